@@ -1,0 +1,132 @@
+package keyfile
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"math/big"
+	"math/bits"
+	"strconv"
+)
+
+// The ways in which a line can fail. Each completes a sentence about its text.
+var (
+	errNotNumber = errors.New("is not a number")
+	errNotWhole  = errors.New("is not a whole number")
+	errRange     = errors.New("is out of range")
+)
+
+// quietNaN is the NaN of C and NumPy; math.NaN has another payload.
+var quietNaN = math.Float64frombits(0x7ff8 << 48)
+
+// An integer is a whole number in the range of int64 or uint64, or a little
+// below it.
+type integer struct {
+	negative  bool
+	magnitude uint64
+}
+
+func cutSign(text []byte) (negative bool, rest []byte) {
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		return text[0] == '-', text[1:]
+	}
+	return false, text
+}
+
+// parseDigits parses a sign and decimal digits. It stands in for strconv,
+// which allocates an error for each line of a file of floats.
+func parseDigits(text []byte) (integer, error) {
+	negative, digits := cutSign(text)
+	if len(digits) == 0 {
+		return integer{}, errNotNumber
+	}
+	var magnitude, overflow uint64
+	for _, digit := range digits {
+		if digit -= '0'; digit > 9 {
+			return integer{}, errNotNumber
+		}
+		high, low := bits.Mul64(magnitude, 10)
+		sum, carry := bits.Add64(low, uint64(digit), 0)
+		magnitude, overflow = sum, overflow|high|carry
+	}
+	if overflow != 0 {
+		return integer{}, errRange
+	}
+	return integer{negative, magnitude}, nil
+}
+
+// parseWhole parses any spelling of a whole number, such as 1e3 or 5.0,
+// without rounding.
+func parseWhole(text []byte) (integer, error) {
+	if n, err := parseDigits(text); !errors.Is(err, errNotNumber) {
+		return n, err
+	}
+	// This also bounds the exponent, and so the work of big.Rat.
+	if _, err := parseFloat(text, 64); err != nil {
+		return integer{}, err
+	}
+	exact, ok := new(big.Rat).SetString(string(text))
+	if !ok || !exact.IsInt() {
+		return integer{}, errNotWhole
+	}
+	return parseDigits(exact.Num().Append(nil, 10))
+}
+
+// parseFloat returns the nearest float of the given width. A number that
+// would become infinite or zero is out of range.
+func parseFloat(text []byte, width int) (float64, error) {
+	_, rest := cutSign(text)
+	if len(rest) == 3 && bytes.EqualFold(rest, []byte("nan")) {
+		return quietNaN, nil // strconv refuses the -nan that C prints
+	}
+	if bytes.IndexByte(rest, '_') >= 0 || len(rest) > 1 && (rest[1] == 'x' || rest[1] == 'X') {
+		return 0, errNotNumber // strconv would accept Go's literals
+	}
+	x, err := strconv.ParseFloat(string(text), width)
+	switch {
+	case err != nil && errors.Is(err, strconv.ErrRange):
+		return 0, errRange
+	case err != nil:
+		return 0, errNotNumber
+	case x == 0 && startsNonzero(rest):
+		return 0, errRange
+	}
+	return x, nil
+}
+
+func startsNonzero(digits []byte) bool {
+	digits = bytes.TrimLeft(digits, "0.")
+	return len(digits) > 0 && '1' <= digits[0] && digits[0] <= '9'
+}
+
+// fits reports whether the integer type t holds n.
+func (n integer) fits(t Type) bool {
+	switch {
+	case t.kind == unsigned:
+		return bits.Len64(n.magnitude) <= t.bits() && (!n.negative || n.magnitude == 0)
+	case n.negative:
+		return n.magnitude <= 1<<(t.bits()-1)
+	default:
+		return n.magnitude < 1<<(t.bits()-1)
+	}
+}
+
+func (n integer) fitsFloat64() bool {
+	const precision = 53
+	return bits.Len64(n.magnitude)-bits.TrailingZeros64(n.magnitude) <= precision
+}
+
+// word returns n in two's complement.
+func (n integer) word() uint64 {
+	if n.negative {
+		return -n.magnitude
+	}
+	return n.magnitude
+}
+
+func (n integer) float64() float64 {
+	if n.negative {
+		return -float64(n.magnitude)
+	}
+	return float64(n.magnitude)
+}
