@@ -1,0 +1,72 @@
+// Package mailbox matches the messages that reach a rank with the receives that
+// it starts, in the order that a [comm.Space] promises.
+package mailbox
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lanesort/lanesort/comm"
+)
+
+// A Box holds messages M and receives R that have found no partner yet. The
+// zero Box is empty. It is not safe for concurrent use.
+type Box[M, R any] struct {
+	messages queue[M]
+	receives queue[R]
+}
+
+// Deliver returns the oldest receive that matches m, or else keeps m.
+func (b *Box[M, R]) Deliver(src, tag int, m M) (r R, matched bool) {
+	if r, matched = b.receives.take(src, tag); !matched {
+		b.messages = append(b.messages, entry[M]{src, tag, m})
+	}
+	return r, matched
+}
+
+// Request returns the oldest message that matches r, or else keeps r.
+func (b *Box[M, R]) Request(src, tag int, r R) (m M, matched bool) {
+	if m, matched = b.messages.take(src, tag); !matched {
+		b.receives = append(b.receives, entry[R]{src, tag, r})
+	}
+	return m, matched
+}
+
+// Remove removes and returns the messages and receives whose source is doomed.
+func (b *Box[M, R]) Remove(doomed func(src int) bool) ([]M, []R) {
+	return b.messages.remove(doomed), b.receives.remove(doomed)
+}
+
+// LengthError returns the error of a receive that matched a message of another
+// length.
+func LengthError(src, messageBytes, bufferBytes int) error {
+	return fmt.Errorf("%w: rank %d sent %d bytes for a buffer of %d", comm.ErrLength, src, messageBytes, bufferBytes)
+}
+
+type entry[T any] struct {
+	src, tag int
+	value    T
+}
+
+type queue[T any] []entry[T]
+
+func (q *queue[T]) take(src, tag int) (value T, found bool) {
+	for i, e := range *q {
+		if e.tag == tag && (e.src == src || e.src == comm.AnySource || src == comm.AnySource) {
+			*q = slices.Delete(*q, i, i+1)
+			return e.value, true
+		}
+	}
+	return value, false
+}
+
+func (q *queue[T]) remove(doomed func(src int) bool) (removed []T) {
+	*q = slices.DeleteFunc(*q, func(e entry[T]) bool {
+		if !doomed(e.src) {
+			return false
+		}
+		removed = append(removed, e.value)
+		return true
+	})
+	return removed
+}
