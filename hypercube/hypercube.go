@@ -1,0 +1,78 @@
+// Package hypercube sorts keys that are spread over the ranks of a
+// communicator.
+//
+// It is a quicksort on ranks. Each step halves a group of ranks, finds the key
+// at which the halves must divide, and moves every key to its half. When the
+// groups are single ranks, each sorts what it holds. The splits are exact and
+// equal keys are shared out, so every rank holds its final number of keys from
+// the first step on, whatever the keys and however many ranks there are.
+package hypercube
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// Key is a number that can be sorted.
+type Key = sortkernels.Key
+
+// Sort sorts the keys of all ranks and returns the caller's part: the ranks'
+// parts, end to end, are what [sortkernels.Sort] makes of all the keys. Of n
+// keys on p ranks each gets n/p, and the first n%p ranks one more.
+//
+// Sort is collective. It consumes keys, whose storage holds the result if
+// len(keys) is enough; it never touches the capacity beyond. If the ranks'
+// arguments do not fit together, all get a [comm.RankError] and keep their keys.
+func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
+	sort := localSort[K](newSettings(opts))
+	g, err := newGroup(c, len(keys), setupOf(sort), nil)
+	if err != nil {
+		return nil, err
+	}
+	s := keySorter[K]{keys: slices.Clip(keys)}
+	defer s.spare.release()
+	if err := g.descend(s.split); err != nil {
+		return nil, err
+	}
+	sort(s.keys)
+	return s.keys, nil
+}
+
+// SortWithIdx is like [Sort], but moves each idx[i] with keys[i] and consumes
+// both. It is stable: keys that [cmp.Compare] calls equal stay in order of rank
+// and then of position. I must not hold pointers.
+func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) ([]K, []I, error) {
+	sort := localSortWithIdx[K, I](newSettings(opts))
+	mine := setupOf(func(keys []K) { sort(keys, make([]I, len(keys))) })
+	mine.Stable, mine.IdxBytes = true, int64(raw.Size[I]())
+	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx))
+	if err != nil {
+		return nil, nil, err
+	}
+	s := pairSorter[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx)}
+	defer s.spareKeys.release()
+	defer s.spareIdx.release()
+	if err := g.descend(s.split); err != nil {
+		return nil, nil, err
+	}
+	sort(s.keys, s.idx)
+	return s.keys, s.idx, nil
+}
+
+func checkPairs[K Key, I any](keys []K, idx []I) error {
+	switch {
+	case raw.HasPointers[I]():
+		return fmt.Errorf("hypercube: a %T holds pointers, which cannot cross ranks", idx)
+	case len(idx) != len(keys):
+		return fmt.Errorf("hypercube: %d keys but %d indices", len(keys), len(idx))
+	case raw.Overlap(keys, idx):
+		return errors.New("hypercube: keys and idx overlap")
+	default:
+		return nil
+	}
+}
