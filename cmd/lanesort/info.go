@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sort"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/cpu"
+	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+func infoCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "info",
+		Short: "Show the CPU, the kernel for each type and size, and the MPI built in",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := sortkernels.Check(); err != nil {
+				return err
+			}
+			if asJSON {
+				encoder := json.NewEncoder(cmd.OutOrStdout())
+				encoder.SetIndent("", "  ")
+				return encoder.Encode(gatherInfo())
+			}
+			return gatherInfo().print(cmd.OutOrStdout())
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the reason for each choice")
+	return cmd
+}
+
+type info struct {
+	Version string       `json:"version"`
+	CPU     cpu.Identity `json:"cpu"`
+	ISA     string       `json:"isa"`
+	Kernels []string     `json:"kernels"`
+	MPI     string       `json:"mpi"` // empty if none is built in
+	Types   []typeInfo   `json:"types"`
+}
+
+type typeInfo struct {
+	Type        string      `json:"type"`
+	KeysOnly    []sizeRange `json:"keys_only"`
+	WithPayload []sizeRange `json:"with_payload"`
+}
+
+// A sizeRange runs from its number of keys up to the next range's.
+type sizeRange struct {
+	From   int    `json:"from"`
+	Kernel string `json:"kernel"`
+	Reason string `json:"reason"`
+}
+
+func gatherInfo() info {
+	return info{
+		Version: version(),
+		CPU:     cpu.Host(),
+		ISA:     cpu.Best().String(),
+		Kernels: sortkernels.Kernels(),
+		MPI:     mpi.Implementation(),
+		Types: []typeInfo{
+			describe[int8](), describe[int16](), describe[int32](), describe[int64](),
+			describe[uint8](), describe[uint16](), describe[uint32](), describe[uint64](),
+			describe[float32](), describe[float64](),
+		},
+	}
+}
+
+func describe[K sortkernels.Key]() typeInfo {
+	return typeInfo{
+		Type:        keyfile.TypeOf[K]().String(),
+		KeysOnly:    sizeRanges(sortkernels.Explain[K], false),
+		WithPayload: sizeRanges(sortkernels.Explain[K], true),
+	}
+}
+
+// sizeRanges finds the sizes at which the kernel changes, by probing sizes an
+// eighth apart and bisecting between two that disagree.
+func sizeRanges(explain func(n int, payload bool) sortkernels.Choice, payload bool) []sizeRange {
+	const smallest, largest = 2, 1 << 30
+	rangeFrom := func(n int) sizeRange {
+		choice := explain(n, payload)
+		return sizeRange{n, choice.Kernel, choice.Reason}
+	}
+	ranges := []sizeRange{rangeFrom(smallest)}
+	for n := smallest; n < largest; {
+		kernel, step := ranges[len(ranges)-1].Kernel, 1+n/8
+		differs := func(ahead int) bool { return rangeFrom(n+ahead).Kernel != kernel }
+		if differs(step) {
+			step = sort.Search(step, differs)
+			ranges = append(ranges, rangeFrom(n+step))
+		}
+		n += step
+	}
+	return ranges
+}
+
+func (in info) print(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "version\t%s\n", in.Version)
+	fmt.Fprintf(table, "cpu\t%s (%s, %s family %d model %d)\n", in.CPU.Brand, in.CPU.Arch, in.CPU.Vendor, in.CPU.Family, in.CPU.Model)
+	fmt.Fprintf(table, "caches\tL1d %s, L2 %s, L3 %s\n", cacheSize(in.CPU.L1DBytes), cacheSize(in.CPU.L2Bytes), cacheSize(in.CPU.L3Bytes))
+	fmt.Fprintf(table, "isa\t%s (%s)\n", in.ISA, strings.Join(in.CPU.Features, " "))
+	fmt.Fprintf(table, "kernels\t%s\n", strings.Join(in.Kernels, ", "))
+	fmt.Fprintf(table, "mpi\t%s\n", cmp.Or(in.MPI, "not built in; --ranks works without it"))
+	fmt.Fprintf(table, "\ntype\tkeys only\twith a payload\n")
+	for _, t := range in.Types {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", t.Type, formatRanges(t.KeysOnly), formatRanges(t.WithPayload))
+	}
+	return table.Flush()
+}
+
+func cacheSize(bytes int) string {
+	if bytes == 0 {
+		return "unknown"
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}
+
+func formatRanges(ranges []sizeRange) string {
+	parts := []string{ranges[0].Kernel}
+	for _, r := range ranges[1:] {
+		parts = append(parts, fmt.Sprintf("%s from %d keys", r.Kernel, r.From))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,76 @@
+// Lanesort sorts files of numbers, on one core or across MPI ranks.
+//
+// Usage:
+//
+//	lanesort info [--json]
+//	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N]
+//
+// Built with the tag mpi or mpich, and started by that MPI's mpirun, each
+// process is one rank. See docs/command.md for the file formats.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lanesort/lanesort/internal/atomicfile"
+)
+
+// errReported ends the command with a failure whose cause is already printed.
+var errReported = errors.New("already reported")
+
+func main() {
+	cleanUpOnSignal()
+	root := &cobra.Command{
+		Use:           "lanesort",
+		Short:         "Sort numbers on one core or across MPI ranks",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(infoCommand(), sortCommand())
+	root.SetFlagErrorFunc(usageError)
+	if err := root.Execute(); err != nil {
+		if !errors.Is(err, errReported) {
+			say(err.Error())
+		}
+		os.Exit(1)
+	}
+}
+
+// say prints a line for the user, apart from the results on standard output.
+func say(line string) { fmt.Fprintln(os.Stderr, "lanesort:", line) }
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// cleanUpOnSignal makes an interrupt remove unfinished output before it ends
+// the process.
+func cleanUpOnSignal() {
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		s := <-signals
+		atomicfile.Abandon()
+		say("stopped by a signal: " + s.String())
+		os.Exit(128 + int(s.(syscall.Signal)))
+	}()
+}

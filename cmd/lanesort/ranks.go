@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/local"
+	"github.com/lanesort/lanesort/comm/mpi"
+)
+
+// maxRanks bounds in-process ranks, whose bookkeeping grows with their square.
+const maxRanks = 1024
+
+// A rankCount is the value of --ranks, or 0 if that was not given.
+type rankCount int
+
+func (n *rankCount) set(text string) error {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 || count > maxRanks {
+		return fmt.Errorf("want a number from 1 to %d", maxRanks)
+	}
+	*n = rankCount(count)
+	return nil
+}
+
+// run calls body on the ranks of mpirun if that started this process, and
+// otherwise on ranks inside it.
+func (n rankCount) run(body func(*comm.Comm) error) error {
+	switch {
+	case !mpi.Launched():
+		return local.Run(max(int(n), 1), body)
+	case n != 0:
+		return fmt.Errorf("--ranks %d cannot be used under mpirun, whose -np sets the number of ranks", n)
+	default:
+		return mpi.Run(body)
+	}
+}
