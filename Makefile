@@ -1,0 +1,40 @@
+# The build tag of the MPI that is installed: mpi (Open MPI), mpich, or none.
+# `make build MPI=mpich` chooses another, and `make build MPI=` none.
+MPI ?= $(firstword $(shell sh scripts/mpi.sh installed))
+
+LINTER_VERSION := v2.15.0
+LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+.PHONY: run build test lint linter cross-build generate-check clean
+
+# Sort some millions of keys, on one core and on in-process ranks.
+run:
+	go run ./examples/tour
+
+build:
+	go build -tags '$(MPI)' -o bin/lanesort ./cmd/lanesort
+
+# Install the MPIs if they are missing, and run every test.
+test:
+	@sh scripts/mpi.sh install
+	@sh scripts/test.sh
+
+# Build, vet and lint all the code, under each build tag.
+lint: linter
+	@sh scripts/lint.sh '$(LINTER)'
+
+linter: $(LINTER)
+
+$(LINTER):
+	GOBIN='$(@D)' go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+# Two targets cover two other systems, another architecture and 32 bits.
+cross-build:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build ./...
+
+generate-check:
+	@sh scripts/generate-check.sh
+
+clean:
+	rm -rf bin .cache

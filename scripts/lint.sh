@@ -1,0 +1,24 @@
+#!/bin/sh
+# Builds, vets and lints both modules, given the path of golangci-lint.
+set -eu
+linter=$1
+
+check() {
+	echo "build, vet and lint: $1, tags '$2'"
+	(
+		cd "$1"
+		go build -tags "$2" -o /dev/null ./...
+		go vet -tags "$2" ./...
+		"$linter" run --build-tags "$2" ./...
+	)
+}
+
+for tag in '' purego $(sh scripts/mpi.sh installed); do
+	check . "$tag"
+done
+check asm/_gen ''
+
+for tag in $(sh scripts/mpi.sh missing); do
+	echo "SKIPPED -tags $tag, because its MPI is missing; 'make test' installs it."
+	[ -z "${CI:-}" ] || exit 1
+done
