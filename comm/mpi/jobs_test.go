@@ -1,0 +1,138 @@
+//go:build cgo && (mpi || mpich)
+
+package mpi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/commtest"
+	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/sortcases"
+)
+
+func init() {
+	jobs["everything"] = func() error {
+		err := Run(func(c *comm.Comm) error {
+			for _, check := range []func(*comm.Comm) error{conforms, sorts, allocatesNothing} {
+				if err := check(c); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if err := Run(conforms); err == nil || !strings.Contains(err.Error(), "cannot start twice") {
+			return errors.Join(errors.New("a second Run was not refused"), err)
+		}
+		return nil
+	}
+	jobs["small chunks"] = func() error {
+		chunkBytes = 4096 // the suite has messages just below, at and above it
+		return Run(conforms)
+	}
+	jobs["initialised by the program"] = func() error {
+		runtime.LockOSThread()
+		if err := startUp(); err != nil {
+			return err
+		}
+		for range 3 {
+			if err := Run((*comm.Comm).Barrier); err != nil {
+				return err
+			}
+		}
+		if finalized() {
+			return errors.New("MPI was finalized behind the program's back")
+		}
+		return shutDown()
+	}
+	jobs["huge message"] = func() error { return Run(sendsHugeMessage) }
+
+	jobs["error"] = onRankOne(func(*comm.Comm) error { return errors.New("out of luck") })
+	jobs["panic"] = onRankOne(func(*comm.Comm) error { panic("out of luck") })
+	jobs["kill"] = onRankOne(func(*comm.Comm) error {
+		self, err := os.FindProcess(os.Getpid())
+		if err != nil {
+			return err
+		}
+		return self.Kill()
+	})
+	jobs["dropped request"] = onRankOne(func(c *comm.Comm) error {
+		comm.Irecv(c, 0, 0, make([]byte, 1<<20))
+		runtime.GC()
+		return nil
+	})
+}
+
+// onRankOne returns a job in which the other ranks wait for rank 1 in vain.
+func onRankOne(body func(*comm.Comm) error) func() error {
+	return func() error {
+		return Run(func(c *comm.Comm) error {
+			if c.Rank() == 1 {
+				return body(c)
+			}
+			return comm.Recv(c, 1, 0, make([]byte, 1))
+		})
+	}
+}
+
+func conforms(c *comm.Comm) error { return commtest.TestSpace(c.Space()) }
+
+func sorts(c *comm.Comm) error {
+	for _, input := range sortcases.All {
+		parts := input.Parts(c.Size(), 3000)
+		want, wantIdx := sortcases.SortedWithIdx(parts)
+		keys, err := hypercube.Sort(c, sortcases.Clone(parts)[c.Rank()])
+		if err := cmp.Or(err, sortcases.Same(keys, want[c.Rank()])); err != nil {
+			return fmt.Errorf("Sort, %s: %w", input.Name, err)
+		}
+		keys, idx, err := hypercube.SortWithIdx(c, parts[c.Rank()], sortcases.Positions(parts)[c.Rank()])
+		if err := cmp.Or(err, sortcases.Same(keys, want[c.Rank()]), sortcases.Same(idx, wantIdx[c.Rank()])); err != nil {
+			return fmt.Errorf("SortWithIdx, %s: %w", input.Name, err)
+		}
+	}
+	return nil
+}
+
+func allocatesNothing(c *comm.Comm) error {
+	previous, next := (c.Rank()+c.Size()-1)%c.Size(), (c.Rank()+1)%c.Size()
+	out, in := make([]float64, 1000), make([]float64, 1000)
+	var err error
+	allocs := testing.AllocsPerRun(200, func() {
+		err = cmp.Or(err, comm.WaitAll(comm.Irecv(c, previous, 0, in), comm.Isend(c, next, 0, out)))
+	})
+	if err == nil && allocs != 0 {
+		return fmt.Errorf("an exchange allocates %v times", allocs)
+	}
+	return err
+}
+
+// sendsHugeMessage sends a length that wraps round to 4096 in 32 bits.
+func sendsHugeMessage(c *comm.Comm) error {
+	const words, page = (1<<32 + 4096) / 8, 4096 / 8
+	data := make([]int64, words)
+	if c.Rank() == 0 {
+		for i := 0; i < words; i += 1000 * page { // the rest stays unmapped
+			data[i] = int64(i)
+		}
+		data[words-1] = -1
+		return comm.Send(c, 1, 0, data)
+	}
+	if err := comm.Recv(c, 0, 0, data); err != nil {
+		return err
+	}
+	for i := 0; i < words; i += 1000 * page {
+		if data[i] != int64(i) {
+			return fmt.Errorf("word %d is %d", i, data[i])
+		}
+	}
+	return sortcases.Same(data[words-1:], []int64{-1})
+}
