@@ -77,11 +77,7 @@ func (c *column) infer(text []byte, line int64) (uint64, error) {
 		return 0, errors.New("does not fit in 64 bits: --type float64 would round it")
 	}
 	if isNegativeZero := n == (integer{negative: true}); err != nil || isNegativeZero {
-		word, err := parseAs(TypeOf[float64](), text)
-		if err == nil {
-			c.makeFloat(text, line)
-		}
-		return word, err
+		return c.inferFloat(text, line)
 	}
 
 	if c.inexact.line == 0 && !n.fitsFloat64() {
@@ -98,6 +94,18 @@ func (c *column) infer(text []byte, line int64) (uint64, error) {
 		c.makeFloat(text, line)
 		return math.Float64bits(n.float64()), nil
 	}
+}
+
+func (c *column) inferFloat(text []byte, line int64) (uint64, error) {
+	word, err := parseAs(TypeOf[float64](), text)
+	if err != nil {
+		return 0, err
+	}
+	if c.inexact.line == 0 && dropsWholeDigit(text, math.Float64frombits(word)) {
+		c.inexact = place{line, string(text)}
+	}
+	c.makeFloat(text, line)
+	return word, nil
 }
 
 // makeFloat converts the column to float64, for the sake of the given line.

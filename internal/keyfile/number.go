@@ -99,6 +99,24 @@ func startsNonzero(digits []byte) bool {
 	return len(digits) > 0 && '1' <= digits[0] && digits[0] <= '9'
 }
 
+// dropsWholeDigit reports whether text is a 64-bit integer in disguise, such as
+// 9007199254740993.0, whose last significant digit is lost in x, its float64.
+// A float that was printed to some precision never is.
+func dropsWholeDigit(text []byte, x float64) bool {
+	if x = math.Abs(x); x < 1<<53 || x >= 1<<64 || math.IsNaN(x) {
+		return false
+	}
+	n, err := parseWhole(text)
+	if err != nil {
+		return false
+	}
+	unit := uint64(1)
+	for rest := n.magnitude; rest%10 == 0; rest /= 10 {
+		unit *= 10
+	}
+	return max(n.magnitude, uint64(x))-min(n.magnitude, uint64(x)) >= unit
+}
+
 // fits reports whether the integer type t holds n.
 func (n integer) fits(t Type) bool {
 	switch {

@@ -58,7 +58,8 @@ func (f *File) loadText(t Type, size int64) error {
 	case len(titles) == 1:
 		f.Note = fmt.Sprintf("%s: skipped line %d, %s, as a title", f.name, titles[0].line, quote(titles[0].text))
 	case len(titles) > 1:
-		f.Note = fmt.Sprintf("%s: skipped %d lines above the first number, starting with %s", f.name, len(titles), quote(titles[0].text))
+		f.Note = fmt.Sprintf("%s: skipped %d lines above the first number, from %s to %s",
+			f.name, len(titles), quote(titles[0].text), quote(titles[len(titles)-1].text))
 	}
 	f.Type, f.data = keys.typ, keys.data
 	f.Len = int64(len(f.data) / f.Type.Size())
@@ -108,9 +109,9 @@ func advice(text []byte, first bool) string {
 	case bytes.ContainsAny(text, ",;"):
 		return ": want one number a line, with a decimal point and no separators"
 	case first:
-		return ": if it is a title, start it with #"
+		return ": want a plain one such as -1234.5, or # before a title"
 	default:
-		return ""
+		return ": want a plain one such as -1234.5"
 	}
 }
 

@@ -65,6 +65,7 @@ func TestTextIsRead(t *testing.T) {
 		{"floats after uint64", "9223372036854775808\n0.5", "", holds(1<<63, 0.5)},
 		{"both signs, exact", "9223372036854775808\n-1", "", holds[float64](1<<63, -1)},
 		{"specials", "NaN\n-nan\ninf\n-Infinity\n-0", "", holds(quietNaN, quietNaN, inf, -inf, negativeZero)},
+		{"large floats, abridged", "1.152921504606847e+18\n-1.1529215046068470e18", "", holds[float64](1<<60, -1<<60)},
 		{"long fraction", "123456789012345678901234.5", "", holds(123456789012345678901234.5)},
 		{"whole numbers", "1e2\n-128.0\n-0", "int8", holds[int8](100, -128, 0)},
 		{"whole, past 2^53", "9007199254740993.0\n1.8446744073709551615e19", "uint64", holds[uint64](1<<53+1, math.MaxUint64)},
@@ -92,7 +93,7 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 		"# 5":                     `"# 5"`,
 		"Temp\xe9rature":          `"Temp\xe9rature"`,
 		"2024 sales report":       `"2024 sales report"`,
-		"Run 7, May\n\n---\ninfo": `skipped 3 lines above the first number, starting with "Run 7, May"`,
+		"Run 7, May\n\n---\ninfo": `skipped 3 lines above the first number, from "Run 7, May" to "info"`,
 	} {
 		f, err := openText(t, title+"\n2\n1\n", "")
 		if err != nil {
@@ -124,6 +125,8 @@ func TestBadTextIsRefused(t *testing.T) {
 		{"1\n" + strings.Repeat("1 ", maxLine), "", "line 2 is longer than 64 KiB"},
 		{"9007199254740993\n0.5\n", "", `line 1: "9007199254740993" would be rounded, because "0.5" on line 2`},
 		{"NaN\n-9007199254740993\n", "", `line 2: "-9007199254740993" would be rounded, because "NaN" on line 1`},
+		{"1.0\n9007199254740993.0\n", "", `line 2: "9007199254740993.0" would be rounded`},
+		{"-9.007199254740993e15\n", "", "would be rounded"},
 		{"-1\n18446744073709551615\n", "", "would be rounded"},
 		{"18446744073709551615\n-1\n", "", "would be rounded"},
 		{"-9223372036854775809\n", "", "would be rounded"},
