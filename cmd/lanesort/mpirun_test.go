@@ -1,0 +1,125 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/mpitest"
+)
+
+// A launcher starts the command under one MPI's mpirun.
+type launcher struct {
+	mpitest.MPI
+	binary string
+}
+
+func (l launcher) run(t *testing.T, ranks int, args string) mpitest.Result {
+	t.Helper()
+	return l.Run(t, ranks, l.binary, strings.Fields(args)...)
+}
+
+// shell runs script on each rank, with the command as $0 and its number in $rank.
+func (l launcher) shell(t *testing.T, ranks int, script string) mpitest.Result {
+	t.Helper()
+	return l.Run(t, ranks, "sh", "-c", "rank=${OMPI_COMM_WORLD_RANK:-$PMI_RANK}; "+script, l.binary)
+}
+
+func TestUnderMpirun(t *testing.T) {
+	mpitest.Each(t, func(t *testing.T, m mpitest.MPI) {
+		l := launcher{m, m.Build(t, ".")}
+		t.Run("info", l.testInfo)
+		t.Run("binary in place", l.testBinaryInPlace)
+		t.Run("text", l.testText)
+		t.Run("unshared directory", l.testUnsharedDirectory)
+		t.Run("killed rank", l.testKilledRank)
+		t.Run("misuse", l.testMisuse)
+	})
+}
+
+func (l launcher) testInfo(t *testing.T) {
+	if got := run(t, "", l.binary, "info"); !strings.Contains(got.Stdout, l.Name) {
+		t.Errorf("info does not name %s: %+v", l.Name, got)
+	}
+}
+
+func (l launcher) testBinaryInPlace(t *testing.T) {
+	keys := randomKeys(100_003)
+	inDirWith(t, map[string]string{"keys.npy": npyOf(t, keys)})
+	wantSuccess(t, l.run(t, 4, "sort keys.npy -o keys.npy"), "", "sorted 100003 uint64 keys on 4 ranks")
+	slices.Sort(keys)
+	wantDir(t, map[string]string{"keys.npy": npyOf(t, keys)})
+}
+
+func (l launcher) testText(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "title\n2\n0.5\n2\nnan\n0.5\n"})
+	wantSuccess(t, l.shell(t, 3, `exec "$0" sort - --argsort -o - <in`), "3\n1\n4\n0\n2\n", "skipped line 1")
+}
+
+// Rank 1 works in another directory, as if its host had other files.
+func (l launcher) testUnsharedDirectory(t *testing.T) {
+	other := t.TempDir()
+	check(t, os.WriteFile(other+"/in.npy", []byte(npyOf(t, []int8{3, 2, 1, 0})), 0o600))
+	files := map[string]string{"in.npy": npyOf(t, []int8{2, 1}), "in.txt": "2\n1\n", "out.npy": "old"}
+	inDirWith(t, files)
+	for in, want := range map[string]string{
+		"in.npy": `rank 1: "in.npy" differs from the file that rank 0 has`,
+		"in.txt": `rank 1: writing "out.npy": no such file or directory: the path must lead to the same file`,
+	} {
+		got := l.shell(t, 3, `[ $rank != 1 ] || cd "`+other+`"; "$0" sort `+in+` -o out.npy; echo status $?`)
+		if strings.Count(got.Stderr, want) != 1 || got.Stdout != strings.Repeat("status 1\n", 3) {
+			t.Errorf("got %+v, want status 1 on each rank and %q once", got, want)
+		}
+		wantDir(t, files)
+	}
+}
+
+func (l launcher) testKilledRank(t *testing.T) {
+	aside := t.TempDir()
+	check(t, syscall.Mkfifo(aside+"/in", 0o600))
+	files := map[string]string{"out.npy": "old"}
+	inDirWith(t, files)
+
+	killed := make(chan error, 1)
+	go func() { killed <- killOnceReading(aside+"/in", aside+"/pid1") }()
+	got := l.shell(t, 3, `echo $$ >"`+aside+`/pid$rank"; exec "$0" sort "`+aside+`/in" -o out.npy`)
+	if got.ExitCode == 0 || !strings.Contains(got.Stdout+got.Stderr, "Killed") {
+		t.Fatalf("got %+v, want a failure that tells of the killed rank", got)
+	}
+	check(t, <-killed)
+	wantDir(t, files)
+}
+
+// killOnceReading waits for the job to open its input, and kills one rank.
+func killOnceReading(fifo, pidFile string) error {
+	in, err := os.OpenFile(fifo, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	text, err := os.ReadFile(pidFile)
+	if err != nil {
+		return err
+	}
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		return err
+	}
+	return syscall.Kill(pid, syscall.SIGKILL)
+}
+
+func (l launcher) testMisuse(t *testing.T) {
+	files := map[string]string{"in": "2\n1\n"}
+	inDirWith(t, files)
+	wantFailure(t, l.run(t, 2, "sort in -o out --ranks 2"), "cannot be used under mpirun")
+	if mpi.Implementation() == "" {
+		wantFailure(t, l.Run(t, 2, self, "sort", "in", "-o", "out"), "built without MPI")
+	}
+	wantDir(t, files)
+}
