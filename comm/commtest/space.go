@@ -142,8 +142,9 @@ func checkBarrier(c *comm.Comm) error {
 	}
 	barrier := s.Barrier()
 	time.Sleep(time.Millisecond)
+	var early error
 	if barrier.Test() {
-		return cmp.Or(barrier.Wait(), errors.New("it finished before rank 0 called it"))
+		early = errors.New("it finished before rank 0 called it")
 	}
-	return comm.WaitAll(s.Send(0, 0, nil), barrier)
+	return cmp.Or(comm.WaitAll(s.Send(0, 0, nil), barrier), early)
 }
