@@ -49,7 +49,7 @@ func (r Report) String() string {
 
 func (r Report) speed(d time.Duration) string {
 	d = max(d.Round(time.Microsecond), time.Microsecond)
-	return fmt.Sprintf("%.1f ms (%.1f million keys/s)", 1e3*d.Seconds(), float64(r.Keys)/d.Seconds()/1e6)
+	return fmt.Sprintf("%.1f ms (%.4g million keys/s)", 1e3*d.Seconds(), float64(r.Keys)/d.Seconds()/1e6)
 }
 
 // A Failure is an error that every rank has, so none is left waiting.
