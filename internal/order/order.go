@@ -62,6 +62,12 @@ func mantissa[W Word]() W {
 // negative returns all ones if the sign bit of w is set, else zero.
 func negative[W Word](w W) W { return -(w / signBit[W]()) }
 
+// IsIdentity reports whether keys are their own words.
+func (c Code[W]) IsIdentity() bool { return c.Flip == 0 }
+
+// IsFloat reports whether c is the code of a floating-point type.
+func (c Code[W]) IsFloat() bool { return c.Negative != 0 }
+
 // Reversed returns the code of the opposite order.
 func (c Code[W]) Reversed() Code[W] {
 	return Code[W]{Negative: c.Negative, Flip: ^c.Flip, Offset: -c.Offset}
@@ -81,18 +87,17 @@ func (c Code[W]) Decode(word W) W {
 type Ties[W Word] struct {
 	Code[W]
 	Min, Max W // words are clamped to these, which merges the NaNs
-	Zero     W // this word gains Step, which merges the zeros
-	Step     W
+	Zero     W // the lesser zero, whose word gains one
 }
 
 // Ties returns the stable form of c.
 func (c Code[W]) Ties() Ties[W] {
-	if c.Negative == 0 {
-		return Ties[W]{Code: c, Max: ^W(0)}
+	if !c.IsFloat() {
+		return Ties[W]{Code: c}
 	}
 	inf := c.Negative &^ mantissa[W]()
 	negInf, posInf := c.Encode(inf|signBit[W]()), c.Encode(inf)
-	t := Ties[W]{Code: c, Zero: min(c.Encode(0), c.Encode(signBit[W]())), Step: 1}
+	t := Ties[W]{Code: c, Zero: min(c.Encode(0), c.Encode(signBit[W]()))}
 	if negInf < posInf {
 		t.Min, t.Max = negInf-1, posInf
 	} else {
@@ -101,11 +106,14 @@ func (c Code[W]) Ties() Ties[W] {
 	return t
 }
 
-// Rank returns the word of the key with the given bits. It has no inverse.
-func (t Ties[W]) Rank(bits W) W {
-	word := min(max(t.Encode(bits), t.Min), t.Max)
-	if word == t.Zero {
-		word += t.Step
+// Rank turns a word of the Code into one that keys share if they tie.
+func (t *Ties[W]) Rank(word W) W {
+	switch {
+	case !t.IsFloat():
+		return word
+	case word == t.Zero:
+		return word + 1
+	default:
+		return min(max(word, t.Min), t.Max)
 	}
-	return word
 }

@@ -1,0 +1,217 @@
+package main
+
+import (
+	"slices"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// These mirror package leaf's GroupBytes and PartitionState. The tests compare
+// the routines with their twins at every pause, so they cannot drift.
+const (
+	groupBytes = 256
+
+	stateReadLeft  = 0
+	stateReadRight = 8
+	stateWriteLeft = 16
+	stateGap       = 24
+	stateGroups    = 32
+	stateHeld      = 64
+)
+
+// An arranger moves the chosen lanes of x to the front, in order, and the rest
+// to the back, in reverse order. It is given the choice in both its forms.
+type arranger func(x vector, chosen condition, bits scalar) vector
+
+func (v variant) arranger() arranger {
+	if v.lanes() > 8 {
+		// A table would be too large. Compressing straight to memory is
+		// several times slower on Zen 4 than this.
+		reversal := v.load(v.dwords("Reversal", v.lanes(), func(i int) int { return v.lanes() - 1 - i }))
+		return func(x vector, chosen condition, _ scalar) vector {
+			rest := K()
+			KNOTW(chosen, rest)
+			result := v.op(VPERMD, v.op(func(o ...Op) { VPCOMPRESSD_Z(o[0], o[1], o[2]) }, x, rest), reversal)
+			VPCOMPRESSD(x, chosen, result)
+			return result
+		}
+	}
+
+	var indexes []byte // eight for each choice
+	perLane := 8 / v.lanes()
+	for choice := range 1 << v.lanes() {
+		var front, back []byte
+		for lane := range v.lanes() {
+			parts := []byte(bitRange(lane*perLane, (lane+1)*perLane))
+			if choice>>lane&1 == 1 {
+				front = append(front, parts...)
+			} else {
+				back = append(parts, back...)
+			}
+		}
+		indexes = slices.Concat(indexes, front, back)
+	}
+	table := address(v.table("Arrangements", indexes))
+	return func(x vector, _ condition, bits scalar) vector {
+		widened := v.op(v.byISA(VPMOVZXBD, VPMOVZXBQ), Mem{Base: table, Index: bits, Scale: 8})
+		return v.op(v.byISA(VPERMD, VPERMQ), x, widened)
+	}
+}
+
+// maskOf is the inverse of bits, for the arranger that needs it.
+func (v variant) maskOf(bits scalar) condition {
+	if v.lanes() <= 8 {
+		return nil
+	}
+	k := K()
+	KMOVW(bits.As32(), k)
+	return k
+}
+
+func (v variant) partition(symbol string) {
+	v.begin(symbol, "func(keys []W, pivot W, state *[104]uint64) (left int)")
+	v.partitionBody(v.comparable)
+}
+
+func (v variant) partitionCoded(symbol string) {
+	v.begin(symbol, "func(keys []W, pivot, "+codeParams+", state *[104]uint64) (left int)")
+	v.partitionBody(v.code().comparable().encode)
+}
+
+// partitionBody sets both ends of keys aside, to make room. It then reads a
+// group from whichever side has less room, and writes each arranged vector to
+// both sides, where only the lanes that belong there are kept.
+func (v variant) partitionBody(comparable func(vector) vector) {
+	pivot := v.comparable(v.splat("pivot"))
+	arrange := v.arranger()
+	keys, state := base("keys"), param("state")
+	field := func(offset int) Mem { return Mem{Base: state, Disp: offset} }
+	readLeft, readRight, writeLeft, gap := GP64(), GP64(), GP64(), GP64()
+	cursors := []struct {
+		register scalar
+		offset   int
+	}{{readLeft, stateReadLeft}, {readRight, stateReadRight}, {writeLeft, stateWriteLeft}}
+
+	// write places x, the i-th vector since gap was last brought up to date.
+	write := func(x vector, i int) {
+		less := v.less(comparable(x), pivot)
+		bits := v.bits(less)
+		x = arrange(x, less, bits)
+		v.move(x, Mem{Base: writeLeft})
+		v.move(x, Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -(i + 1) * v.vectorBytes})
+		LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
+	}
+
+	MOVQ(field(stateGap), gap)
+	TESTQ(gap, gap)
+	JZ(LabelRef("start"))
+	for _, c := range cursors {
+		MOVQ(field(c.offset), c.register)
+		ADDQ(keys, c.register)
+	}
+	JMP(LabelRef("resume"))
+
+	Label("start")
+	MOVQ(length("keys"), gap)
+	SHLQ(U8(log2(v.wordBytes)), gap)
+	MOVQ(keys, writeLeft)
+	LEAQ(Mem{Base: keys, Index: gap, Scale: 1, Disp: -groupBytes}, readRight)
+	MOVBQZX(gap.As8(), readLeft) // the bytes that make no whole group
+	LEAQ(Mem{Base: keys, Index: readLeft, Scale: 1, Disp: groupBytes}, readLeft)
+	for i := 0; i < groupBytes; i += v.vectorBytes {
+		v.move(v.load(Mem{Base: readRight, Disp: i}), field(stateHeld+i))
+	}
+	for i := 0; i < 2*groupBytes; i += v.vectorBytes {
+		v.move(v.load(Mem{Base: keys, Disp: i}), field(stateHeld+groupBytes+i))
+	}
+
+	Label("resume")
+	groups := GP64()
+	MOVQ(field(stateGroups), groups)
+	CMPQ(readLeft, readRight)
+	JEQ(LabelRef("drain"))
+
+	Label("group")
+	src, room := GP64(), clone(readLeft)
+	SUBQ(writeLeft, room)
+	CMPQ(room, U32(groupBytes))
+	JHI(LabelRef("fromRight"))
+	MOVQ(readLeft, src)
+	ADDQ(U32(groupBytes), readLeft)
+	JMP(LabelRef("read"))
+	Label("fromRight")
+	SUBQ(U32(groupBytes), readRight)
+	MOVQ(readRight, src)
+	Label("read")
+	var group []vector
+	for i := 0; i < groupBytes; i += v.vectorBytes {
+		group = append(group, v.load(Mem{Base: src, Disp: i}))
+	}
+	for i, x := range group {
+		write(x, i)
+	}
+	SUBQ(U32(groupBytes), gap)
+	CMPQ(readLeft, readRight)
+	JEQ(LabelRef("drain"))
+	DECQ(groups)
+	JNZ(LabelRef("group"))
+
+	Comment("Pause.")
+	for _, c := range cursors {
+		SUBQ(keys, c.register)
+		MOVQ(c.register, field(c.offset))
+	}
+	MOVQ(gap, field(stateGap))
+	MOVQ(I32(-1), gap)
+	Store(gap, Return("left"))
+	end()
+
+	// The part of a vector goes first, while the two stores cannot collide.
+	// Its missing lanes count as lesser, and are overwritten.
+	Label("drain")
+	part := clone(gap)
+	ANDQ(U8(v.vectorBytes-1), part)
+	present, lanes := GP64(), clone(part)
+	SHRQ(U8(log2(v.wordBytes)), lanes)
+	MOVL(U32(1<<v.lanes()-1), present.As32())
+	BZHIQ(lanes, present, present)
+	x := v.load(field(stateHeld))
+	bits := v.bits(v.less(comparable(x), pivot))
+	ANDQ(present, bits)
+	XORQ(U32(1<<v.lanes()-1), present)
+	ORQ(bits, present)
+	x = arrange(x, v.maskOf(present), present)
+	v.move(x, Mem{Base: writeLeft})
+	v.move(x, Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -v.vectorBytes})
+	LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
+	SUBQ(part, gap)
+	held := address(Mem{Base: state, Index: part, Scale: 1, Disp: stateHeld})
+
+	Label("held")
+	write(v.load(Mem{Base: held}), 0)
+	ADDQ(U8(v.vectorBytes), held)
+	SUBQ(U8(v.vectorBytes), gap)
+	JNZ(LabelRef("held"))
+
+	MOVQ(gap, field(stateGap))
+	SUBQ(keys, writeLeft)
+	SHRQ(U8(log2(v.wordBytes)), writeLeft)
+	Store(writeLeft, Return("left"))
+	end()
+}
+
+func (v variant) remove(symbol string) {
+	v.begin(symbol, "func(dst, src []W, value W) (kept int)")
+	value, arrange := v.splat("value"), v.arranger()
+	dst, src, kept := base("dst"), base("src"), zero()
+	v.eachWholeVector(length("src"), func(i scalar) {
+		x := v.load(v.at(src, i))
+		bits := v.bits(v.equal(x, value))
+		XORL(U32(1<<v.lanes()-1), bits.As32())
+		v.move(arrange(x, v.maskOf(bits), bits), v.at(dst, kept))
+		ADDQ(popcount(bits), kept)
+	})
+	Store(kept, Return("kept"))
+	end()
+}

@@ -1,0 +1,215 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// eachWholeVector loops over n words, a positive multiple of the lanes.
+func (v variant) eachWholeVector(n scalar, body func(i scalar)) {
+	i := zero()
+	Label("vector")
+	body(i)
+	ADDQ(U8(v.lanes()), i)
+	CMPQ(i, n)
+	JLT(LabelRef("vector"))
+}
+
+// sweep hands body every word of a slice of at least one vector, a few
+// vectors at a time, with the index of the first. The last vector overlaps
+// the one before it. It is loaded first, so that body may write in place.
+func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
+	src, last, i := base(slice), length(slice), zero()
+	SUBQ(U8(v.lanes()), last)
+	final := v.load(v.at(src, last))
+	loop := func(name string, vectors int) {
+		limit := address(Mem{Base: last, Disp: -(vectors - 1) * v.lanes()})
+		JMP(LabelRef(name + "Test"))
+		Label(name)
+		var xs []vector
+		for j := range vectors {
+			xs = append(xs, v.load(v.at(src, i).Offset(j*v.vectorBytes)))
+		}
+		body(xs, i)
+		ADDQ(U8(vectors*v.lanes()), i)
+		Label(name + "Test")
+		CMPQ(i, limit)
+		JLT(LabelRef(name))
+	}
+	loop("four", 4)
+	loop("one", 1)
+	body([]vector{final}, last)
+}
+
+// storeAll replaces each of xs by f of it, and stores them from dst[i] on.
+func (v variant) storeAll(xs []vector, dst, i scalar, f func(vector) vector) {
+	for j := range xs {
+		xs[j] = f(xs[j])
+		v.move(xs[j], v.at(dst, i).Offset(j*v.vectorBytes))
+	}
+}
+
+// extremes tracks the least and greatest word of each lane.
+type extremes struct {
+	v      variant
+	lo, hi vector
+}
+
+func (v variant) extremes(first vector) extremes {
+	first = v.comparable(first)
+	return extremes{v, v.load(first), v.load(first)}
+}
+
+func (e extremes) include(xs []vector) {
+	v := e.v
+	lo := v.comparable(xs[0])
+	hi := lo
+	for _, x := range xs[1:] {
+		x = v.comparable(x)
+		lo, hi = v.min(lo, x), v.max(hi, x)
+	}
+	v.move(v.min(e.lo, lo), e.lo)
+	v.move(v.max(e.hi, hi), e.hi)
+}
+
+// finish returns the extremes over all lanes.
+func (e extremes) finish() {
+	v := e.v
+	reduce := func(x vector, combine func(a, b vector) vector, result string) {
+		for mask := 1; mask < v.lanes(); mask *= 2 {
+			x = combine(x, v.xorLanes(x, mask))
+		}
+		word := GP64()
+		VMOVQ(v.comparable(x).AsX(), word)
+		Store(byWidth(v, word.As32(), word.As64()), Return(result))
+	}
+	reduce(e.lo, v.min, "lo")
+	reduce(e.hi, v.max, "hi")
+	end()
+}
+
+func (v variant) bounds(symbol string) {
+	v.begin(symbol, "func(words []W) (lo, hi W)")
+	e := v.extremes(v.load(Mem{Base: base("words")}))
+	v.sweep("words", func(xs []vector, _ scalar) { e.include(xs) })
+	e.finish()
+}
+
+func (v variant) encode(symbol string) {
+	v.begin(symbol, "func(dst, src []W, "+codeParams+") (lo, hi W)")
+	c, dst := v.code(), base("dst")
+	e := v.extremes(c.encode(v.load(Mem{Base: base("src")})))
+	v.sweep("src", func(xs []vector, i scalar) {
+		v.storeAll(xs, dst, i, c.encode)
+		e.include(xs)
+	})
+	e.finish()
+}
+
+// transform replaces each word in place.
+func (v variant) transform(f func(vector) vector) {
+	dst := base("words")
+	v.sweep("words", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, f) })
+	end()
+}
+
+func (v variant) decode(symbol string) {
+	v.begin(symbol, "func(words []W, "+codeParams+")")
+	v.transform(v.code().decode)
+}
+
+func (v variant) fill(symbol string) {
+	v.begin(symbol, "func(words []W, value W)")
+	value := v.splat("value")
+	dst, last := base("words"), length("words")
+	SUBQ(U8(v.lanes()), last)
+	v.eachWholeVector(last, func(i scalar) { v.move(value, v.at(dst, i)) })
+	v.move(value, v.at(dst, last))
+	end()
+}
+
+func (v variant) tie(symbol string) {
+	v.begin(symbol, "func(words []W, lo, hi, zero W)")
+	lo, hi, zero := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("zero")
+	v.transform(func(x vector) vector {
+		x = v.comparable(v.min(v.max(v.comparable(x), lo), hi))
+		var minusOne Op = v.equal(x, zero)
+		if v.avx512() {
+			widened := v.vector()
+			byWidth(v, VPMOVM2D, VPMOVM2Q)(minusOne, widened)
+			minusOne = widened
+		}
+		return v.sub(x, minusOne)
+	})
+}
+
+func (v variant) swapReversed(symbol string) {
+	v.begin(symbol, "func(a, b []W)")
+	a, n := base("a"), length("a")
+	b := address(v.at(base("b"), n))
+	v.eachWholeVector(n, func(i scalar) {
+		SUBQ(U8(v.vectorBytes), b)
+		x, y := v.load(v.at(a, i)), v.load(Mem{Base: b})
+		v.move(v.reverse(y), v.at(a, i))
+		v.move(v.reverse(x), Mem{Base: b})
+	})
+	end()
+}
+
+// findPair returns the first index whose word and the one before it meet a
+// condition, or the length. There must be more words than lanes.
+func (v variant) findPair(found func(before, after vector) condition) {
+	words, last, i := base("words"), length("words"), zero()
+	SUBQ(U8(v.lanes()+1), last)
+	Label("clamp")
+	CMPQ(i, last)
+	CMOVQGT(last, i)
+	Label("pairs")
+	bits := v.bits(found(v.load(v.at(words, i)), v.load(v.at(words, i).Offset(v.wordBytes))))
+	TESTL(bits.As32(), bits.As32())
+	JNZ(LabelRef("found"))
+	ADDQ(U8(v.lanes()), i)
+	CMPQ(i, last)
+	JLE(LabelRef("pairs"))
+	CMPQ(i, address(Mem{Base: last, Disp: v.lanes()}))
+	JNE(LabelRef("clamp"))
+	JMP(LabelRef("done"))
+
+	Label("found")
+	TZCNTL(bits.As32(), bits.As32())
+	ADDQ(bits, i)
+	Label("done")
+	INCQ(i)
+	Store(i, Return("index"))
+	end()
+}
+
+func (v variant) findDescent(symbol string) {
+	v.begin(symbol, "func(words []W, "+codeParams+") (index int)")
+	c := v.code().comparable()
+	v.findPair(func(before, after vector) condition { return v.less(c.encode(after), c.encode(before)) })
+}
+
+func (v variant) findTie(symbol string) {
+	v.begin(symbol, "func(words []W, mask W) (index int)")
+	mask := v.splat("mask")
+	v.findPair(func(before, after vector) condition { return v.equal(v.and(before, mask), v.and(after, mask)) })
+}
+
+func (v variant) pack(symbol string) {
+	v.begin(symbol, "func(dst []uint64, src []W, lo W, drop, positionBits, first uint64)")
+	wide := v
+	wide.wordBytes = 8
+	lo, drop, positionBits := wide.splat("lo"), wide.splat("drop"), wide.splat("positionBits")
+	laneNumbers := wide.dwords("LaneNumbers", 2*wide.lanes(), func(i int) int { return i / 2 * (1 - i%2) })
+	step := wide.load(wide.dwords("LaneCount", 2*wide.lanes(), func(i int) int { return wide.lanes() * (1 - i%2) }))
+	positions := wide.add(wide.splat("first"), laneNumbers)
+	dst, src := base("dst"), base("src")
+	wide.eachWholeVector(length("src"), func(i scalar) {
+		x := wide.op(byWidth(v, VPMOVZXDQ, func(o ...Op) { wide.move(o[0], o[1]) }), v.at(src, i))
+		x = wide.op(VPSLLVQ, positionBits, wide.op(VPSRLVQ, drop, wide.sub(x, lo)))
+		wide.move(wide.or(x, positions), wide.at(dst, i))
+		VPADDQ(step, positions, positions)
+	})
+	end()
+}

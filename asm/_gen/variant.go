@@ -1,0 +1,124 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A variant is an instruction set and a word size.
+type variant struct {
+	isa         string
+	vectorBytes int
+	registers   int
+	wordBytes   int
+}
+
+type (
+	vector = reg.VecVirtual
+	scalar = reg.GPVirtual
+)
+
+func (v variant) avx512() bool { return v.vectorBytes == 64 }
+func (v variant) lanes() int   { return v.vectorBytes / v.wordBytes }
+func (v variant) word() string { return fmt.Sprintf("uint%d", 8*v.wordBytes) }
+
+func log2(n int) int { return bits.Len(uint(n)) - 1 }
+
+func (v variant) symbol(name string) string {
+	return fmt.Sprintf("%s%s%sU%d", strings.ToLower(name[:1]), name[1:], v.isa, 8*v.wordBytes)
+}
+
+// byWidth picks the form of an instruction for v's words.
+func byWidth[T any](v variant, for32, for64 T) T {
+	if v.wordBytes == 4 {
+		return for32
+	}
+	return for64
+}
+
+// begin starts a routine. W in its signature stands for the word type.
+func (v variant) begin(symbol, signature string) {
+	TEXT(symbol, 0, strings.ReplaceAll(signature, "W", v.word()))
+	Pragma("noescape")
+}
+
+// end returns from a routine that used vector registers.
+func end() {
+	VZEROUPPER()
+	RET()
+}
+
+// param loads an argument, zero-extended.
+func param(name string) scalar {
+	r := GP64()
+	if basic, _ := Param(name).Resolve(); gotypes.Sizes.Sizeof(basic.Type) == 4 {
+		MOVL(basic.Addr, r.As32())
+	} else {
+		MOVQ(basic.Addr, r)
+	}
+	return r
+}
+
+func base(slice string) scalar {
+	r := GP64()
+	Load(Param(slice).Base(), r)
+	return r
+}
+
+func length(slice string) scalar {
+	r := GP64()
+	Load(Param(slice).Len(), r)
+	return r
+}
+
+// address returns m's address, or any other sum of that shape.
+func address(m Mem) scalar {
+	r := GP64()
+	LEAQ(m, r)
+	return r
+}
+
+func clone(src scalar) scalar {
+	r := GP64()
+	MOVQ(src, r)
+	return r
+}
+
+func zero() scalar {
+	r := GP64()
+	XORL(r.As32(), r.As32())
+	return r
+}
+
+// at addresses word i of the array at p.
+func (v variant) at(p, i scalar) Mem { return Mem{Base: p, Index: i, Scale: uint8(v.wordBytes)} }
+
+var tables = map[string]Mem{}
+
+// table returns read-only data, which is emitted on first use.
+func (v variant) table(name string, data []byte) Mem {
+	name = v.symbol(name)
+	if _, ok := tables[name]; !ok {
+		tables[name] = GLOBL(name, RODATA|NOPTR)
+		for i := 0; i < len(data); i += 8 {
+			DATA(i, U64(binary.LittleEndian.Uint64(data[i:])))
+		}
+	}
+	return tables[name]
+}
+
+// dwords returns a table of n 32-bit values.
+func (v variant) dwords(name string, n int, value func(i int) int) Mem {
+	var data []byte
+	for i := range n {
+		data = binary.LittleEndian.AppendUint32(data, uint32(value(i)))
+	}
+	return v.table(name, data)
+}

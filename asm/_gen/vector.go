@@ -1,0 +1,209 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// This file hides the differences between the instruction sets. Operations
+// return their result in a new register.
+
+func (v variant) vector() vector {
+	if v.avx512() {
+		return ZMM()
+	}
+	return YMM()
+}
+
+// op emits an instruction, given its sources in Go's order.
+func (v variant) op(instruction func(...Op), sources ...Op) vector {
+	dst := v.vector()
+	instruction(append(sources, dst)...)
+	return dst
+}
+
+// vex adapts an instruction that has only its three-operand AVX2 form.
+func vex(instruction func(b, a, dst Op)) func(...Op) {
+	return func(ops ...Op) { instruction(ops[0], ops[1], ops[2]) }
+}
+
+func (v variant) byISA(avx2, avx512 func(...Op)) func(...Op) {
+	if v.avx512() {
+		return avx512
+	}
+	return avx2
+}
+
+func (v variant) move(src, dst Op) {
+	if v.avx512() {
+		VMOVDQU64(src, dst)
+	} else {
+		VMOVDQU(src, dst)
+	}
+}
+
+func (v variant) load(src Op) vector {
+	x := v.vector()
+	v.move(src, x)
+	return x
+}
+
+func (v variant) xor(a vector, b Op) vector { return v.op(v.byISA(vex(VPXOR), VPXORQ), b, a) }
+func (v variant) and(a vector, b Op) vector { return v.op(v.byISA(vex(VPAND), VPANDQ), b, a) }
+func (v variant) or(a vector, b Op) vector  { return v.op(v.byISA(vex(VPOR), VPORQ), b, a) }
+func (v variant) add(a vector, b Op) vector { return v.op(byWidth(v, VPADDD, VPADDQ), b, a) }
+func (v variant) sub(a vector, b Op) vector { return v.op(byWidth(v, VPSUBD, VPSUBQ), b, a) }
+
+// splat returns a word argument in every lane.
+func (v variant) splat(name string) vector {
+	x := XMM()
+	VMOVQ(param(name), x)
+	return v.op(byWidth(v, VPBROADCASTD, VPBROADCASTQ), x)
+}
+
+// negative returns all ones in the lanes whose sign bit is set.
+func (v variant) negative(x vector) vector {
+	if v.avx512() || v.wordBytes == 4 {
+		return v.op(byWidth(v, VPSRAD, VPSRAQ), U8(8*v.wordBytes-1), x)
+	}
+	return v.op(VPSHUFD, U8(0b11_11_01_01), v.op(VPSRAD, U8(31), x))
+}
+
+// comparable converts words to the form that min, max and less take, or back.
+// AVX2 compares only signed lanes, so there it flips the sign bits.
+func (v variant) comparable(x vector) vector {
+	if v.avx512() {
+		return x
+	}
+	perWord := v.wordBytes / 4
+	return v.xor(x, v.dwords("SignBits", 8, func(i int) int { return (i%perWord + 1) / perWord << 31 }))
+}
+
+// lacksMin reports whether min and max must be made of compare and blend.
+func (v variant) lacksMin() bool { return !v.avx512() && v.wordBytes == 8 }
+
+func (v variant) blend(ifClear, ifSet, mask vector) vector {
+	x := v.vector()
+	VBLENDVPD(mask, ifSet, ifClear, x)
+	return x
+}
+
+func (v variant) min(a, b vector) vector {
+	if v.lacksMin() {
+		return v.blend(a, b, v.op(VPCMPGTQ, b, a))
+	}
+	return v.op(v.byISA(VPMINSD, byWidth(v, VPMINUD, VPMINUQ)), b, a)
+}
+
+func (v variant) max(a, b vector) vector {
+	if v.lacksMin() {
+		return v.blend(b, a, v.op(VPCMPGTQ, b, a))
+	}
+	return v.op(v.byISA(VPMAXSD, byWidth(v, VPMAXUD, VPMAXUQ)), b, a)
+}
+
+func (v variant) minMax(a, b vector) (lo, hi vector) {
+	if v.lacksMin() {
+		swap := v.op(VPCMPGTQ, b, a)
+		return v.blend(a, b, swap), v.blend(b, a, swap)
+	}
+	return v.min(a, b), v.max(a, b)
+}
+
+// A condition holds a truth value for each lane: in a mask register, or on
+// AVX2 in the lanes of a vector.
+type condition Op
+
+func (v variant) condition() Op {
+	if v.avx512() {
+		return K()
+	}
+	return YMM()
+}
+
+func (v variant) less(a, b vector) condition {
+	c := v.condition()
+	if v.avx512() {
+		const lessThan = 1
+		byWidth(v, VPCMPUD, VPCMPUQ)(U8(lessThan), b, a, c)
+	} else {
+		byWidth(v, VPCMPGTD, VPCMPGTQ)(a, b, c)
+	}
+	return c
+}
+
+func (v variant) equal(a, b vector) condition {
+	c := v.condition()
+	byWidth(v, VPCMPEQD, VPCMPEQQ)(b, a, c)
+	return c
+}
+
+// bits returns a condition as one bit a lane.
+func (v variant) bits(c condition) scalar {
+	r := GP64()
+	if v.avx512() {
+		KMOVW(c, r.As32())
+	} else {
+		byWidth(v, VMOVMSKPS, VMOVMSKPD)(c, r.As32())
+	}
+	return r
+}
+
+func popcount(mask scalar) scalar {
+	POPCNTL(mask.As32(), mask.As32())
+	return mask
+}
+
+// xorLanes moves the word in each lane i to lane i^mask.
+func (v variant) xorLanes(x vector, mask int) vector {
+	mask *= v.wordBytes / 4 // now in dwords
+	switch {
+	case mask == 0:
+		return x
+	case mask < 4:
+		return v.op(VPSHUFD, U8(0b11_10_01_00^mask*0b01_01_01_01), x)
+	default:
+		indexes := v.dwords(fmt.Sprintf("XorLanes%d", mask), v.vectorBytes/4, func(i int) int { return i ^ mask })
+		return v.op(VPERMD, x, v.load(indexes))
+	}
+}
+
+func (v variant) reverse(x vector) vector { return v.xorLanes(x, v.lanes()-1) }
+
+// A code is an order.Code, in registers.
+type code struct {
+	v                      variant
+	negative, flip, offset vector
+}
+
+const codeParams = "negative, flip, offset W"
+
+func (v variant) code() code {
+	return code{v, v.splat("negative"), v.splat("flip"), v.splat("offset")}
+}
+
+// comparable returns the code that yields words in comparable form.
+func (c code) comparable() code {
+	c.offset = c.v.comparable(c.offset)
+	return c
+}
+
+func (c code) flipNegative(x vector) vector {
+	sign := c.v.negative(x)
+	if c.v.avx512() {
+		const aAndBXorC = 0x6a
+		VPTERNLOGQ(U8(aAndBXorC), x, c.negative, sign)
+		return sign
+	}
+	return c.v.xor(x, c.v.and(sign, c.negative))
+}
+
+func (c code) encode(x vector) vector {
+	return c.v.add(c.v.xor(c.flipNegative(x), c.flip), c.offset)
+}
+
+func (c code) decode(x vector) vector {
+	return c.flipNegative(c.v.xor(c.v.sub(x, c.offset), c.flip))
+}

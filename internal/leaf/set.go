@@ -1,0 +1,247 @@
+package leaf
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/cpu"
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/raw"
+)
+
+// callWords bounds one call into assembly to well under a millisecond. The
+// methods below halve longer slices by recursion, not in a loop, because a
+// goroutine notices a pending garbage collection on entering a Go function.
+const callWords = 1 << 16
+
+// A Set runs the routines of one instruction set on slices of any length.
+type Set[W order.Word] struct {
+	wide, twin *Routines[W]
+	networks   []func(dst, src []W) // by the bit length of len(src)-1
+}
+
+// NewSet returns the best routines for W that isa allows.
+func NewSet[W order.Word](isa cpu.ISA) *Set[W] {
+	twin := Lookup[W](cpu.Scalar)
+	s := &Set[W]{twin: twin, networks: []func(dst, src []W){twin.Networks[0]}}
+	for level := range isa + 1 {
+		if r := Lookup[W](level); r != nil {
+			// Narrower networks go on serving what fills no more than a vector.
+			s.wide = r
+			s.networks = append(s.networks[:bits.Len(uint(r.Lanes))], r.Networks...)
+		}
+	}
+	return s
+}
+
+// Vector reports whether the routines are vector assembly.
+func (s *Set[W]) Vector() bool { return s.wide != s.twin }
+
+// fit returns routines that can take n words.
+func (s *Set[W]) fit(n int) *Routines[W] {
+	if n <= s.wide.Lanes {
+		return s.twin
+	}
+	return s.wide
+}
+
+// whole rounds n down to whole vectors.
+func (s *Set[W]) whole(n int) int { return n &^ (s.wide.Lanes - 1) }
+
+// MaxSmall returns the most words that SortSmall takes.
+func (s *Set[W]) MaxSmall() int { return 1 << (len(s.networks) - 1) }
+
+// SortSmall sorts src into dst, which is as long, and may be src itself.
+func (s *Set[W]) SortSmall(dst, src []W) {
+	if n := len(src); n > 0 {
+		s.networks[bits.Len(uint(n-1))](dst[:n], src)
+	}
+}
+
+// Partition moves the keys that encode to less than pivot to the front, and
+// returns their number. The arrangement is the same for every Set.
+func (s *Set[W]) Partition(keys []W, pivot W, code order.Code[W], state *PartitionState) int {
+	state[StateGap], state[StateGroups] = 0, uint64(callWords*raw.Size[W]()/GroupBytes)
+	for {
+		if left := s.resumePartition(keys, pivot, code, state); left >= 0 {
+			return left
+		}
+	}
+}
+
+//go:noinline
+func (s *Set[W]) resumePartition(keys []W, pivot W, code order.Code[W], state *PartitionState) int {
+	r := s.wide
+	if len(keys)*raw.Size[W]() < 2*GroupBytes {
+		r = s.twin
+	}
+	if code.IsIdentity() {
+		return r.Partition(keys, pivot, state)
+	}
+	return r.PartitionCoded(keys, pivot, code.Negative, code.Flip, code.Offset, state)
+}
+
+// MergeRound returns how many keys Merge needs on both sides to go on.
+func (s *Set[W]) MergeRound() int { return MergeVectors * s.wide.Lanes }
+
+// Merge starts to merge a and b into dst, and returns how many keys it took
+// from each. It takes some if both have at least MergeRound.
+//
+//go:noinline
+func (s *Set[W]) Merge(dst, a, b []W, code order.Code[W]) (fromA, fromB int) {
+	a, b = a[:min(len(a), callWords)], b[:min(len(b), callWords)]
+	return s.wide.Merge(dst[:len(a)+len(b)], a, b, code.Negative, code.Flip, code.Offset)
+}
+
+// Scatter is Routines.Scatter.
+func (s *Set[W]) Scatter(dst, src []W, cursors []uint32, d Digit[W]) {
+	if half := len(src) / 2; len(src) > callWords {
+		s.Scatter(dst, src[:half], cursors, d)
+		s.Scatter(dst, src[half:], cursors, d)
+		return
+	}
+	s.wide.Scatter(dst, src, cursors, d.Lo, d.Span, d.Scale)
+}
+
+// Classify is Routines.Classify.
+func (s *Set[W]) Classify(dst []W, labels []uint16, src, buffers []W, cursors [][2]uint32, block int, d Digit[W]) int {
+	if half := len(src) / 2; len(src) > callWords {
+		n := s.Classify(dst, labels, src[:half], buffers, cursors, block, d)
+		return n + s.Classify(dst[n*block:], labels[n:], src[half:], buffers, cursors, block, d)
+	}
+	return s.wide.Classify(dst, labels, src, buffers, cursors, block, d.Lo, d.Span, d.Scale)
+}
+
+// Bounds returns the least and the greatest of words, which is not empty.
+func (s *Set[W]) Bounds(words []W) (lo, hi W) {
+	if half := len(words) / 2; len(words) > callWords {
+		lo, hi = s.Bounds(words[:half])
+		lo2, hi2 := s.Bounds(words[half:])
+		return min(lo, lo2), max(hi, hi2)
+	}
+	return s.fit(len(words)).Bounds(words)
+}
+
+// Encode encodes src, which is not empty, into dst, and returns dst's bounds.
+func (s *Set[W]) Encode(dst, src []W, code order.Code[W]) (lo, hi W) {
+	if half := len(src) / 2; len(src) > callWords {
+		lo, hi = s.Encode(dst, src[:half], code)
+		lo2, hi2 := s.Encode(dst[half:], src[half:], code)
+		return min(lo, lo2), max(hi, hi2)
+	}
+	return s.fit(len(src)).Encode(dst[:len(src)], src, code.Negative, code.Flip, code.Offset)
+}
+
+// Decode turns words back into keys.
+func (s *Set[W]) Decode(words []W, code order.Code[W]) {
+	switch half := len(words) / 2; {
+	case code.IsIdentity():
+	case len(words) > callWords:
+		s.Decode(words[:half], code)
+		s.Decode(words[half:], code)
+	default:
+		s.fit(len(words)).Decode(words, code.Negative, code.Flip, code.Offset)
+	}
+}
+
+// Tie turns the encodings of floats into their ranks.
+func (s *Set[W]) Tie(words []W, t *order.Ties[W]) {
+	if half := len(words) / 2; len(words) > callWords {
+		s.Tie(words[:half], t)
+		s.Tie(words[half:], t)
+		return
+	}
+	s.fit(len(words)).Tie(words, t.Min, t.Max, t.Zero)
+}
+
+// Fill sets every word to value.
+func (s *Set[W]) Fill(words []W, value W) {
+	if half := len(words) / 2; len(words) > callWords {
+		s.Fill(words[:half], value)
+		s.Fill(words[half:], value)
+		return
+	}
+	s.fit(len(words)).Fill(words, value)
+}
+
+// SortedPrefix returns how many of the first keys are in order.
+func (s *Set[W]) SortedPrefix(keys []W, code order.Code[W]) int {
+	if half := len(keys) / 2; len(keys) > callWords {
+		if n := s.SortedPrefix(keys[:half+1], code); n <= half {
+			return n
+		}
+		return half + s.SortedPrefix(keys[half:], code)
+	}
+	return s.fit(len(keys)).FindDescent(keys, code.Negative, code.Flip, code.Offset)
+}
+
+// FindTie is Routines.FindTie.
+func (s *Set[W]) FindTie(words []W, mask W) int {
+	if half := len(words) / 2; len(words) > callWords {
+		if i := s.FindTie(words[:half+1], mask); i <= half {
+			return i
+		}
+		return half + s.FindTie(words[half:], mask)
+	}
+	return s.fit(len(words)).FindTie(words, mask)
+}
+
+// Remove is Routines.Remove.
+func (s *Set[W]) Remove(dst, src []W, value W) (kept int) {
+	if half := len(src) / 2; len(src) > callWords {
+		kept = s.Remove(dst, src[:half], value)
+		return kept + s.Remove(dst[kept:], src[half:], value)
+	}
+	n := s.whole(len(src))
+	if n > 0 {
+		kept = s.wide.Remove(dst[:n], src[:n], value)
+	}
+	return kept + s.twin.Remove(dst[kept:], src[n:], value)
+}
+
+// Reverse reverses words.
+func (s *Set[W]) Reverse(words []W) {
+	half := len(words) / 2
+	s.swapReversed(words[:half], words[len(words)-half:])
+}
+
+func (s *Set[W]) swapReversed(a, b []W) {
+	if half := len(a) / 2; len(a) > callWords {
+		s.swapReversed(a[:half], b[len(b)-half:])
+		s.swapReversed(a[half:], b[:len(b)-half])
+		return
+	}
+	n := s.whole(len(a))
+	if n > 0 {
+		s.wide.SwapReversed(a[:n], b[len(b)-n:])
+	}
+	s.twin.SwapReversed(a[n:], b[:len(b)-n])
+}
+
+// Pack is Routines.Pack.
+func (s *Set[W]) Pack(dst []uint64, src []W, lo W, drop, positionBits, first int) {
+	if half := len(src) / 2; len(src) > callWords {
+		s.Pack(dst, src[:half], lo, drop, positionBits, first)
+		s.Pack(dst[half:], src[half:], lo, drop, positionBits, first+half)
+		return
+	}
+	n := s.whole(len(src))
+	if n > 0 {
+		s.wide.Pack(dst[:n], src[:n], lo, uint64(drop), uint64(positionBits), uint64(first))
+	}
+	s.twin.Pack(dst[n:], src[n:], lo, uint64(drop), uint64(positionBits), uint64(first+n))
+}
+
+// Move is copy, in pieces: the runtime cannot preempt its own copy either.
+func Move[T any](dst, src []T) {
+	half := len(src) / 2
+	switch {
+	case half == 0 || len(src)*raw.Size[T]() <= 8*callWords:
+		copy(dst, src)
+	case raw.Address(dst) < raw.Address(src):
+		Move(dst, src[:half])
+		Move(dst[half:], src[half:])
+	default:
+		Move(dst[half:], src[half:])
+		Move(dst, src[:half])
+	}
+}
