@@ -1,13 +1,10 @@
-// Package sortkernels sorts numbers.
 package sortkernels
 
 import (
-	"cmp"
-	"slices"
-
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/raw"
 )
 
 // Key is a number that can be sorted. Named types are included.
@@ -15,66 +12,95 @@ type Key interface {
 	constraints.Integer | constraints.Float
 }
 
-// Sort sorts keys in ascending order.
+// Sort sorts keys in ascending order, NaNs first and -0 before +0.
 func Sort[K Key](keys []K) {
-	slices.SortFunc(keys, func(a, b K) int { return cmp.Compare(order.WordOf(a), order.WordOf(b)) })
-}
-
-// Argsort returns the positions of keys in stable sorted order.
-func Argsort[K Key](keys []K) []int {
-	positions := make([]int, len(keys))
-	for i := range positions {
-		positions[i] = i
-	}
-	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	return positions
-}
-
-// SortWithIdx sorts keys stably and moves each idx[i] with keys[i].
-func SortWithIdx[K Key, I any](keys []K, idx []I) {
-	oldKeys, oldIdx := slices.Clone(keys), slices.Clone(idx)
-	for to, from := range Argsort(keys) {
-		keys[to], idx[to] = oldKeys[from], oldIdx[from]
+	if len(keys) > tinyKeys || !sortTiny(keys) {
+		sortKeys(defaultPlan(), keys)
 	}
 }
 
-// Select puts at keys[k] the key that Sort would put there.
-func Select[K Key](keys []K, k int) {
-	_ = keys[k]
-	Sort(keys)
+// A SortFunc is [Sort] with options.
+type SortFunc[K Key] func(keys []K)
+
+// GetSortFunction returns a function that sorts as [Sort] does, but with the
+// given options.
+func GetSortFunction[K Key](opts ...Option) SortFunc[K] {
+	if len(opts) == 0 {
+		return Sort[K]
+	}
+	p := planFor(opts)
+	return func(keys []K) { sortKeys(p, keys) }
 }
 
-// Partition moves the keys that Sort puts before pivot to the front, and
-// returns their number.
-func Partition[K Key](keys []K, pivot K) int {
-	n := 0
-	for i, key := range keys {
-		if order.WordOf(key) < order.WordOf(pivot) {
-			keys[i], keys[n] = keys[n], key
-			n++
+// tinyKeys is the most keys for which finding a kernel may cost more than the sort.
+const tinyKeys = 32
+
+// sortTiny sorts by insertion if that takes only a few moves, and reports
+// whether it finished.
+func sortTiny[K Key](keys []K) bool {
+	for i, moves := 1, 0; i < len(keys); i++ {
+		key, j := keys[i], i
+		for ; j > 0 && !(keys[j-1] < key) && (key < keys[j-1] || tieBreak(key, keys[j-1])); j-- {
+			keys[j] = keys[j-1]
+		}
+		if j < i {
+			keys[j] = key
+			if moves++; len(keys) > 5 && 2*moves > i-1 && i < len(keys)-1 {
+				return false
+			}
 		}
 	}
-	return n
+	return true
 }
 
-// Merge fills dst with the sorted slices a and b, in order.
-func Merge[K Key](dst, a, b []K) {
-	copy(dst[copy(dst, a):], b)
-	Sort(dst)
+// tieBreak orders two keys of which neither is less: zeros, NaNs or equals.
+func tieBreak[K Key](a, b K) bool {
+	return order.IsFloat[K]() && (a != b || a == 0) && order.WordOf(a) < order.WordOf(b)
 }
 
-// A Choice is the registry's answer for one kind of sort.
-type Choice struct {
-	Kernel string // its name, as in Kernels
-	Reason string // why it was chosen
+func sortKeys[K Key](p *plan, keys []K) {
+	switch raw.Size[K]() {
+	case 1:
+		sortNarrow(p, raw.Slice[uint8](keys), order.For[K, uint8]())
+	case 2:
+		sortNarrow(p, raw.Slice[uint16](keys), order.For[K, uint16]())
+	case 4:
+		sortWords(p, raw.Slice[uint32](keys), order.For[K, uint32]())
+	default:
+		sortWords(p, raw.Slice[uint64](keys), order.For[K, uint64]())
+	}
 }
 
-// Explain returns the kernel that sorts n keys of type K, alone or with a
-// payload.
-func Explain[K Key](n int, payload bool) Choice { return Choice{"pdq", "the only kernel"} }
+func sortWords[W order.Word](p *plan, keys []W, code order.Code[W]) {
+	sortByRule(p, p.rule(raw.Size[W](), false, len(keys)), keys, directed(p, code))
+}
 
-// Kernels returns the names of the kernels that can run here.
-func Kernels() []string { return []string{"pdq"} }
+func directed[W order.Word](p *plan, code order.Code[W]) order.Code[W] {
+	if p.descending {
+		return code.Reversed()
+	}
+	return code
+}
 
-// Check returns the reason why a setting cannot be used, or nil.
-func Check() error { return nil }
+func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
+	if len(keys) < 2 {
+		return
+	}
+	kit := kitOf[W](r)
+	leaves := kit.leaves
+	if len(keys) > r.networkKeys(leaves.MaxSmall()) {
+		s := kit.sorter(r, p.maxScratch, p.threads, len(keys))
+		s.sortKeys(keys, code)
+		s.release()
+		return
+	}
+	if code.IsIdentity() {
+		if len(keys) <= tinyKeys || leaves.SortedPrefix(keys, code) < len(keys) {
+			leaves.SortSmall(keys, keys)
+		}
+	} else if leaves.SortedPrefix(keys, code) < len(keys) {
+		leaves.Encode(keys, keys, code)
+		leaves.SortSmall(keys, keys)
+		leaves.Decode(keys, code)
+	}
+}

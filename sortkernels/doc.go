@@ -1,0 +1,40 @@
+// Package sortkernels sorts numbers, alone or with payloads, using the fastest
+// kernel that the CPU can run.
+//
+// # One result everywhere
+//
+// The output is the same, bit for bit, for every kernel, CPU, profile and
+// number of threads. The order is that of [cmp.Compare], so NaNs come first.
+// No key's bits ever change.
+//
+// Sorts of keys alone put -0 before +0. They put the NaNs whose sign bit is
+// clear first, by increasing bits, and then the other NaNs, by decreasing bits.
+//
+// Sorts that carry something are stable. As in [slices.SortStableFunc] with
+// [cmp.Compare], the two zeros tie, and so do all NaNs. Payloads may be of any
+// type.
+//
+// All functions are safe for concurrent use on distinct slices, and take
+// O(n log n) time at worst. They panic on bad arguments before writing anything.
+//
+// # Memory
+//
+// Scratch memory is pooled, so a sort on one thread allocates nothing in steady
+// state but the slice that it returns. Keys alone are sorted nearly in place:
+// see [MaxScratch]. A carrying sort takes a copy of its keys and payloads, and
+// at most 18 more bytes a key.
+//
+// # Kernels
+//
+// The CPU's features decide which kernels are legal, and the size of the input
+// picks one of them; [Explain] tells which. The environment is read once, on
+// first use:
+//
+//	LANESORT_ISA      scalar, avx2 or avx512: the widest instruction set to use
+//	LANESORT_KERNEL   one of [Kernels]: use it for every sort
+//
+// A setting that cannot be used never stops a sort. It is passed over with one
+// [log/slog] warning, and [Check] returns the reason.
+//
+// The build tag purego leaves out all assembly.
+package sortkernels

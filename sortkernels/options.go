@@ -1,0 +1,31 @@
+package sortkernels
+
+// An Option changes how a function from one of the getters sorts.
+type Option func(*options)
+
+type options struct {
+	descending bool
+	threads    int
+	maxScratch int
+	kernel     string
+}
+
+var defaultOptions = options{threads: 1, maxScratch: 128 << 20}
+
+// Descending reverses the order, so that NaNs come last. Carrying sorts still
+// keep ties in their input order.
+func Descending() Option { return func(o *options) { o.descending = true } }
+
+// Threads lets one sort use up to n goroutines. The default is 1, and values
+// below 1 mean 1. Short inputs use fewer.
+func Threads(n int) Option { return func(o *options) { o.threads = max(n, 1) } }
+
+// MaxScratch limits the scratch memory of a keys-only sort, over all its
+// threads. The default is 128 MiB, of which a sort seldom takes more than a
+// few. At 0 or less, it runs in place, apart from 4 KiB of state a thread.
+// Carrying sorts need O(n) scratch whatever the limit.
+func MaxScratch(bytes int) Option { return func(o *options) { o.maxScratch = max(bytes, 0) } }
+
+// WithKernel forces one of [Kernels], whatever LANESORT_KERNEL says. Any other
+// name is passed over with a warning.
+func WithKernel(name string) Option { return func(o *options) { o.kernel = name } }

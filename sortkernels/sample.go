@@ -1,0 +1,135 @@
+package sortkernels
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/order"
+)
+
+const (
+	minSample = 16
+	maxSample = 128
+)
+
+// A sampler draws words at random.
+type sampler[W order.Word] struct {
+	buffer [maxSample]W
+	state  uint64
+}
+
+// below returns a number from 0 to n-1. The generator is Knuth's MMIX, whose
+// high bits are good enough to break up any pattern that is not aimed at it.
+func (s *sampler[W]) below(n int) int {
+	s.state = s.state*6364136223846793005 + 1442695040888963407
+	i, _ := bits.Mul64(s.state, uint64(n))
+	return int(i)
+}
+
+// pick returns one word from each of several equal stretches of words, of which
+// there are at least minSample. It is valid until the next call.
+func (s *sampler[W]) pick(words []W) []W {
+	picked := s.buffer[:min(max(1<<bits.Len(uint(len(words)>>9)), minSample), maxSample)]
+	step := len(words) / len(picked)
+	for i := range picked {
+		picked[i] = words[i*step+s.below(step)]
+	}
+	return picked
+}
+
+func (s *sampler[W]) draw(leaves *leaf.Set[W], words []W) sample[W] {
+	return newSample(leaves, s.pick(words))
+}
+
+// A sample is a few words of a piece, sorted.
+type sample[W order.Word] []W
+
+func newSample[W order.Word](leaves *leaf.Set[W], picked []W) sample[W] {
+	if len(picked) <= leaves.MaxSmall() {
+		leaves.SortSmall(picked, picked)
+	} else {
+		slices.Sort(picked)
+	}
+	return picked
+}
+
+func (s sample[W]) least() W    { return s[0] }
+func (s sample[W]) median() W   { return s[len(s)/2] }
+func (s sample[W]) greatest() W { return s[len(s)-1] }
+
+// pivot returns the word that cuts s most nearly in half with the lesser words
+// on one side. It is above the least word, and s must hold two values.
+func (s sample[W]) pivot() W {
+	for down, up := len(s)/2, len(s)/2; ; down, up = max(down-1, 1), min(up+1, len(s)-1) {
+		if s[down-1] != s[down] {
+			return s[down]
+		}
+		if s[up-1] != s[up] {
+			return s[up]
+		}
+	}
+}
+
+// dominated reports whether one value makes up more than half of s.
+func (s sample[W]) dominated() bool {
+	half := len(s) / 2
+	if s[half] != s[half-half/2] && s[half] != s[half+half/2] {
+		return false
+	}
+	for i, word := range s[:half] {
+		if word == s[i+half] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s sample[W]) distinct() int {
+	n := 1
+	for i := 1; i < len(s); i++ {
+		if s[i] != s[i-1] {
+			n++
+		}
+	}
+	return n
+}
+
+// weights[n] is n*log2(n).
+var weights = func() (w [maxSample + 1]float32) {
+	for n := 1; n < len(w); n++ {
+		w[n] = float32(float64(n) * math.Log2(float64(n)))
+	}
+	return w
+}()
+
+// entropy estimates how many bits of order a pass by digit finds, where a
+// partition finds one. It cannot exceed the logarithm of the sample's size.
+func (s sample[W]) entropy(digit leaf.Digit[W]) float32 {
+	sum, start, bucket := weights[len(s)], 0, digit.Of(s[0])
+	for i, word := range s {
+		if next := digit.Of(word); next != bucket {
+			sum -= weights[i-start]
+			start, bucket = i, next
+		}
+	}
+	return (sum - weights[len(s)-start]) / float32(len(s))
+}
+
+// digit returns the best digit of at most the given buckets, and its entropy.
+// Leaving out the sample's extremes helps with long tails, but each word
+// outside a digit's range costs a mispredicted branch.
+func (s sample[W]) digit(buckets int) (best leaf.Digit[W], entropy float32) {
+	for i, trim := range [...]int{0, 1, len(s) / 32} {
+		lo, hi := s[trim], s[len(s)-1-trim]
+		if lo == hi {
+			break
+		}
+		digit := leaf.NewDigit(lo, hi, int(min(uint64(buckets), uint64(hi-lo))))
+		if e := s.entropy(digit); i == 0 || e > entropy+0.75 {
+			best, entropy = digit, e
+		}
+	}
+	return best, entropy
+}

@@ -1,0 +1,199 @@
+package sortkernels
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/scratch"
+)
+
+// A split is a stable radix pass over all the columns of a carrying sort, from
+// their data into their spares. It leaves buckets that fit in cache, where
+// fetching elements by position is cheap. If the keys' range is narrow, each
+// bucket holds one value, and the split is a counting sort.
+type split[W order.Word] struct {
+	digit   leaf.Digit[W]
+	exact   bool // a word's bucket is its distance from digit.Lo
+	buckets int
+	from    int
+	digits  []uint16 // of each key
+	starts  []int    // by stripe, then bucket: at first counts, then places
+	stripes int
+}
+
+type splitScratch struct {
+	digits  []uint16
+	starts  []int
+	cursors []int
+	edges   []int // a stack, as in sorter
+}
+
+const (
+	// maxSplits bounds the passes that badly skewed keys can draw.
+	maxSplits = 3
+	// rankChunk is how many keys are ranked at a time, so that they stay in cache.
+	rankChunk = 2048
+	// countedBuckets is the widest range that a split counts. More streams than
+	// this overwhelm the cache.
+	countedBuckets = 1 << 11
+)
+
+// planSplit decides from a sample whether to split keys, and how.
+func (c *carrier[W]) planSplit(keys []W, onlyExact bool) (s split[W], ok bool) {
+	params, n := &c.rule.Params, len(keys)
+	if n < params.SampleMinKeys {
+		return s, false
+	}
+	picked := c.sampler.pick(keys)
+	for i, key := range picked {
+		picked[i] = c.rankOf(key)
+	}
+	sample := newSample(c.leaves, picked)
+
+	limit := uint64(min(params.CountMaxRange, countedBuckets, n/params.CountMinRepeats))
+	if uint64(sample.greatest()-sample.least()) < limit {
+		lo, hi := sample.least(), sample.greatest()
+		for chunk := range slices.Chunk(keys, rankChunk) {
+			_, chunkLo, chunkHi := c.rank(chunk)
+			lo, hi = min(lo, chunkLo), max(hi, chunkHi)
+		}
+		if uint64(hi-lo) < limit {
+			return split[W]{digit: leaf.Digit[W]{Lo: lo}, exact: true, buckets: int(hi-lo) + 1}, true
+		}
+	}
+	if onlyExact || n < params.SplitMinKeys {
+		return s, false
+	}
+	digit, entropy := sample.digit(min(max(n/params.SplitPieceKeys, 16), 1<<params.SplitBits))
+	return split[W]{digit: digit, buckets: digit.Buckets()}, entropy >= 2
+}
+
+// count finds the digit of each key in one stripe.
+func (c *carrier[W]) count(s *split[W], keys []W, stripe int) {
+	from, to := share(len(keys), stripe, s.stripes)
+	counts := s.starts[stripe*s.buckets:][:s.buckets]
+	clear(counts)
+	for ; from < to; from += rankChunk {
+		ranks := keys[from:min(from+rankChunk, to)]
+		if !c.ties.IsIdentity() {
+			ranks, _, _ = c.rank(ranks)
+		}
+		if s.exact {
+			countValues(s.digits[from:], counts, ranks, s.digit.Lo)
+		} else {
+			countDigits(s.digits[from:], counts, ranks, s.digit)
+		}
+	}
+}
+
+func countValues[W order.Word](digits []uint16, counts []int, ranks []W, lo W) {
+	digits = digits[:len(ranks)]
+	for i, rank := range ranks {
+		digits[i] = uint16(rank - lo)
+		counts[rank-lo]++
+	}
+}
+
+func countDigits[W order.Word](digits []uint16, counts []int, ranks []W, digit leaf.Digit[W]) {
+	digits = digits[:len(ranks)]
+	for i, rank := range ranks {
+		bucket := digit.Of(rank)
+		digits[i] = uint16(bucket)
+		counts[bucket]++
+	}
+}
+
+// reserve gives s its scratch, for n keys that start at from.
+func (c *carrier[W]) reserve(s *split[W], from, n, stripes int) {
+	c.split.digits = scratch.Resize(c.split.digits, n)
+	c.split.starts = scratch.Resize(c.split.starts, stripes*s.buckets)
+	s.from, s.stripes, s.digits, s.starts = from, stripes, c.split.digits, c.split.starts
+}
+
+// place turns the counts into places, and appends the buckets' edges to edges.
+func (s *split[W]) place(edges []int) []int {
+	next := s.from
+	for bucket := range s.buckets {
+		edges = append(edges, next)
+		for i := bucket; i < len(s.starts); i += s.buckets {
+			s.starts[i], next = next, next+s.starts[i]
+		}
+	}
+	return append(edges, next)
+}
+
+// scatter moves one stripe of every column.
+func (c *carrier[W]) scatter(s *split[W], stripe int) {
+	from, to := share(len(s.digits), stripe, s.stripes)
+	for _, m := range c.movers() {
+		c.split.cursors = append(c.split.cursors[:0], s.starts[stripe*s.buckets:][:s.buckets]...)
+		m.scatter(s.from+from, s.digits[from:to], c.split.cursors)
+	}
+}
+
+func (c *carrier[W]) sortBySplitting(from, to, splits int) bool {
+	keys := c.keys.data[from:to]
+	s, ok := c.planSplit(keys, false)
+	if !ok {
+		return false
+	}
+	first := len(c.split.edges)
+	c.reserve(&s, from, len(keys), teamSize(c.rule, c.threads, len(keys)))
+	if s.stripes > 1 {
+		c.splitInParallel(s, keys, splits)
+	} else {
+		c.count(&s, keys, 0)
+		c.split.edges = s.place(c.split.edges)
+		c.scatter(&s, 0)
+		for i := first; i < first+s.buckets; i++ {
+			c.sortBucket(&s, c.split.edges[i], c.split.edges[i+1], splits)
+		}
+	}
+	c.split.edges = c.split.edges[:first]
+	return true
+}
+
+func (c *carrier[W]) splitInParallel(s split[W], keys []W, splits int) {
+	team := make([]*carrier[W], s.stripes)
+	for i := range team {
+		team[i] = c.kit.carrier(c.job, 1)
+		defer team[i].release()
+	}
+	onThreads(len(team), func(i int) { team[i].count(&s, keys, i) })
+	edges := s.place(nil)
+	onThreads(len(team), func(i int) { team[i].scatter(&s, i) })
+	shareTasks(len(team), s.buckets, func(i, bucket int) {
+		team[i].sortBucket(&s, edges[bucket], edges[bucket+1], splits)
+	})
+}
+
+// sortBucket sorts what a split left in a range of the spares.
+func (c *carrier[W]) sortBucket(s *split[W], from, to, splits int) {
+	if !s.exact && to-from < 2*c.rule.Params.SplitMinKeys {
+		c.sortFromSpare(from, to)
+		return
+	}
+	for _, m := range c.movers() {
+		m.restore(from, to)
+	}
+	if !s.exact && c.leaves.SortedPrefix(c.keys.data[from:to], c.ties.Code) < to-from {
+		c.sort(from, to, splits-1)
+	}
+}
+
+// argsortByCounting finds the order of keys if their range is narrow.
+func (c *carrier[W]) argsortByCounting(positions []int, keys []W) bool {
+	s, ok := c.planSplit(keys, true)
+	if !ok {
+		return false
+	}
+	c.reserve(&s, 0, len(keys), 1)
+	c.count(&s, keys, 0)
+	c.split.edges = s.place(c.split.edges)[:0]
+	for i, digit := range s.digits {
+		at := s.starts[digit]
+		positions[at], s.starts[digit] = i, at+1
+	}
+	return true
+}

@@ -1,0 +1,83 @@
+package sortkernels
+
+import (
+	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/scratch"
+)
+
+// sortBySpreading sorts a piece that fits in cache and is about evenly dense.
+// One pass scatters it into buckets so small that a network sorts each straight
+// back into place.
+//
+// It takes no histogram first. The buckets have room to spare, and one that
+// overflows all the same spoils only scratch. The cursors are then exact
+// counts, from which the pass is made again.
+func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
+	n, mean := len(p.words), s.params.SpreadBucketKeys
+	buckets := max(n/mean, 2)
+	if uint64(sample.greatest()-sample.least()) < uint64(buckets) || !sample.even(sample.least(), sample.greatest()) {
+		return false
+	}
+	if s.tighten(p); !sample.even(p.lo, p.hi) {
+		return false
+	}
+
+	// An odd number of cache lines keeps the buckets from sharing cache sets.
+	line := 64 / raw.Size[W]()
+	room := ((5*mean/2+line)/line | 1) * line
+	size := buckets*room + n
+	if !s.arena.Reset(scratch.Size[W](size)+2*scratch.Size[uint32](buckets), s.maxScratch) {
+		return false
+	}
+	starts, ends := scratch.Take[uint32](&s.arena, buckets), scratch.Take[uint32](&s.arena, buckets)
+	spread := scratch.Take[W](&s.arena, size)
+	for i := range starts {
+		starts[i] = uint32(i * room)
+	}
+	digit := leaf.NewDigit(p.lo, p.hi, buckets)
+	copy(ends, starts)
+	s.leaves.Scatter(spread, p.words, ends, digit)
+	if overflowed(starts, ends, uint32(room)) {
+		next := uint32(0)
+		for i := range starts {
+			starts[i], next = next, next+ends[i]-starts[i]
+		}
+		copy(ends, starts)
+		s.leaves.Scatter(spread, p.words, ends, digit)
+	}
+
+	words := p.words
+	for i, start := range starts {
+		bucket := spread[start:ends[i]]
+		if len(bucket) <= s.networkKeys {
+			s.leaves.SortSmall(words, bucket)
+		} else {
+			s.quicksort(words[:copy(words, bucket)], p.lo, p.hi, p.passes-1)
+		}
+		s.leaves.Decode(words[:len(bucket)], p.code)
+		words = words[len(bucket):]
+	}
+	return true
+}
+
+func overflowed(starts, ends []uint32, room uint32) bool {
+	for i, start := range starts {
+		if ends[i]-start > room {
+			return true
+		}
+	}
+	return false
+}
+
+// even reports whether no quarter of s is crowded into much less than a
+// quarter of the range from lo to hi.
+func (s sample[W]) even(lo, hi W) bool {
+	quarter, narrowest := len(s)/4, (hi-lo)/10
+	for i := 0; i+quarter < len(s); i += quarter - 1 {
+		if s[i+quarter]-s[i] <= narrowest {
+			return false
+		}
+	}
+	return true
+}
