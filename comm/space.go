@@ -2,7 +2,7 @@ package comm
 
 import "errors"
 
-// AnySource, as the source of a receive, matches a message from any rank.
+// AnySource is the source of a receive that takes a message from any rank.
 const AnySource = -1
 
 // ErrLength is wrapped by the error of a receive whose buffer is not as long

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/lanesort/lanesort/comm"
@@ -129,8 +130,8 @@ func checkSeparation(c *comm.Comm) error {
 		return err
 	}
 	got := make([]int, len(comms))
-	for i := len(comms) - 1; i >= 0; i-- {
-		if err := comm.Recv(comms[i], previous, 0, got[i:i+1]); err != nil {
+	for i, on := range slices.Backward(comms) {
+		if err := comm.Recv(on, previous, 0, got[i:i+1]); err != nil {
 			return err
 		}
 	}

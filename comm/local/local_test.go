@@ -89,7 +89,7 @@ func TestAgreedErrorKeepsItsIdentity(t *testing.T) {
 }
 
 func TestExchangeDoesNotAllocate(t *testing.T) {
-	type point struct{ x, y float64 }
+	type point struct{ X, Y float64 }
 	const runs = 100
 	err := local.Run(2, func(c *comm.Comm) (err error) {
 		out, in, peer := make([]point, 100), make([]point, 100), 1-c.Rank()
