@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/rankrun"
@@ -83,6 +84,8 @@ func checkUsable() error {
 // waits for this one.
 func abort(cause error) {
 	fmt.Fprintln(os.Stderr, cause)
+	// MPICH's launcher drops output that it has not yet read when it sees the abort.
+	time.Sleep(200 * time.Millisecond)
 	abortJob()
 	os.Exit(1)
 }
