@@ -29,7 +29,7 @@ type Key = sortkernels.Key
 // len(keys) is enough; it never touches the capacity beyond. If the ranks'
 // arguments do not fit together, all get a [comm.RankError] and keep their keys.
 func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
-	sort := localSort[K](newSettings(opts))
+	sort := sortkernels.GetSortFunction[K](newSettings(opts).local...)
 	g, err := newGroup(c, len(keys), setupOf(sort), nil)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 // both. It is stable: keys that [cmp.Compare] calls equal stay in order of rank
 // and then of position. I must not hold pointers.
 func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) ([]K, []I, error) {
-	sort := localSortWithIdx[K, I](newSettings(opts))
+	sort := sortkernels.GetSortWithIdxFunction[K, I](newSettings(opts).local...)
 	mine := setupOf(func(keys []K) { sort(keys, make([]I, len(keys))) })
 	mine.Stable, mine.IdxBytes = true, int64(raw.Size[I]())
 	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx))

@@ -18,6 +18,7 @@ import (
 	"github.com/lanesort/lanesort/internal/order"
 	"github.com/lanesort/lanesort/internal/raw"
 	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // checkSorts compares both sorts of parts with serial ones.
@@ -94,6 +95,25 @@ func randomParts[K hypercube.Key](seed uint64) [][]K {
 		}
 	}
 	return parts
+}
+
+func TestDescending(t *testing.T) {
+	for seed := range uint64(12) {
+		checkDescending(t, randomParts[float32](seed))
+		checkDescending(t, randomParts[int8](seed))
+	}
+	for _, input := range sortcases.All {
+		checkDescending(t, input.Parts(5, 700))
+	}
+}
+
+func checkDescending[K hypercube.Key](t *testing.T, parts [][]K) {
+	t.Helper()
+	all := slices.Concat(sortcases.Sorted(parts)...)
+	slices.Reverse(all)
+	stable, idx := sortcases.SortedBy(parts, func(a, b K) int { return cmp.Compare(b, a) })
+	checkResults(t, parts, sortcases.Deal(all, len(parts)), stable, idx,
+		hypercube.Using(sortkernels.Descending()), hypercube.Using(sortkernels.Threads(2)))
 }
 
 func TestPayloadTypes(t *testing.T) {
@@ -183,6 +203,10 @@ func TestBadInput(t *testing.T) {
 	checkRefused(t, "3 keys but 2 indices", withIdx(make([]int, 2)))
 	checkRefused(t, "a []string holds pointers", withIdx(make([]string, 3)))
 	checkRefused(t, "it sorts int32 keys with 2-byte indices", withIdx(make([]int16, 3)))
+	checkRefused(t, "it sorts int32 keys in descending order", func(c *comm.Comm, keys []int32) error {
+		_, err := hypercube.Sort(c, keys, hypercube.Using(sortkernels.Descending()))
+		return err
+	})
 	checkRefused(t, "keys and idx overlap", func(c *comm.Comm, keys []int32) error { return withIdx(keys)(c, keys) })
 	checkRefused(t, "it sorts float32 keys in ascending order, but rank 0 sorts int32", func(c *comm.Comm, _ []int32) error {
 		_, err := hypercube.Sort(c, []float32{1})

@@ -5,7 +5,9 @@ import "github.com/lanesort/lanesort/sortkernels"
 // An Option changes how a sort runs.
 type Option func(*settings)
 
-type settings struct{}
+type settings struct {
+	local []sortkernels.Option
+}
 
 func newSettings(opts []Option) settings {
 	var s settings
@@ -15,6 +17,9 @@ func newSettings(opts []Option) settings {
 	return s
 }
 
-func localSort[K Key](settings) func([]K) { return sortkernels.Sort[K] }
-
-func localSortWithIdx[K Key, I any](settings) func([]K, []I) { return sortkernels.SortWithIdx[K, I] }
+// Using passes options, such as [sortkernels.Threads], to the caller's local
+// sort. Ranks may differ in all of them but [sortkernels.Descending], which
+// reverses the order across the ranks too.
+func Using(opts ...sortkernels.Option) Option {
+	return func(s *settings) { s.local = append(s.local, opts...) }
+}
