@@ -79,17 +79,17 @@ func gatherInfo() info {
 func describe[K sortkernels.Key]() typeInfo {
 	return typeInfo{
 		Type:        keyfile.TypeOf[K]().String(),
-		KeysOnly:    sizeRanges(sortkernels.Explain[K], false),
-		WithPayload: sizeRanges(sortkernels.Explain[K], true),
+		KeysOnly:    sizeRanges(func(n int) sortkernels.Choice { return sortkernels.Explain[K](n, false) }),
+		WithPayload: sizeRanges(func(n int) sortkernels.Choice { return sortkernels.Explain[K](n, true) }),
 	}
 }
 
 // sizeRanges finds the sizes at which the kernel changes, by probing sizes an
 // eighth apart and bisecting between two that disagree.
-func sizeRanges(explain func(n int, payload bool) sortkernels.Choice, payload bool) []sizeRange {
+func sizeRanges(explain func(n int) sortkernels.Choice) []sizeRange {
 	const smallest, largest = 2, 1 << 30
 	rangeFrom := func(n int) sizeRange {
-		choice := explain(n, payload)
+		choice := explain(n)
 		return sizeRange{n, choice.Kernel, choice.Reason}
 	}
 	ranges := []sizeRange{rangeFrom(smallest)}

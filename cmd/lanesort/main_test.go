@@ -142,6 +142,21 @@ func TestErrorsAreOneLineAndChangeNothing(t *testing.T) {
 	}
 }
 
+func TestUnusableSettingIsAnError(t *testing.T) {
+	for _, name := range []string{"LANESORT_ISA", "LANESORT_KERNEL"} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv(name, "bogus")
+			for _, args := range []string{"info", "sort - -o - --ranks 2"} {
+				got := run(t, "1\n", self, strings.Fields(args)...)
+				wantFailure(t, got, `"bogus"`)
+				if strings.Count(got.Stderr, "\n") != 1 || got.Stdout != "" {
+					t.Errorf("%s: got %+v, want only one line on stderr", args, got)
+				}
+			}
+		})
+	}
+}
+
 func TestInfo(t *testing.T) {
 	var got info
 	check(t, json.Unmarshal([]byte(run(t, "", self, "info", "--json").Stdout), &got))
@@ -157,7 +172,7 @@ func TestInfo(t *testing.T) {
 }
 
 func TestSizeRangesAreExact(t *testing.T) {
-	explain := func(n int, _ bool) sortkernels.Choice {
+	explain := func(n int) sortkernels.Choice {
 		switch {
 		case n < 3 || n >= 100_000_001:
 			return sortkernels.Choice{Kernel: "a"}
@@ -168,7 +183,7 @@ func TestSizeRangesAreExact(t *testing.T) {
 		}
 	}
 	const want = "a, b from 3 keys, c from 12345 keys, a from 100000001 keys"
-	if got := formatRanges(sizeRanges(explain, false)); got != want {
+	if got := formatRanges(sizeRanges(explain)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
