@@ -1,0 +1,250 @@
+package sortkernels
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/tuning"
+)
+
+// The reference is written from the package's documentation and the standard
+// library alone, so that it shares no code with the sorts.
+
+func bitsOf[K Key](key K) uint64 {
+	switch raw.Size[K]() {
+	case 1:
+		return uint64(raw.Cast[uint8](key))
+	case 2:
+		return uint64(raw.Cast[uint16](key))
+	case 4:
+		return uint64(raw.Cast[uint32](key))
+	default:
+		return raw.Cast[uint64](key)
+	}
+}
+
+func compareKeysOnly[K Key](a, b K) int {
+	if c := cmp.Compare(a, b); c != 0 {
+		return c
+	}
+	x, y, sign := bitsOf(a), bitsOf(b), uint64(1)<<(8*raw.Size[K]()-1)
+	if a == b || x&y&sign != 0 {
+		return cmp.Compare(y, x) // zeros, or negative NaNs
+	}
+	return cmp.Compare(x, y)
+}
+
+func wantSorted[K Key](keys []K, descending bool) []K {
+	want := slices.Clone(keys)
+	if slices.SortFunc(want, compareKeysOnly); descending {
+		slices.Reverse(want)
+	}
+	return want
+}
+
+func wantOrder[K Key](keys []K, descending bool) []int {
+	positions := upTo(len(keys))
+	slices.SortFunc(positions, func(a, b int) int {
+		if descending {
+			return cmp.Or(cmp.Compare(keys[b], keys[a]), a-b)
+		}
+		return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b)
+	})
+	return positions
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+func permuted[T any](values []T, positions []int) []T {
+	result := make([]T, len(values))
+	for i, position := range positions {
+		result[i] = values[position]
+	}
+	return result
+}
+
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func sameBits[K Key](t failer, what string, got, want []K) {
+	t.Helper()
+	if string(raw.Bytes(got)) == string(raw.Bytes(want)) {
+		return
+	}
+	for i := range min(len(got), len(want)) {
+		if bitsOf(got[i]) != bitsOf(want[i]) {
+			t.Fatalf("%s: %d of %d is %v (%#x), want %v (%#x)", what, i, len(want), got[i], bitsOf(got[i]), want[i], bitsOf(want[i]))
+		}
+	}
+	t.Fatalf("%s: %d keys, want %d", what, len(got), len(want))
+}
+
+// A variant is a plan under test.
+type variant struct {
+	name string
+	plan *plan
+}
+
+// withParams returns the plan of opts with every rule's parameters changed.
+func withParams(change func(*tuning.Params), opts ...Option) *plan {
+	p := newPlan(environment(), opts)
+	for _, rules := range p.classes {
+		for i := range rules {
+			change(&rules[i].Params)
+		}
+	}
+	return p
+}
+
+// miniature lowers every threshold, so that short inputs take all the paths
+// that long ones do.
+func miniature(p *tuning.Params) {
+	p.NetworkKeys, p.SampleMinKeys, p.RadixMinBits, p.CountMaxRange = 32, 64, 2, 256
+	p.SpreadMinKeys, p.SpreadMaxKeys, p.SpreadBucketKeys = 64, 400, 12
+	p.PieceKeys, p.DistributeBits, p.BlockGroups, p.ParallelMinKeys = 100, 4, 1, 128
+	p.SplitMinKeys, p.SplitPieceKeys, p.SplitBits = 200, 50, 4
+}
+
+// variants returns the registry's own choice, and every kernel in several
+// settings.
+func variants(opts ...Option) []variant {
+	list := []variant{{"default", newPlan(environment(), opts)}}
+	for _, name := range Kernels() {
+		with := func(more ...Option) []Option { return slices.Concat(opts, more, []Option{WithKernel(name)}) }
+		list = append(list,
+			variant{name, newPlan(environment(), with())},
+			variant{name + "/miniature", withParams(miniature, with()...)},
+			variant{name + "/miniature/threads", withParams(miniature, with(Threads(3))...)},
+			variant{name + "/in-place", withParams(miniature, with(MaxScratch(0))...)})
+	}
+	return list
+}
+
+var ascending, descending = variants(), variants(Descending())
+
+// asDefault runs f with p as the process's plan.
+func asDefault(p *plan, f func()) {
+	defer processPlan.Store(processPlan.Swap(p))
+	f()
+}
+
+// checkSorts compares every sort of keys with the reference. The variants must
+// agree in direction.
+func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
+	t.Helper()
+	sorted, positions := wantSorted(keys, variants[0].plan.descending), wantOrder(keys, variants[0].plan.descending)
+	carried, identity := permuted(keys, positions), upTo(len(keys))
+	narrow := make([]int16, len(keys))
+	for i := range narrow {
+		narrow[i] = int16(i)
+	}
+	narrowCarried := permuted(narrow, positions)
+
+	got, idx, idx2 := make([]K, len(keys)), make([]int, len(keys)), make([]int16, len(keys))
+	for i, v := range variants {
+		what := fmt.Sprintf("%s of %d %T on %s", what, len(keys), K(0), v.name)
+		copy(got, keys)
+		sortKeys(v.plan, got)
+		sameBits(t, "Sort: "+what, got, sorted)
+
+		copy(got, keys)
+		argsortInto(v.plan, idx, got)
+		sameBits(t, "Argsort: "+what, idx, positions)
+		sameBits(t, "Argsort's keys: "+what, got, keys)
+
+		copy(idx, identity)
+		if (i+len(keys))%2 == 0 {
+			sortWithIdx(v.plan, got, idx)
+		} else {
+			copy(idx2, narrow)
+			sortWithIdx2(v.plan, got, idx, idx2)
+			sameBits(t, "second payload: "+what, idx2, narrowCarried)
+		}
+		sameBits(t, "carried keys: "+what, got, carried)
+		sameBits(t, "payload: "+what, idx, positions)
+	}
+}
+
+// checkSelections checks the functions that take no options, and that every
+// kernel leaves the same arrangement.
+func checkSelections[K Key](t failer, what string, keys []K, k int, variants []variant) {
+	t.Helper()
+	n, sorted := len(keys), wantSorted(keys, false)
+	a, b := slices.Sorted(slices.Values(keys[:k])), slices.Sorted(slices.Values(keys[k:]))
+	arrangements := map[string][]K{}
+	check := func(call, kernel string, cut int, f func(keys []K)) []K {
+		got, what := slices.Clone(keys), fmt.Sprintf("%s at %d: %s of %d %T on %s", call, k, what, n, K(0), kernel)
+		if f(got); arrangements[call] == nil {
+			arrangements[call] = got
+			sameBits(t, what, append(wantSorted(got[:cut], false), wantSorted(got[cut:], false)...), sorted)
+		}
+		sameBits(t, what, got, arrangements[call])
+		return got
+	}
+	for _, v := range variants {
+		asDefault(v.plan, func() {
+			got := check("Sort", v.name, 0, Sort[K])
+			sameBits(t, "Sort: "+what, got, sorted)
+			got = check("Merge", v.name, 0, func(dst []K) { Merge(dst, a, b) })
+			sameBits(t, "Merge: "+what, got, sorted)
+			got = check("PartialSort", v.name, k, func(keys []K) { PartialSort(keys, k) })
+			sameBits(t, "PartialSort: "+what, got[:k], sorted[:k])
+			if k == n {
+				return
+			}
+			got = check("Select", v.name, k, func(keys []K) { Select(keys, k) })
+			sameBits(t, "Select: "+what, got[k:k+1], sorted[k:k+1])
+			less, _ := slices.BinarySearchFunc(sorted, sorted[k], compareKeysOnly)
+			check("Partition", v.name, less, func(keys []K) {
+				sameBits(t, "Partition's count: "+what, []int{Partition(keys, sorted[k])}, []int{less})
+			})
+		})
+	}
+}
+
+func checkEverything[K Key](t *testing.T, what string, keys []K) {
+	t.Helper()
+	checkSorts(t, what, keys, ascending)
+	checkSorts(t, what+", descending", keys, descending)
+	for _, k := range []int{0, len(keys) / 3, len(keys)} {
+		checkSelections(t, what, keys, k, ascending)
+	}
+}
+
+// specials returns the values of K that sorts have got wrong.
+func specials[K Key]() []K {
+	var values []K
+	top := uint64(math.MaxUint64) >> (64 - 8*raw.Size[K]())
+	patterns := []uint64{0, 1, 2, top >> 1, top>>1 - 1}
+	if K(1)/2 != 0 {
+		inf := bitsOf(K(math.Inf(1)))
+		patterns = append(patterns, inf-1, inf, inf+1, inf|inf>>1, bitsOf(K(1)))
+	}
+	for _, pattern := range patterns {
+		for _, sign := range []uint64{0, top ^ top>>1} {
+			values = append(values, raw.Slice[K]([]uint64{pattern | sign})[0])
+		}
+	}
+	return values
+}
+
+func drawFrom[K Key](values []K, n int, r *rand.Rand) []K {
+	keys := make([]K, n)
+	for i := range keys {
+		keys[i] = values[r.IntN(len(values))]
+	}
+	return keys
+}
