@@ -636,389 +636,430 @@ GLOBL xorLanes15AVX512U32<>(SB), RODATA|NOPTR, $64
 
 // func scatterAVX512U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
 // Requires: BMI2, CMOV
-TEXT ·scatterAVX512U32(SB), $0-88
-	MOVQ dst_base+0(FP), AX
-	MOVQ cursors_base+48(FP), CX
-	MOVL lo+72(FP), BX
-	MOVL span+76(FP), SI
+TEXT ·scatterAVX512U32(SB), $8-88
+	MOVQ src_base+24(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ cursors_base+48(FP), BX
+	MOVL lo+72(FP), SI
+	MOVL span+76(FP), DI
 	MOVQ scale+80(FP), DX
-	MOVQ src_base+24(FP), DI
 	MOVQ src_len+32(FP), R8
-	LEAQ (DI)(R8*4), R8
-	LEAQ -12(R8), R9
-	JMP  unrolledTest
+	LEAQ -24(AX)(R8*4), R8
+	MOVQ R8, (SP)
+	JMP  next
 
-unrolled:
-	MOVL (DI), R10
-	MOVQ R10, R11
-	SUBQ BX, R11
-	CMPQ R11, SI
-	JHI  unrolled0Outside
+batch:
+	MOVL (AX), R8
+	SUBQ SI, R8
+	CMPQ R8, DI
+	JHI  batch0Outside
 
-unrolled0Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVL  R10, (AX)(R12*4)
+batch0Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R9
+	INCL  R9
+	MOVL  R9, (BX)(R8*4)
+	MOVL  4(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch1Outside
+
+batch1Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R10
+	INCL  R10
+	MOVL  R10, (BX)(R8*4)
+	MOVL  8(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch2Outside
+
+batch2Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R11
+	INCL  R11
+	MOVL  R11, (BX)(R8*4)
+	MOVL  12(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch3Outside
+
+batch3Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R12
 	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVL  4(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled1Outside
+	MOVL  R12, (BX)(R8*4)
+	MOVL  16(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch4Outside
 
-unrolled1Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVL  R10, (AX)(R12*4)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVL  8(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled2Outside
+batch4Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R13
+	INCL  R13
+	MOVL  R13, (BX)(R8*4)
+	MOVL  20(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch5Outside
 
-unrolled2Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVL  R10, (AX)(R12*4)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVL  12(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled3Outside
+batch5Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R14
+	INCL  R14
+	MOVL  R14, (BX)(R8*4)
+	MOVL  (AX), R8
+	MOVL  R8, -4(CX)(R9*4)
+	MOVL  4(AX), R8
+	MOVL  R8, -4(CX)(R10*4)
+	MOVL  8(AX), R8
+	MOVL  R8, -4(CX)(R11*4)
+	MOVL  12(AX), R8
+	MOVL  R8, -4(CX)(R12*4)
+	MOVL  16(AX), R8
+	MOVL  R8, -4(CX)(R13*4)
+	MOVL  20(AX), R8
+	MOVL  R8, -4(CX)(R14*4)
+	ADDQ  $0x18, AX
 
-unrolled3Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVL  R10, (AX)(R12*4)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	ADDQ  $0x10, DI
-
-unrolledTest:
-	CMPQ DI, R9
-	JLT  unrolled
-	LEAQ (R8), R8
-	JMP  singleTest
-
-single:
-	MOVL (DI), R9
-	MOVQ R9, R10
-	SUBQ BX, R10
-	CMPQ R10, SI
+next:
+	CMPQ AX, (SP)
+	JLE  batch
+	LEAQ -24(AX), R8
+	CMPQ R8, (SP)
+	JEQ  done
+	MOVL (AX), R8
+	SUBQ SI, R8
+	CMPQ R8, DI
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R10, R10, R10
-	MOVL  (CX)(R10*4), R11
-	MOVL  R9, (AX)(R11*4)
-	INCL  R11
-	MOVL  R11, (CX)(R10*4)
-	ADDQ  $0x04, DI
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R9
+	INCL  R9
+	MOVL  R9, (BX)(R8*4)
+	MOVL  (AX), R8
+	MOVL  R8, -4(CX)(R9*4)
+	ADDQ  $0x04, AX
+	JMP   next
 
-singleTest:
-	CMPQ DI, R8
-	JLT  single
+done:
 	RET
 
-unrolled0Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled0Inside
+batch0Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch0Inside
 
-unrolled1Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled1Inside
+batch1Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch1Inside
 
-unrolled2Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled2Inside
+batch2Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch2Inside
 
-unrolled3Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled3Inside
+batch3Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch3Inside
+
+batch4Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch4Inside
+
+batch5Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch5Inside
 
 single0Outside:
-	XORL    R10, R10
-	CMPQ    R9, BX
-	CMOVQHI SI, R10
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
 	JMP     single0Inside
 
 // func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
 // Requires: AVX, AVX512F, BMI2, CMOV
-TEXT ·classifyAVX512U32(SB), $8-152
-	MOVQ buffers_base+72(FP), AX
-	MOVQ cursors_base+96(FP), CX
-	MOVQ dst_base+0(FP), BX
-	MOVQ labels_base+24(FP), DX
-	MOVQ DX, (SP)
-	MOVL lo+128(FP), SI
-	MOVL span+132(FP), DI
+TEXT ·classifyAVX512U32(SB), $16-152
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ buffers_base+72(FP), CX
+	MOVQ cursors_base+96(FP), BX
+	MOVL lo+128(FP), DI
+	MOVL span+132(FP), R8
 	MOVQ scale+136(FP), DX
-	MOVQ src_base+48(FP), R8
-	MOVQ src_len+56(FP), R9
-	LEAQ (R8)(R9*4), R9
-	LEAQ -12(R9), R10
-	JMP  unrolledTest
+	MOVQ src_len+56(FP), SI
+	LEAQ -24(AX)(SI*4), SI
+	MOVQ SI, 8(SP)
+	JMP  next
 
-unrolled:
-	MOVL (R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled0Outside
+batch:
+	MOVL (AX), SI
+	SUBQ DI, SI
+	CMPQ SI, R8
+	JHI  batch0Outside
 
-unrolled0Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVL  R11, (AX)(R13*4)
+batch0Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R9
+	INCL  R9
+	MOVL  R9, (BX)(SI*8)
+	CMPL  R9, 4(BX)(SI*8)
+	JEQ   batch0Full
+	MOVL  4(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch1Outside
+
+batch1Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R10
+	INCL  R10
+	MOVL  R10, (BX)(SI*8)
+	CMPL  R10, 4(BX)(SI*8)
+	JEQ   batch1Full
+	MOVL  8(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch2Outside
+
+batch2Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R11
+	INCL  R11
+	MOVL  R11, (BX)(SI*8)
+	CMPL  R11, 4(BX)(SI*8)
+	JEQ   batch2Full
+	MOVL  12(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch3Outside
+
+batch3Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R12
+	INCL  R12
+	MOVL  R12, (BX)(SI*8)
+	CMPL  R12, 4(BX)(SI*8)
+	JEQ   batch3Full
+	MOVL  16(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch4Outside
+
+batch4Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R13
 	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled0Flush
+	MOVL  R13, (BX)(SI*8)
+	CMPL  R13, 4(BX)(SI*8)
+	JEQ   batch4Full
+	MOVL  20(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch5Outside
 
-unrolled0Placed:
-	MOVL 4(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled1Outside
+batch5Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R14
+	INCL  R14
+	MOVL  R14, (BX)(SI*8)
+	CMPL  R14, 4(BX)(SI*8)
+	JEQ   batch5Full
+	MOVL  (AX), SI
+	MOVL  SI, -4(CX)(R9*4)
+	MOVL  4(AX), SI
+	MOVL  SI, -4(CX)(R10*4)
+	MOVL  8(AX), SI
+	MOVL  SI, -4(CX)(R11*4)
+	MOVL  12(AX), SI
+	MOVL  SI, -4(CX)(R12*4)
+	MOVL  16(AX), SI
+	MOVL  SI, -4(CX)(R13*4)
+	MOVL  20(AX), SI
+	MOVL  SI, -4(CX)(R14*4)
+	ADDQ  $0x18, AX
 
-unrolled1Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVL  R11, (AX)(R13*4)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled1Flush
-
-unrolled1Placed:
-	MOVL 8(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled2Outside
-
-unrolled2Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVL  R11, (AX)(R13*4)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled2Flush
-
-unrolled2Placed:
-	MOVL 12(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled3Outside
-
-unrolled3Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVL  R11, (AX)(R13*4)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled3Flush
-
-unrolled3Placed:
-	ADDQ $0x10, R8
-
-unrolledTest:
-	CMPQ R8, R10
-	JLT  unrolled
-	LEAQ (R9), R9
-	JMP  singleTest
-
-single:
-	MOVL (R8), R10
-	MOVQ R10, R11
-	SUBQ SI, R11
-	CMPQ R11, DI
+next:
+	CMPQ AX, 8(SP)
+	JLE  batch
+	LEAQ -24(AX), SI
+	CMPQ SI, 8(SP)
+	JEQ  done
+	MOVL (AX), SI
+	SUBQ DI, SI
+	CMPQ SI, R8
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*8), R12
-	MOVL  R10, (AX)(R12*4)
-	INCL  R12
-	MOVL  R12, (CX)(R11*8)
-	CMPL  R12, 4(CX)(R11*8)
-	JEQ   single0Flush
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R9
+	INCL  R9
+	MOVL  R9, (BX)(SI*8)
+	CMPL  R9, 4(BX)(SI*8)
+	JEQ   single0Full
+	MOVL  (AX), SI
+	MOVL  SI, -4(CX)(R9*4)
+	ADDQ  $0x04, AX
+	JMP   next
 
-single0Placed:
-	ADDQ $0x04, R8
-
-singleTest:
-	CMPQ R8, R9
-	JLT  single
+done:
 	MOVQ (SP), AX
-	MOVQ labels_base+24(FP), CX
-	SUBQ CX, AX
-	SHRQ $0x01, AX
 	MOVQ AX, blocks+144(FP)
 	VZEROUPPER
 	RET
 
-unrolled0Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch0Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch0Inside
 
-unrolled0Copy:
-	VMOVDQU64 (AX)(R13*4), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x40, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled0Copy
-	JMP       unrolled0Placed
+batch0Full:
+	MOVL (AX), R10
+	MOVL R10, -4(CX)(R9*4)
+	ADDQ $0x04, AX
+	JMP  flush
 
-unrolled0Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled0Inside
+batch1Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch1Inside
 
-unrolled1Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch1Full:
+	MOVL (AX), R11
+	MOVL R11, -4(CX)(R9*4)
+	MOVL 4(AX), R9
+	MOVL R9, -4(CX)(R10*4)
+	ADDQ $0x08, AX
+	JMP  flush
 
-unrolled1Copy:
-	VMOVDQU64 (AX)(R13*4), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x40, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled1Copy
-	JMP       unrolled1Placed
+batch2Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch2Inside
 
-unrolled1Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled1Inside
+batch2Full:
+	MOVL (AX), R12
+	MOVL R12, -4(CX)(R9*4)
+	MOVL 4(AX), R9
+	MOVL R9, -4(CX)(R10*4)
+	MOVL 8(AX), R9
+	MOVL R9, -4(CX)(R11*4)
+	ADDQ $0x0c, AX
+	JMP  flush
 
-unrolled2Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch3Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch3Inside
 
-unrolled2Copy:
-	VMOVDQU64 (AX)(R13*4), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x40, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled2Copy
-	JMP       unrolled2Placed
+batch3Full:
+	MOVL (AX), R13
+	MOVL R13, -4(CX)(R9*4)
+	MOVL 4(AX), R9
+	MOVL R9, -4(CX)(R10*4)
+	MOVL 8(AX), R9
+	MOVL R9, -4(CX)(R11*4)
+	MOVL 12(AX), R9
+	MOVL R9, -4(CX)(R12*4)
+	ADDQ $0x10, AX
+	JMP  flush
 
-unrolled2Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled2Inside
+batch4Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch4Inside
 
-unrolled3Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch4Full:
+	MOVL (AX), R14
+	MOVL R14, -4(CX)(R9*4)
+	MOVL 4(AX), R9
+	MOVL R9, -4(CX)(R10*4)
+	MOVL 8(AX), R9
+	MOVL R9, -4(CX)(R11*4)
+	MOVL 12(AX), R9
+	MOVL R9, -4(CX)(R12*4)
+	MOVL 16(AX), R9
+	MOVL R9, -4(CX)(R13*4)
+	ADDQ $0x14, AX
+	JMP  flush
 
-unrolled3Copy:
-	VMOVDQU64 (AX)(R13*4), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*4), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x40, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled3Copy
-	JMP       unrolled3Placed
+batch5Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch5Inside
 
-unrolled3Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled3Inside
-
-single0Flush:
-	MOVQ (SP), R10
-	MOVW R11, (R10)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R10
-	SUBQ R10, R12
-	MOVL R12, (CX)(R11*8)
-
-single0Copy:
-	VMOVDQU64 (AX)(R12*4), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R12*4), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R12*4), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R12*4), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x40, R12
-	CMPL      R12, 4(CX)(R11*8)
-	JNE       single0Copy
-	JMP       single0Placed
+batch5Full:
+	MOVL (AX), R15
+	MOVL R15, -4(CX)(R9*4)
+	MOVL 4(AX), R9
+	MOVL R9, -4(CX)(R10*4)
+	MOVL 8(AX), R9
+	MOVL R9, -4(CX)(R11*4)
+	MOVL 12(AX), R9
+	MOVL R9, -4(CX)(R12*4)
+	MOVL 16(AX), R9
+	MOVL R9, -4(CX)(R13*4)
+	MOVL 20(AX), R9
+	MOVL R9, -4(CX)(R14*4)
+	ADDQ $0x18, AX
+	JMP  flush
 
 single0Outside:
-	XORL    R11, R11
-	CMPQ    R10, SI
-	CMOVQHI DI, R11
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
 	JMP     single0Inside
+
+single0Full:
+	MOVL (AX), R10
+	MOVL R10, -4(CX)(R9*4)
+	ADDQ $0x04, AX
+
+flush:
+	MOVQ  block+120(FP), R9
+	MOVQ  (SP), R10
+	INCQ  (SP)
+	MOVQ  labels_base+24(FP), R11
+	MOVW  SI, (R11)(R10*2)
+	IMULQ R9, R10
+	MOVQ  dst_base+0(FP), R11
+	LEAQ  (R11)(R10*4), R10
+	SUBL  R9, (BX)(SI*8)
+	MOVL  (BX)(SI*8), SI
+	LEAQ  (CX)(SI*4), SI
+
+copy:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 Z0, (R10)
+	VMOVDQU64 64(SI), Z0
+	VMOVDQU64 Z0, 64(R10)
+	VMOVDQU64 128(SI), Z0
+	VMOVDQU64 Z0, 128(R10)
+	VMOVDQU64 192(SI), Z0
+	VMOVDQU64 Z0, 192(R10)
+	ADDQ      $0x00000100, SI
+	ADDQ      $0x00000100, R10
+	SUBQ      $0x40, R9
+	JNZ       copy
+	JMP       next
 
 // func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX512F
@@ -6946,389 +6987,430 @@ GLOBL xorLanes14AVX512U64<>(SB), RODATA|NOPTR, $64
 
 // func scatterAVX512U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
 // Requires: BMI2, CMOV
-TEXT ·scatterAVX512U64(SB), $0-96
-	MOVQ dst_base+0(FP), AX
-	MOVQ cursors_base+48(FP), CX
-	MOVQ lo+72(FP), BX
-	MOVQ span+80(FP), SI
+TEXT ·scatterAVX512U64(SB), $8-96
+	MOVQ src_base+24(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ cursors_base+48(FP), BX
+	MOVQ lo+72(FP), SI
+	MOVQ span+80(FP), DI
 	MOVQ scale+88(FP), DX
-	MOVQ src_base+24(FP), DI
 	MOVQ src_len+32(FP), R8
-	LEAQ (DI)(R8*8), R8
-	LEAQ -24(R8), R9
-	JMP  unrolledTest
+	LEAQ -48(AX)(R8*8), R8
+	MOVQ R8, (SP)
+	JMP  next
 
-unrolled:
-	MOVQ (DI), R10
-	MOVQ R10, R11
-	SUBQ BX, R11
-	CMPQ R11, SI
-	JHI  unrolled0Outside
+batch:
+	MOVQ (AX), R8
+	SUBQ SI, R8
+	CMPQ R8, DI
+	JHI  batch0Outside
 
-unrolled0Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVQ  R10, (AX)(R12*8)
+batch0Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R9
+	INCL  R9
+	MOVL  R9, (BX)(R8*4)
+	MOVQ  8(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch1Outside
+
+batch1Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R10
+	INCL  R10
+	MOVL  R10, (BX)(R8*4)
+	MOVQ  16(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch2Outside
+
+batch2Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R11
+	INCL  R11
+	MOVL  R11, (BX)(R8*4)
+	MOVQ  24(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch3Outside
+
+batch3Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R12
 	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVQ  8(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled1Outside
+	MOVL  R12, (BX)(R8*4)
+	MOVQ  32(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch4Outside
 
-unrolled1Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVQ  R10, (AX)(R12*8)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVQ  16(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled2Outside
+batch4Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R13
+	INCL  R13
+	MOVL  R13, (BX)(R8*4)
+	MOVQ  40(AX), R8
+	SUBQ  SI, R8
+	CMPQ  R8, DI
+	JHI   batch5Outside
 
-unrolled2Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVQ  R10, (AX)(R12*8)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	MOVQ  24(DI), R10
-	MOVQ  R10, R11
-	SUBQ  BX, R11
-	CMPQ  R11, SI
-	JHI   unrolled3Outside
+batch5Inside:
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R14
+	INCL  R14
+	MOVL  R14, (BX)(R8*4)
+	MOVQ  (AX), R8
+	MOVQ  R8, -8(CX)(R9*8)
+	MOVQ  8(AX), R8
+	MOVQ  R8, -8(CX)(R10*8)
+	MOVQ  16(AX), R8
+	MOVQ  R8, -8(CX)(R11*8)
+	MOVQ  24(AX), R8
+	MOVQ  R8, -8(CX)(R12*8)
+	MOVQ  32(AX), R8
+	MOVQ  R8, -8(CX)(R13*8)
+	MOVQ  40(AX), R8
+	MOVQ  R8, -8(CX)(R14*8)
+	ADDQ  $0x30, AX
 
-unrolled3Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*4), R12
-	MOVQ  R10, (AX)(R12*8)
-	INCL  R12
-	MOVL  R12, (CX)(R11*4)
-	ADDQ  $0x20, DI
-
-unrolledTest:
-	CMPQ DI, R9
-	JLT  unrolled
-	LEAQ (R8), R8
-	JMP  singleTest
-
-single:
-	MOVQ (DI), R9
-	MOVQ R9, R10
-	SUBQ BX, R10
-	CMPQ R10, SI
+next:
+	CMPQ AX, (SP)
+	JLE  batch
+	LEAQ -48(AX), R8
+	CMPQ R8, (SP)
+	JEQ  done
+	MOVQ (AX), R8
+	SUBQ SI, R8
+	CMPQ R8, DI
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R10, R10, R10
-	MOVL  (CX)(R10*4), R11
-	MOVQ  R9, (AX)(R11*8)
-	INCL  R11
-	MOVL  R11, (CX)(R10*4)
-	ADDQ  $0x08, DI
+	MULXQ R8, R8, R8
+	MOVL  (BX)(R8*4), R9
+	INCL  R9
+	MOVL  R9, (BX)(R8*4)
+	MOVQ  (AX), R8
+	MOVQ  R8, -8(CX)(R9*8)
+	ADDQ  $0x08, AX
+	JMP   next
 
-singleTest:
-	CMPQ DI, R8
-	JLT  single
+done:
 	RET
 
-unrolled0Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled0Inside
+batch0Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch0Inside
 
-unrolled1Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled1Inside
+batch1Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch1Inside
 
-unrolled2Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled2Inside
+batch2Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch2Inside
 
-unrolled3Outside:
-	XORL    R11, R11
-	CMPQ    R10, BX
-	CMOVQHI SI, R11
-	JMP     unrolled3Inside
+batch3Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch3Inside
+
+batch4Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch4Inside
+
+batch5Outside:
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
+	JMP     batch5Inside
 
 single0Outside:
-	XORL    R10, R10
-	CMPQ    R9, BX
-	CMOVQHI SI, R10
+	ADDQ    SI, R8
+	MOVL    $0x00000000, R8
+	CMOVQCC DI, R8
 	JMP     single0Inside
 
 // func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
 // Requires: AVX, AVX512F, BMI2, CMOV
-TEXT ·classifyAVX512U64(SB), $8-160
-	MOVQ buffers_base+72(FP), AX
-	MOVQ cursors_base+96(FP), CX
-	MOVQ dst_base+0(FP), BX
-	MOVQ labels_base+24(FP), DX
-	MOVQ DX, (SP)
-	MOVQ lo+128(FP), SI
-	MOVQ span+136(FP), DI
+TEXT ·classifyAVX512U64(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ buffers_base+72(FP), CX
+	MOVQ cursors_base+96(FP), BX
+	MOVQ lo+128(FP), DI
+	MOVQ span+136(FP), R8
 	MOVQ scale+144(FP), DX
-	MOVQ src_base+48(FP), R8
-	MOVQ src_len+56(FP), R9
-	LEAQ (R8)(R9*8), R9
-	LEAQ -24(R9), R10
-	JMP  unrolledTest
+	MOVQ src_len+56(FP), SI
+	LEAQ -48(AX)(SI*8), SI
+	MOVQ SI, 8(SP)
+	JMP  next
 
-unrolled:
-	MOVQ (R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled0Outside
+batch:
+	MOVQ (AX), SI
+	SUBQ DI, SI
+	CMPQ SI, R8
+	JHI  batch0Outside
 
-unrolled0Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVQ  R11, (AX)(R13*8)
+batch0Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R9
+	INCL  R9
+	MOVL  R9, (BX)(SI*8)
+	CMPL  R9, 4(BX)(SI*8)
+	JEQ   batch0Full
+	MOVQ  8(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch1Outside
+
+batch1Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R10
+	INCL  R10
+	MOVL  R10, (BX)(SI*8)
+	CMPL  R10, 4(BX)(SI*8)
+	JEQ   batch1Full
+	MOVQ  16(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch2Outside
+
+batch2Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R11
+	INCL  R11
+	MOVL  R11, (BX)(SI*8)
+	CMPL  R11, 4(BX)(SI*8)
+	JEQ   batch2Full
+	MOVQ  24(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch3Outside
+
+batch3Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R12
+	INCL  R12
+	MOVL  R12, (BX)(SI*8)
+	CMPL  R12, 4(BX)(SI*8)
+	JEQ   batch3Full
+	MOVQ  32(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch4Outside
+
+batch4Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R13
 	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled0Flush
+	MOVL  R13, (BX)(SI*8)
+	CMPL  R13, 4(BX)(SI*8)
+	JEQ   batch4Full
+	MOVQ  40(AX), SI
+	SUBQ  DI, SI
+	CMPQ  SI, R8
+	JHI   batch5Outside
 
-unrolled0Placed:
-	MOVQ 8(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled1Outside
+batch5Inside:
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R14
+	INCL  R14
+	MOVL  R14, (BX)(SI*8)
+	CMPL  R14, 4(BX)(SI*8)
+	JEQ   batch5Full
+	MOVQ  (AX), SI
+	MOVQ  SI, -8(CX)(R9*8)
+	MOVQ  8(AX), SI
+	MOVQ  SI, -8(CX)(R10*8)
+	MOVQ  16(AX), SI
+	MOVQ  SI, -8(CX)(R11*8)
+	MOVQ  24(AX), SI
+	MOVQ  SI, -8(CX)(R12*8)
+	MOVQ  32(AX), SI
+	MOVQ  SI, -8(CX)(R13*8)
+	MOVQ  40(AX), SI
+	MOVQ  SI, -8(CX)(R14*8)
+	ADDQ  $0x30, AX
 
-unrolled1Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVQ  R11, (AX)(R13*8)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled1Flush
-
-unrolled1Placed:
-	MOVQ 16(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled2Outside
-
-unrolled2Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVQ  R11, (AX)(R13*8)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled2Flush
-
-unrolled2Placed:
-	MOVQ 24(R8), R11
-	MOVQ R11, R12
-	SUBQ SI, R12
-	CMPQ R12, DI
-	JHI  unrolled3Outside
-
-unrolled3Inside:
-	MULXQ R12, R12, R12
-	MOVL  (CX)(R12*8), R13
-	MOVQ  R11, (AX)(R13*8)
-	INCL  R13
-	MOVL  R13, (CX)(R12*8)
-	CMPL  R13, 4(CX)(R12*8)
-	JEQ   unrolled3Flush
-
-unrolled3Placed:
-	ADDQ $0x20, R8
-
-unrolledTest:
-	CMPQ R8, R10
-	JLT  unrolled
-	LEAQ (R9), R9
-	JMP  singleTest
-
-single:
-	MOVQ (R8), R10
-	MOVQ R10, R11
-	SUBQ SI, R11
-	CMPQ R11, DI
+next:
+	CMPQ AX, 8(SP)
+	JLE  batch
+	LEAQ -48(AX), SI
+	CMPQ SI, 8(SP)
+	JEQ  done
+	MOVQ (AX), SI
+	SUBQ DI, SI
+	CMPQ SI, R8
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R11, R11, R11
-	MOVL  (CX)(R11*8), R12
-	MOVQ  R10, (AX)(R12*8)
-	INCL  R12
-	MOVL  R12, (CX)(R11*8)
-	CMPL  R12, 4(CX)(R11*8)
-	JEQ   single0Flush
+	MULXQ SI, SI, SI
+	MOVL  (BX)(SI*8), R9
+	INCL  R9
+	MOVL  R9, (BX)(SI*8)
+	CMPL  R9, 4(BX)(SI*8)
+	JEQ   single0Full
+	MOVQ  (AX), SI
+	MOVQ  SI, -8(CX)(R9*8)
+	ADDQ  $0x08, AX
+	JMP   next
 
-single0Placed:
-	ADDQ $0x08, R8
-
-singleTest:
-	CMPQ R8, R9
-	JLT  single
+done:
 	MOVQ (SP), AX
-	MOVQ labels_base+24(FP), CX
-	SUBQ CX, AX
-	SHRQ $0x01, AX
 	MOVQ AX, blocks+152(FP)
 	VZEROUPPER
 	RET
 
-unrolled0Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch0Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch0Inside
 
-unrolled0Copy:
-	VMOVDQU64 (AX)(R13*8), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x20, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled0Copy
-	JMP       unrolled0Placed
+batch0Full:
+	MOVQ (AX), R10
+	MOVQ R10, -8(CX)(R9*8)
+	ADDQ $0x08, AX
+	JMP  flush
 
-unrolled0Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled0Inside
+batch1Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch1Inside
 
-unrolled1Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch1Full:
+	MOVQ (AX), R11
+	MOVQ R11, -8(CX)(R9*8)
+	MOVQ 8(AX), R9
+	MOVQ R9, -8(CX)(R10*8)
+	ADDQ $0x10, AX
+	JMP  flush
 
-unrolled1Copy:
-	VMOVDQU64 (AX)(R13*8), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x20, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled1Copy
-	JMP       unrolled1Placed
+batch2Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch2Inside
 
-unrolled1Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled1Inside
+batch2Full:
+	MOVQ (AX), R12
+	MOVQ R12, -8(CX)(R9*8)
+	MOVQ 8(AX), R9
+	MOVQ R9, -8(CX)(R10*8)
+	MOVQ 16(AX), R9
+	MOVQ R9, -8(CX)(R11*8)
+	ADDQ $0x18, AX
+	JMP  flush
 
-unrolled2Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch3Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch3Inside
 
-unrolled2Copy:
-	VMOVDQU64 (AX)(R13*8), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x20, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled2Copy
-	JMP       unrolled2Placed
+batch3Full:
+	MOVQ (AX), R13
+	MOVQ R13, -8(CX)(R9*8)
+	MOVQ 8(AX), R9
+	MOVQ R9, -8(CX)(R10*8)
+	MOVQ 16(AX), R9
+	MOVQ R9, -8(CX)(R11*8)
+	MOVQ 24(AX), R9
+	MOVQ R9, -8(CX)(R12*8)
+	ADDQ $0x20, AX
+	JMP  flush
 
-unrolled2Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled2Inside
+batch4Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch4Inside
 
-unrolled3Flush:
-	MOVQ (SP), R11
-	MOVW R12, (R11)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R11
-	SUBQ R11, R13
-	MOVL R13, (CX)(R12*8)
+batch4Full:
+	MOVQ (AX), R14
+	MOVQ R14, -8(CX)(R9*8)
+	MOVQ 8(AX), R9
+	MOVQ R9, -8(CX)(R10*8)
+	MOVQ 16(AX), R9
+	MOVQ R9, -8(CX)(R11*8)
+	MOVQ 24(AX), R9
+	MOVQ R9, -8(CX)(R12*8)
+	MOVQ 32(AX), R9
+	MOVQ R9, -8(CX)(R13*8)
+	ADDQ $0x28, AX
+	JMP  flush
 
-unrolled3Copy:
-	VMOVDQU64 (AX)(R13*8), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R13*8), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x20, R13
-	CMPL      R13, 4(CX)(R12*8)
-	JNE       unrolled3Copy
-	JMP       unrolled3Placed
+batch5Outside:
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
+	JMP     batch5Inside
 
-unrolled3Outside:
-	XORL    R12, R12
-	CMPQ    R11, SI
-	CMOVQHI DI, R12
-	JMP     unrolled3Inside
-
-single0Flush:
-	MOVQ (SP), R10
-	MOVW R11, (R10)
-	ADDQ $0x02, (SP)
-	MOVQ block+120(FP), R10
-	SUBQ R10, R12
-	MOVL R12, (CX)(R11*8)
-
-single0Copy:
-	VMOVDQU64 (AX)(R12*8), Z0
-	VMOVDQU64 Z0, (BX)
-	VMOVDQU64 64(AX)(R12*8), Z0
-	VMOVDQU64 Z0, 64(BX)
-	VMOVDQU64 128(AX)(R12*8), Z0
-	VMOVDQU64 Z0, 128(BX)
-	VMOVDQU64 192(AX)(R12*8), Z0
-	VMOVDQU64 Z0, 192(BX)
-	ADDQ      $0x00000100, BX
-	ADDL      $0x20, R12
-	CMPL      R12, 4(CX)(R11*8)
-	JNE       single0Copy
-	JMP       single0Placed
+batch5Full:
+	MOVQ (AX), R15
+	MOVQ R15, -8(CX)(R9*8)
+	MOVQ 8(AX), R9
+	MOVQ R9, -8(CX)(R10*8)
+	MOVQ 16(AX), R9
+	MOVQ R9, -8(CX)(R11*8)
+	MOVQ 24(AX), R9
+	MOVQ R9, -8(CX)(R12*8)
+	MOVQ 32(AX), R9
+	MOVQ R9, -8(CX)(R13*8)
+	MOVQ 40(AX), R9
+	MOVQ R9, -8(CX)(R14*8)
+	ADDQ $0x30, AX
+	JMP  flush
 
 single0Outside:
-	XORL    R11, R11
-	CMPQ    R10, SI
-	CMOVQHI DI, R11
+	ADDQ    DI, SI
+	MOVL    $0x00000000, SI
+	CMOVQCC R8, SI
 	JMP     single0Inside
+
+single0Full:
+	MOVQ (AX), R10
+	MOVQ R10, -8(CX)(R9*8)
+	ADDQ $0x08, AX
+
+flush:
+	MOVQ  block+120(FP), R9
+	MOVQ  (SP), R10
+	INCQ  (SP)
+	MOVQ  labels_base+24(FP), R11
+	MOVW  SI, (R11)(R10*2)
+	IMULQ R9, R10
+	MOVQ  dst_base+0(FP), R11
+	LEAQ  (R11)(R10*8), R10
+	SUBL  R9, (BX)(SI*8)
+	MOVL  (BX)(SI*8), SI
+	LEAQ  (CX)(SI*8), SI
+
+copy:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 Z0, (R10)
+	VMOVDQU64 64(SI), Z0
+	VMOVDQU64 Z0, 64(R10)
+	VMOVDQU64 128(SI), Z0
+	VMOVDQU64 Z0, 128(R10)
+	VMOVDQU64 192(SI), Z0
+	VMOVDQU64 Z0, 192(R10)
+	ADDQ      $0x00000100, SI
+	ADDQ      $0x00000100, R10
+	SUBQ      $0x20, R9
+	JNZ       copy
+	JMP       next
 
 // func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX512F

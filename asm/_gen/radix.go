@@ -8,132 +8,153 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The radix passes move one word at a time: vector scatters are slower on
-// every CPU so far. They are in assembly to be unrolled, free of bounds
-// checks, and able to use MULX.
+// The radix passes move one word at a time, since vector scatters are slower.
+// They are in assembly to be free of bounds checks, and to work in batches.
+//
+// A batch advances all its cursors before it stores any word. A word's address
+// depends on its cursor, so in a plain loop each cursor is loaded while an
+// earlier store's address is unknown. A CPU that has guessed wrong about such
+// a load starts to wait for the store, and the loop becomes several times slower.
 
 const (
 	digitParams = "lo, span W, scale uint64"
-	unroll      = 4
+	batchWords  = 6
 )
 
-func (v variant) moveWord(src, dst Op) {
-	narrow := func(o Op) Op {
-		if r, ok := o.(scalar); ok {
-			return r.As32()
-		}
-		return o
-	}
-	if v.wordBytes == 4 {
-		MOVL(narrow(src), narrow(dst))
-	} else {
-		MOVQ(src, dst)
-	}
+// A radixPass appends each word of src to its bucket in buffers.
+type radixPass struct {
+	v                     variant
+	src, buffers, cursors scalar
+	cursorBytes           uint8
+	// If full is not nil, a word that fills its bucket ends the batch, and the
+	// pass jumps to the label "flush" with the bucket in full.
+	full scalar
+	cold []func()
 }
 
-// eachDigit runs body on each word of src and its leaf.Digit. Whatever body
-// returns is emitted out of line, after the routine's end.
-func (v variant) eachDigit(finish func(), body func(word, digit scalar, label string) (cold func())) {
-	lo, span := param("lo"), param("span")
-	Load(Param("scale"), reg.RDX)
-	src := base("src")
-	stop := address(v.at(src, length("src")))
+func (p *radixPass) wordAt(i int) scalar {
+	word := GP64()
+	byWidth(p.v, MOVL, MOVQ)(Mem{Base: p.src, Disp: i * p.v.wordBytes}, byWidth(p.v, word.As32(), word.As64()))
+	return word
+}
 
-	var colds []func()
-	one := func(label string, i int) {
-		word, digit := GP64(), GP64()
-		v.moveWord(Mem{Base: src, Disp: i * v.wordBytes}, word)
-		MOVQ(word, digit)
-		SUBQ(lo, digit)
-		CMPQ(digit, span)
-		JHI(LabelRef(label + "Outside"))
-		Label(label + "Inside")
-		MULXQ(digit, digit, digit)
-		colds = append(colds, body(word, digit, label), func() {
-			Label(label + "Outside")
-			XORL(digit.As32(), digit.As32())
-			CMPQ(word, lo)
-			CMOVQHI(span, digit)
-			JMP(LabelRef(label + "Inside"))
+// digit returns the leaf.Digit of the i-th word.
+func (p *radixPass) digit(i int, lo, span scalar, label string) scalar {
+	digit := p.wordAt(i)
+	SUBQ(lo, digit)
+	CMPQ(digit, span)
+	JHI(LabelRef(label + "Outside"))
+	Label(label + "Inside")
+	MULXQ(digit, digit, digit)
+	p.cold = append(p.cold, func() {
+		Label(label + "Outside")
+		ADDQ(lo, digit) // carries if the word was below lo
+		MOVL(U32(0), digit.As32())
+		CMOVQCC(span, digit)
+		JMP(LabelRef(label + "Inside"))
+	})
+	return digit
+}
+
+// store puts words just before the given cursors, and moves src past them.
+func (p *radixPass) store(cursors []scalar) {
+	for i, cursor := range cursors {
+		word := p.wordAt(i)
+		byWidth(p.v, MOVL, MOVQ)(byWidth(p.v, word.As32(), word.As64()), p.v.at(p.buffers, cursor).Offset(-p.v.wordBytes))
+	}
+	ADDQ(U8(len(cursors)*p.v.wordBytes), p.src)
+}
+
+func (p *radixPass) batch(name string, words int, lo, span scalar) {
+	var cursors []scalar
+	for i := range words {
+		label := fmt.Sprint(name, i)
+		digit, cursor := p.digit(i, lo, span, label), GP64()
+		slot := Mem{Base: p.cursors, Index: digit, Scale: p.cursorBytes}
+		MOVL(slot, cursor.As32())
+		INCL(cursor.As32())
+		MOVL(cursor.As32(), slot)
+		cursors = append(cursors, cursor)
+		if p.full == nil {
+			continue
+		}
+		CMPL(cursor.As32(), slot.Offset(4))
+		JEQ(LabelRef(label + "Full"))
+		p.cold = append(p.cold, func() {
+			Label(label + "Full")
+			p.store(cursors[:i+1])
+			MOVQ(digit, p.full)
+			JMP(LabelRef("flush"))
 		})
 	}
-	loop := func(name string, words int) {
-		limit := address(Mem{Base: stop, Disp: -(words - 1) * v.wordBytes})
-		JMP(LabelRef(name + "Test"))
-		Label(name)
-		for i := range words {
-			one(fmt.Sprint(name, i), i)
-		}
-		ADDQ(U8(words*v.wordBytes), src)
-		Label(name + "Test")
-		CMPQ(src, limit)
-		JLT(LabelRef(name))
-	}
-	loop("unrolled", unroll)
-	loop("single", 1)
+	p.store(cursors)
+}
+
+// run emits the pass. It starts again from the label "next".
+func (p *radixPass) run(finish func()) {
+	lo, span := param("lo"), param("span")
+	Load(Param("scale"), reg.RDX)
+	lastBatch := AllocLocal(8)
+	MOVQ(address(p.v.at(p.src, length("src")).Offset(-batchWords*p.v.wordBytes)), lastBatch)
+	JMP(LabelRef("next"))
+
+	Label("batch")
+	p.batch("batch", batchWords, lo, span)
+	Label("next")
+	CMPQ(p.src, lastBatch)
+	JLE(LabelRef("batch"))
+	CMPQ(address(Mem{Base: p.src, Disp: -batchWords * p.v.wordBytes}), lastBatch)
+	JEQ(LabelRef("done"))
+	p.batch("single", 1, lo, span)
+	JMP(LabelRef("next"))
+
+	Label("done")
 	finish()
-	for _, cold := range colds {
+	for _, cold := range p.cold {
 		cold()
 	}
 }
 
-// place stores word at the cursor, and advances and returns the cursor.
-func (v variant) place(word, dst scalar, cursor Mem) scalar {
-	i := GP64()
-	MOVL(cursor, i.As32())
-	v.moveWord(word, v.at(dst, i))
-	INCL(i.As32())
-	MOVL(i.As32(), cursor)
-	return i
-}
-
 func (v variant) scatter(symbol string) {
 	v.begin(symbol, "func(dst, src []W, cursors []uint32, "+digitParams+")")
-	dst, cursors := base("dst"), base("cursors")
-	v.eachDigit(RET, func(word, digit scalar, _ string) func() {
-		v.place(word, dst, Mem{Base: cursors, Index: digit, Scale: 4})
-		return func() {}
-	})
+	p := radixPass{v: v, src: base("src"), buffers: base("dst"), cursors: base("cursors"), cursorBytes: 4}
+	p.run(RET)
 }
 
 func (v variant) classify(symbol string) {
 	v.begin(symbol, "func(dst []W, labels []uint16, src, buffers []W, cursors [][2]uint32, block int, "+
 		digitParams+") (blocks int)")
-	buffers, cursors, dst := base("buffers"), base("cursors"), base("dst")
-	nextLabel := AllocLocal(8)
-	MOVQ(base("labels"), nextLabel)
-
-	finish := func() {
-		blocks := GP64()
-		MOVQ(nextLabel, blocks)
-		SUBQ(base("labels"), blocks)
-		SHRQ(U8(1), blocks)
-		Store(blocks, Return("blocks"))
-		end()
+	blocks := AllocLocal(8)
+	MOVQ(U32(0), blocks)
+	p := radixPass{
+		v: v, src: base("src"), buffers: base("buffers"), cursors: base("cursors"), cursorBytes: 8,
+		full: GP64(),
 	}
-	v.eachDigit(finish, func(word, digit scalar, label string) func() {
-		cursor := Mem{Base: cursors, Index: digit, Scale: 8}
-		i := v.place(word, buffers, cursor)
-		CMPL(i.As32(), cursor.Offset(4))
-		JEQ(LabelRef(label + "Flush"))
-		Label(label + "Placed")
-		return func() {
-			Label(label + "Flush")
-			labels := GP64()
-			MOVQ(nextLabel, labels)
-			MOVW(digit.As16(), Mem{Base: labels})
-			ADDQ(U8(2), nextLabel)
-			SUBQ(param("block"), i)
-			MOVL(i.As32(), cursor)
-			Label(label + "Copy")
-			for j := 0; j < groupBytes; j += v.vectorBytes {
-				v.move(v.load(v.at(buffers, i).Offset(j)), Mem{Base: dst, Disp: j})
-			}
-			ADDQ(U32(groupBytes), dst)
-			ADDL(U8(groupBytes/v.wordBytes), i.As32())
-			CMPL(i.As32(), cursor.Offset(4))
-			JNE(LabelRef(label + "Copy"))
-			JMP(LabelRef(label + "Placed"))
-		}
+	p.run(func() {
+		n := GP64()
+		MOVQ(blocks, n)
+		Store(n, Return("blocks"))
+		end()
 	})
+
+	Label("flush")
+	block, slot := param("block"), GP64()
+	MOVQ(blocks, slot)
+	INCQ(blocks)
+	MOVW(p.full.As16(), Mem{Base: base("labels"), Index: slot, Scale: 2})
+	IMULQ(block, slot)
+	dst, start := address(v.at(base("dst"), slot)), GP64()
+	cursor := Mem{Base: p.cursors, Index: p.full, Scale: 8}
+	SUBL(block.As32(), cursor)
+	MOVL(cursor, start.As32())
+	buffer := address(v.at(p.buffers, start))
+	Label("copy")
+	for i := 0; i < groupBytes; i += v.vectorBytes {
+		v.move(v.load(Mem{Base: buffer, Disp: i}), Mem{Base: dst, Disp: i})
+	}
+	ADDQ(U32(groupBytes), buffer)
+	ADDQ(U32(groupBytes), dst)
+	SUBQ(U8(groupBytes/v.wordBytes), block)
+	JNZ(LabelRef("copy"))
+	JMP(LabelRef("next"))
 }
