@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func partitionAVX2U32(keys []uint32, pivot uint32, state *[104]uint64) (left int)
-// Requires: AVX, AVX2, BMI2, POPCNT
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
 TEXT ·partitionAVX2U32(SB), $0-48
 	MOVL         pivot+24(FP), AX
 	VMOVQ        AX, X0
@@ -88,17 +88,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU   (R10), Y1
@@ -509,7 +517,7 @@ DATA arrangementsAVX2U32<>+2040(SB)/8, $0x0706050403020100
 GLOBL arrangementsAVX2U32<>(SB), RODATA|NOPTR, $2048
 
 // func partitionCodedAVX2U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
-// Requires: AVX, AVX2, BMI2, POPCNT
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
 TEXT ·partitionCodedAVX2U32(SB), $0-56
 	MOVL         negative+28(FP), AX
 	VMOVQ        AX, X0
@@ -602,17 +610,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU   (R10), Y4
@@ -1016,7 +1032,7 @@ DATA xorLanes7AVX2U32<>+24(SB)/8, $0x0000000000000001
 GLOBL xorLanes7AVX2U32<>(SB), RODATA|NOPTR, $32
 
 // func scatterAVX2U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV
+// Requires: BMI2, CMOV, MMX+
 TEXT ·scatterAVX2U32(SB), $8-88
 	MOVQ src_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -1030,10 +1046,11 @@ TEXT ·scatterAVX2U32(SB), $8-88
 	JMP  next
 
 batch:
-	MOVL (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVL       (AX), R8
+	SUBQ       SI, R8
+	CMPQ       R8, DI
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ R8, R8, R8
@@ -1171,7 +1188,7 @@ single0Outside:
 	JMP     single0Inside
 
 // func classifyAVX2U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
-// Requires: AVX, BMI2, CMOV
+// Requires: AVX, BMI2, CMOV, MMX+
 TEXT ·classifyAVX2U32(SB), $16-152
 	MOVQ $0x00000000, (SP)
 	MOVQ src_base+48(FP), AX
@@ -1186,10 +1203,11 @@ TEXT ·classifyAVX2U32(SB), $16-152
 	JMP  next
 
 batch:
-	MOVL (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVL       (AX), SI
+	SUBQ       DI, SI
+	CMPQ       SI, R8
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ SI, SI, SI
@@ -1449,6 +1467,42 @@ copy:
 	SUBQ    $0x40, R9
 	JNZ     copy
 	JMP     next
+
+// func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
+// Requires: AVX, MMX+
+TEXT ·copyBlockAVX2U32(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVDQU    (CX)(SI*4), Y0
+	VMOVDQU    Y0, (AX)(SI*4)
+	VMOVDQU    32(CX)(SI*4), Y0
+	VMOVDQU    Y0, 32(AX)(SI*4)
+	PREFETCHT0 64(DX)(SI*4)
+	VMOVDQU    64(CX)(SI*4), Y0
+	VMOVDQU    Y0, 64(AX)(SI*4)
+	VMOVDQU    96(CX)(SI*4), Y0
+	VMOVDQU    Y0, 96(AX)(SI*4)
+	PREFETCHT0 128(DX)(SI*4)
+	VMOVDQU    128(CX)(SI*4), Y0
+	VMOVDQU    Y0, 128(AX)(SI*4)
+	VMOVDQU    160(CX)(SI*4), Y0
+	VMOVDQU    Y0, 160(AX)(SI*4)
+	PREFETCHT0 192(DX)(SI*4)
+	VMOVDQU    192(CX)(SI*4), Y0
+	VMOVDQU    Y0, 192(AX)(SI*4)
+	VMOVDQU    224(CX)(SI*4), Y0
+	VMOVDQU    Y0, 224(AX)(SI*4)
+	ADDQ       $0x40, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
 
 // func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX2
@@ -6150,7 +6204,7 @@ TEXT ·sort256AVX2U32(SB), $1056-48
 	RET
 
 // func partitionAVX2U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
-// Requires: AVX, AVX2, BMI2, POPCNT
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
 TEXT ·partitionAVX2U64(SB), $0-48
 	MOVQ         pivot+24(FP), AX
 	VMOVQ        AX, X0
@@ -6233,17 +6287,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU   (R10), Y1
@@ -6414,7 +6476,7 @@ DATA arrangementsAVX2U64<>+120(SB)/8, $0x0706050403020100
 GLOBL arrangementsAVX2U64<>(SB), RODATA|NOPTR, $128
 
 // func partitionCodedAVX2U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
-// Requires: AVX, AVX2, BMI2, POPCNT
+// Requires: AVX, AVX2, BMI2, MMX+, POPCNT
 TEXT ·partitionCodedAVX2U64(SB), $0-72
 	MOVQ         negative+32(FP), AX
 	VMOVQ        AX, X0
@@ -6507,17 +6569,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU   (R10), Y4
@@ -6947,7 +7017,7 @@ DATA xorLanes6AVX2U64<>+24(SB)/8, $0x0000000100000000
 GLOBL xorLanes6AVX2U64<>(SB), RODATA|NOPTR, $32
 
 // func scatterAVX2U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV
+// Requires: BMI2, CMOV, MMX+
 TEXT ·scatterAVX2U64(SB), $8-96
 	MOVQ src_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -6961,10 +7031,11 @@ TEXT ·scatterAVX2U64(SB), $8-96
 	JMP  next
 
 batch:
-	MOVQ (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVQ       (AX), R8
+	SUBQ       SI, R8
+	CMPQ       R8, DI
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ R8, R8, R8
@@ -7102,7 +7173,7 @@ single0Outside:
 	JMP     single0Inside
 
 // func classifyAVX2U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
-// Requires: AVX, BMI2, CMOV
+// Requires: AVX, BMI2, CMOV, MMX+
 TEXT ·classifyAVX2U64(SB), $16-160
 	MOVQ $0x00000000, (SP)
 	MOVQ src_base+48(FP), AX
@@ -7117,10 +7188,11 @@ TEXT ·classifyAVX2U64(SB), $16-160
 	JMP  next
 
 batch:
-	MOVQ (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVQ       (AX), SI
+	SUBQ       DI, SI
+	CMPQ       SI, R8
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ SI, SI, SI
@@ -7380,6 +7452,42 @@ copy:
 	SUBQ    $0x20, R9
 	JNZ     copy
 	JMP     next
+
+// func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
+// Requires: AVX, MMX+
+TEXT ·copyBlockAVX2U64(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*8)
+	VMOVDQU    (CX)(SI*8), Y0
+	VMOVDQU    Y0, (AX)(SI*8)
+	VMOVDQU    32(CX)(SI*8), Y0
+	VMOVDQU    Y0, 32(AX)(SI*8)
+	PREFETCHT0 64(DX)(SI*8)
+	VMOVDQU    64(CX)(SI*8), Y0
+	VMOVDQU    Y0, 64(AX)(SI*8)
+	VMOVDQU    96(CX)(SI*8), Y0
+	VMOVDQU    Y0, 96(AX)(SI*8)
+	PREFETCHT0 128(DX)(SI*8)
+	VMOVDQU    128(CX)(SI*8), Y0
+	VMOVDQU    Y0, 128(AX)(SI*8)
+	VMOVDQU    160(CX)(SI*8), Y0
+	VMOVDQU    Y0, 160(AX)(SI*8)
+	PREFETCHT0 192(DX)(SI*8)
+	VMOVDQU    192(CX)(SI*8), Y0
+	VMOVDQU    Y0, 192(AX)(SI*8)
+	VMOVDQU    224(CX)(SI*8), Y0
+	VMOVDQU    Y0, 224(AX)(SI*8)
+	ADDQ       $0x20, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
 
 // func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX2

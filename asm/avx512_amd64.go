@@ -23,6 +23,9 @@ func scatterAVX512U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, s
 func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
 
 //go:noescape
+func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
+
+//go:noescape
 func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
 
 //go:noescape
@@ -81,6 +84,9 @@ func scatterAVX512U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, s
 
 //go:noescape
 func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
+
+//go:noescape
+func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
 
 //go:noescape
 func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func partitionAVX512U32(keys []uint32, pivot uint32, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, POPCNT
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·partitionAVX512U32(SB), $0-48
 	MOVL         pivot+24(FP), AX
 	VMOVQ        AX, X0
@@ -63,17 +63,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ DX, R9
-	SUBQ SI, R9
-	CMPQ R9, $0x00000100
-	JHI  fromRight
-	MOVQ DX, R9
-	ADDQ $0x00000100, DX
-	JMP  read
+	MOVQ       DX, R9
+	SUBQ       SI, R9
+	CMPQ       R9, $0x00000100
+	JHI        fromRight
+	MOVQ       DX, R9
+	ADDQ       $0x00000100, DX
+	PREFETCHT0 2048(R9)
+	PREFETCHT0 2112(R9)
+	PREFETCHT0 2176(R9)
+	PREFETCHT0 2240(R9)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, BX
-	MOVQ BX, R9
+	SUBQ       $0x00000100, BX
+	MOVQ       BX, R9
+	PREFETCHT0 -2048(R9)
+	PREFETCHT0 -1984(R9)
+	PREFETCHT0 -1920(R9)
+	PREFETCHT0 -1856(R9)
 
 read:
 	VMOVDQU64     (R9), Z2
@@ -197,7 +205,7 @@ DATA reversalAVX512U32<>+56(SB)/8, $0x0000000000000001
 GLOBL reversalAVX512U32<>(SB), RODATA|NOPTR, $64
 
 // func partitionCodedAVX512U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, POPCNT
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·partitionCodedAVX512U32(SB), $0-56
 	MOVL         negative+28(FP), AX
 	VMOVQ        AX, X0
@@ -264,17 +272,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ DX, R9
-	SUBQ SI, R9
-	CMPQ R9, $0x00000100
-	JHI  fromRight
-	MOVQ DX, R9
-	ADDQ $0x00000100, DX
-	JMP  read
+	MOVQ       DX, R9
+	SUBQ       SI, R9
+	CMPQ       R9, $0x00000100
+	JHI        fromRight
+	MOVQ       DX, R9
+	ADDQ       $0x00000100, DX
+	PREFETCHT0 2048(R9)
+	PREFETCHT0 2112(R9)
+	PREFETCHT0 2176(R9)
+	PREFETCHT0 2240(R9)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, BX
-	MOVQ BX, R9
+	SUBQ       $0x00000100, BX
+	MOVQ       BX, R9
+	PREFETCHT0 -2048(R9)
+	PREFETCHT0 -1984(R9)
+	PREFETCHT0 -1920(R9)
+	PREFETCHT0 -1856(R9)
 
 read:
 	VMOVDQU64     (R9), Z5
@@ -635,7 +651,7 @@ DATA xorLanes15AVX512U32<>+56(SB)/8, $0x0000000000000001
 GLOBL xorLanes15AVX512U32<>(SB), RODATA|NOPTR, $64
 
 // func scatterAVX512U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV
+// Requires: BMI2, CMOV, MMX+
 TEXT ·scatterAVX512U32(SB), $8-88
 	MOVQ src_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -649,10 +665,11 @@ TEXT ·scatterAVX512U32(SB), $8-88
 	JMP  next
 
 batch:
-	MOVL (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVL       (AX), R8
+	SUBQ       SI, R8
+	CMPQ       R8, DI
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ R8, R8, R8
@@ -790,7 +807,7 @@ single0Outside:
 	JMP     single0Inside
 
 // func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
-// Requires: AVX, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
 TEXT ·classifyAVX512U32(SB), $16-152
 	MOVQ $0x00000000, (SP)
 	MOVQ src_base+48(FP), AX
@@ -805,10 +822,11 @@ TEXT ·classifyAVX512U32(SB), $16-152
 	JMP  next
 
 batch:
-	MOVL (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVL       (AX), SI
+	SUBQ       DI, SI
+	CMPQ       SI, R8
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ SI, SI, SI
@@ -1060,6 +1078,34 @@ copy:
 	SUBQ      $0x40, R9
 	JNZ       copy
 	JMP       next
+
+// func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyBlockAVX512U32(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVDQU64  (CX)(SI*4), Z0
+	VMOVDQU64  Z0, (AX)(SI*4)
+	PREFETCHT0 64(DX)(SI*4)
+	VMOVDQU64  64(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 64(AX)(SI*4)
+	PREFETCHT0 128(DX)(SI*4)
+	VMOVDQU64  128(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 128(AX)(SI*4)
+	PREFETCHT0 192(DX)(SI*4)
+	VMOVDQU64  192(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 192(AX)(SI*4)
+	ADDQ       $0x40, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
 
 // func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX512F
@@ -6145,7 +6191,7 @@ TEXT ·sort512AVX512U32(SB), $2112-48
 	RET
 
 // func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, POPCNT
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·partitionAVX512U64(SB), $0-48
 	MOVQ         pivot+24(FP), AX
 	VMOVQ        AX, X0
@@ -6203,17 +6249,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU64 (R10), Z1
@@ -6572,7 +6626,7 @@ DATA arrangementsAVX512U64<>+2040(SB)/8, $0x0706050403020100
 GLOBL arrangementsAVX512U64<>(SB), RODATA|NOPTR, $2048
 
 // func partitionCodedAVX512U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, POPCNT
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·partitionCodedAVX512U64(SB), $0-72
 	MOVQ         negative+32(FP), AX
 	VMOVQ        AX, X0
@@ -6639,17 +6693,25 @@ resume:
 	JEQ  drain
 
 group:
-	MOVQ BX, R10
-	SUBQ DI, R10
-	CMPQ R10, $0x00000100
-	JHI  fromRight
-	MOVQ BX, R10
-	ADDQ $0x00000100, BX
-	JMP  read
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
 
 fromRight:
-	SUBQ $0x00000100, SI
-	MOVQ SI, R10
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
 
 read:
 	VMOVDQU64  (R10), Z4
@@ -6986,7 +7048,7 @@ DATA xorLanes14AVX512U64<>+56(SB)/8, $0x0000000100000000
 GLOBL xorLanes14AVX512U64<>(SB), RODATA|NOPTR, $64
 
 // func scatterAVX512U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV
+// Requires: BMI2, CMOV, MMX+
 TEXT ·scatterAVX512U64(SB), $8-96
 	MOVQ src_base+24(FP), AX
 	MOVQ dst_base+0(FP), CX
@@ -7000,10 +7062,11 @@ TEXT ·scatterAVX512U64(SB), $8-96
 	JMP  next
 
 batch:
-	MOVQ (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVQ       (AX), R8
+	SUBQ       SI, R8
+	CMPQ       R8, DI
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ R8, R8, R8
@@ -7141,7 +7204,7 @@ single0Outside:
 	JMP     single0Inside
 
 // func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
-// Requires: AVX, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
 TEXT ·classifyAVX512U64(SB), $16-160
 	MOVQ $0x00000000, (SP)
 	MOVQ src_base+48(FP), AX
@@ -7156,10 +7219,11 @@ TEXT ·classifyAVX512U64(SB), $16-160
 	JMP  next
 
 batch:
-	MOVQ (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  batch0Outside
+	PREFETCHT0 2048(AX)
+	MOVQ       (AX), SI
+	SUBQ       DI, SI
+	CMPQ       SI, R8
+	JHI        batch0Outside
 
 batch0Inside:
 	MULXQ SI, SI, SI
@@ -7411,6 +7475,34 @@ copy:
 	SUBQ      $0x20, R9
 	JNZ       copy
 	JMP       next
+
+// func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyBlockAVX512U64(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*8)
+	VMOVDQU64  (CX)(SI*8), Z0
+	VMOVDQU64  Z0, (AX)(SI*8)
+	PREFETCHT0 64(DX)(SI*8)
+	VMOVDQU64  64(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 64(AX)(SI*8)
+	PREFETCHT0 128(DX)(SI*8)
+	VMOVDQU64  128(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 128(AX)(SI*8)
+	PREFETCHT0 192(DX)(SI*8)
+	VMOVDQU64  192(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 192(AX)(SI*8)
+	ADDQ       $0x20, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
 
 // func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX512F

@@ -26,6 +26,7 @@ func twins[W order.Word]() leaf.Routines[W] {
 		Merge:          merge[W],
 		Scatter:        scatter[W],
 		Classify:       classify[W],
+		CopyBlock:      copyBlock[W],
 		Bounds:         bounds[W],
 		Encode:         encode[W],
 		Decode:         decode[W],

@@ -32,3 +32,5 @@ func classify[W order.Word](dst []W, labels []uint16, src, buffers []W, cursors 
 	}
 	return blocks
 }
+
+func copyBlock[W order.Word](dst, src, _ []W) { copy(dst, src) }

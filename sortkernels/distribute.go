@@ -54,18 +54,30 @@ func (s *sorter[W]) sortByDistributing(p *piece[W], sample sample[W]) bool {
 	first := len(s.edges)
 	if len(s.team) > 0 {
 		s.distributeInParallel(d)
-		s.sortBucketsInParallel(*p, s.edges[first:])
+		s.sortBucketsInParallel(*p, digit, s.edges[first:])
 	} else {
 		d.classify(0)
 		s.edges = d.plan(s.edges)
 		d.permute()
 		d.settle(s.edges[first:])
-		for i := first; i < first+d.buckets; i++ {
-			s.sort(p.part(s.edges[i], s.edges[i+1], p.lo, p.hi))
+		for i := range d.buckets {
+			s.sort(p.bucket(digit, s.edges[first:first+d.buckets+1], i))
 		}
 	}
 	s.edges = s.edges[:first]
 	return true
+}
+
+// bucket returns the i-th of the pieces into which digit has cut p.
+func (p *piece[W]) bucket(digit leaf.Digit[W], edges []int, i int) piece[W] {
+	lo, hi := p.lo, p.hi
+	if i > 0 {
+		lo = digit.Start(i)
+	}
+	if i+2 < len(edges) {
+		hi = digit.Start(i+1) - 1
+	}
+	return p.part(edges[i], edges[i+1], lo, hi)
 }
 
 // stride is the distance between buffers. The spare cache line keeps them from
@@ -184,7 +196,7 @@ func (d *distribution[W]) permute() {
 // this frees.
 func (d *distribution[W]) pull(slot int) int {
 	from := int(d.source[slot])
-	copy(d.slot(slot), d.slot(from))
+	d.leaves.CopyBlock(d.slot(slot), d.slot(from), d.slot(int(d.source[from])))
 	d.source[slot] = int32(slot)
 	return from
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
 )
 
@@ -131,9 +132,9 @@ func (s *sorter[W]) distributeInParallel(d distribution[W]) {
 
 // sortBucketsInParallel gives the whole team each bucket that would keep one
 // thread busy for too long, and shares out the rest.
-func (s *sorter[W]) sortBucketsInParallel(p piece[W], edges []int) {
+func (s *sorter[W]) sortBucketsInParallel(p piece[W], digit leaf.Digit[W], edges []int) {
 	team := s.team
-	bucket := func(i int) piece[W] { return p.part(edges[i], edges[i+1], p.lo, p.hi) }
+	bucket := func(i int) piece[W] { return p.bucket(digit, edges, i) }
 	large := func(i int) bool { return edges[i+1]-edges[i] > len(p.words)/(2*len(team)) }
 	for i := range len(edges) - 1 {
 		if large(i) {

@@ -112,8 +112,10 @@ func newPlan(s *settings, opts []Option) *plan {
 	for i, class := range tuning.Classes {
 		rules, reason := tuning.DefaultRules(s.isa, class, s.host), "the default for "+s.isa.String()
 		if forced != nil {
-			rules = []tuning.Rule{{Kernel: *forced, Params: tuning.Defaults(forced.ISA, class, s.host)}}
-			reason = "forced by " + forcedBy
+			rules, reason = tuning.DefaultRules(forced.ISA, class, s.host), "forced by "+forcedBy
+			for j := range rules {
+				rules[j].Kernel = *forced
+			}
 		}
 		for _, r := range rules {
 			p.classes[i] = append(p.classes[i], rule{Rule: r, reason: reason, kits: &kitsByISA()[r.Kernel.ISA]})

@@ -131,6 +131,6 @@ func (s *sorter[W]) sortByRadix(p *piece[W], sample sample[W]) bool {
 	case n <= s.params.SpreadMaxKeys && len(s.team) == 0:
 		return s.sortBySpreading(p, sample)
 	default:
-		return s.sortByDistributing(p, sample)
+		return n >= s.params.DistributeMinKeys && s.sortByDistributing(p, sample)
 	}
 }

@@ -19,8 +19,10 @@ func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 	if uint64(sample.greatest()-sample.least()) < uint64(buckets) || !sample.even(sample.least(), sample.greatest()) {
 		return false
 	}
-	if s.tighten(p); !sample.even(p.lo, p.hi) {
-		return false
+	if seen := sample.greatest() - sample.least(); p.hi-p.lo-seen > seen/4 {
+		if s.tighten(p); !sample.even(p.lo, p.hi) {
+			return false
+		}
 	}
 
 	// An odd number of cache lines keeps the buckets from sharing cache sets.

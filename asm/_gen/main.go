@@ -34,6 +34,7 @@ var routines = []struct {
 	{"Merge", variant.merge},
 	{"Scatter", variant.scatter},
 	{"Classify", variant.classify},
+	{"CopyBlock", variant.copyBlock},
 	{"Bounds", variant.bounds},
 	{"Encode", variant.encode},
 	{"Decode", variant.decode},

@@ -139,10 +139,12 @@ func (v variant) partitionBody(comparable func(vector) vector) {
 	JHI(LabelRef("fromRight"))
 	MOVQ(readLeft, src)
 	ADDQ(U32(groupBytes), readLeft)
+	prefetchGroup(src, prefetchBytes)
 	JMP(LabelRef("read"))
 	Label("fromRight")
 	SUBQ(U32(groupBytes), readRight)
 	MOVQ(readRight, src)
+	prefetchGroup(src, -prefetchBytes)
 	Label("read")
 	var group []vector
 	for i := 0; i < groupBytes; i += v.vectorBytes {
@@ -199,6 +201,12 @@ func (v variant) partitionBody(comparable func(vector) vector) {
 	SHRQ(U8(log2(v.wordBytes)), writeLeft)
 	Store(writeLeft, Return("left"))
 	end()
+}
+
+func prefetchGroup(p scalar, distance int) {
+	for i := 0; i < groupBytes; i += cacheLine {
+		PREFETCHT0(Mem{Base: p, Disp: distance + i})
+	}
 }
 
 func (v variant) remove(symbol string) {

@@ -99,6 +99,7 @@ func (p *radixPass) run(finish func()) {
 	JMP(LabelRef("next"))
 
 	Label("batch")
+	PREFETCHT0(Mem{Base: p.src, Disp: prefetchBytes})
 	p.batch("batch", batchWords, lo, span)
 	Label("next")
 	CMPQ(p.src, lastBatch)
@@ -157,4 +158,20 @@ func (v variant) classify(symbol string) {
 	SUBQ(U8(groupBytes/v.wordBytes), block)
 	JNZ(LabelRef("copy"))
 	JMP(LabelRef("next"))
+}
+
+func (v variant) copyBlock(symbol string) {
+	v.begin(symbol, "func(dst, src, next []W)")
+	dst, src, next, n, i := base("dst"), base("src"), base("next"), length("src"), zero()
+	Label("group")
+	for offset := 0; offset < groupBytes; offset += v.vectorBytes {
+		if offset%cacheLine == 0 {
+			PREFETCHT0(v.at(next, i).Offset(offset))
+		}
+		v.move(v.load(v.at(src, i).Offset(offset)), v.at(dst, i).Offset(offset))
+	}
+	ADDQ(U8(groupBytes/v.wordBytes), i)
+	CMPQ(i, n)
+	JLT(LabelRef("group"))
+	end()
 }

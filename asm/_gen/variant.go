@@ -20,6 +20,13 @@ type variant struct {
 	wordBytes   int
 }
 
+const (
+	cacheLine = 64
+	// prefetchBytes is how far ahead a pass asks for memory. The hardware's own
+	// prefetcher stops at each page boundary.
+	prefetchBytes = 2048
+)
+
 type (
 	vector = reg.VecVirtual
 	scalar = reg.GPVirtual

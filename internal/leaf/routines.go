@@ -60,6 +60,9 @@ type Routines[W order.Word] struct {
 	Classify func(dst []W, labels []uint16, src, buffers []W, cursors [][2]uint32, block int,
 		lo, span W, scale uint64) (blocks int)
 
+	// CopyBlock copies src, a whole number of groups, and prefetches as much of next.
+	CopyBlock func(dst, src, next []W)
+
 	// These take at least one vector. Dst may be src itself.
 
 	Bounds func(words []W) (lo, hi W)
@@ -134,6 +137,12 @@ func NewDigit[W order.Word](lo, hi W, buckets int) Digit[W] {
 func (d Digit[W]) Of(word W) int {
 	bucket, _ := bits.Mul64(uint64(min(max(word, d.Lo)-d.Lo, d.Span)), d.Scale)
 	return int(bucket)
+}
+
+// Start returns the least word of a bucket other than the first.
+func (d Digit[W]) Start(bucket int) W {
+	last, _ := bits.Div64(uint64(bucket-1), math.MaxUint64, d.Scale)
+	return d.Lo + W(last) + 1
 }
 
 // Buckets returns the number of buckets.

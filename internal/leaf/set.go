@@ -111,6 +111,9 @@ func (s *Set[W]) Classify(dst []W, labels []uint16, src, buffers []W, cursors []
 	return s.wide.Classify(dst, labels, src, buffers, cursors, block, d.Lo, d.Span, d.Scale)
 }
 
+// CopyBlock is Routines.CopyBlock.
+func (s *Set[W]) CopyBlock(dst, src, next []W) { s.wide.CopyBlock(dst[:len(src)], src, next) }
+
 // Bounds returns the least and the greatest of words, which is not empty.
 func (s *Set[W]) Bounds(words []W) (lo, hi W) {
 	if half := len(words) / 2; len(words) > callWords {

@@ -1,30 +1,27 @@
 package tuning
 
-import (
-	"fmt"
-
-	"github.com/lanesort/lanesort/internal/cpu"
-)
+import "fmt"
 
 // Params are a kernel's thresholds and digit widths. Within the limits in
 // Specs they change its speed, and never its result.
 type Params struct {
-	NetworkKeys      int // the most keys given to a sorting network
-	SampleMinKeys    int // the least piece whose strategy is chosen from a sample
-	CountMaxRange    int // the widest range of values that is counted
-	CountMinRepeats  int // the least keys for each value in that range
-	TailDivisor      int // an unsorted tail is merged if it is at most 1/TailDivisor of the keys
-	RadixMinBits     int // the least bits of order for which a radix pass beats partitions
-	SpreadMinKeys    int // the least piece that is spread straight into networks
-	SpreadMaxKeys    int // the largest; above it a piece is distributed first
-	SpreadBucketKeys int // the mean size of a spread's buckets
-	PieceKeys        int // the mean size that a distribution aims for
-	DistributeBits   int // the widest digit of a distribution
-	BlockGroups      int // the size of a distribution's blocks, in units of 256 bytes
-	ParallelMinKeys  int // the least keys for each thread
-	SplitMinKeys     int // the least carrying sort that is split into buckets first
-	SplitPieceKeys   int // the mean size of those buckets
-	SplitBits        int // the widest digit of a split
+	NetworkKeys       int // the most keys given to a sorting network
+	SampleMinKeys     int // the least piece whose strategy is chosen from a sample
+	CountMaxRange     int // the widest range of values that is counted
+	CountMinRepeats   int // the least keys for each value in that range
+	TailDivisor       int // an unsorted tail is merged if it is at most 1/TailDivisor of the keys
+	RadixMinBits      int // the least bits of order for which a radix pass beats partitions
+	SpreadMinKeys     int // the least piece that is spread straight into networks
+	SpreadMaxKeys     int // the largest
+	SpreadBucketKeys  int // the mean size of a spread's buckets
+	DistributeMinKeys int // the least piece that is distributed; between the two it is partitioned
+	PieceKeys         int // the mean size that a distribution aims for
+	DistributeBits    int // the widest digit of a distribution
+	BlockGroups       int // the size of a distribution's blocks, in units of 256 bytes
+	ParallelMinKeys   int // the least keys for each thread
+	SplitMinKeys      int // the least carrying sort that is split into buckets first
+	SplitPieceKeys    int // the mean size of those buckets
+	SplitBits         int // the widest digit of a split
 }
 
 // A Spec names a parameter and gives its limits.
@@ -45,6 +42,7 @@ var Specs = []Spec{
 	{"spread_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SpreadMinKeys }},
 	{"spread_max_keys", 64, 1 << 22, func(p *Params) *int { return &p.SpreadMaxKeys }},
 	{"spread_bucket_keys", 4, 1 << 12, func(p *Params) *int { return &p.SpreadBucketKeys }},
+	{"distribute_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.DistributeMinKeys }},
 	{"piece_keys", 16, 1 << 22, func(p *Params) *int { return &p.PieceKeys }},
 	{"distribute_bits", 2, 12, func(p *Params) *int { return &p.DistributeBits }},
 	{"block_groups", 1, 32, func(p *Params) *int { return &p.BlockGroups }},
@@ -60,48 +58,4 @@ func (s Spec) Check(value int) error {
 		return fmt.Errorf("%s is %d, outside %d to %d", s.Name, value, s.Min, s.Max)
 	}
 	return nil
-}
-
-// Defaults returns the parameters for a processor that has no profile.
-func Defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
-	l2 := min(max(host.L2Bytes, 256<<10), 2<<20)
-	word := class.WordBytes()
-	p := Params{
-		NetworkKeys:     32 * (16 << isa) / word,
-		SampleMinKeys:   2048,
-		CountMaxRange:   l2 / 8,
-		CountMinRepeats: 4,
-		TailDivisor:     8,
-		RadixMinBits:    4,
-		SpreadMinKeys:   2048,
-		SpreadMaxKeys:   l2 / word,
-		PieceKeys:       64 << 10 / word,
-		DistributeBits:  8,
-		BlockGroups:     4,
-		ParallelMinKeys: 32 << 10,
-		SplitMinKeys:    l2 / 8,
-		SplitPieceKeys:  8 << 10,
-		SplitBits:       8,
-	}
-	p.SpreadBucketKeys = p.NetworkKeys * 2 / 5
-	if isa == cpu.Scalar {
-		p.NetworkKeys, p.SpreadBucketKeys = 32, 10
-		p.SampleMinKeys, p.SpreadMinKeys, p.SpreadMaxKeys, p.PieceKeys = 256, 256, 16<<10, 4<<10
-		p.RadixMinBits = 2
-	}
-	return p
-}
-
-// A Rule gives a kernel and its parameters to the sorts of MinKeys keys or more.
-type Rule struct {
-	MinKeys int
-	Kernel  Kernel
-	Params  Params
-}
-
-// DefaultRules returns a class's rules, by increasing MinKeys, for a processor
-// that has no profile.
-func DefaultRules(isa cpu.ISA, class Class, host cpu.Identity) []Rule {
-	p := Defaults(isa, class, host)
-	return []Rule{{0, KernelFor(isa, false), p}, {p.SpreadMinKeys, KernelFor(isa, true), p}}
 }

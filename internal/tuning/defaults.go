@@ -1,0 +1,59 @@
+package tuning
+
+import "github.com/lanesort/lanesort/internal/cpu"
+
+// A Rule gives a kernel and its parameters to the sorts of MinKeys keys or more.
+type Rule struct {
+	MinKeys int
+	Kernel  Kernel
+	Params  Params
+}
+
+// DefaultRules returns a class's rules, by increasing MinKeys, for a processor
+// that has no profile.
+func DefaultRules(isa cpu.ISA, class Class, host cpu.Identity) []Rule {
+	large := defaults(isa, class, host)
+	// An input that fits in cache is spread in one go, though pieces of that
+	// size, which arrive from further out, are better halved first.
+	small := large
+	small.SpreadMaxKeys *= 2
+	return []Rule{
+		{0, KernelFor(isa, false), small},
+		{small.SpreadMinKeys, KernelFor(isa, true), small},
+		{small.SpreadMaxKeys + 1, KernelFor(isa, true), large},
+	}
+}
+
+func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
+	l2 := min(max(host.L2Bytes, 256<<10), 2<<20)
+	word := class.WordBytes()
+	p := Params{
+		CountMaxRange:   l2 / 8,
+		CountMinRepeats: 4,
+		TailDivisor:     8,
+		SpreadMaxKeys:   l2 / 20, // the buckets' ends should stay in the first-level cache
+		PieceKeys:       l2 / 64,
+		DistributeBits:  9,
+		BlockGroups:     16,
+		ParallelMinKeys: 32 << 10,
+		SplitMinKeys:    l2 / 8,
+		SplitPieceKeys:  8 << 10,
+		SplitBits:       8,
+	}
+	if isa == cpu.Scalar {
+		p.NetworkKeys, p.SpreadBucketKeys, p.RadixMinBits = 32, 8, 2
+		p.SampleMinKeys, p.SpreadMinKeys, p.SpreadMaxKeys, p.PieceKeys = 128, 128, 16<<10, 4<<10
+		p.DistributeMinKeys, p.BlockGroups = p.SpreadMaxKeys, 4
+		return p
+	}
+
+	// A radix pass costs the same for any word, and a partition the same for any
+	// vector. So the more lanes, the more partitions a radix pass must save.
+	lanes := 16 << isa / word
+	p.NetworkKeys = 32 * lanes
+	p.SpreadBucketKeys = 13 * lanes // seldom more than the network of 16 vectors takes
+	p.SampleMinKeys, p.SpreadMinKeys = 32*lanes*lanes, 32*lanes*lanes
+	p.DistributeMinKeys = p.SpreadMaxKeys * lanes * lanes / 2
+	p.RadixMinBits = 3 + lanes/8
+	return p
+}
