@@ -5,7 +5,7 @@ MPI ?= $(firstword $(shell sh scripts/mpi.sh installed))
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: run build test lint linter cross-build generate-check clean
+.PHONY: run build test lint linter cross-build generate-check bench-peers peers clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -21,7 +21,7 @@ test:
 
 # Build, vet and lint all the code, under each build tag.
 lint: linter
-	@sh scripts/lint.sh '$(LINTER)'
+	@$(PEERS_ENV) sh scripts/lint.sh '$(LINTER)' '$(PEERS)'
 
 linter: $(LINTER)
 
@@ -35,6 +35,17 @@ cross-build:
 
 generate-check:
 	@sh scripts/generate-check.sh
+
+# Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
+# adds rows for files of keys. PEERS is a prefix with Highway 1.4 and NumPy.
+PEERS ?= $(CURDIR)/.cache/peers
+PEERS_ENV = CGO_CXXFLAGS='-O2 -I$(PEERS)/include' CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
+
+bench-peers: peers
+	$(PEERS_ENV) go run -tags peers ./bench/peers -python '$(PEERS)/bin/python' $(ARGS)
+
+peers:
+	@sh scripts/peers.sh '$(PEERS)'
 
 clean:
 	rm -rf bin .cache

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds, vets and lints both modules, given the path of golangci-lint.
+# Builds, vets and lints both modules, given the paths of golangci-lint and of
+# the benchmark's peers.
 set -eu
 linter=$1
 
@@ -17,6 +18,13 @@ for tag in '' purego $(sh scripts/mpi.sh installed); do
 	check . "$tag"
 done
 check asm/_gen ''
+
+if [ -e "$2/include/hwy" ]; then
+	check bench peers
+else
+	echo "SKIPPED -tags peers, because the peers are missing; 'make peers' installs them."
+	[ -z "${CI:-}" ] || exit 1
+fi
 
 for tag in $(sh scripts/mpi.sh missing); do
 	echo "SKIPPED -tags $tag, because its MPI is missing; 'make test' installs it."

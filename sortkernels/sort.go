@@ -40,7 +40,7 @@ const tinyKeys = 32
 func sortTiny[K Key](keys []K) bool {
 	for i, moves := 1, 0; i < len(keys); i++ {
 		key, j := keys[i], i
-		for ; j > 0 && !(keys[j-1] < key) && (key < keys[j-1] || tieBreak(key, keys[j-1])); j-- {
+		for ; j > 0 && (key < keys[j-1] || order.IsFloat[K]() && tieBreak(key, keys[j-1])); j-- {
 			keys[j] = keys[j-1]
 		}
 		if j < i {
@@ -53,9 +53,13 @@ func sortTiny[K Key](keys []K) bool {
 	return true
 }
 
-// tieBreak orders two keys of which neither is less: zeros, NaNs or equals.
+// tieBreak reports whether a goes before b though it is not less, as a zero or
+// a NaN may.
 func tieBreak[K Key](a, b K) bool {
-	return order.IsFloat[K]() && (a != b || a == 0) && order.WordOf(a) < order.WordOf(b)
+	if b < a || a == b && a != 0 {
+		return false
+	}
+	return order.WordOf(a) < order.WordOf(b)
 }
 
 func sortKeys[K Key](p *plan, keys []K) {

@@ -30,8 +30,6 @@ func allRows(np *numpy, files []string) ([]row, error) {
 	return rows, nil
 }
 
-func fileRows(string) ([]row, error) { return nil, nil }
-
 // shortCount writes 3000000 as 3e6.
 func shortCount(n int) string {
 	digits := strconv.Itoa(n)

@@ -1,0 +1,45 @@
+//go:build peers
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+
+	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/order"
+)
+
+// fileRows compares sorts of a file's keys: as they stand, and drawn at random
+// from them to make a million.
+func fileRows(path string) ([]row, error) {
+	f, err := keyfile.Open(path, keyfile.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	rowsFor, ok := map[keyfile.Type]func(*keyfile.File, string) ([]row, error){
+		keyfile.TypeOf[uint32](): fileRowsOf[uint32], keyfile.TypeOf[uint64](): fileRowsOf[uint64],
+		keyfile.TypeOf[int32](): fileRowsOf[int32], keyfile.TypeOf[int64](): fileRowsOf[int64],
+		keyfile.TypeOf[float32](): fileRowsOf[float32], keyfile.TypeOf[float64](): fileRowsOf[float64],
+	}[f.Type]
+	if !ok || f.Len == 0 {
+		return nil, fmt.Errorf("%q has %d keys of type %s; want some of 32 or 64 bits", path, f.Len, f.Type)
+	}
+	return rowsFor(f, filepath.Base(path))
+}
+
+func fileRowsOf[K order.Key](f *keyfile.File, name string) ([]row, error) {
+	all, err := keyfile.Read[K](f, 0, f.Len)
+	if err != nil {
+		return nil, err
+	}
+	whole := input[K]{name, len(all), func(keys []K, _ *rand.Rand) { copy(keys, all) }}
+	drawn := input[K]{name + "/1e6", 1e6, func(keys []K, r *rand.Rand) {
+		for i := range keys {
+			keys[i] = all[r.IntN(len(all))]
+		}
+	}}
+	return []row{vqsortRow(whole, 0.9), vqsortRow(drawn, 0.9)}, nil
+}
