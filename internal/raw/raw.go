@@ -44,8 +44,8 @@ func hasPointers(t reflect.Type) bool {
 	case reflect.Array:
 		return t.Len() > 0 && hasPointers(t.Elem())
 	case reflect.Struct:
-		for field := range t.Fields() {
-			if hasPointers(field.Type) {
+		for i := range t.NumField() { //nolint:modernize // Fields makes every call allocate
+			if hasPointers(t.Field(i).Type) {
 				return true
 			}
 		}
