@@ -43,7 +43,7 @@ func compare[W order.Word](t *testing.T, isa cpu.ISA, float, signed order.Code[W
 	for name, check := range map[string]func(*bench[W], int){
 		"Networks": (*bench[W]).networks, "Partition": (*bench[W]).partition, "Merge": (*bench[W]).merge,
 		"Scatter": (*bench[W]).scatter, "Classify": (*bench[W]).classify, "Sweeps": (*bench[W]).sweeps,
-		"Finds": (*bench[W]).finds, "WholeVectors": (*bench[W]).wholeVectors,
+		"Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks, "WholeVectors": (*bench[W]).wholeVectors,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := &bench[W]{
@@ -219,6 +219,12 @@ func (b *bench[W]) sweeps(n int) {
 		return fmt.Sprint(r.Encode(w, w, c.Negative, c.Flip, c.Offset))
 	})
 	b.both("decode", words, func(r *leaf.Routines[W], w []W) string { r.Decode(w, c.Negative, c.Flip, c.Offset); return "" })
+	b.both("copyBlock", words, func(r *leaf.Routines[W], w []W) string {
+		if block := n &^ (leaf.GroupBytes/raw.Size[W]() - 1); block > 0 {
+			r.CopyBlock(w[n-block:], b.place(1, words[:block]), w)
+		}
+		return ""
+	})
 	b.both("fill", words, func(r *leaf.Routines[W], w []W) string { r.Fill(w, hi); return "" })
 	b.both("tie", words, func(r *leaf.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
 }
@@ -263,6 +269,24 @@ func (b *bench[W]) wholeVectors(n int) {
 		packed := raw.Slice[uint64](b.place(1, raw.Slice[W](make([]uint64, n))))
 		r.Pack(packed, w, slices.Min(w), drop, 20, 77)
 		return fmt.Sprint(packed)
+	})
+}
+
+func (b *bench[W]) marks(n int) {
+	if n == 0 || n%64 != 0 {
+		return
+	}
+	words, marks := b.words(n), make([]uint64, n/64)
+	b.both("mark", words, func(r *leaf.Routines[W], w []W) string {
+		clear(marks)
+		r.Mark(marks, w, words[0], words[1]-words[0])
+		return fmt.Sprint(marks)
+	})
+	b.both("sift", words, func(r *leaf.Routines[W], w []W) string {
+		others, marked := b.place(1, words), leaf.CountMarks(marks)
+		r.Sift(w, others, w, marks)
+		clear(w[marked:])
+		return fmt.Sprint(others[:n-marked])
 	})
 }
 

@@ -14,6 +14,12 @@ func partitionCodedAVX2U32(keys []uint32, pivot uint32, negative uint32, flip ui
 func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
 
 //go:noescape
+func markAVX2U32(marks []uint64, src []uint32, lo uint32, span uint32)
+
+//go:noescape
+func siftAVX2U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+
+//go:noescape
 func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
@@ -75,6 +81,12 @@ func partitionCodedAVX2U64(keys []uint64, pivot uint64, negative uint64, flip ui
 
 //go:noescape
 func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func markAVX2U64(marks []uint64, src []uint64, lo uint64, span uint64)
+
+//go:noescape
+func siftAVX2U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
 
 //go:noescape
 func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)

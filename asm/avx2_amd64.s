@@ -815,7 +815,7 @@ held:
 	RET
 
 // func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·removeAVX2U32(SB), $0-64
 	MOVL         value+48(FP), AX
 	VMOVQ        AX, X0
@@ -828,19 +828,265 @@ TEXT ·removeAVX2U32(SB), $0-64
 	XORL         DI, DI
 
 vector:
-	VMOVDQU   (DX)(DI*4), Y1
-	VPCMPEQD  Y0, Y1, Y2
-	VMOVMSKPS Y2, R8
-	XORL      $0x000000ff, R8
-	VPMOVZXBD (AX)(R8*8), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVDQU   Y1, (CX)(BX*4)
-	POPCNTL   R8, R8
-	ADDQ      R8, BX
-	ADDQ      $0x08, DI
-	CMPQ      DI, SI
-	JLT       vector
-	MOVQ      BX, kept+56(FP)
+	PREFETCHT0 2048(DX)(DI*4)
+	VMOVDQU    (DX)(DI*4), Y1
+	VPCMPEQD   Y0, Y1, Y2
+	VMOVMSKPS  Y2, R8
+	XORL       $0x000000ff, R8
+	VPMOVZXBD  (AX)(R8*8), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(BX*4)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func markAVX2U32(marks []uint64, src []uint32, lo uint32, span uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markAVX2U32(SB), $0-56
+	MOVL         lo+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        signBitsAVX2U32<>+0(SB), Y0, Y0
+	MOVL         span+52(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	MOVQ         src_base+24(FP), CX
+	MOVQ         marks_base+0(FP), DX
+	MOVQ         marks_len+8(FP), BX
+
+mark:
+	XORL       AX, AX
+	PREFETCHT0 2048(CX)
+	VMOVDQU    (CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, AX
+	VMOVDQU    32(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, AX
+	PREFETCHT0 2112(CX)
+	VMOVDQU    64(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, AX
+	VMOVDQU    96(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, AX
+	PREFETCHT0 2176(CX)
+	VMOVDQU    128(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, AX
+	VMOVDQU    160(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, AX
+	PREFETCHT0 2240(CX)
+	VMOVDQU    192(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, AX
+	VMOVDQU    224(CX), Y2
+	VPSUBD     Y0, Y2, Y2
+	VPCMPGTD   Y1, Y2, Y2
+	VMOVMSKPS  Y2, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, AX
+	NOTQ       AX
+	MOVQ       AX, (DX)
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x08, DX
+	DECQ       BX
+	JNZ        mark
+	VZEROUPPER
+	RET
+
+// func siftAVX2U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·siftAVX2U32(SB), $0-96
+	LEAQ arrangementsAVX2U32<>+0(SB), AX
+	MOVQ marked_base+0(FP), CX
+	MOVQ others_base+24(FP), DX
+	MOVQ src_base+48(FP), SI
+	MOVQ marks_base+72(FP), DI
+	MOVQ marks_len+80(FP), R8
+
+mark:
+	MOVQ       (DI), BX
+	PREFETCHT0 2048(SI)
+	VMOVDQU    (SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	VMOVDQU    32(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2112(SI)
+	VMOVDQU    64(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	VMOVDQU    96(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2176(SI)
+	VMOVDQU    128(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	VMOVDQU    160(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2240(SI)
+	VMOVDQU    192(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	VMOVDQU    224(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*4), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*4), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	ADDQ       $0x00000100, SI
+	ADDQ       $0x08, DI
+	DECQ       R8
+	JNZ        mark
 	VZEROUPPER
 	RET
 
@@ -1505,7 +1751,7 @@ group:
 	RET
 
 // func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·boundsAVX2U32(SB), $0-32
 	MOVQ    words_base+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -1521,25 +1767,27 @@ TEXT ·boundsAVX2U32(SB), $0-32
 	JMP     fourTest
 
 four:
-	VMOVDQU (AX)(DX*4), Y3
-	VMOVDQU 32(AX)(DX*4), Y4
-	VMOVDQU 64(AX)(DX*4), Y5
-	VMOVDQU 96(AX)(DX*4), Y6
-	VPXOR   signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPXOR   signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPMINSD Y4, Y3, Y7
-	VPMAXSD Y4, Y3, Y3
-	VPXOR   signBitsAVX2U32<>+0(SB), Y5, Y4
-	VPMINSD Y4, Y7, Y5
-	VPMAXSD Y4, Y3, Y3
-	VPXOR   signBitsAVX2U32<>+0(SB), Y6, Y4
-	VPMINSD Y4, Y5, Y5
-	VPMAXSD Y4, Y3, Y3
-	VPMINSD Y5, Y1, Y1
-	VMOVDQU Y1, Y1
-	VPMAXSD Y3, Y0, Y0
-	VMOVDQU Y0, Y0
-	ADDQ    $0x20, DX
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y3
+	VMOVDQU    32(AX)(DX*4), Y4
+	PREFETCHT0 2112(AX)(DX*4)
+	VMOVDQU    64(AX)(DX*4), Y5
+	VMOVDQU    96(AX)(DX*4), Y6
+	VPXOR      signBitsAVX2U32<>+0(SB), Y3, Y3
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMINSD    Y4, Y3, Y7
+	VPMAXSD    Y4, Y3, Y3
+	VPXOR      signBitsAVX2U32<>+0(SB), Y5, Y4
+	VPMINSD    Y4, Y7, Y5
+	VPMAXSD    Y4, Y3, Y3
+	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y4
+	VPMINSD    Y4, Y5, Y5
+	VPMAXSD    Y4, Y3, Y3
+	VPMINSD    Y5, Y1, Y1
+	VMOVDQU    Y1, Y1
+	VPMAXSD    Y3, Y0, Y0
+	VMOVDQU    Y0, Y0
+	ADDQ       $0x20, DX
 
 fourTest:
 	CMPQ DX, BX
@@ -1594,7 +1842,7 @@ DATA xorLanes4AVX2U32<>+24(SB)/8, $0x0000000300000002
 GLOBL xorLanes4AVX2U32<>(SB), RODATA|NOPTR, $32
 
 // func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·encodeAVX2U32(SB), $0-72
 	MOVL         negative+48(FP), AX
 	VMOVQ        AX, X0
@@ -1625,49 +1873,51 @@ TEXT ·encodeAVX2U32(SB), $0-72
 	JMP          fourTest
 
 four:
-	VMOVDQU (CX)(BX*4), Y6
-	VMOVDQU 32(CX)(BX*4), Y7
-	VMOVDQU 64(CX)(BX*4), Y8
-	VMOVDQU 96(CX)(BX*4), Y9
-	VPSRAD  $0x1f, Y6, Y10
-	VPAND   Y0, Y10, Y10
-	VPXOR   Y10, Y6, Y6
-	VPXOR   Y1, Y6, Y6
-	VPADDD  Y2, Y6, Y6
-	VMOVDQU Y6, (AX)(BX*4)
-	VPSRAD  $0x1f, Y7, Y10
-	VPAND   Y0, Y10, Y10
-	VPXOR   Y10, Y7, Y7
-	VPXOR   Y1, Y7, Y7
-	VPADDD  Y2, Y7, Y7
-	VMOVDQU Y7, 32(AX)(BX*4)
-	VPSRAD  $0x1f, Y8, Y10
-	VPAND   Y0, Y10, Y10
-	VPXOR   Y10, Y8, Y8
-	VPXOR   Y1, Y8, Y8
-	VPADDD  Y2, Y8, Y8
-	VMOVDQU Y8, 64(AX)(BX*4)
-	VPSRAD  $0x1f, Y9, Y10
-	VPAND   Y0, Y10, Y10
-	VPXOR   Y10, Y9, Y9
-	VPXOR   Y1, Y9, Y9
-	VPADDD  Y2, Y9, Y9
-	VMOVDQU Y9, 96(AX)(BX*4)
-	VPXOR   signBitsAVX2U32<>+0(SB), Y6, Y6
-	VPXOR   signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD Y7, Y6, Y10
-	VPMAXSD Y7, Y6, Y6
-	VPXOR   signBitsAVX2U32<>+0(SB), Y8, Y7
-	VPMINSD Y7, Y10, Y8
-	VPMAXSD Y7, Y6, Y6
-	VPXOR   signBitsAVX2U32<>+0(SB), Y9, Y7
-	VPMINSD Y7, Y8, Y8
-	VPMAXSD Y7, Y6, Y6
-	VPMINSD Y8, Y4, Y4
-	VMOVDQU Y4, Y4
-	VPMAXSD Y6, Y3, Y3
-	VMOVDQU Y3, Y3
-	ADDQ    $0x20, BX
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y6
+	VMOVDQU    32(CX)(BX*4), Y7
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y8
+	VMOVDQU    96(CX)(BX*4), Y9
+	VPSRAD     $0x1f, Y6, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	VPADDD     Y2, Y6, Y6
+	VMOVDQU    Y6, (AX)(BX*4)
+	VPSRAD     $0x1f, Y7, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPADDD     Y2, Y7, Y7
+	VMOVDQU    Y7, 32(AX)(BX*4)
+	VPSRAD     $0x1f, Y8, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPADDD     Y2, Y8, Y8
+	VMOVDQU    Y8, 64(AX)(BX*4)
+	VPSRAD     $0x1f, Y9, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y9, Y9
+	VPXOR      Y1, Y9, Y9
+	VPADDD     Y2, Y9, Y9
+	VMOVDQU    Y9, 96(AX)(BX*4)
+	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPXOR      signBitsAVX2U32<>+0(SB), Y7, Y7
+	VPMINSD    Y7, Y6, Y10
+	VPMAXSD    Y7, Y6, Y6
+	VPXOR      signBitsAVX2U32<>+0(SB), Y8, Y7
+	VPMINSD    Y7, Y10, Y8
+	VPMAXSD    Y7, Y6, Y6
+	VPXOR      signBitsAVX2U32<>+0(SB), Y9, Y7
+	VPMINSD    Y7, Y8, Y8
+	VPMAXSD    Y7, Y6, Y6
+	VPMINSD    Y8, Y4, Y4
+	VMOVDQU    Y4, Y4
+	VPMAXSD    Y6, Y3, Y3
+	VMOVDQU    Y3, Y3
+	ADDQ       $0x20, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -1728,7 +1978,7 @@ oneTest:
 	RET
 
 // func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·decodeAVX2U32(SB), $0-36
 	MOVL         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -1749,35 +1999,37 @@ TEXT ·decodeAVX2U32(SB), $0-36
 	JMP          fourTest
 
 four:
-	VMOVDQU (CX)(BX*4), Y4
-	VMOVDQU 32(CX)(BX*4), Y5
-	VMOVDQU 64(CX)(BX*4), Y6
-	VMOVDQU 96(CX)(BX*4), Y7
-	VPSUBD  Y2, Y4, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y8
-	VPAND   Y0, Y8, Y8
-	VPXOR   Y8, Y4, Y4
-	VMOVDQU Y4, (AX)(BX*4)
-	VPSUBD  Y2, Y5, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 32(AX)(BX*4)
-	VPSUBD  Y2, Y6, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 64(AX)(BX*4)
-	VPSUBD  Y2, Y7, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 96(AX)(BX*4)
-	ADDQ    $0x20, BX
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y4
+	VMOVDQU    32(CX)(BX*4), Y5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y6
+	VMOVDQU    96(CX)(BX*4), Y7
+	VPSUBD     Y2, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*4)
+	VPSUBD     Y2, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*4)
+	VPSUBD     Y2, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*4)
+	VPSUBD     Y2, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -1808,7 +2060,7 @@ oneTest:
 	RET
 
 // func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·tieAVX2U32(SB), $0-36
 	MOVL         lo+24(FP), AX
 	VMOVQ        AX, X0
@@ -1831,39 +2083,41 @@ TEXT ·tieAVX2U32(SB), $0-36
 	JMP          fourTest
 
 four:
-	VMOVDQU  (CX)(BX*4), Y4
-	VMOVDQU  32(CX)(BX*4), Y5
-	VMOVDQU  64(CX)(BX*4), Y6
-	VMOVDQU  96(CX)(BX*4), Y7
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPMAXSD  Y0, Y4, Y4
-	VPMINSD  Y1, Y4, Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD Y2, Y4, Y8
-	VPSUBD   Y8, Y4, Y4
-	VMOVDQU  Y4, (AX)(BX*4)
-	VPXOR    signBitsAVX2U32<>+0(SB), Y5, Y4
-	VPMAXSD  Y0, Y4, Y4
-	VPMINSD  Y1, Y4, Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD Y2, Y4, Y5
-	VPSUBD   Y5, Y4, Y4
-	VMOVDQU  Y4, 32(AX)(BX*4)
-	VPXOR    signBitsAVX2U32<>+0(SB), Y6, Y4
-	VPMAXSD  Y0, Y4, Y4
-	VPMINSD  Y1, Y4, Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD Y2, Y4, Y5
-	VPSUBD   Y5, Y4, Y4
-	VMOVDQU  Y4, 64(AX)(BX*4)
-	VPXOR    signBitsAVX2U32<>+0(SB), Y7, Y4
-	VPMAXSD  Y0, Y4, Y4
-	VPMINSD  Y1, Y4, Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD Y2, Y4, Y5
-	VPSUBD   Y5, Y4, Y4
-	VMOVDQU  Y4, 96(AX)(BX*4)
-	ADDQ     $0x20, BX
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y4
+	VMOVDQU    32(CX)(BX*4), Y5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y6
+	VMOVDQU    96(CX)(BX*4), Y7
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y8
+	VPSUBD     Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*4)
+	VPXOR      signBitsAVX2U32<>+0(SB), Y5, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*4)
+	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*4)
+	VPXOR      signBitsAVX2U32<>+0(SB), Y7, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -1941,7 +2195,7 @@ vector:
 	RET
 
 // func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findDescentAVX2U32(SB), $0-48
 	MOVL         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -1963,29 +2217,30 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU   (AX)(DX*4), Y3
-	VMOVDQU   4(AX)(DX*4), Y4
-	VPSRAD    $0x1f, Y4, Y5
-	VPAND     Y0, Y5, Y5
-	VPXOR     Y5, Y4, Y4
-	VPXOR     Y1, Y4, Y4
-	VPADDD    Y2, Y4, Y4
-	VPSRAD    $0x1f, Y3, Y5
-	VPAND     Y0, Y5, Y5
-	VPXOR     Y5, Y3, Y3
-	VPXOR     Y1, Y3, Y3
-	VPADDD    Y2, Y3, Y3
-	VPCMPGTD  Y4, Y3, Y3
-	VMOVMSKPS Y3, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      8(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y3
+	VMOVDQU    4(AX)(DX*4), Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VPSRAD     $0x1f, Y3, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPADDD     Y2, Y3, Y3
+	VPCMPGTD   Y4, Y3, Y3
+	VMOVMSKPS  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX
@@ -1998,7 +2253,7 @@ done:
 	RET
 
 // func findTieAVX2U32(words []uint32, mask uint32) (index int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findTieAVX2U32(SB), $0-40
 	MOVL         mask+24(FP), AX
 	VMOVQ        AX, X0
@@ -2013,21 +2268,22 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU   (AX)(DX*4), Y1
-	VMOVDQU   4(AX)(DX*4), Y2
-	VPAND     Y0, Y1, Y1
-	VPAND     Y0, Y2, Y2
-	VPCMPEQD  Y2, Y1, Y1
-	VMOVMSKPS Y1, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      8(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y1
+	VMOVDQU    4(AX)(DX*4), Y2
+	VPAND      Y0, Y1, Y1
+	VPAND      Y0, Y2, Y2
+	VPCMPEQD   Y2, Y1, Y1
+	VMOVMSKPS  Y1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX
@@ -6784,7 +7040,7 @@ held:
 	RET
 
 // func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·removeAVX2U64(SB), $0-64
 	MOVQ         value+48(FP), AX
 	VMOVQ        AX, X0
@@ -6797,19 +7053,465 @@ TEXT ·removeAVX2U64(SB), $0-64
 	XORL         DI, DI
 
 vector:
-	VMOVDQU   (DX)(DI*8), Y1
-	VPCMPEQQ  Y0, Y1, Y2
-	VMOVMSKPD Y2, R8
-	XORL      $0x0000000f, R8
-	VPMOVZXBD (AX)(R8*8), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVDQU   Y1, (CX)(BX*8)
-	POPCNTL   R8, R8
-	ADDQ      R8, BX
-	ADDQ      $0x04, DI
-	CMPQ      DI, SI
-	JLT       vector
-	MOVQ      BX, kept+56(FP)
+	PREFETCHT0 2048(DX)(DI*8)
+	VMOVDQU    (DX)(DI*8), Y1
+	VPCMPEQQ   Y0, Y1, Y2
+	VMOVMSKPD  Y2, R8
+	XORL       $0x0000000f, R8
+	VPMOVZXBD  (AX)(R8*8), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(BX*8)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x04, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func markAVX2U64(marks []uint64, src []uint64, lo uint64, span uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markAVX2U64(SB), $0-64
+	MOVQ         lo+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        signBitsAVX2U64<>+0(SB), Y0, Y0
+	MOVQ         span+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	MOVQ         src_base+24(FP), CX
+	MOVQ         marks_base+0(FP), DX
+	MOVQ         marks_len+8(FP), BX
+
+mark:
+	XORL       AX, AX
+	PREFETCHT0 2048(CX)
+	VMOVDQU    (CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, AX
+	VMOVDQU    32(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x04, SI
+	ORQ        SI, AX
+	PREFETCHT0 2112(CX)
+	VMOVDQU    64(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, AX
+	VMOVDQU    96(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x0c, SI
+	ORQ        SI, AX
+	PREFETCHT0 2176(CX)
+	VMOVDQU    128(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, AX
+	VMOVDQU    160(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x14, SI
+	ORQ        SI, AX
+	PREFETCHT0 2240(CX)
+	VMOVDQU    192(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, AX
+	VMOVDQU    224(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x1c, SI
+	ORQ        SI, AX
+	PREFETCHT0 2304(CX)
+	VMOVDQU    256(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, AX
+	VMOVDQU    288(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x24, SI
+	ORQ        SI, AX
+	PREFETCHT0 2368(CX)
+	VMOVDQU    320(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, AX
+	VMOVDQU    352(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x2c, SI
+	ORQ        SI, AX
+	PREFETCHT0 2432(CX)
+	VMOVDQU    384(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, AX
+	VMOVDQU    416(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x34, SI
+	ORQ        SI, AX
+	PREFETCHT0 2496(CX)
+	VMOVDQU    448(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, AX
+	VMOVDQU    480(CX), Y2
+	VPSUBQ     Y0, Y2, Y2
+	VPCMPGTQ   Y1, Y2, Y2
+	VMOVMSKPD  Y2, SI
+	SHLQ       $0x3c, SI
+	ORQ        SI, AX
+	NOTQ       AX
+	MOVQ       AX, (DX)
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x08, DX
+	DECQ       BX
+	JNZ        mark
+	VZEROUPPER
+	RET
+
+// func siftAVX2U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·siftAVX2U64(SB), $0-96
+	LEAQ arrangementsAVX2U64<>+0(SB), AX
+	MOVQ marked_base+0(FP), CX
+	MOVQ others_base+24(FP), DX
+	MOVQ src_base+48(FP), SI
+	MOVQ marks_base+72(FP), DI
+	MOVQ marks_len+80(FP), R8
+
+mark:
+	MOVQ       (DI), BX
+	PREFETCHT0 2048(SI)
+	VMOVDQU    (SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    32(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2112(SI)
+	VMOVDQU    64(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    96(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2176(SI)
+	VMOVDQU    128(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    160(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2240(SI)
+	VMOVDQU    192(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    224(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2304(SI)
+	VMOVDQU    256(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    288(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2368(SI)
+	VMOVDQU    320(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    352(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2432(SI)
+	VMOVDQU    384(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    416(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	PREFETCHT0 2496(SI)
+	VMOVDQU    448(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	VMOVDQU    480(SI), Y0
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y1
+	VMOVDQU    Y1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x0000000f, R9
+	VPMOVZXBD  (AX)(R9*8), Y1
+	VPERMD     Y0, Y1, Y0
+	VMOVDQU    Y0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x04, BX
+	ADDQ       $0x00000200, SI
+	ADDQ       $0x08, DI
+	DECQ       R8
+	JNZ        mark
 	VZEROUPPER
 	RET
 
@@ -7490,7 +8192,7 @@ group:
 	RET
 
 // func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·boundsAVX2U64(SB), $0-40
 	MOVQ    words_base+0(FP), AX
 	VMOVDQU (AX), Y0
@@ -7506,33 +8208,35 @@ TEXT ·boundsAVX2U64(SB), $0-40
 	JMP     fourTest
 
 four:
-	VMOVDQU   (AX)(DX*8), Y3
-	VMOVDQU   32(AX)(DX*8), Y4
-	VMOVDQU   64(AX)(DX*8), Y5
-	VMOVDQU   96(AX)(DX*8), Y6
-	VPXOR     signBitsAVX2U64<>+0(SB), Y3, Y3
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPGTQ  Y4, Y3, Y7
-	VBLENDVPD Y7, Y4, Y3, Y7
-	VPCMPGTQ  Y4, Y3, Y8
-	VBLENDVPD Y8, Y3, Y4, Y3
-	VPXOR     signBitsAVX2U64<>+0(SB), Y5, Y4
-	VPCMPGTQ  Y4, Y7, Y5
-	VBLENDVPD Y5, Y4, Y7, Y5
-	VPCMPGTQ  Y4, Y3, Y7
-	VBLENDVPD Y7, Y3, Y4, Y3
-	VPXOR     signBitsAVX2U64<>+0(SB), Y6, Y4
-	VPCMPGTQ  Y4, Y5, Y6
-	VBLENDVPD Y6, Y4, Y5, Y5
-	VPCMPGTQ  Y4, Y3, Y6
-	VBLENDVPD Y6, Y3, Y4, Y3
-	VPCMPGTQ  Y5, Y1, Y4
-	VBLENDVPD Y4, Y5, Y1, Y1
-	VMOVDQU   Y1, Y1
-	VPCMPGTQ  Y3, Y0, Y4
-	VBLENDVPD Y4, Y0, Y3, Y0
-	VMOVDQU   Y0, Y0
-	ADDQ      $0x10, DX
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y3
+	VMOVDQU    32(AX)(DX*8), Y4
+	PREFETCHT0 2112(AX)(DX*8)
+	VMOVDQU    64(AX)(DX*8), Y5
+	VMOVDQU    96(AX)(DX*8), Y6
+	VPXOR      signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ   Y4, Y3, Y7
+	VBLENDVPD  Y7, Y4, Y3, Y7
+	VPCMPGTQ   Y4, Y3, Y8
+	VBLENDVPD  Y8, Y3, Y4, Y3
+	VPXOR      signBitsAVX2U64<>+0(SB), Y5, Y4
+	VPCMPGTQ   Y4, Y7, Y5
+	VBLENDVPD  Y5, Y4, Y7, Y5
+	VPCMPGTQ   Y4, Y3, Y7
+	VBLENDVPD  Y7, Y3, Y4, Y3
+	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y4
+	VPCMPGTQ   Y4, Y5, Y6
+	VBLENDVPD  Y6, Y4, Y5, Y5
+	VPCMPGTQ   Y4, Y3, Y6
+	VBLENDVPD  Y6, Y3, Y4, Y3
+	VPCMPGTQ   Y5, Y1, Y4
+	VBLENDVPD  Y4, Y5, Y1, Y1
+	VMOVDQU    Y1, Y1
+	VPCMPGTQ   Y3, Y0, Y4
+	VBLENDVPD  Y4, Y0, Y3, Y0
+	VMOVDQU    Y0, Y0
+	ADDQ       $0x10, DX
 
 fourTest:
 	CMPQ DX, BX
@@ -7591,7 +8295,7 @@ DATA xorLanes4AVX2U64<>+24(SB)/8, $0x0000000300000002
 GLOBL xorLanes4AVX2U64<>(SB), RODATA|NOPTR, $32
 
 // func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·encodeAVX2U64(SB), $0-88
 	MOVQ         negative+48(FP), AX
 	VMOVQ        AX, X0
@@ -7623,61 +8327,63 @@ TEXT ·encodeAVX2U64(SB), $0-88
 	JMP          fourTest
 
 four:
-	VMOVDQU   (CX)(BX*8), Y6
-	VMOVDQU   32(CX)(BX*8), Y7
-	VMOVDQU   64(CX)(BX*8), Y8
-	VMOVDQU   96(CX)(BX*8), Y9
-	VPSRAD    $0x1f, Y6, Y10
-	VPSHUFD   $0xf5, Y10, Y10
-	VPAND     Y0, Y10, Y10
-	VPXOR     Y10, Y6, Y6
-	VPXOR     Y1, Y6, Y6
-	VPADDQ    Y2, Y6, Y6
-	VMOVDQU   Y6, (AX)(BX*8)
-	VPSRAD    $0x1f, Y7, Y10
-	VPSHUFD   $0xf5, Y10, Y10
-	VPAND     Y0, Y10, Y10
-	VPXOR     Y10, Y7, Y7
-	VPXOR     Y1, Y7, Y7
-	VPADDQ    Y2, Y7, Y7
-	VMOVDQU   Y7, 32(AX)(BX*8)
-	VPSRAD    $0x1f, Y8, Y10
-	VPSHUFD   $0xf5, Y10, Y10
-	VPAND     Y0, Y10, Y10
-	VPXOR     Y10, Y8, Y8
-	VPXOR     Y1, Y8, Y8
-	VPADDQ    Y2, Y8, Y8
-	VMOVDQU   Y8, 64(AX)(BX*8)
-	VPSRAD    $0x1f, Y9, Y10
-	VPSHUFD   $0xf5, Y10, Y10
-	VPAND     Y0, Y10, Y10
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y1, Y9, Y9
-	VPADDQ    Y2, Y9, Y9
-	VMOVDQU   Y9, 96(AX)(BX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPXOR     signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPCMPGTQ  Y7, Y6, Y10
-	VBLENDVPD Y10, Y7, Y6, Y10
-	VPCMPGTQ  Y7, Y6, Y11
-	VBLENDVPD Y11, Y6, Y7, Y6
-	VPXOR     signBitsAVX2U64<>+0(SB), Y8, Y7
-	VPCMPGTQ  Y7, Y10, Y8
-	VBLENDVPD Y8, Y7, Y10, Y8
-	VPCMPGTQ  Y7, Y6, Y10
-	VBLENDVPD Y10, Y6, Y7, Y6
-	VPXOR     signBitsAVX2U64<>+0(SB), Y9, Y7
-	VPCMPGTQ  Y7, Y8, Y9
-	VBLENDVPD Y9, Y7, Y8, Y8
-	VPCMPGTQ  Y7, Y6, Y9
-	VBLENDVPD Y9, Y6, Y7, Y6
-	VPCMPGTQ  Y8, Y4, Y7
-	VBLENDVPD Y7, Y8, Y4, Y4
-	VMOVDQU   Y4, Y4
-	VPCMPGTQ  Y6, Y3, Y7
-	VBLENDVPD Y7, Y3, Y6, Y3
-	VMOVDQU   Y3, Y3
-	ADDQ      $0x10, BX
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y6
+	VMOVDQU    32(CX)(BX*8), Y7
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y8
+	VMOVDQU    96(CX)(BX*8), Y9
+	VPSRAD     $0x1f, Y6, Y10
+	VPSHUFD    $0xf5, Y10, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	VPADDQ     Y2, Y6, Y6
+	VMOVDQU    Y6, (AX)(BX*8)
+	VPSRAD     $0x1f, Y7, Y10
+	VPSHUFD    $0xf5, Y10, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPADDQ     Y2, Y7, Y7
+	VMOVDQU    Y7, 32(AX)(BX*8)
+	VPSRAD     $0x1f, Y8, Y10
+	VPSHUFD    $0xf5, Y10, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPADDQ     Y2, Y8, Y8
+	VMOVDQU    Y8, 64(AX)(BX*8)
+	VPSRAD     $0x1f, Y9, Y10
+	VPSHUFD    $0xf5, Y10, Y10
+	VPAND      Y0, Y10, Y10
+	VPXOR      Y10, Y9, Y9
+	VPXOR      Y1, Y9, Y9
+	VPADDQ     Y2, Y9, Y9
+	VMOVDQU    Y9, 96(AX)(BX*8)
+	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR      signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ   Y7, Y6, Y10
+	VBLENDVPD  Y10, Y7, Y6, Y10
+	VPCMPGTQ   Y7, Y6, Y11
+	VBLENDVPD  Y11, Y6, Y7, Y6
+	VPXOR      signBitsAVX2U64<>+0(SB), Y8, Y7
+	VPCMPGTQ   Y7, Y10, Y8
+	VBLENDVPD  Y8, Y7, Y10, Y8
+	VPCMPGTQ   Y7, Y6, Y10
+	VBLENDVPD  Y10, Y6, Y7, Y6
+	VPXOR      signBitsAVX2U64<>+0(SB), Y9, Y7
+	VPCMPGTQ   Y7, Y8, Y9
+	VBLENDVPD  Y9, Y7, Y8, Y8
+	VPCMPGTQ   Y7, Y6, Y9
+	VBLENDVPD  Y9, Y6, Y7, Y6
+	VPCMPGTQ   Y8, Y4, Y7
+	VBLENDVPD  Y7, Y8, Y4, Y4
+	VMOVDQU    Y4, Y4
+	VPCMPGTQ   Y6, Y3, Y7
+	VBLENDVPD  Y7, Y3, Y6, Y3
+	VMOVDQU    Y3, Y3
+	ADDQ       $0x10, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -7744,7 +8450,7 @@ oneTest:
 	RET
 
 // func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·decodeAVX2U64(SB), $0-48
 	MOVQ         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -7765,39 +8471,41 @@ TEXT ·decodeAVX2U64(SB), $0-48
 	JMP          fourTest
 
 four:
-	VMOVDQU (CX)(BX*8), Y4
-	VMOVDQU 32(CX)(BX*8), Y5
-	VMOVDQU 64(CX)(BX*8), Y6
-	VMOVDQU 96(CX)(BX*8), Y7
-	VPSUBQ  Y2, Y4, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y8
-	VPSHUFD $0xf5, Y8, Y8
-	VPAND   Y0, Y8, Y8
-	VPXOR   Y8, Y4, Y4
-	VMOVDQU Y4, (AX)(BX*8)
-	VPSUBQ  Y2, Y5, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 32(AX)(BX*8)
-	VPSUBQ  Y2, Y6, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 64(AX)(BX*8)
-	VPSUBQ  Y2, Y7, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, 96(AX)(BX*8)
-	ADDQ    $0x10, BX
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPSUBQ     Y2, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPSHUFD    $0xf5, Y8, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPSUBQ     Y2, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*8)
+	VPSUBQ     Y2, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*8)
+	VPSUBQ     Y2, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -7830,7 +8538,7 @@ oneTest:
 	RET
 
 // func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·tieAVX2U64(SB), $0-48
 	MOVQ         lo+24(FP), AX
 	VMOVQ        AX, X0
@@ -7853,47 +8561,49 @@ TEXT ·tieAVX2U64(SB), $0-48
 	JMP          fourTest
 
 four:
-	VMOVDQU   (CX)(BX*8), Y4
-	VMOVDQU   32(CX)(BX*8), Y5
-	VMOVDQU   64(CX)(BX*8), Y6
-	VMOVDQU   96(CX)(BX*8), Y7
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPGTQ  Y0, Y4, Y8
-	VBLENDVPD Y8, Y4, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y8
-	VBLENDVPD Y8, Y1, Y4, Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ  Y2, Y4, Y8
-	VPSUBQ    Y8, Y4, Y4
-	VMOVDQU   Y4, (AX)(BX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y5, Y4
-	VPCMPGTQ  Y0, Y4, Y5
-	VBLENDVPD Y5, Y4, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y5
-	VBLENDVPD Y5, Y1, Y4, Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ  Y2, Y4, Y5
-	VPSUBQ    Y5, Y4, Y4
-	VMOVDQU   Y4, 32(AX)(BX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y6, Y4
-	VPCMPGTQ  Y0, Y4, Y5
-	VBLENDVPD Y5, Y4, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y5
-	VBLENDVPD Y5, Y1, Y4, Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ  Y2, Y4, Y5
-	VPSUBQ    Y5, Y4, Y4
-	VMOVDQU   Y4, 64(AX)(BX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y7, Y4
-	VPCMPGTQ  Y0, Y4, Y5
-	VBLENDVPD Y5, Y4, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y5
-	VBLENDVPD Y5, Y1, Y4, Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ  Y2, Y4, Y5
-	VPSUBQ    Y5, Y4, Y4
-	VMOVDQU   Y4, 96(AX)(BX*8)
-	ADDQ      $0x10, BX
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ   Y0, Y4, Y8
+	VBLENDVPD  Y8, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y8
+	VBLENDVPD  Y8, Y1, Y4, Y4
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y8
+	VPSUBQ     Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPXOR      signBitsAVX2U64<>+0(SB), Y5, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*8)
+	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*8)
+	VPXOR      signBitsAVX2U64<>+0(SB), Y7, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -7975,7 +8685,7 @@ vector:
 	RET
 
 // func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findDescentAVX2U64(SB), $0-56
 	MOVQ         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -7997,31 +8707,32 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU   (AX)(DX*8), Y3
-	VMOVDQU   8(AX)(DX*8), Y4
-	VPSRAD    $0x1f, Y4, Y5
-	VPSHUFD   $0xf5, Y5, Y5
-	VPAND     Y0, Y5, Y5
-	VPXOR     Y5, Y4, Y4
-	VPXOR     Y1, Y4, Y4
-	VPADDQ    Y2, Y4, Y4
-	VPSRAD    $0x1f, Y3, Y5
-	VPSHUFD   $0xf5, Y5, Y5
-	VPAND     Y0, Y5, Y5
-	VPXOR     Y5, Y3, Y3
-	VPXOR     Y1, Y3, Y3
-	VPADDQ    Y2, Y3, Y3
-	VPCMPGTQ  Y4, Y3, Y3
-	VMOVMSKPD Y3, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x04, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      4(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y3
+	VMOVDQU    8(AX)(DX*8), Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VPSRAD     $0x1f, Y3, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPADDQ     Y2, Y3, Y3
+	VPCMPGTQ   Y4, Y3, Y3
+	VMOVMSKPD  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x04, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       4(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX
@@ -8034,7 +8745,7 @@ done:
 	RET
 
 // func findTieAVX2U64(words []uint64, mask uint64) (index int)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findTieAVX2U64(SB), $0-40
 	MOVQ         mask+24(FP), AX
 	VMOVQ        AX, X0
@@ -8049,21 +8760,22 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU   (AX)(DX*8), Y1
-	VMOVDQU   8(AX)(DX*8), Y2
-	VPAND     Y0, Y1, Y1
-	VPAND     Y0, Y2, Y2
-	VPCMPEQQ  Y2, Y1, Y1
-	VMOVMSKPD Y1, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x04, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      4(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y1
+	VMOVDQU    8(AX)(DX*8), Y2
+	VPAND      Y0, Y1, Y1
+	VPAND      Y0, Y2, Y2
+	VPCMPEQQ   Y2, Y1, Y1
+	VMOVMSKPD  Y1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x04, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       4(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX

@@ -14,6 +14,12 @@ func partitionCodedAVX512U32(keys []uint32, pivot uint32, negative uint32, flip 
 func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
 
 //go:noescape
+func markAVX512U32(marks []uint64, src []uint32, lo uint32, span uint32)
+
+//go:noescape
+func siftAVX512U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+
+//go:noescape
 func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
@@ -75,6 +81,12 @@ func partitionCodedAVX512U64(keys []uint64, pivot uint64, negative uint64, flip 
 
 //go:noescape
 func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func markAVX512U64(marks []uint64, src []uint64, lo uint64, span uint64)
+
+//go:noescape
+func siftAVX512U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
 
 //go:noescape
 func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)

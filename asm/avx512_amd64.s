@@ -428,7 +428,7 @@ held:
 	RET
 
 // func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·removeAVX512U32(SB), $0-64
 	MOVL         value+48(FP), AX
 	VMOVQ        AX, X0
@@ -441,6 +441,7 @@ TEXT ·removeAVX512U32(SB), $0-64
 	XORL         SI, SI
 
 vector:
+	PREFETCHT0    2048(CX)(SI*4)
 	VMOVDQU64     (CX)(SI*4), Z2
 	VPCMPEQD      Z0, Z2, K1
 	KMOVW         K1, DI
@@ -457,6 +458,177 @@ vector:
 	CMPQ          SI, BX
 	JLT           vector
 	MOVQ          DX, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func markAVX512U32(marks []uint64, src []uint32, lo uint32, span uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·markAVX512U32(SB), $0-56
+	MOVL         lo+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         span+52(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVQ         src_base+24(FP), CX
+	MOVQ         marks_base+0(FP), DX
+	MOVQ         marks_len+8(FP), BX
+
+mark:
+	XORL       AX, AX
+	PREFETCHT0 2048(CX)
+	VMOVDQU64  (CX), Z2
+	VPSUBD     Z0, Z2, Z2
+	VPCMPUD    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, AX
+	PREFETCHT0 2112(CX)
+	VMOVDQU64  64(CX), Z2
+	VPSUBD     Z0, Z2, Z2
+	VPCMPUD    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, AX
+	PREFETCHT0 2176(CX)
+	VMOVDQU64  128(CX), Z2
+	VPSUBD     Z0, Z2, Z2
+	VPCMPUD    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, AX
+	PREFETCHT0 2240(CX)
+	VMOVDQU64  192(CX), Z2
+	VPSUBD     Z0, Z2, Z2
+	VPCMPUD    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, AX
+	NOTQ       AX
+	MOVQ       AX, (DX)
+	ADDQ       $0x00000100, CX
+	ADDQ       $0x08, DX
+	DECQ       BX
+	JNZ        mark
+	VZEROUPPER
+	RET
+
+// func siftAVX512U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·siftAVX512U32(SB), $0-96
+	VMOVDQU64 reversalAVX512U32<>+0(SB), Z0
+	MOVQ      marked_base+0(FP), AX
+	MOVQ      others_base+24(FP), CX
+	MOVQ      src_base+48(FP), BX
+	MOVQ      marks_base+72(FP), SI
+	MOVQ      marks_len+80(FP), DI
+
+mark:
+	MOVQ          (SI), DX
+	PREFETCHT0    2048(BX)
+	VMOVDQU64     (BX), Z1
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (AX)
+	POPCNTL       R8, R8
+	LEAQ          (AX)(R8*4), AX
+	NOTQ          DX
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (CX)
+	POPCNTL       R8, R8
+	LEAQ          (CX)(R8*4), CX
+	NOTQ          DX
+	SHRQ          $0x10, DX
+	PREFETCHT0    2112(BX)
+	VMOVDQU64     64(BX), Z1
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (AX)
+	POPCNTL       R8, R8
+	LEAQ          (AX)(R8*4), AX
+	NOTQ          DX
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (CX)
+	POPCNTL       R8, R8
+	LEAQ          (CX)(R8*4), CX
+	NOTQ          DX
+	SHRQ          $0x10, DX
+	PREFETCHT0    2176(BX)
+	VMOVDQU64     128(BX), Z1
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (AX)
+	POPCNTL       R8, R8
+	LEAQ          (AX)(R8*4), AX
+	NOTQ          DX
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (CX)
+	POPCNTL       R8, R8
+	LEAQ          (CX)(R8*4), CX
+	NOTQ          DX
+	SHRQ          $0x10, DX
+	PREFETCHT0    2240(BX)
+	VMOVDQU64     192(BX), Z1
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (AX)
+	POPCNTL       R8, R8
+	LEAQ          (AX)(R8*4), AX
+	NOTQ          DX
+	MOVQ          DX, R8
+	ANDL          $0x0000ffff, R8
+	KMOVW         R8, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (CX)
+	POPCNTL       R8, R8
+	LEAQ          (CX)(R8*4), CX
+	NOTQ          DX
+	SHRQ          $0x10, DX
+	ADDQ          $0x00000100, BX
+	ADDQ          $0x08, SI
+	DECQ          DI
+	JNZ           mark
 	VZEROUPPER
 	RET
 
@@ -1108,7 +1280,7 @@ group:
 	RET
 
 // func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·boundsAVX512U32(SB), $0-32
 	MOVQ      words_base+0(FP), AX
 	VMOVDQU64 (AX), Z0
@@ -1123,21 +1295,25 @@ TEXT ·boundsAVX512U32(SB), $0-32
 	JMP       fourTest
 
 four:
-	VMOVDQU64 (AX)(DX*4), Z3
-	VMOVDQU64 64(AX)(DX*4), Z4
-	VMOVDQU64 128(AX)(DX*4), Z5
-	VMOVDQU64 192(AX)(DX*4), Z6
-	VPMINUD   Z4, Z3, Z7
-	VPMAXUD   Z4, Z3, Z3
-	VPMINUD   Z5, Z7, Z4
-	VPMAXUD   Z5, Z3, Z3
-	VPMINUD   Z6, Z4, Z4
-	VPMAXUD   Z6, Z3, Z3
-	VPMINUD   Z4, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUD   Z3, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	ADDQ      $0x40, DX
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z3
+	PREFETCHT0 2112(AX)(DX*4)
+	VMOVDQU64  64(AX)(DX*4), Z4
+	PREFETCHT0 2176(AX)(DX*4)
+	VMOVDQU64  128(AX)(DX*4), Z5
+	PREFETCHT0 2240(AX)(DX*4)
+	VMOVDQU64  192(AX)(DX*4), Z6
+	VPMINUD    Z4, Z3, Z7
+	VPMAXUD    Z4, Z3, Z3
+	VPMINUD    Z5, Z7, Z4
+	VPMAXUD    Z5, Z3, Z3
+	VPMINUD    Z6, Z4, Z4
+	VPMAXUD    Z6, Z3, Z3
+	VPMINUD    Z4, Z1, Z1
+	VMOVDQU64  Z1, Z1
+	VPMAXUD    Z3, Z0, Z0
+	VMOVDQU64  Z0, Z0
+	ADDQ       $0x40, DX
 
 fourTest:
 	CMPQ DX, BX
@@ -1208,7 +1384,7 @@ DATA xorLanes8AVX512U32<>+56(SB)/8, $0x0000000700000006
 GLOBL xorLanes8AVX512U32<>(SB), RODATA|NOPTR, $64
 
 // func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·encodeAVX512U32(SB), $0-72
 	MOVL         negative+48(FP), AX
 	VMOVQ        AX, X0
@@ -1237,9 +1413,13 @@ TEXT ·encodeAVX512U32(SB), $0-72
 	JMP          fourTest
 
 four:
+	PREFETCHT0 2048(CX)(BX*4)
 	VMOVDQU64  (CX)(BX*4), Z6
+	PREFETCHT0 2112(CX)(BX*4)
 	VMOVDQU64  64(CX)(BX*4), Z7
+	PREFETCHT0 2176(CX)(BX*4)
 	VMOVDQU64  128(CX)(BX*4), Z8
+	PREFETCHT0 2240(CX)(BX*4)
 	VMOVDQU64  192(CX)(BX*4), Z9
 	VPSRAD     $0x1f, Z6, Z10
 	VPTERNLOGQ $0x6a, Z6, Z0, Z10
@@ -1332,7 +1512,7 @@ oneTest:
 	RET
 
 // func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·decodeAVX512U32(SB), $0-36
 	MOVL         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -1353,9 +1533,13 @@ TEXT ·decodeAVX512U32(SB), $0-36
 	JMP          fourTest
 
 four:
+	PREFETCHT0 2048(CX)(BX*4)
 	VMOVDQU64  (CX)(BX*4), Z4
+	PREFETCHT0 2112(CX)(BX*4)
 	VMOVDQU64  64(CX)(BX*4), Z5
+	PREFETCHT0 2176(CX)(BX*4)
 	VMOVDQU64  128(CX)(BX*4), Z6
+	PREFETCHT0 2240(CX)(BX*4)
 	VMOVDQU64  192(CX)(BX*4), Z7
 	VPSUBD     Z2, Z4, Z4
 	VPXORQ     Z1, Z4, Z4
@@ -1406,7 +1590,7 @@ oneTest:
 	RET
 
 // func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tieAVX512U32(SB), $0-36
 	MOVL         lo+24(FP), AX
 	VMOVQ        AX, X0
@@ -1427,35 +1611,39 @@ TEXT ·tieAVX512U32(SB), $0-36
 	JMP          fourTest
 
 four:
-	VMOVDQU64 (CX)(BX*4), Z4
-	VMOVDQU64 64(CX)(BX*4), Z5
-	VMOVDQU64 128(CX)(BX*4), Z6
-	VMOVDQU64 192(CX)(BX*4), Z7
-	VPMAXUD   Z0, Z4, Z4
-	VPMINUD   Z1, Z4, Z4
-	VPCMPEQD  Z2, Z4, K1
-	VPMOVM2D  K1, Z8
-	VPSUBD    Z8, Z4, Z4
-	VMOVDQU64 Z4, (AX)(BX*4)
-	VPMAXUD   Z0, Z5, Z4
-	VPMINUD   Z1, Z4, Z4
-	VPCMPEQD  Z2, Z4, K1
-	VPMOVM2D  K1, Z5
-	VPSUBD    Z5, Z4, Z4
-	VMOVDQU64 Z4, 64(AX)(BX*4)
-	VPMAXUD   Z0, Z6, Z4
-	VPMINUD   Z1, Z4, Z4
-	VPCMPEQD  Z2, Z4, K1
-	VPMOVM2D  K1, Z5
-	VPSUBD    Z5, Z4, Z4
-	VMOVDQU64 Z4, 128(AX)(BX*4)
-	VPMAXUD   Z0, Z7, Z4
-	VPMINUD   Z1, Z4, Z4
-	VPCMPEQD  Z2, Z4, K1
-	VPMOVM2D  K1, Z5
-	VPSUBD    Z5, Z4, Z4
-	VMOVDQU64 Z4, 192(AX)(BX*4)
-	ADDQ      $0x40, BX
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z4
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z5
+	PREFETCHT0 2176(CX)(BX*4)
+	VMOVDQU64  128(CX)(BX*4), Z6
+	PREFETCHT0 2240(CX)(BX*4)
+	VMOVDQU64  192(CX)(BX*4), Z7
+	VPMAXUD    Z0, Z4, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z8
+	VPSUBD     Z8, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*4)
+	VPMAXUD    Z0, Z5, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*4)
+	VPMAXUD    Z0, Z6, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*4)
+	VPMAXUD    Z0, Z7, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*4)
+	ADDQ       $0x40, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -1531,7 +1719,7 @@ vector:
 	RET
 
 // func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findDescentAVX512U32(SB), $0-48
 	MOVL         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -1552,6 +1740,7 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
+	PREFETCHT0 2048(AX)(DX*4)
 	VMOVDQU64  (AX)(DX*4), Z3
 	VMOVDQU64  4(AX)(DX*4), Z4
 	VPSRAD     $0x1f, Z4, Z5
@@ -1585,7 +1774,7 @@ done:
 	RET
 
 // func findTieAVX512U32(words []uint32, mask uint32) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findTieAVX512U32(SB), $0-40
 	MOVL         mask+24(FP), AX
 	VMOVQ        AX, X0
@@ -1600,21 +1789,22 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU64 (AX)(DX*4), Z1
-	VMOVDQU64 4(AX)(DX*4), Z2
-	VPANDQ    Z0, Z1, Z1
-	VPANDQ    Z0, Z2, Z2
-	VPCMPEQD  Z2, Z1, K1
-	KMOVW     K1, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x10, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      16(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z1
+	VMOVDQU64  4(AX)(DX*4), Z2
+	VPANDQ     Z0, Z1, Z1
+	VPANDQ     Z0, Z2, Z2
+	VPCMPEQD   Z2, Z1, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       16(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX
@@ -6836,7 +7026,7 @@ held:
 	RET
 
 // func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·removeAVX512U64(SB), $0-64
 	MOVQ         value+48(FP), AX
 	VMOVQ        AX, X0
@@ -6849,19 +7039,271 @@ TEXT ·removeAVX512U64(SB), $0-64
 	XORL         DI, DI
 
 vector:
-	VMOVDQU64 (DX)(DI*8), Z1
-	VPCMPEQQ  Z0, Z1, K1
-	KMOVW     K1, R8
-	XORL      $0x000000ff, R8
-	VPMOVZXBQ (AX)(R8*8), Z2
-	VPERMQ    Z1, Z2, Z1
-	VMOVDQU64 Z1, (CX)(BX*8)
-	POPCNTL   R8, R8
-	ADDQ      R8, BX
-	ADDQ      $0x08, DI
-	CMPQ      DI, SI
-	JLT       vector
-	MOVQ      BX, kept+56(FP)
+	PREFETCHT0 2048(DX)(DI*8)
+	VMOVDQU64  (DX)(DI*8), Z1
+	VPCMPEQQ   Z0, Z1, K1
+	KMOVW      K1, R8
+	XORL       $0x000000ff, R8
+	VPMOVZXBQ  (AX)(R8*8), Z2
+	VPERMQ     Z1, Z2, Z1
+	VMOVDQU64  Z1, (CX)(BX*8)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func markAVX512U64(marks []uint64, src []uint64, lo uint64, span uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·markAVX512U64(SB), $0-64
+	MOVQ         lo+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         span+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         src_base+24(FP), CX
+	MOVQ         marks_base+0(FP), DX
+	MOVQ         marks_len+8(FP), BX
+
+mark:
+	XORL       AX, AX
+	PREFETCHT0 2048(CX)
+	VMOVDQU64  (CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, AX
+	PREFETCHT0 2112(CX)
+	VMOVDQU64  64(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, AX
+	PREFETCHT0 2176(CX)
+	VMOVDQU64  128(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, AX
+	PREFETCHT0 2240(CX)
+	VMOVDQU64  192(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, AX
+	PREFETCHT0 2304(CX)
+	VMOVDQU64  256(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, AX
+	PREFETCHT0 2368(CX)
+	VMOVDQU64  320(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, AX
+	PREFETCHT0 2432(CX)
+	VMOVDQU64  384(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, AX
+	PREFETCHT0 2496(CX)
+	VMOVDQU64  448(CX), Z2
+	VPSUBQ     Z0, Z2, Z2
+	VPCMPUQ    $0x01, Z2, Z1, K1
+	KMOVW      K1, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, AX
+	NOTQ       AX
+	MOVQ       AX, (DX)
+	ADDQ       $0x00000200, CX
+	ADDQ       $0x08, DX
+	DECQ       BX
+	JNZ        mark
+	VZEROUPPER
+	RET
+
+// func siftAVX512U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·siftAVX512U64(SB), $0-96
+	LEAQ arrangementsAVX512U64<>+0(SB), AX
+	MOVQ marked_base+0(FP), CX
+	MOVQ others_base+24(FP), DX
+	MOVQ src_base+48(FP), SI
+	MOVQ marks_base+72(FP), DI
+	MOVQ marks_len+80(FP), R8
+
+mark:
+	MOVQ       (DI), BX
+	PREFETCHT0 2048(SI)
+	VMOVDQU64  (SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2112(SI)
+	VMOVDQU64  64(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2176(SI)
+	VMOVDQU64  128(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2240(SI)
+	VMOVDQU64  192(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2304(SI)
+	VMOVDQU64  256(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2368(SI)
+	VMOVDQU64  320(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2432(SI)
+	VMOVDQU64  384(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	PREFETCHT0 2496(SI)
+	VMOVDQU64  448(SI), Z0
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z1
+	VMOVDQU64  Z1, (CX)
+	POPCNTL    R9, R9
+	LEAQ       (CX)(R9*8), CX
+	NOTQ       BX
+	MOVQ       BX, R9
+	ANDL       $0x000000ff, R9
+	VPMOVZXBQ  (AX)(R9*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)
+	POPCNTL    R9, R9
+	LEAQ       (DX)(R9*8), DX
+	NOTQ       BX
+	SHRQ       $0x08, BX
+	ADDQ       $0x00000200, SI
+	ADDQ       $0x08, DI
+	DECQ       R8
+	JNZ        mark
 	VZEROUPPER
 	RET
 
@@ -7505,7 +7947,7 @@ group:
 	RET
 
 // func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·boundsAVX512U64(SB), $0-40
 	MOVQ      words_base+0(FP), AX
 	VMOVDQU64 (AX), Z0
@@ -7520,21 +7962,25 @@ TEXT ·boundsAVX512U64(SB), $0-40
 	JMP       fourTest
 
 four:
-	VMOVDQU64 (AX)(DX*8), Z3
-	VMOVDQU64 64(AX)(DX*8), Z4
-	VMOVDQU64 128(AX)(DX*8), Z5
-	VMOVDQU64 192(AX)(DX*8), Z6
-	VPMINUQ   Z4, Z3, Z7
-	VPMAXUQ   Z4, Z3, Z3
-	VPMINUQ   Z5, Z7, Z4
-	VPMAXUQ   Z5, Z3, Z3
-	VPMINUQ   Z6, Z4, Z4
-	VPMAXUQ   Z6, Z3, Z3
-	VPMINUQ   Z4, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUQ   Z3, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	ADDQ      $0x20, DX
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z3
+	PREFETCHT0 2112(AX)(DX*8)
+	VMOVDQU64  64(AX)(DX*8), Z4
+	PREFETCHT0 2176(AX)(DX*8)
+	VMOVDQU64  128(AX)(DX*8), Z5
+	PREFETCHT0 2240(AX)(DX*8)
+	VMOVDQU64  192(AX)(DX*8), Z6
+	VPMINUQ    Z4, Z3, Z7
+	VPMAXUQ    Z4, Z3, Z3
+	VPMINUQ    Z5, Z7, Z4
+	VPMAXUQ    Z5, Z3, Z3
+	VPMINUQ    Z6, Z4, Z4
+	VPMAXUQ    Z6, Z3, Z3
+	VPMINUQ    Z4, Z1, Z1
+	VMOVDQU64  Z1, Z1
+	VPMAXUQ    Z3, Z0, Z0
+	VMOVDQU64  Z0, Z0
+	ADDQ       $0x20, DX
 
 fourTest:
 	CMPQ DX, BX
@@ -7601,7 +8047,7 @@ DATA xorLanes8AVX512U64<>+56(SB)/8, $0x0000000700000006
 GLOBL xorLanes8AVX512U64<>(SB), RODATA|NOPTR, $64
 
 // func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·encodeAVX512U64(SB), $0-88
 	MOVQ         negative+48(FP), AX
 	VMOVQ        AX, X0
@@ -7630,9 +8076,13 @@ TEXT ·encodeAVX512U64(SB), $0-88
 	JMP          fourTest
 
 four:
+	PREFETCHT0 2048(CX)(BX*8)
 	VMOVDQU64  (CX)(BX*8), Z6
+	PREFETCHT0 2112(CX)(BX*8)
 	VMOVDQU64  64(CX)(BX*8), Z7
+	PREFETCHT0 2176(CX)(BX*8)
 	VMOVDQU64  128(CX)(BX*8), Z8
+	PREFETCHT0 2240(CX)(BX*8)
 	VMOVDQU64  192(CX)(BX*8), Z9
 	VPSRAQ     $0x3f, Z6, Z10
 	VPTERNLOGQ $0x6a, Z6, Z0, Z10
@@ -7721,7 +8171,7 @@ oneTest:
 	RET
 
 // func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·decodeAVX512U64(SB), $0-48
 	MOVQ         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -7742,9 +8192,13 @@ TEXT ·decodeAVX512U64(SB), $0-48
 	JMP          fourTest
 
 four:
+	PREFETCHT0 2048(CX)(BX*8)
 	VMOVDQU64  (CX)(BX*8), Z4
+	PREFETCHT0 2112(CX)(BX*8)
 	VMOVDQU64  64(CX)(BX*8), Z5
+	PREFETCHT0 2176(CX)(BX*8)
 	VMOVDQU64  128(CX)(BX*8), Z6
+	PREFETCHT0 2240(CX)(BX*8)
 	VMOVDQU64  192(CX)(BX*8), Z7
 	VPSUBQ     Z2, Z4, Z4
 	VPXORQ     Z1, Z4, Z4
@@ -7795,7 +8249,7 @@ oneTest:
 	RET
 
 // func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tieAVX512U64(SB), $0-48
 	MOVQ         lo+24(FP), AX
 	VMOVQ        AX, X0
@@ -7816,35 +8270,39 @@ TEXT ·tieAVX512U64(SB), $0-48
 	JMP          fourTest
 
 four:
-	VMOVDQU64 (CX)(BX*8), Z4
-	VMOVDQU64 64(CX)(BX*8), Z5
-	VMOVDQU64 128(CX)(BX*8), Z6
-	VMOVDQU64 192(CX)(BX*8), Z7
-	VPMAXUQ   Z0, Z4, Z4
-	VPMINUQ   Z1, Z4, Z4
-	VPCMPEQQ  Z2, Z4, K1
-	VPMOVM2Q  K1, Z8
-	VPSUBQ    Z8, Z4, Z4
-	VMOVDQU64 Z4, (AX)(BX*8)
-	VPMAXUQ   Z0, Z5, Z4
-	VPMINUQ   Z1, Z4, Z4
-	VPCMPEQQ  Z2, Z4, K1
-	VPMOVM2Q  K1, Z5
-	VPSUBQ    Z5, Z4, Z4
-	VMOVDQU64 Z4, 64(AX)(BX*8)
-	VPMAXUQ   Z0, Z6, Z4
-	VPMINUQ   Z1, Z4, Z4
-	VPCMPEQQ  Z2, Z4, K1
-	VPMOVM2Q  K1, Z5
-	VPSUBQ    Z5, Z4, Z4
-	VMOVDQU64 Z4, 128(AX)(BX*8)
-	VPMAXUQ   Z0, Z7, Z4
-	VPMINUQ   Z1, Z4, Z4
-	VPCMPEQQ  Z2, Z4, K1
-	VPMOVM2Q  K1, Z5
-	VPSUBQ    Z5, Z4, Z4
-	VMOVDQU64 Z4, 192(AX)(BX*8)
-	ADDQ      $0x20, BX
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z4
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  64(CX)(BX*8), Z5
+	PREFETCHT0 2176(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z6
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  192(CX)(BX*8), Z7
+	VPMAXUQ    Z0, Z4, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z8
+	VPSUBQ     Z8, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*8)
+	VPMAXUQ    Z0, Z5, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*8)
+	VPMAXUQ    Z0, Z6, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*8)
+	VPMAXUQ    Z0, Z7, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*8)
+	ADDQ       $0x20, BX
 
 fourTest:
 	CMPQ BX, SI
@@ -7920,7 +8378,7 @@ vector:
 	RET
 
 // func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findDescentAVX512U64(SB), $0-56
 	MOVQ         negative+24(FP), AX
 	VMOVQ        AX, X0
@@ -7941,6 +8399,7 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
+	PREFETCHT0 2048(AX)(DX*8)
 	VMOVDQU64  (AX)(DX*8), Z3
 	VMOVDQU64  8(AX)(DX*8), Z4
 	VPSRAQ     $0x3f, Z4, Z5
@@ -7974,7 +8433,7 @@ done:
 	RET
 
 // func findTieAVX512U64(words []uint64, mask uint64) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findTieAVX512U64(SB), $0-40
 	MOVQ         mask+24(FP), AX
 	VMOVQ        AX, X0
@@ -7989,21 +8448,22 @@ clamp:
 	CMOVQGT CX, DX
 
 pairs:
-	VMOVDQU64 (AX)(DX*8), Z1
-	VMOVDQU64 8(AX)(DX*8), Z2
-	VPANDQ    Z0, Z1, Z1
-	VPANDQ    Z0, Z2, Z2
-	VPCMPEQQ  Z2, Z1, K1
-	KMOVW     K1, BX
-	TESTL     BX, BX
-	JNZ       found
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLE       pairs
-	LEAQ      8(CX), BX
-	CMPQ      DX, BX
-	JNE       clamp
-	JMP       done
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z1
+	VMOVDQU64  8(AX)(DX*8), Z2
+	VPANDQ     Z0, Z1, Z1
+	VPANDQ     Z0, Z2, Z2
+	VPCMPEQQ   Z2, Z1, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
 	TZCNTL BX, BX

@@ -23,6 +23,8 @@ func twins[W order.Word]() leaf.Routines[W] {
 		Networks:       slices.Repeat([]func(dst, src []W){network[W]}, networkBits),
 		Partition:      partition[W],
 		PartitionCoded: partitionCoded[W],
+		Mark:           mark[W],
+		Sift:           leaf.Sift[W],
 		Merge:          merge[W],
 		Scatter:        scatter[W],
 		Classify:       classify[W],
@@ -114,6 +116,16 @@ func remove[W order.Word](dst, src []W, value W) (kept int) {
 		kept += count(w != value)
 	}
 	return kept
+}
+
+func mark[W order.Word](marks []uint64, src []W, lo, span W) {
+	for i := 0; i < len(src); i += 64 {
+		var inside uint64
+		for j, w := range src[i:min(i+64, len(src))] {
+			inside |= uint64(count(w-lo <= span)) << (j & 63)
+		}
+		marks[i/64] = inside
+	}
 }
 
 func swapReversed[W order.Word](a, b []W) {

@@ -24,6 +24,7 @@ type carrier[W order.Word] struct {
 	keyColumn column[W]
 	ranks     []W
 	words     []uint64
+	marks     []uint64
 	split     splitScratch
 }
 
@@ -51,7 +52,7 @@ func (c *carrier[W]) release() {
 
 func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions []int, payloads []mover) {
 	r := p.rule(raw.Size[W](), true, len(keys))
-	c := kitOf[W](r).carrier(job[W]{rule: r, ties: directed(p, code).Ties()}, p.threads)
+	c := kitOf[W](r.kits).carrier(job[W]{rule: r, ties: directed(p, code).Ties()}, p.threads)
 	defer c.release()
 	if positions != nil {
 		c.argsort(positions, keys)
@@ -66,11 +67,12 @@ func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions [
 	if c.leaves.SortedPrefix(keys, c.ties.Reversed()) == len(keys) {
 		c.reverse()
 	} else {
-		c.sort(0, len(keys), maxSplits)
+		c.sort(0, len(keys), maxPasses)
 	}
 }
 
-func (c *carrier[W]) rankOf(key W) W { return c.ties.Rank(c.ties.Encode(key)) }
+// maxPasses bounds the sifts and splits that badly skewed keys can draw.
+const maxPasses = 5
 
 // reverse sorts keys that are in reverse order, and keeps ties as they were.
 func (c *carrier[W]) reverse() {
@@ -118,10 +120,26 @@ func (c *carrier[W]) rank(keys []W) (ranks []W, lo, hi W) {
 	return c.ranks, t.Rank(lo), t.Rank(hi)
 }
 
-// sort sorts a range of the columns.
-func (c *carrier[W]) sort(from, to, splits int) {
-	if splits > 0 && c.sortBySplitting(from, to, splits) {
+// draw returns a sample of the ranks of keys.
+func (c *carrier[W]) draw(keys []W) sample[W] {
+	picked := c.sampler.pick(keys)
+	ranks, _, _ := c.rank(picked)
+	copy(picked, ranks)
+	return newSample(c.leaves, picked)
+}
+
+// sort sorts a range of the columns, in at most the given number of passes
+// before it packs them.
+func (c *carrier[W]) sort(from, to, passes int) {
+	keys := c.keys.data[from:to]
+	if c.leaves.SortedPrefix(keys, c.ties.Code) == len(keys) {
 		return
+	}
+	if passes > 0 && len(keys) >= c.rule.Params.SampleMinKeys {
+		sample := c.draw(keys)
+		if c.sortBySifting(from, to, sample, passes) || c.sortBySplitting(from, to, sample, passes) {
+			return
+		}
 	}
 	for _, m := range c.movers() {
 		m.stash(from, to)
@@ -132,12 +150,6 @@ func (c *carrier[W]) sort(from, to, splits int) {
 // sortFromSpare sorts a range of the columns' spares into their data.
 func (c *carrier[W]) sortFromSpare(from, to int) {
 	keys := c.keys.spare[from:to]
-	if c.leaves.SortedPrefix(keys, c.ties.Code) == len(keys) {
-		for _, m := range c.movers() {
-			m.restore(from, to)
-		}
-		return
-	}
 	c.words = scratch.Resize(c.words, len(keys))
 	mask := c.order(c.words, keys)
 	for _, m := range c.movers() {
@@ -153,7 +165,7 @@ func (c *carrier[W]) order(words []uint64, keys []W) (mask uint64) {
 	dropped := max(bits.Len64(uint64(hi-lo))+positionBits-64, 0)
 	c.leaves.Pack(words, ranks, lo, dropped, positionBits, 0)
 
-	s := kitOf[uint64](c.rule).sorter(c.rule, defaultOptions.maxScratch, c.threads, len(words))
+	s := kitOf[uint64](c.rule.kits).sorter(c.rule, defaultOptions.maxScratch, c.threads, len(words))
 	s.sortWords(words)
 	breakTies(s, words, ranks, lo, dropped, positionBits)
 	s.release()
@@ -166,7 +178,7 @@ func (s *sorter[W]) sortWords(words []W) {
 	case len(words) <= s.networkKeys:
 		s.leaves.SortSmall(words, words)
 	case !s.sortPresorted(words, order.Code[W]{}):
-		s.lead(s.team, newPiece(words))
+		s.lead(s.team, newPiece(words, order.Code[W]{}))
 	}
 }
 

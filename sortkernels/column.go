@@ -17,6 +17,10 @@ type mover interface {
 	scatter(from int, digits []uint16, cursors []int)
 	// gather sets data[from+i] to spare[from + words[i]&mask].
 	gather(from int, words []uint64, mask uint64)
+	// sift moves the marked elements of a range to its front, stably.
+	sift(k *kits, from, to int, marks []uint64)
+	// rotate moves the elements from middle on to the front of a range.
+	rotate(from, middle, to int)
 	reverse(from, to int)
 }
 
@@ -52,11 +56,41 @@ func (c *column[T]) stash(from, to int)   { leaf.Move(c.spare[from:], c.data[fro
 func (c *column[T]) restore(from, to int) { leaf.Move(c.data[from:], c.spare[from:to]) }
 func (c *column[T]) reverse(from, to int) { slices.Reverse(c.data[from:to]) }
 
+func (c *column[T]) rotate(from, middle, to int) {
+	leaf.Move(c.spare[from:], c.data[middle:to])
+	leaf.Move(c.data[from+to-middle:], c.data[from:middle])
+	c.restore(from, from+to-middle)
+}
+
+func (c *column[T]) sift(k *kits, from, to int, marks []uint64) {
+	data, spare := c.data[from:to], c.spare[from:to]
+	switch size := raw.Size[T](); {
+	case c.pointers || raw.Address(data)%8%uintptr(max(size, 1)) != 0 || size != 4 && size != 8:
+		leaf.Sift(data, spare, data, marks)
+	case size == 4:
+		kitOf[uint32](k).leaves.Sift(raw.Slice[uint32](data), raw.Slice[uint32](spare), raw.Slice[uint32](data), marks)
+	default:
+		kitOf[uint64](k).leaves.Sift(raw.Slice[uint64](data), raw.Slice[uint64](spare), raw.Slice[uint64](data), marks)
+	}
+	marked := leaf.CountMarks(marks)
+	leaf.Move(data[marked:], spare[:len(data)-marked])
+}
+
 func (c *column[T]) scatter(from int, digits []uint16, cursors []int) {
-	data, spare := c.data[from:][:len(digits)], c.spare
-	for i, digit := range digits {
-		at := cursors[digit]
-		spare[at], cursors[digit] = data[i], at+1
+	data, spare, i := c.data[from:][:len(digits)], c.spare, 0
+	advance := func(digit uint16) int {
+		cursors[digit]++
+		return cursors[digit] - 1
+	}
+	// Several cursors advance before any element is stored. Otherwise the CPU
+	// may take to waiting for each store's address.
+	for ; i+4 <= len(digits); i += 4 {
+		d, e := digits[i:i+4:i+4], data[i:i+4:i+4]
+		p, q, r, s := advance(d[0]), advance(d[1]), advance(d[2]), advance(d[3])
+		spare[p], spare[q], spare[r], spare[s] = e[0], e[1], e[2], e[3]
+	}
+	for ; i < len(digits); i++ {
+		spare[advance(digits[i])] = data[i]
 	}
 }
 

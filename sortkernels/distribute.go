@@ -2,6 +2,7 @@ package sortkernels
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
@@ -20,6 +21,7 @@ import (
 type distribution[W order.Word] struct {
 	leaves  *leaf.Set[W]
 	words   []W
+	code    order.Code[W] // encodes the words as they are read
 	digit   leaf.Digit[W]
 	buckets int
 	block   int // words in a block
@@ -34,6 +36,10 @@ type distribution[W order.Word] struct {
 	saved   []W         // blocks taken out to open the permutation's cycles
 }
 
+// cachedWords is how many words to take through two passes at a time, so that
+// the second finds them in the first-level cache.
+const cachedWords = 1024
+
 // noBlock labels a slot that holds nothing of value.
 const noBlock = math.MaxUint16
 
@@ -44,11 +50,15 @@ func (s *sorter[W]) sortByDistributing(p *piece[W], sample sample[W]) bool {
 		return false
 	}
 	d := distribution[W]{
-		leaves: s.leaves, words: p.words, digit: digit, buckets: digit.Buckets(),
+		leaves: s.leaves, words: p.words, code: p.pending, digit: digit, buckets: digit.Buckets(),
 		block: s.params.BlockGroups * leaf.GroupBytes / raw.Size[W](), stripes: max(len(s.team), 1),
 	}
 	if !d.reserve(&s.arena, s.maxScratch) {
 		return false
+	}
+
+	if !p.pending.IsIdentity() {
+		p.pending, p.applied = order.Code[W]{}, p.pending
 	}
 
 	first := len(s.edges)
@@ -127,7 +137,13 @@ func (d *distribution[W]) classify(stripe int) {
 	if stripe < d.stripes-1 {
 		words = words[:len(labels)*d.block]
 	}
-	written := d.leaves.Classify(words, labels, words, buffers, cursors, d.block, d.digit)
+	written := 0
+	for chunk := range slices.Chunk(words, cachedWords) {
+		if !d.code.IsIdentity() {
+			d.leaves.Encode(chunk, chunk, d.code)
+		}
+		written += d.leaves.Classify(words[written*d.block:], labels[written:], chunk, buffers, cursors, d.block, d.digit)
+	}
 	for i := written; i < len(labels); i++ {
 		labels[i] = noBlock
 	}

@@ -33,6 +33,6 @@ var kitsByISA = sync.OnceValue(func() *[cpu.AVX512 + 1]kits {
 
 func newKit[W order.Word](isa cpu.ISA) *kit[W] { return &kit[W]{leaves: leaf.NewSet[W](isa)} }
 
-func kitOf[W order.Word](r *rule) *kit[W] {
-	return r.kits[bits.TrailingZeros(uint(raw.Size[W]()))].(*kit[W])
+func kitOf[W order.Word](k *kits) *kit[W] {
+	return k[bits.TrailingZeros(uint(raw.Size[W]()))].(*kit[W])
 }

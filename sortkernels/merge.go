@@ -56,7 +56,7 @@ func mergeKeys[K Key](dst, a, b []K) {
 }
 
 func mergeAs[W order.Word, K Key](dst, a, b []K) {
-	leaves := kitOf[W](defaultPlan().rule(raw.Size[W](), false, len(dst))).leaves
+	leaves := kitOf[W](defaultPlan().rule(raw.Size[W](), false, len(dst)).kits).leaves
 	mergeWords(leaves, raw.Slice[W](dst), raw.Slice[W](a), raw.Slice[W](b), order.For[K, W]())
 }
 

@@ -14,7 +14,7 @@ func sortNarrow[W uint8 | uint16](p *plan, keys []W, code order.Code[W]) {
 	r := p.rule(raw.Size[W](), false, len(keys))
 	code = directed(p, code)
 	countable := len(keys)/r.Params.CountMinRepeats > int(^W(0))
-	if countable || len(keys) > p.maxScratch/16 || kitOf[W](r).leaves.SortedPrefix(keys, code) == len(keys) {
+	if countable || len(keys) > p.maxScratch/16 || kitOf[W](r.kits).leaves.SortedPrefix(keys, code) == len(keys) {
 		sortByRule(p, r, keys, code)
 		return
 	}

@@ -2,12 +2,10 @@ package sortkernels
 
 import (
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
 )
 
 // maxThreads bounds the state that an absurd Threads would take.
@@ -86,19 +84,6 @@ func (s *sorter[W]) sortBothInParallel(pieces [2]piece[W]) {
 	}
 	teams := [2][]*sorter[W]{team[:cut], team[cut:]}
 	onThreads(2, func(i int) { teams[i][0].lead(teams[i], pieces[i]) })
-}
-
-// encode turns keys into words, and returns their bounds.
-func (s *sorter[W]) encode(keys []W, code order.Code[W]) (lo, hi W) {
-	if len(s.team) == 0 || len(keys) < len(s.team) {
-		return s.leaves.Encode(keys, keys, code)
-	}
-	los, his := make([]W, len(s.team)), make([]W, len(s.team))
-	onThreads(len(s.team), func(thread int) {
-		from, to := share(len(keys), thread, len(s.team))
-		los[thread], his[thread] = s.leaves.Encode(keys[from:to], keys[from:to], code)
-	})
-	return slices.Min(los), slices.Max(his)
 }
 
 // cutsPerThread is how many chains of moves each thread gets on average. Their

@@ -114,7 +114,7 @@ func withParams(change func(*tuning.Params), opts ...Option) *plan {
 func miniature(p *tuning.Params) {
 	p.NetworkKeys, p.SampleMinKeys, p.RadixMinBits, p.CountMaxRange = 32, 64, 2, 256
 	p.SpreadMinKeys, p.SpreadMaxKeys, p.SpreadBucketKeys = 64, 400, 12
-	p.DistributeMinKeys = 500
+	p.DistributeMinKeys, p.CountMinValues, p.TallyMinValues = 500, 3, 3
 	p.PieceKeys, p.DistributeBits, p.BlockGroups, p.ParallelMinKeys = 100, 4, 1, 128
 	p.SplitMinKeys, p.SplitPieceKeys, p.SplitBits = 200, 50, 4
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	minSample = 16
+	minSample = 32
 	maxSample = 128
 )
 
@@ -39,8 +39,13 @@ func (s *sampler[W]) pick(words []W) []W {
 	return picked
 }
 
-func (s *sampler[W]) draw(leaves *leaf.Set[W], words []W) sample[W] {
-	return newSample(leaves, s.pick(words))
+// draw returns a sample of the words that keys encode to.
+func (s *sampler[W]) draw(leaves *leaf.Set[W], keys []W, code order.Code[W]) sample[W] {
+	picked := s.pick(keys)
+	if !code.IsIdentity() {
+		leaves.Encode(picked, picked, code)
+	}
+	return newSample(leaves, picked)
 }
 
 // A sample is a few words of a piece, sorted.
@@ -72,18 +77,39 @@ func (s sample[W]) pivot() W {
 	}
 }
 
-// dominated reports whether one value makes up more than half of s.
+// dominated reports whether one value makes up more than three quarters of s.
 func (s sample[W]) dominated() bool {
-	half := len(s) / 2
-	if s[half] != s[half-half/2] && s[half] != s[half+half/2] {
+	quarter := len(s) / 4
+	if s[quarter] != s[3*quarter] {
 		return false
 	}
-	for i, word := range s[:half] {
-		if word == s[i+half] {
+	for i, word := range s[:quarter] {
+		if word == s[i+3*quarter] {
 			return true
 		}
 	}
 	return false
+}
+
+// crowding returns how much denser than the mean, over the range from lo to hi,
+// the densest 1/parts of s is. It discounts what chance alone would show.
+func (s sample[W]) crowding(parts int, lo, hi W) float64 {
+	window, narrowest := len(s)/parts, hi-lo
+	for i, word := range s[window:] {
+		narrowest = min(narrowest, word-s[i])
+	}
+	chance := 1 + 0.6*float64(parts)/math.Sqrt(float64(window))
+	return float64(hi-lo) / (float64(narrowest) + 1) / float64(parts) / chance
+}
+
+// values estimates the number of distinct values in the piece from the repeats
+// in s. It is no use beyond half the square of the sample's size.
+func (s sample[W]) values() int {
+	distinct := s.distinct()
+	if repeats := len(s) - distinct; repeats > 1 {
+		return max(distinct*len(s)/(2*repeats), distinct)
+	}
+	return math.MaxInt
 }
 
 func (s sample[W]) distinct() int {

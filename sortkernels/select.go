@@ -58,7 +58,7 @@ func Partition[K Key](keys []K, pivot K) int {
 
 func partitionKeys[W order.Word](keys []W, pivot W, code order.Code[W]) int {
 	r := defaultPlan().rule(raw.Size[W](), false, len(keys))
-	s := kitOf[W](r).sorter(r, 0, 1, 0)
+	s := kitOf[W](r.kits).sorter(r, 0, 1, 0)
 	defer s.release()
 	return s.leaves.Partition(keys, pivot, code, &s.partition)
 }
@@ -71,15 +71,13 @@ const selectSortKeys = 128
 // same sample every time, and reads nothing from the profile until it sorts.
 func selectKey[W order.Word](p *plan, keys []W, k int, code order.Code[W]) {
 	r := p.rule(raw.Size[W](), false, len(keys))
-	s := kitOf[W](r).sorter(r, 0, 1, 0)
+	s := kitOf[W](r.kits).sorter(r, 0, 1, 0)
 	defer s.release()
 	s.sampler.state = 0
 	partition := func(pivot W) int { return s.leaves.Partition(keys, pivot, code, &s.partition) }
 
 	for passes := 2 * bits.Len(uint(len(keys))); len(keys) > selectSortKeys && passes > 0; passes-- {
-		picked := s.sampler.pick(keys)
-		s.leaves.Encode(picked, picked, code)
-		sample := newSample(s.leaves, picked)
+		sample := s.sampler.draw(s.leaves, keys, code)
 		pivot := sample.nearRank(float64(k) / float64(len(keys)))
 
 		left := partition(pivot)

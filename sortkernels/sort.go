@@ -90,7 +90,7 @@ func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
 	if len(keys) < 2 {
 		return
 	}
-	kit := kitOf[W](r)
+	kit := kitOf[W](r.kits)
 	leaves := kit.leaves
 	if len(keys) > r.networkKeys(leaves.MaxSmall()) {
 		s := kit.sorter(r, p.maxScratch, p.threads, len(keys))

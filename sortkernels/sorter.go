@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
 	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/internal/tuning"
 )
@@ -52,25 +51,40 @@ func (s *sorter[W]) release() {
 }
 
 // A piece is words that remain to be sorted.
+//
+// Keys are encoded as late as they can be and decoded as early, so that both
+// happen in cache. At most one of the two codes is not the identity.
 type piece[W order.Word] struct {
-	words  []W
-	lo, hi W             // no word lies outside these
-	tight  bool          // whether lo and hi are among the words
-	passes int           // how many more it may take before the fallback
-	code   order.Code[W] // turns the sorted words back into keys
+	words   []W
+	pending order.Code[W] // still to be applied, if words holds keys
+	applied order.Code[W] // to be undone, once they are sorted
+	lo, hi  W             // no encoded word lies outside these
+	tight   bool          // whether lo and hi are among them
+	passes  int           // how many more it may take before the fallback
 }
 
-func newPiece[W order.Word](words []W) piece[W] {
-	return piece[W]{words: words, hi: ^W(0), passes: 2 * bits.Len(uint(len(words)))}
+func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
+	return piece[W]{words: keys, pending: code, hi: ^W(0), passes: 2 * bits.Len(uint(len(keys)))}
 }
 
 // part returns what a pass over p left in words[from:to].
 func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {
-	return piece[W]{words: p.words[from:to], lo: lo, hi: hi, passes: p.passes - 1, code: p.code}
+	return piece[W]{words: p.words[from:to], pending: p.pending, applied: p.applied, lo: lo, hi: hi, passes: p.passes - 1}
 }
 
+// key returns the key that a word of p stands for.
+func (p *piece[W]) key(word W) W { return p.pending.Decode(p.applied.Decode(word)) }
+
+func (s *sorter[W]) encode(p *piece[W]) {
+	if !p.pending.IsIdentity() {
+		p.lo, p.hi = s.leaves.Encode(p.words, p.words, p.pending)
+		p.pending, p.applied, p.tight = order.Code[W]{}, p.pending, true
+	}
+}
+
+// tighten encodes p, and makes its bounds tight.
 func (s *sorter[W]) tighten(p *piece[W]) {
-	if !p.tight {
+	if s.encode(p); !p.tight {
 		p.lo, p.hi = s.leaves.Bounds(p.words)
 		p.tight = true
 	}
@@ -78,47 +92,33 @@ func (s *sorter[W]) tighten(p *piece[W]) {
 
 // sortKeys sorts keys into the order of code.
 func (s *sorter[W]) sortKeys(keys []W, code order.Code[W]) {
-	if s.sortPresorted(keys, code) {
-		return
+	if !s.sortPresorted(keys, code) && !s.sortByTally(keys, code) {
+		s.sort(newPiece(keys, code))
 	}
-	p := newPiece(keys)
-	if !code.IsIdentity() {
-		p.lo, p.hi = s.encode(keys, code)
-		p.tight, p.code = true, code
-	}
-	s.sort(p)
 }
-
-// decodeBytes is the size at which a piece is decoded, while it is in cache.
-const decodeBytes = 256 << 10
 
 // sort picks the next pass over p from a sample of it.
 func (s *sorter[W]) sort(p piece[W]) {
 	n := len(p.words)
 	switch {
-	case p.lo == p.hi:
-		s.leaves.Decode(p.words, p.code)
+	case p.lo == p.hi || n == 0:
+		s.leaves.Decode(p.words, p.applied)
 		return
 	case n < s.params.SampleMinKeys || n <= s.networkKeys || p.passes <= 0:
+		s.encode(&p)
 		s.quicksort(p.words, p.lo, p.hi, p.passes)
-		s.leaves.Decode(p.words, p.code)
-		return
-	case !p.code.IsIdentity() && n*raw.Size[W]() <= decodeBytes:
-		code := p.code
-		p.code = order.Code[W]{}
-		s.sort(p)
-		s.leaves.Decode(p.words, code)
+		s.leaves.Decode(p.words, p.applied)
 		return
 	}
 
-	sample := s.sampler.draw(s.leaves, p.words)
+	sample := s.sampler.draw(s.leaves, p.words, p.pending)
 	switch {
 	case s.sortDominated(&p, sample):
 	case s.sortByCounting(&p, sample):
 	case s.radix && s.sortByRadix(&p, sample):
 	default:
 		pivot := sample.pivot()
-		left := s.leaves.Partition(p.words, pivot, order.Code[W]{}, &s.partition)
+		left := s.leaves.Partition(p.words, pivot, p.pending, &s.partition)
 		s.sortBoth(p.part(0, left, p.lo, pivot-1), p.part(left, n, pivot, p.hi))
 	}
 }

@@ -30,43 +30,40 @@ type splitScratch struct {
 }
 
 const (
-	// maxSplits bounds the passes that badly skewed keys can draw.
-	maxSplits = 3
-	// rankChunk is how many keys are ranked at a time, so that they stay in cache.
-	rankChunk = 2048
 	// countedBuckets is the widest range that a split counts. More streams than
 	// this overwhelm the cache.
 	countedBuckets = 1 << 11
 )
 
-// planSplit decides from a sample whether to split keys, and how.
-func (c *carrier[W]) planSplit(keys []W, onlyExact bool) (s split[W], ok bool) {
-	params, n := &c.rule.Params, len(keys)
-	if n < params.SampleMinKeys {
-		return s, false
+// planCount returns the split that counts keys, if their range is narrow.
+func (c *carrier[W]) planCount(keys []W, sample sample[W]) (s split[W], ok bool) {
+	params := &c.rule.Params
+	limit := uint64(min(params.CountMaxRange, countedBuckets, len(keys)/params.CountMinRepeats))
+	lo, hi := sample.least(), sample.greatest()
+	for chunk := range slices.Chunk(keys, cachedWords) {
+		if uint64(hi-lo) >= limit {
+			break
+		}
+		_, chunkLo, chunkHi := c.rank(chunk)
+		lo, hi = min(lo, chunkLo), max(hi, chunkHi)
 	}
-	picked := c.sampler.pick(keys)
-	for i, key := range picked {
-		picked[i] = c.rankOf(key)
-	}
-	sample := newSample(c.leaves, picked)
+	return split[W]{digit: leaf.Digit[W]{Lo: lo}, exact: true, buckets: int(hi-lo) + 1}, uint64(hi-lo) < limit
+}
 
-	limit := uint64(min(params.CountMaxRange, countedBuckets, n/params.CountMinRepeats))
-	if uint64(sample.greatest()-sample.least()) < limit {
-		lo, hi := sample.least(), sample.greatest()
-		for chunk := range slices.Chunk(keys, rankChunk) {
-			_, chunkLo, chunkHi := c.rank(chunk)
-			lo, hi = min(lo, chunkLo), max(hi, chunkHi)
-		}
-		if uint64(hi-lo) < limit {
-			return split[W]{digit: leaf.Digit[W]{Lo: lo}, exact: true, buckets: int(hi-lo) + 1}, true
-		}
+// planSplit decides whether to split keys, and how.
+func (c *carrier[W]) planSplit(keys []W, sample sample[W]) (s split[W], ok bool) {
+	params, n := &c.rule.Params, len(keys)
+	if s, ok := c.planCount(keys, sample); ok {
+		return s, true
 	}
-	if onlyExact || n < params.SplitMinKeys {
+	buckets := max(n/params.SplitPieceKeys, 16)
+	if values := sample.values(); values < min(n/tallyRepeats, 1<<params.SplitBits) {
+		buckets = 16 * values // most buckets then hold one value, and need no more work
+	} else if n < params.SplitMinKeys {
 		return s, false
 	}
-	digit, entropy := sample.digit(min(max(n/params.SplitPieceKeys, 16), 1<<params.SplitBits))
-	return split[W]{digit: digit, buckets: digit.Buckets()}, entropy >= 2
+	digit, entropy := sample.digit(min(buckets, 1<<params.SplitBits))
+	return split[W]{digit: digit, buckets: digit.Buckets()}, entropy >= 2.5
 }
 
 // count finds the digit of each key in one stripe.
@@ -74,11 +71,8 @@ func (c *carrier[W]) count(s *split[W], keys []W, stripe int) {
 	from, to := share(len(keys), stripe, s.stripes)
 	counts := s.starts[stripe*s.buckets:][:s.buckets]
 	clear(counts)
-	for ; from < to; from += rankChunk {
-		ranks := keys[from:min(from+rankChunk, to)]
-		if !c.ties.IsIdentity() {
-			ranks, _, _ = c.rank(ranks)
-		}
+	for ; from < to; from += cachedWords {
+		ranks := c.rankChunk(keys[:to], from)
 		if s.exact {
 			countValues(s.digits[from:], counts, ranks, s.digit.Lo)
 		} else {
@@ -132,29 +126,29 @@ func (c *carrier[W]) scatter(s *split[W], stripe int) {
 	}
 }
 
-func (c *carrier[W]) sortBySplitting(from, to, splits int) bool {
+func (c *carrier[W]) sortBySplitting(from, to int, sample sample[W], passes int) bool {
 	keys := c.keys.data[from:to]
-	s, ok := c.planSplit(keys, false)
+	s, ok := c.planSplit(keys, sample)
 	if !ok {
 		return false
 	}
 	first := len(c.split.edges)
 	c.reserve(&s, from, len(keys), teamSize(c.rule, c.threads, len(keys)))
 	if s.stripes > 1 {
-		c.splitInParallel(s, keys, splits)
+		c.splitInParallel(s, keys, passes)
 	} else {
 		c.count(&s, keys, 0)
 		c.split.edges = s.place(c.split.edges)
 		c.scatter(&s, 0)
 		for i := first; i < first+s.buckets; i++ {
-			c.sortBucket(&s, c.split.edges[i], c.split.edges[i+1], splits)
+			c.sortBucket(&s, c.split.edges[i], c.split.edges[i+1], passes)
 		}
 	}
 	c.split.edges = c.split.edges[:first]
 	return true
 }
 
-func (c *carrier[W]) splitInParallel(s split[W], keys []W, splits int) {
+func (c *carrier[W]) splitInParallel(s split[W], keys []W, passes int) {
 	team := make([]*carrier[W], s.stripes)
 	for i := range team {
 		team[i] = c.kit.carrier(c.job, 1)
@@ -164,27 +158,31 @@ func (c *carrier[W]) splitInParallel(s split[W], keys []W, splits int) {
 	edges := s.place(nil)
 	onThreads(len(team), func(i int) { team[i].scatter(&s, i) })
 	shareTasks(len(team), s.buckets, func(i, bucket int) {
-		team[i].sortBucket(&s, edges[bucket], edges[bucket+1], splits)
+		team[i].sortBucket(&s, edges[bucket], edges[bucket+1], passes)
 	})
 }
 
 // sortBucket sorts what a split left in a range of the spares.
-func (c *carrier[W]) sortBucket(s *split[W], from, to, splits int) {
-	if !s.exact && to-from < 2*c.rule.Params.SplitMinKeys {
+func (c *carrier[W]) sortBucket(s *split[W], from, to, passes int) {
+	sorted := s.exact || c.leaves.SortedPrefix(c.keys.spare[from:to], c.ties.Code) == to-from
+	if !sorted && to-from < c.rule.Params.SplitMinKeys {
 		c.sortFromSpare(from, to)
 		return
 	}
 	for _, m := range c.movers() {
 		m.restore(from, to)
 	}
-	if !s.exact && c.leaves.SortedPrefix(c.keys.data[from:to], c.ties.Code) < to-from {
-		c.sort(from, to, splits-1)
+	if !sorted {
+		c.sort(from, to, passes-2)
 	}
 }
 
 // argsortByCounting finds the order of keys if their range is narrow.
 func (c *carrier[W]) argsortByCounting(positions []int, keys []W) bool {
-	s, ok := c.planSplit(keys, true)
+	if len(keys) < c.rule.Params.SampleMinKeys {
+		return false
+	}
+	s, ok := c.planCount(keys, c.draw(keys))
 	if !ok {
 		return false
 	}

@@ -6,6 +6,10 @@ import (
 	"github.com/lanesort/lanesort/internal/scratch"
 )
 
+// maxCrowding is how uneven a piece may be and still be spread. A partition or
+// two make any smooth distribution this even.
+const maxCrowding = 1.5
+
 // sortBySpreading sorts a piece that fits in cache and is about evenly dense.
 // One pass scatters it into buckets so small that a network sorts each straight
 // back into place.
@@ -15,19 +19,22 @@ import (
 // counts, from which the pass is made again.
 func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 	n, mean := len(p.words), s.params.SpreadBucketKeys
-	buckets := max(n/mean, 2)
-	if uint64(sample.greatest()-sample.least()) < uint64(buckets) || !sample.even(sample.least(), sample.greatest()) {
+	seen := sample.greatest() - sample.least()
+	if sample.values() < n/mean || sample.crowding(2, sample.least(), sample.greatest()) > maxCrowding {
 		return false
 	}
-	if seen := sample.greatest() - sample.least(); p.hi-p.lo-seen > seen/4 {
-		if s.tighten(p); !sample.even(p.lo, p.hi) {
-			return false
-		}
+	if s.encode(p); p.hi-p.lo-seen > seen/8 {
+		s.tighten(p)
+	}
+	crowding := sample.crowding(2, p.lo, p.hi)
+	buckets := max(int(max(crowding, 1)*float64(n)/float64(mean)), 2)
+	if crowding > maxCrowding || sample.crowding(4, p.lo, p.hi) > maxCrowding || uint64(seen) < uint64(buckets) {
+		return false
 	}
 
 	// An odd number of cache lines keeps the buckets from sharing cache sets.
 	line := 64 / raw.Size[W]()
-	room := ((5*mean/2+line)/line | 1) * line
+	room := ((4*mean+line)/line | 1) * line
 	size := buckets*room + n
 	if !s.arena.Reset(scratch.Size[W](size)+2*scratch.Size[uint32](buckets), s.maxScratch) {
 		return false
@@ -57,9 +64,9 @@ func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 		} else {
 			s.quicksort(words[:copy(words, bucket)], p.lo, p.hi, p.passes-1)
 		}
-		s.leaves.Decode(words[:len(bucket)], p.code)
 		words = words[len(bucket):]
 	}
+	s.leaves.Decode(p.words, p.applied)
 	return true
 }
 
@@ -70,16 +77,4 @@ func overflowed(starts, ends []uint32, room uint32) bool {
 		}
 	}
 	return false
-}
-
-// even reports whether no quarter of s is crowded into much less than a
-// quarter of the range from lo to hi.
-func (s sample[W]) even(lo, hi W) bool {
-	quarter, narrowest := len(s)/4, (hi-lo)/10
-	for i := 0; i+quarter < len(s); i += quarter - 1 {
-		if s[i+quarter]-s[i] <= narrowest {
-			return false
-		}
-	}
-	return true
 }

@@ -31,6 +31,8 @@ var routines = []struct {
 	{"Partition", variant.partition},
 	{"PartitionCoded", variant.partitionCoded},
 	{"Remove", variant.remove},
+	{"Mark", variant.mark},
+	{"Sift", variant.sift},
 	{"Merge", variant.merge},
 	{"Scatter", variant.scatter},
 	{"Classify", variant.classify},

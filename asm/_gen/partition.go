@@ -208,18 +208,3 @@ func prefetchGroup(p scalar, distance int) {
 		PREFETCHT0(Mem{Base: p, Disp: distance + i})
 	}
 }
-
-func (v variant) remove(symbol string) {
-	v.begin(symbol, "func(dst, src []W, value W) (kept int)")
-	value, arrange := v.splat("value"), v.arranger()
-	dst, src, kept := base("dst"), base("src"), zero()
-	v.eachWholeVector(length("src"), func(i scalar) {
-		x := v.load(v.at(src, i))
-		bits := v.bits(v.equal(x, value))
-		XORL(U32(1<<v.lanes()-1), bits.As32())
-		v.move(arrange(x, v.maskOf(bits), bits), v.at(dst, kept))
-		ADDQ(popcount(bits), kept)
-	})
-	Store(kept, Return("kept"))
-	end()
-}

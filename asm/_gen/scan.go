@@ -28,6 +28,9 @@ func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
 		Label(name)
 		var xs []vector
 		for j := range vectors {
+			if offset := j * v.vectorBytes; vectors > 1 && offset%cacheLine == 0 {
+				PREFETCHT0(v.at(src, i).Offset(prefetchBytes + offset))
+			}
 			xs = append(xs, v.load(v.at(src, i).Offset(j*v.vectorBytes)))
 		}
 		body(xs, i)
@@ -165,6 +168,7 @@ func (v variant) findPair(found func(before, after vector) condition) {
 	CMPQ(i, last)
 	CMOVQGT(last, i)
 	Label("pairs")
+	PREFETCHT0(v.at(words, i).Offset(prefetchBytes))
 	bits := v.bits(found(v.load(v.at(words, i)), v.load(v.at(words, i).Offset(v.wordBytes))))
 	TESTL(bits.As32(), bits.As32())
 	JNZ(LabelRef("found"))

@@ -79,6 +79,15 @@ type Routines[W order.Word] struct {
 	// FindTie finds the first word that agrees with the one before under mask.
 	FindTie func(words []W, mask W) int
 
+	// These take 64 words of src for each element of marks, and at least one.
+
+	// Mark sets bit i of marks if src[i]-lo <= span, and clears it otherwise.
+	Mark func(marks []uint64, src []W, lo, span W)
+	// Sift copies the words of src, in order, to marked or to others, and may
+	// write to len(src) words of both. Marked may overlap src if it does not
+	// start after it.
+	Sift func(marked, others, src []W, marks []uint64)
+
 	// These take a whole number of vectors, and at least one.
 
 	// Remove copies the words other than value to dst, and may write to all of

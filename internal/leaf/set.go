@@ -201,6 +201,48 @@ func (s *Set[W]) Remove(dst, src []W, value W) (kept int) {
 	return kept + s.twin.Remove(dst[kept:], src[n:], value)
 }
 
+// Mark is Routines.Mark, for a src of no more than a few thousand words.
+func (s *Set[W]) Mark(marks []uint64, src []W, lo, span W) {
+	whole := len(src) / 64
+	if whole > 0 {
+		s.wide.Mark(marks[:whole], src[:64*whole], lo, span)
+	}
+	s.twin.Mark(marks[whole:], src[64*whole:], lo, span)
+}
+
+// Sift is Routines.Sift, and returns the number of marked words. The bits of
+// marks beyond src must be clear.
+func (s *Set[W]) Sift(marked, others, src []W, marks []uint64) (n int) {
+	whole := len(src) / 64
+	if half := whole / 2; len(src) > callWords {
+		n = s.Sift(marked, others, src[:64*half], marks[:half])
+		return n + s.Sift(marked[n:], others[64*half-n:], src[64*half:], marks[half:])
+	}
+	if whole > 0 {
+		s.wide.Sift(marked[:64*whole], others[:64*whole], src[:64*whole], marks[:whole])
+		n = CountMarks(marks[:whole])
+	}
+	s.twin.Sift(marked[n:], others[64*whole-n:], src[64*whole:], marks[whole:])
+	return n + CountMarks(marks[whole:])
+}
+
+// CountMarks returns the number of set bits.
+func CountMarks(marks []uint64) (n int) {
+	for _, mark := range marks {
+		n += bits.OnesCount64(mark)
+	}
+	return n
+}
+
+// Sift is the twin of Routines.Sift, for elements of any type.
+func Sift[T any](marked, others, src []T, marks []uint64) {
+	n := 0
+	for i, element := range src {
+		marked[n], others[i-n] = element, element
+		n += int(marks[i>>6] >> (i & 63) & 1)
+	}
+}
+
 // Reverse reverses words.
 func (s *Set[W]) Reverse(words []W) {
 	half := len(words) / 2

@@ -30,6 +30,9 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 	p := Params{
 		CountMaxRange:   l2 / 8,
 		CountMinRepeats: 4,
+		CountMinValues:  1,
+		TallyMinValues:  2,
+		TallyMaxValues:  l2 / 256,
 		TailDivisor:     8,
 		SpreadMaxKeys:   l2 / 20, // the buckets' ends should stay in the first-level cache
 		PieceKeys:       l2 / 64,
@@ -54,6 +57,7 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 	p.SpreadBucketKeys = 13 * lanes // seldom more than the network of 16 vectors takes
 	p.SampleMinKeys, p.SpreadMinKeys = 32*lanes*lanes, 32*lanes*lanes
 	p.DistributeMinKeys = p.SpreadMaxKeys * lanes * lanes / 2
+	p.CountMinValues, p.TallyMinValues = lanes, lanes*lanes/2
 	p.RadixMinBits = 3 + lanes/8
 	return p
 }

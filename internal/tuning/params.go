@@ -9,6 +9,9 @@ type Params struct {
 	SampleMinKeys     int // the least piece whose strategy is chosen from a sample
 	CountMaxRange     int // the widest range of values that is counted
 	CountMinRepeats   int // the least keys for each value in that range
+	CountMinValues    int // the least distinct values; partitions separate fewer faster
+	TallyMinValues    int // the same, for values over a wide range, which are counted in a hash table
+	TallyMaxValues    int // the most values in that table
 	TailDivisor       int // an unsorted tail is merged if it is at most 1/TailDivisor of the keys
 	RadixMinBits      int // the least bits of order for which a radix pass beats partitions
 	SpreadMinKeys     int // the least piece that is spread straight into networks
@@ -37,6 +40,9 @@ var Specs = []Spec{
 	{"sample_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SampleMinKeys }},
 	{"count_max_range", 0, 1 << 22, func(p *Params) *int { return &p.CountMaxRange }},
 	{"count_min_repeats", 1, 1 << 10, func(p *Params) *int { return &p.CountMinRepeats }},
+	{"count_min_values", 1, 1 << 10, func(p *Params) *int { return &p.CountMinValues }},
+	{"tally_min_values", 2, 1 << 16, func(p *Params) *int { return &p.TallyMinValues }},
+	{"tally_max_values", 0, 1 << 16, func(p *Params) *int { return &p.TallyMaxValues }},
 	{"tail_divisor", 2, 1 << 30, func(p *Params) *int { return &p.TailDivisor }},
 	{"radix_min_bits", 1, 12, func(p *Params) *int { return &p.RadixMinBits }},
 	{"spread_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SpreadMinKeys }},

@@ -1,0 +1,77 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// The routines here keep the order of the words that they pick.
+
+func (v variant) remove(symbol string) {
+	v.begin(symbol, "func(dst, src []W, value W) (kept int)")
+	value, arrange := v.splat("value"), v.arranger()
+	dst, src, kept := base("dst"), base("src"), zero()
+	v.eachWholeVector(length("src"), func(i scalar) {
+		PREFETCHT0(v.at(src, i).Offset(prefetchBytes))
+		x := v.load(v.at(src, i))
+		bits := v.bits(v.equal(x, value))
+		XORL(U32(1<<v.lanes()-1), bits.As32())
+		v.move(arrange(x, v.maskOf(bits), bits), v.at(dst, kept))
+		ADDQ(popcount(bits), kept)
+	})
+	Store(kept, Return("kept"))
+	end()
+}
+
+// eachMark loops over the 64 words of src that each element of marks stands
+// for. Body gets each vector of them, and the number of its first word.
+func (v variant) eachMark(before, after func(mark Mem), body func(x vector, first int)) {
+	src, marks, n := base("src"), base("marks"), length("marks")
+	Label("mark")
+	before(Mem{Base: marks})
+	for first := 0; first < 64; first += v.lanes() {
+		at := Mem{Base: src, Disp: first * v.wordBytes}
+		if at.Disp%cacheLine == 0 {
+			PREFETCHT0(at.Offset(prefetchBytes))
+		}
+		body(v.load(at), first)
+	}
+	after(Mem{Base: marks})
+	ADDQ(U32(64*v.wordBytes), src)
+	ADDQ(U8(8), marks)
+	DECQ(n)
+	JNZ(LabelRef("mark"))
+}
+
+func (v variant) mark(symbol string) {
+	v.begin(symbol, "func(marks []uint64, src []W, lo, span W)")
+	lo, span, outside := v.comparable(v.splat("lo")), v.comparable(v.splat("span")), GP64()
+	v.eachMark(
+		func(Mem) { XORL(outside.As32(), outside.As32()) },
+		func(mark Mem) {
+			NOTQ(outside)
+			MOVQ(outside, mark)
+		},
+		func(x vector, first int) {
+			bits := v.bits(v.less(span, v.sub(x, lo)))
+			SHLQ(U8(first), bits)
+			ORQ(bits, outside)
+		})
+	end()
+}
+
+func (v variant) sift(symbol string) {
+	v.begin(symbol, "func(marked, others, src []W, marks []uint64)")
+	arrange, sides, mark := v.arranger(), []scalar{base("marked"), base("others")}, GP64()
+	v.eachMark(func(m Mem) { MOVQ(m, mark) }, func(Mem) {}, func(x vector, _ int) {
+		for _, side := range sides {
+			bits := clone(mark)
+			ANDL(U32(1<<v.lanes()-1), bits.As32())
+			v.move(arrange(x, v.maskOf(bits), bits), Mem{Base: side})
+			LEAQ(v.at(side, popcount(bits)), side)
+			NOTQ(mark)
+		}
+		SHRQ(U8(v.lanes()), mark)
+	})
+	end()
+}
