@@ -176,6 +176,30 @@ func (b *bench[W]) scatter(n int) {
 	b.twin.Scatter(want, words, twinCursors, d.Lo, d.Span, d.Scale)
 	same(b.T, "scatter", n, got, want)
 	same(b.T, "scatter's cursors", n, cursors, twinCursors)
+	if n == 0 {
+		return
+	}
+
+	digits := make([]uint16, n)
+	b.both("digits", words, func(r *leaf.Routines[W], w []W) string {
+		clear(digits)
+		counts := make([]int, d.Buckets())
+		r.Digits(digits, counts, w, d.Lo, d.Span, d.Scale)
+		return fmt.Sprint(string(raw.Bytes(digits)), counts)
+	})
+	for i, word := range words {
+		if int(digits[i]) != d.Of(word) {
+			b.Fatalf("the digit of %#x is %d, but Digit.Of says %d", word, digits[i], d.Of(word))
+		}
+	}
+	b.both("scatterBy", make([]W, len(want)), func(r *leaf.Routines[W], dst []W) string {
+		cursors := make([]int, d.Buckets())
+		for i := range cursors {
+			cursors[i] = i * n
+		}
+		r.ScatterBy(dst, b.place(1, words), digits, cursors)
+		return fmt.Sprint(cursors)
+	})
 }
 
 func (b *bench[W]) classify(n int) {

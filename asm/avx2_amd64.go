@@ -26,6 +26,12 @@ func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip ui
 func scatterAVX2U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
 
 //go:noescape
+func scatterByAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+
+//go:noescape
+func digitsAVX2U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
+
+//go:noescape
 func classifyAVX2U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
 
 //go:noescape
@@ -93,6 +99,12 @@ func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip ui
 
 //go:noescape
 func scatterAVX2U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
+
+//go:noescape
+func scatterByAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+
+//go:noescape
+func digitsAVX2U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
 
 //go:noescape
 func classifyAVX2U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)

@@ -894,23 +894,25 @@ batch4Inside:
 	JHI   batch5Outside
 
 batch5Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R14
-	INCL  R14
-	MOVL  R14, (BX)(R8*4)
-	MOVL  (AX), R8
-	MOVL  R8, -4(CX)(R9*4)
-	MOVL  4(AX), R8
-	MOVL  R8, -4(CX)(R10*4)
-	MOVL  8(AX), R8
-	MOVL  R8, -4(CX)(R11*4)
-	MOVL  12(AX), R8
-	MOVL  R8, -4(CX)(R12*4)
-	MOVL  16(AX), R8
-	MOVL  R8, -4(CX)(R13*4)
-	MOVL  20(AX), R8
-	MOVL  R8, -4(CX)(R14*4)
-	ADDQ  $0x18, AX
+	MULXQ      R8, R8, R8
+	MOVL       (BX)(R8*4), R14
+	INCL       R14
+	MOVL       R14, (BX)(R8*4)
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R8
+	MOVL       R8, -4(CX)(R9*4)
+	MOVL       4(AX), R8
+	MOVL       R8, -4(CX)(R10*4)
+	MOVL       8(AX), R8
+	MOVL       R8, -4(CX)(R11*4)
+	PREFETCHT0 64(CX)(R12*4)
+	MOVL       12(AX), R8
+	MOVL       R8, -4(CX)(R12*4)
+	MOVL       16(AX), R8
+	MOVL       R8, -4(CX)(R13*4)
+	MOVL       20(AX), R8
+	MOVL       R8, -4(CX)(R14*4)
+	ADDQ       $0x18, AX
 
 next:
 	CMPQ AX, (SP)
@@ -924,14 +926,15 @@ next:
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVL  (AX), R8
-	MOVL  R8, -4(CX)(R9*4)
-	ADDQ  $0x04, AX
-	JMP   next
+	MULXQ      R8, R8, R8
+	MOVL       (BX)(R8*4), R9
+	INCL       R9
+	MOVL       R9, (BX)(R8*4)
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R8
+	MOVL       R8, -4(CX)(R9*4)
+	ADDQ       $0x04, AX
+	JMP        next
 
 done:
 	RET
@@ -977,6 +980,118 @@ single0Outside:
 	MOVL    $0x00000000, R8
 	CMOVQCC DI, R8
 	JMP     single0Inside
+
+// func scatterByAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterByAVX512U32(SB), $0-96
+	MOVQ src_base+24(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ digits_base+48(FP), DX
+	MOVQ cursors_base+72(FP), BX
+	MOVQ digits_len+56(FP), SI
+	JMP  batchTest
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWQZX    (DX), DI
+	MOVQ       (BX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (BX)(DI*8)
+	MOVWQZX    2(DX), DI
+	MOVQ       (BX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (BX)(DI*8)
+	MOVWQZX    4(DX), DI
+	MOVQ       (BX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (BX)(DI*8)
+	MOVWQZX    6(DX), DI
+	MOVQ       (BX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (BX)(DI*8)
+	MOVWQZX    8(DX), DI
+	MOVQ       (BX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (BX)(DI*8)
+	MOVWQZX    10(DX), DI
+	MOVQ       (BX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (BX)(DI*8)
+	PREFETCHT0 64(CX)(R8*4)
+	MOVL       (AX), DI
+	MOVL       DI, -4(CX)(R8*4)
+	MOVL       4(AX), DI
+	MOVL       DI, -4(CX)(R9*4)
+	MOVL       8(AX), DI
+	MOVL       DI, -4(CX)(R10*4)
+	PREFETCHT0 64(CX)(R11*4)
+	MOVL       12(AX), DI
+	MOVL       DI, -4(CX)(R11*4)
+	MOVL       16(AX), DI
+	MOVL       DI, -4(CX)(R12*4)
+	MOVL       20(AX), DI
+	MOVL       DI, -4(CX)(R13*4)
+	ADDQ       $0x18, AX
+	ADDQ       $0x0c, DX
+	SUBQ       $0x06, SI
+
+batchTest:
+	CMPQ SI, $0x06
+	JGE  batch
+	JMP  singleTest
+
+single:
+	PREFETCHT0 2048(AX)
+	MOVWQZX    (DX), DI
+	MOVQ       (BX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (BX)(DI*8)
+	PREFETCHT0 64(CX)(R8*4)
+	MOVL       (AX), DI
+	MOVL       DI, -4(CX)(R8*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, DX
+	SUBQ       $0x01, SI
+
+singleTest:
+	CMPQ SI, $0x01
+	JGE  single
+	RET
+
+// func digitsAVX512U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
+// Requires: BMI2, CMOV, MMX+
+TEXT ·digitsAVX512U32(SB), $0-88
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+0(FP), CX
+	MOVQ counts_base+24(FP), BX
+	MOVQ src_len+56(FP), SI
+	MOVL lo+72(FP), DI
+	MOVL span+76(FP), R8
+	XORL R9, R9
+	MOVQ scale+80(FP), DX
+
+word:
+	PREFETCHT0 2048(AX)
+	MOVL       (AX), R10
+	SUBQ       DI, R10
+	CMPQ       R10, R8
+	JHI        wordOutside
+
+wordInside:
+	MULXQ R10, R10, R10
+	MOVW  R10, (CX)(R9*2)
+	INCQ  (BX)(R10*8)
+	ADDQ  $0x04, AX
+	INCQ  R9
+	CMPQ  R9, SI
+	JLT   word
+	RET
+
+wordOutside:
+	ADDQ    DI, R10
+	MOVL    $0x00000000, R10
+	CMOVQCC R8, R10
+	JMP     wordInside
 
 // func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
 // Requires: AVX, AVX512F, BMI2, CMOV, MMX+
@@ -1061,25 +1176,27 @@ batch4Inside:
 	JHI   batch5Outside
 
 batch5Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R14
-	INCL  R14
-	MOVL  R14, (BX)(SI*8)
-	CMPL  R14, 4(BX)(SI*8)
-	JEQ   batch5Full
-	MOVL  (AX), SI
-	MOVL  SI, -4(CX)(R9*4)
-	MOVL  4(AX), SI
-	MOVL  SI, -4(CX)(R10*4)
-	MOVL  8(AX), SI
-	MOVL  SI, -4(CX)(R11*4)
-	MOVL  12(AX), SI
-	MOVL  SI, -4(CX)(R12*4)
-	MOVL  16(AX), SI
-	MOVL  SI, -4(CX)(R13*4)
-	MOVL  20(AX), SI
-	MOVL  SI, -4(CX)(R14*4)
-	ADDQ  $0x18, AX
+	MULXQ      SI, SI, SI
+	MOVL       (BX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (BX)(SI*8)
+	CMPL       R14, 4(BX)(SI*8)
+	JEQ        batch5Full
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(CX)(R9*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(CX)(R10*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(CX)(R11*4)
+	PREFETCHT0 64(CX)(R12*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(CX)(R12*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(CX)(R13*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(CX)(R14*4)
+	ADDQ       $0x18, AX
 
 next:
 	CMPQ AX, 8(SP)
@@ -1093,16 +1210,17 @@ next:
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   single0Full
-	MOVL  (AX), SI
-	MOVL  SI, -4(CX)(R9*4)
-	ADDQ  $0x04, AX
-	JMP   next
+	MULXQ      SI, SI, SI
+	MOVL       (BX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (BX)(SI*8)
+	CMPL       R9, 4(BX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(CX)(R9*4)
+	ADDQ       $0x04, AX
+	JMP        next
 
 done:
 	MOVQ (SP), AX
@@ -1117,10 +1235,11 @@ batch0Outside:
 	JMP     batch0Inside
 
 batch0Full:
-	MOVL (AX), R10
-	MOVL R10, -4(CX)(R9*4)
-	ADDQ $0x04, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R10
+	MOVL       R10, -4(CX)(R9*4)
+	ADDQ       $0x04, AX
+	JMP        flush
 
 batch1Outside:
 	ADDQ    DI, SI
@@ -1129,12 +1248,13 @@ batch1Outside:
 	JMP     batch1Inside
 
 batch1Full:
-	MOVL (AX), R11
-	MOVL R11, -4(CX)(R9*4)
-	MOVL 4(AX), R9
-	MOVL R9, -4(CX)(R10*4)
-	ADDQ $0x08, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R11
+	MOVL       R11, -4(CX)(R9*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(CX)(R10*4)
+	ADDQ       $0x08, AX
+	JMP        flush
 
 batch2Outside:
 	ADDQ    DI, SI
@@ -1143,14 +1263,15 @@ batch2Outside:
 	JMP     batch2Inside
 
 batch2Full:
-	MOVL (AX), R12
-	MOVL R12, -4(CX)(R9*4)
-	MOVL 4(AX), R9
-	MOVL R9, -4(CX)(R10*4)
-	MOVL 8(AX), R9
-	MOVL R9, -4(CX)(R11*4)
-	ADDQ $0x0c, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R12
+	MOVL       R12, -4(CX)(R9*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(CX)(R10*4)
+	MOVL       8(AX), R9
+	MOVL       R9, -4(CX)(R11*4)
+	ADDQ       $0x0c, AX
+	JMP        flush
 
 batch3Outside:
 	ADDQ    DI, SI
@@ -1159,16 +1280,18 @@ batch3Outside:
 	JMP     batch3Inside
 
 batch3Full:
-	MOVL (AX), R13
-	MOVL R13, -4(CX)(R9*4)
-	MOVL 4(AX), R9
-	MOVL R9, -4(CX)(R10*4)
-	MOVL 8(AX), R9
-	MOVL R9, -4(CX)(R11*4)
-	MOVL 12(AX), R9
-	MOVL R9, -4(CX)(R12*4)
-	ADDQ $0x10, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(CX)(R9*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(CX)(R10*4)
+	MOVL       8(AX), R9
+	MOVL       R9, -4(CX)(R11*4)
+	PREFETCHT0 64(CX)(R12*4)
+	MOVL       12(AX), R9
+	MOVL       R9, -4(CX)(R12*4)
+	ADDQ       $0x10, AX
+	JMP        flush
 
 batch4Outside:
 	ADDQ    DI, SI
@@ -1177,18 +1300,20 @@ batch4Outside:
 	JMP     batch4Inside
 
 batch4Full:
-	MOVL (AX), R14
-	MOVL R14, -4(CX)(R9*4)
-	MOVL 4(AX), R9
-	MOVL R9, -4(CX)(R10*4)
-	MOVL 8(AX), R9
-	MOVL R9, -4(CX)(R11*4)
-	MOVL 12(AX), R9
-	MOVL R9, -4(CX)(R12*4)
-	MOVL 16(AX), R9
-	MOVL R9, -4(CX)(R13*4)
-	ADDQ $0x14, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R14
+	MOVL       R14, -4(CX)(R9*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(CX)(R10*4)
+	MOVL       8(AX), R9
+	MOVL       R9, -4(CX)(R11*4)
+	PREFETCHT0 64(CX)(R12*4)
+	MOVL       12(AX), R9
+	MOVL       R9, -4(CX)(R12*4)
+	MOVL       16(AX), R9
+	MOVL       R9, -4(CX)(R13*4)
+	ADDQ       $0x14, AX
+	JMP        flush
 
 batch5Outside:
 	ADDQ    DI, SI
@@ -1197,20 +1322,22 @@ batch5Outside:
 	JMP     batch5Inside
 
 batch5Full:
-	MOVL (AX), R15
-	MOVL R15, -4(CX)(R9*4)
-	MOVL 4(AX), R9
-	MOVL R9, -4(CX)(R10*4)
-	MOVL 8(AX), R9
-	MOVL R9, -4(CX)(R11*4)
-	MOVL 12(AX), R9
-	MOVL R9, -4(CX)(R12*4)
-	MOVL 16(AX), R9
-	MOVL R9, -4(CX)(R13*4)
-	MOVL 20(AX), R9
-	MOVL R9, -4(CX)(R14*4)
-	ADDQ $0x18, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R15
+	MOVL       R15, -4(CX)(R9*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(CX)(R10*4)
+	MOVL       8(AX), R9
+	MOVL       R9, -4(CX)(R11*4)
+	PREFETCHT0 64(CX)(R12*4)
+	MOVL       12(AX), R9
+	MOVL       R9, -4(CX)(R12*4)
+	MOVL       16(AX), R9
+	MOVL       R9, -4(CX)(R13*4)
+	MOVL       20(AX), R9
+	MOVL       R9, -4(CX)(R14*4)
+	ADDQ       $0x18, AX
+	JMP        flush
 
 single0Outside:
 	ADDQ    DI, SI
@@ -1219,9 +1346,10 @@ single0Outside:
 	JMP     single0Inside
 
 single0Full:
-	MOVL (AX), R10
-	MOVL R10, -4(CX)(R9*4)
-	ADDQ $0x04, AX
+	PREFETCHT0 64(CX)(R9*4)
+	MOVL       (AX), R10
+	MOVL       R10, -4(CX)(R9*4)
+	ADDQ       $0x04, AX
 
 flush:
 	MOVQ  block+120(FP), R9
@@ -7561,23 +7689,26 @@ batch4Inside:
 	JHI   batch5Outside
 
 batch5Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R14
-	INCL  R14
-	MOVL  R14, (BX)(R8*4)
-	MOVQ  (AX), R8
-	MOVQ  R8, -8(CX)(R9*8)
-	MOVQ  8(AX), R8
-	MOVQ  R8, -8(CX)(R10*8)
-	MOVQ  16(AX), R8
-	MOVQ  R8, -8(CX)(R11*8)
-	MOVQ  24(AX), R8
-	MOVQ  R8, -8(CX)(R12*8)
-	MOVQ  32(AX), R8
-	MOVQ  R8, -8(CX)(R13*8)
-	MOVQ  40(AX), R8
-	MOVQ  R8, -8(CX)(R14*8)
-	ADDQ  $0x30, AX
+	MULXQ      R8, R8, R8
+	MOVL       (BX)(R8*4), R14
+	INCL       R14
+	MOVL       R14, (BX)(R8*4)
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R8
+	MOVQ       R8, -8(CX)(R9*8)
+	MOVQ       8(AX), R8
+	MOVQ       R8, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), R8
+	MOVQ       R8, -8(CX)(R11*8)
+	MOVQ       24(AX), R8
+	MOVQ       R8, -8(CX)(R12*8)
+	PREFETCHT0 64(CX)(R13*8)
+	MOVQ       32(AX), R8
+	MOVQ       R8, -8(CX)(R13*8)
+	MOVQ       40(AX), R8
+	MOVQ       R8, -8(CX)(R14*8)
+	ADDQ       $0x30, AX
 
 next:
 	CMPQ AX, (SP)
@@ -7591,14 +7722,15 @@ next:
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVQ  (AX), R8
-	MOVQ  R8, -8(CX)(R9*8)
-	ADDQ  $0x08, AX
-	JMP   next
+	MULXQ      R8, R8, R8
+	MOVL       (BX)(R8*4), R9
+	INCL       R9
+	MOVL       R9, (BX)(R8*4)
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R8
+	MOVQ       R8, -8(CX)(R9*8)
+	ADDQ       $0x08, AX
+	JMP        next
 
 done:
 	RET
@@ -7644,6 +7776,119 @@ single0Outside:
 	MOVL    $0x00000000, R8
 	CMOVQCC DI, R8
 	JMP     single0Inside
+
+// func scatterByAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterByAVX512U64(SB), $0-96
+	MOVQ src_base+24(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ digits_base+48(FP), DX
+	MOVQ cursors_base+72(FP), BX
+	MOVQ digits_len+56(FP), SI
+	JMP  batchTest
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWQZX    (DX), DI
+	MOVQ       (BX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (BX)(DI*8)
+	MOVWQZX    2(DX), DI
+	MOVQ       (BX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (BX)(DI*8)
+	MOVWQZX    4(DX), DI
+	MOVQ       (BX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (BX)(DI*8)
+	MOVWQZX    6(DX), DI
+	MOVQ       (BX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (BX)(DI*8)
+	MOVWQZX    8(DX), DI
+	MOVQ       (BX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (BX)(DI*8)
+	MOVWQZX    10(DX), DI
+	MOVQ       (BX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (BX)(DI*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVQ       (AX), DI
+	MOVQ       DI, -8(CX)(R8*8)
+	MOVQ       8(AX), DI
+	MOVQ       DI, -8(CX)(R9*8)
+	PREFETCHT0 64(CX)(R10*8)
+	MOVQ       16(AX), DI
+	MOVQ       DI, -8(CX)(R10*8)
+	MOVQ       24(AX), DI
+	MOVQ       DI, -8(CX)(R11*8)
+	PREFETCHT0 64(CX)(R12*8)
+	MOVQ       32(AX), DI
+	MOVQ       DI, -8(CX)(R12*8)
+	MOVQ       40(AX), DI
+	MOVQ       DI, -8(CX)(R13*8)
+	ADDQ       $0x30, AX
+	ADDQ       $0x0c, DX
+	SUBQ       $0x06, SI
+
+batchTest:
+	CMPQ SI, $0x06
+	JGE  batch
+	JMP  singleTest
+
+single:
+	PREFETCHT0 2048(AX)
+	MOVWQZX    (DX), DI
+	MOVQ       (BX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (BX)(DI*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVQ       (AX), DI
+	MOVQ       DI, -8(CX)(R8*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, DX
+	SUBQ       $0x01, SI
+
+singleTest:
+	CMPQ SI, $0x01
+	JGE  single
+	RET
+
+// func digitsAVX512U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
+// Requires: BMI2, CMOV, MMX+
+TEXT ·digitsAVX512U64(SB), $0-96
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+0(FP), CX
+	MOVQ counts_base+24(FP), BX
+	MOVQ src_len+56(FP), SI
+	MOVQ lo+72(FP), DI
+	MOVQ span+80(FP), R8
+	XORL R9, R9
+	MOVQ scale+88(FP), DX
+
+word:
+	PREFETCHT0 2048(AX)
+	MOVQ       (AX), R10
+	SUBQ       DI, R10
+	CMPQ       R10, R8
+	JHI        wordOutside
+
+wordInside:
+	MULXQ R10, R10, R10
+	MOVW  R10, (CX)(R9*2)
+	INCQ  (BX)(R10*8)
+	ADDQ  $0x08, AX
+	INCQ  R9
+	CMPQ  R9, SI
+	JLT   word
+	RET
+
+wordOutside:
+	ADDQ    DI, R10
+	MOVL    $0x00000000, R10
+	CMOVQCC R8, R10
+	JMP     wordInside
 
 // func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
 // Requires: AVX, AVX512F, BMI2, CMOV, MMX+
@@ -7728,25 +7973,28 @@ batch4Inside:
 	JHI   batch5Outside
 
 batch5Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R14
-	INCL  R14
-	MOVL  R14, (BX)(SI*8)
-	CMPL  R14, 4(BX)(SI*8)
-	JEQ   batch5Full
-	MOVQ  (AX), SI
-	MOVQ  SI, -8(CX)(R9*8)
-	MOVQ  8(AX), SI
-	MOVQ  SI, -8(CX)(R10*8)
-	MOVQ  16(AX), SI
-	MOVQ  SI, -8(CX)(R11*8)
-	MOVQ  24(AX), SI
-	MOVQ  SI, -8(CX)(R12*8)
-	MOVQ  32(AX), SI
-	MOVQ  SI, -8(CX)(R13*8)
-	MOVQ  40(AX), SI
-	MOVQ  SI, -8(CX)(R14*8)
-	ADDQ  $0x30, AX
+	MULXQ      SI, SI, SI
+	MOVL       (BX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (BX)(SI*8)
+	CMPL       R14, 4(BX)(SI*8)
+	JEQ        batch5Full
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(CX)(R9*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(CX)(R11*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(CX)(R12*8)
+	PREFETCHT0 64(CX)(R13*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(CX)(R13*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(CX)(R14*8)
+	ADDQ       $0x30, AX
 
 next:
 	CMPQ AX, 8(SP)
@@ -7760,16 +8008,17 @@ next:
 	JHI  single0Outside
 
 single0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   single0Full
-	MOVQ  (AX), SI
-	MOVQ  SI, -8(CX)(R9*8)
-	ADDQ  $0x08, AX
-	JMP   next
+	MULXQ      SI, SI, SI
+	MOVL       (BX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (BX)(SI*8)
+	CMPL       R9, 4(BX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(CX)(R9*8)
+	ADDQ       $0x08, AX
+	JMP        next
 
 done:
 	MOVQ (SP), AX
@@ -7784,10 +8033,11 @@ batch0Outside:
 	JMP     batch0Inside
 
 batch0Full:
-	MOVQ (AX), R10
-	MOVQ R10, -8(CX)(R9*8)
-	ADDQ $0x08, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R10
+	MOVQ       R10, -8(CX)(R9*8)
+	ADDQ       $0x08, AX
+	JMP        flush
 
 batch1Outside:
 	ADDQ    DI, SI
@@ -7796,12 +8046,13 @@ batch1Outside:
 	JMP     batch1Inside
 
 batch1Full:
-	MOVQ (AX), R11
-	MOVQ R11, -8(CX)(R9*8)
-	MOVQ 8(AX), R9
-	MOVQ R9, -8(CX)(R10*8)
-	ADDQ $0x10, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R11
+	MOVQ       R11, -8(CX)(R9*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(CX)(R10*8)
+	ADDQ       $0x10, AX
+	JMP        flush
 
 batch2Outside:
 	ADDQ    DI, SI
@@ -7810,14 +8061,16 @@ batch2Outside:
 	JMP     batch2Inside
 
 batch2Full:
-	MOVQ (AX), R12
-	MOVQ R12, -8(CX)(R9*8)
-	MOVQ 8(AX), R9
-	MOVQ R9, -8(CX)(R10*8)
-	MOVQ 16(AX), R9
-	MOVQ R9, -8(CX)(R11*8)
-	ADDQ $0x18, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R12
+	MOVQ       R12, -8(CX)(R9*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), R9
+	MOVQ       R9, -8(CX)(R11*8)
+	ADDQ       $0x18, AX
+	JMP        flush
 
 batch3Outside:
 	ADDQ    DI, SI
@@ -7826,16 +8079,18 @@ batch3Outside:
 	JMP     batch3Inside
 
 batch3Full:
-	MOVQ (AX), R13
-	MOVQ R13, -8(CX)(R9*8)
-	MOVQ 8(AX), R9
-	MOVQ R9, -8(CX)(R10*8)
-	MOVQ 16(AX), R9
-	MOVQ R9, -8(CX)(R11*8)
-	MOVQ 24(AX), R9
-	MOVQ R9, -8(CX)(R12*8)
-	ADDQ $0x20, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(CX)(R9*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), R9
+	MOVQ       R9, -8(CX)(R11*8)
+	MOVQ       24(AX), R9
+	MOVQ       R9, -8(CX)(R12*8)
+	ADDQ       $0x20, AX
+	JMP        flush
 
 batch4Outside:
 	ADDQ    DI, SI
@@ -7844,18 +8099,21 @@ batch4Outside:
 	JMP     batch4Inside
 
 batch4Full:
-	MOVQ (AX), R14
-	MOVQ R14, -8(CX)(R9*8)
-	MOVQ 8(AX), R9
-	MOVQ R9, -8(CX)(R10*8)
-	MOVQ 16(AX), R9
-	MOVQ R9, -8(CX)(R11*8)
-	MOVQ 24(AX), R9
-	MOVQ R9, -8(CX)(R12*8)
-	MOVQ 32(AX), R9
-	MOVQ R9, -8(CX)(R13*8)
-	ADDQ $0x28, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R14
+	MOVQ       R14, -8(CX)(R9*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), R9
+	MOVQ       R9, -8(CX)(R11*8)
+	MOVQ       24(AX), R9
+	MOVQ       R9, -8(CX)(R12*8)
+	PREFETCHT0 64(CX)(R13*8)
+	MOVQ       32(AX), R9
+	MOVQ       R9, -8(CX)(R13*8)
+	ADDQ       $0x28, AX
+	JMP        flush
 
 batch5Outside:
 	ADDQ    DI, SI
@@ -7864,20 +8122,23 @@ batch5Outside:
 	JMP     batch5Inside
 
 batch5Full:
-	MOVQ (AX), R15
-	MOVQ R15, -8(CX)(R9*8)
-	MOVQ 8(AX), R9
-	MOVQ R9, -8(CX)(R10*8)
-	MOVQ 16(AX), R9
-	MOVQ R9, -8(CX)(R11*8)
-	MOVQ 24(AX), R9
-	MOVQ R9, -8(CX)(R12*8)
-	MOVQ 32(AX), R9
-	MOVQ R9, -8(CX)(R13*8)
-	MOVQ 40(AX), R9
-	MOVQ R9, -8(CX)(R14*8)
-	ADDQ $0x30, AX
-	JMP  flush
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R15
+	MOVQ       R15, -8(CX)(R9*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(CX)(R10*8)
+	PREFETCHT0 64(CX)(R11*8)
+	MOVQ       16(AX), R9
+	MOVQ       R9, -8(CX)(R11*8)
+	MOVQ       24(AX), R9
+	MOVQ       R9, -8(CX)(R12*8)
+	PREFETCHT0 64(CX)(R13*8)
+	MOVQ       32(AX), R9
+	MOVQ       R9, -8(CX)(R13*8)
+	MOVQ       40(AX), R9
+	MOVQ       R9, -8(CX)(R14*8)
+	ADDQ       $0x30, AX
+	JMP        flush
 
 single0Outside:
 	ADDQ    DI, SI
@@ -7886,9 +8147,10 @@ single0Outside:
 	JMP     single0Inside
 
 single0Full:
-	MOVQ (AX), R10
-	MOVQ R10, -8(CX)(R9*8)
-	ADDQ $0x08, AX
+	PREFETCHT0 64(CX)(R9*8)
+	MOVQ       (AX), R10
+	MOVQ       R10, -8(CX)(R9*8)
+	ADDQ       $0x08, AX
 
 flush:
 	MOVQ  block+120(FP), R9

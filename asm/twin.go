@@ -27,6 +27,8 @@ func twins[W order.Word]() leaf.Routines[W] {
 		Sift:           leaf.Sift[W],
 		Merge:          merge[W],
 		Scatter:        scatter[W],
+		Digits:         digits[W],
+		ScatterBy:      leaf.ScatterBy[W],
 		Classify:       classify[W],
 		CopyBlock:      copyBlock[W],
 		Bounds:         bounds[W],

@@ -31,11 +31,15 @@ var comparators = func() (networks [networkWords + 1][][2]uint8) {
 // network has no branch that depends on the words, which makes it several
 // times as fast as an insertion sort.
 func network[W order.Word](dst, src []W) {
-	copy(dst, src)
+	var words [networkWords]W
+	copy(words[:], src)
 	for _, c := range comparators[len(src)] {
-		a, b := &dst[c[0]], &dst[c[1]]
-		*a, *b = min(*a, *b), max(*a, *b)
+		a, b := &words[c[0]%networkWords], &words[c[1]%networkWords]
+		x, y := *a, *b
+		least := min(x, y)
+		*a, *b = least, x^y^least
 	}
+	copy(dst, words[:len(src)])
 }
 
 func merge[W order.Word](dst, a, b []W, negative, flip, offset W) (fromA, fromB int) {

@@ -14,7 +14,7 @@ type mover interface {
 	stash(from, to int)
 	restore(from, to int)
 	// scatter appends data[from+i] to the spare at cursors[digits[i]].
-	scatter(from int, digits []uint16, cursors []int)
+	scatter(k *kits, from int, digits []uint16, cursors []int)
 	// gather sets data[from+i] to spare[from + words[i]&mask].
 	gather(from int, words []uint64, mask uint64)
 	// sift moves the marked elements of a range to its front, stably.
@@ -24,8 +24,8 @@ type mover interface {
 	reverse(from, to int)
 }
 
-// A column is the keys or one payload of a carrying sort. It moves its
-// elements in Go, between slices of their own type, so they may hold pointers.
+// A column is the keys or one payload of a carrying sort. Elements that
+// hold pointers move only in Go, between slices of their own type.
 type column[T any] struct {
 	data, spare []T
 	pool        *scratch.Pool[column[T]]
@@ -62,40 +62,45 @@ func (c *column[T]) rotate(from, middle, to int) {
 	c.restore(from, from+to-middle)
 }
 
+// wordSize returns 4 or 8 if the leaves for words of that size can move c.
+func (c *column[T]) wordSize() int {
+	size := raw.Size[T]()
+	if c.pointers || size == 0 || (raw.Address(c.data)|raw.Address(c.spare))%uintptr(size) != 0 {
+		return 0
+	}
+	return size
+}
+
 func (c *column[T]) sift(k *kits, from, to int, marks []uint64) {
 	data, spare := c.data[from:to], c.spare[from:to]
-	switch size := raw.Size[T](); {
-	case c.pointers || raw.Address(data)%8%uintptr(max(size, 1)) != 0 || size != 4 && size != 8:
-		leaf.Sift(data, spare, data, marks)
-	case size == 4:
+	switch c.wordSize() {
+	case 4:
 		kitOf[uint32](k).leaves.Sift(raw.Slice[uint32](data), raw.Slice[uint32](spare), raw.Slice[uint32](data), marks)
-	default:
+	case 8:
 		kitOf[uint64](k).leaves.Sift(raw.Slice[uint64](data), raw.Slice[uint64](spare), raw.Slice[uint64](data), marks)
+	default:
+		leaf.Sift(data, spare, data, marks)
 	}
 	marked := leaf.CountMarks(marks)
 	leaf.Move(data[marked:], spare[:len(data)-marked])
 }
 
-func (c *column[T]) scatter(from int, digits []uint16, cursors []int) {
-	data, spare, i := c.data[from:][:len(digits)], c.spare, 0
-	advance := func(digit uint16) int {
-		cursors[digit]++
-		return cursors[digit] - 1
-	}
-	// Several cursors advance before any element is stored. Otherwise the CPU
-	// may take to waiting for each store's address.
-	for ; i+4 <= len(digits); i += 4 {
-		d, e := digits[i:i+4:i+4], data[i:i+4:i+4]
-		p, q, r, s := advance(d[0]), advance(d[1]), advance(d[2]), advance(d[3])
-		spare[p], spare[q], spare[r], spare[s] = e[0], e[1], e[2], e[3]
-	}
-	for ; i < len(digits); i++ {
-		spare[advance(digits[i])] = data[i]
+func (c *column[T]) scatter(k *kits, from int, digits []uint16, cursors []int) {
+	switch data := c.data[from:]; c.wordSize() {
+	case 4:
+		kitOf[uint32](k).leaves.ScatterBy(raw.Slice[uint32](c.spare), raw.Slice[uint32](data), digits, cursors)
+	case 8:
+		kitOf[uint64](k).leaves.ScatterBy(raw.Slice[uint64](c.spare), raw.Slice[uint64](data), digits, cursors)
+	default:
+		leaf.ScatterBy(c.spare, data, digits, cursors)
 	}
 }
 
 func (c *column[T]) gather(from int, words []uint64, mask uint64) {
 	data, spare := c.data[from:][:len(words)], c.spare[from:]
+	for ; len(words) >= 4 && len(data) >= 4; words, data = words[4:], data[4:] {
+		data[0], data[1], data[2], data[3] = spare[words[0]&mask], spare[words[1]&mask], spare[words[2]&mask], spare[words[3]&mask]
+	}
 	for i, word := range words {
 		data[i] = spare[word&mask]
 	}

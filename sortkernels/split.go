@@ -76,7 +76,7 @@ func (c *carrier[W]) count(s *split[W], keys []W, stripe int) {
 		if s.exact {
 			countValues(s.digits[from:], counts, ranks, s.digit.Lo)
 		} else {
-			countDigits(s.digits[from:], counts, ranks, s.digit)
+			c.leaves.Digits(s.digits[from:], counts, ranks, s.digit)
 		}
 	}
 }
@@ -86,15 +86,6 @@ func countValues[W order.Word](digits []uint16, counts []int, ranks []W, lo W) {
 	for i, rank := range ranks {
 		digits[i] = uint16(rank - lo)
 		counts[rank-lo]++
-	}
-}
-
-func countDigits[W order.Word](digits []uint16, counts []int, ranks []W, digit leaf.Digit[W]) {
-	digits = digits[:len(ranks)]
-	for i, rank := range ranks {
-		bucket := digit.Of(rank)
-		digits[i] = uint16(bucket)
-		counts[bucket]++
 	}
 }
 
@@ -122,7 +113,7 @@ func (c *carrier[W]) scatter(s *split[W], stripe int) {
 	from, to := share(len(s.digits), stripe, s.stripes)
 	for _, m := range c.movers() {
 		c.split.cursors = append(c.split.cursors[:0], s.starts[stripe*s.buckets:][:s.buckets]...)
-		m.scatter(s.from+from, s.digits[from:to], c.split.cursors)
+		m.scatter(c.rule.kits, s.from+from, s.digits[from:to], c.split.cursors)
 	}
 }
 
@@ -164,16 +155,17 @@ func (c *carrier[W]) splitInParallel(s split[W], keys []W, passes int) {
 
 // sortBucket sorts what a split left in a range of the spares.
 func (c *carrier[W]) sortBucket(s *split[W], from, to, passes int) {
-	sorted := s.exact || c.leaves.SortedPrefix(c.keys.spare[from:to], c.ties.Code) == to-from
-	if !sorted && to-from < c.rule.Params.SplitMinKeys {
-		c.sortFromSpare(from, to)
-		return
-	}
+	// Even where it is overwritten, this copy is the fastest way to bring the
+	// bucket into cache.
 	for _, m := range c.movers() {
 		m.restore(from, to)
 	}
-	if !sorted {
+	switch {
+	case s.exact:
+	case to-from >= c.rule.Params.SplitMinKeys:
 		c.sort(from, to, passes-2)
+	case c.leaves.SortedPrefix(c.keys.data[from:to], c.ties.Code) < to-from:
+		c.sortFromSpare(from, to)
 	}
 }
 

@@ -35,6 +35,8 @@ var routines = []struct {
 	{"Sift", variant.sift},
 	{"Merge", variant.merge},
 	{"Scatter", variant.scatter},
+	{"ScatterBy", variant.scatterBy},
+	{"Digits", variant.digits},
 	{"Classify", variant.classify},
 	{"CopyBlock", variant.copyBlock},
 	{"Bounds", variant.bounds},

@@ -13,8 +13,7 @@ import (
 //
 // A batch advances all its cursors before it stores any word. A word's address
 // depends on its cursor, so in a plain loop each cursor is loaded while an
-// earlier store's address is unknown. A CPU that has guessed wrong about such
-// a load starts to wait for the store, and the loop becomes several times slower.
+// earlier store's address is unknown, which costs about a fifth more.
 
 const (
 	digitParams = "lo, span W, scale uint64"
@@ -59,6 +58,12 @@ func (p *radixPass) digit(i int, lo, span scalar, label string) scalar {
 // store puts words just before the given cursors, and moves src past them.
 func (p *radixPass) store(cursors []scalar) {
 	for i, cursor := range cursors {
+		// The hardware's own prefetch for stores gives up when memory is busy, and
+		// each miss is then waited for in turn. A line takes enough words that
+		// only some of them need ask for the next.
+		if i%byWidth(p.v, 3, 2) == 0 {
+			PREFETCHT0(p.v.at(p.buffers, cursor).Offset(cacheLine))
+		}
 		word := p.wordAt(i)
 		byWidth(p.v, MOVL, MOVQ)(byWidth(p.v, word.As32(), word.As64()), p.v.at(p.buffers, cursor).Offset(-p.v.wordBytes))
 	}
@@ -160,6 +165,35 @@ func (v variant) classify(symbol string) {
 	JMP(LabelRef("next"))
 }
 
+func (v variant) scatterBy(symbol string) {
+	v.begin(symbol, "func(dst, src []W, digits []uint16, cursors []int)")
+	p := radixPass{v: v, src: base("src"), buffers: base("dst")}
+	digits, cursors, left := base("digits"), base("cursors"), length("digits")
+	loop := func(name string, words int) {
+		JMP(LabelRef(name + "Test"))
+		Label(name)
+		PREFETCHT0(Mem{Base: p.src, Disp: prefetchBytes})
+		var places []scalar
+		for i := range words {
+			digit, place := GP64(), GP64()
+			MOVWQZX(Mem{Base: digits, Disp: 2 * i}, digit)
+			MOVQ(Mem{Base: cursors, Index: digit, Scale: 8}, place)
+			INCQ(place)
+			MOVQ(place, Mem{Base: cursors, Index: digit, Scale: 8})
+			places = append(places, place)
+		}
+		p.store(places)
+		ADDQ(U8(2*words), digits)
+		SUBQ(U8(words), left)
+		Label(name + "Test")
+		CMPQ(left, U8(words))
+		JGE(LabelRef(name))
+	}
+	loop("batch", batchWords)
+	loop("single", 1)
+	RET()
+}
+
 func (v variant) copyBlock(symbol string) {
 	v.begin(symbol, "func(dst, src, next []W)")
 	dst, src, next, n, i := base("dst"), base("src"), base("next"), length("src"), zero()
@@ -174,4 +208,23 @@ func (v variant) copyBlock(symbol string) {
 	CMPQ(i, n)
 	JLT(LabelRef("group"))
 	end()
+}
+
+func (v variant) digits(symbol string) {
+	v.begin(symbol, "func(digits []uint16, counts []int, src []W, "+digitParams+")")
+	p := radixPass{v: v, src: base("src")}
+	digits, counts, n := base("digits"), base("counts"), length("src")
+	lo, span, i := param("lo"), param("span"), zero()
+	Load(Param("scale"), reg.RDX)
+	Label("word")
+	PREFETCHT0(Mem{Base: p.src, Disp: prefetchBytes})
+	digit := p.digit(0, lo, span, "word")
+	MOVW(digit.As16(), Mem{Base: digits, Index: i, Scale: 2})
+	INCQ(Mem{Base: counts, Index: digit, Scale: 8})
+	ADDQ(U8(v.wordBytes), p.src)
+	INCQ(i)
+	CMPQ(i, n)
+	JLT(LabelRef("word"))
+	RET()
+	p.cold[0]()
 }

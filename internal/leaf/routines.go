@@ -54,6 +54,11 @@ type Routines[W order.Word] struct {
 	// Scatter appends each word of src to its bucket in dst, at the bucket's
 	// cursor. Each cursor+len(src) <= len(dst).
 	Scatter func(dst, src []W, cursors []uint32, lo, span W, scale uint64)
+	// Digits records the bucket of each word of src, which is not empty, and adds
+	// one to that bucket's count.
+	Digits func(digits []uint16, counts []int, src []W, lo, span W, scale uint64)
+	// ScatterBy appends src[i] to dst at cursors[digits[i]], which must have room.
+	ScatterBy func(dst, src []W, digits []uint16, cursors []int)
 	// Classify appends each word of src to its bucket's buffer. A cursor is a
 	// position in buffers and its buffer's end. A full buffer of block words,
 	// a whole number of groups, is appended to dst and its bucket to labels.

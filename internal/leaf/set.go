@@ -102,6 +102,21 @@ func (s *Set[W]) Scatter(dst, src []W, cursors []uint32, d Digit[W]) {
 	s.wide.Scatter(dst, src, cursors, d.Lo, d.Span, d.Scale)
 }
 
+// Digits is Routines.Digits, for a src of no more than a few thousand words.
+func (s *Set[W]) Digits(digits []uint16, counts []int, src []W, d Digit[W]) {
+	s.fit(len(src)).Digits(digits[:len(src)], counts[:d.Buckets()], src, d.Lo, d.Span, d.Scale)
+}
+
+// ScatterBy is Routines.ScatterBy.
+func (s *Set[W]) ScatterBy(dst, src []W, digits []uint16, cursors []int) {
+	if half := len(digits) / 2; len(digits) > callWords {
+		s.ScatterBy(dst, src, digits[:half], cursors)
+		s.ScatterBy(dst, src[half:], digits[half:], cursors)
+		return
+	}
+	s.wide.ScatterBy(dst, src[:len(digits)], digits, cursors)
+}
+
 // Classify is Routines.Classify.
 func (s *Set[W]) Classify(dst []W, labels []uint16, src, buffers []W, cursors [][2]uint32, block int, d Digit[W]) int {
 	if half := len(src) / 2; len(src) > callWords {
@@ -234,15 +249,6 @@ func CountMarks(marks []uint64) (n int) {
 	return n
 }
 
-// Sift is the twin of Routines.Sift, for elements of any type.
-func Sift[T any](marked, others, src []T, marks []uint64) {
-	n := 0
-	for i, element := range src {
-		marked[n], others[i-n] = element, element
-		n += int(marks[i>>6] >> (i & 63) & 1)
-	}
-}
-
 // Reverse reverses words.
 func (s *Set[W]) Reverse(words []W) {
 	half := len(words) / 2
@@ -274,19 +280,4 @@ func (s *Set[W]) Pack(dst []uint64, src []W, lo W, drop, positionBits, first int
 		s.wide.Pack(dst[:n], src[:n], lo, uint64(drop), uint64(positionBits), uint64(first))
 	}
 	s.twin.Pack(dst[n:], src[n:], lo, uint64(drop), uint64(positionBits), uint64(first+n))
-}
-
-// Move is copy, in pieces: the runtime cannot preempt its own copy either.
-func Move[T any](dst, src []T) {
-	half := len(src) / 2
-	switch {
-	case half == 0 || len(src)*raw.Size[T]() <= 8*callWords:
-		copy(dst, src)
-	case raw.Address(dst) < raw.Address(src):
-		Move(dst, src[:half])
-		Move(dst[half:], src[half:])
-	default:
-		Move(dst[half:], src[half:])
-		Move(dst, src[:half])
-	}
 }
