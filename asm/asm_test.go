@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -98,15 +99,16 @@ func (b *bench[W]) networks(n int) {
 		}
 		for range 4 {
 			words := b.words(n)
-			want := slices.Sorted(slices.Values(words))
+			flip := b.code().Flip
+			want := slices.SortedFunc(slices.Values(words), func(a, b W) int { return cmp.Compare(a^flip, b^flip) })
 			src, dst := b.place(0, words), b.place(1, words)
-			network(dst, src)
+			network(dst, src, flip)
 			same(b.T, "network", n, dst, want)
 			same(b.T, "network's source", n, src, words)
-			network(src, src)
+			network(src, src, flip)
 			same(b.T, "network in place", n, src, want)
 			if n <= networkWords {
-				b.twin.Networks[0](words, words)
+				b.twin.Networks[0](words, words, flip)
 				same(b.T, "network's twin", n, words, want)
 			}
 		}
@@ -243,12 +245,13 @@ func (b *bench[W]) sweeps(n int) {
 		return fmt.Sprint(r.Encode(w, w, c.Negative, c.Flip, c.Offset))
 	})
 	b.both("decode", words, func(r *leaf.Routines[W], w []W) string { r.Decode(w, c.Negative, c.Flip, c.Offset); return "" })
-	b.both("copyBlock", words, func(r *leaf.Routines[W], w []W) string {
-		if block := n &^ (leaf.GroupBytes/raw.Size[W]() - 1); block > 0 {
-			r.CopyBlock(w[n-block:], b.place(1, words[:block]), w)
-		}
-		return ""
-	})
+	if groups := n &^ (leaf.GroupBytes/raw.Size[W]() - 1); groups > 0 {
+		b.both("copyBlock", words, func(r *leaf.Routines[W], w []W) string {
+			r.CopyBlock(w[n-groups:], b.place(1, words[:groups]), w)
+			return ""
+		})
+		b.both("count", words[:groups], func(r *leaf.Routines[W], w []W) string { return fmt.Sprint(r.Count(w, hi)) })
+	}
 	b.both("fill", words, func(r *leaf.Routines[W], w []W) string { r.Fill(w, hi); return "" })
 	b.both("tie", words, func(r *leaf.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
 }
@@ -322,7 +325,7 @@ func TestTwinNetworksSortEveryInput(t *testing.T) {
 			for i := range words {
 				words[i] = uint8(pattern >> i & 1)
 			}
-			if network(words, words); !slices.IsSorted(words) {
+			if network(words, words, 0); !slices.IsSorted(words) {
 				t.Fatalf("the network for %d words leaves %v", n, words)
 			}
 		}

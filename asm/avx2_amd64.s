@@ -1947,16 +1947,16 @@ oneTest:
 	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
 	VPERMD  Y1, Y2, Y2
 	VPMINSD Y2, Y1, Y1
+	VPSHUFD $0xb1, Y0, Y2
+	VPMAXSD Y2, Y0, Y0
+	VPSHUFD $0x4e, Y0, Y2
+	VPMAXSD Y2, Y0, Y0
+	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
+	VPERMD  Y0, Y2, Y2
+	VPMAXSD Y2, Y0, Y0
 	VPXOR   signBitsAVX2U32<>+0(SB), Y1, Y1
 	VMOVQ   X1, AX
 	MOVL    AX, lo+24(FP)
-	VPSHUFD $0xb1, Y0, Y1
-	VPMAXSD Y1, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VPMAXSD Y1, Y0, Y0
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y1
-	VPERMD  Y0, Y1, Y1
-	VPMAXSD Y1, Y0, Y0
 	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
 	VMOVQ   X0, AX
 	MOVL    AX, hi+28(FP)
@@ -1968,6 +1968,54 @@ DATA xorLanes4AVX2U32<>+8(SB)/8, $0x0000000700000006
 DATA xorLanes4AVX2U32<>+16(SB)/8, $0x0000000100000000
 DATA xorLanes4AVX2U32<>+24(SB)/8, $0x0000000300000002
 GLOBL xorLanes4AVX2U32<>(SB), RODATA|NOPTR, $32
+
+// func countAVX2U32(words []uint32, value uint32) (copies int)
+// Requires: AVX, AVX2
+TEXT ·countAVX2U32(SB), $0-40
+	MOVL         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU      onesAVX2U32<>+0(SB), Y1
+	VPXOR        Y0, Y0, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VPXOR        Y0, Y0, Y4
+
+vectors:
+	VPCMPEQD (AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y1, Y1
+	VPCMPEQD 32(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y2, Y2
+	VPCMPEQD 64(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y3, Y3
+	VPCMPEQD 96(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y4, Y4
+	ADDQ     $0x20, DX
+	CMPQ     DX, CX
+	JLT      vectors
+	VPADDD   Y2, Y1, Y0
+	VPADDD   Y4, Y3, Y1
+	VPADDD   Y1, Y0, Y0
+	VPSHUFD  $0xb1, Y0, Y1
+	VPADDD   Y1, Y0, Y0
+	VPSHUFD  $0x4e, Y0, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVDQU  xorLanes4AVX2U32<>+0(SB), Y1
+	VPERMD   Y0, Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVD    X0, AX
+	MOVQ     AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA onesAVX2U32<>+0(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U32<>+8(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U32<>+16(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U32<>+24(SB)/8, $0xffffffffffffffff
+GLOBL onesAVX2U32<>(SB), RODATA|NOPTR, $32
 
 // func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX2, MMX+
@@ -2089,17 +2137,17 @@ oneTest:
 	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y1
 	VPERMD  Y0, Y1, Y1
 	VPMINSD Y1, Y0, Y0
+	VPSHUFD $0xb1, Y3, Y1
+	VPMAXSD Y1, Y3, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VPMAXSD Y2, Y1, Y1
+	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
+	VPERMD  Y1, Y2, Y2
+	VPMAXSD Y2, Y1, Y1
 	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
 	VMOVQ   X0, AX
 	MOVL    AX, lo+64(FP)
-	VPSHUFD $0xb1, Y3, Y0
-	VPMAXSD Y0, Y3, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VPMAXSD Y1, Y0, Y0
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y1
-	VPERMD  Y0, Y1, Y1
-	VPMAXSD Y1, Y0, Y0
-	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
+	VPXOR   signBitsAVX2U32<>+0(SB), Y1, Y0
 	VMOVQ   X0, AX
 	MOVL    AX, hi+68(FP)
 	VZEROUPPER
@@ -2471,79 +2519,86 @@ DATA laneCountAVX2U64<>+16(SB)/8, $0x0000000000000004
 DATA laneCountAVX2U64<>+24(SB)/8, $0x0000000000000004
 GLOBL laneCountAVX2U64<>(SB), RODATA|NOPTR, $32
 
-// func sort16AVX2U32(dst []uint32, src []uint32)
+// func sort16AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort16AVX2U32(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*4), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U32<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	MOVL        $0x00000020, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y1
-	VPOR        480(DX)(BX*1), Y1, Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPMINSD     Y1, Y0, Y2
-	VPMAXSD     Y1, Y0, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y1
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPMINSD     Y0, Y1, Y2
-	VPMAXSD     Y0, Y1, Y0
-	VPUNPCKLQDQ Y0, Y2, Y1
-	VPUNPCKHQDQ Y0, Y2, Y0
-	VPMINSD     Y0, Y1, Y2
-	VPMAXSD     Y0, Y1, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y1
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPSHUFD     $0x1b, Y0, Y0
-	VPMINSD     Y0, Y1, Y2
-	VPMAXSD     Y0, Y1, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y1
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPMINSD     Y0, Y1, Y2
-	VPMAXSD     Y0, Y1, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y1
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPMINSD     Y0, Y1, Y2
-	VPMAXSD     Y0, Y1, Y0
-	VPUNPCKLDQ  Y0, Y2, Y1
-	VPUNPCKHDQ  Y0, Y2, Y0
-	VPERM2I128  $0x20, Y0, Y1, Y2
-	VPERM2I128  $0x31, Y0, Y1, Y0
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y1
-	VPERMD      Y0, Y1, Y0
-	VPMINSD     Y0, Y2, Y1
-	VPMAXSD     Y0, Y2, Y0
-	VPUNPCKLDQ  Y0, Y1, Y2
-	VPUNPCKHDQ  Y0, Y1, Y0
-	VPMINSD     Y0, Y2, Y1
-	VPMAXSD     Y0, Y2, Y0
-	VPERM2I128  $0x20, Y0, Y1, Y2
-	VPERM2I128  $0x31, Y0, Y1, Y0
-	VPMINSD     Y0, Y2, Y1
-	VPMAXSD     Y0, Y2, Y0
-	VPUNPCKLDQ  Y0, Y1, Y2
-	VPUNPCKHDQ  Y0, Y1, Y0
-	VPMINSD     Y0, Y2, Y1
-	VPMAXSD     Y0, Y2, Y0
-	VPUNPCKLDQ  Y0, Y1, Y2
-	VPUNPCKHDQ  Y0, Y1, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U32<>+0(SB), DX
-	MOVL        $0x00000020, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     480(DX)(BX*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y0
-	VMOVDQU     Y0, (CX)
+TEXT ·sort16AVX2U32(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U32<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x00000020, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        Y0, Y2, Y2
+	VPOR         480(DX)(BX*1), Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y3, Y2
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPMINSD      Y1, Y2, Y3
+	VPMAXSD      Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y3, Y2
+	VPUNPCKHQDQ  Y1, Y3, Y1
+	VPMINSD      Y1, Y2, Y3
+	VPMAXSD      Y1, Y2, Y1
+	VSHUFPS      $0x88, Y1, Y3, Y2
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPSHUFD      $0x1b, Y1, Y1
+	VPMINSD      Y1, Y2, Y3
+	VPMAXSD      Y1, Y2, Y1
+	VSHUFPS      $0x88, Y1, Y3, Y2
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPMINSD      Y1, Y2, Y3
+	VPMAXSD      Y1, Y2, Y1
+	VSHUFPS      $0x88, Y1, Y3, Y2
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPMINSD      Y1, Y2, Y3
+	VPMAXSD      Y1, Y2, Y1
+	VPUNPCKLDQ   Y1, Y3, Y2
+	VPUNPCKHDQ   Y1, Y3, Y1
+	VPERM2I128   $0x20, Y1, Y2, Y3
+	VPERM2I128   $0x31, Y1, Y2, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y2
+	VPERMD       Y1, Y2, Y1
+	VPMINSD      Y1, Y3, Y2
+	VPMAXSD      Y1, Y3, Y1
+	VPUNPCKLDQ   Y1, Y2, Y3
+	VPUNPCKHDQ   Y1, Y2, Y1
+	VPMINSD      Y1, Y3, Y2
+	VPMAXSD      Y1, Y3, Y1
+	VPERM2I128   $0x20, Y1, Y2, Y3
+	VPERM2I128   $0x31, Y1, Y2, Y1
+	VPMINSD      Y1, Y3, Y2
+	VPMAXSD      Y1, Y3, Y1
+	VPUNPCKLDQ   Y1, Y2, Y3
+	VPUNPCKHDQ   Y1, Y2, Y1
+	VPMINSD      Y1, Y3, Y2
+	VPMAXSD      Y1, Y3, Y1
+	VPUNPCKLDQ   Y1, Y2, Y3
+	VPUNPCKHDQ   Y1, Y2, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U32<>+0(SB), DX
+	MOVL         $0x00000020, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      480(DX)(BX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, (CX)
 	VZEROUPPER
 	RET
 
@@ -2687,3903 +2742,4073 @@ DATA rotationsAVX2U32<>+528(SB)/8, $0x0000000500000004
 DATA rotationsAVX2U32<>+536(SB)/8, $0x0000000700000006
 GLOBL rotationsAVX2U32<>(SB), RODATA|NOPTR, $544
 
-// func sort32AVX2U32(dst []uint32, src []uint32)
+// func sort32AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort32AVX2U32(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*4), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U32<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPMINSD     Y1, Y0, Y2
-	VPMAXSD     Y1, Y0, Y0
-	MOVL        $0x00000040, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y1
-	VPOR        448(DX)(BX*1), Y1, Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL        $0x00000060, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y3
-	VPOR        416(DX)(BX*1), Y3, Y3
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD     Y3, Y1, Y4
-	VPMAXSD     Y3, Y1, Y1
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y1, Y0, Y4
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y2, Y4, Y1
-	VPMAXSD     Y2, Y4, Y2
-	VSHUFPS     $0x88, Y1, Y3, Y4
-	VSHUFPS     $0xdd, Y1, Y3, Y1
-	VSHUFPS     $0x88, Y0, Y2, Y3
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPMINSD     Y0, Y4, Y2
-	VPMAXSD     Y0, Y4, Y0
-	VPSHUFD     $0x4e, Y1, Y1
-	VPMINSD     Y1, Y3, Y4
-	VPMAXSD     Y1, Y3, Y1
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y1, Y0, Y4
-	VPMAXSD     Y1, Y0, Y0
-	VPUNPCKLQDQ Y2, Y3, Y1
-	VPUNPCKHQDQ Y2, Y3, Y2
-	VPUNPCKLQDQ Y0, Y4, Y3
-	VPUNPCKHQDQ Y0, Y4, Y0
-	VPMINSD     Y2, Y1, Y4
-	VPMAXSD     Y2, Y1, Y1
-	VPMINSD     Y0, Y3, Y2
-	VPMAXSD     Y0, Y3, Y0
-	VSHUFPS     $0x88, Y1, Y4, Y3
-	VSHUFPS     $0xdd, Y1, Y4, Y1
-	VSHUFPS     $0x88, Y0, Y2, Y4
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPSHUFD     $0x1b, Y0, Y0
-	VPMINSD     Y0, Y3, Y2
-	VPMAXSD     Y0, Y3, Y0
-	VPSHUFD     $0x1b, Y1, Y1
-	VPMINSD     Y1, Y4, Y3
-	VPMAXSD     Y1, Y4, Y1
-	VPMINSD     Y3, Y2, Y4
-	VPMAXSD     Y3, Y2, Y2
-	VPMINSD     Y1, Y0, Y3
-	VPMAXSD     Y1, Y0, Y0
-	VPUNPCKLQDQ Y2, Y4, Y1
-	VPUNPCKHQDQ Y2, Y4, Y2
-	VPUNPCKLQDQ Y0, Y3, Y4
-	VPUNPCKHQDQ Y0, Y3, Y0
-	VSHUFPS     $0x88, Y4, Y1, Y3
-	VSHUFPS     $0xdd, Y4, Y1, Y1
-	VSHUFPS     $0x88, Y0, Y2, Y4
-	VSHUFPS     $0xdd, Y0, Y2, Y0
-	VPMINSD     Y1, Y3, Y2
-	VPMAXSD     Y1, Y3, Y1
-	VPMINSD     Y0, Y4, Y3
-	VPMAXSD     Y0, Y4, Y0
-	VPMINSD     Y3, Y2, Y4
-	VPMAXSD     Y3, Y2, Y2
-	VPMINSD     Y0, Y1, Y3
-	VPMAXSD     Y0, Y1, Y0
-	VPUNPCKLDQ  Y2, Y4, Y1
-	VPUNPCKHDQ  Y2, Y4, Y2
-	VPUNPCKLDQ  Y0, Y3, Y4
-	VPUNPCKHDQ  Y0, Y3, Y0
-	VPERM2I128  $0x20, Y4, Y1, Y3
-	VPERM2I128  $0x31, Y4, Y1, Y1
-	VPERM2I128  $0x20, Y0, Y2, Y4
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y2
-	VPERMD      Y0, Y2, Y0
-	VPMINSD     Y0, Y3, Y2
-	VPMAXSD     Y0, Y3, Y0
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y3
-	VPERMD      Y1, Y3, Y1
-	VPMINSD     Y1, Y4, Y3
-	VPMAXSD     Y1, Y4, Y1
-	VPMINSD     Y3, Y2, Y4
-	VPMAXSD     Y3, Y2, Y2
-	VPMINSD     Y1, Y0, Y3
-	VPMAXSD     Y1, Y0, Y0
-	VPUNPCKLDQ  Y2, Y4, Y1
-	VPUNPCKHDQ  Y2, Y4, Y2
-	VPUNPCKLDQ  Y0, Y3, Y4
-	VPUNPCKHDQ  Y0, Y3, Y0
-	VPMINSD     Y2, Y1, Y3
-	VPMAXSD     Y2, Y1, Y1
-	VPMINSD     Y0, Y4, Y2
-	VPMAXSD     Y0, Y4, Y0
-	VPERM2I128  $0x20, Y1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VPERM2I128  $0x20, Y0, Y2, Y3
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VPMINSD     Y1, Y4, Y2
-	VPMAXSD     Y1, Y4, Y1
-	VPMINSD     Y0, Y3, Y4
-	VPMAXSD     Y0, Y3, Y0
-	VPUNPCKLDQ  Y1, Y2, Y3
-	VPUNPCKHDQ  Y1, Y2, Y1
-	VPUNPCKLDQ  Y0, Y4, Y2
-	VPUNPCKHDQ  Y0, Y4, Y0
-	VPMINSD     Y1, Y3, Y4
-	VPMAXSD     Y1, Y3, Y1
-	VPMINSD     Y0, Y2, Y3
-	VPMAXSD     Y0, Y2, Y0
-	VPUNPCKLDQ  Y1, Y4, Y2
-	VPUNPCKHDQ  Y1, Y4, Y1
-	VPUNPCKLDQ  Y0, Y3, Y4
-	VPUNPCKHDQ  Y0, Y3, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U32<>+0(SB), DX
-	MOVL        $0x00000060, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     416(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x00000040, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y0
-	VMOVDQU     448(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y0
-	VMOVDQU     Y0, (CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, 32(CX)
+TEXT ·sort32AVX2U32(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U32<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	MOVL         $0x00000040, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        Y0, Y2, Y2
+	VPOR         448(DX)(BX*1), Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	MOVL         $0x00000060, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         416(DX)(BX*1), Y4, Y4
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMINSD      Y4, Y2, Y5
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y2, Y1, Y5
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y3, Y5, Y2
+	VPMAXSD      Y3, Y5, Y3
+	VSHUFPS      $0x88, Y2, Y4, Y5
+	VSHUFPS      $0xdd, Y2, Y4, Y2
+	VSHUFPS      $0x88, Y1, Y3, Y4
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPMINSD      Y1, Y5, Y3
+	VPMAXSD      Y1, Y5, Y1
+	VPSHUFD      $0x4e, Y2, Y2
+	VPMINSD      Y2, Y4, Y5
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y2, Y1, Y5
+	VPMAXSD      Y2, Y1, Y1
+	VPUNPCKLQDQ  Y3, Y4, Y2
+	VPUNPCKHQDQ  Y3, Y4, Y3
+	VPUNPCKLQDQ  Y1, Y5, Y4
+	VPUNPCKHQDQ  Y1, Y5, Y1
+	VPMINSD      Y3, Y2, Y5
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y1, Y4, Y3
+	VPMAXSD      Y1, Y4, Y1
+	VSHUFPS      $0x88, Y2, Y5, Y4
+	VSHUFPS      $0xdd, Y2, Y5, Y2
+	VSHUFPS      $0x88, Y1, Y3, Y5
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPSHUFD      $0x1b, Y1, Y1
+	VPMINSD      Y1, Y4, Y3
+	VPMAXSD      Y1, Y4, Y1
+	VPSHUFD      $0x1b, Y2, Y2
+	VPMINSD      Y2, Y5, Y4
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y4, Y3, Y5
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y2, Y1, Y4
+	VPMAXSD      Y2, Y1, Y1
+	VPUNPCKLQDQ  Y3, Y5, Y2
+	VPUNPCKHQDQ  Y3, Y5, Y3
+	VPUNPCKLQDQ  Y1, Y4, Y5
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VSHUFPS      $0x88, Y5, Y2, Y4
+	VSHUFPS      $0xdd, Y5, Y2, Y2
+	VSHUFPS      $0x88, Y1, Y3, Y5
+	VSHUFPS      $0xdd, Y1, Y3, Y1
+	VPMINSD      Y2, Y4, Y3
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y1, Y5, Y4
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y4, Y3, Y5
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y1, Y2, Y4
+	VPMAXSD      Y1, Y2, Y1
+	VPUNPCKLDQ   Y3, Y5, Y2
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPUNPCKLDQ   Y1, Y4, Y5
+	VPUNPCKHDQ   Y1, Y4, Y1
+	VPERM2I128   $0x20, Y5, Y2, Y4
+	VPERM2I128   $0x31, Y5, Y2, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y5
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y3
+	VPERMD       Y1, Y3, Y1
+	VPMINSD      Y1, Y4, Y3
+	VPMAXSD      Y1, Y4, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y4
+	VPERMD       Y2, Y4, Y2
+	VPMINSD      Y2, Y5, Y4
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y4, Y3, Y5
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y2, Y1, Y4
+	VPMAXSD      Y2, Y1, Y1
+	VPUNPCKLDQ   Y3, Y5, Y2
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPUNPCKLDQ   Y1, Y4, Y5
+	VPUNPCKHDQ   Y1, Y4, Y1
+	VPMINSD      Y3, Y2, Y4
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y1, Y5, Y3
+	VPMAXSD      Y1, Y5, Y1
+	VPERM2I128   $0x20, Y2, Y4, Y5
+	VPERM2I128   $0x31, Y2, Y4, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y4
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VPMINSD      Y2, Y5, Y3
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y1, Y4, Y5
+	VPMAXSD      Y1, Y4, Y1
+	VPUNPCKLDQ   Y2, Y3, Y4
+	VPUNPCKHDQ   Y2, Y3, Y2
+	VPUNPCKLDQ   Y1, Y5, Y3
+	VPUNPCKHDQ   Y1, Y5, Y1
+	VPMINSD      Y2, Y4, Y5
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y1, Y3, Y4
+	VPMAXSD      Y1, Y3, Y1
+	VPUNPCKLDQ   Y2, Y5, Y3
+	VPUNPCKHDQ   Y2, Y5, Y2
+	VPUNPCKLDQ   Y1, Y4, Y5
+	VPUNPCKHDQ   Y1, Y4, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U32<>+0(SB), DX
+	MOVL         $0x00000060, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      416(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x00000040, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      448(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 32(CX)
 	VZEROUPPER
 	RET
 
-// func sort64AVX2U32(dst []uint32, src []uint32)
+// func sort64AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort64AVX2U32(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*4), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U32<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPMINSD     Y1, Y0, Y2
-	VPMAXSD     Y1, Y0, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y3
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD     Y3, Y1, Y4
-	VPMAXSD     Y3, Y1, Y1
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y1, Y0, Y4
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y2, Y4, Y1
-	VPMAXSD     Y2, Y4, Y2
-	MOVL        $0x00000080, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y4
-	VPOR        384(DX)(BX*1), Y4, Y4
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y4
-	MOVL        $0x000000a0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y5
-	VPOR        352(DX)(BX*1), Y5, Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	VPMINSD     Y5, Y4, Y6
-	VPMAXSD     Y5, Y4, Y4
-	MOVL        $0x000000c0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y5
-	VPOR        320(DX)(BX*1), Y5, Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	MOVL        $0x000000e0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y7
-	VPOR        288(DX)(BX*1), Y7, Y7
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD     Y7, Y5, Y8
-	VPMAXSD     Y7, Y5, Y5
-	VPMINSD     Y8, Y6, Y7
-	VPMAXSD     Y8, Y6, Y6
-	VPMINSD     Y5, Y4, Y8
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y6, Y8, Y5
-	VPMAXSD     Y6, Y8, Y6
-	VPMINSD     Y7, Y3, Y8
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y6, Y2, Y7
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y3, Y7, Y6
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y5, Y1, Y7
-	VPMAXSD     Y5, Y1, Y1
-	VPMINSD     Y4, Y0, Y5
-	VPMAXSD     Y4, Y0, Y0
-	VPMINSD     Y1, Y5, Y4
-	VPMAXSD     Y1, Y5, Y1
-	VPMINSD     Y6, Y7, Y5
-	VPMAXSD     Y6, Y7, Y6
-	VPMINSD     Y3, Y4, Y7
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y2, Y1, Y4
-	VPMAXSD     Y2, Y1, Y1
-	VSHUFPS     $0x88, Y5, Y8, Y2
-	VSHUFPS     $0xdd, Y5, Y8, Y5
-	VSHUFPS     $0x88, Y7, Y6, Y8
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VSHUFPS     $0x88, Y4, Y3, Y7
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VSHUFPS     $0x88, Y0, Y1, Y4
-	VSHUFPS     $0xdd, Y0, Y1, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPMINSD     Y0, Y2, Y1
-	VPMAXSD     Y0, Y2, Y0
-	VPSHUFD     $0x4e, Y3, Y2
-	VPMINSD     Y2, Y8, Y3
-	VPMAXSD     Y2, Y8, Y2
-	VPSHUFD     $0x4e, Y6, Y6
-	VPMINSD     Y6, Y7, Y8
-	VPMAXSD     Y6, Y7, Y6
-	VPSHUFD     $0x4e, Y5, Y5
-	VPMINSD     Y5, Y4, Y7
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y8, Y1, Y5
-	VPMAXSD     Y8, Y1, Y1
-	VPMINSD     Y6, Y0, Y8
-	VPMAXSD     Y6, Y0, Y0
-	VPMINSD     Y7, Y3, Y6
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y4, Y2, Y7
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y6, Y5, Y4
-	VPMAXSD     Y6, Y5, Y5
-	VPMINSD     Y7, Y8, Y6
-	VPMAXSD     Y7, Y8, Y7
-	VPMINSD     Y3, Y1, Y8
-	VPMAXSD     Y3, Y1, Y1
-	VPMINSD     Y2, Y0, Y3
-	VPMAXSD     Y2, Y0, Y0
-	VPUNPCKLQDQ Y5, Y4, Y2
-	VPUNPCKHQDQ Y5, Y4, Y4
-	VPUNPCKLQDQ Y7, Y6, Y5
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VPUNPCKLQDQ Y1, Y8, Y7
-	VPUNPCKHQDQ Y1, Y8, Y1
-	VPUNPCKLQDQ Y0, Y3, Y8
-	VPUNPCKHQDQ Y0, Y3, Y0
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y6, Y5, Y4
-	VPMAXSD     Y6, Y5, Y5
-	VPMINSD     Y1, Y7, Y6
-	VPMAXSD     Y1, Y7, Y1
-	VPMINSD     Y0, Y8, Y7
-	VPMAXSD     Y0, Y8, Y0
-	VSHUFPS     $0x88, Y2, Y3, Y8
-	VSHUFPS     $0xdd, Y2, Y3, Y2
-	VSHUFPS     $0x88, Y5, Y4, Y3
-	VSHUFPS     $0xdd, Y5, Y4, Y4
-	VSHUFPS     $0x88, Y1, Y6, Y5
-	VSHUFPS     $0xdd, Y1, Y6, Y1
-	VSHUFPS     $0x88, Y0, Y7, Y6
-	VSHUFPS     $0xdd, Y0, Y7, Y0
-	VPSHUFD     $0x1b, Y0, Y0
-	VPMINSD     Y0, Y8, Y7
-	VPMAXSD     Y0, Y8, Y0
-	VPSHUFD     $0x1b, Y1, Y1
-	VPMINSD     Y1, Y3, Y8
-	VPMAXSD     Y1, Y3, Y1
-	VPSHUFD     $0x1b, Y4, Y3
-	VPMINSD     Y3, Y5, Y4
-	VPMAXSD     Y3, Y5, Y3
-	VPSHUFD     $0x1b, Y2, Y2
-	VPMINSD     Y2, Y6, Y5
-	VPMAXSD     Y2, Y6, Y2
-	VPMINSD     Y8, Y7, Y6
-	VPMAXSD     Y8, Y7, Y7
-	VPMINSD     Y1, Y0, Y8
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y5, Y4, Y1
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y2, Y3, Y5
-	VPMAXSD     Y2, Y3, Y2
-	VPMINSD     Y1, Y6, Y3
-	VPMAXSD     Y1, Y6, Y1
-	VPMINSD     Y4, Y7, Y6
-	VPMAXSD     Y4, Y7, Y4
-	VPMINSD     Y5, Y8, Y7
-	VPMAXSD     Y5, Y8, Y5
-	VPMINSD     Y2, Y0, Y8
-	VPMAXSD     Y2, Y0, Y0
-	VPUNPCKLQDQ Y1, Y3, Y2
-	VPUNPCKHQDQ Y1, Y3, Y1
-	VPUNPCKLQDQ Y4, Y6, Y3
-	VPUNPCKHQDQ Y4, Y6, Y4
-	VPUNPCKLQDQ Y5, Y7, Y6
-	VPUNPCKHQDQ Y5, Y7, Y5
-	VPUNPCKLQDQ Y0, Y8, Y7
-	VPUNPCKHQDQ Y0, Y8, Y0
-	VSHUFPS     $0x88, Y3, Y2, Y8
-	VSHUFPS     $0xdd, Y3, Y2, Y2
-	VSHUFPS     $0x88, Y7, Y6, Y3
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VSHUFPS     $0x88, Y4, Y1, Y7
-	VSHUFPS     $0xdd, Y4, Y1, Y1
-	VSHUFPS     $0x88, Y0, Y5, Y4
-	VSHUFPS     $0xdd, Y0, Y5, Y0
-	VPMINSD     Y2, Y8, Y5
-	VPMAXSD     Y2, Y8, Y2
-	VPMINSD     Y6, Y3, Y8
-	VPMAXSD     Y6, Y3, Y3
-	VPMINSD     Y1, Y7, Y6
-	VPMAXSD     Y1, Y7, Y1
-	VPMINSD     Y0, Y4, Y7
-	VPMAXSD     Y0, Y4, Y0
-	VPMINSD     Y6, Y5, Y4
-	VPMAXSD     Y6, Y5, Y5
-	VPMINSD     Y1, Y2, Y6
-	VPMAXSD     Y1, Y2, Y1
-	VPMINSD     Y7, Y8, Y2
-	VPMAXSD     Y7, Y8, Y7
-	VPMINSD     Y0, Y3, Y8
-	VPMAXSD     Y0, Y3, Y0
-	VPUNPCKLDQ  Y5, Y4, Y3
-	VPUNPCKHDQ  Y5, Y4, Y4
-	VPUNPCKLDQ  Y1, Y6, Y5
-	VPUNPCKHDQ  Y1, Y6, Y1
-	VPUNPCKLDQ  Y7, Y2, Y6
-	VPUNPCKHDQ  Y7, Y2, Y2
-	VPUNPCKLDQ  Y0, Y8, Y7
-	VPUNPCKHDQ  Y0, Y8, Y0
-	VPERM2I128  $0x20, Y5, Y3, Y8
-	VPERM2I128  $0x31, Y5, Y3, Y3
-	VPERM2I128  $0x20, Y7, Y6, Y5
-	VPERM2I128  $0x31, Y7, Y6, Y6
-	VPERM2I128  $0x20, Y1, Y4, Y7
-	VPERM2I128  $0x31, Y1, Y4, Y1
-	VPERM2I128  $0x20, Y0, Y2, Y4
-	VPERM2I128  $0x31, Y0, Y2, Y0
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y2
-	VPERMD      Y0, Y2, Y0
-	VPMINSD     Y0, Y8, Y2
-	VPMAXSD     Y0, Y8, Y0
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD      Y1, Y8, Y1
-	VPMINSD     Y1, Y5, Y8
-	VPMAXSD     Y1, Y5, Y1
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y5
-	VPERMD      Y6, Y5, Y5
-	VPMINSD     Y5, Y7, Y6
-	VPMAXSD     Y5, Y7, Y5
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD      Y3, Y7, Y3
-	VPMINSD     Y3, Y4, Y7
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y8, Y2, Y4
-	VPMAXSD     Y8, Y2, Y2
-	VPMINSD     Y1, Y0, Y8
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y7, Y6, Y1
-	VPMAXSD     Y7, Y6, Y6
-	VPMINSD     Y3, Y5, Y7
-	VPMAXSD     Y3, Y5, Y3
-	VPMINSD     Y1, Y4, Y5
-	VPMAXSD     Y1, Y4, Y1
-	VPMINSD     Y7, Y8, Y4
-	VPMAXSD     Y7, Y8, Y7
-	VPMINSD     Y6, Y2, Y8
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y3, Y0, Y6
-	VPMAXSD     Y3, Y0, Y0
-	VPUNPCKLDQ  Y1, Y5, Y3
-	VPUNPCKHDQ  Y1, Y5, Y1
-	VPUNPCKLDQ  Y7, Y4, Y5
-	VPUNPCKHDQ  Y7, Y4, Y4
-	VPUNPCKLDQ  Y2, Y8, Y7
-	VPUNPCKHDQ  Y2, Y8, Y2
-	VPUNPCKLDQ  Y0, Y6, Y8
-	VPUNPCKHDQ  Y0, Y6, Y0
-	VPMINSD     Y1, Y3, Y6
-	VPMAXSD     Y1, Y3, Y1
-	VPMINSD     Y4, Y5, Y3
-	VPMAXSD     Y4, Y5, Y4
-	VPMINSD     Y2, Y7, Y5
-	VPMAXSD     Y2, Y7, Y2
-	VPMINSD     Y0, Y8, Y7
-	VPMAXSD     Y0, Y8, Y0
-	VPERM2I128  $0x20, Y1, Y6, Y8
-	VPERM2I128  $0x31, Y1, Y6, Y1
-	VPERM2I128  $0x20, Y4, Y3, Y6
-	VPERM2I128  $0x31, Y4, Y3, Y3
-	VPERM2I128  $0x20, Y2, Y5, Y4
-	VPERM2I128  $0x31, Y2, Y5, Y2
-	VPERM2I128  $0x20, Y0, Y7, Y5
-	VPERM2I128  $0x31, Y0, Y7, Y0
-	VPMINSD     Y1, Y8, Y7
-	VPMAXSD     Y1, Y8, Y1
-	VPMINSD     Y3, Y6, Y8
-	VPMAXSD     Y3, Y6, Y3
-	VPMINSD     Y2, Y4, Y6
-	VPMAXSD     Y2, Y4, Y2
-	VPMINSD     Y0, Y5, Y4
-	VPMAXSD     Y0, Y5, Y0
-	VPUNPCKLDQ  Y1, Y7, Y5
-	VPUNPCKHDQ  Y1, Y7, Y1
-	VPUNPCKLDQ  Y3, Y8, Y7
-	VPUNPCKHDQ  Y3, Y8, Y3
-	VPUNPCKLDQ  Y2, Y6, Y8
-	VPUNPCKHDQ  Y2, Y6, Y2
-	VPUNPCKLDQ  Y0, Y4, Y6
-	VPUNPCKHDQ  Y0, Y4, Y0
-	VPMINSD     Y1, Y5, Y4
-	VPMAXSD     Y1, Y5, Y1
-	VPMINSD     Y3, Y7, Y5
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y2, Y8, Y7
-	VPMAXSD     Y2, Y8, Y2
-	VPMINSD     Y0, Y6, Y8
-	VPMAXSD     Y0, Y6, Y0
-	VPUNPCKLDQ  Y1, Y4, Y6
-	VPUNPCKHDQ  Y1, Y4, Y1
-	VPUNPCKLDQ  Y3, Y5, Y4
-	VPUNPCKHDQ  Y3, Y5, Y3
-	VPUNPCKLDQ  Y2, Y7, Y5
-	VPUNPCKHDQ  Y2, Y7, Y2
-	VPUNPCKLDQ  Y0, Y8, Y7
-	VPUNPCKHDQ  Y0, Y8, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U32<>+0(SB), DX
-	MOVL        $0x000000e0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     288(DX)(BX*1), Y8
-	VPERMD      Y0, Y8, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x000000c0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y0
-	VMOVDQU     320(DX)(BX*1), Y7
-	VPERMD      Y0, Y7, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x000000a0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y0
-	VMOVDQU     352(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x00000080, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y0
-	VMOVDQU     384(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y6, Y0
-	VMOVDQU     Y0, (CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, 32(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y0
-	VMOVDQU     Y0, 64(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y0
-	VMOVDQU     Y0, 96(CX)
+TEXT ·sort64AVX2U32(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U32<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y4
+	VPXOR        Y0, Y4, Y4
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMINSD      Y4, Y2, Y5
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y2, Y1, Y5
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y3, Y5, Y2
+	VPMAXSD      Y3, Y5, Y3
+	MOVL         $0x00000080, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y5
+	VPXOR        Y0, Y5, Y5
+	VPOR         384(DX)(BX*1), Y5, Y5
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	MOVL         $0x000000a0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         352(DX)(BX*1), Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPMINSD      Y6, Y5, Y7
+	VPMAXSD      Y6, Y5, Y5
+	MOVL         $0x000000c0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         320(DX)(BX*1), Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	MOVL         $0x000000e0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         288(DX)(BX*1), Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y6, Y9
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y9, Y7, Y8
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y6, Y5, Y9
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y7, Y9, Y6
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y8, Y4, Y9
+	VPMAXSD      Y8, Y4, Y4
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y4, Y8, Y7
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y6, Y2, Y8
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y5, Y1, Y6
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y7, Y8, Y6
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y3, Y2, Y5
+	VPMAXSD      Y3, Y2, Y2
+	VSHUFPS      $0x88, Y6, Y9, Y3
+	VSHUFPS      $0xdd, Y6, Y9, Y6
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y5, Y4, Y8
+	VSHUFPS      $0xdd, Y5, Y4, Y4
+	VSHUFPS      $0x88, Y1, Y2, Y5
+	VSHUFPS      $0xdd, Y1, Y2, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPMINSD      Y1, Y3, Y2
+	VPMAXSD      Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y4, Y3
+	VPMINSD      Y3, Y9, Y4
+	VPMAXSD      Y3, Y9, Y3
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y8, Y9
+	VPMAXSD      Y7, Y8, Y7
+	VPSHUFD      $0x4e, Y6, Y6
+	VPMINSD      Y6, Y5, Y8
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y9, Y2, Y6
+	VPMAXSD      Y9, Y2, Y2
+	VPMINSD      Y7, Y1, Y9
+	VPMAXSD      Y7, Y1, Y1
+	VPMINSD      Y8, Y4, Y7
+	VPMAXSD      Y8, Y4, Y4
+	VPMINSD      Y5, Y3, Y8
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y7, Y6, Y5
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y8, Y9, Y7
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y4, Y2, Y9
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y3, Y1, Y4
+	VPMAXSD      Y3, Y1, Y1
+	VPUNPCKLQDQ  Y6, Y5, Y3
+	VPUNPCKHQDQ  Y6, Y5, Y5
+	VPUNPCKLQDQ  Y8, Y7, Y6
+	VPUNPCKHQDQ  Y8, Y7, Y7
+	VPUNPCKLQDQ  Y2, Y9, Y8
+	VPUNPCKHQDQ  Y2, Y9, Y2
+	VPUNPCKLQDQ  Y1, Y4, Y9
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y7, Y6, Y5
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y2, Y8, Y7
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y1, Y9, Y8
+	VPMAXSD      Y1, Y9, Y1
+	VSHUFPS      $0x88, Y3, Y4, Y9
+	VSHUFPS      $0xdd, Y3, Y4, Y3
+	VSHUFPS      $0x88, Y6, Y5, Y4
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0x88, Y2, Y7, Y6
+	VSHUFPS      $0xdd, Y2, Y7, Y2
+	VSHUFPS      $0x88, Y1, Y8, Y7
+	VSHUFPS      $0xdd, Y1, Y8, Y1
+	VPSHUFD      $0x1b, Y1, Y1
+	VPMINSD      Y1, Y9, Y8
+	VPMAXSD      Y1, Y9, Y1
+	VPSHUFD      $0x1b, Y2, Y2
+	VPMINSD      Y2, Y4, Y9
+	VPMAXSD      Y2, Y4, Y2
+	VPSHUFD      $0x1b, Y5, Y4
+	VPMINSD      Y4, Y6, Y5
+	VPMAXSD      Y4, Y6, Y4
+	VPSHUFD      $0x1b, Y3, Y3
+	VPMINSD      Y3, Y7, Y6
+	VPMAXSD      Y3, Y7, Y3
+	VPMINSD      Y9, Y8, Y7
+	VPMAXSD      Y9, Y8, Y8
+	VPMINSD      Y2, Y1, Y9
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y6, Y5, Y2
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y3, Y4, Y6
+	VPMAXSD      Y3, Y4, Y3
+	VPMINSD      Y2, Y7, Y4
+	VPMAXSD      Y2, Y7, Y2
+	VPMINSD      Y5, Y8, Y7
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y6, Y9, Y8
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y3, Y1, Y9
+	VPMAXSD      Y3, Y1, Y1
+	VPUNPCKLQDQ  Y2, Y4, Y3
+	VPUNPCKHQDQ  Y2, Y4, Y2
+	VPUNPCKLQDQ  Y5, Y7, Y4
+	VPUNPCKHQDQ  Y5, Y7, Y5
+	VPUNPCKLQDQ  Y6, Y8, Y7
+	VPUNPCKHQDQ  Y6, Y8, Y6
+	VPUNPCKLQDQ  Y1, Y9, Y8
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	VSHUFPS      $0x88, Y4, Y3, Y9
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VSHUFPS      $0x88, Y8, Y7, Y4
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VSHUFPS      $0x88, Y5, Y2, Y8
+	VSHUFPS      $0xdd, Y5, Y2, Y2
+	VSHUFPS      $0x88, Y1, Y6, Y5
+	VSHUFPS      $0xdd, Y1, Y6, Y1
+	VPMINSD      Y3, Y9, Y6
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y7, Y4, Y9
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y2, Y8, Y7
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y1, Y5, Y8
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y7, Y6, Y5
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y2, Y3, Y7
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y8, Y9, Y3
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y1, Y4, Y9
+	VPMAXSD      Y1, Y4, Y1
+	VPUNPCKLDQ   Y6, Y5, Y4
+	VPUNPCKHDQ   Y6, Y5, Y5
+	VPUNPCKLDQ   Y2, Y7, Y6
+	VPUNPCKHDQ   Y2, Y7, Y2
+	VPUNPCKLDQ   Y8, Y3, Y7
+	VPUNPCKHDQ   Y8, Y3, Y3
+	VPUNPCKLDQ   Y1, Y9, Y8
+	VPUNPCKHDQ   Y1, Y9, Y1
+	VPERM2I128   $0x20, Y6, Y4, Y9
+	VPERM2I128   $0x31, Y6, Y4, Y4
+	VPERM2I128   $0x20, Y8, Y7, Y6
+	VPERM2I128   $0x31, Y8, Y7, Y7
+	VPERM2I128   $0x20, Y2, Y5, Y8
+	VPERM2I128   $0x31, Y2, Y5, Y2
+	VPERM2I128   $0x20, Y1, Y3, Y5
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y3
+	VPERMD       Y1, Y3, Y1
+	VPMINSD      Y1, Y9, Y3
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y9
+	VPERMD       Y2, Y9, Y2
+	VPMINSD      Y2, Y6, Y9
+	VPMAXSD      Y2, Y6, Y2
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD       Y7, Y6, Y6
+	VPMINSD      Y6, Y8, Y7
+	VPMAXSD      Y6, Y8, Y6
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y8
+	VPERMD       Y4, Y8, Y4
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y9, Y3, Y5
+	VPMAXSD      Y9, Y3, Y3
+	VPMINSD      Y2, Y1, Y9
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y8, Y7, Y2
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y4, Y6, Y8
+	VPMAXSD      Y4, Y6, Y4
+	VPMINSD      Y2, Y5, Y6
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y8, Y9, Y5
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y7, Y3, Y9
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y4, Y1, Y7
+	VPMAXSD      Y4, Y1, Y1
+	VPUNPCKLDQ   Y2, Y6, Y4
+	VPUNPCKHDQ   Y2, Y6, Y2
+	VPUNPCKLDQ   Y8, Y5, Y6
+	VPUNPCKHDQ   Y8, Y5, Y5
+	VPUNPCKLDQ   Y3, Y9, Y8
+	VPUNPCKHDQ   Y3, Y9, Y3
+	VPUNPCKLDQ   Y1, Y7, Y9
+	VPUNPCKHDQ   Y1, Y7, Y1
+	VPMINSD      Y2, Y4, Y7
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y5, Y6, Y4
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y3, Y8, Y6
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y1, Y9, Y8
+	VPMAXSD      Y1, Y9, Y1
+	VPERM2I128   $0x20, Y2, Y7, Y9
+	VPERM2I128   $0x31, Y2, Y7, Y2
+	VPERM2I128   $0x20, Y5, Y4, Y7
+	VPERM2I128   $0x31, Y5, Y4, Y4
+	VPERM2I128   $0x20, Y3, Y6, Y5
+	VPERM2I128   $0x31, Y3, Y6, Y3
+	VPERM2I128   $0x20, Y1, Y8, Y6
+	VPERM2I128   $0x31, Y1, Y8, Y1
+	VPMINSD      Y2, Y9, Y8
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y4, Y7, Y9
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y3, Y5, Y7
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y1, Y6, Y5
+	VPMAXSD      Y1, Y6, Y1
+	VPUNPCKLDQ   Y2, Y8, Y6
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPUNPCKLDQ   Y4, Y9, Y8
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y3, Y7, Y9
+	VPUNPCKHDQ   Y3, Y7, Y3
+	VPUNPCKLDQ   Y1, Y5, Y7
+	VPUNPCKHDQ   Y1, Y5, Y1
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y4, Y8, Y6
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y3, Y9, Y8
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y1, Y7, Y9
+	VPMAXSD      Y1, Y7, Y1
+	VPUNPCKLDQ   Y2, Y5, Y7
+	VPUNPCKHDQ   Y2, Y5, Y2
+	VPUNPCKLDQ   Y4, Y6, Y5
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPUNPCKLDQ   Y3, Y8, Y6
+	VPUNPCKHDQ   Y3, Y8, Y3
+	VPUNPCKLDQ   Y1, Y9, Y8
+	VPUNPCKHDQ   Y1, Y9, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U32<>+0(SB), DX
+	MOVL         $0x000000e0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      288(DX)(BX*1), Y9
+	VPERMD       Y1, Y9, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x000000c0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      320(DX)(BX*1), Y8
+	VPERMD       Y1, Y8, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x000000a0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      352(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x00000080, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      384(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 96(CX)
 	VZEROUPPER
 	RET
 
-// func sort128AVX2U32(dst []uint32, src []uint32)
+// func sort128AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort128AVX2U32(SB), $544-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*4), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U32<>+0(SB), DX
-	LEAQ        31(SP), BX
-	ANDQ        $-32, BX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPMINSD     Y1, Y0, Y2
-	VPMAXSD     Y1, Y0, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y3
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD     Y3, Y1, Y4
-	VPMAXSD     Y3, Y1, Y1
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y1, Y0, Y4
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y2, Y4, Y1
-	VPMAXSD     Y2, Y4, Y2
-	VMOVDQU     128(CX), Y4
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y4
-	VMOVDQU     160(CX), Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	VPMINSD     Y5, Y4, Y6
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     192(CX), Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	VMOVDQU     224(CX), Y7
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD     Y7, Y5, Y8
-	VPMAXSD     Y7, Y5, Y5
-	VPMINSD     Y8, Y6, Y7
-	VPMAXSD     Y8, Y6, Y6
-	VPMINSD     Y5, Y4, Y8
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y6, Y8, Y5
-	VPMAXSD     Y6, Y8, Y6
-	VPMINSD     Y7, Y3, Y8
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y6, Y2, Y7
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y3, Y7, Y6
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y5, Y1, Y7
-	VPMAXSD     Y5, Y1, Y1
-	VPMINSD     Y4, Y0, Y5
-	VPMAXSD     Y4, Y0, Y0
-	VPMINSD     Y1, Y5, Y4
-	VPMAXSD     Y1, Y5, Y1
-	VPMINSD     Y6, Y7, Y5
-	VPMAXSD     Y6, Y7, Y6
-	VPMINSD     Y3, Y4, Y7
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y2, Y1, Y4
-	VPMAXSD     Y2, Y1, Y1
-	MOVL        $0x00000100, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y2
-	VPOR        256(DX)(SI*1), Y2, Y2
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y2
-	MOVL        $0x00000120, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y9
-	VPOR        224(DX)(SI*1), Y9, Y9
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y9
-	VPMINSD     Y9, Y2, Y10
-	VPMAXSD     Y9, Y2, Y2
-	MOVL        $0x00000140, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y9
-	VPOR        192(DX)(SI*1), Y9, Y9
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y9
-	MOVL        $0x00000160, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y11
-	VPOR        160(DX)(SI*1), Y11, Y11
-	VPXOR       signBitsAVX2U32<>+0(SB), Y11, Y11
-	VPMINSD     Y11, Y9, Y12
-	VPMAXSD     Y11, Y9, Y9
-	VPMINSD     Y12, Y10, Y11
-	VPMAXSD     Y12, Y10, Y10
-	VPMINSD     Y9, Y2, Y12
-	VPMAXSD     Y9, Y2, Y2
-	VPMINSD     Y10, Y12, Y9
-	VPMAXSD     Y10, Y12, Y10
-	MOVL        $0x00000180, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y12
-	VPOR        128(DX)(SI*1), Y12, Y12
-	VPXOR       signBitsAVX2U32<>+0(SB), Y12, Y12
-	MOVL        $0x000001a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y13
-	VPOR        96(DX)(SI*1), Y13, Y13
-	VPXOR       signBitsAVX2U32<>+0(SB), Y13, Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y8, (BX)
-	VMOVDQU     Y0, 32(BX)
-	MOVL        $0x000001c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y0
-	VPOR        64(DX)(SI*1), Y0, Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	MOVL        $0x000001e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y8
-	VPOR        32(DX)(SI*1), Y8, Y8
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y8
-	VPMINSD     Y8, Y0, Y13
-	VPMAXSD     Y8, Y0, Y0
-	VMOVDQU     Y5, 64(BX)
-	VMOVDQU     Y6, 96(BX)
-	VPMINSD     Y13, Y14, Y5
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y0, Y12, Y8
-	VPMAXSD     Y0, Y12, Y0
-	VPMINSD     Y6, Y8, Y12
-	VPMAXSD     Y6, Y8, Y6
-	VPMINSD     Y5, Y11, Y8
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y6, Y10, Y11
-	VPMAXSD     Y6, Y10, Y6
-	VPMINSD     Y5, Y11, Y10
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y12, Y9, Y11
-	VPMAXSD     Y12, Y9, Y9
-	VPMINSD     Y0, Y2, Y12
-	VPMAXSD     Y0, Y2, Y0
-	VPMINSD     Y9, Y12, Y2
-	VPMAXSD     Y9, Y12, Y9
-	VPMINSD     Y10, Y11, Y12
-	VPMAXSD     Y10, Y11, Y10
-	VPMINSD     Y5, Y2, Y11
-	VPMAXSD     Y5, Y2, Y2
-	VPMINSD     Y6, Y9, Y5
-	VPMAXSD     Y6, Y9, Y6
-	VMOVDQU     (BX), Y9
-	VPMINSD     Y8, Y9, Y13
-	VPMAXSD     Y8, Y9, Y8
-	VMOVDQU     Y7, 128(BX)
-	VPMINSD     Y2, Y3, Y7
-	VPMAXSD     Y2, Y3, Y2
-	VPMINSD     Y8, Y7, Y3
-	VPMAXSD     Y8, Y7, Y7
-	VMOVDQU     96(BX), Y8
-	VPMINSD     Y10, Y8, Y9
-	VPMAXSD     Y10, Y8, Y8
-	VMOVDQU     Y4, 160(BX)
-	VPMINSD     Y6, Y1, Y4
-	VPMAXSD     Y6, Y1, Y1
-	VPMINSD     Y8, Y4, Y6
-	VPMAXSD     Y8, Y4, Y4
-	VPMINSD     Y3, Y9, Y8
-	VPMAXSD     Y3, Y9, Y3
-	VPMINSD     Y7, Y6, Y9
-	VPMAXSD     Y7, Y6, Y6
-	VPMINSD     Y2, Y4, Y7
-	VPMAXSD     Y2, Y4, Y2
-	VMOVDQU     64(BX), Y4
-	VPMINSD     Y12, Y4, Y10
-	VPMAXSD     Y12, Y4, Y4
-	VMOVDQU     Y0, 192(BX)
-	VMOVDQU     160(BX), Y0
-	VPMINSD     Y5, Y0, Y12
-	VPMAXSD     Y5, Y0, Y0
-	VMOVDQU     Y11, 224(BX)
-	VPMINSD     Y4, Y12, Y5
-	VPMAXSD     Y4, Y12, Y4
-	VMOVDQU     128(BX), Y11
-	VMOVDQU     224(BX), Y12
-	VPMINSD     Y12, Y11, Y14
-	VPMAXSD     Y12, Y11, Y11
-	VMOVDQU     Y13, (BX)
-	VMOVDQU     Y1, 256(BX)
-	VMOVDQU     32(BX), Y1
-	VMOVDQU     192(BX), Y12
-	VPMINSD     Y12, Y1, Y13
-	VPMAXSD     Y12, Y1, Y1
-	VMOVDQU     Y8, 96(BX)
-	VMOVDQU     Y3, 288(BX)
-	VPMINSD     Y11, Y13, Y3
-	VPMAXSD     Y11, Y13, Y8
-	VPMINSD     Y5, Y14, Y11
-	VPMAXSD     Y5, Y14, Y5
-	VPMINSD     Y4, Y3, Y12
-	VPMAXSD     Y4, Y3, Y3
-	VPMINSD     Y0, Y8, Y4
-	VPMAXSD     Y0, Y8, Y0
-	VMOVDQU     96(BX), Y8
-	VPMINSD     Y8, Y10, Y13
-	VPMAXSD     Y8, Y10, Y8
-	VMOVDQU     Y9, 320(BX)
-	VMOVDQU     288(BX), Y9
-	VPMINSD     Y9, Y11, Y10
-	VPMAXSD     Y9, Y11, Y9
-	VMOVDQU     Y6, 352(BX)
-	VMOVDQU     320(BX), Y6
-	VPMINSD     Y6, Y5, Y11
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y7, 384(BX)
-	VMOVDQU     352(BX), Y6
-	VPMINSD     Y6, Y12, Y7
-	VPMAXSD     Y6, Y12, Y6
-	VMOVDQU     Y2, 416(BX)
-	VMOVDQU     384(BX), Y2
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VMOVDQU     Y1, 192(BX)
-	VMOVDQU     416(BX), Y1
-	VPMINSD     Y1, Y4, Y3
-	VPMAXSD     Y1, Y4, Y1
-	VMOVDQU     Y0, 448(BX)
-	VMOVDQU     448(BX), Y0
-	VMOVDQU     256(BX), Y4
-	VPMINSD     Y4, Y0, Y14
-	VPMAXSD     Y4, Y0, Y0
-	VMOVDQU     Y13, 64(BX)
-	VMOVDQU     Y8, 96(BX)
-	VMOVDQU     (BX), Y4
-	VMOVDQU     64(BX), Y8
-	VSHUFPS     $0x88, Y8, Y4, Y13
-	VSHUFPS     $0xdd, Y8, Y4, Y4
-	VMOVDQU     Y10, 128(BX)
-	VMOVDQU     Y9, 288(BX)
-	VMOVDQU     96(BX), Y8
-	VMOVDQU     128(BX), Y9
-	VSHUFPS     $0x88, Y9, Y8, Y10
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	VMOVDQU     Y11, 160(BX)
-	VMOVDQU     Y5, 320(BX)
-	VMOVDQU     288(BX), Y5
-	VMOVDQU     160(BX), Y9
-	VSHUFPS     $0x88, Y9, Y5, Y11
-	VSHUFPS     $0xdd, Y9, Y5, Y5
-	VMOVDQU     Y7, 32(BX)
-	VMOVDQU     Y6, 352(BX)
-	VMOVDQU     320(BX), Y6
-	VMOVDQU     32(BX), Y7
-	VSHUFPS     $0x88, Y7, Y6, Y9
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVDQU     Y12, 480(BX)
-	VMOVDQU     Y2, 384(BX)
-	VMOVDQU     352(BX), Y2
-	VMOVDQU     480(BX), Y7
-	VSHUFPS     $0x88, Y7, Y2, Y12
-	VSHUFPS     $0xdd, Y7, Y2, Y2
-	VMOVDQU     Y3, 224(BX)
-	VMOVDQU     Y1, 416(BX)
-	VMOVDQU     384(BX), Y1
-	VMOVDQU     224(BX), Y3
-	VSHUFPS     $0x88, Y3, Y1, Y7
-	VSHUFPS     $0xdd, Y3, Y1, Y1
-	VMOVDQU     Y14, 448(BX)
-	VMOVDQU     Y0, 256(BX)
-	VMOVDQU     416(BX), Y0
-	VMOVDQU     448(BX), Y3
-	VSHUFPS     $0x88, Y3, Y0, Y14
-	VSHUFPS     $0xdd, Y3, Y0, Y0
-	VMOVDQU     Y13, (BX)
-	VMOVDQU     Y4, 64(BX)
-	VMOVDQU     256(BX), Y3
-	VMOVDQU     192(BX), Y4
-	VSHUFPS     $0x88, Y4, Y3, Y13
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VMOVDQU     Y10, 96(BX)
-	VMOVDQU     Y8, 128(BX)
-	VMOVDQU     (BX), Y4
-	VPSHUFD     $0x4e, Y3, Y3
-	VPMINSD     Y3, Y4, Y8
-	VPMAXSD     Y3, Y4, Y3
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     288(BX), Y4
-	VPSHUFD     $0x4e, Y1, Y1
-	VPMINSD     Y1, Y4, Y10
-	VPMAXSD     Y1, Y4, Y1
-	VMOVDQU     Y5, 160(BX)
-	VPSHUFD     $0x4e, Y6, Y4
-	VPMINSD     Y4, Y12, Y5
-	VPMAXSD     Y4, Y12, Y4
-	VMOVDQU     128(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPMINSD     Y6, Y14, Y11
-	VPMAXSD     Y6, Y14, Y6
-	VMOVDQU     Y9, 320(BX)
-	VPMINSD     Y5, Y8, Y9
-	VPMAXSD     Y5, Y8, Y5
-	VPMINSD     Y4, Y3, Y8
-	VPMAXSD     Y4, Y3, Y3
-	VPMINSD     Y11, Y10, Y4
-	VPMAXSD     Y11, Y10, Y10
-	VPMINSD     Y6, Y1, Y11
-	VPMAXSD     Y6, Y1, Y1
-	VPMINSD     Y4, Y9, Y6
-	VPMAXSD     Y4, Y9, Y4
-	VPMINSD     Y11, Y8, Y9
-	VPMAXSD     Y11, Y8, Y8
-	VPMINSD     Y10, Y5, Y11
-	VPMAXSD     Y10, Y5, Y5
-	VPMINSD     Y1, Y3, Y10
-	VPMAXSD     Y1, Y3, Y1
-	VMOVDQU     96(BX), Y3
-	VPSHUFD     $0x4e, Y0, Y0
-	VPMINSD     Y0, Y3, Y12
-	VPMAXSD     Y0, Y3, Y0
-	VMOVDQU     Y2, 480(BX)
-	VMOVDQU     320(BX), Y2
-	VMOVDQU     480(BX), Y3
-	VPSHUFD     $0x4e, Y3, Y3
-	VPMINSD     Y3, Y2, Y14
-	VPMAXSD     Y3, Y2, Y2
-	VMOVDQU     Y7, 384(BX)
-	VMOVDQU     Y13, 256(BX)
-	VMOVDQU     384(BX), Y3
-	VMOVDQU     160(BX), Y7
-	VPSHUFD     $0x4e, Y7, Y7
-	VPMINSD     Y7, Y3, Y13
-	VPMAXSD     Y7, Y3, Y3
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y4, 288(BX)
-	VMOVDQU     256(BX), Y4
-	VMOVDQU     64(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPMINSD     Y6, Y4, Y7
-	VPMAXSD     Y6, Y4, Y4
-	VMOVDQU     Y9, 192(BX)
-	VMOVDQU     Y8, 224(BX)
-	VPMINSD     Y13, Y12, Y6
-	VPMAXSD     Y13, Y12, Y8
-	VPMINSD     Y3, Y0, Y9
-	VPMAXSD     Y3, Y0, Y0
-	VPMINSD     Y7, Y14, Y3
-	VPMAXSD     Y7, Y14, Y7
-	VPMINSD     Y4, Y2, Y12
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y3, Y6, Y4
-	VPMAXSD     Y3, Y6, Y3
-	VPMINSD     Y12, Y9, Y6
-	VPMAXSD     Y12, Y9, Y9
-	VPMINSD     Y7, Y8, Y12
-	VPMAXSD     Y7, Y8, Y7
-	VPMINSD     Y2, Y0, Y8
-	VPMAXSD     Y2, Y0, Y0
-	VMOVDQU     (BX), Y2
-	VPMINSD     Y4, Y2, Y13
-	VPMAXSD     Y4, Y2, Y2
-	VMOVDQU     Y11, 352(BX)
-	VPUNPCKLQDQ Y2, Y13, Y4
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VPMINSD     Y2, Y4, Y11
-	VPMAXSD     Y2, Y4, Y2
-	VSHUFPS     $0x88, Y2, Y11, Y4
-	VSHUFPS     $0xdd, Y2, Y11, Y2
-	VMOVDQU     192(BX), Y11
-	VPMINSD     Y6, Y11, Y13
-	VPMAXSD     Y6, Y11, Y6
-	VMOVDQU     Y5, 416(BX)
-	VPUNPCKLQDQ Y6, Y13, Y5
-	VPUNPCKHQDQ Y6, Y13, Y6
-	VPMINSD     Y6, Y5, Y11
-	VPMAXSD     Y6, Y5, Y5
-	VSHUFPS     $0x88, Y5, Y11, Y6
-	VSHUFPS     $0xdd, Y5, Y11, Y5
-	VMOVDQU     288(BX), Y11
-	VPMINSD     Y3, Y11, Y13
-	VPMAXSD     Y3, Y11, Y3
-	VMOVDQU     Y10, 32(BX)
-	VPUNPCKLQDQ Y3, Y13, Y10
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPMINSD     Y3, Y10, Y11
-	VPMAXSD     Y3, Y10, Y3
-	VSHUFPS     $0x88, Y3, Y11, Y10
-	VSHUFPS     $0xdd, Y3, Y11, Y3
-	VMOVDQU     224(BX), Y11
-	VPMINSD     Y9, Y11, Y13
-	VPMAXSD     Y9, Y11, Y9
-	VMOVDQU     Y1, 128(BX)
-	VPUNPCKLQDQ Y9, Y13, Y1
-	VPUNPCKHQDQ Y9, Y13, Y9
-	VPMINSD     Y9, Y1, Y11
-	VPMAXSD     Y9, Y1, Y1
-	VSHUFPS     $0x88, Y1, Y11, Y9
-	VSHUFPS     $0xdd, Y1, Y11, Y1
-	VMOVDQU     352(BX), Y11
-	VPMINSD     Y12, Y11, Y13
-	VPMAXSD     Y12, Y11, Y11
-	VMOVDQU     Y7, 256(BX)
-	VPUNPCKLQDQ Y11, Y13, Y7
-	VPUNPCKHQDQ Y11, Y13, Y11
-	VPMINSD     Y11, Y7, Y12
-	VPMAXSD     Y11, Y7, Y7
-	VSHUFPS     $0x88, Y7, Y12, Y11
-	VSHUFPS     $0xdd, Y7, Y12, Y7
-	VMOVDQU     32(BX), Y12
-	VPMINSD     Y8, Y12, Y13
-	VPMAXSD     Y8, Y12, Y8
-	VMOVDQU     Y0, 64(BX)
-	VPUNPCKLQDQ Y8, Y13, Y0
-	VPUNPCKHQDQ Y8, Y13, Y8
-	VPMINSD     Y8, Y0, Y12
-	VPMAXSD     Y8, Y0, Y0
-	VSHUFPS     $0x88, Y0, Y12, Y8
-	VSHUFPS     $0xdd, Y0, Y12, Y0
-	VMOVDQU     416(BX), Y12
-	VMOVDQU     256(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y4, (BX)
-	VMOVDQU     Y2, 96(BX)
-	VPUNPCKLQDQ Y12, Y14, Y2
-	VPUNPCKHQDQ Y12, Y14, Y4
-	VPMINSD     Y4, Y2, Y12
-	VPMAXSD     Y4, Y2, Y2
-	VSHUFPS     $0x88, Y2, Y12, Y4
-	VSHUFPS     $0xdd, Y2, Y12, Y2
-	VMOVDQU     128(BX), Y12
-	VMOVDQU     64(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y6, 192(BX)
-	VMOVDQU     Y5, 448(BX)
-	VPUNPCKLQDQ Y12, Y14, Y5
-	VPUNPCKHQDQ Y12, Y14, Y6
-	VPMINSD     Y6, Y5, Y12
-	VPMAXSD     Y6, Y5, Y5
-	VSHUFPS     $0x88, Y5, Y12, Y6
-	VSHUFPS     $0xdd, Y5, Y12, Y5
-	VMOVDQU     (BX), Y12
-	VPSHUFD     $0x1b, Y5, Y5
-	VPMINSD     Y5, Y12, Y13
-	VPMAXSD     Y5, Y12, Y5
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     192(BX), Y10
-	VPSHUFD     $0x1b, Y2, Y2
-	VPMINSD     Y2, Y10, Y12
-	VPMAXSD     Y2, Y10, Y2
-	VMOVDQU     Y3, 320(BX)
-	VPSHUFD     $0x1b, Y1, Y1
-	VPMINSD     Y1, Y11, Y3
-	VPMAXSD     Y1, Y11, Y1
-	VMOVDQU     320(BX), Y10
-	VPSHUFD     $0x1b, Y10, Y10
-	VPMINSD     Y10, Y8, Y11
-	VPMAXSD     Y10, Y8, Y8
-	VMOVDQU     Y9, 224(BX)
-	VPMINSD     Y12, Y13, Y9
-	VPMAXSD     Y12, Y13, Y10
-	VPMINSD     Y2, Y5, Y12
-	VPMAXSD     Y2, Y5, Y2
-	VPMINSD     Y11, Y3, Y5
-	VPMAXSD     Y11, Y3, Y3
-	VPMINSD     Y8, Y1, Y11
-	VPMAXSD     Y8, Y1, Y1
-	VPMINSD     Y5, Y9, Y8
-	VPMAXSD     Y5, Y9, Y5
-	VPMINSD     Y3, Y10, Y9
-	VPMAXSD     Y3, Y10, Y3
-	VPMINSD     Y11, Y12, Y10
-	VPMAXSD     Y11, Y12, Y11
-	VPMINSD     Y1, Y2, Y12
-	VPMAXSD     Y1, Y2, Y1
-	VMOVDQU     288(BX), Y2
-	VPSHUFD     $0x1b, Y0, Y0
-	VPMINSD     Y0, Y2, Y13
-	VPMAXSD     Y0, Y2, Y0
-	VMOVDQU     Y7, 384(BX)
-	VMOVDQU     224(BX), Y2
-	VMOVDQU     384(BX), Y7
-	VPSHUFD     $0x1b, Y7, Y7
-	VPMINSD     Y7, Y2, Y14
-	VPMAXSD     Y7, Y2, Y2
-	VMOVDQU     Y4, 416(BX)
-	VMOVDQU     Y6, 128(BX)
-	VMOVDQU     416(BX), Y4
-	VMOVDQU     448(BX), Y6
-	VPSHUFD     $0x1b, Y6, Y6
-	VPMINSD     Y6, Y4, Y7
-	VPMAXSD     Y6, Y4, Y4
-	VMOVDQU     Y8, (BX)
-	VMOVDQU     Y5, 352(BX)
-	VMOVDQU     128(BX), Y5
-	VMOVDQU     96(BX), Y6
-	VPSHUFD     $0x1b, Y6, Y6
-	VPMINSD     Y6, Y5, Y8
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y9, 192(BX)
-	VMOVDQU     Y3, 32(BX)
-	VPMINSD     Y14, Y13, Y3
-	VPMAXSD     Y14, Y13, Y6
-	VPMINSD     Y2, Y0, Y9
-	VPMAXSD     Y2, Y0, Y0
-	VPMINSD     Y8, Y7, Y2
-	VPMAXSD     Y8, Y7, Y7
-	VPMINSD     Y5, Y4, Y8
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y2, Y3, Y5
-	VPMAXSD     Y2, Y3, Y2
-	VPMINSD     Y7, Y6, Y3
-	VPMAXSD     Y7, Y6, Y6
-	VPMINSD     Y8, Y9, Y7
-	VPMAXSD     Y8, Y9, Y8
-	VPMINSD     Y4, Y0, Y9
-	VPMAXSD     Y4, Y0, Y0
-	VMOVDQU     (BX), Y4
-	VPMINSD     Y5, Y4, Y13
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y10, 64(BX)
-	VMOVDQU     352(BX), Y5
-	VPMINSD     Y2, Y5, Y10
-	VPMAXSD     Y2, Y5, Y2
-	VMOVDQU     Y11, 480(BX)
-	VPUNPCKLQDQ Y4, Y13, Y5
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPUNPCKLQDQ Y2, Y10, Y11
-	VPUNPCKHQDQ Y2, Y10, Y2
-	VSHUFPS     $0x88, Y11, Y5, Y10
-	VSHUFPS     $0xdd, Y11, Y5, Y5
-	VSHUFPS     $0x88, Y2, Y4, Y11
-	VSHUFPS     $0xdd, Y2, Y4, Y2
-	VPMINSD     Y5, Y10, Y4
-	VPMAXSD     Y5, Y10, Y5
-	VPMINSD     Y2, Y11, Y10
-	VPMAXSD     Y2, Y11, Y2
-	VPMINSD     Y10, Y4, Y11
-	VPMAXSD     Y10, Y4, Y4
-	VPMINSD     Y2, Y5, Y10
-	VPMAXSD     Y2, Y5, Y2
-	VPUNPCKLDQ  Y4, Y11, Y5
-	VPUNPCKHDQ  Y4, Y11, Y4
-	VPUNPCKLDQ  Y2, Y10, Y11
-	VPUNPCKHDQ  Y2, Y10, Y2
-	VPERM2I128  $0x20, Y11, Y5, Y10
-	VPERM2I128  $0x31, Y11, Y5, Y5
-	VPERM2I128  $0x20, Y2, Y4, Y11
-	VPERM2I128  $0x31, Y2, Y4, Y2
-	VMOVDQU     192(BX), Y4
-	VPMINSD     Y3, Y4, Y13
-	VPMAXSD     Y3, Y4, Y3
-	VMOVDQU     Y12, 256(BX)
-	VMOVDQU     32(BX), Y4
-	VPMINSD     Y6, Y4, Y12
-	VPMAXSD     Y6, Y4, Y4
-	VMOVDQU     Y1, 320(BX)
-	VPUNPCKLQDQ Y3, Y13, Y1
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPUNPCKLQDQ Y4, Y12, Y6
-	VPUNPCKHQDQ Y4, Y12, Y4
-	VSHUFPS     $0x88, Y6, Y1, Y12
-	VSHUFPS     $0xdd, Y6, Y1, Y1
-	VSHUFPS     $0x88, Y4, Y3, Y6
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VPMINSD     Y1, Y12, Y4
-	VPMAXSD     Y1, Y12, Y1
-	VPMINSD     Y3, Y6, Y12
-	VPMAXSD     Y3, Y6, Y3
-	VPMINSD     Y12, Y4, Y6
-	VPMAXSD     Y12, Y4, Y4
-	VPMINSD     Y3, Y1, Y12
-	VPMAXSD     Y3, Y1, Y1
-	VPUNPCKLDQ  Y4, Y6, Y3
-	VPUNPCKHDQ  Y4, Y6, Y4
-	VPUNPCKLDQ  Y1, Y12, Y6
-	VPUNPCKHDQ  Y1, Y12, Y1
-	VPERM2I128  $0x20, Y6, Y3, Y12
-	VPERM2I128  $0x31, Y6, Y3, Y3
-	VPERM2I128  $0x20, Y1, Y4, Y6
-	VPERM2I128  $0x31, Y1, Y4, Y1
-	VMOVDQU     64(BX), Y4
-	VPMINSD     Y7, Y4, Y13
-	VPMAXSD     Y7, Y4, Y4
-	VMOVDQU     Y8, 448(BX)
-	VMOVDQU     480(BX), Y7
-	VMOVDQU     448(BX), Y8
-	VPMINSD     Y8, Y7, Y14
-	VPMAXSD     Y8, Y7, Y7
-	VMOVDQU     Y9, 384(BX)
-	VMOVDQU     Y0, 96(BX)
-	VPUNPCKLQDQ Y4, Y13, Y0
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPUNPCKLQDQ Y7, Y14, Y8
-	VPUNPCKHQDQ Y7, Y14, Y7
-	VSHUFPS     $0x88, Y8, Y0, Y9
-	VSHUFPS     $0xdd, Y8, Y0, Y0
-	VSHUFPS     $0x88, Y7, Y4, Y8
-	VSHUFPS     $0xdd, Y7, Y4, Y4
-	VPMINSD     Y0, Y9, Y7
-	VPMAXSD     Y0, Y9, Y0
-	VPMINSD     Y4, Y8, Y9
-	VPMAXSD     Y4, Y8, Y4
-	VPMINSD     Y9, Y7, Y8
-	VPMAXSD     Y9, Y7, Y7
-	VPMINSD     Y4, Y0, Y9
-	VPMAXSD     Y4, Y0, Y0
-	VPUNPCKLDQ  Y7, Y8, Y4
-	VPUNPCKHDQ  Y7, Y8, Y7
-	VPUNPCKLDQ  Y0, Y9, Y8
-	VPUNPCKHDQ  Y0, Y9, Y0
-	VPERM2I128  $0x20, Y8, Y4, Y9
-	VPERM2I128  $0x31, Y8, Y4, Y4
-	VPERM2I128  $0x20, Y0, Y7, Y8
-	VPERM2I128  $0x31, Y0, Y7, Y0
-	VMOVDQU     256(BX), Y7
-	VMOVDQU     384(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y10, (BX)
-	VMOVDQU     Y5, 352(BX)
-	VMOVDQU     320(BX), Y5
-	VMOVDQU     96(BX), Y10
-	VPMINSD     Y10, Y5, Y13
-	VPMAXSD     Y10, Y5, Y5
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     Y2, 416(BX)
-	VPUNPCKLQDQ Y7, Y14, Y2
-	VPUNPCKHQDQ Y7, Y14, Y7
-	VPUNPCKLQDQ Y5, Y13, Y10
-	VPUNPCKHQDQ Y5, Y13, Y5
-	VSHUFPS     $0x88, Y10, Y2, Y11
-	VSHUFPS     $0xdd, Y10, Y2, Y2
-	VSHUFPS     $0x88, Y5, Y7, Y10
-	VSHUFPS     $0xdd, Y5, Y7, Y5
-	VPMINSD     Y2, Y11, Y7
-	VPMAXSD     Y2, Y11, Y2
-	VPMINSD     Y5, Y10, Y11
-	VPMAXSD     Y5, Y10, Y5
-	VPMINSD     Y11, Y7, Y10
-	VPMAXSD     Y11, Y7, Y7
-	VPMINSD     Y5, Y2, Y11
-	VPMAXSD     Y5, Y2, Y2
-	VPUNPCKLDQ  Y7, Y10, Y5
-	VPUNPCKHDQ  Y7, Y10, Y7
-	VPUNPCKLDQ  Y2, Y11, Y10
-	VPUNPCKHDQ  Y2, Y11, Y2
-	VPERM2I128  $0x20, Y10, Y5, Y11
-	VPERM2I128  $0x31, Y10, Y5, Y5
-	VPERM2I128  $0x20, Y2, Y7, Y10
-	VPERM2I128  $0x31, Y2, Y7, Y2
-	VMOVDQU     (BX), Y7
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y2, Y13, Y2
-	VPMINSD     Y2, Y7, Y13
-	VPMAXSD     Y2, Y7, Y2
-	VMOVDQU     Y12, 192(BX)
-	VMOVDQU     192(BX), Y7
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y12
-	VPERMD      Y0, Y12, Y0
-	VPMINSD     Y0, Y7, Y12
-	VPMAXSD     Y0, Y7, Y0
-	VMOVDQU     Y3, 32(BX)
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y3
-	VPERMD      Y1, Y3, Y1
-	VPMINSD     Y1, Y9, Y3
-	VPMAXSD     Y1, Y9, Y1
-	VMOVDQU     416(BX), Y7
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y9
-	VPERMD      Y7, Y9, Y7
-	VPMINSD     Y7, Y11, Y9
-	VPMAXSD     Y7, Y11, Y7
-	VMOVDQU     Y6, 224(BX)
-	VPMINSD     Y3, Y13, Y6
-	VPMAXSD     Y3, Y13, Y3
-	VPMINSD     Y9, Y12, Y11
-	VPMAXSD     Y9, Y12, Y9
-	VPMINSD     Y1, Y2, Y12
-	VPMAXSD     Y1, Y2, Y1
-	VPMINSD     Y7, Y0, Y2
-	VPMAXSD     Y7, Y0, Y0
-	VPMINSD     Y11, Y6, Y7
-	VPMAXSD     Y11, Y6, Y6
-	VPMINSD     Y9, Y3, Y11
-	VPMAXSD     Y9, Y3, Y3
-	VPMINSD     Y2, Y12, Y9
-	VPMAXSD     Y2, Y12, Y2
-	VPMINSD     Y0, Y1, Y12
-	VPMAXSD     Y0, Y1, Y0
-	VMOVDQU     288(BX), Y1
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y5, Y13, Y5
-	VPMINSD     Y5, Y1, Y13
-	VPMAXSD     Y5, Y1, Y1
-	VMOVDQU     Y4, 480(BX)
-	VMOVDQU     224(BX), Y4
-	VMOVDQU     480(BX), Y5
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD      Y5, Y14, Y5
-	VPMINSD     Y5, Y4, Y14
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y8, 160(BX)
-	VMOVDQU     Y10, 384(BX)
-	VMOVDQU     160(BX), Y5
-	VMOVDQU     32(BX), Y8
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPMINSD     Y8, Y5, Y10
-	VPMAXSD     Y8, Y5, Y5
-	VMOVDQU     Y7, (BX)
-	VMOVDQU     Y6, 192(BX)
-	VMOVDQU     384(BX), Y6
-	VMOVDQU     352(BX), Y7
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD      Y7, Y8, Y7
-	VPMINSD     Y7, Y6, Y8
-	VPMAXSD     Y7, Y6, Y6
-	VMOVDQU     Y11, 64(BX)
-	VMOVDQU     Y3, 256(BX)
-	VPMINSD     Y10, Y13, Y3
-	VPMAXSD     Y10, Y13, Y7
-	VPMINSD     Y8, Y14, Y10
-	VPMAXSD     Y8, Y14, Y8
-	VPMINSD     Y5, Y1, Y11
-	VPMAXSD     Y5, Y1, Y1
-	VPMINSD     Y6, Y4, Y5
-	VPMAXSD     Y6, Y4, Y4
-	VPMINSD     Y10, Y3, Y6
-	VPMAXSD     Y10, Y3, Y3
-	VPMINSD     Y8, Y7, Y10
-	VPMAXSD     Y8, Y7, Y7
-	VPMINSD     Y5, Y11, Y8
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y4, Y1, Y11
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     (BX), Y4
-	VPMINSD     Y6, Y4, Y13
-	VPMAXSD     Y6, Y4, Y4
-	VMOVDQU     Y9, 96(BX)
-	VPUNPCKLDQ  Y4, Y13, Y6
-	VPUNPCKHDQ  Y4, Y13, Y4
-	VPMINSD     Y4, Y6, Y9
-	VPMAXSD     Y4, Y6, Y4
-	VPERM2I128  $0x20, Y4, Y9, Y6
-	VPERM2I128  $0x31, Y4, Y9, Y4
-	VPMINSD     Y4, Y6, Y9
-	VPMAXSD     Y4, Y6, Y4
-	VPUNPCKLDQ  Y4, Y9, Y6
-	VPUNPCKHDQ  Y4, Y9, Y4
-	VPMINSD     Y4, Y6, Y9
-	VPMAXSD     Y4, Y6, Y4
-	VPUNPCKLDQ  Y4, Y9, Y6
-	VPUNPCKHDQ  Y4, Y9, Y4
-	VMOVDQU     192(BX), Y9
-	VPMINSD     Y3, Y9, Y13
-	VPMAXSD     Y3, Y9, Y3
-	VMOVDQU     Y2, 448(BX)
-	VPUNPCKLDQ  Y3, Y13, Y2
-	VPUNPCKHDQ  Y3, Y13, Y3
-	VPMINSD     Y3, Y2, Y9
-	VPMAXSD     Y3, Y2, Y2
-	VPERM2I128  $0x20, Y2, Y9, Y3
-	VPERM2I128  $0x31, Y2, Y9, Y2
-	VPMINSD     Y2, Y3, Y9
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLDQ  Y2, Y9, Y3
-	VPUNPCKHDQ  Y2, Y9, Y2
-	VPMINSD     Y2, Y3, Y9
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLDQ  Y2, Y9, Y3
-	VPUNPCKHDQ  Y2, Y9, Y2
-	VMOVDQU     64(BX), Y9
-	VPMINSD     Y10, Y9, Y13
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y12, 128(BX)
-	VPUNPCKLDQ  Y9, Y13, Y10
-	VPUNPCKHDQ  Y9, Y13, Y9
-	VPMINSD     Y9, Y10, Y12
-	VPMAXSD     Y9, Y10, Y9
-	VPERM2I128  $0x20, Y9, Y12, Y10
-	VPERM2I128  $0x31, Y9, Y12, Y9
-	VPMINSD     Y9, Y10, Y12
-	VPMAXSD     Y9, Y10, Y9
-	VPUNPCKLDQ  Y9, Y12, Y10
-	VPUNPCKHDQ  Y9, Y12, Y9
-	VPMINSD     Y9, Y10, Y12
-	VPMAXSD     Y9, Y10, Y9
-	VPUNPCKLDQ  Y9, Y12, Y10
-	VPUNPCKHDQ  Y9, Y12, Y9
-	VMOVDQU     256(BX), Y12
-	VPMINSD     Y7, Y12, Y13
-	VPMAXSD     Y7, Y12, Y7
-	VMOVDQU     Y0, 416(BX)
-	VPUNPCKLDQ  Y7, Y13, Y0
-	VPUNPCKHDQ  Y7, Y13, Y7
-	VPMINSD     Y7, Y0, Y12
-	VPMAXSD     Y7, Y0, Y0
-	VPERM2I128  $0x20, Y0, Y12, Y7
-	VPERM2I128  $0x31, Y0, Y12, Y0
-	VPMINSD     Y0, Y7, Y12
-	VPMAXSD     Y0, Y7, Y0
-	VPUNPCKLDQ  Y0, Y12, Y7
-	VPUNPCKHDQ  Y0, Y12, Y0
-	VPMINSD     Y0, Y7, Y12
-	VPMAXSD     Y0, Y7, Y0
-	VPUNPCKLDQ  Y0, Y12, Y7
-	VPUNPCKHDQ  Y0, Y12, Y0
-	VMOVDQU     96(BX), Y12
-	VPMINSD     Y8, Y12, Y13
-	VPMAXSD     Y8, Y12, Y8
-	VMOVDQU     Y5, 480(BX)
-	VPUNPCKLDQ  Y8, Y13, Y5
-	VPUNPCKHDQ  Y8, Y13, Y8
-	VPMINSD     Y8, Y5, Y12
-	VPMAXSD     Y8, Y5, Y5
-	VPERM2I128  $0x20, Y5, Y12, Y8
-	VPERM2I128  $0x31, Y5, Y12, Y5
-	VPMINSD     Y5, Y8, Y12
-	VPMAXSD     Y5, Y8, Y5
-	VPUNPCKLDQ  Y5, Y12, Y8
-	VPUNPCKHDQ  Y5, Y12, Y5
-	VPMINSD     Y5, Y8, Y12
-	VPMAXSD     Y5, Y8, Y5
-	VPUNPCKLDQ  Y5, Y12, Y8
-	VPUNPCKHDQ  Y5, Y12, Y5
-	VMOVDQU     448(BX), Y12
-	VMOVDQU     480(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y11, 32(BX)
-	VMOVDQU     Y1, 352(BX)
-	VPUNPCKLDQ  Y12, Y14, Y1
-	VPUNPCKHDQ  Y12, Y14, Y11
-	VPMINSD     Y11, Y1, Y12
-	VPMAXSD     Y11, Y1, Y1
-	VPERM2I128  $0x20, Y1, Y12, Y11
-	VPERM2I128  $0x31, Y1, Y12, Y1
-	VPMINSD     Y1, Y11, Y12
-	VPMAXSD     Y1, Y11, Y1
-	VPUNPCKLDQ  Y1, Y12, Y11
-	VPUNPCKHDQ  Y1, Y12, Y1
-	VPMINSD     Y1, Y11, Y12
-	VPMAXSD     Y1, Y11, Y1
-	VPUNPCKLDQ  Y1, Y12, Y11
-	VPUNPCKHDQ  Y1, Y12, Y1
-	VMOVDQU     128(BX), Y12
-	VMOVDQU     32(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y4, 288(BX)
-	VPUNPCKLDQ  Y12, Y14, Y4
-	VPUNPCKHDQ  Y12, Y14, Y6
-	VPMINSD     Y6, Y4, Y12
-	VPMAXSD     Y6, Y4, Y4
-	VPERM2I128  $0x20, Y4, Y12, Y6
-	VPERM2I128  $0x31, Y4, Y12, Y4
-	VPMINSD     Y4, Y6, Y12
-	VPMAXSD     Y4, Y6, Y4
-	VPUNPCKLDQ  Y4, Y12, Y6
-	VPUNPCKHDQ  Y4, Y12, Y4
-	VPMINSD     Y4, Y6, Y12
-	VPMAXSD     Y4, Y6, Y4
-	VPUNPCKLDQ  Y4, Y12, Y6
-	VPUNPCKHDQ  Y4, Y12, Y4
-	VMOVDQU     416(BX), Y12
-	VMOVDQU     352(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y3, 192(BX)
-	VMOVDQU     Y2, 224(BX)
-	VPUNPCKLDQ  Y12, Y14, Y2
-	VPUNPCKHDQ  Y12, Y14, Y3
-	VPMINSD     Y3, Y2, Y12
-	VPMAXSD     Y3, Y2, Y2
-	VPERM2I128  $0x20, Y2, Y12, Y3
-	VPERM2I128  $0x31, Y2, Y12, Y2
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLDQ  Y2, Y12, Y3
-	VPUNPCKHDQ  Y2, Y12, Y2
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLDQ  Y2, Y12, Y3
-	VPUNPCKHDQ  Y2, Y12, Y2
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U32<>+0(SB), DX
-	MOVL        $0x000001e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y2
-	VMOVDQU     32(DX)(SI*1), Y12
-	VPERMD      Y2, Y12, Y2
-	VMOVDQU     Y2, (CX)(SI*1)
-	MOVL        $0x000001c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y2
-	VMOVDQU     64(DX)(SI*1), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVDQU     Y2, (CX)(SI*1)
-	MOVL        $0x000001a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y2
-	VMOVDQU     96(DX)(SI*1), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVDQU     Y2, (CX)(SI*1)
-	MOVL        $0x00000180, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y6, Y2
-	VMOVDQU     128(DX)(SI*1), Y3
-	VPERMD      Y2, Y3, Y2
-	VMOVDQU     Y2, (CX)(SI*1)
-	MOVL        $0x00000160, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     160(DX)(SI*1), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000140, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y11, Y1
-	VMOVDQU     192(DX)(SI*1), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000120, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y1
-	VMOVDQU     224(DX)(SI*1), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000100, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y1
-	VMOVDQU     256(DX)(SI*1), Y2
-	VPERMD      Y1, Y2, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	VMOVDQU     (BX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, (CX)
-	VMOVDQU     288(BX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 32(CX)
-	VMOVDQU     192(BX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 64(CX)
-	VMOVDQU     224(BX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 96(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y10, Y1
-	VMOVDQU     Y1, 128(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y1
-	VMOVDQU     Y1, 160(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y1
-	VMOVDQU     Y1, 192(CX)
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 224(CX)
+TEXT ·sort128AVX2U32(SB), $544-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U32<>+0(SB), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y4
+	VPXOR        Y0, Y4, Y4
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMINSD      Y4, Y2, Y5
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y2, Y1, Y5
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y3, Y5, Y2
+	VPMAXSD      Y3, Y5, Y3
+	VMOVDQU      128(CX), Y5
+	VPXOR        Y0, Y5, Y5
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      160(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPMINSD      Y6, Y5, Y7
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      192(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VMOVDQU      224(CX), Y8
+	VPXOR        Y0, Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y6, Y9
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y9, Y7, Y8
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y6, Y5, Y9
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y7, Y9, Y6
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y8, Y4, Y9
+	VPMAXSD      Y8, Y4, Y4
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y4, Y8, Y7
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y6, Y2, Y8
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y5, Y1, Y6
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y7, Y8, Y6
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y3, Y2, Y5
+	VPMAXSD      Y3, Y2, Y2
+	MOVL         $0x00000100, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         256(DX)(SI*1), Y3, Y3
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	MOVL         $0x00000120, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         224(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPMINSD      Y10, Y3, Y11
+	VPMAXSD      Y10, Y3, Y3
+	MOVL         $0x00000140, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         192(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	MOVL         $0x00000160, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         160(DX)(SI*1), Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPMINSD      Y12, Y10, Y13
+	VPMAXSD      Y12, Y10, Y10
+	VMOVDQU      Y9, (BX)
+	VPMINSD      Y13, Y11, Y9
+	VPMAXSD      Y13, Y11, Y11
+	VPMINSD      Y10, Y3, Y12
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      Y11, Y12, Y10
+	VPMAXSD      Y11, Y12, Y11
+	MOVL         $0x00000180, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         128(DX)(SI*1), Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	MOVL         $0x000001a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         96(DX)(SI*1), Y13, Y13
+	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y6, 64(BX)
+	MOVL         $0x000001c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         64(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x000001e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         32(DX)(SI*1), Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPMINSD      Y6, Y1, Y13
+	VPMAXSD      Y6, Y1, Y1
+	VMOVDQU      Y7, 96(BX)
+	VMOVDQU      Y8, 128(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y7
+	VPMINSD      Y1, Y12, Y8
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y7, Y8, Y12
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y6, Y9, Y8
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y7, Y11, Y9
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y6, Y9, Y11
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y12, Y10, Y9
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y10, Y12, Y3
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y6, Y3, Y11
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y7, Y10, Y6
+	VPMAXSD      Y7, Y10, Y7
+	VMOVDQU      (BX), Y10
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y4, 160(BX)
+	VMOVDQU      160(BX), Y4
+	VPMINSD      Y3, Y4, Y10
+	VPMAXSD      Y3, Y4, Y3
+	VMOVDQU      Y5, 192(BX)
+	VPMINSD      Y8, Y10, Y4
+	VPMAXSD      Y8, Y10, Y5
+	VMOVDQU      96(BX), Y8
+	VPMINSD      Y9, Y8, Y10
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      224(BX), Y2
+	VPMINSD      Y7, Y2, Y9
+	VPMAXSD      Y7, Y2, Y2
+	VMOVDQU      Y1, 256(BX)
+	VPMINSD      Y8, Y9, Y1
+	VPMAXSD      Y8, Y9, Y7
+	VPMINSD      Y4, Y10, Y8
+	VPMAXSD      Y4, Y10, Y4
+	VPMINSD      Y5, Y1, Y9
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y3, Y7, Y5
+	VPMAXSD      Y3, Y7, Y3
+	VMOVDQU      64(BX), Y7
+	VPMINSD      Y12, Y7, Y10
+	VPMAXSD      Y12, Y7, Y7
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      192(BX), Y11
+	VPMINSD      Y6, Y11, Y12
+	VPMAXSD      Y6, Y11, Y6
+	VMOVDQU      Y13, (BX)
+	VPMINSD      Y7, Y12, Y11
+	VPMAXSD      Y7, Y12, Y7
+	VMOVDQU      128(BX), Y12
+	VMOVDQU      288(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      32(BX), Y2
+	VMOVDQU      256(BX), Y8
+	VPMINSD      Y8, Y2, Y13
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y4, 160(BX)
+	VMOVDQU      Y9, 224(BX)
+	VPMINSD      Y12, Y13, Y4
+	VPMAXSD      Y12, Y13, Y8
+	VPMINSD      Y11, Y14, Y9
+	VPMAXSD      Y11, Y14, Y11
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y6, Y8, Y7
+	VPMAXSD      Y6, Y8, Y6
+	VMOVDQU      96(BX), Y8
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y1, 352(BX)
+	VMOVDQU      160(BX), Y1
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      Y5, 384(BX)
+	VMOVDQU      224(BX), Y5
+	VPMINSD      Y5, Y11, Y9
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      352(BX), Y3
+	VPMINSD      Y3, Y12, Y11
+	VPMAXSD      Y3, Y12, Y3
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      384(BX), Y2
+	VPMINSD      Y2, Y4, Y12
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      416(BX), Y7
+	VPMINSD      Y7, Y4, Y14
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y6, 448(BX)
+	VMOVDQU      Y13, 64(BX)
+	VMOVDQU      448(BX), Y6
+	VMOVDQU      320(BX), Y7
+	VPMINSD      Y7, Y6, Y13
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      Y10, 128(BX)
+	VMOVDQU      (BX), Y7
+	VMOVDQU      64(BX), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y10
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VMOVDQU      Y1, 160(BX)
+	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      96(BX), Y1
+	VMOVDQU      128(BX), Y8
+	VSHUFPS      $0x88, Y8, Y1, Y9
+	VSHUFPS      $0xdd, Y8, Y1, Y1
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      Y11, 32(BX)
+	VMOVDQU      160(BX), Y5
+	VMOVDQU      192(BX), Y8
+	VSHUFPS      $0x88, Y8, Y5, Y11
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y12, 480(BX)
+	VMOVDQU      224(BX), Y3
+	VMOVDQU      32(BX), Y8
+	VSHUFPS      $0x88, Y8, Y3, Y12
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y14, 288(BX)
+	VMOVDQU      352(BX), Y2
+	VMOVDQU      480(BX), Y8
+	VSHUFPS      $0x88, Y8, Y2, Y14
+	VSHUFPS      $0xdd, Y8, Y2, Y2
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y13, 448(BX)
+	VMOVDQU      384(BX), Y4
+	VMOVDQU      288(BX), Y8
+	VSHUFPS      $0x88, Y8, Y4, Y13
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y10, (BX)
+	VMOVDQU      416(BX), Y6
+	VMOVDQU      448(BX), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y10
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VMOVDQU      Y7, 64(BX)
+	VMOVDQU      Y9, 96(BX)
+	VMOVDQU      320(BX), Y7
+	VMOVDQU      256(BX), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y9
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VMOVDQU      Y1, 128(BX)
+	VMOVDQU      Y11, 160(BX)
+	VMOVDQU      (BX), Y1
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y1, Y8
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      160(BX), Y5
+	VPSHUFD      $0x4e, Y4, Y4
+	VPMINSD      Y4, Y5, Y7
+	VPMAXSD      Y4, Y5, Y4
+	VMOVDQU      Y12, 224(BX)
+	VPSHUFD      $0x4e, Y3, Y3
+	VPMINSD      Y3, Y14, Y5
+	VPMAXSD      Y3, Y14, Y3
+	VMOVDQU      128(BX), Y11
+	VPSHUFD      $0x4e, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VMOVDQU      Y2, 480(BX)
+	VPMINSD      Y5, Y8, Y2
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y3, Y1, Y8
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y12, Y7, Y3
+	VPMAXSD      Y12, Y7, Y7
+	VPMINSD      Y10, Y4, Y11
+	VPMAXSD      Y10, Y4, Y4
+	VPMINSD      Y3, Y2, Y10
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y11, Y8, Y3
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y7, Y5, Y11
+	VPMAXSD      Y7, Y5, Y5
+	VPMINSD      Y4, Y1, Y7
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      96(BX), Y4
+	VPSHUFD      $0x4e, Y6, Y6
+	VPMINSD      Y6, Y4, Y12
+	VPMAXSD      Y6, Y4, Y4
+	VMOVDQU      Y13, 384(BX)
+	VMOVDQU      224(BX), Y6
+	VMOVDQU      480(BX), Y13
+	VPSHUFD      $0x4e, Y13, Y13
+	VPMINSD      Y13, Y6, Y14
+	VPMAXSD      Y13, Y6, Y6
+	VMOVDQU      Y9, 320(BX)
+	VMOVDQU      Y10, (BX)
+	VMOVDQU      384(BX), Y9
+	VMOVDQU      192(BX), Y10
+	VPSHUFD      $0x4e, Y10, Y10
+	VPMINSD      Y10, Y9, Y13
+	VPMAXSD      Y10, Y9, Y9
+	VMOVDQU      Y2, 160(BX)
+	VMOVDQU      Y3, 256(BX)
+	VMOVDQU      320(BX), Y2
+	VMOVDQU      64(BX), Y3
+	VPSHUFD      $0x4e, Y3, Y3
+	VPMINSD      Y3, Y2, Y10
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      Y8, 288(BX)
+	VMOVDQU      Y11, 352(BX)
+	VPMINSD      Y13, Y12, Y3
+	VPMAXSD      Y13, Y12, Y8
+	VPMINSD      Y9, Y4, Y11
+	VPMAXSD      Y9, Y4, Y4
+	VPMINSD      Y10, Y14, Y9
+	VPMAXSD      Y10, Y14, Y10
+	VPMINSD      Y2, Y6, Y12
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y9, Y3, Y6
+	VPMAXSD      Y9, Y3, Y3
+	VPMINSD      Y12, Y11, Y9
+	VPMAXSD      Y12, Y11, Y11
+	VPMINSD      Y10, Y8, Y12
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y2, Y4, Y10
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      (BX), Y4
+	VPMINSD      Y6, Y4, Y13
+	VPMAXSD      Y6, Y4, Y4
+	VMOVDQU      Y5, 416(BX)
+	VPUNPCKLQDQ  Y4, Y13, Y5
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPMINSD      Y4, Y5, Y6
+	VPMAXSD      Y4, Y5, Y4
+	VSHUFPS      $0x88, Y4, Y6, Y5
+	VSHUFPS      $0xdd, Y4, Y6, Y4
+	VMOVDQU      256(BX), Y6
+	VPMINSD      Y9, Y6, Y13
+	VPMAXSD      Y9, Y6, Y6
+	VMOVDQU      Y7, 32(BX)
+	VPUNPCKLQDQ  Y6, Y13, Y7
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPMINSD      Y6, Y7, Y9
+	VPMAXSD      Y6, Y7, Y6
+	VSHUFPS      $0x88, Y6, Y9, Y7
+	VSHUFPS      $0xdd, Y6, Y9, Y6
+	VMOVDQU      160(BX), Y9
+	VPMINSD      Y3, Y9, Y13
+	VPMAXSD      Y3, Y9, Y3
+	VMOVDQU      Y1, 128(BX)
+	VPUNPCKLQDQ  Y3, Y13, Y1
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPMINSD      Y3, Y1, Y9
+	VPMAXSD      Y3, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y9, Y3
+	VSHUFPS      $0xdd, Y1, Y9, Y1
+	VMOVDQU      288(BX), Y9
+	VPMINSD      Y11, Y9, Y13
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y12, 384(BX)
+	VPUNPCKLQDQ  Y9, Y13, Y11
+	VPUNPCKHQDQ  Y9, Y13, Y9
+	VPMINSD      Y9, Y11, Y12
+	VPMAXSD      Y9, Y11, Y9
+	VSHUFPS      $0x88, Y9, Y12, Y11
+	VSHUFPS      $0xdd, Y9, Y12, Y9
+	VMOVDQU      352(BX), Y12
+	VMOVDQU      384(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y8, 320(BX)
+	VMOVDQU      Y10, 192(BX)
+	VPUNPCKLQDQ  Y12, Y14, Y8
+	VPUNPCKHQDQ  Y12, Y14, Y10
+	VPMINSD      Y10, Y8, Y12
+	VPMAXSD      Y10, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y12, Y10
+	VSHUFPS      $0xdd, Y8, Y12, Y8
+	VMOVDQU      32(BX), Y12
+	VMOVDQU      192(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y2, 64(BX)
+	VMOVDQU      Y5, (BX)
+	VPUNPCKLQDQ  Y12, Y14, Y2
+	VPUNPCKHQDQ  Y12, Y14, Y5
+	VPMINSD      Y5, Y2, Y12
+	VPMAXSD      Y5, Y2, Y2
+	VSHUFPS      $0x88, Y2, Y12, Y5
+	VSHUFPS      $0xdd, Y2, Y12, Y2
+	VMOVDQU      416(BX), Y12
+	VMOVDQU      320(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      Y7, 256(BX)
+	VPUNPCKLQDQ  Y12, Y14, Y4
+	VPUNPCKHQDQ  Y12, Y14, Y7
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y12, Y7
+	VSHUFPS      $0xdd, Y4, Y12, Y4
+	VMOVDQU      128(BX), Y12
+	VMOVDQU      64(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y6, 448(BX)
+	VMOVDQU      Y3, 160(BX)
+	VPUNPCKLQDQ  Y12, Y14, Y3
+	VPUNPCKHQDQ  Y12, Y14, Y6
+	VPMINSD      Y6, Y3, Y12
+	VPMAXSD      Y6, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y12, Y6
+	VSHUFPS      $0xdd, Y3, Y12, Y3
+	VMOVDQU      (BX), Y12
+	VPSHUFD      $0x1b, Y3, Y3
+	VPMINSD      Y3, Y12, Y13
+	VPMAXSD      Y3, Y12, Y3
+	VMOVDQU      Y1, 224(BX)
+	VMOVDQU      256(BX), Y1
+	VPSHUFD      $0x1b, Y4, Y4
+	VPMINSD      Y4, Y1, Y12
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y11, 288(BX)
+	VPSHUFD      $0x1b, Y9, Y4
+	VPMINSD      Y4, Y10, Y9
+	VPMAXSD      Y4, Y10, Y4
+	VMOVDQU      224(BX), Y10
+	VPSHUFD      $0x1b, Y10, Y10
+	VPMINSD      Y10, Y5, Y11
+	VPMAXSD      Y10, Y5, Y5
+	VMOVDQU      Y8, 384(BX)
+	VPMINSD      Y12, Y13, Y8
+	VPMAXSD      Y12, Y13, Y10
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y11, Y9, Y3
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y5, Y4, Y11
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y3, Y8, Y5
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y9, Y10, Y8
+	VPMAXSD      Y9, Y10, Y9
+	VPMINSD      Y11, Y12, Y10
+	VPMAXSD      Y11, Y12, Y11
+	VPMINSD      Y4, Y1, Y12
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      160(BX), Y4
+	VPSHUFD      $0x1b, Y2, Y2
+	VPMINSD      Y2, Y4, Y13
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      Y7, 416(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      384(BX), Y7
+	VPSHUFD      $0x1b, Y7, Y7
+	VPMINSD      Y7, Y4, Y14
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y6, 128(BX)
+	VMOVDQU      Y5, (BX)
+	VMOVDQU      416(BX), Y5
+	VMOVDQU      448(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y5, Y7
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y8, 256(BX)
+	VMOVDQU      128(BX), Y3
+	VMOVDQU      96(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y3, Y8
+	VPMAXSD      Y6, Y3, Y3
+	VMOVDQU      Y9, 32(BX)
+	VMOVDQU      Y10, 64(BX)
+	VPMINSD      Y14, Y13, Y6
+	VPMAXSD      Y14, Y13, Y9
+	VPMINSD      Y4, Y2, Y10
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y8, Y7, Y4
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y3, Y5, Y8
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y4, Y6, Y5
+	VPMAXSD      Y4, Y6, Y4
+	VPMINSD      Y7, Y9, Y6
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y8, Y10, Y9
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y3, Y2, Y10
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VPMINSD      Y5, Y3, Y13
+	VPMAXSD      Y5, Y3, Y3
+	VMOVDQU      Y11, 480(BX)
+	VMOVDQU      352(BX), Y5
+	VPMINSD      Y4, Y5, Y11
+	VPMAXSD      Y4, Y5, Y4
+	VMOVDQU      Y12, 320(BX)
+	VPUNPCKLQDQ  Y3, Y13, Y5
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y4, Y11, Y12
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VSHUFPS      $0x88, Y12, Y5, Y11
+	VSHUFPS      $0xdd, Y12, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y12
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPMINSD      Y5, Y11, Y4
+	VPMAXSD      Y5, Y11, Y5
+	VPMINSD      Y3, Y12, Y11
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y11, Y4, Y12
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      Y3, Y5, Y11
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y12, Y5
+	VPUNPCKHDQ   Y4, Y12, Y4
+	VPUNPCKLDQ   Y3, Y11, Y12
+	VPUNPCKHDQ   Y3, Y11, Y3
+	VPERM2I128   $0x20, Y12, Y5, Y11
+	VPERM2I128   $0x31, Y12, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y12
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      256(BX), Y4
+	VPMINSD      Y6, Y4, Y13
+	VPMAXSD      Y6, Y4, Y4
+	VMOVDQU      Y1, 224(BX)
+	VMOVDQU      32(BX), Y1
+	VPMINSD      Y7, Y1, Y6
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y9, 192(BX)
+	VPUNPCKLQDQ  Y4, Y13, Y7
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPUNPCKLQDQ  Y1, Y6, Y9
+	VPUNPCKHQDQ  Y1, Y6, Y1
+	VSHUFPS      $0x88, Y9, Y7, Y6
+	VSHUFPS      $0xdd, Y9, Y7, Y7
+	VSHUFPS      $0x88, Y1, Y4, Y9
+	VSHUFPS      $0xdd, Y1, Y4, Y1
+	VPMINSD      Y7, Y6, Y4
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y1, Y9, Y7
+	VPMAXSD      Y1, Y9, Y1
+	VPMINSD      Y7, Y4, Y9
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y1, Y6, Y7
+	VPMAXSD      Y1, Y6, Y1
+	VPUNPCKLDQ   Y4, Y9, Y6
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y1, Y7, Y9
+	VPUNPCKHDQ   Y1, Y7, Y1
+	VPERM2I128   $0x20, Y9, Y6, Y7
+	VPERM2I128   $0x31, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y1, Y4, Y9
+	VPERM2I128   $0x31, Y1, Y4, Y1
+	VMOVDQU      64(BX), Y4
+	VMOVDQU      192(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y8, 448(BX)
+	VMOVDQU      Y10, 384(BX)
+	VMOVDQU      480(BX), Y8
+	VMOVDQU      448(BX), Y10
+	VPMINSD      Y10, Y8, Y13
+	VPMAXSD      Y10, Y8, Y8
+	VMOVDQU      Y2, 96(BX)
+	VMOVDQU      Y11, (BX)
+	VPUNPCKLQDQ  Y4, Y14, Y2
+	VPUNPCKHQDQ  Y4, Y14, Y4
+	VPUNPCKLQDQ  Y8, Y13, Y10
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VSHUFPS      $0x88, Y10, Y2, Y11
+	VSHUFPS      $0xdd, Y10, Y2, Y2
+	VSHUFPS      $0x88, Y8, Y4, Y10
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VPMINSD      Y2, Y11, Y8
+	VPMAXSD      Y2, Y11, Y2
+	VPMINSD      Y4, Y10, Y11
+	VPMAXSD      Y4, Y10, Y4
+	VPMINSD      Y11, Y8, Y10
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y4, Y2, Y11
+	VPMAXSD      Y4, Y2, Y2
+	VPUNPCKLDQ   Y8, Y10, Y4
+	VPUNPCKHDQ   Y8, Y10, Y8
+	VPUNPCKLDQ   Y2, Y11, Y10
+	VPUNPCKHDQ   Y2, Y11, Y2
+	VPERM2I128   $0x20, Y10, Y4, Y11
+	VPERM2I128   $0x31, Y10, Y4, Y4
+	VPERM2I128   $0x20, Y2, Y8, Y10
+	VPERM2I128   $0x31, Y2, Y8, Y2
+	VMOVDQU      320(BX), Y8
+	VMOVDQU      384(BX), Y13
+	VPMINSD      Y13, Y8, Y14
+	VPMAXSD      Y13, Y8, Y8
+	VMOVDQU      Y5, 352(BX)
+	VMOVDQU      Y12, 160(BX)
+	VMOVDQU      224(BX), Y5
+	VMOVDQU      96(BX), Y12
+	VPMINSD      Y12, Y5, Y13
+	VPMAXSD      Y12, Y5, Y5
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      Y7, 256(BX)
+	VPUNPCKLQDQ  Y8, Y14, Y3
+	VPUNPCKHQDQ  Y8, Y14, Y7
+	VPUNPCKLQDQ  Y5, Y13, Y8
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VSHUFPS      $0x88, Y8, Y3, Y12
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VSHUFPS      $0x88, Y5, Y7, Y8
+	VSHUFPS      $0xdd, Y5, Y7, Y5
+	VPMINSD      Y3, Y12, Y7
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y5, Y8, Y12
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y12, Y7, Y8
+	VPMAXSD      Y12, Y7, Y7
+	VPMINSD      Y5, Y3, Y12
+	VPMAXSD      Y5, Y3, Y3
+	VPUNPCKLDQ   Y7, Y8, Y5
+	VPUNPCKHDQ   Y7, Y8, Y7
+	VPUNPCKLDQ   Y3, Y12, Y8
+	VPUNPCKHDQ   Y3, Y12, Y3
+	VPERM2I128   $0x20, Y8, Y5, Y12
+	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y7, Y8
+	VPERM2I128   $0x31, Y3, Y7, Y3
+	VMOVDQU      (BX), Y7
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y3, Y13, Y3
+	VPMINSD      Y3, Y7, Y13
+	VPMAXSD      Y3, Y7, Y3
+	VMOVDQU      Y6, 32(BX)
+	VMOVDQU      256(BX), Y6
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y2, Y7, Y2
+	VPMINSD      Y2, Y6, Y7
+	VPMAXSD      Y2, Y6, Y2
+	VMOVDQU      Y9, 288(BX)
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD       Y1, Y6, Y1
+	VPMINSD      Y1, Y11, Y6
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      416(BX), Y9
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD       Y9, Y11, Y9
+	VPMINSD      Y9, Y12, Y11
+	VPMAXSD      Y9, Y12, Y9
+	VMOVDQU      Y4, 480(BX)
+	VPMINSD      Y6, Y13, Y4
+	VPMAXSD      Y6, Y13, Y6
+	VPMINSD      Y11, Y7, Y12
+	VPMAXSD      Y11, Y7, Y7
+	VPMINSD      Y1, Y3, Y11
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y9, Y2, Y3
+	VPMAXSD      Y9, Y2, Y2
+	VPMINSD      Y12, Y4, Y9
+	VPMAXSD      Y12, Y4, Y4
+	VPMINSD      Y7, Y6, Y12
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y3, Y11, Y7
+	VPMAXSD      Y3, Y11, Y3
+	VPMINSD      Y2, Y1, Y11
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      160(BX), Y2
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y5, Y13, Y5
+	VPMINSD      Y5, Y2, Y13
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      Y10, 192(BX)
+	VMOVDQU      288(BX), Y5
+	VMOVDQU      480(BX), Y10
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
+	VPERMD       Y10, Y14, Y10
+	VPMINSD      Y10, Y5, Y14
+	VPMAXSD      Y10, Y5, Y5
+	VMOVDQU      Y8, 384(BX)
+	VMOVDQU      Y9, (BX)
+	VMOVDQU      192(BX), Y8
+	VMOVDQU      32(BX), Y9
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPMINSD      Y9, Y8, Y10
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y4, 256(BX)
+	VMOVDQU      Y12, 64(BX)
+	VMOVDQU      384(BX), Y4
+	VMOVDQU      352(BX), Y9
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD       Y9, Y12, Y9
+	VPMINSD      Y9, Y4, Y12
+	VPMAXSD      Y9, Y4, Y4
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y7, 96(BX)
+	VPMINSD      Y10, Y13, Y6
+	VPMAXSD      Y10, Y13, Y7
+	VPMINSD      Y12, Y14, Y9
+	VPMAXSD      Y12, Y14, Y10
+	VPMINSD      Y8, Y2, Y12
+	VPMAXSD      Y8, Y2, Y2
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y9, Y6, Y5
+	VPMAXSD      Y9, Y6, Y6
+	VPMINSD      Y10, Y7, Y9
+	VPMAXSD      Y10, Y7, Y7
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y4, Y2, Y12
+	VPMAXSD      Y4, Y2, Y2
+	VMOVDQU      (BX), Y4
+	VPMINSD      Y5, Y4, Y13
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      Y3, 448(BX)
+	VPUNPCKLDQ   Y4, Y13, Y3
+	VPUNPCKHDQ   Y4, Y13, Y4
+	VPMINSD      Y4, Y3, Y5
+	VPMAXSD      Y4, Y3, Y3
+	VPERM2I128   $0x20, Y3, Y5, Y4
+	VPERM2I128   $0x31, Y3, Y5, Y3
+	VPMINSD      Y3, Y4, Y5
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLDQ   Y3, Y5, Y4
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPMINSD      Y3, Y4, Y5
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLDQ   Y3, Y5, Y4
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VMOVDQU      256(BX), Y5
+	VPMINSD      Y6, Y5, Y13
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      Y11, 128(BX)
+	VPUNPCKLDQ   Y5, Y13, Y6
+	VPUNPCKHDQ   Y5, Y13, Y5
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VPERM2I128   $0x20, Y5, Y11, Y6
+	VPERM2I128   $0x31, Y5, Y11, Y5
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VPUNPCKLDQ   Y5, Y11, Y6
+	VPUNPCKHDQ   Y5, Y11, Y5
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VPUNPCKLDQ   Y5, Y11, Y6
+	VPUNPCKHDQ   Y5, Y11, Y5
+	VMOVDQU      64(BX), Y11
+	VPMINSD      Y9, Y11, Y13
+	VPMAXSD      Y9, Y11, Y9
+	VMOVDQU      Y1, 416(BX)
+	VPUNPCKLDQ   Y9, Y13, Y1
+	VPUNPCKHDQ   Y9, Y13, Y9
+	VPMINSD      Y9, Y1, Y11
+	VPMAXSD      Y9, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y11, Y9
+	VPERM2I128   $0x31, Y1, Y11, Y1
+	VPMINSD      Y1, Y9, Y11
+	VPMAXSD      Y1, Y9, Y1
+	VPUNPCKLDQ   Y1, Y11, Y9
+	VPUNPCKHDQ   Y1, Y11, Y1
+	VPMINSD      Y1, Y9, Y11
+	VPMAXSD      Y1, Y9, Y1
+	VPUNPCKLDQ   Y1, Y11, Y9
+	VPUNPCKHDQ   Y1, Y11, Y1
+	VMOVDQU      320(BX), Y11
+	VPMINSD      Y7, Y11, Y13
+	VPMAXSD      Y7, Y11, Y7
+	VMOVDQU      Y10, 224(BX)
+	VPUNPCKLDQ   Y7, Y13, Y10
+	VPUNPCKHDQ   Y7, Y13, Y7
+	VPMINSD      Y7, Y10, Y11
+	VPMAXSD      Y7, Y10, Y7
+	VPERM2I128   $0x20, Y7, Y11, Y10
+	VPERM2I128   $0x31, Y7, Y11, Y7
+	VPMINSD      Y7, Y10, Y11
+	VPMAXSD      Y7, Y10, Y7
+	VPUNPCKLDQ   Y7, Y11, Y10
+	VPUNPCKHDQ   Y7, Y11, Y7
+	VPMINSD      Y7, Y10, Y11
+	VPMAXSD      Y7, Y10, Y7
+	VPUNPCKLDQ   Y7, Y11, Y10
+	VPUNPCKHDQ   Y7, Y11, Y7
+	VMOVDQU      96(BX), Y11
+	VMOVDQU      224(BX), Y13
+	VPMINSD      Y13, Y11, Y14
+	VPMAXSD      Y13, Y11, Y11
+	VMOVDQU      Y8, 480(BX)
+	VMOVDQU      Y12, 32(BX)
+	VPUNPCKLDQ   Y11, Y14, Y8
+	VPUNPCKHDQ   Y11, Y14, Y11
+	VPMINSD      Y11, Y8, Y12
+	VPMAXSD      Y11, Y8, Y8
+	VPERM2I128   $0x20, Y8, Y12, Y11
+	VPERM2I128   $0x31, Y8, Y12, Y8
+	VPMINSD      Y8, Y11, Y12
+	VPMAXSD      Y8, Y11, Y8
+	VPUNPCKLDQ   Y8, Y12, Y11
+	VPUNPCKHDQ   Y8, Y12, Y8
+	VPMINSD      Y8, Y11, Y12
+	VPMAXSD      Y8, Y11, Y8
+	VPUNPCKLDQ   Y8, Y12, Y11
+	VPUNPCKHDQ   Y8, Y12, Y8
+	VMOVDQU      448(BX), Y12
+	VMOVDQU      480(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y2, 352(BX)
+	VMOVDQU      Y4, (BX)
+	VPUNPCKLDQ   Y12, Y14, Y2
+	VPUNPCKHDQ   Y12, Y14, Y4
+	VPMINSD      Y4, Y2, Y12
+	VPMAXSD      Y4, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y12, Y4
+	VPERM2I128   $0x31, Y2, Y12, Y2
+	VPMINSD      Y2, Y4, Y12
+	VPMAXSD      Y2, Y4, Y2
+	VPUNPCKLDQ   Y2, Y12, Y4
+	VPUNPCKHDQ   Y2, Y12, Y2
+	VPMINSD      Y2, Y4, Y12
+	VPMAXSD      Y2, Y4, Y2
+	VPUNPCKLDQ   Y2, Y12, Y4
+	VPUNPCKHDQ   Y2, Y12, Y2
+	VMOVDQU      128(BX), Y12
+	VMOVDQU      32(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y3, 160(BX)
+	VMOVDQU      Y6, 256(BX)
+	VPUNPCKLDQ   Y12, Y14, Y3
+	VPUNPCKHDQ   Y12, Y14, Y6
+	VPMINSD      Y6, Y3, Y12
+	VPMAXSD      Y6, Y3, Y3
+	VPERM2I128   $0x20, Y3, Y12, Y6
+	VPERM2I128   $0x31, Y3, Y12, Y3
+	VPMINSD      Y3, Y6, Y12
+	VPMAXSD      Y3, Y6, Y3
+	VPUNPCKLDQ   Y3, Y12, Y6
+	VPUNPCKHDQ   Y3, Y12, Y3
+	VPMINSD      Y3, Y6, Y12
+	VPMAXSD      Y3, Y6, Y3
+	VPUNPCKLDQ   Y3, Y12, Y6
+	VPUNPCKHDQ   Y3, Y12, Y3
+	VMOVDQU      416(BX), Y12
+	VMOVDQU      352(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y5, 288(BX)
+	VMOVDQU      Y9, 64(BX)
+	VPUNPCKLDQ   Y12, Y14, Y5
+	VPUNPCKHDQ   Y12, Y14, Y9
+	VPMINSD      Y9, Y5, Y12
+	VPMAXSD      Y9, Y5, Y5
+	VPERM2I128   $0x20, Y5, Y12, Y9
+	VPERM2I128   $0x31, Y5, Y12, Y5
+	VPMINSD      Y5, Y9, Y12
+	VPMAXSD      Y5, Y9, Y5
+	VPUNPCKLDQ   Y5, Y12, Y9
+	VPUNPCKHDQ   Y5, Y12, Y5
+	VPMINSD      Y5, Y9, Y12
+	VPMAXSD      Y5, Y9, Y5
+	VPUNPCKLDQ   Y5, Y12, Y9
+	VPUNPCKHDQ   Y5, Y12, Y5
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U32<>+0(SB), DX
+	MOVL         $0x000001e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	VPXOR        Y0, Y5, Y5
+	VMOVDQU      32(DX)(SI*1), Y12
+	VPERMD       Y5, Y12, Y5
+	VMOVDQU      Y5, (CX)(SI*1)
+	MOVL         $0x000001c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y5
+	VPXOR        Y0, Y5, Y5
+	VMOVDQU      64(DX)(SI*1), Y9
+	VPERMD       Y5, Y9, Y5
+	VMOVDQU      Y5, (CX)(SI*1)
+	MOVL         $0x000001a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	VPXOR        Y0, Y3, Y3
+	VMOVDQU      96(DX)(SI*1), Y5
+	VPERMD       Y3, Y5, Y3
+	VMOVDQU      Y3, (CX)(SI*1)
+	MOVL         $0x00000180, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y3
+	VPXOR        Y0, Y3, Y3
+	VMOVDQU      128(DX)(SI*1), Y5
+	VPERMD       Y3, Y5, Y3
+	VMOVDQU      Y3, (CX)(SI*1)
+	MOVL         $0x00000160, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      160(DX)(SI*1), Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (CX)(SI*1)
+	MOVL         $0x00000140, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      192(DX)(SI*1), Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (CX)(SI*1)
+	MOVL         $0x00000120, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      224(DX)(SI*1), Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (CX)(SI*1)
+	MOVL         $0x00000100, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y11, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      256(DX)(SI*1), Y3
+	VPERMD       Y2, Y3, Y2
+	VMOVDQU      Y2, (CX)(SI*1)
+	VMOVDQU      (BX), Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      Y2, (CX)
+	VMOVDQU      160(BX), Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      Y2, 32(CX)
+	VMOVDQU      256(BX), Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      Y2, 64(CX)
+	VMOVDQU      288(BX), Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      Y2, 96(CX)
+	VMOVDQU      64(BX), Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        Y0, Y2, Y2
+	VMOVDQU      Y2, 128(CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(CX)
+	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 224(CX)
 	VZEROUPPER
 	RET
 
-// func sort256AVX2U32(dst []uint32, src []uint32)
+// func sort256AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort256AVX2U32(SB), $1056-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*4), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U32<>+0(SB), DX
-	LEAQ        31(SP), BX
-	ANDQ        $-32, BX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPMINSD     Y1, Y0, Y2
-	VPMAXSD     Y1, Y0, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y3
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD     Y3, Y1, Y4
-	VPMAXSD     Y3, Y1, Y1
-	VPMINSD     Y4, Y2, Y3
-	VPMAXSD     Y4, Y2, Y2
-	VPMINSD     Y1, Y0, Y4
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y2, Y4, Y1
-	VPMAXSD     Y2, Y4, Y2
-	VMOVDQU     128(CX), Y4
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y4
-	VMOVDQU     160(CX), Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	VPMINSD     Y5, Y4, Y6
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     192(CX), Y5
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y5
-	VMOVDQU     224(CX), Y7
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD     Y7, Y5, Y8
-	VPMAXSD     Y7, Y5, Y5
-	VPMINSD     Y8, Y6, Y7
-	VPMAXSD     Y8, Y6, Y6
-	VPMINSD     Y5, Y4, Y8
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y6, Y8, Y5
-	VPMAXSD     Y6, Y8, Y6
-	VPMINSD     Y7, Y3, Y8
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y6, Y2, Y7
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y3, Y7, Y6
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y5, Y1, Y7
-	VPMAXSD     Y5, Y1, Y1
-	VPMINSD     Y4, Y0, Y5
-	VPMAXSD     Y4, Y0, Y0
-	VPMINSD     Y1, Y5, Y4
-	VPMAXSD     Y1, Y5, Y1
-	VPMINSD     Y6, Y7, Y5
-	VPMAXSD     Y6, Y7, Y6
-	VPMINSD     Y3, Y4, Y7
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y2, Y1, Y4
-	VPMAXSD     Y2, Y1, Y1
-	VMOVDQU     256(CX), Y2
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y2
-	VMOVDQU     288(CX), Y9
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y9
-	VPMINSD     Y9, Y2, Y10
-	VPMAXSD     Y9, Y2, Y2
-	VMOVDQU     320(CX), Y9
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y9
-	VMOVDQU     352(CX), Y11
-	VPXOR       signBitsAVX2U32<>+0(SB), Y11, Y11
-	VPMINSD     Y11, Y9, Y12
-	VPMAXSD     Y11, Y9, Y9
-	VPMINSD     Y12, Y10, Y11
-	VPMAXSD     Y12, Y10, Y10
-	VPMINSD     Y9, Y2, Y12
-	VPMAXSD     Y9, Y2, Y2
-	VPMINSD     Y10, Y12, Y9
-	VPMAXSD     Y10, Y12, Y10
-	VMOVDQU     384(CX), Y12
-	VPXOR       signBitsAVX2U32<>+0(SB), Y12, Y12
-	VMOVDQU     416(CX), Y13
-	VPXOR       signBitsAVX2U32<>+0(SB), Y13, Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y8, (BX)
-	VMOVDQU     Y0, 32(BX)
-	VMOVDQU     448(CX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     480(CX), Y8
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y8
-	VPMINSD     Y8, Y0, Y13
-	VPMAXSD     Y8, Y0, Y0
-	VMOVDQU     Y5, 64(BX)
-	VMOVDQU     Y6, 96(BX)
-	VPMINSD     Y13, Y14, Y5
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y0, Y12, Y8
-	VPMAXSD     Y0, Y12, Y0
-	VPMINSD     Y6, Y8, Y12
-	VPMAXSD     Y6, Y8, Y6
-	VPMINSD     Y5, Y11, Y8
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y6, Y10, Y11
-	VPMAXSD     Y6, Y10, Y6
-	VPMINSD     Y5, Y11, Y10
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y12, Y9, Y11
-	VPMAXSD     Y12, Y9, Y9
-	VPMINSD     Y0, Y2, Y12
-	VPMAXSD     Y0, Y2, Y0
-	VPMINSD     Y9, Y12, Y2
-	VPMAXSD     Y9, Y12, Y9
-	VPMINSD     Y10, Y11, Y12
-	VPMAXSD     Y10, Y11, Y10
-	VPMINSD     Y5, Y2, Y11
-	VPMAXSD     Y5, Y2, Y2
-	VPMINSD     Y6, Y9, Y5
-	VPMAXSD     Y6, Y9, Y6
-	VMOVDQU     (BX), Y9
-	VPMINSD     Y8, Y9, Y13
-	VPMAXSD     Y8, Y9, Y8
-	VMOVDQU     Y7, 128(BX)
-	VPMINSD     Y2, Y3, Y7
-	VPMAXSD     Y2, Y3, Y2
-	VPMINSD     Y8, Y7, Y3
-	VPMAXSD     Y8, Y7, Y7
-	VMOVDQU     96(BX), Y8
-	VPMINSD     Y10, Y8, Y9
-	VPMAXSD     Y10, Y8, Y8
-	VMOVDQU     Y4, 160(BX)
-	VPMINSD     Y6, Y1, Y4
-	VPMAXSD     Y6, Y1, Y1
-	VPMINSD     Y8, Y4, Y6
-	VPMAXSD     Y8, Y4, Y4
-	VPMINSD     Y3, Y9, Y8
-	VPMAXSD     Y3, Y9, Y3
-	VPMINSD     Y7, Y6, Y9
-	VPMAXSD     Y7, Y6, Y6
-	VPMINSD     Y2, Y4, Y7
-	VPMAXSD     Y2, Y4, Y2
-	VMOVDQU     64(BX), Y4
-	VPMINSD     Y12, Y4, Y10
-	VPMAXSD     Y12, Y4, Y4
-	VMOVDQU     Y0, 192(BX)
-	VMOVDQU     160(BX), Y0
-	VPMINSD     Y5, Y0, Y12
-	VPMAXSD     Y5, Y0, Y0
-	VMOVDQU     Y11, 224(BX)
-	VPMINSD     Y4, Y12, Y5
-	VPMAXSD     Y4, Y12, Y4
-	VMOVDQU     128(BX), Y11
-	VMOVDQU     224(BX), Y12
-	VPMINSD     Y12, Y11, Y14
-	VPMAXSD     Y12, Y11, Y11
-	VMOVDQU     Y13, (BX)
-	VMOVDQU     Y1, 256(BX)
-	VMOVDQU     32(BX), Y1
-	VMOVDQU     192(BX), Y12
-	VPMINSD     Y12, Y1, Y13
-	VPMAXSD     Y12, Y1, Y1
-	VMOVDQU     Y8, 96(BX)
-	VMOVDQU     Y3, 288(BX)
-	VPMINSD     Y11, Y13, Y3
-	VPMAXSD     Y11, Y13, Y8
-	VPMINSD     Y5, Y14, Y11
-	VPMAXSD     Y5, Y14, Y5
-	VPMINSD     Y4, Y3, Y12
-	VPMAXSD     Y4, Y3, Y3
-	VPMINSD     Y0, Y8, Y4
-	VPMAXSD     Y0, Y8, Y0
-	VMOVDQU     96(BX), Y8
-	VPMINSD     Y8, Y10, Y13
-	VPMAXSD     Y8, Y10, Y8
-	VMOVDQU     Y9, 320(BX)
-	VMOVDQU     288(BX), Y9
-	VPMINSD     Y9, Y11, Y10
-	VPMAXSD     Y9, Y11, Y9
-	VMOVDQU     Y6, 352(BX)
-	VMOVDQU     320(BX), Y6
-	VPMINSD     Y6, Y5, Y11
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y7, 384(BX)
-	VMOVDQU     352(BX), Y6
-	VPMINSD     Y6, Y12, Y7
-	VPMAXSD     Y6, Y12, Y6
-	VMOVDQU     Y2, 416(BX)
-	VMOVDQU     384(BX), Y2
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VMOVDQU     Y1, 192(BX)
-	VMOVDQU     416(BX), Y1
-	VPMINSD     Y1, Y4, Y3
-	VPMAXSD     Y1, Y4, Y1
-	VMOVDQU     Y0, 448(BX)
-	VMOVDQU     448(BX), Y0
-	VMOVDQU     256(BX), Y4
-	VPMINSD     Y4, Y0, Y14
-	VPMAXSD     Y4, Y0, Y0
-	VMOVDQU     Y13, 64(BX)
-	VMOVDQU     Y8, 96(BX)
-	MOVL        $0x00000200, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y4
-	VPOR        (DX)(SI*1), Y4, Y4
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y4
-	MOVL        $0x00000220, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y8
-	VPOR        -32(DX)(SI*1), Y8, Y8
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y8
-	VPMINSD     Y8, Y4, Y13
-	VPMAXSD     Y8, Y4, Y4
-	VMOVDQU     Y10, 128(BX)
-	VMOVDQU     Y9, 288(BX)
-	MOVL        $0x00000240, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y8
-	VPOR        -64(DX)(SI*1), Y8, Y8
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y8
-	MOVL        $0x00000260, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y9
-	VPOR        -96(DX)(SI*1), Y9, Y9
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y9
-	VPMINSD     Y9, Y8, Y10
-	VPMAXSD     Y9, Y8, Y8
-	VMOVDQU     Y11, 160(BX)
-	VMOVDQU     Y5, 320(BX)
-	VPMINSD     Y10, Y13, Y5
-	VPMAXSD     Y10, Y13, Y9
-	VPMINSD     Y8, Y4, Y10
-	VPMAXSD     Y8, Y4, Y4
-	VPMINSD     Y9, Y10, Y8
-	VPMAXSD     Y9, Y10, Y9
-	MOVL        $0x00000280, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y10
-	VPOR        -128(DX)(SI*1), Y10, Y10
-	VPXOR       signBitsAVX2U32<>+0(SB), Y10, Y10
-	MOVL        $0x000002a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y11
-	VPOR        -160(DX)(SI*1), Y11, Y11
-	VPXOR       signBitsAVX2U32<>+0(SB), Y11, Y11
-	VPMINSD     Y11, Y10, Y13
-	VPMAXSD     Y11, Y10, Y10
-	VMOVDQU     Y7, 32(BX)
-	VMOVDQU     Y6, 352(BX)
-	MOVL        $0x000002c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y6
-	VPOR        -192(DX)(SI*1), Y6, Y6
-	VPXOR       signBitsAVX2U32<>+0(SB), Y6, Y6
-	MOVL        $0x000002e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y7
-	VPOR        -224(DX)(SI*1), Y7, Y7
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD     Y7, Y6, Y11
-	VPMAXSD     Y7, Y6, Y6
-	VMOVDQU     Y12, 480(BX)
-	VMOVDQU     Y2, 384(BX)
-	VPMINSD     Y11, Y13, Y2
-	VPMAXSD     Y11, Y13, Y7
-	VPMINSD     Y6, Y10, Y11
-	VPMAXSD     Y6, Y10, Y6
-	VPMINSD     Y7, Y11, Y10
-	VPMAXSD     Y7, Y11, Y7
-	VPMINSD     Y2, Y5, Y11
-	VPMAXSD     Y2, Y5, Y2
-	VPMINSD     Y7, Y9, Y5
-	VPMAXSD     Y7, Y9, Y7
-	VPMINSD     Y2, Y5, Y9
-	VPMAXSD     Y2, Y5, Y2
-	VPMINSD     Y10, Y8, Y5
-	VPMAXSD     Y10, Y8, Y8
-	VPMINSD     Y6, Y4, Y10
-	VPMAXSD     Y6, Y4, Y4
-	VPMINSD     Y8, Y10, Y6
-	VPMAXSD     Y8, Y10, Y8
-	VPMINSD     Y9, Y5, Y10
-	VPMAXSD     Y9, Y5, Y5
-	VPMINSD     Y2, Y6, Y9
-	VPMAXSD     Y2, Y6, Y2
-	VPMINSD     Y7, Y8, Y6
-	VPMAXSD     Y7, Y8, Y7
-	MOVL        $0x00000300, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y8
-	VPOR        -256(DX)(SI*1), Y8, Y8
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y8
-	MOVL        $0x00000320, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y12
-	VPOR        -288(DX)(SI*1), Y12, Y12
-	VPXOR       signBitsAVX2U32<>+0(SB), Y12, Y12
-	VPMINSD     Y12, Y8, Y13
-	VPMAXSD     Y12, Y8, Y8
-	VMOVDQU     Y3, 224(BX)
-	VMOVDQU     Y1, 416(BX)
-	MOVL        $0x00000340, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y1
-	VPOR        -320(DX)(SI*1), Y1, Y1
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL        $0x00000360, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y3
-	VPOR        -352(DX)(SI*1), Y3, Y3
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD     Y3, Y1, Y12
-	VPMAXSD     Y3, Y1, Y1
-	VMOVDQU     Y14, 448(BX)
-	VMOVDQU     Y0, 256(BX)
-	VPMINSD     Y12, Y13, Y0
-	VPMAXSD     Y12, Y13, Y3
-	VPMINSD     Y1, Y8, Y12
-	VPMAXSD     Y1, Y8, Y1
-	VPMINSD     Y3, Y12, Y8
-	VPMAXSD     Y3, Y12, Y3
-	MOVL        $0x00000380, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y12
-	VPOR        -384(DX)(SI*1), Y12, Y12
-	VPXOR       signBitsAVX2U32<>+0(SB), Y12, Y12
-	MOVL        $0x000003a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y13
-	VPOR        -416(DX)(SI*1), Y13, Y13
-	VPXOR       signBitsAVX2U32<>+0(SB), Y13, Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y11, 512(BX)
-	VMOVDQU     Y4, 544(BX)
-	MOVL        $0x000003c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y4
-	VPOR        -448(DX)(SI*1), Y4, Y4
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y4
-	MOVL        $0x000003e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y11
-	VPOR        -480(DX)(SI*1), Y11, Y11
-	VPXOR       signBitsAVX2U32<>+0(SB), Y11, Y11
-	VPMINSD     Y11, Y4, Y13
-	VPMAXSD     Y11, Y4, Y4
-	VMOVDQU     Y10, 576(BX)
-	VMOVDQU     Y5, 608(BX)
-	VPMINSD     Y13, Y14, Y5
-	VPMAXSD     Y13, Y14, Y10
-	VPMINSD     Y4, Y12, Y11
-	VPMAXSD     Y4, Y12, Y4
-	VPMINSD     Y10, Y11, Y12
-	VPMAXSD     Y10, Y11, Y10
-	VPMINSD     Y5, Y0, Y11
-	VPMAXSD     Y5, Y0, Y0
-	VPMINSD     Y10, Y3, Y5
-	VPMAXSD     Y10, Y3, Y3
-	VPMINSD     Y0, Y5, Y10
-	VPMAXSD     Y0, Y5, Y0
-	VPMINSD     Y12, Y8, Y5
-	VPMAXSD     Y12, Y8, Y8
-	VPMINSD     Y4, Y1, Y12
-	VPMAXSD     Y4, Y1, Y1
-	VPMINSD     Y8, Y12, Y4
-	VPMAXSD     Y8, Y12, Y8
-	VPMINSD     Y10, Y5, Y12
-	VPMAXSD     Y10, Y5, Y5
-	VPMINSD     Y0, Y4, Y10
-	VPMAXSD     Y0, Y4, Y0
-	VPMINSD     Y3, Y8, Y4
-	VPMAXSD     Y3, Y8, Y3
-	VMOVDQU     512(BX), Y8
-	VPMINSD     Y11, Y8, Y13
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y9, 640(BX)
-	VPMINSD     Y0, Y2, Y9
-	VPMAXSD     Y0, Y2, Y0
-	VPMINSD     Y8, Y9, Y2
-	VPMAXSD     Y8, Y9, Y8
-	VMOVDQU     608(BX), Y9
-	VPMINSD     Y5, Y9, Y11
-	VPMAXSD     Y5, Y9, Y5
-	VMOVDQU     Y6, 672(BX)
-	VPMINSD     Y3, Y7, Y6
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y5, Y6, Y7
-	VPMAXSD     Y5, Y6, Y5
-	VPMINSD     Y2, Y11, Y6
-	VPMAXSD     Y2, Y11, Y2
-	VPMINSD     Y8, Y7, Y9
-	VPMAXSD     Y8, Y7, Y7
-	VPMINSD     Y0, Y5, Y8
-	VPMAXSD     Y0, Y5, Y0
-	VMOVDQU     576(BX), Y5
-	VPMINSD     Y12, Y5, Y11
-	VPMAXSD     Y12, Y5, Y5
-	VMOVDQU     Y1, 704(BX)
-	VMOVDQU     672(BX), Y1
-	VPMINSD     Y4, Y1, Y12
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     Y10, 736(BX)
-	VPMINSD     Y5, Y12, Y4
-	VPMAXSD     Y5, Y12, Y5
-	VMOVDQU     640(BX), Y10
-	VMOVDQU     736(BX), Y12
-	VPMINSD     Y12, Y10, Y14
-	VPMAXSD     Y12, Y10, Y10
-	VMOVDQU     Y13, 512(BX)
-	VMOVDQU     Y3, 768(BX)
-	VMOVDQU     544(BX), Y3
-	VMOVDQU     704(BX), Y12
-	VPMINSD     Y12, Y3, Y13
-	VPMAXSD     Y12, Y3, Y3
-	VMOVDQU     Y6, 608(BX)
-	VMOVDQU     Y2, 800(BX)
-	VPMINSD     Y10, Y13, Y2
-	VPMAXSD     Y10, Y13, Y6
-	VPMINSD     Y4, Y14, Y10
-	VPMAXSD     Y4, Y14, Y4
-	VPMINSD     Y5, Y2, Y12
-	VPMAXSD     Y5, Y2, Y2
-	VPMINSD     Y1, Y6, Y5
-	VPMAXSD     Y1, Y6, Y1
-	VMOVDQU     608(BX), Y6
-	VPMINSD     Y6, Y11, Y13
-	VPMAXSD     Y6, Y11, Y6
-	VMOVDQU     Y9, 832(BX)
-	VMOVDQU     800(BX), Y9
-	VPMINSD     Y9, Y10, Y11
-	VPMAXSD     Y9, Y10, Y9
-	VMOVDQU     Y7, 864(BX)
-	VMOVDQU     832(BX), Y7
-	VPMINSD     Y7, Y4, Y10
-	VPMAXSD     Y7, Y4, Y4
-	VMOVDQU     Y8, 896(BX)
-	VMOVDQU     864(BX), Y7
-	VPMINSD     Y7, Y12, Y8
-	VPMAXSD     Y7, Y12, Y7
-	VMOVDQU     Y0, 928(BX)
-	VMOVDQU     896(BX), Y0
-	VPMINSD     Y0, Y2, Y12
-	VPMAXSD     Y0, Y2, Y0
-	VMOVDQU     Y3, 704(BX)
-	VMOVDQU     928(BX), Y2
-	VPMINSD     Y2, Y5, Y3
-	VPMAXSD     Y2, Y5, Y2
-	VMOVDQU     Y1, 960(BX)
-	VMOVDQU     960(BX), Y1
-	VMOVDQU     768(BX), Y5
-	VPMINSD     Y5, Y1, Y14
-	VPMAXSD     Y5, Y1, Y1
-	VMOVDQU     Y13, 576(BX)
-	VMOVDQU     Y6, 608(BX)
-	VMOVDQU     (BX), Y5
-	VMOVDQU     512(BX), Y6
-	VPMINSD     Y6, Y5, Y13
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y11, 640(BX)
-	VMOVDQU     Y9, 800(BX)
-	VMOVDQU     352(BX), Y6
-	VPMINSD     Y7, Y6, Y9
-	VPMAXSD     Y7, Y6, Y6
-	VMOVDQU     Y10, 672(BX)
-	VPMINSD     Y5, Y9, Y7
-	VPMAXSD     Y5, Y9, Y5
-	VMOVDQU     288(BX), Y9
-	VMOVDQU     800(BX), Y10
-	VPMINSD     Y10, Y9, Y11
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y4, 832(BX)
-	VMOVDQU     Y8, 544(BX)
-	VMOVDQU     416(BX), Y4
-	VPMINSD     Y2, Y4, Y8
-	VPMAXSD     Y2, Y4, Y2
-	VMOVDQU     Y12, 992(BX)
-	VPMINSD     Y9, Y8, Y4
-	VPMAXSD     Y9, Y8, Y8
-	VPMINSD     Y7, Y11, Y9
-	VPMAXSD     Y7, Y11, Y7
-	VPMINSD     Y5, Y4, Y10
-	VPMAXSD     Y5, Y4, Y4
-	VPMINSD     Y6, Y8, Y5
-	VPMAXSD     Y6, Y8, Y6
-	VMOVDQU     96(BX), Y8
-	VMOVDQU     608(BX), Y11
-	VPMINSD     Y11, Y8, Y12
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y0, 896(BX)
-	VMOVDQU     Y3, 736(BX)
-	VMOVDQU     384(BX), Y0
-	VMOVDQU     896(BX), Y3
-	VPMINSD     Y3, Y0, Y11
-	VPMAXSD     Y3, Y0, Y0
-	VMOVDQU     Y14, 960(BX)
-	VMOVDQU     Y1, 768(BX)
-	VPMINSD     Y8, Y11, Y1
-	VPMAXSD     Y8, Y11, Y3
-	VMOVDQU     320(BX), Y8
-	VMOVDQU     832(BX), Y11
-	VPMINSD     Y11, Y8, Y14
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y13, (BX)
-	VMOVDQU     Y2, 928(BX)
-	VMOVDQU     256(BX), Y2
-	VMOVDQU     768(BX), Y11
-	VPMINSD     Y11, Y2, Y13
-	VPMAXSD     Y11, Y2, Y2
-	VMOVDQU     Y9, 288(BX)
-	VMOVDQU     Y7, 352(BX)
-	VPMINSD     Y8, Y13, Y7
-	VPMAXSD     Y8, Y13, Y8
-	VPMINSD     Y1, Y14, Y9
-	VPMAXSD     Y1, Y14, Y1
-	VPMINSD     Y3, Y7, Y11
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y0, Y8, Y7
-	VPMAXSD     Y0, Y8, Y0
-	VMOVDQU     288(BX), Y8
-	VPMINSD     Y8, Y12, Y13
-	VPMAXSD     Y8, Y12, Y8
-	VMOVDQU     Y10, 416(BX)
-	VMOVDQU     352(BX), Y10
-	VPMINSD     Y10, Y9, Y12
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y4, 512(BX)
-	VMOVDQU     416(BX), Y4
-	VPMINSD     Y4, Y1, Y10
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     Y5, 800(BX)
-	VMOVDQU     512(BX), Y4
-	VPMINSD     Y4, Y11, Y5
-	VPMAXSD     Y4, Y11, Y4
-	VMOVDQU     Y6, 864(BX)
-	VMOVDQU     800(BX), Y6
-	VPMINSD     Y6, Y3, Y11
-	VPMAXSD     Y6, Y3, Y3
-	VMOVDQU     Y2, 768(BX)
-	VMOVDQU     864(BX), Y2
-	VPMINSD     Y2, Y7, Y6
-	VPMAXSD     Y2, Y7, Y2
-	VMOVDQU     Y0, 896(BX)
-	VMOVDQU     896(BX), Y0
-	VMOVDQU     928(BX), Y7
-	VPMINSD     Y7, Y0, Y14
-	VPMAXSD     Y7, Y0, Y0
-	VMOVDQU     Y13, 96(BX)
-	VMOVDQU     Y8, 288(BX)
-	VMOVDQU     64(BX), Y7
-	VMOVDQU     576(BX), Y8
-	VPMINSD     Y8, Y7, Y13
-	VPMAXSD     Y8, Y7, Y7
-	VMOVDQU     Y12, 320(BX)
-	VMOVDQU     Y9, 352(BX)
-	VMOVDQU     480(BX), Y8
-	VMOVDQU     992(BX), Y9
-	VPMINSD     Y9, Y8, Y12
-	VPMAXSD     Y9, Y8, Y8
-	VMOVDQU     Y10, 384(BX)
-	VMOVDQU     Y1, 416(BX)
-	VPMINSD     Y7, Y12, Y1
-	VPMAXSD     Y7, Y12, Y7
-	VMOVDQU     160(BX), Y9
-	VMOVDQU     672(BX), Y10
-	VPMINSD     Y10, Y9, Y12
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y5, 256(BX)
-	VMOVDQU     Y4, 512(BX)
-	VMOVDQU     448(BX), Y4
-	VMOVDQU     960(BX), Y5
-	VPMINSD     Y5, Y4, Y10
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y11, 608(BX)
-	VMOVDQU     Y3, 800(BX)
-	VPMINSD     Y9, Y10, Y3
-	VPMAXSD     Y9, Y10, Y5
-	VPMINSD     Y1, Y12, Y9
-	VPMAXSD     Y1, Y12, Y1
-	VPMINSD     Y7, Y3, Y10
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y8, Y5, Y7
-	VPMAXSD     Y8, Y5, Y5
-	VMOVDQU     128(BX), Y8
-	VMOVDQU     640(BX), Y11
-	VPMINSD     Y11, Y8, Y12
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y6, 832(BX)
-	VMOVDQU     Y2, 864(BX)
-	VMOVDQU     224(BX), Y2
-	VMOVDQU     736(BX), Y6
-	VPMINSD     Y6, Y2, Y11
-	VPMAXSD     Y6, Y2, Y2
-	VMOVDQU     Y14, 896(BX)
-	VMOVDQU     Y0, 928(BX)
-	VPMINSD     Y8, Y11, Y0
-	VPMAXSD     Y8, Y11, Y6
-	VMOVDQU     32(BX), Y8
-	VMOVDQU     544(BX), Y11
-	VPMINSD     Y11, Y8, Y14
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y13, 64(BX)
-	VMOVDQU     Y4, 960(BX)
-	VMOVDQU     192(BX), Y4
-	VMOVDQU     704(BX), Y11
-	VPMINSD     Y11, Y4, Y13
-	VPMAXSD     Y11, Y4, Y4
-	VMOVDQU     Y9, 160(BX)
-	VMOVDQU     Y1, 480(BX)
-	VPMINSD     Y8, Y13, Y1
-	VPMAXSD     Y8, Y13, Y8
-	VPMINSD     Y0, Y14, Y9
-	VPMAXSD     Y0, Y14, Y0
-	VPMINSD     Y6, Y1, Y11
-	VPMAXSD     Y6, Y1, Y1
-	VPMINSD     Y2, Y8, Y6
-	VPMAXSD     Y2, Y8, Y2
-	VMOVDQU     160(BX), Y8
-	VPMINSD     Y8, Y12, Y13
-	VPMAXSD     Y8, Y12, Y8
-	VMOVDQU     Y10, 448(BX)
-	VMOVDQU     480(BX), Y10
-	VPMINSD     Y10, Y9, Y12
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y3, 576(BX)
-	VMOVDQU     448(BX), Y3
-	VPMINSD     Y3, Y0, Y10
-	VPMAXSD     Y3, Y0, Y0
-	VMOVDQU     Y7, 672(BX)
-	VMOVDQU     576(BX), Y3
-	VPMINSD     Y3, Y11, Y7
-	VPMAXSD     Y3, Y11, Y3
-	VMOVDQU     Y5, 992(BX)
-	VMOVDQU     672(BX), Y5
-	VPMINSD     Y5, Y1, Y11
-	VPMAXSD     Y5, Y1, Y1
-	VMOVDQU     Y4, 704(BX)
-	VMOVDQU     992(BX), Y4
-	VPMINSD     Y4, Y6, Y5
-	VPMAXSD     Y4, Y6, Y4
-	VMOVDQU     Y2, 736(BX)
-	VMOVDQU     736(BX), Y2
-	VMOVDQU     960(BX), Y6
-	VPMINSD     Y6, Y2, Y14
-	VPMAXSD     Y6, Y2, Y2
-	VMOVDQU     Y13, 128(BX)
-	VMOVDQU     Y8, 160(BX)
-	VMOVDQU     64(BX), Y6
-	VMOVDQU     96(BX), Y8
-	VPMINSD     Y8, Y6, Y13
-	VPMAXSD     Y8, Y6, Y6
-	VMOVDQU     Y12, 32(BX)
-	VMOVDQU     Y9, 480(BX)
-	VMOVDQU     128(BX), Y8
-	VMOVDQU     288(BX), Y9
-	VPMINSD     Y9, Y8, Y12
-	VPMAXSD     Y9, Y8, Y8
-	VMOVDQU     Y10, 224(BX)
-	VMOVDQU     Y0, 448(BX)
-	VMOVDQU     160(BX), Y0
-	VMOVDQU     320(BX), Y9
-	VPMINSD     Y9, Y0, Y10
-	VPMAXSD     Y9, Y0, Y0
-	VMOVDQU     Y7, 192(BX)
-	VMOVDQU     Y3, 576(BX)
-	VMOVDQU     32(BX), Y3
-	VMOVDQU     352(BX), Y7
-	VPMINSD     Y7, Y3, Y9
-	VPMAXSD     Y7, Y3, Y3
-	VMOVDQU     Y11, 640(BX)
-	VMOVDQU     Y1, 672(BX)
-	VMOVDQU     480(BX), Y1
-	VMOVDQU     384(BX), Y7
-	VPMINSD     Y7, Y1, Y11
-	VPMAXSD     Y7, Y1, Y1
-	VMOVDQU     Y5, 544(BX)
-	VMOVDQU     Y4, 992(BX)
-	VMOVDQU     224(BX), Y4
-	VMOVDQU     416(BX), Y5
-	VPMINSD     Y5, Y4, Y7
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y14, 736(BX)
-	VMOVDQU     Y2, 960(BX)
-	VMOVDQU     448(BX), Y2
-	VMOVDQU     256(BX), Y5
-	VPMINSD     Y5, Y2, Y14
-	VPMAXSD     Y5, Y2, Y2
-	VMOVDQU     Y13, 64(BX)
-	VMOVDQU     Y6, 96(BX)
-	VMOVDQU     192(BX), Y5
-	VMOVDQU     512(BX), Y6
-	VPMINSD     Y6, Y5, Y13
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y12, 128(BX)
-	VMOVDQU     Y8, 288(BX)
-	VMOVDQU     576(BX), Y6
-	VMOVDQU     608(BX), Y8
-	VPMINSD     Y8, Y6, Y12
-	VPMAXSD     Y8, Y6, Y6
-	VMOVDQU     Y10, 160(BX)
-	VMOVDQU     Y0, 320(BX)
-	VMOVDQU     640(BX), Y0
-	VMOVDQU     800(BX), Y8
-	VPMINSD     Y8, Y0, Y10
-	VPMAXSD     Y8, Y0, Y0
-	VMOVDQU     Y9, 32(BX)
-	VMOVDQU     Y3, 352(BX)
-	VMOVDQU     672(BX), Y3
-	VMOVDQU     832(BX), Y8
-	VPMINSD     Y8, Y3, Y9
-	VPMAXSD     Y8, Y3, Y3
-	VMOVDQU     Y11, 480(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     544(BX), Y1
-	VMOVDQU     864(BX), Y8
-	VPMINSD     Y8, Y1, Y11
-	VPMAXSD     Y8, Y1, Y1
-	VMOVDQU     Y7, 224(BX)
-	VMOVDQU     Y4, 416(BX)
-	VMOVDQU     992(BX), Y4
-	VMOVDQU     896(BX), Y7
-	VPMINSD     Y7, Y4, Y8
-	VPMAXSD     Y7, Y4, Y4
-	VMOVDQU     Y14, 448(BX)
-	VMOVDQU     Y2, 256(BX)
-	VMOVDQU     736(BX), Y2
-	VMOVDQU     928(BX), Y7
-	VPMINSD     Y7, Y2, Y14
-	VPMAXSD     Y7, Y2, Y2
-	VMOVDQU     Y13, 192(BX)
-	VMOVDQU     Y5, 512(BX)
-	VMOVDQU     960(BX), Y5
-	VMOVDQU     768(BX), Y7
-	VPMINSD     Y7, Y5, Y13
-	VPMAXSD     Y7, Y5, Y5
-	VMOVDQU     Y12, 576(BX)
-	VMOVDQU     Y6, 608(BX)
-	VMOVDQU     (BX), Y6
-	VMOVDQU     64(BX), Y7
-	VSHUFPS     $0x88, Y7, Y6, Y12
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVDQU     Y10, 640(BX)
-	VMOVDQU     Y0, 800(BX)
-	VMOVDQU     96(BX), Y0
-	VMOVDQU     128(BX), Y7
-	VSHUFPS     $0x88, Y7, Y0, Y10
-	VSHUFPS     $0xdd, Y7, Y0, Y0
-	VMOVDQU     Y9, 672(BX)
-	VMOVDQU     Y3, 832(BX)
-	VMOVDQU     288(BX), Y3
-	VMOVDQU     160(BX), Y7
-	VSHUFPS     $0x88, Y7, Y3, Y9
-	VSHUFPS     $0xdd, Y7, Y3, Y3
-	VMOVDQU     Y11, 544(BX)
-	VMOVDQU     Y1, 864(BX)
-	VMOVDQU     320(BX), Y1
-	VMOVDQU     32(BX), Y7
-	VSHUFPS     $0x88, Y7, Y1, Y11
-	VSHUFPS     $0xdd, Y7, Y1, Y1
-	VMOVDQU     Y8, 992(BX)
-	VMOVDQU     Y4, 896(BX)
-	VMOVDQU     352(BX), Y4
-	VMOVDQU     480(BX), Y7
-	VSHUFPS     $0x88, Y7, Y4, Y8
-	VSHUFPS     $0xdd, Y7, Y4, Y4
-	VMOVDQU     Y14, 736(BX)
-	VMOVDQU     Y2, 928(BX)
-	VMOVDQU     384(BX), Y2
-	VMOVDQU     224(BX), Y7
-	VSHUFPS     $0x88, Y7, Y2, Y14
-	VSHUFPS     $0xdd, Y7, Y2, Y2
-	VMOVDQU     Y13, 960(BX)
-	VMOVDQU     Y5, 768(BX)
-	VMOVDQU     416(BX), Y5
-	VMOVDQU     448(BX), Y7
-	VSHUFPS     $0x88, Y7, Y5, Y13
-	VSHUFPS     $0xdd, Y7, Y5, Y5
-	VMOVDQU     Y12, (BX)
-	VMOVDQU     Y6, 64(BX)
-	VMOVDQU     256(BX), Y6
-	VMOVDQU     192(BX), Y7
-	VSHUFPS     $0x88, Y7, Y6, Y12
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVDQU     Y10, 96(BX)
-	VMOVDQU     Y0, 128(BX)
-	VMOVDQU     512(BX), Y0
-	VMOVDQU     576(BX), Y7
-	VSHUFPS     $0x88, Y7, Y0, Y10
-	VSHUFPS     $0xdd, Y7, Y0, Y0
-	VMOVDQU     Y9, 288(BX)
-	VMOVDQU     Y3, 160(BX)
-	VMOVDQU     608(BX), Y3
-	VMOVDQU     640(BX), Y7
-	VSHUFPS     $0x88, Y7, Y3, Y9
-	VSHUFPS     $0xdd, Y7, Y3, Y3
-	VMOVDQU     Y11, 320(BX)
-	VMOVDQU     Y1, 32(BX)
-	VMOVDQU     800(BX), Y1
-	VMOVDQU     672(BX), Y7
-	VSHUFPS     $0x88, Y7, Y1, Y11
-	VSHUFPS     $0xdd, Y7, Y1, Y1
-	VMOVDQU     Y8, 352(BX)
-	VMOVDQU     Y4, 480(BX)
-	VMOVDQU     832(BX), Y4
-	VMOVDQU     544(BX), Y7
-	VSHUFPS     $0x88, Y7, Y4, Y8
-	VSHUFPS     $0xdd, Y7, Y4, Y4
-	VMOVDQU     Y14, 384(BX)
-	VMOVDQU     Y2, 224(BX)
-	VMOVDQU     864(BX), Y2
-	VMOVDQU     992(BX), Y7
-	VSHUFPS     $0x88, Y7, Y2, Y14
-	VSHUFPS     $0xdd, Y7, Y2, Y2
-	VMOVDQU     Y13, 416(BX)
-	VMOVDQU     Y5, 448(BX)
-	VMOVDQU     896(BX), Y5
-	VMOVDQU     736(BX), Y7
-	VSHUFPS     $0x88, Y7, Y5, Y13
-	VSHUFPS     $0xdd, Y7, Y5, Y5
-	VMOVDQU     Y12, 256(BX)
-	VMOVDQU     Y6, 192(BX)
-	VMOVDQU     928(BX), Y6
-	VMOVDQU     960(BX), Y7
-	VSHUFPS     $0x88, Y7, Y6, Y12
-	VSHUFPS     $0xdd, Y7, Y6, Y6
-	VMOVDQU     Y10, 512(BX)
-	VMOVDQU     Y0, 576(BX)
-	VMOVDQU     768(BX), Y0
-	VMOVDQU     704(BX), Y7
-	VSHUFPS     $0x88, Y7, Y0, Y10
-	VSHUFPS     $0xdd, Y7, Y0, Y0
-	VMOVDQU     Y9, 608(BX)
-	VMOVDQU     Y3, 640(BX)
-	VMOVDQU     (BX), Y3
-	VPSHUFD     $0x4e, Y0, Y0
-	VPMINSD     Y0, Y3, Y7
-	VPMAXSD     Y0, Y3, Y0
-	VMOVDQU     Y11, 800(BX)
-	VMOVDQU     352(BX), Y3
-	VPSHUFD     $0x4e, Y4, Y4
-	VPMINSD     Y4, Y3, Y9
-	VPMAXSD     Y4, Y3, Y3
-	VMOVDQU     Y1, 672(BX)
-	VMOVDQU     512(BX), Y1
-	VMOVDQU     192(BX), Y4
-	VPSHUFD     $0x4e, Y4, Y4
-	VPMINSD     Y4, Y1, Y11
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     Y8, 832(BX)
-	VMOVDQU     Y14, 864(BX)
-	VMOVDQU     864(BX), Y4
-	VMOVDQU     32(BX), Y8
-	VPSHUFD     $0x4e, Y8, Y8
-	VPMINSD     Y8, Y4, Y14
-	VPMAXSD     Y8, Y4, Y4
-	VMOVDQU     Y2, 992(BX)
-	VMOVDQU     Y13, 896(BX)
-	VPMINSD     Y11, Y7, Y2
-	VPMAXSD     Y11, Y7, Y7
-	VPMINSD     Y1, Y0, Y8
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y14, Y9, Y1
-	VPMAXSD     Y14, Y9, Y9
-	VPMINSD     Y4, Y3, Y11
-	VPMAXSD     Y4, Y3, Y3
-	VPMINSD     Y1, Y2, Y4
-	VPMAXSD     Y1, Y2, Y1
-	VPMINSD     Y11, Y8, Y2
-	VPMAXSD     Y11, Y8, Y8
-	VPMINSD     Y9, Y7, Y11
-	VPMAXSD     Y9, Y7, Y7
-	VPMINSD     Y3, Y0, Y9
-	VPMAXSD     Y3, Y0, Y0
-	VMOVDQU     96(BX), Y3
-	VPSHUFD     $0x4e, Y6, Y6
-	VPMINSD     Y6, Y3, Y13
-	VPMAXSD     Y6, Y3, Y3
-	VMOVDQU     Y5, 736(BX)
-	VMOVDQU     384(BX), Y5
-	VMOVDQU     672(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPMINSD     Y6, Y5, Y14
-	VPMAXSD     Y6, Y5, Y5
-	VMOVDQU     Y12, 928(BX)
-	VMOVDQU     Y10, 768(BX)
-	VMOVDQU     608(BX), Y6
-	VMOVDQU     448(BX), Y10
-	VPSHUFD     $0x4e, Y10, Y10
-	VPMINSD     Y10, Y6, Y12
-	VPMAXSD     Y10, Y6, Y6
-	VMOVDQU     Y4, (BX)
-	VMOVDQU     Y1, 352(BX)
-	VMOVDQU     896(BX), Y1
-	VMOVDQU     160(BX), Y4
-	VPSHUFD     $0x4e, Y4, Y4
-	VPMINSD     Y4, Y1, Y10
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     Y2, 704(BX)
-	VMOVDQU     Y8, 544(BX)
-	VPMINSD     Y12, Y13, Y2
-	VPMAXSD     Y12, Y13, Y4
-	VPMINSD     Y6, Y3, Y8
-	VPMAXSD     Y6, Y3, Y3
-	VPMINSD     Y10, Y14, Y6
-	VPMAXSD     Y10, Y14, Y10
-	VPMINSD     Y1, Y5, Y12
-	VPMAXSD     Y1, Y5, Y1
-	VPMINSD     Y6, Y2, Y5
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y12, Y8, Y6
-	VPMAXSD     Y12, Y8, Y8
-	VPMINSD     Y10, Y4, Y12
-	VPMAXSD     Y10, Y4, Y4
-	VPMINSD     Y1, Y3, Y10
-	VPMAXSD     Y1, Y3, Y1
-	VMOVDQU     288(BX), Y3
-	VMOVDQU     736(BX), Y13
-	VPSHUFD     $0x4e, Y13, Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y11, 512(BX)
-	VMOVDQU     Y7, 864(BX)
-	VMOVDQU     416(BX), Y7
-	VMOVDQU     640(BX), Y11
-	VPSHUFD     $0x4e, Y11, Y11
-	VPMINSD     Y11, Y7, Y13
-	VPMAXSD     Y11, Y7, Y7
-	VMOVDQU     Y9, 192(BX)
-	VMOVDQU     Y0, 32(BX)
-	VMOVDQU     800(BX), Y0
-	VMOVDQU     224(BX), Y9
-	VPSHUFD     $0x4e, Y9, Y9
-	VPMINSD     Y9, Y0, Y11
-	VPMAXSD     Y9, Y0, Y0
-	VMOVDQU     Y5, 96(BX)
-	VMOVDQU     Y2, 384(BX)
-	VMOVDQU     928(BX), Y2
-	VMOVDQU     128(BX), Y5
-	VPSHUFD     $0x4e, Y5, Y5
-	VPMINSD     Y5, Y2, Y9
-	VPMAXSD     Y5, Y2, Y2
-	VMOVDQU     Y6, 960(BX)
-	VMOVDQU     Y8, 672(BX)
-	VPMINSD     Y11, Y14, Y5
-	VPMAXSD     Y11, Y14, Y6
-	VPMINSD     Y0, Y3, Y8
-	VPMAXSD     Y0, Y3, Y0
-	VPMINSD     Y9, Y13, Y3
-	VPMAXSD     Y9, Y13, Y9
-	VPMINSD     Y2, Y7, Y11
-	VPMAXSD     Y2, Y7, Y2
-	VPMINSD     Y3, Y5, Y7
-	VPMAXSD     Y3, Y5, Y3
-	VPMINSD     Y11, Y8, Y5
-	VPMAXSD     Y11, Y8, Y8
-	VPMINSD     Y9, Y6, Y11
-	VPMAXSD     Y9, Y6, Y6
-	VPMINSD     Y2, Y0, Y9
-	VPMAXSD     Y2, Y0, Y0
-	VMOVDQU     320(BX), Y2
-	VMOVDQU     992(BX), Y13
-	VPSHUFD     $0x4e, Y13, Y13
-	VPMINSD     Y13, Y2, Y14
-	VPMAXSD     Y13, Y2, Y2
-	VMOVDQU     Y12, 608(BX)
-	VMOVDQU     Y4, 896(BX)
-	VMOVDQU     256(BX), Y4
-	VMOVDQU     576(BX), Y12
-	VPSHUFD     $0x4e, Y12, Y12
-	VPMINSD     Y12, Y4, Y13
-	VPMAXSD     Y12, Y4, Y4
-	VMOVDQU     Y10, 448(BX)
-	VMOVDQU     Y1, 160(BX)
-	VMOVDQU     832(BX), Y1
-	VMOVDQU     480(BX), Y10
-	VPSHUFD     $0x4e, Y10, Y10
-	VPMINSD     Y10, Y1, Y12
-	VPMAXSD     Y10, Y1, Y1
-	VMOVDQU     Y7, 288(BX)
-	VMOVDQU     Y3, 416(BX)
-	VMOVDQU     768(BX), Y3
-	VMOVDQU     64(BX), Y7
-	VPSHUFD     $0x4e, Y7, Y7
-	VPMINSD     Y7, Y3, Y10
-	VPMAXSD     Y7, Y3, Y3
-	VMOVDQU     Y5, 736(BX)
-	VMOVDQU     Y8, 640(BX)
-	VPMINSD     Y12, Y14, Y5
-	VPMAXSD     Y12, Y14, Y7
-	VPMINSD     Y1, Y2, Y8
-	VPMAXSD     Y1, Y2, Y1
-	VPMINSD     Y10, Y13, Y2
-	VPMAXSD     Y10, Y13, Y10
-	VPMINSD     Y3, Y4, Y12
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y2, Y5, Y4
-	VPMAXSD     Y2, Y5, Y2
-	VPMINSD     Y12, Y8, Y5
-	VPMAXSD     Y12, Y8, Y8
-	VPMINSD     Y10, Y7, Y12
-	VPMAXSD     Y10, Y7, Y7
-	VPMINSD     Y3, Y1, Y10
-	VPMAXSD     Y3, Y1, Y1
-	VMOVDQU     (BX), Y3
-	VMOVDQU     288(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y11, 800(BX)
-	VMOVDQU     Y6, 928(BX)
-	VMOVDQU     96(BX), Y6
-	VPMINSD     Y4, Y6, Y11
-	VPMAXSD     Y4, Y6, Y4
-	VMOVDQU     Y9, 224(BX)
-	VPMINSD     Y11, Y14, Y6
-	VPMAXSD     Y11, Y14, Y9
-	VPMINSD     Y4, Y3, Y11
-	VPMAXSD     Y4, Y3, Y3
-	VPUNPCKLQDQ Y9, Y6, Y4
-	VPUNPCKHQDQ Y9, Y6, Y6
-	VPUNPCKLQDQ Y3, Y11, Y9
-	VPUNPCKHQDQ Y3, Y11, Y3
-	VPMINSD     Y6, Y4, Y11
-	VPMAXSD     Y6, Y4, Y4
-	VPMINSD     Y3, Y9, Y6
-	VPMAXSD     Y3, Y9, Y3
-	VSHUFPS     $0x88, Y4, Y11, Y9
-	VSHUFPS     $0xdd, Y4, Y11, Y4
-	VSHUFPS     $0x88, Y3, Y6, Y11
-	VSHUFPS     $0xdd, Y3, Y6, Y3
-	VMOVDQU     704(BX), Y6
-	VMOVDQU     736(BX), Y13
-	VPMINSD     Y13, Y6, Y14
-	VPMAXSD     Y13, Y6, Y6
-	VMOVDQU     Y0, 128(BX)
-	VMOVDQU     Y2, 256(BX)
-	VMOVDQU     960(BX), Y0
-	VPMINSD     Y5, Y0, Y2
-	VPMAXSD     Y5, Y0, Y0
-	VMOVDQU     Y8, 576(BX)
-	VPMINSD     Y2, Y14, Y5
-	VPMAXSD     Y2, Y14, Y2
-	VPMINSD     Y0, Y6, Y8
-	VPMAXSD     Y0, Y6, Y0
-	VPUNPCKLQDQ Y2, Y5, Y6
-	VPUNPCKHQDQ Y2, Y5, Y2
-	VPUNPCKLQDQ Y0, Y8, Y5
-	VPUNPCKHQDQ Y0, Y8, Y0
-	VPMINSD     Y2, Y6, Y8
-	VPMAXSD     Y2, Y6, Y2
-	VPMINSD     Y0, Y5, Y6
-	VPMAXSD     Y0, Y5, Y0
-	VSHUFPS     $0x88, Y2, Y8, Y5
-	VSHUFPS     $0xdd, Y2, Y8, Y2
-	VSHUFPS     $0x88, Y0, Y6, Y8
-	VSHUFPS     $0xdd, Y0, Y6, Y0
-	VMOVDQU     352(BX), Y6
-	VMOVDQU     416(BX), Y13
-	VPMINSD     Y13, Y6, Y14
-	VPMAXSD     Y13, Y6, Y6
-	VMOVDQU     Y12, 832(BX)
-	VMOVDQU     Y7, 768(BX)
-	VMOVDQU     384(BX), Y7
-	VMOVDQU     256(BX), Y12
-	VPMINSD     Y12, Y7, Y13
-	VPMAXSD     Y12, Y7, Y7
-	VMOVDQU     Y10, 480(BX)
-	VMOVDQU     Y1, 64(BX)
-	VPMINSD     Y13, Y14, Y1
-	VPMAXSD     Y13, Y14, Y10
-	VPMINSD     Y7, Y6, Y12
-	VPMAXSD     Y7, Y6, Y6
-	VPUNPCKLQDQ Y10, Y1, Y7
-	VPUNPCKHQDQ Y10, Y1, Y1
-	VPUNPCKLQDQ Y6, Y12, Y10
-	VPUNPCKHQDQ Y6, Y12, Y6
-	VPMINSD     Y1, Y7, Y12
-	VPMAXSD     Y1, Y7, Y1
-	VPMINSD     Y6, Y10, Y7
-	VPMAXSD     Y6, Y10, Y6
-	VSHUFPS     $0x88, Y1, Y12, Y10
-	VSHUFPS     $0xdd, Y1, Y12, Y1
-	VSHUFPS     $0x88, Y6, Y7, Y12
-	VSHUFPS     $0xdd, Y6, Y7, Y6
-	VMOVDQU     544(BX), Y7
-	VMOVDQU     640(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y9, (BX)
-	VMOVDQU     Y4, 96(BX)
-	VMOVDQU     672(BX), Y4
-	VMOVDQU     576(BX), Y9
-	VPMINSD     Y9, Y4, Y13
-	VPMAXSD     Y9, Y4, Y4
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     Y3, 320(BX)
-	VPMINSD     Y13, Y14, Y3
-	VPMAXSD     Y13, Y14, Y9
-	VPMINSD     Y4, Y7, Y11
-	VPMAXSD     Y4, Y7, Y4
-	VPUNPCKLQDQ Y9, Y3, Y7
-	VPUNPCKHQDQ Y9, Y3, Y3
-	VPUNPCKLQDQ Y4, Y11, Y9
-	VPUNPCKHQDQ Y4, Y11, Y4
-	VPMINSD     Y3, Y7, Y11
-	VPMAXSD     Y3, Y7, Y3
-	VPMINSD     Y4, Y9, Y7
-	VPMAXSD     Y4, Y9, Y4
-	VSHUFPS     $0x88, Y3, Y11, Y9
-	VSHUFPS     $0xdd, Y3, Y11, Y3
-	VSHUFPS     $0x88, Y4, Y7, Y11
-	VSHUFPS     $0xdd, Y4, Y7, Y4
-	VMOVDQU     512(BX), Y7
-	VMOVDQU     800(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y5, 704(BX)
-	VMOVDQU     Y2, 960(BX)
-	VMOVDQU     608(BX), Y2
-	VMOVDQU     832(BX), Y5
-	VPMINSD     Y5, Y2, Y13
-	VPMAXSD     Y5, Y2, Y2
-	VMOVDQU     Y8, 736(BX)
-	VMOVDQU     Y0, 992(BX)
-	VPMINSD     Y13, Y14, Y0
-	VPMAXSD     Y13, Y14, Y5
-	VPMINSD     Y2, Y7, Y8
-	VPMAXSD     Y2, Y7, Y2
-	VPUNPCKLQDQ Y5, Y0, Y7
-	VPUNPCKHQDQ Y5, Y0, Y0
-	VPUNPCKLQDQ Y2, Y8, Y5
-	VPUNPCKHQDQ Y2, Y8, Y2
-	VPMINSD     Y0, Y7, Y8
-	VPMAXSD     Y0, Y7, Y0
-	VPMINSD     Y2, Y5, Y7
-	VPMAXSD     Y2, Y5, Y2
-	VSHUFPS     $0x88, Y0, Y8, Y5
-	VSHUFPS     $0xdd, Y0, Y8, Y0
-	VSHUFPS     $0x88, Y2, Y7, Y8
-	VSHUFPS     $0xdd, Y2, Y7, Y2
-	VMOVDQU     192(BX), Y7
-	VMOVDQU     224(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y10, 352(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     448(BX), Y1
-	VMOVDQU     480(BX), Y10
-	VPMINSD     Y10, Y1, Y13
-	VPMAXSD     Y10, Y1, Y1
-	VMOVDQU     Y12, 416(BX)
-	VMOVDQU     Y6, 256(BX)
-	VPMINSD     Y13, Y14, Y6
-	VPMAXSD     Y13, Y14, Y10
-	VPMINSD     Y1, Y7, Y12
-	VPMAXSD     Y1, Y7, Y1
-	VPUNPCKLQDQ Y10, Y6, Y7
-	VPUNPCKHQDQ Y10, Y6, Y6
-	VPUNPCKLQDQ Y1, Y12, Y10
-	VPUNPCKHQDQ Y1, Y12, Y1
-	VPMINSD     Y6, Y7, Y12
-	VPMAXSD     Y6, Y7, Y6
-	VPMINSD     Y1, Y10, Y7
-	VPMAXSD     Y1, Y10, Y1
-	VSHUFPS     $0x88, Y6, Y12, Y10
-	VSHUFPS     $0xdd, Y6, Y12, Y6
-	VSHUFPS     $0x88, Y1, Y7, Y12
-	VSHUFPS     $0xdd, Y1, Y7, Y1
-	VMOVDQU     864(BX), Y7
-	VMOVDQU     928(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y9, 544(BX)
-	VMOVDQU     Y3, 672(BX)
-	VMOVDQU     896(BX), Y3
-	VMOVDQU     768(BX), Y9
-	VPMINSD     Y9, Y3, Y13
-	VPMAXSD     Y9, Y3, Y3
-	VMOVDQU     Y11, 640(BX)
-	VMOVDQU     Y4, 576(BX)
-	VPMINSD     Y13, Y14, Y4
-	VPMAXSD     Y13, Y14, Y9
-	VPMINSD     Y3, Y7, Y11
-	VPMAXSD     Y3, Y7, Y3
-	VPUNPCKLQDQ Y9, Y4, Y7
-	VPUNPCKHQDQ Y9, Y4, Y4
-	VPUNPCKLQDQ Y3, Y11, Y9
-	VPUNPCKHQDQ Y3, Y11, Y3
-	VPMINSD     Y4, Y7, Y11
-	VPMAXSD     Y4, Y7, Y4
-	VPMINSD     Y3, Y9, Y7
-	VPMAXSD     Y3, Y9, Y3
-	VSHUFPS     $0x88, Y4, Y11, Y9
-	VSHUFPS     $0xdd, Y4, Y11, Y4
-	VSHUFPS     $0x88, Y3, Y7, Y11
-	VSHUFPS     $0xdd, Y3, Y7, Y3
-	VMOVDQU     32(BX), Y7
-	VMOVDQU     128(BX), Y13
-	VPMINSD     Y13, Y7, Y14
-	VPMAXSD     Y13, Y7, Y7
-	VMOVDQU     Y5, 512(BX)
-	VMOVDQU     Y0, 608(BX)
-	VMOVDQU     160(BX), Y0
-	VMOVDQU     64(BX), Y5
-	VPMINSD     Y5, Y0, Y13
-	VPMAXSD     Y5, Y0, Y0
-	VMOVDQU     Y8, 800(BX)
-	VMOVDQU     Y2, 832(BX)
-	VPMINSD     Y13, Y14, Y2
-	VPMAXSD     Y13, Y14, Y5
-	VPMINSD     Y0, Y7, Y8
-	VPMAXSD     Y0, Y7, Y0
-	VPUNPCKLQDQ Y5, Y2, Y7
-	VPUNPCKHQDQ Y5, Y2, Y2
-	VPUNPCKLQDQ Y0, Y8, Y5
-	VPUNPCKHQDQ Y0, Y8, Y0
-	VPMINSD     Y2, Y7, Y8
-	VPMAXSD     Y2, Y7, Y2
-	VPMINSD     Y0, Y5, Y7
-	VPMAXSD     Y0, Y5, Y0
-	VSHUFPS     $0x88, Y2, Y8, Y5
-	VSHUFPS     $0xdd, Y2, Y8, Y2
-	VSHUFPS     $0x88, Y0, Y7, Y8
-	VSHUFPS     $0xdd, Y0, Y7, Y0
-	VMOVDQU     (BX), Y7
-	VPSHUFD     $0x1b, Y0, Y0
-	VPMINSD     Y0, Y7, Y13
-	VPMAXSD     Y0, Y7, Y0
-	VMOVDQU     Y10, 192(BX)
-	VMOVDQU     704(BX), Y7
-	VPSHUFD     $0x1b, Y3, Y3
-	VPMINSD     Y3, Y7, Y10
-	VPMAXSD     Y3, Y7, Y3
-	VMOVDQU     Y6, 448(BX)
-	VMOVDQU     512(BX), Y6
-	VMOVDQU     576(BX), Y7
-	VPSHUFD     $0x1b, Y7, Y7
-	VPMINSD     Y7, Y6, Y14
-	VPMAXSD     Y7, Y6, Y6
-	VMOVDQU     Y12, 224(BX)
-	VMOVDQU     Y1, 480(BX)
-	VMOVDQU     192(BX), Y1
-	VMOVDQU     256(BX), Y7
-	VPSHUFD     $0x1b, Y7, Y7
-	VPMINSD     Y7, Y1, Y12
-	VPMAXSD     Y7, Y1, Y1
-	VMOVDQU     Y9, 864(BX)
-	VMOVDQU     Y4, 896(BX)
-	VPMINSD     Y10, Y13, Y4
-	VPMAXSD     Y10, Y13, Y7
-	VPMINSD     Y3, Y0, Y9
-	VPMAXSD     Y3, Y0, Y0
-	VPMINSD     Y12, Y14, Y3
-	VPMAXSD     Y12, Y14, Y10
-	VPMINSD     Y1, Y6, Y12
-	VPMAXSD     Y1, Y6, Y1
-	VPMINSD     Y3, Y4, Y6
-	VPMAXSD     Y3, Y4, Y3
-	VPMINSD     Y10, Y7, Y4
-	VPMAXSD     Y10, Y7, Y7
-	VPMINSD     Y12, Y9, Y10
-	VPMAXSD     Y12, Y9, Y9
-	VPMINSD     Y1, Y0, Y12
-	VPMAXSD     Y1, Y0, Y0
-	VMOVDQU     288(BX), Y1
-	VPSHUFD     $0x1b, Y2, Y2
-	VPMINSD     Y2, Y1, Y13
-	VPMAXSD     Y2, Y1, Y1
-	VMOVDQU     Y11, 928(BX)
-	VMOVDQU     736(BX), Y2
-	VMOVDQU     896(BX), Y11
-	VPSHUFD     $0x1b, Y11, Y11
-	VPMINSD     Y11, Y2, Y14
-	VPMAXSD     Y11, Y2, Y2
-	VMOVDQU     Y5, 32(BX)
-	VMOVDQU     Y8, 128(BX)
-	VMOVDQU     800(BX), Y5
-	VMOVDQU     672(BX), Y8
-	VPSHUFD     $0x1b, Y8, Y8
-	VPMINSD     Y8, Y5, Y11
-	VPMAXSD     Y8, Y5, Y5
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y3, 512(BX)
-	VMOVDQU     224(BX), Y3
-	VMOVDQU     384(BX), Y6
-	VPSHUFD     $0x1b, Y6, Y6
-	VPMINSD     Y6, Y3, Y8
-	VPMAXSD     Y6, Y3, Y3
-	VMOVDQU     Y4, 704(BX)
-	VMOVDQU     Y7, 192(BX)
-	VPMINSD     Y14, Y13, Y4
-	VPMAXSD     Y14, Y13, Y6
-	VPMINSD     Y2, Y1, Y7
-	VPMAXSD     Y2, Y1, Y1
-	VPMINSD     Y8, Y11, Y2
-	VPMAXSD     Y8, Y11, Y8
-	VPMINSD     Y3, Y5, Y11
-	VPMAXSD     Y3, Y5, Y3
-	VPMINSD     Y2, Y4, Y5
-	VPMAXSD     Y2, Y4, Y2
-	VPMINSD     Y8, Y6, Y4
-	VPMAXSD     Y8, Y6, Y6
-	VPMINSD     Y11, Y7, Y8
-	VPMAXSD     Y11, Y7, Y7
-	VPMINSD     Y3, Y1, Y11
-	VPMAXSD     Y3, Y1, Y1
-	VMOVDQU     352(BX), Y3
-	VMOVDQU     480(BX), Y13
-	VPSHUFD     $0x1b, Y13, Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y10, 64(BX)
-	VMOVDQU     Y9, 576(BX)
-	VMOVDQU     544(BX), Y9
-	VMOVDQU     832(BX), Y10
-	VPSHUFD     $0x1b, Y10, Y10
-	VPMINSD     Y10, Y9, Y13
-	VPMAXSD     Y10, Y9, Y9
-	VMOVDQU     Y12, 768(BX)
-	VMOVDQU     Y0, 256(BX)
-	VMOVDQU     864(BX), Y0
-	VMOVDQU     992(BX), Y10
-	VPSHUFD     $0x1b, Y10, Y10
-	VPMINSD     Y10, Y0, Y12
-	VPMAXSD     Y10, Y0, Y0
-	VMOVDQU     Y5, 288(BX)
-	VMOVDQU     Y2, 800(BX)
-	VMOVDQU     32(BX), Y2
-	VMOVDQU     320(BX), Y5
-	VPSHUFD     $0x1b, Y5, Y5
-	VPMINSD     Y5, Y2, Y10
-	VPMAXSD     Y5, Y2, Y2
-	VMOVDQU     Y4, 736(BX)
-	VMOVDQU     Y6, 224(BX)
-	VPMINSD     Y13, Y14, Y4
-	VPMAXSD     Y13, Y14, Y5
-	VPMINSD     Y9, Y3, Y6
-	VPMAXSD     Y9, Y3, Y3
-	VPMINSD     Y10, Y12, Y9
-	VPMAXSD     Y10, Y12, Y10
-	VPMINSD     Y2, Y0, Y12
-	VPMAXSD     Y2, Y0, Y0
-	VPMINSD     Y9, Y4, Y2
-	VPMAXSD     Y9, Y4, Y4
-	VPMINSD     Y10, Y5, Y9
-	VPMAXSD     Y10, Y5, Y5
-	VPMINSD     Y12, Y6, Y10
-	VPMAXSD     Y12, Y6, Y6
-	VPMINSD     Y0, Y3, Y12
-	VPMAXSD     Y0, Y3, Y0
-	VMOVDQU     416(BX), Y3
-	VMOVDQU     448(BX), Y13
-	VPSHUFD     $0x1b, Y13, Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y8, 160(BX)
-	VMOVDQU     Y7, 672(BX)
-	VMOVDQU     640(BX), Y7
-	VMOVDQU     608(BX), Y8
-	VPSHUFD     $0x1b, Y8, Y8
-	VPMINSD     Y8, Y7, Y13
-	VPMAXSD     Y8, Y7, Y7
-	VMOVDQU     Y11, 896(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     928(BX), Y1
-	VMOVDQU     960(BX), Y8
-	VPSHUFD     $0x1b, Y8, Y8
-	VPMINSD     Y8, Y1, Y11
-	VPMAXSD     Y8, Y1, Y1
-	VMOVDQU     Y2, 352(BX)
-	VMOVDQU     Y4, 864(BX)
-	VMOVDQU     128(BX), Y2
-	VMOVDQU     96(BX), Y4
-	VPSHUFD     $0x1b, Y4, Y4
-	VPMINSD     Y4, Y2, Y8
-	VPMAXSD     Y4, Y2, Y2
-	VMOVDQU     Y9, 544(BX)
-	VMOVDQU     Y5, 32(BX)
-	VPMINSD     Y13, Y14, Y4
-	VPMAXSD     Y13, Y14, Y5
-	VPMINSD     Y7, Y3, Y9
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y8, Y11, Y7
-	VPMAXSD     Y8, Y11, Y8
-	VPMINSD     Y2, Y1, Y11
-	VPMAXSD     Y2, Y1, Y1
-	VPMINSD     Y7, Y4, Y2
-	VPMAXSD     Y7, Y4, Y4
-	VPMINSD     Y8, Y5, Y7
-	VPMAXSD     Y8, Y5, Y5
-	VPMINSD     Y11, Y9, Y8
-	VPMAXSD     Y11, Y9, Y9
-	VPMINSD     Y1, Y3, Y11
-	VPMAXSD     Y1, Y3, Y1
-	VMOVDQU     (BX), Y3
-	VMOVDQU     352(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y10, 480(BX)
-	VMOVDQU     Y6, 992(BX)
-	VMOVDQU     288(BX), Y6
-	VPMINSD     Y2, Y6, Y10
-	VPMAXSD     Y2, Y6, Y2
-	VMOVDQU     Y12, 832(BX)
-	VPMINSD     Y10, Y14, Y6
-	VPMAXSD     Y10, Y14, Y10
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLQDQ Y10, Y6, Y3
-	VPUNPCKHQDQ Y10, Y6, Y6
-	VPUNPCKLQDQ Y2, Y12, Y10
-	VPUNPCKHQDQ Y2, Y12, Y2
-	VSHUFPS     $0x88, Y10, Y3, Y12
-	VSHUFPS     $0xdd, Y10, Y3, Y3
-	VSHUFPS     $0x88, Y2, Y6, Y10
-	VSHUFPS     $0xdd, Y2, Y6, Y2
-	VPMINSD     Y3, Y12, Y6
-	VPMAXSD     Y3, Y12, Y3
-	VPMINSD     Y2, Y10, Y12
-	VPMAXSD     Y2, Y10, Y2
-	VPMINSD     Y12, Y6, Y10
-	VPMAXSD     Y12, Y6, Y6
-	VPMINSD     Y2, Y3, Y12
-	VPMAXSD     Y2, Y3, Y2
-	VPUNPCKLDQ  Y6, Y10, Y3
-	VPUNPCKHDQ  Y6, Y10, Y6
-	VPUNPCKLDQ  Y2, Y12, Y10
-	VPUNPCKHDQ  Y2, Y12, Y2
-	VPERM2I128  $0x20, Y10, Y3, Y12
-	VPERM2I128  $0x31, Y10, Y3, Y3
-	VPERM2I128  $0x20, Y2, Y6, Y10
-	VPERM2I128  $0x31, Y2, Y6, Y2
-	VMOVDQU     704(BX), Y6
-	VMOVDQU     544(BX), Y13
-	VPMINSD     Y13, Y6, Y14
-	VPMAXSD     Y13, Y6, Y6
-	VMOVDQU     Y0, 320(BX)
-	VMOVDQU     Y4, 928(BX)
-	VMOVDQU     736(BX), Y0
-	VPMINSD     Y7, Y0, Y4
-	VPMAXSD     Y7, Y0, Y0
-	VMOVDQU     Y5, 128(BX)
-	VPMINSD     Y4, Y14, Y5
-	VPMAXSD     Y4, Y14, Y4
-	VPMINSD     Y0, Y6, Y7
-	VPMAXSD     Y0, Y6, Y0
-	VPUNPCKLQDQ Y4, Y5, Y6
-	VPUNPCKHQDQ Y4, Y5, Y4
-	VPUNPCKLQDQ Y0, Y7, Y5
-	VPUNPCKHQDQ Y0, Y7, Y0
-	VSHUFPS     $0x88, Y5, Y6, Y7
-	VSHUFPS     $0xdd, Y5, Y6, Y5
-	VSHUFPS     $0x88, Y0, Y4, Y6
-	VSHUFPS     $0xdd, Y0, Y4, Y0
-	VPMINSD     Y5, Y7, Y4
-	VPMAXSD     Y5, Y7, Y5
-	VPMINSD     Y0, Y6, Y7
-	VPMAXSD     Y0, Y6, Y0
-	VPMINSD     Y7, Y4, Y6
-	VPMAXSD     Y7, Y4, Y4
-	VPMINSD     Y0, Y5, Y7
-	VPMAXSD     Y0, Y5, Y0
-	VPUNPCKLDQ  Y4, Y6, Y5
-	VPUNPCKHDQ  Y4, Y6, Y4
-	VPUNPCKLDQ  Y0, Y7, Y6
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPERM2I128  $0x20, Y6, Y5, Y7
-	VPERM2I128  $0x31, Y6, Y5, Y5
-	VPERM2I128  $0x20, Y0, Y4, Y6
-	VPERM2I128  $0x31, Y0, Y4, Y0
-	VMOVDQU     64(BX), Y4
-	VMOVDQU     480(BX), Y13
-	VPMINSD     Y13, Y4, Y14
-	VPMAXSD     Y13, Y4, Y4
-	VMOVDQU     Y8, 448(BX)
-	VMOVDQU     Y9, 960(BX)
-	VMOVDQU     160(BX), Y8
-	VMOVDQU     448(BX), Y9
-	VPMINSD     Y9, Y8, Y13
-	VPMAXSD     Y9, Y8, Y8
-	VMOVDQU     Y11, 608(BX)
-	VMOVDQU     Y1, 96(BX)
-	VPMINSD     Y13, Y14, Y1
-	VPMAXSD     Y13, Y14, Y9
-	VPMINSD     Y8, Y4, Y11
-	VPMAXSD     Y8, Y4, Y4
-	VPUNPCKLQDQ Y9, Y1, Y8
-	VPUNPCKHQDQ Y9, Y1, Y1
-	VPUNPCKLQDQ Y4, Y11, Y9
-	VPUNPCKHQDQ Y4, Y11, Y4
-	VSHUFPS     $0x88, Y9, Y8, Y11
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	VSHUFPS     $0x88, Y4, Y1, Y9
-	VSHUFPS     $0xdd, Y4, Y1, Y1
-	VPMINSD     Y8, Y11, Y4
-	VPMAXSD     Y8, Y11, Y8
-	VPMINSD     Y1, Y9, Y11
-	VPMAXSD     Y1, Y9, Y1
-	VPMINSD     Y11, Y4, Y9
-	VPMAXSD     Y11, Y4, Y4
-	VPMINSD     Y1, Y8, Y11
-	VPMAXSD     Y1, Y8, Y1
-	VPUNPCKLDQ  Y4, Y9, Y8
-	VPUNPCKHDQ  Y4, Y9, Y4
-	VPUNPCKLDQ  Y1, Y11, Y9
-	VPUNPCKHDQ  Y1, Y11, Y1
-	VPERM2I128  $0x20, Y9, Y8, Y11
-	VPERM2I128  $0x31, Y9, Y8, Y8
-	VPERM2I128  $0x20, Y1, Y4, Y9
-	VPERM2I128  $0x31, Y1, Y4, Y1
-	VMOVDQU     768(BX), Y4
-	VMOVDQU     832(BX), Y13
-	VPMINSD     Y13, Y4, Y14
-	VPMAXSD     Y13, Y4, Y4
-	VMOVDQU     Y12, (BX)
-	VMOVDQU     Y3, 352(BX)
-	VMOVDQU     896(BX), Y3
-	VMOVDQU     608(BX), Y12
-	VPMINSD     Y12, Y3, Y13
-	VPMAXSD     Y12, Y3, Y3
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     Y2, 416(BX)
-	VPMINSD     Y13, Y14, Y2
-	VPMAXSD     Y13, Y14, Y10
-	VPMINSD     Y3, Y4, Y12
-	VPMAXSD     Y3, Y4, Y3
-	VPUNPCKLQDQ Y10, Y2, Y4
-	VPUNPCKHQDQ Y10, Y2, Y2
-	VPUNPCKLQDQ Y3, Y12, Y10
-	VPUNPCKHQDQ Y3, Y12, Y3
-	VSHUFPS     $0x88, Y10, Y4, Y12
-	VSHUFPS     $0xdd, Y10, Y4, Y4
-	VSHUFPS     $0x88, Y3, Y2, Y10
-	VSHUFPS     $0xdd, Y3, Y2, Y2
-	VPMINSD     Y4, Y12, Y3
-	VPMAXSD     Y4, Y12, Y4
-	VPMINSD     Y2, Y10, Y12
-	VPMAXSD     Y2, Y10, Y2
-	VPMINSD     Y12, Y3, Y10
-	VPMAXSD     Y12, Y3, Y3
-	VPMINSD     Y2, Y4, Y12
-	VPMAXSD     Y2, Y4, Y2
-	VPUNPCKLDQ  Y3, Y10, Y4
-	VPUNPCKHDQ  Y3, Y10, Y3
-	VPUNPCKLDQ  Y2, Y12, Y10
-	VPUNPCKHDQ  Y2, Y12, Y2
-	VPERM2I128  $0x20, Y10, Y4, Y12
-	VPERM2I128  $0x31, Y10, Y4, Y4
-	VPERM2I128  $0x20, Y2, Y3, Y10
-	VPERM2I128  $0x31, Y2, Y3, Y2
-	VMOVDQU     512(BX), Y3
-	VMOVDQU     864(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y7, 704(BX)
-	VMOVDQU     Y5, 544(BX)
-	VMOVDQU     800(BX), Y5
-	VMOVDQU     928(BX), Y7
-	VPMINSD     Y7, Y5, Y13
-	VPMAXSD     Y7, Y5, Y5
-	VMOVDQU     Y6, 736(BX)
-	VMOVDQU     Y0, 640(BX)
-	VPMINSD     Y13, Y14, Y0
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y5, Y3, Y7
-	VPMAXSD     Y5, Y3, Y3
-	VPUNPCKLQDQ Y6, Y0, Y5
-	VPUNPCKHQDQ Y6, Y0, Y0
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VSHUFPS     $0x88, Y6, Y5, Y7
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VSHUFPS     $0x88, Y3, Y0, Y6
-	VSHUFPS     $0xdd, Y3, Y0, Y0
-	VPMINSD     Y5, Y7, Y3
-	VPMAXSD     Y5, Y7, Y5
-	VPMINSD     Y0, Y6, Y7
-	VPMAXSD     Y0, Y6, Y0
-	VPMINSD     Y7, Y3, Y6
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y0, Y5, Y7
-	VPMAXSD     Y0, Y5, Y0
-	VPUNPCKLDQ  Y3, Y6, Y5
-	VPUNPCKHDQ  Y3, Y6, Y3
-	VPUNPCKLDQ  Y0, Y7, Y6
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPERM2I128  $0x20, Y6, Y5, Y7
-	VPERM2I128  $0x31, Y6, Y5, Y5
-	VPERM2I128  $0x20, Y0, Y3, Y6
-	VPERM2I128  $0x31, Y0, Y3, Y0
-	VMOVDQU     192(BX), Y3
-	VMOVDQU     32(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y11, 64(BX)
-	VMOVDQU     Y8, 480(BX)
-	VMOVDQU     224(BX), Y8
-	VMOVDQU     128(BX), Y11
-	VPMINSD     Y11, Y8, Y13
-	VPMAXSD     Y11, Y8, Y8
-	VMOVDQU     Y9, 160(BX)
-	VMOVDQU     Y1, 448(BX)
-	VPMINSD     Y13, Y14, Y1
-	VPMAXSD     Y13, Y14, Y9
-	VPMINSD     Y8, Y3, Y11
-	VPMAXSD     Y8, Y3, Y3
-	VPUNPCKLQDQ Y9, Y1, Y8
-	VPUNPCKHQDQ Y9, Y1, Y1
-	VPUNPCKLQDQ Y3, Y11, Y9
-	VPUNPCKHQDQ Y3, Y11, Y3
-	VSHUFPS     $0x88, Y9, Y8, Y11
-	VSHUFPS     $0xdd, Y9, Y8, Y8
-	VSHUFPS     $0x88, Y3, Y1, Y9
-	VSHUFPS     $0xdd, Y3, Y1, Y1
-	VPMINSD     Y8, Y11, Y3
-	VPMAXSD     Y8, Y11, Y8
-	VPMINSD     Y1, Y9, Y11
-	VPMAXSD     Y1, Y9, Y1
-	VPMINSD     Y11, Y3, Y9
-	VPMAXSD     Y11, Y3, Y3
-	VPMINSD     Y1, Y8, Y11
-	VPMAXSD     Y1, Y8, Y1
-	VPUNPCKLDQ  Y3, Y9, Y8
-	VPUNPCKHDQ  Y3, Y9, Y3
-	VPUNPCKLDQ  Y1, Y11, Y9
-	VPUNPCKHDQ  Y1, Y11, Y1
-	VPERM2I128  $0x20, Y9, Y8, Y11
-	VPERM2I128  $0x31, Y9, Y8, Y8
-	VPERM2I128  $0x20, Y1, Y3, Y9
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVDQU     576(BX), Y3
-	VMOVDQU     992(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y12, 768(BX)
-	VMOVDQU     Y4, 832(BX)
-	VMOVDQU     672(BX), Y4
-	VMOVDQU     960(BX), Y12
-	VPMINSD     Y12, Y4, Y13
-	VPMAXSD     Y12, Y4, Y4
-	VMOVDQU     Y10, 896(BX)
-	VMOVDQU     Y2, 608(BX)
-	VPMINSD     Y13, Y14, Y2
-	VPMAXSD     Y13, Y14, Y10
-	VPMINSD     Y4, Y3, Y12
-	VPMAXSD     Y4, Y3, Y3
-	VPUNPCKLQDQ Y10, Y2, Y4
-	VPUNPCKHQDQ Y10, Y2, Y2
-	VPUNPCKLQDQ Y3, Y12, Y10
-	VPUNPCKHQDQ Y3, Y12, Y3
-	VSHUFPS     $0x88, Y10, Y4, Y12
-	VSHUFPS     $0xdd, Y10, Y4, Y4
-	VSHUFPS     $0x88, Y3, Y2, Y10
-	VSHUFPS     $0xdd, Y3, Y2, Y2
-	VPMINSD     Y4, Y12, Y3
-	VPMAXSD     Y4, Y12, Y4
-	VPMINSD     Y2, Y10, Y12
-	VPMAXSD     Y2, Y10, Y2
-	VPMINSD     Y12, Y3, Y10
-	VPMAXSD     Y12, Y3, Y3
-	VPMINSD     Y2, Y4, Y12
-	VPMAXSD     Y2, Y4, Y2
-	VPUNPCKLDQ  Y3, Y10, Y4
-	VPUNPCKHDQ  Y3, Y10, Y3
-	VPUNPCKLDQ  Y2, Y12, Y10
-	VPUNPCKHDQ  Y2, Y12, Y2
-	VPERM2I128  $0x20, Y10, Y4, Y12
-	VPERM2I128  $0x31, Y10, Y4, Y4
-	VPERM2I128  $0x20, Y2, Y3, Y10
-	VPERM2I128  $0x31, Y2, Y3, Y2
-	VMOVDQU     256(BX), Y3
-	VMOVDQU     320(BX), Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y7, 512(BX)
-	VMOVDQU     Y5, 864(BX)
-	VMOVDQU     384(BX), Y5
-	VMOVDQU     96(BX), Y7
-	VPMINSD     Y7, Y5, Y13
-	VPMAXSD     Y7, Y5, Y5
-	VMOVDQU     Y6, 800(BX)
-	VMOVDQU     Y0, 928(BX)
-	VPMINSD     Y13, Y14, Y0
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y5, Y3, Y7
-	VPMAXSD     Y5, Y3, Y3
-	VPUNPCKLQDQ Y6, Y0, Y5
-	VPUNPCKHQDQ Y6, Y0, Y0
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VSHUFPS     $0x88, Y6, Y5, Y7
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VSHUFPS     $0x88, Y3, Y0, Y6
-	VSHUFPS     $0xdd, Y3, Y0, Y0
-	VPMINSD     Y5, Y7, Y3
-	VPMAXSD     Y5, Y7, Y5
-	VPMINSD     Y0, Y6, Y7
-	VPMAXSD     Y0, Y6, Y0
-	VPMINSD     Y7, Y3, Y6
-	VPMAXSD     Y7, Y3, Y3
-	VPMINSD     Y0, Y5, Y7
-	VPMAXSD     Y0, Y5, Y0
-	VPUNPCKLDQ  Y3, Y6, Y5
-	VPUNPCKHDQ  Y3, Y6, Y3
-	VPUNPCKLDQ  Y0, Y7, Y6
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPERM2I128  $0x20, Y6, Y5, Y7
-	VPERM2I128  $0x31, Y6, Y5, Y5
-	VPERM2I128  $0x20, Y0, Y3, Y6
-	VPERM2I128  $0x31, Y0, Y3, Y0
-	VMOVDQU     (BX), Y3
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y0, Y13, Y0
-	VPMINSD     Y0, Y3, Y13
-	VPMAXSD     Y0, Y3, Y0
-	VMOVDQU     Y11, 192(BX)
-	VMOVDQU     704(BX), Y3
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y11
-	VPERMD      Y2, Y11, Y2
-	VPMINSD     Y2, Y3, Y11
-	VPMAXSD     Y2, Y3, Y2
-	VMOVDQU     Y8, 32(BX)
-	VMOVDQU     64(BX), Y3
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD      Y1, Y8, Y1
-	VPMINSD     Y1, Y3, Y8
-	VPMAXSD     Y1, Y3, Y1
-	VMOVDQU     Y9, 224(BX)
-	VMOVDQU     768(BX), Y3
-	VMOVDQU     928(BX), Y9
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD      Y9, Y14, Y9
-	VPMINSD     Y9, Y3, Y14
-	VPMAXSD     Y9, Y3, Y3
-	VMOVDQU     Y12, 576(BX)
-	VMOVDQU     Y4, 992(BX)
-	VPMINSD     Y8, Y13, Y4
-	VPMAXSD     Y8, Y13, Y8
-	VPMINSD     Y14, Y11, Y9
-	VPMAXSD     Y14, Y11, Y11
-	VPMINSD     Y1, Y0, Y12
-	VPMAXSD     Y1, Y0, Y0
-	VPMINSD     Y3, Y2, Y1
-	VPMAXSD     Y3, Y2, Y2
-	VPMINSD     Y9, Y4, Y3
-	VPMAXSD     Y9, Y4, Y4
-	VPMINSD     Y11, Y8, Y9
-	VPMAXSD     Y11, Y8, Y8
-	VPMINSD     Y1, Y12, Y11
-	VPMAXSD     Y1, Y12, Y1
-	VPMINSD     Y2, Y0, Y12
-	VPMAXSD     Y2, Y0, Y0
-	VMOVDQU     288(BX), Y2
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y5, Y13, Y5
-	VPMINSD     Y5, Y2, Y13
-	VPMAXSD     Y5, Y2, Y2
-	VMOVDQU     Y10, 672(BX)
-	VMOVDQU     736(BX), Y5
-	VMOVDQU     992(BX), Y10
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD      Y10, Y14, Y10
-	VPMINSD     Y10, Y5, Y14
-	VPMAXSD     Y10, Y5, Y5
-	VMOVDQU     Y7, 256(BX)
-	VMOVDQU     Y6, 384(BX)
-	VMOVDQU     160(BX), Y6
-	VMOVDQU     32(BX), Y7
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD      Y7, Y10, Y7
-	VPMINSD     Y7, Y6, Y10
-	VPMAXSD     Y7, Y6, Y6
-	VMOVDQU     Y3, (BX)
-	VMOVDQU     Y4, 704(BX)
-	VMOVDQU     896(BX), Y3
-	VMOVDQU     864(BX), Y4
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD      Y4, Y7, Y4
-	VPMINSD     Y4, Y3, Y7
-	VPMAXSD     Y4, Y3, Y3
-	VMOVDQU     Y9, 64(BX)
-	VMOVDQU     Y8, 768(BX)
-	VPMINSD     Y10, Y13, Y4
-	VPMAXSD     Y10, Y13, Y8
-	VPMINSD     Y7, Y14, Y9
-	VPMAXSD     Y7, Y14, Y7
-	VPMINSD     Y6, Y2, Y10
-	VPMAXSD     Y6, Y2, Y2
-	VPMINSD     Y3, Y5, Y6
-	VPMAXSD     Y3, Y5, Y3
-	VPMINSD     Y9, Y4, Y5
-	VPMAXSD     Y9, Y4, Y4
-	VPMINSD     Y7, Y8, Y9
-	VPMAXSD     Y7, Y8, Y7
-	VPMINSD     Y6, Y10, Y8
-	VPMAXSD     Y6, Y10, Y6
-	VPMINSD     Y3, Y2, Y10
-	VPMAXSD     Y3, Y2, Y2
-	VMOVDQU     512(BX), Y3
-	VMOVDQU     608(BX), Y13
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD      Y13, Y14, Y13
-	VPMINSD     Y13, Y3, Y14
-	VPMAXSD     Y13, Y3, Y3
-	VMOVDQU     Y11, 96(BX)
-	VMOVDQU     Y1, 960(BX)
-	VMOVDQU     192(BX), Y1
-	VMOVDQU     448(BX), Y11
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y11, Y13, Y11
-	VPMINSD     Y11, Y1, Y13
-	VPMAXSD     Y11, Y1, Y1
-	VMOVDQU     Y12, 128(BX)
-	VMOVDQU     Y0, 928(BX)
-	VMOVDQU     576(BX), Y0
-	VMOVDQU     640(BX), Y11
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y12
-	VPERMD      Y11, Y12, Y11
-	VPMINSD     Y11, Y0, Y12
-	VPMAXSD     Y11, Y0, Y0
-	VMOVDQU     Y5, 288(BX)
-	VMOVDQU     Y4, 736(BX)
-	VMOVDQU     256(BX), Y4
-	VMOVDQU     416(BX), Y5
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y11
-	VPERMD      Y5, Y11, Y5
-	VPMINSD     Y5, Y4, Y11
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y9, 160(BX)
-	VMOVDQU     Y7, 896(BX)
-	VPMINSD     Y12, Y14, Y5
-	VPMAXSD     Y12, Y14, Y7
-	VPMINSD     Y11, Y13, Y9
-	VPMAXSD     Y11, Y13, Y11
-	VPMINSD     Y0, Y3, Y12
-	VPMAXSD     Y0, Y3, Y0
-	VPMINSD     Y4, Y1, Y3
-	VPMAXSD     Y4, Y1, Y1
-	VPMINSD     Y9, Y5, Y4
-	VPMAXSD     Y9, Y5, Y5
-	VPMINSD     Y11, Y7, Y9
-	VPMAXSD     Y11, Y7, Y7
-	VPMINSD     Y3, Y12, Y11
-	VPMAXSD     Y3, Y12, Y3
-	VPMINSD     Y1, Y0, Y12
-	VPMAXSD     Y1, Y0, Y0
-	VMOVDQU     800(BX), Y1
-	VMOVDQU     832(BX), Y13
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD      Y13, Y14, Y13
-	VPMINSD     Y13, Y1, Y14
-	VPMAXSD     Y13, Y1, Y1
-	VMOVDQU     Y8, 320(BX)
-	VMOVDQU     Y6, 992(BX)
-	VMOVDQU     224(BX), Y6
-	VMOVDQU     480(BX), Y8
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD      Y8, Y13, Y8
-	VPMINSD     Y8, Y6, Y13
-	VPMAXSD     Y8, Y6, Y6
-	VMOVDQU     Y10, 32(BX)
-	VMOVDQU     Y2, 864(BX)
-	VMOVDQU     672(BX), Y2
-	VMOVDQU     544(BX), Y8
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPMINSD     Y8, Y2, Y10
-	VPMAXSD     Y8, Y2, Y2
-	VMOVDQU     Y4, 512(BX)
-	VMOVDQU     Y5, 192(BX)
-	VMOVDQU     384(BX), Y4
-	VMOVDQU     352(BX), Y5
-	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD      Y5, Y8, Y5
-	VPMINSD     Y5, Y4, Y8
-	VPMAXSD     Y5, Y4, Y4
-	VMOVDQU     Y9, 576(BX)
-	VMOVDQU     Y7, 256(BX)
-	VPMINSD     Y10, Y14, Y5
-	VPMAXSD     Y10, Y14, Y7
-	VPMINSD     Y8, Y13, Y9
-	VPMAXSD     Y8, Y13, Y8
-	VPMINSD     Y2, Y1, Y10
-	VPMAXSD     Y2, Y1, Y1
-	VPMINSD     Y4, Y6, Y2
-	VPMAXSD     Y4, Y6, Y4
-	VPMINSD     Y9, Y5, Y6
-	VPMAXSD     Y9, Y5, Y5
-	VPMINSD     Y8, Y7, Y9
-	VPMAXSD     Y8, Y7, Y7
-	VPMINSD     Y2, Y10, Y8
-	VPMAXSD     Y2, Y10, Y2
-	VPMINSD     Y4, Y1, Y10
-	VPMAXSD     Y4, Y1, Y1
-	VMOVDQU     (BX), Y4
-	VMOVDQU     512(BX), Y13
-	VPMINSD     Y13, Y4, Y14
-	VPMAXSD     Y13, Y4, Y4
-	VMOVDQU     Y11, 608(BX)
-	VMOVDQU     Y3, 448(BX)
-	VMOVDQU     288(BX), Y3
-	VPMINSD     Y6, Y3, Y11
-	VPMAXSD     Y6, Y3, Y3
-	VMOVDQU     Y12, 640(BX)
-	VPMINSD     Y11, Y14, Y6
-	VPMAXSD     Y11, Y14, Y11
-	VPMINSD     Y3, Y4, Y12
-	VPMAXSD     Y3, Y4, Y3
-	VPUNPCKLDQ  Y11, Y6, Y4
-	VPUNPCKHDQ  Y11, Y6, Y6
-	VPUNPCKLDQ  Y3, Y12, Y11
-	VPUNPCKHDQ  Y3, Y12, Y3
-	VPMINSD     Y6, Y4, Y12
-	VPMAXSD     Y6, Y4, Y4
-	VPMINSD     Y3, Y11, Y6
-	VPMAXSD     Y3, Y11, Y3
-	VPERM2I128  $0x20, Y4, Y12, Y11
-	VPERM2I128  $0x31, Y4, Y12, Y4
-	VPERM2I128  $0x20, Y3, Y6, Y12
-	VPERM2I128  $0x31, Y3, Y6, Y3
-	VPMINSD     Y4, Y11, Y6
-	VPMAXSD     Y4, Y11, Y4
-	VPMINSD     Y3, Y12, Y11
-	VPMAXSD     Y3, Y12, Y3
-	VPUNPCKLDQ  Y4, Y6, Y12
-	VPUNPCKHDQ  Y4, Y6, Y4
-	VPUNPCKLDQ  Y3, Y11, Y6
-	VPUNPCKHDQ  Y3, Y11, Y3
-	VPMINSD     Y4, Y12, Y11
-	VPMAXSD     Y4, Y12, Y4
-	VPMINSD     Y3, Y6, Y12
-	VPMAXSD     Y3, Y6, Y3
-	VPUNPCKLDQ  Y4, Y11, Y6
-	VPUNPCKHDQ  Y4, Y11, Y4
-	VPUNPCKLDQ  Y3, Y12, Y11
-	VPUNPCKHDQ  Y3, Y12, Y3
-	VMOVDQU     704(BX), Y12
-	VMOVDQU     192(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y0, 416(BX)
-	VMOVDQU     Y5, 224(BX)
-	VMOVDQU     736(BX), Y0
-	VMOVDQU     224(BX), Y5
-	VPMINSD     Y5, Y0, Y13
-	VPMAXSD     Y5, Y0, Y0
-	VMOVDQU     Y9, 672(BX)
-	VMOVDQU     Y7, 384(BX)
-	VPMINSD     Y13, Y14, Y5
-	VPMAXSD     Y13, Y14, Y7
-	VPMINSD     Y0, Y12, Y9
-	VPMAXSD     Y0, Y12, Y0
-	VPUNPCKLDQ  Y7, Y5, Y12
-	VPUNPCKHDQ  Y7, Y5, Y5
-	VPUNPCKLDQ  Y0, Y9, Y7
-	VPUNPCKHDQ  Y0, Y9, Y0
-	VPMINSD     Y5, Y12, Y9
-	VPMAXSD     Y5, Y12, Y5
-	VPMINSD     Y0, Y7, Y12
-	VPMAXSD     Y0, Y7, Y0
-	VPERM2I128  $0x20, Y5, Y9, Y7
-	VPERM2I128  $0x31, Y5, Y9, Y5
-	VPERM2I128  $0x20, Y0, Y12, Y9
-	VPERM2I128  $0x31, Y0, Y12, Y0
-	VPMINSD     Y5, Y7, Y12
-	VPMAXSD     Y5, Y7, Y5
-	VPMINSD     Y0, Y9, Y7
-	VPMAXSD     Y0, Y9, Y0
-	VPUNPCKLDQ  Y5, Y12, Y9
-	VPUNPCKHDQ  Y5, Y12, Y5
-	VPUNPCKLDQ  Y0, Y7, Y12
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPMINSD     Y5, Y9, Y7
-	VPMAXSD     Y5, Y9, Y5
-	VPMINSD     Y0, Y12, Y9
-	VPMAXSD     Y0, Y12, Y0
-	VPUNPCKLDQ  Y5, Y7, Y12
-	VPUNPCKHDQ  Y5, Y7, Y5
-	VPUNPCKLDQ  Y0, Y9, Y7
-	VPUNPCKHDQ  Y0, Y9, Y0
-	VMOVDQU     64(BX), Y9
-	VMOVDQU     576(BX), Y13
-	VPMINSD     Y13, Y9, Y14
-	VPMAXSD     Y13, Y9, Y9
-	VMOVDQU     Y8, 832(BX)
-	VMOVDQU     Y2, 480(BX)
-	VMOVDQU     160(BX), Y2
-	VMOVDQU     672(BX), Y8
-	VPMINSD     Y8, Y2, Y13
-	VPMAXSD     Y8, Y2, Y2
-	VMOVDQU     Y10, 544(BX)
-	VMOVDQU     Y1, 352(BX)
-	VPMINSD     Y13, Y14, Y1
-	VPMAXSD     Y13, Y14, Y8
-	VPMINSD     Y2, Y9, Y10
-	VPMAXSD     Y2, Y9, Y2
-	VPUNPCKLDQ  Y8, Y1, Y9
-	VPUNPCKHDQ  Y8, Y1, Y1
-	VPUNPCKLDQ  Y2, Y10, Y8
-	VPUNPCKHDQ  Y2, Y10, Y2
-	VPMINSD     Y1, Y9, Y10
-	VPMAXSD     Y1, Y9, Y1
-	VPMINSD     Y2, Y8, Y9
-	VPMAXSD     Y2, Y8, Y2
-	VPERM2I128  $0x20, Y1, Y10, Y8
-	VPERM2I128  $0x31, Y1, Y10, Y1
-	VPERM2I128  $0x20, Y2, Y9, Y10
-	VPERM2I128  $0x31, Y2, Y9, Y2
-	VPMINSD     Y1, Y8, Y9
-	VPMAXSD     Y1, Y8, Y1
-	VPMINSD     Y2, Y10, Y8
-	VPMAXSD     Y2, Y10, Y2
-	VPUNPCKLDQ  Y1, Y9, Y10
-	VPUNPCKHDQ  Y1, Y9, Y1
-	VPUNPCKLDQ  Y2, Y8, Y9
-	VPUNPCKHDQ  Y2, Y8, Y2
-	VPMINSD     Y1, Y10, Y8
-	VPMAXSD     Y1, Y10, Y1
-	VPMINSD     Y2, Y9, Y10
-	VPMAXSD     Y2, Y9, Y2
-	VPUNPCKLDQ  Y1, Y8, Y9
-	VPUNPCKHDQ  Y1, Y8, Y1
-	VPUNPCKLDQ  Y2, Y10, Y8
-	VPUNPCKHDQ  Y2, Y10, Y2
-	VMOVDQU     768(BX), Y10
-	VMOVDQU     256(BX), Y13
-	VPMINSD     Y13, Y10, Y14
-	VPMAXSD     Y13, Y10, Y10
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y4, 288(BX)
-	VMOVDQU     896(BX), Y4
-	VMOVDQU     384(BX), Y6
-	VPMINSD     Y6, Y4, Y13
-	VPMAXSD     Y6, Y4, Y4
-	VMOVDQU     Y11, 512(BX)
-	VMOVDQU     Y3, 800(BX)
-	VPMINSD     Y13, Y14, Y3
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y4, Y10, Y11
-	VPMAXSD     Y4, Y10, Y4
-	VPUNPCKLDQ  Y6, Y3, Y10
-	VPUNPCKHDQ  Y6, Y3, Y3
-	VPUNPCKLDQ  Y4, Y11, Y6
-	VPUNPCKHDQ  Y4, Y11, Y4
-	VPMINSD     Y3, Y10, Y11
-	VPMAXSD     Y3, Y10, Y3
-	VPMINSD     Y4, Y6, Y10
-	VPMAXSD     Y4, Y6, Y4
-	VPERM2I128  $0x20, Y3, Y11, Y6
-	VPERM2I128  $0x31, Y3, Y11, Y3
-	VPERM2I128  $0x20, Y4, Y10, Y11
-	VPERM2I128  $0x31, Y4, Y10, Y4
-	VPMINSD     Y3, Y6, Y10
-	VPMAXSD     Y3, Y6, Y3
-	VPMINSD     Y4, Y11, Y6
-	VPMAXSD     Y4, Y11, Y4
-	VPUNPCKLDQ  Y3, Y10, Y11
-	VPUNPCKHDQ  Y3, Y10, Y3
-	VPUNPCKLDQ  Y4, Y6, Y10
-	VPUNPCKHDQ  Y4, Y6, Y4
-	VPMINSD     Y3, Y11, Y6
-	VPMAXSD     Y3, Y11, Y3
-	VPMINSD     Y4, Y10, Y11
-	VPMAXSD     Y4, Y10, Y4
-	VPUNPCKLDQ  Y3, Y6, Y10
-	VPUNPCKHDQ  Y3, Y6, Y3
-	VPUNPCKLDQ  Y4, Y11, Y6
-	VPUNPCKHDQ  Y4, Y11, Y4
-	VMOVDQU     96(BX), Y11
-	VMOVDQU     608(BX), Y13
-	VPMINSD     Y13, Y11, Y14
-	VPMAXSD     Y13, Y11, Y11
-	VMOVDQU     Y12, 704(BX)
-	VMOVDQU     Y5, 736(BX)
-	VMOVDQU     320(BX), Y5
-	VMOVDQU     832(BX), Y12
-	VPMINSD     Y12, Y5, Y13
-	VPMAXSD     Y12, Y5, Y5
-	VMOVDQU     Y7, 192(BX)
-	VMOVDQU     Y0, 224(BX)
-	VPMINSD     Y13, Y14, Y0
-	VPMAXSD     Y13, Y14, Y7
-	VPMINSD     Y5, Y11, Y12
-	VPMAXSD     Y5, Y11, Y5
-	VPUNPCKLDQ  Y7, Y0, Y11
-	VPUNPCKHDQ  Y7, Y0, Y0
-	VPUNPCKLDQ  Y5, Y12, Y7
-	VPUNPCKHDQ  Y5, Y12, Y5
-	VPMINSD     Y0, Y11, Y12
-	VPMAXSD     Y0, Y11, Y0
-	VPMINSD     Y5, Y7, Y11
-	VPMAXSD     Y5, Y7, Y5
-	VPERM2I128  $0x20, Y0, Y12, Y7
-	VPERM2I128  $0x31, Y0, Y12, Y0
-	VPERM2I128  $0x20, Y5, Y11, Y12
-	VPERM2I128  $0x31, Y5, Y11, Y5
-	VPMINSD     Y0, Y7, Y11
-	VPMAXSD     Y0, Y7, Y0
-	VPMINSD     Y5, Y12, Y7
-	VPMAXSD     Y5, Y12, Y5
-	VPUNPCKLDQ  Y0, Y11, Y12
-	VPUNPCKHDQ  Y0, Y11, Y0
-	VPUNPCKLDQ  Y5, Y7, Y11
-	VPUNPCKHDQ  Y5, Y7, Y5
-	VPMINSD     Y0, Y12, Y7
-	VPMAXSD     Y0, Y12, Y0
-	VPMINSD     Y5, Y11, Y12
-	VPMAXSD     Y5, Y11, Y5
-	VPUNPCKLDQ  Y0, Y7, Y11
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPUNPCKLDQ  Y5, Y12, Y7
-	VPUNPCKHDQ  Y5, Y12, Y5
-	VMOVDQU     960(BX), Y12
-	VMOVDQU     448(BX), Y13
-	VPMINSD     Y13, Y12, Y14
-	VPMAXSD     Y13, Y12, Y12
-	VMOVDQU     Y9, 64(BX)
-	VMOVDQU     Y1, 160(BX)
-	VMOVDQU     992(BX), Y1
-	VMOVDQU     480(BX), Y9
-	VPMINSD     Y9, Y1, Y13
-	VPMAXSD     Y9, Y1, Y1
-	VMOVDQU     Y8, 576(BX)
-	VMOVDQU     Y2, 672(BX)
-	VPMINSD     Y13, Y14, Y2
-	VPMAXSD     Y13, Y14, Y8
-	VPMINSD     Y1, Y12, Y9
-	VPMAXSD     Y1, Y12, Y1
-	VPUNPCKLDQ  Y8, Y2, Y12
-	VPUNPCKHDQ  Y8, Y2, Y2
-	VPUNPCKLDQ  Y1, Y9, Y8
-	VPUNPCKHDQ  Y1, Y9, Y1
-	VPMINSD     Y2, Y12, Y9
-	VPMAXSD     Y2, Y12, Y2
-	VPMINSD     Y1, Y8, Y12
-	VPMAXSD     Y1, Y8, Y1
-	VPERM2I128  $0x20, Y2, Y9, Y8
-	VPERM2I128  $0x31, Y2, Y9, Y2
-	VPERM2I128  $0x20, Y1, Y12, Y9
-	VPERM2I128  $0x31, Y1, Y12, Y1
-	VPMINSD     Y2, Y8, Y12
-	VPMAXSD     Y2, Y8, Y2
-	VPMINSD     Y1, Y9, Y8
-	VPMAXSD     Y1, Y9, Y1
-	VPUNPCKLDQ  Y2, Y12, Y9
-	VPUNPCKHDQ  Y2, Y12, Y2
-	VPUNPCKLDQ  Y1, Y8, Y12
-	VPUNPCKHDQ  Y1, Y8, Y1
-	VPMINSD     Y2, Y9, Y8
-	VPMAXSD     Y2, Y9, Y2
-	VPMINSD     Y1, Y12, Y9
-	VPMAXSD     Y1, Y12, Y1
-	VPUNPCKLDQ  Y2, Y8, Y12
-	VPUNPCKHDQ  Y2, Y8, Y2
-	VPUNPCKLDQ  Y1, Y9, Y8
-	VPUNPCKHDQ  Y1, Y9, Y1
-	VMOVDQU     128(BX), Y9
-	VMOVDQU     640(BX), Y13
-	VPMINSD     Y13, Y9, Y14
-	VPMAXSD     Y13, Y9, Y9
-	VMOVDQU     Y10, 768(BX)
-	VMOVDQU     Y3, 896(BX)
-	VMOVDQU     32(BX), Y3
-	VMOVDQU     544(BX), Y10
-	VPMINSD     Y10, Y3, Y13
-	VPMAXSD     Y10, Y3, Y3
-	VMOVDQU     Y6, 256(BX)
-	VMOVDQU     Y4, 384(BX)
-	VPMINSD     Y13, Y14, Y4
-	VPMAXSD     Y13, Y14, Y6
-	VPMINSD     Y3, Y9, Y10
-	VPMAXSD     Y3, Y9, Y3
-	VPUNPCKLDQ  Y6, Y4, Y9
-	VPUNPCKHDQ  Y6, Y4, Y4
-	VPUNPCKLDQ  Y3, Y10, Y6
-	VPUNPCKHDQ  Y3, Y10, Y3
-	VPMINSD     Y4, Y9, Y10
-	VPMAXSD     Y4, Y9, Y4
-	VPMINSD     Y3, Y6, Y9
-	VPMAXSD     Y3, Y6, Y3
-	VPERM2I128  $0x20, Y4, Y10, Y6
-	VPERM2I128  $0x31, Y4, Y10, Y4
-	VPERM2I128  $0x20, Y3, Y9, Y10
-	VPERM2I128  $0x31, Y3, Y9, Y3
-	VPMINSD     Y4, Y6, Y9
-	VPMAXSD     Y4, Y6, Y4
-	VPMINSD     Y3, Y10, Y6
-	VPMAXSD     Y3, Y10, Y3
-	VPUNPCKLDQ  Y4, Y9, Y10
-	VPUNPCKHDQ  Y4, Y9, Y4
-	VPUNPCKLDQ  Y3, Y6, Y9
-	VPUNPCKHDQ  Y3, Y6, Y3
-	VPMINSD     Y4, Y10, Y6
-	VPMAXSD     Y4, Y10, Y4
-	VPMINSD     Y3, Y9, Y10
-	VPMAXSD     Y3, Y9, Y3
-	VPUNPCKLDQ  Y4, Y6, Y9
-	VPUNPCKHDQ  Y4, Y6, Y4
-	VPUNPCKLDQ  Y3, Y10, Y6
-	VPUNPCKHDQ  Y3, Y10, Y3
-	VMOVDQU     928(BX), Y10
-	VMOVDQU     416(BX), Y13
-	VPMINSD     Y13, Y10, Y14
-	VPMAXSD     Y13, Y10, Y10
-	VMOVDQU     Y11, 96(BX)
-	VMOVDQU     Y0, 320(BX)
-	VMOVDQU     864(BX), Y0
-	VMOVDQU     352(BX), Y11
-	VPMINSD     Y11, Y0, Y13
-	VPMAXSD     Y11, Y0, Y0
-	VMOVDQU     Y7, 608(BX)
-	VMOVDQU     Y5, 832(BX)
-	VPMINSD     Y13, Y14, Y5
-	VPMAXSD     Y13, Y14, Y7
-	VPMINSD     Y0, Y10, Y11
-	VPMAXSD     Y0, Y10, Y0
-	VPUNPCKLDQ  Y7, Y5, Y10
-	VPUNPCKHDQ  Y7, Y5, Y5
-	VPUNPCKLDQ  Y0, Y11, Y7
-	VPUNPCKHDQ  Y0, Y11, Y0
-	VPMINSD     Y5, Y10, Y11
-	VPMAXSD     Y5, Y10, Y5
-	VPMINSD     Y0, Y7, Y10
-	VPMAXSD     Y0, Y7, Y0
-	VPERM2I128  $0x20, Y5, Y11, Y7
-	VPERM2I128  $0x31, Y5, Y11, Y5
-	VPERM2I128  $0x20, Y0, Y10, Y11
-	VPERM2I128  $0x31, Y0, Y10, Y0
-	VPMINSD     Y5, Y7, Y10
-	VPMAXSD     Y5, Y7, Y5
-	VPMINSD     Y0, Y11, Y7
-	VPMAXSD     Y0, Y11, Y0
-	VPUNPCKLDQ  Y5, Y10, Y11
-	VPUNPCKHDQ  Y5, Y10, Y5
-	VPUNPCKLDQ  Y0, Y7, Y10
-	VPUNPCKHDQ  Y0, Y7, Y0
-	VPMINSD     Y5, Y11, Y7
-	VPMAXSD     Y5, Y11, Y5
-	VPMINSD     Y0, Y10, Y11
-	VPMAXSD     Y0, Y10, Y0
-	VPUNPCKLDQ  Y5, Y7, Y10
-	VPUNPCKHDQ  Y5, Y7, Y5
-	VPUNPCKLDQ  Y0, Y11, Y7
-	VPUNPCKHDQ  Y0, Y11, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U32<>+0(SB), DX
-	MOVL        $0x000003e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     -480(DX)(SI*1), Y11
-	VPERMD      Y0, Y11, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000003c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y7, Y0
-	VMOVDQU     -448(DX)(SI*1), Y7
-	VPERMD      Y0, Y7, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000003a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y5, Y0
-	VMOVDQU     -416(DX)(SI*1), Y5
-	VPERMD      Y0, Y5, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000380, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y10, Y0
-	VMOVDQU     -384(DX)(SI*1), Y5
-	VPERMD      Y0, Y5, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000360, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y3, Y0
-	VMOVDQU     -352(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000340, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y6, Y0
-	VMOVDQU     -320(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000320, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y4, Y0
-	VMOVDQU     -288(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000300, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y9, Y0
-	VMOVDQU     -256(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y1, Y0
-	VMOVDQU     -224(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y8, Y0
-	VMOVDQU     -192(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y2, Y0
-	VMOVDQU     -160(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000280, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U32<>+0(SB), Y12, Y0
-	VMOVDQU     -128(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000260, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     832(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     -96(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000240, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     608(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     -64(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000220, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     320(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     -32(DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000200, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     96(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     (DX)(SI*1), Y1
-	VPERMD      Y0, Y1, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	VMOVDQU     (BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, (CX)
-	VMOVDQU     288(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 32(CX)
-	VMOVDQU     512(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 64(CX)
-	VMOVDQU     800(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 96(CX)
-	VMOVDQU     704(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 128(CX)
-	VMOVDQU     736(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 160(CX)
-	VMOVDQU     192(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 192(CX)
-	VMOVDQU     224(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 224(CX)
-	VMOVDQU     64(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 256(CX)
-	VMOVDQU     160(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 288(CX)
-	VMOVDQU     576(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 320(CX)
-	VMOVDQU     672(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 352(CX)
-	VMOVDQU     768(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 384(CX)
-	VMOVDQU     896(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 416(CX)
-	VMOVDQU     256(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 448(CX)
-	VMOVDQU     384(BX), Y0
-	VPXOR       signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 480(CX)
+TEXT ·sort256AVX2U32(SB), $1056-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U32<>+0(SB), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPMINSD      Y2, Y1, Y3
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y4
+	VPXOR        Y0, Y4, Y4
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPMINSD      Y4, Y2, Y5
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y2, Y1, Y5
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y3, Y5, Y2
+	VPMAXSD      Y3, Y5, Y3
+	VMOVDQU      128(CX), Y5
+	VPXOR        Y0, Y5, Y5
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      160(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPMINSD      Y6, Y5, Y7
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      192(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VMOVDQU      224(CX), Y8
+	VPXOR        Y0, Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y6, Y9
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y9, Y7, Y8
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y6, Y5, Y9
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y7, Y9, Y6
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y8, Y4, Y9
+	VPMAXSD      Y8, Y4, Y4
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y4, Y8, Y7
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y6, Y2, Y8
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y5, Y1, Y6
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y7, Y8, Y6
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y3, Y2, Y5
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      256(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      288(CX), Y10
+	VPXOR        Y0, Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPMINSD      Y10, Y3, Y11
+	VPMAXSD      Y10, Y3, Y3
+	VMOVDQU      320(CX), Y10
+	VPXOR        Y0, Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU      352(CX), Y12
+	VPXOR        Y0, Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPMINSD      Y12, Y10, Y13
+	VPMAXSD      Y12, Y10, Y10
+	VMOVDQU      Y9, (BX)
+	VPMINSD      Y13, Y11, Y9
+	VPMAXSD      Y13, Y11, Y11
+	VPMINSD      Y10, Y3, Y12
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      Y11, Y12, Y10
+	VPMAXSD      Y11, Y12, Y11
+	VMOVDQU      384(CX), Y12
+	VPXOR        Y0, Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU      416(CX), Y13
+	VPXOR        Y0, Y13, Y13
+	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y6, 64(BX)
+	VMOVDQU      448(CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      480(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPMINSD      Y6, Y1, Y13
+	VPMAXSD      Y6, Y1, Y1
+	VMOVDQU      Y7, 96(BX)
+	VMOVDQU      Y8, 128(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y7
+	VPMINSD      Y1, Y12, Y8
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y7, Y8, Y12
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y6, Y9, Y8
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y7, Y11, Y9
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y6, Y9, Y11
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y12, Y10, Y9
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y10, Y12, Y3
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y6, Y3, Y11
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y7, Y10, Y6
+	VPMAXSD      Y7, Y10, Y7
+	VMOVDQU      (BX), Y10
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y4, 160(BX)
+	VMOVDQU      160(BX), Y4
+	VPMINSD      Y3, Y4, Y10
+	VPMAXSD      Y3, Y4, Y3
+	VMOVDQU      Y5, 192(BX)
+	VPMINSD      Y8, Y10, Y4
+	VPMAXSD      Y8, Y10, Y5
+	VMOVDQU      96(BX), Y8
+	VPMINSD      Y9, Y8, Y10
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      224(BX), Y2
+	VPMINSD      Y7, Y2, Y9
+	VPMAXSD      Y7, Y2, Y2
+	VMOVDQU      Y1, 256(BX)
+	VPMINSD      Y8, Y9, Y1
+	VPMAXSD      Y8, Y9, Y7
+	VPMINSD      Y4, Y10, Y8
+	VPMAXSD      Y4, Y10, Y4
+	VPMINSD      Y5, Y1, Y9
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y3, Y7, Y5
+	VPMAXSD      Y3, Y7, Y3
+	VMOVDQU      64(BX), Y7
+	VPMINSD      Y12, Y7, Y10
+	VPMAXSD      Y12, Y7, Y7
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      192(BX), Y11
+	VPMINSD      Y6, Y11, Y12
+	VPMAXSD      Y6, Y11, Y6
+	VMOVDQU      Y13, (BX)
+	VPMINSD      Y7, Y12, Y11
+	VPMAXSD      Y7, Y12, Y7
+	VMOVDQU      128(BX), Y12
+	VMOVDQU      288(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      32(BX), Y2
+	VMOVDQU      256(BX), Y8
+	VPMINSD      Y8, Y2, Y13
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y4, 160(BX)
+	VMOVDQU      Y9, 224(BX)
+	VPMINSD      Y12, Y13, Y4
+	VPMAXSD      Y12, Y13, Y8
+	VPMINSD      Y11, Y14, Y9
+	VPMAXSD      Y11, Y14, Y11
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y6, Y8, Y7
+	VPMAXSD      Y6, Y8, Y6
+	VMOVDQU      96(BX), Y8
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y1, 352(BX)
+	VMOVDQU      160(BX), Y1
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      Y5, 384(BX)
+	VMOVDQU      224(BX), Y5
+	VPMINSD      Y5, Y11, Y9
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      352(BX), Y3
+	VPMINSD      Y3, Y12, Y11
+	VPMAXSD      Y3, Y12, Y3
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      384(BX), Y2
+	VPMINSD      Y2, Y4, Y12
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      416(BX), Y7
+	VPMINSD      Y7, Y4, Y14
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y6, 448(BX)
+	VMOVDQU      Y13, 64(BX)
+	VMOVDQU      448(BX), Y6
+	VMOVDQU      320(BX), Y7
+	VPMINSD      Y7, Y6, Y13
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      Y10, 128(BX)
+	MOVL         $0x00000200, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y7
+	VPXOR        Y0, Y7, Y7
+	VPOR         (DX)(SI*1), Y7, Y7
+	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y7
+	MOVL         $0x00000220, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -32(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y7, Y10
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y1, 160(BX)
+	VMOVDQU      Y9, 192(BX)
+	MOVL         $0x00000240, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -64(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x00000260, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -96(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y1, Y9
+	VPMAXSD      Y8, Y1, Y1
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      Y11, 32(BX)
+	VPMINSD      Y9, Y10, Y5
+	VPMAXSD      Y9, Y10, Y8
+	VPMINSD      Y1, Y7, Y9
+	VPMAXSD      Y1, Y7, Y1
+	VPMINSD      Y8, Y9, Y7
+	VPMAXSD      Y8, Y9, Y8
+	MOVL         $0x00000280, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -128(DX)(SI*1), Y9, Y9
+	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y9
+	MOVL         $0x000002a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -160(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPMINSD      Y10, Y9, Y11
+	VPMAXSD      Y10, Y9, Y9
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y12, 480(BX)
+	MOVL         $0x000002c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         -192(DX)(SI*1), Y3, Y3
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	MOVL         $0x000002e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -224(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPMINSD      Y10, Y3, Y12
+	VPMAXSD      Y10, Y3, Y3
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y14, 288(BX)
+	VPMINSD      Y12, Y11, Y2
+	VPMAXSD      Y12, Y11, Y10
+	VPMINSD      Y3, Y9, Y11
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y10, Y11, Y9
+	VPMAXSD      Y10, Y11, Y10
+	VPMINSD      Y2, Y5, Y11
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y10, Y8, Y5
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y2, Y5, Y10
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y9, Y7, Y5
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y3, Y1, Y9
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y7, Y9, Y3
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y10, Y5, Y9
+	VPMAXSD      Y10, Y5, Y5
+	VPMINSD      Y2, Y3, Y10
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y8, Y7, Y3
+	VPMAXSD      Y8, Y7, Y7
+	MOVL         $0x00000300, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -256(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	MOVL         $0x00000320, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         -288(DX)(SI*1), Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPMINSD      Y12, Y8, Y14
+	VPMAXSD      Y12, Y8, Y8
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y13, 448(BX)
+	MOVL         $0x00000340, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         -320(DX)(SI*1), Y4, Y4
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	MOVL         $0x00000360, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         -352(DX)(SI*1), Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPMINSD      Y12, Y4, Y13
+	VPMAXSD      Y12, Y4, Y4
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y11, 512(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y11
+	VPMINSD      Y4, Y8, Y12
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y11, Y12, Y8
+	VPMAXSD      Y11, Y12, Y11
+	MOVL         $0x00000380, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         -384(DX)(SI*1), Y12, Y12
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	MOVL         $0x000003a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -416(DX)(SI*1), Y13, Y13
+	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y1, 544(BX)
+	VMOVDQU      Y9, 576(BX)
+	MOVL         $0x000003c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -448(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x000003e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -480(DX)(SI*1), Y9, Y9
+	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y9
+	VPMINSD      Y9, Y1, Y13
+	VPMAXSD      Y9, Y1, Y1
+	VMOVDQU      Y5, 608(BX)
+	VMOVDQU      Y10, 640(BX)
+	VPMINSD      Y13, Y14, Y5
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y1, Y12, Y10
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y9, Y10, Y12
+	VPMAXSD      Y9, Y10, Y9
+	VPMINSD      Y5, Y6, Y10
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y9, Y11, Y6
+	VPMAXSD      Y9, Y11, Y9
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y12, Y8, Y6
+	VPMAXSD      Y12, Y8, Y8
+	VPMINSD      Y1, Y4, Y12
+	VPMAXSD      Y1, Y4, Y1
+	VPMINSD      Y8, Y12, Y4
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y11, Y6, Y12
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y5, Y4, Y11
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y9, Y8, Y5
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      512(BX), Y9
+	VPMINSD      Y10, Y9, Y13
+	VPMAXSD      Y10, Y9, Y9
+	VMOVDQU      Y2, 672(BX)
+	VMOVDQU      672(BX), Y2
+	VPMINSD      Y4, Y2, Y10
+	VPMAXSD      Y4, Y2, Y2
+	VMOVDQU      Y3, 704(BX)
+	VPMINSD      Y9, Y10, Y3
+	VPMAXSD      Y9, Y10, Y4
+	VMOVDQU      608(BX), Y9
+	VPMINSD      Y6, Y9, Y10
+	VPMAXSD      Y6, Y9, Y6
+	VMOVDQU      Y7, 736(BX)
+	VMOVDQU      736(BX), Y7
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y1, 768(BX)
+	VPMINSD      Y6, Y9, Y1
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y3, Y10, Y8
+	VPMAXSD      Y3, Y10, Y3
+	VPMINSD      Y4, Y1, Y9
+	VPMAXSD      Y4, Y1, Y1
+	VPMINSD      Y2, Y6, Y4
+	VPMAXSD      Y2, Y6, Y2
+	VMOVDQU      576(BX), Y6
+	VPMINSD      Y12, Y6, Y10
+	VPMAXSD      Y12, Y6, Y6
+	VMOVDQU      Y11, 800(BX)
+	VMOVDQU      704(BX), Y11
+	VPMINSD      Y5, Y11, Y12
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y13, 512(BX)
+	VPMINSD      Y6, Y12, Y11
+	VPMAXSD      Y6, Y12, Y6
+	VMOVDQU      640(BX), Y12
+	VMOVDQU      800(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y7, 832(BX)
+	VMOVDQU      Y8, 608(BX)
+	VMOVDQU      544(BX), Y7
+	VMOVDQU      768(BX), Y8
+	VPMINSD      Y8, Y7, Y13
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y3, 672(BX)
+	VMOVDQU      Y9, 736(BX)
+	VPMINSD      Y12, Y13, Y3
+	VPMAXSD      Y12, Y13, Y8
+	VPMINSD      Y11, Y14, Y9
+	VPMAXSD      Y11, Y14, Y11
+	VPMINSD      Y6, Y3, Y12
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y5, Y8, Y6
+	VPMAXSD      Y5, Y8, Y5
+	VMOVDQU      608(BX), Y8
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y1, 864(BX)
+	VMOVDQU      672(BX), Y1
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      736(BX), Y4
+	VPMINSD      Y4, Y11, Y9
+	VPMAXSD      Y4, Y11, Y4
+	VMOVDQU      Y2, 928(BX)
+	VMOVDQU      864(BX), Y2
+	VPMINSD      Y2, Y12, Y11
+	VPMAXSD      Y2, Y12, Y2
+	VMOVDQU      Y7, 768(BX)
+	VMOVDQU      896(BX), Y7
+	VPMINSD      Y7, Y3, Y12
+	VPMAXSD      Y7, Y3, Y3
+	VMOVDQU      Y6, 800(BX)
+	VMOVDQU      800(BX), Y6
+	VMOVDQU      928(BX), Y7
+	VPMINSD      Y7, Y6, Y14
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y5, 960(BX)
+	VMOVDQU      Y13, 576(BX)
+	VMOVDQU      960(BX), Y5
+	VMOVDQU      832(BX), Y7
+	VPMINSD      Y7, Y5, Y13
+	VPMAXSD      Y7, Y5, Y5
+	VMOVDQU      Y8, 608(BX)
+	VMOVDQU      Y10, 640(BX)
+	VMOVDQU      (BX), Y7
+	VMOVDQU      512(BX), Y8
+	VPMINSD      Y8, Y7, Y10
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y1, 672(BX)
+	VMOVDQU      Y9, 704(BX)
+	VMOVDQU      352(BX), Y1
+	VPMINSD      Y2, Y1, Y8
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      Y4, 736(BX)
+	VPMINSD      Y7, Y8, Y2
+	VPMAXSD      Y7, Y8, Y4
+	VMOVDQU      160(BX), Y7
+	VMOVDQU      672(BX), Y8
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y11, 544(BX)
+	VMOVDQU      Y12, 992(BX)
+	VMOVDQU      416(BX), Y8
+	VPMINSD      Y6, Y8, Y11
+	VPMAXSD      Y6, Y8, Y6
+	VMOVDQU      Y3, 896(BX)
+	VPMINSD      Y7, Y11, Y3
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y2, Y9, Y8
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y4, Y3, Y9
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y1, Y7, Y4
+	VPMAXSD      Y1, Y7, Y1
+	VMOVDQU      96(BX), Y7
+	VMOVDQU      608(BX), Y11
+	VPMINSD      Y11, Y7, Y12
+	VPMAXSD      Y11, Y7, Y7
+	VMOVDQU      Y14, 800(BX)
+	VMOVDQU      Y13, 960(BX)
+	VMOVDQU      384(BX), Y11
+	VMOVDQU      896(BX), Y13
+	VPMINSD      Y13, Y11, Y14
+	VPMAXSD      Y13, Y11, Y11
+	VMOVDQU      Y5, 832(BX)
+	VMOVDQU      Y10, (BX)
+	VPMINSD      Y7, Y14, Y5
+	VPMAXSD      Y7, Y14, Y7
+	VMOVDQU      224(BX), Y10
+	VMOVDQU      736(BX), Y13
+	VPMINSD      Y13, Y10, Y14
+	VPMAXSD      Y13, Y10, Y10
+	VMOVDQU      Y6, 928(BX)
+	VMOVDQU      Y8, 160(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      832(BX), Y8
+	VPMINSD      Y8, Y6, Y13
+	VPMAXSD      Y8, Y6, Y6
+	VMOVDQU      Y2, 352(BX)
+	VMOVDQU      Y9, 416(BX)
+	VPMINSD      Y10, Y13, Y2
+	VPMAXSD      Y10, Y13, Y8
+	VPMINSD      Y5, Y14, Y9
+	VPMAXSD      Y5, Y14, Y5
+	VPMINSD      Y7, Y2, Y10
+	VPMAXSD      Y7, Y2, Y2
+	VPMINSD      Y11, Y8, Y7
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      160(BX), Y11
+	VPMINSD      Y11, Y12, Y13
+	VPMAXSD      Y11, Y12, Y11
+	VMOVDQU      Y3, 512(BX)
+	VMOVDQU      352(BX), Y3
+	VPMINSD      Y3, Y9, Y12
+	VPMAXSD      Y3, Y9, Y3
+	VMOVDQU      Y4, 672(BX)
+	VMOVDQU      416(BX), Y4
+	VPMINSD      Y4, Y5, Y9
+	VPMAXSD      Y4, Y5, Y4
+	VMOVDQU      Y1, 864(BX)
+	VMOVDQU      512(BX), Y1
+	VPMINSD      Y1, Y10, Y5
+	VPMAXSD      Y1, Y10, Y1
+	VMOVDQU      Y6, 832(BX)
+	VMOVDQU      672(BX), Y6
+	VPMINSD      Y6, Y2, Y10
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y7, 736(BX)
+	VMOVDQU      736(BX), Y6
+	VMOVDQU      864(BX), Y7
+	VPMINSD      Y7, Y6, Y14
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 896(BX)
+	VMOVDQU      Y13, 96(BX)
+	VMOVDQU      896(BX), Y7
+	VMOVDQU      928(BX), Y8
+	VPMINSD      Y8, Y7, Y13
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y11, 160(BX)
+	VMOVDQU      Y12, 224(BX)
+	VMOVDQU      64(BX), Y8
+	VMOVDQU      576(BX), Y11
+	VPMINSD      Y11, Y8, Y12
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y9, 384(BX)
+	VMOVDQU      480(BX), Y3
+	VMOVDQU      992(BX), Y9
+	VPMINSD      Y9, Y3, Y11
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y5, 320(BX)
+	VPMINSD      Y8, Y11, Y4
+	VPMAXSD      Y8, Y11, Y5
+	VMOVDQU      192(BX), Y8
+	VMOVDQU      704(BX), Y9
+	VPMINSD      Y9, Y8, Y11
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y1, 512(BX)
+	VMOVDQU      Y10, 608(BX)
+	VMOVDQU      448(BX), Y1
+	VMOVDQU      960(BX), Y9
+	VPMINSD      Y9, Y1, Y10
+	VPMAXSD      Y9, Y1, Y1
+	VMOVDQU      Y2, 672(BX)
+	VMOVDQU      Y14, 736(BX)
+	VPMINSD      Y8, Y10, Y2
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y4, Y11, Y9
+	VPMAXSD      Y4, Y11, Y4
+	VPMINSD      Y5, Y2, Y10
+	VPMAXSD      Y5, Y2, Y2
+	VPMINSD      Y3, Y8, Y5
+	VPMAXSD      Y3, Y8, Y3
+	VMOVDQU      128(BX), Y8
+	VMOVDQU      640(BX), Y11
+	VPMINSD      Y11, Y8, Y14
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      Y6, 864(BX)
+	VMOVDQU      Y13, 896(BX)
+	VMOVDQU      288(BX), Y6
+	VMOVDQU      800(BX), Y11
+	VPMINSD      Y11, Y6, Y13
+	VPMAXSD      Y11, Y6, Y6
+	VMOVDQU      Y7, 928(BX)
+	VMOVDQU      Y12, 64(BX)
+	VPMINSD      Y8, Y13, Y7
+	VPMAXSD      Y8, Y13, Y8
+	VMOVDQU      32(BX), Y11
+	VMOVDQU      544(BX), Y12
+	VPMINSD      Y12, Y11, Y13
+	VPMAXSD      Y12, Y11, Y11
+	VMOVDQU      Y1, 960(BX)
+	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      256(BX), Y1
+	VMOVDQU      768(BX), Y9
+	VPMINSD      Y9, Y1, Y12
+	VPMAXSD      Y9, Y1, Y1
+	VMOVDQU      Y4, 480(BX)
+	VMOVDQU      Y10, 448(BX)
+	VPMINSD      Y11, Y12, Y4
+	VPMAXSD      Y11, Y12, Y9
+	VPMINSD      Y7, Y13, Y10
+	VPMAXSD      Y7, Y13, Y7
+	VPMINSD      Y8, Y4, Y11
+	VPMAXSD      Y8, Y4, Y4
+	VPMINSD      Y6, Y9, Y8
+	VPMAXSD      Y6, Y9, Y6
+	VMOVDQU      192(BX), Y9
+	VPMINSD      Y9, Y14, Y12
+	VPMAXSD      Y9, Y14, Y9
+	VMOVDQU      Y2, 576(BX)
+	VMOVDQU      480(BX), Y2
+	VPMINSD      Y2, Y10, Y13
+	VPMAXSD      Y2, Y10, Y2
+	VMOVDQU      Y5, 704(BX)
+	VMOVDQU      448(BX), Y5
+	VPMINSD      Y5, Y7, Y10
+	VPMAXSD      Y5, Y7, Y5
+	VMOVDQU      Y3, 992(BX)
+	VMOVDQU      576(BX), Y3
+	VPMINSD      Y3, Y11, Y7
+	VPMAXSD      Y3, Y11, Y3
+	VMOVDQU      Y1, 768(BX)
+	VMOVDQU      704(BX), Y1
+	VPMINSD      Y1, Y4, Y11
+	VPMAXSD      Y1, Y4, Y1
+	VMOVDQU      Y8, 544(BX)
+	VMOVDQU      544(BX), Y4
+	VMOVDQU      992(BX), Y8
+	VPMINSD      Y8, Y4, Y14
+	VPMAXSD      Y8, Y4, Y4
+	VMOVDQU      Y6, 800(BX)
+	VMOVDQU      Y12, 128(BX)
+	VMOVDQU      800(BX), Y6
+	VMOVDQU      960(BX), Y8
+	VPMINSD      Y8, Y6, Y12
+	VPMAXSD      Y8, Y6, Y6
+	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      Y13, 32(BX)
+	VMOVDQU      64(BX), Y8
+	VMOVDQU      96(BX), Y9
+	VPMINSD      Y9, Y8, Y13
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y2, 480(BX)
+	VMOVDQU      Y10, 288(BX)
+	VMOVDQU      128(BX), Y2
+	VMOVDQU      160(BX), Y9
+	VPMINSD      Y9, Y2, Y10
+	VPMAXSD      Y9, Y2, Y2
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y7, 256(BX)
+	VMOVDQU      192(BX), Y5
+	VMOVDQU      224(BX), Y7
+	VPMINSD      Y7, Y5, Y9
+	VPMAXSD      Y7, Y5, Y5
+	VMOVDQU      Y3, 576(BX)
+	VMOVDQU      Y11, 640(BX)
+	VMOVDQU      32(BX), Y3
+	VMOVDQU      352(BX), Y7
+	VPMINSD      Y7, Y3, Y11
+	VPMAXSD      Y7, Y3, Y3
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      Y14, 544(BX)
+	VMOVDQU      480(BX), Y1
+	VMOVDQU      384(BX), Y7
+	VPMINSD      Y7, Y1, Y14
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y4, 992(BX)
+	VMOVDQU      Y12, 800(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      416(BX), Y7
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y6, 960(BX)
+	VMOVDQU      Y13, 64(BX)
+	VMOVDQU      448(BX), Y6
+	VMOVDQU      320(BX), Y7
+	VPMINSD      Y7, Y6, Y13
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      Y10, 128(BX)
+	VMOVDQU      256(BX), Y7
+	VMOVDQU      512(BX), Y8
+	VPMINSD      Y8, Y7, Y10
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y2, 160(BX)
+	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      576(BX), Y2
+	VMOVDQU      608(BX), Y8
+	VPMINSD      Y8, Y2, Y9
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      Y11, 32(BX)
+	VMOVDQU      640(BX), Y5
+	VMOVDQU      672(BX), Y8
+	VPMINSD      Y8, Y5, Y11
+	VPMAXSD      Y8, Y5, Y5
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y14, 480(BX)
+	VMOVDQU      704(BX), Y3
+	VMOVDQU      736(BX), Y8
+	VPMINSD      Y8, Y3, Y14
+	VPMAXSD      Y8, Y3, Y3
+	VMOVDQU      Y1, 384(BX)
+	VMOVDQU      Y12, 288(BX)
+	VMOVDQU      544(BX), Y1
+	VMOVDQU      864(BX), Y8
+	VPMINSD      Y8, Y1, Y12
+	VPMAXSD      Y8, Y1, Y1
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y13, 448(BX)
+	VMOVDQU      992(BX), Y4
+	VMOVDQU      896(BX), Y8
+	VPMINSD      Y8, Y4, Y13
+	VPMAXSD      Y8, Y4, Y4
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y10, 256(BX)
+	VMOVDQU      800(BX), Y6
+	VMOVDQU      928(BX), Y8
+	VPMINSD      Y8, Y6, Y10
+	VPMAXSD      Y8, Y6, Y6
+	VMOVDQU      Y7, 512(BX)
+	VMOVDQU      Y9, 576(BX)
+	VMOVDQU      960(BX), Y7
+	VMOVDQU      832(BX), Y8
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y2, 608(BX)
+	VMOVDQU      Y11, 640(BX)
+	VMOVDQU      (BX), Y2
+	VMOVDQU      64(BX), Y8
+	VSHUFPS      $0x88, Y8, Y2, Y11
+	VSHUFPS      $0xdd, Y8, Y2, Y2
+	VMOVDQU      Y5, 672(BX)
+	VMOVDQU      Y14, 704(BX)
+	VMOVDQU      96(BX), Y5
+	VMOVDQU      128(BX), Y8
+	VSHUFPS      $0x88, Y8, Y5, Y14
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VMOVDQU      Y3, 736(BX)
+	VMOVDQU      Y12, 544(BX)
+	VMOVDQU      160(BX), Y3
+	VMOVDQU      192(BX), Y8
+	VSHUFPS      $0x88, Y8, Y3, Y12
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VMOVDQU      Y1, 864(BX)
+	VMOVDQU      Y13, 992(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      32(BX), Y8
+	VSHUFPS      $0x88, Y8, Y1, Y13
+	VSHUFPS      $0xdd, Y8, Y1, Y1
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      Y10, 800(BX)
+	VMOVDQU      352(BX), Y4
+	VMOVDQU      480(BX), Y8
+	VSHUFPS      $0x88, Y8, Y4, Y10
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VMOVDQU      Y6, 928(BX)
+	VMOVDQU      Y9, 960(BX)
+	VMOVDQU      384(BX), Y6
+	VMOVDQU      288(BX), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y9
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VMOVDQU      Y7, 832(BX)
+	VMOVDQU      Y11, (BX)
+	VMOVDQU      416(BX), Y7
+	VMOVDQU      448(BX), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y11
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VMOVDQU      Y2, 64(BX)
+	VMOVDQU      Y14, 96(BX)
+	VMOVDQU      320(BX), Y2
+	VMOVDQU      256(BX), Y8
+	VSHUFPS      $0x88, Y8, Y2, Y14
+	VSHUFPS      $0xdd, Y8, Y2, Y2
+	VMOVDQU      Y5, 128(BX)
+	VMOVDQU      Y12, 160(BX)
+	VMOVDQU      512(BX), Y5
+	VMOVDQU      576(BX), Y8
+	VSHUFPS      $0x88, Y8, Y5, Y12
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VMOVDQU      Y3, 192(BX)
+	VMOVDQU      Y13, 224(BX)
+	VMOVDQU      608(BX), Y3
+	VMOVDQU      640(BX), Y8
+	VSHUFPS      $0x88, Y8, Y3, Y13
+	VSHUFPS      $0xdd, Y8, Y3, Y3
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y10, 352(BX)
+	VMOVDQU      672(BX), Y1
+	VMOVDQU      704(BX), Y8
+	VSHUFPS      $0x88, Y8, Y1, Y10
+	VSHUFPS      $0xdd, Y8, Y1, Y1
+	VMOVDQU      Y4, 480(BX)
+	VMOVDQU      Y9, 384(BX)
+	VMOVDQU      736(BX), Y4
+	VMOVDQU      544(BX), Y8
+	VSHUFPS      $0x88, Y8, Y4, Y9
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VMOVDQU      Y6, 288(BX)
+	VMOVDQU      Y11, 416(BX)
+	VMOVDQU      864(BX), Y6
+	VMOVDQU      992(BX), Y8
+	VSHUFPS      $0x88, Y8, Y6, Y11
+	VSHUFPS      $0xdd, Y8, Y6, Y6
+	VMOVDQU      Y7, 448(BX)
+	VMOVDQU      Y14, 320(BX)
+	VMOVDQU      896(BX), Y7
+	VMOVDQU      800(BX), Y8
+	VSHUFPS      $0x88, Y8, Y7, Y14
+	VSHUFPS      $0xdd, Y8, Y7, Y7
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      Y12, 512(BX)
+	VMOVDQU      928(BX), Y2
+	VMOVDQU      960(BX), Y8
+	VSHUFPS      $0x88, Y8, Y2, Y12
+	VSHUFPS      $0xdd, Y8, Y2, Y2
+	VMOVDQU      Y5, 576(BX)
+	VMOVDQU      Y13, 608(BX)
+	VMOVDQU      832(BX), Y5
+	VMOVDQU      768(BX), Y8
+	VSHUFPS      $0x88, Y8, Y5, Y13
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VMOVDQU      Y3, 640(BX)
+	VMOVDQU      Y10, 672(BX)
+	VMOVDQU      (BX), Y3
+	VPSHUFD      $0x4e, Y5, Y5
+	VPMINSD      Y5, Y3, Y8
+	VPMAXSD      Y5, Y3, Y3
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      352(BX), Y1
+	VPSHUFD      $0x4e, Y4, Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y9, 736(BX)
+	VMOVDQU      512(BX), Y4
+	VMOVDQU      256(BX), Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPMINSD      Y9, Y4, Y10
+	VPMAXSD      Y9, Y4, Y4
+	VMOVDQU      Y11, 864(BX)
+	VMOVDQU      Y6, 992(BX)
+	VMOVDQU      864(BX), Y6
+	VMOVDQU      32(BX), Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPMINSD      Y9, Y6, Y11
+	VPMAXSD      Y9, Y6, Y6
+	VMOVDQU      Y14, 896(BX)
+	VMOVDQU      Y7, 800(BX)
+	VPMINSD      Y10, Y8, Y7
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y4, Y3, Y9
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y11, Y5, Y4
+	VPMAXSD      Y11, Y5, Y5
+	VPMINSD      Y6, Y1, Y10
+	VPMAXSD      Y6, Y1, Y1
+	VPMINSD      Y4, Y7, Y6
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y10, Y9, Y7
+	VPMAXSD      Y10, Y9, Y9
+	VPMINSD      Y5, Y8, Y10
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y1, Y3, Y8
+	VPMAXSD      Y1, Y3, Y1
+	VMOVDQU      96(BX), Y3
+	VPSHUFD      $0x4e, Y2, Y2
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      Y12, 928(BX)
+	VMOVDQU      384(BX), Y3
+	VMOVDQU      704(BX), Y12
+	VPSHUFD      $0x4e, Y12, Y12
+	VPMINSD      Y12, Y3, Y14
+	VPMAXSD      Y12, Y3, Y3
+	VMOVDQU      Y13, 832(BX)
+	VMOVDQU      Y6, (BX)
+	VMOVDQU      608(BX), Y6
+	VMOVDQU      448(BX), Y12
+	VPSHUFD      $0x4e, Y12, Y12
+	VPMINSD      Y12, Y6, Y13
+	VPMAXSD      Y12, Y6, Y6
+	VMOVDQU      Y4, 352(BX)
+	VMOVDQU      Y7, 768(BX)
+	VMOVDQU      896(BX), Y4
+	VMOVDQU      192(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      Y10, 512(BX)
+	VPMINSD      Y13, Y11, Y7
+	VPMAXSD      Y13, Y11, Y9
+	VPMINSD      Y6, Y2, Y10
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y12, Y14, Y6
+	VPMAXSD      Y12, Y14, Y11
+	VPMINSD      Y4, Y3, Y12
+	VPMAXSD      Y4, Y3, Y3
+	VPMINSD      Y6, Y7, Y4
+	VPMAXSD      Y6, Y7, Y6
+	VPMINSD      Y12, Y10, Y7
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y3, Y2, Y11
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      160(BX), Y3
+	VMOVDQU      800(BX), Y13
+	VPSHUFD      $0x4e, Y13, Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y5, 864(BX)
+	VMOVDQU      Y8, 256(BX)
+	VMOVDQU      416(BX), Y5
+	VMOVDQU      640(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPMINSD      Y8, Y5, Y13
+	VPMAXSD      Y8, Y5, Y5
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      672(BX), Y1
+	VMOVDQU      288(BX), Y4
+	VPSHUFD      $0x4e, Y4, Y4
+	VPMINSD      Y4, Y1, Y8
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y6, 384(BX)
+	VMOVDQU      Y7, 960(BX)
+	VMOVDQU      928(BX), Y4
+	VMOVDQU      128(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPMINSD      Y6, Y4, Y7
+	VPMAXSD      Y6, Y4, Y4
+	VMOVDQU      Y10, 704(BX)
+	VMOVDQU      Y12, 608(BX)
+	VPMINSD      Y8, Y14, Y6
+	VPMAXSD      Y8, Y14, Y8
+	VPMINSD      Y1, Y3, Y10
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y7, Y13, Y3
+	VPMAXSD      Y7, Y13, Y7
+	VPMINSD      Y4, Y5, Y12
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y3, Y6, Y5
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y12, Y10, Y6
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y7, Y8, Y12
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y4, Y1, Y8
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      224(BX), Y4
+	VMOVDQU      992(BX), Y13
+	VPSHUFD      $0x4e, Y13, Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y9, 896(BX)
+	VMOVDQU      Y11, 448(BX)
+	VMOVDQU      320(BX), Y9
+	VMOVDQU      576(BX), Y11
+	VPSHUFD      $0x4e, Y11, Y11
+	VPMINSD      Y11, Y9, Y13
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      Y5, 160(BX)
+	VMOVDQU      736(BX), Y2
+	VMOVDQU      480(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPMINSD      Y5, Y2, Y11
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      Y6, 800(BX)
+	VMOVDQU      832(BX), Y3
+	VMOVDQU      64(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPMINSD      Y5, Y3, Y6
+	VPMAXSD      Y5, Y3, Y3
+	VMOVDQU      Y10, 640(BX)
+	VMOVDQU      Y12, 672(BX)
+	VPMINSD      Y11, Y14, Y5
+	VPMAXSD      Y11, Y14, Y10
+	VPMINSD      Y2, Y4, Y11
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y6, Y13, Y4
+	VPMAXSD      Y6, Y13, Y6
+	VPMINSD      Y3, Y9, Y12
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y4, Y5, Y9
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y12, Y11, Y5
+	VPMAXSD      Y12, Y11, Y11
+	VPMINSD      Y6, Y10, Y12
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y3, Y2, Y10
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      (BX), Y3
+	VMOVDQU      160(BX), Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y7, 928(BX)
+	VMOVDQU      Y8, 288(BX)
+	VMOVDQU      96(BX), Y7
+	VPMINSD      Y9, Y7, Y8
+	VPMAXSD      Y9, Y7, Y7
+	VMOVDQU      Y1, 128(BX)
+	VPMINSD      Y8, Y14, Y1
+	VPMAXSD      Y8, Y14, Y8
+	VPMINSD      Y7, Y3, Y9
+	VPMAXSD      Y7, Y3, Y3
+	VPUNPCKLQDQ  Y8, Y1, Y7
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VPUNPCKLQDQ  Y3, Y9, Y8
+	VPUNPCKHQDQ  Y3, Y9, Y3
+	VPMINSD      Y1, Y7, Y9
+	VPMAXSD      Y1, Y7, Y1
+	VPMINSD      Y3, Y8, Y7
+	VPMAXSD      Y3, Y8, Y3
+	VSHUFPS      $0x88, Y1, Y9, Y8
+	VSHUFPS      $0xdd, Y1, Y9, Y1
+	VSHUFPS      $0x88, Y3, Y7, Y9
+	VSHUFPS      $0xdd, Y3, Y7, Y3
+	VMOVDQU      768(BX), Y7
+	VMOVDQU      800(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y4, 320(BX)
+	VMOVDQU      Y5, 992(BX)
+	VMOVDQU      960(BX), Y4
+	VMOVDQU      992(BX), Y5
+	VPMINSD      Y5, Y4, Y13
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      Y11, 576(BX)
+	VMOVDQU      Y12, 736(BX)
+	VPMINSD      Y13, Y14, Y5
+	VPMAXSD      Y13, Y14, Y11
+	VPMINSD      Y4, Y7, Y12
+	VPMAXSD      Y4, Y7, Y4
+	VPUNPCKLQDQ  Y11, Y5, Y7
+	VPUNPCKHQDQ  Y11, Y5, Y5
+	VPUNPCKLQDQ  Y4, Y12, Y11
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VPMINSD      Y5, Y7, Y12
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y4, Y11, Y7
+	VPMAXSD      Y4, Y11, Y4
+	VSHUFPS      $0x88, Y5, Y12, Y11
+	VSHUFPS      $0xdd, Y5, Y12, Y5
+	VSHUFPS      $0x88, Y4, Y7, Y12
+	VSHUFPS      $0xdd, Y4, Y7, Y4
+	VMOVDQU      352(BX), Y7
+	VMOVDQU      416(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y6, 832(BX)
+	VMOVDQU      Y10, 480(BX)
+	VMOVDQU      384(BX), Y6
+	VMOVDQU      320(BX), Y10
+	VPMINSD      Y10, Y6, Y13
+	VPMAXSD      Y10, Y6, Y6
+	VMOVDQU      Y2, 64(BX)
+	VMOVDQU      Y8, (BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y6, Y7, Y10
+	VPMAXSD      Y6, Y7, Y6
+	VPUNPCKLQDQ  Y8, Y2, Y7
+	VPUNPCKHQDQ  Y8, Y2, Y2
+	VPUNPCKLQDQ  Y6, Y10, Y8
+	VPUNPCKHQDQ  Y6, Y10, Y6
+	VPMINSD      Y2, Y7, Y10
+	VPMAXSD      Y2, Y7, Y2
+	VPMINSD      Y6, Y8, Y7
+	VPMAXSD      Y6, Y8, Y6
+	VSHUFPS      $0x88, Y2, Y10, Y8
+	VSHUFPS      $0xdd, Y2, Y10, Y2
+	VSHUFPS      $0x88, Y6, Y7, Y10
+	VSHUFPS      $0xdd, Y6, Y7, Y6
+	VMOVDQU      544(BX), Y7
+	VMOVDQU      640(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y9, 160(BX)
+	VMOVDQU      704(BX), Y1
+	VMOVDQU      576(BX), Y9
+	VPMINSD      Y9, Y1, Y13
+	VPMAXSD      Y9, Y1, Y1
+	VMOVDQU      Y3, 224(BX)
+	VMOVDQU      Y11, 768(BX)
+	VPMINSD      Y13, Y14, Y3
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VPUNPCKLQDQ  Y9, Y3, Y7
+	VPUNPCKHQDQ  Y9, Y3, Y3
+	VPUNPCKLQDQ  Y1, Y11, Y9
+	VPUNPCKHQDQ  Y1, Y11, Y1
+	VPMINSD      Y3, Y7, Y11
+	VPMAXSD      Y3, Y7, Y3
+	VPMINSD      Y1, Y9, Y7
+	VPMAXSD      Y1, Y9, Y1
+	VSHUFPS      $0x88, Y3, Y11, Y9
+	VSHUFPS      $0xdd, Y3, Y11, Y3
+	VSHUFPS      $0x88, Y1, Y7, Y11
+	VSHUFPS      $0xdd, Y1, Y7, Y1
+	VMOVDQU      512(BX), Y7
+	VMOVDQU      672(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y5, 960(BX)
+	VMOVDQU      Y12, 800(BX)
+	VMOVDQU      608(BX), Y5
+	VMOVDQU      736(BX), Y12
+	VPMINSD      Y12, Y5, Y13
+	VPMAXSD      Y12, Y5, Y5
+	VMOVDQU      Y4, 992(BX)
+	VMOVDQU      Y8, 352(BX)
+	VPMINSD      Y13, Y14, Y4
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y5, Y7, Y12
+	VPMAXSD      Y5, Y7, Y5
+	VPUNPCKLQDQ  Y8, Y4, Y7
+	VPUNPCKHQDQ  Y8, Y4, Y4
+	VPUNPCKLQDQ  Y5, Y12, Y8
+	VPUNPCKHQDQ  Y5, Y12, Y5
+	VPMINSD      Y4, Y7, Y12
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y5, Y8, Y7
+	VPMAXSD      Y5, Y8, Y5
+	VSHUFPS      $0x88, Y4, Y12, Y8
+	VSHUFPS      $0xdd, Y4, Y12, Y4
+	VSHUFPS      $0x88, Y5, Y7, Y12
+	VSHUFPS      $0xdd, Y5, Y7, Y5
+	VMOVDQU      256(BX), Y7
+	VMOVDQU      288(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y10, 416(BX)
+	VMOVDQU      448(BX), Y2
+	VMOVDQU      480(BX), Y10
+	VPMINSD      Y10, Y2, Y13
+	VPMAXSD      Y10, Y2, Y2
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y9, 544(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y2, Y7, Y10
+	VPMAXSD      Y2, Y7, Y2
+	VPUNPCKLQDQ  Y9, Y6, Y7
+	VPUNPCKHQDQ  Y9, Y6, Y6
+	VPUNPCKLQDQ  Y2, Y10, Y9
+	VPUNPCKHQDQ  Y2, Y10, Y2
+	VPMINSD      Y6, Y7, Y10
+	VPMAXSD      Y6, Y7, Y6
+	VPMINSD      Y2, Y9, Y7
+	VPMAXSD      Y2, Y9, Y2
+	VSHUFPS      $0x88, Y6, Y10, Y9
+	VSHUFPS      $0xdd, Y6, Y10, Y6
+	VSHUFPS      $0x88, Y2, Y7, Y10
+	VSHUFPS      $0xdd, Y2, Y7, Y2
+	VMOVDQU      864(BX), Y7
+	VMOVDQU      928(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y3, 704(BX)
+	VMOVDQU      Y11, 640(BX)
+	VMOVDQU      896(BX), Y3
+	VMOVDQU      832(BX), Y11
+	VPMINSD      Y11, Y3, Y13
+	VPMAXSD      Y11, Y3, Y3
+	VMOVDQU      Y1, 576(BX)
+	VMOVDQU      Y8, 512(BX)
+	VPMINSD      Y13, Y14, Y1
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y3, Y7, Y11
+	VPMAXSD      Y3, Y7, Y3
+	VPUNPCKLQDQ  Y8, Y1, Y7
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VPUNPCKLQDQ  Y3, Y11, Y8
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VPMINSD      Y3, Y8, Y7
+	VPMAXSD      Y3, Y8, Y3
+	VSHUFPS      $0x88, Y1, Y11, Y8
+	VSHUFPS      $0xdd, Y1, Y11, Y1
+	VSHUFPS      $0x88, Y3, Y7, Y11
+	VSHUFPS      $0xdd, Y3, Y7, Y3
+	VMOVDQU      32(BX), Y7
+	VMOVDQU      128(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y4, 608(BX)
+	VMOVDQU      Y12, 672(BX)
+	VMOVDQU      192(BX), Y4
+	VMOVDQU      64(BX), Y12
+	VPMINSD      Y12, Y4, Y13
+	VPMAXSD      Y12, Y4, Y4
+	VMOVDQU      Y5, 736(BX)
+	VMOVDQU      Y9, 256(BX)
+	VPMINSD      Y13, Y14, Y5
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y4, Y7, Y12
+	VPMAXSD      Y4, Y7, Y4
+	VPUNPCKLQDQ  Y9, Y5, Y7
+	VPUNPCKHQDQ  Y9, Y5, Y5
+	VPUNPCKLQDQ  Y4, Y12, Y9
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VPMINSD      Y5, Y7, Y12
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y4, Y9, Y7
+	VPMAXSD      Y4, Y9, Y4
+	VSHUFPS      $0x88, Y5, Y12, Y9
+	VSHUFPS      $0xdd, Y5, Y12, Y5
+	VSHUFPS      $0x88, Y4, Y7, Y12
+	VSHUFPS      $0xdd, Y4, Y7, Y4
+	VMOVDQU      (BX), Y7
+	VPSHUFD      $0x1b, Y4, Y4
+	VPMINSD      Y4, Y7, Y13
+	VPMAXSD      Y4, Y7, Y4
+	VMOVDQU      Y6, 448(BX)
+	VMOVDQU      768(BX), Y6
+	VPSHUFD      $0x1b, Y3, Y3
+	VPMINSD      Y3, Y6, Y7
+	VPMAXSD      Y3, Y6, Y3
+	VMOVDQU      Y10, 288(BX)
+	VMOVDQU      512(BX), Y6
+	VMOVDQU      576(BX), Y10
+	VPSHUFD      $0x1b, Y10, Y10
+	VPMINSD      Y10, Y6, Y14
+	VPMAXSD      Y10, Y6, Y6
+	VMOVDQU      Y2, 480(BX)
+	VMOVDQU      Y8, 864(BX)
+	VMOVDQU      256(BX), Y2
+	VMOVDQU      320(BX), Y8
+	VPSHUFD      $0x1b, Y8, Y8
+	VPMINSD      Y8, Y2, Y10
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y1, 896(BX)
+	VMOVDQU      Y11, 928(BX)
+	VPMINSD      Y7, Y13, Y1
+	VPMAXSD      Y7, Y13, Y7
+	VPMINSD      Y3, Y4, Y8
+	VPMAXSD      Y3, Y4, Y3
+	VPMINSD      Y10, Y14, Y4
+	VPMAXSD      Y10, Y14, Y10
+	VPMINSD      Y2, Y6, Y11
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y4, Y1, Y6
+	VPMAXSD      Y4, Y1, Y1
+	VPMINSD      Y10, Y7, Y4
+	VPMAXSD      Y10, Y7, Y7
+	VPMINSD      Y11, Y8, Y10
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      160(BX), Y3
+	VPSHUFD      $0x1b, Y5, Y5
+	VPMINSD      Y5, Y3, Y13
+	VPMAXSD      Y5, Y3, Y3
+	VMOVDQU      Y9, 32(BX)
+	VMOVDQU      800(BX), Y5
+	VMOVDQU      896(BX), Y9
+	VPSHUFD      $0x1b, Y9, Y9
+	VPMINSD      Y9, Y5, Y14
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y12, 128(BX)
+	VMOVDQU      Y6, (BX)
+	VMOVDQU      672(BX), Y6
+	VMOVDQU      704(BX), Y9
+	VPSHUFD      $0x1b, Y9, Y9
+	VPMINSD      Y9, Y6, Y12
+	VPMAXSD      Y9, Y6, Y6
+	VMOVDQU      Y1, 512(BX)
+	VMOVDQU      Y4, 768(BX)
+	VMOVDQU      288(BX), Y1
+	VMOVDQU      384(BX), Y4
+	VPSHUFD      $0x1b, Y4, Y4
+	VPMINSD      Y4, Y1, Y9
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y7, 256(BX)
+	VMOVDQU      Y10, 64(BX)
+	VPMINSD      Y14, Y13, Y4
+	VPMAXSD      Y14, Y13, Y7
+	VPMINSD      Y5, Y3, Y10
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y9, Y12, Y5
+	VPMAXSD      Y9, Y12, Y9
+	VPMINSD      Y1, Y6, Y12
+	VPMAXSD      Y1, Y6, Y1
+	VPMINSD      Y5, Y4, Y6
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y9, Y7, Y5
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y12, Y10, Y9
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VMOVDQU      352(BX), Y3
+	VMOVDQU      480(BX), Y13
+	VPSHUFD      $0x1b, Y13, Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y8, 576(BX)
+	VMOVDQU      Y11, 832(BX)
+	VMOVDQU      544(BX), Y8
+	VMOVDQU      736(BX), Y11
+	VPSHUFD      $0x1b, Y11, Y11
+	VPMINSD      Y11, Y8, Y13
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      864(BX), Y2
+	VMOVDQU      992(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y2, Y11
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y4, 672(BX)
+	VMOVDQU      Y5, 800(BX)
+	VMOVDQU      32(BX), Y4
+	VMOVDQU      224(BX), Y5
+	VPSHUFD      $0x1b, Y5, Y5
+	VPMINSD      Y5, Y4, Y6
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      Y9, 192(BX)
+	VPMINSD      Y13, Y14, Y5
+	VPMAXSD      Y13, Y14, Y7
+	VPMINSD      Y8, Y3, Y9
+	VPMAXSD      Y8, Y3, Y3
+	VPMINSD      Y6, Y11, Y8
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y4, Y2, Y11
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y8, Y5, Y4
+	VPMAXSD      Y8, Y5, Y5
+	VPMINSD      Y6, Y7, Y8
+	VPMAXSD      Y6, Y7, Y6
+	VPMINSD      Y11, Y9, Y7
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      416(BX), Y3
+	VMOVDQU      448(BX), Y13
+	VPSHUFD      $0x1b, Y13, Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y10, 704(BX)
+	VMOVDQU      Y12, 896(BX)
+	VMOVDQU      640(BX), Y10
+	VMOVDQU      608(BX), Y12
+	VPSHUFD      $0x1b, Y12, Y12
+	VPMINSD      Y12, Y10, Y13
+	VPMAXSD      Y12, Y10, Y10
+	VMOVDQU      Y1, 384(BX)
+	VMOVDQU      Y4, 352(BX)
+	VMOVDQU      928(BX), Y1
+	VMOVDQU      960(BX), Y4
+	VPSHUFD      $0x1b, Y4, Y4
+	VPMINSD      Y4, Y1, Y12
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y5, 864(BX)
+	VMOVDQU      Y8, 544(BX)
+	VMOVDQU      128(BX), Y4
+	VMOVDQU      96(BX), Y5
+	VPSHUFD      $0x1b, Y5, Y5
+	VPMINSD      Y5, Y4, Y8
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      Y6, 32(BX)
+	VMOVDQU      Y7, 480(BX)
+	VPMINSD      Y13, Y14, Y5
+	VPMAXSD      Y13, Y14, Y6
+	VPMINSD      Y10, Y3, Y7
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y4, Y1, Y12
+	VPMAXSD      Y4, Y1, Y1
+	VPMINSD      Y10, Y5, Y4
+	VPMAXSD      Y10, Y5, Y5
+	VPMINSD      Y8, Y6, Y10
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y12, Y7, Y8
+	VPMAXSD      Y12, Y7, Y7
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VMOVDQU      (BX), Y3
+	VMOVDQU      352(BX), Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y9, 992(BX)
+	VMOVDQU      Y11, 736(BX)
+	VMOVDQU      160(BX), Y9
+	VPMINSD      Y4, Y9, Y11
+	VPMAXSD      Y4, Y9, Y4
+	VMOVDQU      Y2, 224(BX)
+	VPMINSD      Y11, Y14, Y2
+	VPMAXSD      Y11, Y14, Y9
+	VPMINSD      Y4, Y3, Y11
+	VPMAXSD      Y4, Y3, Y3
+	VPUNPCKLQDQ  Y9, Y2, Y4
+	VPUNPCKHQDQ  Y9, Y2, Y2
+	VPUNPCKLQDQ  Y3, Y11, Y9
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VSHUFPS      $0x88, Y9, Y4, Y11
+	VSHUFPS      $0xdd, Y9, Y4, Y4
+	VSHUFPS      $0x88, Y3, Y2, Y9
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VPMINSD      Y4, Y11, Y3
+	VPMAXSD      Y4, Y11, Y4
+	VPMINSD      Y2, Y9, Y11
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y11, Y3, Y9
+	VPMAXSD      Y11, Y3, Y3
+	VPMINSD      Y2, Y4, Y11
+	VPMAXSD      Y2, Y4, Y2
+	VPUNPCKLDQ   Y3, Y9, Y4
+	VPUNPCKHDQ   Y3, Y9, Y3
+	VPUNPCKLDQ   Y2, Y11, Y9
+	VPUNPCKHDQ   Y2, Y11, Y2
+	VPERM2I128   $0x20, Y9, Y4, Y11
+	VPERM2I128   $0x31, Y9, Y4, Y4
+	VPERM2I128   $0x20, Y2, Y3, Y9
+	VPERM2I128   $0x31, Y2, Y3, Y2
+	VMOVDQU      768(BX), Y3
+	VMOVDQU      544(BX), Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y5, 928(BX)
+	VMOVDQU      Y10, 640(BX)
+	VMOVDQU      800(BX), Y5
+	VMOVDQU      640(BX), Y10
+	VPMINSD      Y10, Y5, Y13
+	VPMAXSD      Y10, Y5, Y5
+	VMOVDQU      Y6, 128(BX)
+	VMOVDQU      Y8, 448(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y5, Y3, Y10
+	VPMAXSD      Y5, Y3, Y3
+	VPUNPCKLQDQ  Y8, Y6, Y5
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VPUNPCKLQDQ  Y3, Y10, Y8
+	VPUNPCKHQDQ  Y3, Y10, Y3
+	VSHUFPS      $0x88, Y8, Y5, Y10
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VSHUFPS      $0x88, Y3, Y6, Y8
+	VSHUFPS      $0xdd, Y3, Y6, Y3
+	VPMINSD      Y5, Y10, Y6
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y3, Y8, Y10
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y10, Y6, Y8
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y3, Y5, Y10
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y6, Y8, Y5
+	VPUNPCKHDQ   Y6, Y8, Y6
+	VPUNPCKLDQ   Y3, Y10, Y8
+	VPUNPCKHDQ   Y3, Y10, Y3
+	VPERM2I128   $0x20, Y8, Y5, Y10
+	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y6, Y8
+	VPERM2I128   $0x31, Y3, Y6, Y3
+	VMOVDQU      64(BX), Y6
+	VMOVDQU      480(BX), Y13
+	VPMINSD      Y13, Y6, Y14
+	VPMAXSD      Y13, Y6, Y6
+	VMOVDQU      Y7, 960(BX)
+	VMOVDQU      Y12, 608(BX)
+	VMOVDQU      192(BX), Y7
+	VMOVDQU      448(BX), Y12
+	VPMINSD      Y12, Y7, Y13
+	VPMAXSD      Y12, Y7, Y7
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y11, (BX)
+	VPMINSD      Y13, Y14, Y1
+	VPMAXSD      Y13, Y14, Y11
+	VPMINSD      Y7, Y6, Y12
+	VPMAXSD      Y7, Y6, Y6
+	VPUNPCKLQDQ  Y11, Y1, Y7
+	VPUNPCKHQDQ  Y11, Y1, Y1
+	VPUNPCKLQDQ  Y6, Y12, Y11
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	VSHUFPS      $0x88, Y11, Y7, Y12
+	VSHUFPS      $0xdd, Y11, Y7, Y7
+	VSHUFPS      $0x88, Y6, Y1, Y11
+	VSHUFPS      $0xdd, Y6, Y1, Y1
+	VPMINSD      Y7, Y12, Y6
+	VPMAXSD      Y7, Y12, Y7
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPMINSD      Y12, Y6, Y11
+	VPMAXSD      Y12, Y6, Y6
+	VPMINSD      Y1, Y7, Y12
+	VPMAXSD      Y1, Y7, Y1
+	VPUNPCKLDQ   Y6, Y11, Y7
+	VPUNPCKHDQ   Y6, Y11, Y6
+	VPUNPCKLDQ   Y1, Y12, Y11
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VPERM2I128   $0x20, Y11, Y7, Y12
+	VPERM2I128   $0x31, Y11, Y7, Y7
+	VPERM2I128   $0x20, Y1, Y6, Y11
+	VPERM2I128   $0x31, Y1, Y6, Y1
+	VMOVDQU      832(BX), Y6
+	VMOVDQU      736(BX), Y13
+	VPMINSD      Y13, Y6, Y14
+	VPMAXSD      Y13, Y6, Y6
+	VMOVDQU      Y4, 352(BX)
+	VMOVDQU      Y9, 160(BX)
+	VMOVDQU      896(BX), Y4
+	VMOVDQU      608(BX), Y9
+	VPMINSD      Y9, Y4, Y13
+	VPMAXSD      Y9, Y4, Y4
+	VMOVDQU      Y2, 416(BX)
+	VMOVDQU      Y10, 768(BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y4, Y6, Y10
+	VPMAXSD      Y4, Y6, Y4
+	VPUNPCKLQDQ  Y9, Y2, Y6
+	VPUNPCKHQDQ  Y9, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y10, Y9
+	VPUNPCKHQDQ  Y4, Y10, Y4
+	VSHUFPS      $0x88, Y9, Y6, Y10
+	VSHUFPS      $0xdd, Y9, Y6, Y6
+	VSHUFPS      $0x88, Y4, Y2, Y9
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VPMINSD      Y6, Y10, Y4
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y2, Y9, Y10
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y10, Y4, Y9
+	VPMAXSD      Y10, Y4, Y4
+	VPMINSD      Y2, Y6, Y10
+	VPMAXSD      Y2, Y6, Y2
+	VPUNPCKLDQ   Y4, Y9, Y6
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y2, Y10, Y9
+	VPUNPCKHDQ   Y2, Y10, Y2
+	VPERM2I128   $0x20, Y9, Y6, Y10
+	VPERM2I128   $0x31, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y2, Y4, Y9
+	VPERM2I128   $0x31, Y2, Y4, Y2
+	VMOVDQU      512(BX), Y4
+	VMOVDQU      864(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y5, 544(BX)
+	VMOVDQU      Y8, 800(BX)
+	VMOVDQU      672(BX), Y5
+	VMOVDQU      928(BX), Y8
+	VPMINSD      Y8, Y5, Y13
+	VPMAXSD      Y8, Y5, Y5
+	VMOVDQU      Y3, 640(BX)
+	VMOVDQU      Y12, 64(BX)
+	VPMINSD      Y13, Y14, Y3
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y5, Y4, Y12
+	VPMAXSD      Y5, Y4, Y4
+	VPUNPCKLQDQ  Y8, Y3, Y5
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VPUNPCKLQDQ  Y4, Y12, Y8
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VSHUFPS      $0x88, Y8, Y5, Y12
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y8
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPMINSD      Y5, Y12, Y4
+	VPMAXSD      Y5, Y12, Y5
+	VPMINSD      Y3, Y8, Y12
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y12, Y4, Y8
+	VPMAXSD      Y12, Y4, Y4
+	VPMINSD      Y3, Y5, Y12
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y8, Y5
+	VPUNPCKHDQ   Y4, Y8, Y4
+	VPUNPCKLDQ   Y3, Y12, Y8
+	VPUNPCKHDQ   Y3, Y12, Y3
+	VPERM2I128   $0x20, Y8, Y5, Y12
+	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y8
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      256(BX), Y4
+	VMOVDQU      32(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y7, 480(BX)
+	VMOVDQU      Y11, 192(BX)
+	VMOVDQU      288(BX), Y7
+	VMOVDQU      128(BX), Y11
+	VPMINSD      Y11, Y7, Y13
+	VPMAXSD      Y11, Y7, Y7
+	VMOVDQU      Y1, 448(BX)
+	VMOVDQU      Y10, 832(BX)
+	VPMINSD      Y13, Y14, Y1
+	VPMAXSD      Y13, Y14, Y10
+	VPMINSD      Y7, Y4, Y11
+	VPMAXSD      Y7, Y4, Y4
+	VPUNPCKLQDQ  Y10, Y1, Y7
+	VPUNPCKHQDQ  Y10, Y1, Y1
+	VPUNPCKLQDQ  Y4, Y11, Y10
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VSHUFPS      $0x88, Y10, Y7, Y11
+	VSHUFPS      $0xdd, Y10, Y7, Y7
+	VSHUFPS      $0x88, Y4, Y1, Y10
+	VSHUFPS      $0xdd, Y4, Y1, Y1
+	VPMINSD      Y7, Y11, Y4
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y1, Y10, Y11
+	VPMAXSD      Y1, Y10, Y1
+	VPMINSD      Y11, Y4, Y10
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VPUNPCKLDQ   Y4, Y10, Y7
+	VPUNPCKHDQ   Y4, Y10, Y4
+	VPUNPCKLDQ   Y1, Y11, Y10
+	VPUNPCKHDQ   Y1, Y11, Y1
+	VPERM2I128   $0x20, Y10, Y7, Y11
+	VPERM2I128   $0x31, Y10, Y7, Y7
+	VPERM2I128   $0x20, Y1, Y4, Y10
+	VPERM2I128   $0x31, Y1, Y4, Y1
+	VMOVDQU      576(BX), Y4
+	VMOVDQU      992(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y6, 736(BX)
+	VMOVDQU      Y9, 896(BX)
+	VMOVDQU      704(BX), Y6
+	VMOVDQU      960(BX), Y9
+	VPMINSD      Y9, Y6, Y13
+	VPMAXSD      Y9, Y6, Y6
+	VMOVDQU      Y2, 608(BX)
+	VMOVDQU      Y12, 512(BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y6, Y4, Y12
+	VPMAXSD      Y6, Y4, Y4
+	VPUNPCKLQDQ  Y9, Y2, Y6
+	VPUNPCKHQDQ  Y9, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y12, Y9
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VSHUFPS      $0x88, Y9, Y6, Y12
+	VSHUFPS      $0xdd, Y9, Y6, Y6
+	VSHUFPS      $0x88, Y4, Y2, Y9
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VPMINSD      Y6, Y12, Y4
+	VPMAXSD      Y6, Y12, Y6
+	VPMINSD      Y2, Y9, Y12
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y12, Y4, Y9
+	VPMAXSD      Y12, Y4, Y4
+	VPMINSD      Y2, Y6, Y12
+	VPMAXSD      Y2, Y6, Y2
+	VPUNPCKLDQ   Y4, Y9, Y6
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y2, Y12, Y9
+	VPUNPCKHDQ   Y2, Y12, Y2
+	VPERM2I128   $0x20, Y9, Y6, Y12
+	VPERM2I128   $0x31, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y2, Y4, Y9
+	VPERM2I128   $0x31, Y2, Y4, Y2
+	VMOVDQU      320(BX), Y4
+	VMOVDQU      224(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y5, 864(BX)
+	VMOVDQU      Y8, 672(BX)
+	VMOVDQU      384(BX), Y5
+	VMOVDQU      96(BX), Y8
+	VPMINSD      Y8, Y5, Y13
+	VPMAXSD      Y8, Y5, Y5
+	VMOVDQU      Y3, 928(BX)
+	VMOVDQU      Y11, 256(BX)
+	VPMINSD      Y13, Y14, Y3
+	VPMAXSD      Y13, Y14, Y8
+	VPMINSD      Y5, Y4, Y11
+	VPMAXSD      Y5, Y4, Y4
+	VPUNPCKLQDQ  Y8, Y3, Y5
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VPUNPCKLQDQ  Y4, Y11, Y8
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VSHUFPS      $0x88, Y8, Y5, Y11
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y8
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPMINSD      Y5, Y11, Y4
+	VPMAXSD      Y5, Y11, Y5
+	VPMINSD      Y3, Y8, Y11
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y11, Y4, Y8
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      Y3, Y5, Y11
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y8, Y5
+	VPUNPCKHDQ   Y4, Y8, Y4
+	VPUNPCKLDQ   Y3, Y11, Y8
+	VPUNPCKHDQ   Y3, Y11, Y3
+	VPERM2I128   $0x20, Y8, Y5, Y11
+	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y8
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      (BX), Y4
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y3, Y13, Y3
+	VPMINSD      Y3, Y4, Y13
+	VPMAXSD      Y3, Y4, Y3
+	VMOVDQU      Y7, 32(BX)
+	VMOVDQU      768(BX), Y4
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y2, Y7, Y2
+	VPMINSD      Y2, Y4, Y7
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      Y10, 288(BX)
+	VMOVDQU      64(BX), Y4
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD       Y1, Y10, Y1
+	VPMINSD      Y1, Y4, Y10
+	VPMAXSD      Y1, Y4, Y1
+	VMOVDQU      Y12, 576(BX)
+	VMOVDQU      832(BX), Y4
+	VMOVDQU      928(BX), Y12
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
+	VPERMD       Y12, Y14, Y12
+	VPMINSD      Y12, Y4, Y14
+	VPMAXSD      Y12, Y4, Y4
+	VMOVDQU      Y6, 992(BX)
+	VMOVDQU      Y9, 704(BX)
+	VPMINSD      Y10, Y13, Y6
+	VPMAXSD      Y10, Y13, Y9
+	VPMINSD      Y14, Y7, Y10
+	VPMAXSD      Y14, Y7, Y7
+	VPMINSD      Y1, Y3, Y12
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y4, Y2, Y3
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y10, Y6, Y4
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y7, Y9, Y10
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y3, Y12, Y9
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y2, Y1, Y12
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      160(BX), Y2
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y5, Y13, Y5
+	VPMINSD      Y5, Y2, Y13
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      Y11, 320(BX)
+	VMOVDQU      800(BX), Y5
+	VMOVDQU      992(BX), Y11
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
+	VPERMD       Y11, Y14, Y11
+	VPMINSD      Y11, Y5, Y14
+	VPMAXSD      Y11, Y5, Y5
+	VMOVDQU      Y8, 384(BX)
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      192(BX), Y4
+	VMOVDQU      32(BX), Y8
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD       Y8, Y11, Y8
+	VPMINSD      Y8, Y4, Y11
+	VPMAXSD      Y8, Y4, Y4
+	VMOVDQU      Y6, 768(BX)
+	VMOVDQU      Y10, 64(BX)
+	VMOVDQU      896(BX), Y6
+	VMOVDQU      864(BX), Y8
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD       Y8, Y10, Y8
+	VPMINSD      Y8, Y6, Y10
+	VPMAXSD      Y8, Y6, Y6
+	VMOVDQU      Y7, 832(BX)
+	VMOVDQU      Y9, 96(BX)
+	VPMINSD      Y11, Y13, Y7
+	VPMAXSD      Y11, Y13, Y8
+	VPMINSD      Y10, Y14, Y9
+	VPMAXSD      Y10, Y14, Y10
+	VPMINSD      Y4, Y2, Y11
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y6, Y5, Y4
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y9, Y7, Y6
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y10, Y8, Y9
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y4, Y11, Y10
+	VPMAXSD      Y4, Y11, Y4
+	VPMINSD      Y5, Y2, Y11
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      512(BX), Y5
+	VMOVDQU      608(BX), Y13
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
+	VPERMD       Y13, Y14, Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y3, 960(BX)
+	VMOVDQU      Y12, 128(BX)
+	VMOVDQU      256(BX), Y3
+	VMOVDQU      448(BX), Y12
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y12, Y13, Y12
+	VPMINSD      Y12, Y3, Y13
+	VPMAXSD      Y12, Y3, Y3
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      576(BX), Y1
+	VMOVDQU      640(BX), Y6
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD       Y6, Y12, Y6
+	VPMINSD      Y6, Y1, Y12
+	VPMAXSD      Y6, Y1, Y1
+	VMOVDQU      Y7, 800(BX)
+	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      416(BX), Y7
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y9
+	VPERMD       Y7, Y9, Y7
+	VPMINSD      Y7, Y6, Y9
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 896(BX)
+	VMOVDQU      Y10, 224(BX)
+	VPMINSD      Y12, Y14, Y7
+	VPMAXSD      Y12, Y14, Y8
+	VPMINSD      Y9, Y13, Y10
+	VPMAXSD      Y9, Y13, Y9
+	VPMINSD      Y1, Y5, Y12
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y6, Y3, Y5
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y10, Y7, Y6
+	VPMAXSD      Y10, Y7, Y7
+	VPMINSD      Y9, Y8, Y10
+	VPMAXSD      Y9, Y8, Y8
+	VPMINSD      Y5, Y12, Y9
+	VPMAXSD      Y5, Y12, Y5
+	VPMINSD      Y3, Y1, Y12
+	VPMAXSD      Y3, Y1, Y1
+	VMOVDQU      672(BX), Y3
+	VMOVDQU      736(BX), Y13
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
+	VPERMD       Y13, Y14, Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y4, 992(BX)
+	VMOVDQU      Y11, 32(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      480(BX), Y11
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y11, Y13, Y11
+	VPMINSD      Y11, Y4, Y13
+	VPMAXSD      Y11, Y4, Y4
+	VMOVDQU      Y2, 864(BX)
+	VMOVDQU      Y6, 512(BX)
+	VMOVDQU      704(BX), Y2
+	VMOVDQU      544(BX), Y6
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD       Y6, Y11, Y6
+	VPMINSD      Y6, Y2, Y11
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y7, 256(BX)
+	VMOVDQU      Y10, 576(BX)
+	VMOVDQU      384(BX), Y6
+	VMOVDQU      352(BX), Y7
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD       Y7, Y10, Y7
+	VPMINSD      Y7, Y6, Y10
+	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y8, 320(BX)
+	VMOVDQU      Y9, 608(BX)
+	VPMINSD      Y11, Y14, Y7
+	VPMAXSD      Y11, Y14, Y8
+	VPMINSD      Y10, Y13, Y9
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y6, Y4, Y3
+	VPMAXSD      Y6, Y4, Y4
+	VPMINSD      Y9, Y7, Y6
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y10, Y8, Y9
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y3, Y11, Y10
+	VPMAXSD      Y3, Y11, Y3
+	VPMINSD      Y4, Y2, Y11
+	VPMAXSD      Y4, Y2, Y2
+	VMOVDQU      (BX), Y4
+	VMOVDQU      512(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y12, 640(BX)
+	VMOVDQU      160(BX), Y5
+	VPMINSD      Y6, Y5, Y12
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      Y1, 416(BX)
+	VPMINSD      Y12, Y14, Y1
+	VPMAXSD      Y12, Y14, Y6
+	VPMINSD      Y5, Y4, Y12
+	VPMAXSD      Y5, Y4, Y4
+	VPUNPCKLDQ   Y6, Y1, Y5
+	VPUNPCKHDQ   Y6, Y1, Y1
+	VPUNPCKLDQ   Y4, Y12, Y6
+	VPUNPCKHDQ   Y4, Y12, Y4
+	VPMINSD      Y1, Y5, Y12
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y4, Y6, Y5
+	VPMAXSD      Y4, Y6, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y6
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPERM2I128   $0x20, Y4, Y5, Y12
+	VPERM2I128   $0x31, Y4, Y5, Y4
+	VPMINSD      Y1, Y6, Y5
+	VPMAXSD      Y1, Y6, Y1
+	VPMINSD      Y4, Y12, Y6
+	VPMAXSD      Y4, Y12, Y4
+	VPUNPCKLDQ   Y1, Y5, Y12
+	VPUNPCKHDQ   Y1, Y5, Y1
+	VPUNPCKLDQ   Y4, Y6, Y5
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPMINSD      Y1, Y12, Y6
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y4, Y5, Y12
+	VPMAXSD      Y4, Y5, Y4
+	VPUNPCKLDQ   Y1, Y6, Y5
+	VPUNPCKHDQ   Y1, Y6, Y1
+	VPUNPCKLDQ   Y4, Y12, Y6
+	VPUNPCKHDQ   Y4, Y12, Y4
+	VMOVDQU      768(BX), Y12
+	VMOVDQU      256(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      Y9, 704(BX)
+	VMOVDQU      800(BX), Y7
+	VMOVDQU      288(BX), Y9
+	VPMINSD      Y9, Y7, Y13
+	VPMAXSD      Y9, Y7, Y7
+	VMOVDQU      Y8, 384(BX)
+	VMOVDQU      Y10, 736(BX)
+	VPMINSD      Y13, Y14, Y8
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y7, Y12, Y10
+	VPMAXSD      Y7, Y12, Y7
+	VPUNPCKLDQ   Y9, Y8, Y12
+	VPUNPCKHDQ   Y9, Y8, Y8
+	VPUNPCKLDQ   Y7, Y10, Y9
+	VPUNPCKHDQ   Y7, Y10, Y7
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y7, Y9, Y12
+	VPMAXSD      Y7, Y9, Y7
+	VPERM2I128   $0x20, Y8, Y10, Y9
+	VPERM2I128   $0x31, Y8, Y10, Y8
+	VPERM2I128   $0x20, Y7, Y12, Y10
+	VPERM2I128   $0x31, Y7, Y12, Y7
+	VPMINSD      Y8, Y9, Y12
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y7, Y10, Y9
+	VPMAXSD      Y7, Y10, Y7
+	VPUNPCKLDQ   Y8, Y12, Y10
+	VPUNPCKHDQ   Y8, Y12, Y8
+	VPUNPCKLDQ   Y7, Y9, Y12
+	VPUNPCKHDQ   Y7, Y9, Y7
+	VPMINSD      Y8, Y10, Y9
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y7, Y12, Y10
+	VPMAXSD      Y7, Y12, Y7
+	VPUNPCKLDQ   Y8, Y9, Y12
+	VPUNPCKHDQ   Y8, Y9, Y8
+	VPUNPCKLDQ   Y7, Y10, Y9
+	VPUNPCKHDQ   Y7, Y10, Y7
+	VMOVDQU      64(BX), Y10
+	VMOVDQU      576(BX), Y13
+	VPMINSD      Y13, Y10, Y14
+	VPMAXSD      Y13, Y10, Y10
+	VMOVDQU      Y3, 480(BX)
+	VMOVDQU      Y11, 544(BX)
+	VMOVDQU      192(BX), Y3
+	VMOVDQU      704(BX), Y11
+	VPMINSD      Y11, Y3, Y13
+	VPMAXSD      Y11, Y3, Y3
+	VMOVDQU      Y2, 352(BX)
+	VMOVDQU      Y5, (BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y5
+	VPMINSD      Y3, Y10, Y11
+	VPMAXSD      Y3, Y10, Y3
+	VPUNPCKLDQ   Y5, Y2, Y10
+	VPUNPCKHDQ   Y5, Y2, Y2
+	VPUNPCKLDQ   Y3, Y11, Y5
+	VPUNPCKHDQ   Y3, Y11, Y3
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VPMINSD      Y3, Y5, Y10
+	VPMAXSD      Y3, Y5, Y3
+	VPERM2I128   $0x20, Y2, Y11, Y5
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPERM2I128   $0x20, Y3, Y10, Y11
+	VPERM2I128   $0x31, Y3, Y10, Y3
+	VPMINSD      Y2, Y5, Y10
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y3, Y11, Y5
+	VPMAXSD      Y3, Y11, Y3
+	VPUNPCKLDQ   Y2, Y10, Y11
+	VPUNPCKHDQ   Y2, Y10, Y2
+	VPUNPCKLDQ   Y3, Y5, Y10
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPMINSD      Y2, Y11, Y5
+	VPMAXSD      Y2, Y11, Y2
+	VPMINSD      Y3, Y10, Y11
+	VPMAXSD      Y3, Y10, Y3
+	VPUNPCKLDQ   Y2, Y5, Y10
+	VPUNPCKHDQ   Y2, Y5, Y2
+	VPUNPCKLDQ   Y3, Y11, Y5
+	VPUNPCKHDQ   Y3, Y11, Y3
+	VMOVDQU      832(BX), Y11
+	VMOVDQU      320(BX), Y13
+	VPMINSD      Y13, Y11, Y14
+	VPMAXSD      Y13, Y11, Y11
+	VMOVDQU      Y1, 160(BX)
+	VMOVDQU      Y6, 512(BX)
+	VMOVDQU      896(BX), Y1
+	VMOVDQU      384(BX), Y6
+	VPMINSD      Y6, Y1, Y13
+	VPMAXSD      Y6, Y1, Y1
+	VMOVDQU      Y4, 672(BX)
+	VMOVDQU      Y12, 768(BX)
+	VPMINSD      Y13, Y14, Y4
+	VPMAXSD      Y13, Y14, Y6
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPUNPCKLDQ   Y6, Y4, Y11
+	VPUNPCKHDQ   Y6, Y4, Y4
+	VPUNPCKLDQ   Y1, Y12, Y6
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VPMINSD      Y4, Y11, Y12
+	VPMAXSD      Y4, Y11, Y4
+	VPMINSD      Y1, Y6, Y11
+	VPMAXSD      Y1, Y6, Y1
+	VPERM2I128   $0x20, Y4, Y12, Y6
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VPERM2I128   $0x20, Y1, Y11, Y12
+	VPERM2I128   $0x31, Y1, Y11, Y1
+	VPMINSD      Y4, Y6, Y11
+	VPMAXSD      Y4, Y6, Y4
+	VPMINSD      Y1, Y12, Y6
+	VPMAXSD      Y1, Y12, Y1
+	VPUNPCKLDQ   Y4, Y11, Y12
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VPUNPCKLDQ   Y1, Y6, Y11
+	VPUNPCKHDQ   Y1, Y6, Y1
+	VPMINSD      Y4, Y12, Y6
+	VPMAXSD      Y4, Y12, Y4
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPUNPCKLDQ   Y4, Y6, Y11
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPUNPCKLDQ   Y1, Y12, Y6
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VMOVDQU      96(BX), Y12
+	VMOVDQU      608(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y8, 800(BX)
+	VMOVDQU      Y9, 256(BX)
+	VMOVDQU      224(BX), Y8
+	VMOVDQU      736(BX), Y9
+	VPMINSD      Y9, Y8, Y13
+	VPMAXSD      Y9, Y8, Y8
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      Y10, 64(BX)
+	VPMINSD      Y13, Y14, Y7
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPUNPCKLDQ   Y9, Y7, Y12
+	VPUNPCKHDQ   Y9, Y7, Y7
+	VPUNPCKLDQ   Y8, Y10, Y9
+	VPUNPCKHDQ   Y8, Y10, Y8
+	VPMINSD      Y7, Y12, Y10
+	VPMAXSD      Y7, Y12, Y7
+	VPMINSD      Y8, Y9, Y12
+	VPMAXSD      Y8, Y9, Y8
+	VPERM2I128   $0x20, Y7, Y10, Y9
+	VPERM2I128   $0x31, Y7, Y10, Y7
+	VPERM2I128   $0x20, Y8, Y12, Y10
+	VPERM2I128   $0x31, Y8, Y12, Y8
+	VPMINSD      Y7, Y9, Y12
+	VPMAXSD      Y7, Y9, Y7
+	VPMINSD      Y8, Y10, Y9
+	VPMAXSD      Y8, Y10, Y8
+	VPUNPCKLDQ   Y7, Y12, Y10
+	VPUNPCKHDQ   Y7, Y12, Y7
+	VPUNPCKLDQ   Y8, Y9, Y12
+	VPUNPCKHDQ   Y8, Y9, Y8
+	VPMINSD      Y7, Y10, Y9
+	VPMAXSD      Y7, Y10, Y7
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPUNPCKLDQ   Y7, Y9, Y12
+	VPUNPCKHDQ   Y7, Y9, Y7
+	VPUNPCKLDQ   Y8, Y10, Y9
+	VPUNPCKHDQ   Y8, Y10, Y8
+	VMOVDQU      960(BX), Y10
+	VMOVDQU      448(BX), Y13
+	VPMINSD      Y13, Y10, Y14
+	VPMAXSD      Y13, Y10, Y10
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      Y5, 576(BX)
+	VMOVDQU      992(BX), Y2
+	VMOVDQU      480(BX), Y5
+	VPMINSD      Y5, Y2, Y13
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      Y3, 704(BX)
+	VMOVDQU      Y11, 832(BX)
+	VPMINSD      Y13, Y14, Y3
+	VPMAXSD      Y13, Y14, Y5
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VPUNPCKLDQ   Y5, Y3, Y10
+	VPUNPCKHDQ   Y5, Y3, Y3
+	VPUNPCKLDQ   Y2, Y11, Y5
+	VPUNPCKHDQ   Y2, Y11, Y2
+	VPMINSD      Y3, Y10, Y11
+	VPMAXSD      Y3, Y10, Y3
+	VPMINSD      Y2, Y5, Y10
+	VPMAXSD      Y2, Y5, Y2
+	VPERM2I128   $0x20, Y3, Y11, Y5
+	VPERM2I128   $0x31, Y3, Y11, Y3
+	VPERM2I128   $0x20, Y2, Y10, Y11
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VPMINSD      Y3, Y5, Y10
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y2, Y11, Y5
+	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y3, Y10, Y11
+	VPUNPCKHDQ   Y3, Y10, Y3
+	VPUNPCKLDQ   Y2, Y5, Y10
+	VPUNPCKHDQ   Y2, Y5, Y2
+	VPMINSD      Y3, Y11, Y5
+	VPMAXSD      Y3, Y11, Y3
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VPUNPCKLDQ   Y3, Y5, Y10
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPUNPCKLDQ   Y2, Y11, Y5
+	VPUNPCKHDQ   Y2, Y11, Y2
+	VMOVDQU      128(BX), Y11
+	VMOVDQU      640(BX), Y13
+	VPMINSD      Y13, Y11, Y14
+	VPMAXSD      Y13, Y11, Y11
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      32(BX), Y4
+	VMOVDQU      544(BX), Y6
+	VPMINSD      Y6, Y4, Y13
+	VPMAXSD      Y6, Y4, Y4
+	VMOVDQU      Y1, 384(BX)
+	VMOVDQU      Y12, 96(BX)
+	VPMINSD      Y13, Y14, Y1
+	VPMAXSD      Y13, Y14, Y6
+	VPMINSD      Y4, Y11, Y12
+	VPMAXSD      Y4, Y11, Y4
+	VPUNPCKLDQ   Y6, Y1, Y11
+	VPUNPCKHDQ   Y6, Y1, Y1
+	VPUNPCKLDQ   Y4, Y12, Y6
+	VPUNPCKHDQ   Y4, Y12, Y4
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPMINSD      Y4, Y6, Y11
+	VPMAXSD      Y4, Y6, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y6
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPERM2I128   $0x20, Y4, Y11, Y12
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPMINSD      Y1, Y6, Y11
+	VPMAXSD      Y1, Y6, Y1
+	VPMINSD      Y4, Y12, Y6
+	VPMAXSD      Y4, Y12, Y4
+	VPUNPCKLDQ   Y1, Y11, Y12
+	VPUNPCKHDQ   Y1, Y11, Y1
+	VPUNPCKLDQ   Y4, Y6, Y11
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPMINSD      Y1, Y12, Y6
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y4, Y11, Y12
+	VPMAXSD      Y4, Y11, Y4
+	VPUNPCKLDQ   Y1, Y6, Y11
+	VPUNPCKHDQ   Y1, Y6, Y1
+	VPUNPCKLDQ   Y4, Y12, Y6
+	VPUNPCKHDQ   Y4, Y12, Y4
+	VMOVDQU      928(BX), Y12
+	VMOVDQU      416(BX), Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y7, 224(BX)
+	VMOVDQU      Y9, 608(BX)
+	VMOVDQU      864(BX), Y7
+	VMOVDQU      352(BX), Y9
+	VPMINSD      Y9, Y7, Y13
+	VPMAXSD      Y9, Y7, Y7
+	VMOVDQU      Y8, 736(BX)
+	VMOVDQU      Y10, 960(BX)
+	VPMINSD      Y13, Y14, Y8
+	VPMAXSD      Y13, Y14, Y9
+	VPMINSD      Y7, Y12, Y10
+	VPMAXSD      Y7, Y12, Y7
+	VPUNPCKLDQ   Y9, Y8, Y12
+	VPUNPCKHDQ   Y9, Y8, Y8
+	VPUNPCKLDQ   Y7, Y10, Y9
+	VPUNPCKHDQ   Y7, Y10, Y7
+	VPMINSD      Y8, Y12, Y10
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y7, Y9, Y12
+	VPMAXSD      Y7, Y9, Y7
+	VPERM2I128   $0x20, Y8, Y10, Y9
+	VPERM2I128   $0x31, Y8, Y10, Y8
+	VPERM2I128   $0x20, Y7, Y12, Y10
+	VPERM2I128   $0x31, Y7, Y12, Y7
+	VPMINSD      Y8, Y9, Y12
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y7, Y10, Y9
+	VPMAXSD      Y7, Y10, Y7
+	VPUNPCKLDQ   Y8, Y12, Y10
+	VPUNPCKHDQ   Y8, Y12, Y8
+	VPUNPCKLDQ   Y7, Y9, Y12
+	VPUNPCKHDQ   Y7, Y9, Y7
+	VPMINSD      Y8, Y10, Y9
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y7, Y12, Y10
+	VPMAXSD      Y7, Y12, Y7
+	VPUNPCKLDQ   Y8, Y9, Y12
+	VPUNPCKHDQ   Y8, Y9, Y8
+	VPUNPCKLDQ   Y7, Y10, Y9
+	VPUNPCKHDQ   Y7, Y10, Y7
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U32<>+0(SB), DX
+	MOVL         $0x000003e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      -480(DX)(SI*1), Y10
+	VPERMD       Y7, Y10, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x000003c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      -448(DX)(SI*1), Y9
+	VPERMD       Y7, Y9, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x000003a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      -416(DX)(SI*1), Y8
+	VPERMD       Y7, Y8, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x00000380, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      -384(DX)(SI*1), Y8
+	VPERMD       Y7, Y8, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x00000360, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPXOR        Y0, Y4, Y4
+	VMOVDQU      -352(DX)(SI*1), Y7
+	VPERMD       Y4, Y7, Y4
+	VMOVDQU      Y4, (CX)(SI*1)
+	MOVL         $0x00000340, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y4
+	VPXOR        Y0, Y4, Y4
+	VMOVDQU      -320(DX)(SI*1), Y6
+	VPERMD       Y4, Y6, Y4
+	VMOVDQU      Y4, (CX)(SI*1)
+	MOVL         $0x00000320, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -288(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000300, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y11, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -256(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -224(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -192(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -160(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000280, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      960(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -128(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000260, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      736(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -96(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000240, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      608(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -64(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000220, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      224(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -32(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000200, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      96(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      (DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	VMOVDQU      (BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VMOVDQU      160(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VMOVDQU      512(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(CX)
+	VMOVDQU      672(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(CX)
+	VMOVDQU      768(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(CX)
+	VMOVDQU      800(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(CX)
+	VMOVDQU      256(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(CX)
+	VMOVDQU      288(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 224(CX)
+	VMOVDQU      64(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 256(CX)
+	VMOVDQU      192(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 288(CX)
+	VMOVDQU      576(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 320(CX)
+	VMOVDQU      704(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 352(CX)
+	VMOVDQU      832(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 384(CX)
+	VMOVDQU      896(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 416(CX)
+	VMOVDQU      320(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 448(CX)
+	VMOVDQU      384(BX), Y1
+	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 480(CX)
 	VZEROUPPER
 	RET
 
@@ -8534,16 +8759,16 @@ oneTest:
 	VPERMD    Y1, Y2, Y2
 	VPCMPGTQ  Y2, Y1, Y3
 	VBLENDVPD Y3, Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y0, Y2
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y0, Y2, Y0
+	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
+	VPERMD    Y0, Y2, Y2
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y0, Y2, Y0
 	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y1
 	VMOVQ     X1, AX
 	MOVQ      AX, lo+24(FP)
-	VPSHUFD   $0x4e, Y0, Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y1
-	VPERMD    Y0, Y1, Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
 	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
 	VMOVQ     X0, AX
 	MOVQ      AX, hi+32(FP)
@@ -8555,6 +8780,52 @@ DATA xorLanes4AVX2U64<>+8(SB)/8, $0x0000000700000006
 DATA xorLanes4AVX2U64<>+16(SB)/8, $0x0000000100000000
 DATA xorLanes4AVX2U64<>+24(SB)/8, $0x0000000300000002
 GLOBL xorLanes4AVX2U64<>(SB), RODATA|NOPTR, $32
+
+// func countAVX2U64(words []uint64, value uint64) (copies int)
+// Requires: AVX, AVX2
+TEXT ·countAVX2U64(SB), $0-40
+	MOVQ         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU      onesAVX2U64<>+0(SB), Y1
+	VPXOR        Y0, Y0, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VPXOR        Y0, Y0, Y4
+
+vectors:
+	VPCMPEQQ (AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y1, Y1
+	VPCMPEQQ 32(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y2, Y2
+	VPCMPEQQ 64(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y3, Y3
+	VPCMPEQQ 96(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y4, Y4
+	ADDQ     $0x10, DX
+	CMPQ     DX, CX
+	JLT      vectors
+	VPADDQ   Y2, Y1, Y0
+	VPADDQ   Y4, Y3, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSHUFD  $0x4e, Y0, Y1
+	VPADDQ   Y1, Y0, Y0
+	VMOVDQU  xorLanes4AVX2U64<>+0(SB), Y1
+	VPERMD   Y0, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VMOVD    X0, AX
+	MOVQ     AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA onesAVX2U64<>+0(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U64<>+8(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U64<>+16(SB)/8, $0xffffffffffffffff
+DATA onesAVX2U64<>+24(SB)/8, $0xffffffffffffffff
+GLOBL onesAVX2U64<>(SB), RODATA|NOPTR, $32
 
 // func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX2, MMX+
@@ -8695,17 +8966,17 @@ oneTest:
 	VPERMD    Y0, Y1, Y1
 	VPCMPGTQ  Y1, Y0, Y2
 	VBLENDVPD Y2, Y1, Y0, Y0
+	VPSHUFD   $0x4e, Y3, Y1
+	VPCMPGTQ  Y1, Y3, Y2
+	VBLENDVPD Y2, Y3, Y1, Y1
+	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y2
+	VPCMPGTQ  Y2, Y1, Y3
+	VBLENDVPD Y3, Y1, Y2, Y1
 	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
 	VMOVQ     X0, AX
 	MOVQ      AX, lo+72(FP)
-	VPSHUFD   $0x4e, Y3, Y0
-	VPCMPGTQ  Y0, Y3, Y1
-	VBLENDVPD Y1, Y3, Y0, Y0
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y1
-	VPERMD    Y0, Y1, Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y0, Y1, Y0
-	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
+	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y0
 	VMOVQ     X0, AX
 	MOVQ      AX, hi+80(FP)
 	VZEROUPPER
@@ -9085,66 +9356,73 @@ vector:
 	VZEROUPPER
 	RET
 
-// func sort8AVX2U64(dst []uint64, src []uint64)
+// func sort8AVX2U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort8AVX2U64(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*8), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U64<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	MOVL        $0x00000020, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y1
-	VPOR        480(DX)(BX*1), Y1, Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y1, Y0, Y3
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	VPUNPCKLQDQ Y0, Y3, Y1
-	VPUNPCKHQDQ Y0, Y3, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPCMPGTQ    Y0, Y1, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y0, Y0
-	VPUNPCKLQDQ Y0, Y3, Y1
-	VPUNPCKHQDQ Y0, Y3, Y0
-	VPCMPGTQ    Y0, Y1, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y0, Y0
-	VPERM2I128  $0x20, Y0, Y3, Y1
-	VPERM2I128  $0x31, Y0, Y3, Y0
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y2
-	VPERMD      Y0, Y2, Y0
-	VPCMPGTQ    Y0, Y1, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y0, Y0
-	VPUNPCKLQDQ Y0, Y3, Y1
-	VPUNPCKHQDQ Y0, Y3, Y0
-	VPCMPGTQ    Y0, Y1, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y0, Y0
-	VPERM2I128  $0x20, Y0, Y3, Y1
-	VPERM2I128  $0x31, Y0, Y3, Y0
-	VPCMPGTQ    Y0, Y1, Y2
-	VBLENDVPD   Y2, Y0, Y1, Y3
-	VBLENDVPD   Y2, Y1, Y0, Y0
-	VPUNPCKLQDQ Y0, Y3, Y1
-	VPUNPCKHQDQ Y0, Y3, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U64<>+0(SB), DX
-	MOVL        $0x00000020, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     480(DX)(BX*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, (CX)
+TEXT ·sort8AVX2U64(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U64<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x00000020, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        Y0, Y2, Y2
+	VPOR         480(DX)(BX*1), Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y4, Y2
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y4, Y2
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y4, Y2
+	VPERM2I128   $0x31, Y1, Y4, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y3
+	VPERMD       Y1, Y3, Y1
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y4, Y2
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y4, Y2
+	VPERM2I128   $0x31, Y1, Y4, Y1
+	VPCMPGTQ     Y1, Y2, Y3
+	VBLENDVPD    Y3, Y1, Y2, Y4
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y4, Y2
+	VPUNPCKHQDQ  Y1, Y4, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U64<>+0(SB), DX
+	MOVL         $0x00000020, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      480(DX)(BX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, (CX)
 	VZEROUPPER
 	RET
 
@@ -9288,3600 +9566,3768 @@ DATA rotationsAVX2U64<>+528(SB)/8, $0x0000000500000004
 DATA rotationsAVX2U64<>+536(SB)/8, $0x0000000700000006
 GLOBL rotationsAVX2U64<>(SB), RODATA|NOPTR, $544
 
-// func sort16AVX2U64(dst []uint64, src []uint64)
+// func sort16AVX2U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort16AVX2U64(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*8), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U64<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y1, Y0, Y3
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	MOVL        $0x00000040, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y1
-	VPOR        448(DX)(BX*1), Y1, Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL        $0x00000060, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y2
-	VPOR        416(DX)(BX*1), Y2, Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y3, Y2
-	VBLENDVPD   Y2, Y5, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y5, Y2
-	VPCMPGTQ    Y1, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y0, Y5
-	VBLENDVPD   Y3, Y0, Y1, Y0
-	VPCMPGTQ    Y2, Y5, Y1
-	VBLENDVPD   Y1, Y2, Y5, Y3
-	VBLENDVPD   Y1, Y5, Y2, Y1
-	VPUNPCKLQDQ Y3, Y4, Y2
-	VPUNPCKHQDQ Y3, Y4, Y3
-	VPUNPCKLQDQ Y0, Y1, Y4
-	VPUNPCKHQDQ Y0, Y1, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPCMPGTQ    Y0, Y2, Y1
-	VBLENDVPD   Y1, Y0, Y2, Y5
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VPSHUFD     $0x4e, Y3, Y1
-	VPCMPGTQ    Y1, Y4, Y2
-	VBLENDVPD   Y2, Y1, Y4, Y3
-	VBLENDVPD   Y2, Y4, Y1, Y1
-	VPCMPGTQ    Y3, Y5, Y2
-	VBLENDVPD   Y2, Y3, Y5, Y4
-	VBLENDVPD   Y2, Y5, Y3, Y2
-	VPCMPGTQ    Y1, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y0, Y5
-	VBLENDVPD   Y3, Y0, Y1, Y0
-	VPUNPCKLQDQ Y2, Y4, Y1
-	VPUNPCKHQDQ Y2, Y4, Y2
-	VPUNPCKLQDQ Y0, Y5, Y3
-	VPUNPCKHQDQ Y0, Y5, Y0
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y0, Y3, Y2
-	VBLENDVPD   Y2, Y0, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y0, Y0
-	VPERM2I128  $0x20, Y1, Y5, Y2
-	VPERM2I128  $0x31, Y1, Y5, Y1
-	VPERM2I128  $0x20, Y0, Y4, Y3
-	VPERM2I128  $0x31, Y0, Y4, Y0
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
-	VPERMD      Y0, Y4, Y0
-	VPCMPGTQ    Y0, Y2, Y4
-	VBLENDVPD   Y4, Y0, Y2, Y5
-	VBLENDVPD   Y4, Y2, Y0, Y0
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y2
-	VPERMD      Y1, Y2, Y1
-	VPCMPGTQ    Y1, Y3, Y2
-	VBLENDVPD   Y2, Y1, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y1, Y1
-	VPCMPGTQ    Y4, Y5, Y2
-	VBLENDVPD   Y2, Y4, Y5, Y3
-	VBLENDVPD   Y2, Y5, Y4, Y2
-	VPCMPGTQ    Y1, Y0, Y4
-	VBLENDVPD   Y4, Y1, Y0, Y5
-	VBLENDVPD   Y4, Y0, Y1, Y0
-	VPUNPCKLQDQ Y2, Y3, Y1
-	VPUNPCKHQDQ Y2, Y3, Y2
-	VPUNPCKLQDQ Y0, Y5, Y3
-	VPUNPCKHQDQ Y0, Y5, Y0
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y0, Y3, Y2
-	VBLENDVPD   Y2, Y0, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y0, Y0
-	VPERM2I128  $0x20, Y1, Y5, Y2
-	VPERM2I128  $0x31, Y1, Y5, Y1
-	VPERM2I128  $0x20, Y0, Y4, Y3
-	VPERM2I128  $0x31, Y0, Y4, Y0
-	VPCMPGTQ    Y1, Y2, Y4
-	VBLENDVPD   Y4, Y1, Y2, Y5
-	VBLENDVPD   Y4, Y2, Y1, Y1
-	VPCMPGTQ    Y0, Y3, Y2
-	VBLENDVPD   Y2, Y0, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y0, Y0
-	VPUNPCKLQDQ Y1, Y5, Y2
-	VPUNPCKHQDQ Y1, Y5, Y1
-	VPUNPCKLQDQ Y0, Y4, Y3
-	VPUNPCKHQDQ Y0, Y4, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U64<>+0(SB), DX
-	MOVL        $0x00000060, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     416(DX)(BX*1), Y4
-	VPERMD      Y0, Y4, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x00000040, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y3, Y0
-	VMOVDQU     448(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y0
-	VMOVDQU     Y0, (CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, 32(CX)
+TEXT ·sort16AVX2U64(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U64<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	MOVL         $0x00000040, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        Y0, Y2, Y2
+	VPOR         448(DX)(BX*1), Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	MOVL         $0x00000060, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         416(DX)(BX*1), Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y6, Y4, Y3
+	VBLENDVPD    Y3, Y6, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VPCMPGTQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y6
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VPCMPGTQ     Y3, Y6, Y2
+	VBLENDVPD    Y2, Y3, Y6, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y2
+	VPUNPCKLQDQ  Y4, Y5, Y3
+	VPUNPCKHQDQ  Y4, Y5, Y4
+	VPUNPCKLQDQ  Y1, Y2, Y5
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPCMPGTQ     Y1, Y3, Y2
+	VBLENDVPD    Y2, Y1, Y3, Y6
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VPSHUFD      $0x4e, Y4, Y2
+	VPCMPGTQ     Y2, Y5, Y3
+	VBLENDVPD    Y3, Y2, Y5, Y4
+	VBLENDVPD    Y3, Y5, Y2, Y2
+	VPCMPGTQ     Y4, Y6, Y3
+	VBLENDVPD    Y3, Y4, Y6, Y5
+	VBLENDVPD    Y3, Y6, Y4, Y3
+	VPCMPGTQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y6
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VPUNPCKLQDQ  Y3, Y5, Y2
+	VPUNPCKHQDQ  Y3, Y5, Y3
+	VPUNPCKLQDQ  Y1, Y6, Y4
+	VPUNPCKHQDQ  Y1, Y6, Y1
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y1, Y4, Y3
+	VBLENDVPD    Y3, Y1, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y6, Y3
+	VPERM2I128   $0x31, Y2, Y6, Y2
+	VPERM2I128   $0x20, Y1, Y5, Y4
+	VPERM2I128   $0x31, Y1, Y5, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y1, Y5, Y1
+	VPCMPGTQ     Y1, Y3, Y5
+	VBLENDVPD    Y5, Y1, Y3, Y6
+	VBLENDVPD    Y5, Y3, Y1, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y3
+	VPERMD       Y2, Y3, Y2
+	VPCMPGTQ     Y2, Y4, Y3
+	VBLENDVPD    Y3, Y2, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y2, Y2
+	VPCMPGTQ     Y5, Y6, Y3
+	VBLENDVPD    Y3, Y5, Y6, Y4
+	VBLENDVPD    Y3, Y6, Y5, Y3
+	VPCMPGTQ     Y2, Y1, Y5
+	VBLENDVPD    Y5, Y2, Y1, Y6
+	VBLENDVPD    Y5, Y1, Y2, Y1
+	VPUNPCKLQDQ  Y3, Y4, Y2
+	VPUNPCKHQDQ  Y3, Y4, Y3
+	VPUNPCKLQDQ  Y1, Y6, Y4
+	VPUNPCKHQDQ  Y1, Y6, Y1
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y1, Y4, Y3
+	VBLENDVPD    Y3, Y1, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y6, Y3
+	VPERM2I128   $0x31, Y2, Y6, Y2
+	VPERM2I128   $0x20, Y1, Y5, Y4
+	VPERM2I128   $0x31, Y1, Y5, Y1
+	VPCMPGTQ     Y2, Y3, Y5
+	VBLENDVPD    Y5, Y2, Y3, Y6
+	VBLENDVPD    Y5, Y3, Y2, Y2
+	VPCMPGTQ     Y1, Y4, Y3
+	VBLENDVPD    Y3, Y1, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y1, Y1
+	VPUNPCKLQDQ  Y2, Y6, Y3
+	VPUNPCKHQDQ  Y2, Y6, Y2
+	VPUNPCKLQDQ  Y1, Y5, Y4
+	VPUNPCKHQDQ  Y1, Y5, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U64<>+0(SB), DX
+	MOVL         $0x00000060, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      416(DX)(BX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x00000040, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      448(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 32(CX)
 	VZEROUPPER
 	RET
 
-// func sort32AVX2U64(dst []uint64, src []uint64)
+// func sort32AVX2U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort32AVX2U64(SB), $0-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*8), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U64<>+0(SB), DX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y1, Y0, Y3
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y3, Y2
-	VBLENDVPD   Y2, Y5, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y5, Y2
-	VPCMPGTQ    Y1, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y0, Y5
-	VBLENDVPD   Y3, Y0, Y1, Y0
-	VPCMPGTQ    Y2, Y5, Y1
-	VBLENDVPD   Y1, Y2, Y5, Y3
-	VBLENDVPD   Y1, Y5, Y2, Y1
-	MOVL        $0x00000080, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y2
-	VPOR        384(DX)(BX*1), Y2, Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	MOVL        $0x000000a0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y5
-	VPOR        352(DX)(BX*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y2, Y6
-	VBLENDVPD   Y6, Y5, Y2, Y7
-	VBLENDVPD   Y6, Y2, Y5, Y2
-	MOVL        $0x000000c0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y5
-	VPOR        320(DX)(BX*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x000000e0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VMOVDQU     (CX)(BX*1), Y6
-	VPOR        288(DX)(BX*1), Y6, Y6
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VPCMPGTQ    Y9, Y7, Y6
-	VBLENDVPD   Y6, Y9, Y7, Y8
-	VBLENDVPD   Y6, Y7, Y9, Y6
-	VPCMPGTQ    Y5, Y2, Y7
-	VBLENDVPD   Y7, Y5, Y2, Y9
-	VBLENDVPD   Y7, Y2, Y5, Y2
-	VPCMPGTQ    Y6, Y9, Y5
-	VBLENDVPD   Y5, Y6, Y9, Y7
-	VBLENDVPD   Y5, Y9, Y6, Y5
-	VPCMPGTQ    Y8, Y4, Y6
-	VBLENDVPD   Y6, Y8, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y8, Y4
-	VPCMPGTQ    Y5, Y1, Y6
-	VBLENDVPD   Y6, Y5, Y1, Y8
-	VBLENDVPD   Y6, Y1, Y5, Y1
-	VPCMPGTQ    Y4, Y8, Y5
-	VBLENDVPD   Y5, Y4, Y8, Y6
-	VBLENDVPD   Y5, Y8, Y4, Y4
-	VPCMPGTQ    Y7, Y3, Y5
-	VBLENDVPD   Y5, Y7, Y3, Y8
-	VBLENDVPD   Y5, Y3, Y7, Y3
-	VPCMPGTQ    Y2, Y0, Y5
-	VBLENDVPD   Y5, Y2, Y0, Y7
-	VBLENDVPD   Y5, Y0, Y2, Y0
-	VPCMPGTQ    Y3, Y7, Y2
-	VBLENDVPD   Y2, Y3, Y7, Y5
-	VBLENDVPD   Y2, Y7, Y3, Y2
-	VPCMPGTQ    Y6, Y8, Y3
-	VBLENDVPD   Y3, Y6, Y8, Y7
-	VBLENDVPD   Y3, Y8, Y6, Y3
-	VPCMPGTQ    Y4, Y5, Y6
-	VBLENDVPD   Y6, Y4, Y5, Y8
-	VBLENDVPD   Y6, Y5, Y4, Y4
-	VPCMPGTQ    Y1, Y2, Y5
-	VBLENDVPD   Y5, Y1, Y2, Y6
-	VBLENDVPD   Y5, Y2, Y1, Y1
-	VPUNPCKLQDQ Y7, Y9, Y2
-	VPUNPCKHQDQ Y7, Y9, Y5
-	VPUNPCKLQDQ Y8, Y3, Y7
-	VPUNPCKHQDQ Y8, Y3, Y3
-	VPUNPCKLQDQ Y6, Y4, Y8
-	VPUNPCKHQDQ Y6, Y4, Y4
-	VPUNPCKLQDQ Y0, Y1, Y6
-	VPUNPCKHQDQ Y0, Y1, Y0
-	VPSHUFD     $0x4e, Y0, Y0
-	VPCMPGTQ    Y0, Y2, Y1
-	VBLENDVPD   Y1, Y0, Y2, Y9
-	VBLENDVPD   Y1, Y2, Y0, Y0
-	VPSHUFD     $0x4e, Y4, Y1
-	VPCMPGTQ    Y1, Y7, Y2
-	VBLENDVPD   Y2, Y1, Y7, Y4
-	VBLENDVPD   Y2, Y7, Y1, Y1
-	VPSHUFD     $0x4e, Y3, Y2
-	VPCMPGTQ    Y2, Y8, Y3
-	VBLENDVPD   Y3, Y2, Y8, Y7
-	VBLENDVPD   Y3, Y8, Y2, Y2
-	VPSHUFD     $0x4e, Y5, Y3
-	VPCMPGTQ    Y3, Y6, Y5
-	VBLENDVPD   Y5, Y3, Y6, Y8
-	VBLENDVPD   Y5, Y6, Y3, Y3
-	VPCMPGTQ    Y7, Y9, Y5
-	VBLENDVPD   Y5, Y7, Y9, Y6
-	VBLENDVPD   Y5, Y9, Y7, Y5
-	VPCMPGTQ    Y2, Y0, Y7
-	VBLENDVPD   Y7, Y2, Y0, Y9
-	VBLENDVPD   Y7, Y0, Y2, Y0
-	VPCMPGTQ    Y8, Y4, Y2
-	VBLENDVPD   Y2, Y8, Y4, Y7
-	VBLENDVPD   Y2, Y4, Y8, Y2
-	VPCMPGTQ    Y3, Y1, Y4
-	VBLENDVPD   Y4, Y3, Y1, Y8
-	VBLENDVPD   Y4, Y1, Y3, Y1
-	VPCMPGTQ    Y7, Y6, Y3
-	VBLENDVPD   Y3, Y7, Y6, Y4
-	VBLENDVPD   Y3, Y6, Y7, Y3
-	VPCMPGTQ    Y8, Y9, Y6
-	VBLENDVPD   Y6, Y8, Y9, Y7
-	VBLENDVPD   Y6, Y9, Y8, Y6
-	VPCMPGTQ    Y2, Y5, Y8
-	VBLENDVPD   Y8, Y2, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y2, Y2
-	VPCMPGTQ    Y1, Y0, Y5
-	VBLENDVPD   Y5, Y1, Y0, Y8
-	VBLENDVPD   Y5, Y0, Y1, Y0
-	VPUNPCKLQDQ Y3, Y4, Y1
-	VPUNPCKHQDQ Y3, Y4, Y3
-	VPUNPCKLQDQ Y6, Y7, Y4
-	VPUNPCKHQDQ Y6, Y7, Y5
-	VPUNPCKLQDQ Y2, Y9, Y6
-	VPUNPCKHQDQ Y2, Y9, Y2
-	VPUNPCKLQDQ Y0, Y8, Y7
-	VPUNPCKHQDQ Y0, Y8, Y0
-	VPCMPGTQ    Y3, Y1, Y8
-	VBLENDVPD   Y8, Y3, Y1, Y9
-	VBLENDVPD   Y8, Y1, Y3, Y1
-	VPCMPGTQ    Y5, Y4, Y3
-	VBLENDVPD   Y3, Y5, Y4, Y8
-	VBLENDVPD   Y3, Y4, Y5, Y3
-	VPCMPGTQ    Y2, Y6, Y4
-	VBLENDVPD   Y4, Y2, Y6, Y5
-	VBLENDVPD   Y4, Y6, Y2, Y2
-	VPCMPGTQ    Y0, Y7, Y4
-	VBLENDVPD   Y4, Y0, Y7, Y6
-	VBLENDVPD   Y4, Y7, Y0, Y0
-	VPERM2I128  $0x20, Y1, Y9, Y4
-	VPERM2I128  $0x31, Y1, Y9, Y1
-	VPERM2I128  $0x20, Y3, Y8, Y7
-	VPERM2I128  $0x31, Y3, Y8, Y3
-	VPERM2I128  $0x20, Y2, Y5, Y8
-	VPERM2I128  $0x31, Y2, Y5, Y2
-	VPERM2I128  $0x20, Y0, Y6, Y5
-	VPERM2I128  $0x31, Y0, Y6, Y0
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
-	VPERMD      Y0, Y6, Y0
-	VPCMPGTQ    Y0, Y4, Y6
-	VBLENDVPD   Y6, Y0, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y0, Y0
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
-	VPERMD      Y2, Y4, Y2
-	VPCMPGTQ    Y2, Y7, Y4
-	VBLENDVPD   Y4, Y2, Y7, Y6
-	VBLENDVPD   Y4, Y7, Y2, Y2
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
-	VPERMD      Y3, Y4, Y3
-	VPCMPGTQ    Y3, Y8, Y4
-	VBLENDVPD   Y4, Y3, Y8, Y7
-	VBLENDVPD   Y4, Y8, Y3, Y3
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
-	VPERMD      Y1, Y4, Y1
-	VPCMPGTQ    Y1, Y5, Y4
-	VBLENDVPD   Y4, Y1, Y5, Y8
-	VBLENDVPD   Y4, Y5, Y1, Y1
-	VPCMPGTQ    Y6, Y9, Y4
-	VBLENDVPD   Y4, Y6, Y9, Y5
-	VBLENDVPD   Y4, Y9, Y6, Y4
-	VPCMPGTQ    Y2, Y0, Y6
-	VBLENDVPD   Y6, Y2, Y0, Y9
-	VBLENDVPD   Y6, Y0, Y2, Y0
-	VPCMPGTQ    Y8, Y7, Y2
-	VBLENDVPD   Y2, Y8, Y7, Y6
-	VBLENDVPD   Y2, Y7, Y8, Y2
-	VPCMPGTQ    Y1, Y3, Y7
-	VBLENDVPD   Y7, Y1, Y3, Y8
-	VBLENDVPD   Y7, Y3, Y1, Y1
-	VPCMPGTQ    Y6, Y5, Y3
-	VBLENDVPD   Y3, Y6, Y5, Y7
-	VBLENDVPD   Y3, Y5, Y6, Y3
-	VPCMPGTQ    Y2, Y4, Y5
-	VBLENDVPD   Y5, Y2, Y4, Y6
-	VBLENDVPD   Y5, Y4, Y2, Y2
-	VPCMPGTQ    Y8, Y9, Y4
-	VBLENDVPD   Y4, Y8, Y9, Y5
-	VBLENDVPD   Y4, Y9, Y8, Y4
-	VPCMPGTQ    Y1, Y0, Y8
-	VBLENDVPD   Y8, Y1, Y0, Y9
-	VBLENDVPD   Y8, Y0, Y1, Y0
-	VPUNPCKLQDQ Y3, Y7, Y1
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VPUNPCKLQDQ Y2, Y6, Y7
-	VPUNPCKHQDQ Y2, Y6, Y2
-	VPUNPCKLQDQ Y4, Y5, Y6
-	VPUNPCKHQDQ Y4, Y5, Y4
-	VPUNPCKLQDQ Y0, Y9, Y5
-	VPUNPCKHQDQ Y0, Y9, Y0
-	VPCMPGTQ    Y3, Y1, Y8
-	VBLENDVPD   Y8, Y3, Y1, Y9
-	VBLENDVPD   Y8, Y1, Y3, Y1
-	VPCMPGTQ    Y2, Y7, Y3
-	VBLENDVPD   Y3, Y2, Y7, Y8
-	VBLENDVPD   Y3, Y7, Y2, Y2
-	VPCMPGTQ    Y4, Y6, Y3
-	VBLENDVPD   Y3, Y4, Y6, Y7
-	VBLENDVPD   Y3, Y6, Y4, Y3
-	VPCMPGTQ    Y0, Y5, Y4
-	VBLENDVPD   Y4, Y0, Y5, Y6
-	VBLENDVPD   Y4, Y5, Y0, Y0
-	VPERM2I128  $0x20, Y1, Y9, Y4
-	VPERM2I128  $0x31, Y1, Y9, Y1
-	VPERM2I128  $0x20, Y2, Y8, Y5
-	VPERM2I128  $0x31, Y2, Y8, Y2
-	VPERM2I128  $0x20, Y3, Y7, Y8
-	VPERM2I128  $0x31, Y3, Y7, Y3
-	VPERM2I128  $0x20, Y0, Y6, Y7
-	VPERM2I128  $0x31, Y0, Y6, Y0
-	VPCMPGTQ    Y1, Y4, Y6
-	VBLENDVPD   Y6, Y1, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y1, Y1
-	VPCMPGTQ    Y2, Y5, Y4
-	VBLENDVPD   Y4, Y2, Y5, Y6
-	VBLENDVPD   Y4, Y5, Y2, Y2
-	VPCMPGTQ    Y3, Y8, Y4
-	VBLENDVPD   Y4, Y3, Y8, Y5
-	VBLENDVPD   Y4, Y8, Y3, Y3
-	VPCMPGTQ    Y0, Y7, Y4
-	VBLENDVPD   Y4, Y0, Y7, Y8
-	VBLENDVPD   Y4, Y7, Y0, Y0
-	VPUNPCKLQDQ Y1, Y9, Y4
-	VPUNPCKHQDQ Y1, Y9, Y1
-	VPUNPCKLQDQ Y2, Y6, Y7
-	VPUNPCKHQDQ Y2, Y6, Y2
-	VPUNPCKLQDQ Y3, Y5, Y6
-	VPUNPCKHQDQ Y3, Y5, Y3
-	VPUNPCKLQDQ Y0, Y8, Y5
-	VPUNPCKHQDQ Y0, Y8, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U64<>+0(SB), DX
-	MOVL        $0x000000e0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     288(DX)(BX*1), Y8
-	VPERMD      Y0, Y8, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x000000c0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y0
-	VMOVDQU     320(DX)(BX*1), Y5
-	VPERMD      Y0, Y5, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x000000a0, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y3, Y0
-	VMOVDQU     352(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	MOVL        $0x00000080, BX
-	CMPQ        AX, BX
-	CMOVQLT     AX, BX
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y0
-	VMOVDQU     384(DX)(BX*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(BX*1)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y4, Y0
-	VMOVDQU     Y0, (CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, 32(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y0
-	VMOVDQU     Y0, 64(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y0
-	VMOVDQU     Y0, 96(CX)
+TEXT ·sort32AVX2U64(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U64<>+0(SB), DX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y6, Y4, Y3
+	VBLENDVPD    Y3, Y6, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VPCMPGTQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y6
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VPCMPGTQ     Y3, Y6, Y2
+	VBLENDVPD    Y2, Y3, Y6, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y2
+	MOVL         $0x00000080, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         384(DX)(BX*1), Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x000000a0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         352(DX)(BX*1), Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y6, Y3
+	MOVL         $0x000000c0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         320(DX)(BX*1), Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x000000e0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VMOVDQU      (CX)(BX*1), Y7
+	VPXOR        Y0, Y7, Y7
+	VPOR         288(DX)(BX*1), Y7, Y7
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y10, Y8, Y7
+	VBLENDVPD    Y7, Y10, Y8, Y9
+	VBLENDVPD    Y7, Y8, Y10, Y7
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y10
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VPCMPGTQ     Y7, Y10, Y6
+	VBLENDVPD    Y6, Y7, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y7, Y6
+	VPCMPGTQ     Y9, Y5, Y7
+	VBLENDVPD    Y7, Y9, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y9, Y5
+	VPCMPGTQ     Y6, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y9
+	VBLENDVPD    Y7, Y2, Y6, Y2
+	VPCMPGTQ     Y5, Y9, Y6
+	VBLENDVPD    Y6, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y9, Y5, Y5
+	VPCMPGTQ     Y8, Y4, Y6
+	VBLENDVPD    Y6, Y8, Y4, Y9
+	VBLENDVPD    Y6, Y4, Y8, Y4
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y8
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VPCMPGTQ     Y4, Y8, Y3
+	VBLENDVPD    Y3, Y4, Y8, Y6
+	VBLENDVPD    Y3, Y8, Y4, Y3
+	VPCMPGTQ     Y7, Y9, Y4
+	VBLENDVPD    Y4, Y7, Y9, Y8
+	VBLENDVPD    Y4, Y9, Y7, Y4
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y9
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VPCMPGTQ     Y2, Y3, Y6
+	VBLENDVPD    Y6, Y2, Y3, Y7
+	VBLENDVPD    Y6, Y3, Y2, Y2
+	VPUNPCKLQDQ  Y8, Y10, Y3
+	VPUNPCKHQDQ  Y8, Y10, Y6
+	VPUNPCKLQDQ  Y9, Y4, Y8
+	VPUNPCKHQDQ  Y9, Y4, Y4
+	VPUNPCKLQDQ  Y7, Y5, Y9
+	VPUNPCKHQDQ  Y7, Y5, Y5
+	VPUNPCKLQDQ  Y1, Y2, Y7
+	VPUNPCKHQDQ  Y1, Y2, Y1
+	VPSHUFD      $0x4e, Y1, Y1
+	VPCMPGTQ     Y1, Y3, Y2
+	VBLENDVPD    Y2, Y1, Y3, Y10
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	VPSHUFD      $0x4e, Y5, Y2
+	VPCMPGTQ     Y2, Y8, Y3
+	VBLENDVPD    Y3, Y2, Y8, Y5
+	VBLENDVPD    Y3, Y8, Y2, Y2
+	VPSHUFD      $0x4e, Y4, Y3
+	VPCMPGTQ     Y3, Y9, Y4
+	VBLENDVPD    Y4, Y3, Y9, Y8
+	VBLENDVPD    Y4, Y9, Y3, Y3
+	VPSHUFD      $0x4e, Y6, Y4
+	VPCMPGTQ     Y4, Y7, Y6
+	VBLENDVPD    Y6, Y4, Y7, Y9
+	VBLENDVPD    Y6, Y7, Y4, Y4
+	VPCMPGTQ     Y8, Y10, Y6
+	VBLENDVPD    Y6, Y8, Y10, Y7
+	VBLENDVPD    Y6, Y10, Y8, Y6
+	VPCMPGTQ     Y3, Y1, Y8
+	VBLENDVPD    Y8, Y3, Y1, Y10
+	VBLENDVPD    Y8, Y1, Y3, Y1
+	VPCMPGTQ     Y9, Y5, Y3
+	VBLENDVPD    Y3, Y9, Y5, Y8
+	VBLENDVPD    Y3, Y5, Y9, Y3
+	VPCMPGTQ     Y4, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y9
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VPCMPGTQ     Y8, Y7, Y4
+	VBLENDVPD    Y4, Y8, Y7, Y5
+	VBLENDVPD    Y4, Y7, Y8, Y4
+	VPCMPGTQ     Y9, Y10, Y7
+	VBLENDVPD    Y7, Y9, Y10, Y8
+	VBLENDVPD    Y7, Y10, Y9, Y7
+	VPCMPGTQ     Y3, Y6, Y9
+	VBLENDVPD    Y9, Y3, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y3, Y3
+	VPCMPGTQ     Y2, Y1, Y6
+	VBLENDVPD    Y6, Y2, Y1, Y9
+	VBLENDVPD    Y6, Y1, Y2, Y1
+	VPUNPCKLQDQ  Y4, Y5, Y2
+	VPUNPCKHQDQ  Y4, Y5, Y4
+	VPUNPCKLQDQ  Y7, Y8, Y5
+	VPUNPCKHQDQ  Y7, Y8, Y6
+	VPUNPCKLQDQ  Y3, Y10, Y7
+	VPUNPCKHQDQ  Y3, Y10, Y3
+	VPUNPCKLQDQ  Y1, Y9, Y8
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	VPCMPGTQ     Y4, Y2, Y9
+	VBLENDVPD    Y9, Y4, Y2, Y10
+	VBLENDVPD    Y9, Y2, Y4, Y2
+	VPCMPGTQ     Y6, Y5, Y4
+	VBLENDVPD    Y4, Y6, Y5, Y9
+	VBLENDVPD    Y4, Y5, Y6, Y4
+	VPCMPGTQ     Y3, Y7, Y5
+	VBLENDVPD    Y5, Y3, Y7, Y6
+	VBLENDVPD    Y5, Y7, Y3, Y3
+	VPCMPGTQ     Y1, Y8, Y5
+	VBLENDVPD    Y5, Y1, Y8, Y7
+	VBLENDVPD    Y5, Y8, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y10, Y5
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VPERM2I128   $0x20, Y4, Y9, Y8
+	VPERM2I128   $0x31, Y4, Y9, Y4
+	VPERM2I128   $0x20, Y3, Y6, Y9
+	VPERM2I128   $0x31, Y3, Y6, Y3
+	VPERM2I128   $0x20, Y1, Y7, Y6
+	VPERM2I128   $0x31, Y1, Y7, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y1, Y7, Y1
+	VPCMPGTQ     Y1, Y5, Y7
+	VBLENDVPD    Y7, Y1, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y1, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y3, Y5, Y3
+	VPCMPGTQ     Y3, Y8, Y5
+	VBLENDVPD    Y5, Y3, Y8, Y7
+	VBLENDVPD    Y5, Y8, Y3, Y3
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y9, Y5
+	VBLENDVPD    Y5, Y4, Y9, Y8
+	VBLENDVPD    Y5, Y9, Y4, Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y2, Y5, Y2
+	VPCMPGTQ     Y2, Y6, Y5
+	VBLENDVPD    Y5, Y2, Y6, Y9
+	VBLENDVPD    Y5, Y6, Y2, Y2
+	VPCMPGTQ     Y7, Y10, Y5
+	VBLENDVPD    Y5, Y7, Y10, Y6
+	VBLENDVPD    Y5, Y10, Y7, Y5
+	VPCMPGTQ     Y3, Y1, Y7
+	VBLENDVPD    Y7, Y3, Y1, Y10
+	VBLENDVPD    Y7, Y1, Y3, Y1
+	VPCMPGTQ     Y9, Y8, Y3
+	VBLENDVPD    Y3, Y9, Y8, Y7
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VPCMPGTQ     Y2, Y4, Y8
+	VBLENDVPD    Y8, Y2, Y4, Y9
+	VBLENDVPD    Y8, Y4, Y2, Y2
+	VPCMPGTQ     Y7, Y6, Y4
+	VBLENDVPD    Y4, Y7, Y6, Y8
+	VBLENDVPD    Y4, Y6, Y7, Y4
+	VPCMPGTQ     Y3, Y5, Y6
+	VBLENDVPD    Y6, Y3, Y5, Y7
+	VBLENDVPD    Y6, Y5, Y3, Y3
+	VPCMPGTQ     Y9, Y10, Y5
+	VBLENDVPD    Y5, Y9, Y10, Y6
+	VBLENDVPD    Y5, Y10, Y9, Y5
+	VPCMPGTQ     Y2, Y1, Y9
+	VBLENDVPD    Y9, Y2, Y1, Y10
+	VBLENDVPD    Y9, Y1, Y2, Y1
+	VPUNPCKLQDQ  Y4, Y8, Y2
+	VPUNPCKHQDQ  Y4, Y8, Y4
+	VPUNPCKLQDQ  Y3, Y7, Y8
+	VPUNPCKHQDQ  Y3, Y7, Y3
+	VPUNPCKLQDQ  Y5, Y6, Y7
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPUNPCKLQDQ  Y1, Y10, Y6
+	VPUNPCKHQDQ  Y1, Y10, Y1
+	VPCMPGTQ     Y4, Y2, Y9
+	VBLENDVPD    Y9, Y4, Y2, Y10
+	VBLENDVPD    Y9, Y2, Y4, Y2
+	VPCMPGTQ     Y3, Y8, Y4
+	VBLENDVPD    Y4, Y3, Y8, Y9
+	VBLENDVPD    Y4, Y8, Y3, Y3
+	VPCMPGTQ     Y5, Y7, Y4
+	VBLENDVPD    Y4, Y5, Y7, Y8
+	VBLENDVPD    Y4, Y7, Y5, Y4
+	VPCMPGTQ     Y1, Y6, Y5
+	VBLENDVPD    Y5, Y1, Y6, Y7
+	VBLENDVPD    Y5, Y6, Y1, Y1
+	VPERM2I128   $0x20, Y2, Y10, Y5
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VPERM2I128   $0x20, Y3, Y9, Y6
+	VPERM2I128   $0x31, Y3, Y9, Y3
+	VPERM2I128   $0x20, Y4, Y8, Y9
+	VPERM2I128   $0x31, Y4, Y8, Y4
+	VPERM2I128   $0x20, Y1, Y7, Y8
+	VPERM2I128   $0x31, Y1, Y7, Y1
+	VPCMPGTQ     Y2, Y5, Y7
+	VBLENDVPD    Y7, Y2, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y2, Y2
+	VPCMPGTQ     Y3, Y6, Y5
+	VBLENDVPD    Y5, Y3, Y6, Y7
+	VBLENDVPD    Y5, Y6, Y3, Y3
+	VPCMPGTQ     Y4, Y9, Y5
+	VBLENDVPD    Y5, Y4, Y9, Y6
+	VBLENDVPD    Y5, Y9, Y4, Y4
+	VPCMPGTQ     Y1, Y8, Y5
+	VBLENDVPD    Y5, Y1, Y8, Y9
+	VBLENDVPD    Y5, Y8, Y1, Y1
+	VPUNPCKLQDQ  Y2, Y10, Y5
+	VPUNPCKHQDQ  Y2, Y10, Y2
+	VPUNPCKLQDQ  Y3, Y7, Y8
+	VPUNPCKHQDQ  Y3, Y7, Y3
+	VPUNPCKLQDQ  Y4, Y6, Y7
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VPUNPCKLQDQ  Y1, Y9, Y6
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U64<>+0(SB), DX
+	MOVL         $0x000000e0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      288(DX)(BX*1), Y9
+	VPERMD       Y1, Y9, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x000000c0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      320(DX)(BX*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x000000a0, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      352(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	MOVL         $0x00000080, BX
+	CMPQ         AX, BX
+	CMOVQLT      AX, BX
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      384(DX)(BX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(BX*1)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 96(CX)
 	VZEROUPPER
 	RET
 
-// func sort64AVX2U64(dst []uint64, src []uint64)
+// func sort64AVX2U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort64AVX2U64(SB), $544-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*8), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U64<>+0(SB), DX
-	LEAQ        31(SP), BX
-	ANDQ        $-32, BX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y1, Y0, Y3
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y3, Y2
-	VBLENDVPD   Y2, Y5, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y5, Y2
-	VPCMPGTQ    Y1, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y0, Y5
-	VBLENDVPD   Y3, Y0, Y1, Y0
-	VPCMPGTQ    Y2, Y5, Y1
-	VBLENDVPD   Y1, Y2, Y5, Y3
-	VBLENDVPD   Y1, Y5, Y2, Y1
-	VMOVDQU     128(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VMOVDQU     160(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y2, Y6
-	VBLENDVPD   Y6, Y5, Y2, Y7
-	VBLENDVPD   Y6, Y2, Y5, Y2
-	VMOVDQU     192(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VMOVDQU     224(CX), Y6
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VPCMPGTQ    Y9, Y7, Y6
-	VBLENDVPD   Y6, Y9, Y7, Y8
-	VBLENDVPD   Y6, Y7, Y9, Y6
-	VPCMPGTQ    Y5, Y2, Y7
-	VBLENDVPD   Y7, Y5, Y2, Y9
-	VBLENDVPD   Y7, Y2, Y5, Y2
-	VPCMPGTQ    Y6, Y9, Y5
-	VBLENDVPD   Y5, Y6, Y9, Y7
-	VBLENDVPD   Y5, Y9, Y6, Y5
-	VPCMPGTQ    Y8, Y4, Y6
-	VBLENDVPD   Y6, Y8, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y8, Y4
-	VPCMPGTQ    Y5, Y1, Y6
-	VBLENDVPD   Y6, Y5, Y1, Y8
-	VBLENDVPD   Y6, Y1, Y5, Y1
-	VPCMPGTQ    Y4, Y8, Y5
-	VBLENDVPD   Y5, Y4, Y8, Y6
-	VBLENDVPD   Y5, Y8, Y4, Y4
-	VPCMPGTQ    Y7, Y3, Y5
-	VBLENDVPD   Y5, Y7, Y3, Y8
-	VBLENDVPD   Y5, Y3, Y7, Y3
-	VPCMPGTQ    Y2, Y0, Y5
-	VBLENDVPD   Y5, Y2, Y0, Y7
-	VBLENDVPD   Y5, Y0, Y2, Y0
-	VPCMPGTQ    Y3, Y7, Y2
-	VBLENDVPD   Y2, Y3, Y7, Y5
-	VBLENDVPD   Y2, Y7, Y3, Y2
-	VPCMPGTQ    Y6, Y8, Y3
-	VBLENDVPD   Y3, Y6, Y8, Y7
-	VBLENDVPD   Y3, Y8, Y6, Y3
-	VPCMPGTQ    Y4, Y5, Y6
-	VBLENDVPD   Y6, Y4, Y5, Y8
-	VBLENDVPD   Y6, Y5, Y4, Y4
-	VPCMPGTQ    Y1, Y2, Y5
-	VBLENDVPD   Y5, Y1, Y2, Y6
-	VBLENDVPD   Y5, Y2, Y1, Y1
-	MOVL        $0x00000100, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y2
-	VPOR        256(DX)(SI*1), Y2, Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	MOVL        $0x00000120, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        224(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y2, Y10
-	VBLENDVPD   Y10, Y5, Y2, Y11
-	VBLENDVPD   Y10, Y2, Y5, Y2
-	MOVL        $0x00000140, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        192(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x00000160, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y10
-	VPOR        160(DX)(SI*1), Y10, Y10
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y10
-	VPCMPGTQ    Y10, Y5, Y12
-	VBLENDVPD   Y12, Y10, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y10, Y5
-	VPCMPGTQ    Y13, Y11, Y10
-	VBLENDVPD   Y10, Y13, Y11, Y12
-	VBLENDVPD   Y10, Y11, Y13, Y10
-	VPCMPGTQ    Y5, Y2, Y11
-	VBLENDVPD   Y11, Y5, Y2, Y13
-	VBLENDVPD   Y11, Y2, Y5, Y2
-	VPCMPGTQ    Y10, Y13, Y5
-	VBLENDVPD   Y5, Y10, Y13, Y11
-	VBLENDVPD   Y5, Y13, Y10, Y5
-	MOVL        $0x00000180, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y10
-	VPOR        128(DX)(SI*1), Y10, Y10
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y10
-	MOVL        $0x000001a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y13
-	VPOR        96(DX)(SI*1), Y13, Y13
-	VPXOR       signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ    Y13, Y10, Y14
-	VBLENDVPD   Y14, Y13, Y10, Y15
-	VBLENDVPD   Y14, Y10, Y13, Y10
-	VMOVDQU     Y9, (BX)
-	VMOVDQU     Y0, 32(BX)
-	MOVL        $0x000001c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y0
-	VPOR        64(DX)(SI*1), Y0, Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	MOVL        $0x000001e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y9
-	VPOR        32(DX)(SI*1), Y9, Y9
-	VPXOR       signBitsAVX2U64<>+0(SB), Y9, Y9
-	VPCMPGTQ    Y9, Y0, Y13
-	VBLENDVPD   Y13, Y9, Y0, Y14
-	VBLENDVPD   Y13, Y0, Y9, Y0
-	VMOVDQU     Y7, 64(BX)
-	VMOVDQU     Y3, 96(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y7
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y0, Y10, Y9
-	VBLENDVPD   Y9, Y0, Y10, Y13
-	VBLENDVPD   Y9, Y10, Y0, Y0
-	VPCMPGTQ    Y3, Y13, Y9
-	VBLENDVPD   Y9, Y3, Y13, Y10
-	VBLENDVPD   Y9, Y13, Y3, Y3
-	VPCMPGTQ    Y7, Y12, Y9
-	VBLENDVPD   Y9, Y7, Y12, Y13
-	VBLENDVPD   Y9, Y12, Y7, Y7
-	VPCMPGTQ    Y3, Y5, Y9
-	VBLENDVPD   Y9, Y3, Y5, Y12
-	VBLENDVPD   Y9, Y5, Y3, Y3
-	VPCMPGTQ    Y7, Y12, Y5
-	VBLENDVPD   Y5, Y7, Y12, Y9
-	VBLENDVPD   Y5, Y12, Y7, Y5
-	VPCMPGTQ    Y10, Y11, Y7
-	VBLENDVPD   Y7, Y10, Y11, Y12
-	VBLENDVPD   Y7, Y11, Y10, Y7
-	VPCMPGTQ    Y0, Y2, Y10
-	VBLENDVPD   Y10, Y0, Y2, Y11
-	VBLENDVPD   Y10, Y2, Y0, Y0
-	VPCMPGTQ    Y7, Y11, Y2
-	VBLENDVPD   Y2, Y7, Y11, Y10
-	VBLENDVPD   Y2, Y11, Y7, Y2
-	VPCMPGTQ    Y9, Y12, Y7
-	VBLENDVPD   Y7, Y9, Y12, Y11
-	VBLENDVPD   Y7, Y12, Y9, Y7
-	VPCMPGTQ    Y5, Y10, Y9
-	VBLENDVPD   Y9, Y5, Y10, Y12
-	VBLENDVPD   Y9, Y10, Y5, Y5
-	VPCMPGTQ    Y3, Y2, Y9
-	VBLENDVPD   Y9, Y3, Y2, Y10
-	VBLENDVPD   Y9, Y2, Y3, Y2
-	VMOVDQU     (BX), Y3
-	VPCMPGTQ    Y13, Y3, Y9
-	VBLENDVPD   Y9, Y13, Y3, Y14
-	VBLENDVPD   Y9, Y3, Y13, Y3
-	VMOVDQU     Y8, 128(BX)
-	VPCMPGTQ    Y5, Y4, Y8
-	VBLENDVPD   Y8, Y5, Y4, Y9
-	VBLENDVPD   Y8, Y4, Y5, Y4
-	VPCMPGTQ    Y3, Y9, Y5
-	VBLENDVPD   Y5, Y3, Y9, Y8
-	VBLENDVPD   Y5, Y9, Y3, Y3
-	VMOVDQU     96(BX), Y5
-	VPCMPGTQ    Y7, Y5, Y9
-	VBLENDVPD   Y9, Y7, Y5, Y13
-	VBLENDVPD   Y9, Y5, Y7, Y5
-	VMOVDQU     Y6, 160(BX)
-	VPCMPGTQ    Y2, Y1, Y6
-	VBLENDVPD   Y6, Y2, Y1, Y7
-	VBLENDVPD   Y6, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y7, Y2
-	VBLENDVPD   Y2, Y5, Y7, Y6
-	VBLENDVPD   Y2, Y7, Y5, Y2
-	VPCMPGTQ    Y8, Y13, Y5
-	VBLENDVPD   Y5, Y8, Y13, Y7
-	VBLENDVPD   Y5, Y13, Y8, Y5
-	VPCMPGTQ    Y3, Y6, Y8
-	VBLENDVPD   Y8, Y3, Y6, Y9
-	VBLENDVPD   Y8, Y6, Y3, Y3
-	VPCMPGTQ    Y4, Y2, Y6
-	VBLENDVPD   Y6, Y4, Y2, Y8
-	VBLENDVPD   Y6, Y2, Y4, Y2
-	VMOVDQU     64(BX), Y4
-	VPCMPGTQ    Y11, Y4, Y6
-	VBLENDVPD   Y6, Y11, Y4, Y13
-	VBLENDVPD   Y6, Y4, Y11, Y4
-	VMOVDQU     Y0, 192(BX)
-	VMOVDQU     160(BX), Y0
-	VPCMPGTQ    Y10, Y0, Y6
-	VBLENDVPD   Y6, Y10, Y0, Y11
-	VBLENDVPD   Y6, Y0, Y10, Y0
-	VMOVDQU     Y12, 224(BX)
-	VPCMPGTQ    Y4, Y11, Y6
-	VBLENDVPD   Y6, Y4, Y11, Y10
-	VBLENDVPD   Y6, Y11, Y4, Y4
-	VMOVDQU     128(BX), Y6
-	VMOVDQU     224(BX), Y11
-	VPCMPGTQ    Y11, Y6, Y12
-	VBLENDVPD   Y12, Y11, Y6, Y15
-	VBLENDVPD   Y12, Y6, Y11, Y6
-	VMOVDQU     Y14, (BX)
-	VMOVDQU     Y1, 256(BX)
-	VMOVDQU     32(BX), Y1
-	VMOVDQU     192(BX), Y11
-	VPCMPGTQ    Y11, Y1, Y12
-	VBLENDVPD   Y12, Y11, Y1, Y14
-	VBLENDVPD   Y12, Y1, Y11, Y1
-	VMOVDQU     Y7, 96(BX)
-	VMOVDQU     Y5, 288(BX)
-	VPCMPGTQ    Y6, Y14, Y5
-	VBLENDVPD   Y5, Y6, Y14, Y7
-	VBLENDVPD   Y5, Y14, Y6, Y5
-	VPCMPGTQ    Y10, Y15, Y6
-	VBLENDVPD   Y6, Y10, Y15, Y11
-	VBLENDVPD   Y6, Y15, Y10, Y6
-	VPCMPGTQ    Y4, Y7, Y10
-	VBLENDVPD   Y10, Y4, Y7, Y12
-	VBLENDVPD   Y10, Y7, Y4, Y4
-	VPCMPGTQ    Y0, Y5, Y7
-	VBLENDVPD   Y7, Y0, Y5, Y10
-	VBLENDVPD   Y7, Y5, Y0, Y0
-	VMOVDQU     96(BX), Y5
-	VPCMPGTQ    Y5, Y13, Y7
-	VBLENDVPD   Y7, Y5, Y13, Y14
-	VBLENDVPD   Y7, Y13, Y5, Y5
-	VMOVDQU     Y9, 320(BX)
-	VMOVDQU     288(BX), Y7
-	VPCMPGTQ    Y7, Y11, Y9
-	VBLENDVPD   Y9, Y7, Y11, Y13
-	VBLENDVPD   Y9, Y11, Y7, Y7
-	VMOVDQU     Y3, 352(BX)
-	VMOVDQU     320(BX), Y3
-	VPCMPGTQ    Y3, Y6, Y9
-	VBLENDVPD   Y9, Y3, Y6, Y11
-	VBLENDVPD   Y9, Y6, Y3, Y3
-	VMOVDQU     Y8, 384(BX)
-	VMOVDQU     352(BX), Y6
-	VPCMPGTQ    Y6, Y12, Y8
-	VBLENDVPD   Y8, Y6, Y12, Y9
-	VBLENDVPD   Y8, Y12, Y6, Y6
-	VMOVDQU     Y2, 416(BX)
-	VMOVDQU     384(BX), Y2
-	VPCMPGTQ    Y2, Y4, Y8
-	VBLENDVPD   Y8, Y2, Y4, Y12
-	VBLENDVPD   Y8, Y4, Y2, Y2
-	VMOVDQU     Y1, 192(BX)
-	VMOVDQU     416(BX), Y1
-	VPCMPGTQ    Y1, Y10, Y4
-	VBLENDVPD   Y4, Y1, Y10, Y8
-	VBLENDVPD   Y4, Y10, Y1, Y1
-	VMOVDQU     Y0, 448(BX)
-	VMOVDQU     448(BX), Y0
-	VMOVDQU     256(BX), Y4
-	VPCMPGTQ    Y4, Y0, Y10
-	VBLENDVPD   Y10, Y4, Y0, Y15
-	VBLENDVPD   Y10, Y0, Y4, Y0
-	VMOVDQU     Y14, 64(BX)
-	VMOVDQU     Y5, 96(BX)
-	VMOVDQU     (BX), Y4
-	VMOVDQU     64(BX), Y5
-	VPUNPCKLQDQ Y5, Y4, Y10
-	VPUNPCKHQDQ Y5, Y4, Y4
-	VMOVDQU     Y13, 128(BX)
-	VMOVDQU     Y7, 288(BX)
-	VMOVDQU     96(BX), Y5
-	VMOVDQU     128(BX), Y7
-	VPUNPCKLQDQ Y7, Y5, Y13
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VMOVDQU     Y11, 160(BX)
-	VMOVDQU     Y3, 320(BX)
-	VMOVDQU     288(BX), Y3
-	VMOVDQU     160(BX), Y7
-	VPUNPCKLQDQ Y7, Y3, Y11
-	VPUNPCKHQDQ Y7, Y3, Y3
-	VMOVDQU     Y9, 32(BX)
-	VMOVDQU     Y6, 352(BX)
-	VMOVDQU     320(BX), Y6
-	VMOVDQU     32(BX), Y7
-	VPUNPCKLQDQ Y7, Y6, Y9
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VMOVDQU     Y12, 480(BX)
-	VMOVDQU     Y2, 384(BX)
-	VMOVDQU     352(BX), Y2
-	VMOVDQU     480(BX), Y7
-	VPUNPCKLQDQ Y7, Y2, Y12
-	VPUNPCKHQDQ Y7, Y2, Y2
-	VMOVDQU     Y8, 224(BX)
-	VMOVDQU     Y1, 416(BX)
-	VMOVDQU     384(BX), Y1
-	VMOVDQU     224(BX), Y7
-	VPUNPCKLQDQ Y7, Y1, Y8
-	VPUNPCKHQDQ Y7, Y1, Y1
-	VMOVDQU     Y15, 448(BX)
-	VMOVDQU     Y0, 256(BX)
-	VMOVDQU     416(BX), Y0
-	VMOVDQU     448(BX), Y7
-	VPUNPCKLQDQ Y7, Y0, Y14
-	VPUNPCKHQDQ Y7, Y0, Y0
-	VMOVDQU     Y10, (BX)
-	VMOVDQU     Y4, 64(BX)
-	VMOVDQU     256(BX), Y4
-	VMOVDQU     192(BX), Y7
-	VPUNPCKLQDQ Y7, Y4, Y10
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VMOVDQU     Y13, 96(BX)
-	VMOVDQU     Y5, 128(BX)
-	VMOVDQU     (BX), Y5
-	VPSHUFD     $0x4e, Y4, Y4
-	VPCMPGTQ    Y4, Y5, Y7
-	VBLENDVPD   Y7, Y4, Y5, Y13
-	VBLENDVPD   Y7, Y5, Y4, Y4
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     288(BX), Y5
-	VPSHUFD     $0x4e, Y1, Y1
-	VPCMPGTQ    Y1, Y5, Y7
-	VBLENDVPD   Y7, Y1, Y5, Y11
-	VBLENDVPD   Y7, Y5, Y1, Y1
-	VMOVDQU     Y3, 160(BX)
-	VPSHUFD     $0x4e, Y6, Y3
-	VPCMPGTQ    Y3, Y12, Y5
-	VBLENDVPD   Y5, Y3, Y12, Y6
-	VBLENDVPD   Y5, Y12, Y3, Y3
-	VMOVDQU     128(BX), Y5
-	VPSHUFD     $0x4e, Y5, Y5
-	VPCMPGTQ    Y5, Y14, Y7
-	VBLENDVPD   Y7, Y5, Y14, Y12
-	VBLENDVPD   Y7, Y14, Y5, Y5
-	VMOVDQU     Y9, 320(BX)
-	VPCMPGTQ    Y6, Y13, Y7
-	VBLENDVPD   Y7, Y6, Y13, Y9
-	VBLENDVPD   Y7, Y13, Y6, Y6
-	VPCMPGTQ    Y3, Y4, Y7
-	VBLENDVPD   Y7, Y3, Y4, Y13
-	VBLENDVPD   Y7, Y4, Y3, Y3
-	VPCMPGTQ    Y12, Y11, Y4
-	VBLENDVPD   Y4, Y12, Y11, Y7
-	VBLENDVPD   Y4, Y11, Y12, Y4
-	VPCMPGTQ    Y5, Y1, Y11
-	VBLENDVPD   Y11, Y5, Y1, Y12
-	VBLENDVPD   Y11, Y1, Y5, Y1
-	VPCMPGTQ    Y7, Y9, Y5
-	VBLENDVPD   Y5, Y7, Y9, Y11
-	VBLENDVPD   Y5, Y9, Y7, Y5
-	VPCMPGTQ    Y12, Y13, Y7
-	VBLENDVPD   Y7, Y12, Y13, Y9
-	VBLENDVPD   Y7, Y13, Y12, Y7
-	VPCMPGTQ    Y4, Y6, Y12
-	VBLENDVPD   Y12, Y4, Y6, Y13
-	VBLENDVPD   Y12, Y6, Y4, Y4
-	VPCMPGTQ    Y1, Y3, Y6
-	VBLENDVPD   Y6, Y1, Y3, Y12
-	VBLENDVPD   Y6, Y3, Y1, Y1
-	VMOVDQU     96(BX), Y3
-	VPSHUFD     $0x4e, Y0, Y0
-	VPCMPGTQ    Y0, Y3, Y6
-	VBLENDVPD   Y6, Y0, Y3, Y14
-	VBLENDVPD   Y6, Y3, Y0, Y0
-	VMOVDQU     Y2, 480(BX)
-	VMOVDQU     320(BX), Y2
-	VMOVDQU     480(BX), Y3
-	VPSHUFD     $0x4e, Y3, Y3
-	VPCMPGTQ    Y3, Y2, Y6
-	VBLENDVPD   Y6, Y3, Y2, Y15
-	VBLENDVPD   Y6, Y2, Y3, Y2
-	VMOVDQU     Y8, 384(BX)
-	VMOVDQU     Y10, 256(BX)
-	VMOVDQU     384(BX), Y3
-	VMOVDQU     160(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y3, Y8
-	VBLENDVPD   Y8, Y6, Y3, Y10
-	VBLENDVPD   Y8, Y3, Y6, Y3
-	VMOVDQU     Y11, (BX)
-	VMOVDQU     Y5, 288(BX)
-	VMOVDQU     256(BX), Y5
-	VMOVDQU     64(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y11
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VMOVDQU     Y9, 192(BX)
-	VMOVDQU     Y7, 224(BX)
-	VPCMPGTQ    Y10, Y14, Y6
-	VBLENDVPD   Y6, Y10, Y14, Y7
-	VBLENDVPD   Y6, Y14, Y10, Y6
-	VPCMPGTQ    Y3, Y0, Y8
-	VBLENDVPD   Y8, Y3, Y0, Y9
-	VBLENDVPD   Y8, Y0, Y3, Y0
-	VPCMPGTQ    Y11, Y15, Y3
-	VBLENDVPD   Y3, Y11, Y15, Y8
-	VBLENDVPD   Y3, Y15, Y11, Y3
-	VPCMPGTQ    Y5, Y2, Y10
-	VBLENDVPD   Y10, Y5, Y2, Y11
-	VBLENDVPD   Y10, Y2, Y5, Y2
-	VPCMPGTQ    Y8, Y7, Y5
-	VBLENDVPD   Y5, Y8, Y7, Y10
-	VBLENDVPD   Y5, Y7, Y8, Y5
-	VPCMPGTQ    Y11, Y9, Y7
-	VBLENDVPD   Y7, Y11, Y9, Y8
-	VBLENDVPD   Y7, Y9, Y11, Y7
-	VPCMPGTQ    Y3, Y6, Y9
-	VBLENDVPD   Y9, Y3, Y6, Y11
-	VBLENDVPD   Y9, Y6, Y3, Y3
-	VPCMPGTQ    Y2, Y0, Y6
-	VBLENDVPD   Y6, Y2, Y0, Y9
-	VBLENDVPD   Y6, Y0, Y2, Y0
-	VMOVDQU     (BX), Y2
-	VPCMPGTQ    Y10, Y2, Y6
-	VBLENDVPD   Y6, Y10, Y2, Y14
-	VBLENDVPD   Y6, Y2, Y10, Y2
-	VMOVDQU     Y13, 352(BX)
-	VPUNPCKLQDQ Y2, Y14, Y6
-	VPUNPCKHQDQ Y2, Y14, Y2
-	VPCMPGTQ    Y2, Y6, Y10
-	VBLENDVPD   Y10, Y2, Y6, Y13
-	VBLENDVPD   Y10, Y6, Y2, Y2
-	VPERM2I128  $0x20, Y2, Y13, Y6
-	VPERM2I128  $0x31, Y2, Y13, Y2
-	VMOVDQU     192(BX), Y10
-	VPCMPGTQ    Y8, Y10, Y13
-	VBLENDVPD   Y13, Y8, Y10, Y14
-	VBLENDVPD   Y13, Y10, Y8, Y8
-	VMOVDQU     Y4, 416(BX)
-	VPUNPCKLQDQ Y8, Y14, Y4
-	VPUNPCKHQDQ Y8, Y14, Y8
-	VPCMPGTQ    Y8, Y4, Y10
-	VBLENDVPD   Y10, Y8, Y4, Y13
-	VBLENDVPD   Y10, Y4, Y8, Y4
-	VPERM2I128  $0x20, Y4, Y13, Y8
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VMOVDQU     288(BX), Y10
-	VPCMPGTQ    Y5, Y10, Y13
-	VBLENDVPD   Y13, Y5, Y10, Y14
-	VBLENDVPD   Y13, Y10, Y5, Y5
-	VMOVDQU     Y12, 32(BX)
-	VPUNPCKLQDQ Y5, Y14, Y10
-	VPUNPCKHQDQ Y5, Y14, Y5
-	VPCMPGTQ    Y5, Y10, Y12
-	VBLENDVPD   Y12, Y5, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y5, Y5
-	VPERM2I128  $0x20, Y5, Y13, Y10
-	VPERM2I128  $0x31, Y5, Y13, Y5
-	VMOVDQU     224(BX), Y12
-	VPCMPGTQ    Y7, Y12, Y13
-	VBLENDVPD   Y13, Y7, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y7, Y7
-	VMOVDQU     Y1, 128(BX)
-	VPUNPCKLQDQ Y7, Y14, Y1
-	VPUNPCKHQDQ Y7, Y14, Y7
-	VPCMPGTQ    Y7, Y1, Y12
-	VBLENDVPD   Y12, Y7, Y1, Y13
-	VBLENDVPD   Y12, Y1, Y7, Y1
-	VPERM2I128  $0x20, Y1, Y13, Y7
-	VPERM2I128  $0x31, Y1, Y13, Y1
-	VMOVDQU     352(BX), Y12
-	VPCMPGTQ    Y11, Y12, Y13
-	VBLENDVPD   Y13, Y11, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y11, Y11
-	VMOVDQU     Y3, 256(BX)
-	VPUNPCKLQDQ Y11, Y14, Y3
-	VPUNPCKHQDQ Y11, Y14, Y11
-	VPCMPGTQ    Y11, Y3, Y12
-	VBLENDVPD   Y12, Y11, Y3, Y13
-	VBLENDVPD   Y12, Y3, Y11, Y3
-	VPERM2I128  $0x20, Y3, Y13, Y11
-	VPERM2I128  $0x31, Y3, Y13, Y3
-	VMOVDQU     32(BX), Y12
-	VPCMPGTQ    Y9, Y12, Y13
-	VBLENDVPD   Y13, Y9, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y9, Y9
-	VMOVDQU     Y0, 64(BX)
-	VPUNPCKLQDQ Y9, Y14, Y0
-	VPUNPCKHQDQ Y9, Y14, Y9
-	VPCMPGTQ    Y9, Y0, Y12
-	VBLENDVPD   Y12, Y9, Y0, Y13
-	VBLENDVPD   Y12, Y0, Y9, Y0
-	VPERM2I128  $0x20, Y0, Y13, Y9
-	VPERM2I128  $0x31, Y0, Y13, Y0
-	VMOVDQU     416(BX), Y12
-	VMOVDQU     256(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y2, 96(BX)
-	VPUNPCKLQDQ Y12, Y15, Y2
-	VPUNPCKHQDQ Y12, Y15, Y6
-	VPCMPGTQ    Y6, Y2, Y12
-	VBLENDVPD   Y12, Y6, Y2, Y13
-	VBLENDVPD   Y12, Y2, Y6, Y2
-	VPERM2I128  $0x20, Y2, Y13, Y6
-	VPERM2I128  $0x31, Y2, Y13, Y2
-	VMOVDQU     128(BX), Y12
-	VMOVDQU     64(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y8, 192(BX)
-	VMOVDQU     Y4, 448(BX)
-	VPUNPCKLQDQ Y12, Y15, Y4
-	VPUNPCKHQDQ Y12, Y15, Y8
-	VPCMPGTQ    Y8, Y4, Y12
-	VBLENDVPD   Y12, Y8, Y4, Y13
-	VBLENDVPD   Y12, Y4, Y8, Y4
-	VPERM2I128  $0x20, Y4, Y13, Y8
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VMOVDQU     (BX), Y12
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y13
-	VPERMD      Y4, Y13, Y4
-	VPCMPGTQ    Y4, Y12, Y13
-	VBLENDVPD   Y13, Y4, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y4, Y4
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     192(BX), Y10
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD      Y2, Y12, Y2
-	VPCMPGTQ    Y2, Y10, Y12
-	VBLENDVPD   Y12, Y2, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y2, Y2
-	VMOVDQU     Y5, 320(BX)
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y5
-	VPERMD      Y1, Y5, Y1
-	VPCMPGTQ    Y1, Y11, Y5
-	VBLENDVPD   Y5, Y1, Y11, Y10
-	VBLENDVPD   Y5, Y11, Y1, Y1
-	VMOVDQU     320(BX), Y5
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD      Y5, Y11, Y5
-	VPCMPGTQ    Y5, Y9, Y11
-	VBLENDVPD   Y11, Y5, Y9, Y12
-	VBLENDVPD   Y11, Y9, Y5, Y5
-	VMOVDQU     Y7, 224(BX)
-	VPCMPGTQ    Y13, Y14, Y7
-	VBLENDVPD   Y7, Y13, Y14, Y9
-	VBLENDVPD   Y7, Y14, Y13, Y7
-	VPCMPGTQ    Y2, Y4, Y11
-	VBLENDVPD   Y11, Y2, Y4, Y13
-	VBLENDVPD   Y11, Y4, Y2, Y2
-	VPCMPGTQ    Y12, Y10, Y4
-	VBLENDVPD   Y4, Y12, Y10, Y11
-	VBLENDVPD   Y4, Y10, Y12, Y4
-	VPCMPGTQ    Y5, Y1, Y10
-	VBLENDVPD   Y10, Y5, Y1, Y12
-	VBLENDVPD   Y10, Y1, Y5, Y1
-	VPCMPGTQ    Y11, Y9, Y5
-	VBLENDVPD   Y5, Y11, Y9, Y10
-	VBLENDVPD   Y5, Y9, Y11, Y5
-	VPCMPGTQ    Y4, Y7, Y9
-	VBLENDVPD   Y9, Y4, Y7, Y11
-	VBLENDVPD   Y9, Y7, Y4, Y4
-	VPCMPGTQ    Y12, Y13, Y7
-	VBLENDVPD   Y7, Y12, Y13, Y9
-	VBLENDVPD   Y7, Y13, Y12, Y7
-	VPCMPGTQ    Y1, Y2, Y12
-	VBLENDVPD   Y12, Y1, Y2, Y13
-	VBLENDVPD   Y12, Y2, Y1, Y1
-	VMOVDQU     288(BX), Y2
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD      Y0, Y12, Y0
-	VPCMPGTQ    Y0, Y2, Y12
-	VBLENDVPD   Y12, Y0, Y2, Y14
-	VBLENDVPD   Y12, Y2, Y0, Y0
-	VMOVDQU     Y3, 384(BX)
-	VMOVDQU     224(BX), Y2
-	VMOVDQU     384(BX), Y3
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD      Y3, Y12, Y3
-	VPCMPGTQ    Y3, Y2, Y12
-	VBLENDVPD   Y12, Y3, Y2, Y15
-	VBLENDVPD   Y12, Y2, Y3, Y2
-	VMOVDQU     Y6, 416(BX)
-	VMOVDQU     Y8, 128(BX)
-	VMOVDQU     416(BX), Y3
-	VMOVDQU     448(BX), Y6
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
-	VPERMD      Y6, Y8, Y6
-	VPCMPGTQ    Y6, Y3, Y8
-	VBLENDVPD   Y8, Y6, Y3, Y12
-	VBLENDVPD   Y8, Y3, Y6, Y3
-	VMOVDQU     Y10, (BX)
-	VMOVDQU     Y5, 352(BX)
-	VMOVDQU     128(BX), Y5
-	VMOVDQU     96(BX), Y6
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
-	VPERMD      Y6, Y8, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y10
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VMOVDQU     Y11, 192(BX)
-	VMOVDQU     Y4, 32(BX)
-	VPCMPGTQ    Y15, Y14, Y4
-	VBLENDVPD   Y4, Y15, Y14, Y6
-	VBLENDVPD   Y4, Y14, Y15, Y4
-	VPCMPGTQ    Y2, Y0, Y8
-	VBLENDVPD   Y8, Y2, Y0, Y11
-	VBLENDVPD   Y8, Y0, Y2, Y0
-	VPCMPGTQ    Y10, Y12, Y2
-	VBLENDVPD   Y2, Y10, Y12, Y8
-	VBLENDVPD   Y2, Y12, Y10, Y2
-	VPCMPGTQ    Y5, Y3, Y10
-	VBLENDVPD   Y10, Y5, Y3, Y12
-	VBLENDVPD   Y10, Y3, Y5, Y3
-	VPCMPGTQ    Y8, Y6, Y5
-	VBLENDVPD   Y5, Y8, Y6, Y10
-	VBLENDVPD   Y5, Y6, Y8, Y5
-	VPCMPGTQ    Y2, Y4, Y6
-	VBLENDVPD   Y6, Y2, Y4, Y8
-	VBLENDVPD   Y6, Y4, Y2, Y2
-	VPCMPGTQ    Y12, Y11, Y4
-	VBLENDVPD   Y4, Y12, Y11, Y6
-	VBLENDVPD   Y4, Y11, Y12, Y4
-	VPCMPGTQ    Y3, Y0, Y11
-	VBLENDVPD   Y11, Y3, Y0, Y12
-	VBLENDVPD   Y11, Y0, Y3, Y0
-	VMOVDQU     (BX), Y3
-	VPCMPGTQ    Y10, Y3, Y11
-	VBLENDVPD   Y11, Y10, Y3, Y14
-	VBLENDVPD   Y11, Y3, Y10, Y3
-	VMOVDQU     Y9, 64(BX)
-	VPUNPCKLQDQ Y3, Y14, Y9
-	VPUNPCKHQDQ Y3, Y14, Y3
-	VPCMPGTQ    Y3, Y9, Y10
-	VBLENDVPD   Y10, Y3, Y9, Y11
-	VBLENDVPD   Y10, Y9, Y3, Y3
-	VPERM2I128  $0x20, Y3, Y11, Y9
-	VPERM2I128  $0x31, Y3, Y11, Y3
-	VPCMPGTQ    Y3, Y9, Y10
-	VBLENDVPD   Y10, Y3, Y9, Y11
-	VBLENDVPD   Y10, Y9, Y3, Y3
-	VPUNPCKLQDQ Y3, Y11, Y9
-	VPUNPCKHQDQ Y3, Y11, Y3
-	VMOVDQU     192(BX), Y10
-	VPCMPGTQ    Y8, Y10, Y11
-	VBLENDVPD   Y11, Y8, Y10, Y14
-	VBLENDVPD   Y11, Y10, Y8, Y8
-	VMOVDQU     Y7, 480(BX)
-	VPUNPCKLQDQ Y8, Y14, Y7
-	VPUNPCKHQDQ Y8, Y14, Y8
-	VPCMPGTQ    Y8, Y7, Y10
-	VBLENDVPD   Y10, Y8, Y7, Y11
-	VBLENDVPD   Y10, Y7, Y8, Y7
-	VPERM2I128  $0x20, Y7, Y11, Y8
-	VPERM2I128  $0x31, Y7, Y11, Y7
-	VPCMPGTQ    Y7, Y8, Y10
-	VBLENDVPD   Y10, Y7, Y8, Y11
-	VBLENDVPD   Y10, Y8, Y7, Y7
-	VPUNPCKLQDQ Y7, Y11, Y8
-	VPUNPCKHQDQ Y7, Y11, Y7
-	VMOVDQU     64(BX), Y10
-	VPCMPGTQ    Y6, Y10, Y11
-	VBLENDVPD   Y11, Y6, Y10, Y14
-	VBLENDVPD   Y11, Y10, Y6, Y6
-	VMOVDQU     Y13, 256(BX)
-	VPUNPCKLQDQ Y6, Y14, Y10
-	VPUNPCKHQDQ Y6, Y14, Y6
-	VPCMPGTQ    Y6, Y10, Y11
-	VBLENDVPD   Y11, Y6, Y10, Y13
-	VBLENDVPD   Y11, Y10, Y6, Y6
-	VPERM2I128  $0x20, Y6, Y13, Y10
-	VPERM2I128  $0x31, Y6, Y13, Y6
-	VPCMPGTQ    Y6, Y10, Y11
-	VBLENDVPD   Y11, Y6, Y10, Y13
-	VBLENDVPD   Y11, Y10, Y6, Y6
-	VPUNPCKLQDQ Y6, Y13, Y10
-	VPUNPCKHQDQ Y6, Y13, Y6
-	VMOVDQU     256(BX), Y11
-	VPCMPGTQ    Y12, Y11, Y13
-	VBLENDVPD   Y13, Y12, Y11, Y14
-	VBLENDVPD   Y13, Y11, Y12, Y11
-	VMOVDQU     Y1, 320(BX)
-	VPUNPCKLQDQ Y11, Y14, Y1
-	VPUNPCKHQDQ Y11, Y14, Y11
-	VPCMPGTQ    Y11, Y1, Y12
-	VBLENDVPD   Y12, Y11, Y1, Y13
-	VBLENDVPD   Y12, Y1, Y11, Y1
-	VPERM2I128  $0x20, Y1, Y13, Y11
-	VPERM2I128  $0x31, Y1, Y13, Y1
-	VPCMPGTQ    Y1, Y11, Y12
-	VBLENDVPD   Y12, Y1, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y1, Y1
-	VPUNPCKLQDQ Y1, Y13, Y11
-	VPUNPCKHQDQ Y1, Y13, Y1
-	VMOVDQU     352(BX), Y12
-	VPCMPGTQ    Y5, Y12, Y13
-	VBLENDVPD   Y13, Y5, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y5, Y5
-	VMOVDQU     Y2, 128(BX)
-	VPUNPCKLQDQ Y5, Y14, Y2
-	VPUNPCKHQDQ Y5, Y14, Y5
-	VPCMPGTQ    Y5, Y2, Y12
-	VBLENDVPD   Y12, Y5, Y2, Y13
-	VBLENDVPD   Y12, Y2, Y5, Y2
-	VPERM2I128  $0x20, Y2, Y13, Y5
-	VPERM2I128  $0x31, Y2, Y13, Y2
-	VPCMPGTQ    Y2, Y5, Y12
-	VBLENDVPD   Y12, Y2, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y2, Y2
-	VPUNPCKLQDQ Y2, Y13, Y5
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VMOVDQU     32(BX), Y12
-	VMOVDQU     128(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y4, 448(BX)
-	VMOVDQU     Y0, 96(BX)
-	VPUNPCKLQDQ Y12, Y15, Y0
-	VPUNPCKHQDQ Y12, Y15, Y4
-	VPCMPGTQ    Y4, Y0, Y12
-	VBLENDVPD   Y12, Y4, Y0, Y13
-	VBLENDVPD   Y12, Y0, Y4, Y0
-	VPERM2I128  $0x20, Y0, Y13, Y4
-	VPERM2I128  $0x31, Y0, Y13, Y0
-	VPCMPGTQ    Y0, Y4, Y12
-	VBLENDVPD   Y12, Y0, Y4, Y13
-	VBLENDVPD   Y12, Y4, Y0, Y0
-	VPUNPCKLQDQ Y0, Y13, Y4
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VMOVDQU     480(BX), Y12
-	VMOVDQU     448(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y9, (BX)
-	VMOVDQU     Y3, 288(BX)
-	VPUNPCKLQDQ Y12, Y15, Y3
-	VPUNPCKHQDQ Y12, Y15, Y9
-	VPCMPGTQ    Y9, Y3, Y12
-	VBLENDVPD   Y12, Y9, Y3, Y13
-	VBLENDVPD   Y12, Y3, Y9, Y3
-	VPERM2I128  $0x20, Y3, Y13, Y9
-	VPERM2I128  $0x31, Y3, Y13, Y3
-	VPCMPGTQ    Y3, Y9, Y12
-	VBLENDVPD   Y12, Y3, Y9, Y13
-	VBLENDVPD   Y12, Y9, Y3, Y3
-	VPUNPCKLQDQ Y3, Y13, Y9
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VMOVDQU     320(BX), Y12
-	VMOVDQU     96(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y8, 192(BX)
-	VMOVDQU     Y7, 224(BX)
-	VPUNPCKLQDQ Y12, Y15, Y7
-	VPUNPCKHQDQ Y12, Y15, Y8
-	VPCMPGTQ    Y8, Y7, Y12
-	VBLENDVPD   Y12, Y8, Y7, Y13
-	VBLENDVPD   Y12, Y7, Y8, Y7
-	VPERM2I128  $0x20, Y7, Y13, Y8
-	VPERM2I128  $0x31, Y7, Y13, Y7
-	VPCMPGTQ    Y7, Y8, Y12
-	VBLENDVPD   Y12, Y7, Y8, Y13
-	VBLENDVPD   Y12, Y8, Y7, Y7
-	VPUNPCKLQDQ Y7, Y13, Y8
-	VPUNPCKHQDQ Y7, Y13, Y7
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U64<>+0(SB), DX
-	MOVL        $0x000001e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y7
-	VMOVDQU     32(DX)(SI*1), Y12
-	VPERMD      Y7, Y12, Y7
-	VMOVDQU     Y7, (CX)(SI*1)
-	MOVL        $0x000001c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y8, Y7
-	VMOVDQU     64(DX)(SI*1), Y8
-	VPERMD      Y7, Y8, Y7
-	VMOVDQU     Y7, (CX)(SI*1)
-	MOVL        $0x000001a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     96(DX)(SI*1), Y7
-	VPERMD      Y1, Y7, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000180, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y11, Y1
-	VMOVDQU     128(DX)(SI*1), Y7
-	VPERMD      Y1, Y7, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000160, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y3, Y1
-	VMOVDQU     160(DX)(SI*1), Y3
-	VPERMD      Y1, Y3, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000140, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y9, Y1
-	VMOVDQU     192(DX)(SI*1), Y3
-	VPERMD      Y1, Y3, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000120, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y1
-	VMOVDQU     224(DX)(SI*1), Y3
-	VPERMD      Y1, Y3, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	MOVL        $0x00000100, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y1
-	VMOVDQU     256(DX)(SI*1), Y3
-	VPERMD      Y1, Y3, Y1
-	VMOVDQU     Y1, (CX)(SI*1)
-	VMOVDQU     (BX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, (CX)
-	VMOVDQU     288(BX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 32(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y1
-	VMOVDQU     Y1, 64(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y1
-	VMOVDQU     Y1, 96(CX)
-	VMOVDQU     192(BX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 128(CX)
-	VMOVDQU     224(BX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     Y1, 160(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y4, Y1
-	VMOVDQU     Y1, 192(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 224(CX)
+TEXT ·sort64AVX2U64(SB), $544-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U64<>+0(SB), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y6, Y4, Y3
+	VBLENDVPD    Y3, Y6, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VPCMPGTQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y6
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VPCMPGTQ     Y3, Y6, Y2
+	VBLENDVPD    Y2, Y3, Y6, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y2
+	VMOVDQU      128(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU      160(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y6, Y3
+	VMOVDQU      192(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU      224(CX), Y7
+	VPXOR        Y0, Y7, Y7
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y10, Y8, Y7
+	VBLENDVPD    Y7, Y10, Y8, Y9
+	VBLENDVPD    Y7, Y8, Y10, Y7
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y10
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VPCMPGTQ     Y7, Y10, Y6
+	VBLENDVPD    Y6, Y7, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y7, Y6
+	VPCMPGTQ     Y9, Y5, Y7
+	VBLENDVPD    Y7, Y9, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y9, Y5
+	VPCMPGTQ     Y6, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y9
+	VBLENDVPD    Y7, Y2, Y6, Y2
+	VPCMPGTQ     Y5, Y9, Y6
+	VBLENDVPD    Y6, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y9, Y5, Y5
+	VPCMPGTQ     Y8, Y4, Y6
+	VBLENDVPD    Y6, Y8, Y4, Y9
+	VBLENDVPD    Y6, Y4, Y8, Y4
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y8
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VPCMPGTQ     Y4, Y8, Y3
+	VBLENDVPD    Y3, Y4, Y8, Y6
+	VBLENDVPD    Y3, Y8, Y4, Y3
+	VPCMPGTQ     Y7, Y9, Y4
+	VBLENDVPD    Y4, Y7, Y9, Y8
+	VBLENDVPD    Y4, Y9, Y7, Y4
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y9
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VPCMPGTQ     Y2, Y3, Y6
+	VBLENDVPD    Y6, Y2, Y3, Y7
+	VBLENDVPD    Y6, Y3, Y2, Y2
+	MOVL         $0x00000100, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         256(DX)(SI*1), Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x00000120, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         224(DX)(SI*1), Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y11
+	VBLENDVPD    Y11, Y6, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y6, Y3
+	MOVL         $0x00000140, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         192(DX)(SI*1), Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x00000160, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         160(DX)(SI*1), Y11, Y11
+	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ     Y11, Y6, Y13
+	VBLENDVPD    Y13, Y11, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y11, Y6
+	VMOVDQU      Y10, (BX)
+	VPCMPGTQ     Y14, Y12, Y10
+	VBLENDVPD    Y10, Y14, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y14, Y10
+	VPCMPGTQ     Y6, Y3, Y12
+	VBLENDVPD    Y12, Y6, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y6, Y3
+	VPCMPGTQ     Y10, Y13, Y6
+	VBLENDVPD    Y6, Y10, Y13, Y12
+	VBLENDVPD    Y6, Y13, Y10, Y6
+	MOVL         $0x00000180, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         128(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
+	MOVL         $0x000001a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         96(DX)(SI*1), Y13, Y13
+	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y10, Y14
+	VBLENDVPD    Y14, Y13, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y13, Y10
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y8, 64(BX)
+	MOVL         $0x000001c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         64(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x000001e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         32(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y1, Y13
+	VBLENDVPD    Y13, Y8, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y8, Y1
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      Y9, 128(BX)
+	VPCMPGTQ     Y14, Y15, Y4
+	VBLENDVPD    Y4, Y14, Y15, Y8
+	VBLENDVPD    Y4, Y15, Y14, Y4
+	VPCMPGTQ     Y1, Y10, Y9
+	VBLENDVPD    Y9, Y1, Y10, Y13
+	VBLENDVPD    Y9, Y10, Y1, Y1
+	VPCMPGTQ     Y4, Y13, Y9
+	VBLENDVPD    Y9, Y4, Y13, Y10
+	VBLENDVPD    Y9, Y13, Y4, Y4
+	VPCMPGTQ     Y8, Y11, Y9
+	VBLENDVPD    Y9, Y8, Y11, Y13
+	VBLENDVPD    Y9, Y11, Y8, Y8
+	VPCMPGTQ     Y4, Y6, Y9
+	VBLENDVPD    Y9, Y4, Y6, Y11
+	VBLENDVPD    Y9, Y6, Y4, Y4
+	VPCMPGTQ     Y8, Y11, Y6
+	VBLENDVPD    Y6, Y8, Y11, Y9
+	VBLENDVPD    Y6, Y11, Y8, Y6
+	VPCMPGTQ     Y10, Y12, Y8
+	VBLENDVPD    Y8, Y10, Y12, Y11
+	VBLENDVPD    Y8, Y12, Y10, Y8
+	VPCMPGTQ     Y1, Y3, Y10
+	VBLENDVPD    Y10, Y1, Y3, Y12
+	VBLENDVPD    Y10, Y3, Y1, Y1
+	VPCMPGTQ     Y8, Y12, Y3
+	VBLENDVPD    Y3, Y8, Y12, Y10
+	VBLENDVPD    Y3, Y12, Y8, Y3
+	VPCMPGTQ     Y9, Y11, Y8
+	VBLENDVPD    Y8, Y9, Y11, Y12
+	VBLENDVPD    Y8, Y11, Y9, Y8
+	VPCMPGTQ     Y6, Y10, Y9
+	VBLENDVPD    Y9, Y6, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y6, Y6
+	VPCMPGTQ     Y4, Y3, Y9
+	VBLENDVPD    Y9, Y4, Y3, Y10
+	VBLENDVPD    Y9, Y3, Y4, Y3
+	VMOVDQU      (BX), Y4
+	VPCMPGTQ     Y13, Y4, Y9
+	VBLENDVPD    Y9, Y13, Y4, Y14
+	VBLENDVPD    Y9, Y4, Y13, Y4
+	VMOVDQU      Y5, 160(BX)
+	VMOVDQU      160(BX), Y5
+	VPCMPGTQ     Y6, Y5, Y9
+	VBLENDVPD    Y9, Y6, Y5, Y13
+	VBLENDVPD    Y9, Y5, Y6, Y5
+	VMOVDQU      Y7, 192(BX)
+	VPCMPGTQ     Y4, Y13, Y6
+	VBLENDVPD    Y6, Y4, Y13, Y7
+	VBLENDVPD    Y6, Y13, Y4, Y4
+	VMOVDQU      96(BX), Y6
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y8, Y6
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      224(BX), Y2
+	VPCMPGTQ     Y3, Y2, Y8
+	VBLENDVPD    Y8, Y3, Y2, Y9
+	VBLENDVPD    Y8, Y2, Y3, Y2
+	VMOVDQU      Y1, 256(BX)
+	VPCMPGTQ     Y6, Y9, Y1
+	VBLENDVPD    Y1, Y6, Y9, Y3
+	VBLENDVPD    Y1, Y9, Y6, Y1
+	VPCMPGTQ     Y7, Y13, Y6
+	VBLENDVPD    Y6, Y7, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y7, Y6
+	VPCMPGTQ     Y4, Y3, Y7
+	VBLENDVPD    Y7, Y4, Y3, Y9
+	VBLENDVPD    Y7, Y3, Y4, Y3
+	VPCMPGTQ     Y5, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y1, Y7
+	VBLENDVPD    Y4, Y1, Y5, Y1
+	VMOVDQU      64(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y5
+	VBLENDVPD    Y5, Y12, Y4, Y13
+	VBLENDVPD    Y5, Y4, Y12, Y4
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      192(BX), Y5
+	VPCMPGTQ     Y10, Y5, Y11
+	VBLENDVPD    Y11, Y10, Y5, Y12
+	VBLENDVPD    Y11, Y5, Y10, Y5
+	VMOVDQU      Y14, (BX)
+	VPCMPGTQ     Y4, Y12, Y10
+	VBLENDVPD    Y10, Y4, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y4, Y4
+	VMOVDQU      128(BX), Y10
+	VMOVDQU      288(BX), Y12
+	VPCMPGTQ     Y12, Y10, Y14
+	VBLENDVPD    Y14, Y12, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y12, Y10
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      32(BX), Y2
+	VMOVDQU      256(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y12
+	VBLENDVPD    Y12, Y8, Y2, Y14
+	VBLENDVPD    Y12, Y2, Y8, Y2
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      Y9, 224(BX)
+	VPCMPGTQ     Y10, Y14, Y6
+	VBLENDVPD    Y6, Y10, Y14, Y8
+	VBLENDVPD    Y6, Y14, Y10, Y6
+	VPCMPGTQ     Y11, Y15, Y9
+	VBLENDVPD    Y9, Y11, Y15, Y10
+	VBLENDVPD    Y9, Y15, Y11, Y9
+	VPCMPGTQ     Y4, Y8, Y11
+	VBLENDVPD    Y11, Y4, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y4, Y4
+	VPCMPGTQ     Y5, Y6, Y8
+	VBLENDVPD    Y8, Y5, Y6, Y11
+	VBLENDVPD    Y8, Y6, Y5, Y5
+	VMOVDQU      96(BX), Y6
+	VPCMPGTQ     Y6, Y13, Y8
+	VBLENDVPD    Y8, Y6, Y13, Y14
+	VBLENDVPD    Y8, Y13, Y6, Y6
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      160(BX), Y3
+	VPCMPGTQ     Y3, Y10, Y8
+	VBLENDVPD    Y8, Y3, Y10, Y13
+	VBLENDVPD    Y8, Y10, Y3, Y3
+	VMOVDQU      Y7, 384(BX)
+	VMOVDQU      224(BX), Y7
+	VPCMPGTQ     Y7, Y9, Y8
+	VBLENDVPD    Y8, Y7, Y9, Y10
+	VBLENDVPD    Y8, Y9, Y7, Y7
+	VMOVDQU      Y1, 416(BX)
+	VMOVDQU      352(BX), Y1
+	VPCMPGTQ     Y1, Y12, Y8
+	VBLENDVPD    Y8, Y1, Y12, Y9
+	VBLENDVPD    Y8, Y12, Y1, Y1
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      384(BX), Y2
+	VPCMPGTQ     Y2, Y4, Y8
+	VBLENDVPD    Y8, Y2, Y4, Y12
+	VBLENDVPD    Y8, Y4, Y2, Y2
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      416(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y11
+	VBLENDVPD    Y11, Y8, Y4, Y15
+	VBLENDVPD    Y11, Y4, Y8, Y4
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y14, 64(BX)
+	VMOVDQU      448(BX), Y5
+	VMOVDQU      320(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y11
+	VBLENDVPD    Y11, Y8, Y5, Y14
+	VBLENDVPD    Y11, Y5, Y8, Y5
+	VMOVDQU      Y6, 96(BX)
+	VMOVDQU      Y13, 128(BX)
+	VMOVDQU      (BX), Y6
+	VMOVDQU      64(BX), Y8
+	VPUNPCKLQDQ  Y8, Y6, Y11
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VMOVDQU      Y3, 160(BX)
+	VMOVDQU      Y10, 192(BX)
+	VMOVDQU      96(BX), Y3
+	VMOVDQU      128(BX), Y8
+	VPUNPCKLQDQ  Y8, Y3, Y10
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VMOVDQU      Y7, 224(BX)
+	VMOVDQU      Y9, 32(BX)
+	VMOVDQU      160(BX), Y7
+	VMOVDQU      192(BX), Y8
+	VPUNPCKLQDQ  Y8, Y7, Y9
+	VPUNPCKHQDQ  Y8, Y7, Y7
+	VMOVDQU      Y1, 352(BX)
+	VMOVDQU      Y12, 480(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      32(BX), Y8
+	VPUNPCKLQDQ  Y8, Y1, Y12
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y15, 288(BX)
+	VMOVDQU      352(BX), Y2
+	VMOVDQU      480(BX), Y8
+	VPUNPCKLQDQ  Y8, Y2, Y13
+	VPUNPCKHQDQ  Y8, Y2, Y2
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y14, 448(BX)
+	VMOVDQU      384(BX), Y4
+	VMOVDQU      288(BX), Y8
+	VPUNPCKLQDQ  Y8, Y4, Y14
+	VPUNPCKHQDQ  Y8, Y4, Y4
+	VMOVDQU      Y5, 320(BX)
+	VMOVDQU      Y11, (BX)
+	VMOVDQU      416(BX), Y5
+	VMOVDQU      448(BX), Y8
+	VPUNPCKLQDQ  Y8, Y5, Y11
+	VPUNPCKHQDQ  Y8, Y5, Y5
+	VMOVDQU      Y6, 64(BX)
+	VMOVDQU      Y10, 96(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      256(BX), Y8
+	VPUNPCKLQDQ  Y8, Y6, Y10
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VMOVDQU      Y3, 128(BX)
+	VMOVDQU      Y9, 160(BX)
+	VMOVDQU      (BX), Y3
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y9
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VMOVDQU      Y7, 192(BX)
+	VMOVDQU      160(BX), Y6
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y6, Y7
+	VBLENDVPD    Y7, Y4, Y6, Y8
+	VBLENDVPD    Y7, Y6, Y4, Y4
+	VMOVDQU      Y12, 224(BX)
+	VPSHUFD      $0x4e, Y1, Y1
+	VPCMPGTQ     Y1, Y13, Y6
+	VBLENDVPD    Y6, Y1, Y13, Y7
+	VBLENDVPD    Y6, Y13, Y1, Y1
+	VMOVDQU      128(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VMOVDQU      Y2, 480(BX)
+	VPCMPGTQ     Y7, Y9, Y2
+	VBLENDVPD    Y2, Y7, Y9, Y11
+	VBLENDVPD    Y2, Y9, Y7, Y2
+	VPCMPGTQ     Y1, Y3, Y7
+	VBLENDVPD    Y7, Y1, Y3, Y9
+	VBLENDVPD    Y7, Y3, Y1, Y1
+	VPCMPGTQ     Y13, Y8, Y3
+	VBLENDVPD    Y3, Y13, Y8, Y7
+	VBLENDVPD    Y3, Y8, Y13, Y3
+	VPCMPGTQ     Y6, Y4, Y8
+	VBLENDVPD    Y8, Y6, Y4, Y12
+	VBLENDVPD    Y8, Y4, Y6, Y4
+	VPCMPGTQ     Y7, Y11, Y6
+	VBLENDVPD    Y6, Y7, Y11, Y8
+	VBLENDVPD    Y6, Y11, Y7, Y6
+	VPCMPGTQ     Y12, Y9, Y7
+	VBLENDVPD    Y7, Y12, Y9, Y11
+	VBLENDVPD    Y7, Y9, Y12, Y7
+	VPCMPGTQ     Y3, Y2, Y9
+	VBLENDVPD    Y9, Y3, Y2, Y12
+	VBLENDVPD    Y9, Y2, Y3, Y2
+	VPCMPGTQ     Y4, Y1, Y3
+	VBLENDVPD    Y3, Y4, Y1, Y9
+	VBLENDVPD    Y3, Y1, Y4, Y1
+	VMOVDQU      96(BX), Y3
+	VPSHUFD      $0x4e, Y5, Y4
+	VPCMPGTQ     Y4, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y13
+	VBLENDVPD    Y5, Y3, Y4, Y3
+	VMOVDQU      Y14, 384(BX)
+	VMOVDQU      224(BX), Y4
+	VMOVDQU      480(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y14
+	VBLENDVPD    Y14, Y5, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y5, Y4
+	VMOVDQU      Y10, 320(BX)
+	VMOVDQU      Y8, (BX)
+	VMOVDQU      384(BX), Y5
+	VMOVDQU      192(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPCMPGTQ     Y8, Y5, Y10
+	VBLENDVPD    Y10, Y8, Y5, Y14
+	VBLENDVPD    Y10, Y5, Y8, Y5
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      Y11, 256(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      64(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPCMPGTQ     Y8, Y6, Y10
+	VBLENDVPD    Y10, Y8, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y8, Y6
+	VMOVDQU      Y7, 288(BX)
+	VMOVDQU      Y12, 352(BX)
+	VPCMPGTQ     Y14, Y13, Y7
+	VBLENDVPD    Y7, Y14, Y13, Y8
+	VBLENDVPD    Y7, Y13, Y14, Y7
+	VPCMPGTQ     Y5, Y3, Y10
+	VBLENDVPD    Y10, Y5, Y3, Y12
+	VBLENDVPD    Y10, Y3, Y5, Y3
+	VPCMPGTQ     Y11, Y15, Y5
+	VBLENDVPD    Y5, Y11, Y15, Y10
+	VBLENDVPD    Y5, Y15, Y11, Y5
+	VPCMPGTQ     Y6, Y4, Y11
+	VBLENDVPD    Y11, Y6, Y4, Y13
+	VBLENDVPD    Y11, Y4, Y6, Y4
+	VPCMPGTQ     Y10, Y8, Y6
+	VBLENDVPD    Y6, Y10, Y8, Y11
+	VBLENDVPD    Y6, Y8, Y10, Y6
+	VPCMPGTQ     Y13, Y12, Y8
+	VBLENDVPD    Y8, Y13, Y12, Y10
+	VBLENDVPD    Y8, Y12, Y13, Y8
+	VPCMPGTQ     Y5, Y7, Y12
+	VBLENDVPD    Y12, Y5, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y5, Y5
+	VPCMPGTQ     Y4, Y3, Y7
+	VBLENDVPD    Y7, Y4, Y3, Y12
+	VBLENDVPD    Y7, Y3, Y4, Y3
+	VMOVDQU      (BX), Y4
+	VPCMPGTQ     Y11, Y4, Y7
+	VBLENDVPD    Y7, Y11, Y4, Y14
+	VBLENDVPD    Y7, Y4, Y11, Y4
+	VMOVDQU      Y2, 416(BX)
+	VPUNPCKLQDQ  Y4, Y14, Y2
+	VPUNPCKHQDQ  Y4, Y14, Y4
+	VPCMPGTQ     Y4, Y2, Y7
+	VBLENDVPD    Y7, Y4, Y2, Y11
+	VBLENDVPD    Y7, Y2, Y4, Y2
+	VPERM2I128   $0x20, Y2, Y11, Y4
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VMOVDQU      256(BX), Y7
+	VPCMPGTQ     Y10, Y7, Y11
+	VBLENDVPD    Y11, Y10, Y7, Y14
+	VBLENDVPD    Y11, Y7, Y10, Y7
+	VMOVDQU      Y9, 32(BX)
+	VPUNPCKLQDQ  Y7, Y14, Y9
+	VPUNPCKHQDQ  Y7, Y14, Y7
+	VPCMPGTQ     Y7, Y9, Y10
+	VBLENDVPD    Y10, Y7, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y7, Y7
+	VPERM2I128   $0x20, Y7, Y11, Y9
+	VPERM2I128   $0x31, Y7, Y11, Y7
+	VMOVDQU      160(BX), Y10
+	VPCMPGTQ     Y6, Y10, Y11
+	VBLENDVPD    Y11, Y6, Y10, Y14
+	VBLENDVPD    Y11, Y10, Y6, Y6
+	VMOVDQU      Y1, 128(BX)
+	VPUNPCKLQDQ  Y6, Y14, Y1
+	VPUNPCKHQDQ  Y6, Y14, Y6
+	VPCMPGTQ     Y6, Y1, Y10
+	VBLENDVPD    Y10, Y6, Y1, Y11
+	VBLENDVPD    Y10, Y1, Y6, Y1
+	VPERM2I128   $0x20, Y1, Y11, Y6
+	VPERM2I128   $0x31, Y1, Y11, Y1
+	VMOVDQU      288(BX), Y10
+	VPCMPGTQ     Y8, Y10, Y11
+	VBLENDVPD    Y11, Y8, Y10, Y14
+	VBLENDVPD    Y11, Y10, Y8, Y8
+	VMOVDQU      Y13, 384(BX)
+	VPUNPCKLQDQ  Y8, Y14, Y10
+	VPUNPCKHQDQ  Y8, Y14, Y8
+	VPCMPGTQ     Y8, Y10, Y11
+	VBLENDVPD    Y11, Y8, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y8, Y8
+	VPERM2I128   $0x20, Y8, Y13, Y10
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VMOVDQU      352(BX), Y11
+	VMOVDQU      384(BX), Y13
+	VPCMPGTQ     Y13, Y11, Y14
+	VBLENDVPD    Y14, Y13, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y13, Y11
+	VMOVDQU      Y5, 320(BX)
+	VMOVDQU      Y12, 192(BX)
+	VPUNPCKLQDQ  Y11, Y15, Y5
+	VPUNPCKHQDQ  Y11, Y15, Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VBLENDVPD    Y12, Y11, Y5, Y13
+	VBLENDVPD    Y12, Y5, Y11, Y5
+	VPERM2I128   $0x20, Y5, Y13, Y11
+	VPERM2I128   $0x31, Y5, Y13, Y5
+	VMOVDQU      32(BX), Y12
+	VMOVDQU      192(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y3, 64(BX)
+	VMOVDQU      Y4, (BX)
+	VPUNPCKLQDQ  Y12, Y15, Y3
+	VPUNPCKHQDQ  Y12, Y15, Y4
+	VPCMPGTQ     Y4, Y3, Y12
+	VBLENDVPD    Y12, Y4, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y4, Y3
+	VPERM2I128   $0x20, Y3, Y13, Y4
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VMOVDQU      416(BX), Y12
+	VMOVDQU      320(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y2, 96(BX)
+	VMOVDQU      Y9, 256(BX)
+	VPUNPCKLQDQ  Y12, Y15, Y2
+	VPUNPCKHQDQ  Y12, Y15, Y9
+	VPCMPGTQ     Y9, Y2, Y12
+	VBLENDVPD    Y12, Y9, Y2, Y13
+	VBLENDVPD    Y12, Y2, Y9, Y2
+	VPERM2I128   $0x20, Y2, Y13, Y9
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VMOVDQU      128(BX), Y12
+	VMOVDQU      64(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y7, 448(BX)
+	VMOVDQU      Y6, 160(BX)
+	VPUNPCKLQDQ  Y12, Y15, Y6
+	VPUNPCKHQDQ  Y12, Y15, Y7
+	VPCMPGTQ     Y7, Y6, Y12
+	VBLENDVPD    Y12, Y7, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y7, Y6
+	VPERM2I128   $0x20, Y6, Y13, Y7
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VMOVDQU      (BX), Y12
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
+	VPERMD       Y6, Y13, Y6
+	VPCMPGTQ     Y6, Y12, Y13
+	VBLENDVPD    Y13, Y6, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y6, Y6
+	VMOVDQU      Y1, 224(BX)
+	VMOVDQU      256(BX), Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y2, Y12, Y2
+	VPCMPGTQ     Y2, Y1, Y12
+	VBLENDVPD    Y12, Y2, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y2, Y1
+	VMOVDQU      Y10, 288(BX)
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y2
+	VPERMD       Y8, Y2, Y2
+	VPCMPGTQ     Y2, Y11, Y8
+	VBLENDVPD    Y8, Y2, Y11, Y10
+	VBLENDVPD    Y8, Y11, Y2, Y2
+	VMOVDQU      224(BX), Y8
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y8, Y11, Y8
+	VPCMPGTQ     Y8, Y4, Y11
+	VBLENDVPD    Y11, Y8, Y4, Y12
+	VBLENDVPD    Y11, Y4, Y8, Y4
+	VMOVDQU      Y5, 384(BX)
+	VPCMPGTQ     Y13, Y14, Y5
+	VBLENDVPD    Y5, Y13, Y14, Y8
+	VBLENDVPD    Y5, Y14, Y13, Y5
+	VPCMPGTQ     Y1, Y6, Y11
+	VBLENDVPD    Y11, Y1, Y6, Y13
+	VBLENDVPD    Y11, Y6, Y1, Y1
+	VPCMPGTQ     Y12, Y10, Y6
+	VBLENDVPD    Y6, Y12, Y10, Y11
+	VBLENDVPD    Y6, Y10, Y12, Y6
+	VPCMPGTQ     Y4, Y2, Y10
+	VBLENDVPD    Y10, Y4, Y2, Y12
+	VBLENDVPD    Y10, Y2, Y4, Y2
+	VPCMPGTQ     Y11, Y8, Y4
+	VBLENDVPD    Y4, Y11, Y8, Y10
+	VBLENDVPD    Y4, Y8, Y11, Y4
+	VPCMPGTQ     Y6, Y5, Y8
+	VBLENDVPD    Y8, Y6, Y5, Y11
+	VBLENDVPD    Y8, Y5, Y6, Y5
+	VPCMPGTQ     Y12, Y13, Y6
+	VBLENDVPD    Y6, Y12, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y12, Y6
+	VPCMPGTQ     Y2, Y1, Y12
+	VBLENDVPD    Y12, Y2, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y2, Y1
+	VMOVDQU      160(BX), Y2
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y3, Y12, Y3
+	VPCMPGTQ     Y3, Y2, Y12
+	VBLENDVPD    Y12, Y3, Y2, Y14
+	VBLENDVPD    Y12, Y2, Y3, Y2
+	VMOVDQU      Y9, 416(BX)
+	VMOVDQU      288(BX), Y3
+	VMOVDQU      384(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y9, Y12, Y9
+	VPCMPGTQ     Y9, Y3, Y12
+	VBLENDVPD    Y12, Y9, Y3, Y15
+	VBLENDVPD    Y12, Y3, Y9, Y3
+	VMOVDQU      Y7, 128(BX)
+	VMOVDQU      Y10, (BX)
+	VMOVDQU      416(BX), Y7
+	VMOVDQU      448(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPCMPGTQ     Y9, Y7, Y10
+	VBLENDVPD    Y10, Y9, Y7, Y12
+	VBLENDVPD    Y10, Y7, Y9, Y7
+	VMOVDQU      Y4, 352(BX)
+	VMOVDQU      Y11, 256(BX)
+	VMOVDQU      128(BX), Y4
+	VMOVDQU      96(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPCMPGTQ     Y9, Y4, Y10
+	VBLENDVPD    Y10, Y9, Y4, Y11
+	VBLENDVPD    Y10, Y4, Y9, Y4
+	VMOVDQU      Y5, 32(BX)
+	VMOVDQU      Y8, 64(BX)
+	VPCMPGTQ     Y15, Y14, Y5
+	VBLENDVPD    Y5, Y15, Y14, Y8
+	VBLENDVPD    Y5, Y14, Y15, Y5
+	VPCMPGTQ     Y3, Y2, Y9
+	VBLENDVPD    Y9, Y3, Y2, Y10
+	VBLENDVPD    Y9, Y2, Y3, Y2
+	VPCMPGTQ     Y11, Y12, Y3
+	VBLENDVPD    Y3, Y11, Y12, Y9
+	VBLENDVPD    Y3, Y12, Y11, Y3
+	VPCMPGTQ     Y4, Y7, Y11
+	VBLENDVPD    Y11, Y4, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y4, Y4
+	VPCMPGTQ     Y9, Y8, Y7
+	VBLENDVPD    Y7, Y9, Y8, Y11
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VPCMPGTQ     Y3, Y5, Y8
+	VBLENDVPD    Y8, Y3, Y5, Y9
+	VBLENDVPD    Y8, Y5, Y3, Y3
+	VPCMPGTQ     Y12, Y10, Y5
+	VBLENDVPD    Y5, Y12, Y10, Y8
+	VBLENDVPD    Y5, Y10, Y12, Y5
+	VPCMPGTQ     Y4, Y2, Y10
+	VBLENDVPD    Y10, Y4, Y2, Y12
+	VBLENDVPD    Y10, Y2, Y4, Y2
+	VMOVDQU      (BX), Y4
+	VPCMPGTQ     Y11, Y4, Y10
+	VBLENDVPD    Y10, Y11, Y4, Y14
+	VBLENDVPD    Y10, Y4, Y11, Y4
+	VMOVDQU      Y6, 480(BX)
+	VPUNPCKLQDQ  Y4, Y14, Y6
+	VPUNPCKHQDQ  Y4, Y14, Y4
+	VPCMPGTQ     Y4, Y6, Y10
+	VBLENDVPD    Y10, Y4, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y4, Y4
+	VPERM2I128   $0x20, Y4, Y11, Y6
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPCMPGTQ     Y4, Y6, Y10
+	VBLENDVPD    Y10, Y4, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y4, Y4
+	VPUNPCKLQDQ  Y4, Y11, Y6
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VMOVDQU      256(BX), Y10
+	VPCMPGTQ     Y9, Y10, Y11
+	VBLENDVPD    Y11, Y9, Y10, Y14
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VMOVDQU      Y13, 320(BX)
+	VPUNPCKLQDQ  Y9, Y14, Y10
+	VPUNPCKHQDQ  Y9, Y14, Y9
+	VPCMPGTQ     Y9, Y10, Y11
+	VBLENDVPD    Y11, Y9, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VPERM2I128   $0x20, Y9, Y13, Y10
+	VPERM2I128   $0x31, Y9, Y13, Y9
+	VPCMPGTQ     Y9, Y10, Y11
+	VBLENDVPD    Y11, Y9, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VPUNPCKLQDQ  Y9, Y13, Y10
+	VPUNPCKHQDQ  Y9, Y13, Y9
+	VMOVDQU      64(BX), Y11
+	VPCMPGTQ     Y8, Y11, Y13
+	VBLENDVPD    Y13, Y8, Y11, Y14
+	VBLENDVPD    Y13, Y11, Y8, Y8
+	VMOVDQU      Y1, 224(BX)
+	VPUNPCKLQDQ  Y8, Y14, Y1
+	VPUNPCKHQDQ  Y8, Y14, Y8
+	VPCMPGTQ     Y8, Y1, Y11
+	VBLENDVPD    Y11, Y8, Y1, Y13
+	VBLENDVPD    Y11, Y1, Y8, Y1
+	VPERM2I128   $0x20, Y1, Y13, Y8
+	VPERM2I128   $0x31, Y1, Y13, Y1
+	VPCMPGTQ     Y1, Y8, Y11
+	VBLENDVPD    Y11, Y1, Y8, Y13
+	VBLENDVPD    Y11, Y8, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y13, Y8
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VMOVDQU      320(BX), Y11
+	VPCMPGTQ     Y12, Y11, Y13
+	VBLENDVPD    Y13, Y12, Y11, Y14
+	VBLENDVPD    Y13, Y11, Y12, Y11
+	VMOVDQU      Y7, 416(BX)
+	VPUNPCKLQDQ  Y11, Y14, Y7
+	VPUNPCKHQDQ  Y11, Y14, Y11
+	VPCMPGTQ     Y11, Y7, Y12
+	VBLENDVPD    Y12, Y11, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y11, Y7
+	VPERM2I128   $0x20, Y7, Y13, Y11
+	VPERM2I128   $0x31, Y7, Y13, Y7
+	VPCMPGTQ     Y7, Y11, Y12
+	VBLENDVPD    Y12, Y7, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y7, Y7
+	VPUNPCKLQDQ  Y7, Y13, Y11
+	VPUNPCKHQDQ  Y7, Y13, Y7
+	VMOVDQU      352(BX), Y12
+	VMOVDQU      416(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y3, 128(BX)
+	VMOVDQU      Y5, 448(BX)
+	VPUNPCKLQDQ  Y12, Y15, Y3
+	VPUNPCKHQDQ  Y12, Y15, Y5
+	VPCMPGTQ     Y5, Y3, Y12
+	VBLENDVPD    Y12, Y5, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y5, Y3
+	VPERM2I128   $0x20, Y3, Y13, Y5
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VPCMPGTQ     Y3, Y5, Y12
+	VBLENDVPD    Y12, Y3, Y5, Y13
+	VBLENDVPD    Y12, Y5, Y3, Y3
+	VPUNPCKLQDQ  Y3, Y13, Y5
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VMOVDQU      32(BX), Y12
+	VMOVDQU      128(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y2, 96(BX)
+	VMOVDQU      Y6, (BX)
+	VPUNPCKLQDQ  Y12, Y15, Y2
+	VPUNPCKHQDQ  Y12, Y15, Y6
+	VPCMPGTQ     Y6, Y2, Y12
+	VBLENDVPD    Y12, Y6, Y2, Y13
+	VBLENDVPD    Y12, Y2, Y6, Y2
+	VPERM2I128   $0x20, Y2, Y13, Y6
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VPCMPGTQ     Y2, Y6, Y12
+	VBLENDVPD    Y12, Y2, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y13, Y6
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VMOVDQU      480(BX), Y12
+	VMOVDQU      448(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y4, 160(BX)
+	VMOVDQU      Y10, 256(BX)
+	VPUNPCKLQDQ  Y12, Y15, Y4
+	VPUNPCKHQDQ  Y12, Y15, Y10
+	VPCMPGTQ     Y10, Y4, Y12
+	VBLENDVPD    Y12, Y10, Y4, Y13
+	VBLENDVPD    Y12, Y4, Y10, Y4
+	VPERM2I128   $0x20, Y4, Y13, Y10
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPCMPGTQ     Y4, Y10, Y12
+	VBLENDVPD    Y12, Y4, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y4, Y4
+	VPUNPCKLQDQ  Y4, Y13, Y10
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VMOVDQU      224(BX), Y12
+	VMOVDQU      96(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y9, 288(BX)
+	VMOVDQU      Y8, 64(BX)
+	VPUNPCKLQDQ  Y12, Y15, Y8
+	VPUNPCKHQDQ  Y12, Y15, Y9
+	VPCMPGTQ     Y9, Y8, Y12
+	VBLENDVPD    Y12, Y9, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y9, Y8
+	VPERM2I128   $0x20, Y8, Y13, Y9
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VPCMPGTQ     Y8, Y9, Y12
+	VBLENDVPD    Y12, Y8, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y8, Y8
+	VPUNPCKLQDQ  Y8, Y13, Y9
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U64<>+0(SB), DX
+	MOVL         $0x000001e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPXOR        Y0, Y8, Y8
+	VMOVDQU      32(DX)(SI*1), Y12
+	VPERMD       Y8, Y12, Y8
+	VMOVDQU      Y8, (CX)(SI*1)
+	MOVL         $0x000001c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y9, Y8
+	VPXOR        Y0, Y8, Y8
+	VMOVDQU      64(DX)(SI*1), Y9
+	VPERMD       Y8, Y9, Y8
+	VMOVDQU      Y8, (CX)(SI*1)
+	MOVL         $0x000001a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      96(DX)(SI*1), Y8
+	VPERMD       Y7, Y8, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x00000180, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y7
+	VPXOR        Y0, Y7, Y7
+	VMOVDQU      128(DX)(SI*1), Y8
+	VPERMD       Y7, Y8, Y7
+	VMOVDQU      Y7, (CX)(SI*1)
+	MOVL         $0x00000160, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y4
+	VPXOR        Y0, Y4, Y4
+	VMOVDQU      160(DX)(SI*1), Y7
+	VPERMD       Y4, Y7, Y4
+	VMOVDQU      Y4, (CX)(SI*1)
+	MOVL         $0x00000140, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y4
+	VPXOR        Y0, Y4, Y4
+	VMOVDQU      192(DX)(SI*1), Y7
+	VPERMD       Y4, Y7, Y4
+	VMOVDQU      Y4, (CX)(SI*1)
+	MOVL         $0x00000120, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      224(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000100, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      64(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      256(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	VMOVDQU      (BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VMOVDQU      160(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(CX)
+	VMOVDQU      256(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(CX)
+	VMOVDQU      288(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 224(CX)
 	VZEROUPPER
 	RET
 
-// func sort128AVX2U64(dst []uint64, src []uint64)
+// func sort128AVX2U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sort128AVX2U64(SB), $1056-48
-	MOVQ        src_len+32(FP), AX
-	XORL        CX, CX
-	LEAQ        -32(CX)(AX*8), AX
-	MOVQ        src_base+24(FP), CX
-	LEAQ        paddingAVX2U64<>+0(SB), DX
-	LEAQ        31(SP), BX
-	ANDQ        $-32, BX
-	VMOVDQU     (CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     32(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPCMPGTQ    Y1, Y0, Y2
-	VBLENDVPD   Y2, Y1, Y0, Y3
-	VBLENDVPD   Y2, Y0, Y1, Y0
-	VMOVDQU     64(CX), Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU     96(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VPCMPGTQ    Y2, Y1, Y4
-	VBLENDVPD   Y4, Y2, Y1, Y5
-	VBLENDVPD   Y4, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y3, Y2
-	VBLENDVPD   Y2, Y5, Y3, Y4
-	VBLENDVPD   Y2, Y3, Y5, Y2
-	VPCMPGTQ    Y1, Y0, Y3
-	VBLENDVPD   Y3, Y1, Y0, Y5
-	VBLENDVPD   Y3, Y0, Y1, Y0
-	VPCMPGTQ    Y2, Y5, Y1
-	VBLENDVPD   Y1, Y2, Y5, Y3
-	VBLENDVPD   Y1, Y5, Y2, Y1
-	VMOVDQU     128(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VMOVDQU     160(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y2, Y6
-	VBLENDVPD   Y6, Y5, Y2, Y7
-	VBLENDVPD   Y6, Y2, Y5, Y2
-	VMOVDQU     192(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VMOVDQU     224(CX), Y6
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VPCMPGTQ    Y9, Y7, Y6
-	VBLENDVPD   Y6, Y9, Y7, Y8
-	VBLENDVPD   Y6, Y7, Y9, Y6
-	VPCMPGTQ    Y5, Y2, Y7
-	VBLENDVPD   Y7, Y5, Y2, Y9
-	VBLENDVPD   Y7, Y2, Y5, Y2
-	VPCMPGTQ    Y6, Y9, Y5
-	VBLENDVPD   Y5, Y6, Y9, Y7
-	VBLENDVPD   Y5, Y9, Y6, Y5
-	VPCMPGTQ    Y8, Y4, Y6
-	VBLENDVPD   Y6, Y8, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y8, Y4
-	VPCMPGTQ    Y5, Y1, Y6
-	VBLENDVPD   Y6, Y5, Y1, Y8
-	VBLENDVPD   Y6, Y1, Y5, Y1
-	VPCMPGTQ    Y4, Y8, Y5
-	VBLENDVPD   Y5, Y4, Y8, Y6
-	VBLENDVPD   Y5, Y8, Y4, Y4
-	VPCMPGTQ    Y7, Y3, Y5
-	VBLENDVPD   Y5, Y7, Y3, Y8
-	VBLENDVPD   Y5, Y3, Y7, Y3
-	VPCMPGTQ    Y2, Y0, Y5
-	VBLENDVPD   Y5, Y2, Y0, Y7
-	VBLENDVPD   Y5, Y0, Y2, Y0
-	VPCMPGTQ    Y3, Y7, Y2
-	VBLENDVPD   Y2, Y3, Y7, Y5
-	VBLENDVPD   Y2, Y7, Y3, Y2
-	VPCMPGTQ    Y6, Y8, Y3
-	VBLENDVPD   Y3, Y6, Y8, Y7
-	VBLENDVPD   Y3, Y8, Y6, Y3
-	VPCMPGTQ    Y4, Y5, Y6
-	VBLENDVPD   Y6, Y4, Y5, Y8
-	VBLENDVPD   Y6, Y5, Y4, Y4
-	VPCMPGTQ    Y1, Y2, Y5
-	VBLENDVPD   Y5, Y1, Y2, Y6
-	VBLENDVPD   Y5, Y2, Y1, Y1
-	VMOVDQU     256(CX), Y2
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y2
-	VMOVDQU     288(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y2, Y10
-	VBLENDVPD   Y10, Y5, Y2, Y11
-	VBLENDVPD   Y10, Y2, Y5, Y2
-	VMOVDQU     320(CX), Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VMOVDQU     352(CX), Y10
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y10
-	VPCMPGTQ    Y10, Y5, Y12
-	VBLENDVPD   Y12, Y10, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y10, Y5
-	VPCMPGTQ    Y13, Y11, Y10
-	VBLENDVPD   Y10, Y13, Y11, Y12
-	VBLENDVPD   Y10, Y11, Y13, Y10
-	VPCMPGTQ    Y5, Y2, Y11
-	VBLENDVPD   Y11, Y5, Y2, Y13
-	VBLENDVPD   Y11, Y2, Y5, Y2
-	VPCMPGTQ    Y10, Y13, Y5
-	VBLENDVPD   Y5, Y10, Y13, Y11
-	VBLENDVPD   Y5, Y13, Y10, Y5
-	VMOVDQU     384(CX), Y10
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y10
-	VMOVDQU     416(CX), Y13
-	VPXOR       signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ    Y13, Y10, Y14
-	VBLENDVPD   Y14, Y13, Y10, Y15
-	VBLENDVPD   Y14, Y10, Y13, Y10
-	VMOVDQU     Y9, (BX)
-	VMOVDQU     Y0, 32(BX)
-	VMOVDQU     448(CX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     480(CX), Y9
-	VPXOR       signBitsAVX2U64<>+0(SB), Y9, Y9
-	VPCMPGTQ    Y9, Y0, Y13
-	VBLENDVPD   Y13, Y9, Y0, Y14
-	VBLENDVPD   Y13, Y0, Y9, Y0
-	VMOVDQU     Y7, 64(BX)
-	VMOVDQU     Y3, 96(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y7
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y0, Y10, Y9
-	VBLENDVPD   Y9, Y0, Y10, Y13
-	VBLENDVPD   Y9, Y10, Y0, Y0
-	VPCMPGTQ    Y3, Y13, Y9
-	VBLENDVPD   Y9, Y3, Y13, Y10
-	VBLENDVPD   Y9, Y13, Y3, Y3
-	VPCMPGTQ    Y7, Y12, Y9
-	VBLENDVPD   Y9, Y7, Y12, Y13
-	VBLENDVPD   Y9, Y12, Y7, Y7
-	VPCMPGTQ    Y3, Y5, Y9
-	VBLENDVPD   Y9, Y3, Y5, Y12
-	VBLENDVPD   Y9, Y5, Y3, Y3
-	VPCMPGTQ    Y7, Y12, Y5
-	VBLENDVPD   Y5, Y7, Y12, Y9
-	VBLENDVPD   Y5, Y12, Y7, Y5
-	VPCMPGTQ    Y10, Y11, Y7
-	VBLENDVPD   Y7, Y10, Y11, Y12
-	VBLENDVPD   Y7, Y11, Y10, Y7
-	VPCMPGTQ    Y0, Y2, Y10
-	VBLENDVPD   Y10, Y0, Y2, Y11
-	VBLENDVPD   Y10, Y2, Y0, Y0
-	VPCMPGTQ    Y7, Y11, Y2
-	VBLENDVPD   Y2, Y7, Y11, Y10
-	VBLENDVPD   Y2, Y11, Y7, Y2
-	VPCMPGTQ    Y9, Y12, Y7
-	VBLENDVPD   Y7, Y9, Y12, Y11
-	VBLENDVPD   Y7, Y12, Y9, Y7
-	VPCMPGTQ    Y5, Y10, Y9
-	VBLENDVPD   Y9, Y5, Y10, Y12
-	VBLENDVPD   Y9, Y10, Y5, Y5
-	VPCMPGTQ    Y3, Y2, Y9
-	VBLENDVPD   Y9, Y3, Y2, Y10
-	VBLENDVPD   Y9, Y2, Y3, Y2
-	VMOVDQU     (BX), Y3
-	VPCMPGTQ    Y13, Y3, Y9
-	VBLENDVPD   Y9, Y13, Y3, Y14
-	VBLENDVPD   Y9, Y3, Y13, Y3
-	VMOVDQU     Y8, 128(BX)
-	VPCMPGTQ    Y5, Y4, Y8
-	VBLENDVPD   Y8, Y5, Y4, Y9
-	VBLENDVPD   Y8, Y4, Y5, Y4
-	VPCMPGTQ    Y3, Y9, Y5
-	VBLENDVPD   Y5, Y3, Y9, Y8
-	VBLENDVPD   Y5, Y9, Y3, Y3
-	VMOVDQU     96(BX), Y5
-	VPCMPGTQ    Y7, Y5, Y9
-	VBLENDVPD   Y9, Y7, Y5, Y13
-	VBLENDVPD   Y9, Y5, Y7, Y5
-	VMOVDQU     Y6, 160(BX)
-	VPCMPGTQ    Y2, Y1, Y6
-	VBLENDVPD   Y6, Y2, Y1, Y7
-	VBLENDVPD   Y6, Y1, Y2, Y1
-	VPCMPGTQ    Y5, Y7, Y2
-	VBLENDVPD   Y2, Y5, Y7, Y6
-	VBLENDVPD   Y2, Y7, Y5, Y2
-	VPCMPGTQ    Y8, Y13, Y5
-	VBLENDVPD   Y5, Y8, Y13, Y7
-	VBLENDVPD   Y5, Y13, Y8, Y5
-	VPCMPGTQ    Y3, Y6, Y8
-	VBLENDVPD   Y8, Y3, Y6, Y9
-	VBLENDVPD   Y8, Y6, Y3, Y3
-	VPCMPGTQ    Y4, Y2, Y6
-	VBLENDVPD   Y6, Y4, Y2, Y8
-	VBLENDVPD   Y6, Y2, Y4, Y2
-	VMOVDQU     64(BX), Y4
-	VPCMPGTQ    Y11, Y4, Y6
-	VBLENDVPD   Y6, Y11, Y4, Y13
-	VBLENDVPD   Y6, Y4, Y11, Y4
-	VMOVDQU     Y0, 192(BX)
-	VMOVDQU     160(BX), Y0
-	VPCMPGTQ    Y10, Y0, Y6
-	VBLENDVPD   Y6, Y10, Y0, Y11
-	VBLENDVPD   Y6, Y0, Y10, Y0
-	VMOVDQU     Y12, 224(BX)
-	VPCMPGTQ    Y4, Y11, Y6
-	VBLENDVPD   Y6, Y4, Y11, Y10
-	VBLENDVPD   Y6, Y11, Y4, Y4
-	VMOVDQU     128(BX), Y6
-	VMOVDQU     224(BX), Y11
-	VPCMPGTQ    Y11, Y6, Y12
-	VBLENDVPD   Y12, Y11, Y6, Y15
-	VBLENDVPD   Y12, Y6, Y11, Y6
-	VMOVDQU     Y14, (BX)
-	VMOVDQU     Y1, 256(BX)
-	VMOVDQU     32(BX), Y1
-	VMOVDQU     192(BX), Y11
-	VPCMPGTQ    Y11, Y1, Y12
-	VBLENDVPD   Y12, Y11, Y1, Y14
-	VBLENDVPD   Y12, Y1, Y11, Y1
-	VMOVDQU     Y7, 96(BX)
-	VMOVDQU     Y5, 288(BX)
-	VPCMPGTQ    Y6, Y14, Y5
-	VBLENDVPD   Y5, Y6, Y14, Y7
-	VBLENDVPD   Y5, Y14, Y6, Y5
-	VPCMPGTQ    Y10, Y15, Y6
-	VBLENDVPD   Y6, Y10, Y15, Y11
-	VBLENDVPD   Y6, Y15, Y10, Y6
-	VPCMPGTQ    Y4, Y7, Y10
-	VBLENDVPD   Y10, Y4, Y7, Y12
-	VBLENDVPD   Y10, Y7, Y4, Y4
-	VPCMPGTQ    Y0, Y5, Y7
-	VBLENDVPD   Y7, Y0, Y5, Y10
-	VBLENDVPD   Y7, Y5, Y0, Y0
-	VMOVDQU     96(BX), Y5
-	VPCMPGTQ    Y5, Y13, Y7
-	VBLENDVPD   Y7, Y5, Y13, Y14
-	VBLENDVPD   Y7, Y13, Y5, Y5
-	VMOVDQU     Y9, 320(BX)
-	VMOVDQU     288(BX), Y7
-	VPCMPGTQ    Y7, Y11, Y9
-	VBLENDVPD   Y9, Y7, Y11, Y13
-	VBLENDVPD   Y9, Y11, Y7, Y7
-	VMOVDQU     Y3, 352(BX)
-	VMOVDQU     320(BX), Y3
-	VPCMPGTQ    Y3, Y6, Y9
-	VBLENDVPD   Y9, Y3, Y6, Y11
-	VBLENDVPD   Y9, Y6, Y3, Y3
-	VMOVDQU     Y8, 384(BX)
-	VMOVDQU     352(BX), Y6
-	VPCMPGTQ    Y6, Y12, Y8
-	VBLENDVPD   Y8, Y6, Y12, Y9
-	VBLENDVPD   Y8, Y12, Y6, Y6
-	VMOVDQU     Y2, 416(BX)
-	VMOVDQU     384(BX), Y2
-	VPCMPGTQ    Y2, Y4, Y8
-	VBLENDVPD   Y8, Y2, Y4, Y12
-	VBLENDVPD   Y8, Y4, Y2, Y2
-	VMOVDQU     Y1, 192(BX)
-	VMOVDQU     416(BX), Y1
-	VPCMPGTQ    Y1, Y10, Y4
-	VBLENDVPD   Y4, Y1, Y10, Y8
-	VBLENDVPD   Y4, Y10, Y1, Y1
-	VMOVDQU     Y0, 448(BX)
-	VMOVDQU     448(BX), Y0
-	VMOVDQU     256(BX), Y4
-	VPCMPGTQ    Y4, Y0, Y10
-	VBLENDVPD   Y10, Y4, Y0, Y15
-	VBLENDVPD   Y10, Y0, Y4, Y0
-	VMOVDQU     Y14, 64(BX)
-	VMOVDQU     Y5, 96(BX)
-	MOVL        $0x00000200, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y4
-	VPOR        (DX)(SI*1), Y4, Y4
-	VPXOR       signBitsAVX2U64<>+0(SB), Y4, Y4
-	MOVL        $0x00000220, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        -32(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ    Y5, Y4, Y10
-	VBLENDVPD   Y10, Y5, Y4, Y14
-	VBLENDVPD   Y10, Y4, Y5, Y4
-	VMOVDQU     Y13, 128(BX)
-	VMOVDQU     Y7, 288(BX)
-	MOVL        $0x00000240, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        -64(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x00000260, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y7
-	VPOR        -96(DX)(SI*1), Y7, Y7
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPCMPGTQ    Y7, Y5, Y10
-	VBLENDVPD   Y10, Y7, Y5, Y13
-	VBLENDVPD   Y10, Y5, Y7, Y5
-	VMOVDQU     Y11, 160(BX)
-	VMOVDQU     Y3, 320(BX)
-	VPCMPGTQ    Y13, Y14, Y3
-	VBLENDVPD   Y3, Y13, Y14, Y7
-	VBLENDVPD   Y3, Y14, Y13, Y3
-	VPCMPGTQ    Y5, Y4, Y10
-	VBLENDVPD   Y10, Y5, Y4, Y11
-	VBLENDVPD   Y10, Y4, Y5, Y4
-	VPCMPGTQ    Y3, Y11, Y5
-	VBLENDVPD   Y5, Y3, Y11, Y10
-	VBLENDVPD   Y5, Y11, Y3, Y3
-	MOVL        $0x00000280, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        -128(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x000002a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y11
-	VPOR        -160(DX)(SI*1), Y11, Y11
-	VPXOR       signBitsAVX2U64<>+0(SB), Y11, Y11
-	VPCMPGTQ    Y11, Y5, Y13
-	VBLENDVPD   Y13, Y11, Y5, Y14
-	VBLENDVPD   Y13, Y5, Y11, Y5
-	VMOVDQU     Y9, 32(BX)
-	VMOVDQU     Y6, 352(BX)
-	MOVL        $0x000002c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y6
-	VPOR        -192(DX)(SI*1), Y6, Y6
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y6
-	MOVL        $0x000002e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y9
-	VPOR        -224(DX)(SI*1), Y9, Y9
-	VPXOR       signBitsAVX2U64<>+0(SB), Y9, Y9
-	VPCMPGTQ    Y9, Y6, Y11
-	VBLENDVPD   Y11, Y9, Y6, Y13
-	VBLENDVPD   Y11, Y6, Y9, Y6
-	VMOVDQU     Y12, 480(BX)
-	VMOVDQU     Y2, 384(BX)
-	VPCMPGTQ    Y13, Y14, Y2
-	VBLENDVPD   Y2, Y13, Y14, Y9
-	VBLENDVPD   Y2, Y14, Y13, Y2
-	VPCMPGTQ    Y6, Y5, Y11
-	VBLENDVPD   Y11, Y6, Y5, Y12
-	VBLENDVPD   Y11, Y5, Y6, Y5
-	VPCMPGTQ    Y2, Y12, Y6
-	VBLENDVPD   Y6, Y2, Y12, Y11
-	VBLENDVPD   Y6, Y12, Y2, Y2
-	VPCMPGTQ    Y9, Y7, Y6
-	VBLENDVPD   Y6, Y9, Y7, Y12
-	VBLENDVPD   Y6, Y7, Y9, Y6
-	VPCMPGTQ    Y2, Y3, Y7
-	VBLENDVPD   Y7, Y2, Y3, Y9
-	VBLENDVPD   Y7, Y3, Y2, Y2
-	VPCMPGTQ    Y6, Y9, Y3
-	VBLENDVPD   Y3, Y6, Y9, Y7
-	VBLENDVPD   Y3, Y9, Y6, Y3
-	VPCMPGTQ    Y11, Y10, Y6
-	VBLENDVPD   Y6, Y11, Y10, Y9
-	VBLENDVPD   Y6, Y10, Y11, Y6
-	VPCMPGTQ    Y5, Y4, Y10
-	VBLENDVPD   Y10, Y5, Y4, Y11
-	VBLENDVPD   Y10, Y4, Y5, Y4
-	VPCMPGTQ    Y6, Y11, Y5
-	VBLENDVPD   Y5, Y6, Y11, Y10
-	VBLENDVPD   Y5, Y11, Y6, Y5
-	VPCMPGTQ    Y7, Y9, Y6
-	VBLENDVPD   Y6, Y7, Y9, Y11
-	VBLENDVPD   Y6, Y9, Y7, Y6
-	VPCMPGTQ    Y3, Y10, Y7
-	VBLENDVPD   Y7, Y3, Y10, Y9
-	VBLENDVPD   Y7, Y10, Y3, Y3
-	VPCMPGTQ    Y2, Y5, Y7
-	VBLENDVPD   Y7, Y2, Y5, Y10
-	VBLENDVPD   Y7, Y5, Y2, Y2
-	MOVL        $0x00000300, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        -256(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x00000320, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y7
-	VPOR        -288(DX)(SI*1), Y7, Y7
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPCMPGTQ    Y7, Y5, Y13
-	VBLENDVPD   Y13, Y7, Y5, Y14
-	VBLENDVPD   Y13, Y5, Y7, Y5
-	VMOVDQU     Y8, 224(BX)
-	VMOVDQU     Y1, 416(BX)
-	MOVL        $0x00000340, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y1
-	VPOR        -320(DX)(SI*1), Y1, Y1
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL        $0x00000360, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y7
-	VPOR        -352(DX)(SI*1), Y7, Y7
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPCMPGTQ    Y7, Y1, Y8
-	VBLENDVPD   Y8, Y7, Y1, Y13
-	VBLENDVPD   Y8, Y1, Y7, Y1
-	VMOVDQU     Y15, 448(BX)
-	VMOVDQU     Y0, 256(BX)
-	VPCMPGTQ    Y13, Y14, Y0
-	VBLENDVPD   Y0, Y13, Y14, Y7
-	VBLENDVPD   Y0, Y14, Y13, Y0
-	VPCMPGTQ    Y1, Y5, Y8
-	VBLENDVPD   Y8, Y1, Y5, Y13
-	VBLENDVPD   Y8, Y5, Y1, Y1
-	VPCMPGTQ    Y0, Y13, Y5
-	VBLENDVPD   Y5, Y0, Y13, Y8
-	VBLENDVPD   Y5, Y13, Y0, Y0
-	MOVL        $0x00000380, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y5
-	VPOR        -384(DX)(SI*1), Y5, Y5
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL        $0x000003a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y13
-	VPOR        -416(DX)(SI*1), Y13, Y13
-	VPXOR       signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ    Y13, Y5, Y14
-	VBLENDVPD   Y14, Y13, Y5, Y15
-	VBLENDVPD   Y14, Y5, Y13, Y5
-	VMOVDQU     Y12, 512(BX)
-	VMOVDQU     Y4, 544(BX)
-	MOVL        $0x000003c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y4
-	VPOR        -448(DX)(SI*1), Y4, Y4
-	VPXOR       signBitsAVX2U64<>+0(SB), Y4, Y4
-	MOVL        $0x000003e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     (CX)(SI*1), Y12
-	VPOR        -480(DX)(SI*1), Y12, Y12
-	VPXOR       signBitsAVX2U64<>+0(SB), Y12, Y12
-	VPCMPGTQ    Y12, Y4, Y13
-	VBLENDVPD   Y13, Y12, Y4, Y14
-	VBLENDVPD   Y13, Y4, Y12, Y4
-	VMOVDQU     Y11, 576(BX)
-	VMOVDQU     Y6, 608(BX)
-	VPCMPGTQ    Y14, Y15, Y6
-	VBLENDVPD   Y6, Y14, Y15, Y11
-	VBLENDVPD   Y6, Y15, Y14, Y6
-	VPCMPGTQ    Y4, Y5, Y12
-	VBLENDVPD   Y12, Y4, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y4, Y4
-	VPCMPGTQ    Y6, Y13, Y5
-	VBLENDVPD   Y5, Y6, Y13, Y12
-	VBLENDVPD   Y5, Y13, Y6, Y5
-	VPCMPGTQ    Y11, Y7, Y6
-	VBLENDVPD   Y6, Y11, Y7, Y13
-	VBLENDVPD   Y6, Y7, Y11, Y6
-	VPCMPGTQ    Y5, Y0, Y7
-	VBLENDVPD   Y7, Y5, Y0, Y11
-	VBLENDVPD   Y7, Y0, Y5, Y0
-	VPCMPGTQ    Y6, Y11, Y5
-	VBLENDVPD   Y5, Y6, Y11, Y7
-	VBLENDVPD   Y5, Y11, Y6, Y5
-	VPCMPGTQ    Y12, Y8, Y6
-	VBLENDVPD   Y6, Y12, Y8, Y11
-	VBLENDVPD   Y6, Y8, Y12, Y6
-	VPCMPGTQ    Y4, Y1, Y8
-	VBLENDVPD   Y8, Y4, Y1, Y12
-	VBLENDVPD   Y8, Y1, Y4, Y1
-	VPCMPGTQ    Y6, Y12, Y4
-	VBLENDVPD   Y4, Y6, Y12, Y8
-	VBLENDVPD   Y4, Y12, Y6, Y4
-	VPCMPGTQ    Y7, Y11, Y6
-	VBLENDVPD   Y6, Y7, Y11, Y12
-	VBLENDVPD   Y6, Y11, Y7, Y6
-	VPCMPGTQ    Y5, Y8, Y7
-	VBLENDVPD   Y7, Y5, Y8, Y11
-	VBLENDVPD   Y7, Y8, Y5, Y5
-	VPCMPGTQ    Y0, Y4, Y7
-	VBLENDVPD   Y7, Y0, Y4, Y8
-	VBLENDVPD   Y7, Y4, Y0, Y0
-	VMOVDQU     512(BX), Y4
-	VPCMPGTQ    Y13, Y4, Y7
-	VBLENDVPD   Y7, Y13, Y4, Y14
-	VBLENDVPD   Y7, Y4, Y13, Y4
-	VMOVDQU     Y9, 640(BX)
-	VPCMPGTQ    Y5, Y3, Y7
-	VBLENDVPD   Y7, Y5, Y3, Y9
-	VBLENDVPD   Y7, Y3, Y5, Y3
-	VPCMPGTQ    Y4, Y9, Y5
-	VBLENDVPD   Y5, Y4, Y9, Y7
-	VBLENDVPD   Y5, Y9, Y4, Y4
-	VMOVDQU     608(BX), Y5
-	VPCMPGTQ    Y6, Y5, Y9
-	VBLENDVPD   Y9, Y6, Y5, Y13
-	VBLENDVPD   Y9, Y5, Y6, Y5
-	VMOVDQU     Y10, 672(BX)
-	VPCMPGTQ    Y0, Y2, Y6
-	VBLENDVPD   Y6, Y0, Y2, Y9
-	VBLENDVPD   Y6, Y2, Y0, Y0
-	VPCMPGTQ    Y5, Y9, Y2
-	VBLENDVPD   Y2, Y5, Y9, Y6
-	VBLENDVPD   Y2, Y9, Y5, Y2
-	VPCMPGTQ    Y7, Y13, Y5
-	VBLENDVPD   Y5, Y7, Y13, Y9
-	VBLENDVPD   Y5, Y13, Y7, Y5
-	VPCMPGTQ    Y4, Y6, Y7
-	VBLENDVPD   Y7, Y4, Y6, Y10
-	VBLENDVPD   Y7, Y6, Y4, Y4
-	VPCMPGTQ    Y3, Y2, Y6
-	VBLENDVPD   Y6, Y3, Y2, Y7
-	VBLENDVPD   Y6, Y2, Y3, Y2
-	VMOVDQU     576(BX), Y3
-	VPCMPGTQ    Y12, Y3, Y6
-	VBLENDVPD   Y6, Y12, Y3, Y13
-	VBLENDVPD   Y6, Y3, Y12, Y3
-	VMOVDQU     Y1, 704(BX)
-	VMOVDQU     672(BX), Y1
-	VPCMPGTQ    Y8, Y1, Y6
-	VBLENDVPD   Y6, Y8, Y1, Y12
-	VBLENDVPD   Y6, Y1, Y8, Y1
-	VMOVDQU     Y11, 736(BX)
-	VPCMPGTQ    Y3, Y12, Y6
-	VBLENDVPD   Y6, Y3, Y12, Y8
-	VBLENDVPD   Y6, Y12, Y3, Y3
-	VMOVDQU     640(BX), Y6
-	VMOVDQU     736(BX), Y11
-	VPCMPGTQ    Y11, Y6, Y12
-	VBLENDVPD   Y12, Y11, Y6, Y15
-	VBLENDVPD   Y12, Y6, Y11, Y6
-	VMOVDQU     Y14, 512(BX)
-	VMOVDQU     Y0, 768(BX)
-	VMOVDQU     544(BX), Y0
-	VMOVDQU     704(BX), Y11
-	VPCMPGTQ    Y11, Y0, Y12
-	VBLENDVPD   Y12, Y11, Y0, Y14
-	VBLENDVPD   Y12, Y0, Y11, Y0
-	VMOVDQU     Y9, 608(BX)
-	VMOVDQU     Y5, 800(BX)
-	VPCMPGTQ    Y6, Y14, Y5
-	VBLENDVPD   Y5, Y6, Y14, Y9
-	VBLENDVPD   Y5, Y14, Y6, Y5
-	VPCMPGTQ    Y8, Y15, Y6
-	VBLENDVPD   Y6, Y8, Y15, Y11
-	VBLENDVPD   Y6, Y15, Y8, Y6
-	VPCMPGTQ    Y3, Y9, Y8
-	VBLENDVPD   Y8, Y3, Y9, Y12
-	VBLENDVPD   Y8, Y9, Y3, Y3
-	VPCMPGTQ    Y1, Y5, Y8
-	VBLENDVPD   Y8, Y1, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y1, Y1
-	VMOVDQU     608(BX), Y5
-	VPCMPGTQ    Y5, Y13, Y8
-	VBLENDVPD   Y8, Y5, Y13, Y14
-	VBLENDVPD   Y8, Y13, Y5, Y5
-	VMOVDQU     Y10, 832(BX)
-	VMOVDQU     800(BX), Y8
-	VPCMPGTQ    Y8, Y11, Y10
-	VBLENDVPD   Y10, Y8, Y11, Y13
-	VBLENDVPD   Y10, Y11, Y8, Y8
-	VMOVDQU     Y4, 864(BX)
-	VMOVDQU     832(BX), Y4
-	VPCMPGTQ    Y4, Y6, Y10
-	VBLENDVPD   Y10, Y4, Y6, Y11
-	VBLENDVPD   Y10, Y6, Y4, Y4
-	VMOVDQU     Y7, 896(BX)
-	VMOVDQU     864(BX), Y6
-	VPCMPGTQ    Y6, Y12, Y7
-	VBLENDVPD   Y7, Y6, Y12, Y10
-	VBLENDVPD   Y7, Y12, Y6, Y6
-	VMOVDQU     Y2, 928(BX)
-	VMOVDQU     896(BX), Y2
-	VPCMPGTQ    Y2, Y3, Y7
-	VBLENDVPD   Y7, Y2, Y3, Y12
-	VBLENDVPD   Y7, Y3, Y2, Y2
-	VMOVDQU     Y0, 704(BX)
-	VMOVDQU     928(BX), Y0
-	VPCMPGTQ    Y0, Y9, Y3
-	VBLENDVPD   Y3, Y0, Y9, Y7
-	VBLENDVPD   Y3, Y9, Y0, Y0
-	VMOVDQU     Y1, 960(BX)
-	VMOVDQU     960(BX), Y1
-	VMOVDQU     768(BX), Y3
-	VPCMPGTQ    Y3, Y1, Y9
-	VBLENDVPD   Y9, Y3, Y1, Y15
-	VBLENDVPD   Y9, Y1, Y3, Y1
-	VMOVDQU     Y14, 576(BX)
-	VMOVDQU     Y5, 608(BX)
-	VMOVDQU     (BX), Y3
-	VMOVDQU     512(BX), Y5
-	VPCMPGTQ    Y5, Y3, Y9
-	VBLENDVPD   Y9, Y5, Y3, Y14
-	VBLENDVPD   Y9, Y3, Y5, Y3
-	VMOVDQU     Y13, 640(BX)
-	VMOVDQU     Y8, 800(BX)
-	VMOVDQU     352(BX), Y5
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y9
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VMOVDQU     Y11, 672(BX)
-	VPCMPGTQ    Y3, Y9, Y6
-	VBLENDVPD   Y6, Y3, Y9, Y8
-	VBLENDVPD   Y6, Y9, Y3, Y3
-	VMOVDQU     288(BX), Y6
-	VMOVDQU     800(BX), Y9
-	VPCMPGTQ    Y9, Y6, Y11
-	VBLENDVPD   Y11, Y9, Y6, Y13
-	VBLENDVPD   Y11, Y6, Y9, Y6
-	VMOVDQU     Y4, 832(BX)
-	VMOVDQU     Y10, 544(BX)
-	VMOVDQU     416(BX), Y4
-	VPCMPGTQ    Y0, Y4, Y9
-	VBLENDVPD   Y9, Y0, Y4, Y10
-	VBLENDVPD   Y9, Y4, Y0, Y0
-	VMOVDQU     Y12, 992(BX)
-	VPCMPGTQ    Y6, Y10, Y4
-	VBLENDVPD   Y4, Y6, Y10, Y9
-	VBLENDVPD   Y4, Y10, Y6, Y4
-	VPCMPGTQ    Y8, Y13, Y6
-	VBLENDVPD   Y6, Y8, Y13, Y10
-	VBLENDVPD   Y6, Y13, Y8, Y6
-	VPCMPGTQ    Y3, Y9, Y8
-	VBLENDVPD   Y8, Y3, Y9, Y11
-	VBLENDVPD   Y8, Y9, Y3, Y3
-	VPCMPGTQ    Y5, Y4, Y8
-	VBLENDVPD   Y8, Y5, Y4, Y9
-	VBLENDVPD   Y8, Y4, Y5, Y4
-	VMOVDQU     96(BX), Y5
-	VMOVDQU     608(BX), Y8
-	VPCMPGTQ    Y8, Y5, Y12
-	VBLENDVPD   Y12, Y8, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y8, Y5
-	VMOVDQU     Y2, 896(BX)
-	VMOVDQU     Y7, 736(BX)
-	VMOVDQU     384(BX), Y2
-	VMOVDQU     896(BX), Y7
-	VPCMPGTQ    Y7, Y2, Y8
-	VBLENDVPD   Y8, Y7, Y2, Y12
-	VBLENDVPD   Y8, Y2, Y7, Y2
-	VMOVDQU     Y15, 960(BX)
-	VMOVDQU     Y1, 768(BX)
-	VPCMPGTQ    Y5, Y12, Y1
-	VBLENDVPD   Y1, Y5, Y12, Y7
-	VBLENDVPD   Y1, Y12, Y5, Y1
-	VMOVDQU     320(BX), Y5
-	VMOVDQU     832(BX), Y8
-	VPCMPGTQ    Y8, Y5, Y12
-	VBLENDVPD   Y12, Y8, Y5, Y15
-	VBLENDVPD   Y12, Y5, Y8, Y5
-	VMOVDQU     Y14, (BX)
-	VMOVDQU     Y0, 928(BX)
-	VMOVDQU     256(BX), Y0
-	VMOVDQU     768(BX), Y8
-	VPCMPGTQ    Y8, Y0, Y12
-	VBLENDVPD   Y12, Y8, Y0, Y14
-	VBLENDVPD   Y12, Y0, Y8, Y0
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     Y6, 352(BX)
-	VPCMPGTQ    Y5, Y14, Y6
-	VBLENDVPD   Y6, Y5, Y14, Y8
-	VBLENDVPD   Y6, Y14, Y5, Y5
-	VPCMPGTQ    Y7, Y15, Y6
-	VBLENDVPD   Y6, Y7, Y15, Y10
-	VBLENDVPD   Y6, Y15, Y7, Y6
-	VPCMPGTQ    Y1, Y8, Y7
-	VBLENDVPD   Y7, Y1, Y8, Y12
-	VBLENDVPD   Y7, Y8, Y1, Y1
-	VPCMPGTQ    Y2, Y5, Y7
-	VBLENDVPD   Y7, Y2, Y5, Y8
-	VBLENDVPD   Y7, Y5, Y2, Y2
-	VMOVDQU     288(BX), Y5
-	VPCMPGTQ    Y5, Y13, Y7
-	VBLENDVPD   Y7, Y5, Y13, Y14
-	VBLENDVPD   Y7, Y13, Y5, Y5
-	VMOVDQU     Y11, 416(BX)
-	VMOVDQU     352(BX), Y7
-	VPCMPGTQ    Y7, Y10, Y11
-	VBLENDVPD   Y11, Y7, Y10, Y13
-	VBLENDVPD   Y11, Y10, Y7, Y7
-	VMOVDQU     Y3, 512(BX)
-	VMOVDQU     416(BX), Y3
-	VPCMPGTQ    Y3, Y6, Y10
-	VBLENDVPD   Y10, Y3, Y6, Y11
-	VBLENDVPD   Y10, Y6, Y3, Y3
-	VMOVDQU     Y9, 800(BX)
-	VMOVDQU     512(BX), Y6
-	VPCMPGTQ    Y6, Y12, Y9
-	VBLENDVPD   Y9, Y6, Y12, Y10
-	VBLENDVPD   Y9, Y12, Y6, Y6
-	VMOVDQU     Y4, 864(BX)
-	VMOVDQU     800(BX), Y4
-	VPCMPGTQ    Y4, Y1, Y9
-	VBLENDVPD   Y9, Y4, Y1, Y12
-	VBLENDVPD   Y9, Y1, Y4, Y1
-	VMOVDQU     Y0, 768(BX)
-	VMOVDQU     864(BX), Y0
-	VPCMPGTQ    Y0, Y8, Y4
-	VBLENDVPD   Y4, Y0, Y8, Y9
-	VBLENDVPD   Y4, Y8, Y0, Y0
-	VMOVDQU     Y2, 896(BX)
-	VMOVDQU     896(BX), Y2
-	VMOVDQU     928(BX), Y4
-	VPCMPGTQ    Y4, Y2, Y8
-	VBLENDVPD   Y8, Y4, Y2, Y15
-	VBLENDVPD   Y8, Y2, Y4, Y2
-	VMOVDQU     Y14, 96(BX)
-	VMOVDQU     Y5, 288(BX)
-	VMOVDQU     64(BX), Y4
-	VMOVDQU     576(BX), Y5
-	VPCMPGTQ    Y5, Y4, Y8
-	VBLENDVPD   Y8, Y5, Y4, Y14
-	VBLENDVPD   Y8, Y4, Y5, Y4
-	VMOVDQU     Y13, 320(BX)
-	VMOVDQU     Y7, 352(BX)
-	VMOVDQU     480(BX), Y5
-	VMOVDQU     992(BX), Y7
-	VPCMPGTQ    Y7, Y5, Y8
-	VBLENDVPD   Y8, Y7, Y5, Y13
-	VBLENDVPD   Y8, Y5, Y7, Y5
-	VMOVDQU     Y11, 384(BX)
-	VMOVDQU     Y3, 416(BX)
-	VPCMPGTQ    Y4, Y13, Y3
-	VBLENDVPD   Y3, Y4, Y13, Y7
-	VBLENDVPD   Y3, Y13, Y4, Y3
-	VMOVDQU     160(BX), Y4
-	VMOVDQU     672(BX), Y8
-	VPCMPGTQ    Y8, Y4, Y11
-	VBLENDVPD   Y11, Y8, Y4, Y13
-	VBLENDVPD   Y11, Y4, Y8, Y4
-	VMOVDQU     Y10, 256(BX)
-	VMOVDQU     Y6, 512(BX)
-	VMOVDQU     448(BX), Y6
-	VMOVDQU     960(BX), Y8
-	VPCMPGTQ    Y8, Y6, Y10
-	VBLENDVPD   Y10, Y8, Y6, Y11
-	VBLENDVPD   Y10, Y6, Y8, Y6
-	VMOVDQU     Y12, 608(BX)
-	VMOVDQU     Y1, 800(BX)
-	VPCMPGTQ    Y4, Y11, Y1
-	VBLENDVPD   Y1, Y4, Y11, Y8
-	VBLENDVPD   Y1, Y11, Y4, Y1
-	VPCMPGTQ    Y7, Y13, Y4
-	VBLENDVPD   Y4, Y7, Y13, Y10
-	VBLENDVPD   Y4, Y13, Y7, Y4
-	VPCMPGTQ    Y3, Y8, Y7
-	VBLENDVPD   Y7, Y3, Y8, Y11
-	VBLENDVPD   Y7, Y8, Y3, Y3
-	VPCMPGTQ    Y5, Y1, Y7
-	VBLENDVPD   Y7, Y5, Y1, Y8
-	VBLENDVPD   Y7, Y1, Y5, Y1
-	VMOVDQU     128(BX), Y5
-	VMOVDQU     640(BX), Y7
-	VPCMPGTQ    Y7, Y5, Y12
-	VBLENDVPD   Y12, Y7, Y5, Y13
-	VBLENDVPD   Y12, Y5, Y7, Y5
-	VMOVDQU     Y9, 832(BX)
-	VMOVDQU     Y0, 864(BX)
-	VMOVDQU     224(BX), Y0
-	VMOVDQU     736(BX), Y7
-	VPCMPGTQ    Y7, Y0, Y9
-	VBLENDVPD   Y9, Y7, Y0, Y12
-	VBLENDVPD   Y9, Y0, Y7, Y0
-	VMOVDQU     Y15, 896(BX)
-	VMOVDQU     Y2, 928(BX)
-	VPCMPGTQ    Y5, Y12, Y2
-	VBLENDVPD   Y2, Y5, Y12, Y7
-	VBLENDVPD   Y2, Y12, Y5, Y2
-	VMOVDQU     32(BX), Y5
-	VMOVDQU     544(BX), Y9
-	VPCMPGTQ    Y9, Y5, Y12
-	VBLENDVPD   Y12, Y9, Y5, Y15
-	VBLENDVPD   Y12, Y5, Y9, Y5
-	VMOVDQU     Y14, 64(BX)
-	VMOVDQU     Y6, 960(BX)
-	VMOVDQU     192(BX), Y6
-	VMOVDQU     704(BX), Y9
-	VPCMPGTQ    Y9, Y6, Y12
-	VBLENDVPD   Y12, Y9, Y6, Y14
-	VBLENDVPD   Y12, Y6, Y9, Y6
-	VMOVDQU     Y10, 160(BX)
-	VMOVDQU     Y4, 480(BX)
-	VPCMPGTQ    Y5, Y14, Y4
-	VBLENDVPD   Y4, Y5, Y14, Y9
-	VBLENDVPD   Y4, Y14, Y5, Y4
-	VPCMPGTQ    Y7, Y15, Y5
-	VBLENDVPD   Y5, Y7, Y15, Y10
-	VBLENDVPD   Y5, Y15, Y7, Y5
-	VPCMPGTQ    Y2, Y9, Y7
-	VBLENDVPD   Y7, Y2, Y9, Y12
-	VBLENDVPD   Y7, Y9, Y2, Y2
-	VPCMPGTQ    Y0, Y4, Y7
-	VBLENDVPD   Y7, Y0, Y4, Y9
-	VBLENDVPD   Y7, Y4, Y0, Y0
-	VMOVDQU     160(BX), Y4
-	VPCMPGTQ    Y4, Y13, Y7
-	VBLENDVPD   Y7, Y4, Y13, Y14
-	VBLENDVPD   Y7, Y13, Y4, Y4
-	VMOVDQU     Y11, 448(BX)
-	VMOVDQU     480(BX), Y7
-	VPCMPGTQ    Y7, Y10, Y11
-	VBLENDVPD   Y11, Y7, Y10, Y13
-	VBLENDVPD   Y11, Y10, Y7, Y7
-	VMOVDQU     Y3, 576(BX)
-	VMOVDQU     448(BX), Y3
-	VPCMPGTQ    Y3, Y5, Y10
-	VBLENDVPD   Y10, Y3, Y5, Y11
-	VBLENDVPD   Y10, Y5, Y3, Y3
-	VMOVDQU     Y8, 672(BX)
-	VMOVDQU     576(BX), Y5
-	VPCMPGTQ    Y5, Y12, Y8
-	VBLENDVPD   Y8, Y5, Y12, Y10
-	VBLENDVPD   Y8, Y12, Y5, Y5
-	VMOVDQU     Y1, 992(BX)
-	VMOVDQU     672(BX), Y1
-	VPCMPGTQ    Y1, Y2, Y8
-	VBLENDVPD   Y8, Y1, Y2, Y12
-	VBLENDVPD   Y8, Y2, Y1, Y1
-	VMOVDQU     Y6, 704(BX)
-	VMOVDQU     992(BX), Y2
-	VPCMPGTQ    Y2, Y9, Y6
-	VBLENDVPD   Y6, Y2, Y9, Y8
-	VBLENDVPD   Y6, Y9, Y2, Y2
-	VMOVDQU     Y0, 736(BX)
-	VMOVDQU     736(BX), Y0
-	VMOVDQU     960(BX), Y6
-	VPCMPGTQ    Y6, Y0, Y9
-	VBLENDVPD   Y9, Y6, Y0, Y15
-	VBLENDVPD   Y9, Y0, Y6, Y0
-	VMOVDQU     Y14, 128(BX)
-	VMOVDQU     Y4, 160(BX)
-	VMOVDQU     64(BX), Y4
-	VMOVDQU     96(BX), Y6
-	VPCMPGTQ    Y6, Y4, Y9
-	VBLENDVPD   Y9, Y6, Y4, Y14
-	VBLENDVPD   Y9, Y4, Y6, Y4
-	VMOVDQU     Y13, 32(BX)
-	VMOVDQU     Y7, 480(BX)
-	VMOVDQU     128(BX), Y6
-	VMOVDQU     288(BX), Y7
-	VPCMPGTQ    Y7, Y6, Y9
-	VBLENDVPD   Y9, Y7, Y6, Y13
-	VBLENDVPD   Y9, Y6, Y7, Y6
-	VMOVDQU     Y11, 224(BX)
-	VMOVDQU     Y3, 448(BX)
-	VMOVDQU     160(BX), Y3
-	VMOVDQU     320(BX), Y7
-	VPCMPGTQ    Y7, Y3, Y9
-	VBLENDVPD   Y9, Y7, Y3, Y11
-	VBLENDVPD   Y9, Y3, Y7, Y3
-	VMOVDQU     Y10, 192(BX)
-	VMOVDQU     Y5, 576(BX)
-	VMOVDQU     32(BX), Y5
-	VMOVDQU     352(BX), Y7
-	VPCMPGTQ    Y7, Y5, Y9
-	VBLENDVPD   Y9, Y7, Y5, Y10
-	VBLENDVPD   Y9, Y5, Y7, Y5
-	VMOVDQU     Y12, 640(BX)
-	VMOVDQU     Y1, 672(BX)
-	VMOVDQU     480(BX), Y1
-	VMOVDQU     384(BX), Y7
-	VPCMPGTQ    Y7, Y1, Y9
-	VBLENDVPD   Y9, Y7, Y1, Y12
-	VBLENDVPD   Y9, Y1, Y7, Y1
-	VMOVDQU     Y8, 544(BX)
-	VMOVDQU     Y2, 992(BX)
-	VMOVDQU     224(BX), Y2
-	VMOVDQU     416(BX), Y7
-	VPCMPGTQ    Y7, Y2, Y8
-	VBLENDVPD   Y8, Y7, Y2, Y9
-	VBLENDVPD   Y8, Y2, Y7, Y2
-	VMOVDQU     Y15, 736(BX)
-	VMOVDQU     Y0, 960(BX)
-	VMOVDQU     448(BX), Y0
-	VMOVDQU     256(BX), Y7
-	VPCMPGTQ    Y7, Y0, Y8
-	VBLENDVPD   Y8, Y7, Y0, Y15
-	VBLENDVPD   Y8, Y0, Y7, Y0
-	VMOVDQU     Y14, 64(BX)
-	VMOVDQU     Y4, 96(BX)
-	VMOVDQU     192(BX), Y4
-	VMOVDQU     512(BX), Y7
-	VPCMPGTQ    Y7, Y4, Y8
-	VBLENDVPD   Y8, Y7, Y4, Y14
-	VBLENDVPD   Y8, Y4, Y7, Y4
-	VMOVDQU     Y13, 128(BX)
-	VMOVDQU     Y6, 288(BX)
-	VMOVDQU     576(BX), Y6
-	VMOVDQU     608(BX), Y7
-	VPCMPGTQ    Y7, Y6, Y8
-	VBLENDVPD   Y8, Y7, Y6, Y13
-	VBLENDVPD   Y8, Y6, Y7, Y6
-	VMOVDQU     Y11, 160(BX)
-	VMOVDQU     Y3, 320(BX)
-	VMOVDQU     640(BX), Y3
-	VMOVDQU     800(BX), Y7
-	VPCMPGTQ    Y7, Y3, Y8
-	VBLENDVPD   Y8, Y7, Y3, Y11
-	VBLENDVPD   Y8, Y3, Y7, Y3
-	VMOVDQU     Y10, 32(BX)
-	VMOVDQU     Y5, 352(BX)
-	VMOVDQU     672(BX), Y5
-	VMOVDQU     832(BX), Y7
-	VPCMPGTQ    Y7, Y5, Y8
-	VBLENDVPD   Y8, Y7, Y5, Y10
-	VBLENDVPD   Y8, Y5, Y7, Y5
-	VMOVDQU     Y12, 480(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     544(BX), Y1
-	VMOVDQU     864(BX), Y7
-	VPCMPGTQ    Y7, Y1, Y8
-	VBLENDVPD   Y8, Y7, Y1, Y12
-	VBLENDVPD   Y8, Y1, Y7, Y1
-	VMOVDQU     Y9, 224(BX)
-	VMOVDQU     Y2, 416(BX)
-	VMOVDQU     992(BX), Y2
-	VMOVDQU     896(BX), Y7
-	VPCMPGTQ    Y7, Y2, Y8
-	VBLENDVPD   Y8, Y7, Y2, Y9
-	VBLENDVPD   Y8, Y2, Y7, Y2
-	VMOVDQU     Y15, 448(BX)
-	VMOVDQU     Y0, 256(BX)
-	VMOVDQU     736(BX), Y0
-	VMOVDQU     928(BX), Y7
-	VPCMPGTQ    Y7, Y0, Y8
-	VBLENDVPD   Y8, Y7, Y0, Y15
-	VBLENDVPD   Y8, Y0, Y7, Y0
-	VMOVDQU     Y14, 192(BX)
-	VMOVDQU     Y4, 512(BX)
-	VMOVDQU     960(BX), Y4
-	VMOVDQU     768(BX), Y7
-	VPCMPGTQ    Y7, Y4, Y8
-	VBLENDVPD   Y8, Y7, Y4, Y14
-	VBLENDVPD   Y8, Y4, Y7, Y4
-	VMOVDQU     Y13, 576(BX)
-	VMOVDQU     Y6, 608(BX)
-	VMOVDQU     (BX), Y6
-	VMOVDQU     64(BX), Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VMOVDQU     Y11, 640(BX)
-	VMOVDQU     Y3, 800(BX)
-	VMOVDQU     96(BX), Y3
-	VMOVDQU     128(BX), Y7
-	VPUNPCKLQDQ Y7, Y3, Y11
-	VPUNPCKHQDQ Y7, Y3, Y3
-	VMOVDQU     Y10, 672(BX)
-	VMOVDQU     Y5, 832(BX)
-	VMOVDQU     288(BX), Y5
-	VMOVDQU     160(BX), Y7
-	VPUNPCKLQDQ Y7, Y5, Y10
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VMOVDQU     Y12, 544(BX)
-	VMOVDQU     Y1, 864(BX)
-	VMOVDQU     320(BX), Y1
-	VMOVDQU     32(BX), Y7
-	VPUNPCKLQDQ Y7, Y1, Y12
-	VPUNPCKHQDQ Y7, Y1, Y1
-	VMOVDQU     Y9, 992(BX)
-	VMOVDQU     Y2, 896(BX)
-	VMOVDQU     352(BX), Y2
-	VMOVDQU     480(BX), Y7
-	VPUNPCKLQDQ Y7, Y2, Y9
-	VPUNPCKHQDQ Y7, Y2, Y2
-	VMOVDQU     Y15, 736(BX)
-	VMOVDQU     Y0, 928(BX)
-	VMOVDQU     384(BX), Y0
-	VMOVDQU     224(BX), Y7
-	VPUNPCKLQDQ Y7, Y0, Y13
-	VPUNPCKHQDQ Y7, Y0, Y0
-	VMOVDQU     Y14, 960(BX)
-	VMOVDQU     Y4, 768(BX)
-	VMOVDQU     416(BX), Y4
-	VMOVDQU     448(BX), Y7
-	VPUNPCKLQDQ Y7, Y4, Y14
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VMOVDQU     Y8, (BX)
-	VMOVDQU     Y6, 64(BX)
-	VMOVDQU     256(BX), Y6
-	VMOVDQU     192(BX), Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VMOVDQU     Y11, 96(BX)
-	VMOVDQU     Y3, 128(BX)
-	VMOVDQU     512(BX), Y3
-	VMOVDQU     576(BX), Y7
-	VPUNPCKLQDQ Y7, Y3, Y11
-	VPUNPCKHQDQ Y7, Y3, Y3
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     Y5, 160(BX)
-	VMOVDQU     608(BX), Y5
-	VMOVDQU     640(BX), Y7
-	VPUNPCKLQDQ Y7, Y5, Y10
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VMOVDQU     Y12, 320(BX)
-	VMOVDQU     Y1, 32(BX)
-	VMOVDQU     800(BX), Y1
-	VMOVDQU     672(BX), Y7
-	VPUNPCKLQDQ Y7, Y1, Y12
-	VPUNPCKHQDQ Y7, Y1, Y1
-	VMOVDQU     Y9, 352(BX)
-	VMOVDQU     Y2, 480(BX)
-	VMOVDQU     832(BX), Y2
-	VMOVDQU     544(BX), Y7
-	VPUNPCKLQDQ Y7, Y2, Y9
-	VPUNPCKHQDQ Y7, Y2, Y2
-	VMOVDQU     Y13, 384(BX)
-	VMOVDQU     Y0, 224(BX)
-	VMOVDQU     864(BX), Y0
-	VMOVDQU     992(BX), Y7
-	VPUNPCKLQDQ Y7, Y0, Y13
-	VPUNPCKHQDQ Y7, Y0, Y0
-	VMOVDQU     Y14, 416(BX)
-	VMOVDQU     Y4, 448(BX)
-	VMOVDQU     896(BX), Y4
-	VMOVDQU     736(BX), Y7
-	VPUNPCKLQDQ Y7, Y4, Y14
-	VPUNPCKHQDQ Y7, Y4, Y4
-	VMOVDQU     Y8, 256(BX)
-	VMOVDQU     Y6, 192(BX)
-	VMOVDQU     928(BX), Y6
-	VMOVDQU     960(BX), Y7
-	VPUNPCKLQDQ Y7, Y6, Y8
-	VPUNPCKHQDQ Y7, Y6, Y6
-	VMOVDQU     Y11, 512(BX)
-	VMOVDQU     Y3, 576(BX)
-	VMOVDQU     768(BX), Y3
-	VMOVDQU     704(BX), Y7
-	VPUNPCKLQDQ Y7, Y3, Y11
-	VPUNPCKHQDQ Y7, Y3, Y3
-	VMOVDQU     Y10, 608(BX)
-	VMOVDQU     Y5, 640(BX)
-	VMOVDQU     (BX), Y5
-	VPSHUFD     $0x4e, Y3, Y3
-	VPCMPGTQ    Y3, Y5, Y7
-	VBLENDVPD   Y7, Y3, Y5, Y10
-	VBLENDVPD   Y7, Y5, Y3, Y3
-	VMOVDQU     Y12, 800(BX)
-	VMOVDQU     352(BX), Y5
-	VPSHUFD     $0x4e, Y2, Y2
-	VPCMPGTQ    Y2, Y5, Y7
-	VBLENDVPD   Y7, Y2, Y5, Y12
-	VBLENDVPD   Y7, Y5, Y2, Y2
-	VMOVDQU     Y1, 672(BX)
-	VMOVDQU     512(BX), Y1
-	VMOVDQU     192(BX), Y5
-	VPSHUFD     $0x4e, Y5, Y5
-	VPCMPGTQ    Y5, Y1, Y7
-	VBLENDVPD   Y7, Y5, Y1, Y15
-	VBLENDVPD   Y7, Y1, Y5, Y1
-	VMOVDQU     Y9, 832(BX)
-	VMOVDQU     Y13, 864(BX)
-	VMOVDQU     864(BX), Y5
-	VMOVDQU     32(BX), Y7
-	VPSHUFD     $0x4e, Y7, Y7
-	VPCMPGTQ    Y7, Y5, Y9
-	VBLENDVPD   Y9, Y7, Y5, Y13
-	VBLENDVPD   Y9, Y5, Y7, Y5
-	VMOVDQU     Y0, 992(BX)
-	VMOVDQU     Y14, 896(BX)
-	VPCMPGTQ    Y15, Y10, Y0
-	VBLENDVPD   Y0, Y15, Y10, Y7
-	VBLENDVPD   Y0, Y10, Y15, Y0
-	VPCMPGTQ    Y1, Y3, Y9
-	VBLENDVPD   Y9, Y1, Y3, Y10
-	VBLENDVPD   Y9, Y3, Y1, Y1
-	VPCMPGTQ    Y13, Y12, Y3
-	VBLENDVPD   Y3, Y13, Y12, Y9
-	VBLENDVPD   Y3, Y12, Y13, Y3
-	VPCMPGTQ    Y5, Y2, Y12
-	VBLENDVPD   Y12, Y5, Y2, Y13
-	VBLENDVPD   Y12, Y2, Y5, Y2
-	VPCMPGTQ    Y9, Y7, Y5
-	VBLENDVPD   Y5, Y9, Y7, Y12
-	VBLENDVPD   Y5, Y7, Y9, Y5
-	VPCMPGTQ    Y13, Y10, Y7
-	VBLENDVPD   Y7, Y13, Y10, Y9
-	VBLENDVPD   Y7, Y10, Y13, Y7
-	VPCMPGTQ    Y3, Y0, Y10
-	VBLENDVPD   Y10, Y3, Y0, Y13
-	VBLENDVPD   Y10, Y0, Y3, Y0
-	VPCMPGTQ    Y2, Y1, Y3
-	VBLENDVPD   Y3, Y2, Y1, Y10
-	VBLENDVPD   Y3, Y1, Y2, Y1
-	VMOVDQU     96(BX), Y2
-	VPSHUFD     $0x4e, Y6, Y3
-	VPCMPGTQ    Y3, Y2, Y6
-	VBLENDVPD   Y6, Y3, Y2, Y14
-	VBLENDVPD   Y6, Y2, Y3, Y2
-	VMOVDQU     Y4, 736(BX)
-	VMOVDQU     384(BX), Y3
-	VMOVDQU     672(BX), Y4
-	VPSHUFD     $0x4e, Y4, Y4
-	VPCMPGTQ    Y4, Y3, Y6
-	VBLENDVPD   Y6, Y4, Y3, Y15
-	VBLENDVPD   Y6, Y3, Y4, Y3
-	VMOVDQU     Y8, 928(BX)
-	VMOVDQU     Y11, 768(BX)
-	VMOVDQU     608(BX), Y4
-	VMOVDQU     448(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y4, Y8
-	VBLENDVPD   Y8, Y6, Y4, Y11
-	VBLENDVPD   Y8, Y4, Y6, Y4
-	VMOVDQU     Y12, (BX)
-	VMOVDQU     Y5, 352(BX)
-	VMOVDQU     896(BX), Y5
-	VMOVDQU     160(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y8
-	VBLENDVPD   Y8, Y6, Y5, Y12
-	VBLENDVPD   Y8, Y5, Y6, Y5
-	VMOVDQU     Y9, 704(BX)
-	VMOVDQU     Y7, 544(BX)
-	VPCMPGTQ    Y11, Y14, Y6
-	VBLENDVPD   Y6, Y11, Y14, Y7
-	VBLENDVPD   Y6, Y14, Y11, Y6
-	VPCMPGTQ    Y4, Y2, Y8
-	VBLENDVPD   Y8, Y4, Y2, Y9
-	VBLENDVPD   Y8, Y2, Y4, Y2
-	VPCMPGTQ    Y12, Y15, Y4
-	VBLENDVPD   Y4, Y12, Y15, Y8
-	VBLENDVPD   Y4, Y15, Y12, Y4
-	VPCMPGTQ    Y5, Y3, Y11
-	VBLENDVPD   Y11, Y5, Y3, Y12
-	VBLENDVPD   Y11, Y3, Y5, Y3
-	VPCMPGTQ    Y8, Y7, Y5
-	VBLENDVPD   Y5, Y8, Y7, Y11
-	VBLENDVPD   Y5, Y7, Y8, Y5
-	VPCMPGTQ    Y12, Y9, Y7
-	VBLENDVPD   Y7, Y12, Y9, Y8
-	VBLENDVPD   Y7, Y9, Y12, Y7
-	VPCMPGTQ    Y4, Y6, Y9
-	VBLENDVPD   Y9, Y4, Y6, Y12
-	VBLENDVPD   Y9, Y6, Y4, Y4
-	VPCMPGTQ    Y3, Y2, Y6
-	VBLENDVPD   Y6, Y3, Y2, Y9
-	VBLENDVPD   Y6, Y2, Y3, Y2
-	VMOVDQU     288(BX), Y3
-	VMOVDQU     736(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y3, Y14
-	VBLENDVPD   Y14, Y6, Y3, Y15
-	VBLENDVPD   Y14, Y3, Y6, Y3
-	VMOVDQU     Y13, 512(BX)
-	VMOVDQU     Y0, 864(BX)
-	VMOVDQU     416(BX), Y0
-	VMOVDQU     640(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y0, Y13
-	VBLENDVPD   Y13, Y6, Y0, Y14
-	VBLENDVPD   Y13, Y0, Y6, Y0
-	VMOVDQU     Y10, 192(BX)
-	VMOVDQU     Y1, 32(BX)
-	VMOVDQU     800(BX), Y1
-	VMOVDQU     224(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y1, Y10
-	VBLENDVPD   Y10, Y6, Y1, Y13
-	VBLENDVPD   Y10, Y1, Y6, Y1
-	VMOVDQU     Y11, 96(BX)
-	VMOVDQU     Y5, 384(BX)
-	VMOVDQU     928(BX), Y5
-	VMOVDQU     128(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y10
-	VBLENDVPD   Y10, Y6, Y5, Y11
-	VBLENDVPD   Y10, Y5, Y6, Y5
-	VMOVDQU     Y8, 960(BX)
-	VMOVDQU     Y7, 672(BX)
-	VPCMPGTQ    Y13, Y15, Y6
-	VBLENDVPD   Y6, Y13, Y15, Y7
-	VBLENDVPD   Y6, Y15, Y13, Y6
-	VPCMPGTQ    Y1, Y3, Y8
-	VBLENDVPD   Y8, Y1, Y3, Y10
-	VBLENDVPD   Y8, Y3, Y1, Y1
-	VPCMPGTQ    Y11, Y14, Y3
-	VBLENDVPD   Y3, Y11, Y14, Y8
-	VBLENDVPD   Y3, Y14, Y11, Y3
-	VPCMPGTQ    Y5, Y0, Y11
-	VBLENDVPD   Y11, Y5, Y0, Y13
-	VBLENDVPD   Y11, Y0, Y5, Y0
-	VPCMPGTQ    Y8, Y7, Y5
-	VBLENDVPD   Y5, Y8, Y7, Y11
-	VBLENDVPD   Y5, Y7, Y8, Y5
-	VPCMPGTQ    Y13, Y10, Y7
-	VBLENDVPD   Y7, Y13, Y10, Y8
-	VBLENDVPD   Y7, Y10, Y13, Y7
-	VPCMPGTQ    Y3, Y6, Y10
-	VBLENDVPD   Y10, Y3, Y6, Y13
-	VBLENDVPD   Y10, Y6, Y3, Y3
-	VPCMPGTQ    Y0, Y1, Y6
-	VBLENDVPD   Y6, Y0, Y1, Y10
-	VBLENDVPD   Y6, Y1, Y0, Y0
-	VMOVDQU     320(BX), Y1
-	VMOVDQU     992(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y1, Y14
-	VBLENDVPD   Y14, Y6, Y1, Y15
-	VBLENDVPD   Y14, Y1, Y6, Y1
-	VMOVDQU     Y12, 608(BX)
-	VMOVDQU     Y4, 896(BX)
-	VMOVDQU     256(BX), Y4
-	VMOVDQU     576(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y4, Y12
-	VBLENDVPD   Y12, Y6, Y4, Y14
-	VBLENDVPD   Y12, Y4, Y6, Y4
-	VMOVDQU     Y9, 448(BX)
-	VMOVDQU     Y2, 160(BX)
-	VMOVDQU     832(BX), Y2
-	VMOVDQU     480(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y2, Y9
-	VBLENDVPD   Y9, Y6, Y2, Y12
-	VBLENDVPD   Y9, Y2, Y6, Y2
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     Y5, 416(BX)
-	VMOVDQU     768(BX), Y5
-	VMOVDQU     64(BX), Y6
-	VPSHUFD     $0x4e, Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y9
-	VBLENDVPD   Y9, Y6, Y5, Y11
-	VBLENDVPD   Y9, Y5, Y6, Y5
-	VMOVDQU     Y8, 736(BX)
-	VMOVDQU     Y7, 640(BX)
-	VPCMPGTQ    Y12, Y15, Y6
-	VBLENDVPD   Y6, Y12, Y15, Y7
-	VBLENDVPD   Y6, Y15, Y12, Y6
-	VPCMPGTQ    Y2, Y1, Y8
-	VBLENDVPD   Y8, Y2, Y1, Y9
-	VBLENDVPD   Y8, Y1, Y2, Y1
-	VPCMPGTQ    Y11, Y14, Y2
-	VBLENDVPD   Y2, Y11, Y14, Y8
-	VBLENDVPD   Y2, Y14, Y11, Y2
-	VPCMPGTQ    Y5, Y4, Y11
-	VBLENDVPD   Y11, Y5, Y4, Y12
-	VBLENDVPD   Y11, Y4, Y5, Y4
-	VPCMPGTQ    Y8, Y7, Y5
-	VBLENDVPD   Y5, Y8, Y7, Y11
-	VBLENDVPD   Y5, Y7, Y8, Y5
-	VPCMPGTQ    Y12, Y9, Y7
-	VBLENDVPD   Y7, Y12, Y9, Y8
-	VBLENDVPD   Y7, Y9, Y12, Y7
-	VPCMPGTQ    Y2, Y6, Y9
-	VBLENDVPD   Y9, Y2, Y6, Y12
-	VBLENDVPD   Y9, Y6, Y2, Y2
-	VPCMPGTQ    Y4, Y1, Y6
-	VBLENDVPD   Y6, Y4, Y1, Y9
-	VBLENDVPD   Y6, Y1, Y4, Y1
-	VMOVDQU     (BX), Y4
-	VMOVDQU     288(BX), Y6
-	VPCMPGTQ    Y6, Y4, Y14
-	VBLENDVPD   Y14, Y6, Y4, Y15
-	VBLENDVPD   Y14, Y4, Y6, Y4
-	VMOVDQU     Y13, 800(BX)
-	VMOVDQU     Y3, 928(BX)
-	VMOVDQU     96(BX), Y3
-	VPCMPGTQ    Y11, Y3, Y6
-	VBLENDVPD   Y6, Y11, Y3, Y13
-	VBLENDVPD   Y6, Y3, Y11, Y3
-	VMOVDQU     Y10, 224(BX)
-	VPCMPGTQ    Y13, Y15, Y6
-	VBLENDVPD   Y6, Y13, Y15, Y10
-	VBLENDVPD   Y6, Y15, Y13, Y6
-	VPCMPGTQ    Y3, Y4, Y11
-	VBLENDVPD   Y11, Y3, Y4, Y13
-	VBLENDVPD   Y11, Y4, Y3, Y3
-	VPUNPCKLQDQ Y6, Y10, Y4
-	VPUNPCKHQDQ Y6, Y10, Y6
-	VPUNPCKLQDQ Y3, Y13, Y10
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPCMPGTQ    Y6, Y4, Y11
-	VBLENDVPD   Y11, Y6, Y4, Y13
-	VBLENDVPD   Y11, Y4, Y6, Y4
-	VPCMPGTQ    Y3, Y10, Y6
-	VBLENDVPD   Y6, Y3, Y10, Y11
-	VBLENDVPD   Y6, Y10, Y3, Y3
-	VPERM2I128  $0x20, Y4, Y13, Y6
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VPERM2I128  $0x20, Y3, Y11, Y10
-	VPERM2I128  $0x31, Y3, Y11, Y3
-	VMOVDQU     704(BX), Y11
-	VMOVDQU     736(BX), Y13
-	VPCMPGTQ    Y13, Y11, Y14
-	VBLENDVPD   Y14, Y13, Y11, Y15
-	VBLENDVPD   Y14, Y11, Y13, Y11
-	VMOVDQU     Y0, 128(BX)
-	VMOVDQU     Y5, 256(BX)
-	VMOVDQU     960(BX), Y0
-	VPCMPGTQ    Y8, Y0, Y5
-	VBLENDVPD   Y5, Y8, Y0, Y13
-	VBLENDVPD   Y5, Y0, Y8, Y0
-	VMOVDQU     Y7, 576(BX)
-	VPCMPGTQ    Y13, Y15, Y5
-	VBLENDVPD   Y5, Y13, Y15, Y7
-	VBLENDVPD   Y5, Y15, Y13, Y5
-	VPCMPGTQ    Y0, Y11, Y8
-	VBLENDVPD   Y8, Y0, Y11, Y13
-	VBLENDVPD   Y8, Y11, Y0, Y0
-	VPUNPCKLQDQ Y5, Y7, Y8
-	VPUNPCKHQDQ Y5, Y7, Y5
-	VPUNPCKLQDQ Y0, Y13, Y7
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VPCMPGTQ    Y5, Y8, Y11
-	VBLENDVPD   Y11, Y5, Y8, Y13
-	VBLENDVPD   Y11, Y8, Y5, Y5
-	VPCMPGTQ    Y0, Y7, Y8
-	VBLENDVPD   Y8, Y0, Y7, Y11
-	VBLENDVPD   Y8, Y7, Y0, Y0
-	VPERM2I128  $0x20, Y5, Y13, Y7
-	VPERM2I128  $0x31, Y5, Y13, Y5
-	VPERM2I128  $0x20, Y0, Y11, Y8
-	VPERM2I128  $0x31, Y0, Y11, Y0
-	VMOVDQU     352(BX), Y11
-	VMOVDQU     416(BX), Y13
-	VPCMPGTQ    Y13, Y11, Y14
-	VBLENDVPD   Y14, Y13, Y11, Y15
-	VBLENDVPD   Y14, Y11, Y13, Y11
-	VMOVDQU     Y12, 832(BX)
-	VMOVDQU     Y2, 768(BX)
-	VMOVDQU     384(BX), Y2
-	VMOVDQU     256(BX), Y12
-	VPCMPGTQ    Y12, Y2, Y13
-	VBLENDVPD   Y13, Y12, Y2, Y14
-	VBLENDVPD   Y13, Y2, Y12, Y2
-	VMOVDQU     Y9, 480(BX)
-	VMOVDQU     Y1, 64(BX)
-	VPCMPGTQ    Y14, Y15, Y1
-	VBLENDVPD   Y1, Y14, Y15, Y9
-	VBLENDVPD   Y1, Y15, Y14, Y1
-	VPCMPGTQ    Y2, Y11, Y12
-	VBLENDVPD   Y12, Y2, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y2, Y2
-	VPUNPCKLQDQ Y1, Y9, Y11
-	VPUNPCKHQDQ Y1, Y9, Y1
-	VPUNPCKLQDQ Y2, Y13, Y9
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VPCMPGTQ    Y1, Y11, Y12
-	VBLENDVPD   Y12, Y1, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y1, Y1
-	VPCMPGTQ    Y2, Y9, Y11
-	VBLENDVPD   Y11, Y2, Y9, Y12
-	VBLENDVPD   Y11, Y9, Y2, Y2
-	VPERM2I128  $0x20, Y1, Y13, Y9
-	VPERM2I128  $0x31, Y1, Y13, Y1
-	VPERM2I128  $0x20, Y2, Y12, Y11
-	VPERM2I128  $0x31, Y2, Y12, Y2
-	VMOVDQU     544(BX), Y12
-	VMOVDQU     640(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y6, (BX)
-	VMOVDQU     Y4, 96(BX)
-	VMOVDQU     672(BX), Y4
-	VMOVDQU     576(BX), Y6
-	VPCMPGTQ    Y6, Y4, Y13
-	VBLENDVPD   Y13, Y6, Y4, Y14
-	VBLENDVPD   Y13, Y4, Y6, Y4
-	VMOVDQU     Y10, 288(BX)
-	VMOVDQU     Y3, 320(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y6
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y4, Y12, Y10
-	VBLENDVPD   Y10, Y4, Y12, Y13
-	VBLENDVPD   Y10, Y12, Y4, Y4
-	VPUNPCKLQDQ Y3, Y6, Y10
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VPUNPCKLQDQ Y4, Y13, Y6
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPCMPGTQ    Y3, Y10, Y12
-	VBLENDVPD   Y12, Y3, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y3, Y3
-	VPCMPGTQ    Y4, Y6, Y10
-	VBLENDVPD   Y10, Y4, Y6, Y12
-	VBLENDVPD   Y10, Y6, Y4, Y4
-	VPERM2I128  $0x20, Y3, Y13, Y6
-	VPERM2I128  $0x31, Y3, Y13, Y3
-	VPERM2I128  $0x20, Y4, Y12, Y10
-	VPERM2I128  $0x31, Y4, Y12, Y4
-	VMOVDQU     512(BX), Y12
-	VMOVDQU     800(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y7, 704(BX)
-	VMOVDQU     Y5, 960(BX)
-	VMOVDQU     608(BX), Y5
-	VMOVDQU     832(BX), Y7
-	VPCMPGTQ    Y7, Y5, Y13
-	VBLENDVPD   Y13, Y7, Y5, Y14
-	VBLENDVPD   Y13, Y5, Y7, Y5
-	VMOVDQU     Y8, 736(BX)
-	VMOVDQU     Y0, 992(BX)
-	VPCMPGTQ    Y14, Y15, Y0
-	VBLENDVPD   Y0, Y14, Y15, Y7
-	VBLENDVPD   Y0, Y15, Y14, Y0
-	VPCMPGTQ    Y5, Y12, Y8
-	VBLENDVPD   Y8, Y5, Y12, Y13
-	VBLENDVPD   Y8, Y12, Y5, Y5
-	VPUNPCKLQDQ Y0, Y7, Y8
-	VPUNPCKHQDQ Y0, Y7, Y0
-	VPUNPCKLQDQ Y5, Y13, Y7
-	VPUNPCKHQDQ Y5, Y13, Y5
-	VPCMPGTQ    Y0, Y8, Y12
-	VBLENDVPD   Y12, Y0, Y8, Y13
-	VBLENDVPD   Y12, Y8, Y0, Y0
-	VPCMPGTQ    Y5, Y7, Y8
-	VBLENDVPD   Y8, Y5, Y7, Y12
-	VBLENDVPD   Y8, Y7, Y5, Y5
-	VPERM2I128  $0x20, Y0, Y13, Y7
-	VPERM2I128  $0x31, Y0, Y13, Y0
-	VPERM2I128  $0x20, Y5, Y12, Y8
-	VPERM2I128  $0x31, Y5, Y12, Y5
-	VMOVDQU     192(BX), Y12
-	VMOVDQU     224(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y9, 352(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     448(BX), Y1
-	VMOVDQU     480(BX), Y9
-	VPCMPGTQ    Y9, Y1, Y13
-	VBLENDVPD   Y13, Y9, Y1, Y14
-	VBLENDVPD   Y13, Y1, Y9, Y1
-	VMOVDQU     Y11, 416(BX)
-	VMOVDQU     Y2, 256(BX)
-	VPCMPGTQ    Y14, Y15, Y2
-	VBLENDVPD   Y2, Y14, Y15, Y9
-	VBLENDVPD   Y2, Y15, Y14, Y2
-	VPCMPGTQ    Y1, Y12, Y11
-	VBLENDVPD   Y11, Y1, Y12, Y13
-	VBLENDVPD   Y11, Y12, Y1, Y1
-	VPUNPCKLQDQ Y2, Y9, Y11
-	VPUNPCKHQDQ Y2, Y9, Y2
-	VPUNPCKLQDQ Y1, Y13, Y9
-	VPUNPCKHQDQ Y1, Y13, Y1
-	VPCMPGTQ    Y2, Y11, Y12
-	VBLENDVPD   Y12, Y2, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y2, Y2
-	VPCMPGTQ    Y1, Y9, Y11
-	VBLENDVPD   Y11, Y1, Y9, Y12
-	VBLENDVPD   Y11, Y9, Y1, Y1
-	VPERM2I128  $0x20, Y2, Y13, Y9
-	VPERM2I128  $0x31, Y2, Y13, Y2
-	VPERM2I128  $0x20, Y1, Y12, Y11
-	VPERM2I128  $0x31, Y1, Y12, Y1
-	VMOVDQU     864(BX), Y12
-	VMOVDQU     928(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y6, 544(BX)
-	VMOVDQU     Y3, 672(BX)
-	VMOVDQU     896(BX), Y3
-	VMOVDQU     768(BX), Y6
-	VPCMPGTQ    Y6, Y3, Y13
-	VBLENDVPD   Y13, Y6, Y3, Y14
-	VBLENDVPD   Y13, Y3, Y6, Y3
-	VMOVDQU     Y10, 640(BX)
-	VMOVDQU     Y4, 576(BX)
-	VPCMPGTQ    Y14, Y15, Y4
-	VBLENDVPD   Y4, Y14, Y15, Y6
-	VBLENDVPD   Y4, Y15, Y14, Y4
-	VPCMPGTQ    Y3, Y12, Y10
-	VBLENDVPD   Y10, Y3, Y12, Y13
-	VBLENDVPD   Y10, Y12, Y3, Y3
-	VPUNPCKLQDQ Y4, Y6, Y10
-	VPUNPCKHQDQ Y4, Y6, Y4
-	VPUNPCKLQDQ Y3, Y13, Y6
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPCMPGTQ    Y4, Y10, Y12
-	VBLENDVPD   Y12, Y4, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y4, Y4
-	VPCMPGTQ    Y3, Y6, Y10
-	VBLENDVPD   Y10, Y3, Y6, Y12
-	VBLENDVPD   Y10, Y6, Y3, Y3
-	VPERM2I128  $0x20, Y4, Y13, Y6
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VPERM2I128  $0x20, Y3, Y12, Y10
-	VPERM2I128  $0x31, Y3, Y12, Y3
-	VMOVDQU     32(BX), Y12
-	VMOVDQU     128(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y7, 512(BX)
-	VMOVDQU     Y0, 608(BX)
-	VMOVDQU     160(BX), Y0
-	VMOVDQU     64(BX), Y7
-	VPCMPGTQ    Y7, Y0, Y13
-	VBLENDVPD   Y13, Y7, Y0, Y14
-	VBLENDVPD   Y13, Y0, Y7, Y0
-	VMOVDQU     Y8, 800(BX)
-	VMOVDQU     Y5, 832(BX)
-	VPCMPGTQ    Y14, Y15, Y5
-	VBLENDVPD   Y5, Y14, Y15, Y7
-	VBLENDVPD   Y5, Y15, Y14, Y5
-	VPCMPGTQ    Y0, Y12, Y8
-	VBLENDVPD   Y8, Y0, Y12, Y13
-	VBLENDVPD   Y8, Y12, Y0, Y0
-	VPUNPCKLQDQ Y5, Y7, Y8
-	VPUNPCKHQDQ Y5, Y7, Y5
-	VPUNPCKLQDQ Y0, Y13, Y7
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VPCMPGTQ    Y5, Y8, Y12
-	VBLENDVPD   Y12, Y5, Y8, Y13
-	VBLENDVPD   Y12, Y8, Y5, Y5
-	VPCMPGTQ    Y0, Y7, Y8
-	VBLENDVPD   Y8, Y0, Y7, Y12
-	VBLENDVPD   Y8, Y7, Y0, Y0
-	VPERM2I128  $0x20, Y5, Y13, Y7
-	VPERM2I128  $0x31, Y5, Y13, Y5
-	VPERM2I128  $0x20, Y0, Y12, Y8
-	VPERM2I128  $0x31, Y0, Y12, Y0
-	VMOVDQU     (BX), Y12
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y13
-	VPERMD      Y0, Y13, Y0
-	VPCMPGTQ    Y0, Y12, Y13
-	VBLENDVPD   Y13, Y0, Y12, Y14
-	VBLENDVPD   Y13, Y12, Y0, Y0
-	VMOVDQU     Y9, 192(BX)
-	VMOVDQU     704(BX), Y9
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD      Y3, Y12, Y3
-	VPCMPGTQ    Y3, Y9, Y12
-	VBLENDVPD   Y12, Y3, Y9, Y13
-	VBLENDVPD   Y12, Y9, Y3, Y3
-	VMOVDQU     Y2, 448(BX)
-	VMOVDQU     512(BX), Y2
-	VMOVDQU     576(BX), Y9
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD      Y9, Y12, Y9
-	VPCMPGTQ    Y9, Y2, Y12
-	VBLENDVPD   Y12, Y9, Y2, Y15
-	VBLENDVPD   Y12, Y2, Y9, Y2
-	VMOVDQU     Y11, 224(BX)
-	VMOVDQU     Y1, 480(BX)
-	VMOVDQU     192(BX), Y1
-	VMOVDQU     256(BX), Y9
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD      Y9, Y11, Y9
-	VPCMPGTQ    Y9, Y1, Y11
-	VBLENDVPD   Y11, Y9, Y1, Y12
-	VBLENDVPD   Y11, Y1, Y9, Y1
-	VMOVDQU     Y6, 864(BX)
-	VMOVDQU     Y4, 896(BX)
-	VPCMPGTQ    Y13, Y14, Y4
-	VBLENDVPD   Y4, Y13, Y14, Y6
-	VBLENDVPD   Y4, Y14, Y13, Y4
-	VPCMPGTQ    Y3, Y0, Y9
-	VBLENDVPD   Y9, Y3, Y0, Y11
-	VBLENDVPD   Y9, Y0, Y3, Y0
-	VPCMPGTQ    Y12, Y15, Y3
-	VBLENDVPD   Y3, Y12, Y15, Y9
-	VBLENDVPD   Y3, Y15, Y12, Y3
-	VPCMPGTQ    Y1, Y2, Y12
-	VBLENDVPD   Y12, Y1, Y2, Y13
-	VBLENDVPD   Y12, Y2, Y1, Y1
-	VPCMPGTQ    Y9, Y6, Y2
-	VBLENDVPD   Y2, Y9, Y6, Y12
-	VBLENDVPD   Y2, Y6, Y9, Y2
-	VPCMPGTQ    Y3, Y4, Y6
-	VBLENDVPD   Y6, Y3, Y4, Y9
-	VBLENDVPD   Y6, Y4, Y3, Y3
-	VPCMPGTQ    Y13, Y11, Y4
-	VBLENDVPD   Y4, Y13, Y11, Y6
-	VBLENDVPD   Y4, Y11, Y13, Y4
-	VPCMPGTQ    Y1, Y0, Y11
-	VBLENDVPD   Y11, Y1, Y0, Y13
-	VBLENDVPD   Y11, Y0, Y1, Y0
-	VMOVDQU     288(BX), Y1
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD      Y5, Y11, Y5
-	VPCMPGTQ    Y5, Y1, Y11
-	VBLENDVPD   Y11, Y5, Y1, Y14
-	VBLENDVPD   Y11, Y1, Y5, Y1
-	VMOVDQU     Y10, 928(BX)
-	VMOVDQU     736(BX), Y5
-	VMOVDQU     896(BX), Y10
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD      Y10, Y11, Y10
-	VPCMPGTQ    Y10, Y5, Y11
-	VBLENDVPD   Y11, Y10, Y5, Y15
-	VBLENDVPD   Y11, Y5, Y10, Y5
-	VMOVDQU     Y7, 32(BX)
-	VMOVDQU     Y8, 128(BX)
-	VMOVDQU     800(BX), Y7
-	VMOVDQU     672(BX), Y8
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPCMPGTQ    Y8, Y7, Y10
-	VBLENDVPD   Y10, Y8, Y7, Y11
-	VBLENDVPD   Y10, Y7, Y8, Y7
-	VMOVDQU     Y12, (BX)
-	VMOVDQU     Y2, 512(BX)
-	VMOVDQU     224(BX), Y2
-	VMOVDQU     384(BX), Y8
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPCMPGTQ    Y8, Y2, Y10
-	VBLENDVPD   Y10, Y8, Y2, Y12
-	VBLENDVPD   Y10, Y2, Y8, Y2
-	VMOVDQU     Y9, 704(BX)
-	VMOVDQU     Y3, 192(BX)
-	VPCMPGTQ    Y15, Y14, Y3
-	VBLENDVPD   Y3, Y15, Y14, Y8
-	VBLENDVPD   Y3, Y14, Y15, Y3
-	VPCMPGTQ    Y5, Y1, Y9
-	VBLENDVPD   Y9, Y5, Y1, Y10
-	VBLENDVPD   Y9, Y1, Y5, Y1
-	VPCMPGTQ    Y12, Y11, Y5
-	VBLENDVPD   Y5, Y12, Y11, Y9
-	VBLENDVPD   Y5, Y11, Y12, Y5
-	VPCMPGTQ    Y2, Y7, Y11
-	VBLENDVPD   Y11, Y2, Y7, Y12
-	VBLENDVPD   Y11, Y7, Y2, Y2
-	VPCMPGTQ    Y9, Y8, Y7
-	VBLENDVPD   Y7, Y9, Y8, Y11
-	VBLENDVPD   Y7, Y8, Y9, Y7
-	VPCMPGTQ    Y5, Y3, Y8
-	VBLENDVPD   Y8, Y5, Y3, Y9
-	VBLENDVPD   Y8, Y3, Y5, Y3
-	VPCMPGTQ    Y12, Y10, Y5
-	VBLENDVPD   Y5, Y12, Y10, Y8
-	VBLENDVPD   Y5, Y10, Y12, Y5
-	VPCMPGTQ    Y2, Y1, Y10
-	VBLENDVPD   Y10, Y2, Y1, Y12
-	VBLENDVPD   Y10, Y1, Y2, Y1
-	VMOVDQU     352(BX), Y2
-	VMOVDQU     480(BX), Y10
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y14
-	VPERMD      Y10, Y14, Y10
-	VPCMPGTQ    Y10, Y2, Y14
-	VBLENDVPD   Y14, Y10, Y2, Y15
-	VBLENDVPD   Y14, Y2, Y10, Y2
-	VMOVDQU     Y6, 64(BX)
-	VMOVDQU     Y4, 576(BX)
-	VMOVDQU     544(BX), Y4
-	VMOVDQU     832(BX), Y6
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y6, Y10, Y6
-	VPCMPGTQ    Y6, Y4, Y10
-	VBLENDVPD   Y10, Y6, Y4, Y14
-	VBLENDVPD   Y10, Y4, Y6, Y4
-	VMOVDQU     Y13, 768(BX)
-	VMOVDQU     Y0, 256(BX)
-	VMOVDQU     864(BX), Y0
-	VMOVDQU     992(BX), Y6
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y6, Y10, Y6
-	VPCMPGTQ    Y6, Y0, Y10
-	VBLENDVPD   Y10, Y6, Y0, Y13
-	VBLENDVPD   Y10, Y0, Y6, Y0
-	VMOVDQU     Y11, 288(BX)
-	VMOVDQU     Y7, 800(BX)
-	VMOVDQU     32(BX), Y6
-	VMOVDQU     320(BX), Y7
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y7, Y10, Y7
-	VPCMPGTQ    Y7, Y6, Y10
-	VBLENDVPD   Y10, Y7, Y6, Y11
-	VBLENDVPD   Y10, Y6, Y7, Y6
-	VMOVDQU     Y9, 736(BX)
-	VMOVDQU     Y3, 224(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y7
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y4, Y2, Y9
-	VBLENDVPD   Y9, Y4, Y2, Y10
-	VBLENDVPD   Y9, Y2, Y4, Y2
-	VPCMPGTQ    Y11, Y13, Y4
-	VBLENDVPD   Y4, Y11, Y13, Y9
-	VBLENDVPD   Y4, Y13, Y11, Y4
-	VPCMPGTQ    Y6, Y0, Y11
-	VBLENDVPD   Y11, Y6, Y0, Y13
-	VBLENDVPD   Y11, Y0, Y6, Y0
-	VPCMPGTQ    Y9, Y7, Y6
-	VBLENDVPD   Y6, Y9, Y7, Y11
-	VBLENDVPD   Y6, Y7, Y9, Y6
-	VPCMPGTQ    Y4, Y3, Y7
-	VBLENDVPD   Y7, Y4, Y3, Y9
-	VBLENDVPD   Y7, Y3, Y4, Y3
-	VPCMPGTQ    Y13, Y10, Y4
-	VBLENDVPD   Y4, Y13, Y10, Y7
-	VBLENDVPD   Y4, Y10, Y13, Y4
-	VPCMPGTQ    Y0, Y2, Y10
-	VBLENDVPD   Y10, Y0, Y2, Y13
-	VBLENDVPD   Y10, Y2, Y0, Y0
-	VMOVDQU     416(BX), Y2
-	VMOVDQU     448(BX), Y10
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y14
-	VPERMD      Y10, Y14, Y10
-	VPCMPGTQ    Y10, Y2, Y14
-	VBLENDVPD   Y14, Y10, Y2, Y15
-	VBLENDVPD   Y14, Y2, Y10, Y2
-	VMOVDQU     Y8, 160(BX)
-	VMOVDQU     Y5, 672(BX)
-	VMOVDQU     640(BX), Y5
-	VMOVDQU     608(BX), Y8
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPCMPGTQ    Y8, Y5, Y10
-	VBLENDVPD   Y10, Y8, Y5, Y14
-	VBLENDVPD   Y10, Y5, Y8, Y5
-	VMOVDQU     Y12, 896(BX)
-	VMOVDQU     Y1, 384(BX)
-	VMOVDQU     928(BX), Y1
-	VMOVDQU     960(BX), Y8
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPCMPGTQ    Y8, Y1, Y10
-	VBLENDVPD   Y10, Y8, Y1, Y12
-	VBLENDVPD   Y10, Y1, Y8, Y1
-	VMOVDQU     Y11, 352(BX)
-	VMOVDQU     Y6, 864(BX)
-	VMOVDQU     128(BX), Y6
-	VMOVDQU     96(BX), Y8
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD      Y8, Y10, Y8
-	VPCMPGTQ    Y8, Y6, Y10
-	VBLENDVPD   Y10, Y8, Y6, Y11
-	VBLENDVPD   Y10, Y6, Y8, Y6
-	VMOVDQU     Y9, 544(BX)
-	VMOVDQU     Y3, 32(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y8
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y5, Y2, Y9
-	VBLENDVPD   Y9, Y5, Y2, Y10
-	VBLENDVPD   Y9, Y2, Y5, Y2
-	VPCMPGTQ    Y11, Y12, Y5
-	VBLENDVPD   Y5, Y11, Y12, Y9
-	VBLENDVPD   Y5, Y12, Y11, Y5
-	VPCMPGTQ    Y6, Y1, Y11
-	VBLENDVPD   Y11, Y6, Y1, Y12
-	VBLENDVPD   Y11, Y1, Y6, Y1
-	VPCMPGTQ    Y9, Y8, Y6
-	VBLENDVPD   Y6, Y9, Y8, Y11
-	VBLENDVPD   Y6, Y8, Y9, Y6
-	VPCMPGTQ    Y5, Y3, Y8
-	VBLENDVPD   Y8, Y5, Y3, Y9
-	VBLENDVPD   Y8, Y3, Y5, Y3
-	VPCMPGTQ    Y12, Y10, Y5
-	VBLENDVPD   Y5, Y12, Y10, Y8
-	VBLENDVPD   Y5, Y10, Y12, Y5
-	VPCMPGTQ    Y1, Y2, Y10
-	VBLENDVPD   Y10, Y1, Y2, Y12
-	VBLENDVPD   Y10, Y2, Y1, Y1
-	VMOVDQU     (BX), Y2
-	VMOVDQU     352(BX), Y10
-	VPCMPGTQ    Y10, Y2, Y14
-	VBLENDVPD   Y14, Y10, Y2, Y15
-	VBLENDVPD   Y14, Y2, Y10, Y2
-	VMOVDQU     Y7, 480(BX)
-	VMOVDQU     Y4, 992(BX)
-	VMOVDQU     288(BX), Y4
-	VPCMPGTQ    Y11, Y4, Y7
-	VBLENDVPD   Y7, Y11, Y4, Y10
-	VBLENDVPD   Y7, Y4, Y11, Y4
-	VMOVDQU     Y13, 832(BX)
-	VPCMPGTQ    Y10, Y15, Y7
-	VBLENDVPD   Y7, Y10, Y15, Y11
-	VBLENDVPD   Y7, Y15, Y10, Y7
-	VPCMPGTQ    Y4, Y2, Y10
-	VBLENDVPD   Y10, Y4, Y2, Y13
-	VBLENDVPD   Y10, Y2, Y4, Y2
-	VPUNPCKLQDQ Y7, Y11, Y4
-	VPUNPCKHQDQ Y7, Y11, Y7
-	VPUNPCKLQDQ Y2, Y13, Y10
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VPCMPGTQ    Y7, Y4, Y11
-	VBLENDVPD   Y11, Y7, Y4, Y13
-	VBLENDVPD   Y11, Y4, Y7, Y4
-	VPCMPGTQ    Y2, Y10, Y7
-	VBLENDVPD   Y7, Y2, Y10, Y11
-	VBLENDVPD   Y7, Y10, Y2, Y2
-	VPERM2I128  $0x20, Y4, Y13, Y7
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VPERM2I128  $0x20, Y2, Y11, Y10
-	VPERM2I128  $0x31, Y2, Y11, Y2
-	VPCMPGTQ    Y4, Y7, Y11
-	VBLENDVPD   Y11, Y4, Y7, Y13
-	VBLENDVPD   Y11, Y7, Y4, Y4
-	VPCMPGTQ    Y2, Y10, Y7
-	VBLENDVPD   Y7, Y2, Y10, Y11
-	VBLENDVPD   Y7, Y10, Y2, Y2
-	VPUNPCKLQDQ Y4, Y13, Y7
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPUNPCKLQDQ Y2, Y11, Y10
-	VPUNPCKHQDQ Y2, Y11, Y2
-	VMOVDQU     704(BX), Y11
-	VMOVDQU     544(BX), Y13
-	VPCMPGTQ    Y13, Y11, Y14
-	VBLENDVPD   Y14, Y13, Y11, Y15
-	VBLENDVPD   Y14, Y11, Y13, Y11
-	VMOVDQU     Y0, 320(BX)
-	VMOVDQU     Y6, 928(BX)
-	VMOVDQU     736(BX), Y0
-	VPCMPGTQ    Y9, Y0, Y6
-	VBLENDVPD   Y6, Y9, Y0, Y13
-	VBLENDVPD   Y6, Y0, Y9, Y0
-	VMOVDQU     Y3, 128(BX)
-	VPCMPGTQ    Y13, Y15, Y3
-	VBLENDVPD   Y3, Y13, Y15, Y6
-	VBLENDVPD   Y3, Y15, Y13, Y3
-	VPCMPGTQ    Y0, Y11, Y9
-	VBLENDVPD   Y9, Y0, Y11, Y13
-	VBLENDVPD   Y9, Y11, Y0, Y0
-	VPUNPCKLQDQ Y3, Y6, Y9
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VPUNPCKLQDQ Y0, Y13, Y6
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VPCMPGTQ    Y3, Y9, Y11
-	VBLENDVPD   Y11, Y3, Y9, Y13
-	VBLENDVPD   Y11, Y9, Y3, Y3
-	VPCMPGTQ    Y0, Y6, Y9
-	VBLENDVPD   Y9, Y0, Y6, Y11
-	VBLENDVPD   Y9, Y6, Y0, Y0
-	VPERM2I128  $0x20, Y3, Y13, Y6
-	VPERM2I128  $0x31, Y3, Y13, Y3
-	VPERM2I128  $0x20, Y0, Y11, Y9
-	VPERM2I128  $0x31, Y0, Y11, Y0
-	VPCMPGTQ    Y3, Y6, Y11
-	VBLENDVPD   Y11, Y3, Y6, Y13
-	VBLENDVPD   Y11, Y6, Y3, Y3
-	VPCMPGTQ    Y0, Y9, Y6
-	VBLENDVPD   Y6, Y0, Y9, Y11
-	VBLENDVPD   Y6, Y9, Y0, Y0
-	VPUNPCKLQDQ Y3, Y13, Y6
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPUNPCKLQDQ Y0, Y11, Y9
-	VPUNPCKHQDQ Y0, Y11, Y0
-	VMOVDQU     64(BX), Y11
-	VMOVDQU     480(BX), Y13
-	VPCMPGTQ    Y13, Y11, Y14
-	VBLENDVPD   Y14, Y13, Y11, Y15
-	VBLENDVPD   Y14, Y11, Y13, Y11
-	VMOVDQU     Y8, 448(BX)
-	VMOVDQU     Y5, 960(BX)
-	VMOVDQU     160(BX), Y5
-	VMOVDQU     448(BX), Y8
-	VPCMPGTQ    Y8, Y5, Y13
-	VBLENDVPD   Y13, Y8, Y5, Y14
-	VBLENDVPD   Y13, Y5, Y8, Y5
-	VMOVDQU     Y12, 608(BX)
-	VMOVDQU     Y1, 96(BX)
-	VPCMPGTQ    Y14, Y15, Y1
-	VBLENDVPD   Y1, Y14, Y15, Y8
-	VBLENDVPD   Y1, Y15, Y14, Y1
-	VPCMPGTQ    Y5, Y11, Y12
-	VBLENDVPD   Y12, Y5, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y5, Y5
-	VPUNPCKLQDQ Y1, Y8, Y11
-	VPUNPCKHQDQ Y1, Y8, Y1
-	VPUNPCKLQDQ Y5, Y13, Y8
-	VPUNPCKHQDQ Y5, Y13, Y5
-	VPCMPGTQ    Y1, Y11, Y12
-	VBLENDVPD   Y12, Y1, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y1, Y1
-	VPCMPGTQ    Y5, Y8, Y11
-	VBLENDVPD   Y11, Y5, Y8, Y12
-	VBLENDVPD   Y11, Y8, Y5, Y5
-	VPERM2I128  $0x20, Y1, Y13, Y8
-	VPERM2I128  $0x31, Y1, Y13, Y1
-	VPERM2I128  $0x20, Y5, Y12, Y11
-	VPERM2I128  $0x31, Y5, Y12, Y5
-	VPCMPGTQ    Y1, Y8, Y12
-	VBLENDVPD   Y12, Y1, Y8, Y13
-	VBLENDVPD   Y12, Y8, Y1, Y1
-	VPCMPGTQ    Y5, Y11, Y8
-	VBLENDVPD   Y8, Y5, Y11, Y12
-	VBLENDVPD   Y8, Y11, Y5, Y5
-	VPUNPCKLQDQ Y1, Y13, Y8
-	VPUNPCKHQDQ Y1, Y13, Y1
-	VPUNPCKLQDQ Y5, Y12, Y11
-	VPUNPCKHQDQ Y5, Y12, Y5
-	VMOVDQU     768(BX), Y12
-	VMOVDQU     832(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y7, (BX)
-	VMOVDQU     Y4, 288(BX)
-	VMOVDQU     896(BX), Y4
-	VMOVDQU     608(BX), Y7
-	VPCMPGTQ    Y7, Y4, Y13
-	VBLENDVPD   Y13, Y7, Y4, Y14
-	VBLENDVPD   Y13, Y4, Y7, Y4
-	VMOVDQU     Y10, 352(BX)
-	VMOVDQU     Y2, 416(BX)
-	VPCMPGTQ    Y14, Y15, Y2
-	VBLENDVPD   Y2, Y14, Y15, Y7
-	VBLENDVPD   Y2, Y15, Y14, Y2
-	VPCMPGTQ    Y4, Y12, Y10
-	VBLENDVPD   Y10, Y4, Y12, Y13
-	VBLENDVPD   Y10, Y12, Y4, Y4
-	VPUNPCKLQDQ Y2, Y7, Y10
-	VPUNPCKHQDQ Y2, Y7, Y2
-	VPUNPCKLQDQ Y4, Y13, Y7
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPCMPGTQ    Y2, Y10, Y12
-	VBLENDVPD   Y12, Y2, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y2, Y2
-	VPCMPGTQ    Y4, Y7, Y10
-	VBLENDVPD   Y10, Y4, Y7, Y12
-	VBLENDVPD   Y10, Y7, Y4, Y4
-	VPERM2I128  $0x20, Y2, Y13, Y7
-	VPERM2I128  $0x31, Y2, Y13, Y2
-	VPERM2I128  $0x20, Y4, Y12, Y10
-	VPERM2I128  $0x31, Y4, Y12, Y4
-	VPCMPGTQ    Y2, Y7, Y12
-	VBLENDVPD   Y12, Y2, Y7, Y13
-	VBLENDVPD   Y12, Y7, Y2, Y2
-	VPCMPGTQ    Y4, Y10, Y7
-	VBLENDVPD   Y7, Y4, Y10, Y12
-	VBLENDVPD   Y7, Y10, Y4, Y4
-	VPUNPCKLQDQ Y2, Y13, Y7
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VPUNPCKLQDQ Y4, Y12, Y10
-	VPUNPCKHQDQ Y4, Y12, Y4
-	VMOVDQU     512(BX), Y12
-	VMOVDQU     864(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y6, 704(BX)
-	VMOVDQU     Y3, 736(BX)
-	VMOVDQU     800(BX), Y3
-	VMOVDQU     928(BX), Y6
-	VPCMPGTQ    Y6, Y3, Y13
-	VBLENDVPD   Y13, Y6, Y3, Y14
-	VBLENDVPD   Y13, Y3, Y6, Y3
-	VMOVDQU     Y9, 544(BX)
-	VMOVDQU     Y0, 640(BX)
-	VPCMPGTQ    Y14, Y15, Y0
-	VBLENDVPD   Y0, Y14, Y15, Y6
-	VBLENDVPD   Y0, Y15, Y14, Y0
-	VPCMPGTQ    Y3, Y12, Y9
-	VBLENDVPD   Y9, Y3, Y12, Y13
-	VBLENDVPD   Y9, Y12, Y3, Y3
-	VPUNPCKLQDQ Y0, Y6, Y9
-	VPUNPCKHQDQ Y0, Y6, Y0
-	VPUNPCKLQDQ Y3, Y13, Y6
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPCMPGTQ    Y0, Y9, Y12
-	VBLENDVPD   Y12, Y0, Y9, Y13
-	VBLENDVPD   Y12, Y9, Y0, Y0
-	VPCMPGTQ    Y3, Y6, Y9
-	VBLENDVPD   Y9, Y3, Y6, Y12
-	VBLENDVPD   Y9, Y6, Y3, Y3
-	VPERM2I128  $0x20, Y0, Y13, Y6
-	VPERM2I128  $0x31, Y0, Y13, Y0
-	VPERM2I128  $0x20, Y3, Y12, Y9
-	VPERM2I128  $0x31, Y3, Y12, Y3
-	VPCMPGTQ    Y0, Y6, Y12
-	VBLENDVPD   Y12, Y0, Y6, Y13
-	VBLENDVPD   Y12, Y6, Y0, Y0
-	VPCMPGTQ    Y3, Y9, Y6
-	VBLENDVPD   Y6, Y3, Y9, Y12
-	VBLENDVPD   Y6, Y9, Y3, Y3
-	VPUNPCKLQDQ Y0, Y13, Y6
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VPUNPCKLQDQ Y3, Y12, Y9
-	VPUNPCKHQDQ Y3, Y12, Y3
-	VMOVDQU     192(BX), Y12
-	VMOVDQU     32(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y8, 64(BX)
-	VMOVDQU     Y1, 160(BX)
-	VMOVDQU     224(BX), Y1
-	VMOVDQU     128(BX), Y8
-	VPCMPGTQ    Y8, Y1, Y13
-	VBLENDVPD   Y13, Y8, Y1, Y14
-	VBLENDVPD   Y13, Y1, Y8, Y1
-	VMOVDQU     Y11, 480(BX)
-	VMOVDQU     Y5, 448(BX)
-	VPCMPGTQ    Y14, Y15, Y5
-	VBLENDVPD   Y5, Y14, Y15, Y8
-	VBLENDVPD   Y5, Y15, Y14, Y5
-	VPCMPGTQ    Y1, Y12, Y11
-	VBLENDVPD   Y11, Y1, Y12, Y13
-	VBLENDVPD   Y11, Y12, Y1, Y1
-	VPUNPCKLQDQ Y5, Y8, Y11
-	VPUNPCKHQDQ Y5, Y8, Y5
-	VPUNPCKLQDQ Y1, Y13, Y8
-	VPUNPCKHQDQ Y1, Y13, Y1
-	VPCMPGTQ    Y5, Y11, Y12
-	VBLENDVPD   Y12, Y5, Y11, Y13
-	VBLENDVPD   Y12, Y11, Y5, Y5
-	VPCMPGTQ    Y1, Y8, Y11
-	VBLENDVPD   Y11, Y1, Y8, Y12
-	VBLENDVPD   Y11, Y8, Y1, Y1
-	VPERM2I128  $0x20, Y5, Y13, Y8
-	VPERM2I128  $0x31, Y5, Y13, Y5
-	VPERM2I128  $0x20, Y1, Y12, Y11
-	VPERM2I128  $0x31, Y1, Y12, Y1
-	VPCMPGTQ    Y5, Y8, Y12
-	VBLENDVPD   Y12, Y5, Y8, Y13
-	VBLENDVPD   Y12, Y8, Y5, Y5
-	VPCMPGTQ    Y1, Y11, Y8
-	VBLENDVPD   Y8, Y1, Y11, Y12
-	VBLENDVPD   Y8, Y11, Y1, Y1
-	VPUNPCKLQDQ Y5, Y13, Y8
-	VPUNPCKHQDQ Y5, Y13, Y5
-	VPUNPCKLQDQ Y1, Y12, Y11
-	VPUNPCKHQDQ Y1, Y12, Y1
-	VMOVDQU     576(BX), Y12
-	VMOVDQU     992(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y7, 768(BX)
-	VMOVDQU     Y2, 896(BX)
-	VMOVDQU     672(BX), Y2
-	VMOVDQU     960(BX), Y7
-	VPCMPGTQ    Y7, Y2, Y13
-	VBLENDVPD   Y13, Y7, Y2, Y14
-	VBLENDVPD   Y13, Y2, Y7, Y2
-	VMOVDQU     Y10, 832(BX)
-	VMOVDQU     Y4, 608(BX)
-	VPCMPGTQ    Y14, Y15, Y4
-	VBLENDVPD   Y4, Y14, Y15, Y7
-	VBLENDVPD   Y4, Y15, Y14, Y4
-	VPCMPGTQ    Y2, Y12, Y10
-	VBLENDVPD   Y10, Y2, Y12, Y13
-	VBLENDVPD   Y10, Y12, Y2, Y2
-	VPUNPCKLQDQ Y4, Y7, Y10
-	VPUNPCKHQDQ Y4, Y7, Y4
-	VPUNPCKLQDQ Y2, Y13, Y7
-	VPUNPCKHQDQ Y2, Y13, Y2
-	VPCMPGTQ    Y4, Y10, Y12
-	VBLENDVPD   Y12, Y4, Y10, Y13
-	VBLENDVPD   Y12, Y10, Y4, Y4
-	VPCMPGTQ    Y2, Y7, Y10
-	VBLENDVPD   Y10, Y2, Y7, Y12
-	VBLENDVPD   Y10, Y7, Y2, Y2
-	VPERM2I128  $0x20, Y4, Y13, Y7
-	VPERM2I128  $0x31, Y4, Y13, Y4
-	VPERM2I128  $0x20, Y2, Y12, Y10
-	VPERM2I128  $0x31, Y2, Y12, Y2
-	VPCMPGTQ    Y4, Y7, Y12
-	VBLENDVPD   Y12, Y4, Y7, Y13
-	VBLENDVPD   Y12, Y7, Y4, Y4
-	VPCMPGTQ    Y2, Y10, Y7
-	VBLENDVPD   Y7, Y2, Y10, Y12
-	VBLENDVPD   Y7, Y10, Y2, Y2
-	VPUNPCKLQDQ Y4, Y13, Y7
-	VPUNPCKHQDQ Y4, Y13, Y4
-	VPUNPCKLQDQ Y2, Y12, Y10
-	VPUNPCKHQDQ Y2, Y12, Y2
-	VMOVDQU     256(BX), Y12
-	VMOVDQU     320(BX), Y13
-	VPCMPGTQ    Y13, Y12, Y14
-	VBLENDVPD   Y14, Y13, Y12, Y15
-	VBLENDVPD   Y14, Y12, Y13, Y12
-	VMOVDQU     Y6, 512(BX)
-	VMOVDQU     Y0, 800(BX)
-	VMOVDQU     384(BX), Y0
-	VMOVDQU     96(BX), Y6
-	VPCMPGTQ    Y6, Y0, Y13
-	VBLENDVPD   Y13, Y6, Y0, Y14
-	VBLENDVPD   Y13, Y0, Y6, Y0
-	VMOVDQU     Y9, 864(BX)
-	VMOVDQU     Y3, 928(BX)
-	VPCMPGTQ    Y14, Y15, Y3
-	VBLENDVPD   Y3, Y14, Y15, Y6
-	VBLENDVPD   Y3, Y15, Y14, Y3
-	VPCMPGTQ    Y0, Y12, Y9
-	VBLENDVPD   Y9, Y0, Y12, Y13
-	VBLENDVPD   Y9, Y12, Y0, Y0
-	VPUNPCKLQDQ Y3, Y6, Y9
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VPUNPCKLQDQ Y0, Y13, Y6
-	VPUNPCKHQDQ Y0, Y13, Y0
-	VPCMPGTQ    Y3, Y9, Y12
-	VBLENDVPD   Y12, Y3, Y9, Y13
-	VBLENDVPD   Y12, Y9, Y3, Y3
-	VPCMPGTQ    Y0, Y6, Y9
-	VBLENDVPD   Y9, Y0, Y6, Y12
-	VBLENDVPD   Y9, Y6, Y0, Y0
-	VPERM2I128  $0x20, Y3, Y13, Y6
-	VPERM2I128  $0x31, Y3, Y13, Y3
-	VPERM2I128  $0x20, Y0, Y12, Y9
-	VPERM2I128  $0x31, Y0, Y12, Y0
-	VPCMPGTQ    Y3, Y6, Y12
-	VBLENDVPD   Y12, Y3, Y6, Y13
-	VBLENDVPD   Y12, Y6, Y3, Y3
-	VPCMPGTQ    Y0, Y9, Y6
-	VBLENDVPD   Y6, Y0, Y9, Y12
-	VBLENDVPD   Y6, Y9, Y0, Y0
-	VPUNPCKLQDQ Y3, Y13, Y6
-	VPUNPCKHQDQ Y3, Y13, Y3
-	VPUNPCKLQDQ Y0, Y12, Y9
-	VPUNPCKHQDQ Y0, Y12, Y0
-	MOVQ        dst_base+0(FP), CX
-	LEAQ        rotationsAVX2U64<>+0(SB), DX
-	MOVL        $0x000003e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -480(DX)(SI*1), Y12
-	VPERMD      Y0, Y12, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000003c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y9, Y0
-	VMOVDQU     -448(DX)(SI*1), Y9
-	VPERMD      Y0, Y9, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000003a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y3, Y0
-	VMOVDQU     -416(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000380, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y6, Y0
-	VMOVDQU     -384(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000360, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     608(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -352(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000340, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     832(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -320(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000320, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     896(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -288(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000300, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     768(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -256(DX)(SI*1), Y3
-	VPERMD      Y0, Y3, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002e0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y2, Y0
-	VMOVDQU     -224(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002c0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y10, Y0
-	VMOVDQU     -192(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x000002a0, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y4, Y0
-	VMOVDQU     -160(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000280, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VPXOR       signBitsAVX2U64<>+0(SB), Y7, Y0
-	VMOVDQU     -128(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000260, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     448(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -96(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000240, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     480(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -64(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000220, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     160(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     -32(DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	MOVL        $0x00000200, SI
-	CMPQ        AX, SI
-	CMOVQLT     AX, SI
-	VMOVDQU     64(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     (DX)(SI*1), Y2
-	VPERMD      Y0, Y2, Y0
-	VMOVDQU     Y0, (CX)(SI*1)
-	VMOVDQU     (BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, (CX)
-	VMOVDQU     288(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 32(CX)
-	VMOVDQU     352(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 64(CX)
-	VMOVDQU     416(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 96(CX)
-	VMOVDQU     512(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 128(CX)
-	VMOVDQU     800(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 160(CX)
-	VMOVDQU     864(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 192(CX)
-	VMOVDQU     928(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 224(CX)
-	VMOVDQU     704(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 256(CX)
-	VMOVDQU     736(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 288(CX)
-	VMOVDQU     544(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 320(CX)
-	VMOVDQU     640(BX), Y0
-	VPXOR       signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU     Y0, 352(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y8, Y0
-	VMOVDQU     Y0, 384(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y5, Y0
-	VMOVDQU     Y0, 416(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y11, Y0
-	VMOVDQU     Y0, 448(CX)
-	VPXOR       signBitsAVX2U64<>+0(SB), Y1, Y0
-	VMOVDQU     Y0, 480(CX)
+TEXT ·sort128AVX2U64(SB), $1056-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX2U64<>+0(SB), DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      (CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y4
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VMOVDQU      64(CX), Y2
+	VPXOR        Y0, Y2, Y2
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU      96(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ     Y3, Y2, Y5
+	VBLENDVPD    Y5, Y3, Y2, Y6
+	VBLENDVPD    Y5, Y2, Y3, Y2
+	VPCMPGTQ     Y6, Y4, Y3
+	VBLENDVPD    Y3, Y6, Y4, Y5
+	VBLENDVPD    Y3, Y4, Y6, Y3
+	VPCMPGTQ     Y2, Y1, Y4
+	VBLENDVPD    Y4, Y2, Y1, Y6
+	VBLENDVPD    Y4, Y1, Y2, Y1
+	VPCMPGTQ     Y3, Y6, Y2
+	VBLENDVPD    Y2, Y3, Y6, Y4
+	VBLENDVPD    Y2, Y6, Y3, Y2
+	VMOVDQU      128(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU      160(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y7
+	VBLENDVPD    Y7, Y6, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y6, Y3
+	VMOVDQU      192(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU      224(CX), Y7
+	VPXOR        Y0, Y7, Y7
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y10, Y8, Y7
+	VBLENDVPD    Y7, Y10, Y8, Y9
+	VBLENDVPD    Y7, Y8, Y10, Y7
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y10
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VPCMPGTQ     Y7, Y10, Y6
+	VBLENDVPD    Y6, Y7, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y7, Y6
+	VPCMPGTQ     Y9, Y5, Y7
+	VBLENDVPD    Y7, Y9, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y9, Y5
+	VPCMPGTQ     Y6, Y2, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y9
+	VBLENDVPD    Y7, Y2, Y6, Y2
+	VPCMPGTQ     Y5, Y9, Y6
+	VBLENDVPD    Y6, Y5, Y9, Y7
+	VBLENDVPD    Y6, Y9, Y5, Y5
+	VPCMPGTQ     Y8, Y4, Y6
+	VBLENDVPD    Y6, Y8, Y4, Y9
+	VBLENDVPD    Y6, Y4, Y8, Y4
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y8
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VPCMPGTQ     Y4, Y8, Y3
+	VBLENDVPD    Y3, Y4, Y8, Y6
+	VBLENDVPD    Y3, Y8, Y4, Y3
+	VPCMPGTQ     Y7, Y9, Y4
+	VBLENDVPD    Y4, Y7, Y9, Y8
+	VBLENDVPD    Y4, Y9, Y7, Y4
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y9
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VPCMPGTQ     Y2, Y3, Y6
+	VBLENDVPD    Y6, Y2, Y3, Y7
+	VBLENDVPD    Y6, Y3, Y2, Y2
+	VMOVDQU      256(CX), Y3
+	VPXOR        Y0, Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU      288(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y11
+	VBLENDVPD    Y11, Y6, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y6, Y3
+	VMOVDQU      320(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU      352(CX), Y11
+	VPXOR        Y0, Y11, Y11
+	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ     Y11, Y6, Y13
+	VBLENDVPD    Y13, Y11, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y11, Y6
+	VMOVDQU      Y10, (BX)
+	VPCMPGTQ     Y14, Y12, Y10
+	VBLENDVPD    Y10, Y14, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y14, Y10
+	VPCMPGTQ     Y6, Y3, Y12
+	VBLENDVPD    Y12, Y6, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y6, Y3
+	VPCMPGTQ     Y10, Y13, Y6
+	VBLENDVPD    Y6, Y10, Y13, Y12
+	VBLENDVPD    Y6, Y13, Y10, Y6
+	VMOVDQU      384(CX), Y10
+	VPXOR        Y0, Y10, Y10
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU      416(CX), Y13
+	VPXOR        Y0, Y13, Y13
+	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y10, Y14
+	VBLENDVPD    Y14, Y13, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y13, Y10
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y8, 64(BX)
+	VMOVDQU      448(CX), Y1
+	VPXOR        Y0, Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      480(CX), Y8
+	VPXOR        Y0, Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y1, Y13
+	VBLENDVPD    Y13, Y8, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y8, Y1
+	VMOVDQU      Y4, 96(BX)
+	VMOVDQU      Y9, 128(BX)
+	VPCMPGTQ     Y14, Y15, Y4
+	VBLENDVPD    Y4, Y14, Y15, Y8
+	VBLENDVPD    Y4, Y15, Y14, Y4
+	VPCMPGTQ     Y1, Y10, Y9
+	VBLENDVPD    Y9, Y1, Y10, Y13
+	VBLENDVPD    Y9, Y10, Y1, Y1
+	VPCMPGTQ     Y4, Y13, Y9
+	VBLENDVPD    Y9, Y4, Y13, Y10
+	VBLENDVPD    Y9, Y13, Y4, Y4
+	VPCMPGTQ     Y8, Y11, Y9
+	VBLENDVPD    Y9, Y8, Y11, Y13
+	VBLENDVPD    Y9, Y11, Y8, Y8
+	VPCMPGTQ     Y4, Y6, Y9
+	VBLENDVPD    Y9, Y4, Y6, Y11
+	VBLENDVPD    Y9, Y6, Y4, Y4
+	VPCMPGTQ     Y8, Y11, Y6
+	VBLENDVPD    Y6, Y8, Y11, Y9
+	VBLENDVPD    Y6, Y11, Y8, Y6
+	VPCMPGTQ     Y10, Y12, Y8
+	VBLENDVPD    Y8, Y10, Y12, Y11
+	VBLENDVPD    Y8, Y12, Y10, Y8
+	VPCMPGTQ     Y1, Y3, Y10
+	VBLENDVPD    Y10, Y1, Y3, Y12
+	VBLENDVPD    Y10, Y3, Y1, Y1
+	VPCMPGTQ     Y8, Y12, Y3
+	VBLENDVPD    Y3, Y8, Y12, Y10
+	VBLENDVPD    Y3, Y12, Y8, Y3
+	VPCMPGTQ     Y9, Y11, Y8
+	VBLENDVPD    Y8, Y9, Y11, Y12
+	VBLENDVPD    Y8, Y11, Y9, Y8
+	VPCMPGTQ     Y6, Y10, Y9
+	VBLENDVPD    Y9, Y6, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y6, Y6
+	VPCMPGTQ     Y4, Y3, Y9
+	VBLENDVPD    Y9, Y4, Y3, Y10
+	VBLENDVPD    Y9, Y3, Y4, Y3
+	VMOVDQU      (BX), Y4
+	VPCMPGTQ     Y13, Y4, Y9
+	VBLENDVPD    Y9, Y13, Y4, Y14
+	VBLENDVPD    Y9, Y4, Y13, Y4
+	VMOVDQU      Y5, 160(BX)
+	VMOVDQU      160(BX), Y5
+	VPCMPGTQ     Y6, Y5, Y9
+	VBLENDVPD    Y9, Y6, Y5, Y13
+	VBLENDVPD    Y9, Y5, Y6, Y5
+	VMOVDQU      Y7, 192(BX)
+	VPCMPGTQ     Y4, Y13, Y6
+	VBLENDVPD    Y6, Y4, Y13, Y7
+	VBLENDVPD    Y6, Y13, Y4, Y4
+	VMOVDQU      96(BX), Y6
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y8, Y6
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      224(BX), Y2
+	VPCMPGTQ     Y3, Y2, Y8
+	VBLENDVPD    Y8, Y3, Y2, Y9
+	VBLENDVPD    Y8, Y2, Y3, Y2
+	VMOVDQU      Y1, 256(BX)
+	VPCMPGTQ     Y6, Y9, Y1
+	VBLENDVPD    Y1, Y6, Y9, Y3
+	VBLENDVPD    Y1, Y9, Y6, Y1
+	VPCMPGTQ     Y7, Y13, Y6
+	VBLENDVPD    Y6, Y7, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y7, Y6
+	VPCMPGTQ     Y4, Y3, Y7
+	VBLENDVPD    Y7, Y4, Y3, Y9
+	VBLENDVPD    Y7, Y3, Y4, Y3
+	VPCMPGTQ     Y5, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y1, Y7
+	VBLENDVPD    Y4, Y1, Y5, Y1
+	VMOVDQU      64(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y5
+	VBLENDVPD    Y5, Y12, Y4, Y13
+	VBLENDVPD    Y5, Y4, Y12, Y4
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      192(BX), Y5
+	VPCMPGTQ     Y10, Y5, Y11
+	VBLENDVPD    Y11, Y10, Y5, Y12
+	VBLENDVPD    Y11, Y5, Y10, Y5
+	VMOVDQU      Y14, (BX)
+	VPCMPGTQ     Y4, Y12, Y10
+	VBLENDVPD    Y10, Y4, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y4, Y4
+	VMOVDQU      128(BX), Y10
+	VMOVDQU      288(BX), Y12
+	VPCMPGTQ     Y12, Y10, Y14
+	VBLENDVPD    Y14, Y12, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y12, Y10
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      32(BX), Y2
+	VMOVDQU      256(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y12
+	VBLENDVPD    Y12, Y8, Y2, Y14
+	VBLENDVPD    Y12, Y2, Y8, Y2
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      Y9, 224(BX)
+	VPCMPGTQ     Y10, Y14, Y6
+	VBLENDVPD    Y6, Y10, Y14, Y8
+	VBLENDVPD    Y6, Y14, Y10, Y6
+	VPCMPGTQ     Y11, Y15, Y9
+	VBLENDVPD    Y9, Y11, Y15, Y10
+	VBLENDVPD    Y9, Y15, Y11, Y9
+	VPCMPGTQ     Y4, Y8, Y11
+	VBLENDVPD    Y11, Y4, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y4, Y4
+	VPCMPGTQ     Y5, Y6, Y8
+	VBLENDVPD    Y8, Y5, Y6, Y11
+	VBLENDVPD    Y8, Y6, Y5, Y5
+	VMOVDQU      96(BX), Y6
+	VPCMPGTQ     Y6, Y13, Y8
+	VBLENDVPD    Y8, Y6, Y13, Y14
+	VBLENDVPD    Y8, Y13, Y6, Y6
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      160(BX), Y3
+	VPCMPGTQ     Y3, Y10, Y8
+	VBLENDVPD    Y8, Y3, Y10, Y13
+	VBLENDVPD    Y8, Y10, Y3, Y3
+	VMOVDQU      Y7, 384(BX)
+	VMOVDQU      224(BX), Y7
+	VPCMPGTQ     Y7, Y9, Y8
+	VBLENDVPD    Y8, Y7, Y9, Y10
+	VBLENDVPD    Y8, Y9, Y7, Y7
+	VMOVDQU      Y1, 416(BX)
+	VMOVDQU      352(BX), Y1
+	VPCMPGTQ     Y1, Y12, Y8
+	VBLENDVPD    Y8, Y1, Y12, Y9
+	VBLENDVPD    Y8, Y12, Y1, Y1
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      384(BX), Y2
+	VPCMPGTQ     Y2, Y4, Y8
+	VBLENDVPD    Y8, Y2, Y4, Y12
+	VBLENDVPD    Y8, Y4, Y2, Y2
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      416(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y11
+	VBLENDVPD    Y11, Y8, Y4, Y15
+	VBLENDVPD    Y11, Y4, Y8, Y4
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y14, 64(BX)
+	VMOVDQU      448(BX), Y5
+	VMOVDQU      320(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y11
+	VBLENDVPD    Y11, Y8, Y5, Y14
+	VBLENDVPD    Y11, Y5, Y8, Y5
+	VMOVDQU      Y6, 96(BX)
+	VMOVDQU      Y13, 128(BX)
+	MOVL         $0x00000200, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         (DX)(SI*1), Y6, Y6
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x00000220, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -32(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y6, Y11
+	VBLENDVPD    Y11, Y8, Y6, Y13
+	VBLENDVPD    Y11, Y6, Y8, Y6
+	VMOVDQU      Y3, 160(BX)
+	VMOVDQU      Y10, 192(BX)
+	MOVL         $0x00000240, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         -64(DX)(SI*1), Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x00000260, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -96(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y3, Y10
+	VBLENDVPD    Y10, Y8, Y3, Y11
+	VBLENDVPD    Y10, Y3, Y8, Y3
+	VMOVDQU      Y7, 224(BX)
+	VMOVDQU      Y9, 32(BX)
+	VPCMPGTQ     Y11, Y13, Y7
+	VBLENDVPD    Y7, Y11, Y13, Y8
+	VBLENDVPD    Y7, Y13, Y11, Y7
+	VPCMPGTQ     Y3, Y6, Y9
+	VBLENDVPD    Y9, Y3, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y3, Y3
+	VPCMPGTQ     Y7, Y10, Y6
+	VBLENDVPD    Y6, Y7, Y10, Y9
+	VBLENDVPD    Y6, Y10, Y7, Y6
+	MOVL         $0x00000280, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y7
+	VPXOR        Y0, Y7, Y7
+	VPOR         -128(DX)(SI*1), Y7, Y7
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	MOVL         $0x000002a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -160(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ     Y10, Y7, Y11
+	VBLENDVPD    Y11, Y10, Y7, Y13
+	VBLENDVPD    Y11, Y7, Y10, Y7
+	VMOVDQU      Y1, 352(BX)
+	VMOVDQU      Y12, 480(BX)
+	MOVL         $0x000002c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -192(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x000002e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -224(DX)(SI*1), Y10, Y10
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ     Y10, Y1, Y11
+	VBLENDVPD    Y11, Y10, Y1, Y12
+	VBLENDVPD    Y11, Y1, Y10, Y1
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y15, 288(BX)
+	VPCMPGTQ     Y12, Y13, Y2
+	VBLENDVPD    Y2, Y12, Y13, Y10
+	VBLENDVPD    Y2, Y13, Y12, Y2
+	VPCMPGTQ     Y1, Y7, Y11
+	VBLENDVPD    Y11, Y1, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y1, Y1
+	VPCMPGTQ     Y2, Y12, Y7
+	VBLENDVPD    Y7, Y2, Y12, Y11
+	VBLENDVPD    Y7, Y12, Y2, Y2
+	VPCMPGTQ     Y10, Y8, Y7
+	VBLENDVPD    Y7, Y10, Y8, Y12
+	VBLENDVPD    Y7, Y8, Y10, Y7
+	VPCMPGTQ     Y2, Y6, Y8
+	VBLENDVPD    Y8, Y2, Y6, Y10
+	VBLENDVPD    Y8, Y6, Y2, Y2
+	VPCMPGTQ     Y7, Y10, Y6
+	VBLENDVPD    Y6, Y7, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y7, Y6
+	VPCMPGTQ     Y11, Y9, Y7
+	VBLENDVPD    Y7, Y11, Y9, Y10
+	VBLENDVPD    Y7, Y9, Y11, Y7
+	VPCMPGTQ     Y1, Y3, Y9
+	VBLENDVPD    Y9, Y1, Y3, Y11
+	VBLENDVPD    Y9, Y3, Y1, Y1
+	VPCMPGTQ     Y7, Y11, Y3
+	VBLENDVPD    Y3, Y7, Y11, Y9
+	VBLENDVPD    Y3, Y11, Y7, Y3
+	VPCMPGTQ     Y8, Y10, Y7
+	VBLENDVPD    Y7, Y8, Y10, Y11
+	VBLENDVPD    Y7, Y10, Y8, Y7
+	VPCMPGTQ     Y6, Y9, Y8
+	VBLENDVPD    Y8, Y6, Y9, Y10
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VPCMPGTQ     Y2, Y3, Y8
+	VBLENDVPD    Y8, Y2, Y3, Y9
+	VBLENDVPD    Y8, Y3, Y2, Y2
+	MOVL         $0x00000300, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         -256(DX)(SI*1), Y3, Y3
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x00000320, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -288(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y3, Y13
+	VBLENDVPD    Y13, Y8, Y3, Y15
+	VBLENDVPD    Y13, Y3, Y8, Y3
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y14, 448(BX)
+	MOVL         $0x00000340, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         -320(DX)(SI*1), Y4, Y4
+	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y4
+	MOVL         $0x00000360, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -352(DX)(SI*1), Y8, Y8
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y4, Y13
+	VBLENDVPD    Y13, Y8, Y4, Y14
+	VBLENDVPD    Y13, Y4, Y8, Y4
+	VMOVDQU      Y5, 320(BX)
+	VMOVDQU      Y12, 512(BX)
+	VPCMPGTQ     Y14, Y15, Y5
+	VBLENDVPD    Y5, Y14, Y15, Y8
+	VBLENDVPD    Y5, Y15, Y14, Y5
+	VPCMPGTQ     Y4, Y3, Y12
+	VBLENDVPD    Y12, Y4, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y4, Y3
+	VPCMPGTQ     Y5, Y13, Y4
+	VBLENDVPD    Y4, Y5, Y13, Y12
+	VBLENDVPD    Y4, Y13, Y5, Y4
+	MOVL         $0x00000380, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y5
+	VPXOR        Y0, Y5, Y5
+	VPOR         -384(DX)(SI*1), Y5, Y5
+	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y5
+	MOVL         $0x000003a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -416(DX)(SI*1), Y13, Y13
+	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y5, Y14
+	VBLENDVPD    Y14, Y13, Y5, Y15
+	VBLENDVPD    Y14, Y5, Y13, Y5
+	VMOVDQU      Y1, 544(BX)
+	VMOVDQU      Y11, 576(BX)
+	MOVL         $0x000003c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -448(DX)(SI*1), Y1, Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x000003e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      (CX)(SI*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         -480(DX)(SI*1), Y11, Y11
+	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ     Y11, Y1, Y13
+	VBLENDVPD    Y13, Y11, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y11, Y1
+	VMOVDQU      Y7, 608(BX)
+	VMOVDQU      Y10, 640(BX)
+	VPCMPGTQ     Y14, Y15, Y7
+	VBLENDVPD    Y7, Y14, Y15, Y10
+	VBLENDVPD    Y7, Y15, Y14, Y7
+	VPCMPGTQ     Y1, Y5, Y11
+	VBLENDVPD    Y11, Y1, Y5, Y13
+	VBLENDVPD    Y11, Y5, Y1, Y1
+	VPCMPGTQ     Y7, Y13, Y5
+	VBLENDVPD    Y5, Y7, Y13, Y11
+	VBLENDVPD    Y5, Y13, Y7, Y5
+	VPCMPGTQ     Y10, Y8, Y7
+	VBLENDVPD    Y7, Y10, Y8, Y13
+	VBLENDVPD    Y7, Y8, Y10, Y7
+	VPCMPGTQ     Y5, Y4, Y8
+	VBLENDVPD    Y8, Y5, Y4, Y10
+	VBLENDVPD    Y8, Y4, Y5, Y4
+	VPCMPGTQ     Y7, Y10, Y5
+	VBLENDVPD    Y5, Y7, Y10, Y8
+	VBLENDVPD    Y5, Y10, Y7, Y5
+	VPCMPGTQ     Y11, Y12, Y7
+	VBLENDVPD    Y7, Y11, Y12, Y10
+	VBLENDVPD    Y7, Y12, Y11, Y7
+	VPCMPGTQ     Y1, Y3, Y11
+	VBLENDVPD    Y11, Y1, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y1, Y1
+	VPCMPGTQ     Y7, Y12, Y3
+	VBLENDVPD    Y3, Y7, Y12, Y11
+	VBLENDVPD    Y3, Y12, Y7, Y3
+	VPCMPGTQ     Y8, Y10, Y7
+	VBLENDVPD    Y7, Y8, Y10, Y12
+	VBLENDVPD    Y7, Y10, Y8, Y7
+	VPCMPGTQ     Y5, Y11, Y8
+	VBLENDVPD    Y8, Y5, Y11, Y10
+	VBLENDVPD    Y8, Y11, Y5, Y5
+	VPCMPGTQ     Y4, Y3, Y8
+	VBLENDVPD    Y8, Y4, Y3, Y11
+	VBLENDVPD    Y8, Y3, Y4, Y3
+	VMOVDQU      512(BX), Y4
+	VPCMPGTQ     Y13, Y4, Y8
+	VBLENDVPD    Y8, Y13, Y4, Y14
+	VBLENDVPD    Y8, Y4, Y13, Y4
+	VMOVDQU      Y6, 672(BX)
+	VMOVDQU      672(BX), Y6
+	VPCMPGTQ     Y5, Y6, Y8
+	VBLENDVPD    Y8, Y5, Y6, Y13
+	VBLENDVPD    Y8, Y6, Y5, Y5
+	VMOVDQU      Y9, 704(BX)
+	VPCMPGTQ     Y4, Y13, Y6
+	VBLENDVPD    Y6, Y4, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y4, Y4
+	VMOVDQU      608(BX), Y6
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VMOVDQU      Y2, 736(BX)
+	VMOVDQU      736(BX), Y2
+	VPCMPGTQ     Y3, Y2, Y7
+	VBLENDVPD    Y7, Y3, Y2, Y9
+	VBLENDVPD    Y7, Y2, Y3, Y2
+	VMOVDQU      Y1, 768(BX)
+	VPCMPGTQ     Y6, Y9, Y1
+	VBLENDVPD    Y1, Y6, Y9, Y3
+	VBLENDVPD    Y1, Y9, Y6, Y1
+	VPCMPGTQ     Y8, Y13, Y6
+	VBLENDVPD    Y6, Y8, Y13, Y7
+	VBLENDVPD    Y6, Y13, Y8, Y6
+	VPCMPGTQ     Y4, Y3, Y8
+	VBLENDVPD    Y8, Y4, Y3, Y9
+	VBLENDVPD    Y8, Y3, Y4, Y3
+	VPCMPGTQ     Y5, Y1, Y4
+	VBLENDVPD    Y4, Y5, Y1, Y8
+	VBLENDVPD    Y4, Y1, Y5, Y1
+	VMOVDQU      576(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y5
+	VBLENDVPD    Y5, Y12, Y4, Y13
+	VBLENDVPD    Y5, Y4, Y12, Y4
+	VMOVDQU      Y10, 800(BX)
+	VMOVDQU      704(BX), Y5
+	VPCMPGTQ     Y11, Y5, Y10
+	VBLENDVPD    Y10, Y11, Y5, Y12
+	VBLENDVPD    Y10, Y5, Y11, Y5
+	VMOVDQU      Y14, 512(BX)
+	VPCMPGTQ     Y4, Y12, Y10
+	VBLENDVPD    Y10, Y4, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y4, Y4
+	VMOVDQU      640(BX), Y10
+	VMOVDQU      800(BX), Y12
+	VPCMPGTQ     Y12, Y10, Y14
+	VBLENDVPD    Y14, Y12, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y12, Y10
+	VMOVDQU      Y2, 832(BX)
+	VMOVDQU      Y7, 608(BX)
+	VMOVDQU      544(BX), Y2
+	VMOVDQU      768(BX), Y7
+	VPCMPGTQ     Y7, Y2, Y12
+	VBLENDVPD    Y12, Y7, Y2, Y14
+	VBLENDVPD    Y12, Y2, Y7, Y2
+	VMOVDQU      Y6, 672(BX)
+	VMOVDQU      Y9, 736(BX)
+	VPCMPGTQ     Y10, Y14, Y6
+	VBLENDVPD    Y6, Y10, Y14, Y7
+	VBLENDVPD    Y6, Y14, Y10, Y6
+	VPCMPGTQ     Y11, Y15, Y9
+	VBLENDVPD    Y9, Y11, Y15, Y10
+	VBLENDVPD    Y9, Y15, Y11, Y9
+	VPCMPGTQ     Y4, Y7, Y11
+	VBLENDVPD    Y11, Y4, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y4, Y4
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y11
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VMOVDQU      608(BX), Y6
+	VPCMPGTQ     Y6, Y13, Y7
+	VBLENDVPD    Y7, Y6, Y13, Y14
+	VBLENDVPD    Y7, Y13, Y6, Y6
+	VMOVDQU      Y3, 864(BX)
+	VMOVDQU      672(BX), Y3
+	VPCMPGTQ     Y3, Y10, Y7
+	VBLENDVPD    Y7, Y3, Y10, Y13
+	VBLENDVPD    Y7, Y10, Y3, Y3
+	VMOVDQU      Y8, 896(BX)
+	VMOVDQU      736(BX), Y7
+	VPCMPGTQ     Y7, Y9, Y8
+	VBLENDVPD    Y8, Y7, Y9, Y10
+	VBLENDVPD    Y8, Y9, Y7, Y7
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      864(BX), Y1
+	VPCMPGTQ     Y1, Y12, Y8
+	VBLENDVPD    Y8, Y1, Y12, Y9
+	VBLENDVPD    Y8, Y12, Y1, Y1
+	VMOVDQU      Y2, 768(BX)
+	VMOVDQU      896(BX), Y2
+	VPCMPGTQ     Y2, Y4, Y8
+	VBLENDVPD    Y8, Y2, Y4, Y12
+	VBLENDVPD    Y8, Y4, Y2, Y2
+	VMOVDQU      Y11, 800(BX)
+	VMOVDQU      800(BX), Y4
+	VMOVDQU      928(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y11
+	VBLENDVPD    Y11, Y8, Y4, Y15
+	VBLENDVPD    Y11, Y4, Y8, Y4
+	VMOVDQU      Y5, 960(BX)
+	VMOVDQU      Y14, 576(BX)
+	VMOVDQU      960(BX), Y5
+	VMOVDQU      832(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y11
+	VBLENDVPD    Y11, Y8, Y5, Y14
+	VBLENDVPD    Y11, Y5, Y8, Y5
+	VMOVDQU      Y6, 608(BX)
+	VMOVDQU      Y13, 640(BX)
+	VMOVDQU      (BX), Y6
+	VMOVDQU      512(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y11
+	VBLENDVPD    Y11, Y8, Y6, Y13
+	VBLENDVPD    Y11, Y6, Y8, Y6
+	VMOVDQU      Y3, 672(BX)
+	VMOVDQU      Y10, 704(BX)
+	VMOVDQU      352(BX), Y3
+	VPCMPGTQ     Y1, Y3, Y8
+	VBLENDVPD    Y8, Y1, Y3, Y10
+	VBLENDVPD    Y8, Y3, Y1, Y1
+	VMOVDQU      Y7, 736(BX)
+	VPCMPGTQ     Y6, Y10, Y3
+	VBLENDVPD    Y3, Y6, Y10, Y7
+	VBLENDVPD    Y3, Y10, Y6, Y3
+	VMOVDQU      160(BX), Y6
+	VMOVDQU      672(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y10
+	VBLENDVPD    Y10, Y8, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y8, Y6
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      Y12, 992(BX)
+	VMOVDQU      416(BX), Y8
+	VPCMPGTQ     Y4, Y8, Y9
+	VBLENDVPD    Y9, Y4, Y8, Y10
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VMOVDQU      Y2, 896(BX)
+	VPCMPGTQ     Y6, Y10, Y2
+	VBLENDVPD    Y2, Y6, Y10, Y8
+	VBLENDVPD    Y2, Y10, Y6, Y2
+	VPCMPGTQ     Y7, Y11, Y6
+	VBLENDVPD    Y6, Y7, Y11, Y9
+	VBLENDVPD    Y6, Y11, Y7, Y6
+	VPCMPGTQ     Y3, Y8, Y7
+	VBLENDVPD    Y7, Y3, Y8, Y10
+	VBLENDVPD    Y7, Y8, Y3, Y3
+	VPCMPGTQ     Y1, Y2, Y7
+	VBLENDVPD    Y7, Y1, Y2, Y8
+	VBLENDVPD    Y7, Y2, Y1, Y1
+	VMOVDQU      96(BX), Y2
+	VMOVDQU      608(BX), Y7
+	VPCMPGTQ     Y7, Y2, Y11
+	VBLENDVPD    Y11, Y7, Y2, Y12
+	VBLENDVPD    Y11, Y2, Y7, Y2
+	VMOVDQU      Y15, 800(BX)
+	VMOVDQU      Y14, 960(BX)
+	VMOVDQU      384(BX), Y7
+	VMOVDQU      896(BX), Y11
+	VPCMPGTQ     Y11, Y7, Y14
+	VBLENDVPD    Y14, Y11, Y7, Y15
+	VBLENDVPD    Y14, Y7, Y11, Y7
+	VMOVDQU      Y5, 832(BX)
+	VMOVDQU      Y13, (BX)
+	VPCMPGTQ     Y2, Y15, Y5
+	VBLENDVPD    Y5, Y2, Y15, Y11
+	VBLENDVPD    Y5, Y15, Y2, Y2
+	VMOVDQU      224(BX), Y5
+	VMOVDQU      736(BX), Y13
+	VPCMPGTQ     Y13, Y5, Y14
+	VBLENDVPD    Y14, Y13, Y5, Y15
+	VBLENDVPD    Y14, Y5, Y13, Y5
+	VMOVDQU      Y4, 928(BX)
+	VMOVDQU      Y9, 160(BX)
+	VMOVDQU      320(BX), Y4
+	VMOVDQU      832(BX), Y9
+	VPCMPGTQ     Y9, Y4, Y13
+	VBLENDVPD    Y13, Y9, Y4, Y14
+	VBLENDVPD    Y13, Y4, Y9, Y4
+	VMOVDQU      Y6, 352(BX)
+	VMOVDQU      Y10, 416(BX)
+	VPCMPGTQ     Y5, Y14, Y6
+	VBLENDVPD    Y6, Y5, Y14, Y9
+	VBLENDVPD    Y6, Y14, Y5, Y5
+	VPCMPGTQ     Y11, Y15, Y6
+	VBLENDVPD    Y6, Y11, Y15, Y10
+	VBLENDVPD    Y6, Y15, Y11, Y6
+	VPCMPGTQ     Y2, Y9, Y11
+	VBLENDVPD    Y11, Y2, Y9, Y13
+	VBLENDVPD    Y11, Y9, Y2, Y2
+	VPCMPGTQ     Y7, Y5, Y9
+	VBLENDVPD    Y9, Y7, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y7, Y5
+	VMOVDQU      160(BX), Y7
+	VPCMPGTQ     Y7, Y12, Y9
+	VBLENDVPD    Y9, Y7, Y12, Y14
+	VBLENDVPD    Y9, Y12, Y7, Y7
+	VMOVDQU      Y3, 512(BX)
+	VMOVDQU      352(BX), Y3
+	VPCMPGTQ     Y3, Y10, Y9
+	VBLENDVPD    Y9, Y3, Y10, Y12
+	VBLENDVPD    Y9, Y10, Y3, Y3
+	VMOVDQU      Y8, 672(BX)
+	VMOVDQU      416(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y8, Y6
+	VMOVDQU      Y1, 864(BX)
+	VMOVDQU      512(BX), Y1
+	VPCMPGTQ     Y1, Y13, Y8
+	VBLENDVPD    Y8, Y1, Y13, Y9
+	VBLENDVPD    Y8, Y13, Y1, Y1
+	VMOVDQU      Y4, 832(BX)
+	VMOVDQU      672(BX), Y4
+	VPCMPGTQ     Y4, Y2, Y8
+	VBLENDVPD    Y8, Y4, Y2, Y13
+	VBLENDVPD    Y8, Y2, Y4, Y2
+	VMOVDQU      Y11, 736(BX)
+	VMOVDQU      736(BX), Y4
+	VMOVDQU      864(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y11
+	VBLENDVPD    Y11, Y8, Y4, Y15
+	VBLENDVPD    Y11, Y4, Y8, Y4
+	VMOVDQU      Y5, 896(BX)
+	VMOVDQU      Y14, 96(BX)
+	VMOVDQU      896(BX), Y5
+	VMOVDQU      928(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y11
+	VBLENDVPD    Y11, Y8, Y5, Y14
+	VBLENDVPD    Y11, Y5, Y8, Y5
+	VMOVDQU      Y7, 160(BX)
+	VMOVDQU      Y12, 224(BX)
+	VMOVDQU      64(BX), Y7
+	VMOVDQU      576(BX), Y8
+	VPCMPGTQ     Y8, Y7, Y11
+	VBLENDVPD    Y11, Y8, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y8, Y7
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y10, 384(BX)
+	VMOVDQU      480(BX), Y3
+	VMOVDQU      992(BX), Y8
+	VPCMPGTQ     Y8, Y3, Y10
+	VBLENDVPD    Y10, Y8, Y3, Y11
+	VBLENDVPD    Y10, Y3, Y8, Y3
+	VMOVDQU      Y6, 416(BX)
+	VMOVDQU      Y9, 320(BX)
+	VPCMPGTQ     Y7, Y11, Y6
+	VBLENDVPD    Y6, Y7, Y11, Y8
+	VBLENDVPD    Y6, Y11, Y7, Y6
+	VMOVDQU      192(BX), Y7
+	VMOVDQU      704(BX), Y9
+	VPCMPGTQ     Y9, Y7, Y10
+	VBLENDVPD    Y10, Y9, Y7, Y11
+	VBLENDVPD    Y10, Y7, Y9, Y7
+	VMOVDQU      Y1, 512(BX)
+	VMOVDQU      Y13, 608(BX)
+	VMOVDQU      448(BX), Y1
+	VMOVDQU      960(BX), Y9
+	VPCMPGTQ     Y9, Y1, Y10
+	VBLENDVPD    Y10, Y9, Y1, Y13
+	VBLENDVPD    Y10, Y1, Y9, Y1
+	VMOVDQU      Y2, 672(BX)
+	VMOVDQU      Y15, 736(BX)
+	VPCMPGTQ     Y7, Y13, Y2
+	VBLENDVPD    Y2, Y7, Y13, Y9
+	VBLENDVPD    Y2, Y13, Y7, Y2
+	VPCMPGTQ     Y8, Y11, Y7
+	VBLENDVPD    Y7, Y8, Y11, Y10
+	VBLENDVPD    Y7, Y11, Y8, Y7
+	VPCMPGTQ     Y6, Y9, Y8
+	VBLENDVPD    Y8, Y6, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VPCMPGTQ     Y3, Y2, Y8
+	VBLENDVPD    Y8, Y3, Y2, Y9
+	VBLENDVPD    Y8, Y2, Y3, Y2
+	VMOVDQU      128(BX), Y3
+	VMOVDQU      640(BX), Y8
+	VPCMPGTQ     Y8, Y3, Y13
+	VBLENDVPD    Y13, Y8, Y3, Y15
+	VBLENDVPD    Y13, Y3, Y8, Y3
+	VMOVDQU      Y4, 864(BX)
+	VMOVDQU      Y14, 896(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      800(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y13
+	VBLENDVPD    Y13, Y8, Y4, Y14
+	VBLENDVPD    Y13, Y4, Y8, Y4
+	VMOVDQU      Y5, 928(BX)
+	VMOVDQU      Y12, 64(BX)
+	VPCMPGTQ     Y3, Y14, Y5
+	VBLENDVPD    Y5, Y3, Y14, Y8
+	VBLENDVPD    Y5, Y14, Y3, Y3
+	VMOVDQU      32(BX), Y5
+	VMOVDQU      544(BX), Y12
+	VPCMPGTQ     Y12, Y5, Y13
+	VBLENDVPD    Y13, Y12, Y5, Y14
+	VBLENDVPD    Y13, Y5, Y12, Y5
+	VMOVDQU      Y1, 960(BX)
+	VMOVDQU      Y10, 192(BX)
+	VMOVDQU      256(BX), Y1
+	VMOVDQU      768(BX), Y10
+	VPCMPGTQ     Y10, Y1, Y12
+	VBLENDVPD    Y12, Y10, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y10, Y1
+	VMOVDQU      Y7, 480(BX)
+	VMOVDQU      Y11, 448(BX)
+	VPCMPGTQ     Y5, Y13, Y7
+	VBLENDVPD    Y7, Y5, Y13, Y10
+	VBLENDVPD    Y7, Y13, Y5, Y5
+	VPCMPGTQ     Y8, Y14, Y7
+	VBLENDVPD    Y7, Y8, Y14, Y11
+	VBLENDVPD    Y7, Y14, Y8, Y7
+	VPCMPGTQ     Y3, Y10, Y8
+	VBLENDVPD    Y8, Y3, Y10, Y12
+	VBLENDVPD    Y8, Y10, Y3, Y3
+	VPCMPGTQ     Y4, Y5, Y8
+	VBLENDVPD    Y8, Y4, Y5, Y10
+	VBLENDVPD    Y8, Y5, Y4, Y4
+	VMOVDQU      192(BX), Y5
+	VPCMPGTQ     Y5, Y15, Y8
+	VBLENDVPD    Y8, Y5, Y15, Y13
+	VBLENDVPD    Y8, Y15, Y5, Y5
+	VMOVDQU      Y6, 576(BX)
+	VMOVDQU      480(BX), Y6
+	VPCMPGTQ     Y6, Y11, Y8
+	VBLENDVPD    Y8, Y6, Y11, Y14
+	VBLENDVPD    Y8, Y11, Y6, Y6
+	VMOVDQU      Y9, 704(BX)
+	VMOVDQU      448(BX), Y8
+	VPCMPGTQ     Y8, Y7, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y11
+	VBLENDVPD    Y9, Y7, Y8, Y7
+	VMOVDQU      Y2, 992(BX)
+	VMOVDQU      576(BX), Y2
+	VPCMPGTQ     Y2, Y12, Y8
+	VBLENDVPD    Y8, Y2, Y12, Y9
+	VBLENDVPD    Y8, Y12, Y2, Y2
+	VMOVDQU      Y1, 768(BX)
+	VMOVDQU      704(BX), Y1
+	VPCMPGTQ     Y1, Y3, Y8
+	VBLENDVPD    Y8, Y1, Y3, Y12
+	VBLENDVPD    Y8, Y3, Y1, Y1
+	VMOVDQU      Y10, 544(BX)
+	VMOVDQU      544(BX), Y3
+	VMOVDQU      992(BX), Y8
+	VPCMPGTQ     Y8, Y3, Y10
+	VBLENDVPD    Y10, Y8, Y3, Y15
+	VBLENDVPD    Y10, Y3, Y8, Y3
+	VMOVDQU      Y4, 800(BX)
+	VMOVDQU      Y13, 128(BX)
+	VMOVDQU      800(BX), Y4
+	VMOVDQU      960(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y10
+	VBLENDVPD    Y10, Y8, Y4, Y13
+	VBLENDVPD    Y10, Y4, Y8, Y4
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      Y14, 32(BX)
+	VMOVDQU      64(BX), Y5
+	VMOVDQU      96(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y10
+	VBLENDVPD    Y10, Y8, Y5, Y14
+	VBLENDVPD    Y10, Y5, Y8, Y5
+	VMOVDQU      Y6, 480(BX)
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      128(BX), Y6
+	VMOVDQU      160(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y10
+	VBLENDVPD    Y10, Y8, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y8, Y6
+	VMOVDQU      Y7, 448(BX)
+	VMOVDQU      Y9, 256(BX)
+	VMOVDQU      192(BX), Y7
+	VMOVDQU      224(BX), Y8
+	VPCMPGTQ     Y8, Y7, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y10
+	VBLENDVPD    Y9, Y7, Y8, Y7
+	VMOVDQU      Y2, 576(BX)
+	VMOVDQU      Y12, 640(BX)
+	VMOVDQU      32(BX), Y2
+	VMOVDQU      352(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y12
+	VBLENDVPD    Y9, Y2, Y8, Y2
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      Y15, 544(BX)
+	VMOVDQU      480(BX), Y1
+	VMOVDQU      384(BX), Y8
+	VPCMPGTQ     Y8, Y1, Y9
+	VBLENDVPD    Y9, Y8, Y1, Y15
+	VBLENDVPD    Y9, Y1, Y8, Y1
+	VMOVDQU      Y3, 992(BX)
+	VMOVDQU      Y13, 800(BX)
+	VMOVDQU      288(BX), Y3
+	VMOVDQU      416(BX), Y8
+	VPCMPGTQ     Y8, Y3, Y9
+	VBLENDVPD    Y9, Y8, Y3, Y13
+	VBLENDVPD    Y9, Y3, Y8, Y3
+	VMOVDQU      Y4, 960(BX)
+	VMOVDQU      Y14, 64(BX)
+	VMOVDQU      448(BX), Y4
+	VMOVDQU      320(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y14
+	VBLENDVPD    Y9, Y4, Y8, Y4
+	VMOVDQU      Y5, 96(BX)
+	VMOVDQU      Y11, 128(BX)
+	VMOVDQU      256(BX), Y5
+	VMOVDQU      512(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y9
+	VBLENDVPD    Y9, Y8, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y8, Y5
+	VMOVDQU      Y6, 160(BX)
+	VMOVDQU      Y10, 192(BX)
+	VMOVDQU      576(BX), Y6
+	VMOVDQU      608(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y8, Y6
+	VMOVDQU      Y7, 224(BX)
+	VMOVDQU      Y12, 32(BX)
+	VMOVDQU      640(BX), Y7
+	VMOVDQU      672(BX), Y8
+	VPCMPGTQ     Y8, Y7, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y12
+	VBLENDVPD    Y9, Y7, Y8, Y7
+	VMOVDQU      Y2, 352(BX)
+	VMOVDQU      Y15, 480(BX)
+	VMOVDQU      704(BX), Y2
+	VMOVDQU      736(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y15
+	VBLENDVPD    Y9, Y2, Y8, Y2
+	VMOVDQU      Y1, 384(BX)
+	VMOVDQU      Y13, 288(BX)
+	VMOVDQU      544(BX), Y1
+	VMOVDQU      864(BX), Y8
+	VPCMPGTQ     Y8, Y1, Y9
+	VBLENDVPD    Y9, Y8, Y1, Y13
+	VBLENDVPD    Y9, Y1, Y8, Y1
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      Y14, 448(BX)
+	VMOVDQU      992(BX), Y3
+	VMOVDQU      896(BX), Y8
+	VPCMPGTQ     Y8, Y3, Y9
+	VBLENDVPD    Y9, Y8, Y3, Y14
+	VBLENDVPD    Y9, Y3, Y8, Y3
+	VMOVDQU      Y4, 320(BX)
+	VMOVDQU      Y11, 256(BX)
+	VMOVDQU      800(BX), Y4
+	VMOVDQU      928(BX), Y8
+	VPCMPGTQ     Y8, Y4, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y11
+	VBLENDVPD    Y9, Y4, Y8, Y4
+	VMOVDQU      Y5, 512(BX)
+	VMOVDQU      Y10, 576(BX)
+	VMOVDQU      960(BX), Y5
+	VMOVDQU      832(BX), Y8
+	VPCMPGTQ     Y8, Y5, Y9
+	VBLENDVPD    Y9, Y8, Y5, Y10
+	VBLENDVPD    Y9, Y5, Y8, Y5
+	VMOVDQU      Y6, 608(BX)
+	VMOVDQU      Y12, 640(BX)
+	VMOVDQU      (BX), Y6
+	VMOVDQU      64(BX), Y8
+	VPUNPCKLQDQ  Y8, Y6, Y9
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VMOVDQU      Y7, 672(BX)
+	VMOVDQU      Y15, 704(BX)
+	VMOVDQU      96(BX), Y7
+	VMOVDQU      128(BX), Y8
+	VPUNPCKLQDQ  Y8, Y7, Y12
+	VPUNPCKHQDQ  Y8, Y7, Y7
+	VMOVDQU      Y2, 736(BX)
+	VMOVDQU      Y13, 544(BX)
+	VMOVDQU      160(BX), Y2
+	VMOVDQU      192(BX), Y8
+	VPUNPCKLQDQ  Y8, Y2, Y13
+	VPUNPCKHQDQ  Y8, Y2, Y2
+	VMOVDQU      Y1, 864(BX)
+	VMOVDQU      Y14, 992(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      32(BX), Y8
+	VPUNPCKLQDQ  Y8, Y1, Y14
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VMOVDQU      Y3, 896(BX)
+	VMOVDQU      Y11, 800(BX)
+	VMOVDQU      352(BX), Y3
+	VMOVDQU      480(BX), Y8
+	VPUNPCKLQDQ  Y8, Y3, Y11
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VMOVDQU      Y4, 928(BX)
+	VMOVDQU      Y10, 960(BX)
+	VMOVDQU      384(BX), Y4
+	VMOVDQU      288(BX), Y8
+	VPUNPCKLQDQ  Y8, Y4, Y10
+	VPUNPCKHQDQ  Y8, Y4, Y4
+	VMOVDQU      Y5, 832(BX)
+	VMOVDQU      Y9, (BX)
+	VMOVDQU      416(BX), Y5
+	VMOVDQU      448(BX), Y8
+	VPUNPCKLQDQ  Y8, Y5, Y9
+	VPUNPCKHQDQ  Y8, Y5, Y5
+	VMOVDQU      Y6, 64(BX)
+	VMOVDQU      Y12, 96(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      256(BX), Y8
+	VPUNPCKLQDQ  Y8, Y6, Y12
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VMOVDQU      Y7, 128(BX)
+	VMOVDQU      Y13, 160(BX)
+	VMOVDQU      512(BX), Y7
+	VMOVDQU      576(BX), Y8
+	VPUNPCKLQDQ  Y8, Y7, Y13
+	VPUNPCKHQDQ  Y8, Y7, Y7
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      Y14, 224(BX)
+	VMOVDQU      608(BX), Y2
+	VMOVDQU      640(BX), Y8
+	VPUNPCKLQDQ  Y8, Y2, Y14
+	VPUNPCKHQDQ  Y8, Y2, Y2
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y11, 352(BX)
+	VMOVDQU      672(BX), Y1
+	VMOVDQU      704(BX), Y8
+	VPUNPCKLQDQ  Y8, Y1, Y11
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VMOVDQU      Y3, 480(BX)
+	VMOVDQU      Y10, 384(BX)
+	VMOVDQU      736(BX), Y3
+	VMOVDQU      544(BX), Y8
+	VPUNPCKLQDQ  Y8, Y3, Y10
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VMOVDQU      Y4, 288(BX)
+	VMOVDQU      Y9, 416(BX)
+	VMOVDQU      864(BX), Y4
+	VMOVDQU      992(BX), Y8
+	VPUNPCKLQDQ  Y8, Y4, Y9
+	VPUNPCKHQDQ  Y8, Y4, Y4
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y12, 320(BX)
+	VMOVDQU      896(BX), Y5
+	VMOVDQU      800(BX), Y8
+	VPUNPCKLQDQ  Y8, Y5, Y12
+	VPUNPCKHQDQ  Y8, Y5, Y5
+	VMOVDQU      Y6, 256(BX)
+	VMOVDQU      Y13, 512(BX)
+	VMOVDQU      928(BX), Y6
+	VMOVDQU      960(BX), Y8
+	VPUNPCKLQDQ  Y8, Y6, Y13
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VMOVDQU      Y7, 576(BX)
+	VMOVDQU      Y14, 608(BX)
+	VMOVDQU      832(BX), Y7
+	VMOVDQU      768(BX), Y8
+	VPUNPCKLQDQ  Y8, Y7, Y14
+	VPUNPCKHQDQ  Y8, Y7, Y7
+	VMOVDQU      Y2, 640(BX)
+	VMOVDQU      Y11, 672(BX)
+	VMOVDQU      (BX), Y2
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y2, Y8
+	VBLENDVPD    Y8, Y7, Y2, Y11
+	VBLENDVPD    Y8, Y2, Y7, Y2
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      352(BX), Y1
+	VPSHUFD      $0x4e, Y3, Y3
+	VPCMPGTQ     Y3, Y1, Y7
+	VBLENDVPD    Y7, Y3, Y1, Y8
+	VBLENDVPD    Y7, Y1, Y3, Y1
+	VMOVDQU      Y10, 736(BX)
+	VMOVDQU      512(BX), Y3
+	VMOVDQU      256(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y3, Y10
+	VBLENDVPD    Y10, Y7, Y3, Y15
+	VBLENDVPD    Y10, Y3, Y7, Y3
+	VMOVDQU      Y9, 864(BX)
+	VMOVDQU      Y4, 992(BX)
+	VMOVDQU      864(BX), Y4
+	VMOVDQU      32(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y4, Y9
+	VBLENDVPD    Y9, Y7, Y4, Y10
+	VBLENDVPD    Y9, Y4, Y7, Y4
+	VMOVDQU      Y12, 896(BX)
+	VMOVDQU      Y5, 800(BX)
+	VPCMPGTQ     Y15, Y11, Y5
+	VBLENDVPD    Y5, Y15, Y11, Y7
+	VBLENDVPD    Y5, Y11, Y15, Y5
+	VPCMPGTQ     Y3, Y2, Y9
+	VBLENDVPD    Y9, Y3, Y2, Y11
+	VBLENDVPD    Y9, Y2, Y3, Y2
+	VPCMPGTQ     Y10, Y8, Y3
+	VBLENDVPD    Y3, Y10, Y8, Y9
+	VBLENDVPD    Y3, Y8, Y10, Y3
+	VPCMPGTQ     Y4, Y1, Y8
+	VBLENDVPD    Y8, Y4, Y1, Y10
+	VBLENDVPD    Y8, Y1, Y4, Y1
+	VPCMPGTQ     Y9, Y7, Y4
+	VBLENDVPD    Y4, Y9, Y7, Y8
+	VBLENDVPD    Y4, Y7, Y9, Y4
+	VPCMPGTQ     Y10, Y11, Y7
+	VBLENDVPD    Y7, Y10, Y11, Y9
+	VBLENDVPD    Y7, Y11, Y10, Y7
+	VPCMPGTQ     Y3, Y5, Y10
+	VBLENDVPD    Y10, Y3, Y5, Y11
+	VBLENDVPD    Y10, Y5, Y3, Y3
+	VPCMPGTQ     Y1, Y2, Y5
+	VBLENDVPD    Y5, Y1, Y2, Y10
+	VBLENDVPD    Y5, Y2, Y1, Y1
+	VMOVDQU      96(BX), Y2
+	VPSHUFD      $0x4e, Y6, Y5
+	VPCMPGTQ     Y5, Y2, Y6
+	VBLENDVPD    Y6, Y5, Y2, Y12
+	VBLENDVPD    Y6, Y2, Y5, Y2
+	VMOVDQU      Y13, 928(BX)
+	VMOVDQU      384(BX), Y5
+	VMOVDQU      704(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y5, Y13
+	VBLENDVPD    Y13, Y6, Y5, Y15
+	VBLENDVPD    Y13, Y5, Y6, Y5
+	VMOVDQU      Y14, 832(BX)
+	VMOVDQU      Y8, (BX)
+	VMOVDQU      608(BX), Y6
+	VMOVDQU      448(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPCMPGTQ     Y8, Y6, Y13
+	VBLENDVPD    Y13, Y8, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y8, Y6
+	VMOVDQU      Y4, 352(BX)
+	VMOVDQU      Y9, 768(BX)
+	VMOVDQU      896(BX), Y4
+	VMOVDQU      192(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPCMPGTQ     Y8, Y4, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y13
+	VBLENDVPD    Y9, Y4, Y8, Y4
+	VMOVDQU      Y7, 544(BX)
+	VMOVDQU      Y11, 512(BX)
+	VPCMPGTQ     Y14, Y12, Y7
+	VBLENDVPD    Y7, Y14, Y12, Y8
+	VBLENDVPD    Y7, Y12, Y14, Y7
+	VPCMPGTQ     Y6, Y2, Y9
+	VBLENDVPD    Y9, Y6, Y2, Y11
+	VBLENDVPD    Y9, Y2, Y6, Y2
+	VPCMPGTQ     Y13, Y15, Y6
+	VBLENDVPD    Y6, Y13, Y15, Y9
+	VBLENDVPD    Y6, Y15, Y13, Y6
+	VPCMPGTQ     Y4, Y5, Y12
+	VBLENDVPD    Y12, Y4, Y5, Y13
+	VBLENDVPD    Y12, Y5, Y4, Y4
+	VPCMPGTQ     Y9, Y8, Y5
+	VBLENDVPD    Y5, Y9, Y8, Y12
+	VBLENDVPD    Y5, Y8, Y9, Y5
+	VPCMPGTQ     Y13, Y11, Y8
+	VBLENDVPD    Y8, Y13, Y11, Y9
+	VBLENDVPD    Y8, Y11, Y13, Y8
+	VPCMPGTQ     Y6, Y7, Y11
+	VBLENDVPD    Y11, Y6, Y7, Y13
+	VBLENDVPD    Y11, Y7, Y6, Y6
+	VPCMPGTQ     Y4, Y2, Y7
+	VBLENDVPD    Y7, Y4, Y2, Y11
+	VBLENDVPD    Y7, Y2, Y4, Y2
+	VMOVDQU      160(BX), Y4
+	VMOVDQU      800(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y4, Y14
+	VBLENDVPD    Y14, Y7, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y7, Y4
+	VMOVDQU      Y3, 864(BX)
+	VMOVDQU      Y10, 256(BX)
+	VMOVDQU      416(BX), Y3
+	VMOVDQU      640(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y3, Y10
+	VBLENDVPD    Y10, Y7, Y3, Y14
+	VBLENDVPD    Y10, Y3, Y7, Y3
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y12, 96(BX)
+	VMOVDQU      672(BX), Y1
+	VMOVDQU      288(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y1, Y10
+	VBLENDVPD    Y10, Y7, Y1, Y12
+	VBLENDVPD    Y10, Y1, Y7, Y1
+	VMOVDQU      Y5, 384(BX)
+	VMOVDQU      Y9, 960(BX)
+	VMOVDQU      928(BX), Y5
+	VMOVDQU      128(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y5, Y9
+	VBLENDVPD    Y9, Y7, Y5, Y10
+	VBLENDVPD    Y9, Y5, Y7, Y5
+	VMOVDQU      Y8, 704(BX)
+	VMOVDQU      Y13, 608(BX)
+	VPCMPGTQ     Y12, Y15, Y7
+	VBLENDVPD    Y7, Y12, Y15, Y8
+	VBLENDVPD    Y7, Y15, Y12, Y7
+	VPCMPGTQ     Y1, Y4, Y9
+	VBLENDVPD    Y9, Y1, Y4, Y12
+	VBLENDVPD    Y9, Y4, Y1, Y1
+	VPCMPGTQ     Y10, Y14, Y4
+	VBLENDVPD    Y4, Y10, Y14, Y9
+	VBLENDVPD    Y4, Y14, Y10, Y4
+	VPCMPGTQ     Y5, Y3, Y10
+	VBLENDVPD    Y10, Y5, Y3, Y13
+	VBLENDVPD    Y10, Y3, Y5, Y3
+	VPCMPGTQ     Y9, Y8, Y5
+	VBLENDVPD    Y5, Y9, Y8, Y10
+	VBLENDVPD    Y5, Y8, Y9, Y5
+	VPCMPGTQ     Y13, Y12, Y8
+	VBLENDVPD    Y8, Y13, Y12, Y9
+	VBLENDVPD    Y8, Y12, Y13, Y8
+	VPCMPGTQ     Y4, Y7, Y12
+	VBLENDVPD    Y12, Y4, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y4, Y4
+	VPCMPGTQ     Y3, Y1, Y7
+	VBLENDVPD    Y7, Y3, Y1, Y12
+	VBLENDVPD    Y7, Y1, Y3, Y1
+	VMOVDQU      224(BX), Y3
+	VMOVDQU      992(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y3, Y14
+	VBLENDVPD    Y14, Y7, Y3, Y15
+	VBLENDVPD    Y14, Y3, Y7, Y3
+	VMOVDQU      Y6, 896(BX)
+	VMOVDQU      Y11, 448(BX)
+	VMOVDQU      320(BX), Y6
+	VMOVDQU      576(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y6, Y11
+	VBLENDVPD    Y11, Y7, Y6, Y14
+	VBLENDVPD    Y11, Y6, Y7, Y6
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      Y10, 160(BX)
+	VMOVDQU      736(BX), Y2
+	VMOVDQU      480(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y2, Y10
+	VBLENDVPD    Y10, Y7, Y2, Y11
+	VBLENDVPD    Y10, Y2, Y7, Y2
+	VMOVDQU      Y5, 416(BX)
+	VMOVDQU      Y9, 800(BX)
+	VMOVDQU      832(BX), Y5
+	VMOVDQU      64(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y5, Y9
+	VBLENDVPD    Y9, Y7, Y5, Y10
+	VBLENDVPD    Y9, Y5, Y7, Y5
+	VMOVDQU      Y8, 640(BX)
+	VMOVDQU      Y13, 672(BX)
+	VPCMPGTQ     Y11, Y15, Y7
+	VBLENDVPD    Y7, Y11, Y15, Y8
+	VBLENDVPD    Y7, Y15, Y11, Y7
+	VPCMPGTQ     Y2, Y3, Y9
+	VBLENDVPD    Y9, Y2, Y3, Y11
+	VBLENDVPD    Y9, Y3, Y2, Y2
+	VPCMPGTQ     Y10, Y14, Y3
+	VBLENDVPD    Y3, Y10, Y14, Y9
+	VBLENDVPD    Y3, Y14, Y10, Y3
+	VPCMPGTQ     Y5, Y6, Y10
+	VBLENDVPD    Y10, Y5, Y6, Y13
+	VBLENDVPD    Y10, Y6, Y5, Y5
+	VPCMPGTQ     Y9, Y8, Y6
+	VBLENDVPD    Y6, Y9, Y8, Y10
+	VBLENDVPD    Y6, Y8, Y9, Y6
+	VPCMPGTQ     Y13, Y11, Y8
+	VBLENDVPD    Y8, Y13, Y11, Y9
+	VBLENDVPD    Y8, Y11, Y13, Y8
+	VPCMPGTQ     Y3, Y7, Y11
+	VBLENDVPD    Y11, Y3, Y7, Y13
+	VBLENDVPD    Y11, Y7, Y3, Y3
+	VPCMPGTQ     Y5, Y2, Y7
+	VBLENDVPD    Y7, Y5, Y2, Y11
+	VBLENDVPD    Y7, Y2, Y5, Y2
+	VMOVDQU      (BX), Y5
+	VMOVDQU      160(BX), Y7
+	VPCMPGTQ     Y7, Y5, Y14
+	VBLENDVPD    Y14, Y7, Y5, Y15
+	VBLENDVPD    Y14, Y5, Y7, Y5
+	VMOVDQU      Y4, 928(BX)
+	VMOVDQU      Y12, 288(BX)
+	VMOVDQU      96(BX), Y4
+	VPCMPGTQ     Y10, Y4, Y7
+	VBLENDVPD    Y7, Y10, Y4, Y12
+	VBLENDVPD    Y7, Y4, Y10, Y4
+	VMOVDQU      Y1, 128(BX)
+	VPCMPGTQ     Y12, Y15, Y1
+	VBLENDVPD    Y1, Y12, Y15, Y7
+	VBLENDVPD    Y1, Y15, Y12, Y1
+	VPCMPGTQ     Y4, Y5, Y10
+	VBLENDVPD    Y10, Y4, Y5, Y12
+	VBLENDVPD    Y10, Y5, Y4, Y4
+	VPUNPCKLQDQ  Y1, Y7, Y5
+	VPUNPCKHQDQ  Y1, Y7, Y1
+	VPUNPCKLQDQ  Y4, Y12, Y7
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VPCMPGTQ     Y1, Y5, Y10
+	VBLENDVPD    Y10, Y1, Y5, Y12
+	VBLENDVPD    Y10, Y5, Y1, Y1
+	VPCMPGTQ     Y4, Y7, Y5
+	VBLENDVPD    Y5, Y4, Y7, Y10
+	VBLENDVPD    Y5, Y7, Y4, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y5
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPERM2I128   $0x20, Y4, Y10, Y7
+	VPERM2I128   $0x31, Y4, Y10, Y4
+	VMOVDQU      768(BX), Y10
+	VMOVDQU      800(BX), Y12
+	VPCMPGTQ     Y12, Y10, Y14
+	VBLENDVPD    Y14, Y12, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y12, Y10
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y9, 992(BX)
+	VMOVDQU      960(BX), Y6
+	VMOVDQU      992(BX), Y9
+	VPCMPGTQ     Y9, Y6, Y12
+	VBLENDVPD    Y12, Y9, Y6, Y14
+	VBLENDVPD    Y12, Y6, Y9, Y6
+	VMOVDQU      Y8, 576(BX)
+	VMOVDQU      Y13, 736(BX)
+	VPCMPGTQ     Y14, Y15, Y8
+	VBLENDVPD    Y8, Y14, Y15, Y9
+	VBLENDVPD    Y8, Y15, Y14, Y8
+	VPCMPGTQ     Y6, Y10, Y12
+	VBLENDVPD    Y12, Y6, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VPUNPCKLQDQ  Y8, Y9, Y10
+	VPUNPCKHQDQ  Y8, Y9, Y8
+	VPUNPCKLQDQ  Y6, Y13, Y9
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPCMPGTQ     Y8, Y10, Y12
+	VBLENDVPD    Y12, Y8, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VPCMPGTQ     Y6, Y9, Y10
+	VBLENDVPD    Y10, Y6, Y9, Y12
+	VBLENDVPD    Y10, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y8, Y13, Y9
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VPERM2I128   $0x20, Y6, Y12, Y10
+	VPERM2I128   $0x31, Y6, Y12, Y6
+	VMOVDQU      352(BX), Y12
+	VMOVDQU      416(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y3, 832(BX)
+	VMOVDQU      Y11, 480(BX)
+	VMOVDQU      384(BX), Y3
+	VMOVDQU      320(BX), Y11
+	VPCMPGTQ     Y11, Y3, Y13
+	VBLENDVPD    Y13, Y11, Y3, Y14
+	VBLENDVPD    Y13, Y3, Y11, Y3
+	VMOVDQU      Y2, 64(BX)
+	VMOVDQU      Y5, (BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y5
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y3, Y12, Y11
+	VBLENDVPD    Y11, Y3, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y3, Y3
+	VPUNPCKLQDQ  Y2, Y5, Y11
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPUNPCKLQDQ  Y3, Y13, Y5
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPCMPGTQ     Y2, Y11, Y12
+	VBLENDVPD    Y12, Y2, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y2, Y2
+	VPCMPGTQ     Y3, Y5, Y11
+	VBLENDVPD    Y11, Y3, Y5, Y12
+	VBLENDVPD    Y11, Y5, Y3, Y3
+	VPERM2I128   $0x20, Y2, Y13, Y5
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VPERM2I128   $0x20, Y3, Y12, Y11
+	VPERM2I128   $0x31, Y3, Y12, Y3
+	VMOVDQU      544(BX), Y12
+	VMOVDQU      640(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y7, 160(BX)
+	VMOVDQU      704(BX), Y1
+	VMOVDQU      576(BX), Y7
+	VPCMPGTQ     Y7, Y1, Y13
+	VBLENDVPD    Y13, Y7, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y7, Y1
+	VMOVDQU      Y4, 224(BX)
+	VMOVDQU      Y9, 768(BX)
+	VPCMPGTQ     Y14, Y15, Y4
+	VBLENDVPD    Y4, Y14, Y15, Y7
+	VBLENDVPD    Y4, Y15, Y14, Y4
+	VPCMPGTQ     Y1, Y12, Y9
+	VBLENDVPD    Y9, Y1, Y12, Y13
+	VBLENDVPD    Y9, Y12, Y1, Y1
+	VPUNPCKLQDQ  Y4, Y7, Y9
+	VPUNPCKHQDQ  Y4, Y7, Y4
+	VPUNPCKLQDQ  Y1, Y13, Y7
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPCMPGTQ     Y4, Y9, Y12
+	VBLENDVPD    Y12, Y4, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y4, Y4
+	VPCMPGTQ     Y1, Y7, Y9
+	VBLENDVPD    Y9, Y1, Y7, Y12
+	VBLENDVPD    Y9, Y7, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y13, Y7
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y9
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VMOVDQU      512(BX), Y12
+	VMOVDQU      672(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y8, 960(BX)
+	VMOVDQU      Y10, 800(BX)
+	VMOVDQU      608(BX), Y8
+	VMOVDQU      736(BX), Y10
+	VPCMPGTQ     Y10, Y8, Y13
+	VBLENDVPD    Y13, Y10, Y8, Y14
+	VBLENDVPD    Y13, Y8, Y10, Y8
+	VMOVDQU      Y6, 992(BX)
+	VMOVDQU      Y5, 352(BX)
+	VPCMPGTQ     Y14, Y15, Y5
+	VBLENDVPD    Y5, Y14, Y15, Y6
+	VBLENDVPD    Y5, Y15, Y14, Y5
+	VPCMPGTQ     Y8, Y12, Y10
+	VBLENDVPD    Y10, Y8, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VPUNPCKLQDQ  Y5, Y6, Y10
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPUNPCKLQDQ  Y8, Y13, Y6
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VPCMPGTQ     Y5, Y10, Y12
+	VBLENDVPD    Y12, Y5, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y5, Y5
+	VPCMPGTQ     Y8, Y6, Y10
+	VBLENDVPD    Y10, Y8, Y6, Y12
+	VBLENDVPD    Y10, Y6, Y8, Y6
+	VPERM2I128   $0x20, Y5, Y13, Y8
+	VPERM2I128   $0x31, Y5, Y13, Y5
+	VPERM2I128   $0x20, Y6, Y12, Y10
+	VPERM2I128   $0x31, Y6, Y12, Y6
+	VMOVDQU      256(BX), Y12
+	VMOVDQU      288(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y2, 384(BX)
+	VMOVDQU      Y11, 416(BX)
+	VMOVDQU      448(BX), Y2
+	VMOVDQU      480(BX), Y11
+	VPCMPGTQ     Y11, Y2, Y13
+	VBLENDVPD    Y13, Y11, Y2, Y14
+	VBLENDVPD    Y13, Y2, Y11, Y2
+	VMOVDQU      Y3, 320(BX)
+	VMOVDQU      Y7, 544(BX)
+	VPCMPGTQ     Y14, Y15, Y3
+	VBLENDVPD    Y3, Y14, Y15, Y7
+	VBLENDVPD    Y3, Y15, Y14, Y3
+	VPCMPGTQ     Y2, Y12, Y11
+	VBLENDVPD    Y11, Y2, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y2, Y2
+	VPUNPCKLQDQ  Y3, Y7, Y11
+	VPUNPCKHQDQ  Y3, Y7, Y3
+	VPUNPCKLQDQ  Y2, Y13, Y7
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPCMPGTQ     Y3, Y11, Y12
+	VBLENDVPD    Y12, Y3, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VPCMPGTQ     Y2, Y7, Y11
+	VBLENDVPD    Y11, Y2, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y2, Y2
+	VPERM2I128   $0x20, Y3, Y13, Y7
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VPERM2I128   $0x20, Y2, Y12, Y11
+	VPERM2I128   $0x31, Y2, Y12, Y2
+	VMOVDQU      864(BX), Y12
+	VMOVDQU      928(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y4, 704(BX)
+	VMOVDQU      Y9, 640(BX)
+	VMOVDQU      896(BX), Y4
+	VMOVDQU      832(BX), Y9
+	VPCMPGTQ     Y9, Y4, Y13
+	VBLENDVPD    Y13, Y9, Y4, Y14
+	VBLENDVPD    Y13, Y4, Y9, Y4
+	VMOVDQU      Y1, 576(BX)
+	VMOVDQU      Y8, 512(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y8
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y4, Y12, Y9
+	VBLENDVPD    Y9, Y4, Y12, Y13
+	VBLENDVPD    Y9, Y12, Y4, Y4
+	VPUNPCKLQDQ  Y1, Y8, Y9
+	VPUNPCKHQDQ  Y1, Y8, Y1
+	VPUNPCKLQDQ  Y4, Y13, Y8
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y1, Y9, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y1, Y1
+	VPCMPGTQ     Y4, Y8, Y9
+	VBLENDVPD    Y9, Y4, Y8, Y12
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VPERM2I128   $0x20, Y1, Y13, Y8
+	VPERM2I128   $0x31, Y1, Y13, Y1
+	VPERM2I128   $0x20, Y4, Y12, Y9
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VMOVDQU      32(BX), Y12
+	VMOVDQU      128(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y5, 608(BX)
+	VMOVDQU      Y10, 672(BX)
+	VMOVDQU      192(BX), Y5
+	VMOVDQU      64(BX), Y10
+	VPCMPGTQ     Y10, Y5, Y13
+	VBLENDVPD    Y13, Y10, Y5, Y14
+	VBLENDVPD    Y13, Y5, Y10, Y5
+	VMOVDQU      Y6, 736(BX)
+	VMOVDQU      Y7, 256(BX)
+	VPCMPGTQ     Y14, Y15, Y6
+	VBLENDVPD    Y6, Y14, Y15, Y7
+	VBLENDVPD    Y6, Y15, Y14, Y6
+	VPCMPGTQ     Y5, Y12, Y10
+	VBLENDVPD    Y10, Y5, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y5, Y5
+	VPUNPCKLQDQ  Y6, Y7, Y10
+	VPUNPCKHQDQ  Y6, Y7, Y6
+	VPUNPCKLQDQ  Y5, Y13, Y7
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VPCMPGTQ     Y6, Y10, Y12
+	VBLENDVPD    Y12, Y6, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VPCMPGTQ     Y5, Y7, Y10
+	VBLENDVPD    Y10, Y5, Y7, Y12
+	VBLENDVPD    Y10, Y7, Y5, Y5
+	VPERM2I128   $0x20, Y6, Y13, Y7
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VPERM2I128   $0x20, Y5, Y12, Y10
+	VPERM2I128   $0x31, Y5, Y12, Y5
+	VMOVDQU      (BX), Y12
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
+	VPERMD       Y5, Y13, Y5
+	VPCMPGTQ     Y5, Y12, Y13
+	VBLENDVPD    Y13, Y5, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y5, Y5
+	VMOVDQU      Y3, 448(BX)
+	VMOVDQU      768(BX), Y3
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y4, Y12, Y4
+	VPCMPGTQ     Y4, Y3, Y12
+	VBLENDVPD    Y12, Y4, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y4, Y3
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      512(BX), Y4
+	VMOVDQU      576(BX), Y11
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y11, Y12, Y11
+	VPCMPGTQ     Y11, Y4, Y12
+	VBLENDVPD    Y12, Y11, Y4, Y15
+	VBLENDVPD    Y12, Y4, Y11, Y4
+	VMOVDQU      Y2, 480(BX)
+	VMOVDQU      Y8, 864(BX)
+	VMOVDQU      256(BX), Y2
+	VMOVDQU      320(BX), Y8
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y8, Y11, Y8
+	VPCMPGTQ     Y8, Y2, Y11
+	VBLENDVPD    Y11, Y8, Y2, Y12
+	VBLENDVPD    Y11, Y2, Y8, Y2
+	VMOVDQU      Y1, 896(BX)
+	VMOVDQU      Y9, 928(BX)
+	VPCMPGTQ     Y13, Y14, Y1
+	VBLENDVPD    Y1, Y13, Y14, Y8
+	VBLENDVPD    Y1, Y14, Y13, Y1
+	VPCMPGTQ     Y3, Y5, Y9
+	VBLENDVPD    Y9, Y3, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y3, Y3
+	VPCMPGTQ     Y12, Y15, Y5
+	VBLENDVPD    Y5, Y12, Y15, Y9
+	VBLENDVPD    Y5, Y15, Y12, Y5
+	VPCMPGTQ     Y2, Y4, Y12
+	VBLENDVPD    Y12, Y2, Y4, Y13
+	VBLENDVPD    Y12, Y4, Y2, Y2
+	VPCMPGTQ     Y9, Y8, Y4
+	VBLENDVPD    Y4, Y9, Y8, Y12
+	VBLENDVPD    Y4, Y8, Y9, Y4
+	VPCMPGTQ     Y5, Y1, Y8
+	VBLENDVPD    Y8, Y5, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y5, Y1
+	VPCMPGTQ     Y13, Y11, Y5
+	VBLENDVPD    Y5, Y13, Y11, Y8
+	VBLENDVPD    Y5, Y11, Y13, Y5
+	VPCMPGTQ     Y2, Y3, Y11
+	VBLENDVPD    Y11, Y2, Y3, Y13
+	VBLENDVPD    Y11, Y3, Y2, Y2
+	VMOVDQU      160(BX), Y3
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y6, Y11, Y6
+	VPCMPGTQ     Y6, Y3, Y11
+	VBLENDVPD    Y11, Y6, Y3, Y14
+	VBLENDVPD    Y11, Y3, Y6, Y3
+	VMOVDQU      Y7, 32(BX)
+	VMOVDQU      800(BX), Y6
+	VMOVDQU      896(BX), Y7
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y7, Y11, Y7
+	VPCMPGTQ     Y7, Y6, Y11
+	VBLENDVPD    Y11, Y7, Y6, Y15
+	VBLENDVPD    Y11, Y6, Y7, Y6
+	VMOVDQU      Y10, 128(BX)
+	VMOVDQU      Y12, (BX)
+	VMOVDQU      672(BX), Y7
+	VMOVDQU      704(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y10, Y11, Y10
+	VPCMPGTQ     Y10, Y7, Y11
+	VBLENDVPD    Y11, Y10, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y10, Y7
+	VMOVDQU      Y4, 512(BX)
+	VMOVDQU      Y9, 768(BX)
+	VMOVDQU      288(BX), Y4
+	VMOVDQU      384(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPCMPGTQ     Y9, Y4, Y10
+	VBLENDVPD    Y10, Y9, Y4, Y11
+	VBLENDVPD    Y10, Y4, Y9, Y4
+	VMOVDQU      Y1, 256(BX)
+	VMOVDQU      Y8, 64(BX)
+	VPCMPGTQ     Y15, Y14, Y1
+	VBLENDVPD    Y1, Y15, Y14, Y8
+	VBLENDVPD    Y1, Y14, Y15, Y1
+	VPCMPGTQ     Y6, Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y10
+	VBLENDVPD    Y9, Y3, Y6, Y3
+	VPCMPGTQ     Y11, Y12, Y6
+	VBLENDVPD    Y6, Y11, Y12, Y9
+	VBLENDVPD    Y6, Y12, Y11, Y6
+	VPCMPGTQ     Y4, Y7, Y11
+	VBLENDVPD    Y11, Y4, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y4, Y4
+	VPCMPGTQ     Y9, Y8, Y7
+	VBLENDVPD    Y7, Y9, Y8, Y11
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VPCMPGTQ     Y6, Y1, Y8
+	VBLENDVPD    Y8, Y6, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y6, Y1
+	VPCMPGTQ     Y12, Y10, Y6
+	VBLENDVPD    Y6, Y12, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y12, Y6
+	VPCMPGTQ     Y4, Y3, Y10
+	VBLENDVPD    Y10, Y4, Y3, Y12
+	VBLENDVPD    Y10, Y3, Y4, Y3
+	VMOVDQU      352(BX), Y4
+	VMOVDQU      480(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
+	VPERMD       Y10, Y14, Y10
+	VPCMPGTQ     Y10, Y4, Y14
+	VBLENDVPD    Y14, Y10, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y10, Y4
+	VMOVDQU      Y5, 576(BX)
+	VMOVDQU      Y13, 832(BX)
+	VMOVDQU      544(BX), Y5
+	VMOVDQU      736(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
+	VPERMD       Y10, Y13, Y10
+	VPCMPGTQ     Y10, Y5, Y13
+	VBLENDVPD    Y13, Y10, Y5, Y14
+	VBLENDVPD    Y13, Y5, Y10, Y5
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y11, 160(BX)
+	VMOVDQU      864(BX), Y2
+	VMOVDQU      992(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y10, Y11, Y10
+	VPCMPGTQ     Y10, Y2, Y11
+	VBLENDVPD    Y11, Y10, Y2, Y13
+	VBLENDVPD    Y11, Y2, Y10, Y2
+	VMOVDQU      Y7, 672(BX)
+	VMOVDQU      Y9, 800(BX)
+	VMOVDQU      32(BX), Y7
+	VMOVDQU      224(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPCMPGTQ     Y9, Y7, Y10
+	VBLENDVPD    Y10, Y9, Y7, Y11
+	VBLENDVPD    Y10, Y7, Y9, Y7
+	VMOVDQU      Y1, 288(BX)
+	VMOVDQU      Y8, 192(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y8
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y5, Y4, Y9
+	VBLENDVPD    Y9, Y5, Y4, Y10
+	VBLENDVPD    Y9, Y4, Y5, Y4
+	VPCMPGTQ     Y11, Y13, Y5
+	VBLENDVPD    Y5, Y11, Y13, Y9
+	VBLENDVPD    Y5, Y13, Y11, Y5
+	VPCMPGTQ     Y7, Y2, Y11
+	VBLENDVPD    Y11, Y7, Y2, Y13
+	VBLENDVPD    Y11, Y2, Y7, Y2
+	VPCMPGTQ     Y9, Y8, Y7
+	VBLENDVPD    Y7, Y9, Y8, Y11
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VPCMPGTQ     Y5, Y1, Y8
+	VBLENDVPD    Y8, Y5, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y5, Y1
+	VPCMPGTQ     Y13, Y10, Y5
+	VBLENDVPD    Y5, Y13, Y10, Y8
+	VBLENDVPD    Y5, Y10, Y13, Y5
+	VPCMPGTQ     Y2, Y4, Y10
+	VBLENDVPD    Y10, Y2, Y4, Y13
+	VBLENDVPD    Y10, Y4, Y2, Y2
+	VMOVDQU      416(BX), Y4
+	VMOVDQU      448(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
+	VPERMD       Y10, Y14, Y10
+	VPCMPGTQ     Y10, Y4, Y14
+	VBLENDVPD    Y14, Y10, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y10, Y4
+	VMOVDQU      Y6, 704(BX)
+	VMOVDQU      Y12, 896(BX)
+	VMOVDQU      640(BX), Y6
+	VMOVDQU      608(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y10, Y12, Y10
+	VPCMPGTQ     Y10, Y6, Y12
+	VBLENDVPD    Y12, Y10, Y6, Y14
+	VBLENDVPD    Y12, Y6, Y10, Y6
+	VMOVDQU      Y3, 384(BX)
+	VMOVDQU      Y11, 352(BX)
+	VMOVDQU      928(BX), Y3
+	VMOVDQU      960(BX), Y10
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD       Y10, Y11, Y10
+	VPCMPGTQ     Y10, Y3, Y11
+	VBLENDVPD    Y11, Y10, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y10, Y3
+	VMOVDQU      Y7, 864(BX)
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      128(BX), Y7
+	VMOVDQU      96(BX), Y9
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
+	VPERMD       Y9, Y10, Y9
+	VPCMPGTQ     Y9, Y7, Y10
+	VBLENDVPD    Y10, Y9, Y7, Y11
+	VBLENDVPD    Y10, Y7, Y9, Y7
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y8, 480(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y8
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y6, Y4, Y9
+	VBLENDVPD    Y9, Y6, Y4, Y10
+	VBLENDVPD    Y9, Y4, Y6, Y4
+	VPCMPGTQ     Y11, Y12, Y6
+	VBLENDVPD    Y6, Y11, Y12, Y9
+	VBLENDVPD    Y6, Y12, Y11, Y6
+	VPCMPGTQ     Y7, Y3, Y11
+	VBLENDVPD    Y11, Y7, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y7, Y3
+	VPCMPGTQ     Y9, Y8, Y7
+	VBLENDVPD    Y7, Y9, Y8, Y11
+	VBLENDVPD    Y7, Y8, Y9, Y7
+	VPCMPGTQ     Y6, Y1, Y8
+	VBLENDVPD    Y8, Y6, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y6, Y1
+	VPCMPGTQ     Y12, Y10, Y6
+	VBLENDVPD    Y6, Y12, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y12, Y6
+	VPCMPGTQ     Y3, Y4, Y10
+	VBLENDVPD    Y10, Y3, Y4, Y12
+	VBLENDVPD    Y10, Y4, Y3, Y3
+	VMOVDQU      (BX), Y4
+	VMOVDQU      352(BX), Y10
+	VPCMPGTQ     Y10, Y4, Y14
+	VBLENDVPD    Y14, Y10, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y10, Y4
+	VMOVDQU      Y5, 992(BX)
+	VMOVDQU      Y13, 736(BX)
+	VMOVDQU      160(BX), Y5
+	VPCMPGTQ     Y11, Y5, Y10
+	VBLENDVPD    Y10, Y11, Y5, Y13
+	VBLENDVPD    Y10, Y5, Y11, Y5
+	VMOVDQU      Y2, 224(BX)
+	VPCMPGTQ     Y13, Y15, Y2
+	VBLENDVPD    Y2, Y13, Y15, Y10
+	VBLENDVPD    Y2, Y15, Y13, Y2
+	VPCMPGTQ     Y5, Y4, Y11
+	VBLENDVPD    Y11, Y5, Y4, Y13
+	VBLENDVPD    Y11, Y4, Y5, Y4
+	VPUNPCKLQDQ  Y2, Y10, Y5
+	VPUNPCKHQDQ  Y2, Y10, Y2
+	VPUNPCKLQDQ  Y4, Y13, Y10
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y2, Y5, Y11
+	VBLENDVPD    Y11, Y2, Y5, Y13
+	VBLENDVPD    Y11, Y5, Y2, Y2
+	VPCMPGTQ     Y4, Y10, Y5
+	VBLENDVPD    Y5, Y4, Y10, Y11
+	VBLENDVPD    Y5, Y10, Y4, Y4
+	VPERM2I128   $0x20, Y2, Y13, Y5
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VPERM2I128   $0x20, Y4, Y11, Y10
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPCMPGTQ     Y2, Y5, Y11
+	VBLENDVPD    Y11, Y2, Y5, Y13
+	VBLENDVPD    Y11, Y5, Y2, Y2
+	VPCMPGTQ     Y4, Y10, Y5
+	VBLENDVPD    Y5, Y4, Y10, Y11
+	VBLENDVPD    Y5, Y10, Y4, Y4
+	VPUNPCKLQDQ  Y2, Y13, Y5
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPUNPCKLQDQ  Y4, Y11, Y10
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VMOVDQU      768(BX), Y11
+	VMOVDQU      544(BX), Y13
+	VPCMPGTQ     Y13, Y11, Y14
+	VBLENDVPD    Y14, Y13, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y13, Y11
+	VMOVDQU      Y7, 928(BX)
+	VMOVDQU      Y9, 640(BX)
+	VMOVDQU      800(BX), Y7
+	VMOVDQU      640(BX), Y9
+	VPCMPGTQ     Y9, Y7, Y13
+	VBLENDVPD    Y13, Y9, Y7, Y14
+	VBLENDVPD    Y13, Y7, Y9, Y7
+	VMOVDQU      Y1, 128(BX)
+	VMOVDQU      Y8, 448(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y8
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y7, Y11, Y9
+	VBLENDVPD    Y9, Y7, Y11, Y13
+	VBLENDVPD    Y9, Y11, Y7, Y7
+	VPUNPCKLQDQ  Y1, Y8, Y9
+	VPUNPCKHQDQ  Y1, Y8, Y1
+	VPUNPCKLQDQ  Y7, Y13, Y8
+	VPUNPCKHQDQ  Y7, Y13, Y7
+	VPCMPGTQ     Y1, Y9, Y11
+	VBLENDVPD    Y11, Y1, Y9, Y13
+	VBLENDVPD    Y11, Y9, Y1, Y1
+	VPCMPGTQ     Y7, Y8, Y9
+	VBLENDVPD    Y9, Y7, Y8, Y11
+	VBLENDVPD    Y9, Y8, Y7, Y7
+	VPERM2I128   $0x20, Y1, Y13, Y8
+	VPERM2I128   $0x31, Y1, Y13, Y1
+	VPERM2I128   $0x20, Y7, Y11, Y9
+	VPERM2I128   $0x31, Y7, Y11, Y7
+	VPCMPGTQ     Y1, Y8, Y11
+	VBLENDVPD    Y11, Y1, Y8, Y13
+	VBLENDVPD    Y11, Y8, Y1, Y1
+	VPCMPGTQ     Y7, Y9, Y8
+	VBLENDVPD    Y8, Y7, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y7, Y7
+	VPUNPCKLQDQ  Y1, Y13, Y8
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPUNPCKLQDQ  Y7, Y11, Y9
+	VPUNPCKHQDQ  Y7, Y11, Y7
+	VMOVDQU      64(BX), Y11
+	VMOVDQU      480(BX), Y13
+	VPCMPGTQ     Y13, Y11, Y14
+	VBLENDVPD    Y14, Y13, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y13, Y11
+	VMOVDQU      Y6, 960(BX)
+	VMOVDQU      Y12, 608(BX)
+	VMOVDQU      192(BX), Y6
+	VMOVDQU      448(BX), Y12
+	VPCMPGTQ     Y12, Y6, Y13
+	VBLENDVPD    Y13, Y12, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y12, Y6
+	VMOVDQU      Y3, 96(BX)
+	VMOVDQU      Y5, (BX)
+	VPCMPGTQ     Y14, Y15, Y3
+	VBLENDVPD    Y3, Y14, Y15, Y5
+	VBLENDVPD    Y3, Y15, Y14, Y3
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VPUNPCKLQDQ  Y3, Y5, Y11
+	VPUNPCKHQDQ  Y3, Y5, Y3
+	VPUNPCKLQDQ  Y6, Y13, Y5
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPCMPGTQ     Y3, Y11, Y12
+	VBLENDVPD    Y12, Y3, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y3, Y3
+	VPCMPGTQ     Y6, Y5, Y11
+	VBLENDVPD    Y11, Y6, Y5, Y12
+	VBLENDVPD    Y11, Y5, Y6, Y5
+	VPERM2I128   $0x20, Y3, Y13, Y6
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VPERM2I128   $0x20, Y5, Y12, Y11
+	VPERM2I128   $0x31, Y5, Y12, Y5
+	VPCMPGTQ     Y3, Y6, Y12
+	VBLENDVPD    Y12, Y3, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y3, Y3
+	VPCMPGTQ     Y5, Y11, Y6
+	VBLENDVPD    Y6, Y5, Y11, Y12
+	VBLENDVPD    Y6, Y11, Y5, Y5
+	VPUNPCKLQDQ  Y3, Y13, Y6
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y5, Y12, Y11
+	VPUNPCKHQDQ  Y5, Y12, Y5
+	VMOVDQU      832(BX), Y12
+	VMOVDQU      736(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y2, 160(BX)
+	VMOVDQU      Y10, 352(BX)
+	VMOVDQU      896(BX), Y2
+	VMOVDQU      608(BX), Y10
+	VPCMPGTQ     Y10, Y2, Y13
+	VBLENDVPD    Y13, Y10, Y2, Y14
+	VBLENDVPD    Y13, Y2, Y10, Y2
+	VMOVDQU      Y4, 416(BX)
+	VMOVDQU      Y8, 768(BX)
+	VPCMPGTQ     Y14, Y15, Y4
+	VBLENDVPD    Y4, Y14, Y15, Y8
+	VBLENDVPD    Y4, Y15, Y14, Y4
+	VPCMPGTQ     Y2, Y12, Y10
+	VBLENDVPD    Y10, Y2, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y8, Y10
+	VPUNPCKHQDQ  Y4, Y8, Y4
+	VPUNPCKLQDQ  Y2, Y13, Y8
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPCMPGTQ     Y4, Y10, Y12
+	VBLENDVPD    Y12, Y4, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y4, Y4
+	VPCMPGTQ     Y2, Y8, Y10
+	VBLENDVPD    Y10, Y2, Y8, Y12
+	VBLENDVPD    Y10, Y8, Y2, Y2
+	VPERM2I128   $0x20, Y4, Y13, Y8
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPERM2I128   $0x20, Y2, Y12, Y10
+	VPERM2I128   $0x31, Y2, Y12, Y2
+	VPCMPGTQ     Y4, Y8, Y12
+	VBLENDVPD    Y12, Y4, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y4, Y4
+	VPCMPGTQ     Y2, Y10, Y8
+	VBLENDVPD    Y8, Y2, Y10, Y12
+	VBLENDVPD    Y8, Y10, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y13, Y8
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPUNPCKLQDQ  Y2, Y12, Y10
+	VPUNPCKHQDQ  Y2, Y12, Y2
+	VMOVDQU      512(BX), Y12
+	VMOVDQU      864(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y1, 800(BX)
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      672(BX), Y1
+	VMOVDQU      928(BX), Y9
+	VPCMPGTQ     Y9, Y1, Y13
+	VBLENDVPD    Y13, Y9, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y9, Y1
+	VMOVDQU      Y7, 640(BX)
+	VMOVDQU      Y6, 64(BX)
+	VPCMPGTQ     Y14, Y15, Y6
+	VBLENDVPD    Y6, Y14, Y15, Y7
+	VBLENDVPD    Y6, Y15, Y14, Y6
+	VPCMPGTQ     Y1, Y12, Y9
+	VBLENDVPD    Y9, Y1, Y12, Y13
+	VBLENDVPD    Y9, Y12, Y1, Y1
+	VPUNPCKLQDQ  Y6, Y7, Y9
+	VPUNPCKHQDQ  Y6, Y7, Y6
+	VPUNPCKLQDQ  Y1, Y13, Y7
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPCMPGTQ     Y6, Y9, Y12
+	VBLENDVPD    Y12, Y6, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y6, Y6
+	VPCMPGTQ     Y1, Y7, Y9
+	VBLENDVPD    Y9, Y1, Y7, Y12
+	VBLENDVPD    Y9, Y7, Y1, Y1
+	VPERM2I128   $0x20, Y6, Y13, Y7
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VPERM2I128   $0x20, Y1, Y12, Y9
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPCMPGTQ     Y6, Y7, Y12
+	VBLENDVPD    Y12, Y6, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y6, Y6
+	VPCMPGTQ     Y1, Y9, Y7
+	VBLENDVPD    Y7, Y1, Y9, Y12
+	VBLENDVPD    Y7, Y9, Y1, Y1
+	VPUNPCKLQDQ  Y6, Y13, Y7
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPUNPCKLQDQ  Y1, Y12, Y9
+	VPUNPCKHQDQ  Y1, Y12, Y1
+	VMOVDQU      256(BX), Y12
+	VMOVDQU      32(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y3, 192(BX)
+	VMOVDQU      Y11, 480(BX)
+	VMOVDQU      288(BX), Y3
+	VMOVDQU      128(BX), Y11
+	VPCMPGTQ     Y11, Y3, Y13
+	VBLENDVPD    Y13, Y11, Y3, Y14
+	VBLENDVPD    Y13, Y3, Y11, Y3
+	VMOVDQU      Y5, 448(BX)
+	VMOVDQU      Y8, 832(BX)
+	VPCMPGTQ     Y14, Y15, Y5
+	VBLENDVPD    Y5, Y14, Y15, Y8
+	VBLENDVPD    Y5, Y15, Y14, Y5
+	VPCMPGTQ     Y3, Y12, Y11
+	VBLENDVPD    Y11, Y3, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y3, Y3
+	VPUNPCKLQDQ  Y5, Y8, Y11
+	VPUNPCKHQDQ  Y5, Y8, Y5
+	VPUNPCKLQDQ  Y3, Y13, Y8
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPCMPGTQ     Y5, Y11, Y12
+	VBLENDVPD    Y12, Y5, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y5, Y5
+	VPCMPGTQ     Y3, Y8, Y11
+	VBLENDVPD    Y11, Y3, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y3, Y3
+	VPERM2I128   $0x20, Y5, Y13, Y8
+	VPERM2I128   $0x31, Y5, Y13, Y5
+	VPERM2I128   $0x20, Y3, Y12, Y11
+	VPERM2I128   $0x31, Y3, Y12, Y3
+	VPCMPGTQ     Y5, Y8, Y12
+	VBLENDVPD    Y12, Y5, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y5, Y5
+	VPCMPGTQ     Y3, Y11, Y8
+	VBLENDVPD    Y8, Y3, Y11, Y12
+	VBLENDVPD    Y8, Y11, Y3, Y3
+	VPUNPCKLQDQ  Y5, Y13, Y8
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VPUNPCKLQDQ  Y3, Y12, Y11
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VMOVDQU      576(BX), Y12
+	VMOVDQU      992(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      Y10, 736(BX)
+	VMOVDQU      704(BX), Y4
+	VMOVDQU      960(BX), Y10
+	VPCMPGTQ     Y10, Y4, Y13
+	VBLENDVPD    Y13, Y10, Y4, Y14
+	VBLENDVPD    Y13, Y4, Y10, Y4
+	VMOVDQU      Y2, 608(BX)
+	VMOVDQU      Y7, 512(BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y7
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y4, Y12, Y10
+	VBLENDVPD    Y10, Y4, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y4
+	VPUNPCKLQDQ  Y2, Y7, Y10
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VPUNPCKLQDQ  Y4, Y13, Y7
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y2, Y10, Y12
+	VBLENDVPD    Y12, Y2, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y2, Y2
+	VPCMPGTQ     Y4, Y7, Y10
+	VBLENDVPD    Y10, Y4, Y7, Y12
+	VBLENDVPD    Y10, Y7, Y4, Y4
+	VPERM2I128   $0x20, Y2, Y13, Y7
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VPERM2I128   $0x20, Y4, Y12, Y10
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VPCMPGTQ     Y2, Y7, Y12
+	VBLENDVPD    Y12, Y2, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y2, Y2
+	VPCMPGTQ     Y4, Y10, Y7
+	VBLENDVPD    Y7, Y4, Y10, Y12
+	VBLENDVPD    Y7, Y10, Y4, Y4
+	VPUNPCKLQDQ  Y2, Y13, Y7
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPUNPCKLQDQ  Y4, Y12, Y10
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VMOVDQU      320(BX), Y12
+	VMOVDQU      224(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y6, 672(BX)
+	VMOVDQU      Y9, 864(BX)
+	VMOVDQU      384(BX), Y6
+	VMOVDQU      96(BX), Y9
+	VPCMPGTQ     Y9, Y6, Y13
+	VBLENDVPD    Y13, Y9, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y9, Y6
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      Y8, 256(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y8
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y6, Y12, Y9
+	VBLENDVPD    Y9, Y6, Y12, Y13
+	VBLENDVPD    Y9, Y12, Y6, Y6
+	VPUNPCKLQDQ  Y1, Y8, Y9
+	VPUNPCKHQDQ  Y1, Y8, Y1
+	VPUNPCKLQDQ  Y6, Y13, Y8
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPCMPGTQ     Y1, Y9, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y1, Y1
+	VPCMPGTQ     Y6, Y8, Y9
+	VBLENDVPD    Y9, Y6, Y8, Y12
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VPERM2I128   $0x20, Y1, Y13, Y8
+	VPERM2I128   $0x31, Y1, Y13, Y1
+	VPERM2I128   $0x20, Y6, Y12, Y9
+	VPERM2I128   $0x31, Y6, Y12, Y6
+	VPCMPGTQ     Y1, Y8, Y12
+	VBLENDVPD    Y12, Y1, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y1, Y1
+	VPCMPGTQ     Y6, Y9, Y8
+	VBLENDVPD    Y8, Y6, Y9, Y12
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VPUNPCKLQDQ  Y1, Y13, Y8
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPUNPCKLQDQ  Y6, Y12, Y9
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	MOVQ         dst_base+0(FP), CX
+	LEAQ         rotationsAVX2U64<>+0(SB), DX
+	MOVL         $0x000003e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        Y0, Y6, Y6
+	VMOVDQU      -480(DX)(SI*1), Y12
+	VPERMD       Y6, Y12, Y6
+	VMOVDQU      Y6, (CX)(SI*1)
+	MOVL         $0x000003c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y9, Y6
+	VPXOR        Y0, Y6, Y6
+	VMOVDQU      -448(DX)(SI*1), Y9
+	VPERMD       Y6, Y9, Y6
+	VMOVDQU      Y6, (CX)(SI*1)
+	MOVL         $0x000003a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -416(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000380, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -384(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000360, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      608(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -352(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000340, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      736(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -320(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000320, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      896(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -288(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000300, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      832(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -256(DX)(SI*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002e0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -224(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002c0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -192(DX)(SI*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x000002a0, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -160(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000280, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -128(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000260, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      448(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -96(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000240, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      480(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -64(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000220, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      192(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -32(DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	MOVL         $0x00000200, SI
+	CMPQ         AX, SI
+	CMOVQLT      AX, SI
+	VMOVDQU      64(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      (DX)(SI*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (CX)(SI*1)
+	VMOVDQU      (BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (CX)
+	VMOVDQU      160(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(CX)
+	VMOVDQU      352(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(CX)
+	VMOVDQU      416(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(CX)
+	VMOVDQU      512(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(CX)
+	VMOVDQU      672(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(CX)
+	VMOVDQU      864(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(CX)
+	VMOVDQU      928(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 224(CX)
+	VMOVDQU      768(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 256(CX)
+	VMOVDQU      800(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 288(CX)
+	VMOVDQU      544(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 320(CX)
+	VMOVDQU      640(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 352(CX)
+	VMOVDQU      256(BX), Y1
+	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 384(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 416(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 448(CX)
+	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 480(CX)
 	VZEROUPPER
 	RET

@@ -24,6 +24,7 @@ func init() {
 		Classify:       classifyAVX2U32,
 		CopyBlock:      copyBlockAVX2U32,
 		Bounds:         boundsAVX2U32,
+		Count:          countAVX2U32,
 		Encode:         encodeAVX2U32,
 		Decode:         decodeAVX2U32,
 		Tie:            tieAVX2U32,
@@ -32,7 +33,7 @@ func init() {
 		FindDescent:    findDescentAVX2U32,
 		FindTie:        findTieAVX2U32,
 		Pack:           packAVX2U32,
-		Networks: []func(dst, src []uint32){
+		Networks: []func(dst, src []uint32, flip uint32){
 			sort16AVX2U32,
 			sort32AVX2U32,
 			sort64AVX2U32,
@@ -54,6 +55,7 @@ func init() {
 		Classify:       classifyAVX2U64,
 		CopyBlock:      copyBlockAVX2U64,
 		Bounds:         boundsAVX2U64,
+		Count:          countAVX2U64,
 		Encode:         encodeAVX2U64,
 		Decode:         decodeAVX2U64,
 		Tie:            tieAVX2U64,
@@ -62,7 +64,7 @@ func init() {
 		FindDescent:    findDescentAVX2U64,
 		FindTie:        findTieAVX2U64,
 		Pack:           packAVX2U64,
-		Networks: []func(dst, src []uint64){
+		Networks: []func(dst, src []uint64, flip uint64){
 			sort8AVX2U64,
 			sort16AVX2U64,
 			sort32AVX2U64,

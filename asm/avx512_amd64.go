@@ -41,6 +41,9 @@ func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
 func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
 
 //go:noescape
+func countAVX512U32(words []uint32, value uint32) (copies int)
+
+//go:noescape
 func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
 
 //go:noescape
@@ -65,19 +68,19 @@ func findTieAVX512U32(words []uint32, mask uint32) (index int)
 func packAVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort32AVX512U32(dst []uint32, src []uint32)
+func sort32AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
-func sort64AVX512U32(dst []uint32, src []uint32)
+func sort64AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
-func sort128AVX512U32(dst []uint32, src []uint32)
+func sort128AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
-func sort256AVX512U32(dst []uint32, src []uint32)
+func sort256AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
-func sort512AVX512U32(dst []uint32, src []uint32)
+func sort512AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
 func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
@@ -116,6 +119,9 @@ func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
 func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
 
 //go:noescape
+func countAVX512U64(words []uint64, value uint64) (copies int)
+
+//go:noescape
 func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
 
 //go:noescape
@@ -140,16 +146,16 @@ func findTieAVX512U64(words []uint64, mask uint64) (index int)
 func packAVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort16AVX512U64(dst []uint64, src []uint64)
+func sort16AVX512U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
-func sort32AVX512U64(dst []uint64, src []uint64)
+func sort32AVX512U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
-func sort64AVX512U64(dst []uint64, src []uint64)
+func sort64AVX512U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
-func sort128AVX512U64(dst []uint64, src []uint64)
+func sort128AVX512U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
-func sort256AVX512U64(dst []uint64, src []uint64)
+func sort256AVX512U64(dst []uint64, src []uint64, flip uint64)

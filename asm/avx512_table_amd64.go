@@ -24,6 +24,7 @@ func init() {
 		Classify:       classifyAVX512U32,
 		CopyBlock:      copyBlockAVX512U32,
 		Bounds:         boundsAVX512U32,
+		Count:          countAVX512U32,
 		Encode:         encodeAVX512U32,
 		Decode:         decodeAVX512U32,
 		Tie:            tieAVX512U32,
@@ -32,7 +33,7 @@ func init() {
 		FindDescent:    findDescentAVX512U32,
 		FindTie:        findTieAVX512U32,
 		Pack:           packAVX512U32,
-		Networks: []func(dst, src []uint32){
+		Networks: []func(dst, src []uint32, flip uint32){
 			sort32AVX512U32,
 			sort64AVX512U32,
 			sort128AVX512U32,
@@ -54,6 +55,7 @@ func init() {
 		Classify:       classifyAVX512U64,
 		CopyBlock:      copyBlockAVX512U64,
 		Bounds:         boundsAVX512U64,
+		Count:          countAVX512U64,
 		Encode:         encodeAVX512U64,
 		Decode:         decodeAVX512U64,
 		Tie:            tieAVX512U64,
@@ -62,7 +64,7 @@ func init() {
 		FindDescent:    findDescentAVX512U64,
 		FindTie:        findTieAVX512U64,
 		Pack:           packAVX512U64,
-		Networks: []func(dst, src []uint64){
+		Networks: []func(dst, src []uint64, flip uint64){
 			sort16AVX512U64,
 			sort32AVX512U64,
 			sort64AVX512U64,

@@ -20,7 +20,7 @@ func init() {
 func twins[W order.Word]() leaf.Routines[W] {
 	return leaf.Routines[W]{
 		Lanes:          1,
-		Networks:       slices.Repeat([]func(dst, src []W){network[W]}, networkBits),
+		Networks:       slices.Repeat([]func(dst, src []W, flip W){network[W]}, networkBits),
 		Partition:      partition[W],
 		PartitionCoded: partitionCoded[W],
 		Mark:           mark[W],
@@ -31,6 +31,7 @@ func twins[W order.Word]() leaf.Routines[W] {
 		ScatterBy:      leaf.ScatterBy[W],
 		Classify:       classify[W],
 		CopyBlock:      copyBlock[W],
+		Count:          countCopies[W],
 		Bounds:         bounds[W],
 		Encode:         encode[W],
 		Decode:         decode[W],
@@ -75,6 +76,13 @@ func decode[W order.Word](words []W, negative, flip, offset W) {
 	for i, w := range words {
 		words[i] = code.Decode(w)
 	}
+}
+
+func countCopies[W order.Word](words []W, value W) (copies int) {
+	for _, w := range words {
+		copies += count(w == value)
+	}
+	return copies
 }
 
 func fill[W order.Word](words []W, value W) {

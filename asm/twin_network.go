@@ -1,6 +1,8 @@
 package asm
 
 import (
+	"math/bits"
+
 	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
 )
@@ -30,16 +32,65 @@ var comparators = func() (networks [networkWords + 1][][2]uint8) {
 
 // network has no branch that depends on the words, which makes it several
 // times as fast as an insertion sort.
-func network[W order.Word](dst, src []W) {
+func network[W order.Word](dst, src []W, flip W) {
+	if 0 < len(src) && len(src) <= 8 {
+		network8(dst, src, flip)
+		return
+	}
 	var words [networkWords]W
-	copy(words[:], src)
+	for i, w := range src {
+		words[i] = w ^ flip
+	}
 	for _, c := range comparators[len(src)] {
 		a, b := &words[c[0]%networkWords], &words[c[1]%networkWords]
-		x, y := *a, *b
-		least := min(x, y)
-		*a, *b = least, x^y^least
+		*a, *b = ordered(*a, *b)
 	}
-	copy(dst, words[:len(src)])
+	for i, w := range words[:len(src)] {
+		dst[i] = w ^ flip
+	}
+}
+
+func ordered[W order.Word](a, b W) (lo, hi W) { return min(a, b), max(a, b) }
+
+// network8 sorts up to eight words in registers. Not even their number is
+// branched on: the words past the end are padding, and are stored at index 0
+// before the least word is.
+func network8[W order.Word](dst, src []W, flip W) {
+	n := len(src)
+	present := func(i int) int { return (i - n) >> (bits.UintSize - 1) }
+	load := func(i int) W { return src[i&present(i)] ^ flip | ^W(present(i)) }
+	store := func(i int, w W) { dst[i&present(i)] = w ^ flip }
+
+	a, b := ordered(load(0), load(1))
+	c, d := ordered(load(2), load(3))
+	a, c = ordered(a, c)
+	b, d = ordered(b, d)
+	b, c = ordered(b, c)
+
+	e, f := ordered(load(4), load(5))
+	g, h := ordered(load(6), load(7))
+	e, g = ordered(e, g)
+	f, h = ordered(f, h)
+	f, g = ordered(f, g)
+
+	a, e = ordered(a, e)
+	b, f = ordered(b, f)
+	c, g = ordered(c, g)
+	d, h = ordered(d, h)
+	c, e = ordered(c, e)
+	d, f = ordered(d, f)
+	b, c = ordered(b, c)
+	d, e = ordered(d, e)
+	f, g = ordered(f, g)
+
+	store(7, h)
+	store(6, g)
+	store(5, f)
+	store(4, e)
+	store(3, d)
+	store(2, c)
+	store(1, b)
+	store(0, a)
 }
 
 func merge[W order.Word](dst, a, b []W, negative, flip, offset W) (fromA, fromB int) {

@@ -55,9 +55,12 @@ func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions [
 	c := kitOf[W](r.kits).carrier(job[W]{rule: r, ties: directed(p, code).Ties()}, p.threads)
 	defer c.release()
 	if positions != nil {
+		raw.AnnounceRead(keys)
+		raw.AnnounceWrite(positions)
 		c.argsort(positions, keys)
 		return
 	}
+	raw.AnnounceWrite(keys)
 	if c.leaves.SortedPrefix(keys, c.ties.Code) == len(keys) {
 		return
 	}

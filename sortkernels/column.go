@@ -33,6 +33,7 @@ type column[T any] struct {
 }
 
 func newColumn[T any](data []T) *column[T] {
+	raw.AnnounceWrite(data)
 	pool := scratch.PoolOf[column[T]]()
 	c := pool.Get()
 	if c.pool == nil {

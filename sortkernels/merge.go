@@ -21,6 +21,9 @@ func Merge[K Key](dst, a, b []K) {
 	if raw.Overlap(dst, a) || raw.Overlap(dst, b) {
 		panic("sortkernels: Merge into a slice that overlaps an input")
 	}
+	raw.AnnounceWrite(dst)
+	raw.AnnounceRead(a)
+	raw.AnnounceRead(b)
 	if order.IsFloat[K]() {
 		// Other sorts leave the NaNs, and the zeros, mixed. Sort those afresh.
 		for _, mixed := range [...]K{K(math.NaN()), 0} {

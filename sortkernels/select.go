@@ -57,6 +57,7 @@ func Partition[K Key](keys []K, pivot K) int {
 }
 
 func partitionKeys[W order.Word](keys []W, pivot W, code order.Code[W]) int {
+	raw.AnnounceWrite(keys)
 	r := defaultPlan().rule(raw.Size[W](), false, len(keys))
 	s := kitOf[W](r.kits).sorter(r, 0, 1, 0)
 	defer s.release()
@@ -70,6 +71,7 @@ const selectSortKeys = 128
 // selectKey must leave the same arrangement on every kernel. So it draws the
 // same sample every time, and reads nothing from the profile until it sorts.
 func selectKey[W order.Word](p *plan, keys []W, k int, code order.Code[W]) {
+	raw.AnnounceWrite(keys)
 	r := p.rule(raw.Size[W](), false, len(keys))
 	s := kitOf[W](r.kits).sorter(r, 0, 1, 0)
 	defer s.release()

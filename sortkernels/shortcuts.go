@@ -41,10 +41,11 @@ func (s *sorter[W]) sortDominated(p *piece[W], sample sample[W]) bool {
 		return false
 	}
 	value, n := sample.median(), len(p.words)
-	rest := s.leaves.Remove(p.words, p.words, p.pending.Decode(value))
-	if rest == 0 && p.applied.IsIdentity() {
+	if sample.least() == sample.greatest() && s.leaves.SortedPrefix(p.words, p.pending) == n {
+		s.leaves.Decode(p.words, p.applied)
 		return true
 	}
+	rest := s.leaves.Remove(p.words, p.words, p.pending.Decode(value))
 	less := s.leaves.Partition(p.words[:rest], value, p.pending, &s.partition)
 	greater := rest - less
 	moved := min(greater, n-rest)

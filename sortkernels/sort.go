@@ -1,6 +1,8 @@
 package sortkernels
 
 import (
+	"math"
+
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/internal/order"
@@ -14,10 +16,35 @@ type Key interface {
 
 // Sort sorts keys in ascending order, NaNs first and -0 before +0.
 func Sort[K Key](keys []K) {
-	if len(keys) > tinyKeys || !sortTiny(keys) {
+	if len(keys) > tinyKeys {
 		sortKeys(defaultPlan(), keys)
+		return
+	}
+	// So few are sorted by insertion, right here, for as long as that takes few
+	// moves and meets no NaN or pair of unlike zeros.
+	float := order.IsFloat[K]()
+	for i, moves := 1, 0; i < len(keys); i++ {
+		key, j := keys[i], i
+		if before := keys[i-1]; before <= key && (!float || key != 0 || inOrder(float64(before), float64(key))) {
+			continue
+		}
+		for ; j > 0 && key < keys[j-1]; j-- {
+			keys[j] = keys[j-1]
+		}
+		keys[j] = key
+		moves += i - j
+		slow := moves > i+1 && len(keys)-i > 6
+		if slow || float && j > 0 && !inOrder(float64(keys[j-1]), float64(key)) {
+			sortKeys(defaultPlan(), keys)
+			return
+		}
 	}
 }
+
+// tinyKeys is the most keys for which finding a kernel may cost more than the sort.
+const tinyKeys = 24
+
+func inOrder(a, b float64) bool { return a < b || a == b && math.Float64bits(a) == math.Float64bits(b) }
 
 // A SortFunc is [Sort] with options.
 type SortFunc[K Key] func(keys []K)
@@ -30,36 +57,6 @@ func GetSortFunction[K Key](opts ...Option) SortFunc[K] {
 	}
 	p := planFor(opts)
 	return func(keys []K) { sortKeys(p, keys) }
-}
-
-// tinyKeys is the most keys for which finding a kernel may cost more than the sort.
-const tinyKeys = 32
-
-// sortTiny sorts by insertion if that takes only a few moves, and reports
-// whether it finished.
-func sortTiny[K Key](keys []K) bool {
-	for i, moves := 1, 0; i < len(keys); i++ {
-		key, j := keys[i], i
-		for ; j > 0 && (key < keys[j-1] || order.IsFloat[K]() && tieBreak(key, keys[j-1])); j-- {
-			keys[j] = keys[j-1]
-		}
-		if j < i {
-			keys[j] = key
-			if moves++; len(keys) > 5 && 2*moves > i-1 && i < len(keys)-1 {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// tieBreak reports whether a goes before b though it is not less, as a zero or
-// a NaN may.
-func tieBreak[K Key](a, b K) bool {
-	if b < a || a == b && a != 0 {
-		return false
-	}
-	return order.WordOf(a) < order.WordOf(b)
 }
 
 func sortKeys[K Key](p *plan, keys []K) {
@@ -90,6 +87,7 @@ func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
 	if len(keys) < 2 {
 		return
 	}
+	raw.AnnounceWrite(keys)
 	kit := kitOf[W](r.kits)
 	leaves := kit.leaves
 	if len(keys) > r.networkKeys(leaves.MaxSmall()) {
@@ -98,13 +96,15 @@ func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
 		s.release()
 		return
 	}
-	if code.IsIdentity() {
-		if len(keys) <= tinyKeys || leaves.SortedPrefix(keys, code) < len(keys) {
-			leaves.SortSmall(keys, keys)
-		}
-	} else if leaves.SortedPrefix(keys, code) < len(keys) {
-		leaves.Encode(keys, keys, code)
-		leaves.SortSmall(keys, keys)
-		leaves.Decode(keys, code)
+	if len(keys) <= tinyKeys || !mayBeSorted(keys, code) || leaves.SortedPrefix(keys, code) < len(keys) {
+		leaves.SortSmallKeys(keys, code)
 	}
+}
+
+// mayBeSorted looks at five keys, without a branch on any one of them.
+func mayBeSorted[W order.Word](keys []W, code order.Code[W]) bool {
+	step := (len(keys) - 1) / 4
+	a, b, c := code.Encode(keys[0]), code.Encode(keys[step]), code.Encode(keys[2*step])
+	d, e := code.Encode(keys[3*step]), code.Encode(keys[4*step])
+	return (min(a, b)^a)|(min(b, c)^b)|(min(c, d)^c)|(min(d, e)^d) == 0
 }

@@ -40,6 +40,7 @@ var routines = []struct {
 	{"Classify", variant.classify},
 	{"CopyBlock", variant.copyBlock},
 	{"Bounds", variant.bounds},
+	{"Count", variant.count},
 	{"Encode", variant.encode},
 	{"Decode", variant.decode},
 	{"Tie", variant.tie},
@@ -85,7 +86,7 @@ func (v variant) emitAll(table *strings.Builder) {
 		r.emit(v, symbol)
 		fmt.Fprintf(table, "%s: %s,\n", r.name, symbol)
 	}
-	fmt.Fprintf(table, "Networks: []func(dst, src []%s){\n", v.word())
+	fmt.Fprintf(table, "Networks: []func(dst, src []%[1]s, flip %[1]s){\n", v.word())
 	for _, rows := range networkRows {
 		symbol := v.symbol(fmt.Sprintf("Sort%d", rows*v.lanes()))
 		v.network(symbol, rows)

@@ -25,8 +25,8 @@ type row struct {
 	slot  *Mem
 }
 
-// spareRegisters are kept free for the temporaries of one step.
-const spareRegisters = 4
+// spareRegisters are kept for a constant and the temporaries of one step.
+const spareRegisters = 5
 
 // matrix returns n rows, each fetched when it is first used.
 func (v variant) matrix(n int, l layout, fetch func(i int) vector) *matrix {

@@ -12,7 +12,8 @@ import (
 // input. On loading, the lanes that it repeats become padding. On storing, it
 // is rotated, and the rows before it then overwrite its other lanes.
 func (v variant) network(symbol string, rows int) {
-	v.begin(symbol, "func(dst, src []W)")
+	v.begin(symbol, "func(dst, src []W, flip W)")
+	flip := v.splat("flip")
 	last := address(Mem{Index: length("src"), Base: zero(), Scale: uint8(v.wordBytes), Disp: -v.vectorBytes})
 	offsetOf := func(i int) scalar {
 		offset := GP64()
@@ -34,10 +35,11 @@ func (v variant) network(symbol string, rows int) {
 	placeBits := log2(rows * v.lanes())
 	m := v.matrix(rows, bitRange(log2(rows), placeBits), func(i int) vector {
 		if i < rows/2 {
-			return v.comparable(v.load(Mem{Base: src, Disp: i * v.vectorBytes}))
+			return v.comparable(v.xor(v.load(Mem{Base: src, Disp: i * v.vectorBytes}), flip))
 		}
 		offset := offsetOf(i)
-		return v.comparable(v.or(v.load(Mem{Base: src, Index: offset, Scale: 1}), window(padding, offset, i)))
+		x := v.xor(v.load(Mem{Base: src, Index: offset, Scale: 1}), flip)
+		return v.comparable(v.or(x, window(padding, offset, i)))
 	})
 
 	m.sortColumns(m.rows)
@@ -50,14 +52,15 @@ func (v variant) network(symbol string, rows int) {
 	m.run(v.schedule(m.layout, placeBits, comparisons))
 
 	dst := base("dst")
+	sorted := func(i int) vector { return v.xor(v.comparable(m.sorted(i)), flip) }
 	rotations := address(v.dwords("Rotations", entries, func(i int) int { return i % (v.vectorBytes / 4) }))
 	for i := rows - 1; i >= rows/2; i-- {
 		offset := offsetOf(i)
-		rotated := v.op(VPERMD, v.comparable(m.sorted(i)), v.load(window(rotations, offset, i)))
+		rotated := v.op(VPERMD, sorted(i), v.load(window(rotations, offset, i)))
 		v.move(rotated, Mem{Base: dst, Index: offset, Scale: 1})
 	}
 	for i := range rows / 2 {
-		v.move(v.comparable(m.sorted(i)), Mem{Base: dst, Disp: i * v.vectorBytes})
+		v.move(sorted(i), Mem{Base: dst, Disp: i * v.vectorBytes})
 	}
 	end()
 }

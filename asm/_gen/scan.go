@@ -78,16 +78,14 @@ func (e extremes) include(xs []vector) {
 // finish returns the extremes over all lanes.
 func (e extremes) finish() {
 	v := e.v
-	reduce := func(x vector, combine func(a, b vector) vector, result string) {
-		for mask := 1; mask < v.lanes(); mask *= 2 {
-			x = combine(x, v.xorLanes(x, mask))
-		}
+	for _, extreme := range []struct {
+		name  string
+		value vector
+	}{{"lo", v.reduce(e.lo, v.min)}, {"hi", v.reduce(e.hi, v.max)}} {
 		word := GP64()
-		VMOVQ(v.comparable(x).AsX(), word)
-		Store(byWidth(v, word.As32(), word.As64()), Return(result))
+		VMOVQ(v.comparable(extreme.value).AsX(), word)
+		Store(byWidth(v, word.As32(), word.As64()), Return(extreme.name))
 	}
-	reduce(e.lo, v.min, "lo")
-	reduce(e.hi, v.max, "hi")
 	end()
 }
 
@@ -144,6 +142,35 @@ func (v variant) tie(symbol string) {
 		}
 		return v.sub(x, minusOne)
 	})
+}
+
+func (v variant) count(symbol string) {
+	v.begin(symbol, "func(words []W, value W) (copies int)")
+	const unroll = 4
+	value, words, n, i := v.splat("value"), base("words"), length("words"), zero()
+	minusOne := v.load(v.dwords("Ones", v.vectorBytes/4, func(int) int { return -1 }))
+	var sums []vector
+	for range unroll {
+		sums = append(sums, v.xor(value, value))
+	}
+	Label("vectors")
+	for j, sum := range sums {
+		equal := v.equal(value, v.at(words, i).Offset(j*v.vectorBytes))
+		if v.avx512() {
+			byWidth(v, VPSUBD, VPSUBQ)(minusOne, sum, equal, sum)
+		} else {
+			byWidth(v, VPSUBD, VPSUBQ)(equal, sum, sum)
+		}
+	}
+	ADDQ(U8(unroll*v.lanes()), i)
+	CMPQ(i, n)
+	JLT(LabelRef("vectors"))
+
+	add := func(a, b vector) vector { return v.add(a, b) }
+	copies := GP64()
+	VMOVD(v.reduce(add(add(sums[0], sums[1]), add(sums[2], sums[3])), add).AsX(), copies.As32())
+	Store(copies, Return("copies"))
+	end()
 }
 
 func (v variant) swapReversed(symbol string) {

@@ -134,7 +134,7 @@ func (v variant) less(a, b vector) condition {
 	return c
 }
 
-func (v variant) equal(a, b vector) condition {
+func (v variant) equal(a vector, b Op) condition {
 	c := v.condition()
 	byWidth(v, VPCMPEQD, VPCMPEQQ)(b, a, c)
 	return c
@@ -171,6 +171,14 @@ func (v variant) xorLanes(x vector, mask int) vector {
 }
 
 func (v variant) reverse(x vector) vector { return v.xorLanes(x, v.lanes()-1) }
+
+// reduce combines all the lanes of x, into each of them.
+func (v variant) reduce(x vector, combine func(a, b vector) vector) vector {
+	for mask := 1; mask < v.lanes(); mask *= 2 {
+		x = combine(x, v.xorLanes(x, mask))
+	}
+	return x
+}
 
 // A code is an order.Code, in registers.
 type code struct {

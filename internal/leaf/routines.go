@@ -37,9 +37,9 @@ type Routines[W order.Word] struct {
 	// Lanes is the number of words in a vector.
 	Lanes int
 
-	// Networks[i] sorts src into dst, which may be src itself.
+	// Networks[i] sorts src into dst, which may be src itself, by each word^flip.
 	// Lanes<<i <= len(src) <= 2*Lanes<<i.
-	Networks []func(dst, src []W)
+	Networks []func(dst, src []W, flip W)
 
 	// Partition moves the keys less than pivot to the front, and returns their
 	// number, or -1 if it paused. The keys fill at least two groups.
@@ -65,6 +65,8 @@ type Routines[W order.Word] struct {
 	Classify func(dst []W, labels []uint16, src, buffers []W, cursors [][2]uint32, block int,
 		lo, span W, scale uint64) (blocks int)
 
+	// Count counts the copies of value in words, a whole number of groups.
+	Count func(words []W, value W) int
 	// CopyBlock copies src, a whole number of groups, and prefetches as much of next.
 	CopyBlock func(dst, src, next []W)
 

@@ -16,13 +16,13 @@ const callWords = 1 << 16
 // A Set runs the routines of one instruction set on slices of any length.
 type Set[W order.Word] struct {
 	wide, twin *Routines[W]
-	networks   []func(dst, src []W) // by the bit length of len(src)-1
+	networks   []func(dst, src []W, flip W) // by the bit length of len(src)-1
 }
 
 // NewSet returns the best routines for W that isa allows.
 func NewSet[W order.Word](isa cpu.ISA) *Set[W] {
 	twin := Lookup[W](cpu.Scalar)
-	s := &Set[W]{twin: twin, networks: []func(dst, src []W){twin.Networks[0]}}
+	s := &Set[W]{twin: twin, networks: []func(dst, src []W, flip W){twin.Networks[0]}}
 	for level := range isa + 1 {
 		if r := Lookup[W](level); r != nil {
 			// Narrower networks go on serving what fills no more than a vector.
@@ -53,8 +53,21 @@ func (s *Set[W]) MaxSmall() int { return 1 << (len(s.networks) - 1) }
 // SortSmall sorts src into dst, which is as long, and may be src itself.
 func (s *Set[W]) SortSmall(dst, src []W) {
 	if n := len(src); n > 0 {
-		s.networks[bits.Len(uint(n-1))](dst[:n], src)
+		s.networks[bits.Len(uint(n-1))](dst[:n], src, 0)
 	}
+}
+
+// SortSmallKeys sorts from one to MaxSmall keys into the order of code.
+func (s *Set[W]) SortSmallKeys(keys []W, code order.Code[W]) {
+	network := s.networks[bits.Len(uint(len(keys)-1))]
+	if !code.IsFloat() {
+		network(keys, keys, code.Flip)
+		return
+	}
+	r := s.fit(len(keys))
+	r.Encode(keys, keys, code.Negative, code.Flip, code.Offset)
+	network(keys, keys, 0)
+	r.Decode(keys, code.Negative, code.Flip, code.Offset)
 }
 
 // Partition moves the keys that encode to less than pivot to the front, and
@@ -124,6 +137,18 @@ func (s *Set[W]) Classify(dst []W, labels []uint16, src, buffers []W, cursors []
 		return n + s.Classify(dst[n*block:], labels[n:], src[half:], buffers, cursors, block, d)
 	}
 	return s.wide.Classify(dst, labels, src, buffers, cursors, block, d.Lo, d.Span, d.Scale)
+}
+
+// Count counts the copies of value in no more than a few thousand words.
+func (s *Set[W]) Count(words []W, value W) (copies int) {
+	n := len(words) &^ (GroupBytes/raw.Size[W]() - 1)
+	if n > 0 {
+		copies = s.wide.Count(words[:n], value)
+	}
+	if n < len(words) {
+		copies += s.twin.Count(words[n:], value)
+	}
+	return copies
 }
 
 // CopyBlock is Routines.CopyBlock.

@@ -35,8 +35,8 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 		TallyMaxValues:  l2 / 256,
 		TailDivisor:     8,
 		SpreadMaxKeys:   l2 / 20, // the buckets' ends should stay in the first-level cache
-		PieceKeys:       l2 / 64,
-		DistributeBits:  9,
+		PieceKeys:       l2 / 40,
+		DistributeBits:  8,
 		BlockGroups:     16,
 		ParallelMinKeys: 32 << 10,
 		SplitMinKeys:    l2 / 8,
@@ -44,8 +44,8 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 		SplitBits:       8,
 	}
 	if isa == cpu.Scalar {
-		p.NetworkKeys, p.SpreadBucketKeys, p.RadixMinBits = 32, 8, 2
-		p.SampleMinKeys, p.SpreadMinKeys, p.SpreadMaxKeys, p.PieceKeys = 128, 128, 16<<10, 4<<10
+		p.NetworkKeys, p.SpreadBucketKeys, p.RadixMinBits = 32, 6, 2
+		p.SampleMinKeys, p.SpreadMinKeys, p.SpreadMaxKeys, p.PieceKeys = 128, 128, 8<<10, 2<<10
 		p.DistributeMinKeys, p.BlockGroups = p.SpreadMaxKeys, 4
 		return p
 	}
@@ -56,8 +56,8 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 	p.NetworkKeys = 32 * lanes
 	p.SpreadBucketKeys = 13 * lanes // seldom more than the network of 16 vectors takes
 	p.SampleMinKeys, p.SpreadMinKeys = 32*lanes*lanes, 32*lanes*lanes
-	p.DistributeMinKeys = p.SpreadMaxKeys * lanes * lanes / 2
-	p.CountMinValues, p.TallyMinValues = lanes, lanes*lanes/2
+	p.DistributeMinKeys = p.SpreadMaxKeys * lanes * lanes * lanes / 8
+	p.CountMinValues, p.CompareMaxValues, p.TallyMinValues = lanes, 3*lanes, lanes*lanes/2
 	p.RadixMinBits = 3 + lanes/8
 	return p
 }

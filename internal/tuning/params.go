@@ -12,6 +12,7 @@ type Params struct {
 	CountMinValues    int // the least distinct values; partitions separate fewer faster
 	TallyMinValues    int // the same, for values over a wide range, which are counted in a hash table
 	TallyMaxValues    int // the most values in that table
+	CompareMaxValues  int // the most distinct values that are counted by comparing every key with each
 	TailDivisor       int // an unsorted tail is merged if it is at most 1/TailDivisor of the keys
 	RadixMinBits      int // the least bits of order for which a radix pass beats partitions
 	SpreadMinKeys     int // the least piece that is spread straight into networks
@@ -43,6 +44,7 @@ var Specs = []Spec{
 	{"count_min_values", 1, 1 << 10, func(p *Params) *int { return &p.CountMinValues }},
 	{"tally_min_values", 2, 1 << 16, func(p *Params) *int { return &p.TallyMinValues }},
 	{"tally_max_values", 0, 1 << 16, func(p *Params) *int { return &p.TallyMaxValues }},
+	{"compare_max_values", 0, 64, func(p *Params) *int { return &p.CompareMaxValues }},
 	{"tail_divisor", 2, 1 << 30, func(p *Params) *int { return &p.TailDivisor }},
 	{"radix_min_bits", 1, 12, func(p *Params) *int { return &p.RadixMinBits }},
 	{"spread_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SpreadMinKeys }},
