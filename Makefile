@@ -5,7 +5,7 @@ MPI ?= $(firstword $(shell sh scripts/mpi.sh installed))
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: run build test lint linter cross-build generate-check bench-peers peers clean
+.PHONY: run build test lint linter cross-build test-emulated fuzz generate-check bench-peers peers clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -32,6 +32,14 @@ $(LINTER):
 cross-build:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
 	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build ./...
+
+# Run the kernels' short tests on other processors, under qemu-user.
+test-emulated:
+	@sh scripts/emulated.sh
+
+FUZZTIME ?= 5m
+fuzz:
+	go test -run '^$$' -fuzz FuzzSorts -fuzztime $(FUZZTIME) ./sortkernels
 
 generate-check:
 	@sh scripts/generate-check.sh

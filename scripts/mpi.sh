@@ -30,31 +30,15 @@ packages() {
 	done
 }
 
-as_root() {
-	if [ "$(id -u)" = 0 ]; then
-		"$@"
-	elif [ -t 0 ]; then
-		sudo "$@"
-	else
-		sudo -n "$@" # nobody is there to type a password
-	fi
-}
-
 install() {
 	[ -n "$(missing)" ] || return 0
 	wanted=$(packages)
 	if [ "${CGO_ENABLED:-}" = 0 ]; then
 		echo "MPI needs cgo. To test it, run: unset CGO_ENABLED"
 	else
-		if has apt-get; then
-			echo "The MPI tests need packages that are missing. Installing with apt-get: $wanted"
-			as_root apt-get update -qq || true # one unreachable source need not stop the install
-			# shellcheck disable=SC2086 # a list of words
-			as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $wanted || true
-			[ -n "$(missing)" ] || return 0
-		fi
-		echo "MPI could not be installed. On Debian or Ubuntu, run:"
-		echo "    sudo apt-get install $wanted"
+		# shellcheck disable=SC2086 # a list of words
+		sh "$(dirname "$0")/apt.sh" $wanted || true
+		[ -n "$(missing)" ] || return 0
 	fi
 	if [ -n "${CI:-}" ]; then
 		echo "CI may not skip the MPI tests." >&2

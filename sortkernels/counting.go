@@ -21,7 +21,7 @@ func (s *sorter[W]) sortByCounting(p *piece[W], sample sample[W]) bool {
 	}
 	s.tighten(p)
 	values := int(p.hi-p.lo) + 1
-	if !s.countable(p.lo, p.hi, n) || !s.arena.Reset(scratch.Size[uint32](values), s.maxScratch) {
+	if !s.countable(p.lo, p.hi, n) || !s.arena.Reset(scratch.Size[uint32](values)) {
 		return false
 	}
 	counts := scratch.Take[uint32](&s.arena, values)

@@ -53,7 +53,7 @@ func (s *sorter[W]) sortByDistributing(p *piece[W], sample sample[W]) bool {
 		leaves: s.leaves, words: p.words, code: p.pending, digit: digit, buckets: digit.Buckets(),
 		block: s.params.BlockGroups * leaf.GroupBytes / raw.Size[W](), stripes: max(len(s.team), 1),
 	}
-	if !d.reserve(&s.arena, s.maxScratch) {
+	if !d.reserve(&s.arena) {
 		return false
 	}
 
@@ -94,11 +94,11 @@ func (p *piece[W]) bucket(digit leaf.Digit[W], edges []int, i int) piece[W] {
 // sharing cache sets.
 func (d *distribution[W]) stride() int { return d.block + 64/raw.Size[W]() }
 
-func (d *distribution[W]) reserve(arena *scratch.Arena, limit int) bool {
+func (d *distribution[W]) reserve(arena *scratch.Arena) bool {
 	slots, buffers, saved := len(d.words)/d.block, d.stripes*d.buckets, d.stripes*cutsPerThread*d.block
 	size := scratch.Size[W](buffers*d.stride()) + scratch.Size[[2]uint32](buffers+d.stripes*cursorGap) +
 		scratch.Size[uint16](slots) + 2*scratch.Size[int32](d.buckets) + scratch.Size[int32](slots) + scratch.Size[W](saved)
-	if slots >= math.MaxInt32 || !arena.Reset(size, limit) {
+	if slots >= math.MaxInt32 || !arena.Reset(size) {
 		return false
 	}
 	d.buffers = scratch.Take[W](arena, buffers*d.stride())

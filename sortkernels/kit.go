@@ -31,7 +31,7 @@ var kitsByISA = sync.OnceValue(func() *[cpu.AVX512 + 1]kits {
 	return &all
 })
 
-func newKit[W order.Word](isa cpu.ISA) *kit[W] { return &kit[W]{leaves: leaf.NewSet[W](isa)} }
+func newKit[W order.Word](isa cpu.ISA) *kit[W] { return &kit[W]{leaves: leaf.SetFor[W](isa)} }
 
 func kitOf[W order.Word](k *kits) *kit[W] {
 	return k[bits.TrailingZeros(uint(raw.Size[W]()))].(*kit[W])

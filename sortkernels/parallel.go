@@ -42,14 +42,14 @@ func shareTasks(threads, tasks int, work func(thread, task int)) {
 }
 
 // recruit gives s a team, among which its scratch is shared.
-func (s *sorter[W]) recruit(r *rule, threads int) {
+func (s *sorter[W]) recruit(r *rule, maxScratch, threads int) {
 	if threads < 2 {
 		return
 	}
-	s.maxScratch /= threads
+	s.arena.Limit(maxScratch / threads)
 	s.team = append(s.team, s)
 	for range threads - 1 {
-		s.team = append(s.team, s.kit.sorter(r, s.maxScratch, 1, 0))
+		s.team = append(s.team, s.kit.sorter(r, maxScratch/threads, 1, 0))
 	}
 }
 

@@ -19,9 +19,9 @@ func (s *sorter[W]) sortPresorted(keys []W, code order.Code[W]) bool {
 	case keys[0] == keys[sorted-1] && s.leaves.SortedPrefix(keys, code.Reversed()) == n:
 		s.leaves.Reverse(keys)
 		return true
-	case n-sorted <= n/s.params.TailDivisor && scratch.Size[W](n-sorted) <= s.maxScratch/2:
+	case n-sorted <= n/s.params.TailDivisor && s.arena.Allows(scratch.Size[W](n-sorted)):
 		s.sortKeys(keys[sorted:], code)
-		if !s.arena.Reset(scratch.Size[W](n-sorted), s.maxScratch) {
+		if !s.arena.Reset(scratch.Size[W](n - sorted)) {
 			return false
 		}
 		tail := scratch.Take[W](&s.arena, n-sorted)

@@ -23,7 +23,6 @@ type sorter[W order.Word] struct {
 	params      *tuning.Params
 	radix       bool
 	networkKeys int
-	maxScratch  int
 
 	arena scratch.Arena
 	edges []int        // a stack of the buckets that distributions left to sort
@@ -34,9 +33,10 @@ type sorter[W order.Word] struct {
 func (k *kit[W]) sorter(r *rule, maxScratch, threads, n int) *sorter[W] {
 	s := k.sorters.Get()
 	s.kit, s.leaves, s.params, s.radix = k, k.leaves, &r.Params, r.Kernel.Radix
-	s.networkKeys, s.maxScratch = r.networkKeys(k.leaves.MaxSmall()), maxScratch
+	s.networkKeys = r.networkKeys(k.leaves.MaxSmall())
+	s.arena.Limit(maxScratch)
 	if threads > 1 {
-		s.recruit(r, teamSize(r, threads, n))
+		s.recruit(r, maxScratch, teamSize(r, threads, n))
 	}
 	return s
 }

@@ -36,7 +36,7 @@ func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 	line := 64 / raw.Size[W]()
 	room := ((4*mean+line)/line | 1) * line
 	size := buckets*room + n
-	if !s.arena.Reset(scratch.Size[W](size)+2*scratch.Size[uint32](buckets), s.maxScratch) {
+	if !s.arena.Reset(scratch.Size[W](size) + 2*scratch.Size[uint32](buckets)) {
 		return false
 	}
 	starts, ends := scratch.Take[uint32](&s.arena, buckets), scratch.Take[uint32](&s.arena, buckets)

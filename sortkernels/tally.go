@@ -76,7 +76,7 @@ func (s *sorter[W]) tallyByComparing(keys []W, code order.Code[W], words []W) bo
 
 func (s *sorter[W]) tallyByHashing(keys []W, code order.Code[W], limit int) bool {
 	slots := 1 << bits.Len(uint(4*limit-1))
-	if !s.arena.Reset(scratch.Size[tallySlot[W]](slots)+scratch.Size[W](limit), s.maxScratch) {
+	if !s.arena.Reset(scratch.Size[tallySlot[W]](slots) + scratch.Size[W](limit)) {
 		return false
 	}
 	t := tally[W]{slots: scratch.Take[tallySlot[W]](&s.arena, slots), first: keys[0], home: hashSlot(keys[0], slots)}

@@ -2,6 +2,7 @@ package leaf
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/cpu"
 	"github.com/lanesort/lanesort/internal/order"
@@ -19,22 +20,26 @@ type Set[W order.Word] struct {
 	networks   []func(dst, src []W, flip W) // by the bit length of len(src)-1
 }
 
-// NewSet returns the best routines for W that isa allows.
-func NewSet[W order.Word](isa cpu.ISA) *Set[W] {
-	twin := Lookup[W](cpu.Scalar)
-	s := &Set[W]{twin: twin, networks: []func(dst, src []W, flip W){twin.Networks[0]}}
-	for level := range isa + 1 {
-		if r := Lookup[W](level); r != nil {
-			// Narrower networks go on serving what fills no more than a vector.
-			s.wide = r
-			s.networks = append(s.networks[:bits.Len(uint(r.Lanes))], r.Networks...)
-		}
+// NewSet returns a Set of the twins and any wider routines, narrowest first.
+func NewSet[W order.Word](twin *Routines[W], wider ...*Routines[W]) *Set[W] {
+	s := &Set[W]{twin: twin, wide: twin, networks: slices.Concat(twin.Networks[:1], twin.Networks)}
+	for _, r := range wider {
+		// Narrower networks go on serving what fills no more than a vector.
+		s.wide, s.networks = r, append(s.networks[:bits.Len(uint(r.Lanes))], r.Networks...)
 	}
 	return s
 }
 
-// Vector reports whether the routines are vector assembly.
-func (s *Set[W]) Vector() bool { return s.wide != s.twin }
+// SetFor returns the best routines for W that isa allows.
+func SetFor[W order.Word](isa cpu.ISA) *Set[W] {
+	var wider []*Routines[W]
+	for level := cpu.Scalar + 1; level <= isa; level++ {
+		if r := Lookup[W](level); r != nil {
+			wider = append(wider, r)
+		}
+	}
+	return NewSet(Lookup[W](cpu.Scalar), wider...)
+}
 
 // fit returns routines that can take n words.
 func (s *Set[W]) fit(n int) *Routines[W] {

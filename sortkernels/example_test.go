@@ -1,0 +1,49 @@
+package sortkernels_test
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+func ExampleSort() {
+	keys := []float64{2.5, math.Inf(-1), 0, math.NaN(), math.Copysign(0, -1)}
+	sortkernels.Sort(keys)
+	fmt.Println(keys)
+	// Output: [NaN -Inf -0 0 2.5]
+}
+
+func ExampleSortWithIdx() {
+	ages, names := []uint8{31, 27, 31, 19}, []string{"a", "b", "c", "d"}
+	sortkernels.SortWithIdx(ages, names)
+	fmt.Println(ages, names)
+	// Output: [19 27 31 31] [d b a c]
+}
+
+func ExampleArgsort() {
+	fmt.Println(sortkernels.Argsort([]int{30, 10, 20, 10}))
+	// Output: [1 3 2 0]
+}
+
+func ExampleSortBy() {
+	words := []string{"radix", "pdq", "quick", "merge", "heap"}
+	sortkernels.SortBy(words, func(word string) int { return len(word) })
+	fmt.Println(words)
+	// Output: [pdq heap radix quick merge]
+}
+
+func ExampleSelect() {
+	keys := []int{9, 4, 7, 1, 5}
+	sortkernels.Select(keys, len(keys)/2)
+	fmt.Println("median:", keys[len(keys)/2])
+	// Output: median: 5
+}
+
+func ExampleGetSortFunction() {
+	sort := sortkernels.GetSortFunction[int32](sortkernels.Descending(), sortkernels.Threads(4))
+	keys := []int32{3, -8, 21, 0}
+	sort(keys)
+	fmt.Println(keys)
+	// Output: [21 3 0 -8]
+}

@@ -1,0 +1,136 @@
+package sortkernels
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/workload"
+)
+
+func skipUnderRace(t *testing.T) {
+	if raw.Race {
+		t.Skip("the race detector makes pools drop what they are given")
+	}
+}
+
+func TestSteadyStateDoesNotAllocate(t *testing.T) {
+	skipUnderRace(t)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // each collection makes a sync.Pool allocate
+	for _, d := range []workload.Distribution{
+		workload.Uniform, workload.Reversed, workload.SortedTail, workload.MostlyOne, workload.Range1000, workload.FewDistinct,
+	} {
+		for _, n := range []int{10, 100, 10_000} {
+			source, narrowSource := workload.Make[float64](d, n, 1), workload.Make[int16](d, n, 1)
+			sorted := wantSorted(source, false)
+			keys, narrow, idx, names := make([]float64, n), make([]int16, n), make([]int, n), make([]string, n)
+			for name, call := range map[string]func(){
+				"Sort":         func() { Sort(keys); Sort(narrow) },
+				"SortWithIdx2": func() { SortWithIdx2(keys, idx, names) },
+				"ArgsortInto":  func() { ArgsortInto(idx, keys) },
+				"SortBy":       func() { SortBy(keys, func(x float64) float64 { return x }) },
+				"PartialSort":  func() { PartialSort(keys, n/2) },
+				"Merge":        func() { Merge(keys, sorted[:n/2], sorted[:n-n/2]) },
+			} {
+				for _, v := range ascending {
+					if v.plan.threads > 1 || testing.Short() && v.name != "default" {
+						continue
+					}
+					asDefault(v.plan, func() {
+						if allocs := testing.AllocsPerRun(5, func() { copy(keys, source); copy(narrow, narrowSource); call() }); allocs > 0 {
+							t.Errorf("%s of %d %s keys on %s allocates %v times", name, n, d, v.name, allocs)
+						}
+					})
+				}
+			}
+		}
+	}
+}
+
+// coldAllocation returns the bytes that f allocates when the pools are empty.
+func coldAllocation(f func()) int {
+	runtime.GC()
+	runtime.GC()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestScratchStaysWithinItsLimit(t *testing.T) {
+	skipUnderRace(t)
+	const n, state = 200_000, 8 << 10 // the state includes the pools' own
+	for _, d := range []workload.Distribution{workload.Uniform, workload.SortedTail, workload.Range1000, workload.Zipf} {
+		source, narrow := workload.Make[int64](d, n, 2), workload.Make[int16](d, n/4, 2)
+		for _, limit := range []int{0, 100 << 10, 1 << 20} {
+			sort, keys := GetSortFunction[int64](MaxScratch(limit)), slices.Clone(source)
+			sortNarrow, narrow := GetSortFunction[int16](MaxScratch(limit)), slices.Clone(narrow)
+			if got := max(coldAllocation(func() { sort(keys) }), coldAllocation(func() { sortNarrow(narrow) })); got > limit+state {
+				t.Errorf("%s keys under MaxScratch(%d) took %d bytes", d, limit, got)
+			}
+		}
+	}
+}
+
+// The race is made in a child process, since it would fail this one.
+func TestRaceDetectorSeesTheCallersRace(t *testing.T) {
+	if !raw.Race {
+		t.Skip("needs -race")
+	}
+	calls := map[string]func(keys []uint64){
+		"Sort":        Sort[uint64],
+		"Partition":   func(keys []uint64) { Partition(keys, 1<<63) },
+		"Merge":       func(keys []uint64) { Merge(keys, evenlySpaced(100), evenlySpaced(100)) },
+		"SortWithIdx": func(keys []uint64) { SortWithIdx(make([]uint8, len(keys)), keys) },
+	}
+	const variable = "LANESORT_TEST_RACE"
+	if call := calls[os.Getenv(variable)]; call != nil {
+		keys, seen := workload.Make[uint64](workload.Uniform, 200, 3), make(chan uint64)
+		go func() { seen <- keys[77] }()
+		call(keys)
+		<-seen
+		return
+	}
+	for name := range calls {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), variable+"="+name)
+		if output, _ := child.CombinedOutput(); !strings.Contains(string(output), "DATA RACE") {
+			t.Errorf("a race with %s went unseen:\n%s", name, output)
+		}
+	}
+}
+
+func TestMoreThanFourBillionKeys(t *testing.T) {
+	if os.Getenv("LANESORT_TEST_HUGE") == "" || raw.Size[int]() < 8 {
+		t.Skip("needs 17 GiB; set LANESORT_TEST_HUGE=1")
+	}
+	length := uint64(1<<32 + 1<<26)
+	memory := make([]uint32, length)
+	// The first has more than 2^32 copies of one value. The second is counted.
+	checkHuge(t, raw.Slice[uint8](memory)[:length], func(x uint64) uint8 { return uint8(x>>56) * uint8(1-min(x>>32&127, 1)) })
+	checkHuge(t, raw.Slice[uint16](memory)[:length], func(x uint64) uint16 { return uint16(x >> 54) })
+	checkHuge(t, memory, func(x uint64) uint32 { return uint32(x >> 32) })
+}
+
+func checkHuge[K uint8 | uint16 | uint32](t *testing.T, keys []K, from func(random uint64) K) {
+	mix := func(key K) uint64 { return uint64(key) * (uint64(key) + 0x9e3779b97f4a7c15) }
+	var sum, state uint64
+	for i := range keys {
+		state = state*6364136223846793005 + 1
+		keys[i] = from(state)
+		sum += mix(keys[i])
+	}
+	Sort(keys)
+	for _, key := range keys {
+		sum -= mix(key)
+	}
+	if sum != 0 || !slices.IsSorted(keys) {
+		t.Errorf("%d keys of type %T are lost or out of order", len(keys), keys[0])
+	}
+}
