@@ -13,4 +13,7 @@ check() {
 }
 check arm64 qemu-aarch64
 check amd64 'qemu-x86_64 -cpu Nehalem' # has no AVX
-check 386 qemu-i386
+check amd64 'qemu-x86_64 -cpu Haswell,check=off' # has no AVX-512
+
+# Go's signals fail under qemu-i386, but an amd64 machine runs 386 code itself.
+[ "$(go env GOHOSTARCH)" != amd64 ] || check 386 env
