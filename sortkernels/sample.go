@@ -130,12 +130,12 @@ var weights = func() (w [maxSample + 1]float32) {
 	return w
 }()
 
-// entropy estimates how many bits of order a pass by digit finds, where a
+// entropy estimates how many bits of order a pass by a digit finds, where a
 // partition finds one. It cannot exceed the logarithm of the sample's size.
-func (s sample[W]) entropy(digit leaf.Digit[W]) float32 {
-	sum, start, bucket := weights[len(s)], 0, digit.Of(s[0])
+func (s sample[W]) entropy(digitOf func(W) int) float32 {
+	sum, start, bucket := weights[len(s)], 0, digitOf(s[0])
 	for i, word := range s {
-		if next := digit.Of(word); next != bucket {
+		if next := digitOf(word); next != bucket {
 			sum -= weights[i-start]
 			start, bucket = i, next
 		}
@@ -153,7 +153,7 @@ func (s sample[W]) digit(buckets int) (best leaf.Digit[W], entropy float32) {
 			break
 		}
 		digit := leaf.NewDigit(lo, hi, int(min(uint64(buckets), uint64(hi-lo))))
-		if e := s.entropy(digit); i == 0 || e > entropy+0.75 {
+		if e := s.entropy(digit.Of); i == 0 || e > entropy+0.75 {
 			best, entropy = digit, e
 		}
 	}

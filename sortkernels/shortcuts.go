@@ -1,6 +1,7 @@
 package sortkernels
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/lanesort/lanesort/internal/leaf"
@@ -12,6 +13,9 @@ import (
 // but for a short tail. It reports whether they were.
 func (s *sorter[W]) sortPresorted(keys []W, code order.Code[W]) bool {
 	n := len(keys)
+	if keys[0] == keys[n-1] && n > 4*cachedWords && s.allEqual(keys) {
+		return true
+	}
 	sorted := s.leaves.SortedPrefix(keys, code)
 	switch {
 	case sorted == n:
@@ -35,13 +39,22 @@ func (s *sorter[W]) sortPresorted(keys []W, code order.Code[W]) bool {
 	return false
 }
 
+func (s *sorter[W]) allEqual(words []W) bool {
+	for chunk := range slices.Chunk(words, 4*cachedWords) {
+		if lo, hi := s.leaves.Bounds(chunk); lo != words[0] || hi != words[0] {
+			return false
+		}
+	}
+	return true
+}
+
 // sortDominated sorts a piece that is mostly one value, by sorting the rest.
 func (s *sorter[W]) sortDominated(p *piece[W], sample sample[W]) bool {
 	if !sample.dominated() {
 		return false
 	}
 	value, n := sample.median(), len(p.words)
-	if sample.least() == sample.greatest() && s.leaves.SortedPrefix(p.words, p.pending) == n {
+	if sample.least() == sample.greatest() && s.allEqual(p.words) {
 		s.leaves.Decode(p.words, p.applied)
 		return true
 	}

@@ -1,6 +1,7 @@
 package sortkernels
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/leaf"
@@ -14,12 +15,27 @@ import (
 // bucket holds one value, and the split is a counting sort.
 type split[W order.Word] struct {
 	digit   leaf.Digit[W]
-	exact   bool // a word's bucket is its distance from digit.Lo
+	scale   scale
 	buckets int
 	from    int
 	digits  []uint16 // of each key
 	starts  []int    // by stripe, then bucket: at first counts, then places
 	stripes int
+}
+
+// A scale is how a split finds a word's bucket.
+type scale int
+
+const (
+	linear      scale = iota // by its digit
+	exact                    // its distance from digit.Lo
+	logarithmic              // the logDigit of that distance, for keys that thin out
+)
+
+// logDigit is the exponent of a number, and the three bits after its first.
+func logDigit(n uint64) int {
+	shift := bits.Len64(n >> 4)
+	return shift<<3 + int(n>>(shift&63))
 }
 
 type splitScratch struct {
@@ -30,6 +46,8 @@ type splitScratch struct {
 }
 
 const (
+	// minSplitBits is the least order for which a split is worth its passes.
+	minSplitBits = 2.5
 	// countedBuckets is the widest range that a split counts. More streams than
 	// this overwhelm the cache.
 	countedBuckets = 1 << 11
@@ -47,7 +65,7 @@ func (c *carrier[W]) planCount(keys []W, sample sample[W]) (s split[W], ok bool)
 		_, chunkLo, chunkHi := c.rank(chunk)
 		lo, hi = min(lo, chunkLo), max(hi, chunkHi)
 	}
-	return split[W]{digit: leaf.Digit[W]{Lo: lo}, exact: true, buckets: int(hi-lo) + 1}, uint64(hi-lo) < limit
+	return split[W]{digit: leaf.Digit[W]{Lo: lo}, scale: exact, buckets: int(hi-lo) + 1}, uint64(hi-lo) < limit
 }
 
 // planSplit decides whether to split keys, and how.
@@ -63,7 +81,11 @@ func (c *carrier[W]) planSplit(keys []W, sample sample[W]) (s split[W], ok bool)
 		return s, false
 	}
 	digit, entropy := sample.digit(min(buckets, 1<<params.SplitBits))
-	return split[W]{digit: digit, buckets: digit.Buckets()}, entropy >= 2.5
+	lo := sample.least()
+	if sample.entropy(func(rank W) int { return logDigit(uint64(rank - lo)) }) > max(entropy+1, minSplitBits) {
+		return split[W]{digit: leaf.Digit[W]{Lo: lo}, scale: logarithmic, buckets: logDigit(uint64(^lo)) + 1}, true
+	}
+	return split[W]{digit: digit, buckets: digit.Buckets()}, entropy >= minSplitBits
 }
 
 // count finds the digit of each key in one stripe.
@@ -73,11 +95,23 @@ func (c *carrier[W]) count(s *split[W], keys []W, stripe int) {
 	clear(counts)
 	for ; from < to; from += cachedWords {
 		ranks := c.rankChunk(keys[:to], from)
-		if s.exact {
-			countValues(s.digits[from:], counts, ranks, s.digit.Lo)
-		} else {
+		switch s.scale {
+		case linear:
 			c.leaves.Digits(s.digits[from:], counts, ranks, s.digit)
+		case exact:
+			countValues(s.digits[from:], counts, ranks, s.digit.Lo)
+		case logarithmic:
+			countLogDigits(s.digits[from:], counts, ranks, s.digit.Lo)
 		}
+	}
+}
+
+func countLogDigits[W order.Word](digits []uint16, counts []int, ranks []W, lo W) {
+	digits = digits[:len(ranks)]
+	for i, rank := range ranks {
+		digit := logDigit(uint64(max(rank, lo) - lo))
+		digits[i] = uint16(digit)
+		counts[digit]++
 	}
 }
 
@@ -161,7 +195,7 @@ func (c *carrier[W]) sortBucket(s *split[W], from, to, passes int) {
 		m.restore(from, to)
 	}
 	switch {
-	case s.exact:
+	case s.scale == exact:
 	case to-from >= c.rule.Params.SplitMinKeys:
 		c.sort(from, to, passes-2)
 	case c.leaves.SortedPrefix(c.keys.data[from:to], c.ties.Code) < to-from:
