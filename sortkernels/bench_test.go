@@ -20,7 +20,7 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func benchmarkScale[K Key](b *testing.B, sort func([]K, []int)) {
-	r, keys, idx := rand.New(rand.NewPCG(1, 1)), make([]K, 1e8), make([]int, 1e8)
+	r, keys, idx := rand.New(rand.NewPCG(1, 1)), make([]K, 1e8), upTo(1e8)
 	workload.Fill(keys, workload.Uniform, r)
 	scratch := coldAllocation(func() { sort(keys, idx) })
 	var elapsed [2]time.Duration
@@ -45,7 +45,7 @@ func benchmarkScale[K Key](b *testing.B, sort func([]K, []int)) {
 // sorted, and reports the longest that stopping the world and a whole
 // collection took.
 func BenchmarkCollectorStall(b *testing.B) {
-	keys, idx := make([]float64, 1e8), make([]int, 1e8)
+	keys, idx := make([]float64, 1e8), upTo(1e8)
 	for _, d := range []workload.Distribution{workload.Uniform, workload.MostlyOne, workload.Range1000} {
 		for name, sort := range map[string]func(){"Sort": func() { Sort(keys) }, "SortWithIdx": func() { SortWithIdx(keys, idx) }} {
 			b.Run(fmt.Sprintf("%s/%s", name, d), func(b *testing.B) {

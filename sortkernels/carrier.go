@@ -22,6 +22,7 @@ type carrier[W order.Word] struct {
 	sampler sampler[W]
 
 	keyColumn column[W]
+	helpers   []*carrier[W] // kept here, so that only one of a team grows the large buffers
 	ranks     []W
 	words     []uint64
 	marks     []uint64
@@ -39,20 +40,30 @@ type job[W order.Word] struct {
 
 func (j *job[W]) movers() []mover { return j.columns[:j.width] }
 
-func (k *kit[W]) carrier(j job[W], threads int) *carrier[W] {
-	c := k.carriers.Get()
-	c.job, c.kit, c.leaves, c.threads = j, k, k.leaves, threads
-	return c
-}
-
 func (c *carrier[W]) release() {
 	c.job, c.keyColumn.data = job[W]{}, nil
+	for _, helper := range c.helpers {
+		helper.job = job[W]{}
+	}
 	c.kit.carriers.Put(c)
+}
+
+// team returns n carriers for c's job, each for one thread.
+func (c *carrier[W]) team(n int) []*carrier[W] {
+	for len(c.helpers) < n {
+		c.helpers = append(c.helpers, &carrier[W]{leaves: c.leaves, threads: 1})
+	}
+	for _, helper := range c.helpers[:n] {
+		helper.job = c.job
+	}
+	return c.helpers[:n]
 }
 
 func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions []int, payloads []mover) {
 	r := p.rule(raw.Size[W](), true, len(keys))
-	c := kitOf[W](r.kits).carrier(job[W]{rule: r, ties: directed(p, code).Ties()}, p.threads)
+	kit := kitOf[W](r.kits)
+	c := kit.carriers.Get()
+	c.job, c.kit, c.leaves, c.threads = job[W]{rule: r, ties: directed(p, code).Ties()}, kit, kit.leaves, p.threads
 	defer c.release()
 	if positions != nil {
 		raw.AnnounceRead(keys)
@@ -64,14 +75,17 @@ func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions [
 	if c.leaves.SortedPrefix(keys, c.ties.Code) == len(keys) {
 		return
 	}
-	c.keyColumn.data, c.keyColumn.spare = keys, scratch.Resize(c.keyColumn.spare, len(keys))
+	c.keyColumn.data = keys
 	c.keys, c.columns[0] = &c.keyColumn, &c.keyColumn
 	c.width = 1 + copy(c.columns[1:], payloads)
 	if c.leaves.SortedPrefix(keys, c.ties.Reversed()) == len(keys) {
 		c.reverse()
-	} else {
-		c.sort(0, len(keys), maxPasses)
+		return
 	}
+	for _, m := range c.movers() {
+		m.reserve()
+	}
+	c.sort(0, len(keys), maxPasses)
 }
 
 // maxPasses bounds the sifts and splits that badly skewed keys can draw.

@@ -10,6 +10,9 @@ import (
 
 // A mover is a column of any type.
 type mover interface {
+	reverse(from, to int)
+	// reserve allocates the spare, which the methods below it need.
+	reserve()
 	// stash copies a range of the data to the spare, and restore copies it back.
 	stash(from, to int)
 	restore(from, to int)
@@ -21,7 +24,6 @@ type mover interface {
 	sift(k *kits, from, to int, marks []uint64)
 	// rotate moves the elements from middle on to the front of a range.
 	rotate(from, middle, to int)
-	reverse(from, to int)
 }
 
 // A column is the keys or one payload of a carrying sort. Elements that
@@ -39,20 +41,19 @@ func newColumn[T any](data []T) *column[T] {
 	if c.pool == nil {
 		c.pool, c.pointers = pool, raw.HasPointers[T]()
 	}
-	c.data, c.spare = data, scratch.Resize(c.spare, len(data))
+	c.data, c.spare = data, c.spare[:0]
 	return c
 }
 
 func (c *column[T]) release() {
 	if c.pointers {
-		for part := range slices.Chunk(c.spare, 1<<16) {
-			clear(part) // or the pool would keep the caller's objects alive
-		}
+		leaf.Clear(c.spare) // or the pool would keep the caller's objects alive
 	}
 	c.data = nil
 	c.pool.Put(c)
 }
 
+func (c *column[T]) reserve()             { c.spare = scratch.Resize(c.spare, len(c.data)) }
 func (c *column[T]) stash(from, to int)   { leaf.Move(c.spare[from:], c.data[from:to]) }
 func (c *column[T]) restore(from, to int) { leaf.Move(c.data[from:], c.spare[from:to]) }
 func (c *column[T]) reverse(from, to int) { slices.Reverse(c.data[from:to]) }

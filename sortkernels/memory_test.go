@@ -78,6 +78,27 @@ func TestScratchStaysWithinItsLimit(t *testing.T) {
 	}
 }
 
+func TestCarryingSortsTakeScratchOnce(t *testing.T) {
+	skipUnderRace(t)
+	const n = 1 << 20
+	source, idx := workload.Make[uint64](workload.Uniform, n, 3), make([]*int, n)
+	keys, sort := slices.Clone(source), GetSortWithIdxFunction[uint64, *int](Threads(4))
+	once := coldAllocation(func() { sort(keys, idx) })
+	often := coldAllocation(func() {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
+		for range 8 {
+			copy(keys, source)
+			sort(keys, idx)
+		}
+	})
+	if often > once+8*n {
+		t.Errorf("one sort took %d bytes, and eight took %d", once, often)
+	}
+	if got := coldAllocation(func() { sort(keys, idx) }); got > n {
+		t.Errorf("sorted keys took %d bytes", got)
+	}
+}
+
 // The race is made in a child process, since it would fail this one.
 func TestRaceDetectorSeesTheCallersRace(t *testing.T) {
 	if !raw.Race {

@@ -89,10 +89,9 @@ func lopsided(a, b int) bool { return min(a, b) < max(a, b)/256 }
 // gallop returns how many keys encode to less than word, in time logarithmic
 // in that number.
 func gallop[W order.Word](keys []W, word W, code order.Code[W]) int {
-	end := 1
-	for end <= len(keys) && code.Encode(keys[end-1]) < word {
-		end *= 2
+	start, step := 0, 1
+	for ; step <= len(keys)-start && code.Encode(keys[start+step-1]) < word; step = start {
+		start += step
 	}
-	start := end / 2
-	return start + sort.Search(min(end-1, len(keys))-start, func(i int) bool { return code.Encode(keys[start+i]) >= word })
+	return start + sort.Search(min(step-1, len(keys)-start), func(i int) bool { return code.Encode(keys[start+i]) >= word })
 }

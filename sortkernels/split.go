@@ -174,11 +174,7 @@ func (c *carrier[W]) sortBySplitting(from, to int, sample sample[W], passes int)
 }
 
 func (c *carrier[W]) splitInParallel(s split[W], keys []W, passes int) {
-	team := make([]*carrier[W], s.stripes)
-	for i := range team {
-		team[i] = c.kit.carrier(c.job, 1)
-		defer team[i].release()
-	}
+	team := c.team(s.stripes)
 	onThreads(len(team), func(i int) { team[i].count(&s, keys, i) })
 	edges := s.place(nil)
 	onThreads(len(team), func(i int) { team[i].scatter(&s, i) })

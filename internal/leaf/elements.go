@@ -8,7 +8,7 @@ import "github.com/lanesort/lanesort/internal/raw"
 func Move[T any](dst, src []T) {
 	half := len(src) / 2
 	switch {
-	case half == 0 || len(src)*raw.Size[T]() <= 8*callWords:
+	case half == 0 || raw.Extent(src) <= 8*callWords:
 		copy(dst, src)
 	case raw.Address(dst) < raw.Address(src):
 		Move(dst, src[:half])
@@ -17,6 +17,16 @@ func Move[T any](dst, src []T) {
 		Move(dst[half:], src[half:])
 		Move(dst, src[:half])
 	}
+}
+
+// Clear is clear, in pieces.
+func Clear[T any](s []T) {
+	if half := len(s) / 2; half > 0 && raw.Extent(s) > 8*callWords {
+		Clear(s[:half])
+		Clear(s[half:])
+		return
+	}
+	clear(s)
 }
 
 // Sift is the twin of Routines.Sift.

@@ -89,7 +89,7 @@ func (s *Set[W]) Partition(keys []W, pivot W, code order.Code[W], state *Partiti
 //go:noinline
 func (s *Set[W]) resumePartition(keys []W, pivot W, code order.Code[W], state *PartitionState) int {
 	r := s.wide
-	if len(keys)*raw.Size[W]() < 2*GroupBytes {
+	if raw.Extent(keys) < 2*GroupBytes {
 		r = s.twin
 	}
 	if code.IsIdentity() {

@@ -13,11 +13,14 @@ func Size[T any]() int {
 	return int(unsafe.Sizeof(v))
 }
 
+// Extent returns the size of s in bytes, which on a 32-bit system may not fit an int.
+func Extent[T any](s []T) uintptr { return uintptr(len(s)) * uintptr(Size[T]()) }
+
 // Slice returns the memory of s as a slice of To, rounded down to whole
 // elements. Neither type may hold pointers, To must not have size zero, and s
 // must be aligned for To.
 func Slice[To, From any](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*Size[From]()/Size[To]())
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), Extent(s)/uintptr(Size[To]()))
 }
 
 // Bytes returns the memory of s, whose elements must not hold pointers.
@@ -31,7 +34,7 @@ func Address[T any](s []T) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceD
 
 // Overlap reports whether a and b share memory.
 func Overlap[A, B any](a []A, b []B) bool {
-	aBytes, bBytes := uintptr(len(a)*Size[A]()), uintptr(len(b)*Size[B]())
+	aBytes, bBytes := Extent(a), Extent(b)
 	return aBytes > 0 && bBytes > 0 && Address(a) < Address(b)+bBytes && Address(b) < Address(a)+aBytes
 }
 

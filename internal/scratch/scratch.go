@@ -11,6 +11,7 @@ import (
 
 const (
 	cacheLine = 64
+	smallPage = 4 << 10
 	heapPage  = 8 << 10 // the runtime rounds large allocations up to this
 	hugePage  = 2 << 20
 )
@@ -18,16 +19,27 @@ const (
 // A Pool is a sync.Pool of *T.
 type Pool[T any] struct{ pool sync.Pool }
 
+// A filler takes the slot that a sync.Pool keeps private to each processor. A
+// buffer left there is missed once the goroutine moves, and is allocated again.
+type filler struct{}
+
 // Get returns a pooled T, or else a zero one.
 func (p *Pool[T]) Get() *T {
-	if v, ok := p.pool.Get().(*T); ok {
-		return v
+	for {
+		switch v := p.pool.Get().(type) {
+		case *T:
+			return v
+		case nil:
+			return new(T)
+		}
 	}
-	return new(T)
 }
 
 // Put gives v back.
-func (p *Pool[T]) Put(v *T) { p.pool.Put(v) }
+func (p *Pool[T]) Put(v *T) {
+	p.pool.Put(filler{})
+	p.pool.Put(v)
+}
 
 var pools sync.Map
 
@@ -48,8 +60,14 @@ func Resize[T any](buf []T, n int) []T {
 	}
 	// The headroom keeps a run of slightly longer inputs from allocating each time.
 	buf = make([]T, n, n+n/8)
-	if size := cap(buf) * raw.Size[T](); size >= 2*hugePage {
-		adviseHugePages(raw.Address(buf), uintptr(size))
+	if size := raw.Extent(buf); size >= 2*hugePage {
+		adviseHugePages(raw.Address(buf), size)
+		// Fault the pages in here, where the goroutine can be preempted. One call
+		// of a scatter might otherwise wait for a thousand of them.
+		var zero T
+		for i := 0; i < n; i += max(smallPage/raw.Size[T](), 1) {
+			buf[i] = zero
+		}
 	}
 	return buf
 }
