@@ -15,10 +15,12 @@ func (s *sorter[W]) countable(lo, hi W, n int) bool {
 
 // sortByCounting sorts a piece whose range is narrow.
 func (s *sorter[W]) sortByCounting(p *piece[W], sample sample[W]) bool {
+	return s.countable(sample.least(), sample.greatest(), len(p.words)) && sample.values() >= s.params.CountMinValues && s.count(p)
+}
+
+// count sorts p by counting, unless its range proves too wide.
+func (s *sorter[W]) count(p *piece[W]) bool {
 	n := len(p.words)
-	if !s.countable(sample.least(), sample.greatest(), n) || sample.values() < s.params.CountMinValues {
-		return false
-	}
 	s.tighten(p)
 	values := int(p.hi-p.lo) + 1
 	if !s.countable(p.lo, p.hi, n) || !s.arena.Reset(scratch.Size[uint32](values)) {

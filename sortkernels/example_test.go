@@ -15,7 +15,7 @@ func ExampleSort() {
 }
 
 func ExampleSortWithIdx() {
-	ages, names := []uint8{31, 27, 31, 19}, []string{"a", "b", "c", "d"}
+	ages, names := []int{31, 27, 31, 19}, []string{"a", "b", "c", "d"}
 	sortkernels.SortWithIdx(ages, names)
 	fmt.Println(ages, names)
 	// Output: [19 27 31 31] [d b a c]

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/raw"
 	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/internal/tuning"
 )
@@ -92,8 +93,13 @@ func (s *sorter[W]) tighten(p *piece[W]) {
 
 // sortKeys sorts keys into the order of code.
 func (s *sorter[W]) sortKeys(keys []W, code order.Code[W]) {
-	if !s.sortPresorted(keys, code) && !s.sortByTally(keys, code) {
-		s.sort(newPiece(keys, code))
+	if s.sortPresorted(keys, code) {
+		return
+	}
+	// For narrow words, which have no vector leaves, nothing beats counting.
+	p, narrow := newPiece(keys, code), raw.Size[W]() < 4
+	if narrow && !s.count(&p) || !narrow && !s.sortByTally(keys, code) {
+		s.sort(p)
 	}
 }
 

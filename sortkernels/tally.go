@@ -80,7 +80,8 @@ func (s *sorter[W]) tallyByHashing(keys []W, code order.Code[W], limit int) bool
 		return false
 	}
 	t := tally[W]{slots: scratch.Take[tallySlot[W]](&s.arena, slots), first: keys[0], home: hashSlot(keys[0], slots)}
-	t.words = append(scratch.Take[W](&s.arena, limit)[:0:limit], t.first)
+	t.words = scratch.Take[W](&s.arena, limit)[:1:limit]
+	t.words[0] = t.first
 	for i := range t.slots {
 		t.slots[i] = tallySlot[W]{key: t.first}
 	}

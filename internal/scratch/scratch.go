@@ -37,7 +37,7 @@ func (p *Pool[T]) Get() *T {
 
 // Put gives v back.
 func (p *Pool[T]) Put(v *T) {
-	p.pool.Put(filler{})
+	p.pool.Put((*filler)(nil))
 	p.pool.Put(v)
 }
 
