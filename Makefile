@@ -40,6 +40,7 @@ test-emulated:
 FUZZTIME ?= 5m
 fuzz:
 	go test -run '^$$' -fuzz FuzzSorts -fuzztime $(FUZZTIME) ./sortkernels
+	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./tuning-profiles
 
 generate-check:
 	@sh scripts/generate-check.sh

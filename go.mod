@@ -24,3 +24,5 @@ require (
 	github.com/spf13/pflag v1.0.9 // indirect
 	gonum.org/v1/gonum v0.17.0 // indirect
 )
+
+tool github.com/lanesort/lanesort/cmd/lanesort

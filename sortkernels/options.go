@@ -8,6 +8,7 @@ type options struct {
 	threads    int
 	maxScratch int
 	kernel     string
+	profile    *[]byte
 }
 
 var defaultOptions = options{threads: 1, maxScratch: 128 << 20}
@@ -29,3 +30,7 @@ func MaxScratch(bytes int) Option { return func(o *options) { o.maxScratch = max
 // WithKernel forces one of [Kernels], whatever LANESORT_KERNEL says. Any other
 // name is passed over with a warning.
 func WithKernel(name string) Option { return func(o *options) { o.kernel = name } }
+
+// WithProfile uses the given profile, in JSON as the tuner writes it. One that
+// cannot be used here is passed over with a warning.
+func WithProfile(profile []byte) Option { return func(o *options) { o.profile = &profile } }

@@ -62,7 +62,9 @@ func TestUnusableSettingsWarnOnceAndStillSort(t *testing.T) {
 		"LANESORT_KERNEL: unknown kernel":       {"LANESORT_KERNEL": "bogo"},
 		"needs avx2, but only scalar":           {"LANESORT_ISA": "scalar", "LANESORT_KERNEL": "quick-avx2"},
 	} {
-		p := planIn(env).warn().warn()
+		p := planIn(env)
+		warn(p.problems)
+		warn(p.problems)
 		if err := errors.Join(p.problems...); err == nil || strings.Count(log.String(), want) != 1 {
 			t.Errorf("%v: error %v, log %q; want %q once", env, err, log.String(), want)
 		}

@@ -24,6 +24,20 @@ func DefaultRules(isa cpu.ISA, class Class, host cpu.Identity) []Rule {
 	}
 }
 
+// DefaultParams returns the parameters of the default rule for n keys.
+func DefaultParams(isa cpu.ISA, class Class, host cpu.Identity, n int) Params {
+	return RuleFor(DefaultRules(isa, class, host), n).Params
+}
+
+// RuleFor returns the one of a class's rules that serves n keys.
+func RuleFor(rules []Rule, n int) Rule {
+	i := len(rules) - 1
+	for rules[i].MinKeys > n {
+		i--
+	}
+	return rules[i]
+}
+
 func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 	l2 := min(max(host.L2Bytes, 256<<10), 2<<20)
 	word := class.WordBytes()
@@ -39,7 +53,7 @@ func defaults(isa cpu.ISA, class Class, host cpu.Identity) Params {
 		DistributeBits:  8,
 		BlockGroups:     16,
 		ParallelMinKeys: 32 << 10,
-		SplitMinKeys:    l2 / 8,
+		SplitMinKeys:    l2 / 4,
 		SplitPieceKeys:  8 << 10,
 		SplitBits:       8,
 	}

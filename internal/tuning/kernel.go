@@ -51,6 +51,9 @@ func Names(isa cpu.ISA) []string {
 	return names
 }
 
+// Widest returns the instruction set whose Names these are.
+func Widest(names []string) cpu.ISA { return Kernels[len(names)-1].ISA }
+
 // KernelFor returns isa's own kernel, with radix passes or without.
 func KernelFor(isa cpu.ISA, radix bool) Kernel {
 	i := 2 * int(isa)
@@ -69,6 +72,13 @@ type Class struct {
 // Classes lists every Class.
 var Classes = [...]Class{
 	{8, false}, {8, true}, {16, false}, {16, true}, {32, false}, {32, true}, {64, false}, {64, true},
+}
+
+func (c Class) String() string {
+	if c.Payload {
+		return fmt.Sprintf("%d-bit keys with a payload", c.KeyBits)
+	}
+	return fmt.Sprintf("%d-bit keys", c.KeyBits)
 }
 
 // WordBytes returns the size of the words that the class's kernel sorts. Narrow

@@ -1,6 +1,9 @@
 package tuning
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Params are a kernel's thresholds and digit widths. Within the limits in
 // Specs they change its speed, and never its result.
@@ -46,7 +49,7 @@ var Specs = []Spec{
 	{"tally_max_values", 0, 1 << 16, func(p *Params) *int { return &p.TallyMaxValues }},
 	{"compare_max_values", 0, 64, func(p *Params) *int { return &p.CompareMaxValues }},
 	{"tail_divisor", 2, 1 << 30, func(p *Params) *int { return &p.TailDivisor }},
-	{"radix_min_bits", 1, 12, func(p *Params) *int { return &p.RadixMinBits }},
+	{"radix_min_bits", 1, 6, func(p *Params) *int { return &p.RadixMinBits }},
 	{"spread_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SpreadMinKeys }},
 	{"spread_max_keys", 64, 1 << 22, func(p *Params) *int { return &p.SpreadMaxKeys }},
 	{"spread_bucket_keys", 4, 1 << 12, func(p *Params) *int { return &p.SpreadBucketKeys }},
@@ -57,7 +60,22 @@ var Specs = []Spec{
 	{"parallel_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.ParallelMinKeys }},
 	{"split_min_keys", 64, 1 << 30, func(p *Params) *int { return &p.SplitMinKeys }},
 	{"split_piece_keys", 16, 1 << 22, func(p *Params) *int { return &p.SplitPieceKeys }},
-	{"split_bits", 2, 12, func(p *Params) *int { return &p.SplitBits }},
+	{"split_bits", 3, 12, func(p *Params) *int { return &p.SplitBits }},
+}
+
+// With returns p with the named values changed.
+func (p Params) With(values map[string]int) Params {
+	for _, spec := range Specs {
+		if value, ok := values[spec.Name]; ok {
+			*spec.Field(&p) = value
+		}
+	}
+	return p
+}
+
+// Get returns the parameter with the given name, which must be in Specs.
+func (p Params) Get(name string) int {
+	return *Specs[slices.IndexFunc(Specs, func(s Spec) bool { return s.Name == name })].Field(&p)
 }
 
 // Check reports a value outside the limits.

@@ -1,0 +1,101 @@
+package profiles
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+//go:embed *.json
+var embedded embed.FS
+
+// UserDir returns the folder for the user's own profiles, which may not exist.
+func UserDir() (string, error) {
+	config, err := os.UserConfigDir()
+	return filepath.Join(config, "lanesort"), err
+}
+
+// A Lookup is what [Find] found.
+type Lookup struct {
+	Profile *Profile // nil if none suits, so that the defaults apply
+	Source  string   // where it came from, for people
+	Absent  []string // the places before it that held none
+	Refused []error  // why each profile before it cannot be used
+}
+
+// Find returns the first profile that suits host, where isa is the widest
+// instruction set allowed. It looks at the file that LANESORT_PROFILE names, in
+// [UserDir], among the embedded profiles for host's model, and among those for
+// its family.
+func Find(host CPU, isa string) Lookup { return find(host, isa, embedded) }
+
+func find(host CPU, isa string, embedded fs.FS) (l Lookup) {
+	if path := os.Getenv("LANESORT_PROFILE"); path == "" {
+		l.Absent = append(l.Absent, "LANESORT_PROFILE, which is not set")
+	} else if err := l.tryFile(path, host, isa); err != nil {
+		l.Refused = append(l.Refused, fmt.Errorf("LANESORT_PROFILE: %w", err))
+	} else {
+		l.Source += ", named by LANESORT_PROFILE"
+		return l
+	}
+
+	name := fileName(host, isa)
+	if dir, err := UserDir(); err != nil {
+		l.Absent = append(l.Absent, "the user's config folder: "+err.Error())
+	} else if err := l.tryFile(filepath.Join(dir, name), host, isa); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		l.Absent = append(l.Absent, fmt.Sprintf("%q", filepath.Join(dir, name)))
+	} else if err != nil {
+		l.Refused = append(l.Refused, err)
+	} else {
+		return l
+	}
+
+	if l.tryEmbedded(embedded, name, "model", isa) || l.tryEmbedded(embedded, familyPrefix(host)+"*-"+isa+".json", "family", isa) {
+		return l
+	}
+	l.Source = "the defaults for " + isa
+	return l
+}
+
+func (l *Lookup) tryFile(path string, host CPU, isa string) error {
+	p, err := Load(path)
+	if err != nil {
+		return err
+	}
+	if err := p.Check(host, isa); err != nil {
+		return fmt.Errorf("profile %q: %w", path, err)
+	}
+	l.Profile, l.Source = p, fmt.Sprintf("the profile %q", path)
+	return nil
+}
+
+func (l *Lookup) tryEmbedded(embedded fs.FS, pattern, scope, isa string) bool {
+	names, _ := fs.Glob(embedded, pattern) // the pattern is well formed
+	for _, name := range names {
+		p, err := loadEmbedded(embedded, name, isa)
+		if err == nil {
+			l.Profile, l.Source = p, fmt.Sprintf("the embedded profile for this CPU's %s, %s", scope, strings.TrimSuffix(name, ".json"))
+			return true
+		}
+		l.Refused = append(l.Refused, fmt.Errorf("embedded profile %q: %w", name, err))
+	}
+	l.Absent = append(l.Absent, "the embedded profiles for this CPU's "+scope)
+	return false
+}
+
+func loadEmbedded(embedded fs.FS, name, isa string) (*Profile, error) {
+	data, err := fs.ReadFile(embedded, name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.checkKernels(isa)
+}

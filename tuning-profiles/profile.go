@@ -1,0 +1,104 @@
+// Package profiles reads and finds tuning profiles: JSON files that say which
+// kernel, with which parameters, sorts each kind and size of input on one CPU.
+//
+// Most programs never import it. Package sortkernels looks a profile up on
+// first use, and package tune makes them. A profile changes only speed: within
+// the limits that [Parse] enforces, it cannot change a result.
+package profiles
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/cpu"
+	"github.com/lanesort/lanesort/internal/tuning"
+)
+
+// Version is the version of the format that this release writes. It reads that
+// and every earlier one.
+const Version = 1
+
+// A Profile is the tuning for one CPU and instruction set.
+type Profile struct {
+	Version int    `json:"version"`
+	CPU     CPU    `json:"cpu"`
+	ISA     string `json:"isa"` // scalar, avx2 or avx512: the widest that its kernels may need
+	Rules   []Rule `json:"rules"`
+}
+
+// A CPU identifies a processor. Arch, Vendor, Family and Model decide whether
+// a profile is for it, and the rest is a record. A cache size of 0 is unknown.
+type CPU struct {
+	Arch     string   `json:"arch"`
+	Vendor   string   `json:"vendor"`
+	Brand    string   `json:"brand"`
+	Family   int      `json:"family"`
+	Model    int      `json:"model"`
+	Features []string `json:"features"`
+	L1DBytes int      `json:"l1d_bytes"`
+	L2Bytes  int      `json:"l2_bytes"`
+	L3Bytes  int      `json:"l3_bytes"`
+}
+
+// Host returns this machine's CPU.
+func Host() CPU { return CPU(cpu.Host()) }
+
+func (c CPU) String() string {
+	return fmt.Sprintf("%q family %d model %d", c.Arch+" "+c.Vendor, c.Family, c.Model)
+}
+
+func (c CPU) sameModel(other CPU) bool {
+	return c.Arch == other.Arch && c.Vendor == other.Vendor && c.Family == other.Family && c.Model == other.Model
+}
+
+// A Rule serves one class of sorts from MinKeys keys up to the next rule's. A
+// class's rules start at 0 and ascend. A class without any keeps its defaults.
+type Rule struct {
+	KeyBits int    `json:"key_bits"` // 8, 16, 32 or 64
+	Payload bool   `json:"payload"`  // whether the keys carry something, as in an argsort
+	MinKeys int    `json:"min_keys"`
+	Kernel  string `json:"kernel"`
+	Params  Params `json:"params,omitempty"`
+}
+
+// Params are a kernel's parameters, by name. Those left out keep their defaults.
+type Params map[string]int
+
+// UnmarshalJSON ignores the names that this release does not know, whatever
+// their values.
+func (p *Params) UnmarshalJSON(data []byte) error {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(data, &values); err != nil {
+		return err
+	}
+	*p = Params{}
+	for _, spec := range tuning.Specs {
+		if text, ok := values[spec.Name]; ok {
+			var value int
+			if err := json.Unmarshal(text, &value); err != nil {
+				return fmt.Errorf("%s: %w", spec.Name, err)
+			}
+			(*p)[spec.Name] = value
+		}
+	}
+	return nil
+}
+
+// FileName returns the name under which [Find] looks for p. It differs for
+// unlike CPUs, so that machines can share a folder.
+func (p *Profile) FileName() string { return fileName(p.CPU, p.ISA) }
+
+func fileName(c CPU, isa string) string {
+	return fmt.Sprintf("%s%d-%s.json", familyPrefix(c), c.Model, isa)
+}
+
+func familyPrefix(c CPU) string {
+	plain := func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}
+	return fmt.Sprintf("%s-%s-%d-", strings.Map(plain, c.Arch), strings.Map(plain, strings.ToLower(c.Vendor)), c.Family)
+}
