@@ -52,15 +52,6 @@ func timed(f func()) time.Duration {
 
 var errWrong = errors.New("wrong result")
 
-// fingerprint is the same for any order of the same keys.
-func fingerprint[K order.Key](keys []K) (sum uint64) {
-	for _, key := range keys {
-		word := order.WordOf(key) * 0x9e3779b97f4a7c15
-		sum += word ^ word>>29
-	}
-	return sum
-}
-
 // A batchSort sorts each run of n keys.
 type batchSort[K order.Key] func(keys []K, n int)
 
@@ -77,13 +68,10 @@ func sorting[K order.Key](sort batchSort[K], work, keys []K, n int) func() (time
 	return func() (time.Duration, error) {
 		copy(work, keys)
 		elapsed := timed(func() { sort(work, n) })
-		for array := range slices.Chunk(work, n) {
-			if !slices.IsSorted(array) {
+		for i := 0; i < len(work); i += n {
+			if !workload.IsSortOf(work[i:i+n], keys[i:i+n]) {
 				return 0, errWrong
 			}
-		}
-		if fingerprint(work) != fingerprint(keys) {
-			return 0, errWrong
 		}
 		return elapsed, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"sort"
 	"strings"
 	"text/tabwriter"
@@ -15,24 +16,24 @@ import (
 	"github.com/lanesort/lanesort/internal/cpu"
 	"github.com/lanesort/lanesort/internal/keyfile"
 	"github.com/lanesort/lanesort/sortkernels"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 func infoCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "info",
-		Short: "Show the CPU, the kernel for each type and size, and the MPI built in",
+		Short: "Show the CPU, the profile, the kernel for each type and size, and the MPI built in",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := sortkernels.Check(); err != nil {
-				return err
-			}
+			// What was passed over is part of the answer here, and then the error.
+			slog.SetDefault(slog.New(slog.DiscardHandler))
 			if asJSON {
 				encoder := json.NewEncoder(cmd.OutOrStdout())
 				encoder.SetIndent("", "  ")
-				return encoder.Encode(gatherInfo())
+				return cmp.Or(encoder.Encode(gatherInfo()), sortkernels.Check())
 			}
-			return gatherInfo().print(cmd.OutOrStdout())
+			return cmp.Or(gatherInfo().print(cmd.OutOrStdout()), sortkernels.Check())
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the reason for each choice")
@@ -44,8 +45,24 @@ type info struct {
 	CPU     cpu.Identity `json:"cpu"`
 	ISA     string       `json:"isa"`
 	Kernels []string     `json:"kernels"`
+	Profile profileInfo  `json:"profile"`
 	MPI     string       `json:"mpi"` // empty if none is built in
 	Types   []typeInfo   `json:"types"`
+}
+
+type profileInfo struct {
+	Source  string   `json:"source"`
+	Absent  []string `json:"absent"`  // places before it that held none
+	Refused []string `json:"refused"` // why each one before it cannot be used
+}
+
+func describeProfile() profileInfo {
+	found := profiles.Find(profiles.Host(), allowedISA())
+	in := profileInfo{Source: found.Source, Absent: append([]string{}, found.Absent...), Refused: []string{}}
+	for _, err := range found.Refused {
+		in.Refused = append(in.Refused, err.Error())
+	}
+	return in
 }
 
 type typeInfo struct {
@@ -67,6 +84,7 @@ func gatherInfo() info {
 		CPU:     cpu.Host(),
 		ISA:     cpu.Best().String(),
 		Kernels: sortkernels.Kernels(),
+		Profile: describeProfile(),
 		MPI:     mpi.Implementation(),
 		Types: []typeInfo{
 			describe[int8](), describe[int16](), describe[int32](), describe[int64](),
@@ -112,6 +130,13 @@ func (in info) print(w io.Writer) error {
 	fmt.Fprintf(table, "caches\tL1d %s, L2 %s, L3 %s\n", cacheSize(in.CPU.L1DBytes), cacheSize(in.CPU.L2Bytes), cacheSize(in.CPU.L3Bytes))
 	fmt.Fprintf(table, "isa\t%s (%s)\n", in.ISA, strings.Join(in.CPU.Features, " "))
 	fmt.Fprintf(table, "kernels\t%s\n", strings.Join(in.Kernels, ", "))
+	fmt.Fprintf(table, "profile\t%s\n", in.Profile.Source)
+	for _, reason := range in.Profile.Refused {
+		fmt.Fprintf(table, "\tpassed over: %s\n", reason)
+	}
+	for _, place := range in.Profile.Absent {
+		fmt.Fprintf(table, "\tnone in %s\n", place)
+	}
 	fmt.Fprintf(table, "mpi\t%s\n", cmp.Or(in.MPI, "not built in; --ranks works without it"))
 	fmt.Fprintf(table, "\ntype\tkeys only\twith a payload\n")
 	for _, t := range in.Types {

@@ -4,6 +4,7 @@
 //
 //	lanesort info [--json]
 //	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N]
+//	lanesort tune [-o FILE] [--quick] [--input FILE]
 //
 // Built with the tag mpi or mpich, and started by that MPI's mpirun, each
 // process is one rank. See docs/command.md for the file formats.
@@ -34,7 +35,7 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(infoCommand(), sortCommand())
+	root.AddCommand(infoCommand(), sortCommand(), tuneCommand())
 	root.SetFlagErrorFunc(usageError)
 	if err := root.Execute(); err != nil {
 		if !errors.Is(err, errReported) {

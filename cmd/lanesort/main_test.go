@@ -135,22 +135,22 @@ func TestErrorsAreOneLineAndChangeNothing(t *testing.T) {
 	} {
 		got := run(t, "", self, strings.Fields(args)...)
 		wantFailure(t, got, want)
-		if strings.Count(got.Stderr, "\n") != 1 || got.Stdout != "" {
-			t.Errorf("%s: got %+v, want only one line on stderr", args, got)
+		if strings.Count(got.Stderr, "\n") != 1 || (got.Stdout != "") != (args == "info") {
+			t.Errorf("%s: got %+v, want one line on stderr, and only info to print more", args, got)
 		}
 		wantDir(t, files)
 	}
 }
 
 func TestUnusableSettingIsAnError(t *testing.T) {
-	for _, name := range []string{"LANESORT_ISA", "LANESORT_KERNEL"} {
+	for _, name := range []string{"LANESORT_ISA", "LANESORT_KERNEL", "LANESORT_PROFILE"} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, "bogus")
 			for _, args := range []string{"info", "sort - -o - --ranks 2"} {
 				got := run(t, "1\n", self, strings.Fields(args)...)
 				wantFailure(t, got, `"bogus"`)
-				if strings.Count(got.Stderr, "\n") != 1 || got.Stdout != "" {
-					t.Errorf("%s: got %+v, want only one line on stderr", args, got)
+				if strings.Count(got.Stderr, "\n") != 1 || (got.Stdout != "") != (args == "info") {
+					t.Errorf("%s: got %+v, want one line on stderr, and only info to print more", args, got)
 				}
 			}
 		})
