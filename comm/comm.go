@@ -40,6 +40,7 @@ const (
 	userLane lane = iota
 	libraryLane
 	collectiveLane
+	// The fourth lane is left to commtest.Unbuffered.
 )
 
 // A Comm is one rank's handle on a group of ranks.

@@ -49,26 +49,27 @@ func (f *failing) due() bool { return f.left.Add(-1) == -1 }
 
 func (f *failing) Send(dst, tag int, data []byte) comm.Request {
 	if f.due() {
-		return injected{}
+		return failed{ErrInjected}
 	}
 	return f.Space.Send(dst, tag, data)
 }
 
 func (f *failing) Recv(src, tag int, buf []byte) comm.Request {
 	if f.due() {
-		return injected{}
+		return failed{ErrInjected}
 	}
 	return f.Space.Recv(src, tag, buf)
 }
 
 func (f *failing) Barrier() comm.Request {
 	if f.due() {
-		return injected{}
+		return failed{ErrInjected}
 	}
 	return f.Space.Barrier()
 }
 
-type injected struct{}
+// failed is the request of an operation that was never started.
+type failed struct{ err error }
 
-func (injected) Wait() error { return ErrInjected }
-func (injected) Test() bool  { return true }
+func (f failed) Wait() error { return f.err }
+func (failed) Test() bool    { return true }
