@@ -11,6 +11,7 @@ import (
 // so they all make the same decisions, and work out their partners unasked.
 type group struct {
 	*comm.Comm
+	meter
 	descending bool
 	held       []int64 // how many keys each rank holds now
 	shares     []int64 // and how many in the end
@@ -41,6 +42,7 @@ func (g *group) descend(split func(*group) error) error {
 		if err := split(g); err != nil {
 			return fmt.Errorf("hypercube: %w", err)
 		}
+		g.lap(&g.stats.Exchange) // findCut has charged its own time
 		lo, hi := 0, g.middle()
 		if g.sideOf(g.Rank()) == back {
 			lo, hi = hi, g.Size()
@@ -88,6 +90,7 @@ func findCut[K Key](g *group, keys []K) (cut[K], error) {
 			c.ties = int(ties)
 		}
 	}
+	g.lap(&g.stats.Split)
 	return c, nil
 }
 

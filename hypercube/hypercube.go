@@ -6,6 +6,7 @@
 // groups are single ranks, each sorts what it holds. The splits are exact and
 // equal keys are shared out, so every rank holds its final number of keys from
 // the first step on, whatever the keys and however many ranks there are.
+// [Classic] chooses the textbook algorithm instead.
 package hypercube
 
 import (
@@ -29,17 +30,26 @@ type Key = sortkernels.Key
 // len(keys) is enough; it never touches the capacity beyond. If the ranks'
 // arguments do not fit together, all get a [comm.RankError] and keep their keys.
 func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
-	sort := sortkernels.GetSortFunction[K](newSettings(opts).local...)
-	g, err := newGroup(c, len(keys), setupOf(sort), nil)
+	set := newSettings(opts)
+	sort := sortkernels.GetSortFunction[K](set.local...)
+	mine := setupOf(sort)
+	mine.Strategy = set.strategy
+	g, err := newGroup(c, len(keys), mine, set.checkClassic(mine.Keys, c.Size()))
 	if err != nil {
 		return nil, err
 	}
+	if set.strategy != exactSplits {
+		return sortClassic(g, slices.Clip(keys), sort, set)
+	}
 	s := keySorter[K]{keys: slices.Clip(keys)}
 	defer s.spare.release()
+	lengths := g.shares
 	if err := g.descend(s.split); err != nil {
 		return nil, err
 	}
 	sort(s.keys)
+	g.lap(&g.stats.Sort)
+	g.report(set.stats, lengths)
 	return s.keys, nil
 }
 
@@ -47,25 +57,31 @@ func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 // both. It is stable: keys that [cmp.Compare] calls equal stay in order of rank
 // and then of position. I must not hold pointers.
 func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) ([]K, []I, error) {
-	sort := sortkernels.GetSortWithIdxFunction[K, I](newSettings(opts).local...)
+	set := newSettings(opts)
+	sort := sortkernels.GetSortWithIdxFunction[K, I](set.local...)
 	mine := setupOf(func(keys []K) { sort(keys, make([]I, len(keys))) })
 	mine.Stable, mine.IdxBytes = true, int64(raw.Size[I]())
-	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx))
+	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx, set.strategy))
 	if err != nil {
 		return nil, nil, err
 	}
 	s := pairSorter[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx)}
 	defer s.spareKeys.release()
 	defer s.spareIdx.release()
+	lengths := g.shares
 	if err := g.descend(s.split); err != nil {
 		return nil, nil, err
 	}
 	sort(s.keys, s.idx)
+	g.lap(&g.stats.Sort)
+	g.report(set.stats, lengths)
 	return s.keys, s.idx, nil
 }
 
-func checkPairs[K Key, I any](keys []K, idx []I) error {
+func checkPairs[K Key, I any](keys []K, idx []I, how strategy) error {
 	switch {
+	case how != exactSplits:
+		return errors.New("hypercube: SortWithIdx has no classic form, which would not be stable")
 	case raw.HasPointers[I]():
 		return fmt.Errorf("hypercube: a %T holds pointers, which cannot cross ranks", idx)
 	case len(idx) != len(keys):

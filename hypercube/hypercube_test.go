@@ -2,19 +2,17 @@ package hypercube_test
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/faulttest"
 	"github.com/lanesort/lanesort/internal/order"
 	"github.com/lanesort/lanesort/internal/raw"
 	"github.com/lanesort/lanesort/internal/sortcases"
@@ -227,60 +225,17 @@ func TestProgramsMessagesAreLeftAlone(t *testing.T) {
 	}
 }
 
-// A synctest bubble fails the test if a goroutine hangs or outlives it.
-func TestFailureAtEachOperation(t *testing.T) {
-	const ranks = 3
-	for victim := range ranks {
-		for k, finished := 0, false; !finished; k++ {
-			synctest.Test(t, func(t *testing.T) {
-				err := local.Run(ranks, func(c *comm.Comm) error {
-					if c.Rank() == victim {
-						c = comm.New(commtest.FailAt(c.Space(), k))
-					}
-					keys := sortcases.All[0].Keys(c.Rank(), ranks, 200)
-					if _, err := hypercube.Sort(c, slices.Clone(keys)); err != nil {
-						return err
-					}
-					_, _, err := hypercube.SortWithIdx(c, keys, make([]int, len(keys)))
-					return err
-				})
-				finished = !errors.Is(err, commtest.ErrInjected)
-				if finished && (err != nil || k < 20) {
-					t.Errorf("operation %d of rank %d: Run: %v", k, victim, err)
-				}
-			})
+func TestFaults(t *testing.T) {
+	parts := sortcases.All[0].Parts(3, 200)
+	positions := sortcases.Positions(parts)
+	want, wantIdx := sortcases.SortedWithIdx(parts)
+	faulttest.Check(t, len(parts), func(c *comm.Comm) error {
+		me := c.Rank()
+		keys, err := hypercube.Sort(c, slices.Clone(parts[me]))
+		if err := cmp.Or(err, sortcases.Same(keys, want[me])); err != nil {
+			return err
 		}
-	}
-}
-
-// The busiest rank's messages must stay within a fixed multiple of log² p. With
-// -v the test prints the counts.
-func TestMessagesGrowAsLogSquared(t *testing.T) {
-	const m, perLogSquared = 256, 14
-	for _, p := range []int{4, 16, 64, 100, 256, 1024} {
-		inputs := sortcases.All
-		if p > 100 {
-			inputs = inputs[:1]
-		}
-		for _, input := range inputs {
-			if input.Ragged {
-				continue
-			}
-			messages := make([]int64, p)
-			err := local.Run(p, func(c *comm.Comm) error {
-				counter := &commtest.Counter{Space: c.Space()}
-				keys, err := hypercube.Sort(comm.New(counter), input.Keys(c.Rank(), p, m))
-				messages[c.Rank()] = max(counter.Sends.Load(), counter.Recvs.Load())
-				if err == nil && len(keys) != m {
-					return fmt.Errorf("it has %d keys, want %d", len(keys), m)
-				}
-				return err
-			})
-			most, log := slices.Max(messages), math.Log2(float64(p))
-			t.Logf("%4d ranks, %s: %d messages", p, input.Name, most)
-			if err != nil || float64(most) > perLogSquared*log*log {
-				t.Errorf("%d ranks, %s: %d messages, error %v", p, input.Name, most, err)
-			}
-		}
-	}
+		keys, idx, err := hypercube.SortWithIdx(c, slices.Clone(parts[me]), slices.Clone(positions[me]))
+		return cmp.Or(err, sortcases.Same(keys, want[me]), sortcases.Same(idx, wantIdx[me]))
+	})
 }

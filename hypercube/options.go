@@ -1,13 +1,28 @@
 package hypercube
 
-import "github.com/lanesort/lanesort/sortkernels"
+import (
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/sortkernels"
+)
 
 // An Option changes how a sort runs.
 type Option func(*settings)
 
 type settings struct {
-	local []sortkernels.Option
+	local    []sortkernels.Option
+	strategy strategy
+	pivots   pivotList
+	stats    *Stats
 }
+
+// A strategy is a way to divide the keys among the ranks.
+type strategy uint8
+
+const (
+	exactSplits strategy = iota
+	sampledPivots
+	givenPivots
+)
 
 func newSettings(opts []Option) settings {
 	var s settings
@@ -22,4 +37,35 @@ func newSettings(opts []Option) settings {
 // reverses the order across the ranks too.
 func Using(opts ...sortkernels.Option) Option {
 	return func(s *settings) { s.local = append(s.local, opts...) }
+}
+
+// Classic makes [Sort] run the textbook algorithm, on a power of two of ranks.
+// Each rank sorts its keys, and rank 0 picks pivots from a sample. Then, for
+// each bit of the rank number from the highest down, the ranks that differ in
+// that bit split their keys at a pivot, exchange, and merge.
+//
+// The order is the same, but the ranks' results are only as even as the pivots
+// make them, equal keys all end on one rank, and a result may be in new storage.
+// All ranks must pass the option or none. [SortWithIdx] refuses it, because the
+// exchanges do not keep ties in order.
+func Classic() Option {
+	return func(s *settings) { s.strategy = sampledPivots }
+}
+
+// ClassicWithPivots is like [Classic] with the caller's pivots: one fewer than
+// there are ranks, of the keys' type, and the same on every rank. If they are in
+// the order of the sort, rank i gets the keys after pivots[i-1], up to and
+// including pivots[i]. Any other order still sorts, but leaves ranks empty.
+func ClassicWithPivots[K Key](pivots []K) Option {
+	list := pivotList{of: keyTypeOf[K](), words: make([]uint64, len(pivots))}
+	for i, pivot := range pivots {
+		list.words[i] = order.WordOf(pivot)
+	}
+	return func(s *settings) { s.strategy, s.pivots = givenPivots, list }
+}
+
+// WithStats makes a sort that succeeds overwrite *stats. It costs no messages,
+// and ranks may differ in passing it. Each needs a Stats of its own.
+func WithStats(stats *Stats) Option {
+	return func(s *settings) { s.stats = stats }
 }

@@ -1,6 +1,9 @@
 package hypercube
 
-import "github.com/lanesort/lanesort/comm"
+import (
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/raw"
+)
 
 // A piece is a run of keys that goes to, or comes from, one rank.
 type piece struct{ peer, count int }
@@ -60,6 +63,7 @@ func startMove[T any](g *group, r route, out [2][]T, in []T, requests []comm.Req
 				from = data[:p.count]
 			} else {
 				requests = append(requests, comm.Isend(g.Comm, p.peer, tag, data[:p.count]))
+				g.stats.BytesSent += int64(raw.Extent(data[:p.count]))
 			}
 			data = data[p.count:]
 		}

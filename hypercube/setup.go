@@ -2,17 +2,39 @@ package hypercube
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/order"
 	"github.com/lanesort/lanesort/internal/raw"
 )
 
+// A keyType says how the bits of a key are read.
+type keyType struct {
+	Bytes         int64
+	Float, Signed bool
+}
+
+func keyTypeOf[K Key]() keyType {
+	return keyType{int64(raw.Size[K]()), order.IsFloat[K](), order.IsSigned[K]()}
+}
+
+func (k keyType) String() string {
+	kind := "uint"
+	if k.Float {
+		kind = "float"
+	} else if k.Signed {
+		kind = "int"
+	}
+	return fmt.Sprint(kind, 8*k.Bytes)
+}
+
 // A setup is what all ranks of a sort must have in common.
 type setup struct {
-	KeyBytes, IdxBytes int64
-	Float, Signed      bool
+	Keys               keyType
+	IdxBytes           int64
 	Stable, Descending bool
+	Strategy           strategy
 }
 
 // setupOf describes a keys-only sort that ends with the given local sort.
@@ -20,31 +42,28 @@ func setupOf[K Key](sort func([]K)) setup {
 	// The local sort's options are opaque, but its direction is plain to see.
 	probe := []K{0, 1}
 	sort(probe)
-	return setup{
-		KeyBytes: int64(raw.Size[K]()), Float: order.IsFloat[K](), Signed: order.IsSigned[K](),
-		Descending: probe[0] == 1,
-	}
+	return setup{Keys: keyTypeOf[K](), Descending: probe[0] == 1}
 }
 
 func (s setup) String() string {
-	kind, payload, direction := "uint", "", "ascending"
-	if s.Float {
-		kind = "float"
-	} else if s.Signed {
-		kind = "int"
-	}
+	payload, direction := "", "ascending"
 	if s.Stable {
 		payload = fmt.Sprintf(" with %d-byte indices", s.IdxBytes)
 	}
 	if s.Descending {
 		direction = "descending"
 	}
-	return fmt.Sprintf("%s%d keys%s in %s order", kind, 8*s.KeyBytes, payload, direction)
+	form := [...]string{
+		sampledPivots: " in the classic form",
+		givenPivots:   " in the classic form with given pivots",
+	}[s.Strategy]
+	return fmt.Sprintf("%v keys%s in %s order%s", s.Keys, payload, direction, form)
 }
 
 // newGroup returns the group of all ranks, once they have found that none has a
 // problem with its arguments and all have the same setup.
 func newGroup(c *comm.Comm, held int, mine setup, problem error) (*group, error) {
+	start := time.Now()
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
@@ -57,7 +76,7 @@ func newGroup(c *comm.Comm, held int, mine setup, problem error) (*group, error)
 	if err := comm.Allgather(c, []report{{int64(held), mine}}, reports); err != nil {
 		return nil, fmt.Errorf("hypercube: %w", err)
 	}
-	g := &group{Comm: c, descending: mine.Descending, held: make([]int64, c.Size())}
+	g := &group{Comm: c, meter: meter{lapStart: start}, descending: mine.Descending, held: make([]int64, c.Size())}
 	for rank, r := range reports {
 		if first := reports[0].Setup; r.Setup != first {
 			return nil, &comm.RankError{Rank: rank, Err: fmt.Errorf("hypercube: it sorts %v, but rank 0 sorts %v", r.Setup, first)}
@@ -65,6 +84,7 @@ func newGroup(c *comm.Comm, held int, mine setup, problem error) (*group, error)
 		g.held[rank] = r.Held
 	}
 	g.shares = evenShares(sum(g.held), c.Size())
+	g.lap(&g.stats.Setup)
 	return g, nil
 }
 
