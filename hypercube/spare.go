@@ -1,14 +1,13 @@
 package hypercube
 
 import (
-	"sync"
-
 	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/scratch"
 )
 
 // pool keeps buffers from one sort to the next, because receiving into fresh
 // pages is several times slower. Words are aligned for any element type.
-var pool = sync.Pool{New: func() any { return new([]uint64) }}
+var pool scratch.Pool[[]uint64]
 
 // A spare is a buffer of pointer-free elements that lasts for one sort.
 type spare[T any] struct {
@@ -24,13 +23,10 @@ func (s *spare[T]) take(n int) []T {
 		s.buf = make([]T, n)
 	default:
 		if s.pooled == nil {
-			s.pooled = pool.Get().(*[]uint64)
+			s.pooled = pool.Get()
 		}
-		if words := (n*raw.Size[T]() + 7) / 8; words > len(*s.pooled) {
-			// Later steps need about as much, and should not allocate again.
-			*s.pooled = make([]uint64, words+words/8)
-		}
-		s.buf = raw.Slice[T](*s.pooled)
+		*s.pooled = scratch.Resize(*s.pooled, int(scratch.Size[T](n)/8))
+		s.buf = raw.Slice[T]((*s.pooled)[:cap(*s.pooled)])
 	}
 	return s.buf[:n]
 }

@@ -3,7 +3,7 @@
 // Usage:
 //
 //	lanesort info [--json]
-//	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N]
+//	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N] [--algorithm hypercube|counting]
 //	lanesort tune [-o FILE] [--quick] [--input FILE]
 //
 // Built with the tag mpi or mpich, and started by that MPI's mpirun, each

@@ -157,6 +157,19 @@ func TestUnusableSettingIsAnError(t *testing.T) {
 	}
 }
 
+func TestAlgorithms(t *testing.T) {
+	const keys = "5\n-3\n5\n0\n-3\n"
+	for _, algorithm := range []string{"hypercube", "counting"} {
+		args := []string{"sort", "-", "-o", "-", "--ranks", "3", "--algorithm", algorithm}
+		wantSuccess(t, run(t, keys, self, args...), "-3\n-3\n0\n5\n5\n", "5 int64 keys")
+		wantSuccess(t, run(t, keys, self, append(args, "--argsort")...), "1\n4\n3\n0\n2\n", "5 int64 keys")
+	}
+	counting := strings.Fields("sort - -o - --ranks 2 --algorithm counting")
+	wantFailure(t, run(t, "1.5\n", self, counting...), "takes integers")
+	wantFailure(t, run(t, "0\n99999999\n", self, counting...), "too wide to count")
+	wantFailure(t, run(t, "1\n", self, "sort", "-", "-o", "-", "--algorithm", "bogo"), "want hypercube or counting")
+}
+
 func TestInfo(t *testing.T) {
 	var got info
 	check(t, json.Unmarshal([]byte(run(t, "", self, "info", "--json").Stdout), &got))

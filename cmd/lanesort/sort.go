@@ -61,6 +61,12 @@ func sortCommand() *cobra.Command {
 	typeFlag(cmd, &job.Type)
 	flags.BoolVar(&job.Argsort, "argsort", false, "write the int64 positions of the sorted keys, counted from 0")
 	flags.Func("ranks", "sort on `N` ranks inside this process", ranks.set)
+	flags.Func("algorithm", "sort with `A`: hypercube (the default), or counting for integers of a narrow range", func(name string) error {
+		if job.Counting = name == "counting"; !job.Counting && name != "hypercube" {
+			return errors.New("want hypercube or counting")
+		}
+		return nil
+	})
 	flags.BoolVar(&showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
 	return cmd
 }

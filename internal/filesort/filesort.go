@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/exp/constraints"
+
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/internal/keyfile"
 	"github.com/lanesort/lanesort/internal/progress"
@@ -23,6 +26,7 @@ type Job struct {
 	In, Out   string
 	Type      keyfile.Type // as in keyfile.Options
 	Argsort   bool         // write the keys' positions instead of the keys
+	Counting  bool         // sort with countingsort instead of hypercube
 	InProcess bool         // the ranks are goroutines, and so share one memory
 	Progress  *progress.Bar
 }
@@ -103,34 +107,70 @@ func Run(c *comm.Comm, job Job) (Report, error) {
 }
 
 var sorters = map[keyfile.Type]func(rank, *input, *Report) error{
-	keyfile.TypeOf[int8]():    sortAs[int8],
-	keyfile.TypeOf[int16]():   sortAs[int16],
-	keyfile.TypeOf[int32]():   sortAs[int32],
-	keyfile.TypeOf[int64]():   sortAs[int64],
-	keyfile.TypeOf[uint8]():   sortAs[uint8],
-	keyfile.TypeOf[uint16]():  sortAs[uint16],
-	keyfile.TypeOf[uint32]():  sortAs[uint32],
-	keyfile.TypeOf[uint64]():  sortAs[uint64],
-	keyfile.TypeOf[float32](): sortAs[float32],
-	keyfile.TypeOf[float64](): sortAs[float64],
+	keyfile.TypeOf[int8]():    sortIntegers[int8],
+	keyfile.TypeOf[int16]():   sortIntegers[int16],
+	keyfile.TypeOf[int32]():   sortIntegers[int32],
+	keyfile.TypeOf[int64]():   sortIntegers[int64],
+	keyfile.TypeOf[uint8]():   sortIntegers[uint8],
+	keyfile.TypeOf[uint16]():  sortIntegers[uint16],
+	keyfile.TypeOf[uint32]():  sortIntegers[uint32],
+	keyfile.TypeOf[uint64]():  sortIntegers[uint64],
+	keyfile.TypeOf[float32](): sortFloats[float32],
+	keyfile.TypeOf[float64](): sortFloats[float64],
 }
 
-func sortAs[K sortkernels.Key](r rank, in *input, report *Report) error {
+func sortIntegers[K constraints.Integer](r rank, in *input, report *Report) error {
+	if r.Counting {
+		return sortAs(r, in, report, byCounting[K])
+	}
+	return sortAs(r, in, report, byHypercube[K])
+}
+
+func sortFloats[K constraints.Float](r rank, in *input, report *Report) error {
+	if r.Counting {
+		return Failure{fmt.Errorf("the counting sort takes integers, but the keys are %v; use the hypercube algorithm", in.Type)}
+	}
+	return sortAs(r, in, report, byHypercube[K])
+}
+
+// An algorithm sorts keys, with their positions if the job is an argsort.
+type algorithm[K sortkernels.Key] func(r rank, keys []K, positions []int64) ([]K, []int64, error)
+
+func byHypercube[K sortkernels.Key](r rank, keys []K, positions []int64) ([]K, []int64, error) {
+	if r.Argsort {
+		return hypercube.SortWithIdx(r.Comm, keys, positions)
+	}
+	keys, err := hypercube.Sort(r.Comm, keys)
+	return keys, nil, err
+}
+
+func byCounting[K constraints.Integer](r rank, keys []K, positions []int64) ([]K, []int64, error) {
+	if r.Argsort {
+		return keys, positions, countingsort.SortWithIdx(r.Comm, keys, positions)
+	}
+	return keys, nil, countingsort.Sort(r.Comm, keys)
+}
+
+func sortAs[K sortkernels.Key](r rank, in *input, report *Report, sort algorithm[K]) error {
 	keys, first, err := readShare[K](r, in)
 	if err != nil {
 		return err
 	}
 	report.Kernel = sortkernels.Explain[K](len(keys), r.Argsort).Kernel
+	if r.Counting && !r.Argsort {
+		report.Kernel = "counting"
+	}
 
 	r.Progress.Set("sorting", 0, 0)
 	start := time.Now()
 	var positions []int64
 	if r.Argsort {
-		_, positions, err = hypercube.SortWithIdx(r.Comm, keys, sequence(first, len(keys)))
-	} else {
-		keys, err = hypercube.Sort(r.Comm, keys)
+		positions = sequence(first, len(keys))
 	}
-	if err != nil {
+	keys, positions, err = sort(r, keys, positions)
+	if refused, everywhere := errors.AsType[*comm.RankError](err); everywhere {
+		return Failure{refused.Err}
+	} else if err != nil {
 		return err
 	}
 	// The sort has taken as long as its slowest rank.

@@ -1,0 +1,114 @@
+// Package countingsort sorts integers of a narrow range, in one slice or over
+// the ranks of a communicator.
+//
+// It takes time and memory in proportion to the keys plus the width of their
+// range. Bare keys never travel: the ranks add up their counts, and each writes
+// its own part from them.
+package countingsort
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// Sort sorts the keys of all ranks in place: each rank keeps its length, and the
+// ranks' keys, end to end, ascend.
+//
+// Sort is collective. If a key lies outside a given [Range], the range holds
+// more than [MaxRange] values, or the ranks' arguments do not fit together, all
+// ranks get an error and keep their keys as they were.
+func Sort[K constraints.Integer](c *comm.Comm, keys []K, opts ...Option) error {
+	s, err := survey(c, keys, opts, noPayload, nil)
+	if err != nil || s.total() == 0 {
+		return err
+	}
+	// Narrower counters halve both the cache misses and the traffic.
+	if s.total() <= math.MaxUint32 {
+		return sortFromCounts[K, uint32](c.Library(), s, keys)
+	}
+	return sortFromCounts[K, uint64](c.Library(), s, keys)
+}
+
+func sortFromCounts[K constraints.Integer, C counter](c *comm.Comm, s layout[K], keys []K) error {
+	counts := newHistogram[K, C](keys, s.span)
+	defer counts.release()
+	if err := comm.Allreduce(c, counts.of, comm.Sum); err != nil {
+		return fmt.Errorf("countingsort: %w", err)
+	}
+	counts.write(keys, C(s.starts[c.Rank()]))
+	return nil
+}
+
+// SortWithIdx is like [Sort], but moves each idx[i] with keys[i]. It is stable:
+// equal keys stay in order of rank and then of position. I must not hold pointers.
+func SortWithIdx[K constraints.Integer, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) error {
+	problem := checkPairs(keys, idx)
+	if raw.HasPointers[I]() {
+		problem = fmt.Errorf("countingsort: a %T holds pointers, which cannot cross ranks", idx)
+	}
+	s, err := survey(c, keys, opts, raw.Size[I](), problem)
+	if err != nil || s.total() == 0 {
+		return err
+	}
+	if err := exchange(c.Library(), s, keys, idx); err != nil {
+		return fmt.Errorf("countingsort: %w", err)
+	}
+	// They arrived in order of rank and position, so a stable sort finishes.
+	sortkernels.SortWithIdx(keys, idx)
+	return nil
+}
+
+// SortLocal is [Sort] for one slice. Where the range is not known to be narrow,
+// [sortkernels.Sort] counts by itself whenever that pays.
+func SortLocal[K constraints.Integer](keys []K, opts ...Option) error {
+	s, err := localSpan(keys, opts)
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	counts := newHistogram[K, uint64](keys, s)
+	defer counts.release()
+	counts.write(keys, 0)
+	return nil
+}
+
+// SortLocalWithIdx is [SortWithIdx] for one slice. I may hold pointers.
+func SortLocalWithIdx[K constraints.Integer, I any](keys []K, idx []I, opts ...Option) error {
+	if err := checkPairs(keys, idx); err != nil {
+		return err
+	}
+	s, err := localSpan(keys, opts)
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	counts := newHistogram[K, uint64](keys, s)
+	defer counts.release()
+	cursors, next := make([]uint64, len(counts.of)), uint64(0)
+	for i, count := range counts.of {
+		cursors[i], next = next, next+count
+	}
+	for i, element := range append([]I(nil), idx...) {
+		cursor := &cursors[s.offset(keys[i])]
+		idx[*cursor] = element
+		*cursor++
+	}
+	counts.write(keys, 0)
+	return nil
+}
+
+func checkPairs[K constraints.Integer, I any](keys []K, idx []I) error {
+	switch {
+	case len(idx) != len(keys):
+		return fmt.Errorf("countingsort: %d keys but %d indices", len(keys), len(idx))
+	case raw.Overlap(keys, idx):
+		return errors.New("countingsort: keys and idx overlap")
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,79 @@
+package countingsort
+
+import (
+	"slices"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/comm"
+)
+
+// A destination says where the next of a rank's copies of one value goes.
+type destination struct {
+	rank int
+	room int64 // how many more go to the same rank, at most
+}
+
+// exchange moves each pair to the rank that owns its place in the sorted order.
+func exchange[K constraints.Integer, I any](c *comm.Comm, l layout[K], keys []K, idx []I) error {
+	destinations, sendCounts, err := route(c, l, keys)
+	if err != nil {
+		return err
+	}
+	cursors, next := make([]int, c.Size()), 0
+	for rank, count := range sendCounts {
+		cursors[rank], next = next, next+count
+	}
+	sendKeys, sendIdx := make([]K, len(keys)), make([]I, len(idx))
+	for i, key := range keys {
+		d := &destinations[l.offset(key)]
+		for d.room == 0 {
+			d.rank++
+			d.room = l.starts[d.rank+1] - l.starts[d.rank]
+		}
+		d.room--
+		sendKeys[cursors[d.rank]], sendIdx[cursors[d.rank]] = key, idx[i]
+		cursors[d.rank]++
+	}
+
+	// As many arrive as left, so they land in the caller's own slices.
+	if _, _, err := comm.Alltoallv(c, sendKeys, sendCounts, slices.Clip(keys)); err != nil {
+		return err
+	}
+	_, _, err = comm.Alltoallv(c, sendIdx, sendCounts, slices.Clip(idx))
+	return err
+}
+
+// route returns the destination of the caller's first copy of each value, and
+// how many of its keys go to each rank. A copy's place follows all lesser keys,
+// and then the copies on lower ranks.
+func route[K constraints.Integer](c *comm.Comm, l layout[K], keys []K) ([]destination, []int, error) {
+	own := newHistogram[K, uint64](keys, l.span)
+	defer own.release()
+	all, lower := slices.Clone(own.of), slices.Clone(own.of)
+	if err := comm.Allreduce(c, all, comm.Sum); err != nil {
+		return nil, nil, err
+	}
+	if err := comm.Exscan(c, lower, comm.Sum); err != nil {
+		return nil, nil, err
+	}
+
+	destinations, sendCounts := make([]destination, len(all)), make([]int, c.Size())
+	rank, lesser := 0, int64(0)
+	for value, copies := range own.of {
+		first := lesser + int64(lower[value])
+		lesser += int64(all[value])
+		for place, end := first, first+int64(copies); place < end; {
+			for l.starts[rank+1] <= place {
+				rank++
+			}
+			room := l.starts[rank+1] - place
+			if place == first {
+				destinations[value] = destination{rank, room}
+			}
+			sendCounts[rank] += int(min(room, end-place))
+			place += room
+		}
+	}
+	return destinations, sendCounts, nil
+}

@@ -1,0 +1,59 @@
+package countingsort
+
+import (
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/scratch"
+)
+
+type counter interface{ uint32 | uint64 }
+
+// A histogram counts the copies of each value in a span.
+type histogram[K constraints.Integer, C counter] struct {
+	span[K]
+	of     []C // by offset in the span
+	pooled *[]C
+}
+
+// newHistogram counts keys, which all lie in s. It must be released.
+func newHistogram[K constraints.Integer, C counter](keys []K, s span[K]) histogram[K, C] {
+	pooled := scratch.PoolOf[[]C]().Get()
+	*pooled = scratch.Resize(*pooled, int(s.offset(s.Hi))+1)
+	leaf.Clear(*pooled)
+	count(*pooled, keys, uint64(s.Lo))
+	return histogram[K, C]{s, *pooled, pooled}
+}
+
+func (h histogram[K, C]) release() { scratch.PoolOf[[]C]().Put(h.pooled) }
+
+func count[K constraints.Integer, C counter](counts []C, keys []K, lo uint64) {
+	for _, key := range keys {
+		counts[uint64(key)-lo]++
+	}
+}
+
+// write fills keys with the sorted keys from position first on.
+func (h histogram[K, C]) write(keys []K, first C) {
+	for i, count := range h.of {
+		skipped := min(count, first)
+		first -= skipped
+		n, key := int(min(uint64(count-skipped), uint64(len(keys)))), h.Lo+K(i)
+		fill(keys, n, key)
+		if keys = keys[n:]; len(keys) == 0 {
+			return
+		}
+	}
+}
+
+// fill sets the first n keys, and may set some after them: writing too many is
+// cheaper than a loop of unpredictable length.
+func fill[K constraints.Integer](keys []K, n int, key K) {
+	block, i := [8]K{key, key, key, key, key, key, key, key}, 0
+	for ; i < n && i+2*len(block) <= len(keys); i += 2 * len(block) {
+		*(*[8]K)(keys[i:]), *(*[8]K)(keys[i+len(block):]) = block, block
+	}
+	for ; i < n; i++ {
+		keys[i] = key
+	}
+}

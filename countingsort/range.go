@@ -1,0 +1,102 @@
+package countingsort
+
+import (
+	"cmp"
+	"fmt"
+
+	"golang.org/x/exp/constraints"
+)
+
+// MaxRange is the most values that a range may hold. A rank takes up to 56
+// bytes for each.
+const MaxRange = 1 << 24
+
+// An Option changes how a sort runs.
+type Option func(*settings)
+
+type settings struct {
+	ranged bool
+	lo, hi integer
+}
+
+// Range states that all keys lie from lo to hi, both included, and makes any
+// other key an error. Without it, any range up to [MaxRange] wide is accepted.
+func Range[T constraints.Integer](lo, hi T) Option {
+	return func(s *settings) { *s = settings{true, integerOf(lo), integerOf(hi)} }
+}
+
+// An integer holds a value of any integer type, since a Range need not be of the
+// keys' own.
+type integer struct {
+	sign int8 // -1 if negative, else 0
+	bits uint64
+}
+
+func integerOf[T constraints.Integer](value T) integer {
+	if value < 0 {
+		return integer{-1, uint64(value)}
+	}
+	return integer{0, uint64(value)}
+}
+
+func (a integer) less(b integer) bool {
+	return cmp.Or(cmp.Compare(a.sign, b.sign), cmp.Compare(a.bits, b.bits)) < 0
+}
+
+func (a integer) String() string {
+	if a.sign < 0 {
+		return fmt.Sprint(int64(a.bits))
+	}
+	return fmt.Sprint(a.bits)
+}
+
+func checkWidth(lo, hi integer) error {
+	if hi.bits-lo.bits >= MaxRange {
+		return fmt.Errorf("countingsort: the range %v to %v is too wide to count, at more than %d values; hypercube sorts keys of any range", lo, hi, MaxRange)
+	}
+	return nil
+}
+
+// A span is the least and the greatest of some keys.
+type span[K constraints.Integer] struct{ Lo, Hi K }
+
+// offset returns how far above Lo a key is. That may not fit in K itself.
+func (s span[K]) offset(key K) uint64 { return uint64(key) - uint64(s.Lo) }
+
+func (s span[K]) union(other span[K]) span[K] {
+	return span[K]{min(s.Lo, other.Lo), max(s.Hi, other.Hi)}
+}
+
+// localSpan returns the span of keys, which means nothing if there are none,
+// and checks it against the options.
+func localSpan[K constraints.Integer](keys []K, opts []Option) (s span[K], err error) {
+	var given settings
+	for _, opt := range opts {
+		opt(&given)
+	}
+	if given.hi.less(given.lo) {
+		return s, fmt.Errorf("countingsort: the range %v to %v is empty", given.lo, given.hi)
+	}
+	if err := checkWidth(given.lo, given.hi); err != nil || len(keys) == 0 {
+		return s, err
+	}
+	s = spanOf(keys)
+	for _, key := range []integer{integerOf(s.Lo), integerOf(s.Hi)} {
+		if given.ranged && (key.less(given.lo) || given.hi.less(key)) {
+			return s, fmt.Errorf("countingsort: key %v is outside the range %v to %v", key, given.lo, given.hi)
+		}
+	}
+	return s, checkWidth(integerOf(s.Lo), integerOf(s.Hi))
+}
+
+func spanOf[K constraints.Integer](keys []K) span[K] {
+	lo, hi := keys[0], keys[0]
+	for ; len(keys) >= 4; keys = keys[4:] {
+		lo = min(lo, min(keys[0], keys[1], keys[2], keys[3]))
+		hi = max(hi, max(keys[0], keys[1], keys[2], keys[3]))
+	}
+	for _, key := range keys {
+		lo, hi = min(lo, key), max(hi, key)
+	}
+	return span[K]{lo, hi}
+}
