@@ -2,6 +2,9 @@
 # `make build MPI=mpich` chooses another, and `make build MPI=` none.
 MPI ?= $(firstword $(shell sh scripts/mpi.sh installed))
 
+LAUNCHER = $(firstword $(shell command -v mpirun.$(if $(filter mpich,$(MPI)),mpich,openmpi)) mpirun)
+MPIRUN ?= OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 $(LAUNCHER)
+
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
@@ -51,7 +54,9 @@ PEERS ?= $(CURDIR)/.cache/peers
 PEERS_ENV = CGO_CXXFLAGS='-O2 -I$(PEERS)/include' CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
 
 bench-peers: peers
-	$(PEERS_ENV) go run -tags peers ./bench/peers -python '$(PEERS)/bin/python' $(ARGS)
+	$(PEERS_ENV) go build -tags 'peers $(MPI)' -o bin/peers ./bench/peers
+	bin/peers -python '$(PEERS)/bin/python' $(ARGS)
+	$(if $(MPI),$(MPIRUN) -np 2 bin/peers $(ARGS),@echo 'SKIPPED the distributed rows: there is no MPI.')
 
 peers:
 	@sh scripts/peers.sh '$(PEERS)'

@@ -1,7 +1,8 @@
 //go:build peers
 
 // Peers times lanesort beside Highway's vqsort, NumPy and slices.Sort, and
-// prints each ratio beside its target. Run it with make bench-peers.
+// prints each ratio beside its target. Started by mpirun, it times the
+// distributed packages instead. Make bench-peers does both.
 //
 // In each round both sides get the same fresh keys, and take turns going first.
 // A row's ratio is the median over its rounds. Our results are checked.
@@ -10,13 +11,17 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"time"
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/cpu"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -56,6 +61,11 @@ func run() error {
 	if err := sortkernels.Check(); err != nil {
 		return err
 	}
+	t := table{out: os.Stdout, selected: selected, rounds: *rounds, seed: *seed}
+	if mpi.Launched() {
+		return mpi.Run(t.onRanks)
+	}
+
 	np, err := startNumpy(*python)
 	if err != nil {
 		return err
@@ -65,15 +75,39 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	return t.print("NumPy "+np.version, rows)
+}
 
+// A table measures rows and prints them.
+type table struct {
+	out      io.Writer
+	selected *regexp.Regexp
+	rounds   int
+	seed     uint64
+}
+
+func (t table) onRanks(c *comm.Comm) error {
+	if t.seed += uint64(c.Rank()); c.Rank() > 0 {
+		t.out = io.Discard
+	}
+	err := t.print(fmt.Sprintf("%s on %d ranks", mpi.Implementation(), c.Size()), sortRows(c))
+	if err != nil || !t.selected.MatchString("hypercube/memory") {
+		return err
+	}
+	memory, err := hypercubeMemory(c)
+	fmt.Fprintln(t.out, memory)
+	return err
+}
+
+func (t table) print(setting string, rows []row) error {
 	host := cpu.Host()
-	fmt.Printf("%s (family %d, model %d), %s; Highway %s, NumPy %s; seed %d\n",
-		host.Brand, host.Family, host.Model, cpu.Best(), vqsortVersion(), np.version, *seed)
-	fmt.Printf("%-46s %-12s %8s %8s %7s %7s\n", "ns a key", "peer", "ours", "peer's", "ratio", "target")
-	random := rand.New(rand.NewPCG(*seed, 0))
+	fmt.Fprintf(t.out, "%s (family %d, model %d), %s; Highway %s, %s; seed %d\n",
+		host.Brand, host.Family, host.Model, cpu.Best(), vqsortVersion(), setting, t.seed)
+	fmt.Fprintf(t.out, "%-46s %-12s %8s %8s %7s %7s\n", "ns an item", "peer", "ours", "peer's", "ratio", "target")
+	random := rand.New(rand.NewPCG(t.seed, 0))
 	for _, r := range rows {
-		if selected.MatchString(r.name) {
-			if err := r.measure(random, *rounds); err != nil {
+		if t.selected.MatchString(r.name) {
+			if err := r.measure(t.out, random, t.rounds); err != nil {
 				return fmt.Errorf("%s: %w", r.name, err)
 			}
 		}
@@ -81,7 +115,7 @@ func run() error {
 	return nil
 }
 
-func (r row) measure(random *rand.Rand, rounds int) error {
+func (r row) measure(out io.Writer, random *rand.Rand, rounds int) error {
 	var times [2]stats.Float64Data
 	var ratios stats.Float64Data
 	next := r.start()
@@ -107,13 +141,13 @@ func (r row) measure(random *rand.Rand, rounds int) error {
 	}
 	ours, _ := times[0].Median()
 	peer, _ := times[1].Median()
-	fmt.Printf("%-46s %-12s %8.2f %8.2f %6.2fx", r.name, r.peer, ours, peer, ratio)
+	fmt.Fprintf(out, "%-46s %-12s %8.2f %8.2f %6.2fx", r.name, r.peer, ours, peer, ratio)
 	if r.target > 0 {
-		fmt.Printf(" %6.2fx", r.target)
+		fmt.Fprintf(out, " %6.2fx", r.target)
 	}
 	if ratio < r.target {
-		fmt.Print("  missed")
+		fmt.Fprint(out, "  missed")
 	}
-	fmt.Println()
+	fmt.Fprintln(out)
 	return nil
 }

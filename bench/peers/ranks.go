@@ -1,0 +1,129 @@
+//go:build peers
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/countingsort"
+	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/nas"
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/workload"
+)
+
+const keysPerRank = 4_000_000
+
+// together returns how long the slowest rank takes over work.
+func together(c *comm.Comm, work func() error) (time.Duration, error) {
+	if err := c.Barrier(); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	if err := work(); err != nil {
+		return 0, err
+	}
+	elapsed := []time.Duration{time.Since(start)}
+	err := comm.Allreduce(c, elapsed, comm.Max)
+	return elapsed[0], err
+}
+
+// A distributedSort returns a rank's part of the sorted keys.
+type distributedSort[K order.Key] func(c *comm.Comm, keys []K) ([]K, error)
+
+func hypercubeSort(c *comm.Comm, keys []uint64) ([]uint64, error) { return hypercube.Sort(c, keys) }
+
+func countingSort(c *comm.Comm, keys []int32) ([]int32, error) {
+	return keys, countingsort.Sort(c, keys)
+}
+
+// sortingOnRanks times sort on a copy of keys, and checks the result.
+func sortingOnRanks[K order.Key](c *comm.Comm, sort distributedSort[K], keys []K) func() (time.Duration, error) {
+	work := make([]K, len(keys))
+	return func() (time.Duration, error) {
+		copy(work, keys)
+		var sorted []K
+		elapsed, err := together(c, func() (err error) {
+			sorted, err = sort(c, work)
+			return err
+		})
+		if err != nil {
+			return 0, err
+		}
+		return elapsed, sortcases.Verify(c, sorted, workload.Fingerprint(keys))
+	}
+}
+
+// baseline times vqsort on one rank's keys, and one Alltoall of them.
+func baseline[K order.Key](c *comm.Comm, keys []K) func() (time.Duration, error) {
+	work, received := make([]K, len(keys)), make([]K, len(keys))
+	return func() (time.Duration, error) {
+		copy(work, keys)
+		return together(c, func() error {
+			vqsortEach(work, len(work))
+			n := len(work) - len(work)%c.Size()
+			return comm.Alltoall(c, work[:n], received[:n])
+		})
+	}
+}
+
+// sameKeys is for rows whose keys are defined, and so the same in every round.
+func sameKeys(r round) func(*rand.Rand) round { return func(*rand.Rand) round { return r } }
+
+func sortRows(c *comm.Comm) []row {
+	rows := []row{{"hypercube/uniform", "baseline", 1, func() func(*rand.Rand) round {
+		keys := make([]uint64, keysPerRank)
+		r := round{keysPerRank, sortingOnRanks(c, hypercubeSort, keys), baseline(c, keys)}
+		return func(random *rand.Rand) round {
+			workload.Fill(keys, workload.Uniform, random)
+			return r
+		}
+	}}}
+	uniform := sortcases.All[0]
+	for _, input := range sortcases.All[1:] {
+		rows = append(rows, row{"hypercube/" + input.Name, "uniform", 1 / 1.3, func() func(*rand.Rand) round {
+			return sameKeys(round{
+				keysPerRank,
+				sortingOnRanks(c, hypercubeSort, input.Keys(c.Rank(), c.Size(), keysPerRank)),
+				sortingOnRanks(c, hypercubeSort, uniform.Keys(c.Rank(), c.Size(), keysPerRank)),
+			})
+		}})
+	}
+	for i, class := range []nas.Class{nas.A, nas.B} {
+		rows = append(rows, row{"counting/nas-" + class.Name, "baseline", []float64{1.3, 0}[i], func() func(*rand.Rand) round {
+			if err := class.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) }); err != nil {
+				fail := func() (time.Duration, error) { return 0, err }
+				return sameKeys(round{1, fail, fail})
+			}
+			keys, _ := class.Keys(c.Rank(), c.Size())
+			return sameKeys(round{len(keys), sortingOnRanks(c, countingSort, keys), baseline(c, keys)})
+		}})
+	}
+	return rows
+}
+
+// hypercubeMemory returns the most memory that a rank needs for any input that
+// starts even, in shares: its keys, and all that a first sort allocates.
+func hypercubeMemory(c *comm.Comm) (string, error) {
+	most := []float64{0}
+	for _, input := range slices.DeleteFunc(slices.Clone(sortcases.All), func(in sortcases.Input) bool { return in.Ragged }) {
+		keys := input.Keys(c.Rank(), c.Size(), keysPerRank)
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if _, err := hypercube.Sort(c, keys); err != nil {
+			return "", err
+		}
+		runtime.ReadMemStats(&after)
+		most[0] = max(most[0], 1+float64(after.TotalAlloc-before.TotalAlloc)/(8*keysPerRank))
+	}
+	err := comm.Allreduce(c, most, comm.Max)
+	return fmt.Sprintf("hypercube/memory: at most %.2f times a rank's share, scratch included; target 2.5", most[0]), err
+}
