@@ -8,7 +8,7 @@ MPIRUN ?= OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 $(LAUNCHER)
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-emulated fuzz generate-check bench-peers peers clean
+.PHONY: run build test lint linter cross-build test-emulated test-cluster fuzz generate-check bench-peers peers clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -39,6 +39,10 @@ cross-build:
 # Run the kernels' short tests on other processors, under qemu-user.
 test-emulated:
 	@sh scripts/emulated.sh
+
+# Run the Open MPI tests over TCP, across three network namespaces. Needs root.
+test-cluster:
+	@sh scripts/cluster.sh
 
 FUZZTIME ?= 5m
 fuzz:

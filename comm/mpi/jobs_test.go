@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
@@ -54,22 +55,41 @@ func init() {
 		}
 		return shutDown()
 	}
+	jobs["reordered and unbuffered"] = func() error {
+		return Run(func(c *comm.Comm) error {
+			return sorts(comm.New(commtest.Unbuffered(commtest.Delay(c.Space(), 10*time.Microsecond, 1))))
+		})
+	}
 	jobs["huge message"] = func() error { return Run(sendsHugeMessage) }
 
 	jobs["error"] = onRankOne(func(*comm.Comm) error { return errors.New("out of luck") })
 	jobs["panic"] = onRankOne(func(*comm.Comm) error { panic("out of luck") })
-	jobs["kill"] = onRankOne(func(*comm.Comm) error {
-		self, err := os.FindProcess(os.Getpid())
-		if err != nil {
+	jobs["kill"] = onRankOne(func(*comm.Comm) error { return killSelf() })
+	jobs["kill in a sort"] = func() error {
+		return Run(func(c *comm.Comm) error {
+			if c.Rank() == 1 {
+				c = comm.New(commtest.FailAt(c.Space(), 12))
+			}
+			err := sorts(c)
+			if errors.Is(err, commtest.ErrInjected) {
+				return killSelf()
+			}
 			return err
-		}
-		return self.Kill()
-	})
+		})
+	}
 	jobs["dropped request"] = onRankOne(func(c *comm.Comm) error {
 		comm.Irecv(c, 0, 0, make([]byte, 1<<20))
 		runtime.GC()
 		return nil
 	})
+}
+
+func killSelf() error {
+	self, err := os.FindProcess(os.Getpid())
+	if err != nil {
+		return err
+	}
+	return self.Kill()
 }
 
 // onRankOne returns a job in which the other ranks wait for rank 1 in vain.

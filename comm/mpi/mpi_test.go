@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/mpitest"
@@ -48,7 +49,11 @@ func TestJobs(t *testing.T) {
 		}
 		fails := func(name string, launcher mpitest.MPI, job, want string) {
 			t.Run(name, func(t *testing.T) {
+				start := time.Now()
 				r := launcher.Run(t, 3, binary, "job", job)
+				if took := time.Since(start); took > 15*time.Second {
+					t.Errorf("the job took %v to end", took)
+				}
 				if r.ExitCode == 0 || strings.Contains(r.Stdout, doneMarker) || !strings.Contains(r.Stderr, want) {
 					t.Errorf("exit status %d, want a failure with %q\n%s%s", r.ExitCode, want, r.Stdout, r.Stderr)
 				}
@@ -59,10 +64,12 @@ func TestJobs(t *testing.T) {
 		succeeds("everything", 2)
 		succeeds("everything", 5)
 		succeeds("small chunks", 3)
+		succeeds("reordered and unbuffered", 2)
 		succeeds("initialised by the program", 3)
 		fails("error", m, "error", "rank 1: out of luck")
 		fails("panic", m, "panic", "rank 1: panic: out of luck")
 		fails("kill", m, "kill", "")
+		fails("kill in a sort", m, "kill in a sort", "")
 		fails("dropped request", m, "dropped request", "rank 1: mpi: 1 requests were never waited for")
 		other := mpitest.OpenMPI
 		if m.Tag == other.Tag {
