@@ -132,7 +132,7 @@ func (l losses) best(challengers []policy, holder policy) (index int, wins bool)
 		v, total := l.compare(challenger, holder), 0.0
 		for cell := range l[0] {
 			if challenger(cell) != holder(cell) {
-				total += v.gain
+				total += v.gain - minGain // so that no needless change rides on a large gain
 			}
 		}
 		if v.wins() && total > most {

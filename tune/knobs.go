@@ -3,6 +3,7 @@ package tune
 import (
 	"github.com/lanesort/lanesort/internal/cpu"
 	"github.com/lanesort/lanesort/internal/tuning"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 // A knob is a parameter to try, and the sizes at which it matters.
@@ -13,6 +14,9 @@ type knob struct {
 	// at which some method is used. Its two sides are timed at each size.
 	values  []int
 	threads int
+	// given holds other parameters while this one is tried, so that the method that
+	// it belongs to runs whatever their present values.
+	given profiles.Params
 }
 
 // ladder returns the numbers from one to another, each a multiple of the last.
@@ -37,11 +41,18 @@ func knobs(class tuning.Class, isa cpu.ISA) []knob {
 			{name: "count_min_repeats", values: ladder(1, 16, 4), sizes: ladder(1<<class.KeyBits+100, 9<<class.KeyBits, 2)},
 		}
 	}
+	sampling := profiles.Params{"sample_min_keys": 256}
+	spreading := profiles.Params{"sample_min_keys": 2 * thousand, "spread_min_keys": 2 * thousand}
 	list := []knob{
 		{name: "network_keys", values: ladder(network/4, network, 2), sizes: []int{network * 4 / 5, 3 * network, 30 * thousand}},
+		{
+			name: "spread_bucket_keys", values: []int{network / 8, network / 5, network * 2 / 5, network * 4 / 5},
+			sizes: []int{8 * thousand, 40 * thousand},
+			given: profiles.Params{"sample_min_keys": 2 * thousand, "spread_min_keys": 2 * thousand, "spread_max_keys": 50 * thousand},
+		},
+		{name: "spread_max_keys", values: ladder(8<<10, 128<<10, 2), sizes: []int{70 * thousand, 400 * thousand}, given: spreading},
+		{name: "spread_min_keys", sizes: ladder(400, 60*thousand, 2), given: sampling},
 		{name: "sample_min_keys", values: ladder(128, 32<<10, 4), sizes: ladder(700, 50*thousand, 4)},
-		{name: "spread_min_keys", sizes: ladder(400, 60*thousand, 2)},
-		{name: "spread_bucket_keys", values: []int{network / 8, network / 5, network * 2 / 5, network * 4 / 5}, sizes: []int{8 * thousand, 40 * thousand}},
 	}
 	if class.Payload {
 		list = append(list,
@@ -50,7 +61,6 @@ func knobs(class tuning.Class, isa cpu.ISA) []knob {
 			knob{name: "split_bits", values: []int{6, 8, 10}, sizes: []int{4 * million}})
 	} else {
 		list = append(list,
-			knob{name: "spread_max_keys", values: ladder(8<<10, 128<<10, 2), sizes: []int{70 * thousand, 400 * thousand}},
 			knob{name: "count_max_range", values: ladder(1<<11, 1<<20, 8), sizes: []int{500 * thousand}},
 			knob{name: "distribute_min_keys", sizes: ladder(30*thousand, 8*million, 4)},
 			knob{name: "block_groups", values: ladder(2, 32, 4), sizes: []int{4 * million}},

@@ -67,14 +67,18 @@ func (s *search) tuneKnob(k knob, deadline time.Time) error {
 		return nil
 	}
 
+	base := s.best
+	for name, value := range k.given {
+		base = base.with(name, value)
+	}
 	var candidates []candidate
 	var policies []policy
 	var holder policy
 	values := slices.DeleteFunc(slices.Clone(k.values), func(value int) bool { return value == current })
 	if k.values != nil {
-		candidates, holder = []candidate{{s.best, k.threads}}, always(0)
+		candidates, holder = []candidate{{base, k.threads}}, always(0)
 		for i, value := range values {
-			candidates, policies = append(candidates, candidate{s.best.with(k.name, value), k.threads}), append(policies, always(i+1))
+			candidates, policies = append(candidates, candidate{base.with(k.name, value), k.threads}), append(policies, always(i+1))
 		}
 	} else {
 		const off, on = 0, 1
@@ -86,7 +90,7 @@ func (s *search) tuneKnob(k knob, deadline time.Time) error {
 				return off
 			}
 		}
-		candidates = []candidate{off: {setting: s.best.with(k.name, 1<<30)}, on: {setting: s.best.with(k.name, k.sizes[0]/2)}}
+		candidates = []candidate{off: {setting: base.with(k.name, 1<<30)}, on: {setting: base.with(k.name, k.sizes[0]/2)}}
 		values, holder = crossovers(cells), from(current)
 		for _, value := range values {
 			policies = append(policies, from(value))
@@ -98,11 +102,15 @@ func (s *search) tuneKnob(k knob, deadline time.Time) error {
 		return err
 	}
 	s.spreads = append(s.spreads, timed.compare(always(1), always(0)).spread)
-	if i, wins := timed.best(policies, holder); wins {
-		differs := func(cell int) bool { return policies[i](cell) != holder(cell) }
-		return s.confirm(s.best.with(k.name, values[i]), k.threads, cells, differs, deadline)
+	i, wins := timed.best(policies, holder)
+	if !wins {
+		return nil
 	}
-	return nil
+	differs := func(cell int) bool { return policies[i](cell) != holder(cell) }
+	if wins, err = s.confirm(base, base.with(k.name, values[i]), k.threads, cells, differs, deadline); wins {
+		s.best = s.best.with(k.name, values[i])
+	}
+	return err
 }
 
 // crossovers returns a size below, between and above those of the cells.
@@ -116,20 +124,17 @@ func crossovers(cells []cell) []int {
 	return append(sizes, 2*cells[len(cells)-1].n)
 }
 
-// confirm adopts a winner if it wins again. The best of several candidates has
+// confirm reports whether a winner wins again. The best of several candidates has
 // had the most luck, so its first figures flatter it.
-func (s *search) confirm(winner setting, threads int, cells []cell, differs func(cell int) bool, deadline time.Time) error {
+func (s *search) confirm(holder, winner setting, threads int, cells []cell, differs func(cell int) bool, deadline time.Time) (bool, error) {
 	var affected []cell
 	for i, c := range cells {
 		if differs(i) {
 			affected = append(affected, c)
 		}
 	}
-	timed, err := s.contest([]candidate{{s.best, threads}, {winner, threads}}, affected, deadline)
-	if err == nil && timed.compare(always(1), always(0)).wins() {
-		s.best = winner
-	}
-	return err
+	timed, err := s.contest([]candidate{{holder, threads}, {winner, threads}}, affected, deadline)
+	return err == nil && timed.compare(always(1), always(0)).wins(), err
 }
 
 // tuneKernels times every kernel at each size, and gives each the sizes that
@@ -181,7 +186,11 @@ func (s *search) tuneKernels(deadline time.Time) error {
 		return nil
 	}
 	differs := func(cell int) bool { return policyOf(chosen)(cell) != policyOf(bands)(cell) }
-	return s.confirm(s.best.withKernels(chosen...), 1, cells, differs, deadline)
+	wins, err := s.confirm(s.best, s.best.withKernels(chosen...), 1, cells, differs, deadline)
+	if wins {
+		s.best.kernels = chosen
+	}
+	return err
 }
 
 // overlay returns bands with the sizes from one up to another given to kernel.

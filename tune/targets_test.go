@@ -52,7 +52,8 @@ func BenchmarkTargets(b *testing.B) {
 			for _, kernel := range tuning.Kernels[:len(sortkernels.Kernels())] {
 				entries = append(entries, entry{s.profile(s.rules(setting{kernels: []band{{0, kernel}}})), 1})
 			}
-			timed, err := s.race(entries, s.cells([]int{77, 900, 7700, 90_000, 770_000}), time.Now().Add(20*time.Second))
+			inputs := s.cells([]int{77, 900, 7700, 90_000, 770_000})
+			timed, err := s.race(entries, inputs, time.Now().Add(12*time.Second))
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -61,6 +62,9 @@ func BenchmarkTargets(b *testing.B) {
 				loss := math.Inf(-1)
 				for forced := firstForced; forced < len(entries); forced++ {
 					loss = max(loss, ratio(first, forced))
+				}
+				if loss > math.Log(1.15) {
+					b.Logf("%s, %d of input %d: %.2f times the best kernel's time", class, inputs[cell].n, cell%2, math.Exp(loss))
 				}
 				overBest, worst, cells = overBest+loss, max(worst, loss), cells+1
 				between += ratio(second, first)
