@@ -3,8 +3,15 @@ package countingsort
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // MaxRange is the most values that a range may hold. A rank takes up to 56
@@ -90,13 +97,22 @@ func localSpan[K constraints.Integer](keys []K, opts []Option) (s span[K], err e
 }
 
 func spanOf[K constraints.Integer](keys []K) span[K] {
-	lo, hi := keys[0], keys[0]
-	for ; len(keys) >= 4; keys = keys[4:] {
-		lo = min(lo, min(keys[0], keys[1], keys[2], keys[3]))
-		hi = max(hi, max(keys[0], keys[1], keys[2], keys[3]))
+	var s span[K]
+	switch raw.Size[K]() {
+	case 4:
+		s = spanOfWords[uint32](keys)
+	case 8:
+		s = spanOfWords[uint64](keys)
 	}
-	for _, key := range keys {
-		lo, hi = min(lo, key), max(hi, key)
+	if raw.Size[K]() < 4 || s.Lo > s.Hi {
+		s = span[K]{slices.Min(keys), slices.Max(keys)}
 	}
-	return span[K]{lo, hi}
+	return s
+}
+
+// spanOfWords compares the keys' bits, in vectors. That gives their span unless
+// they have both signs, and then it gives a reversed one.
+func spanOfWords[W order.Word, K constraints.Integer](keys []K) span[K] {
+	lo, hi := leaf.SetFor[W](tuning.Widest(sortkernels.Kernels())).Bounds(raw.Slice[W](keys))
+	return span[K]{K(lo), K(hi)}
 }
