@@ -22,13 +22,16 @@ const (
 	Prod
 	Min
 	Max
+
+	// Replace keeps the later of two numbers. It is only for a schedule's Scatter.
+	Replace
 )
 
 func (op Op) String() string {
-	if op < Sum || op > Max {
+	if op < Sum || op > Replace {
 		return fmt.Sprintf("Op(%d)", int(op))
 	}
-	return [...]string{Sum: "Sum", Prod: "Prod", Min: "Min", Max: "Max"}[op]
+	return [...]string{Sum: "Sum", Prod: "Prod", Min: "Min", Max: "Max", Replace: "Replace"}[op]
 }
 
 func (op Op) check() error {

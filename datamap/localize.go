@@ -1,0 +1,92 @@
+package datamap
+
+import (
+	"cmp"
+
+	"github.com/lanesort/lanesort/schedule"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// Localize turns global indices into local ones. An owned index points into the
+// caller's part, and any other into a ghost area that follows it, with one slot
+// for each distinct index, in ascending order. The schedule's owned array is
+// that part, and its wanted array the ghost area.
+func (m *Map) Localize(globals []int64) (locals []int, s *schedule.Schedule, err error) {
+	all, s, err := m.LocalizeAll(globals)
+	if err != nil {
+		return nil, nil, err
+	}
+	return all[0], s, nil
+}
+
+// LocalizeAll is [Map.Localize] for several index arrays, which share one
+// schedule and its ghost slots.
+func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedule, err error) {
+	var problem error
+	total := 0
+	for _, globals := range arrays {
+		problem, total = cmp.Or(problem, checkRange(globals, m.n)), total+len(globals)
+	}
+	if err := m.c.Agree(problem); err != nil {
+		return nil, nil, err
+	}
+
+	all := make([]int, total)
+	refs := references{globals: make([]int64, total), places: make([]int, total)}
+	start := 0
+	for _, globals := range arrays {
+		end := start + len(globals)
+		locals = append(locals, all[start:end:end])
+		refs.sift(m.distribution, globals, all[start:end], start)
+		start = end
+	}
+
+	remote, places := refs.globals[:refs.n], refs.places[:refs.n]
+	sortkernels.SortWithIdx(remote, places)
+	last := 0 // the distinct indices so far are remote[:last+1]
+	for i, global := range remote {
+		if global != remote[last] {
+			last++
+		}
+		remote[last], all[places[i]] = global, m.owned+last
+	}
+	if s, err = m.fetch(remote[:min(last+1, len(remote))]); err != nil {
+		return nil, nil, err
+	}
+	return locals, s, nil
+}
+
+// references collects the indices that other ranks own, and where they stood.
+type references struct {
+	globals []int64
+	places  []int
+	n       int
+}
+
+// sift sets the locals of the owned indices, and collects the rest. The first
+// has the given place.
+func (r *references) sift(d distribution, globals []int64, locals []int, first int) {
+	b, contiguous := d.(blocks)
+	if !contiguous {
+		for i, global := range globals {
+			var owned bool
+			if locals[i], owned = d.local(global); !owned {
+				r.globals[r.n], r.places[r.n] = global, first+i
+				r.n++
+			}
+		}
+		return
+	}
+
+	// The usual map gets a loop with no call, and no branch to mispredict.
+	start, size, n := b.starts[b.rank], uint64(b.starts[b.rank+1]-b.starts[b.rank]), r.n
+	for i, global := range globals {
+		locals[i], r.globals[n], r.places[n] = int(global-start), global, first+i
+		var remote int
+		if uint64(global-start) >= size {
+			remote = 1
+		}
+		n += remote
+	}
+	r.n = n
+}

@@ -1,0 +1,86 @@
+package dirdir
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/lanesort/lanesort/comm"
+)
+
+// A route takes one element for each id to its bucket, or an answer back.
+type route struct {
+	c        *comm.Comm
+	counts   []int // for each bucket
+	senders  []int // to the caller's bucket
+	received []int // from each of them
+}
+
+// check returns an error on every rank unless their routes fit together, since
+// they would otherwise wait for ever.
+func (r route) check(elements int) error {
+	if err := r.c.Agree(r.checkOwn(elements)); err != nil {
+		return err
+	}
+	balance := make([]uint64, 1)
+	message := func(from, to, count int) uint64 {
+		return uint64(min(count, 1)) * rand.NewPCG(uint64(from)<<32|uint64(to), uint64(count)).Uint64()
+	}
+	for bucket, count := range r.counts {
+		balance[0] += message(r.c.Rank(), bucket, count)
+	}
+	for i, sender := range r.senders {
+		balance[0] -= message(sender, r.c.Rank(), r.received[i])
+	}
+	if err := comm.Allreduce(r.c, balance, comm.Sum); err != nil {
+		return err
+	}
+	if balance[0] != 0 {
+		return errors.New("dirdir: what the ranks send is not what they expect to receive")
+	}
+	return nil
+}
+
+func (r route) checkOwn(elements int) error {
+	if err := checkCounts(r.c, r.counts); err != nil {
+		return err
+	}
+	if sum(r.counts) != elements || len(r.senders) != len(r.received) {
+		return fmt.Errorf("dirdir: %d ids counted as %d, or %d senders with %d counts", elements, sum(r.counts), len(r.senders), len(r.received))
+	}
+	for i, sender := range r.senders {
+		if sender < 0 || sender >= r.c.Size() || r.received[i] < 0 {
+			return fmt.Errorf("dirdir: %d ids expected from rank %d, of %d", r.received[i], sender, r.c.Size())
+		}
+	}
+	return nil
+}
+
+// forward takes elements, grouped by bucket, there.
+func forward[T any](r route, elements []T) ([]T, error) {
+	arrived := make([]T, sum(r.received))
+	return arrived, transfer(r, comm.Isend[T], elements, comm.Irecv[T], arrived)
+}
+
+// answer takes an element for each that arrived back to its sender.
+func answer[T any](r route, answers []T) ([]T, error) {
+	returned := make([]T, sum(r.counts))
+	return returned, transfer(r, comm.Irecv[T], returned, comm.Isend[T], answers)
+}
+
+type start[T any] func(c *comm.Comm, peer, tag int, data []T) comm.Request
+
+func transfer[T any](r route, withBucket start[T], byBucket []T, withSender start[T], bySender []T) error {
+	var requests []comm.Request
+	for i, sender := range r.senders {
+		if n := r.received[i]; n > 0 {
+			requests, bySender = append(requests, withSender(r.c, sender, routeTag, bySender[:n])), bySender[n:]
+		}
+	}
+	for bucket, n := range r.counts {
+		if n > 0 {
+			requests, byBucket = append(requests, withBucket(r.c, bucket, routeTag, byBucket[:n])), byBucket[n:]
+		}
+	}
+	return comm.WaitAll(requests...)
+}

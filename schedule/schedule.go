@@ -1,0 +1,47 @@
+// Package schedule runs reusable exchange plans between ranks.
+//
+// Each rank has an array that it owns, and one of values that it wants from
+// anybody's owned array. A [Schedule] records where each wanted value lives. It
+// is built once, usually by package dirdir or datamap, and run at every step:
+// [Gather] fetches the values, and [Scatter] sends contributions back.
+//
+// A value wanted twice travels once, contiguous runs are copied as runs, and a
+// step allocates nothing once one like it has run.
+//
+// Steps are collective, and all ranks must begin them in the same order. They
+// spend no round on agreeing. A rank whose arguments are wrong writes nothing
+// and gets an error, and so do the ranks that were to receive from it; the
+// others finish normally, and the schedule stays usable.
+package schedule
+
+import "github.com/lanesort/lanesort/comm"
+
+// A Schedule is one rank's part of an exchange plan. Like its communicator, it
+// is for one goroutine at a time.
+type Schedule struct {
+	comm          *comm.Comm
+	owned, wanted int
+	serves        []link // into the owned array, by ascending rank
+	wants         []link // into the wanted array, likewise
+	idle          []stepper
+}
+
+// A link is the values that pass between this rank and one, perhaps the same.
+type link struct {
+	rank    int
+	count   int
+	places  places   // of each value, in the order of the message
+	repeats []repeat // further places that want one of them
+}
+
+type repeat struct {
+	value        int // its number in the message
+	first, place int
+}
+
+// Owned returns the length of the owned array, for one value an id.
+func (s *Schedule) Owned() int { return s.owned }
+
+// Wanted returns the length of the wanted array, for one value an id: that of
+// a dirdir map's dst, or of the ghost area after a datamap's Localize.
+func (s *Schedule) Wanted() int { return s.wanted }
