@@ -102,6 +102,19 @@ func (s sample[W]) crowding(parts int, lo, hi W) float64 {
 	return float64(hi-lo) / (float64(narrowest) + 1) / float64(parts) / chance
 }
 
+// clustered reports whether s falls into far fewer of a digit's buckets than
+// words drawn evenly would.
+func (s sample[W]) clustered(digit leaf.Digit[W]) bool {
+	hit, last := 0, -1
+	for _, word := range s {
+		bucket := digit.Of(word)
+		hit, last = hit+min(bucket-last, 1), bucket
+	}
+	// This is a little under the expected number, and cheaper.
+	expected := len(s) * digit.Buckets() / (len(s) + digit.Buckets())
+	return hit < expected*9/10
+}
+
 // values estimates the number of distinct values in the piece from the repeats
 // in s. It is no use beyond half the square of the sample's size.
 func (s sample[W]) values() int {

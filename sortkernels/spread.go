@@ -32,6 +32,11 @@ func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 		return false
 	}
 
+	digit := leaf.NewDigit(p.lo, p.hi, buckets)
+	if sample.clustered(digit) {
+		return false
+	}
+
 	// An odd number of cache lines keeps the buckets from sharing cache sets.
 	line := 64 / raw.Size[W]()
 	room := ((4*mean+line)/line | 1) * line
@@ -44,7 +49,6 @@ func (s *sorter[W]) sortBySpreading(p *piece[W], sample sample[W]) bool {
 	for i := range starts {
 		starts[i] = uint32(i * room)
 	}
-	digit := leaf.NewDigit(p.lo, p.hi, buckets)
 	copy(ends, starts)
 	s.leaves.Scatter(spread, p.words, ends, digit)
 	if overflowed(starts, ends, uint32(room)) {
