@@ -34,7 +34,7 @@ func Irecv[T any](c *Comm, src, tag int, buf []T) Request {
 }
 
 // An envelope goes ahead of a sized message, so that the receiver can make
-// room for it and address its sender.
+// room for it and address its sender. An empty message is its envelope alone.
 type envelope struct {
 	Mark        uint64 // envelopeMark: tells it from a plain message of its length
 	Source      int    // among the context's ranks
@@ -53,8 +53,17 @@ func IsendSized[T any](c *Comm, dst, tag int, data []T) Request {
 	if err := checkType[T](); err != nil {
 		return refused{fmt.Errorf("comm: send: %w", err)}
 	}
-	head := []envelope{{envelopeMark, c.first + c.rank, len(data), raw.Size[T]()}}
-	return sizedSend{Isend(c, dst, tag, head), Isend(c, dst, tag, data)}
+	head := Isend(c, dst, tag, []envelope{{envelopeMark, c.first + c.rank, len(data), raw.Size[T]()}})
+	if len(data)*raw.Size[T]() == 0 {
+		return head
+	}
+	if !head.Test() {
+		return sizedSend{head, Isend(c, dst, tag, data)}
+	}
+	if err := head.Wait(); err != nil {
+		return refused{err} // a body with no envelope would be mistaken for one
+	}
+	return Isend(c, dst, tag, data)
 }
 
 type sizedSend struct{ head, body Request }
@@ -106,11 +115,17 @@ func recvSized[T any](c *Comm, src, tag int, buf []T) ([]T, int, error) {
 	if e.Elem != raw.Size[T]() {
 		unwanted = fmt.Errorf("rank %d sent %d-byte elements, not %d-byte ones", from, e.Elem, raw.Size[T]())
 	}
+	takeBody := func(body []byte) error {
+		if len(body) == 0 {
+			return nil
+		}
+		return c.space.Recv(c.spaceRank(from), tag, body).Wait()
+	}
 	if unwanted != nil {
-		return nil, 0, cmp.Or(c.space.Recv(c.spaceRank(from), tag, make([]byte, e.Count*e.Elem)).Wait(), unwanted)
+		return nil, 0, cmp.Or(takeBody(make([]byte, e.Count*e.Elem)), unwanted)
 	}
 	buf = resize(buf, e.Count)
-	return buf, from, c.space.Recv(c.spaceRank(from), tag, raw.Bytes(buf)).Wait()
+	return buf, from, takeBody(raw.Bytes(buf))
 }
 
 // resize returns n elements, in buf's storage if they fit.

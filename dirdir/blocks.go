@@ -97,16 +97,20 @@ func FindSenders(c *comm.Comm, counts []int, sort sortkernels.SortFunc[int]) ([]
 	}
 	c = c.Library()
 	var greetings []comm.Request
+	senders := make([]int, 0, n)
 	for bucket, count := range counts {
-		if count > 0 {
+		if count > 0 && bucket == c.Rank() {
+			senders = append(senders, bucket)
+		} else if count > 0 {
 			greetings = append(greetings, comm.IsendSized[byte](c, bucket, helloTag, nil))
 		}
 	}
-	senders := make([]int, n)
-	for i := range senders {
-		if _, senders[i], err = comm.RecvSized[byte](c, comm.AnySource, helloTag, nil); err != nil {
+	for len(senders) < n {
+		_, sender, err := comm.RecvSized[byte](c, comm.AnySource, helloTag, nil)
+		if err != nil {
 			return nil, err
 		}
+		senders = append(senders, sender)
 	}
 	sort(senders)
 	return senders, comm.WaitAll(greetings...)

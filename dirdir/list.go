@@ -16,10 +16,7 @@ type list struct {
 }
 
 func newList(ids []int64) *list {
-	l := &list{ids: slices.Clone(ids), first: make([]int, len(ids))}
-	for i := range l.first {
-		l.first[i] = i
-	}
+	l := &list{ids: slices.Clone(ids), first: identity(len(ids))}
 	sortkernels.GetSortWithIdxFunction[int64, int]()(l.ids, l.first)
 	kept := min(len(ids), 1)
 	for i := 1; i < len(ids); i++ {
@@ -32,6 +29,15 @@ func newList(ids []int64) *list {
 	}
 	l.ids, l.first = l.ids[:kept], l.first[:kept]
 	return l
+}
+
+// identity returns 0, 1, ... n-1.
+func identity(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
 }
 
 // deliver sends l's ids to their buckets, and returns the route and the ids that

@@ -59,28 +59,50 @@ func (r route) checkOwn(elements int) error {
 // forward takes elements, grouped by bucket, there.
 func forward[T any](r route, elements []T) ([]T, error) {
 	arrived := make([]T, sum(r.received))
-	return arrived, transfer(r, comm.Isend[T], elements, comm.Irecv[T], arrived)
+	return arrived, transfer(r.c, parts(r.buckets(), r.counts, elements), parts(r.senders, r.received, arrived))
 }
 
 // answer takes an element for each that arrived back to its sender.
 func answer[T any](r route, answers []T) ([]T, error) {
 	returned := make([]T, sum(r.counts))
-	return returned, transfer(r, comm.Irecv[T], returned, comm.Isend[T], answers)
+	return returned, transfer(r.c, parts(r.senders, r.received, answers), parts(r.buckets(), r.counts, returned))
 }
 
-type start[T any] func(c *comm.Comm, peer, tag int, data []T) comm.Request
+func (r route) buckets() []int { return identity(len(r.counts)) }
 
-func transfer[T any](r route, withBucket start[T], byBucket []T, withSender start[T], bySender []T) error {
-	var requests []comm.Request
-	for i, sender := range r.senders {
-		if n := r.received[i]; n > 0 {
-			requests, bySender = append(requests, withSender(r.c, sender, routeTag, bySender[:n])), bySender[n:]
-		}
-	}
-	for bucket, n := range r.counts {
+// A part is the elements that go to one rank, or come from it.
+type part[T any] struct {
+	rank     int
+	elements []T
+}
+
+// parts cuts elements into the given counts, and leaves out the empty ones.
+func parts[T any](ranks, counts []int, elements []T) (cut []part[T]) {
+	for i, n := range counts {
 		if n > 0 {
-			requests, byBucket = append(requests, withBucket(r.c, bucket, routeTag, byBucket[:n])), byBucket[n:]
+			cut, elements = append(cut, part[T]{ranks[i], elements[:n]}), elements[n:]
 		}
 	}
+	return cut
+}
+
+func transfer[T any](c *comm.Comm, out, in []part[T]) error {
+	var requests []comm.Request
+	var from, to []T // the caller's own part, which needs no message
+	for _, p := range in {
+		if p.rank == c.Rank() {
+			to = p.elements
+		} else {
+			requests = append(requests, comm.Irecv(c, p.rank, routeTag, p.elements))
+		}
+	}
+	for _, p := range out {
+		if p.rank == c.Rank() {
+			from = p.elements
+		} else {
+			requests = append(requests, comm.Isend(c, p.rank, routeTag, p.elements))
+		}
+	}
+	copy(to, from)
 	return comm.WaitAll(requests...)
 }
