@@ -15,6 +15,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/countingsort"
+	"github.com/lanesort/lanesort/internal/faulttest"
 	"github.com/lanesort/lanesort/internal/nas"
 	"github.com/lanesort/lanesort/internal/sortcases"
 )
@@ -64,6 +65,10 @@ func TestEveryInput(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestFaults(t *testing.T) {
+	faulttest.Check(t, 3, sorts(narrowed[int16](sortcases.All[0].Parts(3, 40), -9, 20)))
 }
 
 func TestLocal(t *testing.T) {

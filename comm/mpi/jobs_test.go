@@ -14,7 +14,9 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
+	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/nas"
 	"github.com/lanesort/lanesort/internal/sortcases"
 )
 
@@ -119,7 +121,7 @@ func sorts(c *comm.Comm) error {
 			return fmt.Errorf("SortWithIdx, %s: %w", input.Name, err)
 		}
 	}
-	return nil
+	return nas.S.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) })
 }
 
 func allocatesNothing(c *comm.Comm) error {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
+	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/nas"
 	"github.com/lanesort/lanesort/internal/sortcases"
 )
 
@@ -41,5 +43,14 @@ func TestSorts(t *testing.T) {
 		if err != nil {
 			t.Errorf("%s: %v", input.Name, err)
 		}
+	}
+}
+
+func TestCountingSort(t *testing.T) {
+	err := run(3, func(c *comm.Comm) error {
+		return nas.S.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) })
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
