@@ -3,7 +3,8 @@
 MPI ?= $(firstword $(shell sh scripts/mpi.sh installed))
 
 LAUNCHER = $(firstword $(shell command -v mpirun.$(if $(filter mpich,$(MPI)),mpich,openmpi)) mpirun)
-MPIRUN ?= OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 $(LAUNCHER)
+AS_ROOT_TOO = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
@@ -24,6 +25,7 @@ test:
 
 # Build, vet and lint all the code, under each build tag.
 lint: linter
+	@sh scripts/lint.sh '$(LINTER)'
 	@$(PEERS_ENV) sh scripts/lint.sh '$(LINTER)' '$(PEERS)'
 
 linter: $(LINTER)
@@ -53,14 +55,18 @@ generate-check:
 	@sh scripts/generate-check.sh
 
 # Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
-# adds rows for files of keys. PEERS is a prefix with Highway 1.4 and NumPy.
+# adds rows for files of keys. PEERS is a prefix that holds the peers and the
+# Open MPI that they were built for.
 PEERS ?= $(CURDIR)/.cache/peers
-PEERS_ENV = CGO_CXXFLAGS='-O2 -I$(PEERS)/include' CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
+PEERS_ENV = PKG_CONFIG_PATH='$(PEERS)/lib/pkgconfig' CGO_CXXFLAGS='-O2 -I$(PEERS)/include' \
+	CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
 
+# Idle BLAS threads spin, and would take a core from a contestant.
+bench-peers: export OPENBLAS_NUM_THREADS = 1
 bench-peers: peers
-	$(PEERS_ENV) go build -tags 'peers $(MPI)' -o bin/peers ./bench/peers
+	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
 	bin/peers -python '$(PEERS)/bin/python' $(ARGS)
-	$(if $(MPI),$(MPIRUN) -np 2 bin/peers $(ARGS),@echo 'SKIPPED the distributed rows: there is no MPI.')
+	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers $(ARGS)
 
 peers:
 	@sh scripts/peers.sh '$(PEERS)'

@@ -1,6 +1,8 @@
 #!/bin/sh
-# Builds, vets and lints both modules, given the paths of golangci-lint and of
-# the benchmark's peers.
+# Builds, vets and lints under each build tag.
+#
+#   lint.sh LINTER         both modules
+#   lint.sh LINTER PEERS   the benchmark that needs the peers in that prefix
 set -eu
 linter=$1
 
@@ -14,17 +16,20 @@ check() {
 	)
 }
 
+if [ $# = 2 ]; then
+	if [ -e "$2/include/petscvec.h" ]; then
+		check bench/peers peers,mpi
+	else
+		echo "SKIPPED -tags peers, because the peers are missing; 'make peers' installs them."
+		[ -z "${CI:-}" ] || exit 1
+	fi
+	exit
+fi
+
 for tag in '' purego $(sh scripts/mpi.sh installed); do
 	check . "$tag"
 done
 check asm/_gen ''
-
-if [ -e "$2/include/hwy" ]; then
-	check bench peers
-else
-	echo "SKIPPED -tags peers, because the peers are missing; 'make peers' installs them."
-	[ -z "${CI:-}" ] || exit 1
-fi
 
 for tag in $(sh scripts/mpi.sh missing); do
 	echo "SKIPPED -tags $tag, because its MPI is missing; 'make test' installs it."

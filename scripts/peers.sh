@@ -1,10 +1,10 @@
 #!/bin/sh
 # Installs the benchmark's peers under the given prefix, unless they are there.
-set -eu
+set -euf
 prefix=$1
-packages='libhwy=1.4 numpy'
+packages='libhwy=1.4 numpy petsc=3.26=real_* zoltan openmpi'
 
-[ ! -e "$prefix/include/hwy" ] || exit 0
+[ ! -e "$prefix/include/petscvec.h" ] || exit 0
 for installer in micromamba mamba conda; do
 	if command -v $installer >/dev/null; then
 		echo "Installing $packages from conda-forge into $prefix."
@@ -12,5 +12,5 @@ for installer in micromamba mamba conda; do
 	fi
 done
 echo "The peers ($packages) come from conda-forge, but there is no micromamba, mamba or conda." >&2
-echo "Install one, or set PEERS to a prefix that has include/hwy, lib/libhwy*.so and bin/python." >&2
+echo "Install one, or set PEERS to a prefix that holds them all." >&2
 exit 1

@@ -2,13 +2,15 @@
 
 // Peers times lanesort beside Highway's vqsort, NumPy and slices.Sort, and
 // prints each ratio beside its target. Started by mpirun, it times the
-// distributed packages instead. Make bench-peers does both.
+// distributed packages instead, beside Zoltan and PETSc. Make bench-peers does
+// both.
 //
 // In each round both sides get the same fresh keys, and take turns going first.
 // A row's ratio is the median over its rounds. Our results are checked.
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -16,6 +18,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/montanaflynn/stats"
@@ -87,16 +90,28 @@ type table struct {
 }
 
 func (t table) onRanks(c *comm.Comm) error {
-	if t.seed += uint64(c.Rank()); c.Rank() > 0 {
-		t.out = io.Discard
-	}
-	err := t.print(fmt.Sprintf("%s on %d ranks", mpi.Implementation(), c.Size()), sortRows(c))
-	if err != nil || !t.selected.MatchString("hypercube/memory") {
+	seed := []uint64{t.seed}
+	if err := cmp.Or(comm.Bcast(c, 0, seed), startPetsc()); err != nil {
 		return err
 	}
-	memory, err := hypercubeMemory(c)
-	fmt.Fprintln(t.out, memory)
-	return err
+	if t.seed = seed[0] + uint64(c.Rank()); c.Rank() > 0 {
+		t.out = io.Discard
+	}
+	setting := fmt.Sprintf("PETSc %s, %s on %d ranks", petscVersion(), mpi.Implementation(), c.Size())
+	rows := slices.Concat(sortRows(c), directoryRows(c, rand.New(rand.NewPCG(seed[0], 1))), loopRows(c))
+	if err := t.print(setting, rows); err != nil {
+		return err
+	}
+	for i, measure := range []func(*comm.Comm) (string, error){hypercubeMemory, directoryMemory} {
+		if t.selected.MatchString([]string{"hypercube/memory", "newmap/memory"}[i]) {
+			memory, err := measure(c)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(t.out, memory)
+		}
+	}
+	return stopPetsc()
 }
 
 func (t table) print(setting string, rows []row) error {

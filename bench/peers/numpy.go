@@ -30,8 +30,6 @@ type numpy struct {
 func startNumpy(python string) (n *numpy, err error) {
 	n = &numpy{process: exec.Command(python, "-c", numpyScript)}
 	n.process.Stderr = os.Stderr
-	// Idle BLAS threads spin, and would take a core from the other contestant.
-	n.process.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1")
 	if n.requests, err = n.process.StdinPipe(); err != nil {
 		return nil, err
 	}

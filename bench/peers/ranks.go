@@ -76,6 +76,11 @@ func baseline[K order.Key](c *comm.Comm, keys []K) func() (time.Duration, error)
 // sameKeys is for rows whose keys are defined, and so the same in every round.
 func sameKeys(r round) func(*rand.Rand) round { return func(*rand.Rand) round { return r } }
 
+// eachRound is for rows that keep nothing from one round to the next.
+func eachRound(next func(*rand.Rand) round) func() func(*rand.Rand) round {
+	return func() func(*rand.Rand) round { return next }
+}
+
 func sortRows(c *comm.Comm) []row {
 	rows := []row{{"hypercube/uniform", "baseline", 1, func() func(*rand.Rand) round {
 		keys := make([]uint64, keysPerRank)
@@ -108,21 +113,31 @@ func sortRows(c *comm.Comm) []row {
 	return rows
 }
 
+// allocated returns the bytes that work allocates when the pools are empty.
+func allocated(work func() error) (float64, error) {
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := work()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc), err
+}
+
 // hypercubeMemory returns the most memory that a rank needs for any input that
 // starts even, in shares: its keys, and all that a first sort allocates.
 func hypercubeMemory(c *comm.Comm) (string, error) {
 	most := []float64{0}
 	for _, input := range slices.DeleteFunc(slices.Clone(sortcases.All), func(in sortcases.Input) bool { return in.Ragged }) {
 		keys := input.Keys(c.Rank(), c.Size(), keysPerRank)
-		runtime.GC()
-		runtime.GC() // the second empties the pools
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		if _, err := hypercube.Sort(c, keys); err != nil {
+		bytes, err := allocated(func() error {
+			_, err := hypercube.Sort(c, keys)
+			return err
+		})
+		if err != nil {
 			return "", err
 		}
-		runtime.ReadMemStats(&after)
-		most[0] = max(most[0], 1+float64(after.TotalAlloc-before.TotalAlloc)/(8*keysPerRank))
+		most[0] = max(most[0], 1+bytes/(8*keysPerRank))
 	}
 	err := comm.Allreduce(c, most, comm.Max)
 	return fmt.Sprintf("hypercube/memory: at most %.2f times a rank's share, scratch included; target 2.5", most[0]), err
