@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -29,7 +30,7 @@ type Map struct {
 type distribution interface {
 	global(local int) int64
 	local(global int64) (local int, owned bool)
-	locate(globals []int64) ([]schedule.Source, error)
+	locate(f *scratch.Frame, globals []int64) ([]schedule.Source, error)
 }
 
 // Block gives each rank ceil(n/p) consecutive elements, so the last ranks may
@@ -150,7 +151,7 @@ func (m *Map) Locate(globals []int64) ([]schedule.Source, error) {
 	if err := m.c.Agree(checkRange(globals, m.n)); err != nil {
 		return nil, err
 	}
-	return m.locate(globals)
+	return m.locate(nil, globals)
 }
 
 func checkRange(globals []int64, n int64) error {
@@ -170,16 +171,18 @@ func Remap(from, to *Map) (*schedule.Schedule, error) {
 	if err := from.c.Agree(problem); err != nil {
 		return nil, err
 	}
-	globals := make([]int64, to.owned)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	globals := scratch.Borrow[int64](f, to.owned)
 	for local := range globals {
 		globals[local] = to.global(local)
 	}
-	return from.fetch(globals)
+	return from.fetch(f, globals)
 }
 
 // fetch returns the schedule that wants the given elements.
-func (m *Map) fetch(globals []int64) (*schedule.Schedule, error) {
-	sources, err := m.locate(globals)
+func (m *Map) fetch(f *scratch.Frame, globals []int64) (*schedule.Schedule, error) {
+	sources, err := m.locate(f, globals)
 	if err != nil {
 		return nil, err
 	}

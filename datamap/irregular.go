@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -49,7 +50,7 @@ func (d irregular) local(global int64) (int, bool) {
 	return local, owned
 }
 
-func (d irregular) locate(globals []int64) ([]schedule.Source, error) {
+func (d irregular) locate(_ *scratch.Frame, globals []int64) ([]schedule.Source, error) {
 	return d.directory.Lookup(globals)
 }
 
@@ -60,7 +61,7 @@ func (d irregular) findUnowned(c *comm.Comm, listed, n int64) error {
 	for global := int64(c.Rank()); global <= listed; global += int64(c.Size()) {
 		candidates = append(candidates, global)
 	}
-	sources, err := d.locate(candidates)
+	sources, err := d.directory.Lookup(candidates)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,9 @@ package datamap
 import (
 	"cmp"
 
+	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // Localize turns global indices into local ones. An owned index points into the
@@ -31,8 +32,10 @@ func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedu
 		return nil, nil, err
 	}
 
-	all := make([]int, total)
-	refs := references{globals: make([]int64, total), places: make([]int, total)}
+	f := scratch.OpenFrame()
+	defer f.Close()
+	all := scratch.Resize([]int(nil), total)
+	refs := references{globals: scratch.Borrow[int64](f, total), places: scratch.Borrow[int](f, total)}
 	start := 0
 	for _, globals := range arrays {
 		end := start + len(globals)
@@ -41,16 +44,11 @@ func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedu
 		start = end
 	}
 
-	remote, places := refs.globals[:refs.n], refs.places[:refs.n]
-	sortkernels.SortWithIdx(remote, places)
-	last := 0 // the distinct indices so far are remote[:last+1]
-	for i, global := range remote {
-		if global != remote[last] {
-			last++
-		}
-		remote[last], all[places[i]] = global, m.owned+last
+	ghosts, slots := distinct.Number(f, refs.globals[:refs.n])
+	for i, slot := range slots {
+		all[refs.places[i]] = m.owned + slot
 	}
-	if s, err = m.fetch(remote[:min(last+1, len(remote))]); err != nil {
+	if s, err = m.fetch(f, ghosts); err != nil {
 		return nil, nil, err
 	}
 	return locals, s, nil

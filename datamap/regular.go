@@ -3,6 +3,7 @@ package datamap
 import (
 	"sort"
 
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -18,8 +19,8 @@ func (b blocks) local(global int64) (int, bool) {
 	return int(global - b.starts[b.rank]), b.starts[b.rank] <= global && global < b.starts[b.rank+1]
 }
 
-func (b blocks) locate(globals []int64) ([]schedule.Source, error) {
-	sources, rank := make([]schedule.Source, len(globals)), 0
+func (b blocks) locate(f *scratch.Frame, globals []int64) ([]schedule.Source, error) {
+	sources, rank := scratch.Borrow[schedule.Source](f, len(globals)), 0
 	for i, global := range globals {
 		if global < b.starts[rank] || global >= b.starts[rank+1] {
 			rank = sort.Search(len(b.starts), func(r int) bool { return b.starts[r] > global }) - 1
@@ -46,8 +47,8 @@ func (c cyclic) local(global int64) (int, bool) {
 	return source.Position, int64(source.Rank) == c.rank
 }
 
-func (c cyclic) locate(globals []int64) ([]schedule.Source, error) {
-	sources := make([]schedule.Source, len(globals))
+func (c cyclic) locate(f *scratch.Frame, globals []int64) ([]schedule.Source, error) {
+	sources := scratch.Borrow[schedule.Source](f, len(globals))
 	for i, global := range globals {
 		sources[i] = c.source(global)
 	}

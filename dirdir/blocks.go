@@ -126,7 +126,7 @@ func CountFromSenders(c *comm.Comm, counts, senders []int) ([]int, error) {
 			nonzero, ones[bucket] = append(nonzero, count), count/max(count, -count)
 		}
 	}
-	r := route{c.Library(), ones, senders, slices.Repeat([]int{1}, len(senders))}
+	r := route{c.Library(), nil, ones, senders, slices.Repeat([]int{1}, len(senders))}
 	if err := r.check(len(nonzero)); err != nil {
 		return nil, err
 	}
@@ -136,20 +136,14 @@ func CountFromSenders(c *comm.Comm, counts, senders []int) ([]int, error) {
 // BucketOwners returns the rank that sent each of the ids that [BucketIDs]
 // returns, given [CountFromSenders].
 func BucketOwners(senders, received []int) []int {
-	owners := make([]int, 0, sum(received))
-	for i, sender := range senders {
-		for range received[i] {
-			owners = append(owners, sender)
-		}
-	}
-	return owners
+	return route{senders: senders, received: received}.owners()
 }
 
 // BucketIDs sends ids, which must be grouped by ascending bucket, to their
 // buckets. It returns those that arrive, grouped as senders lists their ranks,
 // each group in the order sent.
 func BucketIDs(c *comm.Comm, ids []int64, counts, senders, received []int) ([]int64, error) {
-	r := route{c.Library(), counts, senders, received}
+	r := route{c.Library(), nil, counts, senders, received}
 	if err := r.check(len(ids)); err != nil {
 		return nil, err
 	}

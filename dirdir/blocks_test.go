@@ -110,7 +110,7 @@ func TestTheLastBucketTakesTheRemainder(t *testing.T) {
 		for id := int64(c.Rank()); c.Rank() < 2 && id < 25; id += 2 {
 			ids = append(ids, id)
 		}
-		r, arrived, err := newList(ids).deliver(c, func(ids []int64) []int { return AssignBuckets(ids, 6, 4) })
+		r, arrived, err := deliver(c, nil, ids, CountPerBucket(AssignBuckets(ids, 6, 4), 4))
 		wantOwners := slices.Concat(make([]int, 3+c.Rank()/3), []int{1, 1, 1})
 		return cmp.Or(err, same(arrived, wantIDs[c.Rank()]), same(BucketOwners(r.senders, r.received), wantOwners))
 	})

@@ -3,6 +3,7 @@ package dirdir
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/sortkernels"
@@ -55,9 +56,8 @@ func EqualBuckets(n int64) Option { return func(s *settings) { s.rule = rule{equ
 // StridedBuckets is [EqualBuckets] on id mod stride, with [AssignBucketsStrided].
 func StridedBuckets(stride int64) Option { return func(s *settings) { s.rule = rule{strided, stride} } }
 
-// buckets returns the function that assigns ascending ids to buckets, given the
-// caller's ascending lists.
-func (s settings) buckets(c *comm.Comm, lists ...[]int64) (func(ids []int64) []int, error) {
+// buckets returns the grouping that all ranks use, given the caller's ascending lists.
+func (s settings) buckets(c *comm.Comm, lists ...[]int64) (grouping, error) {
 	type report struct {
 		Rule rule
 		IDs  int64
@@ -84,9 +84,9 @@ func (s settings) buckets(c *comm.Comm, lists ...[]int64) (func(ids []int64) []i
 	case n < 1:
 		return nil, &comm.RankError{Err: fmt.Errorf("dirdir: %v needs a positive number", s.rule)}
 	case s.rule.Kind == equalWidth:
-		return func(ids []int64) []int { return AssignBuckets(ids, n/int64(p), p) }, nil
+		return byBucket(p, func(ids []int64) []int { return AssignBuckets(ids, n/int64(p), p) }), nil
 	default:
-		return func(ids []int64) []int { return AssignBucketsStrided(ids, n/int64(p), p, n) }, nil
+		return byBucket(p, func(ids []int64) []int { return AssignBucketsStrided(ids, n/int64(p), p, n) }), nil
 	}
 }
 
@@ -95,7 +95,7 @@ const samplesPerBucket = 64
 
 // balancedBuckets cuts at the quantiles of a sample of all ranks' ids. Buckets
 // stay ranges of ids, so ranks whose own ids are ranges have few partners.
-func balancedBuckets(c *comm.Comm, lists [][]int64, total int64) (func(ids []int64) []int, error) {
+func balancedBuckets(c *comm.Comm, lists [][]int64, total int64) (grouping, error) {
 	stride := max(total/int64(c.Size()*samplesPerBucket), 1)
 	random := rand.New(rand.NewPCG(uint64(c.Rank()), 0))
 	var mine []int64
@@ -114,14 +114,13 @@ func balancedBuckets(c *comm.Comm, lists [][]int64, total int64) (func(ids []int
 		cuts = append(cuts, sample[bucket*int64(len(sample))/int64(c.Size())])
 	}
 
-	return func(ids []int64) []int {
-		assigned, bucket := make([]int, len(ids)), 0
-		for i, id := range ids {
-			for bucket < len(cuts) && id >= cuts[bucket] {
-				bucket++
-			}
-			assigned[i] = bucket
+	return func(ids []int64, _ []int) []int {
+		counts := make([]int, c.Size())
+		for bucket, cut := range cuts {
+			counts[bucket], _ = slices.BinarySearch(ids, cut)
+			ids = ids[counts[bucket]:]
 		}
-		return assigned
+		counts[len(cuts)] = len(ids)
+		return counts
 	}, nil
 }

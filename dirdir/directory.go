@@ -6,6 +6,8 @@ import (
 	"math/bits"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -16,11 +18,15 @@ import (
 // input on one rank is an error on all, and changes nothing.
 type Directory struct {
 	c       *comm.Comm
+	group   grouping
 	entries map[int64]schedule.Source
 }
 
 // NewDirectory returns the caller's part of an empty directory.
-func NewDirectory(c *comm.Comm) *Directory { return &Directory{c, map[int64]schedule.Source{}} }
+func NewDirectory(c *comm.Comm) *Directory {
+	group := byBucket(c.Size(), func(ids []int64) []int { return hashBuckets(ids, c.Size()) })
+	return &Directory{c, group, map[int64]schedule.Source{}}
+}
 
 // Register records that the caller holds each ids[i] at positions[i], or at i
 // if positions is nil. No id may be registered already, or be given twice.
@@ -35,50 +41,62 @@ func (d *Directory) Update(ids []int64, positions []int) error {
 }
 
 func (d *Directory) set(verb string, ids []int64, positions []int, known bool) error {
-	l := newList(ids)
+	f := scratch.OpenFrame()
+	defer f.Close()
 	var problem error
 	if positions != nil && len(positions) != len(ids) {
 		problem = fmt.Errorf("dirdir: it %s %d ids with %d positions", verb, len(ids), len(positions))
-	} else if len(l.repeats) > 0 {
-		problem = fmt.Errorf("dirdir: it %s id %d twice", verb, ids[l.repeats[0][0]])
+	} else if first, _, ok := findRepeat(f, ids); ok {
+		problem = fmt.Errorf("dirdir: it %s id %d twice", verb, ids[first])
 	}
 	if err := d.c.Agree(problem); err != nil {
 		return err
 	}
-	r, arrived, err := l.deliver(d.c, d.bucketsOf)
-	if err != nil {
-		return err
+	sorted, places := distinct.Firsts(f, ids)
+	for i := 0; positions != nil && i < len(places); i++ {
+		places[i] = positions[places[i]]
 	}
-	for i := 0; positions != nil && i < len(l.first); i++ {
-		l.first[i] = positions[l.first[i]]
-	}
-	arrivedPositions, err := forward(r, l.first)
+	b, err := newBucket(d.c, f, sorted, places, d.group)
 	if err != nil {
 		return err
 	}
 
-	owners := BucketOwners(r.senders, r.received)
-	problem = d.checkKnown(verb, arrived, owners, known)
-	if repeats := newList(arrived).repeats; len(repeats) > 0 {
-		later, first := repeats[0][0], repeats[0][1]
-		problem = fmt.Errorf("dirdir: rank %d %s id %d, and so does rank %d", owners[first], verb, arrived[first], owners[later])
+	problem = d.checkKnown(verb, b.ids, b.owners, known)
+	if first, later, ok := findRepeat(f, b.ids); ok {
+		problem = fmt.Errorf("dirdir: rank %d %s id %d, and so does rank %d", b.owners[first], verb, b.ids[first], b.owners[later])
 	}
 	if err := d.agree(problem); err != nil {
 		return err
 	}
-	for i, id := range arrived {
-		d.entries[id] = schedule.Source{Rank: owners[i], Position: arrivedPositions[i]}
+	for i, id := range b.ids {
+		d.entries[id] = schedule.Source{Rank: b.owners[i], Position: b.positions[i]}
 	}
 	return nil
 }
 
+// findRepeat returns two places that hold one id, if there are any.
+func findRepeat(f *scratch.Frame, ids []int64) (first, later int, ok bool) {
+	if distinct.All(f, ids) {
+		return 0, 0, false
+	}
+	for seen := map[int64]int{}; ; later++ {
+		if first, ok = seen[ids[later]]; ok {
+			return first, later, true
+		}
+		seen[ids[later]] = later
+	}
+}
+
 // Remove forgets ids, whoever holds them. They must be registered.
 func (d *Directory) Remove(ids []int64) error {
-	r, arrived, err := newList(ids).deliver(d.c, d.bucketsOf)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	sorted, places := distinct.Firsts(f, ids)
+	r, arrived, err := deliver(d.c, f, sorted, d.group(sorted, places))
 	if err != nil {
 		return err
 	}
-	if err := d.agree(d.checkKnown("removes", arrived, BucketOwners(r.senders, r.received), true)); err != nil {
+	if err := d.agree(d.checkKnown("removes", arrived, r.owners(), true)); err != nil {
 		return err
 	}
 	for _, id := range arrived {
@@ -90,19 +108,23 @@ func (d *Directory) Remove(ids []int64) error {
 // Lookup returns where each id is, ready for [schedule.New]. The rank of one
 // that is not registered is [schedule.Nobody].
 func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
-	l := newList(ids)
-	r, asked, err := l.deliver(d.c, d.bucketsOf)
-	if err != nil {
+	f := scratch.OpenFrame()
+	defer f.Close()
+	find := func(asked []int64) []schedule.Source {
+		answers := scratch.Borrow[schedule.Source](f, len(asked))
+		for i, id := range asked {
+			var found bool
+			if answers[i], found = d.entries[id]; !found {
+				answers[i].Rank = schedule.Nobody
+			}
+		}
+		return answers
+	}
+	sources := make([]schedule.Source, len(ids))
+	if err := newQuery(f, ids).ask(d.c, f, d.group, find, sources); err != nil {
 		return nil, err
 	}
-	answers := make([]schedule.Source, len(asked))
-	for i, id := range asked {
-		var found bool
-		if answers[i], found = d.entries[id]; !found {
-			answers[i].Rank = schedule.Nobody
-		}
-	}
-	return l.sources(r, answers)
+	return sources, nil
 }
 
 func (d *Directory) checkKnown(verb string, ids []int64, senders []int, want bool) error {
@@ -126,12 +148,12 @@ func (d *Directory) agree(problem error) error {
 	return err
 }
 
-// bucketsOf hashes, since the ids to come are unknown.
-func (d *Directory) bucketsOf(ids []int64) []int {
+// hashBuckets spreads any ids, since those to come are unknown.
+func hashBuckets(ids []int64, buckets int) []int {
 	assigned := make([]int, len(ids))
 	for i, id := range ids {
 		hi, lo := bits.Mul64(uint64(id), 0x9e3779b97f4a7c15)
-		bucket, _ := bits.Mul64((hi^lo)*0xd6e8feb86659fd93, uint64(d.c.Size()))
+		bucket, _ := bits.Mul64((hi^lo)*0xd6e8feb86659fd93, uint64(buckets))
 		assigned[i] = int(bucket)
 	}
 	return assigned

@@ -8,11 +8,12 @@ package dirdir
 
 import (
 	"fmt"
-	"sort"
+	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/scratch"
 	"github.com/lanesort/lanesort/schedule"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // NewMap returns the schedule that takes values from the ranks that list their
@@ -27,21 +28,20 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	for _, opt := range opts {
 		opt(&s)
 	}
-	held, wanted := newList(src), newList(dst)
-	bucketsOf, err := s.buckets(c, held.ids, wanted.ids)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	held, positions := distinct.Firsts(f, src)
+	wanted := newQuery(f, dst)
+	group, err := s.buckets(c, held, wanted.ids)
 	if err != nil {
 		return nil, err
 	}
-	b, err := newBucket(c, held, bucketsOf)
+	b, err := newBucket(c, f, held, positions, group)
 	if err != nil {
 		return nil, err
 	}
-	r, asked, err := wanted.deliver(c, bucketsOf)
-	if err != nil {
-		return nil, err
-	}
-	sources, err := wanted.sources(r, b.find(asked))
-	if err != nil {
+	sources := scratch.Borrow[schedule.Source](f, len(dst))
+	if err := wanted.ask(c, f, group, b.find, sources); err != nil {
 		return nil, err
 	}
 
@@ -63,61 +63,39 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	return schedule.New(c, len(src), sources)
 }
 
-// A bucket holds the ids that were reported to this rank, ascending, and the
-// copies of one id by rank.
+// A bucket holds the ids that were reported to this rank, by ascending owner.
 type bucket struct {
+	frame             *scratch.Frame
 	ids               []int64
 	owners, positions []int
 }
 
-func newBucket(c *comm.Comm, held *list, bucketsOf func([]int64) []int) (*bucket, error) {
-	r, ids, err := held.deliver(c, bucketsOf)
+func newBucket(c *comm.Comm, f *scratch.Frame, ids []int64, positions []int, group grouping) (*bucket, error) {
+	r, arrived, err := deliver(c, f, ids, group(ids, positions))
 	if err != nil {
 		return nil, err
 	}
-	b := &bucket{ids: ids, owners: BucketOwners(r.senders, r.received)}
-	if b.positions, err = forward(r, held.first); err != nil {
-		return nil, err
-	}
-	sortkernels.GetSortWithIdx2Function[int64, int, int]()(b.ids, b.owners, b.positions)
-	return b, nil
+	b := &bucket{frame: f, ids: arrived, owners: r.owners()}
+	b.positions, err = forward(r, positions)
+	return b, err
 }
 
-// find returns the first source of each id. They come in ascending runs, one
-// from each sender, so each search starts where the last ended.
-func (b *bucket) find(ids []int64) []schedule.Source {
-	sources, at := make([]schedule.Source, len(ids)), 0
-	for i, id := range ids {
-		if i > 0 && id < ids[i-1] {
-			at = 0
-		}
-		at += countLess(b.ids[at:], id)
-		if at < len(b.ids) && b.ids[at] == id {
+// find returns the first source of each id.
+func (b *bucket) find(asked []int64) []schedule.Source {
+	// The held ids go first, so an id that first occurs after them is missing.
+	all := append(append(scratch.Borrow[int64](b.frame, len(b.ids)+len(asked))[:0], b.ids...), asked...)
+	ids, numbers := distinct.Number(b.frame, all)
+	firsts := scratch.Borrow[int](b.frame, len(ids))
+	for i, number := range slices.Backward(numbers) {
+		firsts[number] = i
+	}
+	sources := scratch.Borrow[schedule.Source](b.frame, len(asked))
+	for i, number := range numbers[len(b.ids):] {
+		if at := firsts[number]; at < len(b.ids) {
 			sources[i] = schedule.Source{Rank: b.owners[at], Position: b.positions[at]}
 		} else {
-			sources[i].Rank = schedule.Nobody
+			sources[i] = schedule.Source{Rank: schedule.Nobody}
 		}
 	}
 	return sources
-}
-
-// countLess returns how many of the ascending ids are less than id, in time
-// logarithmic in that number.
-func countLess(ids []int64, id int64) int {
-	const near = 8
-	if len(ids) >= near && ids[near-1] >= id {
-		// The usual answer is small but unpredictable, so it is counted, not sought.
-		n := 0
-		for _, other := range ids[:near-1] {
-			if other < id {
-				n++
-			}
-		}
-		return n
-	}
-	end := near
-	for end < len(ids) && ids[end] < id {
-		end *= 2
-	}
-	return sort.Search(min(end, len(ids)), func(i int) bool { return ids[i] >= id })
 }

@@ -189,13 +189,13 @@ func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
 		for i := range ids {
 			ids[i] = int64(r.IntN(40)/38)<<62 + r.Int64N(1<<20)<<(c.Rank()%3)
 		}
-		l := newList(ids)
-		balanced, err := settings{}.buckets(c, l.ids)
+		slices.Sort(ids)
+		balanced, err := settings{}.buckets(c, ids)
 		if err != nil {
 			return err
 		}
-		for _, bucketsOf := range []func([]int64) []int{balanced, NewDirectory(c).bucketsOf} {
-			if _, arrived, err := newList(ids).deliver(c, bucketsOf); err != nil || len(arrived) > each*3/2 {
+		for _, group := range []grouping{balanced, NewDirectory(c).group} {
+			if _, arrived, err := deliver(c, nil, ids, group(ids, make([]int, each))); err != nil || len(arrived) > each*3/2 {
 				return fmt.Errorf("a bucket of %d ids: %w", len(arrived), err)
 			}
 		}

@@ -6,14 +6,17 @@ import (
 	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/scratch"
 )
 
 // A route takes one element for each id to its bucket, or an answer back.
 type route struct {
 	c        *comm.Comm
-	counts   []int // for each bucket
-	senders  []int // to the caller's bucket
-	received []int // from each of them
+	frame    *scratch.Frame // lends what arrives
+	counts   []int          // for each bucket
+	senders  []int          // to the caller's bucket
+	received []int          // from each of them
 }
 
 // check returns an error on every rank unless their routes fit together, since
@@ -58,17 +61,28 @@ func (r route) checkOwn(elements int) error {
 
 // forward takes elements, grouped by bucket, there.
 func forward[T any](r route, elements []T) ([]T, error) {
-	arrived := make([]T, sum(r.received))
+	arrived := scratch.Borrow[T](r.frame, sum(r.received))
 	return arrived, transfer(r.c, parts(r.buckets(), r.counts, elements), parts(r.senders, r.received, arrived))
 }
 
 // answer takes an element for each that arrived back to its sender.
 func answer[T any](r route, answers []T) ([]T, error) {
-	returned := make([]T, sum(r.counts))
+	returned := scratch.Borrow[T](r.frame, sum(r.counts))
 	return returned, transfer(r.c, parts(r.senders, r.received, answers), parts(r.buckets(), r.counts, returned))
 }
 
-func (r route) buckets() []int { return identity(len(r.counts)) }
+func (r route) buckets() []int { return distinct.Identity(r.frame, len(r.counts)) }
+
+// owners returns the sender of each element that arrives.
+func (r route) owners() []int {
+	owners := scratch.Borrow[int](r.frame, sum(r.received))
+	for _, p := range parts(r.senders, r.received, owners) {
+		for i := range p.elements {
+			p.elements[i] = p.rank
+		}
+	}
+	return owners
+}
 
 // A part is the elements that go to one rank, or come from it.
 type part[T any] struct {

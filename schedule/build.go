@@ -2,10 +2,10 @@ package schedule
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/sortkernels"
+	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/scratch"
 )
 
 // A Source is a place in some rank's owned array.
@@ -26,8 +26,11 @@ func New(c *comm.Comm, owned int, sources []Source) (*Schedule, error) {
 		return nil, err
 	}
 	s := &Schedule{comm: c.Library(), owned: owned, wanted: len(sources)}
-	requests := s.planWants(sources, counts)
-	served, servedCounts, err := comm.Alltoallv(s.comm, requests, counts, nil)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	requests := s.planWants(f, sources, counts)
+	// Ranks usually serve about as much as they want.
+	served, servedCounts, err := comm.Alltoallv(s.comm, requests, counts, scratch.Borrow[int](f, len(requests)+len(requests)/8))
 	if err != nil {
 		return nil, fmt.Errorf("schedule: %w", err)
 	}
@@ -50,12 +53,12 @@ func countByRank(sources []Source, ranks int) ([]int, error) {
 
 // planWants returns the positions to ask each rank for, end to end, and lowers
 // counts by the repeats that it leaves out.
-func (s *Schedule) planWants(sources []Source, counts []int) (requests []int) {
+func (s *Schedule) planWants(f *scratch.Frame, sources []Source, counts []int) (requests []int) {
 	cursors, total := make([]int, len(counts)), 0
 	for rank, count := range counts {
 		cursors[rank], total = total, total+count
 	}
-	positions, slots := make([]int, total), make([]int, total)
+	positions, slots := scratch.Borrow[int](f, total), scratch.Borrow[int](f, total)
 	for slot, source := range sources {
 		if source.Rank != Nobody {
 			at := cursors[source.Rank]
@@ -69,8 +72,9 @@ func (s *Schedule) planWants(sources []Source, counts []int) (requests []int) {
 			continue
 		}
 		l := link{rank: rank, count: count}
-		if rank != s.comm.Rank() { // a rank's own values do not travel
-			l.count, l.repeats = dropRepeats(positions[:count], slots[:count])
+		// A rank's own values do not travel.
+		if rank != s.comm.Rank() && !distinct.All(f, positions[:count]) {
+			l.count, l.repeats = dropRepeats(f, positions[:count], slots[:count])
 		}
 		l.places, counts[rank] = newPlaces(slots[:l.count]), l.count
 		s.wants, requests = append(s.wants, l), append(requests, positions[:l.count]...)
@@ -82,43 +86,19 @@ func (s *Schedule) planWants(sources []Source, counts []int) (requests []int) {
 // dropRepeats keeps the first mention of each position, with its slot, and
 // returns their number. Their order is kept, so that a step writes the wanted
 // array from front to back.
-func dropRepeats(positions, slots []int) (kept int, repeats []repeat) {
-	ascending := true
-	for i := 1; ascending && i < len(positions); i++ {
-		ascending = positions[i-1] < positions[i]
-	}
-	if ascending {
-		return len(positions), nil
-	}
-
-	sorted := slices.Clone(positions)
-	mentions := make([]int, len(positions))
-	for i := range mentions {
-		mentions[i] = i
-	}
-	sortkernels.SortWithIdx(sorted, mentions)
-	// For a repeat, 1 + the mention before it; and once passed, its number in the message.
-	var earlier []int
-	for i := 1; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-1] {
-			if earlier == nil {
-				earlier = make([]int, len(positions))
-			}
-			earlier[mentions[i]] = 1 + mentions[i-1]
+func dropRepeats(f *scratch.Frame, positions, slots []int) (kept int, repeats []repeat) {
+	values, numbers := distinct.Number(f, positions)
+	repeats = make([]repeat, 0, len(positions)-len(values))
+	keptAs := values // for each, 1 + its number in the message
+	clear(keptAs)
+	for i, number := range numbers {
+		if value := keptAs[number] - 1; value >= 0 {
+			repeats = append(repeats, repeat{value: value, first: slots[value], place: slots[i]})
+			continue
 		}
-	}
-	if earlier == nil {
-		return len(positions), nil
-	}
-
-	for i, before := range earlier {
-		if before == 0 {
-			positions[kept], slots[kept], earlier[i] = positions[i], slots[i], kept
-			kept++
-		} else {
-			earlier[i] = earlier[before-1]
-			repeats = append(repeats, repeat{value: earlier[i], first: slots[earlier[i]], place: slots[i]})
-		}
+		positions[kept], slots[kept] = positions[i], slots[i]
+		kept++
+		keptAs[number] = kept
 	}
 	return kept, repeats
 }

@@ -5,15 +5,15 @@ import "github.com/lanesort/lanesort/comm"
 // A merger puts values that arrive into those that are there.
 type merger[T any] struct {
 	one func(dst *T, src T)
-	run func(dst, src []T)                // src is at least as long
-	at  func(dst, src []T, indexes []int) // src[i] into dst[indexes[i]]
+	run func(dst, src []T)                   // src is at least as long
+	at  func(dst, src []T, indexes []uint32) // src[i] into dst[indexes[i]]
 }
 
 func replacing[T any]() merger[T] {
 	return merger[T]{
 		one: func(dst *T, src T) { *dst = src },
 		run: func(dst, src []T) { copy(dst, src) },
-		at: func(dst, src []T, indexes []int) {
+		at: func(dst, src []T, indexes []uint32) {
 			for i, index := range indexes {
 				dst[index] = src[i]
 			}
@@ -33,7 +33,7 @@ func combining[T Number](op comm.Op) merger[T] {
 					dst[i] += src[i]
 				}
 			},
-			at: func(dst, src []T, indexes []int) {
+			at: func(dst, src []T, indexes []uint32) {
 				for i, index := range indexes {
 					dst[index] += src[i]
 				}
@@ -58,7 +58,7 @@ func oneByOne[T any](one func(dst *T, src T)) merger[T] {
 				one(&dst[i], src[i])
 			}
 		},
-		at: func(dst, src []T, indexes []int) {
+		at: func(dst, src []T, indexes []uint32) {
 			for i, index := range indexes {
 				one(&dst[index], src[i])
 			}

@@ -1,42 +1,57 @@
 package schedule
 
+import "math"
+
 // places lists indexes into an array, with the contiguous runs among them
 // picked out.
 type places []segment
 
-// A segment is n indexes: those listed, or else a run from start.
+// A segment is n indexes from start on: a run, or else those at the listed offsets.
 type segment struct {
 	n, start int
-	indexes  []int
+	offsets  []uint32 // half of what a step reads would otherwise be indexes
 }
 
 func (s *segment) at(i int) int {
-	if s.indexes == nil {
+	if s.offsets == nil {
 		return s.start + i
 	}
-	return s.indexes[i]
+	return s.start + int(s.offsets[i])
 }
 
 // minRun is the shortest run that a copy moves faster than a loop does.
 const minRun = 16
 
-// newPlaces may keep indexes.
 func newPlaces(indexes []int) (p places) {
-	listed := 0 // where the indexes not yet in p begin
-	for start, end := 0, 1; start < len(indexes); start, end = end, end+1 {
+	listed, least := 0, min(minRun, len(indexes)) // the indexes before listed are in p
+	for start := 0; start+least <= len(indexes) && start < len(indexes); {
+		// Testing the far end first spares scattered indexes an unpredictable branch.
+		if indexes[start+least-1] != indexes[start]+least-1 {
+			start++
+			continue
+		}
+		end := start + 1
 		for end < len(indexes) && indexes[end] == indexes[end-1]+1 {
 			end++
 		}
-		if end-start < min(minRun, len(indexes)) {
-			continue
+		if end-start >= least {
+			p, listed = append(p.appendList(indexes[listed:start]), segment{n: end - start, start: indexes[start]}), end
 		}
-		if listed < start {
-			p = append(p, segment{n: start - listed, indexes: indexes[listed:start]})
-		}
-		p, listed = append(p, segment{n: end - start, start: indexes[start]}), end
+		start = end
 	}
-	if listed < len(indexes) {
-		p = append(p, segment{n: len(indexes) - listed, indexes: indexes[listed:]})
+	return p.appendList(indexes[listed:])
+}
+
+// appendList appends one segment for each stretch of indexes that differ only in
+// their low 32 bits.
+func (p places) appendList(indexes []int) places {
+	offsets := make([]uint32, len(indexes))
+	for len(indexes) > 0 {
+		start, n := indexes[0]-int(uint32(indexes[0])), 0
+		for ; n < len(indexes) && uint64(indexes[n]-start) <= math.MaxUint32; n++ {
+			offsets[n] = uint32(indexes[n])
+		}
+		p, indexes, offsets = append(p, segment{n, start, offsets[:n]}), indexes[n:], offsets[n:]
 	}
 	return p
 }
@@ -79,20 +94,20 @@ func (a array[T]) pack(message []T, p places) {
 					part[j*a.levels+level] = *a.value(seg.at(j), level)
 				}
 			}
-		case seg.indexes == nil:
+		case seg.offsets == nil:
 			copy(part, a.data[seg.start*a.levels:])
 		case a.levels == 1:
-			fetch(part, a.data, seg.indexes)
+			fetch(part, a.data[seg.start:], seg.offsets)
 		default:
-			for j, id := range seg.indexes {
-				copy(part[j*a.levels:][:a.levels], a.data[id*a.levels:])
+			for j := range seg.n {
+				copy(part[j*a.levels:][:a.levels], a.data[seg.at(j)*a.levels:])
 			}
 		}
 	}
 }
 
 //go:noinline
-func fetch[T any](dst, src []T, indexes []int) {
+func fetch[T any](dst, src []T, indexes []uint32) {
 	dst = dst[:len(indexes)]
 	for i, index := range indexes {
 		dst[i] = src[index]
@@ -112,13 +127,13 @@ func (a array[T]) unpack(message []T, p places, m *merger[T]) {
 					m.one(a.value(seg.at(j), level), part[j*a.levels+level])
 				}
 			}
-		case seg.indexes == nil:
+		case seg.offsets == nil:
 			m.run(a.data[seg.start*a.levels:][:len(part)], part)
 		case a.levels == 1:
-			m.at(a.data, part, seg.indexes)
+			m.at(a.data[seg.start:], part, seg.offsets)
 		default:
-			for j, id := range seg.indexes {
-				m.run(a.data[id*a.levels:][:a.levels], part[j*a.levels:])
+			for j := range seg.n {
+				m.run(a.data[seg.at(j)*a.levels:][:a.levels], part[j*a.levels:])
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/scratch"
 )
 
 // One tag is enough, since messages between two ranks keep their order.
@@ -94,7 +95,7 @@ func (st *step[T]) begin(fields []Field[T], problem error) Step {
 			total += l.count * values
 		}
 	}
-	st.buffer = slices.Grow(st.buffer[:0], total)[:total]
+	st.buffer = scratch.Resize(st.buffer, total)
 	free, own := st.buffer, []T(nil)
 	take := func(l *link) (message []T) {
 		message, free = free[:l.count*values], free[l.count*values:]
@@ -147,7 +148,7 @@ func (st *step[T]) standAside() {
 
 // inPlace returns the memory of a link's values, if it can be the message itself.
 func inPlace[T any](arrays []array[T], l *link) ([]T, bool) {
-	if len(arrays) != 1 || len(l.places) != 1 || l.places[0].indexes != nil {
+	if len(arrays) != 1 || len(l.places) != 1 || l.places[0].offsets != nil {
 		return nil, false
 	}
 	return arrays[0].contiguous(l.places[0].start, l.count)

@@ -50,6 +50,17 @@ func shuffled(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
 	return deal(), deal()
 }
 
+// sparse is shuffled, with the ids spread over all that Zoltan's type holds.
+func sparse(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
+	src, dst = shuffled(c, n, seed)
+	for _, ids := range [][]int64{src, dst} {
+		for i, id := range ids {
+			ids[i] = int64(uint32(id) * 0x9e3779b1)
+		}
+	}
+	return src, dst
+}
+
 // clustered is shuffled, with the ids in tight groups that lie far apart.
 func clustered(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
 	src, dst = shuffled(c, n, seed)
@@ -99,7 +110,7 @@ func directoryRows(c *comm.Comm, seeds *rand.Rand) []row {
 		})}
 	}
 	return []row{
-		besideZoltan("ordered", ordered), besideZoltan("shuffled", shuffled),
+		besideZoltan("ordered", ordered), besideZoltan("shuffled", shuffled), besideZoltan("sparse", sparse),
 		tenTimes("shuffled", shuffled), tenTimes("clustered", clustered),
 	}
 }

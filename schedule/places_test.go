@@ -1,0 +1,38 @@
+package schedule
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+func TestPlacesKeepTheirIndexes(t *testing.T) {
+	run := make([]int, minRun)
+	for i := range run {
+		run[i] = 100 + i
+	}
+	shuffledRun := slices.Clone(run)
+	shuffledRun[3], shuffledRun[4] = run[4], run[3]
+	for _, test := range []struct {
+		indexes []int
+		runs    int
+	}{
+		{nil, 0}, {[]int{7}, 1}, {run[:3], 1}, {[]int{5, 5}, 0}, {shuffledRun, 0},
+		{slices.Concat([]int{9, 2}, run, run[1:], run, []int{0}), 2},
+		{[]int{math.MaxInt, 3, math.MaxInt - 9, math.MaxInt / 2, math.MaxInt/2 + 1, 1}, 0}, // past 32 bits
+	} {
+		var got []int
+		runs := 0
+		for _, seg := range newPlaces(test.indexes) {
+			if seg.offsets == nil {
+				runs++
+			}
+			for i := range seg.n {
+				got = append(got, seg.at(i))
+			}
+		}
+		if !slices.Equal(got, test.indexes) || runs != test.runs {
+			t.Errorf("%v became %v with %d runs, want %d", test.indexes, got, runs, test.runs)
+		}
+	}
+}
