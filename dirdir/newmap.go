@@ -8,7 +8,6 @@ package dirdir
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/distinct"
@@ -82,16 +81,11 @@ func newBucket(c *comm.Comm, f *scratch.Frame, ids []int64, positions []int, gro
 
 // find returns the first source of each id.
 func (b *bucket) find(asked []int64) []schedule.Source {
-	// The held ids go first, so an id that first occurs after them is missing.
-	all := append(append(scratch.Borrow[int64](b.frame, len(b.ids)+len(asked))[:0], b.ids...), asked...)
-	ids, numbers := distinct.Number(b.frame, all)
-	firsts := scratch.Borrow[int](b.frame, len(ids))
-	for i, number := range slices.Backward(numbers) {
-		firsts[number] = i
-	}
+	f := scratch.OpenFrame()
+	defer f.Close()
 	sources := scratch.Borrow[schedule.Source](b.frame, len(asked))
-	for i, number := range numbers[len(b.ids):] {
-		if at := firsts[number]; at < len(b.ids) {
+	for i, at := range distinct.Find(f, b.ids, asked) {
+		if at >= 0 {
 			sources[i] = schedule.Source{Rank: b.owners[at], Position: b.positions[at]}
 		} else {
 			sources[i] = schedule.Source{Rank: schedule.Nobody}

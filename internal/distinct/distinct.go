@@ -15,6 +15,9 @@ type ID interface{ int | int64 }
 // Number returns the distinct values in ascending order, and for each of values
 // its index among them.
 func Number[T ID](f *scratch.Frame, values []T) (distinct []T, numbers []int) {
+	if ascends(values) {
+		return clone(f, values), Identity(f, len(values))
+	}
 	if b, ok := newBitmap(f, values); ok {
 		numbers = scratch.Borrow[int](f, len(values))
 		for i, value := range values {
@@ -30,20 +33,19 @@ func Number[T ID](f *scratch.Frame, values []T) (distinct []T, numbers []int) {
 		}
 		sorted[last], numbers[places[i]] = value, last
 	}
-	return sorted[:min(last+1, len(sorted))], numbers
+	return sorted[:last+1], numbers
 }
 
 // Firsts returns the distinct values in ascending order, and where each first occurs.
 func Firsts[T ID](f *scratch.Frame, values []T) (distinct []T, firsts []int) {
+	if ascends(values) {
+		return clone(f, values), Identity(f, len(values))
+	}
 	if b, ok := newBitmap(f, values); ok {
-		firsts = scratch.Borrow[int](f, b.count)
-		for i := len(values) - 1; i >= 0; i-- {
-			firsts[b.countLess(values[i])] = i
-		}
-		return b.members(f), firsts
+		return b.members(f), b.firsts(f, values)
 	}
 	sorted, places := sortedCopy(f, values)
-	kept := min(len(sorted), 1)
+	kept := 1
 	for i, value := range sorted {
 		if value != sorted[kept-1] {
 			sorted[kept], places[kept] = value, places[i]
@@ -55,11 +57,7 @@ func Firsts[T ID](f *scratch.Frame, values []T) (distinct []T, firsts []int) {
 
 // All reports whether no value occurs twice.
 func All[T ID](f *scratch.Frame, values []T) bool {
-	ascending := true
-	for i := 1; ascending && i < len(values); i++ {
-		ascending = values[i-1] < values[i]
-	}
-	if ascending {
+	if ascends(values) {
 		return true
 	}
 	if b, ok := newBitmap(f, values); ok {
@@ -78,9 +76,21 @@ func Identity(f *scratch.Frame, n int) []int {
 	return numbers
 }
 
+func ascends[T ID](values []T) bool {
+	for i := 1; i < len(values); i++ {
+		if values[i-1] >= values[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func clone[T ID](f *scratch.Frame, values []T) []T {
+	return append(scratch.Borrow[T](f, len(values))[:0], values...)
+}
+
 func sortedCopy[T ID](f *scratch.Frame, values []T) (sorted []T, places []int) {
-	sorted, places = scratch.Borrow[T](f, len(values)), Identity(f, len(values))
-	copy(sorted, values)
+	sorted, places = clone(f, values), Identity(f, len(values))
 	sortkernels.GetSortWithIdxFunction[T, int]()(sorted, places)
 	return sorted, places
 }
