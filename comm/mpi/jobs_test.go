@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,15 +16,18 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/countingsort"
+	"github.com/lanesort/lanesort/datamap"
+	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/internal/nas"
 	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/schedule"
 )
 
 func init() {
 	jobs["everything"] = func() error {
 		err := Run(func(c *comm.Comm) error {
-			for _, check := range []func(*comm.Comm) error{conforms, sorts, allocatesNothing} {
+			for _, check := range []func(*comm.Comm) error{conforms, sorts, exchanges, allocatesNothing} {
 				if err := check(c); err != nil {
 					return err
 				}
@@ -40,7 +44,7 @@ func init() {
 	}
 	jobs["small chunks"] = func() error {
 		chunkBytes = 4096 // the suite has messages just below, at and above it
-		return Run(conforms)
+		return Run(func(c *comm.Comm) error { return cmp.Or(conforms(c), exchanges(c)) })
 	}
 	jobs["initialised by the program"] = func() error {
 		runtime.LockOSThread()
@@ -122,6 +126,43 @@ func sorts(c *comm.Comm) error {
 		}
 	}
 	return nas.S.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) })
+}
+
+// exchanges builds schedules with both front ends, for messages too long for an
+// MPI to buffer.
+func exchanges(c *comm.Comm) error {
+	const each = 20_000
+	n := int64(each * c.Size())
+	src, dst := make([]int64, each), make([]int64, each)
+	for i := range each {
+		src[i], dst[i] = int64(i*c.Size()+c.Rank()), n-1-int64(c.Rank()*each+i)
+	}
+	mapped, err := dirdir.NewMap(c, src, dst)
+	if err != nil {
+		return err
+	}
+	got := make([]int64, each)
+	// Every rank wants something of rank 0, whose array is too short.
+	if schedule.Gather(mapped, src[:each-1+min(c.Rank(), 1)], got) == nil {
+		return errors.New("a Gather from too short an array succeeded")
+	}
+	if err := cmp.Or(schedule.Gather(mapped, src, got), sortcases.Same(got, dst)); err != nil {
+		return fmt.Errorf("NewMap: %w", err)
+	}
+
+	m, err := datamap.Irregular(c, n, src)
+	if err != nil {
+		return err
+	}
+	locals, s, err := m.Localize(slices.Concat(dst, dst))
+	if err != nil {
+		return err
+	}
+	counts := make([]int, each+s.Wanted())
+	for _, i := range locals {
+		counts[i]++
+	}
+	return cmp.Or(schedule.Scatter(s, counts[each:], counts[:each], comm.Sum), sortcases.Same(counts[:each], slices.Repeat([]int{2}, each)))
 }
 
 func allocatesNothing(c *comm.Comm) error {

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 func TestJobs(t *testing.T) {
 	// This binary may lack the files under test. Listing them tells the test
 	// cache that the result depends on them.
-	for _, dir := range []string{".", "../commtest", "../../hypercube"} {
+	for _, dir := range []string{".", "../commtest", "../../hypercube", "../../schedule", "../../dirdir", "../../datamap"} {
 		if _, err := os.ReadDir(dir); err != nil {
 			t.Fatal(err)
 		}
