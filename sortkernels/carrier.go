@@ -26,6 +26,7 @@ type carrier[W order.Word] struct {
 	ranks     []W
 	words     []uint64
 	marks     []uint64
+	arena     scratch.Arena
 	split     splitScratch
 }
 
@@ -154,7 +155,7 @@ func (c *carrier[W]) sort(from, to, passes int) {
 	}
 	if passes > 0 && len(keys) >= c.rule.Params.SampleMinKeys {
 		sample := c.draw(keys)
-		if c.sortBySifting(from, to, sample, passes) || c.sortBySplitting(from, to, sample, passes) {
+		if c.sortByLabels(from, to, sample) || c.sortBySifting(from, to, sample, passes) || c.sortBySplitting(from, to, sample, passes) {
 			return
 		}
 	}

@@ -114,7 +114,7 @@ func TestTalliesGiveUpCleanly(t *testing.T) {
 
 		var colliding []uint64
 		for key := uint64(0); len(colliding) <= maxProbes; key++ {
-			if hashSlot(key, 256) == 255 {
+			if hashSlot(key, 64-8) == 255 {
 				colliding = append(colliding, key)
 			}
 		}

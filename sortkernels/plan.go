@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/cpu"
+	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/raw"
 	"github.com/lanesort/lanesort/internal/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -14,7 +16,29 @@ import (
 type plan struct {
 	options
 	classes  [len(tuning.Classes)][]rule // each by increasing MinKeys, from 0
+	short    [2]shortcut                 // for 32- and 64-bit keys alone
 	problems []error
+}
+
+// A shortcut leads straight to the networks of a class's first rule. Following
+// the rule itself would add a quarter to the time of a hundred keys.
+type shortcut struct {
+	maxKeys int
+	leaves  any // a *leaf.Set
+}
+
+func (p *plan) findShortcuts() {
+	p.short = [...]shortcut{newShortcut[uint32](p), newShortcut[uint64](p)}
+}
+
+func newShortcut[W order.Word](p *plan) shortcut {
+	first := p.rule(raw.Size[W](), false, 0)
+	leaves := kitOf[W](first.kits).leaves
+	n := first.networkKeys(leaves.MaxSmall())
+	for p.rule(raw.Size[W](), false, n) != first {
+		n--
+	}
+	return shortcut{n, leaves}
 }
 
 type rule struct {
@@ -58,6 +82,7 @@ func newPlan(s *settings, opts []Option) *plan {
 			p.classes[i] = append(p.classes[i], rule{Rule: r, reason: reason, kits: &kitsByISA()[r.Kernel.ISA]})
 		}
 	}
+	p.findShortcuts()
 	return p
 }
 

@@ -106,6 +106,7 @@ func withParams(change func(*tuning.Params), opts ...Option) *plan {
 			change(&rules[i].Params)
 		}
 	}
+	p.findShortcuts()
 	return p
 }
 

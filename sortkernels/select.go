@@ -99,7 +99,7 @@ func selectKey[W order.Word](p *plan, keys []W, k int, code order.Code[W]) {
 			keys, k = keys[left:], k-left
 		}
 	}
-	sortWords(p, keys, code)
+	sortByRule(p, p.rule(raw.Size[W](), false, len(keys)), keys, code)
 }
 
 // nearRank returns a word a little nearer the middle of s than the given

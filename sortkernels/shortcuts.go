@@ -41,7 +41,7 @@ func (s *sorter[W]) sortPresorted(keys []W, code order.Code[W]) bool {
 
 func (s *sorter[W]) allEqual(words []W) bool {
 	for chunk := range slices.Chunk(words, 4*cachedWords) {
-		if lo, hi := s.leaves.Bounds(chunk); lo != words[0] || hi != words[0] {
+		if s.leaves.Count(chunk, words[0]) < len(chunk) {
 			return false
 		}
 	}

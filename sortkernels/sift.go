@@ -15,7 +15,7 @@ func (c *carrier[W]) sortBySifting(from, to int, sample sample[W], passes int) b
 		value := sample.median()
 		rest := c.sift(from, to, value, value)
 		c.sort(rest, to, passes-1)
-		less := sort.Search(to-rest, func(i int) bool { return c.ties.Rank(c.ties.Encode(c.keys.data[rest+i])) > value })
+		less := sort.Search(to-rest, func(i int) bool { return c.rankOf(c.keys.data[rest+i]) > value })
 		for _, m := range c.movers() {
 			m.rotate(from, rest, rest+less)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/internal/leaf"
 	"github.com/lanesort/lanesort/internal/order"
 	"github.com/lanesort/lanesort/internal/raw"
 )
@@ -66,14 +67,20 @@ func sortKeys[K Key](p *plan, keys []K) {
 	case 2:
 		sortNarrow(p, raw.Slice[uint16](keys), order.For[K, uint16]())
 	case 4:
-		sortWords(p, raw.Slice[uint32](keys), order.For[K, uint32]())
+		sortWide[uint32](p, keys)
 	default:
-		sortWords(p, raw.Slice[uint64](keys), order.For[K, uint64]())
+		sortWide[uint64](p, keys)
 	}
 }
 
-func sortWords[W order.Word](p *plan, keys []W, code order.Code[W]) {
-	sortByRule(p, p.rule(raw.Size[W](), false, len(keys)), keys, directed(p, code))
+func sortWide[W uint32 | uint64, K Key](p *plan, keys []K) {
+	n, words, code := len(keys), raw.Slice[W](keys), directed(p, order.For[K, W]())
+	if short := &p.short[raw.Size[W]()/8]; 1 < n && n <= short.maxKeys && (n <= tinyKeys || !mayBeSorted(keys)) {
+		raw.AnnounceWrite(keys)
+		short.leaves.(*leaf.Set[W]).SortSmallKeys(words, code)
+		return
+	}
+	sortByRule(p, p.rule(raw.Size[W](), false, n), words, code)
 }
 
 func directed[W order.Word](p *plan, code order.Code[W]) order.Code[W] {
@@ -96,15 +103,21 @@ func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
 		s.release()
 		return
 	}
-	if len(keys) <= tinyKeys || !mayBeSorted(keys, code) || leaves.SortedPrefix(keys, code) < len(keys) {
+	if leaves.SortedPrefix(keys, code) < len(keys) {
 		leaves.SortSmallKeys(keys, code)
 	}
 }
 
 // mayBeSorted looks at five keys, without a branch on any one of them.
-func mayBeSorted[W order.Word](keys []W, code order.Code[W]) bool {
-	step := (len(keys) - 1) / 4
-	a, b, c := code.Encode(keys[0]), code.Encode(keys[step]), code.Encode(keys[2*step])
-	d, e := code.Encode(keys[3*step]), code.Encode(keys[4*step])
-	return (min(a, b)^a)|(min(b, c)^b)|(min(c, d)^c)|(min(d, e)^d) == 0
+func mayBeSorted[K Key](keys []K) bool {
+	step := uint(len(keys)-1) / 4
+	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
+	return bit(a > b)|bit(b > c)|bit(c > d)|bit(d > e) == 0
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -12,17 +12,13 @@ import (
 // A tally counts the copies of each key in a hash table. It serves few values
 // over a wide range, such as floats that hold whole numbers.
 type tally[W order.Word] struct {
-	slots []tallySlot[W]
 	// Every slot starts out holding the first key, so that the loop needs no test
 	// for an empty one. Only home is really that key's.
-	first W
-	home  int
-	words []W // of the keys seen; its capacity is the limit
-}
-
-type tallySlot[W order.Word] struct {
-	key   W
-	count uint32
+	slots  []W
+	counts []uint32
+	first  W
+	home   int
+	words  []W // of the keys seen; its capacity is the limit
 }
 
 const (
@@ -31,6 +27,20 @@ const (
 	tallyRepeats = 128
 	maxProbes    = 16
 )
+
+// newTally returns a tally for up to limit values, if the arena has room.
+func newTally[W order.Word](arena *scratch.Arena, limit int, first W) (t tally[W], ok bool) {
+	slots := 1 << bits.Len(uint(4*limit-1))
+	if !arena.Reset(scratch.Size[W](slots) + scratch.Size[uint32](slots) + scratch.Size[W](limit)) {
+		return t, false
+	}
+	t = tally[W]{slots: scratch.Take[W](arena, slots), counts: scratch.Take[uint32](arena, slots), first: first}
+	t.home, t.words = t.hash(first), append(scratch.Take[W](arena, limit)[:0:limit], first)
+	for i := range t.slots {
+		t.slots[i], t.counts[i] = first, 0
+	}
+	return t, true
+}
 
 // sortByTally sorts keys if they have few distinct values.
 func (s *sorter[W]) sortByTally(keys []W, code order.Code[W]) bool {
@@ -75,17 +85,8 @@ func (s *sorter[W]) tallyByComparing(keys []W, code order.Code[W], words []W) bo
 }
 
 func (s *sorter[W]) tallyByHashing(keys []W, code order.Code[W], limit int) bool {
-	slots := 1 << bits.Len(uint(4*limit-1))
-	if !s.arena.Reset(scratch.Size[tallySlot[W]](slots) + scratch.Size[W](limit)) {
-		return false
-	}
-	t := tally[W]{slots: scratch.Take[tallySlot[W]](&s.arena, slots), first: keys[0], home: hashSlot(keys[0], slots)}
-	t.words = scratch.Take[W](&s.arena, limit)[:1:limit]
-	t.words[0] = t.first
-	for i := range t.slots {
-		t.slots[i] = tallySlot[W]{key: t.first}
-	}
-	if !t.count(keys) {
+	t, ok := newTally(&s.arena, limit, keys[0])
+	if !ok || !t.count(keys) {
 		return false
 	}
 
@@ -94,7 +95,7 @@ func (s *sorter[W]) tallyByHashing(keys []W, code order.Code[W], limit int) bool
 	s.quicksort(p.words, p.lo, p.hi, p.passes)
 	for _, word := range p.words {
 		key := code.Decode(word)
-		count := t.find(key).count
+		count := t.counts[t.find(key)]
 		s.leaves.Fill(keys[:count], key)
 		keys = keys[count:]
 	}
@@ -102,22 +103,24 @@ func (s *sorter[W]) tallyByHashing(keys []W, code order.Code[W], limit int) bool
 }
 
 // hashSlot multiplies by the golden ratio, which spreads evenly spaced keys best.
-func hashSlot[W order.Word](key W, slots int) int {
-	slot, _ := bits.Mul64(uint64(key)*0x9e3779b97f4a7c15, uint64(slots))
-	return int(slot)
+func hashSlot[W order.Word](key W, shift int) int {
+	return int(uint64(key) * 0x9e3779b97f4a7c15 >> (shift & 63))
 }
+
+func (t *tally[W]) shift() int     { return bits.LeadingZeros64(uint64(len(t.slots) - 1)) }
+func (t *tally[W]) hash(key W) int { return hashSlot(key, t.shift()) }
 
 // count reports false if the keys do not fit.
 func (t *tally[W]) count(keys []W) bool {
 	for {
-		if keys = keys[countAtHome(t.slots, keys):]; len(keys) == 0 {
+		if keys = keys[t.countAtHome(keys):]; len(keys) == 0 {
 			return true
 		}
 		slot := t.find(keys[0])
-		if slot == nil {
+		if slot < 0 {
 			return false
 		}
-		slot.count++
+		t.counts[slot]++
 		keys = keys[1:]
 	}
 }
@@ -125,31 +128,31 @@ func (t *tally[W]) count(keys []W) bool {
 // countAtHome counts keys up to the first that is not in the slot it hashes to.
 //
 //go:noinline
-func countAtHome[W order.Word](slots []tallySlot[W], keys []W) int {
+func (t *tally[W]) countAtHome(keys []W) int {
+	slots, counts, shift := t.slots, t.counts[:len(t.slots)], t.shift()
 	for i, key := range keys {
-		slot := &slots[hashSlot(key, len(slots))]
-		if slot.key != key {
+		home := hashSlot(key, shift)
+		if slots[home] != key {
 			return i
 		}
-		slot.count++
+		counts[home]++
 	}
 	return len(keys)
 }
 
-// find returns a key's slot, which it claims if need be, or nil if it cannot.
-func (t *tally[W]) find(key W) *tallySlot[W] {
+// find returns a key's slot, which it claims if need be, or -1 if it cannot.
+func (t *tally[W]) find(key W) int {
 	for probe := range maxProbes {
-		i := (hashSlot(key, len(t.slots)) + probe) & (len(t.slots) - 1)
-		slot := &t.slots[i]
-		if slot.key == t.first && i != t.home {
+		i := (t.hash(key) + probe) & (len(t.slots) - 1)
+		if t.slots[i] == t.first && i != t.home {
 			if len(t.words) == cap(t.words) {
-				return nil
+				return -1
 			}
-			slot.key, t.words = key, append(t.words, key)
+			t.slots[i], t.words = key, append(t.words, key)
 		}
-		if slot.key == key {
-			return slot
+		if t.slots[i] == key {
+			return i
 		}
 	}
-	return nil
+	return -1
 }

@@ -17,16 +17,18 @@ const callWords = 1 << 16
 // A Set runs the routines of one instruction set on slices of any length.
 type Set[W order.Word] struct {
 	wide, twin *Routines[W]
-	networks   []func(dst, src []W, flip W) // by the bit length of len(src)-1
+	networks   [16]func(dst, src []W, flip W) // by the bit length of len(src)-1
+	maxSmall   int
 }
 
 // NewSet returns a Set of the twins and any wider routines, narrowest first.
 func NewSet[W order.Word](twin *Routines[W], wider ...*Routines[W]) *Set[W] {
-	s := &Set[W]{twin: twin, wide: twin, networks: slices.Concat(twin.Networks[:1], twin.Networks)}
+	s, networks := &Set[W]{twin: twin, wide: twin}, slices.Concat(twin.Networks[:1], twin.Networks)
 	for _, r := range wider {
 		// Narrower networks go on serving what fills no more than a vector.
-		s.wide, s.networks = r, append(s.networks[:bits.Len(uint(r.Lanes))], r.Networks...)
+		s.wide, networks = r, append(networks[:bits.Len(uint(r.Lanes))], r.Networks...)
 	}
+	s.maxSmall = 1 << (copy(s.networks[:], networks) - 1)
 	return s
 }
 
@@ -53,7 +55,7 @@ func (s *Set[W]) fit(n int) *Routines[W] {
 func (s *Set[W]) whole(n int) int { return n &^ (s.wide.Lanes - 1) }
 
 // MaxSmall returns the most words that SortSmall takes.
-func (s *Set[W]) MaxSmall() int { return 1 << (len(s.networks) - 1) }
+func (s *Set[W]) MaxSmall() int { return s.maxSmall }
 
 // SortSmall sorts src into dst, which is as long, and may be src itself.
 func (s *Set[W]) SortSmall(dst, src []W) {
