@@ -2,6 +2,7 @@ package datamap
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/lanesort/lanesort/internal/distinct"
 	"github.com/lanesort/lanesort/internal/scratch"
@@ -25,8 +26,12 @@ func (m *Map) Localize(globals []int64) (locals []int, s *schedule.Schedule, err
 func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedule, err error) {
 	var problem error
 	total := 0
-	for _, globals := range arrays {
-		problem, total = cmp.Or(problem, checkRange(globals, m.n)), total+len(globals)
+	for i, globals := range arrays {
+		err := checkRange(globals, m.n)
+		if err != nil && len(arrays) > 1 {
+			err = fmt.Errorf("%w, in array %d", err, i)
+		}
+		problem, total = cmp.Or(problem, err), total+len(globals)
 	}
 	if err := m.c.Agree(problem); err != nil {
 		return nil, nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/distinct"
@@ -46,6 +47,8 @@ func (d *Directory) set(verb string, ids []int64, positions []int, known bool) e
 	var problem error
 	if positions != nil && len(positions) != len(ids) {
 		problem = fmt.Errorf("dirdir: it %s %d ids with %d positions", verb, len(ids), len(positions))
+	} else if len(positions) > 0 && slices.Min(positions) < 0 {
+		problem = fmt.Errorf("dirdir: it %s an id at position %d", verb, slices.Min(positions))
 	} else if first, _, ok := findRepeat(f, ids); ok {
 		problem = fmt.Errorf("dirdir: it %s id %d twice", verb, ids[first])
 	}

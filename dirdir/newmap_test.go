@@ -236,6 +236,7 @@ func TestDirectory(t *testing.T) {
 			failsWith(d.Register(only(1, 99, -12), nil), "rank 1 registers id -12, which rank 2 has registered"),
 			failsWith(d.Register([]int64{99}, nil), "registers id 99, and so does rank 1"),
 			failsWith(d.Register(only(2, 99, 99), nil), "rank 2: dirdir: it registers id 99 twice"),
+			failsWith(d.Register([]int64{100 + me}, []int{1 - c.Rank()}), "rank 2: dirdir: it registers an id at position -1"),
 			failsWith(d.Update(only(1, -10), []int{}), "1 ids with 0 positions"),
 			failsWith(d.Update(only(1, -10, 99), nil), "rank 1 updates id 99, which is not registered"),
 			failsWith(d.Remove(only(2, -10, 99)), "rank 2 removes id 99"),

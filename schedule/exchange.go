@@ -11,7 +11,7 @@ import (
 type Number = comm.Number
 
 // Gather sets each wanted value from its source. T must not hold pointers, and
-// the two slices must not overlap.
+// the two slices must not overlap, unless [Schedule.Rearranged] allows it.
 func Gather[T any](s *Schedule, owned, wanted []T) error {
 	return BeginGather(s, Field[T]{Owned: owned, Wanted: wanted}).End()
 }

@@ -5,29 +5,35 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/distinct"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A Layout says where in a caller's own memory the ids lie.
+// A Layout says where in a caller's own memory the ids lie. The zero Layout
+// leaves a side as it is.
 type Layout struct {
 	Len int   // of the array, which may have gaps
-	At  []int // At[i] is the index of the i-th id; nil leaves the side as it is
+	At  []int // At[i] is the index of the i-th id
 }
 
 // Rearranged returns a schedule like s for arrays with other layouts, as with
-// halos, padding or blocking. It is collective.
+// halos, padding or blocking. It is collective. If the two layouts are equally
+// long and share no index, one array may be both owned and wanted.
 func (s *Schedule) Rearranged(owned, wanted Layout) (*Schedule, error) {
 	if err := s.comm.Agree(cmp.Or(owned.check("owned", s.owned), wanted.check("wanted", s.wanted))); err != nil {
 		return nil, err
 	}
 	r := &Schedule{comm: s.comm}
+	r.oneArray = owned.Len == wanted.Len && !owned.isZero() && !wanted.isZero() && distinct.All(nil, slices.Concat(owned.At, wanted.At))
 	r.owned, r.serves = owned.apply(s.owned, s.serves)
 	r.wanted, r.wants = wanted.apply(s.wanted, s.wants)
 	return r, nil
 }
 
+func (l Layout) isZero() bool { return l.Len == 0 && l.At == nil }
+
 func (l Layout) check(side string, ids int) error {
-	if l.At == nil {
+	if l.isZero() {
 		return nil
 	}
 	if len(l.At) != ids || l.Len < ids {
@@ -44,7 +50,7 @@ func (l Layout) check(side string, ids int) error {
 }
 
 func (l Layout) apply(length int, links []link) (int, []link) {
-	if l.At == nil {
+	if l.isZero() {
 		return length, links
 	}
 	links = slices.Clone(links)

@@ -23,6 +23,7 @@ type Schedule struct {
 	owned, wanted int
 	serves        []link // into the owned array, by ascending rank
 	wants         []link // into the wanted array, likewise
+	oneArray      bool   // whether the two may be the same
 	idle          []stepper
 }
 

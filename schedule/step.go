@@ -70,8 +70,11 @@ func (st *step[T]) accept(fields []Field[T]) (values int, err error) {
 			return 0, fmt.Errorf("owned has %d elements in field %d, not %d for each of %d ids", len(f.Owned), i, levels, s.owned)
 		case len(f.Wanted)%levels != 0 || len(f.Wanted)/levels != s.wanted:
 			return 0, fmt.Errorf("wanted has %d elements in field %d, not %d for each of %d ids", len(f.Wanted), i, levels, s.wanted)
-		case raw.Overlap(f.Owned, f.Wanted):
-			return 0, fmt.Errorf("owned and wanted overlap in field %d", i)
+		}
+		for j, other := range fields {
+			if raw.Overlap(f.Owned, other.Wanted) && (i != j || !s.oneArray || &f.Owned[0] != &f.Wanted[0] || f.OwnedOrder != f.WantedOrder) {
+				return 0, fmt.Errorf("owned and wanted overlap, in fields %d and %d", i, j)
+			}
 		}
 		from, to := newArray(f.Owned, levels, f.OwnedOrder), newArray(f.Wanted, levels, f.WantedOrder)
 		if st.op != gathering {

@@ -1,6 +1,10 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"github.com/lanesort/lanesort/schedule"
+)
 
 // A grid wraps round at its edges.
 type grid struct{ rows, cols int }
@@ -39,45 +43,30 @@ func share(n, part, parts int) (start, length int) {
 	return start, n*(part+1)/parts - start
 }
 
-// cells returns the ids of the tile's cells, by rows.
-func (t tile) cells() (ids []int64) {
-	for i := range t.height {
-		for j := range t.width {
-			ids = append(ids, t.id(t.top+i, t.left+j))
-		}
-	}
-	return ids
+// A tile is stored by rows, inside a halo one cell wide.
+func (t tile) stride() int     { return t.width + 2 }
+func (t tile) size() int       { return (t.height + 2) * t.stride() }
+func (t tile) at(i, j int) int { return (i+1)*t.stride() + j + 1 }
+
+// A region is some of a tile's stored cells, and their ids.
+type region struct {
+	ids    []int64
+	layout schedule.Layout
 }
 
-// halo returns the ids of the cells that touch the tile, as inHalo orders them.
-func (t tile) halo() (ids []int64) {
-	for _, i := range []int{-1, t.height} {
-		for j := range t.width {
-			ids = append(ids, t.id(t.top+i, t.left+j))
+// regions returns the tile's own cells, and those of its halo.
+func (t tile) regions() (own, halo region) {
+	own.layout.Len, halo.layout.Len = t.size(), t.size()
+	for i := -1; i <= t.height; i++ {
+		for j := -1; j <= t.width; j++ {
+			r := &own
+			if i < 0 || i == t.height || j < 0 || j == t.width {
+				r = &halo
+			}
+			r.ids, r.layout.At = append(r.ids, t.id(t.top+i, t.left+j)), append(r.layout.At, t.at(i, j))
 		}
 	}
-	for _, j := range []int{-1, t.width} {
-		for i := range t.height {
-			ids = append(ids, t.id(t.top+i, t.left+j))
-		}
-	}
-	return ids
-}
-
-// inHalo returns the place of cell (i, j) in the halo, if it is outside the tile.
-func (t tile) inHalo(i, j int) (place int, outside bool) {
-	switch {
-	case i < 0:
-		return j, true
-	case i == t.height:
-		return t.width + j, true
-	case j < 0:
-		return 2*t.width + i, true
-	case j == t.width:
-		return 2*t.width + t.height + i, true
-	default:
-		return 0, false
-	}
+	return own, halo
 }
 
 // rim yields the cells of the tile that touch its halo.

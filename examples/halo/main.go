@@ -32,9 +32,10 @@ func run(c *comm.Comm, out io.Writer, g grid, steps int) error {
 		return fmt.Errorf("cannot take %d steps on a grid of %d by %d", steps, g.rows, g.cols)
 	}
 	t := g.tile(c.Rank(), c.Size())
-	var heat []float64
-	for _, id := range t.cells() {
-		heat = append(heat, float64(id*id%97))
+	own, _ := t.regions()
+	heat := make([]float64, t.size())
+	for i, id := range own.ids {
+		heat[own.layout.At[i]] = float64(id * id % 97)
 	}
 	heat, err := diffuse(c, t, heat, steps)
 	if err != nil {
@@ -57,26 +58,34 @@ func run(c *comm.Comm, out io.Writer, g grid, steps int) error {
 	return nil
 }
 
-// diffuse replaces each cell by the mean of its four neighbours, steps times.
-func diffuse(c *comm.Comm, t tile, heat []float64, steps int) ([]float64, error) {
-	s, err := dirdir.NewMap(c, t.cells(), t.halo())
+// plan returns the schedule that fills one region of each rank from another.
+func plan(c *comm.Comm, from, to region) (*schedule.Schedule, error) {
+	s, err := dirdir.NewMap(c, from.ids, to.ids)
 	if err != nil {
 		return nil, err
 	}
-	next, halo := make([]float64, len(heat)), make([]float64, s.Wanted())
-	at := func(i, j int) float64 {
-		if k, outside := t.inHalo(i, j); outside {
-			return halo[k]
-		}
-		return heat[i*t.width+j]
+	return s.Rearranged(from.layout, to.layout)
+}
+
+// diffuse replaces each cell by the mean of its four neighbours, steps times.
+func diffuse(c *comm.Comm, t tile, heat []float64, steps int) ([]float64, error) {
+	own, halo := t.regions()
+	s, err := plan(c, own, halo)
+	if err != nil {
+		return nil, err
+	}
+	next := make([]float64, len(heat))
+	update := func(i, j int) {
+		k := t.at(i, j)
+		next[k] = (heat[k-t.stride()] + heat[k+t.stride()] + heat[k-1] + heat[k+1]) / 4
 	}
 
 	for range steps {
 		// The inner cells need no halo, so they are computed while it travels.
-		exchange := schedule.BeginGather(s, schedule.Field[float64]{Owned: heat, Wanted: halo})
+		exchange := schedule.BeginGather(s, schedule.Field[float64]{Owned: heat, Wanted: heat})
 		for i := 1; i < t.height-1; i++ {
-			for k := i*t.width + 1; k < (i+1)*t.width-1; k++ {
-				next[k] = (heat[k-t.width] + heat[k+t.width] + heat[k-1] + heat[k+1]) / 4
+			for j := 1; j < t.width-1; j++ {
+				update(i, j)
 			}
 			exchange.Test() // lets MPI make progress
 		}
@@ -84,7 +93,7 @@ func diffuse(c *comm.Comm, t tile, heat []float64, steps int) ([]float64, error)
 			return nil, err
 		}
 		for i, j := range t.rim {
-			next[i*t.width+j] = (at(i-1, j) + at(i+1, j) + at(i, j-1) + at(i, j+1)) / 4
+			update(i, j)
 		}
 		heat, next = next, heat
 	}
@@ -100,7 +109,8 @@ func transpose(c *comm.Comm, t tile, heat []float64) ([]float64, error) {
 			wanted = append(wanted, t.id(row, col))
 		}
 	}
-	s, err := dirdir.NewMap(c, t.cells(), wanted)
+	own, _ := t.regions()
+	s, err := plan(c, own, region{ids: wanted})
 	if err != nil {
 		return nil, err
 	}
