@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"time"
 
@@ -116,23 +115,11 @@ func (k *keysOf[K]) timed(payload bool, sort func(from, to int)) entrant {
 		}
 		perKey := float64(max(time.Since(start), 1)) / float64(len(k.work))
 		for from := 0; check && from < len(k.work); from += k.n {
-			if payload && !k.carriedRight(from) || !payload && !workload.IsSortOf(k.work[from:from+k.n], k.dealt[from:from+k.n]) {
+			sorted, keys := k.work[from:from+k.n], k.dealt[from:from+k.n]
+			if payload && !workload.IsStableSortOf(sorted, k.positions[from:], keys, from) || !payload && !workload.IsSortOf(sorted, keys) {
 				return perKey, false
 			}
 		}
 		return perKey, true
 	}
-}
-
-// carriedRight reports whether an array is in stable order, with each key
-// beside its old position. That leaves no room for a lost or repeated one.
-func (k *keysOf[K]) carriedRight(from int) bool {
-	for i := from; i < from+k.n; i++ {
-		position := k.positions[i]
-		if position < from || position >= from+k.n || cmp.Compare(k.work[i], k.dealt[position]) != 0 ||
-			i > from && cmp.Or(cmp.Compare(k.work[i-1], k.work[i]), k.positions[i-1]-position) >= 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/keyfile"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -72,7 +73,7 @@ func (r rank) checkMemory(layout keyfile.Layout) error {
 	if r.Argsort {
 		keyBytes += 8
 	}
-	if memory := memoryBytes(); keys > memory/keyBytes {
+	if memory := host.Memory(); keys > memory/keyBytes {
 		const gib = 1 << 30
 		return fmt.Errorf("%d keys of %q need at least %.1f GiB of memory, and this machine has %.1f GiB: spread them over more machines with mpirun",
 			keys, r.In, float64(keys)*float64(keyBytes)/gib, float64(memory)/gib)

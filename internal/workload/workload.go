@@ -65,8 +65,20 @@ func Make[K order.Key](d Distribution, n int, seed uint64) []K {
 }
 
 // Fill fills keys from d.
-func Fill[K order.Key](keys []K, d Distribution, r *rand.Rand) {
+func Fill[K order.Key](keys []K, d Distribution, r *rand.Rand) { fill(keys, d, r, drawer[K](d, r)) }
+
+// FillPart fills one part of an input that is made in several. Parts with one
+// seed share the values, range or clusters of d, but each has its own keys and,
+// if d has an order, is in that order by itself.
+func FillPart[K order.Key](keys []K, d Distribution, seed uint64, part int) {
+	source := rand.NewPCG(seed, 0)
+	r := rand.New(source)
 	draw := drawer[K](d, r)
+	source.Seed(r.Uint64(), uint64(part))
+	fill(keys, d, r, draw)
+}
+
+func fill[K order.Key](keys []K, d Distribution, r *rand.Rand, draw func() K) {
 	for i := range keys {
 		keys[i] = draw()
 	}
