@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := v2.15.0
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-emulated test-cluster fuzz generate-check bench-peers peers clean
+.PHONY: run build test lint linter cross-build test-emulated test-cluster fuzz generate-check bench bench-peers peers clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -53,6 +53,13 @@ fuzz:
 
 generate-check:
 	@sh scripts/generate-check.sh
+
+# Time the kernels, and then the distributed algorithms on RANKS ranks: MPI's if
+# there is one, else in-process. ARGS='--quick --plot charts' goes to both runs.
+bench: RANKS ?= 2
+bench: build
+	bin/lanesort bench $(ARGS)
+	$(if $(MPI),$(MPIRUN) -np $(RANKS) bin/lanesort bench,bin/lanesort bench --ranks $(RANKS)) $(ARGS)
 
 # Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
 # adds rows for files of keys. PEERS is a prefix that holds the peers and the

@@ -5,6 +5,7 @@
 //	lanesort info [--json]
 //	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N] [--algorithm hypercube|counting]
 //	lanesort tune [-o FILE] [--quick] [--input FILE]
+//	lanesort bench [--quick] [--ranks N] [--format table|go|json|csv] [--plot DIR]
 //
 // Built with the tag mpi or mpich, and started by that MPI's mpirun, each
 // process is one rank. See docs/command.md for the file formats.
@@ -35,7 +36,7 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(infoCommand(), sortCommand(), tuneCommand())
+	root.AddCommand(infoCommand(), sortCommand(), tuneCommand(), benchCommand())
 	root.SetFlagErrorFunc(usageError)
 	if err := root.Execute(); err != nil {
 		if !errors.Is(err, errReported) {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/mpitest"
 )
@@ -40,6 +42,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("unshared directory", l.testUnsharedDirectory)
 		t.Run("killed rank", l.testKilledRank)
 		t.Run("misuse", l.testMisuse)
+		t.Run("bench", l.testBench)
 	})
 }
 
@@ -122,4 +125,24 @@ func (l launcher) testMisuse(t *testing.T) {
 		wantFailure(t, l.Run(t, 2, self, "sort", "in", "-o", "out"), "built without MPI")
 	}
 	wantDir(t, files)
+}
+
+func (l launcher) testBench(t *testing.T) {
+	got := l.run(t, 3, "bench --size 1000 --sweep 2,3 --rounds 1 --format json")
+	var report bench.Report // a second rank's output would not parse
+	if err := json.Unmarshal([]byte(got.Stdout), &report); err != nil || got.ExitCode != 0 {
+		t.Fatalf("%v: %+v", err, got)
+	}
+	if !strings.HasPrefix(report.MPI, l.Name) || report.Hosts != 1 || len(report.Rows) != 26 {
+		t.Errorf("got MPI %q, %d hosts and %d rows", report.MPI, report.Hosts, len(report.Rows))
+	}
+	for _, row := range report.Rows {
+		if row.Oversubscribed != (row.Ranks > report.Cores) {
+			t.Errorf("on %d cores, got %+v", report.Cores, row)
+		}
+	}
+	got = l.shell(t, 2, `"$0" bench --input absent.npy; echo status $?`)
+	if strings.Count(got.Stderr, "no such file") != 1 || got.Stdout != strings.Repeat("status 1\n", 2) {
+		t.Errorf("got %+v, want status 1 on each rank and the cause once", got)
+	}
 }

@@ -1,0 +1,136 @@
+package bench
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/workload"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got error %v, want one with %q", err, text)
+	}
+}
+
+func fileWith(t *testing.T, content string) string {
+	path := filepath.Join(t.TempDir(), "keys.txt")
+	check(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+var list = strings.Fields
+
+func TestEveryContestantRunsEveryCase(t *testing.T) {
+	report, err := Kernels(Config{Types: list("int8 float32"), Distributions: list("random-bits"), Sizes: []int64{50}, Rounds: 1})
+	check(t, err)
+	names := contestantNames()
+	if len(report.Rows) != 2*2*len(names) {
+		t.Fatalf("got %d rows", len(report.Rows))
+	}
+	for i, row := range report.Rows {
+		name := names[i%len(names)]
+		forced := name != registry && name != standard
+		if row.Algorithm != name || forced && row.Kernel != name || row.Batch != batchKeys/50 || row.badField() != "" {
+			t.Errorf("row %d, of %s, is %+v", i, name, row)
+		}
+	}
+}
+
+func TestContestantsTakeTurnsOnTheSameFreshKeys(t *testing.T) {
+	j := job{size: batchKeys / 2}
+	b := newBatch[int32](j)
+	var turns string
+	var seen [][2]int32 // the first key of each array
+	var contestants []contestant
+	for _, name := range list("a b") {
+		contestants = append(contestants, contestant{name: name, sort: func() time.Duration {
+			turns, seen = turns+name, append(seen, [2]int32{b.keys[0], b.keys[b.n]})
+			return time.Duration(100 * len(turns))
+		}})
+	}
+	var next int32
+	rows, err := b.race(j, contestants, 2, func(keys []int32) error {
+		next++
+		copy(keys, slices.Repeat([]int32{next}, len(keys)))
+		return nil
+	})
+	check(t, err)
+	if want := [][2]int32{{1, 2}, {1, 2}, {3, 4}, {3, 4}, {5, 6}, {5, 6}}; turns != "abbaab" || !slices.Equal(seen, want) {
+		t.Errorf("the turns were %s, on %v", turns, seen)
+	}
+	if got := rows[0].SamplesNs; !slices.Equal(got, []float64{200, 250}) {
+		t.Errorf("got samples %v, want the time for one array, without the warm-up", got)
+	}
+}
+
+func TestWrongKernelIsCaught(t *testing.T) {
+	for _, test := range []struct {
+		name, payload string
+		spoil         func(keys []int64, idx []int64)
+	}{
+		{"unsorted", noPayload, func(keys, _ []int64) { slices.Reverse(keys) }},
+		{"lost key", noPayload, func(keys, _ []int64) { keys[0]-- }},
+		{"unstable", indexPayload, func(_, idx []int64) { idx[0], idx[1] = idx[1], idx[0] }},
+		{"lost index", indexPayload, func(_, idx []int64) { idx[0] = -1 }},
+	} {
+		j := job{keyType: keyfile.TypeOf[int64](), size: 1000, payload: test.payload}
+		b := newBatch[int64](j)
+		right := b.contestant(registry)
+		wrong := contestant{name: test.name, sort: func() time.Duration {
+			elapsed, last := right.sort(), len(b.keys)-b.n
+			test.spoil(b.keys[last:], b.idx[min(last, len(b.idx)):])
+			return elapsed
+		}}
+		_, err := b.race(j, []contestant{right, wrong}, 1, func(keys []int64) error {
+			workload.FillPart(keys, workload.FewDistinct, 1, 0)
+			return nil
+		})
+		wantError(t, err, test.name+" gave a wrong result")
+	}
+}
+
+func TestKernelsOnOwnKeys(t *testing.T) {
+	path := fileWith(t, "title\n"+strings.Repeat("3\n1.5\nnan\n", 50))
+	report, err := Kernels(Config{Input: path, Algorithms: list("registry"), Payloads: list("index"), Rounds: 1})
+	check(t, err)
+	if rows := report.Rows; len(rows) != 2 || rows[0].Keys != 100 || rows[1].Keys != 150 || rows[1].Type != "float64" ||
+		report.Input != "keys.txt" || !strings.Contains(report.Note, "skipped") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestKernelsRefuse(t *testing.T) {
+	three := fileWith(t, "3\n1\n2\n")
+	for want, cfg := range map[string]Config{
+		`unknown algorithm "bubble"`: {Algorithms: list("bubble")},
+		`unknown type "int"`:         {Types: list("int")},
+		`unknown distribution "x"`:   {Distributions: list("x")},
+		`unknown payload "wide"`:     {Payloads: list("wide")},
+		"dirdir is measured only on": {Algorithms: list("dirdir")},
+		"scaling is measured only":   {Sweep: []int{2}},
+		"1 keys is out of range":     {Sizes: []int64{1}},
+		"want 2 to 2^40":             {Sizes: []int64{maxKeys + 1}},
+		"rounds are out of range":    {Rounds: -1},
+		"holds 1 key, too few":       {Input: fileWith(t, "1\n")},
+		"holds only 3 keys":          {Input: three, Sizes: []int64{4}},
+		"one or the other":           {Input: three, Distributions: list("zipf")},
+		"only one type":              {Input: three, Types: list("int8 int16")},
+	} {
+		_, err := Kernels(cfg)
+		wantError(t, err, want)
+	}
+}

@@ -1,0 +1,113 @@
+package bench
+
+import (
+	"slices"
+	"time"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/countingsort"
+	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// A sortTrial is the trial of a distributed sort.
+type sortTrial[K sortkernels.Key] struct {
+	c      *comm.Comm
+	job    job
+	phases []string
+	sort   func() ([maxPhases]time.Duration, error) // replaces keys and idx
+
+	fixed  []K // the input of every round, unless it is drawn anew
+	keys   []K
+	idx    []int64
+	before uint64 // the fingerprint of the input
+}
+
+func newSortTrial[K sortkernels.Key](c *comm.Comm, j job, in *input) (t *sortTrial[K], err error) {
+	t = &sortTrial[K]{c: c, job: j}
+	if hard, ok := hardInputs[j.distribution]; ok {
+		each := max(j.keys()/int64(j.ranks), 1)
+		t.fixed = raw.Slice[K](hard.Keys(c.Rank(), c.Size(), int(each)))
+	} else if in != nil {
+		t.fixed, err = dealInput[K](c, j, in)
+	}
+	return t, err
+}
+
+func newHypercubeSort[K sortkernels.Key](c *comm.Comm, j job, in *input) (trial, error) {
+	t, err := newSortTrial[K](c, j, in)
+	var s hypercube.Stats
+	opts := []hypercube.Option{hypercube.WithStats(&s)}
+	t.phases = []string{"setup", "split", "exchange", "sort"}
+	if j.algorithm == classic {
+		opts, t.phases = append(opts, hypercube.Classic()), append(t.phases, "merge")
+	}
+	t.sort = func() (_ [maxPhases]time.Duration, err error) {
+		if j.carries() {
+			t.keys, t.idx, err = hypercube.SortWithIdx(c, t.keys, t.idx, opts...)
+		} else {
+			t.keys, err = hypercube.Sort(c, t.keys, opts...)
+		}
+		return [...]time.Duration{s.Setup, s.Split, s.Exchange, s.Sort, s.Merge}, err
+	}
+	return t, err
+}
+
+func newIntegerSort[K constraints.Integer](c *comm.Comm, j job, in *input) (trial, error) {
+	if j.algorithm != counting {
+		return newHypercubeSort[K](c, j, in)
+	}
+	t, err := newSortTrial[K](c, j, in)
+	t.phases = []string{"sort"} // the call cannot be split from outside
+	t.sort = func() (_ [maxPhases]time.Duration, err error) {
+		start := time.Now()
+		if j.carries() {
+			err = countingsort.SortWithIdx(c, t.keys, t.idx)
+		} else {
+			err = countingsort.Sort(c, t.keys)
+		}
+		return [maxPhases]time.Duration{time.Since(start)}, err
+	}
+	return t, err
+}
+
+func (t *sortTrial[K]) phaseNames() []string { return t.phases }
+
+func (t *sortTrial[K]) prepare(seed uint64) error {
+	if _, hard := hardInputs[t.job.distribution]; hard || t.job.distribution == fromInput {
+		t.keys = append(t.keys[:0], t.fixed...)
+	} else {
+		_, length := t.job.share(t.c.Rank())
+		t.keys = resize(t.keys, int(length))
+		workload.FillPart(t.keys, workload.Distribution(t.job.distribution), seed, t.c.Rank())
+	}
+	if !t.job.carries() {
+		t.before = workload.Fingerprint(t.keys)
+		return nil
+	}
+	first := []int64{int64(len(t.keys))}
+	err := comm.Exscan(t.c, first, comm.Sum)
+	t.idx = resize(t.idx, len(t.keys))
+	number(t.idx, first[0])
+	t.before = workload.FingerprintPairs(t.keys, t.idx)
+	return err
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func (t *sortTrial[K]) run() (lap, error) {
+	phases, err := t.sort()
+	return lap{Phases: phases, Len: len(t.keys)}, err
+}
+
+func (t *sortTrial[K]) verify() error {
+	if t.job.carries() {
+		return sortcases.VerifyWithIdx(t.c, t.keys, t.idx, t.before)
+	}
+	return sortcases.Verify(t.c, t.keys, t.before)
+}

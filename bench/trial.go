@@ -1,0 +1,111 @@
+package bench
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/montanaflynn/stats"
+
+	"github.com/lanesort/lanesort/comm"
+)
+
+// A trial is one rank's part in a distributed job. Its methods are collective,
+// and are called in this order in every round.
+type trial interface {
+	// prepare makes a fresh input.
+	prepare(seed uint64) error
+	// run is what is timed. It fills in all of the lap but its Total.
+	run() (lap, error)
+	verify() error
+
+	phaseNames() []string
+}
+
+const (
+	maxPhases = 5
+	manyKeys  = 1 << 22
+)
+
+// A lap is one rank's account of one round. It can be sent between ranks.
+type lap struct {
+	Total  time.Duration
+	Phases [maxPhases]time.Duration
+	Len    int // of the rank's result
+}
+
+// measure runs the rounds of a trial, after one that only warms up. Only the
+// root gets the row.
+func measure(c *comm.Comm, j job, t trial, cfg Config) (Row, error) {
+	if j.keys() > manyKeys {
+		runtime.GC() // or the last job's arrays would count against memory too
+	}
+	seeds := rand.New(rand.NewPCG(cfg.Seed, uint64(j.size)))
+	var rounds [][]lap
+	for range 1 + cfg.rounds(j.keys()) {
+		laps, err := runRound(c, t, seeds.Uint64())
+		if err != nil {
+			return Row{}, err
+		}
+		rounds = append(rounds, laps)
+	}
+	if c.Rank() != root {
+		return Row{}, nil
+	}
+	return summarize(j, t.phaseNames(), rounds[1:]), nil
+}
+
+// runRound returns, on the root, every rank's lap.
+func runRound(c *comm.Comm, t trial, seed uint64) ([]lap, error) {
+	if err := t.prepare(seed); err != nil {
+		return nil, err
+	}
+	if err := c.Barrier(); err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	mine, err := t.run()
+	mine.Total = time.Since(start)
+	if err != nil {
+		return nil, err
+	}
+	// This comes first, so that no rank is verifying while another is timed.
+	laps, _, err := comm.Gatherv(c, root, []lap{mine}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return laps, c.Agree(t.verify())
+}
+
+// summarize describes the slowest rank of each round, and the ranks' sizes.
+func summarize(j job, phaseNames []string, rounds [][]lap) Row {
+	var (
+		totals                 []time.Duration
+		phases                 [maxPhases][]float64
+		imbalances, deviations []float64
+		keys                   float64
+	)
+	for _, laps := range rounds {
+		slowest := slices.MaxFunc(laps, func(a, b lap) int { return cmp.Compare(a.Total, b.Total) })
+		totals = append(totals, slowest.Total)
+		for i, d := range slowest.Phases {
+			phases[i] = append(phases[i], float64(d))
+		}
+		sizes := make([]float64, len(laps))
+		for rank, l := range laps {
+			sizes[rank] = float64(l.Len)
+		}
+		keys, _ = stats.Sum(sizes)
+		deviation, _ := stats.StandardDeviationPopulation(sizes)
+		imbalances = append(imbalances, max(slices.Max(sizes)*float64(len(sizes))/max(keys, 1), 1))
+		deviations = append(deviations, deviation)
+	}
+	row := newRow(j, max(int64(keys), 1), 1, totals)
+	row.Imbalance, row.SizeStdDev = median(imbalances), median(deviations)
+	for i, name := range phaseNames {
+		row.Phases = append(row.Phases, Phase{name, median(phases[i])})
+	}
+	return row
+}
