@@ -111,7 +111,7 @@ func (cfg Config) rounds(keys int64) int {
 	case cfg.Quick:
 		return int(min(max(500_000/keys, 3), 10))
 	default:
-		return int(min(max(2_000_000/keys, 6), 20)) // benchstat wants 6
+		return int(min(max(1_000_000/keys, 6), 15)) // benchstat wants 6
 	}
 }
 

@@ -81,9 +81,9 @@ type kernelGrid struct {
 }
 
 func defaultKernelGrid(quick bool, payload string) kernelGrid {
-	g := kernelGrid{[]string{"int32", "uint64", "float32", "float64"}, []int64{1e2, 1e3, 1e4, 1e5, 1e6, 1e7}, workloadNames(), 1e6}
+	g := kernelGrid{[]string{"int32", "uint64", "float64"}, []int64{1e2, 1e3, 1e4, 1e5, 1e6, 1e7}, workloadNames(), 1e6}
 	if quick {
-		g = kernelGrid{[]string{"int32", "uint64", "float64"}, g.sizes[:5], []string{"normal", "zipf", "nearly-sorted", "few-distinct"}, 1e5}
+		g.sizes, g.distributions, g.atSize = g.sizes[:5], []string{"normal", "zipf", "nearly-sorted", "few-distinct"}, 1e5
 	}
 	if payload == indexPayload {
 		// The standard library's stable sort would take most of the run.

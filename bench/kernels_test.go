@@ -53,13 +53,12 @@ func TestEveryContestantRunsEveryCase(t *testing.T) {
 func TestContestantsTakeTurnsOnTheSameFreshKeys(t *testing.T) {
 	j := job{size: batchKeys / 2}
 	b := newBatch[int32](j)
-	var turns string
 	var seen [][2]int32 // the first key of each array
 	var contestants []contestant
 	for _, name := range list("a b") {
 		contestants = append(contestants, contestant{name: name, sort: func() time.Duration {
-			turns, seen = turns+name, append(seen, [2]int32{b.keys[0], b.keys[b.n]})
-			return time.Duration(100 * len(turns))
+			seen = append(seen, [2]int32{b.keys[0], b.keys[b.n]})
+			return time.Duration(100 * b.keys[0])
 		}})
 	}
 	var next int32
@@ -69,10 +68,10 @@ func TestContestantsTakeTurnsOnTheSameFreshKeys(t *testing.T) {
 		return nil
 	})
 	check(t, err)
-	if want := [][2]int32{{1, 2}, {1, 2}, {3, 4}, {3, 4}, {5, 6}, {5, 6}}; turns != "abbaab" || !slices.Equal(seen, want) {
-		t.Errorf("the turns were %s, on %v", turns, seen)
+	if want := [][2]int32{{1, 2}, {1, 2}, {3, 4}, {3, 4}, {5, 6}, {5, 6}}; !slices.Equal(seen, want) {
+		t.Errorf("the contestants saw %v", seen)
 	}
-	if got := rows[0].SamplesNs; !slices.Equal(got, []float64{200, 250}) {
+	if got := rows[0].SamplesNs; !slices.Equal(got, []float64{150, 250}) {
 		t.Errorf("got samples %v, want the time for one array, without the warm-up", got)
 	}
 }

@@ -117,8 +117,8 @@ func candidates(cfg Config, in *input, sweep []int) (jobs []job) {
 		defaultScalings = []string{strong} // a size is not multiplied unasked
 	}
 	for _, scaling := range choose(cfg.Scalings, defaultScalings) {
-		sizes := choose(cfg.Sizes, defaultSizes(cfg.Quick, scaling, in, slices.Max(sweep)))
 		for _, algorithm := range choose(cfg.Algorithms, algorithms) {
+			sizes := choose(cfg.Sizes, defaultSizes(cfg.Quick, algorithm, scaling, in, slices.Max(sweep)))
 			types, distributions := []string{"uint64"}, []string{uniform, range1000}
 			switch {
 			case in != nil:
@@ -139,7 +139,7 @@ func candidates(cfg Config, in *input, sweep []int) (jobs []job) {
 	return jobs
 }
 
-func defaultSizes(quick bool, scaling string, in *input, mostRanks int) []int64 {
+func defaultSizes(quick bool, algorithm, scaling string, in *input, mostRanks int) []int64 {
 	switch {
 	case in != nil:
 		keys := in.Len
@@ -156,6 +156,8 @@ func defaultSizes(quick bool, scaling string, in *input, mostRanks int) []int64 
 		return []int64{1e5}
 	case quick:
 		return []int64{1e4, 1e5, 5e5}
+	case isExchange(algorithm): // an id takes ten times the memory of a key
+		return []int64{1e4, 1e5, 1e6}
 	default:
 		return []int64{1e4, 1e5, 1e6, 1e7}
 	}

@@ -135,14 +135,16 @@ func raceKernels[K sortkernels.Key](cfg Config, j job, in *input) ([]Row, error)
 // for each round. A first round only warms up.
 func (b *batch[K]) race(j job, contestants []contestant, rounds int, deal func([]K) error) ([]Row, error) {
 	times := make([][]time.Duration, len(contestants))
-	for round := range 1 + rounds {
+	turns := rand.New(rand.NewPCG(0, uint64(j.size)))
+	for range 1 + rounds {
 		for keys := range slices.Chunk(b.dealt, b.n) {
 			if err := deal(keys); err != nil {
 				return nil, err
 			}
 		}
-		for turn := range contestants {
-			i := (round + turn) % len(contestants) // each in turn goes first
+		// In a fixed order, or a rotating one, the same kernel would always pay
+		// for waking the vector units after scalar code.
+		for _, i := range turns.Perm(len(contestants)) {
 			b.reset()
 			times[i] = append(times[i], contestants[i].sort())
 			if !b.isSorted() {
