@@ -15,6 +15,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Avo is meant to be dot-imported, so that a generator reads like assembly.
+      - path: asm/_gen/
+        text: dot-imports
 formatters:
   enable:
     - gofmt

@@ -6,10 +6,10 @@ LAUNCHER = $(firstword $(shell command -v mpirun.$(if $(filter mpich,$(MPI)),mpi
 AS_ROOT_TOO = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 
-LINTER_VERSION := v2.15.0
-LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
+LINTER_VERSION := 2.12.2
+LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-emulated test-cluster fuzz generate-check bench bench-peers peers clean
+.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist bench bench-peers peers clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -31,12 +31,16 @@ lint: linter
 linter: $(LINTER)
 
 $(LINTER):
-	GOBIN='$(@D)' go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	@sh scripts/linter.sh '$(dir $(@D))' $(LINTER_VERSION)
 
 # Two targets cover two other systems, another architecture and 32 bits.
 cross-build:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
 	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build ./...
+
+# Make test runs only the quicker tests under the race detector.
+test-race:
+	go test -race -short ./...
 
 # Run the kernels' short tests on other processors, under qemu-user.
 test-emulated:
@@ -61,6 +65,21 @@ bench: build
 	bin/lanesort bench $(ARGS)
 	$(if $(MPI),$(MPIRUN) -np $(RANKS) bin/lanesort bench,bin/lanesort bench --ranks $(RANKS)) $(ARGS)
 
+# The API is recorded by the apidiff of the x/exp that go.mod names.
+APIDIFF = $(CURDIR)/.cache/apidiff
+$(APIDIFF):
+	GOBIN='$(@D)' go install golang.org/x/exp/cmd/apidiff@$$(go list -m -f '{{.Version}}' golang.org/x/exp)
+
+api-check: $(APIDIFF)
+	@sh scripts/api.sh '$(APIDIFF)' check
+
+api: $(APIDIFF)
+	@sh scripts/api.sh '$(APIDIFF)' record
+
+DIST ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
+dist:
+	@sh scripts/dist.sh $(DIST)
+
 # Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
 # adds rows for files of keys. PEERS is a prefix that holds the peers and the
 # Open MPI that they were built for.
@@ -79,4 +98,4 @@ peers:
 	@sh scripts/peers.sh '$(PEERS)'
 
 clean:
-	rm -rf bin .cache
+	rm -rf bin dist .cache

@@ -93,7 +93,7 @@ func TestLocal(t *testing.T) {
 func TestNASClassS(t *testing.T) {
 	for _, p := range []int{1, 4, 5} {
 		err := local.Run(p, func(c *comm.Comm) error {
-			if nas.S.Verify(c, func(keys []int32) error { return nil }) == nil {
+			if nas.S.Verify(c, func([]int32) error { return nil }) == nil {
 				return fmt.Errorf("unsorted keys pass the check")
 			}
 			return nas.S.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys, countingsort.Range(0, 2047)) })

@@ -6,13 +6,14 @@
 set -eu
 linter=$1
 
+# check DIR TAGS [PACKAGES]: a tag is linted where it selects files.
 check() {
 	echo "build, vet and lint: $1, tags '$2'"
 	(
 		cd "$1"
 		go build -tags "$2" -o /dev/null ./...
-		go vet -tags "$2" ./...
-		"$linter" run --build-tags "$2" ./...
+		go vet -tags "$2" "${3:-./...}"
+		"$linter" run --build-tags "$2" "${3:-./...}"
 	)
 }
 
@@ -26,8 +27,10 @@ if [ $# = 2 ]; then
 	exit
 fi
 
-for tag in '' purego $(sh scripts/mpi.sh installed); do
-	check . "$tag"
+check . ''
+check . purego ./asm
+for tag in $(sh scripts/mpi.sh installed); do
+	check . "$tag" ./comm/mpi
 done
 check asm/_gen ''
 

@@ -30,4 +30,5 @@ fi
 
 # purego changes nothing above the kernels.
 run go test -tags purego -short ./asm/... ./sortkernels/...
-run go test -race -short ./sortkernels/... ./comm/local/... ./hypercube/...
+# The long grids are left to make test-race.
+run go test -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance' ./sortkernels ./comm/local ./hypercube

@@ -35,7 +35,8 @@ func newTally[W order.Word](arena *scratch.Arena, limit int, first W) (t tally[W
 		return t, false
 	}
 	t = tally[W]{slots: scratch.Take[W](arena, slots), counts: scratch.Take[uint32](arena, slots), first: first}
-	t.home, t.words = t.hash(first), append(scratch.Take[W](arena, limit)[:0:limit], first)
+	t.home, t.words = t.hash(first), scratch.Take[W](arena, limit)[:1:limit]
+	t.words[0] = first
 	for i := range t.slots {
 		t.slots[i], t.counts[i] = first, 0
 	}

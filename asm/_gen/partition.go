@@ -82,7 +82,7 @@ func (v variant) partitionCoded(symbol string) {
 // partitionBody sets both ends of keys aside, to make room. It then reads a
 // group from whichever side has less room, and writes each arranged vector to
 // both sides, where only the lanes that belong there are kept.
-func (v variant) partitionBody(comparable func(vector) vector) {
+func (v variant) partitionBody(prepare func(vector) vector) {
 	pivot := v.comparable(v.splat("pivot"))
 	arrange := v.arranger()
 	keys, state := base("keys"), param("state")
@@ -95,7 +95,7 @@ func (v variant) partitionBody(comparable func(vector) vector) {
 
 	// write places x, the i-th vector since gap was last brought up to date.
 	write := func(x vector, i int) {
-		less := v.less(comparable(x), pivot)
+		less := v.less(prepare(x), pivot)
 		bits := v.bits(less)
 		x = arrange(x, less, bits)
 		v.move(x, Mem{Base: writeLeft})
@@ -179,7 +179,7 @@ func (v variant) partitionBody(comparable func(vector) vector) {
 	MOVL(U32(1<<v.lanes()-1), present.As32())
 	BZHIQ(lanes, present, present)
 	x := v.load(field(stateHeld))
-	bits := v.bits(v.less(comparable(x), pivot))
+	bits := v.bits(v.less(prepare(x), pivot))
 	ANDQ(present, bits)
 	XORQ(U32(1<<v.lanes()-1), present)
 	ORQ(bits, present)

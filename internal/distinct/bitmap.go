@@ -2,6 +2,7 @@ package distinct
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/scratch"
 )
@@ -62,8 +63,8 @@ func (b *bitmap[T]) has(value T) bool {
 // firsts returns where each member first occurs in the values that made b.
 func (b *bitmap[T]) firsts(f *scratch.Frame, values []T) []int {
 	firsts := scratch.Borrow[int](f, b.count)
-	for i := len(values) - 1; i >= 0; i-- {
-		firsts[b.countLess(values[i])] = i
+	for i, value := range slices.Backward(values) {
+		firsts[b.countLess(value)] = i
 	}
 	return firsts
 }
