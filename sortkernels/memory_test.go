@@ -80,7 +80,9 @@ func TestScratchStaysWithinItsLimit(t *testing.T) {
 
 func TestCarryingSortsTakeScratchOnce(t *testing.T) {
 	skipUnderRace(t)
-	const n = 1 << 20
+	// A second copy of the keys must outweigh the few MiB that each thread may or
+	// may not take, depending on how it is scheduled.
+	const n = 1 << 22
 	source, idx := workload.Make[uint64](workload.Uniform, n, 3), make([]*int, n)
 	keys, sort := slices.Clone(source), GetSortWithIdxFunction[uint64, *int](Threads(4))
 	once := coldAllocation(func() { sort(keys, idx) })
