@@ -33,18 +33,21 @@ linter: $(LINTER)
 $(LINTER):
 	@sh scripts/linter.sh '$(dir $(@D))' $(LINTER_VERSION)
 
-# Two targets cover two other systems, another architecture and 32 bits.
+# Two targets cover two other systems, another architecture and 32 bits. What
+# only the command uses is built for the one that is least like Linux, and
+# without optimisation, which would take most of the time.
 cross-build:
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
-	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/atomicfile
+	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build -tags purego -gcflags='all=-N -l -dwarf=false' ./...
 
 # Make test runs only the quicker tests under the race detector.
 test-race:
 	go test -race -short ./...
 
 # Run the kernels' short tests on other processors, under qemu-user.
+EMULATED ?= arm64 no-avx avx2 386
 test-emulated:
-	@sh scripts/emulated.sh
+	@sh scripts/emulated.sh $(EMULATED)
 
 # Run the Open MPI tests over TCP, across three network namespaces. Needs root.
 test-cluster:

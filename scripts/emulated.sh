@@ -11,9 +11,12 @@ check() {
 	echo "$1 on $2"
 	GOARCH=$1 go test -short -vet=off -exec "$2" ./sortkernels
 }
-check arm64 qemu-aarch64
-check amd64 'qemu-x86_64 -cpu Nehalem' # has no AVX
-check amd64 'qemu-x86_64 -cpu Haswell,check=off' # has no AVX-512
-
-# Go's signals fail under qemu-i386, but an amd64 machine runs 386 code itself.
-[ "$(go env GOHOSTARCH)" != amd64 ] || check 386 env
+for machine; do
+	case $machine in
+	arm64) check arm64 qemu-aarch64 ;;
+	no-avx) check amd64 'qemu-x86_64 -cpu Nehalem' ;;
+	avx2) check amd64 'qemu-x86_64 -cpu Haswell,check=off' ;;
+	386) check 386 env ;; # Go's signals fail under qemu-i386, but amd64 runs 386 code itself
+	*) echo "no machine is called $machine" >&2 && exit 2 ;;
+	esac
+done

@@ -6,12 +6,12 @@
 set -eu
 linter=$1
 
-# check DIR TAGS [PACKAGES]: a tag is linted where it selects files.
+# check DIR TAGS [PACKAGES [BUILT]]: a tag is linted where it selects files.
 check() {
 	echo "build, vet and lint: $1, tags '$2'"
 	(
 		cd "$1"
-		go build -tags "$2" -o /dev/null ./...
+		go build -tags "$2" -o /dev/null "${4:-./...}"
 		go vet -tags "$2" "${3:-./...}"
 		"$linter" run --build-tags "$2" "${3:-./...}"
 	)
@@ -28,7 +28,7 @@ if [ $# = 2 ]; then
 fi
 
 check . ''
-check . purego ./asm
+check . purego ./asm ./sortkernels # make cross-build compiles the rest under this tag
 for tag in $(sh scripts/mpi.sh installed); do
 	check . "$tag" ./comm/mpi
 done

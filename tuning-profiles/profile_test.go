@@ -72,9 +72,9 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 }
 
 func TestRefusalsNameTheFileAndTheReason(t *testing.T) {
-	many := ""
+	var many strings.Builder
 	for i := range 40 {
-		many += fmt.Sprintf(`{"key_bits": 64, "payload": true, "min_keys": %d, "kernel": "pdq"},`, i)
+		fmt.Fprintf(&many, `{"key_bits": 64, "payload": true, "min_keys": %d, "kernel": "pdq"},`, i)
 	}
 	for _, test := range [][2]string{
 		{"cut short", version1[:len(version1)/2]},
@@ -91,7 +91,7 @@ func TestRefusalsNameTheFileAndTheReason(t *testing.T) {
 		{"rule 1: key_bits is 12", edited(`"key_bits": 8`, `"key_bits": 12`)},
 		{"rule 1: min_keys is 4", edited(`"min_keys": 0`, `"min_keys": 4`)},
 		{"rule 4: min_keys is -5", edited(`500`, `-5`)},
-		{"more than 32 rules", edited(`"rules": [`, `"rules": [`+many)},
+		{"more than 32 rules", edited(`"rules": [`, `"rules": [`+many.String())},
 		{"rule 6: split_bits is 13, outside 3 to 12", edited(`"split_bits": 7`, `"split_bits": 13`)},
 		{"block_groups is 0", edited(`"block_groups": 8`, `"block_groups": 0`)},
 		{"split_bits: json", edited(`"split_bits": 7`, `"split_bits": 7.5`)},

@@ -94,7 +94,7 @@ func (m MPI) compile(t testing.TB, pkg string, verb ...string) string {
 	t.Helper()
 	m.require(t)
 	binary := filepath.Join(t.TempDir(), "program")
-	cmd := exec.CommandContext(t.Context(), "go", append(verb, "-tags", m.Tag, "-o", binary, pkg)...)
+	cmd := exec.CommandContext(t.Context(), "go", append(verb, "-ldflags=-s", "-tags", m.Tag, "-o", binary, pkg)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=1")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", cmd, err, out)
