@@ -2,6 +2,7 @@ package sortkernels
 
 import (
 	"math"
+	"slices"
 
 	"golang.org/x/exp/constraints"
 
@@ -20,6 +21,9 @@ func Sort[K Key](keys []K) {
 	if len(keys) > tinyKeys {
 		sortKeys(defaultPlan(), keys)
 		return
+	}
+	if len(keys) > 4 && keys[0] > keys[1] && descents(keys) == 4 {
+		slices.Reverse(keys)
 	}
 	// So few are sorted by insertion, right here, for as long as that takes few
 	// moves and meets no NaN or pair of unlike zeros.
@@ -75,7 +79,7 @@ func sortKeys[K Key](p *plan, keys []K) {
 
 func sortWide[W uint32 | uint64, K Key](p *plan, keys []K) {
 	n, words, code := len(keys), raw.Slice[W](keys), directed(p, order.For[K, W]())
-	if short := &p.short[raw.Size[W]()/8]; 1 < n && n <= short.maxKeys && (n <= tinyKeys || !mayBeSorted(keys)) {
+	if short := &p.short[raw.Size[W]()/8]; 1 < n && n <= short.maxKeys && (n <= tinyKeys || descents(keys)%4 != 0) {
 		raw.AnnounceWrite(keys)
 		short.leaves.(*leaf.Set[W]).SortSmallKeys(words, code)
 		return
@@ -103,16 +107,21 @@ func sortByRule[W order.Word](p *plan, r *rule, keys []W, code order.Code[W]) {
 		s.release()
 		return
 	}
-	if leaves.SortedPrefix(keys, code) < len(keys) {
+	switch len(keys) {
+	case leaves.SortedPrefix(keys, code):
+	case leaves.SortedPrefix(keys, code.Reversed()):
+		leaves.Reverse(keys)
+	default:
 		leaves.SortSmallKeys(keys, code)
 	}
 }
 
-// mayBeSorted looks at five keys, without a branch on any one of them.
-func mayBeSorted[K Key](keys []K) bool {
+// descents counts those between five of the keys, without a branch on any one.
+// It is 0 if they may be sorted, and 4 if they may be reversed.
+func descents[K Key](keys []K) uint8 {
 	step := uint(len(keys)-1) / 4
 	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
-	return bit(a > b)|bit(b > c)|bit(c > d)|bit(d > e) == 0
+	return bit(a > b) + bit(b > c) + bit(c > d) + bit(d > e)
 }
 
 func bit(b bool) uint8 {
