@@ -19,6 +19,9 @@ linters:
       # Avo is meant to be dot-imported, so that a generator reads like assembly.
       - path: asm/_gen/
         text: dot-imports
+      # Cgo rewrites a call that passes a pointer into code with "0 == 0" in it.
+      - path: (petsc|zoltan)\.go$
+        text: dupSubExpr
 formatters:
   enable:
     - gofmt

@@ -68,7 +68,7 @@ func petscError(code C.int) error {
 }
 
 func startPetsc() error { return petscError(C.start()) }
-func stopPetsc() error  { return petscError(C.int(C.PetscFinalize())) }
+func stopPetsc() error  { return petscError(C.PetscFinalize()) }
 
 // A vecScatter is PETSc's counterpart of a schedule, with its two arrays.
 type vecScatter struct{ exchange C.exchange }

@@ -66,9 +66,10 @@ func rowsOf[K order.Key](np *numpy) (rows []row) {
 	}
 	for _, d := range patterns() {
 		target := 0.9
-		if d == workload.Sorted || d == workload.Reversed {
+		switch d {
+		case workload.Sorted, workload.Reversed:
 			target = 5
-		} else if d == workload.Range1000 {
+		case workload.Range1000:
 			target = 2
 		}
 		rows = append(rows, vqsortRow(generated[K](d, 1e6), target))
