@@ -60,7 +60,7 @@ func (c *carrier[W]) team(n int) []*carrier[W] {
 	return c.helpers[:n]
 }
 
-func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions []int, payloads []mover) {
+func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions []int, payloads [2]mover) {
 	r := p.rule(raw.Size[W](), true, len(keys))
 	kit := kitOf[W](r.kits)
 	c := kit.carriers.Get()
@@ -77,8 +77,10 @@ func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions [
 		return
 	}
 	c.keyColumn.data = keys
-	c.keys, c.columns[0] = &c.keyColumn, &c.keyColumn
-	c.width = 1 + copy(c.columns[1:], payloads)
+	c.keys, c.columns, c.width = &c.keyColumn, [...]mover{&c.keyColumn, payloads[0], payloads[1]}, 2
+	if payloads[1] != nil {
+		c.width++
+	}
 	if c.leaves.SortedPrefix(keys, c.ties.Reversed()) == len(keys) {
 		c.reverse()
 		return

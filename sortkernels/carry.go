@@ -92,7 +92,7 @@ func sortWithIdx[K Key, I any](p *plan, keys []K, idx []I) {
 		return
 	}
 	c := newColumn(idx)
-	carry(p, keys, nil, c)
+	carry(p, keys, nil, [2]mover{c})
 	c.release()
 }
 
@@ -107,7 +107,7 @@ func sortWithIdx2[K Key, I, J any](p *plan, keys []K, idx []I, idx2 []J) {
 		return
 	}
 	c, c2 := newColumn(idx), newColumn(idx2)
-	carry(p, keys, nil, c, c2)
+	carry(p, keys, nil, [2]mover{c, c2})
 	c.release()
 	c2.release()
 }
@@ -115,7 +115,7 @@ func sortWithIdx2[K Key, I, J any](p *plan, keys []K, idx []I, idx2 []J) {
 func argsortInto[K Key](p *plan, positions []int, keys []K) {
 	checkPayload("positions", keys, positions)
 	if len(keys) > insertionKeys {
-		carry(p, keys, positions)
+		carry(p, keys, positions, [2]mover{})
 		return
 	}
 	for i := range positions {
@@ -136,16 +136,16 @@ func insertionSort[K Key, I, J any](p *plan, keys []K, idx []I, idx2 []J) {
 }
 
 // carry finds the stable order of keys. If positions is nil, it moves keys and
-// payloads into that order. Otherwise it only writes the order there.
-func carry[K Key](p *plan, keys []K, positions []int, payloads ...mover) {
+// one or two payloads into that order. Otherwise it only writes the order there.
+func carry[K Key](p *plan, keys []K, positions []int, payloads [2]mover) {
 	switch raw.Size[K]() {
 	case 1:
-		carryWords(p, raw.Slice[uint8](keys), order.For[K, uint8](), positions, payloads)
+		driverOf[uint8]().carry(p, raw.Slice[uint8](keys), order.For[K, uint8](), positions, payloads)
 	case 2:
-		carryWords(p, raw.Slice[uint16](keys), order.For[K, uint16](), positions, payloads)
+		driverOf[uint16]().carry(p, raw.Slice[uint16](keys), order.For[K, uint16](), positions, payloads)
 	case 4:
-		carryWords(p, raw.Slice[uint32](keys), order.For[K, uint32](), positions, payloads)
+		driverOf[uint32]().carry(p, raw.Slice[uint32](keys), order.For[K, uint32](), positions, payloads)
 	default:
-		carryWords(p, raw.Slice[uint64](keys), order.For[K, uint64](), positions, payloads)
+		driverOf[uint64]().carry(p, raw.Slice[uint64](keys), order.For[K, uint64](), positions, payloads)
 	}
 }

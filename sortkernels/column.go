@@ -77,9 +77,9 @@ func (c *column[T]) sift(k *kits, from, to int, marks []uint64) {
 	data, spare := c.data[from:to], c.spare[from:to]
 	switch c.wordSize() {
 	case 4:
-		kitOf[uint32](k).leaves.Sift(raw.Slice[uint32](data), raw.Slice[uint32](spare), raw.Slice[uint32](data), marks)
+		k.leaves32.Sift(raw.Slice[uint32](data), raw.Slice[uint32](spare), raw.Slice[uint32](data), marks)
 	case 8:
-		kitOf[uint64](k).leaves.Sift(raw.Slice[uint64](data), raw.Slice[uint64](spare), raw.Slice[uint64](data), marks)
+		k.leaves64.Sift(raw.Slice[uint64](data), raw.Slice[uint64](spare), raw.Slice[uint64](data), marks)
 	default:
 		leaf.Sift(data, spare, data, marks)
 	}
@@ -90,9 +90,9 @@ func (c *column[T]) sift(k *kits, from, to int, marks []uint64) {
 func (c *column[T]) scatter(k *kits, from int, digits []uint16, cursors []int) {
 	switch data := c.data[from:]; c.wordSize() {
 	case 4:
-		kitOf[uint32](k).leaves.ScatterBy(raw.Slice[uint32](c.spare), raw.Slice[uint32](data), digits, cursors)
+		k.leaves32.ScatterBy(raw.Slice[uint32](c.spare), raw.Slice[uint32](data), digits, cursors)
 	case 8:
-		kitOf[uint64](k).leaves.ScatterBy(raw.Slice[uint64](c.spare), raw.Slice[uint64](data), digits, cursors)
+		k.leaves64.ScatterBy(raw.Slice[uint64](c.spare), raw.Slice[uint64](data), digits, cursors)
 	default:
 		leaf.ScatterBy(c.spare, data, digits, cursors)
 	}

@@ -59,8 +59,11 @@ func mergeKeys[K Key](dst, a, b []K) {
 }
 
 func mergeAs[W order.Word, K Key](dst, a, b []K) {
-	leaves := kitOf[W](defaultPlan().rule(raw.Size[W](), false, len(dst)).kits).leaves
-	mergeWords(leaves, raw.Slice[W](dst), raw.Slice[W](a), raw.Slice[W](b), order.For[K, W]())
+	driverOf[W]().merge(raw.Slice[W](dst), raw.Slice[W](a), raw.Slice[W](b), order.For[K, W]())
+}
+
+func mergeByPlan[W order.Word](dst, a, b []W, code order.Code[W]) {
+	mergeWords(kitOf[W](defaultPlan().rule(raw.Size[W](), false, len(dst)).kits).leaves, dst, a, b, code)
 }
 
 // mergeWords merges a and b into dst. A may be the end of dst.

@@ -18,13 +18,13 @@ func Select[K Key](keys []K, k int) {
 	}
 	switch raw.Size[K]() {
 	case 1:
-		selectKey(defaultPlan(), raw.Slice[uint8](keys), k, order.For[K, uint8]())
+		driverOf[uint8]().selectKey(defaultPlan(), raw.Slice[uint8](keys), k, order.For[K, uint8]())
 	case 2:
-		selectKey(defaultPlan(), raw.Slice[uint16](keys), k, order.For[K, uint16]())
+		driverOf[uint16]().selectKey(defaultPlan(), raw.Slice[uint16](keys), k, order.For[K, uint16]())
 	case 4:
-		selectKey(defaultPlan(), raw.Slice[uint32](keys), k, order.For[K, uint32]())
+		driverOf[uint32]().selectKey(defaultPlan(), raw.Slice[uint32](keys), k, order.For[K, uint32]())
 	default:
-		selectKey(defaultPlan(), raw.Slice[uint64](keys), k, order.For[K, uint64]())
+		driverOf[uint64]().selectKey(defaultPlan(), raw.Slice[uint64](keys), k, order.For[K, uint64]())
 	}
 }
 
@@ -46,13 +46,13 @@ func Partition[K Key](keys []K, pivot K) int {
 	word := order.WordOf(pivot)
 	switch raw.Size[K]() {
 	case 1:
-		return partitionKeys(raw.Slice[uint8](keys), uint8(word), order.For[K, uint8]())
+		return driverOf[uint8]().partition(raw.Slice[uint8](keys), uint8(word), order.For[K, uint8]())
 	case 2:
-		return partitionKeys(raw.Slice[uint16](keys), uint16(word), order.For[K, uint16]())
+		return driverOf[uint16]().partition(raw.Slice[uint16](keys), uint16(word), order.For[K, uint16]())
 	case 4:
-		return partitionKeys(raw.Slice[uint32](keys), uint32(word), order.For[K, uint32]())
+		return driverOf[uint32]().partition(raw.Slice[uint32](keys), uint32(word), order.For[K, uint32]())
 	default:
-		return partitionKeys(raw.Slice[uint64](keys), word, order.For[K, uint64]())
+		return driverOf[uint64]().partition(raw.Slice[uint64](keys), word, order.For[K, uint64]())
 	}
 }
 

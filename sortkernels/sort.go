@@ -67,9 +67,9 @@ func GetSortFunction[K Key](opts ...Option) SortFunc[K] {
 func sortKeys[K Key](p *plan, keys []K) {
 	switch raw.Size[K]() {
 	case 1:
-		sortNarrow(p, raw.Slice[uint8](keys), order.For[K, uint8]())
+		driverOf[uint8]().sort(p, raw.Slice[uint8](keys), order.For[K, uint8]())
 	case 2:
-		sortNarrow(p, raw.Slice[uint16](keys), order.For[K, uint16]())
+		driverOf[uint16]().sort(p, raw.Slice[uint16](keys), order.For[K, uint16]())
 	case 4:
 		sortWide[uint32](p, keys)
 	default:
@@ -78,13 +78,17 @@ func sortKeys[K Key](p *plan, keys []K) {
 }
 
 func sortWide[W uint32 | uint64, K Key](p *plan, keys []K) {
-	n, words, code := len(keys), raw.Slice[W](keys), directed(p, order.For[K, W]())
+	n, words, code := len(keys), raw.Slice[W](keys), order.For[K, W]()
 	if short := &p.short[raw.Size[W]()/8]; 1 < n && n <= short.maxKeys && (n <= tinyKeys || descents(keys)%4 != 0) {
 		raw.AnnounceWrite(keys)
-		short.leaves.(*leaf.Set[W]).SortSmallKeys(words, code)
+		short.leaves.(*leaf.Set[W]).SortSmallKeys(words, directed(p, code))
 		return
 	}
-	sortByRule(p, p.rule(raw.Size[W](), false, n), words, code)
+	driverOf[W]().sort(p, words, code)
+}
+
+func sortByPlan[W order.Word](p *plan, keys []W, code order.Code[W]) {
+	sortByRule(p, p.rule(raw.Size[W](), false, len(keys)), keys, directed(p, code))
 }
 
 func directed[W order.Word](p *plan, code order.Code[W]) order.Code[W] {
