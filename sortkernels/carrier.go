@@ -66,6 +66,7 @@ func carryWords[W order.Word](p *plan, keys []W, code order.Code[W], positions [
 	c := kit.carriers.Get()
 	c.job, c.kit, c.leaves, c.threads = job[W]{rule: r, ties: directed(p, code).Ties()}, kit, kit.leaves, p.threads
 	defer c.release()
+	c.sampler.restart()
 	if positions != nil {
 		raw.AnnounceRead(keys)
 		raw.AnnounceWrite(positions)

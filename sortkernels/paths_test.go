@@ -211,10 +211,10 @@ func TestAdversaries(t *testing.T) {
 		positions[i] = uint64(i)
 	}
 	attack := func(t *testing.T, s *wordSorter, probe func([]uint64, func(int)) uint64, sort func([]uint64)) {
-		s.sampler.state = 0
+		s.sampler.restart()
 		keys := pivotKiller(s, n, rounds, probe)
 		want, work := wantSorted(keys, false), countingPartitions(s)
-		s.sampler.state = 0
+		s.sampler.restart()
 		sort(keys)
 		sameBits(t, "keys", keys, want)
 		// The lower limit shows that the attack worked, the upper that it was cut short.

@@ -20,6 +20,10 @@ type sampler[W order.Word] struct {
 	state  uint64
 }
 
+// restart is called for each sort, so that the same keys take the same passes,
+// and the same scratch, whatever was sorted before.
+func (s *sampler[W]) restart() { s.state = 0 }
+
 // below returns a number from 0 to n-1. The generator is Knuth's MMIX, whose
 // high bits are good enough to break up any pattern that is not aimed at it.
 func (s *sampler[W]) below(n int) int {

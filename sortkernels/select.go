@@ -68,14 +68,13 @@ func partitionKeys[W order.Word](keys []W, pivot W, code order.Code[W]) int {
 // parameter, because it shapes the result.
 const selectSortKeys = 128
 
-// selectKey must leave the same arrangement on every kernel. So it draws the
-// same sample every time, and reads nothing from the profile until it sorts.
+// selectKey must leave the same arrangement on every kernel. So it reads
+// nothing from the profile until it sorts.
 func selectKey[W order.Word](p *plan, keys []W, k int, code order.Code[W]) {
 	raw.AnnounceWrite(keys)
 	r := p.rule(raw.Size[W](), false, len(keys))
 	s := kitOf[W](r.kits).sorter(r, 0, 1, 0)
 	defer s.release()
-	s.sampler.state = 0
 	partition := func(pivot W) int { return s.leaves.Partition(keys, pivot, code, &s.partition) }
 
 	for passes := 2 * bits.Len(uint(len(keys))); len(keys) > selectSortKeys && passes > 0; passes-- {

@@ -36,6 +36,7 @@ func (k *kit[W]) sorter(r *rule, maxScratch, threads, n int) *sorter[W] {
 	s.kit, s.leaves, s.params, s.radix = k, k.leaves, &r.Params, r.Kernel.Radix
 	s.networkKeys = r.networkKeys(k.leaves.MaxSmall())
 	s.arena.Limit(maxScratch)
+	s.sampler.restart()
 	if threads > 1 {
 		s.recruit(r, maxScratch, teamSize(r, threads, n))
 	}
