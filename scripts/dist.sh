@@ -10,7 +10,7 @@ for target; do
 	export GOOS="${target%/*}" GOARCH="${target#*/}"
 	name=lanesort-$version-$GOOS-$GOARCH
 	mkdir -p "dist/$name"
-	go build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/lanesort
+	go build -trimpath -buildvcs=auto -ldflags='-s -w' -o "dist/$name/" ./cmd/lanesort
 	cp -R README.md LICENSE docs "dist/$name"
 
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/lanesort | sort -u |
