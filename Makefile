@@ -34,11 +34,12 @@ $(LINTER):
 	@sh scripts/linter.sh '$(dir $(@D))' $(LINTER_VERSION)
 
 # Two targets cover two other systems, another architecture and 32 bits. What
-# only the command uses is built for the one that is least like Linux, and
-# without optimisation, which would take most of the time.
+# only the command uses is built for the one that is least like Linux. Nothing
+# is run, so nothing is optimised.
+CROSS_BUILD = CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false'
 cross-build:
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/atomicfile
-	CGO_ENABLED=0 GOOS=windows GOARCH=386 go build -tags purego -gcflags='all=-N -l -dwarf=false' ./...
+	GOOS=darwin GOARCH=arm64 $(CROSS_BUILD) ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/atomicfile
+	GOOS=windows GOARCH=386 $(CROSS_BUILD) -tags purego ./...
 
 # Make test runs only the quicker tests under the race detector.
 test-race:

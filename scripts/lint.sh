@@ -11,9 +11,11 @@ check() {
 	echo "build, vet and lint: $1, tags '$2'"
 	(
 		cd "$1"
-		go build -tags "$2" -o /dev/null "${4:-./...}"
-		go vet -tags "$2" "${3:-./...}"
-		"$linter" run --build-tags "$2" "${3:-./...}"
+		# Given --build-tags, the linter would analyse every dependency again for each tag.
+		export GOFLAGS="${GOFLAGS:-} -tags=$2"
+		go build -o /dev/null "${4:-./...}"
+		go vet "${3:-./...}"
+		"$linter" run "${3:-./...}"
 	)
 }
 

@@ -1,8 +1,12 @@
 #!/bin/sh
 # Runs every test. The MPI tests need no tag: they build their own programs for
 # each MPI and start them under its mpirun, or skip if it is missing. The test
-# cache cannot see what those programs depend on, hence -count=1.
+# cache cannot see what those programs depend on, hence -count=1. Vetting is
+# left to make lint.
 set -eu
+
+# The longest goes first, or it would end up running alone.
+packages='./sortkernels ./...'
 
 run() {
 	echo "$*"
@@ -13,9 +17,9 @@ run() {
 test_naming_skips() {
 	log=$(mktemp)
 	trap 'rm -f "$log"' EXIT
-	echo "go test -count=1 ./..."
+	echo "go test -vet=off -count=1 $packages"
 	status=0
-	go test -count=1 -v ./... >"$log" || status=$?
+	go test -vet=off -count=1 -v $packages >"$log" || status=$?
 	grep -vE '^ *(=== |--- PASS|PASS$|--- SKIP)' "$log" || true
 	echo "These tests were SKIPPED:"
 	sed -n 's/^ *--- SKIP: \([^ ]*\).*/    \1/p' "$log"
@@ -23,12 +27,12 @@ test_naming_skips() {
 }
 
 if [ -z "$(sh scripts/mpi.sh missing)" ]; then
-	run go test -count=1 ./...
+	run go test -vet=off -count=1 $packages
 else
 	test_naming_skips
 fi
 
 # purego changes nothing above the kernels.
-run go test -tags purego -short ./asm/... ./sortkernels/...
+run go test -vet=off -tags purego -short ./asm/... ./sortkernels/...
 # The long grids are left to make test-race.
-run go test -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance' ./sortkernels ./comm/local ./hypercube
+run go test -vet=off -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance' ./sortkernels ./comm/local ./hypercube

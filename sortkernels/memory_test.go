@@ -80,6 +80,9 @@ func TestScratchStaysWithinItsLimit(t *testing.T) {
 
 func TestCarryingSortsTakeScratchOnce(t *testing.T) {
 	skipUnderRace(t)
+	if testing.Short() {
+		t.Skip("takes some seconds")
+	}
 	// A second copy of the keys must outweigh the few MiB that each thread may or
 	// may not take, depending on how it is scheduled.
 	const n = 1 << 22
