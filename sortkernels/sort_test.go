@@ -36,7 +36,7 @@ func TestEveryType(t *testing.T) {
 
 func testType[K Key](t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, n := range []int{0, 1, 2, 7, 17, 33, 200, 2500} {
+	for _, n := range sizes([]int{0, 1, 2, 7, 17, 33, 200, 600}, []int{2500}) {
 		checkEverything(t, "random bits", workload.Make[K](workload.RandomBits, n, 1))
 		checkEverything(t, "special values", drawFrom(specials[K](), n, r))
 	}
