@@ -9,11 +9,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/guard"
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/testing/guard"
 )
 
 // A bench compares one instruction set's routines with their twins.

@@ -5,8 +5,8 @@
 package asm
 
 import (
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 func init() {

@@ -1,9 +1,9 @@
 package asm
 
 import (
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 func partition[W order.Word](keys []W, pivot W, state *leaf.PartitionState) int {

@@ -3,7 +3,7 @@ package asm
 import (
 	"math/bits"
 
-	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // bucket is leaf.Digit.Of, in a form that compiles to a predictable branch.

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/machine/host"
 )
 
 // A seat is where one rank runs. It can be sent between ranks.

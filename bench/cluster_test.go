@@ -3,8 +3,8 @@ package bench
 import (
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/host"
-	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/machine/host"
 )
 
 func TestCoresAreCountedByHost(t *testing.T) {

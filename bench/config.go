@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
 )
 
 // A Config says what to measure. The zero Config is the default suite, and a

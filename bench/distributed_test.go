@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
-	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
 )
 
 func runOnRanks(t *testing.T, ranks int, cfg Config) (report *Report) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/schedule"
 )
 

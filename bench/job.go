@@ -6,7 +6,7 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/keyfile"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

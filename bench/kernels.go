@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/keyfile"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 func check(t *testing.T, err error) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/keyfile"
-	"github.com/lanesort/lanesort/internal/sortcases"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 // The distributed algorithms.

@@ -9,9 +9,9 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/sortcases"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

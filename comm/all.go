@@ -1,6 +1,6 @@
 package comm
 
-import "github.com/lanesort/lanesort/internal/raw"
+import "github.com/lanesort/lanesort/internal/machine/raw"
 
 // Allgather fills every rank's recv with all ranks' send, in rank order. All
 // sends must be equally long. A rank's send may be part of its recv.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // Bcast copies root's buf to every other rank's, which must be as long.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

@@ -15,9 +15,9 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/countingsort"
-	"github.com/lanesort/lanesort/internal/faulttest"
-	"github.com/lanesort/lanesort/internal/nas"
-	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/nas"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
+	"github.com/lanesort/lanesort/internal/testing/faulttest"
 )
 
 // sorts returns a rank's body that checks both sorts of parts.

@@ -3,8 +3,8 @@ package countingsort
 import (
 	"golang.org/x/exp/constraints"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 type counter interface{ uint32 | uint64 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 

@@ -3,7 +3,7 @@ package datamap
 import (
 	"sort"
 
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
 

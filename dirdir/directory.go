@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/distinct"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/schedule"
 )
 

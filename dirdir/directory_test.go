@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/faulttest"
+	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/schedule"
 )
 

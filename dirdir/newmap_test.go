@@ -13,7 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
-	"github.com/lanesort/lanesort/internal/faulttest"
+	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/schedule"
 )
 

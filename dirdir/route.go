@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/distinct"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks/distinct"
 )
 
 // A route takes one element for each id to its bucket, or an answer back.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // A pairSorter is one rank's state in a stable sort.

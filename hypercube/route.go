@@ -2,7 +2,7 @@ package hypercube
 
 import (
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // A piece is a run of keys that goes to, or comes from, one rank.

@@ -10,7 +10,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/hypercube"
-	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
 )
 
 const keyBytes, stampBytes = 8, 8

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // A keyType says how the bits of a key are read.

@@ -1,8 +1,8 @@
 package hypercube
 
 import (
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 )
 
 // pool keeps buffers from one sort to the next, because receiving into fresh

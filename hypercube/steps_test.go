@@ -5,7 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
-	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
 )
 
 func TestClassicStepByStep(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/distinct"
+	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

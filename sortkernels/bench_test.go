@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 // BenchmarkScale shows how the time for a key grows with their number, and

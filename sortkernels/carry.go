@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // SortWithIdx sorts keys stably, and moves each idx[i] with keys[i]. It panics

@@ -3,8 +3,8 @@ package sortkernels
 import (
 	"math"
 
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // countable reports whether the range from lo to hi is narrow enough to count n

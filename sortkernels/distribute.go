@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // A distribution is a radix pass in place, after IPS4o (Axtmann, Witt,

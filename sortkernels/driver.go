@@ -1,6 +1,6 @@
 package sortkernels
 
-import "github.com/lanesort/lanesort/internal/order"
+import "github.com/lanesort/lanesort/internal/sorting/order"
 
 // A driver is the way into the algorithms for words of one size. Go compiles
 // generic code anew in each package that calls it, which for all of these would

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 // sortByLabels sorts a range of the columns that has few distinct keys. It

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 func skipUnderRace(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/lanesort/lanesort/internal/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 // maxThreads bounds the state that an absurd Threads would take.

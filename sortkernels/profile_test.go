@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

@@ -3,7 +3,7 @@ package sortkernels
 import (
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // quicksort sorts words, which lie within lo and hi, in place.

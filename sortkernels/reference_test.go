@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 )
 
 // The reference is written from the package's documentation and the standard

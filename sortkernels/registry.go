@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	_ "github.com/lanesort/lanesort/asm" // registers the leaves
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"os"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

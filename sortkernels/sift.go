@@ -3,8 +3,8 @@ package sortkernels
 import (
 	"sort"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 // sortBySifting sorts a range of the columns that is mostly one value, or has

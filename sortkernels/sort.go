@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/exp/constraints"
 
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // Key is a number that can be sorted. Named types are included.

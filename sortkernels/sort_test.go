@@ -12,9 +12,9 @@ import (
 	"time"
 	"weak"
 
-	"github.com/lanesort/lanesort/internal/guard"
-	"github.com/lanesort/lanesort/internal/tuning"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/testing/guard"
 )
 
 type (

@@ -1,9 +1,9 @@
 package sortkernels
 
 import (
-	"github.com/lanesort/lanesort/internal/leaf"
-	"github.com/lanesort/lanesort/internal/raw"
-	"github.com/lanesort/lanesort/internal/scratch"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 // maxCrowding is how uneven a piece may be and still be spread. A partition or

@@ -1,8 +1,8 @@
 package tune
 
 import (
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

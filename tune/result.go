@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/lanesort/lanesort/internal/atomicfile"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 )
 
 // A search tunes one class.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/tuning"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/tuning"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )

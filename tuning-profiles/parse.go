@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/cpu"
-	"github.com/lanesort/lanesort/internal/tuning"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/sorting/tuning"
 )
 
 // Version is the version of the format that this release writes. It reads that

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/workload"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

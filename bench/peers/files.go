@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 
-	"github.com/lanesort/lanesort/internal/keyfile"
-	"github.com/lanesort/lanesort/internal/order"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // fileRows compares sorts of a file's keys: as they stand, and drawn at random

@@ -25,7 +25,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/cpu"
+	"github.com/lanesort/lanesort/internal/machine/cpu"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

@@ -11,8 +11,8 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 //go:embed time_numpy.py

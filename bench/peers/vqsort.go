@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/lanesort/lanesort/internal/order"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 func vqsortVersion() string {

@@ -16,8 +16,8 @@ import (
 	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/benchreport"
-	"github.com/lanesort/lanesort/internal/progress"
+	"github.com/lanesort/lanesort/internal/files/progress"
+	"github.com/lanesort/lanesort/internal/measure/benchreport"
 )
 
 const benchHelp = `Measure lanesort on this machine. Run nothing else meanwhile.

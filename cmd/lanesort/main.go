@@ -21,7 +21,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lanesort/lanesort/internal/atomicfile"
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
 )
 
 // errReported ends the command with a failure whose cause is already printed.

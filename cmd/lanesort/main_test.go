@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/keyfile"
-	"github.com/lanesort/lanesort/internal/mpitest"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/testing/mpitest"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/mpitest"
+	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
 
 // A launcher starts the command under one MPI's mpirun.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/filesort"
-	"github.com/lanesort/lanesort/internal/keyfile"
-	"github.com/lanesort/lanesort/internal/progress"
+	"github.com/lanesort/lanesort/internal/files/filesort"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/files/progress"
 )
 
 const sortHelp = `Sort the numbers in IN into OUT, in ascending order with NaNs first.

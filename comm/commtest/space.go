@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 var spaceChecks = []check{

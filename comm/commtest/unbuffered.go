@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/raw"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // Unbuffered returns a space like s in which no send finishes before its

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/rankrun"
+	"github.com/lanesort/lanesort/internal/ranks/rankrun"
 )
 
 // Run calls body once for each rank, concurrently, and waits for them all.

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/mailbox"
+	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
 // A space is one rank's end of a world.

@@ -19,8 +19,8 @@ import (
 	"github.com/lanesort/lanesort/datamap"
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/hypercube"
-	"github.com/lanesort/lanesort/internal/nas"
-	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/nas"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
 	"github.com/lanesort/lanesort/schedule"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/mpitest"
+	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
 
 // jobs holds the programs that this binary runs, in place of its tests, when

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/rankrun"
+	"github.com/lanesort/lanesort/internal/ranks/rankrun"
 )
 
 func run(body func(*comm.Comm) error) error {

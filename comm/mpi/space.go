@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/mailbox"
+	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
 // chunkBytes is the most that one MPI call moves, since its counts are C ints.

@@ -9,8 +9,8 @@ import (
 	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
-	"github.com/lanesort/lanesort/internal/nas"
-	"github.com/lanesort/lanesort/internal/sortcases"
+	"github.com/lanesort/lanesort/internal/measure/nas"
+	"github.com/lanesort/lanesort/internal/measure/sortcases"
 )
 
 func Example() {

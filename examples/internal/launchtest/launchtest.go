@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/faulttest"
-	"github.com/lanesort/lanesort/internal/mpitest"
+	"github.com/lanesort/lanesort/internal/testing/faulttest"
+	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
 
 // InProcess checks that body prints want on various numbers of ranks, some of
