@@ -1,14 +1,19 @@
-// Package asm holds the leaves of the sorts: sorting networks, partition,
-// merge, radix passes and scans, in AVX2 and AVX-512 assembly for 32- and
-// 64-bit words. Each has a twin in Go that gives the same result, serves every
-// other processor, and is the reference in tests.
+// Package asm holds the stages of the sorts in assembly: sorting networks,
+// partition, merge, radix passes and scans, in AVX2 and AVX-512 for 32- and 64-bit
+// words. Each has a twin in Go that gives the same result, serves every other
+// processor, and is the reference in tests.
 //
-// The routines check no bounds, so the package exports nothing. Importing it
-// registers them with an internal package, which states what each one requires.
+// The routines check no bounds, so only lanesort's own packages can call them.
 //
 // The assembly is written by the program in _gen; run go generate here after
 // changing it.
 package asm
 
+import "github.com/lanesort/lanesort/internal/sorting/stage"
+
 //go:generate go run -C _gen . -isa AVX2 -pkg asm -out ../avx2_amd64.s -stubs ../avx2_amd64.go -table ../avx2_table_amd64.go
 //go:generate go run -C _gen . -isa AVX512 -pkg asm -out ../avx512_amd64.s -stubs ../avx512_amd64.go -table ../avx512_table_amd64.go
+
+// Stages returns the routines in this build, as a value that other modules can do
+// nothing with.
+func Stages() stage.Catalog { return catalog }

@@ -11,28 +11,25 @@ func partitionAVX2U32(keys []uint32, pivot uint32, state *[104]uint64) (left int
 func partitionCodedAVX2U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
 
 //go:noescape
-func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
+func linearDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func markAVX2U32(marks []uint64, src []uint32, lo uint32, span uint32)
+func quantileDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func siftAVX2U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+func scatterAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
 
 //go:noescape
-func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+func scatterPairsAVX2U32(dst [][2]uint32, src []uint32, payload []uint32, digits []uint16, cursors []int)
 
 //go:noescape
-func scatterAVX2U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
+func scatterColumnsAVX2U32(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 
 //go:noescape
-func scatterByAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+func scatterBlocksAVX2U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
-func digitsAVX2U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
-
-//go:noescape
-func classifyAVX2U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
+func countAVX2U32(words []uint32, value uint32) (copies int)
 
 //go:noescape
 func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
@@ -41,22 +38,16 @@ func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
 func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
 
 //go:noescape
-func countAVX2U32(words []uint32, value uint32) (copies int)
-
-//go:noescape
-func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
+func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
-
-//go:noescape
 func fillAVX2U32(words []uint32, value uint32)
 
 //go:noescape
-func swapReversedAVX2U32(a []uint32, b []uint32)
+func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
 func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
@@ -65,7 +56,25 @@ func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uin
 func findTieAVX2U32(words []uint32, mask uint32) (index int)
 
 //go:noescape
-func packAVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+func markAVX2U32(marks []uint64, src []uint32, lo uint32, span uint32)
+
+//go:noescape
+func siftAVX2U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+
+//go:noescape
+func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func swapReversedAVX2U32(a []uint32, b []uint32)
+
+//go:noescape
+func unzipAVX2U32(keys []uint32, payload []uint32, src [][2]uint32)
+
+//go:noescape
+func pack64AVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func pack32AVX2U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
 func sort16AVX2U32(dst []uint32, src []uint32, flip uint32)
@@ -83,34 +92,37 @@ func sort128AVX2U32(dst []uint32, src []uint32, flip uint32)
 func sort256AVX2U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
+func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
+func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
 func partitionAVX2U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
 
 //go:noescape
 func partitionCodedAVX2U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
 
 //go:noescape
-func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+func linearDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func markAVX2U64(marks []uint64, src []uint64, lo uint64, span uint64)
+func quantileDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func siftAVX2U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+func scatterAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
 
 //go:noescape
-func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+func scatterPairsAVX2U64(dst [][2]uint64, src []uint64, payload []uint64, digits []uint16, cursors []int)
 
 //go:noescape
-func scatterAVX2U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
+func scatterColumnsAVX2U64(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
 
 //go:noescape
-func scatterByAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+func scatterBlocksAVX2U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
-func digitsAVX2U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
-
-//go:noescape
-func classifyAVX2U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
+func countAVX2U64(words []uint64, value uint64) (copies int)
 
 //go:noescape
 func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
@@ -119,22 +131,16 @@ func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
 func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
 
 //go:noescape
-func countAVX2U64(words []uint64, value uint64) (copies int)
-
-//go:noescape
-func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
+func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
-
-//go:noescape
 func fillAVX2U64(words []uint64, value uint64)
 
 //go:noescape
-func swapReversedAVX2U64(a []uint64, b []uint64)
+func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
 func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
@@ -143,7 +149,25 @@ func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uin
 func findTieAVX2U64(words []uint64, mask uint64) (index int)
 
 //go:noescape
-func packAVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+func markAVX2U64(marks []uint64, src []uint64, lo uint64, span uint64)
+
+//go:noescape
+func siftAVX2U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+
+//go:noescape
+func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func swapReversedAVX2U64(a []uint64, b []uint64)
+
+//go:noescape
+func unzipAVX2U64(keys []uint64, payload []uint64, src [][2]uint64)
+
+//go:noescape
+func pack64AVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func pack32AVX2U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
 func sort8AVX2U64(dst []uint64, src []uint64, flip uint64)
@@ -159,3 +183,12 @@ func sort64AVX2U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
 func sort128AVX2U64(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func columnsAVX2U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+
+//go:noescape
+func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func floatColumnsAVX2U64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)

@@ -10,7 +10,7 @@ TEXT ·partitionAVX2U32(SB), $0-48
 	MOVL         pivot+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        signBitsAVX2U32<>+0(SB), Y0, Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
 	LEAQ         arrangementsAVX2U32<>+0(SB), AX
 	MOVQ         keys_base+0(FP), CX
 	MOVQ         state+32(FP), DX
@@ -117,7 +117,7 @@ read:
 	VMOVDQU   160(R10), Y6
 	VMOVDQU   192(R10), Y7
 	VMOVDQU   224(R10), Y8
-	VPXOR     signBitsAVX2U32<>+0(SB), Y1, Y9
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y9
 	VPCMPGTD  Y9, Y0, Y9
 	VMOVMSKPS Y9, R10
 	VPMOVZXBD (AX)(R10*8), Y9
@@ -126,7 +126,7 @@ read:
 	VMOVDQU   Y1, -32(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y2, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -135,7 +135,7 @@ read:
 	VMOVDQU   Y1, -64(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y3, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -144,7 +144,7 @@ read:
 	VMOVDQU   Y1, -96(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y4, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -153,7 +153,7 @@ read:
 	VMOVDQU   Y1, -128(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y5, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -162,7 +162,7 @@ read:
 	VMOVDQU   Y1, -160(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y6, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -171,7 +171,7 @@ read:
 	VMOVDQU   Y1, -192(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y7, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -180,7 +180,7 @@ read:
 	VMOVDQU   Y1, -224(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*4), DI
-	VPXOR     signBitsAVX2U32<>+0(SB), Y8, Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
 	VPCMPGTD  Y1, Y0, Y1
 	VMOVMSKPS Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -216,7 +216,7 @@ drain:
 	MOVL      $0x000000ff, SI
 	BZHIQ     R9, SI, SI
 	VMOVDQU   64(DX), Y1
-	VPXOR     signBitsAVX2U32<>+0(SB), Y1, Y2
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y2
 	VPCMPGTD  Y2, Y0, Y2
 	VMOVMSKPS Y2, R9
 	ANDQ      SI, R9
@@ -233,7 +233,7 @@ drain:
 
 held:
 	VMOVDQU   (BX), Y1
-	VPXOR     signBitsAVX2U32<>+0(SB), Y1, Y2
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y2
 	VPCMPGTD  Y2, Y0, Y2
 	VMOVMSKPS Y2, SI
 	VPMOVZXBD (AX)(SI*8), Y2
@@ -252,11 +252,11 @@ held:
 	VZEROUPPER
 	RET
 
-DATA signBitsAVX2U32<>+0(SB)/8, $0x8000000080000000
-DATA signBitsAVX2U32<>+8(SB)/8, $0x8000000080000000
-DATA signBitsAVX2U32<>+16(SB)/8, $0x8000000080000000
-DATA signBitsAVX2U32<>+24(SB)/8, $0x8000000080000000
-GLOBL signBitsAVX2U32<>(SB), RODATA|NOPTR, $32
+DATA allFFFFFFFF80000000AVX2U32<>+0(SB)/8, $0x8000000080000000
+DATA allFFFFFFFF80000000AVX2U32<>+8(SB)/8, $0x8000000080000000
+DATA allFFFFFFFF80000000AVX2U32<>+16(SB)/8, $0x8000000080000000
+DATA allFFFFFFFF80000000AVX2U32<>+24(SB)/8, $0x8000000080000000
+GLOBL allFFFFFFFF80000000AVX2U32<>(SB), RODATA|NOPTR, $32
 
 DATA arrangementsAVX2U32<>+0(SB)/8, $0x0001020304050607
 DATA arrangementsAVX2U32<>+8(SB)/8, $0x0102030405060700
@@ -528,11 +528,11 @@ TEXT ·partitionCodedAVX2U32(SB), $0-56
 	MOVL         offset+36(FP), AX
 	VMOVQ        AX, X2
 	VPBROADCASTD X2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	MOVL         pivot+24(FP), AX
 	VMOVQ        AX, X3
 	VPBROADCASTD X3, Y3
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
 	LEAQ         arrangementsAVX2U32<>+0(SB), AX
 	MOVQ         keys_base+0(FP), CX
 	MOVQ         state+40(FP), DX
@@ -814,34 +814,1375 @@ held:
 	VZEROUPPER
 	RET
 
-// func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
-// Requires: AVX, AVX2, MMX+, POPCNT
-TEXT ·removeAVX2U32(SB), $0-64
-	MOVL         value+48(FP), AX
+// func linearDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·linearDigitsAVX2U32(SB), $0-72
+	MOVQ         segments+64(FP), AX
+	VPBROADCASTD 64(AX), Y0
+	VPBROADCASTD 128(AX), Y1
+	MOVL         lo+48(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	MOVL         hi+52(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	MOVQ         shift+56(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+cells:
+	PREFETCHT0   2048(CX)(BX*4)
+	VMOVDQU      (CX)(BX*4), Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VPMAXSD      Y2, Y5, Y5
+	VPMINSD      Y3, Y5, Y5
+	VPSUBD       Y2, Y5, Y5
+	VPSRLVD      Y4, Y5, Y5
+	VPSRLVD      Y0, Y5, Y5
+	VPMULLD      Y1, Y5, Y5
+	VPSRLD       $0x13, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVDQU      X6, (AX)(BX*2)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLE          cells
+	LEAQ         8(DX), SI
+	CMPQ         BX, SI
+	JNE          last
+	VZEROUPPER
+	RET
+
+// func quantileDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·quantileDigitsAVX2U32(SB), $0-72
+	MOVQ         segments+64(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	MOVL         hi+52(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	MOVQ         shift+56(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x08, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+cells:
+	PREFETCHT0   2048(DX)(SI*4)
+	VMOVDQU      (DX)(SI*4), Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VPMAXSD      Y0, Y3, Y3
+	VPMINSD      Y1, Y3, Y3
+	VPSUBD       Y0, Y3, Y3
+	VPSRLVD      Y2, Y3, Y3
+	VMOVDQU      all0AVX2U32<>+0(SB), Y4
+	VPERMD       16(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all4AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       8(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all2AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       4(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all1AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       (AX), Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VPERMD       64(AX), Y4, Y5
+	VPSRLVD      Y5, Y3, Y3
+	VPERMD       128(AX), Y4, Y5
+	VPMULLD      Y5, Y3, Y3
+	VPERMD       192(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x13, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X4
+	VMOVDQU      X4, (CX)(SI*2)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLE          cells
+	LEAQ         8(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
+DATA all0AVX2U32<>+0(SB)/8, $0x0000000000000000
+DATA all0AVX2U32<>+8(SB)/8, $0x0000000000000000
+DATA all0AVX2U32<>+16(SB)/8, $0x0000000000000000
+DATA all0AVX2U32<>+24(SB)/8, $0x0000000000000000
+GLOBL all0AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all4AVX2U32<>+0(SB)/8, $0x0000000400000004
+DATA all4AVX2U32<>+8(SB)/8, $0x0000000400000004
+DATA all4AVX2U32<>+16(SB)/8, $0x0000000400000004
+DATA all4AVX2U32<>+24(SB)/8, $0x0000000400000004
+GLOBL all4AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all2AVX2U32<>+0(SB)/8, $0x0000000200000002
+DATA all2AVX2U32<>+8(SB)/8, $0x0000000200000002
+DATA all2AVX2U32<>+16(SB)/8, $0x0000000200000002
+DATA all2AVX2U32<>+24(SB)/8, $0x0000000200000002
+GLOBL all2AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1AVX2U32<>+0(SB)/8, $0x0000000100000001
+DATA all1AVX2U32<>+8(SB)/8, $0x0000000100000001
+DATA all1AVX2U32<>+16(SB)/8, $0x0000000100000001
+DATA all1AVX2U32<>+24(SB)/8, $0x0000000100000001
+GLOBL all1AVX2U32<>(SB), RODATA|NOPTR, $32
+
+// func scatterAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterAVX2U32(SB), $8-96
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ digits_len+56(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	MOVWLZX    2(CX), SI
+	MOVQ       (DX)(SI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(SI*8)
+	MOVWLZX    4(CX), SI
+	MOVQ       (DX)(SI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(SI*8)
+	MOVWLZX    6(CX), SI
+	MOVQ       (DX)(SI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(SI*8)
+	MOVWLZX    8(CX), SI
+	MOVQ       (DX)(SI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(SI*8)
+	MOVWLZX    10(CX), SI
+	MOVQ       (DX)(SI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(SI*8)
+	MOVWLZX    12(CX), SI
+	MOVQ       (DX)(SI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(SI*8)
+	MOVWLZX    14(CX), SI
+	MOVQ       (DX)(SI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterPairsAVX2U32(dst [][2]uint32, src []uint32, payload []uint32, digits []uint16, cursors []int)
+// Requires: AVX, MMX+
+TEXT ·scatterPairsAVX2U32(SB), $8-120
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+96(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ payload_base+48(FP), SI
+	SUBQ AX, SI
+	MOVQ digits_len+80(FP), DI
+	LEAQ -16(CX)(DI*2), DI
+	MOVQ DI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(AX)(SI*1)
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	MOVWLZX    2(CX), DI
+	MOVQ       (DX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVWLZX    4(CX), DI
+	MOVQ       (DX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(DI*8)
+	MOVWLZX    6(CX), DI
+	MOVQ       (DX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(DI*8)
+	MOVWLZX    8(CX), DI
+	MOVQ       (DX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(DI*8)
+	MOVWLZX    10(CX), DI
+	MOVQ       (DX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(DI*8)
+	MOVWLZX    12(CX), DI
+	MOVQ       (DX)(DI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(DI*8)
+	MOVWLZX    14(CX), DI
+	MOVQ       (DX)(DI*8), R15
+	INCQ       R15
+	MOVQ       R15, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      (AX), X0
+	VPINSRD    $0x01, (AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       R9, R9
+	VMOVD      4(AX), X0
+	VPINSRD    $0x01, 4(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R9*4)
+	ADDQ       R10, R10
+	PREFETCHT0 64(BX)(R10*4)
+	VMOVD      8(AX), X0
+	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R10*4)
+	ADDQ       R11, R11
+	VMOVD      12(AX), X0
+	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R11*4)
+	ADDQ       R12, R12
+	PREFETCHT0 64(BX)(R12*4)
+	VMOVD      16(AX), X0
+	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R12*4)
+	ADDQ       R13, R13
+	VMOVD      20(AX), X0
+	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R13*4)
+	ADDQ       R14, R14
+	PREFETCHT0 64(BX)(R14*4)
+	VMOVD      24(AX), X0
+	VPINSRD    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R14*4)
+	ADDQ       R15, R15
+	VMOVD      28(AX), X0
+	VPINSRD    $0x01, 28(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R15*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), DI
+	CMPQ       DI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      (AX), X0
+	VPINSRD    $0x01, (AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterColumnsAVX2U32(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX2U32(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	JCS        batch0Full
+	MOVL       R9, (DX)(R8*4)
+
+batch0Placed:
+	MOVWLZX 2(CX), R8
+	MOVL    (DX)(R8*4), R10
+	SUBL    SI, R10
+	JCS     batch1Full
+	MOVL    R10, (DX)(R8*4)
+
+batch1Placed:
+	MOVWLZX 4(CX), R8
+	MOVL    (DX)(R8*4), R11
+	SUBL    SI, R11
+	JCS     batch2Full
+	MOVL    R11, (DX)(R8*4)
+
+batch2Placed:
+	MOVWLZX 6(CX), R8
+	MOVL    (DX)(R8*4), R12
+	SUBL    SI, R12
+	JCS     batch3Full
+	MOVL    R12, (DX)(R8*4)
+
+batch3Placed:
+	MOVWLZX 8(CX), R8
+	MOVL    (DX)(R8*4), R13
+	SUBL    SI, R13
+	JCS     batch4Full
+	MOVL    R13, (DX)(R8*4)
+
+batch4Placed:
+	MOVWLZX 10(CX), R8
+	MOVL    (DX)(R8*4), R14
+	SUBL    SI, R14
+	JCS     batch5Full
+	MOVL    R14, (DX)(R8*4)
+
+batch5Placed:
+	MOVWLZX 12(CX), R8
+	MOVL    (DX)(R8*4), R15
+	SUBL    SI, R15
+	JCS     batch6Full
+	MOVL    R15, (DX)(R8*4)
+
+batch6Placed:
+	MOVWLZX 14(CX), R8
+	MOVL    (DX)(R8*4), BP
+	SUBL    SI, BP
+	JCS     batch7Full
+	MOVL    BP, (DX)(R8*4)
+
+batch7Placed:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	MOVL 4(AX), R8
+	MOVL R8, (BX)(R10*4)
+	MOVL 8(AX), R8
+	MOVL R8, (BX)(R11*4)
+	MOVL 12(AX), R8
+	MOVL R8, (BX)(R12*4)
+	MOVL 16(AX), R8
+	MOVL R8, (BX)(R13*4)
+	MOVL 20(AX), R8
+	MOVL R8, (BX)(R14*4)
+	MOVL 24(AX), R8
+	MOVL R8, (BX)(R15*4)
+	MOVL 28(AX), R8
+	MOVL R8, (BX)(BP*4)
+	ADDQ $0x20, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ    CX, 8(SP)
+	JLE     batch
+	LEAQ    -16(CX), R8
+	CMPQ    R8, 8(SP)
+	JEQ     done
+	MOVWLZX (CX), R8
+	MOVL    (DX)(R8*4), R9
+	SUBL    SI, R9
+	JCS     single0Full
+	MOVL    R9, (DX)(R8*4)
+
+single0Placed:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	ADDQ $0x04, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batch0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x02, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVL   (AX), R8
+	MOVL   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    batch0Placed
+
+batch1Full:
+	MOVQ   (SP), R10
+	INCQ   (SP)
+	SHLQ   $0x02, R10
+	ADDQ   spill_base+104(FP), R10
+	MOVL   4(AX), R8
+	MOVL   R8, (R10)
+	IMUL3Q $0x20, SI, R10
+	JMP    batch1Placed
+
+batch2Full:
+	MOVQ   (SP), R11
+	INCQ   (SP)
+	SHLQ   $0x02, R11
+	ADDQ   spill_base+104(FP), R11
+	MOVL   8(AX), R8
+	MOVL   R8, (R11)
+	IMUL3Q $0x20, SI, R11
+	JMP    batch2Placed
+
+batch3Full:
+	MOVQ   (SP), R12
+	INCQ   (SP)
+	SHLQ   $0x02, R12
+	ADDQ   spill_base+104(FP), R12
+	MOVL   12(AX), R8
+	MOVL   R8, (R12)
+	IMUL3Q $0x20, SI, R12
+	JMP    batch3Placed
+
+batch4Full:
+	MOVQ   (SP), R13
+	INCQ   (SP)
+	SHLQ   $0x02, R13
+	ADDQ   spill_base+104(FP), R13
+	MOVL   16(AX), R8
+	MOVL   R8, (R13)
+	IMUL3Q $0x20, SI, R13
+	JMP    batch4Placed
+
+batch5Full:
+	MOVQ   (SP), R14
+	INCQ   (SP)
+	SHLQ   $0x02, R14
+	ADDQ   spill_base+104(FP), R14
+	MOVL   20(AX), R8
+	MOVL   R8, (R14)
+	IMUL3Q $0x20, SI, R14
+	JMP    batch5Placed
+
+batch6Full:
+	MOVQ   (SP), R15
+	INCQ   (SP)
+	SHLQ   $0x02, R15
+	ADDQ   spill_base+104(FP), R15
+	MOVL   24(AX), R8
+	MOVL   R8, (R15)
+	IMUL3Q $0x20, SI, R15
+	JMP    batch6Placed
+
+batch7Full:
+	MOVQ   (SP), BP
+	INCQ   (SP)
+	SHLQ   $0x02, BP
+	ADDQ   spill_base+104(FP), BP
+	MOVL   28(AX), R8
+	MOVL   R8, (BP)
+	IMUL3Q $0x20, SI, BP
+	JMP    batch7Placed
+
+single0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x02, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVL   (AX), R8
+	MOVL   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    single0Placed
+
+// func scatterBlocksAVX2U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
+// Requires: AVX, MMX+
+TEXT ·scatterBlocksAVX2U32(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+120(FP), DX
+	MOVQ buffers_base+96(FP), BX
+	MOVQ digits_len+80(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVWLZX    2(CX), SI
+	MOVL       (DX)(SI*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(SI*8)
+	CMPL       R8, 4(DX)(SI*8)
+	JEQ        batch1Full
+	MOVWLZX    4(CX), SI
+	MOVL       (DX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(SI*8)
+	CMPL       R9, 4(DX)(SI*8)
+	JEQ        batch2Full
+	MOVWLZX    6(CX), SI
+	MOVL       (DX)(SI*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(SI*8)
+	CMPL       R10, 4(DX)(SI*8)
+	JEQ        batch3Full
+	MOVWLZX    8(CX), SI
+	MOVL       (DX)(SI*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(SI*8)
+	CMPL       R11, 4(DX)(SI*8)
+	JEQ        batch4Full
+	MOVWLZX    10(CX), SI
+	MOVL       (DX)(SI*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(SI*8)
+	CMPL       R12, 4(DX)(SI*8)
+	JEQ        batch5Full
+	MOVWLZX    12(CX), SI
+	MOVL       (DX)(SI*8), R13
+	INCL       R13
+	MOVL       R13, (DX)(SI*8)
+	CMPL       R13, 4(DX)(SI*8)
+	JEQ        batch6Full
+	MOVWLZX    14(CX), SI
+	MOVL       (DX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (DX)(SI*8)
+	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch7Full
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, blocks+152(FP)
+	VZEROUPPER
+	RET
+
+batch0Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        flush
+
+batch1Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, CX
+	JMP        flush
+
+batch2Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	ADDQ       $0x0c, AX
+	ADDQ       $0x06, CX
+	JMP        flush
+
+batch3Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	JMP        flush
+
+batch4Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	ADDQ       $0x14, AX
+	ADDQ       $0x0a, CX
+	JMP        flush
+
+batch5Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	ADDQ       $0x18, AX
+	ADDQ       $0x0c, CX
+	JMP        flush
+
+batch6Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	ADDQ       $0x1c, AX
+	ADDQ       $0x0e, CX
+	JMP        flush
+
+batch7Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+	JMP        flush
+
+single0Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+
+flush:
+	MOVQ    block+144(FP), DI
+	MOVWLZX -2(CX), SI
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	MOVQ    labels_base+24(FP), R9
+	MOVW    SI, (R9)(R8*2)
+	IMULQ   DI, R8
+	MOVQ    dst_base+0(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	SUBL    DI, (DX)(SI*8)
+	MOVL    (DX)(SI*8), SI
+	LEAQ    (BX)(SI*4), SI
+
+copy:
+	VMOVDQU (SI), Y0
+	VMOVDQU Y0, (R8)
+	VMOVDQU 32(SI), Y0
+	VMOVDQU Y0, 32(R8)
+	VMOVDQU 64(SI), Y0
+	VMOVDQU Y0, 64(R8)
+	VMOVDQU 96(SI), Y0
+	VMOVDQU Y0, 96(R8)
+	VMOVDQU 128(SI), Y0
+	VMOVDQU Y0, 128(R8)
+	VMOVDQU 160(SI), Y0
+	VMOVDQU Y0, 160(R8)
+	VMOVDQU 192(SI), Y0
+	VMOVDQU Y0, 192(R8)
+	VMOVDQU 224(SI), Y0
+	VMOVDQU Y0, 224(R8)
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x40, DI
+	JNZ     copy
+	JMP     next
+
+// func countAVX2U32(words []uint32, value uint32) (copies int)
+// Requires: AVX, AVX2
+TEXT ·countAVX2U32(SB), $0-40
+	MOVL         value+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	LEAQ         arrangementsAVX2U32<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         src_base+24(FP), DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU      allFFFFFFFFFFFFFFFFAVX2U32<>+0(SB), Y1
+	VPXOR        Y0, Y0, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VPXOR        Y0, Y0, Y4
+
+vectors:
+	VPCMPEQD (AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y1, Y1
+	VPCMPEQD 32(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y2, Y2
+	VPCMPEQD 64(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y3, Y3
+	VPCMPEQD 96(AX)(DX*4), Y0, Y5
+	VPSUBD   Y5, Y4, Y4
+	ADDQ     $0x20, DX
+	CMPQ     DX, CX
+	JLT      vectors
+	VPADDD   Y2, Y1, Y0
+	VPADDD   Y4, Y3, Y1
+	VPADDD   Y1, Y0, Y0
+	VPSHUFD  $0xb1, Y0, Y1
+	VPADDD   Y1, Y0, Y0
+	VPSHUFD  $0x4e, Y0, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVDQU  xorLanes4AVX2U32<>+0(SB), Y1
+	VPERMD   Y0, Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVD    X0, AX
+	MOVQ     AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA allFFFFFFFFFFFFFFFFAVX2U32<>+0(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U32<>+8(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U32<>+16(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U32<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allFFFFFFFFFFFFFFFFAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA xorLanes4AVX2U32<>+0(SB)/8, $0x0000000500000004
+DATA xorLanes4AVX2U32<>+8(SB)/8, $0x0000000700000006
+DATA xorLanes4AVX2U32<>+16(SB)/8, $0x0000000100000000
+DATA xorLanes4AVX2U32<>+24(SB)/8, $0x0000000300000002
+GLOBL xorLanes4AVX2U32<>(SB), RODATA|NOPTR, $32
+
+// func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
+// Requires: AVX, MMX+
+TEXT ·copyBlockAVX2U32(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVDQU    (CX)(SI*4), Y0
+	VMOVDQU    Y0, (AX)(SI*4)
+	VMOVDQU    32(CX)(SI*4), Y0
+	VMOVDQU    Y0, 32(AX)(SI*4)
+	PREFETCHT0 64(DX)(SI*4)
+	VMOVDQU    64(CX)(SI*4), Y0
+	VMOVDQU    Y0, 64(AX)(SI*4)
+	VMOVDQU    96(CX)(SI*4), Y0
+	VMOVDQU    Y0, 96(AX)(SI*4)
+	PREFETCHT0 128(DX)(SI*4)
+	VMOVDQU    128(CX)(SI*4), Y0
+	VMOVDQU    Y0, 128(AX)(SI*4)
+	VMOVDQU    160(CX)(SI*4), Y0
+	VMOVDQU    Y0, 160(AX)(SI*4)
+	PREFETCHT0 192(DX)(SI*4)
+	VMOVDQU    192(CX)(SI*4), Y0
+	VMOVDQU    Y0, 192(AX)(SI*4)
+	VMOVDQU    224(CX)(SI*4), Y0
+	VMOVDQU    Y0, 224(AX)(SI*4)
+	ADDQ       $0x40, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
+
+// func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·boundsAVX2U32(SB), $0-32
+	MOVQ    words_base+0(FP), AX
+	VMOVDQU (AX), Y0
+	VPXOR   allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU Y0, Y1
+	VMOVDQU Y0, Y0
+	MOVQ    words_base+0(FP), AX
+	MOVQ    words_len+8(FP), CX
+	XORL    DX, DX
+	SUBQ    $0x08, CX
+	VMOVDQU (AX)(CX*4), Y2
+	LEAQ    -24(CX), BX
+	JMP     fourTest
+
+four:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y3
+	VMOVDQU    32(AX)(DX*4), Y4
+	PREFETCHT0 2112(AX)(DX*4)
+	VMOVDQU    64(AX)(DX*4), Y5
+	VMOVDQU    96(AX)(DX*4), Y6
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPMINSD    Y4, Y3, Y7
+	VPMAXSD    Y4, Y3, Y3
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y4
+	VPMINSD    Y4, Y7, Y5
+	VPMAXSD    Y4, Y3, Y3
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y4
+	VPMINSD    Y4, Y5, Y5
+	VPMAXSD    Y4, Y3, Y3
+	VPMINSD    Y5, Y1, Y1
+	VMOVDQU    Y1, Y1
+	VPMAXSD    Y3, Y0, Y0
+	VMOVDQU    Y0, Y0
+	ADDQ       $0x20, DX
+
+fourTest:
+	CMPQ DX, BX
+	JLT  four
+	LEAQ (CX), CX
+	JMP  oneTest
+
+one:
+	VMOVDQU (AX)(DX*4), Y3
+	VPXOR   allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VPMINSD Y3, Y1, Y1
+	VMOVDQU Y1, Y1
+	VPMAXSD Y3, Y0, Y0
+	VMOVDQU Y0, Y0
+	ADDQ    $0x08, DX
+
+oneTest:
+	CMPQ    DX, CX
+	JLT     one
+	VPXOR   allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VPMINSD Y2, Y1, Y1
+	VMOVDQU Y1, Y1
+	VPMAXSD Y2, Y0, Y0
+	VMOVDQU Y0, Y0
+	VPSHUFD $0xb1, Y1, Y2
+	VPMINSD Y2, Y1, Y1
+	VPSHUFD $0x4e, Y1, Y2
+	VPMINSD Y2, Y1, Y1
+	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
+	VPERMD  Y1, Y2, Y2
+	VPMINSD Y2, Y1, Y1
+	VPSHUFD $0xb1, Y0, Y2
+	VPMAXSD Y2, Y0, Y0
+	VPSHUFD $0x4e, Y0, Y2
+	VPMAXSD Y2, Y0, Y0
+	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
+	VPERMD  Y0, Y2, Y2
+	VPMAXSD Y2, Y0, Y0
+	VPXOR   allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVQ   X1, AX
+	MOVL    AX, lo+24(FP)
+	VPXOR   allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVQ   X0, AX
+	MOVL    AX, hi+28(FP)
+	VZEROUPPER
+	RET
+
+// func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·encodeAVX2U32(SB), $0-60
+	MOVL         negative+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         flip+52(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         offset+56(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	MOVQ         src_len+32(FP), SI
-	XORL         DI, DI
+	SUBQ         $0x08, DX
+	VMOVDQU      (CX)(DX*4), Y3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y4
+	VMOVDQU    32(CX)(BX*4), Y5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y6
+	VMOVDQU    96(CX)(BX*4), Y7
+	VPSRAD     $0x1f, Y4, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*4)
+	VPSRAD     $0x1f, Y5, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*4)
+	VPSRAD     $0x1f, Y6, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*4)
+	VPSRAD     $0x1f, Y7, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*4), Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPAND   Y0, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y1, Y4, Y4
+	VPADDD  Y2, Y4, Y4
+	VMOVDQU Y4, (AX)(BX*4)
+	ADDQ    $0x08, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPSRAD  $0x1f, Y3, Y4
+	VPAND   Y0, Y4, Y0
+	VPXOR   Y0, Y3, Y0
+	VPXOR   Y1, Y0, Y0
+	VPADDD  Y2, Y0, Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·decodeAVX2U32(SB), $0-36
+	MOVL         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         flip+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         offset+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU      (CX)(DX*4), Y3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y4
+	VMOVDQU    32(CX)(BX*4), Y5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y6
+	VMOVDQU    96(CX)(BX*4), Y7
+	VPSUBD     Y2, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*4)
+	VPSUBD     Y2, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*4)
+	VPSUBD     Y2, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*4)
+	VPSUBD     Y2, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*4), Y4
+	VPSUBD  Y2, Y4, Y4
+	VPXOR   Y1, Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPAND   Y0, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VMOVDQU Y4, (AX)(BX*4)
+	ADDQ    $0x08, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPSUBD  Y2, Y3, Y2
+	VPXOR   Y1, Y2, Y1
+	VPSRAD  $0x1f, Y1, Y2
+	VPAND   Y0, Y2, Y0
+	VPXOR   Y0, Y1, Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func fillAVX2U32(words []uint32, value uint32)
+// Requires: AVX, AVX2
+TEXT ·fillAVX2U32(SB), $0-28
+	MOVL         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	SUBQ         $0x08, CX
+	XORL         DX, DX
 
 vector:
-	PREFETCHT0 2048(DX)(DI*4)
-	VMOVDQU    (DX)(DI*4), Y1
-	VPCMPEQD   Y0, Y1, Y2
-	VMOVMSKPS  Y2, R8
-	XORL       $0x000000ff, R8
-	VPMOVZXBD  (AX)(R8*8), Y2
-	VPERMD     Y1, Y2, Y1
-	VMOVDQU    Y1, (CX)(BX*4)
-	POPCNTL    R8, R8
-	ADDQ       R8, BX
-	ADDQ       $0x08, DI
-	CMPQ       DI, SI
-	JLT        vector
-	MOVQ       BX, kept+56(FP)
+	VMOVDQU Y0, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, CX
+	JLT     vector
+	VMOVDQU Y0, (AX)(CX*4)
+	VZEROUPPER
+	RET
+
+// func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·tieAVX2U32(SB), $0-36
+	MOVL         lo+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	MOVL         hi+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	MOVL         zero+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU      (CX)(DX*4), Y3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y4
+	VMOVDQU    32(CX)(BX*4), Y5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y6
+	VMOVDQU    96(CX)(BX*4), Y7
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y8
+	VPSUBD     Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*4)
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*4)
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*4)
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y4
+	VPMAXSD    Y0, Y4, Y4
+	VPMINSD    Y1, Y4, Y4
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD   Y2, Y4, Y5
+	VPSUBD     Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU  (CX)(BX*4), Y4
+	VPXOR    allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPMAXSD  Y0, Y4, Y4
+	VPMINSD  Y1, Y4, Y4
+	VPXOR    allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPCMPEQD Y2, Y4, Y5
+	VPSUBD   Y5, Y4, Y4
+	VMOVDQU  Y4, (AX)(BX*4)
+	ADDQ     $0x08, BX
+
+oneTest:
+	CMPQ     BX, SI
+	JLT      one
+	VPXOR    allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VPMAXSD  Y0, Y3, Y0
+	VPMINSD  Y1, Y0, Y0
+	VPXOR    allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VPCMPEQD Y2, Y0, Y1
+	VPSUBD   Y1, Y0, Y0
+	VMOVDQU  Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
+TEXT ·findDescentAVX2U32(SB), $0-48
+	MOVL         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         flip+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         offset+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y3
+	VMOVDQU    4(AX)(DX*4), Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VPSRAD     $0x1f, Y3, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPADDD     Y2, Y3, Y3
+	VPCMPGTD   Y4, Y3, Y3
+	VMOVMSKPS  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+40(FP)
+	VZEROUPPER
+	RET
+
+// func findTieAVX2U32(words []uint32, mask uint32) (index int)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
+TEXT ·findTieAVX2U32(SB), $0-40
+	MOVL         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y1
+	VMOVDQU    4(AX)(DX*4), Y2
+	VPAND      Y0, Y1, Y1
+	VPAND      Y0, Y2, Y2
+	VPCMPEQD   Y2, Y1, Y1
+	VMOVMSKPS  Y1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -851,11 +2192,11 @@ TEXT ·markAVX2U32(SB), $0-56
 	MOVL         lo+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        signBitsAVX2U32<>+0(SB), Y0, Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
 	MOVL         span+52(FP), AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	MOVQ         src_base+24(FP), CX
 	MOVQ         marks_base+0(FP), DX
 	MOVQ         marks_len+8(FP), BX
@@ -1090,1258 +2431,34 @@ mark:
 	VZEROUPPER
 	RET
 
-// func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·mergeAVX2U32(SB), $0-104
-	MOVL         negative+72(FP), AX
+// func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·removeAVX2U32(SB), $0-64
+	MOVL         value+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVL         flip+76(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         offset+80(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x20, BX
-	SUBQ         $0x20, SI
+	LEAQ         arrangementsAVX2U32<>+0(SB), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	XORL         BX, BX
+	MOVQ         src_len+32(FP), SI
 	XORL         DI, DI
-	XORL         R8, R8
-
-round:
-	CMPQ       DI, BX
-	JGT        done
-	CMPQ       R8, SI
-	JGT        done
-	XORL       R9, R9
-	VMOVDQU    (CX)(DI*4), Y3
-	VPSRAD     $0x1f, Y3, Y4
-	VPAND      Y0, Y4, Y4
-	VPXOR      Y4, Y3, Y3
-	VPXOR      Y1, Y3, Y3
-	VPADDD     Y2, Y3, Y3
-	VMOVDQU    96(DX)(R8*4), Y4
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y5
-	VPERMD     Y4, Y5, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPADDD     Y2, Y4, Y4
-	VPCMPGTD   Y4, Y3, Y5
-	VMOVMSKPS  Y5, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y4, Y3, Y3
-	VMOVDQU    64(CX)(DI*4), Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPADDD     Y2, Y4, Y4
-	VMOVDQU    32(DX)(R8*4), Y5
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y6
-	VPERMD     Y5, Y6, Y5
-	VPSRAD     $0x1f, Y5, Y6
-	VPAND      Y0, Y6, Y6
-	VPXOR      Y6, Y5, Y5
-	VPXOR      Y1, Y5, Y5
-	VPADDD     Y2, Y5, Y5
-	VPCMPGTD   Y5, Y4, Y6
-	VMOVMSKPS  Y6, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y5, Y4, Y4
-	VPMINSD    Y4, Y3, Y5
-	VPMAXSD    Y4, Y3, Y3
-	VMOVDQU    32(CX)(DI*4), Y4
-	VPSRAD     $0x1f, Y4, Y6
-	VPAND      Y0, Y6, Y6
-	VPXOR      Y6, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPADDD     Y2, Y4, Y4
-	VMOVDQU    64(DX)(R8*4), Y6
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD     Y6, Y7, Y6
-	VPSRAD     $0x1f, Y6, Y7
-	VPAND      Y0, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
-	VPADDD     Y2, Y6, Y6
-	VPCMPGTD   Y6, Y4, Y7
-	VMOVMSKPS  Y7, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y6, Y4, Y4
-	VMOVDQU    96(CX)(DI*4), Y6
-	VPSRAD     $0x1f, Y6, Y7
-	VPAND      Y0, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
-	VPADDD     Y2, Y6, Y6
-	VMOVDQU    (DX)(R8*4), Y7
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD     Y7, Y8, Y7
-	VPSRAD     $0x1f, Y7, Y8
-	VPAND      Y0, Y8, Y8
-	VPXOR      Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPADDD     Y2, Y7, Y7
-	VPCMPGTD   Y7, Y6, Y8
-	VMOVMSKPS  Y8, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y7, Y6, Y6
-	VPMINSD    Y6, Y4, Y7
-	VPMAXSD    Y6, Y4, Y4
-	VPMINSD    Y7, Y5, Y6
-	VPMAXSD    Y7, Y5, Y5
-	VPMINSD    Y4, Y3, Y7
-	VPMAXSD    Y4, Y3, Y3
-	VPUNPCKLDQ Y5, Y6, Y4
-	VPUNPCKHDQ Y5, Y6, Y5
-	VPUNPCKLDQ Y3, Y7, Y6
-	VPUNPCKHDQ Y3, Y7, Y3
-	VPERM2I128 $0x20, Y5, Y4, Y7
-	VPERM2I128 $0x31, Y5, Y4, Y4
-	VPERM2I128 $0x20, Y3, Y6, Y5
-	VPERM2I128 $0x31, Y3, Y6, Y3
-	VPMINSD    Y4, Y7, Y6
-	VPMAXSD    Y4, Y7, Y4
-	VPMINSD    Y3, Y5, Y7
-	VPMAXSD    Y3, Y5, Y3
-	VPERM2I128 $0x20, Y4, Y6, Y5
-	VPERM2I128 $0x31, Y4, Y6, Y4
-	VPERM2I128 $0x20, Y3, Y7, Y6
-	VPERM2I128 $0x31, Y3, Y7, Y3
-	VPMINSD    Y4, Y5, Y7
-	VPMAXSD    Y4, Y5, Y4
-	VPMINSD    Y3, Y6, Y5
-	VPMAXSD    Y3, Y6, Y3
-	VPUNPCKLDQ Y4, Y7, Y6
-	VPUNPCKHDQ Y4, Y7, Y4
-	VPUNPCKLDQ Y3, Y5, Y7
-	VPUNPCKHDQ Y3, Y5, Y3
-	VPMINSD    Y4, Y6, Y5
-	VPMAXSD    Y4, Y6, Y4
-	VPMINSD    Y3, Y7, Y6
-	VPMAXSD    Y3, Y7, Y3
-	VPUNPCKLDQ Y4, Y5, Y7
-	VPUNPCKHDQ Y4, Y5, Y4
-	VPUNPCKLDQ Y3, Y6, Y5
-	VPUNPCKHDQ Y3, Y6, Y3
-	VPSUBD     Y2, Y7, Y6
-	VPXOR      Y1, Y6, Y6
-	VPSRAD     $0x1f, Y6, Y7
-	VPAND      Y0, Y7, Y7
-	VPXOR      Y7, Y6, Y6
-	VMOVDQU    Y6, (AX)
-	VPSUBD     Y2, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y6
-	VPAND      Y0, Y6, Y6
-	VPXOR      Y6, Y4, Y4
-	VMOVDQU    Y4, 32(AX)
-	VPSUBD     Y2, Y5, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)
-	VPSUBD     Y2, Y3, Y3
-	VPXOR      Y1, Y3, Y3
-	VPSRAD     $0x1f, Y3, Y4
-	VPAND      Y0, Y4, Y4
-	VPXOR      Y4, Y3, Y3
-	VMOVDQU    Y3, 96(AX)
-	ADDQ       $0x00000080, AX
-	ADDQ       $0x20, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
-
-done:
-	MOVQ DI, fromA+88(FP)
-	MOVQ R8, fromB+96(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes7AVX2U32<>+0(SB)/8, $0x0000000600000007
-DATA xorLanes7AVX2U32<>+8(SB)/8, $0x0000000400000005
-DATA xorLanes7AVX2U32<>+16(SB)/8, $0x0000000200000003
-DATA xorLanes7AVX2U32<>+24(SB)/8, $0x0000000000000001
-GLOBL xorLanes7AVX2U32<>(SB), RODATA|NOPTR, $32
-
-// func scatterAVX2U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·scatterAVX2U32(SB), $8-88
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ cursors_base+48(FP), BX
-	MOVL lo+72(FP), SI
-	MOVL span+76(FP), DI
-	MOVQ scale+80(FP), DX
-	MOVQ src_len+32(FP), R8
-	LEAQ -24(AX)(R8*4), R8
-	MOVQ R8, (SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), R8
-	SUBQ       SI, R8
-	CMPQ       R8, DI
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVL  4(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R10
-	INCL  R10
-	MOVL  R10, (BX)(R8*4)
-	MOVL  8(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R11
-	INCL  R11
-	MOVL  R11, (BX)(R8*4)
-	MOVL  12(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R12
-	INCL  R12
-	MOVL  R12, (BX)(R8*4)
-	MOVL  16(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R13
-	INCL  R13
-	MOVL  R13, (BX)(R8*4)
-	MOVL  20(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R14
-	INCL       R14
-	MOVL       R14, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R8
-	MOVL       R8, -4(CX)(R9*4)
-	MOVL       4(AX), R8
-	MOVL       R8, -4(CX)(R10*4)
-	MOVL       8(AX), R8
-	MOVL       R8, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R8
-	MOVL       R8, -4(CX)(R12*4)
-	MOVL       16(AX), R8
-	MOVL       R8, -4(CX)(R13*4)
-	MOVL       20(AX), R8
-	MOVL       R8, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-
-next:
-	CMPQ AX, (SP)
-	JLE  batch
-	LEAQ -24(AX), R8
-	CMPQ R8, (SP)
-	JEQ  done
-	MOVL (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R9
-	INCL       R9
-	MOVL       R9, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R8
-	MOVL       R8, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        next
-
-done:
-	RET
-
-batch0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch0Inside
-
-batch1Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch1Inside
-
-batch2Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch2Inside
-
-batch3Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch3Inside
-
-batch4Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch4Inside
-
-batch5Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch5Inside
-
-single0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     single0Inside
-
-// func scatterByAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
-// Requires: MMX+
-TEXT ·scatterByAVX2U32(SB), $0-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ digits_base+48(FP), DX
-	MOVQ cursors_base+72(FP), BX
-	MOVQ digits_len+56(FP), SI
-	JMP  batchTest
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	MOVWQZX    2(DX), DI
-	MOVQ       (BX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (BX)(DI*8)
-	MOVWQZX    4(DX), DI
-	MOVQ       (BX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (BX)(DI*8)
-	MOVWQZX    6(DX), DI
-	MOVQ       (BX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (BX)(DI*8)
-	MOVWQZX    8(DX), DI
-	MOVQ       (BX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (BX)(DI*8)
-	MOVWQZX    10(DX), DI
-	MOVQ       (BX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*4)
-	MOVL       (AX), DI
-	MOVL       DI, -4(CX)(R8*4)
-	MOVL       4(AX), DI
-	MOVL       DI, -4(CX)(R9*4)
-	MOVL       8(AX), DI
-	MOVL       DI, -4(CX)(R10*4)
-	PREFETCHT0 64(CX)(R11*4)
-	MOVL       12(AX), DI
-	MOVL       DI, -4(CX)(R11*4)
-	MOVL       16(AX), DI
-	MOVL       DI, -4(CX)(R12*4)
-	MOVL       20(AX), DI
-	MOVL       DI, -4(CX)(R13*4)
-	ADDQ       $0x18, AX
-	ADDQ       $0x0c, DX
-	SUBQ       $0x06, SI
-
-batchTest:
-	CMPQ SI, $0x06
-	JGE  batch
-	JMP  singleTest
-
-single:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*4)
-	MOVL       (AX), DI
-	MOVL       DI, -4(CX)(R8*4)
-	ADDQ       $0x04, AX
-	ADDQ       $0x02, DX
-	SUBQ       $0x01, SI
-
-singleTest:
-	CMPQ SI, $0x01
-	JGE  single
-	RET
-
-// func digitsAVX2U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·digitsAVX2U32(SB), $0-88
-	MOVQ src_base+48(FP), AX
-	MOVQ digits_base+0(FP), CX
-	MOVQ counts_base+24(FP), BX
-	MOVQ src_len+56(FP), SI
-	MOVL lo+72(FP), DI
-	MOVL span+76(FP), R8
-	XORL R9, R9
-	MOVQ scale+80(FP), DX
-
-word:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), R10
-	SUBQ       DI, R10
-	CMPQ       R10, R8
-	JHI        wordOutside
-
-wordInside:
-	MULXQ R10, R10, R10
-	MOVW  R10, (CX)(R9*2)
-	INCQ  (BX)(R10*8)
-	ADDQ  $0x04, AX
-	INCQ  R9
-	CMPQ  R9, SI
-	JLT   word
-	RET
-
-wordOutside:
-	ADDQ    DI, R10
-	MOVL    $0x00000000, R10
-	CMOVQCC R8, R10
-	JMP     wordInside
-
-// func classifyAVX2U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
-// Requires: AVX, BMI2, CMOV, MMX+
-TEXT ·classifyAVX2U32(SB), $16-152
-	MOVQ $0x00000000, (SP)
-	MOVQ src_base+48(FP), AX
-	MOVQ buffers_base+72(FP), CX
-	MOVQ cursors_base+96(FP), BX
-	MOVL lo+128(FP), DI
-	MOVL span+132(FP), R8
-	MOVQ scale+136(FP), DX
-	MOVQ src_len+56(FP), SI
-	LEAQ -24(AX)(SI*4), SI
-	MOVQ SI, 8(SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), SI
-	SUBQ       DI, SI
-	CMPQ       SI, R8
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   batch0Full
-	MOVL  4(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R10
-	INCL  R10
-	MOVL  R10, (BX)(SI*8)
-	CMPL  R10, 4(BX)(SI*8)
-	JEQ   batch1Full
-	MOVL  8(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R11
-	INCL  R11
-	MOVL  R11, (BX)(SI*8)
-	CMPL  R11, 4(BX)(SI*8)
-	JEQ   batch2Full
-	MOVL  12(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R12
-	INCL  R12
-	MOVL  R12, (BX)(SI*8)
-	CMPL  R12, 4(BX)(SI*8)
-	JEQ   batch3Full
-	MOVL  16(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R13
-	INCL  R13
-	MOVL  R13, (BX)(SI*8)
-	CMPL  R13, 4(BX)(SI*8)
-	JEQ   batch4Full
-	MOVL  20(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R14
-	INCL       R14
-	MOVL       R14, (BX)(SI*8)
-	CMPL       R14, 4(BX)(SI*8)
-	JEQ        batch5Full
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(CX)(R9*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(CX)(R10*4)
-	MOVL       8(AX), SI
-	MOVL       SI, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), SI
-	MOVL       SI, -4(CX)(R12*4)
-	MOVL       16(AX), SI
-	MOVL       SI, -4(CX)(R13*4)
-	MOVL       20(AX), SI
-	MOVL       SI, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-
-next:
-	CMPQ AX, 8(SP)
-	JLE  batch
-	LEAQ -24(AX), SI
-	CMPQ SI, 8(SP)
-	JEQ  done
-	MOVL (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (BX)(SI*8)
-	CMPL       R9, 4(BX)(SI*8)
-	JEQ        single0Full
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        next
-
-done:
-	MOVQ (SP), AX
-	MOVQ AX, blocks+144(FP)
-	VZEROUPPER
-	RET
-
-batch0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch0Inside
-
-batch0Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R10
-	MOVL       R10, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        flush
-
-batch1Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch1Inside
-
-batch1Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R11
-	MOVL       R11, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	ADDQ       $0x08, AX
-	JMP        flush
-
-batch2Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch2Inside
-
-batch2Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R12
-	MOVL       R12, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	ADDQ       $0x0c, AX
-	JMP        flush
-
-batch3Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch3Inside
-
-batch3Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R13
-	MOVL       R13, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	ADDQ       $0x10, AX
-	JMP        flush
-
-batch4Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch4Inside
-
-batch4Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R14
-	MOVL       R14, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	MOVL       16(AX), R9
-	MOVL       R9, -4(CX)(R13*4)
-	ADDQ       $0x14, AX
-	JMP        flush
-
-batch5Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch5Inside
-
-batch5Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R15
-	MOVL       R15, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	MOVL       16(AX), R9
-	MOVL       R9, -4(CX)(R13*4)
-	MOVL       20(AX), R9
-	MOVL       R9, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-	JMP        flush
-
-single0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     single0Inside
-
-single0Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R10
-	MOVL       R10, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-
-flush:
-	MOVQ  block+120(FP), R9
-	MOVQ  (SP), R10
-	INCQ  (SP)
-	MOVQ  labels_base+24(FP), R11
-	MOVW  SI, (R11)(R10*2)
-	IMULQ R9, R10
-	MOVQ  dst_base+0(FP), R11
-	LEAQ  (R11)(R10*4), R10
-	SUBL  R9, (BX)(SI*8)
-	MOVL  (BX)(SI*8), SI
-	LEAQ  (CX)(SI*4), SI
-
-copy:
-	VMOVDQU (SI), Y0
-	VMOVDQU Y0, (R10)
-	VMOVDQU 32(SI), Y0
-	VMOVDQU Y0, 32(R10)
-	VMOVDQU 64(SI), Y0
-	VMOVDQU Y0, 64(R10)
-	VMOVDQU 96(SI), Y0
-	VMOVDQU Y0, 96(R10)
-	VMOVDQU 128(SI), Y0
-	VMOVDQU Y0, 128(R10)
-	VMOVDQU 160(SI), Y0
-	VMOVDQU Y0, 160(R10)
-	VMOVDQU 192(SI), Y0
-	VMOVDQU Y0, 192(R10)
-	VMOVDQU 224(SI), Y0
-	VMOVDQU Y0, 224(R10)
-	ADDQ    $0x00000100, SI
-	ADDQ    $0x00000100, R10
-	SUBQ    $0x40, R9
-	JNZ     copy
-	JMP     next
-
-// func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
-// Requires: AVX, MMX+
-TEXT ·copyBlockAVX2U32(SB), $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ next_base+48(FP), DX
-	MOVQ src_len+32(FP), BX
-	XORL SI, SI
-
-group:
-	PREFETCHT0 (DX)(SI*4)
-	VMOVDQU    (CX)(SI*4), Y0
-	VMOVDQU    Y0, (AX)(SI*4)
-	VMOVDQU    32(CX)(SI*4), Y0
-	VMOVDQU    Y0, 32(AX)(SI*4)
-	PREFETCHT0 64(DX)(SI*4)
-	VMOVDQU    64(CX)(SI*4), Y0
-	VMOVDQU    Y0, 64(AX)(SI*4)
-	VMOVDQU    96(CX)(SI*4), Y0
-	VMOVDQU    Y0, 96(AX)(SI*4)
-	PREFETCHT0 128(DX)(SI*4)
-	VMOVDQU    128(CX)(SI*4), Y0
-	VMOVDQU    Y0, 128(AX)(SI*4)
-	VMOVDQU    160(CX)(SI*4), Y0
-	VMOVDQU    Y0, 160(AX)(SI*4)
-	PREFETCHT0 192(DX)(SI*4)
-	VMOVDQU    192(CX)(SI*4), Y0
-	VMOVDQU    Y0, 192(AX)(SI*4)
-	VMOVDQU    224(CX)(SI*4), Y0
-	VMOVDQU    Y0, 224(AX)(SI*4)
-	ADDQ       $0x40, SI
-	CMPQ       SI, BX
-	JLT        group
-	VZEROUPPER
-	RET
-
-// func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·boundsAVX2U32(SB), $0-32
-	MOVQ    words_base+0(FP), AX
-	VMOVDQU (AX), Y0
-	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVDQU Y0, Y1
-	VMOVDQU Y0, Y0
-	MOVQ    words_base+0(FP), AX
-	MOVQ    words_len+8(FP), CX
-	XORL    DX, DX
-	SUBQ    $0x08, CX
-	VMOVDQU (AX)(CX*4), Y2
-	LEAQ    -24(CX), BX
-	JMP     fourTest
-
-four:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU    (AX)(DX*4), Y3
-	VMOVDQU    32(AX)(DX*4), Y4
-	PREFETCHT0 2112(AX)(DX*4)
-	VMOVDQU    64(AX)(DX*4), Y5
-	VMOVDQU    96(AX)(DX*4), Y6
-	VPXOR      signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPMINSD    Y4, Y3, Y7
-	VPMAXSD    Y4, Y3, Y3
-	VPXOR      signBitsAVX2U32<>+0(SB), Y5, Y4
-	VPMINSD    Y4, Y7, Y5
-	VPMAXSD    Y4, Y3, Y3
-	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y4
-	VPMINSD    Y4, Y5, Y5
-	VPMAXSD    Y4, Y3, Y3
-	VPMINSD    Y5, Y1, Y1
-	VMOVDQU    Y1, Y1
-	VPMAXSD    Y3, Y0, Y0
-	VMOVDQU    Y0, Y0
-	ADDQ       $0x20, DX
-
-fourTest:
-	CMPQ DX, BX
-	JLT  four
-	LEAQ (CX), CX
-	JMP  oneTest
-
-one:
-	VMOVDQU (AX)(DX*4), Y3
-	VPXOR   signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMINSD Y3, Y1, Y1
-	VMOVDQU Y1, Y1
-	VPMAXSD Y3, Y0, Y0
-	VMOVDQU Y0, Y0
-	ADDQ    $0x08, DX
-
-oneTest:
-	CMPQ    DX, CX
-	JLT     one
-	VPXOR   signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPMINSD Y2, Y1, Y1
-	VMOVDQU Y1, Y1
-	VPMAXSD Y2, Y0, Y0
-	VMOVDQU Y0, Y0
-	VPSHUFD $0xb1, Y1, Y2
-	VPMINSD Y2, Y1, Y1
-	VPSHUFD $0x4e, Y1, Y2
-	VPMINSD Y2, Y1, Y1
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
-	VPERMD  Y1, Y2, Y2
-	VPMINSD Y2, Y1, Y1
-	VPSHUFD $0xb1, Y0, Y2
-	VPMAXSD Y2, Y0, Y0
-	VPSHUFD $0x4e, Y0, Y2
-	VPMAXSD Y2, Y0, Y0
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
-	VPERMD  Y0, Y2, Y2
-	VPMAXSD Y2, Y0, Y0
-	VPXOR   signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVQ   X1, AX
-	MOVL    AX, lo+24(FP)
-	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVQ   X0, AX
-	MOVL    AX, hi+28(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes4AVX2U32<>+0(SB)/8, $0x0000000500000004
-DATA xorLanes4AVX2U32<>+8(SB)/8, $0x0000000700000006
-DATA xorLanes4AVX2U32<>+16(SB)/8, $0x0000000100000000
-DATA xorLanes4AVX2U32<>+24(SB)/8, $0x0000000300000002
-GLOBL xorLanes4AVX2U32<>(SB), RODATA|NOPTR, $32
-
-// func countAVX2U32(words []uint32, value uint32) (copies int)
-// Requires: AVX, AVX2
-TEXT ·countAVX2U32(SB), $0-40
-	MOVL         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	VMOVDQU      onesAVX2U32<>+0(SB), Y1
-	VPXOR        Y0, Y0, Y1
-	VPXOR        Y0, Y0, Y2
-	VPXOR        Y0, Y0, Y3
-	VPXOR        Y0, Y0, Y4
-
-vectors:
-	VPCMPEQD (AX)(DX*4), Y0, Y5
-	VPSUBD   Y5, Y1, Y1
-	VPCMPEQD 32(AX)(DX*4), Y0, Y5
-	VPSUBD   Y5, Y2, Y2
-	VPCMPEQD 64(AX)(DX*4), Y0, Y5
-	VPSUBD   Y5, Y3, Y3
-	VPCMPEQD 96(AX)(DX*4), Y0, Y5
-	VPSUBD   Y5, Y4, Y4
-	ADDQ     $0x20, DX
-	CMPQ     DX, CX
-	JLT      vectors
-	VPADDD   Y2, Y1, Y0
-	VPADDD   Y4, Y3, Y1
-	VPADDD   Y1, Y0, Y0
-	VPSHUFD  $0xb1, Y0, Y1
-	VPADDD   Y1, Y0, Y0
-	VPSHUFD  $0x4e, Y0, Y1
-	VPADDD   Y1, Y0, Y0
-	VMOVDQU  xorLanes4AVX2U32<>+0(SB), Y1
-	VPERMD   Y0, Y1, Y1
-	VPADDD   Y1, Y0, Y0
-	VMOVD    X0, AX
-	MOVQ     AX, copies+32(FP)
-	VZEROUPPER
-	RET
-
-DATA onesAVX2U32<>+0(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U32<>+8(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U32<>+16(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U32<>+24(SB)/8, $0xffffffffffffffff
-GLOBL onesAVX2U32<>(SB), RODATA|NOPTR, $32
-
-// func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·encodeAVX2U32(SB), $0-72
-	MOVL         negative+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         flip+52(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         offset+56(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	VMOVDQU      (CX), Y3
-	VPSRAD       $0x1f, Y3, Y4
-	VPAND        Y0, Y4, Y4
-	VPXOR        Y4, Y3, Y3
-	VPXOR        Y1, Y3, Y3
-	VPADDD       Y2, Y3, Y3
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
-	VMOVDQU      Y3, Y4
-	VMOVDQU      Y3, Y3
-	MOVQ         src_base+24(FP), CX
-	MOVQ         src_len+32(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU      (CX)(DX*4), Y5
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU    (CX)(BX*4), Y6
-	VMOVDQU    32(CX)(BX*4), Y7
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU    64(CX)(BX*4), Y8
-	VMOVDQU    96(CX)(BX*4), Y9
-	VPSRAD     $0x1f, Y6, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y6, Y6
-	VPXOR      Y1, Y6, Y6
-	VPADDD     Y2, Y6, Y6
-	VMOVDQU    Y6, (AX)(BX*4)
-	VPSRAD     $0x1f, Y7, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPADDD     Y2, Y7, Y7
-	VMOVDQU    Y7, 32(AX)(BX*4)
-	VPSRAD     $0x1f, Y8, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPADDD     Y2, Y8, Y8
-	VMOVDQU    Y8, 64(AX)(BX*4)
-	VPSRAD     $0x1f, Y9, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
-	VPADDD     Y2, Y9, Y9
-	VMOVDQU    Y9, 96(AX)(BX*4)
-	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y6
-	VPXOR      signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPMINSD    Y7, Y6, Y10
-	VPMAXSD    Y7, Y6, Y6
-	VPXOR      signBitsAVX2U32<>+0(SB), Y8, Y7
-	VPMINSD    Y7, Y10, Y8
-	VPMAXSD    Y7, Y6, Y6
-	VPXOR      signBitsAVX2U32<>+0(SB), Y9, Y7
-	VPMINSD    Y7, Y8, Y8
-	VPMAXSD    Y7, Y6, Y6
-	VPMINSD    Y8, Y4, Y4
-	VMOVDQU    Y4, Y4
-	VPMAXSD    Y6, Y3, Y3
-	VMOVDQU    Y3, Y3
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU (CX)(BX*4), Y6
-	VPSRAD  $0x1f, Y6, Y7
-	VPAND   Y0, Y7, Y7
-	VPXOR   Y7, Y6, Y6
-	VPXOR   Y1, Y6, Y6
-	VPADDD  Y2, Y6, Y6
-	VMOVDQU Y6, (AX)(BX*4)
-	VPXOR   signBitsAVX2U32<>+0(SB), Y6, Y6
-	VPMINSD Y6, Y4, Y4
-	VMOVDQU Y4, Y4
-	VPMAXSD Y6, Y3, Y3
-	VMOVDQU Y3, Y3
-	ADDQ    $0x08, BX
-
-oneTest:
-	CMPQ    BX, SI
-	JLT     one
-	VPSRAD  $0x1f, Y5, Y6
-	VPAND   Y0, Y6, Y0
-	VPXOR   Y0, Y5, Y0
-	VPXOR   Y1, Y0, Y0
-	VPADDD  Y2, Y0, Y0
-	VMOVDQU Y0, (AX)(DX*4)
-	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
-	VPMINSD Y0, Y4, Y1
-	VMOVDQU Y1, Y4
-	VPMAXSD Y0, Y3, Y0
-	VMOVDQU Y0, Y3
-	VPSHUFD $0xb1, Y4, Y0
-	VPMINSD Y0, Y4, Y0
-	VPSHUFD $0x4e, Y0, Y1
-	VPMINSD Y1, Y0, Y0
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y1
-	VPERMD  Y0, Y1, Y1
-	VPMINSD Y1, Y0, Y0
-	VPSHUFD $0xb1, Y3, Y1
-	VPMAXSD Y1, Y3, Y1
-	VPSHUFD $0x4e, Y1, Y2
-	VPMAXSD Y2, Y1, Y1
-	VMOVDQU xorLanes4AVX2U32<>+0(SB), Y2
-	VPERMD  Y1, Y2, Y2
-	VPMAXSD Y2, Y1, Y1
-	VPXOR   signBitsAVX2U32<>+0(SB), Y0, Y0
-	VMOVQ   X0, AX
-	MOVL    AX, lo+64(FP)
-	VPXOR   signBitsAVX2U32<>+0(SB), Y1, Y0
-	VMOVQ   X0, AX
-	MOVL    AX, hi+68(FP)
-	VZEROUPPER
-	RET
-
-// func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·decodeAVX2U32(SB), $0-36
-	MOVL         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         flip+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         offset+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU      (CX)(DX*4), Y3
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU    (CX)(BX*4), Y4
-	VMOVDQU    32(CX)(BX*4), Y5
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU    64(CX)(BX*4), Y6
-	VMOVDQU    96(CX)(BX*4), Y7
-	VPSUBD     Y2, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y8
-	VPAND      Y0, Y8, Y8
-	VPXOR      Y8, Y4, Y4
-	VMOVDQU    Y4, (AX)(BX*4)
-	VPSUBD     Y2, Y5, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 32(AX)(BX*4)
-	VPSUBD     Y2, Y6, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)(BX*4)
-	VPSUBD     Y2, Y7, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 96(AX)(BX*4)
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU (CX)(BX*4), Y4
-	VPSUBD  Y2, Y4, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, (AX)(BX*4)
-	ADDQ    $0x08, BX
-
-oneTest:
-	CMPQ    BX, SI
-	JLT     one
-	VPSUBD  Y2, Y3, Y2
-	VPXOR   Y1, Y2, Y1
-	VPSRAD  $0x1f, Y1, Y2
-	VPAND   Y0, Y2, Y0
-	VPXOR   Y0, Y1, Y0
-	VMOVDQU Y0, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·tieAVX2U32(SB), $0-36
-	MOVL         lo+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        signBitsAVX2U32<>+0(SB), Y0, Y0
-	MOVL         hi+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL         zero+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU      (CX)(DX*4), Y3
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU    (CX)(BX*4), Y4
-	VMOVDQU    32(CX)(BX*4), Y5
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU    64(CX)(BX*4), Y6
-	VMOVDQU    96(CX)(BX*4), Y7
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPMAXSD    Y0, Y4, Y4
-	VPMINSD    Y1, Y4, Y4
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD   Y2, Y4, Y8
-	VPSUBD     Y8, Y4, Y4
-	VMOVDQU    Y4, (AX)(BX*4)
-	VPXOR      signBitsAVX2U32<>+0(SB), Y5, Y4
-	VPMAXSD    Y0, Y4, Y4
-	VPMINSD    Y1, Y4, Y4
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD   Y2, Y4, Y5
-	VPSUBD     Y5, Y4, Y4
-	VMOVDQU    Y4, 32(AX)(BX*4)
-	VPXOR      signBitsAVX2U32<>+0(SB), Y6, Y4
-	VPMAXSD    Y0, Y4, Y4
-	VPMINSD    Y1, Y4, Y4
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD   Y2, Y4, Y5
-	VPSUBD     Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)(BX*4)
-	VPXOR      signBitsAVX2U32<>+0(SB), Y7, Y4
-	VPMAXSD    Y0, Y4, Y4
-	VPMINSD    Y1, Y4, Y4
-	VPXOR      signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD   Y2, Y4, Y5
-	VPSUBD     Y5, Y4, Y4
-	VMOVDQU    Y4, 96(AX)(BX*4)
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU  (CX)(BX*4), Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPMAXSD  Y0, Y4, Y4
-	VPMINSD  Y1, Y4, Y4
-	VPXOR    signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPCMPEQD Y2, Y4, Y5
-	VPSUBD   Y5, Y4, Y4
-	VMOVDQU  Y4, (AX)(BX*4)
-	ADDQ     $0x08, BX
-
-oneTest:
-	CMPQ     BX, SI
-	JLT      one
-	VPXOR    signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPMAXSD  Y0, Y3, Y0
-	VPMINSD  Y1, Y0, Y0
-	VPXOR    signBitsAVX2U32<>+0(SB), Y0, Y0
-	VPCMPEQD Y2, Y0, Y1
-	VPSUBD   Y1, Y0, Y0
-	VMOVDQU  Y0, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func fillAVX2U32(words []uint32, value uint32)
-// Requires: AVX, AVX2
-TEXT ·fillAVX2U32(SB), $0-28
-	MOVL         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	SUBQ         $0x08, CX
-	XORL         DX, DX
 
 vector:
-	VMOVDQU Y0, (AX)(DX*4)
-	ADDQ    $0x08, DX
-	CMPQ    DX, CX
-	JLT     vector
-	VMOVDQU Y0, (AX)(CX*4)
+	PREFETCHT0 2048(DX)(DI*4)
+	VMOVDQU    (DX)(DI*4), Y1
+	VPCMPEQD   Y0, Y1, Y2
+	VMOVMSKPS  Y2, R8
+	XORL       $0x000000ff, R8
+	VPMOVZXBD  (AX)(R8*8), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(BX*4)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2370,142 +2487,80 @@ vector:
 	VZEROUPPER
 	RET
 
-// func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
-// Requires: AVX, AVX2, BMI, CMOV, MMX+
-TEXT ·findDescentAVX2U32(SB), $0-48
-	MOVL         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVL         flip+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVL         offset+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
+DATA xorLanes7AVX2U32<>+0(SB)/8, $0x0000000600000007
+DATA xorLanes7AVX2U32<>+8(SB)/8, $0x0000000400000005
+DATA xorLanes7AVX2U32<>+16(SB)/8, $0x0000000200000003
+DATA xorLanes7AVX2U32<>+24(SB)/8, $0x0000000000000001
+GLOBL xorLanes7AVX2U32<>(SB), RODATA|NOPTR, $32
 
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+// func unzipAVX2U32(keys []uint32, payload []uint32, src [][2]uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·unzipAVX2U32(SB), $0-72
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ src_len+56(FP), BX
+	XORL SI, SI
 
-pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU    (AX)(DX*4), Y3
-	VMOVDQU    4(AX)(DX*4), Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPADDD     Y2, Y4, Y4
-	VPSRAD     $0x1f, Y3, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y3, Y3
-	VPXOR      Y1, Y3, Y3
-	VPADDD     Y2, Y3, Y3
-	VPCMPGTD   Y4, Y3, Y3
-	VMOVMSKPS  Y3, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+40(FP)
+vector:
+	PREFETCHT0 2048(DX)
+	VMOVDQU    (DX), Y0
+	VMOVDQU    32(DX), Y1
+	VSHUFPS    $0x88, Y1, Y0, Y2
+	VPERMQ     $0xd8, Y2, Y2
+	VMOVDQU    Y2, (AX)(SI*4)
+	VSHUFPS    $0xdd, Y1, Y0, Y0
+	VPERMQ     $0xd8, Y0, Y0
+	VMOVDQU    Y0, (CX)(SI*4)
+	ADDQ       $0x00000040, DX
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JLT        vector
 	VZEROUPPER
 	RET
 
-// func findTieAVX2U32(words []uint32, mask uint32) (index int)
-// Requires: AVX, AVX2, BMI, CMOV, MMX+
-TEXT ·findTieAVX2U32(SB), $0-40
-	MOVL         mask+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
-
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-
-pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU    (AX)(DX*4), Y1
-	VMOVDQU    4(AX)(DX*4), Y2
-	VPAND      Y0, Y1, Y1
-	VPAND      Y0, Y2, Y2
-	VPCMPEQD   Y2, Y1, Y1
-	VMOVMSKPS  Y1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
-	VZEROUPPER
-	RET
-
-// func packAVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
-// Requires: AVX, AVX2
-TEXT ·packAVX2U32(SB), $0-80
-	MOVL         lo+48(FP), AX
-	VMOVQ        AX, X0
+// func pack64AVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pack64AVX2U32(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         drop+56(FP), AX
-	VMOVQ        AX, X1
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         positionBits+64(FP), AX
-	VMOVQ        AX, X2
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      laneCountAVX2U64<>+0(SB), Y3
-	MOVQ         first+72(FP), AX
-	VMOVQ        AX, X4
+	VMOVDQU      all4AVX2U64<>+0(SB), Y3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
 	VPBROADCASTQ X4, Y4
 	VPADDQ       laneNumbersAVX2U64<>+0(SB), Y4, Y4
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
 
 vector:
-	VPMOVZXDQ (CX)(BX*4), Y5
-	VPSUBQ    Y0, Y5, Y5
-	VPSRLVQ   Y1, Y5, Y5
-	VPSLLVQ   Y2, Y5, Y5
-	VPOR      Y4, Y5, Y5
-	VMOVDQU   Y5, (AX)(BX*8)
-	VPADDQ    Y3, Y4, Y4
-	ADDQ      $0x04, BX
-	CMPQ      BX, DX
-	JLT       vector
+	PREFETCHT0 2048(AX)(BX*4)
+	VPMOVZXDQ  (AX)(BX*4), Y5
+	VPSUBQ     Y0, Y5, Y5
+	VPSRLVQ    Y1, Y5, Y5
+	VPSLLVQ    Y2, Y5, Y5
+	VPOR       Y4, Y5, Y5
+	VMOVDQU    Y5, (CX)(BX*8)
+	VPADDQ     Y3, Y4, Y4
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JLT        vector
 	VZEROUPPER
 	RET
+
+DATA all4AVX2U64<>+0(SB)/8, $0x0000000000000004
+DATA all4AVX2U64<>+8(SB)/8, $0x0000000000000004
+DATA all4AVX2U64<>+16(SB)/8, $0x0000000000000004
+DATA all4AVX2U64<>+24(SB)/8, $0x0000000000000004
+GLOBL all4AVX2U64<>(SB), RODATA|NOPTR, $32
 
 DATA laneNumbersAVX2U64<>+0(SB)/8, $0x0000000000000000
 DATA laneNumbersAVX2U64<>+8(SB)/8, $0x0000000000000001
@@ -2513,11 +2568,54 @@ DATA laneNumbersAVX2U64<>+16(SB)/8, $0x0000000000000002
 DATA laneNumbersAVX2U64<>+24(SB)/8, $0x0000000000000003
 GLOBL laneNumbersAVX2U64<>(SB), RODATA|NOPTR, $32
 
-DATA laneCountAVX2U64<>+0(SB)/8, $0x0000000000000004
-DATA laneCountAVX2U64<>+8(SB)/8, $0x0000000000000004
-DATA laneCountAVX2U64<>+16(SB)/8, $0x0000000000000004
-DATA laneCountAVX2U64<>+24(SB)/8, $0x0000000000000004
-GLOBL laneCountAVX2U64<>(SB), RODATA|NOPTR, $32
+// func pack32AVX2U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pack32AVX2U32(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      all8AVX2U32<>+0(SB), Y3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       laneNumbersAVX2U32<>+0(SB), Y4, Y4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+
+vector:
+	PREFETCHT0 2048(AX)(BX*4)
+	VMOVDQU    (AX)(BX*4), Y5
+	VPSUBD     Y0, Y5, Y5
+	VPSRLVD    Y1, Y5, Y5
+	VPSLLVD    Y2, Y5, Y5
+	VPOR       Y4, Y5, Y5
+	VMOVDQU    Y5, (CX)(BX*4)
+	VPADDD     Y3, Y4, Y4
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLT        vector
+	VZEROUPPER
+	RET
+
+DATA all8AVX2U32<>+0(SB)/8, $0x0000000800000008
+DATA all8AVX2U32<>+8(SB)/8, $0x0000000800000008
+DATA all8AVX2U32<>+16(SB)/8, $0x0000000800000008
+DATA all8AVX2U32<>+24(SB)/8, $0x0000000800000008
+GLOBL all8AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA laneNumbersAVX2U32<>+0(SB)/8, $0x0000000100000000
+DATA laneNumbersAVX2U32<>+8(SB)/8, $0x0000000300000002
+DATA laneNumbersAVX2U32<>+16(SB)/8, $0x0000000500000004
+DATA laneNumbersAVX2U32<>+24(SB)/8, $0x0000000700000006
+GLOBL laneNumbersAVX2U32<>(SB), RODATA|NOPTR, $32
 
 // func sort16AVX2U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX2, CMOV
@@ -2530,16 +2628,21 @@ TEXT ·sort16AVX2U32(SB), $0-52
 	LEAQ         -32(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U32<>+0(SB), SI
+	MOVL         $0x00000020, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL         $0x00000020, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x00000020, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y2
 	VPXOR        Y0, Y2, Y2
-	VPOR         480(DX)(BX*1), Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPOR         480(DX)(R8*1), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y1, Y3
 	VPMAXSD      Y2, Y1, Y1
 	VSHUFPS      $0x88, Y1, Y3, Y2
@@ -2586,19 +2689,14 @@ TEXT ·sort16AVX2U32(SB), $0-52
 	VPMAXSD      Y1, Y3, Y1
 	VPUNPCKLDQ   Y1, Y2, Y3
 	VPUNPCKHDQ   Y1, Y2, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U32<>+0(SB), DX
-	MOVL         $0x00000020, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      480(DX)(BX*1), Y2
+	VMOVDQU      480(SI)(DI*1), Y2
 	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU      Y0, (BX)
 	VZEROUPPER
 	RET
 
@@ -2753,28 +2851,33 @@ TEXT ·sort32AVX2U32(SB), $0-52
 	LEAQ         -32(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U32<>+0(SB), SI
+	MOVL         $0x00000060, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y1, Y3
 	VPMAXSD      Y2, Y1, Y1
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y2
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y2
 	VPXOR        Y0, Y2, Y2
-	VPOR         448(DX)(BX*1), Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	MOVL         $0x00000060, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y4
+	VPOR         448(DX)(R8*1), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	MOVL         $0x00000060, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y4
 	VPXOR        Y0, Y4, Y4
-	VPOR         416(DX)(BX*1), Y4, Y4
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPOR         416(DX)(R8*1), Y4, Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
 	VPMINSD      Y4, Y2, Y5
 	VPMAXSD      Y4, Y2, Y2
 	VPMINSD      Y5, Y3, Y4
@@ -2883,30 +2986,25 @@ TEXT ·sort32AVX2U32(SB), $0-52
 	VPUNPCKHDQ   Y2, Y5, Y2
 	VPUNPCKLDQ   Y1, Y4, Y5
 	VPUNPCKHDQ   Y1, Y4, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U32<>+0(SB), DX
-	MOVL         $0x00000060, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      416(DX)(BX*1), Y4
+	VMOVDQU      416(SI)(DI*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	MOVL         $0x00000040, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      448(DX)(BX*1), Y4
+	VMOVDQU      448(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (BX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 32(CX)
+	VMOVDQU      Y0, 32(BX)
 	VZEROUPPER
 	RET
 
@@ -2921,20 +3019,25 @@ TEXT ·sort64AVX2U32(SB), $0-52
 	LEAQ         -32(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U32<>+0(SB), SI
+	MOVL         $0x000000e0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y1, Y3
 	VPMAXSD      Y2, Y1, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y4
 	VPXOR        Y0, Y4, Y4
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
 	VPMINSD      Y4, Y2, Y5
 	VPMAXSD      Y4, Y2, Y2
 	VPMINSD      Y5, Y3, Y4
@@ -2943,36 +3046,36 @@ TEXT ·sort64AVX2U32(SB), $0-52
 	VPMAXSD      Y2, Y1, Y1
 	VPMINSD      Y3, Y5, Y2
 	VPMAXSD      Y3, Y5, Y3
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y5
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y5
 	VPXOR        Y0, Y5, Y5
-	VPOR         384(DX)(BX*1), Y5, Y5
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
-	MOVL         $0x000000a0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y6
+	VPOR         384(DX)(R8*1), Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	MOVL         $0x000000a0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         352(DX)(BX*1), Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPOR         352(DX)(R8*1), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
 	VPMINSD      Y6, Y5, Y7
 	VPMAXSD      Y6, Y5, Y5
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y6
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         320(DX)(BX*1), Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
-	MOVL         $0x000000e0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y8
+	VPOR         320(DX)(R8*1), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
+	MOVL         $0x000000e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y8
 	VPXOR        Y0, Y8, Y8
-	VPOR         288(DX)(BX*1), Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPOR         288(DX)(R8*1), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
 	VPMINSD      Y8, Y6, Y9
 	VPMAXSD      Y8, Y6, Y6
 	VPMINSD      Y9, Y7, Y8
@@ -3223,52 +3326,47 @@ TEXT ·sort64AVX2U32(SB), $0-52
 	VPUNPCKHDQ   Y3, Y8, Y3
 	VPUNPCKLDQ   Y1, Y9, Y8
 	VPUNPCKHDQ   Y1, Y9, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U32<>+0(SB), DX
-	MOVL         $0x000000e0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      288(DX)(BX*1), Y9
+	VMOVDQU      288(SI)(DI*1), Y9
 	VPERMD       Y1, Y9, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	MOVL         $0x000000c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      320(DX)(BX*1), Y8
+	VMOVDQU      320(SI)(CX*1), Y8
 	VPERMD       Y1, Y8, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x000000a0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	MOVL         $0x000000a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      352(DX)(BX*1), Y4
+	VMOVDQU      352(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      384(DX)(BX*1), Y4
+	VMOVDQU      384(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (BX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 32(CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y1
+	VMOVDQU      Y1, 32(BX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 64(CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, 64(BX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 96(CX)
+	VMOVDQU      Y0, 96(BX)
 	VZEROUPPER
 	RET
 
@@ -3285,20 +3383,25 @@ TEXT ·sort128AVX2U32(SB), $544-52
 	LEAQ         paddingAVX2U32<>+0(SB), DX
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX2U32<>+0(SB), DI
+	MOVL         $0x000001e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y1, Y3
 	VPMAXSD      Y2, Y1, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y4
 	VPXOR        Y0, Y4, Y4
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
 	VPMINSD      Y4, Y2, Y5
 	VPMAXSD      Y4, Y2, Y2
 	VPMINSD      Y5, Y3, Y4
@@ -3309,18 +3412,18 @@ TEXT ·sort128AVX2U32(SB), $544-52
 	VPMAXSD      Y3, Y5, Y3
 	VMOVDQU      128(CX), Y5
 	VPXOR        Y0, Y5, Y5
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
 	VMOVDQU      160(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
 	VPMINSD      Y6, Y5, Y7
 	VPMAXSD      Y6, Y5, Y5
 	VMOVDQU      192(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
 	VMOVDQU      224(CX), Y8
 	VPXOR        Y0, Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
 	VPMINSD      Y8, Y6, Y9
 	VPMAXSD      Y8, Y6, Y6
 	VPMINSD      Y9, Y7, Y8
@@ -3347,948 +3450,827 @@ TEXT ·sort128AVX2U32(SB), $544-52
 	VPMAXSD      Y4, Y5, Y4
 	VPMINSD      Y3, Y2, Y5
 	VPMAXSD      Y3, Y2, Y2
-	MOVL         $0x00000100, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y3
+	MOVL         $0x00000100, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y3
 	VPXOR        Y0, Y3, Y3
-	VPOR         256(DX)(SI*1), Y3, Y3
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
-	MOVL         $0x00000120, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
+	VPOR         256(DX)(R9*1), Y3, Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	MOVL         $0x00000120, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y10
 	VPXOR        Y0, Y10, Y10
-	VPOR         224(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPOR         224(DX)(R9*1), Y10, Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
 	VPMINSD      Y10, Y3, Y11
 	VPMAXSD      Y10, Y3, Y3
-	MOVL         $0x00000140, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
+	MOVL         $0x00000140, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y10
 	VPXOR        Y0, Y10, Y10
-	VPOR         192(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
-	MOVL         $0x00000160, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y12
+	VPOR         192(DX)(R9*1), Y10, Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
+	MOVL         $0x00000160, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y12
 	VPXOR        Y0, Y12, Y12
-	VPOR         160(DX)(SI*1), Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPOR         160(DX)(R9*1), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
 	VPMINSD      Y12, Y10, Y13
 	VPMAXSD      Y12, Y10, Y10
-	VMOVDQU      Y9, (BX)
-	VPMINSD      Y13, Y11, Y9
+	VMOVDQU      Y1, (BX)
+	VPMINSD      Y13, Y11, Y1
 	VPMAXSD      Y13, Y11, Y11
 	VPMINSD      Y10, Y3, Y12
 	VPMAXSD      Y10, Y3, Y3
 	VPMINSD      Y11, Y12, Y10
 	VPMAXSD      Y11, Y12, Y11
-	MOVL         $0x00000180, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y12
+	MOVL         $0x00000180, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y12
 	VPXOR        Y0, Y12, Y12
-	VPOR         128(DX)(SI*1), Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
-	MOVL         $0x000001a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y13
+	VPOR         128(DX)(R9*1), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
+	MOVL         $0x000001a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
 	VPXOR        Y0, Y13, Y13
-	VPOR         96(DX)(SI*1), Y13, Y13
-	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
+	VPOR         96(DX)(R9*1), Y13, Y13
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y13, Y13
 	VPMINSD      Y13, Y12, Y14
 	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y6, 64(BX)
-	MOVL         $0x000001c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         64(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL         $0x000001e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y6
-	VPXOR        Y0, Y6, Y6
-	VPOR         32(DX)(SI*1), Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
-	VPMINSD      Y6, Y1, Y13
-	VPMAXSD      Y6, Y1, Y1
-	VMOVDQU      Y7, 96(BX)
-	VMOVDQU      Y8, 128(BX)
-	VPMINSD      Y13, Y14, Y6
-	VPMAXSD      Y13, Y14, Y7
-	VPMINSD      Y1, Y12, Y8
-	VPMAXSD      Y1, Y12, Y1
-	VPMINSD      Y7, Y8, Y12
-	VPMAXSD      Y7, Y8, Y7
-	VPMINSD      Y6, Y9, Y8
-	VPMAXSD      Y6, Y9, Y6
-	VPMINSD      Y7, Y11, Y9
-	VPMAXSD      Y7, Y11, Y7
-	VPMINSD      Y6, Y9, Y11
-	VPMAXSD      Y6, Y9, Y6
-	VPMINSD      Y12, Y10, Y9
-	VPMAXSD      Y12, Y10, Y10
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y10, Y12, Y3
-	VPMAXSD      Y10, Y12, Y10
-	VPMINSD      Y11, Y9, Y12
-	VPMAXSD      Y11, Y9, Y9
-	VPMINSD      Y6, Y3, Y11
-	VPMAXSD      Y6, Y3, Y3
-	VPMINSD      Y7, Y10, Y6
-	VPMAXSD      Y7, Y10, Y7
-	VMOVDQU      (BX), Y10
-	VPMINSD      Y8, Y10, Y13
-	VPMAXSD      Y8, Y10, Y8
-	VMOVDQU      Y4, 160(BX)
-	VMOVDQU      160(BX), Y4
-	VPMINSD      Y3, Y4, Y10
-	VPMAXSD      Y3, Y4, Y3
-	VMOVDQU      Y5, 192(BX)
-	VPMINSD      Y8, Y10, Y4
-	VPMAXSD      Y8, Y10, Y5
-	VMOVDQU      96(BX), Y8
-	VPMINSD      Y9, Y8, Y10
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y2, 224(BX)
-	VMOVDQU      224(BX), Y2
-	VPMINSD      Y7, Y2, Y9
-	VPMAXSD      Y7, Y2, Y2
-	VMOVDQU      Y1, 256(BX)
-	VPMINSD      Y8, Y9, Y1
-	VPMAXSD      Y8, Y9, Y7
-	VPMINSD      Y4, Y10, Y8
-	VPMAXSD      Y4, Y10, Y4
-	VPMINSD      Y5, Y1, Y9
-	VPMAXSD      Y5, Y1, Y1
-	VPMINSD      Y3, Y7, Y5
-	VPMAXSD      Y3, Y7, Y3
-	VMOVDQU      64(BX), Y7
-	VPMINSD      Y12, Y7, Y10
-	VPMAXSD      Y12, Y7, Y7
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      192(BX), Y11
-	VPMINSD      Y6, Y11, Y12
-	VPMAXSD      Y6, Y11, Y6
-	VMOVDQU      Y13, (BX)
-	VPMINSD      Y7, Y12, Y11
-	VPMAXSD      Y7, Y12, Y7
-	VMOVDQU      128(BX), Y12
-	VMOVDQU      288(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      32(BX), Y2
-	VMOVDQU      256(BX), Y8
-	VPMINSD      Y8, Y2, Y13
-	VPMAXSD      Y8, Y2, Y2
-	VMOVDQU      Y4, 160(BX)
-	VMOVDQU      Y9, 224(BX)
-	VPMINSD      Y12, Y13, Y4
-	VPMAXSD      Y12, Y13, Y8
-	VPMINSD      Y11, Y14, Y9
-	VPMAXSD      Y11, Y14, Y11
-	VPMINSD      Y7, Y4, Y12
-	VPMAXSD      Y7, Y4, Y4
-	VPMINSD      Y6, Y8, Y7
+	VMOVDQU      Y8, 32(BX)
+	VMOVDQU      Y5, 64(BX)
+	MOVL         $0x000001c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y5
+	VPXOR        Y0, Y5, Y5
+	VPOR         64(DX)(R9*1), Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	MOVL         $0x000001e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         32(DX)(R9*1), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
+	VPMINSD      Y8, Y5, Y13
+	VPMAXSD      Y8, Y5, Y5
+	VMOVDQU      Y6, 96(BX)
+	VMOVDQU      Y2, 128(BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y6
+	VPMINSD      Y5, Y12, Y8
+	VPMAXSD      Y5, Y12, Y5
+	VPMINSD      Y6, Y8, Y12
 	VPMAXSD      Y6, Y8, Y6
-	VMOVDQU      96(BX), Y8
-	VPMINSD      Y8, Y10, Y13
-	VPMAXSD      Y8, Y10, Y8
-	VMOVDQU      Y1, 352(BX)
-	VMOVDQU      160(BX), Y1
-	VPMINSD      Y1, Y9, Y10
-	VPMAXSD      Y1, Y9, Y1
-	VMOVDQU      Y5, 384(BX)
-	VMOVDQU      224(BX), Y5
-	VPMINSD      Y5, Y11, Y9
-	VPMAXSD      Y5, Y11, Y5
-	VMOVDQU      Y3, 416(BX)
-	VMOVDQU      352(BX), Y3
-	VPMINSD      Y3, Y12, Y11
-	VPMAXSD      Y3, Y12, Y3
-	VMOVDQU      Y2, 256(BX)
-	VMOVDQU      384(BX), Y2
-	VPMINSD      Y2, Y4, Y12
-	VPMAXSD      Y2, Y4, Y2
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      416(BX), Y7
-	VPMINSD      Y7, Y4, Y14
-	VPMAXSD      Y7, Y4, Y4
-	VMOVDQU      Y6, 448(BX)
-	VMOVDQU      Y13, 64(BX)
-	VMOVDQU      448(BX), Y6
-	VMOVDQU      320(BX), Y7
-	VPMINSD      Y7, Y6, Y13
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      Y10, 128(BX)
-	VMOVDQU      (BX), Y7
-	VMOVDQU      64(BX), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y10
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VMOVDQU      Y1, 160(BX)
-	VMOVDQU      Y9, 192(BX)
-	VMOVDQU      96(BX), Y1
-	VMOVDQU      128(BX), Y8
-	VSHUFPS      $0x88, Y8, Y1, Y9
-	VSHUFPS      $0xdd, Y8, Y1, Y1
-	VMOVDQU      Y5, 224(BX)
-	VMOVDQU      Y11, 32(BX)
-	VMOVDQU      160(BX), Y5
-	VMOVDQU      192(BX), Y8
-	VSHUFPS      $0x88, Y8, Y5, Y11
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y12, 480(BX)
-	VMOVDQU      224(BX), Y3
-	VMOVDQU      32(BX), Y8
-	VSHUFPS      $0x88, Y8, Y3, Y12
-	VSHUFPS      $0xdd, Y8, Y3, Y3
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y14, 288(BX)
-	VMOVDQU      352(BX), Y2
-	VMOVDQU      480(BX), Y8
-	VSHUFPS      $0x88, Y8, Y2, Y14
-	VSHUFPS      $0xdd, Y8, Y2, Y2
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y13, 448(BX)
-	VMOVDQU      384(BX), Y4
-	VMOVDQU      288(BX), Y8
-	VSHUFPS      $0x88, Y8, Y4, Y13
-	VSHUFPS      $0xdd, Y8, Y4, Y4
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y10, (BX)
-	VMOVDQU      416(BX), Y6
-	VMOVDQU      448(BX), Y8
-	VSHUFPS      $0x88, Y8, Y6, Y10
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VMOVDQU      Y7, 64(BX)
-	VMOVDQU      Y9, 96(BX)
-	VMOVDQU      320(BX), Y7
-	VMOVDQU      256(BX), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y9
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VMOVDQU      Y1, 128(BX)
-	VMOVDQU      Y11, 160(BX)
-	VMOVDQU      (BX), Y1
-	VPSHUFD      $0x4e, Y7, Y7
-	VPMINSD      Y7, Y1, Y8
-	VPMAXSD      Y7, Y1, Y1
-	VMOVDQU      Y5, 192(BX)
-	VMOVDQU      160(BX), Y5
-	VPSHUFD      $0x4e, Y4, Y4
-	VPMINSD      Y4, Y5, Y7
-	VPMAXSD      Y4, Y5, Y4
-	VMOVDQU      Y12, 224(BX)
-	VPSHUFD      $0x4e, Y3, Y3
-	VPMINSD      Y3, Y14, Y5
-	VPMAXSD      Y3, Y14, Y3
-	VMOVDQU      128(BX), Y11
-	VPSHUFD      $0x4e, Y11, Y11
-	VPMINSD      Y11, Y10, Y12
-	VPMAXSD      Y11, Y10, Y10
-	VMOVDQU      Y2, 480(BX)
-	VPMINSD      Y5, Y8, Y2
-	VPMAXSD      Y5, Y8, Y5
-	VPMINSD      Y3, Y1, Y8
-	VPMAXSD      Y3, Y1, Y1
-	VPMINSD      Y12, Y7, Y3
-	VPMAXSD      Y12, Y7, Y7
-	VPMINSD      Y10, Y4, Y11
-	VPMAXSD      Y10, Y4, Y4
-	VPMINSD      Y3, Y2, Y10
-	VPMAXSD      Y3, Y2, Y2
-	VPMINSD      Y11, Y8, Y3
-	VPMAXSD      Y11, Y8, Y8
-	VPMINSD      Y7, Y5, Y11
-	VPMAXSD      Y7, Y5, Y5
-	VPMINSD      Y4, Y1, Y7
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      96(BX), Y4
-	VPSHUFD      $0x4e, Y6, Y6
-	VPMINSD      Y6, Y4, Y12
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y13, 384(BX)
-	VMOVDQU      224(BX), Y6
-	VMOVDQU      480(BX), Y13
-	VPSHUFD      $0x4e, Y13, Y13
-	VPMINSD      Y13, Y6, Y14
-	VPMAXSD      Y13, Y6, Y6
-	VMOVDQU      Y9, 320(BX)
-	VMOVDQU      Y10, (BX)
-	VMOVDQU      384(BX), Y9
-	VMOVDQU      192(BX), Y10
-	VPSHUFD      $0x4e, Y10, Y10
-	VPMINSD      Y10, Y9, Y13
-	VPMAXSD      Y10, Y9, Y9
-	VMOVDQU      Y2, 160(BX)
-	VMOVDQU      Y3, 256(BX)
-	VMOVDQU      320(BX), Y2
-	VMOVDQU      64(BX), Y3
-	VPSHUFD      $0x4e, Y3, Y3
-	VPMINSD      Y3, Y2, Y10
-	VPMAXSD      Y3, Y2, Y2
-	VMOVDQU      Y8, 288(BX)
-	VMOVDQU      Y11, 352(BX)
-	VPMINSD      Y13, Y12, Y3
-	VPMAXSD      Y13, Y12, Y8
-	VPMINSD      Y9, Y4, Y11
-	VPMAXSD      Y9, Y4, Y4
-	VPMINSD      Y10, Y14, Y9
-	VPMAXSD      Y10, Y14, Y10
-	VPMINSD      Y2, Y6, Y12
-	VPMAXSD      Y2, Y6, Y2
-	VPMINSD      Y9, Y3, Y6
-	VPMAXSD      Y9, Y3, Y3
-	VPMINSD      Y12, Y11, Y9
-	VPMAXSD      Y12, Y11, Y11
-	VPMINSD      Y10, Y8, Y12
-	VPMAXSD      Y10, Y8, Y8
-	VPMINSD      Y2, Y4, Y10
-	VPMAXSD      Y2, Y4, Y2
-	VMOVDQU      (BX), Y4
-	VPMINSD      Y6, Y4, Y13
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y5, 416(BX)
-	VPUNPCKLQDQ  Y4, Y13, Y5
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPMINSD      Y4, Y5, Y6
-	VPMAXSD      Y4, Y5, Y4
-	VSHUFPS      $0x88, Y4, Y6, Y5
-	VSHUFPS      $0xdd, Y4, Y6, Y4
-	VMOVDQU      256(BX), Y6
-	VPMINSD      Y9, Y6, Y13
-	VPMAXSD      Y9, Y6, Y6
-	VMOVDQU      Y7, 32(BX)
-	VPUNPCKLQDQ  Y6, Y13, Y7
-	VPUNPCKHQDQ  Y6, Y13, Y6
-	VPMINSD      Y6, Y7, Y9
-	VPMAXSD      Y6, Y7, Y6
-	VSHUFPS      $0x88, Y6, Y9, Y7
-	VSHUFPS      $0xdd, Y6, Y9, Y6
-	VMOVDQU      160(BX), Y9
-	VPMINSD      Y3, Y9, Y13
-	VPMAXSD      Y3, Y9, Y3
-	VMOVDQU      Y1, 128(BX)
-	VPUNPCKLQDQ  Y3, Y13, Y1
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPMINSD      Y3, Y1, Y9
-	VPMAXSD      Y3, Y1, Y1
-	VSHUFPS      $0x88, Y1, Y9, Y3
-	VSHUFPS      $0xdd, Y1, Y9, Y1
-	VMOVDQU      288(BX), Y9
-	VPMINSD      Y11, Y9, Y13
-	VPMAXSD      Y11, Y9, Y9
-	VMOVDQU      Y12, 384(BX)
-	VPUNPCKLQDQ  Y9, Y13, Y11
-	VPUNPCKHQDQ  Y9, Y13, Y9
-	VPMINSD      Y9, Y11, Y12
-	VPMAXSD      Y9, Y11, Y9
-	VSHUFPS      $0x88, Y9, Y12, Y11
-	VSHUFPS      $0xdd, Y9, Y12, Y9
-	VMOVDQU      352(BX), Y12
-	VMOVDQU      384(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y8, 320(BX)
-	VMOVDQU      Y10, 192(BX)
-	VPUNPCKLQDQ  Y12, Y14, Y8
-	VPUNPCKHQDQ  Y12, Y14, Y10
-	VPMINSD      Y10, Y8, Y12
-	VPMAXSD      Y10, Y8, Y8
-	VSHUFPS      $0x88, Y8, Y12, Y10
-	VSHUFPS      $0xdd, Y8, Y12, Y8
-	VMOVDQU      32(BX), Y12
-	VMOVDQU      192(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y2, 64(BX)
-	VMOVDQU      Y5, (BX)
-	VPUNPCKLQDQ  Y12, Y14, Y2
-	VPUNPCKHQDQ  Y12, Y14, Y5
-	VPMINSD      Y5, Y2, Y12
-	VPMAXSD      Y5, Y2, Y2
-	VSHUFPS      $0x88, Y2, Y12, Y5
-	VSHUFPS      $0xdd, Y2, Y12, Y2
-	VMOVDQU      416(BX), Y12
-	VMOVDQU      320(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y4, 96(BX)
-	VMOVDQU      Y7, 256(BX)
-	VPUNPCKLQDQ  Y12, Y14, Y4
-	VPUNPCKHQDQ  Y12, Y14, Y7
-	VPMINSD      Y7, Y4, Y12
-	VPMAXSD      Y7, Y4, Y4
-	VSHUFPS      $0x88, Y4, Y12, Y7
-	VSHUFPS      $0xdd, Y4, Y12, Y4
-	VMOVDQU      128(BX), Y12
-	VMOVDQU      64(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y6, 448(BX)
-	VMOVDQU      Y3, 160(BX)
-	VPUNPCKLQDQ  Y12, Y14, Y3
-	VPUNPCKHQDQ  Y12, Y14, Y6
-	VPMINSD      Y6, Y3, Y12
-	VPMAXSD      Y6, Y3, Y3
-	VSHUFPS      $0x88, Y3, Y12, Y6
-	VSHUFPS      $0xdd, Y3, Y12, Y3
-	VMOVDQU      (BX), Y12
-	VPSHUFD      $0x1b, Y3, Y3
-	VPMINSD      Y3, Y12, Y13
-	VPMAXSD      Y3, Y12, Y3
-	VMOVDQU      Y1, 224(BX)
-	VMOVDQU      256(BX), Y1
-	VPSHUFD      $0x1b, Y4, Y4
-	VPMINSD      Y4, Y1, Y12
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      Y11, 288(BX)
-	VPSHUFD      $0x1b, Y9, Y4
-	VPMINSD      Y4, Y10, Y9
-	VPMAXSD      Y4, Y10, Y4
-	VMOVDQU      224(BX), Y10
-	VPSHUFD      $0x1b, Y10, Y10
-	VPMINSD      Y10, Y5, Y11
-	VPMAXSD      Y10, Y5, Y5
-	VMOVDQU      Y8, 384(BX)
-	VPMINSD      Y12, Y13, Y8
-	VPMAXSD      Y12, Y13, Y10
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y11, Y9, Y3
-	VPMAXSD      Y11, Y9, Y9
-	VPMINSD      Y5, Y4, Y11
-	VPMAXSD      Y5, Y4, Y4
-	VPMINSD      Y3, Y8, Y5
-	VPMAXSD      Y3, Y8, Y3
-	VPMINSD      Y9, Y10, Y8
-	VPMAXSD      Y9, Y10, Y9
-	VPMINSD      Y11, Y12, Y10
-	VPMAXSD      Y11, Y12, Y11
-	VPMINSD      Y4, Y1, Y12
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      160(BX), Y4
-	VPSHUFD      $0x1b, Y2, Y2
-	VPMINSD      Y2, Y4, Y13
-	VPMAXSD      Y2, Y4, Y2
-	VMOVDQU      Y7, 416(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      384(BX), Y7
-	VPSHUFD      $0x1b, Y7, Y7
-	VPMINSD      Y7, Y4, Y14
-	VPMAXSD      Y7, Y4, Y4
-	VMOVDQU      Y6, 128(BX)
-	VMOVDQU      Y5, (BX)
-	VMOVDQU      416(BX), Y5
-	VMOVDQU      448(BX), Y6
-	VPSHUFD      $0x1b, Y6, Y6
-	VPMINSD      Y6, Y5, Y7
-	VPMAXSD      Y6, Y5, Y5
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y8, 256(BX)
-	VMOVDQU      128(BX), Y3
-	VMOVDQU      96(BX), Y6
-	VPSHUFD      $0x1b, Y6, Y6
-	VPMINSD      Y6, Y3, Y8
-	VPMAXSD      Y6, Y3, Y3
-	VMOVDQU      Y9, 32(BX)
-	VMOVDQU      Y10, 64(BX)
-	VPMINSD      Y14, Y13, Y6
-	VPMAXSD      Y14, Y13, Y9
-	VPMINSD      Y4, Y2, Y10
-	VPMAXSD      Y4, Y2, Y2
-	VPMINSD      Y8, Y7, Y4
-	VPMAXSD      Y8, Y7, Y7
-	VPMINSD      Y3, Y5, Y8
-	VPMAXSD      Y3, Y5, Y3
-	VPMINSD      Y4, Y6, Y5
-	VPMAXSD      Y4, Y6, Y4
-	VPMINSD      Y7, Y9, Y6
-	VPMAXSD      Y7, Y9, Y7
-	VPMINSD      Y8, Y10, Y9
-	VPMAXSD      Y8, Y10, Y8
-	VPMINSD      Y3, Y2, Y10
-	VPMAXSD      Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VPMINSD      Y5, Y3, Y13
-	VPMAXSD      Y5, Y3, Y3
-	VMOVDQU      Y11, 480(BX)
-	VMOVDQU      352(BX), Y5
-	VPMINSD      Y4, Y5, Y11
-	VPMAXSD      Y4, Y5, Y4
-	VMOVDQU      Y12, 320(BX)
-	VPUNPCKLQDQ  Y3, Y13, Y5
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPUNPCKLQDQ  Y4, Y11, Y12
-	VPUNPCKHQDQ  Y4, Y11, Y4
-	VSHUFPS      $0x88, Y12, Y5, Y11
-	VSHUFPS      $0xdd, Y12, Y5, Y5
-	VSHUFPS      $0x88, Y4, Y3, Y12
-	VSHUFPS      $0xdd, Y4, Y3, Y3
-	VPMINSD      Y5, Y11, Y4
-	VPMAXSD      Y5, Y11, Y5
-	VPMINSD      Y3, Y12, Y11
-	VPMAXSD      Y3, Y12, Y3
-	VPMINSD      Y11, Y4, Y12
-	VPMAXSD      Y11, Y4, Y4
-	VPMINSD      Y3, Y5, Y11
-	VPMAXSD      Y3, Y5, Y3
-	VPUNPCKLDQ   Y4, Y12, Y5
-	VPUNPCKHDQ   Y4, Y12, Y4
-	VPUNPCKLDQ   Y3, Y11, Y12
-	VPUNPCKHDQ   Y3, Y11, Y3
-	VPERM2I128   $0x20, Y12, Y5, Y11
-	VPERM2I128   $0x31, Y12, Y5, Y5
-	VPERM2I128   $0x20, Y3, Y4, Y12
-	VPERM2I128   $0x31, Y3, Y4, Y3
-	VMOVDQU      256(BX), Y4
-	VPMINSD      Y6, Y4, Y13
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y1, 224(BX)
-	VMOVDQU      32(BX), Y1
-	VPMINSD      Y7, Y1, Y6
-	VPMAXSD      Y7, Y1, Y1
-	VMOVDQU      Y9, 192(BX)
-	VPUNPCKLQDQ  Y4, Y13, Y7
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPUNPCKLQDQ  Y1, Y6, Y9
-	VPUNPCKHQDQ  Y1, Y6, Y1
-	VSHUFPS      $0x88, Y9, Y7, Y6
-	VSHUFPS      $0xdd, Y9, Y7, Y7
-	VSHUFPS      $0x88, Y1, Y4, Y9
-	VSHUFPS      $0xdd, Y1, Y4, Y1
-	VPMINSD      Y7, Y6, Y4
-	VPMAXSD      Y7, Y6, Y6
-	VPMINSD      Y1, Y9, Y7
-	VPMAXSD      Y1, Y9, Y1
-	VPMINSD      Y7, Y4, Y9
-	VPMAXSD      Y7, Y4, Y4
-	VPMINSD      Y1, Y6, Y7
-	VPMAXSD      Y1, Y6, Y1
-	VPUNPCKLDQ   Y4, Y9, Y6
-	VPUNPCKHDQ   Y4, Y9, Y4
-	VPUNPCKLDQ   Y1, Y7, Y9
-	VPUNPCKHDQ   Y1, Y7, Y1
-	VPERM2I128   $0x20, Y9, Y6, Y7
-	VPERM2I128   $0x31, Y9, Y6, Y6
-	VPERM2I128   $0x20, Y1, Y4, Y9
-	VPERM2I128   $0x31, Y1, Y4, Y1
-	VMOVDQU      64(BX), Y4
-	VMOVDQU      192(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y8, 448(BX)
-	VMOVDQU      Y10, 384(BX)
-	VMOVDQU      480(BX), Y8
-	VMOVDQU      448(BX), Y10
-	VPMINSD      Y10, Y8, Y13
-	VPMAXSD      Y10, Y8, Y8
-	VMOVDQU      Y2, 96(BX)
-	VMOVDQU      Y11, (BX)
-	VPUNPCKLQDQ  Y4, Y14, Y2
-	VPUNPCKHQDQ  Y4, Y14, Y4
-	VPUNPCKLQDQ  Y8, Y13, Y10
-	VPUNPCKHQDQ  Y8, Y13, Y8
-	VSHUFPS      $0x88, Y10, Y2, Y11
-	VSHUFPS      $0xdd, Y10, Y2, Y2
-	VSHUFPS      $0x88, Y8, Y4, Y10
-	VSHUFPS      $0xdd, Y8, Y4, Y4
-	VPMINSD      Y2, Y11, Y8
-	VPMAXSD      Y2, Y11, Y2
-	VPMINSD      Y4, Y10, Y11
-	VPMAXSD      Y4, Y10, Y4
-	VPMINSD      Y11, Y8, Y10
-	VPMAXSD      Y11, Y8, Y8
-	VPMINSD      Y4, Y2, Y11
-	VPMAXSD      Y4, Y2, Y2
-	VPUNPCKLDQ   Y8, Y10, Y4
-	VPUNPCKHDQ   Y8, Y10, Y8
-	VPUNPCKLDQ   Y2, Y11, Y10
-	VPUNPCKHDQ   Y2, Y11, Y2
-	VPERM2I128   $0x20, Y10, Y4, Y11
-	VPERM2I128   $0x31, Y10, Y4, Y4
-	VPERM2I128   $0x20, Y2, Y8, Y10
-	VPERM2I128   $0x31, Y2, Y8, Y2
-	VMOVDQU      320(BX), Y8
-	VMOVDQU      384(BX), Y13
-	VPMINSD      Y13, Y8, Y14
-	VPMAXSD      Y13, Y8, Y8
-	VMOVDQU      Y5, 352(BX)
-	VMOVDQU      Y12, 160(BX)
-	VMOVDQU      224(BX), Y5
-	VMOVDQU      96(BX), Y12
-	VPMINSD      Y12, Y5, Y13
-	VPMAXSD      Y12, Y5, Y5
-	VMOVDQU      Y3, 416(BX)
-	VMOVDQU      Y7, 256(BX)
-	VPUNPCKLQDQ  Y8, Y14, Y3
-	VPUNPCKHQDQ  Y8, Y14, Y7
-	VPUNPCKLQDQ  Y5, Y13, Y8
-	VPUNPCKHQDQ  Y5, Y13, Y5
-	VSHUFPS      $0x88, Y8, Y3, Y12
-	VSHUFPS      $0xdd, Y8, Y3, Y3
-	VSHUFPS      $0x88, Y5, Y7, Y8
-	VSHUFPS      $0xdd, Y5, Y7, Y5
-	VPMINSD      Y3, Y12, Y7
-	VPMAXSD      Y3, Y12, Y3
-	VPMINSD      Y5, Y8, Y12
-	VPMAXSD      Y5, Y8, Y5
-	VPMINSD      Y12, Y7, Y8
-	VPMAXSD      Y12, Y7, Y7
+	VPMINSD      Y2, Y1, Y8
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y6, Y11, Y2
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y1, Y2, Y11
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y12, Y10, Y2
+	VPMAXSD      Y12, Y10, Y10
 	VPMINSD      Y5, Y3, Y12
 	VPMAXSD      Y5, Y3, Y3
-	VPUNPCKLDQ   Y7, Y8, Y5
-	VPUNPCKHDQ   Y7, Y8, Y7
-	VPUNPCKLDQ   Y3, Y12, Y8
-	VPUNPCKHDQ   Y3, Y12, Y3
-	VPERM2I128   $0x20, Y8, Y5, Y12
-	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPMINSD      Y10, Y12, Y5
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y11, Y2, Y12
+	VPMAXSD      Y11, Y2, Y2
+	VPMINSD      Y1, Y5, Y11
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y6, Y10, Y5
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y8, Y9, Y10
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y1, Y4, Y9
+	VPMAXSD      Y1, Y4, Y1
+	VPMINSD      Y8, Y9, Y4
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y2, Y7, Y9
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      128(BX), Y7
+	VPMINSD      Y6, Y7, Y13
+	VPMAXSD      Y6, Y7, Y6
+	VMOVDQU      Y10, 160(BX)
+	VPMINSD      Y2, Y13, Y7
+	VPMAXSD      Y2, Y13, Y2
+	VPMINSD      Y4, Y9, Y10
+	VPMAXSD      Y4, Y9, Y4
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y1, Y2, Y8
+	VPMAXSD      Y1, Y2, Y1
+	VMOVDQU      96(BX), Y2
+	VPMINSD      Y12, Y2, Y13
+	VPMAXSD      Y12, Y2, Y2
+	VMOVDQU      Y6, 192(BX)
+	VMOVDQU      64(BX), Y6
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VMOVDQU      Y1, 224(BX)
+	VPMINSD      Y2, Y12, Y1
+	VPMAXSD      Y2, Y12, Y2
+	VMOVDQU      32(BX), Y6
+	VPMINSD      Y11, Y6, Y12
+	VPMAXSD      Y11, Y6, Y6
+	VMOVDQU      Y8, 256(BX)
+	VMOVDQU      (BX), Y8
+	VPMINSD      Y3, Y8, Y11
+	VPMAXSD      Y3, Y8, Y3
+	VMOVDQU      Y3, 288(BX)
+	VPMINSD      Y6, Y11, Y3
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y1, Y12, Y8
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y5, Y6, Y3
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y10, Y13, Y6
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y4, Y8, Y12
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y9, Y1, Y8
+	VPMAXSD      Y9, Y1, Y1
+	VPMINSD      Y7, Y11, Y9
+	VPMAXSD      Y7, Y11, Y7
+	VMOVDQU      256(BX), Y11
+	VPMINSD      Y11, Y2, Y13
+	VPMAXSD      Y11, Y2, Y2
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      224(BX), Y2
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      192(BX), Y2
+	VPMINSD      Y2, Y5, Y3
+	VPMAXSD      Y2, Y5, Y2
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      160(BX), Y2
+	VSHUFPS      $0x88, Y6, Y2, Y5
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VMOVDQU      Y2, 96(BX)
+	VSHUFPS      $0x88, Y12, Y10, Y2
+	VSHUFPS      $0xdd, Y12, Y10, Y6
+	VSHUFPS      $0x88, Y8, Y4, Y10
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VSHUFPS      $0x88, Y9, Y1, Y8
+	VSHUFPS      $0xdd, Y9, Y1, Y1
+	VSHUFPS      $0x88, Y13, Y7, Y9
+	VSHUFPS      $0xdd, Y13, Y7, Y7
+	VMOVDQU      256(BX), Y12
+	VSHUFPS      $0x88, Y11, Y12, Y13
+	VSHUFPS      $0xdd, Y11, Y12, Y11
+	VMOVDQU      Y4, 64(BX)
+	VMOVDQU      224(BX), Y4
+	VSHUFPS      $0x88, Y3, Y4, Y12
+	VSHUFPS      $0xdd, Y3, Y4, Y3
+	VMOVDQU      Y13, 256(BX)
+	VMOVDQU      192(BX), Y4
+	VMOVDQU      288(BX), Y13
+	VSHUFPS      $0x88, Y13, Y4, Y14
+	VSHUFPS      $0xdd, Y13, Y4, Y4
+	VMOVDQU      Y14, 192(BX)
+	VMOVDQU      Y8, 128(BX)
+	VPSHUFD      $0x4e, Y4, Y4
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VPSHUFD      $0x4e, Y11, Y5
+	VPMINSD      Y5, Y10, Y11
+	VPMAXSD      Y5, Y10, Y5
+	VPSHUFD      $0x4e, Y1, Y1
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VPSHUFD      $0x4e, Y6, Y6
+	VPMINSD      Y6, Y12, Y9
+	VPMAXSD      Y6, Y12, Y6
+	VPMINSD      Y10, Y8, Y12
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y1, Y4, Y10
+	VPMAXSD      Y1, Y4, Y1
+	VPMINSD      Y9, Y11, Y4
+	VPMAXSD      Y9, Y11, Y9
+	VPMINSD      Y6, Y5, Y11
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y4, Y12, Y6
+	VPMAXSD      Y4, Y12, Y4
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPMINSD      Y9, Y8, Y11
+	VPMAXSD      Y9, Y8, Y8
+	VPMINSD      Y5, Y1, Y9
+	VPMAXSD      Y5, Y1, Y1
+	VPSHUFD      $0x4e, Y3, Y3
+	VPMINSD      Y3, Y2, Y5
+	VPMAXSD      Y3, Y2, Y2
+	VMOVDQU      128(BX), Y3
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y3, Y13
+	VPMAXSD      Y7, Y3, Y3
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      256(BX), Y1
+	VMOVDQU      64(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y1, Y14
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y8, 224(BX)
+	VMOVDQU      Y9, (BX)
+	VMOVDQU      192(BX), Y7
+	VMOVDQU      96(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y11, 320(BX)
+	VMOVDQU      Y10, 352(BX)
+	VPMINSD      Y14, Y5, Y8
+	VPMAXSD      Y14, Y5, Y5
+	VPMINSD      Y1, Y2, Y10
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y9, Y13, Y2
+	VPMAXSD      Y9, Y13, Y9
+	VPMINSD      Y7, Y3, Y11
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y2, Y8, Y7
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y11, Y10, Y8
+	VPMAXSD      Y11, Y10, Y10
+	VPMINSD      Y9, Y5, Y11
+	VPMAXSD      Y9, Y5, Y5
+	VPMINSD      Y3, Y1, Y9
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y7, Y6, Y3
+	VPMAXSD      Y7, Y6, Y6
+	VPUNPCKLQDQ  Y6, Y3, Y7
+	VPUNPCKHQDQ  Y6, Y3, Y3
+	VPMINSD      Y3, Y7, Y6
+	VPMAXSD      Y3, Y7, Y3
+	VSHUFPS      $0x88, Y3, Y6, Y7
+	VSHUFPS      $0xdd, Y3, Y6, Y3
+	VPMINSD      Y8, Y12, Y6
+	VPMAXSD      Y8, Y12, Y8
+	VPUNPCKLQDQ  Y8, Y6, Y12
+	VPUNPCKHQDQ  Y8, Y6, Y6
+	VPMINSD      Y6, Y12, Y8
+	VPMAXSD      Y6, Y12, Y6
+	VSHUFPS      $0x88, Y6, Y8, Y12
+	VSHUFPS      $0xdd, Y6, Y8, Y6
+	VPMINSD      Y2, Y4, Y8
+	VPMAXSD      Y2, Y4, Y2
+	VPUNPCKLQDQ  Y2, Y8, Y4
+	VPUNPCKHQDQ  Y2, Y8, Y2
+	VPMINSD      Y2, Y4, Y8
+	VPMAXSD      Y2, Y4, Y2
+	VSHUFPS      $0x88, Y2, Y8, Y4
+	VSHUFPS      $0xdd, Y2, Y8, Y2
+	VMOVDQU      352(BX), Y8
+	VPMINSD      Y10, Y8, Y13
+	VPMAXSD      Y10, Y8, Y8
+	VMOVDQU      Y3, 384(BX)
+	VPUNPCKLQDQ  Y8, Y13, Y3
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VPMINSD      Y8, Y3, Y10
+	VPMAXSD      Y8, Y3, Y3
+	VSHUFPS      $0x88, Y3, Y10, Y8
+	VSHUFPS      $0xdd, Y3, Y10, Y3
+	VMOVDQU      320(BX), Y10
+	VPMINSD      Y11, Y10, Y13
+	VPMAXSD      Y11, Y10, Y10
+	VMOVDQU      Y6, 416(BX)
+	VPUNPCKLQDQ  Y10, Y13, Y6
+	VPUNPCKHQDQ  Y10, Y13, Y10
+	VPMINSD      Y10, Y6, Y11
+	VPMAXSD      Y10, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y11, Y10
+	VSHUFPS      $0xdd, Y6, Y11, Y6
+	VMOVDQU      (BX), Y11
+	VPMINSD      Y9, Y11, Y13
+	VPMAXSD      Y9, Y11, Y9
+	VMOVDQU      Y8, 352(BX)
+	VPUNPCKLQDQ  Y9, Y13, Y8
+	VPUNPCKHQDQ  Y9, Y13, Y9
+	VPMINSD      Y9, Y8, Y11
+	VPMAXSD      Y9, Y8, Y8
+	VSHUFPS      $0x88, Y8, Y11, Y9
+	VSHUFPS      $0xdd, Y8, Y11, Y8
+	VMOVDQU      224(BX), Y11
+	VPMINSD      Y5, Y11, Y13
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y6, 256(BX)
+	VPUNPCKLQDQ  Y5, Y13, Y6
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VSHUFPS      $0x88, Y5, Y11, Y6
+	VSHUFPS      $0xdd, Y5, Y11, Y5
+	VMOVDQU      32(BX), Y11
+	VPMINSD      Y1, Y11, Y13
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      Y6, 224(BX)
+	VPUNPCKLQDQ  Y1, Y13, Y6
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPMINSD      Y1, Y6, Y11
+	VPMAXSD      Y1, Y6, Y1
+	VSHUFPS      $0x88, Y1, Y11, Y6
+	VSHUFPS      $0xdd, Y1, Y11, Y1
+	VPSHUFD      $0x1b, Y1, Y1
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VPSHUFD      $0x1b, Y5, Y5
+	VPMINSD      Y5, Y12, Y7
+	VPMAXSD      Y5, Y12, Y5
+	VPSHUFD      $0x1b, Y3, Y3
+	VPMINSD      Y3, Y10, Y12
+	VPMAXSD      Y3, Y10, Y3
+	VPSHUFD      $0x1b, Y2, Y2
+	VPMINSD      Y2, Y9, Y10
+	VPMAXSD      Y2, Y9, Y2
+	VPMINSD      Y7, Y11, Y9
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y5, Y1, Y11
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y10, Y12, Y5
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y2, Y3, Y12
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y5, Y9, Y3
+	VPMAXSD      Y5, Y9, Y5
+	VPMINSD      Y10, Y7, Y9
+	VPMAXSD      Y10, Y7, Y7
+	VPMINSD      Y12, Y11, Y10
+	VPMAXSD      Y12, Y11, Y11
+	VPMINSD      Y2, Y1, Y12
+	VPMAXSD      Y2, Y1, Y1
+	VPSHUFD      $0x1b, Y8, Y2
+	VPMINSD      Y2, Y4, Y8
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      352(BX), Y4
+	VMOVDQU      256(BX), Y13
+	VPSHUFD      $0x1b, Y13, Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y1, 128(BX)
+	VMOVDQU      Y12, 192(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      416(BX), Y12
+	VPSHUFD      $0x1b, Y12, Y12
+	VPMINSD      Y12, Y1, Y13
+	VPMAXSD      Y12, Y1, Y1
+	VMOVDQU      Y11, 448(BX)
+	VMOVDQU      Y10, 96(BX)
+	VMOVDQU      384(BX), Y10
+	VPSHUFD      $0x1b, Y10, Y10
+	VPMINSD      Y10, Y6, Y11
+	VPMAXSD      Y10, Y6, Y6
+	VMOVDQU      Y7, (BX)
+	VPMINSD      Y14, Y8, Y7
+	VPMAXSD      Y14, Y8, Y8
+	VPMINSD      Y4, Y2, Y10
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y11, Y13, Y4
+	VPMAXSD      Y11, Y13, Y11
+	VPMINSD      Y6, Y1, Y12
+	VPMAXSD      Y6, Y1, Y1
+	VPMINSD      Y4, Y7, Y6
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y11, Y8, Y7
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y12, Y10, Y11
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y6, Y3, Y2
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y4, Y5, Y6
+	VPMAXSD      Y4, Y5, Y4
+	VPUNPCKLQDQ  Y3, Y2, Y5
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y6, Y3
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VSHUFPS      $0x88, Y3, Y5, Y6
+	VSHUFPS      $0xdd, Y3, Y5, Y3
+	VSHUFPS      $0x88, Y4, Y2, Y5
+	VSHUFPS      $0xdd, Y4, Y2, Y2
+	VPMINSD      Y3, Y6, Y4
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y2, Y5, Y6
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y6, Y4, Y5
+	VPMAXSD      Y6, Y4, Y4
+	VPMINSD      Y2, Y3, Y6
+	VPMAXSD      Y2, Y3, Y2
+	VPUNPCKLDQ   Y4, Y5, Y3
+	VPUNPCKHDQ   Y4, Y5, Y4
+	VPUNPCKLDQ   Y2, Y6, Y5
+	VPUNPCKHDQ   Y2, Y6, Y2
+	VPERM2I128   $0x20, Y5, Y3, Y6
+	VPERM2I128   $0x31, Y5, Y3, Y3
+	VPERM2I128   $0x20, Y2, Y4, Y5
+	VPERM2I128   $0x31, Y2, Y4, Y2
+	VPMINSD      Y7, Y9, Y4
+	VPMAXSD      Y7, Y9, Y7
+	VMOVDQU      (BX), Y9
+	VPMINSD      Y8, Y9, Y13
+	VPMAXSD      Y8, Y9, Y8
+	VMOVDQU      Y3, 320(BX)
+	VPUNPCKLQDQ  Y7, Y4, Y3
+	VPUNPCKHQDQ  Y7, Y4, Y4
+	VPUNPCKLQDQ  Y8, Y13, Y7
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VSHUFPS      $0x88, Y7, Y3, Y9
+	VSHUFPS      $0xdd, Y7, Y3, Y3
+	VSHUFPS      $0x88, Y8, Y4, Y7
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VPMINSD      Y3, Y9, Y8
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y4, Y7, Y9
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y9, Y8, Y7
+	VPMAXSD      Y9, Y8, Y8
+	VPMINSD      Y4, Y3, Y9
+	VPMAXSD      Y4, Y3, Y3
+	VPUNPCKLDQ   Y8, Y7, Y4
+	VPUNPCKHDQ   Y8, Y7, Y7
+	VPUNPCKLDQ   Y3, Y9, Y8
+	VPUNPCKHDQ   Y3, Y9, Y3
+	VPERM2I128   $0x20, Y8, Y4, Y9
+	VPERM2I128   $0x31, Y8, Y4, Y4
 	VPERM2I128   $0x20, Y3, Y7, Y8
 	VPERM2I128   $0x31, Y3, Y7, Y3
-	VMOVDQU      (BX), Y7
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD       Y3, Y13, Y3
-	VPMINSD      Y3, Y7, Y13
-	VPMAXSD      Y3, Y7, Y3
-	VMOVDQU      Y6, 32(BX)
-	VMOVDQU      256(BX), Y6
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD       Y2, Y7, Y2
-	VPMINSD      Y2, Y6, Y7
-	VPMAXSD      Y2, Y6, Y2
-	VMOVDQU      Y9, 288(BX)
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y6
-	VPERMD       Y1, Y6, Y1
-	VPMINSD      Y1, Y11, Y6
-	VPMAXSD      Y1, Y11, Y1
-	VMOVDQU      416(BX), Y9
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
-	VPERMD       Y9, Y11, Y9
-	VPMINSD      Y9, Y12, Y11
-	VPMAXSD      Y9, Y12, Y9
-	VMOVDQU      Y4, 480(BX)
-	VPMINSD      Y6, Y13, Y4
-	VPMAXSD      Y6, Y13, Y6
-	VPMINSD      Y11, Y7, Y12
+	VMOVDQU      96(BX), Y7
+	VPMINSD      Y11, Y7, Y13
 	VPMAXSD      Y11, Y7, Y7
-	VPMINSD      Y1, Y3, Y11
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y9, Y2, Y3
-	VPMAXSD      Y9, Y2, Y2
-	VPMINSD      Y12, Y4, Y9
-	VPMAXSD      Y12, Y4, Y4
-	VPMINSD      Y7, Y6, Y12
-	VPMAXSD      Y7, Y6, Y6
+	VMOVDQU      Y4, (BX)
+	VMOVDQU      448(BX), Y4
+	VPMINSD      Y10, Y4, Y11
+	VPMAXSD      Y10, Y4, Y4
+	VMOVDQU      Y8, 352(BX)
+	VPUNPCKLQDQ  Y7, Y13, Y8
+	VPUNPCKHQDQ  Y7, Y13, Y7
+	VPUNPCKLQDQ  Y4, Y11, Y10
+	VPUNPCKHQDQ  Y4, Y11, Y4
+	VSHUFPS      $0x88, Y10, Y8, Y11
+	VSHUFPS      $0xdd, Y10, Y8, Y8
+	VSHUFPS      $0x88, Y4, Y7, Y10
+	VSHUFPS      $0xdd, Y4, Y7, Y4
+	VPMINSD      Y8, Y11, Y7
+	VPMAXSD      Y8, Y11, Y8
+	VPMINSD      Y4, Y10, Y11
+	VPMAXSD      Y4, Y10, Y4
+	VPMINSD      Y11, Y7, Y10
+	VPMAXSD      Y11, Y7, Y7
+	VPMINSD      Y4, Y8, Y11
+	VPMAXSD      Y4, Y8, Y4
+	VPUNPCKLDQ   Y7, Y10, Y8
+	VPUNPCKHDQ   Y7, Y10, Y7
+	VPUNPCKLDQ   Y4, Y11, Y10
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VPERM2I128   $0x20, Y10, Y8, Y11
+	VPERM2I128   $0x31, Y10, Y8, Y8
+	VPERM2I128   $0x20, Y4, Y7, Y10
+	VPERM2I128   $0x31, Y4, Y7, Y4
+	VMOVDQU      192(BX), Y7
+	VPMINSD      Y12, Y7, Y13
+	VPMAXSD      Y12, Y7, Y7
+	VMOVDQU      Y10, 64(BX)
+	VMOVDQU      128(BX), Y10
+	VPMINSD      Y1, Y10, Y12
+	VPMAXSD      Y1, Y10, Y1
+	VMOVDQU      Y8, 448(BX)
+	VPUNPCKLQDQ  Y7, Y13, Y8
+	VPUNPCKHQDQ  Y7, Y13, Y7
+	VPUNPCKLQDQ  Y1, Y12, Y10
+	VPUNPCKHQDQ  Y1, Y12, Y1
+	VSHUFPS      $0x88, Y10, Y8, Y12
+	VSHUFPS      $0xdd, Y10, Y8, Y8
+	VSHUFPS      $0x88, Y1, Y7, Y10
+	VSHUFPS      $0xdd, Y1, Y7, Y1
+	VPMINSD      Y8, Y12, Y7
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y1, Y10, Y12
+	VPMAXSD      Y1, Y10, Y1
+	VPMINSD      Y12, Y7, Y10
+	VPMAXSD      Y12, Y7, Y7
+	VPMINSD      Y1, Y8, Y12
+	VPMAXSD      Y1, Y8, Y1
+	VPUNPCKLDQ   Y7, Y10, Y8
+	VPUNPCKHDQ   Y7, Y10, Y7
+	VPUNPCKLDQ   Y1, Y12, Y10
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VPERM2I128   $0x20, Y10, Y8, Y12
+	VPERM2I128   $0x31, Y10, Y8, Y8
+	VPERM2I128   $0x20, Y1, Y7, Y10
+	VPERM2I128   $0x31, Y1, Y7, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y1, Y7, Y1
+	VPMINSD      Y1, Y6, Y7
+	VPMAXSD      Y1, Y6, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD       Y4, Y6, Y4
+	VPMINSD      Y4, Y9, Y6
+	VPMAXSD      Y4, Y9, Y4
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y9
+	VPERMD       Y3, Y9, Y3
+	VPMINSD      Y3, Y11, Y9
+	VPMAXSD      Y3, Y11, Y3
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD       Y2, Y11, Y2
+	VPMINSD      Y2, Y12, Y11
+	VPMAXSD      Y2, Y12, Y2
+	VPMINSD      Y9, Y7, Y12
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y11, Y6, Y9
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y3, Y1, Y11
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y2, Y4, Y3
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y9, Y12, Y4
+	VPMAXSD      Y9, Y12, Y9
+	VPMINSD      Y6, Y7, Y12
+	VPMAXSD      Y6, Y7, Y6
 	VPMINSD      Y3, Y11, Y7
 	VPMAXSD      Y3, Y11, Y3
 	VPMINSD      Y2, Y1, Y11
 	VPMAXSD      Y2, Y1, Y1
-	VMOVDQU      160(BX), Y2
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD       Y5, Y13, Y5
-	VPMINSD      Y5, Y2, Y13
-	VPMAXSD      Y5, Y2, Y2
-	VMOVDQU      Y10, 192(BX)
-	VMOVDQU      288(BX), Y5
-	VMOVDQU      480(BX), Y10
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y2
+	VPERMD       Y8, Y2, Y2
+	VPMINSD      Y2, Y5, Y8
+	VPMAXSD      Y2, Y5, Y2
+	VMOVDQU      352(BX), Y5
+	VMOVDQU      448(BX), Y13
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD       Y10, Y14, Y10
-	VPMINSD      Y10, Y5, Y14
-	VPMAXSD      Y10, Y5, Y5
-	VMOVDQU      Y8, 384(BX)
-	VMOVDQU      Y9, (BX)
-	VMOVDQU      192(BX), Y8
-	VMOVDQU      32(BX), Y9
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPMINSD      Y9, Y8, Y10
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y4, 256(BX)
-	VMOVDQU      Y12, 64(BX)
-	VMOVDQU      384(BX), Y4
-	VMOVDQU      352(BX), Y9
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y12
-	VPERMD       Y9, Y12, Y9
-	VPMINSD      Y9, Y4, Y12
-	VPMAXSD      Y9, Y4, Y4
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y7, 96(BX)
-	VPMINSD      Y10, Y13, Y6
-	VPMAXSD      Y10, Y13, Y7
-	VPMINSD      Y12, Y14, Y9
-	VPMAXSD      Y12, Y14, Y10
-	VPMINSD      Y8, Y2, Y12
-	VPMAXSD      Y8, Y2, Y2
-	VPMINSD      Y4, Y5, Y8
-	VPMAXSD      Y4, Y5, Y4
-	VPMINSD      Y9, Y6, Y5
-	VPMAXSD      Y9, Y6, Y6
-	VPMINSD      Y10, Y7, Y9
-	VPMAXSD      Y10, Y7, Y7
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPMINSD      Y4, Y2, Y12
-	VPMAXSD      Y4, Y2, Y2
-	VMOVDQU      (BX), Y4
-	VPMINSD      Y5, Y4, Y13
+	VPERMD       Y13, Y14, Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y1, 224(BX)
+	VMOVDQU      Y11, 32(BX)
+	VMOVDQU      64(BX), Y1
+	VMOVDQU      (BX), Y11
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD       Y11, Y13, Y11
+	VPMINSD      Y11, Y1, Y13
+	VPMAXSD      Y11, Y1, Y1
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      Y7, 384(BX)
+	VMOVDQU      320(BX), Y3
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y3, Y7, Y3
+	VPMINSD      Y3, Y10, Y7
+	VPMAXSD      Y3, Y10, Y3
+	VMOVDQU      Y6, 192(BX)
+	VPMINSD      Y13, Y8, Y6
+	VPMAXSD      Y13, Y8, Y8
+	VPMINSD      Y7, Y14, Y10
+	VPMAXSD      Y7, Y14, Y7
+	VPMINSD      Y1, Y2, Y11
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y3, Y5, Y2
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y10, Y6, Y5
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y7, Y8, Y10
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y2, Y11, Y8
+	VPMAXSD      Y2, Y11, Y2
+	VPMINSD      Y3, Y1, Y11
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y5, Y4, Y3
 	VPMAXSD      Y5, Y4, Y4
-	VMOVDQU      Y3, 448(BX)
-	VPUNPCKLDQ   Y4, Y13, Y3
-	VPUNPCKHDQ   Y4, Y13, Y4
-	VPMINSD      Y4, Y3, Y5
-	VPMAXSD      Y4, Y3, Y3
-	VPERM2I128   $0x20, Y3, Y5, Y4
-	VPERM2I128   $0x31, Y3, Y5, Y3
-	VPMINSD      Y3, Y4, Y5
-	VPMAXSD      Y3, Y4, Y3
-	VPUNPCKLDQ   Y3, Y5, Y4
-	VPUNPCKHDQ   Y3, Y5, Y3
-	VPMINSD      Y3, Y4, Y5
-	VPMAXSD      Y3, Y4, Y3
-	VPUNPCKLDQ   Y3, Y5, Y4
-	VPUNPCKHDQ   Y3, Y5, Y3
-	VMOVDQU      256(BX), Y5
-	VPMINSD      Y6, Y5, Y13
-	VPMAXSD      Y6, Y5, Y5
-	VMOVDQU      Y11, 128(BX)
-	VPUNPCKLDQ   Y5, Y13, Y6
-	VPUNPCKHDQ   Y5, Y13, Y5
-	VPMINSD      Y5, Y6, Y11
-	VPMAXSD      Y5, Y6, Y5
-	VPERM2I128   $0x20, Y5, Y11, Y6
-	VPERM2I128   $0x31, Y5, Y11, Y5
-	VPMINSD      Y5, Y6, Y11
-	VPMAXSD      Y5, Y6, Y5
-	VPUNPCKLDQ   Y5, Y11, Y6
-	VPUNPCKHDQ   Y5, Y11, Y5
-	VPMINSD      Y5, Y6, Y11
-	VPMAXSD      Y5, Y6, Y5
-	VPUNPCKLDQ   Y5, Y11, Y6
-	VPUNPCKHDQ   Y5, Y11, Y5
-	VMOVDQU      64(BX), Y11
-	VPMINSD      Y9, Y11, Y13
-	VPMAXSD      Y9, Y11, Y9
-	VMOVDQU      Y1, 416(BX)
-	VPUNPCKLDQ   Y9, Y13, Y1
-	VPUNPCKHDQ   Y9, Y13, Y9
-	VPMINSD      Y9, Y1, Y11
-	VPMAXSD      Y9, Y1, Y1
-	VPERM2I128   $0x20, Y1, Y11, Y9
-	VPERM2I128   $0x31, Y1, Y11, Y1
-	VPMINSD      Y1, Y9, Y11
-	VPMAXSD      Y1, Y9, Y1
-	VPUNPCKLDQ   Y1, Y11, Y9
-	VPUNPCKHDQ   Y1, Y11, Y1
-	VPMINSD      Y1, Y9, Y11
-	VPMAXSD      Y1, Y9, Y1
-	VPUNPCKLDQ   Y1, Y11, Y9
-	VPUNPCKHDQ   Y1, Y11, Y1
-	VMOVDQU      320(BX), Y11
-	VPMINSD      Y7, Y11, Y13
-	VPMAXSD      Y7, Y11, Y7
-	VMOVDQU      Y10, 224(BX)
-	VPUNPCKLDQ   Y7, Y13, Y10
+	VPUNPCKLDQ   Y4, Y3, Y5
+	VPUNPCKHDQ   Y4, Y3, Y3
+	VPMINSD      Y3, Y5, Y4
+	VPMAXSD      Y3, Y5, Y3
+	VPERM2I128   $0x20, Y3, Y4, Y5
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VPMINSD      Y3, Y5, Y4
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y3, Y4, Y5
+	VPUNPCKHDQ   Y3, Y4, Y3
+	VPMINSD      Y3, Y5, Y4
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y3, Y4, Y5
+	VPUNPCKHDQ   Y3, Y4, Y3
+	VPMINSD      Y6, Y9, Y4
+	VPMAXSD      Y6, Y9, Y6
+	VPUNPCKLDQ   Y6, Y4, Y9
+	VPUNPCKHDQ   Y6, Y4, Y4
+	VPMINSD      Y4, Y9, Y6
+	VPMAXSD      Y4, Y9, Y4
+	VPERM2I128   $0x20, Y4, Y6, Y9
+	VPERM2I128   $0x31, Y4, Y6, Y4
+	VPMINSD      Y4, Y9, Y6
+	VPMAXSD      Y4, Y9, Y4
+	VPUNPCKLDQ   Y4, Y6, Y9
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPMINSD      Y4, Y9, Y6
+	VPMAXSD      Y4, Y9, Y4
+	VPUNPCKLDQ   Y4, Y6, Y9
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPMINSD      Y10, Y12, Y6
+	VPMAXSD      Y10, Y12, Y10
+	VPUNPCKLDQ   Y10, Y6, Y12
+	VPUNPCKHDQ   Y10, Y6, Y6
+	VPMINSD      Y6, Y12, Y10
+	VPMAXSD      Y6, Y12, Y6
+	VPERM2I128   $0x20, Y6, Y10, Y12
+	VPERM2I128   $0x31, Y6, Y10, Y6
+	VPMINSD      Y6, Y12, Y10
+	VPMAXSD      Y6, Y12, Y6
+	VPUNPCKLDQ   Y6, Y10, Y12
+	VPUNPCKHDQ   Y6, Y10, Y6
+	VPMINSD      Y6, Y12, Y10
+	VPMAXSD      Y6, Y12, Y6
+	VPUNPCKLDQ   Y6, Y10, Y12
+	VPUNPCKHDQ   Y6, Y10, Y6
+	VMOVDQU      192(BX), Y10
+	VPMINSD      Y7, Y10, Y13
+	VPMAXSD      Y7, Y10, Y7
+	VMOVDQU      Y5, 160(BX)
+	VPUNPCKLDQ   Y7, Y13, Y5
 	VPUNPCKHDQ   Y7, Y13, Y7
-	VPMINSD      Y7, Y10, Y11
-	VPMAXSD      Y7, Y10, Y7
-	VPERM2I128   $0x20, Y7, Y11, Y10
-	VPERM2I128   $0x31, Y7, Y11, Y7
-	VPMINSD      Y7, Y10, Y11
-	VPMAXSD      Y7, Y10, Y7
-	VPUNPCKLDQ   Y7, Y11, Y10
-	VPUNPCKHDQ   Y7, Y11, Y7
-	VPMINSD      Y7, Y10, Y11
-	VPMAXSD      Y7, Y10, Y7
-	VPUNPCKLDQ   Y7, Y11, Y10
-	VPUNPCKHDQ   Y7, Y11, Y7
-	VMOVDQU      96(BX), Y11
-	VMOVDQU      224(BX), Y13
-	VPMINSD      Y13, Y11, Y14
-	VPMAXSD      Y13, Y11, Y11
-	VMOVDQU      Y8, 480(BX)
-	VMOVDQU      Y12, 32(BX)
-	VPUNPCKLDQ   Y11, Y14, Y8
-	VPUNPCKHDQ   Y11, Y14, Y11
-	VPMINSD      Y11, Y8, Y12
-	VPMAXSD      Y11, Y8, Y8
-	VPERM2I128   $0x20, Y8, Y12, Y11
-	VPERM2I128   $0x31, Y8, Y12, Y8
-	VPMINSD      Y8, Y11, Y12
-	VPMAXSD      Y8, Y11, Y8
-	VPUNPCKLDQ   Y8, Y12, Y11
-	VPUNPCKHDQ   Y8, Y12, Y8
-	VPMINSD      Y8, Y11, Y12
-	VPMAXSD      Y8, Y11, Y8
-	VPUNPCKLDQ   Y8, Y12, Y11
-	VPUNPCKHDQ   Y8, Y12, Y8
-	VMOVDQU      448(BX), Y12
-	VMOVDQU      480(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y2, 352(BX)
-	VMOVDQU      Y4, (BX)
-	VPUNPCKLDQ   Y12, Y14, Y2
-	VPUNPCKHDQ   Y12, Y14, Y4
-	VPMINSD      Y4, Y2, Y12
-	VPMAXSD      Y4, Y2, Y2
-	VPERM2I128   $0x20, Y2, Y12, Y4
-	VPERM2I128   $0x31, Y2, Y12, Y2
-	VPMINSD      Y2, Y4, Y12
-	VPMAXSD      Y2, Y4, Y2
-	VPUNPCKLDQ   Y2, Y12, Y4
-	VPUNPCKHDQ   Y2, Y12, Y2
-	VPMINSD      Y2, Y4, Y12
-	VPMAXSD      Y2, Y4, Y2
-	VPUNPCKLDQ   Y2, Y12, Y4
-	VPUNPCKHDQ   Y2, Y12, Y2
-	VMOVDQU      128(BX), Y12
-	VMOVDQU      32(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y3, 160(BX)
-	VMOVDQU      Y6, 256(BX)
-	VPUNPCKLDQ   Y12, Y14, Y3
-	VPUNPCKHDQ   Y12, Y14, Y6
-	VPMINSD      Y6, Y3, Y12
-	VPMAXSD      Y6, Y3, Y3
-	VPERM2I128   $0x20, Y3, Y12, Y6
-	VPERM2I128   $0x31, Y3, Y12, Y3
-	VPMINSD      Y3, Y6, Y12
-	VPMAXSD      Y3, Y6, Y3
-	VPUNPCKLDQ   Y3, Y12, Y6
-	VPUNPCKHDQ   Y3, Y12, Y3
-	VPMINSD      Y3, Y6, Y12
-	VPMAXSD      Y3, Y6, Y3
-	VPUNPCKLDQ   Y3, Y12, Y6
-	VPUNPCKHDQ   Y3, Y12, Y3
-	VMOVDQU      416(BX), Y12
-	VMOVDQU      352(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y5, 288(BX)
-	VMOVDQU      Y9, 64(BX)
-	VPUNPCKLDQ   Y12, Y14, Y5
-	VPUNPCKHDQ   Y12, Y14, Y9
-	VPMINSD      Y9, Y5, Y12
-	VPMAXSD      Y9, Y5, Y5
-	VPERM2I128   $0x20, Y5, Y12, Y9
-	VPERM2I128   $0x31, Y5, Y12, Y5
-	VPMINSD      Y5, Y9, Y12
-	VPMAXSD      Y5, Y9, Y5
-	VPUNPCKLDQ   Y5, Y12, Y9
-	VPUNPCKHDQ   Y5, Y12, Y5
-	VPMINSD      Y5, Y9, Y12
-	VPMAXSD      Y5, Y9, Y5
-	VPUNPCKLDQ   Y5, Y12, Y9
-	VPUNPCKHDQ   Y5, Y12, Y5
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U32<>+0(SB), DX
-	MOVL         $0x000001e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
-	VPXOR        Y0, Y5, Y5
-	VMOVDQU      32(DX)(SI*1), Y12
-	VPERMD       Y5, Y12, Y5
-	VMOVDQU      Y5, (CX)(SI*1)
-	MOVL         $0x000001c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y5
-	VPXOR        Y0, Y5, Y5
-	VMOVDQU      64(DX)(SI*1), Y9
-	VPERMD       Y5, Y9, Y5
-	VMOVDQU      Y5, (CX)(SI*1)
-	MOVL         $0x000001a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
-	VPXOR        Y0, Y3, Y3
-	VMOVDQU      96(DX)(SI*1), Y5
-	VPERMD       Y3, Y5, Y3
-	VMOVDQU      Y3, (CX)(SI*1)
-	MOVL         $0x00000180, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y3
-	VPXOR        Y0, Y3, Y3
-	VMOVDQU      128(DX)(SI*1), Y5
-	VPERMD       Y3, Y5, Y3
-	VMOVDQU      Y3, (CX)(SI*1)
-	MOVL         $0x00000160, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      160(DX)(SI*1), Y3
-	VPERMD       Y2, Y3, Y2
-	VMOVDQU      Y2, (CX)(SI*1)
-	MOVL         $0x00000140, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      192(DX)(SI*1), Y3
-	VPERMD       Y2, Y3, Y2
-	VMOVDQU      Y2, (CX)(SI*1)
-	MOVL         $0x00000120, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      224(DX)(SI*1), Y3
-	VPERMD       Y2, Y3, Y2
-	VMOVDQU      Y2, (CX)(SI*1)
-	MOVL         $0x00000100, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y11, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      256(DX)(SI*1), Y3
-	VPERMD       Y2, Y3, Y2
-	VMOVDQU      Y2, (CX)(SI*1)
-	VMOVDQU      (BX), Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      Y2, (CX)
-	VMOVDQU      160(BX), Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      Y2, 32(CX)
-	VMOVDQU      256(BX), Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      Y2, 64(CX)
-	VMOVDQU      288(BX), Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      Y2, 96(CX)
-	VMOVDQU      64(BX), Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVDQU      Y2, 128(CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPMINSD      Y7, Y5, Y10
+	VPMAXSD      Y7, Y5, Y5
+	VPERM2I128   $0x20, Y5, Y10, Y7
+	VPERM2I128   $0x31, Y5, Y10, Y5
+	VPMINSD      Y5, Y7, Y10
+	VPMAXSD      Y5, Y7, Y5
+	VPUNPCKLDQ   Y5, Y10, Y7
+	VPUNPCKHDQ   Y5, Y10, Y5
+	VPMINSD      Y5, Y7, Y10
+	VPMAXSD      Y5, Y7, Y5
+	VPUNPCKLDQ   Y5, Y10, Y7
+	VPUNPCKHDQ   Y5, Y10, Y5
+	VMOVDQU      384(BX), Y10
+	VPMINSD      Y8, Y10, Y13
+	VPMAXSD      Y8, Y10, Y8
+	VMOVDQU      Y3, 480(BX)
+	VPUNPCKLDQ   Y8, Y13, Y3
+	VPUNPCKHDQ   Y8, Y13, Y8
+	VPMINSD      Y8, Y3, Y10
+	VPMAXSD      Y8, Y3, Y3
+	VPERM2I128   $0x20, Y3, Y10, Y8
+	VPERM2I128   $0x31, Y3, Y10, Y3
+	VPMINSD      Y3, Y8, Y10
+	VPMAXSD      Y3, Y8, Y3
+	VPUNPCKLDQ   Y3, Y10, Y8
+	VPUNPCKHDQ   Y3, Y10, Y3
+	VPMINSD      Y3, Y8, Y10
+	VPMAXSD      Y3, Y8, Y3
+	VPUNPCKLDQ   Y3, Y10, Y8
+	VPUNPCKHDQ   Y3, Y10, Y3
+	VMOVDQU      416(BX), Y10
+	VPMINSD      Y2, Y10, Y13
+	VPMAXSD      Y2, Y10, Y2
+	VMOVDQU      Y9, 288(BX)
+	VPUNPCKLDQ   Y2, Y13, Y9
+	VPUNPCKHDQ   Y2, Y13, Y2
+	VPMINSD      Y2, Y9, Y10
+	VPMAXSD      Y2, Y9, Y2
+	VPERM2I128   $0x20, Y2, Y10, Y9
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VPMINSD      Y2, Y9, Y10
+	VPMAXSD      Y2, Y9, Y2
+	VPUNPCKLDQ   Y2, Y10, Y9
+	VPUNPCKHDQ   Y2, Y10, Y2
+	VPMINSD      Y2, Y9, Y10
+	VPMAXSD      Y2, Y9, Y2
+	VPUNPCKLDQ   Y2, Y10, Y9
+	VPUNPCKHDQ   Y2, Y10, Y2
+	VMOVDQU      32(BX), Y10
+	VPMINSD      Y11, Y10, Y13
+	VPMAXSD      Y11, Y10, Y10
+	VMOVDQU      Y4, 352(BX)
+	VPUNPCKLDQ   Y10, Y13, Y4
+	VPUNPCKHDQ   Y10, Y13, Y10
+	VPMINSD      Y10, Y4, Y11
+	VPMAXSD      Y10, Y4, Y4
+	VPERM2I128   $0x20, Y4, Y11, Y10
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPMINSD      Y4, Y10, Y11
+	VPMAXSD      Y4, Y10, Y4
+	VPUNPCKLDQ   Y4, Y11, Y10
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VPMINSD      Y4, Y10, Y11
+	VPMAXSD      Y4, Y10, Y4
+	VPUNPCKLDQ   Y4, Y11, Y10
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VMOVDQU      224(BX), Y11
+	VPMINSD      Y1, Y11, Y13
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      Y12, 96(BX)
+	VPUNPCKLDQ   Y1, Y13, Y11
+	VPUNPCKHDQ   Y1, Y13, Y1
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPERM2I128   $0x20, Y1, Y12, Y11
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPUNPCKLDQ   Y1, Y12, Y11
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VPMINSD      Y1, Y11, Y12
+	VPMAXSD      Y1, Y11, Y1
+	VPUNPCKLDQ   Y1, Y12, Y11
+	VPUNPCKHDQ   Y1, Y12, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 160(CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y1
+	VMOVDQU      32(DI)(R8*1), Y12
+	VPERMD       Y1, Y12, Y1
+	VMOVDQU      Y1, (SI)(R8*1)
+	MOVL         $0x000001c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 192(CX)
-	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y1
+	VMOVDQU      64(DI)(CX*1), Y11
+	VPERMD       Y1, Y11, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000001a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      96(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      128(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000160, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      160(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      192(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000120, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      224(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      256(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	VMOVDQU      160(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (SI)
+	VMOVDQU      480(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(SI)
+	VMOVDQU      288(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(SI)
+	VMOVDQU      352(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(SI)
+	VMOVDQU      96(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(SI)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(SI)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(SI)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 224(CX)
+	VMOVDQU      Y0, 224(SI)
 	VZEROUPPER
 	RET
 
@@ -4305,20 +4287,25 @@ TEXT ·sort256AVX2U32(SB), $1056-52
 	LEAQ         paddingAVX2U32<>+0(SB), DX
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX2U32<>+0(SB), DI
+	MOVL         $0x000003e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VPMINSD      Y2, Y1, Y3
 	VPMAXSD      Y2, Y1, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y4
 	VPXOR        Y0, Y4, Y4
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
 	VPMINSD      Y4, Y2, Y5
 	VPMAXSD      Y4, Y2, Y2
 	VPMINSD      Y5, Y3, Y4
@@ -4329,18 +4316,18 @@ TEXT ·sort256AVX2U32(SB), $1056-52
 	VPMAXSD      Y3, Y5, Y3
 	VMOVDQU      128(CX), Y5
 	VPXOR        Y0, Y5, Y5
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
 	VMOVDQU      160(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
 	VPMINSD      Y6, Y5, Y7
 	VPMAXSD      Y6, Y5, Y5
 	VMOVDQU      192(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
 	VMOVDQU      224(CX), Y8
 	VPXOR        Y0, Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
 	VPMINSD      Y8, Y6, Y9
 	VPMAXSD      Y8, Y6, Y6
 	VPMINSD      Y9, Y7, Y8
@@ -4369,22 +4356,22 @@ TEXT ·sort256AVX2U32(SB), $1056-52
 	VPMAXSD      Y3, Y2, Y2
 	VMOVDQU      256(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
 	VMOVDQU      288(CX), Y10
 	VPXOR        Y0, Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
 	VPMINSD      Y10, Y3, Y11
 	VPMAXSD      Y10, Y3, Y3
 	VMOVDQU      320(CX), Y10
 	VPXOR        Y0, Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
 	VMOVDQU      352(CX), Y12
 	VPXOR        Y0, Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
 	VPMINSD      Y12, Y10, Y13
 	VPMAXSD      Y12, Y10, Y10
-	VMOVDQU      Y9, (BX)
-	VPMINSD      Y13, Y11, Y9
+	VMOVDQU      Y1, (BX)
+	VPMINSD      Y13, Y11, Y1
 	VPMAXSD      Y13, Y11, Y11
 	VPMINSD      Y10, Y3, Y12
 	VPMAXSD      Y10, Y3, Y3
@@ -4392,2423 +4379,5564 @@ TEXT ·sort256AVX2U32(SB), $1056-52
 	VPMAXSD      Y11, Y12, Y11
 	VMOVDQU      384(CX), Y12
 	VPXOR        Y0, Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
 	VMOVDQU      416(CX), Y13
 	VPXOR        Y0, Y13, Y13
-	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y13, Y13
 	VPMINSD      Y13, Y12, Y14
 	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y6, 64(BX)
-	VMOVDQU      448(CX), Y1
-	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VMOVDQU      480(CX), Y6
-	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y6
-	VPMINSD      Y6, Y1, Y13
-	VPMAXSD      Y6, Y1, Y1
-	VMOVDQU      Y7, 96(BX)
-	VMOVDQU      Y8, 128(BX)
-	VPMINSD      Y13, Y14, Y6
-	VPMAXSD      Y13, Y14, Y7
-	VPMINSD      Y1, Y12, Y8
-	VPMAXSD      Y1, Y12, Y1
-	VPMINSD      Y7, Y8, Y12
-	VPMAXSD      Y7, Y8, Y7
-	VPMINSD      Y6, Y9, Y8
-	VPMAXSD      Y6, Y9, Y6
-	VPMINSD      Y7, Y11, Y9
-	VPMAXSD      Y7, Y11, Y7
-	VPMINSD      Y6, Y9, Y11
-	VPMAXSD      Y6, Y9, Y6
-	VPMINSD      Y12, Y10, Y9
-	VPMAXSD      Y12, Y10, Y10
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y10, Y12, Y3
-	VPMAXSD      Y10, Y12, Y10
-	VPMINSD      Y11, Y9, Y12
-	VPMAXSD      Y11, Y9, Y9
-	VPMINSD      Y6, Y3, Y11
-	VPMAXSD      Y6, Y3, Y3
-	VPMINSD      Y7, Y10, Y6
-	VPMAXSD      Y7, Y10, Y7
-	VMOVDQU      (BX), Y10
-	VPMINSD      Y8, Y10, Y13
-	VPMAXSD      Y8, Y10, Y8
-	VMOVDQU      Y4, 160(BX)
-	VMOVDQU      160(BX), Y4
-	VPMINSD      Y3, Y4, Y10
-	VPMAXSD      Y3, Y4, Y3
-	VMOVDQU      Y5, 192(BX)
-	VPMINSD      Y8, Y10, Y4
-	VPMAXSD      Y8, Y10, Y5
-	VMOVDQU      96(BX), Y8
-	VPMINSD      Y9, Y8, Y10
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y2, 224(BX)
-	VMOVDQU      224(BX), Y2
-	VPMINSD      Y7, Y2, Y9
-	VPMAXSD      Y7, Y2, Y2
-	VMOVDQU      Y1, 256(BX)
-	VPMINSD      Y8, Y9, Y1
-	VPMAXSD      Y8, Y9, Y7
-	VPMINSD      Y4, Y10, Y8
-	VPMAXSD      Y4, Y10, Y4
-	VPMINSD      Y5, Y1, Y9
-	VPMAXSD      Y5, Y1, Y1
-	VPMINSD      Y3, Y7, Y5
-	VPMAXSD      Y3, Y7, Y3
-	VMOVDQU      64(BX), Y7
-	VPMINSD      Y12, Y7, Y10
-	VPMAXSD      Y12, Y7, Y7
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      192(BX), Y11
-	VPMINSD      Y6, Y11, Y12
-	VPMAXSD      Y6, Y11, Y6
-	VMOVDQU      Y13, (BX)
-	VPMINSD      Y7, Y12, Y11
-	VPMAXSD      Y7, Y12, Y7
-	VMOVDQU      128(BX), Y12
-	VMOVDQU      288(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      32(BX), Y2
-	VMOVDQU      256(BX), Y8
-	VPMINSD      Y8, Y2, Y13
-	VPMAXSD      Y8, Y2, Y2
-	VMOVDQU      Y4, 160(BX)
-	VMOVDQU      Y9, 224(BX)
-	VPMINSD      Y12, Y13, Y4
-	VPMAXSD      Y12, Y13, Y8
-	VPMINSD      Y11, Y14, Y9
-	VPMAXSD      Y11, Y14, Y11
-	VPMINSD      Y7, Y4, Y12
-	VPMAXSD      Y7, Y4, Y4
-	VPMINSD      Y6, Y8, Y7
-	VPMAXSD      Y6, Y8, Y6
-	VMOVDQU      96(BX), Y8
-	VPMINSD      Y8, Y10, Y13
-	VPMAXSD      Y8, Y10, Y8
-	VMOVDQU      Y1, 352(BX)
-	VMOVDQU      160(BX), Y1
-	VPMINSD      Y1, Y9, Y10
-	VPMAXSD      Y1, Y9, Y1
-	VMOVDQU      Y5, 384(BX)
-	VMOVDQU      224(BX), Y5
-	VPMINSD      Y5, Y11, Y9
-	VPMAXSD      Y5, Y11, Y5
-	VMOVDQU      Y3, 416(BX)
-	VMOVDQU      352(BX), Y3
-	VPMINSD      Y3, Y12, Y11
-	VPMAXSD      Y3, Y12, Y3
-	VMOVDQU      Y2, 256(BX)
-	VMOVDQU      384(BX), Y2
-	VPMINSD      Y2, Y4, Y12
-	VPMAXSD      Y2, Y4, Y2
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      416(BX), Y7
-	VPMINSD      Y7, Y4, Y14
-	VPMAXSD      Y7, Y4, Y4
-	VMOVDQU      Y6, 448(BX)
-	VMOVDQU      Y13, 64(BX)
-	VMOVDQU      448(BX), Y6
-	VMOVDQU      320(BX), Y7
-	VPMINSD      Y7, Y6, Y13
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      Y10, 128(BX)
-	MOVL         $0x00000200, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y7
-	VPXOR        Y0, Y7, Y7
-	VPOR         (DX)(SI*1), Y7, Y7
-	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y7
-	MOVL         $0x00000220, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
+	VMOVDQU      Y8, 32(BX)
+	VMOVDQU      Y5, 64(BX)
+	VMOVDQU      448(CX), Y5
+	VPXOR        Y0, Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      480(CX), Y8
 	VPXOR        Y0, Y8, Y8
-	VPOR         -32(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
-	VPMINSD      Y8, Y7, Y10
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y1, 160(BX)
-	VMOVDQU      Y9, 192(BX)
-	MOVL         $0x00000240, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         -64(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL         $0x00000260, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -96(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
-	VPMINSD      Y8, Y1, Y9
-	VPMAXSD      Y8, Y1, Y1
-	VMOVDQU      Y5, 224(BX)
-	VMOVDQU      Y11, 32(BX)
-	VPMINSD      Y9, Y10, Y5
-	VPMAXSD      Y9, Y10, Y8
-	VPMINSD      Y1, Y7, Y9
-	VPMAXSD      Y1, Y7, Y1
-	VPMINSD      Y8, Y9, Y7
-	VPMAXSD      Y8, Y9, Y8
-	MOVL         $0x00000280, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y9
-	VPXOR        Y0, Y9, Y9
-	VPOR         -128(DX)(SI*1), Y9, Y9
-	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y9
-	MOVL         $0x000002a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
-	VPXOR        Y0, Y10, Y10
-	VPOR         -160(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
-	VPMINSD      Y10, Y9, Y11
-	VPMAXSD      Y10, Y9, Y9
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y12, 480(BX)
-	MOVL         $0x000002c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y3
-	VPXOR        Y0, Y3, Y3
-	VPOR         -192(DX)(SI*1), Y3, Y3
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y3
-	MOVL         $0x000002e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
-	VPXOR        Y0, Y10, Y10
-	VPOR         -224(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U32<>+0(SB), Y10, Y10
-	VPMINSD      Y10, Y3, Y12
-	VPMAXSD      Y10, Y3, Y3
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y14, 288(BX)
-	VPMINSD      Y12, Y11, Y2
-	VPMAXSD      Y12, Y11, Y10
-	VPMINSD      Y3, Y9, Y11
-	VPMAXSD      Y3, Y9, Y3
-	VPMINSD      Y10, Y11, Y9
-	VPMAXSD      Y10, Y11, Y10
-	VPMINSD      Y2, Y5, Y11
-	VPMAXSD      Y2, Y5, Y2
-	VPMINSD      Y10, Y8, Y5
-	VPMAXSD      Y10, Y8, Y8
-	VPMINSD      Y2, Y5, Y10
-	VPMAXSD      Y2, Y5, Y2
-	VPMINSD      Y9, Y7, Y5
-	VPMAXSD      Y9, Y7, Y7
-	VPMINSD      Y3, Y1, Y9
-	VPMAXSD      Y3, Y1, Y1
-	VPMINSD      Y7, Y9, Y3
-	VPMAXSD      Y7, Y9, Y7
-	VPMINSD      Y10, Y5, Y9
-	VPMAXSD      Y10, Y5, Y5
-	VPMINSD      Y2, Y3, Y10
-	VPMAXSD      Y2, Y3, Y2
-	VPMINSD      Y8, Y7, Y3
-	VPMAXSD      Y8, Y7, Y7
-	MOVL         $0x00000300, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -256(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y8
-	MOVL         $0x00000320, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y12
-	VPXOR        Y0, Y12, Y12
-	VPOR         -288(DX)(SI*1), Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
-	VPMINSD      Y12, Y8, Y14
-	VPMAXSD      Y12, Y8, Y8
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y13, 448(BX)
-	MOVL         $0x00000340, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y4
-	VPXOR        Y0, Y4, Y4
-	VPOR         -320(DX)(SI*1), Y4, Y4
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
-	MOVL         $0x00000360, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y12
-	VPXOR        Y0, Y12, Y12
-	VPOR         -352(DX)(SI*1), Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
-	VPMINSD      Y12, Y4, Y13
-	VPMAXSD      Y12, Y4, Y4
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y11, 512(BX)
-	VPMINSD      Y13, Y14, Y6
-	VPMAXSD      Y13, Y14, Y11
-	VPMINSD      Y4, Y8, Y12
-	VPMAXSD      Y4, Y8, Y4
-	VPMINSD      Y11, Y12, Y8
-	VPMAXSD      Y11, Y12, Y11
-	MOVL         $0x00000380, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y12
-	VPXOR        Y0, Y12, Y12
-	VPOR         -384(DX)(SI*1), Y12, Y12
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y12
-	MOVL         $0x000003a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y13
-	VPXOR        Y0, Y13, Y13
-	VPOR         -416(DX)(SI*1), Y13, Y13
-	VPXOR        signBitsAVX2U32<>+0(SB), Y13, Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y1, 544(BX)
-	VMOVDQU      Y9, 576(BX)
-	MOVL         $0x000003c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         -448(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	MOVL         $0x000003e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y9
-	VPXOR        Y0, Y9, Y9
-	VPOR         -480(DX)(SI*1), Y9, Y9
-	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y9
-	VPMINSD      Y9, Y1, Y13
-	VPMAXSD      Y9, Y1, Y1
-	VMOVDQU      Y5, 608(BX)
-	VMOVDQU      Y10, 640(BX)
-	VPMINSD      Y13, Y14, Y5
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y1, Y12, Y10
-	VPMAXSD      Y1, Y12, Y1
-	VPMINSD      Y9, Y10, Y12
-	VPMAXSD      Y9, Y10, Y9
-	VPMINSD      Y5, Y6, Y10
-	VPMAXSD      Y5, Y6, Y5
-	VPMINSD      Y9, Y11, Y6
-	VPMAXSD      Y9, Y11, Y9
-	VPMINSD      Y5, Y6, Y11
-	VPMAXSD      Y5, Y6, Y5
-	VPMINSD      Y12, Y8, Y6
-	VPMAXSD      Y12, Y8, Y8
-	VPMINSD      Y1, Y4, Y12
-	VPMAXSD      Y1, Y4, Y1
-	VPMINSD      Y8, Y12, Y4
-	VPMAXSD      Y8, Y12, Y8
-	VPMINSD      Y11, Y6, Y12
-	VPMAXSD      Y11, Y6, Y6
-	VPMINSD      Y5, Y4, Y11
-	VPMAXSD      Y5, Y4, Y4
-	VPMINSD      Y9, Y8, Y5
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      512(BX), Y9
-	VPMINSD      Y10, Y9, Y13
-	VPMAXSD      Y10, Y9, Y9
-	VMOVDQU      Y2, 672(BX)
-	VMOVDQU      672(BX), Y2
-	VPMINSD      Y4, Y2, Y10
-	VPMAXSD      Y4, Y2, Y2
-	VMOVDQU      Y3, 704(BX)
-	VPMINSD      Y9, Y10, Y3
-	VPMAXSD      Y9, Y10, Y4
-	VMOVDQU      608(BX), Y9
-	VPMINSD      Y6, Y9, Y10
-	VPMAXSD      Y6, Y9, Y6
-	VMOVDQU      Y7, 736(BX)
-	VMOVDQU      736(BX), Y7
-	VPMINSD      Y8, Y7, Y9
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y1, 768(BX)
-	VPMINSD      Y6, Y9, Y1
-	VPMAXSD      Y6, Y9, Y6
-	VPMINSD      Y3, Y10, Y8
-	VPMAXSD      Y3, Y10, Y3
-	VPMINSD      Y4, Y1, Y9
-	VPMAXSD      Y4, Y1, Y1
-	VPMINSD      Y2, Y6, Y4
-	VPMAXSD      Y2, Y6, Y2
-	VMOVDQU      576(BX), Y6
-	VPMINSD      Y12, Y6, Y10
-	VPMAXSD      Y12, Y6, Y6
-	VMOVDQU      Y11, 800(BX)
-	VMOVDQU      704(BX), Y11
-	VPMINSD      Y5, Y11, Y12
-	VPMAXSD      Y5, Y11, Y5
-	VMOVDQU      Y13, 512(BX)
-	VPMINSD      Y6, Y12, Y11
-	VPMAXSD      Y6, Y12, Y6
-	VMOVDQU      640(BX), Y12
-	VMOVDQU      800(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y7, 832(BX)
-	VMOVDQU      Y8, 608(BX)
-	VMOVDQU      544(BX), Y7
-	VMOVDQU      768(BX), Y8
-	VPMINSD      Y8, Y7, Y13
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y3, 672(BX)
-	VMOVDQU      Y9, 736(BX)
-	VPMINSD      Y12, Y13, Y3
-	VPMAXSD      Y12, Y13, Y8
-	VPMINSD      Y11, Y14, Y9
-	VPMAXSD      Y11, Y14, Y11
-	VPMINSD      Y6, Y3, Y12
-	VPMAXSD      Y6, Y3, Y3
-	VPMINSD      Y5, Y8, Y6
-	VPMAXSD      Y5, Y8, Y5
-	VMOVDQU      608(BX), Y8
-	VPMINSD      Y8, Y10, Y13
-	VPMAXSD      Y8, Y10, Y8
-	VMOVDQU      Y1, 864(BX)
-	VMOVDQU      672(BX), Y1
-	VPMINSD      Y1, Y9, Y10
-	VPMAXSD      Y1, Y9, Y1
-	VMOVDQU      Y4, 896(BX)
-	VMOVDQU      736(BX), Y4
-	VPMINSD      Y4, Y11, Y9
-	VPMAXSD      Y4, Y11, Y4
-	VMOVDQU      Y2, 928(BX)
-	VMOVDQU      864(BX), Y2
-	VPMINSD      Y2, Y12, Y11
-	VPMAXSD      Y2, Y12, Y2
-	VMOVDQU      Y7, 768(BX)
-	VMOVDQU      896(BX), Y7
-	VPMINSD      Y7, Y3, Y12
-	VPMAXSD      Y7, Y3, Y3
-	VMOVDQU      Y6, 800(BX)
-	VMOVDQU      800(BX), Y6
-	VMOVDQU      928(BX), Y7
-	VPMINSD      Y7, Y6, Y14
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y5, 960(BX)
-	VMOVDQU      Y13, 576(BX)
-	VMOVDQU      960(BX), Y5
-	VMOVDQU      832(BX), Y7
-	VPMINSD      Y7, Y5, Y13
-	VPMAXSD      Y7, Y5, Y5
-	VMOVDQU      Y8, 608(BX)
-	VMOVDQU      Y10, 640(BX)
-	VMOVDQU      (BX), Y7
-	VMOVDQU      512(BX), Y8
-	VPMINSD      Y8, Y7, Y10
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y1, 672(BX)
-	VMOVDQU      Y9, 704(BX)
-	VMOVDQU      352(BX), Y1
-	VPMINSD      Y2, Y1, Y8
-	VPMAXSD      Y2, Y1, Y1
-	VMOVDQU      Y4, 736(BX)
-	VPMINSD      Y7, Y8, Y2
-	VPMAXSD      Y7, Y8, Y4
-	VMOVDQU      160(BX), Y7
-	VMOVDQU      672(BX), Y8
-	VPMINSD      Y8, Y7, Y9
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y11, 544(BX)
-	VMOVDQU      Y12, 992(BX)
-	VMOVDQU      416(BX), Y8
-	VPMINSD      Y6, Y8, Y11
-	VPMAXSD      Y6, Y8, Y6
-	VMOVDQU      Y3, 896(BX)
-	VPMINSD      Y7, Y11, Y3
-	VPMAXSD      Y7, Y11, Y7
-	VPMINSD      Y2, Y9, Y8
-	VPMAXSD      Y2, Y9, Y2
-	VPMINSD      Y4, Y3, Y9
-	VPMAXSD      Y4, Y3, Y3
-	VPMINSD      Y1, Y7, Y4
-	VPMAXSD      Y1, Y7, Y1
-	VMOVDQU      96(BX), Y7
-	VMOVDQU      608(BX), Y11
-	VPMINSD      Y11, Y7, Y12
-	VPMAXSD      Y11, Y7, Y7
-	VMOVDQU      Y14, 800(BX)
-	VMOVDQU      Y13, 960(BX)
-	VMOVDQU      384(BX), Y11
-	VMOVDQU      896(BX), Y13
-	VPMINSD      Y13, Y11, Y14
-	VPMAXSD      Y13, Y11, Y11
-	VMOVDQU      Y5, 832(BX)
-	VMOVDQU      Y10, (BX)
-	VPMINSD      Y7, Y14, Y5
-	VPMAXSD      Y7, Y14, Y7
-	VMOVDQU      224(BX), Y10
-	VMOVDQU      736(BX), Y13
-	VPMINSD      Y13, Y10, Y14
-	VPMAXSD      Y13, Y10, Y10
-	VMOVDQU      Y6, 928(BX)
-	VMOVDQU      Y8, 160(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      832(BX), Y8
-	VPMINSD      Y8, Y6, Y13
-	VPMAXSD      Y8, Y6, Y6
-	VMOVDQU      Y2, 352(BX)
-	VMOVDQU      Y9, 416(BX)
-	VPMINSD      Y10, Y13, Y2
-	VPMAXSD      Y10, Y13, Y8
-	VPMINSD      Y5, Y14, Y9
-	VPMAXSD      Y5, Y14, Y5
-	VPMINSD      Y7, Y2, Y10
-	VPMAXSD      Y7, Y2, Y2
-	VPMINSD      Y11, Y8, Y7
-	VPMAXSD      Y11, Y8, Y8
-	VMOVDQU      160(BX), Y11
-	VPMINSD      Y11, Y12, Y13
-	VPMAXSD      Y11, Y12, Y11
-	VMOVDQU      Y3, 512(BX)
-	VMOVDQU      352(BX), Y3
-	VPMINSD      Y3, Y9, Y12
-	VPMAXSD      Y3, Y9, Y3
-	VMOVDQU      Y4, 672(BX)
-	VMOVDQU      416(BX), Y4
-	VPMINSD      Y4, Y5, Y9
-	VPMAXSD      Y4, Y5, Y4
-	VMOVDQU      Y1, 864(BX)
-	VMOVDQU      512(BX), Y1
-	VPMINSD      Y1, Y10, Y5
-	VPMAXSD      Y1, Y10, Y1
-	VMOVDQU      Y6, 832(BX)
-	VMOVDQU      672(BX), Y6
-	VPMINSD      Y6, Y2, Y10
-	VPMAXSD      Y6, Y2, Y2
-	VMOVDQU      Y7, 736(BX)
-	VMOVDQU      736(BX), Y6
-	VMOVDQU      864(BX), Y7
-	VPMINSD      Y7, Y6, Y14
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 896(BX)
-	VMOVDQU      Y13, 96(BX)
-	VMOVDQU      896(BX), Y7
-	VMOVDQU      928(BX), Y8
-	VPMINSD      Y8, Y7, Y13
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y11, 160(BX)
-	VMOVDQU      Y12, 224(BX)
-	VMOVDQU      64(BX), Y8
-	VMOVDQU      576(BX), Y11
-	VPMINSD      Y11, Y8, Y12
-	VPMAXSD      Y11, Y8, Y8
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y9, 384(BX)
-	VMOVDQU      480(BX), Y3
-	VMOVDQU      992(BX), Y9
-	VPMINSD      Y9, Y3, Y11
-	VPMAXSD      Y9, Y3, Y3
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y5, 320(BX)
-	VPMINSD      Y8, Y11, Y4
-	VPMAXSD      Y8, Y11, Y5
-	VMOVDQU      192(BX), Y8
-	VMOVDQU      704(BX), Y9
-	VPMINSD      Y9, Y8, Y11
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y1, 512(BX)
-	VMOVDQU      Y10, 608(BX)
-	VMOVDQU      448(BX), Y1
-	VMOVDQU      960(BX), Y9
-	VPMINSD      Y9, Y1, Y10
-	VPMAXSD      Y9, Y1, Y1
-	VMOVDQU      Y2, 672(BX)
-	VMOVDQU      Y14, 736(BX)
-	VPMINSD      Y8, Y10, Y2
-	VPMAXSD      Y8, Y10, Y8
-	VPMINSD      Y4, Y11, Y9
-	VPMAXSD      Y4, Y11, Y4
-	VPMINSD      Y5, Y2, Y10
-	VPMAXSD      Y5, Y2, Y2
-	VPMINSD      Y3, Y8, Y5
-	VPMAXSD      Y3, Y8, Y3
-	VMOVDQU      128(BX), Y8
-	VMOVDQU      640(BX), Y11
-	VPMINSD      Y11, Y8, Y14
-	VPMAXSD      Y11, Y8, Y8
-	VMOVDQU      Y6, 864(BX)
-	VMOVDQU      Y13, 896(BX)
-	VMOVDQU      288(BX), Y6
-	VMOVDQU      800(BX), Y11
-	VPMINSD      Y11, Y6, Y13
-	VPMAXSD      Y11, Y6, Y6
-	VMOVDQU      Y7, 928(BX)
-	VMOVDQU      Y12, 64(BX)
-	VPMINSD      Y8, Y13, Y7
-	VPMAXSD      Y8, Y13, Y8
-	VMOVDQU      32(BX), Y11
-	VMOVDQU      544(BX), Y12
-	VPMINSD      Y12, Y11, Y13
-	VPMAXSD      Y12, Y11, Y11
-	VMOVDQU      Y1, 960(BX)
-	VMOVDQU      Y9, 192(BX)
-	VMOVDQU      256(BX), Y1
-	VMOVDQU      768(BX), Y9
-	VPMINSD      Y9, Y1, Y12
-	VPMAXSD      Y9, Y1, Y1
-	VMOVDQU      Y4, 480(BX)
-	VMOVDQU      Y10, 448(BX)
-	VPMINSD      Y11, Y12, Y4
-	VPMAXSD      Y11, Y12, Y9
-	VPMINSD      Y7, Y13, Y10
-	VPMAXSD      Y7, Y13, Y7
-	VPMINSD      Y8, Y4, Y11
-	VPMAXSD      Y8, Y4, Y4
-	VPMINSD      Y6, Y9, Y8
-	VPMAXSD      Y6, Y9, Y6
-	VMOVDQU      192(BX), Y9
-	VPMINSD      Y9, Y14, Y12
-	VPMAXSD      Y9, Y14, Y9
-	VMOVDQU      Y2, 576(BX)
-	VMOVDQU      480(BX), Y2
-	VPMINSD      Y2, Y10, Y13
-	VPMAXSD      Y2, Y10, Y2
-	VMOVDQU      Y5, 704(BX)
-	VMOVDQU      448(BX), Y5
-	VPMINSD      Y5, Y7, Y10
-	VPMAXSD      Y5, Y7, Y5
-	VMOVDQU      Y3, 992(BX)
-	VMOVDQU      576(BX), Y3
-	VPMINSD      Y3, Y11, Y7
-	VPMAXSD      Y3, Y11, Y3
-	VMOVDQU      Y1, 768(BX)
-	VMOVDQU      704(BX), Y1
-	VPMINSD      Y1, Y4, Y11
-	VPMAXSD      Y1, Y4, Y1
-	VMOVDQU      Y8, 544(BX)
-	VMOVDQU      544(BX), Y4
-	VMOVDQU      992(BX), Y8
-	VPMINSD      Y8, Y4, Y14
-	VPMAXSD      Y8, Y4, Y4
-	VMOVDQU      Y6, 800(BX)
-	VMOVDQU      Y12, 128(BX)
-	VMOVDQU      800(BX), Y6
-	VMOVDQU      960(BX), Y8
-	VPMINSD      Y8, Y6, Y12
-	VPMAXSD      Y8, Y6, Y6
-	VMOVDQU      Y9, 192(BX)
-	VMOVDQU      Y13, 32(BX)
-	VMOVDQU      64(BX), Y8
-	VMOVDQU      96(BX), Y9
-	VPMINSD      Y9, Y8, Y13
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y2, 480(BX)
-	VMOVDQU      Y10, 288(BX)
-	VMOVDQU      128(BX), Y2
-	VMOVDQU      160(BX), Y9
-	VPMINSD      Y9, Y2, Y10
-	VPMAXSD      Y9, Y2, Y2
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y7, 256(BX)
-	VMOVDQU      192(BX), Y5
-	VMOVDQU      224(BX), Y7
-	VPMINSD      Y7, Y5, Y9
-	VPMAXSD      Y7, Y5, Y5
-	VMOVDQU      Y3, 576(BX)
-	VMOVDQU      Y11, 640(BX)
-	VMOVDQU      32(BX), Y3
-	VMOVDQU      352(BX), Y7
-	VPMINSD      Y7, Y3, Y11
-	VPMAXSD      Y7, Y3, Y3
-	VMOVDQU      Y1, 704(BX)
-	VMOVDQU      Y14, 544(BX)
-	VMOVDQU      480(BX), Y1
-	VMOVDQU      384(BX), Y7
-	VPMINSD      Y7, Y1, Y14
-	VPMAXSD      Y7, Y1, Y1
-	VMOVDQU      Y4, 992(BX)
-	VMOVDQU      Y12, 800(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      416(BX), Y7
-	VPMINSD      Y7, Y4, Y12
-	VPMAXSD      Y7, Y4, Y4
-	VMOVDQU      Y6, 960(BX)
-	VMOVDQU      Y13, 64(BX)
-	VMOVDQU      448(BX), Y6
-	VMOVDQU      320(BX), Y7
-	VPMINSD      Y7, Y6, Y13
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      Y10, 128(BX)
-	VMOVDQU      256(BX), Y7
-	VMOVDQU      512(BX), Y8
-	VPMINSD      Y8, Y7, Y10
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y2, 160(BX)
-	VMOVDQU      Y9, 192(BX)
-	VMOVDQU      576(BX), Y2
-	VMOVDQU      608(BX), Y8
-	VPMINSD      Y8, Y2, Y9
-	VPMAXSD      Y8, Y2, Y2
-	VMOVDQU      Y5, 224(BX)
-	VMOVDQU      Y11, 32(BX)
-	VMOVDQU      640(BX), Y5
-	VMOVDQU      672(BX), Y8
-	VPMINSD      Y8, Y5, Y11
-	VPMAXSD      Y8, Y5, Y5
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y14, 480(BX)
-	VMOVDQU      704(BX), Y3
-	VMOVDQU      736(BX), Y8
-	VPMINSD      Y8, Y3, Y14
-	VPMAXSD      Y8, Y3, Y3
-	VMOVDQU      Y1, 384(BX)
-	VMOVDQU      Y12, 288(BX)
-	VMOVDQU      544(BX), Y1
-	VMOVDQU      864(BX), Y8
-	VPMINSD      Y8, Y1, Y12
-	VPMAXSD      Y8, Y1, Y1
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y13, 448(BX)
-	VMOVDQU      992(BX), Y4
-	VMOVDQU      896(BX), Y8
-	VPMINSD      Y8, Y4, Y13
-	VPMAXSD      Y8, Y4, Y4
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y10, 256(BX)
-	VMOVDQU      800(BX), Y6
-	VMOVDQU      928(BX), Y8
-	VPMINSD      Y8, Y6, Y10
-	VPMAXSD      Y8, Y6, Y6
-	VMOVDQU      Y7, 512(BX)
-	VMOVDQU      Y9, 576(BX)
-	VMOVDQU      960(BX), Y7
-	VMOVDQU      832(BX), Y8
-	VPMINSD      Y8, Y7, Y9
-	VPMAXSD      Y8, Y7, Y7
-	VMOVDQU      Y2, 608(BX)
-	VMOVDQU      Y11, 640(BX)
-	VMOVDQU      (BX), Y2
-	VMOVDQU      64(BX), Y8
-	VSHUFPS      $0x88, Y8, Y2, Y11
-	VSHUFPS      $0xdd, Y8, Y2, Y2
-	VMOVDQU      Y5, 672(BX)
-	VMOVDQU      Y14, 704(BX)
-	VMOVDQU      96(BX), Y5
-	VMOVDQU      128(BX), Y8
-	VSHUFPS      $0x88, Y8, Y5, Y14
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VMOVDQU      Y3, 736(BX)
-	VMOVDQU      Y12, 544(BX)
-	VMOVDQU      160(BX), Y3
-	VMOVDQU      192(BX), Y8
-	VSHUFPS      $0x88, Y8, Y3, Y12
-	VSHUFPS      $0xdd, Y8, Y3, Y3
-	VMOVDQU      Y1, 864(BX)
-	VMOVDQU      Y13, 992(BX)
-	VMOVDQU      224(BX), Y1
-	VMOVDQU      32(BX), Y8
-	VSHUFPS      $0x88, Y8, Y1, Y13
-	VSHUFPS      $0xdd, Y8, Y1, Y1
-	VMOVDQU      Y4, 896(BX)
-	VMOVDQU      Y10, 800(BX)
-	VMOVDQU      352(BX), Y4
-	VMOVDQU      480(BX), Y8
-	VSHUFPS      $0x88, Y8, Y4, Y10
-	VSHUFPS      $0xdd, Y8, Y4, Y4
-	VMOVDQU      Y6, 928(BX)
-	VMOVDQU      Y9, 960(BX)
-	VMOVDQU      384(BX), Y6
-	VMOVDQU      288(BX), Y8
-	VSHUFPS      $0x88, Y8, Y6, Y9
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VMOVDQU      Y7, 832(BX)
-	VMOVDQU      Y11, (BX)
-	VMOVDQU      416(BX), Y7
-	VMOVDQU      448(BX), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y11
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VMOVDQU      Y2, 64(BX)
-	VMOVDQU      Y14, 96(BX)
-	VMOVDQU      320(BX), Y2
-	VMOVDQU      256(BX), Y8
-	VSHUFPS      $0x88, Y8, Y2, Y14
-	VSHUFPS      $0xdd, Y8, Y2, Y2
-	VMOVDQU      Y5, 128(BX)
-	VMOVDQU      Y12, 160(BX)
-	VMOVDQU      512(BX), Y5
-	VMOVDQU      576(BX), Y8
-	VSHUFPS      $0x88, Y8, Y5, Y12
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VMOVDQU      Y3, 192(BX)
-	VMOVDQU      Y13, 224(BX)
-	VMOVDQU      608(BX), Y3
-	VMOVDQU      640(BX), Y8
-	VSHUFPS      $0x88, Y8, Y3, Y13
-	VSHUFPS      $0xdd, Y8, Y3, Y3
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y10, 352(BX)
-	VMOVDQU      672(BX), Y1
-	VMOVDQU      704(BX), Y8
-	VSHUFPS      $0x88, Y8, Y1, Y10
-	VSHUFPS      $0xdd, Y8, Y1, Y1
-	VMOVDQU      Y4, 480(BX)
-	VMOVDQU      Y9, 384(BX)
-	VMOVDQU      736(BX), Y4
-	VMOVDQU      544(BX), Y8
-	VSHUFPS      $0x88, Y8, Y4, Y9
-	VSHUFPS      $0xdd, Y8, Y4, Y4
-	VMOVDQU      Y6, 288(BX)
-	VMOVDQU      Y11, 416(BX)
-	VMOVDQU      864(BX), Y6
-	VMOVDQU      992(BX), Y8
-	VSHUFPS      $0x88, Y8, Y6, Y11
-	VSHUFPS      $0xdd, Y8, Y6, Y6
-	VMOVDQU      Y7, 448(BX)
-	VMOVDQU      Y14, 320(BX)
-	VMOVDQU      896(BX), Y7
-	VMOVDQU      800(BX), Y8
-	VSHUFPS      $0x88, Y8, Y7, Y14
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VMOVDQU      Y2, 256(BX)
-	VMOVDQU      Y12, 512(BX)
-	VMOVDQU      928(BX), Y2
-	VMOVDQU      960(BX), Y8
-	VSHUFPS      $0x88, Y8, Y2, Y12
-	VSHUFPS      $0xdd, Y8, Y2, Y2
-	VMOVDQU      Y5, 576(BX)
-	VMOVDQU      Y13, 608(BX)
-	VMOVDQU      832(BX), Y5
-	VMOVDQU      768(BX), Y8
-	VSHUFPS      $0x88, Y8, Y5, Y13
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VMOVDQU      Y3, 640(BX)
-	VMOVDQU      Y10, 672(BX)
-	VMOVDQU      (BX), Y3
-	VPSHUFD      $0x4e, Y5, Y5
-	VPMINSD      Y5, Y3, Y8
-	VPMAXSD      Y5, Y3, Y3
-	VMOVDQU      Y1, 704(BX)
-	VMOVDQU      352(BX), Y1
-	VPSHUFD      $0x4e, Y4, Y4
-	VPMINSD      Y4, Y1, Y5
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      Y9, 736(BX)
-	VMOVDQU      512(BX), Y4
-	VMOVDQU      256(BX), Y9
-	VPSHUFD      $0x4e, Y9, Y9
-	VPMINSD      Y9, Y4, Y10
-	VPMAXSD      Y9, Y4, Y4
-	VMOVDQU      Y11, 864(BX)
-	VMOVDQU      Y6, 992(BX)
-	VMOVDQU      864(BX), Y6
-	VMOVDQU      32(BX), Y9
-	VPSHUFD      $0x4e, Y9, Y9
-	VPMINSD      Y9, Y6, Y11
-	VPMAXSD      Y9, Y6, Y6
-	VMOVDQU      Y14, 896(BX)
-	VMOVDQU      Y7, 800(BX)
-	VPMINSD      Y10, Y8, Y7
-	VPMAXSD      Y10, Y8, Y8
-	VPMINSD      Y4, Y3, Y9
-	VPMAXSD      Y4, Y3, Y3
-	VPMINSD      Y11, Y5, Y4
-	VPMAXSD      Y11, Y5, Y5
-	VPMINSD      Y6, Y1, Y10
-	VPMAXSD      Y6, Y1, Y1
-	VPMINSD      Y4, Y7, Y6
-	VPMAXSD      Y4, Y7, Y4
-	VPMINSD      Y10, Y9, Y7
-	VPMAXSD      Y10, Y9, Y9
-	VPMINSD      Y5, Y8, Y10
-	VPMAXSD      Y5, Y8, Y5
-	VPMINSD      Y1, Y3, Y8
-	VPMAXSD      Y1, Y3, Y1
-	VMOVDQU      96(BX), Y3
-	VPSHUFD      $0x4e, Y2, Y2
-	VPMINSD      Y2, Y3, Y11
-	VPMAXSD      Y2, Y3, Y2
-	VMOVDQU      Y12, 928(BX)
-	VMOVDQU      384(BX), Y3
-	VMOVDQU      704(BX), Y12
-	VPSHUFD      $0x4e, Y12, Y12
-	VPMINSD      Y12, Y3, Y14
-	VPMAXSD      Y12, Y3, Y3
-	VMOVDQU      Y13, 832(BX)
-	VMOVDQU      Y6, (BX)
-	VMOVDQU      608(BX), Y6
-	VMOVDQU      448(BX), Y12
-	VPSHUFD      $0x4e, Y12, Y12
-	VPMINSD      Y12, Y6, Y13
-	VPMAXSD      Y12, Y6, Y6
-	VMOVDQU      Y4, 352(BX)
-	VMOVDQU      Y7, 768(BX)
-	VMOVDQU      896(BX), Y4
-	VMOVDQU      192(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPMINSD      Y7, Y4, Y12
-	VPMAXSD      Y7, Y4, Y4
-	VMOVDQU      Y9, 544(BX)
-	VMOVDQU      Y10, 512(BX)
-	VPMINSD      Y13, Y11, Y7
-	VPMAXSD      Y13, Y11, Y9
-	VPMINSD      Y6, Y2, Y10
-	VPMAXSD      Y6, Y2, Y2
-	VPMINSD      Y12, Y14, Y6
-	VPMAXSD      Y12, Y14, Y11
-	VPMINSD      Y4, Y3, Y12
-	VPMAXSD      Y4, Y3, Y3
-	VPMINSD      Y6, Y7, Y4
-	VPMAXSD      Y6, Y7, Y6
-	VPMINSD      Y12, Y10, Y7
-	VPMAXSD      Y12, Y10, Y10
-	VPMINSD      Y11, Y9, Y12
-	VPMAXSD      Y11, Y9, Y9
-	VPMINSD      Y3, Y2, Y11
-	VPMAXSD      Y3, Y2, Y2
-	VMOVDQU      160(BX), Y3
-	VMOVDQU      800(BX), Y13
-	VPSHUFD      $0x4e, Y13, Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y5, 864(BX)
-	VMOVDQU      Y8, 256(BX)
-	VMOVDQU      416(BX), Y5
-	VMOVDQU      640(BX), Y8
-	VPSHUFD      $0x4e, Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
 	VPMINSD      Y8, Y5, Y13
 	VPMAXSD      Y8, Y5, Y5
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y4, 96(BX)
-	VMOVDQU      672(BX), Y1
-	VMOVDQU      288(BX), Y4
-	VPSHUFD      $0x4e, Y4, Y4
-	VPMINSD      Y4, Y1, Y8
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      Y6, 384(BX)
-	VMOVDQU      Y7, 960(BX)
-	VMOVDQU      928(BX), Y4
-	VMOVDQU      128(BX), Y6
-	VPSHUFD      $0x4e, Y6, Y6
-	VPMINSD      Y6, Y4, Y7
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y10, 704(BX)
-	VMOVDQU      Y12, 608(BX)
-	VPMINSD      Y8, Y14, Y6
-	VPMAXSD      Y8, Y14, Y8
-	VPMINSD      Y1, Y3, Y10
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y7, Y13, Y3
-	VPMAXSD      Y7, Y13, Y7
-	VPMINSD      Y4, Y5, Y12
-	VPMAXSD      Y4, Y5, Y4
-	VPMINSD      Y3, Y6, Y5
-	VPMAXSD      Y3, Y6, Y3
-	VPMINSD      Y12, Y10, Y6
-	VPMAXSD      Y12, Y10, Y10
-	VPMINSD      Y7, Y8, Y12
-	VPMAXSD      Y7, Y8, Y7
-	VPMINSD      Y4, Y1, Y8
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      224(BX), Y4
-	VMOVDQU      992(BX), Y13
-	VPSHUFD      $0x4e, Y13, Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y9, 896(BX)
-	VMOVDQU      Y11, 448(BX)
-	VMOVDQU      320(BX), Y9
-	VMOVDQU      576(BX), Y11
-	VPSHUFD      $0x4e, Y11, Y11
-	VPMINSD      Y11, Y9, Y13
-	VPMAXSD      Y11, Y9, Y9
-	VMOVDQU      Y2, 192(BX)
-	VMOVDQU      Y5, 160(BX)
-	VMOVDQU      736(BX), Y2
-	VMOVDQU      480(BX), Y5
-	VPSHUFD      $0x4e, Y5, Y5
-	VPMINSD      Y5, Y2, Y11
-	VPMAXSD      Y5, Y2, Y2
-	VMOVDQU      Y3, 416(BX)
-	VMOVDQU      Y6, 800(BX)
-	VMOVDQU      832(BX), Y3
-	VMOVDQU      64(BX), Y5
-	VPSHUFD      $0x4e, Y5, Y5
-	VPMINSD      Y5, Y3, Y6
-	VPMAXSD      Y5, Y3, Y3
-	VMOVDQU      Y10, 640(BX)
-	VMOVDQU      Y12, 672(BX)
-	VPMINSD      Y11, Y14, Y5
-	VPMAXSD      Y11, Y14, Y10
-	VPMINSD      Y2, Y4, Y11
-	VPMAXSD      Y2, Y4, Y2
-	VPMINSD      Y6, Y13, Y4
-	VPMAXSD      Y6, Y13, Y6
-	VPMINSD      Y3, Y9, Y12
-	VPMAXSD      Y3, Y9, Y3
-	VPMINSD      Y4, Y5, Y9
-	VPMAXSD      Y4, Y5, Y4
-	VPMINSD      Y12, Y11, Y5
-	VPMAXSD      Y12, Y11, Y11
-	VPMINSD      Y6, Y10, Y12
-	VPMAXSD      Y6, Y10, Y6
-	VPMINSD      Y3, Y2, Y10
-	VPMAXSD      Y3, Y2, Y2
-	VMOVDQU      (BX), Y3
-	VMOVDQU      160(BX), Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y7, 928(BX)
-	VMOVDQU      Y8, 288(BX)
-	VMOVDQU      96(BX), Y7
-	VPMINSD      Y9, Y7, Y8
-	VPMAXSD      Y9, Y7, Y7
-	VMOVDQU      Y1, 128(BX)
-	VPMINSD      Y8, Y14, Y1
-	VPMAXSD      Y8, Y14, Y8
-	VPMINSD      Y7, Y3, Y9
-	VPMAXSD      Y7, Y3, Y3
-	VPUNPCKLQDQ  Y8, Y1, Y7
-	VPUNPCKHQDQ  Y8, Y1, Y1
-	VPUNPCKLQDQ  Y3, Y9, Y8
-	VPUNPCKHQDQ  Y3, Y9, Y3
-	VPMINSD      Y1, Y7, Y9
-	VPMAXSD      Y1, Y7, Y1
-	VPMINSD      Y3, Y8, Y7
-	VPMAXSD      Y3, Y8, Y3
-	VSHUFPS      $0x88, Y1, Y9, Y8
-	VSHUFPS      $0xdd, Y1, Y9, Y1
-	VSHUFPS      $0x88, Y3, Y7, Y9
-	VSHUFPS      $0xdd, Y3, Y7, Y3
-	VMOVDQU      768(BX), Y7
-	VMOVDQU      800(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y4, 320(BX)
-	VMOVDQU      Y5, 992(BX)
-	VMOVDQU      960(BX), Y4
-	VMOVDQU      992(BX), Y5
-	VPMINSD      Y5, Y4, Y13
-	VPMAXSD      Y5, Y4, Y4
-	VMOVDQU      Y11, 576(BX)
-	VMOVDQU      Y12, 736(BX)
-	VPMINSD      Y13, Y14, Y5
-	VPMAXSD      Y13, Y14, Y11
-	VPMINSD      Y4, Y7, Y12
-	VPMAXSD      Y4, Y7, Y4
-	VPUNPCKLQDQ  Y11, Y5, Y7
-	VPUNPCKHQDQ  Y11, Y5, Y5
-	VPUNPCKLQDQ  Y4, Y12, Y11
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VPMINSD      Y5, Y7, Y12
-	VPMAXSD      Y5, Y7, Y5
-	VPMINSD      Y4, Y11, Y7
-	VPMAXSD      Y4, Y11, Y4
-	VSHUFPS      $0x88, Y5, Y12, Y11
-	VSHUFPS      $0xdd, Y5, Y12, Y5
-	VSHUFPS      $0x88, Y4, Y7, Y12
-	VSHUFPS      $0xdd, Y4, Y7, Y4
-	VMOVDQU      352(BX), Y7
-	VMOVDQU      416(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y6, 832(BX)
-	VMOVDQU      Y10, 480(BX)
-	VMOVDQU      384(BX), Y6
-	VMOVDQU      320(BX), Y10
-	VPMINSD      Y10, Y6, Y13
-	VPMAXSD      Y10, Y6, Y6
-	VMOVDQU      Y2, 64(BX)
-	VMOVDQU      Y8, (BX)
+	VMOVDQU      Y6, 96(BX)
+	VMOVDQU      Y2, 128(BX)
 	VPMINSD      Y13, Y14, Y2
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y6, Y7, Y10
-	VPMAXSD      Y6, Y7, Y6
-	VPUNPCKLQDQ  Y8, Y2, Y7
-	VPUNPCKHQDQ  Y8, Y2, Y2
-	VPUNPCKLQDQ  Y6, Y10, Y8
-	VPUNPCKHQDQ  Y6, Y10, Y6
-	VPMINSD      Y2, Y7, Y10
-	VPMAXSD      Y2, Y7, Y2
-	VPMINSD      Y6, Y8, Y7
+	VPMAXSD      Y13, Y14, Y6
+	VPMINSD      Y5, Y12, Y8
+	VPMAXSD      Y5, Y12, Y5
+	VPMINSD      Y6, Y8, Y12
 	VPMAXSD      Y6, Y8, Y6
-	VSHUFPS      $0x88, Y2, Y10, Y8
-	VSHUFPS      $0xdd, Y2, Y10, Y2
-	VSHUFPS      $0x88, Y6, Y7, Y10
-	VSHUFPS      $0xdd, Y6, Y7, Y6
-	VMOVDQU      544(BX), Y7
-	VMOVDQU      640(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y1, 96(BX)
-	VMOVDQU      Y9, 160(BX)
-	VMOVDQU      704(BX), Y1
-	VMOVDQU      576(BX), Y9
-	VPMINSD      Y9, Y1, Y13
-	VPMAXSD      Y9, Y1, Y1
-	VMOVDQU      Y3, 224(BX)
-	VMOVDQU      Y11, 768(BX)
-	VPMINSD      Y13, Y14, Y3
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y1, Y7, Y11
-	VPMAXSD      Y1, Y7, Y1
-	VPUNPCKLQDQ  Y9, Y3, Y7
-	VPUNPCKHQDQ  Y9, Y3, Y3
-	VPUNPCKLQDQ  Y1, Y11, Y9
-	VPUNPCKHQDQ  Y1, Y11, Y1
-	VPMINSD      Y3, Y7, Y11
-	VPMAXSD      Y3, Y7, Y3
-	VPMINSD      Y1, Y9, Y7
-	VPMAXSD      Y1, Y9, Y1
-	VSHUFPS      $0x88, Y3, Y11, Y9
-	VSHUFPS      $0xdd, Y3, Y11, Y3
-	VSHUFPS      $0x88, Y1, Y7, Y11
-	VSHUFPS      $0xdd, Y1, Y7, Y1
-	VMOVDQU      512(BX), Y7
-	VMOVDQU      672(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y5, 960(BX)
-	VMOVDQU      Y12, 800(BX)
-	VMOVDQU      608(BX), Y5
-	VMOVDQU      736(BX), Y12
-	VPMINSD      Y12, Y5, Y13
-	VPMAXSD      Y12, Y5, Y5
-	VMOVDQU      Y4, 992(BX)
-	VMOVDQU      Y8, 352(BX)
-	VPMINSD      Y13, Y14, Y4
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y5, Y7, Y12
-	VPMAXSD      Y5, Y7, Y5
-	VPUNPCKLQDQ  Y8, Y4, Y7
-	VPUNPCKHQDQ  Y8, Y4, Y4
-	VPUNPCKLQDQ  Y5, Y12, Y8
-	VPUNPCKHQDQ  Y5, Y12, Y5
-	VPMINSD      Y4, Y7, Y12
-	VPMAXSD      Y4, Y7, Y4
-	VPMINSD      Y5, Y8, Y7
-	VPMAXSD      Y5, Y8, Y5
-	VSHUFPS      $0x88, Y4, Y12, Y8
-	VSHUFPS      $0xdd, Y4, Y12, Y4
-	VSHUFPS      $0x88, Y5, Y7, Y12
-	VSHUFPS      $0xdd, Y5, Y7, Y5
-	VMOVDQU      256(BX), Y7
-	VMOVDQU      288(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y10, 416(BX)
-	VMOVDQU      448(BX), Y2
-	VMOVDQU      480(BX), Y10
-	VPMINSD      Y10, Y2, Y13
-	VPMAXSD      Y10, Y2, Y2
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y9, 544(BX)
-	VPMINSD      Y13, Y14, Y6
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y2, Y7, Y10
+	VPMINSD      Y2, Y1, Y8
+	VPMAXSD      Y2, Y1, Y1
+	VPMINSD      Y6, Y11, Y2
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y1, Y2, Y11
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y12, Y10, Y2
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y5, Y3, Y12
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y10, Y12, Y5
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y11, Y2, Y12
+	VPMAXSD      Y11, Y2, Y2
+	VPMINSD      Y1, Y5, Y11
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y6, Y10, Y5
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y8, Y9, Y10
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y1, Y4, Y9
+	VPMAXSD      Y1, Y4, Y1
+	VPMINSD      Y8, Y9, Y4
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y2, Y7, Y9
 	VPMAXSD      Y2, Y7, Y2
-	VPUNPCKLQDQ  Y9, Y6, Y7
-	VPUNPCKHQDQ  Y9, Y6, Y6
-	VPUNPCKLQDQ  Y2, Y10, Y9
-	VPUNPCKHQDQ  Y2, Y10, Y2
-	VPMINSD      Y6, Y7, Y10
+	VMOVDQU      128(BX), Y7
+	VPMINSD      Y6, Y7, Y13
 	VPMAXSD      Y6, Y7, Y6
-	VPMINSD      Y2, Y9, Y7
-	VPMAXSD      Y2, Y9, Y2
-	VSHUFPS      $0x88, Y6, Y10, Y9
-	VSHUFPS      $0xdd, Y6, Y10, Y6
-	VSHUFPS      $0x88, Y2, Y7, Y10
-	VSHUFPS      $0xdd, Y2, Y7, Y2
-	VMOVDQU      864(BX), Y7
-	VMOVDQU      928(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y3, 704(BX)
-	VMOVDQU      Y11, 640(BX)
-	VMOVDQU      896(BX), Y3
-	VMOVDQU      832(BX), Y11
-	VPMINSD      Y11, Y3, Y13
-	VPMAXSD      Y11, Y3, Y3
-	VMOVDQU      Y1, 576(BX)
-	VMOVDQU      Y8, 512(BX)
-	VPMINSD      Y13, Y14, Y1
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y3, Y7, Y11
-	VPMAXSD      Y3, Y7, Y3
-	VPUNPCKLQDQ  Y8, Y1, Y7
-	VPUNPCKHQDQ  Y8, Y1, Y1
-	VPUNPCKLQDQ  Y3, Y11, Y8
-	VPUNPCKHQDQ  Y3, Y11, Y3
-	VPMINSD      Y1, Y7, Y11
-	VPMAXSD      Y1, Y7, Y1
-	VPMINSD      Y3, Y8, Y7
-	VPMAXSD      Y3, Y8, Y3
-	VSHUFPS      $0x88, Y1, Y11, Y8
-	VSHUFPS      $0xdd, Y1, Y11, Y1
-	VSHUFPS      $0x88, Y3, Y7, Y11
-	VSHUFPS      $0xdd, Y3, Y7, Y3
-	VMOVDQU      32(BX), Y7
-	VMOVDQU      128(BX), Y13
-	VPMINSD      Y13, Y7, Y14
-	VPMAXSD      Y13, Y7, Y7
-	VMOVDQU      Y4, 608(BX)
-	VMOVDQU      Y12, 672(BX)
-	VMOVDQU      192(BX), Y4
-	VMOVDQU      64(BX), Y12
-	VPMINSD      Y12, Y4, Y13
-	VPMAXSD      Y12, Y4, Y4
-	VMOVDQU      Y5, 736(BX)
-	VMOVDQU      Y9, 256(BX)
-	VPMINSD      Y13, Y14, Y5
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y4, Y7, Y12
-	VPMAXSD      Y4, Y7, Y4
-	VPUNPCKLQDQ  Y9, Y5, Y7
-	VPUNPCKHQDQ  Y9, Y5, Y5
-	VPUNPCKLQDQ  Y4, Y12, Y9
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VPMINSD      Y5, Y7, Y12
-	VPMAXSD      Y5, Y7, Y5
-	VPMINSD      Y4, Y9, Y7
+	VMOVDQU      Y10, 160(BX)
+	VPMINSD      Y2, Y13, Y7
+	VPMAXSD      Y2, Y13, Y2
+	VPMINSD      Y4, Y9, Y10
 	VPMAXSD      Y4, Y9, Y4
-	VSHUFPS      $0x88, Y5, Y12, Y9
-	VSHUFPS      $0xdd, Y5, Y12, Y5
-	VSHUFPS      $0x88, Y4, Y7, Y12
-	VSHUFPS      $0xdd, Y4, Y7, Y4
-	VMOVDQU      (BX), Y7
-	VPSHUFD      $0x1b, Y4, Y4
-	VPMINSD      Y4, Y7, Y13
-	VPMAXSD      Y4, Y7, Y4
-	VMOVDQU      Y6, 448(BX)
-	VMOVDQU      768(BX), Y6
-	VPSHUFD      $0x1b, Y3, Y3
-	VPMINSD      Y3, Y6, Y7
-	VPMAXSD      Y3, Y6, Y3
-	VMOVDQU      Y10, 288(BX)
-	VMOVDQU      512(BX), Y6
-	VMOVDQU      576(BX), Y10
-	VPSHUFD      $0x1b, Y10, Y10
-	VPMINSD      Y10, Y6, Y14
-	VPMAXSD      Y10, Y6, Y6
-	VMOVDQU      Y2, 480(BX)
-	VMOVDQU      Y8, 864(BX)
-	VMOVDQU      256(BX), Y2
-	VMOVDQU      320(BX), Y8
-	VPSHUFD      $0x1b, Y8, Y8
-	VPMINSD      Y8, Y2, Y10
-	VPMAXSD      Y8, Y2, Y2
-	VMOVDQU      Y1, 896(BX)
-	VMOVDQU      Y11, 928(BX)
-	VPMINSD      Y7, Y13, Y1
-	VPMAXSD      Y7, Y13, Y7
-	VPMINSD      Y3, Y4, Y8
-	VPMAXSD      Y3, Y4, Y3
-	VPMINSD      Y10, Y14, Y4
-	VPMAXSD      Y10, Y14, Y10
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y1, Y2, Y8
+	VPMAXSD      Y1, Y2, Y1
+	VMOVDQU      96(BX), Y2
+	VPMINSD      Y12, Y2, Y13
+	VPMAXSD      Y12, Y2, Y2
+	VMOVDQU      Y6, 192(BX)
+	VMOVDQU      64(BX), Y6
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VMOVDQU      Y1, 224(BX)
+	VPMINSD      Y2, Y12, Y1
+	VPMAXSD      Y2, Y12, Y2
+	VMOVDQU      32(BX), Y6
+	VPMINSD      Y11, Y6, Y12
+	VPMAXSD      Y11, Y6, Y6
+	VMOVDQU      Y8, 256(BX)
+	VMOVDQU      (BX), Y8
+	VPMINSD      Y3, Y8, Y11
+	VPMAXSD      Y3, Y8, Y3
+	VMOVDQU      Y3, 288(BX)
+	VPMINSD      Y6, Y11, Y3
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y1, Y12, Y8
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y2, Y3, Y11
+	VPMAXSD      Y2, Y3, Y2
+	VPMINSD      Y5, Y6, Y3
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y10, Y13, Y6
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y4, Y8, Y12
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y9, Y1, Y8
+	VPMAXSD      Y9, Y1, Y1
+	VPMINSD      Y7, Y11, Y9
+	VPMAXSD      Y7, Y11, Y7
+	VMOVDQU      256(BX), Y11
+	VPMINSD      Y11, Y2, Y13
+	VPMAXSD      Y11, Y2, Y2
+	VMOVDQU      Y9, (BX)
+	VMOVDQU      224(BX), Y9
+	VPMINSD      Y9, Y3, Y11
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y11, 320(BX)
+	VMOVDQU      192(BX), Y9
+	VPMINSD      Y9, Y5, Y11
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y12, 32(BX)
+	MOVL         $0x00000200, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         (DX)(R9*1), Y9, Y9
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y9
+	MOVL         $0x00000220, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         -32(DX)(R9*1), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
+	VPMINSD      Y12, Y9, Y14
+	VPMAXSD      Y12, Y9, Y9
+	VMOVDQU      Y11, 352(BX)
+	VMOVDQU      Y8, 64(BX)
+	MOVL         $0x00000240, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -64(DX)(R9*1), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
+	MOVL         $0x00000260, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         -96(DX)(R9*1), Y11, Y11
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y11
+	VPMINSD      Y11, Y8, Y12
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      Y13, 384(BX)
+	VMOVDQU      Y6, 96(BX)
+	VPMINSD      Y12, Y14, Y6
+	VPMAXSD      Y12, Y14, Y11
+	VPMINSD      Y8, Y9, Y12
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y11, Y12, Y9
+	VPMAXSD      Y11, Y12, Y11
+	MOVL         $0x00000280, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y12
+	VPXOR        Y0, Y12, Y12
+	VPOR         -128(DX)(R9*1), Y12, Y12
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y12
+	MOVL         $0x000002a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -160(DX)(R9*1), Y13, Y13
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y12, Y14
+	VPMAXSD      Y13, Y12, Y12
+	VMOVDQU      Y5, 192(BX)
+	VMOVDQU      Y1, 128(BX)
+	MOVL         $0x000002c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -192(DX)(R9*1), Y1, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	MOVL         $0x000002e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y5
+	VPXOR        Y0, Y5, Y5
+	VPOR         -224(DX)(R9*1), Y5, Y5
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VPMINSD      Y5, Y1, Y13
+	VPMAXSD      Y5, Y1, Y1
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      Y10, 416(BX)
+	VPMINSD      Y13, Y14, Y2
+	VPMAXSD      Y13, Y14, Y5
+	VPMINSD      Y1, Y12, Y10
+	VPMAXSD      Y1, Y12, Y1
+	VPMINSD      Y5, Y10, Y12
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y2, Y6, Y10
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y5, Y11, Y6
+	VPMAXSD      Y5, Y11, Y5
 	VPMINSD      Y2, Y6, Y11
 	VPMAXSD      Y2, Y6, Y2
-	VPMINSD      Y4, Y1, Y6
-	VPMAXSD      Y4, Y1, Y1
-	VPMINSD      Y10, Y7, Y4
-	VPMAXSD      Y10, Y7, Y7
-	VPMINSD      Y11, Y8, Y10
-	VPMAXSD      Y11, Y8, Y8
-	VPMINSD      Y2, Y3, Y11
-	VPMAXSD      Y2, Y3, Y2
-	VMOVDQU      160(BX), Y3
-	VPSHUFD      $0x1b, Y5, Y5
-	VPMINSD      Y5, Y3, Y13
-	VPMAXSD      Y5, Y3, Y3
-	VMOVDQU      Y9, 32(BX)
-	VMOVDQU      800(BX), Y5
-	VMOVDQU      896(BX), Y9
-	VPSHUFD      $0x1b, Y9, Y9
-	VPMINSD      Y9, Y5, Y14
-	VPMAXSD      Y9, Y5, Y5
-	VMOVDQU      Y12, 128(BX)
-	VMOVDQU      Y6, (BX)
-	VMOVDQU      672(BX), Y6
-	VMOVDQU      704(BX), Y9
-	VPSHUFD      $0x1b, Y9, Y9
-	VPMINSD      Y9, Y6, Y12
-	VPMAXSD      Y9, Y6, Y6
-	VMOVDQU      Y1, 512(BX)
-	VMOVDQU      Y4, 768(BX)
-	VMOVDQU      288(BX), Y1
-	VMOVDQU      384(BX), Y4
-	VPSHUFD      $0x1b, Y4, Y4
-	VPMINSD      Y4, Y1, Y9
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      Y7, 256(BX)
-	VMOVDQU      Y10, 64(BX)
-	VPMINSD      Y14, Y13, Y4
-	VPMAXSD      Y14, Y13, Y7
-	VPMINSD      Y5, Y3, Y10
-	VPMAXSD      Y5, Y3, Y3
-	VPMINSD      Y9, Y12, Y5
+	VPMINSD      Y12, Y9, Y6
+	VPMAXSD      Y12, Y9, Y9
+	VPMINSD      Y1, Y8, Y12
+	VPMAXSD      Y1, Y8, Y1
+	VPMINSD      Y9, Y12, Y8
 	VPMAXSD      Y9, Y12, Y9
-	VPMINSD      Y1, Y6, Y12
-	VPMAXSD      Y1, Y6, Y1
-	VPMINSD      Y5, Y4, Y6
-	VPMAXSD      Y5, Y4, Y4
-	VPMINSD      Y9, Y7, Y5
-	VPMAXSD      Y9, Y7, Y7
-	VPMINSD      Y12, Y10, Y9
-	VPMAXSD      Y12, Y10, Y10
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VMOVDQU      352(BX), Y3
-	VMOVDQU      480(BX), Y13
-	VPSHUFD      $0x1b, Y13, Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
+	VPMINSD      Y11, Y6, Y12
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y2, Y8, Y11
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y5, Y9, Y8
+	VPMAXSD      Y5, Y9, Y5
+	MOVL         $0x00000300, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -256(DX)(R9*1), Y9, Y9
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y9
+	MOVL         $0x00000320, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -288(DX)(R9*1), Y13, Y13
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y9, Y14
+	VPMAXSD      Y13, Y9, Y9
+	VMOVDQU      Y3, 224(BX)
+	VMOVDQU      Y4, 448(BX)
+	MOVL         $0x00000340, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y3
+	VPXOR        Y0, Y3, Y3
+	VPOR         -320(DX)(R9*1), Y3, Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	MOVL         $0x00000360, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         -352(DX)(R9*1), Y4, Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPMINSD      Y4, Y3, Y13
+	VPMAXSD      Y4, Y3, Y3
+	VMOVDQU      Y7, 480(BX)
+	VMOVDQU      Y1, 512(BX)
+	VPMINSD      Y13, Y14, Y1
+	VPMAXSD      Y13, Y14, Y4
+	VPMINSD      Y3, Y9, Y7
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y4, Y7, Y9
+	VPMAXSD      Y4, Y7, Y4
+	MOVL         $0x00000380, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y7
+	VPXOR        Y0, Y7, Y7
+	VPOR         -384(DX)(R9*1), Y7, Y7
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y7
+	MOVL         $0x000003a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -416(DX)(R9*1), Y13, Y13
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y13, Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y11, 544(BX)
 	VMOVDQU      Y8, 576(BX)
-	VMOVDQU      Y11, 832(BX)
-	VMOVDQU      544(BX), Y8
-	VMOVDQU      736(BX), Y11
-	VPSHUFD      $0x1b, Y11, Y11
+	MOVL         $0x000003c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -448(DX)(R9*1), Y8, Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
+	MOVL         $0x000003e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         -480(DX)(R9*1), Y11, Y11
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y11
 	VPMINSD      Y11, Y8, Y13
 	VPMAXSD      Y11, Y8, Y8
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      864(BX), Y2
-	VMOVDQU      992(BX), Y6
-	VPSHUFD      $0x1b, Y6, Y6
-	VPMINSD      Y6, Y2, Y11
-	VPMAXSD      Y6, Y2, Y2
-	VMOVDQU      Y4, 672(BX)
-	VMOVDQU      Y5, 800(BX)
-	VMOVDQU      32(BX), Y4
-	VMOVDQU      224(BX), Y5
-	VPSHUFD      $0x1b, Y5, Y5
-	VPMINSD      Y5, Y4, Y6
-	VPMAXSD      Y5, Y4, Y4
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      Y9, 192(BX)
+	VMOVDQU      Y12, 608(BX)
+	VMOVDQU      Y5, 640(BX)
 	VPMINSD      Y13, Y14, Y5
-	VPMAXSD      Y13, Y14, Y7
-	VPMINSD      Y8, Y3, Y9
-	VPMAXSD      Y8, Y3, Y3
+	VPMAXSD      Y13, Y14, Y11
+	VPMINSD      Y8, Y7, Y12
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y11, Y12, Y8
+	VPMAXSD      Y11, Y12, Y11
+	VPMINSD      Y5, Y1, Y12
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y11, Y4, Y5
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      Y1, Y5, Y11
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y8, Y9, Y5
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y7, Y3, Y9
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y8, Y9, Y7
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y11, Y5, Y9
+	VPMAXSD      Y11, Y5, Y5
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VPMINSD      Y4, Y8, Y7
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y12, Y10, Y8
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y10, Y12, Y2
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VMOVDQU      640(BX), Y6
+	VPMINSD      Y4, Y6, Y13
+	VPMAXSD      Y4, Y6, Y4
+	VMOVDQU      Y8, 672(BX)
+	VPMINSD      Y5, Y13, Y6
+	VPMAXSD      Y5, Y13, Y5
+	VPMINSD      Y2, Y12, Y8
+	VPMAXSD      Y2, Y12, Y2
+	VPMINSD      Y10, Y6, Y12
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y1, Y5, Y10
+	VPMAXSD      Y1, Y5, Y1
+	VMOVDQU      608(BX), Y5
+	VPMINSD      Y9, Y5, Y13
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y4, 704(BX)
+	VMOVDQU      576(BX), Y4
+	VPMINSD      Y7, Y4, Y9
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y1, 736(BX)
+	VPMINSD      Y5, Y9, Y1
+	VPMAXSD      Y5, Y9, Y5
+	VMOVDQU      544(BX), Y7
+	VPMINSD      Y11, Y7, Y9
+	VPMAXSD      Y11, Y7, Y7
+	VMOVDQU      Y10, 768(BX)
+	VMOVDQU      512(BX), Y10
+	VPMINSD      Y3, Y10, Y11
+	VPMAXSD      Y3, Y10, Y3
+	VMOVDQU      Y3, 800(BX)
+	VPMINSD      Y7, Y11, Y3
+	VPMAXSD      Y7, Y11, Y7
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VPMINSD      Y5, Y3, Y9
+	VPMAXSD      Y5, Y3, Y3
+	VPMINSD      Y4, Y7, Y5
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y8, Y13, Y7
+	VPMAXSD      Y8, Y13, Y8
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VPMINSD      Y12, Y1, Y10
+	VPMAXSD      Y12, Y1, Y1
+	VPMINSD      Y6, Y9, Y12
+	VPMAXSD      Y6, Y9, Y6
+	VMOVDQU      768(BX), Y9
+	VPMINSD      Y9, Y3, Y13
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y12, 512(BX)
+	VMOVDQU      736(BX), Y9
+	VPMINSD      Y9, Y5, Y12
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y12, 832(BX)
+	VMOVDQU      704(BX), Y9
+	VPMINSD      Y9, Y4, Y12
+	VPMAXSD      Y9, Y4, Y4
+	VMOVDQU      Y11, 544(BX)
+	VMOVDQU      160(BX), Y9
+	VMOVDQU      672(BX), Y11
+	VPMINSD      Y11, Y9, Y14
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y14, 160(BX)
+	VMOVDQU      Y12, 864(BX)
+	VMOVDQU      480(BX), Y11
+	VPMINSD      Y6, Y11, Y12
+	VPMAXSD      Y6, Y11, Y6
+	VMOVDQU      Y10, 576(BX)
+	VPMINSD      Y9, Y12, Y10
+	VPMAXSD      Y9, Y12, Y9
+	VMOVDQU      448(BX), Y11
+	VPMINSD      Y2, Y11, Y12
+	VPMAXSD      Y2, Y11, Y2
+	VMOVDQU      Y13, 896(BX)
+	VMOVDQU      224(BX), Y11
+	VPMINSD      Y5, Y11, Y13
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y7, 608(BX)
+	VPMINSD      Y2, Y13, Y7
+	VPMAXSD      Y2, Y13, Y2
+	VPMINSD      Y10, Y12, Y11
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y9, Y7, Y12
+	VPMAXSD      Y9, Y7, Y7
+	VPMINSD      Y6, Y2, Y9
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      416(BX), Y6
+	VPMINSD      Y8, Y6, Y13
+	VPMAXSD      Y8, Y6, Y6
+	VMOVDQU      Y5, 736(BX)
+	VMOVDQU      256(BX), Y5
+	VPMINSD      Y3, Y5, Y8
+	VPMAXSD      Y3, Y5, Y3
+	VMOVDQU      Y2, 928(BX)
+	VPMINSD      Y6, Y8, Y2
+	VPMAXSD      Y6, Y8, Y5
+	VMOVDQU      128(BX), Y6
+	VPMINSD      Y1, Y6, Y8
+	VPMAXSD      Y1, Y6, Y1
+	VMOVDQU      Y9, 960(BX)
+	VMOVDQU      192(BX), Y6
+	VPMINSD      Y4, Y6, Y9
+	VPMAXSD      Y4, Y6, Y4
+	VMOVDQU      Y4, 704(BX)
+	VPMINSD      Y1, Y9, Y4
+	VPMAXSD      Y1, Y9, Y1
+	VPMINSD      Y2, Y8, Y6
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y5, Y4, Y8
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y3, Y1, Y5
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y11, Y13, Y3
+	VPMAXSD      Y11, Y13, Y9
+	VPMINSD      Y10, Y6, Y11
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y12, Y2, Y10
+	VPMAXSD      Y12, Y2, Y2
+	VPMINSD      Y7, Y8, Y12
+	VPMAXSD      Y7, Y8, Y7
+	VMOVDQU      960(BX), Y8
+	VPMINSD      Y8, Y4, Y13
+	VPMAXSD      Y8, Y4, Y4
+	VMOVDQU      Y4, 960(BX)
+	VMOVDQU      928(BX), Y4
+	VPMINSD      Y4, Y5, Y8
+	VPMAXSD      Y4, Y5, Y4
+	VMOVDQU      Y4, 928(BX)
+	VMOVDQU      736(BX), Y4
+	VPMINSD      Y4, Y1, Y5
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y1, 736(BX)
+	VMOVDQU      96(BX), Y1
+	VMOVDQU      608(BX), Y4
+	VPMINSD      Y4, Y1, Y14
+	VPMAXSD      Y4, Y1, Y1
+	VMOVDQU      Y5, 768(BX)
+	VMOVDQU      Y8, 640(BX)
+	VMOVDQU      384(BX), Y4
+	VMOVDQU      896(BX), Y5
+	VPMINSD      Y5, Y4, Y8
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      Y13, 992(BX)
+	VMOVDQU      Y7, 672(BX)
+	VPMINSD      Y1, Y8, Y5
+	VPMAXSD      Y1, Y8, Y1
+	VMOVDQU      64(BX), Y7
+	VMOVDQU      576(BX), Y8
+	VPMINSD      Y8, Y7, Y13
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y12, 192(BX)
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      352(BX), Y2
+	VMOVDQU      864(BX), Y8
+	VPMINSD      Y8, Y2, Y12
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y10, 256(BX)
+	VMOVDQU      Y6, 480(BX)
+	VPMINSD      Y7, Y12, Y6
+	VPMAXSD      Y7, Y12, Y7
+	VPMINSD      Y5, Y13, Y8
+	VPMAXSD      Y5, Y13, Y5
+	VPMINSD      Y1, Y6, Y10
+	VPMAXSD      Y1, Y6, Y1
+	VPMINSD      Y4, Y7, Y6
+	VPMAXSD      Y4, Y7, Y4
+	VMOVDQU      32(BX), Y7
+	VMOVDQU      544(BX), Y12
+	VPMINSD      Y12, Y7, Y13
+	VPMAXSD      Y12, Y7, Y7
+	VMOVDQU      Y11, 128(BX)
+	VMOVDQU      Y9, 448(BX)
+	VMOVDQU      320(BX), Y9
+	VMOVDQU      832(BX), Y11
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y3, 416(BX)
+	VMOVDQU      Y14, 96(BX)
+	VPMINSD      Y7, Y12, Y3
+	VPMAXSD      Y7, Y12, Y7
+	VMOVDQU      (BX), Y11
+	VMOVDQU      512(BX), Y12
+	VPMINSD      Y12, Y11, Y14
+	VPMAXSD      Y12, Y11, Y11
+	VMOVDQU      Y2, 864(BX)
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      288(BX), Y2
+	VMOVDQU      800(BX), Y4
+	VPMINSD      Y4, Y2, Y12
+	VPMAXSD      Y4, Y2, Y2
+	VMOVDQU      Y2, 800(BX)
+	VMOVDQU      Y6, 576(BX)
+	VPMINSD      Y11, Y12, Y2
+	VPMAXSD      Y11, Y12, Y4
+	VPMINSD      Y3, Y14, Y6
+	VPMAXSD      Y3, Y14, Y3
+	VPMINSD      Y7, Y2, Y11
+	VPMAXSD      Y7, Y2, Y2
+	VPMINSD      Y9, Y4, Y7
+	VPMAXSD      Y9, Y4, Y4
+	VPMINSD      Y8, Y13, Y9
+	VPMAXSD      Y8, Y13, Y8
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y10, Y3, Y6
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      Y1, Y11, Y10
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      576(BX), Y11
+	VPMINSD      Y11, Y2, Y13
+	VPMAXSD      Y11, Y2, Y2
+	VMOVDQU      Y2, 576(BX)
+	VMOVDQU      896(BX), Y2
+	VPMINSD      Y2, Y7, Y11
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      Y2, 896(BX)
+	VMOVDQU      864(BX), Y2
+	VPMINSD      Y2, Y4, Y7
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      Y2, 864(BX)
+	VMOVDQU      96(BX), Y2
+	VMOVDQU      416(BX), Y4
+	VPMINSD      Y4, Y2, Y14
+	VPMAXSD      Y4, Y2, Y2
+	VMOVDQU      Y2, 416(BX)
+	VMOVDQU      Y14, 96(BX)
+	VMOVDQU      448(BX), Y2
+	VPMINSD      Y2, Y9, Y4
+	VPMAXSD      Y2, Y9, Y2
+	VMOVDQU      Y2, 448(BX)
+	VMOVDQU      128(BX), Y2
+	VPMINSD      Y2, Y8, Y9
+	VPMAXSD      Y2, Y8, Y2
+	VMOVDQU      Y2, 128(BX)
+	VMOVDQU      480(BX), Y2
+	VPMINSD      Y2, Y12, Y8
+	VPMAXSD      Y2, Y12, Y2
+	VMOVDQU      Y2, 480(BX)
+	VMOVDQU      256(BX), Y2
+	VPMINSD      Y2, Y5, Y12
+	VPMAXSD      Y2, Y5, Y2
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      224(BX), Y2
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      192(BX), Y2
+	VPMINSD      Y2, Y3, Y6
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      672(BX), Y2
+	VPMINSD      Y2, Y10, Y3
+	VPMAXSD      Y2, Y10, Y2
+	VMOVDQU      Y2, 672(BX)
+	VMOVDQU      992(BX), Y2
+	VPMINSD      Y2, Y1, Y10
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      Y1, 992(BX)
+	VMOVDQU      960(BX), Y1
+	VPMINSD      Y1, Y13, Y2
+	VPMAXSD      Y1, Y13, Y1
+	VMOVDQU      Y1, 960(BX)
+	VMOVDQU      576(BX), Y1
+	VMOVDQU      640(BX), Y13
+	VPMINSD      Y13, Y1, Y14
+	VPMAXSD      Y13, Y1, Y1
+	VMOVDQU      Y1, 640(BX)
+	VMOVDQU      Y14, 576(BX)
+	VMOVDQU      928(BX), Y1
+	VPMINSD      Y1, Y11, Y13
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      896(BX), Y1
+	VMOVDQU      768(BX), Y11
+	VPMINSD      Y11, Y1, Y14
+	VPMAXSD      Y11, Y1, Y1
+	VMOVDQU      Y1, 768(BX)
+	VMOVDQU      Y14, 896(BX)
+	VMOVDQU      736(BX), Y1
+	VPMINSD      Y1, Y7, Y11
+	VPMAXSD      Y1, Y7, Y1
+	VMOVDQU      Y1, 736(BX)
+	VMOVDQU      864(BX), Y1
+	VMOVDQU      704(BX), Y7
+	VPMINSD      Y7, Y1, Y14
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      Y14, 864(BX)
+	VMOVDQU      160(BX), Y1
+	VMOVDQU      96(BX), Y7
+	VSHUFPS      $0x88, Y7, Y1, Y14
+	VSHUFPS      $0xdd, Y7, Y1, Y1
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y14, 160(BX)
+	VMOVDQU      416(BX), Y1
+	VSHUFPS      $0x88, Y4, Y1, Y7
+	VSHUFPS      $0xdd, Y4, Y1, Y1
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      448(BX), Y1
+	VSHUFPS      $0x88, Y9, Y1, Y4
+	VSHUFPS      $0xdd, Y9, Y1, Y1
+	VMOVDQU      Y4, 448(BX)
+	VMOVDQU      128(BX), Y4
+	VSHUFPS      $0x88, Y8, Y4, Y9
+	VSHUFPS      $0xdd, Y8, Y4, Y4
+	VMOVDQU      Y9, 128(BX)
+	VMOVDQU      480(BX), Y8
+	VSHUFPS      $0x88, Y12, Y8, Y9
+	VSHUFPS      $0xdd, Y12, Y8, Y8
+	VMOVDQU      Y8, 384(BX)
+	VMOVDQU      256(BX), Y8
+	VSHUFPS      $0x88, Y5, Y8, Y12
+	VSHUFPS      $0xdd, Y5, Y8, Y5
+	VMOVDQU      Y5, 320(BX)
+	VMOVDQU      224(BX), Y5
+	VSHUFPS      $0x88, Y6, Y5, Y8
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VMOVDQU      Y8, 224(BX)
+	VMOVDQU      192(BX), Y6
+	VSHUFPS      $0x88, Y3, Y6, Y8
+	VSHUFPS      $0xdd, Y3, Y6, Y3
+	VMOVDQU      Y8, 192(BX)
+	VMOVDQU      672(BX), Y6
+	VSHUFPS      $0x88, Y10, Y6, Y8
+	VSHUFPS      $0xdd, Y10, Y6, Y6
+	VMOVDQU      Y6, 608(BX)
+	VMOVDQU      992(BX), Y6
+	VSHUFPS      $0x88, Y2, Y6, Y10
+	VSHUFPS      $0xdd, Y2, Y6, Y2
+	VMOVDQU      Y2, 544(BX)
+	VMOVDQU      960(BX), Y2
+	VMOVDQU      576(BX), Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VSHUFPS      $0xdd, Y6, Y2, Y2
+	VMOVDQU      Y14, 960(BX)
+	VMOVDQU      Y1, 64(BX)
+	VMOVDQU      640(BX), Y1
+	VSHUFPS      $0x88, Y13, Y1, Y6
+	VSHUFPS      $0xdd, Y13, Y1, Y1
+	VMOVDQU      Y6, 640(BX)
+	VMOVDQU      928(BX), Y6
+	VMOVDQU      896(BX), Y13
+	VSHUFPS      $0x88, Y13, Y6, Y14
+	VSHUFPS      $0xdd, Y13, Y6, Y6
+	VMOVDQU      Y6, 896(BX)
+	VMOVDQU      Y5, 352(BX)
+	VMOVDQU      768(BX), Y5
+	VSHUFPS      $0x88, Y11, Y5, Y6
+	VSHUFPS      $0xdd, Y11, Y5, Y5
+	VMOVDQU      Y5, 832(BX)
+	VMOVDQU      736(BX), Y5
+	VMOVDQU      864(BX), Y11
+	VSHUFPS      $0x88, Y11, Y5, Y13
+	VSHUFPS      $0xdd, Y11, Y5, Y5
+	VMOVDQU      Y13, 736(BX)
+	VMOVDQU      Y6, 768(BX)
+	VMOVDQU      704(BX), Y6
+	VMOVDQU      800(BX), Y11
+	VSHUFPS      $0x88, Y11, Y6, Y13
+	VSHUFPS      $0xdd, Y11, Y6, Y6
+	VMOVDQU      Y13, 704(BX)
+	VMOVDQU      Y10, 992(BX)
+	VMOVDQU      160(BX), Y10
+	VPSHUFD      $0x4e, Y6, Y6
+	VPMINSD      Y6, Y10, Y11
+	VPMAXSD      Y6, Y10, Y6
+	VMOVDQU      Y12, 256(BX)
+	VPSHUFD      $0x4e, Y1, Y1
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VPSHUFD      $0x4e, Y3, Y3
+	VPMINSD      Y3, Y8, Y9
+	VPMAXSD      Y3, Y8, Y3
+	VPSHUFD      $0x4e, Y4, Y4
+	VPMINSD      Y4, Y14, Y8
+	VPMAXSD      Y4, Y14, Y4
+	VPMINSD      Y9, Y11, Y12
+	VPMAXSD      Y9, Y11, Y9
+	VPMINSD      Y3, Y6, Y11
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y8, Y10, Y6
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y4, Y1, Y10
+	VPMAXSD      Y4, Y1, Y1
+	VPMINSD      Y6, Y12, Y4
+	VPMAXSD      Y6, Y12, Y6
+	VPMINSD      Y10, Y11, Y12
+	VPMAXSD      Y10, Y11, Y10
+	VPMINSD      Y8, Y9, Y11
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y1, Y3, Y9
+	VPMAXSD      Y1, Y3, Y1
+	VPSHUFD      $0x4e, Y5, Y3
+	VPMINSD      Y3, Y7, Y5
+	VPMAXSD      Y3, Y7, Y3
+	VMOVDQU      256(BX), Y7
+	VPSHUFD      $0x4e, Y2, Y2
+	VPMINSD      Y2, Y7, Y13
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      Y1, (BX)
+	VMOVDQU      992(BX), Y1
+	VMOVDQU      352(BX), Y7
+	VPSHUFD      $0x4e, Y7, Y7
+	VPMINSD      Y7, Y1, Y14
+	VPMAXSD      Y7, Y1, Y1
+	VMOVDQU      Y8, 928(BX)
+	VMOVDQU      Y9, 288(BX)
+	VMOVDQU      768(BX), Y7
+	VMOVDQU      64(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPMINSD      Y8, Y7, Y9
+	VPMAXSD      Y8, Y7, Y7
+	VMOVDQU      Y11, 672(BX)
+	VMOVDQU      Y10, 512(BX)
+	VPMINSD      Y14, Y5, Y8
+	VPMAXSD      Y14, Y5, Y5
+	VPMINSD      Y1, Y3, Y10
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y9, Y13, Y3
+	VPMAXSD      Y9, Y13, Y9
+	VPMINSD      Y7, Y2, Y11
+	VPMAXSD      Y7, Y2, Y2
+	VPMINSD      Y3, Y8, Y7
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y11, Y10, Y8
+	VPMAXSD      Y11, Y10, Y10
+	VPMINSD      Y9, Y5, Y11
+	VPMAXSD      Y9, Y5, Y5
+	VPMINSD      Y2, Y1, Y9
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      448(BX), Y2
+	VMOVDQU      832(BX), Y13
+	VPSHUFD      $0x4e, Y13, Y13
+	VPMINSD      Y13, Y2, Y14
+	VPMAXSD      Y13, Y2, Y2
+	VMOVDQU      Y1, 64(BX)
+	VMOVDQU      Y5, 768(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      544(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPMINSD      Y5, Y1, Y13
+	VPMAXSD      Y5, Y1, Y1
+	VMOVDQU      Y9, 352(BX)
+	VMOVDQU      Y11, 992(BX)
+	VMOVDQU      960(BX), Y5
+	VMOVDQU      320(BX), Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPMINSD      Y9, Y5, Y11
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y10, 576(BX)
+	VMOVDQU      Y3, 256(BX)
+	VMOVDQU      736(BX), Y3
+	VMOVDQU      32(BX), Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPMINSD      Y9, Y3, Y10
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y6, 480(BX)
+	VMOVDQU      Y8, 864(BX)
+	VPMINSD      Y11, Y14, Y6
+	VPMAXSD      Y11, Y14, Y8
+	VPMINSD      Y5, Y2, Y9
+	VPMAXSD      Y5, Y2, Y2
+	VPMINSD      Y10, Y13, Y5
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y3, Y1, Y11
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y5, Y6, Y3
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y11, Y9, Y6
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y10, Y8, Y11
+	VPMAXSD      Y10, Y8, Y8
+	VPMINSD      Y1, Y2, Y10
+	VPMAXSD      Y1, Y2, Y1
+	VMOVDQU      128(BX), Y2
+	VMOVDQU      896(BX), Y13
+	VPSHUFD      $0x4e, Y13, Y13
+	VPMINSD      Y13, Y2, Y14
+	VPMAXSD      Y13, Y2, Y2
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y8, 736(BX)
+	VMOVDQU      192(BX), Y1
+	VMOVDQU      608(BX), Y8
+	VPSHUFD      $0x4e, Y8, Y8
+	VPMINSD      Y8, Y1, Y13
+	VPMAXSD      Y8, Y1, Y1
+	VMOVDQU      Y10, 320(BX)
+	VMOVDQU      Y11, 960(BX)
+	VMOVDQU      640(BX), Y8
+	VMOVDQU      384(BX), Y10
+	VPSHUFD      $0x4e, Y10, Y10
+	VPMINSD      Y10, Y8, Y11
+	VPMAXSD      Y10, Y8, Y8
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      704(BX), Y5
+	VMOVDQU      96(BX), Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPMINSD      Y9, Y5, Y10
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y12, 800(BX)
+	VMOVDQU      Y6, 832(BX)
+	VPMINSD      Y11, Y14, Y6
+	VPMAXSD      Y11, Y14, Y9
+	VPMINSD      Y8, Y2, Y11
+	VPMAXSD      Y8, Y2, Y2
+	VPMINSD      Y10, Y13, Y8
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y5, Y1, Y12
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y8, Y6, Y5
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y12, Y11, Y8
+	VPMAXSD      Y12, Y11, Y11
+	VPMINSD      Y10, Y9, Y12
+	VPMAXSD      Y10, Y9, Y9
+	VPMINSD      Y1, Y2, Y10
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y3, Y4, Y2
+	VPMAXSD      Y3, Y4, Y3
+	VPMINSD      Y5, Y7, Y4
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y4, Y2, Y7
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y5, Y3, Y4
+	VPMAXSD      Y5, Y3, Y3
+	VPUNPCKLQDQ  Y2, Y7, Y5
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VPUNPCKLQDQ  Y3, Y4, Y7
+	VPUNPCKHQDQ  Y3, Y4, Y3
+	VPMINSD      Y2, Y5, Y4
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y3, Y7, Y5
+	VPMAXSD      Y3, Y7, Y3
+	VSHUFPS      $0x88, Y2, Y4, Y7
+	VSHUFPS      $0xdd, Y2, Y4, Y2
+	VSHUFPS      $0x88, Y3, Y5, Y4
+	VSHUFPS      $0xdd, Y3, Y5, Y3
+	VMOVDQU      800(BX), Y5
+	VMOVDQU      832(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y2, 416(BX)
+	VMOVDQU      Y3, 128(BX)
+	VMOVDQU      864(BX), Y2
+	VPMINSD      Y8, Y2, Y3
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y4, 448(BX)
+	VPMINSD      Y3, Y14, Y4
+	VPMAXSD      Y3, Y14, Y3
+	VPMINSD      Y2, Y5, Y8
+	VPMAXSD      Y2, Y5, Y2
+	VPUNPCKLQDQ  Y3, Y4, Y5
+	VPUNPCKHQDQ  Y3, Y4, Y3
+	VPUNPCKLQDQ  Y2, Y8, Y4
+	VPUNPCKHQDQ  Y2, Y8, Y2
+	VPMINSD      Y3, Y5, Y8
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y2, Y4, Y5
+	VPMAXSD      Y2, Y4, Y2
+	VSHUFPS      $0x88, Y3, Y8, Y4
+	VSHUFPS      $0xdd, Y3, Y8, Y3
+	VSHUFPS      $0x88, Y2, Y5, Y8
+	VSHUFPS      $0xdd, Y2, Y5, Y2
+	VMOVDQU      480(BX), Y5
+	VMOVDQU      224(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y3, 864(BX)
+	VMOVDQU      Y2, 896(BX)
+	VMOVDQU      256(BX), Y2
+	VPMINSD      Y6, Y2, Y3
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y8, 832(BX)
+	VPMINSD      Y3, Y14, Y6
+	VPMAXSD      Y3, Y14, Y3
+	VPMINSD      Y2, Y5, Y8
+	VPMAXSD      Y2, Y5, Y2
+	VPUNPCKLQDQ  Y3, Y6, Y5
+	VPUNPCKHQDQ  Y3, Y6, Y3
+	VPUNPCKLQDQ  Y2, Y8, Y6
+	VPUNPCKHQDQ  Y2, Y8, Y2
+	VPMINSD      Y3, Y5, Y8
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VSHUFPS      $0x88, Y3, Y8, Y6
+	VSHUFPS      $0xdd, Y3, Y8, Y3
+	VSHUFPS      $0x88, Y2, Y5, Y8
+	VSHUFPS      $0xdd, Y2, Y5, Y2
+	VMOVDQU      512(BX), Y5
+	VMOVDQU      544(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y8, 224(BX)
+	VMOVDQU      Y6, 480(BX)
+	VMOVDQU      576(BX), Y6
+	VPMINSD      Y11, Y6, Y8
+	VPMAXSD      Y11, Y6, Y6
+	VMOVDQU      Y3, 256(BX)
+	VPMINSD      Y8, Y14, Y3
+	VPMAXSD      Y8, Y14, Y8
+	VPMINSD      Y6, Y5, Y11
+	VPMAXSD      Y6, Y5, Y5
+	VPUNPCKLQDQ  Y8, Y3, Y6
+	VPUNPCKHQDQ  Y8, Y3, Y3
+	VPUNPCKLQDQ  Y5, Y11, Y8
+	VPUNPCKHQDQ  Y5, Y11, Y5
+	VPMINSD      Y3, Y6, Y11
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y5, Y8, Y6
+	VPMAXSD      Y5, Y8, Y5
+	VSHUFPS      $0x88, Y3, Y11, Y8
+	VSHUFPS      $0xdd, Y3, Y11, Y3
+	VSHUFPS      $0x88, Y5, Y6, Y11
+	VSHUFPS      $0xdd, Y5, Y6, Y5
+	VMOVDQU      672(BX), Y6
+	VMOVDQU      960(BX), Y13
+	VPMINSD      Y13, Y6, Y14
+	VPMAXSD      Y13, Y6, Y6
+	VMOVDQU      Y11, 544(BX)
+	VMOVDQU      Y8, 512(BX)
+	VMOVDQU      992(BX), Y8
+	VPMINSD      Y12, Y8, Y11
+	VPMAXSD      Y12, Y8, Y8
+	VMOVDQU      Y3, 576(BX)
+	VPMINSD      Y11, Y14, Y3
+	VPMAXSD      Y11, Y14, Y11
+	VPMINSD      Y8, Y6, Y12
+	VPMAXSD      Y8, Y6, Y6
+	VPUNPCKLQDQ  Y11, Y3, Y8
+	VPUNPCKHQDQ  Y11, Y3, Y3
+	VPUNPCKLQDQ  Y6, Y12, Y11
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	VPMINSD      Y3, Y8, Y12
+	VPMAXSD      Y3, Y8, Y3
 	VPMINSD      Y6, Y11, Y8
 	VPMAXSD      Y6, Y11, Y6
-	VPMINSD      Y4, Y2, Y11
-	VPMAXSD      Y4, Y2, Y2
-	VPMINSD      Y8, Y5, Y4
-	VPMAXSD      Y8, Y5, Y5
-	VPMINSD      Y6, Y7, Y8
-	VPMAXSD      Y6, Y7, Y6
-	VPMINSD      Y11, Y9, Y7
-	VPMAXSD      Y11, Y9, Y9
-	VPMINSD      Y2, Y3, Y11
-	VPMAXSD      Y2, Y3, Y2
-	VMOVDQU      416(BX), Y3
-	VMOVDQU      448(BX), Y13
+	VSHUFPS      $0x88, Y3, Y12, Y11
+	VSHUFPS      $0xdd, Y3, Y12, Y3
+	VSHUFPS      $0x88, Y6, Y8, Y12
+	VSHUFPS      $0xdd, Y6, Y8, Y6
+	VMOVDQU      288(BX), Y8
+	VMOVDQU      320(BX), Y13
+	VPMINSD      Y13, Y8, Y14
+	VPMAXSD      Y13, Y8, Y8
+	VMOVDQU      Y3, 992(BX)
+	VMOVDQU      Y6, 640(BX)
+	VMOVDQU      352(BX), Y3
+	VPMINSD      Y10, Y3, Y6
+	VPMAXSD      Y10, Y3, Y3
+	VMOVDQU      Y12, 960(BX)
+	VPMINSD      Y6, Y14, Y10
+	VPMAXSD      Y6, Y14, Y6
+	VPMINSD      Y3, Y8, Y12
+	VPMAXSD      Y3, Y8, Y3
+	VPUNPCKLQDQ  Y6, Y10, Y8
+	VPUNPCKHQDQ  Y6, Y10, Y6
+	VPUNPCKLQDQ  Y3, Y12, Y10
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VPMINSD      Y6, Y8, Y12
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y3, Y10, Y8
+	VPMAXSD      Y3, Y10, Y3
+	VSHUFPS      $0x88, Y6, Y12, Y10
+	VSHUFPS      $0xdd, Y6, Y12, Y6
+	VSHUFPS      $0x88, Y3, Y8, Y12
+	VSHUFPS      $0xdd, Y3, Y8, Y3
+	VMOVDQU      928(BX), Y8
+	VMOVDQU      736(BX), Y13
+	VPMINSD      Y13, Y8, Y14
+	VPMAXSD      Y13, Y8, Y8
+	VMOVDQU      Y6, 352(BX)
+	VMOVDQU      Y3, 384(BX)
+	VMOVDQU      768(BX), Y3
+	VPMINSD      Y9, Y3, Y6
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y12, 320(BX)
+	VPMINSD      Y6, Y14, Y9
+	VPMAXSD      Y6, Y14, Y6
+	VPMINSD      Y3, Y8, Y12
+	VPMAXSD      Y3, Y8, Y3
+	VPUNPCKLQDQ  Y6, Y9, Y8
+	VPUNPCKHQDQ  Y6, Y9, Y6
+	VPUNPCKLQDQ  Y3, Y12, Y9
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VPMINSD      Y6, Y8, Y12
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y3, Y9, Y8
+	VPMAXSD      Y3, Y9, Y3
+	VSHUFPS      $0x88, Y6, Y12, Y9
+	VSHUFPS      $0xdd, Y6, Y12, Y6
+	VSHUFPS      $0x88, Y3, Y8, Y12
+	VSHUFPS      $0xdd, Y3, Y8, Y3
+	VMOVDQU      (BX), Y8
+	VMOVDQU      32(BX), Y13
+	VPMINSD      Y13, Y8, Y14
+	VPMAXSD      Y13, Y8, Y8
+	VMOVDQU      Y12, 736(BX)
+	VMOVDQU      Y9, 928(BX)
+	VMOVDQU      64(BX), Y9
+	VPMINSD      Y1, Y9, Y12
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      Y6, 768(BX)
+	VPMINSD      Y12, Y14, Y6
+	VPMAXSD      Y12, Y14, Y9
+	VPMINSD      Y1, Y8, Y12
+	VPMAXSD      Y1, Y8, Y1
+	VPUNPCKLQDQ  Y9, Y6, Y8
+	VPUNPCKHQDQ  Y9, Y6, Y6
+	VPUNPCKLQDQ  Y1, Y12, Y9
+	VPUNPCKHQDQ  Y1, Y12, Y1
+	VPMINSD      Y6, Y8, Y12
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y1, Y9, Y8
+	VPMAXSD      Y1, Y9, Y1
+	VSHUFPS      $0x88, Y6, Y12, Y9
+	VSHUFPS      $0xdd, Y6, Y12, Y6
+	VSHUFPS      $0x88, Y1, Y8, Y12
+	VSHUFPS      $0xdd, Y1, Y8, Y1
+	VPSHUFD      $0x1b, Y1, Y1
+	VPMINSD      Y1, Y7, Y8
+	VPMAXSD      Y1, Y7, Y1
+	VPSHUFD      $0x1b, Y3, Y3
+	VPMINSD      Y3, Y4, Y7
+	VPMAXSD      Y3, Y4, Y3
+	VPSHUFD      $0x1b, Y5, Y4
+	VPMINSD      Y4, Y11, Y5
+	VPMAXSD      Y4, Y11, Y4
+	VPSHUFD      $0x1b, Y2, Y2
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VPMINSD      Y7, Y8, Y10
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y3, Y1, Y8
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y11, Y5, Y3
+	VPMAXSD      Y11, Y5, Y5
+	VPMINSD      Y2, Y4, Y11
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y3, Y10, Y4
+	VPMAXSD      Y3, Y10, Y3
+	VPMINSD      Y5, Y7, Y10
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y11, Y8, Y7
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y2, Y1, Y11
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      448(BX), Y2
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y2, Y13
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y1, 192(BX)
+	VMOVDQU      832(BX), Y1
+	VMOVDQU      768(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y1, Y14
+	VPMAXSD      Y6, Y1, Y1
+	VMOVDQU      Y8, 608(BX)
+	VMOVDQU      Y5, 288(BX)
+	VMOVDQU      960(BX), Y5
+	VMOVDQU      576(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y5, Y8
+	VPMAXSD      Y6, Y5, Y5
+	VMOVDQU      Y3, 672(BX)
+	VMOVDQU      Y11, 704(BX)
+	VMOVDQU      320(BX), Y3
+	VMOVDQU      256(BX), Y6
+	VPSHUFD      $0x1b, Y6, Y6
+	VPMINSD      Y6, Y3, Y11
+	VPMAXSD      Y6, Y3, Y3
+	VMOVDQU      Y7, 96(BX)
+	VMOVDQU      Y10, 800(BX)
+	VPMINSD      Y14, Y13, Y6
+	VPMAXSD      Y14, Y13, Y7
+	VPMINSD      Y1, Y2, Y10
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y11, Y8, Y2
+	VPMAXSD      Y11, Y8, Y8
+	VPMINSD      Y3, Y5, Y11
+	VPMAXSD      Y3, Y5, Y3
+	VPMINSD      Y2, Y6, Y5
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y8, Y7, Y6
+	VPMAXSD      Y8, Y7, Y7
+	VPMINSD      Y11, Y10, Y8
+	VPMAXSD      Y11, Y10, Y10
+	VPMINSD      Y3, Y1, Y11
+	VPMAXSD      Y3, Y1, Y1
+	VMOVDQU      480(BX), Y3
+	VMOVDQU      384(BX), Y13
 	VPSHUFD      $0x1b, Y13, Y13
 	VPMINSD      Y13, Y3, Y14
 	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y10, 704(BX)
-	VMOVDQU      Y12, 896(BX)
+	VMOVDQU      Y1, 256(BX)
+	VMOVDQU      Y10, 576(BX)
+	VMOVDQU      512(BX), Y1
 	VMOVDQU      640(BX), Y10
-	VMOVDQU      608(BX), Y12
-	VPSHUFD      $0x1b, Y12, Y12
-	VPMINSD      Y12, Y10, Y13
-	VPMAXSD      Y12, Y10, Y10
-	VMOVDQU      Y1, 384(BX)
-	VMOVDQU      Y4, 352(BX)
-	VMOVDQU      928(BX), Y1
-	VMOVDQU      960(BX), Y4
-	VPSHUFD      $0x1b, Y4, Y4
-	VPMINSD      Y4, Y1, Y12
-	VPMAXSD      Y4, Y1, Y1
-	VMOVDQU      Y5, 864(BX)
-	VMOVDQU      Y8, 544(BX)
-	VMOVDQU      128(BX), Y4
-	VMOVDQU      96(BX), Y5
-	VPSHUFD      $0x1b, Y5, Y5
-	VPMINSD      Y5, Y4, Y8
-	VPMAXSD      Y5, Y4, Y4
-	VMOVDQU      Y6, 32(BX)
-	VMOVDQU      Y7, 480(BX)
-	VPMINSD      Y13, Y14, Y5
-	VPMAXSD      Y13, Y14, Y6
-	VPMINSD      Y10, Y3, Y7
-	VPMAXSD      Y10, Y3, Y3
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPMINSD      Y4, Y1, Y12
-	VPMAXSD      Y4, Y1, Y1
-	VPMINSD      Y10, Y5, Y4
-	VPMAXSD      Y10, Y5, Y5
-	VPMINSD      Y8, Y6, Y10
-	VPMAXSD      Y8, Y6, Y6
-	VPMINSD      Y12, Y7, Y8
-	VPMAXSD      Y12, Y7, Y7
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VMOVDQU      (BX), Y3
-	VMOVDQU      352(BX), Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y9, 992(BX)
-	VMOVDQU      Y11, 736(BX)
-	VMOVDQU      160(BX), Y9
-	VPMINSD      Y4, Y9, Y11
-	VPMAXSD      Y4, Y9, Y4
-	VMOVDQU      Y2, 224(BX)
-	VPMINSD      Y11, Y14, Y2
-	VPMAXSD      Y11, Y14, Y9
-	VPMINSD      Y4, Y3, Y11
-	VPMAXSD      Y4, Y3, Y3
-	VPUNPCKLQDQ  Y9, Y2, Y4
-	VPUNPCKHQDQ  Y9, Y2, Y2
-	VPUNPCKLQDQ  Y3, Y11, Y9
-	VPUNPCKHQDQ  Y3, Y11, Y3
-	VSHUFPS      $0x88, Y9, Y4, Y11
-	VSHUFPS      $0xdd, Y9, Y4, Y4
-	VSHUFPS      $0x88, Y3, Y2, Y9
-	VSHUFPS      $0xdd, Y3, Y2, Y2
-	VPMINSD      Y4, Y11, Y3
-	VPMAXSD      Y4, Y11, Y4
-	VPMINSD      Y2, Y9, Y11
-	VPMAXSD      Y2, Y9, Y2
-	VPMINSD      Y11, Y3, Y9
-	VPMAXSD      Y11, Y3, Y3
-	VPMINSD      Y2, Y4, Y11
-	VPMAXSD      Y2, Y4, Y2
-	VPUNPCKLDQ   Y3, Y9, Y4
-	VPUNPCKHDQ   Y3, Y9, Y3
-	VPUNPCKLDQ   Y2, Y11, Y9
-	VPUNPCKHDQ   Y2, Y11, Y2
-	VPERM2I128   $0x20, Y9, Y4, Y11
-	VPERM2I128   $0x31, Y9, Y4, Y4
-	VPERM2I128   $0x20, Y2, Y3, Y9
-	VPERM2I128   $0x31, Y2, Y3, Y2
-	VMOVDQU      768(BX), Y3
-	VMOVDQU      544(BX), Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y5, 928(BX)
-	VMOVDQU      Y10, 640(BX)
-	VMOVDQU      800(BX), Y5
-	VMOVDQU      640(BX), Y10
-	VPMINSD      Y10, Y5, Y13
-	VPMAXSD      Y10, Y5, Y5
-	VMOVDQU      Y6, 128(BX)
-	VMOVDQU      Y8, 448(BX)
+	VPSHUFD      $0x1b, Y10, Y10
+	VPMINSD      Y10, Y1, Y13
+	VPMAXSD      Y10, Y1, Y1
+	VMOVDQU      Y7, 320(BX)
+	VMOVDQU      Y2, 960(BX)
+	VMOVDQU      928(BX), Y2
+	VMOVDQU      896(BX), Y7
+	VPSHUFD      $0x1b, Y7, Y7
+	VPMINSD      Y7, Y2, Y10
+	VPMAXSD      Y7, Y2, Y2
+	VMOVDQU      Y11, 768(BX)
+	VMOVDQU      Y8, 64(BX)
+	VMOVDQU      128(BX), Y7
+	VPSHUFD      $0x1b, Y7, Y7
+	VPMINSD      Y7, Y9, Y8
+	VPMAXSD      Y7, Y9, Y7
+	VMOVDQU      Y6, 832(BX)
 	VPMINSD      Y13, Y14, Y6
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y5, Y3, Y10
-	VPMAXSD      Y5, Y3, Y3
-	VPUNPCKLQDQ  Y8, Y6, Y5
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VPUNPCKLQDQ  Y3, Y10, Y8
-	VPUNPCKHQDQ  Y3, Y10, Y3
-	VSHUFPS      $0x88, Y8, Y5, Y10
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VSHUFPS      $0x88, Y3, Y6, Y8
-	VSHUFPS      $0xdd, Y3, Y6, Y3
-	VPMINSD      Y5, Y10, Y6
-	VPMAXSD      Y5, Y10, Y5
-	VPMINSD      Y3, Y8, Y10
-	VPMAXSD      Y3, Y8, Y3
-	VPMINSD      Y10, Y6, Y8
-	VPMAXSD      Y10, Y6, Y6
-	VPMINSD      Y3, Y5, Y10
-	VPMAXSD      Y3, Y5, Y3
-	VPUNPCKLDQ   Y6, Y8, Y5
-	VPUNPCKHDQ   Y6, Y8, Y6
-	VPUNPCKLDQ   Y3, Y10, Y8
-	VPUNPCKHDQ   Y3, Y10, Y3
-	VPERM2I128   $0x20, Y8, Y5, Y10
-	VPERM2I128   $0x31, Y8, Y5, Y5
-	VPERM2I128   $0x20, Y3, Y6, Y8
-	VPERM2I128   $0x31, Y3, Y6, Y3
-	VMOVDQU      64(BX), Y6
-	VMOVDQU      480(BX), Y13
-	VPMINSD      Y13, Y6, Y14
-	VPMAXSD      Y13, Y6, Y6
-	VMOVDQU      Y7, 960(BX)
-	VMOVDQU      Y12, 608(BX)
-	VMOVDQU      192(BX), Y7
-	VMOVDQU      448(BX), Y12
-	VPMINSD      Y12, Y7, Y13
-	VPMAXSD      Y12, Y7, Y7
-	VMOVDQU      Y1, 96(BX)
-	VMOVDQU      Y11, (BX)
-	VPMINSD      Y13, Y14, Y1
-	VPMAXSD      Y13, Y14, Y11
-	VPMINSD      Y7, Y6, Y12
-	VPMAXSD      Y7, Y6, Y6
-	VPUNPCKLQDQ  Y11, Y1, Y7
-	VPUNPCKHQDQ  Y11, Y1, Y1
-	VPUNPCKLQDQ  Y6, Y12, Y11
-	VPUNPCKHQDQ  Y6, Y12, Y6
-	VSHUFPS      $0x88, Y11, Y7, Y12
-	VSHUFPS      $0xdd, Y11, Y7, Y7
-	VSHUFPS      $0x88, Y6, Y1, Y11
-	VSHUFPS      $0xdd, Y6, Y1, Y1
-	VPMINSD      Y7, Y12, Y6
-	VPMAXSD      Y7, Y12, Y7
-	VPMINSD      Y1, Y11, Y12
-	VPMAXSD      Y1, Y11, Y1
-	VPMINSD      Y12, Y6, Y11
-	VPMAXSD      Y12, Y6, Y6
-	VPMINSD      Y1, Y7, Y12
-	VPMAXSD      Y1, Y7, Y1
-	VPUNPCKLDQ   Y6, Y11, Y7
-	VPUNPCKHDQ   Y6, Y11, Y6
-	VPUNPCKLDQ   Y1, Y12, Y11
-	VPUNPCKHDQ   Y1, Y12, Y1
-	VPERM2I128   $0x20, Y11, Y7, Y12
-	VPERM2I128   $0x31, Y11, Y7, Y7
-	VPERM2I128   $0x20, Y1, Y6, Y11
-	VPERM2I128   $0x31, Y1, Y6, Y1
-	VMOVDQU      832(BX), Y6
-	VMOVDQU      736(BX), Y13
-	VPMINSD      Y13, Y6, Y14
-	VPMAXSD      Y13, Y6, Y6
-	VMOVDQU      Y4, 352(BX)
-	VMOVDQU      Y9, 160(BX)
-	VMOVDQU      896(BX), Y4
-	VMOVDQU      608(BX), Y9
-	VPMINSD      Y9, Y4, Y13
-	VPMAXSD      Y9, Y4, Y4
-	VMOVDQU      Y2, 416(BX)
-	VMOVDQU      Y10, 768(BX)
-	VPMINSD      Y13, Y14, Y2
 	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y4, Y6, Y10
+	VPMINSD      Y1, Y3, Y11
+	VPMAXSD      Y1, Y3, Y1
+	VPMINSD      Y8, Y10, Y3
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y7, Y2, Y10
+	VPMAXSD      Y7, Y2, Y2
+	VPMINSD      Y3, Y6, Y7
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y8, Y9, Y6
+	VPMAXSD      Y8, Y9, Y8
+	VPMINSD      Y10, Y11, Y9
+	VPMAXSD      Y10, Y11, Y10
+	VPMINSD      Y2, Y1, Y11
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      224(BX), Y2
+	VMOVDQU      352(BX), Y13
+	VPSHUFD      $0x1b, Y13, Y13
+	VPMINSD      Y13, Y2, Y14
+	VPMAXSD      Y13, Y2, Y2
+	VMOVDQU      Y1, 128(BX)
+	VMOVDQU      Y10, 896(BX)
+	VMOVDQU      544(BX), Y1
+	VMOVDQU      992(BX), Y10
+	VPSHUFD      $0x1b, Y10, Y10
+	VPMINSD      Y10, Y1, Y13
+	VPMAXSD      Y10, Y1, Y1
+	VMOVDQU      Y8, (BX)
+	VMOVDQU      Y3, 928(BX)
+	VMOVDQU      736(BX), Y3
+	VMOVDQU      864(BX), Y8
+	VPSHUFD      $0x1b, Y8, Y8
+	VPMINSD      Y8, Y3, Y10
+	VPMAXSD      Y8, Y3, Y3
+	VMOVDQU      Y11, 640(BX)
+	VMOVDQU      Y9, 384(BX)
+	VMOVDQU      416(BX), Y8
+	VPSHUFD      $0x1b, Y8, Y8
+	VPMINSD      Y8, Y12, Y9
+	VPMAXSD      Y8, Y12, Y8
+	VMOVDQU      Y6, 512(BX)
+	VPMINSD      Y13, Y14, Y6
+	VPMAXSD      Y13, Y14, Y11
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y9, Y10, Y2
+	VPMAXSD      Y9, Y10, Y9
+	VPMINSD      Y8, Y3, Y10
+	VPMAXSD      Y8, Y3, Y3
+	VPMINSD      Y2, Y6, Y8
+	VPMAXSD      Y2, Y6, Y2
+	VPMINSD      Y9, Y11, Y6
+	VPMAXSD      Y9, Y11, Y9
+	VPMINSD      Y10, Y12, Y11
+	VPMAXSD      Y10, Y12, Y10
+	VPMINSD      Y3, Y1, Y12
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y7, Y4, Y3
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y8, Y5, Y7
+	VPMAXSD      Y8, Y5, Y5
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y5, Y4, Y7
+	VPMAXSD      Y5, Y4, Y4
+	VPUNPCKLQDQ  Y3, Y8, Y5
+	VPUNPCKHQDQ  Y3, Y8, Y3
+	VPUNPCKLQDQ  Y4, Y7, Y8
+	VPUNPCKHQDQ  Y4, Y7, Y4
+	VSHUFPS      $0x88, Y8, Y5, Y7
+	VSHUFPS      $0xdd, Y8, Y5, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y8
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPMINSD      Y5, Y7, Y4
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y3, Y8, Y7
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y7, Y4, Y8
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y3, Y5, Y7
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y8, Y5
+	VPUNPCKHDQ   Y4, Y8, Y4
+	VPUNPCKLDQ   Y3, Y7, Y8
+	VPUNPCKHDQ   Y3, Y7, Y3
+	VPERM2I128   $0x20, Y8, Y5, Y7
+	VPERM2I128   $0x31, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y8
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      800(BX), Y4
+	VMOVDQU      512(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y5, 480(BX)
+	VMOVDQU      Y3, 224(BX)
+	VMOVDQU      832(BX), Y3
+	VPMINSD      Y6, Y3, Y5
+	VPMAXSD      Y6, Y3, Y3
+	VMOVDQU      Y8, 448(BX)
+	VPMINSD      Y5, Y14, Y6
+	VPMAXSD      Y5, Y14, Y5
+	VPMINSD      Y3, Y4, Y8
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLQDQ  Y5, Y6, Y4
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPUNPCKLQDQ  Y3, Y8, Y6
+	VPUNPCKHQDQ  Y3, Y8, Y3
+	VSHUFPS      $0x88, Y6, Y4, Y8
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VSHUFPS      $0x88, Y3, Y5, Y6
+	VSHUFPS      $0xdd, Y3, Y5, Y3
+	VPMINSD      Y4, Y8, Y5
+	VPMAXSD      Y4, Y8, Y4
+	VPMINSD      Y3, Y6, Y8
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y8, Y5, Y6
+	VPMAXSD      Y8, Y5, Y5
+	VPMINSD      Y3, Y4, Y8
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLDQ   Y5, Y6, Y4
+	VPUNPCKHDQ   Y5, Y6, Y5
+	VPUNPCKLDQ   Y3, Y8, Y6
+	VPUNPCKHDQ   Y3, Y8, Y3
+	VPERM2I128   $0x20, Y6, Y4, Y8
+	VPERM2I128   $0x31, Y6, Y4, Y4
+	VPERM2I128   $0x20, Y3, Y5, Y6
+	VPERM2I128   $0x31, Y3, Y5, Y3
+	VMOVDQU      96(BX), Y5
+	VMOVDQU      384(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y4, 512(BX)
+	VMOVDQU      Y3, 544(BX)
+	VMOVDQU      64(BX), Y3
+	VPMINSD      Y11, Y3, Y4
+	VPMAXSD      Y11, Y3, Y3
+	VMOVDQU      Y6, 832(BX)
+	VPMINSD      Y4, Y14, Y6
+	VPMAXSD      Y4, Y14, Y4
+	VPMINSD      Y3, Y5, Y11
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLQDQ  Y4, Y6, Y5
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VPUNPCKLQDQ  Y3, Y11, Y6
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VSHUFPS      $0x88, Y6, Y5, Y11
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0x88, Y3, Y4, Y6
+	VSHUFPS      $0xdd, Y3, Y4, Y3
+	VPMINSD      Y5, Y11, Y4
+	VPMAXSD      Y5, Y11, Y5
+	VPMINSD      Y3, Y6, Y11
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y11, Y4, Y6
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      Y3, Y5, Y11
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y6, Y5
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPUNPCKLDQ   Y3, Y11, Y6
+	VPUNPCKHDQ   Y3, Y11, Y3
+	VPERM2I128   $0x20, Y6, Y5, Y11
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y6
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      704(BX), Y4
+	VMOVDQU      640(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y5, 384(BX)
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      768(BX), Y3
+	VPMINSD      Y12, Y3, Y5
+	VPMAXSD      Y12, Y3, Y3
+	VMOVDQU      Y6, 64(BX)
+	VPMINSD      Y5, Y14, Y6
+	VPMAXSD      Y5, Y14, Y5
+	VPMINSD      Y3, Y4, Y12
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLQDQ  Y5, Y6, Y4
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPUNPCKLQDQ  Y3, Y12, Y6
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VSHUFPS      $0x88, Y6, Y4, Y12
+	VSHUFPS      $0xdd, Y6, Y4, Y4
+	VSHUFPS      $0x88, Y3, Y5, Y6
+	VSHUFPS      $0xdd, Y3, Y5, Y3
+	VPMINSD      Y4, Y12, Y5
+	VPMAXSD      Y4, Y12, Y4
+	VPMINSD      Y3, Y6, Y12
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y12, Y5, Y6
+	VPMAXSD      Y12, Y5, Y5
+	VPMINSD      Y3, Y4, Y12
+	VPMAXSD      Y3, Y4, Y3
+	VPUNPCKLDQ   Y5, Y6, Y4
+	VPUNPCKHDQ   Y5, Y6, Y5
+	VPUNPCKLDQ   Y3, Y12, Y6
+	VPUNPCKHDQ   Y3, Y12, Y3
+	VPERM2I128   $0x20, Y6, Y4, Y12
+	VPERM2I128   $0x31, Y6, Y4, Y4
+	VPERM2I128   $0x20, Y3, Y5, Y6
+	VPERM2I128   $0x31, Y3, Y5, Y3
+	VMOVDQU      672(BX), Y5
+	VMOVDQU      928(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y4, 640(BX)
+	VMOVDQU      Y3, 992(BX)
+	VMOVDQU      960(BX), Y3
+	VPMINSD      Y2, Y3, Y4
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      Y6, 768(BX)
+	VPMINSD      Y4, Y14, Y3
+	VPMAXSD      Y4, Y14, Y4
+	VPMINSD      Y2, Y5, Y6
+	VPMAXSD      Y2, Y5, Y2
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VPUNPCKLQDQ  Y2, Y6, Y4
+	VPUNPCKHQDQ  Y2, Y6, Y2
+	VSHUFPS      $0x88, Y4, Y5, Y6
+	VSHUFPS      $0xdd, Y4, Y5, Y4
+	VSHUFPS      $0x88, Y2, Y3, Y5
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VPMINSD      Y4, Y6, Y3
 	VPMAXSD      Y4, Y6, Y4
-	VPUNPCKLQDQ  Y9, Y2, Y6
-	VPUNPCKHQDQ  Y9, Y2, Y2
+	VPMINSD      Y2, Y5, Y6
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y6, Y3, Y5
+	VPMAXSD      Y6, Y3, Y3
+	VPMINSD      Y2, Y4, Y6
+	VPMAXSD      Y2, Y4, Y2
+	VPUNPCKLDQ   Y3, Y5, Y4
+	VPUNPCKHDQ   Y3, Y5, Y3
+	VPUNPCKLDQ   Y2, Y6, Y5
+	VPUNPCKHDQ   Y2, Y6, Y2
+	VPERM2I128   $0x20, Y5, Y4, Y6
+	VPERM2I128   $0x31, Y5, Y4, Y4
+	VPERM2I128   $0x20, Y2, Y3, Y5
+	VPERM2I128   $0x31, Y2, Y3, Y2
+	VMOVDQU      288(BX), Y3
+	VMOVDQU      (BX), Y13
+	VPMINSD      Y13, Y3, Y14
+	VPMAXSD      Y13, Y3, Y3
+	VMOVDQU      Y5, 960(BX)
+	VMOVDQU      Y6, 672(BX)
+	VMOVDQU      320(BX), Y5
+	VPMINSD      Y9, Y5, Y6
+	VPMAXSD      Y9, Y5, Y5
+	VMOVDQU      Y4, 928(BX)
+	VPMINSD      Y6, Y14, Y4
+	VPMAXSD      Y6, Y14, Y6
+	VPMINSD      Y5, Y3, Y9
+	VPMAXSD      Y5, Y3, Y3
+	VPUNPCKLQDQ  Y6, Y4, Y5
+	VPUNPCKHQDQ  Y6, Y4, Y4
+	VPUNPCKLQDQ  Y3, Y9, Y6
+	VPUNPCKHQDQ  Y3, Y9, Y3
+	VSHUFPS      $0x88, Y6, Y5, Y9
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0x88, Y3, Y4, Y6
+	VSHUFPS      $0xdd, Y3, Y4, Y3
+	VPMINSD      Y5, Y9, Y4
+	VPMAXSD      Y5, Y9, Y5
+	VPMINSD      Y3, Y6, Y9
+	VPMAXSD      Y3, Y6, Y3
+	VPMINSD      Y9, Y4, Y6
+	VPMAXSD      Y9, Y4, Y4
+	VPMINSD      Y3, Y5, Y9
+	VPMAXSD      Y3, Y5, Y3
+	VPUNPCKLDQ   Y4, Y6, Y5
+	VPUNPCKHDQ   Y4, Y6, Y4
+	VPUNPCKLDQ   Y3, Y9, Y6
+	VPUNPCKHDQ   Y3, Y9, Y3
+	VPERM2I128   $0x20, Y6, Y5, Y9
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y4, Y6
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VMOVDQU      608(BX), Y4
+	VMOVDQU      896(BX), Y13
+	VPMINSD      Y13, Y4, Y14
+	VPMAXSD      Y13, Y4, Y4
+	VMOVDQU      Y6, 320(BX)
+	VMOVDQU      Y9, 288(BX)
+	VMOVDQU      576(BX), Y6
+	VPMINSD      Y10, Y6, Y9
+	VPMAXSD      Y10, Y6, Y6
+	VMOVDQU      Y5, (BX)
+	VPMINSD      Y9, Y14, Y5
+	VPMAXSD      Y9, Y14, Y9
+	VPMINSD      Y6, Y4, Y10
+	VPMAXSD      Y6, Y4, Y4
+	VPUNPCKLQDQ  Y9, Y5, Y6
+	VPUNPCKHQDQ  Y9, Y5, Y5
 	VPUNPCKLQDQ  Y4, Y10, Y9
 	VPUNPCKHQDQ  Y4, Y10, Y4
 	VSHUFPS      $0x88, Y9, Y6, Y10
 	VSHUFPS      $0xdd, Y9, Y6, Y6
-	VSHUFPS      $0x88, Y4, Y2, Y9
-	VSHUFPS      $0xdd, Y4, Y2, Y2
-	VPMINSD      Y6, Y10, Y4
+	VSHUFPS      $0x88, Y4, Y5, Y9
+	VSHUFPS      $0xdd, Y4, Y5, Y4
+	VPMINSD      Y6, Y10, Y5
 	VPMAXSD      Y6, Y10, Y6
-	VPMINSD      Y2, Y9, Y10
-	VPMAXSD      Y2, Y9, Y2
-	VPMINSD      Y10, Y4, Y9
-	VPMAXSD      Y10, Y4, Y4
-	VPMINSD      Y2, Y6, Y10
-	VPMAXSD      Y2, Y6, Y2
-	VPUNPCKLDQ   Y4, Y9, Y6
-	VPUNPCKHDQ   Y4, Y9, Y4
-	VPUNPCKLDQ   Y2, Y10, Y9
-	VPUNPCKHDQ   Y2, Y10, Y2
+	VPMINSD      Y4, Y9, Y10
+	VPMAXSD      Y4, Y9, Y4
+	VPMINSD      Y10, Y5, Y9
+	VPMAXSD      Y10, Y5, Y5
+	VPMINSD      Y4, Y6, Y10
+	VPMAXSD      Y4, Y6, Y4
+	VPUNPCKLDQ   Y5, Y9, Y6
+	VPUNPCKHDQ   Y5, Y9, Y5
+	VPUNPCKLDQ   Y4, Y10, Y9
+	VPUNPCKHDQ   Y4, Y10, Y4
 	VPERM2I128   $0x20, Y9, Y6, Y10
 	VPERM2I128   $0x31, Y9, Y6, Y6
-	VPERM2I128   $0x20, Y2, Y4, Y9
-	VPERM2I128   $0x31, Y2, Y4, Y2
-	VMOVDQU      512(BX), Y4
-	VMOVDQU      864(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y5, 544(BX)
-	VMOVDQU      Y8, 800(BX)
-	VMOVDQU      672(BX), Y5
-	VMOVDQU      928(BX), Y8
-	VPMINSD      Y8, Y5, Y13
-	VPMAXSD      Y8, Y5, Y5
-	VMOVDQU      Y3, 640(BX)
-	VMOVDQU      Y12, 64(BX)
-	VPMINSD      Y13, Y14, Y3
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y5, Y4, Y12
-	VPMAXSD      Y5, Y4, Y4
-	VPUNPCKLQDQ  Y8, Y3, Y5
-	VPUNPCKHQDQ  Y8, Y3, Y3
-	VPUNPCKLQDQ  Y4, Y12, Y8
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VSHUFPS      $0x88, Y8, Y5, Y12
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VSHUFPS      $0x88, Y4, Y3, Y8
-	VSHUFPS      $0xdd, Y4, Y3, Y3
-	VPMINSD      Y5, Y12, Y4
-	VPMAXSD      Y5, Y12, Y5
-	VPMINSD      Y3, Y8, Y12
-	VPMAXSD      Y3, Y8, Y3
-	VPMINSD      Y12, Y4, Y8
-	VPMAXSD      Y12, Y4, Y4
-	VPMINSD      Y3, Y5, Y12
-	VPMAXSD      Y3, Y5, Y3
-	VPUNPCKLDQ   Y4, Y8, Y5
-	VPUNPCKHDQ   Y4, Y8, Y4
-	VPUNPCKLDQ   Y3, Y12, Y8
-	VPUNPCKHDQ   Y3, Y12, Y3
-	VPERM2I128   $0x20, Y8, Y5, Y12
-	VPERM2I128   $0x31, Y8, Y5, Y5
-	VPERM2I128   $0x20, Y3, Y4, Y8
-	VPERM2I128   $0x31, Y3, Y4, Y3
-	VMOVDQU      256(BX), Y4
-	VMOVDQU      32(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y7, 480(BX)
-	VMOVDQU      Y11, 192(BX)
-	VMOVDQU      288(BX), Y7
-	VMOVDQU      128(BX), Y11
-	VPMINSD      Y11, Y7, Y13
-	VPMAXSD      Y11, Y7, Y7
-	VMOVDQU      Y1, 448(BX)
-	VMOVDQU      Y10, 832(BX)
-	VPMINSD      Y13, Y14, Y1
-	VPMAXSD      Y13, Y14, Y10
-	VPMINSD      Y7, Y4, Y11
-	VPMAXSD      Y7, Y4, Y4
-	VPUNPCKLQDQ  Y10, Y1, Y7
-	VPUNPCKHQDQ  Y10, Y1, Y1
-	VPUNPCKLQDQ  Y4, Y11, Y10
-	VPUNPCKHQDQ  Y4, Y11, Y4
-	VSHUFPS      $0x88, Y10, Y7, Y11
-	VSHUFPS      $0xdd, Y10, Y7, Y7
-	VSHUFPS      $0x88, Y4, Y1, Y10
-	VSHUFPS      $0xdd, Y4, Y1, Y1
-	VPMINSD      Y7, Y11, Y4
-	VPMAXSD      Y7, Y11, Y7
-	VPMINSD      Y1, Y10, Y11
-	VPMAXSD      Y1, Y10, Y1
-	VPMINSD      Y11, Y4, Y10
-	VPMAXSD      Y11, Y4, Y4
-	VPMINSD      Y1, Y7, Y11
-	VPMAXSD      Y1, Y7, Y1
-	VPUNPCKLDQ   Y4, Y10, Y7
-	VPUNPCKHDQ   Y4, Y10, Y4
-	VPUNPCKLDQ   Y1, Y11, Y10
-	VPUNPCKHDQ   Y1, Y11, Y1
-	VPERM2I128   $0x20, Y10, Y7, Y11
-	VPERM2I128   $0x31, Y10, Y7, Y7
-	VPERM2I128   $0x20, Y1, Y4, Y10
-	VPERM2I128   $0x31, Y1, Y4, Y1
-	VMOVDQU      576(BX), Y4
-	VMOVDQU      992(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y6, 736(BX)
-	VMOVDQU      Y9, 896(BX)
-	VMOVDQU      704(BX), Y6
-	VMOVDQU      960(BX), Y9
-	VPMINSD      Y9, Y6, Y13
-	VPMAXSD      Y9, Y6, Y6
-	VMOVDQU      Y2, 608(BX)
-	VMOVDQU      Y12, 512(BX)
-	VPMINSD      Y13, Y14, Y2
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y6, Y4, Y12
-	VPMAXSD      Y6, Y4, Y4
-	VPUNPCKLQDQ  Y9, Y2, Y6
-	VPUNPCKHQDQ  Y9, Y2, Y2
-	VPUNPCKLQDQ  Y4, Y12, Y9
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VSHUFPS      $0x88, Y9, Y6, Y12
-	VSHUFPS      $0xdd, Y9, Y6, Y6
-	VSHUFPS      $0x88, Y4, Y2, Y9
-	VSHUFPS      $0xdd, Y4, Y2, Y2
-	VPMINSD      Y6, Y12, Y4
-	VPMAXSD      Y6, Y12, Y6
-	VPMINSD      Y2, Y9, Y12
-	VPMAXSD      Y2, Y9, Y2
-	VPMINSD      Y12, Y4, Y9
-	VPMAXSD      Y12, Y4, Y4
-	VPMINSD      Y2, Y6, Y12
-	VPMAXSD      Y2, Y6, Y2
-	VPUNPCKLDQ   Y4, Y9, Y6
-	VPUNPCKHDQ   Y4, Y9, Y4
-	VPUNPCKLDQ   Y2, Y12, Y9
-	VPUNPCKHDQ   Y2, Y12, Y2
-	VPERM2I128   $0x20, Y9, Y6, Y12
-	VPERM2I128   $0x31, Y9, Y6, Y6
-	VPERM2I128   $0x20, Y2, Y4, Y9
-	VPERM2I128   $0x31, Y2, Y4, Y2
-	VMOVDQU      320(BX), Y4
-	VMOVDQU      224(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y5, 864(BX)
-	VMOVDQU      Y8, 672(BX)
-	VMOVDQU      384(BX), Y5
-	VMOVDQU      96(BX), Y8
-	VPMINSD      Y8, Y5, Y13
-	VPMAXSD      Y8, Y5, Y5
-	VMOVDQU      Y3, 928(BX)
-	VMOVDQU      Y11, 256(BX)
-	VPMINSD      Y13, Y14, Y3
-	VPMAXSD      Y13, Y14, Y8
-	VPMINSD      Y5, Y4, Y11
-	VPMAXSD      Y5, Y4, Y4
-	VPUNPCKLQDQ  Y8, Y3, Y5
-	VPUNPCKHQDQ  Y8, Y3, Y3
-	VPUNPCKLQDQ  Y4, Y11, Y8
-	VPUNPCKHQDQ  Y4, Y11, Y4
-	VSHUFPS      $0x88, Y8, Y5, Y11
-	VSHUFPS      $0xdd, Y8, Y5, Y5
-	VSHUFPS      $0x88, Y4, Y3, Y8
-	VSHUFPS      $0xdd, Y4, Y3, Y3
-	VPMINSD      Y5, Y11, Y4
-	VPMAXSD      Y5, Y11, Y5
-	VPMINSD      Y3, Y8, Y11
-	VPMAXSD      Y3, Y8, Y3
-	VPMINSD      Y11, Y4, Y8
-	VPMAXSD      Y11, Y4, Y4
-	VPMINSD      Y3, Y5, Y11
-	VPMAXSD      Y3, Y5, Y3
-	VPUNPCKLDQ   Y4, Y8, Y5
-	VPUNPCKHDQ   Y4, Y8, Y4
-	VPUNPCKLDQ   Y3, Y11, Y8
-	VPUNPCKHDQ   Y3, Y11, Y3
-	VPERM2I128   $0x20, Y8, Y5, Y11
-	VPERM2I128   $0x31, Y8, Y5, Y5
-	VPERM2I128   $0x20, Y3, Y4, Y8
-	VPERM2I128   $0x31, Y3, Y4, Y3
-	VMOVDQU      (BX), Y4
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD       Y3, Y13, Y3
-	VPMINSD      Y3, Y4, Y13
-	VPMAXSD      Y3, Y4, Y3
-	VMOVDQU      Y7, 32(BX)
-	VMOVDQU      768(BX), Y4
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD       Y2, Y7, Y2
-	VPMINSD      Y2, Y4, Y7
-	VPMAXSD      Y2, Y4, Y2
-	VMOVDQU      Y10, 288(BX)
-	VMOVDQU      64(BX), Y4
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD       Y1, Y10, Y1
-	VPMINSD      Y1, Y4, Y10
-	VPMAXSD      Y1, Y4, Y1
-	VMOVDQU      Y12, 576(BX)
-	VMOVDQU      832(BX), Y4
-	VMOVDQU      928(BX), Y12
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD       Y12, Y14, Y12
-	VPMINSD      Y12, Y4, Y14
-	VPMAXSD      Y12, Y4, Y4
-	VMOVDQU      Y6, 992(BX)
-	VMOVDQU      Y9, 704(BX)
-	VPMINSD      Y10, Y13, Y6
-	VPMAXSD      Y10, Y13, Y9
-	VPMINSD      Y14, Y7, Y10
-	VPMAXSD      Y14, Y7, Y7
-	VPMINSD      Y1, Y3, Y12
-	VPMAXSD      Y1, Y3, Y1
-	VPMINSD      Y4, Y2, Y3
-	VPMAXSD      Y4, Y2, Y2
-	VPMINSD      Y10, Y6, Y4
+	VPERM2I128   $0x20, Y4, Y5, Y9
+	VPERM2I128   $0x31, Y4, Y5, Y4
+	VMOVDQU      192(BX), Y5
+	VMOVDQU      128(BX), Y13
+	VPMINSD      Y13, Y5, Y14
+	VPMAXSD      Y13, Y5, Y5
+	VMOVDQU      Y9, 576(BX)
+	VMOVDQU      Y10, 608(BX)
+	VMOVDQU      256(BX), Y9
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VMOVDQU      Y6, 896(BX)
+	VPMINSD      Y10, Y14, Y6
+	VPMAXSD      Y10, Y14, Y9
+	VPMINSD      Y1, Y5, Y10
+	VPMAXSD      Y1, Y5, Y1
+	VPUNPCKLQDQ  Y9, Y6, Y5
+	VPUNPCKHQDQ  Y9, Y6, Y6
+	VPUNPCKLQDQ  Y1, Y10, Y9
+	VPUNPCKHQDQ  Y1, Y10, Y1
+	VSHUFPS      $0x88, Y9, Y5, Y10
+	VSHUFPS      $0xdd, Y9, Y5, Y5
+	VSHUFPS      $0x88, Y1, Y6, Y9
+	VSHUFPS      $0xdd, Y1, Y6, Y1
+	VPMINSD      Y5, Y10, Y6
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VPMINSD      Y10, Y6, Y9
 	VPMAXSD      Y10, Y6, Y6
-	VPMINSD      Y7, Y9, Y10
-	VPMAXSD      Y7, Y9, Y7
-	VPMINSD      Y3, Y12, Y9
-	VPMAXSD      Y3, Y12, Y3
-	VPMINSD      Y2, Y1, Y12
+	VPMINSD      Y1, Y5, Y10
+	VPMAXSD      Y1, Y5, Y1
+	VPUNPCKLDQ   Y6, Y9, Y5
+	VPUNPCKHDQ   Y6, Y9, Y6
+	VPUNPCKLDQ   Y1, Y10, Y9
+	VPUNPCKHDQ   Y1, Y10, Y1
+	VPERM2I128   $0x20, Y9, Y5, Y10
+	VPERM2I128   $0x31, Y9, Y5, Y5
+	VPERM2I128   $0x20, Y1, Y6, Y9
+	VPERM2I128   $0x31, Y1, Y6, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD       Y1, Y6, Y1
+	VPMINSD      Y1, Y7, Y6
+	VPMAXSD      Y1, Y7, Y1
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y4, Y7, Y4
+	VPMINSD      Y4, Y8, Y7
+	VPMAXSD      Y4, Y8, Y4
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y8
+	VPERMD       Y3, Y8, Y3
+	VPMINSD      Y3, Y11, Y8
+	VPMAXSD      Y3, Y11, Y3
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD       Y2, Y11, Y2
+	VPMINSD      Y2, Y12, Y11
+	VPMAXSD      Y2, Y12, Y2
+	VPMINSD      Y8, Y6, Y12
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y11, Y7, Y8
+	VPMAXSD      Y11, Y7, Y7
+	VPMINSD      Y3, Y1, Y11
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y2, Y4, Y3
+	VPMAXSD      Y2, Y4, Y2
+	VPMINSD      Y8, Y12, Y4
+	VPMAXSD      Y8, Y12, Y8
+	VPMINSD      Y7, Y6, Y12
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y3, Y11, Y7
+	VPMAXSD      Y3, Y11, Y3
+	VPMINSD      Y2, Y1, Y11
 	VPMAXSD      Y2, Y1, Y1
-	VMOVDQU      160(BX), Y2
+	VMOVDQU      448(BX), Y2
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
 	VPERMD       Y5, Y13, Y5
 	VPMINSD      Y5, Y2, Y13
 	VPMAXSD      Y5, Y2, Y2
-	VMOVDQU      Y11, 320(BX)
-	VMOVDQU      800(BX), Y5
-	VMOVDQU      992(BX), Y11
+	VMOVDQU      Y1, 736(BX)
+	VMOVDQU      832(BX), Y1
+	VMOVDQU      896(BX), Y5
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
-	VPERMD       Y11, Y14, Y11
-	VPMINSD      Y11, Y5, Y14
-	VPMAXSD      Y11, Y5, Y5
-	VMOVDQU      Y8, 384(BX)
-	VMOVDQU      Y4, (BX)
-	VMOVDQU      192(BX), Y4
-	VMOVDQU      32(BX), Y8
+	VPERMD       Y5, Y14, Y5
+	VPMINSD      Y5, Y1, Y14
+	VPMAXSD      Y5, Y1, Y1
+	VMOVDQU      Y11, 32(BX)
+	VMOVDQU      Y3, 864(BX)
+	VMOVDQU      64(BX), Y3
+	VMOVDQU      (BX), Y5
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
-	VPERMD       Y8, Y11, Y8
-	VPMINSD      Y8, Y4, Y11
-	VPMAXSD      Y8, Y4, Y4
-	VMOVDQU      Y6, 768(BX)
-	VMOVDQU      Y10, 64(BX)
-	VMOVDQU      896(BX), Y6
-	VMOVDQU      864(BX), Y8
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD       Y8, Y10, Y8
-	VPMINSD      Y8, Y6, Y10
-	VPMAXSD      Y8, Y6, Y6
-	VMOVDQU      Y7, 832(BX)
-	VMOVDQU      Y9, 96(BX)
-	VPMINSD      Y11, Y13, Y7
-	VPMAXSD      Y11, Y13, Y8
-	VPMINSD      Y10, Y14, Y9
-	VPMAXSD      Y10, Y14, Y10
-	VPMINSD      Y4, Y2, Y11
-	VPMAXSD      Y4, Y2, Y2
-	VPMINSD      Y6, Y5, Y4
+	VPERMD       Y5, Y11, Y5
+	VPMINSD      Y5, Y3, Y11
+	VPMAXSD      Y5, Y3, Y3
+	VMOVDQU      Y7, 416(BX)
+	VMOVDQU      Y6, 704(BX)
+	VMOVDQU      768(BX), Y5
+	VMOVDQU      928(BX), Y6
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD       Y6, Y7, Y6
+	VPMINSD      Y6, Y5, Y7
 	VPMAXSD      Y6, Y5, Y5
-	VPMINSD      Y9, Y7, Y6
-	VPMAXSD      Y9, Y7, Y7
-	VPMINSD      Y10, Y8, Y9
-	VPMAXSD      Y10, Y8, Y8
-	VPMINSD      Y4, Y11, Y10
-	VPMAXSD      Y4, Y11, Y4
-	VPMINSD      Y5, Y2, Y11
-	VPMAXSD      Y5, Y2, Y2
-	VMOVDQU      512(BX), Y5
-	VMOVDQU      608(BX), Y13
+	VMOVDQU      Y12, 96(BX)
+	VMOVDQU      Y8, 800(BX)
+	VPMINSD      Y11, Y13, Y6
+	VPMAXSD      Y11, Y13, Y8
+	VPMINSD      Y7, Y14, Y11
+	VPMAXSD      Y7, Y14, Y7
+	VPMINSD      Y3, Y2, Y12
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y5, Y1, Y3
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y11, Y6, Y5
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y7, Y8, Y11
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y3, Y12, Y8
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VMOVDQU      672(BX), Y2
+	VMOVDQU      992(BX), Y13
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
 	VPERMD       Y13, Y14, Y13
-	VPMINSD      Y13, Y5, Y14
-	VPMAXSD      Y13, Y5, Y5
-	VMOVDQU      Y3, 960(BX)
-	VMOVDQU      Y12, 128(BX)
-	VMOVDQU      256(BX), Y3
-	VMOVDQU      448(BX), Y12
+	VPMINSD      Y13, Y2, Y14
+	VPMAXSD      Y13, Y2, Y2
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      Y12, (BX)
+	VMOVDQU      288(BX), Y1
+	VMOVDQU      352(BX), Y12
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
 	VPERMD       Y12, Y13, Y12
-	VPMINSD      Y12, Y3, Y13
-	VPMAXSD      Y12, Y3, Y3
-	VMOVDQU      Y1, 928(BX)
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      576(BX), Y1
-	VMOVDQU      640(BX), Y6
+	VPMINSD      Y12, Y1, Y13
+	VPMAXSD      Y12, Y1, Y1
+	VMOVDQU      Y3, 896(BX)
+	VMOVDQU      Y8, 128(BX)
+	VMOVDQU      608(BX), Y3
+	VMOVDQU      544(BX), Y8
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y12
-	VPERMD       Y6, Y12, Y6
-	VPMINSD      Y6, Y1, Y12
-	VPMAXSD      Y6, Y1, Y1
-	VMOVDQU      Y7, 800(BX)
-	VMOVDQU      Y9, 192(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      416(BX), Y7
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y9
-	VPERMD       Y7, Y9, Y7
-	VPMINSD      Y7, Y6, Y9
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 896(BX)
-	VMOVDQU      Y10, 224(BX)
-	VPMINSD      Y12, Y14, Y7
-	VPMAXSD      Y12, Y14, Y8
-	VPMINSD      Y9, Y13, Y10
-	VPMAXSD      Y9, Y13, Y9
-	VPMINSD      Y1, Y5, Y12
-	VPMAXSD      Y1, Y5, Y1
-	VPMINSD      Y6, Y3, Y5
-	VPMAXSD      Y6, Y3, Y3
-	VPMINSD      Y10, Y7, Y6
-	VPMAXSD      Y10, Y7, Y7
-	VPMINSD      Y9, Y8, Y10
-	VPMAXSD      Y9, Y8, Y8
-	VPMINSD      Y5, Y12, Y9
-	VPMAXSD      Y5, Y12, Y5
-	VPMINSD      Y3, Y1, Y12
-	VPMAXSD      Y3, Y1, Y1
-	VMOVDQU      672(BX), Y3
-	VMOVDQU      736(BX), Y13
+	VPERMD       Y8, Y12, Y8
+	VPMINSD      Y8, Y3, Y12
+	VPMAXSD      Y8, Y3, Y3
+	VMOVDQU      Y7, 768(BX)
+	VMOVDQU      Y11, 64(BX)
+	VMOVDQU      224(BX), Y7
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y8
+	VPERMD       Y7, Y8, Y7
+	VPMINSD      Y7, Y10, Y8
+	VPMAXSD      Y7, Y10, Y7
+	VMOVDQU      Y6, 832(BX)
+	VPMINSD      Y12, Y14, Y6
+	VPMAXSD      Y12, Y14, Y10
+	VPMINSD      Y8, Y13, Y11
+	VPMAXSD      Y8, Y13, Y8
+	VPMINSD      Y3, Y2, Y12
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y7, Y1, Y3
+	VPMAXSD      Y7, Y1, Y1
+	VPMINSD      Y11, Y6, Y7
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y8, Y10, Y11
+	VPMAXSD      Y8, Y10, Y8
+	VPMINSD      Y3, Y12, Y10
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VMOVDQU      960(BX), Y2
+	VMOVDQU      640(BX), Y13
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y14
 	VPERMD       Y13, Y14, Y13
-	VPMINSD      Y13, Y3, Y14
-	VPMAXSD      Y13, Y3, Y3
-	VMOVDQU      Y4, 992(BX)
-	VMOVDQU      Y11, 32(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      480(BX), Y11
+	VPMINSD      Y13, Y2, Y14
+	VPMAXSD      Y13, Y2, Y2
+	VMOVDQU      Y1, 224(BX)
+	VMOVDQU      Y12, 544(BX)
+	VMOVDQU      320(BX), Y1
+	VMOVDQU      384(BX), Y12
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y13
-	VPERMD       Y11, Y13, Y11
-	VPMINSD      Y11, Y4, Y13
-	VPMAXSD      Y11, Y4, Y4
-	VMOVDQU      Y2, 864(BX)
-	VMOVDQU      Y6, 512(BX)
-	VMOVDQU      704(BX), Y2
-	VMOVDQU      544(BX), Y6
-	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y11
-	VPERMD       Y6, Y11, Y6
-	VPMINSD      Y6, Y2, Y11
-	VPMAXSD      Y6, Y2, Y2
-	VMOVDQU      Y7, 256(BX)
-	VMOVDQU      Y10, 576(BX)
-	VMOVDQU      384(BX), Y6
-	VMOVDQU      352(BX), Y7
+	VPERMD       Y12, Y13, Y12
+	VPMINSD      Y12, Y1, Y13
+	VPMAXSD      Y12, Y1, Y1
+	VMOVDQU      Y3, 352(BX)
+	VMOVDQU      Y10, 992(BX)
+	VMOVDQU      576(BX), Y3
+	VMOVDQU      512(BX), Y10
+	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD       Y10, Y12, Y10
+	VPMINSD      Y10, Y3, Y12
+	VPMAXSD      Y10, Y3, Y3
+	VMOVDQU      Y8, 192(BX)
+	VMOVDQU      Y11, 608(BX)
+	VMOVDQU      480(BX), Y8
 	VMOVDQU      xorLanes7AVX2U32<>+0(SB), Y10
-	VPERMD       Y7, Y10, Y7
-	VPMINSD      Y7, Y6, Y10
-	VPMAXSD      Y7, Y6, Y6
-	VMOVDQU      Y8, 320(BX)
-	VMOVDQU      Y9, 608(BX)
-	VPMINSD      Y11, Y14, Y7
-	VPMAXSD      Y11, Y14, Y8
-	VPMINSD      Y10, Y13, Y9
-	VPMAXSD      Y10, Y13, Y10
-	VPMINSD      Y2, Y3, Y11
-	VPMAXSD      Y2, Y3, Y2
-	VPMINSD      Y6, Y4, Y3
-	VPMAXSD      Y6, Y4, Y4
-	VPMINSD      Y9, Y7, Y6
-	VPMAXSD      Y9, Y7, Y7
-	VPMINSD      Y10, Y8, Y9
-	VPMAXSD      Y10, Y8, Y8
-	VPMINSD      Y3, Y11, Y10
-	VPMAXSD      Y3, Y11, Y3
-	VPMINSD      Y4, Y2, Y11
-	VPMAXSD      Y4, Y2, Y2
-	VMOVDQU      (BX), Y4
-	VMOVDQU      512(BX), Y13
-	VPMINSD      Y13, Y4, Y14
-	VPMAXSD      Y13, Y4, Y4
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y12, 640(BX)
-	VMOVDQU      160(BX), Y5
-	VPMINSD      Y6, Y5, Y12
-	VPMAXSD      Y6, Y5, Y5
-	VMOVDQU      Y1, 416(BX)
-	VPMINSD      Y12, Y14, Y1
-	VPMAXSD      Y12, Y14, Y6
-	VPMINSD      Y5, Y4, Y12
-	VPMAXSD      Y5, Y4, Y4
-	VPUNPCKLDQ   Y6, Y1, Y5
-	VPUNPCKHDQ   Y6, Y1, Y1
-	VPUNPCKLDQ   Y4, Y12, Y6
-	VPUNPCKHDQ   Y4, Y12, Y4
-	VPMINSD      Y1, Y5, Y12
-	VPMAXSD      Y1, Y5, Y1
-	VPMINSD      Y4, Y6, Y5
-	VPMAXSD      Y4, Y6, Y4
-	VPERM2I128   $0x20, Y1, Y12, Y6
-	VPERM2I128   $0x31, Y1, Y12, Y1
-	VPERM2I128   $0x20, Y4, Y5, Y12
-	VPERM2I128   $0x31, Y4, Y5, Y4
-	VPMINSD      Y1, Y6, Y5
-	VPMAXSD      Y1, Y6, Y1
-	VPMINSD      Y4, Y12, Y6
-	VPMAXSD      Y4, Y12, Y4
-	VPUNPCKLDQ   Y1, Y5, Y12
-	VPUNPCKHDQ   Y1, Y5, Y1
-	VPUNPCKLDQ   Y4, Y6, Y5
-	VPUNPCKHDQ   Y4, Y6, Y4
-	VPMINSD      Y1, Y12, Y6
-	VPMAXSD      Y1, Y12, Y1
-	VPMINSD      Y4, Y5, Y12
-	VPMAXSD      Y4, Y5, Y4
-	VPUNPCKLDQ   Y1, Y6, Y5
-	VPUNPCKHDQ   Y1, Y6, Y1
-	VPUNPCKLDQ   Y4, Y12, Y6
-	VPUNPCKHDQ   Y4, Y12, Y4
-	VMOVDQU      768(BX), Y12
-	VMOVDQU      256(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      Y9, 704(BX)
-	VMOVDQU      800(BX), Y7
-	VMOVDQU      288(BX), Y9
-	VPMINSD      Y9, Y7, Y13
-	VPMAXSD      Y9, Y7, Y7
-	VMOVDQU      Y8, 384(BX)
-	VMOVDQU      Y10, 736(BX)
-	VPMINSD      Y13, Y14, Y8
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y7, Y12, Y10
-	VPMAXSD      Y7, Y12, Y7
-	VPUNPCKLDQ   Y9, Y8, Y12
-	VPUNPCKHDQ   Y9, Y8, Y8
-	VPUNPCKLDQ   Y7, Y10, Y9
-	VPUNPCKHDQ   Y7, Y10, Y7
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPMINSD      Y7, Y9, Y12
-	VPMAXSD      Y7, Y9, Y7
-	VPERM2I128   $0x20, Y8, Y10, Y9
-	VPERM2I128   $0x31, Y8, Y10, Y8
-	VPERM2I128   $0x20, Y7, Y12, Y10
-	VPERM2I128   $0x31, Y7, Y12, Y7
-	VPMINSD      Y8, Y9, Y12
+	VPERMD       Y8, Y10, Y8
+	VPMINSD      Y8, Y9, Y10
 	VPMAXSD      Y8, Y9, Y8
-	VPMINSD      Y7, Y10, Y9
-	VPMAXSD      Y7, Y10, Y7
-	VPUNPCKLDQ   Y8, Y12, Y10
-	VPUNPCKHDQ   Y8, Y12, Y8
-	VPUNPCKLDQ   Y7, Y9, Y12
-	VPUNPCKHDQ   Y7, Y9, Y7
-	VPMINSD      Y8, Y10, Y9
-	VPMAXSD      Y8, Y10, Y8
-	VPMINSD      Y7, Y12, Y10
-	VPMAXSD      Y7, Y12, Y7
-	VPUNPCKLDQ   Y8, Y9, Y12
-	VPUNPCKHDQ   Y8, Y9, Y8
-	VPUNPCKLDQ   Y7, Y10, Y9
-	VPUNPCKHDQ   Y7, Y10, Y7
-	VMOVDQU      64(BX), Y10
-	VMOVDQU      576(BX), Y13
+	VMOVDQU      Y6, 288(BX)
+	VPMINSD      Y12, Y14, Y6
+	VPMAXSD      Y12, Y14, Y9
+	VPMINSD      Y10, Y13, Y11
+	VPMAXSD      Y10, Y13, Y10
+	VPMINSD      Y3, Y2, Y12
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y8, Y1, Y3
+	VPMAXSD      Y8, Y1, Y1
+	VPMINSD      Y11, Y6, Y8
+	VPMAXSD      Y11, Y6, Y6
+	VPMINSD      Y10, Y9, Y11
+	VPMAXSD      Y10, Y9, Y9
+	VPMINSD      Y3, Y12, Y10
+	VPMAXSD      Y3, Y12, Y3
+	VPMINSD      Y1, Y2, Y12
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y7, Y4, Y2
+	VPMAXSD      Y7, Y4, Y4
+	VPMINSD      Y8, Y5, Y7
+	VPMAXSD      Y8, Y5, Y5
+	VPMINSD      Y7, Y2, Y8
+	VPMAXSD      Y7, Y2, Y2
+	VPMINSD      Y5, Y4, Y7
+	VPMAXSD      Y5, Y4, Y4
+	VPUNPCKLDQ   Y2, Y8, Y5
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPUNPCKLDQ   Y4, Y7, Y8
+	VPUNPCKHDQ   Y4, Y7, Y4
+	VPMINSD      Y2, Y5, Y7
+	VPMAXSD      Y2, Y5, Y2
+	VPMINSD      Y4, Y8, Y5
+	VPMAXSD      Y4, Y8, Y4
+	VPERM2I128   $0x20, Y2, Y7, Y8
+	VPERM2I128   $0x31, Y2, Y7, Y2
+	VPERM2I128   $0x20, Y4, Y5, Y7
+	VPERM2I128   $0x31, Y4, Y5, Y4
+	VPMINSD      Y2, Y8, Y5
+	VPMAXSD      Y2, Y8, Y2
+	VPMINSD      Y4, Y7, Y8
+	VPMAXSD      Y4, Y7, Y4
+	VPUNPCKLDQ   Y2, Y5, Y7
+	VPUNPCKHDQ   Y2, Y5, Y2
+	VPUNPCKLDQ   Y4, Y8, Y5
+	VPUNPCKHDQ   Y4, Y8, Y4
+	VPMINSD      Y2, Y7, Y8
+	VPMAXSD      Y2, Y7, Y2
+	VPMINSD      Y4, Y5, Y7
+	VPMAXSD      Y4, Y5, Y4
+	VPUNPCKLDQ   Y2, Y8, Y5
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPUNPCKLDQ   Y4, Y7, Y8
+	VPUNPCKHDQ   Y4, Y7, Y4
+	VMOVDQU      800(BX), Y7
+	VMOVDQU      288(BX), Y13
+	VPMINSD      Y13, Y7, Y14
+	VPMAXSD      Y13, Y7, Y7
+	VMOVDQU      Y5, 160(BX)
+	VMOVDQU      Y2, 448(BX)
+	VMOVDQU      832(BX), Y2
+	VPMINSD      Y6, Y2, Y5
+	VPMAXSD      Y6, Y2, Y2
+	VMOVDQU      Y8, 672(BX)
+	VPMINSD      Y5, Y14, Y6
+	VPMAXSD      Y5, Y14, Y5
+	VPMINSD      Y2, Y7, Y8
+	VPMAXSD      Y2, Y7, Y2
+	VPUNPCKLDQ   Y5, Y6, Y7
+	VPUNPCKHDQ   Y5, Y6, Y5
+	VPUNPCKLDQ   Y2, Y8, Y6
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPMINSD      Y5, Y7, Y8
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y2, Y6, Y7
+	VPMAXSD      Y2, Y6, Y2
+	VPERM2I128   $0x20, Y5, Y8, Y6
+	VPERM2I128   $0x31, Y5, Y8, Y5
+	VPERM2I128   $0x20, Y2, Y7, Y8
+	VPERM2I128   $0x31, Y2, Y7, Y2
+	VPMINSD      Y5, Y6, Y7
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y2, Y8, Y6
+	VPMAXSD      Y2, Y8, Y2
+	VPUNPCKLDQ   Y5, Y7, Y8
+	VPUNPCKHDQ   Y5, Y7, Y5
+	VPUNPCKLDQ   Y2, Y6, Y7
+	VPUNPCKHDQ   Y2, Y6, Y2
+	VPMINSD      Y5, Y8, Y6
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y2, Y7, Y8
+	VPMAXSD      Y2, Y7, Y2
+	VPUNPCKLDQ   Y5, Y6, Y7
+	VPUNPCKHDQ   Y5, Y6, Y5
+	VPUNPCKLDQ   Y2, Y8, Y6
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VMOVDQU      96(BX), Y8
+	VMOVDQU      608(BX), Y13
+	VPMINSD      Y13, Y8, Y14
+	VPMAXSD      Y13, Y8, Y8
+	VMOVDQU      Y4, 960(BX)
+	VMOVDQU      Y7, 800(BX)
+	VMOVDQU      64(BX), Y4
+	VPMINSD      Y11, Y4, Y7
+	VPMAXSD      Y11, Y4, Y4
+	VMOVDQU      Y5, 832(BX)
+	VPMINSD      Y7, Y14, Y5
+	VPMAXSD      Y7, Y14, Y7
+	VPMINSD      Y4, Y8, Y11
+	VPMAXSD      Y4, Y8, Y4
+	VPUNPCKLDQ   Y7, Y5, Y8
+	VPUNPCKHDQ   Y7, Y5, Y5
+	VPUNPCKLDQ   Y4, Y11, Y7
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VPMINSD      Y5, Y8, Y11
+	VPMAXSD      Y5, Y8, Y5
+	VPMINSD      Y4, Y7, Y8
+	VPMAXSD      Y4, Y7, Y4
+	VPERM2I128   $0x20, Y5, Y11, Y7
+	VPERM2I128   $0x31, Y5, Y11, Y5
+	VPERM2I128   $0x20, Y4, Y8, Y11
+	VPERM2I128   $0x31, Y4, Y8, Y4
+	VPMINSD      Y5, Y7, Y8
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y4, Y11, Y7
+	VPMAXSD      Y4, Y11, Y4
+	VPUNPCKLDQ   Y5, Y8, Y11
+	VPUNPCKHDQ   Y5, Y8, Y5
+	VPUNPCKLDQ   Y4, Y7, Y8
+	VPUNPCKHDQ   Y4, Y7, Y4
+	VPMINSD      Y5, Y11, Y7
+	VPMAXSD      Y5, Y11, Y5
+	VPMINSD      Y4, Y8, Y11
+	VPMAXSD      Y4, Y8, Y4
+	VPUNPCKLDQ   Y5, Y7, Y8
+	VPUNPCKHDQ   Y5, Y7, Y5
+	VPUNPCKLDQ   Y4, Y11, Y7
+	VPUNPCKHDQ   Y4, Y11, Y4
+	VMOVDQU      704(BX), Y11
+	VMOVDQU      192(BX), Y13
+	VPMINSD      Y13, Y11, Y14
+	VPMAXSD      Y13, Y11, Y11
+	VMOVDQU      Y6, 288(BX)
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      768(BX), Y2
+	VPMINSD      Y9, Y2, Y6
+	VPMAXSD      Y9, Y2, Y2
+	VMOVDQU      Y8, 96(BX)
+	VPMINSD      Y6, Y14, Y8
+	VPMAXSD      Y6, Y14, Y6
+	VPMINSD      Y2, Y11, Y9
+	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y6, Y8, Y11
+	VPUNPCKHDQ   Y6, Y8, Y6
+	VPUNPCKLDQ   Y2, Y9, Y8
+	VPUNPCKHDQ   Y2, Y9, Y2
+	VPMINSD      Y6, Y11, Y9
+	VPMAXSD      Y6, Y11, Y6
+	VPMINSD      Y2, Y8, Y11
+	VPMAXSD      Y2, Y8, Y2
+	VPERM2I128   $0x20, Y6, Y9, Y8
+	VPERM2I128   $0x31, Y6, Y9, Y6
+	VPERM2I128   $0x20, Y2, Y11, Y9
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPMINSD      Y6, Y8, Y11
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y2, Y9, Y8
+	VPMAXSD      Y2, Y9, Y2
+	VPUNPCKLDQ   Y6, Y11, Y9
+	VPUNPCKHDQ   Y6, Y11, Y6
+	VPUNPCKLDQ   Y2, Y8, Y11
+	VPUNPCKHDQ   Y2, Y8, Y2
+	VPMINSD      Y6, Y9, Y8
+	VPMAXSD      Y6, Y9, Y6
+	VPMINSD      Y2, Y11, Y9
+	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y6, Y8, Y11
+	VPUNPCKHDQ   Y6, Y8, Y6
+	VPUNPCKLDQ   Y2, Y9, Y8
+	VPUNPCKHDQ   Y2, Y9, Y2
+	VMOVDQU      416(BX), Y9
+	VMOVDQU      992(BX), Y13
+	VPMINSD      Y13, Y9, Y14
+	VPMAXSD      Y13, Y9, Y9
+	VMOVDQU      Y5, 64(BX)
+	VMOVDQU      Y7, 608(BX)
+	VMOVDQU      128(BX), Y5
+	VPMINSD      Y10, Y5, Y7
+	VPMAXSD      Y10, Y5, Y5
+	VMOVDQU      Y4, 576(BX)
+	VPMINSD      Y7, Y14, Y4
+	VPMAXSD      Y7, Y14, Y7
+	VPMINSD      Y5, Y9, Y10
+	VPMAXSD      Y5, Y9, Y5
+	VPUNPCKLDQ   Y7, Y4, Y9
+	VPUNPCKHDQ   Y7, Y4, Y4
+	VPUNPCKLDQ   Y5, Y10, Y7
+	VPUNPCKHDQ   Y5, Y10, Y5
+	VPMINSD      Y4, Y9, Y10
+	VPMAXSD      Y4, Y9, Y4
+	VPMINSD      Y5, Y7, Y9
+	VPMAXSD      Y5, Y7, Y5
+	VPERM2I128   $0x20, Y4, Y10, Y7
+	VPERM2I128   $0x31, Y4, Y10, Y4
+	VPERM2I128   $0x20, Y5, Y9, Y10
+	VPERM2I128   $0x31, Y5, Y9, Y5
+	VPMINSD      Y4, Y7, Y9
+	VPMAXSD      Y4, Y7, Y4
+	VPMINSD      Y5, Y10, Y7
+	VPMAXSD      Y5, Y10, Y5
+	VPUNPCKLDQ   Y4, Y9, Y10
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y5, Y7, Y9
+	VPUNPCKHDQ   Y5, Y7, Y5
+	VPMINSD      Y4, Y10, Y7
+	VPMAXSD      Y4, Y10, Y4
+	VPMINSD      Y5, Y9, Y10
+	VPMAXSD      Y5, Y9, Y5
+	VPUNPCKLDQ   Y4, Y7, Y9
+	VPUNPCKHDQ   Y4, Y7, Y4
+	VPUNPCKLDQ   Y5, Y10, Y7
+	VPUNPCKHDQ   Y5, Y10, Y5
+	VMOVDQU      864(BX), Y10
+	VMOVDQU      352(BX), Y13
 	VPMINSD      Y13, Y10, Y14
 	VPMAXSD      Y13, Y10, Y10
-	VMOVDQU      Y3, 480(BX)
-	VMOVDQU      Y11, 544(BX)
-	VMOVDQU      192(BX), Y3
-	VMOVDQU      704(BX), Y11
-	VPMINSD      Y11, Y3, Y13
-	VPMAXSD      Y11, Y3, Y3
-	VMOVDQU      Y2, 352(BX)
-	VMOVDQU      Y5, (BX)
-	VPMINSD      Y13, Y14, Y2
-	VPMAXSD      Y13, Y14, Y5
+	VMOVDQU      Y11, 704(BX)
+	VMOVDQU      Y6, 768(BX)
+	VMOVDQU      896(BX), Y6
+	VPMINSD      Y3, Y6, Y11
+	VPMAXSD      Y3, Y6, Y3
+	VMOVDQU      Y8, 192(BX)
+	VPMINSD      Y11, Y14, Y6
+	VPMAXSD      Y11, Y14, Y8
 	VPMINSD      Y3, Y10, Y11
 	VPMAXSD      Y3, Y10, Y3
-	VPUNPCKLDQ   Y5, Y2, Y10
-	VPUNPCKHDQ   Y5, Y2, Y2
-	VPUNPCKLDQ   Y3, Y11, Y5
+	VPUNPCKLDQ   Y8, Y6, Y10
+	VPUNPCKHDQ   Y8, Y6, Y6
+	VPUNPCKLDQ   Y3, Y11, Y8
 	VPUNPCKHDQ   Y3, Y11, Y3
-	VPMINSD      Y2, Y10, Y11
-	VPMAXSD      Y2, Y10, Y2
-	VPMINSD      Y3, Y5, Y10
-	VPMAXSD      Y3, Y5, Y3
-	VPERM2I128   $0x20, Y2, Y11, Y5
-	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPMINSD      Y6, Y10, Y11
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y3, Y8, Y10
+	VPMAXSD      Y3, Y8, Y3
+	VPERM2I128   $0x20, Y6, Y11, Y8
+	VPERM2I128   $0x31, Y6, Y11, Y6
 	VPERM2I128   $0x20, Y3, Y10, Y11
 	VPERM2I128   $0x31, Y3, Y10, Y3
-	VPMINSD      Y2, Y5, Y10
-	VPMAXSD      Y2, Y5, Y2
-	VPMINSD      Y3, Y11, Y5
+	VPMINSD      Y6, Y8, Y10
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y3, Y11, Y8
 	VPMAXSD      Y3, Y11, Y3
-	VPUNPCKLDQ   Y2, Y10, Y11
-	VPUNPCKHDQ   Y2, Y10, Y2
-	VPUNPCKLDQ   Y3, Y5, Y10
-	VPUNPCKHDQ   Y3, Y5, Y3
-	VPMINSD      Y2, Y11, Y5
-	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y6, Y10, Y11
+	VPUNPCKHDQ   Y6, Y10, Y6
+	VPUNPCKLDQ   Y3, Y8, Y10
+	VPUNPCKHDQ   Y3, Y8, Y3
+	VPMINSD      Y6, Y11, Y8
+	VPMAXSD      Y6, Y11, Y6
 	VPMINSD      Y3, Y10, Y11
 	VPMAXSD      Y3, Y10, Y3
-	VPUNPCKLDQ   Y2, Y5, Y10
-	VPUNPCKHDQ   Y2, Y5, Y2
-	VPUNPCKLDQ   Y3, Y11, Y5
+	VPUNPCKLDQ   Y6, Y8, Y10
+	VPUNPCKHDQ   Y6, Y8, Y6
+	VPUNPCKLDQ   Y3, Y11, Y8
 	VPUNPCKHDQ   Y3, Y11, Y3
-	VMOVDQU      832(BX), Y11
-	VMOVDQU      320(BX), Y13
+	VMOVDQU      32(BX), Y11
+	VMOVDQU      544(BX), Y13
 	VPMINSD      Y13, Y11, Y14
 	VPMAXSD      Y13, Y11, Y11
-	VMOVDQU      Y1, 160(BX)
-	VMOVDQU      Y6, 512(BX)
-	VMOVDQU      896(BX), Y1
-	VMOVDQU      384(BX), Y6
-	VPMINSD      Y6, Y1, Y13
-	VPMAXSD      Y6, Y1, Y1
-	VMOVDQU      Y4, 672(BX)
-	VMOVDQU      Y12, 768(BX)
-	VPMINSD      Y13, Y14, Y4
-	VPMAXSD      Y13, Y14, Y6
-	VPMINSD      Y1, Y11, Y12
-	VPMAXSD      Y1, Y11, Y1
-	VPUNPCKLDQ   Y6, Y4, Y11
-	VPUNPCKHDQ   Y6, Y4, Y4
-	VPUNPCKLDQ   Y1, Y12, Y6
-	VPUNPCKHDQ   Y1, Y12, Y1
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      Y9, 416(BX)
+	VMOVDQU      (BX), Y2
+	VPMINSD      Y12, Y2, Y9
+	VPMAXSD      Y12, Y2, Y2
+	VMOVDQU      Y4, 128(BX)
+	VPMINSD      Y9, Y14, Y4
+	VPMAXSD      Y9, Y14, Y9
+	VPMINSD      Y2, Y11, Y12
+	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y9, Y4, Y11
+	VPUNPCKHDQ   Y9, Y4, Y4
+	VPUNPCKLDQ   Y2, Y12, Y9
+	VPUNPCKHDQ   Y2, Y12, Y2
 	VPMINSD      Y4, Y11, Y12
 	VPMAXSD      Y4, Y11, Y4
-	VPMINSD      Y1, Y6, Y11
-	VPMAXSD      Y1, Y6, Y1
-	VPERM2I128   $0x20, Y4, Y12, Y6
+	VPMINSD      Y2, Y9, Y11
+	VPMAXSD      Y2, Y9, Y2
+	VPERM2I128   $0x20, Y4, Y12, Y9
 	VPERM2I128   $0x31, Y4, Y12, Y4
-	VPERM2I128   $0x20, Y1, Y11, Y12
-	VPERM2I128   $0x31, Y1, Y11, Y1
-	VPMINSD      Y4, Y6, Y11
-	VPMAXSD      Y4, Y6, Y4
-	VPMINSD      Y1, Y12, Y6
-	VPMAXSD      Y1, Y12, Y1
+	VPERM2I128   $0x20, Y2, Y11, Y12
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPMINSD      Y4, Y9, Y11
+	VPMAXSD      Y4, Y9, Y4
+	VPMINSD      Y2, Y12, Y9
+	VPMAXSD      Y2, Y12, Y2
 	VPUNPCKLDQ   Y4, Y11, Y12
 	VPUNPCKHDQ   Y4, Y11, Y4
-	VPUNPCKLDQ   Y1, Y6, Y11
-	VPUNPCKHDQ   Y1, Y6, Y1
-	VPMINSD      Y4, Y12, Y6
+	VPUNPCKLDQ   Y2, Y9, Y11
+	VPUNPCKHDQ   Y2, Y9, Y2
+	VPMINSD      Y4, Y12, Y9
 	VPMAXSD      Y4, Y12, Y4
-	VPMINSD      Y1, Y11, Y12
-	VPMAXSD      Y1, Y11, Y1
-	VPUNPCKLDQ   Y4, Y6, Y11
-	VPUNPCKHDQ   Y4, Y6, Y4
-	VPUNPCKLDQ   Y1, Y12, Y6
-	VPUNPCKHDQ   Y1, Y12, Y1
-	VMOVDQU      96(BX), Y12
-	VMOVDQU      608(BX), Y13
+	VPMINSD      Y2, Y11, Y12
+	VPMAXSD      Y2, Y11, Y2
+	VPUNPCKLDQ   Y4, Y9, Y11
+	VPUNPCKHDQ   Y4, Y9, Y4
+	VPUNPCKLDQ   Y2, Y12, Y9
+	VPUNPCKHDQ   Y2, Y12, Y2
+	VMOVDQU      736(BX), Y12
+	VMOVDQU      224(BX), Y13
 	VPMINSD      Y13, Y12, Y14
 	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y8, 800(BX)
-	VMOVDQU      Y9, 256(BX)
-	VMOVDQU      224(BX), Y8
-	VMOVDQU      736(BX), Y9
-	VPMINSD      Y9, Y8, Y13
-	VPMAXSD      Y9, Y8, Y8
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      Y10, 64(BX)
-	VPMINSD      Y13, Y14, Y7
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPUNPCKLDQ   Y9, Y7, Y12
-	VPUNPCKHDQ   Y9, Y7, Y7
-	VPUNPCKLDQ   Y8, Y10, Y9
-	VPUNPCKHDQ   Y8, Y10, Y8
-	VPMINSD      Y7, Y12, Y10
-	VPMAXSD      Y7, Y12, Y7
-	VPMINSD      Y8, Y9, Y12
-	VPMAXSD      Y8, Y9, Y8
-	VPERM2I128   $0x20, Y7, Y10, Y9
-	VPERM2I128   $0x31, Y7, Y10, Y7
-	VPERM2I128   $0x20, Y8, Y12, Y10
-	VPERM2I128   $0x31, Y8, Y12, Y8
-	VPMINSD      Y7, Y9, Y12
-	VPMAXSD      Y7, Y9, Y7
-	VPMINSD      Y8, Y10, Y9
-	VPMAXSD      Y8, Y10, Y8
-	VPUNPCKLDQ   Y7, Y12, Y10
-	VPUNPCKHDQ   Y7, Y12, Y7
-	VPUNPCKLDQ   Y8, Y9, Y12
-	VPUNPCKHDQ   Y8, Y9, Y8
-	VPMINSD      Y7, Y10, Y9
-	VPMAXSD      Y7, Y10, Y7
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPUNPCKLDQ   Y7, Y9, Y12
-	VPUNPCKHDQ   Y7, Y9, Y7
-	VPUNPCKLDQ   Y8, Y10, Y9
-	VPUNPCKHDQ   Y8, Y10, Y8
-	VMOVDQU      960(BX), Y10
-	VMOVDQU      448(BX), Y13
-	VPMINSD      Y13, Y10, Y14
-	VPMAXSD      Y13, Y10, Y10
-	VMOVDQU      Y2, 192(BX)
-	VMOVDQU      Y5, 576(BX)
-	VMOVDQU      992(BX), Y2
-	VMOVDQU      480(BX), Y5
-	VPMINSD      Y5, Y2, Y13
-	VPMAXSD      Y5, Y2, Y2
-	VMOVDQU      Y3, 704(BX)
-	VMOVDQU      Y11, 832(BX)
-	VPMINSD      Y13, Y14, Y3
-	VPMAXSD      Y13, Y14, Y5
-	VPMINSD      Y2, Y10, Y11
-	VPMAXSD      Y2, Y10, Y2
-	VPUNPCKLDQ   Y5, Y3, Y10
-	VPUNPCKHDQ   Y5, Y3, Y3
-	VPUNPCKLDQ   Y2, Y11, Y5
-	VPUNPCKHDQ   Y2, Y11, Y2
-	VPMINSD      Y3, Y10, Y11
-	VPMAXSD      Y3, Y10, Y3
-	VPMINSD      Y2, Y5, Y10
-	VPMAXSD      Y2, Y5, Y2
-	VPERM2I128   $0x20, Y3, Y11, Y5
-	VPERM2I128   $0x31, Y3, Y11, Y3
-	VPERM2I128   $0x20, Y2, Y10, Y11
-	VPERM2I128   $0x31, Y2, Y10, Y2
-	VPMINSD      Y3, Y5, Y10
-	VPMAXSD      Y3, Y5, Y3
-	VPMINSD      Y2, Y11, Y5
-	VPMAXSD      Y2, Y11, Y2
-	VPUNPCKLDQ   Y3, Y10, Y11
-	VPUNPCKHDQ   Y3, Y10, Y3
-	VPUNPCKLDQ   Y2, Y5, Y10
-	VPUNPCKHDQ   Y2, Y5, Y2
-	VPMINSD      Y3, Y11, Y5
-	VPMAXSD      Y3, Y11, Y3
-	VPMINSD      Y2, Y10, Y11
-	VPMAXSD      Y2, Y10, Y2
-	VPUNPCKLDQ   Y3, Y5, Y10
-	VPUNPCKHDQ   Y3, Y5, Y3
-	VPUNPCKLDQ   Y2, Y11, Y5
-	VPUNPCKHDQ   Y2, Y11, Y2
-	VMOVDQU      128(BX), Y11
-	VMOVDQU      640(BX), Y13
-	VPMINSD      Y13, Y11, Y14
-	VPMAXSD      Y13, Y11, Y11
-	VMOVDQU      Y4, 896(BX)
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      32(BX), Y4
-	VMOVDQU      544(BX), Y6
-	VPMINSD      Y6, Y4, Y13
-	VPMAXSD      Y6, Y4, Y4
-	VMOVDQU      Y1, 384(BX)
-	VMOVDQU      Y12, 96(BX)
-	VPMINSD      Y13, Y14, Y1
-	VPMAXSD      Y13, Y14, Y6
-	VPMINSD      Y4, Y11, Y12
-	VPMAXSD      Y4, Y11, Y4
-	VPUNPCKLDQ   Y6, Y1, Y11
-	VPUNPCKHDQ   Y6, Y1, Y1
-	VPUNPCKLDQ   Y4, Y12, Y6
-	VPUNPCKHDQ   Y4, Y12, Y4
-	VPMINSD      Y1, Y11, Y12
-	VPMAXSD      Y1, Y11, Y1
-	VPMINSD      Y4, Y6, Y11
-	VPMAXSD      Y4, Y6, Y4
-	VPERM2I128   $0x20, Y1, Y12, Y6
+	VMOVDQU      Y7, 992(BX)
+	VMOVDQU      Y5, 640(BX)
+	VMOVDQU      928(BX), Y5
+	VPMINSD      Y1, Y5, Y7
+	VPMAXSD      Y1, Y5, Y1
+	VMOVDQU      Y10, 864(BX)
+	VPMINSD      Y7, Y14, Y5
+	VPMAXSD      Y7, Y14, Y7
+	VPMINSD      Y1, Y12, Y10
+	VPMAXSD      Y1, Y12, Y1
+	VPUNPCKLDQ   Y7, Y5, Y12
+	VPUNPCKHDQ   Y7, Y5, Y5
+	VPUNPCKLDQ   Y1, Y10, Y7
+	VPUNPCKHDQ   Y1, Y10, Y1
+	VPMINSD      Y5, Y12, Y10
+	VPMAXSD      Y5, Y12, Y5
+	VPMINSD      Y1, Y7, Y12
+	VPMAXSD      Y1, Y7, Y1
+	VPERM2I128   $0x20, Y5, Y10, Y7
+	VPERM2I128   $0x31, Y5, Y10, Y5
+	VPERM2I128   $0x20, Y1, Y12, Y10
 	VPERM2I128   $0x31, Y1, Y12, Y1
-	VPERM2I128   $0x20, Y4, Y11, Y12
-	VPERM2I128   $0x31, Y4, Y11, Y4
-	VPMINSD      Y1, Y6, Y11
+	VPMINSD      Y5, Y7, Y12
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y1, Y10, Y7
+	VPMAXSD      Y1, Y10, Y1
+	VPUNPCKLDQ   Y5, Y12, Y10
+	VPUNPCKHDQ   Y5, Y12, Y5
+	VPUNPCKLDQ   Y1, Y7, Y12
+	VPUNPCKHDQ   Y1, Y7, Y1
+	VPMINSD      Y5, Y10, Y7
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y1, Y12, Y10
+	VPMAXSD      Y1, Y12, Y1
+	VPUNPCKLDQ   Y5, Y7, Y12
+	VPUNPCKHDQ   Y5, Y7, Y5
+	VPUNPCKLDQ   Y1, Y10, Y7
+	VPUNPCKHDQ   Y1, Y10, Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -480(DI)(R8*1), Y10
+	VPERMD       Y1, Y10, Y1
+	VMOVDQU      Y1, (SI)(R8*1)
+	MOVL         $0x000003c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -448(DI)(CX*1), Y7
+	VPERMD       Y1, Y7, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000003a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -416(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y12, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -384(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000360, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -352(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -320(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000320, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -288(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -256(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002e0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -224(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -192(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -160(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      864(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -128(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000260, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      640(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -96(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      992(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -64(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000220, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      128(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -32(DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      416(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      (DI)(CX*1), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	VMOVDQU      160(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (SI)
+	VMOVDQU      448(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(SI)
+	VMOVDQU      672(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(SI)
+	VMOVDQU      960(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(SI)
+	VMOVDQU      800(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(SI)
+	VMOVDQU      832(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(SI)
+	VMOVDQU      288(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(SI)
+	VMOVDQU      320(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 224(SI)
+	VMOVDQU      96(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 256(SI)
+	VMOVDQU      64(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 288(SI)
+	VMOVDQU      608(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 320(SI)
+	VMOVDQU      576(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 352(SI)
+	VMOVDQU      704(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 384(SI)
+	VMOVDQU      768(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 416(SI)
+	VMOVDQU      192(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 448(SI)
+	VMOVDQU      256(BX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y0
+	VMOVDQU      Y0, 480(SI)
+	VZEROUPPER
+	RET
+
+// func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+// Requires: AVX, AVX2
+TEXT ·columnsAVX2U32(SB), $1312-84
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         1087(SP), SI
+	ANDQ         $-32, SI
+	LEAQ         1151(SP), DI
+	ANDQ         $-32, DI
+	LEAQ         1215(SP), R8
+	ANDQ         $-32, R8
+	MOVL         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, (R8)
+	LEAQ         1279(SP), R8
+	ANDQ         $-32, R8
+	VMOVSS       oneAVX2U32<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Y0
+	VMOVDQU      Y0, (R8)
+	SHLQ         $0x02, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU     (R9), Y0
+	VCVTDQ2PS   Y0, Y0
+	VADDPS      halvesAVX2U32<>+0(SB), Y0, Y0
+	VMULPS      (R8), Y0, Y0
+	VCVTTPS2DQ  Y0, Y0
+	VMOVDQU     all20AVX2U32<>+0(SB), Y1
+	VPSUBD      Y0, Y1, Y0
+	VMOVDQU     Y0, (SI)
+	VMOVDQU     Y0, (DI)
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all8AVX2U32<>+0(SB), Y0, Y0
+	VMOVMSKPS   Y0, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    allCAVX2U32<>+0(SB), Y0, Y0
+	VMOVMSKPS   Y0, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all10AVX2U32<>+0(SB), Y0, Y0
+	VMOVMSKPS   Y0, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all14AVX2U32<>+0(SB), Y0, Y0
+	VMOVMSKPS   Y0, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all18AVX2U32<>+0(SB), Y0, Y0
+	VMOVMSKPS   Y0, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y1
+	VPANDN      Y0, Y1, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y2
+	VPANDN      Y1, Y2, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VPMINSD     Y1, Y0, Y2
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y3
+	VPANDN      Y1, Y3, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTD    all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y4
+	VPANDN      Y3, Y4, Y3
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPMINSD     Y3, Y1, Y4
+	VPMAXSD     Y3, Y1, Y1
+	VPMINSD     Y4, Y2, Y3
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y1, Y0, Y4
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y2, Y4, Y1
+	VPMAXSD     Y2, Y4, Y2
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y5
+	VPANDN      Y4, Y5, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y6
+	VPANDN      Y5, Y6, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VPMINSD     Y5, Y4, Y6
+	VPMAXSD     Y5, Y4, Y4
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y7
+	VPANDN      Y5, Y7, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y8
+	VPANDN      Y7, Y8, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y5, Y8
+	VPMAXSD     Y7, Y5, Y5
+	VPMINSD     Y8, Y6, Y7
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y5, Y4, Y8
+	VPMAXSD     Y5, Y4, Y4
+	VPMINSD     Y6, Y8, Y5
+	VPMAXSD     Y6, Y8, Y6
+	VPMINSD     Y7, Y3, Y8
+	VPMAXSD     Y7, Y3, Y3
+	VPMINSD     Y6, Y2, Y7
+	VPMAXSD     Y6, Y2, Y2
+	VPMINSD     Y3, Y7, Y6
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y5, Y1, Y7
+	VPMAXSD     Y5, Y1, Y1
+	VPMINSD     Y4, Y0, Y5
+	VPMAXSD     Y4, Y0, Y0
+	VPMINSD     Y1, Y5, Y4
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y6, Y7, Y5
+	VPMAXSD     Y6, Y7, Y6
+	VPMINSD     Y3, Y4, Y7
+	VPMAXSD     Y3, Y4, Y3
+	VPMINSD     Y2, Y1, Y4
+	VPMAXSD     Y2, Y1, Y1
+	VMOVDQU     (DI), Y2
+	VPCMPGTD    all8AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y9
+	VPANDN      Y2, Y9, Y2
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    all9AVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y10
+	VPANDN      Y9, Y10, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPMINSD     Y9, Y2, Y10
+	VPMAXSD     Y9, Y2, Y2
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    allAAVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allBAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPMINSD     Y11, Y9, Y12
+	VPMAXSD     Y11, Y9, Y9
+	VMOVDQU     Y0, (AX)
+	VPMINSD     Y12, Y10, Y0
+	VPMAXSD     Y12, Y10, Y10
+	VPMINSD     Y9, Y2, Y11
+	VPMAXSD     Y9, Y2, Y2
+	VPMINSD     Y10, Y11, Y9
+	VPMAXSD     Y10, Y11, Y10
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allCAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    allDAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y11, Y13
+	VPMAXSD     Y12, Y11, Y11
+	VMOVDQU     Y7, 32(AX)
+	VMOVDQU     Y4, 64(AX)
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    allEAVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y7
+	VPANDN      Y4, Y7, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    allFAVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y12
+	VPANDN      Y7, Y12, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y4, Y12
+	VPMAXSD     Y7, Y4, Y4
+	VMOVDQU     Y5, 96(AX)
+	VMOVDQU     Y1, 128(AX)
+	VPMINSD     Y12, Y13, Y1
+	VPMAXSD     Y12, Y13, Y5
+	VPMINSD     Y4, Y11, Y7
+	VPMAXSD     Y4, Y11, Y4
+	VPMINSD     Y5, Y7, Y11
+	VPMAXSD     Y5, Y7, Y5
+	VPMINSD     Y1, Y0, Y7
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y5, Y10, Y1
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y1, Y10
+	VPMAXSD     Y0, Y1, Y0
+	VPMINSD     Y11, Y9, Y1
+	VPMAXSD     Y11, Y9, Y9
+	VPMINSD     Y4, Y2, Y11
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y9, Y11, Y4
+	VPMAXSD     Y9, Y11, Y9
+	VPMINSD     Y10, Y1, Y11
+	VPMAXSD     Y10, Y1, Y1
+	VPMINSD     Y0, Y4, Y10
+	VPMAXSD     Y0, Y4, Y0
+	VPMINSD     Y5, Y9, Y4
+	VPMAXSD     Y5, Y9, Y5
+	VPMINSD     Y7, Y8, Y9
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y0, Y3, Y8
+	VPMAXSD     Y0, Y3, Y0
+	VPMINSD     Y7, Y8, Y3
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y1, Y6, Y8
+	VPMAXSD     Y1, Y6, Y1
+	VMOVDQU     128(AX), Y6
+	VPMINSD     Y5, Y6, Y12
+	VPMAXSD     Y5, Y6, Y5
+	VMOVDQU     Y9, 160(AX)
+	VPMINSD     Y1, Y12, Y6
+	VPMAXSD     Y1, Y12, Y1
+	VPMINSD     Y3, Y8, Y9
+	VPMAXSD     Y3, Y8, Y3
+	VPMINSD     Y7, Y6, Y8
+	VPMAXSD     Y7, Y6, Y6
+	VPMINSD     Y0, Y1, Y7
+	VPMAXSD     Y0, Y1, Y0
+	VMOVDQU     96(AX), Y1
+	VPMINSD     Y11, Y1, Y12
+	VPMAXSD     Y11, Y1, Y1
+	VMOVDQU     Y5, 192(AX)
+	VMOVDQU     64(AX), Y5
+	VPMINSD     Y4, Y5, Y11
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     Y0, 224(AX)
+	VPMINSD     Y1, Y11, Y0
+	VPMAXSD     Y1, Y11, Y1
+	VMOVDQU     32(AX), Y5
+	VPMINSD     Y10, Y5, Y11
+	VPMAXSD     Y10, Y5, Y5
+	VMOVDQU     Y7, 256(AX)
+	VMOVDQU     (AX), Y7
+	VPMINSD     Y2, Y7, Y10
+	VPMAXSD     Y2, Y7, Y2
+	VMOVDQU     Y2, 288(AX)
+	VPMINSD     Y5, Y10, Y2
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y11, Y7
+	VPMAXSD     Y0, Y11, Y0
+	VPMINSD     Y1, Y2, Y10
+	VPMAXSD     Y1, Y2, Y1
+	VPMINSD     Y4, Y5, Y2
+	VPMAXSD     Y4, Y5, Y4
+	VPMINSD     Y9, Y12, Y5
+	VPMAXSD     Y9, Y12, Y9
+	VPMINSD     Y3, Y7, Y11
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y8, Y0, Y7
+	VPMAXSD     Y8, Y0, Y0
+	VPMINSD     Y6, Y10, Y8
+	VPMAXSD     Y6, Y10, Y6
+	VMOVDQU     256(AX), Y10
+	VPMINSD     Y10, Y1, Y12
+	VPMAXSD     Y10, Y1, Y1
+	VMOVDQU     Y8, (AX)
+	VMOVDQU     224(AX), Y8
+	VPMINSD     Y8, Y2, Y10
+	VPMAXSD     Y8, Y2, Y2
+	VMOVDQU     Y10, 320(AX)
+	VMOVDQU     192(AX), Y8
+	VPMINSD     Y8, Y4, Y10
+	VPMAXSD     Y8, Y4, Y4
+	VMOVDQU     Y11, 32(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTD    all10AVX2U32<>+0(SB), Y8, Y8
+	VMOVDQU     (R11), Y11
+	VPANDN      Y8, Y11, Y8
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y8, Y8
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    all11AVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPMINSD     Y11, Y8, Y13
+	VPMAXSD     Y11, Y8, Y8
+	VMOVDQU     Y10, 352(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all12AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y10
+	VPANDN      Y7, Y10, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y10
+	VPCMPGTD    all13AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VPMINSD     Y10, Y7, Y11
+	VPMAXSD     Y10, Y7, Y7
+	VMOVDQU     Y12, 384(AX)
+	VMOVDQU     Y5, 96(AX)
+	VPMINSD     Y11, Y13, Y5
+	VPMAXSD     Y11, Y13, Y10
+	VPMINSD     Y7, Y8, Y11
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y10, Y11, Y8
+	VPMAXSD     Y10, Y11, Y10
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    all14AVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    all15AVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y11, Y13
+	VPMAXSD     Y12, Y11, Y11
+	VMOVDQU     Y4, 192(AX)
+	VMOVDQU     Y0, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all16AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y4
+	VPANDN      Y0, Y4, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all17AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y12
+	VPANDN      Y4, Y12, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VPMINSD     Y4, Y0, Y12
+	VPMAXSD     Y4, Y0, Y0
+	VMOVDQU     Y1, 256(AX)
+	VMOVDQU     Y9, 416(AX)
+	VPMINSD     Y12, Y13, Y1
+	VPMAXSD     Y12, Y13, Y4
+	VPMINSD     Y0, Y11, Y9
+	VPMAXSD     Y0, Y11, Y0
+	VPMINSD     Y4, Y9, Y11
+	VPMAXSD     Y4, Y9, Y4
+	VPMINSD     Y1, Y5, Y9
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y4, Y10, Y5
+	VPMAXSD     Y4, Y10, Y4
+	VPMINSD     Y1, Y5, Y10
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y11, Y8, Y5
+	VPMAXSD     Y11, Y8, Y8
+	VPMINSD     Y0, Y7, Y11
+	VPMAXSD     Y0, Y7, Y0
+	VPMINSD     Y8, Y11, Y7
+	VPMAXSD     Y8, Y11, Y8
+	VPMINSD     Y10, Y5, Y11
+	VPMAXSD     Y10, Y5, Y5
+	VPMINSD     Y1, Y7, Y10
+	VPMAXSD     Y1, Y7, Y1
+	VPMINSD     Y4, Y8, Y7
+	VPMAXSD     Y4, Y8, Y4
+	VMOVDQU     (DI), Y8
+	VPCMPGTD    all18AVX2U32<>+0(SB), Y8, Y8
+	VMOVDQU     (R11), Y12
+	VPANDN      Y8, Y12, Y8
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y8, Y8
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    all19AVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y8, Y13
+	VPMAXSD     Y12, Y8, Y8
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     Y3, 448(AX)
+	VMOVDQU     (DI), Y2
+	VPCMPGTD    all1AAVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTD    all1BAVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y12
+	VPANDN      Y3, Y12, Y3
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPMINSD     Y3, Y2, Y12
+	VPMAXSD     Y3, Y2, Y2
+	VMOVDQU     Y6, 480(AX)
+	VMOVDQU     Y0, 512(AX)
+	VPMINSD     Y12, Y13, Y0
+	VPMAXSD     Y12, Y13, Y3
+	VPMINSD     Y2, Y8, Y6
+	VPMAXSD     Y2, Y8, Y2
+	VPMINSD     Y3, Y6, Y8
+	VPMAXSD     Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTD    all1CAVX2U32<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y12
+	VPANDN      Y6, Y12, Y6
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    all1DAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y6, Y13
+	VPMAXSD     Y12, Y6, Y6
+	VMOVDQU     Y10, 544(AX)
+	VMOVDQU     Y7, 576(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all1EAVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y10
+	VPANDN      Y7, Y10, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y10
+	VPCMPGTD    all1FAVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y12
+	VPANDN      Y10, Y12, Y10
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VPMINSD     Y10, Y7, Y12
+	VPMAXSD     Y10, Y7, Y7
+	VMOVDQU     Y11, 608(AX)
+	VMOVDQU     Y4, 640(AX)
+	VPMINSD     Y12, Y13, Y4
+	VPMAXSD     Y12, Y13, Y10
+	VPMINSD     Y7, Y6, Y11
+	VPMAXSD     Y7, Y6, Y6
+	VPMINSD     Y10, Y11, Y7
+	VPMAXSD     Y10, Y11, Y10
+	VPMINSD     Y4, Y0, Y11
+	VPMAXSD     Y4, Y0, Y0
+	VPMINSD     Y10, Y3, Y4
+	VPMAXSD     Y10, Y3, Y3
+	VPMINSD     Y0, Y4, Y10
+	VPMAXSD     Y0, Y4, Y0
+	VPMINSD     Y7, Y8, Y4
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y6, Y2, Y8
+	VPMAXSD     Y6, Y2, Y2
+	VPMINSD     Y7, Y8, Y6
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y10, Y4, Y8
+	VPMAXSD     Y10, Y4, Y4
+	VPMINSD     Y0, Y6, Y10
+	VPMAXSD     Y0, Y6, Y0
+	VPMINSD     Y3, Y7, Y6
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y11, Y9, Y7
+	VPMAXSD     Y11, Y9, Y9
+	VPMINSD     Y0, Y1, Y11
+	VPMAXSD     Y0, Y1, Y0
+	VPMINSD     Y9, Y11, Y1
+	VPMAXSD     Y9, Y11, Y9
+	VPMINSD     Y4, Y5, Y11
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     640(AX), Y5
+	VPMINSD     Y3, Y5, Y12
+	VPMAXSD     Y3, Y5, Y3
+	VMOVDQU     Y7, 672(AX)
+	VPMINSD     Y4, Y12, Y5
+	VPMAXSD     Y4, Y12, Y4
+	VPMINSD     Y1, Y11, Y7
+	VPMAXSD     Y1, Y11, Y1
+	VPMINSD     Y9, Y5, Y11
+	VPMAXSD     Y9, Y5, Y5
+	VPMINSD     Y0, Y4, Y9
+	VPMAXSD     Y0, Y4, Y0
+	VMOVDQU     608(AX), Y4
+	VPMINSD     Y8, Y4, Y12
+	VPMAXSD     Y8, Y4, Y4
+	VMOVDQU     Y3, 704(AX)
+	VMOVDQU     576(AX), Y3
+	VPMINSD     Y6, Y3, Y8
+	VPMAXSD     Y6, Y3, Y3
+	VMOVDQU     Y0, 736(AX)
+	VPMINSD     Y4, Y8, Y0
+	VPMAXSD     Y4, Y8, Y4
+	VMOVDQU     544(AX), Y6
+	VPMINSD     Y10, Y6, Y8
+	VPMAXSD     Y10, Y6, Y6
+	VMOVDQU     Y9, 768(AX)
+	VMOVDQU     512(AX), Y9
+	VPMINSD     Y2, Y9, Y10
+	VPMAXSD     Y2, Y9, Y2
+	VMOVDQU     Y2, 800(AX)
+	VPMINSD     Y6, Y10, Y2
+	VPMAXSD     Y6, Y10, Y6
+	VPMINSD     Y0, Y8, Y9
+	VPMAXSD     Y0, Y8, Y0
+	VPMINSD     Y4, Y2, Y8
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y3, Y6, Y4
+	VPMAXSD     Y3, Y6, Y3
+	VPMINSD     Y7, Y12, Y6
+	VPMAXSD     Y7, Y12, Y7
+	VPMINSD     Y1, Y9, Y10
+	VPMAXSD     Y1, Y9, Y1
+	VPMINSD     Y11, Y0, Y9
+	VPMAXSD     Y11, Y0, Y0
+	VPMINSD     Y5, Y8, Y11
+	VPMAXSD     Y5, Y8, Y5
+	VMOVDQU     768(AX), Y8
+	VPMINSD     Y8, Y2, Y12
+	VPMAXSD     Y8, Y2, Y2
+	VMOVDQU     Y11, 512(AX)
+	VMOVDQU     736(AX), Y8
+	VPMINSD     Y8, Y4, Y11
+	VPMAXSD     Y8, Y4, Y4
+	VMOVDQU     Y11, 832(AX)
+	VMOVDQU     704(AX), Y8
+	VPMINSD     Y8, Y3, Y11
+	VPMAXSD     Y8, Y3, Y3
+	VMOVDQU     Y10, 544(AX)
+	VMOVDQU     160(AX), Y8
+	VMOVDQU     672(AX), Y10
+	VPMINSD     Y10, Y8, Y13
+	VPMAXSD     Y10, Y8, Y8
+	VMOVDQU     Y13, 160(AX)
+	VMOVDQU     Y11, 864(AX)
+	VMOVDQU     480(AX), Y10
+	VPMINSD     Y5, Y10, Y11
+	VPMAXSD     Y5, Y10, Y5
+	VMOVDQU     Y9, 576(AX)
+	VPMINSD     Y8, Y11, Y9
+	VPMAXSD     Y8, Y11, Y8
+	VMOVDQU     448(AX), Y10
+	VPMINSD     Y1, Y10, Y11
+	VPMAXSD     Y1, Y10, Y1
+	VMOVDQU     Y12, 896(AX)
+	VMOVDQU     224(AX), Y10
+	VPMINSD     Y4, Y10, Y12
+	VPMAXSD     Y4, Y10, Y4
+	VMOVDQU     Y6, 608(AX)
+	VPMINSD     Y1, Y12, Y6
+	VPMAXSD     Y1, Y12, Y1
+	VPMINSD     Y9, Y11, Y10
+	VPMAXSD     Y9, Y11, Y9
+	VPMINSD     Y8, Y6, Y11
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y5, Y1, Y8
+	VPMAXSD     Y5, Y1, Y1
+	VMOVDQU     416(AX), Y5
+	VPMINSD     Y7, Y5, Y12
+	VPMAXSD     Y7, Y5, Y5
+	VMOVDQU     Y4, 736(AX)
+	VMOVDQU     256(AX), Y4
+	VPMINSD     Y2, Y4, Y7
+	VPMAXSD     Y2, Y4, Y2
+	VMOVDQU     Y1, 928(AX)
+	VPMINSD     Y5, Y7, Y1
+	VPMAXSD     Y5, Y7, Y4
+	VMOVDQU     128(AX), Y5
+	VPMINSD     Y0, Y5, Y7
+	VPMAXSD     Y0, Y5, Y0
+	VMOVDQU     Y8, 960(AX)
+	VMOVDQU     192(AX), Y5
+	VPMINSD     Y3, Y5, Y8
+	VPMAXSD     Y3, Y5, Y3
+	VMOVDQU     Y3, 704(AX)
+	VPMINSD     Y0, Y8, Y3
+	VPMAXSD     Y0, Y8, Y0
+	VPMINSD     Y1, Y7, Y5
+	VPMAXSD     Y1, Y7, Y1
+	VPMINSD     Y4, Y3, Y7
+	VPMAXSD     Y4, Y3, Y3
+	VPMINSD     Y2, Y0, Y4
+	VPMAXSD     Y2, Y0, Y0
+	VPMINSD     Y10, Y12, Y2
+	VPMAXSD     Y10, Y12, Y8
+	VPMINSD     Y9, Y5, Y10
+	VPMAXSD     Y9, Y5, Y5
+	VPMINSD     Y11, Y1, Y9
+	VPMAXSD     Y11, Y1, Y1
+	VPMINSD     Y6, Y7, Y11
+	VPMAXSD     Y6, Y7, Y6
+	VMOVDQU     960(AX), Y7
+	VPMINSD     Y7, Y3, Y12
+	VPMAXSD     Y7, Y3, Y3
+	VMOVDQU     Y3, 960(AX)
+	VMOVDQU     928(AX), Y3
+	VPMINSD     Y3, Y4, Y7
+	VPMAXSD     Y3, Y4, Y3
+	VMOVDQU     Y3, 928(AX)
+	VMOVDQU     736(AX), Y3
+	VPMINSD     Y3, Y0, Y4
+	VPMAXSD     Y3, Y0, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     96(AX), Y0
+	VMOVDQU     608(AX), Y3
+	VPMINSD     Y3, Y0, Y13
+	VPMAXSD     Y3, Y0, Y0
+	VMOVDQU     Y4, 768(AX)
+	VMOVDQU     Y7, 640(AX)
+	VMOVDQU     384(AX), Y3
+	VMOVDQU     896(AX), Y4
+	VPMINSD     Y4, Y3, Y7
+	VPMAXSD     Y4, Y3, Y3
+	VMOVDQU     Y12, 992(AX)
+	VMOVDQU     Y6, 672(AX)
+	VPMINSD     Y0, Y7, Y4
+	VPMAXSD     Y0, Y7, Y0
+	VMOVDQU     64(AX), Y6
+	VMOVDQU     576(AX), Y7
+	VPMINSD     Y7, Y6, Y12
+	VPMAXSD     Y7, Y6, Y6
+	VMOVDQU     Y11, 192(AX)
+	VMOVDQU     Y1, 224(AX)
+	VMOVDQU     352(AX), Y1
+	VMOVDQU     864(AX), Y7
+	VPMINSD     Y7, Y1, Y11
+	VPMAXSD     Y7, Y1, Y1
+	VMOVDQU     Y9, 256(AX)
+	VMOVDQU     Y5, 480(AX)
+	VPMINSD     Y6, Y11, Y5
+	VPMAXSD     Y6, Y11, Y6
+	VPMINSD     Y4, Y12, Y7
+	VPMAXSD     Y4, Y12, Y4
+	VPMINSD     Y0, Y5, Y9
+	VPMAXSD     Y0, Y5, Y0
+	VPMINSD     Y3, Y6, Y5
+	VPMAXSD     Y3, Y6, Y3
+	VMOVDQU     32(AX), Y6
+	VMOVDQU     544(AX), Y11
+	VPMINSD     Y11, Y6, Y12
+	VPMAXSD     Y11, Y6, Y6
+	VMOVDQU     Y10, 128(AX)
+	VMOVDQU     Y8, 448(AX)
+	VMOVDQU     320(AX), Y8
+	VMOVDQU     832(AX), Y10
+	VPMINSD     Y10, Y8, Y11
+	VPMAXSD     Y10, Y8, Y8
+	VMOVDQU     Y2, 416(AX)
+	VMOVDQU     Y13, 96(AX)
+	VPMINSD     Y6, Y11, Y2
+	VPMAXSD     Y6, Y11, Y6
+	VMOVDQU     (AX), Y10
+	VMOVDQU     512(AX), Y11
+	VPMINSD     Y11, Y10, Y13
+	VPMAXSD     Y11, Y10, Y10
+	VMOVDQU     Y1, 864(AX)
+	VMOVDQU     Y3, 896(AX)
+	VMOVDQU     288(AX), Y1
+	VMOVDQU     800(AX), Y3
+	VPMINSD     Y3, Y1, Y11
+	VPMAXSD     Y3, Y1, Y1
+	VMOVDQU     Y1, 800(AX)
+	VMOVDQU     Y5, 576(AX)
+	VPMINSD     Y10, Y11, Y1
+	VPMAXSD     Y10, Y11, Y3
+	VPMINSD     Y2, Y13, Y5
+	VPMAXSD     Y2, Y13, Y2
+	VPMINSD     Y6, Y1, Y10
+	VPMAXSD     Y6, Y1, Y1
+	VPMINSD     Y8, Y3, Y6
+	VPMAXSD     Y8, Y3, Y3
+	VPMINSD     Y7, Y12, Y8
+	VPMAXSD     Y7, Y12, Y7
+	VPMINSD     Y4, Y5, Y11
+	VPMAXSD     Y4, Y5, Y4
+	VPMINSD     Y9, Y2, Y5
+	VPMAXSD     Y9, Y2, Y2
+	VPMINSD     Y0, Y10, Y9
+	VPMAXSD     Y0, Y10, Y0
+	VMOVDQU     576(AX), Y10
+	VPMINSD     Y10, Y1, Y12
+	VPMAXSD     Y10, Y1, Y1
+	VMOVDQU     Y1, 576(AX)
+	VMOVDQU     896(AX), Y1
+	VPMINSD     Y1, Y6, Y10
+	VPMAXSD     Y1, Y6, Y1
+	VMOVDQU     Y1, 896(AX)
+	VMOVDQU     864(AX), Y1
+	VPMINSD     Y1, Y3, Y6
+	VPMAXSD     Y1, Y3, Y1
+	VMOVDQU     Y1, 864(AX)
+	VMOVDQU     96(AX), Y1
+	VMOVDQU     416(AX), Y3
+	VPMINSD     Y3, Y1, Y13
+	VPMAXSD     Y3, Y1, Y1
+	VMOVDQU     Y1, 416(AX)
+	VMOVDQU     Y13, 96(AX)
+	VMOVDQU     448(AX), Y1
+	VPMINSD     Y1, Y8, Y3
+	VPMAXSD     Y1, Y8, Y1
+	VMOVDQU     Y1, 448(AX)
+	VMOVDQU     128(AX), Y1
+	VPMINSD     Y1, Y7, Y8
+	VPMAXSD     Y1, Y7, Y1
+	VMOVDQU     Y1, 128(AX)
+	VMOVDQU     480(AX), Y1
+	VPMINSD     Y1, Y11, Y7
+	VPMAXSD     Y1, Y11, Y1
+	VMOVDQU     Y1, 480(AX)
+	VMOVDQU     256(AX), Y1
+	VPMINSD     Y1, Y4, Y11
+	VPMAXSD     Y1, Y4, Y1
+	VMOVDQU     Y1, 256(AX)
+	VMOVDQU     224(AX), Y1
+	VPMINSD     Y1, Y5, Y4
+	VPMAXSD     Y1, Y5, Y1
+	VMOVDQU     Y1, 224(AX)
+	VMOVDQU     192(AX), Y1
+	VPMINSD     Y1, Y2, Y5
+	VPMAXSD     Y1, Y2, Y1
+	VMOVDQU     Y1, 192(AX)
+	VMOVDQU     672(AX), Y1
+	VPMINSD     Y1, Y9, Y2
+	VPMAXSD     Y1, Y9, Y1
+	VMOVDQU     Y1, 672(AX)
+	VMOVDQU     992(AX), Y1
+	VPMINSD     Y1, Y0, Y9
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     Y0, 992(AX)
+	VMOVDQU     960(AX), Y0
+	VPMINSD     Y0, Y12, Y1
+	VPMAXSD     Y0, Y12, Y0
+	VMOVDQU     Y0, 960(AX)
+	VMOVDQU     576(AX), Y0
+	VMOVDQU     640(AX), Y12
+	VPMINSD     Y12, Y0, Y13
+	VPMAXSD     Y12, Y0, Y0
+	VMOVDQU     Y0, 640(AX)
+	VMOVDQU     Y13, 576(AX)
+	VMOVDQU     928(AX), Y0
+	VPMINSD     Y0, Y10, Y12
+	VPMAXSD     Y0, Y10, Y0
+	VMOVDQU     Y0, 928(AX)
+	VMOVDQU     896(AX), Y0
+	VMOVDQU     768(AX), Y10
+	VPMINSD     Y10, Y0, Y13
+	VPMAXSD     Y10, Y0, Y0
+	VMOVDQU     Y0, 768(AX)
+	VMOVDQU     Y13, 896(AX)
+	VMOVDQU     736(AX), Y0
+	VPMINSD     Y0, Y6, Y10
+	VPMAXSD     Y0, Y6, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     864(AX), Y0
+	VMOVDQU     704(AX), Y6
+	VPMINSD     Y6, Y0, Y13
+	VPMAXSD     Y6, Y0, Y0
+	VMOVDQU     Y0, 704(AX)
+	VMOVDQU     Y13, 864(AX)
+	VMOVDQU     160(AX), Y0
+	VMOVDQU     96(AX), Y6
+	VPUNPCKLQDQ Y6, Y0, Y13
+	VPUNPCKHQDQ Y6, Y0, Y0
+	VMOVDQU     Y10, 832(AX)
+	VMOVDQU     Y12, 512(AX)
+	VMOVDQU     416(AX), Y6
+	VPUNPCKLQDQ Y3, Y6, Y10
+	VPUNPCKHQDQ Y3, Y6, Y3
+	VMOVDQU     Y1, 544(AX)
+	VMOVDQU     448(AX), Y1
+	VPUNPCKLQDQ Y8, Y1, Y6
+	VPUNPCKHQDQ Y8, Y1, Y1
+	VMOVDQU     Y9, 608(AX)
+	VMOVDQU     128(AX), Y8
+	VPUNPCKLQDQ Y7, Y8, Y9
+	VPUNPCKHQDQ Y7, Y8, Y7
+	VMOVDQU     Y2, 288(AX)
+	VSHUFPS     $0x88, Y10, Y13, Y2
+	VSHUFPS     $0xdd, Y10, Y13, Y8
+	VSHUFPS     $0x88, Y3, Y0, Y10
+	VSHUFPS     $0xdd, Y3, Y0, Y0
+	VSHUFPS     $0x88, Y9, Y6, Y3
+	VSHUFPS     $0xdd, Y9, Y6, Y6
+	VSHUFPS     $0x88, Y7, Y1, Y9
+	VSHUFPS     $0xdd, Y7, Y1, Y1
+	VPERM2I128  $0x20, Y3, Y2, Y7
+	VPERM2I128  $0x31, Y3, Y2, Y2
+	VPERM2I128  $0x20, Y9, Y10, Y3
+	VPERM2I128  $0x31, Y9, Y10, Y9
+	VPERM2I128  $0x20, Y6, Y8, Y10
+	VPERM2I128  $0x31, Y6, Y8, Y6
+	VPERM2I128  $0x20, Y1, Y0, Y8
+	VPERM2I128  $0x31, Y1, Y0, Y0
+	VMOVDQU     480(AX), Y1
+	VPUNPCKLQDQ Y11, Y1, Y12
+	VPUNPCKHQDQ Y11, Y1, Y1
+	VMOVDQU     Y7, 160(AX)
+	VMOVDQU     256(AX), Y7
+	VPUNPCKLQDQ Y4, Y7, Y11
+	VPUNPCKHQDQ Y4, Y7, Y4
+	VMOVDQU     Y2, 448(AX)
+	VMOVDQU     224(AX), Y2
+	VPUNPCKLQDQ Y5, Y2, Y7
+	VPUNPCKHQDQ Y5, Y2, Y2
+	VMOVDQU     Y3, 96(AX)
+	VMOVDQU     192(AX), Y3
+	VMOVDQU     288(AX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y13
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VMOVDQU     Y9, 64(AX)
+	VMOVDQU     Y10, 416(AX)
+	VSHUFPS     $0x88, Y11, Y12, Y5
+	VSHUFPS     $0xdd, Y11, Y12, Y9
+	VSHUFPS     $0x88, Y4, Y1, Y10
+	VSHUFPS     $0xdd, Y4, Y1, Y1
+	VSHUFPS     $0x88, Y13, Y7, Y4
+	VSHUFPS     $0xdd, Y13, Y7, Y7
+	VSHUFPS     $0x88, Y3, Y2, Y11
+	VSHUFPS     $0xdd, Y3, Y2, Y2
+	VPERM2I128  $0x20, Y4, Y5, Y3
+	VPERM2I128  $0x31, Y4, Y5, Y4
+	VPERM2I128  $0x20, Y11, Y10, Y5
+	VPERM2I128  $0x31, Y11, Y10, Y10
+	VPERM2I128  $0x20, Y7, Y9, Y11
+	VPERM2I128  $0x31, Y7, Y9, Y7
+	VPERM2I128  $0x20, Y2, Y1, Y9
+	VPERM2I128  $0x31, Y2, Y1, Y1
+	VMOVDQU     672(AX), Y2
+	VMOVDQU     608(AX), Y12
+	VPUNPCKLQDQ Y12, Y2, Y13
+	VPUNPCKHQDQ Y12, Y2, Y2
+	VMOVDQU     Y6, 128(AX)
+	VMOVDQU     Y8, 32(AX)
+	VMOVDQU     992(AX), Y6
+	VMOVDQU     544(AX), Y8
+	VPUNPCKLQDQ Y8, Y6, Y12
+	VPUNPCKHQDQ Y8, Y6, Y6
+	VMOVDQU     Y0, (AX)
+	VMOVDQU     Y3, 480(AX)
+	VMOVDQU     960(AX), Y0
+	VMOVDQU     576(AX), Y3
+	VPUNPCKLQDQ Y3, Y0, Y8
+	VPUNPCKHQDQ Y3, Y0, Y0
+	VMOVDQU     Y4, 224(AX)
+	VMOVDQU     Y5, 384(AX)
+	VMOVDQU     640(AX), Y3
+	VMOVDQU     512(AX), Y4
+	VPUNPCKLQDQ Y4, Y3, Y5
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VMOVDQU     Y10, 352(AX)
+	VMOVDQU     Y11, 256(AX)
+	VSHUFPS     $0x88, Y12, Y13, Y4
+	VSHUFPS     $0xdd, Y12, Y13, Y10
+	VSHUFPS     $0x88, Y6, Y2, Y11
+	VSHUFPS     $0xdd, Y6, Y2, Y2
+	VSHUFPS     $0x88, Y5, Y8, Y6
+	VSHUFPS     $0xdd, Y5, Y8, Y5
+	VSHUFPS     $0x88, Y3, Y0, Y8
+	VSHUFPS     $0xdd, Y3, Y0, Y0
+	VPERM2I128  $0x20, Y6, Y4, Y3
+	VPERM2I128  $0x31, Y6, Y4, Y4
+	VPERM2I128  $0x20, Y8, Y11, Y6
+	VPERM2I128  $0x31, Y8, Y11, Y8
+	VPERM2I128  $0x20, Y5, Y10, Y11
+	VPERM2I128  $0x31, Y5, Y10, Y5
+	VPERM2I128  $0x20, Y0, Y2, Y10
+	VPERM2I128  $0x31, Y0, Y2, Y0
+	VMOVDQU     928(AX), Y2
+	VMOVDQU     896(AX), Y12
+	VPUNPCKLQDQ Y12, Y2, Y13
+	VPUNPCKHQDQ Y12, Y2, Y2
+	VMOVDQU     Y7, 192(AX)
+	VMOVDQU     Y9, 320(AX)
+	VMOVDQU     768(AX), Y7
+	VMOVDQU     832(AX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y12
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VMOVDQU     Y1, 288(AX)
+	VMOVDQU     Y3, 672(AX)
+	VMOVDQU     736(AX), Y1
+	VMOVDQU     864(AX), Y3
+	VPUNPCKLQDQ Y3, Y1, Y9
+	VPUNPCKHQDQ Y3, Y1, Y1
+	VMOVDQU     Y4, 960(AX)
+	VMOVDQU     Y6, 608(AX)
+	VMOVDQU     704(AX), Y3
+	VMOVDQU     800(AX), Y4
+	VPUNPCKLQDQ Y4, Y3, Y6
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VMOVDQU     Y8, 576(AX)
+	VMOVDQU     Y11, 992(AX)
+	VSHUFPS     $0x88, Y12, Y13, Y4
+	VSHUFPS     $0xdd, Y12, Y13, Y8
+	VSHUFPS     $0x88, Y7, Y2, Y11
+	VSHUFPS     $0xdd, Y7, Y2, Y2
+	VSHUFPS     $0x88, Y6, Y9, Y7
+	VSHUFPS     $0xdd, Y6, Y9, Y6
+	VSHUFPS     $0x88, Y3, Y1, Y9
+	VSHUFPS     $0xdd, Y3, Y1, Y1
+	VPERM2I128  $0x20, Y7, Y4, Y3
+	VPERM2I128  $0x31, Y7, Y4, Y4
+	VPERM2I128  $0x20, Y9, Y11, Y7
+	VPERM2I128  $0x31, Y9, Y11, Y9
+	VPERM2I128  $0x20, Y6, Y8, Y11
+	VPERM2I128  $0x31, Y6, Y8, Y6
+	VPERM2I128  $0x20, Y1, Y2, Y8
+	VPERM2I128  $0x31, Y1, Y2, Y1
+	VMOVDQU     160(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     480(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VMOVDQU     672(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     416(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     256(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VMOVDQU     992(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     96(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     384(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VMOVDQU     608(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     32(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     320(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     448(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     224(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VMOVDQU     960(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     128(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     192(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     64(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     352(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VMOVDQU     576(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     (AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     288(AX), Y2
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height24:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y1
+	VPANDN      Y0, Y1, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y2
+	VPANDN      Y1, Y2, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VPMINSD     Y1, Y0, Y2
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y3
+	VPANDN      Y1, Y3, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTD    all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y4
+	VPANDN      Y3, Y4, Y3
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPMINSD     Y3, Y1, Y4
+	VPMAXSD     Y3, Y1, Y1
+	VPMINSD     Y4, Y2, Y3
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y1, Y0, Y4
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y2, Y4, Y1
+	VPMAXSD     Y2, Y4, Y2
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y5
+	VPANDN      Y4, Y5, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y6
+	VPANDN      Y5, Y6, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VPMINSD     Y5, Y4, Y6
+	VPMAXSD     Y5, Y4, Y4
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y7
+	VPANDN      Y5, Y7, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y8
+	VPANDN      Y7, Y8, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y5, Y8
+	VPMAXSD     Y7, Y5, Y5
+	VPMINSD     Y8, Y6, Y7
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y5, Y4, Y8
+	VPMAXSD     Y5, Y4, Y4
+	VPMINSD     Y6, Y8, Y5
+	VPMAXSD     Y6, Y8, Y6
+	VPMINSD     Y7, Y3, Y8
+	VPMAXSD     Y7, Y3, Y3
+	VPMINSD     Y6, Y2, Y7
+	VPMAXSD     Y6, Y2, Y2
+	VPMINSD     Y3, Y7, Y6
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y5, Y1, Y7
+	VPMAXSD     Y5, Y1, Y1
+	VPMINSD     Y4, Y0, Y5
+	VPMAXSD     Y4, Y0, Y0
+	VPMINSD     Y1, Y5, Y4
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y6, Y7, Y5
+	VPMAXSD     Y6, Y7, Y6
+	VPMINSD     Y3, Y4, Y7
+	VPMAXSD     Y3, Y4, Y3
+	VPMINSD     Y2, Y1, Y4
+	VPMAXSD     Y2, Y1, Y1
+	VMOVDQU     (DI), Y2
+	VPCMPGTD    all8AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y9
+	VPANDN      Y2, Y9, Y2
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    all9AVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y10
+	VPANDN      Y9, Y10, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPMINSD     Y9, Y2, Y10
+	VPMAXSD     Y9, Y2, Y2
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    allAAVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allBAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPMINSD     Y11, Y9, Y12
+	VPMAXSD     Y11, Y9, Y9
+	VMOVDQU     Y0, (AX)
+	VPMINSD     Y12, Y10, Y0
+	VPMAXSD     Y12, Y10, Y10
+	VPMINSD     Y9, Y2, Y11
+	VPMAXSD     Y9, Y2, Y2
+	VPMINSD     Y10, Y11, Y9
+	VPMAXSD     Y10, Y11, Y10
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allCAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    allDAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y11, Y13
+	VPMAXSD     Y12, Y11, Y11
+	VMOVDQU     Y7, 32(AX)
+	VMOVDQU     Y4, 64(AX)
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    allEAVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y7
+	VPANDN      Y4, Y7, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    allFAVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y12
+	VPANDN      Y7, Y12, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y4, Y12
+	VPMAXSD     Y7, Y4, Y4
+	VMOVDQU     Y5, 96(AX)
+	VMOVDQU     Y1, 128(AX)
+	VPMINSD     Y12, Y13, Y1
+	VPMAXSD     Y12, Y13, Y5
+	VPMINSD     Y4, Y11, Y7
+	VPMAXSD     Y4, Y11, Y4
+	VPMINSD     Y5, Y7, Y11
+	VPMAXSD     Y5, Y7, Y5
+	VPMINSD     Y1, Y0, Y7
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y5, Y10, Y1
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y1, Y10
+	VPMAXSD     Y0, Y1, Y0
+	VPMINSD     Y11, Y9, Y1
+	VPMAXSD     Y11, Y9, Y9
+	VPMINSD     Y4, Y2, Y11
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y9, Y11, Y4
+	VPMAXSD     Y9, Y11, Y9
+	VPMINSD     Y10, Y1, Y11
+	VPMAXSD     Y10, Y1, Y1
+	VPMINSD     Y0, Y4, Y10
+	VPMAXSD     Y0, Y4, Y0
+	VPMINSD     Y5, Y9, Y4
+	VPMAXSD     Y5, Y9, Y5
+	VPMINSD     Y7, Y8, Y9
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y0, Y3, Y8
+	VPMAXSD     Y0, Y3, Y0
+	VPMINSD     Y7, Y8, Y3
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y1, Y6, Y8
+	VPMAXSD     Y1, Y6, Y1
+	VMOVDQU     128(AX), Y6
+	VPMINSD     Y5, Y6, Y12
+	VPMAXSD     Y5, Y6, Y5
+	VMOVDQU     Y9, 160(AX)
+	VPMINSD     Y1, Y12, Y6
+	VPMAXSD     Y1, Y12, Y1
+	VPMINSD     Y3, Y8, Y9
+	VPMAXSD     Y3, Y8, Y3
+	VPMINSD     Y7, Y6, Y8
+	VPMAXSD     Y7, Y6, Y6
+	VPMINSD     Y0, Y1, Y7
+	VPMAXSD     Y0, Y1, Y0
+	VMOVDQU     96(AX), Y1
+	VPMINSD     Y11, Y1, Y12
+	VPMAXSD     Y11, Y1, Y1
+	VMOVDQU     Y5, 192(AX)
+	VMOVDQU     64(AX), Y5
+	VPMINSD     Y4, Y5, Y11
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     Y0, 224(AX)
+	VPMINSD     Y1, Y11, Y0
+	VPMAXSD     Y1, Y11, Y1
+	VMOVDQU     32(AX), Y5
+	VPMINSD     Y10, Y5, Y11
+	VPMAXSD     Y10, Y5, Y5
+	VMOVDQU     Y7, 256(AX)
+	VMOVDQU     (AX), Y7
+	VPMINSD     Y2, Y7, Y10
+	VPMAXSD     Y2, Y7, Y2
+	VMOVDQU     Y2, 288(AX)
+	VPMINSD     Y5, Y10, Y2
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y11, Y7
+	VPMAXSD     Y0, Y11, Y0
+	VPMINSD     Y1, Y2, Y10
+	VPMAXSD     Y1, Y2, Y1
+	VPMINSD     Y4, Y5, Y2
+	VPMAXSD     Y4, Y5, Y4
+	VPMINSD     Y9, Y12, Y5
+	VPMAXSD     Y9, Y12, Y9
+	VPMINSD     Y3, Y7, Y11
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y8, Y0, Y7
+	VPMAXSD     Y8, Y0, Y0
+	VPMINSD     Y6, Y10, Y8
+	VPMAXSD     Y6, Y10, Y6
+	VMOVDQU     256(AX), Y10
+	VPMINSD     Y10, Y1, Y12
+	VPMAXSD     Y10, Y1, Y1
+	VMOVDQU     Y8, (AX)
+	VMOVDQU     224(AX), Y8
+	VPMINSD     Y8, Y2, Y10
+	VPMAXSD     Y8, Y2, Y2
+	VMOVDQU     Y10, 320(AX)
+	VMOVDQU     192(AX), Y8
+	VPMINSD     Y8, Y4, Y10
+	VPMAXSD     Y8, Y4, Y4
+	VMOVDQU     Y11, 32(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTD    all10AVX2U32<>+0(SB), Y8, Y8
+	VMOVDQU     (R11), Y11
+	VPANDN      Y8, Y11, Y8
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y8, Y8
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    all11AVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPMINSD     Y11, Y8, Y13
+	VPMAXSD     Y11, Y8, Y8
+	VMOVDQU     Y10, 352(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all12AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y10
+	VPANDN      Y7, Y10, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y10
+	VPCMPGTD    all13AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VPMINSD     Y10, Y7, Y11
+	VPMAXSD     Y10, Y7, Y7
+	VMOVDQU     Y12, 384(AX)
+	VMOVDQU     Y5, 96(AX)
+	VPMINSD     Y11, Y13, Y5
+	VPMAXSD     Y11, Y13, Y10
+	VPMINSD     Y7, Y8, Y11
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y10, Y11, Y8
+	VPMAXSD     Y10, Y11, Y10
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    all14AVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    all15AVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y11, Y13
+	VPMAXSD     Y12, Y11, Y11
+	VMOVDQU     Y4, 192(AX)
+	VMOVDQU     Y0, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all16AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y4
+	VPANDN      Y0, Y4, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all17AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y12
+	VPANDN      Y4, Y12, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VPMINSD     Y4, Y0, Y12
+	VPMAXSD     Y4, Y0, Y0
+	VMOVDQU     Y1, 256(AX)
+	VMOVDQU     Y9, 416(AX)
+	VPMINSD     Y12, Y13, Y1
+	VPMAXSD     Y12, Y13, Y4
+	VPMINSD     Y0, Y11, Y9
+	VPMAXSD     Y0, Y11, Y0
+	VPMINSD     Y4, Y9, Y11
+	VPMAXSD     Y4, Y9, Y4
+	VPMINSD     Y1, Y5, Y9
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y4, Y10, Y5
+	VPMAXSD     Y4, Y10, Y4
+	VPMINSD     Y1, Y5, Y10
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y11, Y8, Y5
+	VPMAXSD     Y11, Y8, Y8
+	VPMINSD     Y0, Y7, Y11
+	VPMAXSD     Y0, Y7, Y0
+	VPMINSD     Y8, Y11, Y7
+	VPMAXSD     Y8, Y11, Y8
+	VPMINSD     Y10, Y5, Y11
+	VPMAXSD     Y10, Y5, Y5
+	VPMINSD     Y1, Y7, Y10
+	VPMAXSD     Y1, Y7, Y1
+	VPMINSD     Y4, Y8, Y7
+	VPMAXSD     Y4, Y8, Y4
+	VMOVDQU     160(AX), Y8
+	VPMINSD     Y9, Y8, Y12
+	VPMAXSD     Y9, Y8, Y8
+	VMOVDQU     Y12, 160(AX)
+	VPMINSD     Y8, Y6, Y9
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y1, Y3, Y8
+	VPMAXSD     Y1, Y3, Y1
+	VPMINSD     Y1, Y2, Y3
+	VPMAXSD     Y1, Y2, Y1
+	VPMINSD     Y9, Y8, Y2
+	VPMAXSD     Y9, Y8, Y8
+	VPMINSD     Y6, Y3, Y9
+	VPMAXSD     Y6, Y3, Y3
+	VMOVDQU     416(AX), Y6
+	VPMINSD     Y5, Y6, Y12
+	VPMAXSD     Y5, Y6, Y5
+	VMOVDQU     Y0, 448(AX)
+	VMOVDQU     256(AX), Y0
+	VPMINSD     Y5, Y0, Y6
+	VPMAXSD     Y5, Y0, Y0
+	VMOVDQU     Y10, 480(AX)
+	VMOVDQU     128(AX), Y5
+	VPMINSD     Y4, Y5, Y10
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     Y7, 512(AX)
+	VMOVDQU     192(AX), Y5
+	VPMINSD     Y4, Y5, Y7
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     Y4, 544(AX)
+	VPMINSD     Y6, Y10, Y4
+	VPMAXSD     Y6, Y10, Y5
+	VPMINSD     Y0, Y7, Y6
+	VPMAXSD     Y0, Y7, Y0
+	VPMINSD     Y2, Y12, Y7
+	VPMAXSD     Y2, Y12, Y2
+	VPMINSD     Y8, Y4, Y10
+	VPMAXSD     Y8, Y4, Y4
+	VPMINSD     Y9, Y5, Y8
+	VPMAXSD     Y9, Y5, Y5
+	VPMINSD     Y3, Y6, Y9
+	VPMAXSD     Y3, Y6, Y3
+	VPMINSD     Y1, Y0, Y6
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     96(AX), Y1
+	VPMINSD     Y11, Y1, Y12
+	VPMAXSD     Y11, Y1, Y1
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     384(AX), Y0
+	VPMINSD     Y1, Y0, Y11
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     Y6, 608(AX)
+	VMOVDQU     64(AX), Y1
+	VMOVDQU     512(AX), Y6
+	VPMINSD     Y6, Y1, Y13
+	VPMAXSD     Y6, Y1, Y1
+	VMOVDQU     Y3, 640(AX)
+	VMOVDQU     Y9, 192(AX)
+	VMOVDQU     352(AX), Y3
+	VPMINSD     Y1, Y3, Y6
+	VPMAXSD     Y1, Y3, Y1
+	VMOVDQU     Y5, 224(AX)
+	VPMINSD     Y11, Y13, Y3
+	VPMAXSD     Y11, Y13, Y5
+	VPMINSD     Y0, Y6, Y9
+	VPMAXSD     Y0, Y6, Y0
+	VMOVDQU     32(AX), Y6
+	VMOVDQU     480(AX), Y11
+	VPMINSD     Y11, Y6, Y13
+	VPMAXSD     Y11, Y6, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     Y4, 672(AX)
+	VMOVDQU     320(AX), Y4
+	VPMINSD     Y6, Y4, Y8
+	VPMAXSD     Y6, Y4, Y4
+	VMOVDQU     Y10, 128(AX)
+	VMOVDQU     (AX), Y6
+	VMOVDQU     448(AX), Y10
+	VPMINSD     Y10, Y6, Y11
+	VPMAXSD     Y10, Y6, Y6
+	VMOVDQU     Y2, 704(AX)
+	VMOVDQU     Y7, 416(AX)
+	VMOVDQU     288(AX), Y2
+	VPMINSD     Y6, Y2, Y7
+	VPMAXSD     Y6, Y2, Y2
+	VMOVDQU     Y2, 448(AX)
+	VPMINSD     Y8, Y11, Y2
+	VPMAXSD     Y8, Y11, Y6
+	VPMINSD     Y4, Y7, Y8
+	VPMAXSD     Y4, Y7, Y4
+	VPMINSD     Y3, Y13, Y7
+	VPMAXSD     Y3, Y13, Y3
+	VPMINSD     Y5, Y2, Y10
+	VPMAXSD     Y5, Y2, Y2
+	VPMINSD     Y9, Y6, Y5
+	VPMAXSD     Y9, Y6, Y6
+	VPMINSD     Y0, Y8, Y9
+	VPMAXSD     Y0, Y8, Y0
+	VPMINSD     Y1, Y4, Y8
+	VPMAXSD     Y1, Y4, Y1
+	VMOVDQU     416(AX), Y4
+	VPMINSD     Y4, Y12, Y11
+	VPMAXSD     Y4, Y12, Y4
+	VMOVDQU     Y4, 416(AX)
+	VMOVDQU     704(AX), Y4
+	VPMINSD     Y4, Y7, Y12
+	VPMAXSD     Y4, Y7, Y4
+	VMOVDQU     Y4, 704(AX)
+	VMOVDQU     128(AX), Y4
+	VPMINSD     Y4, Y3, Y7
+	VPMAXSD     Y4, Y3, Y3
+	VMOVDQU     Y3, 128(AX)
+	VMOVDQU     672(AX), Y3
+	VPMINSD     Y3, Y10, Y4
+	VPMAXSD     Y3, Y10, Y3
+	VMOVDQU     Y3, 672(AX)
+	VMOVDQU     256(AX), Y3
+	VPMINSD     Y3, Y2, Y10
+	VPMAXSD     Y3, Y2, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VPMINSD     Y2, Y5, Y3
+	VPMAXSD     Y2, Y5, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VPMINSD     Y2, Y6, Y5
+	VPMAXSD     Y2, Y6, Y2
+	VMOVDQU     Y2, 192(AX)
+	VMOVDQU     640(AX), Y2
+	VPMINSD     Y2, Y9, Y6
+	VPMAXSD     Y2, Y9, Y2
+	VMOVDQU     Y2, 640(AX)
+	VMOVDQU     608(AX), Y2
+	VPMINSD     Y2, Y0, Y9
+	VPMAXSD     Y2, Y0, Y0
+	VMOVDQU     Y0, 608(AX)
+	VMOVDQU     576(AX), Y0
+	VPMINSD     Y0, Y8, Y2
+	VPMAXSD     Y0, Y8, Y0
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     544(AX), Y0
+	VPMINSD     Y0, Y1, Y8
+	VPMAXSD     Y0, Y1, Y0
+	VMOVDQU     Y0, 544(AX)
+	VMOVDQU     160(AX), Y0
+	VPUNPCKLQDQ Y11, Y0, Y1
+	VPUNPCKHQDQ Y11, Y0, Y0
+	VMOVDQU     Y8, 512(AX)
+	VMOVDQU     416(AX), Y8
+	VPUNPCKLQDQ Y12, Y8, Y11
+	VPUNPCKHQDQ Y12, Y8, Y8
+	VMOVDQU     Y2, 480(AX)
+	VMOVDQU     704(AX), Y2
+	VPUNPCKLQDQ Y7, Y2, Y12
+	VPUNPCKHQDQ Y7, Y2, Y2
+	VMOVDQU     Y9, 736(AX)
+	VMOVDQU     128(AX), Y7
+	VPUNPCKLQDQ Y4, Y7, Y9
+	VPUNPCKHQDQ Y4, Y7, Y4
+	VMOVDQU     Y6, 288(AX)
+	VSHUFPS     $0x88, Y11, Y1, Y6
+	VSHUFPS     $0xdd, Y11, Y1, Y1
+	VSHUFPS     $0x88, Y8, Y0, Y7
+	VSHUFPS     $0xdd, Y8, Y0, Y0
+	VSHUFPS     $0x88, Y9, Y12, Y8
+	VSHUFPS     $0xdd, Y9, Y12, Y9
+	VSHUFPS     $0x88, Y4, Y2, Y11
+	VSHUFPS     $0xdd, Y4, Y2, Y2
+	VPERM2I128  $0x20, Y8, Y6, Y4
+	VPERM2I128  $0x31, Y8, Y6, Y6
+	VPERM2I128  $0x20, Y11, Y7, Y8
+	VPERM2I128  $0x31, Y11, Y7, Y7
+	VPERM2I128  $0x20, Y9, Y1, Y11
+	VPERM2I128  $0x31, Y9, Y1, Y1
+	VPERM2I128  $0x20, Y2, Y0, Y9
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VMOVDQU     672(AX), Y2
+	VPUNPCKLQDQ Y10, Y2, Y12
+	VPUNPCKHQDQ Y10, Y2, Y2
+	VMOVDQU     Y4, 160(AX)
+	VMOVDQU     256(AX), Y4
+	VPUNPCKLQDQ Y3, Y4, Y10
+	VPUNPCKHQDQ Y3, Y4, Y3
+	VMOVDQU     Y6, 704(AX)
+	VMOVDQU     224(AX), Y4
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     192(AX), Y5
+	VMOVDQU     288(AX), Y8
+	VPUNPCKLQDQ Y8, Y5, Y13
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     Y11, 416(AX)
+	VSHUFPS     $0x88, Y10, Y12, Y7
+	VSHUFPS     $0xdd, Y10, Y12, Y8
+	VSHUFPS     $0x88, Y3, Y2, Y10
+	VSHUFPS     $0xdd, Y3, Y2, Y2
+	VSHUFPS     $0x88, Y13, Y6, Y3
+	VSHUFPS     $0xdd, Y13, Y6, Y6
+	VSHUFPS     $0x88, Y5, Y4, Y11
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y3, Y7, Y5
+	VPERM2I128  $0x31, Y3, Y7, Y3
+	VPERM2I128  $0x20, Y11, Y10, Y7
+	VPERM2I128  $0x31, Y11, Y10, Y10
+	VPERM2I128  $0x20, Y6, Y8, Y11
+	VPERM2I128  $0x31, Y6, Y8, Y6
+	VPERM2I128  $0x20, Y4, Y2, Y8
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VMOVDQU     640(AX), Y4
+	VMOVDQU     736(AX), Y12
+	VPUNPCKLQDQ Y12, Y4, Y13
+	VPUNPCKHQDQ Y12, Y4, Y4
+	VMOVDQU     Y1, 128(AX)
+	VMOVDQU     Y9, 32(AX)
+	VMOVDQU     608(AX), Y1
+	VMOVDQU     480(AX), Y9
+	VPUNPCKLQDQ Y9, Y1, Y12
+	VPUNPCKHQDQ Y9, Y1, Y1
+	VMOVDQU     Y0, (AX)
+	VMOVDQU     Y5, 672(AX)
+	VMOVDQU     576(AX), Y0
+	VMOVDQU     512(AX), Y5
+	VPUNPCKLQDQ Y5, Y0, Y9
+	VPUNPCKHQDQ Y5, Y0, Y0
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     Y7, 384(AX)
+	VMOVDQU     544(AX), Y3
+	VMOVDQU     448(AX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y7
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VMOVDQU     Y10, 352(AX)
+	VMOVDQU     Y11, 256(AX)
+	VSHUFPS     $0x88, Y12, Y13, Y5
+	VSHUFPS     $0xdd, Y12, Y13, Y10
+	VSHUFPS     $0x88, Y1, Y4, Y11
+	VSHUFPS     $0xdd, Y1, Y4, Y1
+	VSHUFPS     $0x88, Y7, Y9, Y4
+	VSHUFPS     $0xdd, Y7, Y9, Y7
+	VSHUFPS     $0x88, Y3, Y0, Y9
+	VSHUFPS     $0xdd, Y3, Y0, Y0
+	VPERM2I128  $0x20, Y4, Y5, Y3
+	VPERM2I128  $0x31, Y4, Y5, Y4
+	VPERM2I128  $0x20, Y9, Y11, Y5
+	VPERM2I128  $0x31, Y9, Y11, Y9
+	VPERM2I128  $0x20, Y7, Y10, Y11
+	VPERM2I128  $0x31, Y7, Y10, Y7
+	VPERM2I128  $0x20, Y0, Y1, Y10
+	VPERM2I128  $0x31, Y0, Y1, Y0
+	VMOVDQU     160(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VMOVDQU     672(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     416(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VMOVDQU     256(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     96(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VMOVDQU     384(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     32(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     704(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VMOVDQU     224(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     128(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     64(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VMOVDQU     352(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y1
+	VMOVDQU     Y1, 64(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     (AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
+	VMOVDQU     Y1, 32(CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height20:
+	MOVQ         DX, R11
+	VMOVDQU      (DI), Y0
+	VPCMPGTD     all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU      (R11), Y1
+	VPANDN       Y0, Y1, Y0
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y1
+	VPCMPGTD     all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      (R11), Y2
+	VPANDN       Y1, Y2, Y1
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ         BX, R11
+	VPMINSD      Y1, Y0, Y2
+	VPMAXSD      Y1, Y0, Y0
+	VMOVDQU      (DI), Y1
+	VPCMPGTD     all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      (R11), Y3
+	VPANDN       Y1, Y3, Y1
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y3
+	VPCMPGTD     all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      (R11), Y4
+	VPANDN       Y3, Y4, Y3
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ         BX, R11
+	VPMINSD      Y3, Y1, Y4
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y4, Y2, Y3
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y1, Y0, Y4
+	VPMAXSD      Y1, Y0, Y0
+	VPMINSD      Y2, Y4, Y1
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      (DI), Y4
+	VPCMPGTD     all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU      (R11), Y5
+	VPANDN       Y4, Y5, Y4
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y5
+	VPCMPGTD     all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      (R11), Y6
+	VPANDN       Y5, Y6, Y5
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ         BX, R11
+	VPMINSD      Y5, Y4, Y6
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      (DI), Y5
+	VPCMPGTD     all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      (R11), Y7
+	VPANDN       Y5, Y7, Y5
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y7
+	VPCMPGTD     all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU      (R11), Y8
+	VPANDN       Y7, Y8, Y7
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ         BX, R11
+	VPMINSD      Y7, Y5, Y8
+	VPMAXSD      Y7, Y5, Y5
+	VPMINSD      Y8, Y6, Y7
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y5, Y4, Y8
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y6, Y8, Y5
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y6, Y2, Y7
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y3, Y7, Y6
+	VPMAXSD      Y3, Y7, Y3
+	VPMINSD      Y5, Y1, Y7
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y4, Y0, Y5
+	VPMAXSD      Y4, Y0, Y0
+	VPMINSD      Y1, Y5, Y4
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y6, Y7, Y5
+	VPMAXSD      Y6, Y7, Y6
+	VPMINSD      Y3, Y4, Y7
+	VPMAXSD      Y3, Y4, Y3
+	VPMINSD      Y2, Y1, Y4
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      (DI), Y2
+	VPCMPGTD     all8AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      (R11), Y9
+	VPANDN       Y2, Y9, Y2
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y9
+	VPCMPGTD     all9AVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU      (R11), Y10
+	VPANDN       Y9, Y10, Y9
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ         BX, R11
+	VPMINSD      Y9, Y2, Y10
+	VPMAXSD      Y9, Y2, Y2
+	VMOVDQU      (DI), Y9
+	VPCMPGTD     allAAVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU      (R11), Y11
+	VPANDN       Y9, Y11, Y9
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y11
+	VPCMPGTD     allBAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU      (R11), Y12
+	VPANDN       Y11, Y12, Y11
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ         BX, R11
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y0, (AX)
+	VPMINSD      Y12, Y10, Y0
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y9, Y2, Y11
+	VPMAXSD      Y9, Y2, Y2
+	VPMINSD      Y10, Y11, Y9
+	VPMAXSD      Y10, Y11, Y10
+	VMOVDQU      (DI), Y11
+	VPCMPGTD     allCAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU      (R11), Y12
+	VPANDN       Y11, Y12, Y11
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y12
+	VPCMPGTD     allDAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU      (R11), Y13
+	VPANDN       Y12, Y13, Y12
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ         BX, R11
+	VPMINSD      Y12, Y11, Y13
+	VPMAXSD      Y12, Y11, Y11
+	VMOVDQU      Y7, 32(AX)
+	VMOVDQU      Y4, 64(AX)
+	VMOVDQU      (DI), Y4
+	VPCMPGTD     allEAVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU      (R11), Y7
+	VPANDN       Y4, Y7, Y4
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y7
+	VPCMPGTD     allFAVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU      (R11), Y12
+	VPANDN       Y7, Y12, Y7
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ         BX, R11
+	VPMINSD      Y7, Y4, Y12
+	VPMAXSD      Y7, Y4, Y4
+	VMOVDQU      Y5, 96(AX)
+	VMOVDQU      Y1, 128(AX)
+	VPMINSD      Y12, Y13, Y1
+	VPMAXSD      Y12, Y13, Y5
+	VPMINSD      Y4, Y11, Y7
+	VPMAXSD      Y4, Y11, Y4
+	VPMINSD      Y5, Y7, Y11
+	VPMAXSD      Y5, Y7, Y5
+	VPMINSD      Y1, Y0, Y7
+	VPMAXSD      Y1, Y0, Y0
+	VPMINSD      Y5, Y10, Y1
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y0, Y1, Y10
+	VPMAXSD      Y0, Y1, Y0
+	VPMINSD      Y11, Y9, Y1
+	VPMAXSD      Y11, Y9, Y9
+	VPMINSD      Y4, Y2, Y11
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y9, Y11, Y4
+	VPMAXSD      Y9, Y11, Y9
+	VPMINSD      Y10, Y1, Y11
+	VPMAXSD      Y10, Y1, Y1
+	VPMINSD      Y0, Y4, Y10
+	VPMAXSD      Y0, Y4, Y0
+	VPMINSD      Y5, Y9, Y4
+	VPMAXSD      Y5, Y9, Y5
+	VPMINSD      Y7, Y8, Y9
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y0, Y3, Y8
+	VPMAXSD      Y0, Y3, Y0
+	VPMINSD      Y7, Y8, Y3
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y1, Y6, Y8
 	VPMAXSD      Y1, Y6, Y1
-	VPMINSD      Y4, Y12, Y6
-	VPMAXSD      Y4, Y12, Y4
-	VPUNPCKLDQ   Y1, Y11, Y12
-	VPUNPCKHDQ   Y1, Y11, Y1
-	VPUNPCKLDQ   Y4, Y6, Y11
-	VPUNPCKHDQ   Y4, Y6, Y4
+	VMOVDQU      128(AX), Y6
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VMOVDQU      Y9, 160(AX)
 	VPMINSD      Y1, Y12, Y6
 	VPMAXSD      Y1, Y12, Y1
-	VPMINSD      Y4, Y11, Y12
-	VPMAXSD      Y4, Y11, Y4
-	VPUNPCKLDQ   Y1, Y6, Y11
-	VPUNPCKHDQ   Y1, Y6, Y1
-	VPUNPCKLDQ   Y4, Y12, Y6
-	VPUNPCKHDQ   Y4, Y12, Y4
-	VMOVDQU      928(BX), Y12
-	VMOVDQU      416(BX), Y13
-	VPMINSD      Y13, Y12, Y14
-	VPMAXSD      Y13, Y12, Y12
-	VMOVDQU      Y7, 224(BX)
-	VMOVDQU      Y9, 608(BX)
-	VMOVDQU      864(BX), Y7
-	VMOVDQU      352(BX), Y9
-	VPMINSD      Y9, Y7, Y13
-	VPMAXSD      Y9, Y7, Y7
-	VMOVDQU      Y8, 736(BX)
-	VMOVDQU      Y10, 960(BX)
-	VPMINSD      Y13, Y14, Y8
-	VPMAXSD      Y13, Y14, Y9
-	VPMINSD      Y7, Y12, Y10
-	VPMAXSD      Y7, Y12, Y7
-	VPUNPCKLDQ   Y9, Y8, Y12
-	VPUNPCKHDQ   Y9, Y8, Y8
-	VPUNPCKLDQ   Y7, Y10, Y9
-	VPUNPCKHDQ   Y7, Y10, Y7
-	VPMINSD      Y8, Y12, Y10
-	VPMAXSD      Y8, Y12, Y8
-	VPMINSD      Y7, Y9, Y12
-	VPMAXSD      Y7, Y9, Y7
-	VPERM2I128   $0x20, Y8, Y10, Y9
-	VPERM2I128   $0x31, Y8, Y10, Y8
-	VPERM2I128   $0x20, Y7, Y12, Y10
-	VPERM2I128   $0x31, Y7, Y12, Y7
-	VPMINSD      Y8, Y9, Y12
-	VPMAXSD      Y8, Y9, Y8
-	VPMINSD      Y7, Y10, Y9
-	VPMAXSD      Y7, Y10, Y7
-	VPUNPCKLDQ   Y8, Y12, Y10
-	VPUNPCKHDQ   Y8, Y12, Y8
-	VPUNPCKLDQ   Y7, Y9, Y12
-	VPUNPCKHDQ   Y7, Y9, Y7
-	VPMINSD      Y8, Y10, Y9
+	VPMINSD      Y3, Y8, Y9
+	VPMAXSD      Y3, Y8, Y3
+	VPMINSD      Y7, Y6, Y8
+	VPMAXSD      Y7, Y6, Y6
+	VPMINSD      Y0, Y1, Y7
+	VPMAXSD      Y0, Y1, Y0
+	VMOVDQU      96(AX), Y1
+	VPMINSD      Y11, Y1, Y12
+	VPMAXSD      Y11, Y1, Y1
+	VMOVDQU      Y5, 192(AX)
+	VMOVDQU      64(AX), Y5
+	VPMINSD      Y4, Y5, Y11
+	VPMAXSD      Y4, Y5, Y4
+	VMOVDQU      Y0, 224(AX)
+	VPMINSD      Y1, Y11, Y0
+	VPMAXSD      Y1, Y11, Y1
+	VMOVDQU      32(AX), Y5
+	VPMINSD      Y10, Y5, Y11
+	VPMAXSD      Y10, Y5, Y5
+	VMOVDQU      Y7, 256(AX)
+	VMOVDQU      (AX), Y7
+	VPMINSD      Y2, Y7, Y10
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      Y2, 288(AX)
+	VPMINSD      Y5, Y10, Y2
+	VPMAXSD      Y5, Y10, Y5
+	VPMINSD      Y0, Y11, Y7
+	VPMAXSD      Y0, Y11, Y0
+	VPMINSD      Y1, Y2, Y10
+	VPMAXSD      Y1, Y2, Y1
+	VPMINSD      Y4, Y5, Y2
+	VPMAXSD      Y4, Y5, Y4
+	VPMINSD      Y9, Y12, Y5
+	VPMAXSD      Y9, Y12, Y9
+	VPMINSD      Y3, Y7, Y11
+	VPMAXSD      Y3, Y7, Y3
+	VPMINSD      Y8, Y0, Y7
+	VPMAXSD      Y8, Y0, Y0
+	VPMINSD      Y6, Y10, Y8
+	VPMAXSD      Y6, Y10, Y6
+	VMOVDQU      256(AX), Y10
+	VPMINSD      Y10, Y1, Y12
+	VPMAXSD      Y10, Y1, Y1
+	VMOVDQU      Y8, (AX)
+	VMOVDQU      224(AX), Y8
+	VPMINSD      Y8, Y2, Y10
+	VPMAXSD      Y8, Y2, Y2
+	VMOVDQU      Y10, 320(AX)
+	VMOVDQU      192(AX), Y8
+	VPMINSD      Y8, Y4, Y10
+	VPMAXSD      Y8, Y4, Y4
+	VMOVDQU      Y11, 32(AX)
+	VMOVDQU      (DI), Y8
+	VPCMPGTD     all10AVX2U32<>+0(SB), Y8, Y8
+	VMOVDQU      (R11), Y11
+	VPANDN       Y8, Y11, Y8
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y8, Y8
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y11
+	VPCMPGTD     all11AVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU      (R11), Y13
+	VPANDN       Y11, Y13, Y11
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ         BX, R11
+	VPMINSD      Y11, Y8, Y13
+	VPMAXSD      Y11, Y8, Y8
+	VMOVDQU      Y10, 352(AX)
+	VMOVDQU      Y7, 64(AX)
+	VMOVDQU      (DI), Y7
+	VPCMPGTD     all12AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU      (R11), Y10
+	VPANDN       Y7, Y10, Y7
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y10
+	VPCMPGTD     all13AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU      (R11), Y11
+	VPANDN       Y10, Y11, Y10
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y10, Y10
+	ADDQ         BX, R11
+	VPMINSD      Y10, Y7, Y11
+	VPMAXSD      Y10, Y7, Y7
+	VMOVDQU      Y12, 384(AX)
+	VMOVDQU      Y5, 96(AX)
+	VPMINSD      Y11, Y13, Y5
+	VPMAXSD      Y11, Y13, Y10
+	VPMINSD      Y7, Y8, Y11
+	VPMAXSD      Y7, Y8, Y7
+	VPMINSD      Y10, Y11, Y8
+	VPMAXSD      Y10, Y11, Y10
+	VMOVDQU      160(AX), Y11
+	VPMINSD      Y5, Y11, Y12
+	VPMAXSD      Y5, Y11, Y5
+	VMOVDQU      Y12, 160(AX)
+	VPMINSD      Y5, Y6, Y11
+	VPMAXSD      Y5, Y6, Y5
+	VPMINSD      Y11, Y3, Y6
+	VPMAXSD      Y11, Y3, Y3
+	VPMINSD      Y5, Y2, Y11
+	VPMAXSD      Y5, Y2, Y2
+	VPMINSD      Y10, Y9, Y5
+	VPMAXSD      Y10, Y9, Y9
+	VPMINSD      Y9, Y1, Y10
+	VPMAXSD      Y9, Y1, Y1
+	VPMINSD      Y10, Y0, Y9
+	VPMAXSD      Y10, Y0, Y0
+	VPMINSD      Y1, Y4, Y10
+	VPMAXSD      Y1, Y4, Y1
+	VPMINSD      Y6, Y5, Y4
+	VPMAXSD      Y6, Y5, Y5
+	VPMINSD      Y3, Y9, Y6
+	VPMAXSD      Y3, Y9, Y3
+	VPMINSD      Y11, Y0, Y9
+	VPMAXSD      Y11, Y0, Y0
+	VPMINSD      Y2, Y10, Y11
+	VPMAXSD      Y2, Y10, Y2
+	VMOVDQU      96(AX), Y10
+	VPMINSD      Y8, Y10, Y12
 	VPMAXSD      Y8, Y10, Y8
-	VPMINSD      Y7, Y12, Y10
-	VPMAXSD      Y7, Y12, Y7
-	VPUNPCKLDQ   Y8, Y9, Y12
-	VPUNPCKHDQ   Y8, Y9, Y8
-	VPUNPCKLDQ   Y7, Y10, Y9
-	VPUNPCKHDQ   Y7, Y10, Y7
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U32<>+0(SB), DX
-	MOVL         $0x000003e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y7, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      -480(DX)(SI*1), Y10
-	VPERMD       Y7, Y10, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x000003c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y9, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      -448(DX)(SI*1), Y9
-	VPERMD       Y7, Y9, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x000003a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y8, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      -416(DX)(SI*1), Y8
-	VPERMD       Y7, Y8, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x00000380, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y12, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      -384(DX)(SI*1), Y8
-	VPERMD       Y7, Y8, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x00000360, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y4, Y4
-	VPXOR        Y0, Y4, Y4
-	VMOVDQU      -352(DX)(SI*1), Y7
-	VPERMD       Y4, Y7, Y4
-	VMOVDQU      Y4, (CX)(SI*1)
-	MOVL         $0x00000340, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y6, Y4
-	VPXOR        Y0, Y4, Y4
-	VMOVDQU      -320(DX)(SI*1), Y6
-	VPERMD       Y4, Y6, Y4
-	VMOVDQU      Y4, (CX)(SI*1)
-	MOVL         $0x00000320, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -288(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000300, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y11, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -256(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y2, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -224(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y5, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -192(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U32<>+0(SB), Y3, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -160(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000280, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      960(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -128(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000260, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      736(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -96(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000240, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      608(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -64(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000220, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      224(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -32(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000200, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      96(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      (DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	VMOVDQU      (BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VMOVDQU      160(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 416(AX)
+	VMOVDQU      384(AX), Y1
+	VPMINSD      Y8, Y1, Y10
+	VPMAXSD      Y8, Y1, Y1
+	VMOVDQU      Y2, 448(AX)
+	VMOVDQU      64(AX), Y2
+	VPMINSD      Y10, Y2, Y8
+	VPMAXSD      Y10, Y2, Y2
+	VMOVDQU      Y11, 192(AX)
+	VMOVDQU      352(AX), Y10
+	VPMINSD      Y1, Y10, Y11
+	VPMAXSD      Y1, Y10, Y1
+	VMOVDQU      Y0, 224(AX)
+	VMOVDQU      32(AX), Y0
+	VPMINSD      Y7, Y0, Y10
+	VPMAXSD      Y7, Y0, Y0
+	VMOVDQU      Y9, 256(AX)
+	VMOVDQU      320(AX), Y7
+	VPMINSD      Y0, Y7, Y9
+	VPMAXSD      Y0, Y7, Y0
+	VMOVDQU      Y3, 480(AX)
+	VMOVDQU      (AX), Y3
+	VPMINSD      Y9, Y3, Y7
+	VPMAXSD      Y9, Y3, Y3
+	VMOVDQU      Y6, 128(AX)
+	VMOVDQU      288(AX), Y6
+	VPMINSD      Y0, Y6, Y9
+	VPMAXSD      Y0, Y6, Y0
+	VMOVDQU      Y0, 512(AX)
+	VPMINSD      Y8, Y10, Y0
+	VPMAXSD      Y8, Y10, Y6
+	VPMINSD      Y2, Y7, Y8
+	VPMAXSD      Y2, Y7, Y2
+	VPMINSD      Y11, Y3, Y7
+	VPMAXSD      Y11, Y3, Y3
+	VPMINSD      Y1, Y9, Y10
+	VPMAXSD      Y1, Y9, Y1
+	VPMINSD      Y4, Y12, Y9
+	VPMAXSD      Y4, Y12, Y4
+	VPMINSD      Y5, Y0, Y11
+	VPMAXSD      Y5, Y0, Y0
+	VMOVDQU      128(AX), Y5
+	VPMINSD      Y5, Y6, Y12
+	VPMAXSD      Y5, Y6, Y5
+	VMOVDQU      Y5, 128(AX)
+	VMOVDQU      480(AX), Y5
+	VPMINSD      Y5, Y8, Y6
+	VPMAXSD      Y5, Y8, Y5
+	VMOVDQU      Y5, 480(AX)
+	VMOVDQU      256(AX), Y5
+	VPMINSD      Y5, Y2, Y8
+	VPMAXSD      Y5, Y2, Y2
+	VMOVDQU      Y2, 256(AX)
+	VMOVDQU      224(AX), Y2
+	VPMINSD      Y2, Y7, Y5
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      Y2, 224(AX)
+	VMOVDQU      192(AX), Y2
+	VPMINSD      Y2, Y3, Y7
+	VPMAXSD      Y2, Y3, Y2
+	VMOVDQU      Y2, 192(AX)
+	VMOVDQU      448(AX), Y2
+	VPMINSD      Y2, Y10, Y3
+	VPMAXSD      Y2, Y10, Y2
+	VMOVDQU      Y2, 448(AX)
+	VMOVDQU      416(AX), Y2
+	VPMINSD      Y2, Y1, Y10
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      Y1, 416(AX)
+	VMOVDQU      160(AX), Y1
+	VPUNPCKLQDQ  Y9, Y1, Y2
+	VPUNPCKHQDQ  Y9, Y1, Y1
+	VMOVDQU      Y10, 544(AX)
+	VPUNPCKLQDQ  Y11, Y4, Y9
+	VPUNPCKHQDQ  Y11, Y4, Y4
+	VPUNPCKLQDQ  Y12, Y0, Y10
+	VPUNPCKHQDQ  Y12, Y0, Y0
+	VMOVDQU      128(AX), Y11
+	VPUNPCKLQDQ  Y6, Y11, Y12
+	VPUNPCKHQDQ  Y6, Y11, Y6
+	VMOVDQU      Y3, 288(AX)
+	VSHUFPS      $0x88, Y9, Y2, Y3
+	VSHUFPS      $0xdd, Y9, Y2, Y2
+	VSHUFPS      $0x88, Y4, Y1, Y9
+	VSHUFPS      $0xdd, Y4, Y1, Y1
+	VSHUFPS      $0x88, Y12, Y10, Y4
+	VSHUFPS      $0xdd, Y12, Y10, Y10
+	VSHUFPS      $0x88, Y6, Y0, Y11
+	VSHUFPS      $0xdd, Y6, Y0, Y0
+	VPERM2I128   $0x20, Y4, Y3, Y6
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VPERM2I128   $0x20, Y11, Y9, Y4
+	VPERM2I128   $0x31, Y11, Y9, Y9
+	VPERM2I128   $0x20, Y10, Y2, Y11
+	VPERM2I128   $0x31, Y10, Y2, Y2
+	VPERM2I128   $0x20, Y0, Y1, Y10
+	VPERM2I128   $0x31, Y0, Y1, Y0
+	VMOVDQU      480(AX), Y1
+	VPUNPCKLQDQ  Y8, Y1, Y12
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VMOVDQU      Y6, 160(AX)
+	VMOVDQU      256(AX), Y6
+	VPUNPCKLQDQ  Y5, Y6, Y8
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VMOVDQU      Y3, 576(AX)
+	VMOVDQU      224(AX), Y3
+	VPUNPCKLQDQ  Y7, Y3, Y6
+	VPUNPCKHQDQ  Y7, Y3, Y3
+	VMOVDQU      Y4, 96(AX)
+	VMOVDQU      192(AX), Y4
+	VMOVDQU      288(AX), Y7
+	VPUNPCKLQDQ  Y7, Y4, Y13
+	VPUNPCKHQDQ  Y7, Y4, Y4
+	VMOVDQU      Y9, 64(AX)
+	VMOVDQU      Y11, 608(AX)
+	VSHUFPS      $0x88, Y8, Y12, Y7
+	VSHUFPS      $0xdd, Y8, Y12, Y8
+	VSHUFPS      $0x88, Y5, Y1, Y9
+	VSHUFPS      $0xdd, Y5, Y1, Y1
+	VSHUFPS      $0x88, Y13, Y6, Y5
+	VSHUFPS      $0xdd, Y13, Y6, Y6
+	VSHUFPS      $0x88, Y4, Y3, Y11
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VPERM2I128   $0x20, Y5, Y7, Y4
+	VPERM2I128   $0x31, Y5, Y7, Y5
+	VPERM2I128   $0x20, Y11, Y9, Y7
+	VPERM2I128   $0x31, Y11, Y9, Y9
+	VPERM2I128   $0x20, Y6, Y8, Y11
+	VPERM2I128   $0x31, Y6, Y8, Y6
+	VPERM2I128   $0x20, Y3, Y1, Y8
+	VPERM2I128   $0x31, Y3, Y1, Y1
+	VMOVDQU      448(AX), Y3
+	VMOVDQU      544(AX), Y12
+	VPUNPCKLQDQ  Y12, Y3, Y13
+	VPUNPCKHQDQ  Y12, Y3, Y3
+	VMOVDQU      Y2, 128(AX)
+	VMOVDQU      Y10, 32(AX)
+	VMOVDQU      416(AX), Y2
+	VMOVDQU      512(AX), Y10
+	VPUNPCKLQDQ  Y10, Y2, Y12
+	VPUNPCKHQDQ  Y10, Y2, Y2
+	VMOVDQU      Y0, (AX)
+	VMOVDQU      Y4, 480(AX)
+	VSHUFPS      $0x88, Y12, Y13, Y0
+	VSHUFPS      $0xdd, Y12, Y13, Y4
+	VSHUFPS      $0x88, Y2, Y3, Y10
+	VSHUFPS      $0xdd, Y2, Y3, Y2
+	VPERM2I128   $0x20, Y4, Y0, Y3
+	VPERM2I128   $0x31, Y4, Y0, Y0
+	VPERM2I128   $0x20, Y2, Y10, Y4
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VMOVDQU      160(AX), Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU      Y10, (CX)
+	VMOVDQU      480(AX), Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU      Y10, 32(CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VEXTRACTI128 $0x00, Y3, 64(CX)
+	MOVL         (SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      608(AX), Y10
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
+	VMOVDQU      Y10, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y10
+	VMOVDQU      Y10, 32(CX)
+	VEXTRACTI128 $0x01, Y3, 64(CX)
+	MOVL         4(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      96(AX), Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      Y3, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y3
+	VMOVDQU      Y3, 32(CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y3
+	VEXTRACTI128 $0x00, Y3, 64(CX)
+	MOVL         8(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      32(AX), Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y4
+	VMOVDQU      Y4, 32(CX)
+	VEXTRACTI128 $0x01, Y3, 64(CX)
+	MOVL         12(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      576(AX), Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      Y3, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y3
+	VMOVDQU      Y3, 32(CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x00, Y0, 64(CX)
+	MOVL         16(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      128(AX), Y3
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      Y3, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y3
+	VMOVDQU      Y3, 32(CX)
+	VEXTRACTI128 $0x01, Y0, 64(CX)
+	MOVL         20(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      64(AX), Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU      Y0, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y0
+	VMOVDQU      Y0, 32(CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y0
+	VEXTRACTI128 $0x00, Y0, 64(CX)
+	MOVL         24(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VMOVDQU      (AX), Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      Y2, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
 	VMOVDQU      Y1, 32(CX)
-	VMOVDQU      512(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 64(CX)
-	VMOVDQU      672(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 96(CX)
-	VMOVDQU      768(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 128(CX)
-	VMOVDQU      800(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 160(CX)
-	VMOVDQU      256(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 192(CX)
-	VMOVDQU      288(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 224(CX)
-	VMOVDQU      64(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 256(CX)
-	VMOVDQU      192(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 288(CX)
-	VMOVDQU      576(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 320(CX)
-	VMOVDQU      704(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 352(CX)
-	VMOVDQU      832(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 384(CX)
-	VMOVDQU      896(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 416(CX)
-	VMOVDQU      320(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 448(CX)
-	VMOVDQU      384(BX), Y1
-	VPXOR        signBitsAVX2U32<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 480(CX)
+	VEXTRACTI128 $0x01, Y0, 64(CX)
+	MOVL         28(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	JMP          next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y1
+	VPANDN      Y0, Y1, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y2
+	VPANDN      Y1, Y2, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VPMINSD     Y1, Y0, Y2
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y3
+	VPANDN      Y1, Y3, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTD    all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y4
+	VPANDN      Y3, Y4, Y3
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPMINSD     Y3, Y1, Y4
+	VPMAXSD     Y3, Y1, Y1
+	VPMINSD     Y4, Y2, Y3
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y1, Y0, Y4
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y2, Y4, Y1
+	VPMAXSD     Y2, Y4, Y2
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y5
+	VPANDN      Y4, Y5, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y6
+	VPANDN      Y5, Y6, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VPMINSD     Y5, Y4, Y6
+	VPMAXSD     Y5, Y4, Y4
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y7
+	VPANDN      Y5, Y7, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y8
+	VPANDN      Y7, Y8, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y5, Y8
+	VPMAXSD     Y7, Y5, Y5
+	VPMINSD     Y8, Y6, Y7
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y5, Y4, Y8
+	VPMAXSD     Y5, Y4, Y4
+	VPMINSD     Y6, Y8, Y5
+	VPMAXSD     Y6, Y8, Y6
+	VPMINSD     Y7, Y3, Y8
+	VPMAXSD     Y7, Y3, Y3
+	VPMINSD     Y6, Y2, Y7
+	VPMAXSD     Y6, Y2, Y2
+	VPMINSD     Y3, Y7, Y6
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y5, Y1, Y7
+	VPMAXSD     Y5, Y1, Y1
+	VPMINSD     Y4, Y0, Y5
+	VPMAXSD     Y4, Y0, Y0
+	VPMINSD     Y1, Y5, Y4
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y6, Y7, Y5
+	VPMAXSD     Y6, Y7, Y6
+	VPMINSD     Y3, Y4, Y7
+	VPMAXSD     Y3, Y4, Y3
+	VPMINSD     Y2, Y1, Y4
+	VPMAXSD     Y2, Y1, Y1
+	VMOVDQU     (DI), Y2
+	VPCMPGTD    all8AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y9
+	VPANDN      Y2, Y9, Y2
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    all9AVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y10
+	VPANDN      Y9, Y10, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPMINSD     Y9, Y2, Y10
+	VPMAXSD     Y9, Y2, Y2
+	VMOVDQU     (DI), Y9
+	VPCMPGTD    allAAVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allBAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPMINSD     Y11, Y9, Y12
+	VPMAXSD     Y11, Y9, Y9
+	VMOVDQU     Y0, (AX)
+	VPMINSD     Y12, Y10, Y0
+	VPMAXSD     Y12, Y10, Y10
+	VPMINSD     Y9, Y2, Y11
+	VPMAXSD     Y9, Y2, Y2
+	VPMINSD     Y10, Y11, Y9
+	VPMAXSD     Y10, Y11, Y10
+	VMOVDQU     (DI), Y11
+	VPCMPGTD    allCAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y12
+	VPCMPGTD    allDAVX2U32<>+0(SB), Y12, Y12
+	VMOVDQU     (R11), Y13
+	VPANDN      Y12, Y13, Y12
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y12, Y12
+	ADDQ        BX, R11
+	VPMINSD     Y12, Y11, Y13
+	VPMAXSD     Y12, Y11, Y11
+	VMOVDQU     Y7, 32(AX)
+	VMOVDQU     Y4, 64(AX)
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    allEAVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y7
+	VPANDN      Y4, Y7, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    allFAVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y12
+	VPANDN      Y7, Y12, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y4, Y12
+	VPMAXSD     Y7, Y4, Y4
+	VMOVDQU     Y5, 96(AX)
+	VMOVDQU     Y1, 128(AX)
+	VPMINSD     Y12, Y13, Y1
+	VPMAXSD     Y12, Y13, Y5
+	VPMINSD     Y4, Y11, Y7
+	VPMAXSD     Y4, Y11, Y4
+	VPMINSD     Y5, Y7, Y11
+	VPMAXSD     Y5, Y7, Y5
+	VPMINSD     Y1, Y0, Y7
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y5, Y10, Y1
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y1, Y10
+	VPMAXSD     Y0, Y1, Y0
+	VPMINSD     Y11, Y9, Y1
+	VPMAXSD     Y11, Y9, Y9
+	VPMINSD     Y4, Y2, Y11
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y9, Y11, Y4
+	VPMAXSD     Y9, Y11, Y9
+	VPMINSD     Y10, Y1, Y11
+	VPMAXSD     Y10, Y1, Y1
+	VPMINSD     Y0, Y4, Y10
+	VPMAXSD     Y0, Y4, Y0
+	VPMINSD     Y5, Y9, Y4
+	VPMAXSD     Y5, Y9, Y5
+	VPMINSD     Y7, Y8, Y9
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y0, Y3, Y8
+	VPMAXSD     Y0, Y3, Y0
+	VPMINSD     Y7, Y8, Y3
+	VPMAXSD     Y7, Y8, Y7
+	VPMINSD     Y1, Y6, Y8
+	VPMAXSD     Y1, Y6, Y1
+	VMOVDQU     128(AX), Y6
+	VPMINSD     Y5, Y6, Y12
+	VPMAXSD     Y5, Y6, Y5
+	VMOVDQU     Y9, 160(AX)
+	VPMINSD     Y1, Y12, Y6
+	VPMAXSD     Y1, Y12, Y1
+	VPMINSD     Y3, Y8, Y9
+	VPMAXSD     Y3, Y8, Y3
+	VPMINSD     Y7, Y6, Y8
+	VPMAXSD     Y7, Y6, Y6
+	VPMINSD     Y0, Y1, Y7
+	VPMAXSD     Y0, Y1, Y0
+	VMOVDQU     96(AX), Y1
+	VPMINSD     Y11, Y1, Y12
+	VPMAXSD     Y11, Y1, Y1
+	VMOVDQU     Y5, 192(AX)
+	VMOVDQU     64(AX), Y5
+	VPMINSD     Y4, Y5, Y11
+	VPMAXSD     Y4, Y5, Y4
+	VMOVDQU     Y0, 224(AX)
+	VPMINSD     Y1, Y11, Y0
+	VPMAXSD     Y1, Y11, Y1
+	VMOVDQU     32(AX), Y5
+	VPMINSD     Y10, Y5, Y11
+	VPMAXSD     Y10, Y5, Y5
+	VMOVDQU     Y7, 256(AX)
+	VMOVDQU     (AX), Y7
+	VPMINSD     Y2, Y7, Y10
+	VPMAXSD     Y2, Y7, Y2
+	VMOVDQU     Y2, 288(AX)
+	VPMINSD     Y5, Y10, Y2
+	VPMAXSD     Y5, Y10, Y5
+	VPMINSD     Y0, Y11, Y7
+	VPMAXSD     Y0, Y11, Y0
+	VPMINSD     Y1, Y2, Y10
+	VPMAXSD     Y1, Y2, Y1
+	VPMINSD     Y4, Y5, Y2
+	VPMAXSD     Y4, Y5, Y4
+	VPMINSD     Y9, Y12, Y5
+	VPMAXSD     Y9, Y12, Y9
+	VPMINSD     Y3, Y7, Y11
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y8, Y0, Y7
+	VPMAXSD     Y8, Y0, Y0
+	VPMINSD     Y6, Y10, Y8
+	VPMAXSD     Y6, Y10, Y6
+	VMOVDQU     256(AX), Y10
+	VPMINSD     Y10, Y1, Y12
+	VPMAXSD     Y10, Y1, Y1
+	VMOVDQU     Y1, 256(AX)
+	VMOVDQU     224(AX), Y1
+	VPMINSD     Y1, Y2, Y10
+	VPMAXSD     Y1, Y2, Y1
+	VMOVDQU     Y1, 224(AX)
+	VMOVDQU     192(AX), Y1
+	VPMINSD     Y1, Y4, Y2
+	VPMAXSD     Y1, Y4, Y1
+	VMOVDQU     Y1, 192(AX)
+	VMOVDQU     160(AX), Y1
+	VPUNPCKLQDQ Y5, Y1, Y4
+	VPUNPCKHQDQ Y5, Y1, Y1
+	VMOVDQU     Y2, 320(AX)
+	VPUNPCKLQDQ Y11, Y9, Y2
+	VPUNPCKHQDQ Y11, Y9, Y5
+	VPUNPCKLQDQ Y7, Y3, Y9
+	VPUNPCKHQDQ Y7, Y3, Y3
+	VPUNPCKLQDQ Y8, Y0, Y7
+	VPUNPCKHQDQ Y8, Y0, Y0
+	VSHUFPS     $0x88, Y2, Y4, Y8
+	VSHUFPS     $0xdd, Y2, Y4, Y2
+	VSHUFPS     $0x88, Y5, Y1, Y4
+	VSHUFPS     $0xdd, Y5, Y1, Y1
+	VSHUFPS     $0x88, Y7, Y9, Y5
+	VSHUFPS     $0xdd, Y7, Y9, Y7
+	VSHUFPS     $0x88, Y0, Y3, Y9
+	VSHUFPS     $0xdd, Y0, Y3, Y0
+	VPERM2I128  $0x20, Y5, Y8, Y3
+	VPERM2I128  $0x31, Y5, Y8, Y5
+	VPERM2I128  $0x20, Y9, Y4, Y8
+	VPERM2I128  $0x31, Y9, Y4, Y4
+	VPERM2I128  $0x20, Y7, Y2, Y9
+	VPERM2I128  $0x31, Y7, Y2, Y2
+	VPERM2I128  $0x20, Y0, Y1, Y7
+	VPERM2I128  $0x31, Y0, Y1, Y0
+	VPUNPCKLQDQ Y12, Y6, Y1
+	VPUNPCKHQDQ Y12, Y6, Y6
+	VMOVDQU     256(AX), Y11
+	VPUNPCKLQDQ Y10, Y11, Y12
+	VPUNPCKHQDQ Y10, Y11, Y10
+	VMOVDQU     Y3, 160(AX)
+	VMOVDQU     224(AX), Y3
+	VMOVDQU     320(AX), Y11
+	VPUNPCKLQDQ Y11, Y3, Y13
+	VPUNPCKHQDQ Y11, Y3, Y3
+	VMOVDQU     Y5, 352(AX)
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     192(AX), Y5
+	VMOVDQU     288(AX), Y8
+	VPUNPCKLQDQ Y8, Y5, Y11
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VMOVDQU     Y4, 64(AX)
+	VMOVDQU     Y9, 384(AX)
+	VSHUFPS     $0x88, Y12, Y1, Y4
+	VSHUFPS     $0xdd, Y12, Y1, Y1
+	VSHUFPS     $0x88, Y10, Y6, Y8
+	VSHUFPS     $0xdd, Y10, Y6, Y6
+	VSHUFPS     $0x88, Y11, Y13, Y9
+	VSHUFPS     $0xdd, Y11, Y13, Y10
+	VSHUFPS     $0x88, Y5, Y3, Y11
+	VSHUFPS     $0xdd, Y5, Y3, Y3
+	VPERM2I128  $0x20, Y9, Y4, Y5
+	VPERM2I128  $0x31, Y9, Y4, Y4
+	VPERM2I128  $0x20, Y11, Y8, Y9
+	VPERM2I128  $0x31, Y11, Y8, Y8
+	VPERM2I128  $0x20, Y10, Y1, Y11
+	VPERM2I128  $0x31, Y10, Y1, Y1
+	VPERM2I128  $0x20, Y3, Y6, Y10
+	VPERM2I128  $0x31, Y3, Y6, Y3
+	VMOVDQU     160(AX), Y6
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
+	VMOVDQU     Y6, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, 32(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     384(AX), Y5
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y5
+	VMOVDQU     Y5, 32(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     96(AX), Y5
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y5
+	VMOVDQU     Y5, 32(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y5
+	VMOVDQU     Y5, 32(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     352(AX), Y5
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     Y4, 32(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, 32(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU     64(AX), Y1
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
+	VMOVDQU     Y1, 32(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y0
+	VMOVDQU     Y0, 32(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height12:
+	MOVQ         DX, R11
+	VMOVDQU      (DI), Y0
+	VPCMPGTD     all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU      (R11), Y1
+	VPANDN       Y0, Y1, Y0
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y1
+	VPCMPGTD     all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      (R11), Y2
+	VPANDN       Y1, Y2, Y1
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ         BX, R11
+	VPMINSD      Y1, Y0, Y2
+	VPMAXSD      Y1, Y0, Y0
+	VMOVDQU      (DI), Y1
+	VPCMPGTD     all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU      (R11), Y3
+	VPANDN       Y1, Y3, Y1
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y3
+	VPCMPGTD     all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      (R11), Y4
+	VPANDN       Y3, Y4, Y3
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ         BX, R11
+	VPMINSD      Y3, Y1, Y4
+	VPMAXSD      Y3, Y1, Y1
+	VPMINSD      Y4, Y2, Y3
+	VPMAXSD      Y4, Y2, Y2
+	VPMINSD      Y1, Y0, Y4
+	VPMAXSD      Y1, Y0, Y0
+	VPMINSD      Y2, Y4, Y1
+	VPMAXSD      Y2, Y4, Y2
+	VMOVDQU      (DI), Y4
+	VPCMPGTD     all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU      (R11), Y5
+	VPANDN       Y4, Y5, Y4
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y5
+	VPCMPGTD     all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      (R11), Y6
+	VPANDN       Y5, Y6, Y5
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ         BX, R11
+	VPMINSD      Y5, Y4, Y6
+	VPMAXSD      Y5, Y4, Y4
+	VMOVDQU      (DI), Y5
+	VPCMPGTD     all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU      (R11), Y7
+	VPANDN       Y5, Y7, Y5
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y7
+	VPCMPGTD     all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU      (R11), Y8
+	VPANDN       Y7, Y8, Y7
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ         BX, R11
+	VPMINSD      Y7, Y5, Y8
+	VPMAXSD      Y7, Y5, Y5
+	VPMINSD      Y8, Y6, Y7
+	VPMAXSD      Y8, Y6, Y6
+	VPMINSD      Y5, Y4, Y8
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y6, Y8, Y5
+	VPMAXSD      Y6, Y8, Y6
+	VPMINSD      Y7, Y3, Y8
+	VPMAXSD      Y7, Y3, Y3
+	VPMINSD      Y6, Y2, Y7
+	VPMAXSD      Y6, Y2, Y2
+	VPMINSD      Y3, Y7, Y6
+	VPMAXSD      Y3, Y7, Y3
+	VPMINSD      Y5, Y1, Y7
+	VPMAXSD      Y5, Y1, Y1
+	VPMINSD      Y4, Y0, Y5
+	VPMAXSD      Y4, Y0, Y0
+	VPMINSD      Y1, Y5, Y4
+	VPMAXSD      Y1, Y5, Y1
+	VPMINSD      Y6, Y7, Y5
+	VPMAXSD      Y6, Y7, Y6
+	VPMINSD      Y3, Y4, Y7
+	VPMAXSD      Y3, Y4, Y3
+	VPMINSD      Y2, Y1, Y4
+	VPMAXSD      Y2, Y1, Y1
+	VMOVDQU      (DI), Y2
+	VPCMPGTD     all8AVX2U32<>+0(SB), Y2, Y2
+	VMOVDQU      (R11), Y9
+	VPANDN       Y2, Y9, Y2
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y2, Y2
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y9
+	VPCMPGTD     all9AVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU      (R11), Y10
+	VPANDN       Y9, Y10, Y9
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ         BX, R11
+	VPMINSD      Y9, Y2, Y10
+	VPMAXSD      Y9, Y2, Y2
+	VMOVDQU      (DI), Y9
+	VPCMPGTD     allAAVX2U32<>+0(SB), Y9, Y9
+	VMOVDQU      (R11), Y11
+	VPANDN       Y9, Y11, Y9
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y9, Y9
+	ADDQ         BX, R11
+	VMOVDQU      (DI), Y11
+	VPCMPGTD     allBAVX2U32<>+0(SB), Y11, Y11
+	VMOVDQU      (R11), Y12
+	VPANDN       Y11, Y12, Y11
+	VPXOR        all7FFFFFFFAVX2U32<>+0(SB), Y11, Y11
+	ADDQ         BX, R11
+	VPMINSD      Y11, Y9, Y12
+	VPMAXSD      Y11, Y9, Y9
+	VMOVDQU      Y0, (AX)
+	VPMINSD      Y12, Y10, Y0
+	VPMAXSD      Y12, Y10, Y10
+	VPMINSD      Y9, Y2, Y11
+	VPMAXSD      Y9, Y2, Y2
+	VPMINSD      Y10, Y11, Y9
+	VPMAXSD      Y10, Y11, Y10
+	VPMINSD      Y0, Y8, Y11
+	VPMAXSD      Y0, Y8, Y0
+	VPMINSD      Y0, Y3, Y8
+	VPMAXSD      Y0, Y3, Y0
+	VPMINSD      Y10, Y6, Y3
+	VPMAXSD      Y10, Y6, Y6
+	VPMINSD      Y6, Y1, Y10
+	VPMAXSD      Y6, Y1, Y1
+	VPMINSD      Y8, Y3, Y6
+	VPMAXSD      Y8, Y3, Y3
+	VPMINSD      Y0, Y10, Y8
+	VPMAXSD      Y0, Y10, Y0
+	VPMINSD      Y9, Y5, Y10
+	VPMAXSD      Y9, Y5, Y5
+	VPMINSD      Y5, Y4, Y9
+	VPMAXSD      Y5, Y4, Y4
+	VPMINSD      Y2, Y7, Y5
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      (AX), Y7
+	VPMINSD      Y2, Y7, Y12
+	VPMAXSD      Y2, Y7, Y2
+	VMOVDQU      Y2, 32(AX)
+	VPMINSD      Y9, Y5, Y2
+	VPMAXSD      Y9, Y5, Y5
+	VPMINSD      Y4, Y12, Y7
+	VPMAXSD      Y4, Y12, Y4
+	VPMINSD      Y6, Y10, Y9
+	VPMAXSD      Y6, Y10, Y6
+	VPMINSD      Y3, Y2, Y10
+	VPMAXSD      Y3, Y2, Y2
+	VPMINSD      Y8, Y5, Y3
+	VPMAXSD      Y8, Y5, Y5
+	VPMINSD      Y0, Y7, Y8
+	VPMAXSD      Y0, Y7, Y0
+	VPMINSD      Y1, Y4, Y7
+	VPMAXSD      Y1, Y4, Y1
+	VPUNPCKLQDQ  Y9, Y11, Y4
+	VPUNPCKHQDQ  Y9, Y11, Y9
+	VPUNPCKLQDQ  Y10, Y6, Y11
+	VPUNPCKHQDQ  Y10, Y6, Y6
+	VPUNPCKLQDQ  Y3, Y2, Y10
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPUNPCKLQDQ  Y8, Y5, Y3
+	VPUNPCKHQDQ  Y8, Y5, Y5
+	VSHUFPS      $0x88, Y11, Y4, Y8
+	VSHUFPS      $0xdd, Y11, Y4, Y4
+	VSHUFPS      $0x88, Y6, Y9, Y11
+	VSHUFPS      $0xdd, Y6, Y9, Y6
+	VSHUFPS      $0x88, Y3, Y10, Y9
+	VSHUFPS      $0xdd, Y3, Y10, Y3
+	VSHUFPS      $0x88, Y5, Y2, Y10
+	VSHUFPS      $0xdd, Y5, Y2, Y2
+	VPERM2I128   $0x20, Y9, Y8, Y5
+	VPERM2I128   $0x31, Y9, Y8, Y8
+	VPERM2I128   $0x20, Y10, Y11, Y9
+	VPERM2I128   $0x31, Y10, Y11, Y10
+	VPERM2I128   $0x20, Y3, Y4, Y11
+	VPERM2I128   $0x31, Y3, Y4, Y3
+	VPERM2I128   $0x20, Y2, Y6, Y4
+	VPERM2I128   $0x31, Y2, Y6, Y2
+	VPUNPCKLQDQ  Y7, Y0, Y6
+	VPUNPCKHQDQ  Y7, Y0, Y0
+	VMOVDQU      32(AX), Y7
+	VPUNPCKLQDQ  Y7, Y1, Y12
+	VPUNPCKHQDQ  Y7, Y1, Y1
+	VMOVDQU      Y5, 64(AX)
+	VSHUFPS      $0x88, Y12, Y6, Y5
+	VSHUFPS      $0xdd, Y12, Y6, Y6
+	VSHUFPS      $0x88, Y1, Y0, Y7
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VPERM2I128   $0x20, Y6, Y5, Y1
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VPERM2I128   $0x20, Y0, Y7, Y6
+	VPERM2I128   $0x31, Y0, Y7, Y0
+	VMOVDQU      64(AX), Y7
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU      Y7, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VEXTRACTI128 $0x00, Y1, 32(CX)
+	MOVL         (SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y11, Y7
+	VMOVDQU      Y7, (CX)
+	VEXTRACTI128 $0x01, Y1, 32(CX)
+	MOVL         4(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y1
+	VEXTRACTI128 $0x00, Y1, 32(CX)
+	MOVL         8(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU      Y4, (CX)
+	VEXTRACTI128 $0x01, Y1, 32(CX)
+	MOVL         12(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y1
+	VEXTRACTI128 $0x00, Y1, 32(CX)
+	MOVL         16(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU      Y3, (CX)
+	VEXTRACTI128 $0x01, Y1, 32(CX)
+	MOVL         20(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y1
+	VMOVDQU      Y1, (CX)
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x00, Y0, 32(CX)
+	MOVL         24(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (CX)
+	VEXTRACTI128 $0x01, Y0, 32(CX)
+	MOVL         28(SI), R11
+	LEAQ         (CX)(R11*4), CX
+	JMP          next
+
+height8:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTD    all0AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y1
+	VPANDN      Y0, Y1, Y0
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all1AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y2
+	VPANDN      Y1, Y2, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VPMINSD     Y1, Y0, Y2
+	VPMAXSD     Y1, Y0, Y0
+	VMOVDQU     (DI), Y1
+	VPCMPGTD    all2AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     (R11), Y3
+	VPANDN      Y1, Y3, Y1
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y1, Y1
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTD    all3AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y4
+	VPANDN      Y3, Y4, Y3
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPMINSD     Y3, Y1, Y4
+	VPMAXSD     Y3, Y1, Y1
+	VPMINSD     Y4, Y2, Y3
+	VPMAXSD     Y4, Y2, Y2
+	VPMINSD     Y1, Y0, Y4
+	VPMAXSD     Y1, Y0, Y0
+	VPMINSD     Y2, Y4, Y1
+	VPMAXSD     Y2, Y4, Y2
+	VMOVDQU     (DI), Y4
+	VPCMPGTD    all4AVX2U32<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y5
+	VPANDN      Y4, Y5, Y4
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all5AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y6
+	VPANDN      Y5, Y6, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VPMINSD     Y5, Y4, Y6
+	VPMAXSD     Y5, Y4, Y4
+	VMOVDQU     (DI), Y5
+	VPCMPGTD    all6AVX2U32<>+0(SB), Y5, Y5
+	VMOVDQU     (R11), Y7
+	VPANDN      Y5, Y7, Y5
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y5, Y5
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTD    all7AVX2U32<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y8
+	VPANDN      Y7, Y8, Y7
+	VPXOR       all7FFFFFFFAVX2U32<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPMINSD     Y7, Y5, Y8
+	VPMAXSD     Y7, Y5, Y5
+	VPMINSD     Y8, Y6, Y7
+	VPMAXSD     Y8, Y6, Y6
+	VPMINSD     Y5, Y4, Y8
+	VPMAXSD     Y5, Y4, Y4
+	VPMINSD     Y6, Y8, Y5
+	VPMAXSD     Y6, Y8, Y6
+	VPMINSD     Y7, Y3, Y8
+	VPMAXSD     Y7, Y3, Y3
+	VPMINSD     Y6, Y2, Y7
+	VPMAXSD     Y6, Y2, Y2
+	VPMINSD     Y3, Y7, Y6
+	VPMAXSD     Y3, Y7, Y3
+	VPMINSD     Y5, Y1, Y7
+	VPMAXSD     Y5, Y1, Y1
+	VPMINSD     Y4, Y0, Y5
+	VPMAXSD     Y4, Y0, Y0
+	VPMINSD     Y1, Y5, Y4
+	VPMAXSD     Y1, Y5, Y1
+	VPMINSD     Y6, Y7, Y5
+	VPMAXSD     Y6, Y7, Y6
+	VPMINSD     Y3, Y4, Y7
+	VPMAXSD     Y3, Y4, Y3
+	VPMINSD     Y2, Y1, Y4
+	VPMAXSD     Y2, Y1, Y1
+	VPUNPCKLQDQ Y5, Y8, Y2
+	VPUNPCKHQDQ Y5, Y8, Y5
+	VPUNPCKLQDQ Y7, Y6, Y8
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPUNPCKLQDQ Y4, Y3, Y7
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VPUNPCKLQDQ Y0, Y1, Y4
+	VPUNPCKHQDQ Y0, Y1, Y0
+	VSHUFPS     $0x88, Y8, Y2, Y1
+	VSHUFPS     $0xdd, Y8, Y2, Y2
+	VSHUFPS     $0x88, Y6, Y5, Y8
+	VSHUFPS     $0xdd, Y6, Y5, Y5
+	VSHUFPS     $0x88, Y4, Y7, Y6
+	VSHUFPS     $0xdd, Y4, Y7, Y4
+	VSHUFPS     $0x88, Y0, Y3, Y7
+	VSHUFPS     $0xdd, Y0, Y3, Y0
+	VPERM2I128  $0x20, Y6, Y1, Y3
+	VPERM2I128  $0x31, Y6, Y1, Y1
+	VPERM2I128  $0x20, Y7, Y8, Y6
+	VPERM2I128  $0x31, Y7, Y8, Y7
+	VPERM2I128  $0x20, Y4, Y2, Y8
+	VPERM2I128  $0x31, Y4, Y2, Y2
+	VPERM2I128  $0x20, Y0, Y5, Y4
+	VPERM2I128  $0x31, Y0, Y5, Y0
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
+	VMOVDQU     Y3, (CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y3
+	VMOVDQU     Y3, (CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y3
+	VMOVDQU     Y3, (CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y3
+	VMOVDQU     Y3, (CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VMOVDQU     Y1, (CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y1
+	VMOVDQU     Y1, (CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y1
+	VMOVDQU     Y1, (CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VPXOR       allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+
+next:
+	ADDQ $0x20, DX
+	ADDQ $0x20, R9
+	SUBQ $0x08, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+DATA oneAVX2U32<>+0(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U32<>+8(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U32<>+16(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U32<>+24(SB)/8, $0x3f8000003f800000
+GLOBL oneAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA halvesAVX2U32<>+0(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U32<>+8(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U32<>+16(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U32<>+24(SB)/8, $0x3f0000003f000000
+GLOBL halvesAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all20AVX2U32<>+0(SB)/8, $0x0000002000000020
+DATA all20AVX2U32<>+8(SB)/8, $0x0000002000000020
+DATA all20AVX2U32<>+16(SB)/8, $0x0000002000000020
+DATA all20AVX2U32<>+24(SB)/8, $0x0000002000000020
+GLOBL all20AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allCAVX2U32<>+0(SB)/8, $0x0000000c0000000c
+DATA allCAVX2U32<>+8(SB)/8, $0x0000000c0000000c
+DATA allCAVX2U32<>+16(SB)/8, $0x0000000c0000000c
+DATA allCAVX2U32<>+24(SB)/8, $0x0000000c0000000c
+GLOBL allCAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all10AVX2U32<>+0(SB)/8, $0x0000001000000010
+DATA all10AVX2U32<>+8(SB)/8, $0x0000001000000010
+DATA all10AVX2U32<>+16(SB)/8, $0x0000001000000010
+DATA all10AVX2U32<>+24(SB)/8, $0x0000001000000010
+GLOBL all10AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all14AVX2U32<>+0(SB)/8, $0x0000001400000014
+DATA all14AVX2U32<>+8(SB)/8, $0x0000001400000014
+DATA all14AVX2U32<>+16(SB)/8, $0x0000001400000014
+DATA all14AVX2U32<>+24(SB)/8, $0x0000001400000014
+GLOBL all14AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all18AVX2U32<>+0(SB)/8, $0x0000001800000018
+DATA all18AVX2U32<>+8(SB)/8, $0x0000001800000018
+DATA all18AVX2U32<>+16(SB)/8, $0x0000001800000018
+DATA all18AVX2U32<>+24(SB)/8, $0x0000001800000018
+GLOBL all18AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all7FFFFFFFAVX2U32<>+0(SB)/8, $0x7fffffff7fffffff
+DATA all7FFFFFFFAVX2U32<>+8(SB)/8, $0x7fffffff7fffffff
+DATA all7FFFFFFFAVX2U32<>+16(SB)/8, $0x7fffffff7fffffff
+DATA all7FFFFFFFAVX2U32<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL all7FFFFFFFAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all3AVX2U32<>+0(SB)/8, $0x0000000300000003
+DATA all3AVX2U32<>+8(SB)/8, $0x0000000300000003
+DATA all3AVX2U32<>+16(SB)/8, $0x0000000300000003
+DATA all3AVX2U32<>+24(SB)/8, $0x0000000300000003
+GLOBL all3AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all5AVX2U32<>+0(SB)/8, $0x0000000500000005
+DATA all5AVX2U32<>+8(SB)/8, $0x0000000500000005
+DATA all5AVX2U32<>+16(SB)/8, $0x0000000500000005
+DATA all5AVX2U32<>+24(SB)/8, $0x0000000500000005
+GLOBL all5AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all6AVX2U32<>+0(SB)/8, $0x0000000600000006
+DATA all6AVX2U32<>+8(SB)/8, $0x0000000600000006
+DATA all6AVX2U32<>+16(SB)/8, $0x0000000600000006
+DATA all6AVX2U32<>+24(SB)/8, $0x0000000600000006
+GLOBL all6AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all7AVX2U32<>+0(SB)/8, $0x0000000700000007
+DATA all7AVX2U32<>+8(SB)/8, $0x0000000700000007
+DATA all7AVX2U32<>+16(SB)/8, $0x0000000700000007
+DATA all7AVX2U32<>+24(SB)/8, $0x0000000700000007
+GLOBL all7AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all9AVX2U32<>+0(SB)/8, $0x0000000900000009
+DATA all9AVX2U32<>+8(SB)/8, $0x0000000900000009
+DATA all9AVX2U32<>+16(SB)/8, $0x0000000900000009
+DATA all9AVX2U32<>+24(SB)/8, $0x0000000900000009
+GLOBL all9AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allAAVX2U32<>+0(SB)/8, $0x0000000a0000000a
+DATA allAAVX2U32<>+8(SB)/8, $0x0000000a0000000a
+DATA allAAVX2U32<>+16(SB)/8, $0x0000000a0000000a
+DATA allAAVX2U32<>+24(SB)/8, $0x0000000a0000000a
+GLOBL allAAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allBAVX2U32<>+0(SB)/8, $0x0000000b0000000b
+DATA allBAVX2U32<>+8(SB)/8, $0x0000000b0000000b
+DATA allBAVX2U32<>+16(SB)/8, $0x0000000b0000000b
+DATA allBAVX2U32<>+24(SB)/8, $0x0000000b0000000b
+GLOBL allBAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allDAVX2U32<>+0(SB)/8, $0x0000000d0000000d
+DATA allDAVX2U32<>+8(SB)/8, $0x0000000d0000000d
+DATA allDAVX2U32<>+16(SB)/8, $0x0000000d0000000d
+DATA allDAVX2U32<>+24(SB)/8, $0x0000000d0000000d
+GLOBL allDAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allEAVX2U32<>+0(SB)/8, $0x0000000e0000000e
+DATA allEAVX2U32<>+8(SB)/8, $0x0000000e0000000e
+DATA allEAVX2U32<>+16(SB)/8, $0x0000000e0000000e
+DATA allEAVX2U32<>+24(SB)/8, $0x0000000e0000000e
+GLOBL allEAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA allFAVX2U32<>+0(SB)/8, $0x0000000f0000000f
+DATA allFAVX2U32<>+8(SB)/8, $0x0000000f0000000f
+DATA allFAVX2U32<>+16(SB)/8, $0x0000000f0000000f
+DATA allFAVX2U32<>+24(SB)/8, $0x0000000f0000000f
+GLOBL allFAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all11AVX2U32<>+0(SB)/8, $0x0000001100000011
+DATA all11AVX2U32<>+8(SB)/8, $0x0000001100000011
+DATA all11AVX2U32<>+16(SB)/8, $0x0000001100000011
+DATA all11AVX2U32<>+24(SB)/8, $0x0000001100000011
+GLOBL all11AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all12AVX2U32<>+0(SB)/8, $0x0000001200000012
+DATA all12AVX2U32<>+8(SB)/8, $0x0000001200000012
+DATA all12AVX2U32<>+16(SB)/8, $0x0000001200000012
+DATA all12AVX2U32<>+24(SB)/8, $0x0000001200000012
+GLOBL all12AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all13AVX2U32<>+0(SB)/8, $0x0000001300000013
+DATA all13AVX2U32<>+8(SB)/8, $0x0000001300000013
+DATA all13AVX2U32<>+16(SB)/8, $0x0000001300000013
+DATA all13AVX2U32<>+24(SB)/8, $0x0000001300000013
+GLOBL all13AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all15AVX2U32<>+0(SB)/8, $0x0000001500000015
+DATA all15AVX2U32<>+8(SB)/8, $0x0000001500000015
+DATA all15AVX2U32<>+16(SB)/8, $0x0000001500000015
+DATA all15AVX2U32<>+24(SB)/8, $0x0000001500000015
+GLOBL all15AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all16AVX2U32<>+0(SB)/8, $0x0000001600000016
+DATA all16AVX2U32<>+8(SB)/8, $0x0000001600000016
+DATA all16AVX2U32<>+16(SB)/8, $0x0000001600000016
+DATA all16AVX2U32<>+24(SB)/8, $0x0000001600000016
+GLOBL all16AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all17AVX2U32<>+0(SB)/8, $0x0000001700000017
+DATA all17AVX2U32<>+8(SB)/8, $0x0000001700000017
+DATA all17AVX2U32<>+16(SB)/8, $0x0000001700000017
+DATA all17AVX2U32<>+24(SB)/8, $0x0000001700000017
+GLOBL all17AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all19AVX2U32<>+0(SB)/8, $0x0000001900000019
+DATA all19AVX2U32<>+8(SB)/8, $0x0000001900000019
+DATA all19AVX2U32<>+16(SB)/8, $0x0000001900000019
+DATA all19AVX2U32<>+24(SB)/8, $0x0000001900000019
+GLOBL all19AVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1AAVX2U32<>+0(SB)/8, $0x0000001a0000001a
+DATA all1AAVX2U32<>+8(SB)/8, $0x0000001a0000001a
+DATA all1AAVX2U32<>+16(SB)/8, $0x0000001a0000001a
+DATA all1AAVX2U32<>+24(SB)/8, $0x0000001a0000001a
+GLOBL all1AAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1BAVX2U32<>+0(SB)/8, $0x0000001b0000001b
+DATA all1BAVX2U32<>+8(SB)/8, $0x0000001b0000001b
+DATA all1BAVX2U32<>+16(SB)/8, $0x0000001b0000001b
+DATA all1BAVX2U32<>+24(SB)/8, $0x0000001b0000001b
+GLOBL all1BAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1CAVX2U32<>+0(SB)/8, $0x0000001c0000001c
+DATA all1CAVX2U32<>+8(SB)/8, $0x0000001c0000001c
+DATA all1CAVX2U32<>+16(SB)/8, $0x0000001c0000001c
+DATA all1CAVX2U32<>+24(SB)/8, $0x0000001c0000001c
+GLOBL all1CAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1DAVX2U32<>+0(SB)/8, $0x0000001d0000001d
+DATA all1DAVX2U32<>+8(SB)/8, $0x0000001d0000001d
+DATA all1DAVX2U32<>+16(SB)/8, $0x0000001d0000001d
+DATA all1DAVX2U32<>+24(SB)/8, $0x0000001d0000001d
+GLOBL all1DAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1EAVX2U32<>+0(SB)/8, $0x0000001e0000001e
+DATA all1EAVX2U32<>+8(SB)/8, $0x0000001e0000001e
+DATA all1EAVX2U32<>+16(SB)/8, $0x0000001e0000001e
+DATA all1EAVX2U32<>+24(SB)/8, $0x0000001e0000001e
+GLOBL all1EAVX2U32<>(SB), RODATA|NOPTR, $32
+
+DATA all1FAVX2U32<>+0(SB)/8, $0x0000001f0000001f
+DATA all1FAVX2U32<>+8(SB)/8, $0x0000001f0000001f
+DATA all1FAVX2U32<>+16(SB)/8, $0x0000001f0000001f
+DATA all1FAVX2U32<>+24(SB)/8, $0x0000001f0000001f
+GLOBL all1FAVX2U32<>(SB), RODATA|NOPTR, $32
+
+// func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·mergeAVX2U32(SB), $0-104
+	MOVL         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         flip+76(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVL         offset+80(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x20, BX
+	SUBQ         $0x20, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ       DI, BX
+	JGT        done
+	CMPQ       R8, SI
+	JGT        done
+	XORL       R9, R9
+	VMOVDQU    (CX)(DI*4), Y3
+	VPSRAD     $0x1f, Y3, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPADDD     Y2, Y3, Y3
+	VMOVDQU    96(DX)(R8*4), Y4
+	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y5
+	VPERMD     Y4, Y5, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VPCMPGTD   Y4, Y3, Y5
+	VMOVMSKPS  Y5, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINSD    Y4, Y3, Y3
+	VMOVDQU    64(CX)(DI*4), Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    32(DX)(R8*4), Y5
+	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD     Y5, Y6, Y5
+	VPSRAD     $0x1f, Y5, Y6
+	VPAND      Y0, Y6, Y6
+	VPXOR      Y6, Y5, Y5
+	VPXOR      Y1, Y5, Y5
+	VPADDD     Y2, Y5, Y5
+	VPCMPGTD   Y5, Y4, Y6
+	VMOVMSKPS  Y6, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINSD    Y5, Y4, Y4
+	VPMINSD    Y4, Y3, Y5
+	VPMAXSD    Y4, Y3, Y3
+	VMOVDQU    32(CX)(DI*4), Y4
+	VPSRAD     $0x1f, Y4, Y6
+	VPAND      Y0, Y6, Y6
+	VPXOR      Y6, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDD     Y2, Y4, Y4
+	VMOVDQU    64(DX)(R8*4), Y6
+	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD     Y6, Y7, Y6
+	VPSRAD     $0x1f, Y6, Y7
+	VPAND      Y0, Y7, Y7
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	VPADDD     Y2, Y6, Y6
+	VPCMPGTD   Y6, Y4, Y7
+	VMOVMSKPS  Y7, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINSD    Y6, Y4, Y4
+	VMOVDQU    96(CX)(DI*4), Y6
+	VPSRAD     $0x1f, Y6, Y7
+	VPAND      Y0, Y7, Y7
+	VPXOR      Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	VPADDD     Y2, Y6, Y6
+	VMOVDQU    (DX)(R8*4), Y7
+	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y8
+	VPERMD     Y7, Y8, Y7
+	VPSRAD     $0x1f, Y7, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPADDD     Y2, Y7, Y7
+	VPCMPGTD   Y7, Y6, Y8
+	VMOVMSKPS  Y8, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINSD    Y7, Y6, Y6
+	VPMINSD    Y6, Y4, Y7
+	VPMAXSD    Y6, Y4, Y4
+	VPMINSD    Y7, Y5, Y6
+	VPMAXSD    Y7, Y5, Y5
+	VPMINSD    Y4, Y3, Y7
+	VPMAXSD    Y4, Y3, Y3
+	VPUNPCKLDQ Y5, Y6, Y4
+	VPUNPCKHDQ Y5, Y6, Y5
+	VPUNPCKLDQ Y3, Y7, Y6
+	VPUNPCKHDQ Y3, Y7, Y3
+	VPERM2I128 $0x20, Y5, Y4, Y7
+	VPERM2I128 $0x31, Y5, Y4, Y4
+	VPERM2I128 $0x20, Y3, Y6, Y5
+	VPERM2I128 $0x31, Y3, Y6, Y3
+	VPMINSD    Y4, Y7, Y6
+	VPMAXSD    Y4, Y7, Y4
+	VPMINSD    Y3, Y5, Y7
+	VPMAXSD    Y3, Y5, Y3
+	VPERM2I128 $0x20, Y4, Y6, Y5
+	VPERM2I128 $0x31, Y4, Y6, Y4
+	VPERM2I128 $0x20, Y3, Y7, Y6
+	VPERM2I128 $0x31, Y3, Y7, Y3
+	VPMINSD    Y4, Y5, Y7
+	VPMAXSD    Y4, Y5, Y4
+	VPMINSD    Y3, Y6, Y5
+	VPMAXSD    Y3, Y6, Y3
+	VPUNPCKLDQ Y4, Y7, Y6
+	VPUNPCKHDQ Y4, Y7, Y4
+	VPUNPCKLDQ Y3, Y5, Y7
+	VPUNPCKHDQ Y3, Y5, Y3
+	VPMINSD    Y4, Y6, Y5
+	VPMAXSD    Y4, Y6, Y4
+	VPMINSD    Y3, Y7, Y6
+	VPMAXSD    Y3, Y7, Y3
+	VPUNPCKLDQ Y4, Y5, Y7
+	VPUNPCKHDQ Y4, Y5, Y4
+	VPUNPCKLDQ Y3, Y6, Y5
+	VPUNPCKHDQ Y3, Y6, Y3
+	VPSUBD     Y2, Y7, Y6
+	VPXOR      Y1, Y6, Y6
+	VPSRAD     $0x1f, Y6, Y7
+	VPAND      Y0, Y7, Y7
+	VPXOR      Y7, Y6, Y6
+	VMOVDQU    Y6, (AX)
+	VPSUBD     Y2, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y6
+	VPAND      Y0, Y6, Y6
+	VPXOR      Y6, Y4, Y4
+	VMOVDQU    Y4, 32(AX)
+	VPSUBD     Y2, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)
+	VPSUBD     Y2, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPSRAD     $0x1f, Y3, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y3, Y3
+	VMOVDQU    Y3, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x20, DI
+	SUBQ       R9, DI
+	ADDQ       R9, R8
+	JMP        round
+
+done:
+	MOVQ DI, fromA+88(FP)
+	MOVQ R8, fromB+96(FP)
 	VZEROUPPER
 	RET
 
@@ -6818,7 +9946,7 @@ TEXT ·partitionAVX2U64(SB), $0-48
 	MOVQ         pivot+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
-	VPXOR        signBitsAVX2U64<>+0(SB), Y0, Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
 	LEAQ         arrangementsAVX2U64<>+0(SB), AX
 	MOVQ         keys_base+0(FP), CX
 	MOVQ         state+32(FP), DX
@@ -6925,7 +10053,7 @@ read:
 	VMOVDQU   160(R10), Y6
 	VMOVDQU   192(R10), Y7
 	VMOVDQU   224(R10), Y8
-	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y9
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y9
 	VPCMPGTQ  Y9, Y0, Y9
 	VMOVMSKPD Y9, R10
 	VPMOVZXBD (AX)(R10*8), Y9
@@ -6934,7 +10062,7 @@ read:
 	VMOVDQU   Y1, -32(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y2, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6943,7 +10071,7 @@ read:
 	VMOVDQU   Y1, -64(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y3, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y3, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6952,7 +10080,7 @@ read:
 	VMOVDQU   Y1, -96(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y4, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6961,7 +10089,7 @@ read:
 	VMOVDQU   Y1, -128(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y5, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y5, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6970,7 +10098,7 @@ read:
 	VMOVDQU   Y1, -160(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y6, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y6, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6979,7 +10107,7 @@ read:
 	VMOVDQU   Y1, -192(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y7, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y7, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -6988,7 +10116,7 @@ read:
 	VMOVDQU   Y1, -224(DI)(R8*1)
 	POPCNTL   R10, R10
 	LEAQ      (DI)(R10*8), DI
-	VPXOR     signBitsAVX2U64<>+0(SB), Y8, Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y8, Y1
 	VPCMPGTQ  Y1, Y0, Y1
 	VMOVMSKPD Y1, R10
 	VPMOVZXBD (AX)(R10*8), Y1
@@ -7024,7 +10152,7 @@ drain:
 	MOVL      $0x0000000f, SI
 	BZHIQ     R9, SI, SI
 	VMOVDQU   64(DX), Y1
-	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y2
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y2
 	VPCMPGTQ  Y2, Y0, Y2
 	VMOVMSKPD Y2, R9
 	ANDQ      SI, R9
@@ -7041,7 +10169,7 @@ drain:
 
 held:
 	VMOVDQU   (BX), Y1
-	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y2
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y2
 	VPCMPGTQ  Y2, Y0, Y2
 	VMOVMSKPD Y2, SI
 	VPMOVZXBD (AX)(SI*8), Y2
@@ -7060,11 +10188,11 @@ held:
 	VZEROUPPER
 	RET
 
-DATA signBitsAVX2U64<>+0(SB)/8, $0x8000000000000000
-DATA signBitsAVX2U64<>+8(SB)/8, $0x8000000000000000
-DATA signBitsAVX2U64<>+16(SB)/8, $0x8000000000000000
-DATA signBitsAVX2U64<>+24(SB)/8, $0x8000000000000000
-GLOBL signBitsAVX2U64<>(SB), RODATA|NOPTR, $32
+DATA all8000000000000000AVX2U64<>+0(SB)/8, $0x8000000000000000
+DATA all8000000000000000AVX2U64<>+8(SB)/8, $0x8000000000000000
+DATA all8000000000000000AVX2U64<>+16(SB)/8, $0x8000000000000000
+DATA all8000000000000000AVX2U64<>+24(SB)/8, $0x8000000000000000
+GLOBL all8000000000000000AVX2U64<>(SB), RODATA|NOPTR, $32
 
 DATA arrangementsAVX2U64<>+0(SB)/8, $0x0100030205040706
 DATA arrangementsAVX2U64<>+8(SB)/8, $0x0302050407060100
@@ -7096,11 +10224,11 @@ TEXT ·partitionCodedAVX2U64(SB), $0-72
 	MOVQ         offset+48(FP), AX
 	VMOVQ        AX, X2
 	VPBROADCASTQ X2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	MOVQ         pivot+24(FP), AX
 	VMOVQ        AX, X3
 	VPBROADCASTQ X3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	LEAQ         arrangementsAVX2U64<>+0(SB), AX
 	MOVQ         keys_base+0(FP), CX
 	MOVQ         state+56(FP), DX
@@ -7392,34 +10520,1427 @@ held:
 	VZEROUPPER
 	RET
 
-// func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
-// Requires: AVX, AVX2, MMX+, POPCNT
-TEXT ·removeAVX2U64(SB), $0-64
-	MOVQ         value+48(FP), AX
+// func linearDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·linearDigitsAVX2U64(SB), $0-80
+	MOVQ         segments+72(FP), AX
+	VPBROADCASTD 64(AX), Y0
+	VPBROADCASTD 128(AX), Y1
+	MOVQ         lo+48(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	MOVQ         hi+56(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	MOVQ         shift+64(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+cells:
+	PREFETCHT0   2048(CX)(BX*8)
+	VMOVDQU      (CX)(BX*8), Y5
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPCMPGTQ     Y2, Y5, Y6
+	VBLENDVPD    Y6, Y5, Y2, Y5
+	VPCMPGTQ     Y3, Y5, Y6
+	VBLENDVPD    Y6, Y3, Y5, Y5
+	VPSUBQ       Y2, Y5, Y5
+	VPSRLVQ      Y4, Y5, Y5
+	VMOVDQU      32(CX)(BX*8), Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ     Y2, Y6, Y7
+	VBLENDVPD    Y7, Y6, Y2, Y6
+	VPCMPGTQ     Y3, Y6, Y7
+	VBLENDVPD    Y7, Y3, Y6, Y6
+	VPSUBQ       Y2, Y6, Y6
+	VPSRLVQ      Y4, Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VPSRLVD      Y0, Y5, Y5
+	VPMULLD      Y1, Y5, Y5
+	VPSRLD       $0x13, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVDQU      X6, (AX)(BX*2)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLE          cells
+	LEAQ         8(DX), SI
+	CMPQ         BX, SI
+	JNE          last
+	VZEROUPPER
+	RET
+
+// func quantileDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·quantileDigitsAVX2U64(SB), $0-80
+	MOVQ         segments+72(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         hi+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	MOVQ         shift+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x08, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+cells:
+	PREFETCHT0   2048(DX)(SI*8)
+	VMOVDQU      (DX)(SI*8), Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ     Y0, Y3, Y4
+	VBLENDVPD    Y4, Y3, Y0, Y3
+	VPCMPGTQ     Y1, Y3, Y4
+	VBLENDVPD    Y4, Y1, Y3, Y3
+	VPSUBQ       Y0, Y3, Y3
+	VPSRLVQ      Y2, Y3, Y3
+	VMOVDQU      32(DX)(SI*8), Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ     Y0, Y4, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y4
+	VPCMPGTQ     Y1, Y4, Y5
+	VBLENDVPD    Y5, Y1, Y4, Y4
+	VPSUBQ       Y0, Y4, Y4
+	VPSRLVQ      Y2, Y4, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VMOVDQU      all0AVX2U32<>+0(SB), Y4
+	VPERMD       16(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all4AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       8(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all2AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       4(AX), Y4, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPANDN       all1AVX2U32<>+0(SB), Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VPERMD       (AX), Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VPERMD       64(AX), Y4, Y5
+	VPSRLVD      Y5, Y3, Y3
+	VPERMD       128(AX), Y4, Y5
+	VPMULLD      Y5, Y3, Y3
+	VPERMD       192(AX), Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x13, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKUSDW    X4, X3, X4
+	VMOVDQU      X4, (CX)(SI*2)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLE          cells
+	LEAQ         8(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
+// func scatterAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterAVX2U64(SB), $8-96
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ digits_len+56(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	MOVWLZX    2(CX), SI
+	MOVQ       (DX)(SI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(SI*8)
+	MOVWLZX    4(CX), SI
+	MOVQ       (DX)(SI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(SI*8)
+	MOVWLZX    6(CX), SI
+	MOVQ       (DX)(SI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(SI*8)
+	MOVWLZX    8(CX), SI
+	MOVQ       (DX)(SI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(SI*8)
+	MOVWLZX    10(CX), SI
+	MOVQ       (DX)(SI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(SI*8)
+	MOVWLZX    12(CX), SI
+	MOVQ       (DX)(SI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(SI*8)
+	MOVWLZX    14(CX), SI
+	MOVQ       (DX)(SI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterPairsAVX2U64(dst [][2]uint64, src []uint64, payload []uint64, digits []uint16, cursors []int)
+// Requires: AVX, MMX+
+TEXT ·scatterPairsAVX2U64(SB), $8-120
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+96(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ payload_base+48(FP), SI
+	SUBQ AX, SI
+	MOVQ digits_len+80(FP), DI
+	LEAQ -16(CX)(DI*2), DI
+	MOVQ DI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(AX)(SI*1)
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	MOVWLZX    2(CX), DI
+	MOVQ       (DX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVWLZX    4(CX), DI
+	MOVQ       (DX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(DI*8)
+	MOVWLZX    6(CX), DI
+	MOVQ       (DX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(DI*8)
+	MOVWLZX    8(CX), DI
+	MOVQ       (DX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(DI*8)
+	MOVWLZX    10(CX), DI
+	MOVQ       (DX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(DI*8)
+	MOVWLZX    12(CX), DI
+	MOVQ       (DX)(DI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(DI*8)
+	MOVWLZX    14(CX), DI
+	MOVQ       (DX)(DI*8), R15
+	INCQ       R15
+	MOVQ       R15, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      (AX), X0
+	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R8*8)
+	ADDQ       R9, R9
+	PREFETCHT0 64(BX)(R9*8)
+	VMOVQ      8(AX), X0
+	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R9*8)
+	ADDQ       R10, R10
+	PREFETCHT0 64(BX)(R10*8)
+	VMOVQ      16(AX), X0
+	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R10*8)
+	ADDQ       R11, R11
+	PREFETCHT0 64(BX)(R11*8)
+	VMOVQ      24(AX), X0
+	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R11*8)
+	ADDQ       R12, R12
+	PREFETCHT0 64(BX)(R12*8)
+	VMOVQ      32(AX), X0
+	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R12*8)
+	ADDQ       R13, R13
+	PREFETCHT0 64(BX)(R13*8)
+	VMOVQ      40(AX), X0
+	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R13*8)
+	ADDQ       R14, R14
+	PREFETCHT0 64(BX)(R14*8)
+	VMOVQ      48(AX), X0
+	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*8)
+	VMOVQ      56(AX), X0
+	VPINSRQ    $0x01, 56(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R15*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), DI
+	CMPQ       DI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      (AX), X0
+	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R8*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterColumnsAVX2U64(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX2U64(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	JCS        batch0Full
+	MOVL       R9, (DX)(R8*4)
+
+batch0Placed:
+	MOVWLZX 2(CX), R8
+	MOVL    (DX)(R8*4), R10
+	SUBL    SI, R10
+	JCS     batch1Full
+	MOVL    R10, (DX)(R8*4)
+
+batch1Placed:
+	MOVWLZX 4(CX), R8
+	MOVL    (DX)(R8*4), R11
+	SUBL    SI, R11
+	JCS     batch2Full
+	MOVL    R11, (DX)(R8*4)
+
+batch2Placed:
+	MOVWLZX 6(CX), R8
+	MOVL    (DX)(R8*4), R12
+	SUBL    SI, R12
+	JCS     batch3Full
+	MOVL    R12, (DX)(R8*4)
+
+batch3Placed:
+	MOVWLZX 8(CX), R8
+	MOVL    (DX)(R8*4), R13
+	SUBL    SI, R13
+	JCS     batch4Full
+	MOVL    R13, (DX)(R8*4)
+
+batch4Placed:
+	MOVWLZX 10(CX), R8
+	MOVL    (DX)(R8*4), R14
+	SUBL    SI, R14
+	JCS     batch5Full
+	MOVL    R14, (DX)(R8*4)
+
+batch5Placed:
+	MOVWLZX 12(CX), R8
+	MOVL    (DX)(R8*4), R15
+	SUBL    SI, R15
+	JCS     batch6Full
+	MOVL    R15, (DX)(R8*4)
+
+batch6Placed:
+	MOVWLZX 14(CX), R8
+	MOVL    (DX)(R8*4), BP
+	SUBL    SI, BP
+	JCS     batch7Full
+	MOVL    BP, (DX)(R8*4)
+
+batch7Placed:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	MOVQ 8(AX), R8
+	MOVQ R8, (BX)(R10*8)
+	MOVQ 16(AX), R8
+	MOVQ R8, (BX)(R11*8)
+	MOVQ 24(AX), R8
+	MOVQ R8, (BX)(R12*8)
+	MOVQ 32(AX), R8
+	MOVQ R8, (BX)(R13*8)
+	MOVQ 40(AX), R8
+	MOVQ R8, (BX)(R14*8)
+	MOVQ 48(AX), R8
+	MOVQ R8, (BX)(R15*8)
+	MOVQ 56(AX), R8
+	MOVQ R8, (BX)(BP*8)
+	ADDQ $0x40, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ    CX, 8(SP)
+	JLE     batch
+	LEAQ    -16(CX), R8
+	CMPQ    R8, 8(SP)
+	JEQ     done
+	MOVWLZX (CX), R8
+	MOVL    (DX)(R8*4), R9
+	SUBL    SI, R9
+	JCS     single0Full
+	MOVL    R9, (DX)(R8*4)
+
+single0Placed:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	ADDQ $0x08, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batch0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x03, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVQ   (AX), R8
+	MOVQ   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    batch0Placed
+
+batch1Full:
+	MOVQ   (SP), R10
+	INCQ   (SP)
+	SHLQ   $0x03, R10
+	ADDQ   spill_base+104(FP), R10
+	MOVQ   8(AX), R8
+	MOVQ   R8, (R10)
+	IMUL3Q $0x20, SI, R10
+	JMP    batch1Placed
+
+batch2Full:
+	MOVQ   (SP), R11
+	INCQ   (SP)
+	SHLQ   $0x03, R11
+	ADDQ   spill_base+104(FP), R11
+	MOVQ   16(AX), R8
+	MOVQ   R8, (R11)
+	IMUL3Q $0x20, SI, R11
+	JMP    batch2Placed
+
+batch3Full:
+	MOVQ   (SP), R12
+	INCQ   (SP)
+	SHLQ   $0x03, R12
+	ADDQ   spill_base+104(FP), R12
+	MOVQ   24(AX), R8
+	MOVQ   R8, (R12)
+	IMUL3Q $0x20, SI, R12
+	JMP    batch3Placed
+
+batch4Full:
+	MOVQ   (SP), R13
+	INCQ   (SP)
+	SHLQ   $0x03, R13
+	ADDQ   spill_base+104(FP), R13
+	MOVQ   32(AX), R8
+	MOVQ   R8, (R13)
+	IMUL3Q $0x20, SI, R13
+	JMP    batch4Placed
+
+batch5Full:
+	MOVQ   (SP), R14
+	INCQ   (SP)
+	SHLQ   $0x03, R14
+	ADDQ   spill_base+104(FP), R14
+	MOVQ   40(AX), R8
+	MOVQ   R8, (R14)
+	IMUL3Q $0x20, SI, R14
+	JMP    batch5Placed
+
+batch6Full:
+	MOVQ   (SP), R15
+	INCQ   (SP)
+	SHLQ   $0x03, R15
+	ADDQ   spill_base+104(FP), R15
+	MOVQ   48(AX), R8
+	MOVQ   R8, (R15)
+	IMUL3Q $0x20, SI, R15
+	JMP    batch6Placed
+
+batch7Full:
+	MOVQ   (SP), BP
+	INCQ   (SP)
+	SHLQ   $0x03, BP
+	ADDQ   spill_base+104(FP), BP
+	MOVQ   56(AX), R8
+	MOVQ   R8, (BP)
+	IMUL3Q $0x20, SI, BP
+	JMP    batch7Placed
+
+single0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x03, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVQ   (AX), R8
+	MOVQ   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    single0Placed
+
+// func scatterBlocksAVX2U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
+// Requires: AVX, MMX+
+TEXT ·scatterBlocksAVX2U64(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+120(FP), DX
+	MOVQ buffers_base+96(FP), BX
+	MOVQ digits_len+80(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVWLZX    2(CX), SI
+	MOVL       (DX)(SI*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(SI*8)
+	CMPL       R8, 4(DX)(SI*8)
+	JEQ        batch1Full
+	MOVWLZX    4(CX), SI
+	MOVL       (DX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(SI*8)
+	CMPL       R9, 4(DX)(SI*8)
+	JEQ        batch2Full
+	MOVWLZX    6(CX), SI
+	MOVL       (DX)(SI*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(SI*8)
+	CMPL       R10, 4(DX)(SI*8)
+	JEQ        batch3Full
+	MOVWLZX    8(CX), SI
+	MOVL       (DX)(SI*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(SI*8)
+	CMPL       R11, 4(DX)(SI*8)
+	JEQ        batch4Full
+	MOVWLZX    10(CX), SI
+	MOVL       (DX)(SI*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(SI*8)
+	CMPL       R12, 4(DX)(SI*8)
+	JEQ        batch5Full
+	MOVWLZX    12(CX), SI
+	MOVL       (DX)(SI*8), R13
+	INCL       R13
+	MOVL       R13, (DX)(SI*8)
+	CMPL       R13, 4(DX)(SI*8)
+	JEQ        batch6Full
+	MOVWLZX    14(CX), SI
+	MOVL       (DX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (DX)(SI*8)
+	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch7Full
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, blocks+152(FP)
+	VZEROUPPER
+	RET
+
+batch0Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        flush
+
+batch1Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, CX
+	JMP        flush
+
+batch2Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	ADDQ       $0x18, AX
+	ADDQ       $0x06, CX
+	JMP        flush
+
+batch3Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	ADDQ       $0x20, AX
+	ADDQ       $0x08, CX
+	JMP        flush
+
+batch4Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	ADDQ       $0x28, AX
+	ADDQ       $0x0a, CX
+	JMP        flush
+
+batch5Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	ADDQ       $0x30, AX
+	ADDQ       $0x0c, CX
+	JMP        flush
+
+batch6Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	ADDQ       $0x38, AX
+	ADDQ       $0x0e, CX
+	JMP        flush
+
+batch7Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+	JMP        flush
+
+single0Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+
+flush:
+	MOVQ    block+144(FP), DI
+	MOVWLZX -2(CX), SI
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	MOVQ    labels_base+24(FP), R9
+	MOVW    SI, (R9)(R8*2)
+	IMULQ   DI, R8
+	MOVQ    dst_base+0(FP), R9
+	LEAQ    (R9)(R8*8), R8
+	SUBL    DI, (DX)(SI*8)
+	MOVL    (DX)(SI*8), SI
+	LEAQ    (BX)(SI*8), SI
+
+copy:
+	VMOVDQU (SI), Y0
+	VMOVDQU Y0, (R8)
+	VMOVDQU 32(SI), Y0
+	VMOVDQU Y0, 32(R8)
+	VMOVDQU 64(SI), Y0
+	VMOVDQU Y0, 64(R8)
+	VMOVDQU 96(SI), Y0
+	VMOVDQU Y0, 96(R8)
+	VMOVDQU 128(SI), Y0
+	VMOVDQU Y0, 128(R8)
+	VMOVDQU 160(SI), Y0
+	VMOVDQU Y0, 160(R8)
+	VMOVDQU 192(SI), Y0
+	VMOVDQU Y0, 192(R8)
+	VMOVDQU 224(SI), Y0
+	VMOVDQU Y0, 224(R8)
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x20, DI
+	JNZ     copy
+	JMP     next
+
+// func countAVX2U64(words []uint64, value uint64) (copies int)
+// Requires: AVX, AVX2
+TEXT ·countAVX2U64(SB), $0-40
+	MOVQ         value+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
-	LEAQ         arrangementsAVX2U64<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         src_base+24(FP), DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU      allFFFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y1
+	VPXOR        Y0, Y0, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VPXOR        Y0, Y0, Y4
+
+vectors:
+	VPCMPEQQ (AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y1, Y1
+	VPCMPEQQ 32(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y2, Y2
+	VPCMPEQQ 64(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y3, Y3
+	VPCMPEQQ 96(AX)(DX*8), Y0, Y5
+	VPSUBQ   Y5, Y4, Y4
+	ADDQ     $0x10, DX
+	CMPQ     DX, CX
+	JLT      vectors
+	VPADDQ   Y2, Y1, Y0
+	VPADDQ   Y4, Y3, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSHUFD  $0x4e, Y0, Y1
+	VPADDQ   Y1, Y0, Y0
+	VMOVDQU  xorLanes4AVX2U64<>+0(SB), Y1
+	VPERMD   Y0, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VMOVD    X0, AX
+	MOVQ     AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA allFFFFFFFFFFFFFFFFAVX2U64<>+0(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U64<>+8(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U64<>+16(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX2U64<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allFFFFFFFFFFFFFFFFAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA xorLanes4AVX2U64<>+0(SB)/8, $0x0000000500000004
+DATA xorLanes4AVX2U64<>+8(SB)/8, $0x0000000700000006
+DATA xorLanes4AVX2U64<>+16(SB)/8, $0x0000000100000000
+DATA xorLanes4AVX2U64<>+24(SB)/8, $0x0000000300000002
+GLOBL xorLanes4AVX2U64<>(SB), RODATA|NOPTR, $32
+
+// func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
+// Requires: AVX, MMX+
+TEXT ·copyBlockAVX2U64(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*8)
+	VMOVDQU    (CX)(SI*8), Y0
+	VMOVDQU    Y0, (AX)(SI*8)
+	VMOVDQU    32(CX)(SI*8), Y0
+	VMOVDQU    Y0, 32(AX)(SI*8)
+	PREFETCHT0 64(DX)(SI*8)
+	VMOVDQU    64(CX)(SI*8), Y0
+	VMOVDQU    Y0, 64(AX)(SI*8)
+	VMOVDQU    96(CX)(SI*8), Y0
+	VMOVDQU    Y0, 96(AX)(SI*8)
+	PREFETCHT0 128(DX)(SI*8)
+	VMOVDQU    128(CX)(SI*8), Y0
+	VMOVDQU    Y0, 128(AX)(SI*8)
+	VMOVDQU    160(CX)(SI*8), Y0
+	VMOVDQU    Y0, 160(AX)(SI*8)
+	PREFETCHT0 192(DX)(SI*8)
+	VMOVDQU    192(CX)(SI*8), Y0
+	VMOVDQU    Y0, 192(AX)(SI*8)
+	VMOVDQU    224(CX)(SI*8), Y0
+	VMOVDQU    Y0, 224(AX)(SI*8)
+	ADDQ       $0x20, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
+
+// func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·boundsAVX2U64(SB), $0-40
+	MOVQ    words_base+0(FP), AX
+	VMOVDQU (AX), Y0
+	VPXOR   all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU Y0, Y1
+	VMOVDQU Y0, Y0
+	MOVQ    words_base+0(FP), AX
+	MOVQ    words_len+8(FP), CX
+	XORL    DX, DX
+	SUBQ    $0x04, CX
+	VMOVDQU (AX)(CX*8), Y2
+	LEAQ    -12(CX), BX
+	JMP     fourTest
+
+four:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y3
+	VMOVDQU    32(AX)(DX*8), Y4
+	PREFETCHT0 2112(AX)(DX*8)
+	VMOVDQU    64(AX)(DX*8), Y5
+	VMOVDQU    96(AX)(DX*8), Y6
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ   Y4, Y3, Y7
+	VBLENDVPD  Y7, Y4, Y3, Y7
+	VPCMPGTQ   Y4, Y3, Y8
+	VBLENDVPD  Y8, Y3, Y4, Y3
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y5, Y4
+	VPCMPGTQ   Y4, Y7, Y5
+	VBLENDVPD  Y5, Y4, Y7, Y5
+	VPCMPGTQ   Y4, Y3, Y7
+	VBLENDVPD  Y7, Y3, Y4, Y3
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y6, Y4
+	VPCMPGTQ   Y4, Y5, Y6
+	VBLENDVPD  Y6, Y4, Y5, Y5
+	VPCMPGTQ   Y4, Y3, Y6
+	VBLENDVPD  Y6, Y3, Y4, Y3
+	VPCMPGTQ   Y5, Y1, Y4
+	VBLENDVPD  Y4, Y5, Y1, Y1
+	VMOVDQU    Y1, Y1
+	VPCMPGTQ   Y3, Y0, Y4
+	VBLENDVPD  Y4, Y0, Y3, Y0
+	VMOVDQU    Y0, Y0
+	ADDQ       $0x10, DX
+
+fourTest:
+	CMPQ DX, BX
+	JLT  four
+	LEAQ (CX), CX
+	JMP  oneTest
+
+one:
+	VMOVDQU   (AX)(DX*8), Y3
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ  Y3, Y1, Y4
+	VBLENDVPD Y4, Y3, Y1, Y1
+	VMOVDQU   Y1, Y1
+	VPCMPGTQ  Y3, Y0, Y4
+	VBLENDVPD Y4, Y0, Y3, Y0
+	VMOVDQU   Y0, Y0
+	ADDQ      $0x04, DX
+
+oneTest:
+	CMPQ      DX, CX
+	JLT       one
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPCMPGTQ  Y2, Y1, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	VMOVDQU   Y1, Y1
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y0, Y2, Y0
+	VMOVDQU   Y0, Y0
+	VPSHUFD   $0x4e, Y1, Y2
+	VPCMPGTQ  Y2, Y1, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
+	VPERMD    Y1, Y2, Y2
+	VPCMPGTQ  Y2, Y1, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	VPSHUFD   $0x4e, Y0, Y2
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y0, Y2, Y0
+	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
+	VPERMD    Y0, Y2, Y2
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y0, Y2, Y0
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VMOVQ     X1, AX
+	MOVQ      AX, lo+24(FP)
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVQ     X0, AX
+	MOVQ      AX, hi+32(FP)
+	VZEROUPPER
+	RET
+
+// func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·encodeAVX2U64(SB), $0-72
+	MOVQ         negative+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         offset+64(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	MOVQ         src_len+32(FP), SI
-	XORL         DI, DI
+	SUBQ         $0x04, DX
+	VMOVDQU      (CX)(DX*8), Y3
+	LEAQ         -12(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPSRAD     $0x1f, Y4, Y8
+	VPSHUFD    $0xf5, Y8, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPSRAD     $0x1f, Y5, Y4
+	VPSHUFD    $0xf5, Y4, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*8)
+	VPSRAD     $0x1f, Y6, Y4
+	VPSHUFD    $0xf5, Y4, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*8)
+	VPSRAD     $0x1f, Y7, Y4
+	VPSHUFD    $0xf5, Y4, Y4
+	VPAND      Y0, Y4, Y4
+	VPXOR      Y4, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*8), Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   Y0, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y1, Y4, Y4
+	VPADDQ  Y2, Y4, Y4
+	VMOVDQU Y4, (AX)(BX*8)
+	ADDQ    $0x04, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPSRAD  $0x1f, Y3, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y0, Y4, Y0
+	VPXOR   Y0, Y3, Y0
+	VPXOR   Y1, Y0, Y0
+	VPADDQ  Y2, Y0, Y0
+	VMOVDQU Y0, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·decodeAVX2U64(SB), $0-48
+	MOVQ         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         offset+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x04, DX
+	VMOVDQU      (CX)(DX*8), Y3
+	LEAQ         -12(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPSUBQ     Y2, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPSHUFD    $0xf5, Y8, Y8
+	VPAND      Y0, Y8, Y8
+	VPXOR      Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPSUBQ     Y2, Y5, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*8)
+	VPSUBQ     Y2, Y6, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*8)
+	VPSUBQ     Y2, Y7, Y4
+	VPXOR      Y1, Y4, Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*8), Y4
+	VPSUBQ  Y2, Y4, Y4
+	VPXOR   Y1, Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   Y0, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VMOVDQU Y4, (AX)(BX*8)
+	ADDQ    $0x04, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPSUBQ  Y2, Y3, Y2
+	VPXOR   Y1, Y2, Y1
+	VPSRAD  $0x1f, Y1, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   Y0, Y2, Y0
+	VPXOR   Y0, Y1, Y0
+	VMOVDQU Y0, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func fillAVX2U64(words []uint64, value uint64)
+// Requires: AVX, AVX2
+TEXT ·fillAVX2U64(SB), $0-32
+	MOVQ         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	SUBQ         $0x04, CX
+	XORL         DX, DX
 
 vector:
-	PREFETCHT0 2048(DX)(DI*8)
-	VMOVDQU    (DX)(DI*8), Y1
-	VPCMPEQQ   Y0, Y1, Y2
-	VMOVMSKPD  Y2, R8
-	XORL       $0x0000000f, R8
-	VPMOVZXBD  (AX)(R8*8), Y2
-	VPERMD     Y1, Y2, Y1
-	VMOVDQU    Y1, (CX)(BX*8)
-	POPCNTL    R8, R8
-	ADDQ       R8, BX
-	ADDQ       $0x04, DI
-	CMPQ       DI, SI
-	JLT        vector
-	MOVQ       BX, kept+56(FP)
+	VMOVDQU Y0, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, CX
+	JLT     vector
+	VMOVDQU Y0, (AX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·tieAVX2U64(SB), $0-48
+	MOVQ         lo+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         hi+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	MOVQ         zero+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x04, DX
+	VMOVDQU      (CX)(DX*8), Y3
+	LEAQ         -12(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y4
+	VMOVDQU    32(CX)(BX*8), Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ   Y0, Y4, Y8
+	VBLENDVPD  Y8, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y8
+	VBLENDVPD  Y8, Y1, Y4, Y4
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y8
+	VPSUBQ     Y8, Y4, Y4
+	VMOVDQU    Y4, (AX)(BX*8)
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y5, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 32(AX)(BX*8)
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y6, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 64(AX)(BX*8)
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y7, Y4
+	VPCMPGTQ   Y0, Y4, Y5
+	VBLENDVPD  Y5, Y4, Y0, Y4
+	VPCMPGTQ   Y1, Y4, Y5
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ   Y2, Y4, Y5
+	VPSUBQ     Y5, Y4, Y4
+	VMOVDQU    Y4, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU   (CX)(BX*8), Y4
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ  Y0, Y4, Y5
+	VBLENDVPD Y5, Y4, Y0, Y4
+	VPCMPGTQ  Y1, Y4, Y5
+	VBLENDVPD Y5, Y1, Y4, Y4
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPEQQ  Y2, Y4, Y5
+	VPSUBQ    Y5, Y4, Y4
+	VMOVDQU   Y4, (AX)(BX*8)
+	ADDQ      $0x04, BX
+
+oneTest:
+	CMPQ      BX, SI
+	JLT       one
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPCMPGTQ  Y0, Y3, Y4
+	VBLENDVPD Y4, Y3, Y0, Y0
+	VPCMPGTQ  Y1, Y0, Y3
+	VBLENDVPD Y3, Y1, Y0, Y0
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPCMPEQQ  Y2, Y0, Y1
+	VPSUBQ    Y1, Y0, Y0
+	VMOVDQU   Y0, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
+TEXT ·findDescentAVX2U64(SB), $0-56
+	MOVQ         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         offset+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x05, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y3
+	VMOVDQU    8(AX)(DX*8), Y4
+	VPSRAD     $0x1f, Y4, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y4, Y4
+	VPXOR      Y1, Y4, Y4
+	VPADDQ     Y2, Y4, Y4
+	VPSRAD     $0x1f, Y3, Y5
+	VPSHUFD    $0xf5, Y5, Y5
+	VPAND      Y0, Y5, Y5
+	VPXOR      Y5, Y3, Y3
+	VPXOR      Y1, Y3, Y3
+	VPADDQ     Y2, Y3, Y3
+	VPCMPGTQ   Y4, Y3, Y3
+	VMOVMSKPD  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x04, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       4(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+48(FP)
+	VZEROUPPER
+	RET
+
+// func findTieAVX2U64(words []uint64, mask uint64) (index int)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+
+TEXT ·findTieAVX2U64(SB), $0-40
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x05, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y1
+	VMOVDQU    8(AX)(DX*8), Y2
+	VPAND      Y0, Y1, Y1
+	VPAND      Y0, Y2, Y2
+	VPCMPEQQ   Y2, Y1, Y1
+	VMOVMSKPD  Y1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x04, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       4(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -7429,11 +11950,11 @@ TEXT ·markAVX2U64(SB), $0-64
 	MOVQ         lo+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
-	VPXOR        signBitsAVX2U64<>+0(SB), Y0, Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
 	MOVQ         span+56(FP), AX
 	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	MOVQ         src_base+24(FP), CX
 	MOVQ         marks_base+0(FP), DX
 	MOVQ         marks_len+8(FP), BX
@@ -7868,1327 +12389,34 @@ mark:
 	VZEROUPPER
 	RET
 
-// func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·mergeAVX2U64(SB), $0-112
-	MOVQ         negative+72(FP), AX
+// func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·removeAVX2U64(SB), $0-64
+	MOVQ         value+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         flip+80(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         offset+88(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x10, BX
-	SUBQ         $0x10, SI
+	LEAQ         arrangementsAVX2U64<>+0(SB), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	XORL         BX, BX
+	MOVQ         src_len+32(FP), SI
 	XORL         DI, DI
-	XORL         R8, R8
-
-round:
-	CMPQ        DI, BX
-	JGT         done
-	CMPQ        R8, SI
-	JGT         done
-	XORL        R9, R9
-	VMOVDQU     (CX)(DI*8), Y3
-	VPSRAD      $0x1f, Y3, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y0, Y4, Y4
-	VPXOR       Y4, Y3, Y3
-	VPXOR       Y1, Y3, Y3
-	VPADDQ      Y2, Y3, Y3
-	VMOVDQU     96(DX)(R8*8), Y4
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y5
-	VPERMD      Y4, Y5, Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y0, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VPXOR       Y1, Y4, Y4
-	VPADDQ      Y2, Y4, Y4
-	VPCMPGTQ    Y4, Y3, Y5
-	VMOVMSKPD   Y5, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y4, Y3, Y5
-	VBLENDVPD   Y5, Y4, Y3, Y3
-	VMOVDQU     64(CX)(DI*8), Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y0, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VPXOR       Y1, Y4, Y4
-	VPADDQ      Y2, Y4, Y4
-	VMOVDQU     32(DX)(R8*8), Y5
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
-	VPERMD      Y5, Y6, Y5
-	VPSRAD      $0x1f, Y5, Y6
-	VPSHUFD     $0xf5, Y6, Y6
-	VPAND       Y0, Y6, Y6
-	VPXOR       Y6, Y5, Y5
-	VPXOR       Y1, Y5, Y5
-	VPADDQ      Y2, Y5, Y5
-	VPCMPGTQ    Y5, Y4, Y6
-	VMOVMSKPD   Y6, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y5, Y4, Y6
-	VBLENDVPD   Y6, Y5, Y4, Y4
-	VPCMPGTQ    Y4, Y3, Y5
-	VBLENDVPD   Y5, Y4, Y3, Y6
-	VBLENDVPD   Y5, Y3, Y4, Y3
-	VMOVDQU     32(CX)(DI*8), Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y0, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VPXOR       Y1, Y4, Y4
-	VPADDQ      Y2, Y4, Y4
-	VMOVDQU     64(DX)(R8*8), Y5
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y7
-	VPERMD      Y5, Y7, Y5
-	VPSRAD      $0x1f, Y5, Y7
-	VPSHUFD     $0xf5, Y7, Y7
-	VPAND       Y0, Y7, Y7
-	VPXOR       Y7, Y5, Y5
-	VPXOR       Y1, Y5, Y5
-	VPADDQ      Y2, Y5, Y5
-	VPCMPGTQ    Y5, Y4, Y7
-	VMOVMSKPD   Y7, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y5, Y4, Y7
-	VBLENDVPD   Y7, Y5, Y4, Y4
-	VMOVDQU     96(CX)(DI*8), Y5
-	VPSRAD      $0x1f, Y5, Y7
-	VPSHUFD     $0xf5, Y7, Y7
-	VPAND       Y0, Y7, Y7
-	VPXOR       Y7, Y5, Y5
-	VPXOR       Y1, Y5, Y5
-	VPADDQ      Y2, Y5, Y5
-	VMOVDQU     (DX)(R8*8), Y7
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
-	VPERMD      Y7, Y8, Y7
-	VPSRAD      $0x1f, Y7, Y8
-	VPSHUFD     $0xf5, Y8, Y8
-	VPAND       Y0, Y8, Y8
-	VPXOR       Y8, Y7, Y7
-	VPXOR       Y1, Y7, Y7
-	VPADDQ      Y2, Y7, Y7
-	VPCMPGTQ    Y7, Y5, Y8
-	VMOVMSKPD   Y8, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y7, Y5, Y8
-	VBLENDVPD   Y8, Y7, Y5, Y5
-	VPCMPGTQ    Y5, Y4, Y7
-	VBLENDVPD   Y7, Y5, Y4, Y8
-	VBLENDVPD   Y7, Y4, Y5, Y4
-	VPCMPGTQ    Y8, Y6, Y5
-	VBLENDVPD   Y5, Y8, Y6, Y7
-	VBLENDVPD   Y5, Y6, Y8, Y5
-	VPCMPGTQ    Y4, Y3, Y6
-	VBLENDVPD   Y6, Y4, Y3, Y8
-	VBLENDVPD   Y6, Y3, Y4, Y3
-	VPUNPCKLQDQ Y5, Y7, Y4
-	VPUNPCKHQDQ Y5, Y7, Y5
-	VPUNPCKLQDQ Y3, Y8, Y6
-	VPUNPCKHQDQ Y3, Y8, Y3
-	VPERM2I128  $0x20, Y5, Y4, Y7
-	VPERM2I128  $0x31, Y5, Y4, Y4
-	VPERM2I128  $0x20, Y3, Y6, Y5
-	VPERM2I128  $0x31, Y3, Y6, Y3
-	VPCMPGTQ    Y4, Y7, Y6
-	VBLENDVPD   Y6, Y4, Y7, Y8
-	VBLENDVPD   Y6, Y7, Y4, Y4
-	VPCMPGTQ    Y3, Y5, Y6
-	VBLENDVPD   Y6, Y3, Y5, Y7
-	VBLENDVPD   Y6, Y5, Y3, Y3
-	VPERM2I128  $0x20, Y4, Y8, Y5
-	VPERM2I128  $0x31, Y4, Y8, Y4
-	VPERM2I128  $0x20, Y3, Y7, Y6
-	VPERM2I128  $0x31, Y3, Y7, Y3
-	VPCMPGTQ    Y4, Y5, Y7
-	VBLENDVPD   Y7, Y4, Y5, Y8
-	VBLENDVPD   Y7, Y5, Y4, Y4
-	VPCMPGTQ    Y3, Y6, Y5
-	VBLENDVPD   Y5, Y3, Y6, Y7
-	VBLENDVPD   Y5, Y6, Y3, Y3
-	VPUNPCKLQDQ Y4, Y8, Y5
-	VPUNPCKHQDQ Y4, Y8, Y4
-	VPUNPCKLQDQ Y3, Y7, Y6
-	VPUNPCKHQDQ Y3, Y7, Y3
-	VPSUBQ      Y2, Y5, Y5
-	VPXOR       Y1, Y5, Y5
-	VPSRAD      $0x1f, Y5, Y7
-	VPSHUFD     $0xf5, Y7, Y7
-	VPAND       Y0, Y7, Y7
-	VPXOR       Y7, Y5, Y5
-	VMOVDQU     Y5, (AX)
-	VPSUBQ      Y2, Y4, Y4
-	VPXOR       Y1, Y4, Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y0, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VMOVDQU     Y4, 32(AX)
-	VPSUBQ      Y2, Y6, Y4
-	VPXOR       Y1, Y4, Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y0, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VMOVDQU     Y4, 64(AX)
-	VPSUBQ      Y2, Y3, Y3
-	VPXOR       Y1, Y3, Y3
-	VPSRAD      $0x1f, Y3, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y0, Y4, Y4
-	VPXOR       Y4, Y3, Y3
-	VMOVDQU     Y3, 96(AX)
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x10, DI
-	SUBQ        R9, DI
-	ADDQ        R9, R8
-	JMP         round
-
-done:
-	MOVQ DI, fromA+96(FP)
-	MOVQ R8, fromB+104(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes6AVX2U64<>+0(SB)/8, $0x0000000700000006
-DATA xorLanes6AVX2U64<>+8(SB)/8, $0x0000000500000004
-DATA xorLanes6AVX2U64<>+16(SB)/8, $0x0000000300000002
-DATA xorLanes6AVX2U64<>+24(SB)/8, $0x0000000100000000
-GLOBL xorLanes6AVX2U64<>(SB), RODATA|NOPTR, $32
-
-// func scatterAVX2U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·scatterAVX2U64(SB), $8-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ cursors_base+48(FP), BX
-	MOVQ lo+72(FP), SI
-	MOVQ span+80(FP), DI
-	MOVQ scale+88(FP), DX
-	MOVQ src_len+32(FP), R8
-	LEAQ -48(AX)(R8*8), R8
-	MOVQ R8, (SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), R8
-	SUBQ       SI, R8
-	CMPQ       R8, DI
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVQ  8(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R10
-	INCL  R10
-	MOVL  R10, (BX)(R8*4)
-	MOVQ  16(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R11
-	INCL  R11
-	MOVL  R11, (BX)(R8*4)
-	MOVQ  24(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R12
-	INCL  R12
-	MOVL  R12, (BX)(R8*4)
-	MOVQ  32(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R13
-	INCL  R13
-	MOVL  R13, (BX)(R8*4)
-	MOVQ  40(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R14
-	INCL       R14
-	MOVL       R14, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R8
-	MOVQ       R8, -8(CX)(R9*8)
-	MOVQ       8(AX), R8
-	MOVQ       R8, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R8
-	MOVQ       R8, -8(CX)(R11*8)
-	MOVQ       24(AX), R8
-	MOVQ       R8, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R8
-	MOVQ       R8, -8(CX)(R13*8)
-	MOVQ       40(AX), R8
-	MOVQ       R8, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-
-next:
-	CMPQ AX, (SP)
-	JLE  batch
-	LEAQ -48(AX), R8
-	CMPQ R8, (SP)
-	JEQ  done
-	MOVQ (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R9
-	INCL       R9
-	MOVL       R9, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R8
-	MOVQ       R8, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        next
-
-done:
-	RET
-
-batch0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch0Inside
-
-batch1Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch1Inside
-
-batch2Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch2Inside
-
-batch3Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch3Inside
-
-batch4Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch4Inside
-
-batch5Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch5Inside
-
-single0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     single0Inside
-
-// func scatterByAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
-// Requires: MMX+
-TEXT ·scatterByAVX2U64(SB), $0-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ digits_base+48(FP), DX
-	MOVQ cursors_base+72(FP), BX
-	MOVQ digits_len+56(FP), SI
-	JMP  batchTest
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	MOVWQZX    2(DX), DI
-	MOVQ       (BX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (BX)(DI*8)
-	MOVWQZX    4(DX), DI
-	MOVQ       (BX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (BX)(DI*8)
-	MOVWQZX    6(DX), DI
-	MOVQ       (BX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (BX)(DI*8)
-	MOVWQZX    8(DX), DI
-	MOVQ       (BX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (BX)(DI*8)
-	MOVWQZX    10(DX), DI
-	MOVQ       (BX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*8)
-	MOVQ       (AX), DI
-	MOVQ       DI, -8(CX)(R8*8)
-	MOVQ       8(AX), DI
-	MOVQ       DI, -8(CX)(R9*8)
-	PREFETCHT0 64(CX)(R10*8)
-	MOVQ       16(AX), DI
-	MOVQ       DI, -8(CX)(R10*8)
-	MOVQ       24(AX), DI
-	MOVQ       DI, -8(CX)(R11*8)
-	PREFETCHT0 64(CX)(R12*8)
-	MOVQ       32(AX), DI
-	MOVQ       DI, -8(CX)(R12*8)
-	MOVQ       40(AX), DI
-	MOVQ       DI, -8(CX)(R13*8)
-	ADDQ       $0x30, AX
-	ADDQ       $0x0c, DX
-	SUBQ       $0x06, SI
-
-batchTest:
-	CMPQ SI, $0x06
-	JGE  batch
-	JMP  singleTest
-
-single:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*8)
-	MOVQ       (AX), DI
-	MOVQ       DI, -8(CX)(R8*8)
-	ADDQ       $0x08, AX
-	ADDQ       $0x02, DX
-	SUBQ       $0x01, SI
-
-singleTest:
-	CMPQ SI, $0x01
-	JGE  single
-	RET
-
-// func digitsAVX2U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·digitsAVX2U64(SB), $0-96
-	MOVQ src_base+48(FP), AX
-	MOVQ digits_base+0(FP), CX
-	MOVQ counts_base+24(FP), BX
-	MOVQ src_len+56(FP), SI
-	MOVQ lo+72(FP), DI
-	MOVQ span+80(FP), R8
-	XORL R9, R9
-	MOVQ scale+88(FP), DX
-
-word:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), R10
-	SUBQ       DI, R10
-	CMPQ       R10, R8
-	JHI        wordOutside
-
-wordInside:
-	MULXQ R10, R10, R10
-	MOVW  R10, (CX)(R9*2)
-	INCQ  (BX)(R10*8)
-	ADDQ  $0x08, AX
-	INCQ  R9
-	CMPQ  R9, SI
-	JLT   word
-	RET
-
-wordOutside:
-	ADDQ    DI, R10
-	MOVL    $0x00000000, R10
-	CMOVQCC R8, R10
-	JMP     wordInside
-
-// func classifyAVX2U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
-// Requires: AVX, BMI2, CMOV, MMX+
-TEXT ·classifyAVX2U64(SB), $16-160
-	MOVQ $0x00000000, (SP)
-	MOVQ src_base+48(FP), AX
-	MOVQ buffers_base+72(FP), CX
-	MOVQ cursors_base+96(FP), BX
-	MOVQ lo+128(FP), DI
-	MOVQ span+136(FP), R8
-	MOVQ scale+144(FP), DX
-	MOVQ src_len+56(FP), SI
-	LEAQ -48(AX)(SI*8), SI
-	MOVQ SI, 8(SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), SI
-	SUBQ       DI, SI
-	CMPQ       SI, R8
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   batch0Full
-	MOVQ  8(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R10
-	INCL  R10
-	MOVL  R10, (BX)(SI*8)
-	CMPL  R10, 4(BX)(SI*8)
-	JEQ   batch1Full
-	MOVQ  16(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R11
-	INCL  R11
-	MOVL  R11, (BX)(SI*8)
-	CMPL  R11, 4(BX)(SI*8)
-	JEQ   batch2Full
-	MOVQ  24(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R12
-	INCL  R12
-	MOVL  R12, (BX)(SI*8)
-	CMPL  R12, 4(BX)(SI*8)
-	JEQ   batch3Full
-	MOVQ  32(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R13
-	INCL  R13
-	MOVL  R13, (BX)(SI*8)
-	CMPL  R13, 4(BX)(SI*8)
-	JEQ   batch4Full
-	MOVQ  40(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R14
-	INCL       R14
-	MOVL       R14, (BX)(SI*8)
-	CMPL       R14, 4(BX)(SI*8)
-	JEQ        batch5Full
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(CX)(R9*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(CX)(R11*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(CX)(R13*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-
-next:
-	CMPQ AX, 8(SP)
-	JLE  batch
-	LEAQ -48(AX), SI
-	CMPQ SI, 8(SP)
-	JEQ  done
-	MOVQ (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (BX)(SI*8)
-	CMPL       R9, 4(BX)(SI*8)
-	JEQ        single0Full
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        next
-
-done:
-	MOVQ (SP), AX
-	MOVQ AX, blocks+152(FP)
-	VZEROUPPER
-	RET
-
-batch0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch0Inside
-
-batch0Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R10
-	MOVQ       R10, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        flush
-
-batch1Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch1Inside
-
-batch1Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R11
-	MOVQ       R11, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	ADDQ       $0x10, AX
-	JMP        flush
-
-batch2Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch2Inside
-
-batch2Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R12
-	MOVQ       R12, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	ADDQ       $0x18, AX
-	JMP        flush
-
-batch3Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch3Inside
-
-batch3Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R13
-	MOVQ       R13, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	ADDQ       $0x20, AX
-	JMP        flush
-
-batch4Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch4Inside
-
-batch4Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R14
-	MOVQ       R14, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R9
-	MOVQ       R9, -8(CX)(R13*8)
-	ADDQ       $0x28, AX
-	JMP        flush
-
-batch5Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch5Inside
-
-batch5Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R15
-	MOVQ       R15, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R9
-	MOVQ       R9, -8(CX)(R13*8)
-	MOVQ       40(AX), R9
-	MOVQ       R9, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-	JMP        flush
-
-single0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     single0Inside
-
-single0Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R10
-	MOVQ       R10, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-
-flush:
-	MOVQ  block+120(FP), R9
-	MOVQ  (SP), R10
-	INCQ  (SP)
-	MOVQ  labels_base+24(FP), R11
-	MOVW  SI, (R11)(R10*2)
-	IMULQ R9, R10
-	MOVQ  dst_base+0(FP), R11
-	LEAQ  (R11)(R10*8), R10
-	SUBL  R9, (BX)(SI*8)
-	MOVL  (BX)(SI*8), SI
-	LEAQ  (CX)(SI*8), SI
-
-copy:
-	VMOVDQU (SI), Y0
-	VMOVDQU Y0, (R10)
-	VMOVDQU 32(SI), Y0
-	VMOVDQU Y0, 32(R10)
-	VMOVDQU 64(SI), Y0
-	VMOVDQU Y0, 64(R10)
-	VMOVDQU 96(SI), Y0
-	VMOVDQU Y0, 96(R10)
-	VMOVDQU 128(SI), Y0
-	VMOVDQU Y0, 128(R10)
-	VMOVDQU 160(SI), Y0
-	VMOVDQU Y0, 160(R10)
-	VMOVDQU 192(SI), Y0
-	VMOVDQU Y0, 192(R10)
-	VMOVDQU 224(SI), Y0
-	VMOVDQU Y0, 224(R10)
-	ADDQ    $0x00000100, SI
-	ADDQ    $0x00000100, R10
-	SUBQ    $0x20, R9
-	JNZ     copy
-	JMP     next
-
-// func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
-// Requires: AVX, MMX+
-TEXT ·copyBlockAVX2U64(SB), $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ next_base+48(FP), DX
-	MOVQ src_len+32(FP), BX
-	XORL SI, SI
-
-group:
-	PREFETCHT0 (DX)(SI*8)
-	VMOVDQU    (CX)(SI*8), Y0
-	VMOVDQU    Y0, (AX)(SI*8)
-	VMOVDQU    32(CX)(SI*8), Y0
-	VMOVDQU    Y0, 32(AX)(SI*8)
-	PREFETCHT0 64(DX)(SI*8)
-	VMOVDQU    64(CX)(SI*8), Y0
-	VMOVDQU    Y0, 64(AX)(SI*8)
-	VMOVDQU    96(CX)(SI*8), Y0
-	VMOVDQU    Y0, 96(AX)(SI*8)
-	PREFETCHT0 128(DX)(SI*8)
-	VMOVDQU    128(CX)(SI*8), Y0
-	VMOVDQU    Y0, 128(AX)(SI*8)
-	VMOVDQU    160(CX)(SI*8), Y0
-	VMOVDQU    Y0, 160(AX)(SI*8)
-	PREFETCHT0 192(DX)(SI*8)
-	VMOVDQU    192(CX)(SI*8), Y0
-	VMOVDQU    Y0, 192(AX)(SI*8)
-	VMOVDQU    224(CX)(SI*8), Y0
-	VMOVDQU    Y0, 224(AX)(SI*8)
-	ADDQ       $0x20, SI
-	CMPQ       SI, BX
-	JLT        group
-	VZEROUPPER
-	RET
-
-// func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·boundsAVX2U64(SB), $0-40
-	MOVQ    words_base+0(FP), AX
-	VMOVDQU (AX), Y0
-	VPXOR   signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVDQU Y0, Y1
-	VMOVDQU Y0, Y0
-	MOVQ    words_base+0(FP), AX
-	MOVQ    words_len+8(FP), CX
-	XORL    DX, DX
-	SUBQ    $0x04, CX
-	VMOVDQU (AX)(CX*8), Y2
-	LEAQ    -12(CX), BX
-	JMP     fourTest
-
-four:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU    (AX)(DX*8), Y3
-	VMOVDQU    32(AX)(DX*8), Y4
-	PREFETCHT0 2112(AX)(DX*8)
-	VMOVDQU    64(AX)(DX*8), Y5
-	VMOVDQU    96(AX)(DX*8), Y6
-	VPXOR      signBitsAVX2U64<>+0(SB), Y3, Y3
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPGTQ   Y4, Y3, Y7
-	VBLENDVPD  Y7, Y4, Y3, Y7
-	VPCMPGTQ   Y4, Y3, Y8
-	VBLENDVPD  Y8, Y3, Y4, Y3
-	VPXOR      signBitsAVX2U64<>+0(SB), Y5, Y4
-	VPCMPGTQ   Y4, Y7, Y5
-	VBLENDVPD  Y5, Y4, Y7, Y5
-	VPCMPGTQ   Y4, Y3, Y7
-	VBLENDVPD  Y7, Y3, Y4, Y3
-	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y4
-	VPCMPGTQ   Y4, Y5, Y6
-	VBLENDVPD  Y6, Y4, Y5, Y5
-	VPCMPGTQ   Y4, Y3, Y6
-	VBLENDVPD  Y6, Y3, Y4, Y3
-	VPCMPGTQ   Y5, Y1, Y4
-	VBLENDVPD  Y4, Y5, Y1, Y1
-	VMOVDQU    Y1, Y1
-	VPCMPGTQ   Y3, Y0, Y4
-	VBLENDVPD  Y4, Y0, Y3, Y0
-	VMOVDQU    Y0, Y0
-	ADDQ       $0x10, DX
-
-fourTest:
-	CMPQ DX, BX
-	JLT  four
-	LEAQ (CX), CX
-	JMP  oneTest
-
-one:
-	VMOVDQU   (AX)(DX*8), Y3
-	VPXOR     signBitsAVX2U64<>+0(SB), Y3, Y3
-	VPCMPGTQ  Y3, Y1, Y4
-	VBLENDVPD Y4, Y3, Y1, Y1
-	VMOVDQU   Y1, Y1
-	VPCMPGTQ  Y3, Y0, Y4
-	VBLENDVPD Y4, Y0, Y3, Y0
-	VMOVDQU   Y0, Y0
-	ADDQ      $0x04, DX
-
-oneTest:
-	CMPQ      DX, CX
-	JLT       one
-	VPXOR     signBitsAVX2U64<>+0(SB), Y2, Y2
-	VPCMPGTQ  Y2, Y1, Y3
-	VBLENDVPD Y3, Y2, Y1, Y1
-	VMOVDQU   Y1, Y1
-	VPCMPGTQ  Y2, Y0, Y3
-	VBLENDVPD Y3, Y0, Y2, Y0
-	VMOVDQU   Y0, Y0
-	VPSHUFD   $0x4e, Y1, Y2
-	VPCMPGTQ  Y2, Y1, Y3
-	VBLENDVPD Y3, Y2, Y1, Y1
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
-	VPERMD    Y1, Y2, Y2
-	VPCMPGTQ  Y2, Y1, Y3
-	VBLENDVPD Y3, Y2, Y1, Y1
-	VPSHUFD   $0x4e, Y0, Y2
-	VPCMPGTQ  Y2, Y0, Y3
-	VBLENDVPD Y3, Y0, Y2, Y0
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
-	VPERMD    Y0, Y2, Y2
-	VPCMPGTQ  Y2, Y0, Y3
-	VBLENDVPD Y3, Y0, Y2, Y0
-	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVQ     X1, AX
-	MOVQ      AX, lo+24(FP)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, hi+32(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes4AVX2U64<>+0(SB)/8, $0x0000000500000004
-DATA xorLanes4AVX2U64<>+8(SB)/8, $0x0000000700000006
-DATA xorLanes4AVX2U64<>+16(SB)/8, $0x0000000100000000
-DATA xorLanes4AVX2U64<>+24(SB)/8, $0x0000000300000002
-GLOBL xorLanes4AVX2U64<>(SB), RODATA|NOPTR, $32
-
-// func countAVX2U64(words []uint64, value uint64) (copies int)
-// Requires: AVX, AVX2
-TEXT ·countAVX2U64(SB), $0-40
-	MOVQ         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	VMOVDQU      onesAVX2U64<>+0(SB), Y1
-	VPXOR        Y0, Y0, Y1
-	VPXOR        Y0, Y0, Y2
-	VPXOR        Y0, Y0, Y3
-	VPXOR        Y0, Y0, Y4
-
-vectors:
-	VPCMPEQQ (AX)(DX*8), Y0, Y5
-	VPSUBQ   Y5, Y1, Y1
-	VPCMPEQQ 32(AX)(DX*8), Y0, Y5
-	VPSUBQ   Y5, Y2, Y2
-	VPCMPEQQ 64(AX)(DX*8), Y0, Y5
-	VPSUBQ   Y5, Y3, Y3
-	VPCMPEQQ 96(AX)(DX*8), Y0, Y5
-	VPSUBQ   Y5, Y4, Y4
-	ADDQ     $0x10, DX
-	CMPQ     DX, CX
-	JLT      vectors
-	VPADDQ   Y2, Y1, Y0
-	VPADDQ   Y4, Y3, Y1
-	VPADDQ   Y1, Y0, Y0
-	VPSHUFD  $0x4e, Y0, Y1
-	VPADDQ   Y1, Y0, Y0
-	VMOVDQU  xorLanes4AVX2U64<>+0(SB), Y1
-	VPERMD   Y0, Y1, Y1
-	VPADDQ   Y1, Y0, Y0
-	VMOVD    X0, AX
-	MOVQ     AX, copies+32(FP)
-	VZEROUPPER
-	RET
-
-DATA onesAVX2U64<>+0(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U64<>+8(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U64<>+16(SB)/8, $0xffffffffffffffff
-DATA onesAVX2U64<>+24(SB)/8, $0xffffffffffffffff
-GLOBL onesAVX2U64<>(SB), RODATA|NOPTR, $32
-
-// func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·encodeAVX2U64(SB), $0-88
-	MOVQ         negative+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+56(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         offset+64(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	VMOVDQU      (CX), Y3
-	VPSRAD       $0x1f, Y3, Y4
-	VPSHUFD      $0xf5, Y4, Y4
-	VPAND        Y0, Y4, Y4
-	VPXOR        Y4, Y3, Y3
-	VPXOR        Y1, Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
-	VMOVDQU      Y3, Y4
-	VMOVDQU      Y3, Y3
-	MOVQ         src_base+24(FP), CX
-	MOVQ         src_len+32(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x04, DX
-	VMOVDQU      (CX)(DX*8), Y5
-	LEAQ         -12(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU    (CX)(BX*8), Y6
-	VMOVDQU    32(CX)(BX*8), Y7
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU    64(CX)(BX*8), Y8
-	VMOVDQU    96(CX)(BX*8), Y9
-	VPSRAD     $0x1f, Y6, Y10
-	VPSHUFD    $0xf5, Y10, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y6, Y6
-	VPXOR      Y1, Y6, Y6
-	VPADDQ     Y2, Y6, Y6
-	VMOVDQU    Y6, (AX)(BX*8)
-	VPSRAD     $0x1f, Y7, Y10
-	VPSHUFD    $0xf5, Y10, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPADDQ     Y2, Y7, Y7
-	VMOVDQU    Y7, 32(AX)(BX*8)
-	VPSRAD     $0x1f, Y8, Y10
-	VPSHUFD    $0xf5, Y10, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPADDQ     Y2, Y8, Y8
-	VMOVDQU    Y8, 64(AX)(BX*8)
-	VPSRAD     $0x1f, Y9, Y10
-	VPSHUFD    $0xf5, Y10, Y10
-	VPAND      Y0, Y10, Y10
-	VPXOR      Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
-	VPADDQ     Y2, Y9, Y9
-	VMOVDQU    Y9, 96(AX)(BX*8)
-	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPXOR      signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPCMPGTQ   Y7, Y6, Y10
-	VBLENDVPD  Y10, Y7, Y6, Y10
-	VPCMPGTQ   Y7, Y6, Y11
-	VBLENDVPD  Y11, Y6, Y7, Y6
-	VPXOR      signBitsAVX2U64<>+0(SB), Y8, Y7
-	VPCMPGTQ   Y7, Y10, Y8
-	VBLENDVPD  Y8, Y7, Y10, Y8
-	VPCMPGTQ   Y7, Y6, Y10
-	VBLENDVPD  Y10, Y6, Y7, Y6
-	VPXOR      signBitsAVX2U64<>+0(SB), Y9, Y7
-	VPCMPGTQ   Y7, Y8, Y9
-	VBLENDVPD  Y9, Y7, Y8, Y8
-	VPCMPGTQ   Y7, Y6, Y9
-	VBLENDVPD  Y9, Y6, Y7, Y6
-	VPCMPGTQ   Y8, Y4, Y7
-	VBLENDVPD  Y7, Y8, Y4, Y4
-	VMOVDQU    Y4, Y4
-	VPCMPGTQ   Y6, Y3, Y7
-	VBLENDVPD  Y7, Y3, Y6, Y3
-	VMOVDQU    Y3, Y3
-	ADDQ       $0x10, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU   (CX)(BX*8), Y6
-	VPSRAD    $0x1f, Y6, Y7
-	VPSHUFD   $0xf5, Y7, Y7
-	VPAND     Y0, Y7, Y7
-	VPXOR     Y7, Y6, Y6
-	VPXOR     Y1, Y6, Y6
-	VPADDQ    Y2, Y6, Y6
-	VMOVDQU   Y6, (AX)(BX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPCMPGTQ  Y6, Y4, Y7
-	VBLENDVPD Y7, Y6, Y4, Y4
-	VMOVDQU   Y4, Y4
-	VPCMPGTQ  Y6, Y3, Y7
-	VBLENDVPD Y7, Y3, Y6, Y3
-	VMOVDQU   Y3, Y3
-	ADDQ      $0x04, BX
-
-oneTest:
-	CMPQ      BX, SI
-	JLT       one
-	VPSRAD    $0x1f, Y5, Y6
-	VPSHUFD   $0xf5, Y6, Y6
-	VPAND     Y0, Y6, Y0
-	VPXOR     Y0, Y5, Y0
-	VPXOR     Y1, Y0, Y0
-	VPADDQ    Y2, Y0, Y0
-	VMOVDQU   Y0, (AX)(DX*8)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
-	VPCMPGTQ  Y0, Y4, Y1
-	VBLENDVPD Y1, Y0, Y4, Y1
-	VMOVDQU   Y1, Y4
-	VPCMPGTQ  Y0, Y3, Y1
-	VBLENDVPD Y1, Y3, Y0, Y0
-	VMOVDQU   Y0, Y3
-	VPSHUFD   $0x4e, Y4, Y0
-	VPCMPGTQ  Y0, Y4, Y1
-	VBLENDVPD Y1, Y0, Y4, Y0
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y1
-	VPERMD    Y0, Y1, Y1
-	VPCMPGTQ  Y1, Y0, Y2
-	VBLENDVPD Y2, Y1, Y0, Y0
-	VPSHUFD   $0x4e, Y3, Y1
-	VPCMPGTQ  Y1, Y3, Y2
-	VBLENDVPD Y2, Y3, Y1, Y1
-	VMOVDQU   xorLanes4AVX2U64<>+0(SB), Y2
-	VPERMD    Y1, Y2, Y2
-	VPCMPGTQ  Y2, Y1, Y3
-	VBLENDVPD Y3, Y1, Y2, Y1
-	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, lo+72(FP)
-	VPXOR     signBitsAVX2U64<>+0(SB), Y1, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, hi+80(FP)
-	VZEROUPPER
-	RET
-
-// func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·decodeAVX2U64(SB), $0-48
-	MOVQ         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         offset+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x04, DX
-	VMOVDQU      (CX)(DX*8), Y3
-	LEAQ         -12(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU    (CX)(BX*8), Y4
-	VMOVDQU    32(CX)(BX*8), Y5
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU    64(CX)(BX*8), Y6
-	VMOVDQU    96(CX)(BX*8), Y7
-	VPSUBQ     Y2, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y8
-	VPSHUFD    $0xf5, Y8, Y8
-	VPAND      Y0, Y8, Y8
-	VPXOR      Y8, Y4, Y4
-	VMOVDQU    Y4, (AX)(BX*8)
-	VPSUBQ     Y2, Y5, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPSHUFD    $0xf5, Y5, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 32(AX)(BX*8)
-	VPSUBQ     Y2, Y6, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPSHUFD    $0xf5, Y5, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)(BX*8)
-	VPSUBQ     Y2, Y7, Y4
-	VPXOR      Y1, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPSHUFD    $0xf5, Y5, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 96(AX)(BX*8)
-	ADDQ       $0x10, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU (CX)(BX*8), Y4
-	VPSUBQ  Y2, Y4, Y4
-	VPXOR   Y1, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y0, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-	VMOVDQU Y4, (AX)(BX*8)
-	ADDQ    $0x04, BX
-
-oneTest:
-	CMPQ    BX, SI
-	JLT     one
-	VPSUBQ  Y2, Y3, Y2
-	VPXOR   Y1, Y2, Y1
-	VPSRAD  $0x1f, Y1, Y2
-	VPSHUFD $0xf5, Y2, Y2
-	VPAND   Y0, Y2, Y0
-	VPXOR   Y0, Y1, Y0
-	VMOVDQU Y0, (AX)(DX*8)
-	VZEROUPPER
-	RET
-
-// func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·tieAVX2U64(SB), $0-48
-	MOVQ         lo+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	VPXOR        signBitsAVX2U64<>+0(SB), Y0, Y0
-	MOVQ         hi+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVQ         zero+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x04, DX
-	VMOVDQU      (CX)(DX*8), Y3
-	LEAQ         -12(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU    (CX)(BX*8), Y4
-	VMOVDQU    32(CX)(BX*8), Y5
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU    64(CX)(BX*8), Y6
-	VMOVDQU    96(CX)(BX*8), Y7
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPGTQ   Y0, Y4, Y8
-	VBLENDVPD  Y8, Y4, Y0, Y4
-	VPCMPGTQ   Y1, Y4, Y8
-	VBLENDVPD  Y8, Y1, Y4, Y4
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ   Y2, Y4, Y8
-	VPSUBQ     Y8, Y4, Y4
-	VMOVDQU    Y4, (AX)(BX*8)
-	VPXOR      signBitsAVX2U64<>+0(SB), Y5, Y4
-	VPCMPGTQ   Y0, Y4, Y5
-	VBLENDVPD  Y5, Y4, Y0, Y4
-	VPCMPGTQ   Y1, Y4, Y5
-	VBLENDVPD  Y5, Y1, Y4, Y4
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ   Y2, Y4, Y5
-	VPSUBQ     Y5, Y4, Y4
-	VMOVDQU    Y4, 32(AX)(BX*8)
-	VPXOR      signBitsAVX2U64<>+0(SB), Y6, Y4
-	VPCMPGTQ   Y0, Y4, Y5
-	VBLENDVPD  Y5, Y4, Y0, Y4
-	VPCMPGTQ   Y1, Y4, Y5
-	VBLENDVPD  Y5, Y1, Y4, Y4
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ   Y2, Y4, Y5
-	VPSUBQ     Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)(BX*8)
-	VPXOR      signBitsAVX2U64<>+0(SB), Y7, Y4
-	VPCMPGTQ   Y0, Y4, Y5
-	VBLENDVPD  Y5, Y4, Y0, Y4
-	VPCMPGTQ   Y1, Y4, Y5
-	VBLENDVPD  Y5, Y1, Y4, Y4
-	VPXOR      signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ   Y2, Y4, Y5
-	VPSUBQ     Y5, Y4, Y4
-	VMOVDQU    Y4, 96(AX)(BX*8)
-	ADDQ       $0x10, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU   (CX)(BX*8), Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPGTQ  Y0, Y4, Y5
-	VBLENDVPD Y5, Y4, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y5
-	VBLENDVPD Y5, Y1, Y4, Y4
-	VPXOR     signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPCMPEQQ  Y2, Y4, Y5
-	VPSUBQ    Y5, Y4, Y4
-	VMOVDQU   Y4, (AX)(BX*8)
-	ADDQ      $0x04, BX
-
-oneTest:
-	CMPQ      BX, SI
-	JLT       one
-	VPXOR     signBitsAVX2U64<>+0(SB), Y3, Y3
-	VPCMPGTQ  Y0, Y3, Y4
-	VBLENDVPD Y4, Y3, Y0, Y0
-	VPCMPGTQ  Y1, Y0, Y3
-	VBLENDVPD Y3, Y1, Y0, Y0
-	VPXOR     signBitsAVX2U64<>+0(SB), Y0, Y0
-	VPCMPEQQ  Y2, Y0, Y1
-	VPSUBQ    Y1, Y0, Y0
-	VMOVDQU   Y0, (AX)(DX*8)
-	VZEROUPPER
-	RET
-
-// func fillAVX2U64(words []uint64, value uint64)
-// Requires: AVX, AVX2
-TEXT ·fillAVX2U64(SB), $0-32
-	MOVQ         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	SUBQ         $0x04, CX
-	XORL         DX, DX
 
 vector:
-	VMOVDQU Y0, (AX)(DX*8)
-	ADDQ    $0x04, DX
-	CMPQ    DX, CX
-	JLT     vector
-	VMOVDQU Y0, (AX)(CX*8)
+	PREFETCHT0 2048(DX)(DI*8)
+	VMOVDQU    (DX)(DI*8), Y1
+	VPCMPEQQ   Y0, Y1, Y2
+	VMOVMSKPD  Y2, R8
+	XORL       $0x0000000f, R8
+	VPMOVZXBD  (AX)(R8*8), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(BX*8)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x04, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
 	VZEROUPPER
 	RET
 
@@ -9217,142 +12445,114 @@ vector:
 	VZEROUPPER
 	RET
 
-// func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
-// Requires: AVX, AVX2, BMI, CMOV, MMX+
-TEXT ·findDescentAVX2U64(SB), $0-56
-	MOVQ         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         offset+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x05, CX
+DATA xorLanes6AVX2U64<>+0(SB)/8, $0x0000000700000006
+DATA xorLanes6AVX2U64<>+8(SB)/8, $0x0000000500000004
+DATA xorLanes6AVX2U64<>+16(SB)/8, $0x0000000300000002
+DATA xorLanes6AVX2U64<>+24(SB)/8, $0x0000000100000000
+GLOBL xorLanes6AVX2U64<>(SB), RODATA|NOPTR, $32
 
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+// func unzipAVX2U64(keys []uint64, payload []uint64, src [][2]uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·unzipAVX2U64(SB), $0-72
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ src_len+56(FP), BX
+	XORL SI, SI
 
-pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU    (AX)(DX*8), Y3
-	VMOVDQU    8(AX)(DX*8), Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPSHUFD    $0xf5, Y5, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VPXOR      Y1, Y4, Y4
-	VPADDQ     Y2, Y4, Y4
-	VPSRAD     $0x1f, Y3, Y5
-	VPSHUFD    $0xf5, Y5, Y5
-	VPAND      Y0, Y5, Y5
-	VPXOR      Y5, Y3, Y3
-	VPXOR      Y1, Y3, Y3
-	VPADDQ     Y2, Y3, Y3
-	VPCMPGTQ   Y4, Y3, Y3
-	VMOVMSKPD  Y3, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x04, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       4(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+48(FP)
+vector:
+	PREFETCHT0  2048(DX)
+	VMOVDQU     (DX), Y0
+	VMOVDQU     32(DX), Y1
+	VPUNPCKLQDQ Y1, Y0, Y2
+	VPERMQ      $0xd8, Y2, Y2
+	VMOVDQU     Y2, (AX)(SI*8)
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPERMQ      $0xd8, Y0, Y0
+	VMOVDQU     Y0, (CX)(SI*8)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x04, SI
+	CMPQ        SI, BX
+	JLT         vector
 	VZEROUPPER
 	RET
 
-// func findTieAVX2U64(words []uint64, mask uint64) (index int)
-// Requires: AVX, AVX2, BMI, CMOV, MMX+
-TEXT ·findTieAVX2U64(SB), $0-40
-	MOVQ         mask+24(FP), AX
-	VMOVQ        AX, X0
+// func pack64AVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pack64AVX2U64(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x05, CX
-
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-
-pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU    (AX)(DX*8), Y1
-	VMOVDQU    8(AX)(DX*8), Y2
-	VPAND      Y0, Y1, Y1
-	VPAND      Y0, Y2, Y2
-	VPCMPEQQ   Y2, Y1, Y1
-	VMOVMSKPD  Y1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x04, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       4(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
-	VZEROUPPER
-	RET
-
-// func packAVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
-// Requires: AVX, AVX2
-TEXT ·packAVX2U64(SB), $0-80
-	MOVQ         lo+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         drop+56(FP), AX
-	VMOVQ        AX, X1
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
-	MOVQ         positionBits+64(FP), AX
-	VMOVQ        AX, X2
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
-	VMOVDQU      laneCountAVX2U64<>+0(SB), Y3
-	MOVQ         first+72(FP), AX
-	VMOVQ        AX, X4
+	VMOVDQU      all4AVX2U64<>+0(SB), Y3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
 	VPBROADCASTQ X4, Y4
 	VPADDQ       laneNumbersAVX2U64<>+0(SB), Y4, Y4
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
 
 vector:
-	VMOVDQU (CX)(BX*8), Y5
-	VPSUBQ  Y0, Y5, Y5
-	VPSRLVQ Y1, Y5, Y5
-	VPSLLVQ Y2, Y5, Y5
-	VPOR    Y4, Y5, Y5
-	VMOVDQU Y5, (AX)(BX*8)
-	VPADDQ  Y3, Y4, Y4
-	ADDQ    $0x04, BX
-	CMPQ    BX, DX
-	JLT     vector
+	PREFETCHT0 2048(AX)(BX*8)
+	VMOVDQU    (AX)(BX*8), Y5
+	VPSUBQ     Y0, Y5, Y5
+	VPSRLVQ    Y1, Y5, Y5
+	VPSLLVQ    Y2, Y5, Y5
+	VPOR       Y4, Y5, Y5
+	VMOVDQU    Y5, (CX)(BX*8)
+	VPADDQ     Y3, Y4, Y4
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JLT        vector
+	VZEROUPPER
+	RET
+
+// func pack32AVX2U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pack32AVX2U64(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      all8AVX2U32<>+0(SB), Y3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       laneNumbersAVX2U32<>+0(SB), Y4, Y4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+
+vector:
+	PREFETCHT0 2048(AX)(BX*8)
+	VMOVDQU    (AX)(BX*8), Y5
+	VPSUBQ     Y0, Y5, Y5
+	VPSRLVQ    Y1, Y5, Y5
+	VMOVDQU    32(AX)(BX*8), Y6
+	VPSUBQ     Y0, Y6, Y6
+	VPSRLVQ    Y1, Y6, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y5
+	VPERMQ     $0xd8, Y5, Y5
+	VPSLLVD    Y2, Y5, Y5
+	VPOR       Y4, Y5, Y5
+	VMOVDQU    Y5, (CX)(BX*4)
+	VPADDD     Y3, Y4, Y4
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLT        vector
 	VZEROUPPER
 	RET
 
@@ -9367,16 +12567,21 @@ TEXT ·sort8AVX2U64(SB), $0-56
 	LEAQ         -32(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U64<>+0(SB), SI
+	MOVL         $0x00000020, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL         $0x00000020, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x00000020, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y2
 	VPXOR        Y0, Y2, Y2
-	VPOR         480(DX)(BX*1), Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPOR         480(DX)(R8*1), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VPCMPGTQ     Y2, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y4
 	VBLENDVPD    Y3, Y1, Y2, Y1
@@ -9410,19 +12615,14 @@ TEXT ·sort8AVX2U64(SB), $0-56
 	VBLENDVPD    Y3, Y2, Y1, Y1
 	VPUNPCKLQDQ  Y1, Y4, Y2
 	VPUNPCKHQDQ  Y1, Y4, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U64<>+0(SB), DX
-	MOVL         $0x00000020, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      480(DX)(BX*1), Y3
+	VMOVDQU      480(SI)(DI*1), Y3
 	VPERMD       Y1, Y3, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, (CX)
+	VMOVDQU      Y0, (BX)
 	VZEROUPPER
 	RET
 
@@ -9577,29 +12777,34 @@ TEXT ·sort16AVX2U64(SB), $0-56
 	LEAQ         -32(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U64<>+0(SB), SI
+	MOVL         $0x00000060, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VPCMPGTQ     Y2, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y4
 	VBLENDVPD    Y3, Y1, Y2, Y1
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y2
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y2
 	VPXOR        Y0, Y2, Y2
-	VPOR         448(DX)(BX*1), Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
-	MOVL         $0x00000060, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y3
+	VPOR         448(DX)(R8*1), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	MOVL         $0x00000060, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y3
 	VPXOR        Y0, Y3, Y3
-	VPOR         416(DX)(BX*1), Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPOR         416(DX)(R8*1), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VPCMPGTQ     Y3, Y2, Y5
 	VBLENDVPD    Y5, Y3, Y2, Y6
 	VBLENDVPD    Y5, Y2, Y3, Y2
@@ -9684,30 +12889,25 @@ TEXT ·sort16AVX2U64(SB), $0-56
 	VPUNPCKHQDQ  Y2, Y6, Y2
 	VPUNPCKLQDQ  Y1, Y5, Y4
 	VPUNPCKHQDQ  Y1, Y5, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U64<>+0(SB), DX
-	MOVL         $0x00000060, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      416(DX)(BX*1), Y5
+	VMOVDQU      416(SI)(DI*1), Y5
 	VPERMD       Y1, Y5, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	MOVL         $0x00000040, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      448(DX)(BX*1), Y4
+	VMOVDQU      448(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (BX)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 32(CX)
+	VMOVDQU      Y0, 32(BX)
 	VZEROUPPER
 	RET
 
@@ -9722,21 +12922,26 @@ TEXT ·sort32AVX2U64(SB), $0-56
 	LEAQ         -32(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX2U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX2U64<>+0(SB), SI
+	MOVL         $0x000000e0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VPCMPGTQ     Y2, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y4
 	VBLENDVPD    Y3, Y1, Y2, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VPCMPGTQ     Y3, Y2, Y5
 	VBLENDVPD    Y5, Y3, Y2, Y6
 	VBLENDVPD    Y5, Y2, Y3, Y2
@@ -9749,37 +12954,37 @@ TEXT ·sort32AVX2U64(SB), $0-56
 	VPCMPGTQ     Y3, Y6, Y2
 	VBLENDVPD    Y2, Y3, Y6, Y4
 	VBLENDVPD    Y2, Y6, Y3, Y2
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y3
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y3
 	VPXOR        Y0, Y3, Y3
-	VPOR         384(DX)(BX*1), Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
-	MOVL         $0x000000a0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y6
+	VPOR         384(DX)(R8*1), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x000000a0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         352(DX)(BX*1), Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPOR         352(DX)(R8*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VPCMPGTQ     Y6, Y3, Y7
 	VBLENDVPD    Y7, Y6, Y3, Y8
 	VBLENDVPD    Y7, Y3, Y6, Y3
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y6
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         320(DX)(BX*1), Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
-	MOVL         $0x000000e0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU      (CX)(BX*1), Y7
+	VPOR         320(DX)(R8*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x000000e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU      (CX)(R8*1), Y7
 	VPXOR        Y0, Y7, Y7
-	VPOR         288(DX)(BX*1), Y7, Y7
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPOR         288(DX)(R8*1), Y7, Y7
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
 	VPCMPGTQ     Y7, Y6, Y9
 	VBLENDVPD    Y9, Y7, Y6, Y10
 	VBLENDVPD    Y9, Y6, Y7, Y6
@@ -9987,52 +13192,47 @@ TEXT ·sort32AVX2U64(SB), $0-56
 	VPUNPCKHQDQ  Y4, Y6, Y4
 	VPUNPCKLQDQ  Y1, Y9, Y6
 	VPUNPCKHQDQ  Y1, Y9, Y1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U64<>+0(SB), DX
-	MOVL         $0x000000e0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      288(DX)(BX*1), Y9
+	VMOVDQU      288(SI)(DI*1), Y9
 	VPERMD       Y1, Y9, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y1
+	VMOVDQU      Y1, (BX)(DI*1)
+	MOVL         $0x000000c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      320(DX)(BX*1), Y6
+	VMOVDQU      320(SI)(CX*1), Y6
 	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x000000a0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	MOVL         $0x000000a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      352(DX)(BX*1), Y4
+	VMOVDQU      352(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      384(DX)(BX*1), Y4
+	VMOVDQU      384(SI)(CX*1), Y4
 	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(BX*1)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VMOVDQU      Y1, (BX)(CX*1)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, (BX)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 32(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y1
+	VMOVDQU      Y1, 32(BX)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 64(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, 64(BX)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 96(CX)
+	VMOVDQU      Y0, 96(BX)
 	VZEROUPPER
 	RET
 
@@ -10049,21 +13249,26 @@ TEXT ·sort64AVX2U64(SB), $544-56
 	LEAQ         paddingAVX2U64<>+0(SB), DX
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX2U64<>+0(SB), DI
+	MOVL         $0x000001e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VPCMPGTQ     Y2, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y4
 	VBLENDVPD    Y3, Y1, Y2, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VPCMPGTQ     Y3, Y2, Y5
 	VBLENDVPD    Y5, Y3, Y2, Y6
 	VBLENDVPD    Y5, Y2, Y3, Y2
@@ -10078,19 +13283,19 @@ TEXT ·sort64AVX2U64(SB), $544-56
 	VBLENDVPD    Y2, Y6, Y3, Y2
 	VMOVDQU      128(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VMOVDQU      160(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VPCMPGTQ     Y6, Y3, Y7
 	VBLENDVPD    Y7, Y6, Y3, Y8
 	VBLENDVPD    Y7, Y3, Y6, Y3
 	VMOVDQU      192(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VMOVDQU      224(CX), Y7
 	VPXOR        Y0, Y7, Y7
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
 	VPCMPGTQ     Y7, Y6, Y9
 	VBLENDVPD    Y9, Y7, Y6, Y10
 	VBLENDVPD    Y9, Y6, Y7, Y6
@@ -10130,715 +13335,608 @@ TEXT ·sort64AVX2U64(SB), $544-56
 	VPCMPGTQ     Y2, Y3, Y6
 	VBLENDVPD    Y6, Y2, Y3, Y7
 	VBLENDVPD    Y6, Y3, Y2, Y2
-	MOVL         $0x00000100, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y3
+	MOVL         $0x00000100, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y3
 	VPXOR        Y0, Y3, Y3
-	VPOR         256(DX)(SI*1), Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
-	MOVL         $0x00000120, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y6
+	VPOR         256(DX)(R9*1), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	MOVL         $0x00000120, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         224(DX)(SI*1), Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPOR         224(DX)(R9*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VPCMPGTQ     Y6, Y3, Y11
 	VBLENDVPD    Y11, Y6, Y3, Y12
 	VBLENDVPD    Y11, Y3, Y6, Y3
-	MOVL         $0x00000140, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y6
+	MOVL         $0x00000140, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y6
 	VPXOR        Y0, Y6, Y6
-	VPOR         192(DX)(SI*1), Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
-	MOVL         $0x00000160, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y11
+	VPOR         192(DX)(R9*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x00000160, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y11
 	VPXOR        Y0, Y11, Y11
-	VPOR         160(DX)(SI*1), Y11, Y11
-	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
+	VPOR         160(DX)(R9*1), Y11, Y11
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y11
 	VPCMPGTQ     Y11, Y6, Y13
 	VBLENDVPD    Y13, Y11, Y6, Y14
 	VBLENDVPD    Y13, Y6, Y11, Y6
-	VMOVDQU      Y10, (BX)
-	VPCMPGTQ     Y14, Y12, Y10
-	VBLENDVPD    Y10, Y14, Y12, Y11
-	VBLENDVPD    Y10, Y12, Y14, Y10
+	VMOVDQU      Y1, (BX)
+	VPCMPGTQ     Y14, Y12, Y1
+	VBLENDVPD    Y1, Y14, Y12, Y11
+	VBLENDVPD    Y1, Y12, Y14, Y1
 	VPCMPGTQ     Y6, Y3, Y12
 	VBLENDVPD    Y12, Y6, Y3, Y13
 	VBLENDVPD    Y12, Y3, Y6, Y3
-	VPCMPGTQ     Y10, Y13, Y6
-	VBLENDVPD    Y6, Y10, Y13, Y12
-	VBLENDVPD    Y6, Y13, Y10, Y6
-	MOVL         $0x00000180, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
-	VPXOR        Y0, Y10, Y10
-	VPOR         128(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
-	MOVL         $0x000001a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y13
-	VPXOR        Y0, Y13, Y13
-	VPOR         96(DX)(SI*1), Y13, Y13
-	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ     Y13, Y10, Y14
-	VBLENDVPD    Y14, Y13, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y13, Y10
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y8, 64(BX)
-	MOVL         $0x000001c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         64(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL         $0x000001e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         32(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y1, Y13
-	VBLENDVPD    Y13, Y8, Y1, Y14
-	VBLENDVPD    Y13, Y1, Y8, Y1
-	VMOVDQU      Y4, 96(BX)
-	VMOVDQU      Y9, 128(BX)
-	VPCMPGTQ     Y14, Y15, Y4
-	VBLENDVPD    Y4, Y14, Y15, Y8
-	VBLENDVPD    Y4, Y15, Y14, Y4
-	VPCMPGTQ     Y1, Y10, Y9
-	VBLENDVPD    Y9, Y1, Y10, Y13
-	VBLENDVPD    Y9, Y10, Y1, Y1
-	VPCMPGTQ     Y4, Y13, Y9
-	VBLENDVPD    Y9, Y4, Y13, Y10
-	VBLENDVPD    Y9, Y13, Y4, Y4
-	VPCMPGTQ     Y8, Y11, Y9
-	VBLENDVPD    Y9, Y8, Y11, Y13
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VPCMPGTQ     Y4, Y6, Y9
-	VBLENDVPD    Y9, Y4, Y6, Y11
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VPCMPGTQ     Y8, Y11, Y6
-	VBLENDVPD    Y6, Y8, Y11, Y9
-	VBLENDVPD    Y6, Y11, Y8, Y6
-	VPCMPGTQ     Y10, Y12, Y8
-	VBLENDVPD    Y8, Y10, Y12, Y11
-	VBLENDVPD    Y8, Y12, Y10, Y8
-	VPCMPGTQ     Y1, Y3, Y10
-	VBLENDVPD    Y10, Y1, Y3, Y12
-	VBLENDVPD    Y10, Y3, Y1, Y1
-	VPCMPGTQ     Y8, Y12, Y3
-	VBLENDVPD    Y3, Y8, Y12, Y10
-	VBLENDVPD    Y3, Y12, Y8, Y3
-	VPCMPGTQ     Y9, Y11, Y8
-	VBLENDVPD    Y8, Y9, Y11, Y12
-	VBLENDVPD    Y8, Y11, Y9, Y8
-	VPCMPGTQ     Y6, Y10, Y9
-	VBLENDVPD    Y9, Y6, Y10, Y11
-	VBLENDVPD    Y9, Y10, Y6, Y6
-	VPCMPGTQ     Y4, Y3, Y9
-	VBLENDVPD    Y9, Y4, Y3, Y10
-	VBLENDVPD    Y9, Y3, Y4, Y3
-	VMOVDQU      (BX), Y4
-	VPCMPGTQ     Y13, Y4, Y9
-	VBLENDVPD    Y9, Y13, Y4, Y14
-	VBLENDVPD    Y9, Y4, Y13, Y4
-	VMOVDQU      Y5, 160(BX)
-	VMOVDQU      160(BX), Y5
-	VPCMPGTQ     Y6, Y5, Y9
-	VBLENDVPD    Y9, Y6, Y5, Y13
-	VBLENDVPD    Y9, Y5, Y6, Y5
-	VMOVDQU      Y7, 192(BX)
-	VPCMPGTQ     Y4, Y13, Y6
-	VBLENDVPD    Y6, Y4, Y13, Y7
-	VBLENDVPD    Y6, Y13, Y4, Y4
-	VMOVDQU      96(BX), Y6
-	VPCMPGTQ     Y8, Y6, Y9
-	VBLENDVPD    Y9, Y8, Y6, Y13
-	VBLENDVPD    Y9, Y6, Y8, Y6
-	VMOVDQU      Y2, 224(BX)
-	VMOVDQU      224(BX), Y2
-	VPCMPGTQ     Y3, Y2, Y8
-	VBLENDVPD    Y8, Y3, Y2, Y9
-	VBLENDVPD    Y8, Y2, Y3, Y2
-	VMOVDQU      Y1, 256(BX)
-	VPCMPGTQ     Y6, Y9, Y1
-	VBLENDVPD    Y1, Y6, Y9, Y3
-	VBLENDVPD    Y1, Y9, Y6, Y1
-	VPCMPGTQ     Y7, Y13, Y6
-	VBLENDVPD    Y6, Y7, Y13, Y8
-	VBLENDVPD    Y6, Y13, Y7, Y6
-	VPCMPGTQ     Y4, Y3, Y7
-	VBLENDVPD    Y7, Y4, Y3, Y9
-	VBLENDVPD    Y7, Y3, Y4, Y3
-	VPCMPGTQ     Y5, Y1, Y4
-	VBLENDVPD    Y4, Y5, Y1, Y7
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VMOVDQU      64(BX), Y4
-	VPCMPGTQ     Y12, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y4, Y13
-	VBLENDVPD    Y5, Y4, Y12, Y4
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      192(BX), Y5
-	VPCMPGTQ     Y10, Y5, Y11
-	VBLENDVPD    Y11, Y10, Y5, Y12
-	VBLENDVPD    Y11, Y5, Y10, Y5
-	VMOVDQU      Y14, (BX)
-	VPCMPGTQ     Y4, Y12, Y10
-	VBLENDVPD    Y10, Y4, Y12, Y11
-	VBLENDVPD    Y10, Y12, Y4, Y4
-	VMOVDQU      128(BX), Y10
-	VMOVDQU      288(BX), Y12
-	VPCMPGTQ     Y12, Y10, Y14
-	VBLENDVPD    Y14, Y12, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y12, Y10
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      32(BX), Y2
-	VMOVDQU      256(BX), Y8
-	VPCMPGTQ     Y8, Y2, Y12
-	VBLENDVPD    Y12, Y8, Y2, Y14
-	VBLENDVPD    Y12, Y2, Y8, Y2
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      Y9, 224(BX)
-	VPCMPGTQ     Y10, Y14, Y6
-	VBLENDVPD    Y6, Y10, Y14, Y8
-	VBLENDVPD    Y6, Y14, Y10, Y6
-	VPCMPGTQ     Y11, Y15, Y9
-	VBLENDVPD    Y9, Y11, Y15, Y10
-	VBLENDVPD    Y9, Y15, Y11, Y9
-	VPCMPGTQ     Y4, Y8, Y11
-	VBLENDVPD    Y11, Y4, Y8, Y12
-	VBLENDVPD    Y11, Y8, Y4, Y4
-	VPCMPGTQ     Y5, Y6, Y8
-	VBLENDVPD    Y8, Y5, Y6, Y11
-	VBLENDVPD    Y8, Y6, Y5, Y5
-	VMOVDQU      96(BX), Y6
-	VPCMPGTQ     Y6, Y13, Y8
-	VBLENDVPD    Y8, Y6, Y13, Y14
-	VBLENDVPD    Y8, Y13, Y6, Y6
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      160(BX), Y3
-	VPCMPGTQ     Y3, Y10, Y8
-	VBLENDVPD    Y8, Y3, Y10, Y13
-	VBLENDVPD    Y8, Y10, Y3, Y3
-	VMOVDQU      Y7, 384(BX)
-	VMOVDQU      224(BX), Y7
-	VPCMPGTQ     Y7, Y9, Y8
-	VBLENDVPD    Y8, Y7, Y9, Y10
-	VBLENDVPD    Y8, Y9, Y7, Y7
-	VMOVDQU      Y1, 416(BX)
-	VMOVDQU      352(BX), Y1
-	VPCMPGTQ     Y1, Y12, Y8
-	VBLENDVPD    Y8, Y1, Y12, Y9
-	VBLENDVPD    Y8, Y12, Y1, Y1
-	VMOVDQU      Y2, 256(BX)
-	VMOVDQU      384(BX), Y2
-	VPCMPGTQ     Y2, Y4, Y8
-	VBLENDVPD    Y8, Y2, Y4, Y12
-	VBLENDVPD    Y8, Y4, Y2, Y2
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      416(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y11
-	VBLENDVPD    Y11, Y8, Y4, Y15
-	VBLENDVPD    Y11, Y4, Y8, Y4
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y14, 64(BX)
-	VMOVDQU      448(BX), Y5
-	VMOVDQU      320(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y11
-	VBLENDVPD    Y11, Y8, Y5, Y14
-	VBLENDVPD    Y11, Y5, Y8, Y5
-	VMOVDQU      Y6, 96(BX)
-	VMOVDQU      Y13, 128(BX)
-	VMOVDQU      (BX), Y6
-	VMOVDQU      64(BX), Y8
-	VPUNPCKLQDQ  Y8, Y6, Y11
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VMOVDQU      Y3, 160(BX)
-	VMOVDQU      Y10, 192(BX)
-	VMOVDQU      96(BX), Y3
-	VMOVDQU      128(BX), Y8
-	VPUNPCKLQDQ  Y8, Y3, Y10
-	VPUNPCKHQDQ  Y8, Y3, Y3
-	VMOVDQU      Y7, 224(BX)
-	VMOVDQU      Y9, 32(BX)
-	VMOVDQU      160(BX), Y7
-	VMOVDQU      192(BX), Y8
-	VPUNPCKLQDQ  Y8, Y7, Y9
-	VPUNPCKHQDQ  Y8, Y7, Y7
-	VMOVDQU      Y1, 352(BX)
-	VMOVDQU      Y12, 480(BX)
-	VMOVDQU      224(BX), Y1
-	VMOVDQU      32(BX), Y8
-	VPUNPCKLQDQ  Y8, Y1, Y12
-	VPUNPCKHQDQ  Y8, Y1, Y1
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y15, 288(BX)
-	VMOVDQU      352(BX), Y2
-	VMOVDQU      480(BX), Y8
-	VPUNPCKLQDQ  Y8, Y2, Y13
-	VPUNPCKHQDQ  Y8, Y2, Y2
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y14, 448(BX)
-	VMOVDQU      384(BX), Y4
-	VMOVDQU      288(BX), Y8
-	VPUNPCKLQDQ  Y8, Y4, Y14
-	VPUNPCKHQDQ  Y8, Y4, Y4
-	VMOVDQU      Y5, 320(BX)
-	VMOVDQU      Y11, (BX)
-	VMOVDQU      416(BX), Y5
-	VMOVDQU      448(BX), Y8
-	VPUNPCKLQDQ  Y8, Y5, Y11
-	VPUNPCKHQDQ  Y8, Y5, Y5
-	VMOVDQU      Y6, 64(BX)
-	VMOVDQU      Y10, 96(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      256(BX), Y8
-	VPUNPCKLQDQ  Y8, Y6, Y10
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VMOVDQU      Y3, 128(BX)
-	VMOVDQU      Y9, 160(BX)
-	VMOVDQU      (BX), Y3
-	VPSHUFD      $0x4e, Y6, Y6
-	VPCMPGTQ     Y6, Y3, Y8
-	VBLENDVPD    Y8, Y6, Y3, Y9
-	VBLENDVPD    Y8, Y3, Y6, Y3
-	VMOVDQU      Y7, 192(BX)
-	VMOVDQU      160(BX), Y6
-	VPSHUFD      $0x4e, Y4, Y4
-	VPCMPGTQ     Y4, Y6, Y7
-	VBLENDVPD    Y7, Y4, Y6, Y8
-	VBLENDVPD    Y7, Y6, Y4, Y4
-	VMOVDQU      Y12, 224(BX)
-	VPSHUFD      $0x4e, Y1, Y1
 	VPCMPGTQ     Y1, Y13, Y6
-	VBLENDVPD    Y6, Y1, Y13, Y7
+	VBLENDVPD    Y6, Y1, Y13, Y12
 	VBLENDVPD    Y6, Y13, Y1, Y1
+	MOVL         $0x00000180, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         128(DX)(R9*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x000001a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         96(DX)(R9*1), Y13, Y13
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y6, Y14
+	VBLENDVPD    Y14, Y13, Y6, Y15
+	VBLENDVPD    Y14, Y6, Y13, Y6
+	VMOVDQU      Y9, 32(BX)
+	VMOVDQU      Y7, 64(BX)
+	MOVL         $0x000001c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y7
+	VPXOR        Y0, Y7, Y7
+	VPOR         64(DX)(R9*1), Y7, Y7
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
+	MOVL         $0x000001e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         32(DX)(R9*1), Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPCMPGTQ     Y9, Y7, Y13
+	VBLENDVPD    Y13, Y9, Y7, Y14
+	VBLENDVPD    Y13, Y7, Y9, Y7
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      Y2, 128(BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y8
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y2, Y13, Y7
+	VBLENDVPD    Y7, Y2, Y13, Y9
+	VBLENDVPD    Y7, Y13, Y2, Y2
+	VPCMPGTQ     Y8, Y11, Y7
+	VBLENDVPD    Y7, Y8, Y11, Y13
+	VBLENDVPD    Y7, Y11, Y8, Y7
+	VPCMPGTQ     Y2, Y1, Y8
+	VBLENDVPD    Y8, Y2, Y1, Y11
+	VBLENDVPD    Y8, Y1, Y2, Y1
+	VPCMPGTQ     Y7, Y11, Y2
+	VBLENDVPD    Y2, Y7, Y11, Y8
+	VBLENDVPD    Y2, Y11, Y7, Y2
+	VPCMPGTQ     Y9, Y12, Y7
+	VBLENDVPD    Y7, Y9, Y12, Y11
+	VBLENDVPD    Y7, Y12, Y9, Y7
+	VPCMPGTQ     Y6, Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y12
+	VBLENDVPD    Y9, Y3, Y6, Y3
+	VPCMPGTQ     Y7, Y12, Y6
+	VBLENDVPD    Y6, Y7, Y12, Y9
+	VBLENDVPD    Y6, Y12, Y7, Y6
+	VPCMPGTQ     Y8, Y11, Y7
+	VBLENDVPD    Y7, Y8, Y11, Y12
+	VBLENDVPD    Y7, Y11, Y8, Y7
+	VPCMPGTQ     Y2, Y9, Y8
+	VBLENDVPD    Y8, Y2, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y2, Y2
+	VPCMPGTQ     Y1, Y6, Y8
+	VBLENDVPD    Y8, Y1, Y6, Y9
+	VBLENDVPD    Y8, Y6, Y1, Y1
+	VPCMPGTQ     Y13, Y10, Y6
+	VBLENDVPD    Y6, Y13, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y13, Y6
+	VPCMPGTQ     Y2, Y5, Y10
+	VBLENDVPD    Y10, Y2, Y5, Y13
+	VBLENDVPD    Y10, Y5, Y2, Y2
+	VPCMPGTQ     Y6, Y13, Y5
+	VBLENDVPD    Y5, Y6, Y13, Y10
+	VBLENDVPD    Y5, Y13, Y6, Y5
+	VPCMPGTQ     Y7, Y4, Y6
+	VBLENDVPD    Y6, Y7, Y4, Y13
+	VBLENDVPD    Y6, Y4, Y7, Y4
 	VMOVDQU      128(BX), Y6
-	VPSHUFD      $0x4e, Y6, Y6
-	VPCMPGTQ     Y6, Y11, Y12
-	VBLENDVPD    Y12, Y6, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y6, Y6
-	VMOVDQU      Y2, 480(BX)
-	VPCMPGTQ     Y7, Y9, Y2
-	VBLENDVPD    Y2, Y7, Y9, Y11
-	VBLENDVPD    Y2, Y9, Y7, Y2
+	VPCMPGTQ     Y1, Y6, Y7
+	VBLENDVPD    Y7, Y1, Y6, Y14
+	VBLENDVPD    Y7, Y6, Y1, Y1
+	VMOVDQU      Y8, 160(BX)
+	VPCMPGTQ     Y4, Y14, Y6
+	VBLENDVPD    Y6, Y4, Y14, Y7
+	VBLENDVPD    Y6, Y14, Y4, Y4
+	VPCMPGTQ     Y10, Y13, Y6
+	VBLENDVPD    Y6, Y10, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y10, Y6
+	VPCMPGTQ     Y5, Y7, Y10
+	VBLENDVPD    Y10, Y5, Y7, Y13
+	VBLENDVPD    Y10, Y7, Y5, Y5
+	VPCMPGTQ     Y2, Y4, Y7
+	VBLENDVPD    Y7, Y2, Y4, Y10
+	VBLENDVPD    Y7, Y4, Y2, Y2
+	VMOVDQU      96(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y7
+	VBLENDVPD    Y7, Y12, Y4, Y14
+	VBLENDVPD    Y7, Y4, Y12, Y4
+	VMOVDQU      Y1, 192(BX)
+	VMOVDQU      64(BX), Y1
+	VPCMPGTQ     Y9, Y1, Y7
+	VBLENDVPD    Y7, Y9, Y1, Y12
+	VBLENDVPD    Y7, Y1, Y9, Y1
+	VMOVDQU      Y2, 224(BX)
+	VPCMPGTQ     Y4, Y12, Y2
+	VBLENDVPD    Y2, Y4, Y12, Y7
+	VBLENDVPD    Y2, Y12, Y4, Y2
+	VMOVDQU      32(BX), Y4
+	VPCMPGTQ     Y11, Y4, Y9
+	VBLENDVPD    Y9, Y11, Y4, Y12
+	VBLENDVPD    Y9, Y4, Y11, Y4
+	VMOVDQU      Y10, 256(BX)
+	VMOVDQU      (BX), Y9
+	VPCMPGTQ     Y3, Y9, Y10
+	VBLENDVPD    Y10, Y3, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y3, Y3
+	VMOVDQU      Y3, 288(BX)
+	VPCMPGTQ     Y4, Y11, Y3
+	VBLENDVPD    Y3, Y4, Y11, Y9
+	VBLENDVPD    Y3, Y11, Y4, Y3
+	VPCMPGTQ     Y7, Y12, Y4
+	VBLENDVPD    Y4, Y7, Y12, Y10
+	VBLENDVPD    Y4, Y12, Y7, Y4
+	VPCMPGTQ     Y2, Y9, Y7
+	VBLENDVPD    Y7, Y2, Y9, Y11
+	VBLENDVPD    Y7, Y9, Y2, Y2
 	VPCMPGTQ     Y1, Y3, Y7
 	VBLENDVPD    Y7, Y1, Y3, Y9
 	VBLENDVPD    Y7, Y3, Y1, Y1
-	VPCMPGTQ     Y13, Y8, Y3
-	VBLENDVPD    Y3, Y13, Y8, Y7
-	VBLENDVPD    Y3, Y8, Y13, Y3
-	VPCMPGTQ     Y6, Y4, Y8
-	VBLENDVPD    Y8, Y6, Y4, Y12
-	VBLENDVPD    Y8, Y4, Y6, Y4
-	VPCMPGTQ     Y7, Y11, Y6
-	VBLENDVPD    Y6, Y7, Y11, Y8
-	VBLENDVPD    Y6, Y11, Y7, Y6
-	VPCMPGTQ     Y12, Y9, Y7
-	VBLENDVPD    Y7, Y12, Y9, Y11
-	VBLENDVPD    Y7, Y9, Y12, Y7
-	VPCMPGTQ     Y3, Y2, Y9
-	VBLENDVPD    Y9, Y3, Y2, Y12
-	VBLENDVPD    Y9, Y2, Y3, Y2
-	VPCMPGTQ     Y4, Y1, Y3
-	VBLENDVPD    Y3, Y4, Y1, Y9
-	VBLENDVPD    Y3, Y1, Y4, Y1
-	VMOVDQU      96(BX), Y3
-	VPSHUFD      $0x4e, Y5, Y4
-	VPCMPGTQ     Y4, Y3, Y5
-	VBLENDVPD    Y5, Y4, Y3, Y13
-	VBLENDVPD    Y5, Y3, Y4, Y3
-	VMOVDQU      Y14, 384(BX)
-	VMOVDQU      224(BX), Y4
-	VMOVDQU      480(BX), Y5
+	VPCMPGTQ     Y8, Y14, Y3
+	VBLENDVPD    Y3, Y8, Y14, Y7
+	VBLENDVPD    Y3, Y14, Y8, Y3
+	VPCMPGTQ     Y6, Y10, Y8
+	VBLENDVPD    Y8, Y6, Y10, Y12
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VPCMPGTQ     Y13, Y4, Y8
+	VBLENDVPD    Y8, Y13, Y4, Y10
+	VBLENDVPD    Y8, Y4, Y13, Y4
+	VPCMPGTQ     Y5, Y11, Y8
+	VBLENDVPD    Y8, Y5, Y11, Y13
+	VBLENDVPD    Y8, Y11, Y5, Y5
+	VMOVDQU      256(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y11
+	VBLENDVPD    Y11, Y8, Y2, Y14
+	VBLENDVPD    Y11, Y2, Y8, Y2
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      224(BX), Y2
+	VPCMPGTQ     Y2, Y9, Y8
+	VBLENDVPD    Y8, Y2, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y2, Y2
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      192(BX), Y2
+	VPCMPGTQ     Y2, Y1, Y8
+	VBLENDVPD    Y8, Y2, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y2, Y1
+	VMOVDQU      Y1, 192(BX)
+	VMOVDQU      160(BX), Y1
+	VPUNPCKLQDQ  Y7, Y1, Y2
+	VPUNPCKHQDQ  Y7, Y1, Y1
+	VMOVDQU      Y1, 96(BX)
+	VPUNPCKLQDQ  Y12, Y3, Y1
+	VPUNPCKHQDQ  Y12, Y3, Y3
+	VPUNPCKLQDQ  Y10, Y6, Y7
+	VPUNPCKHQDQ  Y10, Y6, Y6
+	VPUNPCKLQDQ  Y13, Y4, Y8
+	VPUNPCKHQDQ  Y13, Y4, Y4
+	VPUNPCKLQDQ  Y14, Y5, Y10
+	VPUNPCKHQDQ  Y14, Y5, Y5
+	VMOVDQU      256(BX), Y12
+	VPUNPCKLQDQ  Y11, Y12, Y13
+	VPUNPCKHQDQ  Y11, Y12, Y11
+	VMOVDQU      Y6, 64(BX)
+	VMOVDQU      224(BX), Y6
+	VPUNPCKLQDQ  Y9, Y6, Y12
+	VPUNPCKHQDQ  Y9, Y6, Y6
+	VMOVDQU      Y13, 256(BX)
+	VMOVDQU      192(BX), Y9
+	VMOVDQU      288(BX), Y13
+	VPUNPCKLQDQ  Y13, Y9, Y14
+	VPUNPCKHQDQ  Y13, Y9, Y9
+	VMOVDQU      Y14, 192(BX)
+	VMOVDQU      Y8, 128(BX)
+	VPSHUFD      $0x4e, Y9, Y8
+	VPCMPGTQ     Y8, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y13
+	VBLENDVPD    Y9, Y2, Y8, Y2
+	VPSHUFD      $0x4e, Y11, Y8
+	VPCMPGTQ     Y8, Y7, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y11
+	VBLENDVPD    Y9, Y7, Y8, Y7
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y10, Y8
+	VBLENDVPD    Y8, Y4, Y10, Y9
+	VBLENDVPD    Y8, Y10, Y4, Y4
+	VPSHUFD      $0x4e, Y3, Y3
+	VPCMPGTQ     Y3, Y12, Y8
+	VBLENDVPD    Y8, Y3, Y12, Y10
+	VBLENDVPD    Y8, Y12, Y3, Y3
+	VPCMPGTQ     Y9, Y13, Y8
+	VBLENDVPD    Y8, Y9, Y13, Y12
+	VBLENDVPD    Y8, Y13, Y9, Y8
+	VPCMPGTQ     Y4, Y2, Y9
+	VBLENDVPD    Y9, Y4, Y2, Y13
+	VBLENDVPD    Y9, Y2, Y4, Y2
+	VPCMPGTQ     Y10, Y11, Y4
+	VBLENDVPD    Y4, Y10, Y11, Y9
+	VBLENDVPD    Y4, Y11, Y10, Y4
+	VPCMPGTQ     Y3, Y7, Y10
+	VBLENDVPD    Y10, Y3, Y7, Y11
+	VBLENDVPD    Y10, Y7, Y3, Y3
+	VPCMPGTQ     Y9, Y12, Y7
+	VBLENDVPD    Y7, Y9, Y12, Y10
+	VBLENDVPD    Y7, Y12, Y9, Y7
+	VPCMPGTQ     Y11, Y13, Y9
+	VBLENDVPD    Y9, Y11, Y13, Y12
+	VBLENDVPD    Y9, Y13, Y11, Y9
+	VPCMPGTQ     Y4, Y8, Y11
+	VBLENDVPD    Y11, Y4, Y8, Y13
+	VBLENDVPD    Y11, Y8, Y4, Y4
+	VPCMPGTQ     Y3, Y2, Y8
+	VBLENDVPD    Y8, Y3, Y2, Y11
+	VBLENDVPD    Y8, Y2, Y3, Y2
+	VPSHUFD      $0x4e, Y6, Y3
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y8
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VMOVDQU      128(BX), Y3
 	VPSHUFD      $0x4e, Y5, Y5
-	VPCMPGTQ     Y5, Y4, Y14
-	VBLENDVPD    Y14, Y5, Y4, Y15
-	VBLENDVPD    Y14, Y4, Y5, Y4
-	VMOVDQU      Y10, 320(BX)
-	VMOVDQU      Y8, (BX)
-	VMOVDQU      384(BX), Y5
-	VMOVDQU      192(BX), Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VPCMPGTQ     Y8, Y5, Y10
-	VBLENDVPD    Y10, Y8, Y5, Y14
-	VBLENDVPD    Y10, Y5, Y8, Y5
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      Y11, 256(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      64(BX), Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VPCMPGTQ     Y8, Y6, Y10
-	VBLENDVPD    Y10, Y8, Y6, Y11
-	VBLENDVPD    Y10, Y6, Y8, Y6
-	VMOVDQU      Y7, 288(BX)
-	VMOVDQU      Y12, 352(BX)
-	VPCMPGTQ     Y14, Y13, Y7
-	VBLENDVPD    Y7, Y14, Y13, Y8
-	VBLENDVPD    Y7, Y13, Y14, Y7
-	VPCMPGTQ     Y5, Y3, Y10
-	VBLENDVPD    Y10, Y5, Y3, Y12
-	VBLENDVPD    Y10, Y3, Y5, Y3
-	VPCMPGTQ     Y11, Y15, Y5
-	VBLENDVPD    Y5, Y11, Y15, Y10
-	VBLENDVPD    Y5, Y15, Y11, Y5
-	VPCMPGTQ     Y6, Y4, Y11
-	VBLENDVPD    Y11, Y6, Y4, Y13
-	VBLENDVPD    Y11, Y4, Y6, Y4
-	VPCMPGTQ     Y10, Y8, Y6
-	VBLENDVPD    Y6, Y10, Y8, Y11
-	VBLENDVPD    Y6, Y8, Y10, Y6
-	VPCMPGTQ     Y13, Y12, Y8
-	VBLENDVPD    Y8, Y13, Y12, Y10
-	VBLENDVPD    Y8, Y12, Y13, Y8
-	VPCMPGTQ     Y5, Y7, Y12
-	VBLENDVPD    Y12, Y5, Y7, Y13
-	VBLENDVPD    Y12, Y7, Y5, Y5
-	VPCMPGTQ     Y4, Y3, Y7
-	VBLENDVPD    Y7, Y4, Y3, Y12
-	VBLENDVPD    Y7, Y3, Y4, Y3
-	VMOVDQU      (BX), Y4
-	VPCMPGTQ     Y11, Y4, Y7
-	VBLENDVPD    Y7, Y11, Y4, Y14
-	VBLENDVPD    Y7, Y4, Y11, Y4
-	VMOVDQU      Y2, 416(BX)
-	VPUNPCKLQDQ  Y4, Y14, Y2
-	VPUNPCKHQDQ  Y4, Y14, Y4
-	VPCMPGTQ     Y4, Y2, Y7
-	VBLENDVPD    Y7, Y4, Y2, Y11
-	VBLENDVPD    Y7, Y2, Y4, Y2
-	VPERM2I128   $0x20, Y2, Y11, Y4
-	VPERM2I128   $0x31, Y2, Y11, Y2
-	VMOVDQU      256(BX), Y7
-	VPCMPGTQ     Y10, Y7, Y11
-	VBLENDVPD    Y11, Y10, Y7, Y14
-	VBLENDVPD    Y11, Y7, Y10, Y7
-	VMOVDQU      Y9, 32(BX)
-	VPUNPCKLQDQ  Y7, Y14, Y9
-	VPUNPCKHQDQ  Y7, Y14, Y7
-	VPCMPGTQ     Y7, Y9, Y10
-	VBLENDVPD    Y10, Y7, Y9, Y11
-	VBLENDVPD    Y10, Y9, Y7, Y7
-	VPERM2I128   $0x20, Y7, Y11, Y9
-	VPERM2I128   $0x31, Y7, Y11, Y7
-	VMOVDQU      160(BX), Y10
-	VPCMPGTQ     Y6, Y10, Y11
-	VBLENDVPD    Y11, Y6, Y10, Y14
-	VBLENDVPD    Y11, Y10, Y6, Y6
-	VMOVDQU      Y1, 128(BX)
-	VPUNPCKLQDQ  Y6, Y14, Y1
-	VPUNPCKHQDQ  Y6, Y14, Y6
-	VPCMPGTQ     Y6, Y1, Y10
-	VBLENDVPD    Y10, Y6, Y1, Y11
-	VBLENDVPD    Y10, Y1, Y6, Y1
-	VPERM2I128   $0x20, Y1, Y11, Y6
-	VPERM2I128   $0x31, Y1, Y11, Y1
-	VMOVDQU      288(BX), Y10
+	VPCMPGTQ     Y5, Y3, Y6
+	VBLENDVPD    Y6, Y5, Y3, Y14
+	VBLENDVPD    Y6, Y3, Y5, Y3
+	VMOVDQU      Y2, 32(BX)
+	VMOVDQU      256(BX), Y2
+	VMOVDQU      64(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y2, Y6
+	VBLENDVPD    Y6, Y5, Y2, Y15
+	VBLENDVPD    Y6, Y2, Y5, Y2
+	VMOVDQU      Y4, 224(BX)
+	VMOVDQU      Y11, (BX)
+	VMOVDQU      192(BX), Y4
+	VMOVDQU      96(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y6
+	VBLENDVPD    Y6, Y5, Y4, Y11
+	VBLENDVPD    Y6, Y4, Y5, Y4
+	VMOVDQU      Y13, 320(BX)
+	VMOVDQU      Y9, 352(BX)
+	VPCMPGTQ     Y15, Y8, Y5
+	VBLENDVPD    Y5, Y15, Y8, Y6
+	VBLENDVPD    Y5, Y8, Y15, Y5
+	VPCMPGTQ     Y2, Y1, Y8
+	VBLENDVPD    Y8, Y2, Y1, Y9
+	VBLENDVPD    Y8, Y1, Y2, Y1
+	VPCMPGTQ     Y11, Y14, Y2
+	VBLENDVPD    Y2, Y11, Y14, Y8
+	VBLENDVPD    Y2, Y14, Y11, Y2
+	VPCMPGTQ     Y4, Y3, Y11
+	VBLENDVPD    Y11, Y4, Y3, Y13
+	VBLENDVPD    Y11, Y3, Y4, Y3
+	VPCMPGTQ     Y8, Y6, Y4
+	VBLENDVPD    Y4, Y8, Y6, Y11
+	VBLENDVPD    Y4, Y6, Y8, Y4
+	VPCMPGTQ     Y13, Y9, Y6
+	VBLENDVPD    Y6, Y13, Y9, Y8
+	VBLENDVPD    Y6, Y9, Y13, Y6
+	VPCMPGTQ     Y2, Y5, Y9
+	VBLENDVPD    Y9, Y2, Y5, Y13
+	VBLENDVPD    Y9, Y5, Y2, Y2
+	VPCMPGTQ     Y3, Y1, Y5
+	VBLENDVPD    Y5, Y3, Y1, Y9
+	VBLENDVPD    Y5, Y1, Y3, Y1
+	VPCMPGTQ     Y11, Y10, Y3
+	VBLENDVPD    Y3, Y11, Y10, Y5
+	VBLENDVPD    Y3, Y10, Y11, Y3
+	VPUNPCKLQDQ  Y3, Y5, Y10
+	VPUNPCKHQDQ  Y3, Y5, Y3
+	VPCMPGTQ     Y3, Y10, Y5
+	VBLENDVPD    Y5, Y3, Y10, Y11
+	VBLENDVPD    Y5, Y10, Y3, Y3
+	VPERM2I128   $0x20, Y3, Y11, Y5
+	VPERM2I128   $0x31, Y3, Y11, Y3
+	VPCMPGTQ     Y8, Y12, Y10
+	VBLENDVPD    Y10, Y8, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VPUNPCKLQDQ  Y8, Y11, Y10
+	VPUNPCKHQDQ  Y8, Y11, Y8
 	VPCMPGTQ     Y8, Y10, Y11
-	VBLENDVPD    Y11, Y8, Y10, Y14
+	VBLENDVPD    Y11, Y8, Y10, Y12
 	VBLENDVPD    Y11, Y10, Y8, Y8
-	VMOVDQU      Y13, 384(BX)
-	VPUNPCKLQDQ  Y8, Y14, Y10
-	VPUNPCKHQDQ  Y8, Y14, Y8
-	VPCMPGTQ     Y8, Y10, Y11
-	VBLENDVPD    Y11, Y8, Y10, Y13
-	VBLENDVPD    Y11, Y10, Y8, Y8
-	VPERM2I128   $0x20, Y8, Y13, Y10
-	VPERM2I128   $0x31, Y8, Y13, Y8
-	VMOVDQU      352(BX), Y11
-	VMOVDQU      384(BX), Y13
-	VPCMPGTQ     Y13, Y11, Y14
-	VBLENDVPD    Y14, Y13, Y11, Y15
-	VBLENDVPD    Y14, Y11, Y13, Y11
-	VMOVDQU      Y5, 320(BX)
-	VMOVDQU      Y12, 192(BX)
-	VPUNPCKLQDQ  Y11, Y15, Y5
-	VPUNPCKHQDQ  Y11, Y15, Y11
-	VPCMPGTQ     Y11, Y5, Y12
-	VBLENDVPD    Y12, Y11, Y5, Y13
-	VBLENDVPD    Y12, Y5, Y11, Y5
-	VPERM2I128   $0x20, Y5, Y13, Y11
-	VPERM2I128   $0x31, Y5, Y13, Y5
-	VMOVDQU      32(BX), Y12
-	VMOVDQU      192(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y3, 64(BX)
-	VMOVDQU      Y4, (BX)
-	VPUNPCKLQDQ  Y12, Y15, Y3
-	VPUNPCKHQDQ  Y12, Y15, Y4
-	VPCMPGTQ     Y4, Y3, Y12
-	VBLENDVPD    Y12, Y4, Y3, Y13
-	VBLENDVPD    Y12, Y3, Y4, Y3
-	VPERM2I128   $0x20, Y3, Y13, Y4
-	VPERM2I128   $0x31, Y3, Y13, Y3
-	VMOVDQU      416(BX), Y12
-	VMOVDQU      320(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y2, 96(BX)
-	VMOVDQU      Y9, 256(BX)
-	VPUNPCKLQDQ  Y12, Y15, Y2
-	VPUNPCKHQDQ  Y12, Y15, Y9
-	VPCMPGTQ     Y9, Y2, Y12
-	VBLENDVPD    Y12, Y9, Y2, Y13
-	VBLENDVPD    Y12, Y2, Y9, Y2
-	VPERM2I128   $0x20, Y2, Y13, Y9
-	VPERM2I128   $0x31, Y2, Y13, Y2
-	VMOVDQU      128(BX), Y12
-	VMOVDQU      64(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y7, 448(BX)
-	VMOVDQU      Y6, 160(BX)
-	VPUNPCKLQDQ  Y12, Y15, Y6
-	VPUNPCKHQDQ  Y12, Y15, Y7
-	VPCMPGTQ     Y7, Y6, Y12
-	VBLENDVPD    Y12, Y7, Y6, Y13
-	VBLENDVPD    Y12, Y6, Y7, Y6
-	VPERM2I128   $0x20, Y6, Y13, Y7
-	VPERM2I128   $0x31, Y6, Y13, Y6
-	VMOVDQU      (BX), Y12
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
-	VPERMD       Y6, Y13, Y6
-	VPCMPGTQ     Y6, Y12, Y13
-	VBLENDVPD    Y13, Y6, Y12, Y14
-	VBLENDVPD    Y13, Y12, Y6, Y6
-	VMOVDQU      Y1, 224(BX)
-	VMOVDQU      256(BX), Y1
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y2, Y12, Y2
-	VPCMPGTQ     Y2, Y1, Y12
-	VBLENDVPD    Y12, Y2, Y1, Y13
-	VBLENDVPD    Y12, Y1, Y2, Y1
-	VMOVDQU      Y10, 288(BX)
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y2
-	VPERMD       Y8, Y2, Y2
-	VPCMPGTQ     Y2, Y11, Y8
-	VBLENDVPD    Y8, Y2, Y11, Y10
-	VBLENDVPD    Y8, Y11, Y2, Y2
-	VMOVDQU      224(BX), Y8
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y8, Y11, Y8
-	VPCMPGTQ     Y8, Y4, Y11
-	VBLENDVPD    Y11, Y8, Y4, Y12
-	VBLENDVPD    Y11, Y4, Y8, Y4
-	VMOVDQU      Y5, 384(BX)
-	VPCMPGTQ     Y13, Y14, Y5
-	VBLENDVPD    Y5, Y13, Y14, Y8
-	VBLENDVPD    Y5, Y14, Y13, Y5
-	VPCMPGTQ     Y1, Y6, Y11
-	VBLENDVPD    Y11, Y1, Y6, Y13
-	VBLENDVPD    Y11, Y6, Y1, Y1
-	VPCMPGTQ     Y12, Y10, Y6
-	VBLENDVPD    Y6, Y12, Y10, Y11
-	VBLENDVPD    Y6, Y10, Y12, Y6
-	VPCMPGTQ     Y4, Y2, Y10
-	VBLENDVPD    Y10, Y4, Y2, Y12
-	VBLENDVPD    Y10, Y2, Y4, Y2
-	VPCMPGTQ     Y11, Y8, Y4
-	VBLENDVPD    Y4, Y11, Y8, Y10
-	VBLENDVPD    Y4, Y8, Y11, Y4
-	VPCMPGTQ     Y6, Y5, Y8
-	VBLENDVPD    Y8, Y6, Y5, Y11
-	VBLENDVPD    Y8, Y5, Y6, Y5
-	VPCMPGTQ     Y12, Y13, Y6
-	VBLENDVPD    Y6, Y12, Y13, Y8
-	VBLENDVPD    Y6, Y13, Y12, Y6
-	VPCMPGTQ     Y2, Y1, Y12
-	VBLENDVPD    Y12, Y2, Y1, Y13
-	VBLENDVPD    Y12, Y1, Y2, Y1
-	VMOVDQU      160(BX), Y2
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y3, Y12, Y3
-	VPCMPGTQ     Y3, Y2, Y12
-	VBLENDVPD    Y12, Y3, Y2, Y14
-	VBLENDVPD    Y12, Y2, Y3, Y2
-	VMOVDQU      Y9, 416(BX)
-	VMOVDQU      288(BX), Y3
-	VMOVDQU      384(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y9, Y12, Y9
-	VPCMPGTQ     Y9, Y3, Y12
-	VBLENDVPD    Y12, Y9, Y3, Y15
-	VBLENDVPD    Y12, Y3, Y9, Y3
-	VMOVDQU      Y7, 128(BX)
-	VMOVDQU      Y10, (BX)
-	VMOVDQU      416(BX), Y7
-	VMOVDQU      448(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPCMPGTQ     Y9, Y7, Y10
-	VBLENDVPD    Y10, Y9, Y7, Y12
-	VBLENDVPD    Y10, Y7, Y9, Y7
-	VMOVDQU      Y4, 352(BX)
-	VMOVDQU      Y11, 256(BX)
-	VMOVDQU      128(BX), Y4
-	VMOVDQU      96(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPCMPGTQ     Y9, Y4, Y10
-	VBLENDVPD    Y10, Y9, Y4, Y11
-	VBLENDVPD    Y10, Y4, Y9, Y4
-	VMOVDQU      Y5, 32(BX)
-	VMOVDQU      Y8, 64(BX)
-	VPCMPGTQ     Y15, Y14, Y5
-	VBLENDVPD    Y5, Y15, Y14, Y8
-	VBLENDVPD    Y5, Y14, Y15, Y5
-	VPCMPGTQ     Y3, Y2, Y9
-	VBLENDVPD    Y9, Y3, Y2, Y10
-	VBLENDVPD    Y9, Y2, Y3, Y2
-	VPCMPGTQ     Y11, Y12, Y3
-	VBLENDVPD    Y3, Y11, Y12, Y9
-	VBLENDVPD    Y3, Y12, Y11, Y3
+	VPERM2I128   $0x20, Y8, Y12, Y10
+	VPERM2I128   $0x31, Y8, Y12, Y8
 	VPCMPGTQ     Y4, Y7, Y11
 	VBLENDVPD    Y11, Y4, Y7, Y12
 	VBLENDVPD    Y11, Y7, Y4, Y4
-	VPCMPGTQ     Y9, Y8, Y7
-	VBLENDVPD    Y7, Y9, Y8, Y11
-	VBLENDVPD    Y7, Y8, Y9, Y7
-	VPCMPGTQ     Y3, Y5, Y8
-	VBLENDVPD    Y8, Y3, Y5, Y9
-	VBLENDVPD    Y8, Y5, Y3, Y3
-	VPCMPGTQ     Y12, Y10, Y5
-	VBLENDVPD    Y5, Y12, Y10, Y8
-	VBLENDVPD    Y5, Y10, Y12, Y5
-	VPCMPGTQ     Y4, Y2, Y10
-	VBLENDVPD    Y10, Y4, Y2, Y12
-	VBLENDVPD    Y10, Y2, Y4, Y2
-	VMOVDQU      (BX), Y4
-	VPCMPGTQ     Y11, Y4, Y10
-	VBLENDVPD    Y10, Y11, Y4, Y14
-	VBLENDVPD    Y10, Y4, Y11, Y4
-	VMOVDQU      Y6, 480(BX)
-	VPUNPCKLQDQ  Y4, Y14, Y6
-	VPUNPCKHQDQ  Y4, Y14, Y4
-	VPCMPGTQ     Y4, Y6, Y10
-	VBLENDVPD    Y10, Y4, Y6, Y11
-	VBLENDVPD    Y10, Y6, Y4, Y4
-	VPERM2I128   $0x20, Y4, Y11, Y6
-	VPERM2I128   $0x31, Y4, Y11, Y4
-	VPCMPGTQ     Y4, Y6, Y10
-	VBLENDVPD    Y10, Y4, Y6, Y11
-	VBLENDVPD    Y10, Y6, Y4, Y4
-	VPUNPCKLQDQ  Y4, Y11, Y6
-	VPUNPCKHQDQ  Y4, Y11, Y4
-	VMOVDQU      256(BX), Y10
-	VPCMPGTQ     Y9, Y10, Y11
-	VBLENDVPD    Y11, Y9, Y10, Y14
-	VBLENDVPD    Y11, Y10, Y9, Y9
-	VMOVDQU      Y13, 320(BX)
-	VPUNPCKLQDQ  Y9, Y14, Y10
+	VPUNPCKLQDQ  Y4, Y12, Y7
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VPCMPGTQ     Y4, Y7, Y11
+	VBLENDVPD    Y11, Y4, Y7, Y12
+	VBLENDVPD    Y11, Y7, Y4, Y4
+	VPERM2I128   $0x20, Y4, Y12, Y7
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VMOVDQU      352(BX), Y11
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y14
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VMOVDQU      Y3, 384(BX)
+	VPUNPCKLQDQ  Y6, Y14, Y3
+	VPUNPCKHQDQ  Y6, Y14, Y6
+	VPCMPGTQ     Y6, Y3, Y11
+	VBLENDVPD    Y11, Y6, Y3, Y12
+	VBLENDVPD    Y11, Y3, Y6, Y3
+	VPERM2I128   $0x20, Y3, Y12, Y6
+	VPERM2I128   $0x31, Y3, Y12, Y3
+	VMOVDQU      320(BX), Y11
+	VPCMPGTQ     Y13, Y11, Y12
+	VBLENDVPD    Y12, Y13, Y11, Y14
+	VBLENDVPD    Y12, Y11, Y13, Y11
+	VMOVDQU      Y8, 416(BX)
+	VPUNPCKLQDQ  Y11, Y14, Y8
+	VPUNPCKHQDQ  Y11, Y14, Y11
+	VPCMPGTQ     Y11, Y8, Y12
+	VBLENDVPD    Y12, Y11, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y11, Y8
+	VPERM2I128   $0x20, Y8, Y13, Y11
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VMOVDQU      (BX), Y12
+	VPCMPGTQ     Y9, Y12, Y13
+	VBLENDVPD    Y13, Y9, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y9, Y9
+	VMOVDQU      Y6, 352(BX)
+	VPUNPCKLQDQ  Y9, Y14, Y6
 	VPUNPCKHQDQ  Y9, Y14, Y9
-	VPCMPGTQ     Y9, Y10, Y11
-	VBLENDVPD    Y11, Y9, Y10, Y13
-	VBLENDVPD    Y11, Y10, Y9, Y9
-	VPERM2I128   $0x20, Y9, Y13, Y10
-	VPERM2I128   $0x31, Y9, Y13, Y9
-	VPCMPGTQ     Y9, Y10, Y11
-	VBLENDVPD    Y11, Y9, Y10, Y13
-	VBLENDVPD    Y11, Y10, Y9, Y9
-	VPUNPCKLQDQ  Y9, Y13, Y10
-	VPUNPCKHQDQ  Y9, Y13, Y9
-	VMOVDQU      64(BX), Y11
-	VPCMPGTQ     Y8, Y11, Y13
-	VBLENDVPD    Y13, Y8, Y11, Y14
-	VBLENDVPD    Y13, Y11, Y8, Y8
-	VMOVDQU      Y1, 224(BX)
-	VPUNPCKLQDQ  Y8, Y14, Y1
-	VPUNPCKHQDQ  Y8, Y14, Y8
-	VPCMPGTQ     Y8, Y1, Y11
-	VBLENDVPD    Y11, Y8, Y1, Y13
-	VBLENDVPD    Y11, Y1, Y8, Y1
+	VPCMPGTQ     Y9, Y6, Y12
+	VBLENDVPD    Y12, Y9, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y9, Y6
+	VPERM2I128   $0x20, Y6, Y13, Y9
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VMOVDQU      224(BX), Y12
+	VPCMPGTQ     Y2, Y12, Y13
+	VBLENDVPD    Y13, Y2, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y2, Y2
+	VMOVDQU      Y8, 256(BX)
+	VPUNPCKLQDQ  Y2, Y14, Y8
+	VPUNPCKHQDQ  Y2, Y14, Y2
+	VPCMPGTQ     Y2, Y8, Y12
+	VBLENDVPD    Y12, Y2, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y13, Y8
+	VPERM2I128   $0x31, Y2, Y13, Y2
+	VMOVDQU      32(BX), Y12
+	VPCMPGTQ     Y1, Y12, Y13
+	VBLENDVPD    Y13, Y1, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y1, Y1
+	VMOVDQU      Y8, 224(BX)
+	VPUNPCKLQDQ  Y1, Y14, Y8
+	VPUNPCKHQDQ  Y1, Y14, Y1
+	VPCMPGTQ     Y1, Y8, Y12
+	VBLENDVPD    Y12, Y1, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y1, Y1
 	VPERM2I128   $0x20, Y1, Y13, Y8
 	VPERM2I128   $0x31, Y1, Y13, Y1
-	VPCMPGTQ     Y1, Y8, Y11
-	VBLENDVPD    Y11, Y1, Y8, Y13
-	VBLENDVPD    Y11, Y8, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y13, Y8
-	VPUNPCKHQDQ  Y1, Y13, Y1
-	VMOVDQU      320(BX), Y11
-	VPCMPGTQ     Y12, Y11, Y13
-	VBLENDVPD    Y13, Y12, Y11, Y14
-	VBLENDVPD    Y13, Y11, Y12, Y11
-	VMOVDQU      Y7, 416(BX)
-	VPUNPCKLQDQ  Y11, Y14, Y7
-	VPUNPCKHQDQ  Y11, Y14, Y11
-	VPCMPGTQ     Y11, Y7, Y12
-	VBLENDVPD    Y12, Y11, Y7, Y13
-	VBLENDVPD    Y12, Y7, Y11, Y7
-	VPERM2I128   $0x20, Y7, Y13, Y11
-	VPERM2I128   $0x31, Y7, Y13, Y7
-	VPCMPGTQ     Y7, Y11, Y12
-	VBLENDVPD    Y12, Y7, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y7, Y7
-	VPUNPCKLQDQ  Y7, Y13, Y11
-	VPUNPCKHQDQ  Y7, Y13, Y7
-	VMOVDQU      352(BX), Y12
-	VMOVDQU      416(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y3, 128(BX)
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y1, Y12, Y1
+	VPCMPGTQ     Y1, Y5, Y12
+	VBLENDVPD    Y12, Y1, Y5, Y13
+	VBLENDVPD    Y12, Y5, Y1, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y2, Y5, Y2
+	VPCMPGTQ     Y2, Y10, Y5
+	VBLENDVPD    Y5, Y2, Y10, Y12
+	VBLENDVPD    Y5, Y10, Y2, Y2
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y3, Y5, Y3
+	VPCMPGTQ     Y3, Y11, Y5
+	VBLENDVPD    Y5, Y3, Y11, Y10
+	VBLENDVPD    Y5, Y11, Y3, Y3
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y9, Y5
+	VBLENDVPD    Y5, Y4, Y9, Y11
+	VBLENDVPD    Y5, Y9, Y4, Y4
+	VPCMPGTQ     Y12, Y13, Y5
+	VBLENDVPD    Y5, Y12, Y13, Y9
+	VBLENDVPD    Y5, Y13, Y12, Y5
+	VPCMPGTQ     Y2, Y1, Y12
+	VBLENDVPD    Y12, Y2, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y2, Y1
+	VPCMPGTQ     Y11, Y10, Y2
+	VBLENDVPD    Y2, Y11, Y10, Y12
+	VBLENDVPD    Y2, Y10, Y11, Y2
+	VPCMPGTQ     Y4, Y3, Y10
+	VBLENDVPD    Y10, Y4, Y3, Y11
+	VBLENDVPD    Y10, Y3, Y4, Y3
+	VPCMPGTQ     Y12, Y9, Y4
+	VBLENDVPD    Y4, Y12, Y9, Y10
+	VBLENDVPD    Y4, Y9, Y12, Y4
+	VPCMPGTQ     Y2, Y5, Y9
+	VBLENDVPD    Y9, Y2, Y5, Y12
+	VBLENDVPD    Y9, Y5, Y2, Y2
+	VPCMPGTQ     Y11, Y13, Y5
+	VBLENDVPD    Y5, Y11, Y13, Y9
+	VBLENDVPD    Y5, Y13, Y11, Y5
+	VPCMPGTQ     Y3, Y1, Y11
+	VBLENDVPD    Y11, Y3, Y1, Y13
+	VBLENDVPD    Y11, Y1, Y3, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y3
+	VPERMD       Y6, Y3, Y3
+	VPCMPGTQ     Y3, Y7, Y6
+	VBLENDVPD    Y6, Y3, Y7, Y11
+	VBLENDVPD    Y6, Y7, Y3, Y3
+	VMOVDQU      352(BX), Y6
+	VMOVDQU      256(BX), Y7
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
+	VPERMD       Y7, Y14, Y7
+	VPCMPGTQ     Y7, Y6, Y14
+	VBLENDVPD    Y14, Y7, Y6, Y15
+	VBLENDVPD    Y14, Y6, Y7, Y6
+	VMOVDQU      Y1, 128(BX)
 	VMOVDQU      Y5, 448(BX)
-	VPUNPCKLQDQ  Y12, Y15, Y3
-	VPUNPCKHQDQ  Y12, Y15, Y5
-	VPCMPGTQ     Y5, Y3, Y12
-	VBLENDVPD    Y12, Y5, Y3, Y13
-	VBLENDVPD    Y12, Y3, Y5, Y3
-	VPERM2I128   $0x20, Y3, Y13, Y5
-	VPERM2I128   $0x31, Y3, Y13, Y3
-	VPCMPGTQ     Y3, Y5, Y12
-	VBLENDVPD    Y12, Y3, Y5, Y13
-	VBLENDVPD    Y12, Y5, Y3, Y3
-	VPUNPCKLQDQ  Y3, Y13, Y5
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VMOVDQU      32(BX), Y12
-	VMOVDQU      128(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y2, 96(BX)
-	VMOVDQU      Y6, (BX)
-	VPUNPCKLQDQ  Y12, Y15, Y2
-	VPUNPCKHQDQ  Y12, Y15, Y6
-	VPCMPGTQ     Y6, Y2, Y12
-	VBLENDVPD    Y12, Y6, Y2, Y13
-	VBLENDVPD    Y12, Y2, Y6, Y2
-	VPERM2I128   $0x20, Y2, Y13, Y6
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      416(BX), Y5
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y5, Y7, Y5
+	VPCMPGTQ     Y5, Y1, Y7
+	VBLENDVPD    Y7, Y5, Y1, Y14
+	VBLENDVPD    Y7, Y1, Y5, Y1
+	VMOVDQU      Y2, (BX)
+	VMOVDQU      Y4, 320(BX)
+	VMOVDQU      384(BX), Y2
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y4
+	VPERMD       Y2, Y4, Y2
+	VPCMPGTQ     Y2, Y8, Y4
+	VBLENDVPD    Y4, Y2, Y8, Y5
+	VBLENDVPD    Y4, Y8, Y2, Y2
+	VMOVDQU      Y13, 192(BX)
+	VPCMPGTQ     Y15, Y11, Y4
+	VBLENDVPD    Y4, Y15, Y11, Y7
+	VBLENDVPD    Y4, Y11, Y15, Y4
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y11
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VPCMPGTQ     Y5, Y14, Y6
+	VBLENDVPD    Y6, Y5, Y14, Y8
+	VBLENDVPD    Y6, Y14, Y5, Y5
+	VPCMPGTQ     Y2, Y1, Y6
+	VBLENDVPD    Y6, Y2, Y1, Y13
+	VBLENDVPD    Y6, Y1, Y2, Y1
+	VPCMPGTQ     Y8, Y7, Y2
+	VBLENDVPD    Y2, Y8, Y7, Y6
+	VBLENDVPD    Y2, Y7, Y8, Y2
+	VPCMPGTQ     Y5, Y4, Y7
+	VBLENDVPD    Y7, Y5, Y4, Y8
+	VBLENDVPD    Y7, Y4, Y5, Y4
+	VPCMPGTQ     Y13, Y11, Y5
+	VBLENDVPD    Y5, Y13, Y11, Y7
+	VBLENDVPD    Y5, Y11, Y13, Y5
+	VPCMPGTQ     Y1, Y3, Y11
+	VBLENDVPD    Y11, Y1, Y3, Y13
+	VBLENDVPD    Y11, Y3, Y1, Y1
+	VPCMPGTQ     Y6, Y10, Y3
+	VBLENDVPD    Y3, Y6, Y10, Y11
+	VBLENDVPD    Y3, Y10, Y6, Y3
+	VPUNPCKLQDQ  Y3, Y11, Y6
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VPCMPGTQ     Y3, Y6, Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y3, Y3
+	VPERM2I128   $0x20, Y3, Y11, Y6
+	VPERM2I128   $0x31, Y3, Y11, Y3
+	VPCMPGTQ     Y3, Y6, Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y3, Y3
+	VPUNPCKLQDQ  Y3, Y11, Y6
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VPCMPGTQ     Y8, Y12, Y10
+	VBLENDVPD    Y10, Y8, Y12, Y11
+	VBLENDVPD    Y10, Y12, Y8, Y8
+	VPUNPCKLQDQ  Y8, Y11, Y10
+	VPUNPCKHQDQ  Y8, Y11, Y8
+	VPCMPGTQ     Y8, Y10, Y11
+	VBLENDVPD    Y11, Y8, Y10, Y12
+	VBLENDVPD    Y11, Y10, Y8, Y8
+	VPERM2I128   $0x20, Y8, Y12, Y10
+	VPERM2I128   $0x31, Y8, Y12, Y8
+	VPCMPGTQ     Y8, Y10, Y11
+	VBLENDVPD    Y11, Y8, Y10, Y12
+	VBLENDVPD    Y11, Y10, Y8, Y8
+	VPUNPCKLQDQ  Y8, Y12, Y10
+	VPUNPCKHQDQ  Y8, Y12, Y8
+	VPCMPGTQ     Y7, Y9, Y11
+	VBLENDVPD    Y11, Y7, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VPUNPCKLQDQ  Y7, Y12, Y9
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VPCMPGTQ     Y7, Y9, Y11
+	VBLENDVPD    Y11, Y7, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VPERM2I128   $0x20, Y7, Y12, Y9
+	VPERM2I128   $0x31, Y7, Y12, Y7
+	VPCMPGTQ     Y7, Y9, Y11
+	VBLENDVPD    Y11, Y7, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VPUNPCKLQDQ  Y7, Y12, Y9
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VMOVDQU      192(BX), Y11
+	VPCMPGTQ     Y13, Y11, Y12
+	VBLENDVPD    Y12, Y13, Y11, Y14
+	VBLENDVPD    Y12, Y11, Y13, Y11
+	VMOVDQU      Y6, 160(BX)
+	VPUNPCKLQDQ  Y11, Y14, Y6
+	VPUNPCKHQDQ  Y11, Y14, Y11
+	VPCMPGTQ     Y11, Y6, Y12
+	VBLENDVPD    Y12, Y11, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y11, Y6
+	VPERM2I128   $0x20, Y6, Y13, Y11
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VPUNPCKLQDQ  Y6, Y13, Y11
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VMOVDQU      320(BX), Y12
+	VPCMPGTQ     Y2, Y12, Y13
+	VBLENDVPD    Y13, Y2, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y2, Y2
+	VMOVDQU      Y3, 480(BX)
+	VPUNPCKLQDQ  Y2, Y14, Y3
+	VPUNPCKHQDQ  Y2, Y14, Y2
+	VPCMPGTQ     Y2, Y3, Y12
+	VBLENDVPD    Y12, Y2, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y13, Y3
 	VPERM2I128   $0x31, Y2, Y13, Y2
-	VPCMPGTQ     Y2, Y6, Y12
-	VBLENDVPD    Y12, Y2, Y6, Y13
-	VBLENDVPD    Y12, Y6, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y13, Y6
+	VPCMPGTQ     Y2, Y3, Y12
+	VBLENDVPD    Y12, Y2, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y13, Y3
 	VPUNPCKHQDQ  Y2, Y13, Y2
-	VMOVDQU      480(BX), Y12
-	VMOVDQU      448(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y4, 160(BX)
-	VMOVDQU      Y10, 256(BX)
-	VPUNPCKLQDQ  Y12, Y15, Y4
-	VPUNPCKHQDQ  Y12, Y15, Y10
-	VPCMPGTQ     Y10, Y4, Y12
-	VBLENDVPD    Y12, Y10, Y4, Y13
-	VBLENDVPD    Y12, Y4, Y10, Y4
+	VMOVDQU      (BX), Y12
+	VPCMPGTQ     Y4, Y12, Y13
+	VBLENDVPD    Y13, Y4, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y4, Y4
+	VMOVDQU      Y10, 288(BX)
+	VPUNPCKLQDQ  Y4, Y14, Y10
+	VPUNPCKHQDQ  Y4, Y14, Y4
+	VPCMPGTQ     Y4, Y10, Y12
+	VBLENDVPD    Y12, Y4, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y4, Y4
 	VPERM2I128   $0x20, Y4, Y13, Y10
 	VPERM2I128   $0x31, Y4, Y13, Y4
 	VPCMPGTQ     Y4, Y10, Y12
@@ -10846,120 +13944,130 @@ TEXT ·sort64AVX2U64(SB), $544-56
 	VBLENDVPD    Y12, Y10, Y4, Y4
 	VPUNPCKLQDQ  Y4, Y13, Y10
 	VPUNPCKHQDQ  Y4, Y13, Y4
-	VMOVDQU      224(BX), Y12
-	VMOVDQU      96(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y9, 288(BX)
-	VMOVDQU      Y8, 64(BX)
-	VPUNPCKLQDQ  Y12, Y15, Y8
-	VPUNPCKHQDQ  Y12, Y15, Y9
-	VPCMPGTQ     Y9, Y8, Y12
-	VBLENDVPD    Y12, Y9, Y8, Y13
-	VBLENDVPD    Y12, Y8, Y9, Y8
-	VPERM2I128   $0x20, Y8, Y13, Y9
-	VPERM2I128   $0x31, Y8, Y13, Y8
-	VPCMPGTQ     Y8, Y9, Y12
-	VBLENDVPD    Y12, Y8, Y9, Y13
-	VBLENDVPD    Y12, Y9, Y8, Y8
-	VPUNPCKLQDQ  Y8, Y13, Y9
-	VPUNPCKHQDQ  Y8, Y13, Y8
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U64<>+0(SB), DX
-	MOVL         $0x000001e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPXOR        Y0, Y8, Y8
-	VMOVDQU      32(DX)(SI*1), Y12
-	VPERMD       Y8, Y12, Y8
-	VMOVDQU      Y8, (CX)(SI*1)
-	MOVL         $0x000001c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y9, Y8
-	VPXOR        Y0, Y8, Y8
-	VMOVDQU      64(DX)(SI*1), Y9
-	VPERMD       Y8, Y9, Y8
-	VMOVDQU      Y8, (CX)(SI*1)
-	MOVL         $0x000001a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      96(DX)(SI*1), Y8
-	VPERMD       Y7, Y8, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x00000180, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y7
-	VPXOR        Y0, Y7, Y7
-	VMOVDQU      128(DX)(SI*1), Y8
-	VPERMD       Y7, Y8, Y7
-	VMOVDQU      Y7, (CX)(SI*1)
-	MOVL         $0x00000160, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y4
-	VPXOR        Y0, Y4, Y4
-	VMOVDQU      160(DX)(SI*1), Y7
-	VPERMD       Y4, Y7, Y4
-	VMOVDQU      Y4, (CX)(SI*1)
-	MOVL         $0x00000140, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y4
-	VPXOR        Y0, Y4, Y4
-	VMOVDQU      192(DX)(SI*1), Y7
-	VPERMD       Y4, Y7, Y4
-	VMOVDQU      Y4, (CX)(SI*1)
-	MOVL         $0x00000120, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      448(BX), Y12
+	VPCMPGTQ     Y5, Y12, Y13
+	VBLENDVPD    Y13, Y5, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y5, Y5
+	VMOVDQU      Y8, 352(BX)
+	VPUNPCKLQDQ  Y5, Y14, Y8
+	VPUNPCKHQDQ  Y5, Y14, Y5
+	VPCMPGTQ     Y5, Y8, Y12
+	VBLENDVPD    Y12, Y5, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y5, Y5
+	VPERM2I128   $0x20, Y5, Y13, Y8
+	VPERM2I128   $0x31, Y5, Y13, Y5
+	VPCMPGTQ     Y5, Y8, Y12
+	VBLENDVPD    Y12, Y5, Y8, Y13
+	VBLENDVPD    Y12, Y8, Y5, Y5
+	VPUNPCKLQDQ  Y5, Y13, Y8
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VMOVDQU      128(BX), Y12
+	VPCMPGTQ     Y1, Y12, Y13
+	VBLENDVPD    Y13, Y1, Y12, Y14
+	VBLENDVPD    Y13, Y12, Y1, Y1
+	VMOVDQU      Y9, 96(BX)
+	VPUNPCKLQDQ  Y1, Y14, Y9
+	VPUNPCKHQDQ  Y1, Y14, Y1
+	VPCMPGTQ     Y1, Y9, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y1, Y1
+	VPERM2I128   $0x20, Y1, Y13, Y9
+	VPERM2I128   $0x31, Y1, Y13, Y1
+	VPCMPGTQ     Y1, Y9, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y13, Y9
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      224(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000100, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      64(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      32(DI)(R8*1), Y12
+	VPERMD       Y1, Y12, Y1
+	VMOVDQU      Y1, (SI)(R8*1)
+	MOVL         $0x000001c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      256(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	VMOVDQU      (BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      64(DI)(CX*1), Y9
+	VPERMD       Y1, Y9, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000001a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
+	VMOVDQU      96(DI)(CX*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      128(DI)(CX*1), Y6
+	VPERMD       Y1, Y6, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000160, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      160(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      192(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000120, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      224(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      96(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      256(DI)(CX*1), Y5
+	VPERMD       Y1, Y5, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
 	VMOVDQU      160(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 32(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VMOVDQU      Y1, (SI)
+	VMOVDQU      480(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 64(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VMOVDQU      Y1, 32(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 96(CX)
-	VMOVDQU      256(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      Y1, 64(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 128(CX)
+	VMOVDQU      Y1, 96(SI)
 	VMOVDQU      288(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 160(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y1
+	VMOVDQU      Y1, 128(SI)
+	VMOVDQU      352(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 192(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
+	VMOVDQU      Y1, 160(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y10, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 224(CX)
+	VMOVDQU      Y0, 224(SI)
 	VZEROUPPER
 	RET
 
@@ -10976,21 +14084,26 @@ TEXT ·sort128AVX2U64(SB), $1056-56
 	LEAQ         paddingAVX2U64<>+0(SB), DX
 	LEAQ         31(SP), BX
 	ANDQ         $-32, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX2U64<>+0(SB), DI
+	MOVL         $0x000003e0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU      (CX), Y1
 	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VMOVDQU      32(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VPCMPGTQ     Y2, Y1, Y3
 	VBLENDVPD    Y3, Y2, Y1, Y4
 	VBLENDVPD    Y3, Y1, Y2, Y1
 	VMOVDQU      64(CX), Y2
 	VPXOR        Y0, Y2, Y2
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
 	VMOVDQU      96(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VPCMPGTQ     Y3, Y2, Y5
 	VBLENDVPD    Y5, Y3, Y2, Y6
 	VBLENDVPD    Y5, Y2, Y3, Y2
@@ -11005,19 +14118,19 @@ TEXT ·sort128AVX2U64(SB), $1056-56
 	VBLENDVPD    Y2, Y6, Y3, Y2
 	VMOVDQU      128(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VMOVDQU      160(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VPCMPGTQ     Y6, Y3, Y7
 	VBLENDVPD    Y7, Y6, Y3, Y8
 	VBLENDVPD    Y7, Y3, Y6, Y3
 	VMOVDQU      192(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VMOVDQU      224(CX), Y7
 	VPXOR        Y0, Y7, Y7
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
 	VPCMPGTQ     Y7, Y6, Y9
 	VBLENDVPD    Y9, Y7, Y6, Y10
 	VBLENDVPD    Y9, Y6, Y7, Y6
@@ -11059,2275 +14172,8907 @@ TEXT ·sort128AVX2U64(SB), $1056-56
 	VBLENDVPD    Y6, Y3, Y2, Y2
 	VMOVDQU      256(CX), Y3
 	VPXOR        Y0, Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VMOVDQU      288(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VPCMPGTQ     Y6, Y3, Y11
 	VBLENDVPD    Y11, Y6, Y3, Y12
 	VBLENDVPD    Y11, Y3, Y6, Y3
 	VMOVDQU      320(CX), Y6
 	VPXOR        Y0, Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VMOVDQU      352(CX), Y11
 	VPXOR        Y0, Y11, Y11
-	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y11
 	VPCMPGTQ     Y11, Y6, Y13
 	VBLENDVPD    Y13, Y11, Y6, Y14
 	VBLENDVPD    Y13, Y6, Y11, Y6
-	VMOVDQU      Y10, (BX)
-	VPCMPGTQ     Y14, Y12, Y10
-	VBLENDVPD    Y10, Y14, Y12, Y11
-	VBLENDVPD    Y10, Y12, Y14, Y10
+	VMOVDQU      Y1, (BX)
+	VPCMPGTQ     Y14, Y12, Y1
+	VBLENDVPD    Y1, Y14, Y12, Y11
+	VBLENDVPD    Y1, Y12, Y14, Y1
 	VPCMPGTQ     Y6, Y3, Y12
 	VBLENDVPD    Y12, Y6, Y3, Y13
 	VBLENDVPD    Y12, Y3, Y6, Y3
-	VPCMPGTQ     Y10, Y13, Y6
-	VBLENDVPD    Y6, Y10, Y13, Y12
-	VBLENDVPD    Y6, Y13, Y10, Y6
-	VMOVDQU      384(CX), Y10
-	VPXOR        Y0, Y10, Y10
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ     Y1, Y13, Y6
+	VBLENDVPD    Y6, Y1, Y13, Y12
+	VBLENDVPD    Y6, Y13, Y1, Y1
+	VMOVDQU      384(CX), Y6
+	VPXOR        Y0, Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
 	VMOVDQU      416(CX), Y13
 	VPXOR        Y0, Y13, Y13
-	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ     Y13, Y10, Y14
-	VBLENDVPD    Y14, Y13, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y13, Y10
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y8, 64(BX)
-	VMOVDQU      448(CX), Y1
-	VPXOR        Y0, Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VMOVDQU      480(CX), Y8
-	VPXOR        Y0, Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y1, Y13
-	VBLENDVPD    Y13, Y8, Y1, Y14
-	VBLENDVPD    Y13, Y1, Y8, Y1
-	VMOVDQU      Y4, 96(BX)
-	VMOVDQU      Y9, 128(BX)
-	VPCMPGTQ     Y14, Y15, Y4
-	VBLENDVPD    Y4, Y14, Y15, Y8
-	VBLENDVPD    Y4, Y15, Y14, Y4
-	VPCMPGTQ     Y1, Y10, Y9
-	VBLENDVPD    Y9, Y1, Y10, Y13
-	VBLENDVPD    Y9, Y10, Y1, Y1
-	VPCMPGTQ     Y4, Y13, Y9
-	VBLENDVPD    Y9, Y4, Y13, Y10
-	VBLENDVPD    Y9, Y13, Y4, Y4
-	VPCMPGTQ     Y8, Y11, Y9
-	VBLENDVPD    Y9, Y8, Y11, Y13
-	VBLENDVPD    Y9, Y11, Y8, Y8
-	VPCMPGTQ     Y4, Y6, Y9
-	VBLENDVPD    Y9, Y4, Y6, Y11
-	VBLENDVPD    Y9, Y6, Y4, Y4
-	VPCMPGTQ     Y8, Y11, Y6
-	VBLENDVPD    Y6, Y8, Y11, Y9
-	VBLENDVPD    Y6, Y11, Y8, Y6
-	VPCMPGTQ     Y10, Y12, Y8
-	VBLENDVPD    Y8, Y10, Y12, Y11
-	VBLENDVPD    Y8, Y12, Y10, Y8
-	VPCMPGTQ     Y1, Y3, Y10
-	VBLENDVPD    Y10, Y1, Y3, Y12
-	VBLENDVPD    Y10, Y3, Y1, Y1
-	VPCMPGTQ     Y8, Y12, Y3
-	VBLENDVPD    Y3, Y8, Y12, Y10
-	VBLENDVPD    Y3, Y12, Y8, Y3
-	VPCMPGTQ     Y9, Y11, Y8
-	VBLENDVPD    Y8, Y9, Y11, Y12
-	VBLENDVPD    Y8, Y11, Y9, Y8
-	VPCMPGTQ     Y6, Y10, Y9
-	VBLENDVPD    Y9, Y6, Y10, Y11
-	VBLENDVPD    Y9, Y10, Y6, Y6
-	VPCMPGTQ     Y4, Y3, Y9
-	VBLENDVPD    Y9, Y4, Y3, Y10
-	VBLENDVPD    Y9, Y3, Y4, Y3
-	VMOVDQU      (BX), Y4
-	VPCMPGTQ     Y13, Y4, Y9
-	VBLENDVPD    Y9, Y13, Y4, Y14
-	VBLENDVPD    Y9, Y4, Y13, Y4
-	VMOVDQU      Y5, 160(BX)
-	VMOVDQU      160(BX), Y5
-	VPCMPGTQ     Y6, Y5, Y9
-	VBLENDVPD    Y9, Y6, Y5, Y13
-	VBLENDVPD    Y9, Y5, Y6, Y5
-	VMOVDQU      Y7, 192(BX)
-	VPCMPGTQ     Y4, Y13, Y6
-	VBLENDVPD    Y6, Y4, Y13, Y7
-	VBLENDVPD    Y6, Y13, Y4, Y4
-	VMOVDQU      96(BX), Y6
-	VPCMPGTQ     Y8, Y6, Y9
-	VBLENDVPD    Y9, Y8, Y6, Y13
-	VBLENDVPD    Y9, Y6, Y8, Y6
-	VMOVDQU      Y2, 224(BX)
-	VMOVDQU      224(BX), Y2
-	VPCMPGTQ     Y3, Y2, Y8
-	VBLENDVPD    Y8, Y3, Y2, Y9
-	VBLENDVPD    Y8, Y2, Y3, Y2
-	VMOVDQU      Y1, 256(BX)
-	VPCMPGTQ     Y6, Y9, Y1
-	VBLENDVPD    Y1, Y6, Y9, Y3
-	VBLENDVPD    Y1, Y9, Y6, Y1
-	VPCMPGTQ     Y7, Y13, Y6
-	VBLENDVPD    Y6, Y7, Y13, Y8
-	VBLENDVPD    Y6, Y13, Y7, Y6
-	VPCMPGTQ     Y4, Y3, Y7
-	VBLENDVPD    Y7, Y4, Y3, Y9
-	VBLENDVPD    Y7, Y3, Y4, Y3
-	VPCMPGTQ     Y5, Y1, Y4
-	VBLENDVPD    Y4, Y5, Y1, Y7
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VMOVDQU      64(BX), Y4
-	VPCMPGTQ     Y12, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y4, Y13
-	VBLENDVPD    Y5, Y4, Y12, Y4
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      192(BX), Y5
-	VPCMPGTQ     Y10, Y5, Y11
-	VBLENDVPD    Y11, Y10, Y5, Y12
-	VBLENDVPD    Y11, Y5, Y10, Y5
-	VMOVDQU      Y14, (BX)
-	VPCMPGTQ     Y4, Y12, Y10
-	VBLENDVPD    Y10, Y4, Y12, Y11
-	VBLENDVPD    Y10, Y12, Y4, Y4
-	VMOVDQU      128(BX), Y10
-	VMOVDQU      288(BX), Y12
-	VPCMPGTQ     Y12, Y10, Y14
-	VBLENDVPD    Y14, Y12, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y12, Y10
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y8, 96(BX)
-	VMOVDQU      32(BX), Y2
-	VMOVDQU      256(BX), Y8
-	VPCMPGTQ     Y8, Y2, Y12
-	VBLENDVPD    Y12, Y8, Y2, Y14
-	VBLENDVPD    Y12, Y2, Y8, Y2
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      Y9, 224(BX)
-	VPCMPGTQ     Y10, Y14, Y6
-	VBLENDVPD    Y6, Y10, Y14, Y8
-	VBLENDVPD    Y6, Y14, Y10, Y6
-	VPCMPGTQ     Y11, Y15, Y9
-	VBLENDVPD    Y9, Y11, Y15, Y10
-	VBLENDVPD    Y9, Y15, Y11, Y9
-	VPCMPGTQ     Y4, Y8, Y11
-	VBLENDVPD    Y11, Y4, Y8, Y12
-	VBLENDVPD    Y11, Y8, Y4, Y4
-	VPCMPGTQ     Y5, Y6, Y8
-	VBLENDVPD    Y8, Y5, Y6, Y11
-	VBLENDVPD    Y8, Y6, Y5, Y5
-	VMOVDQU      96(BX), Y6
-	VPCMPGTQ     Y6, Y13, Y8
-	VBLENDVPD    Y8, Y6, Y13, Y14
-	VBLENDVPD    Y8, Y13, Y6, Y6
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      160(BX), Y3
-	VPCMPGTQ     Y3, Y10, Y8
-	VBLENDVPD    Y8, Y3, Y10, Y13
-	VBLENDVPD    Y8, Y10, Y3, Y3
-	VMOVDQU      Y7, 384(BX)
-	VMOVDQU      224(BX), Y7
-	VPCMPGTQ     Y7, Y9, Y8
-	VBLENDVPD    Y8, Y7, Y9, Y10
-	VBLENDVPD    Y8, Y9, Y7, Y7
-	VMOVDQU      Y1, 416(BX)
-	VMOVDQU      352(BX), Y1
-	VPCMPGTQ     Y1, Y12, Y8
-	VBLENDVPD    Y8, Y1, Y12, Y9
-	VBLENDVPD    Y8, Y12, Y1, Y1
-	VMOVDQU      Y2, 256(BX)
-	VMOVDQU      384(BX), Y2
-	VPCMPGTQ     Y2, Y4, Y8
-	VBLENDVPD    Y8, Y2, Y4, Y12
-	VBLENDVPD    Y8, Y4, Y2, Y2
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      416(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y11
-	VBLENDVPD    Y11, Y8, Y4, Y15
-	VBLENDVPD    Y11, Y4, Y8, Y4
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y14, 64(BX)
-	VMOVDQU      448(BX), Y5
-	VMOVDQU      320(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y11
-	VBLENDVPD    Y11, Y8, Y5, Y14
-	VBLENDVPD    Y11, Y5, Y8, Y5
-	VMOVDQU      Y6, 96(BX)
-	VMOVDQU      Y13, 128(BX)
-	MOVL         $0x00000200, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y6
-	VPXOR        Y0, Y6, Y6
-	VPOR         (DX)(SI*1), Y6, Y6
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
-	MOVL         $0x00000220, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -32(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y6, Y11
-	VBLENDVPD    Y11, Y8, Y6, Y13
-	VBLENDVPD    Y11, Y6, Y8, Y6
-	VMOVDQU      Y3, 160(BX)
-	VMOVDQU      Y10, 192(BX)
-	MOVL         $0x00000240, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y3
-	VPXOR        Y0, Y3, Y3
-	VPOR         -64(DX)(SI*1), Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
-	MOVL         $0x00000260, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -96(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y3, Y10
-	VBLENDVPD    Y10, Y8, Y3, Y11
-	VBLENDVPD    Y10, Y3, Y8, Y3
-	VMOVDQU      Y7, 224(BX)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y6, Y14
+	VBLENDVPD    Y14, Y13, Y6, Y15
+	VBLENDVPD    Y14, Y6, Y13, Y6
 	VMOVDQU      Y9, 32(BX)
-	VPCMPGTQ     Y11, Y13, Y7
-	VBLENDVPD    Y7, Y11, Y13, Y8
-	VBLENDVPD    Y7, Y13, Y11, Y7
-	VPCMPGTQ     Y3, Y6, Y9
-	VBLENDVPD    Y9, Y3, Y6, Y10
-	VBLENDVPD    Y9, Y6, Y3, Y3
-	VPCMPGTQ     Y7, Y10, Y6
-	VBLENDVPD    Y6, Y7, Y10, Y9
-	VBLENDVPD    Y6, Y10, Y7, Y6
-	MOVL         $0x00000280, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y7
+	VMOVDQU      Y7, 64(BX)
+	VMOVDQU      448(CX), Y7
 	VPXOR        Y0, Y7, Y7
-	VPOR         -128(DX)(SI*1), Y7, Y7
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y7
-	MOVL         $0x000002a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
-	VPXOR        Y0, Y10, Y10
-	VPOR         -160(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
-	VPCMPGTQ     Y10, Y7, Y11
-	VBLENDVPD    Y11, Y10, Y7, Y13
-	VBLENDVPD    Y11, Y7, Y10, Y7
-	VMOVDQU      Y1, 352(BX)
-	VMOVDQU      Y12, 480(BX)
-	MOVL         $0x000002c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         -192(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL         $0x000002e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y10
-	VPXOR        Y0, Y10, Y10
-	VPOR         -224(DX)(SI*1), Y10, Y10
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y10
-	VPCMPGTQ     Y10, Y1, Y11
-	VBLENDVPD    Y11, Y10, Y1, Y12
-	VBLENDVPD    Y11, Y1, Y10, Y1
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y15, 288(BX)
-	VPCMPGTQ     Y12, Y13, Y2
-	VBLENDVPD    Y2, Y12, Y13, Y10
-	VBLENDVPD    Y2, Y13, Y12, Y2
-	VPCMPGTQ     Y1, Y7, Y11
-	VBLENDVPD    Y11, Y1, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y1, Y1
-	VPCMPGTQ     Y2, Y12, Y7
-	VBLENDVPD    Y7, Y2, Y12, Y11
-	VBLENDVPD    Y7, Y12, Y2, Y2
-	VPCMPGTQ     Y10, Y8, Y7
-	VBLENDVPD    Y7, Y10, Y8, Y12
-	VBLENDVPD    Y7, Y8, Y10, Y7
-	VPCMPGTQ     Y2, Y6, Y8
-	VBLENDVPD    Y8, Y2, Y6, Y10
-	VBLENDVPD    Y8, Y6, Y2, Y2
-	VPCMPGTQ     Y7, Y10, Y6
-	VBLENDVPD    Y6, Y7, Y10, Y8
-	VBLENDVPD    Y6, Y10, Y7, Y6
-	VPCMPGTQ     Y11, Y9, Y7
-	VBLENDVPD    Y7, Y11, Y9, Y10
-	VBLENDVPD    Y7, Y9, Y11, Y7
-	VPCMPGTQ     Y1, Y3, Y9
-	VBLENDVPD    Y9, Y1, Y3, Y11
-	VBLENDVPD    Y9, Y3, Y1, Y1
-	VPCMPGTQ     Y7, Y11, Y3
-	VBLENDVPD    Y3, Y7, Y11, Y9
-	VBLENDVPD    Y3, Y11, Y7, Y3
-	VPCMPGTQ     Y8, Y10, Y7
-	VBLENDVPD    Y7, Y8, Y10, Y11
-	VBLENDVPD    Y7, Y10, Y8, Y7
-	VPCMPGTQ     Y6, Y9, Y8
-	VBLENDVPD    Y8, Y6, Y9, Y10
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VPCMPGTQ     Y2, Y3, Y8
-	VBLENDVPD    Y8, Y2, Y3, Y9
-	VBLENDVPD    Y8, Y3, Y2, Y2
-	MOVL         $0x00000300, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y3
-	VPXOR        Y0, Y3, Y3
-	VPOR         -256(DX)(SI*1), Y3, Y3
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y3
-	MOVL         $0x00000320, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -288(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y3, Y13
-	VBLENDVPD    Y13, Y8, Y3, Y15
-	VBLENDVPD    Y13, Y3, Y8, Y3
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y14, 448(BX)
-	MOVL         $0x00000340, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y4
-	VPXOR        Y0, Y4, Y4
-	VPOR         -320(DX)(SI*1), Y4, Y4
-	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y4
-	MOVL         $0x00000360, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y8
-	VPXOR        Y0, Y8, Y8
-	VPOR         -352(DX)(SI*1), Y8, Y8
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y8
-	VPCMPGTQ     Y8, Y4, Y13
-	VBLENDVPD    Y13, Y8, Y4, Y14
-	VBLENDVPD    Y13, Y4, Y8, Y4
-	VMOVDQU      Y5, 320(BX)
-	VMOVDQU      Y12, 512(BX)
-	VPCMPGTQ     Y14, Y15, Y5
-	VBLENDVPD    Y5, Y14, Y15, Y8
-	VBLENDVPD    Y5, Y15, Y14, Y5
-	VPCMPGTQ     Y4, Y3, Y12
-	VBLENDVPD    Y12, Y4, Y3, Y13
-	VBLENDVPD    Y12, Y3, Y4, Y3
-	VPCMPGTQ     Y5, Y13, Y4
-	VBLENDVPD    Y4, Y5, Y13, Y12
-	VBLENDVPD    Y4, Y13, Y5, Y4
-	MOVL         $0x00000380, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y5
-	VPXOR        Y0, Y5, Y5
-	VPOR         -384(DX)(SI*1), Y5, Y5
-	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y5
-	MOVL         $0x000003a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y13
-	VPXOR        Y0, Y13, Y13
-	VPOR         -416(DX)(SI*1), Y13, Y13
-	VPXOR        signBitsAVX2U64<>+0(SB), Y13, Y13
-	VPCMPGTQ     Y13, Y5, Y14
-	VBLENDVPD    Y14, Y13, Y5, Y15
-	VBLENDVPD    Y14, Y5, Y13, Y5
-	VMOVDQU      Y1, 544(BX)
-	VMOVDQU      Y11, 576(BX)
-	MOVL         $0x000003c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y1
-	VPXOR        Y0, Y1, Y1
-	VPOR         -448(DX)(SI*1), Y1, Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	MOVL         $0x000003e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      (CX)(SI*1), Y11
-	VPXOR        Y0, Y11, Y11
-	VPOR         -480(DX)(SI*1), Y11, Y11
-	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y11
-	VPCMPGTQ     Y11, Y1, Y13
-	VBLENDVPD    Y13, Y11, Y1, Y14
-	VBLENDVPD    Y13, Y1, Y11, Y1
-	VMOVDQU      Y7, 608(BX)
-	VMOVDQU      Y10, 640(BX)
-	VPCMPGTQ     Y14, Y15, Y7
-	VBLENDVPD    Y7, Y14, Y15, Y10
-	VBLENDVPD    Y7, Y15, Y14, Y7
-	VPCMPGTQ     Y1, Y5, Y11
-	VBLENDVPD    Y11, Y1, Y5, Y13
-	VBLENDVPD    Y11, Y5, Y1, Y1
-	VPCMPGTQ     Y7, Y13, Y5
-	VBLENDVPD    Y5, Y7, Y13, Y11
-	VBLENDVPD    Y5, Y13, Y7, Y5
-	VPCMPGTQ     Y10, Y8, Y7
-	VBLENDVPD    Y7, Y10, Y8, Y13
-	VBLENDVPD    Y7, Y8, Y10, Y7
-	VPCMPGTQ     Y5, Y4, Y8
-	VBLENDVPD    Y8, Y5, Y4, Y10
-	VBLENDVPD    Y8, Y4, Y5, Y4
-	VPCMPGTQ     Y7, Y10, Y5
-	VBLENDVPD    Y5, Y7, Y10, Y8
-	VBLENDVPD    Y5, Y10, Y7, Y5
-	VPCMPGTQ     Y11, Y12, Y7
-	VBLENDVPD    Y7, Y11, Y12, Y10
-	VBLENDVPD    Y7, Y12, Y11, Y7
-	VPCMPGTQ     Y1, Y3, Y11
-	VBLENDVPD    Y11, Y1, Y3, Y12
-	VBLENDVPD    Y11, Y3, Y1, Y1
-	VPCMPGTQ     Y7, Y12, Y3
-	VBLENDVPD    Y3, Y7, Y12, Y11
-	VBLENDVPD    Y3, Y12, Y7, Y3
-	VPCMPGTQ     Y8, Y10, Y7
-	VBLENDVPD    Y7, Y8, Y10, Y12
-	VBLENDVPD    Y7, Y10, Y8, Y7
-	VPCMPGTQ     Y5, Y11, Y8
-	VBLENDVPD    Y8, Y5, Y11, Y10
-	VBLENDVPD    Y8, Y11, Y5, Y5
-	VPCMPGTQ     Y4, Y3, Y8
-	VBLENDVPD    Y8, Y4, Y3, Y11
-	VBLENDVPD    Y8, Y3, Y4, Y3
-	VMOVDQU      512(BX), Y4
-	VPCMPGTQ     Y13, Y4, Y8
-	VBLENDVPD    Y8, Y13, Y4, Y14
-	VBLENDVPD    Y8, Y4, Y13, Y4
-	VMOVDQU      Y6, 672(BX)
-	VMOVDQU      672(BX), Y6
-	VPCMPGTQ     Y5, Y6, Y8
-	VBLENDVPD    Y8, Y5, Y6, Y13
-	VBLENDVPD    Y8, Y6, Y5, Y5
-	VMOVDQU      Y9, 704(BX)
-	VPCMPGTQ     Y4, Y13, Y6
-	VBLENDVPD    Y6, Y4, Y13, Y8
-	VBLENDVPD    Y6, Y13, Y4, Y4
-	VMOVDQU      608(BX), Y6
-	VPCMPGTQ     Y7, Y6, Y9
-	VBLENDVPD    Y9, Y7, Y6, Y13
-	VBLENDVPD    Y9, Y6, Y7, Y6
-	VMOVDQU      Y2, 736(BX)
-	VMOVDQU      736(BX), Y2
-	VPCMPGTQ     Y3, Y2, Y7
-	VBLENDVPD    Y7, Y3, Y2, Y9
-	VBLENDVPD    Y7, Y2, Y3, Y2
-	VMOVDQU      Y1, 768(BX)
-	VPCMPGTQ     Y6, Y9, Y1
-	VBLENDVPD    Y1, Y6, Y9, Y3
-	VBLENDVPD    Y1, Y9, Y6, Y1
-	VPCMPGTQ     Y8, Y13, Y6
-	VBLENDVPD    Y6, Y8, Y13, Y7
-	VBLENDVPD    Y6, Y13, Y8, Y6
-	VPCMPGTQ     Y4, Y3, Y8
-	VBLENDVPD    Y8, Y4, Y3, Y9
-	VBLENDVPD    Y8, Y3, Y4, Y3
-	VPCMPGTQ     Y5, Y1, Y4
-	VBLENDVPD    Y4, Y5, Y1, Y8
-	VBLENDVPD    Y4, Y1, Y5, Y1
-	VMOVDQU      576(BX), Y4
-	VPCMPGTQ     Y12, Y4, Y5
-	VBLENDVPD    Y5, Y12, Y4, Y13
-	VBLENDVPD    Y5, Y4, Y12, Y4
-	VMOVDQU      Y10, 800(BX)
-	VMOVDQU      704(BX), Y5
-	VPCMPGTQ     Y11, Y5, Y10
-	VBLENDVPD    Y10, Y11, Y5, Y12
-	VBLENDVPD    Y10, Y5, Y11, Y5
-	VMOVDQU      Y14, 512(BX)
-	VPCMPGTQ     Y4, Y12, Y10
-	VBLENDVPD    Y10, Y4, Y12, Y11
-	VBLENDVPD    Y10, Y12, Y4, Y4
-	VMOVDQU      640(BX), Y10
-	VMOVDQU      800(BX), Y12
-	VPCMPGTQ     Y12, Y10, Y14
-	VBLENDVPD    Y14, Y12, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y12, Y10
-	VMOVDQU      Y2, 832(BX)
-	VMOVDQU      Y7, 608(BX)
-	VMOVDQU      544(BX), Y2
-	VMOVDQU      768(BX), Y7
-	VPCMPGTQ     Y7, Y2, Y12
-	VBLENDVPD    Y12, Y7, Y2, Y14
-	VBLENDVPD    Y12, Y2, Y7, Y2
-	VMOVDQU      Y6, 672(BX)
-	VMOVDQU      Y9, 736(BX)
-	VPCMPGTQ     Y10, Y14, Y6
-	VBLENDVPD    Y6, Y10, Y14, Y7
-	VBLENDVPD    Y6, Y14, Y10, Y6
-	VPCMPGTQ     Y11, Y15, Y9
-	VBLENDVPD    Y9, Y11, Y15, Y10
-	VBLENDVPD    Y9, Y15, Y11, Y9
-	VPCMPGTQ     Y4, Y7, Y11
-	VBLENDVPD    Y11, Y4, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y4, Y4
-	VPCMPGTQ     Y5, Y6, Y7
-	VBLENDVPD    Y7, Y5, Y6, Y11
-	VBLENDVPD    Y7, Y6, Y5, Y5
-	VMOVDQU      608(BX), Y6
-	VPCMPGTQ     Y6, Y13, Y7
-	VBLENDVPD    Y7, Y6, Y13, Y14
-	VBLENDVPD    Y7, Y13, Y6, Y6
-	VMOVDQU      Y3, 864(BX)
-	VMOVDQU      672(BX), Y3
-	VPCMPGTQ     Y3, Y10, Y7
-	VBLENDVPD    Y7, Y3, Y10, Y13
-	VBLENDVPD    Y7, Y10, Y3, Y3
-	VMOVDQU      Y8, 896(BX)
-	VMOVDQU      736(BX), Y7
-	VPCMPGTQ     Y7, Y9, Y8
-	VBLENDVPD    Y8, Y7, Y9, Y10
-	VBLENDVPD    Y8, Y9, Y7, Y7
-	VMOVDQU      Y1, 928(BX)
-	VMOVDQU      864(BX), Y1
-	VPCMPGTQ     Y1, Y12, Y8
-	VBLENDVPD    Y8, Y1, Y12, Y9
-	VBLENDVPD    Y8, Y12, Y1, Y1
-	VMOVDQU      Y2, 768(BX)
-	VMOVDQU      896(BX), Y2
-	VPCMPGTQ     Y2, Y4, Y8
-	VBLENDVPD    Y8, Y2, Y4, Y12
-	VBLENDVPD    Y8, Y4, Y2, Y2
-	VMOVDQU      Y11, 800(BX)
-	VMOVDQU      800(BX), Y4
-	VMOVDQU      928(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y11
-	VBLENDVPD    Y11, Y8, Y4, Y15
-	VBLENDVPD    Y11, Y4, Y8, Y4
-	VMOVDQU      Y5, 960(BX)
-	VMOVDQU      Y14, 576(BX)
-	VMOVDQU      960(BX), Y5
-	VMOVDQU      832(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y11
-	VBLENDVPD    Y11, Y8, Y5, Y14
-	VBLENDVPD    Y11, Y5, Y8, Y5
-	VMOVDQU      Y6, 608(BX)
-	VMOVDQU      Y13, 640(BX)
-	VMOVDQU      (BX), Y6
-	VMOVDQU      512(BX), Y8
-	VPCMPGTQ     Y8, Y6, Y11
-	VBLENDVPD    Y11, Y8, Y6, Y13
-	VBLENDVPD    Y11, Y6, Y8, Y6
-	VMOVDQU      Y3, 672(BX)
-	VMOVDQU      Y10, 704(BX)
-	VMOVDQU      352(BX), Y3
-	VPCMPGTQ     Y1, Y3, Y8
-	VBLENDVPD    Y8, Y1, Y3, Y10
-	VBLENDVPD    Y8, Y3, Y1, Y1
-	VMOVDQU      Y7, 736(BX)
-	VPCMPGTQ     Y6, Y10, Y3
-	VBLENDVPD    Y3, Y6, Y10, Y7
-	VBLENDVPD    Y3, Y10, Y6, Y3
-	VMOVDQU      160(BX), Y6
-	VMOVDQU      672(BX), Y8
-	VPCMPGTQ     Y8, Y6, Y10
-	VBLENDVPD    Y10, Y8, Y6, Y11
-	VBLENDVPD    Y10, Y6, Y8, Y6
-	VMOVDQU      Y9, 544(BX)
-	VMOVDQU      Y12, 992(BX)
-	VMOVDQU      416(BX), Y8
-	VPCMPGTQ     Y4, Y8, Y9
-	VBLENDVPD    Y9, Y4, Y8, Y10
-	VBLENDVPD    Y9, Y8, Y4, Y4
-	VMOVDQU      Y2, 896(BX)
-	VPCMPGTQ     Y6, Y10, Y2
-	VBLENDVPD    Y2, Y6, Y10, Y8
-	VBLENDVPD    Y2, Y10, Y6, Y2
-	VPCMPGTQ     Y7, Y11, Y6
-	VBLENDVPD    Y6, Y7, Y11, Y9
-	VBLENDVPD    Y6, Y11, Y7, Y6
-	VPCMPGTQ     Y3, Y8, Y7
-	VBLENDVPD    Y7, Y3, Y8, Y10
-	VBLENDVPD    Y7, Y8, Y3, Y3
-	VPCMPGTQ     Y1, Y2, Y7
-	VBLENDVPD    Y7, Y1, Y2, Y8
-	VBLENDVPD    Y7, Y2, Y1, Y1
-	VMOVDQU      96(BX), Y2
-	VMOVDQU      608(BX), Y7
-	VPCMPGTQ     Y7, Y2, Y11
-	VBLENDVPD    Y11, Y7, Y2, Y12
-	VBLENDVPD    Y11, Y2, Y7, Y2
-	VMOVDQU      Y15, 800(BX)
-	VMOVDQU      Y14, 960(BX)
-	VMOVDQU      384(BX), Y7
-	VMOVDQU      896(BX), Y11
-	VPCMPGTQ     Y11, Y7, Y14
-	VBLENDVPD    Y14, Y11, Y7, Y15
-	VBLENDVPD    Y14, Y7, Y11, Y7
-	VMOVDQU      Y5, 832(BX)
-	VMOVDQU      Y13, (BX)
-	VPCMPGTQ     Y2, Y15, Y5
-	VBLENDVPD    Y5, Y2, Y15, Y11
-	VBLENDVPD    Y5, Y15, Y2, Y2
-	VMOVDQU      224(BX), Y5
-	VMOVDQU      736(BX), Y13
-	VPCMPGTQ     Y13, Y5, Y14
-	VBLENDVPD    Y14, Y13, Y5, Y15
-	VBLENDVPD    Y14, Y5, Y13, Y5
-	VMOVDQU      Y4, 928(BX)
-	VMOVDQU      Y9, 160(BX)
-	VMOVDQU      320(BX), Y4
-	VMOVDQU      832(BX), Y9
-	VPCMPGTQ     Y9, Y4, Y13
-	VBLENDVPD    Y13, Y9, Y4, Y14
-	VBLENDVPD    Y13, Y4, Y9, Y4
-	VMOVDQU      Y6, 352(BX)
-	VMOVDQU      Y10, 416(BX)
-	VPCMPGTQ     Y5, Y14, Y6
-	VBLENDVPD    Y6, Y5, Y14, Y9
-	VBLENDVPD    Y6, Y14, Y5, Y5
-	VPCMPGTQ     Y11, Y15, Y6
-	VBLENDVPD    Y6, Y11, Y15, Y10
-	VBLENDVPD    Y6, Y15, Y11, Y6
-	VPCMPGTQ     Y2, Y9, Y11
-	VBLENDVPD    Y11, Y2, Y9, Y13
-	VBLENDVPD    Y11, Y9, Y2, Y2
-	VPCMPGTQ     Y7, Y5, Y9
-	VBLENDVPD    Y9, Y7, Y5, Y11
-	VBLENDVPD    Y9, Y5, Y7, Y5
-	VMOVDQU      160(BX), Y7
-	VPCMPGTQ     Y7, Y12, Y9
-	VBLENDVPD    Y9, Y7, Y12, Y14
-	VBLENDVPD    Y9, Y12, Y7, Y7
-	VMOVDQU      Y3, 512(BX)
-	VMOVDQU      352(BX), Y3
-	VPCMPGTQ     Y3, Y10, Y9
-	VBLENDVPD    Y9, Y3, Y10, Y12
-	VBLENDVPD    Y9, Y10, Y3, Y3
-	VMOVDQU      Y8, 672(BX)
-	VMOVDQU      416(BX), Y8
-	VPCMPGTQ     Y8, Y6, Y9
-	VBLENDVPD    Y9, Y8, Y6, Y10
-	VBLENDVPD    Y9, Y6, Y8, Y6
-	VMOVDQU      Y1, 864(BX)
-	VMOVDQU      512(BX), Y1
-	VPCMPGTQ     Y1, Y13, Y8
-	VBLENDVPD    Y8, Y1, Y13, Y9
-	VBLENDVPD    Y8, Y13, Y1, Y1
-	VMOVDQU      Y4, 832(BX)
-	VMOVDQU      672(BX), Y4
-	VPCMPGTQ     Y4, Y2, Y8
-	VBLENDVPD    Y8, Y4, Y2, Y13
-	VBLENDVPD    Y8, Y2, Y4, Y2
-	VMOVDQU      Y11, 736(BX)
-	VMOVDQU      736(BX), Y4
-	VMOVDQU      864(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y11
-	VBLENDVPD    Y11, Y8, Y4, Y15
-	VBLENDVPD    Y11, Y4, Y8, Y4
-	VMOVDQU      Y5, 896(BX)
-	VMOVDQU      Y14, 96(BX)
-	VMOVDQU      896(BX), Y5
-	VMOVDQU      928(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y11
-	VBLENDVPD    Y11, Y8, Y5, Y14
-	VBLENDVPD    Y11, Y5, Y8, Y5
-	VMOVDQU      Y7, 160(BX)
-	VMOVDQU      Y12, 224(BX)
-	VMOVDQU      64(BX), Y7
-	VMOVDQU      576(BX), Y8
-	VPCMPGTQ     Y8, Y7, Y11
-	VBLENDVPD    Y11, Y8, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y8, Y7
-	VMOVDQU      Y3, 352(BX)
-	VMOVDQU      Y10, 384(BX)
-	VMOVDQU      480(BX), Y3
-	VMOVDQU      992(BX), Y8
-	VPCMPGTQ     Y8, Y3, Y10
-	VBLENDVPD    Y10, Y8, Y3, Y11
-	VBLENDVPD    Y10, Y3, Y8, Y3
-	VMOVDQU      Y6, 416(BX)
-	VMOVDQU      Y9, 320(BX)
-	VPCMPGTQ     Y7, Y11, Y6
-	VBLENDVPD    Y6, Y7, Y11, Y8
-	VBLENDVPD    Y6, Y11, Y7, Y6
-	VMOVDQU      192(BX), Y7
-	VMOVDQU      704(BX), Y9
-	VPCMPGTQ     Y9, Y7, Y10
-	VBLENDVPD    Y10, Y9, Y7, Y11
-	VBLENDVPD    Y10, Y7, Y9, Y7
-	VMOVDQU      Y1, 512(BX)
-	VMOVDQU      Y13, 608(BX)
-	VMOVDQU      448(BX), Y1
-	VMOVDQU      960(BX), Y9
-	VPCMPGTQ     Y9, Y1, Y10
-	VBLENDVPD    Y10, Y9, Y1, Y13
-	VBLENDVPD    Y10, Y1, Y9, Y1
-	VMOVDQU      Y2, 672(BX)
-	VMOVDQU      Y15, 736(BX)
-	VPCMPGTQ     Y7, Y13, Y2
-	VBLENDVPD    Y2, Y7, Y13, Y9
-	VBLENDVPD    Y2, Y13, Y7, Y2
-	VPCMPGTQ     Y8, Y11, Y7
-	VBLENDVPD    Y7, Y8, Y11, Y10
-	VBLENDVPD    Y7, Y11, Y8, Y7
-	VPCMPGTQ     Y6, Y9, Y8
-	VBLENDVPD    Y8, Y6, Y9, Y11
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VPCMPGTQ     Y3, Y2, Y8
-	VBLENDVPD    Y8, Y3, Y2, Y9
-	VBLENDVPD    Y8, Y2, Y3, Y2
-	VMOVDQU      128(BX), Y3
-	VMOVDQU      640(BX), Y8
-	VPCMPGTQ     Y8, Y3, Y13
-	VBLENDVPD    Y13, Y8, Y3, Y15
-	VBLENDVPD    Y13, Y3, Y8, Y3
-	VMOVDQU      Y4, 864(BX)
-	VMOVDQU      Y14, 896(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      800(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y13
-	VBLENDVPD    Y13, Y8, Y4, Y14
-	VBLENDVPD    Y13, Y4, Y8, Y4
-	VMOVDQU      Y5, 928(BX)
-	VMOVDQU      Y12, 64(BX)
-	VPCMPGTQ     Y3, Y14, Y5
-	VBLENDVPD    Y5, Y3, Y14, Y8
-	VBLENDVPD    Y5, Y14, Y3, Y3
-	VMOVDQU      32(BX), Y5
-	VMOVDQU      544(BX), Y12
-	VPCMPGTQ     Y12, Y5, Y13
-	VBLENDVPD    Y13, Y12, Y5, Y14
-	VBLENDVPD    Y13, Y5, Y12, Y5
-	VMOVDQU      Y1, 960(BX)
-	VMOVDQU      Y10, 192(BX)
-	VMOVDQU      256(BX), Y1
-	VMOVDQU      768(BX), Y10
-	VPCMPGTQ     Y10, Y1, Y12
-	VBLENDVPD    Y12, Y10, Y1, Y13
-	VBLENDVPD    Y12, Y1, Y10, Y1
-	VMOVDQU      Y7, 480(BX)
-	VMOVDQU      Y11, 448(BX)
-	VPCMPGTQ     Y5, Y13, Y7
-	VBLENDVPD    Y7, Y5, Y13, Y10
-	VBLENDVPD    Y7, Y13, Y5, Y5
-	VPCMPGTQ     Y8, Y14, Y7
-	VBLENDVPD    Y7, Y8, Y14, Y11
-	VBLENDVPD    Y7, Y14, Y8, Y7
-	VPCMPGTQ     Y3, Y10, Y8
-	VBLENDVPD    Y8, Y3, Y10, Y12
-	VBLENDVPD    Y8, Y10, Y3, Y3
-	VPCMPGTQ     Y4, Y5, Y8
-	VBLENDVPD    Y8, Y4, Y5, Y10
-	VBLENDVPD    Y8, Y5, Y4, Y4
-	VMOVDQU      192(BX), Y5
-	VPCMPGTQ     Y5, Y15, Y8
-	VBLENDVPD    Y8, Y5, Y15, Y13
-	VBLENDVPD    Y8, Y15, Y5, Y5
-	VMOVDQU      Y6, 576(BX)
-	VMOVDQU      480(BX), Y6
-	VPCMPGTQ     Y6, Y11, Y8
-	VBLENDVPD    Y8, Y6, Y11, Y14
-	VBLENDVPD    Y8, Y11, Y6, Y6
-	VMOVDQU      Y9, 704(BX)
-	VMOVDQU      448(BX), Y8
-	VPCMPGTQ     Y8, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y11
-	VBLENDVPD    Y9, Y7, Y8, Y7
-	VMOVDQU      Y2, 992(BX)
-	VMOVDQU      576(BX), Y2
-	VPCMPGTQ     Y2, Y12, Y8
-	VBLENDVPD    Y8, Y2, Y12, Y9
-	VBLENDVPD    Y8, Y12, Y2, Y2
-	VMOVDQU      Y1, 768(BX)
-	VMOVDQU      704(BX), Y1
-	VPCMPGTQ     Y1, Y3, Y8
-	VBLENDVPD    Y8, Y1, Y3, Y12
-	VBLENDVPD    Y8, Y3, Y1, Y1
-	VMOVDQU      Y10, 544(BX)
-	VMOVDQU      544(BX), Y3
-	VMOVDQU      992(BX), Y8
-	VPCMPGTQ     Y8, Y3, Y10
-	VBLENDVPD    Y10, Y8, Y3, Y15
-	VBLENDVPD    Y10, Y3, Y8, Y3
-	VMOVDQU      Y4, 800(BX)
-	VMOVDQU      Y13, 128(BX)
-	VMOVDQU      800(BX), Y4
-	VMOVDQU      960(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y10
-	VBLENDVPD    Y10, Y8, Y4, Y13
-	VBLENDVPD    Y10, Y4, Y8, Y4
-	VMOVDQU      Y5, 192(BX)
-	VMOVDQU      Y14, 32(BX)
-	VMOVDQU      64(BX), Y5
-	VMOVDQU      96(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y10
-	VBLENDVPD    Y10, Y8, Y5, Y14
-	VBLENDVPD    Y10, Y5, Y8, Y5
-	VMOVDQU      Y6, 480(BX)
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      128(BX), Y6
-	VMOVDQU      160(BX), Y8
-	VPCMPGTQ     Y8, Y6, Y10
-	VBLENDVPD    Y10, Y8, Y6, Y11
-	VBLENDVPD    Y10, Y6, Y8, Y6
-	VMOVDQU      Y7, 448(BX)
-	VMOVDQU      Y9, 256(BX)
-	VMOVDQU      192(BX), Y7
-	VMOVDQU      224(BX), Y8
-	VPCMPGTQ     Y8, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y10
-	VBLENDVPD    Y9, Y7, Y8, Y7
-	VMOVDQU      Y2, 576(BX)
-	VMOVDQU      Y12, 640(BX)
-	VMOVDQU      32(BX), Y2
-	VMOVDQU      352(BX), Y8
-	VPCMPGTQ     Y8, Y2, Y9
-	VBLENDVPD    Y9, Y8, Y2, Y12
-	VBLENDVPD    Y9, Y2, Y8, Y2
-	VMOVDQU      Y1, 704(BX)
-	VMOVDQU      Y15, 544(BX)
-	VMOVDQU      480(BX), Y1
-	VMOVDQU      384(BX), Y8
-	VPCMPGTQ     Y8, Y1, Y9
-	VBLENDVPD    Y9, Y8, Y1, Y15
-	VBLENDVPD    Y9, Y1, Y8, Y1
-	VMOVDQU      Y3, 992(BX)
-	VMOVDQU      Y13, 800(BX)
-	VMOVDQU      288(BX), Y3
-	VMOVDQU      416(BX), Y8
-	VPCMPGTQ     Y8, Y3, Y9
-	VBLENDVPD    Y9, Y8, Y3, Y13
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VMOVDQU      Y4, 960(BX)
-	VMOVDQU      Y14, 64(BX)
-	VMOVDQU      448(BX), Y4
-	VMOVDQU      320(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y9
-	VBLENDVPD    Y9, Y8, Y4, Y14
-	VBLENDVPD    Y9, Y4, Y8, Y4
-	VMOVDQU      Y5, 96(BX)
-	VMOVDQU      Y11, 128(BX)
-	VMOVDQU      256(BX), Y5
-	VMOVDQU      512(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y9
-	VBLENDVPD    Y9, Y8, Y5, Y11
-	VBLENDVPD    Y9, Y5, Y8, Y5
-	VMOVDQU      Y6, 160(BX)
-	VMOVDQU      Y10, 192(BX)
-	VMOVDQU      576(BX), Y6
-	VMOVDQU      608(BX), Y8
-	VPCMPGTQ     Y8, Y6, Y9
-	VBLENDVPD    Y9, Y8, Y6, Y10
-	VBLENDVPD    Y9, Y6, Y8, Y6
-	VMOVDQU      Y7, 224(BX)
-	VMOVDQU      Y12, 32(BX)
-	VMOVDQU      640(BX), Y7
-	VMOVDQU      672(BX), Y8
-	VPCMPGTQ     Y8, Y7, Y9
-	VBLENDVPD    Y9, Y8, Y7, Y12
-	VBLENDVPD    Y9, Y7, Y8, Y7
-	VMOVDQU      Y2, 352(BX)
-	VMOVDQU      Y15, 480(BX)
-	VMOVDQU      704(BX), Y2
-	VMOVDQU      736(BX), Y8
-	VPCMPGTQ     Y8, Y2, Y9
-	VBLENDVPD    Y9, Y8, Y2, Y15
-	VBLENDVPD    Y9, Y2, Y8, Y2
-	VMOVDQU      Y1, 384(BX)
-	VMOVDQU      Y13, 288(BX)
-	VMOVDQU      544(BX), Y1
-	VMOVDQU      864(BX), Y8
-	VPCMPGTQ     Y8, Y1, Y9
-	VBLENDVPD    Y9, Y8, Y1, Y13
-	VBLENDVPD    Y9, Y1, Y8, Y1
-	VMOVDQU      Y3, 416(BX)
-	VMOVDQU      Y14, 448(BX)
-	VMOVDQU      992(BX), Y3
-	VMOVDQU      896(BX), Y8
-	VPCMPGTQ     Y8, Y3, Y9
-	VBLENDVPD    Y9, Y8, Y3, Y14
-	VBLENDVPD    Y9, Y3, Y8, Y3
-	VMOVDQU      Y4, 320(BX)
-	VMOVDQU      Y11, 256(BX)
-	VMOVDQU      800(BX), Y4
-	VMOVDQU      928(BX), Y8
-	VPCMPGTQ     Y8, Y4, Y9
-	VBLENDVPD    Y9, Y8, Y4, Y11
-	VBLENDVPD    Y9, Y4, Y8, Y4
-	VMOVDQU      Y5, 512(BX)
-	VMOVDQU      Y10, 576(BX)
-	VMOVDQU      960(BX), Y5
-	VMOVDQU      832(BX), Y8
-	VPCMPGTQ     Y8, Y5, Y9
-	VBLENDVPD    Y9, Y8, Y5, Y10
-	VBLENDVPD    Y9, Y5, Y8, Y5
-	VMOVDQU      Y6, 608(BX)
-	VMOVDQU      Y12, 640(BX)
-	VMOVDQU      (BX), Y6
-	VMOVDQU      64(BX), Y8
-	VPUNPCKLQDQ  Y8, Y6, Y9
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VMOVDQU      Y7, 672(BX)
-	VMOVDQU      Y15, 704(BX)
-	VMOVDQU      96(BX), Y7
-	VMOVDQU      128(BX), Y8
-	VPUNPCKLQDQ  Y8, Y7, Y12
-	VPUNPCKHQDQ  Y8, Y7, Y7
-	VMOVDQU      Y2, 736(BX)
-	VMOVDQU      Y13, 544(BX)
-	VMOVDQU      160(BX), Y2
-	VMOVDQU      192(BX), Y8
-	VPUNPCKLQDQ  Y8, Y2, Y13
-	VPUNPCKHQDQ  Y8, Y2, Y2
-	VMOVDQU      Y1, 864(BX)
-	VMOVDQU      Y14, 992(BX)
-	VMOVDQU      224(BX), Y1
-	VMOVDQU      32(BX), Y8
-	VPUNPCKLQDQ  Y8, Y1, Y14
-	VPUNPCKHQDQ  Y8, Y1, Y1
-	VMOVDQU      Y3, 896(BX)
-	VMOVDQU      Y11, 800(BX)
-	VMOVDQU      352(BX), Y3
-	VMOVDQU      480(BX), Y8
-	VPUNPCKLQDQ  Y8, Y3, Y11
-	VPUNPCKHQDQ  Y8, Y3, Y3
-	VMOVDQU      Y4, 928(BX)
-	VMOVDQU      Y10, 960(BX)
-	VMOVDQU      384(BX), Y4
-	VMOVDQU      288(BX), Y8
-	VPUNPCKLQDQ  Y8, Y4, Y10
-	VPUNPCKHQDQ  Y8, Y4, Y4
-	VMOVDQU      Y5, 832(BX)
-	VMOVDQU      Y9, (BX)
-	VMOVDQU      416(BX), Y5
-	VMOVDQU      448(BX), Y8
-	VPUNPCKLQDQ  Y8, Y5, Y9
-	VPUNPCKHQDQ  Y8, Y5, Y5
-	VMOVDQU      Y6, 64(BX)
-	VMOVDQU      Y12, 96(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      256(BX), Y8
-	VPUNPCKLQDQ  Y8, Y6, Y12
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VMOVDQU      Y7, 128(BX)
-	VMOVDQU      Y13, 160(BX)
-	VMOVDQU      512(BX), Y7
-	VMOVDQU      576(BX), Y8
-	VPUNPCKLQDQ  Y8, Y7, Y13
-	VPUNPCKHQDQ  Y8, Y7, Y7
-	VMOVDQU      Y2, 192(BX)
-	VMOVDQU      Y14, 224(BX)
-	VMOVDQU      608(BX), Y2
-	VMOVDQU      640(BX), Y8
-	VPUNPCKLQDQ  Y8, Y2, Y14
-	VPUNPCKHQDQ  Y8, Y2, Y2
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y11, 352(BX)
-	VMOVDQU      672(BX), Y1
-	VMOVDQU      704(BX), Y8
-	VPUNPCKLQDQ  Y8, Y1, Y11
-	VPUNPCKHQDQ  Y8, Y1, Y1
-	VMOVDQU      Y3, 480(BX)
-	VMOVDQU      Y10, 384(BX)
-	VMOVDQU      736(BX), Y3
-	VMOVDQU      544(BX), Y8
-	VPUNPCKLQDQ  Y8, Y3, Y10
-	VPUNPCKHQDQ  Y8, Y3, Y3
-	VMOVDQU      Y4, 288(BX)
-	VMOVDQU      Y9, 416(BX)
-	VMOVDQU      864(BX), Y4
-	VMOVDQU      992(BX), Y8
-	VPUNPCKLQDQ  Y8, Y4, Y9
-	VPUNPCKHQDQ  Y8, Y4, Y4
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y12, 320(BX)
-	VMOVDQU      896(BX), Y5
-	VMOVDQU      800(BX), Y8
-	VPUNPCKLQDQ  Y8, Y5, Y12
-	VPUNPCKHQDQ  Y8, Y5, Y5
-	VMOVDQU      Y6, 256(BX)
-	VMOVDQU      Y13, 512(BX)
-	VMOVDQU      928(BX), Y6
-	VMOVDQU      960(BX), Y8
-	VPUNPCKLQDQ  Y8, Y6, Y13
-	VPUNPCKHQDQ  Y8, Y6, Y6
-	VMOVDQU      Y7, 576(BX)
-	VMOVDQU      Y14, 608(BX)
-	VMOVDQU      832(BX), Y7
-	VMOVDQU      768(BX), Y8
-	VPUNPCKLQDQ  Y8, Y7, Y14
-	VPUNPCKHQDQ  Y8, Y7, Y7
-	VMOVDQU      Y2, 640(BX)
-	VMOVDQU      Y11, 672(BX)
-	VMOVDQU      (BX), Y2
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y2, Y8
-	VBLENDVPD    Y8, Y7, Y2, Y11
-	VBLENDVPD    Y8, Y2, Y7, Y2
-	VMOVDQU      Y1, 704(BX)
-	VMOVDQU      352(BX), Y1
-	VPSHUFD      $0x4e, Y3, Y3
-	VPCMPGTQ     Y3, Y1, Y7
-	VBLENDVPD    Y7, Y3, Y1, Y8
-	VBLENDVPD    Y7, Y1, Y3, Y1
-	VMOVDQU      Y10, 736(BX)
-	VMOVDQU      512(BX), Y3
-	VMOVDQU      256(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y3, Y10
-	VBLENDVPD    Y10, Y7, Y3, Y15
-	VBLENDVPD    Y10, Y3, Y7, Y3
-	VMOVDQU      Y9, 864(BX)
-	VMOVDQU      Y4, 992(BX)
-	VMOVDQU      864(BX), Y4
-	VMOVDQU      32(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y4, Y9
-	VBLENDVPD    Y9, Y7, Y4, Y10
-	VBLENDVPD    Y9, Y4, Y7, Y4
-	VMOVDQU      Y12, 896(BX)
-	VMOVDQU      Y5, 800(BX)
-	VPCMPGTQ     Y15, Y11, Y5
-	VBLENDVPD    Y5, Y15, Y11, Y7
-	VBLENDVPD    Y5, Y11, Y15, Y5
-	VPCMPGTQ     Y3, Y2, Y9
-	VBLENDVPD    Y9, Y3, Y2, Y11
-	VBLENDVPD    Y9, Y2, Y3, Y2
-	VPCMPGTQ     Y10, Y8, Y3
-	VBLENDVPD    Y3, Y10, Y8, Y9
-	VBLENDVPD    Y3, Y8, Y10, Y3
-	VPCMPGTQ     Y4, Y1, Y8
-	VBLENDVPD    Y8, Y4, Y1, Y10
-	VBLENDVPD    Y8, Y1, Y4, Y1
-	VPCMPGTQ     Y9, Y7, Y4
-	VBLENDVPD    Y4, Y9, Y7, Y8
-	VBLENDVPD    Y4, Y7, Y9, Y4
-	VPCMPGTQ     Y10, Y11, Y7
-	VBLENDVPD    Y7, Y10, Y11, Y9
-	VBLENDVPD    Y7, Y11, Y10, Y7
-	VPCMPGTQ     Y3, Y5, Y10
-	VBLENDVPD    Y10, Y3, Y5, Y11
-	VBLENDVPD    Y10, Y5, Y3, Y3
-	VPCMPGTQ     Y1, Y2, Y5
-	VBLENDVPD    Y5, Y1, Y2, Y10
-	VBLENDVPD    Y5, Y2, Y1, Y1
-	VMOVDQU      96(BX), Y2
-	VPSHUFD      $0x4e, Y6, Y5
-	VPCMPGTQ     Y5, Y2, Y6
-	VBLENDVPD    Y6, Y5, Y2, Y12
-	VBLENDVPD    Y6, Y2, Y5, Y2
-	VMOVDQU      Y13, 928(BX)
-	VMOVDQU      384(BX), Y5
-	VMOVDQU      704(BX), Y6
-	VPSHUFD      $0x4e, Y6, Y6
-	VPCMPGTQ     Y6, Y5, Y13
-	VBLENDVPD    Y13, Y6, Y5, Y15
-	VBLENDVPD    Y13, Y5, Y6, Y5
-	VMOVDQU      Y14, 832(BX)
-	VMOVDQU      Y8, (BX)
-	VMOVDQU      608(BX), Y6
-	VMOVDQU      448(BX), Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VPCMPGTQ     Y8, Y6, Y13
-	VBLENDVPD    Y13, Y8, Y6, Y14
-	VBLENDVPD    Y13, Y6, Y8, Y6
-	VMOVDQU      Y4, 352(BX)
-	VMOVDQU      Y9, 768(BX)
-	VMOVDQU      896(BX), Y4
-	VMOVDQU      192(BX), Y8
-	VPSHUFD      $0x4e, Y8, Y8
-	VPCMPGTQ     Y8, Y4, Y9
-	VBLENDVPD    Y9, Y8, Y4, Y13
-	VBLENDVPD    Y9, Y4, Y8, Y4
-	VMOVDQU      Y7, 544(BX)
-	VMOVDQU      Y11, 512(BX)
-	VPCMPGTQ     Y14, Y12, Y7
-	VBLENDVPD    Y7, Y14, Y12, Y8
-	VBLENDVPD    Y7, Y12, Y14, Y7
-	VPCMPGTQ     Y6, Y2, Y9
-	VBLENDVPD    Y9, Y6, Y2, Y11
-	VBLENDVPD    Y9, Y2, Y6, Y2
-	VPCMPGTQ     Y13, Y15, Y6
-	VBLENDVPD    Y6, Y13, Y15, Y9
-	VBLENDVPD    Y6, Y15, Y13, Y6
-	VPCMPGTQ     Y4, Y5, Y12
-	VBLENDVPD    Y12, Y4, Y5, Y13
-	VBLENDVPD    Y12, Y5, Y4, Y4
-	VPCMPGTQ     Y9, Y8, Y5
-	VBLENDVPD    Y5, Y9, Y8, Y12
-	VBLENDVPD    Y5, Y8, Y9, Y5
-	VPCMPGTQ     Y13, Y11, Y8
-	VBLENDVPD    Y8, Y13, Y11, Y9
-	VBLENDVPD    Y8, Y11, Y13, Y8
-	VPCMPGTQ     Y6, Y7, Y11
-	VBLENDVPD    Y11, Y6, Y7, Y13
-	VBLENDVPD    Y11, Y7, Y6, Y6
-	VPCMPGTQ     Y4, Y2, Y7
-	VBLENDVPD    Y7, Y4, Y2, Y11
-	VBLENDVPD    Y7, Y2, Y4, Y2
-	VMOVDQU      160(BX), Y4
-	VMOVDQU      800(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y4, Y14
-	VBLENDVPD    Y14, Y7, Y4, Y15
-	VBLENDVPD    Y14, Y4, Y7, Y4
-	VMOVDQU      Y3, 864(BX)
-	VMOVDQU      Y10, 256(BX)
-	VMOVDQU      416(BX), Y3
-	VMOVDQU      640(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y3, Y10
-	VBLENDVPD    Y10, Y7, Y3, Y14
-	VBLENDVPD    Y10, Y3, Y7, Y3
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y12, 96(BX)
-	VMOVDQU      672(BX), Y1
-	VMOVDQU      288(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y1, Y10
-	VBLENDVPD    Y10, Y7, Y1, Y12
-	VBLENDVPD    Y10, Y1, Y7, Y1
-	VMOVDQU      Y5, 384(BX)
-	VMOVDQU      Y9, 960(BX)
-	VMOVDQU      928(BX), Y5
-	VMOVDQU      128(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y5, Y9
-	VBLENDVPD    Y9, Y7, Y5, Y10
-	VBLENDVPD    Y9, Y5, Y7, Y5
-	VMOVDQU      Y8, 704(BX)
-	VMOVDQU      Y13, 608(BX)
-	VPCMPGTQ     Y12, Y15, Y7
-	VBLENDVPD    Y7, Y12, Y15, Y8
-	VBLENDVPD    Y7, Y15, Y12, Y7
-	VPCMPGTQ     Y1, Y4, Y9
-	VBLENDVPD    Y9, Y1, Y4, Y12
-	VBLENDVPD    Y9, Y4, Y1, Y1
-	VPCMPGTQ     Y10, Y14, Y4
-	VBLENDVPD    Y4, Y10, Y14, Y9
-	VBLENDVPD    Y4, Y14, Y10, Y4
-	VPCMPGTQ     Y5, Y3, Y10
-	VBLENDVPD    Y10, Y5, Y3, Y13
-	VBLENDVPD    Y10, Y3, Y5, Y3
-	VPCMPGTQ     Y9, Y8, Y5
-	VBLENDVPD    Y5, Y9, Y8, Y10
-	VBLENDVPD    Y5, Y8, Y9, Y5
-	VPCMPGTQ     Y13, Y12, Y8
-	VBLENDVPD    Y8, Y13, Y12, Y9
-	VBLENDVPD    Y8, Y12, Y13, Y8
-	VPCMPGTQ     Y4, Y7, Y12
-	VBLENDVPD    Y12, Y4, Y7, Y13
-	VBLENDVPD    Y12, Y7, Y4, Y4
-	VPCMPGTQ     Y3, Y1, Y7
-	VBLENDVPD    Y7, Y3, Y1, Y12
-	VBLENDVPD    Y7, Y1, Y3, Y1
-	VMOVDQU      224(BX), Y3
-	VMOVDQU      992(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y3, Y14
-	VBLENDVPD    Y14, Y7, Y3, Y15
-	VBLENDVPD    Y14, Y3, Y7, Y3
-	VMOVDQU      Y6, 896(BX)
-	VMOVDQU      Y11, 448(BX)
-	VMOVDQU      320(BX), Y6
-	VMOVDQU      576(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y6, Y11
-	VBLENDVPD    Y11, Y7, Y6, Y14
-	VBLENDVPD    Y11, Y6, Y7, Y6
-	VMOVDQU      Y2, 192(BX)
-	VMOVDQU      Y10, 160(BX)
-	VMOVDQU      736(BX), Y2
-	VMOVDQU      480(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y2, Y10
-	VBLENDVPD    Y10, Y7, Y2, Y11
-	VBLENDVPD    Y10, Y2, Y7, Y2
-	VMOVDQU      Y5, 416(BX)
-	VMOVDQU      Y9, 800(BX)
-	VMOVDQU      832(BX), Y5
-	VMOVDQU      64(BX), Y7
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y5, Y9
-	VBLENDVPD    Y9, Y7, Y5, Y10
-	VBLENDVPD    Y9, Y5, Y7, Y5
-	VMOVDQU      Y8, 640(BX)
-	VMOVDQU      Y13, 672(BX)
-	VPCMPGTQ     Y11, Y15, Y7
-	VBLENDVPD    Y7, Y11, Y15, Y8
-	VBLENDVPD    Y7, Y15, Y11, Y7
-	VPCMPGTQ     Y2, Y3, Y9
-	VBLENDVPD    Y9, Y2, Y3, Y11
-	VBLENDVPD    Y9, Y3, Y2, Y2
-	VPCMPGTQ     Y10, Y14, Y3
-	VBLENDVPD    Y3, Y10, Y14, Y9
-	VBLENDVPD    Y3, Y14, Y10, Y3
-	VPCMPGTQ     Y5, Y6, Y10
-	VBLENDVPD    Y10, Y5, Y6, Y13
-	VBLENDVPD    Y10, Y6, Y5, Y5
-	VPCMPGTQ     Y9, Y8, Y6
-	VBLENDVPD    Y6, Y9, Y8, Y10
-	VBLENDVPD    Y6, Y8, Y9, Y6
-	VPCMPGTQ     Y13, Y11, Y8
-	VBLENDVPD    Y8, Y13, Y11, Y9
-	VBLENDVPD    Y8, Y11, Y13, Y8
-	VPCMPGTQ     Y3, Y7, Y11
-	VBLENDVPD    Y11, Y3, Y7, Y13
-	VBLENDVPD    Y11, Y7, Y3, Y3
-	VPCMPGTQ     Y5, Y2, Y7
-	VBLENDVPD    Y7, Y5, Y2, Y11
-	VBLENDVPD    Y7, Y2, Y5, Y2
-	VMOVDQU      (BX), Y5
-	VMOVDQU      160(BX), Y7
-	VPCMPGTQ     Y7, Y5, Y14
-	VBLENDVPD    Y14, Y7, Y5, Y15
-	VBLENDVPD    Y14, Y5, Y7, Y5
-	VMOVDQU      Y4, 928(BX)
-	VMOVDQU      Y12, 288(BX)
-	VMOVDQU      96(BX), Y4
-	VPCMPGTQ     Y10, Y4, Y7
-	VBLENDVPD    Y7, Y10, Y4, Y12
-	VBLENDVPD    Y7, Y4, Y10, Y4
-	VMOVDQU      Y1, 128(BX)
-	VPCMPGTQ     Y12, Y15, Y1
-	VBLENDVPD    Y1, Y12, Y15, Y7
-	VBLENDVPD    Y1, Y15, Y12, Y1
-	VPCMPGTQ     Y4, Y5, Y10
-	VBLENDVPD    Y10, Y4, Y5, Y12
-	VBLENDVPD    Y10, Y5, Y4, Y4
-	VPUNPCKLQDQ  Y1, Y7, Y5
-	VPUNPCKHQDQ  Y1, Y7, Y1
-	VPUNPCKLQDQ  Y4, Y12, Y7
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VPCMPGTQ     Y1, Y5, Y10
-	VBLENDVPD    Y10, Y1, Y5, Y12
-	VBLENDVPD    Y10, Y5, Y1, Y1
-	VPCMPGTQ     Y4, Y7, Y5
-	VBLENDVPD    Y5, Y4, Y7, Y10
-	VBLENDVPD    Y5, Y7, Y4, Y4
-	VPERM2I128   $0x20, Y1, Y12, Y5
-	VPERM2I128   $0x31, Y1, Y12, Y1
-	VPERM2I128   $0x20, Y4, Y10, Y7
-	VPERM2I128   $0x31, Y4, Y10, Y4
-	VMOVDQU      768(BX), Y10
-	VMOVDQU      800(BX), Y12
-	VPCMPGTQ     Y12, Y10, Y14
-	VBLENDVPD    Y14, Y12, Y10, Y15
-	VBLENDVPD    Y14, Y10, Y12, Y10
-	VMOVDQU      Y6, 320(BX)
-	VMOVDQU      Y9, 992(BX)
-	VMOVDQU      960(BX), Y6
-	VMOVDQU      992(BX), Y9
-	VPCMPGTQ     Y9, Y6, Y12
-	VBLENDVPD    Y12, Y9, Y6, Y14
-	VBLENDVPD    Y12, Y6, Y9, Y6
-	VMOVDQU      Y8, 576(BX)
-	VMOVDQU      Y13, 736(BX)
-	VPCMPGTQ     Y14, Y15, Y8
-	VBLENDVPD    Y8, Y14, Y15, Y9
-	VBLENDVPD    Y8, Y15, Y14, Y8
-	VPCMPGTQ     Y6, Y10, Y12
-	VBLENDVPD    Y12, Y6, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y6, Y6
-	VPUNPCKLQDQ  Y8, Y9, Y10
-	VPUNPCKHQDQ  Y8, Y9, Y8
-	VPUNPCKLQDQ  Y6, Y13, Y9
-	VPUNPCKHQDQ  Y6, Y13, Y6
-	VPCMPGTQ     Y8, Y10, Y12
-	VBLENDVPD    Y12, Y8, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y8, Y8
-	VPCMPGTQ     Y6, Y9, Y10
-	VBLENDVPD    Y10, Y6, Y9, Y12
-	VBLENDVPD    Y10, Y9, Y6, Y6
-	VPERM2I128   $0x20, Y8, Y13, Y9
-	VPERM2I128   $0x31, Y8, Y13, Y8
-	VPERM2I128   $0x20, Y6, Y12, Y10
-	VPERM2I128   $0x31, Y6, Y12, Y6
-	VMOVDQU      352(BX), Y12
-	VMOVDQU      416(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y3, 832(BX)
-	VMOVDQU      Y11, 480(BX)
-	VMOVDQU      384(BX), Y3
-	VMOVDQU      320(BX), Y11
-	VPCMPGTQ     Y11, Y3, Y13
-	VBLENDVPD    Y13, Y11, Y3, Y14
-	VBLENDVPD    Y13, Y3, Y11, Y3
-	VMOVDQU      Y2, 64(BX)
-	VMOVDQU      Y5, (BX)
-	VPCMPGTQ     Y14, Y15, Y2
-	VBLENDVPD    Y2, Y14, Y15, Y5
-	VBLENDVPD    Y2, Y15, Y14, Y2
-	VPCMPGTQ     Y3, Y12, Y11
-	VBLENDVPD    Y11, Y3, Y12, Y13
-	VBLENDVPD    Y11, Y12, Y3, Y3
-	VPUNPCKLQDQ  Y2, Y5, Y11
-	VPUNPCKHQDQ  Y2, Y5, Y2
-	VPUNPCKLQDQ  Y3, Y13, Y5
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPCMPGTQ     Y2, Y11, Y12
-	VBLENDVPD    Y12, Y2, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y2, Y2
-	VPCMPGTQ     Y3, Y5, Y11
-	VBLENDVPD    Y11, Y3, Y5, Y12
-	VBLENDVPD    Y11, Y5, Y3, Y3
-	VPERM2I128   $0x20, Y2, Y13, Y5
-	VPERM2I128   $0x31, Y2, Y13, Y2
-	VPERM2I128   $0x20, Y3, Y12, Y11
-	VPERM2I128   $0x31, Y3, Y12, Y3
-	VMOVDQU      544(BX), Y12
-	VMOVDQU      640(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y1, 96(BX)
-	VMOVDQU      Y7, 160(BX)
-	VMOVDQU      704(BX), Y1
-	VMOVDQU      576(BX), Y7
-	VPCMPGTQ     Y7, Y1, Y13
-	VBLENDVPD    Y13, Y7, Y1, Y14
-	VBLENDVPD    Y13, Y1, Y7, Y1
-	VMOVDQU      Y4, 224(BX)
-	VMOVDQU      Y9, 768(BX)
-	VPCMPGTQ     Y14, Y15, Y4
-	VBLENDVPD    Y4, Y14, Y15, Y7
-	VBLENDVPD    Y4, Y15, Y14, Y4
-	VPCMPGTQ     Y1, Y12, Y9
-	VBLENDVPD    Y9, Y1, Y12, Y13
-	VBLENDVPD    Y9, Y12, Y1, Y1
-	VPUNPCKLQDQ  Y4, Y7, Y9
-	VPUNPCKHQDQ  Y4, Y7, Y4
-	VPUNPCKLQDQ  Y1, Y13, Y7
-	VPUNPCKHQDQ  Y1, Y13, Y1
-	VPCMPGTQ     Y4, Y9, Y12
-	VBLENDVPD    Y12, Y4, Y9, Y13
-	VBLENDVPD    Y12, Y9, Y4, Y4
-	VPCMPGTQ     Y1, Y7, Y9
-	VBLENDVPD    Y9, Y1, Y7, Y12
-	VBLENDVPD    Y9, Y7, Y1, Y1
-	VPERM2I128   $0x20, Y4, Y13, Y7
-	VPERM2I128   $0x31, Y4, Y13, Y4
-	VPERM2I128   $0x20, Y1, Y12, Y9
-	VPERM2I128   $0x31, Y1, Y12, Y1
-	VMOVDQU      512(BX), Y12
-	VMOVDQU      672(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y8, 960(BX)
-	VMOVDQU      Y10, 800(BX)
-	VMOVDQU      608(BX), Y8
-	VMOVDQU      736(BX), Y10
-	VPCMPGTQ     Y10, Y8, Y13
-	VBLENDVPD    Y13, Y10, Y8, Y14
-	VBLENDVPD    Y13, Y8, Y10, Y8
-	VMOVDQU      Y6, 992(BX)
-	VMOVDQU      Y5, 352(BX)
-	VPCMPGTQ     Y14, Y15, Y5
-	VBLENDVPD    Y5, Y14, Y15, Y6
-	VBLENDVPD    Y5, Y15, Y14, Y5
-	VPCMPGTQ     Y8, Y12, Y10
-	VBLENDVPD    Y10, Y8, Y12, Y13
-	VBLENDVPD    Y10, Y12, Y8, Y8
-	VPUNPCKLQDQ  Y5, Y6, Y10
-	VPUNPCKHQDQ  Y5, Y6, Y5
-	VPUNPCKLQDQ  Y8, Y13, Y6
-	VPUNPCKHQDQ  Y8, Y13, Y8
-	VPCMPGTQ     Y5, Y10, Y12
-	VBLENDVPD    Y12, Y5, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y5, Y5
-	VPCMPGTQ     Y8, Y6, Y10
-	VBLENDVPD    Y10, Y8, Y6, Y12
-	VBLENDVPD    Y10, Y6, Y8, Y6
-	VPERM2I128   $0x20, Y5, Y13, Y8
-	VPERM2I128   $0x31, Y5, Y13, Y5
-	VPERM2I128   $0x20, Y6, Y12, Y10
-	VPERM2I128   $0x31, Y6, Y12, Y6
-	VMOVDQU      256(BX), Y12
-	VMOVDQU      288(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y2, 384(BX)
-	VMOVDQU      Y11, 416(BX)
-	VMOVDQU      448(BX), Y2
-	VMOVDQU      480(BX), Y11
-	VPCMPGTQ     Y11, Y2, Y13
-	VBLENDVPD    Y13, Y11, Y2, Y14
-	VBLENDVPD    Y13, Y2, Y11, Y2
-	VMOVDQU      Y3, 320(BX)
-	VMOVDQU      Y7, 544(BX)
-	VPCMPGTQ     Y14, Y15, Y3
-	VBLENDVPD    Y3, Y14, Y15, Y7
-	VBLENDVPD    Y3, Y15, Y14, Y3
-	VPCMPGTQ     Y2, Y12, Y11
-	VBLENDVPD    Y11, Y2, Y12, Y13
-	VBLENDVPD    Y11, Y12, Y2, Y2
-	VPUNPCKLQDQ  Y3, Y7, Y11
-	VPUNPCKHQDQ  Y3, Y7, Y3
-	VPUNPCKLQDQ  Y2, Y13, Y7
-	VPUNPCKHQDQ  Y2, Y13, Y2
-	VPCMPGTQ     Y3, Y11, Y12
-	VBLENDVPD    Y12, Y3, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y3, Y3
-	VPCMPGTQ     Y2, Y7, Y11
-	VBLENDVPD    Y11, Y2, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y2, Y2
-	VPERM2I128   $0x20, Y3, Y13, Y7
-	VPERM2I128   $0x31, Y3, Y13, Y3
-	VPERM2I128   $0x20, Y2, Y12, Y11
-	VPERM2I128   $0x31, Y2, Y12, Y2
-	VMOVDQU      864(BX), Y12
-	VMOVDQU      928(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y4, 704(BX)
-	VMOVDQU      Y9, 640(BX)
-	VMOVDQU      896(BX), Y4
-	VMOVDQU      832(BX), Y9
-	VPCMPGTQ     Y9, Y4, Y13
-	VBLENDVPD    Y13, Y9, Y4, Y14
-	VBLENDVPD    Y13, Y4, Y9, Y4
-	VMOVDQU      Y1, 576(BX)
-	VMOVDQU      Y8, 512(BX)
-	VPCMPGTQ     Y14, Y15, Y1
-	VBLENDVPD    Y1, Y14, Y15, Y8
-	VBLENDVPD    Y1, Y15, Y14, Y1
-	VPCMPGTQ     Y4, Y12, Y9
-	VBLENDVPD    Y9, Y4, Y12, Y13
-	VBLENDVPD    Y9, Y12, Y4, Y4
-	VPUNPCKLQDQ  Y1, Y8, Y9
-	VPUNPCKHQDQ  Y1, Y8, Y1
-	VPUNPCKLQDQ  Y4, Y13, Y8
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPCMPGTQ     Y1, Y9, Y12
-	VBLENDVPD    Y12, Y1, Y9, Y13
-	VBLENDVPD    Y12, Y9, Y1, Y1
-	VPCMPGTQ     Y4, Y8, Y9
-	VBLENDVPD    Y9, Y4, Y8, Y12
-	VBLENDVPD    Y9, Y8, Y4, Y4
-	VPERM2I128   $0x20, Y1, Y13, Y8
-	VPERM2I128   $0x31, Y1, Y13, Y1
-	VPERM2I128   $0x20, Y4, Y12, Y9
-	VPERM2I128   $0x31, Y4, Y12, Y4
-	VMOVDQU      32(BX), Y12
-	VMOVDQU      128(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y5, 608(BX)
-	VMOVDQU      Y10, 672(BX)
-	VMOVDQU      192(BX), Y5
-	VMOVDQU      64(BX), Y10
-	VPCMPGTQ     Y10, Y5, Y13
-	VBLENDVPD    Y13, Y10, Y5, Y14
-	VBLENDVPD    Y13, Y5, Y10, Y5
-	VMOVDQU      Y6, 736(BX)
-	VMOVDQU      Y7, 256(BX)
-	VPCMPGTQ     Y14, Y15, Y6
-	VBLENDVPD    Y6, Y14, Y15, Y7
-	VBLENDVPD    Y6, Y15, Y14, Y6
-	VPCMPGTQ     Y5, Y12, Y10
-	VBLENDVPD    Y10, Y5, Y12, Y13
-	VBLENDVPD    Y10, Y12, Y5, Y5
-	VPUNPCKLQDQ  Y6, Y7, Y10
-	VPUNPCKHQDQ  Y6, Y7, Y6
-	VPUNPCKLQDQ  Y5, Y13, Y7
-	VPUNPCKHQDQ  Y5, Y13, Y5
-	VPCMPGTQ     Y6, Y10, Y12
-	VBLENDVPD    Y12, Y6, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y6, Y6
-	VPCMPGTQ     Y5, Y7, Y10
-	VBLENDVPD    Y10, Y5, Y7, Y12
-	VBLENDVPD    Y10, Y7, Y5, Y5
-	VPERM2I128   $0x20, Y6, Y13, Y7
-	VPERM2I128   $0x31, Y6, Y13, Y6
-	VPERM2I128   $0x20, Y5, Y12, Y10
-	VPERM2I128   $0x31, Y5, Y12, Y5
-	VMOVDQU      (BX), Y12
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
-	VPERMD       Y5, Y13, Y5
-	VPCMPGTQ     Y5, Y12, Y13
-	VBLENDVPD    Y13, Y5, Y12, Y14
-	VBLENDVPD    Y13, Y12, Y5, Y5
-	VMOVDQU      Y3, 448(BX)
-	VMOVDQU      768(BX), Y3
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y4, Y12, Y4
-	VPCMPGTQ     Y4, Y3, Y12
-	VBLENDVPD    Y12, Y4, Y3, Y13
-	VBLENDVPD    Y12, Y3, Y4, Y3
-	VMOVDQU      Y11, 288(BX)
-	VMOVDQU      512(BX), Y4
-	VMOVDQU      576(BX), Y11
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y11, Y12, Y11
-	VPCMPGTQ     Y11, Y4, Y12
-	VBLENDVPD    Y12, Y11, Y4, Y15
-	VBLENDVPD    Y12, Y4, Y11, Y4
-	VMOVDQU      Y2, 480(BX)
-	VMOVDQU      Y8, 864(BX)
-	VMOVDQU      256(BX), Y2
-	VMOVDQU      320(BX), Y8
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y8, Y11, Y8
-	VPCMPGTQ     Y8, Y2, Y11
-	VBLENDVPD    Y11, Y8, Y2, Y12
-	VBLENDVPD    Y11, Y2, Y8, Y2
-	VMOVDQU      Y1, 896(BX)
-	VMOVDQU      Y9, 928(BX)
-	VPCMPGTQ     Y13, Y14, Y1
-	VBLENDVPD    Y1, Y13, Y14, Y8
-	VBLENDVPD    Y1, Y14, Y13, Y1
-	VPCMPGTQ     Y3, Y5, Y9
-	VBLENDVPD    Y9, Y3, Y5, Y11
-	VBLENDVPD    Y9, Y5, Y3, Y3
-	VPCMPGTQ     Y12, Y15, Y5
-	VBLENDVPD    Y5, Y12, Y15, Y9
-	VBLENDVPD    Y5, Y15, Y12, Y5
-	VPCMPGTQ     Y2, Y4, Y12
-	VBLENDVPD    Y12, Y2, Y4, Y13
-	VBLENDVPD    Y12, Y4, Y2, Y2
-	VPCMPGTQ     Y9, Y8, Y4
-	VBLENDVPD    Y4, Y9, Y8, Y12
-	VBLENDVPD    Y4, Y8, Y9, Y4
-	VPCMPGTQ     Y5, Y1, Y8
-	VBLENDVPD    Y8, Y5, Y1, Y9
-	VBLENDVPD    Y8, Y1, Y5, Y1
-	VPCMPGTQ     Y13, Y11, Y5
-	VBLENDVPD    Y5, Y13, Y11, Y8
-	VBLENDVPD    Y5, Y11, Y13, Y5
-	VPCMPGTQ     Y2, Y3, Y11
-	VBLENDVPD    Y11, Y2, Y3, Y13
-	VBLENDVPD    Y11, Y3, Y2, Y2
-	VMOVDQU      160(BX), Y3
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y6, Y11, Y6
-	VPCMPGTQ     Y6, Y3, Y11
-	VBLENDVPD    Y11, Y6, Y3, Y14
-	VBLENDVPD    Y11, Y3, Y6, Y3
-	VMOVDQU      Y7, 32(BX)
-	VMOVDQU      800(BX), Y6
-	VMOVDQU      896(BX), Y7
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y7, Y11, Y7
-	VPCMPGTQ     Y7, Y6, Y11
-	VBLENDVPD    Y11, Y7, Y6, Y15
-	VBLENDVPD    Y11, Y6, Y7, Y6
-	VMOVDQU      Y10, 128(BX)
-	VMOVDQU      Y12, (BX)
-	VMOVDQU      672(BX), Y7
-	VMOVDQU      704(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y10, Y11, Y10
-	VPCMPGTQ     Y10, Y7, Y11
-	VBLENDVPD    Y11, Y10, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y10, Y7
-	VMOVDQU      Y4, 512(BX)
-	VMOVDQU      Y9, 768(BX)
-	VMOVDQU      288(BX), Y4
-	VMOVDQU      384(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPCMPGTQ     Y9, Y4, Y10
-	VBLENDVPD    Y10, Y9, Y4, Y11
-	VBLENDVPD    Y10, Y4, Y9, Y4
-	VMOVDQU      Y1, 256(BX)
-	VMOVDQU      Y8, 64(BX)
-	VPCMPGTQ     Y15, Y14, Y1
-	VBLENDVPD    Y1, Y15, Y14, Y8
-	VBLENDVPD    Y1, Y14, Y15, Y1
-	VPCMPGTQ     Y6, Y3, Y9
-	VBLENDVPD    Y9, Y6, Y3, Y10
-	VBLENDVPD    Y9, Y3, Y6, Y3
-	VPCMPGTQ     Y11, Y12, Y6
-	VBLENDVPD    Y6, Y11, Y12, Y9
-	VBLENDVPD    Y6, Y12, Y11, Y6
-	VPCMPGTQ     Y4, Y7, Y11
-	VBLENDVPD    Y11, Y4, Y7, Y12
-	VBLENDVPD    Y11, Y7, Y4, Y4
-	VPCMPGTQ     Y9, Y8, Y7
-	VBLENDVPD    Y7, Y9, Y8, Y11
-	VBLENDVPD    Y7, Y8, Y9, Y7
-	VPCMPGTQ     Y6, Y1, Y8
-	VBLENDVPD    Y8, Y6, Y1, Y9
-	VBLENDVPD    Y8, Y1, Y6, Y1
-	VPCMPGTQ     Y12, Y10, Y6
-	VBLENDVPD    Y6, Y12, Y10, Y8
-	VBLENDVPD    Y6, Y10, Y12, Y6
-	VPCMPGTQ     Y4, Y3, Y10
-	VBLENDVPD    Y10, Y4, Y3, Y12
-	VBLENDVPD    Y10, Y3, Y4, Y3
-	VMOVDQU      352(BX), Y4
-	VMOVDQU      480(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
-	VPERMD       Y10, Y14, Y10
-	VPCMPGTQ     Y10, Y4, Y14
-	VBLENDVPD    Y14, Y10, Y4, Y15
-	VBLENDVPD    Y14, Y4, Y10, Y4
-	VMOVDQU      Y5, 576(BX)
-	VMOVDQU      Y13, 832(BX)
-	VMOVDQU      544(BX), Y5
-	VMOVDQU      736(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y13
-	VPERMD       Y10, Y13, Y10
-	VPCMPGTQ     Y10, Y5, Y13
-	VBLENDVPD    Y13, Y10, Y5, Y14
-	VBLENDVPD    Y13, Y5, Y10, Y5
-	VMOVDQU      Y2, 320(BX)
-	VMOVDQU      Y11, 160(BX)
-	VMOVDQU      864(BX), Y2
-	VMOVDQU      992(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y10, Y11, Y10
-	VPCMPGTQ     Y10, Y2, Y11
-	VBLENDVPD    Y11, Y10, Y2, Y13
-	VBLENDVPD    Y11, Y2, Y10, Y2
-	VMOVDQU      Y7, 672(BX)
-	VMOVDQU      Y9, 800(BX)
-	VMOVDQU      32(BX), Y7
-	VMOVDQU      224(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPCMPGTQ     Y9, Y7, Y10
-	VBLENDVPD    Y10, Y9, Y7, Y11
-	VBLENDVPD    Y10, Y7, Y9, Y7
-	VMOVDQU      Y1, 288(BX)
-	VMOVDQU      Y8, 192(BX)
-	VPCMPGTQ     Y14, Y15, Y1
-	VBLENDVPD    Y1, Y14, Y15, Y8
-	VBLENDVPD    Y1, Y15, Y14, Y1
-	VPCMPGTQ     Y5, Y4, Y9
-	VBLENDVPD    Y9, Y5, Y4, Y10
-	VBLENDVPD    Y9, Y4, Y5, Y4
-	VPCMPGTQ     Y11, Y13, Y5
-	VBLENDVPD    Y5, Y11, Y13, Y9
-	VBLENDVPD    Y5, Y13, Y11, Y5
-	VPCMPGTQ     Y7, Y2, Y11
-	VBLENDVPD    Y11, Y7, Y2, Y13
-	VBLENDVPD    Y11, Y2, Y7, Y2
-	VPCMPGTQ     Y9, Y8, Y7
-	VBLENDVPD    Y7, Y9, Y8, Y11
-	VBLENDVPD    Y7, Y8, Y9, Y7
-	VPCMPGTQ     Y5, Y1, Y8
-	VBLENDVPD    Y8, Y5, Y1, Y9
-	VBLENDVPD    Y8, Y1, Y5, Y1
-	VPCMPGTQ     Y13, Y10, Y5
-	VBLENDVPD    Y5, Y13, Y10, Y8
-	VBLENDVPD    Y5, Y10, Y13, Y5
-	VPCMPGTQ     Y2, Y4, Y10
-	VBLENDVPD    Y10, Y2, Y4, Y13
-	VBLENDVPD    Y10, Y4, Y2, Y2
-	VMOVDQU      416(BX), Y4
-	VMOVDQU      448(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
-	VPERMD       Y10, Y14, Y10
-	VPCMPGTQ     Y10, Y4, Y14
-	VBLENDVPD    Y14, Y10, Y4, Y15
-	VBLENDVPD    Y14, Y4, Y10, Y4
-	VMOVDQU      Y6, 704(BX)
-	VMOVDQU      Y12, 896(BX)
-	VMOVDQU      640(BX), Y6
-	VMOVDQU      608(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
-	VPERMD       Y10, Y12, Y10
-	VPCMPGTQ     Y10, Y6, Y12
-	VBLENDVPD    Y12, Y10, Y6, Y14
-	VBLENDVPD    Y12, Y6, Y10, Y6
-	VMOVDQU      Y3, 384(BX)
-	VMOVDQU      Y11, 352(BX)
-	VMOVDQU      928(BX), Y3
-	VMOVDQU      960(BX), Y10
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y11
-	VPERMD       Y10, Y11, Y10
-	VPCMPGTQ     Y10, Y3, Y11
-	VBLENDVPD    Y11, Y10, Y3, Y12
-	VBLENDVPD    Y11, Y3, Y10, Y3
-	VMOVDQU      Y7, 864(BX)
-	VMOVDQU      Y9, 544(BX)
-	VMOVDQU      128(BX), Y7
-	VMOVDQU      96(BX), Y9
-	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y10
-	VPERMD       Y9, Y10, Y9
-	VPCMPGTQ     Y9, Y7, Y10
-	VBLENDVPD    Y10, Y9, Y7, Y11
-	VBLENDVPD    Y10, Y7, Y9, Y7
-	VMOVDQU      Y1, 32(BX)
-	VMOVDQU      Y8, 480(BX)
-	VPCMPGTQ     Y14, Y15, Y1
-	VBLENDVPD    Y1, Y14, Y15, Y8
-	VBLENDVPD    Y1, Y15, Y14, Y1
-	VPCMPGTQ     Y6, Y4, Y9
-	VBLENDVPD    Y9, Y6, Y4, Y10
-	VBLENDVPD    Y9, Y4, Y6, Y4
-	VPCMPGTQ     Y11, Y12, Y6
-	VBLENDVPD    Y6, Y11, Y12, Y9
-	VBLENDVPD    Y6, Y12, Y11, Y6
-	VPCMPGTQ     Y7, Y3, Y11
-	VBLENDVPD    Y11, Y7, Y3, Y12
-	VBLENDVPD    Y11, Y3, Y7, Y3
-	VPCMPGTQ     Y9, Y8, Y7
-	VBLENDVPD    Y7, Y9, Y8, Y11
-	VBLENDVPD    Y7, Y8, Y9, Y7
-	VPCMPGTQ     Y6, Y1, Y8
-	VBLENDVPD    Y8, Y6, Y1, Y9
-	VBLENDVPD    Y8, Y1, Y6, Y1
-	VPCMPGTQ     Y12, Y10, Y6
-	VBLENDVPD    Y6, Y12, Y10, Y8
-	VBLENDVPD    Y6, Y10, Y12, Y6
-	VPCMPGTQ     Y3, Y4, Y10
-	VBLENDVPD    Y10, Y3, Y4, Y12
-	VBLENDVPD    Y10, Y4, Y3, Y3
-	VMOVDQU      (BX), Y4
-	VMOVDQU      352(BX), Y10
-	VPCMPGTQ     Y10, Y4, Y14
-	VBLENDVPD    Y14, Y10, Y4, Y15
-	VBLENDVPD    Y14, Y4, Y10, Y4
-	VMOVDQU      Y5, 992(BX)
-	VMOVDQU      Y13, 736(BX)
-	VMOVDQU      160(BX), Y5
-	VPCMPGTQ     Y11, Y5, Y10
-	VBLENDVPD    Y10, Y11, Y5, Y13
-	VBLENDVPD    Y10, Y5, Y11, Y5
-	VMOVDQU      Y2, 224(BX)
-	VPCMPGTQ     Y13, Y15, Y2
-	VBLENDVPD    Y2, Y13, Y15, Y10
-	VBLENDVPD    Y2, Y15, Y13, Y2
-	VPCMPGTQ     Y5, Y4, Y11
-	VBLENDVPD    Y11, Y5, Y4, Y13
-	VBLENDVPD    Y11, Y4, Y5, Y4
-	VPUNPCKLQDQ  Y2, Y10, Y5
-	VPUNPCKHQDQ  Y2, Y10, Y2
-	VPUNPCKLQDQ  Y4, Y13, Y10
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPCMPGTQ     Y2, Y5, Y11
-	VBLENDVPD    Y11, Y2, Y5, Y13
-	VBLENDVPD    Y11, Y5, Y2, Y2
-	VPCMPGTQ     Y4, Y10, Y5
-	VBLENDVPD    Y5, Y4, Y10, Y11
-	VBLENDVPD    Y5, Y10, Y4, Y4
-	VPERM2I128   $0x20, Y2, Y13, Y5
-	VPERM2I128   $0x31, Y2, Y13, Y2
-	VPERM2I128   $0x20, Y4, Y11, Y10
-	VPERM2I128   $0x31, Y4, Y11, Y4
-	VPCMPGTQ     Y2, Y5, Y11
-	VBLENDVPD    Y11, Y2, Y5, Y13
-	VBLENDVPD    Y11, Y5, Y2, Y2
-	VPCMPGTQ     Y4, Y10, Y5
-	VBLENDVPD    Y5, Y4, Y10, Y11
-	VBLENDVPD    Y5, Y10, Y4, Y4
-	VPUNPCKLQDQ  Y2, Y13, Y5
-	VPUNPCKHQDQ  Y2, Y13, Y2
-	VPUNPCKLQDQ  Y4, Y11, Y10
-	VPUNPCKHQDQ  Y4, Y11, Y4
-	VMOVDQU      768(BX), Y11
-	VMOVDQU      544(BX), Y13
-	VPCMPGTQ     Y13, Y11, Y14
-	VBLENDVPD    Y14, Y13, Y11, Y15
-	VBLENDVPD    Y14, Y11, Y13, Y11
-	VMOVDQU      Y7, 928(BX)
-	VMOVDQU      Y9, 640(BX)
-	VMOVDQU      800(BX), Y7
-	VMOVDQU      640(BX), Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU      480(CX), Y9
+	VPXOR        Y0, Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
 	VPCMPGTQ     Y9, Y7, Y13
 	VBLENDVPD    Y13, Y9, Y7, Y14
 	VBLENDVPD    Y13, Y7, Y9, Y7
-	VMOVDQU      Y1, 128(BX)
-	VMOVDQU      Y8, 448(BX)
-	VPCMPGTQ     Y14, Y15, Y1
-	VBLENDVPD    Y1, Y14, Y15, Y8
-	VBLENDVPD    Y1, Y15, Y14, Y1
+	VMOVDQU      Y8, 96(BX)
+	VMOVDQU      Y2, 128(BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y8
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y2, Y13, Y7
+	VBLENDVPD    Y7, Y2, Y13, Y9
+	VBLENDVPD    Y7, Y13, Y2, Y2
+	VPCMPGTQ     Y8, Y11, Y7
+	VBLENDVPD    Y7, Y8, Y11, Y13
+	VBLENDVPD    Y7, Y11, Y8, Y7
+	VPCMPGTQ     Y2, Y1, Y8
+	VBLENDVPD    Y8, Y2, Y1, Y11
+	VBLENDVPD    Y8, Y1, Y2, Y1
+	VPCMPGTQ     Y7, Y11, Y2
+	VBLENDVPD    Y2, Y7, Y11, Y8
+	VBLENDVPD    Y2, Y11, Y7, Y2
+	VPCMPGTQ     Y9, Y12, Y7
+	VBLENDVPD    Y7, Y9, Y12, Y11
+	VBLENDVPD    Y7, Y12, Y9, Y7
+	VPCMPGTQ     Y6, Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y12
+	VBLENDVPD    Y9, Y3, Y6, Y3
+	VPCMPGTQ     Y7, Y12, Y6
+	VBLENDVPD    Y6, Y7, Y12, Y9
+	VBLENDVPD    Y6, Y12, Y7, Y6
+	VPCMPGTQ     Y8, Y11, Y7
+	VBLENDVPD    Y7, Y8, Y11, Y12
+	VBLENDVPD    Y7, Y11, Y8, Y7
+	VPCMPGTQ     Y2, Y9, Y8
+	VBLENDVPD    Y8, Y2, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y2, Y2
+	VPCMPGTQ     Y1, Y6, Y8
+	VBLENDVPD    Y8, Y1, Y6, Y9
+	VBLENDVPD    Y8, Y6, Y1, Y1
+	VPCMPGTQ     Y13, Y10, Y6
+	VBLENDVPD    Y6, Y13, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y13, Y6
+	VPCMPGTQ     Y2, Y5, Y10
+	VBLENDVPD    Y10, Y2, Y5, Y13
+	VBLENDVPD    Y10, Y5, Y2, Y2
+	VPCMPGTQ     Y6, Y13, Y5
+	VBLENDVPD    Y5, Y6, Y13, Y10
+	VBLENDVPD    Y5, Y13, Y6, Y5
+	VPCMPGTQ     Y7, Y4, Y6
+	VBLENDVPD    Y6, Y7, Y4, Y13
+	VBLENDVPD    Y6, Y4, Y7, Y4
+	VMOVDQU      128(BX), Y6
+	VPCMPGTQ     Y1, Y6, Y7
+	VBLENDVPD    Y7, Y1, Y6, Y14
+	VBLENDVPD    Y7, Y6, Y1, Y1
+	VMOVDQU      Y8, 160(BX)
+	VPCMPGTQ     Y4, Y14, Y6
+	VBLENDVPD    Y6, Y4, Y14, Y7
+	VBLENDVPD    Y6, Y14, Y4, Y4
+	VPCMPGTQ     Y10, Y13, Y6
+	VBLENDVPD    Y6, Y10, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y10, Y6
+	VPCMPGTQ     Y5, Y7, Y10
+	VBLENDVPD    Y10, Y5, Y7, Y13
+	VBLENDVPD    Y10, Y7, Y5, Y5
+	VPCMPGTQ     Y2, Y4, Y7
+	VBLENDVPD    Y7, Y2, Y4, Y10
+	VBLENDVPD    Y7, Y4, Y2, Y2
+	VMOVDQU      96(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y7
+	VBLENDVPD    Y7, Y12, Y4, Y14
+	VBLENDVPD    Y7, Y4, Y12, Y4
+	VMOVDQU      Y1, 192(BX)
+	VMOVDQU      64(BX), Y1
+	VPCMPGTQ     Y9, Y1, Y7
+	VBLENDVPD    Y7, Y9, Y1, Y12
+	VBLENDVPD    Y7, Y1, Y9, Y1
+	VMOVDQU      Y2, 224(BX)
+	VPCMPGTQ     Y4, Y12, Y2
+	VBLENDVPD    Y2, Y4, Y12, Y7
+	VBLENDVPD    Y2, Y12, Y4, Y2
+	VMOVDQU      32(BX), Y4
+	VPCMPGTQ     Y11, Y4, Y9
+	VBLENDVPD    Y9, Y11, Y4, Y12
+	VBLENDVPD    Y9, Y4, Y11, Y4
+	VMOVDQU      Y10, 256(BX)
+	VMOVDQU      (BX), Y9
+	VPCMPGTQ     Y3, Y9, Y10
+	VBLENDVPD    Y10, Y3, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y3, Y3
+	VMOVDQU      Y3, 288(BX)
+	VPCMPGTQ     Y4, Y11, Y3
+	VBLENDVPD    Y3, Y4, Y11, Y9
+	VBLENDVPD    Y3, Y11, Y4, Y3
+	VPCMPGTQ     Y7, Y12, Y4
+	VBLENDVPD    Y4, Y7, Y12, Y10
+	VBLENDVPD    Y4, Y12, Y7, Y4
+	VPCMPGTQ     Y2, Y9, Y7
+	VBLENDVPD    Y7, Y2, Y9, Y11
+	VBLENDVPD    Y7, Y9, Y2, Y2
+	VPCMPGTQ     Y1, Y3, Y7
+	VBLENDVPD    Y7, Y1, Y3, Y9
+	VBLENDVPD    Y7, Y3, Y1, Y1
+	VPCMPGTQ     Y8, Y14, Y3
+	VBLENDVPD    Y3, Y8, Y14, Y7
+	VBLENDVPD    Y3, Y14, Y8, Y3
+	VPCMPGTQ     Y6, Y10, Y8
+	VBLENDVPD    Y8, Y6, Y10, Y12
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VPCMPGTQ     Y13, Y4, Y8
+	VBLENDVPD    Y8, Y13, Y4, Y10
+	VBLENDVPD    Y8, Y4, Y13, Y4
+	VPCMPGTQ     Y5, Y11, Y8
+	VBLENDVPD    Y8, Y5, Y11, Y13
+	VBLENDVPD    Y8, Y11, Y5, Y5
+	VMOVDQU      256(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y11
+	VBLENDVPD    Y11, Y8, Y2, Y14
+	VBLENDVPD    Y11, Y2, Y8, Y2
+	VMOVDQU      Y13, (BX)
+	VMOVDQU      224(BX), Y8
+	VPCMPGTQ     Y8, Y9, Y11
+	VBLENDVPD    Y11, Y8, Y9, Y13
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VMOVDQU      Y13, 320(BX)
+	VMOVDQU      192(BX), Y9
+	VPCMPGTQ     Y9, Y1, Y11
+	VBLENDVPD    Y11, Y9, Y1, Y13
+	VBLENDVPD    Y11, Y1, Y9, Y1
+	VMOVDQU      Y12, 32(BX)
+	MOVL         $0x00000200, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         (DX)(R9*1), Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	MOVL         $0x00000220, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         -32(DX)(R9*1), Y11, Y11
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ     Y11, Y9, Y12
+	VBLENDVPD    Y12, Y11, Y9, Y15
+	VBLENDVPD    Y12, Y9, Y11, Y9
+	VMOVDQU      Y13, 352(BX)
+	VMOVDQU      Y10, 64(BX)
+	MOVL         $0x00000240, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -64(DX)(R9*1), Y10, Y10
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	MOVL         $0x00000260, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y11
+	VPXOR        Y0, Y11, Y11
+	VPOR         -96(DX)(R9*1), Y11, Y11
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ     Y11, Y10, Y12
+	VBLENDVPD    Y12, Y11, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y11, Y10
+	VMOVDQU      Y14, 384(BX)
+	VMOVDQU      Y7, 96(BX)
+	VPCMPGTQ     Y13, Y15, Y7
+	VBLENDVPD    Y7, Y13, Y15, Y11
+	VBLENDVPD    Y7, Y15, Y13, Y7
+	VPCMPGTQ     Y10, Y9, Y12
+	VBLENDVPD    Y12, Y10, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y10, Y9
+	VPCMPGTQ     Y7, Y13, Y10
+	VBLENDVPD    Y10, Y7, Y13, Y12
+	VBLENDVPD    Y10, Y13, Y7, Y7
+	MOVL         $0x00000280, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -128(DX)(R9*1), Y10, Y10
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	MOVL         $0x000002a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y13
+	VPXOR        Y0, Y13, Y13
+	VPOR         -160(DX)(R9*1), Y13, Y13
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPCMPGTQ     Y13, Y10, Y14
+	VBLENDVPD    Y14, Y13, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y13, Y10
+	VMOVDQU      Y1, 192(BX)
+	VMOVDQU      Y4, 128(BX)
+	MOVL         $0x000002c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y1
+	VPXOR        Y0, Y1, Y1
+	VPOR         -192(DX)(R9*1), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	MOVL         $0x000002e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         -224(DX)(R9*1), Y4, Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ     Y4, Y1, Y13
+	VBLENDVPD    Y13, Y4, Y1, Y14
+	VBLENDVPD    Y13, Y1, Y4, Y1
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      Y3, 416(BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y3
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y1, Y10, Y4
+	VBLENDVPD    Y4, Y1, Y10, Y13
+	VBLENDVPD    Y4, Y10, Y1, Y1
+	VPCMPGTQ     Y2, Y13, Y4
+	VBLENDVPD    Y4, Y2, Y13, Y10
+	VBLENDVPD    Y4, Y13, Y2, Y2
+	VPCMPGTQ     Y3, Y11, Y4
+	VBLENDVPD    Y4, Y3, Y11, Y13
+	VBLENDVPD    Y4, Y11, Y3, Y3
+	VPCMPGTQ     Y2, Y7, Y4
+	VBLENDVPD    Y4, Y2, Y7, Y11
+	VBLENDVPD    Y4, Y7, Y2, Y2
+	VPCMPGTQ     Y3, Y11, Y4
+	VBLENDVPD    Y4, Y3, Y11, Y7
+	VBLENDVPD    Y4, Y11, Y3, Y3
+	VPCMPGTQ     Y10, Y12, Y4
+	VBLENDVPD    Y4, Y10, Y12, Y11
+	VBLENDVPD    Y4, Y12, Y10, Y4
+	VPCMPGTQ     Y1, Y9, Y10
+	VBLENDVPD    Y10, Y1, Y9, Y12
+	VBLENDVPD    Y10, Y9, Y1, Y1
+	VPCMPGTQ     Y4, Y12, Y9
+	VBLENDVPD    Y9, Y4, Y12, Y10
+	VBLENDVPD    Y9, Y12, Y4, Y4
 	VPCMPGTQ     Y7, Y11, Y9
-	VBLENDVPD    Y9, Y7, Y11, Y13
+	VBLENDVPD    Y9, Y7, Y11, Y12
 	VBLENDVPD    Y9, Y11, Y7, Y7
-	VPUNPCKLQDQ  Y1, Y8, Y9
-	VPUNPCKHQDQ  Y1, Y8, Y1
-	VPUNPCKLQDQ  Y7, Y13, Y8
-	VPUNPCKHQDQ  Y7, Y13, Y7
-	VPCMPGTQ     Y1, Y9, Y11
-	VBLENDVPD    Y11, Y1, Y9, Y13
-	VBLENDVPD    Y11, Y9, Y1, Y1
-	VPCMPGTQ     Y7, Y8, Y9
-	VBLENDVPD    Y9, Y7, Y8, Y11
-	VBLENDVPD    Y9, Y8, Y7, Y7
-	VPERM2I128   $0x20, Y1, Y13, Y8
-	VPERM2I128   $0x31, Y1, Y13, Y1
-	VPERM2I128   $0x20, Y7, Y11, Y9
-	VPERM2I128   $0x31, Y7, Y11, Y7
-	VPCMPGTQ     Y1, Y8, Y11
-	VBLENDVPD    Y11, Y1, Y8, Y13
-	VBLENDVPD    Y11, Y8, Y1, Y1
-	VPCMPGTQ     Y7, Y9, Y8
-	VBLENDVPD    Y8, Y7, Y9, Y11
-	VBLENDVPD    Y8, Y9, Y7, Y7
-	VPUNPCKLQDQ  Y1, Y13, Y8
-	VPUNPCKHQDQ  Y1, Y13, Y1
-	VPUNPCKLQDQ  Y7, Y11, Y9
-	VPUNPCKHQDQ  Y7, Y11, Y7
-	VMOVDQU      64(BX), Y11
-	VMOVDQU      480(BX), Y13
-	VPCMPGTQ     Y13, Y11, Y14
-	VBLENDVPD    Y14, Y13, Y11, Y15
-	VBLENDVPD    Y14, Y11, Y13, Y11
-	VMOVDQU      Y6, 960(BX)
+	VPCMPGTQ     Y3, Y10, Y9
+	VBLENDVPD    Y9, Y3, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y3, Y3
+	VPCMPGTQ     Y2, Y4, Y9
+	VBLENDVPD    Y9, Y2, Y4, Y10
+	VBLENDVPD    Y9, Y4, Y2, Y2
+	MOVL         $0x00000300, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y4
+	VPXOR        Y0, Y4, Y4
+	VPOR         -256(DX)(R9*1), Y4, Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	MOVL         $0x00000320, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -288(DX)(R9*1), Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPCMPGTQ     Y9, Y4, Y14
+	VBLENDVPD    Y14, Y9, Y4, Y15
+	VBLENDVPD    Y14, Y4, Y9, Y4
+	VMOVDQU      Y8, 224(BX)
+	VMOVDQU      Y6, 448(BX)
+	MOVL         $0x00000340, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         -320(DX)(R9*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x00000360, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y8
+	VPXOR        Y0, Y8, Y8
+	VPOR         -352(DX)(R9*1), Y8, Y8
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y14
+	VBLENDVPD    Y9, Y6, Y8, Y6
+	VMOVDQU      Y5, 480(BX)
+	VMOVDQU      Y1, 512(BX)
+	VPCMPGTQ     Y14, Y15, Y1
+	VBLENDVPD    Y1, Y14, Y15, Y5
+	VBLENDVPD    Y1, Y15, Y14, Y1
+	VPCMPGTQ     Y6, Y4, Y8
+	VBLENDVPD    Y8, Y6, Y4, Y9
+	VBLENDVPD    Y8, Y4, Y6, Y4
+	VPCMPGTQ     Y1, Y9, Y6
+	VBLENDVPD    Y6, Y1, Y9, Y8
+	VBLENDVPD    Y6, Y9, Y1, Y1
+	MOVL         $0x00000380, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y6
+	VPXOR        Y0, Y6, Y6
+	VPOR         -384(DX)(R9*1), Y6, Y6
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	MOVL         $0x000003a0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -416(DX)(R9*1), Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPCMPGTQ     Y9, Y6, Y14
+	VBLENDVPD    Y14, Y9, Y6, Y15
+	VBLENDVPD    Y14, Y6, Y9, Y6
+	VMOVDQU      Y11, 544(BX)
+	VMOVDQU      Y10, 576(BX)
+	MOVL         $0x000003c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y9
+	VPXOR        Y0, Y9, Y9
+	VPOR         -448(DX)(R9*1), Y9, Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	MOVL         $0x000003e0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU      (CX)(R9*1), Y10
+	VPXOR        Y0, Y10, Y10
+	VPOR         -480(DX)(R9*1), Y10, Y10
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ     Y10, Y9, Y11
+	VBLENDVPD    Y11, Y10, Y9, Y14
+	VBLENDVPD    Y11, Y9, Y10, Y9
 	VMOVDQU      Y12, 608(BX)
-	VMOVDQU      192(BX), Y6
-	VMOVDQU      448(BX), Y12
-	VPCMPGTQ     Y12, Y6, Y13
-	VBLENDVPD    Y13, Y12, Y6, Y14
-	VBLENDVPD    Y13, Y6, Y12, Y6
-	VMOVDQU      Y3, 96(BX)
-	VMOVDQU      Y5, (BX)
-	VPCMPGTQ     Y14, Y15, Y3
-	VBLENDVPD    Y3, Y14, Y15, Y5
-	VBLENDVPD    Y3, Y15, Y14, Y3
-	VPCMPGTQ     Y6, Y11, Y12
-	VBLENDVPD    Y12, Y6, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y6, Y6
-	VPUNPCKLQDQ  Y3, Y5, Y11
-	VPUNPCKHQDQ  Y3, Y5, Y3
-	VPUNPCKLQDQ  Y6, Y13, Y5
-	VPUNPCKHQDQ  Y6, Y13, Y6
+	VMOVDQU      Y2, 640(BX)
+	VPCMPGTQ     Y14, Y15, Y2
+	VBLENDVPD    Y2, Y14, Y15, Y10
+	VBLENDVPD    Y2, Y15, Y14, Y2
+	VPCMPGTQ     Y9, Y6, Y11
+	VBLENDVPD    Y11, Y9, Y6, Y12
+	VBLENDVPD    Y11, Y6, Y9, Y6
+	VPCMPGTQ     Y2, Y12, Y9
+	VBLENDVPD    Y9, Y2, Y12, Y11
+	VBLENDVPD    Y9, Y12, Y2, Y2
+	VPCMPGTQ     Y10, Y5, Y9
+	VBLENDVPD    Y9, Y10, Y5, Y12
+	VBLENDVPD    Y9, Y5, Y10, Y5
+	VPCMPGTQ     Y2, Y1, Y9
+	VBLENDVPD    Y9, Y2, Y1, Y10
+	VBLENDVPD    Y9, Y1, Y2, Y1
+	VPCMPGTQ     Y5, Y10, Y2
+	VBLENDVPD    Y2, Y5, Y10, Y9
+	VBLENDVPD    Y2, Y10, Y5, Y2
+	VPCMPGTQ     Y11, Y8, Y5
+	VBLENDVPD    Y5, Y11, Y8, Y10
+	VBLENDVPD    Y5, Y8, Y11, Y5
+	VPCMPGTQ     Y6, Y4, Y8
+	VBLENDVPD    Y8, Y6, Y4, Y11
+	VBLENDVPD    Y8, Y4, Y6, Y4
+	VPCMPGTQ     Y5, Y11, Y6
+	VBLENDVPD    Y6, Y5, Y11, Y8
+	VBLENDVPD    Y6, Y11, Y5, Y5
+	VPCMPGTQ     Y9, Y10, Y6
+	VBLENDVPD    Y6, Y9, Y10, Y11
+	VBLENDVPD    Y6, Y10, Y9, Y6
+	VPCMPGTQ     Y2, Y8, Y9
+	VBLENDVPD    Y9, Y2, Y8, Y10
+	VBLENDVPD    Y9, Y8, Y2, Y2
+	VPCMPGTQ     Y1, Y5, Y8
+	VBLENDVPD    Y8, Y1, Y5, Y9
+	VBLENDVPD    Y8, Y5, Y1, Y1
+	VPCMPGTQ     Y12, Y13, Y5
+	VBLENDVPD    Y5, Y12, Y13, Y8
+	VBLENDVPD    Y5, Y13, Y12, Y5
+	VPCMPGTQ     Y2, Y3, Y12
+	VBLENDVPD    Y12, Y2, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y2, Y2
+	VPCMPGTQ     Y5, Y13, Y3
+	VBLENDVPD    Y3, Y5, Y13, Y12
+	VBLENDVPD    Y3, Y13, Y5, Y3
+	VPCMPGTQ     Y6, Y7, Y5
+	VBLENDVPD    Y5, Y6, Y7, Y13
+	VBLENDVPD    Y5, Y7, Y6, Y5
+	VMOVDQU      640(BX), Y6
+	VPCMPGTQ     Y1, Y6, Y7
+	VBLENDVPD    Y7, Y1, Y6, Y14
+	VBLENDVPD    Y7, Y6, Y1, Y1
+	VMOVDQU      Y8, 672(BX)
+	VPCMPGTQ     Y5, Y14, Y6
+	VBLENDVPD    Y6, Y5, Y14, Y7
+	VBLENDVPD    Y6, Y14, Y5, Y5
+	VPCMPGTQ     Y12, Y13, Y6
+	VBLENDVPD    Y6, Y12, Y13, Y8
+	VBLENDVPD    Y6, Y13, Y12, Y6
+	VPCMPGTQ     Y3, Y7, Y12
+	VBLENDVPD    Y12, Y3, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y3, Y3
+	VPCMPGTQ     Y2, Y5, Y7
+	VBLENDVPD    Y7, Y2, Y5, Y12
+	VBLENDVPD    Y7, Y5, Y2, Y2
+	VMOVDQU      608(BX), Y5
+	VPCMPGTQ     Y11, Y5, Y7
+	VBLENDVPD    Y7, Y11, Y5, Y14
+	VBLENDVPD    Y7, Y5, Y11, Y5
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      576(BX), Y1
+	VPCMPGTQ     Y9, Y1, Y7
+	VBLENDVPD    Y7, Y9, Y1, Y11
+	VBLENDVPD    Y7, Y1, Y9, Y1
+	VMOVDQU      Y2, 736(BX)
+	VPCMPGTQ     Y5, Y11, Y2
+	VBLENDVPD    Y2, Y5, Y11, Y7
+	VBLENDVPD    Y2, Y11, Y5, Y2
+	VMOVDQU      544(BX), Y5
+	VPCMPGTQ     Y10, Y5, Y9
+	VBLENDVPD    Y9, Y10, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y10, Y5
+	VMOVDQU      Y12, 768(BX)
+	VMOVDQU      512(BX), Y9
+	VPCMPGTQ     Y4, Y9, Y10
+	VBLENDVPD    Y10, Y4, Y9, Y12
+	VBLENDVPD    Y10, Y9, Y4, Y4
+	VMOVDQU      Y4, 800(BX)
+	VPCMPGTQ     Y5, Y12, Y4
+	VBLENDVPD    Y4, Y5, Y12, Y9
+	VBLENDVPD    Y4, Y12, Y5, Y4
+	VPCMPGTQ     Y7, Y11, Y5
+	VBLENDVPD    Y5, Y7, Y11, Y10
+	VBLENDVPD    Y5, Y11, Y7, Y5
+	VPCMPGTQ     Y2, Y9, Y7
+	VBLENDVPD    Y7, Y2, Y9, Y11
+	VBLENDVPD    Y7, Y9, Y2, Y2
+	VPCMPGTQ     Y1, Y4, Y7
+	VBLENDVPD    Y7, Y1, Y4, Y9
+	VBLENDVPD    Y7, Y4, Y1, Y1
+	VPCMPGTQ     Y8, Y14, Y4
+	VBLENDVPD    Y4, Y8, Y14, Y7
+	VBLENDVPD    Y4, Y14, Y8, Y4
+	VPCMPGTQ     Y6, Y10, Y8
+	VBLENDVPD    Y8, Y6, Y10, Y12
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VPCMPGTQ     Y13, Y5, Y8
+	VBLENDVPD    Y8, Y13, Y5, Y10
+	VBLENDVPD    Y8, Y5, Y13, Y5
+	VPCMPGTQ     Y3, Y11, Y8
+	VBLENDVPD    Y8, Y3, Y11, Y13
+	VBLENDVPD    Y8, Y11, Y3, Y3
+	VMOVDQU      768(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y11
+	VBLENDVPD    Y11, Y8, Y2, Y14
+	VBLENDVPD    Y11, Y2, Y8, Y2
+	VMOVDQU      Y13, 512(BX)
+	VMOVDQU      736(BX), Y8
+	VPCMPGTQ     Y8, Y9, Y11
+	VBLENDVPD    Y11, Y8, Y9, Y13
+	VBLENDVPD    Y11, Y9, Y8, Y8
+	VMOVDQU      Y13, 832(BX)
+	VMOVDQU      704(BX), Y9
+	VPCMPGTQ     Y9, Y1, Y11
+	VBLENDVPD    Y11, Y9, Y1, Y13
+	VBLENDVPD    Y11, Y1, Y9, Y1
+	VMOVDQU      Y12, 544(BX)
+	VMOVDQU      160(BX), Y9
+	VMOVDQU      672(BX), Y11
+	VPCMPGTQ     Y11, Y9, Y12
+	VBLENDVPD    Y12, Y11, Y9, Y15
+	VBLENDVPD    Y12, Y9, Y11, Y9
+	VMOVDQU      Y15, 160(BX)
+	VMOVDQU      Y13, 864(BX)
+	VMOVDQU      480(BX), Y11
 	VPCMPGTQ     Y3, Y11, Y12
 	VBLENDVPD    Y12, Y3, Y11, Y13
 	VBLENDVPD    Y12, Y11, Y3, Y3
-	VPCMPGTQ     Y6, Y5, Y11
-	VBLENDVPD    Y11, Y6, Y5, Y12
-	VBLENDVPD    Y11, Y5, Y6, Y5
-	VPERM2I128   $0x20, Y3, Y13, Y6
-	VPERM2I128   $0x31, Y3, Y13, Y3
-	VPERM2I128   $0x20, Y5, Y12, Y11
-	VPERM2I128   $0x31, Y5, Y12, Y5
-	VPCMPGTQ     Y3, Y6, Y12
-	VBLENDVPD    Y12, Y3, Y6, Y13
-	VBLENDVPD    Y12, Y6, Y3, Y3
-	VPCMPGTQ     Y5, Y11, Y6
-	VBLENDVPD    Y6, Y5, Y11, Y12
-	VBLENDVPD    Y6, Y11, Y5, Y5
-	VPUNPCKLQDQ  Y3, Y13, Y6
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPUNPCKLQDQ  Y5, Y12, Y11
-	VPUNPCKHQDQ  Y5, Y12, Y5
-	VMOVDQU      832(BX), Y12
+	VMOVDQU      Y10, 576(BX)
+	VPCMPGTQ     Y9, Y13, Y10
+	VBLENDVPD    Y10, Y9, Y13, Y11
+	VBLENDVPD    Y10, Y13, Y9, Y9
+	VMOVDQU      448(BX), Y10
+	VPCMPGTQ     Y6, Y10, Y12
+	VBLENDVPD    Y12, Y6, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y6, Y6
+	VMOVDQU      Y14, 896(BX)
+	VMOVDQU      224(BX), Y10
+	VPCMPGTQ     Y8, Y10, Y12
+	VBLENDVPD    Y12, Y8, Y10, Y14
+	VBLENDVPD    Y12, Y10, Y8, Y8
+	VMOVDQU      Y7, 608(BX)
+	VPCMPGTQ     Y6, Y14, Y7
+	VBLENDVPD    Y7, Y6, Y14, Y10
+	VBLENDVPD    Y7, Y14, Y6, Y6
+	VPCMPGTQ     Y11, Y13, Y7
+	VBLENDVPD    Y7, Y11, Y13, Y12
+	VBLENDVPD    Y7, Y13, Y11, Y7
+	VPCMPGTQ     Y9, Y10, Y11
+	VBLENDVPD    Y11, Y9, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y9, Y9
+	VPCMPGTQ     Y3, Y6, Y10
+	VBLENDVPD    Y10, Y3, Y6, Y11
+	VBLENDVPD    Y10, Y6, Y3, Y3
+	VMOVDQU      416(BX), Y6
+	VPCMPGTQ     Y4, Y6, Y10
+	VBLENDVPD    Y10, Y4, Y6, Y14
+	VBLENDVPD    Y10, Y6, Y4, Y4
+	VMOVDQU      Y8, 736(BX)
+	VMOVDQU      256(BX), Y6
+	VPCMPGTQ     Y2, Y6, Y8
+	VBLENDVPD    Y8, Y2, Y6, Y10
+	VBLENDVPD    Y8, Y6, Y2, Y2
+	VMOVDQU      Y3, 928(BX)
+	VPCMPGTQ     Y4, Y10, Y3
+	VBLENDVPD    Y3, Y4, Y10, Y6
+	VBLENDVPD    Y3, Y10, Y4, Y3
+	VMOVDQU      128(BX), Y4
+	VPCMPGTQ     Y5, Y4, Y8
+	VBLENDVPD    Y8, Y5, Y4, Y10
+	VBLENDVPD    Y8, Y4, Y5, Y4
+	VMOVDQU      Y11, 960(BX)
+	VMOVDQU      192(BX), Y5
+	VPCMPGTQ     Y1, Y5, Y8
+	VBLENDVPD    Y8, Y1, Y5, Y11
+	VBLENDVPD    Y8, Y5, Y1, Y1
+	VMOVDQU      Y1, 704(BX)
+	VPCMPGTQ     Y4, Y11, Y1
+	VBLENDVPD    Y1, Y4, Y11, Y5
+	VBLENDVPD    Y1, Y11, Y4, Y1
+	VPCMPGTQ     Y6, Y10, Y4
+	VBLENDVPD    Y4, Y6, Y10, Y8
+	VBLENDVPD    Y4, Y10, Y6, Y4
+	VPCMPGTQ     Y3, Y5, Y6
+	VBLENDVPD    Y6, Y3, Y5, Y10
+	VBLENDVPD    Y6, Y5, Y3, Y3
+	VPCMPGTQ     Y2, Y1, Y5
+	VBLENDVPD    Y5, Y2, Y1, Y6
+	VBLENDVPD    Y5, Y1, Y2, Y1
+	VPCMPGTQ     Y12, Y14, Y2
+	VBLENDVPD    Y2, Y12, Y14, Y5
+	VBLENDVPD    Y2, Y14, Y12, Y2
+	VPCMPGTQ     Y7, Y8, Y11
+	VBLENDVPD    Y11, Y7, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y7, Y7
+	VPCMPGTQ     Y13, Y4, Y8
+	VBLENDVPD    Y8, Y13, Y4, Y11
+	VBLENDVPD    Y8, Y4, Y13, Y4
+	VPCMPGTQ     Y9, Y10, Y8
+	VBLENDVPD    Y8, Y9, Y10, Y13
+	VBLENDVPD    Y8, Y10, Y9, Y8
+	VMOVDQU      960(BX), Y9
+	VPCMPGTQ     Y9, Y3, Y10
+	VBLENDVPD    Y10, Y9, Y3, Y14
+	VBLENDVPD    Y10, Y3, Y9, Y3
+	VMOVDQU      Y3, 960(BX)
+	VMOVDQU      928(BX), Y3
+	VPCMPGTQ     Y3, Y6, Y9
+	VBLENDVPD    Y9, Y3, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y3, Y3
+	VMOVDQU      Y3, 928(BX)
+	VMOVDQU      736(BX), Y3
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y9
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VMOVDQU      Y1, 736(BX)
+	VMOVDQU      96(BX), Y1
+	VMOVDQU      608(BX), Y3
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y15
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VMOVDQU      Y9, 768(BX)
+	VMOVDQU      Y10, 640(BX)
+	VMOVDQU      384(BX), Y3
+	VMOVDQU      896(BX), Y6
+	VPCMPGTQ     Y6, Y3, Y9
+	VBLENDVPD    Y9, Y6, Y3, Y10
+	VBLENDVPD    Y9, Y3, Y6, Y3
+	VMOVDQU      Y14, 992(BX)
+	VMOVDQU      Y8, 672(BX)
+	VPCMPGTQ     Y1, Y10, Y6
+	VBLENDVPD    Y6, Y1, Y10, Y8
+	VBLENDVPD    Y6, Y10, Y1, Y1
+	VMOVDQU      64(BX), Y6
+	VMOVDQU      576(BX), Y9
+	VPCMPGTQ     Y9, Y6, Y10
+	VBLENDVPD    Y10, Y9, Y6, Y14
+	VBLENDVPD    Y10, Y6, Y9, Y6
+	VMOVDQU      Y13, 192(BX)
+	VMOVDQU      Y4, 224(BX)
+	VMOVDQU      352(BX), Y4
+	VMOVDQU      864(BX), Y9
+	VPCMPGTQ     Y9, Y4, Y10
+	VBLENDVPD    Y10, Y9, Y4, Y13
+	VBLENDVPD    Y10, Y4, Y9, Y4
+	VMOVDQU      Y11, 256(BX)
+	VMOVDQU      Y7, 480(BX)
+	VPCMPGTQ     Y6, Y13, Y7
+	VBLENDVPD    Y7, Y6, Y13, Y9
+	VBLENDVPD    Y7, Y13, Y6, Y6
+	VPCMPGTQ     Y8, Y14, Y7
+	VBLENDVPD    Y7, Y8, Y14, Y10
+	VBLENDVPD    Y7, Y14, Y8, Y7
+	VPCMPGTQ     Y1, Y9, Y8
+	VBLENDVPD    Y8, Y1, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	VPCMPGTQ     Y3, Y6, Y8
+	VBLENDVPD    Y8, Y3, Y6, Y9
+	VBLENDVPD    Y8, Y6, Y3, Y3
+	VMOVDQU      32(BX), Y6
+	VMOVDQU      544(BX), Y8
+	VPCMPGTQ     Y8, Y6, Y13
+	VBLENDVPD    Y13, Y8, Y6, Y14
+	VBLENDVPD    Y13, Y6, Y8, Y6
+	VMOVDQU      Y12, 128(BX)
+	VMOVDQU      Y2, 448(BX)
+	VMOVDQU      320(BX), Y2
+	VMOVDQU      832(BX), Y8
+	VPCMPGTQ     Y8, Y2, Y12
+	VBLENDVPD    Y12, Y8, Y2, Y13
+	VBLENDVPD    Y12, Y2, Y8, Y2
+	VMOVDQU      Y5, 416(BX)
+	VMOVDQU      Y15, 96(BX)
+	VPCMPGTQ     Y6, Y13, Y5
+	VBLENDVPD    Y5, Y6, Y13, Y8
+	VBLENDVPD    Y5, Y13, Y6, Y5
+	VMOVDQU      (BX), Y6
+	VMOVDQU      512(BX), Y12
+	VPCMPGTQ     Y12, Y6, Y13
+	VBLENDVPD    Y13, Y12, Y6, Y15
+	VBLENDVPD    Y13, Y6, Y12, Y6
+	VMOVDQU      Y4, 864(BX)
+	VMOVDQU      Y3, 896(BX)
+	VMOVDQU      288(BX), Y3
+	VMOVDQU      800(BX), Y4
+	VPCMPGTQ     Y4, Y3, Y12
+	VBLENDVPD    Y12, Y4, Y3, Y13
+	VBLENDVPD    Y12, Y3, Y4, Y3
+	VMOVDQU      Y3, 800(BX)
+	VMOVDQU      Y9, 576(BX)
+	VPCMPGTQ     Y6, Y13, Y3
+	VBLENDVPD    Y3, Y6, Y13, Y4
+	VBLENDVPD    Y3, Y13, Y6, Y3
+	VPCMPGTQ     Y8, Y15, Y6
+	VBLENDVPD    Y6, Y8, Y15, Y9
+	VBLENDVPD    Y6, Y15, Y8, Y6
+	VPCMPGTQ     Y5, Y4, Y8
+	VBLENDVPD    Y8, Y5, Y4, Y12
+	VBLENDVPD    Y8, Y4, Y5, Y4
+	VPCMPGTQ     Y2, Y3, Y5
+	VBLENDVPD    Y5, Y2, Y3, Y8
+	VBLENDVPD    Y5, Y3, Y2, Y2
+	VPCMPGTQ     Y10, Y14, Y3
+	VBLENDVPD    Y3, Y10, Y14, Y5
+	VBLENDVPD    Y3, Y14, Y10, Y3
+	VPCMPGTQ     Y7, Y9, Y10
+	VBLENDVPD    Y10, Y7, Y9, Y13
+	VBLENDVPD    Y10, Y9, Y7, Y7
+	VPCMPGTQ     Y11, Y6, Y9
+	VBLENDVPD    Y9, Y11, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y11, Y6
+	VPCMPGTQ     Y1, Y12, Y9
+	VBLENDVPD    Y9, Y1, Y12, Y11
+	VBLENDVPD    Y9, Y12, Y1, Y1
+	VMOVDQU      576(BX), Y9
+	VPCMPGTQ     Y9, Y4, Y12
+	VBLENDVPD    Y12, Y9, Y4, Y14
+	VBLENDVPD    Y12, Y4, Y9, Y4
+	VMOVDQU      Y4, 576(BX)
+	VMOVDQU      896(BX), Y4
+	VPCMPGTQ     Y4, Y8, Y9
+	VBLENDVPD    Y9, Y4, Y8, Y12
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VMOVDQU      Y4, 896(BX)
+	VMOVDQU      864(BX), Y4
+	VPCMPGTQ     Y4, Y2, Y8
+	VBLENDVPD    Y8, Y4, Y2, Y9
+	VBLENDVPD    Y8, Y2, Y4, Y2
+	VMOVDQU      Y2, 864(BX)
+	VMOVDQU      96(BX), Y2
+	VMOVDQU      416(BX), Y4
+	VPCMPGTQ     Y4, Y2, Y8
+	VBLENDVPD    Y8, Y4, Y2, Y15
+	VBLENDVPD    Y8, Y2, Y4, Y2
+	VMOVDQU      Y2, 416(BX)
+	VMOVDQU      Y15, 96(BX)
+	VMOVDQU      448(BX), Y2
+	VPCMPGTQ     Y2, Y5, Y4
+	VBLENDVPD    Y4, Y2, Y5, Y8
+	VBLENDVPD    Y4, Y5, Y2, Y2
+	VMOVDQU      Y2, 448(BX)
+	VMOVDQU      128(BX), Y2
+	VPCMPGTQ     Y2, Y3, Y4
+	VBLENDVPD    Y4, Y2, Y3, Y5
+	VBLENDVPD    Y4, Y3, Y2, Y2
+	VMOVDQU      Y2, 128(BX)
+	VMOVDQU      480(BX), Y2
+	VPCMPGTQ     Y2, Y13, Y3
+	VBLENDVPD    Y3, Y2, Y13, Y4
+	VBLENDVPD    Y3, Y13, Y2, Y2
+	VMOVDQU      Y2, 480(BX)
+	VMOVDQU      256(BX), Y2
+	VPCMPGTQ     Y2, Y7, Y3
+	VBLENDVPD    Y3, Y2, Y7, Y13
+	VBLENDVPD    Y3, Y7, Y2, Y2
+	VMOVDQU      Y2, 256(BX)
+	VMOVDQU      224(BX), Y2
+	VPCMPGTQ     Y2, Y10, Y3
+	VBLENDVPD    Y3, Y2, Y10, Y7
+	VBLENDVPD    Y3, Y10, Y2, Y2
+	VMOVDQU      Y2, 224(BX)
+	VMOVDQU      192(BX), Y2
+	VPCMPGTQ     Y2, Y6, Y3
+	VBLENDVPD    Y3, Y2, Y6, Y10
+	VBLENDVPD    Y3, Y6, Y2, Y2
+	VMOVDQU      Y2, 192(BX)
+	VMOVDQU      672(BX), Y2
+	VPCMPGTQ     Y2, Y11, Y3
+	VBLENDVPD    Y3, Y2, Y11, Y6
+	VBLENDVPD    Y3, Y11, Y2, Y2
+	VMOVDQU      Y2, 672(BX)
+	VMOVDQU      992(BX), Y2
+	VPCMPGTQ     Y2, Y1, Y3
+	VBLENDVPD    Y3, Y2, Y1, Y11
+	VBLENDVPD    Y3, Y1, Y2, Y1
+	VMOVDQU      Y1, 992(BX)
+	VMOVDQU      960(BX), Y1
+	VPCMPGTQ     Y1, Y14, Y2
+	VBLENDVPD    Y2, Y1, Y14, Y3
+	VBLENDVPD    Y2, Y14, Y1, Y1
+	VMOVDQU      Y1, 960(BX)
+	VMOVDQU      576(BX), Y1
+	VMOVDQU      640(BX), Y2
+	VPCMPGTQ     Y2, Y1, Y14
+	VBLENDVPD    Y14, Y2, Y1, Y15
+	VBLENDVPD    Y14, Y1, Y2, Y1
+	VMOVDQU      Y1, 640(BX)
+	VMOVDQU      Y15, 576(BX)
+	VMOVDQU      928(BX), Y1
+	VPCMPGTQ     Y1, Y12, Y2
+	VBLENDVPD    Y2, Y1, Y12, Y14
+	VBLENDVPD    Y2, Y12, Y1, Y1
+	VMOVDQU      Y1, 928(BX)
+	VMOVDQU      896(BX), Y1
+	VMOVDQU      768(BX), Y2
+	VPCMPGTQ     Y2, Y1, Y12
+	VBLENDVPD    Y12, Y2, Y1, Y15
+	VBLENDVPD    Y12, Y1, Y2, Y1
+	VMOVDQU      Y1, 768(BX)
+	VMOVDQU      Y15, 896(BX)
+	VMOVDQU      736(BX), Y1
+	VPCMPGTQ     Y1, Y9, Y2
+	VBLENDVPD    Y2, Y1, Y9, Y12
+	VBLENDVPD    Y2, Y9, Y1, Y1
+	VMOVDQU      Y1, 736(BX)
+	VMOVDQU      864(BX), Y1
+	VMOVDQU      704(BX), Y2
+	VPCMPGTQ     Y2, Y1, Y9
+	VBLENDVPD    Y9, Y2, Y1, Y15
+	VBLENDVPD    Y9, Y1, Y2, Y1
+	VMOVDQU      Y1, 704(BX)
+	VMOVDQU      Y15, 864(BX)
+	VMOVDQU      160(BX), Y1
+	VMOVDQU      96(BX), Y2
+	VPUNPCKLQDQ  Y2, Y1, Y9
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VMOVDQU      Y1, 96(BX)
+	VMOVDQU      Y9, 160(BX)
+	VMOVDQU      416(BX), Y1
+	VPUNPCKLQDQ  Y8, Y1, Y2
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      448(BX), Y1
+	VPUNPCKLQDQ  Y5, Y1, Y8
+	VPUNPCKHQDQ  Y5, Y1, Y1
+	VMOVDQU      Y8, 448(BX)
+	VMOVDQU      128(BX), Y5
+	VPUNPCKLQDQ  Y4, Y5, Y8
+	VPUNPCKHQDQ  Y4, Y5, Y4
+	VMOVDQU      Y8, 128(BX)
+	VMOVDQU      480(BX), Y5
+	VPUNPCKLQDQ  Y13, Y5, Y8
+	VPUNPCKHQDQ  Y13, Y5, Y5
+	VMOVDQU      Y5, 384(BX)
+	VMOVDQU      256(BX), Y5
+	VPUNPCKLQDQ  Y7, Y5, Y9
+	VPUNPCKHQDQ  Y7, Y5, Y5
+	VMOVDQU      Y5, 320(BX)
+	VMOVDQU      224(BX), Y5
+	VPUNPCKLQDQ  Y10, Y5, Y7
+	VPUNPCKHQDQ  Y10, Y5, Y5
+	VMOVDQU      Y7, 224(BX)
+	VMOVDQU      192(BX), Y7
+	VPUNPCKLQDQ  Y6, Y7, Y10
+	VPUNPCKHQDQ  Y6, Y7, Y6
+	VMOVDQU      Y10, 192(BX)
+	VMOVDQU      672(BX), Y7
+	VPUNPCKLQDQ  Y11, Y7, Y10
+	VPUNPCKHQDQ  Y11, Y7, Y7
+	VMOVDQU      Y7, 608(BX)
+	VMOVDQU      992(BX), Y7
+	VPUNPCKLQDQ  Y3, Y7, Y11
+	VPUNPCKHQDQ  Y3, Y7, Y3
+	VMOVDQU      Y3, 544(BX)
+	VMOVDQU      960(BX), Y3
+	VMOVDQU      576(BX), Y7
+	VPUNPCKLQDQ  Y7, Y3, Y13
+	VPUNPCKHQDQ  Y7, Y3, Y3
+	VMOVDQU      Y13, 960(BX)
+	VMOVDQU      Y1, 64(BX)
+	VMOVDQU      640(BX), Y1
+	VPUNPCKLQDQ  Y14, Y1, Y7
+	VPUNPCKHQDQ  Y14, Y1, Y1
+	VMOVDQU      Y7, 640(BX)
+	VMOVDQU      928(BX), Y7
+	VMOVDQU      896(BX), Y13
+	VPUNPCKLQDQ  Y13, Y7, Y14
+	VPUNPCKHQDQ  Y13, Y7, Y7
+	VMOVDQU      Y7, 896(BX)
+	VMOVDQU      Y5, 352(BX)
+	VMOVDQU      768(BX), Y5
+	VPUNPCKLQDQ  Y12, Y5, Y7
+	VPUNPCKHQDQ  Y12, Y5, Y5
+	VMOVDQU      Y5, 832(BX)
+	VMOVDQU      736(BX), Y5
+	VMOVDQU      864(BX), Y12
+	VPUNPCKLQDQ  Y12, Y5, Y13
+	VPUNPCKHQDQ  Y12, Y5, Y5
+	VMOVDQU      Y13, 736(BX)
+	VMOVDQU      Y7, 768(BX)
+	VMOVDQU      704(BX), Y7
+	VMOVDQU      800(BX), Y12
+	VPUNPCKLQDQ  Y12, Y7, Y13
+	VPUNPCKHQDQ  Y12, Y7, Y7
+	VMOVDQU      Y13, 704(BX)
+	VMOVDQU      Y11, 992(BX)
+	VMOVDQU      160(BX), Y11
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y11, Y12
+	VBLENDVPD    Y12, Y7, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y7, Y7
+	VMOVDQU      Y9, 256(BX)
+	VPSHUFD      $0x4e, Y1, Y1
+	VPCMPGTQ     Y1, Y8, Y9
+	VBLENDVPD    Y9, Y1, Y8, Y11
+	VBLENDVPD    Y9, Y8, Y1, Y1
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y10, Y8
+	VBLENDVPD    Y8, Y6, Y10, Y9
+	VBLENDVPD    Y8, Y10, Y6, Y6
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y14, Y8
+	VBLENDVPD    Y8, Y4, Y14, Y10
+	VBLENDVPD    Y8, Y14, Y4, Y4
+	VPCMPGTQ     Y9, Y13, Y8
+	VBLENDVPD    Y8, Y9, Y13, Y12
+	VBLENDVPD    Y8, Y13, Y9, Y8
+	VPCMPGTQ     Y6, Y7, Y9
+	VBLENDVPD    Y9, Y6, Y7, Y13
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VPCMPGTQ     Y10, Y11, Y7
+	VBLENDVPD    Y7, Y10, Y11, Y9
+	VBLENDVPD    Y7, Y11, Y10, Y7
+	VPCMPGTQ     Y4, Y1, Y10
+	VBLENDVPD    Y10, Y4, Y1, Y11
+	VBLENDVPD    Y10, Y1, Y4, Y1
+	VPCMPGTQ     Y9, Y12, Y4
+	VBLENDVPD    Y4, Y9, Y12, Y10
+	VBLENDVPD    Y4, Y12, Y9, Y4
+	VPCMPGTQ     Y11, Y13, Y9
+	VBLENDVPD    Y9, Y11, Y13, Y12
+	VBLENDVPD    Y9, Y13, Y11, Y9
+	VPCMPGTQ     Y7, Y8, Y11
+	VBLENDVPD    Y11, Y7, Y8, Y13
+	VBLENDVPD    Y11, Y8, Y7, Y7
+	VPCMPGTQ     Y1, Y6, Y8
+	VBLENDVPD    Y8, Y1, Y6, Y11
+	VBLENDVPD    Y8, Y6, Y1, Y1
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y2, Y6
+	VBLENDVPD    Y6, Y5, Y2, Y8
+	VBLENDVPD    Y6, Y2, Y5, Y2
+	VMOVDQU      256(BX), Y5
+	VPSHUFD      $0x4e, Y3, Y3
+	VPCMPGTQ     Y3, Y5, Y6
+	VBLENDVPD    Y6, Y3, Y5, Y14
+	VBLENDVPD    Y6, Y5, Y3, Y3
+	VMOVDQU      Y1, (BX)
+	VMOVDQU      992(BX), Y1
+	VMOVDQU      352(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y1, Y6
+	VBLENDVPD    Y6, Y5, Y1, Y15
+	VBLENDVPD    Y6, Y1, Y5, Y1
+	VMOVDQU      Y7, 928(BX)
+	VMOVDQU      Y11, 288(BX)
+	VMOVDQU      768(BX), Y5
+	VMOVDQU      64(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y5, Y11
+	VBLENDVPD    Y7, Y5, Y6, Y5
+	VMOVDQU      Y13, 672(BX)
+	VMOVDQU      Y9, 512(BX)
+	VPCMPGTQ     Y15, Y8, Y6
+	VBLENDVPD    Y6, Y15, Y8, Y7
+	VBLENDVPD    Y6, Y8, Y15, Y6
+	VPCMPGTQ     Y1, Y2, Y8
+	VBLENDVPD    Y8, Y1, Y2, Y9
+	VBLENDVPD    Y8, Y2, Y1, Y1
+	VPCMPGTQ     Y11, Y14, Y2
+	VBLENDVPD    Y2, Y11, Y14, Y8
+	VBLENDVPD    Y2, Y14, Y11, Y2
+	VPCMPGTQ     Y5, Y3, Y11
+	VBLENDVPD    Y11, Y5, Y3, Y13
+	VBLENDVPD    Y11, Y3, Y5, Y3
+	VPCMPGTQ     Y8, Y7, Y5
+	VBLENDVPD    Y5, Y8, Y7, Y11
+	VBLENDVPD    Y5, Y7, Y8, Y5
+	VPCMPGTQ     Y13, Y9, Y7
+	VBLENDVPD    Y7, Y13, Y9, Y8
+	VBLENDVPD    Y7, Y9, Y13, Y7
+	VPCMPGTQ     Y2, Y6, Y9
+	VBLENDVPD    Y9, Y2, Y6, Y13
+	VBLENDVPD    Y9, Y6, Y2, Y2
+	VPCMPGTQ     Y3, Y1, Y6
+	VBLENDVPD    Y6, Y3, Y1, Y9
+	VBLENDVPD    Y6, Y1, Y3, Y1
+	VMOVDQU      448(BX), Y3
+	VMOVDQU      832(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y3, Y14
+	VBLENDVPD    Y14, Y6, Y3, Y15
+	VBLENDVPD    Y14, Y3, Y6, Y3
+	VMOVDQU      Y1, 64(BX)
+	VMOVDQU      Y2, 768(BX)
+	VMOVDQU      224(BX), Y1
+	VMOVDQU      544(BX), Y2
+	VPSHUFD      $0x4e, Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y6
+	VBLENDVPD    Y6, Y2, Y1, Y14
+	VBLENDVPD    Y6, Y1, Y2, Y1
+	VMOVDQU      Y9, 352(BX)
+	VMOVDQU      Y13, 992(BX)
+	VMOVDQU      960(BX), Y2
+	VMOVDQU      320(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y2, Y9
+	VBLENDVPD    Y9, Y6, Y2, Y13
+	VBLENDVPD    Y9, Y2, Y6, Y2
+	VMOVDQU      Y7, 576(BX)
+	VMOVDQU      Y5, 256(BX)
+	VMOVDQU      736(BX), Y5
+	VMOVDQU      32(BX), Y6
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y5, Y7
+	VBLENDVPD    Y7, Y6, Y5, Y9
+	VBLENDVPD    Y7, Y5, Y6, Y5
+	VMOVDQU      Y4, 480(BX)
+	VMOVDQU      Y8, 864(BX)
+	VPCMPGTQ     Y13, Y15, Y4
+	VBLENDVPD    Y4, Y13, Y15, Y6
+	VBLENDVPD    Y4, Y15, Y13, Y4
+	VPCMPGTQ     Y2, Y3, Y7
+	VBLENDVPD    Y7, Y2, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y2, Y2
+	VPCMPGTQ     Y9, Y14, Y3
+	VBLENDVPD    Y3, Y9, Y14, Y7
+	VBLENDVPD    Y3, Y14, Y9, Y3
+	VPCMPGTQ     Y5, Y1, Y9
+	VBLENDVPD    Y9, Y5, Y1, Y13
+	VBLENDVPD    Y9, Y1, Y5, Y1
+	VPCMPGTQ     Y7, Y6, Y5
+	VBLENDVPD    Y5, Y7, Y6, Y9
+	VBLENDVPD    Y5, Y6, Y7, Y5
+	VPCMPGTQ     Y13, Y8, Y6
+	VBLENDVPD    Y6, Y13, Y8, Y7
+	VBLENDVPD    Y6, Y8, Y13, Y6
+	VPCMPGTQ     Y3, Y4, Y8
+	VBLENDVPD    Y8, Y3, Y4, Y13
+	VBLENDVPD    Y8, Y4, Y3, Y3
+	VPCMPGTQ     Y1, Y2, Y4
+	VBLENDVPD    Y4, Y1, Y2, Y8
+	VBLENDVPD    Y4, Y2, Y1, Y1
+	VMOVDQU      128(BX), Y2
+	VMOVDQU      896(BX), Y4
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y2, Y14
+	VBLENDVPD    Y14, Y4, Y2, Y15
+	VBLENDVPD    Y14, Y2, Y4, Y2
+	VMOVDQU      Y1, 32(BX)
+	VMOVDQU      Y3, 736(BX)
+	VMOVDQU      192(BX), Y1
+	VMOVDQU      608(BX), Y3
+	VPSHUFD      $0x4e, Y3, Y3
+	VPCMPGTQ     Y3, Y1, Y4
+	VBLENDVPD    Y4, Y3, Y1, Y14
+	VBLENDVPD    Y4, Y1, Y3, Y1
+	VMOVDQU      Y8, 320(BX)
+	VMOVDQU      Y13, 960(BX)
+	VMOVDQU      640(BX), Y3
+	VMOVDQU      384(BX), Y4
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y3, Y8
+	VBLENDVPD    Y8, Y4, Y3, Y13
+	VBLENDVPD    Y8, Y3, Y4, Y3
+	VMOVDQU      Y6, 544(BX)
+	VMOVDQU      Y5, 224(BX)
+	VMOVDQU      704(BX), Y4
+	VMOVDQU      96(BX), Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y6
+	VBLENDVPD    Y6, Y5, Y4, Y8
+	VBLENDVPD    Y6, Y4, Y5, Y4
+	VMOVDQU      Y12, 800(BX)
+	VMOVDQU      Y7, 832(BX)
+	VPCMPGTQ     Y13, Y15, Y5
+	VBLENDVPD    Y5, Y13, Y15, Y6
+	VBLENDVPD    Y5, Y15, Y13, Y5
+	VPCMPGTQ     Y3, Y2, Y7
+	VBLENDVPD    Y7, Y3, Y2, Y12
+	VBLENDVPD    Y7, Y2, Y3, Y2
+	VPCMPGTQ     Y8, Y14, Y3
+	VBLENDVPD    Y3, Y8, Y14, Y7
+	VBLENDVPD    Y3, Y14, Y8, Y3
+	VPCMPGTQ     Y4, Y1, Y8
+	VBLENDVPD    Y8, Y4, Y1, Y13
+	VBLENDVPD    Y8, Y1, Y4, Y1
+	VPCMPGTQ     Y7, Y6, Y4
+	VBLENDVPD    Y4, Y7, Y6, Y8
+	VBLENDVPD    Y4, Y6, Y7, Y4
+	VPCMPGTQ     Y13, Y12, Y6
+	VBLENDVPD    Y6, Y13, Y12, Y7
+	VBLENDVPD    Y6, Y12, Y13, Y6
+	VPCMPGTQ     Y3, Y5, Y12
+	VBLENDVPD    Y12, Y3, Y5, Y13
+	VBLENDVPD    Y12, Y5, Y3, Y3
+	VPCMPGTQ     Y1, Y2, Y5
+	VBLENDVPD    Y5, Y1, Y2, Y12
+	VBLENDVPD    Y5, Y2, Y1, Y1
+	VPCMPGTQ     Y9, Y10, Y2
+	VBLENDVPD    Y2, Y9, Y10, Y5
+	VBLENDVPD    Y2, Y10, Y9, Y2
+	VPCMPGTQ     Y8, Y11, Y9
+	VBLENDVPD    Y9, Y8, Y11, Y10
+	VBLENDVPD    Y9, Y11, Y8, Y8
+	VPCMPGTQ     Y10, Y5, Y9
+	VBLENDVPD    Y9, Y10, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y10, Y5
+	VPCMPGTQ     Y8, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y10
+	VBLENDVPD    Y9, Y2, Y8, Y2
+	VPUNPCKLQDQ  Y5, Y11, Y8
+	VPUNPCKHQDQ  Y5, Y11, Y5
+	VPUNPCKLQDQ  Y2, Y10, Y9
+	VPUNPCKHQDQ  Y2, Y10, Y2
+	VPCMPGTQ     Y5, Y8, Y10
+	VBLENDVPD    Y10, Y5, Y8, Y11
+	VBLENDVPD    Y10, Y8, Y5, Y5
+	VPCMPGTQ     Y2, Y9, Y8
+	VBLENDVPD    Y8, Y2, Y9, Y10
+	VBLENDVPD    Y8, Y9, Y2, Y2
+	VPERM2I128   $0x20, Y5, Y11, Y8
+	VPERM2I128   $0x31, Y5, Y11, Y5
+	VPERM2I128   $0x20, Y2, Y10, Y9
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VMOVDQU      800(BX), Y10
+	VMOVDQU      832(BX), Y11
+	VPCMPGTQ     Y11, Y10, Y14
+	VBLENDVPD    Y14, Y11, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y11, Y10
+	VMOVDQU      Y5, 416(BX)
+	VMOVDQU      Y2, 128(BX)
+	VMOVDQU      864(BX), Y2
+	VPCMPGTQ     Y7, Y2, Y5
+	VBLENDVPD    Y5, Y7, Y2, Y11
+	VBLENDVPD    Y5, Y2, Y7, Y2
+	VMOVDQU      Y9, 448(BX)
+	VPCMPGTQ     Y11, Y15, Y5
+	VBLENDVPD    Y5, Y11, Y15, Y7
+	VBLENDVPD    Y5, Y15, Y11, Y5
+	VPCMPGTQ     Y2, Y10, Y9
+	VBLENDVPD    Y9, Y2, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y2, Y2
+	VPUNPCKLQDQ  Y5, Y7, Y9
+	VPUNPCKHQDQ  Y5, Y7, Y5
+	VPUNPCKLQDQ  Y2, Y11, Y7
+	VPUNPCKHQDQ  Y2, Y11, Y2
+	VPCMPGTQ     Y5, Y9, Y10
+	VBLENDVPD    Y10, Y5, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y5, Y5
+	VPCMPGTQ     Y2, Y7, Y9
+	VBLENDVPD    Y9, Y2, Y7, Y10
+	VBLENDVPD    Y9, Y7, Y2, Y2
+	VPERM2I128   $0x20, Y5, Y11, Y7
+	VPERM2I128   $0x31, Y5, Y11, Y5
+	VPERM2I128   $0x20, Y2, Y10, Y9
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VMOVDQU      480(BX), Y10
+	VMOVDQU      224(BX), Y11
+	VPCMPGTQ     Y11, Y10, Y14
+	VBLENDVPD    Y14, Y11, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y11, Y10
+	VMOVDQU      Y5, 864(BX)
+	VMOVDQU      Y2, 896(BX)
+	VMOVDQU      256(BX), Y2
+	VPCMPGTQ     Y4, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y11
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VMOVDQU      Y9, 832(BX)
+	VPCMPGTQ     Y11, Y15, Y4
+	VBLENDVPD    Y4, Y11, Y15, Y5
+	VBLENDVPD    Y4, Y15, Y11, Y4
+	VPCMPGTQ     Y2, Y10, Y9
+	VBLENDVPD    Y9, Y2, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y2, Y2
+	VPUNPCKLQDQ  Y4, Y5, Y9
+	VPUNPCKHQDQ  Y4, Y5, Y4
+	VPUNPCKLQDQ  Y2, Y11, Y5
+	VPUNPCKHQDQ  Y2, Y11, Y2
+	VPCMPGTQ     Y4, Y9, Y10
+	VBLENDVPD    Y10, Y4, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y4, Y4
+	VPCMPGTQ     Y2, Y5, Y9
+	VBLENDVPD    Y9, Y2, Y5, Y10
+	VBLENDVPD    Y9, Y5, Y2, Y2
+	VPERM2I128   $0x20, Y4, Y11, Y5
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPERM2I128   $0x20, Y2, Y10, Y9
+	VPERM2I128   $0x31, Y2, Y10, Y2
+	VMOVDQU      512(BX), Y10
+	VMOVDQU      544(BX), Y11
+	VPCMPGTQ     Y11, Y10, Y14
+	VBLENDVPD    Y14, Y11, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y11, Y10
+	VMOVDQU      Y9, 224(BX)
+	VMOVDQU      Y5, 480(BX)
+	VMOVDQU      576(BX), Y5
+	VPCMPGTQ     Y6, Y5, Y9
+	VBLENDVPD    Y9, Y6, Y5, Y11
+	VBLENDVPD    Y9, Y5, Y6, Y5
+	VMOVDQU      Y4, 256(BX)
+	VPCMPGTQ     Y11, Y15, Y4
+	VBLENDVPD    Y4, Y11, Y15, Y6
+	VBLENDVPD    Y4, Y15, Y11, Y4
+	VPCMPGTQ     Y5, Y10, Y9
+	VBLENDVPD    Y9, Y5, Y10, Y11
+	VBLENDVPD    Y9, Y10, Y5, Y5
+	VPUNPCKLQDQ  Y4, Y6, Y9
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VPUNPCKLQDQ  Y5, Y11, Y6
+	VPUNPCKHQDQ  Y5, Y11, Y5
+	VPCMPGTQ     Y4, Y9, Y10
+	VBLENDVPD    Y10, Y4, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y4, Y4
+	VPCMPGTQ     Y5, Y6, Y9
+	VBLENDVPD    Y9, Y5, Y6, Y10
+	VBLENDVPD    Y9, Y6, Y5, Y5
+	VPERM2I128   $0x20, Y4, Y11, Y6
+	VPERM2I128   $0x31, Y4, Y11, Y4
+	VPERM2I128   $0x20, Y5, Y10, Y9
+	VPERM2I128   $0x31, Y5, Y10, Y5
+	VMOVDQU      672(BX), Y10
+	VMOVDQU      960(BX), Y11
+	VPCMPGTQ     Y11, Y10, Y14
+	VBLENDVPD    Y14, Y11, Y10, Y15
+	VBLENDVPD    Y14, Y10, Y11, Y10
+	VMOVDQU      Y9, 544(BX)
+	VMOVDQU      Y6, 512(BX)
+	VMOVDQU      992(BX), Y6
+	VPCMPGTQ     Y13, Y6, Y9
+	VBLENDVPD    Y9, Y13, Y6, Y11
+	VBLENDVPD    Y9, Y6, Y13, Y6
+	VMOVDQU      Y4, 576(BX)
+	VPCMPGTQ     Y11, Y15, Y4
+	VBLENDVPD    Y4, Y11, Y15, Y9
+	VBLENDVPD    Y4, Y15, Y11, Y4
+	VPCMPGTQ     Y6, Y10, Y11
+	VBLENDVPD    Y11, Y6, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y6, Y6
+	VPUNPCKLQDQ  Y4, Y9, Y10
+	VPUNPCKHQDQ  Y4, Y9, Y4
+	VPUNPCKLQDQ  Y6, Y13, Y9
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPCMPGTQ     Y4, Y10, Y11
+	VBLENDVPD    Y11, Y4, Y10, Y13
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VPCMPGTQ     Y6, Y9, Y10
+	VBLENDVPD    Y10, Y6, Y9, Y11
+	VBLENDVPD    Y10, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y4, Y13, Y9
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPERM2I128   $0x20, Y6, Y11, Y10
+	VPERM2I128   $0x31, Y6, Y11, Y6
+	VMOVDQU      288(BX), Y11
+	VMOVDQU      320(BX), Y13
+	VPCMPGTQ     Y13, Y11, Y14
+	VBLENDVPD    Y14, Y13, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y13, Y11
+	VMOVDQU      Y4, 992(BX)
+	VMOVDQU      Y6, 640(BX)
+	VMOVDQU      352(BX), Y4
+	VPCMPGTQ     Y12, Y4, Y6
+	VBLENDVPD    Y6, Y12, Y4, Y13
+	VBLENDVPD    Y6, Y4, Y12, Y4
+	VMOVDQU      Y10, 960(BX)
+	VPCMPGTQ     Y13, Y15, Y6
+	VBLENDVPD    Y6, Y13, Y15, Y10
+	VBLENDVPD    Y6, Y15, Y13, Y6
+	VPCMPGTQ     Y4, Y11, Y12
+	VBLENDVPD    Y12, Y4, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VPUNPCKLQDQ  Y6, Y10, Y11
+	VPUNPCKHQDQ  Y6, Y10, Y6
+	VPUNPCKLQDQ  Y4, Y13, Y10
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VPCMPGTQ     Y4, Y10, Y11
+	VBLENDVPD    Y11, Y4, Y10, Y12
+	VBLENDVPD    Y11, Y10, Y4, Y4
+	VPERM2I128   $0x20, Y6, Y13, Y10
+	VPERM2I128   $0x31, Y6, Y13, Y6
+	VPERM2I128   $0x20, Y4, Y12, Y11
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VMOVDQU      928(BX), Y12
 	VMOVDQU      736(BX), Y13
 	VPCMPGTQ     Y13, Y12, Y14
 	VBLENDVPD    Y14, Y13, Y12, Y15
 	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y2, 160(BX)
-	VMOVDQU      Y10, 352(BX)
-	VMOVDQU      896(BX), Y2
-	VMOVDQU      608(BX), Y10
-	VPCMPGTQ     Y10, Y2, Y13
-	VBLENDVPD    Y13, Y10, Y2, Y14
-	VBLENDVPD    Y13, Y2, Y10, Y2
-	VMOVDQU      Y4, 416(BX)
-	VMOVDQU      Y8, 768(BX)
-	VPCMPGTQ     Y14, Y15, Y4
-	VBLENDVPD    Y4, Y14, Y15, Y8
-	VBLENDVPD    Y4, Y15, Y14, Y4
-	VPCMPGTQ     Y2, Y12, Y10
-	VBLENDVPD    Y10, Y2, Y12, Y13
-	VBLENDVPD    Y10, Y12, Y2, Y2
-	VPUNPCKLQDQ  Y4, Y8, Y10
-	VPUNPCKHQDQ  Y4, Y8, Y4
-	VPUNPCKLQDQ  Y2, Y13, Y8
-	VPUNPCKHQDQ  Y2, Y13, Y2
-	VPCMPGTQ     Y4, Y10, Y12
-	VBLENDVPD    Y12, Y4, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y4, Y4
-	VPCMPGTQ     Y2, Y8, Y10
-	VBLENDVPD    Y10, Y2, Y8, Y12
-	VBLENDVPD    Y10, Y8, Y2, Y2
-	VPERM2I128   $0x20, Y4, Y13, Y8
+	VMOVDQU      Y6, 352(BX)
+	VMOVDQU      Y4, 384(BX)
+	VMOVDQU      768(BX), Y4
+	VPCMPGTQ     Y3, Y4, Y6
+	VBLENDVPD    Y6, Y3, Y4, Y13
+	VBLENDVPD    Y6, Y4, Y3, Y3
+	VMOVDQU      Y11, 320(BX)
+	VPCMPGTQ     Y13, Y15, Y4
+	VBLENDVPD    Y4, Y13, Y15, Y6
+	VBLENDVPD    Y4, Y15, Y13, Y4
+	VPCMPGTQ     Y3, Y12, Y11
+	VBLENDVPD    Y11, Y3, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y3, Y3
+	VPUNPCKLQDQ  Y4, Y6, Y11
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VPUNPCKLQDQ  Y3, Y13, Y6
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPCMPGTQ     Y4, Y11, Y12
+	VBLENDVPD    Y12, Y4, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VPCMPGTQ     Y3, Y6, Y11
+	VBLENDVPD    Y11, Y3, Y6, Y12
+	VBLENDVPD    Y11, Y6, Y3, Y3
+	VPERM2I128   $0x20, Y4, Y13, Y6
 	VPERM2I128   $0x31, Y4, Y13, Y4
-	VPERM2I128   $0x20, Y2, Y12, Y10
-	VPERM2I128   $0x31, Y2, Y12, Y2
-	VPCMPGTQ     Y4, Y8, Y12
-	VBLENDVPD    Y12, Y4, Y8, Y13
-	VBLENDVPD    Y12, Y8, Y4, Y4
-	VPCMPGTQ     Y2, Y10, Y8
-	VBLENDVPD    Y8, Y2, Y10, Y12
-	VBLENDVPD    Y8, Y10, Y2, Y2
-	VPUNPCKLQDQ  Y4, Y13, Y8
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPUNPCKLQDQ  Y2, Y12, Y10
-	VPUNPCKHQDQ  Y2, Y12, Y2
-	VMOVDQU      512(BX), Y12
-	VMOVDQU      864(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y1, 800(BX)
-	VMOVDQU      Y9, 544(BX)
-	VMOVDQU      672(BX), Y1
-	VMOVDQU      928(BX), Y9
-	VPCMPGTQ     Y9, Y1, Y13
-	VBLENDVPD    Y13, Y9, Y1, Y14
-	VBLENDVPD    Y13, Y1, Y9, Y1
-	VMOVDQU      Y7, 640(BX)
-	VMOVDQU      Y6, 64(BX)
-	VPCMPGTQ     Y14, Y15, Y6
-	VBLENDVPD    Y6, Y14, Y15, Y7
-	VBLENDVPD    Y6, Y15, Y14, Y6
-	VPCMPGTQ     Y1, Y12, Y9
-	VBLENDVPD    Y9, Y1, Y12, Y13
-	VBLENDVPD    Y9, Y12, Y1, Y1
-	VPUNPCKLQDQ  Y6, Y7, Y9
-	VPUNPCKHQDQ  Y6, Y7, Y6
-	VPUNPCKLQDQ  Y1, Y13, Y7
-	VPUNPCKHQDQ  Y1, Y13, Y1
-	VPCMPGTQ     Y6, Y9, Y12
-	VBLENDVPD    Y12, Y6, Y9, Y13
-	VBLENDVPD    Y12, Y9, Y6, Y6
-	VPCMPGTQ     Y1, Y7, Y9
-	VBLENDVPD    Y9, Y1, Y7, Y12
-	VBLENDVPD    Y9, Y7, Y1, Y1
-	VPERM2I128   $0x20, Y6, Y13, Y7
-	VPERM2I128   $0x31, Y6, Y13, Y6
-	VPERM2I128   $0x20, Y1, Y12, Y9
-	VPERM2I128   $0x31, Y1, Y12, Y1
-	VPCMPGTQ     Y6, Y7, Y12
-	VBLENDVPD    Y12, Y6, Y7, Y13
-	VBLENDVPD    Y12, Y7, Y6, Y6
-	VPCMPGTQ     Y1, Y9, Y7
-	VBLENDVPD    Y7, Y1, Y9, Y12
-	VBLENDVPD    Y7, Y9, Y1, Y1
-	VPUNPCKLQDQ  Y6, Y13, Y7
-	VPUNPCKHQDQ  Y6, Y13, Y6
-	VPUNPCKLQDQ  Y1, Y12, Y9
-	VPUNPCKHQDQ  Y1, Y12, Y1
-	VMOVDQU      256(BX), Y12
+	VPERM2I128   $0x20, Y3, Y12, Y11
+	VPERM2I128   $0x31, Y3, Y12, Y3
+	VMOVDQU      (BX), Y12
 	VMOVDQU      32(BX), Y13
 	VPCMPGTQ     Y13, Y12, Y14
 	VBLENDVPD    Y14, Y13, Y12, Y15
 	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y3, 192(BX)
-	VMOVDQU      Y11, 480(BX)
-	VMOVDQU      288(BX), Y3
-	VMOVDQU      128(BX), Y11
-	VPCMPGTQ     Y11, Y3, Y13
-	VBLENDVPD    Y13, Y11, Y3, Y14
-	VBLENDVPD    Y13, Y3, Y11, Y3
-	VMOVDQU      Y5, 448(BX)
-	VMOVDQU      Y8, 832(BX)
-	VPCMPGTQ     Y14, Y15, Y5
-	VBLENDVPD    Y5, Y14, Y15, Y8
-	VBLENDVPD    Y5, Y15, Y14, Y5
-	VPCMPGTQ     Y3, Y12, Y11
-	VBLENDVPD    Y11, Y3, Y12, Y13
-	VBLENDVPD    Y11, Y12, Y3, Y3
-	VPUNPCKLQDQ  Y5, Y8, Y11
-	VPUNPCKHQDQ  Y5, Y8, Y5
-	VPUNPCKLQDQ  Y3, Y13, Y8
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPCMPGTQ     Y5, Y11, Y12
-	VBLENDVPD    Y12, Y5, Y11, Y13
-	VBLENDVPD    Y12, Y11, Y5, Y5
-	VPCMPGTQ     Y3, Y8, Y11
-	VBLENDVPD    Y11, Y3, Y8, Y12
-	VBLENDVPD    Y11, Y8, Y3, Y3
-	VPERM2I128   $0x20, Y5, Y13, Y8
-	VPERM2I128   $0x31, Y5, Y13, Y5
-	VPERM2I128   $0x20, Y3, Y12, Y11
-	VPERM2I128   $0x31, Y3, Y12, Y3
-	VPCMPGTQ     Y5, Y8, Y12
-	VBLENDVPD    Y12, Y5, Y8, Y13
-	VBLENDVPD    Y12, Y8, Y5, Y5
-	VPCMPGTQ     Y3, Y11, Y8
-	VBLENDVPD    Y8, Y3, Y11, Y12
-	VBLENDVPD    Y8, Y11, Y3, Y3
-	VPUNPCKLQDQ  Y5, Y13, Y8
-	VPUNPCKHQDQ  Y5, Y13, Y5
-	VPUNPCKLQDQ  Y3, Y12, Y11
-	VPUNPCKHQDQ  Y3, Y12, Y3
-	VMOVDQU      576(BX), Y12
-	VMOVDQU      992(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y4, 896(BX)
-	VMOVDQU      Y10, 736(BX)
-	VMOVDQU      704(BX), Y4
-	VMOVDQU      960(BX), Y10
-	VPCMPGTQ     Y10, Y4, Y13
-	VBLENDVPD    Y13, Y10, Y4, Y14
-	VBLENDVPD    Y13, Y4, Y10, Y4
-	VMOVDQU      Y2, 608(BX)
-	VMOVDQU      Y7, 512(BX)
-	VPCMPGTQ     Y14, Y15, Y2
-	VBLENDVPD    Y2, Y14, Y15, Y7
-	VBLENDVPD    Y2, Y15, Y14, Y2
-	VPCMPGTQ     Y4, Y12, Y10
-	VBLENDVPD    Y10, Y4, Y12, Y13
-	VBLENDVPD    Y10, Y12, Y4, Y4
-	VPUNPCKLQDQ  Y2, Y7, Y10
-	VPUNPCKHQDQ  Y2, Y7, Y2
-	VPUNPCKLQDQ  Y4, Y13, Y7
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPCMPGTQ     Y2, Y10, Y12
-	VBLENDVPD    Y12, Y2, Y10, Y13
-	VBLENDVPD    Y12, Y10, Y2, Y2
-	VPCMPGTQ     Y4, Y7, Y10
-	VBLENDVPD    Y10, Y4, Y7, Y12
-	VBLENDVPD    Y10, Y7, Y4, Y4
-	VPERM2I128   $0x20, Y2, Y13, Y7
-	VPERM2I128   $0x31, Y2, Y13, Y2
-	VPERM2I128   $0x20, Y4, Y12, Y10
-	VPERM2I128   $0x31, Y4, Y12, Y4
-	VPCMPGTQ     Y2, Y7, Y12
-	VBLENDVPD    Y12, Y2, Y7, Y13
-	VBLENDVPD    Y12, Y7, Y2, Y2
-	VPCMPGTQ     Y4, Y10, Y7
-	VBLENDVPD    Y7, Y4, Y10, Y12
-	VBLENDVPD    Y7, Y10, Y4, Y4
-	VPUNPCKLQDQ  Y2, Y13, Y7
-	VPUNPCKHQDQ  Y2, Y13, Y2
-	VPUNPCKLQDQ  Y4, Y12, Y10
-	VPUNPCKHQDQ  Y4, Y12, Y4
-	VMOVDQU      320(BX), Y12
-	VMOVDQU      224(BX), Y13
-	VPCMPGTQ     Y13, Y12, Y14
-	VBLENDVPD    Y14, Y13, Y12, Y15
-	VBLENDVPD    Y14, Y12, Y13, Y12
-	VMOVDQU      Y6, 672(BX)
-	VMOVDQU      Y9, 864(BX)
-	VMOVDQU      384(BX), Y6
-	VMOVDQU      96(BX), Y9
-	VPCMPGTQ     Y9, Y6, Y13
-	VBLENDVPD    Y13, Y9, Y6, Y14
-	VBLENDVPD    Y13, Y6, Y9, Y6
-	VMOVDQU      Y1, 928(BX)
-	VMOVDQU      Y8, 256(BX)
-	VPCMPGTQ     Y14, Y15, Y1
-	VBLENDVPD    Y1, Y14, Y15, Y8
-	VBLENDVPD    Y1, Y15, Y14, Y1
-	VPCMPGTQ     Y6, Y12, Y9
-	VBLENDVPD    Y9, Y6, Y12, Y13
-	VBLENDVPD    Y9, Y12, Y6, Y6
-	VPUNPCKLQDQ  Y1, Y8, Y9
-	VPUNPCKHQDQ  Y1, Y8, Y1
-	VPUNPCKLQDQ  Y6, Y13, Y8
-	VPUNPCKHQDQ  Y6, Y13, Y6
-	VPCMPGTQ     Y1, Y9, Y12
-	VBLENDVPD    Y12, Y1, Y9, Y13
-	VBLENDVPD    Y12, Y9, Y1, Y1
-	VPCMPGTQ     Y6, Y8, Y9
-	VBLENDVPD    Y9, Y6, Y8, Y12
-	VBLENDVPD    Y9, Y8, Y6, Y6
-	VPERM2I128   $0x20, Y1, Y13, Y8
-	VPERM2I128   $0x31, Y1, Y13, Y1
-	VPERM2I128   $0x20, Y6, Y12, Y9
-	VPERM2I128   $0x31, Y6, Y12, Y6
+	VMOVDQU      Y11, 736(BX)
+	VMOVDQU      Y6, 928(BX)
+	VMOVDQU      64(BX), Y6
+	VPCMPGTQ     Y1, Y6, Y11
+	VBLENDVPD    Y11, Y1, Y6, Y13
+	VBLENDVPD    Y11, Y6, Y1, Y1
+	VMOVDQU      Y4, 768(BX)
+	VPCMPGTQ     Y13, Y15, Y4
+	VBLENDVPD    Y4, Y13, Y15, Y6
+	VBLENDVPD    Y4, Y15, Y13, Y4
+	VPCMPGTQ     Y1, Y12, Y11
+	VBLENDVPD    Y11, Y1, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y1, Y1
+	VPUNPCKLQDQ  Y4, Y6, Y11
+	VPUNPCKHQDQ  Y4, Y6, Y4
+	VPUNPCKLQDQ  Y1, Y13, Y6
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPCMPGTQ     Y4, Y11, Y12
+	VBLENDVPD    Y12, Y4, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y4, Y4
+	VPCMPGTQ     Y1, Y6, Y11
+	VBLENDVPD    Y11, Y1, Y6, Y12
+	VBLENDVPD    Y11, Y6, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y13, Y6
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y11
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y1, Y12, Y1
 	VPCMPGTQ     Y1, Y8, Y12
 	VBLENDVPD    Y12, Y1, Y8, Y13
 	VBLENDVPD    Y12, Y8, Y1, Y1
-	VPCMPGTQ     Y6, Y9, Y8
-	VBLENDVPD    Y8, Y6, Y9, Y12
-	VBLENDVPD    Y8, Y9, Y6, Y6
-	VPUNPCKLQDQ  Y1, Y13, Y8
-	VPUNPCKHQDQ  Y1, Y13, Y1
-	VPUNPCKLQDQ  Y6, Y12, Y9
-	VPUNPCKHQDQ  Y6, Y12, Y6
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX2U64<>+0(SB), DX
-	MOVL         $0x000003e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y6, Y6
-	VPXOR        Y0, Y6, Y6
-	VMOVDQU      -480(DX)(SI*1), Y12
-	VPERMD       Y6, Y12, Y6
-	VMOVDQU      Y6, (CX)(SI*1)
-	MOVL         $0x000003c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y9, Y6
-	VPXOR        Y0, Y6, Y6
-	VMOVDQU      -448(DX)(SI*1), Y9
-	VPERMD       Y6, Y9, Y6
-	VMOVDQU      Y6, (CX)(SI*1)
-	MOVL         $0x000003a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -416(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000380, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y8, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -384(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000360, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      608(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -352(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000340, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      736(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -320(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000320, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      896(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -288(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000300, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y8
+	VPERMD       Y3, Y8, Y3
+	VPCMPGTQ     Y3, Y7, Y8
+	VBLENDVPD    Y8, Y3, Y7, Y12
+	VBLENDVPD    Y8, Y7, Y3, Y3
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y5, Y7, Y5
+	VPCMPGTQ     Y5, Y9, Y7
+	VBLENDVPD    Y7, Y5, Y9, Y8
+	VBLENDVPD    Y7, Y9, Y5, Y5
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y2, Y7, Y2
+	VPCMPGTQ     Y2, Y10, Y7
+	VBLENDVPD    Y7, Y2, Y10, Y9
+	VBLENDVPD    Y7, Y10, Y2, Y2
+	VPCMPGTQ     Y12, Y13, Y7
+	VBLENDVPD    Y7, Y12, Y13, Y10
+	VBLENDVPD    Y7, Y13, Y12, Y7
+	VPCMPGTQ     Y3, Y1, Y12
+	VBLENDVPD    Y12, Y3, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y3, Y1
+	VPCMPGTQ     Y9, Y8, Y3
+	VBLENDVPD    Y3, Y9, Y8, Y12
+	VBLENDVPD    Y3, Y8, Y9, Y3
+	VPCMPGTQ     Y2, Y5, Y8
+	VBLENDVPD    Y8, Y2, Y5, Y9
+	VBLENDVPD    Y8, Y5, Y2, Y2
+	VPCMPGTQ     Y12, Y10, Y5
+	VBLENDVPD    Y5, Y12, Y10, Y8
+	VBLENDVPD    Y5, Y10, Y12, Y5
+	VPCMPGTQ     Y3, Y7, Y10
+	VBLENDVPD    Y10, Y3, Y7, Y12
+	VBLENDVPD    Y10, Y7, Y3, Y3
+	VPCMPGTQ     Y9, Y13, Y7
+	VBLENDVPD    Y7, Y9, Y13, Y10
+	VBLENDVPD    Y7, Y13, Y9, Y7
+	VPCMPGTQ     Y2, Y1, Y9
+	VBLENDVPD    Y9, Y2, Y1, Y13
+	VBLENDVPD    Y9, Y1, Y2, Y1
+	VMOVDQU      448(BX), Y2
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y9
+	VPERMD       Y4, Y9, Y4
+	VPCMPGTQ     Y4, Y2, Y9
+	VBLENDVPD    Y9, Y4, Y2, Y14
+	VBLENDVPD    Y9, Y2, Y4, Y2
+	VMOVDQU      Y1, 192(BX)
 	VMOVDQU      832(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -256(DX)(SI*1), Y6
-	VPERMD       Y1, Y6, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002e0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y4, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -224(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y10, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -192(DX)(SI*1), Y4
-	VPERMD       Y1, Y4, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x000002a0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y2, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -160(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000280, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXOR        signBitsAVX2U64<>+0(SB), Y7, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -128(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000260, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      448(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -96(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000240, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      480(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -64(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000220, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      192(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      -32(DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	MOVL         $0x00000200, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU      64(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      (DX)(SI*1), Y2
-	VPERMD       Y1, Y2, Y1
-	VMOVDQU      Y1, (CX)(SI*1)
-	VMOVDQU      (BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, (CX)
-	VMOVDQU      160(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 32(CX)
-	VMOVDQU      352(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 64(CX)
-	VMOVDQU      416(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 96(CX)
+	VMOVDQU      768(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y9
+	VPERMD       Y4, Y9, Y4
+	VPCMPGTQ     Y4, Y1, Y9
+	VBLENDVPD    Y9, Y4, Y1, Y15
+	VBLENDVPD    Y9, Y1, Y4, Y1
+	VMOVDQU      Y7, 608(BX)
+	VMOVDQU      Y3, 288(BX)
+	VMOVDQU      960(BX), Y3
+	VMOVDQU      576(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y4, Y7, Y4
+	VPCMPGTQ     Y4, Y3, Y7
+	VBLENDVPD    Y7, Y4, Y3, Y9
+	VBLENDVPD    Y7, Y3, Y4, Y3
+	VMOVDQU      Y5, 672(BX)
+	VMOVDQU      Y13, 704(BX)
+	VMOVDQU      320(BX), Y4
+	VMOVDQU      256(BX), Y5
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD       Y5, Y7, Y5
+	VPCMPGTQ     Y5, Y4, Y7
+	VBLENDVPD    Y7, Y5, Y4, Y13
+	VBLENDVPD    Y7, Y4, Y5, Y4
+	VMOVDQU      Y10, 96(BX)
+	VMOVDQU      Y12, 800(BX)
+	VPCMPGTQ     Y15, Y14, Y5
+	VBLENDVPD    Y5, Y15, Y14, Y7
+	VBLENDVPD    Y5, Y14, Y15, Y5
+	VPCMPGTQ     Y1, Y2, Y10
+	VBLENDVPD    Y10, Y1, Y2, Y12
+	VBLENDVPD    Y10, Y2, Y1, Y1
+	VPCMPGTQ     Y13, Y9, Y2
+	VBLENDVPD    Y2, Y13, Y9, Y10
+	VBLENDVPD    Y2, Y9, Y13, Y2
+	VPCMPGTQ     Y4, Y3, Y9
+	VBLENDVPD    Y9, Y4, Y3, Y13
+	VBLENDVPD    Y9, Y3, Y4, Y3
+	VPCMPGTQ     Y10, Y7, Y4
+	VBLENDVPD    Y4, Y10, Y7, Y9
+	VBLENDVPD    Y4, Y7, Y10, Y4
+	VPCMPGTQ     Y2, Y5, Y7
+	VBLENDVPD    Y7, Y2, Y5, Y10
+	VBLENDVPD    Y7, Y5, Y2, Y2
+	VPCMPGTQ     Y13, Y12, Y5
+	VBLENDVPD    Y5, Y13, Y12, Y7
+	VBLENDVPD    Y5, Y12, Y13, Y5
+	VPCMPGTQ     Y3, Y1, Y12
+	VBLENDVPD    Y12, Y3, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y3, Y1
+	VMOVDQU      480(BX), Y3
+	VMOVDQU      384(BX), Y12
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
+	VPERMD       Y12, Y14, Y12
+	VPCMPGTQ     Y12, Y3, Y14
+	VBLENDVPD    Y14, Y12, Y3, Y15
+	VBLENDVPD    Y14, Y3, Y12, Y3
+	VMOVDQU      Y1, 256(BX)
+	VMOVDQU      Y5, 576(BX)
 	VMOVDQU      512(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 128(CX)
-	VMOVDQU      672(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 160(CX)
-	VMOVDQU      864(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 192(CX)
-	VMOVDQU      928(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 224(CX)
-	VMOVDQU      768(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 256(CX)
-	VMOVDQU      800(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
-	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 288(CX)
+	VMOVDQU      640(BX), Y5
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y5, Y12, Y5
+	VPCMPGTQ     Y5, Y1, Y12
+	VBLENDVPD    Y12, Y5, Y1, Y14
+	VBLENDVPD    Y12, Y1, Y5, Y1
+	VMOVDQU      Y2, 320(BX)
+	VMOVDQU      Y4, 960(BX)
+	VMOVDQU      928(BX), Y2
+	VMOVDQU      896(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y2, Y5
+	VBLENDVPD    Y5, Y4, Y2, Y12
+	VBLENDVPD    Y5, Y2, Y4, Y2
+	VMOVDQU      Y13, 768(BX)
+	VMOVDQU      Y7, 64(BX)
+	VMOVDQU      128(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y6, Y5
+	VBLENDVPD    Y5, Y4, Y6, Y7
+	VBLENDVPD    Y5, Y6, Y4, Y4
+	VMOVDQU      Y10, 832(BX)
+	VPCMPGTQ     Y14, Y15, Y5
+	VBLENDVPD    Y5, Y14, Y15, Y6
+	VBLENDVPD    Y5, Y15, Y14, Y5
+	VPCMPGTQ     Y1, Y3, Y10
+	VBLENDVPD    Y10, Y1, Y3, Y13
+	VBLENDVPD    Y10, Y3, Y1, Y1
+	VPCMPGTQ     Y7, Y12, Y3
+	VBLENDVPD    Y3, Y7, Y12, Y10
+	VBLENDVPD    Y3, Y12, Y7, Y3
+	VPCMPGTQ     Y4, Y2, Y7
+	VBLENDVPD    Y7, Y4, Y2, Y12
+	VBLENDVPD    Y7, Y2, Y4, Y2
+	VPCMPGTQ     Y10, Y6, Y4
+	VBLENDVPD    Y4, Y10, Y6, Y7
+	VBLENDVPD    Y4, Y6, Y10, Y4
+	VPCMPGTQ     Y3, Y5, Y6
+	VBLENDVPD    Y6, Y3, Y5, Y10
+	VBLENDVPD    Y6, Y5, Y3, Y3
+	VPCMPGTQ     Y12, Y13, Y5
+	VBLENDVPD    Y5, Y12, Y13, Y6
+	VBLENDVPD    Y5, Y13, Y12, Y5
+	VPCMPGTQ     Y2, Y1, Y12
+	VBLENDVPD    Y12, Y2, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y2, Y1
+	VMOVDQU      224(BX), Y2
+	VMOVDQU      352(BX), Y12
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y14
+	VPERMD       Y12, Y14, Y12
+	VPCMPGTQ     Y12, Y2, Y14
+	VBLENDVPD    Y14, Y12, Y2, Y15
+	VBLENDVPD    Y14, Y2, Y12, Y2
+	VMOVDQU      Y1, 128(BX)
+	VMOVDQU      Y5, 896(BX)
 	VMOVDQU      544(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      992(BX), Y5
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y12
+	VPERMD       Y5, Y12, Y5
+	VPCMPGTQ     Y5, Y1, Y12
+	VBLENDVPD    Y12, Y5, Y1, Y14
+	VBLENDVPD    Y12, Y1, Y5, Y1
+	VMOVDQU      Y3, (BX)
+	VMOVDQU      Y4, 928(BX)
+	VMOVDQU      736(BX), Y3
+	VMOVDQU      864(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y3, Y5
+	VBLENDVPD    Y5, Y4, Y3, Y12
+	VBLENDVPD    Y5, Y3, Y4, Y3
+	VMOVDQU      Y13, 640(BX)
+	VMOVDQU      Y6, 384(BX)
+	VMOVDQU      416(BX), Y4
+	VMOVDQU      xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD       Y4, Y5, Y4
+	VPCMPGTQ     Y4, Y11, Y5
+	VBLENDVPD    Y5, Y4, Y11, Y6
+	VBLENDVPD    Y5, Y11, Y4, Y4
+	VMOVDQU      Y10, 512(BX)
+	VPCMPGTQ     Y14, Y15, Y5
+	VBLENDVPD    Y5, Y14, Y15, Y10
+	VBLENDVPD    Y5, Y15, Y14, Y5
+	VPCMPGTQ     Y1, Y2, Y11
+	VBLENDVPD    Y11, Y1, Y2, Y13
+	VBLENDVPD    Y11, Y2, Y1, Y1
+	VPCMPGTQ     Y6, Y12, Y2
+	VBLENDVPD    Y2, Y6, Y12, Y11
+	VBLENDVPD    Y2, Y12, Y6, Y2
+	VPCMPGTQ     Y4, Y3, Y6
+	VBLENDVPD    Y6, Y4, Y3, Y12
+	VBLENDVPD    Y6, Y3, Y4, Y3
+	VPCMPGTQ     Y11, Y10, Y4
+	VBLENDVPD    Y4, Y11, Y10, Y6
+	VBLENDVPD    Y4, Y10, Y11, Y4
+	VPCMPGTQ     Y2, Y5, Y10
+	VBLENDVPD    Y10, Y2, Y5, Y11
+	VBLENDVPD    Y10, Y5, Y2, Y2
+	VPCMPGTQ     Y12, Y13, Y5
+	VBLENDVPD    Y5, Y12, Y13, Y10
+	VBLENDVPD    Y5, Y13, Y12, Y5
+	VPCMPGTQ     Y3, Y1, Y12
+	VBLENDVPD    Y12, Y3, Y1, Y13
+	VBLENDVPD    Y12, Y1, Y3, Y1
+	VPCMPGTQ     Y7, Y8, Y3
+	VBLENDVPD    Y3, Y7, Y8, Y12
+	VBLENDVPD    Y3, Y8, Y7, Y3
+	VPCMPGTQ     Y6, Y9, Y7
+	VBLENDVPD    Y7, Y6, Y9, Y8
+	VBLENDVPD    Y7, Y9, Y6, Y6
+	VPCMPGTQ     Y8, Y12, Y7
+	VBLENDVPD    Y7, Y8, Y12, Y9
+	VBLENDVPD    Y7, Y12, Y8, Y7
+	VPCMPGTQ     Y6, Y3, Y8
+	VBLENDVPD    Y8, Y6, Y3, Y12
+	VBLENDVPD    Y8, Y3, Y6, Y3
+	VPUNPCKLQDQ  Y7, Y9, Y6
+	VPUNPCKHQDQ  Y7, Y9, Y7
+	VPUNPCKLQDQ  Y3, Y12, Y8
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VPCMPGTQ     Y7, Y6, Y9
+	VBLENDVPD    Y9, Y7, Y6, Y12
+	VBLENDVPD    Y9, Y6, Y7, Y6
+	VPCMPGTQ     Y3, Y8, Y7
+	VBLENDVPD    Y7, Y3, Y8, Y9
+	VBLENDVPD    Y7, Y8, Y3, Y3
+	VPERM2I128   $0x20, Y6, Y12, Y7
+	VPERM2I128   $0x31, Y6, Y12, Y6
+	VPERM2I128   $0x20, Y3, Y9, Y8
+	VPERM2I128   $0x31, Y3, Y9, Y3
+	VPCMPGTQ     Y6, Y7, Y9
+	VBLENDVPD    Y9, Y6, Y7, Y12
+	VBLENDVPD    Y9, Y7, Y6, Y6
+	VPCMPGTQ     Y3, Y8, Y7
+	VBLENDVPD    Y7, Y3, Y8, Y9
+	VBLENDVPD    Y7, Y8, Y3, Y3
+	VPUNPCKLQDQ  Y6, Y12, Y7
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	VPUNPCKLQDQ  Y3, Y9, Y8
+	VPUNPCKHQDQ  Y3, Y9, Y3
+	VMOVDQU      800(BX), Y9
+	VMOVDQU      512(BX), Y12
+	VPCMPGTQ     Y12, Y9, Y14
+	VBLENDVPD    Y14, Y12, Y9, Y15
+	VBLENDVPD    Y14, Y9, Y12, Y9
+	VMOVDQU      Y7, 160(BX)
+	VMOVDQU      Y6, 448(BX)
+	VMOVDQU      832(BX), Y6
+	VPCMPGTQ     Y11, Y6, Y7
+	VBLENDVPD    Y7, Y11, Y6, Y12
+	VBLENDVPD    Y7, Y6, Y11, Y6
+	VMOVDQU      Y8, 480(BX)
+	VPCMPGTQ     Y12, Y15, Y7
+	VBLENDVPD    Y7, Y12, Y15, Y8
+	VBLENDVPD    Y7, Y15, Y12, Y7
+	VPCMPGTQ     Y6, Y9, Y11
+	VBLENDVPD    Y11, Y6, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VPUNPCKLQDQ  Y7, Y8, Y9
+	VPUNPCKHQDQ  Y7, Y8, Y7
+	VPUNPCKLQDQ  Y6, Y12, Y8
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	VPCMPGTQ     Y7, Y9, Y11
+	VBLENDVPD    Y11, Y7, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y7, Y7
+	VPCMPGTQ     Y6, Y8, Y9
+	VBLENDVPD    Y9, Y6, Y8, Y11
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VPERM2I128   $0x20, Y7, Y12, Y8
+	VPERM2I128   $0x31, Y7, Y12, Y7
+	VPERM2I128   $0x20, Y6, Y11, Y9
+	VPERM2I128   $0x31, Y6, Y11, Y6
+	VPCMPGTQ     Y7, Y8, Y11
+	VBLENDVPD    Y11, Y7, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y7, Y7
+	VPCMPGTQ     Y6, Y9, Y8
+	VBLENDVPD    Y8, Y6, Y9, Y11
+	VBLENDVPD    Y8, Y9, Y6, Y6
+	VPUNPCKLQDQ  Y7, Y12, Y8
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VPUNPCKLQDQ  Y6, Y11, Y9
+	VPUNPCKHQDQ  Y6, Y11, Y6
+	VMOVDQU      96(BX), Y11
+	VMOVDQU      384(BX), Y12
+	VPCMPGTQ     Y12, Y11, Y14
+	VBLENDVPD    Y14, Y12, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y12, Y11
+	VMOVDQU      Y3, 224(BX)
+	VMOVDQU      Y8, 800(BX)
+	VMOVDQU      64(BX), Y3
+	VPCMPGTQ     Y10, Y3, Y8
+	VBLENDVPD    Y8, Y10, Y3, Y12
+	VBLENDVPD    Y8, Y3, Y10, Y3
+	VMOVDQU      Y7, 832(BX)
+	VPCMPGTQ     Y12, Y15, Y7
+	VBLENDVPD    Y7, Y12, Y15, Y8
+	VBLENDVPD    Y7, Y15, Y12, Y7
+	VPCMPGTQ     Y3, Y11, Y10
+	VBLENDVPD    Y10, Y3, Y11, Y12
+	VBLENDVPD    Y10, Y11, Y3, Y3
+	VPUNPCKLQDQ  Y7, Y8, Y10
+	VPUNPCKHQDQ  Y7, Y8, Y7
+	VPUNPCKLQDQ  Y3, Y12, Y8
+	VPUNPCKHQDQ  Y3, Y12, Y3
+	VPCMPGTQ     Y7, Y10, Y11
+	VBLENDVPD    Y11, Y7, Y10, Y12
+	VBLENDVPD    Y11, Y10, Y7, Y7
+	VPCMPGTQ     Y3, Y8, Y10
+	VBLENDVPD    Y10, Y3, Y8, Y11
+	VBLENDVPD    Y10, Y8, Y3, Y3
+	VPERM2I128   $0x20, Y7, Y12, Y8
+	VPERM2I128   $0x31, Y7, Y12, Y7
+	VPERM2I128   $0x20, Y3, Y11, Y10
+	VPERM2I128   $0x31, Y3, Y11, Y3
+	VPCMPGTQ     Y7, Y8, Y11
+	VBLENDVPD    Y11, Y7, Y8, Y12
+	VBLENDVPD    Y11, Y8, Y7, Y7
+	VPCMPGTQ     Y3, Y10, Y8
+	VBLENDVPD    Y8, Y3, Y10, Y11
+	VBLENDVPD    Y8, Y10, Y3, Y3
+	VPUNPCKLQDQ  Y7, Y12, Y8
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VPUNPCKLQDQ  Y3, Y11, Y10
+	VPUNPCKHQDQ  Y3, Y11, Y3
+	VMOVDQU      704(BX), Y11
+	VMOVDQU      640(BX), Y12
+	VPCMPGTQ     Y12, Y11, Y14
+	VBLENDVPD    Y14, Y12, Y11, Y15
+	VBLENDVPD    Y14, Y11, Y12, Y11
+	VMOVDQU      Y9, 512(BX)
+	VMOVDQU      Y6, 544(BX)
+	VMOVDQU      768(BX), Y6
+	VPCMPGTQ     Y13, Y6, Y9
+	VBLENDVPD    Y9, Y13, Y6, Y12
+	VBLENDVPD    Y9, Y6, Y13, Y6
+	VMOVDQU      Y8, 96(BX)
+	VPCMPGTQ     Y12, Y15, Y8
+	VBLENDVPD    Y8, Y12, Y15, Y9
+	VBLENDVPD    Y8, Y15, Y12, Y8
+	VPCMPGTQ     Y6, Y11, Y12
+	VBLENDVPD    Y12, Y6, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y6, Y6
+	VPUNPCKLQDQ  Y8, Y9, Y11
+	VPUNPCKHQDQ  Y8, Y9, Y8
+	VPUNPCKLQDQ  Y6, Y13, Y9
+	VPUNPCKHQDQ  Y6, Y13, Y6
+	VPCMPGTQ     Y8, Y11, Y12
+	VBLENDVPD    Y12, Y8, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y8, Y8
+	VPCMPGTQ     Y6, Y9, Y11
+	VBLENDVPD    Y11, Y6, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y6, Y6
+	VPERM2I128   $0x20, Y8, Y13, Y9
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VPERM2I128   $0x20, Y6, Y12, Y11
+	VPERM2I128   $0x31, Y6, Y12, Y6
+	VPCMPGTQ     Y8, Y9, Y12
+	VBLENDVPD    Y12, Y8, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y8, Y8
+	VPCMPGTQ     Y6, Y11, Y9
+	VBLENDVPD    Y9, Y6, Y11, Y12
+	VBLENDVPD    Y9, Y11, Y6, Y6
+	VPUNPCKLQDQ  Y8, Y13, Y9
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VPUNPCKLQDQ  Y6, Y12, Y11
+	VPUNPCKHQDQ  Y6, Y12, Y6
+	VMOVDQU      672(BX), Y12
+	VMOVDQU      928(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y7, 64(BX)
+	VMOVDQU      Y10, 384(BX)
+	VMOVDQU      960(BX), Y7
+	VPCMPGTQ     Y4, Y7, Y10
+	VBLENDVPD    Y10, Y4, Y7, Y13
+	VBLENDVPD    Y10, Y7, Y4, Y4
+	VMOVDQU      Y3, 352(BX)
+	VPCMPGTQ     Y13, Y15, Y3
+	VBLENDVPD    Y3, Y13, Y15, Y7
+	VBLENDVPD    Y3, Y15, Y13, Y3
+	VPCMPGTQ     Y4, Y12, Y10
+	VBLENDVPD    Y10, Y4, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y4, Y4
+	VPUNPCKLQDQ  Y3, Y7, Y10
+	VPUNPCKHQDQ  Y3, Y7, Y3
+	VPUNPCKLQDQ  Y4, Y13, Y7
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y3, Y10, Y12
+	VBLENDVPD    Y12, Y3, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y3, Y3
+	VPCMPGTQ     Y4, Y7, Y10
+	VBLENDVPD    Y10, Y4, Y7, Y12
+	VBLENDVPD    Y10, Y7, Y4, Y4
+	VPERM2I128   $0x20, Y3, Y13, Y7
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VPERM2I128   $0x20, Y4, Y12, Y10
+	VPERM2I128   $0x31, Y4, Y12, Y4
+	VPCMPGTQ     Y3, Y7, Y12
+	VBLENDVPD    Y12, Y3, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y3, Y3
+	VPCMPGTQ     Y4, Y10, Y7
+	VBLENDVPD    Y7, Y4, Y10, Y12
+	VBLENDVPD    Y7, Y10, Y4, Y4
+	VPUNPCKLQDQ  Y3, Y13, Y7
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y4, Y12, Y10
+	VPUNPCKHQDQ  Y4, Y12, Y4
+	VMOVDQU      288(BX), Y12
+	VMOVDQU      (BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y9, 704(BX)
+	VMOVDQU      Y8, 768(BX)
+	VMOVDQU      320(BX), Y8
+	VPCMPGTQ     Y2, Y8, Y9
+	VBLENDVPD    Y9, Y2, Y8, Y13
+	VBLENDVPD    Y9, Y8, Y2, Y2
+	VMOVDQU      Y11, 640(BX)
+	VPCMPGTQ     Y13, Y15, Y8
+	VBLENDVPD    Y8, Y13, Y15, Y9
+	VBLENDVPD    Y8, Y15, Y13, Y8
+	VPCMPGTQ     Y2, Y12, Y11
+	VBLENDVPD    Y11, Y2, Y12, Y13
+	VBLENDVPD    Y11, Y12, Y2, Y2
+	VPUNPCKLQDQ  Y8, Y9, Y11
+	VPUNPCKHQDQ  Y8, Y9, Y8
+	VPUNPCKLQDQ  Y2, Y13, Y9
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPCMPGTQ     Y8, Y11, Y12
+	VBLENDVPD    Y12, Y8, Y11, Y13
+	VBLENDVPD    Y12, Y11, Y8, Y8
+	VPCMPGTQ     Y2, Y9, Y11
+	VBLENDVPD    Y11, Y2, Y9, Y12
+	VBLENDVPD    Y11, Y9, Y2, Y2
+	VPERM2I128   $0x20, Y8, Y13, Y9
+	VPERM2I128   $0x31, Y8, Y13, Y8
+	VPERM2I128   $0x20, Y2, Y12, Y11
+	VPERM2I128   $0x31, Y2, Y12, Y2
+	VPCMPGTQ     Y8, Y9, Y12
+	VBLENDVPD    Y12, Y8, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y8, Y8
+	VPCMPGTQ     Y2, Y11, Y9
+	VBLENDVPD    Y9, Y2, Y11, Y12
+	VBLENDVPD    Y9, Y11, Y2, Y2
+	VPUNPCKLQDQ  Y8, Y13, Y9
+	VPUNPCKHQDQ  Y8, Y13, Y8
+	VPUNPCKLQDQ  Y2, Y12, Y11
+	VPUNPCKHQDQ  Y2, Y12, Y2
+	VMOVDQU      608(BX), Y12
+	VMOVDQU      896(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y6, 992(BX)
+	VMOVDQU      Y7, 672(BX)
+	VMOVDQU      576(BX), Y6
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y13
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VMOVDQU      Y3, 960(BX)
+	VPCMPGTQ     Y13, Y15, Y3
+	VBLENDVPD    Y3, Y13, Y15, Y6
+	VBLENDVPD    Y3, Y15, Y13, Y3
+	VPCMPGTQ     Y5, Y12, Y7
+	VBLENDVPD    Y7, Y5, Y12, Y13
+	VBLENDVPD    Y7, Y12, Y5, Y5
+	VPUNPCKLQDQ  Y3, Y6, Y7
+	VPUNPCKHQDQ  Y3, Y6, Y3
+	VPUNPCKLQDQ  Y5, Y13, Y6
+	VPUNPCKHQDQ  Y5, Y13, Y5
+	VPCMPGTQ     Y3, Y7, Y12
+	VBLENDVPD    Y12, Y3, Y7, Y13
+	VBLENDVPD    Y12, Y7, Y3, Y3
+	VPCMPGTQ     Y5, Y6, Y7
+	VBLENDVPD    Y7, Y5, Y6, Y12
+	VBLENDVPD    Y7, Y6, Y5, Y5
+	VPERM2I128   $0x20, Y3, Y13, Y6
+	VPERM2I128   $0x31, Y3, Y13, Y3
+	VPERM2I128   $0x20, Y5, Y12, Y7
+	VPERM2I128   $0x31, Y5, Y12, Y5
+	VPCMPGTQ     Y3, Y6, Y12
+	VBLENDVPD    Y12, Y3, Y6, Y13
+	VBLENDVPD    Y12, Y6, Y3, Y3
+	VPCMPGTQ     Y5, Y7, Y6
+	VBLENDVPD    Y6, Y5, Y7, Y12
+	VBLENDVPD    Y6, Y7, Y5, Y5
+	VPUNPCKLQDQ  Y3, Y13, Y6
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y5, Y12, Y7
+	VPUNPCKHQDQ  Y5, Y12, Y5
+	VMOVDQU      192(BX), Y12
+	VMOVDQU      128(BX), Y13
+	VPCMPGTQ     Y13, Y12, Y14
+	VBLENDVPD    Y14, Y13, Y12, Y15
+	VBLENDVPD    Y14, Y12, Y13, Y12
+	VMOVDQU      Y10, 928(BX)
+	VMOVDQU      Y4, 736(BX)
+	VMOVDQU      256(BX), Y4
+	VPCMPGTQ     Y1, Y4, Y10
+	VBLENDVPD    Y10, Y1, Y4, Y13
+	VBLENDVPD    Y10, Y4, Y1, Y1
+	VMOVDQU      Y9, 288(BX)
+	VPCMPGTQ     Y13, Y15, Y4
+	VBLENDVPD    Y4, Y13, Y15, Y9
+	VBLENDVPD    Y4, Y15, Y13, Y4
+	VPCMPGTQ     Y1, Y12, Y10
+	VBLENDVPD    Y10, Y1, Y12, Y13
+	VBLENDVPD    Y10, Y12, Y1, Y1
+	VPUNPCKLQDQ  Y4, Y9, Y10
+	VPUNPCKHQDQ  Y4, Y9, Y4
+	VPUNPCKLQDQ  Y1, Y13, Y9
+	VPUNPCKHQDQ  Y1, Y13, Y1
+	VPCMPGTQ     Y4, Y10, Y12
+	VBLENDVPD    Y12, Y4, Y10, Y13
+	VBLENDVPD    Y12, Y10, Y4, Y4
+	VPCMPGTQ     Y1, Y9, Y10
+	VBLENDVPD    Y10, Y1, Y9, Y12
+	VBLENDVPD    Y10, Y9, Y1, Y1
+	VPERM2I128   $0x20, Y4, Y13, Y9
+	VPERM2I128   $0x31, Y4, Y13, Y4
+	VPERM2I128   $0x20, Y1, Y12, Y10
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPCMPGTQ     Y4, Y9, Y12
+	VBLENDVPD    Y12, Y4, Y9, Y13
+	VBLENDVPD    Y12, Y9, Y4, Y4
+	VPCMPGTQ     Y1, Y10, Y9
+	VBLENDVPD    Y9, Y1, Y10, Y12
+	VBLENDVPD    Y9, Y10, Y1, Y1
+	VPUNPCKLQDQ  Y4, Y13, Y9
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPUNPCKLQDQ  Y1, Y12, Y10
+	VPUNPCKHQDQ  Y1, Y12, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 320(CX)
+	VMOVDQU      -480(DI)(R8*1), Y12
+	VPERMD       Y1, Y12, Y1
+	VMOVDQU      Y1, (SI)(R8*1)
+	MOVL         $0x000003c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y10, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -448(DI)(CX*1), Y10
+	VPERMD       Y1, Y10, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000003a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -416(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -384(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000360, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      992(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -352(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VMOVDQU      640(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 352(CX)
-	VMOVDQU      256(BX), Y1
-	VPXOR        signBitsAVX2U64<>+0(SB), Y1, Y1
+	VMOVDQU      -320(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000320, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      768(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 384(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y5, Y1
+	VMOVDQU      -288(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      704(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 416(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y11, Y1
+	VMOVDQU      -256(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002e0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y1
 	VPXOR        Y0, Y1, Y1
-	VMOVDQU      Y1, 448(CX)
-	VPXOR        signBitsAVX2U64<>+0(SB), Y3, Y1
+	VMOVDQU      -224(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -192(DI)(CX*1), Y4
+	VPERMD       Y1, Y4, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x000002a0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -160(DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -128(DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000260, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      352(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -96(DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      384(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -64(DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000220, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      64(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      -32(DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VMOVDQU      96(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      (DI)(CX*1), Y3
+	VPERMD       Y1, Y3, Y1
+	VMOVDQU      Y1, (SI)(CX*1)
+	VMOVDQU      160(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, (SI)
+	VMOVDQU      448(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 32(SI)
+	VMOVDQU      480(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 64(SI)
+	VMOVDQU      224(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 96(SI)
+	VMOVDQU      672(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 128(SI)
+	VMOVDQU      960(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 160(SI)
+	VMOVDQU      928(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 192(SI)
+	VMOVDQU      736(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 224(SI)
+	VMOVDQU      800(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 256(SI)
+	VMOVDQU      832(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 288(SI)
+	VMOVDQU      512(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 320(SI)
+	VMOVDQU      544(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 352(SI)
+	VMOVDQU      288(BX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 384(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 416(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y11, Y1
+	VPXOR        Y0, Y1, Y1
+	VMOVDQU      Y1, 448(SI)
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y1
 	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 480(CX)
+	VMOVDQU      Y0, 480(SI)
 	VZEROUPPER
 	RET
+
+// func columnsAVX2U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+// Requires: AVX, AVX2
+TEXT ·columnsAVX2U64(SB), $1312-88
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         1087(SP), SI
+	ANDQ         $-32, SI
+	LEAQ         1151(SP), DI
+	ANDQ         $-32, DI
+	LEAQ         1215(SP), R8
+	ANDQ         $-32, R8
+	MOVQ         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	VMOVDQU      Y0, (R8)
+	LEAQ         1279(SP), R8
+	ANDQ         $-32, R8
+	VMOVSS       oneAVX2U64<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Y0
+	VMOVDQU      Y0, (R8)
+	SHLQ         $0x03, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU     (R9), X1
+	VCVTDQ2PS   Y1, Y0
+	VADDPS      halvesAVX2U64<>+0(SB), Y0, Y0
+	VMULPS      (R8), Y0, Y0
+	VCVTTPS2DQ  Y0, Y0
+	VMOVDQU     all20AVX2U32<>+0(SB), Y2
+	VPSUBD      Y0, Y2, Y0
+	VMOVDQU     Y0, (SI)
+	VPMOVZXDQ   X0, Y0
+	VMOVDQU     Y0, (DI)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all18AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y3, Y12
+	VBLENDVPD   Y11, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y6, Y13
+	VBLENDVPD   Y13, Y11, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y11, Y6
+	VMOVDQU     Y0, (AX)
+	VPCMPGTQ    Y14, Y12, Y0
+	VBLENDVPD   Y0, Y14, Y12, Y11
+	VBLENDVPD   Y0, Y12, Y14, Y0
+	VPCMPGTQ    Y6, Y3, Y12
+	VBLENDVPD   Y12, Y6, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VPCMPGTQ    Y0, Y13, Y6
+	VBLENDVPD   Y6, Y0, Y13, Y12
+	VBLENDVPD   Y6, Y13, Y0, Y0
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y13
+	VPANDN      Y6, Y13, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y6, Y14
+	VBLENDVPD   Y14, Y13, Y6, Y15
+	VBLENDVPD   Y14, Y6, Y13, Y6
+	VMOVDQU     Y9, 32(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y13
+	VPANDN      Y9, Y13, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y7, Y13
+	VBLENDVPD   Y13, Y9, Y7, Y14
+	VBLENDVPD   Y13, Y7, Y9, Y7
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y8
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y13
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y2, Y13, Y7
+	VBLENDVPD   Y7, Y2, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y2, Y2
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y13
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y0, Y8
+	VBLENDVPD   Y8, Y2, Y0, Y11
+	VBLENDVPD   Y8, Y0, Y2, Y0
+	VPCMPGTQ    Y7, Y11, Y2
+	VBLENDVPD   Y2, Y7, Y11, Y8
+	VBLENDVPD   Y2, Y11, Y7, Y2
+	VPCMPGTQ    Y9, Y12, Y7
+	VBLENDVPD   Y7, Y9, Y12, Y11
+	VBLENDVPD   Y7, Y12, Y9, Y7
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y12, Y6
+	VBLENDVPD   Y6, Y7, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y7, Y6
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y12
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y9, Y8
+	VBLENDVPD   Y8, Y2, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y6, Y8
+	VBLENDVPD   Y8, Y0, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y0, Y0
+	VPCMPGTQ    Y13, Y10, Y6
+	VBLENDVPD   Y6, Y13, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y13, Y6
+	VPCMPGTQ    Y2, Y5, Y10
+	VBLENDVPD   Y10, Y2, Y5, Y13
+	VBLENDVPD   Y10, Y5, Y2, Y2
+	VPCMPGTQ    Y6, Y13, Y5
+	VBLENDVPD   Y5, Y6, Y13, Y10
+	VBLENDVPD   Y5, Y13, Y6, Y5
+	VPCMPGTQ    Y7, Y4, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y13
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VMOVDQU     128(AX), Y6
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y14
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VMOVDQU     Y8, 160(AX)
+	VPCMPGTQ    Y4, Y14, Y6
+	VBLENDVPD   Y6, Y4, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y4, Y4
+	VPCMPGTQ    Y10, Y13, Y6
+	VBLENDVPD   Y6, Y10, Y13, Y8
+	VBLENDVPD   Y6, Y13, Y10, Y6
+	VPCMPGTQ    Y5, Y7, Y10
+	VBLENDVPD   Y10, Y5, Y7, Y13
+	VBLENDVPD   Y10, Y7, Y5, Y5
+	VPCMPGTQ    Y2, Y4, Y7
+	VBLENDVPD   Y7, Y2, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y2, Y2
+	VMOVDQU     96(AX), Y4
+	VPCMPGTQ    Y12, Y4, Y7
+	VBLENDVPD   Y7, Y12, Y4, Y14
+	VBLENDVPD   Y7, Y4, Y12, Y4
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     64(AX), Y0
+	VPCMPGTQ    Y9, Y0, Y7
+	VBLENDVPD   Y7, Y9, Y0, Y12
+	VBLENDVPD   Y7, Y0, Y9, Y0
+	VMOVDQU     Y2, 224(AX)
+	VPCMPGTQ    Y4, Y12, Y2
+	VBLENDVPD   Y2, Y4, Y12, Y7
+	VBLENDVPD   Y2, Y12, Y4, Y2
+	VMOVDQU     32(AX), Y4
+	VPCMPGTQ    Y11, Y4, Y9
+	VBLENDVPD   Y9, Y11, Y4, Y12
+	VBLENDVPD   Y9, Y4, Y11, Y4
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     (AX), Y9
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VMOVDQU     Y3, 288(AX)
+	VPCMPGTQ    Y4, Y11, Y3
+	VBLENDVPD   Y3, Y4, Y11, Y9
+	VBLENDVPD   Y3, Y11, Y4, Y3
+	VPCMPGTQ    Y7, Y12, Y4
+	VBLENDVPD   Y4, Y7, Y12, Y10
+	VBLENDVPD   Y4, Y12, Y7, Y4
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y3, Y7
+	VBLENDVPD   Y7, Y0, Y3, Y9
+	VBLENDVPD   Y7, Y3, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y3
+	VBLENDVPD   Y3, Y8, Y14, Y7
+	VBLENDVPD   Y3, Y14, Y8, Y3
+	VPCMPGTQ    Y6, Y10, Y8
+	VBLENDVPD   Y8, Y6, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y6, Y6
+	VPCMPGTQ    Y13, Y4, Y8
+	VBLENDVPD   Y8, Y13, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y13, Y4
+	VPCMPGTQ    Y5, Y11, Y8
+	VBLENDVPD   Y8, Y5, Y11, Y13
+	VBLENDVPD   Y8, Y11, Y5, Y5
+	VMOVDQU     256(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y14
+	VBLENDVPD   Y11, Y2, Y8, Y2
+	VMOVDQU     Y13, (AX)
+	VMOVDQU     224(AX), Y8
+	VPCMPGTQ    Y8, Y9, Y11
+	VBLENDVPD   Y11, Y8, Y9, Y13
+	VBLENDVPD   Y11, Y9, Y8, Y8
+	VMOVDQU     Y13, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VPCMPGTQ    Y9, Y0, Y11
+	VBLENDVPD   Y11, Y9, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y9, Y0
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y9, Y12
+	VBLENDVPD   Y12, Y11, Y9, Y15
+	VBLENDVPD   Y12, Y9, Y11, Y9
+	VMOVDQU     Y13, 352(AX)
+	VMOVDQU     Y10, 64(AX)
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y10, Y12
+	VBLENDVPD   Y12, Y11, Y10, Y13
+	VBLENDVPD   Y12, Y10, Y11, Y10
+	VMOVDQU     Y14, 384(AX)
+	VMOVDQU     Y7, 96(AX)
+	VPCMPGTQ    Y13, Y15, Y7
+	VBLENDVPD   Y7, Y13, Y15, Y11
+	VBLENDVPD   Y7, Y15, Y13, Y7
+	VPCMPGTQ    Y10, Y9, Y12
+	VBLENDVPD   Y12, Y10, Y9, Y13
+	VBLENDVPD   Y12, Y9, Y10, Y9
+	VPCMPGTQ    Y7, Y13, Y10
+	VBLENDVPD   Y10, Y7, Y13, Y12
+	VBLENDVPD   Y10, Y13, Y7, Y7
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y13
+	VPANDN      Y10, Y13, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all15AVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y10, Y14
+	VBLENDVPD   Y14, Y13, Y10, Y15
+	VBLENDVPD   Y14, Y10, Y13, Y10
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     Y4, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all16AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y4
+	VPANDN      Y0, Y4, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all17AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y13
+	VPANDN      Y4, Y13, Y4
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VPCMPGTQ    Y4, Y0, Y13
+	VBLENDVPD   Y13, Y4, Y0, Y14
+	VBLENDVPD   Y13, Y0, Y4, Y0
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     Y3, 416(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y3
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y0, Y10, Y4
+	VBLENDVPD   Y4, Y0, Y10, Y13
+	VBLENDVPD   Y4, Y10, Y0, Y0
+	VPCMPGTQ    Y2, Y13, Y4
+	VBLENDVPD   Y4, Y2, Y13, Y10
+	VBLENDVPD   Y4, Y13, Y2, Y2
+	VPCMPGTQ    Y3, Y11, Y4
+	VBLENDVPD   Y4, Y3, Y11, Y13
+	VBLENDVPD   Y4, Y11, Y3, Y3
+	VPCMPGTQ    Y2, Y7, Y4
+	VBLENDVPD   Y4, Y2, Y7, Y11
+	VBLENDVPD   Y4, Y7, Y2, Y2
+	VPCMPGTQ    Y3, Y11, Y4
+	VBLENDVPD   Y4, Y3, Y11, Y7
+	VBLENDVPD   Y4, Y11, Y3, Y3
+	VPCMPGTQ    Y10, Y12, Y4
+	VBLENDVPD   Y4, Y10, Y12, Y11
+	VBLENDVPD   Y4, Y12, Y10, Y4
+	VPCMPGTQ    Y0, Y9, Y10
+	VBLENDVPD   Y10, Y0, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y0, Y0
+	VPCMPGTQ    Y4, Y12, Y9
+	VBLENDVPD   Y9, Y4, Y12, Y10
+	VBLENDVPD   Y9, Y12, Y4, Y4
+	VPCMPGTQ    Y7, Y11, Y9
+	VBLENDVPD   Y9, Y7, Y11, Y12
+	VBLENDVPD   Y9, Y11, Y7, Y7
+	VPCMPGTQ    Y3, Y10, Y9
+	VBLENDVPD   Y9, Y3, Y10, Y11
+	VBLENDVPD   Y9, Y10, Y3, Y3
+	VPCMPGTQ    Y2, Y4, Y9
+	VBLENDVPD   Y9, Y2, Y4, Y10
+	VBLENDVPD   Y9, Y4, Y2, Y2
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all18AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y9
+	VPANDN      Y4, Y9, Y4
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all19AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y14
+	VPANDN      Y9, Y14, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y4, Y14
+	VBLENDVPD   Y14, Y9, Y4, Y15
+	VBLENDVPD   Y14, Y4, Y9, Y4
+	VMOVDQU     Y8, 224(AX)
+	VMOVDQU     Y6, 448(AX)
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all1AAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y8
+	VPANDN      Y6, Y8, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all1BAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R11), Y9
+	VPANDN      Y8, Y9, Y8
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y8
+	ADDQ        BX, R11
+	VPCMPGTQ    Y8, Y6, Y9
+	VBLENDVPD   Y9, Y8, Y6, Y14
+	VBLENDVPD   Y9, Y6, Y8, Y6
+	VMOVDQU     Y5, 480(AX)
+	VMOVDQU     Y0, 512(AX)
+	VPCMPGTQ    Y14, Y15, Y0
+	VBLENDVPD   Y0, Y14, Y15, Y5
+	VBLENDVPD   Y0, Y15, Y14, Y0
+	VPCMPGTQ    Y6, Y4, Y8
+	VBLENDVPD   Y8, Y6, Y4, Y9
+	VBLENDVPD   Y8, Y4, Y6, Y4
+	VPCMPGTQ    Y0, Y9, Y6
+	VBLENDVPD   Y6, Y0, Y9, Y8
+	VBLENDVPD   Y6, Y9, Y0, Y0
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all1CAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y9
+	VPANDN      Y6, Y9, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all1DAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y14
+	VPANDN      Y9, Y14, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y6, Y14
+	VBLENDVPD   Y14, Y9, Y6, Y15
+	VBLENDVPD   Y14, Y6, Y9, Y6
+	VMOVDQU     Y11, 544(AX)
+	VMOVDQU     Y10, 576(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all1EAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y10
+	VPANDN      Y9, Y10, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all1FAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VPCMPGTQ    Y10, Y9, Y11
+	VBLENDVPD   Y11, Y10, Y9, Y14
+	VBLENDVPD   Y11, Y9, Y10, Y9
+	VMOVDQU     Y12, 608(AX)
+	VMOVDQU     Y2, 640(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y10
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y9, Y6, Y11
+	VBLENDVPD   Y11, Y9, Y6, Y12
+	VBLENDVPD   Y11, Y6, Y9, Y6
+	VPCMPGTQ    Y2, Y12, Y9
+	VBLENDVPD   Y9, Y2, Y12, Y11
+	VBLENDVPD   Y9, Y12, Y2, Y2
+	VPCMPGTQ    Y10, Y5, Y9
+	VBLENDVPD   Y9, Y10, Y5, Y12
+	VBLENDVPD   Y9, Y5, Y10, Y5
+	VPCMPGTQ    Y2, Y0, Y9
+	VBLENDVPD   Y9, Y2, Y0, Y10
+	VBLENDVPD   Y9, Y0, Y2, Y0
+	VPCMPGTQ    Y5, Y10, Y2
+	VBLENDVPD   Y2, Y5, Y10, Y9
+	VBLENDVPD   Y2, Y10, Y5, Y2
+	VPCMPGTQ    Y11, Y8, Y5
+	VBLENDVPD   Y5, Y11, Y8, Y10
+	VBLENDVPD   Y5, Y8, Y11, Y5
+	VPCMPGTQ    Y6, Y4, Y8
+	VBLENDVPD   Y8, Y6, Y4, Y11
+	VBLENDVPD   Y8, Y4, Y6, Y4
+	VPCMPGTQ    Y5, Y11, Y6
+	VBLENDVPD   Y6, Y5, Y11, Y8
+	VBLENDVPD   Y6, Y11, Y5, Y5
+	VPCMPGTQ    Y9, Y10, Y6
+	VBLENDVPD   Y6, Y9, Y10, Y11
+	VBLENDVPD   Y6, Y10, Y9, Y6
+	VPCMPGTQ    Y2, Y8, Y9
+	VBLENDVPD   Y9, Y2, Y8, Y10
+	VBLENDVPD   Y9, Y8, Y2, Y2
+	VPCMPGTQ    Y0, Y5, Y8
+	VBLENDVPD   Y8, Y0, Y5, Y9
+	VBLENDVPD   Y8, Y5, Y0, Y0
+	VPCMPGTQ    Y12, Y13, Y5
+	VBLENDVPD   Y5, Y12, Y13, Y8
+	VBLENDVPD   Y5, Y13, Y12, Y5
+	VPCMPGTQ    Y2, Y3, Y12
+	VBLENDVPD   Y12, Y2, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y2, Y2
+	VPCMPGTQ    Y5, Y13, Y3
+	VBLENDVPD   Y3, Y5, Y13, Y12
+	VBLENDVPD   Y3, Y13, Y5, Y3
+	VPCMPGTQ    Y6, Y7, Y5
+	VBLENDVPD   Y5, Y6, Y7, Y13
+	VBLENDVPD   Y5, Y7, Y6, Y5
+	VMOVDQU     640(AX), Y6
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y14
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VMOVDQU     Y8, 672(AX)
+	VPCMPGTQ    Y5, Y14, Y6
+	VBLENDVPD   Y6, Y5, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y5, Y5
+	VPCMPGTQ    Y12, Y13, Y6
+	VBLENDVPD   Y6, Y12, Y13, Y8
+	VBLENDVPD   Y6, Y13, Y12, Y6
+	VPCMPGTQ    Y3, Y7, Y12
+	VBLENDVPD   Y12, Y3, Y7, Y13
+	VBLENDVPD   Y12, Y7, Y3, Y3
+	VPCMPGTQ    Y2, Y5, Y7
+	VBLENDVPD   Y7, Y2, Y5, Y12
+	VBLENDVPD   Y7, Y5, Y2, Y2
+	VMOVDQU     608(AX), Y5
+	VPCMPGTQ    Y11, Y5, Y7
+	VBLENDVPD   Y7, Y11, Y5, Y14
+	VBLENDVPD   Y7, Y5, Y11, Y5
+	VMOVDQU     Y0, 704(AX)
+	VMOVDQU     576(AX), Y0
+	VPCMPGTQ    Y9, Y0, Y7
+	VBLENDVPD   Y7, Y9, Y0, Y11
+	VBLENDVPD   Y7, Y0, Y9, Y0
+	VMOVDQU     Y2, 736(AX)
+	VPCMPGTQ    Y5, Y11, Y2
+	VBLENDVPD   Y2, Y5, Y11, Y7
+	VBLENDVPD   Y2, Y11, Y5, Y2
+	VMOVDQU     544(AX), Y5
+	VPCMPGTQ    Y10, Y5, Y9
+	VBLENDVPD   Y9, Y10, Y5, Y11
+	VBLENDVPD   Y9, Y5, Y10, Y5
+	VMOVDQU     Y12, 768(AX)
+	VMOVDQU     512(AX), Y9
+	VPCMPGTQ    Y4, Y9, Y10
+	VBLENDVPD   Y10, Y4, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y4, Y4
+	VMOVDQU     Y4, 800(AX)
+	VPCMPGTQ    Y5, Y12, Y4
+	VBLENDVPD   Y4, Y5, Y12, Y9
+	VBLENDVPD   Y4, Y12, Y5, Y4
+	VPCMPGTQ    Y7, Y11, Y5
+	VBLENDVPD   Y5, Y7, Y11, Y10
+	VBLENDVPD   Y5, Y11, Y7, Y5
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y4, Y7
+	VBLENDVPD   Y7, Y0, Y4, Y9
+	VBLENDVPD   Y7, Y4, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y4
+	VBLENDVPD   Y4, Y8, Y14, Y7
+	VBLENDVPD   Y4, Y14, Y8, Y4
+	VPCMPGTQ    Y6, Y10, Y8
+	VBLENDVPD   Y8, Y6, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y6, Y6
+	VPCMPGTQ    Y13, Y5, Y8
+	VBLENDVPD   Y8, Y13, Y5, Y10
+	VBLENDVPD   Y8, Y5, Y13, Y5
+	VPCMPGTQ    Y3, Y11, Y8
+	VBLENDVPD   Y8, Y3, Y11, Y13
+	VBLENDVPD   Y8, Y11, Y3, Y3
+	VMOVDQU     768(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y14
+	VBLENDVPD   Y11, Y2, Y8, Y2
+	VMOVDQU     Y13, 512(AX)
+	VMOVDQU     736(AX), Y8
+	VPCMPGTQ    Y8, Y9, Y11
+	VBLENDVPD   Y11, Y8, Y9, Y13
+	VBLENDVPD   Y11, Y9, Y8, Y8
+	VMOVDQU     Y13, 832(AX)
+	VMOVDQU     704(AX), Y9
+	VPCMPGTQ    Y9, Y0, Y11
+	VBLENDVPD   Y11, Y9, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y9, Y0
+	VMOVDQU     Y12, 544(AX)
+	VMOVDQU     160(AX), Y9
+	VMOVDQU     672(AX), Y11
+	VPCMPGTQ    Y11, Y9, Y12
+	VBLENDVPD   Y12, Y11, Y9, Y15
+	VBLENDVPD   Y12, Y9, Y11, Y9
+	VMOVDQU     Y15, 160(AX)
+	VMOVDQU     Y13, 864(AX)
+	VMOVDQU     480(AX), Y11
+	VPCMPGTQ    Y3, Y11, Y12
+	VBLENDVPD   Y12, Y3, Y11, Y13
+	VBLENDVPD   Y12, Y11, Y3, Y3
+	VMOVDQU     Y10, 576(AX)
+	VPCMPGTQ    Y9, Y13, Y10
+	VBLENDVPD   Y10, Y9, Y13, Y11
+	VBLENDVPD   Y10, Y13, Y9, Y9
+	VMOVDQU     448(AX), Y10
+	VPCMPGTQ    Y6, Y10, Y12
+	VBLENDVPD   Y12, Y6, Y10, Y13
+	VBLENDVPD   Y12, Y10, Y6, Y6
+	VMOVDQU     Y14, 896(AX)
+	VMOVDQU     224(AX), Y10
+	VPCMPGTQ    Y8, Y10, Y12
+	VBLENDVPD   Y12, Y8, Y10, Y14
+	VBLENDVPD   Y12, Y10, Y8, Y8
+	VMOVDQU     Y7, 608(AX)
+	VPCMPGTQ    Y6, Y14, Y7
+	VBLENDVPD   Y7, Y6, Y14, Y10
+	VBLENDVPD   Y7, Y14, Y6, Y6
+	VPCMPGTQ    Y11, Y13, Y7
+	VBLENDVPD   Y7, Y11, Y13, Y12
+	VBLENDVPD   Y7, Y13, Y11, Y7
+	VPCMPGTQ    Y9, Y10, Y11
+	VBLENDVPD   Y11, Y9, Y10, Y13
+	VBLENDVPD   Y11, Y10, Y9, Y9
+	VPCMPGTQ    Y3, Y6, Y10
+	VBLENDVPD   Y10, Y3, Y6, Y11
+	VBLENDVPD   Y10, Y6, Y3, Y3
+	VMOVDQU     416(AX), Y6
+	VPCMPGTQ    Y4, Y6, Y10
+	VBLENDVPD   Y10, Y4, Y6, Y14
+	VBLENDVPD   Y10, Y6, Y4, Y4
+	VMOVDQU     Y8, 736(AX)
+	VMOVDQU     256(AX), Y6
+	VPCMPGTQ    Y2, Y6, Y8
+	VBLENDVPD   Y8, Y2, Y6, Y10
+	VBLENDVPD   Y8, Y6, Y2, Y2
+	VMOVDQU     Y3, 928(AX)
+	VPCMPGTQ    Y4, Y10, Y3
+	VBLENDVPD   Y3, Y4, Y10, Y6
+	VBLENDVPD   Y3, Y10, Y4, Y3
+	VMOVDQU     128(AX), Y4
+	VPCMPGTQ    Y5, Y4, Y8
+	VBLENDVPD   Y8, Y5, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y5, Y4
+	VMOVDQU     Y11, 960(AX)
+	VMOVDQU     192(AX), Y5
+	VPCMPGTQ    Y0, Y5, Y8
+	VBLENDVPD   Y8, Y0, Y5, Y11
+	VBLENDVPD   Y8, Y5, Y0, Y0
+	VMOVDQU     Y0, 704(AX)
+	VPCMPGTQ    Y4, Y11, Y0
+	VBLENDVPD   Y0, Y4, Y11, Y5
+	VBLENDVPD   Y0, Y11, Y4, Y0
+	VPCMPGTQ    Y6, Y10, Y4
+	VBLENDVPD   Y4, Y6, Y10, Y8
+	VBLENDVPD   Y4, Y10, Y6, Y4
+	VPCMPGTQ    Y3, Y5, Y6
+	VBLENDVPD   Y6, Y3, Y5, Y10
+	VBLENDVPD   Y6, Y5, Y3, Y3
+	VPCMPGTQ    Y2, Y0, Y5
+	VBLENDVPD   Y5, Y2, Y0, Y6
+	VBLENDVPD   Y5, Y0, Y2, Y0
+	VPCMPGTQ    Y12, Y14, Y2
+	VBLENDVPD   Y2, Y12, Y14, Y5
+	VBLENDVPD   Y2, Y14, Y12, Y2
+	VPCMPGTQ    Y7, Y8, Y11
+	VBLENDVPD   Y11, Y7, Y8, Y12
+	VBLENDVPD   Y11, Y8, Y7, Y7
+	VPCMPGTQ    Y13, Y4, Y8
+	VBLENDVPD   Y8, Y13, Y4, Y11
+	VBLENDVPD   Y8, Y4, Y13, Y4
+	VPCMPGTQ    Y9, Y10, Y8
+	VBLENDVPD   Y8, Y9, Y10, Y13
+	VBLENDVPD   Y8, Y10, Y9, Y8
+	VMOVDQU     960(AX), Y9
+	VPCMPGTQ    Y9, Y3, Y10
+	VBLENDVPD   Y10, Y9, Y3, Y14
+	VBLENDVPD   Y10, Y3, Y9, Y3
+	VMOVDQU     Y3, 960(AX)
+	VMOVDQU     928(AX), Y3
+	VPCMPGTQ    Y3, Y6, Y9
+	VBLENDVPD   Y9, Y3, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y3, Y3
+	VMOVDQU     Y3, 928(AX)
+	VMOVDQU     736(AX), Y3
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y9
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     96(AX), Y0
+	VMOVDQU     608(AX), Y3
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y15
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VMOVDQU     Y9, 768(AX)
+	VMOVDQU     Y10, 640(AX)
+	VMOVDQU     384(AX), Y3
+	VMOVDQU     896(AX), Y6
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y10
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VMOVDQU     Y14, 992(AX)
+	VMOVDQU     Y8, 672(AX)
+	VPCMPGTQ    Y0, Y10, Y6
+	VBLENDVPD   Y6, Y0, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y0, Y0
+	VMOVDQU     64(AX), Y6
+	VMOVDQU     576(AX), Y9
+	VPCMPGTQ    Y9, Y6, Y10
+	VBLENDVPD   Y10, Y9, Y6, Y14
+	VBLENDVPD   Y10, Y6, Y9, Y6
+	VMOVDQU     Y13, 192(AX)
+	VMOVDQU     Y4, 224(AX)
+	VMOVDQU     352(AX), Y4
+	VMOVDQU     864(AX), Y9
+	VPCMPGTQ    Y9, Y4, Y10
+	VBLENDVPD   Y10, Y9, Y4, Y13
+	VBLENDVPD   Y10, Y4, Y9, Y4
+	VMOVDQU     Y11, 256(AX)
+	VMOVDQU     Y7, 480(AX)
+	VPCMPGTQ    Y6, Y13, Y7
+	VBLENDVPD   Y7, Y6, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y6, Y6
+	VPCMPGTQ    Y8, Y14, Y7
+	VBLENDVPD   Y7, Y8, Y14, Y10
+	VBLENDVPD   Y7, Y14, Y8, Y7
+	VPCMPGTQ    Y0, Y9, Y8
+	VBLENDVPD   Y8, Y0, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y0, Y0
+	VPCMPGTQ    Y3, Y6, Y8
+	VBLENDVPD   Y8, Y3, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y3, Y3
+	VMOVDQU     32(AX), Y6
+	VMOVDQU     544(AX), Y8
+	VPCMPGTQ    Y8, Y6, Y13
+	VBLENDVPD   Y13, Y8, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y8, Y6
+	VMOVDQU     Y12, 128(AX)
+	VMOVDQU     Y2, 448(AX)
+	VMOVDQU     320(AX), Y2
+	VMOVDQU     832(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y12
+	VBLENDVPD   Y12, Y8, Y2, Y13
+	VBLENDVPD   Y12, Y2, Y8, Y2
+	VMOVDQU     Y5, 416(AX)
+	VMOVDQU     Y15, 96(AX)
+	VPCMPGTQ    Y6, Y13, Y5
+	VBLENDVPD   Y5, Y6, Y13, Y8
+	VBLENDVPD   Y5, Y13, Y6, Y5
+	VMOVDQU     (AX), Y6
+	VMOVDQU     512(AX), Y12
+	VPCMPGTQ    Y12, Y6, Y13
+	VBLENDVPD   Y13, Y12, Y6, Y15
+	VBLENDVPD   Y13, Y6, Y12, Y6
+	VMOVDQU     Y4, 864(AX)
+	VMOVDQU     Y3, 896(AX)
+	VMOVDQU     288(AX), Y3
+	VMOVDQU     800(AX), Y4
+	VPCMPGTQ    Y4, Y3, Y12
+	VBLENDVPD   Y12, Y4, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y4, Y3
+	VMOVDQU     Y3, 800(AX)
+	VMOVDQU     Y9, 576(AX)
+	VPCMPGTQ    Y6, Y13, Y3
+	VBLENDVPD   Y3, Y6, Y13, Y4
+	VBLENDVPD   Y3, Y13, Y6, Y3
+	VPCMPGTQ    Y8, Y15, Y6
+	VBLENDVPD   Y6, Y8, Y15, Y9
+	VBLENDVPD   Y6, Y15, Y8, Y6
+	VPCMPGTQ    Y5, Y4, Y8
+	VBLENDVPD   Y8, Y5, Y4, Y12
+	VBLENDVPD   Y8, Y4, Y5, Y4
+	VPCMPGTQ    Y2, Y3, Y5
+	VBLENDVPD   Y5, Y2, Y3, Y8
+	VBLENDVPD   Y5, Y3, Y2, Y2
+	VPCMPGTQ    Y10, Y14, Y3
+	VBLENDVPD   Y3, Y10, Y14, Y5
+	VBLENDVPD   Y3, Y14, Y10, Y3
+	VPCMPGTQ    Y7, Y9, Y10
+	VBLENDVPD   Y10, Y7, Y9, Y13
+	VBLENDVPD   Y10, Y9, Y7, Y7
+	VPCMPGTQ    Y11, Y6, Y9
+	VBLENDVPD   Y9, Y11, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y11, Y6
+	VPCMPGTQ    Y0, Y12, Y9
+	VBLENDVPD   Y9, Y0, Y12, Y11
+	VBLENDVPD   Y9, Y12, Y0, Y0
+	VMOVDQU     576(AX), Y9
+	VPCMPGTQ    Y9, Y4, Y12
+	VBLENDVPD   Y12, Y9, Y4, Y14
+	VBLENDVPD   Y12, Y4, Y9, Y4
+	VMOVDQU     Y4, 576(AX)
+	VMOVDQU     896(AX), Y4
+	VPCMPGTQ    Y4, Y8, Y9
+	VBLENDVPD   Y9, Y4, Y8, Y12
+	VBLENDVPD   Y9, Y8, Y4, Y4
+	VMOVDQU     Y4, 896(AX)
+	VMOVDQU     864(AX), Y4
+	VPCMPGTQ    Y4, Y2, Y8
+	VBLENDVPD   Y8, Y4, Y2, Y9
+	VBLENDVPD   Y8, Y2, Y4, Y2
+	VMOVDQU     Y2, 864(AX)
+	VMOVDQU     96(AX), Y2
+	VMOVDQU     416(AX), Y4
+	VPCMPGTQ    Y4, Y2, Y8
+	VBLENDVPD   Y8, Y4, Y2, Y15
+	VBLENDVPD   Y8, Y2, Y4, Y2
+	VMOVDQU     Y2, 416(AX)
+	VMOVDQU     Y15, 96(AX)
+	VMOVDQU     448(AX), Y2
+	VPCMPGTQ    Y2, Y5, Y4
+	VBLENDVPD   Y4, Y2, Y5, Y8
+	VBLENDVPD   Y4, Y5, Y2, Y2
+	VMOVDQU     Y2, 448(AX)
+	VMOVDQU     128(AX), Y2
+	VPCMPGTQ    Y2, Y3, Y4
+	VBLENDVPD   Y4, Y2, Y3, Y5
+	VBLENDVPD   Y4, Y3, Y2, Y2
+	VMOVDQU     Y2, 128(AX)
+	VMOVDQU     480(AX), Y2
+	VPCMPGTQ    Y2, Y13, Y3
+	VBLENDVPD   Y3, Y2, Y13, Y4
+	VBLENDVPD   Y3, Y13, Y2, Y2
+	VMOVDQU     Y2, 480(AX)
+	VMOVDQU     256(AX), Y2
+	VPCMPGTQ    Y2, Y7, Y3
+	VBLENDVPD   Y3, Y2, Y7, Y13
+	VBLENDVPD   Y3, Y7, Y2, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VPCMPGTQ    Y2, Y10, Y3
+	VBLENDVPD   Y3, Y2, Y10, Y7
+	VBLENDVPD   Y3, Y10, Y2, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VPCMPGTQ    Y2, Y6, Y3
+	VBLENDVPD   Y3, Y2, Y6, Y10
+	VBLENDVPD   Y3, Y6, Y2, Y2
+	VMOVDQU     Y2, 192(AX)
+	VMOVDQU     672(AX), Y2
+	VPCMPGTQ    Y2, Y11, Y3
+	VBLENDVPD   Y3, Y2, Y11, Y6
+	VBLENDVPD   Y3, Y11, Y2, Y2
+	VMOVDQU     Y2, 672(AX)
+	VMOVDQU     992(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y11
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     Y0, 992(AX)
+	VMOVDQU     960(AX), Y0
+	VPCMPGTQ    Y0, Y14, Y2
+	VBLENDVPD   Y2, Y0, Y14, Y3
+	VBLENDVPD   Y2, Y14, Y0, Y0
+	VMOVDQU     Y0, 960(AX)
+	VMOVDQU     576(AX), Y0
+	VMOVDQU     640(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y14
+	VBLENDVPD   Y14, Y2, Y0, Y15
+	VBLENDVPD   Y14, Y0, Y2, Y0
+	VMOVDQU     Y0, 640(AX)
+	VMOVDQU     Y15, 576(AX)
+	VMOVDQU     928(AX), Y0
+	VPCMPGTQ    Y0, Y12, Y2
+	VBLENDVPD   Y2, Y0, Y12, Y14
+	VBLENDVPD   Y2, Y12, Y0, Y0
+	VMOVDQU     Y0, 928(AX)
+	VMOVDQU     896(AX), Y0
+	VMOVDQU     768(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y12
+	VBLENDVPD   Y12, Y2, Y0, Y15
+	VBLENDVPD   Y12, Y0, Y2, Y0
+	VMOVDQU     Y0, 768(AX)
+	VMOVDQU     Y15, 896(AX)
+	VMOVDQU     736(AX), Y0
+	VPCMPGTQ    Y0, Y9, Y2
+	VBLENDVPD   Y2, Y0, Y9, Y12
+	VBLENDVPD   Y2, Y9, Y0, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     864(AX), Y0
+	VMOVDQU     704(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y9
+	VBLENDVPD   Y9, Y2, Y0, Y15
+	VBLENDVPD   Y9, Y0, Y2, Y0
+	VMOVDQU     Y0, 704(AX)
+	VMOVDQU     Y15, 864(AX)
+	VMOVDQU     160(AX), Y0
+	VMOVDQU     96(AX), Y2
+	VPUNPCKLQDQ Y2, Y0, Y9
+	VPUNPCKHQDQ Y2, Y0, Y0
+	VMOVDQU     Y12, 832(AX)
+	VMOVDQU     Y14, 512(AX)
+	VMOVDQU     416(AX), Y2
+	VPUNPCKLQDQ Y8, Y2, Y12
+	VPUNPCKHQDQ Y8, Y2, Y2
+	VMOVDQU     Y3, 544(AX)
+	VPERM2I128  $0x20, Y12, Y9, Y3
+	VPERM2I128  $0x31, Y12, Y9, Y8
+	VPERM2I128  $0x20, Y2, Y0, Y9
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VMOVDQU     448(AX), Y2
+	VPUNPCKLQDQ Y5, Y2, Y12
+	VPUNPCKHQDQ Y5, Y2, Y2
+	VMOVDQU     Y3, 160(AX)
+	VMOVDQU     128(AX), Y3
+	VPUNPCKLQDQ Y4, Y3, Y5
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VMOVDQU     Y8, 416(AX)
+	VPERM2I128  $0x20, Y5, Y12, Y4
+	VPERM2I128  $0x31, Y5, Y12, Y5
+	VPERM2I128  $0x20, Y3, Y2, Y8
+	VPERM2I128  $0x31, Y3, Y2, Y2
+	VMOVDQU     480(AX), Y3
+	VPUNPCKLQDQ Y13, Y3, Y12
+	VPUNPCKHQDQ Y13, Y3, Y3
+	VMOVDQU     Y9, 96(AX)
+	VMOVDQU     256(AX), Y9
+	VPUNPCKLQDQ Y7, Y9, Y13
+	VPUNPCKHQDQ Y7, Y9, Y7
+	VMOVDQU     Y0, 32(AX)
+	VPERM2I128  $0x20, Y13, Y12, Y0
+	VPERM2I128  $0x31, Y13, Y12, Y9
+	VPERM2I128  $0x20, Y7, Y3, Y12
+	VPERM2I128  $0x31, Y7, Y3, Y3
+	VMOVDQU     224(AX), Y7
+	VPUNPCKLQDQ Y10, Y7, Y13
+	VPUNPCKHQDQ Y10, Y7, Y7
+	VMOVDQU     Y4, 448(AX)
+	VMOVDQU     192(AX), Y4
+	VPUNPCKLQDQ Y6, Y4, Y10
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VMOVDQU     Y5, 128(AX)
+	VPERM2I128  $0x20, Y10, Y13, Y5
+	VPERM2I128  $0x31, Y10, Y13, Y6
+	VPERM2I128  $0x20, Y4, Y7, Y10
+	VPERM2I128  $0x31, Y4, Y7, Y4
+	VMOVDQU     672(AX), Y7
+	VPUNPCKLQDQ Y11, Y7, Y13
+	VPUNPCKHQDQ Y11, Y7, Y7
+	VMOVDQU     Y8, 64(AX)
+	VMOVDQU     992(AX), Y8
+	VMOVDQU     544(AX), Y11
+	VPUNPCKLQDQ Y11, Y8, Y14
+	VPUNPCKHQDQ Y11, Y8, Y8
+	VMOVDQU     Y2, (AX)
+	VMOVDQU     Y0, 480(AX)
+	VPERM2I128  $0x20, Y14, Y13, Y0
+	VPERM2I128  $0x31, Y14, Y13, Y2
+	VPERM2I128  $0x20, Y8, Y7, Y11
+	VPERM2I128  $0x31, Y8, Y7, Y7
+	VMOVDQU     960(AX), Y8
+	VMOVDQU     576(AX), Y13
+	VPUNPCKLQDQ Y13, Y8, Y14
+	VPUNPCKHQDQ Y13, Y8, Y8
+	VMOVDQU     Y9, 256(AX)
+	VMOVDQU     Y12, 384(AX)
+	VMOVDQU     640(AX), Y9
+	VMOVDQU     512(AX), Y12
+	VPUNPCKLQDQ Y12, Y9, Y13
+	VPUNPCKHQDQ Y12, Y9, Y9
+	VMOVDQU     Y3, 320(AX)
+	VMOVDQU     Y5, 224(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y3
+	VPERM2I128  $0x31, Y13, Y14, Y5
+	VPERM2I128  $0x20, Y9, Y8, Y12
+	VPERM2I128  $0x31, Y9, Y8, Y8
+	VMOVDQU     928(AX), Y9
+	VMOVDQU     896(AX), Y13
+	VPUNPCKLQDQ Y13, Y9, Y14
+	VPUNPCKHQDQ Y13, Y9, Y9
+	VMOVDQU     Y6, 192(AX)
+	VMOVDQU     Y10, 352(AX)
+	VMOVDQU     768(AX), Y6
+	VMOVDQU     832(AX), Y10
+	VPUNPCKLQDQ Y10, Y6, Y13
+	VPUNPCKHQDQ Y10, Y6, Y6
+	VMOVDQU     Y4, 288(AX)
+	VMOVDQU     Y0, 672(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y0
+	VPERM2I128  $0x31, Y13, Y14, Y4
+	VPERM2I128  $0x20, Y6, Y9, Y10
+	VPERM2I128  $0x31, Y6, Y9, Y6
+	VMOVDQU     736(AX), Y9
+	VMOVDQU     864(AX), Y13
+	VPUNPCKLQDQ Y13, Y9, Y14
+	VPUNPCKHQDQ Y13, Y9, Y9
+	VMOVDQU     Y2, 992(AX)
+	VMOVDQU     Y11, 608(AX)
+	VMOVDQU     704(AX), Y2
+	VMOVDQU     800(AX), Y11
+	VPUNPCKLQDQ Y11, Y2, Y13
+	VPUNPCKHQDQ Y11, Y2, Y2
+	VMOVDQU     Y7, 544(AX)
+	VMOVDQU     Y3, 960(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y3
+	VPERM2I128  $0x31, Y13, Y14, Y7
+	VPERM2I128  $0x20, Y2, Y9, Y11
+	VPERM2I128  $0x31, Y2, Y9, Y2
+	VMOVDQU     160(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, (CX)
+	VMOVDQU     448(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, 32(CX)
+	VMOVDQU     480(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, 64(CX)
+	VMOVDQU     224(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, 96(CX)
+	VMOVDQU     672(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, 128(CX)
+	VMOVDQU     960(AX), Y9
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     Y9, 160(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     96(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     64(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     384(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     352(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     608(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y12, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     416(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     128(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     256(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     192(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     992(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y5, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     32(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     (AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     320(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     288(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     544(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height24:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y3, Y12
+	VBLENDVPD   Y11, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y6, Y13
+	VBLENDVPD   Y13, Y11, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y11, Y6
+	VMOVDQU     Y0, (AX)
+	VPCMPGTQ    Y14, Y12, Y0
+	VBLENDVPD   Y0, Y14, Y12, Y11
+	VBLENDVPD   Y0, Y12, Y14, Y0
+	VPCMPGTQ    Y6, Y3, Y12
+	VBLENDVPD   Y12, Y6, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VPCMPGTQ    Y0, Y13, Y6
+	VBLENDVPD   Y6, Y0, Y13, Y12
+	VBLENDVPD   Y6, Y13, Y0, Y0
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y13
+	VPANDN      Y6, Y13, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y6, Y14
+	VBLENDVPD   Y14, Y13, Y6, Y15
+	VBLENDVPD   Y14, Y6, Y13, Y6
+	VMOVDQU     Y9, 32(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y13
+	VPANDN      Y9, Y13, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y7, Y13
+	VBLENDVPD   Y13, Y9, Y7, Y14
+	VBLENDVPD   Y13, Y7, Y9, Y7
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y8
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y13
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y2, Y13, Y7
+	VBLENDVPD   Y7, Y2, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y2, Y2
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y13
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y0, Y8
+	VBLENDVPD   Y8, Y2, Y0, Y11
+	VBLENDVPD   Y8, Y0, Y2, Y0
+	VPCMPGTQ    Y7, Y11, Y2
+	VBLENDVPD   Y2, Y7, Y11, Y8
+	VBLENDVPD   Y2, Y11, Y7, Y2
+	VPCMPGTQ    Y9, Y12, Y7
+	VBLENDVPD   Y7, Y9, Y12, Y11
+	VBLENDVPD   Y7, Y12, Y9, Y7
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y12, Y6
+	VBLENDVPD   Y6, Y7, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y7, Y6
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y12
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y9, Y8
+	VBLENDVPD   Y8, Y2, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y6, Y8
+	VBLENDVPD   Y8, Y0, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y0, Y0
+	VPCMPGTQ    Y13, Y10, Y6
+	VBLENDVPD   Y6, Y13, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y13, Y6
+	VPCMPGTQ    Y2, Y5, Y10
+	VBLENDVPD   Y10, Y2, Y5, Y13
+	VBLENDVPD   Y10, Y5, Y2, Y2
+	VPCMPGTQ    Y6, Y13, Y5
+	VBLENDVPD   Y5, Y6, Y13, Y10
+	VBLENDVPD   Y5, Y13, Y6, Y5
+	VPCMPGTQ    Y7, Y4, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y13
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VMOVDQU     128(AX), Y6
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y14
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VMOVDQU     Y8, 160(AX)
+	VPCMPGTQ    Y4, Y14, Y6
+	VBLENDVPD   Y6, Y4, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y4, Y4
+	VPCMPGTQ    Y10, Y13, Y6
+	VBLENDVPD   Y6, Y10, Y13, Y8
+	VBLENDVPD   Y6, Y13, Y10, Y6
+	VPCMPGTQ    Y5, Y7, Y10
+	VBLENDVPD   Y10, Y5, Y7, Y13
+	VBLENDVPD   Y10, Y7, Y5, Y5
+	VPCMPGTQ    Y2, Y4, Y7
+	VBLENDVPD   Y7, Y2, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y2, Y2
+	VMOVDQU     96(AX), Y4
+	VPCMPGTQ    Y12, Y4, Y7
+	VBLENDVPD   Y7, Y12, Y4, Y14
+	VBLENDVPD   Y7, Y4, Y12, Y4
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     64(AX), Y0
+	VPCMPGTQ    Y9, Y0, Y7
+	VBLENDVPD   Y7, Y9, Y0, Y12
+	VBLENDVPD   Y7, Y0, Y9, Y0
+	VMOVDQU     Y2, 224(AX)
+	VPCMPGTQ    Y4, Y12, Y2
+	VBLENDVPD   Y2, Y4, Y12, Y7
+	VBLENDVPD   Y2, Y12, Y4, Y2
+	VMOVDQU     32(AX), Y4
+	VPCMPGTQ    Y11, Y4, Y9
+	VBLENDVPD   Y9, Y11, Y4, Y12
+	VBLENDVPD   Y9, Y4, Y11, Y4
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     (AX), Y9
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VMOVDQU     Y3, 288(AX)
+	VPCMPGTQ    Y4, Y11, Y3
+	VBLENDVPD   Y3, Y4, Y11, Y9
+	VBLENDVPD   Y3, Y11, Y4, Y3
+	VPCMPGTQ    Y7, Y12, Y4
+	VBLENDVPD   Y4, Y7, Y12, Y10
+	VBLENDVPD   Y4, Y12, Y7, Y4
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y3, Y7
+	VBLENDVPD   Y7, Y0, Y3, Y9
+	VBLENDVPD   Y7, Y3, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y3
+	VBLENDVPD   Y3, Y8, Y14, Y7
+	VBLENDVPD   Y3, Y14, Y8, Y3
+	VPCMPGTQ    Y6, Y10, Y8
+	VBLENDVPD   Y8, Y6, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y6, Y6
+	VPCMPGTQ    Y13, Y4, Y8
+	VBLENDVPD   Y8, Y13, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y13, Y4
+	VPCMPGTQ    Y5, Y11, Y8
+	VBLENDVPD   Y8, Y5, Y11, Y13
+	VBLENDVPD   Y8, Y11, Y5, Y5
+	VMOVDQU     256(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y14
+	VBLENDVPD   Y11, Y2, Y8, Y2
+	VMOVDQU     Y13, (AX)
+	VMOVDQU     224(AX), Y8
+	VPCMPGTQ    Y8, Y9, Y11
+	VBLENDVPD   Y11, Y8, Y9, Y13
+	VBLENDVPD   Y11, Y9, Y8, Y8
+	VMOVDQU     Y13, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VPCMPGTQ    Y9, Y0, Y11
+	VBLENDVPD   Y11, Y9, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y9, Y0
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y9, Y12
+	VBLENDVPD   Y12, Y11, Y9, Y15
+	VBLENDVPD   Y12, Y9, Y11, Y9
+	VMOVDQU     Y13, 352(AX)
+	VMOVDQU     Y10, 64(AX)
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y10, Y12
+	VBLENDVPD   Y12, Y11, Y10, Y13
+	VBLENDVPD   Y12, Y10, Y11, Y10
+	VMOVDQU     Y14, 384(AX)
+	VMOVDQU     Y7, 96(AX)
+	VPCMPGTQ    Y13, Y15, Y7
+	VBLENDVPD   Y7, Y13, Y15, Y11
+	VBLENDVPD   Y7, Y15, Y13, Y7
+	VPCMPGTQ    Y10, Y9, Y12
+	VBLENDVPD   Y12, Y10, Y9, Y13
+	VBLENDVPD   Y12, Y9, Y10, Y9
+	VPCMPGTQ    Y7, Y13, Y10
+	VBLENDVPD   Y10, Y7, Y13, Y12
+	VBLENDVPD   Y10, Y13, Y7, Y7
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y13
+	VPANDN      Y10, Y13, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all15AVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y10, Y14
+	VBLENDVPD   Y14, Y13, Y10, Y15
+	VBLENDVPD   Y14, Y10, Y13, Y10
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     Y4, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all16AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y4
+	VPANDN      Y0, Y4, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all17AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R11), Y13
+	VPANDN      Y4, Y13, Y4
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y4, Y4
+	ADDQ        BX, R11
+	VPCMPGTQ    Y4, Y0, Y13
+	VBLENDVPD   Y13, Y4, Y0, Y14
+	VBLENDVPD   Y13, Y0, Y4, Y0
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     Y3, 416(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y3
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y0, Y10, Y4
+	VBLENDVPD   Y4, Y0, Y10, Y13
+	VBLENDVPD   Y4, Y10, Y0, Y0
+	VPCMPGTQ    Y2, Y13, Y4
+	VBLENDVPD   Y4, Y2, Y13, Y10
+	VBLENDVPD   Y4, Y13, Y2, Y2
+	VPCMPGTQ    Y3, Y11, Y4
+	VBLENDVPD   Y4, Y3, Y11, Y13
+	VBLENDVPD   Y4, Y11, Y3, Y3
+	VPCMPGTQ    Y2, Y7, Y4
+	VBLENDVPD   Y4, Y2, Y7, Y11
+	VBLENDVPD   Y4, Y7, Y2, Y2
+	VPCMPGTQ    Y3, Y11, Y4
+	VBLENDVPD   Y4, Y3, Y11, Y7
+	VBLENDVPD   Y4, Y11, Y3, Y3
+	VPCMPGTQ    Y10, Y12, Y4
+	VBLENDVPD   Y4, Y10, Y12, Y11
+	VBLENDVPD   Y4, Y12, Y10, Y4
+	VPCMPGTQ    Y0, Y9, Y10
+	VBLENDVPD   Y10, Y0, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y0, Y0
+	VPCMPGTQ    Y4, Y12, Y9
+	VBLENDVPD   Y9, Y4, Y12, Y10
+	VBLENDVPD   Y9, Y12, Y4, Y4
+	VPCMPGTQ    Y7, Y11, Y9
+	VBLENDVPD   Y9, Y7, Y11, Y12
+	VBLENDVPD   Y9, Y11, Y7, Y7
+	VPCMPGTQ    Y3, Y10, Y9
+	VBLENDVPD   Y9, Y3, Y10, Y11
+	VBLENDVPD   Y9, Y10, Y3, Y3
+	VPCMPGTQ    Y2, Y4, Y9
+	VBLENDVPD   Y9, Y2, Y4, Y10
+	VBLENDVPD   Y9, Y4, Y2, Y2
+	VMOVDQU     160(AX), Y4
+	VPCMPGTQ    Y13, Y4, Y9
+	VBLENDVPD   Y9, Y13, Y4, Y14
+	VBLENDVPD   Y9, Y4, Y13, Y4
+	VMOVDQU     Y14, 160(AX)
+	VPCMPGTQ    Y4, Y5, Y9
+	VBLENDVPD   Y9, Y4, Y5, Y13
+	VBLENDVPD   Y9, Y5, Y4, Y4
+	VPCMPGTQ    Y3, Y6, Y5
+	VBLENDVPD   Y5, Y3, Y6, Y9
+	VBLENDVPD   Y5, Y6, Y3, Y3
+	VPCMPGTQ    Y3, Y8, Y5
+	VBLENDVPD   Y5, Y3, Y8, Y6
+	VBLENDVPD   Y5, Y8, Y3, Y3
+	VPCMPGTQ    Y13, Y9, Y5
+	VBLENDVPD   Y5, Y13, Y9, Y8
+	VBLENDVPD   Y5, Y9, Y13, Y5
+	VPCMPGTQ    Y4, Y6, Y9
+	VBLENDVPD   Y9, Y4, Y6, Y13
+	VBLENDVPD   Y9, Y6, Y4, Y4
+	VMOVDQU     416(AX), Y6
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y14
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VMOVDQU     Y0, 448(AX)
+	VMOVDQU     256(AX), Y0
+	VPCMPGTQ    Y6, Y0, Y7
+	VBLENDVPD   Y7, Y6, Y0, Y9
+	VBLENDVPD   Y7, Y0, Y6, Y0
+	VMOVDQU     Y11, 480(AX)
+	VMOVDQU     128(AX), Y6
+	VPCMPGTQ    Y2, Y6, Y7
+	VBLENDVPD   Y7, Y2, Y6, Y11
+	VBLENDVPD   Y7, Y6, Y2, Y2
+	VMOVDQU     Y10, 512(AX)
+	VMOVDQU     192(AX), Y6
+	VPCMPGTQ    Y2, Y6, Y7
+	VBLENDVPD   Y7, Y2, Y6, Y10
+	VBLENDVPD   Y7, Y6, Y2, Y2
+	VMOVDQU     Y2, 544(AX)
+	VPCMPGTQ    Y9, Y11, Y2
+	VBLENDVPD   Y2, Y9, Y11, Y6
+	VBLENDVPD   Y2, Y11, Y9, Y2
+	VPCMPGTQ    Y0, Y10, Y7
+	VBLENDVPD   Y7, Y0, Y10, Y9
+	VBLENDVPD   Y7, Y10, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y7
+	VBLENDVPD   Y7, Y8, Y14, Y10
+	VBLENDVPD   Y7, Y14, Y8, Y7
+	VPCMPGTQ    Y5, Y6, Y8
+	VBLENDVPD   Y8, Y5, Y6, Y11
+	VBLENDVPD   Y8, Y6, Y5, Y5
+	VPCMPGTQ    Y13, Y2, Y6
+	VBLENDVPD   Y6, Y13, Y2, Y8
+	VBLENDVPD   Y6, Y2, Y13, Y2
+	VPCMPGTQ    Y4, Y9, Y6
+	VBLENDVPD   Y6, Y4, Y9, Y13
+	VBLENDVPD   Y6, Y9, Y4, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y9
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VMOVDQU     96(AX), Y3
+	VPCMPGTQ    Y12, Y3, Y6
+	VBLENDVPD   Y6, Y12, Y3, Y14
+	VBLENDVPD   Y6, Y3, Y12, Y3
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     384(AX), Y0
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y12
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VMOVDQU     Y9, 608(AX)
+	VMOVDQU     64(AX), Y3
+	VMOVDQU     512(AX), Y6
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y15
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VMOVDQU     Y4, 640(AX)
+	VMOVDQU     Y13, 192(AX)
+	VMOVDQU     352(AX), Y4
+	VPCMPGTQ    Y3, Y4, Y6
+	VBLENDVPD   Y6, Y3, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y3, Y3
+	VMOVDQU     Y2, 224(AX)
+	VPCMPGTQ    Y12, Y15, Y2
+	VBLENDVPD   Y2, Y12, Y15, Y4
+	VBLENDVPD   Y2, Y15, Y12, Y2
+	VPCMPGTQ    Y0, Y9, Y6
+	VBLENDVPD   Y6, Y0, Y9, Y12
+	VBLENDVPD   Y6, Y9, Y0, Y0
+	VMOVDQU     32(AX), Y6
+	VMOVDQU     480(AX), Y9
+	VPCMPGTQ    Y9, Y6, Y13
+	VBLENDVPD   Y13, Y9, Y6, Y15
+	VBLENDVPD   Y13, Y6, Y9, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     Y5, 672(AX)
+	VMOVDQU     320(AX), Y5
+	VPCMPGTQ    Y6, Y5, Y8
+	VBLENDVPD   Y8, Y6, Y5, Y9
+	VBLENDVPD   Y8, Y5, Y6, Y5
+	VMOVDQU     Y11, 128(AX)
+	VMOVDQU     (AX), Y6
+	VMOVDQU     448(AX), Y8
+	VPCMPGTQ    Y8, Y6, Y11
+	VBLENDVPD   Y11, Y8, Y6, Y13
+	VBLENDVPD   Y11, Y6, Y8, Y6
+	VMOVDQU     Y7, 704(AX)
+	VMOVDQU     Y10, 416(AX)
+	VMOVDQU     288(AX), Y7
+	VPCMPGTQ    Y6, Y7, Y8
+	VBLENDVPD   Y8, Y6, Y7, Y10
+	VBLENDVPD   Y8, Y7, Y6, Y6
+	VMOVDQU     Y6, 448(AX)
+	VPCMPGTQ    Y9, Y13, Y6
+	VBLENDVPD   Y6, Y9, Y13, Y7
+	VBLENDVPD   Y6, Y13, Y9, Y6
+	VPCMPGTQ    Y5, Y10, Y8
+	VBLENDVPD   Y8, Y5, Y10, Y9
+	VBLENDVPD   Y8, Y10, Y5, Y5
+	VPCMPGTQ    Y4, Y15, Y8
+	VBLENDVPD   Y8, Y4, Y15, Y10
+	VBLENDVPD   Y8, Y15, Y4, Y4
+	VPCMPGTQ    Y2, Y7, Y8
+	VBLENDVPD   Y8, Y2, Y7, Y11
+	VBLENDVPD   Y8, Y7, Y2, Y2
+	VPCMPGTQ    Y12, Y6, Y7
+	VBLENDVPD   Y7, Y12, Y6, Y8
+	VBLENDVPD   Y7, Y6, Y12, Y6
+	VPCMPGTQ    Y0, Y9, Y7
+	VBLENDVPD   Y7, Y0, Y9, Y12
+	VBLENDVPD   Y7, Y9, Y0, Y0
+	VPCMPGTQ    Y3, Y5, Y7
+	VBLENDVPD   Y7, Y3, Y5, Y9
+	VBLENDVPD   Y7, Y5, Y3, Y3
+	VMOVDQU     416(AX), Y5
+	VPCMPGTQ    Y5, Y14, Y7
+	VBLENDVPD   Y7, Y5, Y14, Y13
+	VBLENDVPD   Y7, Y14, Y5, Y5
+	VMOVDQU     Y5, 416(AX)
+	VMOVDQU     704(AX), Y5
+	VPCMPGTQ    Y5, Y10, Y7
+	VBLENDVPD   Y7, Y5, Y10, Y14
+	VBLENDVPD   Y7, Y10, Y5, Y5
+	VMOVDQU     Y5, 704(AX)
+	VMOVDQU     128(AX), Y5
+	VPCMPGTQ    Y5, Y4, Y7
+	VBLENDVPD   Y7, Y5, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y5, Y4
+	VMOVDQU     Y4, 128(AX)
+	VMOVDQU     672(AX), Y4
+	VPCMPGTQ    Y4, Y11, Y5
+	VBLENDVPD   Y5, Y4, Y11, Y7
+	VBLENDVPD   Y5, Y11, Y4, Y4
+	VMOVDQU     Y4, 672(AX)
+	VMOVDQU     256(AX), Y4
+	VPCMPGTQ    Y4, Y2, Y5
+	VBLENDVPD   Y5, Y4, Y2, Y11
+	VBLENDVPD   Y5, Y2, Y4, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VPCMPGTQ    Y2, Y8, Y4
+	VBLENDVPD   Y4, Y2, Y8, Y5
+	VBLENDVPD   Y4, Y8, Y2, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VPCMPGTQ    Y2, Y6, Y4
+	VBLENDVPD   Y4, Y2, Y6, Y8
+	VBLENDVPD   Y4, Y6, Y2, Y2
+	VMOVDQU     Y2, 192(AX)
+	VMOVDQU     640(AX), Y2
+	VPCMPGTQ    Y2, Y12, Y4
+	VBLENDVPD   Y4, Y2, Y12, Y6
+	VBLENDVPD   Y4, Y12, Y2, Y2
+	VMOVDQU     Y2, 640(AX)
+	VMOVDQU     608(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y12
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VMOVDQU     Y0, 608(AX)
+	VMOVDQU     576(AX), Y0
+	VPCMPGTQ    Y0, Y9, Y2
+	VBLENDVPD   Y2, Y0, Y9, Y4
+	VBLENDVPD   Y2, Y9, Y0, Y0
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     544(AX), Y0
+	VPCMPGTQ    Y0, Y3, Y2
+	VBLENDVPD   Y2, Y0, Y3, Y9
+	VBLENDVPD   Y2, Y3, Y0, Y0
+	VMOVDQU     Y0, 544(AX)
+	VMOVDQU     160(AX), Y0
+	VPUNPCKLQDQ Y13, Y0, Y2
+	VPUNPCKHQDQ Y13, Y0, Y0
+	VMOVDQU     Y9, 512(AX)
+	VMOVDQU     416(AX), Y3
+	VPUNPCKLQDQ Y14, Y3, Y9
+	VPUNPCKHQDQ Y14, Y3, Y3
+	VMOVDQU     Y4, 480(AX)
+	VPERM2I128  $0x20, Y9, Y2, Y4
+	VPERM2I128  $0x31, Y9, Y2, Y2
+	VPERM2I128  $0x20, Y3, Y0, Y9
+	VPERM2I128  $0x31, Y3, Y0, Y0
+	VMOVDQU     704(AX), Y3
+	VPUNPCKLQDQ Y10, Y3, Y13
+	VPUNPCKHQDQ Y10, Y3, Y3
+	VMOVDQU     Y4, 160(AX)
+	VMOVDQU     128(AX), Y4
+	VPUNPCKLQDQ Y7, Y4, Y10
+	VPUNPCKHQDQ Y7, Y4, Y4
+	VMOVDQU     Y2, 416(AX)
+	VPERM2I128  $0x20, Y10, Y13, Y2
+	VPERM2I128  $0x31, Y10, Y13, Y7
+	VPERM2I128  $0x20, Y4, Y3, Y10
+	VPERM2I128  $0x31, Y4, Y3, Y3
+	VMOVDQU     672(AX), Y4
+	VPUNPCKLQDQ Y11, Y4, Y13
+	VPUNPCKHQDQ Y11, Y4, Y4
+	VMOVDQU     Y9, 96(AX)
+	VMOVDQU     256(AX), Y9
+	VPUNPCKLQDQ Y5, Y9, Y11
+	VPUNPCKHQDQ Y5, Y9, Y5
+	VMOVDQU     Y0, 32(AX)
+	VPERM2I128  $0x20, Y11, Y13, Y0
+	VPERM2I128  $0x31, Y11, Y13, Y9
+	VPERM2I128  $0x20, Y5, Y4, Y11
+	VPERM2I128  $0x31, Y5, Y4, Y4
+	VMOVDQU     224(AX), Y5
+	VPUNPCKLQDQ Y8, Y5, Y13
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VMOVDQU     Y2, 704(AX)
+	VMOVDQU     192(AX), Y2
+	VPUNPCKLQDQ Y6, Y2, Y8
+	VPUNPCKHQDQ Y6, Y2, Y2
+	VMOVDQU     Y7, 128(AX)
+	VPERM2I128  $0x20, Y8, Y13, Y6
+	VPERM2I128  $0x31, Y8, Y13, Y7
+	VPERM2I128  $0x20, Y2, Y5, Y8
+	VPERM2I128  $0x31, Y2, Y5, Y2
+	VMOVDQU     640(AX), Y5
+	VPUNPCKLQDQ Y12, Y5, Y13
+	VPUNPCKHQDQ Y12, Y5, Y5
+	VMOVDQU     Y10, 64(AX)
+	VMOVDQU     608(AX), Y10
+	VMOVDQU     480(AX), Y12
+	VPUNPCKLQDQ Y12, Y10, Y14
+	VPUNPCKHQDQ Y12, Y10, Y10
+	VMOVDQU     Y3, (AX)
+	VMOVDQU     Y0, 672(AX)
+	VPERM2I128  $0x20, Y14, Y13, Y0
+	VPERM2I128  $0x31, Y14, Y13, Y3
+	VPERM2I128  $0x20, Y10, Y5, Y12
+	VPERM2I128  $0x31, Y10, Y5, Y5
+	VMOVDQU     576(AX), Y10
+	VMOVDQU     512(AX), Y13
+	VPUNPCKLQDQ Y13, Y10, Y14
+	VPUNPCKHQDQ Y13, Y10, Y10
+	VMOVDQU     Y9, 256(AX)
+	VMOVDQU     Y11, 384(AX)
+	VMOVDQU     544(AX), Y9
+	VMOVDQU     448(AX), Y11
+	VPUNPCKLQDQ Y11, Y9, Y13
+	VPUNPCKHQDQ Y11, Y9, Y9
+	VMOVDQU     Y4, 320(AX)
+	VMOVDQU     Y6, 224(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y4
+	VPERM2I128  $0x31, Y13, Y14, Y6
+	VPERM2I128  $0x20, Y9, Y10, Y11
+	VPERM2I128  $0x31, Y9, Y10, Y9
+	VMOVDQU     160(AX), Y10
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     Y10, (CX)
+	VMOVDQU     704(AX), Y10
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     Y10, 32(CX)
+	VMOVDQU     672(AX), Y10
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     Y10, 64(CX)
+	VMOVDQU     224(AX), Y10
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     Y10, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     96(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     64(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     384(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y12, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     416(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     128(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     256(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     32(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     (AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     320(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y5, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height20:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y3, Y12
+	VBLENDVPD   Y11, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y6, Y13
+	VBLENDVPD   Y13, Y11, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y11, Y6
+	VMOVDQU     Y0, (AX)
+	VPCMPGTQ    Y14, Y12, Y0
+	VBLENDVPD   Y0, Y14, Y12, Y11
+	VBLENDVPD   Y0, Y12, Y14, Y0
+	VPCMPGTQ    Y6, Y3, Y12
+	VBLENDVPD   Y12, Y6, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VPCMPGTQ    Y0, Y13, Y6
+	VBLENDVPD   Y6, Y0, Y13, Y12
+	VBLENDVPD   Y6, Y13, Y0, Y0
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y13
+	VPANDN      Y6, Y13, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y6, Y14
+	VBLENDVPD   Y14, Y13, Y6, Y15
+	VBLENDVPD   Y14, Y6, Y13, Y6
+	VMOVDQU     Y9, 32(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y13
+	VPANDN      Y9, Y13, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y7, Y13
+	VBLENDVPD   Y13, Y9, Y7, Y14
+	VBLENDVPD   Y13, Y7, Y9, Y7
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y8
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y13
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y2, Y13, Y7
+	VBLENDVPD   Y7, Y2, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y2, Y2
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y13
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y0, Y8
+	VBLENDVPD   Y8, Y2, Y0, Y11
+	VBLENDVPD   Y8, Y0, Y2, Y0
+	VPCMPGTQ    Y7, Y11, Y2
+	VBLENDVPD   Y2, Y7, Y11, Y8
+	VBLENDVPD   Y2, Y11, Y7, Y2
+	VPCMPGTQ    Y9, Y12, Y7
+	VBLENDVPD   Y7, Y9, Y12, Y11
+	VBLENDVPD   Y7, Y12, Y9, Y7
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y12, Y6
+	VBLENDVPD   Y6, Y7, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y7, Y6
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y12
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y9, Y8
+	VBLENDVPD   Y8, Y2, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y6, Y8
+	VBLENDVPD   Y8, Y0, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y0, Y0
+	VPCMPGTQ    Y13, Y10, Y6
+	VBLENDVPD   Y6, Y13, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y13, Y6
+	VPCMPGTQ    Y2, Y5, Y10
+	VBLENDVPD   Y10, Y2, Y5, Y13
+	VBLENDVPD   Y10, Y5, Y2, Y2
+	VPCMPGTQ    Y6, Y13, Y5
+	VBLENDVPD   Y5, Y6, Y13, Y10
+	VBLENDVPD   Y5, Y13, Y6, Y5
+	VPCMPGTQ    Y7, Y4, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y13
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VMOVDQU     128(AX), Y6
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y14
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VMOVDQU     Y8, 160(AX)
+	VPCMPGTQ    Y4, Y14, Y6
+	VBLENDVPD   Y6, Y4, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y4, Y4
+	VPCMPGTQ    Y10, Y13, Y6
+	VBLENDVPD   Y6, Y10, Y13, Y8
+	VBLENDVPD   Y6, Y13, Y10, Y6
+	VPCMPGTQ    Y5, Y7, Y10
+	VBLENDVPD   Y10, Y5, Y7, Y13
+	VBLENDVPD   Y10, Y7, Y5, Y5
+	VPCMPGTQ    Y2, Y4, Y7
+	VBLENDVPD   Y7, Y2, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y2, Y2
+	VMOVDQU     96(AX), Y4
+	VPCMPGTQ    Y12, Y4, Y7
+	VBLENDVPD   Y7, Y12, Y4, Y14
+	VBLENDVPD   Y7, Y4, Y12, Y4
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     64(AX), Y0
+	VPCMPGTQ    Y9, Y0, Y7
+	VBLENDVPD   Y7, Y9, Y0, Y12
+	VBLENDVPD   Y7, Y0, Y9, Y0
+	VMOVDQU     Y2, 224(AX)
+	VPCMPGTQ    Y4, Y12, Y2
+	VBLENDVPD   Y2, Y4, Y12, Y7
+	VBLENDVPD   Y2, Y12, Y4, Y2
+	VMOVDQU     32(AX), Y4
+	VPCMPGTQ    Y11, Y4, Y9
+	VBLENDVPD   Y9, Y11, Y4, Y12
+	VBLENDVPD   Y9, Y4, Y11, Y4
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     (AX), Y9
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VMOVDQU     Y3, 288(AX)
+	VPCMPGTQ    Y4, Y11, Y3
+	VBLENDVPD   Y3, Y4, Y11, Y9
+	VBLENDVPD   Y3, Y11, Y4, Y3
+	VPCMPGTQ    Y7, Y12, Y4
+	VBLENDVPD   Y4, Y7, Y12, Y10
+	VBLENDVPD   Y4, Y12, Y7, Y4
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y3, Y7
+	VBLENDVPD   Y7, Y0, Y3, Y9
+	VBLENDVPD   Y7, Y3, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y3
+	VBLENDVPD   Y3, Y8, Y14, Y7
+	VBLENDVPD   Y3, Y14, Y8, Y3
+	VPCMPGTQ    Y6, Y10, Y8
+	VBLENDVPD   Y8, Y6, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y6, Y6
+	VPCMPGTQ    Y13, Y4, Y8
+	VBLENDVPD   Y8, Y13, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y13, Y4
+	VPCMPGTQ    Y5, Y11, Y8
+	VBLENDVPD   Y8, Y5, Y11, Y13
+	VBLENDVPD   Y8, Y11, Y5, Y5
+	VMOVDQU     256(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y14
+	VBLENDVPD   Y11, Y2, Y8, Y2
+	VMOVDQU     Y13, (AX)
+	VMOVDQU     224(AX), Y8
+	VPCMPGTQ    Y8, Y9, Y11
+	VBLENDVPD   Y11, Y8, Y9, Y13
+	VBLENDVPD   Y11, Y9, Y8, Y8
+	VMOVDQU     Y13, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VPCMPGTQ    Y9, Y0, Y11
+	VBLENDVPD   Y11, Y9, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y9, Y0
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y11
+	VPANDN      Y9, Y11, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y9, Y12
+	VBLENDVPD   Y12, Y11, Y9, Y15
+	VBLENDVPD   Y12, Y9, Y11, Y9
+	VMOVDQU     Y13, 352(AX)
+	VMOVDQU     Y10, 64(AX)
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R11), Y11
+	VPANDN      Y10, Y11, Y10
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y10
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y12
+	VPANDN      Y11, Y12, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y10, Y12
+	VBLENDVPD   Y12, Y11, Y10, Y13
+	VBLENDVPD   Y12, Y10, Y11, Y10
+	VMOVDQU     Y14, 384(AX)
+	VMOVDQU     Y7, 96(AX)
+	VPCMPGTQ    Y13, Y15, Y7
+	VBLENDVPD   Y7, Y13, Y15, Y11
+	VBLENDVPD   Y7, Y15, Y13, Y7
+	VPCMPGTQ    Y10, Y9, Y12
+	VBLENDVPD   Y12, Y10, Y9, Y13
+	VBLENDVPD   Y12, Y9, Y10, Y9
+	VPCMPGTQ    Y7, Y13, Y10
+	VBLENDVPD   Y10, Y7, Y13, Y12
+	VBLENDVPD   Y10, Y13, Y7, Y7
+	VMOVDQU     160(AX), Y10
+	VPCMPGTQ    Y11, Y10, Y13
+	VBLENDVPD   Y13, Y11, Y10, Y14
+	VBLENDVPD   Y13, Y10, Y11, Y10
+	VMOVDQU     Y14, 160(AX)
+	VPCMPGTQ    Y10, Y5, Y11
+	VBLENDVPD   Y11, Y10, Y5, Y13
+	VBLENDVPD   Y11, Y5, Y10, Y5
+	VPCMPGTQ    Y13, Y6, Y10
+	VBLENDVPD   Y10, Y13, Y6, Y11
+	VBLENDVPD   Y10, Y6, Y13, Y6
+	VPCMPGTQ    Y5, Y8, Y10
+	VBLENDVPD   Y10, Y5, Y8, Y13
+	VBLENDVPD   Y10, Y8, Y5, Y5
+	VPCMPGTQ    Y7, Y3, Y8
+	VBLENDVPD   Y8, Y7, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y7, Y3
+	VPCMPGTQ    Y3, Y2, Y7
+	VBLENDVPD   Y7, Y3, Y2, Y8
+	VBLENDVPD   Y7, Y2, Y3, Y2
+	VPCMPGTQ    Y8, Y4, Y3
+	VBLENDVPD   Y3, Y8, Y4, Y7
+	VBLENDVPD   Y3, Y4, Y8, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y8
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y11, Y10, Y2
+	VBLENDVPD   Y2, Y11, Y10, Y4
+	VBLENDVPD   Y2, Y10, Y11, Y2
+	VPCMPGTQ    Y6, Y7, Y10
+	VBLENDVPD   Y10, Y6, Y7, Y11
+	VBLENDVPD   Y10, Y7, Y6, Y6
+	VPCMPGTQ    Y13, Y3, Y7
+	VBLENDVPD   Y7, Y13, Y3, Y10
+	VBLENDVPD   Y7, Y3, Y13, Y3
+	VPCMPGTQ    Y5, Y8, Y7
+	VBLENDVPD   Y7, Y5, Y8, Y13
+	VBLENDVPD   Y7, Y8, Y5, Y5
+	VMOVDQU     96(AX), Y7
+	VPCMPGTQ    Y12, Y7, Y8
+	VBLENDVPD   Y8, Y12, Y7, Y14
+	VBLENDVPD   Y8, Y7, Y12, Y7
+	VMOVDQU     Y0, 416(AX)
+	VMOVDQU     384(AX), Y0
+	VPCMPGTQ    Y7, Y0, Y8
+	VBLENDVPD   Y8, Y7, Y0, Y12
+	VBLENDVPD   Y8, Y0, Y7, Y0
+	VMOVDQU     Y5, 448(AX)
+	VMOVDQU     64(AX), Y5
+	VPCMPGTQ    Y12, Y5, Y7
+	VBLENDVPD   Y7, Y12, Y5, Y8
+	VBLENDVPD   Y7, Y5, Y12, Y5
+	VMOVDQU     Y13, 192(AX)
+	VMOVDQU     352(AX), Y7
+	VPCMPGTQ    Y0, Y7, Y12
+	VBLENDVPD   Y12, Y0, Y7, Y13
+	VBLENDVPD   Y12, Y7, Y0, Y0
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     32(AX), Y3
+	VPCMPGTQ    Y9, Y3, Y7
+	VBLENDVPD   Y7, Y9, Y3, Y12
+	VBLENDVPD   Y7, Y3, Y9, Y3
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     320(AX), Y7
+	VPCMPGTQ    Y3, Y7, Y9
+	VBLENDVPD   Y9, Y3, Y7, Y10
+	VBLENDVPD   Y9, Y7, Y3, Y3
+	VMOVDQU     Y6, 480(AX)
+	VMOVDQU     (AX), Y6
+	VPCMPGTQ    Y10, Y6, Y7
+	VBLENDVPD   Y7, Y10, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y10, Y6
+	VMOVDQU     Y11, 128(AX)
+	VMOVDQU     288(AX), Y7
+	VPCMPGTQ    Y3, Y7, Y10
+	VBLENDVPD   Y10, Y3, Y7, Y11
+	VBLENDVPD   Y10, Y7, Y3, Y3
+	VMOVDQU     Y3, 512(AX)
+	VPCMPGTQ    Y8, Y12, Y3
+	VBLENDVPD   Y3, Y8, Y12, Y7
+	VBLENDVPD   Y3, Y12, Y8, Y3
+	VPCMPGTQ    Y5, Y9, Y8
+	VBLENDVPD   Y8, Y5, Y9, Y10
+	VBLENDVPD   Y8, Y9, Y5, Y5
+	VPCMPGTQ    Y13, Y6, Y8
+	VBLENDVPD   Y8, Y13, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y13, Y6
+	VPCMPGTQ    Y0, Y11, Y8
+	VBLENDVPD   Y8, Y0, Y11, Y12
+	VBLENDVPD   Y8, Y11, Y0, Y0
+	VPCMPGTQ    Y4, Y14, Y8
+	VBLENDVPD   Y8, Y4, Y14, Y11
+	VBLENDVPD   Y8, Y14, Y4, Y4
+	VPCMPGTQ    Y2, Y7, Y8
+	VBLENDVPD   Y8, Y2, Y7, Y13
+	VBLENDVPD   Y8, Y7, Y2, Y2
+	VMOVDQU     128(AX), Y7
+	VPCMPGTQ    Y7, Y3, Y8
+	VBLENDVPD   Y8, Y7, Y3, Y14
+	VBLENDVPD   Y8, Y3, Y7, Y3
+	VMOVDQU     Y3, 128(AX)
+	VMOVDQU     480(AX), Y3
+	VPCMPGTQ    Y3, Y10, Y7
+	VBLENDVPD   Y7, Y3, Y10, Y8
+	VBLENDVPD   Y7, Y10, Y3, Y3
+	VMOVDQU     Y3, 480(AX)
+	VMOVDQU     256(AX), Y3
+	VPCMPGTQ    Y3, Y5, Y7
+	VBLENDVPD   Y7, Y3, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y3, Y3
+	VMOVDQU     Y3, 256(AX)
+	VMOVDQU     224(AX), Y3
+	VPCMPGTQ    Y3, Y9, Y5
+	VBLENDVPD   Y5, Y3, Y9, Y7
+	VBLENDVPD   Y5, Y9, Y3, Y3
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     192(AX), Y3
+	VPCMPGTQ    Y3, Y6, Y5
+	VBLENDVPD   Y5, Y3, Y6, Y9
+	VBLENDVPD   Y5, Y6, Y3, Y3
+	VMOVDQU     Y3, 192(AX)
+	VMOVDQU     448(AX), Y3
+	VPCMPGTQ    Y3, Y12, Y5
+	VBLENDVPD   Y5, Y3, Y12, Y6
+	VBLENDVPD   Y5, Y12, Y3, Y3
+	VMOVDQU     Y3, 448(AX)
+	VMOVDQU     416(AX), Y3
+	VPCMPGTQ    Y3, Y0, Y5
+	VBLENDVPD   Y5, Y3, Y0, Y12
+	VBLENDVPD   Y5, Y0, Y3, Y0
+	VMOVDQU     Y0, 416(AX)
+	VMOVDQU     160(AX), Y0
+	VPUNPCKLQDQ Y11, Y0, Y3
+	VPUNPCKHQDQ Y11, Y0, Y0
+	VMOVDQU     Y12, 544(AX)
+	VPUNPCKLQDQ Y13, Y4, Y5
+	VPUNPCKHQDQ Y13, Y4, Y4
+	VPERM2I128  $0x20, Y5, Y3, Y11
+	VPERM2I128  $0x31, Y5, Y3, Y3
+	VPERM2I128  $0x20, Y4, Y0, Y5
+	VPERM2I128  $0x31, Y4, Y0, Y0
+	VPUNPCKLQDQ Y14, Y2, Y4
+	VPUNPCKHQDQ Y14, Y2, Y2
+	VMOVDQU     128(AX), Y12
+	VPUNPCKLQDQ Y8, Y12, Y13
+	VPUNPCKHQDQ Y8, Y12, Y8
+	VMOVDQU     Y11, 160(AX)
+	VPERM2I128  $0x20, Y13, Y4, Y11
+	VPERM2I128  $0x31, Y13, Y4, Y4
+	VPERM2I128  $0x20, Y8, Y2, Y12
+	VPERM2I128  $0x31, Y8, Y2, Y2
+	VMOVDQU     480(AX), Y8
+	VPUNPCKLQDQ Y10, Y8, Y13
+	VPUNPCKHQDQ Y10, Y8, Y8
+	VMOVDQU     Y3, 576(AX)
+	VMOVDQU     256(AX), Y3
+	VPUNPCKLQDQ Y7, Y3, Y10
+	VPUNPCKHQDQ Y7, Y3, Y3
+	VMOVDQU     Y5, 96(AX)
+	VPERM2I128  $0x20, Y10, Y13, Y5
+	VPERM2I128  $0x31, Y10, Y13, Y7
+	VPERM2I128  $0x20, Y3, Y8, Y10
+	VPERM2I128  $0x31, Y3, Y8, Y3
+	VMOVDQU     224(AX), Y8
+	VPUNPCKLQDQ Y9, Y8, Y13
+	VPUNPCKHQDQ Y9, Y8, Y8
+	VMOVDQU     Y0, 32(AX)
+	VMOVDQU     192(AX), Y0
+	VPUNPCKLQDQ Y6, Y0, Y9
+	VPUNPCKHQDQ Y6, Y0, Y0
+	VMOVDQU     Y11, 608(AX)
+	VPERM2I128  $0x20, Y9, Y13, Y6
+	VPERM2I128  $0x31, Y9, Y13, Y9
+	VPERM2I128  $0x20, Y0, Y8, Y11
+	VPERM2I128  $0x31, Y0, Y8, Y0
+	VMOVDQU     448(AX), Y8
+	VMOVDQU     544(AX), Y13
+	VPUNPCKLQDQ Y13, Y8, Y14
+	VPUNPCKHQDQ Y13, Y8, Y8
+	VMOVDQU     Y4, 128(AX)
+	VMOVDQU     Y12, 64(AX)
+	VMOVDQU     416(AX), Y4
+	VMOVDQU     512(AX), Y12
+	VPUNPCKLQDQ Y12, Y4, Y13
+	VPUNPCKHQDQ Y12, Y4, Y4
+	VMOVDQU     Y2, (AX)
+	VMOVDQU     Y5, 480(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y2
+	VPERM2I128  $0x31, Y13, Y14, Y5
+	VPERM2I128  $0x20, Y4, Y8, Y12
+	VPERM2I128  $0x31, Y4, Y8, Y4
+	VMOVDQU     160(AX), Y8
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     Y8, (CX)
+	VMOVDQU     608(AX), Y8
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     Y8, 32(CX)
+	VMOVDQU     480(AX), Y8
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     Y8, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     Y6, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 128(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     96(AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     64(AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y2
+	VMOVDQU     Y2, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y12, Y2
+	VMOVDQU     Y2, 128(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     576(AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     128(AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y2
+	VMOVDQU     Y2, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y5, Y2
+	VMOVDQU     Y2, 128(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     32(AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     (AX), Y2
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y0
+	VMOVDQU     Y0, 128(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y3, Y12
+	VBLENDVPD   Y11, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y6, Y13
+	VBLENDVPD   Y13, Y11, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y11, Y6
+	VMOVDQU     Y0, (AX)
+	VPCMPGTQ    Y14, Y12, Y0
+	VBLENDVPD   Y0, Y14, Y12, Y11
+	VBLENDVPD   Y0, Y12, Y14, Y0
+	VPCMPGTQ    Y6, Y3, Y12
+	VBLENDVPD   Y12, Y6, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VPCMPGTQ    Y0, Y13, Y6
+	VBLENDVPD   Y6, Y0, Y13, Y12
+	VBLENDVPD   Y6, Y13, Y0, Y0
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y13
+	VPANDN      Y6, Y13, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R11), Y14
+	VPANDN      Y13, Y14, Y13
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y13
+	ADDQ        BX, R11
+	VPCMPGTQ    Y13, Y6, Y14
+	VBLENDVPD   Y14, Y13, Y6, Y15
+	VBLENDVPD   Y14, Y6, Y13, Y6
+	VMOVDQU     Y9, 32(AX)
+	VMOVDQU     Y7, 64(AX)
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R11), Y13
+	VPANDN      Y9, Y13, Y9
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y9
+	ADDQ        BX, R11
+	VPCMPGTQ    Y9, Y7, Y13
+	VBLENDVPD   Y13, Y9, Y7, Y14
+	VBLENDVPD   Y13, Y7, Y9, Y7
+	VMOVDQU     Y8, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VPCMPGTQ    Y14, Y15, Y2
+	VBLENDVPD   Y2, Y14, Y15, Y8
+	VBLENDVPD   Y2, Y15, Y14, Y2
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y13
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y2, Y13, Y7
+	VBLENDVPD   Y7, Y2, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y2, Y2
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y13
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y0, Y8
+	VBLENDVPD   Y8, Y2, Y0, Y11
+	VBLENDVPD   Y8, Y0, Y2, Y0
+	VPCMPGTQ    Y7, Y11, Y2
+	VBLENDVPD   Y2, Y7, Y11, Y8
+	VBLENDVPD   Y2, Y11, Y7, Y2
+	VPCMPGTQ    Y9, Y12, Y7
+	VBLENDVPD   Y7, Y9, Y12, Y11
+	VBLENDVPD   Y7, Y12, Y9, Y7
+	VPCMPGTQ    Y6, Y3, Y9
+	VBLENDVPD   Y9, Y6, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y12, Y6
+	VBLENDVPD   Y6, Y7, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y7, Y6
+	VPCMPGTQ    Y8, Y11, Y7
+	VBLENDVPD   Y7, Y8, Y11, Y12
+	VBLENDVPD   Y7, Y11, Y8, Y7
+	VPCMPGTQ    Y2, Y9, Y8
+	VBLENDVPD   Y8, Y2, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y6, Y8
+	VBLENDVPD   Y8, Y0, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y0, Y0
+	VPCMPGTQ    Y13, Y10, Y6
+	VBLENDVPD   Y6, Y13, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y13, Y6
+	VPCMPGTQ    Y2, Y5, Y10
+	VBLENDVPD   Y10, Y2, Y5, Y13
+	VBLENDVPD   Y10, Y5, Y2, Y2
+	VPCMPGTQ    Y6, Y13, Y5
+	VBLENDVPD   Y5, Y6, Y13, Y10
+	VBLENDVPD   Y5, Y13, Y6, Y5
+	VPCMPGTQ    Y7, Y4, Y6
+	VBLENDVPD   Y6, Y7, Y4, Y13
+	VBLENDVPD   Y6, Y4, Y7, Y4
+	VMOVDQU     128(AX), Y6
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y14
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VMOVDQU     Y8, 160(AX)
+	VPCMPGTQ    Y4, Y14, Y6
+	VBLENDVPD   Y6, Y4, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y4, Y4
+	VPCMPGTQ    Y10, Y13, Y6
+	VBLENDVPD   Y6, Y10, Y13, Y8
+	VBLENDVPD   Y6, Y13, Y10, Y6
+	VPCMPGTQ    Y5, Y7, Y10
+	VBLENDVPD   Y10, Y5, Y7, Y13
+	VBLENDVPD   Y10, Y7, Y5, Y5
+	VPCMPGTQ    Y2, Y4, Y7
+	VBLENDVPD   Y7, Y2, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y2, Y2
+	VMOVDQU     96(AX), Y4
+	VPCMPGTQ    Y12, Y4, Y7
+	VBLENDVPD   Y7, Y12, Y4, Y14
+	VBLENDVPD   Y7, Y4, Y12, Y4
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     64(AX), Y0
+	VPCMPGTQ    Y9, Y0, Y7
+	VBLENDVPD   Y7, Y9, Y0, Y12
+	VBLENDVPD   Y7, Y0, Y9, Y0
+	VMOVDQU     Y2, 224(AX)
+	VPCMPGTQ    Y4, Y12, Y2
+	VBLENDVPD   Y2, Y4, Y12, Y7
+	VBLENDVPD   Y2, Y12, Y4, Y2
+	VMOVDQU     32(AX), Y4
+	VPCMPGTQ    Y11, Y4, Y9
+	VBLENDVPD   Y9, Y11, Y4, Y12
+	VBLENDVPD   Y9, Y4, Y11, Y4
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     (AX), Y9
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VMOVDQU     Y3, 288(AX)
+	VPCMPGTQ    Y4, Y11, Y3
+	VBLENDVPD   Y3, Y4, Y11, Y9
+	VBLENDVPD   Y3, Y11, Y4, Y3
+	VPCMPGTQ    Y7, Y12, Y4
+	VBLENDVPD   Y4, Y7, Y12, Y10
+	VBLENDVPD   Y4, Y12, Y7, Y4
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPCMPGTQ    Y0, Y3, Y7
+	VBLENDVPD   Y7, Y0, Y3, Y9
+	VBLENDVPD   Y7, Y3, Y0, Y0
+	VPCMPGTQ    Y8, Y14, Y3
+	VBLENDVPD   Y3, Y8, Y14, Y7
+	VBLENDVPD   Y3, Y14, Y8, Y3
+	VPCMPGTQ    Y6, Y10, Y8
+	VBLENDVPD   Y8, Y6, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y6, Y6
+	VPCMPGTQ    Y13, Y4, Y8
+	VBLENDVPD   Y8, Y13, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y13, Y4
+	VPCMPGTQ    Y5, Y11, Y8
+	VBLENDVPD   Y8, Y5, Y11, Y13
+	VBLENDVPD   Y8, Y11, Y5, Y5
+	VMOVDQU     256(AX), Y8
+	VPCMPGTQ    Y8, Y2, Y11
+	VBLENDVPD   Y11, Y8, Y2, Y14
+	VBLENDVPD   Y11, Y2, Y8, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VPCMPGTQ    Y2, Y9, Y8
+	VBLENDVPD   Y8, Y2, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y2, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VPCMPGTQ    Y2, Y0, Y8
+	VBLENDVPD   Y8, Y2, Y0, Y9
+	VBLENDVPD   Y8, Y0, Y2, Y0
+	VMOVDQU     Y0, 192(AX)
+	VMOVDQU     160(AX), Y0
+	VPUNPCKLQDQ Y7, Y0, Y2
+	VPUNPCKHQDQ Y7, Y0, Y0
+	VMOVDQU     Y9, 320(AX)
+	VPUNPCKLQDQ Y12, Y3, Y7
+	VPUNPCKHQDQ Y12, Y3, Y3
+	VPERM2I128  $0x20, Y7, Y2, Y8
+	VPERM2I128  $0x31, Y7, Y2, Y2
+	VPERM2I128  $0x20, Y3, Y0, Y7
+	VPERM2I128  $0x31, Y3, Y0, Y0
+	VPUNPCKLQDQ Y10, Y6, Y3
+	VPUNPCKHQDQ Y10, Y6, Y6
+	VPUNPCKLQDQ Y13, Y4, Y9
+	VPUNPCKHQDQ Y13, Y4, Y4
+	VPERM2I128  $0x20, Y9, Y3, Y10
+	VPERM2I128  $0x31, Y9, Y3, Y3
+	VPERM2I128  $0x20, Y4, Y6, Y9
+	VPERM2I128  $0x31, Y4, Y6, Y4
+	VPUNPCKLQDQ Y14, Y5, Y6
+	VPUNPCKHQDQ Y14, Y5, Y5
+	VMOVDQU     256(AX), Y12
+	VPUNPCKLQDQ Y11, Y12, Y13
+	VPUNPCKHQDQ Y11, Y12, Y11
+	VMOVDQU     Y8, 160(AX)
+	VPERM2I128  $0x20, Y13, Y6, Y8
+	VPERM2I128  $0x31, Y13, Y6, Y6
+	VPERM2I128  $0x20, Y11, Y5, Y12
+	VPERM2I128  $0x31, Y11, Y5, Y5
+	VMOVDQU     224(AX), Y11
+	VMOVDQU     320(AX), Y13
+	VPUNPCKLQDQ Y13, Y11, Y14
+	VPUNPCKHQDQ Y13, Y11, Y11
+	VMOVDQU     Y2, 352(AX)
+	VMOVDQU     Y7, 96(AX)
+	VMOVDQU     192(AX), Y2
+	VMOVDQU     288(AX), Y7
+	VPUNPCKLQDQ Y7, Y2, Y13
+	VPUNPCKHQDQ Y7, Y2, Y2
+	VMOVDQU     Y0, 32(AX)
+	VMOVDQU     Y10, 384(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y0
+	VPERM2I128  $0x31, Y13, Y14, Y7
+	VPERM2I128  $0x20, Y2, Y11, Y10
+	VPERM2I128  $0x31, Y2, Y11, Y2
+	VMOVDQU     160(AX), Y11
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     Y11, (CX)
+	VMOVDQU     384(AX), Y11
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     Y11, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     Y8, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     96(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y12, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     352(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU     32(AX), Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y5, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height12:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y11
+	VBLENDVPD   Y11, Y6, Y3, Y12
+	VBLENDVPD   Y11, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y11
+	VPANDN      Y6, Y11, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R11), Y13
+	VPANDN      Y11, Y13, Y11
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y11
+	ADDQ        BX, R11
+	VPCMPGTQ    Y11, Y6, Y13
+	VBLENDVPD   Y13, Y11, Y6, Y14
+	VBLENDVPD   Y13, Y6, Y11, Y6
+	VMOVDQU     Y0, (AX)
+	VPCMPGTQ    Y14, Y12, Y0
+	VBLENDVPD   Y0, Y14, Y12, Y11
+	VBLENDVPD   Y0, Y12, Y14, Y0
+	VPCMPGTQ    Y6, Y3, Y12
+	VBLENDVPD   Y12, Y6, Y3, Y13
+	VBLENDVPD   Y12, Y3, Y6, Y3
+	VPCMPGTQ    Y0, Y13, Y6
+	VBLENDVPD   Y6, Y0, Y13, Y12
+	VBLENDVPD   Y6, Y13, Y0, Y0
+	VPCMPGTQ    Y11, Y10, Y6
+	VBLENDVPD   Y6, Y11, Y10, Y13
+	VBLENDVPD   Y6, Y10, Y11, Y6
+	VPCMPGTQ    Y6, Y5, Y10
+	VBLENDVPD   Y10, Y6, Y5, Y11
+	VBLENDVPD   Y10, Y5, Y6, Y5
+	VPCMPGTQ    Y0, Y4, Y6
+	VBLENDVPD   Y6, Y0, Y4, Y10
+	VBLENDVPD   Y6, Y4, Y0, Y0
+	VPCMPGTQ    Y0, Y2, Y4
+	VBLENDVPD   Y4, Y0, Y2, Y6
+	VBLENDVPD   Y4, Y2, Y0, Y0
+	VPCMPGTQ    Y11, Y10, Y2
+	VBLENDVPD   Y2, Y11, Y10, Y4
+	VBLENDVPD   Y2, Y10, Y11, Y2
+	VPCMPGTQ    Y5, Y6, Y10
+	VBLENDVPD   Y10, Y5, Y6, Y11
+	VBLENDVPD   Y10, Y6, Y5, Y5
+	VPCMPGTQ    Y12, Y8, Y6
+	VBLENDVPD   Y6, Y12, Y8, Y10
+	VBLENDVPD   Y6, Y8, Y12, Y6
+	VPCMPGTQ    Y6, Y7, Y8
+	VBLENDVPD   Y8, Y6, Y7, Y12
+	VBLENDVPD   Y8, Y7, Y6, Y6
+	VPCMPGTQ    Y3, Y9, Y7
+	VBLENDVPD   Y7, Y3, Y9, Y8
+	VBLENDVPD   Y7, Y9, Y3, Y3
+	VMOVDQU     (AX), Y7
+	VPCMPGTQ    Y3, Y7, Y9
+	VBLENDVPD   Y9, Y3, Y7, Y14
+	VBLENDVPD   Y9, Y7, Y3, Y3
+	VMOVDQU     Y3, 32(AX)
+	VPCMPGTQ    Y12, Y8, Y3
+	VBLENDVPD   Y3, Y12, Y8, Y7
+	VBLENDVPD   Y3, Y8, Y12, Y3
+	VPCMPGTQ    Y6, Y14, Y8
+	VBLENDVPD   Y8, Y6, Y14, Y9
+	VBLENDVPD   Y8, Y14, Y6, Y6
+	VPCMPGTQ    Y4, Y10, Y8
+	VBLENDVPD   Y8, Y4, Y10, Y12
+	VBLENDVPD   Y8, Y10, Y4, Y4
+	VPCMPGTQ    Y2, Y7, Y8
+	VBLENDVPD   Y8, Y2, Y7, Y10
+	VBLENDVPD   Y8, Y7, Y2, Y2
+	VPCMPGTQ    Y11, Y3, Y7
+	VBLENDVPD   Y7, Y11, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y11, Y3
+	VPCMPGTQ    Y5, Y9, Y7
+	VBLENDVPD   Y7, Y5, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y5, Y5
+	VPCMPGTQ    Y0, Y6, Y7
+	VBLENDVPD   Y7, Y0, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y0, Y0
+	VPUNPCKLQDQ Y12, Y13, Y6
+	VPUNPCKHQDQ Y12, Y13, Y7
+	VPUNPCKLQDQ Y10, Y4, Y12
+	VPUNPCKHQDQ Y10, Y4, Y4
+	VPERM2I128  $0x20, Y12, Y6, Y10
+	VPERM2I128  $0x31, Y12, Y6, Y6
+	VPERM2I128  $0x20, Y4, Y7, Y12
+	VPERM2I128  $0x31, Y4, Y7, Y4
+	VPUNPCKLQDQ Y8, Y2, Y7
+	VPUNPCKHQDQ Y8, Y2, Y2
+	VPUNPCKLQDQ Y11, Y3, Y8
+	VPUNPCKHQDQ Y11, Y3, Y3
+	VPERM2I128  $0x20, Y8, Y7, Y11
+	VPERM2I128  $0x31, Y8, Y7, Y7
+	VPERM2I128  $0x20, Y3, Y2, Y8
+	VPERM2I128  $0x31, Y3, Y2, Y2
+	VPUNPCKLQDQ Y9, Y5, Y3
+	VPUNPCKHQDQ Y9, Y5, Y5
+	VMOVDQU     32(AX), Y9
+	VPUNPCKLQDQ Y9, Y0, Y13
+	VPUNPCKHQDQ Y9, Y0, Y0
+	VMOVDQU     Y10, 64(AX)
+	VPERM2I128  $0x20, Y13, Y3, Y9
+	VPERM2I128  $0x31, Y13, Y3, Y3
+	VPERM2I128  $0x20, Y0, Y5, Y10
+	VPERM2I128  $0x31, Y0, Y5, Y0
+	VMOVDQU     64(AX), Y5
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y11, Y5
+	VMOVDQU     Y5, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y5
+	VMOVDQU     Y5, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y12, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y5
+	VMOVDQU     Y5, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y10, Y5
+	VMOVDQU     Y5, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y5
+	VMOVDQU     Y5, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     Y3, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y3
+	VMOVDQU     Y3, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height8:
+	MOVQ        DX, R11
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R11), Y2
+	VPANDN      Y0, Y2, Y0
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y0, Y0
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y4
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R11), Y3
+	VPANDN      Y2, Y3, Y2
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y2, Y2
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y5
+	VPANDN      Y3, Y5, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y6
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y6, Y4, Y3
+	VBLENDVPD   Y3, Y6, Y4, Y5
+	VBLENDVPD   Y3, Y4, Y6, Y3
+	VPCMPGTQ    Y2, Y0, Y4
+	VBLENDVPD   Y4, Y2, Y0, Y6
+	VBLENDVPD   Y4, Y0, Y2, Y0
+	VPCMPGTQ    Y3, Y6, Y2
+	VBLENDVPD   Y2, Y3, Y6, Y4
+	VBLENDVPD   Y2, Y6, Y3, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R11), Y6
+	VPANDN      Y3, Y6, Y3
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y3
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VPCMPGTQ    Y6, Y3, Y7
+	VBLENDVPD   Y7, Y6, Y3, Y8
+	VBLENDVPD   Y7, Y3, Y6, Y3
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R11), Y7
+	VPANDN      Y6, Y7, Y6
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y6, Y6
+	ADDQ        BX, R11
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R11), Y9
+	VPANDN      Y7, Y9, Y7
+	VPXOR       all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y7
+	ADDQ        BX, R11
+	VPCMPGTQ    Y7, Y6, Y9
+	VBLENDVPD   Y9, Y7, Y6, Y10
+	VBLENDVPD   Y9, Y6, Y7, Y6
+	VPCMPGTQ    Y10, Y8, Y7
+	VBLENDVPD   Y7, Y10, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y10, Y7
+	VPCMPGTQ    Y6, Y3, Y8
+	VBLENDVPD   Y8, Y6, Y3, Y10
+	VBLENDVPD   Y8, Y3, Y6, Y3
+	VPCMPGTQ    Y7, Y10, Y6
+	VBLENDVPD   Y6, Y7, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y7, Y6
+	VPCMPGTQ    Y9, Y5, Y7
+	VBLENDVPD   Y7, Y9, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y9, Y5
+	VPCMPGTQ    Y6, Y2, Y7
+	VBLENDVPD   Y7, Y6, Y2, Y9
+	VBLENDVPD   Y7, Y2, Y6, Y2
+	VPCMPGTQ    Y5, Y9, Y6
+	VBLENDVPD   Y6, Y5, Y9, Y7
+	VBLENDVPD   Y6, Y9, Y5, Y5
+	VPCMPGTQ    Y8, Y4, Y6
+	VBLENDVPD   Y6, Y8, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y8, Y4
+	VPCMPGTQ    Y3, Y0, Y6
+	VBLENDVPD   Y6, Y3, Y0, Y8
+	VBLENDVPD   Y6, Y0, Y3, Y0
+	VPCMPGTQ    Y4, Y8, Y3
+	VBLENDVPD   Y3, Y4, Y8, Y6
+	VBLENDVPD   Y3, Y8, Y4, Y3
+	VPCMPGTQ    Y7, Y9, Y4
+	VBLENDVPD   Y4, Y7, Y9, Y8
+	VBLENDVPD   Y4, Y9, Y7, Y4
+	VPCMPGTQ    Y5, Y6, Y7
+	VBLENDVPD   Y7, Y5, Y6, Y9
+	VBLENDVPD   Y7, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y3, Y6
+	VBLENDVPD   Y6, Y2, Y3, Y7
+	VBLENDVPD   Y6, Y3, Y2, Y2
+	VPUNPCKLQDQ Y8, Y10, Y3
+	VPUNPCKHQDQ Y8, Y10, Y6
+	VPUNPCKLQDQ Y9, Y4, Y8
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VPERM2I128  $0x20, Y8, Y3, Y9
+	VPERM2I128  $0x31, Y8, Y3, Y3
+	VPERM2I128  $0x20, Y4, Y6, Y8
+	VPERM2I128  $0x31, Y4, Y6, Y4
+	VPUNPCKLQDQ Y7, Y5, Y6
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPUNPCKLQDQ Y0, Y2, Y7
+	VPUNPCKHQDQ Y0, Y2, Y0
+	VPERM2I128  $0x20, Y7, Y6, Y2
+	VPERM2I128  $0x31, Y7, Y6, Y6
+	VPERM2I128  $0x20, Y0, Y5, Y7
+	VPERM2I128  $0x31, Y0, Y5, Y0
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y9, Y5
+	VMOVDQU     Y5, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y8, Y2
+	VMOVDQU     Y2, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y7, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y3, Y2
+	VMOVDQU     Y2, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y6, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y4, Y2
+	VMOVDQU     Y2, (CX)
+	VPXOR       all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+
+next:
+	ADDQ $0x20, DX
+	ADDQ $0x10, R9
+	SUBQ $0x04, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+DATA oneAVX2U64<>+0(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U64<>+8(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U64<>+16(SB)/8, $0x3f8000003f800000
+DATA oneAVX2U64<>+24(SB)/8, $0x3f8000003f800000
+GLOBL oneAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA halvesAVX2U64<>+0(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U64<>+8(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U64<>+16(SB)/8, $0x3f0000003f000000
+DATA halvesAVX2U64<>+24(SB)/8, $0x3f0000003f000000
+GLOBL halvesAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all8AVX2U64<>+0(SB)/8, $0x0000000000000008
+DATA all8AVX2U64<>+8(SB)/8, $0x0000000000000008
+DATA all8AVX2U64<>+16(SB)/8, $0x0000000000000008
+DATA all8AVX2U64<>+24(SB)/8, $0x0000000000000008
+GLOBL all8AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allCAVX2U64<>+0(SB)/8, $0x000000000000000c
+DATA allCAVX2U64<>+8(SB)/8, $0x000000000000000c
+DATA allCAVX2U64<>+16(SB)/8, $0x000000000000000c
+DATA allCAVX2U64<>+24(SB)/8, $0x000000000000000c
+GLOBL allCAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all10AVX2U64<>+0(SB)/8, $0x0000000000000010
+DATA all10AVX2U64<>+8(SB)/8, $0x0000000000000010
+DATA all10AVX2U64<>+16(SB)/8, $0x0000000000000010
+DATA all10AVX2U64<>+24(SB)/8, $0x0000000000000010
+GLOBL all10AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all14AVX2U64<>+0(SB)/8, $0x0000000000000014
+DATA all14AVX2U64<>+8(SB)/8, $0x0000000000000014
+DATA all14AVX2U64<>+16(SB)/8, $0x0000000000000014
+DATA all14AVX2U64<>+24(SB)/8, $0x0000000000000014
+GLOBL all14AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all18AVX2U64<>+0(SB)/8, $0x0000000000000018
+DATA all18AVX2U64<>+8(SB)/8, $0x0000000000000018
+DATA all18AVX2U64<>+16(SB)/8, $0x0000000000000018
+DATA all18AVX2U64<>+24(SB)/8, $0x0000000000000018
+GLOBL all18AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all0AVX2U64<>+0(SB)/8, $0x0000000000000000
+DATA all0AVX2U64<>+8(SB)/8, $0x0000000000000000
+DATA all0AVX2U64<>+16(SB)/8, $0x0000000000000000
+DATA all0AVX2U64<>+24(SB)/8, $0x0000000000000000
+GLOBL all0AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB)/8, $0x7fffffffffffffff
+DATA all7FFFFFFFFFFFFFFFAVX2U64<>+8(SB)/8, $0x7fffffffffffffff
+DATA all7FFFFFFFFFFFFFFFAVX2U64<>+16(SB)/8, $0x7fffffffffffffff
+DATA all7FFFFFFFFFFFFFFFAVX2U64<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL all7FFFFFFFFFFFFFFFAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1AVX2U64<>+0(SB)/8, $0x0000000000000001
+DATA all1AVX2U64<>+8(SB)/8, $0x0000000000000001
+DATA all1AVX2U64<>+16(SB)/8, $0x0000000000000001
+DATA all1AVX2U64<>+24(SB)/8, $0x0000000000000001
+GLOBL all1AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all2AVX2U64<>+0(SB)/8, $0x0000000000000002
+DATA all2AVX2U64<>+8(SB)/8, $0x0000000000000002
+DATA all2AVX2U64<>+16(SB)/8, $0x0000000000000002
+DATA all2AVX2U64<>+24(SB)/8, $0x0000000000000002
+GLOBL all2AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all3AVX2U64<>+0(SB)/8, $0x0000000000000003
+DATA all3AVX2U64<>+8(SB)/8, $0x0000000000000003
+DATA all3AVX2U64<>+16(SB)/8, $0x0000000000000003
+DATA all3AVX2U64<>+24(SB)/8, $0x0000000000000003
+GLOBL all3AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all5AVX2U64<>+0(SB)/8, $0x0000000000000005
+DATA all5AVX2U64<>+8(SB)/8, $0x0000000000000005
+DATA all5AVX2U64<>+16(SB)/8, $0x0000000000000005
+DATA all5AVX2U64<>+24(SB)/8, $0x0000000000000005
+GLOBL all5AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all6AVX2U64<>+0(SB)/8, $0x0000000000000006
+DATA all6AVX2U64<>+8(SB)/8, $0x0000000000000006
+DATA all6AVX2U64<>+16(SB)/8, $0x0000000000000006
+DATA all6AVX2U64<>+24(SB)/8, $0x0000000000000006
+GLOBL all6AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all7AVX2U64<>+0(SB)/8, $0x0000000000000007
+DATA all7AVX2U64<>+8(SB)/8, $0x0000000000000007
+DATA all7AVX2U64<>+16(SB)/8, $0x0000000000000007
+DATA all7AVX2U64<>+24(SB)/8, $0x0000000000000007
+GLOBL all7AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all9AVX2U64<>+0(SB)/8, $0x0000000000000009
+DATA all9AVX2U64<>+8(SB)/8, $0x0000000000000009
+DATA all9AVX2U64<>+16(SB)/8, $0x0000000000000009
+DATA all9AVX2U64<>+24(SB)/8, $0x0000000000000009
+GLOBL all9AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allAAVX2U64<>+0(SB)/8, $0x000000000000000a
+DATA allAAVX2U64<>+8(SB)/8, $0x000000000000000a
+DATA allAAVX2U64<>+16(SB)/8, $0x000000000000000a
+DATA allAAVX2U64<>+24(SB)/8, $0x000000000000000a
+GLOBL allAAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allBAVX2U64<>+0(SB)/8, $0x000000000000000b
+DATA allBAVX2U64<>+8(SB)/8, $0x000000000000000b
+DATA allBAVX2U64<>+16(SB)/8, $0x000000000000000b
+DATA allBAVX2U64<>+24(SB)/8, $0x000000000000000b
+GLOBL allBAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allDAVX2U64<>+0(SB)/8, $0x000000000000000d
+DATA allDAVX2U64<>+8(SB)/8, $0x000000000000000d
+DATA allDAVX2U64<>+16(SB)/8, $0x000000000000000d
+DATA allDAVX2U64<>+24(SB)/8, $0x000000000000000d
+GLOBL allDAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allEAVX2U64<>+0(SB)/8, $0x000000000000000e
+DATA allEAVX2U64<>+8(SB)/8, $0x000000000000000e
+DATA allEAVX2U64<>+16(SB)/8, $0x000000000000000e
+DATA allEAVX2U64<>+24(SB)/8, $0x000000000000000e
+GLOBL allEAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA allFAVX2U64<>+0(SB)/8, $0x000000000000000f
+DATA allFAVX2U64<>+8(SB)/8, $0x000000000000000f
+DATA allFAVX2U64<>+16(SB)/8, $0x000000000000000f
+DATA allFAVX2U64<>+24(SB)/8, $0x000000000000000f
+GLOBL allFAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all11AVX2U64<>+0(SB)/8, $0x0000000000000011
+DATA all11AVX2U64<>+8(SB)/8, $0x0000000000000011
+DATA all11AVX2U64<>+16(SB)/8, $0x0000000000000011
+DATA all11AVX2U64<>+24(SB)/8, $0x0000000000000011
+GLOBL all11AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all12AVX2U64<>+0(SB)/8, $0x0000000000000012
+DATA all12AVX2U64<>+8(SB)/8, $0x0000000000000012
+DATA all12AVX2U64<>+16(SB)/8, $0x0000000000000012
+DATA all12AVX2U64<>+24(SB)/8, $0x0000000000000012
+GLOBL all12AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all13AVX2U64<>+0(SB)/8, $0x0000000000000013
+DATA all13AVX2U64<>+8(SB)/8, $0x0000000000000013
+DATA all13AVX2U64<>+16(SB)/8, $0x0000000000000013
+DATA all13AVX2U64<>+24(SB)/8, $0x0000000000000013
+GLOBL all13AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all15AVX2U64<>+0(SB)/8, $0x0000000000000015
+DATA all15AVX2U64<>+8(SB)/8, $0x0000000000000015
+DATA all15AVX2U64<>+16(SB)/8, $0x0000000000000015
+DATA all15AVX2U64<>+24(SB)/8, $0x0000000000000015
+GLOBL all15AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all16AVX2U64<>+0(SB)/8, $0x0000000000000016
+DATA all16AVX2U64<>+8(SB)/8, $0x0000000000000016
+DATA all16AVX2U64<>+16(SB)/8, $0x0000000000000016
+DATA all16AVX2U64<>+24(SB)/8, $0x0000000000000016
+GLOBL all16AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all17AVX2U64<>+0(SB)/8, $0x0000000000000017
+DATA all17AVX2U64<>+8(SB)/8, $0x0000000000000017
+DATA all17AVX2U64<>+16(SB)/8, $0x0000000000000017
+DATA all17AVX2U64<>+24(SB)/8, $0x0000000000000017
+GLOBL all17AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all19AVX2U64<>+0(SB)/8, $0x0000000000000019
+DATA all19AVX2U64<>+8(SB)/8, $0x0000000000000019
+DATA all19AVX2U64<>+16(SB)/8, $0x0000000000000019
+DATA all19AVX2U64<>+24(SB)/8, $0x0000000000000019
+GLOBL all19AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1AAVX2U64<>+0(SB)/8, $0x000000000000001a
+DATA all1AAVX2U64<>+8(SB)/8, $0x000000000000001a
+DATA all1AAVX2U64<>+16(SB)/8, $0x000000000000001a
+DATA all1AAVX2U64<>+24(SB)/8, $0x000000000000001a
+GLOBL all1AAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1BAVX2U64<>+0(SB)/8, $0x000000000000001b
+DATA all1BAVX2U64<>+8(SB)/8, $0x000000000000001b
+DATA all1BAVX2U64<>+16(SB)/8, $0x000000000000001b
+DATA all1BAVX2U64<>+24(SB)/8, $0x000000000000001b
+GLOBL all1BAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1CAVX2U64<>+0(SB)/8, $0x000000000000001c
+DATA all1CAVX2U64<>+8(SB)/8, $0x000000000000001c
+DATA all1CAVX2U64<>+16(SB)/8, $0x000000000000001c
+DATA all1CAVX2U64<>+24(SB)/8, $0x000000000000001c
+GLOBL all1CAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1DAVX2U64<>+0(SB)/8, $0x000000000000001d
+DATA all1DAVX2U64<>+8(SB)/8, $0x000000000000001d
+DATA all1DAVX2U64<>+16(SB)/8, $0x000000000000001d
+DATA all1DAVX2U64<>+24(SB)/8, $0x000000000000001d
+GLOBL all1DAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1EAVX2U64<>+0(SB)/8, $0x000000000000001e
+DATA all1EAVX2U64<>+8(SB)/8, $0x000000000000001e
+DATA all1EAVX2U64<>+16(SB)/8, $0x000000000000001e
+DATA all1EAVX2U64<>+24(SB)/8, $0x000000000000001e
+GLOBL all1EAVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all1FAVX2U64<>+0(SB)/8, $0x000000000000001f
+DATA all1FAVX2U64<>+8(SB)/8, $0x000000000000001f
+DATA all1FAVX2U64<>+16(SB)/8, $0x000000000000001f
+DATA all1FAVX2U64<>+24(SB)/8, $0x000000000000001f
+GLOBL all1FAVX2U64<>(SB), RODATA|NOPTR, $32
+
+// func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·mergeAVX2U64(SB), $0-112
+	MOVQ         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+80(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         offset+88(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x10, BX
+	SUBQ         $0x10, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ        DI, BX
+	JGT         done
+	CMPQ        R8, SI
+	JGT         done
+	XORL        R9, R9
+	VMOVDQU     (CX)(DI*8), Y3
+	VPSRAD      $0x1f, Y3, Y4
+	VPSHUFD     $0xf5, Y4, Y4
+	VPAND       Y0, Y4, Y4
+	VPXOR       Y4, Y3, Y3
+	VPXOR       Y1, Y3, Y3
+	VPADDQ      Y2, Y3, Y3
+	VMOVDQU     96(DX)(R8*8), Y4
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD      Y4, Y5, Y4
+	VPSRAD      $0x1f, Y4, Y5
+	VPSHUFD     $0xf5, Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPXOR       Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPADDQ      Y2, Y4, Y4
+	VPCMPGTQ    Y4, Y3, Y5
+	VMOVMSKPD   Y5, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPCMPGTQ    Y4, Y3, Y5
+	VBLENDVPD   Y5, Y4, Y3, Y3
+	VMOVDQU     64(CX)(DI*8), Y4
+	VPSRAD      $0x1f, Y4, Y5
+	VPSHUFD     $0xf5, Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPXOR       Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPADDQ      Y2, Y4, Y4
+	VMOVDQU     32(DX)(R8*8), Y5
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD      Y5, Y6, Y5
+	VPSRAD      $0x1f, Y5, Y6
+	VPSHUFD     $0xf5, Y6, Y6
+	VPAND       Y0, Y6, Y6
+	VPXOR       Y6, Y5, Y5
+	VPXOR       Y1, Y5, Y5
+	VPADDQ      Y2, Y5, Y5
+	VPCMPGTQ    Y5, Y4, Y6
+	VMOVMSKPD   Y6, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPCMPGTQ    Y5, Y4, Y6
+	VBLENDVPD   Y6, Y5, Y4, Y4
+	VPCMPGTQ    Y4, Y3, Y5
+	VBLENDVPD   Y5, Y4, Y3, Y6
+	VBLENDVPD   Y5, Y3, Y4, Y3
+	VMOVDQU     32(CX)(DI*8), Y4
+	VPSRAD      $0x1f, Y4, Y5
+	VPSHUFD     $0xf5, Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPXOR       Y5, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPADDQ      Y2, Y4, Y4
+	VMOVDQU     64(DX)(R8*8), Y5
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD      Y5, Y7, Y5
+	VPSRAD      $0x1f, Y5, Y7
+	VPSHUFD     $0xf5, Y7, Y7
+	VPAND       Y0, Y7, Y7
+	VPXOR       Y7, Y5, Y5
+	VPXOR       Y1, Y5, Y5
+	VPADDQ      Y2, Y5, Y5
+	VPCMPGTQ    Y5, Y4, Y7
+	VMOVMSKPD   Y7, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPCMPGTQ    Y5, Y4, Y7
+	VBLENDVPD   Y7, Y5, Y4, Y4
+	VMOVDQU     96(CX)(DI*8), Y5
+	VPSRAD      $0x1f, Y5, Y7
+	VPSHUFD     $0xf5, Y7, Y7
+	VPAND       Y0, Y7, Y7
+	VPXOR       Y7, Y5, Y5
+	VPXOR       Y1, Y5, Y5
+	VPADDQ      Y2, Y5, Y5
+	VMOVDQU     (DX)(R8*8), Y7
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
+	VPERMD      Y7, Y8, Y7
+	VPSRAD      $0x1f, Y7, Y8
+	VPSHUFD     $0xf5, Y8, Y8
+	VPAND       Y0, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPXOR       Y1, Y7, Y7
+	VPADDQ      Y2, Y7, Y7
+	VPCMPGTQ    Y7, Y5, Y8
+	VMOVMSKPD   Y8, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPCMPGTQ    Y7, Y5, Y8
+	VBLENDVPD   Y8, Y7, Y5, Y5
+	VPCMPGTQ    Y5, Y4, Y7
+	VBLENDVPD   Y7, Y5, Y4, Y8
+	VBLENDVPD   Y7, Y4, Y5, Y4
+	VPCMPGTQ    Y8, Y6, Y5
+	VBLENDVPD   Y5, Y8, Y6, Y7
+	VBLENDVPD   Y5, Y6, Y8, Y5
+	VPCMPGTQ    Y4, Y3, Y6
+	VBLENDVPD   Y6, Y4, Y3, Y8
+	VBLENDVPD   Y6, Y3, Y4, Y3
+	VPUNPCKLQDQ Y5, Y7, Y4
+	VPUNPCKHQDQ Y5, Y7, Y5
+	VPUNPCKLQDQ Y3, Y8, Y6
+	VPUNPCKHQDQ Y3, Y8, Y3
+	VPERM2I128  $0x20, Y5, Y4, Y7
+	VPERM2I128  $0x31, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y3, Y6, Y5
+	VPERM2I128  $0x31, Y3, Y6, Y3
+	VPCMPGTQ    Y4, Y7, Y6
+	VBLENDVPD   Y6, Y4, Y7, Y8
+	VBLENDVPD   Y6, Y7, Y4, Y4
+	VPCMPGTQ    Y3, Y5, Y6
+	VBLENDVPD   Y6, Y3, Y5, Y7
+	VBLENDVPD   Y6, Y5, Y3, Y3
+	VPERM2I128  $0x20, Y4, Y8, Y5
+	VPERM2I128  $0x31, Y4, Y8, Y4
+	VPERM2I128  $0x20, Y3, Y7, Y6
+	VPERM2I128  $0x31, Y3, Y7, Y3
+	VPCMPGTQ    Y4, Y5, Y7
+	VBLENDVPD   Y7, Y4, Y5, Y8
+	VBLENDVPD   Y7, Y5, Y4, Y4
+	VPCMPGTQ    Y3, Y6, Y5
+	VBLENDVPD   Y5, Y3, Y6, Y7
+	VBLENDVPD   Y5, Y6, Y3, Y3
+	VPUNPCKLQDQ Y4, Y8, Y5
+	VPUNPCKHQDQ Y4, Y8, Y4
+	VPUNPCKLQDQ Y3, Y7, Y6
+	VPUNPCKHQDQ Y3, Y7, Y3
+	VPSUBQ      Y2, Y5, Y5
+	VPXOR       Y1, Y5, Y5
+	VPSRAD      $0x1f, Y5, Y7
+	VPSHUFD     $0xf5, Y7, Y7
+	VPAND       Y0, Y7, Y7
+	VPXOR       Y7, Y5, Y5
+	VMOVDQU     Y5, (AX)
+	VPSUBQ      Y2, Y4, Y4
+	VPXOR       Y1, Y4, Y4
+	VPSRAD      $0x1f, Y4, Y5
+	VPSHUFD     $0xf5, Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPXOR       Y5, Y4, Y4
+	VMOVDQU     Y4, 32(AX)
+	VPSUBQ      Y2, Y6, Y4
+	VPXOR       Y1, Y4, Y4
+	VPSRAD      $0x1f, Y4, Y5
+	VPSHUFD     $0xf5, Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPXOR       Y5, Y4, Y4
+	VMOVDQU     Y4, 64(AX)
+	VPSUBQ      Y2, Y3, Y3
+	VPXOR       Y1, Y3, Y3
+	VPSRAD      $0x1f, Y3, Y4
+	VPSHUFD     $0xf5, Y4, Y4
+	VPAND       Y0, Y4, Y4
+	VPXOR       Y4, Y3, Y3
+	VMOVDQU     Y3, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x10, DI
+	SUBQ        R9, DI
+	ADDQ        R9, R8
+	JMP         round
+
+done:
+	MOVQ DI, fromA+96(FP)
+	MOVQ R8, fromB+104(FP)
+	VZEROUPPER
+	RET
+
+// func floatColumnsAVX2U64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+// Requires: AVX, AVX2
+TEXT ·floatColumnsAVX2U64Float(SB), $1312-88
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         1087(SP), SI
+	ANDQ         $-32, SI
+	LEAQ         1151(SP), DI
+	ANDQ         $-32, DI
+	LEAQ         1215(SP), R8
+	ANDQ         $-32, R8
+	MOVQ         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	VMOVDQU      Y0, (R8)
+	LEAQ         1279(SP), R9
+	ANDQ         $-32, R9
+	VMOVSS       oneAVX2U64<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Y0
+	VMOVDQU      Y0, (R9)
+	SHLQ         $0x03, BX
+	IMUL3Q       $0x1f, BX, R10
+	ADDQ         R10, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R10
+	MOVQ         cursors_len+56(FP), R11
+
+columns:
+	VMOVDQU     (R10), X1
+	VCVTDQ2PS   Y1, Y0
+	VADDPS      halvesAVX2U64<>+0(SB), Y0, Y0
+	VMULPS      (R9), Y0, Y0
+	VCVTTPS2DQ  Y0, Y0
+	VMOVDQU     all20AVX2U32<>+0(SB), Y2
+	VPSUBD      Y0, Y2, Y0
+	VMOVDQU     Y0, (SI)
+	VPMOVZXDQ   X0, Y0
+	VMOVDQU     Y0, (DI)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R12
+	TESTL       R12, R12
+	JZ          height8
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R12
+	TESTL       R12, R12
+	JZ          height12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R12
+	TESTL       R12, R12
+	JZ          height16
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R12
+	TESTL       R12, R12
+	JZ          height20
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all18AVX2U64<>+0(SB), Y0, Y0
+	VMOVMSKPD   Y0, R12
+	TESTL       R12, R12
+	JZ          height24
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y10
+	VPADDQ      (R8), Y10, Y10
+	VPAND       Y3, Y10, Y10
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y10, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y10, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y11, Y10
+	ADDQ        BX, R12
+	VMINPD      Y10, Y3, Y11
+	VMAXPD      Y10, Y3, Y3
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y10, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y12, Y10
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y10, Y13
+	VMAXPD      Y12, Y10, Y10
+	VMOVDQU     Y0, (AX)
+	VMINPD      Y13, Y11, Y0
+	VMAXPD      Y13, Y11, Y11
+	VMINPD      Y10, Y3, Y12
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y11, Y12, Y10
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y8, 32(AX)
+	VMOVDQU     Y5, 64(AX)
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y5, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y8, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y8, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y13, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y5, Y13
+	VMAXPD      Y8, Y5, Y5
+	VMOVDQU     Y6, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y6
+	VMINPD      Y5, Y12, Y8
+	VMAXPD      Y5, Y12, Y5
+	VMINPD      Y6, Y8, Y12
+	VMAXPD      Y6, Y8, Y6
+	VMINPD      Y2, Y0, Y8
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y6, Y11, Y2
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y2, Y11
+	VMAXPD      Y0, Y2, Y0
+	VMINPD      Y12, Y10, Y2
+	VMAXPD      Y12, Y10, Y10
+	VMINPD      Y5, Y3, Y12
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y10, Y12, Y5
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y11, Y2, Y12
+	VMAXPD      Y11, Y2, Y2
+	VMINPD      Y0, Y5, Y11
+	VMAXPD      Y0, Y5, Y0
+	VMINPD      Y6, Y10, Y5
+	VMAXPD      Y6, Y10, Y6
+	VMINPD      Y8, Y9, Y10
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y0, Y4, Y9
+	VMAXPD      Y0, Y4, Y0
+	VMINPD      Y8, Y9, Y4
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y2, Y7, Y9
+	VMAXPD      Y2, Y7, Y2
+	VMOVDQU     128(AX), Y7
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y10, 160(AX)
+	VMINPD      Y2, Y13, Y7
+	VMAXPD      Y2, Y13, Y2
+	VMINPD      Y4, Y9, Y10
+	VMAXPD      Y4, Y9, Y4
+	VMINPD      Y8, Y7, Y9
+	VMAXPD      Y8, Y7, Y7
+	VMINPD      Y0, Y2, Y8
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     96(AX), Y2
+	VMINPD      Y12, Y2, Y13
+	VMAXPD      Y12, Y2, Y2
+	VMOVDQU     Y6, 192(AX)
+	VMOVDQU     64(AX), Y6
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y0, 224(AX)
+	VMINPD      Y2, Y12, Y0
+	VMAXPD      Y2, Y12, Y2
+	VMOVDQU     32(AX), Y6
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     (AX), Y8
+	VMINPD      Y3, Y8, Y11
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 288(AX)
+	VMINPD      Y6, Y11, Y3
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y12, Y8
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y2, Y3, Y11
+	VMAXPD      Y2, Y3, Y2
+	VMINPD      Y5, Y6, Y3
+	VMAXPD      Y5, Y6, Y5
+	VMINPD      Y10, Y13, Y6
+	VMAXPD      Y10, Y13, Y10
+	VMINPD      Y4, Y8, Y12
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y9, Y0, Y8
+	VMAXPD      Y9, Y0, Y0
+	VMINPD      Y7, Y11, Y9
+	VMAXPD      Y7, Y11, Y7
+	VMOVDQU     256(AX), Y11
+	VMINPD      Y11, Y2, Y13
+	VMAXPD      Y11, Y2, Y2
+	VMOVDQU     Y9, (AX)
+	VMOVDQU     224(AX), Y9
+	VMINPD      Y9, Y3, Y11
+	VMAXPD      Y9, Y3, Y3
+	VMOVDQU     Y11, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VMINPD      Y9, Y5, Y11
+	VMAXPD      Y9, Y5, Y5
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y9, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPOR        Y9, Y12, Y9
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y12, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y14, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y9, Y14
+	VMAXPD      Y12, Y9, Y9
+	VMOVDQU     Y11, 352(AX)
+	VMOVDQU     Y8, 64(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y8, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y11, Y8
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y11, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPOR        Y11, Y12, Y11
+	ADDQ        BX, R12
+	VMINPD      Y11, Y8, Y12
+	VMAXPD      Y11, Y8, Y8
+	VMOVDQU     Y13, 384(AX)
+	VMOVDQU     Y6, 96(AX)
+	VMINPD      Y12, Y14, Y6
+	VMAXPD      Y12, Y14, Y11
+	VMINPD      Y8, Y9, Y12
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y11, Y12, Y9
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all15AVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y5, 192(AX)
+	VMOVDQU     Y0, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all16AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y5, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all17AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y5, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y13, Y5
+	ADDQ        BX, R12
+	VMINPD      Y5, Y0, Y13
+	VMAXPD      Y5, Y0, Y0
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     Y10, 416(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y5
+	VMINPD      Y0, Y12, Y10
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y5, Y10, Y12
+	VMAXPD      Y5, Y10, Y5
+	VMINPD      Y2, Y6, Y10
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y5, Y11, Y6
+	VMAXPD      Y5, Y11, Y5
+	VMINPD      Y2, Y6, Y11
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y12, Y9, Y6
+	VMAXPD      Y12, Y9, Y9
+	VMINPD      Y0, Y8, Y12
+	VMAXPD      Y0, Y8, Y0
+	VMINPD      Y9, Y12, Y8
+	VMAXPD      Y9, Y12, Y9
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMINPD      Y2, Y8, Y11
+	VMAXPD      Y2, Y8, Y2
+	VMINPD      Y5, Y9, Y8
+	VMAXPD      Y5, Y9, Y5
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all18AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y9, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPOR        Y9, Y13, Y9
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all19AVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y9, Y14
+	VMAXPD      Y13, Y9, Y9
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     Y4, 448(AX)
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all1AAVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y3, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y4, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all1BAVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y4, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y13, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y3, Y13
+	VMAXPD      Y4, Y3, Y3
+	VMOVDQU     Y7, 480(AX)
+	VMOVDQU     Y0, 512(AX)
+	VMINPD      Y13, Y14, Y0
+	VMAXPD      Y13, Y14, Y4
+	VMINPD      Y3, Y9, Y7
+	VMAXPD      Y3, Y9, Y3
+	VMINPD      Y4, Y7, Y9
+	VMAXPD      Y4, Y7, Y4
+	VMOVDQU     (DI), Y7
+	VPCMPGTQ    all1CAVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y7, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y7, Y7
+	VPOR        Y7, Y13, Y7
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all1DAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y7, Y14
+	VMAXPD      Y13, Y7, Y7
+	VMOVDQU     Y11, 544(AX)
+	VMOVDQU     Y8, 576(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all1EAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y8, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y11, Y8
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all1FAVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y11, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPOR        Y11, Y13, Y11
+	ADDQ        BX, R12
+	VMINPD      Y11, Y8, Y13
+	VMAXPD      Y11, Y8, Y8
+	VMOVDQU     Y12, 608(AX)
+	VMOVDQU     Y5, 640(AX)
+	VMINPD      Y13, Y14, Y5
+	VMAXPD      Y13, Y14, Y11
+	VMINPD      Y8, Y7, Y12
+	VMAXPD      Y8, Y7, Y7
+	VMINPD      Y11, Y12, Y8
+	VMAXPD      Y11, Y12, Y11
+	VMINPD      Y5, Y0, Y12
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y11, Y4, Y5
+	VMAXPD      Y11, Y4, Y4
+	VMINPD      Y0, Y5, Y11
+	VMAXPD      Y0, Y5, Y0
+	VMINPD      Y8, Y9, Y5
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y7, Y3, Y9
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y8, Y9, Y7
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y11, Y5, Y9
+	VMAXPD      Y11, Y5, Y5
+	VMINPD      Y0, Y7, Y11
+	VMAXPD      Y0, Y7, Y0
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y12, Y10, Y8
+	VMAXPD      Y12, Y10, Y10
+	VMINPD      Y0, Y2, Y12
+	VMAXPD      Y0, Y2, Y0
+	VMINPD      Y10, Y12, Y2
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     640(AX), Y6
+	VMINPD      Y4, Y6, Y13
+	VMAXPD      Y4, Y6, Y4
+	VMOVDQU     Y8, 672(AX)
+	VMINPD      Y5, Y13, Y6
+	VMAXPD      Y5, Y13, Y5
+	VMINPD      Y2, Y12, Y8
+	VMAXPD      Y2, Y12, Y2
+	VMINPD      Y10, Y6, Y12
+	VMAXPD      Y10, Y6, Y6
+	VMINPD      Y0, Y5, Y10
+	VMAXPD      Y0, Y5, Y0
+	VMOVDQU     608(AX), Y5
+	VMINPD      Y9, Y5, Y13
+	VMAXPD      Y9, Y5, Y5
+	VMOVDQU     Y4, 704(AX)
+	VMOVDQU     576(AX), Y4
+	VMINPD      Y7, Y4, Y9
+	VMAXPD      Y7, Y4, Y4
+	VMOVDQU     Y0, 736(AX)
+	VMINPD      Y5, Y9, Y0
+	VMAXPD      Y5, Y9, Y5
+	VMOVDQU     544(AX), Y7
+	VMINPD      Y11, Y7, Y9
+	VMAXPD      Y11, Y7, Y7
+	VMOVDQU     Y10, 768(AX)
+	VMOVDQU     512(AX), Y10
+	VMINPD      Y3, Y10, Y11
+	VMAXPD      Y3, Y10, Y3
+	VMOVDQU     Y3, 800(AX)
+	VMINPD      Y7, Y11, Y3
+	VMAXPD      Y7, Y11, Y7
+	VMINPD      Y0, Y9, Y10
+	VMAXPD      Y0, Y9, Y0
+	VMINPD      Y5, Y3, Y9
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y4, Y7, Y5
+	VMAXPD      Y4, Y7, Y4
+	VMINPD      Y8, Y13, Y7
+	VMAXPD      Y8, Y13, Y8
+	VMINPD      Y2, Y10, Y11
+	VMAXPD      Y2, Y10, Y2
+	VMINPD      Y12, Y0, Y10
+	VMAXPD      Y12, Y0, Y0
+	VMINPD      Y6, Y9, Y12
+	VMAXPD      Y6, Y9, Y6
+	VMOVDQU     768(AX), Y9
+	VMINPD      Y9, Y3, Y13
+	VMAXPD      Y9, Y3, Y3
+	VMOVDQU     Y12, 512(AX)
+	VMOVDQU     736(AX), Y9
+	VMINPD      Y9, Y5, Y12
+	VMAXPD      Y9, Y5, Y5
+	VMOVDQU     Y12, 832(AX)
+	VMOVDQU     704(AX), Y9
+	VMINPD      Y9, Y4, Y12
+	VMAXPD      Y9, Y4, Y4
+	VMOVDQU     Y11, 544(AX)
+	VMOVDQU     160(AX), Y9
+	VMOVDQU     672(AX), Y11
+	VMINPD      Y11, Y9, Y14
+	VMAXPD      Y11, Y9, Y9
+	VMOVDQU     Y14, 160(AX)
+	VMOVDQU     Y12, 864(AX)
+	VMOVDQU     480(AX), Y11
+	VMINPD      Y6, Y11, Y12
+	VMAXPD      Y6, Y11, Y6
+	VMOVDQU     Y10, 576(AX)
+	VMINPD      Y9, Y12, Y10
+	VMAXPD      Y9, Y12, Y9
+	VMOVDQU     448(AX), Y11
+	VMINPD      Y2, Y11, Y12
+	VMAXPD      Y2, Y11, Y2
+	VMOVDQU     Y13, 896(AX)
+	VMOVDQU     224(AX), Y11
+	VMINPD      Y5, Y11, Y13
+	VMAXPD      Y5, Y11, Y5
+	VMOVDQU     Y7, 608(AX)
+	VMINPD      Y2, Y13, Y7
+	VMAXPD      Y2, Y13, Y2
+	VMINPD      Y10, Y12, Y11
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y9, Y7, Y12
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y2, Y9
+	VMAXPD      Y6, Y2, Y2
+	VMOVDQU     416(AX), Y6
+	VMINPD      Y8, Y6, Y13
+	VMAXPD      Y8, Y6, Y6
+	VMOVDQU     Y5, 736(AX)
+	VMOVDQU     256(AX), Y5
+	VMINPD      Y3, Y5, Y8
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     Y2, 928(AX)
+	VMINPD      Y6, Y8, Y2
+	VMAXPD      Y6, Y8, Y5
+	VMOVDQU     128(AX), Y6
+	VMINPD      Y0, Y6, Y8
+	VMAXPD      Y0, Y6, Y0
+	VMOVDQU     Y9, 960(AX)
+	VMOVDQU     192(AX), Y6
+	VMINPD      Y4, Y6, Y9
+	VMAXPD      Y4, Y6, Y4
+	VMOVDQU     Y4, 704(AX)
+	VMINPD      Y0, Y9, Y4
+	VMAXPD      Y0, Y9, Y0
+	VMINPD      Y2, Y8, Y6
+	VMAXPD      Y2, Y8, Y2
+	VMINPD      Y5, Y4, Y8
+	VMAXPD      Y5, Y4, Y4
+	VMINPD      Y3, Y0, Y5
+	VMAXPD      Y3, Y0, Y0
+	VMINPD      Y11, Y13, Y3
+	VMAXPD      Y11, Y13, Y9
+	VMINPD      Y10, Y6, Y11
+	VMAXPD      Y10, Y6, Y6
+	VMINPD      Y12, Y2, Y10
+	VMAXPD      Y12, Y2, Y2
+	VMINPD      Y7, Y8, Y12
+	VMAXPD      Y7, Y8, Y7
+	VMOVDQU     960(AX), Y8
+	VMINPD      Y8, Y4, Y13
+	VMAXPD      Y8, Y4, Y4
+	VMOVDQU     Y4, 960(AX)
+	VMOVDQU     928(AX), Y4
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMOVDQU     Y4, 928(AX)
+	VMOVDQU     736(AX), Y4
+	VMINPD      Y4, Y0, Y5
+	VMAXPD      Y4, Y0, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     96(AX), Y0
+	VMOVDQU     608(AX), Y4
+	VMINPD      Y4, Y0, Y14
+	VMAXPD      Y4, Y0, Y0
+	VMOVDQU     Y5, 768(AX)
+	VMOVDQU     Y8, 640(AX)
+	VMOVDQU     384(AX), Y4
+	VMOVDQU     896(AX), Y5
+	VMINPD      Y5, Y4, Y8
+	VMAXPD      Y5, Y4, Y4
+	VMOVDQU     Y13, 992(AX)
+	VMOVDQU     Y7, 672(AX)
+	VMINPD      Y0, Y8, Y5
+	VMAXPD      Y0, Y8, Y0
+	VMOVDQU     64(AX), Y7
+	VMOVDQU     576(AX), Y8
+	VMINPD      Y8, Y7, Y13
+	VMAXPD      Y8, Y7, Y7
+	VMOVDQU     Y12, 192(AX)
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     352(AX), Y2
+	VMOVDQU     864(AX), Y8
+	VMINPD      Y8, Y2, Y12
+	VMAXPD      Y8, Y2, Y2
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     Y6, 480(AX)
+	VMINPD      Y7, Y12, Y6
+	VMAXPD      Y7, Y12, Y7
+	VMINPD      Y5, Y13, Y8
+	VMAXPD      Y5, Y13, Y5
+	VMINPD      Y0, Y6, Y10
+	VMAXPD      Y0, Y6, Y0
+	VMINPD      Y4, Y7, Y6
+	VMAXPD      Y4, Y7, Y4
+	VMOVDQU     32(AX), Y7
+	VMOVDQU     544(AX), Y12
+	VMINPD      Y12, Y7, Y13
+	VMAXPD      Y12, Y7, Y7
+	VMOVDQU     Y11, 128(AX)
+	VMOVDQU     Y9, 448(AX)
+	VMOVDQU     320(AX), Y9
+	VMOVDQU     832(AX), Y11
+	VMINPD      Y11, Y9, Y12
+	VMAXPD      Y11, Y9, Y9
+	VMOVDQU     Y3, 416(AX)
+	VMOVDQU     Y14, 96(AX)
+	VMINPD      Y7, Y12, Y3
+	VMAXPD      Y7, Y12, Y7
+	VMOVDQU     (AX), Y11
+	VMOVDQU     512(AX), Y12
+	VMINPD      Y12, Y11, Y14
+	VMAXPD      Y12, Y11, Y11
+	VMOVDQU     Y2, 864(AX)
+	VMOVDQU     Y4, 896(AX)
+	VMOVDQU     288(AX), Y2
+	VMOVDQU     800(AX), Y4
+	VMINPD      Y4, Y2, Y12
+	VMAXPD      Y4, Y2, Y2
+	VMOVDQU     Y2, 800(AX)
+	VMOVDQU     Y6, 576(AX)
+	VMINPD      Y11, Y12, Y2
+	VMAXPD      Y11, Y12, Y4
+	VMINPD      Y3, Y14, Y6
+	VMAXPD      Y3, Y14, Y3
+	VMINPD      Y7, Y2, Y11
+	VMAXPD      Y7, Y2, Y2
+	VMINPD      Y9, Y4, Y7
+	VMAXPD      Y9, Y4, Y4
+	VMINPD      Y8, Y13, Y9
+	VMAXPD      Y8, Y13, Y8
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMINPD      Y10, Y3, Y6
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y0, Y11, Y10
+	VMAXPD      Y0, Y11, Y0
+	VMOVDQU     576(AX), Y11
+	VMINPD      Y11, Y2, Y13
+	VMAXPD      Y11, Y2, Y2
+	VMOVDQU     Y2, 576(AX)
+	VMOVDQU     896(AX), Y2
+	VMINPD      Y2, Y7, Y11
+	VMAXPD      Y2, Y7, Y2
+	VMOVDQU     Y2, 896(AX)
+	VMOVDQU     864(AX), Y2
+	VMINPD      Y2, Y4, Y7
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     Y2, 864(AX)
+	VMOVDQU     96(AX), Y2
+	VMOVDQU     416(AX), Y4
+	VMINPD      Y4, Y2, Y14
+	VMAXPD      Y4, Y2, Y2
+	VMOVDQU     Y2, 416(AX)
+	VMOVDQU     Y14, 96(AX)
+	VMOVDQU     448(AX), Y2
+	VMINPD      Y2, Y9, Y4
+	VMAXPD      Y2, Y9, Y2
+	VMOVDQU     Y2, 448(AX)
+	VMOVDQU     128(AX), Y2
+	VMINPD      Y2, Y8, Y9
+	VMAXPD      Y2, Y8, Y2
+	VMOVDQU     Y2, 128(AX)
+	VMOVDQU     480(AX), Y2
+	VMINPD      Y2, Y12, Y8
+	VMAXPD      Y2, Y12, Y2
+	VMOVDQU     Y2, 480(AX)
+	VMOVDQU     256(AX), Y2
+	VMINPD      Y2, Y5, Y12
+	VMAXPD      Y2, Y5, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VMINPD      Y2, Y3, Y6
+	VMAXPD      Y2, Y3, Y2
+	VMOVDQU     Y2, 192(AX)
+	VMOVDQU     672(AX), Y2
+	VMINPD      Y2, Y10, Y3
+	VMAXPD      Y2, Y10, Y2
+	VMOVDQU     Y2, 672(AX)
+	VMOVDQU     992(AX), Y2
+	VMINPD      Y2, Y0, Y10
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     Y0, 992(AX)
+	VMOVDQU     960(AX), Y0
+	VMINPD      Y0, Y13, Y2
+	VMAXPD      Y0, Y13, Y0
+	VMOVDQU     Y0, 960(AX)
+	VMOVDQU     576(AX), Y0
+	VMOVDQU     640(AX), Y13
+	VMINPD      Y13, Y0, Y14
+	VMAXPD      Y13, Y0, Y0
+	VMOVDQU     Y0, 640(AX)
+	VMOVDQU     Y14, 576(AX)
+	VMOVDQU     928(AX), Y0
+	VMINPD      Y0, Y11, Y13
+	VMAXPD      Y0, Y11, Y0
+	VMOVDQU     Y0, 928(AX)
+	VMOVDQU     896(AX), Y0
+	VMOVDQU     768(AX), Y11
+	VMINPD      Y11, Y0, Y14
+	VMAXPD      Y11, Y0, Y0
+	VMOVDQU     Y0, 768(AX)
+	VMOVDQU     Y14, 896(AX)
+	VMOVDQU     736(AX), Y0
+	VMINPD      Y0, Y7, Y11
+	VMAXPD      Y0, Y7, Y0
+	VMOVDQU     Y0, 736(AX)
+	VMOVDQU     864(AX), Y0
+	VMOVDQU     704(AX), Y7
+	VMINPD      Y7, Y0, Y14
+	VMAXPD      Y7, Y0, Y0
+	VMOVDQU     Y0, 704(AX)
+	VMOVDQU     Y14, 864(AX)
+	VMOVDQU     160(AX), Y0
+	VMOVDQU     96(AX), Y7
+	VPUNPCKLQDQ Y7, Y0, Y14
+	VPUNPCKHQDQ Y7, Y0, Y0
+	VMOVDQU     Y11, 832(AX)
+	VMOVDQU     Y13, 512(AX)
+	VMOVDQU     416(AX), Y7
+	VPUNPCKLQDQ Y4, Y7, Y11
+	VPUNPCKHQDQ Y4, Y7, Y4
+	VMOVDQU     Y2, 544(AX)
+	VPERM2I128  $0x20, Y11, Y14, Y2
+	VPERM2I128  $0x31, Y11, Y14, Y7
+	VPERM2I128  $0x20, Y4, Y0, Y11
+	VPERM2I128  $0x31, Y4, Y0, Y0
+	VMOVDQU     448(AX), Y4
+	VPUNPCKLQDQ Y9, Y4, Y13
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VMOVDQU     Y2, 160(AX)
+	VMOVDQU     128(AX), Y2
+	VPUNPCKLQDQ Y8, Y2, Y9
+	VPUNPCKHQDQ Y8, Y2, Y2
+	VMOVDQU     Y7, 416(AX)
+	VPERM2I128  $0x20, Y9, Y13, Y7
+	VPERM2I128  $0x31, Y9, Y13, Y8
+	VPERM2I128  $0x20, Y2, Y4, Y9
+	VPERM2I128  $0x31, Y2, Y4, Y2
+	VMOVDQU     480(AX), Y4
+	VPUNPCKLQDQ Y12, Y4, Y13
+	VPUNPCKHQDQ Y12, Y4, Y4
+	VMOVDQU     Y11, 96(AX)
+	VMOVDQU     256(AX), Y11
+	VPUNPCKLQDQ Y5, Y11, Y12
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VMOVDQU     Y0, 32(AX)
+	VPERM2I128  $0x20, Y12, Y13, Y0
+	VPERM2I128  $0x31, Y12, Y13, Y11
+	VPERM2I128  $0x20, Y5, Y4, Y12
+	VPERM2I128  $0x31, Y5, Y4, Y4
+	VMOVDQU     224(AX), Y5
+	VPUNPCKLQDQ Y6, Y5, Y13
+	VPUNPCKHQDQ Y6, Y5, Y5
+	VMOVDQU     Y7, 448(AX)
+	VMOVDQU     192(AX), Y6
+	VPUNPCKLQDQ Y3, Y6, Y7
+	VPUNPCKHQDQ Y3, Y6, Y3
+	VMOVDQU     Y8, 128(AX)
+	VPERM2I128  $0x20, Y7, Y13, Y6
+	VPERM2I128  $0x31, Y7, Y13, Y7
+	VPERM2I128  $0x20, Y3, Y5, Y8
+	VPERM2I128  $0x31, Y3, Y5, Y3
+	VMOVDQU     672(AX), Y5
+	VPUNPCKLQDQ Y10, Y5, Y13
+	VPUNPCKHQDQ Y10, Y5, Y5
+	VMOVDQU     Y9, 64(AX)
+	VMOVDQU     992(AX), Y9
+	VMOVDQU     544(AX), Y10
+	VPUNPCKLQDQ Y10, Y9, Y14
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VMOVDQU     Y2, (AX)
+	VMOVDQU     Y0, 480(AX)
+	VPERM2I128  $0x20, Y14, Y13, Y0
+	VPERM2I128  $0x31, Y14, Y13, Y2
+	VPERM2I128  $0x20, Y9, Y5, Y10
+	VPERM2I128  $0x31, Y9, Y5, Y5
+	VMOVDQU     960(AX), Y9
+	VMOVDQU     576(AX), Y13
+	VPUNPCKLQDQ Y13, Y9, Y14
+	VPUNPCKHQDQ Y13, Y9, Y9
+	VMOVDQU     Y11, 256(AX)
+	VMOVDQU     Y12, 384(AX)
+	VMOVDQU     640(AX), Y11
+	VMOVDQU     512(AX), Y12
+	VPUNPCKLQDQ Y12, Y11, Y13
+	VPUNPCKHQDQ Y12, Y11, Y11
+	VMOVDQU     Y4, 320(AX)
+	VMOVDQU     Y6, 224(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y4
+	VPERM2I128  $0x31, Y13, Y14, Y6
+	VPERM2I128  $0x20, Y11, Y9, Y12
+	VPERM2I128  $0x31, Y11, Y9, Y9
+	VMOVDQU     928(AX), Y11
+	VMOVDQU     896(AX), Y13
+	VPUNPCKLQDQ Y13, Y11, Y14
+	VPUNPCKHQDQ Y13, Y11, Y11
+	VMOVDQU     Y7, 192(AX)
+	VMOVDQU     Y8, 352(AX)
+	VMOVDQU     768(AX), Y7
+	VMOVDQU     832(AX), Y8
+	VPUNPCKLQDQ Y8, Y7, Y13
+	VPUNPCKHQDQ Y8, Y7, Y7
+	VMOVDQU     Y3, 288(AX)
+	VMOVDQU     Y0, 672(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y0
+	VPERM2I128  $0x31, Y13, Y14, Y3
+	VPERM2I128  $0x20, Y7, Y11, Y8
+	VPERM2I128  $0x31, Y7, Y11, Y7
+	VMOVDQU     736(AX), Y11
+	VMOVDQU     864(AX), Y13
+	VPUNPCKLQDQ Y13, Y11, Y14
+	VPUNPCKHQDQ Y13, Y11, Y11
+	VMOVDQU     Y2, 992(AX)
+	VMOVDQU     Y10, 608(AX)
+	VMOVDQU     704(AX), Y2
+	VMOVDQU     800(AX), Y10
+	VPUNPCKLQDQ Y10, Y2, Y13
+	VPUNPCKHQDQ Y10, Y2, Y2
+	VMOVDQU     Y5, 544(AX)
+	VMOVDQU     Y4, 960(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y4
+	VPERM2I128  $0x31, Y13, Y14, Y5
+	VPERM2I128  $0x20, Y2, Y11, Y10
+	VPERM2I128  $0x31, Y2, Y11, Y2
+	VMOVDQU     160(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, (CX)
+	VMOVDQU     448(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 32(CX)
+	VMOVDQU     480(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 64(CX)
+	VMOVDQU     224(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 96(CX)
+	VMOVDQU     672(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 128(CX)
+	VMOVDQU     960(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 160(CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPSUBQ      (R8), Y4, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     96(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     64(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     384(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     352(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     608(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y12, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPSUBQ      (R8), Y8, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPSUBQ      (R8), Y10, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     416(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     128(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     256(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     192(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     992(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y6, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPSUBQ      (R8), Y3, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPSUBQ      (R8), Y5, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     32(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     (AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     320(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VMOVDQU     288(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 96(CX)
+	VMOVDQU     544(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y9, Y0
+	VMOVDQU     Y0, 160(CX)
+	VPSUBQ      (R8), Y7, Y0
+	VMOVDQU     Y0, 192(CX)
+	VPSUBQ      (R8), Y2, Y0
+	VMOVDQU     Y0, 224(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	JMP         next
+
+height24:
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y10
+	VPADDQ      (R8), Y10, Y10
+	VPAND       Y3, Y10, Y10
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y10, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y10, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y11, Y10
+	ADDQ        BX, R12
+	VMINPD      Y10, Y3, Y11
+	VMAXPD      Y10, Y3, Y3
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y10, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y12, Y10
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y10, Y13
+	VMAXPD      Y12, Y10, Y10
+	VMOVDQU     Y0, (AX)
+	VMINPD      Y13, Y11, Y0
+	VMAXPD      Y13, Y11, Y11
+	VMINPD      Y10, Y3, Y12
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y11, Y12, Y10
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y8, 32(AX)
+	VMOVDQU     Y5, 64(AX)
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y5, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y8, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y8, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y13, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y5, Y13
+	VMAXPD      Y8, Y5, Y5
+	VMOVDQU     Y6, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y6
+	VMINPD      Y5, Y12, Y8
+	VMAXPD      Y5, Y12, Y5
+	VMINPD      Y6, Y8, Y12
+	VMAXPD      Y6, Y8, Y6
+	VMINPD      Y2, Y0, Y8
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y6, Y11, Y2
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y2, Y11
+	VMAXPD      Y0, Y2, Y0
+	VMINPD      Y12, Y10, Y2
+	VMAXPD      Y12, Y10, Y10
+	VMINPD      Y5, Y3, Y12
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y10, Y12, Y5
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y11, Y2, Y12
+	VMAXPD      Y11, Y2, Y2
+	VMINPD      Y0, Y5, Y11
+	VMAXPD      Y0, Y5, Y0
+	VMINPD      Y6, Y10, Y5
+	VMAXPD      Y6, Y10, Y6
+	VMINPD      Y8, Y9, Y10
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y0, Y4, Y9
+	VMAXPD      Y0, Y4, Y0
+	VMINPD      Y8, Y9, Y4
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y2, Y7, Y9
+	VMAXPD      Y2, Y7, Y2
+	VMOVDQU     128(AX), Y7
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y10, 160(AX)
+	VMINPD      Y2, Y13, Y7
+	VMAXPD      Y2, Y13, Y2
+	VMINPD      Y4, Y9, Y10
+	VMAXPD      Y4, Y9, Y4
+	VMINPD      Y8, Y7, Y9
+	VMAXPD      Y8, Y7, Y7
+	VMINPD      Y0, Y2, Y8
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     96(AX), Y2
+	VMINPD      Y12, Y2, Y13
+	VMAXPD      Y12, Y2, Y2
+	VMOVDQU     Y6, 192(AX)
+	VMOVDQU     64(AX), Y6
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y0, 224(AX)
+	VMINPD      Y2, Y12, Y0
+	VMAXPD      Y2, Y12, Y2
+	VMOVDQU     32(AX), Y6
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     (AX), Y8
+	VMINPD      Y3, Y8, Y11
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 288(AX)
+	VMINPD      Y6, Y11, Y3
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y12, Y8
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y2, Y3, Y11
+	VMAXPD      Y2, Y3, Y2
+	VMINPD      Y5, Y6, Y3
+	VMAXPD      Y5, Y6, Y5
+	VMINPD      Y10, Y13, Y6
+	VMAXPD      Y10, Y13, Y10
+	VMINPD      Y4, Y8, Y12
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y9, Y0, Y8
+	VMAXPD      Y9, Y0, Y0
+	VMINPD      Y7, Y11, Y9
+	VMAXPD      Y7, Y11, Y7
+	VMOVDQU     256(AX), Y11
+	VMINPD      Y11, Y2, Y13
+	VMAXPD      Y11, Y2, Y2
+	VMOVDQU     Y9, (AX)
+	VMOVDQU     224(AX), Y9
+	VMINPD      Y9, Y3, Y11
+	VMAXPD      Y9, Y3, Y3
+	VMOVDQU     Y11, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VMINPD      Y9, Y5, Y11
+	VMAXPD      Y9, Y5, Y5
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y9, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPOR        Y9, Y12, Y9
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y12, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y14, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y9, Y14
+	VMAXPD      Y12, Y9, Y9
+	VMOVDQU     Y11, 352(AX)
+	VMOVDQU     Y8, 64(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y8, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y11, Y8
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y11, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPOR        Y11, Y12, Y11
+	ADDQ        BX, R12
+	VMINPD      Y11, Y8, Y12
+	VMAXPD      Y11, Y8, Y8
+	VMOVDQU     Y13, 384(AX)
+	VMOVDQU     Y6, 96(AX)
+	VMINPD      Y12, Y14, Y6
+	VMAXPD      Y12, Y14, Y11
+	VMINPD      Y8, Y9, Y12
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y11, Y12, Y9
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    all14AVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    all15AVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y5, 192(AX)
+	VMOVDQU     Y0, 128(AX)
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all16AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y0, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y5, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all17AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y5, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y13, Y5
+	ADDQ        BX, R12
+	VMINPD      Y5, Y0, Y13
+	VMAXPD      Y5, Y0, Y0
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     Y10, 416(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y5
+	VMINPD      Y0, Y12, Y10
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y5, Y10, Y12
+	VMAXPD      Y5, Y10, Y5
+	VMINPD      Y2, Y6, Y10
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y5, Y11, Y6
+	VMAXPD      Y5, Y11, Y5
+	VMINPD      Y2, Y6, Y11
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y12, Y9, Y6
+	VMAXPD      Y12, Y9, Y9
+	VMINPD      Y0, Y8, Y12
+	VMAXPD      Y0, Y8, Y0
+	VMINPD      Y9, Y12, Y8
+	VMAXPD      Y9, Y12, Y9
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMINPD      Y2, Y8, Y11
+	VMAXPD      Y2, Y8, Y2
+	VMINPD      Y5, Y9, Y8
+	VMAXPD      Y5, Y9, Y5
+	VMOVDQU     160(AX), Y9
+	VMINPD      Y10, Y9, Y13
+	VMAXPD      Y10, Y9, Y9
+	VMOVDQU     Y13, 160(AX)
+	VMINPD      Y9, Y7, Y10
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y2, Y4, Y9
+	VMAXPD      Y2, Y4, Y2
+	VMINPD      Y2, Y3, Y4
+	VMAXPD      Y2, Y3, Y2
+	VMINPD      Y10, Y9, Y3
+	VMAXPD      Y10, Y9, Y9
+	VMINPD      Y7, Y4, Y10
+	VMAXPD      Y7, Y4, Y4
+	VMOVDQU     416(AX), Y7
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y0, 448(AX)
+	VMOVDQU     256(AX), Y0
+	VMINPD      Y6, Y0, Y7
+	VMAXPD      Y6, Y0, Y0
+	VMOVDQU     Y11, 480(AX)
+	VMOVDQU     128(AX), Y6
+	VMINPD      Y5, Y6, Y11
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y8, 512(AX)
+	VMOVDQU     192(AX), Y6
+	VMINPD      Y5, Y6, Y8
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y5, 544(AX)
+	VMINPD      Y7, Y11, Y5
+	VMAXPD      Y7, Y11, Y6
+	VMINPD      Y0, Y8, Y7
+	VMAXPD      Y0, Y8, Y0
+	VMINPD      Y3, Y13, Y8
+	VMAXPD      Y3, Y13, Y3
+	VMINPD      Y9, Y5, Y11
+	VMAXPD      Y9, Y5, Y5
+	VMINPD      Y10, Y6, Y9
+	VMAXPD      Y10, Y6, Y6
+	VMINPD      Y4, Y7, Y10
+	VMAXPD      Y4, Y7, Y4
+	VMINPD      Y2, Y0, Y7
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     96(AX), Y2
+	VMINPD      Y12, Y2, Y13
+	VMAXPD      Y12, Y2, Y2
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     384(AX), Y0
+	VMINPD      Y2, Y0, Y12
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     Y7, 608(AX)
+	VMOVDQU     64(AX), Y2
+	VMOVDQU     512(AX), Y7
+	VMINPD      Y7, Y2, Y14
+	VMAXPD      Y7, Y2, Y2
+	VMOVDQU     Y4, 640(AX)
+	VMOVDQU     Y10, 192(AX)
+	VMOVDQU     352(AX), Y4
+	VMINPD      Y2, Y4, Y7
+	VMAXPD      Y2, Y4, Y2
+	VMOVDQU     Y6, 224(AX)
+	VMINPD      Y12, Y14, Y4
+	VMAXPD      Y12, Y14, Y6
+	VMINPD      Y0, Y7, Y10
+	VMAXPD      Y0, Y7, Y0
+	VMOVDQU     32(AX), Y7
+	VMOVDQU     480(AX), Y12
+	VMINPD      Y12, Y7, Y14
+	VMAXPD      Y12, Y7, Y7
+	VMOVDQU     Y9, 256(AX)
+	VMOVDQU     Y5, 672(AX)
+	VMOVDQU     320(AX), Y5
+	VMINPD      Y7, Y5, Y9
+	VMAXPD      Y7, Y5, Y5
+	VMOVDQU     Y11, 128(AX)
+	VMOVDQU     (AX), Y7
+	VMOVDQU     448(AX), Y11
+	VMINPD      Y11, Y7, Y12
+	VMAXPD      Y11, Y7, Y7
+	VMOVDQU     Y3, 704(AX)
+	VMOVDQU     Y8, 416(AX)
+	VMOVDQU     288(AX), Y3
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMOVDQU     Y3, 448(AX)
+	VMINPD      Y9, Y12, Y3
+	VMAXPD      Y9, Y12, Y7
+	VMINPD      Y5, Y8, Y9
+	VMAXPD      Y5, Y8, Y5
+	VMINPD      Y4, Y14, Y8
+	VMAXPD      Y4, Y14, Y4
+	VMINPD      Y6, Y3, Y11
+	VMAXPD      Y6, Y3, Y3
+	VMINPD      Y10, Y7, Y6
+	VMAXPD      Y10, Y7, Y7
+	VMINPD      Y0, Y9, Y10
+	VMAXPD      Y0, Y9, Y0
+	VMINPD      Y2, Y5, Y9
+	VMAXPD      Y2, Y5, Y2
+	VMOVDQU     416(AX), Y5
+	VMINPD      Y5, Y13, Y12
+	VMAXPD      Y5, Y13, Y5
+	VMOVDQU     Y5, 416(AX)
+	VMOVDQU     704(AX), Y5
+	VMINPD      Y5, Y8, Y13
+	VMAXPD      Y5, Y8, Y5
+	VMOVDQU     Y5, 704(AX)
+	VMOVDQU     128(AX), Y5
+	VMINPD      Y5, Y4, Y8
+	VMAXPD      Y5, Y4, Y4
+	VMOVDQU     Y4, 128(AX)
+	VMOVDQU     672(AX), Y4
+	VMINPD      Y4, Y11, Y5
+	VMAXPD      Y4, Y11, Y4
+	VMOVDQU     Y4, 672(AX)
+	VMOVDQU     256(AX), Y4
+	VMINPD      Y4, Y3, Y11
+	VMAXPD      Y4, Y3, Y3
+	VMOVDQU     Y3, 256(AX)
+	VMOVDQU     224(AX), Y3
+	VMINPD      Y3, Y6, Y4
+	VMAXPD      Y3, Y6, Y3
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     192(AX), Y3
+	VMINPD      Y3, Y7, Y6
+	VMAXPD      Y3, Y7, Y3
+	VMOVDQU     Y3, 192(AX)
+	VMOVDQU     640(AX), Y3
+	VMINPD      Y3, Y10, Y7
+	VMAXPD      Y3, Y10, Y3
+	VMOVDQU     Y3, 640(AX)
+	VMOVDQU     608(AX), Y3
+	VMINPD      Y3, Y0, Y10
+	VMAXPD      Y3, Y0, Y0
+	VMOVDQU     Y0, 608(AX)
+	VMOVDQU     576(AX), Y0
+	VMINPD      Y0, Y9, Y3
+	VMAXPD      Y0, Y9, Y0
+	VMOVDQU     Y0, 576(AX)
+	VMOVDQU     544(AX), Y0
+	VMINPD      Y0, Y2, Y9
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     Y0, 544(AX)
+	VMOVDQU     160(AX), Y0
+	VPUNPCKLQDQ Y12, Y0, Y2
+	VPUNPCKHQDQ Y12, Y0, Y0
+	VMOVDQU     Y9, 512(AX)
+	VMOVDQU     416(AX), Y9
+	VPUNPCKLQDQ Y13, Y9, Y12
+	VPUNPCKHQDQ Y13, Y9, Y9
+	VMOVDQU     Y3, 480(AX)
+	VPERM2I128  $0x20, Y12, Y2, Y3
+	VPERM2I128  $0x31, Y12, Y2, Y2
+	VPERM2I128  $0x20, Y9, Y0, Y12
+	VPERM2I128  $0x31, Y9, Y0, Y0
+	VMOVDQU     704(AX), Y9
+	VPUNPCKLQDQ Y8, Y9, Y13
+	VPUNPCKHQDQ Y8, Y9, Y8
+	VMOVDQU     Y3, 160(AX)
+	VMOVDQU     128(AX), Y3
+	VPUNPCKLQDQ Y5, Y3, Y9
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VMOVDQU     Y2, 416(AX)
+	VPERM2I128  $0x20, Y9, Y13, Y2
+	VPERM2I128  $0x31, Y9, Y13, Y5
+	VPERM2I128  $0x20, Y3, Y8, Y9
+	VPERM2I128  $0x31, Y3, Y8, Y3
+	VMOVDQU     672(AX), Y8
+	VPUNPCKLQDQ Y11, Y8, Y13
+	VPUNPCKHQDQ Y11, Y8, Y8
+	VMOVDQU     Y12, 96(AX)
+	VMOVDQU     256(AX), Y11
+	VPUNPCKLQDQ Y4, Y11, Y12
+	VPUNPCKHQDQ Y4, Y11, Y4
+	VMOVDQU     Y0, 32(AX)
+	VPERM2I128  $0x20, Y12, Y13, Y0
+	VPERM2I128  $0x31, Y12, Y13, Y11
+	VPERM2I128  $0x20, Y4, Y8, Y12
+	VPERM2I128  $0x31, Y4, Y8, Y4
+	VMOVDQU     224(AX), Y8
+	VPUNPCKLQDQ Y6, Y8, Y13
+	VPUNPCKHQDQ Y6, Y8, Y6
+	VMOVDQU     Y2, 704(AX)
+	VMOVDQU     192(AX), Y2
+	VPUNPCKLQDQ Y7, Y2, Y8
+	VPUNPCKHQDQ Y7, Y2, Y2
+	VMOVDQU     Y5, 128(AX)
+	VPERM2I128  $0x20, Y8, Y13, Y5
+	VPERM2I128  $0x31, Y8, Y13, Y7
+	VPERM2I128  $0x20, Y2, Y6, Y8
+	VPERM2I128  $0x31, Y2, Y6, Y2
+	VMOVDQU     640(AX), Y6
+	VPUNPCKLQDQ Y10, Y6, Y13
+	VPUNPCKHQDQ Y10, Y6, Y6
+	VMOVDQU     Y9, 64(AX)
+	VMOVDQU     608(AX), Y9
+	VMOVDQU     480(AX), Y10
+	VPUNPCKLQDQ Y10, Y9, Y14
+	VPUNPCKHQDQ Y10, Y9, Y9
+	VMOVDQU     Y3, (AX)
+	VMOVDQU     Y0, 672(AX)
+	VPERM2I128  $0x20, Y14, Y13, Y0
+	VPERM2I128  $0x31, Y14, Y13, Y3
+	VPERM2I128  $0x20, Y9, Y6, Y10
+	VPERM2I128  $0x31, Y9, Y6, Y6
+	VMOVDQU     576(AX), Y9
+	VMOVDQU     512(AX), Y13
+	VPUNPCKLQDQ Y13, Y9, Y14
+	VPUNPCKHQDQ Y13, Y9, Y9
+	VMOVDQU     Y11, 256(AX)
+	VMOVDQU     Y12, 384(AX)
+	VMOVDQU     544(AX), Y11
+	VMOVDQU     448(AX), Y12
+	VPUNPCKLQDQ Y12, Y11, Y13
+	VPUNPCKHQDQ Y12, Y11, Y11
+	VMOVDQU     Y4, 320(AX)
+	VMOVDQU     Y5, 224(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y4
+	VPERM2I128  $0x31, Y13, Y14, Y5
+	VPERM2I128  $0x20, Y11, Y9, Y12
+	VPERM2I128  $0x31, Y11, Y9, Y9
+	VMOVDQU     160(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, (CX)
+	VMOVDQU     704(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 32(CX)
+	VMOVDQU     672(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 64(CX)
+	VMOVDQU     224(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 96(CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y4, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     96(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     64(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     384(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y8, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y10, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y12, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     416(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     128(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     256(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y7, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y3, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y5, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     32(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     (AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VMOVDQU     320(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y2, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y6, Y0
+	VMOVDQU     Y0, 128(CX)
+	VPSUBQ      (R8), Y9, Y0
+	VMOVDQU     Y0, 160(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	JMP         next
+
+height20:
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y10
+	VPADDQ      (R8), Y10, Y10
+	VPAND       Y3, Y10, Y10
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y10, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y10, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y11, Y10
+	ADDQ        BX, R12
+	VMINPD      Y10, Y3, Y11
+	VMAXPD      Y10, Y3, Y3
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y10, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y12, Y10
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y10, Y13
+	VMAXPD      Y12, Y10, Y10
+	VMOVDQU     Y0, (AX)
+	VMINPD      Y13, Y11, Y0
+	VMAXPD      Y13, Y11, Y11
+	VMINPD      Y10, Y3, Y12
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y11, Y12, Y10
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y8, 32(AX)
+	VMOVDQU     Y5, 64(AX)
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y5, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y8, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y8, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y13, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y5, Y13
+	VMAXPD      Y8, Y5, Y5
+	VMOVDQU     Y6, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y6
+	VMINPD      Y5, Y12, Y8
+	VMAXPD      Y5, Y12, Y5
+	VMINPD      Y6, Y8, Y12
+	VMAXPD      Y6, Y8, Y6
+	VMINPD      Y2, Y0, Y8
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y6, Y11, Y2
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y2, Y11
+	VMAXPD      Y0, Y2, Y0
+	VMINPD      Y12, Y10, Y2
+	VMAXPD      Y12, Y10, Y10
+	VMINPD      Y5, Y3, Y12
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y10, Y12, Y5
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y11, Y2, Y12
+	VMAXPD      Y11, Y2, Y2
+	VMINPD      Y0, Y5, Y11
+	VMAXPD      Y0, Y5, Y0
+	VMINPD      Y6, Y10, Y5
+	VMAXPD      Y6, Y10, Y6
+	VMINPD      Y8, Y9, Y10
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y0, Y4, Y9
+	VMAXPD      Y0, Y4, Y0
+	VMINPD      Y8, Y9, Y4
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y2, Y7, Y9
+	VMAXPD      Y2, Y7, Y2
+	VMOVDQU     128(AX), Y7
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y10, 160(AX)
+	VMINPD      Y2, Y13, Y7
+	VMAXPD      Y2, Y13, Y2
+	VMINPD      Y4, Y9, Y10
+	VMAXPD      Y4, Y9, Y4
+	VMINPD      Y8, Y7, Y9
+	VMAXPD      Y8, Y7, Y7
+	VMINPD      Y0, Y2, Y8
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     96(AX), Y2
+	VMINPD      Y12, Y2, Y13
+	VMAXPD      Y12, Y2, Y2
+	VMOVDQU     Y6, 192(AX)
+	VMOVDQU     64(AX), Y6
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y0, 224(AX)
+	VMINPD      Y2, Y12, Y0
+	VMAXPD      Y2, Y12, Y2
+	VMOVDQU     32(AX), Y6
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     (AX), Y8
+	VMINPD      Y3, Y8, Y11
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 288(AX)
+	VMINPD      Y6, Y11, Y3
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y12, Y8
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y2, Y3, Y11
+	VMAXPD      Y2, Y3, Y2
+	VMINPD      Y5, Y6, Y3
+	VMAXPD      Y5, Y6, Y5
+	VMINPD      Y10, Y13, Y6
+	VMAXPD      Y10, Y13, Y10
+	VMINPD      Y4, Y8, Y12
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y9, Y0, Y8
+	VMAXPD      Y9, Y0, Y0
+	VMINPD      Y7, Y11, Y9
+	VMAXPD      Y7, Y11, Y7
+	VMOVDQU     256(AX), Y11
+	VMINPD      Y11, Y2, Y13
+	VMAXPD      Y11, Y2, Y2
+	VMOVDQU     Y9, (AX)
+	VMOVDQU     224(AX), Y9
+	VMINPD      Y9, Y3, Y11
+	VMAXPD      Y9, Y3, Y3
+	VMOVDQU     Y11, 320(AX)
+	VMOVDQU     192(AX), Y9
+	VMINPD      Y9, Y5, Y11
+	VMAXPD      Y9, Y5, Y5
+	VMOVDQU     Y12, 32(AX)
+	VMOVDQU     (DI), Y9
+	VPCMPGTQ    all10AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y9, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPOR        Y9, Y12, Y9
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    all11AVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y12, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y14, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y9, Y14
+	VMAXPD      Y12, Y9, Y9
+	VMOVDQU     Y11, 352(AX)
+	VMOVDQU     Y8, 64(AX)
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all12AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y8, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y11, Y8
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y11
+	VPCMPGTQ    all13AVX2U64<>+0(SB), Y11, Y11
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y11, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPOR        Y11, Y12, Y11
+	ADDQ        BX, R12
+	VMINPD      Y11, Y8, Y12
+	VMAXPD      Y11, Y8, Y8
+	VMOVDQU     Y13, 384(AX)
+	VMOVDQU     Y6, 96(AX)
+	VMINPD      Y12, Y14, Y6
+	VMAXPD      Y12, Y14, Y11
+	VMINPD      Y8, Y9, Y12
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y11, Y12, Y9
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     160(AX), Y12
+	VMINPD      Y6, Y12, Y13
+	VMAXPD      Y6, Y12, Y6
+	VMOVDQU     Y13, 160(AX)
+	VMINPD      Y6, Y7, Y12
+	VMAXPD      Y6, Y7, Y6
+	VMINPD      Y12, Y4, Y7
+	VMAXPD      Y12, Y4, Y4
+	VMINPD      Y6, Y3, Y12
+	VMAXPD      Y6, Y3, Y3
+	VMINPD      Y11, Y10, Y6
+	VMAXPD      Y11, Y10, Y10
+	VMINPD      Y10, Y2, Y11
+	VMAXPD      Y10, Y2, Y2
+	VMINPD      Y11, Y0, Y10
+	VMAXPD      Y11, Y0, Y0
+	VMINPD      Y2, Y5, Y11
+	VMAXPD      Y2, Y5, Y2
+	VMINPD      Y7, Y6, Y5
+	VMAXPD      Y7, Y6, Y6
+	VMINPD      Y4, Y10, Y7
+	VMAXPD      Y4, Y10, Y4
+	VMINPD      Y12, Y0, Y10
+	VMAXPD      Y12, Y0, Y0
+	VMINPD      Y3, Y11, Y12
+	VMAXPD      Y3, Y11, Y3
+	VMOVDQU     96(AX), Y11
+	VMINPD      Y9, Y11, Y13
+	VMAXPD      Y9, Y11, Y9
+	VMOVDQU     Y2, 416(AX)
+	VMOVDQU     384(AX), Y2
+	VMINPD      Y9, Y2, Y11
+	VMAXPD      Y9, Y2, Y2
+	VMOVDQU     Y3, 448(AX)
+	VMOVDQU     64(AX), Y3
+	VMINPD      Y11, Y3, Y9
+	VMAXPD      Y11, Y3, Y3
+	VMOVDQU     Y12, 192(AX)
+	VMOVDQU     352(AX), Y11
+	VMINPD      Y2, Y11, Y12
+	VMAXPD      Y2, Y11, Y2
+	VMOVDQU     Y0, 224(AX)
+	VMOVDQU     32(AX), Y0
+	VMINPD      Y8, Y0, Y11
+	VMAXPD      Y8, Y0, Y0
+	VMOVDQU     Y10, 256(AX)
+	VMOVDQU     320(AX), Y8
+	VMINPD      Y0, Y8, Y10
+	VMAXPD      Y0, Y8, Y0
+	VMOVDQU     Y4, 480(AX)
+	VMOVDQU     (AX), Y4
+	VMINPD      Y10, Y4, Y8
+	VMAXPD      Y10, Y4, Y4
+	VMOVDQU     Y7, 128(AX)
+	VMOVDQU     288(AX), Y7
+	VMINPD      Y0, Y7, Y10
+	VMAXPD      Y0, Y7, Y0
+	VMOVDQU     Y0, 512(AX)
+	VMINPD      Y9, Y11, Y0
+	VMAXPD      Y9, Y11, Y7
+	VMINPD      Y3, Y8, Y9
+	VMAXPD      Y3, Y8, Y3
+	VMINPD      Y12, Y4, Y8
+	VMAXPD      Y12, Y4, Y4
+	VMINPD      Y2, Y10, Y11
+	VMAXPD      Y2, Y10, Y2
+	VMINPD      Y5, Y13, Y10
+	VMAXPD      Y5, Y13, Y5
+	VMINPD      Y6, Y0, Y12
+	VMAXPD      Y6, Y0, Y0
+	VMOVDQU     128(AX), Y6
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y6, 128(AX)
+	VMOVDQU     480(AX), Y6
+	VMINPD      Y6, Y9, Y7
+	VMAXPD      Y6, Y9, Y6
+	VMOVDQU     Y6, 480(AX)
+	VMOVDQU     256(AX), Y6
+	VMINPD      Y6, Y3, Y9
+	VMAXPD      Y6, Y3, Y3
+	VMOVDQU     Y3, 256(AX)
+	VMOVDQU     224(AX), Y3
+	VMINPD      Y3, Y8, Y6
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 224(AX)
+	VMOVDQU     192(AX), Y3
+	VMINPD      Y3, Y4, Y8
+	VMAXPD      Y3, Y4, Y3
+	VMOVDQU     Y3, 192(AX)
+	VMOVDQU     448(AX), Y3
+	VMINPD      Y3, Y11, Y4
+	VMAXPD      Y3, Y11, Y3
+	VMOVDQU     Y3, 448(AX)
+	VMOVDQU     416(AX), Y3
+	VMINPD      Y3, Y2, Y11
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     Y2, 416(AX)
+	VMOVDQU     160(AX), Y2
+	VPUNPCKLQDQ Y10, Y2, Y3
+	VPUNPCKHQDQ Y10, Y2, Y2
+	VMOVDQU     Y11, 544(AX)
+	VPUNPCKLQDQ Y12, Y5, Y10
+	VPUNPCKHQDQ Y12, Y5, Y5
+	VPERM2I128  $0x20, Y10, Y3, Y11
+	VPERM2I128  $0x31, Y10, Y3, Y3
+	VPERM2I128  $0x20, Y5, Y2, Y10
+	VPERM2I128  $0x31, Y5, Y2, Y2
+	VPUNPCKLQDQ Y13, Y0, Y5
+	VPUNPCKHQDQ Y13, Y0, Y0
+	VMOVDQU     128(AX), Y12
+	VPUNPCKLQDQ Y7, Y12, Y13
+	VPUNPCKHQDQ Y7, Y12, Y7
+	VMOVDQU     Y11, 160(AX)
+	VPERM2I128  $0x20, Y13, Y5, Y11
+	VPERM2I128  $0x31, Y13, Y5, Y5
+	VPERM2I128  $0x20, Y7, Y0, Y12
+	VPERM2I128  $0x31, Y7, Y0, Y0
+	VMOVDQU     480(AX), Y7
+	VPUNPCKLQDQ Y9, Y7, Y13
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VMOVDQU     Y3, 576(AX)
+	VMOVDQU     256(AX), Y3
+	VPUNPCKLQDQ Y6, Y3, Y9
+	VPUNPCKHQDQ Y6, Y3, Y3
+	VMOVDQU     Y10, 96(AX)
+	VPERM2I128  $0x20, Y9, Y13, Y6
+	VPERM2I128  $0x31, Y9, Y13, Y9
+	VPERM2I128  $0x20, Y3, Y7, Y10
+	VPERM2I128  $0x31, Y3, Y7, Y3
+	VMOVDQU     224(AX), Y7
+	VPUNPCKLQDQ Y8, Y7, Y13
+	VPUNPCKHQDQ Y8, Y7, Y7
+	VMOVDQU     Y2, 32(AX)
+	VMOVDQU     192(AX), Y2
+	VPUNPCKLQDQ Y4, Y2, Y8
+	VPUNPCKHQDQ Y4, Y2, Y2
+	VMOVDQU     Y11, 608(AX)
+	VPERM2I128  $0x20, Y8, Y13, Y4
+	VPERM2I128  $0x31, Y8, Y13, Y8
+	VPERM2I128  $0x20, Y2, Y7, Y11
+	VPERM2I128  $0x31, Y2, Y7, Y2
+	VMOVDQU     448(AX), Y7
+	VMOVDQU     544(AX), Y13
+	VPUNPCKLQDQ Y13, Y7, Y14
+	VPUNPCKHQDQ Y13, Y7, Y7
+	VMOVDQU     Y5, 128(AX)
+	VMOVDQU     Y12, 64(AX)
+	VMOVDQU     416(AX), Y5
+	VMOVDQU     512(AX), Y12
+	VPUNPCKLQDQ Y12, Y5, Y13
+	VPUNPCKHQDQ Y12, Y5, Y5
+	VMOVDQU     Y0, (AX)
+	VMOVDQU     Y6, 480(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y0
+	VPERM2I128  $0x31, Y13, Y14, Y6
+	VPERM2I128  $0x20, Y5, Y7, Y12
+	VPERM2I128  $0x31, Y5, Y7, Y5
+	VMOVDQU     160(AX), Y7
+	VPSUBQ      (R8), Y7, Y7
+	VMOVDQU     Y7, (CX)
+	VMOVDQU     608(AX), Y7
+	VPSUBQ      (R8), Y7, Y7
+	VMOVDQU     Y7, 32(CX)
+	VMOVDQU     480(AX), Y7
+	VPSUBQ      (R8), Y7, Y7
+	VMOVDQU     Y7, 64(CX)
+	VPSUBQ      (R8), Y4, Y4
+	VMOVDQU     Y4, 96(CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 128(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     96(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     64(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPSUBQ      (R8), Y10, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y11, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y12, Y0
+	VMOVDQU     Y0, 128(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     576(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     128(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPSUBQ      (R8), Y9, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y8, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y6, Y0
+	VMOVDQU     Y0, 128(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     32(AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, (CX)
+	VMOVDQU     (AX), Y0
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPSUBQ      (R8), Y3, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y2, Y0
+	VMOVDQU     Y0, 96(CX)
+	VPSUBQ      (R8), Y5, Y0
+	VMOVDQU     Y0, 128(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	JMP         next
+
+height16:
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y10
+	VPADDQ      (R8), Y10, Y10
+	VPAND       Y3, Y10, Y10
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y10, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y10, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y11, Y10
+	ADDQ        BX, R12
+	VMINPD      Y10, Y3, Y11
+	VMAXPD      Y10, Y3, Y3
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y10, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y12, Y10
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y10, Y13
+	VMAXPD      Y12, Y10, Y10
+	VMOVDQU     Y0, (AX)
+	VMINPD      Y13, Y11, Y0
+	VMAXPD      Y13, Y11, Y11
+	VMINPD      Y10, Y3, Y12
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y11, Y12, Y10
+	VMAXPD      Y11, Y12, Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allCAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y13
+	VPCMPGTQ    allDAVX2U64<>+0(SB), Y13, Y13
+	VMOVDQU     (R12), Y14
+	VPADDQ      (R8), Y14, Y14
+	VPAND       Y13, Y14, Y14
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y13, Y13
+	VPOR        Y13, Y14, Y13
+	ADDQ        BX, R12
+	VMINPD      Y13, Y12, Y14
+	VMAXPD      Y13, Y12, Y12
+	VMOVDQU     Y8, 32(AX)
+	VMOVDQU     Y5, 64(AX)
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    allEAVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y5, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y8, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    allFAVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y8, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y13, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y5, Y13
+	VMAXPD      Y8, Y5, Y5
+	VMOVDQU     Y6, 96(AX)
+	VMOVDQU     Y2, 128(AX)
+	VMINPD      Y13, Y14, Y2
+	VMAXPD      Y13, Y14, Y6
+	VMINPD      Y5, Y12, Y8
+	VMAXPD      Y5, Y12, Y5
+	VMINPD      Y6, Y8, Y12
+	VMAXPD      Y6, Y8, Y6
+	VMINPD      Y2, Y0, Y8
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y6, Y11, Y2
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y2, Y11
+	VMAXPD      Y0, Y2, Y0
+	VMINPD      Y12, Y10, Y2
+	VMAXPD      Y12, Y10, Y10
+	VMINPD      Y5, Y3, Y12
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y10, Y12, Y5
+	VMAXPD      Y10, Y12, Y10
+	VMINPD      Y11, Y2, Y12
+	VMAXPD      Y11, Y2, Y2
+	VMINPD      Y0, Y5, Y11
+	VMAXPD      Y0, Y5, Y0
+	VMINPD      Y6, Y10, Y5
+	VMAXPD      Y6, Y10, Y6
+	VMINPD      Y8, Y9, Y10
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y0, Y4, Y9
+	VMAXPD      Y0, Y4, Y0
+	VMINPD      Y8, Y9, Y4
+	VMAXPD      Y8, Y9, Y8
+	VMINPD      Y2, Y7, Y9
+	VMAXPD      Y2, Y7, Y2
+	VMOVDQU     128(AX), Y7
+	VMINPD      Y6, Y7, Y13
+	VMAXPD      Y6, Y7, Y6
+	VMOVDQU     Y10, 160(AX)
+	VMINPD      Y2, Y13, Y7
+	VMAXPD      Y2, Y13, Y2
+	VMINPD      Y4, Y9, Y10
+	VMAXPD      Y4, Y9, Y4
+	VMINPD      Y8, Y7, Y9
+	VMAXPD      Y8, Y7, Y7
+	VMINPD      Y0, Y2, Y8
+	VMAXPD      Y0, Y2, Y0
+	VMOVDQU     96(AX), Y2
+	VMINPD      Y12, Y2, Y13
+	VMAXPD      Y12, Y2, Y2
+	VMOVDQU     Y6, 192(AX)
+	VMOVDQU     64(AX), Y6
+	VMINPD      Y5, Y6, Y12
+	VMAXPD      Y5, Y6, Y5
+	VMOVDQU     Y0, 224(AX)
+	VMINPD      Y2, Y12, Y0
+	VMAXPD      Y2, Y12, Y2
+	VMOVDQU     32(AX), Y6
+	VMINPD      Y11, Y6, Y12
+	VMAXPD      Y11, Y6, Y6
+	VMOVDQU     Y8, 256(AX)
+	VMOVDQU     (AX), Y8
+	VMINPD      Y3, Y8, Y11
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 288(AX)
+	VMINPD      Y6, Y11, Y3
+	VMAXPD      Y6, Y11, Y6
+	VMINPD      Y0, Y12, Y8
+	VMAXPD      Y0, Y12, Y0
+	VMINPD      Y2, Y3, Y11
+	VMAXPD      Y2, Y3, Y2
+	VMINPD      Y5, Y6, Y3
+	VMAXPD      Y5, Y6, Y5
+	VMINPD      Y10, Y13, Y6
+	VMAXPD      Y10, Y13, Y10
+	VMINPD      Y4, Y8, Y12
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y9, Y0, Y8
+	VMAXPD      Y9, Y0, Y0
+	VMINPD      Y7, Y11, Y9
+	VMAXPD      Y7, Y11, Y7
+	VMOVDQU     256(AX), Y11
+	VMINPD      Y11, Y2, Y13
+	VMAXPD      Y11, Y2, Y2
+	VMOVDQU     Y2, 256(AX)
+	VMOVDQU     224(AX), Y2
+	VMINPD      Y2, Y3, Y11
+	VMAXPD      Y2, Y3, Y2
+	VMOVDQU     Y2, 224(AX)
+	VMOVDQU     192(AX), Y2
+	VMINPD      Y2, Y5, Y3
+	VMAXPD      Y2, Y5, Y2
+	VMOVDQU     Y2, 192(AX)
+	VMOVDQU     160(AX), Y2
+	VPUNPCKLQDQ Y6, Y2, Y5
+	VPUNPCKHQDQ Y6, Y2, Y2
+	VMOVDQU     Y3, 320(AX)
+	VPUNPCKLQDQ Y12, Y10, Y3
+	VPUNPCKHQDQ Y12, Y10, Y6
+	VPERM2I128  $0x20, Y3, Y5, Y10
+	VPERM2I128  $0x31, Y3, Y5, Y3
+	VPERM2I128  $0x20, Y6, Y2, Y5
+	VPERM2I128  $0x31, Y6, Y2, Y2
+	VPUNPCKLQDQ Y8, Y4, Y6
+	VPUNPCKHQDQ Y8, Y4, Y4
+	VPUNPCKLQDQ Y9, Y0, Y8
+	VPUNPCKHQDQ Y9, Y0, Y0
+	VPERM2I128  $0x20, Y8, Y6, Y9
+	VPERM2I128  $0x31, Y8, Y6, Y6
+	VPERM2I128  $0x20, Y0, Y4, Y8
+	VPERM2I128  $0x31, Y0, Y4, Y0
+	VPUNPCKLQDQ Y13, Y7, Y4
+	VPUNPCKHQDQ Y13, Y7, Y7
+	VMOVDQU     256(AX), Y12
+	VPUNPCKLQDQ Y11, Y12, Y13
+	VPUNPCKHQDQ Y11, Y12, Y11
+	VMOVDQU     Y10, 160(AX)
+	VPERM2I128  $0x20, Y13, Y4, Y10
+	VPERM2I128  $0x31, Y13, Y4, Y4
+	VPERM2I128  $0x20, Y11, Y7, Y12
+	VPERM2I128  $0x31, Y11, Y7, Y7
+	VMOVDQU     224(AX), Y11
+	VMOVDQU     320(AX), Y13
+	VPUNPCKLQDQ Y13, Y11, Y14
+	VPUNPCKHQDQ Y13, Y11, Y11
+	VMOVDQU     Y3, 352(AX)
+	VMOVDQU     Y5, 96(AX)
+	VMOVDQU     192(AX), Y3
+	VMOVDQU     288(AX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y13
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VMOVDQU     Y2, 32(AX)
+	VMOVDQU     Y9, 384(AX)
+	VPERM2I128  $0x20, Y13, Y14, Y2
+	VPERM2I128  $0x31, Y13, Y14, Y5
+	VPERM2I128  $0x20, Y3, Y11, Y9
+	VPERM2I128  $0x31, Y3, Y11, Y3
+	VMOVDQU     160(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, (CX)
+	VMOVDQU     384(AX), Y11
+	VPSUBQ      (R8), Y11, Y11
+	VMOVDQU     Y11, 32(CX)
+	VPSUBQ      (R8), Y10, Y10
+	VMOVDQU     Y10, 64(CX)
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     96(AX), Y2
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y8, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y12, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPSUBQ      (R8), Y9, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     352(AX), Y2
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y6, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y4, Y2
+	VMOVDQU     Y2, 64(CX)
+	VPSUBQ      (R8), Y5, Y2
+	VMOVDQU     Y2, 96(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VMOVDQU     32(AX), Y2
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	VPSUBQ      (R8), Y7, Y0
+	VMOVDQU     Y0, 64(CX)
+	VPSUBQ      (R8), Y3, Y0
+	VMOVDQU     Y0, 96(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	JMP         next
+
+height12:
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VMOVDQU     (DI), Y3
+	VPCMPGTQ    all8AVX2U64<>+0(SB), Y3, Y3
+	VMOVDQU     (R12), Y10
+	VPADDQ      (R8), Y10, Y10
+	VPAND       Y3, Y10, Y10
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPOR        Y3, Y10, Y3
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    all9AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y11
+	VPADDQ      (R8), Y11, Y11
+	VPAND       Y10, Y11, Y11
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y11, Y10
+	ADDQ        BX, R12
+	VMINPD      Y10, Y3, Y11
+	VMAXPD      Y10, Y3, Y3
+	VMOVDQU     (DI), Y10
+	VPCMPGTQ    allAAVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU     (R12), Y12
+	VPADDQ      (R8), Y12, Y12
+	VPAND       Y10, Y12, Y12
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPOR        Y10, Y12, Y10
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    allBAVX2U64<>+0(SB), Y12, Y12
+	VMOVDQU     (R12), Y13
+	VPADDQ      (R8), Y13, Y13
+	VPAND       Y12, Y13, Y13
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	ADDQ        BX, R12
+	VMINPD      Y12, Y10, Y13
+	VMAXPD      Y12, Y10, Y10
+	VMOVDQU     Y0, (AX)
+	VMINPD      Y13, Y11, Y0
+	VMAXPD      Y13, Y11, Y11
+	VMINPD      Y10, Y3, Y12
+	VMAXPD      Y10, Y3, Y3
+	VMINPD      Y11, Y12, Y10
+	VMAXPD      Y11, Y12, Y11
+	VMINPD      Y0, Y9, Y12
+	VMAXPD      Y0, Y9, Y0
+	VMINPD      Y0, Y4, Y9
+	VMAXPD      Y0, Y4, Y0
+	VMINPD      Y11, Y7, Y4
+	VMAXPD      Y11, Y7, Y7
+	VMINPD      Y7, Y2, Y11
+	VMAXPD      Y7, Y2, Y2
+	VMINPD      Y9, Y4, Y7
+	VMAXPD      Y9, Y4, Y4
+	VMINPD      Y0, Y11, Y9
+	VMAXPD      Y0, Y11, Y0
+	VMINPD      Y10, Y6, Y11
+	VMAXPD      Y10, Y6, Y6
+	VMINPD      Y6, Y5, Y10
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y3, Y8, Y6
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     (AX), Y8
+	VMINPD      Y3, Y8, Y13
+	VMAXPD      Y3, Y8, Y3
+	VMOVDQU     Y3, 32(AX)
+	VMINPD      Y10, Y6, Y3
+	VMAXPD      Y10, Y6, Y6
+	VMINPD      Y5, Y13, Y8
+	VMAXPD      Y5, Y13, Y5
+	VMINPD      Y7, Y11, Y10
+	VMAXPD      Y7, Y11, Y7
+	VMINPD      Y4, Y3, Y11
+	VMAXPD      Y4, Y3, Y3
+	VMINPD      Y9, Y6, Y4
+	VMAXPD      Y9, Y6, Y6
+	VMINPD      Y0, Y8, Y9
+	VMAXPD      Y0, Y8, Y0
+	VMINPD      Y2, Y5, Y8
+	VMAXPD      Y2, Y5, Y2
+	VPUNPCKLQDQ Y10, Y12, Y5
+	VPUNPCKHQDQ Y10, Y12, Y10
+	VPUNPCKLQDQ Y11, Y7, Y12
+	VPUNPCKHQDQ Y11, Y7, Y7
+	VPERM2I128  $0x20, Y12, Y5, Y11
+	VPERM2I128  $0x31, Y12, Y5, Y5
+	VPERM2I128  $0x20, Y7, Y10, Y12
+	VPERM2I128  $0x31, Y7, Y10, Y7
+	VPUNPCKLQDQ Y4, Y3, Y10
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VPUNPCKLQDQ Y9, Y6, Y4
+	VPUNPCKHQDQ Y9, Y6, Y6
+	VPERM2I128  $0x20, Y4, Y10, Y9
+	VPERM2I128  $0x31, Y4, Y10, Y4
+	VPERM2I128  $0x20, Y6, Y3, Y10
+	VPERM2I128  $0x31, Y6, Y3, Y3
+	VPUNPCKLQDQ Y8, Y0, Y6
+	VPUNPCKHQDQ Y8, Y0, Y0
+	VMOVDQU     32(AX), Y8
+	VPUNPCKLQDQ Y8, Y2, Y13
+	VPUNPCKHQDQ Y8, Y2, Y2
+	VMOVDQU     Y11, 64(AX)
+	VPERM2I128  $0x20, Y13, Y6, Y8
+	VPERM2I128  $0x31, Y13, Y6, Y6
+	VPERM2I128  $0x20, Y2, Y0, Y11
+	VPERM2I128  $0x31, Y2, Y0, Y0
+	VMOVDQU     64(AX), Y2
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y9, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y8, Y2
+	VMOVDQU     Y2, 64(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y12, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y10, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y11, Y2
+	VMOVDQU     Y2, 64(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y5, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y4, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y6, Y2
+	VMOVDQU     Y2, 64(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y7, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y3, Y2
+	VMOVDQU     Y2, 32(CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 64(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	JMP         next
+
+height8:
+	MOVQ        DX, R12
+	VMOVDQU     (DI), Y0
+	VPCMPGTQ    all0AVX2U64<>+0(SB), Y0, Y0
+	VMOVDQU     (R12), Y2
+	VPADDQ      (R8), Y2, Y2
+	VPAND       Y0, Y2, Y2
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPOR        Y0, Y2, Y0
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all1AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y3
+	VPADDQ      (R8), Y3, Y3
+	VPAND       Y2, Y3, Y3
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y3, Y2
+	ADDQ        BX, R12
+	VMINPD      Y2, Y0, Y3
+	VMAXPD      Y2, Y0, Y0
+	VMOVDQU     (DI), Y2
+	VPCMPGTQ    all2AVX2U64<>+0(SB), Y2, Y2
+	VMOVDQU     (R12), Y4
+	VPADDQ      (R8), Y4, Y4
+	VPAND       Y2, Y4, Y4
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y2, Y2
+	VPOR        Y2, Y4, Y2
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y4
+	VPCMPGTQ    all3AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU     (R12), Y5
+	VPADDQ      (R8), Y5, Y5
+	VPAND       Y4, Y5, Y5
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPOR        Y4, Y5, Y4
+	ADDQ        BX, R12
+	VMINPD      Y4, Y2, Y5
+	VMAXPD      Y4, Y2, Y2
+	VMINPD      Y5, Y3, Y4
+	VMAXPD      Y5, Y3, Y3
+	VMINPD      Y2, Y0, Y5
+	VMAXPD      Y2, Y0, Y0
+	VMINPD      Y3, Y5, Y2
+	VMAXPD      Y3, Y5, Y3
+	VMOVDQU     (DI), Y5
+	VPCMPGTQ    all4AVX2U64<>+0(SB), Y5, Y5
+	VMOVDQU     (R12), Y6
+	VPADDQ      (R8), Y6, Y6
+	VPAND       Y5, Y6, Y6
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPOR        Y5, Y6, Y5
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all5AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y7
+	VPADDQ      (R8), Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y7, Y6
+	ADDQ        BX, R12
+	VMINPD      Y6, Y5, Y7
+	VMAXPD      Y6, Y5, Y5
+	VMOVDQU     (DI), Y6
+	VPCMPGTQ    all6AVX2U64<>+0(SB), Y6, Y6
+	VMOVDQU     (R12), Y8
+	VPADDQ      (R8), Y8, Y8
+	VPAND       Y6, Y8, Y8
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPOR        Y6, Y8, Y6
+	ADDQ        BX, R12
+	VMOVDQU     (DI), Y8
+	VPCMPGTQ    all7AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU     (R12), Y9
+	VPADDQ      (R8), Y9, Y9
+	VPAND       Y8, Y9, Y9
+	VPANDN      all7FF0000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPOR        Y8, Y9, Y8
+	ADDQ        BX, R12
+	VMINPD      Y8, Y6, Y9
+	VMAXPD      Y8, Y6, Y6
+	VMINPD      Y9, Y7, Y8
+	VMAXPD      Y9, Y7, Y7
+	VMINPD      Y6, Y5, Y9
+	VMAXPD      Y6, Y5, Y5
+	VMINPD      Y7, Y9, Y6
+	VMAXPD      Y7, Y9, Y7
+	VMINPD      Y8, Y4, Y9
+	VMAXPD      Y8, Y4, Y4
+	VMINPD      Y7, Y3, Y8
+	VMAXPD      Y7, Y3, Y3
+	VMINPD      Y4, Y8, Y7
+	VMAXPD      Y4, Y8, Y4
+	VMINPD      Y6, Y2, Y8
+	VMAXPD      Y6, Y2, Y2
+	VMINPD      Y5, Y0, Y6
+	VMAXPD      Y5, Y0, Y0
+	VMINPD      Y2, Y6, Y5
+	VMAXPD      Y2, Y6, Y2
+	VMINPD      Y7, Y8, Y6
+	VMAXPD      Y7, Y8, Y7
+	VMINPD      Y4, Y5, Y8
+	VMAXPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y5
+	VMAXPD      Y3, Y2, Y2
+	VPUNPCKLQDQ Y6, Y9, Y3
+	VPUNPCKHQDQ Y6, Y9, Y6
+	VPUNPCKLQDQ Y8, Y7, Y9
+	VPUNPCKHQDQ Y8, Y7, Y7
+	VPERM2I128  $0x20, Y9, Y3, Y8
+	VPERM2I128  $0x31, Y9, Y3, Y3
+	VPERM2I128  $0x20, Y7, Y6, Y9
+	VPERM2I128  $0x31, Y7, Y6, Y6
+	VPUNPCKLQDQ Y5, Y4, Y7
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPUNPCKLQDQ Y0, Y2, Y5
+	VPUNPCKHQDQ Y0, Y2, Y0
+	VPERM2I128  $0x20, Y5, Y7, Y2
+	VPERM2I128  $0x31, Y5, Y7, Y5
+	VPERM2I128  $0x20, Y0, Y4, Y7
+	VPERM2I128  $0x31, Y0, Y4, Y0
+	VPSUBQ      (R8), Y8, Y4
+	VMOVDQU     Y4, (CX)
+	VPSUBQ      (R8), Y2, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        (SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y9, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y7, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        4(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y3, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y5, Y2
+	VMOVDQU     Y2, 32(CX)
+	MOVL        8(SI), R12
+	LEAQ        (CX)(R12*8), CX
+	VPSUBQ      (R8), Y6, Y2
+	VMOVDQU     Y2, (CX)
+	VPSUBQ      (R8), Y0, Y0
+	VMOVDQU     Y0, 32(CX)
+	MOVL        12(SI), R12
+	LEAQ        (CX)(R12*8), CX
+
+next:
+	ADDQ $0x20, DX
+	ADDQ $0x10, R10
+	SUBQ $0x04, R11
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+DATA all7FF0000000000000AVX2U64<>+0(SB)/8, $0x7ff0000000000000
+DATA all7FF0000000000000AVX2U64<>+8(SB)/8, $0x7ff0000000000000
+DATA all7FF0000000000000AVX2U64<>+16(SB)/8, $0x7ff0000000000000
+DATA all7FF0000000000000AVX2U64<>+24(SB)/8, $0x7ff0000000000000
+GLOBL all7FF0000000000000AVX2U64<>(SB), RODATA|NOPTR, $32

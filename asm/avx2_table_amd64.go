@@ -5,71 +5,87 @@
 package asm
 
 import (
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-func init() {
-	leaf.Register(cpu.AVX2, leaf.Routines[uint32]{
-		Lanes:          8,
-		Partition:      partitionAVX2U32,
-		PartitionCoded: partitionCodedAVX2U32,
-		Remove:         removeAVX2U32,
-		Mark:           markAVX2U32,
-		Sift:           siftAVX2U32,
-		Merge:          mergeAVX2U32,
-		Scatter:        scatterAVX2U32,
-		ScatterBy:      scatterByAVX2U32,
-		Digits:         digitsAVX2U32,
-		Classify:       classifyAVX2U32,
-		CopyBlock:      copyBlockAVX2U32,
-		Bounds:         boundsAVX2U32,
-		Count:          countAVX2U32,
-		Encode:         encodeAVX2U32,
-		Decode:         decodeAVX2U32,
-		Tie:            tieAVX2U32,
-		Fill:           fillAVX2U32,
-		SwapReversed:   swapReversedAVX2U32,
-		FindDescent:    findDescentAVX2U32,
-		FindTie:        findTieAVX2U32,
-		Pack:           packAVX2U32,
-		Networks: []func(dst, src []uint32, flip uint32){
+var avx2Words32 = []stage.Implementation[uint32]{
+	{Target: target.AVX2, Name: "", Install: func(r *stage.Routines[uint32]) {
+		r.Lanes, r.MaxSegments = 8, 8
+		r.Partition = partitionAVX2U32
+		r.PartitionCoded = partitionCodedAVX2U32
+		r.LinearDigits = linearDigitsAVX2U32
+		r.QuantileDigits = quantileDigitsAVX2U32
+		r.Scatter = scatterAVX2U32
+		r.ScatterPairs = scatterPairsAVX2U32
+		r.ScatterColumns = scatterColumnsAVX2U32
+		r.ScatterBlocks = scatterBlocksAVX2U32
+		r.Count = countAVX2U32
+		r.CopyBlock = copyBlockAVX2U32
+		r.Bounds = boundsAVX2U32
+		r.Encode = encodeAVX2U32
+		r.Decode = decodeAVX2U32
+		r.Fill = fillAVX2U32
+		r.Tie = tieAVX2U32
+		r.FindDescent = findDescentAVX2U32
+		r.FindTie = findTieAVX2U32
+		r.Mark = markAVX2U32
+		r.Sift = siftAVX2U32
+		r.Remove = removeAVX2U32
+		r.SwapReversed = swapReversedAVX2U32
+		r.Unzip = unzipAVX2U32
+		r.Pack64 = pack64AVX2U32
+		r.Pack32 = pack32AVX2U32
+		r.Networks = []func(dst, src []uint32, flip uint32){
 			sort16AVX2U32,
 			sort32AVX2U32,
 			sort64AVX2U32,
 			sort128AVX2U32,
 			sort256AVX2U32,
-		},
-	})
-	leaf.Register(cpu.AVX2, leaf.Routines[uint64]{
-		Lanes:          4,
-		Partition:      partitionAVX2U64,
-		PartitionCoded: partitionCodedAVX2U64,
-		Remove:         removeAVX2U64,
-		Mark:           markAVX2U64,
-		Sift:           siftAVX2U64,
-		Merge:          mergeAVX2U64,
-		Scatter:        scatterAVX2U64,
-		ScatterBy:      scatterByAVX2U64,
-		Digits:         digitsAVX2U64,
-		Classify:       classifyAVX2U64,
-		CopyBlock:      copyBlockAVX2U64,
-		Bounds:         boundsAVX2U64,
-		Count:          countAVX2U64,
-		Encode:         encodeAVX2U64,
-		Decode:         decodeAVX2U64,
-		Tie:            tieAVX2U64,
-		Fill:           fillAVX2U64,
-		SwapReversed:   swapReversedAVX2U64,
-		FindDescent:    findDescentAVX2U64,
-		FindTie:        findTieAVX2U64,
-		Pack:           packAVX2U64,
-		Networks: []func(dst, src []uint64, flip uint64){
+		}
+		r.Columns = columnsAVX2U32
+		r.Merge = mergeAVX2U32
+	}},
+}
+
+var avx2Words64 = []stage.Implementation[uint64]{
+	{Target: target.AVX2, Name: "", Install: func(r *stage.Routines[uint64]) {
+		r.Lanes, r.MaxSegments = 4, 8
+		r.Partition = partitionAVX2U64
+		r.PartitionCoded = partitionCodedAVX2U64
+		r.LinearDigits = linearDigitsAVX2U64
+		r.QuantileDigits = quantileDigitsAVX2U64
+		r.Scatter = scatterAVX2U64
+		r.ScatterPairs = scatterPairsAVX2U64
+		r.ScatterColumns = scatterColumnsAVX2U64
+		r.ScatterBlocks = scatterBlocksAVX2U64
+		r.Count = countAVX2U64
+		r.CopyBlock = copyBlockAVX2U64
+		r.Bounds = boundsAVX2U64
+		r.Encode = encodeAVX2U64
+		r.Decode = decodeAVX2U64
+		r.Fill = fillAVX2U64
+		r.Tie = tieAVX2U64
+		r.FindDescent = findDescentAVX2U64
+		r.FindTie = findTieAVX2U64
+		r.Mark = markAVX2U64
+		r.Sift = siftAVX2U64
+		r.Remove = removeAVX2U64
+		r.SwapReversed = swapReversedAVX2U64
+		r.Unzip = unzipAVX2U64
+		r.Pack64 = pack64AVX2U64
+		r.Pack32 = pack32AVX2U64
+		r.Networks = []func(dst, src []uint64, flip uint64){
 			sort8AVX2U64,
 			sort16AVX2U64,
 			sort32AVX2U64,
 			sort64AVX2U64,
 			sort128AVX2U64,
-		},
-	})
+		}
+		r.Columns = columnsAVX2U64
+		r.Merge = mergeAVX2U64
+	}},
+	{Target: target.AVX2, Name: "float", Install: func(r *stage.Routines[uint64]) {
+		r.FloatColumns = floatColumnsAVX2U64Float
+	}},
 }

@@ -11,28 +11,25 @@ func partitionAVX512U32(keys []uint32, pivot uint32, state *[104]uint64) (left i
 func partitionCodedAVX512U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
 
 //go:noescape
-func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
+func linearDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func markAVX512U32(marks []uint64, src []uint32, lo uint32, span uint32)
+func quantileDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func siftAVX512U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+func scatterAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
 
 //go:noescape
-func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+func scatterPairsAVX512U32(dst [][2]uint32, src []uint32, payload []uint32, digits []uint16, cursors []int)
 
 //go:noescape
-func scatterAVX512U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
+func scatterColumnsAVX512U32(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 
 //go:noescape
-func scatterByAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+func scatterBlocksAVX512U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
-func digitsAVX512U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
-
-//go:noescape
-func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
+func countAVX512U32(words []uint32, value uint32) (copies int)
 
 //go:noescape
 func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
@@ -41,22 +38,16 @@ func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
 func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
 
 //go:noescape
-func countAVX512U32(words []uint32, value uint32) (copies int)
-
-//go:noescape
-func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
+func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
-
-//go:noescape
 func fillAVX512U32(words []uint32, value uint32)
 
 //go:noescape
-func swapReversedAVX512U32(a []uint32, b []uint32)
+func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
 func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
@@ -65,7 +56,25 @@ func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset u
 func findTieAVX512U32(words []uint32, mask uint32) (index int)
 
 //go:noescape
-func packAVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+func markAVX512U32(marks []uint64, src []uint32, lo uint32, span uint32)
+
+//go:noescape
+func siftAVX512U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
+
+//go:noescape
+func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func swapReversedAVX512U32(a []uint32, b []uint32)
+
+//go:noescape
+func unzipAVX512U32(keys []uint32, payload []uint32, src [][2]uint32)
+
+//go:noescape
+func pack64AVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func pack32AVX512U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
 func sort32AVX512U32(dst []uint32, src []uint32, flip uint32)
@@ -83,34 +92,61 @@ func sort256AVX512U32(dst []uint32, src []uint32, flip uint32)
 func sort512AVX512U32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
+func columnsAVX512U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
+func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
+func sort32AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+
+//go:noescape
+func sort64AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+
+//go:noescape
+func sort128AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+
+//go:noescape
+func sort256AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+
+//go:noescape
+func sort512AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+
+//go:noescape
+func columnsAVX512U32Ternlog(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
+func mergeAVX512U32Ternlog(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
+func partitionAnyhowAVX512U32Compress(keys []uint32, pivot uint32, state *[104]uint64) (left int)
+
+//go:noescape
 func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
 
 //go:noescape
 func partitionCodedAVX512U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
 
 //go:noescape
-func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+func linearDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func markAVX512U64(marks []uint64, src []uint64, lo uint64, span uint64)
+func quantileDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
 
 //go:noescape
-func siftAVX512U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+func scatterAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
 
 //go:noescape
-func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+func scatterPairsAVX512U64(dst [][2]uint64, src []uint64, payload []uint64, digits []uint16, cursors []int)
 
 //go:noescape
-func scatterAVX512U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
+func scatterColumnsAVX512U64(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
 
 //go:noescape
-func scatterByAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+func scatterBlocksAVX512U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
-func digitsAVX512U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
-
-//go:noescape
-func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
+func countAVX512U64(words []uint64, value uint64) (copies int)
 
 //go:noescape
 func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
@@ -119,22 +155,16 @@ func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
 func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
 
 //go:noescape
-func countAVX512U64(words []uint64, value uint64) (copies int)
-
-//go:noescape
-func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
+func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
-
-//go:noescape
 func fillAVX512U64(words []uint64, value uint64)
 
 //go:noescape
-func swapReversedAVX512U64(a []uint64, b []uint64)
+func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
 func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
@@ -143,7 +173,25 @@ func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset u
 func findTieAVX512U64(words []uint64, mask uint64) (index int)
 
 //go:noescape
-func packAVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+func markAVX512U64(marks []uint64, src []uint64, lo uint64, span uint64)
+
+//go:noescape
+func siftAVX512U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
+
+//go:noescape
+func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func swapReversedAVX512U64(a []uint64, b []uint64)
+
+//go:noescape
+func unzipAVX512U64(keys []uint64, payload []uint64, src [][2]uint64)
+
+//go:noescape
+func pack64AVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func pack32AVX512U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
 func sort16AVX512U64(dst []uint64, src []uint64, flip uint64)
@@ -159,3 +207,33 @@ func sort128AVX512U64(dst []uint64, src []uint64, flip uint64)
 
 //go:noescape
 func sort256AVX512U64(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func columnsAVX512U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+
+//go:noescape
+func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func sort16AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func sort32AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func sort64AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func sort128AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func sort256AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func columnsAVX512U64Ternlog(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+
+//go:noescape
+func mergeAVX512U64Ternlog(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func partitionAnyhowAVX512U64Compress(keys []uint64, pivot uint64, state *[104]uint64) (left int)

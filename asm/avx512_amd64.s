@@ -427,37 +427,1378 @@ held:
 	VZEROUPPER
 	RET
 
-// func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
-// Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·removeAVX512U32(SB), $0-64
-	MOVL         value+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	VMOVDQU64    reversalAVX512U32<>+0(SB), Z1
-	MOVQ         dst_base+0(FP), AX
+// func linearDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·linearDigitsAVX512U32(SB), $0-72
+	MOVQ         segments+64(FP), AX
+	VPBROADCASTD 64(AX), Z0
+	VPBROADCASTD 128(AX), Z1
+	MOVL         lo+48(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVL         hi+52(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Z3
+	MOVQ         shift+56(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Z4
+	MOVQ         digits_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
-	XORL         DX, DX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+cells:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z5
+	VPMAXUD    Z2, Z5, Z5
+	VPMINUD    Z3, Z5, Z5
+	VPSUBD     Z2, Z5, Z5
+	VPSRLVD    Z4, Z5, Z5
+	VPSRLVD    Z0, Z5, Z5
+	VPMULLD    Z1, Z5, Z5
+	VPSRLD     $0x13, Z5, Z5
+	VPMOVDW    Z5, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        cells
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
+	VZEROUPPER
+	RET
+
+// func quantileDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·quantileDigitsAVX512U32(SB), $0-72
+	MOVQ         segments+64(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         hi+52(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Z1
+	MOVQ         shift+56(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
 	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
+	SUBQ         $0x10, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+cells:
+	PREFETCHT0 2048(DX)(SI*4)
+	VMOVDQU64  (DX)(SI*4), Z3
+	VPMAXUD    Z0, Z3, Z3
+	VPMINUD    Z1, Z3, Z3
+	VPSUBD     Z0, Z3, Z3
+	VPSRLVD    Z2, Z3, Z3
+	VMOVDQU64  all0AVX512U32<>+0(SB), Z4
+	VPERMD     32(AX), Z4, Z5
+	VPCMPD     $0x05, Z5, Z3, K1
+	VPADDD     all8AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD     16(AX), Z4, Z5
+	VPCMPD     $0x05, Z5, Z3, K1
+	VPADDD     all4AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD     8(AX), Z4, Z5
+	VPCMPD     $0x05, Z5, Z3, K1
+	VPADDD     all2AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD     4(AX), Z4, Z5
+	VPCMPD     $0x05, Z5, Z3, K1
+	VPADDD     all1AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD     (AX), Z4, Z5
+	VPSUBD     Z5, Z3, Z3
+	VPERMD     64(AX), Z4, Z5
+	VPSRLVD    Z5, Z3, Z3
+	VPERMD     128(AX), Z4, Z5
+	VPMULLD    Z5, Z3, Z3
+	VPERMD     192(AX), Z4, Z4
+	VPADDD     Z4, Z3, Z3
+	VPSRLD     $0x13, Z3, Z3
+	VPMOVDW    Z3, (CX)(SI*2)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLE        cells
+	LEAQ       16(BX), DI
+	CMPQ       SI, DI
+	JNE        last
+	VZEROUPPER
+	RET
+
+DATA all0AVX512U32<>+0(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+8(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+16(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+24(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+32(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+40(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+48(SB)/8, $0x0000000000000000
+DATA all0AVX512U32<>+56(SB)/8, $0x0000000000000000
+GLOBL all0AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all8AVX512U32<>+0(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+8(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+16(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+24(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+32(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+40(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+48(SB)/8, $0x0000000800000008
+DATA all8AVX512U32<>+56(SB)/8, $0x0000000800000008
+GLOBL all8AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all4AVX512U32<>+0(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+8(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+16(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+24(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+32(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+40(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+48(SB)/8, $0x0000000400000004
+DATA all4AVX512U32<>+56(SB)/8, $0x0000000400000004
+GLOBL all4AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all2AVX512U32<>+0(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+8(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+16(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+24(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+32(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+40(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+48(SB)/8, $0x0000000200000002
+DATA all2AVX512U32<>+56(SB)/8, $0x0000000200000002
+GLOBL all2AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1AVX512U32<>+0(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+8(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+16(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+24(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+32(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+40(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+48(SB)/8, $0x0000000100000001
+DATA all1AVX512U32<>+56(SB)/8, $0x0000000100000001
+GLOBL all1AVX512U32<>(SB), RODATA|NOPTR, $64
+
+// func scatterAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterAVX512U32(SB), $8-96
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ digits_len+56(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	MOVWLZX    2(CX), SI
+	MOVQ       (DX)(SI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(SI*8)
+	MOVWLZX    4(CX), SI
+	MOVQ       (DX)(SI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(SI*8)
+	MOVWLZX    6(CX), SI
+	MOVQ       (DX)(SI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(SI*8)
+	MOVWLZX    8(CX), SI
+	MOVQ       (DX)(SI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(SI*8)
+	MOVWLZX    10(CX), SI
+	MOVQ       (DX)(SI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(SI*8)
+	MOVWLZX    12(CX), SI
+	MOVQ       (DX)(SI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(SI*8)
+	MOVWLZX    14(CX), SI
+	MOVQ       (DX)(SI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterPairsAVX512U32(dst [][2]uint32, src []uint32, payload []uint32, digits []uint16, cursors []int)
+// Requires: AVX, MMX+
+TEXT ·scatterPairsAVX512U32(SB), $8-120
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+96(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ payload_base+48(FP), SI
+	SUBQ AX, SI
+	MOVQ digits_len+80(FP), DI
+	LEAQ -16(CX)(DI*2), DI
+	MOVQ DI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(AX)(SI*1)
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	MOVWLZX    2(CX), DI
+	MOVQ       (DX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVWLZX    4(CX), DI
+	MOVQ       (DX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(DI*8)
+	MOVWLZX    6(CX), DI
+	MOVQ       (DX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(DI*8)
+	MOVWLZX    8(CX), DI
+	MOVQ       (DX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(DI*8)
+	MOVWLZX    10(CX), DI
+	MOVQ       (DX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(DI*8)
+	MOVWLZX    12(CX), DI
+	MOVQ       (DX)(DI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(DI*8)
+	MOVWLZX    14(CX), DI
+	MOVQ       (DX)(DI*8), R15
+	INCQ       R15
+	MOVQ       R15, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      (AX), X0
+	VPINSRD    $0x01, (AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       R9, R9
+	VMOVD      4(AX), X0
+	VPINSRD    $0x01, 4(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R9*4)
+	ADDQ       R10, R10
+	PREFETCHT0 64(BX)(R10*4)
+	VMOVD      8(AX), X0
+	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R10*4)
+	ADDQ       R11, R11
+	VMOVD      12(AX), X0
+	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R11*4)
+	ADDQ       R12, R12
+	PREFETCHT0 64(BX)(R12*4)
+	VMOVD      16(AX), X0
+	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R12*4)
+	ADDQ       R13, R13
+	VMOVD      20(AX), X0
+	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R13*4)
+	ADDQ       R14, R14
+	PREFETCHT0 64(BX)(R14*4)
+	VMOVD      24(AX), X0
+	VPINSRD    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R14*4)
+	ADDQ       R15, R15
+	VMOVD      28(AX), X0
+	VPINSRD    $0x01, 28(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R15*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), DI
+	CMPQ       DI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      (AX), X0
+	VPINSRD    $0x01, (AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterColumnsAVX512U32(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX512U32(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	JCS        batch0Full
+	MOVL       R9, (DX)(R8*4)
+
+batch0Placed:
+	MOVWLZX 2(CX), R8
+	MOVL    (DX)(R8*4), R10
+	SUBL    SI, R10
+	JCS     batch1Full
+	MOVL    R10, (DX)(R8*4)
+
+batch1Placed:
+	MOVWLZX 4(CX), R8
+	MOVL    (DX)(R8*4), R11
+	SUBL    SI, R11
+	JCS     batch2Full
+	MOVL    R11, (DX)(R8*4)
+
+batch2Placed:
+	MOVWLZX 6(CX), R8
+	MOVL    (DX)(R8*4), R12
+	SUBL    SI, R12
+	JCS     batch3Full
+	MOVL    R12, (DX)(R8*4)
+
+batch3Placed:
+	MOVWLZX 8(CX), R8
+	MOVL    (DX)(R8*4), R13
+	SUBL    SI, R13
+	JCS     batch4Full
+	MOVL    R13, (DX)(R8*4)
+
+batch4Placed:
+	MOVWLZX 10(CX), R8
+	MOVL    (DX)(R8*4), R14
+	SUBL    SI, R14
+	JCS     batch5Full
+	MOVL    R14, (DX)(R8*4)
+
+batch5Placed:
+	MOVWLZX 12(CX), R8
+	MOVL    (DX)(R8*4), R15
+	SUBL    SI, R15
+	JCS     batch6Full
+	MOVL    R15, (DX)(R8*4)
+
+batch6Placed:
+	MOVWLZX 14(CX), R8
+	MOVL    (DX)(R8*4), BP
+	SUBL    SI, BP
+	JCS     batch7Full
+	MOVL    BP, (DX)(R8*4)
+
+batch7Placed:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	MOVL 4(AX), R8
+	MOVL R8, (BX)(R10*4)
+	MOVL 8(AX), R8
+	MOVL R8, (BX)(R11*4)
+	MOVL 12(AX), R8
+	MOVL R8, (BX)(R12*4)
+	MOVL 16(AX), R8
+	MOVL R8, (BX)(R13*4)
+	MOVL 20(AX), R8
+	MOVL R8, (BX)(R14*4)
+	MOVL 24(AX), R8
+	MOVL R8, (BX)(R15*4)
+	MOVL 28(AX), R8
+	MOVL R8, (BX)(BP*4)
+	ADDQ $0x20, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ    CX, 8(SP)
+	JLE     batch
+	LEAQ    -16(CX), R8
+	CMPQ    R8, 8(SP)
+	JEQ     done
+	MOVWLZX (CX), R8
+	MOVL    (DX)(R8*4), R9
+	SUBL    SI, R9
+	JCS     single0Full
+	MOVL    R9, (DX)(R8*4)
+
+single0Placed:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	ADDQ $0x04, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batch0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x02, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVL   (AX), R8
+	MOVL   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    batch0Placed
+
+batch1Full:
+	MOVQ   (SP), R10
+	INCQ   (SP)
+	SHLQ   $0x02, R10
+	ADDQ   spill_base+104(FP), R10
+	MOVL   4(AX), R8
+	MOVL   R8, (R10)
+	IMUL3Q $0x20, SI, R10
+	JMP    batch1Placed
+
+batch2Full:
+	MOVQ   (SP), R11
+	INCQ   (SP)
+	SHLQ   $0x02, R11
+	ADDQ   spill_base+104(FP), R11
+	MOVL   8(AX), R8
+	MOVL   R8, (R11)
+	IMUL3Q $0x20, SI, R11
+	JMP    batch2Placed
+
+batch3Full:
+	MOVQ   (SP), R12
+	INCQ   (SP)
+	SHLQ   $0x02, R12
+	ADDQ   spill_base+104(FP), R12
+	MOVL   12(AX), R8
+	MOVL   R8, (R12)
+	IMUL3Q $0x20, SI, R12
+	JMP    batch3Placed
+
+batch4Full:
+	MOVQ   (SP), R13
+	INCQ   (SP)
+	SHLQ   $0x02, R13
+	ADDQ   spill_base+104(FP), R13
+	MOVL   16(AX), R8
+	MOVL   R8, (R13)
+	IMUL3Q $0x20, SI, R13
+	JMP    batch4Placed
+
+batch5Full:
+	MOVQ   (SP), R14
+	INCQ   (SP)
+	SHLQ   $0x02, R14
+	ADDQ   spill_base+104(FP), R14
+	MOVL   20(AX), R8
+	MOVL   R8, (R14)
+	IMUL3Q $0x20, SI, R14
+	JMP    batch5Placed
+
+batch6Full:
+	MOVQ   (SP), R15
+	INCQ   (SP)
+	SHLQ   $0x02, R15
+	ADDQ   spill_base+104(FP), R15
+	MOVL   24(AX), R8
+	MOVL   R8, (R15)
+	IMUL3Q $0x20, SI, R15
+	JMP    batch6Placed
+
+batch7Full:
+	MOVQ   (SP), BP
+	INCQ   (SP)
+	SHLQ   $0x02, BP
+	ADDQ   spill_base+104(FP), BP
+	MOVL   28(AX), R8
+	MOVL   R8, (BP)
+	IMUL3Q $0x20, SI, BP
+	JMP    batch7Placed
+
+single0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x02, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVL   (AX), R8
+	MOVL   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    single0Placed
+
+// func scatterBlocksAVX512U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·scatterBlocksAVX512U32(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+120(FP), DX
+	MOVQ buffers_base+96(FP), BX
+	MOVQ digits_len+80(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVWLZX    2(CX), SI
+	MOVL       (DX)(SI*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(SI*8)
+	CMPL       R8, 4(DX)(SI*8)
+	JEQ        batch1Full
+	MOVWLZX    4(CX), SI
+	MOVL       (DX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(SI*8)
+	CMPL       R9, 4(DX)(SI*8)
+	JEQ        batch2Full
+	MOVWLZX    6(CX), SI
+	MOVL       (DX)(SI*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(SI*8)
+	CMPL       R10, 4(DX)(SI*8)
+	JEQ        batch3Full
+	MOVWLZX    8(CX), SI
+	MOVL       (DX)(SI*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(SI*8)
+	CMPL       R11, 4(DX)(SI*8)
+	JEQ        batch4Full
+	MOVWLZX    10(CX), SI
+	MOVL       (DX)(SI*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(SI*8)
+	CMPL       R12, 4(DX)(SI*8)
+	JEQ        batch5Full
+	MOVWLZX    12(CX), SI
+	MOVL       (DX)(SI*8), R13
+	INCL       R13
+	MOVL       R13, (DX)(SI*8)
+	CMPL       R13, 4(DX)(SI*8)
+	JEQ        batch6Full
+	MOVWLZX    14(CX), SI
+	MOVL       (DX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (DX)(SI*8)
+	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch7Full
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, blocks+152(FP)
+	VZEROUPPER
+	RET
+
+batch0Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+	JMP        flush
+
+batch1Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, CX
+	JMP        flush
+
+batch2Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	ADDQ       $0x0c, AX
+	ADDQ       $0x06, CX
+	JMP        flush
+
+batch3Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	ADDQ       $0x10, AX
+	ADDQ       $0x08, CX
+	JMP        flush
+
+batch4Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	ADDQ       $0x14, AX
+	ADDQ       $0x0a, CX
+	JMP        flush
+
+batch5Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	ADDQ       $0x18, AX
+	ADDQ       $0x0c, CX
+	JMP        flush
+
+batch6Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	ADDQ       $0x1c, AX
+	ADDQ       $0x0e, CX
+	JMP        flush
+
+batch7Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, -4(BX)(R8*4)
+	MOVL       8(AX), SI
+	MOVL       SI, -4(BX)(R9*4)
+	MOVL       12(AX), SI
+	MOVL       SI, -4(BX)(R10*4)
+	PREFETCHT0 64(BX)(R11*4)
+	MOVL       16(AX), SI
+	MOVL       SI, -4(BX)(R11*4)
+	MOVL       20(AX), SI
+	MOVL       SI, -4(BX)(R12*4)
+	MOVL       24(AX), SI
+	MOVL       SI, -4(BX)(R13*4)
+	MOVL       28(AX), SI
+	MOVL       SI, -4(BX)(R14*4)
+	ADDQ       $0x20, AX
+	ADDQ       $0x10, CX
+	JMP        flush
+
+single0Full:
+	PREFETCHT0 64(BX)(DI*4)
+	MOVL       (AX), SI
+	MOVL       SI, -4(BX)(DI*4)
+	ADDQ       $0x04, AX
+	ADDQ       $0x02, CX
+
+flush:
+	MOVQ    block+144(FP), DI
+	MOVWLZX -2(CX), SI
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	MOVQ    labels_base+24(FP), R9
+	MOVW    SI, (R9)(R8*2)
+	IMULQ   DI, R8
+	MOVQ    dst_base+0(FP), R9
+	LEAQ    (R9)(R8*4), R8
+	SUBL    DI, (DX)(SI*8)
+	MOVL    (DX)(SI*8), SI
+	LEAQ    (BX)(SI*4), SI
+
+copy:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 Z0, (R8)
+	VMOVDQU64 64(SI), Z0
+	VMOVDQU64 Z0, 64(R8)
+	VMOVDQU64 128(SI), Z0
+	VMOVDQU64 Z0, 128(R8)
+	VMOVDQU64 192(SI), Z0
+	VMOVDQU64 Z0, 192(R8)
+	ADDQ      $0x00000100, SI
+	ADDQ      $0x00000100, R8
+	SUBQ      $0x40, DI
+	JNZ       copy
+	JMP       next
+
+// func countAVX512U32(words []uint32, value uint32) (copies int)
+// Requires: AVX, AVX512F
+TEXT ·countAVX512U32(SB), $0-40
+	MOVL         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU64    allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VPXORQ       Z0, Z0, Z2
+	VPXORQ       Z0, Z0, Z3
+	VPXORQ       Z0, Z0, Z4
+	VPXORQ       Z0, Z0, Z5
+
+vectors:
+	VPCMPEQD  (AX)(DX*4), Z0, K1
+	VPSUBD    Z1, Z2, K1, Z2
+	VPCMPEQD  64(AX)(DX*4), Z0, K1
+	VPSUBD    Z1, Z3, K1, Z3
+	VPCMPEQD  128(AX)(DX*4), Z0, K1
+	VPSUBD    Z1, Z4, K1, Z4
+	VPCMPEQD  192(AX)(DX*4), Z0, K1
+	VPSUBD    Z1, Z5, K1, Z5
+	ADDQ      $0x40, DX
+	CMPQ      DX, CX
+	JLT       vectors
+	VPADDD    Z3, Z2, Z0
+	VPADDD    Z5, Z4, Z1
+	VPADDD    Z1, Z0, Z0
+	VPSHUFD   $0xb1, Z0, Z1
+	VPADDD    Z1, Z0, Z0
+	VPSHUFD   $0x4e, Z0, Z1
+	VPADDD    Z1, Z0, Z0
+	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z1
+	VPERMD    Z0, Z1, Z1
+	VPADDD    Z1, Z0, Z0
+	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z1
+	VPERMD    Z0, Z1, Z1
+	VPADDD    Z1, Z0, Z0
+	VMOVD     X0, AX
+	MOVQ      AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+8(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+16(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+24(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+32(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+40(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+48(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U32<>+56(SB)/8, $0xffffffffffffffff
+GLOBL allFFFFFFFFFFFFFFFFAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA xorLanes4AVX512U32<>+0(SB)/8, $0x0000000500000004
+DATA xorLanes4AVX512U32<>+8(SB)/8, $0x0000000700000006
+DATA xorLanes4AVX512U32<>+16(SB)/8, $0x0000000100000000
+DATA xorLanes4AVX512U32<>+24(SB)/8, $0x0000000300000002
+DATA xorLanes4AVX512U32<>+32(SB)/8, $0x0000000d0000000c
+DATA xorLanes4AVX512U32<>+40(SB)/8, $0x0000000f0000000e
+DATA xorLanes4AVX512U32<>+48(SB)/8, $0x0000000900000008
+DATA xorLanes4AVX512U32<>+56(SB)/8, $0x0000000b0000000a
+GLOBL xorLanes4AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA xorLanes8AVX512U32<>+0(SB)/8, $0x0000000900000008
+DATA xorLanes8AVX512U32<>+8(SB)/8, $0x0000000b0000000a
+DATA xorLanes8AVX512U32<>+16(SB)/8, $0x0000000d0000000c
+DATA xorLanes8AVX512U32<>+24(SB)/8, $0x0000000f0000000e
+DATA xorLanes8AVX512U32<>+32(SB)/8, $0x0000000100000000
+DATA xorLanes8AVX512U32<>+40(SB)/8, $0x0000000300000002
+DATA xorLanes8AVX512U32<>+48(SB)/8, $0x0000000500000004
+DATA xorLanes8AVX512U32<>+56(SB)/8, $0x0000000700000006
+GLOBL xorLanes8AVX512U32<>(SB), RODATA|NOPTR, $64
+
+// func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyBlockAVX512U32(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVDQU64  (CX)(SI*4), Z0
+	VMOVDQU64  Z0, (AX)(SI*4)
+	PREFETCHT0 64(DX)(SI*4)
+	VMOVDQU64  64(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 64(AX)(SI*4)
+	PREFETCHT0 128(DX)(SI*4)
+	VMOVDQU64  128(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 128(AX)(SI*4)
+	PREFETCHT0 192(DX)(SI*4)
+	VMOVDQU64  192(CX)(SI*4), Z0
+	VMOVDQU64  Z0, 192(AX)(SI*4)
+	ADDQ       $0x40, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
+
+// func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·boundsAVX512U32(SB), $0-32
+	MOVQ      words_base+0(FP), AX
+	VMOVDQU64 (AX), Z0
+	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z0
+	MOVQ      words_base+0(FP), AX
+	MOVQ      words_len+8(FP), CX
+	XORL      DX, DX
+	SUBQ      $0x10, CX
+	VMOVDQU64 (AX)(CX*4), Z2
+	LEAQ      -48(CX), BX
+	JMP       fourTest
+
+four:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z3
+	PREFETCHT0 2112(AX)(DX*4)
+	VMOVDQU64  64(AX)(DX*4), Z4
+	PREFETCHT0 2176(AX)(DX*4)
+	VMOVDQU64  128(AX)(DX*4), Z5
+	PREFETCHT0 2240(AX)(DX*4)
+	VMOVDQU64  192(AX)(DX*4), Z6
+	VPMINUD    Z4, Z3, Z7
+	VPMAXUD    Z4, Z3, Z3
+	VPMINUD    Z5, Z7, Z4
+	VPMAXUD    Z5, Z3, Z3
+	VPMINUD    Z6, Z4, Z4
+	VPMAXUD    Z6, Z3, Z3
+	VPMINUD    Z4, Z1, Z1
+	VMOVDQU64  Z1, Z1
+	VPMAXUD    Z3, Z0, Z0
+	VMOVDQU64  Z0, Z0
+	ADDQ       $0x40, DX
+
+fourTest:
+	CMPQ DX, BX
+	JLT  four
+	LEAQ (CX), CX
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (AX)(DX*4), Z3
+	VPMINUD   Z3, Z1, Z1
+	VMOVDQU64 Z1, Z1
+	VPMAXUD   Z3, Z0, Z0
+	VMOVDQU64 Z0, Z0
+	ADDQ      $0x10, DX
+
+oneTest:
+	CMPQ      DX, CX
+	JLT       one
+	VPMINUD   Z2, Z1, Z1
+	VMOVDQU64 Z1, Z1
+	VPMAXUD   Z2, Z0, Z0
+	VMOVDQU64 Z0, Z0
+	VPSHUFD   $0xb1, Z1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VPSHUFD   $0x4e, Z1, Z2
+	VPMINUD   Z2, Z1, Z1
+	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z2
+	VPERMD    Z1, Z2, Z2
+	VPMINUD   Z2, Z1, Z1
+	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z2
+	VPERMD    Z1, Z2, Z2
+	VPMINUD   Z2, Z1, Z1
+	VPSHUFD   $0xb1, Z0, Z2
+	VPMAXUD   Z2, Z0, Z0
+	VPSHUFD   $0x4e, Z0, Z2
+	VPMAXUD   Z2, Z0, Z0
+	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z2
+	VPERMD    Z0, Z2, Z2
+	VPMAXUD   Z2, Z0, Z0
+	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z2
+	VPERMD    Z0, Z2, Z2
+	VPMAXUD   Z2, Z0, Z0
+	VMOVQ     X1, AX
+	MOVL      AX, lo+24(FP)
+	VMOVQ     X0, AX
+	MOVL      AX, hi+28(FP)
+	VZEROUPPER
+	RET
+
+// func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·encodeAVX512U32(SB), $0-60
+	MOVL         negative+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         flip+52(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         offset+56(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+	VMOVDQU64    (CX)(DX*4), Z3
+	LEAQ         -48(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z4
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z5
+	PREFETCHT0 2176(CX)(BX*4)
+	VMOVDQU64  128(CX)(BX*4), Z6
+	PREFETCHT0 2240(CX)(BX*4)
+	VMOVDQU64  192(CX)(BX*4), Z7
+	VPSRAD     $0x1f, Z4, Z8
+	VPTERNLOGQ $0x6a, Z4, Z0, Z8
+	VPXORQ     Z1, Z8, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*4)
+	VPSRAD     $0x1f, Z5, Z4
+	VPTERNLOGQ $0x6a, Z5, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*4)
+	VPSRAD     $0x1f, Z6, Z4
+	VPTERNLOGQ $0x6a, Z6, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*4)
+	VPSRAD     $0x1f, Z7, Z4
+	VPTERNLOGQ $0x6a, Z7, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*4)
+	ADDQ       $0x40, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64  (CX)(BX*4), Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*4)
+	ADDQ       $0x10, BX
+
+oneTest:
+	CMPQ       BX, SI
+	JLT        one
+	VPSRAD     $0x1f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VPXORQ     Z1, Z4, Z0
+	VPADDD     Z2, Z0, Z0
+	VMOVDQU64  Z0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·decodeAVX512U32(SB), $0-36
+	MOVL         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         flip+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         offset+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+	VMOVDQU64    (CX)(DX*4), Z3
+	LEAQ         -48(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z4
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z5
+	PREFETCHT0 2176(CX)(BX*4)
+	VMOVDQU64  128(CX)(BX*4), Z6
+	PREFETCHT0 2240(CX)(BX*4)
+	VMOVDQU64  192(CX)(BX*4), Z7
+	VPSUBD     Z2, Z4, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z8
+	VPTERNLOGQ $0x6a, Z4, Z0, Z8
+	VMOVDQU64  Z8, (AX)(BX*4)
+	VPSUBD     Z2, Z5, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 64(AX)(BX*4)
+	VPSUBD     Z2, Z6, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 128(AX)(BX*4)
+	VPSUBD     Z2, Z7, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 192(AX)(BX*4)
+	ADDQ       $0x40, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64  (CX)(BX*4), Z4
+	VPSUBD     Z2, Z4, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, (AX)(BX*4)
+	ADDQ       $0x10, BX
+
+oneTest:
+	CMPQ       BX, SI
+	JLT        one
+	VPSUBD     Z2, Z3, Z2
+	VPXORQ     Z1, Z2, Z1
+	VPSRAD     $0x1f, Z1, Z2
+	VPTERNLOGQ $0x6a, Z1, Z0, Z2
+	VMOVDQU64  Z2, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func fillAVX512U32(words []uint32, value uint32)
+// Requires: AVX, AVX512F
+TEXT ·fillAVX512U32(SB), $0-28
+	MOVL         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	SUBQ         $0x10, CX
+	XORL         DX, DX
 
 vector:
-	PREFETCHT0    2048(CX)(SI*4)
-	VMOVDQU64     (CX)(SI*4), Z2
-	VPCMPEQD      Z0, Z2, K1
-	KMOVW         K1, DI
-	XORL          $0x0000ffff, DI
-	KMOVW         DI, K1
-	KNOTW         K1, K2
-	VPCOMPRESSD.Z Z2, K2, Z3
-	VPERMD        Z3, Z1, Z3
-	VPCOMPRESSD   Z2, K1, Z3
-	VMOVDQU64     Z3, (AX)(DX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, DX
-	ADDQ          $0x10, SI
-	CMPQ          SI, BX
-	JLT           vector
-	MOVQ          DX, kept+56(FP)
+	VMOVDQU64 Z0, (AX)(DX*4)
+	ADDQ      $0x10, DX
+	CMPQ      DX, CX
+	JLT       vector
+	VMOVDQU64 Z0, (AX)(CX*4)
+	VZEROUPPER
+	RET
+
+// func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·tieAVX512U32(SB), $0-36
+	MOVL         lo+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         hi+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         zero+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+	VMOVDQU64    (CX)(DX*4), Z3
+	LEAQ         -48(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z4
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z5
+	PREFETCHT0 2176(CX)(BX*4)
+	VMOVDQU64  128(CX)(BX*4), Z6
+	PREFETCHT0 2240(CX)(BX*4)
+	VMOVDQU64  192(CX)(BX*4), Z7
+	VPMAXUD    Z0, Z4, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z8
+	VPSUBD     Z8, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*4)
+	VPMAXUD    Z0, Z5, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*4)
+	VPMAXUD    Z0, Z6, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*4)
+	VPMAXUD    Z0, Z7, Z4
+	VPMINUD    Z1, Z4, Z4
+	VPCMPEQD   Z2, Z4, K1
+	VPMOVM2D   K1, Z5
+	VPSUBD     Z5, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*4)
+	ADDQ       $0x40, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (CX)(BX*4), Z4
+	VPMAXUD   Z0, Z4, Z4
+	VPMINUD   Z1, Z4, Z4
+	VPCMPEQD  Z2, Z4, K1
+	VPMOVM2D  K1, Z5
+	VPSUBD    Z5, Z4, Z4
+	VMOVDQU64 Z4, (AX)(BX*4)
+	ADDQ      $0x10, BX
+
+oneTest:
+	CMPQ      BX, SI
+	JLT       one
+	VPMAXUD   Z0, Z3, Z0
+	VPMINUD   Z1, Z0, Z0
+	VPCMPEQD  Z2, Z0, K1
+	VPMOVM2D  K1, Z1
+	VPSUBD    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
+TEXT ·findDescentAVX512U32(SB), $0-48
+	MOVL         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         flip+28(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         offset+32(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x11, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z3
+	VMOVDQU64  4(AX)(DX*4), Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VPSRAD     $0x1f, Z3, Z5
+	VPTERNLOGQ $0x6a, Z3, Z0, Z5
+	VPXORQ     Z1, Z5, Z3
+	VPADDD     Z2, Z3, Z3
+	VPCMPUD    $0x01, Z3, Z4, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       16(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+40(FP)
+	VZEROUPPER
+	RET
+
+// func findTieAVX512U32(words []uint32, mask uint32) (index int)
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
+TEXT ·findTieAVX512U32(SB), $0-40
+	MOVL         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x11, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z1
+	VMOVDQU64  4(AX)(DX*4), Z2
+	VPANDQ     Z0, Z1, Z1
+	VPANDQ     Z0, Z2, Z2
+	VPCMPEQD   Z2, Z1, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       16(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -632,1247 +1973,37 @@ mark:
 	VZEROUPPER
 	RET
 
-// func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
-// Requires: AVX, AVX512F, POPCNT
-TEXT ·mergeAVX512U32(SB), $0-104
-	MOVL         negative+72(FP), AX
+// func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·removeAVX512U32(SB), $0-64
+	MOVL         value+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVL         flip+76(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         offset+80(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x40, BX
-	SUBQ         $0x40, SI
-	XORL         DI, DI
-	XORL         R8, R8
-
-round:
-	CMPQ       DI, BX
-	JGT        done
-	CMPQ       R8, SI
-	JGT        done
-	XORL       R9, R9
-	VMOVDQU64  (CX)(DI*4), Z3
-	VPSRAD     $0x1f, Z3, Z4
-	VPTERNLOGQ $0x6a, Z3, Z0, Z4
-	VPXORQ     Z1, Z4, Z3
-	VPADDD     Z2, Z3, Z3
-	VMOVDQU64  192(DX)(R8*4), Z4
-	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z5
-	VPERMD     Z4, Z5, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VPXORQ     Z1, Z5, Z4
-	VPADDD     Z2, Z4, Z4
-	VPCMPUD    $0x01, Z3, Z4, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUD    Z4, Z3, Z3
-	VMOVDQU64  128(CX)(DI*4), Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VPXORQ     Z1, Z5, Z4
-	VPADDD     Z2, Z4, Z4
-	VMOVDQU64  64(DX)(R8*4), Z5
-	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z6
-	VPERMD     Z5, Z6, Z5
-	VPSRAD     $0x1f, Z5, Z6
-	VPTERNLOGQ $0x6a, Z5, Z0, Z6
-	VPXORQ     Z1, Z6, Z5
-	VPADDD     Z2, Z5, Z5
-	VPCMPUD    $0x01, Z4, Z5, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUD    Z5, Z4, Z4
-	VPMINUD    Z4, Z3, Z5
-	VPMAXUD    Z4, Z3, Z3
-	VMOVDQU64  64(CX)(DI*4), Z4
-	VPSRAD     $0x1f, Z4, Z6
-	VPTERNLOGQ $0x6a, Z4, Z0, Z6
-	VPXORQ     Z1, Z6, Z4
-	VPADDD     Z2, Z4, Z4
-	VMOVDQU64  128(DX)(R8*4), Z6
-	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z7
-	VPERMD     Z6, Z7, Z6
-	VPSRAD     $0x1f, Z6, Z7
-	VPTERNLOGQ $0x6a, Z6, Z0, Z7
-	VPXORQ     Z1, Z7, Z6
-	VPADDD     Z2, Z6, Z6
-	VPCMPUD    $0x01, Z4, Z6, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUD    Z6, Z4, Z4
-	VMOVDQU64  192(CX)(DI*4), Z6
-	VPSRAD     $0x1f, Z6, Z7
-	VPTERNLOGQ $0x6a, Z6, Z0, Z7
-	VPXORQ     Z1, Z7, Z6
-	VPADDD     Z2, Z6, Z6
-	VMOVDQU64  (DX)(R8*4), Z7
-	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z8
-	VPERMD     Z7, Z8, Z7
-	VPSRAD     $0x1f, Z7, Z8
-	VPTERNLOGQ $0x6a, Z7, Z0, Z8
-	VPXORQ     Z1, Z8, Z7
-	VPADDD     Z2, Z7, Z7
-	VPCMPUD    $0x01, Z6, Z7, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUD    Z7, Z6, Z6
-	VPMINUD    Z6, Z4, Z7
-	VPMAXUD    Z6, Z4, Z4
-	VPMINUD    Z7, Z5, Z6
-	VPMAXUD    Z7, Z5, Z5
-	VPMINUD    Z4, Z3, Z7
-	VPMAXUD    Z4, Z3, Z3
-	VPUNPCKLDQ Z5, Z6, Z4
-	VPUNPCKHDQ Z5, Z6, Z5
-	VPUNPCKLDQ Z3, Z7, Z6
-	VPUNPCKHDQ Z3, Z7, Z3
-	VSHUFI64X2 $0x88, Z5, Z4, Z7
-	VSHUFI64X2 $0xdd, Z5, Z4, Z4
-	VSHUFI64X2 $0x88, Z3, Z6, Z5
-	VSHUFI64X2 $0xdd, Z3, Z6, Z3
-	VSHUFI64X2 $0x88, Z5, Z7, Z6
-	VSHUFI64X2 $0xdd, Z5, Z7, Z5
-	VSHUFI64X2 $0x88, Z3, Z4, Z7
-	VSHUFI64X2 $0xdd, Z3, Z4, Z3
-	VPMINUD    Z5, Z6, Z4
-	VPMAXUD    Z5, Z6, Z5
-	VPMINUD    Z3, Z7, Z6
-	VPMAXUD    Z3, Z7, Z3
-	VPMINUD    Z6, Z4, Z7
-	VPMAXUD    Z6, Z4, Z4
-	VPMINUD    Z3, Z5, Z6
-	VPMAXUD    Z3, Z5, Z3
-	VSHUFI64X2 $0x88, Z4, Z7, Z5
-	VSHUFI64X2 $0xdd, Z4, Z7, Z4
-	VSHUFI64X2 $0x88, Z3, Z6, Z7
-	VSHUFI64X2 $0xdd, Z3, Z6, Z3
-	VPMINUD    Z4, Z5, Z6
-	VPMAXUD    Z4, Z5, Z4
-	VPMINUD    Z3, Z7, Z5
-	VPMAXUD    Z3, Z7, Z3
-	VPUNPCKLDQ Z4, Z6, Z7
-	VPUNPCKHDQ Z4, Z6, Z4
-	VPUNPCKLDQ Z3, Z5, Z6
-	VPUNPCKHDQ Z3, Z5, Z3
-	VPMINUD    Z4, Z7, Z5
-	VPMAXUD    Z4, Z7, Z4
-	VPMINUD    Z3, Z6, Z7
-	VPMAXUD    Z3, Z6, Z3
-	VPUNPCKLDQ Z4, Z5, Z6
-	VPUNPCKHDQ Z4, Z5, Z4
-	VPUNPCKLDQ Z3, Z7, Z5
-	VPUNPCKHDQ Z3, Z7, Z3
-	VSHUFI64X2 $0x88, Z5, Z6, Z7
-	VSHUFI64X2 $0xdd, Z5, Z6, Z5
-	VSHUFI64X2 $0x88, Z3, Z4, Z6
-	VSHUFI64X2 $0xdd, Z3, Z4, Z3
-	VPSUBD     Z2, Z7, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z7
-	VPTERNLOGQ $0x6a, Z4, Z0, Z7
-	VMOVDQU64  Z7, (AX)
-	VPSUBD     Z2, Z6, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z6
-	VPTERNLOGQ $0x6a, Z4, Z0, Z6
-	VMOVDQU64  Z6, 64(AX)
-	VPSUBD     Z2, Z5, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 128(AX)
-	VPSUBD     Z2, Z3, Z3
-	VPXORQ     Z1, Z3, Z3
-	VPSRAD     $0x1f, Z3, Z4
-	VPTERNLOGQ $0x6a, Z3, Z0, Z4
-	VMOVDQU64  Z4, 192(AX)
-	ADDQ       $0x00000100, AX
-	ADDQ       $0x40, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
-
-done:
-	MOVQ DI, fromA+88(FP)
-	MOVQ R8, fromB+96(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes15AVX512U32<>+0(SB)/8, $0x0000000e0000000f
-DATA xorLanes15AVX512U32<>+8(SB)/8, $0x0000000c0000000d
-DATA xorLanes15AVX512U32<>+16(SB)/8, $0x0000000a0000000b
-DATA xorLanes15AVX512U32<>+24(SB)/8, $0x0000000800000009
-DATA xorLanes15AVX512U32<>+32(SB)/8, $0x0000000600000007
-DATA xorLanes15AVX512U32<>+40(SB)/8, $0x0000000400000005
-DATA xorLanes15AVX512U32<>+48(SB)/8, $0x0000000200000003
-DATA xorLanes15AVX512U32<>+56(SB)/8, $0x0000000000000001
-GLOBL xorLanes15AVX512U32<>(SB), RODATA|NOPTR, $64
-
-// func scatterAVX512U32(dst []uint32, src []uint32, cursors []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·scatterAVX512U32(SB), $8-88
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ cursors_base+48(FP), BX
-	MOVL lo+72(FP), SI
-	MOVL span+76(FP), DI
-	MOVQ scale+80(FP), DX
-	MOVQ src_len+32(FP), R8
-	LEAQ -24(AX)(R8*4), R8
-	MOVQ R8, (SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), R8
-	SUBQ       SI, R8
-	CMPQ       R8, DI
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVL  4(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R10
-	INCL  R10
-	MOVL  R10, (BX)(R8*4)
-	MOVL  8(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R11
-	INCL  R11
-	MOVL  R11, (BX)(R8*4)
-	MOVL  12(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R12
-	INCL  R12
-	MOVL  R12, (BX)(R8*4)
-	MOVL  16(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R13
-	INCL  R13
-	MOVL  R13, (BX)(R8*4)
-	MOVL  20(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R14
-	INCL       R14
-	MOVL       R14, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R8
-	MOVL       R8, -4(CX)(R9*4)
-	MOVL       4(AX), R8
-	MOVL       R8, -4(CX)(R10*4)
-	MOVL       8(AX), R8
-	MOVL       R8, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R8
-	MOVL       R8, -4(CX)(R12*4)
-	MOVL       16(AX), R8
-	MOVL       R8, -4(CX)(R13*4)
-	MOVL       20(AX), R8
-	MOVL       R8, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-
-next:
-	CMPQ AX, (SP)
-	JLE  batch
-	LEAQ -24(AX), R8
-	CMPQ R8, (SP)
-	JEQ  done
-	MOVL (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R9
-	INCL       R9
-	MOVL       R9, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R8
-	MOVL       R8, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        next
-
-done:
-	RET
-
-batch0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch0Inside
-
-batch1Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch1Inside
-
-batch2Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch2Inside
-
-batch3Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch3Inside
-
-batch4Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch4Inside
-
-batch5Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch5Inside
-
-single0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     single0Inside
-
-// func scatterByAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
-// Requires: MMX+
-TEXT ·scatterByAVX512U32(SB), $0-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ digits_base+48(FP), DX
-	MOVQ cursors_base+72(FP), BX
-	MOVQ digits_len+56(FP), SI
-	JMP  batchTest
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	MOVWQZX    2(DX), DI
-	MOVQ       (BX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (BX)(DI*8)
-	MOVWQZX    4(DX), DI
-	MOVQ       (BX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (BX)(DI*8)
-	MOVWQZX    6(DX), DI
-	MOVQ       (BX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (BX)(DI*8)
-	MOVWQZX    8(DX), DI
-	MOVQ       (BX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (BX)(DI*8)
-	MOVWQZX    10(DX), DI
-	MOVQ       (BX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*4)
-	MOVL       (AX), DI
-	MOVL       DI, -4(CX)(R8*4)
-	MOVL       4(AX), DI
-	MOVL       DI, -4(CX)(R9*4)
-	MOVL       8(AX), DI
-	MOVL       DI, -4(CX)(R10*4)
-	PREFETCHT0 64(CX)(R11*4)
-	MOVL       12(AX), DI
-	MOVL       DI, -4(CX)(R11*4)
-	MOVL       16(AX), DI
-	MOVL       DI, -4(CX)(R12*4)
-	MOVL       20(AX), DI
-	MOVL       DI, -4(CX)(R13*4)
-	ADDQ       $0x18, AX
-	ADDQ       $0x0c, DX
-	SUBQ       $0x06, SI
-
-batchTest:
-	CMPQ SI, $0x06
-	JGE  batch
-	JMP  singleTest
-
-single:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*4)
-	MOVL       (AX), DI
-	MOVL       DI, -4(CX)(R8*4)
-	ADDQ       $0x04, AX
-	ADDQ       $0x02, DX
-	SUBQ       $0x01, SI
-
-singleTest:
-	CMPQ SI, $0x01
-	JGE  single
-	RET
-
-// func digitsAVX512U32(digits []uint16, counts []int, src []uint32, lo uint32, span uint32, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·digitsAVX512U32(SB), $0-88
-	MOVQ src_base+48(FP), AX
-	MOVQ digits_base+0(FP), CX
-	MOVQ counts_base+24(FP), BX
-	MOVQ src_len+56(FP), SI
-	MOVL lo+72(FP), DI
-	MOVL span+76(FP), R8
-	XORL R9, R9
-	MOVQ scale+80(FP), DX
-
-word:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), R10
-	SUBQ       DI, R10
-	CMPQ       R10, R8
-	JHI        wordOutside
-
-wordInside:
-	MULXQ R10, R10, R10
-	MOVW  R10, (CX)(R9*2)
-	INCQ  (BX)(R10*8)
-	ADDQ  $0x04, AX
-	INCQ  R9
-	CMPQ  R9, SI
-	JLT   word
-	RET
-
-wordOutside:
-	ADDQ    DI, R10
-	MOVL    $0x00000000, R10
-	CMOVQCC R8, R10
-	JMP     wordInside
-
-// func classifyAVX512U32(dst []uint32, labels []uint16, src []uint32, buffers []uint32, cursors [][2]uint32, block int, lo uint32, span uint32, scale uint64) (blocks int)
-// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
-TEXT ·classifyAVX512U32(SB), $16-152
-	MOVQ $0x00000000, (SP)
-	MOVQ src_base+48(FP), AX
-	MOVQ buffers_base+72(FP), CX
-	MOVQ cursors_base+96(FP), BX
-	MOVL lo+128(FP), DI
-	MOVL span+132(FP), R8
-	MOVQ scale+136(FP), DX
-	MOVQ src_len+56(FP), SI
-	LEAQ -24(AX)(SI*4), SI
-	MOVQ SI, 8(SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVL       (AX), SI
-	SUBQ       DI, SI
-	CMPQ       SI, R8
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   batch0Full
-	MOVL  4(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R10
-	INCL  R10
-	MOVL  R10, (BX)(SI*8)
-	CMPL  R10, 4(BX)(SI*8)
-	JEQ   batch1Full
-	MOVL  8(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R11
-	INCL  R11
-	MOVL  R11, (BX)(SI*8)
-	CMPL  R11, 4(BX)(SI*8)
-	JEQ   batch2Full
-	MOVL  12(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R12
-	INCL  R12
-	MOVL  R12, (BX)(SI*8)
-	CMPL  R12, 4(BX)(SI*8)
-	JEQ   batch3Full
-	MOVL  16(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R13
-	INCL  R13
-	MOVL  R13, (BX)(SI*8)
-	CMPL  R13, 4(BX)(SI*8)
-	JEQ   batch4Full
-	MOVL  20(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R14
-	INCL       R14
-	MOVL       R14, (BX)(SI*8)
-	CMPL       R14, 4(BX)(SI*8)
-	JEQ        batch5Full
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(CX)(R9*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(CX)(R10*4)
-	MOVL       8(AX), SI
-	MOVL       SI, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), SI
-	MOVL       SI, -4(CX)(R12*4)
-	MOVL       16(AX), SI
-	MOVL       SI, -4(CX)(R13*4)
-	MOVL       20(AX), SI
-	MOVL       SI, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-
-next:
-	CMPQ AX, 8(SP)
-	JLE  batch
-	LEAQ -24(AX), SI
-	CMPQ SI, 8(SP)
-	JEQ  done
-	MOVL (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (BX)(SI*8)
-	CMPL       R9, 4(BX)(SI*8)
-	JEQ        single0Full
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        next
-
-done:
-	MOVQ (SP), AX
-	MOVQ AX, blocks+144(FP)
-	VZEROUPPER
-	RET
-
-batch0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch0Inside
-
-batch0Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R10
-	MOVL       R10, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-	JMP        flush
-
-batch1Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch1Inside
-
-batch1Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R11
-	MOVL       R11, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	ADDQ       $0x08, AX
-	JMP        flush
-
-batch2Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch2Inside
-
-batch2Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R12
-	MOVL       R12, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	ADDQ       $0x0c, AX
-	JMP        flush
-
-batch3Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch3Inside
-
-batch3Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R13
-	MOVL       R13, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	ADDQ       $0x10, AX
-	JMP        flush
-
-batch4Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch4Inside
-
-batch4Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R14
-	MOVL       R14, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	MOVL       16(AX), R9
-	MOVL       R9, -4(CX)(R13*4)
-	ADDQ       $0x14, AX
-	JMP        flush
-
-batch5Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch5Inside
-
-batch5Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R15
-	MOVL       R15, -4(CX)(R9*4)
-	MOVL       4(AX), R9
-	MOVL       R9, -4(CX)(R10*4)
-	MOVL       8(AX), R9
-	MOVL       R9, -4(CX)(R11*4)
-	PREFETCHT0 64(CX)(R12*4)
-	MOVL       12(AX), R9
-	MOVL       R9, -4(CX)(R12*4)
-	MOVL       16(AX), R9
-	MOVL       R9, -4(CX)(R13*4)
-	MOVL       20(AX), R9
-	MOVL       R9, -4(CX)(R14*4)
-	ADDQ       $0x18, AX
-	JMP        flush
-
-single0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     single0Inside
-
-single0Full:
-	PREFETCHT0 64(CX)(R9*4)
-	MOVL       (AX), R10
-	MOVL       R10, -4(CX)(R9*4)
-	ADDQ       $0x04, AX
-
-flush:
-	MOVQ  block+120(FP), R9
-	MOVQ  (SP), R10
-	INCQ  (SP)
-	MOVQ  labels_base+24(FP), R11
-	MOVW  SI, (R11)(R10*2)
-	IMULQ R9, R10
-	MOVQ  dst_base+0(FP), R11
-	LEAQ  (R11)(R10*4), R10
-	SUBL  R9, (BX)(SI*8)
-	MOVL  (BX)(SI*8), SI
-	LEAQ  (CX)(SI*4), SI
-
-copy:
-	VMOVDQU64 (SI), Z0
-	VMOVDQU64 Z0, (R10)
-	VMOVDQU64 64(SI), Z0
-	VMOVDQU64 Z0, 64(R10)
-	VMOVDQU64 128(SI), Z0
-	VMOVDQU64 Z0, 128(R10)
-	VMOVDQU64 192(SI), Z0
-	VMOVDQU64 Z0, 192(R10)
-	ADDQ      $0x00000100, SI
-	ADDQ      $0x00000100, R10
-	SUBQ      $0x40, R9
-	JNZ       copy
-	JMP       next
-
-// func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·copyBlockAVX512U32(SB), $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ next_base+48(FP), DX
-	MOVQ src_len+32(FP), BX
-	XORL SI, SI
-
-group:
-	PREFETCHT0 (DX)(SI*4)
-	VMOVDQU64  (CX)(SI*4), Z0
-	VMOVDQU64  Z0, (AX)(SI*4)
-	PREFETCHT0 64(DX)(SI*4)
-	VMOVDQU64  64(CX)(SI*4), Z0
-	VMOVDQU64  Z0, 64(AX)(SI*4)
-	PREFETCHT0 128(DX)(SI*4)
-	VMOVDQU64  128(CX)(SI*4), Z0
-	VMOVDQU64  Z0, 128(AX)(SI*4)
-	PREFETCHT0 192(DX)(SI*4)
-	VMOVDQU64  192(CX)(SI*4), Z0
-	VMOVDQU64  Z0, 192(AX)(SI*4)
-	ADDQ       $0x40, SI
-	CMPQ       SI, BX
-	JLT        group
-	VZEROUPPER
-	RET
-
-// func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·boundsAVX512U32(SB), $0-32
-	MOVQ      words_base+0(FP), AX
-	VMOVDQU64 (AX), Z0
-	VMOVDQU64 Z0, Z1
-	VMOVDQU64 Z0, Z0
-	MOVQ      words_base+0(FP), AX
-	MOVQ      words_len+8(FP), CX
-	XORL      DX, DX
-	SUBQ      $0x10, CX
-	VMOVDQU64 (AX)(CX*4), Z2
-	LEAQ      -48(CX), BX
-	JMP       fourTest
-
-four:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU64  (AX)(DX*4), Z3
-	PREFETCHT0 2112(AX)(DX*4)
-	VMOVDQU64  64(AX)(DX*4), Z4
-	PREFETCHT0 2176(AX)(DX*4)
-	VMOVDQU64  128(AX)(DX*4), Z5
-	PREFETCHT0 2240(AX)(DX*4)
-	VMOVDQU64  192(AX)(DX*4), Z6
-	VPMINUD    Z4, Z3, Z7
-	VPMAXUD    Z4, Z3, Z3
-	VPMINUD    Z5, Z7, Z4
-	VPMAXUD    Z5, Z3, Z3
-	VPMINUD    Z6, Z4, Z4
-	VPMAXUD    Z6, Z3, Z3
-	VPMINUD    Z4, Z1, Z1
-	VMOVDQU64  Z1, Z1
-	VPMAXUD    Z3, Z0, Z0
-	VMOVDQU64  Z0, Z0
-	ADDQ       $0x40, DX
-
-fourTest:
-	CMPQ DX, BX
-	JLT  four
-	LEAQ (CX), CX
-	JMP  oneTest
-
-one:
-	VMOVDQU64 (AX)(DX*4), Z3
-	VPMINUD   Z3, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUD   Z3, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	ADDQ      $0x10, DX
-
-oneTest:
-	CMPQ      DX, CX
-	JLT       one
-	VPMINUD   Z2, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUD   Z2, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	VPSHUFD   $0xb1, Z1, Z2
-	VPMINUD   Z2, Z1, Z1
-	VPSHUFD   $0x4e, Z1, Z2
-	VPMINUD   Z2, Z1, Z1
-	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z2
-	VPERMD    Z1, Z2, Z2
-	VPMINUD   Z2, Z1, Z1
-	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z2
-	VPERMD    Z1, Z2, Z2
-	VPMINUD   Z2, Z1, Z1
-	VPSHUFD   $0xb1, Z0, Z2
-	VPMAXUD   Z2, Z0, Z0
-	VPSHUFD   $0x4e, Z0, Z2
-	VPMAXUD   Z2, Z0, Z0
-	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z2
-	VPERMD    Z0, Z2, Z2
-	VPMAXUD   Z2, Z0, Z0
-	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z2
-	VPERMD    Z0, Z2, Z2
-	VPMAXUD   Z2, Z0, Z0
-	VMOVQ     X1, AX
-	MOVL      AX, lo+24(FP)
-	VMOVQ     X0, AX
-	MOVL      AX, hi+28(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes4AVX512U32<>+0(SB)/8, $0x0000000500000004
-DATA xorLanes4AVX512U32<>+8(SB)/8, $0x0000000700000006
-DATA xorLanes4AVX512U32<>+16(SB)/8, $0x0000000100000000
-DATA xorLanes4AVX512U32<>+24(SB)/8, $0x0000000300000002
-DATA xorLanes4AVX512U32<>+32(SB)/8, $0x0000000d0000000c
-DATA xorLanes4AVX512U32<>+40(SB)/8, $0x0000000f0000000e
-DATA xorLanes4AVX512U32<>+48(SB)/8, $0x0000000900000008
-DATA xorLanes4AVX512U32<>+56(SB)/8, $0x0000000b0000000a
-GLOBL xorLanes4AVX512U32<>(SB), RODATA|NOPTR, $64
-
-DATA xorLanes8AVX512U32<>+0(SB)/8, $0x0000000900000008
-DATA xorLanes8AVX512U32<>+8(SB)/8, $0x0000000b0000000a
-DATA xorLanes8AVX512U32<>+16(SB)/8, $0x0000000d0000000c
-DATA xorLanes8AVX512U32<>+24(SB)/8, $0x0000000f0000000e
-DATA xorLanes8AVX512U32<>+32(SB)/8, $0x0000000100000000
-DATA xorLanes8AVX512U32<>+40(SB)/8, $0x0000000300000002
-DATA xorLanes8AVX512U32<>+48(SB)/8, $0x0000000500000004
-DATA xorLanes8AVX512U32<>+56(SB)/8, $0x0000000700000006
-GLOBL xorLanes8AVX512U32<>(SB), RODATA|NOPTR, $64
-
-// func countAVX512U32(words []uint32, value uint32) (copies int)
-// Requires: AVX, AVX512F
-TEXT ·countAVX512U32(SB), $0-40
-	MOVL         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	VMOVDQU64    onesAVX512U32<>+0(SB), Z1
-	VPXORQ       Z0, Z0, Z2
-	VPXORQ       Z0, Z0, Z3
-	VPXORQ       Z0, Z0, Z4
-	VPXORQ       Z0, Z0, Z5
-
-vectors:
-	VPCMPEQD  (AX)(DX*4), Z0, K1
-	VPSUBD    Z1, Z2, K1, Z2
-	VPCMPEQD  64(AX)(DX*4), Z0, K1
-	VPSUBD    Z1, Z3, K1, Z3
-	VPCMPEQD  128(AX)(DX*4), Z0, K1
-	VPSUBD    Z1, Z4, K1, Z4
-	VPCMPEQD  192(AX)(DX*4), Z0, K1
-	VPSUBD    Z1, Z5, K1, Z5
-	ADDQ      $0x40, DX
-	CMPQ      DX, CX
-	JLT       vectors
-	VPADDD    Z3, Z2, Z0
-	VPADDD    Z5, Z4, Z1
-	VPADDD    Z1, Z0, Z0
-	VPSHUFD   $0xb1, Z0, Z1
-	VPADDD    Z1, Z0, Z0
-	VPSHUFD   $0x4e, Z0, Z1
-	VPADDD    Z1, Z0, Z0
-	VMOVDQU64 xorLanes4AVX512U32<>+0(SB), Z1
-	VPERMD    Z0, Z1, Z1
-	VPADDD    Z1, Z0, Z0
-	VMOVDQU64 xorLanes8AVX512U32<>+0(SB), Z1
-	VPERMD    Z0, Z1, Z1
-	VPADDD    Z1, Z0, Z0
-	VMOVD     X0, AX
-	MOVQ      AX, copies+32(FP)
-	VZEROUPPER
-	RET
-
-DATA onesAVX512U32<>+0(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+8(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+16(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+24(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+32(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+40(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+48(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U32<>+56(SB)/8, $0xffffffffffffffff
-GLOBL onesAVX512U32<>(SB), RODATA|NOPTR, $64
-
-// func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·encodeAVX512U32(SB), $0-72
-	MOVL         negative+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         flip+52(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         offset+56(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
+	VMOVDQU64    reversalAVX512U32<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
-	VMOVDQU64    (CX), Z3
-	VPSRAD       $0x1f, Z3, Z4
-	VPTERNLOGQ   $0x6a, Z3, Z0, Z4
-	VPXORQ       Z1, Z4, Z3
-	VPADDD       Z2, Z3, Z3
-	VMOVDQU64    Z3, Z4
-	VMOVDQU64    Z3, Z3
-	MOVQ         src_base+24(FP), CX
-	MOVQ         src_len+32(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x10, DX
-	VMOVDQU64    (CX)(DX*4), Z5
-	LEAQ         -48(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU64  (CX)(BX*4), Z6
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU64  64(CX)(BX*4), Z7
-	PREFETCHT0 2176(CX)(BX*4)
-	VMOVDQU64  128(CX)(BX*4), Z8
-	PREFETCHT0 2240(CX)(BX*4)
-	VMOVDQU64  192(CX)(BX*4), Z9
-	VPSRAD     $0x1f, Z6, Z10
-	VPTERNLOGQ $0x6a, Z6, Z0, Z10
-	VPXORQ     Z1, Z10, Z6
-	VPADDD     Z2, Z6, Z6
-	VMOVDQU64  Z6, (AX)(BX*4)
-	VPSRAD     $0x1f, Z7, Z10
-	VPTERNLOGQ $0x6a, Z7, Z0, Z10
-	VPXORQ     Z1, Z10, Z7
-	VPADDD     Z2, Z7, Z7
-	VMOVDQU64  Z7, 64(AX)(BX*4)
-	VPSRAD     $0x1f, Z8, Z10
-	VPTERNLOGQ $0x6a, Z8, Z0, Z10
-	VPXORQ     Z1, Z10, Z8
-	VPADDD     Z2, Z8, Z8
-	VMOVDQU64  Z8, 128(AX)(BX*4)
-	VPSRAD     $0x1f, Z9, Z10
-	VPTERNLOGQ $0x6a, Z9, Z0, Z10
-	VPXORQ     Z1, Z10, Z9
-	VPADDD     Z2, Z9, Z9
-	VMOVDQU64  Z9, 192(AX)(BX*4)
-	VPMINUD    Z7, Z6, Z10
-	VPMAXUD    Z7, Z6, Z6
-	VPMINUD    Z8, Z10, Z7
-	VPMAXUD    Z8, Z6, Z6
-	VPMINUD    Z9, Z7, Z7
-	VPMAXUD    Z9, Z6, Z6
-	VPMINUD    Z7, Z4, Z4
-	VMOVDQU64  Z4, Z4
-	VPMAXUD    Z6, Z3, Z3
-	VMOVDQU64  Z3, Z3
-	ADDQ       $0x40, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64  (CX)(BX*4), Z6
-	VPSRAD     $0x1f, Z6, Z7
-	VPTERNLOGQ $0x6a, Z6, Z0, Z7
-	VPXORQ     Z1, Z7, Z6
-	VPADDD     Z2, Z6, Z6
-	VMOVDQU64  Z6, (AX)(BX*4)
-	VPMINUD    Z6, Z4, Z4
-	VMOVDQU64  Z4, Z4
-	VPMAXUD    Z6, Z3, Z3
-	VMOVDQU64  Z3, Z3
-	ADDQ       $0x10, BX
-
-oneTest:
-	CMPQ       BX, SI
-	JLT        one
-	VPSRAD     $0x1f, Z5, Z6
-	VPTERNLOGQ $0x6a, Z5, Z0, Z6
-	VPXORQ     Z1, Z6, Z0
-	VPADDD     Z2, Z0, Z0
-	VMOVDQU64  Z0, (AX)(DX*4)
-	VPMINUD    Z0, Z4, Z1
-	VMOVDQU64  Z1, Z4
-	VPMAXUD    Z0, Z3, Z0
-	VMOVDQU64  Z0, Z3
-	VPSHUFD    $0xb1, Z4, Z0
-	VPMINUD    Z0, Z4, Z0
-	VPSHUFD    $0x4e, Z0, Z1
-	VPMINUD    Z1, Z0, Z0
-	VMOVDQU64  xorLanes4AVX512U32<>+0(SB), Z1
-	VPERMD     Z0, Z1, Z1
-	VPMINUD    Z1, Z0, Z0
-	VMOVDQU64  xorLanes8AVX512U32<>+0(SB), Z1
-	VPERMD     Z0, Z1, Z1
-	VPMINUD    Z1, Z0, Z0
-	VPSHUFD    $0xb1, Z3, Z1
-	VPMAXUD    Z1, Z3, Z1
-	VPSHUFD    $0x4e, Z1, Z2
-	VPMAXUD    Z2, Z1, Z1
-	VMOVDQU64  xorLanes4AVX512U32<>+0(SB), Z2
-	VPERMD     Z1, Z2, Z2
-	VPMAXUD    Z2, Z1, Z1
-	VMOVDQU64  xorLanes8AVX512U32<>+0(SB), Z2
-	VPERMD     Z1, Z2, Z2
-	VPMAXUD    Z2, Z1, Z1
-	VMOVQ      X0, AX
-	MOVL       AX, lo+64(FP)
-	VMOVQ      X1, AX
-	MOVL       AX, hi+68(FP)
-	VZEROUPPER
-	RET
-
-// func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·decodeAVX512U32(SB), $0-36
-	MOVL         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         flip+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         offset+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x10, DX
-	VMOVDQU64    (CX)(DX*4), Z3
-	LEAQ         -48(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU64  (CX)(BX*4), Z4
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU64  64(CX)(BX*4), Z5
-	PREFETCHT0 2176(CX)(BX*4)
-	VMOVDQU64  128(CX)(BX*4), Z6
-	PREFETCHT0 2240(CX)(BX*4)
-	VMOVDQU64  192(CX)(BX*4), Z7
-	VPSUBD     Z2, Z4, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z8
-	VPTERNLOGQ $0x6a, Z4, Z0, Z8
-	VMOVDQU64  Z8, (AX)(BX*4)
-	VPSUBD     Z2, Z5, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 64(AX)(BX*4)
-	VPSUBD     Z2, Z6, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 128(AX)(BX*4)
-	VPSUBD     Z2, Z7, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 192(AX)(BX*4)
-	ADDQ       $0x40, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64  (CX)(BX*4), Z4
-	VPSUBD     Z2, Z4, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, (AX)(BX*4)
-	ADDQ       $0x10, BX
-
-oneTest:
-	CMPQ       BX, SI
-	JLT        one
-	VPSUBD     Z2, Z3, Z2
-	VPXORQ     Z1, Z2, Z1
-	VPSRAD     $0x1f, Z1, Z2
-	VPTERNLOGQ $0x6a, Z1, Z0, Z2
-	VMOVDQU64  Z2, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tieAVX512U32(SB), $0-36
-	MOVL         lo+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         hi+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         zero+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x10, DX
-	VMOVDQU64    (CX)(DX*4), Z3
-	LEAQ         -48(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU64  (CX)(BX*4), Z4
-	PREFETCHT0 2112(CX)(BX*4)
-	VMOVDQU64  64(CX)(BX*4), Z5
-	PREFETCHT0 2176(CX)(BX*4)
-	VMOVDQU64  128(CX)(BX*4), Z6
-	PREFETCHT0 2240(CX)(BX*4)
-	VMOVDQU64  192(CX)(BX*4), Z7
-	VPMAXUD    Z0, Z4, Z4
-	VPMINUD    Z1, Z4, Z4
-	VPCMPEQD   Z2, Z4, K1
-	VPMOVM2D   K1, Z8
-	VPSUBD     Z8, Z4, Z4
-	VMOVDQU64  Z4, (AX)(BX*4)
-	VPMAXUD    Z0, Z5, Z4
-	VPMINUD    Z1, Z4, Z4
-	VPCMPEQD   Z2, Z4, K1
-	VPMOVM2D   K1, Z5
-	VPSUBD     Z5, Z4, Z4
-	VMOVDQU64  Z4, 64(AX)(BX*4)
-	VPMAXUD    Z0, Z6, Z4
-	VPMINUD    Z1, Z4, Z4
-	VPCMPEQD   Z2, Z4, K1
-	VPMOVM2D   K1, Z5
-	VPSUBD     Z5, Z4, Z4
-	VMOVDQU64  Z4, 128(AX)(BX*4)
-	VPMAXUD    Z0, Z7, Z4
-	VPMINUD    Z1, Z4, Z4
-	VPCMPEQD   Z2, Z4, K1
-	VPMOVM2D   K1, Z5
-	VPSUBD     Z5, Z4, Z4
-	VMOVDQU64  Z4, 192(AX)(BX*4)
-	ADDQ       $0x40, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64 (CX)(BX*4), Z4
-	VPMAXUD   Z0, Z4, Z4
-	VPMINUD   Z1, Z4, Z4
-	VPCMPEQD  Z2, Z4, K1
-	VPMOVM2D  K1, Z5
-	VPSUBD    Z5, Z4, Z4
-	VMOVDQU64 Z4, (AX)(BX*4)
-	ADDQ      $0x10, BX
-
-oneTest:
-	CMPQ      BX, SI
-	JLT       one
-	VPMAXUD   Z0, Z3, Z0
-	VPMINUD   Z1, Z0, Z0
-	VPCMPEQD  Z2, Z0, K1
-	VPMOVM2D  K1, Z1
-	VPSUBD    Z1, Z0, Z0
-	VMOVDQU64 Z0, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func fillAVX512U32(words []uint32, value uint32)
-// Requires: AVX, AVX512F
-TEXT ·fillAVX512U32(SB), $0-28
-	MOVL         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	SUBQ         $0x10, CX
 	XORL         DX, DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
 
 vector:
-	VMOVDQU64 Z0, (AX)(DX*4)
-	ADDQ      $0x10, DX
-	CMPQ      DX, CX
-	JLT       vector
-	VMOVDQU64 Z0, (AX)(CX*4)
+	PREFETCHT0    2048(CX)(SI*4)
+	VMOVDQU64     (CX)(SI*4), Z2
+	VPCMPEQD      Z0, Z2, K1
+	KMOVW         K1, DI
+	XORL          $0x0000ffff, DI
+	KMOVW         DI, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z2, K2, Z3
+	VPERMD        Z3, Z1, Z3
+	VPCOMPRESSD   Z2, K1, Z3
+	VMOVDQU64     Z3, (AX)(DX*4)
+	POPCNTL       DI, DI
+	ADDQ          DI, DX
+	ADDQ          $0x10, SI
+	CMPQ          SI, BX
+	JLT           vector
+	MOVQ          DX, kept+56(FP)
 	VZEROUPPER
 	RET
 
@@ -1901,139 +2032,109 @@ vector:
 	VZEROUPPER
 	RET
 
-// func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV, MMX+
-TEXT ·findDescentAVX512U32(SB), $0-48
-	MOVL         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         flip+28(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	MOVL         offset+32(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x11, CX
+DATA xorLanes15AVX512U32<>+0(SB)/8, $0x0000000e0000000f
+DATA xorLanes15AVX512U32<>+8(SB)/8, $0x0000000c0000000d
+DATA xorLanes15AVX512U32<>+16(SB)/8, $0x0000000a0000000b
+DATA xorLanes15AVX512U32<>+24(SB)/8, $0x0000000800000009
+DATA xorLanes15AVX512U32<>+32(SB)/8, $0x0000000600000007
+DATA xorLanes15AVX512U32<>+40(SB)/8, $0x0000000400000005
+DATA xorLanes15AVX512U32<>+48(SB)/8, $0x0000000200000003
+DATA xorLanes15AVX512U32<>+56(SB)/8, $0x0000000000000001
+GLOBL xorLanes15AVX512U32<>(SB), RODATA|NOPTR, $64
 
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+// func unzipAVX512U32(keys []uint32, payload []uint32, src [][2]uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·unzipAVX512U32(SB), $0-72
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ src_len+56(FP), BX
+	XORL SI, SI
 
-pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU64  (AX)(DX*4), Z3
-	VMOVDQU64  4(AX)(DX*4), Z4
-	VPSRAD     $0x1f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VPXORQ     Z1, Z5, Z4
-	VPADDD     Z2, Z4, Z4
-	VPSRAD     $0x1f, Z3, Z5
-	VPTERNLOGQ $0x6a, Z3, Z0, Z5
-	VPXORQ     Z1, Z5, Z3
-	VPADDD     Z2, Z3, Z3
-	VPCMPUD    $0x01, Z3, Z4, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x10, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       16(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+40(FP)
+vector:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVDQU64  (DX), Z0
+	VMOVDQU64  64(DX), Z1
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z2
+	VPERMI2D   Z1, Z0, Z2
+	VMOVDQU64  Z2, (AX)(SI*4)
+	VMOVDQU64  oddWordsAVX512U32<>+0(SB), Z2
+	VPERMI2D   Z1, Z0, Z2
+	VMOVDQU64  Z2, (CX)(SI*4)
+	ADDQ       $0x00000080, DX
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLT        vector
 	VZEROUPPER
 	RET
 
-// func findTieAVX512U32(words []uint32, mask uint32) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV, MMX+
-TEXT ·findTieAVX512U32(SB), $0-40
-	MOVL         mask+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x11, CX
+DATA evenWordsAVX512U32<>+0(SB)/8, $0x0000000200000000
+DATA evenWordsAVX512U32<>+8(SB)/8, $0x0000000600000004
+DATA evenWordsAVX512U32<>+16(SB)/8, $0x0000000a00000008
+DATA evenWordsAVX512U32<>+24(SB)/8, $0x0000000e0000000c
+DATA evenWordsAVX512U32<>+32(SB)/8, $0x0000001200000010
+DATA evenWordsAVX512U32<>+40(SB)/8, $0x0000001600000014
+DATA evenWordsAVX512U32<>+48(SB)/8, $0x0000001a00000018
+DATA evenWordsAVX512U32<>+56(SB)/8, $0x0000001e0000001c
+GLOBL evenWordsAVX512U32<>(SB), RODATA|NOPTR, $64
 
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+DATA oddWordsAVX512U32<>+0(SB)/8, $0x0000000300000001
+DATA oddWordsAVX512U32<>+8(SB)/8, $0x0000000700000005
+DATA oddWordsAVX512U32<>+16(SB)/8, $0x0000000b00000009
+DATA oddWordsAVX512U32<>+24(SB)/8, $0x0000000f0000000d
+DATA oddWordsAVX512U32<>+32(SB)/8, $0x0000001300000011
+DATA oddWordsAVX512U32<>+40(SB)/8, $0x0000001700000015
+DATA oddWordsAVX512U32<>+48(SB)/8, $0x0000001b00000019
+DATA oddWordsAVX512U32<>+56(SB)/8, $0x0000001f0000001d
+GLOBL oddWordsAVX512U32<>(SB), RODATA|NOPTR, $64
 
-pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU64  (AX)(DX*4), Z1
-	VMOVDQU64  4(AX)(DX*4), Z2
-	VPANDQ     Z0, Z1, Z1
-	VPANDQ     Z0, Z2, Z2
-	VPCMPEQD   Z2, Z1, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x10, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       16(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
-	VZEROUPPER
-	RET
-
-// func packAVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
-// Requires: AVX, AVX512F
-TEXT ·packAVX512U32(SB), $0-80
-	MOVL         lo+48(FP), AX
-	VMOVQ        AX, X0
+// func pack64AVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pack64AVX512U32(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         drop+56(FP), AX
-	VMOVQ        AX, X1
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         positionBits+64(FP), AX
-	VMOVQ        AX, X2
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
-	VMOVDQU64    laneCountAVX512U64<>+0(SB), Z3
-	MOVQ         first+72(FP), AX
-	VMOVQ        AX, X4
+	VMOVDQU64    all8AVX512U64<>+0(SB), Z3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
 	VPBROADCASTQ X4, Z4
 	VPADDQ       laneNumbersAVX512U64<>+0(SB), Z4, Z4
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
 
 vector:
-	VPMOVZXDQ (CX)(BX*4), Z5
-	VPSUBQ    Z0, Z5, Z5
-	VPSRLVQ   Z1, Z5, Z5
-	VPSLLVQ   Z2, Z5, Z5
-	VPORQ     Z4, Z5, Z5
-	VMOVDQU64 Z5, (AX)(BX*8)
-	VPADDQ    Z3, Z4, Z4
-	ADDQ      $0x08, BX
-	CMPQ      BX, DX
-	JLT       vector
+	PREFETCHT0 2048(AX)(BX*4)
+	VPMOVZXDQ  (AX)(BX*4), Z5
+	VPSUBQ     Z0, Z5, Z5
+	VPSRLVQ    Z1, Z5, Z5
+	VPSLLVQ    Z2, Z5, Z5
+	VPORQ      Z4, Z5, Z5
+	VMOVDQU64  Z5, (CX)(BX*8)
+	VPADDQ     Z3, Z4, Z4
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLT        vector
 	VZEROUPPER
 	RET
+
+DATA all8AVX512U64<>+0(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+8(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+16(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+24(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+32(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+40(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+48(SB)/8, $0x0000000000000008
+DATA all8AVX512U64<>+56(SB)/8, $0x0000000000000008
+GLOBL all8AVX512U64<>(SB), RODATA|NOPTR, $64
 
 DATA laneNumbersAVX512U64<>+0(SB)/8, $0x0000000000000000
 DATA laneNumbersAVX512U64<>+8(SB)/8, $0x0000000000000001
@@ -2045,15 +2146,62 @@ DATA laneNumbersAVX512U64<>+48(SB)/8, $0x0000000000000006
 DATA laneNumbersAVX512U64<>+56(SB)/8, $0x0000000000000007
 GLOBL laneNumbersAVX512U64<>(SB), RODATA|NOPTR, $64
 
-DATA laneCountAVX512U64<>+0(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+8(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+16(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+24(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+32(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+40(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+48(SB)/8, $0x0000000000000008
-DATA laneCountAVX512U64<>+56(SB)/8, $0x0000000000000008
-GLOBL laneCountAVX512U64<>(SB), RODATA|NOPTR, $64
+// func pack32AVX512U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pack32AVX512U32(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVL         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Z1
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Z2
+	VMOVDQU64    all10AVX512U32<>+0(SB), Z3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Z4
+	VPADDD       laneNumbersAVX512U32<>+0(SB), Z4, Z4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+
+vector:
+	PREFETCHT0 2048(AX)(BX*4)
+	VMOVDQU64  (AX)(BX*4), Z5
+	VPSUBD     Z0, Z5, Z5
+	VPSRLVD    Z1, Z5, Z5
+	VPSLLVD    Z2, Z5, Z5
+	VPORQ      Z4, Z5, Z5
+	VMOVDQU64  Z5, (CX)(BX*4)
+	VPADDD     Z3, Z4, Z4
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLT        vector
+	VZEROUPPER
+	RET
+
+DATA all10AVX512U32<>+0(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+8(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+16(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+24(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+32(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+40(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+48(SB)/8, $0x0000001000000010
+DATA all10AVX512U32<>+56(SB)/8, $0x0000001000000010
+GLOBL all10AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA laneNumbersAVX512U32<>+0(SB)/8, $0x0000000100000000
+DATA laneNumbersAVX512U32<>+8(SB)/8, $0x0000000300000002
+DATA laneNumbersAVX512U32<>+16(SB)/8, $0x0000000500000004
+DATA laneNumbersAVX512U32<>+24(SB)/8, $0x0000000700000006
+DATA laneNumbersAVX512U32<>+32(SB)/8, $0x0000000900000008
+DATA laneNumbersAVX512U32<>+40(SB)/8, $0x0000000b0000000a
+DATA laneNumbersAVX512U32<>+48(SB)/8, $0x0000000d0000000c
+DATA laneNumbersAVX512U32<>+56(SB)/8, $0x0000000f0000000e
+GLOBL laneNumbersAVX512U32<>(SB), RODATA|NOPTR, $64
 
 // func sort32AVX512U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX512F, CMOV
@@ -2066,14 +2214,19 @@ TEXT ·sort32AVX512U32(SB), $0-52
 	LEAQ         -64(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x00000040, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z2
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
 	VPXORQ       Z0, Z2, Z2
-	VPORQ        960(DX)(BX*1), Z2, Z2
+	VPORQ        960(DX)(R8*1), Z2, Z2
 	VPMINUD      Z2, Z1, Z3
 	VPMAXUD      Z2, Z1, Z1
 	VSHUFPS      $0x88, Z1, Z3, Z2
@@ -2142,17 +2295,12 @@ TEXT ·sort32AVX512U32(SB), $0-52
 	VPMAXUD      Z1, Z3, Z1
 	VPUNPCKLDQ   Z1, Z2, Z3
 	VPUNPCKHDQ   Z1, Z2, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U32<>+0(SB), DX
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    960(DX)(BX*1), Z2
+	VMOVDQU64    960(SI)(DI*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(DI*1)
 	VPXORQ       Z0, Z3, Z0
-	VMOVDQU64    Z0, (CX)
+	VMOVDQU64    Z0, (BX)
 	VZEROUPPER
 	RET
 
@@ -2294,16 +2442,6 @@ DATA paddingAVX512U32<>+1072(SB)/8, $0x0000000000000000
 DATA paddingAVX512U32<>+1080(SB)/8, $0x0000000000000000
 GLOBL paddingAVX512U32<>(SB), RODATA|NOPTR, $1088
 
-DATA xorLanes11AVX512U32<>+0(SB)/8, $0x0000000a0000000b
-DATA xorLanes11AVX512U32<>+8(SB)/8, $0x0000000800000009
-DATA xorLanes11AVX512U32<>+16(SB)/8, $0x0000000e0000000f
-DATA xorLanes11AVX512U32<>+24(SB)/8, $0x0000000c0000000d
-DATA xorLanes11AVX512U32<>+32(SB)/8, $0x0000000200000003
-DATA xorLanes11AVX512U32<>+40(SB)/8, $0x0000000000000001
-DATA xorLanes11AVX512U32<>+48(SB)/8, $0x0000000600000007
-DATA xorLanes11AVX512U32<>+56(SB)/8, $0x0000000400000005
-GLOBL xorLanes11AVX512U32<>(SB), RODATA|NOPTR, $64
-
 DATA rotationsAVX512U32<>+0(SB)/8, $0x0000000100000000
 DATA rotationsAVX512U32<>+8(SB)/8, $0x0000000300000002
 DATA rotationsAVX512U32<>+16(SB)/8, $0x0000000500000004
@@ -2442,6 +2580,16 @@ DATA rotationsAVX512U32<>+1072(SB)/8, $0x0000000d0000000c
 DATA rotationsAVX512U32<>+1080(SB)/8, $0x0000000f0000000e
 GLOBL rotationsAVX512U32<>(SB), RODATA|NOPTR, $1088
 
+DATA xorLanes11AVX512U32<>+0(SB)/8, $0x0000000a0000000b
+DATA xorLanes11AVX512U32<>+8(SB)/8, $0x0000000800000009
+DATA xorLanes11AVX512U32<>+16(SB)/8, $0x0000000e0000000f
+DATA xorLanes11AVX512U32<>+24(SB)/8, $0x0000000c0000000d
+DATA xorLanes11AVX512U32<>+32(SB)/8, $0x0000000200000003
+DATA xorLanes11AVX512U32<>+40(SB)/8, $0x0000000000000001
+DATA xorLanes11AVX512U32<>+48(SB)/8, $0x0000000600000007
+DATA xorLanes11AVX512U32<>+56(SB)/8, $0x0000000400000005
+GLOBL xorLanes11AVX512U32<>(SB), RODATA|NOPTR, $64
+
 // func sort64AVX512U32(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·sort64AVX512U32(SB), $0-52
@@ -2453,24 +2601,29 @@ TEXT ·sort64AVX512U32(SB), $0-52
 	LEAQ         -64(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000000c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	VPMINUD      Z2, Z1, Z3
 	VPMAXUD      Z2, Z1, Z1
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z2
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
 	VPXORQ       Z0, Z2, Z2
-	VPORQ        896(DX)(BX*1), Z2, Z2
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z4
+	VPORQ        896(DX)(R8*1), Z2, Z2
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z4
 	VPXORQ       Z0, Z4, Z4
-	VPORQ        832(DX)(BX*1), Z4, Z4
+	VPORQ        832(DX)(R8*1), Z4, Z4
 	VPMINUD      Z4, Z2, Z5
 	VPMAXUD      Z4, Z2, Z2
 	VPMINUD      Z5, Z3, Z4
@@ -2627,26 +2780,21 @@ TEXT ·sort64AVX512U32(SB), $0-52
 	VPUNPCKHDQ   Z3, Z2, Z2
 	VPUNPCKLDQ   Z1, Z4, Z3
 	VPUNPCKHDQ   Z1, Z4, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U32<>+0(SB), DX
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    832(DX)(BX*1), Z4
+	VMOVDQU64    832(SI)(DI*1), Z4
 	VPERMD       Z1, Z4, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    896(DX)(BX*1), Z2
+	VMOVDQU64    896(SI)(CX*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z3, Z0
-	VMOVDQU64    Z0, 64(CX)
+	VMOVDQU64    Z0, 64(BX)
 	VZEROUPPER
 	RET
 
@@ -2661,6 +2809,11 @@ TEXT ·sort128AVX512U32(SB), $0-52
 	LEAQ         -64(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000001c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -2679,32 +2832,32 @@ TEXT ·sort128AVX512U32(SB), $0-52
 	VPMAXUD      Z2, Z1, Z1
 	VPMINUD      Z3, Z5, Z2
 	VPMAXUD      Z3, Z5, Z3
-	MOVL         $0x00000100, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z5
+	MOVL         $0x00000100, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z5
 	VPXORQ       Z0, Z5, Z5
-	VPORQ        768(DX)(BX*1), Z5, Z5
-	MOVL         $0x00000140, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z6
+	VPORQ        768(DX)(R8*1), Z5, Z5
+	MOVL         $0x00000140, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
 	VPXORQ       Z0, Z6, Z6
-	VPORQ        704(DX)(BX*1), Z6, Z6
+	VPORQ        704(DX)(R8*1), Z6, Z6
 	VPMINUD      Z6, Z5, Z7
 	VPMAXUD      Z6, Z5, Z5
-	MOVL         $0x00000180, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z6
+	MOVL         $0x00000180, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
 	VPXORQ       Z0, Z6, Z6
-	VPORQ        640(DX)(BX*1), Z6, Z6
-	MOVL         $0x000001c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z8
+	VPORQ        640(DX)(R8*1), Z6, Z6
+	MOVL         $0x000001c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z8
 	VPXORQ       Z0, Z8, Z8
-	VPORQ        576(DX)(BX*1), Z8, Z8
+	VPORQ        576(DX)(R8*1), Z8, Z8
 	VPMINUD      Z8, Z6, Z9
 	VPMAXUD      Z8, Z6, Z6
 	VPMINUD      Z9, Z7, Z8
@@ -3059,44 +3212,39 @@ TEXT ·sort128AVX512U32(SB), $0-52
 	VPUNPCKHDQ   Z2, Z9, Z2
 	VPUNPCKLDQ   Z1, Z7, Z9
 	VPUNPCKHDQ   Z1, Z7, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U32<>+0(SB), DX
-	MOVL         $0x000001c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    576(DX)(BX*1), Z7
+	VMOVDQU64    576(SI)(DI*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000180, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    640(DX)(BX*1), Z2
+	VMOVDQU64    640(SI)(CX*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000140, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z9, Z1
-	VMOVDQU64    704(DX)(BX*1), Z2
+	VMOVDQU64    704(SI)(CX*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000100, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z8, Z1
-	VMOVDQU64    768(DX)(BX*1), Z2
+	VMOVDQU64    768(SI)(CX*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z3, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    Z1, 64(CX)
+	VMOVDQU64    Z1, 64(BX)
 	VPXORQ       Z0, Z4, Z1
-	VMOVDQU64    Z1, 128(CX)
+	VMOVDQU64    Z1, 128(BX)
 	VPXORQ       Z0, Z6, Z0
-	VMOVDQU64    Z0, 192(CX)
+	VMOVDQU64    Z0, 192(BX)
 	VZEROUPPER
 	RET
 
@@ -3111,6 +3259,11 @@ TEXT ·sort256AVX512U32(SB), $0-52
 	LEAQ         -64(CX)(AX*4), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000003c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -3165,32 +3318,32 @@ TEXT ·sort256AVX512U32(SB), $0-52
 	VPMAXUD      Z4, Z5, Z4
 	VPMINUD      Z3, Z2, Z5
 	VPMAXUD      Z3, Z2, Z2
-	MOVL         $0x00000200, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z3
+	MOVL         $0x00000200, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
 	VPXORQ       Z0, Z3, Z3
-	VPORQ        512(DX)(BX*1), Z3, Z3
-	MOVL         $0x00000240, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z10
+	VPORQ        512(DX)(R8*1), Z3, Z3
+	MOVL         $0x00000240, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
 	VPXORQ       Z0, Z10, Z10
-	VPORQ        448(DX)(BX*1), Z10, Z10
+	VPORQ        448(DX)(R8*1), Z10, Z10
 	VPMINUD      Z10, Z3, Z11
 	VPMAXUD      Z10, Z3, Z3
-	MOVL         $0x00000280, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z10
+	MOVL         $0x00000280, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
 	VPXORQ       Z0, Z10, Z10
-	VPORQ        384(DX)(BX*1), Z10, Z10
-	MOVL         $0x000002c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z12
+	VPORQ        384(DX)(R8*1), Z10, Z10
+	MOVL         $0x000002c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z12
 	VPXORQ       Z0, Z12, Z12
-	VPORQ        320(DX)(BX*1), Z12, Z12
+	VPORQ        320(DX)(R8*1), Z12, Z12
 	VPMINUD      Z12, Z10, Z13
 	VPMAXUD      Z12, Z10, Z10
 	VPMINUD      Z13, Z11, Z12
@@ -3199,32 +3352,32 @@ TEXT ·sort256AVX512U32(SB), $0-52
 	VPMAXUD      Z10, Z3, Z3
 	VPMINUD      Z11, Z13, Z10
 	VPMAXUD      Z11, Z13, Z11
-	MOVL         $0x00000300, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z13
+	MOVL         $0x00000300, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z13
 	VPXORQ       Z0, Z13, Z13
-	VPORQ        256(DX)(BX*1), Z13, Z13
-	MOVL         $0x00000340, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z14
+	VPORQ        256(DX)(R8*1), Z13, Z13
+	MOVL         $0x00000340, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
 	VPXORQ       Z0, Z14, Z14
-	VPORQ        192(DX)(BX*1), Z14, Z14
+	VPORQ        192(DX)(R8*1), Z14, Z14
 	VPMINUD      Z14, Z13, Z15
 	VPMAXUD      Z14, Z13, Z13
-	MOVL         $0x00000380, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z14
+	MOVL         $0x00000380, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
 	VPXORQ       Z0, Z14, Z14
-	VPORQ        128(DX)(BX*1), Z14, Z14
-	MOVL         $0x000003c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z16
+	VPORQ        128(DX)(R8*1), Z14, Z14
+	MOVL         $0x000003c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z16
 	VPXORQ       Z0, Z16, Z16
-	VPORQ        64(DX)(BX*1), Z16, Z16
+	VPORQ        64(DX)(R8*1), Z16, Z16
 	VPMINUD      Z16, Z14, Z17
 	VPMAXUD      Z16, Z14, Z14
 	VPMINUD      Z17, Z15, Z16
@@ -4021,80 +4174,75 @@ TEXT ·sort256AVX512U32(SB), $0-52
 	VPUNPCKHDQ   Z10, Z17, Z10
 	VPUNPCKLDQ   Z1, Z12, Z17
 	VPUNPCKHDQ   Z1, Z12, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U32<>+0(SB), DX
-	MOVL         $0x000003c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    64(DX)(BX*1), Z12
+	VMOVDQU64    64(SI)(DI*1), Z12
 	VPERMD       Z1, Z12, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000380, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z7, Z1
-	VMOVDQU64    128(DX)(BX*1), Z7
+	VMOVDQU64    128(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000340, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z17, Z1
-	VMOVDQU64    192(DX)(BX*1), Z7
+	VMOVDQU64    192(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000300, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z8, Z1
-	VMOVDQU64    256(DX)(BX*1), Z7
+	VMOVDQU64    256(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x000002c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z10, Z1
-	VMOVDQU64    320(DX)(BX*1), Z7
+	VMOVDQU64    320(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000280, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    384(DX)(BX*1), Z5
+	VMOVDQU64    384(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000240, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z9, Z1
-	VMOVDQU64    448(DX)(BX*1), Z5
+	VMOVDQU64    448(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000200, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z6, Z1
-	VMOVDQU64    512(DX)(BX*1), Z5
+	VMOVDQU64    512(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z15, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z16, Z1
-	VMOVDQU64    Z1, 64(CX)
+	VMOVDQU64    Z1, 64(BX)
 	VPXORQ       Z0, Z11, Z1
-	VMOVDQU64    Z1, 128(CX)
+	VMOVDQU64    Z1, 128(BX)
 	VPXORQ       Z0, Z3, Z1
-	VMOVDQU64    Z1, 192(CX)
+	VMOVDQU64    Z1, 192(BX)
 	VPXORQ       Z0, Z13, Z1
-	VMOVDQU64    Z1, 256(CX)
+	VMOVDQU64    Z1, 256(BX)
 	VPXORQ       Z0, Z14, Z1
-	VMOVDQU64    Z1, 320(CX)
+	VMOVDQU64    Z1, 320(BX)
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    Z1, 384(CX)
+	VMOVDQU64    Z1, 384(BX)
 	VPXORQ       Z0, Z4, Z0
-	VMOVDQU64    Z0, 448(CX)
+	VMOVDQU64    Z0, 448(BX)
 	VZEROUPPER
 	RET
 
@@ -4111,6 +4259,11 @@ TEXT ·sort512AVX512U32(SB), $2112-52
 	LEAQ         paddingAVX512U32<>+0(SB), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX512U32<>+0(SB), DI
+	MOVL         $0x000007c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -4269,32 +4422,32 @@ TEXT ·sort512AVX512U32(SB), $2112-52
 	VPMAXUD      Z4, Z6, Z4
 	VPMINUD      Z2, Z5, Z6
 	VPMAXUD      Z2, Z5, Z2
-	MOVL         $0x00000400, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z5
+	MOVL         $0x00000400, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z5
 	VPXORQ       Z0, Z5, Z5
-	VPORQ        (DX)(SI*1), Z5, Z5
-	MOVL         $0x00000440, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z18
+	VPORQ        (DX)(R9*1), Z5, Z5
+	MOVL         $0x00000440, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
 	VPXORQ       Z0, Z18, Z18
-	VPORQ        -64(DX)(SI*1), Z18, Z18
+	VPORQ        -64(DX)(R9*1), Z18, Z18
 	VPMINUD      Z18, Z5, Z19
 	VPMAXUD      Z18, Z5, Z5
-	MOVL         $0x00000480, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z18
+	MOVL         $0x00000480, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
 	VPXORQ       Z0, Z18, Z18
-	VPORQ        -128(DX)(SI*1), Z18, Z18
-	MOVL         $0x000004c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z20
+	VPORQ        -128(DX)(R9*1), Z18, Z18
+	MOVL         $0x000004c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z20
 	VPXORQ       Z0, Z20, Z20
-	VPORQ        -192(DX)(SI*1), Z20, Z20
+	VPORQ        -192(DX)(R9*1), Z20, Z20
 	VPMINUD      Z20, Z18, Z21
 	VPMAXUD      Z20, Z18, Z18
 	VPMINUD      Z21, Z19, Z20
@@ -4303,32 +4456,32 @@ TEXT ·sort512AVX512U32(SB), $2112-52
 	VPMAXUD      Z18, Z5, Z5
 	VPMINUD      Z19, Z21, Z18
 	VPMAXUD      Z19, Z21, Z19
-	MOVL         $0x00000500, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z21
+	MOVL         $0x00000500, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z21
 	VPXORQ       Z0, Z21, Z21
-	VPORQ        -256(DX)(SI*1), Z21, Z21
-	MOVL         $0x00000540, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z22
+	VPORQ        -256(DX)(R9*1), Z21, Z21
+	MOVL         $0x00000540, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
 	VPXORQ       Z0, Z22, Z22
-	VPORQ        -320(DX)(SI*1), Z22, Z22
+	VPORQ        -320(DX)(R9*1), Z22, Z22
 	VPMINUD      Z22, Z21, Z23
 	VPMAXUD      Z22, Z21, Z21
-	MOVL         $0x00000580, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z22
+	MOVL         $0x00000580, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
 	VPXORQ       Z0, Z22, Z22
-	VPORQ        -384(DX)(SI*1), Z22, Z22
-	MOVL         $0x000005c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z24
+	VPORQ        -384(DX)(R9*1), Z22, Z22
+	MOVL         $0x000005c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z24
 	VPXORQ       Z0, Z24, Z24
-	VPORQ        -448(DX)(SI*1), Z24, Z24
+	VPORQ        -448(DX)(R9*1), Z24, Z24
 	VPMINUD      Z24, Z22, Z25
 	VPMAXUD      Z24, Z22, Z22
 	VPMINUD      Z25, Z23, Z24
@@ -4355,116 +4508,116 @@ TEXT ·sort512AVX512U32(SB), $2112-52
 	VPMAXUD      Z20, Z21, Z20
 	VPMINUD      Z19, Z18, Z21
 	VPMAXUD      Z19, Z18, Z18
-	MOVL         $0x00000600, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z19
+	MOVL         $0x00000600, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
 	VPXORQ       Z0, Z19, Z19
-	VPORQ        -512(DX)(SI*1), Z19, Z19
-	MOVL         $0x00000640, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z26
+	VPORQ        -512(DX)(R9*1), Z19, Z19
+	MOVL         $0x00000640, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
 	VPXORQ       Z0, Z26, Z26
-	VPORQ        -576(DX)(SI*1), Z26, Z26
+	VPORQ        -576(DX)(R9*1), Z26, Z26
 	VPMINUD      Z26, Z19, Z27
 	VPMAXUD      Z26, Z19, Z19
-	MOVL         $0x00000680, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z26
+	MOVL         $0x00000680, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
 	VPXORQ       Z0, Z26, Z26
-	VPORQ        -640(DX)(SI*1), Z26, Z26
-	MOVL         $0x000006c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z28
+	VPORQ        -640(DX)(R9*1), Z26, Z26
+	MOVL         $0x000006c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
 	VPXORQ       Z0, Z28, Z28
-	VPORQ        -704(DX)(SI*1), Z28, Z28
+	VPORQ        -704(DX)(R9*1), Z28, Z28
 	VPMINUD      Z28, Z26, Z29
 	VPMAXUD      Z28, Z26, Z26
-	VMOVDQU64    Z11, (BX)
-	VPMINUD      Z29, Z27, Z11
+	VMOVDQU64    Z1, (BX)
+	VPMINUD      Z29, Z27, Z1
 	VPMAXUD      Z29, Z27, Z27
 	VPMINUD      Z26, Z19, Z28
 	VPMAXUD      Z26, Z19, Z19
 	VPMINUD      Z27, Z28, Z26
 	VPMAXUD      Z27, Z28, Z27
-	MOVL         $0x00000700, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z28
+	MOVL         $0x00000700, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
 	VPXORQ       Z0, Z28, Z28
-	VPORQ        -768(DX)(SI*1), Z28, Z28
-	MOVL         $0x00000740, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z29
+	VPORQ        -768(DX)(R9*1), Z28, Z28
+	MOVL         $0x00000740, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z29
 	VPXORQ       Z0, Z29, Z29
-	VPORQ        -832(DX)(SI*1), Z29, Z29
+	VPORQ        -832(DX)(R9*1), Z29, Z29
 	VPMINUD      Z29, Z28, Z30
 	VPMAXUD      Z29, Z28, Z28
-	VMOVDQU64    Z1, 64(BX)
-	VMOVDQU64    Z8, 128(BX)
-	MOVL         $0x00000780, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z1
-	VPXORQ       Z0, Z1, Z1
-	VPORQ        -896(DX)(SI*1), Z1, Z1
-	MOVL         $0x000007c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z8
-	VPXORQ       Z0, Z8, Z8
-	VPORQ        -960(DX)(SI*1), Z8, Z8
-	VPMINUD      Z8, Z1, Z29
-	VPMAXUD      Z8, Z1, Z1
-	VMOVDQU64    Z7, 192(BX)
-	VMOVDQU64    Z15, 256(BX)
-	VPMINUD      Z29, Z30, Z7
-	VPMAXUD      Z29, Z30, Z8
-	VPMINUD      Z1, Z28, Z15
-	VPMAXUD      Z1, Z28, Z1
-	VPMINUD      Z8, Z15, Z28
-	VPMAXUD      Z8, Z15, Z8
-	VPMINUD      Z7, Z11, Z15
-	VPMAXUD      Z7, Z11, Z7
-	VPMINUD      Z8, Z27, Z11
-	VPMAXUD      Z8, Z27, Z8
-	VPMINUD      Z7, Z11, Z27
-	VPMAXUD      Z7, Z11, Z7
-	VPMINUD      Z28, Z26, Z11
+	VMOVDQU64    Z17, 64(BX)
+	VMOVDQU64    Z10, 128(BX)
+	MOVL         $0x00000780, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        -896(DX)(R9*1), Z10, Z10
+	MOVL         $0x000007c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z17
+	VPXORQ       Z0, Z17, Z17
+	VPORQ        -960(DX)(R9*1), Z17, Z17
+	VPMINUD      Z17, Z10, Z29
+	VPMAXUD      Z17, Z10, Z10
+	VMOVDQU64    Z15, 192(BX)
+	VMOVDQU64    Z6, 256(BX)
+	VPMINUD      Z29, Z30, Z6
+	VPMAXUD      Z29, Z30, Z15
+	VPMINUD      Z10, Z28, Z17
+	VPMAXUD      Z10, Z28, Z10
+	VPMINUD      Z15, Z17, Z28
+	VPMAXUD      Z15, Z17, Z15
+	VPMINUD      Z6, Z1, Z17
+	VPMAXUD      Z6, Z1, Z1
+	VPMINUD      Z15, Z27, Z6
+	VPMAXUD      Z15, Z27, Z15
+	VPMINUD      Z1, Z6, Z27
+	VPMAXUD      Z1, Z6, Z1
+	VPMINUD      Z28, Z26, Z6
 	VPMAXUD      Z28, Z26, Z26
-	VPMINUD      Z1, Z19, Z28
-	VPMAXUD      Z1, Z19, Z1
+	VPMINUD      Z10, Z19, Z28
+	VPMAXUD      Z10, Z19, Z10
 	VPMINUD      Z26, Z28, Z19
 	VPMAXUD      Z26, Z28, Z26
-	VPMINUD      Z27, Z11, Z28
-	VPMAXUD      Z27, Z11, Z11
-	VPMINUD      Z7, Z19, Z27
-	VPMAXUD      Z7, Z19, Z7
-	VPMINUD      Z8, Z26, Z19
-	VPMAXUD      Z8, Z26, Z8
-	VPMINUD      Z15, Z25, Z26
-	VPMAXUD      Z15, Z25, Z15
-	VPMINUD      Z7, Z20, Z25
-	VPMAXUD      Z7, Z20, Z7
-	VPMINUD      Z15, Z25, Z20
-	VPMAXUD      Z15, Z25, Z15
-	VPMINUD      Z11, Z23, Z25
-	VPMAXUD      Z11, Z23, Z11
-	VPMINUD      Z8, Z18, Z23
-	VPMAXUD      Z8, Z18, Z8
-	VPMINUD      Z11, Z23, Z18
-	VPMAXUD      Z11, Z23, Z11
+	VPMINUD      Z27, Z6, Z28
+	VPMAXUD      Z27, Z6, Z6
+	VPMINUD      Z1, Z19, Z27
+	VPMAXUD      Z1, Z19, Z1
+	VPMINUD      Z15, Z26, Z19
+	VPMAXUD      Z15, Z26, Z15
+	VPMINUD      Z17, Z25, Z26
+	VPMAXUD      Z17, Z25, Z17
+	VPMINUD      Z1, Z20, Z25
+	VPMAXUD      Z1, Z20, Z1
+	VPMINUD      Z17, Z25, Z20
+	VPMAXUD      Z17, Z25, Z17
+	VPMINUD      Z6, Z23, Z25
+	VPMAXUD      Z6, Z23, Z6
+	VPMINUD      Z15, Z18, Z23
+	VPMAXUD      Z15, Z18, Z15
+	VPMINUD      Z6, Z23, Z18
+	VPMAXUD      Z6, Z23, Z6
 	VPMINUD      Z20, Z25, Z23
 	VPMAXUD      Z20, Z25, Z20
-	VPMINUD      Z15, Z18, Z25
-	VPMAXUD      Z15, Z18, Z15
-	VPMINUD      Z7, Z11, Z18
-	VPMAXUD      Z7, Z11, Z7
-	VPMINUD      Z28, Z22, Z11
+	VPMINUD      Z17, Z18, Z25
+	VPMAXUD      Z17, Z18, Z17
+	VPMINUD      Z1, Z6, Z18
+	VPMAXUD      Z1, Z6, Z1
+	VPMINUD      Z28, Z22, Z6
 	VPMAXUD      Z28, Z22, Z22
 	VPMINUD      Z19, Z21, Z28
 	VPMAXUD      Z19, Z21, Z19
@@ -4472,2277 +4625,12076 @@ TEXT ·sort512AVX512U32(SB), $2112-52
 	VPMAXUD      Z22, Z28, Z22
 	VPMINUD      Z27, Z24, Z28
 	VPMAXUD      Z27, Z24, Z24
-	VPMINUD      Z1, Z5, Z27
-	VPMAXUD      Z1, Z5, Z1
-	VPMINUD      Z24, Z27, Z5
+	VPMINUD      Z10, Z5, Z27
+	VPMAXUD      Z10, Z5, Z5
+	VPMINUD      Z24, Z27, Z10
 	VPMAXUD      Z24, Z27, Z24
 	VPMINUD      Z21, Z28, Z27
 	VPMAXUD      Z21, Z28, Z21
-	VPMINUD      Z22, Z5, Z28
-	VPMAXUD      Z22, Z5, Z5
+	VPMINUD      Z22, Z10, Z28
+	VPMAXUD      Z22, Z10, Z10
 	VPMINUD      Z19, Z24, Z22
 	VPMAXUD      Z19, Z24, Z19
-	VPMINUD      Z23, Z11, Z24
-	VPMAXUD      Z23, Z11, Z11
+	VPMINUD      Z23, Z6, Z24
+	VPMAXUD      Z23, Z6, Z6
 	VPMINUD      Z20, Z27, Z23
 	VPMAXUD      Z20, Z27, Z20
 	VPMINUD      Z25, Z21, Z27
 	VPMAXUD      Z25, Z21, Z21
-	VPMINUD      Z15, Z28, Z25
-	VPMAXUD      Z15, Z28, Z15
-	VPMINUD      Z18, Z5, Z28
-	VPMAXUD      Z18, Z5, Z5
-	VPMINUD      Z7, Z22, Z18
-	VPMAXUD      Z7, Z22, Z7
-	VPMINUD      Z8, Z19, Z22
-	VPMAXUD      Z8, Z19, Z8
-	VMOVDQU64    (BX), Z19
-	VPMINUD      Z26, Z19, Z29
-	VPMAXUD      Z26, Z19, Z19
-	VMOVDQU64    Z12, 320(BX)
-	VPMINUD      Z15, Z9, Z12
-	VPMAXUD      Z15, Z9, Z9
-	VPMINUD      Z19, Z12, Z15
-	VPMAXUD      Z19, Z12, Z12
-	VMOVDQU64    320(BX), Z19
-	VPMINUD      Z20, Z19, Z26
-	VPMAXUD      Z20, Z19, Z19
-	VMOVDQU64    Z16, 384(BX)
-	VPMINUD      Z7, Z4, Z16
-	VPMAXUD      Z7, Z4, Z4
-	VPMINUD      Z19, Z16, Z7
-	VPMAXUD      Z19, Z16, Z16
-	VPMINUD      Z15, Z26, Z19
-	VPMAXUD      Z15, Z26, Z15
-	VPMINUD      Z12, Z7, Z20
-	VPMAXUD      Z12, Z7, Z7
-	VPMINUD      Z9, Z16, Z12
-	VPMAXUD      Z9, Z16, Z9
-	VMOVDQU64    192(BX), Z16
-	VPMINUD      Z11, Z16, Z26
-	VPMAXUD      Z11, Z16, Z11
-	VMOVDQU64    Z13, 448(BX)
-	VPMINUD      Z5, Z3, Z13
-	VPMAXUD      Z5, Z3, Z3
-	VPMINUD      Z11, Z13, Z5
-	VPMAXUD      Z11, Z13, Z11
-	VMOVDQU64    448(BX), Z13
-	VPMINUD      Z21, Z13, Z16
+	VPMINUD      Z17, Z28, Z25
+	VPMAXUD      Z17, Z28, Z17
+	VPMINUD      Z18, Z10, Z28
+	VPMAXUD      Z18, Z10, Z10
+	VPMINUD      Z1, Z22, Z18
+	VPMAXUD      Z1, Z22, Z1
+	VPMINUD      Z15, Z19, Z22
+	VPMAXUD      Z15, Z19, Z15
+	VPMINUD      Z26, Z11, Z19
+	VPMAXUD      Z26, Z11, Z11
+	VPMINUD      Z17, Z9, Z26
+	VPMAXUD      Z17, Z9, Z9
+	VPMINUD      Z11, Z26, Z17
+	VPMAXUD      Z11, Z26, Z11
+	VPMINUD      Z20, Z12, Z26
+	VPMAXUD      Z20, Z12, Z12
+	VPMINUD      Z1, Z4, Z20
+	VPMAXUD      Z1, Z4, Z1
+	VPMINUD      Z12, Z20, Z4
+	VPMAXUD      Z12, Z20, Z12
+	VPMINUD      Z17, Z26, Z20
+	VPMAXUD      Z17, Z26, Z17
+	VPMINUD      Z11, Z4, Z26
+	VPMAXUD      Z11, Z4, Z4
+	VPMINUD      Z9, Z12, Z11
+	VPMAXUD      Z9, Z12, Z9
+	VPMINUD      Z6, Z7, Z12
+	VPMAXUD      Z6, Z7, Z6
+	VPMINUD      Z10, Z3, Z7
+	VPMAXUD      Z10, Z3, Z3
+	VPMINUD      Z6, Z7, Z10
+	VPMAXUD      Z6, Z7, Z6
+	VPMINUD      Z21, Z13, Z7
 	VPMAXUD      Z21, Z13, Z13
-	VMOVDQU64    Z17, 512(BX)
-	VPMINUD      Z8, Z2, Z17
-	VPMAXUD      Z8, Z2, Z2
-	VPMINUD      Z13, Z17, Z8
-	VPMAXUD      Z13, Z17, Z13
-	VPMINUD      Z5, Z16, Z17
-	VPMAXUD      Z5, Z16, Z5
-	VPMINUD      Z11, Z8, Z16
-	VPMAXUD      Z11, Z8, Z8
-	VPMINUD      Z3, Z13, Z11
+	VPMINUD      Z15, Z2, Z21
+	VPMAXUD      Z15, Z2, Z2
+	VPMINUD      Z13, Z21, Z15
+	VPMAXUD      Z13, Z21, Z13
+	VPMINUD      Z10, Z7, Z21
+	VPMAXUD      Z10, Z7, Z7
+	VPMINUD      Z6, Z15, Z10
+	VPMAXUD      Z6, Z15, Z6
+	VPMINUD      Z3, Z13, Z15
 	VPMAXUD      Z3, Z13, Z3
-	VPMINUD      Z19, Z26, Z13
-	VPMAXUD      Z19, Z26, Z19
-	VPMINUD      Z15, Z17, Z21
-	VPMAXUD      Z15, Z17, Z15
-	VPMINUD      Z20, Z5, Z17
-	VPMAXUD      Z20, Z5, Z5
-	VPMINUD      Z7, Z16, Z20
-	VPMAXUD      Z7, Z16, Z7
-	VPMINUD      Z12, Z8, Z16
-	VPMAXUD      Z12, Z8, Z8
-	VPMINUD      Z9, Z11, Z12
-	VPMAXUD      Z9, Z11, Z9
-	VPMINUD      Z4, Z3, Z11
-	VPMAXUD      Z4, Z3, Z3
-	VMOVDQU64    128(BX), Z4
-	VPMINUD      Z24, Z4, Z26
-	VPMAXUD      Z24, Z4, Z4
-	VMOVDQU64    Z14, 576(BX)
-	VMOVDQU64    576(BX), Z14
+	VPMINUD      Z20, Z12, Z13
+	VPMAXUD      Z20, Z12, Z12
+	VPMINUD      Z17, Z21, Z20
+	VPMAXUD      Z17, Z21, Z17
+	VPMINUD      Z26, Z7, Z21
+	VPMAXUD      Z26, Z7, Z7
+	VPMINUD      Z4, Z10, Z26
+	VPMAXUD      Z4, Z10, Z4
+	VPMINUD      Z11, Z6, Z10
+	VPMAXUD      Z11, Z6, Z6
+	VPMINUD      Z9, Z15, Z11
+	VPMAXUD      Z9, Z15, Z9
+	VPMINUD      Z1, Z3, Z15
+	VPMAXUD      Z1, Z3, Z1
+	VPMINUD      Z24, Z8, Z3
+	VPMAXUD      Z24, Z8, Z8
 	VPMINUD      Z28, Z14, Z24
 	VPMAXUD      Z28, Z14, Z14
-	VMOVDQU64    Z10, 640(BX)
-	VPMINUD      Z4, Z24, Z10
-	VPMAXUD      Z4, Z24, Z4
-	VMOVDQU64    384(BX), Z24
-	VPMINUD      Z27, Z24, Z28
-	VPMAXUD      Z27, Z24, Z24
-	VMOVDQU64    Z6, 704(BX)
-	VMOVDQU64    704(BX), Z6
-	VPMINUD      Z22, Z6, Z27
-	VPMAXUD      Z22, Z6, Z6
-	VMOVDQU64    Z1, 768(BX)
-	VPMINUD      Z24, Z27, Z1
-	VPMAXUD      Z24, Z27, Z22
-	VPMINUD      Z10, Z28, Z24
-	VPMAXUD      Z10, Z28, Z10
-	VPMINUD      Z4, Z1, Z27
-	VPMAXUD      Z4, Z1, Z1
-	VPMINUD      Z14, Z22, Z4
-	VPMAXUD      Z14, Z22, Z14
-	VMOVDQU64    256(BX), Z22
-	VPMINUD      Z23, Z22, Z28
-	VPMAXUD      Z23, Z22, Z22
-	VMOVDQU64    Z25, 832(BX)
-	VMOVDQU64    640(BX), Z23
-	VPMINUD      Z18, Z23, Z25
-	VPMAXUD      Z18, Z23, Z18
-	VMOVDQU64    Z29, (BX)
-	VPMINUD      Z22, Z25, Z23
-	VPMAXUD      Z22, Z25, Z22
-	VMOVDQU64    512(BX), Z25
-	VMOVDQU64    832(BX), Z29
-	VPMINUD      Z29, Z25, Z30
-	VPMAXUD      Z29, Z25, Z25
-	VMOVDQU64    Z2, 896(BX)
-	VMOVDQU64    Z13, 192(BX)
-	VMOVDQU64    64(BX), Z2
-	VMOVDQU64    768(BX), Z13
-	VPMINUD      Z13, Z2, Z29
-	VPMAXUD      Z13, Z2, Z2
-	VMOVDQU64    Z19, 320(BX)
-	VMOVDQU64    Z21, 448(BX)
-	VPMINUD      Z25, Z29, Z13
-	VPMAXUD      Z25, Z29, Z19
-	VPMINUD      Z23, Z30, Z21
-	VPMAXUD      Z23, Z30, Z23
-	VPMINUD      Z22, Z13, Z25
-	VPMAXUD      Z22, Z13, Z13
-	VPMINUD      Z18, Z19, Z22
-	VPMAXUD      Z18, Z19, Z18
-	VPMINUD      Z24, Z28, Z19
-	VPMAXUD      Z24, Z28, Z24
-	VPMINUD      Z10, Z21, Z28
-	VPMAXUD      Z10, Z21, Z10
-	VPMINUD      Z27, Z23, Z21
-	VPMAXUD      Z27, Z23, Z23
-	VPMINUD      Z1, Z25, Z27
-	VPMAXUD      Z1, Z25, Z1
-	VPMINUD      Z4, Z13, Z25
-	VPMAXUD      Z4, Z13, Z4
-	VPMINUD      Z14, Z22, Z13
-	VPMAXUD      Z14, Z22, Z14
-	VPMINUD      Z6, Z18, Z22
-	VPMAXUD      Z6, Z18, Z6
-	VMOVDQU64    192(BX), Z18
-	VPMINUD      Z18, Z26, Z29
-	VPMAXUD      Z18, Z26, Z18
-	VMOVDQU64    Z15, 960(BX)
-	VMOVDQU64    320(BX), Z15
-	VPMINUD      Z15, Z19, Z26
-	VPMAXUD      Z15, Z19, Z15
-	VMOVDQU64    Z17, 1024(BX)
-	VMOVDQU64    448(BX), Z17
-	VPMINUD      Z17, Z24, Z19
-	VPMAXUD      Z17, Z24, Z17
-	VMOVDQU64    Z5, 1088(BX)
-	VMOVDQU64    960(BX), Z5
-	VPMINUD      Z5, Z28, Z24
-	VPMAXUD      Z5, Z28, Z5
-	VMOVDQU64    Z20, 1152(BX)
-	VMOVDQU64    1024(BX), Z20
-	VPMINUD      Z20, Z10, Z28
-	VPMAXUD      Z20, Z10, Z10
-	VMOVDQU64    Z7, 1216(BX)
-	VMOVDQU64    1088(BX), Z7
-	VPMINUD      Z7, Z21, Z20
-	VPMAXUD      Z7, Z21, Z7
-	VMOVDQU64    Z16, 1280(BX)
-	VMOVDQU64    1152(BX), Z16
-	VPMINUD      Z16, Z23, Z21
-	VPMAXUD      Z16, Z23, Z16
-	VMOVDQU64    Z8, 1344(BX)
-	VMOVDQU64    1216(BX), Z8
-	VPMINUD      Z8, Z27, Z23
-	VPMAXUD      Z8, Z27, Z8
-	VMOVDQU64    Z12, 1408(BX)
-	VMOVDQU64    1280(BX), Z12
-	VPMINUD      Z12, Z1, Z27
-	VPMAXUD      Z12, Z1, Z1
-	VMOVDQU64    Z9, 1472(BX)
-	VMOVDQU64    1344(BX), Z9
-	VPMINUD      Z9, Z25, Z12
-	VPMAXUD      Z9, Z25, Z9
-	VMOVDQU64    Z11, 1536(BX)
-	VMOVDQU64    1408(BX), Z11
-	VPMINUD      Z11, Z4, Z25
-	VPMAXUD      Z11, Z4, Z4
-	VMOVDQU64    Z3, 1600(BX)
-	VMOVDQU64    1472(BX), Z3
-	VPMINUD      Z3, Z13, Z11
-	VPMAXUD      Z3, Z13, Z3
-	VMOVDQU64    Z2, 768(BX)
-	VMOVDQU64    1536(BX), Z2
-	VPMINUD      Z2, Z14, Z13
-	VPMAXUD      Z2, Z14, Z2
-	VMOVDQU64    Z22, 1664(BX)
-	VMOVDQU64    1664(BX), Z14
-	VMOVDQU64    1600(BX), Z22
-	VPMINUD      Z22, Z14, Z30
-	VPMAXUD      Z22, Z14, Z14
-	VMOVDQU64    Z6, 1728(BX)
-	VMOVDQU64    Z29, 128(BX)
-	VMOVDQU64    1728(BX), Z6
-	VMOVDQU64    896(BX), Z22
-	VPMINUD      Z22, Z6, Z29
-	VPMAXUD      Z22, Z6, Z6
-	VMOVDQU64    Z18, 192(BX)
-	VMOVDQU64    Z26, 256(BX)
-	VMOVDQU64    (BX), Z18
-	VMOVDQU64    128(BX), Z22
-	VSHUFPS      $0x88, Z22, Z18, Z26
-	VSHUFPS      $0xdd, Z22, Z18, Z18
-	VMOVDQU64    Z15, 320(BX)
-	VMOVDQU64    Z19, 384(BX)
-	VMOVDQU64    192(BX), Z15
-	VMOVDQU64    256(BX), Z19
-	VSHUFPS      $0x88, Z19, Z15, Z22
-	VSHUFPS      $0xdd, Z19, Z15, Z15
-	VMOVDQU64    Z17, 448(BX)
-	VMOVDQU64    Z24, 512(BX)
-	VMOVDQU64    320(BX), Z17
-	VMOVDQU64    384(BX), Z19
-	VSHUFPS      $0x88, Z19, Z17, Z24
-	VSHUFPS      $0xdd, Z19, Z17, Z17
-	VMOVDQU64    Z5, 960(BX)
-	VMOVDQU64    Z28, 576(BX)
-	VMOVDQU64    448(BX), Z5
-	VMOVDQU64    512(BX), Z19
-	VSHUFPS      $0x88, Z19, Z5, Z28
-	VSHUFPS      $0xdd, Z19, Z5, Z5
-	VMOVDQU64    Z10, 1024(BX)
-	VMOVDQU64    Z20, 640(BX)
-	VMOVDQU64    960(BX), Z10
-	VMOVDQU64    576(BX), Z19
-	VSHUFPS      $0x88, Z19, Z10, Z20
-	VSHUFPS      $0xdd, Z19, Z10, Z10
-	VMOVDQU64    Z7, 1088(BX)
-	VMOVDQU64    Z21, 704(BX)
-	VMOVDQU64    1024(BX), Z7
-	VMOVDQU64    640(BX), Z19
-	VSHUFPS      $0x88, Z19, Z7, Z21
-	VSHUFPS      $0xdd, Z19, Z7, Z7
-	VMOVDQU64    Z16, 1152(BX)
-	VMOVDQU64    Z23, 64(BX)
-	VMOVDQU64    1088(BX), Z16
-	VMOVDQU64    704(BX), Z19
-	VSHUFPS      $0x88, Z19, Z16, Z23
-	VSHUFPS      $0xdd, Z19, Z16, Z16
-	VMOVDQU64    Z8, 1216(BX)
-	VMOVDQU64    Z27, 1792(BX)
-	VMOVDQU64    1152(BX), Z8
-	VMOVDQU64    64(BX), Z19
-	VSHUFPS      $0x88, Z19, Z8, Z27
-	VSHUFPS      $0xdd, Z19, Z8, Z8
-	VMOVDQU64    Z1, 1280(BX)
-	VMOVDQU64    Z12, 1856(BX)
-	VMOVDQU64    1216(BX), Z1
-	VMOVDQU64    1792(BX), Z12
-	VSHUFPS      $0x88, Z12, Z1, Z19
-	VSHUFPS      $0xdd, Z12, Z1, Z1
-	VMOVDQU64    Z9, 1344(BX)
-	VMOVDQU64    Z25, 1920(BX)
-	VMOVDQU64    1280(BX), Z9
-	VMOVDQU64    1856(BX), Z12
-	VSHUFPS      $0x88, Z12, Z9, Z25
-	VSHUFPS      $0xdd, Z12, Z9, Z9
-	VMOVDQU64    Z4, 1408(BX)
-	VMOVDQU64    Z11, 832(BX)
-	VMOVDQU64    1344(BX), Z4
-	VMOVDQU64    1920(BX), Z11
-	VSHUFPS      $0x88, Z11, Z4, Z12
-	VSHUFPS      $0xdd, Z11, Z4, Z4
-	VMOVDQU64    Z3, 1472(BX)
-	VMOVDQU64    Z13, 1984(BX)
-	VMOVDQU64    1408(BX), Z3
-	VMOVDQU64    832(BX), Z11
-	VSHUFPS      $0x88, Z11, Z3, Z13
-	VSHUFPS      $0xdd, Z11, Z3, Z3
-	VMOVDQU64    Z2, 1536(BX)
-	VMOVDQU64    Z30, 1664(BX)
-	VMOVDQU64    1472(BX), Z2
-	VMOVDQU64    1984(BX), Z11
-	VSHUFPS      $0x88, Z11, Z2, Z30
-	VSHUFPS      $0xdd, Z11, Z2, Z2
-	VMOVDQU64    Z14, 1600(BX)
-	VMOVDQU64    Z29, 1728(BX)
-	VMOVDQU64    1536(BX), Z11
-	VMOVDQU64    1664(BX), Z14
-	VSHUFPS      $0x88, Z14, Z11, Z29
-	VSHUFPS      $0xdd, Z14, Z11, Z11
-	VMOVDQU64    Z6, 896(BX)
-	VMOVDQU64    Z26, (BX)
-	VMOVDQU64    1600(BX), Z6
-	VMOVDQU64    1728(BX), Z14
-	VSHUFPS      $0x88, Z14, Z6, Z26
-	VSHUFPS      $0xdd, Z14, Z6, Z6
-	VMOVDQU64    Z18, 128(BX)
-	VMOVDQU64    Z22, 192(BX)
-	VMOVDQU64    896(BX), Z14
-	VMOVDQU64    768(BX), Z18
-	VSHUFPS      $0x88, Z18, Z14, Z22
-	VSHUFPS      $0xdd, Z18, Z14, Z14
-	VMOVDQU64    Z15, 256(BX)
-	VMOVDQU64    Z24, 320(BX)
-	VMOVDQU64    (BX), Z15
-	VPSHUFD      $0x4e, Z14, Z14
-	VPMINUD      Z14, Z15, Z18
-	VPMAXUD      Z14, Z15, Z14
-	VMOVDQU64    Z17, 384(BX)
-	VMOVDQU64    320(BX), Z15
-	VPSHUFD      $0x4e, Z11, Z11
-	VPMINUD      Z11, Z15, Z17
-	VPMAXUD      Z11, Z15, Z11
-	VMOVDQU64    Z28, 448(BX)
-	VPSHUFD      $0x4e, Z3, Z3
-	VPMINUD      Z3, Z20, Z15
-	VPMAXUD      Z3, Z20, Z3
-	VPSHUFD      $0x4e, Z9, Z9
-	VPMINUD      Z9, Z23, Z20
-	VPMAXUD      Z9, Z23, Z9
-	VPSHUFD      $0x4e, Z8, Z8
-	VPMINUD      Z8, Z19, Z23
-	VPMAXUD      Z8, Z19, Z8
-	VPSHUFD      $0x4e, Z7, Z7
-	VPMINUD      Z7, Z12, Z19
-	VPMAXUD      Z7, Z12, Z7
-	VPSHUFD      $0x4e, Z5, Z5
-	VPMINUD      Z5, Z30, Z12
-	VPMAXUD      Z5, Z30, Z5
-	VMOVDQU64    256(BX), Z24
-	VPSHUFD      $0x4e, Z24, Z24
-	VPMINUD      Z24, Z26, Z28
-	VPMAXUD      Z24, Z26, Z24
-	VMOVDQU64    Z10, 576(BX)
-	VPMINUD      Z23, Z18, Z10
-	VPMAXUD      Z23, Z18, Z18
-	VPMINUD      Z8, Z14, Z23
-	VPMAXUD      Z8, Z14, Z8
-	VPMINUD      Z19, Z17, Z14
-	VPMAXUD      Z19, Z17, Z17
-	VPMINUD      Z7, Z11, Z19
-	VPMAXUD      Z7, Z11, Z7
-	VPMINUD      Z12, Z15, Z11
-	VPMAXUD      Z12, Z15, Z12
-	VPMINUD      Z5, Z3, Z15
-	VPMAXUD      Z5, Z3, Z3
-	VPMINUD      Z28, Z20, Z5
-	VPMAXUD      Z28, Z20, Z20
-	VPMINUD      Z24, Z9, Z26
-	VPMAXUD      Z24, Z9, Z9
-	VPMINUD      Z11, Z10, Z24
-	VPMAXUD      Z11, Z10, Z10
-	VPMINUD      Z15, Z23, Z11
-	VPMAXUD      Z15, Z23, Z15
-	VPMINUD      Z5, Z14, Z23
-	VPMAXUD      Z5, Z14, Z5
-	VPMINUD      Z26, Z19, Z14
-	VPMAXUD      Z26, Z19, Z19
-	VPMINUD      Z12, Z18, Z26
-	VPMAXUD      Z12, Z18, Z12
-	VPMINUD      Z3, Z8, Z18
-	VPMAXUD      Z3, Z8, Z3
-	VPMINUD      Z20, Z17, Z8
-	VPMAXUD      Z20, Z17, Z17
-	VPMINUD      Z9, Z7, Z20
-	VPMAXUD      Z9, Z7, Z7
-	VPMINUD      Z23, Z24, Z9
-	VPMAXUD      Z23, Z24, Z23
-	VPMINUD      Z14, Z11, Z24
-	VPMAXUD      Z14, Z11, Z11
-	VPMINUD      Z5, Z10, Z14
-	VPMAXUD      Z5, Z10, Z5
-	VPMINUD      Z19, Z15, Z10
-	VPMAXUD      Z19, Z15, Z15
-	VPMINUD      Z8, Z26, Z19
-	VPMAXUD      Z8, Z26, Z8
-	VPMINUD      Z20, Z18, Z26
-	VPMAXUD      Z20, Z18, Z18
-	VPMINUD      Z17, Z12, Z20
-	VPMAXUD      Z17, Z12, Z12
-	VPMINUD      Z7, Z3, Z17
-	VPMAXUD      Z7, Z3, Z3
-	VMOVDQU64    192(BX), Z7
-	VPSHUFD      $0x4e, Z6, Z6
-	VPMINUD      Z6, Z7, Z28
-	VPMAXUD      Z6, Z7, Z6
-	VMOVDQU64    Z21, 1024(BX)
-	VMOVDQU64    448(BX), Z7
-	VPSHUFD      $0x4e, Z2, Z2
-	VPMINUD      Z2, Z7, Z21
-	VPMAXUD      Z2, Z7, Z2
-	VMOVDQU64    Z16, 704(BX)
-	VMOVDQU64    1024(BX), Z7
-	VPSHUFD      $0x4e, Z4, Z4
-	VPMINUD      Z4, Z7, Z16
-	VPMAXUD      Z4, Z7, Z4
-	VMOVDQU64    Z27, 1152(BX)
-	VMOVDQU64    1152(BX), Z7
-	VPSHUFD      $0x4e, Z1, Z1
-	VPMINUD      Z1, Z7, Z27
-	VPMAXUD      Z1, Z7, Z1
-	VMOVDQU64    Z25, 1280(BX)
-	VMOVDQU64    1280(BX), Z7
-	VMOVDQU64    704(BX), Z25
-	VPSHUFD      $0x4e, Z25, Z25
-	VPMINUD      Z25, Z7, Z30
-	VPMAXUD      Z25, Z7, Z7
-	VMOVDQU64    Z13, 1408(BX)
-	VMOVDQU64    Z29, 1536(BX)
-	VMOVDQU64    1408(BX), Z13
-	VMOVDQU64    576(BX), Z25
-	VPSHUFD      $0x4e, Z25, Z25
-	VPMINUD      Z25, Z13, Z29
-	VPMAXUD      Z25, Z13, Z13
-	VMOVDQU64    Z22, 896(BX)
-	VMOVDQU64    Z9, (BX)
-	VMOVDQU64    1536(BX), Z9
-	VMOVDQU64    384(BX), Z22
-	VPSHUFD      $0x4e, Z22, Z22
-	VPMINUD      Z22, Z9, Z25
-	VPMAXUD      Z22, Z9, Z9
-	VMOVDQU64    Z23, 320(BX)
-	VMOVDQU64    Z24, 768(BX)
-	VMOVDQU64    896(BX), Z22
-	VMOVDQU64    128(BX), Z23
-	VPSHUFD      $0x4e, Z23, Z23
-	VPMINUD      Z23, Z22, Z24
-	VPMAXUD      Z23, Z22, Z22
-	VMOVDQU64    Z11, 1664(BX)
-	VMOVDQU64    Z14, 960(BX)
-	VPMINUD      Z30, Z28, Z11
-	VPMAXUD      Z30, Z28, Z14
-	VPMINUD      Z7, Z6, Z23
-	VPMAXUD      Z7, Z6, Z6
-	VPMINUD      Z29, Z21, Z7
-	VPMAXUD      Z29, Z21, Z21
-	VPMINUD      Z13, Z2, Z28
-	VPMAXUD      Z13, Z2, Z2
-	VPMINUD      Z25, Z16, Z13
-	VPMAXUD      Z25, Z16, Z16
-	VPMINUD      Z9, Z4, Z25
-	VPMAXUD      Z9, Z4, Z4
-	VPMINUD      Z24, Z27, Z9
-	VPMAXUD      Z24, Z27, Z24
-	VPMINUD      Z22, Z1, Z27
-	VPMAXUD      Z22, Z1, Z1
-	VPMINUD      Z13, Z11, Z22
-	VPMAXUD      Z13, Z11, Z11
-	VPMINUD      Z25, Z23, Z13
-	VPMAXUD      Z25, Z23, Z23
-	VPMINUD      Z9, Z7, Z25
-	VPMAXUD      Z9, Z7, Z7
-	VPMINUD      Z27, Z28, Z9
-	VPMAXUD      Z27, Z28, Z27
-	VPMINUD      Z16, Z14, Z28
-	VPMAXUD      Z16, Z14, Z14
-	VPMINUD      Z4, Z6, Z16
-	VPMAXUD      Z4, Z6, Z4
-	VPMINUD      Z24, Z21, Z6
-	VPMAXUD      Z24, Z21, Z21
-	VPMINUD      Z1, Z2, Z24
-	VPMAXUD      Z1, Z2, Z1
-	VPMINUD      Z25, Z22, Z2
-	VPMAXUD      Z25, Z22, Z22
-	VPMINUD      Z9, Z13, Z25
-	VPMAXUD      Z9, Z13, Z9
-	VPMINUD      Z7, Z11, Z13
-	VPMAXUD      Z7, Z11, Z7
-	VPMINUD      Z27, Z23, Z11
-	VPMAXUD      Z27, Z23, Z23
-	VPMINUD      Z6, Z28, Z27
-	VPMAXUD      Z6, Z28, Z6
-	VPMINUD      Z24, Z16, Z28
-	VPMAXUD      Z24, Z16, Z16
-	VPMINUD      Z21, Z14, Z24
-	VPMAXUD      Z21, Z14, Z14
-	VPMINUD      Z1, Z4, Z21
-	VPMAXUD      Z1, Z4, Z1
-	VMOVDQU64    (BX), Z4
-	VPMINUD      Z2, Z4, Z29
-	VPMAXUD      Z2, Z4, Z2
-	VMOVDQU64    Z5, 1088(BX)
-	VPUNPCKLQDQ  Z2, Z29, Z4
-	VPUNPCKHQDQ  Z2, Z29, Z2
-	VPMINUD      Z2, Z4, Z5
-	VPMAXUD      Z2, Z4, Z2
-	VSHUFPS      $0x88, Z2, Z5, Z4
-	VSHUFPS      $0xdd, Z2, Z5, Z2
-	VMOVDQU64    768(BX), Z5
-	VPMINUD      Z25, Z5, Z29
-	VPMAXUD      Z25, Z5, Z5
-	VMOVDQU64    Z10, 832(BX)
-	VPUNPCKLQDQ  Z5, Z29, Z10
-	VPUNPCKHQDQ  Z5, Z29, Z5
-	VPMINUD      Z5, Z10, Z25
-	VPMAXUD      Z5, Z10, Z5
-	VSHUFPS      $0x88, Z5, Z25, Z10
-	VSHUFPS      $0xdd, Z5, Z25, Z5
-	VMOVDQU64    320(BX), Z25
-	VPMINUD      Z22, Z25, Z29
-	VPMAXUD      Z22, Z25, Z22
-	VMOVDQU64    Z15, 1856(BX)
-	VPUNPCKLQDQ  Z22, Z29, Z15
-	VPUNPCKHQDQ  Z22, Z29, Z22
-	VPMINUD      Z22, Z15, Z25
-	VPMAXUD      Z22, Z15, Z15
-	VSHUFPS      $0x88, Z15, Z25, Z22
-	VSHUFPS      $0xdd, Z15, Z25, Z15
-	VMOVDQU64    1664(BX), Z25
-	VPMINUD      Z9, Z25, Z29
-	VPMAXUD      Z9, Z25, Z9
-	VMOVDQU64    Z19, 1216(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z19
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPMINUD      Z9, Z19, Z25
-	VPMAXUD      Z9, Z19, Z9
-	VSHUFPS      $0x88, Z9, Z25, Z19
-	VSHUFPS      $0xdd, Z9, Z25, Z9
-	VMOVDQU64    960(BX), Z25
-	VPMINUD      Z13, Z25, Z29
-	VPMAXUD      Z13, Z25, Z13
-	VMOVDQU64    Z8, 1344(BX)
-	VPUNPCKLQDQ  Z13, Z29, Z8
-	VPUNPCKHQDQ  Z13, Z29, Z13
-	VPMINUD      Z13, Z8, Z25
-	VPMAXUD      Z13, Z8, Z8
-	VSHUFPS      $0x88, Z8, Z25, Z13
-	VSHUFPS      $0xdd, Z8, Z25, Z8
-	VMOVDQU64    832(BX), Z25
-	VPMINUD      Z11, Z25, Z29
-	VPMAXUD      Z11, Z25, Z11
-	VMOVDQU64    Z26, 64(BX)
-	VPUNPCKLQDQ  Z11, Z29, Z25
-	VPUNPCKHQDQ  Z11, Z29, Z11
-	VPMINUD      Z11, Z25, Z26
-	VPMAXUD      Z11, Z25, Z11
-	VSHUFPS      $0x88, Z11, Z26, Z25
-	VSHUFPS      $0xdd, Z11, Z26, Z11
-	VMOVDQU64    1088(BX), Z26
-	VPMINUD      Z7, Z26, Z29
-	VPMAXUD      Z7, Z26, Z7
-	VMOVDQU64    Z18, 640(BX)
-	VPUNPCKLQDQ  Z7, Z29, Z18
-	VPUNPCKHQDQ  Z7, Z29, Z7
-	VPMINUD      Z7, Z18, Z26
-	VPMAXUD      Z7, Z18, Z7
-	VSHUFPS      $0x88, Z7, Z26, Z18
-	VSHUFPS      $0xdd, Z7, Z26, Z7
-	VMOVDQU64    1856(BX), Z26
-	VPMINUD      Z23, Z26, Z29
-	VPMAXUD      Z23, Z26, Z23
-	VMOVDQU64    Z20, 1472(BX)
-	VPUNPCKLQDQ  Z23, Z29, Z20
-	VPUNPCKHQDQ  Z23, Z29, Z23
-	VPMINUD      Z23, Z20, Z26
-	VPMAXUD      Z23, Z20, Z20
-	VSHUFPS      $0x88, Z20, Z26, Z23
-	VSHUFPS      $0xdd, Z20, Z26, Z20
-	VMOVDQU64    1216(BX), Z26
-	VPMINUD      Z27, Z26, Z29
-	VPMAXUD      Z27, Z26, Z26
-	VMOVDQU64    Z12, 1600(BX)
-	VPUNPCKLQDQ  Z26, Z29, Z12
-	VPUNPCKHQDQ  Z26, Z29, Z26
-	VPMINUD      Z26, Z12, Z27
-	VPMAXUD      Z26, Z12, Z12
-	VSHUFPS      $0x88, Z12, Z27, Z26
-	VSHUFPS      $0xdd, Z12, Z27, Z12
-	VMOVDQU64    64(BX), Z27
-	VPMINUD      Z28, Z27, Z29
-	VPMAXUD      Z28, Z27, Z27
-	VMOVDQU64    Z17, 512(BX)
-	VPUNPCKLQDQ  Z27, Z29, Z17
-	VPUNPCKHQDQ  Z27, Z29, Z27
-	VPMINUD      Z27, Z17, Z28
-	VPMAXUD      Z27, Z17, Z17
-	VSHUFPS      $0x88, Z17, Z28, Z27
-	VSHUFPS      $0xdd, Z17, Z28, Z17
-	VMOVDQU64    1344(BX), Z28
-	VPMINUD      Z6, Z28, Z29
-	VPMAXUD      Z6, Z28, Z6
-	VMOVDQU64    Z3, 256(BX)
-	VPUNPCKLQDQ  Z6, Z29, Z3
-	VPUNPCKHQDQ  Z6, Z29, Z6
-	VPMINUD      Z6, Z3, Z28
-	VPMAXUD      Z6, Z3, Z3
-	VSHUFPS      $0x88, Z3, Z28, Z6
-	VSHUFPS      $0xdd, Z3, Z28, Z3
-	VMOVDQU64    640(BX), Z28
-	VPMINUD      Z16, Z28, Z29
-	VPMAXUD      Z16, Z28, Z16
-	VMOVDQU64    Z24, 1536(BX)
-	VPUNPCKLQDQ  Z16, Z29, Z24
-	VPUNPCKHQDQ  Z16, Z29, Z16
-	VPMINUD      Z16, Z24, Z28
-	VPMAXUD      Z16, Z24, Z16
-	VSHUFPS      $0x88, Z16, Z28, Z24
-	VSHUFPS      $0xdd, Z16, Z28, Z16
-	VMOVDQU64    1472(BX), Z28
-	VMOVDQU64    1536(BX), Z29
-	VPMINUD      Z29, Z28, Z30
-	VPMAXUD      Z29, Z28, Z28
-	VMOVDQU64    Z14, 896(BX)
-	VMOVDQU64    Z21, 384(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z14
-	VPUNPCKHQDQ  Z28, Z30, Z21
-	VPMINUD      Z21, Z14, Z28
-	VPMAXUD      Z21, Z14, Z14
-	VSHUFPS      $0x88, Z14, Z28, Z21
-	VSHUFPS      $0xdd, Z14, Z28, Z14
-	VMOVDQU64    512(BX), Z28
-	VMOVDQU64    384(BX), Z29
-	VPMINUD      Z29, Z28, Z30
-	VPMAXUD      Z29, Z28, Z28
-	VMOVDQU64    Z1, 128(BX)
-	VMOVDQU64    Z4, (BX)
-	VPUNPCKLQDQ  Z28, Z30, Z1
-	VPUNPCKHQDQ  Z28, Z30, Z4
-	VPMINUD      Z4, Z1, Z28
-	VPMAXUD      Z4, Z1, Z1
-	VSHUFPS      $0x88, Z1, Z28, Z4
-	VSHUFPS      $0xdd, Z1, Z28, Z1
-	VMOVDQU64    1600(BX), Z28
-	VMOVDQU64    896(BX), Z29
-	VPMINUD      Z29, Z28, Z30
-	VPMAXUD      Z29, Z28, Z28
-	VMOVDQU64    Z2, 192(BX)
-	VMOVDQU64    Z10, 768(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z2
-	VPUNPCKHQDQ  Z28, Z30, Z10
-	VPMINUD      Z10, Z2, Z28
-	VPMAXUD      Z10, Z2, Z2
-	VSHUFPS      $0x88, Z2, Z28, Z10
-	VSHUFPS      $0xdd, Z2, Z28, Z2
-	VMOVDQU64    256(BX), Z28
-	VMOVDQU64    128(BX), Z29
-	VPMINUD      Z29, Z28, Z30
-	VPMAXUD      Z29, Z28, Z28
-	VMOVDQU64    Z5, 1728(BX)
-	VMOVDQU64    Z22, 320(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z5
-	VPUNPCKHQDQ  Z28, Z30, Z22
-	VPMINUD      Z22, Z5, Z28
-	VPMAXUD      Z22, Z5, Z5
-	VSHUFPS      $0x88, Z5, Z28, Z22
-	VSHUFPS      $0xdd, Z5, Z28, Z5
-	VMOVDQU64    (BX), Z28
-	VPSHUFD      $0x1b, Z5, Z5
-	VPMINUD      Z5, Z28, Z29
-	VPMAXUD      Z5, Z28, Z5
-	VMOVDQU64    Z15, 448(BX)
-	VMOVDQU64    768(BX), Z15
-	VPSHUFD      $0x1b, Z2, Z2
-	VPMINUD      Z2, Z15, Z28
-	VPMAXUD      Z2, Z15, Z2
-	VMOVDQU64    Z19, 1664(BX)
-	VPSHUFD      $0x1b, Z16, Z15
-	VPMINUD      Z15, Z13, Z16
-	VPMAXUD      Z15, Z13, Z13
-	VPSHUFD      $0x1b, Z3, Z3
-	VPMINUD      Z3, Z25, Z15
-	VPMAXUD      Z3, Z25, Z3
-	VPSHUFD      $0x1b, Z20, Z19
-	VPMINUD      Z19, Z26, Z20
-	VPMAXUD      Z19, Z26, Z19
-	VPSHUFD      $0x1b, Z7, Z7
-	VPMINUD      Z7, Z27, Z25
-	VPMAXUD      Z7, Z27, Z7
-	VPSHUFD      $0x1b, Z9, Z9
-	VPMINUD      Z9, Z21, Z26
-	VPMAXUD      Z9, Z21, Z9
-	VMOVDQU64    448(BX), Z21
-	VPSHUFD      $0x1b, Z21, Z21
-	VPMINUD      Z21, Z4, Z27
-	VPMAXUD      Z21, Z4, Z4
-	VMOVDQU64    Z8, 1024(BX)
-	VPMINUD      Z28, Z29, Z8
-	VPMAXUD      Z28, Z29, Z21
-	VPMINUD      Z2, Z5, Z28
-	VPMAXUD      Z2, Z5, Z2
-	VPMINUD      Z15, Z16, Z5
-	VPMAXUD      Z15, Z16, Z15
-	VPMINUD      Z3, Z13, Z16
-	VPMAXUD      Z3, Z13, Z3
-	VPMINUD      Z25, Z20, Z13
-	VPMAXUD      Z25, Z20, Z20
-	VPMINUD      Z7, Z19, Z25
-	VPMAXUD      Z7, Z19, Z7
-	VPMINUD      Z27, Z26, Z19
-	VPMAXUD      Z27, Z26, Z26
-	VPMINUD      Z4, Z9, Z27
-	VPMAXUD      Z4, Z9, Z4
-	VPMINUD      Z13, Z8, Z9
-	VPMAXUD      Z13, Z8, Z8
-	VPMINUD      Z20, Z21, Z13
-	VPMAXUD      Z20, Z21, Z20
-	VPMINUD      Z25, Z28, Z21
-	VPMAXUD      Z25, Z28, Z25
-	VPMINUD      Z7, Z2, Z28
-	VPMAXUD      Z7, Z2, Z2
-	VPMINUD      Z19, Z5, Z7
-	VPMAXUD      Z19, Z5, Z5
-	VPMINUD      Z26, Z15, Z19
-	VPMAXUD      Z26, Z15, Z15
-	VPMINUD      Z27, Z16, Z26
+	VPMINUD      Z8, Z24, Z28
+	VPMAXUD      Z8, Z24, Z8
+	VPMINUD      Z27, Z16, Z24
 	VPMAXUD      Z27, Z16, Z16
-	VPMINUD      Z4, Z3, Z27
-	VPMAXUD      Z4, Z3, Z3
-	VPMINUD      Z7, Z9, Z4
-	VPMAXUD      Z7, Z9, Z7
-	VPMINUD      Z19, Z13, Z9
-	VPMAXUD      Z19, Z13, Z13
-	VPMINUD      Z26, Z21, Z19
-	VPMAXUD      Z26, Z21, Z21
-	VPMINUD      Z27, Z28, Z26
-	VPMAXUD      Z27, Z28, Z27
-	VPMINUD      Z5, Z8, Z28
-	VPMAXUD      Z5, Z8, Z5
-	VPMINUD      Z15, Z20, Z8
-	VPMAXUD      Z15, Z20, Z15
-	VPMINUD      Z16, Z25, Z20
-	VPMAXUD      Z16, Z25, Z16
-	VPMINUD      Z3, Z2, Z25
-	VPMAXUD      Z3, Z2, Z2
-	VMOVDQU64    320(BX), Z3
-	VPSHUFD      $0x1b, Z1, Z1
-	VPMINUD      Z1, Z3, Z29
-	VPMAXUD      Z1, Z3, Z1
-	VMOVDQU64    Z11, 1920(BX)
-	VMOVDQU64    1664(BX), Z3
-	VPSHUFD      $0x1b, Z14, Z11
-	VPMINUD      Z11, Z3, Z14
-	VPMAXUD      Z11, Z3, Z3
-	VMOVDQU64    Z18, 1088(BX)
-	VMOVDQU64    1088(BX), Z11
-	VPSHUFD      $0x1b, Z17, Z17
-	VPMINUD      Z17, Z11, Z18
-	VPMAXUD      Z17, Z11, Z11
-	VMOVDQU64    Z23, 1856(BX)
-	VMOVDQU64    1856(BX), Z17
-	VPSHUFD      $0x1b, Z12, Z12
-	VPMINUD      Z12, Z17, Z23
-	VPMAXUD      Z12, Z17, Z12
-	VMOVDQU64    Z6, 1344(BX)
-	VMOVDQU64    1344(BX), Z6
-	VMOVDQU64    1920(BX), Z17
-	VPSHUFD      $0x1b, Z17, Z17
-	VPMINUD      Z17, Z6, Z30
-	VPMAXUD      Z17, Z6, Z6
-	VMOVDQU64    Z24, 640(BX)
-	VMOVDQU64    Z10, 1600(BX)
-	VMOVDQU64    640(BX), Z10
-	VMOVDQU64    1024(BX), Z17
-	VPSHUFD      $0x1b, Z17, Z17
-	VPMINUD      Z17, Z10, Z24
-	VPMAXUD      Z17, Z10, Z10
-	VMOVDQU64    Z22, 256(BX)
-	VMOVDQU64    Z4, (BX)
-	VMOVDQU64    1600(BX), Z4
-	VMOVDQU64    1728(BX), Z17
-	VPSHUFD      $0x1b, Z17, Z17
-	VPMINUD      Z17, Z4, Z22
-	VPMAXUD      Z17, Z4, Z4
-	VMOVDQU64    Z7, 960(BX)
-	VMOVDQU64    Z9, 768(BX)
-	VMOVDQU64    256(BX), Z7
-	VMOVDQU64    192(BX), Z9
-	VPSHUFD      $0x1b, Z9, Z9
-	VPMINUD      Z9, Z7, Z17
-	VPMAXUD      Z9, Z7, Z7
-	VMOVDQU64    Z13, 832(BX)
-	VMOVDQU64    Z19, 128(BX)
-	VPMINUD      Z14, Z29, Z9
-	VPMAXUD      Z14, Z29, Z13
-	VPMINUD      Z3, Z1, Z14
-	VPMAXUD      Z3, Z1, Z1
-	VPMINUD      Z23, Z18, Z3
-	VPMAXUD      Z23, Z18, Z18
-	VPMINUD      Z12, Z11, Z19
-	VPMAXUD      Z12, Z11, Z11
-	VPMINUD      Z24, Z30, Z12
-	VPMAXUD      Z24, Z30, Z23
-	VPMINUD      Z10, Z6, Z24
-	VPMAXUD      Z10, Z6, Z6
-	VPMINUD      Z17, Z22, Z10
-	VPMAXUD      Z17, Z22, Z17
-	VPMINUD      Z7, Z4, Z22
-	VPMAXUD      Z7, Z4, Z4
-	VPMINUD      Z12, Z9, Z7
-	VPMAXUD      Z12, Z9, Z9
-	VPMINUD      Z23, Z13, Z12
-	VPMAXUD      Z23, Z13, Z13
-	VPMINUD      Z24, Z14, Z23
-	VPMAXUD      Z24, Z14, Z14
-	VPMINUD      Z6, Z1, Z24
-	VPMAXUD      Z6, Z1, Z1
-	VPMINUD      Z10, Z3, Z6
-	VPMAXUD      Z10, Z3, Z3
-	VPMINUD      Z17, Z18, Z10
-	VPMAXUD      Z17, Z18, Z17
-	VPMINUD      Z22, Z19, Z18
-	VPMAXUD      Z22, Z19, Z19
-	VPMINUD      Z4, Z11, Z22
-	VPMAXUD      Z4, Z11, Z4
-	VPMINUD      Z6, Z7, Z11
-	VPMAXUD      Z6, Z7, Z6
-	VPMINUD      Z10, Z12, Z7
-	VPMAXUD      Z10, Z12, Z10
-	VPMINUD      Z18, Z23, Z12
-	VPMAXUD      Z18, Z23, Z18
-	VPMINUD      Z22, Z24, Z23
-	VPMAXUD      Z22, Z24, Z22
-	VPMINUD      Z3, Z9, Z24
-	VPMAXUD      Z3, Z9, Z3
-	VPMINUD      Z17, Z13, Z9
-	VPMAXUD      Z17, Z13, Z13
-	VPMINUD      Z19, Z14, Z17
-	VPMAXUD      Z19, Z14, Z14
-	VPMINUD      Z4, Z1, Z19
-	VPMAXUD      Z4, Z1, Z1
-	VMOVDQU64    (BX), Z4
-	VPMINUD      Z11, Z4, Z29
-	VPMAXUD      Z11, Z4, Z4
-	VMOVDQU64    Z21, 576(BX)
-	VMOVDQU64    960(BX), Z11
-	VPMINUD      Z6, Z11, Z21
-	VPMAXUD      Z6, Z11, Z6
-	VMOVDQU64    Z26, 896(BX)
-	VPUNPCKLQDQ  Z4, Z29, Z11
-	VPUNPCKHQDQ  Z4, Z29, Z4
-	VPUNPCKLQDQ  Z6, Z21, Z26
-	VPUNPCKHQDQ  Z6, Z21, Z6
-	VSHUFPS      $0x88, Z26, Z11, Z21
-	VSHUFPS      $0xdd, Z26, Z11, Z11
-	VSHUFPS      $0x88, Z6, Z4, Z26
-	VSHUFPS      $0xdd, Z6, Z4, Z4
-	VPMINUD      Z11, Z21, Z6
-	VPMAXUD      Z11, Z21, Z11
-	VPMINUD      Z4, Z26, Z21
-	VPMAXUD      Z4, Z26, Z4
-	VPMINUD      Z21, Z6, Z26
-	VPMAXUD      Z21, Z6, Z6
-	VPMINUD      Z4, Z11, Z21
-	VPMAXUD      Z4, Z11, Z4
-	VSHUFI64X2   $0x88, Z6, Z26, Z11
-	VSHUFI64X2   $0xdd, Z6, Z26, Z6
-	VSHUFI64X2   $0x88, Z4, Z21, Z26
-	VSHUFI64X2   $0xdd, Z4, Z21, Z4
-	VMOVDQU64    768(BX), Z21
-	VPMINUD      Z7, Z21, Z29
-	VPMAXUD      Z7, Z21, Z7
-	VMOVDQU64    Z27, 1408(BX)
-	VMOVDQU64    832(BX), Z21
-	VPMINUD      Z10, Z21, Z27
-	VPMAXUD      Z10, Z21, Z10
-	VMOVDQU64    Z28, 1216(BX)
-	VPUNPCKLQDQ  Z7, Z29, Z21
-	VPUNPCKHQDQ  Z7, Z29, Z7
-	VPUNPCKLQDQ  Z10, Z27, Z28
-	VPUNPCKHQDQ  Z10, Z27, Z10
-	VSHUFPS      $0x88, Z28, Z21, Z27
-	VSHUFPS      $0xdd, Z28, Z21, Z21
-	VSHUFPS      $0x88, Z10, Z7, Z28
-	VSHUFPS      $0xdd, Z10, Z7, Z7
-	VPMINUD      Z21, Z27, Z10
-	VPMAXUD      Z21, Z27, Z21
-	VPMINUD      Z7, Z28, Z27
-	VPMAXUD      Z7, Z28, Z7
-	VPMINUD      Z27, Z10, Z28
-	VPMAXUD      Z27, Z10, Z10
-	VPMINUD      Z7, Z21, Z27
-	VPMAXUD      Z7, Z21, Z7
-	VSHUFI64X2   $0x88, Z10, Z28, Z21
-	VSHUFI64X2   $0xdd, Z10, Z28, Z10
-	VSHUFI64X2   $0x88, Z7, Z27, Z28
-	VSHUFI64X2   $0xdd, Z7, Z27, Z7
-	VMOVDQU64    128(BX), Z27
-	VPMINUD      Z12, Z27, Z29
-	VPMAXUD      Z12, Z27, Z12
-	VMOVDQU64    Z5, 1472(BX)
-	VMOVDQU64    576(BX), Z5
-	VPMINUD      Z18, Z5, Z27
-	VPMAXUD      Z18, Z5, Z5
-	VMOVDQU64    Z8, 64(BX)
-	VPUNPCKLQDQ  Z12, Z29, Z8
-	VPUNPCKHQDQ  Z12, Z29, Z12
-	VPUNPCKLQDQ  Z5, Z27, Z18
-	VPUNPCKHQDQ  Z5, Z27, Z5
-	VSHUFPS      $0x88, Z18, Z8, Z27
-	VSHUFPS      $0xdd, Z18, Z8, Z8
-	VSHUFPS      $0x88, Z5, Z12, Z18
-	VSHUFPS      $0xdd, Z5, Z12, Z5
-	VPMINUD      Z8, Z27, Z12
-	VPMAXUD      Z8, Z27, Z8
-	VPMINUD      Z5, Z18, Z27
-	VPMAXUD      Z5, Z18, Z5
-	VPMINUD      Z27, Z12, Z18
-	VPMAXUD      Z27, Z12, Z12
-	VPMINUD      Z5, Z8, Z27
-	VPMAXUD      Z5, Z8, Z5
-	VSHUFI64X2   $0x88, Z12, Z18, Z8
-	VSHUFI64X2   $0xdd, Z12, Z18, Z12
-	VSHUFI64X2   $0x88, Z5, Z27, Z18
-	VSHUFI64X2   $0xdd, Z5, Z27, Z5
-	VMOVDQU64    896(BX), Z27
-	VPMINUD      Z23, Z27, Z29
-	VPMAXUD      Z23, Z27, Z23
+	VMOVDQU64    256(BX), Z27
+	VPMINUD      Z22, Z27, Z29
+	VPMAXUD      Z22, Z27, Z22
+	VMOVDQU64    Z19, 320(BX)
+	VPMINUD      Z16, Z29, Z19
+	VPMAXUD      Z16, Z29, Z16
+	VPMINUD      Z28, Z24, Z27
+	VPMAXUD      Z28, Z24, Z24
+	VPMINUD      Z8, Z19, Z28
+	VPMAXUD      Z8, Z19, Z8
+	VPMINUD      Z14, Z16, Z19
+	VPMAXUD      Z14, Z16, Z14
+	VMOVDQU64    192(BX), Z16
+	VPMINUD      Z23, Z16, Z29
+	VPMAXUD      Z23, Z16, Z16
+	VMOVDQU64    Z2, 384(BX)
+	VMOVDQU64    128(BX), Z2
+	VPMINUD      Z18, Z2, Z23
+	VPMAXUD      Z18, Z2, Z2
+	VMOVDQU64    Z1, 448(BX)
+	VPMINUD      Z16, Z23, Z1
+	VPMAXUD      Z16, Z23, Z16
+	VMOVDQU64    64(BX), Z18
+	VPMINUD      Z25, Z18, Z23
+	VPMAXUD      Z25, Z18, Z18
 	VMOVDQU64    Z15, 512(BX)
-	VMOVDQU64    1408(BX), Z15
-	VPMINUD      Z22, Z15, Z27
-	VPMAXUD      Z22, Z15, Z15
-	VMOVDQU64    Z20, 1792(BX)
-	VPUNPCKLQDQ  Z23, Z29, Z20
-	VPUNPCKHQDQ  Z23, Z29, Z22
-	VPUNPCKLQDQ  Z15, Z27, Z23
-	VPUNPCKHQDQ  Z15, Z27, Z15
-	VSHUFPS      $0x88, Z23, Z20, Z27
-	VSHUFPS      $0xdd, Z23, Z20, Z20
-	VSHUFPS      $0x88, Z15, Z22, Z23
-	VSHUFPS      $0xdd, Z15, Z22, Z15
-	VPMINUD      Z20, Z27, Z22
-	VPMAXUD      Z20, Z27, Z20
-	VPMINUD      Z15, Z23, Z27
-	VPMAXUD      Z15, Z23, Z15
-	VPMINUD      Z27, Z22, Z23
-	VPMAXUD      Z27, Z22, Z22
-	VPMINUD      Z15, Z20, Z27
-	VPMAXUD      Z15, Z20, Z15
-	VSHUFI64X2   $0x88, Z22, Z23, Z20
-	VSHUFI64X2   $0xdd, Z22, Z23, Z22
-	VSHUFI64X2   $0x88, Z15, Z27, Z23
-	VSHUFI64X2   $0xdd, Z15, Z27, Z15
-	VMOVDQU64    1216(BX), Z27
-	VPMINUD      Z24, Z27, Z29
-	VPMAXUD      Z24, Z27, Z24
-	VMOVDQU64    Z16, 1984(BX)
-	VMOVDQU64    1472(BX), Z16
-	VPMINUD      Z3, Z16, Z27
-	VPMAXUD      Z3, Z16, Z3
-	VMOVDQU64    Z25, 1152(BX)
-	VPUNPCKLQDQ  Z24, Z29, Z16
-	VPUNPCKHQDQ  Z24, Z29, Z24
-	VPUNPCKLQDQ  Z3, Z27, Z25
-	VPUNPCKHQDQ  Z3, Z27, Z3
-	VSHUFPS      $0x88, Z25, Z16, Z27
-	VSHUFPS      $0xdd, Z25, Z16, Z16
-	VSHUFPS      $0x88, Z3, Z24, Z25
-	VSHUFPS      $0xdd, Z3, Z24, Z3
-	VPMINUD      Z16, Z27, Z24
-	VPMAXUD      Z16, Z27, Z16
-	VPMINUD      Z3, Z25, Z27
-	VPMAXUD      Z3, Z25, Z3
-	VPMINUD      Z27, Z24, Z25
-	VPMAXUD      Z27, Z24, Z24
-	VPMINUD      Z3, Z16, Z27
-	VPMAXUD      Z3, Z16, Z3
-	VSHUFI64X2   $0x88, Z24, Z25, Z16
-	VSHUFI64X2   $0xdd, Z24, Z25, Z24
-	VSHUFI64X2   $0x88, Z3, Z27, Z25
-	VSHUFI64X2   $0xdd, Z3, Z27, Z3
-	VMOVDQU64    64(BX), Z27
-	VPMINUD      Z9, Z27, Z29
-	VPMAXUD      Z9, Z27, Z9
-	VMOVDQU64    Z2, 448(BX)
-	VMOVDQU64    512(BX), Z2
-	VPMINUD      Z13, Z2, Z27
-	VPMAXUD      Z13, Z2, Z2
-	VMOVDQU64    Z17, 1920(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z13
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPUNPCKLQDQ  Z2, Z27, Z17
-	VPUNPCKHQDQ  Z2, Z27, Z2
-	VSHUFPS      $0x88, Z17, Z13, Z27
-	VSHUFPS      $0xdd, Z17, Z13, Z13
-	VSHUFPS      $0x88, Z2, Z9, Z17
-	VSHUFPS      $0xdd, Z2, Z9, Z2
-	VPMINUD      Z13, Z27, Z9
-	VPMAXUD      Z13, Z27, Z13
-	VPMINUD      Z2, Z17, Z27
-	VPMAXUD      Z2, Z17, Z2
-	VPMINUD      Z27, Z9, Z17
-	VPMAXUD      Z27, Z9, Z9
-	VPMINUD      Z2, Z13, Z27
-	VPMAXUD      Z2, Z13, Z2
-	VSHUFI64X2   $0x88, Z9, Z17, Z13
-	VSHUFI64X2   $0xdd, Z9, Z17, Z9
-	VSHUFI64X2   $0x88, Z2, Z27, Z17
-	VSHUFI64X2   $0xdd, Z2, Z27, Z2
-	VMOVDQU64    1792(BX), Z27
-	VMOVDQU64    1920(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z14, 1728(BX)
-	VMOVDQU64    Z19, 1024(BX)
-	VMOVDQU64    1984(BX), Z14
-	VMOVDQU64    1728(BX), Z19
+	VMOVDQU64    (BX), Z15
+	VPMINUD      Z5, Z15, Z25
+	VPMAXUD      Z5, Z15, Z5
+	VMOVDQU64    Z5, 576(BX)
+	VPMINUD      Z18, Z25, Z5
+	VPMAXUD      Z18, Z25, Z15
+	VPMINUD      Z1, Z23, Z18
+	VPMAXUD      Z1, Z23, Z1
+	VPMINUD      Z16, Z5, Z23
+	VPMAXUD      Z16, Z5, Z5
+	VPMINUD      Z2, Z15, Z16
+	VPMAXUD      Z2, Z15, Z2
+	VPMINUD      Z27, Z29, Z15
+	VPMAXUD      Z27, Z29, Z25
+	VPMINUD      Z24, Z18, Z27
+	VPMAXUD      Z24, Z18, Z18
+	VPMINUD      Z28, Z1, Z24
+	VPMAXUD      Z28, Z1, Z1
+	VPMINUD      Z8, Z23, Z28
+	VPMAXUD      Z8, Z23, Z8
+	VPMINUD      Z19, Z5, Z23
+	VPMAXUD      Z19, Z5, Z5
+	VPMINUD      Z14, Z16, Z19
+	VPMAXUD      Z14, Z16, Z14
+	VPMINUD      Z22, Z2, Z16
+	VPMAXUD      Z22, Z2, Z2
+	VPMINUD      Z13, Z3, Z22
+	VPMAXUD      Z13, Z3, Z3
+	VPMINUD      Z12, Z15, Z13
+	VPMAXUD      Z12, Z15, Z12
+	VPMINUD      Z20, Z25, Z15
+	VPMAXUD      Z20, Z25, Z20
+	VPMINUD      Z17, Z27, Z25
+	VPMAXUD      Z17, Z27, Z17
+	VPMINUD      Z21, Z18, Z27
+	VPMAXUD      Z21, Z18, Z18
+	VPMINUD      Z7, Z24, Z21
+	VPMAXUD      Z7, Z24, Z7
+	VPMINUD      Z26, Z1, Z24
+	VPMAXUD      Z26, Z1, Z1
+	VPMINUD      Z4, Z28, Z26
+	VPMAXUD      Z4, Z28, Z4
+	VPMINUD      Z10, Z8, Z28
+	VPMAXUD      Z10, Z8, Z8
+	VPMINUD      Z6, Z23, Z10
+	VPMAXUD      Z6, Z23, Z6
+	VPMINUD      Z11, Z5, Z23
+	VPMAXUD      Z11, Z5, Z5
+	VPMINUD      Z9, Z19, Z11
+	VPMAXUD      Z9, Z19, Z9
+	VMOVDQU64    512(BX), Z19
 	VPMINUD      Z19, Z14, Z29
 	VPMAXUD      Z19, Z14, Z14
-	VMOVDQU64    Z1, 192(BX)
-	VMOVDQU64    Z11, (BX)
-	VPUNPCKLQDQ  Z27, Z30, Z1
-	VPUNPCKHQDQ  Z27, Z30, Z11
-	VPUNPCKLQDQ  Z14, Z29, Z19
-	VPUNPCKHQDQ  Z14, Z29, Z14
-	VSHUFPS      $0x88, Z19, Z1, Z27
-	VSHUFPS      $0xdd, Z19, Z1, Z1
-	VSHUFPS      $0x88, Z14, Z11, Z19
-	VSHUFPS      $0xdd, Z14, Z11, Z11
-	VPMINUD      Z1, Z27, Z14
-	VPMAXUD      Z1, Z27, Z1
-	VPMINUD      Z11, Z19, Z27
-	VPMAXUD      Z11, Z19, Z11
-	VPMINUD      Z27, Z14, Z19
-	VPMAXUD      Z27, Z14, Z14
-	VPMINUD      Z11, Z1, Z27
-	VPMAXUD      Z11, Z1, Z1
-	VSHUFI64X2   $0x88, Z14, Z19, Z11
-	VSHUFI64X2   $0xdd, Z14, Z19, Z14
-	VSHUFI64X2   $0x88, Z1, Z27, Z19
-	VSHUFI64X2   $0xdd, Z1, Z27, Z1
-	VMOVDQU64    1152(BX), Z27
-	VMOVDQU64    1024(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z6, 320(BX)
-	VMOVDQU64    Z26, 960(BX)
-	VMOVDQU64    448(BX), Z6
-	VMOVDQU64    192(BX), Z26
-	VPMINUD      Z26, Z6, Z29
-	VPMAXUD      Z26, Z6, Z6
-	VMOVDQU64    Z4, 1088(BX)
-	VMOVDQU64    Z21, 768(BX)
-	VPUNPCKLQDQ  Z27, Z30, Z4
-	VPUNPCKHQDQ  Z27, Z30, Z21
-	VPUNPCKLQDQ  Z6, Z29, Z26
-	VPUNPCKHQDQ  Z6, Z29, Z6
-	VSHUFPS      $0x88, Z26, Z4, Z27
-	VSHUFPS      $0xdd, Z26, Z4, Z4
-	VSHUFPS      $0x88, Z6, Z21, Z26
-	VSHUFPS      $0xdd, Z6, Z21, Z6
-	VPMINUD      Z4, Z27, Z21
-	VPMAXUD      Z4, Z27, Z4
-	VPMINUD      Z6, Z26, Z27
-	VPMAXUD      Z6, Z26, Z6
-	VPMINUD      Z27, Z21, Z26
-	VPMAXUD      Z27, Z21, Z21
-	VPMINUD      Z6, Z4, Z27
-	VPMAXUD      Z6, Z4, Z4
-	VSHUFI64X2   $0x88, Z21, Z26, Z6
-	VSHUFI64X2   $0xdd, Z21, Z26, Z21
-	VSHUFI64X2   $0x88, Z4, Z27, Z26
-	VSHUFI64X2   $0xdd, Z4, Z27, Z4
-	VMOVDQU64    (BX), Z27
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z29
-	VPERMD       Z4, Z29, Z4
-	VPMINUD      Z4, Z27, Z29
-	VPMAXUD      Z4, Z27, Z4
-	VMOVDQU64    Z10, 1664(BX)
-	VMOVDQU64    768(BX), Z10
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z27
-	VPERMD       Z1, Z27, Z1
-	VPMINUD      Z1, Z10, Z27
-	VPMAXUD      Z1, Z10, Z1
-	VMOVDQU64    Z28, 832(BX)
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z10
-	VPERMD       Z2, Z10, Z2
-	VPMINUD      Z2, Z8, Z10
-	VPMAXUD      Z2, Z8, Z2
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z8
-	VPERMD       Z3, Z8, Z3
-	VPMINUD      Z3, Z20, Z8
-	VPMAXUD      Z3, Z20, Z3
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z20
-	VPERMD       Z15, Z20, Z15
-	VPMINUD      Z15, Z16, Z20
-	VPMAXUD      Z15, Z16, Z15
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z16
-	VPERMD       Z5, Z16, Z5
-	VPMINUD      Z5, Z13, Z16
-	VPMAXUD      Z5, Z13, Z5
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z13
-	VPERMD       Z7, Z13, Z7
-	VPMINUD      Z7, Z11, Z13
-	VPMAXUD      Z7, Z11, Z7
-	VMOVDQU64    1088(BX), Z11
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z28
-	VPERMD       Z11, Z28, Z11
-	VPMINUD      Z11, Z6, Z28
-	VPMAXUD      Z11, Z6, Z6
-	VMOVDQU64    Z12, 384(BX)
-	VPMINUD      Z10, Z29, Z11
-	VPMAXUD      Z10, Z29, Z10
-	VPMINUD      Z8, Z27, Z12
-	VPMAXUD      Z8, Z27, Z8
-	VPMINUD      Z2, Z4, Z27
-	VPMAXUD      Z2, Z4, Z2
-	VPMINUD      Z3, Z1, Z4
-	VPMAXUD      Z3, Z1, Z1
-	VPMINUD      Z13, Z20, Z3
-	VPMAXUD      Z13, Z20, Z13
-	VPMINUD      Z28, Z16, Z20
-	VPMAXUD      Z28, Z16, Z16
-	VPMINUD      Z7, Z15, Z28
-	VPMAXUD      Z7, Z15, Z7
-	VPMINUD      Z6, Z5, Z15
-	VPMAXUD      Z6, Z5, Z5
-	VPMINUD      Z12, Z11, Z6
-	VPMAXUD      Z12, Z11, Z11
-	VPMINUD      Z8, Z10, Z12
-	VPMAXUD      Z8, Z10, Z8
-	VPMINUD      Z4, Z27, Z10
-	VPMAXUD      Z4, Z27, Z4
-	VPMINUD      Z1, Z2, Z27
-	VPMAXUD      Z1, Z2, Z1
-	VPMINUD      Z20, Z3, Z2
-	VPMAXUD      Z20, Z3, Z3
-	VPMINUD      Z16, Z13, Z20
-	VPMAXUD      Z16, Z13, Z13
-	VPMINUD      Z15, Z28, Z16
-	VPMAXUD      Z15, Z28, Z15
-	VPMINUD      Z5, Z7, Z28
-	VPMAXUD      Z5, Z7, Z5
-	VPMINUD      Z2, Z6, Z7
-	VPMAXUD      Z2, Z6, Z2
-	VPMINUD      Z3, Z11, Z6
-	VPMAXUD      Z3, Z11, Z3
-	VPMINUD      Z20, Z12, Z11
-	VPMAXUD      Z20, Z12, Z12
-	VPMINUD      Z13, Z8, Z20
-	VPMAXUD      Z13, Z8, Z8
-	VPMINUD      Z16, Z10, Z13
-	VPMAXUD      Z16, Z10, Z10
-	VPMINUD      Z15, Z4, Z16
-	VPMAXUD      Z15, Z4, Z4
-	VPMINUD      Z28, Z27, Z15
-	VPMAXUD      Z28, Z27, Z27
-	VPMINUD      Z5, Z1, Z28
-	VPMAXUD      Z5, Z1, Z1
-	VPUNPCKLQDQ  Z2, Z7, Z5
-	VPUNPCKHQDQ  Z2, Z7, Z2
-	VPUNPCKLQDQ  Z3, Z6, Z7
-	VPUNPCKHQDQ  Z3, Z6, Z3
-	VPUNPCKLQDQ  Z12, Z11, Z6
-	VPUNPCKHQDQ  Z12, Z11, Z11
-	VPUNPCKLQDQ  Z8, Z20, Z12
-	VPUNPCKHQDQ  Z8, Z20, Z8
-	VPUNPCKLQDQ  Z10, Z13, Z20
-	VPUNPCKHQDQ  Z10, Z13, Z10
-	VPUNPCKLQDQ  Z4, Z16, Z13
-	VPUNPCKHQDQ  Z4, Z16, Z4
-	VPUNPCKLQDQ  Z27, Z15, Z16
-	VPUNPCKHQDQ  Z27, Z15, Z15
-	VPUNPCKLQDQ  Z1, Z28, Z27
-	VPUNPCKHQDQ  Z1, Z28, Z1
-	VPMINUD      Z2, Z5, Z28
-	VPMAXUD      Z2, Z5, Z2
-	VPMINUD      Z3, Z7, Z5
-	VPMAXUD      Z3, Z7, Z3
-	VPMINUD      Z11, Z6, Z7
-	VPMAXUD      Z11, Z6, Z6
-	VPMINUD      Z8, Z12, Z11
-	VPMAXUD      Z8, Z12, Z8
-	VPMINUD      Z10, Z20, Z12
-	VPMAXUD      Z10, Z20, Z10
-	VPMINUD      Z4, Z13, Z20
-	VPMAXUD      Z4, Z13, Z4
-	VPMINUD      Z15, Z16, Z13
-	VPMAXUD      Z15, Z16, Z15
-	VPMINUD      Z1, Z27, Z16
-	VPMAXUD      Z1, Z27, Z1
-	VSHUFPS      $0x88, Z2, Z28, Z27
-	VSHUFPS      $0xdd, Z2, Z28, Z2
-	VSHUFPS      $0x88, Z3, Z5, Z28
-	VSHUFPS      $0xdd, Z3, Z5, Z3
-	VSHUFPS      $0x88, Z6, Z7, Z5
-	VSHUFPS      $0xdd, Z6, Z7, Z6
-	VSHUFPS      $0x88, Z8, Z11, Z7
-	VSHUFPS      $0xdd, Z8, Z11, Z8
-	VSHUFPS      $0x88, Z10, Z12, Z11
-	VSHUFPS      $0xdd, Z10, Z12, Z10
-	VSHUFPS      $0x88, Z4, Z20, Z12
-	VSHUFPS      $0xdd, Z4, Z20, Z4
-	VSHUFPS      $0x88, Z15, Z13, Z20
-	VSHUFPS      $0xdd, Z15, Z13, Z13
-	VSHUFPS      $0x88, Z1, Z16, Z15
-	VSHUFPS      $0xdd, Z1, Z16, Z1
-	VPMINUD      Z2, Z27, Z16
-	VPMAXUD      Z2, Z27, Z2
-	VPMINUD      Z3, Z28, Z27
-	VPMAXUD      Z3, Z28, Z3
-	VPMINUD      Z6, Z5, Z28
-	VPMAXUD      Z6, Z5, Z5
-	VPMINUD      Z8, Z7, Z6
-	VPMAXUD      Z8, Z7, Z7
-	VPMINUD      Z10, Z11, Z8
-	VPMAXUD      Z10, Z11, Z10
-	VPMINUD      Z4, Z12, Z11
-	VPMAXUD      Z4, Z12, Z4
-	VPMINUD      Z13, Z20, Z12
-	VPMAXUD      Z13, Z20, Z13
-	VPMINUD      Z1, Z15, Z20
-	VPMAXUD      Z1, Z15, Z1
-	VMOVDQU64    960(BX), Z15
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z29
-	VPERMD       Z21, Z29, Z21
-	VPMINUD      Z21, Z15, Z29
-	VPMAXUD      Z21, Z15, Z15
-	VMOVDQU64    Z18, 576(BX)
-	VMOVDQU64    832(BX), Z18
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z21
-	VPERMD       Z14, Z21, Z14
-	VPMINUD      Z14, Z18, Z21
-	VPMAXUD      Z14, Z18, Z14
-	VMOVDQU64    Z22, 1536(BX)
-	VMOVDQU64    576(BX), Z18
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z22
-	VPERMD       Z9, Z22, Z9
-	VPMINUD      Z9, Z18, Z22
-	VPMAXUD      Z9, Z18, Z9
-	VMOVDQU64    Z23, 1408(BX)
-	VMOVDQU64    1408(BX), Z18
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z23
-	VPERMD       Z24, Z23, Z23
-	VPMINUD      Z23, Z18, Z24
-	VPMAXUD      Z23, Z18, Z18
-	VMOVDQU64    Z25, 1472(BX)
-	VMOVDQU64    1472(BX), Z23
-	VMOVDQU64    1536(BX), Z25
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z30
-	VPERMD       Z25, Z30, Z25
-	VPMINUD      Z25, Z23, Z30
-	VPMAXUD      Z25, Z23, Z23
-	VMOVDQU64    Z17, 512(BX)
-	VMOVDQU64    Z19, 1984(BX)
-	VMOVDQU64    512(BX), Z17
-	VMOVDQU64    384(BX), Z19
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z25
-	VPERMD       Z19, Z25, Z19
-	VPMINUD      Z19, Z17, Z25
-	VPMAXUD      Z19, Z17, Z17
-	VMOVDQU64    Z26, 448(BX)
-	VMOVDQU64    Z16, (BX)
-	VMOVDQU64    1984(BX), Z16
-	VMOVDQU64    1664(BX), Z19
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z26
-	VPERMD       Z19, Z26, Z19
-	VPMINUD      Z19, Z16, Z26
-	VPMAXUD      Z19, Z16, Z16
-	VMOVDQU64    Z2, 1216(BX)
-	VMOVDQU64    Z27, 768(BX)
-	VMOVDQU64    448(BX), Z2
-	VMOVDQU64    320(BX), Z19
-	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z27
-	VPERMD       Z19, Z27, Z19
-	VPMINUD      Z19, Z2, Z27
-	VPMAXUD      Z19, Z2, Z2
-	VMOVDQU64    Z3, 64(BX)
-	VMOVDQU64    Z28, 128(BX)
-	VPMINUD      Z22, Z29, Z3
-	VPMAXUD      Z22, Z29, Z19
-	VPMINUD      Z24, Z21, Z22
-	VPMAXUD      Z24, Z21, Z21
-	VPMINUD      Z9, Z15, Z24
-	VPMAXUD      Z9, Z15, Z9
-	VPMINUD      Z18, Z14, Z15
-	VPMAXUD      Z18, Z14, Z14
-	VPMINUD      Z26, Z30, Z18
-	VPMAXUD      Z26, Z30, Z26
-	VPMINUD      Z27, Z25, Z28
-	VPMAXUD      Z27, Z25, Z25
-	VPMINUD      Z16, Z23, Z27
-	VPMAXUD      Z16, Z23, Z16
-	VPMINUD      Z2, Z17, Z23
-	VPMAXUD      Z2, Z17, Z2
-	VPMINUD      Z22, Z3, Z17
-	VPMAXUD      Z22, Z3, Z3
-	VPMINUD      Z21, Z19, Z22
-	VPMAXUD      Z21, Z19, Z19
-	VPMINUD      Z15, Z24, Z21
-	VPMAXUD      Z15, Z24, Z15
-	VPMINUD      Z14, Z9, Z24
-	VPMAXUD      Z14, Z9, Z9
-	VPMINUD      Z28, Z18, Z14
-	VPMAXUD      Z28, Z18, Z18
-	VPMINUD      Z25, Z26, Z28
-	VPMAXUD      Z25, Z26, Z25
-	VPMINUD      Z23, Z27, Z26
-	VPMAXUD      Z23, Z27, Z23
-	VPMINUD      Z2, Z16, Z27
-	VPMAXUD      Z2, Z16, Z2
-	VPMINUD      Z14, Z17, Z16
-	VPMAXUD      Z14, Z17, Z14
-	VPMINUD      Z18, Z3, Z17
-	VPMAXUD      Z18, Z3, Z3
-	VPMINUD      Z28, Z22, Z18
-	VPMAXUD      Z28, Z22, Z22
-	VPMINUD      Z25, Z19, Z28
-	VPMAXUD      Z25, Z19, Z19
-	VPMINUD      Z26, Z21, Z25
-	VPMAXUD      Z26, Z21, Z21
-	VPMINUD      Z23, Z15, Z26
-	VPMAXUD      Z23, Z15, Z15
-	VPMINUD      Z27, Z24, Z23
-	VPMAXUD      Z27, Z24, Z24
-	VPMINUD      Z2, Z9, Z27
-	VPMAXUD      Z2, Z9, Z2
-	VPUNPCKLQDQ  Z14, Z16, Z9
-	VPUNPCKHQDQ  Z14, Z16, Z14
-	VPUNPCKLQDQ  Z3, Z17, Z16
-	VPUNPCKHQDQ  Z3, Z17, Z3
-	VPUNPCKLQDQ  Z22, Z18, Z17
-	VPUNPCKHQDQ  Z22, Z18, Z18
-	VPUNPCKLQDQ  Z19, Z28, Z22
-	VPUNPCKHQDQ  Z19, Z28, Z19
-	VPUNPCKLQDQ  Z21, Z25, Z28
-	VPUNPCKHQDQ  Z21, Z25, Z21
-	VPUNPCKLQDQ  Z15, Z26, Z25
-	VPUNPCKHQDQ  Z15, Z26, Z15
-	VPUNPCKLQDQ  Z24, Z23, Z26
-	VPUNPCKHQDQ  Z24, Z23, Z23
-	VPUNPCKLQDQ  Z2, Z27, Z24
-	VPUNPCKHQDQ  Z2, Z27, Z2
-	VPMINUD      Z14, Z9, Z27
-	VPMAXUD      Z14, Z9, Z9
-	VPMINUD      Z3, Z16, Z14
-	VPMAXUD      Z3, Z16, Z3
-	VPMINUD      Z18, Z17, Z16
-	VPMAXUD      Z18, Z17, Z17
-	VPMINUD      Z19, Z22, Z18
-	VPMAXUD      Z19, Z22, Z19
-	VPMINUD      Z21, Z28, Z22
-	VPMAXUD      Z21, Z28, Z21
-	VPMINUD      Z15, Z25, Z28
-	VPMAXUD      Z15, Z25, Z15
-	VPMINUD      Z23, Z26, Z25
-	VPMAXUD      Z23, Z26, Z23
-	VPMINUD      Z2, Z24, Z26
-	VPMAXUD      Z2, Z24, Z2
-	VSHUFPS      $0x88, Z9, Z27, Z24
-	VSHUFPS      $0xdd, Z9, Z27, Z9
-	VSHUFPS      $0x88, Z3, Z14, Z27
-	VSHUFPS      $0xdd, Z3, Z14, Z3
-	VSHUFPS      $0x88, Z17, Z16, Z14
-	VSHUFPS      $0xdd, Z17, Z16, Z16
-	VSHUFPS      $0x88, Z19, Z18, Z17
-	VSHUFPS      $0xdd, Z19, Z18, Z18
-	VSHUFPS      $0x88, Z21, Z22, Z19
-	VSHUFPS      $0xdd, Z21, Z22, Z21
-	VSHUFPS      $0x88, Z15, Z28, Z22
-	VSHUFPS      $0xdd, Z15, Z28, Z15
-	VSHUFPS      $0x88, Z23, Z25, Z28
-	VSHUFPS      $0xdd, Z23, Z25, Z23
-	VSHUFPS      $0x88, Z2, Z26, Z25
-	VSHUFPS      $0xdd, Z2, Z26, Z2
-	VPMINUD      Z9, Z24, Z26
-	VPMAXUD      Z9, Z24, Z9
-	VPMINUD      Z3, Z27, Z24
-	VPMAXUD      Z3, Z27, Z3
-	VPMINUD      Z16, Z14, Z27
+	VMOVDQU64    Z14, 512(BX)
+	VMOVDQU64    448(BX), Z14
+	VPMINUD      Z14, Z16, Z19
+	VPMAXUD      Z14, Z16, Z14
+	VMOVDQU64    Z14, 448(BX)
+	VMOVDQU64    384(BX), Z14
+	VPMINUD      Z14, Z2, Z16
+	VPMAXUD      Z14, Z2, Z2
+	VMOVDQU64    Z2, 384(BX)
+	VMOVDQU64    320(BX), Z2
+	VSHUFPS      $0x88, Z22, Z2, Z14
+	VSHUFPS      $0xdd, Z22, Z2, Z2
+	VMOVDQU64    Z2, 640(BX)
+	VSHUFPS      $0x88, Z13, Z3, Z2
+	VSHUFPS      $0xdd, Z13, Z3, Z3
+	VSHUFPS      $0x88, Z15, Z12, Z13
+	VSHUFPS      $0xdd, Z15, Z12, Z12
+	VSHUFPS      $0x88, Z25, Z20, Z15
+	VSHUFPS      $0xdd, Z25, Z20, Z20
+	VSHUFPS      $0x88, Z27, Z17, Z22
+	VSHUFPS      $0xdd, Z27, Z17, Z17
+	VSHUFPS      $0x88, Z21, Z18, Z25
+	VSHUFPS      $0xdd, Z21, Z18, Z18
+	VSHUFPS      $0x88, Z24, Z7, Z21
+	VSHUFPS      $0xdd, Z24, Z7, Z7
+	VSHUFPS      $0x88, Z26, Z1, Z24
+	VSHUFPS      $0xdd, Z26, Z1, Z1
+	VSHUFPS      $0x88, Z28, Z4, Z26
+	VSHUFPS      $0xdd, Z28, Z4, Z4
+	VSHUFPS      $0x88, Z10, Z8, Z27
+	VSHUFPS      $0xdd, Z10, Z8, Z8
+	VSHUFPS      $0x88, Z23, Z6, Z10
+	VSHUFPS      $0xdd, Z23, Z6, Z6
+	VSHUFPS      $0x88, Z11, Z5, Z23
+	VSHUFPS      $0xdd, Z11, Z5, Z5
+	VSHUFPS      $0x88, Z29, Z9, Z11
+	VSHUFPS      $0xdd, Z29, Z9, Z9
+	VMOVDQU64    512(BX), Z28
+	VSHUFPS      $0x88, Z19, Z28, Z29
+	VSHUFPS      $0xdd, Z19, Z28, Z19
+	VMOVDQU64    Z12, 704(BX)
+	VMOVDQU64    448(BX), Z12
+	VSHUFPS      $0x88, Z16, Z12, Z28
+	VSHUFPS      $0xdd, Z16, Z12, Z12
+	VMOVDQU64    Z29, 512(BX)
+	VMOVDQU64    384(BX), Z16
+	VMOVDQU64    576(BX), Z29
+	VSHUFPS      $0x88, Z29, Z16, Z30
+	VSHUFPS      $0xdd, Z29, Z16, Z16
+	VMOVDQU64    Z30, 384(BX)
+	VMOVDQU64    Z17, 768(BX)
+	VPSHUFD      $0x4e, Z16, Z16
+	VPMINUD      Z16, Z14, Z17
 	VPMAXUD      Z16, Z14, Z14
-	VPMINUD      Z18, Z17, Z16
-	VPMAXUD      Z18, Z17, Z17
-	VPMINUD      Z21, Z19, Z18
-	VPMAXUD      Z21, Z19, Z19
-	VPMINUD      Z15, Z22, Z21
-	VPMAXUD      Z15, Z22, Z15
-	VPMINUD      Z23, Z28, Z22
-	VPMAXUD      Z23, Z28, Z23
-	VPMINUD      Z2, Z25, Z28
-	VPMAXUD      Z2, Z25, Z2
-	VMOVDQU64    (BX), Z25
-	VPMINUD      Z26, Z25, Z29
-	VPMAXUD      Z26, Z25, Z25
-	VMOVDQU64    Z5, 1792(BX)
-	VSHUFI64X2   $0x44, Z25, Z29, Z5
-	VSHUFI64X2   $0xee, Z25, Z29, Z25
-	VPMINUD      Z25, Z5, Z26
-	VPMAXUD      Z25, Z5, Z5
-	VSHUFI64X2   $0x88, Z5, Z26, Z25
-	VSHUFI64X2   $0xdd, Z5, Z26, Z5
-	VMOVDQU64    768(BX), Z26
-	VPMINUD      Z24, Z26, Z29
-	VPMAXUD      Z24, Z26, Z24
-	VMOVDQU64    Z6, 896(BX)
-	VSHUFI64X2   $0x44, Z24, Z29, Z6
-	VSHUFI64X2   $0xee, Z24, Z29, Z24
-	VPMINUD      Z24, Z6, Z26
-	VPMAXUD      Z24, Z6, Z6
-	VSHUFI64X2   $0x88, Z6, Z26, Z24
-	VSHUFI64X2   $0xdd, Z6, Z26, Z6
-	VMOVDQU64    128(BX), Z26
-	VPMINUD      Z27, Z26, Z29
-	VPMAXUD      Z27, Z26, Z26
-	VMOVDQU64    Z7, 1152(BX)
-	VSHUFI64X2   $0x44, Z26, Z29, Z7
-	VSHUFI64X2   $0xee, Z26, Z29, Z26
-	VPMINUD      Z26, Z7, Z27
-	VPMAXUD      Z26, Z7, Z7
-	VSHUFI64X2   $0x88, Z7, Z27, Z26
-	VSHUFI64X2   $0xdd, Z7, Z27, Z7
-	VMOVDQU64    896(BX), Z27
-	VPMINUD      Z16, Z27, Z29
-	VPMAXUD      Z16, Z27, Z16
-	VMOVDQU64    Z8, 192(BX)
-	VSHUFI64X2   $0x44, Z16, Z29, Z8
-	VSHUFI64X2   $0xee, Z16, Z29, Z16
-	VPMINUD      Z16, Z8, Z27
-	VPMAXUD      Z16, Z8, Z8
-	VSHUFI64X2   $0x88, Z8, Z27, Z16
-	VSHUFI64X2   $0xdd, Z8, Z27, Z8
-	VMOVDQU64    192(BX), Z27
-	VPMINUD      Z18, Z27, Z29
-	VPMAXUD      Z18, Z27, Z18
-	VMOVDQU64    Z10, 1280(BX)
-	VSHUFI64X2   $0x44, Z18, Z29, Z10
-	VSHUFI64X2   $0xee, Z18, Z29, Z18
-	VPMINUD      Z18, Z10, Z27
+	VPSHUFD      $0x4e, Z19, Z16
+	VPMINUD      Z16, Z13, Z19
+	VPMAXUD      Z16, Z13, Z13
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUD      Z5, Z22, Z16
+	VPMAXUD      Z5, Z22, Z5
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUD      Z8, Z21, Z22
+	VPMAXUD      Z8, Z21, Z8
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUD      Z1, Z26, Z21
+	VPMAXUD      Z1, Z26, Z1
+	VPSHUFD      $0x4e, Z18, Z18
+	VPMINUD      Z18, Z10, Z26
 	VPMAXUD      Z18, Z10, Z10
-	VSHUFI64X2   $0x88, Z10, Z27, Z18
-	VSHUFI64X2   $0xdd, Z10, Z27, Z10
-	VPMINUD      Z21, Z11, Z27
-	VPMAXUD      Z21, Z11, Z11
-	VSHUFI64X2   $0x44, Z11, Z27, Z21
-	VSHUFI64X2   $0xee, Z11, Z27, Z11
-	VPMINUD      Z11, Z21, Z27
-	VPMAXUD      Z11, Z21, Z11
-	VSHUFI64X2   $0x88, Z11, Z27, Z21
-	VSHUFI64X2   $0xdd, Z11, Z27, Z11
-	VPMINUD      Z22, Z12, Z27
-	VPMAXUD      Z22, Z12, Z12
-	VSHUFI64X2   $0x44, Z12, Z27, Z22
-	VSHUFI64X2   $0xee, Z12, Z27, Z12
-	VPMINUD      Z12, Z22, Z27
-	VPMAXUD      Z12, Z22, Z12
-	VSHUFI64X2   $0x88, Z12, Z27, Z22
-	VSHUFI64X2   $0xdd, Z12, Z27, Z12
-	VPMINUD      Z28, Z20, Z27
-	VPMAXUD      Z28, Z20, Z20
-	VSHUFI64X2   $0x44, Z20, Z27, Z28
-	VSHUFI64X2   $0xee, Z20, Z27, Z20
-	VPMINUD      Z20, Z28, Z27
-	VPMAXUD      Z20, Z28, Z20
-	VSHUFI64X2   $0x88, Z20, Z27, Z28
-	VSHUFI64X2   $0xdd, Z20, Z27, Z20
-	VMOVDQU64    1216(BX), Z27
-	VPMINUD      Z9, Z27, Z29
-	VPMAXUD      Z9, Z27, Z9
-	VMOVDQU64    Z4, 704(BX)
-	VSHUFI64X2   $0x44, Z9, Z29, Z4
-	VSHUFI64X2   $0xee, Z9, Z29, Z9
-	VPMINUD      Z9, Z4, Z27
-	VPMAXUD      Z9, Z4, Z4
-	VSHUFI64X2   $0x88, Z4, Z27, Z9
-	VSHUFI64X2   $0xdd, Z4, Z27, Z4
-	VMOVDQU64    64(BX), Z27
-	VPMINUD      Z3, Z27, Z29
-	VPMAXUD      Z3, Z27, Z3
-	VMOVDQU64    Z13, 1856(BX)
-	VSHUFI64X2   $0x44, Z3, Z29, Z13
-	VSHUFI64X2   $0xee, Z3, Z29, Z3
-	VPMINUD      Z3, Z13, Z27
-	VPMAXUD      Z3, Z13, Z3
-	VSHUFI64X2   $0x88, Z3, Z27, Z13
-	VSHUFI64X2   $0xdd, Z3, Z27, Z3
-	VMOVDQU64    1792(BX), Z27
-	VPMINUD      Z14, Z27, Z29
-	VPMAXUD      Z14, Z27, Z14
-	VMOVDQU64    Z1, 1088(BX)
-	VSHUFI64X2   $0x44, Z14, Z29, Z1
-	VSHUFI64X2   $0xee, Z14, Z29, Z14
-	VPMINUD      Z14, Z1, Z27
-	VPMAXUD      Z14, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z27, Z14
-	VSHUFI64X2   $0xdd, Z1, Z27, Z1
-	VMOVDQU64    1152(BX), Z27
-	VPMINUD      Z17, Z27, Z29
-	VPMAXUD      Z17, Z27, Z17
-	VMOVDQU64    Z19, 1536(BX)
-	VSHUFI64X2   $0x44, Z17, Z29, Z19
-	VSHUFI64X2   $0xee, Z17, Z29, Z17
-	VPMINUD      Z17, Z19, Z27
-	VPMAXUD      Z17, Z19, Z17
-	VSHUFI64X2   $0x88, Z17, Z27, Z19
-	VSHUFI64X2   $0xdd, Z17, Z27, Z17
-	VMOVDQU64    1280(BX), Z27
-	VMOVDQU64    1536(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z15, 384(BX)
-	VMOVDQU64    Z23, 1664(BX)
-	VSHUFI64X2   $0x44, Z27, Z30, Z15
-	VSHUFI64X2   $0xee, Z27, Z30, Z23
-	VPMINUD      Z23, Z15, Z27
-	VPMAXUD      Z23, Z15, Z15
-	VSHUFI64X2   $0x88, Z15, Z27, Z23
-	VSHUFI64X2   $0xdd, Z15, Z27, Z15
-	VMOVDQU64    704(BX), Z27
-	VMOVDQU64    384(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z2, 320(BX)
-	VMOVDQU64    Z25, (BX)
-	VSHUFI64X2   $0x44, Z27, Z30, Z2
-	VSHUFI64X2   $0xee, Z27, Z30, Z25
-	VPMINUD      Z25, Z2, Z27
-	VPMAXUD      Z25, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z27, Z25
-	VSHUFI64X2   $0xdd, Z2, Z27, Z2
-	VMOVDQU64    1856(BX), Z27
-	VMOVDQU64    1664(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z5, 960(BX)
-	VMOVDQU64    Z24, 768(BX)
-	VSHUFI64X2   $0x44, Z27, Z30, Z5
-	VSHUFI64X2   $0xee, Z27, Z30, Z24
-	VPMINUD      Z24, Z5, Z27
-	VPMAXUD      Z24, Z5, Z5
-	VSHUFI64X2   $0x88, Z5, Z27, Z24
-	VSHUFI64X2   $0xdd, Z5, Z27, Z5
-	VMOVDQU64    1088(BX), Z27
-	VMOVDQU64    320(BX), Z29
-	VPMINUD      Z29, Z27, Z30
-	VPMAXUD      Z29, Z27, Z27
-	VMOVDQU64    Z6, 832(BX)
-	VMOVDQU64    Z26, 128(BX)
-	VSHUFI64X2   $0x44, Z27, Z30, Z6
-	VSHUFI64X2   $0xee, Z27, Z30, Z26
-	VPMINUD      Z26, Z6, Z27
-	VPMAXUD      Z26, Z6, Z6
-	VSHUFI64X2   $0x88, Z6, Z27, Z26
-	VSHUFI64X2   $0xdd, Z6, Z27, Z6
-	VMOVDQU64    (BX), Z27
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z29
-	VPERMD       Z6, Z29, Z6
-	VPMINUD      Z6, Z27, Z29
-	VPMAXUD      Z6, Z27, Z6
-	VMOVDQU64    Z7, 576(BX)
-	VMOVDQU64    768(BX), Z7
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z27
-	VPERMD       Z5, Z27, Z5
-	VPMINUD      Z5, Z7, Z27
-	VPMAXUD      Z5, Z7, Z5
-	VMOVDQU64    Z16, 896(BX)
-	VMOVDQU64    128(BX), Z7
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z16
-	VPERMD       Z2, Z16, Z2
-	VPMINUD      Z2, Z7, Z16
-	VPMAXUD      Z2, Z7, Z2
-	VMOVDQU64    Z8, 1408(BX)
-	VMOVDQU64    896(BX), Z7
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z8
-	VPERMD       Z15, Z8, Z8
-	VPMINUD      Z8, Z7, Z15
-	VPMAXUD      Z8, Z7, Z7
-	VMOVDQU64    Z18, 192(BX)
-	VMOVDQU64    192(BX), Z8
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z18
-	VPERMD       Z17, Z18, Z17
-	VPMINUD      Z17, Z8, Z18
-	VPMAXUD      Z17, Z8, Z8
-	VMOVDQU64    Z10, 1024(BX)
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z10
-	VPERMD       Z1, Z10, Z1
-	VPMINUD      Z1, Z21, Z10
-	VPMAXUD      Z1, Z21, Z1
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
-	VPERMD       Z3, Z17, Z3
-	VPMINUD      Z3, Z22, Z17
-	VPMAXUD      Z3, Z22, Z3
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z21
-	VPERMD       Z4, Z21, Z4
-	VPMINUD      Z4, Z28, Z21
-	VPMAXUD      Z4, Z28, Z4
-	VPMINUD      Z18, Z29, Z22
-	VPMAXUD      Z18, Z29, Z18
-	VPMINUD      Z10, Z27, Z28
-	VPMAXUD      Z10, Z27, Z10
-	VPMINUD      Z17, Z16, Z27
-	VPMAXUD      Z17, Z16, Z16
-	VPMINUD      Z21, Z15, Z17
-	VPMAXUD      Z21, Z15, Z15
-	VPMINUD      Z8, Z6, Z21
-	VPMAXUD      Z8, Z6, Z6
-	VPMINUD      Z1, Z5, Z8
-	VPMAXUD      Z1, Z5, Z1
-	VPMINUD      Z3, Z2, Z5
-	VPMAXUD      Z3, Z2, Z2
-	VPMINUD      Z4, Z7, Z3
-	VPMAXUD      Z4, Z7, Z4
-	VPMINUD      Z27, Z22, Z7
-	VPMAXUD      Z27, Z22, Z22
-	VPMINUD      Z17, Z28, Z27
-	VPMAXUD      Z17, Z28, Z17
-	VPMINUD      Z16, Z18, Z28
-	VPMAXUD      Z16, Z18, Z16
-	VPMINUD      Z15, Z10, Z18
-	VPMAXUD      Z15, Z10, Z10
-	VPMINUD      Z5, Z21, Z15
-	VPMAXUD      Z5, Z21, Z5
-	VPMINUD      Z3, Z8, Z21
-	VPMAXUD      Z3, Z8, Z3
-	VPMINUD      Z2, Z6, Z8
-	VPMAXUD      Z2, Z6, Z2
-	VPMINUD      Z4, Z1, Z6
-	VPMAXUD      Z4, Z1, Z1
-	VPMINUD      Z27, Z7, Z4
-	VPMAXUD      Z27, Z7, Z7
-	VPMINUD      Z17, Z22, Z27
-	VPMAXUD      Z17, Z22, Z17
-	VPMINUD      Z18, Z28, Z22
-	VPMAXUD      Z18, Z28, Z18
-	VPMINUD      Z10, Z16, Z28
-	VPMAXUD      Z10, Z16, Z10
-	VPMINUD      Z21, Z15, Z16
-	VPMAXUD      Z21, Z15, Z15
-	VPMINUD      Z3, Z5, Z21
-	VPMAXUD      Z3, Z5, Z3
-	VPMINUD      Z6, Z8, Z5
-	VPMAXUD      Z6, Z8, Z6
-	VPMINUD      Z1, Z2, Z8
-	VPMAXUD      Z1, Z2, Z1
-	VPUNPCKLQDQ  Z7, Z4, Z2
-	VPUNPCKHQDQ  Z7, Z4, Z4
-	VPUNPCKLQDQ  Z17, Z27, Z7
-	VPUNPCKHQDQ  Z17, Z27, Z17
-	VPUNPCKLQDQ  Z18, Z22, Z27
-	VPUNPCKHQDQ  Z18, Z22, Z18
-	VPUNPCKLQDQ  Z10, Z28, Z22
-	VPUNPCKHQDQ  Z10, Z28, Z10
-	VPUNPCKLQDQ  Z15, Z16, Z28
-	VPUNPCKHQDQ  Z15, Z16, Z15
-	VPUNPCKLQDQ  Z3, Z21, Z16
-	VPUNPCKHQDQ  Z3, Z21, Z3
-	VPUNPCKLQDQ  Z6, Z5, Z21
-	VPUNPCKHQDQ  Z6, Z5, Z5
-	VPUNPCKLQDQ  Z1, Z8, Z6
-	VPUNPCKHQDQ  Z1, Z8, Z1
-	VSHUFPS      $0x88, Z7, Z2, Z8
-	VSHUFPS      $0xdd, Z7, Z2, Z2
-	VSHUFPS      $0x88, Z17, Z4, Z7
-	VSHUFPS      $0xdd, Z17, Z4, Z4
-	VSHUFPS      $0x88, Z22, Z27, Z17
-	VSHUFPS      $0xdd, Z22, Z27, Z22
-	VSHUFPS      $0x88, Z10, Z18, Z27
-	VSHUFPS      $0xdd, Z10, Z18, Z10
-	VSHUFPS      $0x88, Z16, Z28, Z18
-	VSHUFPS      $0xdd, Z16, Z28, Z16
-	VSHUFPS      $0x88, Z3, Z15, Z28
-	VSHUFPS      $0xdd, Z3, Z15, Z3
-	VSHUFPS      $0x88, Z6, Z21, Z15
-	VSHUFPS      $0xdd, Z6, Z21, Z6
-	VSHUFPS      $0x88, Z1, Z5, Z21
-	VSHUFPS      $0xdd, Z1, Z5, Z1
-	VPMINUD      Z2, Z8, Z5
-	VPMAXUD      Z2, Z8, Z2
-	VPMINUD      Z4, Z7, Z8
-	VPMAXUD      Z4, Z7, Z4
-	VPMINUD      Z22, Z17, Z7
-	VPMAXUD      Z22, Z17, Z17
-	VPMINUD      Z10, Z27, Z22
-	VPMAXUD      Z10, Z27, Z10
-	VPMINUD      Z16, Z18, Z27
-	VPMAXUD      Z16, Z18, Z16
+	VPSHUFD      $0x4e, Z20, Z18
+	VPMINUD      Z18, Z11, Z20
+	VPMAXUD      Z18, Z11, Z11
+	VPSHUFD      $0x4e, Z3, Z3
 	VPMINUD      Z3, Z28, Z18
 	VPMAXUD      Z3, Z28, Z3
-	VPMINUD      Z6, Z15, Z28
-	VPMAXUD      Z6, Z15, Z6
-	VPMINUD      Z1, Z21, Z15
-	VPMAXUD      Z1, Z21, Z1
-	VPMINUD      Z8, Z5, Z21
-	VPMAXUD      Z8, Z5, Z5
-	VPMINUD      Z4, Z2, Z8
+	VPMINUD      Z21, Z17, Z28
+	VPMAXUD      Z21, Z17, Z17
+	VPMINUD      Z1, Z14, Z21
+	VPMAXUD      Z1, Z14, Z1
+	VPMINUD      Z26, Z19, Z14
+	VPMAXUD      Z26, Z19, Z19
+	VPMINUD      Z10, Z13, Z26
+	VPMAXUD      Z10, Z13, Z10
+	VPMINUD      Z20, Z16, Z13
+	VPMAXUD      Z20, Z16, Z16
+	VPMINUD      Z11, Z5, Z20
+	VPMAXUD      Z11, Z5, Z5
+	VPMINUD      Z18, Z22, Z11
+	VPMAXUD      Z18, Z22, Z18
+	VPMINUD      Z3, Z8, Z22
+	VPMAXUD      Z3, Z8, Z3
+	VPMINUD      Z13, Z28, Z8
+	VPMAXUD      Z13, Z28, Z13
+	VPMINUD      Z20, Z21, Z28
+	VPMAXUD      Z20, Z21, Z20
+	VPMINUD      Z11, Z14, Z21
+	VPMAXUD      Z11, Z14, Z11
+	VPMINUD      Z22, Z26, Z14
+	VPMAXUD      Z22, Z26, Z22
+	VPMINUD      Z16, Z17, Z26
+	VPMAXUD      Z16, Z17, Z16
+	VPMINUD      Z5, Z1, Z17
+	VPMAXUD      Z5, Z1, Z1
+	VPMINUD      Z18, Z19, Z5
+	VPMAXUD      Z18, Z19, Z18
+	VPMINUD      Z3, Z10, Z19
+	VPMAXUD      Z3, Z10, Z3
+	VPMINUD      Z21, Z8, Z10
+	VPMAXUD      Z21, Z8, Z8
+	VPMINUD      Z14, Z28, Z21
+	VPMAXUD      Z14, Z28, Z14
+	VPMINUD      Z11, Z13, Z28
+	VPMAXUD      Z11, Z13, Z11
+	VPMINUD      Z22, Z20, Z13
+	VPMAXUD      Z22, Z20, Z20
+	VPMINUD      Z5, Z26, Z22
+	VPMAXUD      Z5, Z26, Z5
+	VPMINUD      Z19, Z17, Z26
+	VPMAXUD      Z19, Z17, Z17
+	VPMINUD      Z18, Z16, Z19
+	VPMAXUD      Z18, Z16, Z16
+	VPMINUD      Z3, Z1, Z18
+	VPMAXUD      Z3, Z1, Z1
+	VPSHUFD      $0x4e, Z12, Z3
+	VPMINUD      Z3, Z2, Z12
+	VPMAXUD      Z3, Z2, Z2
+	VPSHUFD      $0x4e, Z9, Z3
+	VPMINUD      Z3, Z15, Z9
+	VPMAXUD      Z3, Z15, Z3
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUD      Z6, Z25, Z15
+	VPMAXUD      Z6, Z25, Z6
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUD      Z4, Z24, Z25
+	VPMAXUD      Z4, Z24, Z4
+	VPSHUFD      $0x4e, Z7, Z7
+	VPMINUD      Z7, Z27, Z24
+	VPMAXUD      Z7, Z27, Z7
+	VMOVDQU64    768(BX), Z27
+	VPSHUFD      $0x4e, Z27, Z27
+	VPMINUD      Z27, Z23, Z29
+	VPMAXUD      Z27, Z23, Z23
+	VMOVDQU64    Z1, 192(BX)
+	VMOVDQU64    512(BX), Z1
+	VMOVDQU64    704(BX), Z27
+	VPSHUFD      $0x4e, Z27, Z27
+	VPMINUD      Z27, Z1, Z30
+	VPMAXUD      Z27, Z1, Z1
+	VMOVDQU64    Z16, 448(BX)
+	VMOVDQU64    Z18, 64(BX)
+	VMOVDQU64    384(BX), Z16
+	VMOVDQU64    640(BX), Z18
+	VPSHUFD      $0x4e, Z18, Z18
+	VPMINUD      Z18, Z16, Z27
+	VPMAXUD      Z18, Z16, Z16
+	VMOVDQU64    Z19, 832(BX)
+	VMOVDQU64    Z17, 128(BX)
+	VPMINUD      Z24, Z12, Z17
+	VPMAXUD      Z24, Z12, Z12
+	VPMINUD      Z7, Z2, Z18
+	VPMAXUD      Z7, Z2, Z2
+	VPMINUD      Z29, Z9, Z7
+	VPMAXUD      Z29, Z9, Z9
+	VPMINUD      Z23, Z3, Z19
+	VPMAXUD      Z23, Z3, Z3
+	VPMINUD      Z30, Z15, Z23
+	VPMAXUD      Z30, Z15, Z15
+	VPMINUD      Z1, Z6, Z24
+	VPMAXUD      Z1, Z6, Z1
+	VPMINUD      Z27, Z25, Z6
+	VPMAXUD      Z27, Z25, Z25
+	VPMINUD      Z16, Z4, Z27
+	VPMAXUD      Z16, Z4, Z4
+	VPMINUD      Z23, Z17, Z16
+	VPMAXUD      Z23, Z17, Z17
+	VPMINUD      Z24, Z18, Z23
+	VPMAXUD      Z24, Z18, Z18
+	VPMINUD      Z6, Z7, Z24
+	VPMAXUD      Z6, Z7, Z6
+	VPMINUD      Z27, Z19, Z7
+	VPMAXUD      Z27, Z19, Z19
+	VPMINUD      Z15, Z12, Z27
+	VPMAXUD      Z15, Z12, Z12
+	VPMINUD      Z1, Z2, Z15
+	VPMAXUD      Z1, Z2, Z1
+	VPMINUD      Z25, Z9, Z2
+	VPMAXUD      Z25, Z9, Z9
+	VPMINUD      Z4, Z3, Z25
+	VPMAXUD      Z4, Z3, Z3
+	VPMINUD      Z24, Z16, Z4
+	VPMAXUD      Z24, Z16, Z16
+	VPMINUD      Z7, Z23, Z24
+	VPMAXUD      Z7, Z23, Z7
+	VPMINUD      Z6, Z17, Z23
+	VPMAXUD      Z6, Z17, Z6
+	VPMINUD      Z19, Z18, Z17
+	VPMAXUD      Z19, Z18, Z18
+	VPMINUD      Z2, Z27, Z19
+	VPMAXUD      Z2, Z27, Z2
+	VPMINUD      Z25, Z15, Z27
+	VPMAXUD      Z25, Z15, Z15
+	VPMINUD      Z9, Z12, Z25
+	VPMAXUD      Z9, Z12, Z9
+	VPMINUD      Z3, Z1, Z12
+	VPMAXUD      Z3, Z1, Z1
+	VPMINUD      Z4, Z10, Z3
+	VPMAXUD      Z4, Z10, Z4
+	VPUNPCKLQDQ  Z4, Z3, Z10
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPMINUD      Z3, Z10, Z4
+	VPMAXUD      Z3, Z10, Z3
+	VSHUFPS      $0x88, Z3, Z4, Z10
+	VSHUFPS      $0xdd, Z3, Z4, Z3
+	VPMINUD      Z24, Z21, Z4
+	VPMAXUD      Z24, Z21, Z21
+	VPUNPCKLQDQ  Z21, Z4, Z24
+	VPUNPCKHQDQ  Z21, Z4, Z4
+	VPMINUD      Z4, Z24, Z21
+	VPMAXUD      Z4, Z24, Z4
+	VSHUFPS      $0x88, Z4, Z21, Z24
+	VSHUFPS      $0xdd, Z4, Z21, Z4
+	VPMINUD      Z16, Z8, Z21
+	VPMAXUD      Z16, Z8, Z8
+	VPUNPCKLQDQ  Z8, Z21, Z16
+	VPUNPCKHQDQ  Z8, Z21, Z8
+	VPMINUD      Z8, Z16, Z21
+	VPMAXUD      Z8, Z16, Z8
+	VSHUFPS      $0x88, Z8, Z21, Z16
+	VSHUFPS      $0xdd, Z8, Z21, Z8
+	VPMINUD      Z7, Z14, Z21
+	VPMAXUD      Z7, Z14, Z7
+	VPUNPCKLQDQ  Z7, Z21, Z14
+	VPUNPCKHQDQ  Z7, Z21, Z7
+	VPMINUD      Z7, Z14, Z21
+	VPMAXUD      Z7, Z14, Z7
+	VSHUFPS      $0x88, Z7, Z21, Z14
+	VSHUFPS      $0xdd, Z7, Z21, Z7
+	VPMINUD      Z23, Z28, Z21
+	VPMAXUD      Z23, Z28, Z23
+	VPUNPCKLQDQ  Z23, Z21, Z28
+	VPUNPCKHQDQ  Z23, Z21, Z21
+	VPMINUD      Z21, Z28, Z23
+	VPMAXUD      Z21, Z28, Z21
+	VSHUFPS      $0x88, Z21, Z23, Z28
+	VSHUFPS      $0xdd, Z21, Z23, Z21
+	VPMINUD      Z17, Z13, Z23
+	VPMAXUD      Z17, Z13, Z13
+	VPUNPCKLQDQ  Z13, Z23, Z17
+	VPUNPCKHQDQ  Z13, Z23, Z13
+	VPMINUD      Z13, Z17, Z23
+	VPMAXUD      Z13, Z17, Z13
+	VSHUFPS      $0x88, Z13, Z23, Z17
+	VSHUFPS      $0xdd, Z13, Z23, Z13
+	VPMINUD      Z6, Z11, Z23
+	VPMAXUD      Z6, Z11, Z6
+	VPUNPCKLQDQ  Z6, Z23, Z11
+	VPUNPCKHQDQ  Z6, Z23, Z6
+	VPMINUD      Z6, Z11, Z23
+	VPMAXUD      Z6, Z11, Z6
+	VSHUFPS      $0x88, Z6, Z23, Z11
+	VSHUFPS      $0xdd, Z6, Z23, Z6
+	VPMINUD      Z18, Z20, Z23
+	VPMAXUD      Z18, Z20, Z18
+	VPUNPCKLQDQ  Z18, Z23, Z20
+	VPUNPCKHQDQ  Z18, Z23, Z18
+	VPMINUD      Z18, Z20, Z23
+	VPMAXUD      Z18, Z20, Z18
+	VSHUFPS      $0x88, Z18, Z23, Z20
+	VSHUFPS      $0xdd, Z18, Z23, Z18
+	VPMINUD      Z19, Z22, Z23
+	VPMAXUD      Z19, Z22, Z19
+	VPUNPCKLQDQ  Z19, Z23, Z22
+	VPUNPCKHQDQ  Z19, Z23, Z19
+	VPMINUD      Z19, Z22, Z23
+	VPMAXUD      Z19, Z22, Z19
+	VSHUFPS      $0x88, Z19, Z23, Z22
+	VSHUFPS      $0xdd, Z19, Z23, Z19
+	VPMINUD      Z27, Z26, Z23
+	VPMAXUD      Z27, Z26, Z26
+	VPUNPCKLQDQ  Z26, Z23, Z27
+	VPUNPCKHQDQ  Z26, Z23, Z23
+	VPMINUD      Z23, Z27, Z26
+	VPMAXUD      Z23, Z27, Z23
+	VSHUFPS      $0x88, Z23, Z26, Z27
+	VSHUFPS      $0xdd, Z23, Z26, Z23
+	VPMINUD      Z2, Z5, Z26
+	VPMAXUD      Z2, Z5, Z2
+	VPUNPCKLQDQ  Z2, Z26, Z5
+	VPUNPCKHQDQ  Z2, Z26, Z2
+	VPMINUD      Z2, Z5, Z26
+	VPMAXUD      Z2, Z5, Z2
+	VSHUFPS      $0x88, Z2, Z26, Z5
+	VSHUFPS      $0xdd, Z2, Z26, Z2
+	VMOVDQU64    128(BX), Z26
+	VPMINUD      Z15, Z26, Z29
+	VPMAXUD      Z15, Z26, Z15
+	VMOVDQU64    Z3, 896(BX)
+	VPUNPCKLQDQ  Z15, Z29, Z3
+	VPUNPCKHQDQ  Z15, Z29, Z15
+	VPMINUD      Z15, Z3, Z26
+	VPMAXUD      Z15, Z3, Z3
+	VSHUFPS      $0x88, Z3, Z26, Z15
+	VSHUFPS      $0xdd, Z3, Z26, Z3
+	VMOVDQU64    832(BX), Z26
+	VPMINUD      Z25, Z26, Z29
+	VPMAXUD      Z25, Z26, Z25
+	VMOVDQU64    Z4, 960(BX)
+	VPUNPCKLQDQ  Z25, Z29, Z4
+	VPUNPCKHQDQ  Z25, Z29, Z25
+	VPMINUD      Z25, Z4, Z26
+	VPMAXUD      Z25, Z4, Z4
+	VSHUFPS      $0x88, Z4, Z26, Z25
+	VSHUFPS      $0xdd, Z4, Z26, Z4
+	VMOVDQU64    64(BX), Z26
+	VPMINUD      Z12, Z26, Z29
+	VPMAXUD      Z12, Z26, Z12
+	VMOVDQU64    Z21, 1024(BX)
+	VPUNPCKLQDQ  Z12, Z29, Z21
+	VPUNPCKHQDQ  Z12, Z29, Z12
+	VPMINUD      Z12, Z21, Z26
+	VPMAXUD      Z12, Z21, Z12
+	VSHUFPS      $0x88, Z12, Z26, Z21
+	VSHUFPS      $0xdd, Z12, Z26, Z12
+	VMOVDQU64    448(BX), Z26
+	VPMINUD      Z9, Z26, Z29
+	VPMAXUD      Z9, Z26, Z9
+	VMOVDQU64    Z15, 128(BX)
+	VPUNPCKLQDQ  Z9, Z29, Z15
+	VPUNPCKHQDQ  Z9, Z29, Z9
+	VPMINUD      Z9, Z15, Z26
+	VPMAXUD      Z9, Z15, Z9
+	VSHUFPS      $0x88, Z9, Z26, Z15
+	VSHUFPS      $0xdd, Z9, Z26, Z9
+	VMOVDQU64    192(BX), Z26
+	VPMINUD      Z1, Z26, Z29
+	VPMAXUD      Z1, Z26, Z1
+	VMOVDQU64    Z15, 448(BX)
+	VPUNPCKLQDQ  Z1, Z29, Z15
+	VPUNPCKHQDQ  Z1, Z29, Z1
+	VPMINUD      Z1, Z15, Z26
+	VPMAXUD      Z1, Z15, Z1
+	VSHUFPS      $0x88, Z1, Z26, Z15
+	VSHUFPS      $0xdd, Z1, Z26, Z1
+	VPSHUFD      $0x1b, Z1, Z1
+	VPMINUD      Z1, Z10, Z26
+	VPMAXUD      Z1, Z10, Z1
+	VPSHUFD      $0x1b, Z9, Z9
+	VPMINUD      Z9, Z24, Z10
+	VPMAXUD      Z9, Z24, Z9
+	VPSHUFD      $0x1b, Z3, Z3
+	VPMINUD      Z3, Z28, Z24
+	VPMAXUD      Z3, Z28, Z3
+	VPSHUFD      $0x1b, Z2, Z2
+	VPMINUD      Z2, Z17, Z28
+	VPMAXUD      Z2, Z17, Z2
+	VPSHUFD      $0x1b, Z18, Z17
+	VPMINUD      Z17, Z22, Z18
+	VPMAXUD      Z17, Z22, Z17
+	VPSHUFD      $0x1b, Z6, Z6
+	VPMINUD      Z6, Z27, Z22
+	VPMAXUD      Z6, Z27, Z6
+	VPSHUFD      $0x1b, Z7, Z7
+	VPMINUD      Z7, Z25, Z27
+	VPMAXUD      Z7, Z25, Z7
+	VPSHUFD      $0x1b, Z8, Z8
+	VPMINUD      Z8, Z21, Z25
+	VPMAXUD      Z8, Z21, Z8
+	VPMINUD      Z10, Z26, Z21
+	VPMAXUD      Z10, Z26, Z10
+	VPMINUD      Z9, Z1, Z26
+	VPMAXUD      Z9, Z1, Z1
+	VPMINUD      Z28, Z24, Z9
+	VPMAXUD      Z28, Z24, Z24
+	VPMINUD      Z2, Z3, Z28
+	VPMAXUD      Z2, Z3, Z2
+	VPMINUD      Z22, Z18, Z3
+	VPMAXUD      Z22, Z18, Z18
+	VPMINUD      Z6, Z17, Z22
+	VPMAXUD      Z6, Z17, Z6
+	VPMINUD      Z25, Z27, Z17
+	VPMAXUD      Z25, Z27, Z25
+	VPMINUD      Z8, Z7, Z27
+	VPMAXUD      Z8, Z7, Z7
+	VPMINUD      Z3, Z21, Z8
+	VPMAXUD      Z3, Z21, Z3
+	VPMINUD      Z18, Z10, Z21
+	VPMAXUD      Z18, Z10, Z10
+	VPMINUD      Z22, Z26, Z18
+	VPMAXUD      Z22, Z26, Z22
+	VPMINUD      Z6, Z1, Z26
+	VPMAXUD      Z6, Z1, Z1
+	VPMINUD      Z17, Z9, Z6
+	VPMAXUD      Z17, Z9, Z9
+	VPMINUD      Z25, Z24, Z17
+	VPMAXUD      Z25, Z24, Z24
+	VPMINUD      Z27, Z28, Z25
+	VPMAXUD      Z27, Z28, Z27
+	VPMINUD      Z7, Z2, Z28
+	VPMAXUD      Z7, Z2, Z2
+	VPMINUD      Z6, Z8, Z7
+	VPMAXUD      Z6, Z8, Z6
+	VPMINUD      Z17, Z21, Z8
+	VPMAXUD      Z17, Z21, Z17
+	VPMINUD      Z25, Z18, Z21
+	VPMAXUD      Z25, Z18, Z18
+	VPMINUD      Z28, Z26, Z25
+	VPMAXUD      Z28, Z26, Z26
+	VPMINUD      Z9, Z3, Z28
+	VPMAXUD      Z9, Z3, Z3
+	VPMINUD      Z24, Z10, Z9
+	VPMAXUD      Z24, Z10, Z10
+	VPMINUD      Z27, Z22, Z24
+	VPMAXUD      Z27, Z22, Z22
+	VPMINUD      Z2, Z1, Z27
+	VPMAXUD      Z2, Z1, Z1
+	VPSHUFD      $0x1b, Z12, Z2
+	VPMINUD      Z2, Z16, Z12
+	VPMAXUD      Z2, Z16, Z2
+	VPSHUFD      $0x1b, Z4, Z4
+	VPMINUD      Z4, Z14, Z16
+	VPMAXUD      Z4, Z14, Z4
+	VPSHUFD      $0x1b, Z23, Z14
+	VPMINUD      Z14, Z11, Z23
+	VPMAXUD      Z14, Z11, Z11
+	VPSHUFD      $0x1b, Z19, Z14
+	VPMINUD      Z14, Z20, Z19
+	VPMAXUD      Z14, Z20, Z14
+	VPSHUFD      $0x1b, Z13, Z13
+	VPMINUD      Z13, Z5, Z20
+	VPMAXUD      Z13, Z5, Z5
+	VMOVDQU64    128(BX), Z13
+	VMOVDQU64    1024(BX), Z29
+	VPSHUFD      $0x1b, Z29, Z29
+	VPMINUD      Z29, Z13, Z30
+	VPMAXUD      Z29, Z13, Z13
+	VMOVDQU64    Z1, 1088(BX)
+	VMOVDQU64    Z27, 1152(BX)
+	VMOVDQU64    448(BX), Z1
+	VMOVDQU64    960(BX), Z27
+	VPSHUFD      $0x1b, Z27, Z27
+	VPMINUD      Z27, Z1, Z29
+	VPMAXUD      Z27, Z1, Z1
+	VMOVDQU64    Z22, 1216(BX)
+	VMOVDQU64    Z24, 1280(BX)
+	VMOVDQU64    896(BX), Z22
+	VPSHUFD      $0x1b, Z22, Z22
+	VPMINUD      Z22, Z15, Z24
+	VPMAXUD      Z22, Z15, Z15
+	VMOVDQU64    Z10, 64(BX)
+	VPMINUD      Z16, Z12, Z10
+	VPMAXUD      Z16, Z12, Z12
+	VPMINUD      Z4, Z2, Z16
 	VPMAXUD      Z4, Z2, Z2
-	VPMINUD      Z22, Z7, Z4
-	VPMAXUD      Z22, Z7, Z7
-	VPMINUD      Z10, Z17, Z22
-	VPMAXUD      Z10, Z17, Z10
-	VPMINUD      Z18, Z27, Z17
-	VPMAXUD      Z18, Z27, Z18
-	VPMINUD      Z3, Z16, Z27
-	VPMAXUD      Z3, Z16, Z3
-	VPMINUD      Z15, Z28, Z16
-	VPMAXUD      Z15, Z28, Z15
+	VPMINUD      Z19, Z23, Z4
+	VPMAXUD      Z19, Z23, Z19
+	VPMINUD      Z14, Z11, Z22
+	VPMAXUD      Z14, Z11, Z11
+	VPMINUD      Z30, Z20, Z14
+	VPMAXUD      Z30, Z20, Z20
+	VPMINUD      Z13, Z5, Z23
+	VPMAXUD      Z13, Z5, Z5
+	VPMINUD      Z24, Z29, Z13
+	VPMAXUD      Z24, Z29, Z24
+	VPMINUD      Z15, Z1, Z27
+	VPMAXUD      Z15, Z1, Z1
+	VPMINUD      Z14, Z10, Z15
+	VPMAXUD      Z14, Z10, Z10
+	VPMINUD      Z20, Z12, Z14
+	VPMAXUD      Z20, Z12, Z12
+	VPMINUD      Z23, Z16, Z20
+	VPMAXUD      Z23, Z16, Z16
+	VPMINUD      Z5, Z2, Z23
+	VPMAXUD      Z5, Z2, Z2
+	VPMINUD      Z13, Z4, Z5
+	VPMAXUD      Z13, Z4, Z4
+	VPMINUD      Z24, Z19, Z13
+	VPMAXUD      Z24, Z19, Z19
+	VPMINUD      Z27, Z22, Z24
+	VPMAXUD      Z27, Z22, Z22
+	VPMINUD      Z1, Z11, Z27
+	VPMAXUD      Z1, Z11, Z1
+	VPMINUD      Z5, Z15, Z11
+	VPMAXUD      Z5, Z15, Z5
+	VPMINUD      Z13, Z14, Z15
+	VPMAXUD      Z13, Z14, Z13
+	VPMINUD      Z24, Z20, Z14
+	VPMAXUD      Z24, Z20, Z20
+	VPMINUD      Z27, Z23, Z24
+	VPMAXUD      Z27, Z23, Z23
+	VPMINUD      Z4, Z10, Z27
+	VPMAXUD      Z4, Z10, Z4
+	VPMINUD      Z19, Z12, Z10
+	VPMAXUD      Z19, Z12, Z12
+	VPMINUD      Z22, Z16, Z19
+	VPMAXUD      Z22, Z16, Z16
+	VPMINUD      Z1, Z2, Z22
+	VPMAXUD      Z1, Z2, Z1
+	VPMINUD      Z11, Z7, Z2
+	VPMAXUD      Z11, Z7, Z7
+	VPMINUD      Z5, Z6, Z11
+	VPMAXUD      Z5, Z6, Z5
+	VPUNPCKLQDQ  Z7, Z2, Z6
+	VPUNPCKHQDQ  Z7, Z2, Z2
+	VPUNPCKLQDQ  Z5, Z11, Z7
+	VPUNPCKHQDQ  Z5, Z11, Z5
+	VSHUFPS      $0x88, Z7, Z6, Z11
+	VSHUFPS      $0xdd, Z7, Z6, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z7
+	VSHUFPS      $0xdd, Z5, Z2, Z2
+	VPMINUD      Z6, Z11, Z5
+	VPMAXUD      Z6, Z11, Z6
+	VPMINUD      Z2, Z7, Z11
+	VPMAXUD      Z2, Z7, Z2
+	VPMINUD      Z11, Z5, Z7
+	VPMAXUD      Z11, Z5, Z5
+	VPMINUD      Z2, Z6, Z11
+	VPMAXUD      Z2, Z6, Z2
+	VSHUFI64X2   $0x88, Z5, Z7, Z6
+	VSHUFI64X2   $0xdd, Z5, Z7, Z5
+	VSHUFI64X2   $0x88, Z2, Z11, Z7
+	VSHUFI64X2   $0xdd, Z2, Z11, Z2
+	VPMINUD      Z15, Z8, Z11
+	VPMAXUD      Z15, Z8, Z8
+	VPMINUD      Z13, Z17, Z15
+	VPMAXUD      Z13, Z17, Z13
+	VPUNPCKLQDQ  Z8, Z11, Z17
+	VPUNPCKHQDQ  Z8, Z11, Z8
+	VPUNPCKLQDQ  Z13, Z15, Z11
+	VPUNPCKHQDQ  Z13, Z15, Z13
+	VSHUFPS      $0x88, Z11, Z17, Z15
+	VSHUFPS      $0xdd, Z11, Z17, Z11
+	VSHUFPS      $0x88, Z13, Z8, Z17
+	VSHUFPS      $0xdd, Z13, Z8, Z8
+	VPMINUD      Z11, Z15, Z13
+	VPMAXUD      Z11, Z15, Z11
+	VPMINUD      Z8, Z17, Z15
+	VPMAXUD      Z8, Z17, Z8
+	VPMINUD      Z15, Z13, Z17
+	VPMAXUD      Z15, Z13, Z13
+	VPMINUD      Z8, Z11, Z15
+	VPMAXUD      Z8, Z11, Z8
+	VSHUFI64X2   $0x88, Z13, Z17, Z11
+	VSHUFI64X2   $0xdd, Z13, Z17, Z13
+	VSHUFI64X2   $0x88, Z8, Z15, Z17
+	VSHUFI64X2   $0xdd, Z8, Z15, Z8
+	VPMINUD      Z14, Z21, Z15
+	VPMAXUD      Z14, Z21, Z14
+	VPMINUD      Z20, Z18, Z21
+	VPMAXUD      Z20, Z18, Z18
+	VPUNPCKLQDQ  Z14, Z15, Z20
+	VPUNPCKHQDQ  Z14, Z15, Z14
+	VPUNPCKLQDQ  Z18, Z21, Z15
+	VPUNPCKHQDQ  Z18, Z21, Z18
+	VSHUFPS      $0x88, Z15, Z20, Z21
+	VSHUFPS      $0xdd, Z15, Z20, Z15
+	VSHUFPS      $0x88, Z18, Z14, Z20
+	VSHUFPS      $0xdd, Z18, Z14, Z14
+	VPMINUD      Z15, Z21, Z18
+	VPMAXUD      Z15, Z21, Z15
+	VPMINUD      Z14, Z20, Z21
+	VPMAXUD      Z14, Z20, Z14
+	VPMINUD      Z21, Z18, Z20
+	VPMAXUD      Z21, Z18, Z18
+	VPMINUD      Z14, Z15, Z21
+	VPMAXUD      Z14, Z15, Z14
+	VSHUFI64X2   $0x88, Z18, Z20, Z15
+	VSHUFI64X2   $0xdd, Z18, Z20, Z18
+	VSHUFI64X2   $0x88, Z14, Z21, Z20
+	VSHUFI64X2   $0xdd, Z14, Z21, Z14
+	VPMINUD      Z24, Z25, Z21
+	VPMAXUD      Z24, Z25, Z24
+	VPMINUD      Z23, Z26, Z25
+	VPMAXUD      Z23, Z26, Z23
+	VPUNPCKLQDQ  Z24, Z21, Z26
+	VPUNPCKHQDQ  Z24, Z21, Z21
+	VPUNPCKLQDQ  Z23, Z25, Z24
+	VPUNPCKHQDQ  Z23, Z25, Z23
+	VSHUFPS      $0x88, Z24, Z26, Z25
+	VSHUFPS      $0xdd, Z24, Z26, Z24
+	VSHUFPS      $0x88, Z23, Z21, Z26
+	VSHUFPS      $0xdd, Z23, Z21, Z21
+	VPMINUD      Z24, Z25, Z23
+	VPMAXUD      Z24, Z25, Z24
+	VPMINUD      Z21, Z26, Z25
+	VPMAXUD      Z21, Z26, Z21
+	VPMINUD      Z25, Z23, Z26
+	VPMAXUD      Z25, Z23, Z23
+	VPMINUD      Z21, Z24, Z25
+	VPMAXUD      Z21, Z24, Z21
+	VSHUFI64X2   $0x88, Z23, Z26, Z24
+	VSHUFI64X2   $0xdd, Z23, Z26, Z23
+	VSHUFI64X2   $0x88, Z21, Z25, Z26
+	VSHUFI64X2   $0xdd, Z21, Z25, Z21
+	VPMINUD      Z27, Z28, Z25
+	VPMAXUD      Z27, Z28, Z27
+	VPMINUD      Z4, Z3, Z28
+	VPMAXUD      Z4, Z3, Z3
+	VPUNPCKLQDQ  Z27, Z25, Z4
+	VPUNPCKHQDQ  Z27, Z25, Z25
+	VPUNPCKLQDQ  Z3, Z28, Z27
+	VPUNPCKHQDQ  Z3, Z28, Z3
+	VSHUFPS      $0x88, Z27, Z4, Z28
+	VSHUFPS      $0xdd, Z27, Z4, Z4
+	VSHUFPS      $0x88, Z3, Z25, Z27
+	VSHUFPS      $0xdd, Z3, Z25, Z3
+	VPMINUD      Z4, Z28, Z25
+	VPMAXUD      Z4, Z28, Z4
+	VPMINUD      Z3, Z27, Z28
+	VPMAXUD      Z3, Z27, Z3
+	VPMINUD      Z28, Z25, Z27
+	VPMAXUD      Z28, Z25, Z25
+	VPMINUD      Z3, Z4, Z28
+	VPMAXUD      Z3, Z4, Z3
+	VSHUFI64X2   $0x88, Z25, Z27, Z4
+	VSHUFI64X2   $0xdd, Z25, Z27, Z25
+	VSHUFI64X2   $0x88, Z3, Z28, Z27
+	VSHUFI64X2   $0xdd, Z3, Z28, Z3
+	VPMINUD      Z10, Z9, Z28
+	VPMAXUD      Z10, Z9, Z9
+	VMOVDQU64    64(BX), Z10
+	VPMINUD      Z12, Z10, Z29
+	VPMAXUD      Z12, Z10, Z10
+	VMOVDQU64    Z5, 1344(BX)
+	VPUNPCKLQDQ  Z9, Z28, Z5
+	VPUNPCKHQDQ  Z9, Z28, Z9
+	VPUNPCKLQDQ  Z10, Z29, Z12
+	VPUNPCKHQDQ  Z10, Z29, Z10
+	VSHUFPS      $0x88, Z12, Z5, Z28
+	VSHUFPS      $0xdd, Z12, Z5, Z5
+	VSHUFPS      $0x88, Z10, Z9, Z12
+	VSHUFPS      $0xdd, Z10, Z9, Z9
+	VPMINUD      Z5, Z28, Z10
+	VPMAXUD      Z5, Z28, Z5
+	VPMINUD      Z9, Z12, Z28
+	VPMAXUD      Z9, Z12, Z9
+	VPMINUD      Z28, Z10, Z12
+	VPMAXUD      Z28, Z10, Z10
+	VPMINUD      Z9, Z5, Z28
+	VPMAXUD      Z9, Z5, Z5
+	VSHUFI64X2   $0x88, Z10, Z12, Z9
+	VSHUFI64X2   $0xdd, Z10, Z12, Z10
+	VSHUFI64X2   $0x88, Z5, Z28, Z12
+	VSHUFI64X2   $0xdd, Z5, Z28, Z5
+	VMOVDQU64    1280(BX), Z28
+	VPMINUD      Z19, Z28, Z29
+	VPMAXUD      Z19, Z28, Z19
+	VMOVDQU64    Z13, 1408(BX)
+	VMOVDQU64    1216(BX), Z13
+	VPMINUD      Z16, Z13, Z28
+	VPMAXUD      Z16, Z13, Z13
+	VMOVDQU64    Z18, 704(BX)
+	VPUNPCKLQDQ  Z19, Z29, Z16
+	VPUNPCKHQDQ  Z19, Z29, Z18
+	VPUNPCKLQDQ  Z13, Z28, Z19
+	VPUNPCKHQDQ  Z13, Z28, Z13
+	VSHUFPS      $0x88, Z19, Z16, Z28
+	VSHUFPS      $0xdd, Z19, Z16, Z16
+	VSHUFPS      $0x88, Z13, Z18, Z19
+	VSHUFPS      $0xdd, Z13, Z18, Z13
+	VPMINUD      Z16, Z28, Z18
+	VPMAXUD      Z16, Z28, Z16
+	VPMINUD      Z13, Z19, Z28
+	VPMAXUD      Z13, Z19, Z13
+	VPMINUD      Z28, Z18, Z19
+	VPMAXUD      Z28, Z18, Z18
+	VPMINUD      Z13, Z16, Z28
+	VPMAXUD      Z13, Z16, Z13
+	VSHUFI64X2   $0x88, Z18, Z19, Z16
+	VSHUFI64X2   $0xdd, Z18, Z19, Z18
+	VSHUFI64X2   $0x88, Z13, Z28, Z19
+	VSHUFI64X2   $0xdd, Z13, Z28, Z13
+	VMOVDQU64    1152(BX), Z28
+	VPMINUD      Z22, Z28, Z29
+	VPMAXUD      Z22, Z28, Z22
+	VMOVDQU64    Z19, 1216(BX)
+	VMOVDQU64    1088(BX), Z19
+	VPMINUD      Z1, Z19, Z28
+	VPMAXUD      Z1, Z19, Z1
+	VMOVDQU64    Z12, 64(BX)
+	VPUNPCKLQDQ  Z22, Z29, Z12
+	VPUNPCKHQDQ  Z22, Z29, Z19
+	VPUNPCKLQDQ  Z1, Z28, Z22
+	VPUNPCKHQDQ  Z1, Z28, Z1
+	VSHUFPS      $0x88, Z22, Z12, Z28
+	VSHUFPS      $0xdd, Z22, Z12, Z12
+	VSHUFPS      $0x88, Z1, Z19, Z22
+	VSHUFPS      $0xdd, Z1, Z19, Z1
+	VPMINUD      Z12, Z28, Z19
+	VPMAXUD      Z12, Z28, Z12
+	VPMINUD      Z1, Z22, Z28
+	VPMAXUD      Z1, Z22, Z1
+	VPMINUD      Z28, Z19, Z22
+	VPMAXUD      Z28, Z19, Z19
+	VPMINUD      Z1, Z12, Z28
+	VPMAXUD      Z1, Z12, Z1
+	VSHUFI64X2   $0x88, Z19, Z22, Z12
+	VSHUFI64X2   $0xdd, Z19, Z22, Z19
+	VSHUFI64X2   $0x88, Z1, Z28, Z22
+	VSHUFI64X2   $0xdd, Z1, Z28, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z28
+	VPERMD       Z1, Z28, Z1
 	VPMINUD      Z1, Z6, Z28
 	VPMAXUD      Z1, Z6, Z1
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z6
-	VPERMD       Z20, Z6, Z6
-	VPMINUD      Z6, Z9, Z20
-	VPMAXUD      Z6, Z9, Z6
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z9
-	VPERMD       Z12, Z9, Z9
-	VPMINUD      Z9, Z13, Z12
-	VPMAXUD      Z9, Z13, Z9
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z13
-	VPERMD       Z11, Z13, Z11
-	VPMINUD      Z11, Z14, Z13
-	VPMAXUD      Z11, Z14, Z11
-	VMOVDQU64    1024(BX), Z14
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z29
-	VPERMD       Z14, Z29, Z14
-	VPMINUD      Z14, Z19, Z29
-	VPMAXUD      Z14, Z19, Z14
-	VMOVDQU64    Z23, 1280(BX)
-	VMOVDQU64    1280(BX), Z19
-	VMOVDQU64    1408(BX), Z23
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z30
-	VPERMD       Z23, Z30, Z23
-	VPMINUD      Z23, Z19, Z30
-	VPMAXUD      Z23, Z19, Z19
-	VMOVDQU64    Z25, 704(BX)
-	VMOVDQU64    Z24, 1856(BX)
-	VMOVDQU64    704(BX), Z23
-	VMOVDQU64    576(BX), Z24
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z25
-	VPERMD       Z24, Z25, Z24
-	VPMINUD      Z24, Z23, Z25
-	VPMAXUD      Z24, Z23, Z23
-	VMOVDQU64    Z26, 1088(BX)
-	VMOVDQU64    Z21, (BX)
-	VMOVDQU64    1856(BX), Z21
-	VMOVDQU64    832(BX), Z24
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z26
-	VPERMD       Z24, Z26, Z24
-	VPMINUD      Z24, Z21, Z26
-	VPMAXUD      Z24, Z21, Z21
-	VMOVDQU64    Z5, 768(BX)
-	VMOVDQU64    Z8, 128(BX)
-	VMOVDQU64    1088(BX), Z5
-	VMOVDQU64    960(BX), Z8
-	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z24
-	VPERMD       Z8, Z24, Z8
-	VPMINUD      Z8, Z5, Z24
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z6
+	VPERMD       Z13, Z6, Z6
+	VPMINUD      Z6, Z11, Z13
+	VPMAXUD      Z6, Z11, Z6
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z11
+	VPERMD       Z5, Z11, Z5
+	VPMINUD      Z5, Z15, Z11
+	VPMAXUD      Z5, Z15, Z5
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z15
+	VPERMD       Z3, Z15, Z3
+	VPMINUD      Z3, Z24, Z15
+	VPMAXUD      Z3, Z24, Z3
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z24
+	VPERMD       Z21, Z24, Z21
+	VPMINUD      Z21, Z4, Z24
+	VPMAXUD      Z21, Z4, Z4
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z21
+	VPERMD       Z14, Z21, Z14
+	VPMINUD      Z14, Z9, Z21
+	VPMAXUD      Z14, Z9, Z9
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z14
+	VPERMD       Z8, Z14, Z8
+	VPMINUD      Z8, Z16, Z14
+	VPMAXUD      Z8, Z16, Z8
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z16
+	VPERMD       Z2, Z16, Z2
+	VPMINUD      Z2, Z12, Z16
+	VPMAXUD      Z2, Z12, Z2
+	VPMINUD      Z11, Z28, Z12
+	VPMAXUD      Z11, Z28, Z11
+	VPMINUD      Z15, Z13, Z28
+	VPMAXUD      Z15, Z13, Z13
+	VPMINUD      Z5, Z1, Z15
+	VPMAXUD      Z5, Z1, Z1
+	VPMINUD      Z3, Z6, Z5
+	VPMAXUD      Z3, Z6, Z3
+	VPMINUD      Z14, Z24, Z6
+	VPMAXUD      Z14, Z24, Z14
+	VPMINUD      Z16, Z21, Z24
+	VPMAXUD      Z16, Z21, Z16
+	VPMINUD      Z8, Z4, Z21
+	VPMAXUD      Z8, Z4, Z4
+	VPMINUD      Z2, Z9, Z8
+	VPMAXUD      Z2, Z9, Z2
+	VPMINUD      Z28, Z12, Z9
+	VPMAXUD      Z28, Z12, Z12
+	VPMINUD      Z13, Z11, Z28
+	VPMAXUD      Z13, Z11, Z11
+	VPMINUD      Z5, Z15, Z13
+	VPMAXUD      Z5, Z15, Z5
+	VPMINUD      Z3, Z1, Z15
+	VPMAXUD      Z3, Z1, Z1
+	VPMINUD      Z24, Z6, Z3
+	VPMAXUD      Z24, Z6, Z6
+	VPMINUD      Z16, Z14, Z24
+	VPMAXUD      Z16, Z14, Z14
+	VPMINUD      Z8, Z21, Z16
+	VPMAXUD      Z8, Z21, Z8
+	VPMINUD      Z2, Z4, Z21
+	VPMAXUD      Z2, Z4, Z2
+	VPMINUD      Z3, Z9, Z4
+	VPMAXUD      Z3, Z9, Z3
+	VPMINUD      Z6, Z12, Z9
+	VPMAXUD      Z6, Z12, Z6
+	VPMINUD      Z24, Z28, Z12
+	VPMAXUD      Z24, Z28, Z24
+	VPMINUD      Z14, Z11, Z28
+	VPMAXUD      Z14, Z11, Z11
+	VPMINUD      Z16, Z13, Z14
+	VPMAXUD      Z16, Z13, Z13
+	VPMINUD      Z8, Z5, Z16
 	VPMAXUD      Z8, Z5, Z5
-	VMOVDQU64    Z2, 896(BX)
-	VMOVDQU64    Z4, 192(BX)
-	VPMINUD      Z30, Z20, Z2
-	VPMAXUD      Z30, Z20, Z4
-	VPMINUD      Z25, Z12, Z8
-	VPMAXUD      Z25, Z12, Z12
-	VPMINUD      Z26, Z13, Z20
-	VPMAXUD      Z26, Z13, Z13
-	VPMINUD      Z24, Z29, Z25
-	VPMAXUD      Z24, Z29, Z24
-	VPMINUD      Z19, Z6, Z26
-	VPMAXUD      Z19, Z6, Z6
-	VPMINUD      Z23, Z9, Z19
-	VPMAXUD      Z23, Z9, Z9
-	VPMINUD      Z21, Z11, Z23
-	VPMAXUD      Z21, Z11, Z11
-	VPMINUD      Z5, Z14, Z21
-	VPMAXUD      Z5, Z14, Z5
-	VPMINUD      Z20, Z2, Z14
-	VPMAXUD      Z20, Z2, Z2
-	VPMINUD      Z25, Z8, Z20
-	VPMAXUD      Z25, Z8, Z8
-	VPMINUD      Z13, Z4, Z25
-	VPMAXUD      Z13, Z4, Z4
-	VPMINUD      Z24, Z12, Z13
-	VPMAXUD      Z24, Z12, Z12
-	VPMINUD      Z23, Z26, Z24
-	VPMAXUD      Z23, Z26, Z23
-	VPMINUD      Z21, Z19, Z26
-	VPMAXUD      Z21, Z19, Z19
-	VPMINUD      Z11, Z6, Z21
-	VPMAXUD      Z11, Z6, Z6
-	VPMINUD      Z5, Z9, Z11
-	VPMAXUD      Z5, Z9, Z5
-	VPMINUD      Z20, Z14, Z9
-	VPMAXUD      Z20, Z14, Z14
-	VPMINUD      Z8, Z2, Z20
-	VPMAXUD      Z8, Z2, Z2
-	VPMINUD      Z13, Z25, Z8
-	VPMAXUD      Z13, Z25, Z13
-	VPMINUD      Z12, Z4, Z25
-	VPMAXUD      Z12, Z4, Z4
-	VPMINUD      Z26, Z24, Z12
-	VPMAXUD      Z26, Z24, Z24
-	VPMINUD      Z19, Z23, Z26
-	VPMAXUD      Z19, Z23, Z19
-	VPMINUD      Z11, Z21, Z23
-	VPMAXUD      Z11, Z21, Z11
-	VPMINUD      Z5, Z6, Z21
-	VPMAXUD      Z5, Z6, Z5
-	VPUNPCKLQDQ  Z14, Z9, Z6
-	VPUNPCKHQDQ  Z14, Z9, Z9
-	VPUNPCKLQDQ  Z2, Z20, Z14
-	VPUNPCKHQDQ  Z2, Z20, Z2
-	VPUNPCKLQDQ  Z13, Z8, Z20
-	VPUNPCKHQDQ  Z13, Z8, Z8
-	VPUNPCKLQDQ  Z4, Z25, Z13
-	VPUNPCKHQDQ  Z4, Z25, Z4
-	VPUNPCKLQDQ  Z24, Z12, Z25
+	VPMINUD      Z21, Z15, Z8
+	VPMAXUD      Z21, Z15, Z15
+	VPMINUD      Z2, Z1, Z21
+	VPMAXUD      Z2, Z1, Z1
+	VPUNPCKLQDQ  Z3, Z4, Z2
+	VPUNPCKHQDQ  Z3, Z4, Z3
+	VPUNPCKLQDQ  Z6, Z9, Z4
+	VPUNPCKHQDQ  Z6, Z9, Z6
+	VPUNPCKLQDQ  Z24, Z12, Z9
 	VPUNPCKHQDQ  Z24, Z12, Z12
-	VPUNPCKLQDQ  Z19, Z26, Z24
-	VPUNPCKHQDQ  Z19, Z26, Z19
-	VPUNPCKLQDQ  Z11, Z23, Z26
-	VPUNPCKHQDQ  Z11, Z23, Z11
-	VPUNPCKLQDQ  Z5, Z21, Z23
-	VPUNPCKHQDQ  Z5, Z21, Z5
-	VSHUFPS      $0x88, Z14, Z6, Z21
-	VSHUFPS      $0xdd, Z14, Z6, Z6
-	VSHUFPS      $0x88, Z2, Z9, Z14
-	VSHUFPS      $0xdd, Z2, Z9, Z2
-	VSHUFPS      $0x88, Z13, Z20, Z9
-	VSHUFPS      $0xdd, Z13, Z20, Z13
-	VSHUFPS      $0x88, Z4, Z8, Z20
-	VSHUFPS      $0xdd, Z4, Z8, Z4
-	VSHUFPS      $0x88, Z24, Z25, Z8
-	VSHUFPS      $0xdd, Z24, Z25, Z24
-	VSHUFPS      $0x88, Z19, Z12, Z25
-	VSHUFPS      $0xdd, Z19, Z12, Z12
-	VSHUFPS      $0x88, Z23, Z26, Z19
-	VSHUFPS      $0xdd, Z23, Z26, Z23
-	VSHUFPS      $0x88, Z5, Z11, Z26
-	VSHUFPS      $0xdd, Z5, Z11, Z5
-	VPMINUD      Z6, Z21, Z11
-	VPMAXUD      Z6, Z21, Z6
-	VPMINUD      Z2, Z14, Z21
-	VPMAXUD      Z2, Z14, Z2
-	VPMINUD      Z13, Z9, Z14
-	VPMAXUD      Z13, Z9, Z9
-	VPMINUD      Z4, Z20, Z13
-	VPMAXUD      Z4, Z20, Z4
-	VPMINUD      Z24, Z8, Z20
-	VPMAXUD      Z24, Z8, Z8
-	VPMINUD      Z12, Z25, Z24
-	VPMAXUD      Z12, Z25, Z12
-	VPMINUD      Z23, Z19, Z25
-	VPMAXUD      Z23, Z19, Z19
-	VPMINUD      Z5, Z26, Z23
-	VPMAXUD      Z5, Z26, Z5
-	VPMINUD      Z21, Z11, Z26
-	VPMAXUD      Z21, Z11, Z11
-	VPMINUD      Z2, Z6, Z21
-	VPMAXUD      Z2, Z6, Z2
-	VPMINUD      Z13, Z14, Z6
-	VPMAXUD      Z13, Z14, Z13
-	VPMINUD      Z4, Z9, Z14
-	VPMAXUD      Z4, Z9, Z4
-	VPMINUD      Z24, Z20, Z9
-	VPMAXUD      Z24, Z20, Z20
-	VPMINUD      Z12, Z8, Z24
-	VPMAXUD      Z12, Z8, Z8
-	VPMINUD      Z23, Z25, Z12
-	VPMAXUD      Z23, Z25, Z23
-	VPMINUD      Z5, Z19, Z25
-	VPMAXUD      Z5, Z19, Z5
-	VMOVDQU64    (BX), Z19
-	VPMINUD      Z26, Z19, Z29
+	VPUNPCKLQDQ  Z11, Z28, Z24
+	VPUNPCKHQDQ  Z11, Z28, Z11
+	VPUNPCKLQDQ  Z13, Z14, Z28
+	VPUNPCKHQDQ  Z13, Z14, Z13
+	VPUNPCKLQDQ  Z5, Z16, Z14
+	VPUNPCKHQDQ  Z5, Z16, Z5
+	VPUNPCKLQDQ  Z15, Z8, Z16
+	VPUNPCKHQDQ  Z15, Z8, Z8
+	VPUNPCKLQDQ  Z1, Z21, Z15
+	VPUNPCKHQDQ  Z1, Z21, Z1
+	VPMINUD      Z3, Z2, Z21
+	VPMAXUD      Z3, Z2, Z2
+	VPMINUD      Z6, Z4, Z3
+	VPMAXUD      Z6, Z4, Z4
+	VPMINUD      Z12, Z9, Z6
+	VPMAXUD      Z12, Z9, Z9
+	VPMINUD      Z11, Z24, Z12
+	VPMAXUD      Z11, Z24, Z11
+	VPMINUD      Z13, Z28, Z24
+	VPMAXUD      Z13, Z28, Z13
+	VPMINUD      Z5, Z14, Z28
+	VPMAXUD      Z5, Z14, Z5
+	VPMINUD      Z8, Z16, Z14
+	VPMAXUD      Z8, Z16, Z8
+	VPMINUD      Z1, Z15, Z16
+	VPMAXUD      Z1, Z15, Z1
+	VSHUFPS      $0x88, Z2, Z21, Z15
+	VSHUFPS      $0xdd, Z2, Z21, Z2
+	VSHUFPS      $0x88, Z4, Z3, Z21
+	VSHUFPS      $0xdd, Z4, Z3, Z3
+	VSHUFPS      $0x88, Z9, Z6, Z4
+	VSHUFPS      $0xdd, Z9, Z6, Z6
+	VSHUFPS      $0x88, Z11, Z12, Z9
+	VSHUFPS      $0xdd, Z11, Z12, Z11
+	VSHUFPS      $0x88, Z13, Z24, Z12
+	VSHUFPS      $0xdd, Z13, Z24, Z13
+	VSHUFPS      $0x88, Z5, Z28, Z24
+	VSHUFPS      $0xdd, Z5, Z28, Z5
+	VSHUFPS      $0x88, Z8, Z14, Z28
+	VSHUFPS      $0xdd, Z8, Z14, Z8
+	VSHUFPS      $0x88, Z1, Z16, Z14
+	VSHUFPS      $0xdd, Z1, Z16, Z1
+	VPMINUD      Z2, Z15, Z16
+	VPMAXUD      Z2, Z15, Z2
+	VPMINUD      Z3, Z21, Z15
+	VPMAXUD      Z3, Z21, Z3
+	VPMINUD      Z6, Z4, Z21
+	VPMAXUD      Z6, Z4, Z4
+	VPMINUD      Z11, Z9, Z6
+	VPMAXUD      Z11, Z9, Z9
+	VPMINUD      Z13, Z12, Z11
+	VPMAXUD      Z13, Z12, Z12
+	VPMINUD      Z5, Z24, Z13
+	VPMAXUD      Z5, Z24, Z5
+	VPMINUD      Z8, Z28, Z24
+	VPMAXUD      Z8, Z28, Z8
+	VPMINUD      Z1, Z14, Z28
+	VPMAXUD      Z1, Z14, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z14
+	VPERMD       Z19, Z14, Z14
+	VPMINUD      Z14, Z7, Z19
+	VPMAXUD      Z14, Z7, Z7
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z14
+	VPERMD       Z18, Z14, Z14
+	VPMINUD      Z14, Z17, Z18
+	VPMAXUD      Z14, Z17, Z14
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z17
+	VPERMD       Z10, Z17, Z10
+	VPMINUD      Z10, Z20, Z17
+	VPMAXUD      Z10, Z20, Z10
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z20
+	VPERMD       Z25, Z20, Z20
+	VPMINUD      Z20, Z26, Z25
+	VPMAXUD      Z20, Z26, Z20
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z26
+	VPERMD       Z23, Z26, Z23
+	VPMINUD      Z23, Z27, Z26
+	VPMAXUD      Z23, Z27, Z23
+	VMOVDQU64    64(BX), Z27
+	VMOVDQU64    704(BX), Z29
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUD      Z29, Z27, Z30
+	VPMAXUD      Z29, Z27, Z27
+	VMOVDQU64    Z1, 1472(BX)
+	VMOVDQU64    Z8, 1536(BX)
+	VMOVDQU64    1216(BX), Z1
+	VMOVDQU64    1408(BX), Z8
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z29
+	VPERMD       Z8, Z29, Z8
+	VPMINUD      Z8, Z1, Z29
+	VPMAXUD      Z8, Z1, Z1
+	VMOVDQU64    Z5, 256(BX)
+	VMOVDQU64    Z12, 1600(BX)
+	VMOVDQU64    1344(BX), Z5
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z8
+	VPERMD       Z5, Z8, Z5
+	VPMINUD      Z5, Z22, Z8
+	VPMAXUD      Z5, Z22, Z5
+	VMOVDQU64    Z9, 1152(BX)
+	VPMINUD      Z17, Z19, Z9
+	VPMAXUD      Z17, Z19, Z12
+	VPMINUD      Z25, Z18, Z17
+	VPMAXUD      Z25, Z18, Z18
+	VPMINUD      Z10, Z7, Z19
+	VPMAXUD      Z10, Z7, Z7
+	VPMINUD      Z20, Z14, Z10
+	VPMAXUD      Z20, Z14, Z14
+	VPMINUD      Z29, Z26, Z20
+	VPMAXUD      Z29, Z26, Z22
+	VPMINUD      Z8, Z30, Z25
+	VPMAXUD      Z8, Z30, Z8
+	VPMINUD      Z1, Z23, Z26
+	VPMAXUD      Z1, Z23, Z1
+	VPMINUD      Z5, Z27, Z23
+	VPMAXUD      Z5, Z27, Z5
+	VPMINUD      Z17, Z9, Z27
+	VPMAXUD      Z17, Z9, Z9
+	VPMINUD      Z18, Z12, Z17
+	VPMAXUD      Z18, Z12, Z12
+	VPMINUD      Z10, Z19, Z18
+	VPMAXUD      Z10, Z19, Z10
+	VPMINUD      Z14, Z7, Z19
+	VPMAXUD      Z14, Z7, Z7
+	VPMINUD      Z25, Z20, Z14
+	VPMAXUD      Z25, Z20, Z20
+	VPMINUD      Z8, Z22, Z25
+	VPMAXUD      Z8, Z22, Z8
+	VPMINUD      Z23, Z26, Z22
+	VPMAXUD      Z23, Z26, Z23
+	VPMINUD      Z5, Z1, Z26
+	VPMAXUD      Z5, Z1, Z1
+	VPMINUD      Z14, Z27, Z5
+	VPMAXUD      Z14, Z27, Z14
+	VPMINUD      Z20, Z9, Z27
+	VPMAXUD      Z20, Z9, Z9
+	VPMINUD      Z25, Z17, Z20
+	VPMAXUD      Z25, Z17, Z17
+	VPMINUD      Z8, Z12, Z25
+	VPMAXUD      Z8, Z12, Z8
+	VPMINUD      Z22, Z18, Z12
+	VPMAXUD      Z22, Z18, Z18
+	VPMINUD      Z23, Z10, Z22
+	VPMAXUD      Z23, Z10, Z10
+	VPMINUD      Z26, Z19, Z23
 	VPMAXUD      Z26, Z19, Z19
-	VMOVDQU64    Z7, 1728(BX)
-	VMOVDQU64    768(BX), Z7
-	VPMINUD      Z11, Z7, Z26
-	VPMAXUD      Z11, Z7, Z7
-	VMOVDQU64    Z22, 256(BX)
-	VSHUFI64X2   $0x88, Z19, Z29, Z11
-	VSHUFI64X2   $0xdd, Z19, Z29, Z19
-	VSHUFI64X2   $0x88, Z7, Z26, Z22
-	VSHUFI64X2   $0xdd, Z7, Z26, Z7
-	VPMINUD      Z19, Z11, Z26
-	VPMAXUD      Z19, Z11, Z11
-	VPMINUD      Z7, Z22, Z19
-	VPMAXUD      Z7, Z22, Z7
-	VPUNPCKLDQ   Z11, Z26, Z22
-	VPUNPCKHDQ   Z11, Z26, Z11
-	VPUNPCKLDQ   Z7, Z19, Z26
-	VPUNPCKHDQ   Z7, Z19, Z7
-	VSHUFI64X2   $0x88, Z26, Z22, Z19
-	VSHUFI64X2   $0xdd, Z26, Z22, Z22
-	VSHUFI64X2   $0x88, Z7, Z11, Z26
-	VSHUFI64X2   $0xdd, Z7, Z11, Z7
-	VPMINUD      Z22, Z19, Z11
-	VPMAXUD      Z22, Z19, Z19
-	VPMINUD      Z7, Z26, Z22
+	VPMINUD      Z1, Z7, Z26
+	VPMAXUD      Z1, Z7, Z1
+	VPUNPCKLQDQ  Z14, Z5, Z7
+	VPUNPCKHQDQ  Z14, Z5, Z5
+	VPUNPCKLQDQ  Z9, Z27, Z14
+	VPUNPCKHQDQ  Z9, Z27, Z9
+	VPUNPCKLQDQ  Z17, Z20, Z27
+	VPUNPCKHQDQ  Z17, Z20, Z17
+	VPUNPCKLQDQ  Z8, Z25, Z20
+	VPUNPCKHQDQ  Z8, Z25, Z8
+	VPUNPCKLQDQ  Z18, Z12, Z25
+	VPUNPCKHQDQ  Z18, Z12, Z12
+	VPUNPCKLQDQ  Z10, Z22, Z18
+	VPUNPCKHQDQ  Z10, Z22, Z10
+	VPUNPCKLQDQ  Z19, Z23, Z22
+	VPUNPCKHQDQ  Z19, Z23, Z19
+	VPUNPCKLQDQ  Z1, Z26, Z23
+	VPUNPCKHQDQ  Z1, Z26, Z1
+	VPMINUD      Z5, Z7, Z26
+	VPMAXUD      Z5, Z7, Z5
+	VPMINUD      Z9, Z14, Z7
+	VPMAXUD      Z9, Z14, Z9
+	VPMINUD      Z17, Z27, Z14
+	VPMAXUD      Z17, Z27, Z17
+	VPMINUD      Z8, Z20, Z27
+	VPMAXUD      Z8, Z20, Z8
+	VPMINUD      Z12, Z25, Z20
+	VPMAXUD      Z12, Z25, Z12
+	VPMINUD      Z10, Z18, Z25
+	VPMAXUD      Z10, Z18, Z10
+	VPMINUD      Z19, Z22, Z18
+	VPMAXUD      Z19, Z22, Z19
+	VPMINUD      Z1, Z23, Z22
+	VPMAXUD      Z1, Z23, Z1
+	VSHUFPS      $0x88, Z5, Z26, Z23
+	VSHUFPS      $0xdd, Z5, Z26, Z5
+	VSHUFPS      $0x88, Z9, Z7, Z26
+	VSHUFPS      $0xdd, Z9, Z7, Z7
+	VSHUFPS      $0x88, Z17, Z14, Z9
+	VSHUFPS      $0xdd, Z17, Z14, Z14
+	VSHUFPS      $0x88, Z8, Z27, Z17
+	VSHUFPS      $0xdd, Z8, Z27, Z8
+	VSHUFPS      $0x88, Z12, Z20, Z27
+	VSHUFPS      $0xdd, Z12, Z20, Z12
+	VSHUFPS      $0x88, Z10, Z25, Z20
+	VSHUFPS      $0xdd, Z10, Z25, Z10
+	VSHUFPS      $0x88, Z19, Z18, Z25
+	VSHUFPS      $0xdd, Z19, Z18, Z18
+	VSHUFPS      $0x88, Z1, Z22, Z19
+	VSHUFPS      $0xdd, Z1, Z22, Z1
+	VPMINUD      Z5, Z23, Z22
+	VPMAXUD      Z5, Z23, Z5
+	VPMINUD      Z7, Z26, Z23
 	VPMAXUD      Z7, Z26, Z7
-	VPUNPCKLDQ   Z19, Z11, Z26
-	VPUNPCKHDQ   Z19, Z11, Z11
-	VPUNPCKLDQ   Z7, Z22, Z19
-	VPUNPCKHDQ   Z7, Z22, Z7
-	VMOVDQU64    128(BX), Z22
-	VPMINUD      Z21, Z22, Z29
-	VPMAXUD      Z21, Z22, Z21
-	VMOVDQU64    Z10, 1600(BX)
-	VMOVDQU64    896(BX), Z10
-	VPMINUD      Z2, Z10, Z22
-	VPMAXUD      Z2, Z10, Z2
-	VMOVDQU64    Z17, 320(BX)
-	VSHUFI64X2   $0x88, Z21, Z29, Z10
-	VSHUFI64X2   $0xdd, Z21, Z29, Z17
-	VSHUFI64X2   $0x88, Z2, Z22, Z21
-	VSHUFI64X2   $0xdd, Z2, Z22, Z2
-	VPMINUD      Z17, Z10, Z22
-	VPMAXUD      Z17, Z10, Z10
-	VPMINUD      Z2, Z21, Z17
-	VPMAXUD      Z2, Z21, Z2
-	VPUNPCKLDQ   Z10, Z22, Z21
-	VPUNPCKHDQ   Z10, Z22, Z10
-	VPUNPCKLDQ   Z2, Z17, Z22
-	VPUNPCKHDQ   Z2, Z17, Z2
-	VSHUFI64X2   $0x88, Z22, Z21, Z17
-	VSHUFI64X2   $0xdd, Z22, Z21, Z21
-	VSHUFI64X2   $0x88, Z2, Z10, Z22
-	VSHUFI64X2   $0xdd, Z2, Z10, Z2
-	VPMINUD      Z21, Z17, Z10
-	VPMAXUD      Z21, Z17, Z17
-	VPMINUD      Z2, Z22, Z21
-	VPMAXUD      Z2, Z22, Z2
-	VPUNPCKLDQ   Z17, Z10, Z22
-	VPUNPCKHDQ   Z17, Z10, Z10
-	VPUNPCKLDQ   Z2, Z21, Z17
-	VPUNPCKHDQ   Z2, Z21, Z2
-	VMOVDQU64    192(BX), Z21
-	VPMINUD      Z6, Z21, Z29
-	VPMAXUD      Z6, Z21, Z6
-	VMOVDQU64    Z18, 1664(BX)
-	VMOVDQU64    1728(BX), Z18
-	VPMINUD      Z13, Z18, Z21
-	VPMAXUD      Z13, Z18, Z13
-	VMOVDQU64    Z27, 384(BX)
-	VSHUFI64X2   $0x88, Z6, Z29, Z18
-	VSHUFI64X2   $0xdd, Z6, Z29, Z6
+	VPMINUD      Z14, Z9, Z26
+	VPMAXUD      Z14, Z9, Z9
+	VPMINUD      Z8, Z17, Z14
+	VPMAXUD      Z8, Z17, Z8
+	VPMINUD      Z12, Z27, Z17
+	VPMAXUD      Z12, Z27, Z12
+	VPMINUD      Z10, Z20, Z27
+	VPMAXUD      Z10, Z20, Z10
+	VPMINUD      Z18, Z25, Z20
+	VPMAXUD      Z18, Z25, Z18
+	VPMINUD      Z1, Z19, Z25
+	VPMAXUD      Z1, Z19, Z1
+	VPMINUD      Z22, Z16, Z19
+	VPMAXUD      Z22, Z16, Z16
+	VSHUFI64X2   $0x44, Z16, Z19, Z22
+	VSHUFI64X2   $0xee, Z16, Z19, Z16
+	VPMINUD      Z16, Z22, Z19
+	VPMAXUD      Z16, Z22, Z16
+	VSHUFI64X2   $0x88, Z16, Z19, Z22
+	VSHUFI64X2   $0xdd, Z16, Z19, Z16
+	VPMINUD      Z23, Z15, Z19
+	VPMAXUD      Z23, Z15, Z15
+	VSHUFI64X2   $0x44, Z15, Z19, Z23
+	VSHUFI64X2   $0xee, Z15, Z19, Z15
+	VPMINUD      Z15, Z23, Z19
+	VPMAXUD      Z15, Z23, Z15
+	VSHUFI64X2   $0x88, Z15, Z19, Z23
+	VSHUFI64X2   $0xdd, Z15, Z19, Z15
+	VPMINUD      Z26, Z21, Z19
+	VPMAXUD      Z26, Z21, Z21
+	VSHUFI64X2   $0x44, Z21, Z19, Z26
+	VSHUFI64X2   $0xee, Z21, Z19, Z19
+	VPMINUD      Z19, Z26, Z21
+	VPMAXUD      Z19, Z26, Z19
+	VSHUFI64X2   $0x88, Z19, Z21, Z26
+	VSHUFI64X2   $0xdd, Z19, Z21, Z19
+	VPMINUD      Z14, Z6, Z21
+	VPMAXUD      Z14, Z6, Z6
+	VSHUFI64X2   $0x44, Z6, Z21, Z14
+	VSHUFI64X2   $0xee, Z6, Z21, Z6
+	VPMINUD      Z6, Z14, Z21
+	VPMAXUD      Z6, Z14, Z6
+	VSHUFI64X2   $0x88, Z6, Z21, Z14
+	VSHUFI64X2   $0xdd, Z6, Z21, Z6
+	VPMINUD      Z17, Z11, Z21
+	VPMAXUD      Z17, Z11, Z11
+	VSHUFI64X2   $0x44, Z11, Z21, Z17
+	VSHUFI64X2   $0xee, Z11, Z21, Z11
+	VPMINUD      Z11, Z17, Z21
+	VPMAXUD      Z11, Z17, Z11
+	VSHUFI64X2   $0x88, Z11, Z21, Z17
+	VSHUFI64X2   $0xdd, Z11, Z21, Z11
+	VPMINUD      Z27, Z13, Z21
+	VPMAXUD      Z27, Z13, Z13
+	VSHUFI64X2   $0x44, Z13, Z21, Z27
+	VSHUFI64X2   $0xee, Z13, Z21, Z13
+	VPMINUD      Z13, Z27, Z21
+	VPMAXUD      Z13, Z27, Z13
 	VSHUFI64X2   $0x88, Z13, Z21, Z27
 	VSHUFI64X2   $0xdd, Z13, Z21, Z13
-	VPMINUD      Z6, Z18, Z21
-	VPMAXUD      Z6, Z18, Z6
-	VPMINUD      Z13, Z27, Z18
-	VPMAXUD      Z13, Z27, Z13
-	VPUNPCKLDQ   Z6, Z21, Z27
-	VPUNPCKHDQ   Z6, Z21, Z6
-	VPUNPCKLDQ   Z13, Z18, Z21
-	VPUNPCKHDQ   Z13, Z18, Z13
-	VSHUFI64X2   $0x88, Z21, Z27, Z18
-	VSHUFI64X2   $0xdd, Z21, Z27, Z21
-	VSHUFI64X2   $0x88, Z13, Z6, Z27
-	VSHUFI64X2   $0xdd, Z13, Z6, Z6
-	VPMINUD      Z21, Z18, Z13
-	VPMAXUD      Z21, Z18, Z18
-	VPMINUD      Z6, Z27, Z21
-	VPMAXUD      Z6, Z27, Z6
-	VPUNPCKLDQ   Z18, Z13, Z27
-	VPUNPCKHDQ   Z18, Z13, Z13
-	VPUNPCKLDQ   Z6, Z21, Z18
-	VPUNPCKHDQ   Z6, Z21, Z6
-	VMOVDQU64    256(BX), Z21
-	VPMINUD      Z14, Z21, Z29
-	VPMAXUD      Z14, Z21, Z14
-	VMOVDQU64    Z3, 1536(BX)
-	VMOVDQU64    1600(BX), Z3
-	VPMINUD      Z4, Z3, Z21
-	VPMAXUD      Z4, Z3, Z3
-	VMOVDQU64    Z16, 448(BX)
-	VSHUFI64X2   $0x88, Z14, Z29, Z4
-	VSHUFI64X2   $0xdd, Z14, Z29, Z14
-	VSHUFI64X2   $0x88, Z3, Z21, Z16
-	VSHUFI64X2   $0xdd, Z3, Z21, Z3
-	VPMINUD      Z14, Z4, Z21
-	VPMAXUD      Z14, Z4, Z4
-	VPMINUD      Z3, Z16, Z14
-	VPMAXUD      Z3, Z16, Z3
-	VPUNPCKLDQ   Z4, Z21, Z16
-	VPUNPCKHDQ   Z4, Z21, Z4
-	VPUNPCKLDQ   Z3, Z14, Z21
-	VPUNPCKHDQ   Z3, Z14, Z3
-	VSHUFI64X2   $0x88, Z21, Z16, Z14
-	VSHUFI64X2   $0xdd, Z21, Z16, Z16
-	VSHUFI64X2   $0x88, Z3, Z4, Z21
-	VSHUFI64X2   $0xdd, Z3, Z4, Z3
-	VPMINUD      Z16, Z14, Z4
-	VPMAXUD      Z16, Z14, Z14
-	VPMINUD      Z3, Z21, Z16
-	VPMAXUD      Z3, Z21, Z3
-	VPUNPCKLDQ   Z14, Z4, Z21
-	VPUNPCKHDQ   Z14, Z4, Z4
-	VPUNPCKLDQ   Z3, Z16, Z14
-	VPUNPCKHDQ   Z3, Z16, Z3
-	VMOVDQU64    320(BX), Z16
-	VPMINUD      Z9, Z16, Z29
-	VPMAXUD      Z9, Z16, Z9
-	VMOVDQU64    Z15, 1984(BX)
-	VMOVDQU64    1664(BX), Z15
-	VPMINUD      Z20, Z15, Z16
-	VPMAXUD      Z20, Z15, Z15
-	VMOVDQU64    Z28, 512(BX)
-	VSHUFI64X2   $0x88, Z9, Z29, Z20
-	VSHUFI64X2   $0xdd, Z9, Z29, Z9
-	VSHUFI64X2   $0x88, Z15, Z16, Z28
-	VSHUFI64X2   $0xdd, Z15, Z16, Z15
-	VPMINUD      Z9, Z20, Z16
-	VPMAXUD      Z9, Z20, Z9
-	VPMINUD      Z15, Z28, Z20
-	VPMAXUD      Z15, Z28, Z15
-	VPUNPCKLDQ   Z9, Z16, Z28
-	VPUNPCKHDQ   Z9, Z16, Z9
-	VPUNPCKLDQ   Z15, Z20, Z16
-	VPUNPCKHDQ   Z15, Z20, Z15
-	VSHUFI64X2   $0x88, Z16, Z28, Z20
-	VSHUFI64X2   $0xdd, Z16, Z28, Z16
-	VSHUFI64X2   $0x88, Z15, Z9, Z28
-	VSHUFI64X2   $0xdd, Z15, Z9, Z9
-	VPMINUD      Z16, Z20, Z15
-	VPMAXUD      Z16, Z20, Z16
-	VPMINUD      Z9, Z28, Z20
-	VPMAXUD      Z9, Z28, Z9
-	VPUNPCKLDQ   Z16, Z15, Z28
-	VPUNPCKHDQ   Z16, Z15, Z15
-	VPUNPCKLDQ   Z9, Z20, Z16
-	VPUNPCKHDQ   Z9, Z20, Z9
-	VMOVDQU64    384(BX), Z20
-	VPMINUD      Z24, Z20, Z29
-	VPMAXUD      Z24, Z20, Z20
-	VMOVDQU64    Z1, 1472(BX)
-	VMOVDQU64    1536(BX), Z1
-	VPMINUD      Z8, Z1, Z24
+	VPMINUD      Z20, Z24, Z21
+	VPMAXUD      Z20, Z24, Z20
+	VSHUFI64X2   $0x44, Z20, Z21, Z24
+	VSHUFI64X2   $0xee, Z20, Z21, Z20
+	VPMINUD      Z20, Z24, Z21
+	VPMAXUD      Z20, Z24, Z20
+	VSHUFI64X2   $0x88, Z20, Z21, Z24
+	VSHUFI64X2   $0xdd, Z20, Z21, Z20
+	VPMINUD      Z25, Z28, Z21
+	VPMAXUD      Z25, Z28, Z25
+	VSHUFI64X2   $0x44, Z25, Z21, Z28
+	VSHUFI64X2   $0xee, Z25, Z21, Z21
+	VPMINUD      Z21, Z28, Z25
+	VPMAXUD      Z21, Z28, Z21
+	VSHUFI64X2   $0x88, Z21, Z25, Z28
+	VSHUFI64X2   $0xdd, Z21, Z25, Z21
+	VPMINUD      Z5, Z2, Z25
+	VPMAXUD      Z5, Z2, Z2
+	VSHUFI64X2   $0x44, Z2, Z25, Z5
+	VSHUFI64X2   $0xee, Z2, Z25, Z2
+	VPMINUD      Z2, Z5, Z25
+	VPMAXUD      Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z2, Z25, Z5
+	VSHUFI64X2   $0xdd, Z2, Z25, Z2
+	VPMINUD      Z7, Z3, Z25
+	VPMAXUD      Z7, Z3, Z3
+	VSHUFI64X2   $0x44, Z3, Z25, Z7
+	VSHUFI64X2   $0xee, Z3, Z25, Z3
+	VPMINUD      Z3, Z7, Z25
+	VPMAXUD      Z3, Z7, Z3
+	VSHUFI64X2   $0x88, Z3, Z25, Z7
+	VSHUFI64X2   $0xdd, Z3, Z25, Z3
+	VPMINUD      Z9, Z4, Z25
+	VPMAXUD      Z9, Z4, Z4
+	VSHUFI64X2   $0x44, Z4, Z25, Z9
+	VSHUFI64X2   $0xee, Z4, Z25, Z4
+	VPMINUD      Z4, Z9, Z25
+	VPMAXUD      Z4, Z9, Z4
+	VSHUFI64X2   $0x88, Z4, Z25, Z9
+	VSHUFI64X2   $0xdd, Z4, Z25, Z4
+	VMOVDQU64    1152(BX), Z25
+	VPMINUD      Z8, Z25, Z29
+	VPMAXUD      Z8, Z25, Z8
+	VMOVDQU64    Z16, 1664(BX)
+	VSHUFI64X2   $0x44, Z8, Z29, Z16
+	VSHUFI64X2   $0xee, Z8, Z29, Z8
+	VPMINUD      Z8, Z16, Z25
+	VPMAXUD      Z8, Z16, Z8
+	VSHUFI64X2   $0x88, Z8, Z25, Z16
+	VSHUFI64X2   $0xdd, Z8, Z25, Z8
+	VMOVDQU64    1600(BX), Z25
+	VPMINUD      Z12, Z25, Z29
+	VPMAXUD      Z12, Z25, Z12
+	VMOVDQU64    Z15, 1728(BX)
+	VSHUFI64X2   $0x44, Z12, Z29, Z15
+	VSHUFI64X2   $0xee, Z12, Z29, Z12
+	VPMINUD      Z12, Z15, Z25
+	VPMAXUD      Z12, Z15, Z12
+	VSHUFI64X2   $0x88, Z12, Z25, Z15
+	VSHUFI64X2   $0xdd, Z12, Z25, Z12
+	VMOVDQU64    256(BX), Z25
+	VPMINUD      Z10, Z25, Z29
+	VPMAXUD      Z10, Z25, Z10
+	VMOVDQU64    Z19, 768(BX)
+	VSHUFI64X2   $0x44, Z10, Z29, Z19
+	VSHUFI64X2   $0xee, Z10, Z29, Z10
+	VPMINUD      Z10, Z19, Z25
+	VPMAXUD      Z10, Z19, Z10
+	VSHUFI64X2   $0x88, Z10, Z25, Z19
+	VSHUFI64X2   $0xdd, Z10, Z25, Z10
+	VMOVDQU64    1536(BX), Z25
+	VPMINUD      Z18, Z25, Z29
+	VPMAXUD      Z18, Z25, Z18
+	VMOVDQU64    Z19, 256(BX)
+	VSHUFI64X2   $0x44, Z18, Z29, Z19
+	VSHUFI64X2   $0xee, Z18, Z29, Z18
+	VPMINUD      Z18, Z19, Z25
+	VPMAXUD      Z18, Z19, Z18
+	VSHUFI64X2   $0x88, Z18, Z25, Z19
+	VSHUFI64X2   $0xdd, Z18, Z25, Z18
+	VMOVDQU64    1472(BX), Z25
+	VPMINUD      Z1, Z25, Z29
+	VPMAXUD      Z1, Z25, Z1
+	VMOVDQU64    Z19, 1536(BX)
+	VSHUFI64X2   $0x44, Z1, Z29, Z19
+	VSHUFI64X2   $0xee, Z1, Z29, Z1
+	VPMINUD      Z1, Z19, Z25
+	VPMAXUD      Z1, Z19, Z1
+	VSHUFI64X2   $0x88, Z1, Z25, Z19
+	VSHUFI64X2   $0xdd, Z1, Z25, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z25
+	VPERMD       Z1, Z25, Z1
+	VPMINUD      Z1, Z22, Z25
+	VPMAXUD      Z1, Z22, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z22
+	VPERMD       Z18, Z22, Z18
+	VPMINUD      Z18, Z23, Z22
+	VPMAXUD      Z18, Z23, Z18
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z23
+	VPERMD       Z10, Z23, Z10
+	VPMINUD      Z10, Z26, Z23
+	VPMAXUD      Z10, Z26, Z10
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z26
+	VPERMD       Z12, Z26, Z12
+	VPMINUD      Z12, Z14, Z26
+	VPMAXUD      Z12, Z14, Z12
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z14
+	VPERMD       Z8, Z14, Z8
+	VPMINUD      Z8, Z17, Z14
+	VPMAXUD      Z8, Z17, Z8
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
+	VPERMD       Z4, Z17, Z4
+	VPMINUD      Z4, Z27, Z17
+	VPMAXUD      Z4, Z27, Z4
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z27
+	VPERMD       Z3, Z27, Z3
+	VPMINUD      Z3, Z24, Z27
+	VPMAXUD      Z3, Z24, Z3
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z24
+	VPERMD       Z2, Z24, Z2
+	VPMINUD      Z2, Z28, Z24
+	VPMAXUD      Z2, Z28, Z2
+	VPMINUD      Z14, Z25, Z28
+	VPMAXUD      Z14, Z25, Z14
+	VPMINUD      Z17, Z22, Z25
+	VPMAXUD      Z17, Z22, Z17
+	VPMINUD      Z27, Z23, Z22
+	VPMAXUD      Z27, Z23, Z23
+	VPMINUD      Z24, Z26, Z27
+	VPMAXUD      Z24, Z26, Z24
+	VPMINUD      Z8, Z1, Z26
 	VPMAXUD      Z8, Z1, Z1
-	VMOVDQU64    Z12, 1408(BX)
-	VSHUFI64X2   $0x88, Z20, Z29, Z8
-	VSHUFI64X2   $0xdd, Z20, Z29, Z12
-	VSHUFI64X2   $0x88, Z1, Z24, Z20
-	VSHUFI64X2   $0xdd, Z1, Z24, Z1
-	VPMINUD      Z12, Z8, Z24
-	VPMAXUD      Z12, Z8, Z8
-	VPMINUD      Z1, Z20, Z12
-	VPMAXUD      Z1, Z20, Z1
-	VPUNPCKLDQ   Z8, Z24, Z20
-	VPUNPCKHDQ   Z8, Z24, Z8
-	VPUNPCKLDQ   Z1, Z12, Z24
-	VPUNPCKHDQ   Z1, Z12, Z1
-	VSHUFI64X2   $0x88, Z24, Z20, Z12
-	VSHUFI64X2   $0xdd, Z24, Z20, Z20
-	VSHUFI64X2   $0x88, Z1, Z8, Z24
-	VSHUFI64X2   $0xdd, Z1, Z8, Z1
-	VPMINUD      Z20, Z12, Z8
-	VPMAXUD      Z20, Z12, Z12
-	VPMINUD      Z1, Z24, Z20
-	VPMAXUD      Z1, Z24, Z1
-	VPUNPCKLDQ   Z12, Z8, Z24
-	VPUNPCKHDQ   Z12, Z8, Z8
-	VPUNPCKLDQ   Z1, Z20, Z12
-	VPUNPCKHDQ   Z1, Z20, Z1
-	VMOVDQU64    448(BX), Z20
-	VMOVDQU64    1408(BX), Z29
-	VPMINUD      Z29, Z20, Z30
-	VPMAXUD      Z29, Z20, Z20
-	VMOVDQU64    Z23, 576(BX)
-	VMOVDQU64    Z25, 832(BX)
-	VMOVDQU64    1984(BX), Z23
-	VMOVDQU64    576(BX), Z25
-	VPMINUD      Z25, Z23, Z29
-	VPMAXUD      Z25, Z23, Z23
-	VMOVDQU64    Z5, 960(BX)
-	VMOVDQU64    Z26, (BX)
-	VSHUFI64X2   $0x88, Z20, Z30, Z5
-	VSHUFI64X2   $0xdd, Z20, Z30, Z20
-	VSHUFI64X2   $0x88, Z23, Z29, Z25
-	VSHUFI64X2   $0xdd, Z23, Z29, Z23
-	VPMINUD      Z20, Z5, Z26
-	VPMAXUD      Z20, Z5, Z5
-	VPMINUD      Z23, Z25, Z20
-	VPMAXUD      Z23, Z25, Z23
-	VPUNPCKLDQ   Z5, Z26, Z25
-	VPUNPCKHDQ   Z5, Z26, Z5
-	VPUNPCKLDQ   Z23, Z20, Z26
-	VPUNPCKHDQ   Z23, Z20, Z20
-	VSHUFI64X2   $0x88, Z26, Z25, Z23
-	VSHUFI64X2   $0xdd, Z26, Z25, Z25
-	VSHUFI64X2   $0x88, Z20, Z5, Z26
-	VSHUFI64X2   $0xdd, Z20, Z5, Z5
-	VPMINUD      Z25, Z23, Z20
-	VPMAXUD      Z25, Z23, Z23
-	VPMINUD      Z5, Z26, Z25
-	VPMAXUD      Z5, Z26, Z5
-	VPUNPCKLDQ   Z23, Z20, Z26
-	VPUNPCKHDQ   Z23, Z20, Z20
-	VPUNPCKLDQ   Z5, Z25, Z23
-	VPUNPCKHDQ   Z5, Z25, Z5
-	VMOVDQU64    512(BX), Z25
-	VMOVDQU64    832(BX), Z29
-	VPMINUD      Z29, Z25, Z30
-	VPMAXUD      Z29, Z25, Z25
-	VMOVDQU64    Z11, 768(BX)
-	VMOVDQU64    Z19, 1216(BX)
-	VMOVDQU64    1472(BX), Z11
-	VMOVDQU64    960(BX), Z19
-	VPMINUD      Z19, Z11, Z29
+	VPMINUD      Z4, Z18, Z8
+	VPMAXUD      Z4, Z18, Z4
+	VPMINUD      Z3, Z10, Z18
+	VPMAXUD      Z3, Z10, Z3
+	VPMINUD      Z2, Z12, Z10
+	VPMAXUD      Z2, Z12, Z2
+	VPMINUD      Z22, Z28, Z12
+	VPMAXUD      Z22, Z28, Z22
+	VPMINUD      Z27, Z25, Z28
+	VPMAXUD      Z27, Z25, Z25
+	VPMINUD      Z23, Z14, Z27
+	VPMAXUD      Z23, Z14, Z14
+	VPMINUD      Z24, Z17, Z23
+	VPMAXUD      Z24, Z17, Z17
+	VPMINUD      Z18, Z26, Z24
+	VPMAXUD      Z18, Z26, Z18
+	VPMINUD      Z10, Z8, Z26
+	VPMAXUD      Z10, Z8, Z8
+	VPMINUD      Z3, Z1, Z10
+	VPMAXUD      Z3, Z1, Z1
+	VPMINUD      Z2, Z4, Z3
+	VPMAXUD      Z2, Z4, Z2
+	VPMINUD      Z28, Z12, Z4
+	VPMAXUD      Z28, Z12, Z12
+	VPMINUD      Z25, Z22, Z28
+	VPMAXUD      Z25, Z22, Z22
+	VPMINUD      Z23, Z27, Z25
+	VPMAXUD      Z23, Z27, Z23
+	VPMINUD      Z17, Z14, Z27
+	VPMAXUD      Z17, Z14, Z14
+	VPMINUD      Z26, Z24, Z17
+	VPMAXUD      Z26, Z24, Z24
+	VPMINUD      Z8, Z18, Z26
+	VPMAXUD      Z8, Z18, Z8
+	VPMINUD      Z3, Z10, Z18
+	VPMAXUD      Z3, Z10, Z3
+	VPMINUD      Z2, Z1, Z10
+	VPMAXUD      Z2, Z1, Z1
+	VPUNPCKLQDQ  Z12, Z4, Z2
+	VPUNPCKHQDQ  Z12, Z4, Z4
+	VPUNPCKLQDQ  Z22, Z28, Z12
+	VPUNPCKHQDQ  Z22, Z28, Z22
+	VPUNPCKLQDQ  Z23, Z25, Z28
+	VPUNPCKHQDQ  Z23, Z25, Z23
+	VPUNPCKLQDQ  Z14, Z27, Z25
+	VPUNPCKHQDQ  Z14, Z27, Z14
+	VPUNPCKLQDQ  Z24, Z17, Z27
+	VPUNPCKHQDQ  Z24, Z17, Z17
+	VPUNPCKLQDQ  Z8, Z26, Z24
+	VPUNPCKHQDQ  Z8, Z26, Z8
+	VPUNPCKLQDQ  Z3, Z18, Z26
+	VPUNPCKHQDQ  Z3, Z18, Z3
+	VPUNPCKLQDQ  Z1, Z10, Z18
+	VPUNPCKHQDQ  Z1, Z10, Z1
+	VSHUFPS      $0x88, Z12, Z2, Z10
+	VSHUFPS      $0xdd, Z12, Z2, Z2
+	VSHUFPS      $0x88, Z22, Z4, Z12
+	VSHUFPS      $0xdd, Z22, Z4, Z4
+	VSHUFPS      $0x88, Z25, Z28, Z22
+	VSHUFPS      $0xdd, Z25, Z28, Z25
+	VSHUFPS      $0x88, Z14, Z23, Z28
+	VSHUFPS      $0xdd, Z14, Z23, Z14
+	VSHUFPS      $0x88, Z24, Z27, Z23
+	VSHUFPS      $0xdd, Z24, Z27, Z24
+	VSHUFPS      $0x88, Z8, Z17, Z27
+	VSHUFPS      $0xdd, Z8, Z17, Z8
+	VSHUFPS      $0x88, Z18, Z26, Z17
+	VSHUFPS      $0xdd, Z18, Z26, Z18
+	VSHUFPS      $0x88, Z1, Z3, Z26
+	VSHUFPS      $0xdd, Z1, Z3, Z1
+	VPMINUD      Z2, Z10, Z3
+	VPMAXUD      Z2, Z10, Z2
+	VPMINUD      Z4, Z12, Z10
+	VPMAXUD      Z4, Z12, Z4
+	VPMINUD      Z25, Z22, Z12
+	VPMAXUD      Z25, Z22, Z22
+	VPMINUD      Z14, Z28, Z25
+	VPMAXUD      Z14, Z28, Z14
+	VPMINUD      Z24, Z23, Z28
+	VPMAXUD      Z24, Z23, Z23
+	VPMINUD      Z8, Z27, Z24
+	VPMAXUD      Z8, Z27, Z8
+	VPMINUD      Z18, Z17, Z27
+	VPMAXUD      Z18, Z17, Z17
+	VPMINUD      Z1, Z26, Z18
+	VPMAXUD      Z1, Z26, Z1
+	VPMINUD      Z10, Z3, Z26
+	VPMAXUD      Z10, Z3, Z3
+	VPMINUD      Z4, Z2, Z10
+	VPMAXUD      Z4, Z2, Z2
+	VPMINUD      Z25, Z12, Z4
+	VPMAXUD      Z25, Z12, Z12
+	VPMINUD      Z14, Z22, Z25
+	VPMAXUD      Z14, Z22, Z14
+	VPMINUD      Z24, Z28, Z22
+	VPMAXUD      Z24, Z28, Z24
+	VPMINUD      Z8, Z23, Z28
+	VPMAXUD      Z8, Z23, Z8
+	VPMINUD      Z18, Z27, Z23
+	VPMAXUD      Z18, Z27, Z18
+	VPMINUD      Z1, Z17, Z27
+	VPMAXUD      Z1, Z17, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
+	VPERMD       Z21, Z17, Z17
+	VPMINUD      Z17, Z5, Z21
+	VPMAXUD      Z17, Z5, Z5
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
+	VPERMD       Z20, Z17, Z17
+	VPMINUD      Z17, Z7, Z20
+	VPMAXUD      Z17, Z7, Z7
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
+	VPERMD       Z13, Z17, Z13
+	VPMINUD      Z13, Z9, Z17
+	VPMAXUD      Z13, Z9, Z9
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z13
+	VPERMD       Z11, Z13, Z11
+	VPMINUD      Z11, Z16, Z13
+	VPMAXUD      Z11, Z16, Z11
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z16
+	VPERMD       Z6, Z16, Z6
+	VPMINUD      Z6, Z15, Z16
+	VPMAXUD      Z6, Z15, Z6
+	VMOVDQU64    256(BX), Z15
+	VMOVDQU64    768(BX), Z29
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUD      Z29, Z15, Z30
+	VPMAXUD      Z29, Z15, Z15
+	VMOVDQU64    Z1, 832(BX)
+	VMOVDQU64    Z27, 64(BX)
+	VMOVDQU64    1536(BX), Z1
+	VMOVDQU64    1728(BX), Z27
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z29
+	VPERMD       Z27, Z29, Z27
+	VPMINUD      Z27, Z1, Z29
+	VPMAXUD      Z27, Z1, Z1
+	VMOVDQU64    Z18, 1216(BX)
+	VMOVDQU64    Z23, 1088(BX)
+	VMOVDQU64    1664(BX), Z18
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z23
+	VPERMD       Z18, Z23, Z18
+	VPMINUD      Z18, Z19, Z23
+	VPMAXUD      Z18, Z19, Z18
+	VMOVDQU64    Z8, 512(BX)
+	VPMINUD      Z16, Z21, Z8
+	VPMAXUD      Z16, Z21, Z16
+	VPMINUD      Z30, Z20, Z19
+	VPMAXUD      Z30, Z20, Z20
+	VPMINUD      Z29, Z17, Z21
+	VPMAXUD      Z29, Z17, Z17
+	VPMINUD      Z23, Z13, Z27
+	VPMAXUD      Z23, Z13, Z13
+	VPMINUD      Z6, Z5, Z23
+	VPMAXUD      Z6, Z5, Z5
+	VPMINUD      Z15, Z7, Z6
+	VPMAXUD      Z15, Z7, Z7
+	VPMINUD      Z1, Z9, Z15
+	VPMAXUD      Z1, Z9, Z1
+	VPMINUD      Z18, Z11, Z9
+	VPMAXUD      Z18, Z11, Z11
+	VPMINUD      Z21, Z8, Z18
+	VPMAXUD      Z21, Z8, Z8
+	VPMINUD      Z27, Z19, Z21
+	VPMAXUD      Z27, Z19, Z19
+	VPMINUD      Z17, Z16, Z27
+	VPMAXUD      Z17, Z16, Z16
+	VPMINUD      Z13, Z20, Z17
+	VPMAXUD      Z13, Z20, Z13
+	VPMINUD      Z15, Z23, Z20
+	VPMAXUD      Z15, Z23, Z15
+	VPMINUD      Z9, Z6, Z23
+	VPMAXUD      Z9, Z6, Z6
+	VPMINUD      Z1, Z5, Z9
+	VPMAXUD      Z1, Z5, Z1
+	VPMINUD      Z11, Z7, Z5
+	VPMAXUD      Z11, Z7, Z7
+	VPMINUD      Z21, Z18, Z11
+	VPMAXUD      Z21, Z18, Z18
+	VPMINUD      Z19, Z8, Z21
+	VPMAXUD      Z19, Z8, Z8
+	VPMINUD      Z17, Z27, Z19
+	VPMAXUD      Z17, Z27, Z17
+	VPMINUD      Z13, Z16, Z27
+	VPMAXUD      Z13, Z16, Z13
+	VPMINUD      Z23, Z20, Z16
+	VPMAXUD      Z23, Z20, Z20
+	VPMINUD      Z6, Z15, Z23
+	VPMAXUD      Z6, Z15, Z6
+	VPMINUD      Z5, Z9, Z15
+	VPMAXUD      Z5, Z9, Z5
+	VPMINUD      Z7, Z1, Z9
+	VPMAXUD      Z7, Z1, Z1
+	VPUNPCKLQDQ  Z18, Z11, Z7
+	VPUNPCKHQDQ  Z18, Z11, Z11
+	VPUNPCKLQDQ  Z8, Z21, Z18
+	VPUNPCKHQDQ  Z8, Z21, Z8
+	VPUNPCKLQDQ  Z17, Z19, Z21
+	VPUNPCKHQDQ  Z17, Z19, Z17
+	VPUNPCKLQDQ  Z13, Z27, Z19
+	VPUNPCKHQDQ  Z13, Z27, Z13
+	VPUNPCKLQDQ  Z20, Z16, Z27
+	VPUNPCKHQDQ  Z20, Z16, Z16
+	VPUNPCKLQDQ  Z6, Z23, Z20
+	VPUNPCKHQDQ  Z6, Z23, Z6
+	VPUNPCKLQDQ  Z5, Z15, Z23
+	VPUNPCKHQDQ  Z5, Z15, Z5
+	VPUNPCKLQDQ  Z1, Z9, Z15
+	VPUNPCKHQDQ  Z1, Z9, Z1
+	VSHUFPS      $0x88, Z18, Z7, Z9
+	VSHUFPS      $0xdd, Z18, Z7, Z7
+	VSHUFPS      $0x88, Z8, Z11, Z18
+	VSHUFPS      $0xdd, Z8, Z11, Z8
+	VSHUFPS      $0x88, Z19, Z21, Z11
+	VSHUFPS      $0xdd, Z19, Z21, Z19
+	VSHUFPS      $0x88, Z13, Z17, Z21
+	VSHUFPS      $0xdd, Z13, Z17, Z13
+	VSHUFPS      $0x88, Z20, Z27, Z17
+	VSHUFPS      $0xdd, Z20, Z27, Z20
+	VSHUFPS      $0x88, Z6, Z16, Z27
+	VSHUFPS      $0xdd, Z6, Z16, Z6
+	VSHUFPS      $0x88, Z15, Z23, Z16
+	VSHUFPS      $0xdd, Z15, Z23, Z15
+	VSHUFPS      $0x88, Z1, Z5, Z23
+	VSHUFPS      $0xdd, Z1, Z5, Z1
+	VPMINUD      Z7, Z9, Z5
+	VPMAXUD      Z7, Z9, Z7
+	VPMINUD      Z8, Z18, Z9
+	VPMAXUD      Z8, Z18, Z8
+	VPMINUD      Z19, Z11, Z18
 	VPMAXUD      Z19, Z11, Z11
-	VMOVDQU64    Z7, 64(BX)
-	VMOVDQU64    Z22, 128(BX)
-	VSHUFI64X2   $0x88, Z25, Z30, Z7
-	VSHUFI64X2   $0xdd, Z25, Z30, Z19
-	VSHUFI64X2   $0x88, Z11, Z29, Z22
-	VSHUFI64X2   $0xdd, Z11, Z29, Z11
-	VPMINUD      Z19, Z7, Z25
-	VPMAXUD      Z19, Z7, Z7
-	VPMINUD      Z11, Z22, Z19
-	VPMAXUD      Z11, Z22, Z11
-	VPUNPCKLDQ   Z7, Z25, Z22
-	VPUNPCKHDQ   Z7, Z25, Z7
-	VPUNPCKLDQ   Z11, Z19, Z25
+	VPMINUD      Z13, Z21, Z19
+	VPMAXUD      Z13, Z21, Z13
+	VPMINUD      Z20, Z17, Z21
+	VPMAXUD      Z20, Z17, Z17
+	VPMINUD      Z6, Z27, Z20
+	VPMAXUD      Z6, Z27, Z6
+	VPMINUD      Z15, Z16, Z27
+	VPMAXUD      Z15, Z16, Z15
+	VPMINUD      Z1, Z23, Z16
+	VPMAXUD      Z1, Z23, Z1
+	VPMINUD      Z9, Z5, Z23
+	VPMAXUD      Z9, Z5, Z5
+	VPMINUD      Z8, Z7, Z9
+	VPMAXUD      Z8, Z7, Z7
+	VPMINUD      Z19, Z18, Z8
+	VPMAXUD      Z19, Z18, Z18
+	VPMINUD      Z13, Z11, Z19
+	VPMAXUD      Z13, Z11, Z11
+	VPMINUD      Z20, Z21, Z13
+	VPMAXUD      Z20, Z21, Z20
+	VPMINUD      Z6, Z17, Z21
+	VPMAXUD      Z6, Z17, Z6
+	VPMINUD      Z16, Z27, Z17
+	VPMAXUD      Z16, Z27, Z16
+	VPMINUD      Z1, Z15, Z27
+	VPMAXUD      Z1, Z15, Z1
+	VPMINUD      Z23, Z26, Z15
+	VPMAXUD      Z23, Z26, Z23
+	VPMINUD      Z5, Z3, Z26
+	VPMAXUD      Z5, Z3, Z3
+	VSHUFI64X2   $0x88, Z23, Z15, Z5
+	VSHUFI64X2   $0xdd, Z23, Z15, Z15
+	VSHUFI64X2   $0x88, Z3, Z26, Z23
+	VSHUFI64X2   $0xdd, Z3, Z26, Z3
+	VPMINUD      Z15, Z5, Z26
+	VPMAXUD      Z15, Z5, Z5
+	VPMINUD      Z3, Z23, Z15
+	VPMAXUD      Z3, Z23, Z3
+	VPUNPCKLDQ   Z5, Z26, Z23
+	VPUNPCKHDQ   Z5, Z26, Z5
+	VPUNPCKLDQ   Z3, Z15, Z26
+	VPUNPCKHDQ   Z3, Z15, Z3
+	VSHUFI64X2   $0x88, Z26, Z23, Z15
+	VSHUFI64X2   $0xdd, Z26, Z23, Z23
+	VSHUFI64X2   $0x88, Z3, Z5, Z26
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VPMINUD      Z23, Z15, Z5
+	VPMAXUD      Z23, Z15, Z15
+	VPMINUD      Z3, Z26, Z23
+	VPMAXUD      Z3, Z26, Z3
+	VPUNPCKLDQ   Z15, Z5, Z26
+	VPUNPCKHDQ   Z15, Z5, Z5
+	VPUNPCKLDQ   Z3, Z23, Z15
+	VPUNPCKHDQ   Z3, Z23, Z3
+	VPMINUD      Z9, Z10, Z23
+	VPMAXUD      Z9, Z10, Z9
+	VPMINUD      Z7, Z2, Z10
+	VPMAXUD      Z7, Z2, Z2
+	VSHUFI64X2   $0x88, Z9, Z23, Z7
+	VSHUFI64X2   $0xdd, Z9, Z23, Z9
+	VSHUFI64X2   $0x88, Z2, Z10, Z23
+	VSHUFI64X2   $0xdd, Z2, Z10, Z2
+	VPMINUD      Z9, Z7, Z10
+	VPMAXUD      Z9, Z7, Z7
+	VPMINUD      Z2, Z23, Z9
+	VPMAXUD      Z2, Z23, Z2
+	VPUNPCKLDQ   Z7, Z10, Z23
+	VPUNPCKHDQ   Z7, Z10, Z7
+	VPUNPCKLDQ   Z2, Z9, Z10
+	VPUNPCKHDQ   Z2, Z9, Z2
+	VSHUFI64X2   $0x88, Z10, Z23, Z9
+	VSHUFI64X2   $0xdd, Z10, Z23, Z10
+	VSHUFI64X2   $0x88, Z2, Z7, Z23
+	VSHUFI64X2   $0xdd, Z2, Z7, Z2
+	VPMINUD      Z10, Z9, Z7
+	VPMAXUD      Z10, Z9, Z9
+	VPMINUD      Z2, Z23, Z10
+	VPMAXUD      Z2, Z23, Z2
+	VPUNPCKLDQ   Z9, Z7, Z23
+	VPUNPCKHDQ   Z9, Z7, Z7
+	VPUNPCKLDQ   Z2, Z10, Z9
+	VPUNPCKHDQ   Z2, Z10, Z2
+	VPMINUD      Z8, Z4, Z10
+	VPMAXUD      Z8, Z4, Z4
+	VPMINUD      Z18, Z12, Z8
+	VPMAXUD      Z18, Z12, Z12
+	VSHUFI64X2   $0x88, Z4, Z10, Z18
+	VSHUFI64X2   $0xdd, Z4, Z10, Z4
+	VSHUFI64X2   $0x88, Z12, Z8, Z10
+	VSHUFI64X2   $0xdd, Z12, Z8, Z8
+	VPMINUD      Z4, Z18, Z12
+	VPMAXUD      Z4, Z18, Z4
+	VPMINUD      Z8, Z10, Z18
+	VPMAXUD      Z8, Z10, Z8
+	VPUNPCKLDQ   Z4, Z12, Z10
+	VPUNPCKHDQ   Z4, Z12, Z4
+	VPUNPCKLDQ   Z8, Z18, Z12
+	VPUNPCKHDQ   Z8, Z18, Z8
+	VSHUFI64X2   $0x88, Z12, Z10, Z18
+	VSHUFI64X2   $0xdd, Z12, Z10, Z10
+	VSHUFI64X2   $0x88, Z8, Z4, Z12
+	VSHUFI64X2   $0xdd, Z8, Z4, Z4
+	VPMINUD      Z10, Z18, Z8
+	VPMAXUD      Z10, Z18, Z10
+	VPMINUD      Z4, Z12, Z18
+	VPMAXUD      Z4, Z12, Z4
+	VPUNPCKLDQ   Z10, Z8, Z12
+	VPUNPCKHDQ   Z10, Z8, Z8
+	VPUNPCKLDQ   Z4, Z18, Z10
+	VPUNPCKHDQ   Z4, Z18, Z4
+	VPMINUD      Z19, Z25, Z18
+	VPMAXUD      Z19, Z25, Z19
+	VPMINUD      Z11, Z14, Z25
+	VPMAXUD      Z11, Z14, Z11
+	VSHUFI64X2   $0x88, Z19, Z18, Z14
+	VSHUFI64X2   $0xdd, Z19, Z18, Z18
+	VSHUFI64X2   $0x88, Z11, Z25, Z19
+	VSHUFI64X2   $0xdd, Z11, Z25, Z11
+	VPMINUD      Z18, Z14, Z25
+	VPMAXUD      Z18, Z14, Z14
+	VPMINUD      Z11, Z19, Z18
+	VPMAXUD      Z11, Z19, Z11
+	VPUNPCKLDQ   Z14, Z25, Z19
+	VPUNPCKHDQ   Z14, Z25, Z14
+	VPUNPCKLDQ   Z11, Z18, Z25
+	VPUNPCKHDQ   Z11, Z18, Z11
+	VSHUFI64X2   $0x88, Z25, Z19, Z18
+	VSHUFI64X2   $0xdd, Z25, Z19, Z19
+	VSHUFI64X2   $0x88, Z11, Z14, Z25
+	VSHUFI64X2   $0xdd, Z11, Z14, Z11
+	VPMINUD      Z19, Z18, Z14
+	VPMAXUD      Z19, Z18, Z18
+	VPMINUD      Z11, Z25, Z19
+	VPMAXUD      Z11, Z25, Z11
+	VPUNPCKLDQ   Z18, Z14, Z25
+	VPUNPCKHDQ   Z18, Z14, Z14
+	VPUNPCKLDQ   Z11, Z19, Z18
 	VPUNPCKHDQ   Z11, Z19, Z11
-	VSHUFI64X2   $0x88, Z25, Z22, Z19
-	VSHUFI64X2   $0xdd, Z25, Z22, Z22
-	VSHUFI64X2   $0x88, Z11, Z7, Z25
-	VSHUFI64X2   $0xdd, Z11, Z7, Z7
-	VPMINUD      Z22, Z19, Z11
-	VPMAXUD      Z22, Z19, Z19
-	VPMINUD      Z7, Z25, Z22
-	VPMAXUD      Z7, Z25, Z7
-	VPUNPCKLDQ   Z19, Z11, Z25
-	VPUNPCKHDQ   Z19, Z11, Z11
-	VPUNPCKLDQ   Z7, Z22, Z19
-	VPUNPCKHDQ   Z7, Z22, Z7
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U32<>+0(SB), DX
-	MOVL         $0x000007c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z7, Z7
-	VMOVDQU64    -960(DX)(SI*1), Z22
-	VPERMD       Z7, Z22, Z7
-	VMOVDQU64    Z7, (CX)(SI*1)
-	MOVL         $0x00000780, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z5, Z5
-	VMOVDQU64    -896(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x00000740, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z19, Z5
-	VMOVDQU64    -832(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x00000700, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z23, Z5
-	VMOVDQU64    -768(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x000006c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z11, Z5
-	VMOVDQU64    -704(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x00000680, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z20, Z5
-	VMOVDQU64    -640(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x00000640, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z25, Z5
-	VMOVDQU64    -576(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x00000600, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z26, Z5
-	VMOVDQU64    -512(DX)(SI*1), Z7
-	VPERMD       Z5, Z7, Z5
-	VMOVDQU64    Z5, (CX)(SI*1)
-	MOVL         $0x000005c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VPMINUD      Z13, Z22, Z19
+	VPMAXUD      Z13, Z22, Z13
+	VPMINUD      Z20, Z24, Z22
+	VPMAXUD      Z20, Z24, Z20
+	VSHUFI64X2   $0x88, Z13, Z19, Z24
+	VSHUFI64X2   $0xdd, Z13, Z19, Z13
+	VSHUFI64X2   $0x88, Z20, Z22, Z19
+	VSHUFI64X2   $0xdd, Z20, Z22, Z20
+	VPMINUD      Z13, Z24, Z22
+	VPMAXUD      Z13, Z24, Z13
+	VPMINUD      Z20, Z19, Z24
+	VPMAXUD      Z20, Z19, Z19
+	VPUNPCKLDQ   Z13, Z22, Z20
+	VPUNPCKHDQ   Z13, Z22, Z13
+	VPUNPCKLDQ   Z19, Z24, Z22
+	VPUNPCKHDQ   Z19, Z24, Z19
+	VSHUFI64X2   $0x88, Z22, Z20, Z24
+	VSHUFI64X2   $0xdd, Z22, Z20, Z20
+	VSHUFI64X2   $0x88, Z19, Z13, Z22
+	VSHUFI64X2   $0xdd, Z19, Z13, Z13
+	VPMINUD      Z20, Z24, Z19
+	VPMAXUD      Z20, Z24, Z20
+	VPMINUD      Z13, Z22, Z24
+	VPMAXUD      Z13, Z22, Z13
+	VPUNPCKLDQ   Z20, Z19, Z22
+	VPUNPCKHDQ   Z20, Z19, Z19
+	VPUNPCKLDQ   Z13, Z24, Z20
+	VPUNPCKHDQ   Z13, Z24, Z13
+	VPMINUD      Z21, Z28, Z24
+	VPMAXUD      Z21, Z28, Z21
+	VMOVDQU64    512(BX), Z28
+	VPMINUD      Z6, Z28, Z29
+	VPMAXUD      Z6, Z28, Z6
+	VMOVDQU64    Z26, 320(BX)
+	VSHUFI64X2   $0x88, Z21, Z24, Z26
+	VSHUFI64X2   $0xdd, Z21, Z24, Z21
+	VSHUFI64X2   $0x88, Z6, Z29, Z24
+	VSHUFI64X2   $0xdd, Z6, Z29, Z6
+	VPMINUD      Z21, Z26, Z28
+	VPMAXUD      Z21, Z26, Z21
+	VPMINUD      Z6, Z24, Z26
+	VPMAXUD      Z6, Z24, Z6
+	VPUNPCKLDQ   Z21, Z28, Z24
+	VPUNPCKHDQ   Z21, Z28, Z21
+	VPUNPCKLDQ   Z6, Z26, Z28
+	VPUNPCKHDQ   Z6, Z26, Z6
+	VSHUFI64X2   $0x88, Z28, Z24, Z26
+	VSHUFI64X2   $0xdd, Z28, Z24, Z24
+	VSHUFI64X2   $0x88, Z6, Z21, Z28
+	VSHUFI64X2   $0xdd, Z6, Z21, Z6
+	VPMINUD      Z24, Z26, Z21
+	VPMAXUD      Z24, Z26, Z24
+	VPMINUD      Z6, Z28, Z26
+	VPMAXUD      Z6, Z28, Z6
+	VPUNPCKLDQ   Z24, Z21, Z28
+	VPUNPCKHDQ   Z24, Z21, Z21
+	VPUNPCKLDQ   Z6, Z26, Z24
+	VPUNPCKHDQ   Z6, Z26, Z6
+	VMOVDQU64    1088(BX), Z26
+	VPMINUD      Z17, Z26, Z29
+	VPMAXUD      Z17, Z26, Z17
+	VMOVDQU64    Z5, 576(BX)
+	VMOVDQU64    1216(BX), Z5
+	VPMINUD      Z16, Z5, Z26
+	VPMAXUD      Z16, Z5, Z5
+	VMOVDQU64    Z15, 1792(BX)
+	VSHUFI64X2   $0x88, Z17, Z29, Z15
+	VSHUFI64X2   $0xdd, Z17, Z29, Z16
+	VSHUFI64X2   $0x88, Z5, Z26, Z17
+	VSHUFI64X2   $0xdd, Z5, Z26, Z5
+	VPMINUD      Z16, Z15, Z26
+	VPMAXUD      Z16, Z15, Z15
+	VPMINUD      Z5, Z17, Z16
+	VPMAXUD      Z5, Z17, Z5
+	VPUNPCKLDQ   Z15, Z26, Z17
+	VPUNPCKHDQ   Z15, Z26, Z15
+	VPUNPCKLDQ   Z5, Z16, Z26
+	VPUNPCKHDQ   Z5, Z16, Z5
+	VSHUFI64X2   $0x88, Z26, Z17, Z16
+	VSHUFI64X2   $0xdd, Z26, Z17, Z17
+	VSHUFI64X2   $0x88, Z5, Z15, Z26
+	VSHUFI64X2   $0xdd, Z5, Z15, Z5
+	VPMINUD      Z17, Z16, Z15
+	VPMAXUD      Z17, Z16, Z16
+	VPMINUD      Z5, Z26, Z17
+	VPMAXUD      Z5, Z26, Z5
+	VPUNPCKLDQ   Z16, Z15, Z26
+	VPUNPCKHDQ   Z16, Z15, Z15
+	VPUNPCKLDQ   Z5, Z17, Z16
+	VPUNPCKHDQ   Z5, Z17, Z5
+	VMOVDQU64    64(BX), Z17
+	VPMINUD      Z27, Z17, Z29
+	VPMAXUD      Z27, Z17, Z17
+	VMOVDQU64    Z3, (BX)
+	VMOVDQU64    832(BX), Z3
+	VPMINUD      Z1, Z3, Z27
+	VPMAXUD      Z1, Z3, Z1
+	VMOVDQU64    Z23, 640(BX)
+	VSHUFI64X2   $0x88, Z17, Z29, Z3
+	VSHUFI64X2   $0xdd, Z17, Z29, Z17
+	VSHUFI64X2   $0x88, Z1, Z27, Z23
+	VSHUFI64X2   $0xdd, Z1, Z27, Z1
+	VPMINUD      Z17, Z3, Z27
+	VPMAXUD      Z17, Z3, Z3
+	VPMINUD      Z1, Z23, Z17
+	VPMAXUD      Z1, Z23, Z1
+	VPUNPCKLDQ   Z3, Z27, Z23
+	VPUNPCKHDQ   Z3, Z27, Z3
+	VPUNPCKLDQ   Z1, Z17, Z27
+	VPUNPCKHDQ   Z1, Z17, Z1
+	VSHUFI64X2   $0x88, Z27, Z23, Z17
+	VSHUFI64X2   $0xdd, Z27, Z23, Z23
+	VSHUFI64X2   $0x88, Z1, Z3, Z27
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VPMINUD      Z23, Z17, Z3
+	VPMAXUD      Z23, Z17, Z17
+	VPMINUD      Z1, Z27, Z23
+	VPMAXUD      Z1, Z27, Z1
+	VPUNPCKLDQ   Z17, Z3, Z27
+	VPUNPCKHDQ   Z17, Z3, Z3
+	VPUNPCKLDQ   Z1, Z23, Z17
+	VPUNPCKHDQ   Z1, Z23, Z1
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    -448(DX)(SI*1), Z5
+	VMOVDQU64    -960(DI)(R8*1), Z23
+	VPERMD       Z1, Z23, Z1
+	VMOVDQU64    Z1, (SI)(R8*1)
+	MOVL         $0x00000780, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    -896(DI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000580, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z9, Z1
-	VMOVDQU64    -384(DX)(SI*1), Z5
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000740, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z17, Z1
+	VMOVDQU64    -832(DI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000540, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z12, Z1
-	VMOVDQU64    -320(DX)(SI*1), Z5
-	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000500, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000700, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z16, Z1
-	VMOVDQU64    -256(DX)(SI*1), Z5
+	VMOVDQU64    -768(DI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x000004c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z8, Z1
-	VMOVDQU64    -192(DX)(SI*1), Z5
-	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000480, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000006c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z3, Z1
+	VMOVDQU64    -704(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000680, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z15, Z1
-	VMOVDQU64    -128(DX)(SI*1), Z5
-	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000440, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VMOVDQU64    -640(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000640, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z27, Z1
+	VMOVDQU64    -576(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000600, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z26, Z1
+	VMOVDQU64    -512(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000005c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    -448(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000580, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z13, Z1
+	VMOVDQU64    -384(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000540, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z24, Z1
-	VMOVDQU64    -64(DX)(SI*1), Z5
-	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
-	MOVL         $0x00000400, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
+	VMOVDQU64    -320(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000500, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z20, Z1
+	VMOVDQU64    -256(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000004c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z21, Z1
+	VMOVDQU64    -192(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000480, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z19, Z1
+	VMOVDQU64    -128(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000440, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z28, Z1
-	VMOVDQU64    (DX)(SI*1), Z5
-	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(SI*1)
+	VMOVDQU64    -64(DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000400, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z22, Z1
+	VMOVDQU64    (DI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	VMOVDQU64    320(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, (SI)
+	VMOVDQU64    640(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 64(SI)
+	VMOVDQU64    576(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 128(SI)
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    Z1, 192(SI)
+	VMOVDQU64    1792(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 256(SI)
+	VPXORQ       Z0, Z9, Z1
+	VMOVDQU64    Z1, 320(SI)
 	VMOVDQU64    (BX), Z1
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, (CX)
-	VMOVDQU64    128(BX), Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, 64(CX)
-	VMOVDQU64    768(BX), Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, 128(CX)
-	VPXORQ       Z0, Z10, Z1
-	VMOVDQU64    Z1, 192(CX)
-	VMOVDQU64    1216(BX), Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, 256(CX)
-	VPXORQ       Z0, Z17, Z1
-	VMOVDQU64    Z1, 320(CX)
-	VMOVDQU64    64(BX), Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, 384(CX)
+	VMOVDQU64    Z1, 384(SI)
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    Z1, 448(CX)
-	VPXORQ       Z0, Z27, Z1
-	VMOVDQU64    Z1, 512(CX)
-	VPXORQ       Z0, Z21, Z1
-	VMOVDQU64    Z1, 576(CX)
-	VPXORQ       Z0, Z13, Z1
-	VMOVDQU64    Z1, 640(CX)
-	VPXORQ       Z0, Z4, Z1
-	VMOVDQU64    Z1, 704(CX)
-	VPXORQ       Z0, Z18, Z1
-	VMOVDQU64    Z1, 768(CX)
+	VMOVDQU64    Z1, 448(SI)
+	VPXORQ       Z0, Z12, Z1
+	VMOVDQU64    Z1, 512(SI)
+	VPXORQ       Z0, Z25, Z1
+	VMOVDQU64    Z1, 576(SI)
+	VPXORQ       Z0, Z8, Z1
+	VMOVDQU64    Z1, 640(SI)
 	VPXORQ       Z0, Z14, Z1
-	VMOVDQU64    Z1, 832(CX)
-	VPXORQ       Z0, Z6, Z1
-	VMOVDQU64    Z1, 896(CX)
+	VMOVDQU64    Z1, 704(SI)
+	VPXORQ       Z0, Z10, Z1
+	VMOVDQU64    Z1, 768(SI)
+	VPXORQ       Z0, Z18, Z1
+	VMOVDQU64    Z1, 832(SI)
+	VPXORQ       Z0, Z4, Z1
+	VMOVDQU64    Z1, 896(SI)
+	VPXORQ       Z0, Z11, Z0
+	VMOVDQU64    Z0, 960(SI)
+	VZEROUPPER
+	RET
+
+// func columnsAVX512U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+// Requires: AVX, AVX512F
+TEXT ·columnsAVX512U32(SB), $2624-84
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         2175(SP), SI
+	ANDQ         $-64, SI
+	LEAQ         2303(SP), DI
+	ANDQ         $-64, DI
+	LEAQ         2431(SP), R8
+	ANDQ         $-64, R8
+	MOVL         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Z0
+	VMOVDQU64    Z0, (R8)
+	LEAQ         2559(SP), R8
+	ANDQ         $-64, R8
+	VMOVSS       oneAVX512U32<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Z0
+	VMOVDQU64    Z0, (R8)
+	SHLQ         $0x02, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU64   (R9), Z0
+	VCVTDQ2PS   Z0, Z0
+	VADDPS      halvesAVX512U32<>+0(SB), Z0, Z0
+	VMULPS      (R8), Z0, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VMOVDQU64   all20AVX512U32<>+0(SB), Z1
+	VPSUBD      Z0, Z1, Z0
+	VMOVDQU64   Z0, (SI)
+	VMOVDQU64   Z0, (DI)
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all10AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all14AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all18AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VPMINUD     Z1, Z0, Z2
+	VPMAXUD     Z1, Z0, Z0
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z3
+	VPCMPGTD    all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32   (R11), K1, Z3
+	ADDQ        BX, R11
+	VPMINUD     Z3, Z1, Z4
+	VPMAXUD     Z3, Z1, Z1
+	VPMINUD     Z4, Z2, Z3
+	VPMAXUD     Z4, Z2, Z2
+	VPMINUD     Z1, Z0, Z4
+	VPMAXUD     Z1, Z0, Z0
+	VPMINUD     Z2, Z4, Z1
+	VPMAXUD     Z2, Z4, Z2
+	VMOVDQU64   (DI), Z4
+	VPCMPGTD    all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32   (R11), K1, Z4
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VPMINUD     Z5, Z4, Z6
+	VPMAXUD     Z5, Z4, Z4
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z7
+	VPCMPGTD    all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32   (R11), K1, Z7
+	ADDQ        BX, R11
+	VPMINUD     Z7, Z5, Z8
+	VPMAXUD     Z7, Z5, Z5
+	VPMINUD     Z8, Z6, Z7
+	VPMAXUD     Z8, Z6, Z6
+	VPMINUD     Z5, Z4, Z8
+	VPMAXUD     Z5, Z4, Z4
+	VPMINUD     Z6, Z8, Z5
+	VPMAXUD     Z6, Z8, Z6
+	VPMINUD     Z7, Z3, Z8
+	VPMAXUD     Z7, Z3, Z3
+	VPMINUD     Z6, Z2, Z7
+	VPMAXUD     Z6, Z2, Z2
+	VPMINUD     Z3, Z7, Z6
+	VPMAXUD     Z3, Z7, Z3
+	VPMINUD     Z5, Z1, Z7
+	VPMAXUD     Z5, Z1, Z1
+	VPMINUD     Z4, Z0, Z5
+	VPMAXUD     Z4, Z0, Z0
+	VPMINUD     Z1, Z5, Z4
+	VPMAXUD     Z1, Z5, Z1
+	VPMINUD     Z6, Z7, Z5
+	VPMAXUD     Z6, Z7, Z6
+	VPMINUD     Z3, Z4, Z7
+	VPMAXUD     Z3, Z4, Z3
+	VPMINUD     Z2, Z1, Z4
+	VPMAXUD     Z2, Z1, Z1
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VPMINUD     Z9, Z2, Z10
+	VPMAXUD     Z9, Z2, Z2
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    allAAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VPMINUD     Z11, Z9, Z12
+	VPMAXUD     Z11, Z9, Z9
+	VPMINUD     Z12, Z10, Z11
+	VPMAXUD     Z12, Z10, Z10
+	VPMINUD     Z9, Z2, Z12
+	VPMAXUD     Z9, Z2, Z2
+	VPMINUD     Z10, Z12, Z9
+	VPMAXUD     Z10, Z12, Z10
+	VMOVDQU64   (DI), Z12
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z12
+	VMOVDQU32   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VPMINUD     Z13, Z12, Z14
+	VPMAXUD     Z13, Z12, Z12
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allEAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z15
+	VPCMPGTD    allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32   (R11), K1, Z15
+	ADDQ        BX, R11
+	VPMINUD     Z15, Z13, Z16
+	VPMAXUD     Z15, Z13, Z13
+	VPMINUD     Z16, Z14, Z15
+	VPMAXUD     Z16, Z14, Z14
+	VPMINUD     Z13, Z12, Z16
+	VPMAXUD     Z13, Z12, Z12
+	VPMINUD     Z14, Z16, Z13
+	VPMAXUD     Z14, Z16, Z14
+	VPMINUD     Z15, Z11, Z16
+	VPMAXUD     Z15, Z11, Z11
+	VPMINUD     Z14, Z10, Z15
+	VPMAXUD     Z14, Z10, Z10
+	VPMINUD     Z11, Z15, Z14
+	VPMAXUD     Z11, Z15, Z11
+	VPMINUD     Z13, Z9, Z15
+	VPMAXUD     Z13, Z9, Z9
+	VPMINUD     Z12, Z2, Z13
+	VPMAXUD     Z12, Z2, Z2
+	VPMINUD     Z9, Z13, Z12
+	VPMAXUD     Z9, Z13, Z9
+	VPMINUD     Z14, Z15, Z13
+	VPMAXUD     Z14, Z15, Z14
+	VPMINUD     Z11, Z12, Z15
+	VPMAXUD     Z11, Z12, Z11
+	VPMINUD     Z10, Z9, Z12
+	VPMAXUD     Z10, Z9, Z9
+	VPMINUD     Z16, Z8, Z10
+	VPMAXUD     Z16, Z8, Z8
+	VPMINUD     Z11, Z3, Z16
+	VPMAXUD     Z11, Z3, Z3
+	VPMINUD     Z8, Z16, Z11
+	VPMAXUD     Z8, Z16, Z8
+	VPMINUD     Z14, Z6, Z16
+	VPMAXUD     Z14, Z6, Z6
+	VPMINUD     Z9, Z1, Z14
+	VPMAXUD     Z9, Z1, Z1
+	VPMINUD     Z6, Z14, Z9
+	VPMAXUD     Z6, Z14, Z6
+	VPMINUD     Z11, Z16, Z14
+	VPMAXUD     Z11, Z16, Z11
+	VPMINUD     Z8, Z9, Z16
+	VPMAXUD     Z8, Z9, Z8
+	VPMINUD     Z3, Z6, Z9
+	VPMAXUD     Z3, Z6, Z3
+	VPMINUD     Z13, Z5, Z6
+	VPMAXUD     Z13, Z5, Z5
+	VPMINUD     Z12, Z4, Z13
+	VPMAXUD     Z12, Z4, Z4
+	VPMINUD     Z5, Z13, Z12
+	VPMAXUD     Z5, Z13, Z5
+	VPMINUD     Z15, Z7, Z13
+	VPMAXUD     Z15, Z7, Z7
+	VPMINUD     Z2, Z0, Z15
+	VPMAXUD     Z2, Z0, Z0
+	VPMINUD     Z7, Z15, Z2
+	VPMAXUD     Z7, Z15, Z7
+	VPMINUD     Z12, Z13, Z15
+	VPMAXUD     Z12, Z13, Z12
+	VPMINUD     Z5, Z2, Z13
+	VPMAXUD     Z5, Z2, Z2
+	VPMINUD     Z4, Z7, Z5
+	VPMAXUD     Z4, Z7, Z4
+	VPMINUD     Z14, Z6, Z7
+	VPMAXUD     Z14, Z6, Z6
+	VPMINUD     Z11, Z15, Z14
+	VPMAXUD     Z11, Z15, Z11
+	VPMINUD     Z16, Z12, Z15
+	VPMAXUD     Z16, Z12, Z12
+	VPMINUD     Z8, Z13, Z16
+	VPMAXUD     Z8, Z13, Z8
+	VPMINUD     Z9, Z2, Z13
+	VPMAXUD     Z9, Z2, Z2
+	VPMINUD     Z3, Z5, Z9
+	VPMAXUD     Z3, Z5, Z3
+	VPMINUD     Z1, Z4, Z5
+	VPMAXUD     Z1, Z4, Z1
+	VMOVDQU64   (DI), Z4
+	VPCMPGTD    all10AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32   (R11), K1, Z4
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z17
+	VPCMPGTD    all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32   (R11), K1, Z17
+	ADDQ        BX, R11
+	VPMINUD     Z17, Z4, Z18
+	VPMAXUD     Z17, Z4, Z4
+	VMOVDQU64   (DI), Z17
+	VPCMPGTD    all12AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32   (R11), K1, Z17
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z19
+	VPCMPGTD    all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32   (R11), K1, Z19
+	ADDQ        BX, R11
+	VPMINUD     Z19, Z17, Z20
+	VPMAXUD     Z19, Z17, Z17
+	VPMINUD     Z20, Z18, Z19
+	VPMAXUD     Z20, Z18, Z18
+	VPMINUD     Z17, Z4, Z20
+	VPMAXUD     Z17, Z4, Z4
+	VPMINUD     Z18, Z20, Z17
+	VPMAXUD     Z18, Z20, Z18
+	VMOVDQU64   (DI), Z20
+	VPCMPGTD    all14AVX512U32<>+0(SB), Z20, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z20
+	VMOVDQU32   (R11), K1, Z20
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all15AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VPMINUD     Z21, Z20, Z22
+	VPMAXUD     Z21, Z20, Z20
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all16AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z23
+	VPCMPGTD    all17AVX512U32<>+0(SB), Z23, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z23
+	VMOVDQU32   (R11), K1, Z23
+	ADDQ        BX, R11
+	VPMINUD     Z23, Z21, Z24
+	VPMAXUD     Z23, Z21, Z21
+	VPMINUD     Z24, Z22, Z23
+	VPMAXUD     Z24, Z22, Z22
+	VPMINUD     Z21, Z20, Z24
+	VPMAXUD     Z21, Z20, Z20
+	VPMINUD     Z22, Z24, Z21
+	VPMAXUD     Z22, Z24, Z22
+	VPMINUD     Z23, Z19, Z24
+	VPMAXUD     Z23, Z19, Z19
+	VPMINUD     Z22, Z18, Z23
+	VPMAXUD     Z22, Z18, Z18
+	VPMINUD     Z19, Z23, Z22
+	VPMAXUD     Z19, Z23, Z19
+	VPMINUD     Z21, Z17, Z23
+	VPMAXUD     Z21, Z17, Z17
+	VPMINUD     Z20, Z4, Z21
+	VPMAXUD     Z20, Z4, Z4
+	VPMINUD     Z17, Z21, Z20
+	VPMAXUD     Z17, Z21, Z17
+	VPMINUD     Z22, Z23, Z21
+	VPMAXUD     Z22, Z23, Z22
+	VPMINUD     Z19, Z20, Z23
+	VPMAXUD     Z19, Z20, Z19
+	VPMINUD     Z18, Z17, Z20
+	VPMAXUD     Z18, Z17, Z17
+	VMOVDQU64   (DI), Z18
+	VPCMPGTD    all18AVX512U32<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z18
+	VMOVDQU32   (R11), K1, Z18
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z25
+	VPCMPGTD    all19AVX512U32<>+0(SB), Z25, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z25
+	VMOVDQU32   (R11), K1, Z25
+	ADDQ        BX, R11
+	VPMINUD     Z25, Z18, Z26
+	VPMAXUD     Z25, Z18, Z18
+	VMOVDQU64   (DI), Z25
+	VPCMPGTD    all1AAVX512U32<>+0(SB), Z25, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z25
+	VMOVDQU32   (R11), K1, Z25
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z27
+	VPCMPGTD    all1BAVX512U32<>+0(SB), Z27, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z27
+	VMOVDQU32   (R11), K1, Z27
+	ADDQ        BX, R11
+	VPMINUD     Z27, Z25, Z28
+	VPMAXUD     Z27, Z25, Z25
+	VMOVDQU64   Z0, (AX)
+	VPMINUD     Z28, Z26, Z0
+	VPMAXUD     Z28, Z26, Z26
+	VPMINUD     Z25, Z18, Z27
+	VPMAXUD     Z25, Z18, Z18
+	VPMINUD     Z26, Z27, Z25
+	VPMAXUD     Z26, Z27, Z26
+	VMOVDQU64   (DI), Z27
+	VPCMPGTD    all1CAVX512U32<>+0(SB), Z27, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z27
+	VMOVDQU32   (R11), K1, Z27
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z28
+	VPCMPGTD    all1DAVX512U32<>+0(SB), Z28, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z28
+	VMOVDQU32   (R11), K1, Z28
+	ADDQ        BX, R11
+	VPMINUD     Z28, Z27, Z29
+	VPMAXUD     Z28, Z27, Z27
+	VMOVDQU64   Z16, 64(AX)
+	VMOVDQU64   Z9, 128(AX)
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all1EAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTD    all1FAVX512U32<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z16
+	VMOVDQU32   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUD     Z16, Z9, Z28
+	VPMAXUD     Z16, Z9, Z9
+	VMOVDQU64   Z14, 192(AX)
+	VMOVDQU64   Z5, 256(AX)
+	VPMINUD     Z28, Z29, Z5
+	VPMAXUD     Z28, Z29, Z14
+	VPMINUD     Z9, Z27, Z16
+	VPMAXUD     Z9, Z27, Z9
+	VPMINUD     Z14, Z16, Z27
+	VPMAXUD     Z14, Z16, Z14
+	VPMINUD     Z5, Z0, Z16
+	VPMAXUD     Z5, Z0, Z0
+	VPMINUD     Z14, Z26, Z5
+	VPMAXUD     Z14, Z26, Z14
+	VPMINUD     Z0, Z5, Z26
+	VPMAXUD     Z0, Z5, Z0
+	VPMINUD     Z27, Z25, Z5
+	VPMAXUD     Z27, Z25, Z25
+	VPMINUD     Z9, Z18, Z27
+	VPMAXUD     Z9, Z18, Z9
+	VPMINUD     Z25, Z27, Z18
+	VPMAXUD     Z25, Z27, Z25
+	VPMINUD     Z26, Z5, Z27
+	VPMAXUD     Z26, Z5, Z5
+	VPMINUD     Z0, Z18, Z26
+	VPMAXUD     Z0, Z18, Z0
+	VPMINUD     Z14, Z25, Z18
+	VPMAXUD     Z14, Z25, Z14
+	VPMINUD     Z16, Z24, Z25
+	VPMAXUD     Z16, Z24, Z16
+	VPMINUD     Z0, Z19, Z24
+	VPMAXUD     Z0, Z19, Z0
+	VPMINUD     Z16, Z24, Z19
+	VPMAXUD     Z16, Z24, Z16
+	VPMINUD     Z5, Z22, Z24
+	VPMAXUD     Z5, Z22, Z5
+	VPMINUD     Z14, Z17, Z22
+	VPMAXUD     Z14, Z17, Z14
+	VPMINUD     Z5, Z22, Z17
+	VPMAXUD     Z5, Z22, Z5
+	VPMINUD     Z19, Z24, Z22
+	VPMAXUD     Z19, Z24, Z19
+	VPMINUD     Z16, Z17, Z24
+	VPMAXUD     Z16, Z17, Z16
+	VPMINUD     Z0, Z5, Z17
+	VPMAXUD     Z0, Z5, Z0
+	VPMINUD     Z27, Z21, Z5
+	VPMAXUD     Z27, Z21, Z21
+	VPMINUD     Z18, Z20, Z27
+	VPMAXUD     Z18, Z20, Z18
+	VPMINUD     Z21, Z27, Z20
+	VPMAXUD     Z21, Z27, Z21
+	VPMINUD     Z26, Z23, Z27
+	VPMAXUD     Z26, Z23, Z23
+	VPMINUD     Z9, Z4, Z26
+	VPMAXUD     Z9, Z4, Z4
+	VPMINUD     Z23, Z26, Z9
+	VPMAXUD     Z23, Z26, Z23
+	VPMINUD     Z20, Z27, Z26
+	VPMAXUD     Z20, Z27, Z20
+	VPMINUD     Z21, Z9, Z27
+	VPMAXUD     Z21, Z9, Z9
+	VPMINUD     Z18, Z23, Z21
+	VPMAXUD     Z18, Z23, Z18
+	VPMINUD     Z22, Z5, Z23
+	VPMAXUD     Z22, Z5, Z5
+	VPMINUD     Z19, Z26, Z22
+	VPMAXUD     Z19, Z26, Z19
+	VPMINUD     Z24, Z20, Z26
+	VPMAXUD     Z24, Z20, Z20
+	VPMINUD     Z16, Z27, Z24
+	VPMAXUD     Z16, Z27, Z16
+	VPMINUD     Z17, Z9, Z27
+	VPMAXUD     Z17, Z9, Z9
+	VPMINUD     Z0, Z21, Z17
+	VPMAXUD     Z0, Z21, Z0
+	VPMINUD     Z14, Z18, Z21
+	VPMAXUD     Z14, Z18, Z14
+	VPMINUD     Z25, Z10, Z18
+	VPMAXUD     Z25, Z10, Z10
+	VPMINUD     Z16, Z8, Z25
+	VPMAXUD     Z16, Z8, Z8
+	VPMINUD     Z10, Z25, Z16
+	VPMAXUD     Z10, Z25, Z10
+	VPMINUD     Z19, Z11, Z25
+	VPMAXUD     Z19, Z11, Z11
+	VPMINUD     Z0, Z3, Z19
+	VPMAXUD     Z0, Z3, Z0
+	VPMINUD     Z11, Z19, Z3
+	VPMAXUD     Z11, Z19, Z11
+	VPMINUD     Z16, Z25, Z19
+	VPMAXUD     Z16, Z25, Z16
+	VPMINUD     Z10, Z3, Z25
+	VPMAXUD     Z10, Z3, Z3
+	VPMINUD     Z8, Z11, Z10
+	VPMAXUD     Z8, Z11, Z8
+	VPMINUD     Z5, Z6, Z11
+	VPMAXUD     Z5, Z6, Z5
+	VPMINUD     Z9, Z2, Z6
+	VPMAXUD     Z9, Z2, Z2
+	VPMINUD     Z5, Z6, Z9
+	VPMAXUD     Z5, Z6, Z5
+	VPMINUD     Z20, Z12, Z6
+	VPMAXUD     Z20, Z12, Z12
+	VPMINUD     Z14, Z1, Z20
+	VPMAXUD     Z14, Z1, Z1
+	VPMINUD     Z12, Z20, Z14
+	VPMAXUD     Z12, Z20, Z12
+	VPMINUD     Z9, Z6, Z20
+	VPMAXUD     Z9, Z6, Z6
+	VPMINUD     Z5, Z14, Z9
+	VPMAXUD     Z5, Z14, Z5
+	VPMINUD     Z2, Z12, Z14
+	VPMAXUD     Z2, Z12, Z2
+	VPMINUD     Z19, Z11, Z12
+	VPMAXUD     Z19, Z11, Z11
+	VPMINUD     Z16, Z20, Z19
+	VPMAXUD     Z16, Z20, Z16
+	VPMINUD     Z25, Z6, Z20
+	VPMAXUD     Z25, Z6, Z6
+	VPMINUD     Z3, Z9, Z25
+	VPMAXUD     Z3, Z9, Z3
+	VPMINUD     Z10, Z5, Z9
+	VPMAXUD     Z10, Z5, Z5
+	VPMINUD     Z8, Z14, Z10
+	VPMAXUD     Z8, Z14, Z8
+	VPMINUD     Z0, Z2, Z14
+	VPMAXUD     Z0, Z2, Z0
+	VPMINUD     Z23, Z7, Z2
+	VPMAXUD     Z23, Z7, Z7
+	VPMINUD     Z27, Z13, Z23
+	VPMAXUD     Z27, Z13, Z13
+	VPMINUD     Z7, Z23, Z27
+	VPMAXUD     Z7, Z23, Z7
+	VPMINUD     Z26, Z15, Z23
+	VPMAXUD     Z26, Z15, Z15
+	VMOVDQU64   256(AX), Z26
+	VPMINUD     Z21, Z26, Z28
+	VPMAXUD     Z21, Z26, Z21
+	VMOVDQU64   Z18, 320(AX)
+	VPMINUD     Z15, Z28, Z18
+	VPMAXUD     Z15, Z28, Z15
+	VPMINUD     Z27, Z23, Z26
+	VPMAXUD     Z27, Z23, Z23
+	VPMINUD     Z7, Z18, Z27
+	VPMAXUD     Z7, Z18, Z7
+	VPMINUD     Z13, Z15, Z18
+	VPMAXUD     Z13, Z15, Z13
+	VMOVDQU64   192(AX), Z15
+	VPMINUD     Z22, Z15, Z28
+	VPMAXUD     Z22, Z15, Z15
+	VMOVDQU64   Z1, 384(AX)
+	VMOVDQU64   128(AX), Z1
+	VPMINUD     Z17, Z1, Z22
+	VPMAXUD     Z17, Z1, Z1
+	VMOVDQU64   Z0, 448(AX)
+	VPMINUD     Z15, Z22, Z0
+	VPMAXUD     Z15, Z22, Z15
+	VMOVDQU64   64(AX), Z17
+	VPMINUD     Z24, Z17, Z22
+	VPMAXUD     Z24, Z17, Z17
+	VMOVDQU64   Z14, 512(AX)
+	VMOVDQU64   (AX), Z14
+	VPMINUD     Z4, Z14, Z24
+	VPMAXUD     Z4, Z14, Z4
+	VMOVDQU64   Z4, 576(AX)
+	VPMINUD     Z17, Z24, Z4
+	VPMAXUD     Z17, Z24, Z14
+	VPMINUD     Z0, Z22, Z17
+	VPMAXUD     Z0, Z22, Z0
+	VPMINUD     Z15, Z4, Z22
+	VPMAXUD     Z15, Z4, Z4
+	VPMINUD     Z1, Z14, Z15
+	VPMAXUD     Z1, Z14, Z1
+	VPMINUD     Z26, Z28, Z14
+	VPMAXUD     Z26, Z28, Z24
+	VPMINUD     Z23, Z17, Z26
+	VPMAXUD     Z23, Z17, Z17
+	VPMINUD     Z27, Z0, Z23
+	VPMAXUD     Z27, Z0, Z0
+	VPMINUD     Z7, Z22, Z27
+	VPMAXUD     Z7, Z22, Z7
+	VPMINUD     Z18, Z4, Z22
+	VPMAXUD     Z18, Z4, Z4
+	VPMINUD     Z13, Z15, Z18
+	VPMAXUD     Z13, Z15, Z13
+	VPMINUD     Z21, Z1, Z15
+	VPMAXUD     Z21, Z1, Z1
+	VPMINUD     Z12, Z2, Z21
+	VPMAXUD     Z12, Z2, Z2
+	VPMINUD     Z11, Z14, Z12
+	VPMAXUD     Z11, Z14, Z11
+	VPMINUD     Z19, Z24, Z14
+	VPMAXUD     Z19, Z24, Z19
+	VPMINUD     Z16, Z26, Z24
+	VPMAXUD     Z16, Z26, Z16
+	VPMINUD     Z20, Z17, Z26
+	VPMAXUD     Z20, Z17, Z17
+	VPMINUD     Z6, Z23, Z20
+	VPMAXUD     Z6, Z23, Z6
+	VPMINUD     Z25, Z0, Z23
+	VPMAXUD     Z25, Z0, Z0
+	VPMINUD     Z3, Z27, Z25
+	VPMAXUD     Z3, Z27, Z3
+	VPMINUD     Z9, Z7, Z27
+	VPMAXUD     Z9, Z7, Z7
+	VPMINUD     Z5, Z22, Z9
+	VPMAXUD     Z5, Z22, Z5
+	VPMINUD     Z10, Z4, Z22
+	VPMAXUD     Z10, Z4, Z4
+	VPMINUD     Z8, Z18, Z10
+	VPMAXUD     Z8, Z18, Z8
+	VMOVDQU64   512(AX), Z18
+	VPMINUD     Z18, Z13, Z28
+	VPMAXUD     Z18, Z13, Z13
+	VMOVDQU64   Z13, 512(AX)
+	VMOVDQU64   448(AX), Z13
+	VPMINUD     Z13, Z15, Z18
+	VPMAXUD     Z13, Z15, Z13
+	VMOVDQU64   Z13, 448(AX)
+	VMOVDQU64   384(AX), Z13
+	VPMINUD     Z13, Z1, Z15
+	VPMAXUD     Z13, Z1, Z1
+	VMOVDQU64   Z1, 384(AX)
+	VMOVDQU64   320(AX), Z1
+	VPUNPCKLQDQ Z21, Z1, Z13
+	VPUNPCKHQDQ Z21, Z1, Z1
+	VMOVDQU64   Z15, 640(AX)
+	VPUNPCKLQDQ Z12, Z2, Z15
+	VPUNPCKHQDQ Z12, Z2, Z2
+	VPUNPCKLQDQ Z14, Z11, Z12
+	VPUNPCKHQDQ Z14, Z11, Z11
+	VPUNPCKLQDQ Z24, Z19, Z14
+	VPUNPCKHQDQ Z24, Z19, Z19
+	VPUNPCKLQDQ Z26, Z16, Z21
+	VPUNPCKHQDQ Z26, Z16, Z16
+	VPUNPCKLQDQ Z20, Z17, Z24
+	VPUNPCKHQDQ Z20, Z17, Z17
+	VPUNPCKLQDQ Z23, Z6, Z20
+	VPUNPCKHQDQ Z23, Z6, Z6
+	VPUNPCKLQDQ Z25, Z0, Z23
+	VPUNPCKHQDQ Z25, Z0, Z0
+	VSHUFPS     $0x88, Z15, Z13, Z25
+	VSHUFPS     $0xdd, Z15, Z13, Z13
+	VSHUFPS     $0x88, Z2, Z1, Z15
+	VSHUFPS     $0xdd, Z2, Z1, Z1
+	VSHUFPS     $0x88, Z14, Z12, Z2
+	VSHUFPS     $0xdd, Z14, Z12, Z12
+	VSHUFPS     $0x88, Z19, Z11, Z14
+	VSHUFPS     $0xdd, Z19, Z11, Z11
+	VSHUFPS     $0x88, Z24, Z21, Z19
+	VSHUFPS     $0xdd, Z24, Z21, Z21
+	VSHUFPS     $0x88, Z17, Z16, Z24
+	VSHUFPS     $0xdd, Z17, Z16, Z16
+	VSHUFPS     $0x88, Z23, Z20, Z17
+	VSHUFPS     $0xdd, Z23, Z20, Z20
+	VSHUFPS     $0x88, Z0, Z6, Z23
+	VSHUFPS     $0xdd, Z0, Z6, Z0
+	VSHUFI64X2  $0x88, Z2, Z25, Z6
+	VSHUFI64X2  $0xdd, Z2, Z25, Z2
+	VSHUFI64X2  $0x88, Z14, Z15, Z25
+	VSHUFI64X2  $0xdd, Z14, Z15, Z14
+	VSHUFI64X2  $0x88, Z12, Z13, Z15
+	VSHUFI64X2  $0xdd, Z12, Z13, Z12
+	VSHUFI64X2  $0x88, Z11, Z1, Z13
+	VSHUFI64X2  $0xdd, Z11, Z1, Z1
+	VSHUFI64X2  $0x88, Z17, Z19, Z11
+	VSHUFI64X2  $0xdd, Z17, Z19, Z17
+	VSHUFI64X2  $0x88, Z23, Z24, Z19
+	VSHUFI64X2  $0xdd, Z23, Z24, Z23
+	VSHUFI64X2  $0x88, Z20, Z21, Z24
+	VSHUFI64X2  $0xdd, Z20, Z21, Z20
+	VSHUFI64X2  $0x88, Z0, Z16, Z21
+	VSHUFI64X2  $0xdd, Z0, Z16, Z0
+	VSHUFI64X2  $0x88, Z11, Z6, Z16
+	VSHUFI64X2  $0xdd, Z11, Z6, Z6
+	VSHUFI64X2  $0x88, Z19, Z25, Z11
+	VSHUFI64X2  $0xdd, Z19, Z25, Z19
+	VSHUFI64X2  $0x88, Z24, Z15, Z25
+	VSHUFI64X2  $0xdd, Z24, Z15, Z15
+	VSHUFI64X2  $0x88, Z21, Z13, Z24
+	VSHUFI64X2  $0xdd, Z21, Z13, Z13
+	VSHUFI64X2  $0x88, Z17, Z2, Z21
+	VSHUFI64X2  $0xdd, Z17, Z2, Z2
+	VSHUFI64X2  $0x88, Z23, Z14, Z17
+	VSHUFI64X2  $0xdd, Z23, Z14, Z14
+	VSHUFI64X2  $0x88, Z20, Z12, Z23
+	VSHUFI64X2  $0xdd, Z20, Z12, Z12
+	VSHUFI64X2  $0x88, Z0, Z1, Z20
+	VSHUFI64X2  $0xdd, Z0, Z1, Z0
+	VPUNPCKLQDQ Z27, Z3, Z1
+	VPUNPCKHQDQ Z27, Z3, Z3
+	VPUNPCKLQDQ Z9, Z7, Z26
+	VPUNPCKHQDQ Z9, Z7, Z7
+	VPUNPCKLQDQ Z22, Z5, Z9
+	VPUNPCKHQDQ Z22, Z5, Z5
+	VPUNPCKLQDQ Z10, Z4, Z22
+	VPUNPCKHQDQ Z10, Z4, Z4
+	VPUNPCKLQDQ Z28, Z8, Z10
+	VPUNPCKHQDQ Z28, Z8, Z8
+	VMOVDQU64   512(AX), Z27
+	VPUNPCKLQDQ Z18, Z27, Z28
+	VPUNPCKHQDQ Z18, Z27, Z18
+	VMOVDQU64   Z16, 320(AX)
+	VMOVDQU64   448(AX), Z16
+	VMOVDQU64   640(AX), Z27
+	VPUNPCKLQDQ Z27, Z16, Z29
+	VPUNPCKHQDQ Z27, Z16, Z16
+	VMOVDQU64   Z6, 704(AX)
+	VMOVDQU64   Z11, 768(AX)
+	VMOVDQU64   384(AX), Z6
+	VMOVDQU64   576(AX), Z11
+	VPUNPCKLQDQ Z11, Z6, Z27
+	VPUNPCKHQDQ Z11, Z6, Z6
+	VMOVDQU64   Z19, 832(AX)
+	VMOVDQU64   Z25, 896(AX)
+	VSHUFPS     $0x88, Z26, Z1, Z11
+	VSHUFPS     $0xdd, Z26, Z1, Z1
+	VSHUFPS     $0x88, Z7, Z3, Z19
+	VSHUFPS     $0xdd, Z7, Z3, Z3
+	VSHUFPS     $0x88, Z22, Z9, Z7
+	VSHUFPS     $0xdd, Z22, Z9, Z9
+	VSHUFPS     $0x88, Z4, Z5, Z22
+	VSHUFPS     $0xdd, Z4, Z5, Z4
+	VSHUFPS     $0x88, Z28, Z10, Z5
+	VSHUFPS     $0xdd, Z28, Z10, Z10
+	VSHUFPS     $0x88, Z18, Z8, Z25
+	VSHUFPS     $0xdd, Z18, Z8, Z8
+	VSHUFPS     $0x88, Z27, Z29, Z18
+	VSHUFPS     $0xdd, Z27, Z29, Z26
+	VSHUFPS     $0x88, Z6, Z16, Z27
+	VSHUFPS     $0xdd, Z6, Z16, Z6
+	VSHUFI64X2  $0x88, Z7, Z11, Z16
+	VSHUFI64X2  $0xdd, Z7, Z11, Z7
+	VSHUFI64X2  $0x88, Z22, Z19, Z11
+	VSHUFI64X2  $0xdd, Z22, Z19, Z19
+	VSHUFI64X2  $0x88, Z9, Z1, Z22
+	VSHUFI64X2  $0xdd, Z9, Z1, Z1
+	VSHUFI64X2  $0x88, Z4, Z3, Z9
+	VSHUFI64X2  $0xdd, Z4, Z3, Z3
+	VSHUFI64X2  $0x88, Z18, Z5, Z4
+	VSHUFI64X2  $0xdd, Z18, Z5, Z5
+	VSHUFI64X2  $0x88, Z27, Z25, Z18
+	VSHUFI64X2  $0xdd, Z27, Z25, Z25
+	VSHUFI64X2  $0x88, Z26, Z10, Z27
+	VSHUFI64X2  $0xdd, Z26, Z10, Z10
+	VSHUFI64X2  $0x88, Z6, Z8, Z26
+	VSHUFI64X2  $0xdd, Z6, Z8, Z6
+	VSHUFI64X2  $0x88, Z4, Z16, Z8
+	VSHUFI64X2  $0xdd, Z4, Z16, Z4
+	VSHUFI64X2  $0x88, Z18, Z11, Z16
+	VSHUFI64X2  $0xdd, Z18, Z11, Z11
+	VSHUFI64X2  $0x88, Z27, Z22, Z18
+	VSHUFI64X2  $0xdd, Z27, Z22, Z22
+	VSHUFI64X2  $0x88, Z26, Z9, Z27
+	VSHUFI64X2  $0xdd, Z26, Z9, Z9
+	VSHUFI64X2  $0x88, Z5, Z7, Z26
+	VSHUFI64X2  $0xdd, Z5, Z7, Z5
+	VSHUFI64X2  $0x88, Z25, Z19, Z7
+	VSHUFI64X2  $0xdd, Z25, Z19, Z19
+	VSHUFI64X2  $0x88, Z10, Z1, Z25
+	VSHUFI64X2  $0xdd, Z10, Z1, Z1
+	VSHUFI64X2  $0x88, Z6, Z3, Z10
+	VSHUFI64X2  $0xdd, Z6, Z3, Z3
+	VMOVDQU64   320(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z8, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   896(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z18, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   768(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z16, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z24, (CX)
+	VMOVDQU64   Z27, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z21, (CX)
+	VMOVDQU64   Z26, 64(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z23, (CX)
+	VMOVDQU64   Z25, 64(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z17, (CX)
+	VMOVDQU64   Z7, 64(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z20, (CX)
+	VMOVDQU64   Z10, 64(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   704(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z4, 64(CX)
+	MOVL        32(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z15, (CX)
+	VMOVDQU64   Z22, 64(CX)
+	MOVL        36(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   832(AX), Z4
+	VMOVDQU64   Z4, (CX)
+	VMOVDQU64   Z11, 64(CX)
+	MOVL        40(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z13, (CX)
+	VMOVDQU64   Z9, 64(CX)
+	MOVL        44(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z2, (CX)
+	VMOVDQU64   Z5, 64(CX)
+	MOVL        48(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z12, (CX)
+	VMOVDQU64   Z1, 64(CX)
+	MOVL        52(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z14, (CX)
+	VMOVDQU64   Z19, 64(CX)
+	MOVL        56(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z0, (CX)
+	VMOVDQU64   Z3, 64(CX)
+	MOVL        60(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height24:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPMAXUD       Z1, Z0, Z0
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z1, Z4
+	VPMAXUD       Z3, Z1, Z1
+	VPMINUD       Z4, Z2, Z3
+	VPMAXUD       Z4, Z2, Z2
+	VPMINUD       Z1, Z0, Z4
+	VPMAXUD       Z1, Z0, Z0
+	VPMINUD       Z2, Z4, Z1
+	VPMAXUD       Z2, Z4, Z2
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z4, Z6
+	VPMAXUD       Z5, Z4, Z4
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z5, Z8
+	VPMAXUD       Z7, Z5, Z5
+	VPMINUD       Z8, Z6, Z7
+	VPMAXUD       Z8, Z6, Z6
+	VPMINUD       Z5, Z4, Z8
+	VPMAXUD       Z5, Z4, Z4
+	VPMINUD       Z6, Z8, Z5
+	VPMAXUD       Z6, Z8, Z6
+	VPMINUD       Z7, Z3, Z8
+	VPMAXUD       Z7, Z3, Z3
+	VPMINUD       Z6, Z2, Z7
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z3, Z7, Z6
+	VPMAXUD       Z3, Z7, Z3
+	VPMINUD       Z5, Z1, Z7
+	VPMAXUD       Z5, Z1, Z1
+	VPMINUD       Z4, Z0, Z5
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z1, Z5, Z4
+	VPMAXUD       Z1, Z5, Z1
+	VPMINUD       Z6, Z7, Z5
+	VPMAXUD       Z6, Z7, Z6
+	VPMINUD       Z3, Z4, Z7
+	VPMAXUD       Z3, Z4, Z3
+	VPMINUD       Z2, Z1, Z4
+	VPMAXUD       Z2, Z1, Z1
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z2, Z10
+	VPMAXUD       Z9, Z2, Z2
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z9, Z12
+	VPMAXUD       Z11, Z9, Z9
+	VPMINUD       Z12, Z10, Z11
+	VPMAXUD       Z12, Z10, Z10
+	VPMINUD       Z9, Z2, Z12
+	VPMAXUD       Z9, Z2, Z2
+	VPMINUD       Z10, Z12, Z9
+	VPMAXUD       Z10, Z12, Z10
+	VMOVDQU64     (DI), Z12
+	VPCMPGTD      allCAVX512U32<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z12
+	VMOVDQU32     (R11), K1, Z12
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VPMINUD       Z13, Z12, Z14
+	VPMAXUD       Z13, Z12, Z12
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allEAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z15
+	VPCMPGTD      allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32     (R11), K1, Z15
+	ADDQ          BX, R11
+	VPMINUD       Z15, Z13, Z16
+	VPMAXUD       Z15, Z13, Z13
+	VPMINUD       Z16, Z14, Z15
+	VPMAXUD       Z16, Z14, Z14
+	VPMINUD       Z13, Z12, Z16
+	VPMAXUD       Z13, Z12, Z12
+	VPMINUD       Z14, Z16, Z13
+	VPMAXUD       Z14, Z16, Z14
+	VPMINUD       Z15, Z11, Z16
+	VPMAXUD       Z15, Z11, Z11
+	VPMINUD       Z14, Z10, Z15
+	VPMAXUD       Z14, Z10, Z10
+	VPMINUD       Z11, Z15, Z14
+	VPMAXUD       Z11, Z15, Z11
+	VPMINUD       Z13, Z9, Z15
+	VPMAXUD       Z13, Z9, Z9
+	VPMINUD       Z12, Z2, Z13
+	VPMAXUD       Z12, Z2, Z2
+	VPMINUD       Z9, Z13, Z12
+	VPMAXUD       Z9, Z13, Z9
+	VPMINUD       Z14, Z15, Z13
+	VPMAXUD       Z14, Z15, Z14
+	VPMINUD       Z11, Z12, Z15
+	VPMAXUD       Z11, Z12, Z11
+	VPMINUD       Z10, Z9, Z12
+	VPMAXUD       Z10, Z9, Z9
+	VPMINUD       Z16, Z8, Z10
+	VPMAXUD       Z16, Z8, Z8
+	VPMINUD       Z11, Z3, Z16
+	VPMAXUD       Z11, Z3, Z3
+	VPMINUD       Z8, Z16, Z11
+	VPMAXUD       Z8, Z16, Z8
+	VPMINUD       Z14, Z6, Z16
+	VPMAXUD       Z14, Z6, Z6
+	VPMINUD       Z9, Z1, Z14
+	VPMAXUD       Z9, Z1, Z1
+	VPMINUD       Z6, Z14, Z9
+	VPMAXUD       Z6, Z14, Z6
+	VPMINUD       Z11, Z16, Z14
+	VPMAXUD       Z11, Z16, Z11
+	VPMINUD       Z8, Z9, Z16
+	VPMAXUD       Z8, Z9, Z8
+	VPMINUD       Z3, Z6, Z9
+	VPMAXUD       Z3, Z6, Z3
+	VPMINUD       Z13, Z5, Z6
+	VPMAXUD       Z13, Z5, Z5
+	VPMINUD       Z12, Z4, Z13
+	VPMAXUD       Z12, Z4, Z4
+	VPMINUD       Z5, Z13, Z12
+	VPMAXUD       Z5, Z13, Z5
+	VPMINUD       Z15, Z7, Z13
+	VPMAXUD       Z15, Z7, Z7
+	VPMINUD       Z2, Z0, Z15
+	VPMAXUD       Z2, Z0, Z0
+	VPMINUD       Z7, Z15, Z2
+	VPMAXUD       Z7, Z15, Z7
+	VPMINUD       Z12, Z13, Z15
+	VPMAXUD       Z12, Z13, Z12
+	VPMINUD       Z5, Z2, Z13
+	VPMAXUD       Z5, Z2, Z2
+	VPMINUD       Z4, Z7, Z5
+	VPMAXUD       Z4, Z7, Z4
+	VPMINUD       Z14, Z6, Z7
+	VPMAXUD       Z14, Z6, Z6
+	VPMINUD       Z11, Z15, Z14
+	VPMAXUD       Z11, Z15, Z11
+	VPMINUD       Z16, Z12, Z15
+	VPMAXUD       Z16, Z12, Z12
+	VPMINUD       Z8, Z13, Z16
+	VPMAXUD       Z8, Z13, Z8
+	VPMINUD       Z9, Z2, Z13
+	VPMAXUD       Z9, Z2, Z2
+	VPMINUD       Z3, Z5, Z9
+	VPMAXUD       Z3, Z5, Z3
+	VPMINUD       Z1, Z4, Z5
+	VPMAXUD       Z1, Z4, Z1
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all10AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VPMINUD       Z17, Z4, Z18
+	VPMAXUD       Z17, Z4, Z4
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all12AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z19
+	VPCMPGTD      all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32     (R11), K1, Z19
+	ADDQ          BX, R11
+	VPMINUD       Z19, Z17, Z20
+	VPMAXUD       Z19, Z17, Z17
+	VPMINUD       Z20, Z18, Z19
+	VPMAXUD       Z20, Z18, Z18
+	VPMINUD       Z17, Z4, Z20
+	VPMAXUD       Z17, Z4, Z4
+	VPMINUD       Z18, Z20, Z17
+	VPMAXUD       Z18, Z20, Z18
+	VMOVDQU64     (DI), Z20
+	VPCMPGTD      all14AVX512U32<>+0(SB), Z20, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z20
+	VMOVDQU32     (R11), K1, Z20
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z21
+	VPCMPGTD      all15AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32     (R11), K1, Z21
+	ADDQ          BX, R11
+	VPMINUD       Z21, Z20, Z22
+	VPMAXUD       Z21, Z20, Z20
+	VMOVDQU64     (DI), Z21
+	VPCMPGTD      all16AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32     (R11), K1, Z21
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z23
+	VPCMPGTD      all17AVX512U32<>+0(SB), Z23, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z23
+	VMOVDQU32     (R11), K1, Z23
+	ADDQ          BX, R11
+	VPMINUD       Z23, Z21, Z24
+	VPMAXUD       Z23, Z21, Z21
+	VPMINUD       Z24, Z22, Z23
+	VPMAXUD       Z24, Z22, Z22
+	VPMINUD       Z21, Z20, Z24
+	VPMAXUD       Z21, Z20, Z20
+	VPMINUD       Z22, Z24, Z21
+	VPMAXUD       Z22, Z24, Z22
+	VPMINUD       Z23, Z19, Z24
+	VPMAXUD       Z23, Z19, Z19
+	VPMINUD       Z22, Z18, Z23
+	VPMAXUD       Z22, Z18, Z18
+	VPMINUD       Z19, Z23, Z22
+	VPMAXUD       Z19, Z23, Z19
+	VPMINUD       Z21, Z17, Z23
+	VPMAXUD       Z21, Z17, Z17
+	VPMINUD       Z20, Z4, Z21
+	VPMAXUD       Z20, Z4, Z4
+	VPMINUD       Z17, Z21, Z20
+	VPMAXUD       Z17, Z21, Z17
+	VPMINUD       Z22, Z23, Z21
+	VPMAXUD       Z22, Z23, Z22
+	VPMINUD       Z19, Z20, Z23
+	VPMAXUD       Z19, Z20, Z19
+	VPMINUD       Z18, Z17, Z20
+	VPMAXUD       Z18, Z17, Z17
+	VPMINUD       Z24, Z10, Z18
+	VPMAXUD       Z24, Z10, Z10
+	VPMINUD       Z10, Z8, Z24
+	VPMAXUD       Z10, Z8, Z8
+	VPMINUD       Z19, Z11, Z10
+	VPMAXUD       Z19, Z11, Z11
+	VPMINUD       Z11, Z3, Z19
+	VPMAXUD       Z11, Z3, Z3
+	VPMINUD       Z24, Z10, Z11
+	VPMAXUD       Z24, Z10, Z10
+	VPMINUD       Z8, Z19, Z24
+	VPMAXUD       Z8, Z19, Z8
+	VPMINUD       Z22, Z6, Z19
+	VPMAXUD       Z22, Z6, Z6
+	VPMINUD       Z6, Z2, Z22
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z17, Z12, Z6
+	VPMAXUD       Z17, Z12, Z12
+	VPMINUD       Z12, Z1, Z17
+	VPMAXUD       Z12, Z1, Z1
+	VPMINUD       Z22, Z6, Z12
+	VPMAXUD       Z22, Z6, Z6
+	VPMINUD       Z2, Z17, Z22
+	VPMAXUD       Z2, Z17, Z2
+	VPMINUD       Z11, Z19, Z17
+	VPMAXUD       Z11, Z19, Z11
+	VPMINUD       Z10, Z12, Z19
+	VPMAXUD       Z10, Z12, Z10
+	VPMINUD       Z24, Z6, Z12
+	VPMAXUD       Z24, Z6, Z6
+	VPMINUD       Z8, Z22, Z24
+	VPMAXUD       Z8, Z22, Z8
+	VPMINUD       Z3, Z2, Z22
+	VPMAXUD       Z3, Z2, Z2
+	VPMINUD       Z21, Z7, Z3
+	VPMAXUD       Z21, Z7, Z7
+	VPMINUD       Z7, Z13, Z21
+	VPMAXUD       Z7, Z13, Z7
+	VPMINUD       Z20, Z15, Z13
+	VPMAXUD       Z20, Z15, Z15
+	VPMINUD       Z15, Z5, Z20
+	VPMAXUD       Z15, Z5, Z5
+	VPMINUD       Z21, Z13, Z15
+	VPMAXUD       Z21, Z13, Z13
+	VPMINUD       Z7, Z20, Z21
+	VPMAXUD       Z7, Z20, Z7
+	VPMINUD       Z23, Z14, Z20
+	VPMAXUD       Z23, Z14, Z14
+	VPMINUD       Z14, Z9, Z23
+	VPMAXUD       Z14, Z9, Z9
+	VPMINUD       Z4, Z16, Z14
+	VPMAXUD       Z4, Z16, Z4
+	VPMINUD       Z4, Z0, Z16
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z23, Z14, Z4
+	VPMAXUD       Z23, Z14, Z14
+	VPMINUD       Z9, Z16, Z23
+	VPMAXUD       Z9, Z16, Z9
+	VPMINUD       Z15, Z20, Z16
+	VPMAXUD       Z15, Z20, Z15
+	VPMINUD       Z13, Z4, Z20
+	VPMAXUD       Z13, Z4, Z4
+	VPMINUD       Z21, Z14, Z13
+	VPMAXUD       Z21, Z14, Z14
+	VPMINUD       Z7, Z23, Z21
+	VPMAXUD       Z7, Z23, Z7
+	VPMINUD       Z5, Z9, Z23
+	VPMAXUD       Z5, Z9, Z5
+	VPMINUD       Z17, Z3, Z9
+	VPMAXUD       Z17, Z3, Z3
+	VPMINUD       Z11, Z16, Z17
+	VPMAXUD       Z11, Z16, Z11
+	VPMINUD       Z19, Z15, Z16
+	VPMAXUD       Z19, Z15, Z15
+	VPMINUD       Z10, Z20, Z19
+	VPMAXUD       Z10, Z20, Z10
+	VPMINUD       Z12, Z4, Z20
+	VPMAXUD       Z12, Z4, Z4
+	VPMINUD       Z6, Z13, Z12
+	VPMAXUD       Z6, Z13, Z6
+	VPMINUD       Z24, Z14, Z13
+	VPMAXUD       Z24, Z14, Z14
+	VPMINUD       Z8, Z21, Z24
+	VPMAXUD       Z8, Z21, Z8
+	VPMINUD       Z22, Z7, Z21
+	VPMAXUD       Z22, Z7, Z7
+	VPMINUD       Z2, Z23, Z22
+	VPMAXUD       Z2, Z23, Z2
+	VPMINUD       Z1, Z5, Z23
+	VPMAXUD       Z1, Z5, Z1
+	VPUNPCKLQDQ   Z9, Z18, Z5
+	VPUNPCKHQDQ   Z9, Z18, Z9
+	VPUNPCKLQDQ   Z17, Z3, Z18
+	VPUNPCKHQDQ   Z17, Z3, Z3
+	VPUNPCKLQDQ   Z16, Z11, Z17
+	VPUNPCKHQDQ   Z16, Z11, Z11
+	VPUNPCKLQDQ   Z19, Z15, Z16
+	VPUNPCKHQDQ   Z19, Z15, Z15
+	VPUNPCKLQDQ   Z20, Z10, Z19
+	VPUNPCKHQDQ   Z20, Z10, Z10
+	VPUNPCKLQDQ   Z12, Z4, Z20
+	VPUNPCKHQDQ   Z12, Z4, Z4
+	VPUNPCKLQDQ   Z13, Z6, Z12
+	VPUNPCKHQDQ   Z13, Z6, Z6
+	VPUNPCKLQDQ   Z24, Z14, Z13
+	VPUNPCKHQDQ   Z24, Z14, Z14
+	VSHUFPS       $0x88, Z18, Z5, Z24
+	VSHUFPS       $0xdd, Z18, Z5, Z5
+	VSHUFPS       $0x88, Z3, Z9, Z18
+	VSHUFPS       $0xdd, Z3, Z9, Z3
+	VSHUFPS       $0x88, Z16, Z17, Z9
+	VSHUFPS       $0xdd, Z16, Z17, Z16
+	VSHUFPS       $0x88, Z15, Z11, Z17
+	VSHUFPS       $0xdd, Z15, Z11, Z11
+	VSHUFPS       $0x88, Z20, Z19, Z15
+	VSHUFPS       $0xdd, Z20, Z19, Z19
+	VSHUFPS       $0x88, Z4, Z10, Z20
+	VSHUFPS       $0xdd, Z4, Z10, Z4
+	VSHUFPS       $0x88, Z13, Z12, Z10
+	VSHUFPS       $0xdd, Z13, Z12, Z12
+	VSHUFPS       $0x88, Z14, Z6, Z13
+	VSHUFPS       $0xdd, Z14, Z6, Z6
+	VSHUFI64X2    $0x88, Z9, Z24, Z14
+	VSHUFI64X2    $0xdd, Z9, Z24, Z9
+	VSHUFI64X2    $0x88, Z17, Z18, Z24
+	VSHUFI64X2    $0xdd, Z17, Z18, Z17
+	VSHUFI64X2    $0x88, Z16, Z5, Z18
+	VSHUFI64X2    $0xdd, Z16, Z5, Z5
+	VSHUFI64X2    $0x88, Z11, Z3, Z16
+	VSHUFI64X2    $0xdd, Z11, Z3, Z3
+	VSHUFI64X2    $0x88, Z10, Z15, Z11
+	VSHUFI64X2    $0xdd, Z10, Z15, Z10
+	VSHUFI64X2    $0x88, Z13, Z20, Z15
+	VSHUFI64X2    $0xdd, Z13, Z20, Z13
+	VSHUFI64X2    $0x88, Z12, Z19, Z20
+	VSHUFI64X2    $0xdd, Z12, Z19, Z12
+	VSHUFI64X2    $0x88, Z6, Z4, Z19
+	VSHUFI64X2    $0xdd, Z6, Z4, Z4
+	VSHUFI64X2    $0x88, Z11, Z14, Z6
+	VSHUFI64X2    $0xdd, Z11, Z14, Z11
+	VSHUFI64X2    $0x88, Z15, Z24, Z14
+	VSHUFI64X2    $0xdd, Z15, Z24, Z15
+	VSHUFI64X2    $0x88, Z20, Z18, Z24
+	VSHUFI64X2    $0xdd, Z20, Z18, Z18
+	VSHUFI64X2    $0x88, Z19, Z16, Z20
+	VSHUFI64X2    $0xdd, Z19, Z16, Z16
+	VSHUFI64X2    $0x88, Z10, Z9, Z19
+	VSHUFI64X2    $0xdd, Z10, Z9, Z9
+	VSHUFI64X2    $0x88, Z13, Z17, Z10
+	VSHUFI64X2    $0xdd, Z13, Z17, Z13
+	VSHUFI64X2    $0x88, Z12, Z5, Z17
+	VSHUFI64X2    $0xdd, Z12, Z5, Z5
+	VSHUFI64X2    $0x88, Z4, Z3, Z12
+	VSHUFI64X2    $0xdd, Z4, Z3, Z3
+	VPUNPCKLQDQ   Z21, Z8, Z4
+	VPUNPCKHQDQ   Z21, Z8, Z8
+	VPUNPCKLQDQ   Z22, Z7, Z21
+	VPUNPCKHQDQ   Z22, Z7, Z7
+	VPUNPCKLQDQ   Z23, Z2, Z22
+	VPUNPCKHQDQ   Z23, Z2, Z2
+	VPUNPCKLQDQ   Z0, Z1, Z23
+	VPUNPCKHQDQ   Z0, Z1, Z0
+	VSHUFPS       $0x88, Z21, Z4, Z1
+	VSHUFPS       $0xdd, Z21, Z4, Z4
+	VSHUFPS       $0x88, Z7, Z8, Z21
+	VSHUFPS       $0xdd, Z7, Z8, Z7
+	VSHUFPS       $0x88, Z23, Z22, Z8
+	VSHUFPS       $0xdd, Z23, Z22, Z22
+	VSHUFPS       $0x88, Z0, Z2, Z23
+	VSHUFPS       $0xdd, Z0, Z2, Z0
+	VSHUFI64X2    $0x88, Z8, Z1, Z2
+	VSHUFI64X2    $0xdd, Z8, Z1, Z1
+	VSHUFI64X2    $0x88, Z23, Z21, Z8
+	VSHUFI64X2    $0xdd, Z23, Z21, Z21
+	VSHUFI64X2    $0x88, Z22, Z4, Z23
+	VSHUFI64X2    $0xdd, Z22, Z4, Z4
+	VSHUFI64X2    $0x88, Z0, Z7, Z22
+	VSHUFI64X2    $0xdd, Z0, Z7, Z0
+	VSHUFI64X2    $0x88, Z23, Z2, Z7
+	VSHUFI64X2    $0xdd, Z23, Z2, Z2
+	VSHUFI64X2    $0x88, Z22, Z8, Z23
+	VSHUFI64X2    $0xdd, Z22, Z8, Z8
+	VSHUFI64X2    $0x88, Z4, Z1, Z22
+	VSHUFI64X2    $0xdd, Z4, Z1, Z1
+	VSHUFI64X2    $0x88, Z0, Z21, Z4
+	VSHUFI64X2    $0xdd, Z0, Z21, Z0
+	VMOVDQU64     Z6, (CX)
+	VEXTRACTI64X4 $0x00, Z7, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z24, (CX)
+	VEXTRACTI64X4 $0x01, Z7, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z14, (CX)
+	VEXTRACTI64X4 $0x00, Z23, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z20, (CX)
+	VEXTRACTI64X4 $0x01, Z23, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z19, (CX)
+	VEXTRACTI64X4 $0x00, Z22, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z17, (CX)
+	VEXTRACTI64X4 $0x01, Z22, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z10, (CX)
+	VEXTRACTI64X4 $0x00, Z4, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z12, (CX)
+	VEXTRACTI64X4 $0x01, Z4, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z11, (CX)
+	VEXTRACTI64X4 $0x00, Z2, 64(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z18, (CX)
+	VEXTRACTI64X4 $0x01, Z2, 64(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z15, (CX)
+	VEXTRACTI64X4 $0x00, Z8, 64(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z16, (CX)
+	VEXTRACTI64X4 $0x01, Z8, 64(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z9, (CX)
+	VEXTRACTI64X4 $0x00, Z1, 64(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI64X4 $0x01, Z1, 64(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z13, (CX)
+	VEXTRACTI64X4 $0x00, Z0, 64(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z3, (CX)
+	VEXTRACTI64X4 $0x01, Z0, 64(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height20:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPMAXUD       Z1, Z0, Z0
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z1, Z4
+	VPMAXUD       Z3, Z1, Z1
+	VPMINUD       Z4, Z2, Z3
+	VPMAXUD       Z4, Z2, Z2
+	VPMINUD       Z1, Z0, Z4
+	VPMAXUD       Z1, Z0, Z0
+	VPMINUD       Z2, Z4, Z1
+	VPMAXUD       Z2, Z4, Z2
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z4, Z6
+	VPMAXUD       Z5, Z4, Z4
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z5, Z8
+	VPMAXUD       Z7, Z5, Z5
+	VPMINUD       Z8, Z6, Z7
+	VPMAXUD       Z8, Z6, Z6
+	VPMINUD       Z5, Z4, Z8
+	VPMAXUD       Z5, Z4, Z4
+	VPMINUD       Z6, Z8, Z5
+	VPMAXUD       Z6, Z8, Z6
+	VPMINUD       Z7, Z3, Z8
+	VPMAXUD       Z7, Z3, Z3
+	VPMINUD       Z6, Z2, Z7
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z3, Z7, Z6
+	VPMAXUD       Z3, Z7, Z3
+	VPMINUD       Z5, Z1, Z7
+	VPMAXUD       Z5, Z1, Z1
+	VPMINUD       Z4, Z0, Z5
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z1, Z5, Z4
+	VPMAXUD       Z1, Z5, Z1
+	VPMINUD       Z6, Z7, Z5
+	VPMAXUD       Z6, Z7, Z6
+	VPMINUD       Z3, Z4, Z7
+	VPMAXUD       Z3, Z4, Z3
+	VPMINUD       Z2, Z1, Z4
+	VPMAXUD       Z2, Z1, Z1
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z2, Z10
+	VPMAXUD       Z9, Z2, Z2
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z9, Z12
+	VPMAXUD       Z11, Z9, Z9
+	VPMINUD       Z12, Z10, Z11
+	VPMAXUD       Z12, Z10, Z10
+	VPMINUD       Z9, Z2, Z12
+	VPMAXUD       Z9, Z2, Z2
+	VPMINUD       Z10, Z12, Z9
+	VPMAXUD       Z10, Z12, Z10
+	VMOVDQU64     (DI), Z12
+	VPCMPGTD      allCAVX512U32<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z12
+	VMOVDQU32     (R11), K1, Z12
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VPMINUD       Z13, Z12, Z14
+	VPMAXUD       Z13, Z12, Z12
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allEAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z15
+	VPCMPGTD      allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32     (R11), K1, Z15
+	ADDQ          BX, R11
+	VPMINUD       Z15, Z13, Z16
+	VPMAXUD       Z15, Z13, Z13
+	VPMINUD       Z16, Z14, Z15
+	VPMAXUD       Z16, Z14, Z14
+	VPMINUD       Z13, Z12, Z16
+	VPMAXUD       Z13, Z12, Z12
+	VPMINUD       Z14, Z16, Z13
+	VPMAXUD       Z14, Z16, Z14
+	VPMINUD       Z15, Z11, Z16
+	VPMAXUD       Z15, Z11, Z11
+	VPMINUD       Z14, Z10, Z15
+	VPMAXUD       Z14, Z10, Z10
+	VPMINUD       Z11, Z15, Z14
+	VPMAXUD       Z11, Z15, Z11
+	VPMINUD       Z13, Z9, Z15
+	VPMAXUD       Z13, Z9, Z9
+	VPMINUD       Z12, Z2, Z13
+	VPMAXUD       Z12, Z2, Z2
+	VPMINUD       Z9, Z13, Z12
+	VPMAXUD       Z9, Z13, Z9
+	VPMINUD       Z14, Z15, Z13
+	VPMAXUD       Z14, Z15, Z14
+	VPMINUD       Z11, Z12, Z15
+	VPMAXUD       Z11, Z12, Z11
+	VPMINUD       Z10, Z9, Z12
+	VPMAXUD       Z10, Z9, Z9
+	VPMINUD       Z16, Z8, Z10
+	VPMAXUD       Z16, Z8, Z8
+	VPMINUD       Z11, Z3, Z16
+	VPMAXUD       Z11, Z3, Z3
+	VPMINUD       Z8, Z16, Z11
+	VPMAXUD       Z8, Z16, Z8
+	VPMINUD       Z14, Z6, Z16
+	VPMAXUD       Z14, Z6, Z6
+	VPMINUD       Z9, Z1, Z14
+	VPMAXUD       Z9, Z1, Z1
+	VPMINUD       Z6, Z14, Z9
+	VPMAXUD       Z6, Z14, Z6
+	VPMINUD       Z11, Z16, Z14
+	VPMAXUD       Z11, Z16, Z11
+	VPMINUD       Z8, Z9, Z16
+	VPMAXUD       Z8, Z9, Z8
+	VPMINUD       Z3, Z6, Z9
+	VPMAXUD       Z3, Z6, Z3
+	VPMINUD       Z13, Z5, Z6
+	VPMAXUD       Z13, Z5, Z5
+	VPMINUD       Z12, Z4, Z13
+	VPMAXUD       Z12, Z4, Z4
+	VPMINUD       Z5, Z13, Z12
+	VPMAXUD       Z5, Z13, Z5
+	VPMINUD       Z15, Z7, Z13
+	VPMAXUD       Z15, Z7, Z7
+	VPMINUD       Z2, Z0, Z15
+	VPMAXUD       Z2, Z0, Z0
+	VPMINUD       Z7, Z15, Z2
+	VPMAXUD       Z7, Z15, Z7
+	VPMINUD       Z12, Z13, Z15
+	VPMAXUD       Z12, Z13, Z12
+	VPMINUD       Z5, Z2, Z13
+	VPMAXUD       Z5, Z2, Z2
+	VPMINUD       Z4, Z7, Z5
+	VPMAXUD       Z4, Z7, Z4
+	VPMINUD       Z14, Z6, Z7
+	VPMAXUD       Z14, Z6, Z6
+	VPMINUD       Z11, Z15, Z14
+	VPMAXUD       Z11, Z15, Z11
+	VPMINUD       Z16, Z12, Z15
+	VPMAXUD       Z16, Z12, Z12
+	VPMINUD       Z8, Z13, Z16
+	VPMAXUD       Z8, Z13, Z8
+	VPMINUD       Z9, Z2, Z13
+	VPMAXUD       Z9, Z2, Z2
+	VPMINUD       Z3, Z5, Z9
+	VPMAXUD       Z3, Z5, Z3
+	VPMINUD       Z1, Z4, Z5
+	VPMAXUD       Z1, Z4, Z1
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all10AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VPMINUD       Z17, Z4, Z18
+	VPMAXUD       Z17, Z4, Z4
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all12AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z19
+	VPCMPGTD      all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32     (R11), K1, Z19
+	ADDQ          BX, R11
+	VPMINUD       Z19, Z17, Z20
+	VPMAXUD       Z19, Z17, Z17
+	VPMINUD       Z20, Z18, Z19
+	VPMAXUD       Z20, Z18, Z18
+	VPMINUD       Z17, Z4, Z20
+	VPMAXUD       Z17, Z4, Z4
+	VPMINUD       Z18, Z20, Z17
+	VPMAXUD       Z18, Z20, Z18
+	VPMINUD       Z19, Z10, Z20
+	VPMAXUD       Z19, Z10, Z10
+	VPMINUD       Z10, Z8, Z19
+	VPMAXUD       Z10, Z8, Z8
+	VPMINUD       Z19, Z11, Z10
+	VPMAXUD       Z19, Z11, Z11
+	VPMINUD       Z8, Z3, Z19
+	VPMAXUD       Z8, Z3, Z3
+	VPMINUD       Z18, Z6, Z8
+	VPMAXUD       Z18, Z6, Z6
+	VPMINUD       Z6, Z2, Z18
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z18, Z12, Z6
+	VPMAXUD       Z18, Z12, Z12
+	VPMINUD       Z2, Z1, Z18
+	VPMAXUD       Z2, Z1, Z1
+	VPMINUD       Z10, Z8, Z2
+	VPMAXUD       Z10, Z8, Z8
+	VPMINUD       Z11, Z6, Z10
+	VPMAXUD       Z11, Z6, Z6
+	VPMINUD       Z19, Z12, Z11
+	VPMAXUD       Z19, Z12, Z12
+	VPMINUD       Z3, Z18, Z19
+	VPMAXUD       Z3, Z18, Z3
+	VPMINUD       Z17, Z7, Z18
+	VPMAXUD       Z17, Z7, Z7
+	VPMINUD       Z7, Z13, Z17
+	VPMAXUD       Z7, Z13, Z7
+	VPMINUD       Z17, Z15, Z13
+	VPMAXUD       Z17, Z15, Z15
+	VPMINUD       Z7, Z5, Z17
+	VPMAXUD       Z7, Z5, Z5
+	VPMINUD       Z4, Z14, Z7
+	VPMAXUD       Z4, Z14, Z4
+	VPMINUD       Z4, Z9, Z14
+	VPMAXUD       Z4, Z9, Z4
+	VPMINUD       Z14, Z16, Z9
+	VPMAXUD       Z14, Z16, Z14
+	VPMINUD       Z4, Z0, Z16
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z13, Z7, Z4
+	VPMAXUD       Z13, Z7, Z7
+	VPMINUD       Z15, Z9, Z13
+	VPMAXUD       Z15, Z9, Z9
+	VPMINUD       Z17, Z14, Z15
+	VPMAXUD       Z17, Z14, Z14
+	VPMINUD       Z5, Z16, Z17
+	VPMAXUD       Z5, Z16, Z5
+	VPMINUD       Z2, Z18, Z16
+	VPMAXUD       Z2, Z18, Z2
+	VPMINUD       Z8, Z4, Z18
+	VPMAXUD       Z8, Z4, Z4
+	VPMINUD       Z10, Z7, Z8
+	VPMAXUD       Z10, Z7, Z7
+	VPMINUD       Z6, Z13, Z10
+	VPMAXUD       Z6, Z13, Z6
+	VPMINUD       Z11, Z9, Z13
+	VPMAXUD       Z11, Z9, Z9
+	VPMINUD       Z12, Z15, Z11
+	VPMAXUD       Z12, Z15, Z12
+	VPMINUD       Z19, Z14, Z15
+	VPMAXUD       Z19, Z14, Z14
+	VPMINUD       Z3, Z17, Z19
+	VPMAXUD       Z3, Z17, Z3
+	VPMINUD       Z1, Z5, Z17
+	VPMAXUD       Z1, Z5, Z1
+	VPUNPCKLQDQ   Z16, Z20, Z5
+	VPUNPCKHQDQ   Z16, Z20, Z16
+	VPUNPCKLQDQ   Z18, Z2, Z20
+	VPUNPCKHQDQ   Z18, Z2, Z2
+	VPUNPCKLQDQ   Z8, Z4, Z18
+	VPUNPCKHQDQ   Z8, Z4, Z4
+	VPUNPCKLQDQ   Z10, Z7, Z8
+	VPUNPCKHQDQ   Z10, Z7, Z7
+	VPUNPCKLQDQ   Z13, Z6, Z10
+	VPUNPCKHQDQ   Z13, Z6, Z6
+	VPUNPCKLQDQ   Z11, Z9, Z13
+	VPUNPCKHQDQ   Z11, Z9, Z9
+	VPUNPCKLQDQ   Z15, Z12, Z11
+	VPUNPCKHQDQ   Z15, Z12, Z12
+	VPUNPCKLQDQ   Z19, Z14, Z15
+	VPUNPCKHQDQ   Z19, Z14, Z14
+	VSHUFPS       $0x88, Z20, Z5, Z19
+	VSHUFPS       $0xdd, Z20, Z5, Z5
+	VSHUFPS       $0x88, Z2, Z16, Z20
+	VSHUFPS       $0xdd, Z2, Z16, Z2
+	VSHUFPS       $0x88, Z8, Z18, Z16
+	VSHUFPS       $0xdd, Z8, Z18, Z8
+	VSHUFPS       $0x88, Z7, Z4, Z18
+	VSHUFPS       $0xdd, Z7, Z4, Z4
+	VSHUFPS       $0x88, Z13, Z10, Z7
+	VSHUFPS       $0xdd, Z13, Z10, Z10
+	VSHUFPS       $0x88, Z9, Z6, Z13
+	VSHUFPS       $0xdd, Z9, Z6, Z6
+	VSHUFPS       $0x88, Z15, Z11, Z9
+	VSHUFPS       $0xdd, Z15, Z11, Z11
+	VSHUFPS       $0x88, Z14, Z12, Z15
+	VSHUFPS       $0xdd, Z14, Z12, Z12
+	VSHUFI64X2    $0x88, Z16, Z19, Z14
+	VSHUFI64X2    $0xdd, Z16, Z19, Z16
+	VSHUFI64X2    $0x88, Z18, Z20, Z19
+	VSHUFI64X2    $0xdd, Z18, Z20, Z18
+	VSHUFI64X2    $0x88, Z8, Z5, Z20
+	VSHUFI64X2    $0xdd, Z8, Z5, Z5
+	VSHUFI64X2    $0x88, Z4, Z2, Z8
+	VSHUFI64X2    $0xdd, Z4, Z2, Z2
+	VSHUFI64X2    $0x88, Z9, Z7, Z4
+	VSHUFI64X2    $0xdd, Z9, Z7, Z7
+	VSHUFI64X2    $0x88, Z15, Z13, Z9
+	VSHUFI64X2    $0xdd, Z15, Z13, Z13
+	VSHUFI64X2    $0x88, Z11, Z10, Z15
+	VSHUFI64X2    $0xdd, Z11, Z10, Z10
+	VSHUFI64X2    $0x88, Z12, Z6, Z11
+	VSHUFI64X2    $0xdd, Z12, Z6, Z6
+	VSHUFI64X2    $0x88, Z4, Z14, Z12
+	VSHUFI64X2    $0xdd, Z4, Z14, Z4
+	VSHUFI64X2    $0x88, Z9, Z19, Z14
+	VSHUFI64X2    $0xdd, Z9, Z19, Z9
+	VSHUFI64X2    $0x88, Z15, Z20, Z19
+	VSHUFI64X2    $0xdd, Z15, Z20, Z15
+	VSHUFI64X2    $0x88, Z11, Z8, Z20
+	VSHUFI64X2    $0xdd, Z11, Z8, Z8
+	VSHUFI64X2    $0x88, Z7, Z16, Z11
+	VSHUFI64X2    $0xdd, Z7, Z16, Z7
+	VSHUFI64X2    $0x88, Z13, Z18, Z16
+	VSHUFI64X2    $0xdd, Z13, Z18, Z13
+	VSHUFI64X2    $0x88, Z10, Z5, Z18
+	VSHUFI64X2    $0xdd, Z10, Z5, Z5
+	VSHUFI64X2    $0x88, Z6, Z2, Z10
+	VSHUFI64X2    $0xdd, Z6, Z2, Z2
+	VPUNPCKLQDQ   Z17, Z3, Z6
+	VPUNPCKHQDQ   Z17, Z3, Z3
+	VPUNPCKLQDQ   Z0, Z1, Z17
+	VPUNPCKHQDQ   Z0, Z1, Z0
+	VSHUFPS       $0x88, Z17, Z6, Z1
+	VSHUFPS       $0xdd, Z17, Z6, Z6
+	VSHUFPS       $0x88, Z0, Z3, Z17
+	VSHUFPS       $0xdd, Z0, Z3, Z0
+	VSHUFI64X2    $0x88, Z6, Z1, Z3
+	VSHUFI64X2    $0xdd, Z6, Z1, Z1
+	VSHUFI64X2    $0x88, Z0, Z17, Z6
+	VSHUFI64X2    $0xdd, Z0, Z17, Z0
+	VSHUFI64X2    $0x88, Z6, Z3, Z17
+	VSHUFI64X2    $0xdd, Z6, Z3, Z3
+	VSHUFI64X2    $0x88, Z0, Z1, Z6
+	VSHUFI64X2    $0xdd, Z0, Z1, Z0
+	VMOVDQU64     Z12, (CX)
+	VEXTRACTI32X4 $0x00, Z17, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z19, (CX)
+	VEXTRACTI32X4 $0x01, Z17, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z14, (CX)
+	VEXTRACTI32X4 $0x02, Z17, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z20, (CX)
+	VEXTRACTI32X4 $0x03, Z17, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z11, (CX)
+	VEXTRACTI32X4 $0x00, Z6, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z18, (CX)
+	VEXTRACTI32X4 $0x01, Z6, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z16, (CX)
+	VEXTRACTI32X4 $0x02, Z6, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z10, (CX)
+	VEXTRACTI32X4 $0x03, Z6, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z4, (CX)
+	VEXTRACTI32X4 $0x00, Z3, 64(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z15, (CX)
+	VEXTRACTI32X4 $0x01, Z3, 64(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z9, (CX)
+	VEXTRACTI32X4 $0x02, Z3, 64(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z8, (CX)
+	VEXTRACTI32X4 $0x03, Z3, 64(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z7, (CX)
+	VEXTRACTI32X4 $0x00, Z0, 64(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI32X4 $0x01, Z0, 64(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z13, (CX)
+	VEXTRACTI32X4 $0x02, Z0, 64(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z2, (CX)
+	VEXTRACTI32X4 $0x03, Z0, 64(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VPMINUD     Z1, Z0, Z2
+	VPMAXUD     Z1, Z0, Z0
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z3
+	VPCMPGTD    all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32   (R11), K1, Z3
+	ADDQ        BX, R11
+	VPMINUD     Z3, Z1, Z4
+	VPMAXUD     Z3, Z1, Z1
+	VPMINUD     Z4, Z2, Z3
+	VPMAXUD     Z4, Z2, Z2
+	VPMINUD     Z1, Z0, Z4
+	VPMAXUD     Z1, Z0, Z0
+	VPMINUD     Z2, Z4, Z1
+	VPMAXUD     Z2, Z4, Z2
+	VMOVDQU64   (DI), Z4
+	VPCMPGTD    all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32   (R11), K1, Z4
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VPMINUD     Z5, Z4, Z6
+	VPMAXUD     Z5, Z4, Z4
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z7
+	VPCMPGTD    all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32   (R11), K1, Z7
+	ADDQ        BX, R11
+	VPMINUD     Z7, Z5, Z8
+	VPMAXUD     Z7, Z5, Z5
+	VPMINUD     Z8, Z6, Z7
+	VPMAXUD     Z8, Z6, Z6
+	VPMINUD     Z5, Z4, Z8
+	VPMAXUD     Z5, Z4, Z4
+	VPMINUD     Z6, Z8, Z5
+	VPMAXUD     Z6, Z8, Z6
+	VPMINUD     Z7, Z3, Z8
+	VPMAXUD     Z7, Z3, Z3
+	VPMINUD     Z6, Z2, Z7
+	VPMAXUD     Z6, Z2, Z2
+	VPMINUD     Z3, Z7, Z6
+	VPMAXUD     Z3, Z7, Z3
+	VPMINUD     Z5, Z1, Z7
+	VPMAXUD     Z5, Z1, Z1
+	VPMINUD     Z4, Z0, Z5
+	VPMAXUD     Z4, Z0, Z0
+	VPMINUD     Z1, Z5, Z4
+	VPMAXUD     Z1, Z5, Z1
+	VPMINUD     Z6, Z7, Z5
+	VPMAXUD     Z6, Z7, Z6
+	VPMINUD     Z3, Z4, Z7
+	VPMAXUD     Z3, Z4, Z3
+	VPMINUD     Z2, Z1, Z4
+	VPMAXUD     Z2, Z1, Z1
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VPMINUD     Z9, Z2, Z10
+	VPMAXUD     Z9, Z2, Z2
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    allAAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VPMINUD     Z11, Z9, Z12
+	VPMAXUD     Z11, Z9, Z9
+	VPMINUD     Z12, Z10, Z11
+	VPMAXUD     Z12, Z10, Z10
+	VPMINUD     Z9, Z2, Z12
+	VPMAXUD     Z9, Z2, Z2
+	VPMINUD     Z10, Z12, Z9
+	VPMAXUD     Z10, Z12, Z10
+	VMOVDQU64   (DI), Z12
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z12
+	VMOVDQU32   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VPMINUD     Z13, Z12, Z14
+	VPMAXUD     Z13, Z12, Z12
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allEAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z15
+	VPCMPGTD    allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32   (R11), K1, Z15
+	ADDQ        BX, R11
+	VPMINUD     Z15, Z13, Z16
+	VPMAXUD     Z15, Z13, Z13
+	VPMINUD     Z16, Z14, Z15
+	VPMAXUD     Z16, Z14, Z14
+	VPMINUD     Z13, Z12, Z16
+	VPMAXUD     Z13, Z12, Z12
+	VPMINUD     Z14, Z16, Z13
+	VPMAXUD     Z14, Z16, Z14
+	VPMINUD     Z15, Z11, Z16
+	VPMAXUD     Z15, Z11, Z11
+	VPMINUD     Z14, Z10, Z15
+	VPMAXUD     Z14, Z10, Z10
+	VPMINUD     Z11, Z15, Z14
+	VPMAXUD     Z11, Z15, Z11
+	VPMINUD     Z13, Z9, Z15
+	VPMAXUD     Z13, Z9, Z9
+	VPMINUD     Z12, Z2, Z13
+	VPMAXUD     Z12, Z2, Z2
+	VPMINUD     Z9, Z13, Z12
+	VPMAXUD     Z9, Z13, Z9
+	VPMINUD     Z14, Z15, Z13
+	VPMAXUD     Z14, Z15, Z14
+	VPMINUD     Z11, Z12, Z15
+	VPMAXUD     Z11, Z12, Z11
+	VPMINUD     Z10, Z9, Z12
+	VPMAXUD     Z10, Z9, Z9
+	VPMINUD     Z16, Z8, Z10
+	VPMAXUD     Z16, Z8, Z8
+	VPMINUD     Z11, Z3, Z16
+	VPMAXUD     Z11, Z3, Z3
+	VPMINUD     Z8, Z16, Z11
+	VPMAXUD     Z8, Z16, Z8
+	VPMINUD     Z14, Z6, Z16
+	VPMAXUD     Z14, Z6, Z6
+	VPMINUD     Z9, Z1, Z14
+	VPMAXUD     Z9, Z1, Z1
+	VPMINUD     Z6, Z14, Z9
+	VPMAXUD     Z6, Z14, Z6
+	VPMINUD     Z11, Z16, Z14
+	VPMAXUD     Z11, Z16, Z11
+	VPMINUD     Z8, Z9, Z16
+	VPMAXUD     Z8, Z9, Z8
+	VPMINUD     Z3, Z6, Z9
+	VPMAXUD     Z3, Z6, Z3
+	VPMINUD     Z13, Z5, Z6
+	VPMAXUD     Z13, Z5, Z5
+	VPMINUD     Z12, Z4, Z13
+	VPMAXUD     Z12, Z4, Z4
+	VPMINUD     Z5, Z13, Z12
+	VPMAXUD     Z5, Z13, Z5
+	VPMINUD     Z15, Z7, Z13
+	VPMAXUD     Z15, Z7, Z7
+	VPMINUD     Z2, Z0, Z15
+	VPMAXUD     Z2, Z0, Z0
+	VPMINUD     Z7, Z15, Z2
+	VPMAXUD     Z7, Z15, Z7
+	VPMINUD     Z12, Z13, Z15
+	VPMAXUD     Z12, Z13, Z12
+	VPMINUD     Z5, Z2, Z13
+	VPMAXUD     Z5, Z2, Z2
+	VPMINUD     Z4, Z7, Z5
+	VPMAXUD     Z4, Z7, Z4
+	VPMINUD     Z14, Z6, Z7
+	VPMAXUD     Z14, Z6, Z6
+	VPMINUD     Z11, Z15, Z14
+	VPMAXUD     Z11, Z15, Z11
+	VPMINUD     Z16, Z12, Z15
+	VPMAXUD     Z16, Z12, Z12
+	VPMINUD     Z8, Z13, Z16
+	VPMAXUD     Z8, Z13, Z8
+	VPMINUD     Z9, Z2, Z13
+	VPMAXUD     Z9, Z2, Z2
+	VPMINUD     Z3, Z5, Z9
+	VPMAXUD     Z3, Z5, Z3
+	VPMINUD     Z1, Z4, Z5
+	VPMAXUD     Z1, Z4, Z1
+	VPUNPCKLQDQ Z7, Z10, Z4
+	VPUNPCKHQDQ Z7, Z10, Z7
+	VPUNPCKLQDQ Z14, Z6, Z10
+	VPUNPCKHQDQ Z14, Z6, Z6
+	VPUNPCKLQDQ Z15, Z11, Z14
+	VPUNPCKHQDQ Z15, Z11, Z11
+	VPUNPCKLQDQ Z16, Z12, Z15
+	VPUNPCKHQDQ Z16, Z12, Z12
+	VPUNPCKLQDQ Z13, Z8, Z16
+	VPUNPCKHQDQ Z13, Z8, Z8
+	VPUNPCKLQDQ Z9, Z2, Z13
+	VPUNPCKHQDQ Z9, Z2, Z2
+	VPUNPCKLQDQ Z5, Z3, Z9
+	VPUNPCKHQDQ Z5, Z3, Z3
+	VPUNPCKLQDQ Z0, Z1, Z5
+	VPUNPCKHQDQ Z0, Z1, Z0
+	VSHUFPS     $0x88, Z10, Z4, Z1
+	VSHUFPS     $0xdd, Z10, Z4, Z4
+	VSHUFPS     $0x88, Z6, Z7, Z10
+	VSHUFPS     $0xdd, Z6, Z7, Z6
+	VSHUFPS     $0x88, Z15, Z14, Z7
+	VSHUFPS     $0xdd, Z15, Z14, Z14
+	VSHUFPS     $0x88, Z12, Z11, Z15
+	VSHUFPS     $0xdd, Z12, Z11, Z11
+	VSHUFPS     $0x88, Z13, Z16, Z12
+	VSHUFPS     $0xdd, Z13, Z16, Z13
+	VSHUFPS     $0x88, Z2, Z8, Z16
+	VSHUFPS     $0xdd, Z2, Z8, Z2
+	VSHUFPS     $0x88, Z5, Z9, Z8
+	VSHUFPS     $0xdd, Z5, Z9, Z5
+	VSHUFPS     $0x88, Z0, Z3, Z9
+	VSHUFPS     $0xdd, Z0, Z3, Z0
+	VSHUFI64X2  $0x88, Z7, Z1, Z3
+	VSHUFI64X2  $0xdd, Z7, Z1, Z1
+	VSHUFI64X2  $0x88, Z15, Z10, Z7
+	VSHUFI64X2  $0xdd, Z15, Z10, Z10
+	VSHUFI64X2  $0x88, Z14, Z4, Z15
+	VSHUFI64X2  $0xdd, Z14, Z4, Z4
+	VSHUFI64X2  $0x88, Z11, Z6, Z14
+	VSHUFI64X2  $0xdd, Z11, Z6, Z6
+	VSHUFI64X2  $0x88, Z8, Z12, Z11
+	VSHUFI64X2  $0xdd, Z8, Z12, Z8
+	VSHUFI64X2  $0x88, Z9, Z16, Z12
+	VSHUFI64X2  $0xdd, Z9, Z16, Z9
+	VSHUFI64X2  $0x88, Z5, Z13, Z16
+	VSHUFI64X2  $0xdd, Z5, Z13, Z5
+	VSHUFI64X2  $0x88, Z0, Z2, Z13
+	VSHUFI64X2  $0xdd, Z0, Z2, Z0
+	VSHUFI64X2  $0x88, Z11, Z3, Z2
+	VSHUFI64X2  $0xdd, Z11, Z3, Z3
+	VSHUFI64X2  $0x88, Z12, Z7, Z11
+	VSHUFI64X2  $0xdd, Z12, Z7, Z7
+	VSHUFI64X2  $0x88, Z16, Z15, Z12
+	VSHUFI64X2  $0xdd, Z16, Z15, Z15
+	VSHUFI64X2  $0x88, Z13, Z14, Z16
+	VSHUFI64X2  $0xdd, Z13, Z14, Z13
+	VSHUFI64X2  $0x88, Z8, Z1, Z14
+	VSHUFI64X2  $0xdd, Z8, Z1, Z1
+	VSHUFI64X2  $0x88, Z9, Z10, Z8
+	VSHUFI64X2  $0xdd, Z9, Z10, Z9
+	VSHUFI64X2  $0x88, Z5, Z4, Z10
+	VSHUFI64X2  $0xdd, Z5, Z4, Z4
+	VSHUFI64X2  $0x88, Z0, Z6, Z5
+	VSHUFI64X2  $0xdd, Z0, Z6, Z0
+	VMOVDQU64   Z2, (CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z12, (CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z11, (CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z16, (CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z14, (CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z10, (CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z8, (CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z5, (CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z3, (CX)
+	MOVL        32(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z15, (CX)
+	MOVL        36(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z7, (CX)
+	MOVL        40(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z13, (CX)
+	MOVL        44(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z1, (CX)
+	MOVL        48(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z4, (CX)
+	MOVL        52(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z9, (CX)
+	MOVL        56(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z0, (CX)
+	MOVL        60(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height12:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPMAXUD       Z1, Z0, Z0
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z1, Z4
+	VPMAXUD       Z3, Z1, Z1
+	VPMINUD       Z4, Z2, Z3
+	VPMAXUD       Z4, Z2, Z2
+	VPMINUD       Z1, Z0, Z4
+	VPMAXUD       Z1, Z0, Z0
+	VPMINUD       Z2, Z4, Z1
+	VPMAXUD       Z2, Z4, Z2
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z4, Z6
+	VPMAXUD       Z5, Z4, Z4
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z5, Z8
+	VPMAXUD       Z7, Z5, Z5
+	VPMINUD       Z8, Z6, Z7
+	VPMAXUD       Z8, Z6, Z6
+	VPMINUD       Z5, Z4, Z8
+	VPMAXUD       Z5, Z4, Z4
+	VPMINUD       Z6, Z8, Z5
+	VPMAXUD       Z6, Z8, Z6
+	VPMINUD       Z7, Z3, Z8
+	VPMAXUD       Z7, Z3, Z3
+	VPMINUD       Z6, Z2, Z7
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z3, Z7, Z6
+	VPMAXUD       Z3, Z7, Z3
+	VPMINUD       Z5, Z1, Z7
+	VPMAXUD       Z5, Z1, Z1
+	VPMINUD       Z4, Z0, Z5
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z1, Z5, Z4
+	VPMAXUD       Z1, Z5, Z1
+	VPMINUD       Z6, Z7, Z5
+	VPMAXUD       Z6, Z7, Z6
+	VPMINUD       Z3, Z4, Z7
+	VPMAXUD       Z3, Z4, Z3
+	VPMINUD       Z2, Z1, Z4
+	VPMAXUD       Z2, Z1, Z1
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z2, Z10
+	VPMAXUD       Z9, Z2, Z2
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z9, Z12
+	VPMAXUD       Z11, Z9, Z9
+	VPMINUD       Z12, Z10, Z11
+	VPMAXUD       Z12, Z10, Z10
+	VPMINUD       Z9, Z2, Z12
+	VPMAXUD       Z9, Z2, Z2
+	VPMINUD       Z10, Z12, Z9
+	VPMAXUD       Z10, Z12, Z10
+	VPMINUD       Z11, Z8, Z12
+	VPMAXUD       Z11, Z8, Z8
+	VPMINUD       Z8, Z3, Z11
+	VPMAXUD       Z8, Z3, Z3
+	VPMINUD       Z10, Z6, Z8
+	VPMAXUD       Z10, Z6, Z6
+	VPMINUD       Z6, Z1, Z10
+	VPMAXUD       Z6, Z1, Z1
+	VPMINUD       Z11, Z8, Z6
+	VPMAXUD       Z11, Z8, Z8
+	VPMINUD       Z3, Z10, Z11
+	VPMAXUD       Z3, Z10, Z3
+	VPMINUD       Z9, Z5, Z10
+	VPMAXUD       Z9, Z5, Z5
+	VPMINUD       Z5, Z4, Z9
+	VPMAXUD       Z5, Z4, Z4
+	VPMINUD       Z2, Z7, Z5
+	VPMAXUD       Z2, Z7, Z2
+	VPMINUD       Z2, Z0, Z7
+	VPMAXUD       Z2, Z0, Z0
+	VPMINUD       Z9, Z5, Z2
+	VPMAXUD       Z9, Z5, Z5
+	VPMINUD       Z4, Z7, Z9
+	VPMAXUD       Z4, Z7, Z4
+	VPMINUD       Z6, Z10, Z7
+	VPMAXUD       Z6, Z10, Z6
+	VPMINUD       Z8, Z2, Z10
+	VPMAXUD       Z8, Z2, Z2
+	VPMINUD       Z11, Z5, Z8
+	VPMAXUD       Z11, Z5, Z5
+	VPMINUD       Z3, Z9, Z11
+	VPMAXUD       Z3, Z9, Z3
+	VPMINUD       Z1, Z4, Z9
+	VPMAXUD       Z1, Z4, Z1
+	VPUNPCKLQDQ   Z7, Z12, Z4
+	VPUNPCKHQDQ   Z7, Z12, Z7
+	VPUNPCKLQDQ   Z10, Z6, Z12
+	VPUNPCKHQDQ   Z10, Z6, Z6
+	VPUNPCKLQDQ   Z8, Z2, Z10
+	VPUNPCKHQDQ   Z8, Z2, Z2
+	VPUNPCKLQDQ   Z11, Z5, Z8
+	VPUNPCKHQDQ   Z11, Z5, Z5
+	VSHUFPS       $0x88, Z12, Z4, Z11
+	VSHUFPS       $0xdd, Z12, Z4, Z4
+	VSHUFPS       $0x88, Z6, Z7, Z12
+	VSHUFPS       $0xdd, Z6, Z7, Z6
+	VSHUFPS       $0x88, Z8, Z10, Z7
+	VSHUFPS       $0xdd, Z8, Z10, Z8
+	VSHUFPS       $0x88, Z5, Z2, Z10
+	VSHUFPS       $0xdd, Z5, Z2, Z2
+	VSHUFI64X2    $0x88, Z7, Z11, Z5
+	VSHUFI64X2    $0xdd, Z7, Z11, Z7
+	VSHUFI64X2    $0x88, Z10, Z12, Z11
+	VSHUFI64X2    $0xdd, Z10, Z12, Z10
+	VSHUFI64X2    $0x88, Z8, Z4, Z12
+	VSHUFI64X2    $0xdd, Z8, Z4, Z4
+	VSHUFI64X2    $0x88, Z2, Z6, Z8
+	VSHUFI64X2    $0xdd, Z2, Z6, Z2
+	VSHUFI64X2    $0x88, Z12, Z5, Z6
+	VSHUFI64X2    $0xdd, Z12, Z5, Z5
+	VSHUFI64X2    $0x88, Z8, Z11, Z12
+	VSHUFI64X2    $0xdd, Z8, Z11, Z8
+	VSHUFI64X2    $0x88, Z4, Z7, Z11
+	VSHUFI64X2    $0xdd, Z4, Z7, Z4
+	VSHUFI64X2    $0x88, Z2, Z10, Z7
+	VSHUFI64X2    $0xdd, Z2, Z10, Z2
+	VPUNPCKLQDQ   Z9, Z3, Z10
+	VPUNPCKHQDQ   Z9, Z3, Z3
+	VPUNPCKLQDQ   Z0, Z1, Z9
+	VPUNPCKHQDQ   Z0, Z1, Z0
+	VSHUFPS       $0x88, Z9, Z10, Z1
+	VSHUFPS       $0xdd, Z9, Z10, Z9
+	VSHUFPS       $0x88, Z0, Z3, Z10
+	VSHUFPS       $0xdd, Z0, Z3, Z0
+	VSHUFI64X2    $0x88, Z9, Z1, Z3
+	VSHUFI64X2    $0xdd, Z9, Z1, Z1
+	VSHUFI64X2    $0x88, Z0, Z10, Z9
+	VSHUFI64X2    $0xdd, Z0, Z10, Z0
+	VSHUFI64X2    $0x88, Z9, Z3, Z10
+	VSHUFI64X2    $0xdd, Z9, Z3, Z3
+	VSHUFI64X2    $0x88, Z0, Z1, Z9
+	VSHUFI64X2    $0xdd, Z0, Z1, Z0
+	VEXTRACTI64X4 $0x00, Z6, (CX)
+	VEXTRACTI32X4 $0x00, Z10, 32(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z6, (CX)
+	VEXTRACTI32X4 $0x01, Z10, 32(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z12, (CX)
+	VEXTRACTI32X4 $0x02, Z10, 32(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z12, (CX)
+	VEXTRACTI32X4 $0x03, Z10, 32(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z11, (CX)
+	VEXTRACTI32X4 $0x00, Z9, 32(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z11, (CX)
+	VEXTRACTI32X4 $0x01, Z9, 32(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z7, (CX)
+	VEXTRACTI32X4 $0x02, Z9, 32(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z7, (CX)
+	VEXTRACTI32X4 $0x03, Z9, 32(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z5, (CX)
+	VEXTRACTI32X4 $0x00, Z3, 32(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z5, (CX)
+	VEXTRACTI32X4 $0x01, Z3, 32(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z8, (CX)
+	VEXTRACTI32X4 $0x02, Z3, 32(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z8, (CX)
+	VEXTRACTI32X4 $0x03, Z3, 32(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z4, (CX)
+	VEXTRACTI32X4 $0x00, Z0, 32(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z4, (CX)
+	VEXTRACTI32X4 $0x01, Z0, 32(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z2, (CX)
+	VEXTRACTI32X4 $0x02, Z0, 32(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z2, (CX)
+	VEXTRACTI32X4 $0x03, Z0, 32(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height8:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPMAXUD       Z1, Z0, Z0
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z1, Z4
+	VPMAXUD       Z3, Z1, Z1
+	VPMINUD       Z4, Z2, Z3
+	VPMAXUD       Z4, Z2, Z2
+	VPMINUD       Z1, Z0, Z4
+	VPMAXUD       Z1, Z0, Z0
+	VPMINUD       Z2, Z4, Z1
+	VPMAXUD       Z2, Z4, Z2
+	VMOVDQU64     (DI), Z4
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z4
+	VMOVDQU32     (R11), K1, Z4
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z4, Z6
+	VPMAXUD       Z5, Z4, Z4
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z5, Z8
+	VPMAXUD       Z7, Z5, Z5
+	VPMINUD       Z8, Z6, Z7
+	VPMAXUD       Z8, Z6, Z6
+	VPMINUD       Z5, Z4, Z8
+	VPMAXUD       Z5, Z4, Z4
+	VPMINUD       Z6, Z8, Z5
+	VPMAXUD       Z6, Z8, Z6
+	VPMINUD       Z7, Z3, Z8
+	VPMAXUD       Z7, Z3, Z3
+	VPMINUD       Z6, Z2, Z7
+	VPMAXUD       Z6, Z2, Z2
+	VPMINUD       Z3, Z7, Z6
+	VPMAXUD       Z3, Z7, Z3
+	VPMINUD       Z5, Z1, Z7
+	VPMAXUD       Z5, Z1, Z1
+	VPMINUD       Z4, Z0, Z5
+	VPMAXUD       Z4, Z0, Z0
+	VPMINUD       Z1, Z5, Z4
+	VPMAXUD       Z1, Z5, Z1
+	VPMINUD       Z6, Z7, Z5
+	VPMAXUD       Z6, Z7, Z6
+	VPMINUD       Z3, Z4, Z7
+	VPMAXUD       Z3, Z4, Z3
+	VPMINUD       Z2, Z1, Z4
+	VPMAXUD       Z2, Z1, Z1
+	VPUNPCKLQDQ   Z5, Z8, Z2
+	VPUNPCKHQDQ   Z5, Z8, Z5
+	VPUNPCKLQDQ   Z7, Z6, Z8
+	VPUNPCKHQDQ   Z7, Z6, Z6
+	VPUNPCKLQDQ   Z4, Z3, Z7
+	VPUNPCKHQDQ   Z4, Z3, Z3
+	VPUNPCKLQDQ   Z0, Z1, Z4
+	VPUNPCKHQDQ   Z0, Z1, Z0
+	VSHUFPS       $0x88, Z8, Z2, Z1
+	VSHUFPS       $0xdd, Z8, Z2, Z2
+	VSHUFPS       $0x88, Z6, Z5, Z8
+	VSHUFPS       $0xdd, Z6, Z5, Z5
+	VSHUFPS       $0x88, Z4, Z7, Z6
+	VSHUFPS       $0xdd, Z4, Z7, Z4
+	VSHUFPS       $0x88, Z0, Z3, Z7
+	VSHUFPS       $0xdd, Z0, Z3, Z0
+	VSHUFI64X2    $0x88, Z6, Z1, Z3
+	VSHUFI64X2    $0xdd, Z6, Z1, Z1
+	VSHUFI64X2    $0x88, Z7, Z8, Z6
+	VSHUFI64X2    $0xdd, Z7, Z8, Z7
+	VSHUFI64X2    $0x88, Z4, Z2, Z8
+	VSHUFI64X2    $0xdd, Z4, Z2, Z2
+	VSHUFI64X2    $0x88, Z0, Z5, Z4
+	VSHUFI64X2    $0xdd, Z0, Z5, Z0
+	VSHUFI64X2    $0x88, Z8, Z3, Z5
+	VSHUFI64X2    $0xdd, Z8, Z3, Z3
+	VSHUFI64X2    $0x88, Z4, Z6, Z8
+	VSHUFI64X2    $0xdd, Z4, Z6, Z4
+	VSHUFI64X2    $0x88, Z2, Z1, Z6
+	VSHUFI64X2    $0xdd, Z2, Z1, Z1
+	VSHUFI64X2    $0x88, Z0, Z7, Z2
+	VSHUFI64X2    $0xdd, Z0, Z7, Z0
+	VEXTRACTI64X4 $0x00, Z5, (CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z5, (CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z8, (CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z8, (CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z6, (CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z6, (CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z2, (CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z2, (CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z3, (CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z3, (CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z4, (CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z4, (CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z1, (CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z1, (CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z0, (CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z0, (CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x40, R9
+	SUBQ $0x10, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+DATA oneAVX512U32<>+0(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+8(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+16(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+24(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+32(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+40(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+48(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U32<>+56(SB)/8, $0x3f8000003f800000
+GLOBL oneAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA halvesAVX512U32<>+0(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+8(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+16(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+24(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+32(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+40(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+48(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U32<>+56(SB)/8, $0x3f0000003f000000
+GLOBL halvesAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all20AVX512U32<>+0(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+8(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+16(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+24(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+32(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+40(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+48(SB)/8, $0x0000002000000020
+DATA all20AVX512U32<>+56(SB)/8, $0x0000002000000020
+GLOBL all20AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allCAVX512U32<>+0(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+8(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+16(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+24(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+32(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+40(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+48(SB)/8, $0x0000000c0000000c
+DATA allCAVX512U32<>+56(SB)/8, $0x0000000c0000000c
+GLOBL allCAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all14AVX512U32<>+0(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+8(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+16(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+24(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+32(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+40(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+48(SB)/8, $0x0000001400000014
+DATA all14AVX512U32<>+56(SB)/8, $0x0000001400000014
+GLOBL all14AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all18AVX512U32<>+0(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+8(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+16(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+24(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+32(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+40(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+48(SB)/8, $0x0000001800000018
+DATA all18AVX512U32<>+56(SB)/8, $0x0000001800000018
+GLOBL all18AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all3AVX512U32<>+0(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+8(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+16(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+24(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+32(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+40(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+48(SB)/8, $0x0000000300000003
+DATA all3AVX512U32<>+56(SB)/8, $0x0000000300000003
+GLOBL all3AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all5AVX512U32<>+0(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+8(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+16(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+24(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+32(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+40(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+48(SB)/8, $0x0000000500000005
+DATA all5AVX512U32<>+56(SB)/8, $0x0000000500000005
+GLOBL all5AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all6AVX512U32<>+0(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+8(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+16(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+24(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+32(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+40(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+48(SB)/8, $0x0000000600000006
+DATA all6AVX512U32<>+56(SB)/8, $0x0000000600000006
+GLOBL all6AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all7AVX512U32<>+0(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+8(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+16(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+24(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+32(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+40(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+48(SB)/8, $0x0000000700000007
+DATA all7AVX512U32<>+56(SB)/8, $0x0000000700000007
+GLOBL all7AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all9AVX512U32<>+0(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+8(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+16(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+24(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+32(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+40(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+48(SB)/8, $0x0000000900000009
+DATA all9AVX512U32<>+56(SB)/8, $0x0000000900000009
+GLOBL all9AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allAAVX512U32<>+0(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+8(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+16(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+24(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+32(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+40(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+48(SB)/8, $0x0000000a0000000a
+DATA allAAVX512U32<>+56(SB)/8, $0x0000000a0000000a
+GLOBL allAAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allBAVX512U32<>+0(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+8(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+16(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+24(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+32(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+40(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+48(SB)/8, $0x0000000b0000000b
+DATA allBAVX512U32<>+56(SB)/8, $0x0000000b0000000b
+GLOBL allBAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allDAVX512U32<>+0(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+8(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+16(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+24(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+32(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+40(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+48(SB)/8, $0x0000000d0000000d
+DATA allDAVX512U32<>+56(SB)/8, $0x0000000d0000000d
+GLOBL allDAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allEAVX512U32<>+0(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+8(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+16(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+24(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+32(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+40(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+48(SB)/8, $0x0000000e0000000e
+DATA allEAVX512U32<>+56(SB)/8, $0x0000000e0000000e
+GLOBL allEAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA allFAVX512U32<>+0(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+8(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+16(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+24(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+32(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+40(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+48(SB)/8, $0x0000000f0000000f
+DATA allFAVX512U32<>+56(SB)/8, $0x0000000f0000000f
+GLOBL allFAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all11AVX512U32<>+0(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+8(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+16(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+24(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+32(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+40(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+48(SB)/8, $0x0000001100000011
+DATA all11AVX512U32<>+56(SB)/8, $0x0000001100000011
+GLOBL all11AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all12AVX512U32<>+0(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+8(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+16(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+24(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+32(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+40(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+48(SB)/8, $0x0000001200000012
+DATA all12AVX512U32<>+56(SB)/8, $0x0000001200000012
+GLOBL all12AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all13AVX512U32<>+0(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+8(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+16(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+24(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+32(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+40(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+48(SB)/8, $0x0000001300000013
+DATA all13AVX512U32<>+56(SB)/8, $0x0000001300000013
+GLOBL all13AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all15AVX512U32<>+0(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+8(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+16(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+24(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+32(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+40(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+48(SB)/8, $0x0000001500000015
+DATA all15AVX512U32<>+56(SB)/8, $0x0000001500000015
+GLOBL all15AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all16AVX512U32<>+0(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+8(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+16(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+24(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+32(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+40(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+48(SB)/8, $0x0000001600000016
+DATA all16AVX512U32<>+56(SB)/8, $0x0000001600000016
+GLOBL all16AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all17AVX512U32<>+0(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+8(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+16(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+24(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+32(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+40(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+48(SB)/8, $0x0000001700000017
+DATA all17AVX512U32<>+56(SB)/8, $0x0000001700000017
+GLOBL all17AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all19AVX512U32<>+0(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+8(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+16(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+24(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+32(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+40(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+48(SB)/8, $0x0000001900000019
+DATA all19AVX512U32<>+56(SB)/8, $0x0000001900000019
+GLOBL all19AVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1AAVX512U32<>+0(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+8(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+16(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+24(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+32(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+40(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+48(SB)/8, $0x0000001a0000001a
+DATA all1AAVX512U32<>+56(SB)/8, $0x0000001a0000001a
+GLOBL all1AAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1BAVX512U32<>+0(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+8(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+16(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+24(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+32(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+40(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+48(SB)/8, $0x0000001b0000001b
+DATA all1BAVX512U32<>+56(SB)/8, $0x0000001b0000001b
+GLOBL all1BAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1CAVX512U32<>+0(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+8(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+16(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+24(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+32(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+40(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+48(SB)/8, $0x0000001c0000001c
+DATA all1CAVX512U32<>+56(SB)/8, $0x0000001c0000001c
+GLOBL all1CAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1DAVX512U32<>+0(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+8(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+16(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+24(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+32(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+40(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+48(SB)/8, $0x0000001d0000001d
+DATA all1DAVX512U32<>+56(SB)/8, $0x0000001d0000001d
+GLOBL all1DAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1EAVX512U32<>+0(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+8(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+16(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+24(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+32(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+40(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+48(SB)/8, $0x0000001e0000001e
+DATA all1EAVX512U32<>+56(SB)/8, $0x0000001e0000001e
+GLOBL all1EAVX512U32<>(SB), RODATA|NOPTR, $64
+
+DATA all1FAVX512U32<>+0(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+8(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+16(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+24(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+32(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+40(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+48(SB)/8, $0x0000001f0000001f
+DATA all1FAVX512U32<>+56(SB)/8, $0x0000001f0000001f
+GLOBL all1FAVX512U32<>(SB), RODATA|NOPTR, $64
+
+// func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·mergeAVX512U32(SB), $0-104
+	MOVL         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         flip+76(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         offset+80(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x40, BX
+	SUBQ         $0x40, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ       DI, BX
+	JGT        done
+	CMPQ       R8, SI
+	JGT        done
+	XORL       R9, R9
+	VMOVDQU64  (CX)(DI*4), Z3
+	VPSRAD     $0x1f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VPXORQ     Z1, Z4, Z3
+	VPADDD     Z2, Z3, Z3
+	VMOVDQU64  192(DX)(R8*4), Z4
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z5
+	VPERMD     Z4, Z5, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VPCMPUD    $0x01, Z3, Z4, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z4, Z3, Z3
+	VMOVDQU64  128(CX)(DI*4), Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  64(DX)(R8*4), Z5
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z6
+	VPERMD     Z5, Z6, Z5
+	VPSRAD     $0x1f, Z5, Z6
+	VPTERNLOGQ $0x6a, Z5, Z0, Z6
+	VPXORQ     Z1, Z6, Z5
+	VPADDD     Z2, Z5, Z5
+	VPCMPUD    $0x01, Z4, Z5, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z5, Z4, Z4
+	VPMINUD    Z4, Z3, Z5
+	VPMAXUD    Z4, Z3, Z3
+	VMOVDQU64  64(CX)(DI*4), Z4
+	VPSRAD     $0x1f, Z4, Z6
+	VPTERNLOGQ $0x6a, Z4, Z0, Z6
+	VPXORQ     Z1, Z6, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  128(DX)(R8*4), Z6
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z7
+	VPERMD     Z6, Z7, Z6
+	VPSRAD     $0x1f, Z6, Z7
+	VPTERNLOGQ $0x6a, Z6, Z0, Z7
+	VPXORQ     Z1, Z7, Z6
+	VPADDD     Z2, Z6, Z6
+	VPCMPUD    $0x01, Z4, Z6, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z6, Z4, Z4
+	VMOVDQU64  192(CX)(DI*4), Z6
+	VPSRAD     $0x1f, Z6, Z7
+	VPTERNLOGQ $0x6a, Z6, Z0, Z7
+	VPXORQ     Z1, Z7, Z6
+	VPADDD     Z2, Z6, Z6
+	VMOVDQU64  (DX)(R8*4), Z7
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z8
+	VPERMD     Z7, Z8, Z7
+	VPSRAD     $0x1f, Z7, Z8
+	VPTERNLOGQ $0x6a, Z7, Z0, Z8
+	VPXORQ     Z1, Z8, Z7
+	VPADDD     Z2, Z7, Z7
+	VPCMPUD    $0x01, Z6, Z7, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z7, Z6, Z6
+	VPMINUD    Z6, Z4, Z7
+	VPMAXUD    Z6, Z4, Z4
+	VPMINUD    Z7, Z5, Z6
+	VPMAXUD    Z7, Z5, Z5
+	VPMINUD    Z4, Z3, Z7
+	VPMAXUD    Z4, Z3, Z3
+	VPUNPCKLDQ Z5, Z6, Z4
+	VPUNPCKHDQ Z5, Z6, Z5
+	VPUNPCKLDQ Z3, Z7, Z6
+	VPUNPCKHDQ Z3, Z7, Z3
+	VSHUFI64X2 $0x88, Z5, Z4, Z7
+	VSHUFI64X2 $0xdd, Z5, Z4, Z4
+	VSHUFI64X2 $0x88, Z3, Z6, Z5
+	VSHUFI64X2 $0xdd, Z3, Z6, Z3
+	VSHUFI64X2 $0x88, Z5, Z7, Z6
+	VSHUFI64X2 $0xdd, Z5, Z7, Z5
+	VSHUFI64X2 $0x88, Z3, Z4, Z7
+	VSHUFI64X2 $0xdd, Z3, Z4, Z3
+	VPMINUD    Z5, Z6, Z4
+	VPMAXUD    Z5, Z6, Z5
+	VPMINUD    Z3, Z7, Z6
+	VPMAXUD    Z3, Z7, Z3
+	VPMINUD    Z6, Z4, Z7
+	VPMAXUD    Z6, Z4, Z4
+	VPMINUD    Z3, Z5, Z6
+	VPMAXUD    Z3, Z5, Z3
+	VSHUFI64X2 $0x88, Z4, Z7, Z5
+	VSHUFI64X2 $0xdd, Z4, Z7, Z4
+	VSHUFI64X2 $0x88, Z3, Z6, Z7
+	VSHUFI64X2 $0xdd, Z3, Z6, Z3
+	VPMINUD    Z4, Z5, Z6
+	VPMAXUD    Z4, Z5, Z4
+	VPMINUD    Z3, Z7, Z5
+	VPMAXUD    Z3, Z7, Z3
+	VPUNPCKLDQ Z4, Z6, Z7
+	VPUNPCKHDQ Z4, Z6, Z4
+	VPUNPCKLDQ Z3, Z5, Z6
+	VPUNPCKHDQ Z3, Z5, Z3
+	VPMINUD    Z4, Z7, Z5
+	VPMAXUD    Z4, Z7, Z4
+	VPMINUD    Z3, Z6, Z7
+	VPMAXUD    Z3, Z6, Z3
+	VPUNPCKLDQ Z4, Z5, Z6
+	VPUNPCKHDQ Z4, Z5, Z4
+	VPUNPCKLDQ Z3, Z7, Z5
+	VPUNPCKHDQ Z3, Z7, Z3
+	VSHUFI64X2 $0x88, Z5, Z6, Z7
+	VSHUFI64X2 $0xdd, Z5, Z6, Z5
+	VSHUFI64X2 $0x88, Z3, Z4, Z6
+	VSHUFI64X2 $0xdd, Z3, Z4, Z3
+	VPSUBD     Z2, Z7, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z7
+	VPTERNLOGQ $0x6a, Z4, Z0, Z7
+	VMOVDQU64  Z7, (AX)
+	VPSUBD     Z2, Z6, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z6
+	VPTERNLOGQ $0x6a, Z4, Z0, Z6
+	VMOVDQU64  Z6, 64(AX)
+	VPSUBD     Z2, Z5, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 128(AX)
+	VPSUBD     Z2, Z3, Z3
+	VPXORQ     Z1, Z3, Z3
+	VPSRAD     $0x1f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VMOVDQU64  Z4, 192(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x40, DI
+	SUBQ       R9, DI
+	ADDQ       R9, R8
+	JMP        round
+
+done:
+	MOVQ DI, fromA+88(FP)
+	MOVQ R8, fromB+96(FP)
+	VZEROUPPER
+	RET
+
+// func sort32AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort32AVX512U32Ternlog(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x00000040, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPORQ        960(DX)(R8*1), Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLQDQ  Z2, Z3, Z1
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPSHUFD      $0x1b, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x44, Z2, Z3, Z1
+	VSHUFI64X2   $0xee, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFPS      $0x88, Z2, Z3, Z1
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLDQ   Z2, Z3, Z1
+	VPUNPCKHDQ   Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPMINUD      Z1, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z1
+	VPUNPCKLDQ   Z1, Z2, Z3
+	VPUNPCKHDQ   Z1, Z2, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    960(SI)(DI*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
 	VPXORQ       Z0, Z3, Z0
-	VMOVDQU64    Z0, 960(CX)
+	VMOVDQU64    Z0, (BX)
+	VZEROUPPER
+	RET
+
+// func sort64AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort64AVX512U32Ternlog(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000000c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z1
+	VPXORQ       Z0, Z1, Z1
+	VPORQ        896(DX)(R8*1), Z1, Z1
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPORQ        832(DX)(R8*1), Z4, Z4
+	VPMINUD      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUD      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUD      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VSHUFPS      $0x88, Z2, Z1, Z3
+	VSHUFPS      $0xdd, Z2, Z1, Z1
+	VSHUFPS      $0x88, Z4, Z5, Z2
+	VSHUFPS      $0xdd, Z4, Z5, Z4
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUD      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUD      Z1, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPMINUD      Z3, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z3
+	VPMINUD      Z1, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z1
+	VPUNPCKLQDQ  Z3, Z2, Z4
+	VPUNPCKHQDQ  Z3, Z2, Z2
+	VPUNPCKLQDQ  Z1, Z5, Z3
+	VPUNPCKHQDQ  Z1, Z5, Z1
+	VPMINUD      Z2, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z2
+	VPMINUD      Z1, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z1
+	VSHUFPS      $0x88, Z2, Z5, Z3
+	VSHUFPS      $0xdd, Z2, Z5, Z2
+	VSHUFPS      $0x88, Z1, Z4, Z5
+	VSHUFPS      $0xdd, Z1, Z4, Z1
+	VPSHUFD      $0x1b, Z1, Z1
+	VPMINUD      Z1, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z1
+	VPSHUFD      $0x1b, Z2, Z2
+	VPMINUD      Z2, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z2
+	VPMINUD      Z3, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z3
+	VPMINUD      Z2, Z1, Z4
+	VPTERNLOGQ   $0x96, Z4, Z1, Z2
+	VPUNPCKLQDQ  Z3, Z5, Z1
+	VPUNPCKHQDQ  Z3, Z5, Z3
+	VPUNPCKLQDQ  Z2, Z4, Z5
+	VPUNPCKHQDQ  Z2, Z4, Z2
+	VSHUFPS      $0x88, Z5, Z1, Z4
+	VSHUFPS      $0xdd, Z5, Z1, Z1
+	VSHUFPS      $0x88, Z2, Z3, Z5
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z1, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z1
+	VPMINUD      Z2, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z2
+	VPMINUD      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z4, Z5, Z1
+	VSHUFI64X2   $0xdd, Z4, Z5, Z4
+	VSHUFI64X2   $0x88, Z2, Z3, Z5
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z1
+	VPERMD       Z4, Z1, Z1
+	VPMINUD      Z1, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z1
+	VPUNPCKLQDQ  Z2, Z3, Z5
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPUNPCKLQDQ  Z1, Z4, Z3
+	VPUNPCKHQDQ  Z1, Z4, Z1
+	VPMINUD      Z2, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z2
+	VPMINUD      Z1, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z1
+	VSHUFPS      $0x88, Z2, Z4, Z3
+	VSHUFPS      $0xdd, Z2, Z4, Z2
+	VSHUFPS      $0x88, Z1, Z5, Z4
+	VSHUFPS      $0xdd, Z1, Z5, Z1
+	VPMINUD      Z2, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z2
+	VPMINUD      Z1, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z1
+	VPMINUD      Z3, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z3
+	VPMINUD      Z1, Z2, Z5
+	VPTERNLOGQ   $0x96, Z5, Z2, Z1
+	VSHUFI64X2   $0x44, Z3, Z4, Z2
+	VSHUFI64X2   $0xee, Z3, Z4, Z3
+	VSHUFI64X2   $0x44, Z1, Z5, Z4
+	VSHUFI64X2   $0xee, Z1, Z5, Z1
+	VPMINUD      Z3, Z2, Z5
+	VPTERNLOGQ   $0x96, Z5, Z2, Z3
+	VPMINUD      Z1, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z1
+	VSHUFI64X2   $0x88, Z3, Z5, Z4
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VSHUFI64X2   $0x88, Z1, Z2, Z5
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z2
+	VPERMD       Z1, Z2, Z1
+	VPMINUD      Z1, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z4
+	VPERMD       Z3, Z4, Z3
+	VPMINUD      Z3, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z3
+	VSHUFPS      $0x88, Z1, Z2, Z5
+	VSHUFPS      $0xdd, Z1, Z2, Z1
+	VSHUFPS      $0x88, Z3, Z4, Z2
+	VSHUFPS      $0xdd, Z3, Z4, Z3
+	VPMINUD      Z1, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z1
+	VPMINUD      Z3, Z2, Z5
+	VPTERNLOGQ   $0x96, Z5, Z2, Z3
+	VSHUFPS      $0x88, Z1, Z4, Z2
+	VSHUFPS      $0xdd, Z1, Z4, Z1
+	VSHUFPS      $0x88, Z3, Z5, Z4
+	VSHUFPS      $0xdd, Z3, Z5, Z3
+	VPMINUD      Z1, Z2, Z5
+	VPTERNLOGQ   $0x96, Z5, Z2, Z1
+	VPMINUD      Z3, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z3
+	VPMINUD      Z2, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z2
+	VPMINUD      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VSHUFI64X2   $0x88, Z2, Z4, Z1
+	VSHUFI64X2   $0xdd, Z2, Z4, Z2
+	VSHUFI64X2   $0x88, Z3, Z5, Z4
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VPMINUD      Z2, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z2
+	VPMINUD      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPUNPCKLDQ   Z2, Z5, Z4
+	VPUNPCKHDQ   Z2, Z5, Z2
+	VPUNPCKLDQ   Z3, Z1, Z5
+	VPUNPCKHDQ   Z3, Z1, Z1
+	VSHUFI64X2   $0x88, Z5, Z4, Z3
+	VSHUFI64X2   $0xdd, Z5, Z4, Z4
+	VSHUFI64X2   $0x88, Z1, Z2, Z5
+	VSHUFI64X2   $0xdd, Z1, Z2, Z1
+	VPMINUD      Z4, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z4
+	VPMINUD      Z1, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z1
+	VPUNPCKLDQ   Z4, Z2, Z5
+	VPUNPCKHDQ   Z4, Z2, Z2
+	VPUNPCKLDQ   Z1, Z3, Z4
+	VPUNPCKHDQ   Z1, Z3, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    832(SI)(DI*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    896(SI)(CX*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    Z1, (BX)
+	VPXORQ       Z0, Z4, Z0
+	VMOVDQU64    Z0, 64(BX)
+	VZEROUPPER
+	RET
+
+// func sort128AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort128AVX512U32Ternlog(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000001c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUD      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUD      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUD      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	MOVL         $0x00000100, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
+	VPXORQ       Z0, Z3, Z3
+	VPORQ        768(DX)(R8*1), Z3, Z3
+	MOVL         $0x00000140, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        704(DX)(R8*1), Z6, Z6
+	VPMINUD      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	MOVL         $0x00000180, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
+	VPXORQ       Z0, Z3, Z3
+	VPORQ        640(DX)(R8*1), Z3, Z3
+	MOVL         $0x000001c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPORQ        576(DX)(R8*1), Z8, Z8
+	VPMINUD      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUD      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUD      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUD      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUD      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUD      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUD      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUD      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUD      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUD      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUD      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUD      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUD      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	VSHUFPS      $0x88, Z2, Z7, Z6
+	VSHUFPS      $0xdd, Z2, Z7, Z2
+	VSHUFPS      $0x88, Z1, Z5, Z7
+	VSHUFPS      $0xdd, Z1, Z5, Z1
+	VSHUFPS      $0x88, Z4, Z3, Z5
+	VSHUFPS      $0xdd, Z4, Z3, Z3
+	VSHUFPS      $0x88, Z8, Z9, Z4
+	VSHUFPS      $0xdd, Z8, Z9, Z8
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUD      Z8, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z8
+	VPSHUFD      $0x4e, Z3, Z3
+	VPMINUD      Z3, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z3
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUD      Z1, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z1
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUD      Z2, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z2
+	VPMINUD      Z7, Z9, Z4
+	VPTERNLOGQ   $0x96, Z4, Z9, Z7
+	VPMINUD      Z1, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z1
+	VPMINUD      Z5, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z5
+	VPMINUD      Z2, Z3, Z6
+	VPTERNLOGQ   $0x96, Z6, Z3, Z2
+	VPMINUD      Z8, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z8
+	VPMINUD      Z6, Z9, Z4
+	VPTERNLOGQ   $0x96, Z4, Z9, Z6
+	VPMINUD      Z5, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z5
+	VPMINUD      Z2, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z2
+	VPUNPCKLQDQ  Z8, Z3, Z1
+	VPUNPCKHQDQ  Z8, Z3, Z3
+	VPUNPCKLQDQ  Z6, Z4, Z8
+	VPUNPCKHQDQ  Z6, Z4, Z4
+	VPUNPCKLQDQ  Z5, Z9, Z6
+	VPUNPCKHQDQ  Z5, Z9, Z5
+	VPUNPCKLQDQ  Z2, Z7, Z9
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VPMINUD      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUD      Z4, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z4
+	VPMINUD      Z5, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z5
+	VPMINUD      Z2, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z2
+	VSHUFPS      $0x88, Z3, Z7, Z9
+	VSHUFPS      $0xdd, Z3, Z7, Z3
+	VSHUFPS      $0x88, Z4, Z1, Z7
+	VSHUFPS      $0xdd, Z4, Z1, Z1
+	VSHUFPS      $0x88, Z5, Z8, Z4
+	VSHUFPS      $0xdd, Z5, Z8, Z5
+	VSHUFPS      $0x88, Z2, Z6, Z8
+	VSHUFPS      $0xdd, Z2, Z6, Z2
+	VPSHUFD      $0x1b, Z2, Z2
+	VPMINUD      Z2, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z2
+	VPSHUFD      $0x1b, Z5, Z5
+	VPMINUD      Z5, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z5
+	VPSHUFD      $0x1b, Z1, Z1
+	VPMINUD      Z1, Z4, Z7
+	VPTERNLOGQ   $0x96, Z7, Z4, Z1
+	VPSHUFD      $0x1b, Z3, Z3
+	VPMINUD      Z3, Z8, Z4
+	VPTERNLOGQ   $0x96, Z4, Z8, Z3
+	VPMINUD      Z9, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z9
+	VPMINUD      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUD      Z4, Z7, Z2
+	VPTERNLOGQ   $0x96, Z2, Z7, Z4
+	VPMINUD      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUD      Z2, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z2
+	VPMINUD      Z4, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z4
+	VPMINUD      Z7, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z7
+	VPMINUD      Z3, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z3
+	VPUNPCKLQDQ  Z2, Z1, Z5
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VPUNPCKLQDQ  Z4, Z8, Z2
+	VPUNPCKHQDQ  Z4, Z8, Z4
+	VPUNPCKLQDQ  Z7, Z9, Z8
+	VPUNPCKHQDQ  Z7, Z9, Z7
+	VPUNPCKLQDQ  Z3, Z6, Z9
+	VPUNPCKHQDQ  Z3, Z6, Z3
+	VSHUFPS      $0x88, Z2, Z5, Z6
+	VSHUFPS      $0xdd, Z2, Z5, Z2
+	VSHUFPS      $0x88, Z9, Z8, Z5
+	VSHUFPS      $0xdd, Z9, Z8, Z8
+	VSHUFPS      $0x88, Z4, Z1, Z9
+	VSHUFPS      $0xdd, Z4, Z1, Z1
+	VSHUFPS      $0x88, Z3, Z7, Z4
+	VSHUFPS      $0xdd, Z3, Z7, Z3
+	VPMINUD      Z2, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z2
+	VPMINUD      Z8, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z8
+	VPMINUD      Z1, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z1
+	VPMINUD      Z3, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z3
+	VPMINUD      Z5, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z5
+	VPMINUD      Z1, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z1
+	VPMINUD      Z9, Z6, Z2
+	VPTERNLOGQ   $0x96, Z2, Z6, Z9
+	VPMINUD      Z3, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z3
+	VSHUFI64X2   $0x88, Z5, Z4, Z8
+	VSHUFI64X2   $0xdd, Z5, Z4, Z4
+	VSHUFI64X2   $0x88, Z1, Z7, Z5
+	VSHUFI64X2   $0xdd, Z1, Z7, Z1
+	VSHUFI64X2   $0x88, Z9, Z2, Z7
+	VSHUFI64X2   $0xdd, Z9, Z2, Z2
+	VSHUFI64X2   $0x88, Z3, Z6, Z9
+	VSHUFI64X2   $0xdd, Z3, Z6, Z3
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z6
+	VPERMD       Z3, Z6, Z3
+	VPMINUD      Z3, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z3
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z8
+	VPERMD       Z2, Z8, Z2
+	VPMINUD      Z2, Z5, Z8
+	VPTERNLOGQ   $0x96, Z8, Z5, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z5
+	VPERMD       Z1, Z5, Z1
+	VPMINUD      Z1, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z7
+	VPERMD       Z4, Z7, Z4
+	VPMINUD      Z4, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z4
+	VPMINUD      Z5, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z5
+	VPMINUD      Z7, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z7
+	VPMINUD      Z1, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z1
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPUNPCKLQDQ  Z5, Z9, Z2
+	VPUNPCKHQDQ  Z5, Z9, Z5
+	VPUNPCKLQDQ  Z7, Z6, Z9
+	VPUNPCKHQDQ  Z7, Z6, Z6
+	VPUNPCKLQDQ  Z1, Z8, Z7
+	VPUNPCKHQDQ  Z1, Z8, Z1
+	VPUNPCKLQDQ  Z4, Z3, Z8
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPMINUD      Z5, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z5
+	VPMINUD      Z6, Z9, Z2
+	VPTERNLOGQ   $0x96, Z2, Z9, Z6
+	VPMINUD      Z1, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z1
+	VPMINUD      Z3, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z3
+	VSHUFPS      $0x88, Z5, Z4, Z8
+	VSHUFPS      $0xdd, Z5, Z4, Z4
+	VSHUFPS      $0x88, Z6, Z2, Z5
+	VSHUFPS      $0xdd, Z6, Z2, Z2
+	VSHUFPS      $0x88, Z1, Z9, Z6
+	VSHUFPS      $0xdd, Z1, Z9, Z1
+	VSHUFPS      $0x88, Z3, Z7, Z9
+	VSHUFPS      $0xdd, Z3, Z7, Z3
+	VPMINUD      Z4, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z4
+	VPMINUD      Z2, Z5, Z8
+	VPTERNLOGQ   $0x96, Z8, Z5, Z2
+	VPMINUD      Z1, Z6, Z5
+	VPTERNLOGQ   $0x96, Z5, Z6, Z1
+	VPMINUD      Z3, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z3
+	VPMINUD      Z8, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z8
+	VPMINUD      Z2, Z4, Z7
+	VPTERNLOGQ   $0x96, Z7, Z4, Z2
+	VPMINUD      Z6, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z6
+	VPMINUD      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VSHUFI64X2   $0x44, Z8, Z9, Z1
+	VSHUFI64X2   $0xee, Z8, Z9, Z8
+	VSHUFI64X2   $0x44, Z2, Z7, Z9
+	VSHUFI64X2   $0xee, Z2, Z7, Z2
+	VSHUFI64X2   $0x44, Z6, Z4, Z7
+	VSHUFI64X2   $0xee, Z6, Z4, Z4
+	VSHUFI64X2   $0x44, Z3, Z5, Z6
+	VSHUFI64X2   $0xee, Z3, Z5, Z3
+	VPMINUD      Z8, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z8
+	VPMINUD      Z2, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z2
+	VPMINUD      Z4, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z4
+	VPMINUD      Z3, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z3
+	VSHUFI64X2   $0x88, Z8, Z5, Z6
+	VSHUFI64X2   $0xdd, Z8, Z5, Z5
+	VSHUFI64X2   $0x88, Z2, Z1, Z8
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VSHUFI64X2   $0x88, Z4, Z9, Z2
+	VSHUFI64X2   $0xdd, Z4, Z9, Z4
+	VSHUFI64X2   $0x88, Z3, Z7, Z9
+	VSHUFI64X2   $0xdd, Z3, Z7, Z3
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z7
+	VPERMD       Z3, Z7, Z3
+	VPMINUD      Z3, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z3
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z6
+	VPERMD       Z4, Z6, Z4
+	VPMINUD      Z4, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z4
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z8
+	VPERMD       Z1, Z8, Z1
+	VPMINUD      Z1, Z2, Z8
+	VPTERNLOGQ   $0x96, Z8, Z2, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z2
+	VPERMD       Z5, Z2, Z2
+	VPMINUD      Z2, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z2
+	VPMINUD      Z8, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z8
+	VPMINUD      Z1, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z1
+	VPMINUD      Z5, Z6, Z3
+	VPTERNLOGQ   $0x96, Z3, Z6, Z5
+	VPMINUD      Z2, Z4, Z6
+	VPTERNLOGQ   $0x96, Z6, Z4, Z2
+	VPUNPCKLQDQ  Z8, Z9, Z4
+	VPUNPCKHQDQ  Z8, Z9, Z8
+	VPUNPCKLQDQ  Z1, Z7, Z9
+	VPUNPCKHQDQ  Z1, Z7, Z1
+	VPUNPCKLQDQ  Z5, Z3, Z7
+	VPUNPCKHQDQ  Z5, Z3, Z3
+	VPUNPCKLQDQ  Z2, Z6, Z5
+	VPUNPCKHQDQ  Z2, Z6, Z2
+	VSHUFPS      $0x88, Z9, Z4, Z6
+	VSHUFPS      $0xdd, Z9, Z4, Z4
+	VSHUFPS      $0x88, Z5, Z7, Z9
+	VSHUFPS      $0xdd, Z5, Z7, Z5
+	VSHUFPS      $0x88, Z1, Z8, Z7
+	VSHUFPS      $0xdd, Z1, Z8, Z1
+	VSHUFPS      $0x88, Z2, Z3, Z8
+	VSHUFPS      $0xdd, Z2, Z3, Z2
+	VPMINUD      Z4, Z6, Z3
+	VPTERNLOGQ   $0x96, Z3, Z6, Z4
+	VPMINUD      Z5, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z5
+	VPMINUD      Z1, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z1
+	VPMINUD      Z2, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z2
+	VPMINUD      Z9, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z9
+	VPMINUD      Z1, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z1
+	VPMINUD      Z7, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z7
+	VPMINUD      Z2, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z2
+	VPMINUD      Z4, Z8, Z5
+	VPTERNLOGQ   $0x96, Z5, Z8, Z4
+	VPMINUD      Z6, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z6
+	VPMINUD      Z7, Z9, Z3
+	VPTERNLOGQ   $0x96, Z3, Z9, Z7
+	VPMINUD      Z2, Z1, Z9
+	VPTERNLOGQ   $0x96, Z9, Z1, Z2
+	VSHUFI64X2   $0x88, Z4, Z5, Z1
+	VSHUFI64X2   $0xdd, Z4, Z5, Z4
+	VSHUFI64X2   $0x88, Z6, Z8, Z5
+	VSHUFI64X2   $0xdd, Z6, Z8, Z6
+	VSHUFI64X2   $0x88, Z7, Z3, Z8
+	VSHUFI64X2   $0xdd, Z7, Z3, Z3
+	VSHUFI64X2   $0x88, Z2, Z9, Z7
+	VSHUFI64X2   $0xdd, Z2, Z9, Z2
+	VPMINUD      Z4, Z1, Z9
+	VPTERNLOGQ   $0x96, Z9, Z1, Z4
+	VPMINUD      Z6, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z6
+	VPMINUD      Z3, Z8, Z5
+	VPTERNLOGQ   $0x96, Z5, Z8, Z3
+	VPMINUD      Z2, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z2
+	VPUNPCKLDQ   Z4, Z9, Z7
+	VPUNPCKHDQ   Z4, Z9, Z4
+	VPUNPCKLDQ   Z6, Z1, Z9
+	VPUNPCKHDQ   Z6, Z1, Z1
+	VPUNPCKLDQ   Z3, Z5, Z6
+	VPUNPCKHDQ   Z3, Z5, Z3
+	VPUNPCKLDQ   Z2, Z8, Z5
+	VPUNPCKHDQ   Z2, Z8, Z2
+	VSHUFI64X2   $0x88, Z6, Z7, Z8
+	VSHUFI64X2   $0xdd, Z6, Z7, Z6
+	VSHUFI64X2   $0x88, Z5, Z9, Z7
+	VSHUFI64X2   $0xdd, Z5, Z9, Z5
+	VSHUFI64X2   $0x88, Z3, Z4, Z9
+	VSHUFI64X2   $0xdd, Z3, Z4, Z3
+	VSHUFI64X2   $0x88, Z2, Z1, Z4
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPMINUD      Z6, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z6
+	VPMINUD      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	VPMINUD      Z3, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z3
+	VPMINUD      Z1, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z1
+	VPUNPCKLDQ   Z6, Z2, Z4
+	VPUNPCKHDQ   Z6, Z2, Z2
+	VPUNPCKLDQ   Z5, Z8, Z6
+	VPUNPCKHDQ   Z5, Z8, Z5
+	VPUNPCKLDQ   Z3, Z7, Z8
+	VPUNPCKHDQ   Z3, Z7, Z3
+	VPUNPCKLDQ   Z1, Z9, Z7
+	VPUNPCKHDQ   Z1, Z9, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    576(SI)(DI*1), Z9
+	VPERMD       Z1, Z9, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z3, Z1
+	VMOVDQU64    640(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    704(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z8, Z1
+	VMOVDQU64    768(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	VPXORQ       Z0, Z4, Z1
+	VMOVDQU64    Z1, (BX)
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    Z1, 64(BX)
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    Z1, 128(BX)
+	VPXORQ       Z0, Z5, Z0
+	VMOVDQU64    Z0, 192(BX)
+	VZEROUPPER
+	RET
+
+// func sort256AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort256AVX512U32Ternlog(SB), $0-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U32<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U32<>+0(SB), SI
+	MOVL         $0x000003c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUD      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUD      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUD      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VMOVDQU64    256(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    320(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPMINUD      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	VMOVDQU64    384(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    448(CX), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPMINUD      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUD      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUD      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUD      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUD      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUD      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUD      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUD      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUD      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUD      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUD      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUD      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUD      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	MOVL         $0x00000200, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        512(DX)(R8*1), Z6, Z6
+	MOVL         $0x00000240, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        448(DX)(R8*1), Z10, Z10
+	VPMINUD      Z10, Z6, Z11
+	VPTERNLOGQ   $0x96, Z11, Z6, Z10
+	MOVL         $0x00000280, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        384(DX)(R8*1), Z6, Z6
+	MOVL         $0x000002c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        320(DX)(R8*1), Z12, Z12
+	VPMINUD      Z12, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z12
+	VPMINUD      Z13, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z13
+	VPMINUD      Z12, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z12
+	VPMINUD      Z13, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z13
+	MOVL         $0x00000300, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z11
+	VPXORQ       Z0, Z11, Z11
+	VPORQ        256(DX)(R8*1), Z11, Z11
+	MOVL         $0x00000340, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
+	VPXORQ       Z0, Z14, Z14
+	VPORQ        192(DX)(R8*1), Z14, Z14
+	VPMINUD      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	MOVL         $0x00000380, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z11
+	VPXORQ       Z0, Z11, Z11
+	VPORQ        128(DX)(R8*1), Z11, Z11
+	MOVL         $0x000003c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z16
+	VPXORQ       Z0, Z16, Z16
+	VPORQ        64(DX)(R8*1), Z16, Z16
+	VPMINUD      Z16, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z16
+	VPMINUD      Z17, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z17
+	VPMINUD      Z16, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z16
+	VPMINUD      Z17, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z17
+	VPMINUD      Z11, Z6, Z15
+	VPTERNLOGQ   $0x96, Z15, Z6, Z11
+	VPMINUD      Z17, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z17
+	VPMINUD      Z11, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z11
+	VPMINUD      Z14, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z14
+	VPMINUD      Z16, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z16
+	VPMINUD      Z14, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z14
+	VPMINUD      Z13, Z6, Z10
+	VPTERNLOGQ   $0x96, Z10, Z6, Z13
+	VPMINUD      Z11, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z11
+	VPMINUD      Z17, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z17
+	VPMINUD      Z15, Z7, Z14
+	VPTERNLOGQ   $0x96, Z14, Z7, Z15
+	VPMINUD      Z11, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z11
+	VPMINUD      Z15, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z15
+	VPMINUD      Z13, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z13
+	VPMINUD      Z17, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z17
+	VPMINUD      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUD      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VPMINUD      Z15, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z15
+	VPMINUD      Z11, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z11
+	VPMINUD      Z10, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z10
+	VPMINUD      Z12, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z12
+	VPMINUD      Z10, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z10
+	VPMINUD      Z6, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z6
+	VPMINUD      Z16, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z16
+	VPMINUD      Z6, Z1, Z8
+	VPTERNLOGQ   $0x96, Z8, Z1, Z6
+	VPMINUD      Z4, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z4
+	VPMINUD      Z10, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z10
+	VPMINUD      Z12, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z12
+	VPMINUD      Z5, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z5
+	VPMINUD      Z3, Z1, Z13
+	VPTERNLOGQ   $0x96, Z13, Z1, Z3
+	VPMINUD      Z7, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z7
+	VPMINUD      Z15, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z15
+	VPMINUD      Z9, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z9
+	VPMINUD      Z11, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z11
+	VPMINUD      Z17, Z12, Z8
+	VPTERNLOGQ   $0x96, Z8, Z12, Z17
+	VSHUFPS      $0x88, Z6, Z14, Z12
+	VSHUFPS      $0xdd, Z6, Z14, Z6
+	VSHUFPS      $0x88, Z13, Z5, Z14
+	VSHUFPS      $0xdd, Z13, Z5, Z5
+	VSHUFPS      $0x88, Z1, Z3, Z13
+	VSHUFPS      $0xdd, Z1, Z3, Z1
+	VSHUFPS      $0x88, Z4, Z7, Z3
+	VSHUFPS      $0xdd, Z4, Z7, Z4
+	VSHUFPS      $0x88, Z2, Z15, Z7
+	VSHUFPS      $0xdd, Z2, Z15, Z2
+	VSHUFPS      $0x88, Z10, Z9, Z15
+	VSHUFPS      $0xdd, Z10, Z9, Z9
+	VSHUFPS      $0x88, Z8, Z11, Z10
+	VSHUFPS      $0xdd, Z8, Z11, Z8
+	VSHUFPS      $0x88, Z16, Z17, Z11
+	VSHUFPS      $0xdd, Z16, Z17, Z16
+	VPSHUFD      $0x4e, Z16, Z16
+	VPMINUD      Z16, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z16
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUD      Z8, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z8
+	VPSHUFD      $0x4e, Z9, Z9
+	VPMINUD      Z9, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z9
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUD      Z2, Z3, Z13
+	VPTERNLOGQ   $0x96, Z13, Z3, Z2
+	VPSHUFD      $0x4e, Z4, Z3
+	VPMINUD      Z3, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z3
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUD      Z1, Z15, Z7
+	VPTERNLOGQ   $0x96, Z7, Z15, Z1
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUD      Z5, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z5
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUD      Z6, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z6
+	VPMINUD      Z4, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z4
+	VPMINUD      Z3, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z3
+	VPMINUD      Z7, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z7
+	VPMINUD      Z1, Z8, Z12
+	VPTERNLOGQ   $0x96, Z12, Z8, Z1
+	VPMINUD      Z15, Z14, Z8
+	VPTERNLOGQ   $0x96, Z8, Z14, Z15
+	VPMINUD      Z5, Z9, Z14
+	VPTERNLOGQ   $0x96, Z14, Z9, Z5
+	VPMINUD      Z10, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z10
+	VPMINUD      Z6, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z6
+	VPMINUD      Z8, Z11, Z2
+	VPTERNLOGQ   $0x96, Z2, Z11, Z8
+	VPMINUD      Z14, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z14
+	VPMINUD      Z9, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z9
+	VPMINUD      Z13, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z13
+	VPMINUD      Z15, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z15
+	VPMINUD      Z5, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z5
+	VPMINUD      Z10, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z10
+	VPMINUD      Z6, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z6
+	VPMINUD      Z17, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z17
+	VPMINUD      Z16, Z11, Z2
+	VPTERNLOGQ   $0x96, Z2, Z11, Z16
+	VPMINUD      Z9, Z8, Z11
+	VPTERNLOGQ   $0x96, Z11, Z8, Z9
+	VPMINUD      Z13, Z14, Z8
+	VPTERNLOGQ   $0x96, Z8, Z14, Z13
+	VPMINUD      Z3, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z3
+	VPMINUD      Z7, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z7
+	VPMINUD      Z10, Z15, Z4
+	VPTERNLOGQ   $0x96, Z4, Z15, Z10
+	VPMINUD      Z6, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z6
+	VPUNPCKLQDQ  Z17, Z1, Z5
+	VPUNPCKHQDQ  Z17, Z1, Z1
+	VPUNPCKLQDQ  Z16, Z2, Z17
+	VPUNPCKHQDQ  Z16, Z2, Z2
+	VPUNPCKLQDQ  Z9, Z11, Z16
+	VPUNPCKHQDQ  Z9, Z11, Z9
+	VPUNPCKLQDQ  Z13, Z8, Z11
+	VPUNPCKHQDQ  Z13, Z8, Z8
+	VPUNPCKLQDQ  Z3, Z14, Z13
+	VPUNPCKHQDQ  Z3, Z14, Z3
+	VPUNPCKLQDQ  Z7, Z12, Z14
+	VPUNPCKHQDQ  Z7, Z12, Z7
+	VPUNPCKLQDQ  Z10, Z4, Z12
+	VPUNPCKHQDQ  Z10, Z4, Z4
+	VPUNPCKLQDQ  Z6, Z15, Z10
+	VPUNPCKHQDQ  Z6, Z15, Z6
+	VPMINUD      Z1, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z1
+	VPMINUD      Z2, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z2
+	VPMINUD      Z9, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z9
+	VPMINUD      Z8, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z8
+	VPMINUD      Z3, Z13, Z11
+	VPTERNLOGQ   $0x96, Z11, Z13, Z3
+	VPMINUD      Z7, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z7
+	VPMINUD      Z4, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z4
+	VPMINUD      Z6, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z6
+	VSHUFPS      $0x88, Z1, Z15, Z10
+	VSHUFPS      $0xdd, Z1, Z15, Z1
+	VSHUFPS      $0x88, Z2, Z5, Z15
+	VSHUFPS      $0xdd, Z2, Z5, Z2
+	VSHUFPS      $0x88, Z9, Z17, Z5
+	VSHUFPS      $0xdd, Z9, Z17, Z9
+	VSHUFPS      $0x88, Z8, Z16, Z17
+	VSHUFPS      $0xdd, Z8, Z16, Z8
+	VSHUFPS      $0x88, Z3, Z11, Z16
+	VSHUFPS      $0xdd, Z3, Z11, Z3
+	VSHUFPS      $0x88, Z7, Z13, Z11
+	VSHUFPS      $0xdd, Z7, Z13, Z7
+	VSHUFPS      $0x88, Z4, Z14, Z13
+	VSHUFPS      $0xdd, Z4, Z14, Z4
+	VSHUFPS      $0x88, Z6, Z12, Z14
+	VSHUFPS      $0xdd, Z6, Z12, Z6
+	VPSHUFD      $0x1b, Z6, Z6
+	VPMINUD      Z6, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z6
+	VPSHUFD      $0x1b, Z4, Z4
+	VPMINUD      Z4, Z15, Z10
+	VPTERNLOGQ   $0x96, Z10, Z15, Z4
+	VPSHUFD      $0x1b, Z7, Z7
+	VPMINUD      Z7, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z7
+	VPSHUFD      $0x1b, Z3, Z3
+	VPMINUD      Z3, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z3
+	VPSHUFD      $0x1b, Z8, Z8
+	VPMINUD      Z8, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z8
+	VPSHUFD      $0x1b, Z9, Z9
+	VPMINUD      Z9, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z9
+	VPSHUFD      $0x1b, Z2, Z2
+	VPMINUD      Z2, Z13, Z11
+	VPTERNLOGQ   $0x96, Z11, Z13, Z2
+	VPSHUFD      $0x1b, Z1, Z1
+	VPMINUD      Z1, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z1
+	VPMINUD      Z10, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z10
+	VPMINUD      Z4, Z6, Z12
+	VPTERNLOGQ   $0x96, Z12, Z6, Z4
+	VPMINUD      Z5, Z15, Z6
+	VPTERNLOGQ   $0x96, Z6, Z15, Z5
+	VPMINUD      Z3, Z7, Z15
+	VPTERNLOGQ   $0x96, Z15, Z7, Z3
+	VPMINUD      Z16, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z16
+	VPMINUD      Z9, Z8, Z17
+	VPTERNLOGQ   $0x96, Z17, Z8, Z9
+	VPMINUD      Z13, Z11, Z8
+	VPTERNLOGQ   $0x96, Z8, Z11, Z13
+	VPMINUD      Z1, Z2, Z11
+	VPTERNLOGQ   $0x96, Z11, Z2, Z1
+	VPMINUD      Z7, Z14, Z2
+	VPTERNLOGQ   $0x96, Z2, Z14, Z7
+	VPMINUD      Z16, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z16
+	VPMINUD      Z17, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z17
+	VPMINUD      Z9, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z9
+	VPMINUD      Z8, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z8
+	VPMINUD      Z13, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z13
+	VPMINUD      Z11, Z15, Z5
+	VPTERNLOGQ   $0x96, Z5, Z15, Z11
+	VPMINUD      Z1, Z3, Z15
+	VPTERNLOGQ   $0x96, Z15, Z3, Z1
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUD      Z6, Z14, Z2
+	VPTERNLOGQ   $0x96, Z2, Z14, Z6
+	VPMINUD      Z5, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z5
+	VPMINUD      Z15, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z15
+	VPMINUD      Z8, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z8
+	VPMINUD      Z13, Z16, Z7
+	VPTERNLOGQ   $0x96, Z7, Z16, Z13
+	VPMINUD      Z11, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z11
+	VPMINUD      Z1, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z1
+	VPUNPCKLQDQ  Z4, Z3, Z9
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPUNPCKLQDQ  Z6, Z2, Z4
+	VPUNPCKHQDQ  Z6, Z2, Z2
+	VPUNPCKLQDQ  Z5, Z14, Z6
+	VPUNPCKHQDQ  Z5, Z14, Z5
+	VPUNPCKLQDQ  Z15, Z10, Z14
+	VPUNPCKHQDQ  Z15, Z10, Z10
+	VPUNPCKLQDQ  Z8, Z12, Z15
+	VPUNPCKHQDQ  Z8, Z12, Z8
+	VPUNPCKLQDQ  Z13, Z7, Z12
+	VPUNPCKHQDQ  Z13, Z7, Z7
+	VPUNPCKLQDQ  Z11, Z16, Z13
+	VPUNPCKHQDQ  Z11, Z16, Z11
+	VPUNPCKLQDQ  Z1, Z17, Z16
+	VPUNPCKHQDQ  Z1, Z17, Z1
+	VSHUFPS      $0x88, Z15, Z9, Z17
+	VSHUFPS      $0xdd, Z15, Z9, Z9
+	VSHUFPS      $0x88, Z12, Z4, Z15
+	VSHUFPS      $0xdd, Z12, Z4, Z4
+	VSHUFPS      $0x88, Z13, Z6, Z12
+	VSHUFPS      $0xdd, Z13, Z6, Z6
+	VSHUFPS      $0x88, Z16, Z14, Z13
+	VSHUFPS      $0xdd, Z16, Z14, Z14
+	VSHUFPS      $0x88, Z8, Z3, Z16
+	VSHUFPS      $0xdd, Z8, Z3, Z3
+	VSHUFPS      $0x88, Z7, Z2, Z8
+	VSHUFPS      $0xdd, Z7, Z2, Z2
+	VSHUFPS      $0x88, Z11, Z5, Z7
+	VSHUFPS      $0xdd, Z11, Z5, Z5
+	VSHUFPS      $0x88, Z1, Z10, Z11
+	VSHUFPS      $0xdd, Z1, Z10, Z1
+	VPMINUD      Z9, Z17, Z10
+	VPTERNLOGQ   $0x96, Z10, Z17, Z9
+	VPMINUD      Z4, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z4
+	VPMINUD      Z6, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z6
+	VPMINUD      Z14, Z13, Z12
+	VPTERNLOGQ   $0x96, Z12, Z13, Z14
+	VPMINUD      Z3, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z3
+	VPMINUD      Z2, Z8, Z16
+	VPTERNLOGQ   $0x96, Z16, Z8, Z2
+	VPMINUD      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	VPMINUD      Z1, Z11, Z7
+	VPTERNLOGQ   $0x96, Z7, Z11, Z1
+	VPMINUD      Z13, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z13
+	VPMINUD      Z16, Z17, Z10
+	VPTERNLOGQ   $0x96, Z10, Z17, Z16
+	VPMINUD      Z8, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z8
+	VPMINUD      Z7, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z7
+	VPMINUD      Z3, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z3
+	VPMINUD      Z2, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z2
+	VPMINUD      Z5, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z5
+	VPMINUD      Z1, Z14, Z6
+	VPTERNLOGQ   $0x96, Z6, Z14, Z1
+	VSHUFI64X2   $0x88, Z13, Z11, Z14
+	VSHUFI64X2   $0xdd, Z13, Z11, Z11
+	VSHUFI64X2   $0x88, Z16, Z10, Z13
+	VSHUFI64X2   $0xdd, Z16, Z10, Z10
+	VSHUFI64X2   $0x88, Z8, Z17, Z16
+	VSHUFI64X2   $0xdd, Z8, Z17, Z8
+	VSHUFI64X2   $0x88, Z7, Z15, Z17
+	VSHUFI64X2   $0xdd, Z7, Z15, Z7
+	VSHUFI64X2   $0x88, Z3, Z12, Z15
+	VSHUFI64X2   $0xdd, Z3, Z12, Z3
+	VSHUFI64X2   $0x88, Z2, Z9, Z12
+	VSHUFI64X2   $0xdd, Z2, Z9, Z2
+	VSHUFI64X2   $0x88, Z5, Z4, Z9
+	VSHUFI64X2   $0xdd, Z5, Z4, Z4
+	VSHUFI64X2   $0x88, Z1, Z6, Z5
+	VSHUFI64X2   $0xdd, Z1, Z6, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z6
+	VPERMD       Z1, Z6, Z1
+	VPMINUD      Z1, Z14, Z6
+	VPTERNLOGQ   $0x96, Z6, Z14, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z14
+	VPERMD       Z4, Z14, Z4
+	VPMINUD      Z4, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z4
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z13
+	VPERMD       Z2, Z13, Z2
+	VPMINUD      Z2, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z16
+	VPERMD       Z3, Z16, Z3
+	VPMINUD      Z3, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z3
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z17
+	VPERMD       Z7, Z17, Z7
+	VPMINUD      Z7, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z7
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z15
+	VPERMD       Z8, Z15, Z8
+	VPMINUD      Z8, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z8
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z12
+	VPERMD       Z10, Z12, Z10
+	VPMINUD      Z10, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z10
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z9
+	VPERMD       Z11, Z9, Z9
+	VPMINUD      Z9, Z5, Z11
+	VPTERNLOGQ   $0x96, Z11, Z5, Z9
+	VPMINUD      Z13, Z6, Z5
+	VPTERNLOGQ   $0x96, Z5, Z6, Z13
+	VPMINUD      Z16, Z14, Z6
+	VPTERNLOGQ   $0x96, Z6, Z14, Z16
+	VPMINUD      Z2, Z1, Z14
+	VPTERNLOGQ   $0x96, Z14, Z1, Z2
+	VPMINUD      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUD      Z12, Z17, Z4
+	VPTERNLOGQ   $0x96, Z4, Z17, Z12
+	VPMINUD      Z11, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z11
+	VPMINUD      Z10, Z7, Z15
+	VPTERNLOGQ   $0x96, Z15, Z7, Z10
+	VPMINUD      Z9, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z9
+	VPMINUD      Z6, Z5, Z8
+	VPTERNLOGQ   $0x96, Z8, Z5, Z6
+	VPMINUD      Z16, Z13, Z5
+	VPTERNLOGQ   $0x96, Z5, Z13, Z16
+	VPMINUD      Z1, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z1
+	VPMINUD      Z3, Z2, Z14
+	VPTERNLOGQ   $0x96, Z14, Z2, Z3
+	VPMINUD      Z17, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z17
+	VPMINUD      Z11, Z12, Z4
+	VPTERNLOGQ   $0x96, Z4, Z12, Z11
+	VPMINUD      Z7, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z7
+	VPMINUD      Z9, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z9
+	VPUNPCKLQDQ  Z6, Z8, Z10
+	VPUNPCKHQDQ  Z6, Z8, Z6
+	VPUNPCKLQDQ  Z16, Z5, Z8
+	VPUNPCKHQDQ  Z16, Z5, Z5
+	VPUNPCKLQDQ  Z1, Z13, Z16
+	VPUNPCKHQDQ  Z1, Z13, Z1
+	VPUNPCKLQDQ  Z3, Z14, Z13
+	VPUNPCKHQDQ  Z3, Z14, Z3
+	VPUNPCKLQDQ  Z17, Z2, Z14
+	VPUNPCKHQDQ  Z17, Z2, Z2
+	VPUNPCKLQDQ  Z11, Z4, Z17
+	VPUNPCKHQDQ  Z11, Z4, Z4
+	VPUNPCKLQDQ  Z7, Z12, Z11
+	VPUNPCKHQDQ  Z7, Z12, Z7
+	VPUNPCKLQDQ  Z9, Z15, Z12
+	VPUNPCKHQDQ  Z9, Z15, Z9
+	VPMINUD      Z6, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z6
+	VPMINUD      Z5, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z5
+	VPMINUD      Z1, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z1
+	VPMINUD      Z3, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z3
+	VPMINUD      Z2, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z2
+	VPMINUD      Z4, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z4
+	VPMINUD      Z7, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z7
+	VPMINUD      Z9, Z12, Z11
+	VPTERNLOGQ   $0x96, Z11, Z12, Z9
+	VSHUFPS      $0x88, Z6, Z15, Z12
+	VSHUFPS      $0xdd, Z6, Z15, Z6
+	VSHUFPS      $0x88, Z5, Z10, Z15
+	VSHUFPS      $0xdd, Z5, Z10, Z5
+	VSHUFPS      $0x88, Z1, Z8, Z10
+	VSHUFPS      $0xdd, Z1, Z8, Z1
+	VSHUFPS      $0x88, Z3, Z16, Z8
+	VSHUFPS      $0xdd, Z3, Z16, Z3
+	VSHUFPS      $0x88, Z2, Z13, Z16
+	VSHUFPS      $0xdd, Z2, Z13, Z2
+	VSHUFPS      $0x88, Z4, Z14, Z13
+	VSHUFPS      $0xdd, Z4, Z14, Z4
+	VSHUFPS      $0x88, Z7, Z17, Z14
+	VSHUFPS      $0xdd, Z7, Z17, Z7
+	VSHUFPS      $0x88, Z9, Z11, Z17
+	VSHUFPS      $0xdd, Z9, Z11, Z9
+	VPMINUD      Z6, Z12, Z11
+	VPTERNLOGQ   $0x96, Z11, Z12, Z6
+	VPMINUD      Z5, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z5
+	VPMINUD      Z1, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z1
+	VPMINUD      Z3, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z3
+	VPMINUD      Z2, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z2
+	VPMINUD      Z4, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z4
+	VPMINUD      Z7, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z7
+	VPMINUD      Z9, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z9
+	VPMINUD      Z8, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z8
+	VPMINUD      Z2, Z6, Z11
+	VPTERNLOGQ   $0x96, Z11, Z6, Z2
+	VPMINUD      Z16, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z16
+	VPMINUD      Z4, Z5, Z12
+	VPTERNLOGQ   $0x96, Z12, Z5, Z4
+	VPMINUD      Z13, Z15, Z5
+	VPTERNLOGQ   $0x96, Z5, Z15, Z13
+	VPMINUD      Z7, Z1, Z15
+	VPTERNLOGQ   $0x96, Z15, Z1, Z7
+	VPMINUD      Z14, Z10, Z1
+	VPTERNLOGQ   $0x96, Z1, Z10, Z14
+	VPMINUD      Z9, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z9
+	VSHUFI64X2   $0x44, Z8, Z17, Z3
+	VSHUFI64X2   $0xee, Z8, Z17, Z8
+	VSHUFI64X2   $0x44, Z2, Z11, Z17
+	VSHUFI64X2   $0xee, Z2, Z11, Z2
+	VSHUFI64X2   $0x44, Z16, Z6, Z11
+	VSHUFI64X2   $0xee, Z16, Z6, Z6
+	VSHUFI64X2   $0x44, Z4, Z12, Z16
+	VSHUFI64X2   $0xee, Z4, Z12, Z4
+	VSHUFI64X2   $0x44, Z13, Z5, Z12
+	VSHUFI64X2   $0xee, Z13, Z5, Z5
+	VSHUFI64X2   $0x44, Z7, Z15, Z13
+	VSHUFI64X2   $0xee, Z7, Z15, Z7
+	VSHUFI64X2   $0x44, Z14, Z1, Z15
+	VSHUFI64X2   $0xee, Z14, Z1, Z1
+	VSHUFI64X2   $0x44, Z9, Z10, Z14
+	VSHUFI64X2   $0xee, Z9, Z10, Z9
+	VPMINUD      Z8, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z8
+	VPMINUD      Z2, Z17, Z3
+	VPTERNLOGQ   $0x96, Z3, Z17, Z2
+	VPMINUD      Z6, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z6
+	VPMINUD      Z4, Z16, Z11
+	VPTERNLOGQ   $0x96, Z11, Z16, Z4
+	VPMINUD      Z5, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z5
+	VPMINUD      Z7, Z13, Z12
+	VPTERNLOGQ   $0x96, Z12, Z13, Z7
+	VPMINUD      Z1, Z15, Z13
+	VPTERNLOGQ   $0x96, Z13, Z15, Z1
+	VPMINUD      Z9, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z9
+	VSHUFI64X2   $0x88, Z8, Z10, Z14
+	VSHUFI64X2   $0xdd, Z8, Z10, Z8
+	VSHUFI64X2   $0x88, Z2, Z3, Z10
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z6, Z17, Z3
+	VSHUFI64X2   $0xdd, Z6, Z17, Z6
+	VSHUFI64X2   $0x88, Z4, Z11, Z17
+	VSHUFI64X2   $0xdd, Z4, Z11, Z4
+	VSHUFI64X2   $0x88, Z5, Z16, Z11
+	VSHUFI64X2   $0xdd, Z5, Z16, Z5
+	VSHUFI64X2   $0x88, Z7, Z12, Z16
+	VSHUFI64X2   $0xdd, Z7, Z12, Z7
+	VSHUFI64X2   $0x88, Z1, Z13, Z12
+	VSHUFI64X2   $0xdd, Z1, Z13, Z1
+	VSHUFI64X2   $0x88, Z9, Z15, Z13
+	VSHUFI64X2   $0xdd, Z9, Z15, Z9
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z15
+	VPERMD       Z9, Z15, Z9
+	VPMINUD      Z9, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z9
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z14
+	VPERMD       Z1, Z14, Z1
+	VPMINUD      Z1, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z10
+	VPERMD       Z7, Z10, Z7
+	VPMINUD      Z7, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z7
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z3
+	VPERMD       Z5, Z3, Z3
+	VPMINUD      Z3, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z3
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z17
+	VPERMD       Z4, Z17, Z4
+	VPMINUD      Z4, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z4
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z11
+	VPERMD       Z6, Z11, Z6
+	VPMINUD      Z6, Z16, Z11
+	VPTERNLOGQ   $0x96, Z11, Z16, Z6
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z16
+	VPERMD       Z2, Z16, Z2
+	VPMINUD      Z2, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z2
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z12
+	VPERMD       Z8, Z12, Z8
+	VPMINUD      Z8, Z13, Z12
+	VPTERNLOGQ   $0x96, Z12, Z13, Z8
+	VPMINUD      Z17, Z15, Z13
+	VPTERNLOGQ   $0x96, Z13, Z15, Z17
+	VPMINUD      Z11, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z11
+	VPMINUD      Z16, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z16
+	VPMINUD      Z12, Z5, Z10
+	VPTERNLOGQ   $0x96, Z10, Z5, Z12
+	VPMINUD      Z4, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z4
+	VPMINUD      Z6, Z1, Z9
+	VPTERNLOGQ   $0x96, Z9, Z1, Z6
+	VPMINUD      Z2, Z7, Z1
+	VPTERNLOGQ   $0x96, Z1, Z7, Z2
+	VPMINUD      Z8, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z8
+	VPMINUD      Z14, Z13, Z3
+	VPTERNLOGQ   $0x96, Z3, Z13, Z14
+	VPMINUD      Z10, Z15, Z13
+	VPTERNLOGQ   $0x96, Z13, Z15, Z10
+	VPMINUD      Z16, Z17, Z15
+	VPTERNLOGQ   $0x96, Z15, Z17, Z16
+	VPMINUD      Z12, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z12
+	VPMINUD      Z1, Z5, Z11
+	VPTERNLOGQ   $0x96, Z11, Z5, Z1
+	VPMINUD      Z7, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z7
+	VPMINUD      Z2, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z2
+	VPMINUD      Z8, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z8
+	VPUNPCKLQDQ  Z14, Z3, Z6
+	VPUNPCKHQDQ  Z14, Z3, Z3
+	VPUNPCKLQDQ  Z10, Z13, Z14
+	VPUNPCKHQDQ  Z10, Z13, Z10
+	VPUNPCKLQDQ  Z16, Z15, Z13
+	VPUNPCKHQDQ  Z16, Z15, Z15
+	VPUNPCKLQDQ  Z12, Z17, Z16
+	VPUNPCKHQDQ  Z12, Z17, Z12
+	VPUNPCKLQDQ  Z1, Z11, Z17
+	VPUNPCKHQDQ  Z1, Z11, Z1
+	VPUNPCKLQDQ  Z7, Z5, Z11
+	VPUNPCKHQDQ  Z7, Z5, Z5
+	VPUNPCKLQDQ  Z2, Z9, Z7
+	VPUNPCKHQDQ  Z2, Z9, Z2
+	VPUNPCKLQDQ  Z8, Z4, Z9
+	VPUNPCKHQDQ  Z8, Z4, Z4
+	VSHUFPS      $0x88, Z13, Z6, Z8
+	VSHUFPS      $0xdd, Z13, Z6, Z6
+	VSHUFPS      $0x88, Z16, Z14, Z13
+	VSHUFPS      $0xdd, Z16, Z14, Z14
+	VSHUFPS      $0x88, Z15, Z3, Z16
+	VSHUFPS      $0xdd, Z15, Z3, Z3
+	VSHUFPS      $0x88, Z12, Z10, Z15
+	VSHUFPS      $0xdd, Z12, Z10, Z10
+	VSHUFPS      $0x88, Z7, Z17, Z12
+	VSHUFPS      $0xdd, Z7, Z17, Z7
+	VSHUFPS      $0x88, Z9, Z11, Z17
+	VSHUFPS      $0xdd, Z9, Z11, Z9
+	VSHUFPS      $0x88, Z2, Z1, Z11
+	VSHUFPS      $0xdd, Z2, Z1, Z1
+	VSHUFPS      $0x88, Z4, Z5, Z2
+	VSHUFPS      $0xdd, Z4, Z5, Z4
+	VPMINUD      Z6, Z8, Z5
+	VPTERNLOGQ   $0x96, Z5, Z8, Z6
+	VPMINUD      Z14, Z13, Z8
+	VPTERNLOGQ   $0x96, Z8, Z13, Z14
+	VPMINUD      Z3, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z3
+	VPMINUD      Z10, Z15, Z16
+	VPTERNLOGQ   $0x96, Z16, Z15, Z10
+	VPMINUD      Z7, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z7
+	VPMINUD      Z9, Z17, Z12
+	VPTERNLOGQ   $0x96, Z12, Z17, Z9
+	VPMINUD      Z1, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z1
+	VPMINUD      Z4, Z2, Z11
+	VPTERNLOGQ   $0x96, Z11, Z2, Z4
+	VPMINUD      Z13, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z13
+	VPMINUD      Z16, Z8, Z5
+	VPTERNLOGQ   $0x96, Z5, Z8, Z16
+	VPMINUD      Z3, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z3
+	VPMINUD      Z10, Z14, Z6
+	VPTERNLOGQ   $0x96, Z6, Z14, Z10
+	VPMINUD      Z17, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z17
+	VPMINUD      Z11, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z11
+	VPMINUD      Z1, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z1
+	VPMINUD      Z4, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z4
+	VPMINUD      Z5, Z2, Z9
+	VPTERNLOGQ   $0x96, Z9, Z2, Z5
+	VPMINUD      Z16, Z13, Z2
+	VPTERNLOGQ   $0x96, Z2, Z13, Z16
+	VPMINUD      Z6, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z6
+	VPMINUD      Z10, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z10
+	VPMINUD      Z15, Z14, Z3
+	VPTERNLOGQ   $0x96, Z3, Z14, Z15
+	VPMINUD      Z11, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z11
+	VPMINUD      Z7, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z7
+	VPMINUD      Z4, Z1, Z12
+	VPTERNLOGQ   $0x96, Z12, Z1, Z4
+	VSHUFI64X2   $0x88, Z5, Z9, Z1
+	VSHUFI64X2   $0xdd, Z5, Z9, Z5
+	VSHUFI64X2   $0x88, Z16, Z2, Z9
+	VSHUFI64X2   $0xdd, Z16, Z2, Z2
+	VSHUFI64X2   $0x88, Z6, Z13, Z16
+	VSHUFI64X2   $0xdd, Z6, Z13, Z6
+	VSHUFI64X2   $0x88, Z10, Z8, Z13
+	VSHUFI64X2   $0xdd, Z10, Z8, Z8
+	VSHUFI64X2   $0x88, Z15, Z3, Z10
+	VSHUFI64X2   $0xdd, Z15, Z3, Z3
+	VSHUFI64X2   $0x88, Z11, Z14, Z15
+	VSHUFI64X2   $0xdd, Z11, Z14, Z11
+	VSHUFI64X2   $0x88, Z7, Z17, Z14
+	VSHUFI64X2   $0xdd, Z7, Z17, Z7
+	VSHUFI64X2   $0x88, Z4, Z12, Z17
+	VSHUFI64X2   $0xdd, Z4, Z12, Z4
+	VPMINUD      Z5, Z1, Z12
+	VPTERNLOGQ   $0x96, Z12, Z1, Z5
+	VPMINUD      Z2, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z2
+	VPMINUD      Z6, Z16, Z9
+	VPTERNLOGQ   $0x96, Z9, Z16, Z6
+	VPMINUD      Z8, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z8
+	VPMINUD      Z3, Z10, Z13
+	VPTERNLOGQ   $0x96, Z13, Z10, Z3
+	VPMINUD      Z11, Z15, Z10
+	VPTERNLOGQ   $0x96, Z10, Z15, Z11
+	VPMINUD      Z7, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z7
+	VPMINUD      Z4, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z4
+	VPUNPCKLDQ   Z5, Z12, Z17
+	VPUNPCKHDQ   Z5, Z12, Z5
+	VPUNPCKLDQ   Z2, Z1, Z12
+	VPUNPCKHDQ   Z2, Z1, Z1
+	VPUNPCKLDQ   Z6, Z9, Z2
+	VPUNPCKHDQ   Z6, Z9, Z6
+	VPUNPCKLDQ   Z8, Z16, Z9
+	VPUNPCKHDQ   Z8, Z16, Z8
+	VPUNPCKLDQ   Z3, Z13, Z16
+	VPUNPCKHDQ   Z3, Z13, Z3
+	VPUNPCKLDQ   Z11, Z10, Z13
+	VPUNPCKHDQ   Z11, Z10, Z10
+	VPUNPCKLDQ   Z7, Z15, Z11
+	VPUNPCKHDQ   Z7, Z15, Z7
+	VPUNPCKLDQ   Z4, Z14, Z15
+	VPUNPCKHDQ   Z4, Z14, Z4
+	VSHUFI64X2   $0x88, Z12, Z17, Z14
+	VSHUFI64X2   $0xdd, Z12, Z17, Z12
+	VSHUFI64X2   $0x88, Z1, Z5, Z17
+	VSHUFI64X2   $0xdd, Z1, Z5, Z1
+	VSHUFI64X2   $0x88, Z9, Z2, Z5
+	VSHUFI64X2   $0xdd, Z9, Z2, Z2
+	VSHUFI64X2   $0x88, Z8, Z6, Z9
+	VSHUFI64X2   $0xdd, Z8, Z6, Z6
+	VSHUFI64X2   $0x88, Z13, Z16, Z8
+	VSHUFI64X2   $0xdd, Z13, Z16, Z13
+	VSHUFI64X2   $0x88, Z10, Z3, Z16
+	VSHUFI64X2   $0xdd, Z10, Z3, Z3
+	VSHUFI64X2   $0x88, Z15, Z11, Z10
+	VSHUFI64X2   $0xdd, Z15, Z11, Z11
+	VSHUFI64X2   $0x88, Z4, Z7, Z15
+	VSHUFI64X2   $0xdd, Z4, Z7, Z4
+	VPMINUD      Z12, Z14, Z7
+	VPTERNLOGQ   $0x96, Z7, Z14, Z12
+	VPMINUD      Z1, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z1
+	VPMINUD      Z2, Z5, Z17
+	VPTERNLOGQ   $0x96, Z17, Z5, Z2
+	VPMINUD      Z6, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z6
+	VPMINUD      Z13, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z13
+	VPMINUD      Z3, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z3
+	VPMINUD      Z11, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z11
+	VPMINUD      Z4, Z15, Z10
+	VPTERNLOGQ   $0x96, Z10, Z15, Z4
+	VPUNPCKLDQ   Z12, Z7, Z15
+	VPUNPCKHDQ   Z12, Z7, Z7
+	VPUNPCKLDQ   Z1, Z14, Z12
+	VPUNPCKHDQ   Z1, Z14, Z1
+	VPUNPCKLDQ   Z2, Z17, Z14
+	VPUNPCKHDQ   Z2, Z17, Z2
+	VPUNPCKLDQ   Z6, Z5, Z17
+	VPUNPCKHDQ   Z6, Z5, Z5
+	VPUNPCKLDQ   Z13, Z9, Z6
+	VPUNPCKHDQ   Z13, Z9, Z9
+	VPUNPCKLDQ   Z3, Z8, Z13
+	VPUNPCKHDQ   Z3, Z8, Z3
+	VPUNPCKLDQ   Z11, Z16, Z8
+	VPUNPCKHDQ   Z11, Z16, Z11
+	VPUNPCKLDQ   Z4, Z10, Z16
+	VPUNPCKHDQ   Z4, Z10, Z4
+	VPXORQ       Z0, Z4, Z4
+	VMOVDQU64    64(SI)(DI*1), Z10
+	VPERMD       Z4, Z10, Z4
+	VMOVDQU64    Z4, (BX)(DI*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    128(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z16, Z3
+	VMOVDQU64    192(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z13, Z3
+	VMOVDQU64    256(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z11, Z3
+	VMOVDQU64    320(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z9, Z3
+	VMOVDQU64    384(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z8, Z3
+	VMOVDQU64    448(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z6, Z3
+	VMOVDQU64    512(SI)(CX*1), Z4
+	VPERMD       Z3, Z4, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	VPXORQ       Z0, Z15, Z3
+	VMOVDQU64    Z3, (BX)
+	VPXORQ       Z0, Z14, Z3
+	VMOVDQU64    Z3, 64(BX)
+	VPXORQ       Z0, Z7, Z3
+	VMOVDQU64    Z3, 128(BX)
+	VPXORQ       Z0, Z2, Z2
+	VMOVDQU64    Z2, 192(BX)
+	VPXORQ       Z0, Z12, Z2
+	VMOVDQU64    Z2, 256(BX)
+	VPXORQ       Z0, Z17, Z2
+	VMOVDQU64    Z2, 320(BX)
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 384(BX)
+	VPXORQ       Z0, Z5, Z0
+	VMOVDQU64    Z0, 448(BX)
+	VZEROUPPER
+	RET
+
+// func sort512AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort512AVX512U32Ternlog(SB), $2112-52
+	MOVL         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U32<>+0(SB), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX512U32<>+0(SB), DI
+	MOVL         $0x000007c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUD      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUD      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUD      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUD      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUD      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VMOVDQU64    256(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    320(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPMINUD      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	VMOVDQU64    384(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    448(CX), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPMINUD      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUD      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUD      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUD      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUD      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUD      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUD      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUD      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUD      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUD      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUD      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUD      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUD      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	VMOVDQU64    512(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VMOVDQU64    576(CX), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPMINUD      Z10, Z6, Z11
+	VPTERNLOGQ   $0x96, Z11, Z6, Z10
+	VMOVDQU64    640(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VMOVDQU64    704(CX), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPMINUD      Z12, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z12
+	VPMINUD      Z13, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z13
+	VPMINUD      Z12, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z12
+	VPMINUD      Z13, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z13
+	VMOVDQU64    768(CX), Z11
+	VPXORQ       Z0, Z11, Z11
+	VMOVDQU64    832(CX), Z14
+	VPXORQ       Z0, Z14, Z14
+	VPMINUD      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	VMOVDQU64    896(CX), Z11
+	VPXORQ       Z0, Z11, Z11
+	VMOVDQU64    960(CX), Z16
+	VPXORQ       Z0, Z16, Z16
+	VPMINUD      Z16, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z16
+	VPMINUD      Z17, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z17
+	VPMINUD      Z16, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z16
+	VPMINUD      Z17, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z17
+	VPMINUD      Z11, Z6, Z15
+	VPTERNLOGQ   $0x96, Z15, Z6, Z11
+	VPMINUD      Z17, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z17
+	VPMINUD      Z11, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z11
+	VPMINUD      Z14, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z14
+	VPMINUD      Z16, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z16
+	VPMINUD      Z14, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z14
+	VPMINUD      Z13, Z6, Z10
+	VPTERNLOGQ   $0x96, Z10, Z6, Z13
+	VPMINUD      Z11, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z11
+	VPMINUD      Z17, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z17
+	VPMINUD      Z15, Z7, Z14
+	VPTERNLOGQ   $0x96, Z14, Z7, Z15
+	VPMINUD      Z11, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z11
+	VPMINUD      Z15, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z15
+	VPMINUD      Z13, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z13
+	VPMINUD      Z17, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z17
+	VPMINUD      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUD      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VPMINUD      Z15, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z15
+	VPMINUD      Z11, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z11
+	VPMINUD      Z10, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z10
+	VPMINUD      Z12, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z12
+	VPMINUD      Z10, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z10
+	VPMINUD      Z6, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z6
+	VPMINUD      Z16, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z16
+	VPMINUD      Z6, Z1, Z8
+	VPTERNLOGQ   $0x96, Z8, Z1, Z6
+	VPMINUD      Z4, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z4
+	VPMINUD      Z10, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z10
+	VPMINUD      Z12, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z12
+	VPMINUD      Z5, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z5
+	VPMINUD      Z3, Z1, Z13
+	VPTERNLOGQ   $0x96, Z13, Z1, Z3
+	VPMINUD      Z7, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z7
+	VPMINUD      Z15, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z15
+	VPMINUD      Z9, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z9
+	VPMINUD      Z11, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z11
+	VPMINUD      Z17, Z12, Z8
+	VPTERNLOGQ   $0x96, Z8, Z12, Z17
+	MOVL         $0x00000400, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        (DX)(R9*1), Z12, Z12
+	MOVL         $0x00000440, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
+	VPXORQ       Z0, Z18, Z18
+	VPORQ        -64(DX)(R9*1), Z18, Z18
+	VPMINUD      Z18, Z12, Z19
+	VPTERNLOGQ   $0x96, Z19, Z12, Z18
+	MOVL         $0x00000480, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        -128(DX)(R9*1), Z12, Z12
+	MOVL         $0x000004c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z20
+	VPXORQ       Z0, Z20, Z20
+	VPORQ        -192(DX)(R9*1), Z20, Z20
+	VPMINUD      Z20, Z12, Z21
+	VPTERNLOGQ   $0x96, Z21, Z12, Z20
+	VPMINUD      Z21, Z19, Z12
+	VPTERNLOGQ   $0x96, Z12, Z19, Z21
+	VPMINUD      Z20, Z18, Z19
+	VPTERNLOGQ   $0x96, Z19, Z18, Z20
+	VPMINUD      Z21, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z21
+	MOVL         $0x00000500, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
+	VPXORQ       Z0, Z19, Z19
+	VPORQ        -256(DX)(R9*1), Z19, Z19
+	MOVL         $0x00000540, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -320(DX)(R9*1), Z22, Z22
+	VPMINUD      Z22, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z22
+	MOVL         $0x00000580, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
+	VPXORQ       Z0, Z19, Z19
+	VPORQ        -384(DX)(R9*1), Z19, Z19
+	MOVL         $0x000005c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z24
+	VPXORQ       Z0, Z24, Z24
+	VPORQ        -448(DX)(R9*1), Z24, Z24
+	VPMINUD      Z24, Z19, Z25
+	VPTERNLOGQ   $0x96, Z25, Z19, Z24
+	VPMINUD      Z25, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z25
+	VPMINUD      Z24, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z24
+	VPMINUD      Z25, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z25
+	VPMINUD      Z19, Z12, Z23
+	VPTERNLOGQ   $0x96, Z23, Z12, Z19
+	VPMINUD      Z25, Z21, Z12
+	VPTERNLOGQ   $0x96, Z12, Z21, Z25
+	VPMINUD      Z19, Z12, Z21
+	VPTERNLOGQ   $0x96, Z21, Z12, Z19
+	VPMINUD      Z22, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z22
+	VPMINUD      Z24, Z20, Z18
+	VPTERNLOGQ   $0x96, Z18, Z20, Z24
+	VPMINUD      Z22, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z22
+	VPMINUD      Z21, Z12, Z18
+	VPTERNLOGQ   $0x96, Z18, Z12, Z21
+	VPMINUD      Z19, Z20, Z12
+	VPTERNLOGQ   $0x96, Z12, Z20, Z19
+	VPMINUD      Z25, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z25
+	MOVL         $0x00000600, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -512(DX)(R9*1), Z22, Z22
+	MOVL         $0x00000640, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
+	VPXORQ       Z0, Z26, Z26
+	VPORQ        -576(DX)(R9*1), Z26, Z26
+	VPMINUD      Z26, Z22, Z27
+	VPTERNLOGQ   $0x96, Z27, Z22, Z26
+	MOVL         $0x00000680, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -640(DX)(R9*1), Z22, Z22
+	MOVL         $0x000006c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
+	VPXORQ       Z0, Z28, Z28
+	VPORQ        -704(DX)(R9*1), Z28, Z28
+	VPMINUD      Z28, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z28
+	VMOVDQU64    Z16, (BX)
+	VPMINUD      Z29, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z29
+	VPMINUD      Z28, Z26, Z22
+	VPTERNLOGQ   $0x96, Z22, Z26, Z28
+	VPMINUD      Z29, Z22, Z26
+	VPTERNLOGQ   $0x96, Z26, Z22, Z29
+	MOVL         $0x00000700, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -768(DX)(R9*1), Z22, Z22
+	MOVL         $0x00000740, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z27
+	VPXORQ       Z0, Z27, Z27
+	VPORQ        -832(DX)(R9*1), Z27, Z27
+	VPMINUD      Z27, Z22, Z30
+	VPTERNLOGQ   $0x96, Z30, Z22, Z27
+	VMOVDQU64    Z4, 64(BX)
+	VMOVDQU64    Z10, 128(BX)
+	MOVL         $0x00000780, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPORQ        -896(DX)(R9*1), Z4, Z4
+	MOVL         $0x000007c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        -960(DX)(R9*1), Z10, Z10
+	VPMINUD      Z10, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z10
+	VMOVDQU64    Z13, 192(BX)
+	VMOVDQU64    Z8, 256(BX)
+	VPMINUD      Z22, Z30, Z4
+	VPTERNLOGQ   $0x96, Z4, Z30, Z22
+	VPMINUD      Z10, Z27, Z8
+	VPTERNLOGQ   $0x96, Z8, Z27, Z10
+	VPMINUD      Z22, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z22
+	VPMINUD      Z4, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z4
+	VPMINUD      Z22, Z29, Z16
+	VPTERNLOGQ   $0x96, Z16, Z29, Z22
+	VPMINUD      Z4, Z16, Z27
+	VPTERNLOGQ   $0x96, Z27, Z16, Z4
+	VPMINUD      Z13, Z26, Z16
+	VPTERNLOGQ   $0x96, Z16, Z26, Z13
+	VPMINUD      Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z26, Z28, Z10
+	VPMINUD      Z13, Z26, Z28
+	VPTERNLOGQ   $0x96, Z28, Z26, Z13
+	VPMINUD      Z27, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z27
+	VPMINUD      Z4, Z28, Z16
+	VPTERNLOGQ   $0x96, Z16, Z28, Z4
+	VPMINUD      Z22, Z13, Z28
+	VPTERNLOGQ   $0x96, Z28, Z13, Z22
+	VPMINUD      Z8, Z23, Z13
+	VPTERNLOGQ   $0x96, Z13, Z23, Z8
+	VPMINUD      Z4, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z4
+	VPMINUD      Z8, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z8
+	VPMINUD      Z27, Z21, Z23
+	VPTERNLOGQ   $0x96, Z23, Z21, Z27
+	VPMINUD      Z22, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z22
+	VPMINUD      Z27, Z21, Z25
+	VPTERNLOGQ   $0x96, Z25, Z21, Z27
+	VPMINUD      Z19, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z19
+	VPMINUD      Z8, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z8
+	VPMINUD      Z4, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z4
+	VPMINUD      Z26, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z26
+	VPMINUD      Z28, Z20, Z18
+	VPTERNLOGQ   $0x96, Z18, Z20, Z28
+	VPMINUD      Z26, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z26
+	VPMINUD      Z16, Z12, Z18
+	VPTERNLOGQ   $0x96, Z18, Z12, Z16
+	VPMINUD      Z10, Z24, Z12
+	VPTERNLOGQ   $0x96, Z12, Z24, Z10
+	VPMINUD      Z16, Z12, Z24
+	VPTERNLOGQ   $0x96, Z24, Z12, Z16
+	VPMINUD      Z20, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z20
+	VPMINUD      Z26, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z26
+	VPMINUD      Z28, Z16, Z24
+	VPTERNLOGQ   $0x96, Z24, Z16, Z28
+	VPMINUD      Z21, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z21
+	VPMINUD      Z19, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z19
+	VPMINUD      Z23, Z20, Z12
+	VPTERNLOGQ   $0x96, Z12, Z20, Z23
+	VPMINUD      Z8, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z8
+	VPMINUD      Z25, Z26, Z18
+	VPTERNLOGQ   $0x96, Z18, Z26, Z25
+	VPMINUD      Z4, Z24, Z26
+	VPTERNLOGQ   $0x96, Z26, Z24, Z4
+	VPMINUD      Z22, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z22
+	VPMINUD      Z13, Z14, Z28
+	VPTERNLOGQ   $0x96, Z28, Z14, Z13
+	VPMINUD      Z8, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z8
+	VPMINUD      Z13, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z13
+	VPMINUD      Z19, Z3, Z14
+	VPTERNLOGQ   $0x96, Z14, Z3, Z19
+	VPMINUD      Z4, Z11, Z3
+	VPTERNLOGQ   $0x96, Z3, Z11, Z4
+	VPMINUD      Z19, Z3, Z11
+	VPTERNLOGQ   $0x96, Z11, Z3, Z19
+	VPMINUD      Z15, Z14, Z3
+	VPTERNLOGQ   $0x96, Z3, Z14, Z15
+	VPMINUD      Z13, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z13
+	VPMINUD      Z8, Z19, Z11
+	VPTERNLOGQ   $0x96, Z11, Z19, Z8
+	VPMINUD      Z21, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z21
+	VPMINUD      Z25, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z25
+	VPMINUD      Z21, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z21
+	VPMINUD      Z23, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z23
+	VPMINUD      Z22, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z22
+	VPMINUD      Z23, Z7, Z17
+	VPTERNLOGQ   $0x96, Z17, Z7, Z23
+	VPMINUD      Z9, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z9
+	VPMINUD      Z21, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z21
+	VPMINUD      Z25, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z25
+	VPMINUD      Z3, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z3
+	VPMINUD      Z15, Z7, Z19
+	VPTERNLOGQ   $0x96, Z19, Z7, Z15
+	VPMINUD      Z14, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z14
+	VPMINUD      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUD      Z11, Z21, Z5
+	VPTERNLOGQ   $0x96, Z5, Z21, Z11
+	VPMINUD      Z8, Z17, Z21
+	VPTERNLOGQ   $0x96, Z21, Z17, Z8
+	VPMINUD      Z4, Z25, Z17
+	VPTERNLOGQ   $0x96, Z17, Z25, Z4
+	VPMINUD      Z16, Z6, Z25
+	VPTERNLOGQ   $0x96, Z25, Z6, Z16
+	VPMINUD      Z18, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z18
+	VPMINUD      Z16, Z6, Z2
+	VPTERNLOGQ   $0x96, Z2, Z6, Z16
+	VPMINUD      Z12, Z1, Z6
+	VPTERNLOGQ   $0x96, Z6, Z1, Z12
+	VMOVDQU64    256(BX), Z1
+	VPMINUD      Z24, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z24
+	VMOVDQU64    Z28, 320(BX)
+	VPMINUD      Z12, Z29, Z1
+	VPTERNLOGQ   $0x96, Z1, Z29, Z12
+	VPMINUD      Z2, Z6, Z28
+	VPTERNLOGQ   $0x96, Z28, Z6, Z2
+	VPMINUD      Z16, Z1, Z6
+	VPTERNLOGQ   $0x96, Z6, Z1, Z16
+	VPMINUD      Z18, Z12, Z1
+	VPTERNLOGQ   $0x96, Z1, Z12, Z18
+	VMOVDQU64    192(BX), Z12
+	VPMINUD      Z27, Z12, Z29
+	VPTERNLOGQ   $0x96, Z29, Z12, Z27
+	VMOVDQU64    Z22, 384(BX)
+	VMOVDQU64    128(BX), Z12
+	VPMINUD      Z26, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z26
+	VMOVDQU64    Z4, 448(BX)
+	VPMINUD      Z27, Z22, Z4
+	VPTERNLOGQ   $0x96, Z4, Z22, Z27
+	VMOVDQU64    64(BX), Z12
+	VPMINUD      Z20, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z20
+	VMOVDQU64    Z17, 512(BX)
+	VMOVDQU64    (BX), Z12
+	VPMINUD      Z10, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z10
+	VMOVDQU64    Z10, 576(BX)
+	VPMINUD      Z20, Z17, Z10
+	VPTERNLOGQ   $0x96, Z10, Z17, Z20
+	VPMINUD      Z4, Z22, Z12
+	VPTERNLOGQ   $0x96, Z12, Z22, Z4
+	VPMINUD      Z27, Z10, Z17
+	VPTERNLOGQ   $0x96, Z17, Z10, Z27
+	VPMINUD      Z26, Z20, Z10
+	VPTERNLOGQ   $0x96, Z10, Z20, Z26
+	VPMINUD      Z28, Z29, Z20
+	VPTERNLOGQ   $0x96, Z20, Z29, Z28
+	VPMINUD      Z2, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z2
+	VPMINUD      Z6, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z6
+	VPMINUD      Z16, Z17, Z4
+	VPTERNLOGQ   $0x96, Z4, Z17, Z16
+	VPMINUD      Z1, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z1
+	VPMINUD      Z18, Z10, Z27
+	VPTERNLOGQ   $0x96, Z27, Z10, Z18
+	VPMINUD      Z24, Z26, Z10
+	VPTERNLOGQ   $0x96, Z10, Z26, Z24
+	VPMINUD      Z23, Z25, Z26
+	VPTERNLOGQ   $0x96, Z26, Z25, Z23
+	VPMINUD      Z3, Z20, Z25
+	VPTERNLOGQ   $0x96, Z25, Z20, Z3
+	VPMINUD      Z19, Z28, Z20
+	VPTERNLOGQ   $0x96, Z20, Z28, Z19
+	VPMINUD      Z15, Z22, Z28
+	VPTERNLOGQ   $0x96, Z28, Z22, Z15
+	VPMINUD      Z7, Z2, Z22
+	VPTERNLOGQ   $0x96, Z22, Z2, Z7
+	VPMINUD      Z14, Z12, Z2
+	VPTERNLOGQ   $0x96, Z2, Z12, Z14
+	VPMINUD      Z9, Z6, Z12
+	VPTERNLOGQ   $0x96, Z12, Z6, Z9
+	VPMINUD      Z13, Z4, Z6
+	VPTERNLOGQ   $0x96, Z6, Z4, Z13
+	VPMINUD      Z5, Z16, Z4
+	VPTERNLOGQ   $0x96, Z4, Z16, Z5
+	VPMINUD      Z11, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z11
+	VPMINUD      Z21, Z1, Z17
+	VPTERNLOGQ   $0x96, Z17, Z1, Z21
+	VPMINUD      Z8, Z27, Z1
+	VPTERNLOGQ   $0x96, Z1, Z27, Z8
+	VMOVDQU64    512(BX), Z27
+	VPMINUD      Z27, Z18, Z29
+	VPTERNLOGQ   $0x96, Z29, Z18, Z27
+	VMOVDQU64    Z27, 512(BX)
+	VMOVDQU64    448(BX), Z18
+	VPMINUD      Z18, Z10, Z27
+	VPTERNLOGQ   $0x96, Z27, Z10, Z18
+	VMOVDQU64    Z18, 448(BX)
+	VMOVDQU64    384(BX), Z10
+	VPMINUD      Z10, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z10
+	VMOVDQU64    Z10, 384(BX)
+	VMOVDQU64    320(BX), Z10
+	VSHUFPS      $0x88, Z26, Z10, Z24
+	VSHUFPS      $0xdd, Z26, Z10, Z10
+	VMOVDQU64    Z10, 640(BX)
+	VSHUFPS      $0x88, Z25, Z23, Z10
+	VSHUFPS      $0xdd, Z25, Z23, Z23
+	VSHUFPS      $0x88, Z20, Z3, Z25
+	VSHUFPS      $0xdd, Z20, Z3, Z3
+	VSHUFPS      $0x88, Z28, Z19, Z20
+	VSHUFPS      $0xdd, Z28, Z19, Z19
+	VSHUFPS      $0x88, Z22, Z15, Z26
+	VSHUFPS      $0xdd, Z22, Z15, Z15
+	VSHUFPS      $0x88, Z2, Z7, Z22
+	VSHUFPS      $0xdd, Z2, Z7, Z2
+	VSHUFPS      $0x88, Z12, Z14, Z7
+	VSHUFPS      $0xdd, Z12, Z14, Z12
+	VSHUFPS      $0x88, Z6, Z9, Z14
+	VSHUFPS      $0xdd, Z6, Z9, Z6
+	VSHUFPS      $0x88, Z4, Z13, Z9
+	VSHUFPS      $0xdd, Z4, Z13, Z4
+	VSHUFPS      $0x88, Z16, Z5, Z13
+	VSHUFPS      $0xdd, Z16, Z5, Z5
+	VSHUFPS      $0x88, Z17, Z11, Z16
+	VSHUFPS      $0xdd, Z17, Z11, Z11
+	VSHUFPS      $0x88, Z1, Z21, Z17
+	VSHUFPS      $0xdd, Z1, Z21, Z1
+	VSHUFPS      $0x88, Z29, Z8, Z21
+	VSHUFPS      $0xdd, Z29, Z8, Z8
+	VMOVDQU64    512(BX), Z28
+	VSHUFPS      $0x88, Z27, Z28, Z29
+	VSHUFPS      $0xdd, Z27, Z28, Z27
+	VMOVDQU64    Z3, 704(BX)
+	VMOVDQU64    448(BX), Z3
+	VSHUFPS      $0x88, Z18, Z3, Z28
+	VSHUFPS      $0xdd, Z18, Z3, Z3
+	VMOVDQU64    Z29, 512(BX)
+	VMOVDQU64    384(BX), Z18
+	VMOVDQU64    576(BX), Z29
+	VSHUFPS      $0x88, Z29, Z18, Z30
+	VSHUFPS      $0xdd, Z29, Z18, Z18
+	VMOVDQU64    Z30, 384(BX)
+	VMOVDQU64    Z15, 768(BX)
+	VPSHUFD      $0x4e, Z18, Z15
+	VPMINUD      Z15, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z15
+	VPSHUFD      $0x4e, Z27, Z24
+	VPMINUD      Z24, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z24
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUD      Z1, Z26, Z25
+	VPTERNLOGQ   $0x96, Z25, Z26, Z1
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUD      Z5, Z7, Z26
+	VPTERNLOGQ   $0x96, Z26, Z7, Z5
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUD      Z6, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z6
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUD      Z2, Z16, Z9
+	VPTERNLOGQ   $0x96, Z9, Z16, Z2
+	VPSHUFD      $0x4e, Z19, Z16
+	VPMINUD      Z16, Z21, Z19
+	VPTERNLOGQ   $0x96, Z19, Z21, Z16
+	VPSHUFD      $0x4e, Z23, Z21
+	VPMINUD      Z21, Z28, Z23
+	VPTERNLOGQ   $0x96, Z23, Z28, Z21
+	VPMINUD      Z7, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z7
+	VPMINUD      Z6, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z6
+	VPMINUD      Z9, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z9
+	VPMINUD      Z2, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z2
+	VPMINUD      Z19, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z19
+	VPMINUD      Z16, Z1, Z25
+	VPTERNLOGQ   $0x96, Z25, Z1, Z16
+	VPMINUD      Z23, Z26, Z1
+	VPTERNLOGQ   $0x96, Z1, Z26, Z23
+	VPMINUD      Z21, Z5, Z26
+	VPTERNLOGQ   $0x96, Z26, Z5, Z21
+	VPMINUD      Z24, Z28, Z5
+	VPTERNLOGQ   $0x96, Z5, Z28, Z24
+	VPMINUD      Z25, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z25
+	VPMINUD      Z1, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z1
+	VPMINUD      Z26, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z26
+	VPMINUD      Z19, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z19
+	VPMINUD      Z16, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z16
+	VPMINUD      Z23, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z23
+	VPMINUD      Z21, Z2, Z9
+	VPTERNLOGQ   $0x96, Z9, Z2, Z21
+	VPMINUD      Z18, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z18
+	VPMINUD      Z15, Z28, Z5
+	VPTERNLOGQ   $0x96, Z5, Z28, Z15
+	VPMINUD      Z1, Z24, Z28
+	VPTERNLOGQ   $0x96, Z28, Z24, Z1
+	VPMINUD      Z26, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z26
+	VPMINUD      Z6, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z6
+	VPMINUD      Z9, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z9
+	VPMINUD      Z23, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z23
+	VPMINUD      Z21, Z16, Z19
+	VPTERNLOGQ   $0x96, Z19, Z16, Z21
+	VPSHUFD      $0x4e, Z3, Z3
+	VPMINUD      Z3, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z3
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUD      Z8, Z20, Z10
+	VPTERNLOGQ   $0x96, Z10, Z20, Z8
+	VPSHUFD      $0x4e, Z11, Z11
+	VPMINUD      Z11, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z11
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUD      Z4, Z14, Z22
+	VPTERNLOGQ   $0x96, Z22, Z14, Z4
+	VPSHUFD      $0x4e, Z12, Z12
+	VPMINUD      Z12, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z12
+	VMOVDQU64    768(BX), Z13
+	VPSHUFD      $0x4e, Z13, Z13
+	VPMINUD      Z13, Z17, Z29
+	VPTERNLOGQ   $0x96, Z29, Z17, Z13
+	VMOVDQU64    Z21, 192(BX)
+	VMOVDQU64    512(BX), Z17
+	VMOVDQU64    704(BX), Z21
+	VPSHUFD      $0x4e, Z21, Z21
+	VPMINUD      Z21, Z17, Z30
+	VPTERNLOGQ   $0x96, Z30, Z17, Z21
+	VMOVDQU64    Z23, 448(BX)
+	VMOVDQU64    Z19, 64(BX)
+	VMOVDQU64    384(BX), Z17
+	VMOVDQU64    640(BX), Z19
+	VPSHUFD      $0x4e, Z19, Z19
+	VPMINUD      Z19, Z17, Z23
+	VPTERNLOGQ   $0x96, Z23, Z17, Z19
+	VMOVDQU64    Z7, 832(BX)
+	VMOVDQU64    Z9, 128(BX)
+	VPMINUD      Z14, Z16, Z7
+	VPTERNLOGQ   $0x96, Z7, Z16, Z14
+	VPMINUD      Z12, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z12
+	VPMINUD      Z29, Z10, Z3
+	VPTERNLOGQ   $0x96, Z3, Z10, Z29
+	VPMINUD      Z13, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z13
+	VPMINUD      Z30, Z20, Z8
+	VPTERNLOGQ   $0x96, Z8, Z20, Z30
+	VPMINUD      Z21, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z21
+	VPMINUD      Z23, Z22, Z11
+	VPTERNLOGQ   $0x96, Z11, Z22, Z23
+	VPMINUD      Z19, Z4, Z17
+	VPTERNLOGQ   $0x96, Z17, Z4, Z19
+	VPMINUD      Z8, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z8
+	VPMINUD      Z16, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z16
+	VPMINUD      Z11, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z11
+	VPMINUD      Z17, Z10, Z3
+	VPTERNLOGQ   $0x96, Z3, Z10, Z17
+	VPMINUD      Z30, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z30
+	VPMINUD      Z21, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z21
+	VPMINUD      Z23, Z29, Z12
+	VPTERNLOGQ   $0x96, Z12, Z29, Z23
+	VPMINUD      Z19, Z13, Z20
+	VPTERNLOGQ   $0x96, Z20, Z13, Z19
+	VPMINUD      Z9, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z9
+	VPMINUD      Z3, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z3
+	VPMINUD      Z11, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z11
+	VPMINUD      Z17, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z17
+	VPMINUD      Z12, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z12
+	VPMINUD      Z20, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z20
+	VPMINUD      Z23, Z30, Z14
+	VPTERNLOGQ   $0x96, Z14, Z30, Z23
+	VPMINUD      Z19, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z19
+	VPMINUD      Z13, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z13
+	VPUNPCKLQDQ  Z13, Z21, Z2
+	VPUNPCKHQDQ  Z13, Z21, Z13
+	VPMINUD      Z13, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z13
+	VSHUFPS      $0x88, Z13, Z21, Z2
+	VSHUFPS      $0xdd, Z13, Z21, Z13
+	VPMINUD      Z4, Z5, Z21
+	VPTERNLOGQ   $0x96, Z21, Z5, Z4
+	VPUNPCKLQDQ  Z4, Z21, Z5
+	VPUNPCKHQDQ  Z4, Z21, Z4
+	VPMINUD      Z4, Z5, Z21
+	VPTERNLOGQ   $0x96, Z21, Z5, Z4
+	VSHUFPS      $0x88, Z4, Z21, Z5
+	VSHUFPS      $0xdd, Z4, Z21, Z4
+	VPMINUD      Z9, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z9
+	VPUNPCKLQDQ  Z9, Z21, Z18
+	VPUNPCKHQDQ  Z9, Z21, Z9
+	VPMINUD      Z9, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z9
+	VSHUFPS      $0x88, Z9, Z21, Z18
+	VSHUFPS      $0xdd, Z9, Z21, Z9
+	VPMINUD      Z3, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z3
+	VPUNPCKLQDQ  Z3, Z21, Z15
+	VPUNPCKHQDQ  Z3, Z21, Z3
+	VPMINUD      Z3, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z3
+	VSHUFPS      $0x88, Z3, Z21, Z15
+	VSHUFPS      $0xdd, Z3, Z21, Z3
+	VPMINUD      Z7, Z28, Z21
+	VPTERNLOGQ   $0x96, Z21, Z28, Z7
+	VPUNPCKLQDQ  Z7, Z21, Z28
+	VPUNPCKHQDQ  Z7, Z21, Z7
+	VPMINUD      Z7, Z28, Z21
+	VPTERNLOGQ   $0x96, Z21, Z28, Z7
+	VSHUFPS      $0x88, Z7, Z21, Z28
+	VSHUFPS      $0xdd, Z7, Z21, Z7
+	VPMINUD      Z8, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z8
+	VPUNPCKLQDQ  Z8, Z21, Z24
+	VPUNPCKHQDQ  Z8, Z21, Z8
+	VPMINUD      Z8, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z8
+	VSHUFPS      $0x88, Z8, Z21, Z24
+	VSHUFPS      $0xdd, Z8, Z21, Z8
+	VPMINUD      Z11, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z11
+	VPUNPCKLQDQ  Z11, Z21, Z1
+	VPUNPCKHQDQ  Z11, Z21, Z11
+	VPMINUD      Z11, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z11
+	VSHUFPS      $0x88, Z11, Z21, Z1
+	VSHUFPS      $0xdd, Z11, Z21, Z11
+	VPMINUD      Z17, Z26, Z21
+	VPTERNLOGQ   $0x96, Z21, Z26, Z17
+	VPUNPCKLQDQ  Z17, Z21, Z26
+	VPUNPCKHQDQ  Z17, Z21, Z17
+	VPMINUD      Z17, Z26, Z21
+	VPTERNLOGQ   $0x96, Z21, Z26, Z17
+	VSHUFPS      $0x88, Z17, Z21, Z26
+	VSHUFPS      $0xdd, Z17, Z21, Z17
+	VPMINUD      Z16, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z16
+	VPUNPCKLQDQ  Z16, Z21, Z25
+	VPUNPCKHQDQ  Z16, Z21, Z16
+	VPMINUD      Z16, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z16
+	VSHUFPS      $0x88, Z16, Z21, Z25
+	VSHUFPS      $0xdd, Z16, Z21, Z16
+	VPMINUD      Z10, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z10
+	VPUNPCKLQDQ  Z10, Z21, Z27
+	VPUNPCKHQDQ  Z10, Z21, Z10
+	VPMINUD      Z10, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z10
+	VSHUFPS      $0x88, Z10, Z21, Z27
+	VSHUFPS      $0xdd, Z10, Z21, Z10
+	VPMINUD      Z12, Z6, Z21
+	VPTERNLOGQ   $0x96, Z21, Z6, Z12
+	VPUNPCKLQDQ  Z12, Z21, Z6
+	VPUNPCKHQDQ  Z12, Z21, Z12
+	VPMINUD      Z12, Z6, Z21
+	VPTERNLOGQ   $0x96, Z21, Z6, Z12
+	VSHUFPS      $0x88, Z12, Z21, Z6
+	VSHUFPS      $0xdd, Z12, Z21, Z12
+	VMOVDQU64    128(BX), Z21
+	VPMINUD      Z20, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z20
+	VMOVDQU64    Z13, 896(BX)
+	VPUNPCKLQDQ  Z20, Z29, Z13
+	VPUNPCKHQDQ  Z20, Z29, Z20
+	VPMINUD      Z20, Z13, Z21
+	VPTERNLOGQ   $0x96, Z21, Z13, Z20
+	VSHUFPS      $0x88, Z20, Z21, Z13
+	VSHUFPS      $0xdd, Z20, Z21, Z20
+	VMOVDQU64    832(BX), Z21
+	VPMINUD      Z14, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z14
+	VMOVDQU64    Z4, 960(BX)
+	VPUNPCKLQDQ  Z14, Z29, Z4
+	VPUNPCKHQDQ  Z14, Z29, Z14
+	VPMINUD      Z14, Z4, Z21
+	VPTERNLOGQ   $0x96, Z21, Z4, Z14
+	VSHUFPS      $0x88, Z14, Z21, Z4
+	VSHUFPS      $0xdd, Z14, Z21, Z14
+	VMOVDQU64    64(BX), Z21
+	VPMINUD      Z22, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z22
+	VMOVDQU64    Z7, 1024(BX)
+	VPUNPCKLQDQ  Z22, Z29, Z7
+	VPUNPCKHQDQ  Z22, Z29, Z21
+	VPMINUD      Z21, Z7, Z22
+	VPTERNLOGQ   $0x96, Z22, Z7, Z21
+	VSHUFPS      $0x88, Z21, Z22, Z7
+	VSHUFPS      $0xdd, Z21, Z22, Z21
+	VMOVDQU64    448(BX), Z22
+	VPMINUD      Z23, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z23
+	VMOVDQU64    Z13, 128(BX)
+	VPUNPCKLQDQ  Z23, Z29, Z13
+	VPUNPCKHQDQ  Z23, Z29, Z22
+	VPMINUD      Z22, Z13, Z23
+	VPTERNLOGQ   $0x96, Z23, Z13, Z22
+	VSHUFPS      $0x88, Z22, Z23, Z13
+	VSHUFPS      $0xdd, Z22, Z23, Z22
+	VMOVDQU64    192(BX), Z23
+	VPMINUD      Z19, Z23, Z29
+	VPTERNLOGQ   $0x96, Z29, Z23, Z19
+	VMOVDQU64    Z13, 448(BX)
+	VPUNPCKLQDQ  Z19, Z29, Z13
+	VPUNPCKHQDQ  Z19, Z29, Z19
+	VPMINUD      Z19, Z13, Z23
+	VPTERNLOGQ   $0x96, Z23, Z13, Z19
+	VSHUFPS      $0x88, Z19, Z23, Z13
+	VSHUFPS      $0xdd, Z19, Z23, Z19
+	VPSHUFD      $0x1b, Z19, Z19
+	VPMINUD      Z19, Z2, Z23
+	VPTERNLOGQ   $0x96, Z23, Z2, Z19
+	VPSHUFD      $0x1b, Z22, Z2
+	VPMINUD      Z2, Z5, Z22
+	VPTERNLOGQ   $0x96, Z22, Z5, Z2
+	VPSHUFD      $0x1b, Z20, Z5
+	VPMINUD      Z5, Z28, Z20
+	VPTERNLOGQ   $0x96, Z20, Z28, Z5
+	VPSHUFD      $0x1b, Z12, Z12
+	VPMINUD      Z12, Z24, Z28
+	VPTERNLOGQ   $0x96, Z28, Z24, Z12
+	VPSHUFD      $0x1b, Z17, Z17
+	VPMINUD      Z17, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z17
+	VPSHUFD      $0x1b, Z11, Z11
+	VPMINUD      Z11, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z11
+	VPSHUFD      $0x1b, Z3, Z3
+	VPMINUD      Z3, Z4, Z27
+	VPTERNLOGQ   $0x96, Z27, Z4, Z3
+	VPSHUFD      $0x1b, Z9, Z4
+	VPMINUD      Z4, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z4
+	VPMINUD      Z22, Z23, Z7
+	VPTERNLOGQ   $0x96, Z7, Z23, Z22
+	VPMINUD      Z2, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z2
+	VPMINUD      Z28, Z20, Z19
+	VPTERNLOGQ   $0x96, Z19, Z20, Z28
+	VPMINUD      Z12, Z5, Z20
+	VPTERNLOGQ   $0x96, Z20, Z5, Z12
+	VPMINUD      Z25, Z24, Z5
+	VPTERNLOGQ   $0x96, Z5, Z24, Z25
+	VPMINUD      Z11, Z17, Z24
+	VPTERNLOGQ   $0x96, Z24, Z17, Z11
+	VPMINUD      Z9, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z9
+	VPMINUD      Z4, Z3, Z27
+	VPTERNLOGQ   $0x96, Z27, Z3, Z4
+	VPMINUD      Z5, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z5
+	VPMINUD      Z25, Z22, Z7
+	VPTERNLOGQ   $0x96, Z7, Z22, Z25
+	VPMINUD      Z24, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z24
+	VPMINUD      Z11, Z2, Z23
+	VPTERNLOGQ   $0x96, Z23, Z2, Z11
+	VPMINUD      Z17, Z19, Z2
+	VPTERNLOGQ   $0x96, Z2, Z19, Z17
+	VPMINUD      Z9, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z9
+	VPMINUD      Z27, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z27
+	VPMINUD      Z4, Z12, Z20
+	VPTERNLOGQ   $0x96, Z20, Z12, Z4
+	VPMINUD      Z2, Z3, Z12
+	VPTERNLOGQ   $0x96, Z12, Z3, Z2
+	VPMINUD      Z19, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z19
+	VPMINUD      Z28, Z22, Z7
+	VPTERNLOGQ   $0x96, Z7, Z22, Z28
+	VPMINUD      Z20, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z20
+	VPMINUD      Z17, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z17
+	VPMINUD      Z9, Z25, Z5
+	VPTERNLOGQ   $0x96, Z5, Z25, Z9
+	VPMINUD      Z27, Z24, Z25
+	VPTERNLOGQ   $0x96, Z25, Z24, Z27
+	VPMINUD      Z4, Z11, Z24
+	VPTERNLOGQ   $0x96, Z24, Z11, Z4
+	VPSHUFD      $0x1b, Z21, Z11
+	VPMINUD      Z11, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z11
+	VPSHUFD      $0x1b, Z14, Z14
+	VPMINUD      Z14, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z14
+	VPSHUFD      $0x1b, Z10, Z10
+	VPMINUD      Z10, Z1, Z15
+	VPTERNLOGQ   $0x96, Z15, Z1, Z10
+	VPSHUFD      $0x1b, Z16, Z1
+	VPMINUD      Z1, Z26, Z16
+	VPTERNLOGQ   $0x96, Z16, Z26, Z1
+	VPSHUFD      $0x1b, Z8, Z8
+	VPMINUD      Z8, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z8
+	VMOVDQU64    128(BX), Z6
+	VMOVDQU64    1024(BX), Z29
+	VPSHUFD      $0x1b, Z29, Z29
+	VPMINUD      Z29, Z6, Z30
+	VPTERNLOGQ   $0x96, Z30, Z6, Z29
+	VMOVDQU64    Z4, 1088(BX)
+	VMOVDQU64    Z24, 1152(BX)
+	VMOVDQU64    448(BX), Z4
+	VMOVDQU64    960(BX), Z6
+	VPSHUFD      $0x1b, Z6, Z6
+	VPMINUD      Z6, Z4, Z24
+	VPTERNLOGQ   $0x96, Z24, Z4, Z6
+	VMOVDQU64    Z27, 1216(BX)
+	VMOVDQU64    Z25, 1280(BX)
+	VMOVDQU64    896(BX), Z4
+	VPSHUFD      $0x1b, Z4, Z4
+	VPMINUD      Z4, Z13, Z25
+	VPTERNLOGQ   $0x96, Z25, Z13, Z4
+	VMOVDQU64    Z9, 64(BX)
+	VPMINUD      Z18, Z21, Z9
+	VPTERNLOGQ   $0x96, Z9, Z21, Z18
+	VPMINUD      Z14, Z11, Z13
+	VPTERNLOGQ   $0x96, Z13, Z11, Z14
+	VPMINUD      Z16, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z16
+	VPMINUD      Z1, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z1
+	VPMINUD      Z30, Z26, Z10
+	VPTERNLOGQ   $0x96, Z10, Z26, Z30
+	VPMINUD      Z29, Z8, Z21
+	VPTERNLOGQ   $0x96, Z21, Z8, Z29
+	VPMINUD      Z25, Z24, Z8
+	VPTERNLOGQ   $0x96, Z8, Z24, Z25
+	VPMINUD      Z4, Z6, Z24
+	VPTERNLOGQ   $0x96, Z24, Z6, Z4
+	VPMINUD      Z10, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z10
+	VPMINUD      Z30, Z18, Z9
+	VPTERNLOGQ   $0x96, Z9, Z18, Z30
+	VPMINUD      Z21, Z13, Z18
+	VPTERNLOGQ   $0x96, Z18, Z13, Z21
+	VPMINUD      Z29, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z29
+	VPMINUD      Z8, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z8
+	VPMINUD      Z25, Z16, Z11
+	VPTERNLOGQ   $0x96, Z11, Z16, Z25
+	VPMINUD      Z24, Z15, Z16
+	VPTERNLOGQ   $0x96, Z16, Z15, Z24
+	VPMINUD      Z4, Z1, Z15
+	VPTERNLOGQ   $0x96, Z15, Z1, Z4
+	VPMINUD      Z14, Z6, Z1
+	VPTERNLOGQ   $0x96, Z1, Z6, Z14
+	VPMINUD      Z11, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z11
+	VPMINUD      Z16, Z18, Z9
+	VPTERNLOGQ   $0x96, Z9, Z18, Z16
+	VPMINUD      Z15, Z13, Z18
+	VPTERNLOGQ   $0x96, Z18, Z13, Z15
+	VPMINUD      Z8, Z10, Z13
+	VPTERNLOGQ   $0x96, Z13, Z10, Z8
+	VPMINUD      Z25, Z30, Z10
+	VPTERNLOGQ   $0x96, Z10, Z30, Z25
+	VPMINUD      Z24, Z21, Z26
+	VPTERNLOGQ   $0x96, Z26, Z21, Z24
+	VPMINUD      Z4, Z29, Z21
+	VPTERNLOGQ   $0x96, Z21, Z29, Z4
+	VPMINUD      Z1, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z1
+	VPMINUD      Z14, Z2, Z12
+	VPTERNLOGQ   $0x96, Z12, Z2, Z14
+	VPUNPCKLQDQ  Z1, Z27, Z2
+	VPUNPCKHQDQ  Z1, Z27, Z1
+	VPUNPCKLQDQ  Z14, Z12, Z27
+	VPUNPCKHQDQ  Z14, Z12, Z12
+	VSHUFPS      $0x88, Z27, Z2, Z14
+	VSHUFPS      $0xdd, Z27, Z2, Z2
+	VSHUFPS      $0x88, Z12, Z1, Z27
+	VSHUFPS      $0xdd, Z12, Z1, Z1
+	VPMINUD      Z2, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z2
+	VPMINUD      Z1, Z27, Z14
+	VPTERNLOGQ   $0x96, Z14, Z27, Z1
+	VPMINUD      Z14, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z14
+	VPMINUD      Z1, Z2, Z12
+	VPTERNLOGQ   $0x96, Z12, Z2, Z1
+	VSHUFI64X2   $0x88, Z14, Z27, Z2
+	VSHUFI64X2   $0xdd, Z14, Z27, Z14
+	VSHUFI64X2   $0x88, Z1, Z12, Z27
+	VSHUFI64X2   $0xdd, Z1, Z12, Z1
+	VPMINUD      Z6, Z3, Z12
+	VPTERNLOGQ   $0x96, Z12, Z3, Z6
+	VPMINUD      Z11, Z19, Z3
+	VPTERNLOGQ   $0x96, Z3, Z19, Z11
+	VPUNPCKLQDQ  Z6, Z12, Z19
+	VPUNPCKHQDQ  Z6, Z12, Z6
+	VPUNPCKLQDQ  Z11, Z3, Z12
+	VPUNPCKHQDQ  Z11, Z3, Z3
+	VSHUFPS      $0x88, Z12, Z19, Z11
+	VSHUFPS      $0xdd, Z12, Z19, Z12
+	VSHUFPS      $0x88, Z3, Z6, Z19
+	VSHUFPS      $0xdd, Z3, Z6, Z3
+	VPMINUD      Z12, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z12
+	VPMINUD      Z3, Z19, Z11
+	VPTERNLOGQ   $0x96, Z11, Z19, Z3
+	VPMINUD      Z11, Z6, Z19
+	VPTERNLOGQ   $0x96, Z19, Z6, Z11
+	VPMINUD      Z3, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z3
+	VSHUFI64X2   $0x88, Z11, Z19, Z12
+	VSHUFI64X2   $0xdd, Z11, Z19, Z11
+	VSHUFI64X2   $0x88, Z3, Z6, Z19
+	VSHUFI64X2   $0xdd, Z3, Z6, Z3
+	VPMINUD      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUD      Z16, Z28, Z7
+	VPTERNLOGQ   $0x96, Z7, Z28, Z16
+	VPUNPCKLQDQ  Z9, Z6, Z28
+	VPUNPCKHQDQ  Z9, Z6, Z6
+	VPUNPCKLQDQ  Z16, Z7, Z9
+	VPUNPCKHQDQ  Z16, Z7, Z7
+	VSHUFPS      $0x88, Z9, Z28, Z16
+	VSHUFPS      $0xdd, Z9, Z28, Z9
+	VSHUFPS      $0x88, Z7, Z6, Z28
+	VSHUFPS      $0xdd, Z7, Z6, Z6
+	VPMINUD      Z9, Z16, Z7
+	VPTERNLOGQ   $0x96, Z7, Z16, Z9
+	VPMINUD      Z6, Z28, Z16
+	VPTERNLOGQ   $0x96, Z16, Z28, Z6
+	VPMINUD      Z16, Z7, Z28
+	VPTERNLOGQ   $0x96, Z28, Z7, Z16
+	VPMINUD      Z6, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z6
+	VSHUFI64X2   $0x88, Z16, Z28, Z9
+	VSHUFI64X2   $0xdd, Z16, Z28, Z16
+	VSHUFI64X2   $0x88, Z6, Z7, Z28
+	VSHUFI64X2   $0xdd, Z6, Z7, Z6
+	VPMINUD      Z18, Z22, Z7
+	VPTERNLOGQ   $0x96, Z7, Z22, Z18
+	VPMINUD      Z15, Z20, Z22
+	VPTERNLOGQ   $0x96, Z22, Z20, Z15
+	VPUNPCKLQDQ  Z18, Z7, Z20
+	VPUNPCKHQDQ  Z18, Z7, Z7
+	VPUNPCKLQDQ  Z15, Z22, Z18
+	VPUNPCKHQDQ  Z15, Z22, Z15
+	VSHUFPS      $0x88, Z18, Z20, Z22
+	VSHUFPS      $0xdd, Z18, Z20, Z18
+	VSHUFPS      $0x88, Z15, Z7, Z20
+	VSHUFPS      $0xdd, Z15, Z7, Z7
+	VPMINUD      Z18, Z22, Z15
+	VPTERNLOGQ   $0x96, Z15, Z22, Z18
+	VPMINUD      Z7, Z20, Z22
+	VPTERNLOGQ   $0x96, Z22, Z20, Z7
+	VPMINUD      Z22, Z15, Z20
+	VPTERNLOGQ   $0x96, Z20, Z15, Z22
+	VPMINUD      Z7, Z18, Z15
+	VPTERNLOGQ   $0x96, Z15, Z18, Z7
+	VSHUFI64X2   $0x88, Z22, Z20, Z18
+	VSHUFI64X2   $0xdd, Z22, Z20, Z20
+	VSHUFI64X2   $0x88, Z7, Z15, Z22
+	VSHUFI64X2   $0xdd, Z7, Z15, Z7
+	VPMINUD      Z13, Z23, Z15
+	VPTERNLOGQ   $0x96, Z15, Z23, Z13
+	VPMINUD      Z8, Z17, Z23
+	VPTERNLOGQ   $0x96, Z23, Z17, Z8
+	VPUNPCKLQDQ  Z13, Z15, Z17
+	VPUNPCKHQDQ  Z13, Z15, Z13
+	VPUNPCKLQDQ  Z8, Z23, Z15
+	VPUNPCKHQDQ  Z8, Z23, Z8
+	VSHUFPS      $0x88, Z15, Z17, Z23
+	VSHUFPS      $0xdd, Z15, Z17, Z15
+	VSHUFPS      $0x88, Z8, Z13, Z17
+	VSHUFPS      $0xdd, Z8, Z13, Z8
+	VPMINUD      Z15, Z23, Z13
+	VPTERNLOGQ   $0x96, Z13, Z23, Z15
+	VPMINUD      Z8, Z17, Z23
+	VPTERNLOGQ   $0x96, Z23, Z17, Z8
+	VPMINUD      Z23, Z13, Z17
+	VPTERNLOGQ   $0x96, Z17, Z13, Z23
+	VPMINUD      Z8, Z15, Z13
+	VPTERNLOGQ   $0x96, Z13, Z15, Z8
+	VSHUFI64X2   $0x88, Z23, Z17, Z15
+	VSHUFI64X2   $0xdd, Z23, Z17, Z17
+	VSHUFI64X2   $0x88, Z8, Z13, Z23
+	VSHUFI64X2   $0xdd, Z8, Z13, Z8
+	VPMINUD      Z10, Z5, Z13
+	VPTERNLOGQ   $0x96, Z13, Z5, Z10
+	VMOVDQU64    64(BX), Z5
+	VPMINUD      Z25, Z5, Z29
+	VPTERNLOGQ   $0x96, Z29, Z5, Z25
+	VMOVDQU64    Z14, 1344(BX)
+	VPUNPCKLQDQ  Z10, Z13, Z5
+	VPUNPCKHQDQ  Z10, Z13, Z10
+	VPUNPCKLQDQ  Z25, Z29, Z13
+	VPUNPCKHQDQ  Z25, Z29, Z14
+	VSHUFPS      $0x88, Z13, Z5, Z25
+	VSHUFPS      $0xdd, Z13, Z5, Z5
+	VSHUFPS      $0x88, Z14, Z10, Z13
+	VSHUFPS      $0xdd, Z14, Z10, Z10
+	VPMINUD      Z5, Z25, Z14
+	VPTERNLOGQ   $0x96, Z14, Z25, Z5
+	VPMINUD      Z10, Z13, Z25
+	VPTERNLOGQ   $0x96, Z25, Z13, Z10
+	VPMINUD      Z25, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z25
+	VPMINUD      Z10, Z5, Z14
+	VPTERNLOGQ   $0x96, Z14, Z5, Z10
+	VSHUFI64X2   $0x88, Z25, Z13, Z5
+	VSHUFI64X2   $0xdd, Z25, Z13, Z13
+	VSHUFI64X2   $0x88, Z10, Z14, Z25
+	VSHUFI64X2   $0xdd, Z10, Z14, Z10
+	VMOVDQU64    1280(BX), Z14
+	VPMINUD      Z26, Z14, Z29
+	VPTERNLOGQ   $0x96, Z29, Z14, Z26
+	VMOVDQU64    Z11, 1408(BX)
+	VMOVDQU64    1216(BX), Z11
+	VPMINUD      Z24, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z24
+	VMOVDQU64    Z16, 704(BX)
+	VPUNPCKLQDQ  Z26, Z29, Z11
+	VPUNPCKHQDQ  Z26, Z29, Z16
+	VPUNPCKLQDQ  Z24, Z14, Z26
+	VPUNPCKHQDQ  Z24, Z14, Z14
+	VSHUFPS      $0x88, Z26, Z11, Z24
+	VSHUFPS      $0xdd, Z26, Z11, Z11
+	VSHUFPS      $0x88, Z14, Z16, Z26
+	VSHUFPS      $0xdd, Z14, Z16, Z14
+	VPMINUD      Z11, Z24, Z16
+	VPTERNLOGQ   $0x96, Z16, Z24, Z11
+	VPMINUD      Z14, Z26, Z24
+	VPTERNLOGQ   $0x96, Z24, Z26, Z14
+	VPMINUD      Z24, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z24
+	VPMINUD      Z14, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z14
+	VSHUFI64X2   $0x88, Z24, Z26, Z11
+	VSHUFI64X2   $0xdd, Z24, Z26, Z24
+	VSHUFI64X2   $0x88, Z14, Z16, Z26
+	VSHUFI64X2   $0xdd, Z14, Z16, Z14
+	VMOVDQU64    1152(BX), Z16
+	VPMINUD      Z21, Z16, Z29
+	VPTERNLOGQ   $0x96, Z29, Z16, Z21
+	VMOVDQU64    Z26, 1216(BX)
+	VMOVDQU64    1088(BX), Z16
+	VPMINUD      Z4, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z4
+	VMOVDQU64    Z25, 64(BX)
+	VPUNPCKLQDQ  Z21, Z29, Z16
+	VPUNPCKHQDQ  Z21, Z29, Z21
+	VPUNPCKLQDQ  Z4, Z26, Z25
+	VPUNPCKHQDQ  Z4, Z26, Z4
+	VSHUFPS      $0x88, Z25, Z16, Z26
+	VSHUFPS      $0xdd, Z25, Z16, Z16
+	VSHUFPS      $0x88, Z4, Z21, Z25
+	VSHUFPS      $0xdd, Z4, Z21, Z4
+	VPMINUD      Z16, Z26, Z21
+	VPTERNLOGQ   $0x96, Z21, Z26, Z16
+	VPMINUD      Z4, Z25, Z26
+	VPTERNLOGQ   $0x96, Z26, Z25, Z4
+	VPMINUD      Z26, Z21, Z25
+	VPTERNLOGQ   $0x96, Z25, Z21, Z26
+	VPMINUD      Z4, Z16, Z21
+	VPTERNLOGQ   $0x96, Z21, Z16, Z4
+	VSHUFI64X2   $0x88, Z26, Z25, Z16
+	VSHUFI64X2   $0xdd, Z26, Z25, Z25
+	VSHUFI64X2   $0x88, Z4, Z21, Z26
+	VSHUFI64X2   $0xdd, Z4, Z21, Z4
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z21
+	VPERMD       Z4, Z21, Z4
+	VPMINUD      Z4, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z4
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z2
+	VPERMD       Z14, Z2, Z2
+	VPMINUD      Z2, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z2
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z12
+	VPERMD       Z10, Z12, Z10
+	VPMINUD      Z10, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z10
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z9
+	VPERMD       Z8, Z9, Z8
+	VPMINUD      Z8, Z18, Z9
+	VPTERNLOGQ   $0x96, Z9, Z18, Z8
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z18
+	VPERMD       Z7, Z18, Z7
+	VPMINUD      Z7, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z7
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z15
+	VPERMD       Z6, Z15, Z6
+	VPMINUD      Z6, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z6
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z5
+	VPERMD       Z3, Z5, Z3
+	VPMINUD      Z3, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z3
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z11
+	VPERMD       Z1, Z11, Z1
+	VPMINUD      Z1, Z16, Z11
+	VPTERNLOGQ   $0x96, Z11, Z16, Z1
+	VPMINUD      Z12, Z21, Z16
+	VPTERNLOGQ   $0x96, Z16, Z21, Z12
+	VPMINUD      Z9, Z14, Z21
+	VPTERNLOGQ   $0x96, Z21, Z14, Z9
+	VPMINUD      Z10, Z4, Z14
+	VPTERNLOGQ   $0x96, Z14, Z4, Z10
+	VPMINUD      Z8, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z8
+	VPMINUD      Z5, Z18, Z2
+	VPTERNLOGQ   $0x96, Z2, Z18, Z5
+	VPMINUD      Z11, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z11
+	VPMINUD      Z3, Z7, Z15
+	VPTERNLOGQ   $0x96, Z15, Z7, Z3
+	VPMINUD      Z1, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z1
+	VPMINUD      Z21, Z16, Z6
+	VPTERNLOGQ   $0x96, Z6, Z16, Z21
+	VPMINUD      Z9, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z9
+	VPMINUD      Z4, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z4
+	VPMINUD      Z8, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z8
+	VPMINUD      Z18, Z2, Z10
+	VPTERNLOGQ   $0x96, Z10, Z2, Z18
+	VPMINUD      Z11, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z11
+	VPMINUD      Z7, Z15, Z5
+	VPTERNLOGQ   $0x96, Z5, Z15, Z7
+	VPMINUD      Z1, Z3, Z15
+	VPTERNLOGQ   $0x96, Z15, Z3, Z1
+	VPMINUD      Z10, Z6, Z3
+	VPTERNLOGQ   $0x96, Z3, Z6, Z10
+	VPMINUD      Z18, Z21, Z6
+	VPTERNLOGQ   $0x96, Z6, Z21, Z18
+	VPMINUD      Z2, Z16, Z21
+	VPTERNLOGQ   $0x96, Z21, Z16, Z2
+	VPMINUD      Z11, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z11
+	VPMINUD      Z5, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z5
+	VPMINUD      Z7, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z7
+	VPMINUD      Z15, Z14, Z4
+	VPTERNLOGQ   $0x96, Z4, Z14, Z15
+	VPMINUD      Z1, Z8, Z14
+	VPTERNLOGQ   $0x96, Z14, Z8, Z1
+	VPUNPCKLQDQ  Z10, Z3, Z8
+	VPUNPCKHQDQ  Z10, Z3, Z3
+	VPUNPCKLQDQ  Z18, Z6, Z10
+	VPUNPCKHQDQ  Z18, Z6, Z6
+	VPUNPCKLQDQ  Z2, Z21, Z18
+	VPUNPCKHQDQ  Z2, Z21, Z2
+	VPUNPCKLQDQ  Z11, Z16, Z21
+	VPUNPCKHQDQ  Z11, Z16, Z11
+	VPUNPCKLQDQ  Z5, Z9, Z16
+	VPUNPCKHQDQ  Z5, Z9, Z5
+	VPUNPCKLQDQ  Z7, Z12, Z9
+	VPUNPCKHQDQ  Z7, Z12, Z7
+	VPUNPCKLQDQ  Z15, Z4, Z12
+	VPUNPCKHQDQ  Z15, Z4, Z4
+	VPUNPCKLQDQ  Z1, Z14, Z15
+	VPUNPCKHQDQ  Z1, Z14, Z1
+	VPMINUD      Z3, Z8, Z14
+	VPTERNLOGQ   $0x96, Z14, Z8, Z3
+	VPMINUD      Z6, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z6
+	VPMINUD      Z2, Z18, Z10
+	VPTERNLOGQ   $0x96, Z10, Z18, Z2
+	VPMINUD      Z11, Z21, Z18
+	VPTERNLOGQ   $0x96, Z18, Z21, Z11
+	VPMINUD      Z5, Z16, Z21
+	VPTERNLOGQ   $0x96, Z21, Z16, Z5
+	VPMINUD      Z7, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z7
+	VPMINUD      Z4, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z4
+	VPMINUD      Z1, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z1
+	VSHUFPS      $0x88, Z3, Z14, Z15
+	VSHUFPS      $0xdd, Z3, Z14, Z3
+	VSHUFPS      $0x88, Z6, Z8, Z14
+	VSHUFPS      $0xdd, Z6, Z8, Z6
+	VSHUFPS      $0x88, Z2, Z10, Z8
+	VSHUFPS      $0xdd, Z2, Z10, Z2
+	VSHUFPS      $0x88, Z11, Z18, Z10
+	VSHUFPS      $0xdd, Z11, Z18, Z11
+	VSHUFPS      $0x88, Z5, Z21, Z18
+	VSHUFPS      $0xdd, Z5, Z21, Z5
+	VSHUFPS      $0x88, Z7, Z16, Z21
+	VSHUFPS      $0xdd, Z7, Z16, Z7
+	VSHUFPS      $0x88, Z4, Z9, Z16
+	VSHUFPS      $0xdd, Z4, Z9, Z4
+	VSHUFPS      $0x88, Z1, Z12, Z9
+	VSHUFPS      $0xdd, Z1, Z12, Z1
+	VPMINUD      Z3, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z3
+	VPMINUD      Z6, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z6
+	VPMINUD      Z2, Z8, Z14
+	VPTERNLOGQ   $0x96, Z14, Z8, Z2
+	VPMINUD      Z11, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z11
+	VPMINUD      Z5, Z18, Z10
+	VPTERNLOGQ   $0x96, Z10, Z18, Z5
+	VPMINUD      Z7, Z21, Z18
+	VPTERNLOGQ   $0x96, Z18, Z21, Z7
+	VPMINUD      Z4, Z16, Z21
+	VPTERNLOGQ   $0x96, Z21, Z16, Z4
+	VPMINUD      Z1, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z9
+	VPERMD       Z25, Z9, Z9
+	VPMINUD      Z9, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z9
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z27
+	VPERMD       Z24, Z27, Z24
+	VPMINUD      Z24, Z19, Z27
+	VPTERNLOGQ   $0x96, Z27, Z19, Z24
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z19
+	VPERMD       Z13, Z19, Z13
+	VPMINUD      Z13, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z13
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z28
+	VPERMD       Z17, Z28, Z17
+	VPMINUD      Z17, Z22, Z28
+	VPTERNLOGQ   $0x96, Z28, Z22, Z17
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z22
+	VPERMD       Z20, Z22, Z20
+	VPMINUD      Z20, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z20
+	VMOVDQU64    64(BX), Z23
+	VMOVDQU64    704(BX), Z29
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUD      Z29, Z23, Z30
+	VPTERNLOGQ   $0x96, Z30, Z23, Z29
+	VMOVDQU64    Z1, 1472(BX)
+	VMOVDQU64    Z4, 1536(BX)
+	VMOVDQU64    1216(BX), Z1
+	VMOVDQU64    1408(BX), Z4
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z23
+	VPERMD       Z4, Z23, Z4
+	VPMINUD      Z4, Z1, Z23
+	VPTERNLOGQ   $0x96, Z23, Z1, Z4
+	VMOVDQU64    Z7, 256(BX)
+	VMOVDQU64    Z5, 1600(BX)
+	VMOVDQU64    1344(BX), Z1
+	VMOVDQU64    xorLanes11AVX512U32<>+0(SB), Z5
+	VPERMD       Z1, Z5, Z1
+	VPMINUD      Z1, Z26, Z5
+	VPTERNLOGQ   $0x96, Z5, Z26, Z1
+	VMOVDQU64    Z11, 1152(BX)
+	VPMINUD      Z19, Z25, Z7
+	VPTERNLOGQ   $0x96, Z7, Z25, Z19
+	VPMINUD      Z28, Z27, Z11
+	VPTERNLOGQ   $0x96, Z11, Z27, Z28
+	VPMINUD      Z13, Z9, Z25
+	VPTERNLOGQ   $0x96, Z25, Z9, Z13
+	VPMINUD      Z17, Z24, Z9
+	VPTERNLOGQ   $0x96, Z9, Z24, Z17
+	VPMINUD      Z23, Z22, Z24
+	VPTERNLOGQ   $0x96, Z24, Z22, Z23
+	VPMINUD      Z5, Z30, Z22
+	VPTERNLOGQ   $0x96, Z22, Z30, Z5
+	VPMINUD      Z4, Z20, Z26
+	VPTERNLOGQ   $0x96, Z26, Z20, Z4
+	VPMINUD      Z1, Z29, Z20
+	VPTERNLOGQ   $0x96, Z20, Z29, Z1
+	VPMINUD      Z11, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z11
+	VPMINUD      Z28, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z28
+	VPMINUD      Z9, Z25, Z19
+	VPTERNLOGQ   $0x96, Z19, Z25, Z9
+	VPMINUD      Z17, Z13, Z25
+	VPTERNLOGQ   $0x96, Z25, Z13, Z17
+	VPMINUD      Z22, Z24, Z13
+	VPTERNLOGQ   $0x96, Z13, Z24, Z22
+	VPMINUD      Z5, Z23, Z24
+	VPTERNLOGQ   $0x96, Z24, Z23, Z5
+	VPMINUD      Z20, Z26, Z23
+	VPTERNLOGQ   $0x96, Z23, Z26, Z20
+	VPMINUD      Z1, Z4, Z26
+	VPTERNLOGQ   $0x96, Z26, Z4, Z1
+	VPMINUD      Z13, Z27, Z4
+	VPTERNLOGQ   $0x96, Z4, Z27, Z13
+	VPMINUD      Z22, Z11, Z27
+	VPTERNLOGQ   $0x96, Z27, Z11, Z22
+	VPMINUD      Z24, Z7, Z11
+	VPTERNLOGQ   $0x96, Z11, Z7, Z24
+	VPMINUD      Z5, Z28, Z7
+	VPTERNLOGQ   $0x96, Z7, Z28, Z5
+	VPMINUD      Z23, Z19, Z28
+	VPTERNLOGQ   $0x96, Z28, Z19, Z23
+	VPMINUD      Z20, Z9, Z19
+	VPTERNLOGQ   $0x96, Z19, Z9, Z20
+	VPMINUD      Z26, Z25, Z9
+	VPTERNLOGQ   $0x96, Z9, Z25, Z26
+	VPMINUD      Z1, Z17, Z25
+	VPTERNLOGQ   $0x96, Z25, Z17, Z1
+	VPUNPCKLQDQ  Z13, Z4, Z17
+	VPUNPCKHQDQ  Z13, Z4, Z4
+	VPUNPCKLQDQ  Z22, Z27, Z13
+	VPUNPCKHQDQ  Z22, Z27, Z22
+	VPUNPCKLQDQ  Z24, Z11, Z27
+	VPUNPCKHQDQ  Z24, Z11, Z11
+	VPUNPCKLQDQ  Z5, Z7, Z24
+	VPUNPCKHQDQ  Z5, Z7, Z5
+	VPUNPCKLQDQ  Z23, Z28, Z7
+	VPUNPCKHQDQ  Z23, Z28, Z23
+	VPUNPCKLQDQ  Z20, Z19, Z28
+	VPUNPCKHQDQ  Z20, Z19, Z19
+	VPUNPCKLQDQ  Z26, Z9, Z20
+	VPUNPCKHQDQ  Z26, Z9, Z9
+	VPUNPCKLQDQ  Z1, Z25, Z26
+	VPUNPCKHQDQ  Z1, Z25, Z1
+	VPMINUD      Z4, Z17, Z25
+	VPTERNLOGQ   $0x96, Z25, Z17, Z4
+	VPMINUD      Z22, Z13, Z17
+	VPTERNLOGQ   $0x96, Z17, Z13, Z22
+	VPMINUD      Z11, Z27, Z13
+	VPTERNLOGQ   $0x96, Z13, Z27, Z11
+	VPMINUD      Z5, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z5
+	VPMINUD      Z23, Z7, Z24
+	VPTERNLOGQ   $0x96, Z24, Z7, Z23
+	VPMINUD      Z19, Z28, Z7
+	VPTERNLOGQ   $0x96, Z7, Z28, Z19
+	VPMINUD      Z9, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z9
+	VPMINUD      Z1, Z26, Z20
+	VPTERNLOGQ   $0x96, Z20, Z26, Z1
+	VSHUFPS      $0x88, Z4, Z25, Z26
+	VSHUFPS      $0xdd, Z4, Z25, Z4
+	VSHUFPS      $0x88, Z22, Z17, Z25
+	VSHUFPS      $0xdd, Z22, Z17, Z17
+	VSHUFPS      $0x88, Z11, Z13, Z22
+	VSHUFPS      $0xdd, Z11, Z13, Z11
+	VSHUFPS      $0x88, Z5, Z27, Z13
+	VSHUFPS      $0xdd, Z5, Z27, Z5
+	VSHUFPS      $0x88, Z23, Z24, Z27
+	VSHUFPS      $0xdd, Z23, Z24, Z23
+	VSHUFPS      $0x88, Z19, Z7, Z24
+	VSHUFPS      $0xdd, Z19, Z7, Z7
+	VSHUFPS      $0x88, Z9, Z28, Z19
+	VSHUFPS      $0xdd, Z9, Z28, Z9
+	VSHUFPS      $0x88, Z1, Z20, Z28
+	VSHUFPS      $0xdd, Z1, Z20, Z1
+	VPMINUD      Z4, Z26, Z20
+	VPTERNLOGQ   $0x96, Z20, Z26, Z4
+	VPMINUD      Z17, Z25, Z26
+	VPTERNLOGQ   $0x96, Z26, Z25, Z17
+	VPMINUD      Z11, Z22, Z25
+	VPTERNLOGQ   $0x96, Z25, Z22, Z11
+	VPMINUD      Z5, Z13, Z22
+	VPTERNLOGQ   $0x96, Z22, Z13, Z5
+	VPMINUD      Z23, Z27, Z13
+	VPTERNLOGQ   $0x96, Z13, Z27, Z23
+	VPMINUD      Z7, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z7
+	VPMINUD      Z9, Z19, Z24
+	VPTERNLOGQ   $0x96, Z24, Z19, Z9
+	VPMINUD      Z1, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z1
+	VPMINUD      Z20, Z12, Z28
+	VPTERNLOGQ   $0x96, Z28, Z12, Z20
+	VSHUFI64X2   $0x44, Z20, Z28, Z12
+	VSHUFI64X2   $0xee, Z20, Z28, Z20
+	VPMINUD      Z20, Z12, Z28
+	VPTERNLOGQ   $0x96, Z28, Z12, Z20
+	VSHUFI64X2   $0x88, Z20, Z28, Z12
+	VSHUFI64X2   $0xdd, Z20, Z28, Z20
+	VPMINUD      Z26, Z15, Z28
+	VPTERNLOGQ   $0x96, Z28, Z15, Z26
+	VSHUFI64X2   $0x44, Z26, Z28, Z15
+	VSHUFI64X2   $0xee, Z26, Z28, Z26
+	VPMINUD      Z26, Z15, Z28
+	VPTERNLOGQ   $0x96, Z28, Z15, Z26
+	VSHUFI64X2   $0x88, Z26, Z28, Z15
+	VSHUFI64X2   $0xdd, Z26, Z28, Z26
+	VPMINUD      Z25, Z14, Z28
+	VPTERNLOGQ   $0x96, Z28, Z14, Z25
+	VSHUFI64X2   $0x44, Z25, Z28, Z14
+	VSHUFI64X2   $0xee, Z25, Z28, Z25
+	VPMINUD      Z25, Z14, Z28
+	VPTERNLOGQ   $0x96, Z28, Z14, Z25
+	VSHUFI64X2   $0x88, Z25, Z28, Z14
+	VSHUFI64X2   $0xdd, Z25, Z28, Z25
+	VPMINUD      Z22, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z22
+	VSHUFI64X2   $0x44, Z22, Z28, Z8
+	VSHUFI64X2   $0xee, Z22, Z28, Z22
+	VPMINUD      Z22, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z22
+	VSHUFI64X2   $0x88, Z22, Z28, Z8
+	VSHUFI64X2   $0xdd, Z22, Z28, Z22
+	VPMINUD      Z13, Z10, Z28
+	VPTERNLOGQ   $0x96, Z28, Z10, Z13
+	VSHUFI64X2   $0x44, Z13, Z28, Z10
+	VSHUFI64X2   $0xee, Z13, Z28, Z13
+	VPMINUD      Z13, Z10, Z28
+	VPTERNLOGQ   $0x96, Z28, Z10, Z13
+	VSHUFI64X2   $0x88, Z13, Z28, Z10
+	VSHUFI64X2   $0xdd, Z13, Z28, Z13
+	VPMINUD      Z27, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z27
+	VSHUFI64X2   $0x44, Z27, Z28, Z18
+	VSHUFI64X2   $0xee, Z27, Z28, Z27
+	VPMINUD      Z27, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z27
+	VSHUFI64X2   $0x88, Z27, Z28, Z18
+	VSHUFI64X2   $0xdd, Z27, Z28, Z27
+	VPMINUD      Z24, Z21, Z28
+	VPTERNLOGQ   $0x96, Z28, Z21, Z24
+	VSHUFI64X2   $0x44, Z24, Z28, Z21
+	VSHUFI64X2   $0xee, Z24, Z28, Z24
+	VPMINUD      Z24, Z21, Z28
+	VPTERNLOGQ   $0x96, Z28, Z21, Z24
+	VSHUFI64X2   $0x88, Z24, Z28, Z21
+	VSHUFI64X2   $0xdd, Z24, Z28, Z24
+	VPMINUD      Z19, Z16, Z28
+	VPTERNLOGQ   $0x96, Z28, Z16, Z19
+	VSHUFI64X2   $0x44, Z19, Z28, Z16
+	VSHUFI64X2   $0xee, Z19, Z28, Z19
+	VPMINUD      Z19, Z16, Z28
+	VPTERNLOGQ   $0x96, Z28, Z16, Z19
+	VSHUFI64X2   $0x88, Z19, Z28, Z16
+	VSHUFI64X2   $0xdd, Z19, Z28, Z19
+	VPMINUD      Z4, Z3, Z28
+	VPTERNLOGQ   $0x96, Z28, Z3, Z4
+	VSHUFI64X2   $0x44, Z4, Z28, Z3
+	VSHUFI64X2   $0xee, Z4, Z28, Z4
+	VPMINUD      Z4, Z3, Z28
+	VPTERNLOGQ   $0x96, Z28, Z3, Z4
+	VSHUFI64X2   $0x88, Z4, Z28, Z3
+	VSHUFI64X2   $0xdd, Z4, Z28, Z4
+	VPMINUD      Z17, Z6, Z28
+	VPTERNLOGQ   $0x96, Z28, Z6, Z17
+	VSHUFI64X2   $0x44, Z17, Z28, Z6
+	VSHUFI64X2   $0xee, Z17, Z28, Z17
+	VPMINUD      Z17, Z6, Z28
+	VPTERNLOGQ   $0x96, Z28, Z6, Z17
+	VSHUFI64X2   $0x88, Z17, Z28, Z6
+	VSHUFI64X2   $0xdd, Z17, Z28, Z17
+	VPMINUD      Z11, Z2, Z28
+	VPTERNLOGQ   $0x96, Z28, Z2, Z11
+	VSHUFI64X2   $0x44, Z11, Z28, Z2
+	VSHUFI64X2   $0xee, Z11, Z28, Z11
+	VPMINUD      Z11, Z2, Z28
+	VPTERNLOGQ   $0x96, Z28, Z2, Z11
+	VSHUFI64X2   $0x88, Z11, Z28, Z2
+	VSHUFI64X2   $0xdd, Z11, Z28, Z11
+	VMOVDQU64    1152(BX), Z28
+	VPMINUD      Z5, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z5
+	VMOVDQU64    Z20, 1664(BX)
+	VSHUFI64X2   $0x44, Z5, Z29, Z20
+	VSHUFI64X2   $0xee, Z5, Z29, Z5
+	VPMINUD      Z5, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z5
+	VSHUFI64X2   $0x88, Z5, Z28, Z20
+	VSHUFI64X2   $0xdd, Z5, Z28, Z5
+	VMOVDQU64    1600(BX), Z28
+	VPMINUD      Z23, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z23
+	VMOVDQU64    Z26, 1728(BX)
+	VSHUFI64X2   $0x44, Z23, Z29, Z26
+	VSHUFI64X2   $0xee, Z23, Z29, Z23
+	VPMINUD      Z23, Z26, Z28
+	VPTERNLOGQ   $0x96, Z28, Z26, Z23
+	VSHUFI64X2   $0x88, Z23, Z28, Z26
+	VSHUFI64X2   $0xdd, Z23, Z28, Z23
+	VMOVDQU64    256(BX), Z28
+	VPMINUD      Z7, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z7
+	VMOVDQU64    Z25, 768(BX)
+	VSHUFI64X2   $0x44, Z7, Z29, Z25
+	VSHUFI64X2   $0xee, Z7, Z29, Z7
+	VPMINUD      Z7, Z25, Z28
+	VPTERNLOGQ   $0x96, Z28, Z25, Z7
+	VSHUFI64X2   $0x88, Z7, Z28, Z25
+	VSHUFI64X2   $0xdd, Z7, Z28, Z7
+	VMOVDQU64    1536(BX), Z28
+	VPMINUD      Z9, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z9
+	VMOVDQU64    Z25, 256(BX)
+	VSHUFI64X2   $0x44, Z9, Z29, Z25
+	VSHUFI64X2   $0xee, Z9, Z29, Z9
+	VPMINUD      Z9, Z25, Z28
+	VPTERNLOGQ   $0x96, Z28, Z25, Z9
+	VSHUFI64X2   $0x88, Z9, Z28, Z25
+	VSHUFI64X2   $0xdd, Z9, Z28, Z9
+	VMOVDQU64    1472(BX), Z28
+	VPMINUD      Z1, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z1
+	VMOVDQU64    Z25, 1536(BX)
+	VSHUFI64X2   $0x44, Z1, Z29, Z25
+	VSHUFI64X2   $0xee, Z1, Z29, Z1
+	VPMINUD      Z1, Z25, Z28
+	VPTERNLOGQ   $0x96, Z28, Z25, Z1
+	VSHUFI64X2   $0x88, Z1, Z28, Z25
+	VSHUFI64X2   $0xdd, Z1, Z28, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z28
+	VPERMD       Z1, Z28, Z1
+	VPMINUD      Z1, Z12, Z28
+	VPTERNLOGQ   $0x96, Z28, Z12, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z12
+	VPERMD       Z9, Z12, Z9
+	VPMINUD      Z9, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z9
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z15
+	VPERMD       Z7, Z15, Z7
+	VPMINUD      Z7, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z7
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z14
+	VPERMD       Z23, Z14, Z14
+	VPMINUD      Z14, Z8, Z23
+	VPTERNLOGQ   $0x96, Z23, Z8, Z14
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z8
+	VPERMD       Z5, Z8, Z5
+	VPMINUD      Z5, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z5
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z10
+	VPERMD       Z11, Z10, Z10
+	VPMINUD      Z10, Z18, Z11
+	VPTERNLOGQ   $0x96, Z11, Z18, Z10
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z18
+	VPERMD       Z17, Z18, Z17
+	VPMINUD      Z17, Z21, Z18
+	VPTERNLOGQ   $0x96, Z18, Z21, Z17
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z21
+	VPERMD       Z4, Z21, Z4
+	VPMINUD      Z4, Z16, Z21
+	VPTERNLOGQ   $0x96, Z21, Z16, Z4
+	VPMINUD      Z8, Z28, Z16
+	VPTERNLOGQ   $0x96, Z16, Z28, Z8
+	VPMINUD      Z11, Z12, Z28
+	VPTERNLOGQ   $0x96, Z28, Z12, Z11
+	VPMINUD      Z18, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z18
+	VPMINUD      Z21, Z23, Z15
+	VPTERNLOGQ   $0x96, Z15, Z23, Z21
+	VPMINUD      Z5, Z1, Z23
+	VPTERNLOGQ   $0x96, Z23, Z1, Z5
+	VPMINUD      Z10, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z10
+	VPMINUD      Z17, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z17
+	VPMINUD      Z4, Z14, Z7
+	VPTERNLOGQ   $0x96, Z7, Z14, Z4
+	VPMINUD      Z12, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z12
+	VPMINUD      Z15, Z28, Z16
+	VPTERNLOGQ   $0x96, Z16, Z28, Z15
+	VPMINUD      Z18, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z18
+	VPMINUD      Z21, Z11, Z8
+	VPTERNLOGQ   $0x96, Z8, Z11, Z21
+	VPMINUD      Z9, Z23, Z11
+	VPTERNLOGQ   $0x96, Z11, Z23, Z9
+	VPMINUD      Z7, Z1, Z23
+	VPTERNLOGQ   $0x96, Z23, Z1, Z7
+	VPMINUD      Z17, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z17
+	VPMINUD      Z4, Z10, Z5
+	VPTERNLOGQ   $0x96, Z5, Z10, Z4
+	VPMINUD      Z16, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z16
+	VPMINUD      Z15, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z15
+	VPMINUD      Z8, Z28, Z12
+	VPTERNLOGQ   $0x96, Z12, Z28, Z8
+	VPMINUD      Z21, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z21
+	VPMINUD      Z23, Z11, Z18
+	VPTERNLOGQ   $0x96, Z18, Z11, Z23
+	VPMINUD      Z7, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z7
+	VPMINUD      Z5, Z1, Z9
+	VPTERNLOGQ   $0x96, Z9, Z1, Z5
+	VPMINUD      Z4, Z17, Z1
+	VPTERNLOGQ   $0x96, Z1, Z17, Z4
+	VPUNPCKLQDQ  Z16, Z10, Z17
+	VPUNPCKHQDQ  Z16, Z10, Z10
+	VPUNPCKLQDQ  Z15, Z14, Z16
+	VPUNPCKHQDQ  Z15, Z14, Z14
+	VPUNPCKLQDQ  Z8, Z12, Z15
+	VPUNPCKHQDQ  Z8, Z12, Z8
+	VPUNPCKLQDQ  Z21, Z28, Z12
+	VPUNPCKHQDQ  Z21, Z28, Z21
+	VPUNPCKLQDQ  Z23, Z18, Z28
+	VPUNPCKHQDQ  Z23, Z18, Z18
+	VPUNPCKLQDQ  Z7, Z11, Z23
+	VPUNPCKHQDQ  Z7, Z11, Z7
+	VPUNPCKLQDQ  Z5, Z9, Z11
+	VPUNPCKHQDQ  Z5, Z9, Z5
+	VPUNPCKLQDQ  Z4, Z1, Z9
+	VPUNPCKHQDQ  Z4, Z1, Z1
+	VSHUFPS      $0x88, Z16, Z17, Z4
+	VSHUFPS      $0xdd, Z16, Z17, Z16
+	VSHUFPS      $0x88, Z14, Z10, Z17
+	VSHUFPS      $0xdd, Z14, Z10, Z10
+	VSHUFPS      $0x88, Z12, Z15, Z14
+	VSHUFPS      $0xdd, Z12, Z15, Z12
+	VSHUFPS      $0x88, Z21, Z8, Z15
+	VSHUFPS      $0xdd, Z21, Z8, Z8
+	VSHUFPS      $0x88, Z23, Z28, Z21
+	VSHUFPS      $0xdd, Z23, Z28, Z23
+	VSHUFPS      $0x88, Z7, Z18, Z28
+	VSHUFPS      $0xdd, Z7, Z18, Z7
+	VSHUFPS      $0x88, Z9, Z11, Z18
+	VSHUFPS      $0xdd, Z9, Z11, Z9
+	VSHUFPS      $0x88, Z1, Z5, Z11
+	VSHUFPS      $0xdd, Z1, Z5, Z1
+	VPMINUD      Z16, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z16
+	VPMINUD      Z10, Z17, Z4
+	VPTERNLOGQ   $0x96, Z4, Z17, Z10
+	VPMINUD      Z12, Z14, Z17
+	VPTERNLOGQ   $0x96, Z17, Z14, Z12
+	VPMINUD      Z8, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z8
+	VPMINUD      Z23, Z21, Z15
+	VPTERNLOGQ   $0x96, Z15, Z21, Z23
+	VPMINUD      Z7, Z28, Z21
+	VPTERNLOGQ   $0x96, Z21, Z28, Z7
+	VPMINUD      Z9, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z9
+	VPMINUD      Z1, Z11, Z18
+	VPTERNLOGQ   $0x96, Z18, Z11, Z1
+	VPMINUD      Z4, Z5, Z11
+	VPTERNLOGQ   $0x96, Z11, Z5, Z4
+	VPMINUD      Z10, Z16, Z5
+	VPTERNLOGQ   $0x96, Z5, Z16, Z10
+	VPMINUD      Z14, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z14
+	VPMINUD      Z8, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z8
+	VPMINUD      Z21, Z15, Z12
+	VPTERNLOGQ   $0x96, Z12, Z15, Z21
+	VPMINUD      Z7, Z23, Z15
+	VPTERNLOGQ   $0x96, Z15, Z23, Z7
+	VPMINUD      Z18, Z28, Z23
+	VPTERNLOGQ   $0x96, Z23, Z28, Z18
+	VPMINUD      Z1, Z9, Z28
+	VPTERNLOGQ   $0x96, Z28, Z9, Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z9
+	VPERMD       Z19, Z9, Z9
+	VPMINUD      Z9, Z3, Z19
+	VPTERNLOGQ   $0x96, Z19, Z3, Z9
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z3
+	VPERMD       Z24, Z3, Z3
+	VPMINUD      Z3, Z6, Z24
+	VPTERNLOGQ   $0x96, Z24, Z6, Z3
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z6
+	VPERMD       Z27, Z6, Z6
+	VPMINUD      Z6, Z2, Z27
+	VPTERNLOGQ   $0x96, Z27, Z2, Z6
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z2
+	VPERMD       Z13, Z2, Z2
+	VPMINUD      Z2, Z20, Z13
+	VPTERNLOGQ   $0x96, Z13, Z20, Z2
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z20
+	VPERMD       Z22, Z20, Z20
+	VPMINUD      Z20, Z26, Z22
+	VPTERNLOGQ   $0x96, Z22, Z26, Z20
+	VMOVDQU64    256(BX), Z26
+	VMOVDQU64    768(BX), Z29
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUD      Z29, Z26, Z30
+	VPTERNLOGQ   $0x96, Z30, Z26, Z29
+	VMOVDQU64    Z1, 832(BX)
+	VMOVDQU64    Z28, 64(BX)
+	VMOVDQU64    1536(BX), Z1
+	VMOVDQU64    1728(BX), Z26
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z28
+	VPERMD       Z26, Z28, Z26
+	VPMINUD      Z26, Z1, Z28
+	VPTERNLOGQ   $0x96, Z28, Z1, Z26
+	VMOVDQU64    Z18, 1216(BX)
+	VMOVDQU64    Z23, 1088(BX)
+	VMOVDQU64    1664(BX), Z1
+	VMOVDQU64    xorLanes15AVX512U32<>+0(SB), Z18
+	VPERMD       Z1, Z18, Z1
+	VPMINUD      Z1, Z25, Z18
+	VPTERNLOGQ   $0x96, Z18, Z25, Z1
+	VMOVDQU64    Z7, 512(BX)
+	VPMINUD      Z22, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z22
+	VPMINUD      Z30, Z24, Z19
+	VPTERNLOGQ   $0x96, Z19, Z24, Z30
+	VPMINUD      Z28, Z27, Z23
+	VPTERNLOGQ   $0x96, Z23, Z27, Z28
+	VPMINUD      Z18, Z13, Z24
+	VPTERNLOGQ   $0x96, Z24, Z13, Z18
+	VPMINUD      Z20, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z20
+	VPMINUD      Z29, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z29
+	VPMINUD      Z26, Z6, Z3
+	VPTERNLOGQ   $0x96, Z3, Z6, Z26
+	VPMINUD      Z1, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z1
+	VPMINUD      Z23, Z7, Z2
+	VPTERNLOGQ   $0x96, Z2, Z7, Z23
+	VPMINUD      Z24, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z24
+	VPMINUD      Z28, Z22, Z19
+	VPTERNLOGQ   $0x96, Z19, Z22, Z28
+	VPMINUD      Z18, Z30, Z22
+	VPTERNLOGQ   $0x96, Z22, Z30, Z18
+	VPMINUD      Z3, Z13, Z25
+	VPTERNLOGQ   $0x96, Z25, Z13, Z3
+	VPMINUD      Z6, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z6
+	VPMINUD      Z26, Z20, Z9
+	VPTERNLOGQ   $0x96, Z9, Z20, Z26
+	VPMINUD      Z1, Z29, Z20
+	VPTERNLOGQ   $0x96, Z20, Z29, Z1
+	VPMINUD      Z7, Z2, Z27
+	VPTERNLOGQ   $0x96, Z27, Z2, Z7
+	VPMINUD      Z24, Z23, Z2
+	VPTERNLOGQ   $0x96, Z2, Z23, Z24
+	VPMINUD      Z22, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z22
+	VPMINUD      Z18, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z18
+	VPMINUD      Z13, Z25, Z28
+	VPTERNLOGQ   $0x96, Z28, Z25, Z13
+	VPMINUD      Z6, Z3, Z25
+	VPTERNLOGQ   $0x96, Z25, Z3, Z6
+	VPMINUD      Z20, Z9, Z3
+	VPTERNLOGQ   $0x96, Z3, Z9, Z20
+	VPMINUD      Z1, Z26, Z9
+	VPTERNLOGQ   $0x96, Z9, Z26, Z1
+	VPUNPCKLQDQ  Z7, Z27, Z26
+	VPUNPCKHQDQ  Z7, Z27, Z7
+	VPUNPCKLQDQ  Z24, Z2, Z27
+	VPUNPCKHQDQ  Z24, Z2, Z2
+	VPUNPCKLQDQ  Z22, Z23, Z24
+	VPUNPCKHQDQ  Z22, Z23, Z22
+	VPUNPCKLQDQ  Z18, Z19, Z23
+	VPUNPCKHQDQ  Z18, Z19, Z18
+	VPUNPCKLQDQ  Z13, Z28, Z19
+	VPUNPCKHQDQ  Z13, Z28, Z13
+	VPUNPCKLQDQ  Z6, Z25, Z28
+	VPUNPCKHQDQ  Z6, Z25, Z6
+	VPUNPCKLQDQ  Z20, Z3, Z25
+	VPUNPCKHQDQ  Z20, Z3, Z3
+	VPUNPCKLQDQ  Z1, Z9, Z20
+	VPUNPCKHQDQ  Z1, Z9, Z1
+	VSHUFPS      $0x88, Z27, Z26, Z9
+	VSHUFPS      $0xdd, Z27, Z26, Z26
+	VSHUFPS      $0x88, Z2, Z7, Z27
+	VSHUFPS      $0xdd, Z2, Z7, Z2
+	VSHUFPS      $0x88, Z23, Z24, Z7
+	VSHUFPS      $0xdd, Z23, Z24, Z23
+	VSHUFPS      $0x88, Z18, Z22, Z24
+	VSHUFPS      $0xdd, Z18, Z22, Z18
+	VSHUFPS      $0x88, Z28, Z19, Z22
+	VSHUFPS      $0xdd, Z28, Z19, Z19
+	VSHUFPS      $0x88, Z6, Z13, Z28
+	VSHUFPS      $0xdd, Z6, Z13, Z6
+	VSHUFPS      $0x88, Z20, Z25, Z13
+	VSHUFPS      $0xdd, Z20, Z25, Z20
+	VSHUFPS      $0x88, Z1, Z3, Z25
+	VSHUFPS      $0xdd, Z1, Z3, Z1
+	VPMINUD      Z26, Z9, Z3
+	VPTERNLOGQ   $0x96, Z3, Z9, Z26
+	VPMINUD      Z2, Z27, Z9
+	VPTERNLOGQ   $0x96, Z9, Z27, Z2
+	VPMINUD      Z23, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z23
+	VPMINUD      Z18, Z24, Z7
+	VPTERNLOGQ   $0x96, Z7, Z24, Z18
+	VPMINUD      Z19, Z22, Z24
+	VPTERNLOGQ   $0x96, Z24, Z22, Z19
+	VPMINUD      Z6, Z28, Z22
+	VPTERNLOGQ   $0x96, Z22, Z28, Z6
+	VPMINUD      Z20, Z13, Z28
+	VPTERNLOGQ   $0x96, Z28, Z13, Z20
+	VPMINUD      Z1, Z25, Z13
+	VPTERNLOGQ   $0x96, Z13, Z25, Z1
+	VPMINUD      Z9, Z3, Z25
+	VPTERNLOGQ   $0x96, Z25, Z3, Z9
+	VPMINUD      Z2, Z26, Z3
+	VPTERNLOGQ   $0x96, Z3, Z26, Z2
+	VPMINUD      Z7, Z27, Z26
+	VPTERNLOGQ   $0x96, Z26, Z27, Z7
+	VPMINUD      Z18, Z23, Z27
+	VPTERNLOGQ   $0x96, Z27, Z23, Z18
+	VPMINUD      Z22, Z24, Z23
+	VPTERNLOGQ   $0x96, Z23, Z24, Z22
+	VPMINUD      Z6, Z19, Z24
+	VPTERNLOGQ   $0x96, Z24, Z19, Z6
+	VPMINUD      Z13, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z13
+	VPMINUD      Z1, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z1
+	VPMINUD      Z25, Z11, Z20
+	VPTERNLOGQ   $0x96, Z20, Z11, Z25
+	VPMINUD      Z9, Z4, Z11
+	VPTERNLOGQ   $0x96, Z11, Z4, Z9
+	VSHUFI64X2   $0x88, Z25, Z20, Z4
+	VSHUFI64X2   $0xdd, Z25, Z20, Z20
+	VSHUFI64X2   $0x88, Z9, Z11, Z25
+	VSHUFI64X2   $0xdd, Z9, Z11, Z9
+	VPMINUD      Z20, Z4, Z11
+	VPTERNLOGQ   $0x96, Z11, Z4, Z20
+	VPMINUD      Z9, Z25, Z4
+	VPTERNLOGQ   $0x96, Z4, Z25, Z9
+	VPUNPCKLDQ   Z20, Z11, Z25
+	VPUNPCKHDQ   Z20, Z11, Z11
+	VPUNPCKLDQ   Z9, Z4, Z20
+	VPUNPCKHDQ   Z9, Z4, Z4
+	VSHUFI64X2   $0x88, Z20, Z25, Z9
+	VSHUFI64X2   $0xdd, Z20, Z25, Z20
+	VSHUFI64X2   $0x88, Z4, Z11, Z25
+	VSHUFI64X2   $0xdd, Z4, Z11, Z4
+	VPMINUD      Z20, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z20
+	VPMINUD      Z4, Z25, Z9
+	VPTERNLOGQ   $0x96, Z9, Z25, Z4
+	VPUNPCKLDQ   Z20, Z11, Z25
+	VPUNPCKHDQ   Z20, Z11, Z11
+	VPUNPCKLDQ   Z4, Z9, Z20
+	VPUNPCKHDQ   Z4, Z9, Z4
+	VPMINUD      Z3, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z3
+	VPMINUD      Z2, Z10, Z5
+	VPTERNLOGQ   $0x96, Z5, Z10, Z2
+	VSHUFI64X2   $0x88, Z3, Z9, Z10
+	VSHUFI64X2   $0xdd, Z3, Z9, Z3
+	VSHUFI64X2   $0x88, Z2, Z5, Z9
+	VSHUFI64X2   $0xdd, Z2, Z5, Z2
+	VPMINUD      Z3, Z10, Z5
+	VPTERNLOGQ   $0x96, Z5, Z10, Z3
+	VPMINUD      Z2, Z9, Z10
+	VPTERNLOGQ   $0x96, Z10, Z9, Z2
+	VPUNPCKLDQ   Z3, Z5, Z9
+	VPUNPCKHDQ   Z3, Z5, Z3
+	VPUNPCKLDQ   Z2, Z10, Z5
+	VPUNPCKHDQ   Z2, Z10, Z2
+	VSHUFI64X2   $0x88, Z5, Z9, Z10
+	VSHUFI64X2   $0xdd, Z5, Z9, Z5
+	VSHUFI64X2   $0x88, Z2, Z3, Z9
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VPMINUD      Z5, Z10, Z3
+	VPTERNLOGQ   $0x96, Z3, Z10, Z5
+	VPMINUD      Z2, Z9, Z10
+	VPTERNLOGQ   $0x96, Z10, Z9, Z2
+	VPUNPCKLDQ   Z5, Z3, Z9
+	VPUNPCKHDQ   Z5, Z3, Z3
+	VPUNPCKLDQ   Z2, Z10, Z5
+	VPUNPCKHDQ   Z2, Z10, Z2
+	VPMINUD      Z26, Z16, Z10
+	VPTERNLOGQ   $0x96, Z10, Z16, Z26
+	VPMINUD      Z7, Z14, Z16
+	VPTERNLOGQ   $0x96, Z16, Z14, Z7
+	VSHUFI64X2   $0x88, Z26, Z10, Z14
+	VSHUFI64X2   $0xdd, Z26, Z10, Z10
+	VSHUFI64X2   $0x88, Z7, Z16, Z26
+	VSHUFI64X2   $0xdd, Z7, Z16, Z7
+	VPMINUD      Z10, Z14, Z16
+	VPTERNLOGQ   $0x96, Z16, Z14, Z10
+	VPMINUD      Z7, Z26, Z14
+	VPTERNLOGQ   $0x96, Z14, Z26, Z7
+	VPUNPCKLDQ   Z10, Z16, Z26
+	VPUNPCKHDQ   Z10, Z16, Z10
+	VPUNPCKLDQ   Z7, Z14, Z16
+	VPUNPCKHDQ   Z7, Z14, Z7
+	VSHUFI64X2   $0x88, Z16, Z26, Z14
+	VSHUFI64X2   $0xdd, Z16, Z26, Z16
+	VSHUFI64X2   $0x88, Z7, Z10, Z26
+	VSHUFI64X2   $0xdd, Z7, Z10, Z7
+	VPMINUD      Z16, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z16
+	VPMINUD      Z7, Z26, Z14
+	VPTERNLOGQ   $0x96, Z14, Z26, Z7
+	VPUNPCKLDQ   Z16, Z10, Z26
+	VPUNPCKHDQ   Z16, Z10, Z10
+	VPUNPCKLDQ   Z7, Z14, Z16
+	VPUNPCKHDQ   Z7, Z14, Z7
+	VPMINUD      Z27, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z27
+	VPMINUD      Z18, Z8, Z17
+	VPTERNLOGQ   $0x96, Z17, Z8, Z18
+	VSHUFI64X2   $0x88, Z27, Z14, Z8
+	VSHUFI64X2   $0xdd, Z27, Z14, Z14
+	VSHUFI64X2   $0x88, Z18, Z17, Z27
+	VSHUFI64X2   $0xdd, Z18, Z17, Z17
+	VPMINUD      Z14, Z8, Z18
+	VPTERNLOGQ   $0x96, Z18, Z8, Z14
+	VPMINUD      Z17, Z27, Z8
+	VPTERNLOGQ   $0x96, Z8, Z27, Z17
+	VPUNPCKLDQ   Z14, Z18, Z27
+	VPUNPCKHDQ   Z14, Z18, Z14
+	VPUNPCKLDQ   Z17, Z8, Z18
+	VPUNPCKHDQ   Z17, Z8, Z8
+	VSHUFI64X2   $0x88, Z18, Z27, Z17
+	VSHUFI64X2   $0xdd, Z18, Z27, Z18
+	VSHUFI64X2   $0x88, Z8, Z14, Z27
+	VSHUFI64X2   $0xdd, Z8, Z14, Z8
+	VPMINUD      Z18, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z18
+	VPMINUD      Z8, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z8
+	VPUNPCKLDQ   Z18, Z14, Z27
+	VPUNPCKHDQ   Z18, Z14, Z14
+	VPUNPCKLDQ   Z8, Z17, Z18
+	VPUNPCKHDQ   Z8, Z17, Z8
+	VPMINUD      Z23, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z23
+	VPMINUD      Z22, Z21, Z12
+	VPTERNLOGQ   $0x96, Z12, Z21, Z22
+	VSHUFI64X2   $0x88, Z23, Z17, Z21
+	VSHUFI64X2   $0xdd, Z23, Z17, Z17
+	VSHUFI64X2   $0x88, Z22, Z12, Z23
+	VSHUFI64X2   $0xdd, Z22, Z12, Z12
+	VPMINUD      Z17, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z17
+	VPMINUD      Z12, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z12
+	VPUNPCKLDQ   Z17, Z22, Z23
+	VPUNPCKHDQ   Z17, Z22, Z17
+	VPUNPCKLDQ   Z12, Z21, Z22
+	VPUNPCKHDQ   Z12, Z21, Z12
+	VSHUFI64X2   $0x88, Z22, Z23, Z21
+	VSHUFI64X2   $0xdd, Z22, Z23, Z22
+	VSHUFI64X2   $0x88, Z12, Z17, Z23
+	VSHUFI64X2   $0xdd, Z12, Z17, Z12
+	VPMINUD      Z22, Z21, Z17
+	VPTERNLOGQ   $0x96, Z17, Z21, Z22
+	VPMINUD      Z12, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z12
+	VPUNPCKLDQ   Z22, Z17, Z23
+	VPUNPCKHDQ   Z22, Z17, Z17
+	VPUNPCKLDQ   Z12, Z21, Z22
+	VPUNPCKHDQ   Z12, Z21, Z12
+	VPMINUD      Z24, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z24
+	VMOVDQU64    512(BX), Z15
+	VPMINUD      Z6, Z15, Z29
+	VPTERNLOGQ   $0x96, Z29, Z15, Z6
+	VMOVDQU64    Z25, 320(BX)
+	VSHUFI64X2   $0x88, Z24, Z21, Z15
+	VSHUFI64X2   $0xdd, Z24, Z21, Z21
+	VSHUFI64X2   $0x88, Z6, Z29, Z24
+	VSHUFI64X2   $0xdd, Z6, Z29, Z6
+	VPMINUD      Z21, Z15, Z25
+	VPTERNLOGQ   $0x96, Z25, Z15, Z21
+	VPMINUD      Z6, Z24, Z15
+	VPTERNLOGQ   $0x96, Z15, Z24, Z6
+	VPUNPCKLDQ   Z21, Z25, Z24
+	VPUNPCKHDQ   Z21, Z25, Z21
+	VPUNPCKLDQ   Z6, Z15, Z25
+	VPUNPCKHDQ   Z6, Z15, Z6
+	VSHUFI64X2   $0x88, Z25, Z24, Z15
+	VSHUFI64X2   $0xdd, Z25, Z24, Z24
+	VSHUFI64X2   $0x88, Z6, Z21, Z25
+	VSHUFI64X2   $0xdd, Z6, Z21, Z6
+	VPMINUD      Z24, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z24
+	VPMINUD      Z6, Z25, Z15
+	VPTERNLOGQ   $0x96, Z15, Z25, Z6
+	VPUNPCKLDQ   Z24, Z21, Z25
+	VPUNPCKHDQ   Z24, Z21, Z21
+	VPUNPCKLDQ   Z6, Z15, Z24
+	VPUNPCKHDQ   Z6, Z15, Z6
+	VMOVDQU64    1088(BX), Z15
+	VPMINUD      Z19, Z15, Z29
+	VPTERNLOGQ   $0x96, Z29, Z15, Z19
+	VMOVDQU64    Z11, 576(BX)
+	VMOVDQU64    1216(BX), Z11
+	VPMINUD      Z13, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z13
+	VMOVDQU64    Z20, 1792(BX)
+	VSHUFI64X2   $0x88, Z19, Z29, Z11
+	VSHUFI64X2   $0xdd, Z19, Z29, Z19
+	VSHUFI64X2   $0x88, Z13, Z15, Z20
+	VSHUFI64X2   $0xdd, Z13, Z15, Z13
+	VPMINUD      Z19, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z19
+	VPMINUD      Z13, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z13
+	VPUNPCKLDQ   Z19, Z15, Z20
+	VPUNPCKHDQ   Z19, Z15, Z15
+	VPUNPCKLDQ   Z13, Z11, Z19
+	VPUNPCKHDQ   Z13, Z11, Z11
+	VSHUFI64X2   $0x88, Z19, Z20, Z13
+	VSHUFI64X2   $0xdd, Z19, Z20, Z19
+	VSHUFI64X2   $0x88, Z11, Z15, Z20
+	VSHUFI64X2   $0xdd, Z11, Z15, Z11
+	VPMINUD      Z19, Z13, Z15
+	VPTERNLOGQ   $0x96, Z15, Z13, Z19
+	VPMINUD      Z11, Z20, Z13
+	VPTERNLOGQ   $0x96, Z13, Z20, Z11
+	VPUNPCKLDQ   Z19, Z15, Z20
+	VPUNPCKHDQ   Z19, Z15, Z15
+	VPUNPCKLDQ   Z11, Z13, Z19
+	VPUNPCKHDQ   Z11, Z13, Z11
+	VMOVDQU64    64(BX), Z13
+	VPMINUD      Z28, Z13, Z29
+	VPTERNLOGQ   $0x96, Z29, Z13, Z28
+	VMOVDQU64    Z4, (BX)
+	VMOVDQU64    832(BX), Z4
+	VPMINUD      Z1, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z1
+	VMOVDQU64    Z9, 640(BX)
+	VSHUFI64X2   $0x88, Z28, Z29, Z4
+	VSHUFI64X2   $0xdd, Z28, Z29, Z9
+	VSHUFI64X2   $0x88, Z1, Z13, Z28
+	VSHUFI64X2   $0xdd, Z1, Z13, Z1
+	VPMINUD      Z9, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z9
+	VPMINUD      Z1, Z28, Z4
+	VPTERNLOGQ   $0x96, Z4, Z28, Z1
+	VPUNPCKLDQ   Z9, Z13, Z28
+	VPUNPCKHDQ   Z9, Z13, Z9
+	VPUNPCKLDQ   Z1, Z4, Z13
+	VPUNPCKHDQ   Z1, Z4, Z1
+	VSHUFI64X2   $0x88, Z13, Z28, Z4
+	VSHUFI64X2   $0xdd, Z13, Z28, Z13
+	VSHUFI64X2   $0x88, Z1, Z9, Z28
+	VSHUFI64X2   $0xdd, Z1, Z9, Z1
+	VPMINUD      Z13, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z13
+	VPMINUD      Z1, Z28, Z4
+	VPTERNLOGQ   $0x96, Z4, Z28, Z1
+	VPUNPCKLDQ   Z13, Z9, Z28
+	VPUNPCKHDQ   Z13, Z9, Z9
+	VPUNPCKLDQ   Z1, Z4, Z13
+	VPUNPCKHDQ   Z1, Z4, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    -960(DI)(R8*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(R8*1)
+	MOVL         $0x00000780, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z11, Z1
+	VMOVDQU64    -896(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000740, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z13, Z1
+	VMOVDQU64    -832(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000700, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z19, Z1
+	VMOVDQU64    -768(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000006c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z9, Z1
+	VMOVDQU64    -704(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000680, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z15, Z1
+	VMOVDQU64    -640(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000640, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z28, Z1
+	VMOVDQU64    -576(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000600, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z20, Z1
+	VMOVDQU64    -512(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000005c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    -448(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000580, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z12, Z1
+	VMOVDQU64    -384(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000540, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z24, Z1
+	VMOVDQU64    -320(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000500, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z22, Z1
+	VMOVDQU64    -256(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000004c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z21, Z1
+	VMOVDQU64    -192(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000480, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z17, Z1
+	VMOVDQU64    -128(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000440, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z25, Z1
+	VMOVDQU64    -64(DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000400, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z23, Z1
+	VMOVDQU64    (DI)(CX*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	VMOVDQU64    320(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, (SI)
+	VMOVDQU64    640(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 64(SI)
+	VMOVDQU64    576(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 128(SI)
+	VPXORQ       Z0, Z3, Z1
+	VMOVDQU64    Z1, 192(SI)
+	VMOVDQU64    1792(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 256(SI)
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    Z1, 320(SI)
+	VMOVDQU64    (BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 384(SI)
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    Z1, 448(SI)
+	VPXORQ       Z0, Z26, Z1
+	VMOVDQU64    Z1, 512(SI)
+	VPXORQ       Z0, Z27, Z1
+	VMOVDQU64    Z1, 576(SI)
+	VPXORQ       Z0, Z10, Z1
+	VMOVDQU64    Z1, 640(SI)
+	VPXORQ       Z0, Z14, Z1
+	VMOVDQU64    Z1, 704(SI)
+	VPXORQ       Z0, Z16, Z1
+	VMOVDQU64    Z1, 768(SI)
+	VPXORQ       Z0, Z18, Z1
+	VMOVDQU64    Z1, 832(SI)
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    Z1, 896(SI)
+	VPXORQ       Z0, Z8, Z0
+	VMOVDQU64    Z0, 960(SI)
+	VZEROUPPER
+	RET
+
+// func columnsAVX512U32Ternlog(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+// Requires: AVX, AVX512F
+TEXT ·columnsAVX512U32Ternlog(SB), $2624-84
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         2175(SP), SI
+	ANDQ         $-64, SI
+	LEAQ         2303(SP), DI
+	ANDQ         $-64, DI
+	LEAQ         2431(SP), R8
+	ANDQ         $-64, R8
+	MOVL         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Z0
+	VMOVDQU64    Z0, (R8)
+	LEAQ         2559(SP), R8
+	ANDQ         $-64, R8
+	VMOVSS       oneAVX512U32<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Z0
+	VMOVDQU64    Z0, (R8)
+	SHLQ         $0x02, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU64   (R9), Z0
+	VCVTDQ2PS   Z0, Z0
+	VADDPS      halvesAVX512U32<>+0(SB), Z0, Z0
+	VMULPS      (R8), Z0, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VMOVDQU64   all20AVX512U32<>+0(SB), Z1
+	VPSUBD      Z0, Z1, Z0
+	VMOVDQU64   Z0, (SI)
+	VMOVDQU64   Z0, (DI)
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all10AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all14AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all18AVX512U32<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VPMINUD     Z1, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z1
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z3
+	VPCMPGTD    all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32   (R11), K1, Z3
+	ADDQ        BX, R11
+	VPMINUD     Z3, Z0, Z4
+	VPTERNLOGQ  $0x96, Z4, Z0, Z3
+	VPMINUD     Z4, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z4
+	VPMINUD     Z3, Z1, Z2
+	VPTERNLOGQ  $0x96, Z2, Z1, Z3
+	VPMINUD     Z4, Z2, Z1
+	VPTERNLOGQ  $0x96, Z1, Z2, Z4
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VPMINUD     Z5, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z5
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z7
+	VPCMPGTD    all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32   (R11), K1, Z7
+	ADDQ        BX, R11
+	VPMINUD     Z7, Z2, Z8
+	VPTERNLOGQ  $0x96, Z8, Z2, Z7
+	VPMINUD     Z8, Z6, Z2
+	VPTERNLOGQ  $0x96, Z2, Z6, Z8
+	VPMINUD     Z7, Z5, Z6
+	VPTERNLOGQ  $0x96, Z6, Z5, Z7
+	VPMINUD     Z8, Z6, Z5
+	VPTERNLOGQ  $0x96, Z5, Z6, Z8
+	VPMINUD     Z2, Z0, Z6
+	VPTERNLOGQ  $0x96, Z6, Z0, Z2
+	VPMINUD     Z8, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z8
+	VPMINUD     Z2, Z0, Z4
+	VPTERNLOGQ  $0x96, Z4, Z0, Z2
+	VPMINUD     Z5, Z1, Z0
+	VPTERNLOGQ  $0x96, Z0, Z1, Z5
+	VPMINUD     Z7, Z3, Z1
+	VPTERNLOGQ  $0x96, Z1, Z3, Z7
+	VPMINUD     Z5, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z5
+	VPMINUD     Z4, Z0, Z1
+	VPTERNLOGQ  $0x96, Z1, Z0, Z4
+	VPMINUD     Z2, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z2
+	VPMINUD     Z8, Z5, Z3
+	VPTERNLOGQ  $0x96, Z3, Z5, Z8
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VPMINUD     Z9, Z5, Z10
+	VPTERNLOGQ  $0x96, Z10, Z5, Z9
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    allAAVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VPMINUD     Z11, Z5, Z12
+	VPTERNLOGQ  $0x96, Z12, Z5, Z11
+	VPMINUD     Z12, Z10, Z5
+	VPTERNLOGQ  $0x96, Z5, Z10, Z12
+	VPMINUD     Z11, Z9, Z10
+	VPTERNLOGQ  $0x96, Z10, Z9, Z11
+	VPMINUD     Z12, Z10, Z9
+	VPTERNLOGQ  $0x96, Z9, Z10, Z12
+	VMOVDQU64   (DI), Z10
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VPMINUD     Z13, Z10, Z14
+	VPTERNLOGQ  $0x96, Z14, Z10, Z13
+	VMOVDQU64   (DI), Z10
+	VPCMPGTD    allEAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z15
+	VPCMPGTD    allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32   (R11), K1, Z15
+	ADDQ        BX, R11
+	VPMINUD     Z15, Z10, Z16
+	VPTERNLOGQ  $0x96, Z16, Z10, Z15
+	VPMINUD     Z16, Z14, Z10
+	VPTERNLOGQ  $0x96, Z10, Z14, Z16
+	VPMINUD     Z15, Z13, Z14
+	VPTERNLOGQ  $0x96, Z14, Z13, Z15
+	VPMINUD     Z16, Z14, Z13
+	VPTERNLOGQ  $0x96, Z13, Z14, Z16
+	VPMINUD     Z10, Z5, Z14
+	VPTERNLOGQ  $0x96, Z14, Z5, Z10
+	VPMINUD     Z16, Z12, Z5
+	VPTERNLOGQ  $0x96, Z5, Z12, Z16
+	VPMINUD     Z10, Z5, Z12
+	VPTERNLOGQ  $0x96, Z12, Z5, Z10
+	VPMINUD     Z13, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z13
+	VPMINUD     Z15, Z11, Z9
+	VPTERNLOGQ  $0x96, Z9, Z11, Z15
+	VPMINUD     Z13, Z9, Z11
+	VPTERNLOGQ  $0x96, Z11, Z9, Z13
+	VPMINUD     Z12, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z12
+	VPMINUD     Z10, Z11, Z5
+	VPTERNLOGQ  $0x96, Z5, Z11, Z10
+	VPMINUD     Z16, Z13, Z11
+	VPTERNLOGQ  $0x96, Z11, Z13, Z16
+	VPMINUD     Z14, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z14
+	VPMINUD     Z10, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z10
+	VPMINUD     Z14, Z6, Z2
+	VPTERNLOGQ  $0x96, Z2, Z6, Z14
+	VPMINUD     Z12, Z4, Z6
+	VPTERNLOGQ  $0x96, Z6, Z4, Z12
+	VPMINUD     Z16, Z8, Z4
+	VPTERNLOGQ  $0x96, Z4, Z8, Z16
+	VPMINUD     Z12, Z4, Z8
+	VPTERNLOGQ  $0x96, Z8, Z4, Z12
+	VPMINUD     Z2, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z2
+	VPMINUD     Z14, Z8, Z6
+	VPTERNLOGQ  $0x96, Z6, Z8, Z14
+	VPMINUD     Z10, Z12, Z8
+	VPTERNLOGQ  $0x96, Z8, Z12, Z10
+	VPMINUD     Z9, Z1, Z12
+	VPTERNLOGQ  $0x96, Z12, Z1, Z9
+	VPMINUD     Z11, Z3, Z1
+	VPTERNLOGQ  $0x96, Z1, Z3, Z11
+	VPMINUD     Z9, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z9
+	VPMINUD     Z5, Z0, Z1
+	VPTERNLOGQ  $0x96, Z1, Z0, Z5
+	VPMINUD     Z15, Z7, Z0
+	VPTERNLOGQ  $0x96, Z0, Z7, Z15
+	VPMINUD     Z5, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z5
+	VPMINUD     Z3, Z1, Z0
+	VPTERNLOGQ  $0x96, Z0, Z1, Z3
+	VPMINUD     Z9, Z7, Z1
+	VPTERNLOGQ  $0x96, Z1, Z7, Z9
+	VPMINUD     Z11, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z11
+	VPMINUD     Z4, Z12, Z5
+	VPTERNLOGQ  $0x96, Z5, Z12, Z4
+	VPMINUD     Z2, Z0, Z12
+	VPTERNLOGQ  $0x96, Z12, Z0, Z2
+	VPMINUD     Z6, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z6
+	VPMINUD     Z14, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z14
+	VPMINUD     Z8, Z9, Z1
+	VPTERNLOGQ  $0x96, Z1, Z9, Z8
+	VPMINUD     Z10, Z7, Z9
+	VPTERNLOGQ  $0x96, Z9, Z7, Z10
+	VPMINUD     Z16, Z11, Z7
+	VPTERNLOGQ  $0x96, Z7, Z11, Z16
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    all10AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z17
+	VPCMPGTD    all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32   (R11), K1, Z17
+	ADDQ        BX, R11
+	VPMINUD     Z17, Z11, Z18
+	VPTERNLOGQ  $0x96, Z18, Z11, Z17
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    all12AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z19
+	VPCMPGTD    all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32   (R11), K1, Z19
+	ADDQ        BX, R11
+	VPMINUD     Z19, Z11, Z20
+	VPTERNLOGQ  $0x96, Z20, Z11, Z19
+	VPMINUD     Z20, Z18, Z11
+	VPTERNLOGQ  $0x96, Z11, Z18, Z20
+	VPMINUD     Z19, Z17, Z18
+	VPTERNLOGQ  $0x96, Z18, Z17, Z19
+	VPMINUD     Z20, Z18, Z17
+	VPTERNLOGQ  $0x96, Z17, Z18, Z20
+	VMOVDQU64   (DI), Z18
+	VPCMPGTD    all14AVX512U32<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z18
+	VMOVDQU32   (R11), K1, Z18
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all15AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VPMINUD     Z21, Z18, Z22
+	VPTERNLOGQ  $0x96, Z22, Z18, Z21
+	VMOVDQU64   (DI), Z18
+	VPCMPGTD    all16AVX512U32<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z18
+	VMOVDQU32   (R11), K1, Z18
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z23
+	VPCMPGTD    all17AVX512U32<>+0(SB), Z23, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z23
+	VMOVDQU32   (R11), K1, Z23
+	ADDQ        BX, R11
+	VPMINUD     Z23, Z18, Z24
+	VPTERNLOGQ  $0x96, Z24, Z18, Z23
+	VPMINUD     Z24, Z22, Z18
+	VPTERNLOGQ  $0x96, Z18, Z22, Z24
+	VPMINUD     Z23, Z21, Z22
+	VPTERNLOGQ  $0x96, Z22, Z21, Z23
+	VPMINUD     Z24, Z22, Z21
+	VPTERNLOGQ  $0x96, Z21, Z22, Z24
+	VPMINUD     Z18, Z11, Z22
+	VPTERNLOGQ  $0x96, Z22, Z11, Z18
+	VPMINUD     Z24, Z20, Z11
+	VPTERNLOGQ  $0x96, Z11, Z20, Z24
+	VPMINUD     Z18, Z11, Z20
+	VPTERNLOGQ  $0x96, Z20, Z11, Z18
+	VPMINUD     Z21, Z17, Z11
+	VPTERNLOGQ  $0x96, Z11, Z17, Z21
+	VPMINUD     Z23, Z19, Z17
+	VPTERNLOGQ  $0x96, Z17, Z19, Z23
+	VPMINUD     Z21, Z17, Z19
+	VPTERNLOGQ  $0x96, Z19, Z17, Z21
+	VPMINUD     Z20, Z11, Z17
+	VPTERNLOGQ  $0x96, Z17, Z11, Z20
+	VPMINUD     Z18, Z19, Z11
+	VPTERNLOGQ  $0x96, Z11, Z19, Z18
+	VPMINUD     Z24, Z21, Z19
+	VPTERNLOGQ  $0x96, Z19, Z21, Z24
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all18AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z25
+	VPCMPGTD    all19AVX512U32<>+0(SB), Z25, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z25
+	VMOVDQU32   (R11), K1, Z25
+	ADDQ        BX, R11
+	VPMINUD     Z25, Z21, Z26
+	VPTERNLOGQ  $0x96, Z26, Z21, Z25
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all1AAVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z27
+	VPCMPGTD    all1BAVX512U32<>+0(SB), Z27, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z27
+	VMOVDQU32   (R11), K1, Z27
+	ADDQ        BX, R11
+	VPMINUD     Z27, Z21, Z28
+	VPTERNLOGQ  $0x96, Z28, Z21, Z27
+	VMOVDQU64   Z15, (AX)
+	VPMINUD     Z28, Z26, Z15
+	VPTERNLOGQ  $0x96, Z15, Z26, Z28
+	VPMINUD     Z27, Z25, Z21
+	VPTERNLOGQ  $0x96, Z21, Z25, Z27
+	VPMINUD     Z28, Z21, Z25
+	VPTERNLOGQ  $0x96, Z25, Z21, Z28
+	VMOVDQU64   (DI), Z21
+	VPCMPGTD    all1CAVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z26
+	VPCMPGTD    all1DAVX512U32<>+0(SB), Z26, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z26
+	VMOVDQU32   (R11), K1, Z26
+	ADDQ        BX, R11
+	VPMINUD     Z26, Z21, Z29
+	VPTERNLOGQ  $0x96, Z29, Z21, Z26
+	VMOVDQU64   Z3, 64(AX)
+	VMOVDQU64   Z9, 128(AX)
+	VMOVDQU64   (DI), Z3
+	VPCMPGTD    all1EAVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all1FAVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VPMINUD     Z9, Z3, Z21
+	VPTERNLOGQ  $0x96, Z21, Z3, Z9
+	VMOVDQU64   Z12, 192(AX)
+	VMOVDQU64   Z7, 256(AX)
+	VPMINUD     Z21, Z29, Z3
+	VPTERNLOGQ  $0x96, Z3, Z29, Z21
+	VPMINUD     Z9, Z26, Z7
+	VPTERNLOGQ  $0x96, Z7, Z26, Z9
+	VPMINUD     Z21, Z7, Z12
+	VPTERNLOGQ  $0x96, Z12, Z7, Z21
+	VPMINUD     Z3, Z15, Z7
+	VPTERNLOGQ  $0x96, Z7, Z15, Z3
+	VPMINUD     Z21, Z28, Z15
+	VPTERNLOGQ  $0x96, Z15, Z28, Z21
+	VPMINUD     Z3, Z15, Z26
+	VPTERNLOGQ  $0x96, Z26, Z15, Z3
+	VPMINUD     Z12, Z25, Z15
+	VPTERNLOGQ  $0x96, Z15, Z25, Z12
+	VPMINUD     Z9, Z27, Z25
+	VPTERNLOGQ  $0x96, Z25, Z27, Z9
+	VPMINUD     Z12, Z25, Z27
+	VPTERNLOGQ  $0x96, Z27, Z25, Z12
+	VPMINUD     Z26, Z15, Z25
+	VPTERNLOGQ  $0x96, Z25, Z15, Z26
+	VPMINUD     Z3, Z27, Z15
+	VPTERNLOGQ  $0x96, Z15, Z27, Z3
+	VPMINUD     Z21, Z12, Z27
+	VPTERNLOGQ  $0x96, Z27, Z12, Z21
+	VPMINUD     Z7, Z22, Z12
+	VPTERNLOGQ  $0x96, Z12, Z22, Z7
+	VPMINUD     Z3, Z18, Z22
+	VPTERNLOGQ  $0x96, Z22, Z18, Z3
+	VPMINUD     Z7, Z22, Z18
+	VPTERNLOGQ  $0x96, Z18, Z22, Z7
+	VPMINUD     Z26, Z20, Z22
+	VPTERNLOGQ  $0x96, Z22, Z20, Z26
+	VPMINUD     Z21, Z24, Z20
+	VPTERNLOGQ  $0x96, Z20, Z24, Z21
+	VPMINUD     Z26, Z20, Z24
+	VPTERNLOGQ  $0x96, Z24, Z20, Z26
+	VPMINUD     Z18, Z22, Z20
+	VPTERNLOGQ  $0x96, Z20, Z22, Z18
+	VPMINUD     Z7, Z24, Z22
+	VPTERNLOGQ  $0x96, Z22, Z24, Z7
+	VPMINUD     Z3, Z26, Z24
+	VPTERNLOGQ  $0x96, Z24, Z26, Z3
+	VPMINUD     Z25, Z17, Z26
+	VPTERNLOGQ  $0x96, Z26, Z17, Z25
+	VPMINUD     Z27, Z19, Z17
+	VPTERNLOGQ  $0x96, Z17, Z19, Z27
+	VPMINUD     Z25, Z17, Z19
+	VPTERNLOGQ  $0x96, Z19, Z17, Z25
+	VPMINUD     Z15, Z11, Z17
+	VPTERNLOGQ  $0x96, Z17, Z11, Z15
+	VPMINUD     Z9, Z23, Z11
+	VPTERNLOGQ  $0x96, Z11, Z23, Z9
+	VPMINUD     Z15, Z11, Z23
+	VPTERNLOGQ  $0x96, Z23, Z11, Z15
+	VPMINUD     Z19, Z17, Z11
+	VPTERNLOGQ  $0x96, Z11, Z17, Z19
+	VPMINUD     Z25, Z23, Z17
+	VPTERNLOGQ  $0x96, Z17, Z23, Z25
+	VPMINUD     Z27, Z15, Z23
+	VPTERNLOGQ  $0x96, Z23, Z15, Z27
+	VPMINUD     Z20, Z26, Z15
+	VPTERNLOGQ  $0x96, Z15, Z26, Z20
+	VPMINUD     Z18, Z11, Z26
+	VPTERNLOGQ  $0x96, Z26, Z11, Z18
+	VPMINUD     Z22, Z19, Z11
+	VPTERNLOGQ  $0x96, Z11, Z19, Z22
+	VPMINUD     Z7, Z17, Z19
+	VPTERNLOGQ  $0x96, Z19, Z17, Z7
+	VPMINUD     Z24, Z25, Z17
+	VPTERNLOGQ  $0x96, Z17, Z25, Z24
+	VPMINUD     Z3, Z23, Z25
+	VPTERNLOGQ  $0x96, Z25, Z23, Z3
+	VPMINUD     Z21, Z27, Z23
+	VPTERNLOGQ  $0x96, Z23, Z27, Z21
+	VPMINUD     Z12, Z13, Z27
+	VPTERNLOGQ  $0x96, Z27, Z13, Z12
+	VPMINUD     Z7, Z14, Z13
+	VPTERNLOGQ  $0x96, Z13, Z14, Z7
+	VPMINUD     Z12, Z13, Z14
+	VPTERNLOGQ  $0x96, Z14, Z13, Z12
+	VPMINUD     Z18, Z2, Z13
+	VPTERNLOGQ  $0x96, Z13, Z2, Z18
+	VPMINUD     Z3, Z10, Z2
+	VPTERNLOGQ  $0x96, Z2, Z10, Z3
+	VPMINUD     Z18, Z2, Z10
+	VPTERNLOGQ  $0x96, Z10, Z2, Z18
+	VPMINUD     Z14, Z13, Z2
+	VPTERNLOGQ  $0x96, Z2, Z13, Z14
+	VPMINUD     Z12, Z10, Z13
+	VPTERNLOGQ  $0x96, Z13, Z10, Z12
+	VPMINUD     Z7, Z18, Z10
+	VPTERNLOGQ  $0x96, Z10, Z18, Z7
+	VPMINUD     Z20, Z4, Z18
+	VPTERNLOGQ  $0x96, Z18, Z4, Z20
+	VPMINUD     Z24, Z8, Z4
+	VPTERNLOGQ  $0x96, Z4, Z8, Z24
+	VPMINUD     Z20, Z4, Z8
+	VPTERNLOGQ  $0x96, Z8, Z4, Z20
+	VPMINUD     Z22, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z22
+	VPMINUD     Z21, Z16, Z6
+	VPTERNLOGQ  $0x96, Z6, Z16, Z21
+	VPMINUD     Z22, Z6, Z16
+	VPTERNLOGQ  $0x96, Z16, Z6, Z22
+	VPMINUD     Z8, Z4, Z6
+	VPTERNLOGQ  $0x96, Z6, Z4, Z8
+	VPMINUD     Z20, Z16, Z4
+	VPTERNLOGQ  $0x96, Z4, Z16, Z20
+	VPMINUD     Z24, Z22, Z16
+	VPTERNLOGQ  $0x96, Z16, Z22, Z24
+	VPMINUD     Z2, Z18, Z22
+	VPTERNLOGQ  $0x96, Z22, Z18, Z2
+	VPMINUD     Z14, Z6, Z18
+	VPTERNLOGQ  $0x96, Z18, Z6, Z14
+	VPMINUD     Z13, Z8, Z6
+	VPTERNLOGQ  $0x96, Z6, Z8, Z13
+	VPMINUD     Z12, Z4, Z8
+	VPTERNLOGQ  $0x96, Z8, Z4, Z12
+	VPMINUD     Z10, Z20, Z4
+	VPTERNLOGQ  $0x96, Z4, Z20, Z10
+	VPMINUD     Z7, Z16, Z20
+	VPTERNLOGQ  $0x96, Z20, Z16, Z7
+	VPMINUD     Z3, Z24, Z16
+	VPTERNLOGQ  $0x96, Z16, Z24, Z3
+	VPMINUD     Z15, Z5, Z24
+	VPTERNLOGQ  $0x96, Z24, Z5, Z15
+	VPMINUD     Z17, Z1, Z5
+	VPTERNLOGQ  $0x96, Z5, Z1, Z17
+	VPMINUD     Z15, Z5, Z1
+	VPTERNLOGQ  $0x96, Z1, Z5, Z15
+	VPMINUD     Z11, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z11
+	VMOVDQU64   256(AX), Z0
+	VPMINUD     Z23, Z0, Z28
+	VPTERNLOGQ  $0x96, Z28, Z0, Z23
+	VMOVDQU64   Z27, 320(AX)
+	VPMINUD     Z11, Z28, Z0
+	VPTERNLOGQ  $0x96, Z0, Z28, Z11
+	VPMINUD     Z1, Z5, Z27
+	VPTERNLOGQ  $0x96, Z27, Z5, Z1
+	VPMINUD     Z15, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z15
+	VPMINUD     Z17, Z11, Z0
+	VPTERNLOGQ  $0x96, Z0, Z11, Z17
+	VMOVDQU64   192(AX), Z11
+	VPMINUD     Z26, Z11, Z28
+	VPTERNLOGQ  $0x96, Z28, Z11, Z26
+	VMOVDQU64   Z21, 384(AX)
+	VMOVDQU64   128(AX), Z11
+	VPMINUD     Z25, Z11, Z21
+	VPTERNLOGQ  $0x96, Z21, Z11, Z25
+	VMOVDQU64   Z3, 448(AX)
+	VPMINUD     Z26, Z21, Z3
+	VPTERNLOGQ  $0x96, Z3, Z21, Z26
+	VMOVDQU64   64(AX), Z11
+	VPMINUD     Z19, Z11, Z21
+	VPTERNLOGQ  $0x96, Z21, Z11, Z19
+	VMOVDQU64   Z16, 512(AX)
+	VMOVDQU64   (AX), Z11
+	VPMINUD     Z9, Z11, Z16
+	VPTERNLOGQ  $0x96, Z16, Z11, Z9
+	VMOVDQU64   Z9, 576(AX)
+	VPMINUD     Z19, Z16, Z9
+	VPTERNLOGQ  $0x96, Z9, Z16, Z19
+	VPMINUD     Z3, Z21, Z11
+	VPTERNLOGQ  $0x96, Z11, Z21, Z3
+	VPMINUD     Z26, Z9, Z16
+	VPTERNLOGQ  $0x96, Z16, Z9, Z26
+	VPMINUD     Z25, Z19, Z9
+	VPTERNLOGQ  $0x96, Z9, Z19, Z25
+	VPMINUD     Z27, Z28, Z19
+	VPTERNLOGQ  $0x96, Z19, Z28, Z27
+	VPMINUD     Z1, Z11, Z21
+	VPTERNLOGQ  $0x96, Z21, Z11, Z1
+	VPMINUD     Z5, Z3, Z11
+	VPTERNLOGQ  $0x96, Z11, Z3, Z5
+	VPMINUD     Z15, Z16, Z3
+	VPTERNLOGQ  $0x96, Z3, Z16, Z15
+	VPMINUD     Z0, Z26, Z16
+	VPTERNLOGQ  $0x96, Z16, Z26, Z0
+	VPMINUD     Z17, Z9, Z26
+	VPTERNLOGQ  $0x96, Z26, Z9, Z17
+	VPMINUD     Z23, Z25, Z9
+	VPTERNLOGQ  $0x96, Z9, Z25, Z23
+	VPMINUD     Z22, Z24, Z25
+	VPTERNLOGQ  $0x96, Z25, Z24, Z22
+	VPMINUD     Z2, Z19, Z24
+	VPTERNLOGQ  $0x96, Z24, Z19, Z2
+	VPMINUD     Z18, Z27, Z19
+	VPTERNLOGQ  $0x96, Z19, Z27, Z18
+	VPMINUD     Z14, Z21, Z27
+	VPTERNLOGQ  $0x96, Z27, Z21, Z14
+	VPMINUD     Z6, Z1, Z21
+	VPTERNLOGQ  $0x96, Z21, Z1, Z6
+	VPMINUD     Z13, Z11, Z1
+	VPTERNLOGQ  $0x96, Z1, Z11, Z13
+	VPMINUD     Z8, Z5, Z11
+	VPTERNLOGQ  $0x96, Z11, Z5, Z8
+	VPMINUD     Z12, Z3, Z5
+	VPTERNLOGQ  $0x96, Z5, Z3, Z12
+	VPMINUD     Z4, Z15, Z3
+	VPTERNLOGQ  $0x96, Z3, Z15, Z4
+	VPMINUD     Z10, Z16, Z15
+	VPTERNLOGQ  $0x96, Z15, Z16, Z10
+	VPMINUD     Z20, Z0, Z16
+	VPTERNLOGQ  $0x96, Z16, Z0, Z20
+	VPMINUD     Z7, Z26, Z0
+	VPTERNLOGQ  $0x96, Z0, Z26, Z7
+	VMOVDQU64   512(AX), Z26
+	VPMINUD     Z26, Z17, Z28
+	VPTERNLOGQ  $0x96, Z28, Z17, Z26
+	VMOVDQU64   Z26, 512(AX)
+	VMOVDQU64   448(AX), Z17
+	VPMINUD     Z17, Z9, Z26
+	VPTERNLOGQ  $0x96, Z26, Z9, Z17
+	VMOVDQU64   Z17, 448(AX)
+	VMOVDQU64   384(AX), Z9
+	VPMINUD     Z9, Z23, Z17
+	VPTERNLOGQ  $0x96, Z17, Z23, Z9
+	VMOVDQU64   Z9, 384(AX)
+	VMOVDQU64   320(AX), Z9
+	VPUNPCKLQDQ Z25, Z9, Z23
+	VPUNPCKHQDQ Z25, Z9, Z9
+	VMOVDQU64   Z17, 640(AX)
+	VPUNPCKLQDQ Z24, Z22, Z17
+	VPUNPCKHQDQ Z24, Z22, Z22
+	VPUNPCKLQDQ Z19, Z2, Z24
+	VPUNPCKHQDQ Z19, Z2, Z2
+	VPUNPCKLQDQ Z27, Z18, Z19
+	VPUNPCKHQDQ Z27, Z18, Z18
+	VPUNPCKLQDQ Z21, Z14, Z25
+	VPUNPCKHQDQ Z21, Z14, Z14
+	VPUNPCKLQDQ Z1, Z6, Z21
+	VPUNPCKHQDQ Z1, Z6, Z1
+	VPUNPCKLQDQ Z11, Z13, Z6
+	VPUNPCKHQDQ Z11, Z13, Z11
+	VPUNPCKLQDQ Z5, Z8, Z13
+	VPUNPCKHQDQ Z5, Z8, Z5
+	VSHUFPS     $0x88, Z17, Z23, Z8
+	VSHUFPS     $0xdd, Z17, Z23, Z17
+	VSHUFPS     $0x88, Z22, Z9, Z23
+	VSHUFPS     $0xdd, Z22, Z9, Z9
+	VSHUFPS     $0x88, Z19, Z24, Z22
+	VSHUFPS     $0xdd, Z19, Z24, Z19
+	VSHUFPS     $0x88, Z18, Z2, Z24
+	VSHUFPS     $0xdd, Z18, Z2, Z2
+	VSHUFPS     $0x88, Z21, Z25, Z18
+	VSHUFPS     $0xdd, Z21, Z25, Z21
+	VSHUFPS     $0x88, Z1, Z14, Z25
+	VSHUFPS     $0xdd, Z1, Z14, Z1
+	VSHUFPS     $0x88, Z13, Z6, Z14
+	VSHUFPS     $0xdd, Z13, Z6, Z6
+	VSHUFPS     $0x88, Z5, Z11, Z13
+	VSHUFPS     $0xdd, Z5, Z11, Z5
+	VSHUFI64X2  $0x88, Z22, Z8, Z11
+	VSHUFI64X2  $0xdd, Z22, Z8, Z8
+	VSHUFI64X2  $0x88, Z24, Z23, Z22
+	VSHUFI64X2  $0xdd, Z24, Z23, Z23
+	VSHUFI64X2  $0x88, Z19, Z17, Z24
+	VSHUFI64X2  $0xdd, Z19, Z17, Z17
+	VSHUFI64X2  $0x88, Z2, Z9, Z19
+	VSHUFI64X2  $0xdd, Z2, Z9, Z2
+	VSHUFI64X2  $0x88, Z14, Z18, Z9
+	VSHUFI64X2  $0xdd, Z14, Z18, Z14
+	VSHUFI64X2  $0x88, Z13, Z25, Z18
+	VSHUFI64X2  $0xdd, Z13, Z25, Z13
+	VSHUFI64X2  $0x88, Z6, Z21, Z25
+	VSHUFI64X2  $0xdd, Z6, Z21, Z6
+	VSHUFI64X2  $0x88, Z5, Z1, Z21
+	VSHUFI64X2  $0xdd, Z5, Z1, Z1
+	VSHUFI64X2  $0x88, Z9, Z11, Z5
+	VSHUFI64X2  $0xdd, Z9, Z11, Z9
+	VSHUFI64X2  $0x88, Z18, Z22, Z11
+	VSHUFI64X2  $0xdd, Z18, Z22, Z18
+	VSHUFI64X2  $0x88, Z25, Z24, Z22
+	VSHUFI64X2  $0xdd, Z25, Z24, Z24
+	VSHUFI64X2  $0x88, Z21, Z19, Z25
+	VSHUFI64X2  $0xdd, Z21, Z19, Z19
+	VSHUFI64X2  $0x88, Z14, Z8, Z21
+	VSHUFI64X2  $0xdd, Z14, Z8, Z8
+	VSHUFI64X2  $0x88, Z13, Z23, Z14
+	VSHUFI64X2  $0xdd, Z13, Z23, Z13
+	VSHUFI64X2  $0x88, Z6, Z17, Z23
+	VSHUFI64X2  $0xdd, Z6, Z17, Z6
+	VSHUFI64X2  $0x88, Z1, Z2, Z17
+	VSHUFI64X2  $0xdd, Z1, Z2, Z1
+	VPUNPCKLQDQ Z3, Z12, Z2
+	VPUNPCKHQDQ Z3, Z12, Z3
+	VPUNPCKLQDQ Z15, Z4, Z12
+	VPUNPCKHQDQ Z15, Z4, Z4
+	VPUNPCKLQDQ Z16, Z10, Z15
+	VPUNPCKHQDQ Z16, Z10, Z10
+	VPUNPCKLQDQ Z0, Z20, Z16
+	VPUNPCKHQDQ Z0, Z20, Z0
+	VPUNPCKLQDQ Z28, Z7, Z20
+	VPUNPCKHQDQ Z28, Z7, Z7
+	VMOVDQU64   512(AX), Z27
+	VPUNPCKLQDQ Z26, Z27, Z28
+	VPUNPCKHQDQ Z26, Z27, Z26
+	VMOVDQU64   Z5, 320(AX)
+	VMOVDQU64   448(AX), Z5
+	VMOVDQU64   640(AX), Z27
+	VPUNPCKLQDQ Z27, Z5, Z29
+	VPUNPCKHQDQ Z27, Z5, Z5
+	VMOVDQU64   Z9, 704(AX)
+	VMOVDQU64   Z11, 768(AX)
+	VMOVDQU64   384(AX), Z9
+	VMOVDQU64   576(AX), Z11
+	VPUNPCKLQDQ Z11, Z9, Z27
+	VPUNPCKHQDQ Z11, Z9, Z9
+	VMOVDQU64   Z18, 832(AX)
+	VMOVDQU64   Z22, 896(AX)
+	VSHUFPS     $0x88, Z12, Z2, Z11
+	VSHUFPS     $0xdd, Z12, Z2, Z2
+	VSHUFPS     $0x88, Z4, Z3, Z12
+	VSHUFPS     $0xdd, Z4, Z3, Z3
+	VSHUFPS     $0x88, Z16, Z15, Z4
+	VSHUFPS     $0xdd, Z16, Z15, Z15
+	VSHUFPS     $0x88, Z0, Z10, Z16
+	VSHUFPS     $0xdd, Z0, Z10, Z0
+	VSHUFPS     $0x88, Z28, Z20, Z10
+	VSHUFPS     $0xdd, Z28, Z20, Z18
+	VSHUFPS     $0x88, Z26, Z7, Z20
+	VSHUFPS     $0xdd, Z26, Z7, Z7
+	VSHUFPS     $0x88, Z27, Z29, Z22
+	VSHUFPS     $0xdd, Z27, Z29, Z26
+	VSHUFPS     $0x88, Z9, Z5, Z27
+	VSHUFPS     $0xdd, Z9, Z5, Z5
+	VSHUFI64X2  $0x88, Z4, Z11, Z9
+	VSHUFI64X2  $0xdd, Z4, Z11, Z4
+	VSHUFI64X2  $0x88, Z16, Z12, Z11
+	VSHUFI64X2  $0xdd, Z16, Z12, Z12
+	VSHUFI64X2  $0x88, Z15, Z2, Z16
+	VSHUFI64X2  $0xdd, Z15, Z2, Z2
+	VSHUFI64X2  $0x88, Z0, Z3, Z15
+	VSHUFI64X2  $0xdd, Z0, Z3, Z0
+	VSHUFI64X2  $0x88, Z22, Z10, Z3
+	VSHUFI64X2  $0xdd, Z22, Z10, Z10
+	VSHUFI64X2  $0x88, Z27, Z20, Z22
+	VSHUFI64X2  $0xdd, Z27, Z20, Z20
+	VSHUFI64X2  $0x88, Z26, Z18, Z27
+	VSHUFI64X2  $0xdd, Z26, Z18, Z18
+	VSHUFI64X2  $0x88, Z5, Z7, Z26
+	VSHUFI64X2  $0xdd, Z5, Z7, Z5
+	VSHUFI64X2  $0x88, Z3, Z9, Z7
+	VSHUFI64X2  $0xdd, Z3, Z9, Z3
+	VSHUFI64X2  $0x88, Z22, Z11, Z9
+	VSHUFI64X2  $0xdd, Z22, Z11, Z11
+	VSHUFI64X2  $0x88, Z27, Z16, Z22
+	VSHUFI64X2  $0xdd, Z27, Z16, Z16
+	VSHUFI64X2  $0x88, Z26, Z15, Z27
+	VSHUFI64X2  $0xdd, Z26, Z15, Z15
+	VSHUFI64X2  $0x88, Z10, Z4, Z26
+	VSHUFI64X2  $0xdd, Z10, Z4, Z4
+	VSHUFI64X2  $0x88, Z20, Z12, Z10
+	VSHUFI64X2  $0xdd, Z20, Z12, Z12
+	VSHUFI64X2  $0x88, Z18, Z2, Z20
+	VSHUFI64X2  $0xdd, Z18, Z2, Z2
+	VSHUFI64X2  $0x88, Z5, Z0, Z18
+	VSHUFI64X2  $0xdd, Z5, Z0, Z0
+	VMOVDQU64   320(AX), Z5
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z7, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   896(AX), Z5
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z22, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   768(AX), Z5
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z9, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z25, (CX)
+	VMOVDQU64   Z27, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z21, (CX)
+	VMOVDQU64   Z26, 64(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z23, (CX)
+	VMOVDQU64   Z20, 64(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z14, (CX)
+	VMOVDQU64   Z10, 64(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z17, (CX)
+	VMOVDQU64   Z18, 64(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   704(AX), Z5
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z3, 64(CX)
+	MOVL        32(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z24, (CX)
+	VMOVDQU64   Z16, 64(CX)
+	MOVL        36(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   832(AX), Z3
+	VMOVDQU64   Z3, (CX)
+	VMOVDQU64   Z11, 64(CX)
+	MOVL        40(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z19, (CX)
+	VMOVDQU64   Z15, 64(CX)
+	MOVL        44(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z8, (CX)
+	VMOVDQU64   Z4, 64(CX)
+	MOVL        48(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z2, 64(CX)
+	MOVL        52(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z13, (CX)
+	VMOVDQU64   Z12, 64(CX)
+	MOVL        56(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z1, (CX)
+	VMOVDQU64   Z0, 64(CX)
+	MOVL        60(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height24:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z1
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z3
+	VPMINUD       Z4, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z4
+	VPMINUD       Z3, Z1, Z2
+	VPTERNLOGQ    $0x96, Z2, Z1, Z3
+	VPMINUD       Z4, Z2, Z1
+	VPTERNLOGQ    $0x96, Z1, Z2, Z4
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z5
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z7
+	VPMINUD       Z8, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z8
+	VPMINUD       Z7, Z5, Z6
+	VPTERNLOGQ    $0x96, Z6, Z5, Z7
+	VPMINUD       Z8, Z6, Z5
+	VPTERNLOGQ    $0x96, Z5, Z6, Z8
+	VPMINUD       Z2, Z0, Z6
+	VPTERNLOGQ    $0x96, Z6, Z0, Z2
+	VPMINUD       Z8, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z8
+	VPMINUD       Z2, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z2
+	VPMINUD       Z5, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z5
+	VPMINUD       Z7, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z7
+	VPMINUD       Z5, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z5
+	VPMINUD       Z4, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z4
+	VPMINUD       Z2, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z2
+	VPMINUD       Z8, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z8
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z5, Z10
+	VPTERNLOGQ    $0x96, Z10, Z5, Z9
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z5, Z12
+	VPTERNLOGQ    $0x96, Z12, Z5, Z11
+	VPMINUD       Z12, Z10, Z5
+	VPTERNLOGQ    $0x96, Z5, Z10, Z12
+	VPMINUD       Z11, Z9, Z10
+	VPTERNLOGQ    $0x96, Z10, Z9, Z11
+	VPMINUD       Z12, Z10, Z9
+	VPTERNLOGQ    $0x96, Z9, Z10, Z12
+	VMOVDQU64     (DI), Z10
+	VPCMPGTD      allCAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VPMINUD       Z13, Z10, Z14
+	VPTERNLOGQ    $0x96, Z14, Z10, Z13
+	VMOVDQU64     (DI), Z10
+	VPCMPGTD      allEAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z15
+	VPCMPGTD      allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32     (R11), K1, Z15
+	ADDQ          BX, R11
+	VPMINUD       Z15, Z10, Z16
+	VPTERNLOGQ    $0x96, Z16, Z10, Z15
+	VPMINUD       Z16, Z14, Z10
+	VPTERNLOGQ    $0x96, Z10, Z14, Z16
+	VPMINUD       Z15, Z13, Z14
+	VPTERNLOGQ    $0x96, Z14, Z13, Z15
+	VPMINUD       Z16, Z14, Z13
+	VPTERNLOGQ    $0x96, Z13, Z14, Z16
+	VPMINUD       Z10, Z5, Z14
+	VPTERNLOGQ    $0x96, Z14, Z5, Z10
+	VPMINUD       Z16, Z12, Z5
+	VPTERNLOGQ    $0x96, Z5, Z12, Z16
+	VPMINUD       Z10, Z5, Z12
+	VPTERNLOGQ    $0x96, Z12, Z5, Z10
+	VPMINUD       Z13, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z13
+	VPMINUD       Z15, Z11, Z9
+	VPTERNLOGQ    $0x96, Z9, Z11, Z15
+	VPMINUD       Z13, Z9, Z11
+	VPTERNLOGQ    $0x96, Z11, Z9, Z13
+	VPMINUD       Z12, Z5, Z9
+	VPTERNLOGQ    $0x96, Z9, Z5, Z12
+	VPMINUD       Z10, Z11, Z5
+	VPTERNLOGQ    $0x96, Z5, Z11, Z10
+	VPMINUD       Z16, Z13, Z11
+	VPTERNLOGQ    $0x96, Z11, Z13, Z16
+	VPMINUD       Z14, Z6, Z13
+	VPTERNLOGQ    $0x96, Z13, Z6, Z14
+	VPMINUD       Z10, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z10
+	VPMINUD       Z14, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z14
+	VPMINUD       Z12, Z4, Z6
+	VPTERNLOGQ    $0x96, Z6, Z4, Z12
+	VPMINUD       Z16, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z16
+	VPMINUD       Z12, Z4, Z8
+	VPTERNLOGQ    $0x96, Z8, Z4, Z12
+	VPMINUD       Z2, Z6, Z4
+	VPTERNLOGQ    $0x96, Z4, Z6, Z2
+	VPMINUD       Z14, Z8, Z6
+	VPTERNLOGQ    $0x96, Z6, Z8, Z14
+	VPMINUD       Z10, Z12, Z8
+	VPTERNLOGQ    $0x96, Z8, Z12, Z10
+	VPMINUD       Z9, Z1, Z12
+	VPTERNLOGQ    $0x96, Z12, Z1, Z9
+	VPMINUD       Z11, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z11
+	VPMINUD       Z9, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z9
+	VPMINUD       Z5, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z5
+	VPMINUD       Z15, Z7, Z0
+	VPTERNLOGQ    $0x96, Z0, Z7, Z15
+	VPMINUD       Z5, Z0, Z7
+	VPTERNLOGQ    $0x96, Z7, Z0, Z5
+	VPMINUD       Z3, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z3
+	VPMINUD       Z9, Z7, Z1
+	VPTERNLOGQ    $0x96, Z1, Z7, Z9
+	VPMINUD       Z11, Z5, Z7
+	VPTERNLOGQ    $0x96, Z7, Z5, Z11
+	VPMINUD       Z4, Z12, Z5
+	VPTERNLOGQ    $0x96, Z5, Z12, Z4
+	VPMINUD       Z2, Z0, Z12
+	VPTERNLOGQ    $0x96, Z12, Z0, Z2
+	VPMINUD       Z6, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z6
+	VPMINUD       Z14, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z14
+	VPMINUD       Z8, Z9, Z1
+	VPTERNLOGQ    $0x96, Z1, Z9, Z8
+	VPMINUD       Z10, Z7, Z9
+	VPTERNLOGQ    $0x96, Z9, Z7, Z10
+	VPMINUD       Z16, Z11, Z7
+	VPTERNLOGQ    $0x96, Z7, Z11, Z16
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      all10AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VPMINUD       Z17, Z11, Z18
+	VPTERNLOGQ    $0x96, Z18, Z11, Z17
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      all12AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z19
+	VPCMPGTD      all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32     (R11), K1, Z19
+	ADDQ          BX, R11
+	VPMINUD       Z19, Z11, Z20
+	VPTERNLOGQ    $0x96, Z20, Z11, Z19
+	VPMINUD       Z20, Z18, Z11
+	VPTERNLOGQ    $0x96, Z11, Z18, Z20
+	VPMINUD       Z19, Z17, Z18
+	VPTERNLOGQ    $0x96, Z18, Z17, Z19
+	VPMINUD       Z20, Z18, Z17
+	VPTERNLOGQ    $0x96, Z17, Z18, Z20
+	VMOVDQU64     (DI), Z18
+	VPCMPGTD      all14AVX512U32<>+0(SB), Z18, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z18
+	VMOVDQU32     (R11), K1, Z18
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z21
+	VPCMPGTD      all15AVX512U32<>+0(SB), Z21, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z21
+	VMOVDQU32     (R11), K1, Z21
+	ADDQ          BX, R11
+	VPMINUD       Z21, Z18, Z22
+	VPTERNLOGQ    $0x96, Z22, Z18, Z21
+	VMOVDQU64     (DI), Z18
+	VPCMPGTD      all16AVX512U32<>+0(SB), Z18, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z18
+	VMOVDQU32     (R11), K1, Z18
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z23
+	VPCMPGTD      all17AVX512U32<>+0(SB), Z23, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z23
+	VMOVDQU32     (R11), K1, Z23
+	ADDQ          BX, R11
+	VPMINUD       Z23, Z18, Z24
+	VPTERNLOGQ    $0x96, Z24, Z18, Z23
+	VPMINUD       Z24, Z22, Z18
+	VPTERNLOGQ    $0x96, Z18, Z22, Z24
+	VPMINUD       Z23, Z21, Z22
+	VPTERNLOGQ    $0x96, Z22, Z21, Z23
+	VPMINUD       Z24, Z22, Z21
+	VPTERNLOGQ    $0x96, Z21, Z22, Z24
+	VPMINUD       Z18, Z11, Z22
+	VPTERNLOGQ    $0x96, Z22, Z11, Z18
+	VPMINUD       Z24, Z20, Z11
+	VPTERNLOGQ    $0x96, Z11, Z20, Z24
+	VPMINUD       Z18, Z11, Z20
+	VPTERNLOGQ    $0x96, Z20, Z11, Z18
+	VPMINUD       Z21, Z17, Z11
+	VPTERNLOGQ    $0x96, Z11, Z17, Z21
+	VPMINUD       Z23, Z19, Z17
+	VPTERNLOGQ    $0x96, Z17, Z19, Z23
+	VPMINUD       Z21, Z17, Z19
+	VPTERNLOGQ    $0x96, Z19, Z17, Z21
+	VPMINUD       Z20, Z11, Z17
+	VPTERNLOGQ    $0x96, Z17, Z11, Z20
+	VPMINUD       Z18, Z19, Z11
+	VPTERNLOGQ    $0x96, Z11, Z19, Z18
+	VPMINUD       Z24, Z21, Z19
+	VPTERNLOGQ    $0x96, Z19, Z21, Z24
+	VPMINUD       Z22, Z13, Z21
+	VPTERNLOGQ    $0x96, Z21, Z13, Z22
+	VPMINUD       Z22, Z14, Z13
+	VPTERNLOGQ    $0x96, Z13, Z14, Z22
+	VPMINUD       Z18, Z2, Z14
+	VPTERNLOGQ    $0x96, Z14, Z2, Z18
+	VPMINUD       Z18, Z10, Z2
+	VPTERNLOGQ    $0x96, Z2, Z10, Z18
+	VPMINUD       Z13, Z14, Z10
+	VPTERNLOGQ    $0x96, Z10, Z14, Z13
+	VPMINUD       Z22, Z2, Z14
+	VPTERNLOGQ    $0x96, Z14, Z2, Z22
+	VPMINUD       Z20, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z20
+	VPMINUD       Z20, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z20
+	VPMINUD       Z24, Z6, Z8
+	VPTERNLOGQ    $0x96, Z8, Z6, Z24
+	VPMINUD       Z24, Z16, Z6
+	VPTERNLOGQ    $0x96, Z6, Z16, Z24
+	VPMINUD       Z4, Z8, Z16
+	VPTERNLOGQ    $0x96, Z16, Z8, Z4
+	VPMINUD       Z20, Z6, Z8
+	VPTERNLOGQ    $0x96, Z8, Z6, Z20
+	VPMINUD       Z10, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z10
+	VPMINUD       Z13, Z16, Z2
+	VPTERNLOGQ    $0x96, Z2, Z16, Z13
+	VPMINUD       Z14, Z4, Z16
+	VPTERNLOGQ    $0x96, Z16, Z4, Z14
+	VPMINUD       Z22, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z22
+	VPMINUD       Z18, Z20, Z8
+	VPTERNLOGQ    $0x96, Z8, Z20, Z18
+	VPMINUD       Z17, Z5, Z20
+	VPTERNLOGQ    $0x96, Z20, Z5, Z17
+	VPMINUD       Z17, Z1, Z5
+	VPTERNLOGQ    $0x96, Z5, Z1, Z17
+	VPMINUD       Z19, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z19
+	VPMINUD       Z19, Z7, Z0
+	VPTERNLOGQ    $0x96, Z0, Z7, Z19
+	VPMINUD       Z5, Z1, Z7
+	VPTERNLOGQ    $0x96, Z7, Z1, Z5
+	VPMINUD       Z17, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z17
+	VPMINUD       Z11, Z12, Z0
+	VPTERNLOGQ    $0x96, Z0, Z12, Z11
+	VPMINUD       Z11, Z9, Z12
+	VPTERNLOGQ    $0x96, Z12, Z9, Z11
+	VPMINUD       Z23, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z23
+	VPMINUD       Z23, Z15, Z3
+	VPTERNLOGQ    $0x96, Z3, Z15, Z23
+	VPMINUD       Z12, Z9, Z15
+	VPTERNLOGQ    $0x96, Z15, Z9, Z12
+	VPMINUD       Z11, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z11
+	VPMINUD       Z7, Z0, Z3
+	VPTERNLOGQ    $0x96, Z3, Z0, Z7
+	VPMINUD       Z5, Z15, Z0
+	VPTERNLOGQ    $0x96, Z0, Z15, Z5
+	VPMINUD       Z1, Z12, Z15
+	VPTERNLOGQ    $0x96, Z15, Z12, Z1
+	VPMINUD       Z17, Z9, Z12
+	VPTERNLOGQ    $0x96, Z12, Z9, Z17
+	VPMINUD       Z19, Z11, Z9
+	VPTERNLOGQ    $0x96, Z9, Z11, Z19
+	VPMINUD       Z6, Z20, Z11
+	VPTERNLOGQ    $0x96, Z11, Z20, Z6
+	VPMINUD       Z10, Z3, Z20
+	VPTERNLOGQ    $0x96, Z20, Z3, Z10
+	VPMINUD       Z2, Z7, Z3
+	VPTERNLOGQ    $0x96, Z3, Z7, Z2
+	VPMINUD       Z13, Z0, Z7
+	VPTERNLOGQ    $0x96, Z7, Z0, Z13
+	VPMINUD       Z16, Z5, Z0
+	VPTERNLOGQ    $0x96, Z0, Z5, Z16
+	VPMINUD       Z14, Z15, Z5
+	VPTERNLOGQ    $0x96, Z5, Z15, Z14
+	VPMINUD       Z4, Z1, Z15
+	VPTERNLOGQ    $0x96, Z15, Z1, Z4
+	VPMINUD       Z22, Z12, Z1
+	VPTERNLOGQ    $0x96, Z1, Z12, Z22
+	VPMINUD       Z8, Z17, Z12
+	VPTERNLOGQ    $0x96, Z12, Z17, Z8
+	VPMINUD       Z18, Z9, Z17
+	VPTERNLOGQ    $0x96, Z17, Z9, Z18
+	VPMINUD       Z24, Z19, Z9
+	VPTERNLOGQ    $0x96, Z9, Z19, Z24
+	VPUNPCKLQDQ   Z11, Z21, Z19
+	VPUNPCKHQDQ   Z11, Z21, Z11
+	VPUNPCKLQDQ   Z20, Z6, Z21
+	VPUNPCKHQDQ   Z20, Z6, Z6
+	VPUNPCKLQDQ   Z3, Z10, Z20
+	VPUNPCKHQDQ   Z3, Z10, Z3
+	VPUNPCKLQDQ   Z7, Z2, Z10
+	VPUNPCKHQDQ   Z7, Z2, Z2
+	VPUNPCKLQDQ   Z0, Z13, Z7
+	VPUNPCKHQDQ   Z0, Z13, Z0
+	VPUNPCKLQDQ   Z5, Z16, Z13
+	VPUNPCKHQDQ   Z5, Z16, Z5
+	VPUNPCKLQDQ   Z15, Z14, Z16
+	VPUNPCKHQDQ   Z15, Z14, Z14
+	VPUNPCKLQDQ   Z1, Z4, Z15
+	VPUNPCKHQDQ   Z1, Z4, Z1
+	VSHUFPS       $0x88, Z21, Z19, Z4
+	VSHUFPS       $0xdd, Z21, Z19, Z19
+	VSHUFPS       $0x88, Z6, Z11, Z21
+	VSHUFPS       $0xdd, Z6, Z11, Z6
+	VSHUFPS       $0x88, Z10, Z20, Z11
+	VSHUFPS       $0xdd, Z10, Z20, Z10
+	VSHUFPS       $0x88, Z2, Z3, Z20
+	VSHUFPS       $0xdd, Z2, Z3, Z2
+	VSHUFPS       $0x88, Z13, Z7, Z3
+	VSHUFPS       $0xdd, Z13, Z7, Z7
+	VSHUFPS       $0x88, Z5, Z0, Z13
+	VSHUFPS       $0xdd, Z5, Z0, Z0
+	VSHUFPS       $0x88, Z15, Z16, Z5
+	VSHUFPS       $0xdd, Z15, Z16, Z15
+	VSHUFPS       $0x88, Z1, Z14, Z16
+	VSHUFPS       $0xdd, Z1, Z14, Z1
+	VSHUFI64X2    $0x88, Z11, Z4, Z14
+	VSHUFI64X2    $0xdd, Z11, Z4, Z4
+	VSHUFI64X2    $0x88, Z20, Z21, Z11
+	VSHUFI64X2    $0xdd, Z20, Z21, Z20
+	VSHUFI64X2    $0x88, Z10, Z19, Z21
+	VSHUFI64X2    $0xdd, Z10, Z19, Z10
+	VSHUFI64X2    $0x88, Z2, Z6, Z19
+	VSHUFI64X2    $0xdd, Z2, Z6, Z2
+	VSHUFI64X2    $0x88, Z5, Z3, Z6
+	VSHUFI64X2    $0xdd, Z5, Z3, Z3
+	VSHUFI64X2    $0x88, Z16, Z13, Z5
+	VSHUFI64X2    $0xdd, Z16, Z13, Z13
+	VSHUFI64X2    $0x88, Z15, Z7, Z16
+	VSHUFI64X2    $0xdd, Z15, Z7, Z7
+	VSHUFI64X2    $0x88, Z1, Z0, Z15
+	VSHUFI64X2    $0xdd, Z1, Z0, Z0
+	VSHUFI64X2    $0x88, Z6, Z14, Z1
+	VSHUFI64X2    $0xdd, Z6, Z14, Z6
+	VSHUFI64X2    $0x88, Z5, Z11, Z14
+	VSHUFI64X2    $0xdd, Z5, Z11, Z5
+	VSHUFI64X2    $0x88, Z16, Z21, Z11
+	VSHUFI64X2    $0xdd, Z16, Z21, Z16
+	VSHUFI64X2    $0x88, Z15, Z19, Z21
+	VSHUFI64X2    $0xdd, Z15, Z19, Z15
+	VSHUFI64X2    $0x88, Z3, Z4, Z19
+	VSHUFI64X2    $0xdd, Z3, Z4, Z3
+	VSHUFI64X2    $0x88, Z13, Z20, Z4
+	VSHUFI64X2    $0xdd, Z13, Z20, Z13
+	VSHUFI64X2    $0x88, Z7, Z10, Z20
+	VSHUFI64X2    $0xdd, Z7, Z10, Z7
+	VSHUFI64X2    $0x88, Z0, Z2, Z10
+	VSHUFI64X2    $0xdd, Z0, Z2, Z0
+	VPUNPCKLQDQ   Z12, Z22, Z2
+	VPUNPCKHQDQ   Z12, Z22, Z12
+	VPUNPCKLQDQ   Z17, Z8, Z22
+	VPUNPCKHQDQ   Z17, Z8, Z8
+	VPUNPCKLQDQ   Z9, Z18, Z17
+	VPUNPCKHQDQ   Z9, Z18, Z9
+	VPUNPCKLQDQ   Z23, Z24, Z18
+	VPUNPCKHQDQ   Z23, Z24, Z23
+	VSHUFPS       $0x88, Z22, Z2, Z24
+	VSHUFPS       $0xdd, Z22, Z2, Z2
+	VSHUFPS       $0x88, Z8, Z12, Z22
+	VSHUFPS       $0xdd, Z8, Z12, Z8
+	VSHUFPS       $0x88, Z18, Z17, Z12
+	VSHUFPS       $0xdd, Z18, Z17, Z17
+	VSHUFPS       $0x88, Z23, Z9, Z18
+	VSHUFPS       $0xdd, Z23, Z9, Z9
+	VSHUFI64X2    $0x88, Z12, Z24, Z23
+	VSHUFI64X2    $0xdd, Z12, Z24, Z12
+	VSHUFI64X2    $0x88, Z18, Z22, Z24
+	VSHUFI64X2    $0xdd, Z18, Z22, Z18
+	VSHUFI64X2    $0x88, Z17, Z2, Z22
+	VSHUFI64X2    $0xdd, Z17, Z2, Z2
+	VSHUFI64X2    $0x88, Z9, Z8, Z17
+	VSHUFI64X2    $0xdd, Z9, Z8, Z8
+	VSHUFI64X2    $0x88, Z22, Z23, Z9
+	VSHUFI64X2    $0xdd, Z22, Z23, Z22
+	VSHUFI64X2    $0x88, Z17, Z24, Z23
+	VSHUFI64X2    $0xdd, Z17, Z24, Z17
+	VSHUFI64X2    $0x88, Z2, Z12, Z24
+	VSHUFI64X2    $0xdd, Z2, Z12, Z2
+	VSHUFI64X2    $0x88, Z8, Z18, Z12
+	VSHUFI64X2    $0xdd, Z8, Z18, Z8
+	VMOVDQU64     Z1, (CX)
+	VEXTRACTI64X4 $0x00, Z9, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z11, (CX)
+	VEXTRACTI64X4 $0x01, Z9, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z14, (CX)
+	VEXTRACTI64X4 $0x00, Z23, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z21, (CX)
+	VEXTRACTI64X4 $0x01, Z23, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z19, (CX)
+	VEXTRACTI64X4 $0x00, Z24, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z20, (CX)
+	VEXTRACTI64X4 $0x01, Z24, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z4, (CX)
+	VEXTRACTI64X4 $0x00, Z12, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z10, (CX)
+	VEXTRACTI64X4 $0x01, Z12, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z6, (CX)
+	VEXTRACTI64X4 $0x00, Z22, 64(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z16, (CX)
+	VEXTRACTI64X4 $0x01, Z22, 64(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI64X4 $0x00, Z17, 64(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z15, (CX)
+	VEXTRACTI64X4 $0x01, Z17, 64(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z3, (CX)
+	VEXTRACTI64X4 $0x00, Z2, 64(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z7, (CX)
+	VEXTRACTI64X4 $0x01, Z2, 64(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z13, (CX)
+	VEXTRACTI64X4 $0x00, Z8, 64(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z0, (CX)
+	VEXTRACTI64X4 $0x01, Z8, 64(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height20:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z1
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z3
+	VPMINUD       Z4, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z4
+	VPMINUD       Z3, Z1, Z2
+	VPTERNLOGQ    $0x96, Z2, Z1, Z3
+	VPMINUD       Z4, Z2, Z1
+	VPTERNLOGQ    $0x96, Z1, Z2, Z4
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z5
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z7
+	VPMINUD       Z8, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z8
+	VPMINUD       Z7, Z5, Z6
+	VPTERNLOGQ    $0x96, Z6, Z5, Z7
+	VPMINUD       Z8, Z6, Z5
+	VPTERNLOGQ    $0x96, Z5, Z6, Z8
+	VPMINUD       Z2, Z0, Z6
+	VPTERNLOGQ    $0x96, Z6, Z0, Z2
+	VPMINUD       Z8, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z8
+	VPMINUD       Z2, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z2
+	VPMINUD       Z5, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z5
+	VPMINUD       Z7, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z7
+	VPMINUD       Z5, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z5
+	VPMINUD       Z4, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z4
+	VPMINUD       Z2, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z2
+	VPMINUD       Z8, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z8
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z5, Z10
+	VPTERNLOGQ    $0x96, Z10, Z5, Z9
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z5, Z12
+	VPTERNLOGQ    $0x96, Z12, Z5, Z11
+	VPMINUD       Z12, Z10, Z5
+	VPTERNLOGQ    $0x96, Z5, Z10, Z12
+	VPMINUD       Z11, Z9, Z10
+	VPTERNLOGQ    $0x96, Z10, Z9, Z11
+	VPMINUD       Z12, Z10, Z9
+	VPTERNLOGQ    $0x96, Z9, Z10, Z12
+	VMOVDQU64     (DI), Z10
+	VPCMPGTD      allCAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z13
+	VPCMPGTD      allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32     (R11), K1, Z13
+	ADDQ          BX, R11
+	VPMINUD       Z13, Z10, Z14
+	VPTERNLOGQ    $0x96, Z14, Z10, Z13
+	VMOVDQU64     (DI), Z10
+	VPCMPGTD      allEAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z15
+	VPCMPGTD      allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32     (R11), K1, Z15
+	ADDQ          BX, R11
+	VPMINUD       Z15, Z10, Z16
+	VPTERNLOGQ    $0x96, Z16, Z10, Z15
+	VPMINUD       Z16, Z14, Z10
+	VPTERNLOGQ    $0x96, Z10, Z14, Z16
+	VPMINUD       Z15, Z13, Z14
+	VPTERNLOGQ    $0x96, Z14, Z13, Z15
+	VPMINUD       Z16, Z14, Z13
+	VPTERNLOGQ    $0x96, Z13, Z14, Z16
+	VPMINUD       Z10, Z5, Z14
+	VPTERNLOGQ    $0x96, Z14, Z5, Z10
+	VPMINUD       Z16, Z12, Z5
+	VPTERNLOGQ    $0x96, Z5, Z12, Z16
+	VPMINUD       Z10, Z5, Z12
+	VPTERNLOGQ    $0x96, Z12, Z5, Z10
+	VPMINUD       Z13, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z13
+	VPMINUD       Z15, Z11, Z9
+	VPTERNLOGQ    $0x96, Z9, Z11, Z15
+	VPMINUD       Z13, Z9, Z11
+	VPTERNLOGQ    $0x96, Z11, Z9, Z13
+	VPMINUD       Z12, Z5, Z9
+	VPTERNLOGQ    $0x96, Z9, Z5, Z12
+	VPMINUD       Z10, Z11, Z5
+	VPTERNLOGQ    $0x96, Z5, Z11, Z10
+	VPMINUD       Z16, Z13, Z11
+	VPTERNLOGQ    $0x96, Z11, Z13, Z16
+	VPMINUD       Z14, Z6, Z13
+	VPTERNLOGQ    $0x96, Z13, Z6, Z14
+	VPMINUD       Z10, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z10
+	VPMINUD       Z14, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z14
+	VPMINUD       Z12, Z4, Z6
+	VPTERNLOGQ    $0x96, Z6, Z4, Z12
+	VPMINUD       Z16, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z16
+	VPMINUD       Z12, Z4, Z8
+	VPTERNLOGQ    $0x96, Z8, Z4, Z12
+	VPMINUD       Z2, Z6, Z4
+	VPTERNLOGQ    $0x96, Z4, Z6, Z2
+	VPMINUD       Z14, Z8, Z6
+	VPTERNLOGQ    $0x96, Z6, Z8, Z14
+	VPMINUD       Z10, Z12, Z8
+	VPTERNLOGQ    $0x96, Z8, Z12, Z10
+	VPMINUD       Z9, Z1, Z12
+	VPTERNLOGQ    $0x96, Z12, Z1, Z9
+	VPMINUD       Z11, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z11
+	VPMINUD       Z9, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z9
+	VPMINUD       Z5, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z5
+	VPMINUD       Z15, Z7, Z0
+	VPTERNLOGQ    $0x96, Z0, Z7, Z15
+	VPMINUD       Z5, Z0, Z7
+	VPTERNLOGQ    $0x96, Z7, Z0, Z5
+	VPMINUD       Z3, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z3
+	VPMINUD       Z9, Z7, Z1
+	VPTERNLOGQ    $0x96, Z1, Z7, Z9
+	VPMINUD       Z11, Z5, Z7
+	VPTERNLOGQ    $0x96, Z7, Z5, Z11
+	VPMINUD       Z4, Z12, Z5
+	VPTERNLOGQ    $0x96, Z5, Z12, Z4
+	VPMINUD       Z2, Z0, Z12
+	VPTERNLOGQ    $0x96, Z12, Z0, Z2
+	VPMINUD       Z6, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z6
+	VPMINUD       Z14, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z14
+	VPMINUD       Z8, Z9, Z1
+	VPTERNLOGQ    $0x96, Z1, Z9, Z8
+	VPMINUD       Z10, Z7, Z9
+	VPTERNLOGQ    $0x96, Z9, Z7, Z10
+	VPMINUD       Z16, Z11, Z7
+	VPTERNLOGQ    $0x96, Z7, Z11, Z16
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      all10AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z17
+	VPCMPGTD      all11AVX512U32<>+0(SB), Z17, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z17
+	VMOVDQU32     (R11), K1, Z17
+	ADDQ          BX, R11
+	VPMINUD       Z17, Z11, Z18
+	VPTERNLOGQ    $0x96, Z18, Z11, Z17
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      all12AVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z19
+	VPCMPGTD      all13AVX512U32<>+0(SB), Z19, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z19
+	VMOVDQU32     (R11), K1, Z19
+	ADDQ          BX, R11
+	VPMINUD       Z19, Z11, Z20
+	VPTERNLOGQ    $0x96, Z20, Z11, Z19
+	VPMINUD       Z20, Z18, Z11
+	VPTERNLOGQ    $0x96, Z11, Z18, Z20
+	VPMINUD       Z19, Z17, Z18
+	VPTERNLOGQ    $0x96, Z18, Z17, Z19
+	VPMINUD       Z20, Z18, Z17
+	VPTERNLOGQ    $0x96, Z17, Z18, Z20
+	VPMINUD       Z11, Z13, Z18
+	VPTERNLOGQ    $0x96, Z18, Z13, Z11
+	VPMINUD       Z11, Z14, Z13
+	VPTERNLOGQ    $0x96, Z13, Z14, Z11
+	VPMINUD       Z13, Z2, Z14
+	VPTERNLOGQ    $0x96, Z14, Z2, Z13
+	VPMINUD       Z11, Z10, Z2
+	VPTERNLOGQ    $0x96, Z2, Z10, Z11
+	VPMINUD       Z20, Z4, Z10
+	VPTERNLOGQ    $0x96, Z10, Z4, Z20
+	VPMINUD       Z20, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z20
+	VPMINUD       Z4, Z6, Z8
+	VPTERNLOGQ    $0x96, Z8, Z6, Z4
+	VPMINUD       Z20, Z16, Z6
+	VPTERNLOGQ    $0x96, Z6, Z16, Z20
+	VPMINUD       Z14, Z10, Z16
+	VPTERNLOGQ    $0x96, Z16, Z10, Z14
+	VPMINUD       Z13, Z8, Z10
+	VPTERNLOGQ    $0x96, Z10, Z8, Z13
+	VPMINUD       Z2, Z4, Z8
+	VPTERNLOGQ    $0x96, Z8, Z4, Z2
+	VPMINUD       Z11, Z6, Z4
+	VPTERNLOGQ    $0x96, Z4, Z6, Z11
+	VPMINUD       Z17, Z5, Z6
+	VPTERNLOGQ    $0x96, Z6, Z5, Z17
+	VPMINUD       Z17, Z1, Z5
+	VPTERNLOGQ    $0x96, Z5, Z1, Z17
+	VPMINUD       Z5, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z5
+	VPMINUD       Z17, Z7, Z0
+	VPTERNLOGQ    $0x96, Z0, Z7, Z17
+	VPMINUD       Z19, Z12, Z7
+	VPTERNLOGQ    $0x96, Z7, Z12, Z19
+	VPMINUD       Z19, Z9, Z12
+	VPTERNLOGQ    $0x96, Z12, Z9, Z19
+	VPMINUD       Z12, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z12
+	VPMINUD       Z19, Z15, Z3
+	VPTERNLOGQ    $0x96, Z3, Z15, Z19
+	VPMINUD       Z1, Z7, Z15
+	VPTERNLOGQ    $0x96, Z15, Z7, Z1
+	VPMINUD       Z5, Z9, Z7
+	VPTERNLOGQ    $0x96, Z7, Z9, Z5
+	VPMINUD       Z0, Z12, Z9
+	VPTERNLOGQ    $0x96, Z9, Z12, Z0
+	VPMINUD       Z17, Z3, Z12
+	VPTERNLOGQ    $0x96, Z12, Z3, Z17
+	VPMINUD       Z16, Z6, Z3
+	VPTERNLOGQ    $0x96, Z3, Z6, Z16
+	VPMINUD       Z14, Z15, Z6
+	VPTERNLOGQ    $0x96, Z6, Z15, Z14
+	VPMINUD       Z10, Z1, Z15
+	VPTERNLOGQ    $0x96, Z15, Z1, Z10
+	VPMINUD       Z13, Z7, Z1
+	VPTERNLOGQ    $0x96, Z1, Z7, Z13
+	VPMINUD       Z8, Z5, Z7
+	VPTERNLOGQ    $0x96, Z7, Z5, Z8
+	VPMINUD       Z2, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z2
+	VPMINUD       Z4, Z0, Z9
+	VPTERNLOGQ    $0x96, Z9, Z0, Z4
+	VPMINUD       Z11, Z12, Z0
+	VPTERNLOGQ    $0x96, Z0, Z12, Z11
+	VPMINUD       Z20, Z17, Z12
+	VPTERNLOGQ    $0x96, Z12, Z17, Z20
+	VPUNPCKLQDQ   Z3, Z18, Z17
+	VPUNPCKHQDQ   Z3, Z18, Z3
+	VPUNPCKLQDQ   Z6, Z16, Z18
+	VPUNPCKHQDQ   Z6, Z16, Z6
+	VPUNPCKLQDQ   Z15, Z14, Z16
+	VPUNPCKHQDQ   Z15, Z14, Z14
+	VPUNPCKLQDQ   Z1, Z10, Z15
+	VPUNPCKHQDQ   Z1, Z10, Z1
+	VPUNPCKLQDQ   Z7, Z13, Z10
+	VPUNPCKHQDQ   Z7, Z13, Z7
+	VPUNPCKLQDQ   Z5, Z8, Z13
+	VPUNPCKHQDQ   Z5, Z8, Z5
+	VPUNPCKLQDQ   Z9, Z2, Z8
+	VPUNPCKHQDQ   Z9, Z2, Z2
+	VPUNPCKLQDQ   Z0, Z4, Z9
+	VPUNPCKHQDQ   Z0, Z4, Z0
+	VSHUFPS       $0x88, Z18, Z17, Z4
+	VSHUFPS       $0xdd, Z18, Z17, Z17
+	VSHUFPS       $0x88, Z6, Z3, Z18
+	VSHUFPS       $0xdd, Z6, Z3, Z3
+	VSHUFPS       $0x88, Z15, Z16, Z6
+	VSHUFPS       $0xdd, Z15, Z16, Z15
+	VSHUFPS       $0x88, Z1, Z14, Z16
+	VSHUFPS       $0xdd, Z1, Z14, Z1
+	VSHUFPS       $0x88, Z13, Z10, Z14
+	VSHUFPS       $0xdd, Z13, Z10, Z10
+	VSHUFPS       $0x88, Z5, Z7, Z13
+	VSHUFPS       $0xdd, Z5, Z7, Z5
+	VSHUFPS       $0x88, Z9, Z8, Z7
+	VSHUFPS       $0xdd, Z9, Z8, Z8
+	VSHUFPS       $0x88, Z0, Z2, Z9
+	VSHUFPS       $0xdd, Z0, Z2, Z0
+	VSHUFI64X2    $0x88, Z6, Z4, Z2
+	VSHUFI64X2    $0xdd, Z6, Z4, Z4
+	VSHUFI64X2    $0x88, Z16, Z18, Z6
+	VSHUFI64X2    $0xdd, Z16, Z18, Z16
+	VSHUFI64X2    $0x88, Z15, Z17, Z18
+	VSHUFI64X2    $0xdd, Z15, Z17, Z15
+	VSHUFI64X2    $0x88, Z1, Z3, Z17
+	VSHUFI64X2    $0xdd, Z1, Z3, Z1
+	VSHUFI64X2    $0x88, Z7, Z14, Z3
+	VSHUFI64X2    $0xdd, Z7, Z14, Z7
+	VSHUFI64X2    $0x88, Z9, Z13, Z14
+	VSHUFI64X2    $0xdd, Z9, Z13, Z9
+	VSHUFI64X2    $0x88, Z8, Z10, Z13
+	VSHUFI64X2    $0xdd, Z8, Z10, Z8
+	VSHUFI64X2    $0x88, Z0, Z5, Z10
+	VSHUFI64X2    $0xdd, Z0, Z5, Z0
+	VSHUFI64X2    $0x88, Z3, Z2, Z5
+	VSHUFI64X2    $0xdd, Z3, Z2, Z2
+	VSHUFI64X2    $0x88, Z14, Z6, Z3
+	VSHUFI64X2    $0xdd, Z14, Z6, Z6
+	VSHUFI64X2    $0x88, Z13, Z18, Z14
+	VSHUFI64X2    $0xdd, Z13, Z18, Z13
+	VSHUFI64X2    $0x88, Z10, Z17, Z18
+	VSHUFI64X2    $0xdd, Z10, Z17, Z10
+	VSHUFI64X2    $0x88, Z7, Z4, Z17
+	VSHUFI64X2    $0xdd, Z7, Z4, Z4
+	VSHUFI64X2    $0x88, Z9, Z16, Z7
+	VSHUFI64X2    $0xdd, Z9, Z16, Z9
+	VSHUFI64X2    $0x88, Z8, Z15, Z16
+	VSHUFI64X2    $0xdd, Z8, Z15, Z8
+	VSHUFI64X2    $0x88, Z0, Z1, Z15
+	VSHUFI64X2    $0xdd, Z0, Z1, Z0
+	VPUNPCKLQDQ   Z12, Z11, Z1
+	VPUNPCKHQDQ   Z12, Z11, Z11
+	VPUNPCKLQDQ   Z19, Z20, Z12
+	VPUNPCKHQDQ   Z19, Z20, Z19
+	VSHUFPS       $0x88, Z12, Z1, Z20
+	VSHUFPS       $0xdd, Z12, Z1, Z1
+	VSHUFPS       $0x88, Z19, Z11, Z12
+	VSHUFPS       $0xdd, Z19, Z11, Z11
+	VSHUFI64X2    $0x88, Z1, Z20, Z19
+	VSHUFI64X2    $0xdd, Z1, Z20, Z1
+	VSHUFI64X2    $0x88, Z11, Z12, Z20
+	VSHUFI64X2    $0xdd, Z11, Z12, Z11
+	VSHUFI64X2    $0x88, Z20, Z19, Z12
+	VSHUFI64X2    $0xdd, Z20, Z19, Z19
+	VSHUFI64X2    $0x88, Z11, Z1, Z20
+	VSHUFI64X2    $0xdd, Z11, Z1, Z1
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI32X4 $0x00, Z12, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z14, (CX)
+	VEXTRACTI32X4 $0x01, Z12, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z3, (CX)
+	VEXTRACTI32X4 $0x02, Z12, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z18, (CX)
+	VEXTRACTI32X4 $0x03, Z12, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z17, (CX)
+	VEXTRACTI32X4 $0x00, Z20, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z16, (CX)
+	VEXTRACTI32X4 $0x01, Z20, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z7, (CX)
+	VEXTRACTI32X4 $0x02, Z20, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z15, (CX)
+	VEXTRACTI32X4 $0x03, Z20, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z2, (CX)
+	VEXTRACTI32X4 $0x00, Z19, 64(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z13, (CX)
+	VEXTRACTI32X4 $0x01, Z19, 64(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z6, (CX)
+	VEXTRACTI32X4 $0x02, Z19, 64(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z10, (CX)
+	VEXTRACTI32X4 $0x03, Z19, 64(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z4, (CX)
+	VEXTRACTI32X4 $0x00, Z1, 64(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z8, (CX)
+	VEXTRACTI32X4 $0x01, Z1, 64(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z9, (CX)
+	VEXTRACTI32X4 $0x02, Z1, 64(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VMOVDQU64     Z0, (CX)
+	VEXTRACTI32X4 $0x03, Z1, 64(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z1
+	VPCMPGTD    all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32   (R11), K1, Z1
+	ADDQ        BX, R11
+	VPMINUD     Z1, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z1
+	VMOVDQU64   (DI), Z0
+	VPCMPGTD    all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z3
+	VPCMPGTD    all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32   (R11), K1, Z3
+	ADDQ        BX, R11
+	VPMINUD     Z3, Z0, Z4
+	VPTERNLOGQ  $0x96, Z4, Z0, Z3
+	VPMINUD     Z4, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z4
+	VPMINUD     Z3, Z1, Z2
+	VPTERNLOGQ  $0x96, Z2, Z1, Z3
+	VPMINUD     Z4, Z2, Z1
+	VPTERNLOGQ  $0x96, Z1, Z2, Z4
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VPMINUD     Z5, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z5
+	VMOVDQU64   (DI), Z2
+	VPCMPGTD    all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z7
+	VPCMPGTD    all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32   (R11), K1, Z7
+	ADDQ        BX, R11
+	VPMINUD     Z7, Z2, Z8
+	VPTERNLOGQ  $0x96, Z8, Z2, Z7
+	VPMINUD     Z8, Z6, Z2
+	VPTERNLOGQ  $0x96, Z2, Z6, Z8
+	VPMINUD     Z7, Z5, Z6
+	VPTERNLOGQ  $0x96, Z6, Z5, Z7
+	VPMINUD     Z8, Z6, Z5
+	VPTERNLOGQ  $0x96, Z5, Z6, Z8
+	VPMINUD     Z2, Z0, Z6
+	VPTERNLOGQ  $0x96, Z6, Z0, Z2
+	VPMINUD     Z8, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z8
+	VPMINUD     Z2, Z0, Z4
+	VPTERNLOGQ  $0x96, Z4, Z0, Z2
+	VPMINUD     Z5, Z1, Z0
+	VPTERNLOGQ  $0x96, Z0, Z1, Z5
+	VPMINUD     Z7, Z3, Z1
+	VPTERNLOGQ  $0x96, Z1, Z3, Z7
+	VPMINUD     Z5, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z5
+	VPMINUD     Z4, Z0, Z1
+	VPTERNLOGQ  $0x96, Z1, Z0, Z4
+	VPMINUD     Z2, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z2
+	VPMINUD     Z8, Z5, Z3
+	VPTERNLOGQ  $0x96, Z3, Z5, Z8
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    all8AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z9
+	VPCMPGTD    all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32   (R11), K1, Z9
+	ADDQ        BX, R11
+	VPMINUD     Z9, Z5, Z10
+	VPTERNLOGQ  $0x96, Z10, Z5, Z9
+	VMOVDQU64   (DI), Z5
+	VPCMPGTD    allAAVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z11
+	VPCMPGTD    allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32   (R11), K1, Z11
+	ADDQ        BX, R11
+	VPMINUD     Z11, Z5, Z12
+	VPTERNLOGQ  $0x96, Z12, Z5, Z11
+	VPMINUD     Z12, Z10, Z5
+	VPTERNLOGQ  $0x96, Z5, Z10, Z12
+	VPMINUD     Z11, Z9, Z10
+	VPTERNLOGQ  $0x96, Z10, Z9, Z11
+	VPMINUD     Z12, Z10, Z9
+	VPTERNLOGQ  $0x96, Z9, Z10, Z12
+	VMOVDQU64   (DI), Z10
+	VPCMPGTD    allCAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTD    allDAVX512U32<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z13
+	VMOVDQU32   (R11), K1, Z13
+	ADDQ        BX, R11
+	VPMINUD     Z13, Z10, Z14
+	VPTERNLOGQ  $0x96, Z14, Z10, Z13
+	VMOVDQU64   (DI), Z10
+	VPCMPGTD    allEAVX512U32<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z10
+	VMOVDQU32   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z15
+	VPCMPGTD    allFAVX512U32<>+0(SB), Z15, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z15
+	VMOVDQU32   (R11), K1, Z15
+	ADDQ        BX, R11
+	VPMINUD     Z15, Z10, Z16
+	VPTERNLOGQ  $0x96, Z16, Z10, Z15
+	VPMINUD     Z16, Z14, Z10
+	VPTERNLOGQ  $0x96, Z10, Z14, Z16
+	VPMINUD     Z15, Z13, Z14
+	VPTERNLOGQ  $0x96, Z14, Z13, Z15
+	VPMINUD     Z16, Z14, Z13
+	VPTERNLOGQ  $0x96, Z13, Z14, Z16
+	VPMINUD     Z10, Z5, Z14
+	VPTERNLOGQ  $0x96, Z14, Z5, Z10
+	VPMINUD     Z16, Z12, Z5
+	VPTERNLOGQ  $0x96, Z5, Z12, Z16
+	VPMINUD     Z10, Z5, Z12
+	VPTERNLOGQ  $0x96, Z12, Z5, Z10
+	VPMINUD     Z13, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z13
+	VPMINUD     Z15, Z11, Z9
+	VPTERNLOGQ  $0x96, Z9, Z11, Z15
+	VPMINUD     Z13, Z9, Z11
+	VPTERNLOGQ  $0x96, Z11, Z9, Z13
+	VPMINUD     Z12, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z12
+	VPMINUD     Z10, Z11, Z5
+	VPTERNLOGQ  $0x96, Z5, Z11, Z10
+	VPMINUD     Z16, Z13, Z11
+	VPTERNLOGQ  $0x96, Z11, Z13, Z16
+	VPMINUD     Z14, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z14
+	VPMINUD     Z10, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z10
+	VPMINUD     Z14, Z6, Z2
+	VPTERNLOGQ  $0x96, Z2, Z6, Z14
+	VPMINUD     Z12, Z4, Z6
+	VPTERNLOGQ  $0x96, Z6, Z4, Z12
+	VPMINUD     Z16, Z8, Z4
+	VPTERNLOGQ  $0x96, Z4, Z8, Z16
+	VPMINUD     Z12, Z4, Z8
+	VPTERNLOGQ  $0x96, Z8, Z4, Z12
+	VPMINUD     Z2, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z2
+	VPMINUD     Z14, Z8, Z6
+	VPTERNLOGQ  $0x96, Z6, Z8, Z14
+	VPMINUD     Z10, Z12, Z8
+	VPTERNLOGQ  $0x96, Z8, Z12, Z10
+	VPMINUD     Z9, Z1, Z12
+	VPTERNLOGQ  $0x96, Z12, Z1, Z9
+	VPMINUD     Z11, Z3, Z1
+	VPTERNLOGQ  $0x96, Z1, Z3, Z11
+	VPMINUD     Z9, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z9
+	VPMINUD     Z5, Z0, Z1
+	VPTERNLOGQ  $0x96, Z1, Z0, Z5
+	VPMINUD     Z15, Z7, Z0
+	VPTERNLOGQ  $0x96, Z0, Z7, Z15
+	VPMINUD     Z5, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z5
+	VPMINUD     Z3, Z1, Z0
+	VPTERNLOGQ  $0x96, Z0, Z1, Z3
+	VPMINUD     Z9, Z7, Z1
+	VPTERNLOGQ  $0x96, Z1, Z7, Z9
+	VPMINUD     Z11, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z11
+	VPMINUD     Z4, Z12, Z5
+	VPTERNLOGQ  $0x96, Z5, Z12, Z4
+	VPMINUD     Z2, Z0, Z12
+	VPTERNLOGQ  $0x96, Z12, Z0, Z2
+	VPMINUD     Z6, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z6
+	VPMINUD     Z14, Z1, Z3
+	VPTERNLOGQ  $0x96, Z3, Z1, Z14
+	VPMINUD     Z8, Z9, Z1
+	VPTERNLOGQ  $0x96, Z1, Z9, Z8
+	VPMINUD     Z10, Z7, Z9
+	VPTERNLOGQ  $0x96, Z9, Z7, Z10
+	VPMINUD     Z16, Z11, Z7
+	VPTERNLOGQ  $0x96, Z7, Z11, Z16
+	VPUNPCKLQDQ Z5, Z13, Z11
+	VPUNPCKHQDQ Z5, Z13, Z5
+	VPUNPCKLQDQ Z12, Z4, Z13
+	VPUNPCKHQDQ Z12, Z4, Z4
+	VPUNPCKLQDQ Z0, Z2, Z12
+	VPUNPCKHQDQ Z0, Z2, Z0
+	VPUNPCKLQDQ Z3, Z6, Z2
+	VPUNPCKHQDQ Z3, Z6, Z3
+	VPUNPCKLQDQ Z1, Z14, Z6
+	VPUNPCKHQDQ Z1, Z14, Z1
+	VPUNPCKLQDQ Z9, Z8, Z14
+	VPUNPCKHQDQ Z9, Z8, Z8
+	VPUNPCKLQDQ Z7, Z10, Z9
+	VPUNPCKHQDQ Z7, Z10, Z7
+	VPUNPCKLQDQ Z15, Z16, Z10
+	VPUNPCKHQDQ Z15, Z16, Z15
+	VSHUFPS     $0x88, Z13, Z11, Z16
+	VSHUFPS     $0xdd, Z13, Z11, Z11
+	VSHUFPS     $0x88, Z4, Z5, Z13
+	VSHUFPS     $0xdd, Z4, Z5, Z4
+	VSHUFPS     $0x88, Z2, Z12, Z5
+	VSHUFPS     $0xdd, Z2, Z12, Z2
+	VSHUFPS     $0x88, Z3, Z0, Z12
+	VSHUFPS     $0xdd, Z3, Z0, Z0
+	VSHUFPS     $0x88, Z14, Z6, Z3
+	VSHUFPS     $0xdd, Z14, Z6, Z6
+	VSHUFPS     $0x88, Z8, Z1, Z14
+	VSHUFPS     $0xdd, Z8, Z1, Z1
+	VSHUFPS     $0x88, Z10, Z9, Z8
+	VSHUFPS     $0xdd, Z10, Z9, Z9
+	VSHUFPS     $0x88, Z15, Z7, Z10
+	VSHUFPS     $0xdd, Z15, Z7, Z7
+	VSHUFI64X2  $0x88, Z5, Z16, Z15
+	VSHUFI64X2  $0xdd, Z5, Z16, Z5
+	VSHUFI64X2  $0x88, Z12, Z13, Z16
+	VSHUFI64X2  $0xdd, Z12, Z13, Z12
+	VSHUFI64X2  $0x88, Z2, Z11, Z13
+	VSHUFI64X2  $0xdd, Z2, Z11, Z2
+	VSHUFI64X2  $0x88, Z0, Z4, Z11
+	VSHUFI64X2  $0xdd, Z0, Z4, Z0
+	VSHUFI64X2  $0x88, Z8, Z3, Z4
+	VSHUFI64X2  $0xdd, Z8, Z3, Z3
+	VSHUFI64X2  $0x88, Z10, Z14, Z8
+	VSHUFI64X2  $0xdd, Z10, Z14, Z10
+	VSHUFI64X2  $0x88, Z9, Z6, Z14
+	VSHUFI64X2  $0xdd, Z9, Z6, Z6
+	VSHUFI64X2  $0x88, Z7, Z1, Z9
+	VSHUFI64X2  $0xdd, Z7, Z1, Z1
+	VSHUFI64X2  $0x88, Z4, Z15, Z7
+	VSHUFI64X2  $0xdd, Z4, Z15, Z4
+	VSHUFI64X2  $0x88, Z8, Z16, Z15
+	VSHUFI64X2  $0xdd, Z8, Z16, Z8
+	VSHUFI64X2  $0x88, Z14, Z13, Z16
+	VSHUFI64X2  $0xdd, Z14, Z13, Z13
+	VSHUFI64X2  $0x88, Z9, Z11, Z14
+	VSHUFI64X2  $0xdd, Z9, Z11, Z9
+	VSHUFI64X2  $0x88, Z3, Z5, Z11
+	VSHUFI64X2  $0xdd, Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z10, Z12, Z5
+	VSHUFI64X2  $0xdd, Z10, Z12, Z10
+	VSHUFI64X2  $0x88, Z6, Z2, Z12
+	VSHUFI64X2  $0xdd, Z6, Z2, Z2
+	VSHUFI64X2  $0x88, Z1, Z0, Z6
+	VSHUFI64X2  $0xdd, Z1, Z0, Z0
+	VMOVDQU64   Z7, (CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z16, (CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z15, (CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z14, (CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z11, (CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z12, (CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z5, (CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z6, (CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z4, (CX)
+	MOVL        32(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z13, (CX)
+	MOVL        36(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z8, (CX)
+	MOVL        40(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z9, (CX)
+	MOVL        44(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z3, (CX)
+	MOVL        48(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z2, (CX)
+	MOVL        52(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z10, (CX)
+	MOVL        56(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	VMOVDQU64   Z0, (CX)
+	MOVL        60(SI), R11
+	LEAQ        (CX)(R11*4), CX
+	JMP         next
+
+height12:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z1
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z3
+	VPMINUD       Z4, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z4
+	VPMINUD       Z3, Z1, Z2
+	VPTERNLOGQ    $0x96, Z2, Z1, Z3
+	VPMINUD       Z4, Z2, Z1
+	VPTERNLOGQ    $0x96, Z1, Z2, Z4
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z5
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z7
+	VPMINUD       Z8, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z8
+	VPMINUD       Z7, Z5, Z6
+	VPTERNLOGQ    $0x96, Z6, Z5, Z7
+	VPMINUD       Z8, Z6, Z5
+	VPTERNLOGQ    $0x96, Z5, Z6, Z8
+	VPMINUD       Z2, Z0, Z6
+	VPTERNLOGQ    $0x96, Z6, Z0, Z2
+	VPMINUD       Z8, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z8
+	VPMINUD       Z2, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z2
+	VPMINUD       Z5, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z5
+	VPMINUD       Z7, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z7
+	VPMINUD       Z5, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z5
+	VPMINUD       Z4, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z4
+	VPMINUD       Z2, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z2
+	VPMINUD       Z8, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z8
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all8AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z9
+	VPCMPGTD      all9AVX512U32<>+0(SB), Z9, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z9
+	VMOVDQU32     (R11), K1, Z9
+	ADDQ          BX, R11
+	VPMINUD       Z9, Z5, Z10
+	VPTERNLOGQ    $0x96, Z10, Z5, Z9
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      allAAVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z11
+	VPCMPGTD      allBAVX512U32<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z11
+	VMOVDQU32     (R11), K1, Z11
+	ADDQ          BX, R11
+	VPMINUD       Z11, Z5, Z12
+	VPTERNLOGQ    $0x96, Z12, Z5, Z11
+	VPMINUD       Z12, Z10, Z5
+	VPTERNLOGQ    $0x96, Z5, Z10, Z12
+	VPMINUD       Z11, Z9, Z10
+	VPTERNLOGQ    $0x96, Z10, Z9, Z11
+	VPMINUD       Z12, Z10, Z9
+	VPTERNLOGQ    $0x96, Z9, Z10, Z12
+	VPMINUD       Z5, Z6, Z10
+	VPTERNLOGQ    $0x96, Z10, Z6, Z5
+	VPMINUD       Z5, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z5
+	VPMINUD       Z12, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z12
+	VPMINUD       Z12, Z8, Z4
+	VPTERNLOGQ    $0x96, Z4, Z8, Z12
+	VPMINUD       Z6, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z6
+	VPMINUD       Z5, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z5
+	VPMINUD       Z9, Z1, Z4
+	VPTERNLOGQ    $0x96, Z4, Z1, Z9
+	VPMINUD       Z9, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z9
+	VPMINUD       Z11, Z0, Z3
+	VPTERNLOGQ    $0x96, Z3, Z0, Z11
+	VPMINUD       Z11, Z7, Z0
+	VPTERNLOGQ    $0x96, Z0, Z7, Z11
+	VPMINUD       Z1, Z3, Z7
+	VPTERNLOGQ    $0x96, Z7, Z3, Z1
+	VPMINUD       Z9, Z0, Z3
+	VPTERNLOGQ    $0x96, Z3, Z0, Z9
+	VPMINUD       Z8, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z8
+	VPMINUD       Z6, Z7, Z4
+	VPTERNLOGQ    $0x96, Z4, Z7, Z6
+	VPMINUD       Z2, Z1, Z7
+	VPTERNLOGQ    $0x96, Z7, Z1, Z2
+	VPMINUD       Z5, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z5
+	VPMINUD       Z12, Z9, Z3
+	VPTERNLOGQ    $0x96, Z3, Z9, Z12
+	VPUNPCKLQDQ   Z0, Z10, Z9
+	VPUNPCKHQDQ   Z0, Z10, Z0
+	VPUNPCKLQDQ   Z4, Z8, Z10
+	VPUNPCKHQDQ   Z4, Z8, Z4
+	VPUNPCKLQDQ   Z7, Z6, Z8
+	VPUNPCKHQDQ   Z7, Z6, Z6
+	VPUNPCKLQDQ   Z1, Z2, Z7
+	VPUNPCKHQDQ   Z1, Z2, Z1
+	VSHUFPS       $0x88, Z10, Z9, Z2
+	VSHUFPS       $0xdd, Z10, Z9, Z9
+	VSHUFPS       $0x88, Z4, Z0, Z10
+	VSHUFPS       $0xdd, Z4, Z0, Z0
+	VSHUFPS       $0x88, Z7, Z8, Z4
+	VSHUFPS       $0xdd, Z7, Z8, Z7
+	VSHUFPS       $0x88, Z1, Z6, Z8
+	VSHUFPS       $0xdd, Z1, Z6, Z1
+	VSHUFI64X2    $0x88, Z4, Z2, Z6
+	VSHUFI64X2    $0xdd, Z4, Z2, Z2
+	VSHUFI64X2    $0x88, Z8, Z10, Z4
+	VSHUFI64X2    $0xdd, Z8, Z10, Z8
+	VSHUFI64X2    $0x88, Z7, Z9, Z10
+	VSHUFI64X2    $0xdd, Z7, Z9, Z7
+	VSHUFI64X2    $0x88, Z1, Z0, Z9
+	VSHUFI64X2    $0xdd, Z1, Z0, Z0
+	VSHUFI64X2    $0x88, Z10, Z6, Z1
+	VSHUFI64X2    $0xdd, Z10, Z6, Z6
+	VSHUFI64X2    $0x88, Z9, Z4, Z10
+	VSHUFI64X2    $0xdd, Z9, Z4, Z4
+	VSHUFI64X2    $0x88, Z7, Z2, Z9
+	VSHUFI64X2    $0xdd, Z7, Z2, Z2
+	VSHUFI64X2    $0x88, Z0, Z8, Z7
+	VSHUFI64X2    $0xdd, Z0, Z8, Z0
+	VPUNPCKLQDQ   Z3, Z5, Z8
+	VPUNPCKHQDQ   Z3, Z5, Z3
+	VPUNPCKLQDQ   Z11, Z12, Z5
+	VPUNPCKHQDQ   Z11, Z12, Z11
+	VSHUFPS       $0x88, Z5, Z8, Z12
+	VSHUFPS       $0xdd, Z5, Z8, Z5
+	VSHUFPS       $0x88, Z11, Z3, Z8
+	VSHUFPS       $0xdd, Z11, Z3, Z3
+	VSHUFI64X2    $0x88, Z5, Z12, Z11
+	VSHUFI64X2    $0xdd, Z5, Z12, Z5
+	VSHUFI64X2    $0x88, Z3, Z8, Z12
+	VSHUFI64X2    $0xdd, Z3, Z8, Z3
+	VSHUFI64X2    $0x88, Z12, Z11, Z8
+	VSHUFI64X2    $0xdd, Z12, Z11, Z11
+	VSHUFI64X2    $0x88, Z3, Z5, Z12
+	VSHUFI64X2    $0xdd, Z3, Z5, Z3
+	VEXTRACTI64X4 $0x00, Z1, (CX)
+	VEXTRACTI32X4 $0x00, Z8, 32(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z1, (CX)
+	VEXTRACTI32X4 $0x01, Z8, 32(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z10, (CX)
+	VEXTRACTI32X4 $0x02, Z8, 32(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z10, (CX)
+	VEXTRACTI32X4 $0x03, Z8, 32(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z9, (CX)
+	VEXTRACTI32X4 $0x00, Z12, 32(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z9, (CX)
+	VEXTRACTI32X4 $0x01, Z12, 32(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z7, (CX)
+	VEXTRACTI32X4 $0x02, Z12, 32(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z7, (CX)
+	VEXTRACTI32X4 $0x03, Z12, 32(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z6, (CX)
+	VEXTRACTI32X4 $0x00, Z11, 32(CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z6, (CX)
+	VEXTRACTI32X4 $0x01, Z11, 32(CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z4, (CX)
+	VEXTRACTI32X4 $0x02, Z11, 32(CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z4, (CX)
+	VEXTRACTI32X4 $0x03, Z11, 32(CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z2, (CX)
+	VEXTRACTI32X4 $0x00, Z3, 32(CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z2, (CX)
+	VEXTRACTI32X4 $0x01, Z3, 32(CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z0, (CX)
+	VEXTRACTI32X4 $0x02, Z3, 32(CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z0, (CX)
+	VEXTRACTI32X4 $0x03, Z3, 32(CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	JMP           next
+
+height8:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all0AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z1
+	VPCMPGTD      all1AVX512U32<>+0(SB), Z1, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z1
+	VMOVDQU32     (R11), K1, Z1
+	ADDQ          BX, R11
+	VPMINUD       Z1, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z1
+	VMOVDQU64     (DI), Z0
+	VPCMPGTD      all2AVX512U32<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z0
+	VMOVDQU32     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z3
+	VPCMPGTD      all3AVX512U32<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z3
+	VMOVDQU32     (R11), K1, Z3
+	ADDQ          BX, R11
+	VPMINUD       Z3, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z3
+	VPMINUD       Z4, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z4
+	VPMINUD       Z3, Z1, Z2
+	VPTERNLOGQ    $0x96, Z2, Z1, Z3
+	VPMINUD       Z4, Z2, Z1
+	VPTERNLOGQ    $0x96, Z1, Z2, Z4
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all4AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z5
+	VPCMPGTD      all5AVX512U32<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z5
+	VMOVDQU32     (R11), K1, Z5
+	ADDQ          BX, R11
+	VPMINUD       Z5, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z5
+	VMOVDQU64     (DI), Z2
+	VPCMPGTD      all6AVX512U32<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z2
+	VMOVDQU32     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z7
+	VPCMPGTD      all7AVX512U32<>+0(SB), Z7, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U32<>+0(SB), Z7
+	VMOVDQU32     (R11), K1, Z7
+	ADDQ          BX, R11
+	VPMINUD       Z7, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z7
+	VPMINUD       Z8, Z6, Z2
+	VPTERNLOGQ    $0x96, Z2, Z6, Z8
+	VPMINUD       Z7, Z5, Z6
+	VPTERNLOGQ    $0x96, Z6, Z5, Z7
+	VPMINUD       Z8, Z6, Z5
+	VPTERNLOGQ    $0x96, Z5, Z6, Z8
+	VPMINUD       Z2, Z0, Z6
+	VPTERNLOGQ    $0x96, Z6, Z0, Z2
+	VPMINUD       Z8, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z8
+	VPMINUD       Z2, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z2
+	VPMINUD       Z5, Z1, Z0
+	VPTERNLOGQ    $0x96, Z0, Z1, Z5
+	VPMINUD       Z7, Z3, Z1
+	VPTERNLOGQ    $0x96, Z1, Z3, Z7
+	VPMINUD       Z5, Z1, Z3
+	VPTERNLOGQ    $0x96, Z3, Z1, Z5
+	VPMINUD       Z4, Z0, Z1
+	VPTERNLOGQ    $0x96, Z1, Z0, Z4
+	VPMINUD       Z2, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z2
+	VPMINUD       Z8, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z8
+	VPUNPCKLQDQ   Z1, Z6, Z5
+	VPUNPCKHQDQ   Z1, Z6, Z1
+	VPUNPCKLQDQ   Z0, Z4, Z6
+	VPUNPCKHQDQ   Z0, Z4, Z0
+	VPUNPCKLQDQ   Z3, Z2, Z4
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VPUNPCKLQDQ   Z7, Z8, Z3
+	VPUNPCKHQDQ   Z7, Z8, Z7
+	VSHUFPS       $0x88, Z6, Z5, Z8
+	VSHUFPS       $0xdd, Z6, Z5, Z5
+	VSHUFPS       $0x88, Z0, Z1, Z6
+	VSHUFPS       $0xdd, Z0, Z1, Z0
+	VSHUFPS       $0x88, Z3, Z4, Z1
+	VSHUFPS       $0xdd, Z3, Z4, Z3
+	VSHUFPS       $0x88, Z7, Z2, Z4
+	VSHUFPS       $0xdd, Z7, Z2, Z2
+	VSHUFI64X2    $0x88, Z1, Z8, Z7
+	VSHUFI64X2    $0xdd, Z1, Z8, Z1
+	VSHUFI64X2    $0x88, Z4, Z6, Z8
+	VSHUFI64X2    $0xdd, Z4, Z6, Z4
+	VSHUFI64X2    $0x88, Z3, Z5, Z6
+	VSHUFI64X2    $0xdd, Z3, Z5, Z3
+	VSHUFI64X2    $0x88, Z2, Z0, Z5
+	VSHUFI64X2    $0xdd, Z2, Z0, Z0
+	VSHUFI64X2    $0x88, Z6, Z7, Z2
+	VSHUFI64X2    $0xdd, Z6, Z7, Z6
+	VSHUFI64X2    $0x88, Z5, Z8, Z7
+	VSHUFI64X2    $0xdd, Z5, Z8, Z5
+	VSHUFI64X2    $0x88, Z3, Z1, Z8
+	VSHUFI64X2    $0xdd, Z3, Z1, Z1
+	VSHUFI64X2    $0x88, Z0, Z4, Z3
+	VSHUFI64X2    $0xdd, Z0, Z4, Z0
+	VEXTRACTI64X4 $0x00, Z2, (CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z2, (CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z7, (CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z7, (CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z8, (CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z8, (CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z3, (CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z3, (CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z6, (CX)
+	MOVL          32(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z6, (CX)
+	MOVL          36(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z5, (CX)
+	MOVL          40(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z5, (CX)
+	MOVL          44(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z1, (CX)
+	MOVL          48(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z1, (CX)
+	MOVL          52(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x00, Z0, (CX)
+	MOVL          56(SI), R11
+	LEAQ          (CX)(R11*4), CX
+	VEXTRACTI64X4 $0x01, Z0, (CX)
+	MOVL          60(SI), R11
+	LEAQ          (CX)(R11*4), CX
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x40, R9
+	SUBQ $0x10, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+// func mergeAVX512U32Ternlog(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·mergeAVX512U32Ternlog(SB), $0-104
+	MOVL         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         flip+76(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Z1
+	MOVL         offset+80(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x40, BX
+	SUBQ         $0x40, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ       DI, BX
+	JGT        done
+	CMPQ       R8, SI
+	JGT        done
+	XORL       R9, R9
+	VMOVDQU64  (CX)(DI*4), Z3
+	VPSRAD     $0x1f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VPXORQ     Z1, Z4, Z3
+	VPADDD     Z2, Z3, Z3
+	VMOVDQU64  192(DX)(R8*4), Z4
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z5
+	VPERMD     Z4, Z5, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VPCMPUD    $0x01, Z3, Z4, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z4, Z3, Z3
+	VMOVDQU64  128(CX)(DI*4), Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDD     Z2, Z4, Z4
+	VMOVDQU64  64(DX)(R8*4), Z5
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z6
+	VPERMD     Z5, Z6, Z5
+	VPSRAD     $0x1f, Z5, Z6
+	VPTERNLOGQ $0x6a, Z5, Z0, Z6
+	VPXORQ     Z1, Z6, Z5
+	VPADDD     Z2, Z5, Z5
+	VPCMPUD    $0x01, Z4, Z5, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z5, Z4, Z4
+	VPMINUD    Z4, Z3, Z5
+	VPTERNLOGQ $0x96, Z5, Z3, Z4
+	VMOVDQU64  64(CX)(DI*4), Z3
+	VPSRAD     $0x1f, Z3, Z6
+	VPTERNLOGQ $0x6a, Z3, Z0, Z6
+	VPXORQ     Z1, Z6, Z3
+	VPADDD     Z2, Z3, Z3
+	VMOVDQU64  128(DX)(R8*4), Z6
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z7
+	VPERMD     Z6, Z7, Z6
+	VPSRAD     $0x1f, Z6, Z7
+	VPTERNLOGQ $0x6a, Z6, Z0, Z7
+	VPXORQ     Z1, Z7, Z6
+	VPADDD     Z2, Z6, Z6
+	VPCMPUD    $0x01, Z3, Z6, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z6, Z3, Z3
+	VMOVDQU64  192(CX)(DI*4), Z6
+	VPSRAD     $0x1f, Z6, Z7
+	VPTERNLOGQ $0x6a, Z6, Z0, Z7
+	VPXORQ     Z1, Z7, Z6
+	VPADDD     Z2, Z6, Z6
+	VMOVDQU64  (DX)(R8*4), Z7
+	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z8
+	VPERMD     Z7, Z8, Z7
+	VPSRAD     $0x1f, Z7, Z8
+	VPTERNLOGQ $0x6a, Z7, Z0, Z8
+	VPXORQ     Z1, Z8, Z7
+	VPADDD     Z2, Z7, Z7
+	VPCMPUD    $0x01, Z6, Z7, K1
+	KMOVW      K1, R10
+	POPCNTL    R10, R10
+	ADDQ       R10, R9
+	VPMINUD    Z7, Z6, Z6
+	VPMINUD    Z6, Z3, Z7
+	VPTERNLOGQ $0x96, Z7, Z3, Z6
+	VPMINUD    Z7, Z5, Z3
+	VPTERNLOGQ $0x96, Z3, Z5, Z7
+	VPMINUD    Z6, Z4, Z5
+	VPTERNLOGQ $0x96, Z5, Z4, Z6
+	VPUNPCKLDQ Z7, Z3, Z4
+	VPUNPCKHDQ Z7, Z3, Z3
+	VPUNPCKLDQ Z6, Z5, Z7
+	VPUNPCKHDQ Z6, Z5, Z5
+	VSHUFI64X2 $0x88, Z3, Z4, Z6
+	VSHUFI64X2 $0xdd, Z3, Z4, Z3
+	VSHUFI64X2 $0x88, Z5, Z7, Z4
+	VSHUFI64X2 $0xdd, Z5, Z7, Z5
+	VSHUFI64X2 $0x88, Z4, Z6, Z7
+	VSHUFI64X2 $0xdd, Z4, Z6, Z4
+	VSHUFI64X2 $0x88, Z5, Z3, Z6
+	VSHUFI64X2 $0xdd, Z5, Z3, Z3
+	VPMINUD    Z4, Z7, Z5
+	VPTERNLOGQ $0x96, Z5, Z7, Z4
+	VPMINUD    Z3, Z6, Z7
+	VPTERNLOGQ $0x96, Z7, Z6, Z3
+	VPMINUD    Z7, Z5, Z6
+	VPTERNLOGQ $0x96, Z6, Z5, Z7
+	VPMINUD    Z3, Z4, Z5
+	VPTERNLOGQ $0x96, Z5, Z4, Z3
+	VSHUFI64X2 $0x88, Z7, Z6, Z4
+	VSHUFI64X2 $0xdd, Z7, Z6, Z6
+	VSHUFI64X2 $0x88, Z3, Z5, Z7
+	VSHUFI64X2 $0xdd, Z3, Z5, Z3
+	VPMINUD    Z6, Z4, Z5
+	VPTERNLOGQ $0x96, Z5, Z4, Z6
+	VPMINUD    Z3, Z7, Z4
+	VPTERNLOGQ $0x96, Z4, Z7, Z3
+	VPUNPCKLDQ Z6, Z5, Z7
+	VPUNPCKHDQ Z6, Z5, Z5
+	VPUNPCKLDQ Z3, Z4, Z6
+	VPUNPCKHDQ Z3, Z4, Z3
+	VPMINUD    Z5, Z7, Z4
+	VPTERNLOGQ $0x96, Z4, Z7, Z5
+	VPMINUD    Z3, Z6, Z7
+	VPTERNLOGQ $0x96, Z7, Z6, Z3
+	VPUNPCKLDQ Z5, Z4, Z6
+	VPUNPCKHDQ Z5, Z4, Z4
+	VPUNPCKLDQ Z3, Z7, Z5
+	VPUNPCKHDQ Z3, Z7, Z3
+	VSHUFI64X2 $0x88, Z5, Z6, Z7
+	VSHUFI64X2 $0xdd, Z5, Z6, Z5
+	VSHUFI64X2 $0x88, Z3, Z4, Z6
+	VSHUFI64X2 $0xdd, Z3, Z4, Z3
+	VPSUBD     Z2, Z7, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z7
+	VPTERNLOGQ $0x6a, Z4, Z0, Z7
+	VMOVDQU64  Z7, (AX)
+	VPSUBD     Z2, Z6, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z6
+	VPTERNLOGQ $0x6a, Z4, Z0, Z6
+	VMOVDQU64  Z6, 64(AX)
+	VPSUBD     Z2, Z5, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAD     $0x1f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 128(AX)
+	VPSUBD     Z2, Z3, Z3
+	VPXORQ     Z1, Z3, Z3
+	VPSRAD     $0x1f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VMOVDQU64  Z4, 192(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x40, DI
+	SUBQ       R9, DI
+	ADDQ       R9, R8
+	JMP        round
+
+done:
+	MOVQ DI, fromA+88(FP)
+	MOVQ R8, fromB+96(FP)
+	VZEROUPPER
+	RET
+
+// func partitionAnyhowAVX512U32Compress(keys []uint32, pivot uint32, state *[104]uint64) (left int)
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·partitionAnyhowAVX512U32Compress(SB), $0-48
+	MOVL         pivot+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVDQU64    reversalAVX512U32<>+0(SB), Z1
+	MOVQ         keys_base+0(FP), AX
+	MOVQ         state+32(FP), CX
+	MOVQ         24(CX), DI
+	TESTQ        DI, DI
+	JZ           start
+	MOVQ         (CX), DX
+	ADDQ         AX, DX
+	MOVQ         8(CX), BX
+	ADDQ         AX, BX
+	MOVQ         16(CX), SI
+	ADDQ         AX, SI
+	JMP          resume
+
+start:
+	MOVQ      keys_len+8(FP), DX
+	MOVQ      DX, DI
+	SHLQ      $0x02, DI
+	MOVQ      AX, SI
+	LEAQ      -256(AX)(DI*1), BX
+	MOVBQZX   DI, DX
+	LEAQ      256(AX)(DX*1), DX
+	VMOVDQU64 (BX), Z2
+	VMOVDQU64 Z2, 64(CX)
+	VMOVDQU64 64(BX), Z2
+	VMOVDQU64 Z2, 128(CX)
+	VMOVDQU64 128(BX), Z2
+	VMOVDQU64 Z2, 192(CX)
+	VMOVDQU64 192(BX), Z2
+	VMOVDQU64 Z2, 256(CX)
+	VMOVDQU64 (AX), Z2
+	VMOVDQU64 Z2, 320(CX)
+	VMOVDQU64 64(AX), Z2
+	VMOVDQU64 Z2, 384(CX)
+	VMOVDQU64 128(AX), Z2
+	VMOVDQU64 Z2, 448(CX)
+	VMOVDQU64 192(AX), Z2
+	VMOVDQU64 Z2, 512(CX)
+	VMOVDQU64 256(AX), Z2
+	VMOVDQU64 Z2, 576(CX)
+	VMOVDQU64 320(AX), Z2
+	VMOVDQU64 Z2, 640(CX)
+	VMOVDQU64 384(AX), Z2
+	VMOVDQU64 Z2, 704(CX)
+	VMOVDQU64 448(AX), Z2
+	VMOVDQU64 Z2, 768(CX)
+
+resume:
+	MOVQ 32(CX), R8
+	CMPQ DX, BX
+	JEQ  drain
+
+group:
+	MOVQ       DX, R9
+	SUBQ       SI, R9
+	CMPQ       R9, $0x00000100
+	JHI        fromRight
+	MOVQ       DX, R9
+	ADDQ       $0x00000100, DX
+	PREFETCHT0 2048(R9)
+	PREFETCHT0 2112(R9)
+	PREFETCHT0 2176(R9)
+	PREFETCHT0 2240(R9)
+	JMP        read
+
+fromRight:
+	SUBQ       $0x00000100, BX
+	MOVQ       BX, R9
+	PREFETCHT0 -2048(R9)
+	PREFETCHT0 -1984(R9)
+	PREFETCHT0 -1920(R9)
+	PREFETCHT0 -1856(R9)
+
+read:
+	VMOVDQU64   (R9), Z2
+	VMOVDQU64   64(R9), Z3
+	VMOVDQU64   128(R9), Z4
+	VMOVDQU64   192(R9), Z5
+	VPCMPUD     $0x01, Z0, Z2, K1
+	KMOVW       K1, R9
+	KNOTW       K1, K2
+	VPCOMPRESSD Z2, K1, (SI)
+	POPCNTL     R9, R9
+	LEAQ        (SI)(R9*4), SI
+	VPCOMPRESSD Z2, K2, -64(SI)(DI*1)
+	VPCMPUD     $0x01, Z0, Z3, K1
+	KMOVW       K1, R9
+	KNOTW       K1, K2
+	VPCOMPRESSD Z3, K1, (SI)
+	POPCNTL     R9, R9
+	LEAQ        (SI)(R9*4), SI
+	VPCOMPRESSD Z3, K2, -128(SI)(DI*1)
+	VPCMPUD     $0x01, Z0, Z4, K1
+	KMOVW       K1, R9
+	KNOTW       K1, K2
+	VPCOMPRESSD Z4, K1, (SI)
+	POPCNTL     R9, R9
+	LEAQ        (SI)(R9*4), SI
+	VPCOMPRESSD Z4, K2, -192(SI)(DI*1)
+	VPCMPUD     $0x01, Z0, Z5, K1
+	KMOVW       K1, R9
+	KNOTW       K1, K2
+	VPCOMPRESSD Z5, K1, (SI)
+	POPCNTL     R9, R9
+	LEAQ        (SI)(R9*4), SI
+	VPCOMPRESSD Z5, K2, -256(SI)(DI*1)
+	SUBQ        $0x00000100, DI
+	CMPQ        DX, BX
+	JEQ         drain
+	DECQ        R8
+	JNZ         group
+
+	// Pause.
+	SUBQ AX, DX
+	MOVQ DX, (CX)
+	SUBQ AX, BX
+	MOVQ BX, 8(CX)
+	SUBQ AX, SI
+	MOVQ SI, 16(CX)
+	MOVQ DI, 24(CX)
+	MOVQ $-1, DI
+	MOVQ DI, left+40(FP)
+	VZEROUPPER
+	RET
+
+drain:
+	MOVQ          DI, DX
+	ANDQ          $0x3f, DX
+	MOVQ          DX, R8
+	SHRQ          $0x02, R8
+	MOVL          $0x0000ffff, BX
+	BZHIQ         R8, BX, BX
+	VMOVDQU64     64(CX), Z2
+	VPCMPUD       $0x01, Z0, Z2, K1
+	KMOVW         K1, R8
+	ANDQ          BX, R8
+	XORQ          $0x0000ffff, BX
+	ORQ           R8, BX
+	KMOVW         BX, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z2, K2, Z3
+	VPERMD        Z3, Z1, Z1
+	VPCOMPRESSD   Z2, K1, Z1
+	VMOVDQU64     Z1, (SI)
+	VMOVDQU64     Z1, -64(SI)(DI*1)
+	POPCNTL       R8, R8
+	LEAQ          (SI)(R8*4), SI
+	SUBQ          DX, DI
+	LEAQ          64(CX)(DX*1), DX
+
+held:
+	VMOVDQU64   (DX), Z1
+	VPCMPUD     $0x01, Z0, Z1, K1
+	KMOVW       K1, BX
+	KNOTW       K1, K2
+	VPCOMPRESSD Z1, K1, (SI)
+	POPCNTL     BX, BX
+	LEAQ        (SI)(BX*4), SI
+	VPCOMPRESSD Z1, K2, -64(SI)(DI*1)
+	ADDQ        $0x40, DX
+	SUBQ        $0x40, DI
+	JNZ         held
+	MOVQ        DI, 24(CX)
+	SUBQ        AX, SI
+	SHRQ        $0x02, SI
+	MOVQ        SI, left+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7391,34 +17343,1354 @@ held:
 	VZEROUPPER
 	RET
 
-// func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
-// Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·removeAVX512U64(SB), $0-64
-	MOVQ         value+48(FP), AX
+// func linearDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·linearDigitsAVX512U64(SB), $0-80
+	MOVQ         segments+72(FP), AX
+	VPBROADCASTD 64(AX), Z0
+	VPBROADCASTD 128(AX), Z1
+	MOVQ         lo+48(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         hi+56(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         shift+64(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Z4
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+cells:
+	PREFETCHT0 2048(CX)(BX*8)
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z5
+	VPMAXUQ    Z2, Z5, Z5
+	VPMINUQ    Z3, Z5, Z5
+	VPSUBQ     Z2, Z5, Z5
+	VPSRLVQ    Z4, Z5, Z5
+	VMOVDQU64  64(CX)(BX*8), Z6
+	VPMAXUQ    Z2, Z6, Z6
+	VPMINUQ    Z3, Z6, Z6
+	VPSUBQ     Z2, Z6, Z6
+	VPSRLVQ    Z4, Z6, Z6
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z7
+	VPERMI2D   Z6, Z5, Z7
+	VPSRLVD    Z0, Z7, Z5
+	VPMULLD    Z1, Z5, Z5
+	VPSRLD     $0x13, Z5, Z5
+	VPMOVDW    Z5, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        cells
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
+	VZEROUPPER
+	RET
+
+// func quantileDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·quantileDigitsAVX512U64(SB), $0-80
+	MOVQ         segments+72(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         hi+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         shift+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x10, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+cells:
+	PREFETCHT0 2048(DX)(SI*8)
+	PREFETCHT0 2112(DX)(SI*8)
+	VMOVDQU64  (DX)(SI*8), Z3
+	VPMAXUQ    Z0, Z3, Z3
+	VPMINUQ    Z1, Z3, Z3
+	VPSUBQ     Z0, Z3, Z3
+	VPSRLVQ    Z2, Z3, Z3
+	VMOVDQU64  64(DX)(SI*8), Z4
+	VPMAXUQ    Z0, Z4, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPSUBQ     Z0, Z4, Z4
+	VPSRLVQ    Z2, Z4, Z4
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z5
+	VPERMI2D   Z4, Z3, Z5
+	VMOVDQU64  all0AVX512U32<>+0(SB), Z3
+	VPERMD     32(AX), Z3, Z4
+	VPCMPD     $0x05, Z4, Z5, K1
+	VPADDD     all8AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD     16(AX), Z3, Z4
+	VPCMPD     $0x05, Z4, Z5, K1
+	VPADDD     all4AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD     8(AX), Z3, Z4
+	VPCMPD     $0x05, Z4, Z5, K1
+	VPADDD     all2AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD     4(AX), Z3, Z4
+	VPCMPD     $0x05, Z4, Z5, K1
+	VPADDD     all1AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD     (AX), Z3, Z4
+	VPSUBD     Z4, Z5, Z4
+	VPERMD     64(AX), Z3, Z5
+	VPSRLVD    Z5, Z4, Z4
+	VPERMD     128(AX), Z3, Z5
+	VPMULLD    Z5, Z4, Z4
+	VPERMD     192(AX), Z3, Z3
+	VPADDD     Z3, Z4, Z3
+	VPSRLD     $0x13, Z3, Z3
+	VPMOVDW    Z3, (CX)(SI*2)
+	ADDQ       $0x10, SI
+	CMPQ       SI, BX
+	JLE        cells
+	LEAQ       16(BX), DI
+	CMPQ       SI, DI
+	JNE        last
+	VZEROUPPER
+	RET
+
+// func scatterAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
+// Requires: MMX+
+TEXT ·scatterAVX512U64(SB), $8-96
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ digits_len+56(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	MOVWLZX    2(CX), SI
+	MOVQ       (DX)(SI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(SI*8)
+	MOVWLZX    4(CX), SI
+	MOVQ       (DX)(SI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(SI*8)
+	MOVWLZX    6(CX), SI
+	MOVQ       (DX)(SI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(SI*8)
+	MOVWLZX    8(CX), SI
+	MOVQ       (DX)(SI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(SI*8)
+	MOVWLZX    10(CX), SI
+	MOVQ       (DX)(SI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(SI*8)
+	MOVWLZX    12(CX), SI
+	MOVQ       (DX)(SI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(SI*8)
+	MOVWLZX    14(CX), SI
+	MOVQ       (DX)(SI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVQ       (DX)(SI*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(SI*8)
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterPairsAVX512U64(dst [][2]uint64, src []uint64, payload []uint64, digits []uint16, cursors []int)
+// Requires: AVX, MMX+
+TEXT ·scatterPairsAVX512U64(SB), $8-120
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+96(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ payload_base+48(FP), SI
+	SUBQ AX, SI
+	MOVQ digits_len+80(FP), DI
+	LEAQ -16(CX)(DI*2), DI
+	MOVQ DI, (SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	PREFETCHT0 2048(AX)(SI*1)
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	MOVWLZX    2(CX), DI
+	MOVQ       (DX)(DI*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVWLZX    4(CX), DI
+	MOVQ       (DX)(DI*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(DI*8)
+	MOVWLZX    6(CX), DI
+	MOVQ       (DX)(DI*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(DI*8)
+	MOVWLZX    8(CX), DI
+	MOVQ       (DX)(DI*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(DI*8)
+	MOVWLZX    10(CX), DI
+	MOVQ       (DX)(DI*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(DI*8)
+	MOVWLZX    12(CX), DI
+	MOVQ       (DX)(DI*8), R14
+	INCQ       R14
+	MOVQ       R14, (DX)(DI*8)
+	MOVWLZX    14(CX), DI
+	MOVQ       (DX)(DI*8), R15
+	INCQ       R15
+	MOVQ       R15, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      (AX), X0
+	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R8*8)
+	ADDQ       R9, R9
+	PREFETCHT0 64(BX)(R9*8)
+	VMOVQ      8(AX), X0
+	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R9*8)
+	ADDQ       R10, R10
+	PREFETCHT0 64(BX)(R10*8)
+	VMOVQ      16(AX), X0
+	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R10*8)
+	ADDQ       R11, R11
+	PREFETCHT0 64(BX)(R11*8)
+	VMOVQ      24(AX), X0
+	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R11*8)
+	ADDQ       R12, R12
+	PREFETCHT0 64(BX)(R12*8)
+	VMOVQ      32(AX), X0
+	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R12*8)
+	ADDQ       R13, R13
+	PREFETCHT0 64(BX)(R13*8)
+	VMOVQ      40(AX), X0
+	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R13*8)
+	ADDQ       R14, R14
+	PREFETCHT0 64(BX)(R14*8)
+	VMOVQ      48(AX), X0
+	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*8)
+	VMOVQ      56(AX), X0
+	VPINSRQ    $0x01, 56(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R15*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, (SP)
+	JLE        batch
+	LEAQ       -16(CX), DI
+	CMPQ       DI, (SP)
+	JEQ        done
+	MOVWLZX    (CX), DI
+	MOVQ       (DX)(DI*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      (AX), X0
+	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R8*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	RET
+
+// func scatterColumnsAVX512U64(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX512U64(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	JCS        batch0Full
+	MOVL       R9, (DX)(R8*4)
+
+batch0Placed:
+	MOVWLZX 2(CX), R8
+	MOVL    (DX)(R8*4), R10
+	SUBL    SI, R10
+	JCS     batch1Full
+	MOVL    R10, (DX)(R8*4)
+
+batch1Placed:
+	MOVWLZX 4(CX), R8
+	MOVL    (DX)(R8*4), R11
+	SUBL    SI, R11
+	JCS     batch2Full
+	MOVL    R11, (DX)(R8*4)
+
+batch2Placed:
+	MOVWLZX 6(CX), R8
+	MOVL    (DX)(R8*4), R12
+	SUBL    SI, R12
+	JCS     batch3Full
+	MOVL    R12, (DX)(R8*4)
+
+batch3Placed:
+	MOVWLZX 8(CX), R8
+	MOVL    (DX)(R8*4), R13
+	SUBL    SI, R13
+	JCS     batch4Full
+	MOVL    R13, (DX)(R8*4)
+
+batch4Placed:
+	MOVWLZX 10(CX), R8
+	MOVL    (DX)(R8*4), R14
+	SUBL    SI, R14
+	JCS     batch5Full
+	MOVL    R14, (DX)(R8*4)
+
+batch5Placed:
+	MOVWLZX 12(CX), R8
+	MOVL    (DX)(R8*4), R15
+	SUBL    SI, R15
+	JCS     batch6Full
+	MOVL    R15, (DX)(R8*4)
+
+batch6Placed:
+	MOVWLZX 14(CX), R8
+	MOVL    (DX)(R8*4), BP
+	SUBL    SI, BP
+	JCS     batch7Full
+	MOVL    BP, (DX)(R8*4)
+
+batch7Placed:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	MOVQ 8(AX), R8
+	MOVQ R8, (BX)(R10*8)
+	MOVQ 16(AX), R8
+	MOVQ R8, (BX)(R11*8)
+	MOVQ 24(AX), R8
+	MOVQ R8, (BX)(R12*8)
+	MOVQ 32(AX), R8
+	MOVQ R8, (BX)(R13*8)
+	MOVQ 40(AX), R8
+	MOVQ R8, (BX)(R14*8)
+	MOVQ 48(AX), R8
+	MOVQ R8, (BX)(R15*8)
+	MOVQ 56(AX), R8
+	MOVQ R8, (BX)(BP*8)
+	ADDQ $0x40, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ    CX, 8(SP)
+	JLE     batch
+	LEAQ    -16(CX), R8
+	CMPQ    R8, 8(SP)
+	JEQ     done
+	MOVWLZX (CX), R8
+	MOVL    (DX)(R8*4), R9
+	SUBL    SI, R9
+	JCS     single0Full
+	MOVL    R9, (DX)(R8*4)
+
+single0Placed:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	ADDQ $0x08, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batch0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x03, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVQ   (AX), R8
+	MOVQ   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    batch0Placed
+
+batch1Full:
+	MOVQ   (SP), R10
+	INCQ   (SP)
+	SHLQ   $0x03, R10
+	ADDQ   spill_base+104(FP), R10
+	MOVQ   8(AX), R8
+	MOVQ   R8, (R10)
+	IMUL3Q $0x20, SI, R10
+	JMP    batch1Placed
+
+batch2Full:
+	MOVQ   (SP), R11
+	INCQ   (SP)
+	SHLQ   $0x03, R11
+	ADDQ   spill_base+104(FP), R11
+	MOVQ   16(AX), R8
+	MOVQ   R8, (R11)
+	IMUL3Q $0x20, SI, R11
+	JMP    batch2Placed
+
+batch3Full:
+	MOVQ   (SP), R12
+	INCQ   (SP)
+	SHLQ   $0x03, R12
+	ADDQ   spill_base+104(FP), R12
+	MOVQ   24(AX), R8
+	MOVQ   R8, (R12)
+	IMUL3Q $0x20, SI, R12
+	JMP    batch3Placed
+
+batch4Full:
+	MOVQ   (SP), R13
+	INCQ   (SP)
+	SHLQ   $0x03, R13
+	ADDQ   spill_base+104(FP), R13
+	MOVQ   32(AX), R8
+	MOVQ   R8, (R13)
+	IMUL3Q $0x20, SI, R13
+	JMP    batch4Placed
+
+batch5Full:
+	MOVQ   (SP), R14
+	INCQ   (SP)
+	SHLQ   $0x03, R14
+	ADDQ   spill_base+104(FP), R14
+	MOVQ   40(AX), R8
+	MOVQ   R8, (R14)
+	IMUL3Q $0x20, SI, R14
+	JMP    batch5Placed
+
+batch6Full:
+	MOVQ   (SP), R15
+	INCQ   (SP)
+	SHLQ   $0x03, R15
+	ADDQ   spill_base+104(FP), R15
+	MOVQ   48(AX), R8
+	MOVQ   R8, (R15)
+	IMUL3Q $0x20, SI, R15
+	JMP    batch6Placed
+
+batch7Full:
+	MOVQ   (SP), BP
+	INCQ   (SP)
+	SHLQ   $0x03, BP
+	ADDQ   spill_base+104(FP), BP
+	MOVQ   56(AX), R8
+	MOVQ   R8, (BP)
+	IMUL3Q $0x20, SI, BP
+	JMP    batch7Placed
+
+single0Full:
+	MOVQ   (SP), R9
+	INCQ   (SP)
+	SHLQ   $0x03, R9
+	ADDQ   spill_base+104(FP), R9
+	MOVQ   (AX), R8
+	MOVQ   R8, (R9)
+	IMUL3Q $0x20, SI, R9
+	JMP    single0Placed
+
+// func scatterBlocksAVX512U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·scatterBlocksAVX512U64(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+48(FP), AX
+	MOVQ digits_base+72(FP), CX
+	MOVQ cursors_base+120(FP), DX
+	MOVQ buffers_base+96(FP), BX
+	MOVQ digits_len+80(FP), SI
+	LEAQ -16(CX)(SI*2), SI
+	MOVQ SI, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT0 2048(AX)
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVWLZX    2(CX), SI
+	MOVL       (DX)(SI*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(SI*8)
+	CMPL       R8, 4(DX)(SI*8)
+	JEQ        batch1Full
+	MOVWLZX    4(CX), SI
+	MOVL       (DX)(SI*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(SI*8)
+	CMPL       R9, 4(DX)(SI*8)
+	JEQ        batch2Full
+	MOVWLZX    6(CX), SI
+	MOVL       (DX)(SI*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(SI*8)
+	CMPL       R10, 4(DX)(SI*8)
+	JEQ        batch3Full
+	MOVWLZX    8(CX), SI
+	MOVL       (DX)(SI*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(SI*8)
+	CMPL       R11, 4(DX)(SI*8)
+	JEQ        batch4Full
+	MOVWLZX    10(CX), SI
+	MOVL       (DX)(SI*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(SI*8)
+	CMPL       R12, 4(DX)(SI*8)
+	JEQ        batch5Full
+	MOVWLZX    12(CX), SI
+	MOVL       (DX)(SI*8), R13
+	INCL       R13
+	MOVL       R13, (DX)(SI*8)
+	CMPL       R13, 4(DX)(SI*8)
+	JEQ        batch6Full
+	MOVWLZX    14(CX), SI
+	MOVL       (DX)(SI*8), R14
+	INCL       R14
+	MOVL       R14, (DX)(SI*8)
+	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch7Full
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), SI
+	CMPQ       SI, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), SI
+	MOVL       (DX)(SI*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(SI*8)
+	CMPL       DI, 4(DX)(SI*8)
+	JEQ        single0Full
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, blocks+152(FP)
+	VZEROUPPER
+	RET
+
+batch0Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+	JMP        flush
+
+batch1Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, CX
+	JMP        flush
+
+batch2Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	ADDQ       $0x18, AX
+	ADDQ       $0x06, CX
+	JMP        flush
+
+batch3Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	ADDQ       $0x20, AX
+	ADDQ       $0x08, CX
+	JMP        flush
+
+batch4Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	ADDQ       $0x28, AX
+	ADDQ       $0x0a, CX
+	JMP        flush
+
+batch5Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	ADDQ       $0x30, AX
+	ADDQ       $0x0c, CX
+	JMP        flush
+
+batch6Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	ADDQ       $0x38, AX
+	ADDQ       $0x0e, CX
+	JMP        flush
+
+batch7Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R9*8)
+	MOVQ       16(AX), SI
+	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, -8(BX)(R10*8)
+	PREFETCHT0 64(BX)(R11*8)
+	MOVQ       32(AX), SI
+	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       40(AX), SI
+	MOVQ       SI, -8(BX)(R12*8)
+	PREFETCHT0 64(BX)(R13*8)
+	MOVQ       48(AX), SI
+	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       56(AX), SI
+	MOVQ       SI, -8(BX)(R14*8)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+	JMP        flush
+
+single0Full:
+	PREFETCHT0 64(BX)(DI*8)
+	MOVQ       (AX), SI
+	MOVQ       SI, -8(BX)(DI*8)
+	ADDQ       $0x08, AX
+	ADDQ       $0x02, CX
+
+flush:
+	MOVQ    block+144(FP), DI
+	MOVWLZX -2(CX), SI
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	MOVQ    labels_base+24(FP), R9
+	MOVW    SI, (R9)(R8*2)
+	IMULQ   DI, R8
+	MOVQ    dst_base+0(FP), R9
+	LEAQ    (R9)(R8*8), R8
+	SUBL    DI, (DX)(SI*8)
+	MOVL    (DX)(SI*8), SI
+	LEAQ    (BX)(SI*8), SI
+
+copy:
+	VMOVDQU64 (SI), Z0
+	VMOVDQU64 Z0, (R8)
+	VMOVDQU64 64(SI), Z0
+	VMOVDQU64 Z0, 64(R8)
+	VMOVDQU64 128(SI), Z0
+	VMOVDQU64 Z0, 128(R8)
+	VMOVDQU64 192(SI), Z0
+	VMOVDQU64 Z0, 192(R8)
+	ADDQ      $0x00000100, SI
+	ADDQ      $0x00000100, R8
+	SUBQ      $0x20, DI
+	JNZ       copy
+	JMP       next
+
+// func countAVX512U64(words []uint64, value uint64) (copies int)
+// Requires: AVX, AVX512F
+TEXT ·countAVX512U64(SB), $0-40
+	MOVQ         value+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Z0
-	LEAQ         arrangementsAVX512U64<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         src_base+24(FP), DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	VMOVDQU64    allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z1
+	VPXORQ       Z0, Z0, Z2
+	VPXORQ       Z0, Z0, Z3
+	VPXORQ       Z0, Z0, Z4
+	VPXORQ       Z0, Z0, Z5
+
+vectors:
+	VPCMPEQQ  (AX)(DX*8), Z0, K1
+	VPSUBQ    Z1, Z2, K1, Z2
+	VPCMPEQQ  64(AX)(DX*8), Z0, K1
+	VPSUBQ    Z1, Z3, K1, Z3
+	VPCMPEQQ  128(AX)(DX*8), Z0, K1
+	VPSUBQ    Z1, Z4, K1, Z4
+	VPCMPEQQ  192(AX)(DX*8), Z0, K1
+	VPSUBQ    Z1, Z5, K1, Z5
+	ADDQ      $0x20, DX
+	CMPQ      DX, CX
+	JLT       vectors
+	VPADDQ    Z3, Z2, Z0
+	VPADDQ    Z5, Z4, Z1
+	VPADDQ    Z1, Z0, Z0
+	VPSHUFD   $0x4e, Z0, Z1
+	VPADDQ    Z1, Z0, Z0
+	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z1
+	VPERMD    Z0, Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z1
+	VPERMD    Z0, Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	VMOVD     X0, AX
+	MOVQ      AX, copies+32(FP)
+	VZEROUPPER
+	RET
+
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+8(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+16(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+24(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+32(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+40(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+48(SB)/8, $0xffffffffffffffff
+DATA allFFFFFFFFFFFFFFFFAVX512U64<>+56(SB)/8, $0xffffffffffffffff
+GLOBL allFFFFFFFFFFFFFFFFAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA xorLanes4AVX512U64<>+0(SB)/8, $0x0000000500000004
+DATA xorLanes4AVX512U64<>+8(SB)/8, $0x0000000700000006
+DATA xorLanes4AVX512U64<>+16(SB)/8, $0x0000000100000000
+DATA xorLanes4AVX512U64<>+24(SB)/8, $0x0000000300000002
+DATA xorLanes4AVX512U64<>+32(SB)/8, $0x0000000d0000000c
+DATA xorLanes4AVX512U64<>+40(SB)/8, $0x0000000f0000000e
+DATA xorLanes4AVX512U64<>+48(SB)/8, $0x0000000900000008
+DATA xorLanes4AVX512U64<>+56(SB)/8, $0x0000000b0000000a
+GLOBL xorLanes4AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA xorLanes8AVX512U64<>+0(SB)/8, $0x0000000900000008
+DATA xorLanes8AVX512U64<>+8(SB)/8, $0x0000000b0000000a
+DATA xorLanes8AVX512U64<>+16(SB)/8, $0x0000000d0000000c
+DATA xorLanes8AVX512U64<>+24(SB)/8, $0x0000000f0000000e
+DATA xorLanes8AVX512U64<>+32(SB)/8, $0x0000000100000000
+DATA xorLanes8AVX512U64<>+40(SB)/8, $0x0000000300000002
+DATA xorLanes8AVX512U64<>+48(SB)/8, $0x0000000500000004
+DATA xorLanes8AVX512U64<>+56(SB)/8, $0x0000000700000006
+GLOBL xorLanes8AVX512U64<>(SB), RODATA|NOPTR, $64
+
+// func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyBlockAVX512U64(SB), $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ src_len+32(FP), BX
+	XORL SI, SI
+
+group:
+	PREFETCHT0 (DX)(SI*8)
+	VMOVDQU64  (CX)(SI*8), Z0
+	VMOVDQU64  Z0, (AX)(SI*8)
+	PREFETCHT0 64(DX)(SI*8)
+	VMOVDQU64  64(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 64(AX)(SI*8)
+	PREFETCHT0 128(DX)(SI*8)
+	VMOVDQU64  128(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 128(AX)(SI*8)
+	PREFETCHT0 192(DX)(SI*8)
+	VMOVDQU64  192(CX)(SI*8), Z0
+	VMOVDQU64  Z0, 192(AX)(SI*8)
+	ADDQ       $0x20, SI
+	CMPQ       SI, BX
+	JLT        group
+	VZEROUPPER
+	RET
+
+// func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·boundsAVX512U64(SB), $0-40
+	MOVQ      words_base+0(FP), AX
+	VMOVDQU64 (AX), Z0
+	VMOVDQU64 Z0, Z1
+	VMOVDQU64 Z0, Z0
+	MOVQ      words_base+0(FP), AX
+	MOVQ      words_len+8(FP), CX
+	XORL      DX, DX
+	SUBQ      $0x08, CX
+	VMOVDQU64 (AX)(CX*8), Z2
+	LEAQ      -24(CX), BX
+	JMP       fourTest
+
+four:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z3
+	PREFETCHT0 2112(AX)(DX*8)
+	VMOVDQU64  64(AX)(DX*8), Z4
+	PREFETCHT0 2176(AX)(DX*8)
+	VMOVDQU64  128(AX)(DX*8), Z5
+	PREFETCHT0 2240(AX)(DX*8)
+	VMOVDQU64  192(AX)(DX*8), Z6
+	VPMINUQ    Z4, Z3, Z7
+	VPMAXUQ    Z4, Z3, Z3
+	VPMINUQ    Z5, Z7, Z4
+	VPMAXUQ    Z5, Z3, Z3
+	VPMINUQ    Z6, Z4, Z4
+	VPMAXUQ    Z6, Z3, Z3
+	VPMINUQ    Z4, Z1, Z1
+	VMOVDQU64  Z1, Z1
+	VPMAXUQ    Z3, Z0, Z0
+	VMOVDQU64  Z0, Z0
+	ADDQ       $0x20, DX
+
+fourTest:
+	CMPQ DX, BX
+	JLT  four
+	LEAQ (CX), CX
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (AX)(DX*8), Z3
+	VPMINUQ   Z3, Z1, Z1
+	VMOVDQU64 Z1, Z1
+	VPMAXUQ   Z3, Z0, Z0
+	VMOVDQU64 Z0, Z0
+	ADDQ      $0x08, DX
+
+oneTest:
+	CMPQ      DX, CX
+	JLT       one
+	VPMINUQ   Z2, Z1, Z1
+	VMOVDQU64 Z1, Z1
+	VPMAXUQ   Z2, Z0, Z0
+	VMOVDQU64 Z0, Z0
+	VPSHUFD   $0x4e, Z1, Z2
+	VPMINUQ   Z2, Z1, Z1
+	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z2
+	VPERMD    Z1, Z2, Z2
+	VPMINUQ   Z2, Z1, Z1
+	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z2
+	VPERMD    Z1, Z2, Z2
+	VPMINUQ   Z2, Z1, Z1
+	VPSHUFD   $0x4e, Z0, Z2
+	VPMAXUQ   Z2, Z0, Z0
+	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z2
+	VPERMD    Z0, Z2, Z2
+	VPMAXUQ   Z2, Z0, Z0
+	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z2
+	VPERMD    Z0, Z2, Z2
+	VPMAXUQ   Z2, Z0, Z0
+	VMOVQ     X1, AX
+	MOVQ      AX, lo+24(FP)
+	VMOVQ     X0, AX
+	MOVQ      AX, hi+32(FP)
+	VZEROUPPER
+	RET
+
+// func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·encodeAVX512U64(SB), $0-72
+	MOVQ         negative+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         offset+64(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	MOVQ         src_len+32(FP), SI
-	XORL         DI, DI
+	SUBQ         $0x08, DX
+	VMOVDQU64    (CX)(DX*8), Z3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z4
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  64(CX)(BX*8), Z5
+	PREFETCHT0 2176(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z6
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  192(CX)(BX*8), Z7
+	VPSRAQ     $0x3f, Z4, Z8
+	VPTERNLOGQ $0x6a, Z4, Z0, Z8
+	VPXORQ     Z1, Z8, Z4
+	VPADDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*8)
+	VPSRAQ     $0x3f, Z5, Z4
+	VPTERNLOGQ $0x6a, Z5, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*8)
+	VPSRAQ     $0x3f, Z6, Z4
+	VPTERNLOGQ $0x6a, Z6, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*8)
+	VPSRAQ     $0x3f, Z7, Z4
+	VPTERNLOGQ $0x6a, Z7, Z0, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPADDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*8)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64  (CX)(BX*8), Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*8)
+	ADDQ       $0x08, BX
+
+oneTest:
+	CMPQ       BX, SI
+	JLT        one
+	VPSRAQ     $0x3f, Z3, Z4
+	VPTERNLOGQ $0x6a, Z3, Z0, Z4
+	VPXORQ     Z1, Z4, Z0
+	VPADDQ     Z2, Z0, Z0
+	VMOVDQU64  Z0, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·decodeAVX512U64(SB), $0-48
+	MOVQ         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         offset+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU64    (CX)(DX*8), Z3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z4
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  64(CX)(BX*8), Z5
+	PREFETCHT0 2176(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z6
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  192(CX)(BX*8), Z7
+	VPSUBQ     Z2, Z4, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z8
+	VPTERNLOGQ $0x6a, Z4, Z0, Z8
+	VMOVDQU64  Z8, (AX)(BX*8)
+	VPSUBQ     Z2, Z5, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 64(AX)(BX*8)
+	VPSUBQ     Z2, Z6, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 128(AX)(BX*8)
+	VPSUBQ     Z2, Z7, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, 192(AX)(BX*8)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64  (CX)(BX*8), Z4
+	VPSUBQ     Z2, Z4, Z4
+	VPXORQ     Z1, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VMOVDQU64  Z5, (AX)(BX*8)
+	ADDQ       $0x08, BX
+
+oneTest:
+	CMPQ       BX, SI
+	JLT        one
+	VPSUBQ     Z2, Z3, Z2
+	VPXORQ     Z1, Z2, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x6a, Z1, Z0, Z2
+	VMOVDQU64  Z2, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func fillAVX512U64(words []uint64, value uint64)
+// Requires: AVX, AVX512F
+TEXT ·fillAVX512U64(SB), $0-32
+	MOVQ         value+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	SUBQ         $0x08, CX
+	XORL         DX, DX
 
 vector:
-	PREFETCHT0 2048(DX)(DI*8)
-	VMOVDQU64  (DX)(DI*8), Z1
-	VPCMPEQQ   Z0, Z1, K1
-	KMOVW      K1, R8
-	XORL       $0x000000ff, R8
-	VPMOVZXBQ  (AX)(R8*8), Z2
-	VPERMQ     Z1, Z2, Z1
-	VMOVDQU64  Z1, (CX)(BX*8)
-	POPCNTL    R8, R8
-	ADDQ       R8, BX
-	ADDQ       $0x08, DI
-	CMPQ       DI, SI
-	JLT        vector
-	MOVQ       BX, kept+56(FP)
+	VMOVDQU64 Z0, (AX)(DX*8)
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       vector
+	VMOVDQU64 Z0, (AX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·tieAVX512U64(SB), $0-48
+	MOVQ         lo+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         hi+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         zero+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU64    (CX)(DX*8), Z3
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z4
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  64(CX)(BX*8), Z5
+	PREFETCHT0 2176(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z6
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  192(CX)(BX*8), Z7
+	VPMAXUQ    Z0, Z4, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z8
+	VPSUBQ     Z8, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*8)
+	VPMAXUQ    Z0, Z5, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 64(AX)(BX*8)
+	VPMAXUQ    Z0, Z6, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 128(AX)(BX*8)
+	VPMAXUQ    Z0, Z7, Z4
+	VPMINUQ    Z1, Z4, Z4
+	VPCMPEQQ   Z2, Z4, K1
+	VPMOVM2Q   K1, Z5
+	VPSUBQ     Z5, Z4, Z4
+	VMOVDQU64  Z4, 192(AX)(BX*8)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (CX)(BX*8), Z4
+	VPMAXUQ   Z0, Z4, Z4
+	VPMINUQ   Z1, Z4, Z4
+	VPCMPEQQ  Z2, Z4, K1
+	VPMOVM2Q  K1, Z5
+	VPSUBQ    Z5, Z4, Z4
+	VMOVDQU64 Z4, (AX)(BX*8)
+	ADDQ      $0x08, BX
+
+oneTest:
+	CMPQ      BX, SI
+	JLT       one
+	VPMAXUQ   Z0, Z3, Z0
+	VPMINUQ   Z1, Z0, Z0
+	VPCMPEQQ  Z2, Z0, K1
+	VPMOVM2Q  K1, Z1
+	VPSUBQ    Z1, Z0, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
+TEXT ·findDescentAVX512U64(SB), $0-56
+	MOVQ         negative+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         offset+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z3
+	VMOVDQU64  8(AX)(DX*8), Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x6a, Z4, Z0, Z5
+	VPXORQ     Z1, Z5, Z4
+	VPADDQ     Z2, Z4, Z4
+	VPSRAQ     $0x3f, Z3, Z5
+	VPTERNLOGQ $0x6a, Z3, Z0, Z5
+	VPXORQ     Z1, Z5, Z3
+	VPADDQ     Z2, Z3, Z3
+	VPCMPUQ    $0x01, Z3, Z4, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+48(FP)
+	VZEROUPPER
+	RET
+
+// func findTieAVX512U64(words []uint64, mask uint64) (index int)
+// Requires: AVX, AVX512F, BMI, CMOV, MMX+
+TEXT ·findTieAVX512U64(SB), $0-40
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
+
+clamp:
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+
+pairs:
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z1
+	VMOVDQU64  8(AX)(DX*8), Z2
+	VPANDQ     Z0, Z1, Z1
+	VPANDQ     Z0, Z2, Z2
+	VPCMPEQQ   Z2, Z1, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
+
+found:
+	TZCNTL BX, BX
+	ADDQ   BX, DX
+
+done:
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -7673,1235 +18945,34 @@ mark:
 	VZEROUPPER
 	RET
 
-// func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
-// Requires: AVX, AVX512F, POPCNT
-TEXT ·mergeAVX512U64(SB), $0-112
-	MOVQ         negative+72(FP), AX
+// func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·removeAVX512U64(SB), $0-64
+	MOVQ         value+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         flip+80(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         offset+88(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x20, BX
-	SUBQ         $0x20, SI
+	LEAQ         arrangementsAVX512U64<>+0(SB), AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	XORL         BX, BX
+	MOVQ         src_len+32(FP), SI
 	XORL         DI, DI
-	XORL         R8, R8
-
-round:
-	CMPQ        DI, BX
-	JGT         done
-	CMPQ        R8, SI
-	JGT         done
-	XORL        R9, R9
-	VMOVDQU64   (CX)(DI*8), Z3
-	VPSRAQ      $0x3f, Z3, Z4
-	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
-	VPXORQ      Z1, Z4, Z3
-	VPADDQ      Z2, Z3, Z3
-	VMOVDQU64   192(DX)(R8*8), Z4
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z5
-	VPERMD      Z4, Z5, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
-	VPXORQ      Z1, Z5, Z4
-	VPADDQ      Z2, Z4, Z4
-	VPCMPUQ     $0x01, Z3, Z4, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z4, Z3, Z3
-	VMOVDQU64   128(CX)(DI*8), Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
-	VPXORQ      Z1, Z5, Z4
-	VPADDQ      Z2, Z4, Z4
-	VMOVDQU64   64(DX)(R8*8), Z5
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z6
-	VPERMD      Z5, Z6, Z5
-	VPSRAQ      $0x3f, Z5, Z6
-	VPTERNLOGQ  $0x6a, Z5, Z0, Z6
-	VPXORQ      Z1, Z6, Z5
-	VPADDQ      Z2, Z5, Z5
-	VPCMPUQ     $0x01, Z4, Z5, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z5, Z4, Z4
-	VPMINUQ     Z4, Z3, Z5
-	VPMAXUQ     Z4, Z3, Z3
-	VMOVDQU64   64(CX)(DI*8), Z4
-	VPSRAQ      $0x3f, Z4, Z6
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z6
-	VPXORQ      Z1, Z6, Z4
-	VPADDQ      Z2, Z4, Z4
-	VMOVDQU64   128(DX)(R8*8), Z6
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z7
-	VPERMD      Z6, Z7, Z6
-	VPSRAQ      $0x3f, Z6, Z7
-	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
-	VPXORQ      Z1, Z7, Z6
-	VPADDQ      Z2, Z6, Z6
-	VPCMPUQ     $0x01, Z4, Z6, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z6, Z4, Z4
-	VMOVDQU64   192(CX)(DI*8), Z6
-	VPSRAQ      $0x3f, Z6, Z7
-	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
-	VPXORQ      Z1, Z7, Z6
-	VPADDQ      Z2, Z6, Z6
-	VMOVDQU64   (DX)(R8*8), Z7
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z8
-	VPERMD      Z7, Z8, Z7
-	VPSRAQ      $0x3f, Z7, Z8
-	VPTERNLOGQ  $0x6a, Z7, Z0, Z8
-	VPXORQ      Z1, Z8, Z7
-	VPADDQ      Z2, Z7, Z7
-	VPCMPUQ     $0x01, Z6, Z7, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z7, Z6, Z6
-	VPMINUQ     Z6, Z4, Z7
-	VPMAXUQ     Z6, Z4, Z4
-	VPMINUQ     Z7, Z5, Z6
-	VPMAXUQ     Z7, Z5, Z5
-	VPMINUQ     Z4, Z3, Z7
-	VPMAXUQ     Z4, Z3, Z3
-	VPUNPCKLQDQ Z5, Z6, Z4
-	VPUNPCKHQDQ Z5, Z6, Z5
-	VPUNPCKLQDQ Z3, Z7, Z6
-	VPUNPCKHQDQ Z3, Z7, Z3
-	VSHUFI64X2  $0x88, Z5, Z4, Z7
-	VSHUFI64X2  $0xdd, Z5, Z4, Z4
-	VSHUFI64X2  $0x88, Z3, Z6, Z5
-	VSHUFI64X2  $0xdd, Z3, Z6, Z3
-	VSHUFI64X2  $0x88, Z5, Z7, Z6
-	VSHUFI64X2  $0xdd, Z5, Z7, Z5
-	VSHUFI64X2  $0x88, Z3, Z4, Z7
-	VSHUFI64X2  $0xdd, Z3, Z4, Z3
-	VPMINUQ     Z5, Z6, Z4
-	VPMAXUQ     Z5, Z6, Z5
-	VPMINUQ     Z3, Z7, Z6
-	VPMAXUQ     Z3, Z7, Z3
-	VPMINUQ     Z6, Z4, Z7
-	VPMAXUQ     Z6, Z4, Z4
-	VPMINUQ     Z3, Z5, Z6
-	VPMAXUQ     Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z4, Z7, Z5
-	VSHUFI64X2  $0xdd, Z4, Z7, Z4
-	VSHUFI64X2  $0x88, Z3, Z6, Z7
-	VSHUFI64X2  $0xdd, Z3, Z6, Z3
-	VPMINUQ     Z4, Z5, Z6
-	VPMAXUQ     Z4, Z5, Z4
-	VPMINUQ     Z3, Z7, Z5
-	VPMAXUQ     Z3, Z7, Z3
-	VPUNPCKLQDQ Z4, Z6, Z7
-	VPUNPCKHQDQ Z4, Z6, Z4
-	VPUNPCKLQDQ Z3, Z5, Z6
-	VPUNPCKHQDQ Z3, Z5, Z3
-	VSHUFI64X2  $0x88, Z6, Z7, Z5
-	VSHUFI64X2  $0xdd, Z6, Z7, Z6
-	VSHUFI64X2  $0x88, Z3, Z4, Z7
-	VSHUFI64X2  $0xdd, Z3, Z4, Z3
-	VPSUBQ      Z2, Z5, Z4
-	VPXORQ      Z1, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
-	VMOVDQU64   Z5, (AX)
-	VPSUBQ      Z2, Z7, Z4
-	VPXORQ      Z1, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
-	VMOVDQU64   Z5, 64(AX)
-	VPSUBQ      Z2, Z6, Z4
-	VPXORQ      Z1, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
-	VMOVDQU64   Z5, 128(AX)
-	VPSUBQ      Z2, Z3, Z3
-	VPXORQ      Z1, Z3, Z3
-	VPSRAQ      $0x3f, Z3, Z4
-	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
-	VMOVDQU64   Z4, 192(AX)
-	ADDQ        $0x00000100, AX
-	ADDQ        $0x20, DI
-	SUBQ        R9, DI
-	ADDQ        R9, R8
-	JMP         round
-
-done:
-	MOVQ DI, fromA+96(FP)
-	MOVQ R8, fromB+104(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes14AVX512U64<>+0(SB)/8, $0x0000000f0000000e
-DATA xorLanes14AVX512U64<>+8(SB)/8, $0x0000000d0000000c
-DATA xorLanes14AVX512U64<>+16(SB)/8, $0x0000000b0000000a
-DATA xorLanes14AVX512U64<>+24(SB)/8, $0x0000000900000008
-DATA xorLanes14AVX512U64<>+32(SB)/8, $0x0000000700000006
-DATA xorLanes14AVX512U64<>+40(SB)/8, $0x0000000500000004
-DATA xorLanes14AVX512U64<>+48(SB)/8, $0x0000000300000002
-DATA xorLanes14AVX512U64<>+56(SB)/8, $0x0000000100000000
-GLOBL xorLanes14AVX512U64<>(SB), RODATA|NOPTR, $64
-
-// func scatterAVX512U64(dst []uint64, src []uint64, cursors []uint32, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·scatterAVX512U64(SB), $8-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ cursors_base+48(FP), BX
-	MOVQ lo+72(FP), SI
-	MOVQ span+80(FP), DI
-	MOVQ scale+88(FP), DX
-	MOVQ src_len+32(FP), R8
-	LEAQ -48(AX)(R8*8), R8
-	MOVQ R8, (SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), R8
-	SUBQ       SI, R8
-	CMPQ       R8, DI
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R9
-	INCL  R9
-	MOVL  R9, (BX)(R8*4)
-	MOVQ  8(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R10
-	INCL  R10
-	MOVL  R10, (BX)(R8*4)
-	MOVQ  16(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R11
-	INCL  R11
-	MOVL  R11, (BX)(R8*4)
-	MOVQ  24(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R12
-	INCL  R12
-	MOVL  R12, (BX)(R8*4)
-	MOVQ  32(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ R8, R8, R8
-	MOVL  (BX)(R8*4), R13
-	INCL  R13
-	MOVL  R13, (BX)(R8*4)
-	MOVQ  40(AX), R8
-	SUBQ  SI, R8
-	CMPQ  R8, DI
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R14
-	INCL       R14
-	MOVL       R14, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R8
-	MOVQ       R8, -8(CX)(R9*8)
-	MOVQ       8(AX), R8
-	MOVQ       R8, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R8
-	MOVQ       R8, -8(CX)(R11*8)
-	MOVQ       24(AX), R8
-	MOVQ       R8, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R8
-	MOVQ       R8, -8(CX)(R13*8)
-	MOVQ       40(AX), R8
-	MOVQ       R8, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-
-next:
-	CMPQ AX, (SP)
-	JLE  batch
-	LEAQ -48(AX), R8
-	CMPQ R8, (SP)
-	JEQ  done
-	MOVQ (AX), R8
-	SUBQ SI, R8
-	CMPQ R8, DI
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      R8, R8, R8
-	MOVL       (BX)(R8*4), R9
-	INCL       R9
-	MOVL       R9, (BX)(R8*4)
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R8
-	MOVQ       R8, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        next
-
-done:
-	RET
-
-batch0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch0Inside
-
-batch1Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch1Inside
-
-batch2Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch2Inside
-
-batch3Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch3Inside
-
-batch4Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch4Inside
-
-batch5Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     batch5Inside
-
-single0Outside:
-	ADDQ    SI, R8
-	MOVL    $0x00000000, R8
-	CMOVQCC DI, R8
-	JMP     single0Inside
-
-// func scatterByAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
-// Requires: MMX+
-TEXT ·scatterByAVX512U64(SB), $0-96
-	MOVQ src_base+24(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ digits_base+48(FP), DX
-	MOVQ cursors_base+72(FP), BX
-	MOVQ digits_len+56(FP), SI
-	JMP  batchTest
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	MOVWQZX    2(DX), DI
-	MOVQ       (BX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (BX)(DI*8)
-	MOVWQZX    4(DX), DI
-	MOVQ       (BX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (BX)(DI*8)
-	MOVWQZX    6(DX), DI
-	MOVQ       (BX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (BX)(DI*8)
-	MOVWQZX    8(DX), DI
-	MOVQ       (BX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (BX)(DI*8)
-	MOVWQZX    10(DX), DI
-	MOVQ       (BX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*8)
-	MOVQ       (AX), DI
-	MOVQ       DI, -8(CX)(R8*8)
-	MOVQ       8(AX), DI
-	MOVQ       DI, -8(CX)(R9*8)
-	PREFETCHT0 64(CX)(R10*8)
-	MOVQ       16(AX), DI
-	MOVQ       DI, -8(CX)(R10*8)
-	MOVQ       24(AX), DI
-	MOVQ       DI, -8(CX)(R11*8)
-	PREFETCHT0 64(CX)(R12*8)
-	MOVQ       32(AX), DI
-	MOVQ       DI, -8(CX)(R12*8)
-	MOVQ       40(AX), DI
-	MOVQ       DI, -8(CX)(R13*8)
-	ADDQ       $0x30, AX
-	ADDQ       $0x0c, DX
-	SUBQ       $0x06, SI
-
-batchTest:
-	CMPQ SI, $0x06
-	JGE  batch
-	JMP  singleTest
-
-single:
-	PREFETCHT0 2048(AX)
-	MOVWQZX    (DX), DI
-	MOVQ       (BX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (BX)(DI*8)
-	PREFETCHT0 64(CX)(R8*8)
-	MOVQ       (AX), DI
-	MOVQ       DI, -8(CX)(R8*8)
-	ADDQ       $0x08, AX
-	ADDQ       $0x02, DX
-	SUBQ       $0x01, SI
-
-singleTest:
-	CMPQ SI, $0x01
-	JGE  single
-	RET
-
-// func digitsAVX512U64(digits []uint16, counts []int, src []uint64, lo uint64, span uint64, scale uint64)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·digitsAVX512U64(SB), $0-96
-	MOVQ src_base+48(FP), AX
-	MOVQ digits_base+0(FP), CX
-	MOVQ counts_base+24(FP), BX
-	MOVQ src_len+56(FP), SI
-	MOVQ lo+72(FP), DI
-	MOVQ span+80(FP), R8
-	XORL R9, R9
-	MOVQ scale+88(FP), DX
-
-word:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), R10
-	SUBQ       DI, R10
-	CMPQ       R10, R8
-	JHI        wordOutside
-
-wordInside:
-	MULXQ R10, R10, R10
-	MOVW  R10, (CX)(R9*2)
-	INCQ  (BX)(R10*8)
-	ADDQ  $0x08, AX
-	INCQ  R9
-	CMPQ  R9, SI
-	JLT   word
-	RET
-
-wordOutside:
-	ADDQ    DI, R10
-	MOVL    $0x00000000, R10
-	CMOVQCC R8, R10
-	JMP     wordInside
-
-// func classifyAVX512U64(dst []uint64, labels []uint16, src []uint64, buffers []uint64, cursors [][2]uint32, block int, lo uint64, span uint64, scale uint64) (blocks int)
-// Requires: AVX, AVX512F, BMI2, CMOV, MMX+
-TEXT ·classifyAVX512U64(SB), $16-160
-	MOVQ $0x00000000, (SP)
-	MOVQ src_base+48(FP), AX
-	MOVQ buffers_base+72(FP), CX
-	MOVQ cursors_base+96(FP), BX
-	MOVQ lo+128(FP), DI
-	MOVQ span+136(FP), R8
-	MOVQ scale+144(FP), DX
-	MOVQ src_len+56(FP), SI
-	LEAQ -48(AX)(SI*8), SI
-	MOVQ SI, 8(SP)
-	JMP  next
-
-batch:
-	PREFETCHT0 2048(AX)
-	MOVQ       (AX), SI
-	SUBQ       DI, SI
-	CMPQ       SI, R8
-	JHI        batch0Outside
-
-batch0Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R9
-	INCL  R9
-	MOVL  R9, (BX)(SI*8)
-	CMPL  R9, 4(BX)(SI*8)
-	JEQ   batch0Full
-	MOVQ  8(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch1Outside
-
-batch1Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R10
-	INCL  R10
-	MOVL  R10, (BX)(SI*8)
-	CMPL  R10, 4(BX)(SI*8)
-	JEQ   batch1Full
-	MOVQ  16(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch2Outside
-
-batch2Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R11
-	INCL  R11
-	MOVL  R11, (BX)(SI*8)
-	CMPL  R11, 4(BX)(SI*8)
-	JEQ   batch2Full
-	MOVQ  24(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch3Outside
-
-batch3Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R12
-	INCL  R12
-	MOVL  R12, (BX)(SI*8)
-	CMPL  R12, 4(BX)(SI*8)
-	JEQ   batch3Full
-	MOVQ  32(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch4Outside
-
-batch4Inside:
-	MULXQ SI, SI, SI
-	MOVL  (BX)(SI*8), R13
-	INCL  R13
-	MOVL  R13, (BX)(SI*8)
-	CMPL  R13, 4(BX)(SI*8)
-	JEQ   batch4Full
-	MOVQ  40(AX), SI
-	SUBQ  DI, SI
-	CMPQ  SI, R8
-	JHI   batch5Outside
-
-batch5Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R14
-	INCL       R14
-	MOVL       R14, (BX)(SI*8)
-	CMPL       R14, 4(BX)(SI*8)
-	JEQ        batch5Full
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(CX)(R9*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(CX)(R11*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(CX)(R13*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-
-next:
-	CMPQ AX, 8(SP)
-	JLE  batch
-	LEAQ -48(AX), SI
-	CMPQ SI, 8(SP)
-	JEQ  done
-	MOVQ (AX), SI
-	SUBQ DI, SI
-	CMPQ SI, R8
-	JHI  single0Outside
-
-single0Inside:
-	MULXQ      SI, SI, SI
-	MOVL       (BX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (BX)(SI*8)
-	CMPL       R9, 4(BX)(SI*8)
-	JEQ        single0Full
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        next
-
-done:
-	MOVQ (SP), AX
-	MOVQ AX, blocks+152(FP)
-	VZEROUPPER
-	RET
-
-batch0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch0Inside
-
-batch0Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R10
-	MOVQ       R10, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-	JMP        flush
-
-batch1Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch1Inside
-
-batch1Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R11
-	MOVQ       R11, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	ADDQ       $0x10, AX
-	JMP        flush
-
-batch2Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch2Inside
-
-batch2Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R12
-	MOVQ       R12, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	ADDQ       $0x18, AX
-	JMP        flush
-
-batch3Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch3Inside
-
-batch3Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R13
-	MOVQ       R13, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	ADDQ       $0x20, AX
-	JMP        flush
-
-batch4Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch4Inside
-
-batch4Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R14
-	MOVQ       R14, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R9
-	MOVQ       R9, -8(CX)(R13*8)
-	ADDQ       $0x28, AX
-	JMP        flush
-
-batch5Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     batch5Inside
-
-batch5Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R15
-	MOVQ       R15, -8(CX)(R9*8)
-	MOVQ       8(AX), R9
-	MOVQ       R9, -8(CX)(R10*8)
-	PREFETCHT0 64(CX)(R11*8)
-	MOVQ       16(AX), R9
-	MOVQ       R9, -8(CX)(R11*8)
-	MOVQ       24(AX), R9
-	MOVQ       R9, -8(CX)(R12*8)
-	PREFETCHT0 64(CX)(R13*8)
-	MOVQ       32(AX), R9
-	MOVQ       R9, -8(CX)(R13*8)
-	MOVQ       40(AX), R9
-	MOVQ       R9, -8(CX)(R14*8)
-	ADDQ       $0x30, AX
-	JMP        flush
-
-single0Outside:
-	ADDQ    DI, SI
-	MOVL    $0x00000000, SI
-	CMOVQCC R8, SI
-	JMP     single0Inside
-
-single0Full:
-	PREFETCHT0 64(CX)(R9*8)
-	MOVQ       (AX), R10
-	MOVQ       R10, -8(CX)(R9*8)
-	ADDQ       $0x08, AX
-
-flush:
-	MOVQ  block+120(FP), R9
-	MOVQ  (SP), R10
-	INCQ  (SP)
-	MOVQ  labels_base+24(FP), R11
-	MOVW  SI, (R11)(R10*2)
-	IMULQ R9, R10
-	MOVQ  dst_base+0(FP), R11
-	LEAQ  (R11)(R10*8), R10
-	SUBL  R9, (BX)(SI*8)
-	MOVL  (BX)(SI*8), SI
-	LEAQ  (CX)(SI*8), SI
-
-copy:
-	VMOVDQU64 (SI), Z0
-	VMOVDQU64 Z0, (R10)
-	VMOVDQU64 64(SI), Z0
-	VMOVDQU64 Z0, 64(R10)
-	VMOVDQU64 128(SI), Z0
-	VMOVDQU64 Z0, 128(R10)
-	VMOVDQU64 192(SI), Z0
-	VMOVDQU64 Z0, 192(R10)
-	ADDQ      $0x00000100, SI
-	ADDQ      $0x00000100, R10
-	SUBQ      $0x20, R9
-	JNZ       copy
-	JMP       next
-
-// func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·copyBlockAVX512U64(SB), $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ next_base+48(FP), DX
-	MOVQ src_len+32(FP), BX
-	XORL SI, SI
-
-group:
-	PREFETCHT0 (DX)(SI*8)
-	VMOVDQU64  (CX)(SI*8), Z0
-	VMOVDQU64  Z0, (AX)(SI*8)
-	PREFETCHT0 64(DX)(SI*8)
-	VMOVDQU64  64(CX)(SI*8), Z0
-	VMOVDQU64  Z0, 64(AX)(SI*8)
-	PREFETCHT0 128(DX)(SI*8)
-	VMOVDQU64  128(CX)(SI*8), Z0
-	VMOVDQU64  Z0, 128(AX)(SI*8)
-	PREFETCHT0 192(DX)(SI*8)
-	VMOVDQU64  192(CX)(SI*8), Z0
-	VMOVDQU64  Z0, 192(AX)(SI*8)
-	ADDQ       $0x20, SI
-	CMPQ       SI, BX
-	JLT        group
-	VZEROUPPER
-	RET
-
-// func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·boundsAVX512U64(SB), $0-40
-	MOVQ      words_base+0(FP), AX
-	VMOVDQU64 (AX), Z0
-	VMOVDQU64 Z0, Z1
-	VMOVDQU64 Z0, Z0
-	MOVQ      words_base+0(FP), AX
-	MOVQ      words_len+8(FP), CX
-	XORL      DX, DX
-	SUBQ      $0x08, CX
-	VMOVDQU64 (AX)(CX*8), Z2
-	LEAQ      -24(CX), BX
-	JMP       fourTest
-
-four:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU64  (AX)(DX*8), Z3
-	PREFETCHT0 2112(AX)(DX*8)
-	VMOVDQU64  64(AX)(DX*8), Z4
-	PREFETCHT0 2176(AX)(DX*8)
-	VMOVDQU64  128(AX)(DX*8), Z5
-	PREFETCHT0 2240(AX)(DX*8)
-	VMOVDQU64  192(AX)(DX*8), Z6
-	VPMINUQ    Z4, Z3, Z7
-	VPMAXUQ    Z4, Z3, Z3
-	VPMINUQ    Z5, Z7, Z4
-	VPMAXUQ    Z5, Z3, Z3
-	VPMINUQ    Z6, Z4, Z4
-	VPMAXUQ    Z6, Z3, Z3
-	VPMINUQ    Z4, Z1, Z1
-	VMOVDQU64  Z1, Z1
-	VPMAXUQ    Z3, Z0, Z0
-	VMOVDQU64  Z0, Z0
-	ADDQ       $0x20, DX
-
-fourTest:
-	CMPQ DX, BX
-	JLT  four
-	LEAQ (CX), CX
-	JMP  oneTest
-
-one:
-	VMOVDQU64 (AX)(DX*8), Z3
-	VPMINUQ   Z3, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUQ   Z3, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	ADDQ      $0x08, DX
-
-oneTest:
-	CMPQ      DX, CX
-	JLT       one
-	VPMINUQ   Z2, Z1, Z1
-	VMOVDQU64 Z1, Z1
-	VPMAXUQ   Z2, Z0, Z0
-	VMOVDQU64 Z0, Z0
-	VPSHUFD   $0x4e, Z1, Z2
-	VPMINUQ   Z2, Z1, Z1
-	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z2
-	VPERMD    Z1, Z2, Z2
-	VPMINUQ   Z2, Z1, Z1
-	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z2
-	VPERMD    Z1, Z2, Z2
-	VPMINUQ   Z2, Z1, Z1
-	VPSHUFD   $0x4e, Z0, Z2
-	VPMAXUQ   Z2, Z0, Z0
-	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z2
-	VPERMD    Z0, Z2, Z2
-	VPMAXUQ   Z2, Z0, Z0
-	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z2
-	VPERMD    Z0, Z2, Z2
-	VPMAXUQ   Z2, Z0, Z0
-	VMOVQ     X1, AX
-	MOVQ      AX, lo+24(FP)
-	VMOVQ     X0, AX
-	MOVQ      AX, hi+32(FP)
-	VZEROUPPER
-	RET
-
-DATA xorLanes4AVX512U64<>+0(SB)/8, $0x0000000500000004
-DATA xorLanes4AVX512U64<>+8(SB)/8, $0x0000000700000006
-DATA xorLanes4AVX512U64<>+16(SB)/8, $0x0000000100000000
-DATA xorLanes4AVX512U64<>+24(SB)/8, $0x0000000300000002
-DATA xorLanes4AVX512U64<>+32(SB)/8, $0x0000000d0000000c
-DATA xorLanes4AVX512U64<>+40(SB)/8, $0x0000000f0000000e
-DATA xorLanes4AVX512U64<>+48(SB)/8, $0x0000000900000008
-DATA xorLanes4AVX512U64<>+56(SB)/8, $0x0000000b0000000a
-GLOBL xorLanes4AVX512U64<>(SB), RODATA|NOPTR, $64
-
-DATA xorLanes8AVX512U64<>+0(SB)/8, $0x0000000900000008
-DATA xorLanes8AVX512U64<>+8(SB)/8, $0x0000000b0000000a
-DATA xorLanes8AVX512U64<>+16(SB)/8, $0x0000000d0000000c
-DATA xorLanes8AVX512U64<>+24(SB)/8, $0x0000000f0000000e
-DATA xorLanes8AVX512U64<>+32(SB)/8, $0x0000000100000000
-DATA xorLanes8AVX512U64<>+40(SB)/8, $0x0000000300000002
-DATA xorLanes8AVX512U64<>+48(SB)/8, $0x0000000500000004
-DATA xorLanes8AVX512U64<>+56(SB)/8, $0x0000000700000006
-GLOBL xorLanes8AVX512U64<>(SB), RODATA|NOPTR, $64
-
-// func countAVX512U64(words []uint64, value uint64) (copies int)
-// Requires: AVX, AVX512F
-TEXT ·countAVX512U64(SB), $0-40
-	MOVQ         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	VMOVDQU64    onesAVX512U64<>+0(SB), Z1
-	VPXORQ       Z0, Z0, Z2
-	VPXORQ       Z0, Z0, Z3
-	VPXORQ       Z0, Z0, Z4
-	VPXORQ       Z0, Z0, Z5
-
-vectors:
-	VPCMPEQQ  (AX)(DX*8), Z0, K1
-	VPSUBQ    Z1, Z2, K1, Z2
-	VPCMPEQQ  64(AX)(DX*8), Z0, K1
-	VPSUBQ    Z1, Z3, K1, Z3
-	VPCMPEQQ  128(AX)(DX*8), Z0, K1
-	VPSUBQ    Z1, Z4, K1, Z4
-	VPCMPEQQ  192(AX)(DX*8), Z0, K1
-	VPSUBQ    Z1, Z5, K1, Z5
-	ADDQ      $0x20, DX
-	CMPQ      DX, CX
-	JLT       vectors
-	VPADDQ    Z3, Z2, Z0
-	VPADDQ    Z5, Z4, Z1
-	VPADDQ    Z1, Z0, Z0
-	VPSHUFD   $0x4e, Z0, Z1
-	VPADDQ    Z1, Z0, Z0
-	VMOVDQU64 xorLanes4AVX512U64<>+0(SB), Z1
-	VPERMD    Z0, Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	VMOVDQU64 xorLanes8AVX512U64<>+0(SB), Z1
-	VPERMD    Z0, Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	VMOVD     X0, AX
-	MOVQ      AX, copies+32(FP)
-	VZEROUPPER
-	RET
-
-DATA onesAVX512U64<>+0(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+8(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+16(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+24(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+32(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+40(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+48(SB)/8, $0xffffffffffffffff
-DATA onesAVX512U64<>+56(SB)/8, $0xffffffffffffffff
-GLOBL onesAVX512U64<>(SB), RODATA|NOPTR, $64
-
-// func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·encodeAVX512U64(SB), $0-88
-	MOVQ         negative+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         flip+56(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         offset+64(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	VMOVDQU64    (CX), Z3
-	VPSRAQ       $0x3f, Z3, Z4
-	VPTERNLOGQ   $0x6a, Z3, Z0, Z4
-	VPXORQ       Z1, Z4, Z3
-	VPADDQ       Z2, Z3, Z3
-	VMOVDQU64    Z3, Z4
-	VMOVDQU64    Z3, Z3
-	MOVQ         src_base+24(FP), CX
-	MOVQ         src_len+32(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU64    (CX)(DX*8), Z5
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU64  (CX)(BX*8), Z6
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU64  64(CX)(BX*8), Z7
-	PREFETCHT0 2176(CX)(BX*8)
-	VMOVDQU64  128(CX)(BX*8), Z8
-	PREFETCHT0 2240(CX)(BX*8)
-	VMOVDQU64  192(CX)(BX*8), Z9
-	VPSRAQ     $0x3f, Z6, Z10
-	VPTERNLOGQ $0x6a, Z6, Z0, Z10
-	VPXORQ     Z1, Z10, Z6
-	VPADDQ     Z2, Z6, Z6
-	VMOVDQU64  Z6, (AX)(BX*8)
-	VPSRAQ     $0x3f, Z7, Z10
-	VPTERNLOGQ $0x6a, Z7, Z0, Z10
-	VPXORQ     Z1, Z10, Z7
-	VPADDQ     Z2, Z7, Z7
-	VMOVDQU64  Z7, 64(AX)(BX*8)
-	VPSRAQ     $0x3f, Z8, Z10
-	VPTERNLOGQ $0x6a, Z8, Z0, Z10
-	VPXORQ     Z1, Z10, Z8
-	VPADDQ     Z2, Z8, Z8
-	VMOVDQU64  Z8, 128(AX)(BX*8)
-	VPSRAQ     $0x3f, Z9, Z10
-	VPTERNLOGQ $0x6a, Z9, Z0, Z10
-	VPXORQ     Z1, Z10, Z9
-	VPADDQ     Z2, Z9, Z9
-	VMOVDQU64  Z9, 192(AX)(BX*8)
-	VPMINUQ    Z7, Z6, Z10
-	VPMAXUQ    Z7, Z6, Z6
-	VPMINUQ    Z8, Z10, Z7
-	VPMAXUQ    Z8, Z6, Z6
-	VPMINUQ    Z9, Z7, Z7
-	VPMAXUQ    Z9, Z6, Z6
-	VPMINUQ    Z7, Z4, Z4
-	VMOVDQU64  Z4, Z4
-	VPMAXUQ    Z6, Z3, Z3
-	VMOVDQU64  Z3, Z3
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64  (CX)(BX*8), Z6
-	VPSRAQ     $0x3f, Z6, Z7
-	VPTERNLOGQ $0x6a, Z6, Z0, Z7
-	VPXORQ     Z1, Z7, Z6
-	VPADDQ     Z2, Z6, Z6
-	VMOVDQU64  Z6, (AX)(BX*8)
-	VPMINUQ    Z6, Z4, Z4
-	VMOVDQU64  Z4, Z4
-	VPMAXUQ    Z6, Z3, Z3
-	VMOVDQU64  Z3, Z3
-	ADDQ       $0x08, BX
-
-oneTest:
-	CMPQ       BX, SI
-	JLT        one
-	VPSRAQ     $0x3f, Z5, Z6
-	VPTERNLOGQ $0x6a, Z5, Z0, Z6
-	VPXORQ     Z1, Z6, Z0
-	VPADDQ     Z2, Z0, Z0
-	VMOVDQU64  Z0, (AX)(DX*8)
-	VPMINUQ    Z0, Z4, Z1
-	VMOVDQU64  Z1, Z4
-	VPMAXUQ    Z0, Z3, Z0
-	VMOVDQU64  Z0, Z3
-	VPSHUFD    $0x4e, Z4, Z0
-	VPMINUQ    Z0, Z4, Z0
-	VMOVDQU64  xorLanes4AVX512U64<>+0(SB), Z1
-	VPERMD     Z0, Z1, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VMOVDQU64  xorLanes8AVX512U64<>+0(SB), Z1
-	VPERMD     Z0, Z1, Z1
-	VPMINUQ    Z1, Z0, Z0
-	VPSHUFD    $0x4e, Z3, Z1
-	VPMAXUQ    Z1, Z3, Z1
-	VMOVDQU64  xorLanes4AVX512U64<>+0(SB), Z2
-	VPERMD     Z1, Z2, Z2
-	VPMAXUQ    Z2, Z1, Z1
-	VMOVDQU64  xorLanes8AVX512U64<>+0(SB), Z2
-	VPERMD     Z1, Z2, Z2
-	VPMAXUQ    Z2, Z1, Z1
-	VMOVQ      X0, AX
-	MOVQ       AX, lo+72(FP)
-	VMOVQ      X1, AX
-	MOVQ       AX, hi+80(FP)
-	VZEROUPPER
-	RET
-
-// func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·decodeAVX512U64(SB), $0-48
-	MOVQ         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         flip+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         offset+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU64    (CX)(DX*8), Z3
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU64  (CX)(BX*8), Z4
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU64  64(CX)(BX*8), Z5
-	PREFETCHT0 2176(CX)(BX*8)
-	VMOVDQU64  128(CX)(BX*8), Z6
-	PREFETCHT0 2240(CX)(BX*8)
-	VMOVDQU64  192(CX)(BX*8), Z7
-	VPSUBQ     Z2, Z4, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAQ     $0x3f, Z4, Z8
-	VPTERNLOGQ $0x6a, Z4, Z0, Z8
-	VMOVDQU64  Z8, (AX)(BX*8)
-	VPSUBQ     Z2, Z5, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAQ     $0x3f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 64(AX)(BX*8)
-	VPSUBQ     Z2, Z6, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAQ     $0x3f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 128(AX)(BX*8)
-	VPSUBQ     Z2, Z7, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAQ     $0x3f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, 192(AX)(BX*8)
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64  (CX)(BX*8), Z4
-	VPSUBQ     Z2, Z4, Z4
-	VPXORQ     Z1, Z4, Z4
-	VPSRAQ     $0x3f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VMOVDQU64  Z5, (AX)(BX*8)
-	ADDQ       $0x08, BX
-
-oneTest:
-	CMPQ       BX, SI
-	JLT        one
-	VPSUBQ     Z2, Z3, Z2
-	VPXORQ     Z1, Z2, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x6a, Z1, Z0, Z2
-	VMOVDQU64  Z2, (AX)(DX*8)
-	VZEROUPPER
-	RET
-
-// func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tieAVX512U64(SB), $0-48
-	MOVQ         lo+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         hi+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         zero+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x08, DX
-	VMOVDQU64    (CX)(DX*8), Z3
-	LEAQ         -24(DX), SI
-	JMP          fourTest
-
-four:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU64  (CX)(BX*8), Z4
-	PREFETCHT0 2112(CX)(BX*8)
-	VMOVDQU64  64(CX)(BX*8), Z5
-	PREFETCHT0 2176(CX)(BX*8)
-	VMOVDQU64  128(CX)(BX*8), Z6
-	PREFETCHT0 2240(CX)(BX*8)
-	VMOVDQU64  192(CX)(BX*8), Z7
-	VPMAXUQ    Z0, Z4, Z4
-	VPMINUQ    Z1, Z4, Z4
-	VPCMPEQQ   Z2, Z4, K1
-	VPMOVM2Q   K1, Z8
-	VPSUBQ     Z8, Z4, Z4
-	VMOVDQU64  Z4, (AX)(BX*8)
-	VPMAXUQ    Z0, Z5, Z4
-	VPMINUQ    Z1, Z4, Z4
-	VPCMPEQQ   Z2, Z4, K1
-	VPMOVM2Q   K1, Z5
-	VPSUBQ     Z5, Z4, Z4
-	VMOVDQU64  Z4, 64(AX)(BX*8)
-	VPMAXUQ    Z0, Z6, Z4
-	VPMINUQ    Z1, Z4, Z4
-	VPCMPEQQ   Z2, Z4, K1
-	VPMOVM2Q   K1, Z5
-	VPSUBQ     Z5, Z4, Z4
-	VMOVDQU64  Z4, 128(AX)(BX*8)
-	VPMAXUQ    Z0, Z7, Z4
-	VPMINUQ    Z1, Z4, Z4
-	VPCMPEQQ   Z2, Z4, K1
-	VPMOVM2Q   K1, Z5
-	VPSUBQ     Z5, Z4, Z4
-	VMOVDQU64  Z4, 192(AX)(BX*8)
-	ADDQ       $0x20, BX
-
-fourTest:
-	CMPQ BX, SI
-	JLT  four
-	LEAQ (DX), SI
-	JMP  oneTest
-
-one:
-	VMOVDQU64 (CX)(BX*8), Z4
-	VPMAXUQ   Z0, Z4, Z4
-	VPMINUQ   Z1, Z4, Z4
-	VPCMPEQQ  Z2, Z4, K1
-	VPMOVM2Q  K1, Z5
-	VPSUBQ    Z5, Z4, Z4
-	VMOVDQU64 Z4, (AX)(BX*8)
-	ADDQ      $0x08, BX
-
-oneTest:
-	CMPQ      BX, SI
-	JLT       one
-	VPMAXUQ   Z0, Z3, Z0
-	VPMINUQ   Z1, Z0, Z0
-	VPCMPEQQ  Z2, Z0, K1
-	VPMOVM2Q  K1, Z1
-	VPSUBQ    Z1, Z0, Z0
-	VMOVDQU64 Z0, (AX)(DX*8)
-	VZEROUPPER
-	RET
-
-// func fillAVX512U64(words []uint64, value uint64)
-// Requires: AVX, AVX512F
-TEXT ·fillAVX512U64(SB), $0-32
-	MOVQ         value+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	SUBQ         $0x08, CX
-	XORL         DX, DX
 
 vector:
-	VMOVDQU64 Z0, (AX)(DX*8)
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLT       vector
-	VMOVDQU64 Z0, (AX)(CX*8)
+	PREFETCHT0 2048(DX)(DI*8)
+	VMOVDQU64  (DX)(DI*8), Z1
+	VPCMPEQQ   Z0, Z1, K1
+	KMOVW      K1, R8
+	XORL       $0x000000ff, R8
+	VPMOVZXBQ  (AX)(R8*8), Z2
+	VPERMQ     Z1, Z2, Z1
+	VMOVDQU64  Z1, (CX)(BX*8)
+	POPCNTL    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JLT        vector
+	MOVQ       BX, kept+56(FP)
 	VZEROUPPER
 	RET
 
@@ -8930,137 +19001,140 @@ vector:
 	VZEROUPPER
 	RET
 
-// func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV, MMX+
-TEXT ·findDescentAVX512U64(SB), $0-56
-	MOVQ         negative+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         flip+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         offset+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
+DATA xorLanes14AVX512U64<>+0(SB)/8, $0x0000000f0000000e
+DATA xorLanes14AVX512U64<>+8(SB)/8, $0x0000000d0000000c
+DATA xorLanes14AVX512U64<>+16(SB)/8, $0x0000000b0000000a
+DATA xorLanes14AVX512U64<>+24(SB)/8, $0x0000000900000008
+DATA xorLanes14AVX512U64<>+32(SB)/8, $0x0000000700000006
+DATA xorLanes14AVX512U64<>+40(SB)/8, $0x0000000500000004
+DATA xorLanes14AVX512U64<>+48(SB)/8, $0x0000000300000002
+DATA xorLanes14AVX512U64<>+56(SB)/8, $0x0000000100000000
+GLOBL xorLanes14AVX512U64<>(SB), RODATA|NOPTR, $64
 
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+// func unzipAVX512U64(keys []uint64, payload []uint64, src [][2]uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·unzipAVX512U64(SB), $0-72
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ src_len+56(FP), BX
+	XORL SI, SI
 
-pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU64  (AX)(DX*8), Z3
-	VMOVDQU64  8(AX)(DX*8), Z4
-	VPSRAQ     $0x3f, Z4, Z5
-	VPTERNLOGQ $0x6a, Z4, Z0, Z5
-	VPXORQ     Z1, Z5, Z4
-	VPADDQ     Z2, Z4, Z4
-	VPSRAQ     $0x3f, Z3, Z5
-	VPTERNLOGQ $0x6a, Z3, Z0, Z5
-	VPXORQ     Z1, Z5, Z3
-	VPADDQ     Z2, Z3, Z3
-	VPCMPUQ    $0x01, Z3, Z4, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+48(FP)
+vector:
+	PREFETCHT0 2048(DX)
+	PREFETCHT0 2112(DX)
+	VMOVDQU64  (DX), Z0
+	VMOVDQU64  64(DX), Z1
+	VMOVDQU64  evenWordsAVX512U64<>+0(SB), Z2
+	VPERMI2Q   Z1, Z0, Z2
+	VMOVDQU64  Z2, (AX)(SI*8)
+	VMOVDQU64  oddWordsAVX512U64<>+0(SB), Z2
+	VPERMI2Q   Z1, Z0, Z2
+	VMOVDQU64  Z2, (CX)(SI*8)
+	ADDQ       $0x00000080, DX
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JLT        vector
 	VZEROUPPER
 	RET
 
-// func findTieAVX512U64(words []uint64, mask uint64) (index int)
-// Requires: AVX, AVX512F, BMI, CMOV, MMX+
-TEXT ·findTieAVX512U64(SB), $0-40
-	MOVQ         mask+24(FP), AX
-	VMOVQ        AX, X0
+DATA evenWordsAVX512U64<>+0(SB)/8, $0x0000000000000000
+DATA evenWordsAVX512U64<>+8(SB)/8, $0x0000000000000002
+DATA evenWordsAVX512U64<>+16(SB)/8, $0x0000000000000004
+DATA evenWordsAVX512U64<>+24(SB)/8, $0x0000000000000006
+DATA evenWordsAVX512U64<>+32(SB)/8, $0x0000000000000008
+DATA evenWordsAVX512U64<>+40(SB)/8, $0x000000000000000a
+DATA evenWordsAVX512U64<>+48(SB)/8, $0x000000000000000c
+DATA evenWordsAVX512U64<>+56(SB)/8, $0x000000000000000e
+GLOBL evenWordsAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA oddWordsAVX512U64<>+0(SB)/8, $0x0000000000000001
+DATA oddWordsAVX512U64<>+8(SB)/8, $0x0000000000000003
+DATA oddWordsAVX512U64<>+16(SB)/8, $0x0000000000000005
+DATA oddWordsAVX512U64<>+24(SB)/8, $0x0000000000000007
+DATA oddWordsAVX512U64<>+32(SB)/8, $0x0000000000000009
+DATA oddWordsAVX512U64<>+40(SB)/8, $0x000000000000000b
+DATA oddWordsAVX512U64<>+48(SB)/8, $0x000000000000000d
+DATA oddWordsAVX512U64<>+56(SB)/8, $0x000000000000000f
+GLOBL oddWordsAVX512U64<>(SB), RODATA|NOPTR, $64
+
+// func pack64AVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pack64AVX512U64(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
-
-clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
-
-pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU64  (AX)(DX*8), Z1
-	VMOVDQU64  8(AX)(DX*8), Z2
-	VPANDQ     Z0, Z1, Z1
-	VPANDQ     Z0, Z2, Z2
-	VPCMPEQQ   Z2, Z1, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
-
-found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
-
-done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
-	VZEROUPPER
-	RET
-
-// func packAVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
-// Requires: AVX, AVX512F
-TEXT ·packAVX512U64(SB), $0-80
-	MOVQ         lo+48(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         drop+56(FP), AX
-	VMOVQ        AX, X1
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Z1
-	MOVQ         positionBits+64(FP), AX
-	VMOVQ        AX, X2
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Z2
-	VMOVDQU64    laneCountAVX512U64<>+0(SB), Z3
-	MOVQ         first+72(FP), AX
-	VMOVQ        AX, X4
+	VMOVDQU64    all8AVX512U64<>+0(SB), Z3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
 	VPBROADCASTQ X4, Z4
 	VPADDQ       laneNumbersAVX512U64<>+0(SB), Z4, Z4
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
+	MOVQ         dst_base+0(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
 
 vector:
-	VMOVDQU64 (CX)(BX*8), Z5
-	VPSUBQ    Z0, Z5, Z5
-	VPSRLVQ   Z1, Z5, Z5
-	VPSLLVQ   Z2, Z5, Z5
-	VPORQ     Z4, Z5, Z5
-	VMOVDQU64 Z5, (AX)(BX*8)
-	VPADDQ    Z3, Z4, Z4
-	ADDQ      $0x08, BX
-	CMPQ      BX, DX
-	JLT       vector
+	PREFETCHT0 2048(AX)(BX*8)
+	VMOVDQU64  (AX)(BX*8), Z5
+	VPSUBQ     Z0, Z5, Z5
+	VPSRLVQ    Z1, Z5, Z5
+	VPSLLVQ    Z2, Z5, Z5
+	VPORQ      Z4, Z5, Z5
+	VMOVDQU64  Z5, (CX)(BX*8)
+	VPADDQ     Z3, Z4, Z4
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLT        vector
+	VZEROUPPER
+	RET
+
+// func pack32AVX512U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pack32AVX512U64(SB), $0-80
+	MOVQ         src_base+24(FP), AX
+	MOVQ         lo+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         drop+56(FP), CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         positionBits+64(FP), CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Z2
+	VMOVDQU64    all10AVX512U32<>+0(SB), Z3
+	MOVQ         first+72(FP), CX
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Z4
+	VPADDD       laneNumbersAVX512U32<>+0(SB), Z4, Z4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+
+vector:
+	PREFETCHT0 2048(AX)(BX*8)
+	PREFETCHT0 2112(AX)(BX*8)
+	VMOVDQU64  (AX)(BX*8), Z5
+	VPSUBQ     Z0, Z5, Z5
+	VPSRLVQ    Z1, Z5, Z5
+	VMOVDQU64  64(AX)(BX*8), Z6
+	VPSUBQ     Z0, Z6, Z6
+	VPSRLVQ    Z1, Z6, Z6
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z7
+	VPERMI2D   Z6, Z5, Z7
+	VPSLLVD    Z2, Z7, Z5
+	VPORQ      Z4, Z5, Z5
+	VMOVDQU64  Z5, (CX)(BX*4)
+	VPADDD     Z3, Z4, Z4
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLT        vector
 	VZEROUPPER
 	RET
 
@@ -9075,14 +19149,19 @@ TEXT ·sort16AVX512U64(SB), $0-56
 	LEAQ         -64(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x00000040, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z2
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
 	VPXORQ       Z0, Z2, Z2
-	VPORQ        960(DX)(BX*1), Z2, Z2
+	VPORQ        960(DX)(R8*1), Z2, Z2
 	VPMINUQ      Z2, Z1, Z3
 	VPMAXUQ      Z2, Z1, Z1
 	VPUNPCKLQDQ  Z1, Z3, Z2
@@ -9130,17 +19209,12 @@ TEXT ·sort16AVX512U64(SB), $0-56
 	VPMAXUQ      Z1, Z3, Z1
 	VPUNPCKLQDQ  Z1, Z2, Z3
 	VPUNPCKHQDQ  Z1, Z2, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U64<>+0(SB), DX
-	MOVL         $0x00000040, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    960(DX)(BX*1), Z2
+	VMOVDQU64    960(SI)(DI*1), Z2
 	VPERMD       Z1, Z2, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(DI*1)
 	VPXORQ       Z0, Z3, Z0
-	VMOVDQU64    Z0, (CX)
+	VMOVDQU64    Z0, (BX)
 	VZEROUPPER
 	RET
 
@@ -9282,16 +19356,6 @@ DATA paddingAVX512U64<>+1072(SB)/8, $0x0000000000000000
 DATA paddingAVX512U64<>+1080(SB)/8, $0x0000000000000000
 GLOBL paddingAVX512U64<>(SB), RODATA|NOPTR, $1088
 
-DATA xorLanes10AVX512U64<>+0(SB)/8, $0x0000000b0000000a
-DATA xorLanes10AVX512U64<>+8(SB)/8, $0x0000000900000008
-DATA xorLanes10AVX512U64<>+16(SB)/8, $0x0000000f0000000e
-DATA xorLanes10AVX512U64<>+24(SB)/8, $0x0000000d0000000c
-DATA xorLanes10AVX512U64<>+32(SB)/8, $0x0000000300000002
-DATA xorLanes10AVX512U64<>+40(SB)/8, $0x0000000100000000
-DATA xorLanes10AVX512U64<>+48(SB)/8, $0x0000000700000006
-DATA xorLanes10AVX512U64<>+56(SB)/8, $0x0000000500000004
-GLOBL xorLanes10AVX512U64<>(SB), RODATA|NOPTR, $64
-
 DATA rotationsAVX512U64<>+0(SB)/8, $0x0000000100000000
 DATA rotationsAVX512U64<>+8(SB)/8, $0x0000000300000002
 DATA rotationsAVX512U64<>+16(SB)/8, $0x0000000500000004
@@ -9430,6 +19494,16 @@ DATA rotationsAVX512U64<>+1072(SB)/8, $0x0000000d0000000c
 DATA rotationsAVX512U64<>+1080(SB)/8, $0x0000000f0000000e
 GLOBL rotationsAVX512U64<>(SB), RODATA|NOPTR, $1088
 
+DATA xorLanes10AVX512U64<>+0(SB)/8, $0x0000000b0000000a
+DATA xorLanes10AVX512U64<>+8(SB)/8, $0x0000000900000008
+DATA xorLanes10AVX512U64<>+16(SB)/8, $0x0000000f0000000e
+DATA xorLanes10AVX512U64<>+24(SB)/8, $0x0000000d0000000c
+DATA xorLanes10AVX512U64<>+32(SB)/8, $0x0000000300000002
+DATA xorLanes10AVX512U64<>+40(SB)/8, $0x0000000100000000
+DATA xorLanes10AVX512U64<>+48(SB)/8, $0x0000000700000006
+DATA xorLanes10AVX512U64<>+56(SB)/8, $0x0000000500000004
+GLOBL xorLanes10AVX512U64<>(SB), RODATA|NOPTR, $64
+
 // func sort32AVX512U64(dst []uint64, src []uint64, flip uint64)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·sort32AVX512U64(SB), $0-56
@@ -9441,24 +19515,29 @@ TEXT ·sort32AVX512U64(SB), $0-56
 	LEAQ         -64(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000000c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	VPMINUQ      Z2, Z1, Z3
 	VPMAXUQ      Z2, Z1, Z1
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z2
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
 	VPXORQ       Z0, Z2, Z2
-	VPORQ        896(DX)(BX*1), Z2, Z2
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z4
+	VPORQ        896(DX)(R8*1), Z2, Z2
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z4
 	VPXORQ       Z0, Z4, Z4
-	VPORQ        832(DX)(BX*1), Z4, Z4
+	VPORQ        832(DX)(R8*1), Z4, Z4
 	VPMINUQ      Z4, Z2, Z5
 	VPMAXUQ      Z4, Z2, Z2
 	VPMINUQ      Z5, Z3, Z4
@@ -9569,26 +19648,21 @@ TEXT ·sort32AVX512U64(SB), $0-56
 	VPUNPCKHQDQ  Z2, Z3, Z2
 	VPUNPCKLQDQ  Z1, Z4, Z3
 	VPUNPCKHQDQ  Z1, Z4, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U64<>+0(SB), DX
-	MOVL         $0x000000c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    832(DX)(BX*1), Z4
+	VMOVDQU64    832(SI)(DI*1), Z4
 	VPERMD       Z1, Z4, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000080, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z3, Z1
-	VMOVDQU64    896(DX)(BX*1), Z3
+	VMOVDQU64    896(SI)(CX*1), Z3
 	VPERMD       Z1, Z3, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z2, Z0
-	VMOVDQU64    Z0, 64(CX)
+	VMOVDQU64    Z0, 64(BX)
 	VZEROUPPER
 	RET
 
@@ -9603,6 +19677,11 @@ TEXT ·sort64AVX512U64(SB), $0-56
 	LEAQ         -64(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000001c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -9621,32 +19700,32 @@ TEXT ·sort64AVX512U64(SB), $0-56
 	VPMAXUQ      Z2, Z1, Z1
 	VPMINUQ      Z3, Z5, Z2
 	VPMAXUQ      Z3, Z5, Z3
-	MOVL         $0x00000100, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z5
+	MOVL         $0x00000100, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z5
 	VPXORQ       Z0, Z5, Z5
-	VPORQ        768(DX)(BX*1), Z5, Z5
-	MOVL         $0x00000140, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z6
+	VPORQ        768(DX)(R8*1), Z5, Z5
+	MOVL         $0x00000140, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
 	VPXORQ       Z0, Z6, Z6
-	VPORQ        704(DX)(BX*1), Z6, Z6
+	VPORQ        704(DX)(R8*1), Z6, Z6
 	VPMINUQ      Z6, Z5, Z7
 	VPMAXUQ      Z6, Z5, Z5
-	MOVL         $0x00000180, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z6
+	MOVL         $0x00000180, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
 	VPXORQ       Z0, Z6, Z6
-	VPORQ        640(DX)(BX*1), Z6, Z6
-	MOVL         $0x000001c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z8
+	VPORQ        640(DX)(R8*1), Z6, Z6
+	MOVL         $0x000001c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z8
 	VPXORQ       Z0, Z8, Z8
-	VPORQ        576(DX)(BX*1), Z8, Z8
+	VPORQ        576(DX)(R8*1), Z8, Z8
 	VPMINUQ      Z8, Z6, Z9
 	VPMAXUQ      Z8, Z6, Z6
 	VPMINUQ      Z9, Z7, Z8
@@ -9901,44 +19980,39 @@ TEXT ·sort64AVX512U64(SB), $0-56
 	VPUNPCKHQDQ  Z3, Z7, Z3
 	VPUNPCKLQDQ  Z1, Z9, Z7
 	VPUNPCKHQDQ  Z1, Z9, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U64<>+0(SB), DX
-	MOVL         $0x000001c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    576(DX)(BX*1), Z9
+	VMOVDQU64    576(SI)(DI*1), Z9
 	VPERMD       Z1, Z9, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000180, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z7, Z1
-	VMOVDQU64    640(DX)(BX*1), Z7
+	VMOVDQU64    640(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000140, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z3, Z1
-	VMOVDQU64    704(DX)(BX*1), Z3
+	VMOVDQU64    704(SI)(CX*1), Z3
 	VPERMD       Z1, Z3, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000100, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    768(DX)(BX*1), Z3
+	VMOVDQU64    768(SI)(CX*1), Z3
 	VPERMD       Z1, Z3, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z6, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    Z1, 64(CX)
+	VMOVDQU64    Z1, 64(BX)
 	VPXORQ       Z0, Z8, Z1
-	VMOVDQU64    Z1, 128(CX)
+	VMOVDQU64    Z1, 128(BX)
 	VPXORQ       Z0, Z4, Z0
-	VMOVDQU64    Z0, 192(CX)
+	VMOVDQU64    Z0, 192(BX)
 	VZEROUPPER
 	RET
 
@@ -9953,6 +20027,11 @@ TEXT ·sort128AVX512U64(SB), $0-56
 	LEAQ         -64(CX)(AX*8), AX
 	MOVQ         src_base+24(FP), CX
 	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000003c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -10007,32 +20086,32 @@ TEXT ·sort128AVX512U64(SB), $0-56
 	VPMAXUQ      Z4, Z5, Z4
 	VPMINUQ      Z3, Z2, Z5
 	VPMAXUQ      Z3, Z2, Z2
-	MOVL         $0x00000200, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z3
+	MOVL         $0x00000200, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
 	VPXORQ       Z0, Z3, Z3
-	VPORQ        512(DX)(BX*1), Z3, Z3
-	MOVL         $0x00000240, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z10
+	VPORQ        512(DX)(R8*1), Z3, Z3
+	MOVL         $0x00000240, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
 	VPXORQ       Z0, Z10, Z10
-	VPORQ        448(DX)(BX*1), Z10, Z10
+	VPORQ        448(DX)(R8*1), Z10, Z10
 	VPMINUQ      Z10, Z3, Z11
 	VPMAXUQ      Z10, Z3, Z3
-	MOVL         $0x00000280, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z10
+	MOVL         $0x00000280, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
 	VPXORQ       Z0, Z10, Z10
-	VPORQ        384(DX)(BX*1), Z10, Z10
-	MOVL         $0x000002c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z12
+	VPORQ        384(DX)(R8*1), Z10, Z10
+	MOVL         $0x000002c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z12
 	VPXORQ       Z0, Z12, Z12
-	VPORQ        320(DX)(BX*1), Z12, Z12
+	VPORQ        320(DX)(R8*1), Z12, Z12
 	VPMINUQ      Z12, Z10, Z13
 	VPMAXUQ      Z12, Z10, Z10
 	VPMINUQ      Z13, Z11, Z12
@@ -10041,32 +20120,32 @@ TEXT ·sort128AVX512U64(SB), $0-56
 	VPMAXUQ      Z10, Z3, Z3
 	VPMINUQ      Z11, Z13, Z10
 	VPMAXUQ      Z11, Z13, Z11
-	MOVL         $0x00000300, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z13
+	MOVL         $0x00000300, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z13
 	VPXORQ       Z0, Z13, Z13
-	VPORQ        256(DX)(BX*1), Z13, Z13
-	MOVL         $0x00000340, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z14
+	VPORQ        256(DX)(R8*1), Z13, Z13
+	MOVL         $0x00000340, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
 	VPXORQ       Z0, Z14, Z14
-	VPORQ        192(DX)(BX*1), Z14, Z14
+	VPORQ        192(DX)(R8*1), Z14, Z14
 	VPMINUQ      Z14, Z13, Z15
 	VPMAXUQ      Z14, Z13, Z13
-	MOVL         $0x00000380, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z14
+	MOVL         $0x00000380, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
 	VPXORQ       Z0, Z14, Z14
-	VPORQ        128(DX)(BX*1), Z14, Z14
-	MOVL         $0x000003c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
-	VMOVDQU64    (CX)(BX*1), Z16
+	VPORQ        128(DX)(R8*1), Z14, Z14
+	MOVL         $0x000003c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z16
 	VPXORQ       Z0, Z16, Z16
-	VPORQ        64(DX)(BX*1), Z16, Z16
+	VPORQ        64(DX)(R8*1), Z16, Z16
 	VPMINUQ      Z16, Z14, Z17
 	VPMAXUQ      Z16, Z14, Z14
 	VPMINUQ      Z17, Z15, Z16
@@ -10647,80 +20726,75 @@ TEXT ·sort128AVX512U64(SB), $0-56
 	VPUNPCKHQDQ  Z7, Z9, Z7
 	VPUNPCKLQDQ  Z1, Z10, Z9
 	VPUNPCKHQDQ  Z1, Z10, Z1
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U64<>+0(SB), DX
-	MOVL         $0x000003c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    64(DX)(BX*1), Z10
+	VMOVDQU64    64(SI)(DI*1), Z10
 	VPERMD       Z1, Z10, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000380, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z9, Z1
-	VMOVDQU64    128(DX)(BX*1), Z9
+	VMOVDQU64    128(SI)(CX*1), Z9
 	VPERMD       Z1, Z9, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000340, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z7, Z1
-	VMOVDQU64    192(DX)(BX*1), Z7
+	VMOVDQU64    192(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000300, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z17, Z1
-	VMOVDQU64    256(DX)(BX*1), Z7
+	VMOVDQU64    256(SI)(CX*1), Z7
 	VPERMD       Z1, Z7, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x000002c0, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z5, Z1
-	VMOVDQU64    320(DX)(BX*1), Z5
+	VMOVDQU64    320(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000280, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z13, Z1
-	VMOVDQU64    384(DX)(BX*1), Z5
+	VMOVDQU64    384(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000240, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z8, Z1
-	VMOVDQU64    448(DX)(BX*1), Z5
+	VMOVDQU64    448(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
-	MOVL         $0x00000200, BX
-	CMPQ         AX, BX
-	CMOVQLT      AX, BX
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z12, Z1
-	VMOVDQU64    512(DX)(BX*1), Z5
+	VMOVDQU64    512(SI)(CX*1), Z5
 	VPERMD       Z1, Z5, Z1
-	VMOVDQU64    Z1, (CX)(BX*1)
+	VMOVDQU64    Z1, (BX)(CX*1)
 	VPXORQ       Z0, Z14, Z1
-	VMOVDQU64    Z1, (CX)
+	VMOVDQU64    Z1, (BX)
 	VPXORQ       Z0, Z2, Z1
-	VMOVDQU64    Z1, 64(CX)
+	VMOVDQU64    Z1, 64(BX)
 	VPXORQ       Z0, Z15, Z1
-	VMOVDQU64    Z1, 128(CX)
+	VMOVDQU64    Z1, 128(BX)
 	VPXORQ       Z0, Z3, Z1
-	VMOVDQU64    Z1, 192(CX)
+	VMOVDQU64    Z1, 192(BX)
 	VPXORQ       Z0, Z16, Z1
-	VMOVDQU64    Z1, 256(CX)
+	VMOVDQU64    Z1, 256(BX)
 	VPXORQ       Z0, Z4, Z1
-	VMOVDQU64    Z1, 320(CX)
+	VMOVDQU64    Z1, 320(BX)
 	VPXORQ       Z0, Z11, Z1
-	VMOVDQU64    Z1, 384(CX)
+	VMOVDQU64    Z1, 384(BX)
 	VPXORQ       Z0, Z6, Z0
-	VMOVDQU64    Z0, 448(CX)
+	VMOVDQU64    Z0, 448(BX)
 	VZEROUPPER
 	RET
 
@@ -10737,6 +20811,11 @@ TEXT ·sort256AVX512U64(SB), $2112-56
 	LEAQ         paddingAVX512U64<>+0(SB), DX
 	LEAQ         63(SP), BX
 	ANDQ         $-64, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX512U64<>+0(SB), DI
+	MOVL         $0x000007c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
 	VMOVDQU64    (CX), Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU64    64(CX), Z2
@@ -10895,32 +20974,32 @@ TEXT ·sort256AVX512U64(SB), $2112-56
 	VPMAXUQ      Z4, Z6, Z4
 	VPMINUQ      Z2, Z5, Z6
 	VPMAXUQ      Z2, Z5, Z2
-	MOVL         $0x00000400, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z5
+	MOVL         $0x00000400, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z5
 	VPXORQ       Z0, Z5, Z5
-	VPORQ        (DX)(SI*1), Z5, Z5
-	MOVL         $0x00000440, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z18
+	VPORQ        (DX)(R9*1), Z5, Z5
+	MOVL         $0x00000440, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
 	VPXORQ       Z0, Z18, Z18
-	VPORQ        -64(DX)(SI*1), Z18, Z18
+	VPORQ        -64(DX)(R9*1), Z18, Z18
 	VPMINUQ      Z18, Z5, Z19
 	VPMAXUQ      Z18, Z5, Z5
-	MOVL         $0x00000480, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z18
+	MOVL         $0x00000480, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
 	VPXORQ       Z0, Z18, Z18
-	VPORQ        -128(DX)(SI*1), Z18, Z18
-	MOVL         $0x000004c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z20
+	VPORQ        -128(DX)(R9*1), Z18, Z18
+	MOVL         $0x000004c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z20
 	VPXORQ       Z0, Z20, Z20
-	VPORQ        -192(DX)(SI*1), Z20, Z20
+	VPORQ        -192(DX)(R9*1), Z20, Z20
 	VPMINUQ      Z20, Z18, Z21
 	VPMAXUQ      Z20, Z18, Z18
 	VPMINUQ      Z21, Z19, Z20
@@ -10929,32 +21008,32 @@ TEXT ·sort256AVX512U64(SB), $2112-56
 	VPMAXUQ      Z18, Z5, Z5
 	VPMINUQ      Z19, Z21, Z18
 	VPMAXUQ      Z19, Z21, Z19
-	MOVL         $0x00000500, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z21
+	MOVL         $0x00000500, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z21
 	VPXORQ       Z0, Z21, Z21
-	VPORQ        -256(DX)(SI*1), Z21, Z21
-	MOVL         $0x00000540, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z22
+	VPORQ        -256(DX)(R9*1), Z21, Z21
+	MOVL         $0x00000540, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
 	VPXORQ       Z0, Z22, Z22
-	VPORQ        -320(DX)(SI*1), Z22, Z22
+	VPORQ        -320(DX)(R9*1), Z22, Z22
 	VPMINUQ      Z22, Z21, Z23
 	VPMAXUQ      Z22, Z21, Z21
-	MOVL         $0x00000580, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z22
+	MOVL         $0x00000580, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
 	VPXORQ       Z0, Z22, Z22
-	VPORQ        -384(DX)(SI*1), Z22, Z22
-	MOVL         $0x000005c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z24
+	VPORQ        -384(DX)(R9*1), Z22, Z22
+	MOVL         $0x000005c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z24
 	VPXORQ       Z0, Z24, Z24
-	VPORQ        -448(DX)(SI*1), Z24, Z24
+	VPORQ        -448(DX)(R9*1), Z24, Z24
 	VPMINUQ      Z24, Z22, Z25
 	VPMAXUQ      Z24, Z22, Z22
 	VPMINUQ      Z25, Z23, Z24
@@ -10981,116 +21060,116 @@ TEXT ·sort256AVX512U64(SB), $2112-56
 	VPMAXUQ      Z20, Z21, Z20
 	VPMINUQ      Z19, Z18, Z21
 	VPMAXUQ      Z19, Z18, Z18
-	MOVL         $0x00000600, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z19
+	MOVL         $0x00000600, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
 	VPXORQ       Z0, Z19, Z19
-	VPORQ        -512(DX)(SI*1), Z19, Z19
-	MOVL         $0x00000640, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z26
+	VPORQ        -512(DX)(R9*1), Z19, Z19
+	MOVL         $0x00000640, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
 	VPXORQ       Z0, Z26, Z26
-	VPORQ        -576(DX)(SI*1), Z26, Z26
+	VPORQ        -576(DX)(R9*1), Z26, Z26
 	VPMINUQ      Z26, Z19, Z27
 	VPMAXUQ      Z26, Z19, Z19
-	MOVL         $0x00000680, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z26
+	MOVL         $0x00000680, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
 	VPXORQ       Z0, Z26, Z26
-	VPORQ        -640(DX)(SI*1), Z26, Z26
-	MOVL         $0x000006c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z28
+	VPORQ        -640(DX)(R9*1), Z26, Z26
+	MOVL         $0x000006c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
 	VPXORQ       Z0, Z28, Z28
-	VPORQ        -704(DX)(SI*1), Z28, Z28
+	VPORQ        -704(DX)(R9*1), Z28, Z28
 	VPMINUQ      Z28, Z26, Z29
 	VPMAXUQ      Z28, Z26, Z26
-	VMOVDQU64    Z11, (BX)
-	VPMINUQ      Z29, Z27, Z11
+	VMOVDQU64    Z1, (BX)
+	VPMINUQ      Z29, Z27, Z1
 	VPMAXUQ      Z29, Z27, Z27
 	VPMINUQ      Z26, Z19, Z28
 	VPMAXUQ      Z26, Z19, Z19
 	VPMINUQ      Z27, Z28, Z26
 	VPMAXUQ      Z27, Z28, Z27
-	MOVL         $0x00000700, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z28
+	MOVL         $0x00000700, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
 	VPXORQ       Z0, Z28, Z28
-	VPORQ        -768(DX)(SI*1), Z28, Z28
-	MOVL         $0x00000740, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z29
+	VPORQ        -768(DX)(R9*1), Z28, Z28
+	MOVL         $0x00000740, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z29
 	VPXORQ       Z0, Z29, Z29
-	VPORQ        -832(DX)(SI*1), Z29, Z29
+	VPORQ        -832(DX)(R9*1), Z29, Z29
 	VPMINUQ      Z29, Z28, Z30
 	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z1, 64(BX)
-	VMOVDQU64    Z8, 128(BX)
-	MOVL         $0x00000780, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z1
-	VPXORQ       Z0, Z1, Z1
-	VPORQ        -896(DX)(SI*1), Z1, Z1
-	MOVL         $0x000007c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VMOVDQU64    (CX)(SI*1), Z8
-	VPXORQ       Z0, Z8, Z8
-	VPORQ        -960(DX)(SI*1), Z8, Z8
-	VPMINUQ      Z8, Z1, Z29
-	VPMAXUQ      Z8, Z1, Z1
-	VMOVDQU64    Z7, 192(BX)
-	VMOVDQU64    Z15, 256(BX)
-	VPMINUQ      Z29, Z30, Z7
-	VPMAXUQ      Z29, Z30, Z8
-	VPMINUQ      Z1, Z28, Z15
-	VPMAXUQ      Z1, Z28, Z1
-	VPMINUQ      Z8, Z15, Z28
-	VPMAXUQ      Z8, Z15, Z8
-	VPMINUQ      Z7, Z11, Z15
-	VPMAXUQ      Z7, Z11, Z7
-	VPMINUQ      Z8, Z27, Z11
-	VPMAXUQ      Z8, Z27, Z8
-	VPMINUQ      Z7, Z11, Z27
-	VPMAXUQ      Z7, Z11, Z7
-	VPMINUQ      Z28, Z26, Z11
+	VMOVDQU64    Z17, 64(BX)
+	VMOVDQU64    Z10, 128(BX)
+	MOVL         $0x00000780, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        -896(DX)(R9*1), Z10, Z10
+	MOVL         $0x000007c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z17
+	VPXORQ       Z0, Z17, Z17
+	VPORQ        -960(DX)(R9*1), Z17, Z17
+	VPMINUQ      Z17, Z10, Z29
+	VPMAXUQ      Z17, Z10, Z10
+	VMOVDQU64    Z15, 192(BX)
+	VMOVDQU64    Z6, 256(BX)
+	VPMINUQ      Z29, Z30, Z6
+	VPMAXUQ      Z29, Z30, Z15
+	VPMINUQ      Z10, Z28, Z17
+	VPMAXUQ      Z10, Z28, Z10
+	VPMINUQ      Z15, Z17, Z28
+	VPMAXUQ      Z15, Z17, Z15
+	VPMINUQ      Z6, Z1, Z17
+	VPMAXUQ      Z6, Z1, Z1
+	VPMINUQ      Z15, Z27, Z6
+	VPMAXUQ      Z15, Z27, Z15
+	VPMINUQ      Z1, Z6, Z27
+	VPMAXUQ      Z1, Z6, Z1
+	VPMINUQ      Z28, Z26, Z6
 	VPMAXUQ      Z28, Z26, Z26
-	VPMINUQ      Z1, Z19, Z28
-	VPMAXUQ      Z1, Z19, Z1
+	VPMINUQ      Z10, Z19, Z28
+	VPMAXUQ      Z10, Z19, Z10
 	VPMINUQ      Z26, Z28, Z19
 	VPMAXUQ      Z26, Z28, Z26
-	VPMINUQ      Z27, Z11, Z28
-	VPMAXUQ      Z27, Z11, Z11
-	VPMINUQ      Z7, Z19, Z27
-	VPMAXUQ      Z7, Z19, Z7
-	VPMINUQ      Z8, Z26, Z19
-	VPMAXUQ      Z8, Z26, Z8
-	VPMINUQ      Z15, Z25, Z26
-	VPMAXUQ      Z15, Z25, Z15
-	VPMINUQ      Z7, Z20, Z25
-	VPMAXUQ      Z7, Z20, Z7
-	VPMINUQ      Z15, Z25, Z20
-	VPMAXUQ      Z15, Z25, Z15
-	VPMINUQ      Z11, Z23, Z25
-	VPMAXUQ      Z11, Z23, Z11
-	VPMINUQ      Z8, Z18, Z23
-	VPMAXUQ      Z8, Z18, Z8
-	VPMINUQ      Z11, Z23, Z18
-	VPMAXUQ      Z11, Z23, Z11
+	VPMINUQ      Z27, Z6, Z28
+	VPMAXUQ      Z27, Z6, Z6
+	VPMINUQ      Z1, Z19, Z27
+	VPMAXUQ      Z1, Z19, Z1
+	VPMINUQ      Z15, Z26, Z19
+	VPMAXUQ      Z15, Z26, Z15
+	VPMINUQ      Z17, Z25, Z26
+	VPMAXUQ      Z17, Z25, Z17
+	VPMINUQ      Z1, Z20, Z25
+	VPMAXUQ      Z1, Z20, Z1
+	VPMINUQ      Z17, Z25, Z20
+	VPMAXUQ      Z17, Z25, Z17
+	VPMINUQ      Z6, Z23, Z25
+	VPMAXUQ      Z6, Z23, Z6
+	VPMINUQ      Z15, Z18, Z23
+	VPMAXUQ      Z15, Z18, Z15
+	VPMINUQ      Z6, Z23, Z18
+	VPMAXUQ      Z6, Z23, Z6
 	VPMINUQ      Z20, Z25, Z23
 	VPMAXUQ      Z20, Z25, Z20
-	VPMINUQ      Z15, Z18, Z25
-	VPMAXUQ      Z15, Z18, Z15
-	VPMINUQ      Z7, Z11, Z18
-	VPMAXUQ      Z7, Z11, Z7
-	VPMINUQ      Z28, Z22, Z11
+	VPMINUQ      Z17, Z18, Z25
+	VPMAXUQ      Z17, Z18, Z17
+	VPMINUQ      Z1, Z6, Z18
+	VPMAXUQ      Z1, Z6, Z1
+	VPMINUQ      Z28, Z22, Z6
 	VPMAXUQ      Z28, Z22, Z22
 	VPMINUQ      Z19, Z21, Z28
 	VPMAXUQ      Z19, Z21, Z19
@@ -11098,1746 +21177,10251 @@ TEXT ·sort256AVX512U64(SB), $2112-56
 	VPMAXUQ      Z22, Z28, Z22
 	VPMINUQ      Z27, Z24, Z28
 	VPMAXUQ      Z27, Z24, Z24
-	VPMINUQ      Z1, Z5, Z27
-	VPMAXUQ      Z1, Z5, Z1
-	VPMINUQ      Z24, Z27, Z5
+	VPMINUQ      Z10, Z5, Z27
+	VPMAXUQ      Z10, Z5, Z5
+	VPMINUQ      Z24, Z27, Z10
 	VPMAXUQ      Z24, Z27, Z24
 	VPMINUQ      Z21, Z28, Z27
 	VPMAXUQ      Z21, Z28, Z21
-	VPMINUQ      Z22, Z5, Z28
-	VPMAXUQ      Z22, Z5, Z5
+	VPMINUQ      Z22, Z10, Z28
+	VPMAXUQ      Z22, Z10, Z10
 	VPMINUQ      Z19, Z24, Z22
 	VPMAXUQ      Z19, Z24, Z19
-	VPMINUQ      Z23, Z11, Z24
-	VPMAXUQ      Z23, Z11, Z11
+	VPMINUQ      Z23, Z6, Z24
+	VPMAXUQ      Z23, Z6, Z6
 	VPMINUQ      Z20, Z27, Z23
 	VPMAXUQ      Z20, Z27, Z20
 	VPMINUQ      Z25, Z21, Z27
 	VPMAXUQ      Z25, Z21, Z21
-	VPMINUQ      Z15, Z28, Z25
-	VPMAXUQ      Z15, Z28, Z15
-	VPMINUQ      Z18, Z5, Z28
-	VPMAXUQ      Z18, Z5, Z5
-	VPMINUQ      Z7, Z22, Z18
-	VPMAXUQ      Z7, Z22, Z7
-	VPMINUQ      Z8, Z19, Z22
-	VPMAXUQ      Z8, Z19, Z8
-	VMOVDQU64    (BX), Z19
-	VPMINUQ      Z26, Z19, Z29
-	VPMAXUQ      Z26, Z19, Z19
-	VMOVDQU64    Z12, 320(BX)
-	VPMINUQ      Z15, Z9, Z12
-	VPMAXUQ      Z15, Z9, Z9
-	VPMINUQ      Z19, Z12, Z15
-	VPMAXUQ      Z19, Z12, Z12
-	VMOVDQU64    320(BX), Z19
-	VPMINUQ      Z20, Z19, Z26
-	VPMAXUQ      Z20, Z19, Z19
-	VMOVDQU64    Z16, 384(BX)
-	VPMINUQ      Z7, Z4, Z16
-	VPMAXUQ      Z7, Z4, Z4
-	VPMINUQ      Z19, Z16, Z7
-	VPMAXUQ      Z19, Z16, Z16
-	VPMINUQ      Z15, Z26, Z19
-	VPMAXUQ      Z15, Z26, Z15
-	VPMINUQ      Z12, Z7, Z20
-	VPMAXUQ      Z12, Z7, Z7
-	VPMINUQ      Z9, Z16, Z12
-	VPMAXUQ      Z9, Z16, Z9
-	VMOVDQU64    192(BX), Z16
-	VPMINUQ      Z11, Z16, Z26
-	VPMAXUQ      Z11, Z16, Z11
-	VMOVDQU64    Z13, 448(BX)
-	VPMINUQ      Z5, Z3, Z13
-	VPMAXUQ      Z5, Z3, Z3
-	VPMINUQ      Z11, Z13, Z5
-	VPMAXUQ      Z11, Z13, Z11
-	VMOVDQU64    448(BX), Z13
-	VPMINUQ      Z21, Z13, Z16
-	VPMAXUQ      Z21, Z13, Z13
-	VMOVDQU64    Z17, 512(BX)
-	VPMINUQ      Z8, Z2, Z17
-	VPMAXUQ      Z8, Z2, Z2
-	VPMINUQ      Z13, Z17, Z8
-	VPMAXUQ      Z13, Z17, Z13
-	VPMINUQ      Z5, Z16, Z17
-	VPMAXUQ      Z5, Z16, Z5
-	VPMINUQ      Z11, Z8, Z16
-	VPMAXUQ      Z11, Z8, Z8
-	VPMINUQ      Z3, Z13, Z11
-	VPMAXUQ      Z3, Z13, Z3
-	VPMINUQ      Z19, Z26, Z13
-	VPMAXUQ      Z19, Z26, Z19
-	VPMINUQ      Z15, Z17, Z21
-	VPMAXUQ      Z15, Z17, Z15
-	VPMINUQ      Z20, Z5, Z17
-	VPMAXUQ      Z20, Z5, Z5
-	VPMINUQ      Z7, Z16, Z20
-	VPMAXUQ      Z7, Z16, Z7
-	VPMINUQ      Z12, Z8, Z16
-	VPMAXUQ      Z12, Z8, Z8
-	VPMINUQ      Z9, Z11, Z12
-	VPMAXUQ      Z9, Z11, Z9
-	VPMINUQ      Z4, Z3, Z11
-	VPMAXUQ      Z4, Z3, Z3
-	VMOVDQU64    128(BX), Z4
-	VPMINUQ      Z24, Z4, Z26
-	VPMAXUQ      Z24, Z4, Z4
-	VMOVDQU64    Z14, 576(BX)
-	VMOVDQU64    576(BX), Z14
-	VPMINUQ      Z28, Z14, Z24
-	VPMAXUQ      Z28, Z14, Z14
-	VMOVDQU64    Z10, 640(BX)
-	VPMINUQ      Z4, Z24, Z10
-	VPMAXUQ      Z4, Z24, Z4
-	VMOVDQU64    384(BX), Z24
-	VPMINUQ      Z27, Z24, Z28
-	VPMAXUQ      Z27, Z24, Z24
-	VMOVDQU64    Z6, 704(BX)
-	VMOVDQU64    704(BX), Z6
-	VPMINUQ      Z22, Z6, Z27
-	VPMAXUQ      Z22, Z6, Z6
-	VMOVDQU64    Z1, 768(BX)
-	VPMINUQ      Z24, Z27, Z1
-	VPMAXUQ      Z24, Z27, Z22
-	VPMINUQ      Z10, Z28, Z24
-	VPMAXUQ      Z10, Z28, Z10
-	VPMINUQ      Z4, Z1, Z27
-	VPMAXUQ      Z4, Z1, Z1
-	VPMINUQ      Z14, Z22, Z4
-	VPMAXUQ      Z14, Z22, Z14
-	VMOVDQU64    256(BX), Z22
-	VPMINUQ      Z23, Z22, Z28
-	VPMAXUQ      Z23, Z22, Z22
-	VMOVDQU64    Z25, 832(BX)
-	VMOVDQU64    640(BX), Z23
-	VPMINUQ      Z18, Z23, Z25
-	VPMAXUQ      Z18, Z23, Z18
-	VMOVDQU64    Z29, (BX)
-	VPMINUQ      Z22, Z25, Z23
-	VPMAXUQ      Z22, Z25, Z22
-	VMOVDQU64    512(BX), Z25
-	VMOVDQU64    832(BX), Z29
-	VPMINUQ      Z29, Z25, Z30
-	VPMAXUQ      Z29, Z25, Z25
-	VMOVDQU64    Z2, 896(BX)
-	VMOVDQU64    Z13, 192(BX)
-	VMOVDQU64    64(BX), Z2
-	VMOVDQU64    768(BX), Z13
-	VPMINUQ      Z13, Z2, Z29
-	VPMAXUQ      Z13, Z2, Z2
-	VMOVDQU64    Z19, 320(BX)
-	VMOVDQU64    Z21, 448(BX)
-	VPMINUQ      Z25, Z29, Z13
-	VPMAXUQ      Z25, Z29, Z19
-	VPMINUQ      Z23, Z30, Z21
-	VPMAXUQ      Z23, Z30, Z23
-	VPMINUQ      Z22, Z13, Z25
-	VPMAXUQ      Z22, Z13, Z13
-	VPMINUQ      Z18, Z19, Z22
-	VPMAXUQ      Z18, Z19, Z18
-	VPMINUQ      Z24, Z28, Z19
-	VPMAXUQ      Z24, Z28, Z24
-	VPMINUQ      Z10, Z21, Z28
-	VPMAXUQ      Z10, Z21, Z10
-	VPMINUQ      Z27, Z23, Z21
-	VPMAXUQ      Z27, Z23, Z23
-	VPMINUQ      Z1, Z25, Z27
-	VPMAXUQ      Z1, Z25, Z1
-	VPMINUQ      Z4, Z13, Z25
-	VPMAXUQ      Z4, Z13, Z4
-	VPMINUQ      Z14, Z22, Z13
-	VPMAXUQ      Z14, Z22, Z14
-	VPMINUQ      Z6, Z18, Z22
-	VPMAXUQ      Z6, Z18, Z6
-	VMOVDQU64    192(BX), Z18
-	VPMINUQ      Z18, Z26, Z29
-	VPMAXUQ      Z18, Z26, Z18
-	VMOVDQU64    Z15, 960(BX)
-	VMOVDQU64    320(BX), Z15
-	VPMINUQ      Z15, Z19, Z26
-	VPMAXUQ      Z15, Z19, Z15
-	VMOVDQU64    Z17, 1024(BX)
-	VMOVDQU64    448(BX), Z17
-	VPMINUQ      Z17, Z24, Z19
-	VPMAXUQ      Z17, Z24, Z17
-	VMOVDQU64    Z5, 1088(BX)
-	VMOVDQU64    960(BX), Z5
-	VPMINUQ      Z5, Z28, Z24
-	VPMAXUQ      Z5, Z28, Z5
-	VMOVDQU64    Z20, 1152(BX)
-	VMOVDQU64    1024(BX), Z20
-	VPMINUQ      Z20, Z10, Z28
-	VPMAXUQ      Z20, Z10, Z10
-	VMOVDQU64    Z7, 1216(BX)
-	VMOVDQU64    1088(BX), Z7
-	VPMINUQ      Z7, Z21, Z20
-	VPMAXUQ      Z7, Z21, Z7
-	VMOVDQU64    Z16, 1280(BX)
-	VMOVDQU64    1152(BX), Z16
-	VPMINUQ      Z16, Z23, Z21
-	VPMAXUQ      Z16, Z23, Z16
-	VMOVDQU64    Z8, 1344(BX)
-	VMOVDQU64    1216(BX), Z8
-	VPMINUQ      Z8, Z27, Z23
-	VPMAXUQ      Z8, Z27, Z8
-	VMOVDQU64    Z12, 1408(BX)
-	VMOVDQU64    1280(BX), Z12
-	VPMINUQ      Z12, Z1, Z27
-	VPMAXUQ      Z12, Z1, Z1
-	VMOVDQU64    Z9, 1472(BX)
-	VMOVDQU64    1344(BX), Z9
-	VPMINUQ      Z9, Z25, Z12
-	VPMAXUQ      Z9, Z25, Z9
-	VMOVDQU64    Z11, 1536(BX)
-	VMOVDQU64    1408(BX), Z11
-	VPMINUQ      Z11, Z4, Z25
-	VPMAXUQ      Z11, Z4, Z4
-	VMOVDQU64    Z3, 1600(BX)
-	VMOVDQU64    1472(BX), Z3
-	VPMINUQ      Z3, Z13, Z11
-	VPMAXUQ      Z3, Z13, Z3
-	VMOVDQU64    Z2, 768(BX)
-	VMOVDQU64    1536(BX), Z2
-	VPMINUQ      Z2, Z14, Z13
-	VPMAXUQ      Z2, Z14, Z2
-	VMOVDQU64    Z22, 1664(BX)
-	VMOVDQU64    1664(BX), Z14
-	VMOVDQU64    1600(BX), Z22
-	VPMINUQ      Z22, Z14, Z30
-	VPMAXUQ      Z22, Z14, Z14
-	VMOVDQU64    Z6, 1728(BX)
-	VMOVDQU64    Z29, 128(BX)
-	VMOVDQU64    1728(BX), Z6
-	VMOVDQU64    896(BX), Z22
-	VPMINUQ      Z22, Z6, Z29
-	VPMAXUQ      Z22, Z6, Z6
-	VMOVDQU64    Z18, 192(BX)
-	VMOVDQU64    Z26, 256(BX)
-	VMOVDQU64    (BX), Z18
-	VMOVDQU64    128(BX), Z22
-	VPUNPCKLQDQ  Z22, Z18, Z26
-	VPUNPCKHQDQ  Z22, Z18, Z18
-	VMOVDQU64    Z15, 320(BX)
-	VMOVDQU64    Z19, 384(BX)
-	VMOVDQU64    192(BX), Z15
-	VMOVDQU64    256(BX), Z19
-	VPUNPCKLQDQ  Z19, Z15, Z22
-	VPUNPCKHQDQ  Z19, Z15, Z15
-	VMOVDQU64    Z17, 448(BX)
-	VMOVDQU64    Z24, 512(BX)
-	VMOVDQU64    320(BX), Z17
-	VMOVDQU64    384(BX), Z19
-	VPUNPCKLQDQ  Z19, Z17, Z24
-	VPUNPCKHQDQ  Z19, Z17, Z17
-	VMOVDQU64    Z5, 960(BX)
-	VMOVDQU64    Z28, 576(BX)
-	VMOVDQU64    448(BX), Z5
-	VMOVDQU64    512(BX), Z19
-	VPUNPCKLQDQ  Z19, Z5, Z28
-	VPUNPCKHQDQ  Z19, Z5, Z5
-	VMOVDQU64    Z10, 1024(BX)
-	VMOVDQU64    Z20, 640(BX)
-	VMOVDQU64    960(BX), Z10
-	VMOVDQU64    576(BX), Z19
-	VPUNPCKLQDQ  Z19, Z10, Z20
-	VPUNPCKHQDQ  Z19, Z10, Z10
-	VMOVDQU64    Z7, 1088(BX)
-	VMOVDQU64    Z21, 704(BX)
-	VMOVDQU64    1024(BX), Z7
-	VMOVDQU64    640(BX), Z19
-	VPUNPCKLQDQ  Z19, Z7, Z21
-	VPUNPCKHQDQ  Z19, Z7, Z7
-	VMOVDQU64    Z16, 1152(BX)
-	VMOVDQU64    Z23, 64(BX)
-	VMOVDQU64    1088(BX), Z16
-	VMOVDQU64    704(BX), Z19
-	VPUNPCKLQDQ  Z19, Z16, Z23
-	VPUNPCKHQDQ  Z19, Z16, Z16
-	VMOVDQU64    Z8, 1216(BX)
-	VMOVDQU64    Z27, 1792(BX)
-	VMOVDQU64    1152(BX), Z8
-	VMOVDQU64    64(BX), Z19
-	VPUNPCKLQDQ  Z19, Z8, Z27
-	VPUNPCKHQDQ  Z19, Z8, Z8
-	VMOVDQU64    Z1, 1280(BX)
-	VMOVDQU64    Z12, 1856(BX)
-	VMOVDQU64    1216(BX), Z1
-	VMOVDQU64    1792(BX), Z12
-	VPUNPCKLQDQ  Z12, Z1, Z19
-	VPUNPCKHQDQ  Z12, Z1, Z1
-	VMOVDQU64    Z9, 1344(BX)
-	VMOVDQU64    Z25, 1920(BX)
-	VMOVDQU64    1280(BX), Z9
-	VMOVDQU64    1856(BX), Z12
-	VPUNPCKLQDQ  Z12, Z9, Z25
-	VPUNPCKHQDQ  Z12, Z9, Z9
-	VMOVDQU64    Z4, 1408(BX)
-	VMOVDQU64    Z11, 832(BX)
-	VMOVDQU64    1344(BX), Z4
-	VMOVDQU64    1920(BX), Z11
-	VPUNPCKLQDQ  Z11, Z4, Z12
-	VPUNPCKHQDQ  Z11, Z4, Z4
-	VMOVDQU64    Z3, 1472(BX)
-	VMOVDQU64    Z13, 1984(BX)
-	VMOVDQU64    1408(BX), Z3
-	VMOVDQU64    832(BX), Z11
-	VPUNPCKLQDQ  Z11, Z3, Z13
-	VPUNPCKHQDQ  Z11, Z3, Z3
-	VMOVDQU64    Z2, 1536(BX)
-	VMOVDQU64    Z30, 1664(BX)
-	VMOVDQU64    1472(BX), Z2
-	VMOVDQU64    1984(BX), Z11
-	VPUNPCKLQDQ  Z11, Z2, Z30
-	VPUNPCKHQDQ  Z11, Z2, Z2
-	VMOVDQU64    Z14, 1600(BX)
-	VMOVDQU64    Z29, 1728(BX)
-	VMOVDQU64    1536(BX), Z11
-	VMOVDQU64    1664(BX), Z14
-	VPUNPCKLQDQ  Z14, Z11, Z29
-	VPUNPCKHQDQ  Z14, Z11, Z11
-	VMOVDQU64    Z6, 896(BX)
-	VMOVDQU64    Z26, (BX)
-	VMOVDQU64    1600(BX), Z6
-	VMOVDQU64    1728(BX), Z14
-	VPUNPCKLQDQ  Z14, Z6, Z26
-	VPUNPCKHQDQ  Z14, Z6, Z6
-	VMOVDQU64    Z18, 128(BX)
-	VMOVDQU64    Z22, 192(BX)
-	VMOVDQU64    896(BX), Z14
-	VMOVDQU64    768(BX), Z18
-	VPUNPCKLQDQ  Z18, Z14, Z22
-	VPUNPCKHQDQ  Z18, Z14, Z14
-	VMOVDQU64    Z15, 256(BX)
-	VMOVDQU64    Z24, 320(BX)
-	VMOVDQU64    (BX), Z15
-	VPSHUFD      $0x4e, Z14, Z14
-	VPMINUQ      Z14, Z15, Z18
-	VPMAXUQ      Z14, Z15, Z14
-	VMOVDQU64    Z17, 384(BX)
-	VMOVDQU64    320(BX), Z15
-	VPSHUFD      $0x4e, Z11, Z11
-	VPMINUQ      Z11, Z15, Z17
-	VPMAXUQ      Z11, Z15, Z11
-	VMOVDQU64    Z28, 448(BX)
-	VPSHUFD      $0x4e, Z3, Z3
-	VPMINUQ      Z3, Z20, Z15
-	VPMAXUQ      Z3, Z20, Z3
-	VPSHUFD      $0x4e, Z9, Z9
-	VPMINUQ      Z9, Z23, Z20
-	VPMAXUQ      Z9, Z23, Z9
-	VPSHUFD      $0x4e, Z8, Z8
-	VPMINUQ      Z8, Z19, Z23
-	VPMAXUQ      Z8, Z19, Z8
-	VPSHUFD      $0x4e, Z7, Z7
-	VPMINUQ      Z7, Z12, Z19
-	VPMAXUQ      Z7, Z12, Z7
-	VPSHUFD      $0x4e, Z5, Z5
-	VPMINUQ      Z5, Z30, Z12
-	VPMAXUQ      Z5, Z30, Z5
-	VMOVDQU64    256(BX), Z24
-	VPSHUFD      $0x4e, Z24, Z24
-	VPMINUQ      Z24, Z26, Z28
-	VPMAXUQ      Z24, Z26, Z24
-	VMOVDQU64    Z10, 576(BX)
-	VPMINUQ      Z23, Z18, Z10
-	VPMAXUQ      Z23, Z18, Z18
-	VPMINUQ      Z8, Z14, Z23
-	VPMAXUQ      Z8, Z14, Z8
-	VPMINUQ      Z19, Z17, Z14
-	VPMAXUQ      Z19, Z17, Z17
-	VPMINUQ      Z7, Z11, Z19
-	VPMAXUQ      Z7, Z11, Z7
-	VPMINUQ      Z12, Z15, Z11
-	VPMAXUQ      Z12, Z15, Z12
-	VPMINUQ      Z5, Z3, Z15
-	VPMAXUQ      Z5, Z3, Z3
-	VPMINUQ      Z28, Z20, Z5
-	VPMAXUQ      Z28, Z20, Z20
-	VPMINUQ      Z24, Z9, Z26
-	VPMAXUQ      Z24, Z9, Z9
-	VPMINUQ      Z11, Z10, Z24
-	VPMAXUQ      Z11, Z10, Z10
-	VPMINUQ      Z15, Z23, Z11
-	VPMAXUQ      Z15, Z23, Z15
-	VPMINUQ      Z5, Z14, Z23
-	VPMAXUQ      Z5, Z14, Z5
-	VPMINUQ      Z26, Z19, Z14
-	VPMAXUQ      Z26, Z19, Z19
-	VPMINUQ      Z12, Z18, Z26
-	VPMAXUQ      Z12, Z18, Z12
-	VPMINUQ      Z3, Z8, Z18
-	VPMAXUQ      Z3, Z8, Z3
-	VPMINUQ      Z20, Z17, Z8
-	VPMAXUQ      Z20, Z17, Z17
-	VPMINUQ      Z9, Z7, Z20
-	VPMAXUQ      Z9, Z7, Z7
-	VPMINUQ      Z23, Z24, Z9
-	VPMAXUQ      Z23, Z24, Z23
-	VPMINUQ      Z14, Z11, Z24
-	VPMAXUQ      Z14, Z11, Z11
-	VPMINUQ      Z5, Z10, Z14
-	VPMAXUQ      Z5, Z10, Z5
-	VPMINUQ      Z19, Z15, Z10
-	VPMAXUQ      Z19, Z15, Z15
-	VPMINUQ      Z8, Z26, Z19
-	VPMAXUQ      Z8, Z26, Z8
-	VPMINUQ      Z20, Z18, Z26
-	VPMAXUQ      Z20, Z18, Z18
-	VPMINUQ      Z17, Z12, Z20
-	VPMAXUQ      Z17, Z12, Z12
-	VPMINUQ      Z7, Z3, Z17
-	VPMAXUQ      Z7, Z3, Z3
-	VMOVDQU64    192(BX), Z7
-	VPSHUFD      $0x4e, Z6, Z6
-	VPMINUQ      Z6, Z7, Z28
-	VPMAXUQ      Z6, Z7, Z6
-	VMOVDQU64    Z21, 1024(BX)
-	VMOVDQU64    448(BX), Z7
-	VPSHUFD      $0x4e, Z2, Z2
-	VPMINUQ      Z2, Z7, Z21
-	VPMAXUQ      Z2, Z7, Z2
-	VMOVDQU64    Z16, 704(BX)
-	VMOVDQU64    1024(BX), Z7
-	VPSHUFD      $0x4e, Z4, Z4
-	VPMINUQ      Z4, Z7, Z16
-	VPMAXUQ      Z4, Z7, Z4
-	VMOVDQU64    Z27, 1152(BX)
-	VMOVDQU64    1152(BX), Z7
-	VPSHUFD      $0x4e, Z1, Z1
-	VPMINUQ      Z1, Z7, Z27
-	VPMAXUQ      Z1, Z7, Z1
-	VMOVDQU64    Z25, 1280(BX)
-	VMOVDQU64    1280(BX), Z7
-	VMOVDQU64    704(BX), Z25
-	VPSHUFD      $0x4e, Z25, Z25
-	VPMINUQ      Z25, Z7, Z30
-	VPMAXUQ      Z25, Z7, Z7
-	VMOVDQU64    Z13, 1408(BX)
-	VMOVDQU64    Z29, 1536(BX)
-	VMOVDQU64    1408(BX), Z13
-	VMOVDQU64    576(BX), Z25
-	VPSHUFD      $0x4e, Z25, Z25
-	VPMINUQ      Z25, Z13, Z29
-	VPMAXUQ      Z25, Z13, Z13
-	VMOVDQU64    Z22, 896(BX)
-	VMOVDQU64    Z9, (BX)
-	VMOVDQU64    1536(BX), Z9
-	VMOVDQU64    384(BX), Z22
-	VPSHUFD      $0x4e, Z22, Z22
-	VPMINUQ      Z22, Z9, Z25
-	VPMAXUQ      Z22, Z9, Z9
-	VMOVDQU64    Z23, 320(BX)
-	VMOVDQU64    Z24, 768(BX)
-	VMOVDQU64    896(BX), Z22
-	VMOVDQU64    128(BX), Z23
-	VPSHUFD      $0x4e, Z23, Z23
-	VPMINUQ      Z23, Z22, Z24
-	VPMAXUQ      Z23, Z22, Z22
-	VMOVDQU64    Z11, 1664(BX)
-	VMOVDQU64    Z14, 960(BX)
-	VPMINUQ      Z30, Z28, Z11
-	VPMAXUQ      Z30, Z28, Z14
-	VPMINUQ      Z7, Z6, Z23
-	VPMAXUQ      Z7, Z6, Z6
-	VPMINUQ      Z29, Z21, Z7
-	VPMAXUQ      Z29, Z21, Z21
-	VPMINUQ      Z13, Z2, Z28
-	VPMAXUQ      Z13, Z2, Z2
-	VPMINUQ      Z25, Z16, Z13
-	VPMAXUQ      Z25, Z16, Z16
-	VPMINUQ      Z9, Z4, Z25
-	VPMAXUQ      Z9, Z4, Z4
-	VPMINUQ      Z24, Z27, Z9
-	VPMAXUQ      Z24, Z27, Z24
-	VPMINUQ      Z22, Z1, Z27
-	VPMAXUQ      Z22, Z1, Z1
-	VPMINUQ      Z13, Z11, Z22
-	VPMAXUQ      Z13, Z11, Z11
-	VPMINUQ      Z25, Z23, Z13
-	VPMAXUQ      Z25, Z23, Z23
-	VPMINUQ      Z9, Z7, Z25
-	VPMAXUQ      Z9, Z7, Z7
-	VPMINUQ      Z27, Z28, Z9
-	VPMAXUQ      Z27, Z28, Z27
-	VPMINUQ      Z16, Z14, Z28
-	VPMAXUQ      Z16, Z14, Z14
-	VPMINUQ      Z4, Z6, Z16
-	VPMAXUQ      Z4, Z6, Z4
-	VPMINUQ      Z24, Z21, Z6
-	VPMAXUQ      Z24, Z21, Z21
-	VPMINUQ      Z1, Z2, Z24
-	VPMAXUQ      Z1, Z2, Z1
-	VPMINUQ      Z25, Z22, Z2
-	VPMAXUQ      Z25, Z22, Z22
-	VPMINUQ      Z9, Z13, Z25
-	VPMAXUQ      Z9, Z13, Z9
-	VPMINUQ      Z7, Z11, Z13
-	VPMAXUQ      Z7, Z11, Z7
-	VPMINUQ      Z27, Z23, Z11
-	VPMAXUQ      Z27, Z23, Z23
-	VPMINUQ      Z6, Z28, Z27
-	VPMAXUQ      Z6, Z28, Z6
-	VPMINUQ      Z24, Z16, Z28
-	VPMAXUQ      Z24, Z16, Z16
-	VPMINUQ      Z21, Z14, Z24
-	VPMAXUQ      Z21, Z14, Z14
-	VPMINUQ      Z1, Z4, Z21
-	VPMAXUQ      Z1, Z4, Z1
-	VMOVDQU64    (BX), Z4
-	VPMINUQ      Z2, Z4, Z29
-	VPMAXUQ      Z2, Z4, Z2
-	VMOVDQU64    Z5, 1088(BX)
-	VPUNPCKLQDQ  Z2, Z29, Z4
-	VPUNPCKHQDQ  Z2, Z29, Z2
-	VPMINUQ      Z2, Z4, Z5
-	VPMAXUQ      Z2, Z4, Z2
-	VSHUFI64X2   $0x88, Z2, Z5, Z4
-	VSHUFI64X2   $0xdd, Z2, Z5, Z2
-	VMOVDQU64    768(BX), Z5
-	VPMINUQ      Z25, Z5, Z29
-	VPMAXUQ      Z25, Z5, Z5
-	VMOVDQU64    Z10, 832(BX)
-	VPUNPCKLQDQ  Z5, Z29, Z10
-	VPUNPCKHQDQ  Z5, Z29, Z5
-	VPMINUQ      Z5, Z10, Z25
-	VPMAXUQ      Z5, Z10, Z5
-	VSHUFI64X2   $0x88, Z5, Z25, Z10
-	VSHUFI64X2   $0xdd, Z5, Z25, Z5
-	VMOVDQU64    320(BX), Z25
-	VPMINUQ      Z22, Z25, Z29
-	VPMAXUQ      Z22, Z25, Z22
-	VMOVDQU64    Z15, 1856(BX)
-	VPUNPCKLQDQ  Z22, Z29, Z15
-	VPUNPCKHQDQ  Z22, Z29, Z22
-	VPMINUQ      Z22, Z15, Z25
-	VPMAXUQ      Z22, Z15, Z15
-	VSHUFI64X2   $0x88, Z15, Z25, Z22
-	VSHUFI64X2   $0xdd, Z15, Z25, Z15
-	VMOVDQU64    1664(BX), Z25
-	VPMINUQ      Z9, Z25, Z29
-	VPMAXUQ      Z9, Z25, Z9
-	VMOVDQU64    Z19, 1216(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z19
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPMINUQ      Z9, Z19, Z25
-	VPMAXUQ      Z9, Z19, Z9
-	VSHUFI64X2   $0x88, Z9, Z25, Z19
-	VSHUFI64X2   $0xdd, Z9, Z25, Z9
-	VMOVDQU64    960(BX), Z25
-	VPMINUQ      Z13, Z25, Z29
-	VPMAXUQ      Z13, Z25, Z13
-	VMOVDQU64    Z8, 1344(BX)
-	VPUNPCKLQDQ  Z13, Z29, Z8
-	VPUNPCKHQDQ  Z13, Z29, Z13
-	VPMINUQ      Z13, Z8, Z25
-	VPMAXUQ      Z13, Z8, Z8
-	VSHUFI64X2   $0x88, Z8, Z25, Z13
-	VSHUFI64X2   $0xdd, Z8, Z25, Z8
-	VMOVDQU64    832(BX), Z25
-	VPMINUQ      Z11, Z25, Z29
-	VPMAXUQ      Z11, Z25, Z11
-	VMOVDQU64    Z26, 64(BX)
-	VPUNPCKLQDQ  Z11, Z29, Z25
-	VPUNPCKHQDQ  Z11, Z29, Z11
-	VPMINUQ      Z11, Z25, Z26
-	VPMAXUQ      Z11, Z25, Z11
-	VSHUFI64X2   $0x88, Z11, Z26, Z25
-	VSHUFI64X2   $0xdd, Z11, Z26, Z11
-	VMOVDQU64    1088(BX), Z26
-	VPMINUQ      Z7, Z26, Z29
-	VPMAXUQ      Z7, Z26, Z7
-	VMOVDQU64    Z18, 640(BX)
-	VPUNPCKLQDQ  Z7, Z29, Z18
-	VPUNPCKHQDQ  Z7, Z29, Z7
-	VPMINUQ      Z7, Z18, Z26
-	VPMAXUQ      Z7, Z18, Z7
-	VSHUFI64X2   $0x88, Z7, Z26, Z18
-	VSHUFI64X2   $0xdd, Z7, Z26, Z7
-	VMOVDQU64    1856(BX), Z26
-	VPMINUQ      Z23, Z26, Z29
-	VPMAXUQ      Z23, Z26, Z23
-	VMOVDQU64    Z20, 1472(BX)
-	VPUNPCKLQDQ  Z23, Z29, Z20
-	VPUNPCKHQDQ  Z23, Z29, Z23
-	VPMINUQ      Z23, Z20, Z26
-	VPMAXUQ      Z23, Z20, Z20
-	VSHUFI64X2   $0x88, Z20, Z26, Z23
-	VSHUFI64X2   $0xdd, Z20, Z26, Z20
-	VMOVDQU64    1216(BX), Z26
-	VPMINUQ      Z27, Z26, Z29
-	VPMAXUQ      Z27, Z26, Z26
-	VMOVDQU64    Z12, 1600(BX)
-	VPUNPCKLQDQ  Z26, Z29, Z12
-	VPUNPCKHQDQ  Z26, Z29, Z26
-	VPMINUQ      Z26, Z12, Z27
-	VPMAXUQ      Z26, Z12, Z12
-	VSHUFI64X2   $0x88, Z12, Z27, Z26
-	VSHUFI64X2   $0xdd, Z12, Z27, Z12
-	VMOVDQU64    64(BX), Z27
-	VPMINUQ      Z28, Z27, Z29
-	VPMAXUQ      Z28, Z27, Z27
-	VMOVDQU64    Z17, 512(BX)
-	VPUNPCKLQDQ  Z27, Z29, Z17
-	VPUNPCKHQDQ  Z27, Z29, Z27
-	VPMINUQ      Z27, Z17, Z28
-	VPMAXUQ      Z27, Z17, Z17
-	VSHUFI64X2   $0x88, Z17, Z28, Z27
-	VSHUFI64X2   $0xdd, Z17, Z28, Z17
-	VMOVDQU64    1344(BX), Z28
-	VPMINUQ      Z6, Z28, Z29
-	VPMAXUQ      Z6, Z28, Z6
-	VMOVDQU64    Z3, 256(BX)
-	VPUNPCKLQDQ  Z6, Z29, Z3
-	VPUNPCKHQDQ  Z6, Z29, Z6
-	VPMINUQ      Z6, Z3, Z28
-	VPMAXUQ      Z6, Z3, Z3
-	VSHUFI64X2   $0x88, Z3, Z28, Z6
-	VSHUFI64X2   $0xdd, Z3, Z28, Z3
-	VMOVDQU64    640(BX), Z28
-	VPMINUQ      Z16, Z28, Z29
-	VPMAXUQ      Z16, Z28, Z16
-	VMOVDQU64    Z24, 1536(BX)
-	VPUNPCKLQDQ  Z16, Z29, Z24
-	VPUNPCKHQDQ  Z16, Z29, Z16
-	VPMINUQ      Z16, Z24, Z28
-	VPMAXUQ      Z16, Z24, Z16
-	VSHUFI64X2   $0x88, Z16, Z28, Z24
-	VSHUFI64X2   $0xdd, Z16, Z28, Z16
-	VMOVDQU64    1472(BX), Z28
-	VMOVDQU64    1536(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z14, 896(BX)
-	VMOVDQU64    Z21, 384(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z14
-	VPUNPCKHQDQ  Z28, Z30, Z21
-	VPMINUQ      Z21, Z14, Z28
-	VPMAXUQ      Z21, Z14, Z14
-	VSHUFI64X2   $0x88, Z14, Z28, Z21
-	VSHUFI64X2   $0xdd, Z14, Z28, Z14
-	VMOVDQU64    512(BX), Z28
-	VMOVDQU64    384(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z1, 128(BX)
-	VMOVDQU64    Z4, (BX)
-	VPUNPCKLQDQ  Z28, Z30, Z1
-	VPUNPCKHQDQ  Z28, Z30, Z4
-	VPMINUQ      Z4, Z1, Z28
-	VPMAXUQ      Z4, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z28, Z4
-	VSHUFI64X2   $0xdd, Z1, Z28, Z1
-	VMOVDQU64    1600(BX), Z28
-	VMOVDQU64    896(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z2, 192(BX)
-	VMOVDQU64    Z10, 768(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z2
-	VPUNPCKHQDQ  Z28, Z30, Z10
-	VPMINUQ      Z10, Z2, Z28
-	VPMAXUQ      Z10, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z28, Z10
-	VSHUFI64X2   $0xdd, Z2, Z28, Z2
-	VMOVDQU64    256(BX), Z28
-	VMOVDQU64    128(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z5, 1728(BX)
-	VMOVDQU64    Z22, 320(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z5
-	VPUNPCKHQDQ  Z28, Z30, Z22
-	VPMINUQ      Z22, Z5, Z28
-	VPMAXUQ      Z22, Z5, Z5
-	VSHUFI64X2   $0x88, Z5, Z28, Z22
-	VSHUFI64X2   $0xdd, Z5, Z28, Z5
-	VMOVDQU64    (BX), Z28
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z29
-	VPERMD       Z5, Z29, Z5
-	VPMINUQ      Z5, Z28, Z29
-	VPMAXUQ      Z5, Z28, Z5
-	VMOVDQU64    Z15, 448(BX)
-	VMOVDQU64    768(BX), Z15
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z28
-	VPERMD       Z2, Z28, Z2
-	VPMINUQ      Z2, Z15, Z28
-	VPMAXUQ      Z2, Z15, Z2
-	VMOVDQU64    Z19, 1664(BX)
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z15
-	VPERMD       Z16, Z15, Z15
-	VPMINUQ      Z15, Z13, Z16
-	VPMAXUQ      Z15, Z13, Z13
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z15
-	VPERMD       Z3, Z15, Z3
-	VPMINUQ      Z3, Z25, Z15
-	VPMAXUQ      Z3, Z25, Z3
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z19
-	VPERMD       Z20, Z19, Z19
-	VPMINUQ      Z19, Z26, Z20
-	VPMAXUQ      Z19, Z26, Z19
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z25
-	VPERMD       Z7, Z25, Z7
-	VPMINUQ      Z7, Z27, Z25
-	VPMAXUQ      Z7, Z27, Z7
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z26
-	VPERMD       Z9, Z26, Z9
-	VPMINUQ      Z9, Z21, Z26
-	VPMAXUQ      Z9, Z21, Z9
-	VMOVDQU64    448(BX), Z21
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z27
-	VPERMD       Z21, Z27, Z21
-	VPMINUQ      Z21, Z4, Z27
-	VPMAXUQ      Z21, Z4, Z4
-	VMOVDQU64    Z8, 1024(BX)
-	VPMINUQ      Z28, Z29, Z8
-	VPMAXUQ      Z28, Z29, Z21
-	VPMINUQ      Z2, Z5, Z28
-	VPMAXUQ      Z2, Z5, Z2
-	VPMINUQ      Z15, Z16, Z5
-	VPMAXUQ      Z15, Z16, Z15
-	VPMINUQ      Z3, Z13, Z16
-	VPMAXUQ      Z3, Z13, Z3
-	VPMINUQ      Z25, Z20, Z13
-	VPMAXUQ      Z25, Z20, Z20
-	VPMINUQ      Z7, Z19, Z25
-	VPMAXUQ      Z7, Z19, Z7
-	VPMINUQ      Z27, Z26, Z19
-	VPMAXUQ      Z27, Z26, Z26
-	VPMINUQ      Z4, Z9, Z27
-	VPMAXUQ      Z4, Z9, Z4
-	VPMINUQ      Z13, Z8, Z9
-	VPMAXUQ      Z13, Z8, Z8
-	VPMINUQ      Z20, Z21, Z13
-	VPMAXUQ      Z20, Z21, Z20
-	VPMINUQ      Z25, Z28, Z21
-	VPMAXUQ      Z25, Z28, Z25
-	VPMINUQ      Z7, Z2, Z28
-	VPMAXUQ      Z7, Z2, Z2
-	VPMINUQ      Z19, Z5, Z7
-	VPMAXUQ      Z19, Z5, Z5
-	VPMINUQ      Z26, Z15, Z19
-	VPMAXUQ      Z26, Z15, Z15
-	VPMINUQ      Z27, Z16, Z26
-	VPMAXUQ      Z27, Z16, Z16
-	VPMINUQ      Z4, Z3, Z27
-	VPMAXUQ      Z4, Z3, Z3
-	VPMINUQ      Z7, Z9, Z4
-	VPMAXUQ      Z7, Z9, Z7
-	VPMINUQ      Z19, Z13, Z9
-	VPMAXUQ      Z19, Z13, Z13
-	VPMINUQ      Z26, Z21, Z19
-	VPMAXUQ      Z26, Z21, Z21
-	VPMINUQ      Z27, Z28, Z26
-	VPMAXUQ      Z27, Z28, Z27
-	VPMINUQ      Z5, Z8, Z28
-	VPMAXUQ      Z5, Z8, Z5
-	VPMINUQ      Z15, Z20, Z8
-	VPMAXUQ      Z15, Z20, Z15
-	VPMINUQ      Z16, Z25, Z20
-	VPMAXUQ      Z16, Z25, Z16
-	VPMINUQ      Z3, Z2, Z25
-	VPMAXUQ      Z3, Z2, Z2
-	VMOVDQU64    320(BX), Z3
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z29
-	VPERMD       Z1, Z29, Z1
-	VPMINUQ      Z1, Z3, Z29
-	VPMAXUQ      Z1, Z3, Z1
-	VMOVDQU64    Z11, 1920(BX)
-	VMOVDQU64    1664(BX), Z3
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z11
-	VPERMD       Z14, Z11, Z11
-	VPMINUQ      Z11, Z3, Z14
-	VPMAXUQ      Z11, Z3, Z3
-	VMOVDQU64    Z18, 1088(BX)
-	VMOVDQU64    1088(BX), Z11
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z18
-	VPERMD       Z17, Z18, Z17
-	VPMINUQ      Z17, Z11, Z18
-	VPMAXUQ      Z17, Z11, Z11
-	VMOVDQU64    Z23, 1856(BX)
-	VMOVDQU64    1856(BX), Z17
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z23
-	VPERMD       Z12, Z23, Z12
-	VPMINUQ      Z12, Z17, Z23
-	VPMAXUQ      Z12, Z17, Z12
-	VMOVDQU64    Z6, 1344(BX)
-	VMOVDQU64    1344(BX), Z6
-	VMOVDQU64    1920(BX), Z17
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z30
-	VPERMD       Z17, Z30, Z17
-	VPMINUQ      Z17, Z6, Z30
-	VPMAXUQ      Z17, Z6, Z6
-	VMOVDQU64    Z24, 640(BX)
-	VMOVDQU64    Z10, 1600(BX)
-	VMOVDQU64    640(BX), Z10
-	VMOVDQU64    1024(BX), Z17
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z24
-	VPERMD       Z17, Z24, Z17
-	VPMINUQ      Z17, Z10, Z24
-	VPMAXUQ      Z17, Z10, Z10
-	VMOVDQU64    Z22, 256(BX)
-	VMOVDQU64    Z4, (BX)
-	VMOVDQU64    1600(BX), Z4
-	VMOVDQU64    1728(BX), Z17
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z22
-	VPERMD       Z17, Z22, Z17
-	VPMINUQ      Z17, Z4, Z22
-	VPMAXUQ      Z17, Z4, Z4
-	VMOVDQU64    Z7, 960(BX)
-	VMOVDQU64    Z9, 768(BX)
-	VMOVDQU64    256(BX), Z7
-	VMOVDQU64    192(BX), Z9
-	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z17
-	VPERMD       Z9, Z17, Z9
-	VPMINUQ      Z9, Z7, Z17
-	VPMAXUQ      Z9, Z7, Z7
-	VMOVDQU64    Z13, 832(BX)
-	VMOVDQU64    Z19, 128(BX)
-	VPMINUQ      Z14, Z29, Z9
-	VPMAXUQ      Z14, Z29, Z13
-	VPMINUQ      Z3, Z1, Z14
-	VPMAXUQ      Z3, Z1, Z1
-	VPMINUQ      Z23, Z18, Z3
-	VPMAXUQ      Z23, Z18, Z18
-	VPMINUQ      Z12, Z11, Z19
-	VPMAXUQ      Z12, Z11, Z11
-	VPMINUQ      Z24, Z30, Z12
-	VPMAXUQ      Z24, Z30, Z23
-	VPMINUQ      Z10, Z6, Z24
-	VPMAXUQ      Z10, Z6, Z6
-	VPMINUQ      Z17, Z22, Z10
-	VPMAXUQ      Z17, Z22, Z17
-	VPMINUQ      Z7, Z4, Z22
-	VPMAXUQ      Z7, Z4, Z4
-	VPMINUQ      Z12, Z9, Z7
-	VPMAXUQ      Z12, Z9, Z9
-	VPMINUQ      Z23, Z13, Z12
-	VPMAXUQ      Z23, Z13, Z13
-	VPMINUQ      Z24, Z14, Z23
-	VPMAXUQ      Z24, Z14, Z14
-	VPMINUQ      Z6, Z1, Z24
-	VPMAXUQ      Z6, Z1, Z1
-	VPMINUQ      Z10, Z3, Z6
-	VPMAXUQ      Z10, Z3, Z3
-	VPMINUQ      Z17, Z18, Z10
-	VPMAXUQ      Z17, Z18, Z17
-	VPMINUQ      Z22, Z19, Z18
-	VPMAXUQ      Z22, Z19, Z19
-	VPMINUQ      Z4, Z11, Z22
-	VPMAXUQ      Z4, Z11, Z4
-	VPMINUQ      Z6, Z7, Z11
-	VPMAXUQ      Z6, Z7, Z6
-	VPMINUQ      Z10, Z12, Z7
-	VPMAXUQ      Z10, Z12, Z10
-	VPMINUQ      Z18, Z23, Z12
-	VPMAXUQ      Z18, Z23, Z18
-	VPMINUQ      Z22, Z24, Z23
-	VPMAXUQ      Z22, Z24, Z22
-	VPMINUQ      Z3, Z9, Z24
-	VPMAXUQ      Z3, Z9, Z3
-	VPMINUQ      Z17, Z13, Z9
-	VPMAXUQ      Z17, Z13, Z13
-	VPMINUQ      Z19, Z14, Z17
-	VPMAXUQ      Z19, Z14, Z14
-	VPMINUQ      Z4, Z1, Z19
-	VPMAXUQ      Z4, Z1, Z1
-	VMOVDQU64    (BX), Z4
-	VPMINUQ      Z11, Z4, Z29
-	VPMAXUQ      Z11, Z4, Z4
-	VMOVDQU64    Z21, 576(BX)
-	VPUNPCKLQDQ  Z4, Z29, Z11
-	VPUNPCKHQDQ  Z4, Z29, Z4
-	VPMINUQ      Z4, Z11, Z21
-	VPMAXUQ      Z4, Z11, Z4
-	VSHUFI64X2   $0x44, Z4, Z21, Z11
-	VSHUFI64X2   $0xee, Z4, Z21, Z4
-	VPMINUQ      Z4, Z11, Z21
-	VPMAXUQ      Z4, Z11, Z4
-	VSHUFI64X2   $0x88, Z4, Z21, Z11
-	VSHUFI64X2   $0xdd, Z4, Z21, Z4
-	VMOVDQU64    768(BX), Z21
-	VPMINUQ      Z7, Z21, Z29
-	VPMAXUQ      Z7, Z21, Z7
-	VMOVDQU64    Z26, 896(BX)
-	VPUNPCKLQDQ  Z7, Z29, Z21
-	VPUNPCKHQDQ  Z7, Z29, Z7
-	VPMINUQ      Z7, Z21, Z26
-	VPMAXUQ      Z7, Z21, Z7
-	VSHUFI64X2   $0x44, Z7, Z26, Z21
-	VSHUFI64X2   $0xee, Z7, Z26, Z7
-	VPMINUQ      Z7, Z21, Z26
-	VPMAXUQ      Z7, Z21, Z7
-	VSHUFI64X2   $0x88, Z7, Z26, Z21
-	VSHUFI64X2   $0xdd, Z7, Z26, Z7
-	VMOVDQU64    128(BX), Z26
-	VPMINUQ      Z12, Z26, Z29
-	VPMAXUQ      Z12, Z26, Z12
-	VMOVDQU64    Z27, 1408(BX)
-	VPUNPCKLQDQ  Z12, Z29, Z26
-	VPUNPCKHQDQ  Z12, Z29, Z12
-	VPMINUQ      Z12, Z26, Z27
-	VPMAXUQ      Z12, Z26, Z12
-	VSHUFI64X2   $0x44, Z12, Z27, Z26
-	VSHUFI64X2   $0xee, Z12, Z27, Z12
-	VPMINUQ      Z12, Z26, Z27
-	VPMAXUQ      Z12, Z26, Z12
-	VSHUFI64X2   $0x88, Z12, Z27, Z26
-	VSHUFI64X2   $0xdd, Z12, Z27, Z12
-	VMOVDQU64    896(BX), Z27
-	VPMINUQ      Z23, Z27, Z29
-	VPMAXUQ      Z23, Z27, Z23
-	VMOVDQU64    Z28, 1216(BX)
-	VPUNPCKLQDQ  Z23, Z29, Z27
-	VPUNPCKHQDQ  Z23, Z29, Z23
-	VPMINUQ      Z23, Z27, Z28
-	VPMAXUQ      Z23, Z27, Z23
-	VSHUFI64X2   $0x44, Z23, Z28, Z27
-	VSHUFI64X2   $0xee, Z23, Z28, Z23
-	VPMINUQ      Z23, Z27, Z28
-	VPMAXUQ      Z23, Z27, Z23
-	VSHUFI64X2   $0x88, Z23, Z28, Z27
-	VSHUFI64X2   $0xdd, Z23, Z28, Z23
-	VMOVDQU64    960(BX), Z28
-	VPMINUQ      Z6, Z28, Z29
-	VPMAXUQ      Z6, Z28, Z6
-	VMOVDQU64    Z5, 1472(BX)
-	VPUNPCKLQDQ  Z6, Z29, Z5
-	VPUNPCKHQDQ  Z6, Z29, Z6
-	VPMINUQ      Z6, Z5, Z28
-	VPMAXUQ      Z6, Z5, Z5
-	VSHUFI64X2   $0x44, Z5, Z28, Z6
-	VSHUFI64X2   $0xee, Z5, Z28, Z5
-	VPMINUQ      Z5, Z6, Z28
-	VPMAXUQ      Z5, Z6, Z5
-	VSHUFI64X2   $0x88, Z5, Z28, Z6
-	VSHUFI64X2   $0xdd, Z5, Z28, Z5
-	VMOVDQU64    832(BX), Z28
-	VPMINUQ      Z10, Z28, Z29
-	VPMAXUQ      Z10, Z28, Z10
-	VMOVDQU64    Z8, 64(BX)
-	VPUNPCKLQDQ  Z10, Z29, Z8
-	VPUNPCKHQDQ  Z10, Z29, Z10
-	VPMINUQ      Z10, Z8, Z28
-	VPMAXUQ      Z10, Z8, Z8
-	VSHUFI64X2   $0x44, Z8, Z28, Z10
-	VSHUFI64X2   $0xee, Z8, Z28, Z8
-	VPMINUQ      Z8, Z10, Z28
-	VPMAXUQ      Z8, Z10, Z8
-	VSHUFI64X2   $0x88, Z8, Z28, Z10
-	VSHUFI64X2   $0xdd, Z8, Z28, Z8
-	VMOVDQU64    576(BX), Z28
-	VPMINUQ      Z18, Z28, Z29
-	VPMAXUQ      Z18, Z28, Z18
-	VMOVDQU64    Z15, 512(BX)
-	VPUNPCKLQDQ  Z18, Z29, Z15
-	VPUNPCKHQDQ  Z18, Z29, Z18
-	VPMINUQ      Z18, Z15, Z28
-	VPMAXUQ      Z18, Z15, Z15
-	VSHUFI64X2   $0x44, Z15, Z28, Z18
-	VSHUFI64X2   $0xee, Z15, Z28, Z15
-	VPMINUQ      Z15, Z18, Z28
-	VPMAXUQ      Z15, Z18, Z15
-	VSHUFI64X2   $0x88, Z15, Z28, Z18
-	VSHUFI64X2   $0xdd, Z15, Z28, Z15
-	VMOVDQU64    1408(BX), Z28
-	VPMINUQ      Z22, Z28, Z29
-	VPMAXUQ      Z22, Z28, Z22
-	VMOVDQU64    Z20, 1792(BX)
-	VPUNPCKLQDQ  Z22, Z29, Z20
-	VPUNPCKHQDQ  Z22, Z29, Z22
-	VPMINUQ      Z22, Z20, Z28
-	VPMAXUQ      Z22, Z20, Z20
-	VSHUFI64X2   $0x44, Z20, Z28, Z22
-	VSHUFI64X2   $0xee, Z20, Z28, Z20
-	VPMINUQ      Z20, Z22, Z28
-	VPMAXUQ      Z20, Z22, Z20
-	VSHUFI64X2   $0x88, Z20, Z28, Z22
-	VSHUFI64X2   $0xdd, Z20, Z28, Z20
-	VMOVDQU64    1216(BX), Z28
-	VPMINUQ      Z24, Z28, Z29
-	VPMAXUQ      Z24, Z28, Z24
-	VMOVDQU64    Z16, 1984(BX)
-	VPUNPCKLQDQ  Z24, Z29, Z16
-	VPUNPCKHQDQ  Z24, Z29, Z24
-	VPMINUQ      Z24, Z16, Z28
-	VPMAXUQ      Z24, Z16, Z16
-	VSHUFI64X2   $0x44, Z16, Z28, Z24
-	VSHUFI64X2   $0xee, Z16, Z28, Z16
-	VPMINUQ      Z16, Z24, Z28
-	VPMAXUQ      Z16, Z24, Z16
-	VSHUFI64X2   $0x88, Z16, Z28, Z24
-	VSHUFI64X2   $0xdd, Z16, Z28, Z16
-	VMOVDQU64    64(BX), Z28
-	VPMINUQ      Z9, Z28, Z29
-	VPMAXUQ      Z9, Z28, Z9
-	VMOVDQU64    Z25, 1152(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z25
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPMINUQ      Z9, Z25, Z28
-	VPMAXUQ      Z9, Z25, Z9
-	VSHUFI64X2   $0x44, Z9, Z28, Z25
-	VSHUFI64X2   $0xee, Z9, Z28, Z9
-	VPMINUQ      Z9, Z25, Z28
-	VPMAXUQ      Z9, Z25, Z9
-	VSHUFI64X2   $0x88, Z9, Z28, Z25
-	VSHUFI64X2   $0xdd, Z9, Z28, Z9
-	VMOVDQU64    1792(BX), Z28
-	VPMINUQ      Z17, Z28, Z29
+	VPMINUQ      Z17, Z28, Z25
 	VPMAXUQ      Z17, Z28, Z17
-	VMOVDQU64    Z2, 448(BX)
-	VPUNPCKLQDQ  Z17, Z29, Z2
-	VPUNPCKHQDQ  Z17, Z29, Z17
-	VPMINUQ      Z17, Z2, Z28
-	VPMAXUQ      Z17, Z2, Z2
-	VSHUFI64X2   $0x44, Z2, Z28, Z17
-	VSHUFI64X2   $0xee, Z2, Z28, Z2
-	VPMINUQ      Z2, Z17, Z28
-	VPMAXUQ      Z2, Z17, Z2
-	VSHUFI64X2   $0x88, Z2, Z28, Z17
-	VSHUFI64X2   $0xdd, Z2, Z28, Z2
-	VMOVDQU64    1152(BX), Z28
-	VPMINUQ      Z19, Z28, Z29
-	VPMAXUQ      Z19, Z28, Z19
-	VMOVDQU64    Z3, 1600(BX)
-	VPUNPCKLQDQ  Z19, Z29, Z3
-	VPUNPCKHQDQ  Z19, Z29, Z19
-	VPMINUQ      Z19, Z3, Z28
-	VPMAXUQ      Z19, Z3, Z3
-	VSHUFI64X2   $0x44, Z3, Z28, Z19
-	VSHUFI64X2   $0xee, Z3, Z28, Z3
-	VPMINUQ      Z3, Z19, Z28
-	VPMAXUQ      Z3, Z19, Z3
-	VSHUFI64X2   $0x88, Z3, Z28, Z19
-	VSHUFI64X2   $0xdd, Z3, Z28, Z3
-	VMOVDQU64    1472(BX), Z28
-	VMOVDQU64    1600(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z13, 256(BX)
-	VMOVDQU64    Z14, 1728(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z13
-	VPUNPCKHQDQ  Z28, Z30, Z14
-	VPMINUQ      Z14, Z13, Z28
-	VPMAXUQ      Z14, Z13, Z13
-	VSHUFI64X2   $0x44, Z13, Z28, Z14
-	VSHUFI64X2   $0xee, Z13, Z28, Z13
-	VPMINUQ      Z13, Z14, Z28
-	VPMAXUQ      Z13, Z14, Z13
-	VSHUFI64X2   $0x88, Z13, Z28, Z14
-	VSHUFI64X2   $0xdd, Z13, Z28, Z13
-	VMOVDQU64    512(BX), Z28
-	VMOVDQU64    256(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z1, 192(BX)
-	VMOVDQU64    Z11, (BX)
-	VPUNPCKLQDQ  Z28, Z30, Z1
-	VPUNPCKHQDQ  Z28, Z30, Z11
-	VPMINUQ      Z11, Z1, Z28
-	VPMAXUQ      Z11, Z1, Z1
-	VSHUFI64X2   $0x44, Z1, Z28, Z11
-	VSHUFI64X2   $0xee, Z1, Z28, Z1
-	VPMINUQ      Z1, Z11, Z28
-	VPMAXUQ      Z1, Z11, Z1
-	VSHUFI64X2   $0x88, Z1, Z28, Z11
-	VSHUFI64X2   $0xdd, Z1, Z28, Z1
-	VMOVDQU64    1984(BX), Z28
-	VMOVDQU64    1728(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z4, 320(BX)
-	VMOVDQU64    Z21, 768(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z4
-	VPUNPCKHQDQ  Z28, Z30, Z21
-	VPMINUQ      Z21, Z4, Z28
-	VPMAXUQ      Z21, Z4, Z4
-	VSHUFI64X2   $0x44, Z4, Z28, Z21
-	VSHUFI64X2   $0xee, Z4, Z28, Z4
-	VPMINUQ      Z4, Z21, Z28
-	VPMAXUQ      Z4, Z21, Z4
-	VSHUFI64X2   $0x88, Z4, Z28, Z21
-	VSHUFI64X2   $0xdd, Z4, Z28, Z4
-	VMOVDQU64    448(BX), Z28
-	VMOVDQU64    192(BX), Z29
-	VPMINUQ      Z29, Z28, Z30
-	VPMAXUQ      Z29, Z28, Z28
-	VMOVDQU64    Z7, 1664(BX)
-	VMOVDQU64    Z26, 128(BX)
-	VPUNPCKLQDQ  Z28, Z30, Z7
-	VPUNPCKHQDQ  Z28, Z30, Z26
-	VPMINUQ      Z26, Z7, Z28
-	VPMAXUQ      Z26, Z7, Z7
-	VSHUFI64X2   $0x44, Z7, Z28, Z26
-	VSHUFI64X2   $0xee, Z7, Z28, Z7
-	VPMINUQ      Z7, Z26, Z28
-	VPMAXUQ      Z7, Z26, Z7
-	VSHUFI64X2   $0x88, Z7, Z28, Z26
-	VSHUFI64X2   $0xdd, Z7, Z28, Z7
-	VMOVDQU64    (BX), Z28
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z29
-	VPERMD       Z7, Z29, Z7
-	VPMINUQ      Z7, Z28, Z29
-	VPMAXUQ      Z7, Z28, Z7
-	VMOVDQU64    Z12, 384(BX)
-	VMOVDQU64    768(BX), Z12
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z28
-	VPERMD       Z4, Z28, Z4
-	VPMINUQ      Z4, Z12, Z28
-	VPMAXUQ      Z4, Z12, Z4
-	VMOVDQU64    Z27, 896(BX)
-	VMOVDQU64    128(BX), Z12
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z27
-	VPERMD       Z1, Z27, Z1
-	VPMINUQ      Z1, Z12, Z27
-	VPMAXUQ      Z1, Z12, Z1
-	VMOVDQU64    Z23, 1536(BX)
-	VMOVDQU64    896(BX), Z12
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z23
-	VPERMD       Z13, Z23, Z13
-	VPMINUQ      Z13, Z12, Z23
-	VPMAXUQ      Z13, Z12, Z12
-	VMOVDQU64    Z6, 960(BX)
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z6
-	VPERMD       Z20, Z6, Z6
-	VPMINUQ      Z6, Z24, Z13
-	VPMAXUQ      Z6, Z24, Z6
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z20
-	VPERMD       Z15, Z20, Z15
-	VPMINUQ      Z15, Z25, Z20
-	VPMAXUQ      Z15, Z25, Z15
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z24
-	VPERMD       Z8, Z24, Z8
-	VPMINUQ      Z8, Z17, Z24
-	VPMAXUQ      Z8, Z17, Z8
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z17
-	VPERMD       Z5, Z17, Z5
-	VPMINUQ      Z5, Z19, Z17
-	VPMAXUQ      Z5, Z19, Z5
-	VPMINUQ      Z27, Z29, Z19
-	VPMAXUQ      Z27, Z29, Z25
-	VPMINUQ      Z23, Z28, Z27
-	VPMAXUQ      Z23, Z28, Z23
-	VPMINUQ      Z1, Z7, Z28
-	VPMAXUQ      Z1, Z7, Z1
-	VPMINUQ      Z12, Z4, Z7
-	VPMAXUQ      Z12, Z4, Z4
-	VPMINUQ      Z24, Z13, Z12
-	VPMAXUQ      Z24, Z13, Z13
-	VPMINUQ      Z17, Z20, Z24
-	VPMAXUQ      Z17, Z20, Z17
-	VPMINUQ      Z8, Z6, Z20
-	VPMAXUQ      Z8, Z6, Z6
-	VPMINUQ      Z5, Z15, Z8
-	VPMAXUQ      Z5, Z15, Z5
-	VPMINUQ      Z27, Z19, Z15
-	VPMAXUQ      Z27, Z19, Z19
-	VPMINUQ      Z23, Z25, Z27
-	VPMAXUQ      Z23, Z25, Z23
-	VPMINUQ      Z7, Z28, Z25
-	VPMAXUQ      Z7, Z28, Z7
-	VPMINUQ      Z4, Z1, Z28
-	VPMAXUQ      Z4, Z1, Z1
-	VPMINUQ      Z24, Z12, Z4
-	VPMAXUQ      Z24, Z12, Z12
-	VPMINUQ      Z17, Z13, Z24
-	VPMAXUQ      Z17, Z13, Z13
-	VPMINUQ      Z8, Z20, Z17
-	VPMAXUQ      Z8, Z20, Z8
-	VPMINUQ      Z5, Z6, Z20
-	VPMAXUQ      Z5, Z6, Z5
-	VPMINUQ      Z4, Z15, Z6
-	VPMAXUQ      Z4, Z15, Z4
-	VPMINUQ      Z12, Z19, Z15
-	VPMAXUQ      Z12, Z19, Z12
-	VPMINUQ      Z24, Z27, Z19
-	VPMAXUQ      Z24, Z27, Z24
-	VPMINUQ      Z13, Z23, Z27
-	VPMAXUQ      Z13, Z23, Z13
-	VPMINUQ      Z17, Z25, Z23
-	VPMAXUQ      Z17, Z25, Z17
-	VPMINUQ      Z8, Z7, Z25
-	VPMAXUQ      Z8, Z7, Z7
-	VPMINUQ      Z20, Z28, Z8
-	VPMAXUQ      Z20, Z28, Z20
-	VPMINUQ      Z5, Z1, Z28
-	VPMAXUQ      Z5, Z1, Z1
-	VMOVDQU64    960(BX), Z5
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z29
-	VPERMD       Z3, Z29, Z3
-	VPMINUQ      Z3, Z5, Z29
-	VPMAXUQ      Z3, Z5, Z3
-	VMOVDQU64    Z10, 832(BX)
-	VMOVDQU64    832(BX), Z5
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z10
-	VPERMD       Z2, Z10, Z2
-	VPMINUQ      Z2, Z5, Z10
-	VPMAXUQ      Z2, Z5, Z2
-	VMOVDQU64    Z18, 576(BX)
-	VMOVDQU64    576(BX), Z5
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z18
-	VPERMD       Z9, Z18, Z9
-	VPMINUQ      Z9, Z5, Z18
-	VPMAXUQ      Z9, Z5, Z5
-	VMOVDQU64    Z22, 1408(BX)
-	VMOVDQU64    1408(BX), Z9
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z22
-	VPERMD       Z16, Z22, Z16
-	VPMINUQ      Z16, Z9, Z22
-	VPMAXUQ      Z16, Z9, Z9
-	VMOVDQU64    Z14, 1472(BX)
-	VMOVDQU64    1472(BX), Z14
-	VMOVDQU64    1536(BX), Z16
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z30
-	VPERMD       Z16, Z30, Z16
-	VPMINUQ      Z16, Z14, Z30
-	VPMAXUQ      Z16, Z14, Z14
-	VMOVDQU64    Z11, 512(BX)
-	VMOVDQU64    Z21, 1984(BX)
-	VMOVDQU64    512(BX), Z11
-	VMOVDQU64    384(BX), Z16
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z21
-	VPERMD       Z16, Z21, Z16
-	VPMINUQ      Z16, Z11, Z21
-	VPMAXUQ      Z16, Z11, Z11
-	VMOVDQU64    Z26, 448(BX)
-	VMOVDQU64    Z6, (BX)
-	VMOVDQU64    1984(BX), Z6
-	VMOVDQU64    1664(BX), Z16
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z26
-	VPERMD       Z16, Z26, Z16
-	VPMINUQ      Z16, Z6, Z26
-	VPMAXUQ      Z16, Z6, Z6
-	VMOVDQU64    Z4, 1216(BX)
-	VMOVDQU64    Z15, 768(BX)
-	VMOVDQU64    448(BX), Z4
-	VMOVDQU64    320(BX), Z15
-	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z16
-	VPERMD       Z15, Z16, Z15
-	VPMINUQ      Z15, Z4, Z16
-	VPMAXUQ      Z15, Z4, Z4
-	VMOVDQU64    Z12, 64(BX)
-	VMOVDQU64    Z19, 128(BX)
-	VPMINUQ      Z18, Z29, Z12
-	VPMAXUQ      Z18, Z29, Z15
-	VPMINUQ      Z22, Z10, Z18
-	VPMAXUQ      Z22, Z10, Z10
-	VPMINUQ      Z5, Z3, Z19
-	VPMAXUQ      Z5, Z3, Z3
-	VPMINUQ      Z9, Z2, Z5
-	VPMAXUQ      Z9, Z2, Z2
-	VPMINUQ      Z26, Z30, Z9
-	VPMAXUQ      Z26, Z30, Z22
-	VPMINUQ      Z16, Z21, Z26
-	VPMAXUQ      Z16, Z21, Z16
-	VPMINUQ      Z6, Z14, Z21
-	VPMAXUQ      Z6, Z14, Z6
-	VPMINUQ      Z4, Z11, Z14
-	VPMAXUQ      Z4, Z11, Z4
-	VPMINUQ      Z18, Z12, Z11
-	VPMAXUQ      Z18, Z12, Z12
-	VPMINUQ      Z10, Z15, Z18
-	VPMAXUQ      Z10, Z15, Z10
-	VPMINUQ      Z5, Z19, Z15
-	VPMAXUQ      Z5, Z19, Z5
-	VPMINUQ      Z2, Z3, Z19
-	VPMAXUQ      Z2, Z3, Z2
-	VPMINUQ      Z26, Z9, Z3
-	VPMAXUQ      Z26, Z9, Z9
-	VPMINUQ      Z16, Z22, Z26
-	VPMAXUQ      Z16, Z22, Z16
-	VPMINUQ      Z14, Z21, Z22
-	VPMAXUQ      Z14, Z21, Z14
-	VPMINUQ      Z4, Z6, Z21
-	VPMAXUQ      Z4, Z6, Z4
-	VPMINUQ      Z3, Z11, Z6
-	VPMAXUQ      Z3, Z11, Z3
+	VPMINUQ      Z18, Z10, Z28
+	VPMAXUQ      Z18, Z10, Z10
+	VPMINUQ      Z1, Z22, Z18
+	VPMAXUQ      Z1, Z22, Z1
+	VPMINUQ      Z15, Z19, Z22
+	VPMAXUQ      Z15, Z19, Z15
+	VPMINUQ      Z26, Z11, Z19
+	VPMAXUQ      Z26, Z11, Z11
+	VPMINUQ      Z17, Z9, Z26
+	VPMAXUQ      Z17, Z9, Z9
+	VPMINUQ      Z11, Z26, Z17
+	VPMAXUQ      Z11, Z26, Z11
+	VPMINUQ      Z20, Z12, Z26
+	VPMAXUQ      Z20, Z12, Z12
+	VPMINUQ      Z1, Z4, Z20
+	VPMAXUQ      Z1, Z4, Z1
+	VPMINUQ      Z12, Z20, Z4
+	VPMAXUQ      Z12, Z20, Z12
+	VPMINUQ      Z17, Z26, Z20
+	VPMAXUQ      Z17, Z26, Z17
+	VPMINUQ      Z11, Z4, Z26
+	VPMAXUQ      Z11, Z4, Z4
 	VPMINUQ      Z9, Z12, Z11
 	VPMAXUQ      Z9, Z12, Z9
-	VPMINUQ      Z26, Z18, Z12
-	VPMAXUQ      Z26, Z18, Z18
-	VPMINUQ      Z16, Z10, Z26
-	VPMAXUQ      Z16, Z10, Z10
-	VPMINUQ      Z22, Z15, Z16
-	VPMAXUQ      Z22, Z15, Z15
-	VPMINUQ      Z14, Z5, Z22
-	VPMAXUQ      Z14, Z5, Z5
-	VPMINUQ      Z21, Z19, Z14
-	VPMAXUQ      Z21, Z19, Z19
-	VPMINUQ      Z4, Z2, Z21
-	VPMAXUQ      Z4, Z2, Z2
-	VMOVDQU64    (BX), Z4
-	VPMINUQ      Z6, Z4, Z29
-	VPMAXUQ      Z6, Z4, Z4
-	VMOVDQU64    Z24, 1792(BX)
-	VPUNPCKLQDQ  Z4, Z29, Z6
-	VPUNPCKHQDQ  Z4, Z29, Z4
-	VPMINUQ      Z4, Z6, Z24
-	VPMAXUQ      Z4, Z6, Z4
-	VSHUFI64X2   $0x88, Z4, Z24, Z6
-	VSHUFI64X2   $0xdd, Z4, Z24, Z4
-	VPMINUQ      Z4, Z6, Z24
-	VPMAXUQ      Z4, Z6, Z4
-	VSHUFI64X2   $0x44, Z4, Z24, Z6
-	VSHUFI64X2   $0xee, Z4, Z24, Z4
-	VSHUFI64X2   $0x88, Z4, Z6, Z24
-	VSHUFI64X2   $0xdd, Z4, Z6, Z4
-	VPMINUQ      Z4, Z24, Z6
-	VPMAXUQ      Z4, Z24, Z4
-	VPUNPCKLQDQ  Z4, Z6, Z24
-	VPUNPCKHQDQ  Z4, Z6, Z4
-	VMOVDQU64    768(BX), Z6
-	VPMINUQ      Z11, Z6, Z29
+	VPMINUQ      Z6, Z7, Z12
+	VPMAXUQ      Z6, Z7, Z6
+	VPMINUQ      Z10, Z3, Z7
+	VPMAXUQ      Z10, Z3, Z3
+	VPMINUQ      Z6, Z7, Z10
+	VPMAXUQ      Z6, Z7, Z6
+	VPMINUQ      Z21, Z13, Z7
+	VPMAXUQ      Z21, Z13, Z13
+	VPMINUQ      Z15, Z2, Z21
+	VPMAXUQ      Z15, Z2, Z2
+	VPMINUQ      Z13, Z21, Z15
+	VPMAXUQ      Z13, Z21, Z13
+	VPMINUQ      Z10, Z7, Z21
+	VPMAXUQ      Z10, Z7, Z7
+	VPMINUQ      Z6, Z15, Z10
+	VPMAXUQ      Z6, Z15, Z6
+	VPMINUQ      Z3, Z13, Z15
+	VPMAXUQ      Z3, Z13, Z3
+	VPMINUQ      Z20, Z12, Z13
+	VPMAXUQ      Z20, Z12, Z12
+	VPMINUQ      Z17, Z21, Z20
+	VPMAXUQ      Z17, Z21, Z17
+	VPMINUQ      Z26, Z7, Z21
+	VPMAXUQ      Z26, Z7, Z7
+	VPMINUQ      Z4, Z10, Z26
+	VPMAXUQ      Z4, Z10, Z4
+	VPMINUQ      Z11, Z6, Z10
 	VPMAXUQ      Z11, Z6, Z6
-	VMOVDQU64    Z27, 896(BX)
-	VPUNPCKLQDQ  Z6, Z29, Z11
-	VPUNPCKHQDQ  Z6, Z29, Z6
-	VPMINUQ      Z6, Z11, Z27
-	VPMAXUQ      Z6, Z11, Z6
-	VSHUFI64X2   $0x88, Z6, Z27, Z11
-	VSHUFI64X2   $0xdd, Z6, Z27, Z6
-	VPMINUQ      Z6, Z11, Z27
-	VPMAXUQ      Z6, Z11, Z6
-	VSHUFI64X2   $0x44, Z6, Z27, Z11
-	VSHUFI64X2   $0xee, Z6, Z27, Z6
-	VSHUFI64X2   $0x88, Z6, Z11, Z27
-	VSHUFI64X2   $0xdd, Z6, Z11, Z6
-	VPMINUQ      Z6, Z27, Z11
-	VPMAXUQ      Z6, Z27, Z6
-	VPUNPCKLQDQ  Z6, Z11, Z27
-	VPUNPCKHQDQ  Z6, Z11, Z6
-	VMOVDQU64    128(BX), Z11
-	VPMINUQ      Z12, Z11, Z29
-	VPMAXUQ      Z12, Z11, Z11
-	VMOVDQU64    Z13, 1152(BX)
-	VPUNPCKLQDQ  Z11, Z29, Z12
-	VPUNPCKHQDQ  Z11, Z29, Z11
-	VPMINUQ      Z11, Z12, Z13
-	VPMAXUQ      Z11, Z12, Z11
-	VSHUFI64X2   $0x88, Z11, Z13, Z12
-	VSHUFI64X2   $0xdd, Z11, Z13, Z11
-	VPMINUQ      Z11, Z12, Z13
-	VPMAXUQ      Z11, Z12, Z11
-	VSHUFI64X2   $0x44, Z11, Z13, Z12
-	VSHUFI64X2   $0xee, Z11, Z13, Z11
-	VSHUFI64X2   $0x88, Z11, Z12, Z13
-	VSHUFI64X2   $0xdd, Z11, Z12, Z11
-	VPMINUQ      Z11, Z13, Z12
-	VPMAXUQ      Z11, Z13, Z11
-	VPUNPCKLQDQ  Z11, Z12, Z13
-	VPUNPCKHQDQ  Z11, Z12, Z11
-	VMOVDQU64    896(BX), Z12
-	VPMINUQ      Z26, Z12, Z29
-	VPMAXUQ      Z26, Z12, Z12
-	VMOVDQU64    Z23, 192(BX)
-	VPUNPCKLQDQ  Z12, Z29, Z23
-	VPUNPCKHQDQ  Z12, Z29, Z12
-	VPMINUQ      Z12, Z23, Z26
-	VPMAXUQ      Z12, Z23, Z12
-	VSHUFI64X2   $0x88, Z12, Z26, Z23
-	VSHUFI64X2   $0xdd, Z12, Z26, Z12
-	VPMINUQ      Z12, Z23, Z26
-	VPMAXUQ      Z12, Z23, Z12
-	VSHUFI64X2   $0x44, Z12, Z26, Z23
-	VSHUFI64X2   $0xee, Z12, Z26, Z12
-	VSHUFI64X2   $0x88, Z12, Z23, Z26
-	VSHUFI64X2   $0xdd, Z12, Z23, Z12
-	VPMINUQ      Z12, Z26, Z23
-	VPMAXUQ      Z12, Z26, Z12
-	VPUNPCKLQDQ  Z12, Z23, Z26
-	VPUNPCKHQDQ  Z12, Z23, Z12
-	VMOVDQU64    192(BX), Z23
-	VPMINUQ      Z16, Z23, Z29
+	VPMINUQ      Z9, Z15, Z11
+	VPMAXUQ      Z9, Z15, Z9
+	VPMINUQ      Z1, Z3, Z15
+	VPMAXUQ      Z1, Z3, Z1
+	VPMINUQ      Z24, Z8, Z3
+	VPMAXUQ      Z24, Z8, Z8
+	VPMINUQ      Z28, Z14, Z24
+	VPMAXUQ      Z28, Z14, Z14
+	VPMINUQ      Z8, Z24, Z28
+	VPMAXUQ      Z8, Z24, Z8
+	VPMINUQ      Z27, Z16, Z24
+	VPMAXUQ      Z27, Z16, Z16
+	VMOVDQU64    256(BX), Z27
+	VPMINUQ      Z22, Z27, Z29
+	VPMAXUQ      Z22, Z27, Z22
+	VMOVDQU64    Z19, 320(BX)
+	VPMINUQ      Z16, Z29, Z19
+	VPMAXUQ      Z16, Z29, Z16
+	VPMINUQ      Z28, Z24, Z27
+	VPMAXUQ      Z28, Z24, Z24
+	VPMINUQ      Z8, Z19, Z28
+	VPMAXUQ      Z8, Z19, Z8
+	VPMINUQ      Z14, Z16, Z19
+	VPMAXUQ      Z14, Z16, Z14
+	VMOVDQU64    192(BX), Z16
+	VPMINUQ      Z23, Z16, Z29
+	VPMAXUQ      Z23, Z16, Z16
+	VMOVDQU64    Z2, 384(BX)
+	VMOVDQU64    128(BX), Z2
+	VPMINUQ      Z18, Z2, Z23
+	VPMAXUQ      Z18, Z2, Z2
+	VMOVDQU64    Z1, 448(BX)
+	VPMINUQ      Z16, Z23, Z1
 	VPMAXUQ      Z16, Z23, Z16
-	VMOVDQU64    Z17, 1280(BX)
-	VPUNPCKLQDQ  Z16, Z29, Z17
-	VPUNPCKHQDQ  Z16, Z29, Z16
-	VPMINUQ      Z16, Z17, Z23
-	VPMAXUQ      Z16, Z17, Z16
-	VSHUFI64X2   $0x88, Z16, Z23, Z17
-	VSHUFI64X2   $0xdd, Z16, Z23, Z16
-	VPMINUQ      Z16, Z17, Z23
-	VPMAXUQ      Z16, Z17, Z16
-	VSHUFI64X2   $0x44, Z16, Z23, Z17
-	VSHUFI64X2   $0xee, Z16, Z23, Z16
-	VSHUFI64X2   $0x88, Z16, Z17, Z23
-	VSHUFI64X2   $0xdd, Z16, Z17, Z16
-	VPMINUQ      Z16, Z23, Z17
-	VPMAXUQ      Z16, Z23, Z16
-	VPUNPCKLQDQ  Z16, Z17, Z23
-	VPUNPCKHQDQ  Z16, Z17, Z16
-	VPMINUQ      Z22, Z25, Z17
-	VPMAXUQ      Z22, Z25, Z22
-	VPUNPCKLQDQ  Z22, Z17, Z25
-	VPUNPCKHQDQ  Z22, Z17, Z17
-	VPMINUQ      Z17, Z25, Z22
-	VPMAXUQ      Z17, Z25, Z17
-	VSHUFI64X2   $0x88, Z17, Z22, Z25
-	VSHUFI64X2   $0xdd, Z17, Z22, Z17
-	VPMINUQ      Z17, Z25, Z22
-	VPMAXUQ      Z17, Z25, Z17
-	VSHUFI64X2   $0x44, Z17, Z22, Z25
-	VSHUFI64X2   $0xee, Z17, Z22, Z17
-	VSHUFI64X2   $0x88, Z17, Z25, Z22
-	VSHUFI64X2   $0xdd, Z17, Z25, Z17
-	VPMINUQ      Z17, Z22, Z25
-	VPMAXUQ      Z17, Z22, Z17
-	VPUNPCKLQDQ  Z17, Z25, Z22
-	VPUNPCKHQDQ  Z17, Z25, Z17
-	VPMINUQ      Z14, Z8, Z25
-	VPMAXUQ      Z14, Z8, Z8
-	VPUNPCKLQDQ  Z8, Z25, Z14
-	VPUNPCKHQDQ  Z8, Z25, Z8
-	VPMINUQ      Z8, Z14, Z25
-	VPMAXUQ      Z8, Z14, Z8
-	VSHUFI64X2   $0x88, Z8, Z25, Z14
-	VSHUFI64X2   $0xdd, Z8, Z25, Z8
-	VPMINUQ      Z8, Z14, Z25
-	VPMAXUQ      Z8, Z14, Z8
-	VSHUFI64X2   $0x44, Z8, Z25, Z14
-	VSHUFI64X2   $0xee, Z8, Z25, Z8
-	VSHUFI64X2   $0x88, Z8, Z14, Z25
-	VSHUFI64X2   $0xdd, Z8, Z14, Z8
-	VPMINUQ      Z8, Z25, Z14
-	VPMAXUQ      Z8, Z25, Z8
-	VPUNPCKLQDQ  Z8, Z14, Z25
-	VPUNPCKHQDQ  Z8, Z14, Z8
-	VPMINUQ      Z21, Z28, Z14
-	VPMAXUQ      Z21, Z28, Z21
-	VPUNPCKLQDQ  Z21, Z14, Z28
-	VPUNPCKHQDQ  Z21, Z14, Z14
-	VPMINUQ      Z14, Z28, Z21
-	VPMAXUQ      Z14, Z28, Z14
-	VSHUFI64X2   $0x88, Z14, Z21, Z28
-	VSHUFI64X2   $0xdd, Z14, Z21, Z14
-	VPMINUQ      Z14, Z28, Z21
-	VPMAXUQ      Z14, Z28, Z14
-	VSHUFI64X2   $0x44, Z14, Z21, Z28
-	VSHUFI64X2   $0xee, Z14, Z21, Z14
-	VSHUFI64X2   $0x88, Z14, Z28, Z21
-	VSHUFI64X2   $0xdd, Z14, Z28, Z14
-	VPMINUQ      Z14, Z21, Z28
-	VPMAXUQ      Z14, Z21, Z14
-	VPUNPCKLQDQ  Z14, Z28, Z21
-	VPUNPCKHQDQ  Z14, Z28, Z14
-	VMOVDQU64    1216(BX), Z28
-	VPMINUQ      Z3, Z28, Z29
+	VMOVDQU64    64(BX), Z18
+	VPMINUQ      Z25, Z18, Z23
+	VPMAXUQ      Z25, Z18, Z18
+	VMOVDQU64    Z15, 512(BX)
+	VMOVDQU64    (BX), Z15
+	VPMINUQ      Z5, Z15, Z25
+	VPMAXUQ      Z5, Z15, Z5
+	VMOVDQU64    Z5, 576(BX)
+	VPMINUQ      Z18, Z25, Z5
+	VPMAXUQ      Z18, Z25, Z15
+	VPMINUQ      Z1, Z23, Z18
+	VPMAXUQ      Z1, Z23, Z1
+	VPMINUQ      Z16, Z5, Z23
+	VPMAXUQ      Z16, Z5, Z5
+	VPMINUQ      Z2, Z15, Z16
+	VPMAXUQ      Z2, Z15, Z2
+	VPMINUQ      Z27, Z29, Z15
+	VPMAXUQ      Z27, Z29, Z25
+	VPMINUQ      Z24, Z18, Z27
+	VPMAXUQ      Z24, Z18, Z18
+	VPMINUQ      Z28, Z1, Z24
+	VPMAXUQ      Z28, Z1, Z1
+	VPMINUQ      Z8, Z23, Z28
+	VPMAXUQ      Z8, Z23, Z8
+	VPMINUQ      Z19, Z5, Z23
+	VPMAXUQ      Z19, Z5, Z5
+	VPMINUQ      Z14, Z16, Z19
+	VPMAXUQ      Z14, Z16, Z14
+	VPMINUQ      Z22, Z2, Z16
+	VPMAXUQ      Z22, Z2, Z2
+	VPMINUQ      Z13, Z3, Z22
+	VPMAXUQ      Z13, Z3, Z3
+	VPMINUQ      Z12, Z15, Z13
+	VPMAXUQ      Z12, Z15, Z12
+	VPMINUQ      Z20, Z25, Z15
+	VPMAXUQ      Z20, Z25, Z20
+	VPMINUQ      Z17, Z27, Z25
+	VPMAXUQ      Z17, Z27, Z17
+	VPMINUQ      Z21, Z18, Z27
+	VPMAXUQ      Z21, Z18, Z18
+	VPMINUQ      Z7, Z24, Z21
+	VPMAXUQ      Z7, Z24, Z7
+	VPMINUQ      Z26, Z1, Z24
+	VPMAXUQ      Z26, Z1, Z1
+	VPMINUQ      Z4, Z28, Z26
+	VPMAXUQ      Z4, Z28, Z4
+	VPMINUQ      Z10, Z8, Z28
+	VPMAXUQ      Z10, Z8, Z8
+	VPMINUQ      Z6, Z23, Z10
+	VPMAXUQ      Z6, Z23, Z6
+	VPMINUQ      Z11, Z5, Z23
+	VPMAXUQ      Z11, Z5, Z5
+	VPMINUQ      Z9, Z19, Z11
+	VPMAXUQ      Z9, Z19, Z9
+	VMOVDQU64    512(BX), Z19
+	VPMINUQ      Z19, Z14, Z29
+	VPMAXUQ      Z19, Z14, Z14
+	VMOVDQU64    Z14, 512(BX)
+	VMOVDQU64    448(BX), Z14
+	VPMINUQ      Z14, Z16, Z19
+	VPMAXUQ      Z14, Z16, Z14
+	VMOVDQU64    Z14, 448(BX)
+	VMOVDQU64    384(BX), Z14
+	VPMINUQ      Z14, Z2, Z16
+	VPMAXUQ      Z14, Z2, Z2
+	VMOVDQU64    Z2, 384(BX)
+	VMOVDQU64    320(BX), Z2
+	VPUNPCKLQDQ  Z22, Z2, Z14
+	VPUNPCKHQDQ  Z22, Z2, Z2
+	VMOVDQU64    Z2, 640(BX)
+	VPUNPCKLQDQ  Z13, Z3, Z2
+	VPUNPCKHQDQ  Z13, Z3, Z3
+	VPUNPCKLQDQ  Z15, Z12, Z13
+	VPUNPCKHQDQ  Z15, Z12, Z12
+	VPUNPCKLQDQ  Z25, Z20, Z15
+	VPUNPCKHQDQ  Z25, Z20, Z20
+	VPUNPCKLQDQ  Z27, Z17, Z22
+	VPUNPCKHQDQ  Z27, Z17, Z17
+	VPUNPCKLQDQ  Z21, Z18, Z25
+	VPUNPCKHQDQ  Z21, Z18, Z18
+	VPUNPCKLQDQ  Z24, Z7, Z21
+	VPUNPCKHQDQ  Z24, Z7, Z7
+	VPUNPCKLQDQ  Z26, Z1, Z24
+	VPUNPCKHQDQ  Z26, Z1, Z1
+	VPUNPCKLQDQ  Z28, Z4, Z26
+	VPUNPCKHQDQ  Z28, Z4, Z4
+	VPUNPCKLQDQ  Z10, Z8, Z27
+	VPUNPCKHQDQ  Z10, Z8, Z8
+	VPUNPCKLQDQ  Z23, Z6, Z10
+	VPUNPCKHQDQ  Z23, Z6, Z6
+	VPUNPCKLQDQ  Z11, Z5, Z23
+	VPUNPCKHQDQ  Z11, Z5, Z5
+	VPUNPCKLQDQ  Z29, Z9, Z11
+	VPUNPCKHQDQ  Z29, Z9, Z9
+	VMOVDQU64    512(BX), Z28
+	VPUNPCKLQDQ  Z19, Z28, Z29
+	VPUNPCKHQDQ  Z19, Z28, Z19
+	VMOVDQU64    Z12, 704(BX)
+	VMOVDQU64    448(BX), Z12
+	VPUNPCKLQDQ  Z16, Z12, Z28
+	VPUNPCKHQDQ  Z16, Z12, Z12
+	VMOVDQU64    Z29, 512(BX)
+	VMOVDQU64    384(BX), Z16
+	VMOVDQU64    576(BX), Z29
+	VPUNPCKLQDQ  Z29, Z16, Z30
+	VPUNPCKHQDQ  Z29, Z16, Z16
+	VMOVDQU64    Z30, 384(BX)
+	VMOVDQU64    Z17, 768(BX)
+	VPSHUFD      $0x4e, Z16, Z16
+	VPMINUQ      Z16, Z14, Z17
+	VPMAXUQ      Z16, Z14, Z14
+	VPSHUFD      $0x4e, Z19, Z16
+	VPMINUQ      Z16, Z13, Z19
+	VPMAXUQ      Z16, Z13, Z13
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUQ      Z5, Z22, Z16
+	VPMAXUQ      Z5, Z22, Z5
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUQ      Z8, Z21, Z22
+	VPMAXUQ      Z8, Z21, Z8
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUQ      Z1, Z26, Z21
+	VPMAXUQ      Z1, Z26, Z1
+	VPSHUFD      $0x4e, Z18, Z18
+	VPMINUQ      Z18, Z10, Z26
+	VPMAXUQ      Z18, Z10, Z10
+	VPSHUFD      $0x4e, Z20, Z18
+	VPMINUQ      Z18, Z11, Z20
+	VPMAXUQ      Z18, Z11, Z11
+	VPSHUFD      $0x4e, Z3, Z3
+	VPMINUQ      Z3, Z28, Z18
 	VPMAXUQ      Z3, Z28, Z3
+	VPMINUQ      Z21, Z17, Z28
+	VPMAXUQ      Z21, Z17, Z17
+	VPMINUQ      Z1, Z14, Z21
+	VPMAXUQ      Z1, Z14, Z1
+	VPMINUQ      Z26, Z19, Z14
+	VPMAXUQ      Z26, Z19, Z19
+	VPMINUQ      Z10, Z13, Z26
+	VPMAXUQ      Z10, Z13, Z10
+	VPMINUQ      Z20, Z16, Z13
+	VPMAXUQ      Z20, Z16, Z16
+	VPMINUQ      Z11, Z5, Z20
+	VPMAXUQ      Z11, Z5, Z5
+	VPMINUQ      Z18, Z22, Z11
+	VPMAXUQ      Z18, Z22, Z18
+	VPMINUQ      Z3, Z8, Z22
+	VPMAXUQ      Z3, Z8, Z3
+	VPMINUQ      Z13, Z28, Z8
+	VPMAXUQ      Z13, Z28, Z13
+	VPMINUQ      Z20, Z21, Z28
+	VPMAXUQ      Z20, Z21, Z20
+	VPMINUQ      Z11, Z14, Z21
+	VPMAXUQ      Z11, Z14, Z11
+	VPMINUQ      Z22, Z26, Z14
+	VPMAXUQ      Z22, Z26, Z22
+	VPMINUQ      Z16, Z17, Z26
+	VPMAXUQ      Z16, Z17, Z16
+	VPMINUQ      Z5, Z1, Z17
+	VPMAXUQ      Z5, Z1, Z1
+	VPMINUQ      Z18, Z19, Z5
+	VPMAXUQ      Z18, Z19, Z18
+	VPMINUQ      Z3, Z10, Z19
+	VPMAXUQ      Z3, Z10, Z3
+	VPMINUQ      Z21, Z8, Z10
+	VPMAXUQ      Z21, Z8, Z8
+	VPMINUQ      Z14, Z28, Z21
+	VPMAXUQ      Z14, Z28, Z14
+	VPMINUQ      Z11, Z13, Z28
+	VPMAXUQ      Z11, Z13, Z11
+	VPMINUQ      Z22, Z20, Z13
+	VPMAXUQ      Z22, Z20, Z20
+	VPMINUQ      Z5, Z26, Z22
+	VPMAXUQ      Z5, Z26, Z5
+	VPMINUQ      Z19, Z17, Z26
+	VPMAXUQ      Z19, Z17, Z17
+	VPMINUQ      Z18, Z16, Z19
+	VPMAXUQ      Z18, Z16, Z16
+	VPMINUQ      Z3, Z1, Z18
+	VPMAXUQ      Z3, Z1, Z1
+	VPSHUFD      $0x4e, Z12, Z3
+	VPMINUQ      Z3, Z2, Z12
+	VPMAXUQ      Z3, Z2, Z2
+	VPSHUFD      $0x4e, Z9, Z3
+	VPMINUQ      Z3, Z15, Z9
+	VPMAXUQ      Z3, Z15, Z3
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUQ      Z6, Z25, Z15
+	VPMAXUQ      Z6, Z25, Z6
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUQ      Z4, Z24, Z25
+	VPMAXUQ      Z4, Z24, Z4
+	VPSHUFD      $0x4e, Z7, Z7
+	VPMINUQ      Z7, Z27, Z24
+	VPMAXUQ      Z7, Z27, Z7
+	VMOVDQU64    768(BX), Z27
+	VPSHUFD      $0x4e, Z27, Z27
+	VPMINUQ      Z27, Z23, Z29
+	VPMAXUQ      Z27, Z23, Z23
+	VMOVDQU64    Z1, 192(BX)
+	VMOVDQU64    512(BX), Z1
+	VMOVDQU64    704(BX), Z27
+	VPSHUFD      $0x4e, Z27, Z27
+	VPMINUQ      Z27, Z1, Z30
+	VPMAXUQ      Z27, Z1, Z1
+	VMOVDQU64    Z16, 448(BX)
+	VMOVDQU64    Z18, 64(BX)
+	VMOVDQU64    384(BX), Z16
+	VMOVDQU64    640(BX), Z18
+	VPSHUFD      $0x4e, Z18, Z18
+	VPMINUQ      Z18, Z16, Z27
+	VPMAXUQ      Z18, Z16, Z16
+	VMOVDQU64    Z19, 832(BX)
+	VMOVDQU64    Z17, 128(BX)
+	VPMINUQ      Z24, Z12, Z17
+	VPMAXUQ      Z24, Z12, Z12
+	VPMINUQ      Z7, Z2, Z18
+	VPMAXUQ      Z7, Z2, Z2
+	VPMINUQ      Z29, Z9, Z7
+	VPMAXUQ      Z29, Z9, Z9
+	VPMINUQ      Z23, Z3, Z19
+	VPMAXUQ      Z23, Z3, Z3
+	VPMINUQ      Z30, Z15, Z23
+	VPMAXUQ      Z30, Z15, Z15
+	VPMINUQ      Z1, Z6, Z24
+	VPMAXUQ      Z1, Z6, Z1
+	VPMINUQ      Z27, Z25, Z6
+	VPMAXUQ      Z27, Z25, Z25
+	VPMINUQ      Z16, Z4, Z27
+	VPMAXUQ      Z16, Z4, Z4
+	VPMINUQ      Z23, Z17, Z16
+	VPMAXUQ      Z23, Z17, Z17
+	VPMINUQ      Z24, Z18, Z23
+	VPMAXUQ      Z24, Z18, Z18
+	VPMINUQ      Z6, Z7, Z24
+	VPMAXUQ      Z6, Z7, Z6
+	VPMINUQ      Z27, Z19, Z7
+	VPMAXUQ      Z27, Z19, Z19
+	VPMINUQ      Z15, Z12, Z27
+	VPMAXUQ      Z15, Z12, Z12
+	VPMINUQ      Z1, Z2, Z15
+	VPMAXUQ      Z1, Z2, Z1
+	VPMINUQ      Z25, Z9, Z2
+	VPMAXUQ      Z25, Z9, Z9
+	VPMINUQ      Z4, Z3, Z25
+	VPMAXUQ      Z4, Z3, Z3
+	VPMINUQ      Z24, Z16, Z4
+	VPMAXUQ      Z24, Z16, Z16
+	VPMINUQ      Z7, Z23, Z24
+	VPMAXUQ      Z7, Z23, Z7
+	VPMINUQ      Z6, Z17, Z23
+	VPMAXUQ      Z6, Z17, Z6
+	VPMINUQ      Z19, Z18, Z17
+	VPMAXUQ      Z19, Z18, Z18
+	VPMINUQ      Z2, Z27, Z19
+	VPMAXUQ      Z2, Z27, Z2
+	VPMINUQ      Z25, Z15, Z27
+	VPMAXUQ      Z25, Z15, Z15
+	VPMINUQ      Z9, Z12, Z25
+	VPMAXUQ      Z9, Z12, Z9
+	VPMINUQ      Z3, Z1, Z12
+	VPMAXUQ      Z3, Z1, Z1
+	VPMINUQ      Z4, Z10, Z3
+	VPMAXUQ      Z4, Z10, Z4
+	VPUNPCKLQDQ  Z4, Z3, Z10
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPMINUQ      Z3, Z10, Z4
+	VPMAXUQ      Z3, Z10, Z3
+	VSHUFI64X2   $0x88, Z3, Z4, Z10
+	VSHUFI64X2   $0xdd, Z3, Z4, Z3
+	VPMINUQ      Z24, Z21, Z4
+	VPMAXUQ      Z24, Z21, Z21
+	VPUNPCKLQDQ  Z21, Z4, Z24
+	VPUNPCKHQDQ  Z21, Z4, Z4
+	VPMINUQ      Z4, Z24, Z21
+	VPMAXUQ      Z4, Z24, Z4
+	VSHUFI64X2   $0x88, Z4, Z21, Z24
+	VSHUFI64X2   $0xdd, Z4, Z21, Z4
+	VPMINUQ      Z16, Z8, Z21
+	VPMAXUQ      Z16, Z8, Z8
+	VPUNPCKLQDQ  Z8, Z21, Z16
+	VPUNPCKHQDQ  Z8, Z21, Z8
+	VPMINUQ      Z8, Z16, Z21
+	VPMAXUQ      Z8, Z16, Z8
+	VSHUFI64X2   $0x88, Z8, Z21, Z16
+	VSHUFI64X2   $0xdd, Z8, Z21, Z8
+	VPMINUQ      Z7, Z14, Z21
+	VPMAXUQ      Z7, Z14, Z7
+	VPUNPCKLQDQ  Z7, Z21, Z14
+	VPUNPCKHQDQ  Z7, Z21, Z7
+	VPMINUQ      Z7, Z14, Z21
+	VPMAXUQ      Z7, Z14, Z7
+	VSHUFI64X2   $0x88, Z7, Z21, Z14
+	VSHUFI64X2   $0xdd, Z7, Z21, Z7
+	VPMINUQ      Z23, Z28, Z21
+	VPMAXUQ      Z23, Z28, Z23
+	VPUNPCKLQDQ  Z23, Z21, Z28
+	VPUNPCKHQDQ  Z23, Z21, Z21
+	VPMINUQ      Z21, Z28, Z23
+	VPMAXUQ      Z21, Z28, Z21
+	VSHUFI64X2   $0x88, Z21, Z23, Z28
+	VSHUFI64X2   $0xdd, Z21, Z23, Z21
+	VPMINUQ      Z17, Z13, Z23
+	VPMAXUQ      Z17, Z13, Z13
+	VPUNPCKLQDQ  Z13, Z23, Z17
+	VPUNPCKHQDQ  Z13, Z23, Z13
+	VPMINUQ      Z13, Z17, Z23
+	VPMAXUQ      Z13, Z17, Z13
+	VSHUFI64X2   $0x88, Z13, Z23, Z17
+	VSHUFI64X2   $0xdd, Z13, Z23, Z13
+	VPMINUQ      Z6, Z11, Z23
+	VPMAXUQ      Z6, Z11, Z6
+	VPUNPCKLQDQ  Z6, Z23, Z11
+	VPUNPCKHQDQ  Z6, Z23, Z6
+	VPMINUQ      Z6, Z11, Z23
+	VPMAXUQ      Z6, Z11, Z6
+	VSHUFI64X2   $0x88, Z6, Z23, Z11
+	VSHUFI64X2   $0xdd, Z6, Z23, Z6
+	VPMINUQ      Z18, Z20, Z23
+	VPMAXUQ      Z18, Z20, Z18
+	VPUNPCKLQDQ  Z18, Z23, Z20
+	VPUNPCKHQDQ  Z18, Z23, Z18
+	VPMINUQ      Z18, Z20, Z23
+	VPMAXUQ      Z18, Z20, Z18
+	VSHUFI64X2   $0x88, Z18, Z23, Z20
+	VSHUFI64X2   $0xdd, Z18, Z23, Z18
+	VPMINUQ      Z19, Z22, Z23
+	VPMAXUQ      Z19, Z22, Z19
+	VPUNPCKLQDQ  Z19, Z23, Z22
+	VPUNPCKHQDQ  Z19, Z23, Z19
+	VPMINUQ      Z19, Z22, Z23
+	VPMAXUQ      Z19, Z22, Z19
+	VSHUFI64X2   $0x88, Z19, Z23, Z22
+	VSHUFI64X2   $0xdd, Z19, Z23, Z19
+	VPMINUQ      Z27, Z26, Z23
+	VPMAXUQ      Z27, Z26, Z26
+	VPUNPCKLQDQ  Z26, Z23, Z27
+	VPUNPCKHQDQ  Z26, Z23, Z23
+	VPMINUQ      Z23, Z27, Z26
+	VPMAXUQ      Z23, Z27, Z23
+	VSHUFI64X2   $0x88, Z23, Z26, Z27
+	VSHUFI64X2   $0xdd, Z23, Z26, Z23
+	VPMINUQ      Z2, Z5, Z26
+	VPMAXUQ      Z2, Z5, Z2
+	VPUNPCKLQDQ  Z2, Z26, Z5
+	VPUNPCKHQDQ  Z2, Z26, Z2
+	VPMINUQ      Z2, Z5, Z26
+	VPMAXUQ      Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z2, Z26, Z5
+	VSHUFI64X2   $0xdd, Z2, Z26, Z2
+	VMOVDQU64    128(BX), Z26
+	VPMINUQ      Z15, Z26, Z29
+	VPMAXUQ      Z15, Z26, Z15
+	VMOVDQU64    Z3, 896(BX)
+	VPUNPCKLQDQ  Z15, Z29, Z3
+	VPUNPCKHQDQ  Z15, Z29, Z15
+	VPMINUQ      Z15, Z3, Z26
+	VPMAXUQ      Z15, Z3, Z3
+	VSHUFI64X2   $0x88, Z3, Z26, Z15
+	VSHUFI64X2   $0xdd, Z3, Z26, Z3
+	VMOVDQU64    832(BX), Z26
+	VPMINUQ      Z25, Z26, Z29
+	VPMAXUQ      Z25, Z26, Z25
+	VMOVDQU64    Z4, 960(BX)
+	VPUNPCKLQDQ  Z25, Z29, Z4
+	VPUNPCKHQDQ  Z25, Z29, Z25
+	VPMINUQ      Z25, Z4, Z26
+	VPMAXUQ      Z25, Z4, Z4
+	VSHUFI64X2   $0x88, Z4, Z26, Z25
+	VSHUFI64X2   $0xdd, Z4, Z26, Z4
+	VMOVDQU64    64(BX), Z26
+	VPMINUQ      Z12, Z26, Z29
+	VPMAXUQ      Z12, Z26, Z12
+	VMOVDQU64    Z21, 1024(BX)
+	VPUNPCKLQDQ  Z12, Z29, Z21
+	VPUNPCKHQDQ  Z12, Z29, Z12
+	VPMINUQ      Z12, Z21, Z26
+	VPMAXUQ      Z12, Z21, Z12
+	VSHUFI64X2   $0x88, Z12, Z26, Z21
+	VSHUFI64X2   $0xdd, Z12, Z26, Z12
+	VMOVDQU64    448(BX), Z26
+	VPMINUQ      Z9, Z26, Z29
+	VPMAXUQ      Z9, Z26, Z9
+	VMOVDQU64    Z15, 128(BX)
+	VPUNPCKLQDQ  Z9, Z29, Z15
+	VPUNPCKHQDQ  Z9, Z29, Z9
+	VPMINUQ      Z9, Z15, Z26
+	VPMAXUQ      Z9, Z15, Z9
+	VSHUFI64X2   $0x88, Z9, Z26, Z15
+	VSHUFI64X2   $0xdd, Z9, Z26, Z9
+	VMOVDQU64    192(BX), Z26
+	VPMINUQ      Z1, Z26, Z29
+	VPMAXUQ      Z1, Z26, Z1
+	VMOVDQU64    Z15, 448(BX)
+	VPUNPCKLQDQ  Z1, Z29, Z15
+	VPUNPCKHQDQ  Z1, Z29, Z1
+	VPMINUQ      Z1, Z15, Z26
+	VPMAXUQ      Z1, Z15, Z1
+	VSHUFI64X2   $0x88, Z1, Z26, Z15
+	VSHUFI64X2   $0xdd, Z1, Z26, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z26
+	VPERMD       Z1, Z26, Z1
+	VPMINUQ      Z1, Z10, Z26
+	VPMAXUQ      Z1, Z10, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z10
+	VPERMD       Z9, Z10, Z9
+	VPMINUQ      Z9, Z24, Z10
+	VPMAXUQ      Z9, Z24, Z9
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z24
+	VPERMD       Z3, Z24, Z3
+	VPMINUQ      Z3, Z28, Z24
+	VPMAXUQ      Z3, Z28, Z3
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z28
+	VPERMD       Z2, Z28, Z2
+	VPMINUQ      Z2, Z17, Z28
+	VPMAXUQ      Z2, Z17, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z17
+	VPERMD       Z18, Z17, Z17
+	VPMINUQ      Z17, Z22, Z18
+	VPMAXUQ      Z17, Z22, Z17
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z22
+	VPERMD       Z6, Z22, Z6
+	VPMINUQ      Z6, Z27, Z22
+	VPMAXUQ      Z6, Z27, Z6
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z27
+	VPERMD       Z7, Z27, Z7
+	VPMINUQ      Z7, Z25, Z27
+	VPMAXUQ      Z7, Z25, Z7
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z25
+	VPERMD       Z8, Z25, Z8
+	VPMINUQ      Z8, Z21, Z25
+	VPMAXUQ      Z8, Z21, Z8
+	VPMINUQ      Z10, Z26, Z21
+	VPMAXUQ      Z10, Z26, Z10
+	VPMINUQ      Z9, Z1, Z26
+	VPMAXUQ      Z9, Z1, Z1
+	VPMINUQ      Z28, Z24, Z9
+	VPMAXUQ      Z28, Z24, Z24
+	VPMINUQ      Z2, Z3, Z28
+	VPMAXUQ      Z2, Z3, Z2
+	VPMINUQ      Z22, Z18, Z3
+	VPMAXUQ      Z22, Z18, Z18
+	VPMINUQ      Z6, Z17, Z22
+	VPMAXUQ      Z6, Z17, Z6
+	VPMINUQ      Z25, Z27, Z17
+	VPMAXUQ      Z25, Z27, Z25
+	VPMINUQ      Z8, Z7, Z27
+	VPMAXUQ      Z8, Z7, Z7
+	VPMINUQ      Z3, Z21, Z8
+	VPMAXUQ      Z3, Z21, Z3
+	VPMINUQ      Z18, Z10, Z21
+	VPMAXUQ      Z18, Z10, Z10
+	VPMINUQ      Z22, Z26, Z18
+	VPMAXUQ      Z22, Z26, Z22
+	VPMINUQ      Z6, Z1, Z26
+	VPMAXUQ      Z6, Z1, Z1
+	VPMINUQ      Z17, Z9, Z6
+	VPMAXUQ      Z17, Z9, Z9
+	VPMINUQ      Z25, Z24, Z17
+	VPMAXUQ      Z25, Z24, Z24
+	VPMINUQ      Z27, Z28, Z25
+	VPMAXUQ      Z27, Z28, Z27
+	VPMINUQ      Z7, Z2, Z28
+	VPMAXUQ      Z7, Z2, Z2
+	VPMINUQ      Z6, Z8, Z7
+	VPMAXUQ      Z6, Z8, Z6
+	VPMINUQ      Z17, Z21, Z8
+	VPMAXUQ      Z17, Z21, Z17
+	VPMINUQ      Z25, Z18, Z21
+	VPMAXUQ      Z25, Z18, Z18
+	VPMINUQ      Z28, Z26, Z25
+	VPMAXUQ      Z28, Z26, Z26
+	VPMINUQ      Z9, Z3, Z28
+	VPMAXUQ      Z9, Z3, Z3
+	VPMINUQ      Z24, Z10, Z9
+	VPMAXUQ      Z24, Z10, Z10
+	VPMINUQ      Z27, Z22, Z24
+	VPMAXUQ      Z27, Z22, Z22
+	VPMINUQ      Z2, Z1, Z27
+	VPMAXUQ      Z2, Z1, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z2
+	VPERMD       Z12, Z2, Z2
+	VPMINUQ      Z2, Z16, Z12
+	VPMAXUQ      Z2, Z16, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z16
+	VPERMD       Z4, Z16, Z4
+	VPMINUQ      Z4, Z14, Z16
+	VPMAXUQ      Z4, Z14, Z4
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z14
+	VPERMD       Z23, Z14, Z14
+	VPMINUQ      Z14, Z11, Z23
+	VPMAXUQ      Z14, Z11, Z11
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z14
+	VPERMD       Z19, Z14, Z14
+	VPMINUQ      Z14, Z20, Z19
+	VPMAXUQ      Z14, Z20, Z14
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z20
+	VPERMD       Z13, Z20, Z13
+	VPMINUQ      Z13, Z5, Z20
+	VPMAXUQ      Z13, Z5, Z5
+	VMOVDQU64    128(BX), Z13
+	VMOVDQU64    1024(BX), Z29
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUQ      Z29, Z13, Z30
+	VPMAXUQ      Z29, Z13, Z13
+	VMOVDQU64    Z1, 1088(BX)
+	VMOVDQU64    Z22, 1152(BX)
+	VMOVDQU64    448(BX), Z1
+	VMOVDQU64    960(BX), Z22
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z29
+	VPERMD       Z22, Z29, Z22
+	VPMINUQ      Z22, Z1, Z29
+	VPMAXUQ      Z22, Z1, Z1
+	VMOVDQU64    Z10, 64(BX)
+	VMOVDQU64    Z3, 832(BX)
+	VMOVDQU64    896(BX), Z3
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z10
+	VPERMD       Z3, Z10, Z3
+	VPMINUQ      Z3, Z15, Z10
+	VPMAXUQ      Z3, Z15, Z3
+	VMOVDQU64    Z27, 1216(BX)
+	VPMINUQ      Z16, Z12, Z15
+	VPMAXUQ      Z16, Z12, Z12
+	VPMINUQ      Z4, Z2, Z16
+	VPMAXUQ      Z4, Z2, Z2
+	VPMINUQ      Z19, Z23, Z4
+	VPMAXUQ      Z19, Z23, Z19
+	VPMINUQ      Z14, Z11, Z22
+	VPMAXUQ      Z14, Z11, Z11
+	VPMINUQ      Z30, Z20, Z14
+	VPMAXUQ      Z30, Z20, Z20
+	VPMINUQ      Z13, Z5, Z23
+	VPMAXUQ      Z13, Z5, Z5
+	VPMINUQ      Z10, Z29, Z13
+	VPMAXUQ      Z10, Z29, Z10
+	VPMINUQ      Z3, Z1, Z27
+	VPMAXUQ      Z3, Z1, Z1
+	VPMINUQ      Z14, Z15, Z3
+	VPMAXUQ      Z14, Z15, Z14
+	VPMINUQ      Z20, Z12, Z15
+	VPMAXUQ      Z20, Z12, Z12
+	VPMINUQ      Z23, Z16, Z20
+	VPMAXUQ      Z23, Z16, Z16
+	VPMINUQ      Z5, Z2, Z23
+	VPMAXUQ      Z5, Z2, Z2
+	VPMINUQ      Z13, Z4, Z5
+	VPMAXUQ      Z13, Z4, Z4
+	VPMINUQ      Z10, Z19, Z13
+	VPMAXUQ      Z10, Z19, Z10
+	VPMINUQ      Z27, Z22, Z19
+	VPMAXUQ      Z27, Z22, Z22
+	VPMINUQ      Z1, Z11, Z27
+	VPMAXUQ      Z1, Z11, Z1
+	VPMINUQ      Z5, Z3, Z11
+	VPMAXUQ      Z5, Z3, Z3
+	VPMINUQ      Z13, Z15, Z5
+	VPMAXUQ      Z13, Z15, Z13
+	VPMINUQ      Z19, Z20, Z15
+	VPMAXUQ      Z19, Z20, Z19
+	VPMINUQ      Z27, Z23, Z20
+	VPMAXUQ      Z27, Z23, Z23
+	VPMINUQ      Z4, Z14, Z27
+	VPMAXUQ      Z4, Z14, Z4
+	VPMINUQ      Z10, Z12, Z14
+	VPMAXUQ      Z10, Z12, Z10
+	VPMINUQ      Z22, Z16, Z12
+	VPMAXUQ      Z22, Z16, Z16
+	VPMINUQ      Z1, Z2, Z22
+	VPMAXUQ      Z1, Z2, Z1
+	VPMINUQ      Z11, Z7, Z2
+	VPMAXUQ      Z11, Z7, Z7
+	VPUNPCKLQDQ  Z7, Z2, Z11
+	VPUNPCKHQDQ  Z7, Z2, Z2
+	VPMINUQ      Z2, Z11, Z7
+	VPMAXUQ      Z2, Z11, Z2
+	VSHUFI64X2   $0x44, Z2, Z7, Z11
+	VSHUFI64X2   $0xee, Z2, Z7, Z2
+	VPMINUQ      Z2, Z11, Z7
+	VPMAXUQ      Z2, Z11, Z2
+	VSHUFI64X2   $0x88, Z2, Z7, Z11
+	VSHUFI64X2   $0xdd, Z2, Z7, Z2
+	VPMINUQ      Z5, Z8, Z7
+	VPMAXUQ      Z5, Z8, Z5
+	VPUNPCKLQDQ  Z5, Z7, Z8
+	VPUNPCKHQDQ  Z5, Z7, Z5
+	VPMINUQ      Z5, Z8, Z7
+	VPMAXUQ      Z5, Z8, Z5
+	VSHUFI64X2   $0x44, Z5, Z7, Z8
+	VSHUFI64X2   $0xee, Z5, Z7, Z5
+	VPMINUQ      Z5, Z8, Z7
+	VPMAXUQ      Z5, Z8, Z5
+	VSHUFI64X2   $0x88, Z5, Z7, Z8
+	VSHUFI64X2   $0xdd, Z5, Z7, Z5
+	VPMINUQ      Z15, Z21, Z7
+	VPMAXUQ      Z15, Z21, Z15
+	VPUNPCKLQDQ  Z15, Z7, Z21
+	VPUNPCKHQDQ  Z15, Z7, Z7
+	VPMINUQ      Z7, Z21, Z15
+	VPMAXUQ      Z7, Z21, Z7
+	VSHUFI64X2   $0x44, Z7, Z15, Z21
+	VSHUFI64X2   $0xee, Z7, Z15, Z7
+	VPMINUQ      Z7, Z21, Z15
+	VPMAXUQ      Z7, Z21, Z7
+	VSHUFI64X2   $0x88, Z7, Z15, Z21
+	VSHUFI64X2   $0xdd, Z7, Z15, Z7
+	VPMINUQ      Z20, Z25, Z15
+	VPMAXUQ      Z20, Z25, Z20
+	VPUNPCKLQDQ  Z20, Z15, Z25
+	VPUNPCKHQDQ  Z20, Z15, Z15
+	VPMINUQ      Z15, Z25, Z20
+	VPMAXUQ      Z15, Z25, Z15
+	VSHUFI64X2   $0x44, Z15, Z20, Z25
+	VSHUFI64X2   $0xee, Z15, Z20, Z15
+	VPMINUQ      Z15, Z25, Z20
+	VPMAXUQ      Z15, Z25, Z15
+	VSHUFI64X2   $0x88, Z15, Z20, Z25
+	VSHUFI64X2   $0xdd, Z15, Z20, Z15
+	VPMINUQ      Z3, Z6, Z20
+	VPMAXUQ      Z3, Z6, Z3
+	VPUNPCKLQDQ  Z3, Z20, Z6
+	VPUNPCKHQDQ  Z3, Z20, Z3
+	VPMINUQ      Z3, Z6, Z20
+	VPMAXUQ      Z3, Z6, Z3
+	VSHUFI64X2   $0x44, Z3, Z20, Z6
+	VSHUFI64X2   $0xee, Z3, Z20, Z3
+	VPMINUQ      Z3, Z6, Z20
+	VPMAXUQ      Z3, Z6, Z3
+	VSHUFI64X2   $0x88, Z3, Z20, Z6
+	VSHUFI64X2   $0xdd, Z3, Z20, Z3
+	VPMINUQ      Z13, Z17, Z20
+	VPMAXUQ      Z13, Z17, Z13
+	VPUNPCKLQDQ  Z13, Z20, Z17
+	VPUNPCKHQDQ  Z13, Z20, Z13
+	VPMINUQ      Z13, Z17, Z20
+	VPMAXUQ      Z13, Z17, Z13
+	VSHUFI64X2   $0x44, Z13, Z20, Z17
+	VSHUFI64X2   $0xee, Z13, Z20, Z13
+	VPMINUQ      Z13, Z17, Z20
+	VPMAXUQ      Z13, Z17, Z13
+	VSHUFI64X2   $0x88, Z13, Z20, Z17
+	VSHUFI64X2   $0xdd, Z13, Z20, Z13
+	VPMINUQ      Z19, Z18, Z20
+	VPMAXUQ      Z19, Z18, Z18
+	VPUNPCKLQDQ  Z18, Z20, Z19
+	VPUNPCKHQDQ  Z18, Z20, Z18
+	VPMINUQ      Z18, Z19, Z20
+	VPMAXUQ      Z18, Z19, Z18
+	VSHUFI64X2   $0x44, Z18, Z20, Z19
+	VSHUFI64X2   $0xee, Z18, Z20, Z18
+	VPMINUQ      Z18, Z19, Z20
+	VPMAXUQ      Z18, Z19, Z18
+	VSHUFI64X2   $0x88, Z18, Z20, Z19
+	VSHUFI64X2   $0xdd, Z18, Z20, Z18
+	VPMINUQ      Z23, Z26, Z20
+	VPMAXUQ      Z23, Z26, Z23
+	VPUNPCKLQDQ  Z23, Z20, Z26
+	VPUNPCKHQDQ  Z23, Z20, Z20
+	VPMINUQ      Z20, Z26, Z23
+	VPMAXUQ      Z20, Z26, Z20
+	VSHUFI64X2   $0x44, Z20, Z23, Z26
+	VSHUFI64X2   $0xee, Z20, Z23, Z20
+	VPMINUQ      Z20, Z26, Z23
+	VPMAXUQ      Z20, Z26, Z20
+	VSHUFI64X2   $0x88, Z20, Z23, Z26
+	VSHUFI64X2   $0xdd, Z20, Z23, Z20
+	VPMINUQ      Z27, Z28, Z23
+	VPMAXUQ      Z27, Z28, Z27
+	VPUNPCKLQDQ  Z27, Z23, Z28
+	VPUNPCKHQDQ  Z27, Z23, Z23
+	VPMINUQ      Z23, Z28, Z27
+	VPMAXUQ      Z23, Z28, Z23
+	VSHUFI64X2   $0x44, Z23, Z27, Z28
+	VSHUFI64X2   $0xee, Z23, Z27, Z23
+	VPMINUQ      Z23, Z28, Z27
+	VPMAXUQ      Z23, Z28, Z23
+	VSHUFI64X2   $0x88, Z23, Z27, Z28
+	VSHUFI64X2   $0xdd, Z23, Z27, Z23
+	VPMINUQ      Z14, Z9, Z27
+	VPMAXUQ      Z14, Z9, Z9
+	VPUNPCKLQDQ  Z9, Z27, Z14
+	VPUNPCKHQDQ  Z9, Z27, Z9
+	VPMINUQ      Z9, Z14, Z27
+	VPMAXUQ      Z9, Z14, Z9
+	VSHUFI64X2   $0x44, Z9, Z27, Z14
+	VSHUFI64X2   $0xee, Z9, Z27, Z9
+	VPMINUQ      Z9, Z14, Z27
+	VPMAXUQ      Z9, Z14, Z9
+	VSHUFI64X2   $0x88, Z9, Z27, Z14
+	VSHUFI64X2   $0xdd, Z9, Z27, Z9
+	VPMINUQ      Z12, Z24, Z27
+	VPMAXUQ      Z12, Z24, Z12
+	VPUNPCKLQDQ  Z12, Z27, Z24
+	VPUNPCKHQDQ  Z12, Z27, Z12
+	VPMINUQ      Z12, Z24, Z27
+	VPMAXUQ      Z12, Z24, Z12
+	VSHUFI64X2   $0x44, Z12, Z27, Z24
+	VSHUFI64X2   $0xee, Z12, Z27, Z12
+	VPMINUQ      Z12, Z24, Z27
+	VPMAXUQ      Z12, Z24, Z12
+	VSHUFI64X2   $0x88, Z12, Z27, Z24
+	VSHUFI64X2   $0xdd, Z12, Z27, Z12
+	VMOVDQU64    1216(BX), Z27
+	VPMINUQ      Z22, Z27, Z29
+	VPMAXUQ      Z22, Z27, Z22
+	VMOVDQU64    Z2, 1280(BX)
+	VPUNPCKLQDQ  Z22, Z29, Z2
+	VPUNPCKHQDQ  Z22, Z29, Z22
+	VPMINUQ      Z22, Z2, Z27
+	VPMAXUQ      Z22, Z2, Z2
+	VSHUFI64X2   $0x44, Z2, Z27, Z22
+	VSHUFI64X2   $0xee, Z2, Z27, Z2
+	VPMINUQ      Z2, Z22, Z27
+	VPMAXUQ      Z2, Z22, Z2
+	VSHUFI64X2   $0x88, Z2, Z27, Z22
+	VSHUFI64X2   $0xdd, Z2, Z27, Z2
+	VMOVDQU64    832(BX), Z27
+	VPMINUQ      Z4, Z27, Z29
+	VPMAXUQ      Z4, Z27, Z4
+	VMOVDQU64    Z5, 1344(BX)
+	VPUNPCKLQDQ  Z4, Z29, Z5
+	VPUNPCKHQDQ  Z4, Z29, Z4
+	VPMINUQ      Z4, Z5, Z27
+	VPMAXUQ      Z4, Z5, Z4
+	VSHUFI64X2   $0x44, Z4, Z27, Z5
+	VSHUFI64X2   $0xee, Z4, Z27, Z4
+	VPMINUQ      Z4, Z5, Z27
+	VPMAXUQ      Z4, Z5, Z4
+	VSHUFI64X2   $0x88, Z4, Z27, Z5
+	VSHUFI64X2   $0xdd, Z4, Z27, Z4
+	VMOVDQU64    64(BX), Z27
+	VPMINUQ      Z10, Z27, Z29
+	VPMAXUQ      Z10, Z27, Z10
 	VMOVDQU64    Z7, 704(BX)
+	VPUNPCKLQDQ  Z10, Z29, Z7
+	VPUNPCKHQDQ  Z10, Z29, Z10
+	VPMINUQ      Z10, Z7, Z27
+	VPMAXUQ      Z10, Z7, Z7
+	VSHUFI64X2   $0x44, Z7, Z27, Z10
+	VSHUFI64X2   $0xee, Z7, Z27, Z7
+	VPMINUQ      Z7, Z10, Z27
+	VPMAXUQ      Z7, Z10, Z7
+	VSHUFI64X2   $0x88, Z7, Z27, Z10
+	VSHUFI64X2   $0xdd, Z7, Z27, Z7
+	VMOVDQU64    1152(BX), Z27
+	VPMINUQ      Z16, Z27, Z29
+	VPMAXUQ      Z16, Z27, Z16
+	VMOVDQU64    Z10, 64(BX)
+	VPUNPCKLQDQ  Z16, Z29, Z10
+	VPUNPCKHQDQ  Z16, Z29, Z16
+	VPMINUQ      Z16, Z10, Z27
+	VPMAXUQ      Z16, Z10, Z10
+	VSHUFI64X2   $0x44, Z10, Z27, Z16
+	VSHUFI64X2   $0xee, Z10, Z27, Z10
+	VPMINUQ      Z10, Z16, Z27
+	VPMAXUQ      Z10, Z16, Z10
+	VSHUFI64X2   $0x88, Z10, Z27, Z16
+	VSHUFI64X2   $0xdd, Z10, Z27, Z10
+	VMOVDQU64    1088(BX), Z27
+	VPMINUQ      Z1, Z27, Z29
+	VPMAXUQ      Z1, Z27, Z1
+	VMOVDQU64    Z16, 1152(BX)
+	VPUNPCKLQDQ  Z1, Z29, Z16
+	VPUNPCKHQDQ  Z1, Z29, Z1
+	VPMINUQ      Z1, Z16, Z27
+	VPMAXUQ      Z1, Z16, Z1
+	VSHUFI64X2   $0x44, Z1, Z27, Z16
+	VSHUFI64X2   $0xee, Z1, Z27, Z1
+	VPMINUQ      Z1, Z16, Z27
+	VPMAXUQ      Z1, Z16, Z1
+	VSHUFI64X2   $0x88, Z1, Z27, Z16
+	VSHUFI64X2   $0xdd, Z1, Z27, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z27
+	VPERMD       Z1, Z27, Z1
+	VPMINUQ      Z1, Z11, Z27
+	VPMAXUQ      Z1, Z11, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z11
+	VPERMD       Z10, Z11, Z10
+	VPMINUQ      Z10, Z8, Z11
+	VPMAXUQ      Z10, Z8, Z8
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z10
+	VPERMD       Z7, Z10, Z7
+	VPMINUQ      Z7, Z21, Z10
+	VPMAXUQ      Z7, Z21, Z7
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z21
+	VPERMD       Z4, Z21, Z4
+	VPMINUQ      Z4, Z25, Z21
+	VPMAXUQ      Z4, Z25, Z4
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z25
+	VPERMD       Z20, Z25, Z20
+	VPMINUQ      Z20, Z28, Z25
+	VPMAXUQ      Z20, Z28, Z20
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z28
+	VPERMD       Z18, Z28, Z18
+	VPMINUQ      Z18, Z14, Z28
+	VPMAXUQ      Z18, Z14, Z14
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z18
+	VPERMD       Z13, Z18, Z13
+	VPMINUQ      Z13, Z24, Z18
+	VPMAXUQ      Z13, Z24, Z13
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z24
+	VPERMD       Z3, Z24, Z3
+	VPMINUQ      Z3, Z22, Z24
+	VPMAXUQ      Z3, Z22, Z3
+	VPMINUQ      Z10, Z27, Z22
+	VPMAXUQ      Z10, Z27, Z10
+	VPMINUQ      Z21, Z11, Z27
+	VPMAXUQ      Z21, Z11, Z11
+	VPMINUQ      Z7, Z1, Z21
+	VPMAXUQ      Z7, Z1, Z1
+	VPMINUQ      Z4, Z8, Z7
+	VPMAXUQ      Z4, Z8, Z4
+	VPMINUQ      Z18, Z25, Z8
+	VPMAXUQ      Z18, Z25, Z18
+	VPMINUQ      Z24, Z28, Z25
+	VPMAXUQ      Z24, Z28, Z24
+	VPMINUQ      Z13, Z20, Z28
+	VPMAXUQ      Z13, Z20, Z13
+	VPMINUQ      Z3, Z14, Z20
+	VPMAXUQ      Z3, Z14, Z3
+	VPMINUQ      Z27, Z22, Z14
+	VPMAXUQ      Z27, Z22, Z22
+	VPMINUQ      Z11, Z10, Z27
+	VPMAXUQ      Z11, Z10, Z10
+	VPMINUQ      Z7, Z21, Z11
+	VPMAXUQ      Z7, Z21, Z7
+	VPMINUQ      Z4, Z1, Z21
+	VPMAXUQ      Z4, Z1, Z1
+	VPMINUQ      Z25, Z8, Z4
+	VPMAXUQ      Z25, Z8, Z8
+	VPMINUQ      Z24, Z18, Z25
+	VPMAXUQ      Z24, Z18, Z18
+	VPMINUQ      Z20, Z28, Z24
+	VPMAXUQ      Z20, Z28, Z20
+	VPMINUQ      Z3, Z13, Z28
+	VPMAXUQ      Z3, Z13, Z3
+	VPMINUQ      Z4, Z14, Z13
+	VPMAXUQ      Z4, Z14, Z4
+	VPMINUQ      Z8, Z22, Z14
+	VPMAXUQ      Z8, Z22, Z8
+	VPMINUQ      Z25, Z27, Z22
+	VPMAXUQ      Z25, Z27, Z25
+	VPMINUQ      Z18, Z10, Z27
+	VPMAXUQ      Z18, Z10, Z10
+	VPMINUQ      Z24, Z11, Z18
+	VPMAXUQ      Z24, Z11, Z11
+	VPMINUQ      Z20, Z7, Z24
+	VPMAXUQ      Z20, Z7, Z7
+	VPMINUQ      Z28, Z21, Z20
+	VPMAXUQ      Z28, Z21, Z21
+	VPMINUQ      Z3, Z1, Z28
+	VPMAXUQ      Z3, Z1, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUQ      Z2, Z6, Z3
+	VPMAXUQ      Z2, Z6, Z2
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z6
+	VPERMD       Z12, Z6, Z6
+	VPMINUQ      Z6, Z17, Z12
+	VPMAXUQ      Z6, Z17, Z6
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z17
+	VPERMD       Z9, Z17, Z9
+	VPMINUQ      Z9, Z19, Z17
+	VPMAXUQ      Z9, Z19, Z9
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z19
+	VPERMD       Z23, Z19, Z19
+	VPMINUQ      Z19, Z26, Z23
+	VPMAXUQ      Z19, Z26, Z19
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z26
+	VPERMD       Z15, Z26, Z15
+	VPMINUQ      Z15, Z5, Z26
+	VPMAXUQ      Z15, Z5, Z5
+	VMOVDQU64    64(BX), Z15
+	VMOVDQU64    704(BX), Z29
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUQ      Z29, Z15, Z30
+	VPMAXUQ      Z29, Z15, Z15
+	VMOVDQU64    Z1, 1408(BX)
+	VMOVDQU64    Z21, 1472(BX)
+	VMOVDQU64    1152(BX), Z1
+	VMOVDQU64    1344(BX), Z21
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z29
+	VPERMD       Z21, Z29, Z21
+	VPMINUQ      Z21, Z1, Z29
+	VPMAXUQ      Z21, Z1, Z1
+	VMOVDQU64    Z7, 256(BX)
+	VMOVDQU64    Z11, 1536(BX)
+	VMOVDQU64    1280(BX), Z7
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z11
+	VPERMD       Z7, Z11, Z7
+	VPMINUQ      Z7, Z16, Z11
+	VPMAXUQ      Z7, Z16, Z7
+	VMOVDQU64    Z10, 1216(BX)
+	VPMINUQ      Z17, Z3, Z10
+	VPMAXUQ      Z17, Z3, Z3
+	VPMINUQ      Z23, Z12, Z16
+	VPMAXUQ      Z23, Z12, Z12
+	VPMINUQ      Z9, Z2, Z17
+	VPMAXUQ      Z9, Z2, Z2
+	VPMINUQ      Z19, Z6, Z9
+	VPMAXUQ      Z19, Z6, Z6
+	VPMINUQ      Z29, Z26, Z19
+	VPMAXUQ      Z29, Z26, Z21
+	VPMINUQ      Z11, Z30, Z23
+	VPMAXUQ      Z11, Z30, Z11
+	VPMINUQ      Z1, Z5, Z26
+	VPMAXUQ      Z1, Z5, Z1
+	VPMINUQ      Z7, Z15, Z5
+	VPMAXUQ      Z7, Z15, Z7
+	VPMINUQ      Z16, Z10, Z15
+	VPMAXUQ      Z16, Z10, Z10
+	VPMINUQ      Z12, Z3, Z16
+	VPMAXUQ      Z12, Z3, Z3
+	VPMINUQ      Z9, Z17, Z12
+	VPMAXUQ      Z9, Z17, Z9
+	VPMINUQ      Z6, Z2, Z17
+	VPMAXUQ      Z6, Z2, Z2
+	VPMINUQ      Z23, Z19, Z6
+	VPMAXUQ      Z23, Z19, Z19
+	VPMINUQ      Z11, Z21, Z23
+	VPMAXUQ      Z11, Z21, Z11
+	VPMINUQ      Z5, Z26, Z21
+	VPMAXUQ      Z5, Z26, Z5
+	VPMINUQ      Z7, Z1, Z26
+	VPMAXUQ      Z7, Z1, Z1
+	VPMINUQ      Z6, Z15, Z7
+	VPMAXUQ      Z6, Z15, Z6
+	VPMINUQ      Z19, Z10, Z15
+	VPMAXUQ      Z19, Z10, Z10
+	VPMINUQ      Z23, Z16, Z19
+	VPMAXUQ      Z23, Z16, Z16
+	VPMINUQ      Z11, Z3, Z23
+	VPMAXUQ      Z11, Z3, Z3
+	VPMINUQ      Z21, Z12, Z11
+	VPMAXUQ      Z21, Z12, Z12
+	VPMINUQ      Z5, Z9, Z21
+	VPMAXUQ      Z5, Z9, Z5
+	VPMINUQ      Z26, Z17, Z9
+	VPMAXUQ      Z26, Z17, Z17
+	VPMINUQ      Z1, Z2, Z26
+	VPMAXUQ      Z1, Z2, Z1
+	VPMINUQ      Z7, Z13, Z2
+	VPMAXUQ      Z7, Z13, Z7
+	VPUNPCKLQDQ  Z7, Z2, Z13
+	VPUNPCKHQDQ  Z7, Z2, Z2
+	VPMINUQ      Z2, Z13, Z7
+	VPMAXUQ      Z2, Z13, Z2
+	VSHUFI64X2   $0x88, Z2, Z7, Z13
+	VSHUFI64X2   $0xdd, Z2, Z7, Z2
+	VPMINUQ      Z2, Z13, Z7
+	VPMAXUQ      Z2, Z13, Z2
+	VSHUFI64X2   $0x44, Z2, Z7, Z13
+	VSHUFI64X2   $0xee, Z2, Z7, Z2
+	VSHUFI64X2   $0x88, Z2, Z13, Z7
+	VSHUFI64X2   $0xdd, Z2, Z13, Z2
+	VPMINUQ      Z2, Z7, Z13
+	VPMAXUQ      Z2, Z7, Z2
+	VPUNPCKLQDQ  Z2, Z13, Z7
+	VPUNPCKHQDQ  Z2, Z13, Z2
+	VPMINUQ      Z15, Z14, Z13
+	VPMAXUQ      Z15, Z14, Z14
+	VPUNPCKLQDQ  Z14, Z13, Z15
+	VPUNPCKHQDQ  Z14, Z13, Z13
+	VPMINUQ      Z13, Z15, Z14
+	VPMAXUQ      Z13, Z15, Z13
+	VSHUFI64X2   $0x88, Z13, Z14, Z15
+	VSHUFI64X2   $0xdd, Z13, Z14, Z13
+	VPMINUQ      Z13, Z15, Z14
+	VPMAXUQ      Z13, Z15, Z13
+	VSHUFI64X2   $0x44, Z13, Z14, Z15
+	VSHUFI64X2   $0xee, Z13, Z14, Z13
+	VSHUFI64X2   $0x88, Z13, Z15, Z14
+	VSHUFI64X2   $0xdd, Z13, Z15, Z13
+	VPMINUQ      Z13, Z14, Z15
+	VPMAXUQ      Z13, Z14, Z13
+	VPUNPCKLQDQ  Z13, Z15, Z14
+	VPUNPCKHQDQ  Z13, Z15, Z13
+	VPMINUQ      Z19, Z22, Z15
+	VPMAXUQ      Z19, Z22, Z19
+	VPUNPCKLQDQ  Z19, Z15, Z22
+	VPUNPCKHQDQ  Z19, Z15, Z15
+	VPMINUQ      Z15, Z22, Z19
+	VPMAXUQ      Z15, Z22, Z15
+	VSHUFI64X2   $0x88, Z15, Z19, Z22
+	VSHUFI64X2   $0xdd, Z15, Z19, Z15
+	VPMINUQ      Z15, Z22, Z19
+	VPMAXUQ      Z15, Z22, Z15
+	VSHUFI64X2   $0x44, Z15, Z19, Z22
+	VSHUFI64X2   $0xee, Z15, Z19, Z15
+	VSHUFI64X2   $0x88, Z15, Z22, Z19
+	VSHUFI64X2   $0xdd, Z15, Z22, Z15
+	VPMINUQ      Z15, Z19, Z22
+	VPMAXUQ      Z15, Z19, Z15
+	VPUNPCKLQDQ  Z15, Z22, Z19
+	VPUNPCKHQDQ  Z15, Z22, Z15
+	VPMINUQ      Z23, Z27, Z22
+	VPMAXUQ      Z23, Z27, Z23
+	VPUNPCKLQDQ  Z23, Z22, Z27
+	VPUNPCKHQDQ  Z23, Z22, Z22
+	VPMINUQ      Z22, Z27, Z23
+	VPMAXUQ      Z22, Z27, Z22
+	VSHUFI64X2   $0x88, Z22, Z23, Z27
+	VSHUFI64X2   $0xdd, Z22, Z23, Z22
+	VPMINUQ      Z22, Z27, Z23
+	VPMAXUQ      Z22, Z27, Z22
+	VSHUFI64X2   $0x44, Z22, Z23, Z27
+	VSHUFI64X2   $0xee, Z22, Z23, Z22
+	VSHUFI64X2   $0x88, Z22, Z27, Z23
+	VSHUFI64X2   $0xdd, Z22, Z27, Z22
+	VPMINUQ      Z22, Z23, Z27
+	VPMAXUQ      Z22, Z23, Z22
+	VPUNPCKLQDQ  Z22, Z27, Z23
+	VPUNPCKHQDQ  Z22, Z27, Z22
+	VPMINUQ      Z11, Z18, Z27
+	VPMAXUQ      Z11, Z18, Z11
+	VPUNPCKLQDQ  Z11, Z27, Z18
+	VPUNPCKHQDQ  Z11, Z27, Z11
+	VPMINUQ      Z11, Z18, Z27
+	VPMAXUQ      Z11, Z18, Z11
+	VSHUFI64X2   $0x88, Z11, Z27, Z18
+	VSHUFI64X2   $0xdd, Z11, Z27, Z11
+	VPMINUQ      Z11, Z18, Z27
+	VPMAXUQ      Z11, Z18, Z11
+	VSHUFI64X2   $0x44, Z11, Z27, Z18
+	VSHUFI64X2   $0xee, Z11, Z27, Z11
+	VSHUFI64X2   $0x88, Z11, Z18, Z27
+	VSHUFI64X2   $0xdd, Z11, Z18, Z11
+	VPMINUQ      Z11, Z27, Z18
+	VPMAXUQ      Z11, Z27, Z11
+	VPUNPCKLQDQ  Z11, Z18, Z27
+	VPUNPCKHQDQ  Z11, Z18, Z11
+	VPMINUQ      Z21, Z24, Z18
+	VPMAXUQ      Z21, Z24, Z21
+	VPUNPCKLQDQ  Z21, Z18, Z24
+	VPUNPCKHQDQ  Z21, Z18, Z18
+	VPMINUQ      Z18, Z24, Z21
+	VPMAXUQ      Z18, Z24, Z18
+	VSHUFI64X2   $0x88, Z18, Z21, Z24
+	VSHUFI64X2   $0xdd, Z18, Z21, Z18
+	VPMINUQ      Z18, Z24, Z21
+	VPMAXUQ      Z18, Z24, Z18
+	VSHUFI64X2   $0x44, Z18, Z21, Z24
+	VSHUFI64X2   $0xee, Z18, Z21, Z18
+	VSHUFI64X2   $0x88, Z18, Z24, Z21
+	VSHUFI64X2   $0xdd, Z18, Z24, Z18
+	VPMINUQ      Z18, Z21, Z24
+	VPMAXUQ      Z18, Z21, Z18
+	VPUNPCKLQDQ  Z18, Z24, Z21
+	VPUNPCKHQDQ  Z18, Z24, Z18
+	VPMINUQ      Z9, Z20, Z24
+	VPMAXUQ      Z9, Z20, Z9
+	VPUNPCKLQDQ  Z9, Z24, Z20
+	VPUNPCKHQDQ  Z9, Z24, Z9
+	VPMINUQ      Z9, Z20, Z24
+	VPMAXUQ      Z9, Z20, Z9
+	VSHUFI64X2   $0x88, Z9, Z24, Z20
+	VSHUFI64X2   $0xdd, Z9, Z24, Z9
+	VPMINUQ      Z9, Z20, Z24
+	VPMAXUQ      Z9, Z20, Z9
+	VSHUFI64X2   $0x44, Z9, Z24, Z20
+	VSHUFI64X2   $0xee, Z9, Z24, Z9
+	VSHUFI64X2   $0x88, Z9, Z20, Z24
+	VSHUFI64X2   $0xdd, Z9, Z20, Z9
+	VPMINUQ      Z9, Z24, Z20
+	VPMAXUQ      Z9, Z24, Z9
+	VPUNPCKLQDQ  Z9, Z20, Z24
+	VPUNPCKHQDQ  Z9, Z20, Z9
+	VPMINUQ      Z26, Z28, Z20
+	VPMAXUQ      Z26, Z28, Z26
+	VPUNPCKLQDQ  Z26, Z20, Z28
+	VPUNPCKHQDQ  Z26, Z20, Z20
+	VPMINUQ      Z20, Z28, Z26
+	VPMAXUQ      Z20, Z28, Z20
+	VSHUFI64X2   $0x88, Z20, Z26, Z28
+	VSHUFI64X2   $0xdd, Z20, Z26, Z20
+	VPMINUQ      Z20, Z28, Z26
+	VPMAXUQ      Z20, Z28, Z20
+	VSHUFI64X2   $0x44, Z20, Z26, Z28
+	VSHUFI64X2   $0xee, Z20, Z26, Z20
+	VSHUFI64X2   $0x88, Z20, Z28, Z26
+	VSHUFI64X2   $0xdd, Z20, Z28, Z20
+	VPMINUQ      Z20, Z26, Z28
+	VPMAXUQ      Z20, Z26, Z20
+	VPUNPCKLQDQ  Z20, Z28, Z26
+	VPUNPCKHQDQ  Z20, Z28, Z20
+	VPMINUQ      Z6, Z4, Z28
+	VPMAXUQ      Z6, Z4, Z4
+	VPUNPCKLQDQ  Z4, Z28, Z6
+	VPUNPCKHQDQ  Z4, Z28, Z4
+	VPMINUQ      Z4, Z6, Z28
+	VPMAXUQ      Z4, Z6, Z4
+	VSHUFI64X2   $0x88, Z4, Z28, Z6
+	VSHUFI64X2   $0xdd, Z4, Z28, Z4
+	VPMINUQ      Z4, Z6, Z28
+	VPMAXUQ      Z4, Z6, Z4
+	VSHUFI64X2   $0x44, Z4, Z28, Z6
+	VSHUFI64X2   $0xee, Z4, Z28, Z4
+	VSHUFI64X2   $0x88, Z4, Z6, Z28
+	VSHUFI64X2   $0xdd, Z4, Z6, Z4
+	VPMINUQ      Z4, Z28, Z6
+	VPMAXUQ      Z4, Z28, Z4
+	VPUNPCKLQDQ  Z4, Z6, Z28
+	VPUNPCKHQDQ  Z4, Z6, Z4
+	VPMINUQ      Z10, Z8, Z6
+	VPMAXUQ      Z10, Z8, Z8
+	VPUNPCKLQDQ  Z8, Z6, Z10
+	VPUNPCKHQDQ  Z8, Z6, Z6
+	VPMINUQ      Z6, Z10, Z8
+	VPMAXUQ      Z6, Z10, Z6
+	VSHUFI64X2   $0x88, Z6, Z8, Z10
+	VSHUFI64X2   $0xdd, Z6, Z8, Z6
+	VPMINUQ      Z6, Z10, Z8
+	VPMAXUQ      Z6, Z10, Z6
+	VSHUFI64X2   $0x44, Z6, Z8, Z10
+	VSHUFI64X2   $0xee, Z6, Z8, Z6
+	VSHUFI64X2   $0x88, Z6, Z10, Z8
+	VSHUFI64X2   $0xdd, Z6, Z10, Z6
+	VPMINUQ      Z6, Z8, Z10
+	VPMAXUQ      Z6, Z8, Z6
+	VPUNPCKLQDQ  Z6, Z10, Z8
+	VPUNPCKHQDQ  Z6, Z10, Z6
+	VPMINUQ      Z16, Z25, Z10
+	VPMAXUQ      Z16, Z25, Z16
+	VPUNPCKLQDQ  Z16, Z10, Z25
+	VPUNPCKHQDQ  Z16, Z10, Z10
+	VPMINUQ      Z10, Z25, Z16
+	VPMAXUQ      Z10, Z25, Z10
+	VSHUFI64X2   $0x88, Z10, Z16, Z25
+	VSHUFI64X2   $0xdd, Z10, Z16, Z10
+	VPMINUQ      Z10, Z25, Z16
+	VPMAXUQ      Z10, Z25, Z10
+	VSHUFI64X2   $0x44, Z10, Z16, Z25
+	VSHUFI64X2   $0xee, Z10, Z16, Z10
+	VSHUFI64X2   $0x88, Z10, Z25, Z16
+	VSHUFI64X2   $0xdd, Z10, Z25, Z10
+	VPMINUQ      Z10, Z16, Z25
+	VPMAXUQ      Z10, Z16, Z10
+	VPUNPCKLQDQ  Z10, Z25, Z16
+	VPUNPCKHQDQ  Z10, Z25, Z10
+	VMOVDQU64    1216(BX), Z25
+	VPMINUQ      Z3, Z25, Z29
+	VPMAXUQ      Z3, Z25, Z3
+	VMOVDQU64    Z7, 320(BX)
 	VPUNPCKLQDQ  Z3, Z29, Z7
 	VPUNPCKHQDQ  Z3, Z29, Z3
-	VPMINUQ      Z3, Z7, Z28
+	VPMINUQ      Z3, Z7, Z25
 	VPMAXUQ      Z3, Z7, Z3
-	VSHUFI64X2   $0x88, Z3, Z28, Z7
-	VSHUFI64X2   $0xdd, Z3, Z28, Z3
-	VPMINUQ      Z3, Z7, Z28
+	VSHUFI64X2   $0x88, Z3, Z25, Z7
+	VSHUFI64X2   $0xdd, Z3, Z25, Z3
+	VPMINUQ      Z3, Z7, Z25
 	VPMAXUQ      Z3, Z7, Z3
-	VSHUFI64X2   $0x44, Z3, Z28, Z7
-	VSHUFI64X2   $0xee, Z3, Z28, Z3
-	VSHUFI64X2   $0x88, Z3, Z7, Z28
+	VSHUFI64X2   $0x44, Z3, Z25, Z7
+	VSHUFI64X2   $0xee, Z3, Z25, Z3
+	VSHUFI64X2   $0x88, Z3, Z7, Z25
 	VSHUFI64X2   $0xdd, Z3, Z7, Z3
-	VPMINUQ      Z3, Z28, Z7
-	VPMAXUQ      Z3, Z28, Z3
-	VPUNPCKLQDQ  Z3, Z7, Z28
+	VPMINUQ      Z3, Z25, Z7
+	VPMAXUQ      Z3, Z25, Z3
+	VPUNPCKLQDQ  Z3, Z7, Z25
 	VPUNPCKHQDQ  Z3, Z7, Z3
-	VMOVDQU64    64(BX), Z7
-	VPMINUQ      Z9, Z7, Z29
-	VPMAXUQ      Z9, Z7, Z7
-	VMOVDQU64    Z20, 1856(BX)
-	VPUNPCKLQDQ  Z7, Z29, Z9
+	VMOVDQU64    1536(BX), Z7
+	VPMINUQ      Z12, Z7, Z29
+	VPMAXUQ      Z12, Z7, Z7
+	VMOVDQU64    Z2, 1600(BX)
+	VPUNPCKLQDQ  Z7, Z29, Z2
 	VPUNPCKHQDQ  Z7, Z29, Z7
-	VPMINUQ      Z7, Z9, Z20
-	VPMAXUQ      Z7, Z9, Z7
-	VSHUFI64X2   $0x88, Z7, Z20, Z9
-	VSHUFI64X2   $0xdd, Z7, Z20, Z7
-	VPMINUQ      Z7, Z9, Z20
-	VPMAXUQ      Z7, Z9, Z7
-	VSHUFI64X2   $0x44, Z7, Z20, Z9
-	VSHUFI64X2   $0xee, Z7, Z20, Z7
-	VSHUFI64X2   $0x88, Z7, Z9, Z20
-	VSHUFI64X2   $0xdd, Z7, Z9, Z7
-	VPMINUQ      Z7, Z20, Z9
-	VPMAXUQ      Z7, Z20, Z7
-	VPUNPCKLQDQ  Z7, Z9, Z20
-	VPUNPCKHQDQ  Z7, Z9, Z7
-	VMOVDQU64    1792(BX), Z9
-	VPMINUQ      Z18, Z9, Z29
-	VPMAXUQ      Z18, Z9, Z9
-	VMOVDQU64    Z1, 1088(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z1
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPMINUQ      Z9, Z1, Z18
-	VPMAXUQ      Z9, Z1, Z1
-	VSHUFI64X2   $0x88, Z1, Z18, Z9
-	VSHUFI64X2   $0xdd, Z1, Z18, Z1
-	VPMINUQ      Z1, Z9, Z18
-	VPMAXUQ      Z1, Z9, Z1
-	VSHUFI64X2   $0x44, Z1, Z18, Z9
-	VSHUFI64X2   $0xee, Z1, Z18, Z1
-	VSHUFI64X2   $0x88, Z1, Z9, Z18
-	VSHUFI64X2   $0xdd, Z1, Z9, Z1
-	VPMINUQ      Z1, Z18, Z9
-	VPMAXUQ      Z1, Z18, Z1
-	VPUNPCKLQDQ  Z1, Z9, Z18
-	VPUNPCKHQDQ  Z1, Z9, Z1
-	VMOVDQU64    1152(BX), Z9
-	VPMINUQ      Z10, Z9, Z29
-	VPMAXUQ      Z10, Z9, Z9
-	VMOVDQU64    Z15, 1536(BX)
-	VPUNPCKLQDQ  Z9, Z29, Z10
-	VPUNPCKHQDQ  Z9, Z29, Z9
-	VPMINUQ      Z9, Z10, Z15
-	VPMAXUQ      Z9, Z10, Z9
-	VSHUFI64X2   $0x88, Z9, Z15, Z10
-	VSHUFI64X2   $0xdd, Z9, Z15, Z9
-	VPMINUQ      Z9, Z10, Z15
-	VPMAXUQ      Z9, Z10, Z9
-	VSHUFI64X2   $0x44, Z9, Z15, Z10
-	VSHUFI64X2   $0xee, Z9, Z15, Z9
-	VSHUFI64X2   $0x88, Z9, Z10, Z15
-	VSHUFI64X2   $0xdd, Z9, Z10, Z9
-	VPMINUQ      Z9, Z15, Z10
-	VPMAXUQ      Z9, Z15, Z9
-	VPUNPCKLQDQ  Z9, Z10, Z15
-	VPUNPCKHQDQ  Z9, Z10, Z9
-	VMOVDQU64    1280(BX), Z10
-	VMOVDQU64    1536(BX), Z29
-	VPMINUQ      Z29, Z10, Z30
-	VPMAXUQ      Z29, Z10, Z10
-	VMOVDQU64    Z5, 384(BX)
-	VMOVDQU64    Z19, 1664(BX)
-	VPUNPCKLQDQ  Z10, Z30, Z5
-	VPUNPCKHQDQ  Z10, Z30, Z10
-	VPMINUQ      Z10, Z5, Z19
-	VPMAXUQ      Z10, Z5, Z5
-	VSHUFI64X2   $0x88, Z5, Z19, Z10
-	VSHUFI64X2   $0xdd, Z5, Z19, Z5
-	VPMINUQ      Z5, Z10, Z19
-	VPMAXUQ      Z5, Z10, Z5
-	VSHUFI64X2   $0x44, Z5, Z19, Z10
-	VSHUFI64X2   $0xee, Z5, Z19, Z5
-	VSHUFI64X2   $0x88, Z5, Z10, Z19
-	VSHUFI64X2   $0xdd, Z5, Z10, Z5
-	VPMINUQ      Z5, Z19, Z10
-	VPMAXUQ      Z5, Z19, Z5
-	VPUNPCKLQDQ  Z5, Z10, Z19
-	VPUNPCKHQDQ  Z5, Z10, Z5
-	VMOVDQU64    704(BX), Z10
-	VMOVDQU64    384(BX), Z29
-	VPMINUQ      Z29, Z10, Z30
-	VPMAXUQ      Z29, Z10, Z10
-	VMOVDQU64    Z2, 320(BX)
-	VMOVDQU64    Z24, (BX)
-	VPUNPCKLQDQ  Z10, Z30, Z2
-	VPUNPCKHQDQ  Z10, Z30, Z10
-	VPMINUQ      Z10, Z2, Z24
-	VPMAXUQ      Z10, Z2, Z2
-	VSHUFI64X2   $0x88, Z2, Z24, Z10
-	VSHUFI64X2   $0xdd, Z2, Z24, Z2
-	VPMINUQ      Z2, Z10, Z24
-	VPMAXUQ      Z2, Z10, Z2
-	VSHUFI64X2   $0x44, Z2, Z24, Z10
-	VSHUFI64X2   $0xee, Z2, Z24, Z2
-	VSHUFI64X2   $0x88, Z2, Z10, Z24
-	VSHUFI64X2   $0xdd, Z2, Z10, Z2
-	VPMINUQ      Z2, Z24, Z10
-	VPMAXUQ      Z2, Z24, Z2
-	VPUNPCKLQDQ  Z2, Z10, Z24
-	VPUNPCKHQDQ  Z2, Z10, Z2
-	VMOVDQU64    1856(BX), Z10
-	VMOVDQU64    1664(BX), Z29
-	VPMINUQ      Z29, Z10, Z30
-	VPMAXUQ      Z29, Z10, Z10
-	VMOVDQU64    Z4, 960(BX)
-	VMOVDQU64    Z27, 768(BX)
-	VPUNPCKLQDQ  Z10, Z30, Z4
-	VPUNPCKHQDQ  Z10, Z30, Z10
-	VPMINUQ      Z10, Z4, Z27
-	VPMAXUQ      Z10, Z4, Z4
-	VSHUFI64X2   $0x88, Z4, Z27, Z10
-	VSHUFI64X2   $0xdd, Z4, Z27, Z4
-	VPMINUQ      Z4, Z10, Z27
-	VPMAXUQ      Z4, Z10, Z4
-	VSHUFI64X2   $0x44, Z4, Z27, Z10
-	VSHUFI64X2   $0xee, Z4, Z27, Z4
-	VSHUFI64X2   $0x88, Z4, Z10, Z27
-	VSHUFI64X2   $0xdd, Z4, Z10, Z4
-	VPMINUQ      Z4, Z27, Z10
-	VPMAXUQ      Z4, Z27, Z4
-	VPUNPCKLQDQ  Z4, Z10, Z27
-	VPUNPCKHQDQ  Z4, Z10, Z4
-	VMOVDQU64    1088(BX), Z10
-	VMOVDQU64    320(BX), Z29
-	VPMINUQ      Z29, Z10, Z30
-	VPMAXUQ      Z29, Z10, Z10
-	VMOVDQU64    Z6, 832(BX)
-	VMOVDQU64    Z13, 128(BX)
-	VPUNPCKLQDQ  Z10, Z30, Z6
-	VPUNPCKHQDQ  Z10, Z30, Z10
-	VPMINUQ      Z10, Z6, Z13
-	VPMAXUQ      Z10, Z6, Z6
-	VSHUFI64X2   $0x88, Z6, Z13, Z10
-	VSHUFI64X2   $0xdd, Z6, Z13, Z6
-	VPMINUQ      Z6, Z10, Z13
-	VPMAXUQ      Z6, Z10, Z6
-	VSHUFI64X2   $0x44, Z6, Z13, Z10
-	VSHUFI64X2   $0xee, Z6, Z13, Z6
-	VSHUFI64X2   $0x88, Z6, Z10, Z13
-	VSHUFI64X2   $0xdd, Z6, Z10, Z6
-	VPMINUQ      Z6, Z13, Z10
-	VPMAXUQ      Z6, Z13, Z6
-	VPUNPCKLQDQ  Z6, Z10, Z13
-	VPUNPCKHQDQ  Z6, Z10, Z6
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         rotationsAVX512U64<>+0(SB), DX
-	MOVL         $0x000007c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z6, Z6
-	VMOVDQU64    -960(DX)(SI*1), Z10
-	VPERMD       Z6, Z10, Z6
-	VMOVDQU64    Z6, (CX)(SI*1)
-	MOVL         $0x00000780, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z13, Z6
-	VMOVDQU64    -896(DX)(SI*1), Z10
-	VPERMD       Z6, Z10, Z6
-	VMOVDQU64    Z6, (CX)(SI*1)
-	MOVL         $0x00000740, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z14, Z6
-	VMOVDQU64    -832(DX)(SI*1), Z10
-	VPERMD       Z6, Z10, Z6
-	VMOVDQU64    Z6, (CX)(SI*1)
-	MOVL         $0x00000700, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z21, Z6
-	VMOVDQU64    -768(DX)(SI*1), Z10
-	VPERMD       Z6, Z10, Z6
-	VMOVDQU64    Z6, (CX)(SI*1)
-	MOVL         $0x000006c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z4, Z4
-	VMOVDQU64    -704(DX)(SI*1), Z6
-	VPERMD       Z4, Z6, Z4
-	VMOVDQU64    Z4, (CX)(SI*1)
-	MOVL         $0x00000680, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z27, Z4
-	VMOVDQU64    -640(DX)(SI*1), Z6
-	VPERMD       Z4, Z6, Z4
-	VMOVDQU64    Z4, (CX)(SI*1)
-	MOVL         $0x00000640, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z8, Z4
-	VMOVDQU64    -576(DX)(SI*1), Z6
-	VPERMD       Z4, Z6, Z4
-	VMOVDQU64    Z4, (CX)(SI*1)
-	MOVL         $0x00000600, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z25, Z4
-	VMOVDQU64    -512(DX)(SI*1), Z6
-	VPERMD       Z4, Z6, Z4
-	VMOVDQU64    Z4, (CX)(SI*1)
-	MOVL         $0x000005c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    -448(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000580, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z24, Z2
-	VMOVDQU64    -384(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000540, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z17, Z2
-	VMOVDQU64    -320(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000500, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z22, Z2
-	VMOVDQU64    -256(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x000004c0, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z5, Z2
-	VMOVDQU64    -192(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000480, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z19, Z2
-	VMOVDQU64    -128(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000440, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z16, Z2
-	VMOVDQU64    -64(DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	MOVL         $0x00000400, SI
-	CMPQ         AX, SI
-	CMOVQLT      AX, SI
-	VPXORQ       Z0, Z23, Z2
-	VMOVDQU64    (DX)(SI*1), Z4
-	VPERMD       Z2, Z4, Z2
-	VMOVDQU64    Z2, (CX)(SI*1)
-	VMOVDQU64    (BX), Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    Z2, (CX)
-	VMOVDQU64    960(BX), Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    Z2, 64(CX)
-	VPXORQ       Z0, Z28, Z2
-	VMOVDQU64    Z2, 128(CX)
-	VPXORQ       Z0, Z3, Z2
-	VMOVDQU64    Z2, 192(CX)
-	VMOVDQU64    768(BX), Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    Z2, 256(CX)
-	VMOVDQU64    832(BX), Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    Z2, 320(CX)
-	VPXORQ       Z0, Z20, Z2
-	VMOVDQU64    Z2, 384(CX)
-	VPXORQ       Z0, Z7, Z2
-	VMOVDQU64    Z2, 448(CX)
-	VMOVDQU64    128(BX), Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU64    Z2, 512(CX)
-	VPXORQ       Z0, Z11, Z2
-	VMOVDQU64    Z2, 576(CX)
-	VPXORQ       Z0, Z18, Z2
-	VMOVDQU64    Z2, 640(CX)
+	VPMINUQ      Z7, Z2, Z12
+	VPMAXUQ      Z7, Z2, Z2
+	VSHUFI64X2   $0x88, Z2, Z12, Z7
+	VSHUFI64X2   $0xdd, Z2, Z12, Z2
+	VPMINUQ      Z2, Z7, Z12
+	VPMAXUQ      Z2, Z7, Z2
+	VSHUFI64X2   $0x44, Z2, Z12, Z7
+	VSHUFI64X2   $0xee, Z2, Z12, Z2
+	VSHUFI64X2   $0x88, Z2, Z7, Z12
+	VSHUFI64X2   $0xdd, Z2, Z7, Z2
+	VPMINUQ      Z2, Z12, Z7
+	VPMAXUQ      Z2, Z12, Z2
+	VPUNPCKLQDQ  Z2, Z7, Z12
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VMOVDQU64    256(BX), Z7
+	VPMINUQ      Z5, Z7, Z29
+	VPMAXUQ      Z5, Z7, Z5
+	VMOVDQU64    Z14, 576(BX)
+	VPUNPCKLQDQ  Z5, Z29, Z7
+	VPUNPCKHQDQ  Z5, Z29, Z5
+	VPMINUQ      Z5, Z7, Z14
+	VPMAXUQ      Z5, Z7, Z5
+	VSHUFI64X2   $0x88, Z5, Z14, Z7
+	VSHUFI64X2   $0xdd, Z5, Z14, Z5
+	VPMINUQ      Z5, Z7, Z14
+	VPMAXUQ      Z5, Z7, Z5
+	VSHUFI64X2   $0x44, Z5, Z14, Z7
+	VSHUFI64X2   $0xee, Z5, Z14, Z5
+	VSHUFI64X2   $0x88, Z5, Z7, Z14
+	VSHUFI64X2   $0xdd, Z5, Z7, Z5
+	VPMINUQ      Z5, Z14, Z7
+	VPMAXUQ      Z5, Z14, Z5
+	VPUNPCKLQDQ  Z5, Z7, Z14
+	VPUNPCKHQDQ  Z5, Z7, Z5
+	VMOVDQU64    1472(BX), Z7
+	VPMINUQ      Z17, Z7, Z29
+	VPMAXUQ      Z17, Z7, Z7
+	VMOVDQU64    Z13, 1664(BX)
+	VPUNPCKLQDQ  Z7, Z29, Z13
+	VPUNPCKHQDQ  Z7, Z29, Z7
+	VPMINUQ      Z7, Z13, Z17
+	VPMAXUQ      Z7, Z13, Z7
+	VSHUFI64X2   $0x88, Z7, Z17, Z13
+	VSHUFI64X2   $0xdd, Z7, Z17, Z7
+	VPMINUQ      Z7, Z13, Z17
+	VPMAXUQ      Z7, Z13, Z7
+	VSHUFI64X2   $0x44, Z7, Z17, Z13
+	VSHUFI64X2   $0xee, Z7, Z17, Z7
+	VSHUFI64X2   $0x88, Z7, Z13, Z17
+	VSHUFI64X2   $0xdd, Z7, Z13, Z7
+	VPMINUQ      Z7, Z17, Z13
+	VPMAXUQ      Z7, Z17, Z7
+	VPUNPCKLQDQ  Z7, Z13, Z17
+	VPUNPCKHQDQ  Z7, Z13, Z7
+	VMOVDQU64    1408(BX), Z13
+	VPMINUQ      Z1, Z13, Z29
+	VPMAXUQ      Z1, Z13, Z1
+	VMOVDQU64    Z19, 640(BX)
+	VPUNPCKLQDQ  Z1, Z29, Z13
+	VPUNPCKHQDQ  Z1, Z29, Z1
+	VPMINUQ      Z1, Z13, Z19
+	VPMAXUQ      Z1, Z13, Z1
+	VSHUFI64X2   $0x88, Z1, Z19, Z13
+	VSHUFI64X2   $0xdd, Z1, Z19, Z1
+	VPMINUQ      Z1, Z13, Z19
+	VPMAXUQ      Z1, Z13, Z1
+	VSHUFI64X2   $0x44, Z1, Z19, Z13
+	VSHUFI64X2   $0xee, Z1, Z19, Z1
+	VSHUFI64X2   $0x88, Z1, Z13, Z19
+	VSHUFI64X2   $0xdd, Z1, Z13, Z1
+	VPMINUQ      Z1, Z19, Z13
+	VPMAXUQ      Z1, Z19, Z1
+	VPUNPCKLQDQ  Z1, Z13, Z19
+	VPUNPCKHQDQ  Z1, Z13, Z1
 	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, 704(CX)
+	VMOVDQU64    -960(DI)(R8*1), Z13
+	VPERMD       Z1, Z13, Z1
+	VMOVDQU64    Z1, (SI)(R8*1)
+	MOVL         $0x00000780, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z19, Z1
+	VMOVDQU64    -896(DI)(CX*1), Z13
+	VPERMD       Z1, Z13, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000740, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z20, Z1
+	VMOVDQU64    -832(DI)(CX*1), Z13
+	VPERMD       Z1, Z13, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000700, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z26, Z1
-	VMOVDQU64    Z1, 768(CX)
+	VMOVDQU64    -768(DI)(CX*1), Z13
+	VPERMD       Z1, Z13, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000006c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    -704(DI)(CX*1), Z7
+	VPERMD       Z1, Z7, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000680, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z17, Z1
+	VMOVDQU64    -640(DI)(CX*1), Z7
+	VPERMD       Z1, Z7, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000640, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z9, Z1
+	VMOVDQU64    -576(DI)(CX*1), Z7
+	VPERMD       Z1, Z7, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000600, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z24, Z1
+	VMOVDQU64    -512(DI)(CX*1), Z7
+	VPERMD       Z1, Z7, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000005c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    -448(DI)(CX*1), Z5
+	VPERMD       Z1, Z5, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000580, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z14, Z1
+	VMOVDQU64    -384(DI)(CX*1), Z5
+	VPERMD       Z1, Z5, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000540, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z18, Z1
+	VMOVDQU64    -320(DI)(CX*1), Z5
+	VPERMD       Z1, Z5, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000500, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z21, Z1
+	VMOVDQU64    -256(DI)(CX*1), Z5
+	VPERMD       Z1, Z5, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x000004c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    -192(DI)(CX*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000480, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
 	VPXORQ       Z0, Z12, Z1
-	VMOVDQU64    Z1, 832(CX)
+	VMOVDQU64    -128(DI)(CX*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000440, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z11, Z1
+	VMOVDQU64    -64(DI)(CX*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	MOVL         $0x00000400, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z27, Z1
+	VMOVDQU64    (DI)(CX*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (SI)(CX*1)
+	VMOVDQU64    320(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, (SI)
+	VMOVDQU64    1600(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 64(SI)
+	VPXORQ       Z0, Z28, Z1
+	VMOVDQU64    Z1, 128(SI)
+	VPXORQ       Z0, Z4, Z1
+	VMOVDQU64    Z1, 192(SI)
+	VMOVDQU64    576(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 256(SI)
+	VMOVDQU64    1664(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 320(SI)
+	VPXORQ       Z0, Z8, Z1
+	VMOVDQU64    Z1, 384(SI)
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    Z1, 448(SI)
+	VMOVDQU64    640(BX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 512(SI)
 	VPXORQ       Z0, Z15, Z1
-	VMOVDQU64    Z1, 896(CX)
-	VPXORQ       Z0, Z9, Z0
-	VMOVDQU64    Z0, 960(CX)
+	VMOVDQU64    Z1, 576(SI)
+	VPXORQ       Z0, Z16, Z1
+	VMOVDQU64    Z1, 640(SI)
+	VPXORQ       Z0, Z10, Z1
+	VMOVDQU64    Z1, 704(SI)
+	VPXORQ       Z0, Z23, Z1
+	VMOVDQU64    Z1, 768(SI)
+	VPXORQ       Z0, Z22, Z1
+	VMOVDQU64    Z1, 832(SI)
+	VPXORQ       Z0, Z25, Z1
+	VMOVDQU64    Z1, 896(SI)
+	VPXORQ       Z0, Z3, Z0
+	VMOVDQU64    Z0, 960(SI)
+	VZEROUPPER
+	RET
+
+// func columnsAVX512U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+// Requires: AVX, AVX512F
+TEXT ·columnsAVX512U64(SB), $2624-88
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         2175(SP), SI
+	ANDQ         $-64, SI
+	LEAQ         2303(SP), DI
+	ANDQ         $-64, DI
+	LEAQ         2431(SP), R8
+	ANDQ         $-64, R8
+	MOVQ         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, (R8)
+	LEAQ         2559(SP), R8
+	ANDQ         $-64, R8
+	VMOVSS       oneAVX512U64<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Z0
+	VMOVDQU64    Z0, (R8)
+	SHLQ         $0x03, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU     (R9), Y1
+	VCVTDQ2PS   Z1, Z0
+	VADDPS      halvesAVX512U64<>+0(SB), Z0, Z0
+	VMULPS      (R8), Z0, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VMOVDQU64   all20AVX512U32<>+0(SB), Z2
+	VPSUBD      Z0, Z2, Z0
+	VMOVDQU64   Z0, (SI)
+	VPMOVZXDQ   Y0, Z0
+	VMOVDQU64   Z0, (DI)
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all18AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPMAXUQ     Z2, Z0, Z0
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z2, Z5
+	VPMAXUQ     Z4, Z2, Z2
+	VPMINUQ     Z5, Z3, Z4
+	VPMAXUQ     Z5, Z3, Z3
+	VPMINUQ     Z2, Z0, Z5
+	VPMAXUQ     Z2, Z0, Z0
+	VPMINUQ     Z3, Z5, Z2
+	VPMAXUQ     Z3, Z5, Z3
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z5, Z7
+	VPMAXUQ     Z6, Z5, Z5
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z6, Z9
+	VPMAXUQ     Z8, Z6, Z6
+	VPMINUQ     Z9, Z7, Z8
+	VPMAXUQ     Z9, Z7, Z7
+	VPMINUQ     Z6, Z5, Z9
+	VPMAXUQ     Z6, Z5, Z5
+	VPMINUQ     Z7, Z9, Z6
+	VPMAXUQ     Z7, Z9, Z7
+	VPMINUQ     Z8, Z4, Z9
+	VPMAXUQ     Z8, Z4, Z4
+	VPMINUQ     Z7, Z3, Z8
+	VPMAXUQ     Z7, Z3, Z3
+	VPMINUQ     Z4, Z8, Z7
+	VPMAXUQ     Z4, Z8, Z4
+	VPMINUQ     Z6, Z2, Z8
+	VPMAXUQ     Z6, Z2, Z2
+	VPMINUQ     Z5, Z0, Z6
+	VPMAXUQ     Z5, Z0, Z0
+	VPMINUQ     Z2, Z6, Z5
+	VPMAXUQ     Z2, Z6, Z2
+	VPMINUQ     Z7, Z8, Z6
+	VPMAXUQ     Z7, Z8, Z7
+	VPMINUQ     Z4, Z5, Z8
+	VPMAXUQ     Z4, Z5, Z4
+	VPMINUQ     Z3, Z2, Z5
+	VPMAXUQ     Z3, Z2, Z2
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z3, Z11
+	VPMAXUQ     Z10, Z3, Z3
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z10, Z13
+	VPMAXUQ     Z12, Z10, Z10
+	VPMINUQ     Z13, Z11, Z12
+	VPMAXUQ     Z13, Z11, Z11
+	VPMINUQ     Z10, Z3, Z13
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z11, Z13, Z10
+	VPMAXUQ     Z11, Z13, Z11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z13
+	VMOVDQU64   (R11), K1, Z13
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z13, Z15
+	VPMAXUQ     Z14, Z13, Z13
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z14, Z17
+	VPMAXUQ     Z16, Z14, Z14
+	VPMINUQ     Z17, Z15, Z16
+	VPMAXUQ     Z17, Z15, Z15
+	VPMINUQ     Z14, Z13, Z17
+	VPMAXUQ     Z14, Z13, Z13
+	VPMINUQ     Z15, Z17, Z14
+	VPMAXUQ     Z15, Z17, Z15
+	VPMINUQ     Z16, Z12, Z17
+	VPMAXUQ     Z16, Z12, Z12
+	VPMINUQ     Z15, Z11, Z16
+	VPMAXUQ     Z15, Z11, Z11
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z14, Z10, Z16
+	VPMAXUQ     Z14, Z10, Z10
+	VPMINUQ     Z13, Z3, Z14
+	VPMAXUQ     Z13, Z3, Z3
+	VPMINUQ     Z10, Z14, Z13
+	VPMAXUQ     Z10, Z14, Z10
+	VPMINUQ     Z15, Z16, Z14
+	VPMAXUQ     Z15, Z16, Z15
+	VPMINUQ     Z12, Z13, Z16
+	VPMAXUQ     Z12, Z13, Z12
+	VPMINUQ     Z11, Z10, Z13
+	VPMAXUQ     Z11, Z10, Z10
+	VPMINUQ     Z17, Z9, Z11
+	VPMAXUQ     Z17, Z9, Z9
+	VPMINUQ     Z12, Z4, Z17
+	VPMAXUQ     Z12, Z4, Z4
+	VPMINUQ     Z9, Z17, Z12
+	VPMAXUQ     Z9, Z17, Z9
+	VPMINUQ     Z15, Z7, Z17
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z10, Z2, Z15
+	VPMAXUQ     Z10, Z2, Z2
+	VPMINUQ     Z7, Z15, Z10
+	VPMAXUQ     Z7, Z15, Z7
+	VPMINUQ     Z12, Z17, Z15
+	VPMAXUQ     Z12, Z17, Z12
+	VPMINUQ     Z9, Z10, Z17
+	VPMAXUQ     Z9, Z10, Z9
+	VPMINUQ     Z4, Z7, Z10
+	VPMAXUQ     Z4, Z7, Z4
+	VPMINUQ     Z14, Z6, Z7
+	VPMAXUQ     Z14, Z6, Z6
+	VPMINUQ     Z13, Z5, Z14
+	VPMAXUQ     Z13, Z5, Z5
+	VPMINUQ     Z6, Z14, Z13
+	VPMAXUQ     Z6, Z14, Z6
+	VPMINUQ     Z16, Z8, Z14
+	VPMAXUQ     Z16, Z8, Z8
+	VPMINUQ     Z3, Z0, Z16
+	VPMAXUQ     Z3, Z0, Z0
+	VPMINUQ     Z8, Z16, Z3
+	VPMAXUQ     Z8, Z16, Z8
+	VPMINUQ     Z13, Z14, Z16
+	VPMAXUQ     Z13, Z14, Z13
+	VPMINUQ     Z6, Z3, Z14
+	VPMAXUQ     Z6, Z3, Z3
+	VPMINUQ     Z5, Z8, Z6
+	VPMAXUQ     Z5, Z8, Z5
+	VPMINUQ     Z15, Z7, Z8
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z17, Z13, Z16
+	VPMAXUQ     Z17, Z13, Z13
+	VPMINUQ     Z9, Z14, Z17
+	VPMAXUQ     Z9, Z14, Z9
+	VPMINUQ     Z10, Z3, Z14
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z4, Z6, Z10
+	VPMAXUQ     Z4, Z6, Z4
+	VPMINUQ     Z2, Z5, Z6
+	VPMAXUQ     Z2, Z5, Z2
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VPMINUQ     Z18, Z5, Z19
+	VPMAXUQ     Z18, Z5, Z5
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all12AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z20
+	VPCMPGTQ    all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64   (R11), K1, Z20
+	ADDQ        BX, R11
+	VPMINUQ     Z20, Z18, Z21
+	VPMAXUQ     Z20, Z18, Z18
+	VPMINUQ     Z21, Z19, Z20
+	VPMAXUQ     Z21, Z19, Z19
+	VPMINUQ     Z18, Z5, Z21
+	VPMAXUQ     Z18, Z5, Z5
+	VPMINUQ     Z19, Z21, Z18
+	VPMAXUQ     Z19, Z21, Z19
+	VMOVDQU64   (DI), Z21
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z21
+	VMOVDQU64   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all15AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VPMINUQ     Z22, Z21, Z23
+	VPMAXUQ     Z22, Z21, Z21
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all16AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z24
+	VPCMPGTQ    all17AVX512U64<>+0(SB), Z24, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z24
+	VMOVDQU64   (R11), K1, Z24
+	ADDQ        BX, R11
+	VPMINUQ     Z24, Z22, Z25
+	VPMAXUQ     Z24, Z22, Z22
+	VPMINUQ     Z25, Z23, Z24
+	VPMAXUQ     Z25, Z23, Z23
+	VPMINUQ     Z22, Z21, Z25
+	VPMAXUQ     Z22, Z21, Z21
+	VPMINUQ     Z23, Z25, Z22
+	VPMAXUQ     Z23, Z25, Z23
+	VPMINUQ     Z24, Z20, Z25
+	VPMAXUQ     Z24, Z20, Z20
+	VPMINUQ     Z23, Z19, Z24
+	VPMAXUQ     Z23, Z19, Z19
+	VPMINUQ     Z20, Z24, Z23
+	VPMAXUQ     Z20, Z24, Z20
+	VPMINUQ     Z22, Z18, Z24
+	VPMAXUQ     Z22, Z18, Z18
+	VPMINUQ     Z21, Z5, Z22
+	VPMAXUQ     Z21, Z5, Z5
+	VPMINUQ     Z18, Z22, Z21
+	VPMAXUQ     Z18, Z22, Z18
+	VPMINUQ     Z23, Z24, Z22
+	VPMAXUQ     Z23, Z24, Z23
+	VPMINUQ     Z20, Z21, Z24
+	VPMAXUQ     Z20, Z21, Z20
+	VPMINUQ     Z19, Z18, Z21
+	VPMAXUQ     Z19, Z18, Z18
+	VMOVDQU64   (DI), Z19
+	VPCMPGTQ    all18AVX512U64<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z19
+	VMOVDQU64   (R11), K1, Z19
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z26
+	VPCMPGTQ    all19AVX512U64<>+0(SB), Z26, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z26
+	VMOVDQU64   (R11), K1, Z26
+	ADDQ        BX, R11
+	VPMINUQ     Z26, Z19, Z27
+	VPMAXUQ     Z26, Z19, Z19
+	VMOVDQU64   (DI), Z26
+	VPCMPGTQ    all1AAVX512U64<>+0(SB), Z26, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z26
+	VMOVDQU64   (R11), K1, Z26
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z28
+	VPCMPGTQ    all1BAVX512U64<>+0(SB), Z28, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z28
+	VMOVDQU64   (R11), K1, Z28
+	ADDQ        BX, R11
+	VPMINUQ     Z28, Z26, Z29
+	VPMAXUQ     Z28, Z26, Z26
+	VMOVDQU64   Z0, (AX)
+	VPMINUQ     Z29, Z27, Z0
+	VPMAXUQ     Z29, Z27, Z27
+	VPMINUQ     Z26, Z19, Z28
+	VPMAXUQ     Z26, Z19, Z19
+	VPMINUQ     Z27, Z28, Z26
+	VPMAXUQ     Z27, Z28, Z27
+	VMOVDQU64   (DI), Z28
+	VPCMPGTQ    all1CAVX512U64<>+0(SB), Z28, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z28
+	VMOVDQU64   (R11), K1, Z28
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z29
+	VPCMPGTQ    all1DAVX512U64<>+0(SB), Z29, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z29
+	VMOVDQU64   (R11), K1, Z29
+	ADDQ        BX, R11
+	VPMINUQ     Z29, Z28, Z30
+	VPMAXUQ     Z29, Z28, Z28
+	VMOVDQU64   Z17, 64(AX)
+	VMOVDQU64   Z10, 128(AX)
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all1EAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z17
+	VPCMPGTQ    all1FAVX512U64<>+0(SB), Z17, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z17
+	VMOVDQU64   (R11), K1, Z17
+	ADDQ        BX, R11
+	VPMINUQ     Z17, Z10, Z29
+	VPMAXUQ     Z17, Z10, Z10
+	VMOVDQU64   Z15, 192(AX)
+	VMOVDQU64   Z6, 256(AX)
+	VPMINUQ     Z29, Z30, Z6
+	VPMAXUQ     Z29, Z30, Z15
+	VPMINUQ     Z10, Z28, Z17
+	VPMAXUQ     Z10, Z28, Z10
+	VPMINUQ     Z15, Z17, Z28
+	VPMAXUQ     Z15, Z17, Z15
+	VPMINUQ     Z6, Z0, Z17
+	VPMAXUQ     Z6, Z0, Z0
+	VPMINUQ     Z15, Z27, Z6
+	VPMAXUQ     Z15, Z27, Z15
+	VPMINUQ     Z0, Z6, Z27
+	VPMAXUQ     Z0, Z6, Z0
+	VPMINUQ     Z28, Z26, Z6
+	VPMAXUQ     Z28, Z26, Z26
+	VPMINUQ     Z10, Z19, Z28
+	VPMAXUQ     Z10, Z19, Z10
+	VPMINUQ     Z26, Z28, Z19
+	VPMAXUQ     Z26, Z28, Z26
+	VPMINUQ     Z27, Z6, Z28
+	VPMAXUQ     Z27, Z6, Z6
+	VPMINUQ     Z0, Z19, Z27
+	VPMAXUQ     Z0, Z19, Z0
+	VPMINUQ     Z15, Z26, Z19
+	VPMAXUQ     Z15, Z26, Z15
+	VPMINUQ     Z17, Z25, Z26
+	VPMAXUQ     Z17, Z25, Z17
+	VPMINUQ     Z0, Z20, Z25
+	VPMAXUQ     Z0, Z20, Z0
+	VPMINUQ     Z17, Z25, Z20
+	VPMAXUQ     Z17, Z25, Z17
+	VPMINUQ     Z6, Z23, Z25
+	VPMAXUQ     Z6, Z23, Z6
+	VPMINUQ     Z15, Z18, Z23
+	VPMAXUQ     Z15, Z18, Z15
+	VPMINUQ     Z6, Z23, Z18
+	VPMAXUQ     Z6, Z23, Z6
+	VPMINUQ     Z20, Z25, Z23
+	VPMAXUQ     Z20, Z25, Z20
+	VPMINUQ     Z17, Z18, Z25
+	VPMAXUQ     Z17, Z18, Z17
+	VPMINUQ     Z0, Z6, Z18
+	VPMAXUQ     Z0, Z6, Z0
+	VPMINUQ     Z28, Z22, Z6
+	VPMAXUQ     Z28, Z22, Z22
+	VPMINUQ     Z19, Z21, Z28
+	VPMAXUQ     Z19, Z21, Z19
+	VPMINUQ     Z22, Z28, Z21
+	VPMAXUQ     Z22, Z28, Z22
+	VPMINUQ     Z27, Z24, Z28
+	VPMAXUQ     Z27, Z24, Z24
+	VPMINUQ     Z10, Z5, Z27
+	VPMAXUQ     Z10, Z5, Z5
+	VPMINUQ     Z24, Z27, Z10
+	VPMAXUQ     Z24, Z27, Z24
+	VPMINUQ     Z21, Z28, Z27
+	VPMAXUQ     Z21, Z28, Z21
+	VPMINUQ     Z22, Z10, Z28
+	VPMAXUQ     Z22, Z10, Z10
+	VPMINUQ     Z19, Z24, Z22
+	VPMAXUQ     Z19, Z24, Z19
+	VPMINUQ     Z23, Z6, Z24
+	VPMAXUQ     Z23, Z6, Z6
+	VPMINUQ     Z20, Z27, Z23
+	VPMAXUQ     Z20, Z27, Z20
+	VPMINUQ     Z25, Z21, Z27
+	VPMAXUQ     Z25, Z21, Z21
+	VPMINUQ     Z17, Z28, Z25
+	VPMAXUQ     Z17, Z28, Z17
+	VPMINUQ     Z18, Z10, Z28
+	VPMAXUQ     Z18, Z10, Z10
+	VPMINUQ     Z0, Z22, Z18
+	VPMAXUQ     Z0, Z22, Z0
+	VPMINUQ     Z15, Z19, Z22
+	VPMAXUQ     Z15, Z19, Z15
+	VPMINUQ     Z26, Z11, Z19
+	VPMAXUQ     Z26, Z11, Z11
+	VPMINUQ     Z17, Z9, Z26
+	VPMAXUQ     Z17, Z9, Z9
+	VPMINUQ     Z11, Z26, Z17
+	VPMAXUQ     Z11, Z26, Z11
+	VPMINUQ     Z20, Z12, Z26
+	VPMAXUQ     Z20, Z12, Z12
+	VPMINUQ     Z0, Z4, Z20
+	VPMAXUQ     Z0, Z4, Z0
+	VPMINUQ     Z12, Z20, Z4
+	VPMAXUQ     Z12, Z20, Z12
+	VPMINUQ     Z17, Z26, Z20
+	VPMAXUQ     Z17, Z26, Z17
+	VPMINUQ     Z11, Z4, Z26
+	VPMAXUQ     Z11, Z4, Z4
+	VPMINUQ     Z9, Z12, Z11
+	VPMAXUQ     Z9, Z12, Z9
+	VPMINUQ     Z6, Z7, Z12
+	VPMAXUQ     Z6, Z7, Z6
+	VPMINUQ     Z10, Z3, Z7
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z6, Z7, Z10
+	VPMAXUQ     Z6, Z7, Z6
+	VPMINUQ     Z21, Z13, Z7
+	VPMAXUQ     Z21, Z13, Z13
+	VPMINUQ     Z15, Z2, Z21
+	VPMAXUQ     Z15, Z2, Z2
+	VPMINUQ     Z13, Z21, Z15
+	VPMAXUQ     Z13, Z21, Z13
+	VPMINUQ     Z10, Z7, Z21
+	VPMAXUQ     Z10, Z7, Z7
+	VPMINUQ     Z6, Z15, Z10
+	VPMAXUQ     Z6, Z15, Z6
+	VPMINUQ     Z3, Z13, Z15
+	VPMAXUQ     Z3, Z13, Z3
+	VPMINUQ     Z20, Z12, Z13
+	VPMAXUQ     Z20, Z12, Z12
+	VPMINUQ     Z17, Z21, Z20
+	VPMAXUQ     Z17, Z21, Z17
+	VPMINUQ     Z26, Z7, Z21
+	VPMAXUQ     Z26, Z7, Z7
+	VPMINUQ     Z4, Z10, Z26
+	VPMAXUQ     Z4, Z10, Z4
+	VPMINUQ     Z11, Z6, Z10
+	VPMAXUQ     Z11, Z6, Z6
+	VPMINUQ     Z9, Z15, Z11
+	VPMAXUQ     Z9, Z15, Z9
+	VPMINUQ     Z0, Z3, Z15
+	VPMAXUQ     Z0, Z3, Z0
+	VPMINUQ     Z24, Z8, Z3
+	VPMAXUQ     Z24, Z8, Z8
+	VPMINUQ     Z28, Z14, Z24
+	VPMAXUQ     Z28, Z14, Z14
+	VPMINUQ     Z8, Z24, Z28
+	VPMAXUQ     Z8, Z24, Z8
+	VPMINUQ     Z27, Z16, Z24
+	VPMAXUQ     Z27, Z16, Z16
+	VMOVDQU64   256(AX), Z27
+	VPMINUQ     Z22, Z27, Z29
+	VPMAXUQ     Z22, Z27, Z22
+	VMOVDQU64   Z19, 320(AX)
+	VPMINUQ     Z16, Z29, Z19
+	VPMAXUQ     Z16, Z29, Z16
+	VPMINUQ     Z28, Z24, Z27
+	VPMAXUQ     Z28, Z24, Z24
+	VPMINUQ     Z8, Z19, Z28
+	VPMAXUQ     Z8, Z19, Z8
+	VPMINUQ     Z14, Z16, Z19
+	VPMAXUQ     Z14, Z16, Z14
+	VMOVDQU64   192(AX), Z16
+	VPMINUQ     Z23, Z16, Z29
+	VPMAXUQ     Z23, Z16, Z16
+	VMOVDQU64   Z2, 384(AX)
+	VMOVDQU64   128(AX), Z2
+	VPMINUQ     Z18, Z2, Z23
+	VPMAXUQ     Z18, Z2, Z2
+	VMOVDQU64   Z0, 448(AX)
+	VPMINUQ     Z16, Z23, Z0
+	VPMAXUQ     Z16, Z23, Z16
+	VMOVDQU64   64(AX), Z18
+	VPMINUQ     Z25, Z18, Z23
+	VPMAXUQ     Z25, Z18, Z18
+	VMOVDQU64   Z15, 512(AX)
+	VMOVDQU64   (AX), Z15
+	VPMINUQ     Z5, Z15, Z25
+	VPMAXUQ     Z5, Z15, Z5
+	VMOVDQU64   Z5, 576(AX)
+	VPMINUQ     Z18, Z25, Z5
+	VPMAXUQ     Z18, Z25, Z15
+	VPMINUQ     Z0, Z23, Z18
+	VPMAXUQ     Z0, Z23, Z0
+	VPMINUQ     Z16, Z5, Z23
+	VPMAXUQ     Z16, Z5, Z5
+	VPMINUQ     Z2, Z15, Z16
+	VPMAXUQ     Z2, Z15, Z2
+	VPMINUQ     Z27, Z29, Z15
+	VPMAXUQ     Z27, Z29, Z25
+	VPMINUQ     Z24, Z18, Z27
+	VPMAXUQ     Z24, Z18, Z18
+	VPMINUQ     Z28, Z0, Z24
+	VPMAXUQ     Z28, Z0, Z0
+	VPMINUQ     Z8, Z23, Z28
+	VPMAXUQ     Z8, Z23, Z8
+	VPMINUQ     Z19, Z5, Z23
+	VPMAXUQ     Z19, Z5, Z5
+	VPMINUQ     Z14, Z16, Z19
+	VPMAXUQ     Z14, Z16, Z14
+	VPMINUQ     Z22, Z2, Z16
+	VPMAXUQ     Z22, Z2, Z2
+	VPMINUQ     Z13, Z3, Z22
+	VPMAXUQ     Z13, Z3, Z3
+	VPMINUQ     Z12, Z15, Z13
+	VPMAXUQ     Z12, Z15, Z12
+	VPMINUQ     Z20, Z25, Z15
+	VPMAXUQ     Z20, Z25, Z20
+	VPMINUQ     Z17, Z27, Z25
+	VPMAXUQ     Z17, Z27, Z17
+	VPMINUQ     Z21, Z18, Z27
+	VPMAXUQ     Z21, Z18, Z18
+	VPMINUQ     Z7, Z24, Z21
+	VPMAXUQ     Z7, Z24, Z7
+	VPMINUQ     Z26, Z0, Z24
+	VPMAXUQ     Z26, Z0, Z0
+	VPMINUQ     Z4, Z28, Z26
+	VPMAXUQ     Z4, Z28, Z4
+	VPMINUQ     Z10, Z8, Z28
+	VPMAXUQ     Z10, Z8, Z8
+	VPMINUQ     Z6, Z23, Z10
+	VPMAXUQ     Z6, Z23, Z6
+	VPMINUQ     Z11, Z5, Z23
+	VPMAXUQ     Z11, Z5, Z5
+	VPMINUQ     Z9, Z19, Z11
+	VPMAXUQ     Z9, Z19, Z9
+	VMOVDQU64   512(AX), Z19
+	VPMINUQ     Z19, Z14, Z29
+	VPMAXUQ     Z19, Z14, Z14
+	VMOVDQU64   Z14, 512(AX)
+	VMOVDQU64   448(AX), Z14
+	VPMINUQ     Z14, Z16, Z19
+	VPMAXUQ     Z14, Z16, Z14
+	VMOVDQU64   Z14, 448(AX)
+	VMOVDQU64   384(AX), Z14
+	VPMINUQ     Z14, Z2, Z16
+	VPMAXUQ     Z14, Z2, Z2
+	VMOVDQU64   Z2, 384(AX)
+	VMOVDQU64   320(AX), Z2
+	VPUNPCKLQDQ Z22, Z2, Z14
+	VPUNPCKHQDQ Z22, Z2, Z2
+	VMOVDQU64   Z16, 640(AX)
+	VPUNPCKLQDQ Z13, Z3, Z16
+	VPUNPCKHQDQ Z13, Z3, Z3
+	VPUNPCKLQDQ Z15, Z12, Z13
+	VPUNPCKHQDQ Z15, Z12, Z12
+	VPUNPCKLQDQ Z25, Z20, Z15
+	VPUNPCKHQDQ Z25, Z20, Z20
+	VSHUFI64X2  $0x88, Z16, Z14, Z22
+	VSHUFI64X2  $0xdd, Z16, Z14, Z14
+	VSHUFI64X2  $0x88, Z3, Z2, Z16
+	VSHUFI64X2  $0xdd, Z3, Z2, Z2
+	VSHUFI64X2  $0x88, Z15, Z13, Z3
+	VSHUFI64X2  $0xdd, Z15, Z13, Z13
+	VSHUFI64X2  $0x88, Z20, Z12, Z15
+	VSHUFI64X2  $0xdd, Z20, Z12, Z12
+	VSHUFI64X2  $0x88, Z3, Z22, Z20
+	VSHUFI64X2  $0xdd, Z3, Z22, Z3
+	VSHUFI64X2  $0x88, Z15, Z16, Z22
+	VSHUFI64X2  $0xdd, Z15, Z16, Z15
+	VSHUFI64X2  $0x88, Z13, Z14, Z16
+	VSHUFI64X2  $0xdd, Z13, Z14, Z13
+	VSHUFI64X2  $0x88, Z12, Z2, Z14
+	VSHUFI64X2  $0xdd, Z12, Z2, Z2
+	VPUNPCKLQDQ Z27, Z17, Z12
+	VPUNPCKHQDQ Z27, Z17, Z17
+	VPUNPCKLQDQ Z21, Z18, Z25
+	VPUNPCKHQDQ Z21, Z18, Z18
+	VPUNPCKLQDQ Z24, Z7, Z21
+	VPUNPCKHQDQ Z24, Z7, Z7
+	VPUNPCKLQDQ Z26, Z0, Z24
+	VPUNPCKHQDQ Z26, Z0, Z0
+	VSHUFI64X2  $0x88, Z25, Z12, Z26
+	VSHUFI64X2  $0xdd, Z25, Z12, Z12
+	VSHUFI64X2  $0x88, Z18, Z17, Z25
+	VSHUFI64X2  $0xdd, Z18, Z17, Z17
+	VSHUFI64X2  $0x88, Z24, Z21, Z18
+	VSHUFI64X2  $0xdd, Z24, Z21, Z21
+	VSHUFI64X2  $0x88, Z0, Z7, Z24
+	VSHUFI64X2  $0xdd, Z0, Z7, Z0
+	VSHUFI64X2  $0x88, Z18, Z26, Z7
+	VSHUFI64X2  $0xdd, Z18, Z26, Z18
+	VSHUFI64X2  $0x88, Z24, Z25, Z26
+	VSHUFI64X2  $0xdd, Z24, Z25, Z24
+	VSHUFI64X2  $0x88, Z21, Z12, Z25
+	VSHUFI64X2  $0xdd, Z21, Z12, Z12
+	VSHUFI64X2  $0x88, Z0, Z17, Z21
+	VSHUFI64X2  $0xdd, Z0, Z17, Z0
+	VPUNPCKLQDQ Z28, Z4, Z17
+	VPUNPCKHQDQ Z28, Z4, Z4
+	VPUNPCKLQDQ Z10, Z8, Z27
+	VPUNPCKHQDQ Z10, Z8, Z8
+	VPUNPCKLQDQ Z23, Z6, Z10
+	VPUNPCKHQDQ Z23, Z6, Z6
+	VPUNPCKLQDQ Z11, Z5, Z23
+	VPUNPCKHQDQ Z11, Z5, Z5
+	VSHUFI64X2  $0x88, Z27, Z17, Z11
+	VSHUFI64X2  $0xdd, Z27, Z17, Z17
+	VSHUFI64X2  $0x88, Z8, Z4, Z27
+	VSHUFI64X2  $0xdd, Z8, Z4, Z4
+	VSHUFI64X2  $0x88, Z23, Z10, Z8
+	VSHUFI64X2  $0xdd, Z23, Z10, Z10
+	VSHUFI64X2  $0x88, Z5, Z6, Z23
+	VSHUFI64X2  $0xdd, Z5, Z6, Z5
+	VSHUFI64X2  $0x88, Z8, Z11, Z6
+	VSHUFI64X2  $0xdd, Z8, Z11, Z8
+	VSHUFI64X2  $0x88, Z23, Z27, Z11
+	VSHUFI64X2  $0xdd, Z23, Z27, Z23
+	VSHUFI64X2  $0x88, Z10, Z17, Z27
+	VSHUFI64X2  $0xdd, Z10, Z17, Z10
+	VSHUFI64X2  $0x88, Z5, Z4, Z17
+	VSHUFI64X2  $0xdd, Z5, Z4, Z4
+	VPUNPCKLQDQ Z29, Z9, Z5
+	VPUNPCKHQDQ Z29, Z9, Z9
+	VMOVDQU64   512(AX), Z28
+	VPUNPCKLQDQ Z19, Z28, Z29
+	VPUNPCKHQDQ Z19, Z28, Z19
+	VMOVDQU64   Z20, 320(AX)
+	VMOVDQU64   448(AX), Z20
+	VMOVDQU64   640(AX), Z28
+	VPUNPCKLQDQ Z28, Z20, Z30
+	VPUNPCKHQDQ Z28, Z20, Z20
+	VMOVDQU64   Z3, 704(AX)
+	VMOVDQU64   Z22, 768(AX)
+	VMOVDQU64   384(AX), Z3
+	VMOVDQU64   576(AX), Z22
+	VPUNPCKLQDQ Z22, Z3, Z28
+	VPUNPCKHQDQ Z22, Z3, Z3
+	VMOVDQU64   Z15, 832(AX)
+	VMOVDQU64   Z16, 896(AX)
+	VSHUFI64X2  $0x88, Z29, Z5, Z15
+	VSHUFI64X2  $0xdd, Z29, Z5, Z5
+	VSHUFI64X2  $0x88, Z19, Z9, Z16
+	VSHUFI64X2  $0xdd, Z19, Z9, Z9
+	VSHUFI64X2  $0x88, Z28, Z30, Z19
+	VSHUFI64X2  $0xdd, Z28, Z30, Z22
+	VSHUFI64X2  $0x88, Z3, Z20, Z28
+	VSHUFI64X2  $0xdd, Z3, Z20, Z3
+	VSHUFI64X2  $0x88, Z19, Z15, Z20
+	VSHUFI64X2  $0xdd, Z19, Z15, Z15
+	VSHUFI64X2  $0x88, Z28, Z16, Z19
+	VSHUFI64X2  $0xdd, Z28, Z16, Z16
+	VSHUFI64X2  $0x88, Z22, Z5, Z28
+	VSHUFI64X2  $0xdd, Z22, Z5, Z5
+	VSHUFI64X2  $0x88, Z3, Z9, Z22
+	VSHUFI64X2  $0xdd, Z3, Z9, Z3
+	VMOVDQU64   320(AX), Z9
+	VMOVDQU64   Z9, (CX)
+	VMOVDQU64   Z7, 64(CX)
+	VMOVDQU64   Z6, 128(CX)
+	VMOVDQU64   Z20, 192(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   768(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z26, 64(CX)
+	VMOVDQU64   Z11, 128(CX)
+	VMOVDQU64   Z19, 192(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   896(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z25, 64(CX)
+	VMOVDQU64   Z27, 128(CX)
+	VMOVDQU64   Z28, 192(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z14, (CX)
+	VMOVDQU64   Z21, 64(CX)
+	VMOVDQU64   Z17, 128(CX)
+	VMOVDQU64   Z22, 192(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   704(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z18, 64(CX)
+	VMOVDQU64   Z8, 128(CX)
+	VMOVDQU64   Z15, 192(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   832(AX), Z6
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z24, 64(CX)
+	VMOVDQU64   Z23, 128(CX)
+	VMOVDQU64   Z16, 192(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z13, (CX)
+	VMOVDQU64   Z12, 64(CX)
+	VMOVDQU64   Z10, 128(CX)
+	VMOVDQU64   Z5, 192(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z2, (CX)
+	VMOVDQU64   Z0, 64(CX)
+	VMOVDQU64   Z4, 128(CX)
+	VMOVDQU64   Z3, 192(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height24:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPMAXUQ     Z2, Z0, Z0
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z2, Z5
+	VPMAXUQ     Z4, Z2, Z2
+	VPMINUQ     Z5, Z3, Z4
+	VPMAXUQ     Z5, Z3, Z3
+	VPMINUQ     Z2, Z0, Z5
+	VPMAXUQ     Z2, Z0, Z0
+	VPMINUQ     Z3, Z5, Z2
+	VPMAXUQ     Z3, Z5, Z3
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z5, Z7
+	VPMAXUQ     Z6, Z5, Z5
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z6, Z9
+	VPMAXUQ     Z8, Z6, Z6
+	VPMINUQ     Z9, Z7, Z8
+	VPMAXUQ     Z9, Z7, Z7
+	VPMINUQ     Z6, Z5, Z9
+	VPMAXUQ     Z6, Z5, Z5
+	VPMINUQ     Z7, Z9, Z6
+	VPMAXUQ     Z7, Z9, Z7
+	VPMINUQ     Z8, Z4, Z9
+	VPMAXUQ     Z8, Z4, Z4
+	VPMINUQ     Z7, Z3, Z8
+	VPMAXUQ     Z7, Z3, Z3
+	VPMINUQ     Z4, Z8, Z7
+	VPMAXUQ     Z4, Z8, Z4
+	VPMINUQ     Z6, Z2, Z8
+	VPMAXUQ     Z6, Z2, Z2
+	VPMINUQ     Z5, Z0, Z6
+	VPMAXUQ     Z5, Z0, Z0
+	VPMINUQ     Z2, Z6, Z5
+	VPMAXUQ     Z2, Z6, Z2
+	VPMINUQ     Z7, Z8, Z6
+	VPMAXUQ     Z7, Z8, Z7
+	VPMINUQ     Z4, Z5, Z8
+	VPMAXUQ     Z4, Z5, Z4
+	VPMINUQ     Z3, Z2, Z5
+	VPMAXUQ     Z3, Z2, Z2
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z3, Z11
+	VPMAXUQ     Z10, Z3, Z3
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z10, Z13
+	VPMAXUQ     Z12, Z10, Z10
+	VPMINUQ     Z13, Z11, Z12
+	VPMAXUQ     Z13, Z11, Z11
+	VPMINUQ     Z10, Z3, Z13
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z11, Z13, Z10
+	VPMAXUQ     Z11, Z13, Z11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z13
+	VMOVDQU64   (R11), K1, Z13
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z13, Z15
+	VPMAXUQ     Z14, Z13, Z13
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z14, Z17
+	VPMAXUQ     Z16, Z14, Z14
+	VPMINUQ     Z17, Z15, Z16
+	VPMAXUQ     Z17, Z15, Z15
+	VPMINUQ     Z14, Z13, Z17
+	VPMAXUQ     Z14, Z13, Z13
+	VPMINUQ     Z15, Z17, Z14
+	VPMAXUQ     Z15, Z17, Z15
+	VPMINUQ     Z16, Z12, Z17
+	VPMAXUQ     Z16, Z12, Z12
+	VPMINUQ     Z15, Z11, Z16
+	VPMAXUQ     Z15, Z11, Z11
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z14, Z10, Z16
+	VPMAXUQ     Z14, Z10, Z10
+	VPMINUQ     Z13, Z3, Z14
+	VPMAXUQ     Z13, Z3, Z3
+	VPMINUQ     Z10, Z14, Z13
+	VPMAXUQ     Z10, Z14, Z10
+	VPMINUQ     Z15, Z16, Z14
+	VPMAXUQ     Z15, Z16, Z15
+	VPMINUQ     Z12, Z13, Z16
+	VPMAXUQ     Z12, Z13, Z12
+	VPMINUQ     Z11, Z10, Z13
+	VPMAXUQ     Z11, Z10, Z10
+	VPMINUQ     Z17, Z9, Z11
+	VPMAXUQ     Z17, Z9, Z9
+	VPMINUQ     Z12, Z4, Z17
+	VPMAXUQ     Z12, Z4, Z4
+	VPMINUQ     Z9, Z17, Z12
+	VPMAXUQ     Z9, Z17, Z9
+	VPMINUQ     Z15, Z7, Z17
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z10, Z2, Z15
+	VPMAXUQ     Z10, Z2, Z2
+	VPMINUQ     Z7, Z15, Z10
+	VPMAXUQ     Z7, Z15, Z7
+	VPMINUQ     Z12, Z17, Z15
+	VPMAXUQ     Z12, Z17, Z12
+	VPMINUQ     Z9, Z10, Z17
+	VPMAXUQ     Z9, Z10, Z9
+	VPMINUQ     Z4, Z7, Z10
+	VPMAXUQ     Z4, Z7, Z4
+	VPMINUQ     Z14, Z6, Z7
+	VPMAXUQ     Z14, Z6, Z6
+	VPMINUQ     Z13, Z5, Z14
+	VPMAXUQ     Z13, Z5, Z5
+	VPMINUQ     Z6, Z14, Z13
+	VPMAXUQ     Z6, Z14, Z6
+	VPMINUQ     Z16, Z8, Z14
+	VPMAXUQ     Z16, Z8, Z8
+	VPMINUQ     Z3, Z0, Z16
+	VPMAXUQ     Z3, Z0, Z0
+	VPMINUQ     Z8, Z16, Z3
+	VPMAXUQ     Z8, Z16, Z8
+	VPMINUQ     Z13, Z14, Z16
+	VPMAXUQ     Z13, Z14, Z13
+	VPMINUQ     Z6, Z3, Z14
+	VPMAXUQ     Z6, Z3, Z3
+	VPMINUQ     Z5, Z8, Z6
+	VPMAXUQ     Z5, Z8, Z5
+	VPMINUQ     Z15, Z7, Z8
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z17, Z13, Z16
+	VPMAXUQ     Z17, Z13, Z13
+	VPMINUQ     Z9, Z14, Z17
+	VPMAXUQ     Z9, Z14, Z9
+	VPMINUQ     Z10, Z3, Z14
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z4, Z6, Z10
+	VPMAXUQ     Z4, Z6, Z4
+	VPMINUQ     Z2, Z5, Z6
+	VPMAXUQ     Z2, Z5, Z2
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VPMINUQ     Z18, Z5, Z19
+	VPMAXUQ     Z18, Z5, Z5
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all12AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z20
+	VPCMPGTQ    all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64   (R11), K1, Z20
+	ADDQ        BX, R11
+	VPMINUQ     Z20, Z18, Z21
+	VPMAXUQ     Z20, Z18, Z18
+	VPMINUQ     Z21, Z19, Z20
+	VPMAXUQ     Z21, Z19, Z19
+	VPMINUQ     Z18, Z5, Z21
+	VPMAXUQ     Z18, Z5, Z5
+	VPMINUQ     Z19, Z21, Z18
+	VPMAXUQ     Z19, Z21, Z19
+	VMOVDQU64   (DI), Z21
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z21, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z21
+	VMOVDQU64   (R11), K1, Z21
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all15AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VPMINUQ     Z22, Z21, Z23
+	VPMAXUQ     Z22, Z21, Z21
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all16AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z24
+	VPCMPGTQ    all17AVX512U64<>+0(SB), Z24, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z24
+	VMOVDQU64   (R11), K1, Z24
+	ADDQ        BX, R11
+	VPMINUQ     Z24, Z22, Z25
+	VPMAXUQ     Z24, Z22, Z22
+	VPMINUQ     Z25, Z23, Z24
+	VPMAXUQ     Z25, Z23, Z23
+	VPMINUQ     Z22, Z21, Z25
+	VPMAXUQ     Z22, Z21, Z21
+	VPMINUQ     Z23, Z25, Z22
+	VPMAXUQ     Z23, Z25, Z23
+	VPMINUQ     Z24, Z20, Z25
+	VPMAXUQ     Z24, Z20, Z20
+	VPMINUQ     Z23, Z19, Z24
+	VPMAXUQ     Z23, Z19, Z19
+	VPMINUQ     Z20, Z24, Z23
+	VPMAXUQ     Z20, Z24, Z20
+	VPMINUQ     Z22, Z18, Z24
+	VPMAXUQ     Z22, Z18, Z18
+	VPMINUQ     Z21, Z5, Z22
+	VPMAXUQ     Z21, Z5, Z5
+	VPMINUQ     Z18, Z22, Z21
+	VPMAXUQ     Z18, Z22, Z18
+	VPMINUQ     Z23, Z24, Z22
+	VPMAXUQ     Z23, Z24, Z23
+	VPMINUQ     Z20, Z21, Z24
+	VPMAXUQ     Z20, Z21, Z20
+	VPMINUQ     Z19, Z18, Z21
+	VPMAXUQ     Z19, Z18, Z18
+	VPMINUQ     Z25, Z11, Z19
+	VPMAXUQ     Z25, Z11, Z11
+	VPMINUQ     Z11, Z9, Z25
+	VPMAXUQ     Z11, Z9, Z9
+	VPMINUQ     Z20, Z12, Z11
+	VPMAXUQ     Z20, Z12, Z12
+	VPMINUQ     Z12, Z4, Z20
+	VPMAXUQ     Z12, Z4, Z4
+	VPMINUQ     Z25, Z11, Z12
+	VPMAXUQ     Z25, Z11, Z11
+	VPMINUQ     Z9, Z20, Z25
+	VPMAXUQ     Z9, Z20, Z9
+	VPMINUQ     Z23, Z7, Z20
+	VPMAXUQ     Z23, Z7, Z7
+	VPMINUQ     Z7, Z3, Z23
+	VPMAXUQ     Z7, Z3, Z3
+	VPMINUQ     Z18, Z13, Z7
+	VPMAXUQ     Z18, Z13, Z13
+	VPMINUQ     Z13, Z2, Z18
+	VPMAXUQ     Z13, Z2, Z2
+	VPMINUQ     Z23, Z7, Z13
+	VPMAXUQ     Z23, Z7, Z7
+	VPMINUQ     Z3, Z18, Z23
+	VPMAXUQ     Z3, Z18, Z3
+	VPMINUQ     Z12, Z20, Z18
+	VPMAXUQ     Z12, Z20, Z12
+	VPMINUQ     Z11, Z13, Z20
+	VPMAXUQ     Z11, Z13, Z11
+	VPMINUQ     Z25, Z7, Z13
+	VPMAXUQ     Z25, Z7, Z7
+	VPMINUQ     Z9, Z23, Z25
+	VPMAXUQ     Z9, Z23, Z9
+	VPMINUQ     Z4, Z3, Z23
+	VPMAXUQ     Z4, Z3, Z3
+	VPMINUQ     Z22, Z8, Z4
+	VPMAXUQ     Z22, Z8, Z8
+	VPMINUQ     Z8, Z14, Z22
+	VPMAXUQ     Z8, Z14, Z8
+	VPMINUQ     Z21, Z16, Z14
+	VPMAXUQ     Z21, Z16, Z16
+	VPMINUQ     Z16, Z6, Z21
+	VPMAXUQ     Z16, Z6, Z6
+	VPMINUQ     Z22, Z14, Z16
+	VPMAXUQ     Z22, Z14, Z14
+	VPMINUQ     Z8, Z21, Z22
+	VPMAXUQ     Z8, Z21, Z8
+	VPMINUQ     Z24, Z15, Z21
+	VPMAXUQ     Z24, Z15, Z15
+	VPMINUQ     Z15, Z10, Z24
+	VPMAXUQ     Z15, Z10, Z10
+	VPMINUQ     Z5, Z17, Z15
+	VPMAXUQ     Z5, Z17, Z5
+	VPMINUQ     Z5, Z0, Z17
+	VPMAXUQ     Z5, Z0, Z0
+	VPMINUQ     Z24, Z15, Z5
+	VPMAXUQ     Z24, Z15, Z15
+	VPMINUQ     Z10, Z17, Z24
+	VPMAXUQ     Z10, Z17, Z10
+	VPMINUQ     Z16, Z21, Z17
+	VPMAXUQ     Z16, Z21, Z16
+	VPMINUQ     Z14, Z5, Z21
+	VPMAXUQ     Z14, Z5, Z5
+	VPMINUQ     Z22, Z15, Z14
+	VPMAXUQ     Z22, Z15, Z15
+	VPMINUQ     Z8, Z24, Z22
+	VPMAXUQ     Z8, Z24, Z8
+	VPMINUQ     Z6, Z10, Z24
+	VPMAXUQ     Z6, Z10, Z6
+	VPMINUQ     Z18, Z4, Z10
+	VPMAXUQ     Z18, Z4, Z4
+	VPMINUQ     Z12, Z17, Z18
+	VPMAXUQ     Z12, Z17, Z12
+	VPMINUQ     Z20, Z16, Z17
+	VPMAXUQ     Z20, Z16, Z16
+	VPMINUQ     Z11, Z21, Z20
+	VPMAXUQ     Z11, Z21, Z11
+	VPMINUQ     Z13, Z5, Z21
+	VPMAXUQ     Z13, Z5, Z5
+	VPMINUQ     Z7, Z14, Z13
+	VPMAXUQ     Z7, Z14, Z7
+	VPMINUQ     Z25, Z15, Z14
+	VPMAXUQ     Z25, Z15, Z15
+	VPMINUQ     Z9, Z22, Z25
+	VPMAXUQ     Z9, Z22, Z9
+	VPMINUQ     Z23, Z8, Z22
+	VPMAXUQ     Z23, Z8, Z8
+	VPMINUQ     Z3, Z24, Z23
+	VPMAXUQ     Z3, Z24, Z3
+	VPMINUQ     Z2, Z6, Z24
+	VPMAXUQ     Z2, Z6, Z2
+	VPUNPCKLQDQ Z10, Z19, Z6
+	VPUNPCKHQDQ Z10, Z19, Z10
+	VPUNPCKLQDQ Z18, Z4, Z19
+	VPUNPCKHQDQ Z18, Z4, Z4
+	VPUNPCKLQDQ Z17, Z12, Z18
+	VPUNPCKHQDQ Z17, Z12, Z12
+	VPUNPCKLQDQ Z20, Z16, Z17
+	VPUNPCKHQDQ Z20, Z16, Z16
+	VSHUFI64X2  $0x88, Z19, Z6, Z20
+	VSHUFI64X2  $0xdd, Z19, Z6, Z6
+	VSHUFI64X2  $0x88, Z4, Z10, Z19
+	VSHUFI64X2  $0xdd, Z4, Z10, Z4
+	VSHUFI64X2  $0x88, Z17, Z18, Z10
+	VSHUFI64X2  $0xdd, Z17, Z18, Z17
+	VSHUFI64X2  $0x88, Z16, Z12, Z18
+	VSHUFI64X2  $0xdd, Z16, Z12, Z12
+	VSHUFI64X2  $0x88, Z10, Z20, Z16
+	VSHUFI64X2  $0xdd, Z10, Z20, Z10
+	VSHUFI64X2  $0x88, Z18, Z19, Z20
+	VSHUFI64X2  $0xdd, Z18, Z19, Z18
+	VSHUFI64X2  $0x88, Z17, Z6, Z19
+	VSHUFI64X2  $0xdd, Z17, Z6, Z6
+	VSHUFI64X2  $0x88, Z12, Z4, Z17
+	VSHUFI64X2  $0xdd, Z12, Z4, Z4
+	VPUNPCKLQDQ Z21, Z11, Z12
+	VPUNPCKHQDQ Z21, Z11, Z11
+	VPUNPCKLQDQ Z13, Z5, Z21
+	VPUNPCKHQDQ Z13, Z5, Z5
+	VPUNPCKLQDQ Z14, Z7, Z13
+	VPUNPCKHQDQ Z14, Z7, Z7
+	VPUNPCKLQDQ Z25, Z15, Z14
+	VPUNPCKHQDQ Z25, Z15, Z15
+	VSHUFI64X2  $0x88, Z21, Z12, Z25
+	VSHUFI64X2  $0xdd, Z21, Z12, Z12
+	VSHUFI64X2  $0x88, Z5, Z11, Z21
+	VSHUFI64X2  $0xdd, Z5, Z11, Z5
+	VSHUFI64X2  $0x88, Z14, Z13, Z11
+	VSHUFI64X2  $0xdd, Z14, Z13, Z13
+	VSHUFI64X2  $0x88, Z15, Z7, Z14
+	VSHUFI64X2  $0xdd, Z15, Z7, Z7
+	VSHUFI64X2  $0x88, Z11, Z25, Z15
+	VSHUFI64X2  $0xdd, Z11, Z25, Z11
+	VSHUFI64X2  $0x88, Z14, Z21, Z25
+	VSHUFI64X2  $0xdd, Z14, Z21, Z14
+	VSHUFI64X2  $0x88, Z13, Z12, Z21
+	VSHUFI64X2  $0xdd, Z13, Z12, Z12
+	VSHUFI64X2  $0x88, Z7, Z5, Z13
+	VSHUFI64X2  $0xdd, Z7, Z5, Z5
+	VPUNPCKLQDQ Z22, Z9, Z7
+	VPUNPCKHQDQ Z22, Z9, Z9
+	VPUNPCKLQDQ Z23, Z8, Z22
+	VPUNPCKHQDQ Z23, Z8, Z8
+	VPUNPCKLQDQ Z24, Z3, Z23
+	VPUNPCKHQDQ Z24, Z3, Z3
+	VPUNPCKLQDQ Z0, Z2, Z24
+	VPUNPCKHQDQ Z0, Z2, Z0
+	VSHUFI64X2  $0x88, Z22, Z7, Z2
+	VSHUFI64X2  $0xdd, Z22, Z7, Z7
+	VSHUFI64X2  $0x88, Z8, Z9, Z22
+	VSHUFI64X2  $0xdd, Z8, Z9, Z8
+	VSHUFI64X2  $0x88, Z24, Z23, Z9
+	VSHUFI64X2  $0xdd, Z24, Z23, Z23
+	VSHUFI64X2  $0x88, Z0, Z3, Z24
+	VSHUFI64X2  $0xdd, Z0, Z3, Z0
+	VSHUFI64X2  $0x88, Z9, Z2, Z3
+	VSHUFI64X2  $0xdd, Z9, Z2, Z2
+	VSHUFI64X2  $0x88, Z24, Z22, Z9
+	VSHUFI64X2  $0xdd, Z24, Z22, Z22
+	VSHUFI64X2  $0x88, Z23, Z7, Z24
+	VSHUFI64X2  $0xdd, Z23, Z7, Z7
+	VSHUFI64X2  $0x88, Z0, Z8, Z23
+	VSHUFI64X2  $0xdd, Z0, Z8, Z0
+	VMOVDQU64   Z16, (CX)
+	VMOVDQU64   Z15, 64(CX)
+	VMOVDQU64   Z3, 128(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z20, (CX)
+	VMOVDQU64   Z25, 64(CX)
+	VMOVDQU64   Z9, 128(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z19, (CX)
+	VMOVDQU64   Z21, 64(CX)
+	VMOVDQU64   Z24, 128(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z17, (CX)
+	VMOVDQU64   Z13, 64(CX)
+	VMOVDQU64   Z23, 128(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z10, (CX)
+	VMOVDQU64   Z11, 64(CX)
+	VMOVDQU64   Z2, 128(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z18, (CX)
+	VMOVDQU64   Z14, 64(CX)
+	VMOVDQU64   Z22, 128(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z12, 64(CX)
+	VMOVDQU64   Z7, 128(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z4, (CX)
+	VMOVDQU64   Z5, 64(CX)
+	VMOVDQU64   Z0, 128(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height20:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VPMINUQ       Z2, Z0, Z3
+	VPMAXUQ       Z2, Z0, Z0
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z4
+	VPCMPGTQ      all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64     (R11), K1, Z4
+	ADDQ          BX, R11
+	VPMINUQ       Z4, Z2, Z5
+	VPMAXUQ       Z4, Z2, Z2
+	VPMINUQ       Z5, Z3, Z4
+	VPMAXUQ       Z5, Z3, Z3
+	VPMINUQ       Z2, Z0, Z5
+	VPMAXUQ       Z2, Z0, Z0
+	VPMINUQ       Z3, Z5, Z2
+	VPMAXUQ       Z3, Z5, Z3
+	VMOVDQU64     (DI), Z5
+	VPCMPGTQ      all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VPMINUQ       Z6, Z5, Z7
+	VPMAXUQ       Z6, Z5, Z5
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z8
+	VPCMPGTQ      all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64     (R11), K1, Z8
+	ADDQ          BX, R11
+	VPMINUQ       Z8, Z6, Z9
+	VPMAXUQ       Z8, Z6, Z6
+	VPMINUQ       Z9, Z7, Z8
+	VPMAXUQ       Z9, Z7, Z7
+	VPMINUQ       Z6, Z5, Z9
+	VPMAXUQ       Z6, Z5, Z5
+	VPMINUQ       Z7, Z9, Z6
+	VPMAXUQ       Z7, Z9, Z7
+	VPMINUQ       Z8, Z4, Z9
+	VPMAXUQ       Z8, Z4, Z4
+	VPMINUQ       Z7, Z3, Z8
+	VPMAXUQ       Z7, Z3, Z3
+	VPMINUQ       Z4, Z8, Z7
+	VPMAXUQ       Z4, Z8, Z4
+	VPMINUQ       Z6, Z2, Z8
+	VPMAXUQ       Z6, Z2, Z2
+	VPMINUQ       Z5, Z0, Z6
+	VPMAXUQ       Z5, Z0, Z0
+	VPMINUQ       Z2, Z6, Z5
+	VPMAXUQ       Z2, Z6, Z2
+	VPMINUQ       Z7, Z8, Z6
+	VPMAXUQ       Z7, Z8, Z7
+	VPMINUQ       Z4, Z5, Z8
+	VPMAXUQ       Z4, Z5, Z4
+	VPMINUQ       Z3, Z2, Z5
+	VPMAXUQ       Z3, Z2, Z2
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all8AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VPMINUQ       Z10, Z3, Z11
+	VPMAXUQ       Z10, Z3, Z3
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      allAAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VPMINUQ       Z12, Z10, Z13
+	VPMAXUQ       Z12, Z10, Z10
+	VPMINUQ       Z13, Z11, Z12
+	VPMAXUQ       Z13, Z11, Z11
+	VPMINUQ       Z10, Z3, Z13
+	VPMAXUQ       Z10, Z3, Z3
+	VPMINUQ       Z11, Z13, Z10
+	VPMAXUQ       Z11, Z13, Z11
+	VMOVDQU64     (DI), Z13
+	VPCMPGTQ      allCAVX512U64<>+0(SB), Z13, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z13
+	VMOVDQU64     (R11), K1, Z13
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z14
+	VPCMPGTQ      allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64     (R11), K1, Z14
+	ADDQ          BX, R11
+	VPMINUQ       Z14, Z13, Z15
+	VPMAXUQ       Z14, Z13, Z13
+	VMOVDQU64     (DI), Z14
+	VPCMPGTQ      allEAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64     (R11), K1, Z14
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z16
+	VPCMPGTQ      allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64     (R11), K1, Z16
+	ADDQ          BX, R11
+	VPMINUQ       Z16, Z14, Z17
+	VPMAXUQ       Z16, Z14, Z14
+	VPMINUQ       Z17, Z15, Z16
+	VPMAXUQ       Z17, Z15, Z15
+	VPMINUQ       Z14, Z13, Z17
+	VPMAXUQ       Z14, Z13, Z13
+	VPMINUQ       Z15, Z17, Z14
+	VPMAXUQ       Z15, Z17, Z15
+	VPMINUQ       Z16, Z12, Z17
+	VPMAXUQ       Z16, Z12, Z12
+	VPMINUQ       Z15, Z11, Z16
+	VPMAXUQ       Z15, Z11, Z11
+	VPMINUQ       Z12, Z16, Z15
+	VPMAXUQ       Z12, Z16, Z12
+	VPMINUQ       Z14, Z10, Z16
+	VPMAXUQ       Z14, Z10, Z10
+	VPMINUQ       Z13, Z3, Z14
+	VPMAXUQ       Z13, Z3, Z3
+	VPMINUQ       Z10, Z14, Z13
+	VPMAXUQ       Z10, Z14, Z10
+	VPMINUQ       Z15, Z16, Z14
+	VPMAXUQ       Z15, Z16, Z15
+	VPMINUQ       Z12, Z13, Z16
+	VPMAXUQ       Z12, Z13, Z12
+	VPMINUQ       Z11, Z10, Z13
+	VPMAXUQ       Z11, Z10, Z10
+	VPMINUQ       Z17, Z9, Z11
+	VPMAXUQ       Z17, Z9, Z9
+	VPMINUQ       Z12, Z4, Z17
+	VPMAXUQ       Z12, Z4, Z4
+	VPMINUQ       Z9, Z17, Z12
+	VPMAXUQ       Z9, Z17, Z9
+	VPMINUQ       Z15, Z7, Z17
+	VPMAXUQ       Z15, Z7, Z7
+	VPMINUQ       Z10, Z2, Z15
+	VPMAXUQ       Z10, Z2, Z2
+	VPMINUQ       Z7, Z15, Z10
+	VPMAXUQ       Z7, Z15, Z7
+	VPMINUQ       Z12, Z17, Z15
+	VPMAXUQ       Z12, Z17, Z12
+	VPMINUQ       Z9, Z10, Z17
+	VPMAXUQ       Z9, Z10, Z9
+	VPMINUQ       Z4, Z7, Z10
+	VPMAXUQ       Z4, Z7, Z4
+	VPMINUQ       Z14, Z6, Z7
+	VPMAXUQ       Z14, Z6, Z6
+	VPMINUQ       Z13, Z5, Z14
+	VPMAXUQ       Z13, Z5, Z5
+	VPMINUQ       Z6, Z14, Z13
+	VPMAXUQ       Z6, Z14, Z6
+	VPMINUQ       Z16, Z8, Z14
+	VPMAXUQ       Z16, Z8, Z8
+	VPMINUQ       Z3, Z0, Z16
+	VPMAXUQ       Z3, Z0, Z0
+	VPMINUQ       Z8, Z16, Z3
+	VPMAXUQ       Z8, Z16, Z8
+	VPMINUQ       Z13, Z14, Z16
+	VPMAXUQ       Z13, Z14, Z13
+	VPMINUQ       Z6, Z3, Z14
+	VPMAXUQ       Z6, Z3, Z3
+	VPMINUQ       Z5, Z8, Z6
+	VPMAXUQ       Z5, Z8, Z5
+	VPMINUQ       Z15, Z7, Z8
+	VPMAXUQ       Z15, Z7, Z7
+	VPMINUQ       Z12, Z16, Z15
+	VPMAXUQ       Z12, Z16, Z12
+	VPMINUQ       Z17, Z13, Z16
+	VPMAXUQ       Z17, Z13, Z13
+	VPMINUQ       Z9, Z14, Z17
+	VPMAXUQ       Z9, Z14, Z9
+	VPMINUQ       Z10, Z3, Z14
+	VPMAXUQ       Z10, Z3, Z3
+	VPMINUQ       Z4, Z6, Z10
+	VPMAXUQ       Z4, Z6, Z4
+	VPMINUQ       Z2, Z5, Z6
+	VPMAXUQ       Z2, Z5, Z2
+	VMOVDQU64     (DI), Z5
+	VPCMPGTQ      all10AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z18
+	VPCMPGTQ      all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64     (R11), K1, Z18
+	ADDQ          BX, R11
+	VPMINUQ       Z18, Z5, Z19
+	VPMAXUQ       Z18, Z5, Z5
+	VMOVDQU64     (DI), Z18
+	VPCMPGTQ      all12AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64     (R11), K1, Z18
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z20
+	VPCMPGTQ      all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64     (R11), K1, Z20
+	ADDQ          BX, R11
+	VPMINUQ       Z20, Z18, Z21
+	VPMAXUQ       Z20, Z18, Z18
+	VPMINUQ       Z21, Z19, Z20
+	VPMAXUQ       Z21, Z19, Z19
+	VPMINUQ       Z18, Z5, Z21
+	VPMAXUQ       Z18, Z5, Z5
+	VPMINUQ       Z19, Z21, Z18
+	VPMAXUQ       Z19, Z21, Z19
+	VPMINUQ       Z20, Z11, Z21
+	VPMAXUQ       Z20, Z11, Z11
+	VPMINUQ       Z11, Z9, Z20
+	VPMAXUQ       Z11, Z9, Z9
+	VPMINUQ       Z20, Z12, Z11
+	VPMAXUQ       Z20, Z12, Z12
+	VPMINUQ       Z9, Z4, Z20
+	VPMAXUQ       Z9, Z4, Z4
+	VPMINUQ       Z19, Z7, Z9
+	VPMAXUQ       Z19, Z7, Z7
+	VPMINUQ       Z7, Z3, Z19
+	VPMAXUQ       Z7, Z3, Z3
+	VPMINUQ       Z19, Z13, Z7
+	VPMAXUQ       Z19, Z13, Z13
+	VPMINUQ       Z3, Z2, Z19
+	VPMAXUQ       Z3, Z2, Z2
+	VPMINUQ       Z11, Z9, Z3
+	VPMAXUQ       Z11, Z9, Z9
+	VPMINUQ       Z12, Z7, Z11
+	VPMAXUQ       Z12, Z7, Z7
+	VPMINUQ       Z20, Z13, Z12
+	VPMAXUQ       Z20, Z13, Z13
+	VPMINUQ       Z4, Z19, Z20
+	VPMAXUQ       Z4, Z19, Z4
+	VPMINUQ       Z18, Z8, Z19
+	VPMAXUQ       Z18, Z8, Z8
+	VPMINUQ       Z8, Z14, Z18
+	VPMAXUQ       Z8, Z14, Z8
+	VPMINUQ       Z18, Z16, Z14
+	VPMAXUQ       Z18, Z16, Z16
+	VPMINUQ       Z8, Z6, Z18
+	VPMAXUQ       Z8, Z6, Z6
+	VPMINUQ       Z5, Z15, Z8
+	VPMAXUQ       Z5, Z15, Z5
+	VPMINUQ       Z5, Z10, Z15
+	VPMAXUQ       Z5, Z10, Z5
+	VPMINUQ       Z15, Z17, Z10
+	VPMAXUQ       Z15, Z17, Z15
+	VPMINUQ       Z5, Z0, Z17
+	VPMAXUQ       Z5, Z0, Z0
+	VPMINUQ       Z14, Z8, Z5
+	VPMAXUQ       Z14, Z8, Z8
+	VPMINUQ       Z16, Z10, Z14
+	VPMAXUQ       Z16, Z10, Z10
+	VPMINUQ       Z18, Z15, Z16
+	VPMAXUQ       Z18, Z15, Z15
+	VPMINUQ       Z6, Z17, Z18
+	VPMAXUQ       Z6, Z17, Z6
+	VPMINUQ       Z3, Z19, Z17
+	VPMAXUQ       Z3, Z19, Z3
+	VPMINUQ       Z9, Z5, Z19
+	VPMAXUQ       Z9, Z5, Z5
+	VPMINUQ       Z11, Z8, Z9
+	VPMAXUQ       Z11, Z8, Z8
+	VPMINUQ       Z7, Z14, Z11
+	VPMAXUQ       Z7, Z14, Z7
+	VPMINUQ       Z12, Z10, Z14
+	VPMAXUQ       Z12, Z10, Z10
+	VPMINUQ       Z13, Z16, Z12
+	VPMAXUQ       Z13, Z16, Z13
+	VPMINUQ       Z20, Z15, Z16
+	VPMAXUQ       Z20, Z15, Z15
+	VPMINUQ       Z4, Z18, Z20
+	VPMAXUQ       Z4, Z18, Z4
+	VPMINUQ       Z2, Z6, Z18
+	VPMAXUQ       Z2, Z6, Z2
+	VPUNPCKLQDQ   Z17, Z21, Z6
+	VPUNPCKHQDQ   Z17, Z21, Z17
+	VPUNPCKLQDQ   Z19, Z3, Z21
+	VPUNPCKHQDQ   Z19, Z3, Z3
+	VPUNPCKLQDQ   Z9, Z5, Z19
+	VPUNPCKHQDQ   Z9, Z5, Z5
+	VPUNPCKLQDQ   Z11, Z8, Z9
+	VPUNPCKHQDQ   Z11, Z8, Z8
+	VSHUFI64X2    $0x88, Z21, Z6, Z11
+	VSHUFI64X2    $0xdd, Z21, Z6, Z6
+	VSHUFI64X2    $0x88, Z3, Z17, Z21
+	VSHUFI64X2    $0xdd, Z3, Z17, Z3
+	VSHUFI64X2    $0x88, Z9, Z19, Z17
+	VSHUFI64X2    $0xdd, Z9, Z19, Z9
+	VSHUFI64X2    $0x88, Z8, Z5, Z19
+	VSHUFI64X2    $0xdd, Z8, Z5, Z5
+	VSHUFI64X2    $0x88, Z17, Z11, Z8
+	VSHUFI64X2    $0xdd, Z17, Z11, Z11
+	VSHUFI64X2    $0x88, Z19, Z21, Z17
+	VSHUFI64X2    $0xdd, Z19, Z21, Z19
+	VSHUFI64X2    $0x88, Z9, Z6, Z21
+	VSHUFI64X2    $0xdd, Z9, Z6, Z6
+	VSHUFI64X2    $0x88, Z5, Z3, Z9
+	VSHUFI64X2    $0xdd, Z5, Z3, Z3
+	VPUNPCKLQDQ   Z14, Z7, Z5
+	VPUNPCKHQDQ   Z14, Z7, Z7
+	VPUNPCKLQDQ   Z12, Z10, Z14
+	VPUNPCKHQDQ   Z12, Z10, Z10
+	VPUNPCKLQDQ   Z16, Z13, Z12
+	VPUNPCKHQDQ   Z16, Z13, Z13
+	VPUNPCKLQDQ   Z20, Z15, Z16
+	VPUNPCKHQDQ   Z20, Z15, Z15
+	VSHUFI64X2    $0x88, Z14, Z5, Z20
+	VSHUFI64X2    $0xdd, Z14, Z5, Z5
+	VSHUFI64X2    $0x88, Z10, Z7, Z14
+	VSHUFI64X2    $0xdd, Z10, Z7, Z7
+	VSHUFI64X2    $0x88, Z16, Z12, Z10
+	VSHUFI64X2    $0xdd, Z16, Z12, Z12
+	VSHUFI64X2    $0x88, Z15, Z13, Z16
+	VSHUFI64X2    $0xdd, Z15, Z13, Z13
+	VSHUFI64X2    $0x88, Z10, Z20, Z15
+	VSHUFI64X2    $0xdd, Z10, Z20, Z10
+	VSHUFI64X2    $0x88, Z16, Z14, Z20
+	VSHUFI64X2    $0xdd, Z16, Z14, Z14
+	VSHUFI64X2    $0x88, Z12, Z5, Z16
+	VSHUFI64X2    $0xdd, Z12, Z5, Z5
+	VSHUFI64X2    $0x88, Z13, Z7, Z12
+	VSHUFI64X2    $0xdd, Z13, Z7, Z7
+	VPUNPCKLQDQ   Z18, Z4, Z13
+	VPUNPCKHQDQ   Z18, Z4, Z4
+	VPUNPCKLQDQ   Z0, Z2, Z18
+	VPUNPCKHQDQ   Z0, Z2, Z0
+	VSHUFI64X2    $0x88, Z18, Z13, Z2
+	VSHUFI64X2    $0xdd, Z18, Z13, Z13
+	VSHUFI64X2    $0x88, Z0, Z4, Z18
+	VSHUFI64X2    $0xdd, Z0, Z4, Z0
+	VSHUFI64X2    $0x88, Z18, Z2, Z4
+	VSHUFI64X2    $0xdd, Z18, Z2, Z2
+	VSHUFI64X2    $0x88, Z0, Z13, Z18
+	VSHUFI64X2    $0xdd, Z0, Z13, Z0
+	VMOVDQU64     Z8, (CX)
+	VMOVDQU64     Z15, 64(CX)
+	VEXTRACTI64X4 $0x00, Z4, 128(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z17, (CX)
+	VMOVDQU64     Z20, 64(CX)
+	VEXTRACTI64X4 $0x01, Z4, 128(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z21, (CX)
+	VMOVDQU64     Z16, 64(CX)
+	VEXTRACTI64X4 $0x00, Z18, 128(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z9, (CX)
+	VMOVDQU64     Z12, 64(CX)
+	VEXTRACTI64X4 $0x01, Z18, 128(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z11, (CX)
+	VMOVDQU64     Z10, 64(CX)
+	VEXTRACTI64X4 $0x00, Z2, 128(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z19, (CX)
+	VMOVDQU64     Z14, 64(CX)
+	VEXTRACTI64X4 $0x01, Z2, 128(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z6, (CX)
+	VMOVDQU64     Z5, 64(CX)
+	VEXTRACTI64X4 $0x00, Z0, 128(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z3, (CX)
+	VMOVDQU64     Z7, 64(CX)
+	VEXTRACTI64X4 $0x01, Z0, 128(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	JMP           next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPMAXUQ     Z2, Z0, Z0
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z2, Z5
+	VPMAXUQ     Z4, Z2, Z2
+	VPMINUQ     Z5, Z3, Z4
+	VPMAXUQ     Z5, Z3, Z3
+	VPMINUQ     Z2, Z0, Z5
+	VPMAXUQ     Z2, Z0, Z0
+	VPMINUQ     Z3, Z5, Z2
+	VPMAXUQ     Z3, Z5, Z3
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z5, Z7
+	VPMAXUQ     Z6, Z5, Z5
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z6, Z9
+	VPMAXUQ     Z8, Z6, Z6
+	VPMINUQ     Z9, Z7, Z8
+	VPMAXUQ     Z9, Z7, Z7
+	VPMINUQ     Z6, Z5, Z9
+	VPMAXUQ     Z6, Z5, Z5
+	VPMINUQ     Z7, Z9, Z6
+	VPMAXUQ     Z7, Z9, Z7
+	VPMINUQ     Z8, Z4, Z9
+	VPMAXUQ     Z8, Z4, Z4
+	VPMINUQ     Z7, Z3, Z8
+	VPMAXUQ     Z7, Z3, Z3
+	VPMINUQ     Z4, Z8, Z7
+	VPMAXUQ     Z4, Z8, Z4
+	VPMINUQ     Z6, Z2, Z8
+	VPMAXUQ     Z6, Z2, Z2
+	VPMINUQ     Z5, Z0, Z6
+	VPMAXUQ     Z5, Z0, Z0
+	VPMINUQ     Z2, Z6, Z5
+	VPMAXUQ     Z2, Z6, Z2
+	VPMINUQ     Z7, Z8, Z6
+	VPMAXUQ     Z7, Z8, Z7
+	VPMINUQ     Z4, Z5, Z8
+	VPMAXUQ     Z4, Z5, Z4
+	VPMINUQ     Z3, Z2, Z5
+	VPMAXUQ     Z3, Z2, Z2
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z3, Z11
+	VPMAXUQ     Z10, Z3, Z3
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z10, Z13
+	VPMAXUQ     Z12, Z10, Z10
+	VPMINUQ     Z13, Z11, Z12
+	VPMAXUQ     Z13, Z11, Z11
+	VPMINUQ     Z10, Z3, Z13
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z11, Z13, Z10
+	VPMAXUQ     Z11, Z13, Z11
+	VMOVDQU64   (DI), Z13
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z13, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z13
+	VMOVDQU64   (R11), K1, Z13
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z13, Z15
+	VPMAXUQ     Z14, Z13, Z13
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z14, Z17
+	VPMAXUQ     Z16, Z14, Z14
+	VPMINUQ     Z17, Z15, Z16
+	VPMAXUQ     Z17, Z15, Z15
+	VPMINUQ     Z14, Z13, Z17
+	VPMAXUQ     Z14, Z13, Z13
+	VPMINUQ     Z15, Z17, Z14
+	VPMAXUQ     Z15, Z17, Z15
+	VPMINUQ     Z16, Z12, Z17
+	VPMAXUQ     Z16, Z12, Z12
+	VPMINUQ     Z15, Z11, Z16
+	VPMAXUQ     Z15, Z11, Z11
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z14, Z10, Z16
+	VPMAXUQ     Z14, Z10, Z10
+	VPMINUQ     Z13, Z3, Z14
+	VPMAXUQ     Z13, Z3, Z3
+	VPMINUQ     Z10, Z14, Z13
+	VPMAXUQ     Z10, Z14, Z10
+	VPMINUQ     Z15, Z16, Z14
+	VPMAXUQ     Z15, Z16, Z15
+	VPMINUQ     Z12, Z13, Z16
+	VPMAXUQ     Z12, Z13, Z12
+	VPMINUQ     Z11, Z10, Z13
+	VPMAXUQ     Z11, Z10, Z10
+	VPMINUQ     Z17, Z9, Z11
+	VPMAXUQ     Z17, Z9, Z9
+	VPMINUQ     Z12, Z4, Z17
+	VPMAXUQ     Z12, Z4, Z4
+	VPMINUQ     Z9, Z17, Z12
+	VPMAXUQ     Z9, Z17, Z9
+	VPMINUQ     Z15, Z7, Z17
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z10, Z2, Z15
+	VPMAXUQ     Z10, Z2, Z2
+	VPMINUQ     Z7, Z15, Z10
+	VPMAXUQ     Z7, Z15, Z7
+	VPMINUQ     Z12, Z17, Z15
+	VPMAXUQ     Z12, Z17, Z12
+	VPMINUQ     Z9, Z10, Z17
+	VPMAXUQ     Z9, Z10, Z9
+	VPMINUQ     Z4, Z7, Z10
+	VPMAXUQ     Z4, Z7, Z4
+	VPMINUQ     Z14, Z6, Z7
+	VPMAXUQ     Z14, Z6, Z6
+	VPMINUQ     Z13, Z5, Z14
+	VPMAXUQ     Z13, Z5, Z5
+	VPMINUQ     Z6, Z14, Z13
+	VPMAXUQ     Z6, Z14, Z6
+	VPMINUQ     Z16, Z8, Z14
+	VPMAXUQ     Z16, Z8, Z8
+	VPMINUQ     Z3, Z0, Z16
+	VPMAXUQ     Z3, Z0, Z0
+	VPMINUQ     Z8, Z16, Z3
+	VPMAXUQ     Z8, Z16, Z8
+	VPMINUQ     Z13, Z14, Z16
+	VPMAXUQ     Z13, Z14, Z13
+	VPMINUQ     Z6, Z3, Z14
+	VPMAXUQ     Z6, Z3, Z3
+	VPMINUQ     Z5, Z8, Z6
+	VPMAXUQ     Z5, Z8, Z5
+	VPMINUQ     Z15, Z7, Z8
+	VPMAXUQ     Z15, Z7, Z7
+	VPMINUQ     Z12, Z16, Z15
+	VPMAXUQ     Z12, Z16, Z12
+	VPMINUQ     Z17, Z13, Z16
+	VPMAXUQ     Z17, Z13, Z13
+	VPMINUQ     Z9, Z14, Z17
+	VPMAXUQ     Z9, Z14, Z9
+	VPMINUQ     Z10, Z3, Z14
+	VPMAXUQ     Z10, Z3, Z3
+	VPMINUQ     Z4, Z6, Z10
+	VPMAXUQ     Z4, Z6, Z4
+	VPMINUQ     Z2, Z5, Z6
+	VPMAXUQ     Z2, Z5, Z2
+	VPUNPCKLQDQ Z8, Z11, Z5
+	VPUNPCKHQDQ Z8, Z11, Z8
+	VPUNPCKLQDQ Z15, Z7, Z11
+	VPUNPCKHQDQ Z15, Z7, Z7
+	VPUNPCKLQDQ Z16, Z12, Z15
+	VPUNPCKHQDQ Z16, Z12, Z12
+	VPUNPCKLQDQ Z17, Z13, Z16
+	VPUNPCKHQDQ Z17, Z13, Z13
+	VSHUFI64X2  $0x88, Z11, Z5, Z17
+	VSHUFI64X2  $0xdd, Z11, Z5, Z5
+	VSHUFI64X2  $0x88, Z7, Z8, Z11
+	VSHUFI64X2  $0xdd, Z7, Z8, Z7
+	VSHUFI64X2  $0x88, Z16, Z15, Z8
+	VSHUFI64X2  $0xdd, Z16, Z15, Z15
+	VSHUFI64X2  $0x88, Z13, Z12, Z16
+	VSHUFI64X2  $0xdd, Z13, Z12, Z12
+	VSHUFI64X2  $0x88, Z8, Z17, Z13
+	VSHUFI64X2  $0xdd, Z8, Z17, Z8
+	VSHUFI64X2  $0x88, Z16, Z11, Z17
+	VSHUFI64X2  $0xdd, Z16, Z11, Z11
+	VSHUFI64X2  $0x88, Z15, Z5, Z16
+	VSHUFI64X2  $0xdd, Z15, Z5, Z5
+	VSHUFI64X2  $0x88, Z12, Z7, Z15
+	VSHUFI64X2  $0xdd, Z12, Z7, Z7
+	VPUNPCKLQDQ Z14, Z9, Z12
+	VPUNPCKHQDQ Z14, Z9, Z9
+	VPUNPCKLQDQ Z10, Z3, Z14
+	VPUNPCKHQDQ Z10, Z3, Z3
+	VPUNPCKLQDQ Z6, Z4, Z10
+	VPUNPCKHQDQ Z6, Z4, Z4
+	VPUNPCKLQDQ Z0, Z2, Z6
+	VPUNPCKHQDQ Z0, Z2, Z0
+	VSHUFI64X2  $0x88, Z14, Z12, Z2
+	VSHUFI64X2  $0xdd, Z14, Z12, Z12
+	VSHUFI64X2  $0x88, Z3, Z9, Z14
+	VSHUFI64X2  $0xdd, Z3, Z9, Z3
+	VSHUFI64X2  $0x88, Z6, Z10, Z9
+	VSHUFI64X2  $0xdd, Z6, Z10, Z6
+	VSHUFI64X2  $0x88, Z0, Z4, Z10
+	VSHUFI64X2  $0xdd, Z0, Z4, Z0
+	VSHUFI64X2  $0x88, Z9, Z2, Z4
+	VSHUFI64X2  $0xdd, Z9, Z2, Z2
+	VSHUFI64X2  $0x88, Z10, Z14, Z9
+	VSHUFI64X2  $0xdd, Z10, Z14, Z10
+	VSHUFI64X2  $0x88, Z6, Z12, Z14
+	VSHUFI64X2  $0xdd, Z6, Z12, Z6
+	VSHUFI64X2  $0x88, Z0, Z3, Z12
+	VSHUFI64X2  $0xdd, Z0, Z3, Z0
+	VMOVDQU64   Z13, (CX)
+	VMOVDQU64   Z4, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z17, (CX)
+	VMOVDQU64   Z9, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z16, (CX)
+	VMOVDQU64   Z14, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z15, (CX)
+	VMOVDQU64   Z12, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z8, (CX)
+	VMOVDQU64   Z2, 64(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z11, (CX)
+	VMOVDQU64   Z10, 64(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z6, 64(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z7, (CX)
+	VMOVDQU64   Z0, 64(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height12:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VPMINUQ       Z2, Z0, Z3
+	VPMAXUQ       Z2, Z0, Z0
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z4
+	VPCMPGTQ      all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64     (R11), K1, Z4
+	ADDQ          BX, R11
+	VPMINUQ       Z4, Z2, Z5
+	VPMAXUQ       Z4, Z2, Z2
+	VPMINUQ       Z5, Z3, Z4
+	VPMAXUQ       Z5, Z3, Z3
+	VPMINUQ       Z2, Z0, Z5
+	VPMAXUQ       Z2, Z0, Z0
+	VPMINUQ       Z3, Z5, Z2
+	VPMAXUQ       Z3, Z5, Z3
+	VMOVDQU64     (DI), Z5
+	VPCMPGTQ      all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64     (R11), K1, Z5
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VPMINUQ       Z6, Z5, Z7
+	VPMAXUQ       Z6, Z5, Z5
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z8
+	VPCMPGTQ      all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64     (R11), K1, Z8
+	ADDQ          BX, R11
+	VPMINUQ       Z8, Z6, Z9
+	VPMAXUQ       Z8, Z6, Z6
+	VPMINUQ       Z9, Z7, Z8
+	VPMAXUQ       Z9, Z7, Z7
+	VPMINUQ       Z6, Z5, Z9
+	VPMAXUQ       Z6, Z5, Z5
+	VPMINUQ       Z7, Z9, Z6
+	VPMAXUQ       Z7, Z9, Z7
+	VPMINUQ       Z8, Z4, Z9
+	VPMAXUQ       Z8, Z4, Z4
+	VPMINUQ       Z7, Z3, Z8
+	VPMAXUQ       Z7, Z3, Z3
+	VPMINUQ       Z4, Z8, Z7
+	VPMAXUQ       Z4, Z8, Z4
+	VPMINUQ       Z6, Z2, Z8
+	VPMAXUQ       Z6, Z2, Z2
+	VPMINUQ       Z5, Z0, Z6
+	VPMAXUQ       Z5, Z0, Z0
+	VPMINUQ       Z2, Z6, Z5
+	VPMAXUQ       Z2, Z6, Z2
+	VPMINUQ       Z7, Z8, Z6
+	VPMAXUQ       Z7, Z8, Z7
+	VPMINUQ       Z4, Z5, Z8
+	VPMAXUQ       Z4, Z5, Z4
+	VPMINUQ       Z3, Z2, Z5
+	VPMAXUQ       Z3, Z2, Z2
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all8AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VPMINUQ       Z10, Z3, Z11
+	VPMAXUQ       Z10, Z3, Z3
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      allAAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VPMINUQ       Z12, Z10, Z13
+	VPMAXUQ       Z12, Z10, Z10
+	VPMINUQ       Z13, Z11, Z12
+	VPMAXUQ       Z13, Z11, Z11
+	VPMINUQ       Z10, Z3, Z13
+	VPMAXUQ       Z10, Z3, Z3
+	VPMINUQ       Z11, Z13, Z10
+	VPMAXUQ       Z11, Z13, Z11
+	VPMINUQ       Z12, Z9, Z13
+	VPMAXUQ       Z12, Z9, Z9
+	VPMINUQ       Z9, Z4, Z12
+	VPMAXUQ       Z9, Z4, Z4
+	VPMINUQ       Z11, Z7, Z9
+	VPMAXUQ       Z11, Z7, Z7
+	VPMINUQ       Z7, Z2, Z11
+	VPMAXUQ       Z7, Z2, Z2
+	VPMINUQ       Z12, Z9, Z7
+	VPMAXUQ       Z12, Z9, Z9
+	VPMINUQ       Z4, Z11, Z12
+	VPMAXUQ       Z4, Z11, Z4
+	VPMINUQ       Z10, Z6, Z11
+	VPMAXUQ       Z10, Z6, Z6
+	VPMINUQ       Z6, Z5, Z10
+	VPMAXUQ       Z6, Z5, Z5
+	VPMINUQ       Z3, Z8, Z6
+	VPMAXUQ       Z3, Z8, Z3
+	VPMINUQ       Z3, Z0, Z8
+	VPMAXUQ       Z3, Z0, Z0
+	VPMINUQ       Z10, Z6, Z3
+	VPMAXUQ       Z10, Z6, Z6
+	VPMINUQ       Z5, Z8, Z10
+	VPMAXUQ       Z5, Z8, Z5
+	VPMINUQ       Z7, Z11, Z8
+	VPMAXUQ       Z7, Z11, Z7
+	VPMINUQ       Z9, Z3, Z11
+	VPMAXUQ       Z9, Z3, Z3
+	VPMINUQ       Z12, Z6, Z9
+	VPMAXUQ       Z12, Z6, Z6
+	VPMINUQ       Z4, Z10, Z12
+	VPMAXUQ       Z4, Z10, Z4
+	VPMINUQ       Z2, Z5, Z10
+	VPMAXUQ       Z2, Z5, Z2
+	VPUNPCKLQDQ   Z8, Z13, Z5
+	VPUNPCKHQDQ   Z8, Z13, Z8
+	VPUNPCKLQDQ   Z11, Z7, Z13
+	VPUNPCKHQDQ   Z11, Z7, Z7
+	VPUNPCKLQDQ   Z9, Z3, Z11
+	VPUNPCKHQDQ   Z9, Z3, Z3
+	VPUNPCKLQDQ   Z12, Z6, Z9
+	VPUNPCKHQDQ   Z12, Z6, Z6
+	VSHUFI64X2    $0x88, Z13, Z5, Z12
+	VSHUFI64X2    $0xdd, Z13, Z5, Z5
+	VSHUFI64X2    $0x88, Z7, Z8, Z13
+	VSHUFI64X2    $0xdd, Z7, Z8, Z7
+	VSHUFI64X2    $0x88, Z9, Z11, Z8
+	VSHUFI64X2    $0xdd, Z9, Z11, Z9
+	VSHUFI64X2    $0x88, Z6, Z3, Z11
+	VSHUFI64X2    $0xdd, Z6, Z3, Z3
+	VSHUFI64X2    $0x88, Z8, Z12, Z6
+	VSHUFI64X2    $0xdd, Z8, Z12, Z8
+	VSHUFI64X2    $0x88, Z11, Z13, Z12
+	VSHUFI64X2    $0xdd, Z11, Z13, Z11
+	VSHUFI64X2    $0x88, Z9, Z5, Z13
+	VSHUFI64X2    $0xdd, Z9, Z5, Z5
+	VSHUFI64X2    $0x88, Z3, Z7, Z9
+	VSHUFI64X2    $0xdd, Z3, Z7, Z3
+	VPUNPCKLQDQ   Z10, Z4, Z7
+	VPUNPCKHQDQ   Z10, Z4, Z4
+	VPUNPCKLQDQ   Z0, Z2, Z10
+	VPUNPCKHQDQ   Z0, Z2, Z0
+	VSHUFI64X2    $0x88, Z10, Z7, Z2
+	VSHUFI64X2    $0xdd, Z10, Z7, Z7
+	VSHUFI64X2    $0x88, Z0, Z4, Z10
+	VSHUFI64X2    $0xdd, Z0, Z4, Z0
+	VSHUFI64X2    $0x88, Z10, Z2, Z4
+	VSHUFI64X2    $0xdd, Z10, Z2, Z2
+	VSHUFI64X2    $0x88, Z0, Z7, Z10
+	VSHUFI64X2    $0xdd, Z0, Z7, Z0
+	VMOVDQU64     Z6, (CX)
+	VEXTRACTI64X4 $0x00, Z4, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z12, (CX)
+	VEXTRACTI64X4 $0x01, Z4, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z13, (CX)
+	VEXTRACTI64X4 $0x00, Z10, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z9, (CX)
+	VEXTRACTI64X4 $0x01, Z10, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z8, (CX)
+	VEXTRACTI64X4 $0x00, Z2, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z11, (CX)
+	VEXTRACTI64X4 $0x01, Z2, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI64X4 $0x00, Z0, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z3, (CX)
+	VEXTRACTI64X4 $0x01, Z0, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	JMP           next
+
+height8:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPMAXUQ     Z2, Z0, Z0
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z2, Z5
+	VPMAXUQ     Z4, Z2, Z2
+	VPMINUQ     Z5, Z3, Z4
+	VPMAXUQ     Z5, Z3, Z3
+	VPMINUQ     Z2, Z0, Z5
+	VPMAXUQ     Z2, Z0, Z0
+	VPMINUQ     Z3, Z5, Z2
+	VPMAXUQ     Z3, Z5, Z3
+	VMOVDQU64   (DI), Z5
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z5, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z5
+	VMOVDQU64   (R11), K1, Z5
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z5, Z7
+	VPMAXUQ     Z6, Z5, Z5
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z6, Z9
+	VPMAXUQ     Z8, Z6, Z6
+	VPMINUQ     Z9, Z7, Z8
+	VPMAXUQ     Z9, Z7, Z7
+	VPMINUQ     Z6, Z5, Z9
+	VPMAXUQ     Z6, Z5, Z5
+	VPMINUQ     Z7, Z9, Z6
+	VPMAXUQ     Z7, Z9, Z7
+	VPMINUQ     Z8, Z4, Z9
+	VPMAXUQ     Z8, Z4, Z4
+	VPMINUQ     Z7, Z3, Z8
+	VPMAXUQ     Z7, Z3, Z3
+	VPMINUQ     Z4, Z8, Z7
+	VPMAXUQ     Z4, Z8, Z4
+	VPMINUQ     Z6, Z2, Z8
+	VPMAXUQ     Z6, Z2, Z2
+	VPMINUQ     Z5, Z0, Z6
+	VPMAXUQ     Z5, Z0, Z0
+	VPMINUQ     Z2, Z6, Z5
+	VPMAXUQ     Z2, Z6, Z2
+	VPMINUQ     Z7, Z8, Z6
+	VPMAXUQ     Z7, Z8, Z7
+	VPMINUQ     Z4, Z5, Z8
+	VPMAXUQ     Z4, Z5, Z4
+	VPMINUQ     Z3, Z2, Z5
+	VPMAXUQ     Z3, Z2, Z2
+	VPUNPCKLQDQ Z6, Z9, Z3
+	VPUNPCKHQDQ Z6, Z9, Z6
+	VPUNPCKLQDQ Z8, Z7, Z9
+	VPUNPCKHQDQ Z8, Z7, Z7
+	VPUNPCKLQDQ Z5, Z4, Z8
+	VPUNPCKHQDQ Z5, Z4, Z4
+	VPUNPCKLQDQ Z0, Z2, Z5
+	VPUNPCKHQDQ Z0, Z2, Z0
+	VSHUFI64X2  $0x88, Z9, Z3, Z2
+	VSHUFI64X2  $0xdd, Z9, Z3, Z3
+	VSHUFI64X2  $0x88, Z7, Z6, Z9
+	VSHUFI64X2  $0xdd, Z7, Z6, Z6
+	VSHUFI64X2  $0x88, Z5, Z8, Z7
+	VSHUFI64X2  $0xdd, Z5, Z8, Z5
+	VSHUFI64X2  $0x88, Z0, Z4, Z8
+	VSHUFI64X2  $0xdd, Z0, Z4, Z0
+	VSHUFI64X2  $0x88, Z7, Z2, Z4
+	VSHUFI64X2  $0xdd, Z7, Z2, Z2
+	VSHUFI64X2  $0x88, Z8, Z9, Z7
+	VSHUFI64X2  $0xdd, Z8, Z9, Z8
+	VSHUFI64X2  $0x88, Z5, Z3, Z9
+	VSHUFI64X2  $0xdd, Z5, Z3, Z3
+	VSHUFI64X2  $0x88, Z0, Z6, Z5
+	VSHUFI64X2  $0xdd, Z0, Z6, Z0
+	VMOVDQU64   Z4, (CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z7, (CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z9, (CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z5, (CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z2, (CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z8, (CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z3, (CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z0, (CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x20, R9
+	SUBQ $0x08, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+DATA oneAVX512U64<>+0(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+8(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+16(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+24(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+32(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+40(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+48(SB)/8, $0x3f8000003f800000
+DATA oneAVX512U64<>+56(SB)/8, $0x3f8000003f800000
+GLOBL oneAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA halvesAVX512U64<>+0(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+8(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+16(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+24(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+32(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+40(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+48(SB)/8, $0x3f0000003f000000
+DATA halvesAVX512U64<>+56(SB)/8, $0x3f0000003f000000
+GLOBL halvesAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allCAVX512U64<>+0(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+8(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+16(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+24(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+32(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+40(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+48(SB)/8, $0x000000000000000c
+DATA allCAVX512U64<>+56(SB)/8, $0x000000000000000c
+GLOBL allCAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all10AVX512U64<>+0(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+8(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+16(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+24(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+32(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+40(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+48(SB)/8, $0x0000000000000010
+DATA all10AVX512U64<>+56(SB)/8, $0x0000000000000010
+GLOBL all10AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all14AVX512U64<>+0(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+8(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+16(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+24(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+32(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+40(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+48(SB)/8, $0x0000000000000014
+DATA all14AVX512U64<>+56(SB)/8, $0x0000000000000014
+GLOBL all14AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all18AVX512U64<>+0(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+8(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+16(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+24(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+32(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+40(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+48(SB)/8, $0x0000000000000018
+DATA all18AVX512U64<>+56(SB)/8, $0x0000000000000018
+GLOBL all18AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all0AVX512U64<>+0(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+8(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+16(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+24(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+32(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+40(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+48(SB)/8, $0x0000000000000000
+DATA all0AVX512U64<>+56(SB)/8, $0x0000000000000000
+GLOBL all0AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1AVX512U64<>+0(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+8(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+16(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+24(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+32(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+40(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+48(SB)/8, $0x0000000000000001
+DATA all1AVX512U64<>+56(SB)/8, $0x0000000000000001
+GLOBL all1AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all2AVX512U64<>+0(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+8(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+16(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+24(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+32(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+40(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+48(SB)/8, $0x0000000000000002
+DATA all2AVX512U64<>+56(SB)/8, $0x0000000000000002
+GLOBL all2AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all3AVX512U64<>+0(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+8(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+16(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+24(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+32(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+40(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+48(SB)/8, $0x0000000000000003
+DATA all3AVX512U64<>+56(SB)/8, $0x0000000000000003
+GLOBL all3AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all4AVX512U64<>+0(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+8(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+16(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+24(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+32(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+40(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+48(SB)/8, $0x0000000000000004
+DATA all4AVX512U64<>+56(SB)/8, $0x0000000000000004
+GLOBL all4AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all5AVX512U64<>+0(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+8(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+16(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+24(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+32(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+40(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+48(SB)/8, $0x0000000000000005
+DATA all5AVX512U64<>+56(SB)/8, $0x0000000000000005
+GLOBL all5AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all6AVX512U64<>+0(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+8(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+16(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+24(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+32(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+40(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+48(SB)/8, $0x0000000000000006
+DATA all6AVX512U64<>+56(SB)/8, $0x0000000000000006
+GLOBL all6AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all7AVX512U64<>+0(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+8(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+16(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+24(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+32(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+40(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+48(SB)/8, $0x0000000000000007
+DATA all7AVX512U64<>+56(SB)/8, $0x0000000000000007
+GLOBL all7AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all9AVX512U64<>+0(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+8(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+16(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+24(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+32(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+40(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+48(SB)/8, $0x0000000000000009
+DATA all9AVX512U64<>+56(SB)/8, $0x0000000000000009
+GLOBL all9AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allAAVX512U64<>+0(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+8(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+16(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+24(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+32(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+40(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+48(SB)/8, $0x000000000000000a
+DATA allAAVX512U64<>+56(SB)/8, $0x000000000000000a
+GLOBL allAAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allBAVX512U64<>+0(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+8(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+16(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+24(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+32(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+40(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+48(SB)/8, $0x000000000000000b
+DATA allBAVX512U64<>+56(SB)/8, $0x000000000000000b
+GLOBL allBAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allDAVX512U64<>+0(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+8(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+16(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+24(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+32(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+40(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+48(SB)/8, $0x000000000000000d
+DATA allDAVX512U64<>+56(SB)/8, $0x000000000000000d
+GLOBL allDAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allEAVX512U64<>+0(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+8(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+16(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+24(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+32(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+40(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+48(SB)/8, $0x000000000000000e
+DATA allEAVX512U64<>+56(SB)/8, $0x000000000000000e
+GLOBL allEAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA allFAVX512U64<>+0(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+8(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+16(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+24(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+32(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+40(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+48(SB)/8, $0x000000000000000f
+DATA allFAVX512U64<>+56(SB)/8, $0x000000000000000f
+GLOBL allFAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all11AVX512U64<>+0(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+8(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+16(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+24(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+32(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+40(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+48(SB)/8, $0x0000000000000011
+DATA all11AVX512U64<>+56(SB)/8, $0x0000000000000011
+GLOBL all11AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all12AVX512U64<>+0(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+8(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+16(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+24(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+32(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+40(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+48(SB)/8, $0x0000000000000012
+DATA all12AVX512U64<>+56(SB)/8, $0x0000000000000012
+GLOBL all12AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all13AVX512U64<>+0(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+8(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+16(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+24(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+32(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+40(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+48(SB)/8, $0x0000000000000013
+DATA all13AVX512U64<>+56(SB)/8, $0x0000000000000013
+GLOBL all13AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all15AVX512U64<>+0(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+8(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+16(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+24(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+32(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+40(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+48(SB)/8, $0x0000000000000015
+DATA all15AVX512U64<>+56(SB)/8, $0x0000000000000015
+GLOBL all15AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all16AVX512U64<>+0(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+8(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+16(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+24(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+32(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+40(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+48(SB)/8, $0x0000000000000016
+DATA all16AVX512U64<>+56(SB)/8, $0x0000000000000016
+GLOBL all16AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all17AVX512U64<>+0(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+8(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+16(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+24(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+32(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+40(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+48(SB)/8, $0x0000000000000017
+DATA all17AVX512U64<>+56(SB)/8, $0x0000000000000017
+GLOBL all17AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all19AVX512U64<>+0(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+8(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+16(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+24(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+32(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+40(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+48(SB)/8, $0x0000000000000019
+DATA all19AVX512U64<>+56(SB)/8, $0x0000000000000019
+GLOBL all19AVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1AAVX512U64<>+0(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+8(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+16(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+24(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+32(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+40(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+48(SB)/8, $0x000000000000001a
+DATA all1AAVX512U64<>+56(SB)/8, $0x000000000000001a
+GLOBL all1AAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1BAVX512U64<>+0(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+8(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+16(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+24(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+32(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+40(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+48(SB)/8, $0x000000000000001b
+DATA all1BAVX512U64<>+56(SB)/8, $0x000000000000001b
+GLOBL all1BAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1CAVX512U64<>+0(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+8(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+16(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+24(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+32(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+40(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+48(SB)/8, $0x000000000000001c
+DATA all1CAVX512U64<>+56(SB)/8, $0x000000000000001c
+GLOBL all1CAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1DAVX512U64<>+0(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+8(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+16(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+24(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+32(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+40(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+48(SB)/8, $0x000000000000001d
+DATA all1DAVX512U64<>+56(SB)/8, $0x000000000000001d
+GLOBL all1DAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1EAVX512U64<>+0(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+8(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+16(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+24(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+32(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+40(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+48(SB)/8, $0x000000000000001e
+DATA all1EAVX512U64<>+56(SB)/8, $0x000000000000001e
+GLOBL all1EAVX512U64<>(SB), RODATA|NOPTR, $64
+
+DATA all1FAVX512U64<>+0(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+8(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+16(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+24(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+32(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+40(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+48(SB)/8, $0x000000000000001f
+DATA all1FAVX512U64<>+56(SB)/8, $0x000000000000001f
+GLOBL all1FAVX512U64<>(SB), RODATA|NOPTR, $64
+
+// func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·mergeAVX512U64(SB), $0-112
+	MOVQ         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+80(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         offset+88(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x20, BX
+	SUBQ         $0x20, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ        DI, BX
+	JGT         done
+	CMPQ        R8, SI
+	JGT         done
+	XORL        R9, R9
+	VMOVDQU64   (CX)(DI*8), Z3
+	VPSRAQ      $0x3f, Z3, Z4
+	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
+	VPXORQ      Z1, Z4, Z3
+	VPADDQ      Z2, Z3, Z3
+	VMOVDQU64   192(DX)(R8*8), Z4
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD      Z4, Z5, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VPXORQ      Z1, Z5, Z4
+	VPADDQ      Z2, Z4, Z4
+	VPCMPUQ     $0x01, Z3, Z4, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z4, Z3, Z3
+	VMOVDQU64   128(CX)(DI*8), Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VPXORQ      Z1, Z5, Z4
+	VPADDQ      Z2, Z4, Z4
+	VMOVDQU64   64(DX)(R8*8), Z5
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z6
+	VPERMD      Z5, Z6, Z5
+	VPSRAQ      $0x3f, Z5, Z6
+	VPTERNLOGQ  $0x6a, Z5, Z0, Z6
+	VPXORQ      Z1, Z6, Z5
+	VPADDQ      Z2, Z5, Z5
+	VPCMPUQ     $0x01, Z4, Z5, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z5, Z4, Z4
+	VPMINUQ     Z4, Z3, Z5
+	VPMAXUQ     Z4, Z3, Z3
+	VMOVDQU64   64(CX)(DI*8), Z4
+	VPSRAQ      $0x3f, Z4, Z6
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z6
+	VPXORQ      Z1, Z6, Z4
+	VPADDQ      Z2, Z4, Z4
+	VMOVDQU64   128(DX)(R8*8), Z6
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD      Z6, Z7, Z6
+	VPSRAQ      $0x3f, Z6, Z7
+	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
+	VPXORQ      Z1, Z7, Z6
+	VPADDQ      Z2, Z6, Z6
+	VPCMPUQ     $0x01, Z4, Z6, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z6, Z4, Z4
+	VMOVDQU64   192(CX)(DI*8), Z6
+	VPSRAQ      $0x3f, Z6, Z7
+	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
+	VPXORQ      Z1, Z7, Z6
+	VPADDQ      Z2, Z6, Z6
+	VMOVDQU64   (DX)(R8*8), Z7
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD      Z7, Z8, Z7
+	VPSRAQ      $0x3f, Z7, Z8
+	VPTERNLOGQ  $0x6a, Z7, Z0, Z8
+	VPXORQ      Z1, Z8, Z7
+	VPADDQ      Z2, Z7, Z7
+	VPCMPUQ     $0x01, Z6, Z7, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z7, Z6, Z6
+	VPMINUQ     Z6, Z4, Z7
+	VPMAXUQ     Z6, Z4, Z4
+	VPMINUQ     Z7, Z5, Z6
+	VPMAXUQ     Z7, Z5, Z5
+	VPMINUQ     Z4, Z3, Z7
+	VPMAXUQ     Z4, Z3, Z3
+	VPUNPCKLQDQ Z5, Z6, Z4
+	VPUNPCKHQDQ Z5, Z6, Z5
+	VPUNPCKLQDQ Z3, Z7, Z6
+	VPUNPCKHQDQ Z3, Z7, Z3
+	VSHUFI64X2  $0x88, Z5, Z4, Z7
+	VSHUFI64X2  $0xdd, Z5, Z4, Z4
+	VSHUFI64X2  $0x88, Z3, Z6, Z5
+	VSHUFI64X2  $0xdd, Z3, Z6, Z3
+	VSHUFI64X2  $0x88, Z5, Z7, Z6
+	VSHUFI64X2  $0xdd, Z5, Z7, Z5
+	VSHUFI64X2  $0x88, Z3, Z4, Z7
+	VSHUFI64X2  $0xdd, Z3, Z4, Z3
+	VPMINUQ     Z5, Z6, Z4
+	VPMAXUQ     Z5, Z6, Z5
+	VPMINUQ     Z3, Z7, Z6
+	VPMAXUQ     Z3, Z7, Z3
+	VPMINUQ     Z6, Z4, Z7
+	VPMAXUQ     Z6, Z4, Z4
+	VPMINUQ     Z3, Z5, Z6
+	VPMAXUQ     Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z4, Z7, Z5
+	VSHUFI64X2  $0xdd, Z4, Z7, Z4
+	VSHUFI64X2  $0x88, Z3, Z6, Z7
+	VSHUFI64X2  $0xdd, Z3, Z6, Z3
+	VPMINUQ     Z4, Z5, Z6
+	VPMAXUQ     Z4, Z5, Z4
+	VPMINUQ     Z3, Z7, Z5
+	VPMAXUQ     Z3, Z7, Z3
+	VPUNPCKLQDQ Z4, Z6, Z7
+	VPUNPCKHQDQ Z4, Z6, Z4
+	VPUNPCKLQDQ Z3, Z5, Z6
+	VPUNPCKHQDQ Z3, Z5, Z3
+	VSHUFI64X2  $0x88, Z6, Z7, Z5
+	VSHUFI64X2  $0xdd, Z6, Z7, Z6
+	VSHUFI64X2  $0x88, Z3, Z4, Z7
+	VSHUFI64X2  $0xdd, Z3, Z4, Z3
+	VPSUBQ      Z2, Z5, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, (AX)
+	VPSUBQ      Z2, Z7, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, 64(AX)
+	VPSUBQ      Z2, Z6, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, 128(AX)
+	VPSUBQ      Z2, Z3, Z3
+	VPXORQ      Z1, Z3, Z3
+	VPSRAQ      $0x3f, Z3, Z4
+	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
+	VMOVDQU64   Z4, 192(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x20, DI
+	SUBQ        R9, DI
+	ADDQ        R9, R8
+	JMP         round
+
+done:
+	MOVQ DI, fromA+96(FP)
+	MOVQ R8, fromB+104(FP)
+	VZEROUPPER
+	RET
+
+// func sort16AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort16AVX512U64Ternlog(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x00000040, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	MOVL         $0x00000040, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPORQ        960(DX)(R8*1), Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLQDQ  Z2, Z3, Z1
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLQDQ  Z2, Z3, Z1
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLQDQ  Z2, Z3, Z1
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x44, Z2, Z3, Z1
+	VSHUFI64X2   $0xee, Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VPUNPCKLQDQ  Z2, Z3, Z1
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x88, Z2, Z3, Z1
+	VSHUFI64X2   $0xdd, Z2, Z3, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VSHUFI64X2   $0x44, Z2, Z3, Z1
+	VSHUFI64X2   $0xee, Z2, Z3, Z2
+	VSHUFI64X2   $0x88, Z2, Z1, Z3
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPMINUQ      Z1, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z1
+	VPUNPCKLQDQ  Z1, Z2, Z3
+	VPUNPCKHQDQ  Z1, Z2, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    960(SI)(DI*1), Z2
+	VPERMD       Z1, Z2, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
+	VPXORQ       Z0, Z3, Z0
+	VMOVDQU64    Z0, (BX)
+	VZEROUPPER
+	RET
+
+// func sort32AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort32AVX512U64Ternlog(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000000c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	MOVL         $0x00000080, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z1
+	VPXORQ       Z0, Z1, Z1
+	VPORQ        896(DX)(R8*1), Z1, Z1
+	MOVL         $0x000000c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPORQ        832(DX)(R8*1), Z4, Z4
+	VPMINUQ      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUQ      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUQ      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUQ      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VPUNPCKLQDQ  Z2, Z1, Z3
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VPUNPCKLQDQ  Z4, Z5, Z2
+	VPUNPCKHQDQ  Z4, Z5, Z4
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUQ      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUQ      Z1, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPMINUQ      Z3, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z3
+	VPMINUQ      Z1, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z1
+	VPUNPCKLQDQ  Z3, Z2, Z4
+	VPUNPCKHQDQ  Z3, Z2, Z2
+	VPUNPCKLQDQ  Z1, Z5, Z3
+	VPUNPCKHQDQ  Z1, Z5, Z1
+	VPMINUQ      Z2, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z2
+	VPMINUQ      Z1, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z1
+	VSHUFI64X2   $0x88, Z2, Z5, Z3
+	VSHUFI64X2   $0xdd, Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z1, Z4, Z5
+	VSHUFI64X2   $0xdd, Z1, Z4, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z4
+	VPERMD       Z1, Z4, Z1
+	VPMINUQ      Z1, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z3
+	VPERMD       Z2, Z3, Z2
+	VPMINUQ      Z2, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z2
+	VPMINUQ      Z3, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z3
+	VPMINUQ      Z2, Z1, Z4
+	VPTERNLOGQ   $0x96, Z4, Z1, Z2
+	VPUNPCKLQDQ  Z3, Z5, Z1
+	VPUNPCKHQDQ  Z3, Z5, Z3
+	VPUNPCKLQDQ  Z2, Z4, Z5
+	VPUNPCKHQDQ  Z2, Z4, Z2
+	VPMINUQ      Z3, Z1, Z4
+	VPTERNLOGQ   $0x96, Z4, Z1, Z3
+	VPMINUQ      Z2, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z2
+	VSHUFI64X2   $0x44, Z3, Z4, Z5
+	VSHUFI64X2   $0xee, Z3, Z4, Z3
+	VSHUFI64X2   $0x44, Z2, Z1, Z4
+	VSHUFI64X2   $0xee, Z2, Z1, Z1
+	VPMINUQ      Z3, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z3
+	VPMINUQ      Z1, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z1
+	VSHUFI64X2   $0x88, Z3, Z2, Z4
+	VSHUFI64X2   $0xdd, Z3, Z2, Z2
+	VSHUFI64X2   $0x88, Z1, Z5, Z3
+	VSHUFI64X2   $0xdd, Z1, Z5, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD       Z1, Z5, Z1
+	VPMINUQ      Z1, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z4
+	VPERMD       Z2, Z4, Z2
+	VPMINUQ      Z2, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z2
+	VPMINUQ      Z4, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z4
+	VPMINUQ      Z2, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z2
+	VPUNPCKLQDQ  Z4, Z3, Z1
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPUNPCKLQDQ  Z2, Z5, Z4
+	VPUNPCKHQDQ  Z2, Z5, Z2
+	VPMINUQ      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUQ      Z2, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z2
+	VSHUFI64X2   $0x88, Z3, Z5, Z4
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VSHUFI64X2   $0x88, Z2, Z1, Z5
+	VSHUFI64X2   $0xdd, Z2, Z1, Z1
+	VPMINUQ      Z3, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z3
+	VPMINUQ      Z1, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z1
+	VSHUFI64X2   $0x44, Z3, Z2, Z5
+	VSHUFI64X2   $0xee, Z3, Z2, Z2
+	VSHUFI64X2   $0x44, Z1, Z4, Z3
+	VSHUFI64X2   $0xee, Z1, Z4, Z1
+	VSHUFI64X2   $0x88, Z2, Z5, Z4
+	VSHUFI64X2   $0xdd, Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z1, Z3, Z5
+	VSHUFI64X2   $0xdd, Z1, Z3, Z1
+	VPMINUQ      Z2, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z2
+	VPMINUQ      Z1, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z1
+	VPUNPCKLQDQ  Z2, Z3, Z5
+	VPUNPCKHQDQ  Z2, Z3, Z2
+	VPUNPCKLQDQ  Z1, Z4, Z3
+	VPUNPCKHQDQ  Z1, Z4, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    832(SI)(DI*1), Z4
+	VPERMD       Z1, Z4, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000080, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z3, Z1
+	VMOVDQU64    896(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    Z1, (BX)
+	VPXORQ       Z0, Z2, Z0
+	VMOVDQU64    Z0, 64(BX)
+	VZEROUPPER
+	RET
+
+// func sort64AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort64AVX512U64Ternlog(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000001c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUQ      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUQ      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUQ      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUQ      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	MOVL         $0x00000100, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
+	VPXORQ       Z0, Z3, Z3
+	VPORQ        768(DX)(R8*1), Z3, Z3
+	MOVL         $0x00000140, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        704(DX)(R8*1), Z6, Z6
+	VPMINUQ      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	MOVL         $0x00000180, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z3
+	VPXORQ       Z0, Z3, Z3
+	VPORQ        640(DX)(R8*1), Z3, Z3
+	MOVL         $0x000001c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPORQ        576(DX)(R8*1), Z8, Z8
+	VPMINUQ      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUQ      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUQ      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUQ      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUQ      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUQ      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUQ      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUQ      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUQ      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUQ      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUQ      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUQ      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUQ      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	VPUNPCKLQDQ  Z2, Z7, Z6
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VPUNPCKLQDQ  Z1, Z5, Z7
+	VPUNPCKHQDQ  Z1, Z5, Z1
+	VPUNPCKLQDQ  Z4, Z3, Z5
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPUNPCKLQDQ  Z8, Z9, Z4
+	VPUNPCKHQDQ  Z8, Z9, Z8
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUQ      Z8, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z8
+	VPSHUFD      $0x4e, Z3, Z3
+	VPMINUQ      Z3, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z3
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUQ      Z1, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z1
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUQ      Z2, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z2
+	VPMINUQ      Z7, Z9, Z4
+	VPTERNLOGQ   $0x96, Z4, Z9, Z7
+	VPMINUQ      Z1, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z1
+	VPMINUQ      Z5, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z5
+	VPMINUQ      Z2, Z3, Z6
+	VPTERNLOGQ   $0x96, Z6, Z3, Z2
+	VPMINUQ      Z8, Z4, Z3
+	VPTERNLOGQ   $0x96, Z3, Z4, Z8
+	VPMINUQ      Z6, Z9, Z4
+	VPTERNLOGQ   $0x96, Z4, Z9, Z6
+	VPMINUQ      Z5, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z5
+	VPMINUQ      Z2, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z2
+	VPUNPCKLQDQ  Z8, Z3, Z1
+	VPUNPCKHQDQ  Z8, Z3, Z3
+	VPUNPCKLQDQ  Z6, Z4, Z8
+	VPUNPCKHQDQ  Z6, Z4, Z4
+	VPUNPCKLQDQ  Z5, Z9, Z6
+	VPUNPCKHQDQ  Z5, Z9, Z5
+	VPUNPCKLQDQ  Z2, Z7, Z9
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VPMINUQ      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUQ      Z4, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z4
+	VPMINUQ      Z5, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z5
+	VPMINUQ      Z2, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z2
+	VSHUFI64X2   $0x88, Z3, Z7, Z9
+	VSHUFI64X2   $0xdd, Z3, Z7, Z3
+	VSHUFI64X2   $0x88, Z4, Z1, Z7
+	VSHUFI64X2   $0xdd, Z4, Z1, Z1
+	VSHUFI64X2   $0x88, Z5, Z8, Z4
+	VSHUFI64X2   $0xdd, Z5, Z8, Z5
+	VSHUFI64X2   $0x88, Z2, Z6, Z8
+	VSHUFI64X2   $0xdd, Z2, Z6, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z6
+	VPERMD       Z2, Z6, Z2
+	VPMINUQ      Z2, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z9
+	VPERMD       Z5, Z9, Z5
+	VPMINUQ      Z5, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z5
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z7
+	VPERMD       Z1, Z7, Z1
+	VPMINUQ      Z1, Z4, Z7
+	VPTERNLOGQ   $0x96, Z7, Z4, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z4
+	VPERMD       Z3, Z4, Z3
+	VPMINUQ      Z3, Z8, Z4
+	VPTERNLOGQ   $0x96, Z4, Z8, Z3
+	VPMINUQ      Z9, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z9
+	VPMINUQ      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUQ      Z4, Z7, Z2
+	VPTERNLOGQ   $0x96, Z2, Z7, Z4
+	VPMINUQ      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUQ      Z2, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z2
+	VPMINUQ      Z4, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z4
+	VPMINUQ      Z7, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z7
+	VPMINUQ      Z3, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z3
+	VPUNPCKLQDQ  Z2, Z1, Z5
+	VPUNPCKHQDQ  Z2, Z1, Z1
+	VPUNPCKLQDQ  Z4, Z8, Z2
+	VPUNPCKHQDQ  Z4, Z8, Z4
+	VPUNPCKLQDQ  Z7, Z9, Z8
+	VPUNPCKHQDQ  Z7, Z9, Z7
+	VPUNPCKLQDQ  Z3, Z6, Z9
+	VPUNPCKHQDQ  Z3, Z6, Z3
+	VPMINUQ      Z1, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z1
+	VPMINUQ      Z4, Z2, Z5
+	VPTERNLOGQ   $0x96, Z5, Z2, Z4
+	VPMINUQ      Z7, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z7
+	VPMINUQ      Z3, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z3
+	VSHUFI64X2   $0x44, Z1, Z6, Z9
+	VSHUFI64X2   $0xee, Z1, Z6, Z1
+	VSHUFI64X2   $0x44, Z4, Z5, Z6
+	VSHUFI64X2   $0xee, Z4, Z5, Z4
+	VSHUFI64X2   $0x44, Z7, Z2, Z5
+	VSHUFI64X2   $0xee, Z7, Z2, Z2
+	VSHUFI64X2   $0x44, Z3, Z8, Z7
+	VSHUFI64X2   $0xee, Z3, Z8, Z3
+	VPMINUQ      Z1, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z1
+	VPMINUQ      Z4, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z4
+	VPMINUQ      Z2, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z2
+	VPMINUQ      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VSHUFI64X2   $0x88, Z1, Z8, Z7
+	VSHUFI64X2   $0xdd, Z1, Z8, Z1
+	VSHUFI64X2   $0x88, Z4, Z9, Z8
+	VSHUFI64X2   $0xdd, Z4, Z9, Z4
+	VSHUFI64X2   $0x88, Z2, Z6, Z9
+	VSHUFI64X2   $0xdd, Z2, Z6, Z2
+	VSHUFI64X2   $0x88, Z3, Z5, Z6
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD       Z3, Z5, Z3
+	VPMINUQ      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD       Z2, Z7, Z2
+	VPMINUQ      Z2, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z2
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD       Z4, Z8, Z4
+	VPMINUQ      Z4, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z4
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z9
+	VPERMD       Z1, Z9, Z1
+	VPMINUQ      Z1, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z1
+	VPMINUQ      Z8, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z8
+	VPMINUQ      Z9, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z9
+	VPMINUQ      Z4, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z4
+	VPMINUQ      Z1, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPMINUQ      Z5, Z6, Z2
+	VPTERNLOGQ   $0x96, Z2, Z6, Z5
+	VPMINUQ      Z9, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z9
+	VPMINUQ      Z3, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z3
+	VPMINUQ      Z1, Z4, Z7
+	VPTERNLOGQ   $0x96, Z7, Z4, Z1
+	VPUNPCKLQDQ  Z5, Z2, Z4
+	VPUNPCKHQDQ  Z5, Z2, Z2
+	VPUNPCKLQDQ  Z9, Z6, Z5
+	VPUNPCKHQDQ  Z9, Z6, Z6
+	VPUNPCKLQDQ  Z3, Z8, Z9
+	VPUNPCKHQDQ  Z3, Z8, Z3
+	VPUNPCKLQDQ  Z1, Z7, Z8
+	VPUNPCKHQDQ  Z1, Z7, Z1
+	VPMINUQ      Z2, Z4, Z7
+	VPTERNLOGQ   $0x96, Z7, Z4, Z2
+	VPMINUQ      Z6, Z5, Z4
+	VPTERNLOGQ   $0x96, Z4, Z5, Z6
+	VPMINUQ      Z3, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z3
+	VPMINUQ      Z1, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z1
+	VSHUFI64X2   $0x88, Z2, Z7, Z8
+	VSHUFI64X2   $0xdd, Z2, Z7, Z2
+	VSHUFI64X2   $0x88, Z6, Z4, Z7
+	VSHUFI64X2   $0xdd, Z6, Z4, Z4
+	VSHUFI64X2   $0x88, Z3, Z5, Z6
+	VSHUFI64X2   $0xdd, Z3, Z5, Z3
+	VSHUFI64X2   $0x88, Z1, Z9, Z5
+	VSHUFI64X2   $0xdd, Z1, Z9, Z1
+	VPMINUQ      Z2, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z2
+	VPMINUQ      Z4, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z4
+	VPMINUQ      Z3, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z3
+	VPMINUQ      Z1, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z1
+	VSHUFI64X2   $0x44, Z2, Z9, Z5
+	VSHUFI64X2   $0xee, Z2, Z9, Z2
+	VSHUFI64X2   $0x44, Z4, Z8, Z9
+	VSHUFI64X2   $0xee, Z4, Z8, Z4
+	VSHUFI64X2   $0x44, Z3, Z7, Z8
+	VSHUFI64X2   $0xee, Z3, Z7, Z3
+	VSHUFI64X2   $0x44, Z1, Z6, Z7
+	VSHUFI64X2   $0xee, Z1, Z6, Z1
+	VSHUFI64X2   $0x88, Z2, Z5, Z6
+	VSHUFI64X2   $0xdd, Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z4, Z9, Z5
+	VSHUFI64X2   $0xdd, Z4, Z9, Z4
+	VSHUFI64X2   $0x88, Z3, Z8, Z9
+	VSHUFI64X2   $0xdd, Z3, Z8, Z3
+	VSHUFI64X2   $0x88, Z1, Z7, Z8
+	VSHUFI64X2   $0xdd, Z1, Z7, Z1
+	VPMINUQ      Z2, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z2
+	VPMINUQ      Z4, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z4
+	VPMINUQ      Z3, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z3
+	VPMINUQ      Z1, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z1
+	VPUNPCKLQDQ  Z2, Z7, Z8
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VPUNPCKLQDQ  Z4, Z6, Z7
+	VPUNPCKHQDQ  Z4, Z6, Z4
+	VPUNPCKLQDQ  Z3, Z5, Z6
+	VPUNPCKHQDQ  Z3, Z5, Z3
+	VPUNPCKLQDQ  Z1, Z9, Z5
+	VPUNPCKHQDQ  Z1, Z9, Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    576(SI)(DI*1), Z9
+	VPERMD       Z1, Z9, Z1
+	VMOVDQU64    Z1, (BX)(DI*1)
+	MOVL         $0x00000180, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z5, Z1
+	VMOVDQU64    640(SI)(CX*1), Z5
+	VPERMD       Z1, Z5, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000140, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z3, Z1
+	VMOVDQU64    704(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000100, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    768(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	VPXORQ       Z0, Z8, Z1
+	VMOVDQU64    Z1, (BX)
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    Z1, 64(BX)
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    Z1, 128(BX)
+	VPXORQ       Z0, Z4, Z0
+	VMOVDQU64    Z0, 192(BX)
+	VZEROUPPER
+	RET
+
+// func sort128AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort128AVX512U64Ternlog(SB), $0-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U64<>+0(SB), DX
+	MOVQ         dst_base+0(FP), BX
+	LEAQ         rotationsAVX512U64<>+0(SB), SI
+	MOVL         $0x000003c0, DI
+	CMPQ         AX, DI
+	CMOVQLT      AX, DI
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUQ      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUQ      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUQ      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUQ      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VMOVDQU64    256(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    320(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPMINUQ      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	VMOVDQU64    384(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    448(CX), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPMINUQ      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUQ      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUQ      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUQ      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUQ      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUQ      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUQ      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUQ      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUQ      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUQ      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUQ      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUQ      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUQ      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	MOVL         $0x00000200, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        512(DX)(R8*1), Z6, Z6
+	MOVL         $0x00000240, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        448(DX)(R8*1), Z10, Z10
+	VPMINUQ      Z10, Z6, Z11
+	VPTERNLOGQ   $0x96, Z11, Z6, Z10
+	MOVL         $0x00000280, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPORQ        384(DX)(R8*1), Z6, Z6
+	MOVL         $0x000002c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        320(DX)(R8*1), Z12, Z12
+	VPMINUQ      Z12, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z12
+	VPMINUQ      Z13, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z13
+	VPMINUQ      Z12, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z12
+	VPMINUQ      Z13, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z13
+	MOVL         $0x00000300, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z11
+	VPXORQ       Z0, Z11, Z11
+	VPORQ        256(DX)(R8*1), Z11, Z11
+	MOVL         $0x00000340, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z14
+	VPXORQ       Z0, Z14, Z14
+	VPORQ        192(DX)(R8*1), Z14, Z14
+	VPMINUQ      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	MOVL         $0x00000380, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z11
+	VPXORQ       Z0, Z11, Z11
+	VPORQ        128(DX)(R8*1), Z11, Z11
+	MOVL         $0x000003c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX)(R8*1), Z16
+	VPXORQ       Z0, Z16, Z16
+	VPORQ        64(DX)(R8*1), Z16, Z16
+	VPMINUQ      Z16, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z16
+	VPMINUQ      Z17, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z17
+	VPMINUQ      Z16, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z16
+	VPMINUQ      Z17, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z17
+	VPMINUQ      Z11, Z6, Z15
+	VPTERNLOGQ   $0x96, Z15, Z6, Z11
+	VPMINUQ      Z17, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z17
+	VPMINUQ      Z11, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z11
+	VPMINUQ      Z14, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z14
+	VPMINUQ      Z16, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z16
+	VPMINUQ      Z14, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z14
+	VPMINUQ      Z13, Z6, Z10
+	VPTERNLOGQ   $0x96, Z10, Z6, Z13
+	VPMINUQ      Z11, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z11
+	VPMINUQ      Z17, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z17
+	VPMINUQ      Z15, Z7, Z14
+	VPTERNLOGQ   $0x96, Z14, Z7, Z15
+	VPMINUQ      Z11, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z11
+	VPMINUQ      Z15, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z15
+	VPMINUQ      Z13, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z13
+	VPMINUQ      Z17, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z17
+	VPMINUQ      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUQ      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VPMINUQ      Z15, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z15
+	VPMINUQ      Z11, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z11
+	VPMINUQ      Z10, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z10
+	VPMINUQ      Z12, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z12
+	VPMINUQ      Z10, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z10
+	VPMINUQ      Z6, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z6
+	VPMINUQ      Z16, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z16
+	VPMINUQ      Z6, Z1, Z8
+	VPTERNLOGQ   $0x96, Z8, Z1, Z6
+	VPMINUQ      Z4, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z4
+	VPMINUQ      Z10, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z10
+	VPMINUQ      Z12, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z12
+	VPMINUQ      Z5, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z5
+	VPMINUQ      Z3, Z1, Z13
+	VPTERNLOGQ   $0x96, Z13, Z1, Z3
+	VPMINUQ      Z7, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z7
+	VPMINUQ      Z15, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z15
+	VPMINUQ      Z9, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z9
+	VPMINUQ      Z11, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z11
+	VPMINUQ      Z17, Z12, Z8
+	VPTERNLOGQ   $0x96, Z8, Z12, Z17
+	VPUNPCKLQDQ  Z6, Z14, Z12
+	VPUNPCKHQDQ  Z6, Z14, Z6
+	VPUNPCKLQDQ  Z13, Z5, Z14
+	VPUNPCKHQDQ  Z13, Z5, Z5
+	VPUNPCKLQDQ  Z1, Z3, Z13
+	VPUNPCKHQDQ  Z1, Z3, Z1
+	VPUNPCKLQDQ  Z4, Z7, Z3
+	VPUNPCKHQDQ  Z4, Z7, Z4
+	VPUNPCKLQDQ  Z2, Z15, Z7
+	VPUNPCKHQDQ  Z2, Z15, Z2
+	VPUNPCKLQDQ  Z10, Z9, Z15
+	VPUNPCKHQDQ  Z10, Z9, Z9
+	VPUNPCKLQDQ  Z8, Z11, Z10
+	VPUNPCKHQDQ  Z8, Z11, Z8
+	VPUNPCKLQDQ  Z16, Z17, Z11
+	VPUNPCKHQDQ  Z16, Z17, Z16
+	VPSHUFD      $0x4e, Z16, Z16
+	VPMINUQ      Z16, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z16
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUQ      Z8, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z8
+	VPSHUFD      $0x4e, Z9, Z9
+	VPMINUQ      Z9, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z9
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUQ      Z2, Z3, Z13
+	VPTERNLOGQ   $0x96, Z13, Z3, Z2
+	VPSHUFD      $0x4e, Z4, Z3
+	VPMINUQ      Z3, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z3
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUQ      Z1, Z15, Z7
+	VPTERNLOGQ   $0x96, Z7, Z15, Z1
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUQ      Z5, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z5
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUQ      Z6, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z6
+	VPMINUQ      Z4, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z4
+	VPMINUQ      Z3, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z3
+	VPMINUQ      Z7, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z7
+	VPMINUQ      Z1, Z8, Z12
+	VPTERNLOGQ   $0x96, Z12, Z8, Z1
+	VPMINUQ      Z15, Z14, Z8
+	VPTERNLOGQ   $0x96, Z8, Z14, Z15
+	VPMINUQ      Z5, Z9, Z14
+	VPTERNLOGQ   $0x96, Z14, Z9, Z5
+	VPMINUQ      Z10, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z10
+	VPMINUQ      Z6, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z6
+	VPMINUQ      Z8, Z11, Z2
+	VPTERNLOGQ   $0x96, Z2, Z11, Z8
+	VPMINUQ      Z14, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z14
+	VPMINUQ      Z9, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z9
+	VPMINUQ      Z13, Z12, Z16
+	VPTERNLOGQ   $0x96, Z16, Z12, Z13
+	VPMINUQ      Z15, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z15
+	VPMINUQ      Z5, Z3, Z4
+	VPTERNLOGQ   $0x96, Z4, Z3, Z5
+	VPMINUQ      Z10, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z10
+	VPMINUQ      Z6, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z6
+	VPMINUQ      Z17, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z17
+	VPMINUQ      Z16, Z11, Z2
+	VPTERNLOGQ   $0x96, Z2, Z11, Z16
+	VPMINUQ      Z9, Z8, Z11
+	VPTERNLOGQ   $0x96, Z11, Z8, Z9
+	VPMINUQ      Z13, Z14, Z8
+	VPTERNLOGQ   $0x96, Z8, Z14, Z13
+	VPMINUQ      Z3, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z3
+	VPMINUQ      Z7, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z7
+	VPMINUQ      Z10, Z15, Z4
+	VPTERNLOGQ   $0x96, Z4, Z15, Z10
+	VPMINUQ      Z6, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z6
+	VPUNPCKLQDQ  Z17, Z1, Z5
+	VPUNPCKHQDQ  Z17, Z1, Z1
+	VPUNPCKLQDQ  Z16, Z2, Z17
+	VPUNPCKHQDQ  Z16, Z2, Z2
+	VPUNPCKLQDQ  Z9, Z11, Z16
+	VPUNPCKHQDQ  Z9, Z11, Z9
+	VPUNPCKLQDQ  Z13, Z8, Z11
+	VPUNPCKHQDQ  Z13, Z8, Z8
+	VPUNPCKLQDQ  Z3, Z14, Z13
+	VPUNPCKHQDQ  Z3, Z14, Z3
+	VPUNPCKLQDQ  Z7, Z12, Z14
+	VPUNPCKHQDQ  Z7, Z12, Z7
+	VPUNPCKLQDQ  Z10, Z4, Z12
+	VPUNPCKHQDQ  Z10, Z4, Z4
+	VPUNPCKLQDQ  Z6, Z15, Z10
+	VPUNPCKHQDQ  Z6, Z15, Z6
+	VPMINUQ      Z1, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z1
+	VPMINUQ      Z2, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z2
+	VPMINUQ      Z9, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z9
+	VPMINUQ      Z8, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z8
+	VPMINUQ      Z3, Z13, Z11
+	VPTERNLOGQ   $0x96, Z11, Z13, Z3
+	VPMINUQ      Z7, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z7
+	VPMINUQ      Z4, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z4
+	VPMINUQ      Z6, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z6
+	VSHUFI64X2   $0x88, Z1, Z15, Z10
+	VSHUFI64X2   $0xdd, Z1, Z15, Z1
+	VSHUFI64X2   $0x88, Z2, Z5, Z15
+	VSHUFI64X2   $0xdd, Z2, Z5, Z2
+	VSHUFI64X2   $0x88, Z9, Z17, Z5
+	VSHUFI64X2   $0xdd, Z9, Z17, Z9
+	VSHUFI64X2   $0x88, Z8, Z16, Z17
+	VSHUFI64X2   $0xdd, Z8, Z16, Z8
+	VSHUFI64X2   $0x88, Z3, Z11, Z16
+	VSHUFI64X2   $0xdd, Z3, Z11, Z3
+	VSHUFI64X2   $0x88, Z7, Z13, Z11
+	VSHUFI64X2   $0xdd, Z7, Z13, Z7
+	VSHUFI64X2   $0x88, Z4, Z14, Z13
+	VSHUFI64X2   $0xdd, Z4, Z14, Z4
+	VSHUFI64X2   $0x88, Z6, Z12, Z14
+	VSHUFI64X2   $0xdd, Z6, Z12, Z6
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z12
+	VPERMD       Z6, Z12, Z6
+	VPMINUQ      Z6, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z6
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z10
+	VPERMD       Z4, Z10, Z4
+	VPMINUQ      Z4, Z15, Z10
+	VPTERNLOGQ   $0x96, Z10, Z15, Z4
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z15
+	VPERMD       Z7, Z15, Z7
+	VPMINUQ      Z7, Z5, Z15
+	VPTERNLOGQ   $0x96, Z15, Z5, Z7
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z5
+	VPERMD       Z3, Z5, Z3
+	VPMINUQ      Z3, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z3
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z17
+	VPERMD       Z8, Z17, Z8
+	VPMINUQ      Z8, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z8
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z16
+	VPERMD       Z9, Z16, Z9
+	VPMINUQ      Z9, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z9
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z11
+	VPERMD       Z2, Z11, Z2
+	VPMINUQ      Z2, Z13, Z11
+	VPTERNLOGQ   $0x96, Z11, Z13, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z13
+	VPERMD       Z1, Z13, Z1
+	VPMINUQ      Z1, Z14, Z13
+	VPTERNLOGQ   $0x96, Z13, Z14, Z1
+	VPMINUQ      Z10, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z10
+	VPMINUQ      Z4, Z6, Z12
+	VPTERNLOGQ   $0x96, Z12, Z6, Z4
+	VPMINUQ      Z5, Z15, Z6
+	VPTERNLOGQ   $0x96, Z6, Z15, Z5
+	VPMINUQ      Z3, Z7, Z15
+	VPTERNLOGQ   $0x96, Z15, Z7, Z3
+	VPMINUQ      Z16, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z16
+	VPMINUQ      Z9, Z8, Z17
+	VPTERNLOGQ   $0x96, Z17, Z8, Z9
+	VPMINUQ      Z13, Z11, Z8
+	VPTERNLOGQ   $0x96, Z8, Z11, Z13
+	VPMINUQ      Z1, Z2, Z11
+	VPTERNLOGQ   $0x96, Z11, Z2, Z1
+	VPMINUQ      Z7, Z14, Z2
+	VPTERNLOGQ   $0x96, Z2, Z14, Z7
+	VPMINUQ      Z16, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z16
+	VPMINUQ      Z17, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z17
+	VPMINUQ      Z9, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z9
+	VPMINUQ      Z8, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z8
+	VPMINUQ      Z13, Z5, Z6
+	VPTERNLOGQ   $0x96, Z6, Z5, Z13
+	VPMINUQ      Z11, Z15, Z5
+	VPTERNLOGQ   $0x96, Z5, Z15, Z11
+	VPMINUQ      Z1, Z3, Z15
+	VPTERNLOGQ   $0x96, Z15, Z3, Z1
+	VPMINUQ      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUQ      Z6, Z14, Z2
+	VPTERNLOGQ   $0x96, Z2, Z14, Z6
+	VPMINUQ      Z5, Z10, Z14
+	VPTERNLOGQ   $0x96, Z14, Z10, Z5
+	VPMINUQ      Z15, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z15
+	VPMINUQ      Z8, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z8
+	VPMINUQ      Z13, Z16, Z7
+	VPTERNLOGQ   $0x96, Z7, Z16, Z13
+	VPMINUQ      Z11, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z11
+	VPMINUQ      Z1, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z1
+	VPUNPCKLQDQ  Z4, Z3, Z9
+	VPUNPCKHQDQ  Z4, Z3, Z3
+	VPUNPCKLQDQ  Z6, Z2, Z4
+	VPUNPCKHQDQ  Z6, Z2, Z2
+	VPUNPCKLQDQ  Z5, Z14, Z6
+	VPUNPCKHQDQ  Z5, Z14, Z5
+	VPUNPCKLQDQ  Z15, Z10, Z14
+	VPUNPCKHQDQ  Z15, Z10, Z10
+	VPUNPCKLQDQ  Z8, Z12, Z15
+	VPUNPCKHQDQ  Z8, Z12, Z8
+	VPUNPCKLQDQ  Z13, Z7, Z12
+	VPUNPCKHQDQ  Z13, Z7, Z7
+	VPUNPCKLQDQ  Z11, Z16, Z13
+	VPUNPCKHQDQ  Z11, Z16, Z11
+	VPUNPCKLQDQ  Z1, Z17, Z16
+	VPUNPCKHQDQ  Z1, Z17, Z1
+	VPMINUQ      Z3, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z3
+	VPMINUQ      Z2, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z2
+	VPMINUQ      Z5, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z5
+	VPMINUQ      Z10, Z14, Z6
+	VPTERNLOGQ   $0x96, Z6, Z14, Z10
+	VPMINUQ      Z8, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z8
+	VPMINUQ      Z7, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z7
+	VPMINUQ      Z11, Z13, Z12
+	VPTERNLOGQ   $0x96, Z12, Z13, Z11
+	VPMINUQ      Z1, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z1
+	VSHUFI64X2   $0x44, Z3, Z17, Z16
+	VSHUFI64X2   $0xee, Z3, Z17, Z3
+	VSHUFI64X2   $0x44, Z2, Z9, Z17
+	VSHUFI64X2   $0xee, Z2, Z9, Z2
+	VSHUFI64X2   $0x44, Z5, Z4, Z9
+	VSHUFI64X2   $0xee, Z5, Z4, Z4
+	VSHUFI64X2   $0x44, Z10, Z6, Z5
+	VSHUFI64X2   $0xee, Z10, Z6, Z6
+	VSHUFI64X2   $0x44, Z8, Z14, Z10
+	VSHUFI64X2   $0xee, Z8, Z14, Z8
+	VSHUFI64X2   $0x44, Z7, Z15, Z14
+	VSHUFI64X2   $0xee, Z7, Z15, Z7
+	VSHUFI64X2   $0x44, Z11, Z12, Z15
+	VSHUFI64X2   $0xee, Z11, Z12, Z11
+	VSHUFI64X2   $0x44, Z1, Z13, Z12
+	VSHUFI64X2   $0xee, Z1, Z13, Z1
+	VPMINUQ      Z3, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z3
+	VPMINUQ      Z2, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z2
+	VPMINUQ      Z4, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z4
+	VPMINUQ      Z6, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z6
+	VPMINUQ      Z8, Z10, Z5
+	VPTERNLOGQ   $0x96, Z5, Z10, Z8
+	VPMINUQ      Z7, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z7
+	VPMINUQ      Z11, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z11
+	VPMINUQ      Z1, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z1
+	VSHUFI64X2   $0x88, Z3, Z13, Z12
+	VSHUFI64X2   $0xdd, Z3, Z13, Z3
+	VSHUFI64X2   $0x88, Z2, Z16, Z13
+	VSHUFI64X2   $0xdd, Z2, Z16, Z2
+	VSHUFI64X2   $0x88, Z4, Z17, Z16
+	VSHUFI64X2   $0xdd, Z4, Z17, Z4
+	VSHUFI64X2   $0x88, Z6, Z9, Z17
+	VSHUFI64X2   $0xdd, Z6, Z9, Z6
+	VSHUFI64X2   $0x88, Z8, Z5, Z9
+	VSHUFI64X2   $0xdd, Z8, Z5, Z5
+	VSHUFI64X2   $0x88, Z7, Z10, Z8
+	VSHUFI64X2   $0xdd, Z7, Z10, Z7
+	VSHUFI64X2   $0x88, Z11, Z14, Z10
+	VSHUFI64X2   $0xdd, Z11, Z14, Z11
+	VSHUFI64X2   $0x88, Z1, Z15, Z14
+	VSHUFI64X2   $0xdd, Z1, Z15, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z15
+	VPERMD       Z1, Z15, Z1
+	VPMINUQ      Z1, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z1
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z12
+	VPERMD       Z11, Z12, Z11
+	VPMINUQ      Z11, Z13, Z12
+	VPTERNLOGQ   $0x96, Z12, Z13, Z11
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z13
+	VPERMD       Z7, Z13, Z7
+	VPMINUQ      Z7, Z16, Z13
+	VPTERNLOGQ   $0x96, Z13, Z16, Z7
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z16
+	VPERMD       Z5, Z16, Z5
+	VPMINUQ      Z5, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z5
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z17
+	VPERMD       Z6, Z17, Z6
+	VPMINUQ      Z6, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z6
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z9
+	VPERMD       Z4, Z9, Z4
+	VPMINUQ      Z4, Z8, Z9
+	VPTERNLOGQ   $0x96, Z9, Z8, Z4
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD       Z2, Z8, Z2
+	VPMINUQ      Z2, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z2
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z10
+	VPERMD       Z3, Z10, Z3
+	VPMINUQ      Z3, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z3
+	VPMINUQ      Z13, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z13
+	VPMINUQ      Z16, Z12, Z15
+	VPTERNLOGQ   $0x96, Z15, Z12, Z16
+	VPMINUQ      Z7, Z1, Z12
+	VPTERNLOGQ   $0x96, Z12, Z1, Z7
+	VPMINUQ      Z5, Z11, Z1
+	VPTERNLOGQ   $0x96, Z1, Z11, Z5
+	VPMINUQ      Z8, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z8
+	VPMINUQ      Z10, Z9, Z17
+	VPTERNLOGQ   $0x96, Z17, Z9, Z10
+	VPMINUQ      Z2, Z6, Z9
+	VPTERNLOGQ   $0x96, Z9, Z6, Z2
+	VPMINUQ      Z3, Z4, Z6
+	VPTERNLOGQ   $0x96, Z6, Z4, Z3
+	VPMINUQ      Z15, Z14, Z4
+	VPTERNLOGQ   $0x96, Z4, Z14, Z15
+	VPMINUQ      Z16, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z16
+	VPMINUQ      Z1, Z12, Z13
+	VPTERNLOGQ   $0x96, Z13, Z12, Z1
+	VPMINUQ      Z5, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z5
+	VPMINUQ      Z17, Z11, Z7
+	VPTERNLOGQ   $0x96, Z7, Z11, Z17
+	VPMINUQ      Z10, Z8, Z11
+	VPTERNLOGQ   $0x96, Z11, Z8, Z10
+	VPMINUQ      Z6, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z6
+	VPMINUQ      Z3, Z2, Z9
+	VPTERNLOGQ   $0x96, Z9, Z2, Z3
+	VPMINUQ      Z7, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z7
+	VPMINUQ      Z17, Z15, Z4
+	VPTERNLOGQ   $0x96, Z4, Z15, Z17
+	VPMINUQ      Z11, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z11
+	VPMINUQ      Z10, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z10
+	VPMINUQ      Z8, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z8
+	VPMINUQ      Z6, Z1, Z13
+	VPTERNLOGQ   $0x96, Z13, Z1, Z6
+	VPMINUQ      Z9, Z12, Z1
+	VPTERNLOGQ   $0x96, Z1, Z12, Z9
+	VPMINUQ      Z3, Z5, Z12
+	VPTERNLOGQ   $0x96, Z12, Z5, Z3
+	VPUNPCKLQDQ  Z7, Z2, Z5
+	VPUNPCKHQDQ  Z7, Z2, Z2
+	VPUNPCKLQDQ  Z17, Z4, Z7
+	VPUNPCKHQDQ  Z17, Z4, Z4
+	VPUNPCKLQDQ  Z11, Z15, Z17
+	VPUNPCKHQDQ  Z11, Z15, Z11
+	VPUNPCKLQDQ  Z10, Z14, Z15
+	VPUNPCKHQDQ  Z10, Z14, Z10
+	VPUNPCKLQDQ  Z8, Z16, Z14
+	VPUNPCKHQDQ  Z8, Z16, Z8
+	VPUNPCKLQDQ  Z6, Z13, Z16
+	VPUNPCKHQDQ  Z6, Z13, Z6
+	VPUNPCKLQDQ  Z9, Z1, Z13
+	VPUNPCKHQDQ  Z9, Z1, Z1
+	VPUNPCKLQDQ  Z3, Z12, Z9
+	VPUNPCKHQDQ  Z3, Z12, Z3
+	VPMINUQ      Z2, Z5, Z12
+	VPTERNLOGQ   $0x96, Z12, Z5, Z2
+	VPMINUQ      Z4, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z4
+	VPMINUQ      Z11, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z11
+	VPMINUQ      Z10, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z10
+	VPMINUQ      Z8, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z8
+	VPMINUQ      Z6, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z6
+	VPMINUQ      Z1, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z1
+	VPMINUQ      Z3, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z3
+	VSHUFI64X2   $0x88, Z2, Z12, Z9
+	VSHUFI64X2   $0xdd, Z2, Z12, Z2
+	VSHUFI64X2   $0x88, Z4, Z5, Z12
+	VSHUFI64X2   $0xdd, Z4, Z5, Z4
+	VSHUFI64X2   $0x88, Z11, Z7, Z5
+	VSHUFI64X2   $0xdd, Z11, Z7, Z7
+	VSHUFI64X2   $0x88, Z10, Z17, Z11
+	VSHUFI64X2   $0xdd, Z10, Z17, Z10
+	VSHUFI64X2   $0x88, Z8, Z15, Z17
+	VSHUFI64X2   $0xdd, Z8, Z15, Z8
+	VSHUFI64X2   $0x88, Z6, Z14, Z15
+	VSHUFI64X2   $0xdd, Z6, Z14, Z6
+	VSHUFI64X2   $0x88, Z1, Z16, Z14
+	VSHUFI64X2   $0xdd, Z1, Z16, Z1
+	VSHUFI64X2   $0x88, Z3, Z13, Z16
+	VSHUFI64X2   $0xdd, Z3, Z13, Z3
+	VPMINUQ      Z2, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z2
+	VPMINUQ      Z4, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z4
+	VPMINUQ      Z7, Z5, Z12
+	VPTERNLOGQ   $0x96, Z12, Z5, Z7
+	VPMINUQ      Z10, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z10
+	VPMINUQ      Z8, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z8
+	VPMINUQ      Z6, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z6
+	VPMINUQ      Z1, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z1
+	VPMINUQ      Z3, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z3
+	VSHUFI64X2   $0x44, Z2, Z13, Z16
+	VSHUFI64X2   $0xee, Z2, Z13, Z2
+	VSHUFI64X2   $0x44, Z4, Z9, Z13
+	VSHUFI64X2   $0xee, Z4, Z9, Z4
+	VSHUFI64X2   $0x44, Z7, Z12, Z9
+	VSHUFI64X2   $0xee, Z7, Z12, Z7
+	VSHUFI64X2   $0x44, Z10, Z5, Z12
+	VSHUFI64X2   $0xee, Z10, Z5, Z5
+	VSHUFI64X2   $0x44, Z8, Z11, Z10
+	VSHUFI64X2   $0xee, Z8, Z11, Z8
+	VSHUFI64X2   $0x44, Z6, Z17, Z11
+	VSHUFI64X2   $0xee, Z6, Z17, Z6
+	VSHUFI64X2   $0x44, Z1, Z15, Z17
+	VSHUFI64X2   $0xee, Z1, Z15, Z1
+	VSHUFI64X2   $0x44, Z3, Z14, Z15
+	VSHUFI64X2   $0xee, Z3, Z14, Z3
+	VSHUFI64X2   $0x88, Z2, Z16, Z14
+	VSHUFI64X2   $0xdd, Z2, Z16, Z2
+	VSHUFI64X2   $0x88, Z4, Z13, Z16
+	VSHUFI64X2   $0xdd, Z4, Z13, Z4
+	VSHUFI64X2   $0x88, Z7, Z9, Z13
+	VSHUFI64X2   $0xdd, Z7, Z9, Z7
+	VSHUFI64X2   $0x88, Z5, Z12, Z9
+	VSHUFI64X2   $0xdd, Z5, Z12, Z5
+	VSHUFI64X2   $0x88, Z8, Z10, Z12
+	VSHUFI64X2   $0xdd, Z8, Z10, Z8
+	VSHUFI64X2   $0x88, Z6, Z11, Z10
+	VSHUFI64X2   $0xdd, Z6, Z11, Z6
+	VSHUFI64X2   $0x88, Z1, Z17, Z11
+	VSHUFI64X2   $0xdd, Z1, Z17, Z1
+	VSHUFI64X2   $0x88, Z3, Z15, Z17
+	VSHUFI64X2   $0xdd, Z3, Z15, Z3
+	VPMINUQ      Z2, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z2
+	VPMINUQ      Z4, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z4
+	VPMINUQ      Z7, Z13, Z16
+	VPTERNLOGQ   $0x96, Z16, Z13, Z7
+	VPMINUQ      Z5, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z5
+	VPMINUQ      Z8, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z8
+	VPMINUQ      Z6, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z6
+	VPMINUQ      Z1, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z1
+	VPMINUQ      Z3, Z17, Z11
+	VPTERNLOGQ   $0x96, Z11, Z17, Z3
+	VPUNPCKLQDQ  Z2, Z15, Z17
+	VPUNPCKHQDQ  Z2, Z15, Z2
+	VPUNPCKLQDQ  Z4, Z14, Z15
+	VPUNPCKHQDQ  Z4, Z14, Z4
+	VPUNPCKLQDQ  Z7, Z16, Z14
+	VPUNPCKHQDQ  Z7, Z16, Z7
+	VPUNPCKLQDQ  Z5, Z13, Z16
+	VPUNPCKHQDQ  Z5, Z13, Z5
+	VPUNPCKLQDQ  Z8, Z9, Z13
+	VPUNPCKHQDQ  Z8, Z9, Z8
+	VPUNPCKLQDQ  Z6, Z12, Z9
+	VPUNPCKHQDQ  Z6, Z12, Z6
+	VPUNPCKLQDQ  Z1, Z10, Z12
+	VPUNPCKHQDQ  Z1, Z10, Z1
+	VPUNPCKLQDQ  Z3, Z11, Z10
+	VPUNPCKHQDQ  Z3, Z11, Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    64(SI)(DI*1), Z11
+	VPERMD       Z3, Z11, Z3
+	VMOVDQU64    Z3, (BX)(DI*1)
+	MOVL         $0x00000380, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z10, Z3
+	VMOVDQU64    128(SI)(CX*1), Z10
+	VPERMD       Z3, Z10, Z3
+	VMOVDQU64    Z3, (BX)(CX*1)
+	MOVL         $0x00000340, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000300, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z12, Z1
+	VMOVDQU64    256(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x000002c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z6, Z1
+	VMOVDQU64    320(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000280, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z9, Z1
+	VMOVDQU64    384(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000240, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z8, Z1
+	VMOVDQU64    448(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	MOVL         $0x00000200, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z13, Z1
+	VMOVDQU64    512(SI)(CX*1), Z3
+	VPERMD       Z1, Z3, Z1
+	VMOVDQU64    Z1, (BX)(CX*1)
+	VPXORQ       Z0, Z17, Z1
+	VMOVDQU64    Z1, (BX)
+	VPXORQ       Z0, Z2, Z1
+	VMOVDQU64    Z1, 64(BX)
+	VPXORQ       Z0, Z15, Z1
+	VMOVDQU64    Z1, 128(BX)
+	VPXORQ       Z0, Z4, Z1
+	VMOVDQU64    Z1, 192(BX)
+	VPXORQ       Z0, Z14, Z1
+	VMOVDQU64    Z1, 256(BX)
+	VPXORQ       Z0, Z7, Z1
+	VMOVDQU64    Z1, 320(BX)
+	VPXORQ       Z0, Z16, Z1
+	VMOVDQU64    Z1, 384(BX)
+	VPXORQ       Z0, Z5, Z0
+	VMOVDQU64    Z0, 448(BX)
+	VZEROUPPER
+	RET
+
+// func sort256AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·sort256AVX512U64Ternlog(SB), $2112-56
+	MOVQ         flip+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -64(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	LEAQ         paddingAVX512U64<>+0(SB), DX
+	LEAQ         63(SP), BX
+	ANDQ         $-64, BX
+	MOVQ         dst_base+0(FP), SI
+	LEAQ         rotationsAVX512U64<>+0(SB), DI
+	MOVL         $0x000007c0, R8
+	CMPQ         AX, R8
+	CMOVQLT      AX, R8
+	VMOVDQU64    (CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    64(CX), Z2
+	VPXORQ       Z0, Z2, Z2
+	VPMINUQ      Z2, Z1, Z3
+	VPTERNLOGQ   $0x96, Z3, Z1, Z2
+	VMOVDQU64    128(CX), Z1
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    192(CX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPMINUQ      Z4, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z4
+	VPMINUQ      Z5, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z5
+	VPMINUQ      Z4, Z2, Z3
+	VPTERNLOGQ   $0x96, Z3, Z2, Z4
+	VPMINUQ      Z5, Z3, Z2
+	VPTERNLOGQ   $0x96, Z2, Z3, Z5
+	VMOVDQU64    256(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    320(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VPMINUQ      Z6, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z6
+	VMOVDQU64    384(CX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    448(CX), Z8
+	VPXORQ       Z0, Z8, Z8
+	VPMINUQ      Z8, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z8
+	VPMINUQ      Z9, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z9
+	VPMINUQ      Z8, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z8
+	VPMINUQ      Z9, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z9
+	VPMINUQ      Z3, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z3
+	VPMINUQ      Z9, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z9
+	VPMINUQ      Z3, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z3
+	VPMINUQ      Z6, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z6
+	VPMINUQ      Z8, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z8
+	VPMINUQ      Z6, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z6
+	VPMINUQ      Z5, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z5
+	VPMINUQ      Z3, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z3
+	VPMINUQ      Z9, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z9
+	VMOVDQU64    512(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VMOVDQU64    576(CX), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPMINUQ      Z10, Z6, Z11
+	VPTERNLOGQ   $0x96, Z11, Z6, Z10
+	VMOVDQU64    640(CX), Z6
+	VPXORQ       Z0, Z6, Z6
+	VMOVDQU64    704(CX), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPMINUQ      Z12, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z12
+	VPMINUQ      Z13, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z13
+	VPMINUQ      Z12, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z12
+	VPMINUQ      Z13, Z11, Z10
+	VPTERNLOGQ   $0x96, Z10, Z11, Z13
+	VMOVDQU64    768(CX), Z11
+	VPXORQ       Z0, Z11, Z11
+	VMOVDQU64    832(CX), Z14
+	VPXORQ       Z0, Z14, Z14
+	VPMINUQ      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	VMOVDQU64    896(CX), Z11
+	VPXORQ       Z0, Z11, Z11
+	VMOVDQU64    960(CX), Z16
+	VPXORQ       Z0, Z16, Z16
+	VPMINUQ      Z16, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z16
+	VPMINUQ      Z17, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z17
+	VPMINUQ      Z16, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z16
+	VPMINUQ      Z17, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z17
+	VPMINUQ      Z11, Z6, Z15
+	VPTERNLOGQ   $0x96, Z15, Z6, Z11
+	VPMINUQ      Z17, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z17
+	VPMINUQ      Z11, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z11
+	VPMINUQ      Z14, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z14
+	VPMINUQ      Z16, Z12, Z10
+	VPTERNLOGQ   $0x96, Z10, Z12, Z16
+	VPMINUQ      Z14, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z14
+	VPMINUQ      Z13, Z6, Z10
+	VPTERNLOGQ   $0x96, Z10, Z6, Z13
+	VPMINUQ      Z11, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z11
+	VPMINUQ      Z17, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z17
+	VPMINUQ      Z15, Z7, Z14
+	VPTERNLOGQ   $0x96, Z14, Z7, Z15
+	VPMINUQ      Z11, Z3, Z7
+	VPTERNLOGQ   $0x96, Z7, Z3, Z11
+	VPMINUQ      Z15, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z15
+	VPMINUQ      Z13, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z13
+	VPMINUQ      Z17, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z17
+	VPMINUQ      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUQ      Z3, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z3
+	VPMINUQ      Z15, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z15
+	VPMINUQ      Z11, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z11
+	VPMINUQ      Z10, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z10
+	VPMINUQ      Z12, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z12
+	VPMINUQ      Z10, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z10
+	VPMINUQ      Z6, Z1, Z2
+	VPTERNLOGQ   $0x96, Z2, Z1, Z6
+	VPMINUQ      Z16, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z16
+	VPMINUQ      Z6, Z1, Z8
+	VPTERNLOGQ   $0x96, Z8, Z1, Z6
+	VPMINUQ      Z4, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z4
+	VPMINUQ      Z10, Z8, Z2
+	VPTERNLOGQ   $0x96, Z2, Z8, Z10
+	VPMINUQ      Z12, Z6, Z8
+	VPTERNLOGQ   $0x96, Z8, Z6, Z12
+	VPMINUQ      Z5, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z5
+	VPMINUQ      Z3, Z1, Z13
+	VPTERNLOGQ   $0x96, Z13, Z1, Z3
+	VPMINUQ      Z7, Z4, Z1
+	VPTERNLOGQ   $0x96, Z1, Z4, Z7
+	VPMINUQ      Z15, Z2, Z4
+	VPTERNLOGQ   $0x96, Z4, Z2, Z15
+	VPMINUQ      Z9, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z9
+	VPMINUQ      Z11, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z11
+	VPMINUQ      Z17, Z12, Z8
+	VPTERNLOGQ   $0x96, Z8, Z12, Z17
+	MOVL         $0x00000400, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        (DX)(R9*1), Z12, Z12
+	MOVL         $0x00000440, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z18
+	VPXORQ       Z0, Z18, Z18
+	VPORQ        -64(DX)(R9*1), Z18, Z18
+	VPMINUQ      Z18, Z12, Z19
+	VPTERNLOGQ   $0x96, Z19, Z12, Z18
+	MOVL         $0x00000480, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z12
+	VPXORQ       Z0, Z12, Z12
+	VPORQ        -128(DX)(R9*1), Z12, Z12
+	MOVL         $0x000004c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z20
+	VPXORQ       Z0, Z20, Z20
+	VPORQ        -192(DX)(R9*1), Z20, Z20
+	VPMINUQ      Z20, Z12, Z21
+	VPTERNLOGQ   $0x96, Z21, Z12, Z20
+	VPMINUQ      Z21, Z19, Z12
+	VPTERNLOGQ   $0x96, Z12, Z19, Z21
+	VPMINUQ      Z20, Z18, Z19
+	VPTERNLOGQ   $0x96, Z19, Z18, Z20
+	VPMINUQ      Z21, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z21
+	MOVL         $0x00000500, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
+	VPXORQ       Z0, Z19, Z19
+	VPORQ        -256(DX)(R9*1), Z19, Z19
+	MOVL         $0x00000540, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -320(DX)(R9*1), Z22, Z22
+	VPMINUQ      Z22, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z22
+	MOVL         $0x00000580, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z19
+	VPXORQ       Z0, Z19, Z19
+	VPORQ        -384(DX)(R9*1), Z19, Z19
+	MOVL         $0x000005c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z24
+	VPXORQ       Z0, Z24, Z24
+	VPORQ        -448(DX)(R9*1), Z24, Z24
+	VPMINUQ      Z24, Z19, Z25
+	VPTERNLOGQ   $0x96, Z25, Z19, Z24
+	VPMINUQ      Z25, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z25
+	VPMINUQ      Z24, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z24
+	VPMINUQ      Z25, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z25
+	VPMINUQ      Z19, Z12, Z23
+	VPTERNLOGQ   $0x96, Z23, Z12, Z19
+	VPMINUQ      Z25, Z21, Z12
+	VPTERNLOGQ   $0x96, Z12, Z21, Z25
+	VPMINUQ      Z19, Z12, Z21
+	VPTERNLOGQ   $0x96, Z21, Z12, Z19
+	VPMINUQ      Z22, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z22
+	VPMINUQ      Z24, Z20, Z18
+	VPTERNLOGQ   $0x96, Z18, Z20, Z24
+	VPMINUQ      Z22, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z22
+	VPMINUQ      Z21, Z12, Z18
+	VPTERNLOGQ   $0x96, Z18, Z12, Z21
+	VPMINUQ      Z19, Z20, Z12
+	VPTERNLOGQ   $0x96, Z12, Z20, Z19
+	VPMINUQ      Z25, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z25
+	MOVL         $0x00000600, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -512(DX)(R9*1), Z22, Z22
+	MOVL         $0x00000640, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z26
+	VPXORQ       Z0, Z26, Z26
+	VPORQ        -576(DX)(R9*1), Z26, Z26
+	VPMINUQ      Z26, Z22, Z27
+	VPTERNLOGQ   $0x96, Z27, Z22, Z26
+	MOVL         $0x00000680, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -640(DX)(R9*1), Z22, Z22
+	MOVL         $0x000006c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z28
+	VPXORQ       Z0, Z28, Z28
+	VPORQ        -704(DX)(R9*1), Z28, Z28
+	VPMINUQ      Z28, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z28
+	VMOVDQU64    Z16, (BX)
+	VPMINUQ      Z29, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z29
+	VPMINUQ      Z28, Z26, Z22
+	VPTERNLOGQ   $0x96, Z22, Z26, Z28
+	VPMINUQ      Z29, Z22, Z26
+	VPTERNLOGQ   $0x96, Z26, Z22, Z29
+	MOVL         $0x00000700, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z22
+	VPXORQ       Z0, Z22, Z22
+	VPORQ        -768(DX)(R9*1), Z22, Z22
+	MOVL         $0x00000740, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z27
+	VPXORQ       Z0, Z27, Z27
+	VPORQ        -832(DX)(R9*1), Z27, Z27
+	VPMINUQ      Z27, Z22, Z30
+	VPTERNLOGQ   $0x96, Z30, Z22, Z27
+	VMOVDQU64    Z4, 64(BX)
+	VMOVDQU64    Z10, 128(BX)
+	MOVL         $0x00000780, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z4
+	VPXORQ       Z0, Z4, Z4
+	VPORQ        -896(DX)(R9*1), Z4, Z4
+	MOVL         $0x000007c0, R9
+	CMPQ         AX, R9
+	CMOVQLT      AX, R9
+	VMOVDQU64    (CX)(R9*1), Z10
+	VPXORQ       Z0, Z10, Z10
+	VPORQ        -960(DX)(R9*1), Z10, Z10
+	VPMINUQ      Z10, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z10
+	VMOVDQU64    Z13, 192(BX)
+	VMOVDQU64    Z8, 256(BX)
+	VPMINUQ      Z22, Z30, Z4
+	VPTERNLOGQ   $0x96, Z4, Z30, Z22
+	VPMINUQ      Z10, Z27, Z8
+	VPTERNLOGQ   $0x96, Z8, Z27, Z10
+	VPMINUQ      Z22, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z22
+	VPMINUQ      Z4, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z4
+	VPMINUQ      Z22, Z29, Z16
+	VPTERNLOGQ   $0x96, Z16, Z29, Z22
+	VPMINUQ      Z4, Z16, Z27
+	VPTERNLOGQ   $0x96, Z27, Z16, Z4
+	VPMINUQ      Z13, Z26, Z16
+	VPTERNLOGQ   $0x96, Z16, Z26, Z13
+	VPMINUQ      Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z26, Z28, Z10
+	VPMINUQ      Z13, Z26, Z28
+	VPTERNLOGQ   $0x96, Z28, Z26, Z13
+	VPMINUQ      Z27, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z27
+	VPMINUQ      Z4, Z28, Z16
+	VPTERNLOGQ   $0x96, Z16, Z28, Z4
+	VPMINUQ      Z22, Z13, Z28
+	VPTERNLOGQ   $0x96, Z28, Z13, Z22
+	VPMINUQ      Z8, Z23, Z13
+	VPTERNLOGQ   $0x96, Z13, Z23, Z8
+	VPMINUQ      Z4, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z4
+	VPMINUQ      Z8, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z8
+	VPMINUQ      Z27, Z21, Z23
+	VPTERNLOGQ   $0x96, Z23, Z21, Z27
+	VPMINUQ      Z22, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z22
+	VPMINUQ      Z27, Z21, Z25
+	VPTERNLOGQ   $0x96, Z25, Z21, Z27
+	VPMINUQ      Z19, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z19
+	VPMINUQ      Z8, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z8
+	VPMINUQ      Z4, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z4
+	VPMINUQ      Z26, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z26
+	VPMINUQ      Z28, Z20, Z18
+	VPTERNLOGQ   $0x96, Z18, Z20, Z28
+	VPMINUQ      Z26, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z26
+	VPMINUQ      Z16, Z12, Z18
+	VPTERNLOGQ   $0x96, Z18, Z12, Z16
+	VPMINUQ      Z10, Z24, Z12
+	VPTERNLOGQ   $0x96, Z12, Z24, Z10
+	VPMINUQ      Z16, Z12, Z24
+	VPTERNLOGQ   $0x96, Z24, Z12, Z16
+	VPMINUQ      Z20, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z20
+	VPMINUQ      Z26, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z26
+	VPMINUQ      Z28, Z16, Z24
+	VPTERNLOGQ   $0x96, Z24, Z16, Z28
+	VPMINUQ      Z21, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z21
+	VPMINUQ      Z19, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z19
+	VPMINUQ      Z23, Z20, Z12
+	VPTERNLOGQ   $0x96, Z12, Z20, Z23
+	VPMINUQ      Z8, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z8
+	VPMINUQ      Z25, Z26, Z18
+	VPTERNLOGQ   $0x96, Z18, Z26, Z25
+	VPMINUQ      Z4, Z24, Z26
+	VPTERNLOGQ   $0x96, Z26, Z24, Z4
+	VPMINUQ      Z22, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z22
+	VPMINUQ      Z13, Z14, Z28
+	VPTERNLOGQ   $0x96, Z28, Z14, Z13
+	VPMINUQ      Z8, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z8
+	VPMINUQ      Z13, Z14, Z15
+	VPTERNLOGQ   $0x96, Z15, Z14, Z13
+	VPMINUQ      Z19, Z3, Z14
+	VPTERNLOGQ   $0x96, Z14, Z3, Z19
+	VPMINUQ      Z4, Z11, Z3
+	VPTERNLOGQ   $0x96, Z3, Z11, Z4
+	VPMINUQ      Z19, Z3, Z11
+	VPTERNLOGQ   $0x96, Z11, Z3, Z19
+	VPMINUQ      Z15, Z14, Z3
+	VPTERNLOGQ   $0x96, Z3, Z14, Z15
+	VPMINUQ      Z13, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z13
+	VPMINUQ      Z8, Z19, Z11
+	VPTERNLOGQ   $0x96, Z11, Z19, Z8
+	VPMINUQ      Z21, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z21
+	VPMINUQ      Z25, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z25
+	VPMINUQ      Z21, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z21
+	VPMINUQ      Z23, Z7, Z5
+	VPTERNLOGQ   $0x96, Z5, Z7, Z23
+	VPMINUQ      Z22, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z22
+	VPMINUQ      Z23, Z7, Z17
+	VPTERNLOGQ   $0x96, Z17, Z7, Z23
+	VPMINUQ      Z9, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z9
+	VPMINUQ      Z21, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z21
+	VPMINUQ      Z25, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z25
+	VPMINUQ      Z3, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z3
+	VPMINUQ      Z15, Z7, Z19
+	VPTERNLOGQ   $0x96, Z19, Z7, Z15
+	VPMINUQ      Z14, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z14
+	VPMINUQ      Z13, Z5, Z9
+	VPTERNLOGQ   $0x96, Z9, Z5, Z13
+	VPMINUQ      Z11, Z21, Z5
+	VPTERNLOGQ   $0x96, Z5, Z21, Z11
+	VPMINUQ      Z8, Z17, Z21
+	VPTERNLOGQ   $0x96, Z21, Z17, Z8
+	VPMINUQ      Z4, Z25, Z17
+	VPTERNLOGQ   $0x96, Z17, Z25, Z4
+	VPMINUQ      Z16, Z6, Z25
+	VPTERNLOGQ   $0x96, Z25, Z6, Z16
+	VPMINUQ      Z18, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z18
+	VPMINUQ      Z16, Z6, Z2
+	VPTERNLOGQ   $0x96, Z2, Z6, Z16
+	VPMINUQ      Z12, Z1, Z6
+	VPTERNLOGQ   $0x96, Z6, Z1, Z12
+	VMOVDQU64    256(BX), Z1
+	VPMINUQ      Z24, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z24
+	VMOVDQU64    Z28, 320(BX)
+	VPMINUQ      Z12, Z29, Z1
+	VPTERNLOGQ   $0x96, Z1, Z29, Z12
+	VPMINUQ      Z2, Z6, Z28
+	VPTERNLOGQ   $0x96, Z28, Z6, Z2
+	VPMINUQ      Z16, Z1, Z6
+	VPTERNLOGQ   $0x96, Z6, Z1, Z16
+	VPMINUQ      Z18, Z12, Z1
+	VPTERNLOGQ   $0x96, Z1, Z12, Z18
+	VMOVDQU64    192(BX), Z12
+	VPMINUQ      Z27, Z12, Z29
+	VPTERNLOGQ   $0x96, Z29, Z12, Z27
+	VMOVDQU64    Z22, 384(BX)
+	VMOVDQU64    128(BX), Z12
+	VPMINUQ      Z26, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z26
+	VMOVDQU64    Z4, 448(BX)
+	VPMINUQ      Z27, Z22, Z4
+	VPTERNLOGQ   $0x96, Z4, Z22, Z27
+	VMOVDQU64    64(BX), Z12
+	VPMINUQ      Z20, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z20
+	VMOVDQU64    Z17, 512(BX)
+	VMOVDQU64    (BX), Z12
+	VPMINUQ      Z10, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z10
+	VMOVDQU64    Z10, 576(BX)
+	VPMINUQ      Z20, Z17, Z10
+	VPTERNLOGQ   $0x96, Z10, Z17, Z20
+	VPMINUQ      Z4, Z22, Z12
+	VPTERNLOGQ   $0x96, Z12, Z22, Z4
+	VPMINUQ      Z27, Z10, Z17
+	VPTERNLOGQ   $0x96, Z17, Z10, Z27
+	VPMINUQ      Z26, Z20, Z10
+	VPTERNLOGQ   $0x96, Z10, Z20, Z26
+	VPMINUQ      Z28, Z29, Z20
+	VPTERNLOGQ   $0x96, Z20, Z29, Z28
+	VPMINUQ      Z2, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z2
+	VPMINUQ      Z6, Z4, Z12
+	VPTERNLOGQ   $0x96, Z12, Z4, Z6
+	VPMINUQ      Z16, Z17, Z4
+	VPTERNLOGQ   $0x96, Z4, Z17, Z16
+	VPMINUQ      Z1, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z1
+	VPMINUQ      Z18, Z10, Z27
+	VPTERNLOGQ   $0x96, Z27, Z10, Z18
+	VPMINUQ      Z24, Z26, Z10
+	VPTERNLOGQ   $0x96, Z10, Z26, Z24
+	VPMINUQ      Z23, Z25, Z26
+	VPTERNLOGQ   $0x96, Z26, Z25, Z23
+	VPMINUQ      Z3, Z20, Z25
+	VPTERNLOGQ   $0x96, Z25, Z20, Z3
+	VPMINUQ      Z19, Z28, Z20
+	VPTERNLOGQ   $0x96, Z20, Z28, Z19
+	VPMINUQ      Z15, Z22, Z28
+	VPTERNLOGQ   $0x96, Z28, Z22, Z15
+	VPMINUQ      Z7, Z2, Z22
+	VPTERNLOGQ   $0x96, Z22, Z2, Z7
+	VPMINUQ      Z14, Z12, Z2
+	VPTERNLOGQ   $0x96, Z2, Z12, Z14
+	VPMINUQ      Z9, Z6, Z12
+	VPTERNLOGQ   $0x96, Z12, Z6, Z9
+	VPMINUQ      Z13, Z4, Z6
+	VPTERNLOGQ   $0x96, Z6, Z4, Z13
+	VPMINUQ      Z5, Z16, Z4
+	VPTERNLOGQ   $0x96, Z4, Z16, Z5
+	VPMINUQ      Z11, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z11
+	VPMINUQ      Z21, Z1, Z17
+	VPTERNLOGQ   $0x96, Z17, Z1, Z21
+	VPMINUQ      Z8, Z27, Z1
+	VPTERNLOGQ   $0x96, Z1, Z27, Z8
+	VMOVDQU64    512(BX), Z27
+	VPMINUQ      Z27, Z18, Z29
+	VPTERNLOGQ   $0x96, Z29, Z18, Z27
+	VMOVDQU64    Z27, 512(BX)
+	VMOVDQU64    448(BX), Z18
+	VPMINUQ      Z18, Z10, Z27
+	VPTERNLOGQ   $0x96, Z27, Z10, Z18
+	VMOVDQU64    Z18, 448(BX)
+	VMOVDQU64    384(BX), Z10
+	VPMINUQ      Z10, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z10
+	VMOVDQU64    Z10, 384(BX)
+	VMOVDQU64    320(BX), Z10
+	VPUNPCKLQDQ  Z26, Z10, Z24
+	VPUNPCKHQDQ  Z26, Z10, Z10
+	VMOVDQU64    Z10, 640(BX)
+	VPUNPCKLQDQ  Z25, Z23, Z10
+	VPUNPCKHQDQ  Z25, Z23, Z23
+	VPUNPCKLQDQ  Z20, Z3, Z25
+	VPUNPCKHQDQ  Z20, Z3, Z3
+	VPUNPCKLQDQ  Z28, Z19, Z20
+	VPUNPCKHQDQ  Z28, Z19, Z19
+	VPUNPCKLQDQ  Z22, Z15, Z26
+	VPUNPCKHQDQ  Z22, Z15, Z15
+	VPUNPCKLQDQ  Z2, Z7, Z22
+	VPUNPCKHQDQ  Z2, Z7, Z2
+	VPUNPCKLQDQ  Z12, Z14, Z7
+	VPUNPCKHQDQ  Z12, Z14, Z12
+	VPUNPCKLQDQ  Z6, Z9, Z14
+	VPUNPCKHQDQ  Z6, Z9, Z6
+	VPUNPCKLQDQ  Z4, Z13, Z9
+	VPUNPCKHQDQ  Z4, Z13, Z4
+	VPUNPCKLQDQ  Z16, Z5, Z13
+	VPUNPCKHQDQ  Z16, Z5, Z5
+	VPUNPCKLQDQ  Z17, Z11, Z16
+	VPUNPCKHQDQ  Z17, Z11, Z11
+	VPUNPCKLQDQ  Z1, Z21, Z17
+	VPUNPCKHQDQ  Z1, Z21, Z1
+	VPUNPCKLQDQ  Z29, Z8, Z21
+	VPUNPCKHQDQ  Z29, Z8, Z8
+	VMOVDQU64    512(BX), Z28
+	VPUNPCKLQDQ  Z27, Z28, Z29
+	VPUNPCKHQDQ  Z27, Z28, Z27
+	VMOVDQU64    Z3, 704(BX)
+	VMOVDQU64    448(BX), Z3
+	VPUNPCKLQDQ  Z18, Z3, Z28
+	VPUNPCKHQDQ  Z18, Z3, Z3
+	VMOVDQU64    Z29, 512(BX)
+	VMOVDQU64    384(BX), Z18
+	VMOVDQU64    576(BX), Z29
+	VPUNPCKLQDQ  Z29, Z18, Z30
+	VPUNPCKHQDQ  Z29, Z18, Z18
+	VMOVDQU64    Z30, 384(BX)
+	VMOVDQU64    Z15, 768(BX)
+	VPSHUFD      $0x4e, Z18, Z15
+	VPMINUQ      Z15, Z24, Z18
+	VPTERNLOGQ   $0x96, Z18, Z24, Z15
+	VPSHUFD      $0x4e, Z27, Z24
+	VPMINUQ      Z24, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z24
+	VPSHUFD      $0x4e, Z1, Z1
+	VPMINUQ      Z1, Z26, Z25
+	VPTERNLOGQ   $0x96, Z25, Z26, Z1
+	VPSHUFD      $0x4e, Z5, Z5
+	VPMINUQ      Z5, Z7, Z26
+	VPTERNLOGQ   $0x96, Z26, Z7, Z5
+	VPSHUFD      $0x4e, Z6, Z6
+	VPMINUQ      Z6, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z6
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUQ      Z2, Z16, Z9
+	VPTERNLOGQ   $0x96, Z9, Z16, Z2
+	VPSHUFD      $0x4e, Z19, Z16
+	VPMINUQ      Z16, Z21, Z19
+	VPTERNLOGQ   $0x96, Z19, Z21, Z16
+	VPSHUFD      $0x4e, Z23, Z21
+	VPMINUQ      Z21, Z28, Z23
+	VPTERNLOGQ   $0x96, Z23, Z28, Z21
+	VPMINUQ      Z7, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z7
+	VPMINUQ      Z6, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z6
+	VPMINUQ      Z9, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z9
+	VPMINUQ      Z2, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z2
+	VPMINUQ      Z19, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z19
+	VPMINUQ      Z16, Z1, Z25
+	VPTERNLOGQ   $0x96, Z25, Z1, Z16
+	VPMINUQ      Z23, Z26, Z1
+	VPTERNLOGQ   $0x96, Z1, Z26, Z23
+	VPMINUQ      Z21, Z5, Z26
+	VPTERNLOGQ   $0x96, Z26, Z5, Z21
+	VPMINUQ      Z24, Z28, Z5
+	VPTERNLOGQ   $0x96, Z5, Z28, Z24
+	VPMINUQ      Z25, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z25
+	VPMINUQ      Z1, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z1
+	VPMINUQ      Z26, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z26
+	VPMINUQ      Z19, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z19
+	VPMINUQ      Z16, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z16
+	VPMINUQ      Z23, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z23
+	VPMINUQ      Z21, Z2, Z9
+	VPTERNLOGQ   $0x96, Z9, Z2, Z21
+	VPMINUQ      Z18, Z5, Z2
+	VPTERNLOGQ   $0x96, Z2, Z5, Z18
+	VPMINUQ      Z15, Z28, Z5
+	VPTERNLOGQ   $0x96, Z5, Z28, Z15
+	VPMINUQ      Z1, Z24, Z28
+	VPTERNLOGQ   $0x96, Z28, Z24, Z1
+	VPMINUQ      Z26, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z26
+	VPMINUQ      Z6, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z6
+	VPMINUQ      Z9, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z9
+	VPMINUQ      Z23, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z23
+	VPMINUQ      Z21, Z16, Z19
+	VPTERNLOGQ   $0x96, Z19, Z16, Z21
+	VPSHUFD      $0x4e, Z3, Z3
+	VPMINUQ      Z3, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z3
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUQ      Z8, Z20, Z10
+	VPTERNLOGQ   $0x96, Z10, Z20, Z8
+	VPSHUFD      $0x4e, Z11, Z11
+	VPMINUQ      Z11, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z11
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUQ      Z4, Z14, Z22
+	VPTERNLOGQ   $0x96, Z22, Z14, Z4
+	VPSHUFD      $0x4e, Z12, Z12
+	VPMINUQ      Z12, Z13, Z14
+	VPTERNLOGQ   $0x96, Z14, Z13, Z12
+	VMOVDQU64    768(BX), Z13
+	VPSHUFD      $0x4e, Z13, Z13
+	VPMINUQ      Z13, Z17, Z29
+	VPTERNLOGQ   $0x96, Z29, Z17, Z13
+	VMOVDQU64    Z21, 192(BX)
+	VMOVDQU64    512(BX), Z17
+	VMOVDQU64    704(BX), Z21
+	VPSHUFD      $0x4e, Z21, Z21
+	VPMINUQ      Z21, Z17, Z30
+	VPTERNLOGQ   $0x96, Z30, Z17, Z21
+	VMOVDQU64    Z23, 448(BX)
+	VMOVDQU64    Z19, 64(BX)
+	VMOVDQU64    384(BX), Z17
+	VMOVDQU64    640(BX), Z19
+	VPSHUFD      $0x4e, Z19, Z19
+	VPMINUQ      Z19, Z17, Z23
+	VPTERNLOGQ   $0x96, Z23, Z17, Z19
+	VMOVDQU64    Z7, 832(BX)
+	VMOVDQU64    Z9, 128(BX)
+	VPMINUQ      Z14, Z16, Z7
+	VPTERNLOGQ   $0x96, Z7, Z16, Z14
+	VPMINUQ      Z12, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z12
+	VPMINUQ      Z29, Z10, Z3
+	VPTERNLOGQ   $0x96, Z3, Z10, Z29
+	VPMINUQ      Z13, Z8, Z10
+	VPTERNLOGQ   $0x96, Z10, Z8, Z13
+	VPMINUQ      Z30, Z20, Z8
+	VPTERNLOGQ   $0x96, Z8, Z20, Z30
+	VPMINUQ      Z21, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z21
+	VPMINUQ      Z23, Z22, Z11
+	VPTERNLOGQ   $0x96, Z11, Z22, Z23
+	VPMINUQ      Z19, Z4, Z17
+	VPTERNLOGQ   $0x96, Z17, Z4, Z19
+	VPMINUQ      Z8, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z8
+	VPMINUQ      Z16, Z9, Z7
+	VPTERNLOGQ   $0x96, Z7, Z9, Z16
+	VPMINUQ      Z11, Z3, Z9
+	VPTERNLOGQ   $0x96, Z9, Z3, Z11
+	VPMINUQ      Z17, Z10, Z3
+	VPTERNLOGQ   $0x96, Z3, Z10, Z17
+	VPMINUQ      Z30, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z30
+	VPMINUQ      Z21, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z21
+	VPMINUQ      Z23, Z29, Z12
+	VPTERNLOGQ   $0x96, Z12, Z29, Z23
+	VPMINUQ      Z19, Z13, Z20
+	VPTERNLOGQ   $0x96, Z20, Z13, Z19
+	VPMINUQ      Z9, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z9
+	VPMINUQ      Z3, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z3
+	VPMINUQ      Z11, Z8, Z7
+	VPTERNLOGQ   $0x96, Z7, Z8, Z11
+	VPMINUQ      Z17, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z17
+	VPMINUQ      Z12, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z12
+	VPMINUQ      Z20, Z14, Z10
+	VPTERNLOGQ   $0x96, Z10, Z14, Z20
+	VPMINUQ      Z23, Z30, Z14
+	VPTERNLOGQ   $0x96, Z14, Z30, Z23
+	VPMINUQ      Z19, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z19
+	VPMINUQ      Z13, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z13
+	VPUNPCKLQDQ  Z13, Z21, Z2
+	VPUNPCKHQDQ  Z13, Z21, Z13
+	VPMINUQ      Z13, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z13
+	VSHUFI64X2   $0x88, Z13, Z21, Z2
+	VSHUFI64X2   $0xdd, Z13, Z21, Z13
+	VPMINUQ      Z4, Z5, Z21
+	VPTERNLOGQ   $0x96, Z21, Z5, Z4
+	VPUNPCKLQDQ  Z4, Z21, Z5
+	VPUNPCKHQDQ  Z4, Z21, Z4
+	VPMINUQ      Z4, Z5, Z21
+	VPTERNLOGQ   $0x96, Z21, Z5, Z4
+	VSHUFI64X2   $0x88, Z4, Z21, Z5
+	VSHUFI64X2   $0xdd, Z4, Z21, Z4
+	VPMINUQ      Z9, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z9
+	VPUNPCKLQDQ  Z9, Z21, Z18
+	VPUNPCKHQDQ  Z9, Z21, Z9
+	VPMINUQ      Z9, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z9
+	VSHUFI64X2   $0x88, Z9, Z21, Z18
+	VSHUFI64X2   $0xdd, Z9, Z21, Z9
+	VPMINUQ      Z3, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z3
+	VPUNPCKLQDQ  Z3, Z21, Z15
+	VPUNPCKHQDQ  Z3, Z21, Z3
+	VPMINUQ      Z3, Z15, Z21
+	VPTERNLOGQ   $0x96, Z21, Z15, Z3
+	VSHUFI64X2   $0x88, Z3, Z21, Z15
+	VSHUFI64X2   $0xdd, Z3, Z21, Z3
+	VPMINUQ      Z7, Z28, Z21
+	VPTERNLOGQ   $0x96, Z21, Z28, Z7
+	VPUNPCKLQDQ  Z7, Z21, Z28
+	VPUNPCKHQDQ  Z7, Z21, Z7
+	VPMINUQ      Z7, Z28, Z21
+	VPTERNLOGQ   $0x96, Z21, Z28, Z7
+	VSHUFI64X2   $0x88, Z7, Z21, Z28
+	VSHUFI64X2   $0xdd, Z7, Z21, Z7
+	VPMINUQ      Z8, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z8
+	VPUNPCKLQDQ  Z8, Z21, Z24
+	VPUNPCKHQDQ  Z8, Z21, Z8
+	VPMINUQ      Z8, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z8
+	VSHUFI64X2   $0x88, Z8, Z21, Z24
+	VSHUFI64X2   $0xdd, Z8, Z21, Z8
+	VPMINUQ      Z11, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z11
+	VPUNPCKLQDQ  Z11, Z21, Z1
+	VPUNPCKHQDQ  Z11, Z21, Z11
+	VPMINUQ      Z11, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z11
+	VSHUFI64X2   $0x88, Z11, Z21, Z1
+	VSHUFI64X2   $0xdd, Z11, Z21, Z11
+	VPMINUQ      Z17, Z26, Z21
+	VPTERNLOGQ   $0x96, Z21, Z26, Z17
+	VPUNPCKLQDQ  Z17, Z21, Z26
+	VPUNPCKHQDQ  Z17, Z21, Z17
+	VPMINUQ      Z17, Z26, Z21
+	VPTERNLOGQ   $0x96, Z21, Z26, Z17
+	VSHUFI64X2   $0x88, Z17, Z21, Z26
+	VSHUFI64X2   $0xdd, Z17, Z21, Z17
+	VPMINUQ      Z16, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z16
+	VPUNPCKLQDQ  Z16, Z21, Z25
+	VPUNPCKHQDQ  Z16, Z21, Z16
+	VPMINUQ      Z16, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z16
+	VSHUFI64X2   $0x88, Z16, Z21, Z25
+	VSHUFI64X2   $0xdd, Z16, Z21, Z16
+	VPMINUQ      Z10, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z10
+	VPUNPCKLQDQ  Z10, Z21, Z27
+	VPUNPCKHQDQ  Z10, Z21, Z10
+	VPMINUQ      Z10, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z10
+	VSHUFI64X2   $0x88, Z10, Z21, Z27
+	VSHUFI64X2   $0xdd, Z10, Z21, Z10
+	VPMINUQ      Z12, Z6, Z21
+	VPTERNLOGQ   $0x96, Z21, Z6, Z12
+	VPUNPCKLQDQ  Z12, Z21, Z6
+	VPUNPCKHQDQ  Z12, Z21, Z12
+	VPMINUQ      Z12, Z6, Z21
+	VPTERNLOGQ   $0x96, Z21, Z6, Z12
+	VSHUFI64X2   $0x88, Z12, Z21, Z6
+	VSHUFI64X2   $0xdd, Z12, Z21, Z12
+	VMOVDQU64    128(BX), Z21
+	VPMINUQ      Z20, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z20
+	VMOVDQU64    Z13, 896(BX)
+	VPUNPCKLQDQ  Z20, Z29, Z13
+	VPUNPCKHQDQ  Z20, Z29, Z20
+	VPMINUQ      Z20, Z13, Z21
+	VPTERNLOGQ   $0x96, Z21, Z13, Z20
+	VSHUFI64X2   $0x88, Z20, Z21, Z13
+	VSHUFI64X2   $0xdd, Z20, Z21, Z20
+	VMOVDQU64    832(BX), Z21
+	VPMINUQ      Z14, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z14
+	VMOVDQU64    Z4, 960(BX)
+	VPUNPCKLQDQ  Z14, Z29, Z4
+	VPUNPCKHQDQ  Z14, Z29, Z14
+	VPMINUQ      Z14, Z4, Z21
+	VPTERNLOGQ   $0x96, Z21, Z4, Z14
+	VSHUFI64X2   $0x88, Z14, Z21, Z4
+	VSHUFI64X2   $0xdd, Z14, Z21, Z14
+	VMOVDQU64    64(BX), Z21
+	VPMINUQ      Z22, Z21, Z29
+	VPTERNLOGQ   $0x96, Z29, Z21, Z22
+	VMOVDQU64    Z7, 1024(BX)
+	VPUNPCKLQDQ  Z22, Z29, Z7
+	VPUNPCKHQDQ  Z22, Z29, Z21
+	VPMINUQ      Z21, Z7, Z22
+	VPTERNLOGQ   $0x96, Z22, Z7, Z21
+	VSHUFI64X2   $0x88, Z21, Z22, Z7
+	VSHUFI64X2   $0xdd, Z21, Z22, Z21
+	VMOVDQU64    448(BX), Z22
+	VPMINUQ      Z23, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z23
+	VMOVDQU64    Z13, 128(BX)
+	VPUNPCKLQDQ  Z23, Z29, Z13
+	VPUNPCKHQDQ  Z23, Z29, Z22
+	VPMINUQ      Z22, Z13, Z23
+	VPTERNLOGQ   $0x96, Z23, Z13, Z22
+	VSHUFI64X2   $0x88, Z22, Z23, Z13
+	VSHUFI64X2   $0xdd, Z22, Z23, Z22
+	VMOVDQU64    192(BX), Z23
+	VPMINUQ      Z19, Z23, Z29
+	VPTERNLOGQ   $0x96, Z29, Z23, Z19
+	VMOVDQU64    Z13, 448(BX)
+	VPUNPCKLQDQ  Z19, Z29, Z13
+	VPUNPCKHQDQ  Z19, Z29, Z19
+	VPMINUQ      Z19, Z13, Z23
+	VPTERNLOGQ   $0x96, Z23, Z13, Z19
+	VSHUFI64X2   $0x88, Z19, Z23, Z13
+	VSHUFI64X2   $0xdd, Z19, Z23, Z19
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z23
+	VPERMD       Z19, Z23, Z19
+	VPMINUQ      Z19, Z2, Z23
+	VPTERNLOGQ   $0x96, Z23, Z2, Z19
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z2
+	VPERMD       Z22, Z2, Z2
+	VPMINUQ      Z2, Z5, Z22
+	VPTERNLOGQ   $0x96, Z22, Z5, Z2
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z5
+	VPERMD       Z20, Z5, Z5
+	VPMINUQ      Z5, Z28, Z20
+	VPTERNLOGQ   $0x96, Z20, Z28, Z5
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z28
+	VPERMD       Z12, Z28, Z12
+	VPMINUQ      Z12, Z24, Z28
+	VPTERNLOGQ   $0x96, Z28, Z24, Z12
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z24
+	VPERMD       Z17, Z24, Z17
+	VPMINUQ      Z17, Z25, Z24
+	VPTERNLOGQ   $0x96, Z24, Z25, Z17
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z25
+	VPERMD       Z11, Z25, Z11
+	VPMINUQ      Z11, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z11
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z27
+	VPERMD       Z3, Z27, Z3
+	VPMINUQ      Z3, Z4, Z27
+	VPTERNLOGQ   $0x96, Z27, Z4, Z3
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z4
+	VPERMD       Z9, Z4, Z4
+	VPMINUQ      Z4, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z4
+	VPMINUQ      Z22, Z23, Z7
+	VPTERNLOGQ   $0x96, Z7, Z23, Z22
+	VPMINUQ      Z2, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z2
+	VPMINUQ      Z28, Z20, Z19
+	VPTERNLOGQ   $0x96, Z19, Z20, Z28
+	VPMINUQ      Z12, Z5, Z20
+	VPTERNLOGQ   $0x96, Z20, Z5, Z12
+	VPMINUQ      Z25, Z24, Z5
+	VPTERNLOGQ   $0x96, Z5, Z24, Z25
+	VPMINUQ      Z11, Z17, Z24
+	VPTERNLOGQ   $0x96, Z24, Z17, Z11
+	VPMINUQ      Z9, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z9
+	VPMINUQ      Z4, Z3, Z27
+	VPTERNLOGQ   $0x96, Z27, Z3, Z4
+	VPMINUQ      Z5, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z5
+	VPMINUQ      Z25, Z22, Z7
+	VPTERNLOGQ   $0x96, Z7, Z22, Z25
+	VPMINUQ      Z24, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z24
+	VPMINUQ      Z11, Z2, Z23
+	VPTERNLOGQ   $0x96, Z23, Z2, Z11
+	VPMINUQ      Z17, Z19, Z2
+	VPTERNLOGQ   $0x96, Z2, Z19, Z17
+	VPMINUQ      Z9, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z9
+	VPMINUQ      Z27, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z27
+	VPMINUQ      Z4, Z12, Z20
+	VPTERNLOGQ   $0x96, Z20, Z12, Z4
+	VPMINUQ      Z2, Z3, Z12
+	VPTERNLOGQ   $0x96, Z12, Z3, Z2
+	VPMINUQ      Z19, Z7, Z3
+	VPTERNLOGQ   $0x96, Z3, Z7, Z19
+	VPMINUQ      Z28, Z22, Z7
+	VPTERNLOGQ   $0x96, Z7, Z22, Z28
+	VPMINUQ      Z20, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z20
+	VPMINUQ      Z17, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z17
+	VPMINUQ      Z9, Z25, Z5
+	VPTERNLOGQ   $0x96, Z5, Z25, Z9
+	VPMINUQ      Z27, Z24, Z25
+	VPTERNLOGQ   $0x96, Z25, Z24, Z27
+	VPMINUQ      Z4, Z11, Z24
+	VPTERNLOGQ   $0x96, Z24, Z11, Z4
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z11
+	VPERMD       Z21, Z11, Z11
+	VPMINUQ      Z11, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z11
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z18
+	VPERMD       Z14, Z18, Z14
+	VPMINUQ      Z14, Z15, Z18
+	VPTERNLOGQ   $0x96, Z18, Z15, Z14
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z15
+	VPERMD       Z10, Z15, Z10
+	VPMINUQ      Z10, Z1, Z15
+	VPTERNLOGQ   $0x96, Z15, Z1, Z10
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z1
+	VPERMD       Z16, Z1, Z1
+	VPMINUQ      Z1, Z26, Z16
+	VPTERNLOGQ   $0x96, Z16, Z26, Z1
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z26
+	VPERMD       Z8, Z26, Z8
+	VPMINUQ      Z8, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z8
+	VMOVDQU64    128(BX), Z6
+	VMOVDQU64    1024(BX), Z29
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUQ      Z29, Z6, Z30
+	VPTERNLOGQ   $0x96, Z30, Z6, Z29
+	VMOVDQU64    Z4, 1088(BX)
+	VMOVDQU64    Z27, 1152(BX)
+	VMOVDQU64    448(BX), Z4
+	VMOVDQU64    960(BX), Z6
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z27
+	VPERMD       Z6, Z27, Z6
+	VPMINUQ      Z6, Z4, Z27
+	VPTERNLOGQ   $0x96, Z27, Z4, Z6
+	VMOVDQU64    Z9, 64(BX)
+	VMOVDQU64    Z17, 832(BX)
+	VMOVDQU64    896(BX), Z4
+	VMOVDQU64    xorLanes10AVX512U64<>+0(SB), Z9
+	VPERMD       Z4, Z9, Z4
+	VPMINUQ      Z4, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z4
+	VMOVDQU64    Z24, 1216(BX)
+	VPMINUQ      Z18, Z21, Z13
+	VPTERNLOGQ   $0x96, Z13, Z21, Z18
+	VPMINUQ      Z14, Z11, Z17
+	VPTERNLOGQ   $0x96, Z17, Z11, Z14
+	VPMINUQ      Z16, Z15, Z11
+	VPTERNLOGQ   $0x96, Z11, Z15, Z16
+	VPMINUQ      Z1, Z10, Z15
+	VPTERNLOGQ   $0x96, Z15, Z10, Z1
+	VPMINUQ      Z30, Z26, Z10
+	VPTERNLOGQ   $0x96, Z10, Z26, Z30
+	VPMINUQ      Z29, Z8, Z21
+	VPTERNLOGQ   $0x96, Z21, Z8, Z29
+	VPMINUQ      Z9, Z27, Z8
+	VPTERNLOGQ   $0x96, Z8, Z27, Z9
+	VPMINUQ      Z4, Z6, Z24
+	VPTERNLOGQ   $0x96, Z24, Z6, Z4
+	VPMINUQ      Z10, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z10
+	VPMINUQ      Z30, Z18, Z13
+	VPTERNLOGQ   $0x96, Z13, Z18, Z30
+	VPMINUQ      Z21, Z17, Z18
+	VPTERNLOGQ   $0x96, Z18, Z17, Z21
+	VPMINUQ      Z29, Z14, Z17
+	VPTERNLOGQ   $0x96, Z17, Z14, Z29
+	VPMINUQ      Z8, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z8
+	VPMINUQ      Z9, Z16, Z11
+	VPTERNLOGQ   $0x96, Z11, Z16, Z9
+	VPMINUQ      Z24, Z15, Z16
+	VPTERNLOGQ   $0x96, Z16, Z15, Z24
+	VPMINUQ      Z4, Z1, Z15
+	VPTERNLOGQ   $0x96, Z15, Z1, Z4
+	VPMINUQ      Z14, Z6, Z1
+	VPTERNLOGQ   $0x96, Z1, Z6, Z14
+	VPMINUQ      Z11, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z11
+	VPMINUQ      Z16, Z18, Z13
+	VPTERNLOGQ   $0x96, Z13, Z18, Z16
+	VPMINUQ      Z15, Z17, Z18
+	VPTERNLOGQ   $0x96, Z18, Z17, Z15
+	VPMINUQ      Z8, Z10, Z17
+	VPTERNLOGQ   $0x96, Z17, Z10, Z8
+	VPMINUQ      Z9, Z30, Z10
+	VPTERNLOGQ   $0x96, Z10, Z30, Z9
+	VPMINUQ      Z24, Z21, Z26
+	VPTERNLOGQ   $0x96, Z26, Z21, Z24
+	VPMINUQ      Z4, Z29, Z21
+	VPTERNLOGQ   $0x96, Z21, Z29, Z4
+	VPMINUQ      Z1, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z1
+	VPUNPCKLQDQ  Z1, Z27, Z12
+	VPUNPCKHQDQ  Z1, Z27, Z1
+	VPMINUQ      Z1, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z1
+	VSHUFI64X2   $0x44, Z1, Z27, Z12
+	VSHUFI64X2   $0xee, Z1, Z27, Z1
+	VPMINUQ      Z1, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z1
+	VSHUFI64X2   $0x88, Z1, Z27, Z12
+	VSHUFI64X2   $0xdd, Z1, Z27, Z1
+	VPMINUQ      Z6, Z3, Z27
+	VPTERNLOGQ   $0x96, Z27, Z3, Z6
+	VPUNPCKLQDQ  Z6, Z27, Z3
+	VPUNPCKHQDQ  Z6, Z27, Z6
+	VPMINUQ      Z6, Z3, Z27
+	VPTERNLOGQ   $0x96, Z27, Z3, Z6
+	VSHUFI64X2   $0x44, Z6, Z27, Z3
+	VSHUFI64X2   $0xee, Z6, Z27, Z6
+	VPMINUQ      Z6, Z3, Z27
+	VPTERNLOGQ   $0x96, Z27, Z3, Z6
+	VSHUFI64X2   $0x88, Z6, Z27, Z3
+	VSHUFI64X2   $0xdd, Z6, Z27, Z6
+	VPMINUQ      Z13, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z13
+	VPUNPCKLQDQ  Z13, Z27, Z7
+	VPUNPCKHQDQ  Z13, Z27, Z13
+	VPMINUQ      Z13, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z13
+	VSHUFI64X2   $0x44, Z13, Z27, Z7
+	VSHUFI64X2   $0xee, Z13, Z27, Z13
+	VPMINUQ      Z13, Z7, Z27
+	VPTERNLOGQ   $0x96, Z27, Z7, Z13
+	VSHUFI64X2   $0x88, Z13, Z27, Z7
+	VSHUFI64X2   $0xdd, Z13, Z27, Z13
+	VPMINUQ      Z18, Z22, Z27
+	VPTERNLOGQ   $0x96, Z27, Z22, Z18
+	VPUNPCKLQDQ  Z18, Z27, Z22
+	VPUNPCKHQDQ  Z18, Z27, Z18
+	VPMINUQ      Z18, Z22, Z27
+	VPTERNLOGQ   $0x96, Z27, Z22, Z18
+	VSHUFI64X2   $0x44, Z18, Z27, Z22
+	VSHUFI64X2   $0xee, Z18, Z27, Z18
+	VPMINUQ      Z18, Z22, Z27
+	VPTERNLOGQ   $0x96, Z27, Z22, Z18
+	VSHUFI64X2   $0x88, Z18, Z27, Z22
+	VSHUFI64X2   $0xdd, Z18, Z27, Z18
+	VPMINUQ      Z14, Z2, Z27
+	VPTERNLOGQ   $0x96, Z27, Z2, Z14
+	VPUNPCKLQDQ  Z14, Z27, Z2
+	VPUNPCKHQDQ  Z14, Z27, Z14
+	VPMINUQ      Z14, Z2, Z27
+	VPTERNLOGQ   $0x96, Z27, Z2, Z14
+	VSHUFI64X2   $0x44, Z14, Z27, Z2
+	VSHUFI64X2   $0xee, Z14, Z27, Z14
+	VPMINUQ      Z14, Z2, Z27
+	VPTERNLOGQ   $0x96, Z27, Z2, Z14
+	VSHUFI64X2   $0x88, Z14, Z27, Z2
+	VSHUFI64X2   $0xdd, Z14, Z27, Z14
+	VPMINUQ      Z11, Z19, Z27
+	VPTERNLOGQ   $0x96, Z27, Z19, Z11
+	VPUNPCKLQDQ  Z11, Z27, Z19
+	VPUNPCKHQDQ  Z11, Z27, Z11
+	VPMINUQ      Z11, Z19, Z27
+	VPTERNLOGQ   $0x96, Z27, Z19, Z11
+	VSHUFI64X2   $0x44, Z11, Z27, Z19
+	VSHUFI64X2   $0xee, Z11, Z27, Z11
+	VPMINUQ      Z11, Z19, Z27
+	VPTERNLOGQ   $0x96, Z27, Z19, Z11
+	VSHUFI64X2   $0x88, Z11, Z27, Z19
+	VSHUFI64X2   $0xdd, Z11, Z27, Z11
+	VPMINUQ      Z16, Z28, Z27
+	VPTERNLOGQ   $0x96, Z27, Z28, Z16
+	VPUNPCKLQDQ  Z16, Z27, Z28
+	VPUNPCKHQDQ  Z16, Z27, Z16
+	VPMINUQ      Z16, Z28, Z27
+	VPTERNLOGQ   $0x96, Z27, Z28, Z16
+	VSHUFI64X2   $0x44, Z16, Z27, Z28
+	VSHUFI64X2   $0xee, Z16, Z27, Z16
+	VPMINUQ      Z16, Z28, Z27
+	VPTERNLOGQ   $0x96, Z27, Z28, Z16
+	VSHUFI64X2   $0x88, Z16, Z27, Z28
+	VSHUFI64X2   $0xdd, Z16, Z27, Z16
+	VPMINUQ      Z15, Z20, Z27
+	VPTERNLOGQ   $0x96, Z27, Z20, Z15
+	VPUNPCKLQDQ  Z15, Z27, Z20
+	VPUNPCKHQDQ  Z15, Z27, Z15
+	VPMINUQ      Z15, Z20, Z27
+	VPTERNLOGQ   $0x96, Z27, Z20, Z15
+	VSHUFI64X2   $0x44, Z15, Z27, Z20
+	VSHUFI64X2   $0xee, Z15, Z27, Z15
+	VPMINUQ      Z15, Z20, Z27
+	VPTERNLOGQ   $0x96, Z27, Z20, Z15
+	VSHUFI64X2   $0x88, Z15, Z27, Z20
+	VSHUFI64X2   $0xdd, Z15, Z27, Z15
+	VPMINUQ      Z17, Z23, Z27
+	VPTERNLOGQ   $0x96, Z27, Z23, Z17
+	VPUNPCKLQDQ  Z17, Z27, Z23
+	VPUNPCKHQDQ  Z17, Z27, Z17
+	VPMINUQ      Z17, Z23, Z27
+	VPTERNLOGQ   $0x96, Z27, Z23, Z17
+	VSHUFI64X2   $0x44, Z17, Z27, Z23
+	VSHUFI64X2   $0xee, Z17, Z27, Z17
+	VPMINUQ      Z17, Z23, Z27
+	VPTERNLOGQ   $0x96, Z27, Z23, Z17
+	VSHUFI64X2   $0x88, Z17, Z27, Z23
+	VSHUFI64X2   $0xdd, Z17, Z27, Z17
+	VPMINUQ      Z10, Z5, Z27
+	VPTERNLOGQ   $0x96, Z27, Z5, Z10
+	VPUNPCKLQDQ  Z10, Z27, Z5
+	VPUNPCKHQDQ  Z10, Z27, Z10
+	VPMINUQ      Z10, Z5, Z27
+	VPTERNLOGQ   $0x96, Z27, Z5, Z10
+	VSHUFI64X2   $0x44, Z10, Z27, Z5
+	VSHUFI64X2   $0xee, Z10, Z27, Z10
+	VPMINUQ      Z10, Z5, Z27
+	VPTERNLOGQ   $0x96, Z27, Z5, Z10
+	VSHUFI64X2   $0x88, Z10, Z27, Z5
+	VSHUFI64X2   $0xdd, Z10, Z27, Z10
+	VPMINUQ      Z26, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z26
+	VPUNPCKLQDQ  Z26, Z27, Z25
+	VPUNPCKHQDQ  Z26, Z27, Z26
+	VPMINUQ      Z26, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z26
+	VSHUFI64X2   $0x44, Z26, Z27, Z25
+	VSHUFI64X2   $0xee, Z26, Z27, Z26
+	VPMINUQ      Z26, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z26
+	VSHUFI64X2   $0x88, Z26, Z27, Z25
+	VSHUFI64X2   $0xdd, Z26, Z27, Z26
+	VMOVDQU64    1216(BX), Z27
+	VPMINUQ      Z21, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z21
+	VMOVDQU64    Z1, 1280(BX)
+	VPUNPCKLQDQ  Z21, Z29, Z1
+	VPUNPCKHQDQ  Z21, Z29, Z21
+	VPMINUQ      Z21, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z21
+	VSHUFI64X2   $0x44, Z21, Z27, Z1
+	VSHUFI64X2   $0xee, Z21, Z27, Z21
+	VPMINUQ      Z21, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z21
+	VSHUFI64X2   $0x88, Z21, Z27, Z1
+	VSHUFI64X2   $0xdd, Z21, Z27, Z21
+	VMOVDQU64    832(BX), Z27
+	VPMINUQ      Z8, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z8
+	VMOVDQU64    Z6, 1344(BX)
+	VPUNPCKLQDQ  Z8, Z29, Z6
+	VPUNPCKHQDQ  Z8, Z29, Z8
+	VPMINUQ      Z8, Z6, Z27
+	VPTERNLOGQ   $0x96, Z27, Z6, Z8
+	VSHUFI64X2   $0x44, Z8, Z27, Z6
+	VSHUFI64X2   $0xee, Z8, Z27, Z8
+	VPMINUQ      Z8, Z6, Z27
+	VPTERNLOGQ   $0x96, Z27, Z6, Z8
+	VSHUFI64X2   $0x88, Z8, Z27, Z6
+	VSHUFI64X2   $0xdd, Z8, Z27, Z8
+	VMOVDQU64    64(BX), Z27
+	VPMINUQ      Z9, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z9
+	VMOVDQU64    Z13, 704(BX)
+	VPUNPCKLQDQ  Z9, Z29, Z13
+	VPUNPCKHQDQ  Z9, Z29, Z9
+	VPMINUQ      Z9, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z9
+	VSHUFI64X2   $0x44, Z9, Z27, Z13
+	VSHUFI64X2   $0xee, Z9, Z27, Z9
+	VPMINUQ      Z9, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z9
+	VSHUFI64X2   $0x88, Z9, Z27, Z13
+	VSHUFI64X2   $0xdd, Z9, Z27, Z9
+	VMOVDQU64    1152(BX), Z27
+	VPMINUQ      Z24, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z24
+	VMOVDQU64    Z13, 64(BX)
+	VPUNPCKLQDQ  Z24, Z29, Z13
+	VPUNPCKHQDQ  Z24, Z29, Z24
+	VPMINUQ      Z24, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z24
+	VSHUFI64X2   $0x44, Z24, Z27, Z13
+	VSHUFI64X2   $0xee, Z24, Z27, Z24
+	VPMINUQ      Z24, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z24
+	VSHUFI64X2   $0x88, Z24, Z27, Z13
+	VSHUFI64X2   $0xdd, Z24, Z27, Z24
+	VMOVDQU64    1088(BX), Z27
+	VPMINUQ      Z4, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z4
+	VMOVDQU64    Z13, 1152(BX)
+	VPUNPCKLQDQ  Z4, Z29, Z13
+	VPUNPCKHQDQ  Z4, Z29, Z4
+	VPMINUQ      Z4, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z4
+	VSHUFI64X2   $0x44, Z4, Z27, Z13
+	VSHUFI64X2   $0xee, Z4, Z27, Z4
+	VPMINUQ      Z4, Z13, Z27
+	VPTERNLOGQ   $0x96, Z27, Z13, Z4
+	VSHUFI64X2   $0x88, Z4, Z27, Z13
+	VSHUFI64X2   $0xdd, Z4, Z27, Z4
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z27
+	VPERMD       Z4, Z27, Z4
+	VPMINUQ      Z4, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z4
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z12
+	VPERMD       Z24, Z12, Z12
+	VPMINUQ      Z12, Z3, Z24
+	VPTERNLOGQ   $0x96, Z24, Z3, Z12
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z3
+	VPERMD       Z9, Z3, Z3
+	VPMINUQ      Z3, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z3
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD       Z8, Z7, Z7
+	VPMINUQ      Z7, Z22, Z8
+	VPTERNLOGQ   $0x96, Z8, Z22, Z7
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z22
+	VPERMD       Z15, Z22, Z15
+	VPMINUQ      Z15, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z15
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z23
+	VPERMD       Z16, Z23, Z16
+	VPMINUQ      Z16, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z16
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD       Z11, Z5, Z5
+	VPMINUQ      Z5, Z25, Z11
+	VPTERNLOGQ   $0x96, Z11, Z25, Z5
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z25
+	VPERMD       Z14, Z25, Z14
+	VPMINUQ      Z14, Z1, Z25
+	VPTERNLOGQ   $0x96, Z25, Z1, Z14
+	VPMINUQ      Z9, Z27, Z1
+	VPTERNLOGQ   $0x96, Z1, Z27, Z9
+	VPMINUQ      Z8, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z8
+	VPMINUQ      Z3, Z4, Z24
+	VPTERNLOGQ   $0x96, Z24, Z4, Z3
+	VPMINUQ      Z7, Z12, Z4
+	VPTERNLOGQ   $0x96, Z4, Z12, Z7
+	VPMINUQ      Z11, Z22, Z12
+	VPTERNLOGQ   $0x96, Z12, Z22, Z11
+	VPMINUQ      Z25, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z25
+	VPMINUQ      Z5, Z15, Z23
+	VPTERNLOGQ   $0x96, Z23, Z15, Z5
+	VPMINUQ      Z14, Z16, Z15
+	VPTERNLOGQ   $0x96, Z15, Z16, Z14
+	VPMINUQ      Z27, Z1, Z16
+	VPTERNLOGQ   $0x96, Z16, Z1, Z27
+	VPMINUQ      Z8, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z8
+	VPMINUQ      Z4, Z24, Z9
+	VPTERNLOGQ   $0x96, Z9, Z24, Z4
+	VPMINUQ      Z7, Z3, Z24
+	VPTERNLOGQ   $0x96, Z24, Z3, Z7
+	VPMINUQ      Z22, Z12, Z3
+	VPTERNLOGQ   $0x96, Z3, Z12, Z22
+	VPMINUQ      Z25, Z11, Z12
+	VPTERNLOGQ   $0x96, Z12, Z11, Z25
+	VPMINUQ      Z15, Z23, Z11
+	VPTERNLOGQ   $0x96, Z11, Z23, Z15
+	VPMINUQ      Z14, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z14
+	VPMINUQ      Z3, Z16, Z5
+	VPTERNLOGQ   $0x96, Z5, Z16, Z3
+	VPMINUQ      Z22, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z22
+	VPMINUQ      Z12, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z12
+	VPMINUQ      Z25, Z8, Z1
+	VPTERNLOGQ   $0x96, Z1, Z8, Z25
+	VPMINUQ      Z11, Z9, Z8
+	VPTERNLOGQ   $0x96, Z8, Z9, Z11
+	VPMINUQ      Z15, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z15
+	VPMINUQ      Z23, Z24, Z4
+	VPTERNLOGQ   $0x96, Z4, Z24, Z23
+	VPMINUQ      Z14, Z7, Z24
+	VPTERNLOGQ   $0x96, Z24, Z7, Z14
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD       Z21, Z7, Z7
+	VPMINUQ      Z7, Z2, Z21
+	VPTERNLOGQ   $0x96, Z21, Z2, Z7
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z2
+	VPERMD       Z26, Z2, Z2
+	VPMINUQ      Z2, Z19, Z26
+	VPTERNLOGQ   $0x96, Z26, Z19, Z2
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z19
+	VPERMD       Z10, Z19, Z10
+	VPMINUQ      Z10, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z10
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z28
+	VPERMD       Z17, Z28, Z17
+	VPMINUQ      Z17, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z17
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z20
+	VPERMD       Z18, Z20, Z18
+	VPMINUQ      Z18, Z6, Z20
+	VPTERNLOGQ   $0x96, Z20, Z6, Z18
+	VMOVDQU64    64(BX), Z6
+	VMOVDQU64    704(BX), Z29
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z30
+	VPERMD       Z29, Z30, Z29
+	VPMINUQ      Z29, Z6, Z30
+	VPTERNLOGQ   $0x96, Z30, Z6, Z29
+	VMOVDQU64    Z14, 1408(BX)
+	VMOVDQU64    Z23, 1472(BX)
+	VMOVDQU64    1152(BX), Z6
+	VMOVDQU64    1344(BX), Z14
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z23
+	VPERMD       Z14, Z23, Z14
+	VPMINUQ      Z14, Z6, Z23
+	VPTERNLOGQ   $0x96, Z23, Z6, Z14
+	VMOVDQU64    Z15, 256(BX)
+	VMOVDQU64    Z11, 1536(BX)
+	VMOVDQU64    1280(BX), Z6
+	VMOVDQU64    xorLanes14AVX512U64<>+0(SB), Z11
+	VPERMD       Z6, Z11, Z6
+	VPMINUQ      Z6, Z13, Z11
+	VPTERNLOGQ   $0x96, Z11, Z13, Z6
+	VMOVDQU64    Z25, 1216(BX)
+	VPMINUQ      Z19, Z21, Z13
+	VPTERNLOGQ   $0x96, Z13, Z21, Z19
+	VPMINUQ      Z28, Z26, Z15
+	VPTERNLOGQ   $0x96, Z15, Z26, Z28
+	VPMINUQ      Z10, Z7, Z21
+	VPTERNLOGQ   $0x96, Z21, Z7, Z10
+	VPMINUQ      Z17, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z17
+	VPMINUQ      Z23, Z20, Z2
+	VPTERNLOGQ   $0x96, Z2, Z20, Z23
+	VPMINUQ      Z11, Z30, Z20
+	VPTERNLOGQ   $0x96, Z20, Z30, Z11
+	VPMINUQ      Z14, Z18, Z25
+	VPTERNLOGQ   $0x96, Z25, Z18, Z14
+	VPMINUQ      Z6, Z29, Z18
+	VPTERNLOGQ   $0x96, Z18, Z29, Z6
+	VPMINUQ      Z15, Z13, Z26
+	VPTERNLOGQ   $0x96, Z26, Z13, Z15
+	VPMINUQ      Z28, Z19, Z13
+	VPTERNLOGQ   $0x96, Z13, Z19, Z28
+	VPMINUQ      Z7, Z21, Z19
+	VPTERNLOGQ   $0x96, Z19, Z21, Z7
+	VPMINUQ      Z17, Z10, Z21
+	VPTERNLOGQ   $0x96, Z21, Z10, Z17
+	VPMINUQ      Z20, Z2, Z10
+	VPTERNLOGQ   $0x96, Z10, Z2, Z20
+	VPMINUQ      Z11, Z23, Z2
+	VPTERNLOGQ   $0x96, Z2, Z23, Z11
+	VPMINUQ      Z18, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z18
+	VPMINUQ      Z6, Z14, Z25
+	VPTERNLOGQ   $0x96, Z25, Z14, Z6
+	VPMINUQ      Z10, Z26, Z14
+	VPTERNLOGQ   $0x96, Z14, Z26, Z10
+	VPMINUQ      Z20, Z15, Z26
+	VPTERNLOGQ   $0x96, Z26, Z15, Z20
+	VPMINUQ      Z2, Z13, Z15
+	VPTERNLOGQ   $0x96, Z15, Z13, Z2
+	VPMINUQ      Z11, Z28, Z13
+	VPTERNLOGQ   $0x96, Z13, Z28, Z11
+	VPMINUQ      Z23, Z19, Z28
+	VPTERNLOGQ   $0x96, Z28, Z19, Z23
+	VPMINUQ      Z18, Z7, Z19
+	VPTERNLOGQ   $0x96, Z19, Z7, Z18
+	VPMINUQ      Z25, Z21, Z7
+	VPTERNLOGQ   $0x96, Z7, Z21, Z25
+	VPMINUQ      Z6, Z17, Z21
+	VPTERNLOGQ   $0x96, Z21, Z17, Z6
+	VPMINUQ      Z14, Z5, Z17
+	VPTERNLOGQ   $0x96, Z17, Z5, Z14
+	VPUNPCKLQDQ  Z14, Z17, Z5
+	VPUNPCKHQDQ  Z14, Z17, Z14
+	VPMINUQ      Z14, Z5, Z17
+	VPTERNLOGQ   $0x96, Z17, Z5, Z14
+	VSHUFI64X2   $0x88, Z14, Z17, Z5
+	VSHUFI64X2   $0xdd, Z14, Z17, Z14
+	VPMINUQ      Z14, Z5, Z17
+	VPTERNLOGQ   $0x96, Z17, Z5, Z14
+	VSHUFI64X2   $0x44, Z14, Z17, Z5
+	VSHUFI64X2   $0xee, Z14, Z17, Z14
+	VSHUFI64X2   $0x88, Z14, Z5, Z17
+	VSHUFI64X2   $0xdd, Z14, Z5, Z5
+	VPMINUQ      Z5, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z5
+	VPUNPCKLQDQ  Z5, Z14, Z17
+	VPUNPCKHQDQ  Z5, Z14, Z5
+	VPMINUQ      Z26, Z16, Z14
+	VPTERNLOGQ   $0x96, Z14, Z16, Z26
+	VPUNPCKLQDQ  Z26, Z14, Z16
+	VPUNPCKHQDQ  Z26, Z14, Z14
+	VPMINUQ      Z14, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z14
+	VSHUFI64X2   $0x88, Z14, Z26, Z16
+	VSHUFI64X2   $0xdd, Z14, Z26, Z14
+	VPMINUQ      Z14, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z14
+	VSHUFI64X2   $0x44, Z14, Z26, Z16
+	VSHUFI64X2   $0xee, Z14, Z26, Z14
+	VSHUFI64X2   $0x88, Z14, Z16, Z26
+	VSHUFI64X2   $0xdd, Z14, Z16, Z14
+	VPMINUQ      Z14, Z26, Z16
+	VPTERNLOGQ   $0x96, Z16, Z26, Z14
+	VPUNPCKLQDQ  Z14, Z16, Z26
+	VPUNPCKHQDQ  Z14, Z16, Z14
+	VPMINUQ      Z15, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z15
+	VPUNPCKLQDQ  Z15, Z16, Z27
+	VPUNPCKHQDQ  Z15, Z16, Z15
+	VPMINUQ      Z15, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z15
+	VSHUFI64X2   $0x88, Z15, Z16, Z27
+	VSHUFI64X2   $0xdd, Z15, Z16, Z15
+	VPMINUQ      Z15, Z27, Z16
+	VPTERNLOGQ   $0x96, Z16, Z27, Z15
+	VSHUFI64X2   $0x44, Z15, Z16, Z27
+	VSHUFI64X2   $0xee, Z15, Z16, Z15
+	VSHUFI64X2   $0x88, Z15, Z27, Z16
+	VSHUFI64X2   $0xdd, Z15, Z27, Z15
+	VPMINUQ      Z15, Z16, Z27
+	VPTERNLOGQ   $0x96, Z27, Z16, Z15
+	VPUNPCKLQDQ  Z15, Z27, Z16
+	VPUNPCKHQDQ  Z15, Z27, Z15
+	VPMINUQ      Z13, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z13
+	VPUNPCKLQDQ  Z13, Z27, Z1
+	VPUNPCKHQDQ  Z13, Z27, Z13
+	VPMINUQ      Z13, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z13
+	VSHUFI64X2   $0x88, Z13, Z27, Z1
+	VSHUFI64X2   $0xdd, Z13, Z27, Z13
+	VPMINUQ      Z13, Z1, Z27
+	VPTERNLOGQ   $0x96, Z27, Z1, Z13
+	VSHUFI64X2   $0x44, Z13, Z27, Z1
+	VSHUFI64X2   $0xee, Z13, Z27, Z13
+	VSHUFI64X2   $0x88, Z13, Z1, Z27
+	VSHUFI64X2   $0xdd, Z13, Z1, Z1
+	VPMINUQ      Z1, Z27, Z13
+	VPTERNLOGQ   $0x96, Z13, Z27, Z1
+	VPUNPCKLQDQ  Z1, Z13, Z27
+	VPUNPCKHQDQ  Z1, Z13, Z1
+	VPMINUQ      Z28, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z28
+	VPUNPCKLQDQ  Z28, Z13, Z8
+	VPUNPCKHQDQ  Z28, Z13, Z13
+	VPMINUQ      Z13, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z13
+	VSHUFI64X2   $0x88, Z13, Z28, Z8
+	VSHUFI64X2   $0xdd, Z13, Z28, Z13
+	VPMINUQ      Z13, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z13
+	VSHUFI64X2   $0x44, Z13, Z28, Z8
+	VSHUFI64X2   $0xee, Z13, Z28, Z13
+	VSHUFI64X2   $0x88, Z13, Z8, Z28
+	VSHUFI64X2   $0xdd, Z13, Z8, Z8
+	VPMINUQ      Z8, Z28, Z13
+	VPTERNLOGQ   $0x96, Z13, Z28, Z8
+	VPUNPCKLQDQ  Z8, Z13, Z28
+	VPUNPCKHQDQ  Z8, Z13, Z8
+	VPMINUQ      Z19, Z9, Z13
+	VPTERNLOGQ   $0x96, Z13, Z9, Z19
+	VPUNPCKLQDQ  Z19, Z13, Z9
+	VPUNPCKHQDQ  Z19, Z13, Z13
+	VPMINUQ      Z13, Z9, Z19
+	VPTERNLOGQ   $0x96, Z19, Z9, Z13
+	VSHUFI64X2   $0x88, Z13, Z19, Z9
+	VSHUFI64X2   $0xdd, Z13, Z19, Z13
+	VPMINUQ      Z13, Z9, Z19
+	VPTERNLOGQ   $0x96, Z19, Z9, Z13
+	VSHUFI64X2   $0x44, Z13, Z19, Z9
+	VSHUFI64X2   $0xee, Z13, Z19, Z13
+	VSHUFI64X2   $0x88, Z13, Z9, Z19
+	VSHUFI64X2   $0xdd, Z13, Z9, Z9
+	VPMINUQ      Z9, Z19, Z13
+	VPTERNLOGQ   $0x96, Z13, Z19, Z9
+	VPUNPCKLQDQ  Z9, Z13, Z19
+	VPUNPCKHQDQ  Z9, Z13, Z9
+	VPMINUQ      Z7, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z7
+	VPUNPCKLQDQ  Z7, Z13, Z4
+	VPUNPCKHQDQ  Z7, Z13, Z7
+	VPMINUQ      Z7, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z7
+	VSHUFI64X2   $0x88, Z7, Z13, Z4
+	VSHUFI64X2   $0xdd, Z7, Z13, Z7
+	VPMINUQ      Z7, Z4, Z13
+	VPTERNLOGQ   $0x96, Z13, Z4, Z7
+	VSHUFI64X2   $0x44, Z7, Z13, Z4
+	VSHUFI64X2   $0xee, Z7, Z13, Z7
+	VSHUFI64X2   $0x88, Z7, Z4, Z13
+	VSHUFI64X2   $0xdd, Z7, Z4, Z4
+	VPMINUQ      Z4, Z13, Z7
+	VPTERNLOGQ   $0x96, Z7, Z13, Z4
+	VPUNPCKLQDQ  Z4, Z7, Z13
+	VPUNPCKHQDQ  Z4, Z7, Z4
+	VPMINUQ      Z21, Z24, Z7
+	VPTERNLOGQ   $0x96, Z7, Z24, Z21
+	VPUNPCKLQDQ  Z21, Z7, Z24
+	VPUNPCKHQDQ  Z21, Z7, Z7
+	VPMINUQ      Z7, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z7
+	VSHUFI64X2   $0x88, Z7, Z21, Z24
+	VSHUFI64X2   $0xdd, Z7, Z21, Z7
+	VPMINUQ      Z7, Z24, Z21
+	VPTERNLOGQ   $0x96, Z21, Z24, Z7
+	VSHUFI64X2   $0x44, Z7, Z21, Z24
+	VSHUFI64X2   $0xee, Z7, Z21, Z7
+	VSHUFI64X2   $0x88, Z7, Z24, Z21
+	VSHUFI64X2   $0xdd, Z7, Z24, Z7
+	VPMINUQ      Z7, Z21, Z24
+	VPTERNLOGQ   $0x96, Z24, Z21, Z7
+	VPUNPCKLQDQ  Z7, Z24, Z21
+	VPUNPCKHQDQ  Z7, Z24, Z7
+	VPMINUQ      Z10, Z3, Z24
+	VPTERNLOGQ   $0x96, Z24, Z3, Z10
+	VPUNPCKLQDQ  Z10, Z24, Z3
+	VPUNPCKHQDQ  Z10, Z24, Z10
+	VPMINUQ      Z10, Z3, Z24
+	VPTERNLOGQ   $0x96, Z24, Z3, Z10
+	VSHUFI64X2   $0x88, Z10, Z24, Z3
+	VSHUFI64X2   $0xdd, Z10, Z24, Z10
+	VPMINUQ      Z10, Z3, Z24
+	VPTERNLOGQ   $0x96, Z24, Z3, Z10
+	VSHUFI64X2   $0x44, Z10, Z24, Z3
+	VSHUFI64X2   $0xee, Z10, Z24, Z10
+	VSHUFI64X2   $0x88, Z10, Z3, Z24
+	VSHUFI64X2   $0xdd, Z10, Z3, Z3
+	VPMINUQ      Z3, Z24, Z10
+	VPTERNLOGQ   $0x96, Z10, Z24, Z3
+	VPUNPCKLQDQ  Z3, Z10, Z24
+	VPUNPCKHQDQ  Z3, Z10, Z3
+	VPMINUQ      Z20, Z22, Z10
+	VPTERNLOGQ   $0x96, Z10, Z22, Z20
+	VPUNPCKLQDQ  Z20, Z10, Z22
+	VPUNPCKHQDQ  Z20, Z10, Z10
+	VPMINUQ      Z10, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z10
+	VSHUFI64X2   $0x88, Z10, Z20, Z22
+	VSHUFI64X2   $0xdd, Z10, Z20, Z10
+	VPMINUQ      Z10, Z22, Z20
+	VPTERNLOGQ   $0x96, Z20, Z22, Z10
+	VSHUFI64X2   $0x44, Z10, Z20, Z22
+	VSHUFI64X2   $0xee, Z10, Z20, Z10
+	VSHUFI64X2   $0x88, Z10, Z22, Z20
+	VSHUFI64X2   $0xdd, Z10, Z22, Z10
+	VPMINUQ      Z10, Z20, Z22
+	VPTERNLOGQ   $0x96, Z22, Z20, Z10
+	VPUNPCKLQDQ  Z10, Z22, Z20
+	VPUNPCKHQDQ  Z10, Z22, Z10
+	VPMINUQ      Z2, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z2
+	VPUNPCKLQDQ  Z2, Z22, Z12
+	VPUNPCKHQDQ  Z2, Z22, Z2
+	VPMINUQ      Z2, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z2
+	VSHUFI64X2   $0x88, Z2, Z22, Z12
+	VSHUFI64X2   $0xdd, Z2, Z22, Z2
+	VPMINUQ      Z2, Z12, Z22
+	VPTERNLOGQ   $0x96, Z22, Z12, Z2
+	VSHUFI64X2   $0x44, Z2, Z22, Z12
+	VSHUFI64X2   $0xee, Z2, Z22, Z2
+	VSHUFI64X2   $0x88, Z2, Z12, Z22
+	VSHUFI64X2   $0xdd, Z2, Z12, Z2
+	VPMINUQ      Z2, Z22, Z12
+	VPTERNLOGQ   $0x96, Z12, Z22, Z2
+	VPUNPCKLQDQ  Z2, Z12, Z22
+	VPUNPCKHQDQ  Z2, Z12, Z2
+	VMOVDQU64    1216(BX), Z12
+	VPMINUQ      Z11, Z12, Z29
+	VPTERNLOGQ   $0x96, Z29, Z12, Z11
+	VMOVDQU64    Z17, 320(BX)
+	VPUNPCKLQDQ  Z11, Z29, Z12
+	VPUNPCKHQDQ  Z11, Z29, Z11
+	VPMINUQ      Z11, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z11
+	VSHUFI64X2   $0x88, Z11, Z17, Z12
+	VSHUFI64X2   $0xdd, Z11, Z17, Z11
+	VPMINUQ      Z11, Z12, Z17
+	VPTERNLOGQ   $0x96, Z17, Z12, Z11
+	VSHUFI64X2   $0x44, Z11, Z17, Z12
+	VSHUFI64X2   $0xee, Z11, Z17, Z11
+	VSHUFI64X2   $0x88, Z11, Z12, Z17
+	VSHUFI64X2   $0xdd, Z11, Z12, Z11
+	VPMINUQ      Z11, Z17, Z12
+	VPTERNLOGQ   $0x96, Z12, Z17, Z11
+	VPUNPCKLQDQ  Z11, Z12, Z17
+	VPUNPCKHQDQ  Z11, Z12, Z11
+	VMOVDQU64    1536(BX), Z12
+	VPMINUQ      Z23, Z12, Z29
+	VPTERNLOGQ   $0x96, Z29, Z12, Z23
+	VMOVDQU64    Z5, 1600(BX)
+	VPUNPCKLQDQ  Z23, Z29, Z5
+	VPUNPCKHQDQ  Z23, Z29, Z12
+	VPMINUQ      Z12, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z12
+	VSHUFI64X2   $0x88, Z12, Z23, Z5
+	VSHUFI64X2   $0xdd, Z12, Z23, Z12
+	VPMINUQ      Z12, Z5, Z23
+	VPTERNLOGQ   $0x96, Z23, Z5, Z12
+	VSHUFI64X2   $0x44, Z12, Z23, Z5
+	VSHUFI64X2   $0xee, Z12, Z23, Z12
+	VSHUFI64X2   $0x88, Z12, Z5, Z23
+	VSHUFI64X2   $0xdd, Z12, Z5, Z5
+	VPMINUQ      Z5, Z23, Z12
+	VPTERNLOGQ   $0x96, Z12, Z23, Z5
+	VPUNPCKLQDQ  Z5, Z12, Z23
+	VPUNPCKHQDQ  Z5, Z12, Z5
+	VMOVDQU64    256(BX), Z12
+	VPMINUQ      Z18, Z12, Z29
+	VPTERNLOGQ   $0x96, Z29, Z12, Z18
+	VMOVDQU64    Z26, 576(BX)
+	VPUNPCKLQDQ  Z18, Z29, Z12
+	VPUNPCKHQDQ  Z18, Z29, Z18
+	VPMINUQ      Z18, Z12, Z26
+	VPTERNLOGQ   $0x96, Z26, Z12, Z18
+	VSHUFI64X2   $0x88, Z18, Z26, Z12
+	VSHUFI64X2   $0xdd, Z18, Z26, Z18
+	VPMINUQ      Z18, Z12, Z26
+	VPTERNLOGQ   $0x96, Z26, Z12, Z18
+	VSHUFI64X2   $0x44, Z18, Z26, Z12
+	VSHUFI64X2   $0xee, Z18, Z26, Z18
+	VSHUFI64X2   $0x88, Z18, Z12, Z26
+	VSHUFI64X2   $0xdd, Z18, Z12, Z12
+	VPMINUQ      Z12, Z26, Z18
+	VPTERNLOGQ   $0x96, Z18, Z26, Z12
+	VPUNPCKLQDQ  Z12, Z18, Z26
+	VPUNPCKHQDQ  Z12, Z18, Z12
+	VMOVDQU64    1472(BX), Z18
+	VPMINUQ      Z25, Z18, Z29
+	VPTERNLOGQ   $0x96, Z29, Z18, Z25
+	VMOVDQU64    Z14, 1664(BX)
+	VPUNPCKLQDQ  Z25, Z29, Z14
+	VPUNPCKHQDQ  Z25, Z29, Z18
+	VPMINUQ      Z18, Z14, Z25
+	VPTERNLOGQ   $0x96, Z25, Z14, Z18
+	VSHUFI64X2   $0x88, Z18, Z25, Z14
+	VSHUFI64X2   $0xdd, Z18, Z25, Z18
+	VPMINUQ      Z18, Z14, Z25
+	VPTERNLOGQ   $0x96, Z25, Z14, Z18
+	VSHUFI64X2   $0x44, Z18, Z25, Z14
+	VSHUFI64X2   $0xee, Z18, Z25, Z18
+	VSHUFI64X2   $0x88, Z18, Z14, Z25
+	VSHUFI64X2   $0xdd, Z18, Z14, Z14
+	VPMINUQ      Z14, Z25, Z18
+	VPTERNLOGQ   $0x96, Z18, Z25, Z14
+	VPUNPCKLQDQ  Z14, Z18, Z25
+	VPUNPCKHQDQ  Z14, Z18, Z14
+	VMOVDQU64    1408(BX), Z18
+	VPMINUQ      Z6, Z18, Z29
+	VPTERNLOGQ   $0x96, Z29, Z18, Z6
+	VMOVDQU64    Z16, 640(BX)
+	VPUNPCKLQDQ  Z6, Z29, Z16
+	VPUNPCKHQDQ  Z6, Z29, Z6
+	VPMINUQ      Z6, Z16, Z18
+	VPTERNLOGQ   $0x96, Z18, Z16, Z6
+	VSHUFI64X2   $0x88, Z6, Z18, Z16
+	VSHUFI64X2   $0xdd, Z6, Z18, Z6
+	VPMINUQ      Z6, Z16, Z18
+	VPTERNLOGQ   $0x96, Z18, Z16, Z6
+	VSHUFI64X2   $0x44, Z6, Z18, Z16
+	VSHUFI64X2   $0xee, Z6, Z18, Z6
+	VSHUFI64X2   $0x88, Z6, Z16, Z18
+	VSHUFI64X2   $0xdd, Z6, Z16, Z6
+	VPMINUQ      Z6, Z18, Z16
+	VPTERNLOGQ   $0x96, Z16, Z18, Z6
+	VPUNPCKLQDQ  Z6, Z16, Z18
+	VPUNPCKHQDQ  Z6, Z16, Z6
+	VPXORQ       Z0, Z6, Z6
+	VMOVDQU64    -960(DI)(R8*1), Z16
+	VPERMD       Z6, Z16, Z6
+	VMOVDQU64    Z6, (SI)(R8*1)
+	MOVL         $0x00000780, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z18, Z6
+	VMOVDQU64    -896(DI)(CX*1), Z16
+	VPERMD       Z6, Z16, Z6
+	VMOVDQU64    Z6, (SI)(CX*1)
+	MOVL         $0x00000740, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z7, Z6
+	VMOVDQU64    -832(DI)(CX*1), Z7
+	VPERMD       Z6, Z7, Z6
+	VMOVDQU64    Z6, (SI)(CX*1)
+	MOVL         $0x00000700, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z21, Z6
+	VMOVDQU64    -768(DI)(CX*1), Z7
+	VPERMD       Z6, Z7, Z6
+	VMOVDQU64    Z6, (SI)(CX*1)
+	MOVL         $0x000006c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z14, Z6
+	VMOVDQU64    -704(DI)(CX*1), Z7
+	VPERMD       Z6, Z7, Z6
+	VMOVDQU64    Z6, (SI)(CX*1)
+	MOVL         $0x00000680, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z25, Z6
+	VMOVDQU64    -640(DI)(CX*1), Z7
+	VPERMD       Z6, Z7, Z6
+	VMOVDQU64    Z6, (SI)(CX*1)
+	MOVL         $0x00000640, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z4, Z4
+	VMOVDQU64    -576(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000600, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z13, Z4
+	VMOVDQU64    -512(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x000005c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z12, Z4
+	VMOVDQU64    -448(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000580, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z26, Z4
+	VMOVDQU64    -384(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000540, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z9, Z4
+	VMOVDQU64    -320(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000500, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z19, Z4
+	VMOVDQU64    -256(DI)(CX*1), Z6
+	VPERMD       Z4, Z6, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x000004c0, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z5, Z4
+	VMOVDQU64    -192(DI)(CX*1), Z5
+	VPERMD       Z4, Z5, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000480, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z23, Z4
+	VMOVDQU64    -128(DI)(CX*1), Z5
+	VPERMD       Z4, Z5, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000440, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z8, Z4
+	VMOVDQU64    -64(DI)(CX*1), Z5
+	VPERMD       Z4, Z5, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	MOVL         $0x00000400, CX
+	CMPQ         AX, CX
+	CMOVQLT      AX, CX
+	VPXORQ       Z0, Z28, Z4
+	VMOVDQU64    (DI)(CX*1), Z5
+	VPERMD       Z4, Z5, Z4
+	VMOVDQU64    Z4, (SI)(CX*1)
+	VMOVDQU64    320(BX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VMOVDQU64    Z4, (SI)
+	VMOVDQU64    1600(BX), Z4
+	VPXORQ       Z0, Z4, Z4
+	VMOVDQU64    Z4, 64(SI)
+	VPXORQ       Z0, Z24, Z4
+	VMOVDQU64    Z4, 128(SI)
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    Z3, 192(SI)
+	VMOVDQU64    576(BX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    Z3, 256(SI)
+	VMOVDQU64    1664(BX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    Z3, 320(SI)
+	VPXORQ       Z0, Z20, Z3
+	VMOVDQU64    Z3, 384(SI)
+	VPXORQ       Z0, Z10, Z3
+	VMOVDQU64    Z3, 448(SI)
+	VMOVDQU64    640(BX), Z3
+	VPXORQ       Z0, Z3, Z3
+	VMOVDQU64    Z3, 512(SI)
+	VPXORQ       Z0, Z15, Z3
+	VMOVDQU64    Z3, 576(SI)
+	VPXORQ       Z0, Z22, Z3
+	VMOVDQU64    Z3, 640(SI)
+	VPXORQ       Z0, Z2, Z2
+	VMOVDQU64    Z2, 704(SI)
+	VPXORQ       Z0, Z27, Z2
+	VMOVDQU64    Z2, 768(SI)
+	VPXORQ       Z0, Z1, Z1
+	VMOVDQU64    Z1, 832(SI)
+	VPXORQ       Z0, Z17, Z1
+	VMOVDQU64    Z1, 896(SI)
+	VPXORQ       Z0, Z11, Z0
+	VMOVDQU64    Z0, 960(SI)
+	VZEROUPPER
+	RET
+
+// func columnsAVX512U64Ternlog(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+// Requires: AVX, AVX512F
+TEXT ·columnsAVX512U64Ternlog(SB), $2624-88
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         cells_base+24(FP), DX
+	MOVQ         stride+72(FP), BX
+	LEAQ         2175(SP), SI
+	ANDQ         $-64, SI
+	LEAQ         2303(SP), DI
+	ANDQ         $-64, DI
+	LEAQ         2431(SP), R8
+	ANDQ         $-64, R8
+	MOVQ         bias+80(FP), R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, (R8)
+	LEAQ         2559(SP), R8
+	ANDQ         $-64, R8
+	VMOVSS       oneAVX512U64<>+0(SB), X1
+	VCVTSI2SSQ   BX, X1, X0
+	VDIVSS       X0, X1, X0
+	VBROADCASTSS X0, Z0
+	VMOVDQU64    Z0, (R8)
+	SHLQ         $0x03, BX
+	IMUL3Q       $0x1f, BX, R9
+	ADDQ         R9, DX
+	NEGQ         BX
+	MOVQ         cursors_base+48(FP), R9
+	MOVQ         cursors_len+56(FP), R10
+
+columns:
+	VMOVDQU     (R9), Y1
+	VCVTDQ2PS   Z1, Z0
+	VADDPS      halvesAVX512U64<>+0(SB), Z0, Z0
+	VMULPS      (R8), Z0, Z0
+	VCVTTPS2DQ  Z0, Z0
+	VMOVDQU64   all20AVX512U32<>+0(SB), Z2
+	VPSUBD      Z0, Z2, Z0
+	VMOVDQU64   Z0, (SI)
+	VPMOVZXDQ   Y0, Z0
+	VMOVDQU64   Z0, (DI)
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height8
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height12
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height16
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height20
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all18AVX512U64<>+0(SB), Z0, K1
+	KMOVW       K1, R11
+	TESTL       R11, R11
+	JZ          height24
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPTERNLOGQ  $0x96, Z3, Z0, Z2
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z4
+	VPMINUQ     Z5, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z5
+	VPMINUQ     Z4, Z2, Z3
+	VPTERNLOGQ  $0x96, Z3, Z2, Z4
+	VPMINUQ     Z5, Z3, Z2
+	VPTERNLOGQ  $0x96, Z2, Z3, Z5
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z6
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z3, Z9
+	VPTERNLOGQ  $0x96, Z9, Z3, Z8
+	VPMINUQ     Z9, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z9
+	VPMINUQ     Z8, Z6, Z7
+	VPTERNLOGQ  $0x96, Z7, Z6, Z8
+	VPMINUQ     Z9, Z7, Z6
+	VPTERNLOGQ  $0x96, Z6, Z7, Z9
+	VPMINUQ     Z3, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z3
+	VPMINUQ     Z9, Z5, Z0
+	VPTERNLOGQ  $0x96, Z0, Z5, Z9
+	VPMINUQ     Z3, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z3
+	VPMINUQ     Z6, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z6
+	VPMINUQ     Z8, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z8
+	VPMINUQ     Z6, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z6
+	VPMINUQ     Z5, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z5
+	VPMINUQ     Z3, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z3
+	VPMINUQ     Z9, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z9
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z6, Z11
+	VPTERNLOGQ  $0x96, Z11, Z6, Z10
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z12
+	VPMINUQ     Z13, Z11, Z6
+	VPTERNLOGQ  $0x96, Z6, Z11, Z13
+	VPMINUQ     Z12, Z10, Z11
+	VPTERNLOGQ  $0x96, Z11, Z10, Z12
+	VPMINUQ     Z13, Z11, Z10
+	VPTERNLOGQ  $0x96, Z10, Z11, Z13
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z11, Z15
+	VPTERNLOGQ  $0x96, Z15, Z11, Z14
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z11, Z17
+	VPTERNLOGQ  $0x96, Z17, Z11, Z16
+	VPMINUQ     Z17, Z15, Z11
+	VPTERNLOGQ  $0x96, Z11, Z15, Z17
+	VPMINUQ     Z16, Z14, Z15
+	VPTERNLOGQ  $0x96, Z15, Z14, Z16
+	VPMINUQ     Z17, Z15, Z14
+	VPTERNLOGQ  $0x96, Z14, Z15, Z17
+	VPMINUQ     Z11, Z6, Z15
+	VPTERNLOGQ  $0x96, Z15, Z6, Z11
+	VPMINUQ     Z17, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z17
+	VPMINUQ     Z11, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z11
+	VPMINUQ     Z14, Z10, Z6
+	VPTERNLOGQ  $0x96, Z6, Z10, Z14
+	VPMINUQ     Z16, Z12, Z10
+	VPTERNLOGQ  $0x96, Z10, Z12, Z16
+	VPMINUQ     Z14, Z10, Z12
+	VPTERNLOGQ  $0x96, Z12, Z10, Z14
+	VPMINUQ     Z13, Z6, Z10
+	VPTERNLOGQ  $0x96, Z10, Z6, Z13
+	VPMINUQ     Z11, Z12, Z6
+	VPTERNLOGQ  $0x96, Z6, Z12, Z11
+	VPMINUQ     Z17, Z14, Z12
+	VPTERNLOGQ  $0x96, Z12, Z14, Z17
+	VPMINUQ     Z15, Z7, Z14
+	VPTERNLOGQ  $0x96, Z14, Z7, Z15
+	VPMINUQ     Z11, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z11
+	VPMINUQ     Z15, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z15
+	VPMINUQ     Z13, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z13
+	VPMINUQ     Z17, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z17
+	VPMINUQ     Z13, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z13
+	VPMINUQ     Z3, Z7, Z5
+	VPTERNLOGQ  $0x96, Z5, Z7, Z3
+	VPMINUQ     Z15, Z9, Z7
+	VPTERNLOGQ  $0x96, Z7, Z9, Z15
+	VPMINUQ     Z11, Z13, Z9
+	VPTERNLOGQ  $0x96, Z9, Z13, Z11
+	VPMINUQ     Z10, Z2, Z13
+	VPTERNLOGQ  $0x96, Z13, Z2, Z10
+	VPMINUQ     Z12, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z12
+	VPMINUQ     Z10, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z10
+	VPMINUQ     Z6, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z6
+	VPMINUQ     Z16, Z8, Z0
+	VPTERNLOGQ  $0x96, Z0, Z8, Z16
+	VPMINUQ     Z6, Z0, Z8
+	VPTERNLOGQ  $0x96, Z8, Z0, Z6
+	VPMINUQ     Z4, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z4
+	VPMINUQ     Z10, Z8, Z2
+	VPTERNLOGQ  $0x96, Z2, Z8, Z10
+	VPMINUQ     Z12, Z6, Z8
+	VPTERNLOGQ  $0x96, Z8, Z6, Z12
+	VPMINUQ     Z5, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z5
+	VPMINUQ     Z3, Z0, Z13
+	VPTERNLOGQ  $0x96, Z13, Z0, Z3
+	VPMINUQ     Z7, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z7
+	VPMINUQ     Z15, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z15
+	VPMINUQ     Z9, Z10, Z2
+	VPTERNLOGQ  $0x96, Z2, Z10, Z9
+	VPMINUQ     Z11, Z8, Z10
+	VPTERNLOGQ  $0x96, Z10, Z8, Z11
+	VPMINUQ     Z17, Z12, Z8
+	VPTERNLOGQ  $0x96, Z8, Z12, Z17
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VPMINUQ     Z18, Z12, Z19
+	VPTERNLOGQ  $0x96, Z19, Z12, Z18
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    all12AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z20
+	VPCMPGTQ    all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64   (R11), K1, Z20
+	ADDQ        BX, R11
+	VPMINUQ     Z20, Z12, Z21
+	VPTERNLOGQ  $0x96, Z21, Z12, Z20
+	VPMINUQ     Z21, Z19, Z12
+	VPTERNLOGQ  $0x96, Z12, Z19, Z21
+	VPMINUQ     Z20, Z18, Z19
+	VPTERNLOGQ  $0x96, Z19, Z18, Z20
+	VPMINUQ     Z21, Z19, Z18
+	VPTERNLOGQ  $0x96, Z18, Z19, Z21
+	VMOVDQU64   (DI), Z19
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z19
+	VMOVDQU64   (R11), K1, Z19
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all15AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VPMINUQ     Z22, Z19, Z23
+	VPTERNLOGQ  $0x96, Z23, Z19, Z22
+	VMOVDQU64   (DI), Z19
+	VPCMPGTQ    all16AVX512U64<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z19
+	VMOVDQU64   (R11), K1, Z19
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z24
+	VPCMPGTQ    all17AVX512U64<>+0(SB), Z24, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z24
+	VMOVDQU64   (R11), K1, Z24
+	ADDQ        BX, R11
+	VPMINUQ     Z24, Z19, Z25
+	VPTERNLOGQ  $0x96, Z25, Z19, Z24
+	VPMINUQ     Z25, Z23, Z19
+	VPTERNLOGQ  $0x96, Z19, Z23, Z25
+	VPMINUQ     Z24, Z22, Z23
+	VPTERNLOGQ  $0x96, Z23, Z22, Z24
+	VPMINUQ     Z25, Z23, Z22
+	VPTERNLOGQ  $0x96, Z22, Z23, Z25
+	VPMINUQ     Z19, Z12, Z23
+	VPTERNLOGQ  $0x96, Z23, Z12, Z19
+	VPMINUQ     Z25, Z21, Z12
+	VPTERNLOGQ  $0x96, Z12, Z21, Z25
+	VPMINUQ     Z19, Z12, Z21
+	VPTERNLOGQ  $0x96, Z21, Z12, Z19
+	VPMINUQ     Z22, Z18, Z12
+	VPTERNLOGQ  $0x96, Z12, Z18, Z22
+	VPMINUQ     Z24, Z20, Z18
+	VPTERNLOGQ  $0x96, Z18, Z20, Z24
+	VPMINUQ     Z22, Z18, Z20
+	VPTERNLOGQ  $0x96, Z20, Z18, Z22
+	VPMINUQ     Z21, Z12, Z18
+	VPTERNLOGQ  $0x96, Z18, Z12, Z21
+	VPMINUQ     Z19, Z20, Z12
+	VPTERNLOGQ  $0x96, Z12, Z20, Z19
+	VPMINUQ     Z25, Z22, Z20
+	VPTERNLOGQ  $0x96, Z20, Z22, Z25
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all18AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z26
+	VPCMPGTQ    all19AVX512U64<>+0(SB), Z26, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z26
+	VMOVDQU64   (R11), K1, Z26
+	ADDQ        BX, R11
+	VPMINUQ     Z26, Z22, Z27
+	VPTERNLOGQ  $0x96, Z27, Z22, Z26
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all1AAVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z28
+	VPCMPGTQ    all1BAVX512U64<>+0(SB), Z28, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z28
+	VMOVDQU64   (R11), K1, Z28
+	ADDQ        BX, R11
+	VPMINUQ     Z28, Z22, Z29
+	VPTERNLOGQ  $0x96, Z29, Z22, Z28
+	VMOVDQU64   Z16, (AX)
+	VPMINUQ     Z29, Z27, Z16
+	VPTERNLOGQ  $0x96, Z16, Z27, Z29
+	VPMINUQ     Z28, Z26, Z22
+	VPTERNLOGQ  $0x96, Z22, Z26, Z28
+	VPMINUQ     Z29, Z22, Z26
+	VPTERNLOGQ  $0x96, Z26, Z22, Z29
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all1CAVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z27
+	VPCMPGTQ    all1DAVX512U64<>+0(SB), Z27, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z27
+	VMOVDQU64   (R11), K1, Z27
+	ADDQ        BX, R11
+	VPMINUQ     Z27, Z22, Z30
+	VPTERNLOGQ  $0x96, Z30, Z22, Z27
+	VMOVDQU64   Z4, 64(AX)
+	VMOVDQU64   Z10, 128(AX)
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all1EAVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all1FAVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z4, Z22
+	VPTERNLOGQ  $0x96, Z22, Z4, Z10
+	VMOVDQU64   Z13, 192(AX)
+	VMOVDQU64   Z8, 256(AX)
+	VPMINUQ     Z22, Z30, Z4
+	VPTERNLOGQ  $0x96, Z4, Z30, Z22
+	VPMINUQ     Z10, Z27, Z8
+	VPTERNLOGQ  $0x96, Z8, Z27, Z10
+	VPMINUQ     Z22, Z8, Z13
+	VPTERNLOGQ  $0x96, Z13, Z8, Z22
+	VPMINUQ     Z4, Z16, Z8
+	VPTERNLOGQ  $0x96, Z8, Z16, Z4
+	VPMINUQ     Z22, Z29, Z16
+	VPTERNLOGQ  $0x96, Z16, Z29, Z22
+	VPMINUQ     Z4, Z16, Z27
+	VPTERNLOGQ  $0x96, Z27, Z16, Z4
+	VPMINUQ     Z13, Z26, Z16
+	VPTERNLOGQ  $0x96, Z16, Z26, Z13
+	VPMINUQ     Z10, Z28, Z26
+	VPTERNLOGQ  $0x96, Z26, Z28, Z10
+	VPMINUQ     Z13, Z26, Z28
+	VPTERNLOGQ  $0x96, Z28, Z26, Z13
+	VPMINUQ     Z27, Z16, Z26
+	VPTERNLOGQ  $0x96, Z26, Z16, Z27
+	VPMINUQ     Z4, Z28, Z16
+	VPTERNLOGQ  $0x96, Z16, Z28, Z4
+	VPMINUQ     Z22, Z13, Z28
+	VPTERNLOGQ  $0x96, Z28, Z13, Z22
+	VPMINUQ     Z8, Z23, Z13
+	VPTERNLOGQ  $0x96, Z13, Z23, Z8
+	VPMINUQ     Z4, Z19, Z23
+	VPTERNLOGQ  $0x96, Z23, Z19, Z4
+	VPMINUQ     Z8, Z23, Z19
+	VPTERNLOGQ  $0x96, Z19, Z23, Z8
+	VPMINUQ     Z27, Z21, Z23
+	VPTERNLOGQ  $0x96, Z23, Z21, Z27
+	VPMINUQ     Z22, Z25, Z21
+	VPTERNLOGQ  $0x96, Z21, Z25, Z22
+	VPMINUQ     Z27, Z21, Z25
+	VPTERNLOGQ  $0x96, Z25, Z21, Z27
+	VPMINUQ     Z19, Z23, Z21
+	VPTERNLOGQ  $0x96, Z21, Z23, Z19
+	VPMINUQ     Z8, Z25, Z23
+	VPTERNLOGQ  $0x96, Z23, Z25, Z8
+	VPMINUQ     Z4, Z27, Z25
+	VPTERNLOGQ  $0x96, Z25, Z27, Z4
+	VPMINUQ     Z26, Z18, Z27
+	VPTERNLOGQ  $0x96, Z27, Z18, Z26
+	VPMINUQ     Z28, Z20, Z18
+	VPTERNLOGQ  $0x96, Z18, Z20, Z28
+	VPMINUQ     Z26, Z18, Z20
+	VPTERNLOGQ  $0x96, Z20, Z18, Z26
+	VPMINUQ     Z16, Z12, Z18
+	VPTERNLOGQ  $0x96, Z18, Z12, Z16
+	VPMINUQ     Z10, Z24, Z12
+	VPTERNLOGQ  $0x96, Z12, Z24, Z10
+	VPMINUQ     Z16, Z12, Z24
+	VPTERNLOGQ  $0x96, Z24, Z12, Z16
+	VPMINUQ     Z20, Z18, Z12
+	VPTERNLOGQ  $0x96, Z12, Z18, Z20
+	VPMINUQ     Z26, Z24, Z18
+	VPTERNLOGQ  $0x96, Z18, Z24, Z26
+	VPMINUQ     Z28, Z16, Z24
+	VPTERNLOGQ  $0x96, Z24, Z16, Z28
+	VPMINUQ     Z21, Z27, Z16
+	VPTERNLOGQ  $0x96, Z16, Z27, Z21
+	VPMINUQ     Z19, Z12, Z27
+	VPTERNLOGQ  $0x96, Z27, Z12, Z19
+	VPMINUQ     Z23, Z20, Z12
+	VPTERNLOGQ  $0x96, Z12, Z20, Z23
+	VPMINUQ     Z8, Z18, Z20
+	VPTERNLOGQ  $0x96, Z20, Z18, Z8
+	VPMINUQ     Z25, Z26, Z18
+	VPTERNLOGQ  $0x96, Z18, Z26, Z25
+	VPMINUQ     Z4, Z24, Z26
+	VPTERNLOGQ  $0x96, Z26, Z24, Z4
+	VPMINUQ     Z22, Z28, Z24
+	VPTERNLOGQ  $0x96, Z24, Z28, Z22
+	VPMINUQ     Z13, Z14, Z28
+	VPTERNLOGQ  $0x96, Z28, Z14, Z13
+	VPMINUQ     Z8, Z15, Z14
+	VPTERNLOGQ  $0x96, Z14, Z15, Z8
+	VPMINUQ     Z13, Z14, Z15
+	VPTERNLOGQ  $0x96, Z15, Z14, Z13
+	VPMINUQ     Z19, Z3, Z14
+	VPTERNLOGQ  $0x96, Z14, Z3, Z19
+	VPMINUQ     Z4, Z11, Z3
+	VPTERNLOGQ  $0x96, Z3, Z11, Z4
+	VPMINUQ     Z19, Z3, Z11
+	VPTERNLOGQ  $0x96, Z11, Z3, Z19
+	VPMINUQ     Z15, Z14, Z3
+	VPTERNLOGQ  $0x96, Z3, Z14, Z15
+	VPMINUQ     Z13, Z11, Z14
+	VPTERNLOGQ  $0x96, Z14, Z11, Z13
+	VPMINUQ     Z8, Z19, Z11
+	VPTERNLOGQ  $0x96, Z11, Z19, Z8
+	VPMINUQ     Z21, Z5, Z19
+	VPTERNLOGQ  $0x96, Z19, Z5, Z21
+	VPMINUQ     Z25, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z25
+	VPMINUQ     Z21, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z21
+	VPMINUQ     Z23, Z7, Z5
+	VPTERNLOGQ  $0x96, Z5, Z7, Z23
+	VPMINUQ     Z22, Z17, Z7
+	VPTERNLOGQ  $0x96, Z7, Z17, Z22
+	VPMINUQ     Z23, Z7, Z17
+	VPTERNLOGQ  $0x96, Z17, Z7, Z23
+	VPMINUQ     Z9, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z9
+	VPMINUQ     Z21, Z17, Z5
+	VPTERNLOGQ  $0x96, Z5, Z17, Z21
+	VPMINUQ     Z25, Z23, Z17
+	VPTERNLOGQ  $0x96, Z17, Z23, Z25
+	VPMINUQ     Z3, Z19, Z23
+	VPTERNLOGQ  $0x96, Z23, Z19, Z3
+	VPMINUQ     Z15, Z7, Z19
+	VPTERNLOGQ  $0x96, Z19, Z7, Z15
+	VPMINUQ     Z14, Z9, Z7
+	VPTERNLOGQ  $0x96, Z7, Z9, Z14
+	VPMINUQ     Z13, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z13
+	VPMINUQ     Z11, Z21, Z5
+	VPTERNLOGQ  $0x96, Z5, Z21, Z11
+	VPMINUQ     Z8, Z17, Z21
+	VPTERNLOGQ  $0x96, Z21, Z17, Z8
+	VPMINUQ     Z4, Z25, Z17
+	VPTERNLOGQ  $0x96, Z17, Z25, Z4
+	VPMINUQ     Z16, Z6, Z25
+	VPTERNLOGQ  $0x96, Z25, Z6, Z16
+	VPMINUQ     Z18, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z18
+	VPMINUQ     Z16, Z6, Z2
+	VPTERNLOGQ  $0x96, Z2, Z6, Z16
+	VPMINUQ     Z12, Z0, Z6
+	VPTERNLOGQ  $0x96, Z6, Z0, Z12
+	VMOVDQU64   256(AX), Z0
+	VPMINUQ     Z24, Z0, Z29
+	VPTERNLOGQ  $0x96, Z29, Z0, Z24
+	VMOVDQU64   Z28, 320(AX)
+	VPMINUQ     Z12, Z29, Z0
+	VPTERNLOGQ  $0x96, Z0, Z29, Z12
+	VPMINUQ     Z2, Z6, Z28
+	VPTERNLOGQ  $0x96, Z28, Z6, Z2
+	VPMINUQ     Z16, Z0, Z6
+	VPTERNLOGQ  $0x96, Z6, Z0, Z16
+	VPMINUQ     Z18, Z12, Z0
+	VPTERNLOGQ  $0x96, Z0, Z12, Z18
+	VMOVDQU64   192(AX), Z12
+	VPMINUQ     Z27, Z12, Z29
+	VPTERNLOGQ  $0x96, Z29, Z12, Z27
+	VMOVDQU64   Z22, 384(AX)
+	VMOVDQU64   128(AX), Z12
+	VPMINUQ     Z26, Z12, Z22
+	VPTERNLOGQ  $0x96, Z22, Z12, Z26
+	VMOVDQU64   Z4, 448(AX)
+	VPMINUQ     Z27, Z22, Z4
+	VPTERNLOGQ  $0x96, Z4, Z22, Z27
+	VMOVDQU64   64(AX), Z12
+	VPMINUQ     Z20, Z12, Z22
+	VPTERNLOGQ  $0x96, Z22, Z12, Z20
+	VMOVDQU64   Z17, 512(AX)
+	VMOVDQU64   (AX), Z12
+	VPMINUQ     Z10, Z12, Z17
+	VPTERNLOGQ  $0x96, Z17, Z12, Z10
+	VMOVDQU64   Z10, 576(AX)
+	VPMINUQ     Z20, Z17, Z10
+	VPTERNLOGQ  $0x96, Z10, Z17, Z20
+	VPMINUQ     Z4, Z22, Z12
+	VPTERNLOGQ  $0x96, Z12, Z22, Z4
+	VPMINUQ     Z27, Z10, Z17
+	VPTERNLOGQ  $0x96, Z17, Z10, Z27
+	VPMINUQ     Z26, Z20, Z10
+	VPTERNLOGQ  $0x96, Z10, Z20, Z26
+	VPMINUQ     Z28, Z29, Z20
+	VPTERNLOGQ  $0x96, Z20, Z29, Z28
+	VPMINUQ     Z2, Z12, Z22
+	VPTERNLOGQ  $0x96, Z22, Z12, Z2
+	VPMINUQ     Z6, Z4, Z12
+	VPTERNLOGQ  $0x96, Z12, Z4, Z6
+	VPMINUQ     Z16, Z17, Z4
+	VPTERNLOGQ  $0x96, Z4, Z17, Z16
+	VPMINUQ     Z0, Z27, Z17
+	VPTERNLOGQ  $0x96, Z17, Z27, Z0
+	VPMINUQ     Z18, Z10, Z27
+	VPTERNLOGQ  $0x96, Z27, Z10, Z18
+	VPMINUQ     Z24, Z26, Z10
+	VPTERNLOGQ  $0x96, Z10, Z26, Z24
+	VPMINUQ     Z23, Z25, Z26
+	VPTERNLOGQ  $0x96, Z26, Z25, Z23
+	VPMINUQ     Z3, Z20, Z25
+	VPTERNLOGQ  $0x96, Z25, Z20, Z3
+	VPMINUQ     Z19, Z28, Z20
+	VPTERNLOGQ  $0x96, Z20, Z28, Z19
+	VPMINUQ     Z15, Z22, Z28
+	VPTERNLOGQ  $0x96, Z28, Z22, Z15
+	VPMINUQ     Z7, Z2, Z22
+	VPTERNLOGQ  $0x96, Z22, Z2, Z7
+	VPMINUQ     Z14, Z12, Z2
+	VPTERNLOGQ  $0x96, Z2, Z12, Z14
+	VPMINUQ     Z9, Z6, Z12
+	VPTERNLOGQ  $0x96, Z12, Z6, Z9
+	VPMINUQ     Z13, Z4, Z6
+	VPTERNLOGQ  $0x96, Z6, Z4, Z13
+	VPMINUQ     Z5, Z16, Z4
+	VPTERNLOGQ  $0x96, Z4, Z16, Z5
+	VPMINUQ     Z11, Z17, Z16
+	VPTERNLOGQ  $0x96, Z16, Z17, Z11
+	VPMINUQ     Z21, Z0, Z17
+	VPTERNLOGQ  $0x96, Z17, Z0, Z21
+	VPMINUQ     Z8, Z27, Z0
+	VPTERNLOGQ  $0x96, Z0, Z27, Z8
+	VMOVDQU64   512(AX), Z27
+	VPMINUQ     Z27, Z18, Z29
+	VPTERNLOGQ  $0x96, Z29, Z18, Z27
+	VMOVDQU64   Z27, 512(AX)
+	VMOVDQU64   448(AX), Z18
+	VPMINUQ     Z18, Z10, Z27
+	VPTERNLOGQ  $0x96, Z27, Z10, Z18
+	VMOVDQU64   Z18, 448(AX)
+	VMOVDQU64   384(AX), Z10
+	VPMINUQ     Z10, Z24, Z18
+	VPTERNLOGQ  $0x96, Z18, Z24, Z10
+	VMOVDQU64   Z10, 384(AX)
+	VMOVDQU64   320(AX), Z10
+	VPUNPCKLQDQ Z26, Z10, Z24
+	VPUNPCKHQDQ Z26, Z10, Z10
+	VMOVDQU64   Z18, 640(AX)
+	VPUNPCKLQDQ Z25, Z23, Z18
+	VPUNPCKHQDQ Z25, Z23, Z23
+	VPUNPCKLQDQ Z20, Z3, Z25
+	VPUNPCKHQDQ Z20, Z3, Z3
+	VPUNPCKLQDQ Z28, Z19, Z20
+	VPUNPCKHQDQ Z28, Z19, Z19
+	VSHUFI64X2  $0x88, Z18, Z24, Z26
+	VSHUFI64X2  $0xdd, Z18, Z24, Z18
+	VSHUFI64X2  $0x88, Z23, Z10, Z24
+	VSHUFI64X2  $0xdd, Z23, Z10, Z10
+	VSHUFI64X2  $0x88, Z20, Z25, Z23
+	VSHUFI64X2  $0xdd, Z20, Z25, Z20
+	VSHUFI64X2  $0x88, Z19, Z3, Z25
+	VSHUFI64X2  $0xdd, Z19, Z3, Z3
+	VSHUFI64X2  $0x88, Z23, Z26, Z19
+	VSHUFI64X2  $0xdd, Z23, Z26, Z23
+	VSHUFI64X2  $0x88, Z25, Z24, Z26
+	VSHUFI64X2  $0xdd, Z25, Z24, Z24
+	VSHUFI64X2  $0x88, Z20, Z18, Z25
+	VSHUFI64X2  $0xdd, Z20, Z18, Z18
+	VSHUFI64X2  $0x88, Z3, Z10, Z20
+	VSHUFI64X2  $0xdd, Z3, Z10, Z3
+	VPUNPCKLQDQ Z22, Z15, Z10
+	VPUNPCKHQDQ Z22, Z15, Z15
+	VPUNPCKLQDQ Z2, Z7, Z22
+	VPUNPCKHQDQ Z2, Z7, Z2
+	VPUNPCKLQDQ Z12, Z14, Z7
+	VPUNPCKHQDQ Z12, Z14, Z12
+	VPUNPCKLQDQ Z6, Z9, Z14
+	VPUNPCKHQDQ Z6, Z9, Z6
+	VSHUFI64X2  $0x88, Z22, Z10, Z9
+	VSHUFI64X2  $0xdd, Z22, Z10, Z10
+	VSHUFI64X2  $0x88, Z2, Z15, Z22
+	VSHUFI64X2  $0xdd, Z2, Z15, Z2
+	VSHUFI64X2  $0x88, Z14, Z7, Z15
+	VSHUFI64X2  $0xdd, Z14, Z7, Z7
+	VSHUFI64X2  $0x88, Z6, Z12, Z14
+	VSHUFI64X2  $0xdd, Z6, Z12, Z6
+	VSHUFI64X2  $0x88, Z15, Z9, Z12
+	VSHUFI64X2  $0xdd, Z15, Z9, Z9
+	VSHUFI64X2  $0x88, Z14, Z22, Z15
+	VSHUFI64X2  $0xdd, Z14, Z22, Z14
+	VSHUFI64X2  $0x88, Z7, Z10, Z22
+	VSHUFI64X2  $0xdd, Z7, Z10, Z7
+	VSHUFI64X2  $0x88, Z6, Z2, Z10
+	VSHUFI64X2  $0xdd, Z6, Z2, Z2
+	VPUNPCKLQDQ Z4, Z13, Z6
+	VPUNPCKHQDQ Z4, Z13, Z4
+	VPUNPCKLQDQ Z16, Z5, Z13
+	VPUNPCKHQDQ Z16, Z5, Z5
+	VPUNPCKLQDQ Z17, Z11, Z16
+	VPUNPCKHQDQ Z17, Z11, Z11
+	VPUNPCKLQDQ Z0, Z21, Z17
+	VPUNPCKHQDQ Z0, Z21, Z0
+	VSHUFI64X2  $0x88, Z13, Z6, Z21
+	VSHUFI64X2  $0xdd, Z13, Z6, Z6
+	VSHUFI64X2  $0x88, Z5, Z4, Z13
+	VSHUFI64X2  $0xdd, Z5, Z4, Z4
+	VSHUFI64X2  $0x88, Z17, Z16, Z5
+	VSHUFI64X2  $0xdd, Z17, Z16, Z16
+	VSHUFI64X2  $0x88, Z0, Z11, Z17
+	VSHUFI64X2  $0xdd, Z0, Z11, Z0
+	VSHUFI64X2  $0x88, Z5, Z21, Z11
+	VSHUFI64X2  $0xdd, Z5, Z21, Z5
+	VSHUFI64X2  $0x88, Z17, Z13, Z21
+	VSHUFI64X2  $0xdd, Z17, Z13, Z13
+	VSHUFI64X2  $0x88, Z16, Z6, Z17
+	VSHUFI64X2  $0xdd, Z16, Z6, Z6
+	VSHUFI64X2  $0x88, Z0, Z4, Z16
+	VSHUFI64X2  $0xdd, Z0, Z4, Z0
+	VPUNPCKLQDQ Z29, Z8, Z4
+	VPUNPCKHQDQ Z29, Z8, Z8
+	VMOVDQU64   512(AX), Z28
+	VPUNPCKLQDQ Z27, Z28, Z29
+	VPUNPCKHQDQ Z27, Z28, Z27
+	VMOVDQU64   Z19, 320(AX)
+	VMOVDQU64   448(AX), Z19
+	VMOVDQU64   640(AX), Z28
+	VPUNPCKLQDQ Z28, Z19, Z30
+	VPUNPCKHQDQ Z28, Z19, Z19
+	VMOVDQU64   Z23, 704(AX)
+	VMOVDQU64   Z26, 768(AX)
+	VMOVDQU64   384(AX), Z23
+	VMOVDQU64   576(AX), Z26
+	VPUNPCKLQDQ Z26, Z23, Z28
+	VPUNPCKHQDQ Z26, Z23, Z23
+	VMOVDQU64   Z24, 832(AX)
+	VMOVDQU64   Z25, 896(AX)
+	VSHUFI64X2  $0x88, Z29, Z4, Z24
+	VSHUFI64X2  $0xdd, Z29, Z4, Z4
+	VSHUFI64X2  $0x88, Z27, Z8, Z25
+	VSHUFI64X2  $0xdd, Z27, Z8, Z8
+	VSHUFI64X2  $0x88, Z28, Z30, Z26
+	VSHUFI64X2  $0xdd, Z28, Z30, Z27
+	VSHUFI64X2  $0x88, Z23, Z19, Z28
+	VSHUFI64X2  $0xdd, Z23, Z19, Z19
+	VSHUFI64X2  $0x88, Z26, Z24, Z23
+	VSHUFI64X2  $0xdd, Z26, Z24, Z24
+	VSHUFI64X2  $0x88, Z28, Z25, Z26
+	VSHUFI64X2  $0xdd, Z28, Z25, Z25
+	VSHUFI64X2  $0x88, Z27, Z4, Z28
+	VSHUFI64X2  $0xdd, Z27, Z4, Z4
+	VSHUFI64X2  $0x88, Z19, Z8, Z27
+	VSHUFI64X2  $0xdd, Z19, Z8, Z8
+	VMOVDQU64   320(AX), Z19
+	VMOVDQU64   Z19, (CX)
+	VMOVDQU64   Z12, 64(CX)
+	VMOVDQU64   Z11, 128(CX)
+	VMOVDQU64   Z23, 192(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   768(AX), Z11
+	VMOVDQU64   Z11, (CX)
+	VMOVDQU64   Z15, 64(CX)
+	VMOVDQU64   Z21, 128(CX)
+	VMOVDQU64   Z26, 192(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   896(AX), Z11
+	VMOVDQU64   Z11, (CX)
+	VMOVDQU64   Z22, 64(CX)
+	VMOVDQU64   Z17, 128(CX)
+	VMOVDQU64   Z28, 192(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z20, (CX)
+	VMOVDQU64   Z10, 64(CX)
+	VMOVDQU64   Z16, 128(CX)
+	VMOVDQU64   Z27, 192(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   704(AX), Z10
+	VMOVDQU64   Z10, (CX)
+	VMOVDQU64   Z9, 64(CX)
+	VMOVDQU64   Z5, 128(CX)
+	VMOVDQU64   Z24, 192(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   832(AX), Z5
+	VMOVDQU64   Z5, (CX)
+	VMOVDQU64   Z14, 64(CX)
+	VMOVDQU64   Z13, 128(CX)
+	VMOVDQU64   Z25, 192(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z18, (CX)
+	VMOVDQU64   Z7, 64(CX)
+	VMOVDQU64   Z6, 128(CX)
+	VMOVDQU64   Z4, 192(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z3, (CX)
+	VMOVDQU64   Z2, 64(CX)
+	VMOVDQU64   Z0, 128(CX)
+	VMOVDQU64   Z8, 192(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height24:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPTERNLOGQ  $0x96, Z3, Z0, Z2
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z4
+	VPMINUQ     Z5, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z5
+	VPMINUQ     Z4, Z2, Z3
+	VPTERNLOGQ  $0x96, Z3, Z2, Z4
+	VPMINUQ     Z5, Z3, Z2
+	VPTERNLOGQ  $0x96, Z2, Z3, Z5
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z6
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z3, Z9
+	VPTERNLOGQ  $0x96, Z9, Z3, Z8
+	VPMINUQ     Z9, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z9
+	VPMINUQ     Z8, Z6, Z7
+	VPTERNLOGQ  $0x96, Z7, Z6, Z8
+	VPMINUQ     Z9, Z7, Z6
+	VPTERNLOGQ  $0x96, Z6, Z7, Z9
+	VPMINUQ     Z3, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z3
+	VPMINUQ     Z9, Z5, Z0
+	VPTERNLOGQ  $0x96, Z0, Z5, Z9
+	VPMINUQ     Z3, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z3
+	VPMINUQ     Z6, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z6
+	VPMINUQ     Z8, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z8
+	VPMINUQ     Z6, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z6
+	VPMINUQ     Z5, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z5
+	VPMINUQ     Z3, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z3
+	VPMINUQ     Z9, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z9
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z6, Z11
+	VPTERNLOGQ  $0x96, Z11, Z6, Z10
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z12
+	VPMINUQ     Z13, Z11, Z6
+	VPTERNLOGQ  $0x96, Z6, Z11, Z13
+	VPMINUQ     Z12, Z10, Z11
+	VPTERNLOGQ  $0x96, Z11, Z10, Z12
+	VPMINUQ     Z13, Z11, Z10
+	VPTERNLOGQ  $0x96, Z10, Z11, Z13
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z11, Z15
+	VPTERNLOGQ  $0x96, Z15, Z11, Z14
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z11, Z17
+	VPTERNLOGQ  $0x96, Z17, Z11, Z16
+	VPMINUQ     Z17, Z15, Z11
+	VPTERNLOGQ  $0x96, Z11, Z15, Z17
+	VPMINUQ     Z16, Z14, Z15
+	VPTERNLOGQ  $0x96, Z15, Z14, Z16
+	VPMINUQ     Z17, Z15, Z14
+	VPTERNLOGQ  $0x96, Z14, Z15, Z17
+	VPMINUQ     Z11, Z6, Z15
+	VPTERNLOGQ  $0x96, Z15, Z6, Z11
+	VPMINUQ     Z17, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z17
+	VPMINUQ     Z11, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z11
+	VPMINUQ     Z14, Z10, Z6
+	VPTERNLOGQ  $0x96, Z6, Z10, Z14
+	VPMINUQ     Z16, Z12, Z10
+	VPTERNLOGQ  $0x96, Z10, Z12, Z16
+	VPMINUQ     Z14, Z10, Z12
+	VPTERNLOGQ  $0x96, Z12, Z10, Z14
+	VPMINUQ     Z13, Z6, Z10
+	VPTERNLOGQ  $0x96, Z10, Z6, Z13
+	VPMINUQ     Z11, Z12, Z6
+	VPTERNLOGQ  $0x96, Z6, Z12, Z11
+	VPMINUQ     Z17, Z14, Z12
+	VPTERNLOGQ  $0x96, Z12, Z14, Z17
+	VPMINUQ     Z15, Z7, Z14
+	VPTERNLOGQ  $0x96, Z14, Z7, Z15
+	VPMINUQ     Z11, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z11
+	VPMINUQ     Z15, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z15
+	VPMINUQ     Z13, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z13
+	VPMINUQ     Z17, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z17
+	VPMINUQ     Z13, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z13
+	VPMINUQ     Z3, Z7, Z5
+	VPTERNLOGQ  $0x96, Z5, Z7, Z3
+	VPMINUQ     Z15, Z9, Z7
+	VPTERNLOGQ  $0x96, Z7, Z9, Z15
+	VPMINUQ     Z11, Z13, Z9
+	VPTERNLOGQ  $0x96, Z9, Z13, Z11
+	VPMINUQ     Z10, Z2, Z13
+	VPTERNLOGQ  $0x96, Z13, Z2, Z10
+	VPMINUQ     Z12, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z12
+	VPMINUQ     Z10, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z10
+	VPMINUQ     Z6, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z6
+	VPMINUQ     Z16, Z8, Z0
+	VPTERNLOGQ  $0x96, Z0, Z8, Z16
+	VPMINUQ     Z6, Z0, Z8
+	VPTERNLOGQ  $0x96, Z8, Z0, Z6
+	VPMINUQ     Z4, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z4
+	VPMINUQ     Z10, Z8, Z2
+	VPTERNLOGQ  $0x96, Z2, Z8, Z10
+	VPMINUQ     Z12, Z6, Z8
+	VPTERNLOGQ  $0x96, Z8, Z6, Z12
+	VPMINUQ     Z5, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z5
+	VPMINUQ     Z3, Z0, Z13
+	VPTERNLOGQ  $0x96, Z13, Z0, Z3
+	VPMINUQ     Z7, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z7
+	VPMINUQ     Z15, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z15
+	VPMINUQ     Z9, Z10, Z2
+	VPTERNLOGQ  $0x96, Z2, Z10, Z9
+	VPMINUQ     Z11, Z8, Z10
+	VPTERNLOGQ  $0x96, Z10, Z8, Z11
+	VPMINUQ     Z17, Z12, Z8
+	VPTERNLOGQ  $0x96, Z8, Z12, Z17
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    all10AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z18
+	VPCMPGTQ    all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64   (R11), K1, Z18
+	ADDQ        BX, R11
+	VPMINUQ     Z18, Z12, Z19
+	VPTERNLOGQ  $0x96, Z19, Z12, Z18
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    all12AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z20
+	VPCMPGTQ    all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64   (R11), K1, Z20
+	ADDQ        BX, R11
+	VPMINUQ     Z20, Z12, Z21
+	VPTERNLOGQ  $0x96, Z21, Z12, Z20
+	VPMINUQ     Z21, Z19, Z12
+	VPTERNLOGQ  $0x96, Z12, Z19, Z21
+	VPMINUQ     Z20, Z18, Z19
+	VPTERNLOGQ  $0x96, Z19, Z18, Z20
+	VPMINUQ     Z21, Z19, Z18
+	VPTERNLOGQ  $0x96, Z18, Z19, Z21
+	VMOVDQU64   (DI), Z19
+	VPCMPGTQ    all14AVX512U64<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z19
+	VMOVDQU64   (R11), K1, Z19
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z22
+	VPCMPGTQ    all15AVX512U64<>+0(SB), Z22, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z22
+	VMOVDQU64   (R11), K1, Z22
+	ADDQ        BX, R11
+	VPMINUQ     Z22, Z19, Z23
+	VPTERNLOGQ  $0x96, Z23, Z19, Z22
+	VMOVDQU64   (DI), Z19
+	VPCMPGTQ    all16AVX512U64<>+0(SB), Z19, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z19
+	VMOVDQU64   (R11), K1, Z19
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z24
+	VPCMPGTQ    all17AVX512U64<>+0(SB), Z24, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z24
+	VMOVDQU64   (R11), K1, Z24
+	ADDQ        BX, R11
+	VPMINUQ     Z24, Z19, Z25
+	VPTERNLOGQ  $0x96, Z25, Z19, Z24
+	VPMINUQ     Z25, Z23, Z19
+	VPTERNLOGQ  $0x96, Z19, Z23, Z25
+	VPMINUQ     Z24, Z22, Z23
+	VPTERNLOGQ  $0x96, Z23, Z22, Z24
+	VPMINUQ     Z25, Z23, Z22
+	VPTERNLOGQ  $0x96, Z22, Z23, Z25
+	VPMINUQ     Z19, Z12, Z23
+	VPTERNLOGQ  $0x96, Z23, Z12, Z19
+	VPMINUQ     Z25, Z21, Z12
+	VPTERNLOGQ  $0x96, Z12, Z21, Z25
+	VPMINUQ     Z19, Z12, Z21
+	VPTERNLOGQ  $0x96, Z21, Z12, Z19
+	VPMINUQ     Z22, Z18, Z12
+	VPTERNLOGQ  $0x96, Z12, Z18, Z22
+	VPMINUQ     Z24, Z20, Z18
+	VPTERNLOGQ  $0x96, Z18, Z20, Z24
+	VPMINUQ     Z22, Z18, Z20
+	VPTERNLOGQ  $0x96, Z20, Z18, Z22
+	VPMINUQ     Z21, Z12, Z18
+	VPTERNLOGQ  $0x96, Z18, Z12, Z21
+	VPMINUQ     Z19, Z20, Z12
+	VPTERNLOGQ  $0x96, Z12, Z20, Z19
+	VPMINUQ     Z25, Z22, Z20
+	VPTERNLOGQ  $0x96, Z20, Z22, Z25
+	VPMINUQ     Z23, Z14, Z22
+	VPTERNLOGQ  $0x96, Z22, Z14, Z23
+	VPMINUQ     Z23, Z15, Z14
+	VPTERNLOGQ  $0x96, Z14, Z15, Z23
+	VPMINUQ     Z19, Z3, Z15
+	VPTERNLOGQ  $0x96, Z15, Z3, Z19
+	VPMINUQ     Z19, Z11, Z3
+	VPTERNLOGQ  $0x96, Z3, Z11, Z19
+	VPMINUQ     Z14, Z15, Z11
+	VPTERNLOGQ  $0x96, Z11, Z15, Z14
+	VPMINUQ     Z23, Z3, Z15
+	VPTERNLOGQ  $0x96, Z15, Z3, Z23
+	VPMINUQ     Z21, Z5, Z3
+	VPTERNLOGQ  $0x96, Z3, Z5, Z21
+	VPMINUQ     Z21, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z21
+	VPMINUQ     Z25, Z7, Z9
+	VPTERNLOGQ  $0x96, Z9, Z7, Z25
+	VPMINUQ     Z25, Z17, Z7
+	VPTERNLOGQ  $0x96, Z7, Z17, Z25
+	VPMINUQ     Z5, Z9, Z17
+	VPTERNLOGQ  $0x96, Z17, Z9, Z5
+	VPMINUQ     Z21, Z7, Z9
+	VPTERNLOGQ  $0x96, Z9, Z7, Z21
+	VPMINUQ     Z11, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z11
+	VPMINUQ     Z14, Z17, Z3
+	VPTERNLOGQ  $0x96, Z3, Z17, Z14
+	VPMINUQ     Z15, Z5, Z17
+	VPTERNLOGQ  $0x96, Z17, Z5, Z15
+	VPMINUQ     Z23, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z23
+	VPMINUQ     Z19, Z21, Z9
+	VPTERNLOGQ  $0x96, Z9, Z21, Z19
+	VPMINUQ     Z18, Z6, Z21
+	VPTERNLOGQ  $0x96, Z21, Z6, Z18
+	VPMINUQ     Z18, Z2, Z6
+	VPTERNLOGQ  $0x96, Z6, Z2, Z18
+	VPMINUQ     Z20, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z20
+	VPMINUQ     Z20, Z8, Z0
+	VPTERNLOGQ  $0x96, Z0, Z8, Z20
+	VPMINUQ     Z6, Z2, Z8
+	VPTERNLOGQ  $0x96, Z8, Z2, Z6
+	VPMINUQ     Z18, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z18
+	VPMINUQ     Z12, Z13, Z0
+	VPTERNLOGQ  $0x96, Z0, Z13, Z12
+	VPMINUQ     Z12, Z10, Z13
+	VPTERNLOGQ  $0x96, Z13, Z10, Z12
+	VPMINUQ     Z24, Z4, Z10
+	VPTERNLOGQ  $0x96, Z10, Z4, Z24
+	VPMINUQ     Z24, Z16, Z4
+	VPTERNLOGQ  $0x96, Z4, Z16, Z24
+	VPMINUQ     Z13, Z10, Z16
+	VPTERNLOGQ  $0x96, Z16, Z10, Z13
+	VPMINUQ     Z12, Z4, Z10
+	VPTERNLOGQ  $0x96, Z10, Z4, Z12
+	VPMINUQ     Z8, Z0, Z4
+	VPTERNLOGQ  $0x96, Z4, Z0, Z8
+	VPMINUQ     Z6, Z16, Z0
+	VPTERNLOGQ  $0x96, Z0, Z16, Z6
+	VPMINUQ     Z2, Z13, Z16
+	VPTERNLOGQ  $0x96, Z16, Z13, Z2
+	VPMINUQ     Z18, Z10, Z13
+	VPTERNLOGQ  $0x96, Z13, Z10, Z18
+	VPMINUQ     Z20, Z12, Z10
+	VPTERNLOGQ  $0x96, Z10, Z12, Z20
+	VPMINUQ     Z7, Z21, Z12
+	VPTERNLOGQ  $0x96, Z12, Z21, Z7
+	VPMINUQ     Z11, Z4, Z21
+	VPTERNLOGQ  $0x96, Z21, Z4, Z11
+	VPMINUQ     Z3, Z8, Z4
+	VPTERNLOGQ  $0x96, Z4, Z8, Z3
+	VPMINUQ     Z14, Z0, Z8
+	VPTERNLOGQ  $0x96, Z8, Z0, Z14
+	VPMINUQ     Z17, Z6, Z0
+	VPTERNLOGQ  $0x96, Z0, Z6, Z17
+	VPMINUQ     Z15, Z16, Z6
+	VPTERNLOGQ  $0x96, Z6, Z16, Z15
+	VPMINUQ     Z5, Z2, Z16
+	VPTERNLOGQ  $0x96, Z16, Z2, Z5
+	VPMINUQ     Z23, Z13, Z2
+	VPTERNLOGQ  $0x96, Z2, Z13, Z23
+	VPMINUQ     Z9, Z18, Z13
+	VPTERNLOGQ  $0x96, Z13, Z18, Z9
+	VPMINUQ     Z19, Z10, Z18
+	VPTERNLOGQ  $0x96, Z18, Z10, Z19
+	VPMINUQ     Z25, Z20, Z10
+	VPTERNLOGQ  $0x96, Z10, Z20, Z25
+	VPUNPCKLQDQ Z12, Z22, Z20
+	VPUNPCKHQDQ Z12, Z22, Z12
+	VPUNPCKLQDQ Z21, Z7, Z22
+	VPUNPCKHQDQ Z21, Z7, Z7
+	VPUNPCKLQDQ Z4, Z11, Z21
+	VPUNPCKHQDQ Z4, Z11, Z4
+	VPUNPCKLQDQ Z8, Z3, Z11
+	VPUNPCKHQDQ Z8, Z3, Z3
+	VSHUFI64X2  $0x88, Z22, Z20, Z8
+	VSHUFI64X2  $0xdd, Z22, Z20, Z20
+	VSHUFI64X2  $0x88, Z7, Z12, Z22
+	VSHUFI64X2  $0xdd, Z7, Z12, Z7
+	VSHUFI64X2  $0x88, Z11, Z21, Z12
+	VSHUFI64X2  $0xdd, Z11, Z21, Z11
+	VSHUFI64X2  $0x88, Z3, Z4, Z21
+	VSHUFI64X2  $0xdd, Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z12, Z8, Z4
+	VSHUFI64X2  $0xdd, Z12, Z8, Z8
+	VSHUFI64X2  $0x88, Z21, Z22, Z12
+	VSHUFI64X2  $0xdd, Z21, Z22, Z21
+	VSHUFI64X2  $0x88, Z11, Z20, Z22
+	VSHUFI64X2  $0xdd, Z11, Z20, Z11
+	VSHUFI64X2  $0x88, Z3, Z7, Z20
+	VSHUFI64X2  $0xdd, Z3, Z7, Z3
+	VPUNPCKLQDQ Z0, Z14, Z7
+	VPUNPCKHQDQ Z0, Z14, Z0
+	VPUNPCKLQDQ Z6, Z17, Z14
+	VPUNPCKHQDQ Z6, Z17, Z6
+	VPUNPCKLQDQ Z16, Z15, Z17
+	VPUNPCKHQDQ Z16, Z15, Z15
+	VPUNPCKLQDQ Z2, Z5, Z16
+	VPUNPCKHQDQ Z2, Z5, Z2
+	VSHUFI64X2  $0x88, Z14, Z7, Z5
+	VSHUFI64X2  $0xdd, Z14, Z7, Z7
+	VSHUFI64X2  $0x88, Z6, Z0, Z14
+	VSHUFI64X2  $0xdd, Z6, Z0, Z0
+	VSHUFI64X2  $0x88, Z16, Z17, Z6
+	VSHUFI64X2  $0xdd, Z16, Z17, Z16
+	VSHUFI64X2  $0x88, Z2, Z15, Z17
+	VSHUFI64X2  $0xdd, Z2, Z15, Z2
+	VSHUFI64X2  $0x88, Z6, Z5, Z15
+	VSHUFI64X2  $0xdd, Z6, Z5, Z5
+	VSHUFI64X2  $0x88, Z17, Z14, Z6
+	VSHUFI64X2  $0xdd, Z17, Z14, Z14
+	VSHUFI64X2  $0x88, Z16, Z7, Z17
+	VSHUFI64X2  $0xdd, Z16, Z7, Z7
+	VSHUFI64X2  $0x88, Z2, Z0, Z16
+	VSHUFI64X2  $0xdd, Z2, Z0, Z0
+	VPUNPCKLQDQ Z13, Z23, Z2
+	VPUNPCKHQDQ Z13, Z23, Z13
+	VPUNPCKLQDQ Z18, Z9, Z23
+	VPUNPCKHQDQ Z18, Z9, Z9
+	VPUNPCKLQDQ Z10, Z19, Z18
+	VPUNPCKHQDQ Z10, Z19, Z10
+	VPUNPCKLQDQ Z24, Z25, Z19
+	VPUNPCKHQDQ Z24, Z25, Z24
+	VSHUFI64X2  $0x88, Z23, Z2, Z25
+	VSHUFI64X2  $0xdd, Z23, Z2, Z2
+	VSHUFI64X2  $0x88, Z9, Z13, Z23
+	VSHUFI64X2  $0xdd, Z9, Z13, Z9
+	VSHUFI64X2  $0x88, Z19, Z18, Z13
+	VSHUFI64X2  $0xdd, Z19, Z18, Z18
+	VSHUFI64X2  $0x88, Z24, Z10, Z19
+	VSHUFI64X2  $0xdd, Z24, Z10, Z10
+	VSHUFI64X2  $0x88, Z13, Z25, Z24
+	VSHUFI64X2  $0xdd, Z13, Z25, Z13
+	VSHUFI64X2  $0x88, Z19, Z23, Z25
+	VSHUFI64X2  $0xdd, Z19, Z23, Z19
+	VSHUFI64X2  $0x88, Z18, Z2, Z23
+	VSHUFI64X2  $0xdd, Z18, Z2, Z2
+	VSHUFI64X2  $0x88, Z10, Z9, Z18
+	VSHUFI64X2  $0xdd, Z10, Z9, Z9
+	VMOVDQU64   Z4, (CX)
+	VMOVDQU64   Z15, 64(CX)
+	VMOVDQU64   Z24, 128(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z12, (CX)
+	VMOVDQU64   Z6, 64(CX)
+	VMOVDQU64   Z25, 128(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z22, (CX)
+	VMOVDQU64   Z17, 64(CX)
+	VMOVDQU64   Z23, 128(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z20, (CX)
+	VMOVDQU64   Z16, 64(CX)
+	VMOVDQU64   Z18, 128(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z8, (CX)
+	VMOVDQU64   Z5, 64(CX)
+	VMOVDQU64   Z13, 128(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z21, (CX)
+	VMOVDQU64   Z14, 64(CX)
+	VMOVDQU64   Z19, 128(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z11, (CX)
+	VMOVDQU64   Z7, 64(CX)
+	VMOVDQU64   Z2, 128(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z3, (CX)
+	VMOVDQU64   Z0, 64(CX)
+	VMOVDQU64   Z9, 128(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height20:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VPMINUQ       Z2, Z0, Z3
+	VPTERNLOGQ    $0x96, Z3, Z0, Z2
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z4
+	VPCMPGTQ      all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64     (R11), K1, Z4
+	ADDQ          BX, R11
+	VPMINUQ       Z4, Z0, Z5
+	VPTERNLOGQ    $0x96, Z5, Z0, Z4
+	VPMINUQ       Z5, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z5
+	VPMINUQ       Z4, Z2, Z3
+	VPTERNLOGQ    $0x96, Z3, Z2, Z4
+	VPMINUQ       Z5, Z3, Z2
+	VPTERNLOGQ    $0x96, Z2, Z3, Z5
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VPMINUQ       Z6, Z3, Z7
+	VPTERNLOGQ    $0x96, Z7, Z3, Z6
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z8
+	VPCMPGTQ      all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64     (R11), K1, Z8
+	ADDQ          BX, R11
+	VPMINUQ       Z8, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z8
+	VPMINUQ       Z9, Z7, Z3
+	VPTERNLOGQ    $0x96, Z3, Z7, Z9
+	VPMINUQ       Z8, Z6, Z7
+	VPTERNLOGQ    $0x96, Z7, Z6, Z8
+	VPMINUQ       Z9, Z7, Z6
+	VPTERNLOGQ    $0x96, Z6, Z7, Z9
+	VPMINUQ       Z3, Z0, Z7
+	VPTERNLOGQ    $0x96, Z7, Z0, Z3
+	VPMINUQ       Z9, Z5, Z0
+	VPTERNLOGQ    $0x96, Z0, Z5, Z9
+	VPMINUQ       Z3, Z0, Z5
+	VPTERNLOGQ    $0x96, Z5, Z0, Z3
+	VPMINUQ       Z6, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z6
+	VPMINUQ       Z8, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z8
+	VPMINUQ       Z6, Z2, Z4
+	VPTERNLOGQ    $0x96, Z4, Z2, Z6
+	VPMINUQ       Z5, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z5
+	VPMINUQ       Z3, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z3
+	VPMINUQ       Z9, Z6, Z4
+	VPTERNLOGQ    $0x96, Z4, Z6, Z9
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all8AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VPMINUQ       Z10, Z6, Z11
+	VPTERNLOGQ    $0x96, Z11, Z6, Z10
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      allAAVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VPMINUQ       Z12, Z6, Z13
+	VPTERNLOGQ    $0x96, Z13, Z6, Z12
+	VPMINUQ       Z13, Z11, Z6
+	VPTERNLOGQ    $0x96, Z6, Z11, Z13
+	VPMINUQ       Z12, Z10, Z11
+	VPTERNLOGQ    $0x96, Z11, Z10, Z12
+	VPMINUQ       Z13, Z11, Z10
+	VPTERNLOGQ    $0x96, Z10, Z11, Z13
+	VMOVDQU64     (DI), Z11
+	VPCMPGTQ      allCAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z14
+	VPCMPGTQ      allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64     (R11), K1, Z14
+	ADDQ          BX, R11
+	VPMINUQ       Z14, Z11, Z15
+	VPTERNLOGQ    $0x96, Z15, Z11, Z14
+	VMOVDQU64     (DI), Z11
+	VPCMPGTQ      allEAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64     (R11), K1, Z11
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z16
+	VPCMPGTQ      allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64     (R11), K1, Z16
+	ADDQ          BX, R11
+	VPMINUQ       Z16, Z11, Z17
+	VPTERNLOGQ    $0x96, Z17, Z11, Z16
+	VPMINUQ       Z17, Z15, Z11
+	VPTERNLOGQ    $0x96, Z11, Z15, Z17
+	VPMINUQ       Z16, Z14, Z15
+	VPTERNLOGQ    $0x96, Z15, Z14, Z16
+	VPMINUQ       Z17, Z15, Z14
+	VPTERNLOGQ    $0x96, Z14, Z15, Z17
+	VPMINUQ       Z11, Z6, Z15
+	VPTERNLOGQ    $0x96, Z15, Z6, Z11
+	VPMINUQ       Z17, Z13, Z6
+	VPTERNLOGQ    $0x96, Z6, Z13, Z17
+	VPMINUQ       Z11, Z6, Z13
+	VPTERNLOGQ    $0x96, Z13, Z6, Z11
+	VPMINUQ       Z14, Z10, Z6
+	VPTERNLOGQ    $0x96, Z6, Z10, Z14
+	VPMINUQ       Z16, Z12, Z10
+	VPTERNLOGQ    $0x96, Z10, Z12, Z16
+	VPMINUQ       Z14, Z10, Z12
+	VPTERNLOGQ    $0x96, Z12, Z10, Z14
+	VPMINUQ       Z13, Z6, Z10
+	VPTERNLOGQ    $0x96, Z10, Z6, Z13
+	VPMINUQ       Z11, Z12, Z6
+	VPTERNLOGQ    $0x96, Z6, Z12, Z11
+	VPMINUQ       Z17, Z14, Z12
+	VPTERNLOGQ    $0x96, Z12, Z14, Z17
+	VPMINUQ       Z15, Z7, Z14
+	VPTERNLOGQ    $0x96, Z14, Z7, Z15
+	VPMINUQ       Z11, Z3, Z7
+	VPTERNLOGQ    $0x96, Z7, Z3, Z11
+	VPMINUQ       Z15, Z7, Z3
+	VPTERNLOGQ    $0x96, Z3, Z7, Z15
+	VPMINUQ       Z13, Z5, Z7
+	VPTERNLOGQ    $0x96, Z7, Z5, Z13
+	VPMINUQ       Z17, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z17
+	VPMINUQ       Z13, Z5, Z9
+	VPTERNLOGQ    $0x96, Z9, Z5, Z13
+	VPMINUQ       Z3, Z7, Z5
+	VPTERNLOGQ    $0x96, Z5, Z7, Z3
+	VPMINUQ       Z15, Z9, Z7
+	VPTERNLOGQ    $0x96, Z7, Z9, Z15
+	VPMINUQ       Z11, Z13, Z9
+	VPTERNLOGQ    $0x96, Z9, Z13, Z11
+	VPMINUQ       Z10, Z2, Z13
+	VPTERNLOGQ    $0x96, Z13, Z2, Z10
+	VPMINUQ       Z12, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z12
+	VPMINUQ       Z10, Z2, Z4
+	VPTERNLOGQ    $0x96, Z4, Z2, Z10
+	VPMINUQ       Z6, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z6
+	VPMINUQ       Z16, Z8, Z0
+	VPTERNLOGQ    $0x96, Z0, Z8, Z16
+	VPMINUQ       Z6, Z0, Z8
+	VPTERNLOGQ    $0x96, Z8, Z0, Z6
+	VPMINUQ       Z4, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z4
+	VPMINUQ       Z10, Z8, Z2
+	VPTERNLOGQ    $0x96, Z2, Z8, Z10
+	VPMINUQ       Z12, Z6, Z8
+	VPTERNLOGQ    $0x96, Z8, Z6, Z12
+	VPMINUQ       Z5, Z13, Z6
+	VPTERNLOGQ    $0x96, Z6, Z13, Z5
+	VPMINUQ       Z3, Z0, Z13
+	VPTERNLOGQ    $0x96, Z13, Z0, Z3
+	VPMINUQ       Z7, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z7
+	VPMINUQ       Z15, Z2, Z4
+	VPTERNLOGQ    $0x96, Z4, Z2, Z15
+	VPMINUQ       Z9, Z10, Z2
+	VPTERNLOGQ    $0x96, Z2, Z10, Z9
+	VPMINUQ       Z11, Z8, Z10
+	VPTERNLOGQ    $0x96, Z10, Z8, Z11
+	VPMINUQ       Z17, Z12, Z8
+	VPTERNLOGQ    $0x96, Z8, Z12, Z17
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      all10AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z18
+	VPCMPGTQ      all11AVX512U64<>+0(SB), Z18, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z18
+	VMOVDQU64     (R11), K1, Z18
+	ADDQ          BX, R11
+	VPMINUQ       Z18, Z12, Z19
+	VPTERNLOGQ    $0x96, Z19, Z12, Z18
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      all12AVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z20
+	VPCMPGTQ      all13AVX512U64<>+0(SB), Z20, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z20
+	VMOVDQU64     (R11), K1, Z20
+	ADDQ          BX, R11
+	VPMINUQ       Z20, Z12, Z21
+	VPTERNLOGQ    $0x96, Z21, Z12, Z20
+	VPMINUQ       Z21, Z19, Z12
+	VPTERNLOGQ    $0x96, Z12, Z19, Z21
+	VPMINUQ       Z20, Z18, Z19
+	VPTERNLOGQ    $0x96, Z19, Z18, Z20
+	VPMINUQ       Z21, Z19, Z18
+	VPTERNLOGQ    $0x96, Z18, Z19, Z21
+	VPMINUQ       Z12, Z14, Z19
+	VPTERNLOGQ    $0x96, Z19, Z14, Z12
+	VPMINUQ       Z12, Z15, Z14
+	VPTERNLOGQ    $0x96, Z14, Z15, Z12
+	VPMINUQ       Z14, Z3, Z15
+	VPTERNLOGQ    $0x96, Z15, Z3, Z14
+	VPMINUQ       Z12, Z11, Z3
+	VPTERNLOGQ    $0x96, Z3, Z11, Z12
+	VPMINUQ       Z21, Z5, Z11
+	VPTERNLOGQ    $0x96, Z11, Z5, Z21
+	VPMINUQ       Z21, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z21
+	VPMINUQ       Z5, Z7, Z9
+	VPTERNLOGQ    $0x96, Z9, Z7, Z5
+	VPMINUQ       Z21, Z17, Z7
+	VPTERNLOGQ    $0x96, Z7, Z17, Z21
+	VPMINUQ       Z15, Z11, Z17
+	VPTERNLOGQ    $0x96, Z17, Z11, Z15
+	VPMINUQ       Z14, Z9, Z11
+	VPTERNLOGQ    $0x96, Z11, Z9, Z14
+	VPMINUQ       Z3, Z5, Z9
+	VPTERNLOGQ    $0x96, Z9, Z5, Z3
+	VPMINUQ       Z12, Z7, Z5
+	VPTERNLOGQ    $0x96, Z5, Z7, Z12
+	VPMINUQ       Z18, Z6, Z7
+	VPTERNLOGQ    $0x96, Z7, Z6, Z18
+	VPMINUQ       Z18, Z2, Z6
+	VPTERNLOGQ    $0x96, Z6, Z2, Z18
+	VPMINUQ       Z6, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z6
+	VPMINUQ       Z18, Z8, Z0
+	VPTERNLOGQ    $0x96, Z0, Z8, Z18
+	VPMINUQ       Z20, Z13, Z8
+	VPTERNLOGQ    $0x96, Z8, Z13, Z20
+	VPMINUQ       Z20, Z10, Z13
+	VPTERNLOGQ    $0x96, Z13, Z10, Z20
+	VPMINUQ       Z13, Z4, Z10
+	VPTERNLOGQ    $0x96, Z10, Z4, Z13
+	VPMINUQ       Z20, Z16, Z4
+	VPTERNLOGQ    $0x96, Z4, Z16, Z20
+	VPMINUQ       Z2, Z8, Z16
+	VPTERNLOGQ    $0x96, Z16, Z8, Z2
+	VPMINUQ       Z6, Z10, Z8
+	VPTERNLOGQ    $0x96, Z8, Z10, Z6
+	VPMINUQ       Z0, Z13, Z10
+	VPTERNLOGQ    $0x96, Z10, Z13, Z0
+	VPMINUQ       Z18, Z4, Z13
+	VPTERNLOGQ    $0x96, Z13, Z4, Z18
+	VPMINUQ       Z17, Z7, Z4
+	VPTERNLOGQ    $0x96, Z4, Z7, Z17
+	VPMINUQ       Z15, Z16, Z7
+	VPTERNLOGQ    $0x96, Z7, Z16, Z15
+	VPMINUQ       Z11, Z2, Z16
+	VPTERNLOGQ    $0x96, Z16, Z2, Z11
+	VPMINUQ       Z14, Z8, Z2
+	VPTERNLOGQ    $0x96, Z2, Z8, Z14
+	VPMINUQ       Z9, Z6, Z8
+	VPTERNLOGQ    $0x96, Z8, Z6, Z9
+	VPMINUQ       Z3, Z10, Z6
+	VPTERNLOGQ    $0x96, Z6, Z10, Z3
+	VPMINUQ       Z5, Z0, Z10
+	VPTERNLOGQ    $0x96, Z10, Z0, Z5
+	VPMINUQ       Z12, Z13, Z0
+	VPTERNLOGQ    $0x96, Z0, Z13, Z12
+	VPMINUQ       Z21, Z18, Z13
+	VPTERNLOGQ    $0x96, Z13, Z18, Z21
+	VPUNPCKLQDQ   Z4, Z19, Z18
+	VPUNPCKHQDQ   Z4, Z19, Z4
+	VPUNPCKLQDQ   Z7, Z17, Z19
+	VPUNPCKHQDQ   Z7, Z17, Z7
+	VPUNPCKLQDQ   Z16, Z15, Z17
+	VPUNPCKHQDQ   Z16, Z15, Z15
+	VPUNPCKLQDQ   Z2, Z11, Z16
+	VPUNPCKHQDQ   Z2, Z11, Z2
+	VSHUFI64X2    $0x88, Z19, Z18, Z11
+	VSHUFI64X2    $0xdd, Z19, Z18, Z18
+	VSHUFI64X2    $0x88, Z7, Z4, Z19
+	VSHUFI64X2    $0xdd, Z7, Z4, Z4
+	VSHUFI64X2    $0x88, Z16, Z17, Z7
+	VSHUFI64X2    $0xdd, Z16, Z17, Z16
+	VSHUFI64X2    $0x88, Z2, Z15, Z17
+	VSHUFI64X2    $0xdd, Z2, Z15, Z2
+	VSHUFI64X2    $0x88, Z7, Z11, Z15
+	VSHUFI64X2    $0xdd, Z7, Z11, Z7
+	VSHUFI64X2    $0x88, Z17, Z19, Z11
+	VSHUFI64X2    $0xdd, Z17, Z19, Z17
+	VSHUFI64X2    $0x88, Z16, Z18, Z19
+	VSHUFI64X2    $0xdd, Z16, Z18, Z16
+	VSHUFI64X2    $0x88, Z2, Z4, Z18
+	VSHUFI64X2    $0xdd, Z2, Z4, Z2
+	VPUNPCKLQDQ   Z8, Z14, Z4
+	VPUNPCKHQDQ   Z8, Z14, Z8
+	VPUNPCKLQDQ   Z6, Z9, Z14
+	VPUNPCKHQDQ   Z6, Z9, Z6
+	VPUNPCKLQDQ   Z10, Z3, Z9
+	VPUNPCKHQDQ   Z10, Z3, Z3
+	VPUNPCKLQDQ   Z0, Z5, Z10
+	VPUNPCKHQDQ   Z0, Z5, Z0
+	VSHUFI64X2    $0x88, Z14, Z4, Z5
+	VSHUFI64X2    $0xdd, Z14, Z4, Z4
+	VSHUFI64X2    $0x88, Z6, Z8, Z14
+	VSHUFI64X2    $0xdd, Z6, Z8, Z6
+	VSHUFI64X2    $0x88, Z10, Z9, Z8
+	VSHUFI64X2    $0xdd, Z10, Z9, Z9
+	VSHUFI64X2    $0x88, Z0, Z3, Z10
+	VSHUFI64X2    $0xdd, Z0, Z3, Z0
+	VSHUFI64X2    $0x88, Z8, Z5, Z3
+	VSHUFI64X2    $0xdd, Z8, Z5, Z5
+	VSHUFI64X2    $0x88, Z10, Z14, Z8
+	VSHUFI64X2    $0xdd, Z10, Z14, Z10
+	VSHUFI64X2    $0x88, Z9, Z4, Z14
+	VSHUFI64X2    $0xdd, Z9, Z4, Z4
+	VSHUFI64X2    $0x88, Z0, Z6, Z9
+	VSHUFI64X2    $0xdd, Z0, Z6, Z0
+	VPUNPCKLQDQ   Z13, Z12, Z6
+	VPUNPCKHQDQ   Z13, Z12, Z12
+	VPUNPCKLQDQ   Z20, Z21, Z13
+	VPUNPCKHQDQ   Z20, Z21, Z20
+	VSHUFI64X2    $0x88, Z13, Z6, Z21
+	VSHUFI64X2    $0xdd, Z13, Z6, Z6
+	VSHUFI64X2    $0x88, Z20, Z12, Z13
+	VSHUFI64X2    $0xdd, Z20, Z12, Z12
+	VSHUFI64X2    $0x88, Z13, Z21, Z20
+	VSHUFI64X2    $0xdd, Z13, Z21, Z13
+	VSHUFI64X2    $0x88, Z12, Z6, Z21
+	VSHUFI64X2    $0xdd, Z12, Z6, Z6
+	VMOVDQU64     Z15, (CX)
+	VMOVDQU64     Z3, 64(CX)
+	VEXTRACTI64X4 $0x00, Z20, 128(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z11, (CX)
+	VMOVDQU64     Z8, 64(CX)
+	VEXTRACTI64X4 $0x01, Z20, 128(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z19, (CX)
+	VMOVDQU64     Z14, 64(CX)
+	VEXTRACTI64X4 $0x00, Z21, 128(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z18, (CX)
+	VMOVDQU64     Z9, 64(CX)
+	VEXTRACTI64X4 $0x01, Z21, 128(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z7, (CX)
+	VMOVDQU64     Z5, 64(CX)
+	VEXTRACTI64X4 $0x00, Z13, 128(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z17, (CX)
+	VMOVDQU64     Z10, 64(CX)
+	VEXTRACTI64X4 $0x01, Z13, 128(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z16, (CX)
+	VMOVDQU64     Z4, 64(CX)
+	VEXTRACTI64X4 $0x00, Z6, 128(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z2, (CX)
+	VMOVDQU64     Z0, 64(CX)
+	VEXTRACTI64X4 $0x01, Z6, 128(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	JMP           next
+
+height16:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPTERNLOGQ  $0x96, Z3, Z0, Z2
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z4
+	VPMINUQ     Z5, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z5
+	VPMINUQ     Z4, Z2, Z3
+	VPTERNLOGQ  $0x96, Z3, Z2, Z4
+	VPMINUQ     Z5, Z3, Z2
+	VPTERNLOGQ  $0x96, Z2, Z3, Z5
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z6
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z3, Z9
+	VPTERNLOGQ  $0x96, Z9, Z3, Z8
+	VPMINUQ     Z9, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z9
+	VPMINUQ     Z8, Z6, Z7
+	VPTERNLOGQ  $0x96, Z7, Z6, Z8
+	VPMINUQ     Z9, Z7, Z6
+	VPTERNLOGQ  $0x96, Z6, Z7, Z9
+	VPMINUQ     Z3, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z3
+	VPMINUQ     Z9, Z5, Z0
+	VPTERNLOGQ  $0x96, Z0, Z5, Z9
+	VPMINUQ     Z3, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z3
+	VPMINUQ     Z6, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z6
+	VPMINUQ     Z8, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z8
+	VPMINUQ     Z6, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z6
+	VPMINUQ     Z5, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z5
+	VPMINUQ     Z3, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z3
+	VPMINUQ     Z9, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z9
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all8AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z10
+	VPCMPGTQ    all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64   (R11), K1, Z10
+	ADDQ        BX, R11
+	VPMINUQ     Z10, Z6, Z11
+	VPTERNLOGQ  $0x96, Z11, Z6, Z10
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    allAAVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z12
+	VPCMPGTQ    allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64   (R11), K1, Z12
+	ADDQ        BX, R11
+	VPMINUQ     Z12, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z12
+	VPMINUQ     Z13, Z11, Z6
+	VPTERNLOGQ  $0x96, Z6, Z11, Z13
+	VPMINUQ     Z12, Z10, Z11
+	VPTERNLOGQ  $0x96, Z11, Z10, Z12
+	VPMINUQ     Z13, Z11, Z10
+	VPTERNLOGQ  $0x96, Z10, Z11, Z13
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allCAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z14
+	VPCMPGTQ    allDAVX512U64<>+0(SB), Z14, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z14
+	VMOVDQU64   (R11), K1, Z14
+	ADDQ        BX, R11
+	VPMINUQ     Z14, Z11, Z15
+	VPTERNLOGQ  $0x96, Z15, Z11, Z14
+	VMOVDQU64   (DI), Z11
+	VPCMPGTQ    allEAVX512U64<>+0(SB), Z11, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z11
+	VMOVDQU64   (R11), K1, Z11
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z16
+	VPCMPGTQ    allFAVX512U64<>+0(SB), Z16, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z16
+	VMOVDQU64   (R11), K1, Z16
+	ADDQ        BX, R11
+	VPMINUQ     Z16, Z11, Z17
+	VPTERNLOGQ  $0x96, Z17, Z11, Z16
+	VPMINUQ     Z17, Z15, Z11
+	VPTERNLOGQ  $0x96, Z11, Z15, Z17
+	VPMINUQ     Z16, Z14, Z15
+	VPTERNLOGQ  $0x96, Z15, Z14, Z16
+	VPMINUQ     Z17, Z15, Z14
+	VPTERNLOGQ  $0x96, Z14, Z15, Z17
+	VPMINUQ     Z11, Z6, Z15
+	VPTERNLOGQ  $0x96, Z15, Z6, Z11
+	VPMINUQ     Z17, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z17
+	VPMINUQ     Z11, Z6, Z13
+	VPTERNLOGQ  $0x96, Z13, Z6, Z11
+	VPMINUQ     Z14, Z10, Z6
+	VPTERNLOGQ  $0x96, Z6, Z10, Z14
+	VPMINUQ     Z16, Z12, Z10
+	VPTERNLOGQ  $0x96, Z10, Z12, Z16
+	VPMINUQ     Z14, Z10, Z12
+	VPTERNLOGQ  $0x96, Z12, Z10, Z14
+	VPMINUQ     Z13, Z6, Z10
+	VPTERNLOGQ  $0x96, Z10, Z6, Z13
+	VPMINUQ     Z11, Z12, Z6
+	VPTERNLOGQ  $0x96, Z6, Z12, Z11
+	VPMINUQ     Z17, Z14, Z12
+	VPTERNLOGQ  $0x96, Z12, Z14, Z17
+	VPMINUQ     Z15, Z7, Z14
+	VPTERNLOGQ  $0x96, Z14, Z7, Z15
+	VPMINUQ     Z11, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z11
+	VPMINUQ     Z15, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z15
+	VPMINUQ     Z13, Z5, Z7
+	VPTERNLOGQ  $0x96, Z7, Z5, Z13
+	VPMINUQ     Z17, Z9, Z5
+	VPTERNLOGQ  $0x96, Z5, Z9, Z17
+	VPMINUQ     Z13, Z5, Z9
+	VPTERNLOGQ  $0x96, Z9, Z5, Z13
+	VPMINUQ     Z3, Z7, Z5
+	VPTERNLOGQ  $0x96, Z5, Z7, Z3
+	VPMINUQ     Z15, Z9, Z7
+	VPTERNLOGQ  $0x96, Z7, Z9, Z15
+	VPMINUQ     Z11, Z13, Z9
+	VPTERNLOGQ  $0x96, Z9, Z13, Z11
+	VPMINUQ     Z10, Z2, Z13
+	VPTERNLOGQ  $0x96, Z13, Z2, Z10
+	VPMINUQ     Z12, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z12
+	VPMINUQ     Z10, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z10
+	VPMINUQ     Z6, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z6
+	VPMINUQ     Z16, Z8, Z0
+	VPTERNLOGQ  $0x96, Z0, Z8, Z16
+	VPMINUQ     Z6, Z0, Z8
+	VPTERNLOGQ  $0x96, Z8, Z0, Z6
+	VPMINUQ     Z4, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z4
+	VPMINUQ     Z10, Z8, Z2
+	VPTERNLOGQ  $0x96, Z2, Z8, Z10
+	VPMINUQ     Z12, Z6, Z8
+	VPTERNLOGQ  $0x96, Z8, Z6, Z12
+	VPMINUQ     Z5, Z13, Z6
+	VPTERNLOGQ  $0x96, Z6, Z13, Z5
+	VPMINUQ     Z3, Z0, Z13
+	VPTERNLOGQ  $0x96, Z13, Z0, Z3
+	VPMINUQ     Z7, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z7
+	VPMINUQ     Z15, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z15
+	VPMINUQ     Z9, Z10, Z2
+	VPTERNLOGQ  $0x96, Z2, Z10, Z9
+	VPMINUQ     Z11, Z8, Z10
+	VPTERNLOGQ  $0x96, Z10, Z8, Z11
+	VPMINUQ     Z17, Z12, Z8
+	VPTERNLOGQ  $0x96, Z8, Z12, Z17
+	VPUNPCKLQDQ Z6, Z14, Z12
+	VPUNPCKHQDQ Z6, Z14, Z6
+	VPUNPCKLQDQ Z13, Z5, Z14
+	VPUNPCKHQDQ Z13, Z5, Z5
+	VPUNPCKLQDQ Z0, Z3, Z13
+	VPUNPCKHQDQ Z0, Z3, Z0
+	VPUNPCKLQDQ Z4, Z7, Z3
+	VPUNPCKHQDQ Z4, Z7, Z4
+	VSHUFI64X2  $0x88, Z14, Z12, Z7
+	VSHUFI64X2  $0xdd, Z14, Z12, Z12
+	VSHUFI64X2  $0x88, Z5, Z6, Z14
+	VSHUFI64X2  $0xdd, Z5, Z6, Z5
+	VSHUFI64X2  $0x88, Z3, Z13, Z6
+	VSHUFI64X2  $0xdd, Z3, Z13, Z3
+	VSHUFI64X2  $0x88, Z4, Z0, Z13
+	VSHUFI64X2  $0xdd, Z4, Z0, Z0
+	VSHUFI64X2  $0x88, Z6, Z7, Z4
+	VSHUFI64X2  $0xdd, Z6, Z7, Z6
+	VSHUFI64X2  $0x88, Z13, Z14, Z7
+	VSHUFI64X2  $0xdd, Z13, Z14, Z13
+	VSHUFI64X2  $0x88, Z3, Z12, Z14
+	VSHUFI64X2  $0xdd, Z3, Z12, Z3
+	VSHUFI64X2  $0x88, Z0, Z5, Z12
+	VSHUFI64X2  $0xdd, Z0, Z5, Z0
+	VPUNPCKLQDQ Z2, Z15, Z5
+	VPUNPCKHQDQ Z2, Z15, Z2
+	VPUNPCKLQDQ Z10, Z9, Z15
+	VPUNPCKHQDQ Z10, Z9, Z9
+	VPUNPCKLQDQ Z8, Z11, Z10
+	VPUNPCKHQDQ Z8, Z11, Z8
+	VPUNPCKLQDQ Z16, Z17, Z11
+	VPUNPCKHQDQ Z16, Z17, Z16
+	VSHUFI64X2  $0x88, Z15, Z5, Z17
+	VSHUFI64X2  $0xdd, Z15, Z5, Z5
+	VSHUFI64X2  $0x88, Z9, Z2, Z15
+	VSHUFI64X2  $0xdd, Z9, Z2, Z2
+	VSHUFI64X2  $0x88, Z11, Z10, Z9
+	VSHUFI64X2  $0xdd, Z11, Z10, Z10
+	VSHUFI64X2  $0x88, Z16, Z8, Z11
+	VSHUFI64X2  $0xdd, Z16, Z8, Z8
+	VSHUFI64X2  $0x88, Z9, Z17, Z16
+	VSHUFI64X2  $0xdd, Z9, Z17, Z9
+	VSHUFI64X2  $0x88, Z11, Z15, Z17
+	VSHUFI64X2  $0xdd, Z11, Z15, Z11
+	VSHUFI64X2  $0x88, Z10, Z5, Z15
+	VSHUFI64X2  $0xdd, Z10, Z5, Z5
+	VSHUFI64X2  $0x88, Z8, Z2, Z10
+	VSHUFI64X2  $0xdd, Z8, Z2, Z2
+	VMOVDQU64   Z4, (CX)
+	VMOVDQU64   Z16, 64(CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z7, (CX)
+	VMOVDQU64   Z17, 64(CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z14, (CX)
+	VMOVDQU64   Z15, 64(CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z12, (CX)
+	VMOVDQU64   Z10, 64(CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z6, (CX)
+	VMOVDQU64   Z9, 64(CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z13, (CX)
+	VMOVDQU64   Z11, 64(CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z3, (CX)
+	VMOVDQU64   Z5, 64(CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z0, (CX)
+	VMOVDQU64   Z2, 64(CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	JMP         next
+
+height12:
+	MOVQ          DX, R11
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z2
+	VPCMPGTQ      all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64     (R11), K1, Z2
+	ADDQ          BX, R11
+	VPMINUQ       Z2, Z0, Z3
+	VPTERNLOGQ    $0x96, Z3, Z0, Z2
+	VMOVDQU64     (DI), Z0
+	VPCMPGTQ      all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64     (R11), K1, Z0
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z4
+	VPCMPGTQ      all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64     (R11), K1, Z4
+	ADDQ          BX, R11
+	VPMINUQ       Z4, Z0, Z5
+	VPTERNLOGQ    $0x96, Z5, Z0, Z4
+	VPMINUQ       Z5, Z3, Z0
+	VPTERNLOGQ    $0x96, Z0, Z3, Z5
+	VPMINUQ       Z4, Z2, Z3
+	VPTERNLOGQ    $0x96, Z3, Z2, Z4
+	VPMINUQ       Z5, Z3, Z2
+	VPTERNLOGQ    $0x96, Z2, Z3, Z5
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VPMINUQ       Z6, Z3, Z7
+	VPTERNLOGQ    $0x96, Z7, Z3, Z6
+	VMOVDQU64     (DI), Z3
+	VPCMPGTQ      all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64     (R11), K1, Z3
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z8
+	VPCMPGTQ      all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64     (R11), K1, Z8
+	ADDQ          BX, R11
+	VPMINUQ       Z8, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z8
+	VPMINUQ       Z9, Z7, Z3
+	VPTERNLOGQ    $0x96, Z3, Z7, Z9
+	VPMINUQ       Z8, Z6, Z7
+	VPTERNLOGQ    $0x96, Z7, Z6, Z8
+	VPMINUQ       Z9, Z7, Z6
+	VPTERNLOGQ    $0x96, Z6, Z7, Z9
+	VPMINUQ       Z3, Z0, Z7
+	VPTERNLOGQ    $0x96, Z7, Z0, Z3
+	VPMINUQ       Z9, Z5, Z0
+	VPTERNLOGQ    $0x96, Z0, Z5, Z9
+	VPMINUQ       Z3, Z0, Z5
+	VPTERNLOGQ    $0x96, Z5, Z0, Z3
+	VPMINUQ       Z6, Z2, Z0
+	VPTERNLOGQ    $0x96, Z0, Z2, Z6
+	VPMINUQ       Z8, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z8
+	VPMINUQ       Z6, Z2, Z4
+	VPTERNLOGQ    $0x96, Z4, Z2, Z6
+	VPMINUQ       Z5, Z0, Z2
+	VPTERNLOGQ    $0x96, Z2, Z0, Z5
+	VPMINUQ       Z3, Z4, Z0
+	VPTERNLOGQ    $0x96, Z0, Z4, Z3
+	VPMINUQ       Z9, Z6, Z4
+	VPTERNLOGQ    $0x96, Z4, Z6, Z9
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      all8AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z10
+	VPCMPGTQ      all9AVX512U64<>+0(SB), Z10, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z10
+	VMOVDQU64     (R11), K1, Z10
+	ADDQ          BX, R11
+	VPMINUQ       Z10, Z6, Z11
+	VPTERNLOGQ    $0x96, Z11, Z6, Z10
+	VMOVDQU64     (DI), Z6
+	VPCMPGTQ      allAAVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64     (R11), K1, Z6
+	ADDQ          BX, R11
+	VMOVDQU64     (DI), Z12
+	VPCMPGTQ      allBAVX512U64<>+0(SB), Z12, K1
+	VMOVDQU64     allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z12
+	VMOVDQU64     (R11), K1, Z12
+	ADDQ          BX, R11
+	VPMINUQ       Z12, Z6, Z13
+	VPTERNLOGQ    $0x96, Z13, Z6, Z12
+	VPMINUQ       Z13, Z11, Z6
+	VPTERNLOGQ    $0x96, Z6, Z11, Z13
+	VPMINUQ       Z12, Z10, Z11
+	VPTERNLOGQ    $0x96, Z11, Z10, Z12
+	VPMINUQ       Z13, Z11, Z10
+	VPTERNLOGQ    $0x96, Z10, Z11, Z13
+	VPMINUQ       Z6, Z7, Z11
+	VPTERNLOGQ    $0x96, Z11, Z7, Z6
+	VPMINUQ       Z6, Z3, Z7
+	VPTERNLOGQ    $0x96, Z7, Z3, Z6
+	VPMINUQ       Z13, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z13
+	VPMINUQ       Z13, Z9, Z5
+	VPTERNLOGQ    $0x96, Z5, Z9, Z13
+	VPMINUQ       Z7, Z3, Z9
+	VPTERNLOGQ    $0x96, Z9, Z3, Z7
+	VPMINUQ       Z6, Z5, Z3
+	VPTERNLOGQ    $0x96, Z3, Z5, Z6
+	VPMINUQ       Z10, Z2, Z5
+	VPTERNLOGQ    $0x96, Z5, Z2, Z10
+	VPMINUQ       Z10, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z10
+	VPMINUQ       Z12, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z12
+	VPMINUQ       Z12, Z8, Z0
+	VPTERNLOGQ    $0x96, Z0, Z8, Z12
+	VPMINUQ       Z2, Z4, Z8
+	VPTERNLOGQ    $0x96, Z8, Z4, Z2
+	VPMINUQ       Z10, Z0, Z4
+	VPTERNLOGQ    $0x96, Z4, Z0, Z10
+	VPMINUQ       Z9, Z5, Z0
+	VPTERNLOGQ    $0x96, Z0, Z5, Z9
+	VPMINUQ       Z7, Z8, Z5
+	VPTERNLOGQ    $0x96, Z5, Z8, Z7
+	VPMINUQ       Z3, Z2, Z8
+	VPTERNLOGQ    $0x96, Z8, Z2, Z3
+	VPMINUQ       Z6, Z4, Z2
+	VPTERNLOGQ    $0x96, Z2, Z4, Z6
+	VPMINUQ       Z13, Z10, Z4
+	VPTERNLOGQ    $0x96, Z4, Z10, Z13
+	VPUNPCKLQDQ   Z0, Z11, Z10
+	VPUNPCKHQDQ   Z0, Z11, Z0
+	VPUNPCKLQDQ   Z5, Z9, Z11
+	VPUNPCKHQDQ   Z5, Z9, Z5
+	VPUNPCKLQDQ   Z8, Z7, Z9
+	VPUNPCKHQDQ   Z8, Z7, Z7
+	VPUNPCKLQDQ   Z2, Z3, Z8
+	VPUNPCKHQDQ   Z2, Z3, Z2
+	VSHUFI64X2    $0x88, Z11, Z10, Z3
+	VSHUFI64X2    $0xdd, Z11, Z10, Z10
+	VSHUFI64X2    $0x88, Z5, Z0, Z11
+	VSHUFI64X2    $0xdd, Z5, Z0, Z0
+	VSHUFI64X2    $0x88, Z8, Z9, Z5
+	VSHUFI64X2    $0xdd, Z8, Z9, Z8
+	VSHUFI64X2    $0x88, Z2, Z7, Z9
+	VSHUFI64X2    $0xdd, Z2, Z7, Z2
+	VSHUFI64X2    $0x88, Z5, Z3, Z7
+	VSHUFI64X2    $0xdd, Z5, Z3, Z3
+	VSHUFI64X2    $0x88, Z9, Z11, Z5
+	VSHUFI64X2    $0xdd, Z9, Z11, Z9
+	VSHUFI64X2    $0x88, Z8, Z10, Z11
+	VSHUFI64X2    $0xdd, Z8, Z10, Z8
+	VSHUFI64X2    $0x88, Z2, Z0, Z10
+	VSHUFI64X2    $0xdd, Z2, Z0, Z0
+	VPUNPCKLQDQ   Z4, Z6, Z2
+	VPUNPCKHQDQ   Z4, Z6, Z4
+	VPUNPCKLQDQ   Z12, Z13, Z6
+	VPUNPCKHQDQ   Z12, Z13, Z12
+	VSHUFI64X2    $0x88, Z6, Z2, Z13
+	VSHUFI64X2    $0xdd, Z6, Z2, Z2
+	VSHUFI64X2    $0x88, Z12, Z4, Z6
+	VSHUFI64X2    $0xdd, Z12, Z4, Z4
+	VSHUFI64X2    $0x88, Z6, Z13, Z12
+	VSHUFI64X2    $0xdd, Z6, Z13, Z6
+	VSHUFI64X2    $0x88, Z4, Z2, Z13
+	VSHUFI64X2    $0xdd, Z4, Z2, Z2
+	VMOVDQU64     Z7, (CX)
+	VEXTRACTI64X4 $0x00, Z12, 64(CX)
+	MOVL          (SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z5, (CX)
+	VEXTRACTI64X4 $0x01, Z12, 64(CX)
+	MOVL          4(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z11, (CX)
+	VEXTRACTI64X4 $0x00, Z13, 64(CX)
+	MOVL          8(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z10, (CX)
+	VEXTRACTI64X4 $0x01, Z13, 64(CX)
+	MOVL          12(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z3, (CX)
+	VEXTRACTI64X4 $0x00, Z6, 64(CX)
+	MOVL          16(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z9, (CX)
+	VEXTRACTI64X4 $0x01, Z6, 64(CX)
+	MOVL          20(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z8, (CX)
+	VEXTRACTI64X4 $0x00, Z2, 64(CX)
+	MOVL          24(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	VMOVDQU64     Z0, (CX)
+	VEXTRACTI64X4 $0x01, Z2, 64(CX)
+	MOVL          28(SI), R11
+	LEAQ          (CX)(R11*8), CX
+	JMP           next
+
+height8:
+	MOVQ        DX, R11
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all0AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z2
+	VPCMPGTQ    all1AVX512U64<>+0(SB), Z2, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z2
+	VMOVDQU64   (R11), K1, Z2
+	ADDQ        BX, R11
+	VPMINUQ     Z2, Z0, Z3
+	VPTERNLOGQ  $0x96, Z3, Z0, Z2
+	VMOVDQU64   (DI), Z0
+	VPCMPGTQ    all2AVX512U64<>+0(SB), Z0, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z0
+	VMOVDQU64   (R11), K1, Z0
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z4
+	VPCMPGTQ    all3AVX512U64<>+0(SB), Z4, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z4
+	VMOVDQU64   (R11), K1, Z4
+	ADDQ        BX, R11
+	VPMINUQ     Z4, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z4
+	VPMINUQ     Z5, Z3, Z0
+	VPTERNLOGQ  $0x96, Z0, Z3, Z5
+	VPMINUQ     Z4, Z2, Z3
+	VPTERNLOGQ  $0x96, Z3, Z2, Z4
+	VPMINUQ     Z5, Z3, Z2
+	VPTERNLOGQ  $0x96, Z2, Z3, Z5
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all4AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z6
+	VPCMPGTQ    all5AVX512U64<>+0(SB), Z6, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z6
+	VMOVDQU64   (R11), K1, Z6
+	ADDQ        BX, R11
+	VPMINUQ     Z6, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z6
+	VMOVDQU64   (DI), Z3
+	VPCMPGTQ    all6AVX512U64<>+0(SB), Z3, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z3
+	VMOVDQU64   (R11), K1, Z3
+	ADDQ        BX, R11
+	VMOVDQU64   (DI), Z8
+	VPCMPGTQ    all7AVX512U64<>+0(SB), Z8, K1
+	VMOVDQU64   allFFFFFFFFFFFFFFFFAVX512U64<>+0(SB), Z8
+	VMOVDQU64   (R11), K1, Z8
+	ADDQ        BX, R11
+	VPMINUQ     Z8, Z3, Z9
+	VPTERNLOGQ  $0x96, Z9, Z3, Z8
+	VPMINUQ     Z9, Z7, Z3
+	VPTERNLOGQ  $0x96, Z3, Z7, Z9
+	VPMINUQ     Z8, Z6, Z7
+	VPTERNLOGQ  $0x96, Z7, Z6, Z8
+	VPMINUQ     Z9, Z7, Z6
+	VPTERNLOGQ  $0x96, Z6, Z7, Z9
+	VPMINUQ     Z3, Z0, Z7
+	VPTERNLOGQ  $0x96, Z7, Z0, Z3
+	VPMINUQ     Z9, Z5, Z0
+	VPTERNLOGQ  $0x96, Z0, Z5, Z9
+	VPMINUQ     Z3, Z0, Z5
+	VPTERNLOGQ  $0x96, Z5, Z0, Z3
+	VPMINUQ     Z6, Z2, Z0
+	VPTERNLOGQ  $0x96, Z0, Z2, Z6
+	VPMINUQ     Z8, Z4, Z2
+	VPTERNLOGQ  $0x96, Z2, Z4, Z8
+	VPMINUQ     Z6, Z2, Z4
+	VPTERNLOGQ  $0x96, Z4, Z2, Z6
+	VPMINUQ     Z5, Z0, Z2
+	VPTERNLOGQ  $0x96, Z2, Z0, Z5
+	VPMINUQ     Z3, Z4, Z0
+	VPTERNLOGQ  $0x96, Z0, Z4, Z3
+	VPMINUQ     Z9, Z6, Z4
+	VPTERNLOGQ  $0x96, Z4, Z6, Z9
+	VPUNPCKLQDQ Z2, Z7, Z6
+	VPUNPCKHQDQ Z2, Z7, Z2
+	VPUNPCKLQDQ Z0, Z5, Z7
+	VPUNPCKHQDQ Z0, Z5, Z0
+	VPUNPCKLQDQ Z4, Z3, Z5
+	VPUNPCKHQDQ Z4, Z3, Z3
+	VPUNPCKLQDQ Z8, Z9, Z4
+	VPUNPCKHQDQ Z8, Z9, Z8
+	VSHUFI64X2  $0x88, Z7, Z6, Z9
+	VSHUFI64X2  $0xdd, Z7, Z6, Z6
+	VSHUFI64X2  $0x88, Z0, Z2, Z7
+	VSHUFI64X2  $0xdd, Z0, Z2, Z0
+	VSHUFI64X2  $0x88, Z4, Z5, Z2
+	VSHUFI64X2  $0xdd, Z4, Z5, Z4
+	VSHUFI64X2  $0x88, Z8, Z3, Z5
+	VSHUFI64X2  $0xdd, Z8, Z3, Z3
+	VSHUFI64X2  $0x88, Z2, Z9, Z8
+	VSHUFI64X2  $0xdd, Z2, Z9, Z2
+	VSHUFI64X2  $0x88, Z5, Z7, Z9
+	VSHUFI64X2  $0xdd, Z5, Z7, Z5
+	VSHUFI64X2  $0x88, Z4, Z6, Z7
+	VSHUFI64X2  $0xdd, Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z3, Z0, Z6
+	VSHUFI64X2  $0xdd, Z3, Z0, Z0
+	VMOVDQU64   Z8, (CX)
+	MOVL        (SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z9, (CX)
+	MOVL        4(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z7, (CX)
+	MOVL        8(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z6, (CX)
+	MOVL        12(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z2, (CX)
+	MOVL        16(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z5, (CX)
+	MOVL        20(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z4, (CX)
+	MOVL        24(SI), R11
+	LEAQ        (CX)(R11*8), CX
+	VMOVDQU64   Z0, (CX)
+	MOVL        28(SI), R11
+	LEAQ        (CX)(R11*8), CX
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x20, R9
+	SUBQ $0x08, R10
+	JNZ  columns
+	VZEROUPPER
+	RET
+
+// func mergeAVX512U64Ternlog(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·mergeAVX512U64Ternlog(SB), $0-112
+	MOVQ         negative+72(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+80(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         offset+88(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVQ         b_len+56(FP), SI
+	SUBQ         $0x20, BX
+	SUBQ         $0x20, SI
+	XORL         DI, DI
+	XORL         R8, R8
+
+round:
+	CMPQ        DI, BX
+	JGT         done
+	CMPQ        R8, SI
+	JGT         done
+	XORL        R9, R9
+	VMOVDQU64   (CX)(DI*8), Z3
+	VPSRAQ      $0x3f, Z3, Z4
+	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
+	VPXORQ      Z1, Z4, Z3
+	VPADDQ      Z2, Z3, Z3
+	VMOVDQU64   192(DX)(R8*8), Z4
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD      Z4, Z5, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VPXORQ      Z1, Z5, Z4
+	VPADDQ      Z2, Z4, Z4
+	VPCMPUQ     $0x01, Z3, Z4, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z4, Z3, Z3
+	VMOVDQU64   128(CX)(DI*8), Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VPXORQ      Z1, Z5, Z4
+	VPADDQ      Z2, Z4, Z4
+	VMOVDQU64   64(DX)(R8*8), Z5
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z6
+	VPERMD      Z5, Z6, Z5
+	VPSRAQ      $0x3f, Z5, Z6
+	VPTERNLOGQ  $0x6a, Z5, Z0, Z6
+	VPXORQ      Z1, Z6, Z5
+	VPADDQ      Z2, Z5, Z5
+	VPCMPUQ     $0x01, Z4, Z5, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z5, Z4, Z4
+	VPMINUQ     Z4, Z3, Z5
+	VPTERNLOGQ  $0x96, Z5, Z3, Z4
+	VMOVDQU64   64(CX)(DI*8), Z3
+	VPSRAQ      $0x3f, Z3, Z6
+	VPTERNLOGQ  $0x6a, Z3, Z0, Z6
+	VPXORQ      Z1, Z6, Z3
+	VPADDQ      Z2, Z3, Z3
+	VMOVDQU64   128(DX)(R8*8), Z6
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD      Z6, Z7, Z6
+	VPSRAQ      $0x3f, Z6, Z7
+	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
+	VPXORQ      Z1, Z7, Z6
+	VPADDQ      Z2, Z6, Z6
+	VPCMPUQ     $0x01, Z3, Z6, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z6, Z3, Z3
+	VMOVDQU64   192(CX)(DI*8), Z6
+	VPSRAQ      $0x3f, Z6, Z7
+	VPTERNLOGQ  $0x6a, Z6, Z0, Z7
+	VPXORQ      Z1, Z7, Z6
+	VPADDQ      Z2, Z6, Z6
+	VMOVDQU64   (DX)(R8*8), Z7
+	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD      Z7, Z8, Z7
+	VPSRAQ      $0x3f, Z7, Z8
+	VPTERNLOGQ  $0x6a, Z7, Z0, Z8
+	VPXORQ      Z1, Z8, Z7
+	VPADDQ      Z2, Z7, Z7
+	VPCMPUQ     $0x01, Z6, Z7, K1
+	KMOVW       K1, R10
+	POPCNTL     R10, R10
+	ADDQ        R10, R9
+	VPMINUQ     Z7, Z6, Z6
+	VPMINUQ     Z6, Z3, Z7
+	VPTERNLOGQ  $0x96, Z7, Z3, Z6
+	VPMINUQ     Z7, Z5, Z3
+	VPTERNLOGQ  $0x96, Z3, Z5, Z7
+	VPMINUQ     Z6, Z4, Z5
+	VPTERNLOGQ  $0x96, Z5, Z4, Z6
+	VPUNPCKLQDQ Z7, Z3, Z4
+	VPUNPCKHQDQ Z7, Z3, Z3
+	VPUNPCKLQDQ Z6, Z5, Z7
+	VPUNPCKHQDQ Z6, Z5, Z5
+	VSHUFI64X2  $0x88, Z3, Z4, Z6
+	VSHUFI64X2  $0xdd, Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z5, Z7, Z4
+	VSHUFI64X2  $0xdd, Z5, Z7, Z5
+	VSHUFI64X2  $0x88, Z4, Z6, Z7
+	VSHUFI64X2  $0xdd, Z4, Z6, Z4
+	VSHUFI64X2  $0x88, Z5, Z3, Z6
+	VSHUFI64X2  $0xdd, Z5, Z3, Z3
+	VPMINUQ     Z4, Z7, Z5
+	VPTERNLOGQ  $0x96, Z5, Z7, Z4
+	VPMINUQ     Z3, Z6, Z7
+	VPTERNLOGQ  $0x96, Z7, Z6, Z3
+	VPMINUQ     Z7, Z5, Z6
+	VPTERNLOGQ  $0x96, Z6, Z5, Z7
+	VPMINUQ     Z3, Z4, Z5
+	VPTERNLOGQ  $0x96, Z5, Z4, Z3
+	VSHUFI64X2  $0x88, Z7, Z6, Z4
+	VSHUFI64X2  $0xdd, Z7, Z6, Z6
+	VSHUFI64X2  $0x88, Z3, Z5, Z7
+	VSHUFI64X2  $0xdd, Z3, Z5, Z3
+	VPMINUQ     Z6, Z4, Z5
+	VPTERNLOGQ  $0x96, Z5, Z4, Z6
+	VPMINUQ     Z3, Z7, Z4
+	VPTERNLOGQ  $0x96, Z4, Z7, Z3
+	VPUNPCKLQDQ Z6, Z5, Z7
+	VPUNPCKHQDQ Z6, Z5, Z5
+	VPUNPCKLQDQ Z3, Z4, Z6
+	VPUNPCKHQDQ Z3, Z4, Z3
+	VSHUFI64X2  $0x88, Z6, Z7, Z4
+	VSHUFI64X2  $0xdd, Z6, Z7, Z6
+	VSHUFI64X2  $0x88, Z3, Z5, Z7
+	VSHUFI64X2  $0xdd, Z3, Z5, Z3
+	VPSUBQ      Z2, Z4, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, (AX)
+	VPSUBQ      Z2, Z7, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, 64(AX)
+	VPSUBQ      Z2, Z6, Z4
+	VPXORQ      Z1, Z4, Z4
+	VPSRAQ      $0x3f, Z4, Z5
+	VPTERNLOGQ  $0x6a, Z4, Z0, Z5
+	VMOVDQU64   Z5, 128(AX)
+	VPSUBQ      Z2, Z3, Z3
+	VPXORQ      Z1, Z3, Z3
+	VPSRAQ      $0x3f, Z3, Z4
+	VPTERNLOGQ  $0x6a, Z3, Z0, Z4
+	VMOVDQU64   Z4, 192(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x20, DI
+	SUBQ        R9, DI
+	ADDQ        R9, R8
+	JMP         round
+
+done:
+	MOVQ DI, fromA+96(FP)
+	MOVQ R8, fromB+104(FP)
+	VZEROUPPER
+	RET
+
+// func partitionAnyhowAVX512U64Compress(keys []uint64, pivot uint64, state *[104]uint64) (left int)
+// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
+TEXT ·partitionAnyhowAVX512U64Compress(SB), $0-48
+	MOVQ         pivot+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	LEAQ         arrangementsAVX512U64<>+0(SB), AX
+	MOVQ         keys_base+0(FP), CX
+	MOVQ         state+32(FP), DX
+	MOVQ         24(DX), R8
+	TESTQ        R8, R8
+	JZ           start
+	MOVQ         (DX), BX
+	ADDQ         CX, BX
+	MOVQ         8(DX), SI
+	ADDQ         CX, SI
+	MOVQ         16(DX), DI
+	ADDQ         CX, DI
+	JMP          resume
+
+start:
+	MOVQ      keys_len+8(FP), BX
+	MOVQ      BX, R8
+	SHLQ      $0x03, R8
+	MOVQ      CX, DI
+	LEAQ      -256(CX)(R8*1), SI
+	MOVBQZX   R8, BX
+	LEAQ      256(CX)(BX*1), BX
+	VMOVDQU64 (SI), Z1
+	VMOVDQU64 Z1, 64(DX)
+	VMOVDQU64 64(SI), Z1
+	VMOVDQU64 Z1, 128(DX)
+	VMOVDQU64 128(SI), Z1
+	VMOVDQU64 Z1, 192(DX)
+	VMOVDQU64 192(SI), Z1
+	VMOVDQU64 Z1, 256(DX)
+	VMOVDQU64 (CX), Z1
+	VMOVDQU64 Z1, 320(DX)
+	VMOVDQU64 64(CX), Z1
+	VMOVDQU64 Z1, 384(DX)
+	VMOVDQU64 128(CX), Z1
+	VMOVDQU64 Z1, 448(DX)
+	VMOVDQU64 192(CX), Z1
+	VMOVDQU64 Z1, 512(DX)
+	VMOVDQU64 256(CX), Z1
+	VMOVDQU64 Z1, 576(DX)
+	VMOVDQU64 320(CX), Z1
+	VMOVDQU64 Z1, 640(DX)
+	VMOVDQU64 384(CX), Z1
+	VMOVDQU64 Z1, 704(DX)
+	VMOVDQU64 448(CX), Z1
+	VMOVDQU64 Z1, 768(DX)
+
+resume:
+	MOVQ 32(DX), R9
+	CMPQ BX, SI
+	JEQ  drain
+
+group:
+	MOVQ       BX, R10
+	SUBQ       DI, R10
+	CMPQ       R10, $0x00000100
+	JHI        fromRight
+	MOVQ       BX, R10
+	ADDQ       $0x00000100, BX
+	PREFETCHT0 2048(R10)
+	PREFETCHT0 2112(R10)
+	PREFETCHT0 2176(R10)
+	PREFETCHT0 2240(R10)
+	JMP        read
+
+fromRight:
+	SUBQ       $0x00000100, SI
+	MOVQ       SI, R10
+	PREFETCHT0 -2048(R10)
+	PREFETCHT0 -1984(R10)
+	PREFETCHT0 -1920(R10)
+	PREFETCHT0 -1856(R10)
+
+read:
+	VMOVDQU64   (R10), Z1
+	VMOVDQU64   64(R10), Z2
+	VMOVDQU64   128(R10), Z3
+	VMOVDQU64   192(R10), Z4
+	VPCMPUQ     $0x01, Z0, Z1, K1
+	KMOVW       K1, R10
+	KNOTW       K1, K2
+	VPCOMPRESSQ Z1, K1, (DI)
+	POPCNTL     R10, R10
+	LEAQ        (DI)(R10*8), DI
+	VPCOMPRESSQ Z1, K2, -64(DI)(R8*1)
+	VPCMPUQ     $0x01, Z0, Z2, K1
+	KMOVW       K1, R10
+	KNOTW       K1, K2
+	VPCOMPRESSQ Z2, K1, (DI)
+	POPCNTL     R10, R10
+	LEAQ        (DI)(R10*8), DI
+	VPCOMPRESSQ Z2, K2, -128(DI)(R8*1)
+	VPCMPUQ     $0x01, Z0, Z3, K1
+	KMOVW       K1, R10
+	KNOTW       K1, K2
+	VPCOMPRESSQ Z3, K1, (DI)
+	POPCNTL     R10, R10
+	LEAQ        (DI)(R10*8), DI
+	VPCOMPRESSQ Z3, K2, -192(DI)(R8*1)
+	VPCMPUQ     $0x01, Z0, Z4, K1
+	KMOVW       K1, R10
+	KNOTW       K1, K2
+	VPCOMPRESSQ Z4, K1, (DI)
+	POPCNTL     R10, R10
+	LEAQ        (DI)(R10*8), DI
+	VPCOMPRESSQ Z4, K2, -256(DI)(R8*1)
+	SUBQ        $0x00000100, R8
+	CMPQ        BX, SI
+	JEQ         drain
+	DECQ        R9
+	JNZ         group
+
+	// Pause.
+	SUBQ CX, BX
+	MOVQ BX, (DX)
+	SUBQ CX, SI
+	MOVQ SI, 8(DX)
+	SUBQ CX, DI
+	MOVQ DI, 16(DX)
+	MOVQ R8, 24(DX)
+	MOVQ $-1, R8
+	MOVQ R8, left+40(FP)
+	VZEROUPPER
+	RET
+
+drain:
+	MOVQ      R8, BX
+	ANDQ      $0x3f, BX
+	MOVQ      BX, R9
+	SHRQ      $0x03, R9
+	MOVL      $0x000000ff, SI
+	BZHIQ     R9, SI, SI
+	VMOVDQU64 64(DX), Z1
+	VPCMPUQ   $0x01, Z0, Z1, K1
+	KMOVW     K1, R9
+	ANDQ      SI, R9
+	XORQ      $0x000000ff, SI
+	ORQ       R9, SI
+	VPMOVZXBQ (AX)(SI*8), Z2
+	VPERMQ    Z1, Z2, Z1
+	VMOVDQU64 Z1, (DI)
+	VMOVDQU64 Z1, -64(DI)(R8*1)
+	POPCNTL   R9, R9
+	LEAQ      (DI)(R9*8), DI
+	SUBQ      BX, R8
+	LEAQ      64(DX)(BX*1), AX
+
+held:
+	VMOVDQU64   (AX), Z1
+	VPCMPUQ     $0x01, Z0, Z1, K1
+	KMOVW       K1, BX
+	KNOTW       K1, K2
+	VPCOMPRESSQ Z1, K1, (DI)
+	POPCNTL     BX, BX
+	LEAQ        (DI)(BX*8), DI
+	VPCOMPRESSQ Z1, K2, -64(DI)(R8*1)
+	ADDQ        $0x40, AX
+	SUBQ        $0x40, R8
+	JNZ         held
+	MOVQ        R8, 24(DX)
+	SUBQ        CX, DI
+	SHRQ        $0x03, DI
+	MOVQ        DI, left+40(FP)
 	VZEROUPPER
 	RET

@@ -5,71 +5,112 @@
 package asm
 
 import (
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-func init() {
-	leaf.Register(cpu.AVX512, leaf.Routines[uint32]{
-		Lanes:          16,
-		Partition:      partitionAVX512U32,
-		PartitionCoded: partitionCodedAVX512U32,
-		Remove:         removeAVX512U32,
-		Mark:           markAVX512U32,
-		Sift:           siftAVX512U32,
-		Merge:          mergeAVX512U32,
-		Scatter:        scatterAVX512U32,
-		ScatterBy:      scatterByAVX512U32,
-		Digits:         digitsAVX512U32,
-		Classify:       classifyAVX512U32,
-		CopyBlock:      copyBlockAVX512U32,
-		Bounds:         boundsAVX512U32,
-		Count:          countAVX512U32,
-		Encode:         encodeAVX512U32,
-		Decode:         decodeAVX512U32,
-		Tie:            tieAVX512U32,
-		Fill:           fillAVX512U32,
-		SwapReversed:   swapReversedAVX512U32,
-		FindDescent:    findDescentAVX512U32,
-		FindTie:        findTieAVX512U32,
-		Pack:           packAVX512U32,
-		Networks: []func(dst, src []uint32, flip uint32){
+var avx512Words32 = []stage.Implementation[uint32]{
+	{Target: target.AVX512, Name: "", Install: func(r *stage.Routines[uint32]) {
+		r.Lanes, r.MaxSegments = 16, 16
+		r.Partition = partitionAVX512U32
+		r.PartitionCoded = partitionCodedAVX512U32
+		r.LinearDigits = linearDigitsAVX512U32
+		r.QuantileDigits = quantileDigitsAVX512U32
+		r.Scatter = scatterAVX512U32
+		r.ScatterPairs = scatterPairsAVX512U32
+		r.ScatterColumns = scatterColumnsAVX512U32
+		r.ScatterBlocks = scatterBlocksAVX512U32
+		r.Count = countAVX512U32
+		r.CopyBlock = copyBlockAVX512U32
+		r.Bounds = boundsAVX512U32
+		r.Encode = encodeAVX512U32
+		r.Decode = decodeAVX512U32
+		r.Fill = fillAVX512U32
+		r.Tie = tieAVX512U32
+		r.FindDescent = findDescentAVX512U32
+		r.FindTie = findTieAVX512U32
+		r.Mark = markAVX512U32
+		r.Sift = siftAVX512U32
+		r.Remove = removeAVX512U32
+		r.SwapReversed = swapReversedAVX512U32
+		r.Unzip = unzipAVX512U32
+		r.Pack64 = pack64AVX512U32
+		r.Pack32 = pack32AVX512U32
+		r.Networks = []func(dst, src []uint32, flip uint32){
 			sort32AVX512U32,
 			sort64AVX512U32,
 			sort128AVX512U32,
 			sort256AVX512U32,
 			sort512AVX512U32,
-		},
-	})
-	leaf.Register(cpu.AVX512, leaf.Routines[uint64]{
-		Lanes:          8,
-		Partition:      partitionAVX512U64,
-		PartitionCoded: partitionCodedAVX512U64,
-		Remove:         removeAVX512U64,
-		Mark:           markAVX512U64,
-		Sift:           siftAVX512U64,
-		Merge:          mergeAVX512U64,
-		Scatter:        scatterAVX512U64,
-		ScatterBy:      scatterByAVX512U64,
-		Digits:         digitsAVX512U64,
-		Classify:       classifyAVX512U64,
-		CopyBlock:      copyBlockAVX512U64,
-		Bounds:         boundsAVX512U64,
-		Count:          countAVX512U64,
-		Encode:         encodeAVX512U64,
-		Decode:         decodeAVX512U64,
-		Tie:            tieAVX512U64,
-		Fill:           fillAVX512U64,
-		SwapReversed:   swapReversedAVX512U64,
-		FindDescent:    findDescentAVX512U64,
-		FindTie:        findTieAVX512U64,
-		Pack:           packAVX512U64,
-		Networks: []func(dst, src []uint64, flip uint64){
+		}
+		r.Columns = columnsAVX512U32
+		r.Merge = mergeAVX512U32
+	}},
+	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint32]) {
+		r.Networks = []func(dst, src []uint32, flip uint32){
+			sort32AVX512U32Ternlog,
+			sort64AVX512U32Ternlog,
+			sort128AVX512U32Ternlog,
+			sort256AVX512U32Ternlog,
+			sort512AVX512U32Ternlog,
+		}
+		r.Columns = columnsAVX512U32Ternlog
+		r.Merge = mergeAVX512U32Ternlog
+	}},
+	{Target: target.AVX512, Name: "compress", Install: func(r *stage.Routines[uint32]) {
+		r.PartitionAnyhow = partitionAnyhowAVX512U32Compress
+	}},
+}
+
+var avx512Words64 = []stage.Implementation[uint64]{
+	{Target: target.AVX512, Name: "", Install: func(r *stage.Routines[uint64]) {
+		r.Lanes, r.MaxSegments = 8, 16
+		r.Partition = partitionAVX512U64
+		r.PartitionCoded = partitionCodedAVX512U64
+		r.LinearDigits = linearDigitsAVX512U64
+		r.QuantileDigits = quantileDigitsAVX512U64
+		r.Scatter = scatterAVX512U64
+		r.ScatterPairs = scatterPairsAVX512U64
+		r.ScatterColumns = scatterColumnsAVX512U64
+		r.ScatterBlocks = scatterBlocksAVX512U64
+		r.Count = countAVX512U64
+		r.CopyBlock = copyBlockAVX512U64
+		r.Bounds = boundsAVX512U64
+		r.Encode = encodeAVX512U64
+		r.Decode = decodeAVX512U64
+		r.Fill = fillAVX512U64
+		r.Tie = tieAVX512U64
+		r.FindDescent = findDescentAVX512U64
+		r.FindTie = findTieAVX512U64
+		r.Mark = markAVX512U64
+		r.Sift = siftAVX512U64
+		r.Remove = removeAVX512U64
+		r.SwapReversed = swapReversedAVX512U64
+		r.Unzip = unzipAVX512U64
+		r.Pack64 = pack64AVX512U64
+		r.Pack32 = pack32AVX512U64
+		r.Networks = []func(dst, src []uint64, flip uint64){
 			sort16AVX512U64,
 			sort32AVX512U64,
 			sort64AVX512U64,
 			sort128AVX512U64,
 			sort256AVX512U64,
-		},
-	})
+		}
+		r.Columns = columnsAVX512U64
+		r.Merge = mergeAVX512U64
+	}},
+	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint64]) {
+		r.Networks = []func(dst, src []uint64, flip uint64){
+			sort16AVX512U64Ternlog,
+			sort32AVX512U64Ternlog,
+			sort64AVX512U64Ternlog,
+			sort128AVX512U64Ternlog,
+			sort256AVX512U64Ternlog,
+		}
+		r.Columns = columnsAVX512U64Ternlog
+		r.Merge = mergeAVX512U64Ternlog
+	}},
+	{Target: target.AVX512, Name: "compress", Install: func(r *stage.Routines[uint64]) {
+		r.PartitionAnyhow = partitionAnyhowAVX512U64Compress
+	}},
 }

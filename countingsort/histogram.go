@@ -3,8 +3,8 @@ package countingsort
 import (
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
 )
 
 type counter interface{ uint32 | uint64 }
@@ -12,20 +12,20 @@ type counter interface{ uint32 | uint64 }
 // A histogram counts the copies of each value in a span.
 type histogram[K constraints.Integer, C counter] struct {
 	span[K]
-	of     []C // by offset in the span
-	pooled *[]C
+	of    []C // by offset in the span
+	frame *scratch.Frame
 }
 
 // newHistogram counts keys, which all lie in s. It must be released.
 func newHistogram[K constraints.Integer, C counter](keys []K, s span[K]) histogram[K, C] {
-	pooled := scratch.PoolOf[[]C]().Get()
-	*pooled = scratch.Resize(*pooled, int(s.offset(s.Hi))+1)
-	leaf.Clear(*pooled)
-	count(*pooled, keys, uint64(s.Lo))
-	return histogram[K, C]{s, *pooled, pooled}
+	f := scratch.OpenFrame()
+	counts := scratch.Borrow[C](f, int(s.offset(s.Hi))+1)
+	raw.Clear(counts)
+	count(counts, keys, uint64(s.Lo))
+	return histogram[K, C]{s, counts, f}
 }
 
-func (h histogram[K, C]) release() { scratch.PoolOf[[]C]().Put(h.pooled) }
+func (h histogram[K, C]) release() { h.frame.Close() }
 
 func count[K constraints.Integer, C counter](counts []C, keys []K, lo uint64) {
 	for _, key := range keys {

@@ -3,15 +3,11 @@ package countingsort
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"golang.org/x/exp/constraints"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // MaxRange is the most values that a range may hold. A rank takes up to 56
@@ -97,22 +93,6 @@ func localSpan[K constraints.Integer](keys []K, opts []Option) (s span[K], err e
 }
 
 func spanOf[K constraints.Integer](keys []K) span[K] {
-	var s span[K]
-	switch raw.Size[K]() {
-	case 4:
-		s = spanOfWords[uint32](keys)
-	case 8:
-		s = spanOfWords[uint64](keys)
-	}
-	if raw.Size[K]() < 4 || s.Lo > s.Hi {
-		s = span[K]{slices.Min(keys), slices.Max(keys)}
-	}
-	return s
-}
-
-// spanOfWords compares the keys' bits, in vectors. That gives their span unless
-// they have both signs, and then it gives a reversed one.
-func spanOfWords[W order.Word, K constraints.Integer](keys []K) span[K] {
-	lo, hi := leaf.SetFor[W](tuning.Widest(sortkernels.Kernels())).Bounds(raw.Slice[W](keys))
-	return span[K]{K(lo), K(hi)}
+	lo, hi := engine.Default().Bounds(engine.KeysOf(keys))
+	return span[K]{order.KeyOf[K](lo), order.KeyOf[K](hi)}
 }

@@ -39,7 +39,7 @@ func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedu
 
 	f := scratch.OpenFrame()
 	defer f.Close()
-	all := scratch.Resize([]int(nil), total)
+	all := scratch.Make[int](total)
 	refs := references{globals: scratch.Borrow[int64](f, total), places: scratch.Borrow[int](f, total)}
 	start := 0
 	for _, globals := range arrays {

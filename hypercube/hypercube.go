@@ -16,6 +16,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -32,7 +33,7 @@ type Key = sortkernels.Key
 func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 	set := newSettings(opts)
 	sort := sortkernels.GetSortFunction[K](set.local...)
-	mine := setupOf(sort)
+	mine := setupOf[K](set.local)
 	mine.Strategy = set.strategy
 	g, err := newGroup(c, len(keys), mine, set.checkClassic(mine.Keys, c.Size()))
 	if err != nil {
@@ -41,8 +42,9 @@ func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 	if set.strategy != exactSplits {
 		return sortClassic(g, slices.Clip(keys), sort, set)
 	}
-	s := keySorter[K]{keys: slices.Clip(keys)}
-	defer s.spare.release()
+	f := scratch.OpenFrame()
+	defer f.Close()
+	s := keySorter[K]{keys: slices.Clip(keys), spare: spare[K]{frame: f}}
 	lengths := g.shares
 	if err := g.descend(s.split); err != nil {
 		return nil, err
@@ -59,15 +61,15 @@ func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) ([]K, []I, error) {
 	set := newSettings(opts)
 	sort := sortkernels.GetSortWithIdxFunction[K, I](set.local...)
-	mine := setupOf(func(keys []K) { sort(keys, make([]I, len(keys))) })
+	mine := setupOf[K](set.local)
 	mine.Stable, mine.IdxBytes = true, int64(raw.Size[I]())
 	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx, set.strategy))
 	if err != nil {
 		return nil, nil, err
 	}
-	s := pairSorter[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx)}
-	defer s.spareKeys.release()
-	defer s.spareIdx.release()
+	f := scratch.OpenFrame()
+	defer f.Close()
+	s := pairSorter[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx), spareKeys: spare[K]{frame: f}, spareIdx: spare[I]{frame: f}}
 	lengths := g.shares
 	if err := g.descend(s.split); err != nil {
 		return nil, nil, err

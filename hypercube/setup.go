@@ -6,7 +6,9 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // A keyType says how the bits of a key are read.
@@ -37,12 +39,9 @@ type setup struct {
 	Strategy           strategy
 }
 
-// setupOf describes a keys-only sort that ends with the given local sort.
-func setupOf[K Key](sort func([]K)) setup {
-	// The local sort's options are opaque, but its direction is plain to see.
-	probe := []K{0, 1}
-	sort(probe)
-	return setup{Keys: keyTypeOf[K](), Descending: probe[0] == 1}
+// setupOf describes a keys-only sort whose local sort has the given options.
+func setupOf[K Key](local []sortkernels.Option) setup {
+	return setup{Keys: keyTypeOf[K](), Descending: engine.Apply(local).Descending}
 }
 
 func (s setup) String() string {

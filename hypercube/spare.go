@@ -1,32 +1,19 @@
 package hypercube
 
-import (
-	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/machine/scratch"
-)
+import "github.com/lanesort/lanesort/internal/machine/scratch"
 
-// pool keeps buffers from one sort to the next, because receiving into fresh
-// pages is several times slower. Words are aligned for any element type.
-var pool scratch.Pool[[]uint64]
-
-// A spare is a buffer of pointer-free elements that lasts for one sort.
+// A spare is a buffer of pointer-free elements that lasts for one sort. It is borrowed,
+// because receiving into fresh pages is several times slower.
 type spare[T any] struct {
-	buf    []T
-	pooled *[]uint64
+	frame *scratch.Frame
+	buf   []T
 }
 
 // take returns n elements of no particular value, good until the next take.
 func (s *spare[T]) take(n int) []T {
-	switch {
-	case n <= len(s.buf):
-	case raw.Size[T]() == 0:
-		s.buf = make([]T, n)
-	default:
-		if s.pooled == nil {
-			s.pooled = pool.Get()
-		}
-		*s.pooled = scratch.Resize(*s.pooled, int(scratch.Size[T](n)/8))
-		s.buf = raw.Slice[T]((*s.pooled)[:cap(*s.pooled)])
+	if n > len(s.buf) {
+		// The headroom keeps each slightly longer step from borrowing again.
+		s.buf = scratch.Borrow[T](s.frame, n+n/8)
 	}
 	return s.buf[:n]
 }
@@ -35,11 +22,5 @@ func (s *spare[T]) take(n int) []T {
 func (s *spare[T]) adopt(buf []T) {
 	if len(buf) > len(s.buf) {
 		s.buf = buf
-	}
-}
-
-func (s *spare[T]) release() {
-	if s.pooled != nil {
-		pool.Put(s.pooled)
 	}
 }

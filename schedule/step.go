@@ -98,7 +98,9 @@ func (st *step[T]) begin(fields []Field[T], problem error) Step {
 			total += l.count * values
 		}
 	}
-	st.buffer = scratch.Resize(st.buffer, total)
+	if len(st.buffer) < total {
+		st.buffer = scratch.Make[T](total)
+	}
 	free, own := st.buffer, []T(nil)
 	take := func(l *link) (message []T) {
 		message, free = free[:l.count*values], free[l.count*values:]

@@ -1,36 +1,32 @@
 package sortkernels
 
+import "github.com/lanesort/lanesort/internal/sorting/engine"
+
 // An Option changes how a function from one of the getters sorts.
 type Option func(*options)
 
-type options struct {
-	descending bool
-	threads    int
-	maxScratch int
-	kernel     string
-	profile    *[]byte
-}
+type options = engine.Options
 
-var defaultOptions = options{threads: 1, maxScratch: 128 << 20}
+func planFor(opts []Option) *engine.Plan { return engine.PlanFor(engine.Apply(opts)) }
 
 // Descending reverses the order, so that NaNs come last. Carrying sorts still
 // keep ties in their input order.
-func Descending() Option { return func(o *options) { o.descending = true } }
+func Descending() Option { return func(o *options) { o.Descending = true } }
 
 // Threads lets one sort use up to n goroutines. The default is 1, and values
 // below 1 mean 1. Short inputs use fewer.
-func Threads(n int) Option { return func(o *options) { o.threads = max(n, 1) } }
+func Threads(n int) Option { return func(o *options) { o.Threads = max(n, 1) } }
 
 // MaxScratch limits the scratch memory of a keys-only sort, over all its
 // threads. The default is 128 MiB, of which a sort seldom takes more than a
 // few. At 0 or less, it runs in place, apart from 4 KiB of state a thread.
 // Carrying sorts need O(n) scratch whatever the limit.
-func MaxScratch(bytes int) Option { return func(o *options) { o.maxScratch = max(bytes, 0) } }
+func MaxScratch(bytes int) Option { return func(o *options) { o.MaxScratch = max(bytes, 0) } }
 
 // WithKernel forces one of [Kernels], whatever LANESORT_KERNEL says. Any other
 // name is passed over with a warning.
-func WithKernel(name string) Option { return func(o *options) { o.kernel = name } }
+func WithKernel(name string) Option { return func(o *options) { o.Kernel = name } }
 
 // WithProfile uses the given profile, in JSON as the tuner writes it. One that
 // cannot be used here is passed over with a warning.
-func WithProfile(profile []byte) Option { return func(o *options) { o.profile = &profile } }
+func WithProfile(profile []byte) Option { return func(o *options) { o.Profile = &profile } }

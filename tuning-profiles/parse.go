@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
 const (
@@ -98,13 +98,13 @@ func (p *Profile) validate() error {
 	if p.CPU.Arch == "" {
 		return errors.New("it names no CPU")
 	}
-	isa, err := cpu.ParseISA(p.ISA)
+	isa, err := target.Named(p.ISA)
 	if err != nil {
 		return err
 	}
-	sizes := map[tuning.Class][]int{}
+	sizes := map[recipe.Class][]int{}
 	for i, r := range p.Rules {
-		class := tuning.Class{KeyBits: r.KeyBits, Payload: r.Payload}
+		class := recipe.Class{KeyBits: r.KeyBits, Payload: r.Payload}
 		if err := r.validate(isa, class, sizes[class]); err != nil {
 			return fmt.Errorf("rule %d: %w", i+1, err)
 		}
@@ -114,9 +114,9 @@ func (p *Profile) validate() error {
 }
 
 // validate checks r, given the MinKeys of the rules of its class before it.
-func (r Rule) validate(isa cpu.ISA, class tuning.Class, before []int) error {
+func (r Rule) validate(isa *target.Target, class recipe.Class, before []int) error {
 	switch n := len(before); {
-	case !slices.Contains(tuning.Classes[:], class):
+	case !slices.Contains(recipe.Classes[:], class):
 		return fmt.Errorf("key_bits is %d, not 8, 16, 32 or 64", r.KeyBits)
 	case n == 0 && r.MinKeys != 0:
 		return fmt.Errorf("min_keys is %d, but the first rule of a class must have 0", r.MinKeys)
@@ -125,12 +125,19 @@ func (r Rule) validate(isa cpu.ISA, class tuning.Class, before []int) error {
 	case n == maxRules:
 		return fmt.Errorf("its class has more than %d rules", maxRules)
 	}
-	if _, err := tuning.KernelNamed(r.Kernel, isa); err != nil {
+	if _, err := recipe.KernelNamed(r.Kernel, isa); err != nil {
 		return err
 	}
-	for _, spec := range tuning.Specs {
-		if value, ok := r.Params[spec.Name]; ok {
-			if err := spec.Check(value); err != nil {
+	for _, stage := range recipe.Stages {
+		if name, ok := r.Stages[stage.Name]; ok {
+			if err := stage.Check(name); err != nil {
+				return err
+			}
+		}
+	}
+	for _, param := range recipe.Params {
+		if value, ok := r.Params[param.Name]; ok {
+			if err := param.Check(value); err != nil {
 				return err
 			}
 		}
@@ -148,9 +155,9 @@ func (p *Profile) Check(host CPU, isa string) error {
 }
 
 func (p *Profile) checkKernels(isa string) error {
-	allowed, err := cpu.ParseISA(isa)
+	allowed, err := target.Named(isa)
 	for i := 0; err == nil && i < len(p.Rules); i++ {
-		_, err = tuning.KernelNamed(p.Rules[i].Kernel, allowed)
+		_, err = recipe.KernelNamed(p.Rules[i].Kernel, allowed)
 	}
 	return err
 }

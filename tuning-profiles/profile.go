@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
 // Version is the version of the format that this release writes. It reads that
@@ -42,7 +42,7 @@ type CPU struct {
 }
 
 // Host returns this machine's CPU.
-func Host() CPU { return CPU(cpu.Host()) }
+func Host() CPU { return CPU(target.Host()) }
 
 func (c CPU) String() string {
 	return fmt.Sprintf("%q family %d model %d", c.Arch+" "+c.Vendor, c.Family, c.Model)
@@ -59,8 +59,13 @@ type Rule struct {
 	Payload bool   `json:"payload"`  // whether the keys carry something, as in an argsort
 	MinKeys int    `json:"min_keys"`
 	Kernel  string `json:"kernel"`
+	Stages  Stages `json:"stages,omitempty"`
 	Params  Params `json:"params,omitempty"`
 }
+
+// Stages are the implementations of a kernel's stages, by the names of the stages.
+// Those left out keep their defaults, and so do those that the kernel does not have.
+type Stages map[string]string
 
 // Params are a kernel's parameters, by name. Those left out keep their defaults.
 type Params map[string]int
@@ -73,13 +78,13 @@ func (p *Params) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*p = Params{}
-	for _, spec := range tuning.Specs {
-		if text, ok := values[spec.Name]; ok {
+	for _, param := range recipe.Params {
+		if text, ok := values[param.Name]; ok {
 			var value int
 			if err := json.Unmarshal(text, &value); err != nil {
-				return fmt.Errorf("%s: %w", spec.Name, err)
+				return fmt.Errorf("%s: %w", param.Name, err)
 			}
-			(*p)[spec.Name] = value
+			(*p)[param.Name] = value
 		}
 	}
 	return nil

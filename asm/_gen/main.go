@@ -15,57 +15,79 @@ import (
 
 const constraint = "amd64 && !purego"
 
-// variants is the table that every routine is written once for.
-var variants = []variant{
-	{isa: "AVX2", vectorBytes: 32, registers: 16, wordBytes: 4},
-	{isa: "AVX2", vectorBytes: 32, registers: 16, wordBytes: 8},
-	{isa: "AVX512", vectorBytes: 64, registers: 32, wordBytes: 4},
-	{isa: "AVX512", vectorBytes: 64, registers: 32, wordBytes: 8},
+// variants is the table that every routine is written once for. The first of an
+// instruction set and word size has all the routines, and each other one a few.
+var variants = []struct {
+	variant
+	routines []routine
+}{
+	{avx2(4, ""), allRoutines},
+	{avx2(8, ""), allRoutines},
+	{avx2(8, float), []routine{{"FloatColumns", variant.columns}}},
+	{avx512(4, ""), allRoutines},
+	{avx512(4, ternlog), exchangingRoutines},
+	{avx512(4, compress), []routine{{"PartitionAnyhow", variant.partition}}},
+	{avx512(8, ""), allRoutines},
+	{avx512(8, ternlog), exchangingRoutines},
+	{avx512(8, compress), []routine{{"PartitionAnyhow", variant.partition}}},
 }
 
-// routines are named after the fields of leaf.Routines that they fill.
-var routines = []struct {
-	name string
+// A routine is named after the field of stage.Routines that it fills.
+type routine struct {
+	field string
+	// emit writes the assembly. It is nil for the networks, of which there are several.
 	emit func(v variant, symbol string)
-}{
+}
+
+// exchangingRoutines are those made of compare-exchanges.
+var exchangingRoutines = []routine{
+	{"Networks", nil},
+	{"Columns", variant.columns},
+	{"Merge", variant.merge},
+}
+
+var allRoutines = append([]routine{
 	{"Partition", variant.partition},
 	{"PartitionCoded", variant.partitionCoded},
-	{"Remove", variant.remove},
-	{"Mark", variant.mark},
-	{"Sift", variant.sift},
-	{"Merge", variant.merge},
+	{"LinearDigits", variant.linearDigits},
+	{"QuantileDigits", variant.quantileDigits},
 	{"Scatter", variant.scatter},
-	{"ScatterBy", variant.scatterBy},
-	{"Digits", variant.digits},
-	{"Classify", variant.classify},
+	{"ScatterPairs", variant.scatterPairs},
+	{"ScatterColumns", variant.scatterColumns},
+	{"ScatterBlocks", variant.scatterBlocks},
+	{"Count", variant.count},
 	{"CopyBlock", variant.copyBlock},
 	{"Bounds", variant.bounds},
-	{"Count", variant.count},
 	{"Encode", variant.encode},
 	{"Decode", variant.decode},
-	{"Tie", variant.tie},
 	{"Fill", variant.fill},
-	{"SwapReversed", variant.swapReversed},
+	{"Tie", variant.tie},
 	{"FindDescent", variant.findDescent},
 	{"FindTie", variant.findTie},
-	{"Pack", variant.pack},
-}
-
-// networkRows are the sizes of the sorting networks, in vectors. Each serves
-// inputs from half its size up.
-var networkRows = []int{2, 4, 8, 16, 32}
+	{"Mark", variant.mark},
+	{"Sift", variant.sift},
+	{"Remove", variant.remove},
+	{"SwapReversed", variant.swapReversed},
+	{"Unzip", variant.unzip},
+	{"Pack64", variant.pack64},
+	{"Pack32", variant.pack32},
+}, exchangingRoutines...)
 
 func main() {
 	isa := flag.String("isa", "", "instruction set to write, from the table of variants")
-	tablePath := flag.String("table", "", "`file` for the code that registers the routines")
+	tablePath := flag.String("table", "", "`file` for the code that lists the routines")
 	flag.Parse()
 
 	ConstraintExpr(strings.ReplaceAll(constraint, " && ", ","))
 	var table strings.Builder
-	for _, v := range variants {
-		if v.isa == *isa {
-			v.emitAll(&table)
+	for _, wordBytes := range []int{4, 8} {
+		fmt.Fprintf(&table, "\nvar %sWords%d = []stage.Implementation[uint%[2]d]{\n", strings.ToLower(*isa), 8*wordBytes)
+		for _, v := range variants {
+			if v.isa == *isa && v.wordBytes == wordBytes {
+				v.emitAll(v.routines, &table)
+			}
 		}
+		table.WriteString("}\n")
 	}
 	Generate()
 
@@ -78,21 +100,21 @@ func main() {
 	}
 }
 
-// emitAll emits every routine, and writes their registration to table.
-func (v variant) emitAll(table *strings.Builder) {
-	fmt.Fprintf(table, "leaf.Register(cpu.%s, leaf.Routines[%s]{\nLanes: %d,\n", v.isa, v.word(), v.lanes())
+// emitAll emits the routines, and writes their stage.Implementation to table.
+func (v variant) emitAll(routines []routine, table *strings.Builder) {
+	fmt.Fprintf(table, "{Target: target.%s, Name: %q, Install: func(r *stage.Routines[%s]) {\n", v.isa, v.implementation, v.word())
+	if v.implementation == "" {
+		fmt.Fprintf(table, "r.Lanes, r.MaxSegments = %d, %d\n", v.lanes(), v.dwordLanes().lanes())
+	}
 	for _, r := range routines {
-		symbol := v.symbol(r.name)
-		r.emit(v, symbol)
-		fmt.Fprintf(table, "%s: %s,\n", r.name, symbol)
+		if r.emit == nil {
+			fmt.Fprintf(table, "r.%s = []func(dst, src []%[2]s, flip %[2]s){\n%s,\n}\n", r.field, v.word(), strings.Join(v.networks(), ",\n"))
+			continue
+		}
+		r.emit(v, v.symbol(r.field))
+		fmt.Fprintf(table, "r.%s = %s\n", r.field, v.symbol(r.field))
 	}
-	fmt.Fprintf(table, "Networks: []func(dst, src []%[1]s, flip %[1]s){\n", v.word())
-	for _, rows := range networkRows {
-		symbol := v.symbol(fmt.Sprintf("Sort%d", rows*v.lanes()))
-		v.network(symbol, rows)
-		fmt.Fprintf(table, "%s,\n", symbol)
-	}
-	table.WriteString("},\n})\n")
+	table.WriteString("}},\n")
 }
 
 const tableFile = `// Code generated by the program in _gen. DO NOT EDIT.
@@ -102,10 +124,7 @@ const tableFile = `// Code generated by the program in _gen. DO NOT EDIT.
 package asm
 
 import (
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
-
-func init() {
-%s}
-`
+%s`

@@ -1,103 +1,30 @@
 package main
 
-import (
-	"slices"
+import "slices"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-)
-
-// A matrix is the rows of a network. When there are more rows than registers,
-// the least recently used wait on the stack.
+// A matrix is the rows of a network, and where in the sorted order each of their
+// words belongs.
 type matrix struct {
-	v        variant
-	layout   layout
-	rowBits  []int // the place bit that each bit of a row's number stands for
-	rows     []*row
-	resident []*row // oldest first
-	stack    scalar
-	spills   int
+	*registerFile
+	layout  layout
+	rowBits []int // the place bit that each bit of a row's number stands for
+	rows    []*row
 }
 
-type row struct {
-	value vector        // nil unless resident
-	fetch func() vector // brings it into a register
-	slot  *Mem
-}
-
-// spareRegisters are kept for a constant and the temporaries of one step.
-const spareRegisters = 5
-
-// matrix returns n rows, each fetched when it is first used.
-func (v variant) matrix(n int, l layout, fetch func(i int) vector) *matrix {
-	m := &matrix{v: v, layout: l}
-	for i := range n {
-		m.rows = append(m.rows, &row{fetch: func() vector { return fetch(i) }})
-	}
-	for bit := range log2(n * v.lanes()) {
+func (f *registerFile) matrix(rows []*row, l layout) *matrix {
+	m := &matrix{registerFile: f, layout: l, rows: rows}
+	for bit := range log2(len(rows) * f.v.lanes()) {
 		if !l.holds(bit) {
 			m.rowBits = append(m.rowBits, bit)
 		}
 	}
-	if n > m.capacity() {
-		m.stack = address(AllocLocal((n + 1) * v.vectorBytes).Offset(v.vectorBytes - 1))
-		ANDQ(I8(-v.vectorBytes), m.stack)
-	}
 	return m
 }
 
-func (m *matrix) capacity() int { return m.v.registers - spareRegisters }
-
-// take returns a row's value and gives up its register.
-func (m *matrix) take(r *row) vector {
-	if r.value == nil {
-		return r.fetch()
-	}
-	m.resident = slices.DeleteFunc(m.resident, func(other *row) bool { return other == r })
-	return r.value
-}
-
-func (m *matrix) put(r *row, value vector) {
-	r.value = value
-	m.resident = append(m.resident, r)
-	if len(m.resident) <= m.capacity() {
-		return
-	}
-	oldest := m.resident[0]
-	if oldest.slot == nil {
-		oldest.slot = &Mem{Base: m.stack, Disp: m.spills * m.v.vectorBytes}
-		oldest.fetch = func() vector { return m.v.load(*oldest.slot) }
-		m.spills++
-	}
-	m.v.move(m.take(oldest), *oldest.slot)
-	oldest.value = nil
-}
-
-func (m *matrix) update(a, b *row, f func(a, b vector) (vector, vector)) {
-	x, y := f(m.take(a), m.take(b))
-	m.put(a, x)
-	m.put(b, y)
-}
-
-// sortColumns is Batcher's odd-even merge sort down each lane.
-func (m *matrix) sortColumns(rows []*row) {
-	if half := len(rows) / 2; half > 0 {
-		m.sortColumns(rows[:half])
-		m.sortColumns(rows[half:])
-		m.mergeColumns(rows, 0, 1)
-	}
-}
-
-func (m *matrix) mergeColumns(rows []*row, first, stride int) {
-	if 2*stride == len(rows) {
-		m.update(rows[first], rows[first+stride], m.v.minMax)
-		return
-	}
-	m.mergeColumns(rows, first, 2*stride)
-	m.mergeColumns(rows, first+stride, 2*stride)
-	for i := first + stride; i+stride < len(rows); i += 2 * stride {
-		m.update(rows[i], rows[i+stride], m.v.minMax)
-	}
+// matrix returns n rows of their own, each fetched when it is first used.
+func (v variant) matrix(n int, l layout, fetch func(i int) vector) *matrix {
+	f := v.registerFile(n)
+	return f.matrix(f.newRows(n, fetch), l)
 }
 
 // A pass is a step, resolved to rows.
@@ -188,5 +115,5 @@ func (m *matrix) sorted(i int) vector {
 	for j, bit := range m.rowBits {
 		index |= place >> bit & 1 << j
 	}
-	return m.take(m.rows[index])
+	return m.result(m.rows[index])
 }

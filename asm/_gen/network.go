@@ -1,9 +1,25 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
+
+// networkRows are the sizes of the sorting networks, in vectors. Each serves
+// inputs from half its size up.
+var networkRows = []int{2, 4, 8, 16, 32}
+
+// networks emits them all, and returns their symbols.
+func (v variant) networks() (symbols []string) {
+	for _, rows := range networkRows {
+		symbol := v.symbol(fmt.Sprintf("Sort%d", rows*v.lanes()))
+		v.network(symbol, rows)
+		symbols = append(symbols, symbol)
+	}
+	return symbols
+}
 
 // network sorts between rows/2 and rows vectors' worth of words.
 //

@@ -7,7 +7,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// These mirror package leaf's GroupBytes and PartitionState. The tests compare
+// These mirror package stage's GroupBytes and PartitionState. The tests compare
 // the routines with their twins at every pause, so they cannot drift.
 const (
 	groupBytes = 256
@@ -97,9 +97,18 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	write := func(x vector, i int) {
 		less := v.less(prepare(x), pivot)
 		bits := v.bits(less)
+		right := Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -(i + 1) * v.vectorBytes}
+		if v.implementation == compress {
+			rest := K()
+			KNOTW(less, rest)
+			byWidth(v, VPCOMPRESSD, VPCOMPRESSQ)(x, less, Mem{Base: writeLeft})
+			LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
+			byWidth(v, VPCOMPRESSD, VPCOMPRESSQ)(x, rest, right)
+			return
+		}
 		x = arrange(x, less, bits)
 		v.move(x, Mem{Base: writeLeft})
-		v.move(x, Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -(i + 1) * v.vectorBytes})
+		v.move(x, right)
 		LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
 	}
 

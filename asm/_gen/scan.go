@@ -97,14 +97,10 @@ func (v variant) bounds(symbol string) {
 }
 
 func (v variant) encode(symbol string) {
-	v.begin(symbol, "func(dst, src []W, "+codeParams+") (lo, hi W)")
+	v.begin(symbol, "func(dst, src []W, "+codeParams+")")
 	c, dst := v.code(), base("dst")
-	e := v.extremes(c.encode(v.load(Mem{Base: base("src")})))
-	v.sweep("src", func(xs []vector, i scalar) {
-		v.storeAll(xs, dst, i, c.encode)
-		e.include(xs)
-	})
-	e.finish()
+	v.sweep("src", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, c.encode) })
+	end()
 }
 
 // transform replaces each word in place.
@@ -148,7 +144,7 @@ func (v variant) count(symbol string) {
 	v.begin(symbol, "func(words []W, value W) (copies int)")
 	const unroll = 4
 	value, words, n, i := v.splat("value"), base("words"), length("words"), zero()
-	minusOne := v.load(v.dwords("Ones", v.vectorBytes/4, func(int) int { return -1 }))
+	minusOne := v.load(v.constant(-1))
 	var sums []vector
 	for range unroll {
 		sums = append(sums, v.xor(value, value))
@@ -225,22 +221,4 @@ func (v variant) findTie(symbol string) {
 	v.begin(symbol, "func(words []W, mask W) (index int)")
 	mask := v.splat("mask")
 	v.findPair(func(before, after vector) condition { return v.equal(v.and(before, mask), v.and(after, mask)) })
-}
-
-func (v variant) pack(symbol string) {
-	v.begin(symbol, "func(dst []uint64, src []W, lo W, drop, positionBits, first uint64)")
-	wide := v
-	wide.wordBytes = 8
-	lo, drop, positionBits := wide.splat("lo"), wide.splat("drop"), wide.splat("positionBits")
-	laneNumbers := wide.dwords("LaneNumbers", 2*wide.lanes(), func(i int) int { return i / 2 * (1 - i%2) })
-	step := wide.load(wide.dwords("LaneCount", 2*wide.lanes(), func(i int) int { return wide.lanes() * (1 - i%2) }))
-	positions := wide.add(wide.splat("first"), laneNumbers)
-	dst, src := base("dst"), base("src")
-	wide.eachWholeVector(length("src"), func(i scalar) {
-		x := wide.op(byWidth(v, VPMOVZXDQ, func(o ...Op) { wide.move(o[0], o[1]) }), v.at(src, i))
-		x = wide.op(VPSLLVQ, positionBits, wide.op(VPSRLVQ, drop, wide.sub(x, lo)))
-		wide.move(wide.or(x, positions), wide.at(dst, i))
-		VPADDQ(step, positions, positions)
-	})
-	end()
 }

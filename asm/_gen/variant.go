@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/bits"
 	"strings"
 
@@ -12,12 +13,35 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A variant is an instruction set and a word size.
+// A variant is an instruction set, a word size and an implementation.
 type variant struct {
 	isa         string
 	vectorBytes int
 	registers   int
 	wordBytes   int
+	// implementation is one of those below, or empty for the plainest.
+	implementation string
+}
+
+// The implementations, named as in package recipe.
+const (
+	ternlog  = "ternlog"
+	float    = "float"
+	compress = "compress"
+)
+
+func avx2(wordBytes int, implementation string) variant {
+	return variant{isa: "AVX2", vectorBytes: 32, registers: 16, wordBytes: wordBytes, implementation: implementation}
+}
+
+func avx512(wordBytes int, implementation string) variant {
+	return variant{isa: "AVX512", vectorBytes: 64, registers: 32, wordBytes: wordBytes, implementation: implementation}
+}
+
+// dwordLanes returns the variant that sees the same vectors as 32-bit words.
+func (v variant) dwordLanes() variant {
+	v.wordBytes = 4
+	return v
 }
 
 const (
@@ -39,7 +63,11 @@ func (v variant) word() string { return fmt.Sprintf("uint%d", 8*v.wordBytes) }
 func log2(n int) int { return bits.Len(uint(n)) - 1 }
 
 func (v variant) symbol(name string) string {
-	return fmt.Sprintf("%s%s%sU%d", strings.ToLower(name[:1]), name[1:], v.isa, 8*v.wordBytes)
+	symbol := fmt.Sprintf("%s%s%sU%d", strings.ToLower(name[:1]), name[1:], v.isa, 8*v.wordBytes)
+	if v.implementation != "" {
+		symbol += strings.ToUpper(v.implementation[:1]) + v.implementation[1:]
+	}
+	return symbol
 }
 
 // byWidth picks the form of an instruction for v's words.
@@ -71,6 +99,19 @@ func param(name string) scalar {
 		MOVQ(basic.Addr, r)
 	}
 	return r
+}
+
+// argument returns where part of an argument is, for use with no register to spare.
+func argument(part gotypes.Component) Mem {
+	basic, _ := part.Resolve()
+	return basic.Addr
+}
+
+// returnLocal sets a result to an int on the stack.
+func returnLocal(local Mem, result string) {
+	r := GP64()
+	MOVQ(local, r)
+	Store(r, Return(result))
 }
 
 func base(slice string) scalar {
@@ -111,6 +152,7 @@ var tables = map[string]Mem{}
 
 // table returns read-only data, which is emitted on first use.
 func (v variant) table(name string, data []byte) Mem {
+	v.implementation = ""
 	name = v.symbol(name)
 	if _, ok := tables[name]; !ok {
 		tables[name] = GLOBL(name, RODATA|NOPTR)
@@ -128,4 +170,20 @@ func (v variant) dwords(name string, n int, value func(i int) int) Mem {
 		data = binary.LittleEndian.AppendUint32(data, uint32(value(i)))
 	}
 	return v.table(name, data)
+}
+
+// words returns a vector's worth of v's words.
+func (v variant) words(name string, value func(lane int) int) Mem {
+	perWord := v.wordBytes / 4
+	return v.dwords(name, v.vectorBytes/4, func(i int) int { return value(i/perWord) >> (32 * (i % perWord)) })
+}
+
+// constant returns a vector with one word in every lane.
+func (v variant) constant(word int) Mem {
+	return v.words(fmt.Sprintf("All%X", uint64(word)), func(int) int { return word })
+}
+
+// floats returns a vector with one float32 in every lane.
+func (v variant) floats(name string, value float32) Mem {
+	return v.dwords(name, v.vectorBytes/4, func(int) int { return int(math.Float32bits(value)) })
 }

@@ -56,6 +56,18 @@ func (v variant) or(a vector, b Op) vector  { return v.op(v.byISA(vex(VPOR), VPO
 func (v variant) add(a vector, b Op) vector { return v.op(byWidth(v, VPADDD, VPADDQ), b, a) }
 func (v variant) sub(a vector, b Op) vector { return v.op(byWidth(v, VPSUBD, VPSUBQ), b, a) }
 
+func (v variant) shiftRight(x, bits vector) vector {
+	return v.op(byWidth(v, VPSRLVD, VPSRLVQ), bits, x)
+}
+
+// lowHalf names the first half of x's register.
+func (v variant) lowHalf(x vector) Op {
+	if v.avx512() {
+		return x.AsY()
+	}
+	return x.AsX()
+}
+
 // splat returns a word argument in every lane.
 func (v variant) splat(name string) vector {
 	x := XMM()
@@ -77,8 +89,7 @@ func (v variant) comparable(x vector) vector {
 	if v.avx512() {
 		return x
 	}
-	perWord := v.wordBytes / 4
-	return v.xor(x, v.dwords("SignBits", 8, func(i int) int { return (i%perWord + 1) / perWord << 31 }))
+	return v.xor(x, v.constant(-1<<(8*v.wordBytes-1)))
 }
 
 // lacksMin reports whether min and max must be made of compare and blend.
@@ -104,12 +115,23 @@ func (v variant) max(a, b vector) vector {
 	return v.op(v.byISA(VPMAXSD, byWidth(v, VPMAXUD, VPMAXUQ)), b, a)
 }
 
+// minMax is the compare-exchange that networks are made of.
 func (v variant) minMax(a, b vector) (lo, hi vector) {
-	if v.lacksMin() {
+	switch {
+	case v.implementation == float:
+		return v.op(VMINPD, b, a), v.op(VMAXPD, b, a)
+	case v.implementation == ternlog:
+		// Intel has one port for minima and maxima, and two for logic.
+		const xorOfThree = 0x96
+		lo = v.min(a, b)
+		VPTERNLOGQ(U8(xorOfThree), lo, a, b)
+		return lo, b
+	case v.lacksMin():
 		swap := v.op(VPCMPGTQ, b, a)
 		return v.blend(a, b, swap), v.blend(b, a, swap)
+	default:
+		return v.min(a, b), v.max(a, b)
 	}
-	return v.min(a, b), v.max(a, b)
 }
 
 // A condition holds a truth value for each lane: in a mask register, or on

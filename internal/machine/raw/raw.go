@@ -1,10 +1,13 @@
-// Package raw reinterprets memory. It holds the module's casts between
-// pointer-free types, so that other packages need not import unsafe.
+// Package raw reinterprets memory. It holds the module's casts, and checks each,
+// so that other packages need not import unsafe.
 package raw
 
 import (
+	"fmt"
 	"reflect"
 	"unsafe"
+
+	"golang.org/x/exp/constraints"
 )
 
 // Size returns the size of T in bytes.
@@ -16,18 +19,49 @@ func Size[T any]() int {
 // Extent returns the size of s in bytes, which on a 32-bit system may not fit an int.
 func Extent[T any](s []T) uintptr { return uintptr(len(s)) * uintptr(Size[T]()) }
 
+// A Number is a type whose every pattern of bits is a value.
+type Number interface {
+	constraints.Integer | constraints.Float
+}
+
 // Slice returns the memory of s as a slice of To, rounded down to whole
-// elements. Neither type may hold pointers, To must not have size zero, and s
-// must be aligned for To.
-func Slice[To, From any](s []From) []To {
+// elements. It panics if s is not aligned for To.
+func Slice[To, From Number](s []From) []To {
+	if Size[To]() > Size[From]() && !Aligned[To](s) {
+		panic("raw: the slice is not aligned for its new type")
+	}
+	return reinterpret[To](s)
+}
+
+// View is Slice for any types, of which To has a size. It also panics if either
+// holds pointers.
+func View[To, From any](s []From) []To {
+	if HasPointers[To]() || HasPointers[From]() || !Aligned[To](s) {
+		panic(fmt.Sprintf("raw: this %T cannot be seen as a %T", []From(nil), []To(nil)))
+	}
+	return reinterpret[To](s)
+}
+
+// Bytes returns the memory of s. It panics if the elements hold pointers.
+func Bytes[T any](s []T) []byte { return View[byte](s) }
+
+func reinterpret[To, From any](s []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), Extent(s)/uintptr(Size[To]()))
 }
 
-// Bytes returns the memory of s, whose elements must not hold pointers.
-func Bytes[T any](s []T) []byte { return Slice[byte](s) }
+// Aligned reports whether s starts where a To may.
+func Aligned[To, From any](s []From) bool {
+	var v To
+	return Address(s)%unsafe.Alignof(v) == 0
+}
 
-// Cast returns the bits of v as a To, which must have the same size.
-func Cast[To, From any](v From) To { return *(*To)(unsafe.Pointer(&v)) }
+// Cast returns the bits of v as a To. It panics unless they have the same size.
+func Cast[To, From Number](v From) To {
+	if Size[To]() != Size[From]() {
+		panic("raw: a cast between numbers of different sizes")
+	}
+	return *(*To)(unsafe.Pointer(&v))
+}
 
 // Address returns where s starts, for alignment and overlap arithmetic.
 func Address[T any](s []T) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(s))) }

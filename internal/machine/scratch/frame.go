@@ -1,49 +1,137 @@
+// Package scratch provides working memory that is reused from sort to sort,
+// since fresh pages cost more in faults than a radix pass gains.
+//
+// All of it is borrowed from a [Frame].
 package scratch
 
-import "github.com/lanesort/lanesort/internal/machine/raw"
+import (
+	"math"
 
-// A Frame lends the temporary arrays of one piece of work, whose sizes are not
-// known beforehand. A nil Frame allocates them for good.
+	"github.com/lanesort/lanesort/internal/machine/raw"
+)
+
+// A Frame lends the temporary arrays of one piece of work. It is a stack: what
+// was borrowed since a Mark goes back at once, and is lent again while it is
+// still in cache. A nil Frame allocates for good. The zero Frame is ready to use.
 type Frame struct {
-	idle, lent [][]uint64 // words are aligned for any element type
+	blocks []*block[uint64] // those that are lent from, and then the idle ones
+	top    Mark
+	loans  []loan
+
+	limited bool
+	budget  int // the bytes that it may still take, if limited
+}
+
+// A Mark is a height of a Frame's stack.
+type Mark struct {
+	blocks int // how many are lent from
+	words  int // how much of the last of those
 }
 
 var frames Pool[Frame]
 
-// OpenFrame returns a frame that has lent nothing.
+// OpenFrame returns a frame that has lent nothing, and must be closed.
 func OpenFrame() *Frame { return frames.Get() }
 
-// Close takes back all that f has lent.
+// Close takes back all that f has lent, and ends its use.
 func (f *Frame) Close() {
-	f.idle, f.lent = append(f.idle, f.lent...), f.lent[:0]
+	f.Reset()
 	frames.Put(f)
 }
 
-// Borrow returns n elements of unspecified value. T must have a size, and no pointers.
-func Borrow[T any](f *Frame, n int) []T {
-	if f == nil || n == 0 {
-		return make([]T, n)
+// Reset takes back all that f has lent, and lifts its limit.
+func (f *Frame) Reset() {
+	for _, l := range f.loans {
+		l.clearAndReturn()
 	}
-	words := int(Size[T](n) / 8)
-	buf := Resize(f.takeIdle(words), words)
-	f.lent = append(f.lent, buf)
-	return raw.Slice[T](buf)[:n:n]
+	// One of the least blocks stays, which spares short sorts the pools.
+	kept := 0
+	if len(f.blocks) > 0 && len(f.blocks[0].data) == minBlock/8 {
+		kept = 1
+	}
+	for _, b := range f.blocks[kept:] {
+		b.home.Put(b)
+	}
+	clear(f.loans)
+	clear(f.blocks[kept:])
+	f.blocks, f.loans, f.top, f.limited = f.blocks[:kept], f.loans[:0], Mark{}, false
 }
 
-// takeIdle removes and returns the smallest idle buffer that has room. Failing
-// that it is the largest, which is then replaced, so that they do not pile up.
-func (f *Frame) takeIdle(words int) (buf []uint64) {
-	if len(f.idle) == 0 {
-		return nil
+// Limit bounds the bytes that Reserve lets f take, until it is reset.
+func (f *Frame) Limit(bytes int) {
+	f.limited, f.budget = true, bytes
+	for _, b := range f.blocks {
+		f.budget -= footprint(8 * len(b.data))
 	}
-	best := 0
-	for i, other := range f.idle {
-		if size := cap(f.idle[best]); size < words && cap(other) > size || words <= cap(other) && cap(other) < size {
-			best = i
-		}
+}
+
+// Mark returns the present height of f.
+func (f *Frame) Mark() Mark { return f.top }
+
+// Rewind takes back the pointer-free arrays that were borrowed since m.
+func (f *Frame) Rewind(m Mark) { f.top = m }
+
+// Size returns how much of a Frame n elements of T take. It is 64 bits wide so
+// that sums of sizes cannot overflow.
+func Size[T any](n int) int64 {
+	return (int64(n)*int64(raw.Size[T]()) + cacheLine - 1) &^ (cacheLine - 1)
+}
+
+// Reserve makes room for arrays whose Sizes add up to size. It reports false if
+// that would pass the limit.
+func (f *Frame) Reserve(size int64) bool {
+	if size > math.MaxInt/4*3 || f.limited && f.budget < 0 {
+		return false
 	}
-	last := len(f.idle) - 1
-	buf, f.idle[best], f.idle[last] = f.idle[best], f.idle[last], nil
-	f.idle = f.idle[:last]
-	return buf
+	words := int(size / 8)
+	if f.top.blocks > 0 && f.top.words+words <= len(f.blocks[f.top.blocks-1].data) {
+		return true
+	}
+	next := f.top.blocks
+	i := next
+	for i < len(f.blocks) && len(f.blocks[i].data) < words {
+		i++
+	}
+	if i == len(f.blocks) && !f.grow(int(size)) {
+		return false
+	}
+	f.blocks[next], f.blocks[i] = f.blocks[i], f.blocks[next]
+	f.top = Mark{blocks: next + 1}
+	return true
+}
+
+// tlbBytes is about what the first-level TLB reaches with small pages.
+const tlbBytes = 64 * smallPage
+
+func (f *Frame) grow(size int) bool {
+	affords := func(size int) bool { return !f.limited || footprint(size) <= f.budget }
+	if _, size = sizeClass(size); size > tlbBytes && affords(hugePage) {
+		size = max(size, hugePage)
+	}
+	if !affords(size) {
+		return false
+	}
+	f.budget -= footprint(size)
+	f.blocks = append(f.blocks, plainBlock(size))
+	return true
+}
+
+// Borrow returns n elements of unspecified value. Those without pointers start on
+// a cache line. If f has a limit, their room must have been reserved.
+func Borrow[T any](f *Frame, n int) []T {
+	size := Size[T](n)
+	if f == nil || size == 0 {
+		return make([]T, n)
+	}
+	if raw.HasPointers[T]() {
+		b := pointerBlock[T](n)
+		f.loans = append(f.loans, b)
+		return b.data[:n:n]
+	}
+	if !f.Reserve(size) {
+		panic("scratch: more was borrowed than the limit or the address space allows")
+	}
+	words := f.blocks[f.top.blocks-1].data[f.top.words:][:size/8]
+	f.top.words += len(words)
+	return raw.View[T](words)[:n:n]
 }

@@ -35,17 +35,43 @@ func IsFloat[K Key]() bool { return K(1)/2 != 0 }
 // IsSigned reports whether K has negative values.
 func IsSigned[K Key]() bool { return K(0)-1 < 0 }
 
-// For returns the ascending code of K, which must be as wide as W.
-func For[K Key, W Word]() Code[W] {
+// A Kind says how the bits of a key are read.
+type Kind uint8
+
+// The kinds, and their number.
+const (
+	Unsigned Kind = iota
+	Signed
+	Float
+	Kinds
+)
+
+// KindOf returns the kind of K.
+func KindOf[K Key]() Kind {
 	switch {
 	case IsFloat[K]():
-		return Code[W]{Negative: signBit[W]() - 1, Flip: signBit[W](), Offset: mantissa[W]()}
+		return Float
 	case IsSigned[K]():
+		return Signed
+	default:
+		return Unsigned
+	}
+}
+
+// CodeOf returns the ascending code of the keys of a kind that are as wide as W.
+func CodeOf[W Word](kind Kind) Code[W] {
+	switch kind {
+	case Float:
+		return Code[W]{Negative: signBit[W]() - 1, Flip: signBit[W](), Offset: mantissa[W]()}
+	case Signed:
 		return Code[W]{Flip: signBit[W]()}
 	default:
 		return Code[W]{}
 	}
 }
+
+// For returns the ascending code of K, which must be as wide as W.
+func For[K Key, W Word]() Code[W] { return CodeOf[W](KindOf[K]()) }
 
 func signBit[W Word]() W { return ^(^W(0) >> 1) }
 
@@ -106,8 +132,8 @@ func (c Code[W]) Ties() Ties[W] {
 	return t
 }
 
-// Rank turns a word of the Code into one that keys share if they tie.
-func (t *Ties[W]) Rank(word W) W {
+// Tie turns a word of the Code into one that keys share if they tie.
+func (t *Ties[W]) Tie(word W) W {
 	switch {
 	case !t.IsFloat():
 		return word

@@ -1,0 +1,11 @@
+//go:build !purego
+
+package asm
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+var catalog = stage.NewCatalog(slices.Concat(avx2Words32, avx512Words32), slices.Concat(avx2Words64, avx512Words64))

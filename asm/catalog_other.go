@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package asm
+
+import "github.com/lanesort/lanesort/internal/sorting/stage"
+
+var catalog stage.Catalog

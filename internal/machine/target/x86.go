@@ -1,0 +1,28 @@
+package target
+
+import (
+	"runtime"
+
+	"github.com/klauspost/cpuid/v2"
+	"golang.org/x/sys/cpu"
+)
+
+// The targets of amd64. x/sys/cpu has a veto, because it knows which systems
+// corrupt the AVX-512 mask registers, and because it obeys GODEBUG=cpu.avx2=off.
+var (
+	AVX2 = &Target{
+		Name: "avx2", VectorBytes: 32, Fallback: Scalar,
+		Prefers: []Preference{{"", "float"}},
+		available: func() bool {
+			return runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 &&
+				cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)
+		},
+	}
+	AVX512 = &Target{
+		Name: "avx512", VectorBytes: 64, Fallback: AVX2,
+		Prefers: []Preference{{"Intel", "ternlog"}},
+		available: func() bool {
+			return cpu.X86.HasAVX512F && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL)
+		},
+	}
+)

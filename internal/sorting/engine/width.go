@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/merge"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/rows"
+	"github.com/lanesort/lanesort/internal/sorting/words"
+)
+
+// A width sorts the keys of one size.
+type width interface {
+	sort(o *Options, keys Keys)
+	sortRows(o *Options, keys Keys, payloads rows.Payloads)
+	order(o *Options, positions []int, keys Keys)
+	selectKey(o *Options, keys Keys, k int)
+	partition(keys Keys, word uint64) int
+	merge(dst, a, b Keys)
+	bounds(keys Keys) (lo, hi uint64)
+}
+
+// methods are a width's rules, resolved.
+type methods[W order.Word] struct {
+	codes    [order.Kinds]order.Code[W]
+	alone    bySize[*words.Method[W]]
+	widened  bySize[*words.Method[uint32]] // for keys of under 32 bits
+	carrying bySize[*rows.Method[W]]
+}
+
+// bySize has a method for the sorts from each of some sizes up, the first being 0.
+type bySize[M any] []sized[M]
+
+type sized[M any] struct {
+	minKeys int
+	method  M
+}
+
+func (list bySize[M]) at(n int) M {
+	i := 1
+	for i < len(list) && n >= list[i].minKeys {
+		i++
+	}
+	return list[i-1].method
+}
+
+// view returns the memory of keys as words, and the code that orders them.
+func (m *methods[W]) view(keys Keys, descending bool) ([]W, order.Code[W]) {
+	code := m.codes[keys.kind]
+	if descending {
+		code = code.Reversed()
+	}
+	return raw.Slice[W](keys.bytes), code
+}
+
+func (m *methods[W]) sort(o *Options, keys Keys) {
+	words, code := m.view(keys, o.Descending)
+	raw.AnnounceWrite(words)
+	if n := len(words); raw.Size[W]() < 4 {
+		m.alone.at(n).SortNarrow(m.widened.at(n), words, code, o.Limits)
+	} else {
+		m.alone.at(n).Sort(words, code, o.Limits)
+	}
+}
+
+func (m *methods[W]) sortRows(o *Options, keys Keys, payloads rows.Payloads) {
+	words, code := m.view(keys, o.Descending)
+	raw.AnnounceWrite(words)
+	m.carrying.at(len(words)).Sort(words, code, &payloads, o.Threads)
+	payloads.Release()
+}
+
+func (m *methods[W]) order(o *Options, positions []int, keys Keys) {
+	words, code := m.view(keys, o.Descending)
+	raw.AnnounceRead(words)
+	raw.AnnounceWrite(positions)
+	m.carrying.at(len(words)).Order(positions, words, code, o.Threads)
+}
+
+func (m *methods[W]) selectKey(o *Options, keys Keys, k int) {
+	words, code := m.view(keys, false)
+	raw.AnnounceWrite(words)
+	unsorted := m.alone.at(len(words)).Corner(words, k, code)
+	m.alone.at(len(unsorted)).Sort(unsorted, code, o.Limits)
+}
+
+func (m *methods[W]) partition(keys Keys, word uint64) int {
+	words, code := m.view(keys, false)
+	raw.AnnounceWrite(words)
+	return m.alone.at(len(words)).Partition(words, W(word), code)
+}
+
+func (m *methods[W]) merge(dst, a, b Keys) {
+	words, code := m.view(dst, false)
+	raw.AnnounceWrite(words)
+	raw.AnnounceRead(a.bytes)
+	raw.AnnounceRead(b.bytes)
+	merge.Into(m.alone.at(len(words)).Stages, words, raw.Slice[W](a.bytes), raw.Slice[W](b.bytes), code)
+}
+
+func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
+	words, code := m.view(keys, false)
+	raw.AnnounceRead(words)
+	least, greatest := m.alone.at(len(words)).Stages.KeyBounds(words, code)
+	return uint64(least), uint64(greatest)
+}

@@ -1,0 +1,102 @@
+// Package merge joins sorted runs of keys.
+package merge
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// Into merges a and b, which are in the order of code, into dst. A may be the end
+// of dst.
+func Into[W order.Word](stages *stage.Table[W], dst, a, b []W, code order.Code[W]) {
+	for min(len(a), len(b)) >= stages.MergeRound() && !lopsided(len(a), len(b)) {
+		fromA, fromB := stages.Merge(dst, a, b, code)
+		dst, a, b = dst[fromA+fromB:], a[fromA:], b[fromB:]
+	}
+	long, short := a, b
+	if len(long) < len(short) {
+		long, short = short, long
+	}
+	for _, key := range short {
+		n := gallop(long, code.Encode(key), code)
+		raw.Move(dst, long[:n])
+		dst[n] = key
+		dst, long = dst[n+1:], long[n:]
+	}
+	raw.Move(dst, long)
+}
+
+// lopsided reports whether copying the runs between the keys of the shorter input
+// beats comparing every key. A search costs about as much as 256 comparisons in vectors.
+func lopsided(a, b int) bool { return min(a, b) < max(a, b)/256 }
+
+// gallop is countBelow, in time logarithmic in its result.
+func gallop[W order.Word](keys []W, word W, code order.Code[W]) int {
+	start, step := 0, 1
+	for ; step <= len(keys)-start && code.Encode(keys[start+step-1]) < word; step = start {
+		start += step
+	}
+	return start + countBelow(keys[start:min(start+step-1, len(keys))], word, code)
+}
+
+// countBelow returns how many sorted keys encode to less than word.
+func countBelow[W order.Word](keys []W, word W, code order.Code[W]) int {
+	return sort.Search(len(keys), func(i int) bool { return code.Encode(keys[i]) >= word })
+}
+
+// Adjacent merges keys[:middle] and keys[middle:] where they lie. The buffer must not
+// be empty. The shorter it is than both runs, the more blocks are swapped first.
+func Adjacent[W order.Word](stages *stage.Table[W], keys []W, middle int, buffer []W, code order.Code[W]) {
+	a, b := keys[:middle], keys[middle:]
+	if len(a) == 0 || len(b) == 0 {
+		return
+	}
+	// The keys at both ends that are in place stay there.
+	first, last := code.Encode(b[0]), code.Encode(a[len(a)-1])
+	from := sort.Search(len(a), func(i int) bool { return code.Encode(a[i]) > first })
+	a, b = a[from:], b[:countBelow(b, last, code)]
+	keys = keys[from : middle+len(b)]
+
+	switch {
+	case len(a) == 0 || len(b) == 0:
+		return
+	case len(a) <= len(buffer):
+		raw.Move(buffer, a)
+		Into(stages, keys, b, buffer[:len(a)], code)
+	case len(b) <= len(buffer):
+		raw.Move(buffer, b)
+		raw.Move(keys[len(b):], a)
+		Into(stages, keys, keys[len(b):], buffer[:len(b)], code)
+	default:
+		// Swapping the greatest of a with the least of b leaves two separate merges.
+		crossed := sort.Search(min(len(a), len(b)), func(i int) bool { return code.Encode(a[len(a)-1-i]) <= code.Encode(b[i]) })
+		swap(a[len(a)-crossed:], b[:crossed], buffer)
+		Adjacent(stages, a, len(a)-crossed, buffer, code)
+		Adjacent(stages, b, crossed, buffer, code)
+	}
+}
+
+func swap[W order.Word](a, b, buffer []W) {
+	for chunk := range slices.Chunk(a, min(len(buffer), stage.ChunkWords)) {
+		n := copy(buffer, chunk)
+		copy(chunk, b)
+		copy(b, buffer[:n])
+		b = b[n:]
+	}
+}
+
+// Sort is a merge sort, for a few thousand words at most. The buffer is half as long.
+func Sort[W order.Word](stages *stage.Table[W], words, buffer []W) {
+	if len(words) <= stages.MaxSmall() {
+		stages.SortSmall(words, words)
+		return
+	}
+	a, b := words[:len(words)/2], words[len(words)/2:]
+	Sort(stages, a, buffer)
+	Sort(stages, b, buffer)
+	Into(stages, words, b, buffer[:copy(buffer, a)], order.Code[W]{})
+}

@@ -1,0 +1,127 @@
+package recipe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/machine/target"
+)
+
+// The implementations that the engine itself tells apart. The rest are routines
+// in package asm.
+const (
+	FinishColumns      = "columns"
+	FinishBuckets      = "buckets"
+	DigitQuantile      = "quantile"
+	ScatterInterleaved = "interleaved"
+)
+
+// The stages that have more than one implementation.
+var (
+	Exchange = declareStage(Stage{
+		Name: "exchange", Meaning: "How sorting networks order two vectors",
+		Implementations: []Implementation{
+			{Name: "minmax", Meaning: "a minimum and a maximum"},
+			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Needs: target.AVX512},
+			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Needs: target.AVX2, WordBytes: 8},
+		},
+		Trial: Trial{Sizes: []int{100, 1_000, 100_000}},
+	})
+	Partition = declareStage(Stage{
+		Name: "partition", Meaning: "How a partition within a full sort writes its two sides",
+		Implementations: []Implementation{
+			{Name: "permute", Meaning: "one arranged vector to both"},
+			{Name: "compress", Meaning: "each side's lanes straight to memory", Needs: target.AVX512},
+		},
+		Trial: Trial{Sizes: []int{1_000, 40_000}},
+	})
+	Finish = declareStage(Stage{
+		Name: "finish", Meaning: "How a piece that fits in cache is sorted",
+		Implementations: []Implementation{
+			{Name: FinishColumns, Meaning: "one bucket to a column of a matrix, a vector of columns at a time"},
+			{Name: FinishBuckets, Meaning: "longer buckets, one network each"},
+		},
+		Trial: Trial{Sizes: []int{4_000, 30_000, 400_000}},
+	})
+	Digit = declareStage(Stage{
+		Name: "digit", Meaning: "How a radix pass cuts the range of the keys",
+		Implementations: []Implementation{
+			{Name: DigitQuantile, Meaning: "finer where a sample is denser"},
+			{Name: "linear", Meaning: "evenly; uneven keys are partitioned first"},
+		},
+		Trial: Trial{Sizes: []int{10_000, 400_000}},
+	})
+	Scatter = declareStage(Stage{
+		Name: "scatter", Meaning: "How a radix pass moves keys with their payloads",
+		Implementations: []Implementation{
+			{Name: ScatterInterleaved, Meaning: "side by side in one pass, where both are plain words of one size"},
+			{Name: "separate", Meaning: "one pass for each"},
+		},
+		Trial: Trial{Sorts: CarryingSorts, Sizes: []int{100_000, 1_000_000}},
+	})
+)
+
+// A Stage is a step of a sort that can be done in several ways.
+type Stage struct {
+	Name, Meaning   string
+	Implementations []Implementation // the first is the default, unless the target prefers another
+	Trial           Trial
+
+	index int
+}
+
+// An Implementation is one way to do a stage. No two have the same name.
+type Implementation struct {
+	Name, Meaning string
+	Needs         *target.Target // nil if every target has it
+	WordBytes     int            // 0 if it serves words of any size
+}
+
+// Stages lists every Stage.
+var Stages []*Stage
+
+const maxStages = 8
+
+func declareStage(s Stage) *Stage {
+	s.index = len(Stages)
+	Stages = append(Stages, &s)
+	return &s
+}
+
+// Offered returns the names of the implementations that a target has for a class.
+func (s *Stage) Offered(t *target.Target, class Class) []string {
+	var names []string
+	for _, i := range s.Implementations {
+		if (i.Needs == nil || i.Needs == t) && (i.WordBytes == 0 || i.WordBytes == class.WordBytes()) {
+			names = append(names, i.Name)
+		}
+	}
+	return names
+}
+
+// Offers reports whether name is among those Offered.
+func (s *Stage) Offers(name string, t *target.Target, class Class) bool {
+	return slices.Contains(s.Offered(t, class), name)
+}
+
+// Check reports a name that no target has an implementation for.
+func (s *Stage) Check(name string) error {
+	var names []string
+	for _, i := range s.Implementations {
+		names = append(names, i.Name)
+	}
+	if !slices.Contains(names, name) {
+		return fmt.Errorf("%s is %q: want %s", s.Name, name, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+func (s *Stage) defaultFor(setting Setting) string {
+	for _, p := range setting.Target.Prefers {
+		if (p.Vendor == "" || p.Vendor == setting.CPU.Vendor) && s.Offers(p.Implementation, setting.Target, setting.Class) {
+			return p.Implementation
+		}
+	}
+	return s.Implementations[0].Name
+}

@@ -1,0 +1,122 @@
+package rows
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
+
+// MaxPayloads is how many arrays can move with the keys.
+const MaxPayloads = 2
+
+// Payloads are the arrays that move with the keys. They must be released.
+type Payloads struct {
+	list  [MaxPayloads]payload
+	count int
+}
+
+// A payload is plain words of 4 or 8 bytes, which vector stages can move, or else a
+// column of its own type.
+type payload struct {
+	plain     []byte
+	wordBytes int
+	other     pooledMover
+}
+
+// Add adds an array as long as the keys.
+func Add[T any](p *Payloads, data []T) {
+	raw.AnnounceWrite(data)
+	size, next := raw.Size[T](), &p.list[p.count]
+	p.count++
+	if (size == 4 || size == 8) && !raw.HasPointers[T]() && raw.Address(data)%uintptr(size) == 0 {
+		next.plain, next.wordBytes = raw.Bytes(data), size
+		return
+	}
+	pool := scratch.Global[scratch.Pool[pooledColumn[T]]]()
+	c := pool.Get()
+	c.data, c.pool = data, pool
+	next.other = c
+}
+
+// Release ends the use of p.
+func (p *Payloads) Release() {
+	for _, payload := range p.list[:p.count] {
+		if payload.other != nil {
+			payload.other.release()
+		}
+	}
+}
+
+// A table is the arrays that one sort reorders.
+type table[W order.Word] struct {
+	movers   []mover // all of them
+	payloads []mover // as few of those as cover all but the keys
+	spares   scratch.Frame
+	reserved bool // whether any has its spare
+
+	// An argsort has one mover, and leaves the keys alone.
+	positions positionColumn
+
+	// The movers live here, so that a sort allocates none.
+	moverArray [1 + MaxPayloads]mover
+	keys       wordColumn[W]
+	words32    [MaxPayloads]wordColumn[uint32]
+	words64    [MaxPayloads]wordColumn[uint64]
+	pairs      pairColumn[W] // has a payload if the keys and it can be interleaved
+}
+
+func (t *table[W]) hold(m *Method[W], keys []W, payloads *Payloads) {
+	t.keys.data, t.keys.stages = keys, m.stages
+	t.movers = append(t.moverArray[:0], &t.keys)
+	for i, p := range payloads.list[:payloads.count] {
+		switch p.wordBytes {
+		case 4:
+			t.words32[i].data, t.words32[i].stages = raw.Slice[uint32](p.plain), m.short.Stages
+			t.movers = append(t.movers, &t.words32[i])
+		case 8:
+			t.words64[i].data, t.words64[i].stages = raw.Slice[uint64](p.plain), m.long.Stages
+			t.movers = append(t.movers, &t.words64[i])
+		default:
+			t.movers = append(t.movers, p.other)
+		}
+	}
+	t.payloads = t.movers[1:]
+	if first := &payloads.list[0]; payloads.count == 1 && first.wordBytes == raw.Size[W]() {
+		t.pairs = pairColumn[W]{stages: m.stages, keys: keys, payload: raw.Slice[W](first.plain)}
+	}
+}
+
+func (t *table[W]) holdPositions(positions []int) {
+	t.positions = positions
+	t.movers = append(t.moverArray[:0], &t.positions)
+	t.payloads = t.movers
+}
+
+// movesKeys is false in an argsort.
+func (t *table[W]) movesKeys() bool { return t.positions == nil }
+
+// interleave makes the keys and their payload one mover, if they can be and have no
+// spares yet.
+func (t *table[W]) interleave() {
+	if t.pairs.payload != nil && !t.reserved {
+		t.movers = append(t.moverArray[:0], &t.pairs)
+		t.payloads = t.movers
+	}
+}
+
+// reserve gives some of the movers their spares. Once all have them it writes nothing,
+// and threads may call it together.
+func (t *table[W]) reserve(movers []mover) {
+	if !t.reserved {
+		t.reserved = true
+	}
+	for _, m := range movers {
+		m.reserve(&t.spares)
+	}
+}
+
+// release forgets the caller's arrays.
+func (t *table[W]) release() {
+	t.spares.Reset()
+	*t = table[W]{spares: t.spares}
+}

@@ -1,0 +1,70 @@
+// Package sample looks at a few keys to choose the next pass over many. A wrong
+// guess costs time, never the result.
+package sample
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/sorting/merge"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// The sizes of a first sample. The least tells repeats from none, and the most
+// fits one sorting network.
+const (
+	MinSize = 32
+	MaxSize = 128
+)
+
+// A Sampler draws keys at random.
+type Sampler[W order.Word] struct {
+	buffer [MaxSize + MaxSize/2]W // a sample, and room to sort it
+	digits [MaxSize]uint16
+	state  uint64
+}
+
+// Seed sets the state of the generator. A sort whose result does not depend on its
+// samples takes a random seed, so that no input can be made to mislead it.
+func (s *Sampler[W]) Seed(seed uint64) { s.state = seed }
+
+// Below returns a number from 0 to n-1. The generator is Knuth's MMIX, whose high
+// bits are good enough to break up any pattern that is not aimed at it.
+func (s *Sampler[W]) Below(n int) int {
+	s.state = s.state*6364136223846793005 + 1442695040888963407
+	i, _ := bits.Mul64(s.state, uint64(n))
+	return int(i)
+}
+
+// Size returns the size of the first sample of n keys: about one in 512.
+func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize) }
+
+// Pick fills dst with one key from each of as many equal stretches of keys.
+func (s *Sampler[W]) Pick(dst, keys []W) {
+	step := len(keys) / len(dst)
+	for i := range dst {
+		dst[i] = keys[i*step+s.Below(step)]
+	}
+}
+
+// Draw returns a sample of the words that at least MinSize keys encode to. It is
+// valid until the next call.
+func (s *Sampler[W]) Draw(stages *stage.Table[W], keys []W, code order.Code[W]) Sample[W] {
+	return s.drawInto(s.buffer[:Size(len(keys))], s.buffer[MaxSize:], stages, keys, code)
+}
+
+func (s *Sampler[W]) drawInto(dst, spare []W, stages *stage.Table[W], keys []W, code order.Code[W]) Sample[W] {
+	s.Pick(dst, keys)
+	if !code.IsIdentity() {
+		stages.Encode(dst, dst, code)
+	}
+	merge.Sort(stages, dst, spare)
+	return dst
+}
+
+// Spread returns how a digit spreads a first sample over its buckets. It is valid
+// until the next call.
+func (s *Sampler[W]) Spread(stages *stage.Table[W], first Sample[W], digit *stage.Digit[W]) Spread {
+	stages.Digits(s.digits[:], first, digit)
+	return s.digits[:len(first)]
+}

@@ -1,0 +1,136 @@
+// Package stage is the steps that sorts are made of.
+//
+// [Routines] states the contract of each, and the twins here meet it in Go.
+// Package asm has faster implementations. A [Table] holds one implementation of
+// every stage, and runs it on slices of any length.
+package stage
+
+import "github.com/lanesort/lanesort/internal/sorting/order"
+
+// GroupBytes is how much a partition reads from one side at a time.
+const GroupBytes = 256
+
+// PartitionState lets a partition pause. It holds the words below, and from
+// StateHeld on the keys that were set aside to make room.
+type PartitionState = [StateHeld + 3*GroupBytes/8]uint64
+
+// The words of a PartitionState. The first four count bytes.
+const (
+	StateReadLeft = iota
+	StateReadRight
+	StateWriteLeft
+	StateGap    // between the two writing cursors; zero unless paused
+	StateGroups // how many groups one call may read, at least 1
+	StateHeld   = 8
+)
+
+// MergeVectors is the size of one round of Routines.Merge.
+const MergeVectors = 4
+
+// Routines is the stages for one word size. They check no bounds. Negative, flip
+// and offset are the fields of an order.Code; lo, hi, shift and segments of a Digit.
+type Routines[W order.Word] struct {
+	// Lanes is the number of words in a vector.
+	Lanes int
+
+	// Networks[i] sorts src into dst, which may be src itself, by each word^flip.
+	// Lanes<<i <= len(src) <= 2*Lanes<<i.
+	Networks []func(dst, src []W, flip W)
+
+	// Columns sorts the columns of a Matrix that have the given cursors, a positive
+	// multiple of Lanes. It writes them end to end to dst, and may write MaxHeight
+	// words more. The bias is zero.
+	Columns func(dst, cells []W, cursors []uint32, stride int, bias W)
+	// FloatColumns, if there is one, is a faster Columns for words that are the
+	// bits of positive, normal floats once the bias is added.
+	FloatColumns func(dst, cells []W, cursors []uint32, stride int, bias W)
+
+	// Partition moves the keys less than pivot to the front, and returns their
+	// number, or -1 if it paused. The keys fill at least two groups. Every
+	// implementation leaves the same arrangement.
+	Partition func(keys []W, pivot W, state *PartitionState) int
+	// PartitionCoded compares each key's encoding with pivot instead.
+	PartitionCoded func(keys []W, pivot, negative, flip, offset W, state *PartitionState) int
+	// PartitionAnyhow, if there is one, is a faster Partition that leaves each side
+	// in an arrangement of its own.
+	PartitionAnyhow func(keys []W, pivot W, state *PartitionState) int
+
+	// Merge merges a and b into dst in rounds of MergeVectors vectors, until one
+	// has less than a round left. It returns how many keys it took from each.
+	Merge func(dst, a, b []W, negative, flip, offset W) (fromA, fromB int)
+
+	// MaxSegments is the most segments that QuantileDigits takes.
+	MaxSegments int
+	// LinearDigits sets digits[i] to the bucket of src[i], under a Digit of one
+	// segment. Src has at least minDigitWords.
+	LinearDigits func(digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments)
+	// QuantileDigits is the same for several segments.
+	QuantileDigits func(digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments)
+
+	// These move src[i] to the bucket digits[i], and keep the order within each.
+
+	// Scatter appends to dst at the bucket's cursor, which must have room.
+	Scatter func(dst, src []W, digits []uint16, cursors []int)
+	// ScatterPairs is Scatter of src[i] and payload[i], side by side.
+	ScatterPairs func(dst [][2]W, src, payload []W, digits []uint16, cursors []int)
+	// ScatterColumns adds to the columns of a Matrix. What a full column cannot take
+	// goes to spill, which must have room. It also prefetches as much of next.
+	ScatterColumns func(cells, src []W, digits []uint16, cursors []uint32, stride int, spill, next []W) (spilled int)
+	// ScatterBlocks appends to the bucket's buffer. A cursor is a position in buffers
+	// and its buffer's end. A full buffer of block words, a whole number of groups,
+	// is appended to dst and its bucket to labels.
+	ScatterBlocks func(dst []W, labels []uint16, src []W, digits []uint16, buffers []W, cursors [][2]uint32, block int) (blocks int)
+
+	// Count counts the copies of value in words, a whole number of groups.
+	Count func(words []W, value W) int
+	// CopyBlock copies src, a whole number of groups, and prefetches as much of next.
+	CopyBlock func(dst, src, next []W)
+
+	// These take at least one vector. Dst may be src itself.
+
+	Bounds func(words []W) (lo, hi W)
+	Encode func(dst, src []W, negative, flip, offset W)
+	Decode func(words []W, negative, flip, offset W)
+	Fill   func(words []W, value W)
+	// Tie clamps each word to lo and hi, and adds one to those equal to zero.
+	Tie func(words []W, lo, hi, zero W)
+
+	// These take more than one vector, and return len(words) if they find nothing.
+
+	// FindDescent finds the first key that encodes to less than the one before.
+	FindDescent func(words []W, negative, flip, offset W) int
+	// FindTie finds the first word that agrees with the one before under mask.
+	FindTie func(words []W, mask W) int
+
+	// These take 64 words of src for each element of marks, and at least one.
+
+	// Mark sets bit i of marks if src[i]-lo <= span, and clears it otherwise.
+	Mark func(marks []uint64, src []W, lo, span W)
+	// Sift copies the words of src, in order, to marked or to others, and may
+	// write to len(src) words of both. Marked may overlap src if it does not
+	// start after it.
+	Sift func(marked, others, src []W, marks []uint64)
+
+	// These take a whole number of vectors, and at least one.
+
+	// Remove copies the words other than value to dst, and may write to all of
+	// dst[:len(src)]. Dst may overlap src if it does not start after it.
+	Remove func(dst, src []W, value W) (kept int)
+	// SwapReversed swaps a[i] and b[len(a)-1-i].
+	SwapReversed func(a, b []W)
+	// Unzip sets keys[i] and payload[i] to the halves of src[i].
+	Unzip func(keys, payload []W, src [][2]W)
+
+	// These take a whole number of packWords, and at least that many.
+
+	// Pack64 sets dst[i] to (src[i]-lo)>>drop<<positionBits | (first+i), which must fit.
+	Pack64 func(dst []uint64, src []W, lo W, drop, positionBits, first uint64)
+	// Pack32 is the same into shorter words.
+	Pack32 func(dst []uint32, src []W, lo W, drop, positionBits, first uint64)
+}
+
+// These are the 32-bit lanes of the widest vector.
+const (
+	minDigitWords = 16
+	packWords     = 16
+)

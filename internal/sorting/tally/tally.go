@@ -1,0 +1,138 @@
+// Package tally counts the copies of each key in a hash table. It serves few
+// values over a wide range, such as floats that hold whole numbers.
+package tally
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
+
+const (
+	// MinRepeats is the least keys for each value. It also bounds the time that is
+	// lost when there prove to be too many values.
+	MinRepeats = 128
+	// SlotsPerValue keeps most keys in the slot that they hash to.
+	SlotsPerValue = 4
+	// maxProbes bounds the time for a key, whatever collides with it.
+	maxProbes = 16
+)
+
+// A Table counts fewer than 2^32 keys.
+type Table[W order.Word] struct {
+	// Values are the distinct keys seen. The caller may reorder them.
+	Values []W
+
+	// Every slot starts out holding the first key, so that the loop needs no test
+	// for an empty one. Only home is really that key's.
+	slots  []W
+	counts []uint32
+	first  W
+	home   int
+}
+
+// New returns a table for up to limit values, one of which is first, if f has room.
+func New[W order.Word](f *scratch.Frame, limit int, first W) (t Table[W], ok bool) {
+	slots := 1 << bits.Len(uint(SlotsPerValue*limit-1))
+	if !f.Reserve(scratch.Size[W](slots) + scratch.Size[uint32](slots) + scratch.Size[W](limit)) {
+		return t, false
+	}
+	t = Table[W]{slots: scratch.Borrow[W](f, slots), counts: scratch.Borrow[uint32](f, slots), first: first}
+	t.home, t.Values = hash(first, t.shift()), append(scratch.Borrow[W](f, limit)[:0], first)
+	for i := range t.slots {
+		t.slots[i], t.counts[i] = first, 0
+	}
+	return t, true
+}
+
+// hash multiplies by the golden ratio, which spreads evenly spaced keys best.
+func hash[W order.Word](key W, shift int) int {
+	return int(uint64(key) * 0x9e3779b97f4a7c15 >> (shift & 63))
+}
+
+func (t *Table[W]) shift() int { return bits.LeadingZeros64(uint64(len(t.slots) - 1)) }
+
+// Slots returns the number of slots.
+func (t *Table[W]) Slots() int { return len(t.slots) }
+
+// Copies returns how often one of Values has been counted.
+func (t *Table[W]) Copies(key W) int { return int(t.counts[t.Slot(key)]) }
+
+// Slot returns a key's slot, which it claims if need be, or -1 if it cannot.
+func (t *Table[W]) Slot(key W) int {
+	for probe := range maxProbes {
+		i := (hash(key, t.shift()) + probe) & (len(t.slots) - 1)
+		if t.slots[i] == t.first && i != t.home {
+			if len(t.Values) == cap(t.Values) {
+				return -1
+			}
+			t.slots[i], t.Values = key, append(t.Values, key)
+		}
+		if t.slots[i] == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// Count counts keys, and reports false if they do not fit.
+func (t *Table[W]) Count(keys []W) bool {
+	for {
+		if keys = keys[t.countAtHome(keys):]; len(keys) == 0 {
+			return true
+		}
+		slot := t.Slot(keys[0])
+		if slot < 0 {
+			return false
+		}
+		t.counts[slot]++
+		keys = keys[1:]
+	}
+}
+
+// countAtHome counts keys up to the first that is not in the slot it hashes to. On
+// its own, it keeps its state in registers.
+//
+//go:noinline
+func (t *Table[W]) countAtHome(keys []W) int {
+	slots, counts, shift := t.slots, t.counts[:len(t.slots)], t.shift()
+	for i, key := range keys {
+		home := hash(key, shift)
+		if slots[home] != key {
+			return i
+		}
+		counts[home]++
+	}
+	return len(keys)
+}
+
+// Label is Count, and also sets labels[i] to the slot of keys[i]. There must be at
+// most 2^16 slots.
+func (t *Table[W]) Label(labels []uint16, keys []W) bool {
+	for done := 0; ; done++ {
+		if done += t.labelAtHome(labels[done:], keys[done:]); done == len(keys) {
+			return true
+		}
+		slot := t.Slot(keys[done])
+		if slot < 0 {
+			return false
+		}
+		labels[done] = uint16(slot)
+		t.counts[slot]++
+	}
+}
+
+//go:noinline
+func (t *Table[W]) labelAtHome(labels []uint16, keys []W) int {
+	labels, slots, counts, shift := labels[:len(keys)], t.slots, t.counts[:len(t.slots)], t.shift()
+	for i, key := range keys {
+		home := hash(key, shift)
+		if slots[home] != key {
+			return i
+		}
+		labels[i] = uint16(home)
+		counts[home]++
+	}
+	return len(keys)
+}

@@ -1,0 +1,65 @@
+package words
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// A piece is words that remain to be sorted.
+//
+// Keys are encoded as late as they can be and decoded as early, so that both
+// happen in cache. At most one of the two codes is not the identity.
+type piece[W order.Word] struct {
+	words   []W
+	pending order.Code[W] // still to be applied, if words holds keys
+	applied order.Code[W] // to be undone, once they are sorted
+	lo, hi  W             // no encoded word lies outside these
+	tight   bool          // whether lo and hi are among them
+	varied  bool          // whether a tally of a larger piece met values that its sample had missed
+	passes  int           // how many more it may take before the fallback
+}
+
+func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
+	return piece[W]{words: keys, pending: code, hi: ^W(0), passes: 2 * bits.Len(uint(len(keys)))}
+}
+
+// part returns what a pass over p left in words[from:to].
+func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {
+	return piece[W]{words: p.words[from:to], pending: p.pending, applied: p.applied, lo: lo, hi: hi, varied: p.varied, passes: p.passes - 1}
+}
+
+// key returns the key that a word of p stands for.
+func (p *piece[W]) key(word W) W { return p.pending.Decode(p.applied.Decode(word)) }
+
+// markEncoded records that the pending code has been applied.
+func (p *piece[W]) markEncoded() {
+	if !p.pending.IsIdentity() {
+		p.pending, p.applied = order.Code[W]{}, p.pending
+	}
+}
+
+func (s *Sorter[W]) encode(p *piece[W]) {
+	if !p.pending.IsIdentity() {
+		s.Stages.Encode(p.words, p.words, p.pending)
+		p.markEncoded()
+	}
+}
+
+// tighten encodes p, and makes its bounds tight.
+func (s *Sorter[W]) tighten(p *piece[W]) {
+	if p.tight {
+		return
+	}
+	p.lo, p.hi, p.tight = ^W(0), 0, true
+	for chunk := range slices.Chunk(p.words, 4*stage.ChunkWords) {
+		if !p.pending.IsIdentity() {
+			s.Stages.Encode(chunk, chunk, p.pending)
+		}
+		lo, hi := s.Stages.Bounds(chunk)
+		p.lo, p.hi = min(p.lo, lo), max(p.hi, hi)
+	}
+	p.markEncoded()
+}

@@ -1,0 +1,145 @@
+package words
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/merge"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
+)
+
+// The passes here are for keys that are nearly in order.
+
+// mayBeMonotonic looks at five of the keys, and branches on no single one.
+func mayBeMonotonic[W order.Word](keys []W, code order.Code[W]) bool {
+	step := uint(len(keys)-1) / 4
+	a, b, c := code.Encode(keys[0]), code.Encode(keys[step]), code.Encode(keys[2*step])
+	d, e := code.Encode(keys[3*step]), code.Encode(keys[4*step])
+	// The steps add up to the distance between the ends only if all go one way.
+	path := distance(a, b) + distance(b, c) + distance(c, d) + distance(d, e)
+	return path == distance(a, e)
+}
+
+func distance[W order.Word](a, b W) W { return max(a, b) - min(a, b) }
+
+// tryMonotonic sorts keys that are in order, or in reverse order.
+func (m *Method[W]) tryMonotonic(keys []W, code order.Code[W]) bool {
+	return m.takeRun(keys, code) == len(keys)
+}
+
+// takeRun returns the length of the run that keys start with. If that descends, it
+// is reversed.
+func (m *Method[W]) takeRun(keys []W, code order.Code[W]) int {
+	n := m.Stages.SortedPrefix(keys, code)
+	if n == len(keys) || keys[0] != keys[n-1] {
+		return n
+	}
+	n = m.Stages.SortedPrefix(keys, code.Reversed())
+	m.Stages.Reverse(keys[:n])
+	return n
+}
+
+const (
+	// minProbedKeys is the least that package sample's probes take.
+	minProbedKeys = 16
+	// maxRuns can be merged in about the time of a full sort's first pass and a half.
+	maxRuns = 12
+	// mergeBufferBytes stays in the second-level cache. Longer runs swap blocks first.
+	mergeBufferBytes = 256 << 10
+)
+
+// tryPresorted sorts keys that are a few runs, perhaps with a short unsorted tail, or
+// that are in order but for some strays. It may reorder keys that are neither.
+func (s *Sorter[W]) tryPresorted(keys []W, code order.Code[W]) bool {
+	n := len(keys)
+	if n < minProbedKeys || !sample.InRuns(keys, code) {
+		return false
+	}
+	if keys[0] == keys[n-1] && s.allEqual(keys) {
+		return true
+	}
+
+	var buffer [maxRuns + 2]int
+	edges := buffer[:1]
+	for end := 0; end < n && len(edges) <= maxRuns; {
+		end += s.takeRun(keys[end:], code)
+		edges = append(edges, end)
+	}
+	if len(edges) == 2 {
+		return true
+	}
+	// Short runs at the end are likely the start of a tail with no order.
+	tailStart := n - n/s.Get(recipe.TailDivisor)
+	if last, _ := slices.BinarySearch(edges, tailStart); edges[len(edges)-1] < n && last < len(edges) {
+		s.sortKeys(keys[edges[last]:], code)
+		edges = append(edges[:last+1], n)
+	}
+	if edges[len(edges)-1] == n {
+		return s.tryMerging(keys, edges, code)
+	}
+	return sample.Ascending(keys, code) && s.tryRemovingStrays(keys, code)
+}
+
+// tryMerging merges the sorted runs of keys that lie between the edges.
+func (s *Sorter[W]) tryMerging(keys []W, edges []int, code order.Code[W]) bool {
+	size := min(len(keys)/2, mergeBufferBytes/raw.Size[W]())
+	defer s.frame.Rewind(s.frame.Mark())
+	if !s.frame.Reserve(scratch.Size[W](size)) {
+		return false
+	}
+	buffer := scratch.Borrow[W](&s.frame, size)
+	for len(edges) > 2 {
+		// The shortest pair goes first, so that a long run is merged seldom.
+		best := 0
+		for i := range len(edges) - 2 {
+			if edges[i+2]-edges[i] < edges[best+2]-edges[best] {
+				best = i
+			}
+		}
+		from, middle, to := edges[best], edges[best+1], edges[best+2]
+		merge.Adjacent(s.Stages, keys[from:to], middle-from, buffer, code)
+		edges = slices.Delete(edges, best+1, best+2)
+	}
+	return true
+}
+
+// maxStrayBytes keeps the scratch for strays within what a distribution takes, up to
+// where it is one key in 64.
+const maxStrayBytes = 2 << 20
+
+// tryRemovingStrays takes out both keys of each descent, which leaves the rest in
+// order (Levcopoulos and Petersson's Splitsort). It sorts those and merges them back.
+func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
+	n, divisor := len(keys), s.Get(recipe.TailDivisor)
+	room := min(n/divisor, max(maxStrayBytes/raw.Size[W](), n/64))
+	defer s.frame.Rewind(s.frame.Mark())
+	if !s.frame.Reserve(scratch.Size[W](room)) {
+		return false
+	}
+	strays := scratch.Borrow[W](&s.frame, room)[:0]
+
+	kept := 0
+	for next := 0; next < n; {
+		if kept == 0 || code.Encode(keys[kept-1]) <= code.Encode(keys[next]) {
+			run := s.Stages.SortedPrefix(keys[next:], code)
+			raw.Move(keys[kept:], keys[next:next+run])
+			kept, next = kept+run, next+run
+			continue
+		}
+		// The allowance grows with the keys read, so that a hopeless search ends early.
+		if len(strays)+2 > min(room, (next+n/16)/divisor) {
+			raw.Move(keys[kept:], strays)
+			return false
+		}
+		strays = append(strays, keys[kept-1], keys[next])
+		kept, next = kept-1, next+1
+	}
+
+	s.lead(s.team, newPiece(strays, code))
+	raw.Move(keys[len(strays):], keys[:kept])
+	merge.Into(s.Stages, keys, keys[len(strays):], strays, code)
+	return true
+}

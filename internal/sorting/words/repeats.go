@@ -1,0 +1,105 @@
+package words
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+	"github.com/lanesort/lanesort/internal/sorting/tally"
+)
+
+// The passes here are for keys that repeat.
+
+// sortAround sorts a piece that is mostly the median of its sample, by sorting the rest.
+func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
+	value, n := drawn.Median(), len(p.words)
+	if drawn.Least() == drawn.Greatest() && s.allEqual(p.words) {
+		s.Stages.Decode(p.words, p.applied)
+		return
+	}
+	rest := s.Stages.Remove(p.words, p.words, p.pending.Decode(value))
+	less := s.Stages.PartitionAnyhow(p.words[:rest], value, p.pending, &s.partition)
+	greater := rest - less
+	moved := min(greater, n-rest)
+	raw.Move(p.words[n-moved:], p.words[less:less+moved])
+	s.Stages.Fill(p.words[less:n-greater], p.key(value))
+	s.sortBoth(p.part(0, less, p.lo, value-1), p.part(n-greater, n, value+1, p.hi))
+}
+
+func (m *Method[W]) allEqual(words []W) bool {
+	for chunk := range slices.Chunk(words, 4*stage.ChunkWords) {
+		if m.Stages.Count(chunk, words[0]) < len(chunk) {
+			return false
+		}
+	}
+	return true
+}
+
+// tryRepeats counts the copies of each value, if there seem to be few values or a
+// narrow range, and writes the keys afresh.
+func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
+	n, values := len(p.words), drawn.Values()
+	if uint64(n) > math.MaxUint32 {
+		return false // a counter might wrap
+	}
+	if values <= s.Get(recipe.CompareMaxValues) && !p.varied {
+		p.varied = true
+		return s.tryComparing(p, drawn)
+	}
+	if s.countable(drawn.Least(), drawn.Greatest(), n) {
+		return values >= s.Get(recipe.CountMinValues) && s.tryCounting(p)
+	}
+	limit := min(s.Get(recipe.TallyMaxValues), n/tally.MinRepeats)
+	if s.Get(recipe.TallyMinValues) <= values && values <= limit && !p.varied {
+		p.varied = true
+		return s.tryHashing(p, limit)
+	}
+	return false
+}
+
+// tryComparing counts the copies of each value in the sample in turn, and gives up as
+// soon as there are other keys.
+func (s *Sorter[W]) tryComparing(p *piece[W], drawn sample.Sample[W]) bool {
+	var buffer [sample.MaxSize]W
+	var counts [sample.MaxSize]int
+	values := slices.Compact(append(buffer[:0], drawn...))
+	for chunk := range slices.Chunk(p.words, 2*stage.ChunkWords) {
+		unseen := len(chunk)
+		for i, value := range values {
+			copies := s.Stages.Count(chunk, p.pending.Decode(value))
+			counts[i], unseen = counts[i]+copies, unseen-copies
+		}
+		if unseen > 0 {
+			return false
+		}
+	}
+	keys := p.words
+	for i, value := range values {
+		s.Stages.Fill(keys[:counts[i]], p.key(value))
+		keys = keys[counts[i]:]
+	}
+	return true
+}
+
+// tryHashing counts up to limit values in a hash table.
+func (s *Sorter[W]) tryHashing(p *piece[W], limit int) bool {
+	defer s.frame.Rewind(s.frame.Mark())
+	table, ok := tally.New(&s.frame, limit, p.words[0])
+	if !ok || !table.Count(p.words) {
+		return false
+	}
+	values := newPiece(table.Values, p.pending)
+	s.encode(&values)
+	s.quicksort(values.words, p.lo, p.hi, values.passes)
+
+	keys := p.words
+	for _, value := range values.words {
+		copies := table.Copies(p.pending.Decode(value))
+		s.Stages.Fill(keys[:copies], p.key(value))
+		keys = keys[copies:]
+	}
+	return true
+}

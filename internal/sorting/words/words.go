@@ -1,0 +1,66 @@
+// Package words sorts keys that carry nothing.
+//
+// It works on words: keys encoded so that they compare as unsigned numbers. A
+// sample of each piece picks the next pass over it. Every kernel runs this code;
+// they differ in their stages, and in whether they make radix passes.
+package words
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// A Method is a recipe, resolved into the stages for one word size. It never changes.
+type Method[W order.Word] struct {
+	recipe.Recipe
+	Stages *stage.Table[W]
+
+	networkKeys     int
+	columns         bool // whether columns finish a piece, or else buckets
+	followQuantiles bool
+	sorters         *scratch.Pool[Sorter[W]]
+}
+
+// NewMethod returns the method of a recipe, given the table of its stages.
+func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W]) *Method[W] {
+	return &Method[W]{
+		Recipe: r, Stages: stages,
+		networkKeys:     min(r.Get(recipe.NetworkKeys), stages.MaxSmall()),
+		columns:         r.Choice(recipe.Finish) == recipe.FinishColumns,
+		followQuantiles: r.Choice(recipe.Digit) == recipe.DigitQuantile,
+		sorters:         scratch.Global[scratch.Pool[Sorter[W]]](),
+	}
+}
+
+// NetworkKeys returns the most keys that m gives to one sorting network.
+func (m *Method[W]) NetworkKeys() int { return m.networkKeys }
+
+// Limits are what one sort may use.
+type Limits struct {
+	Threads    int
+	MaxScratch int // in bytes, over all threads
+}
+
+// Sort sorts keys into the order of code.
+func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
+	if len(keys) <= m.networkKeys {
+		m.sortShort(keys, code)
+		return
+	}
+	s := m.NewSorter(len(keys), limits)
+	s.sortKeys(keys, code)
+	s.Release()
+}
+
+// sortShort sorts keys that one network takes.
+func (m *Method[W]) sortShort(keys []W, code order.Code[W]) {
+	if len(keys) < 2 {
+		return
+	}
+	if mayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
+		return
+	}
+	m.Stages.SortSmallKeys(keys, code)
+}
