@@ -38,12 +38,24 @@ const (
 	AllEqual       Distribution = "all-equal"
 	OrganPipe      Distribution = "organ-pipe"
 	Sawtooth       Distribution = "sawtooth"
+	MostlyZero     Distribution = "mostly-zero"    // 95% zero
+	FortyValues    Distribution = "forty-values"   // far apart
+	TightClusters  Distribution = "tight-clusters" // of about three keys each, over a wide range
+	OneSwap        Distribution = "one-swap"       // sorted, but for one adjacent pair
+	GreatestFirst  Distribution = "greatest-first" // sorted, but the greatest key was moved to the front
+	FewMisplaced   Distribution = "few-misplaced"  // sorted, but a few keys were moved
+	FewRuns        Distribution = "few-runs"       // a few sorted runs, of random lengths
 )
+
+// few is the number of misplaced keys, or of runs: more than a special case for
+// one or two would cover, and the same at every size.
+const few = 4
 
 // All lists every distribution.
 var All = []Distribution{
 	Uniform, Unit, RandomBits, Normal, LogNormal, Zipf, Clustered, NearlySorted, MostlyOne, Outlier, SharedHighBits,
 	SharedLowBits, Sorted, Reversed, SortedTail, Range1000, FewDistinct, TwoValues, AllEqual, OrganPipe, Sawtooth,
+	MostlyZero, FortyValues, TightClusters, OneSwap, GreatestFirst, FewMisplaced, FewRuns,
 }
 
 // Parse returns the distribution with the given name.
@@ -110,7 +122,61 @@ func fill[K order.Key](keys []K, d Distribution, r *rand.Rand, draw func() K) {
 		for tooth := range slices.Chunk(keys, 1+n/10) {
 			sortKeys(tooth)
 		}
+	case TightClusters:
+		clusterTightly(keys, r)
+	case OneSwap:
+		sortKeys(keys)
+		if n > 1 {
+			i := r.IntN(n - 1)
+			move(keys, i, i+1)
+		}
+	case GreatestFirst:
+		sortKeys(keys)
+		move(keys, n-1, 0)
+	case FewMisplaced:
+		sortKeys(keys)
+		for range few {
+			move(keys, r.IntN(n), r.IntN(n))
+		}
+	case FewRuns:
+		sortRuns(keys, r)
 	}
+}
+
+// move takes out the key at from, and puts it back so that it is at to.
+func move[K order.Key](keys []K, from, to int) {
+	key := keys[from]
+	if from < to {
+		copy(keys[from:to], keys[from+1:])
+	} else {
+		copy(keys[to+1:], keys[to:from])
+	}
+	keys[to] = key
+}
+
+// sortRuns cuts keys into a few runs at random places, and sorts each.
+func sortRuns[K order.Key](keys []K, r *rand.Rand) {
+	bounds := []int{0, len(keys)}
+	for range few - 1 {
+		bounds = append(bounds, r.IntN(len(keys)))
+	}
+	slices.Sort(bounds)
+	for i := range few {
+		sortKeys(keys[bounds[i]:bounds[i+1]])
+	}
+}
+
+// clusterTightly keeps a third of the keys, and makes each of the others differ
+// from one of those only in the lowest eighth of its bits.
+func clusterTightly[K order.Key](keys []K, r *rand.Rand) {
+	const meanSize = 3
+	lowBits := uint64(1)<<(width[K]()/8) - 1
+	for i := 1; i < len(keys); i++ {
+		if startsCluster := r.IntN(meanSize) == 0; !startsCluster {
+			keys[i] = order.KeyOf[K](order.WordOf(keys[i-1])&^lowBits | r.Uint64()&lowBits)
+		}
+	}
+	r.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 }
 
 // sortKeys is the standard library's sort, so that no input depends on the
@@ -142,6 +208,14 @@ func drawer[K order.Key](d Distribution, r *rand.Rand) func() K {
 		}
 		return func() K { return values[r.IntN(n)] }
 	}
+	mostly := func(common K) func() K {
+		return func() K {
+			if r.IntN(20) == 0 {
+				return uniform()
+			}
+			return common
+		}
+	}
 	lowBits := uint64(1)<<(5*width[K]()/8) - 1
 
 	switch d {
@@ -166,13 +240,9 @@ func drawer[K order.Key](d Distribution, r *rand.Rand) func() K {
 		}
 		return func() K { return scaled[K](centres[r.IntN(len(centres))] + r.NormFloat64()/1e4) }
 	case MostlyOne:
-		common := uniform()
-		return func() K {
-			if r.IntN(20) == 0 {
-				return uniform()
-			}
-			return common
-		}
+		return mostly(uniform())
+	case MostlyZero:
+		return mostly(0)
 	case Outlier, SharedHighBits:
 		high := order.WordOf(scaled[K](-r.Float64())) &^ lowBits
 		return func() K { return order.KeyOf[K](high | r.Uint64()&lowBits) }
@@ -184,6 +254,8 @@ func drawer[K order.Key](d Distribution, r *rand.Rand) func() K {
 		return func() K { return K(first + r.Int64N(1000)) }
 	case FewDistinct:
 		return oneOf(16)
+	case FortyValues:
+		return oneOf(40)
 	case TwoValues:
 		return oneOf(2)
 	case AllEqual:
