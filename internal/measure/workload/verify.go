@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"golang.org/x/exp/constraints"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -53,7 +55,7 @@ func IsSortOf[K order.Key](sorted, keys []K) bool {
 // IsStableSortOf reports whether sorted is keys in stable order, with each key's
 // old position, counted from first, in idx. That leaves no room for a lost or
 // repeated key.
-func IsStableSortOf[K order.Key, I int | int64](sorted []K, idx []I, keys []K, first I) bool {
+func IsStableSortOf[K order.Key, I constraints.Signed](sorted []K, idx []I, keys []K, first I) bool {
 	for i, key := range sorted {
 		from := idx[i] - first
 		if from < 0 || from >= I(len(keys)) || cmp.Compare(key, keys[from]) != 0 ||
@@ -62,4 +64,22 @@ func IsStableSortOf[K order.Key, I int | int64](sorted []K, idx []I, keys []K, f
 		}
 	}
 	return Fingerprint(sorted) == Fingerprint(keys)
+}
+
+// IsArgsortOf reports whether positions lists all of keys in stable order.
+func IsArgsortOf[K order.Key](positions []int, keys []K) bool {
+	for i, at := range positions {
+		if at < 0 || at >= len(keys) {
+			return false
+		}
+		if i == 0 {
+			continue
+		}
+		// The order is strict, so no position can come twice.
+		before := positions[i-1]
+		if cmp.Or(cmp.Compare(keys[before], keys[at]), cmp.Compare(before, at)) >= 0 {
+			return false
+		}
+	}
+	return len(positions) == len(keys)
 }
