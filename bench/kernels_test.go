@@ -8,8 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/measure/race"
 )
 
 func check(t *testing.T, err error) {
@@ -44,61 +43,16 @@ func TestEveryContestantRunsEveryCase(t *testing.T) {
 	for i, row := range report.Rows {
 		name := names[i%len(names)]
 		forced := name != registry && name != standard
-		if row.Algorithm != name || forced && row.Kernel != name || row.Batch != batchKeys/50 || row.badField() != "" {
+		if row.Algorithm != name || forced && row.Kernel != name || row.Batch != race.BatchKeys/50 || row.badField() != "" {
 			t.Errorf("row %d, of %s, is %+v", i, name, row)
 		}
 	}
 }
 
-func TestContestantsTakeTurnsOnTheSameFreshKeys(t *testing.T) {
-	j := job{size: batchKeys / 2}
-	b := newBatch[int32](j)
-	var seen [][2]int32 // the first key of each array
-	var contestants []contestant
-	for _, name := range list("a b") {
-		contestants = append(contestants, contestant{name: name, sort: func() time.Duration {
-			seen = append(seen, [2]int32{b.keys[0], b.keys[b.n]})
-			return time.Duration(100 * b.keys[0])
-		}})
-	}
-	var next int32
-	rows, err := b.race(j, contestants, 2, func(keys []int32) error {
-		next++
-		copy(keys, slices.Repeat([]int32{next}, len(keys)))
-		return nil
-	})
-	check(t, err)
-	if want := [][2]int32{{1, 2}, {1, 2}, {3, 4}, {3, 4}, {5, 6}, {5, 6}}; !slices.Equal(seen, want) {
-		t.Errorf("the contestants saw %v", seen)
-	}
-	if got := rows[0].SamplesNs; !slices.Equal(got, []float64{150, 250}) {
-		t.Errorf("got samples %v, want the time for one array, without the warm-up", got)
-	}
-}
-
-func TestWrongKernelIsCaught(t *testing.T) {
-	for _, test := range []struct {
-		name, payload string
-		spoil         func(keys []int64, idx []int64)
-	}{
-		{"unsorted", noPayload, func(keys, _ []int64) { slices.Reverse(keys) }},
-		{"lost key", noPayload, func(keys, _ []int64) { keys[0]-- }},
-		{"unstable", indexPayload, func(_, idx []int64) { idx[0], idx[1] = idx[1], idx[0] }},
-		{"lost index", indexPayload, func(_, idx []int64) { idx[0] = -1 }},
-	} {
-		j := job{keyType: keyfile.TypeOf[int64](), size: 1000, payload: test.payload}
-		b := newBatch[int64](j)
-		right := b.contestant(registry)
-		wrong := contestant{name: test.name, sort: func() time.Duration {
-			elapsed, last := right.sort(), len(b.keys)-b.n
-			test.spoil(b.keys[last:], b.idx[min(last, len(b.idx)):])
-			return elapsed
-		}}
-		_, err := b.race(j, []contestant{right, wrong}, 1, func(keys []int64) error {
-			workload.FillPart(keys, workload.FewDistinct, 1, 0)
-			return nil
-		})
-		wantError(t, err, test.name+" gave a wrong result")
+func TestSamplesAreOfOneOperation(t *testing.T) {
+	row := newRow(job{}, 10, 2, []time.Duration{300, 500})
+	if !slices.Equal(row.SamplesNs, []float64{150, 250}) || row.MedianNs != 200 {
+		t.Errorf("got %+v, want the times for one array of a batch", row)
 	}
 }
 

@@ -93,7 +93,9 @@ func (t *sortTrial[K]) prepare(seed uint64) error {
 	first := []int64{int64(len(t.keys))}
 	err := comm.Exscan(t.c, first, comm.Sum)
 	t.idx = resize(t.idx, len(t.keys))
-	number(t.idx, first[0])
+	for i := range t.idx {
+		t.idx[i] = first[0] + int64(i)
+	}
 	t.before = workload.FingerprintPairs(t.keys, t.idx)
 	return err
 }

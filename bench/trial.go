@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"context"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/measure/race"
 )
 
 // A trial is one rank's part in a distributed job. Its methods are collective,
@@ -36,47 +38,43 @@ type lap struct {
 	Len    int // of the rank's result
 }
 
-// measure runs the rounds of a trial, after one that only warms up. Only the
-// root gets the row.
+// measure races a trial by itself. Only the root gets the row.
 func measure(c *comm.Comm, j job, t trial, cfg Config) (Row, error) {
 	if j.keys() > manyKeys {
 		runtime.GC() // or the last job's arrays would count against memory too
 	}
 	seeds := rand.New(rand.NewPCG(cfg.Seed, uint64(j.size)))
 	var rounds [][]lap
-	for range 1 + cfg.rounds(j.keys()) {
-		laps, err := runRound(c, t, seeds.Uint64())
+	run := func() (time.Duration, error) {
+		mine, err := runTogether(c, t)
 		if err != nil {
-			return Row{}, err
+			return 0, err
 		}
+		// This comes before the check, so that no rank is verifying while another is timed.
+		laps, _, err := comm.Gatherv(c, root, []lap{mine}, nil)
 		rounds = append(rounds, laps)
+		return mine.Total, err
 	}
-	if c.Rank() != root {
-		return Row{}, nil
+	heat := race.Heat{
+		Deal:        func() error { return t.prepare(seeds.Uint64()) },
+		Contestants: []race.Contestant{{Run: run, Check: func() error { return c.Agree(t.verify()) }}},
 	}
-	return summarize(j, t.phaseNames(), rounds[1:]), nil
+	schedule := race.Schedule{Rounds: cfg.rounds(j.keys())}
+	if _, err := schedule.Run(context.Background(), heat); err != nil || c.Rank() != root {
+		return Row{}, err
+	}
+	return summarize(j, t.phaseNames(), rounds[1:]), nil // the first was the warm-up
 }
 
-// runRound returns, on the root, every rank's lap.
-func runRound(c *comm.Comm, t trial, seed uint64) ([]lap, error) {
-	if err := t.prepare(seed); err != nil {
-		return nil, err
-	}
+// runTogether starts all ranks at once, and returns the caller's lap.
+func runTogether(c *comm.Comm, t trial) (lap, error) {
 	if err := c.Barrier(); err != nil {
-		return nil, err
+		return lap{}, err
 	}
 	start := time.Now()
 	mine, err := t.run()
 	mine.Total = time.Since(start)
-	if err != nil {
-		return nil, err
-	}
-	// This comes first, so that no rank is verifying while another is timed.
-	laps, _, err := comm.Gatherv(c, root, []lap{mine}, nil)
-	if err != nil {
-		return nil, err
-	}
-	return laps, c.Agree(t.verify())
+	return mine, err
 }
 
 // summarize describes the slowest rank of each round, and the ranks' sizes.
