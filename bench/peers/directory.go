@@ -12,6 +12,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -72,42 +73,52 @@ func clustered(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
 	return src, dst
 }
 
-// mapping times NewMap, and checks its schedule.
-func mapping(c *comm.Comm, src, dst []int64) func() (time.Duration, error) {
-	return func() (time.Duration, error) {
-		var s *schedule.Schedule
-		elapsed, err := together(c, func() (err error) {
-			s, err = dirdir.NewMap(c, src, dst)
-			return err
-		})
-		if err != nil {
-			return 0, err
-		}
-		got := make([]int64, len(dst))
-		if err := schedule.Gather(s, src, got); err != nil || slices.Equal(got, dst) {
-			return elapsed, err
-		}
-		return 0, errWrong
+// timeNewMap times NewMap, and checks its schedule.
+func timeNewMap(c *comm.Comm, src, dst []int64) (time.Duration, error) {
+	var s *schedule.Schedule
+	elapsed, err := together(c, func() (err error) {
+		s, err = dirdir.NewMap(c, src, dst)
+		return err
+	})
+	if err != nil {
+		return 0, err
 	}
+	got := make([]int64, len(dst))
+	if err := schedule.Gather(s, src, got); err != nil || slices.Equal(got, dst) {
+		return elapsed, err
+	}
+	return 0, race.ErrWrong
 }
 
 // directoryRows takes a source of seeds that is the same on all ranks.
 func directoryRows(c *comm.Comm, seeds *rand.Rand) []row {
 	besideZoltan := func(name string, d decomposition) row {
-		return row{"newmap/" + name, "Zoltan", 8, eachRound(func(*rand.Rand) round {
-			src, dst := d(c, idsPerRank, seeds.Uint64())
-			return round{idsPerRank, mapping(c, src, dst), func() (time.Duration, error) { return timeZoltan(c, src, dst) }}
-		})}
+		return row{name: "newmap/" + name, target: everywhere(8), start: func(*rand.Rand) (contest, error) {
+			var src, dst []int64
+			deal := func() error {
+				src, dst = d(c, idsPerRank, seeds.Uint64())
+				return nil
+			}
+			ours := func() (time.Duration, error) { return timeNewMap(c, src, dst) }
+			peer := func() (time.Duration, error) { return timeZoltan(c, src, dst) }
+			return versus(idsPerRank, deal, ours, "Zoltan", peer), nil
+		}}
 	}
 	tenTimes := func(name string, d decomposition) row {
-		return row{"newmap/" + name + "/1e7", "1e6 ids", 10. / 15, eachRound(func(*rand.Rand) round {
-			src, dst := d(c, 10*idsPerRank, seeds.Uint64())
-			fewSrc, fewDst := d(c, idsPerRank, seeds.Uint64())
-			return round{10 * idsPerRank, mapping(c, src, dst), func() (time.Duration, error) {
-				elapsed, err := mapping(c, fewSrc, fewDst)()
+		return row{name: "newmap/" + name + "/1e7", target: everywhere(10. / 15), start: func(*rand.Rand) (contest, error) {
+			var src, dst, fewSrc, fewDst []int64
+			deal := func() error {
+				src, dst = d(c, 10*idsPerRank, seeds.Uint64())
+				fewSrc, fewDst = d(c, idsPerRank, seeds.Uint64())
+				return nil
+			}
+			many := func() (time.Duration, error) { return timeNewMap(c, src, dst) }
+			few := func() (time.Duration, error) {
+				elapsed, err := timeNewMap(c, fewSrc, fewDst)
 				return 10 * elapsed, err
-			}}
-		})}
+			}
+			return versus(10*idsPerRank, deal, many, "1e6 ids", few), nil
+		}}
 	}
 	return []row{
 		besideZoltan("ordered", ordered), besideZoltan("shuffled", shuffled), besideZoltan("sparse", sparse),

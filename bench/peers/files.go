@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -35,11 +36,9 @@ func fileRowsOf[K order.Key](f *keyfile.File, name string) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := input[K]{name, len(all), func(keys []K, _ *rand.Rand) { copy(keys, all) }}
-	drawn := input[K]{name + "/1e6", 1e6, func(keys []K, r *rand.Rand) {
-		for i := range keys {
-			keys[i] = all[r.IntN(len(all))]
-		}
-	}}
-	return []row{vqsortRow(whole, 0.9), vqsortRow(drawn, 0.9)}, nil
+	name = fmt.Sprintf("%s/%T/%s", sortWork, K(0), name)
+	sorting := match[K](besideVqsort[K])
+	whole := func(r *rand.Rand) (contest, error) { return sorting.contest(len(all), race.Stretches(all, r), r), nil }
+	drawn := func(r *rand.Rand) (contest, error) { return sorting.contest(1e6, race.Sampled(all, r), r), nil }
+	return []row{{name: name, target: floor, start: whole}, {name: name + "/1e6", target: lumpyTarget, start: drawn}}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/datamap"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -42,7 +43,7 @@ func (l *loop) localize() (time.Duration, error) {
 	if err := l.gatherAll(); err != nil || slices.EqualFunc(l.y, l.globals, func(y float64, g int64) bool { return y == float64(g) }) {
 		return elapsed, err
 	}
-	return 0, errWrong
+	return 0, race.ErrWrong
 }
 
 func (l *loop) gatherGhosts() error { return schedule.Gather(l.s, l.x[:idsPerRank], l.x[idsPerRank:]) }
@@ -93,34 +94,39 @@ func steady(c *comm.Comm, step func() error) (time.Duration, error) {
 	return elapsed / steps, err
 }
 
-func loopRows(c *comm.Comm) []row {
-	newLoop := func(random *rand.Rand) *loop {
+// loopRow returns a row beside PETSc, with fresh references in each round.
+func loopRow(c *comm.Comm, name string, t target, ours, peer func(*loop) (time.Duration, error)) row {
+	return row{name: name, target: t, start: func(r *rand.Rand) (contest, error) {
 		l := &loop{c: c, globals: make([]int64, idsPerRank)}
-		for i := range l.globals {
-			l.globals[i] = random.Int64N(int64(c.Size()) * idsPerRank)
+		deal := func() error {
+			for i := range l.globals {
+				l.globals[i] = r.Int64N(int64(c.Size()) * idsPerRank)
+			}
+			return nil
 		}
-		return l
-	}
-	setUp := row{"localize/random", "PETSc", 3, eachRound(func(random *rand.Rand) round {
-		l := newLoop(random)
-		return round{idsPerRank, l.localize, func() (time.Duration, error) {
-			return withVecScatter(c, idsPerRank, l.globals, func(_ *vecScatter, setUp time.Duration) (time.Duration, error) { return setUp, nil })
-		}}
-	})}
+		timeOurs := func() (time.Duration, error) { return ours(l) }
+		timePeer := func() (time.Duration, error) { return peer(l) }
+		return versus(idsPerRank, deal, timeOurs, "PETSc", timePeer), nil
+	}}
+}
+
+func loopRows(c *comm.Comm) []row {
+	setUp := loopRow(c, "localize/random", everywhere(3), (*loop).localize, func(l *loop) (time.Duration, error) {
+		return withVecScatter(c, idsPerRank, l.globals, func(_ *vecScatter, setUp time.Duration) (time.Duration, error) { return setUp, nil })
+	})
 	step := func(name string, ours func(*loop) error, wanted func(*loop) []int64, peer func(*vecScatter) error) row {
-		return row{name, "PETSc", 1.2, eachRound(func(random *rand.Rand) round {
-			l := newLoop(random)
-			return round{idsPerRank, func() (time.Duration, error) {
-				if _, err := l.localize(); err != nil {
-					return 0, err
-				}
-				return steady(c, func() error { return ours(l) })
-			}, func() (time.Duration, error) {
-				return withVecScatter(c, idsPerRank, wanted(l), func(v *vecScatter, _ time.Duration) (time.Duration, error) {
-					return steady(c, func() error { return peer(v) })
-				})
-			}}
-		})}
+		timeOurs := func(l *loop) (time.Duration, error) {
+			if _, err := l.localize(); err != nil {
+				return 0, err
+			}
+			return steady(c, func() error { return ours(l) })
+		}
+		timePeer := func(l *loop) (time.Duration, error) {
+			return withVecScatter(c, idsPerRank, wanted(l), func(v *vecScatter, _ time.Duration) (time.Duration, error) {
+				return steady(c, func() error { return peer(v) })
+			})
+		}
+		return loopRow(c, name, everywhere(1.2), timeOurs, timePeer)
 	}
 	return []row{
 		setUp,

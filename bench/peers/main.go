@@ -5,8 +5,9 @@
 // distributed packages instead, beside Zoltan and PETSc. Make bench-peers does
 // both.
 //
-// In each round both sides get the same fresh keys, and take turns going first.
-// A row's ratio is the median over its rounds. Our results are checked.
+// A single-core row is named WORK/TYPE/DISTRIBUTION/SIZE, as in
+// sort/uint64/uniform/1e6. The default is a selection that reaches every target;
+// -run chooses from all the rows that there are.
 package main
 
 import (
@@ -18,31 +19,25 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"time"
-
-	"github.com/montanaflynn/stats"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A row is one comparison.
-type row struct {
-	name   string
-	peer   string
-	target float64 // the least speed-up over the peer; 0 for none
-	// start allocates the row's memory, and returns what makes a round's keys.
-	start func() func(*rand.Rand) round
-}
-
-// A round holds two ways of doing the same work on the same keys.
-type round struct {
-	keys       int
-	ours, peer func() (time.Duration, error)
-}
+// Unless -rounds says otherwise, a row gets usualRounds. A single-core row that
+// has taken rowTime stops sooner, though not before leastRounds: the fewest whose
+// median survives two that were interrupted.
+const (
+	usualRounds = 9
+	leastRounds = 5
+	rowTime     = 500 * time.Millisecond
+)
 
 func main() {
 	log.SetFlags(0)
@@ -52,8 +47,9 @@ func main() {
 }
 
 func run() error {
-	filter := flag.String("run", "", "run only the rows whose names match this `regexp`")
-	rounds := flag.Int("rounds", 9, "rounds for each row")
+	filter := flag.String("run", "", "run the rows whose names match this `regexp`, instead of the default ones")
+	list := flag.Bool("list", false, "print the rows' names, and measure nothing")
+	rounds := flag.Int("rounds", 0, "rounds for each row; by default 9, or as few as 5 if they are slow")
 	seed := flag.Uint64("seed", rand.Uint64(), "seed of the keys")
 	python := flag.String("python", "python3", "the Python that has NumPy")
 	flag.Parse()
@@ -61,10 +57,13 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if *rounds < 0 {
+		return fmt.Errorf("-rounds %d is negative", *rounds)
+	}
 	if err := sortkernels.Check(); err != nil {
 		return err
 	}
-	t := table{out: os.Stdout, selected: selected, rounds: *rounds, seed: *seed}
+	t := table{out: os.Stdout, selected: selected, listOnly: *list, rounds: *rounds, seed: *seed}
 	if mpi.Launched() {
 		return mpi.Run(t.onRanks)
 	}
@@ -74,9 +73,13 @@ func run() error {
 		return err
 	}
 	defer np.stop()
-	rows, err := allRows(np, flag.Args())
-	if err != nil {
-		return err
+	rows := gridRows(np)
+	for _, path := range flag.Args() {
+		more, err := fileRows(path)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, more...)
 	}
 	return t.print("NumPy "+np.version, rows)
 }
@@ -85,7 +88,8 @@ func run() error {
 type table struct {
 	out      io.Writer
 	selected *regexp.Regexp
-	rounds   int
+	listOnly bool
+	rounds   int // 0 for the default
 	seed     uint64
 }
 
@@ -94,6 +98,7 @@ func (t table) onRanks(c *comm.Comm) error {
 	if err := cmp.Or(comm.Bcast(c, 0, seed), startPetsc()); err != nil {
 		return err
 	}
+	t.rounds = cmp.Or(t.rounds, usualRounds) // ranks must not go by their own clocks
 	if t.seed = seed[0] + uint64(c.Rank()); c.Rank() > 0 {
 		t.out = io.Discard
 	}
@@ -102,67 +107,69 @@ func (t table) onRanks(c *comm.Comm) error {
 	if err := t.print(setting, rows); err != nil {
 		return err
 	}
-	for i, measure := range []func(*comm.Comm) (string, error){hypercubeMemory, directoryMemory} {
-		if t.selected.MatchString([]string{"hypercube/memory", "newmap/memory"}[i]) {
-			memory, err := measure(c)
-			if err != nil {
+	for _, memory := range []struct {
+		name    string
+		measure func(*comm.Comm) (string, error)
+	}{{"hypercube/memory", hypercubeMemory}, {"newmap/memory", directoryMemory}} {
+		if !t.selected.MatchString(memory.name) {
+			continue
+		}
+		line := memory.name
+		if !t.listOnly {
+			var err error
+			if line, err = memory.measure(c); err != nil {
 				return err
 			}
-			fmt.Fprintln(t.out, memory)
 		}
+		fmt.Fprintln(t.out, line)
 	}
 	return stopPetsc()
 }
 
+func (t table) skips(r row) bool {
+	if t.selected.String() == "" {
+		return r.isExtra
+	}
+	return !t.selected.MatchString(r.name)
+}
+
 func (t table) print(setting string, rows []row) error {
+	rows = slices.DeleteFunc(rows, t.skips)
+	if t.listOnly {
+		for _, r := range rows {
+			fmt.Fprintln(t.out, r.name)
+		}
+		return nil
+	}
 	host := cpu.Host()
 	fmt.Fprintf(t.out, "%s (family %d, model %d), %s; Highway %s, %s; seed %d\n",
 		host.Brand, host.Family, host.Model, cpu.Best(), vqsortVersion(), setting, t.seed)
-	fmt.Fprintf(t.out, "%-46s %-12s %8s %8s %7s %7s\n", "ns an item", "peer", "ours", "peer's", "ratio", "target")
-	random := rand.New(rand.NewPCG(t.seed, 0))
+	fmt.Fprintln(t.out, columnHeads)
+	missed := 0
 	for _, r := range rows {
-		if t.selected.MatchString(r.name) {
-			if err := r.measure(t.out, random, t.rounds); err != nil {
-				return fmt.Errorf("%s: %w", r.name, err)
-			}
+		result, err := t.measure(r)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
 		}
+		target := r.target.on(host.Vendor)
+		if result.misses(target) {
+			missed++
+		}
+		fmt.Fprintln(t.out, result.line(r.name, target))
 	}
+	fmt.Fprintf(t.out, "%d of %d rows missed their targets\n", missed, len(rows))
 	return nil
 }
 
-func (r row) measure(out io.Writer, random *rand.Rand, rounds int) error {
-	var times [2]stats.Float64Data
-	var ratios stats.Float64Data
-	next := r.start()
-	for i := range rounds + 1 {
-		round := next(random)
-		var perKey [2]float64
-		for turn := range 2 {
-			side := (i + turn) % 2
-			elapsed, err := [...]func() (time.Duration, error){round.ours, round.peer}[side]()
-			if err != nil {
-				return err
-			}
-			perKey[side] = float64(elapsed) / float64(round.keys)
-		}
-		if i > 0 { // the first round warms up
-			times[0], times[1] = append(times[0], perKey[0]), append(times[1], perKey[1])
-			ratios = append(ratios, perKey[1]/perKey[0])
-		}
-	}
-	ratio, err := ratios.Median()
+func (t table) measure(r row) (outcome, error) {
+	// Each row starts from the seed, so that its keys do not depend on which others run.
+	c, err := r.start(rand.New(rand.NewPCG(t.seed, 0)))
 	if err != nil {
-		return fmt.Errorf("no rounds: %w", err)
+		return outcome{}, err
 	}
-	ours, _ := times[0].Median()
-	peer, _ := times[1].Median()
-	fmt.Fprintf(out, "%-46s %-12s %8.2f %8.2f %6.2fx", r.name, r.peer, ours, peer, ratio)
-	if r.target > 0 {
-		fmt.Fprintf(out, " %6.2fx", r.target)
+	runtime.GC() // now, rather than during a timing
+	if t.rounds > 0 {
+		return c.measure(race.Schedule{Rounds: t.rounds})
 	}
-	if ratio < r.target {
-		fmt.Fprint(out, "  missed")
-	}
-	fmt.Fprintln(out)
-	return nil
+	return c.measure(race.Schedule{Rounds: leastRounds, MaxRounds: usualRounds, Deadline: time.Now().Add(rowTime)})
 }

@@ -13,12 +13,23 @@ import (
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/internal/measure/nas"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 const keysPerRank = 4_000_000
+
+// A timing is collective work that times itself and, if it is ours, checks its result.
+type timing func() (time.Duration, error)
+
+// versus returns a contest on ranks. Deal is nil if the input is defined, and so
+// the same in every round.
+func versus(items int, deal func() error, ours timing, peerName string, peer timing) contest {
+	contestants := []race.Contestant{{Name: ourName, Run: ours}, {Name: peerName, Run: peer}}
+	return contest{race.Heat{Deal: deal, Contestants: contestants}, items}
+}
 
 // together returns how long the slowest rank takes over work.
 func together(c *comm.Comm, work func() error) (time.Duration, error) {
@@ -44,7 +55,7 @@ func countingSort(c *comm.Comm, keys []int32) ([]int32, error) {
 }
 
 // sortingOnRanks times sort on a copy of keys, and checks the result.
-func sortingOnRanks[K order.Key](c *comm.Comm, sort distributedSort[K], keys []K) func() (time.Duration, error) {
+func sortingOnRanks[K order.Key](c *comm.Comm, sort distributedSort[K], keys []K) timing {
 	work := make([]K, len(keys))
 	return func() (time.Duration, error) {
 		copy(work, keys)
@@ -61,56 +72,51 @@ func sortingOnRanks[K order.Key](c *comm.Comm, sort distributedSort[K], keys []K
 }
 
 // baseline times vqsort on one rank's keys, and one Alltoall of them.
-func baseline[K order.Key](c *comm.Comm, keys []K) func() (time.Duration, error) {
+func baseline[K order.Key](c *comm.Comm, keys []K) timing {
 	work, received := make([]K, len(keys)), make([]K, len(keys))
 	return func() (time.Duration, error) {
 		copy(work, keys)
 		return together(c, func() error {
-			vqsortEach(work, len(work))
+			timeVqsort(work, len(work))
 			n := len(work) - len(work)%c.Size()
 			return comm.Alltoall(c, work[:n], received[:n])
 		})
 	}
 }
 
-// sameKeys is for rows whose keys are defined, and so the same in every round.
-func sameKeys(r round) func(*rand.Rand) round { return func(*rand.Rand) round { return r } }
-
-// eachRound is for rows that keep nothing from one round to the next.
-func eachRound(next func(*rand.Rand) round) func() func(*rand.Rand) round {
-	return func() func(*rand.Rand) round { return next }
+func sortRows(c *comm.Comm) []row {
+	rows := []row{uniformRow(c)}
+	for _, input := range sortcases.All[1:] {
+		rows = append(rows, hardInputRow(c, input))
+	}
+	return append(rows, nasRow(c, nas.A, everywhere(1.3)), nasRow(c, nas.B, target{}))
 }
 
-func sortRows(c *comm.Comm) []row {
-	rows := []row{{"hypercube/uniform", "baseline", 1, func() func(*rand.Rand) round {
-		keys := make([]uint64, keysPerRank)
-		r := round{keysPerRank, sortingOnRanks(c, hypercubeSort, keys), baseline(c, keys)}
-		return func(random *rand.Rand) round {
-			workload.Fill(keys, workload.Uniform, random)
-			return r
+func uniformRow(c *comm.Comm) row {
+	return row{name: "hypercube/uniform", target: floor, start: func(r *rand.Rand) (contest, error) {
+		keys, source := make([]uint64, keysPerRank), race.Generated[uint64](workload.Uniform, r)
+		deal := func() error { return source(keys) }
+		return versus(keysPerRank, deal, sortingOnRanks(c, hypercubeSort, keys), "baseline", baseline(c, keys)), nil
+	}}
+}
+
+func hardInputRow(c *comm.Comm, input sortcases.Input) row {
+	sorting := func(input sortcases.Input) timing {
+		return sortingOnRanks(c, hypercubeSort, input.Keys(c.Rank(), c.Size(), keysPerRank))
+	}
+	return row{name: "hypercube/" + input.Name, target: everywhere(1 / 1.3), start: func(*rand.Rand) (contest, error) {
+		return versus(keysPerRank, nil, sorting(input), "uniform", sorting(sortcases.All[0])), nil
+	}}
+}
+
+func nasRow(c *comm.Comm, class nas.Class, t target) row {
+	return row{name: "counting/nas-" + class.Name, target: t, start: func(*rand.Rand) (contest, error) {
+		if err := class.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) }); err != nil {
+			return contest{}, err
 		}
-	}}}
-	uniform := sortcases.All[0]
-	for _, input := range sortcases.All[1:] {
-		rows = append(rows, row{"hypercube/" + input.Name, "uniform", 1 / 1.3, func() func(*rand.Rand) round {
-			return sameKeys(round{
-				keysPerRank,
-				sortingOnRanks(c, hypercubeSort, input.Keys(c.Rank(), c.Size(), keysPerRank)),
-				sortingOnRanks(c, hypercubeSort, uniform.Keys(c.Rank(), c.Size(), keysPerRank)),
-			})
-		}})
-	}
-	for i, class := range []nas.Class{nas.A, nas.B} {
-		rows = append(rows, row{"counting/nas-" + class.Name, "baseline", []float64{1.3, 0}[i], func() func(*rand.Rand) round {
-			if err := class.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) }); err != nil {
-				fail := func() (time.Duration, error) { return 0, err }
-				return sameKeys(round{1, fail, fail})
-			}
-			keys, _ := class.Keys(c.Rank(), c.Size())
-			return sameKeys(round{len(keys), sortingOnRanks(c, countingSort, keys), baseline(c, keys)})
-		}})
-	}
-	return rows
+		keys, _ := class.Keys(c.Rank(), c.Size())
+		return versus(len(keys), nil, sortingOnRanks(c, countingSort, keys), "baseline", baseline(c, keys)), nil
+	}}
 }
 
 // allocated returns the bytes that work allocates when the pools are empty.

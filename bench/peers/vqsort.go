@@ -11,9 +11,11 @@ import "C"
 
 import (
 	"fmt"
+	"time"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -21,32 +23,35 @@ func vqsortVersion() string {
 	return fmt.Sprintf("%d.%d", C.vqsort_version()/100, C.vqsort_version()%100)
 }
 
-// vqsortEach sorts each run of n 32- or 64-bit keys.
-func vqsortEach[K order.Key](keys []K, n int) {
-	types := [...]C.enum_key_type{C.U32, C.I32, C.F32}
+// vqsortTypes is by the names of Go's types.
+var vqsortTypes = map[string]C.enum_key_type{
+	"uint16": C.U16, "int16": C.I16,
+	"uint32": C.U32, "int32": C.I32, "float32": C.F32,
+	"uint64": C.U64, "int64": C.I64, "float64": C.F64,
+}
+
+// timeVqsort sorts each array of n keys, and returns how long that took.
+func timeVqsort[K order.Key](keys []K, n int) time.Duration {
+	keyType, ok := vqsortTypes[fmt.Sprintf("%T", keys[0])]
+	if !ok {
+		panic(fmt.Sprintf("vqsort has no sort of %T", keys[0]))
+	}
+	return race.Time(func() { C.vqsort_each(keyType, unsafe.Pointer(&keys[0]), C.size_t(len(keys)), C.size_t(n)) })
+}
+
+func timeVqsortOnAVX2[K order.Key](keys []K, n int) time.Duration {
+	C.vqsort_hold_to_avx2(1)
+	defer C.vqsort_hold_to_avx2(0)
+	return timeVqsort(keys, n)
+}
+
+// A pair is Highway's K32V32 or K64V64.
+type pair[K uint32 | uint64] struct{ value, key K }
+
+func timeVqsortPairs[K uint32 | uint64](pairs []pair[K], n int) time.Duration {
+	var pairType C.enum_key_type = C.K32V32
 	if raw.Size[K]() == 8 {
-		types = [...]C.enum_key_type{C.U64, C.I64, C.F64}
+		pairType = C.K64V64
 	}
-	keyType := types[0]
-	if order.IsFloat[K]() {
-		keyType = types[2]
-	} else if order.IsSigned[K]() {
-		keyType = types[1]
-	}
-	C.vqsort_each(keyType, unsafe.Pointer(&keys[0]), C.size_t(len(keys)), C.size_t(n))
-}
-
-// A pair is Highway's K64V64.
-type pair struct{ value, key uint64 }
-
-func vqsortPairs(pairs []pair, n int) {
-	C.vqsort_each(C.K64V64, unsafe.Pointer(&pairs[0]), C.size_t(len(pairs)), C.size_t(n))
-}
-
-func holdVqsortToAVX2(hold bool) {
-	if hold {
-		C.vqsort_hold_to_avx2(1)
-	} else {
-		C.vqsort_hold_to_avx2(0)
-	}
+	return race.Time(func() { C.vqsort_each(pairType, unsafe.Pointer(&pairs[0]), C.size_t(len(pairs)), C.size_t(n)) })
 }

@@ -38,6 +38,9 @@ func (b *Batch[K]) Len() int { return len(b.dealt) }
 // Arrays returns the number of arrays.
 func (b *Batch[K]) Arrays() int { return len(b.dealt) / b.n }
 
+// ArrayLen returns the number of keys in one array.
+func (b *Batch[K]) ArrayLen() int { return b.n }
+
 // Keys returns the keys that were last dealt, which the caller must not change.
 func (b *Batch[K]) Keys() []K { return b.dealt }
 

@@ -1,0 +1,35 @@
+//go:build peers
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
+
+// executable stands for real keys: code, text, tables and padding, read as words.
+// They come from the go tool, which unlike this program holds over a million
+// 64-bit words, and does not change with the code that is measured.
+const executable workload.Distribution = "executable"
+
+var goTool = sync.OnceValues(func() ([]byte, error) {
+	// The go on the path may be a wrapper.
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil, fmt.Errorf("finding the go tool, whose words are the keys: %w", err)
+	}
+	return os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "bin", "go"))
+})
+
+func executableWords[K order.Key]() ([]K, error) {
+	bytes, err := goTool()
+	return raw.Slice[K](bytes), err
+}

@@ -1,0 +1,121 @@
+//go:build peers
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/lanesort/lanesort/internal/measure/race"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+const (
+	ourName = "lanesort"
+	stdName = "slices.Sort"
+
+	avx2Kernel   = "hybrid-avx2"
+	puregoKernel = "radix" // the purego build runs this kernel, and the same code in it
+)
+
+// A match returns a heat on a batch: lanesort, and then its peer.
+type match[K order.Key] func(b *race.Batch[K], r *rand.Rand) race.Heat
+
+func (m match[K]) contest(n int, source race.Source[K], r *rand.Rand) contest {
+	b := race.NewBatch(n, source)
+	return contest{m(b, r), b.Len()}
+}
+
+func besideVqsort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	return b.Heat(b.Sort(ourName, sortkernels.Sort), b.SelfTimedSort("vqsort", timeVqsort))
+}
+
+func besideVqsortOnAVX2[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	ours := sortkernels.GetSortFunction[K](sortkernels.WithKernel(avx2Kernel))
+	return b.Heat(b.Sort(ourName, ours), b.SelfTimedSort("vqsort AVX2", timeVqsortOnAVX2))
+}
+
+func besideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	return b.Heat(b.Sort(ourName, sortkernels.Sort), b.Sort(stdName, slices.Sort))
+}
+
+func puregoBesideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	ours := sortkernels.GetSortFunction[K](sortkernels.WithKernel(puregoKernel))
+	return b.Heat(b.Sort(ourName, ours), b.Sort(stdName, slices.Sort))
+}
+
+func besideOneThread[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	ours := sortkernels.GetSortFunction[K](sortkernels.Threads(2))
+	return b.Heat(b.Sort(ourName, ours), b.Sort("one thread", sortkernels.Sort))
+}
+
+// pairsBesideVqsort gives each side the layout that it takes, and counts no
+// conversion. I must be as wide as K.
+func pairsBesideVqsort[K uint32 | uint64, I int32 | int64](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	pairs := make([]pair[K], b.Len())
+	run := func() (time.Duration, error) {
+		for i, key := range b.Keys() {
+			pairs[i] = pair[K]{key: key, value: K(i)}
+		}
+		return timeVqsortPairs(pairs, b.ArrayLen()), nil
+	}
+	// Vqsort is not stable, so only the order of its keys is checked.
+	check := func() error {
+		for array := range slices.Chunk(pairs, b.ArrayLen()) {
+			if !slices.IsSortedFunc(array, func(x, y pair[K]) int { return cmp.Compare(x.key, y.key) }) {
+				return fmt.Errorf("vqsort gave %w", race.ErrWrong)
+			}
+		}
+		return nil
+	}
+	ours := race.WithIdx[I](b).SortWithIdx(ourName, sortkernels.SortWithIdx)
+	return b.Heat(ours, race.Contestant{Name: "vqsort", Run: run, Check: check})
+}
+
+func argsortBesideUniform[K order.Key](b *race.Batch[K], r *rand.Rand) race.Heat {
+	uniform := race.NewBatch(b.ArrayLen(), race.Generated[K](workload.Uniform, r))
+	return race.Heat{
+		Deal:        func() error { return cmp.Or(b.Deal(), uniform.Deal()) },
+		Contestants: []race.Contestant{b.Argsort(ourName, sortkernels.Argsort), uniform.Argsort("uniform keys", sortkernels.Argsort)},
+	}
+}
+
+// besideNumpy returns a heat of ours, and of NumPy at each of its settings. The
+// batch must be one array.
+func besideNumpy[K order.Key](b *race.Batch[K], ours race.Contestant, np *numpy, operation string) race.Heat {
+	return b.Heat(append([]race.Contestant{ours}, numpyContestants(np, operation, b.Keys())...)...)
+}
+
+func sortBesideNumpy[K order.Key](np *numpy) match[K] {
+	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+		return besideNumpy(b, b.Sort(ourName, sortkernels.Sort), np, "sort")
+	}
+}
+
+func argsortBesideNumpy[K order.Key](np *numpy) match[K] {
+	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+		return besideNumpy(b, b.Argsort(ourName, sortkernels.Argsort), np, "argsort")
+	}
+}
+
+func selectBesideNumpy[K order.Key](np *numpy) match[K] {
+	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+		keys, k := make([]K, b.Len()), b.Len()/2
+		run := func() (time.Duration, error) {
+			copy(keys, b.Keys())
+			return race.Time(func() { sortkernels.Select(keys, k) }), nil
+		}
+		check := func() error {
+			if slices.Max(keys[:k]) > keys[k] || slices.Min(keys[k:]) < keys[k] {
+				return fmt.Errorf("%s gave %w", ourName, race.ErrWrong)
+			}
+			return nil
+		}
+		return besideNumpy(b, race.Contestant{Name: ourName, Run: run, Check: check}, np, "partition")
+	}
+}

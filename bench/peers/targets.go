@@ -1,0 +1,98 @@
+//go:build peers
+
+package main
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/measure/workload"
+)
+
+// A target is the least speed-up over the peer that a row should show. The zero
+// target is none. There are two figures because the same code leads vqsort by
+// more on AMD's processors.
+type target struct{ intel, amd float64 }
+
+func everywhere(speedup float64) target { return target{speedup, speedup} }
+
+// on returns the figure for a vendor. All but AMD get Intel's, which is the lower.
+func (t target) on(vendor string) float64 {
+	if vendor == "AMD" {
+		return t.amd
+	}
+	return t.intel
+}
+
+var (
+	floor       = everywhere(1)   // no input is slower than with the peer
+	lumpyTarget = everywhere(1.2) // a million real keys, or keys like them
+)
+
+func (c cell) target() target {
+	isUniformMillion := c.is(workload.Uniform) && c.n == 1e6 && c.keyBits >= 32
+	switch c.work {
+	case sortWork:
+		return c.sortTarget()
+	case pairsWork:
+		if c.keyBits == 64 && c.is(workload.Uniform) && c.n >= 1e5 {
+			return target{2.3, 2.6}
+		}
+		return floor
+	case stdWork:
+		if c.n < 8 {
+			return everywhere(0.9) // the call is most of the time
+		}
+		return floor
+	case skewWork:
+		return everywhere(1. / 4) // four times the time of uniform keys
+	case avx2Work:
+		if isUniformMillion && c.keyBits == 64 {
+			return target{2.2, 2.6}
+		}
+		if isUniformMillion {
+			return target{1.6, 1.7}
+		}
+	case argsortWork:
+		if isUniformMillion && c.keyType == "uint64" {
+			return target{5, 6}
+		}
+	case selectWork:
+		if isUniformMillion {
+			return floor
+		}
+	case puregoWork:
+		if isUniformMillion {
+			return everywhere(5)
+		}
+	case threadsWork:
+		if c.is(workload.Uniform) && c.n == 1e7 && c.keyBits >= 32 {
+			return everywhere(1.7)
+		}
+	}
+	return target{}
+}
+
+func (c cell) sortTarget() target {
+	switch {
+	case c.keyBits < 32:
+		return floor
+	case c.keyBits == 32 && c.is(workload.Uniform) && c.n >= 2e3:
+		return target{1.35, 1.4}
+	case c.keyBits == 64 && !c.isFloat && c.is(workload.Uniform) && c.n >= 2e3:
+		return target{1.6, 2}
+	case c.keyBits == 64 && c.is(workload.Uniform, workload.Normal, workload.LogNormal) && c.n >= 1e4:
+		return target{1.4, 1.7}
+	case c.is(executable, workload.Zipf, workload.Clustered) && c.n == 1e6:
+		return lumpyTarget
+	case c.is(workload.Sorted, workload.Reversed) && c.n == 1e6:
+		return everywhere(5)
+	case c.is(workload.Range1000) && c.n == 1e6:
+		return everywhere(2)
+	default:
+		return floor
+	}
+}
+
+func (c cell) is(distributions ...workload.Distribution) bool {
+	return slices.Contains(distributions, c.distribution)
+}
