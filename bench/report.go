@@ -9,7 +9,7 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -83,7 +83,7 @@ func newReport(cfg Config, in *input, seats cluster) *Report {
 	r := &Report{
 		Version: formatVersion, Lanesort: moduleVersion(), Go: runtime.Version(), OS: runtime.GOOS,
 		Started: time.Now().UTC().Truncate(time.Second),
-		CPU:     profiles.Host(), ISA: tuning.Widest(sortkernels.Kernels()).String(),
+		CPU:     profiles.Host(), ISA: engine.Here().Target.Name,
 		Hosts: len(seats.byHost()), Cores: seats.cores(), Seed: cfg.Seed,
 	}
 	r.Profile = profiles.Find(r.CPU, r.ISA).Source

@@ -25,7 +25,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/machine/cpu"
+	machine "github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -141,9 +141,9 @@ func (t table) print(setting string, rows []row) error {
 		}
 		return nil
 	}
-	host := cpu.Host()
+	host := machine.Host()
 	fmt.Fprintf(t.out, "%s (family %d, model %d), %s; Highway %s, %s; seed %d\n",
-		host.Brand, host.Family, host.Model, cpu.Best(), vqsortVersion(), setting, t.seed)
+		host.Brand, host.Family, host.Model, machine.Best(), vqsortVersion(), setting, t.seed)
 	fmt.Fprintln(t.out, columnHeads)
 	missed := 0
 	for _, r := range rows {

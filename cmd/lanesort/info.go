@@ -14,7 +14,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/machine/cpu"
+	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -41,13 +41,13 @@ func infoCommand() *cobra.Command {
 }
 
 type info struct {
-	Version string       `json:"version"`
-	CPU     cpu.Identity `json:"cpu"`
-	ISA     string       `json:"isa"`
-	Kernels []string     `json:"kernels"`
-	Profile profileInfo  `json:"profile"`
-	MPI     string       `json:"mpi"` // empty if none is built in
-	Types   []typeInfo   `json:"types"`
+	Version string      `json:"version"`
+	CPU     target.CPU  `json:"cpu"`
+	ISA     string      `json:"isa"`
+	Kernels []string    `json:"kernels"`
+	Profile profileInfo `json:"profile"`
+	MPI     string      `json:"mpi"` // empty if none is built in
+	Types   []typeInfo  `json:"types"`
 }
 
 type profileInfo struct {
@@ -81,8 +81,8 @@ type sizeRange struct {
 func gatherInfo() info {
 	return info{
 		Version: version(),
-		CPU:     cpu.Host(),
-		ISA:     cpu.Best().String(),
+		CPU:     target.Host(),
+		ISA:     target.Best().String(),
 		Kernels: sortkernels.Kernels(),
 		Profile: describeProfile(),
 		MPI:     mpi.Implementation(),

@@ -13,7 +13,7 @@ import (
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/progress"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/sortkernels"
 	"github.com/lanesort/lanesort/tune"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
@@ -110,7 +110,7 @@ func profilePath(output, input string) (path string, err error) {
 	return path, nil
 }
 
-func allowedISA() string { return tuning.Widest(sortkernels.Kernels()).String() }
+func allowedISA() string { return engine.Here().Target.Name }
 
 // keepOtherWidths carries over what an old profile at path says of the sorts
 // that were not tuned this time.
