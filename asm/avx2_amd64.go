@@ -11,10 +11,19 @@ func partitionAVX2U32(keys []uint32, pivot uint32, state *[104]uint64) (left int
 func partitionCodedAVX2U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
 
 //go:noescape
-func linearDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+func partitionIntoAVX2U32(dst []uint32, src []uint32, pivot uint32) (left int)
 
 //go:noescape
-func quantileDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+func linearDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func linearValueDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileValueDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
 
 //go:noescape
 func scatterAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
@@ -98,16 +107,28 @@ func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, 
 func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
+func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+
+//go:noescape
 func partitionAVX2U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
 
 //go:noescape
 func partitionCodedAVX2U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
 
 //go:noescape
-func linearDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+func partitionIntoAVX2U64(dst []uint64, src []uint64, pivot uint64) (left int)
 
 //go:noescape
-func quantileDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+func linearDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func linearValueDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileValueDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
 
 //go:noescape
 func scatterAVX2U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
@@ -189,6 +210,9 @@ func columnsAVX2U64(dst []uint64, cells []uint64, cursors []uint32, stride int, 
 
 //go:noescape
 func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func scatterColumnsAVX2U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
 
 //go:noescape
 func floatColumnsAVX2U64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)

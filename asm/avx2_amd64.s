@@ -209,13 +209,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU   64(DX), Y1
 	MOVQ      R8, BX
 	ANDQ      $0x1f, BX
 	MOVQ      BX, R9
 	SHRQ      $0x02, R9
 	MOVL      $0x000000ff, SI
 	BZHIQ     R9, SI, SI
-	VMOVDQU   64(DX), Y1
 	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y2
 	VPCMPGTD  Y2, Y0, Y2
 	VMOVMSKPS Y2, R9
@@ -763,13 +763,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU   64(DX), Y4
 	MOVQ      R8, BX
 	ANDQ      $0x1f, BX
 	MOVQ      BX, R9
 	SHRQ      $0x02, R9
 	MOVL      $0x000000ff, SI
 	BZHIQ     R9, SI, SI
-	VMOVDQU   64(DX), Y4
 	VPSRAD    $0x1f, Y4, Y5
 	VPAND     Y0, Y5, Y5
 	VPXOR     Y5, Y4, Y5
@@ -814,82 +814,136 @@ held:
 	VZEROUPPER
 	RET
 
-// func linearDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// func partitionIntoAVX2U32(dst []uint32, src []uint32, pivot uint32) (left int)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·partitionIntoAVX2U32(SB), $0-64
+	MOVL         pivot+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	MOVQ         src_base+24(FP), AX
+	LEAQ         arrangementsAVX2U32<>+0(SB), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         src_len+32(FP), BX
+	SHLQ         $0x02, BX
+	VMOVDQU      (AX), Y1
+	MOVQ         BX, SI
+	ANDQ         $0x1f, SI
+	MOVQ         SI, R8
+	SHRQ         $0x02, R8
+	MOVL         $0x000000ff, DI
+	BZHIQ        R8, DI, DI
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y2
+	VPCMPGTD     Y2, Y0, Y2
+	VMOVMSKPS    Y2, R8
+	ANDQ         DI, R8
+	XORQ         $0x000000ff, DI
+	ORQ          R8, DI
+	VPMOVZXBD    (CX)(DI*8), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (DX)
+	VMOVDQU      Y1, -32(DX)(BX*1)
+	POPCNTL      R8, R8
+	LEAQ         (DX)(R8*4), DX
+	SUBQ         SI, BX
+	ADDQ         SI, AX
+
+vector:
+	VMOVDQU   -32(AX)(BX*1), Y1
+	VPXOR     allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y2
+	VPCMPGTD  Y2, Y0, Y2
+	VMOVMSKPS Y2, SI
+	VPMOVZXBD (CX)(SI*8), Y2
+	VPERMD    Y1, Y2, Y1
+	VMOVDQU   Y1, (DX)
+	VMOVDQU   Y1, -32(DX)(BX*1)
+	POPCNTL   SI, SI
+	LEAQ      (DX)(SI*4), DX
+	SUBQ      $0x20, BX
+	JNZ       vector
+	MOVQ      dst_base+0(FP), AX
+	SUBQ      AX, DX
+	SHRQ      $0x02, DX
+	MOVQ      DX, left+56(FP)
+	VZEROUPPER
+	RET
+
+// func linearDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·linearDigitsAVX2U32(SB), $0-72
-	MOVQ         segments+64(FP), AX
-	VPBROADCASTD 64(AX), Y0
-	VPBROADCASTD 128(AX), Y1
-	MOVL         lo+48(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y2, Y2
-	MOVL         hi+52(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTD X3, Y3
-	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
-	MOVQ         shift+56(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
+TEXT ·linearDigitsAVX2U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VPBROADCASTD 8(AX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPBROADCASTD 16(AX), Y2
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Y3
+	VPBROADCASTD 128(AX), Y4
 	MOVQ         digits_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	SUBQ         $0x08, DX
+	SUBQ         $0x10, DX
 
 last:
 	CMPQ    BX, DX
 	CMOVQGT DX, BX
 
-cells:
-	PREFETCHT0   2048(CX)(BX*4)
-	VMOVDQU      (CX)(BX*4), Y5
-	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
-	VPMAXSD      Y2, Y5, Y5
-	VPMINSD      Y3, Y5, Y5
-	VPSUBD       Y2, Y5, Y5
-	VPSRLVD      Y4, Y5, Y5
-	VPSRLVD      Y0, Y5, Y5
-	VPMULLD      Y1, Y5, Y5
-	VPSRLD       $0x13, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)(BX*2)
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLE          cells
-	LEAQ         8(DX), SI
-	CMPQ         BX, SI
-	JNE          last
+round:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y5
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y5, Y5
+	VPMAXSD    Y0, Y5, Y5
+	VPMINSD    Y1, Y5, Y5
+	VPSUBD     Y0, Y5, Y5
+	VPSRLVD    Y2, Y5, Y5
+	PREFETCHT0 2080(CX)(BX*4)
+	VMOVDQU    32(CX)(BX*4), Y6
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y6, Y6
+	VPMAXSD    Y0, Y6, Y6
+	VPMINSD    Y1, Y6, Y6
+	VPSUBD     Y0, Y6, Y6
+	VPSRLVD    Y2, Y6, Y6
+	VPSRLVD    Y3, Y5, Y5
+	VPMULLD    Y4, Y5, Y5
+	VPSRLVD    Y3, Y6, Y6
+	VPMULLD    Y4, Y6, Y6
+	VPSRLD     $0x13, Y6, Y6
+	VPSRLD     $0x13, Y5, Y5
+	VPACKUSDW  Y6, Y5, Y5
+	VPERMQ     $0xd8, Y5, Y5
+	VMOVDQU    Y5, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
 	VZEROUPPER
 	RET
 
-// func quantileDigitsAVX2U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+// func quantileDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·quantileDigitsAVX2U32(SB), $0-72
-	MOVQ         segments+64(FP), AX
-	MOVL         lo+48(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
+TEXT ·quantileDigitsAVX2U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Y0
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
-	MOVL         hi+52(FP), CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD 8(AX), Y1
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
-	MOVQ         shift+56(FP), CX
-	VMOVQ        CX, X2
-	VPBROADCASTD X2, Y2
+	VPBROADCASTD 16(AX), Y2
+	MOVQ         segments+56(FP), AX
 	MOVQ         digits_base+0(FP), CX
 	MOVQ         src_base+24(FP), DX
 	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, BX
+	SUBQ         $0x10, BX
 
 last:
 	CMPQ    SI, BX
 	CMOVQGT BX, SI
 
-cells:
+round:
 	PREFETCHT0   2048(DX)(SI*4)
 	VMOVDQU      (DX)(SI*4), Y3
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y3, Y3
@@ -897,35 +951,64 @@ cells:
 	VPMINSD      Y1, Y3, Y3
 	VPSUBD       Y0, Y3, Y3
 	VPSRLVD      Y2, Y3, Y3
-	VMOVDQU      all0AVX2U32<>+0(SB), Y4
-	VPERMD       16(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all4AVX2U32<>+0(SB), Y5, Y5
+	PREFETCHT0   2080(DX)(SI*4)
+	VMOVDQU      32(DX)(SI*4), Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPMAXSD      Y0, Y4, Y4
+	VPMINSD      Y1, Y4, Y4
+	VPSUBD       Y0, Y4, Y4
+	VPSRLVD      Y2, Y4, Y4
+	VMOVDQU      all0AVX2U32<>+0(SB), Y5
+	VPBROADCASTD 16(AX), Y6
+	VPCMPGTD     Y3, Y6, Y6
+	VPANDN       all4AVX2U32<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VMOVDQU      all0AVX2U32<>+0(SB), Y6
+	VPBROADCASTD 16(AX), Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all4AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       8(AX), Y5, Y7
+	VPCMPGTD     Y3, Y7, Y7
+	VPANDN       all2AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	VPERMD       8(AX), Y6, Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all2AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       4(AX), Y5, Y7
+	VPCMPGTD     Y3, Y7, Y7
+	VPANDN       all1AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	VPERMD       4(AX), Y6, Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all1AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       (AX), Y5, Y7
+	VPSUBD       Y7, Y3, Y3
+	VPERMD       64(AX), Y5, Y7
+	VPSRLVD      Y7, Y3, Y3
+	VPERMD       128(AX), Y5, Y7
+	VPMULLD      Y7, Y3, Y3
+	VPERMD       192(AX), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VPERMD       (AX), Y6, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPERMD       64(AX), Y6, Y5
+	VPSRLVD      Y5, Y4, Y4
+	VPERMD       128(AX), Y6, Y5
+	VPMULLD      Y5, Y4, Y4
+	VPERMD       192(AX), Y6, Y5
 	VPADDD       Y5, Y4, Y4
-	VPERMD       8(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all2AVX2U32<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPERMD       4(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all1AVX2U32<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPERMD       (AX), Y4, Y5
-	VPSUBD       Y5, Y3, Y3
-	VPERMD       64(AX), Y4, Y5
-	VPSRLVD      Y5, Y3, Y3
-	VPERMD       128(AX), Y4, Y5
-	VPMULLD      Y5, Y3, Y3
-	VPERMD       192(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x13, Y4, Y4
 	VPSRLD       $0x13, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKUSDW    X4, X3, X4
-	VMOVDQU      X4, (CX)(SI*2)
-	ADDQ         $0x08, SI
+	VPACKUSDW    Y4, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VMOVDQU      Y3, (CX)(SI*2)
+	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JLE          cells
-	LEAQ         8(BX), DI
+	JLE          round
+	LEAQ         16(BX), DI
 	CMPQ         SI, DI
 	JNE          last
 	VZEROUPPER
@@ -955,6 +1038,196 @@ DATA all1AVX2U32<>+16(SB)/8, $0x0000000100000001
 DATA all1AVX2U32<>+24(SB)/8, $0x0000000100000001
 GLOBL all1AVX2U32<>(SB), RODATA|NOPTR, $32
 
+// func linearValueDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·linearValueDigitsAVX2U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VPBROADCASTD 8(AX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPBROADCASTD 24(AX), Y2
+	VPBROADCASTD 32(AX), Y3
+	VPBROADCASTD 40(AX), Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPBROADCASTD 48(AX), Y5
+	VPBROADCASTD 56(AX), Y6
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Y7
+	VPBROADCASTD 128(AX), Y8
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+round:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y9
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y9, Y9
+	VPMAXSD    Y0, Y9, Y9
+	VPMINSD    Y1, Y9, Y9
+	VPSUBD     Y4, Y9, Y9
+	VPXOR      Y3, Y9, Y9
+	VPSRAD     $0x1f, Y9, Y10
+	VPAND      Y2, Y10, Y10
+	VPXOR      Y10, Y9, Y9
+	VSUBPS     Y5, Y9, Y9
+	VMULPS     Y6, Y9, Y9
+	VADDPS     all4B000000AVX2U32<>+0(SB), Y9, Y9
+	VPSUBD     all4B000000AVX2U32<>+0(SB), Y9, Y9
+	PREFETCHT0 2080(CX)(BX*4)
+	VMOVDQU    32(CX)(BX*4), Y10
+	VPXOR      allFFFFFFFF80000000AVX2U32<>+0(SB), Y10, Y10
+	VPMAXSD    Y0, Y10, Y10
+	VPMINSD    Y1, Y10, Y10
+	VPSUBD     Y4, Y10, Y10
+	VPXOR      Y3, Y10, Y10
+	VPSRAD     $0x1f, Y10, Y11
+	VPAND      Y2, Y11, Y11
+	VPXOR      Y11, Y10, Y10
+	VSUBPS     Y5, Y10, Y10
+	VMULPS     Y6, Y10, Y10
+	VADDPS     all4B000000AVX2U32<>+0(SB), Y10, Y10
+	VPSUBD     all4B000000AVX2U32<>+0(SB), Y10, Y10
+	VPSRLVD    Y7, Y9, Y9
+	VPMULLD    Y8, Y9, Y9
+	VPSRLVD    Y7, Y10, Y10
+	VPMULLD    Y8, Y10, Y10
+	VPSRLD     $0x13, Y10, Y10
+	VPSRLD     $0x13, Y9, Y9
+	VPACKUSDW  Y10, Y9, Y9
+	VPERMQ     $0xd8, Y9, Y9
+	VMOVDQU    Y9, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
+	VZEROUPPER
+	RET
+
+DATA all4B000000AVX2U32<>+0(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX2U32<>+8(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX2U32<>+16(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX2U32<>+24(SB)/8, $0x4b0000004b000000
+GLOBL all4B000000AVX2U32<>(SB), RODATA|NOPTR, $32
+
+// func quantileValueDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·quantileValueDigitsAVX2U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Y0
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
+	VPBROADCASTD 8(AX), Y1
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y1, Y1
+	VPBROADCASTD 24(AX), Y2
+	VPBROADCASTD 32(AX), Y3
+	VPBROADCASTD 40(AX), Y4
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y4, Y4
+	VPBROADCASTD 48(AX), Y5
+	VPBROADCASTD 56(AX), Y6
+	MOVQ         segments+56(FP), AX
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x10, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+round:
+	PREFETCHT0   2048(DX)(SI*4)
+	VMOVDQU      (DX)(SI*4), Y7
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y7, Y7
+	VPMAXSD      Y0, Y7, Y7
+	VPMINSD      Y1, Y7, Y7
+	VPSUBD       Y4, Y7, Y7
+	VPXOR        Y3, Y7, Y7
+	VPSRAD       $0x1f, Y7, Y8
+	VPAND        Y2, Y8, Y8
+	VPXOR        Y8, Y7, Y7
+	VSUBPS       Y5, Y7, Y7
+	VMULPS       Y6, Y7, Y7
+	VADDPS       all4B000000AVX2U32<>+0(SB), Y7, Y7
+	VPSUBD       all4B000000AVX2U32<>+0(SB), Y7, Y7
+	PREFETCHT0   2080(DX)(SI*4)
+	VMOVDQU      32(DX)(SI*4), Y8
+	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y8, Y8
+	VPMAXSD      Y0, Y8, Y8
+	VPMINSD      Y1, Y8, Y8
+	VPSUBD       Y4, Y8, Y8
+	VPXOR        Y3, Y8, Y8
+	VPSRAD       $0x1f, Y8, Y9
+	VPAND        Y2, Y9, Y9
+	VPXOR        Y9, Y8, Y8
+	VSUBPS       Y5, Y8, Y8
+	VMULPS       Y6, Y8, Y8
+	VADDPS       all4B000000AVX2U32<>+0(SB), Y8, Y8
+	VPSUBD       all4B000000AVX2U32<>+0(SB), Y8, Y8
+	VMOVDQU      all0AVX2U32<>+0(SB), Y9
+	VPBROADCASTD 16(AX), Y10
+	VPCMPGTD     Y7, Y10, Y10
+	VPANDN       all4AVX2U32<>+0(SB), Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VMOVDQU      all0AVX2U32<>+0(SB), Y10
+	VPBROADCASTD 16(AX), Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all4AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       8(AX), Y9, Y11
+	VPCMPGTD     Y7, Y11, Y11
+	VPANDN       all2AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y9, Y9
+	VPERMD       8(AX), Y10, Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all2AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       4(AX), Y9, Y11
+	VPCMPGTD     Y7, Y11, Y11
+	VPANDN       all1AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y9, Y9
+	VPERMD       4(AX), Y10, Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all1AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       (AX), Y9, Y11
+	VPSUBD       Y11, Y7, Y7
+	VPERMD       64(AX), Y9, Y11
+	VPSRLVD      Y11, Y7, Y7
+	VPERMD       128(AX), Y9, Y11
+	VPMULLD      Y11, Y7, Y7
+	VPERMD       192(AX), Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPERMD       (AX), Y10, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPERMD       64(AX), Y10, Y9
+	VPSRLVD      Y9, Y8, Y8
+	VPERMD       128(AX), Y10, Y9
+	VPMULLD      Y9, Y8, Y8
+	VPERMD       192(AX), Y10, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x13, Y8, Y8
+	VPSRLD       $0x13, Y7, Y7
+	VPACKUSDW    Y8, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VMOVDQU      Y7, (CX)(SI*2)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         16(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
 // func scatterAVX2U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
 // Requires: MMX+
 TEXT ·scatterAVX2U32(SB), $8-96
@@ -970,55 +1243,55 @@ TEXT ·scatterAVX2U32(SB), $8-96
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVQ       (DX)(SI*8), DI
-	INCQ       DI
-	MOVQ       DI, (DX)(SI*8)
-	MOVWLZX    2(CX), SI
-	MOVQ       (DX)(SI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(SI*8)
-	MOVWLZX    4(CX), SI
-	MOVQ       (DX)(SI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(SI*8)
-	MOVWLZX    6(CX), SI
-	MOVQ       (DX)(SI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(SI*8)
-	MOVWLZX    8(CX), SI
-	MOVQ       (DX)(SI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(SI*8)
-	MOVWLZX    10(CX), SI
-	MOVQ       (DX)(SI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(SI*8)
-	MOVWLZX    12(CX), SI
-	MOVQ       (DX)(SI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(SI*8)
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVQ       (DX)(SI*8), R14
 	INCQ       R14
 	MOVQ       R14, (DX)(SI*8)
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	MOVQ       (DX)(DI*8), SI
+	INCQ       SI
+	MOVQ       SI, (DX)(DI*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -1060,73 +1333,73 @@ batch:
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2048(AX)(SI*1)
 	MOVWLZX    (CX), DI
-	MOVQ       (DX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(DI*8)
-	MOVWLZX    2(CX), DI
-	MOVQ       (DX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(DI*8)
-	MOVWLZX    4(CX), DI
-	MOVQ       (DX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(DI*8)
-	MOVWLZX    6(CX), DI
-	MOVQ       (DX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(DI*8)
-	MOVWLZX    8(CX), DI
-	MOVQ       (DX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(DI*8)
-	MOVWLZX    10(CX), DI
-	MOVQ       (DX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(DI*8)
-	MOVWLZX    12(CX), DI
-	MOVQ       (DX)(DI*8), R14
-	INCQ       R14
-	MOVQ       R14, (DX)(DI*8)
-	MOVWLZX    14(CX), DI
+	MOVWLZX    2(CX), R8
+	MOVWLZX    4(CX), R9
+	MOVWLZX    6(CX), R10
+	MOVWLZX    8(CX), R11
+	MOVWLZX    10(CX), R12
+	MOVWLZX    12(CX), R13
+	MOVWLZX    14(CX), R14
 	MOVQ       (DX)(DI*8), R15
 	INCQ       R15
 	MOVQ       R15, (DX)(DI*8)
-	ADDQ       R8, R8
-	PREFETCHT0 64(BX)(R8*4)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	MOVQ       (DX)(R14*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*4)
 	VMOVD      (AX), X0
 	VPINSRD    $0x01, (AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R8*4)
-	ADDQ       R9, R9
+	VMOVQ      X0, -8(BX)(R15*4)
+	ADDQ       DI, DI
 	VMOVD      4(AX), X0
 	VPINSRD    $0x01, 4(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(DI*4)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      8(AX), X0
+	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       R9, R9
+	VMOVD      12(AX), X0
+	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R9*4)
 	ADDQ       R10, R10
 	PREFETCHT0 64(BX)(R10*4)
-	VMOVD      8(AX), X0
-	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVD      16(AX), X0
+	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R10*4)
 	ADDQ       R11, R11
-	VMOVD      12(AX), X0
-	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
+	VMOVD      20(AX), X0
+	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R11*4)
 	ADDQ       R12, R12
 	PREFETCHT0 64(BX)(R12*4)
-	VMOVD      16(AX), X0
-	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R12*4)
-	ADDQ       R13, R13
-	VMOVD      20(AX), X0
-	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R13*4)
-	ADDQ       R14, R14
-	PREFETCHT0 64(BX)(R14*4)
 	VMOVD      24(AX), X0
 	VPINSRD    $0x01, 24(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R14*4)
-	ADDQ       R15, R15
+	VMOVQ      X0, -8(BX)(R12*4)
+	ADDQ       R13, R13
 	VMOVD      28(AX), X0
 	VPINSRD    $0x01, 28(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R15*4)
+	VMOVQ      X0, -8(BX)(R13*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -1171,77 +1444,64 @@ TEXT ·scatterColumnsAVX2U32(SB), $16-160
 batch:
 	PREFETCHT1 (AX)(DI*1)
 	MOVWLZX    (CX), R8
-	MOVL       (DX)(R8*4), R9
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	MOVL       (DX)(R10*4), R9
 	SUBL       SI, R9
-	JCS        batch0Full
-	MOVL       R9, (DX)(R8*4)
+	MOVL       R9, (DX)(R10*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
 
-batch0Placed:
-	MOVWLZX 2(CX), R8
-	MOVL    (DX)(R8*4), R10
-	SUBL    SI, R10
-	JCS     batch1Full
-	MOVL    R10, (DX)(R8*4)
-
-batch1Placed:
-	MOVWLZX 4(CX), R8
-	MOVL    (DX)(R8*4), R11
-	SUBL    SI, R11
-	JCS     batch2Full
-	MOVL    R11, (DX)(R8*4)
-
-batch2Placed:
-	MOVWLZX 6(CX), R8
-	MOVL    (DX)(R8*4), R12
-	SUBL    SI, R12
-	JCS     batch3Full
-	MOVL    R12, (DX)(R8*4)
-
-batch3Placed:
-	MOVWLZX 8(CX), R8
-	MOVL    (DX)(R8*4), R13
-	SUBL    SI, R13
-	JCS     batch4Full
-	MOVL    R13, (DX)(R8*4)
-
-batch4Placed:
-	MOVWLZX 10(CX), R8
-	MOVL    (DX)(R8*4), R14
-	SUBL    SI, R14
-	JCS     batch5Full
-	MOVL    R14, (DX)(R8*4)
-
-batch5Placed:
-	MOVWLZX 12(CX), R8
-	MOVL    (DX)(R8*4), R15
-	SUBL    SI, R15
-	JCS     batch6Full
-	MOVL    R15, (DX)(R8*4)
-
-batch6Placed:
-	MOVWLZX 14(CX), R8
-	MOVL    (DX)(R8*4), BP
-	SUBL    SI, BP
-	JCS     batch7Full
-	MOVL    BP, (DX)(R8*4)
-
-batch7Placed:
-	MOVL (AX), R8
-	MOVL R8, (BX)(R9*4)
-	MOVL 4(AX), R8
-	MOVL R8, (BX)(R10*4)
+batchPlaced:
+	MOVL (AX), R15
+	MOVL R15, (BX)(BP*4)
+	MOVL 4(AX), R15
+	MOVL R15, (BX)(R8*4)
 	MOVL 8(AX), R8
-	MOVL R8, (BX)(R11*4)
+	MOVL R8, (BX)(R9*4)
 	MOVL 12(AX), R8
-	MOVL R8, (BX)(R12*4)
+	MOVL R8, (BX)(R10*4)
 	MOVL 16(AX), R8
-	MOVL R8, (BX)(R13*4)
+	MOVL R8, (BX)(R11*4)
 	MOVL 20(AX), R8
-	MOVL R8, (BX)(R14*4)
+	MOVL R8, (BX)(R12*4)
 	MOVL 24(AX), R8
-	MOVL R8, (BX)(R15*4)
+	MOVL R8, (BX)(R13*4)
 	MOVL 28(AX), R8
-	MOVL R8, (BX)(BP*4)
+	MOVL R8, (BX)(R14*4)
 	ADDQ $0x20, AX
 	ADDQ $0x10, CX
 
@@ -1254,10 +1514,12 @@ next:
 	MOVWLZX (CX), R8
 	MOVL    (DX)(R8*4), R9
 	SUBL    SI, R9
-	JCS     single0Full
 	MOVL    R9, (DX)(R8*4)
+	MOVQ    R9, R8
+	TESTL   R8, R8
+	JS      singleFull
 
-single0Placed:
+singlePlaced:
 	MOVL (AX), R8
 	MOVL R8, (BX)(R9*4)
 	ADDQ $0x04, AX
@@ -1269,95 +1531,128 @@ done:
 	MOVQ AX, spilled+152(FP)
 	RET
 
-batch0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x02, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVL   (AX), R8
-	MOVL   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    batch0Placed
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x02, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVL    (AX), R15
+	MOVL    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
 
-batch1Full:
-	MOVQ   (SP), R10
-	INCQ   (SP)
-	SHLQ   $0x02, R10
-	ADDQ   spill_base+104(FP), R10
-	MOVL   4(AX), R8
-	MOVL   R8, (R10)
-	IMUL3Q $0x20, SI, R10
-	JMP    batch1Placed
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x02, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVL    4(AX), R15
+	MOVL    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
 
-batch2Full:
-	MOVQ   (SP), R11
-	INCQ   (SP)
-	SHLQ   $0x02, R11
-	ADDQ   spill_base+104(FP), R11
-	MOVL   8(AX), R8
-	MOVL   R8, (R11)
-	IMUL3Q $0x20, SI, R11
-	JMP    batch2Placed
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    8(AX), R15
+	MOVL    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
 
-batch3Full:
-	MOVQ   (SP), R12
-	INCQ   (SP)
-	SHLQ   $0x02, R12
-	ADDQ   spill_base+104(FP), R12
-	MOVL   12(AX), R8
-	MOVL   R8, (R12)
-	IMUL3Q $0x20, SI, R12
-	JMP    batch3Placed
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x02, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVL    12(AX), R15
+	MOVL    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
 
-batch4Full:
-	MOVQ   (SP), R13
-	INCQ   (SP)
-	SHLQ   $0x02, R13
-	ADDQ   spill_base+104(FP), R13
-	MOVL   16(AX), R8
-	MOVL   R8, (R13)
-	IMUL3Q $0x20, SI, R13
-	JMP    batch4Placed
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x02, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVL    16(AX), R15
+	MOVL    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
 
-batch5Full:
-	MOVQ   (SP), R14
-	INCQ   (SP)
-	SHLQ   $0x02, R14
-	ADDQ   spill_base+104(FP), R14
-	MOVL   20(AX), R8
-	MOVL   R8, (R14)
-	IMUL3Q $0x20, SI, R14
-	JMP    batch5Placed
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x02, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVL    20(AX), R15
+	MOVL    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
 
-batch6Full:
-	MOVQ   (SP), R15
-	INCQ   (SP)
-	SHLQ   $0x02, R15
-	ADDQ   spill_base+104(FP), R15
-	MOVL   24(AX), R8
-	MOVL   R8, (R15)
-	IMUL3Q $0x20, SI, R15
-	JMP    batch6Placed
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x02, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVL    24(AX), R15
+	MOVL    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
 
-batch7Full:
-	MOVQ   (SP), BP
-	INCQ   (SP)
-	SHLQ   $0x02, BP
-	ADDQ   spill_base+104(FP), BP
-	MOVL   28(AX), R8
-	MOVL   R8, (BP)
-	IMUL3Q $0x20, SI, BP
-	JMP    batch7Placed
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x02, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVL    28(AX), R15
+	MOVL    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
 
-single0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x02, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVL   (AX), R8
-	MOVL   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    single0Placed
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    (AX), R8
+	MOVL    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func scatterBlocksAVX2U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 // Requires: AVX, MMX+
@@ -1375,71 +1670,71 @@ TEXT ·scatterBlocksAVX2U32(SB), $16-160
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVL       (DX)(SI*8), DI
-	INCL       DI
-	MOVL       DI, (DX)(SI*8)
-	CMPL       DI, 4(DX)(SI*8)
-	JEQ        batch0Full
-	MOVWLZX    2(CX), SI
-	MOVL       (DX)(SI*8), R8
-	INCL       R8
-	MOVL       R8, (DX)(SI*8)
-	CMPL       R8, 4(DX)(SI*8)
-	JEQ        batch1Full
-	MOVWLZX    4(CX), SI
-	MOVL       (DX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (DX)(SI*8)
-	CMPL       R9, 4(DX)(SI*8)
-	JEQ        batch2Full
-	MOVWLZX    6(CX), SI
-	MOVL       (DX)(SI*8), R10
-	INCL       R10
-	MOVL       R10, (DX)(SI*8)
-	CMPL       R10, 4(DX)(SI*8)
-	JEQ        batch3Full
-	MOVWLZX    8(CX), SI
-	MOVL       (DX)(SI*8), R11
-	INCL       R11
-	MOVL       R11, (DX)(SI*8)
-	CMPL       R11, 4(DX)(SI*8)
-	JEQ        batch4Full
-	MOVWLZX    10(CX), SI
-	MOVL       (DX)(SI*8), R12
-	INCL       R12
-	MOVL       R12, (DX)(SI*8)
-	CMPL       R12, 4(DX)(SI*8)
-	JEQ        batch5Full
-	MOVWLZX    12(CX), SI
-	MOVL       (DX)(SI*8), R13
-	INCL       R13
-	MOVL       R13, (DX)(SI*8)
-	CMPL       R13, 4(DX)(SI*8)
-	JEQ        batch6Full
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVL       (DX)(SI*8), R14
 	INCL       R14
 	MOVL       R14, (DX)(SI*8)
 	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVL       (DX)(DI*8), SI
+	INCL       SI
+	MOVL       SI, (DX)(DI*8)
+	CMPL       SI, 4(DX)(DI*8)
+	JEQ        batch1Full
+	MOVL       (DX)(R8*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(R8*8)
+	CMPL       DI, 4(DX)(R8*8)
+	JEQ        batch2Full
+	MOVL       (DX)(R9*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(R9*8)
+	CMPL       R8, 4(DX)(R9*8)
+	JEQ        batch3Full
+	MOVL       (DX)(R10*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(R10*8)
+	CMPL       R9, 4(DX)(R10*8)
+	JEQ        batch4Full
+	MOVL       (DX)(R11*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(R11*8)
+	CMPL       R10, 4(DX)(R11*8)
+	JEQ        batch5Full
+	MOVL       (DX)(R12*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(R12*8)
+	CMPL       R11, 4(DX)(R12*8)
+	JEQ        batch6Full
+	MOVL       (DX)(R13*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(R13*8)
+	CMPL       R12, 4(DX)(R13*8)
 	JEQ        batch7Full
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -1469,125 +1764,125 @@ done:
 	RET
 
 batch0Full:
-	PREFETCHT0 64(BX)(DI*4)
+	PREFETCHT0 64(BX)(R14*4)
 	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
+	MOVL       SI, -4(BX)(R14*4)
 	ADDQ       $0x04, AX
 	ADDQ       $0x02, CX
 	JMP        flush
 
 batch1Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), DI
+	MOVL       DI, -4(BX)(R14*4)
+	MOVL       4(AX), DI
+	MOVL       DI, -4(BX)(SI*4)
 	ADDQ       $0x08, AX
 	ADDQ       $0x04, CX
 	JMP        flush
 
 batch2Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R8
+	MOVL       R8, -4(BX)(R14*4)
+	MOVL       4(AX), R8
+	MOVL       R8, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	ADDQ       $0x0c, AX
 	ADDQ       $0x06, CX
 	JMP        flush
 
 batch3Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R9
+	MOVL       R9, -4(BX)(R14*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
+	MOVL       SI, -4(BX)(R8*4)
 	ADDQ       $0x10, AX
 	ADDQ       $0x08, CX
 	JMP        flush
 
 batch4Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R10
+	MOVL       R10, -4(BX)(R14*4)
+	MOVL       4(AX), R10
+	MOVL       R10, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	ADDQ       $0x14, AX
 	ADDQ       $0x0a, CX
 	JMP        flush
 
 batch5Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R11
+	MOVL       R11, -4(BX)(R14*4)
+	MOVL       4(AX), R11
+	MOVL       R11, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	ADDQ       $0x18, AX
 	ADDQ       $0x0c, CX
 	JMP        flush
 
 batch6Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R12
+	MOVL       R12, -4(BX)(R14*4)
+	MOVL       4(AX), R12
+	MOVL       R12, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	ADDQ       $0x1c, AX
 	ADDQ       $0x0e, CX
 	JMP        flush
 
 batch7Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 	JMP        flush
@@ -9940,6 +10235,244 @@ done:
 	VZEROUPPER
 	RET
 
+// func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX2U32Prefetching(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	PREFETCHT0 (BX)(BP*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	PREFETCHT0 (BX)(R8*4)
+	MOVL       (DX)(R10*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R10*4)
+	PREFETCHT0 (BX)(R9*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	PREFETCHT0 (BX)(R10*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	PREFETCHT0 (BX)(R11*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	PREFETCHT0 (BX)(R12*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	PREFETCHT0 (BX)(R13*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	PREFETCHT0 (BX)(R14*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
+
+batchPlaced:
+	MOVL (AX), R15
+	MOVL R15, (BX)(BP*4)
+	MOVL 4(AX), R15
+	MOVL R15, (BX)(R8*4)
+	MOVL 8(AX), R8
+	MOVL R8, (BX)(R9*4)
+	MOVL 12(AX), R8
+	MOVL R8, (BX)(R10*4)
+	MOVL 16(AX), R8
+	MOVL R8, (BX)(R11*4)
+	MOVL 20(AX), R8
+	MOVL R8, (BX)(R12*4)
+	MOVL 24(AX), R8
+	MOVL R8, (BX)(R13*4)
+	MOVL 28(AX), R8
+	MOVL R8, (BX)(R14*4)
+	ADDQ $0x20, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), R8
+	CMPQ       R8, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R8*4)
+	PREFETCHT0 (BX)(R9*4)
+	MOVQ       R9, R8
+	TESTL      R8, R8
+	JS         singleFull
+
+singlePlaced:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	ADDQ $0x04, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x02, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVL    (AX), R15
+	MOVL    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
+
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x02, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVL    4(AX), R15
+	MOVL    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
+
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    8(AX), R15
+	MOVL    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x02, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVL    12(AX), R15
+	MOVL    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
+
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x02, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVL    16(AX), R15
+	MOVL    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
+
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x02, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVL    20(AX), R15
+	MOVL    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
+
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x02, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVL    24(AX), R15
+	MOVL    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
+
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x02, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVL    28(AX), R15
+	MOVL    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
+
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    (AX), R8
+	MOVL    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
+
 // func partitionAVX2U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
 // Requires: AVX, AVX2, BMI2, MMX+, POPCNT
 TEXT ·partitionAVX2U64(SB), $0-48
@@ -10145,13 +10678,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU   64(DX), Y1
 	MOVQ      R8, BX
 	ANDQ      $0x1f, BX
 	MOVQ      BX, R9
 	SHRQ      $0x03, R9
 	MOVL      $0x0000000f, SI
 	BZHIQ     R9, SI, SI
-	VMOVDQU   64(DX), Y1
 	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y2
 	VPCMPGTQ  Y2, Y0, Y2
 	VMOVMSKPD Y2, R9
@@ -10467,13 +11000,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU   64(DX), Y4
 	MOVQ      R8, BX
 	ANDQ      $0x1f, BX
 	MOVQ      BX, R9
 	SHRQ      $0x03, R9
 	MOVL      $0x0000000f, SI
 	BZHIQ     R9, SI, SI
-	VMOVDQU   64(DX), Y4
 	VPSRAD    $0x1f, Y4, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y0, Y5, Y5
@@ -10520,94 +11053,160 @@ held:
 	VZEROUPPER
 	RET
 
-// func linearDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// func partitionIntoAVX2U64(dst []uint64, src []uint64, pivot uint64) (left int)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·partitionIntoAVX2U64(SB), $0-64
+	MOVQ         pivot+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         src_base+24(FP), AX
+	LEAQ         arrangementsAVX2U64<>+0(SB), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         src_len+32(FP), BX
+	SHLQ         $0x03, BX
+	VMOVDQU      (AX), Y1
+	MOVQ         BX, SI
+	ANDQ         $0x1f, SI
+	MOVQ         SI, R8
+	SHRQ         $0x03, R8
+	MOVL         $0x0000000f, DI
+	BZHIQ        R8, DI, DI
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y2
+	VPCMPGTQ     Y2, Y0, Y2
+	VMOVMSKPD    Y2, R8
+	ANDQ         DI, R8
+	XORQ         $0x0000000f, DI
+	ORQ          R8, DI
+	VPMOVZXBD    (CX)(DI*8), Y2
+	VPERMD       Y1, Y2, Y1
+	VMOVDQU      Y1, (DX)
+	VMOVDQU      Y1, -32(DX)(BX*1)
+	POPCNTL      R8, R8
+	LEAQ         (DX)(R8*8), DX
+	SUBQ         SI, BX
+	ADDQ         SI, AX
+
+vector:
+	VMOVDQU   -32(AX)(BX*1), Y1
+	VPXOR     all8000000000000000AVX2U64<>+0(SB), Y1, Y2
+	VPCMPGTQ  Y2, Y0, Y2
+	VMOVMSKPD Y2, SI
+	VPMOVZXBD (CX)(SI*8), Y2
+	VPERMD    Y1, Y2, Y1
+	VMOVDQU   Y1, (DX)
+	VMOVDQU   Y1, -32(DX)(BX*1)
+	POPCNTL   SI, SI
+	LEAQ      (DX)(SI*8), DX
+	SUBQ      $0x20, BX
+	JNZ       vector
+	MOVQ      dst_base+0(FP), AX
+	SUBQ      AX, DX
+	SHRQ      $0x03, DX
+	MOVQ      DX, left+56(FP)
+	VZEROUPPER
+	RET
+
+// func linearDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·linearDigitsAVX2U64(SB), $0-80
-	MOVQ         segments+72(FP), AX
-	VPBROADCASTD 64(AX), Y0
-	VPBROADCASTD 128(AX), Y1
-	MOVQ         lo+48(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y2, Y2
-	MOVQ         hi+56(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Y3
-	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
-	MOVQ         shift+64(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Y4
+TEXT ·linearDigitsAVX2U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPBROADCASTQ 8(AX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPBROADCASTQ 16(AX), Y2
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Y3
+	VPBROADCASTD 128(AX), Y4
 	MOVQ         digits_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	SUBQ         $0x08, DX
+	SUBQ         $0x10, DX
 
 last:
 	CMPQ    BX, DX
 	CMOVQGT DX, BX
 
-cells:
-	PREFETCHT0   2048(CX)(BX*8)
-	VMOVDQU      (CX)(BX*8), Y5
-	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y5
-	VPCMPGTQ     Y2, Y5, Y6
-	VBLENDVPD    Y6, Y5, Y2, Y5
-	VPCMPGTQ     Y3, Y5, Y6
-	VBLENDVPD    Y6, Y3, Y5, Y5
-	VPSUBQ       Y2, Y5, Y5
-	VPSRLVQ      Y4, Y5, Y5
-	VMOVDQU      32(CX)(BX*8), Y6
-	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y6, Y6
-	VPCMPGTQ     Y2, Y6, Y7
-	VBLENDVPD    Y7, Y6, Y2, Y6
-	VPCMPGTQ     Y3, Y6, Y7
-	VBLENDVPD    Y7, Y3, Y6, Y6
-	VPSUBQ       Y2, Y6, Y6
-	VPSRLVQ      Y4, Y6, Y6
-	VSHUFPS      $0x88, Y6, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSRLVD      Y0, Y5, Y5
-	VPMULLD      Y1, Y5, Y5
-	VPSRLD       $0x13, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)(BX*2)
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLE          cells
-	LEAQ         8(DX), SI
-	CMPQ         BX, SI
-	JNE          last
+round:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y5
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPCMPGTQ   Y0, Y5, Y6
+	VBLENDVPD  Y6, Y5, Y0, Y5
+	VPCMPGTQ   Y1, Y5, Y6
+	VBLENDVPD  Y6, Y1, Y5, Y5
+	VPSUBQ     Y0, Y5, Y5
+	VPSRLVQ    Y2, Y5, Y5
+	VMOVDQU    32(CX)(BX*8), Y6
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ   Y0, Y6, Y7
+	VBLENDVPD  Y7, Y6, Y0, Y6
+	VPCMPGTQ   Y1, Y6, Y7
+	VBLENDVPD  Y7, Y1, Y6, Y6
+	VPSUBQ     Y0, Y6, Y6
+	VPSRLVQ    Y2, Y6, Y6
+	VSHUFPS    $0x88, Y6, Y5, Y5
+	VPERMQ     $0xd8, Y5, Y5
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y6
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y6, Y6
+	VPCMPGTQ   Y0, Y6, Y7
+	VBLENDVPD  Y7, Y6, Y0, Y6
+	VPCMPGTQ   Y1, Y6, Y7
+	VBLENDVPD  Y7, Y1, Y6, Y6
+	VPSUBQ     Y0, Y6, Y6
+	VPSRLVQ    Y2, Y6, Y6
+	VMOVDQU    96(CX)(BX*8), Y7
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ   Y0, Y7, Y8
+	VBLENDVPD  Y8, Y7, Y0, Y7
+	VPCMPGTQ   Y1, Y7, Y8
+	VBLENDVPD  Y8, Y1, Y7, Y7
+	VPSUBQ     Y0, Y7, Y7
+	VPSRLVQ    Y2, Y7, Y7
+	VSHUFPS    $0x88, Y7, Y6, Y6
+	VPERMQ     $0xd8, Y6, Y6
+	VPSRLVD    Y3, Y5, Y5
+	VPMULLD    Y4, Y5, Y5
+	VPSRLVD    Y3, Y6, Y6
+	VPMULLD    Y4, Y6, Y6
+	VPSRLD     $0x13, Y6, Y6
+	VPSRLD     $0x13, Y5, Y5
+	VPACKUSDW  Y6, Y5, Y5
+	VPERMQ     $0xd8, Y5, Y5
+	VMOVDQU    Y5, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
 	VZEROUPPER
 	RET
 
-// func quantileDigitsAVX2U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+// func quantileDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·quantileDigitsAVX2U64(SB), $0-80
-	MOVQ         segments+72(FP), AX
-	MOVQ         lo+48(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
+TEXT ·quantileDigitsAVX2U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Y0
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
-	MOVQ         hi+56(FP), CX
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
+	VPBROADCASTQ 8(AX), Y1
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
-	MOVQ         shift+64(FP), CX
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ 16(AX), Y2
+	MOVQ         segments+56(FP), AX
 	MOVQ         digits_base+0(FP), CX
 	MOVQ         src_base+24(FP), DX
 	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, BX
+	SUBQ         $0x10, BX
 
 last:
 	CMPQ    SI, BX
 	CMOVQGT BX, SI
 
-cells:
+round:
 	PREFETCHT0   2048(DX)(SI*8)
 	VMOVDQU      (DX)(SI*8), Y3
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
@@ -10627,35 +11226,342 @@ cells:
 	VPSRLVQ      Y2, Y4, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      all0AVX2U32<>+0(SB), Y4
-	VPERMD       16(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all4AVX2U32<>+0(SB), Y5, Y5
+	PREFETCHT0   2112(DX)(SI*8)
+	VMOVDQU      64(DX)(SI*8), Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPCMPGTQ     Y0, Y4, Y5
+	VBLENDVPD    Y5, Y4, Y0, Y4
+	VPCMPGTQ     Y1, Y4, Y5
+	VBLENDVPD    Y5, Y1, Y4, Y4
+	VPSUBQ       Y0, Y4, Y4
+	VPSRLVQ      Y2, Y4, Y4
+	VMOVDQU      96(DX)(SI*8), Y5
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y5, Y5
+	VPCMPGTQ     Y0, Y5, Y6
+	VBLENDVPD    Y6, Y5, Y0, Y5
+	VPCMPGTQ     Y1, Y5, Y6
+	VBLENDVPD    Y6, Y1, Y5, Y5
+	VPSUBQ       Y0, Y5, Y5
+	VPSRLVQ      Y2, Y5, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y4
+	VPERMQ       $0xd8, Y4, Y4
+	VMOVDQU      all0AVX2U32<>+0(SB), Y5
+	VPBROADCASTD 16(AX), Y6
+	VPCMPGTD     Y3, Y6, Y6
+	VPANDN       all4AVX2U32<>+0(SB), Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VMOVDQU      all0AVX2U32<>+0(SB), Y6
+	VPBROADCASTD 16(AX), Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all4AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       8(AX), Y5, Y7
+	VPCMPGTD     Y3, Y7, Y7
+	VPANDN       all2AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	VPERMD       8(AX), Y6, Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all2AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       4(AX), Y5, Y7
+	VPCMPGTD     Y3, Y7, Y7
+	VPANDN       all1AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	VPERMD       4(AX), Y6, Y7
+	VPCMPGTD     Y4, Y7, Y7
+	VPANDN       all1AVX2U32<>+0(SB), Y7, Y7
+	VPADDD       Y7, Y6, Y6
+	VPERMD       (AX), Y5, Y7
+	VPSUBD       Y7, Y3, Y3
+	VPERMD       64(AX), Y5, Y7
+	VPSRLVD      Y7, Y3, Y3
+	VPERMD       128(AX), Y5, Y7
+	VPMULLD      Y7, Y3, Y3
+	VPERMD       192(AX), Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VPERMD       (AX), Y6, Y5
+	VPSUBD       Y5, Y4, Y4
+	VPERMD       64(AX), Y6, Y5
+	VPSRLVD      Y5, Y4, Y4
+	VPERMD       128(AX), Y6, Y5
+	VPMULLD      Y5, Y4, Y4
+	VPERMD       192(AX), Y6, Y5
 	VPADDD       Y5, Y4, Y4
-	VPERMD       8(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all2AVX2U32<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPERMD       4(AX), Y4, Y5
-	VPCMPGTD     Y3, Y5, Y5
-	VPANDN       all1AVX2U32<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y4, Y4
-	VPERMD       (AX), Y4, Y5
-	VPSUBD       Y5, Y3, Y3
-	VPERMD       64(AX), Y4, Y5
-	VPSRLVD      Y5, Y3, Y3
-	VPERMD       128(AX), Y4, Y5
-	VPMULLD      Y5, Y3, Y3
-	VPERMD       192(AX), Y4, Y4
-	VPADDD       Y4, Y3, Y3
+	VPSRLD       $0x13, Y4, Y4
 	VPSRLD       $0x13, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPACKUSDW    X4, X3, X4
-	VMOVDQU      X4, (CX)(SI*2)
-	ADDQ         $0x08, SI
+	VPACKUSDW    Y4, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VMOVDQU      Y3, (CX)(SI*2)
+	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JLE          cells
-	LEAQ         8(BX), DI
+	JLE          round
+	LEAQ         16(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
+// func linearValueDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·linearValueDigitsAVX2U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPBROADCASTQ 8(AX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPBROADCASTQ 24(AX), Y2
+	VPBROADCASTQ 32(AX), Y3
+	VPBROADCASTQ 40(AX), Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPBROADCASTQ 48(AX), Y5
+	VPBROADCASTQ 56(AX), Y6
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Y7
+	VPBROADCASTD 128(AX), Y8
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+round:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y9
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPCMPGTQ   Y0, Y9, Y10
+	VBLENDVPD  Y10, Y9, Y0, Y9
+	VPCMPGTQ   Y1, Y9, Y10
+	VBLENDVPD  Y10, Y1, Y9, Y9
+	VPSUBQ     Y4, Y9, Y9
+	VPXOR      Y3, Y9, Y9
+	VPSRAD     $0x1f, Y9, Y10
+	VPSHUFD    $0xf5, Y10, Y10
+	VPAND      Y2, Y10, Y10
+	VPXOR      Y10, Y9, Y9
+	VSUBPD     Y5, Y9, Y9
+	VMULPD     Y6, Y9, Y9
+	VADDPD     all4330000000000000AVX2U64<>+0(SB), Y9, Y9
+	VMOVDQU    32(CX)(BX*8), Y10
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ   Y0, Y10, Y11
+	VBLENDVPD  Y11, Y10, Y0, Y10
+	VPCMPGTQ   Y1, Y10, Y11
+	VBLENDVPD  Y11, Y1, Y10, Y10
+	VPSUBQ     Y4, Y10, Y10
+	VPXOR      Y3, Y10, Y10
+	VPSRAD     $0x1f, Y10, Y11
+	VPSHUFD    $0xf5, Y11, Y11
+	VPAND      Y2, Y11, Y11
+	VPXOR      Y11, Y10, Y10
+	VSUBPD     Y5, Y10, Y10
+	VMULPD     Y6, Y10, Y10
+	VADDPD     all4330000000000000AVX2U64<>+0(SB), Y10, Y10
+	VSHUFPS    $0x88, Y10, Y9, Y9
+	VPERMQ     $0xd8, Y9, Y9
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y10
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y10, Y10
+	VPCMPGTQ   Y0, Y10, Y11
+	VBLENDVPD  Y11, Y10, Y0, Y10
+	VPCMPGTQ   Y1, Y10, Y11
+	VBLENDVPD  Y11, Y1, Y10, Y10
+	VPSUBQ     Y4, Y10, Y10
+	VPXOR      Y3, Y10, Y10
+	VPSRAD     $0x1f, Y10, Y11
+	VPSHUFD    $0xf5, Y11, Y11
+	VPAND      Y2, Y11, Y11
+	VPXOR      Y11, Y10, Y10
+	VSUBPD     Y5, Y10, Y10
+	VMULPD     Y6, Y10, Y10
+	VADDPD     all4330000000000000AVX2U64<>+0(SB), Y10, Y10
+	VMOVDQU    96(CX)(BX*8), Y11
+	VPXOR      all8000000000000000AVX2U64<>+0(SB), Y11, Y11
+	VPCMPGTQ   Y0, Y11, Y12
+	VBLENDVPD  Y12, Y11, Y0, Y11
+	VPCMPGTQ   Y1, Y11, Y12
+	VBLENDVPD  Y12, Y1, Y11, Y11
+	VPSUBQ     Y4, Y11, Y11
+	VPXOR      Y3, Y11, Y11
+	VPSRAD     $0x1f, Y11, Y12
+	VPSHUFD    $0xf5, Y12, Y12
+	VPAND      Y2, Y12, Y12
+	VPXOR      Y12, Y11, Y11
+	VSUBPD     Y5, Y11, Y11
+	VMULPD     Y6, Y11, Y11
+	VADDPD     all4330000000000000AVX2U64<>+0(SB), Y11, Y11
+	VSHUFPS    $0x88, Y11, Y10, Y10
+	VPERMQ     $0xd8, Y10, Y10
+	VPSRLVD    Y7, Y9, Y9
+	VPMULLD    Y8, Y9, Y9
+	VPSRLVD    Y7, Y10, Y10
+	VPMULLD    Y8, Y10, Y10
+	VPSRLD     $0x13, Y10, Y10
+	VPSRLD     $0x13, Y9, Y9
+	VPACKUSDW  Y10, Y9, Y9
+	VPERMQ     $0xd8, Y9, Y9
+	VMOVDQU    Y9, (AX)(BX*2)
+	ADDQ       $0x10, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       16(DX), SI
+	CMPQ       BX, SI
+	JNE        last
+	VZEROUPPER
+	RET
+
+DATA all4330000000000000AVX2U64<>+0(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX2U64<>+8(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX2U64<>+16(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX2U64<>+24(SB)/8, $0x4330000000000000
+GLOBL all4330000000000000AVX2U64<>(SB), RODATA|NOPTR, $32
+
+// func quantileValueDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·quantileValueDigitsAVX2U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Y0
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	VPBROADCASTQ 8(AX), Y1
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y1, Y1
+	VPBROADCASTQ 24(AX), Y2
+	VPBROADCASTQ 32(AX), Y3
+	VPBROADCASTQ 40(AX), Y4
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPBROADCASTQ 48(AX), Y5
+	VPBROADCASTQ 56(AX), Y6
+	MOVQ         segments+56(FP), AX
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x10, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+round:
+	PREFETCHT0   2048(DX)(SI*8)
+	VMOVDQU      (DX)(SI*8), Y7
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y7, Y7
+	VPCMPGTQ     Y0, Y7, Y8
+	VBLENDVPD    Y8, Y7, Y0, Y7
+	VPCMPGTQ     Y1, Y7, Y8
+	VBLENDVPD    Y8, Y1, Y7, Y7
+	VPSUBQ       Y4, Y7, Y7
+	VPXOR        Y3, Y7, Y7
+	VPSRAD       $0x1f, Y7, Y8
+	VPSHUFD      $0xf5, Y8, Y8
+	VPAND        Y2, Y8, Y8
+	VPXOR        Y8, Y7, Y7
+	VSUBPD       Y5, Y7, Y7
+	VMULPD       Y6, Y7, Y7
+	VADDPD       all4330000000000000AVX2U64<>+0(SB), Y7, Y7
+	VMOVDQU      32(DX)(SI*8), Y8
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y0, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y0, Y8
+	VPCMPGTQ     Y1, Y8, Y9
+	VBLENDVPD    Y9, Y1, Y8, Y8
+	VPSUBQ       Y4, Y8, Y8
+	VPXOR        Y3, Y8, Y8
+	VPSRAD       $0x1f, Y8, Y9
+	VPSHUFD      $0xf5, Y9, Y9
+	VPAND        Y2, Y9, Y9
+	VPXOR        Y9, Y8, Y8
+	VSUBPD       Y5, Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VADDPD       all4330000000000000AVX2U64<>+0(SB), Y8, Y8
+	VSHUFPS      $0x88, Y8, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	PREFETCHT0   2112(DX)(SI*8)
+	VMOVDQU      64(DX)(SI*8), Y8
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y8, Y8
+	VPCMPGTQ     Y0, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y0, Y8
+	VPCMPGTQ     Y1, Y8, Y9
+	VBLENDVPD    Y9, Y1, Y8, Y8
+	VPSUBQ       Y4, Y8, Y8
+	VPXOR        Y3, Y8, Y8
+	VPSRAD       $0x1f, Y8, Y9
+	VPSHUFD      $0xf5, Y9, Y9
+	VPAND        Y2, Y9, Y9
+	VPXOR        Y9, Y8, Y8
+	VSUBPD       Y5, Y8, Y8
+	VMULPD       Y6, Y8, Y8
+	VADDPD       all4330000000000000AVX2U64<>+0(SB), Y8, Y8
+	VMOVDQU      96(DX)(SI*8), Y9
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y9, Y9
+	VPCMPGTQ     Y0, Y9, Y10
+	VBLENDVPD    Y10, Y9, Y0, Y9
+	VPCMPGTQ     Y1, Y9, Y10
+	VBLENDVPD    Y10, Y1, Y9, Y9
+	VPSUBQ       Y4, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	VPSRAD       $0x1f, Y9, Y10
+	VPSHUFD      $0xf5, Y10, Y10
+	VPAND        Y2, Y10, Y10
+	VPXOR        Y10, Y9, Y9
+	VSUBPD       Y5, Y9, Y9
+	VMULPD       Y6, Y9, Y9
+	VADDPD       all4330000000000000AVX2U64<>+0(SB), Y9, Y9
+	VSHUFPS      $0x88, Y9, Y8, Y8
+	VPERMQ       $0xd8, Y8, Y8
+	VMOVDQU      all0AVX2U32<>+0(SB), Y9
+	VPBROADCASTD 16(AX), Y10
+	VPCMPGTD     Y7, Y10, Y10
+	VPANDN       all4AVX2U32<>+0(SB), Y10, Y10
+	VPADDD       Y10, Y9, Y9
+	VMOVDQU      all0AVX2U32<>+0(SB), Y10
+	VPBROADCASTD 16(AX), Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all4AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       8(AX), Y9, Y11
+	VPCMPGTD     Y7, Y11, Y11
+	VPANDN       all2AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y9, Y9
+	VPERMD       8(AX), Y10, Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all2AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       4(AX), Y9, Y11
+	VPCMPGTD     Y7, Y11, Y11
+	VPANDN       all1AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y9, Y9
+	VPERMD       4(AX), Y10, Y11
+	VPCMPGTD     Y8, Y11, Y11
+	VPANDN       all1AVX2U32<>+0(SB), Y11, Y11
+	VPADDD       Y11, Y10, Y10
+	VPERMD       (AX), Y9, Y11
+	VPSUBD       Y11, Y7, Y7
+	VPERMD       64(AX), Y9, Y11
+	VPSRLVD      Y11, Y7, Y7
+	VPERMD       128(AX), Y9, Y11
+	VPMULLD      Y11, Y7, Y7
+	VPERMD       192(AX), Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	VPERMD       (AX), Y10, Y9
+	VPSUBD       Y9, Y8, Y8
+	VPERMD       64(AX), Y10, Y9
+	VPSRLVD      Y9, Y8, Y8
+	VPERMD       128(AX), Y10, Y9
+	VPMULLD      Y9, Y8, Y8
+	VPERMD       192(AX), Y10, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSRLD       $0x13, Y8, Y8
+	VPSRLD       $0x13, Y7, Y7
+	VPACKUSDW    Y8, Y7, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VMOVDQU      Y7, (CX)(SI*2)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         16(BX), DI
 	CMPQ         SI, DI
 	JNE          last
 	VZEROUPPER
@@ -10676,57 +11582,57 @@ TEXT ·scatterAVX2U64(SB), $8-96
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVQ       (DX)(SI*8), DI
-	INCQ       DI
-	MOVQ       DI, (DX)(SI*8)
-	MOVWLZX    2(CX), SI
-	MOVQ       (DX)(SI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(SI*8)
-	MOVWLZX    4(CX), SI
-	MOVQ       (DX)(SI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(SI*8)
-	MOVWLZX    6(CX), SI
-	MOVQ       (DX)(SI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(SI*8)
-	MOVWLZX    8(CX), SI
-	MOVQ       (DX)(SI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(SI*8)
-	MOVWLZX    10(CX), SI
-	MOVQ       (DX)(SI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(SI*8)
-	MOVWLZX    12(CX), SI
-	MOVQ       (DX)(SI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(SI*8)
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVQ       (DX)(SI*8), R14
 	INCQ       R14
 	MOVQ       R14, (DX)(SI*8)
+	MOVQ       (DX)(DI*8), SI
+	INCQ       SI
+	MOVQ       SI, (DX)(DI*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -10768,77 +11674,77 @@ batch:
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2048(AX)(SI*1)
 	MOVWLZX    (CX), DI
-	MOVQ       (DX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(DI*8)
-	MOVWLZX    2(CX), DI
-	MOVQ       (DX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(DI*8)
-	MOVWLZX    4(CX), DI
-	MOVQ       (DX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(DI*8)
-	MOVWLZX    6(CX), DI
-	MOVQ       (DX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(DI*8)
-	MOVWLZX    8(CX), DI
-	MOVQ       (DX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(DI*8)
-	MOVWLZX    10(CX), DI
-	MOVQ       (DX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(DI*8)
-	MOVWLZX    12(CX), DI
-	MOVQ       (DX)(DI*8), R14
-	INCQ       R14
-	MOVQ       R14, (DX)(DI*8)
-	MOVWLZX    14(CX), DI
+	MOVWLZX    2(CX), R8
+	MOVWLZX    4(CX), R9
+	MOVWLZX    6(CX), R10
+	MOVWLZX    8(CX), R11
+	MOVWLZX    10(CX), R12
+	MOVWLZX    12(CX), R13
+	MOVWLZX    14(CX), R14
 	MOVQ       (DX)(DI*8), R15
 	INCQ       R15
 	MOVQ       R15, (DX)(DI*8)
-	ADDQ       R8, R8
-	PREFETCHT0 64(BX)(R8*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	MOVQ       (DX)(R14*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*8)
 	VMOVQ      (AX), X0
 	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R15*8)
+	ADDQ       DI, DI
+	PREFETCHT0 64(BX)(DI*8)
+	VMOVQ      8(AX), X0
+	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      16(AX), X0
+	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R8*8)
 	ADDQ       R9, R9
 	PREFETCHT0 64(BX)(R9*8)
-	VMOVQ      8(AX), X0
-	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      24(AX), X0
+	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R9*8)
 	ADDQ       R10, R10
 	PREFETCHT0 64(BX)(R10*8)
-	VMOVQ      16(AX), X0
-	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVQ      32(AX), X0
+	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R10*8)
 	ADDQ       R11, R11
 	PREFETCHT0 64(BX)(R11*8)
-	VMOVQ      24(AX), X0
-	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVQ      40(AX), X0
+	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R11*8)
 	ADDQ       R12, R12
 	PREFETCHT0 64(BX)(R12*8)
-	VMOVQ      32(AX), X0
-	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
+	VMOVQ      48(AX), X0
+	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R12*8)
 	ADDQ       R13, R13
 	PREFETCHT0 64(BX)(R13*8)
-	VMOVQ      40(AX), X0
-	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R13*8)
-	ADDQ       R14, R14
-	PREFETCHT0 64(BX)(R14*8)
-	VMOVQ      48(AX), X0
-	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R14*8)
-	ADDQ       R15, R15
-	PREFETCHT0 64(BX)(R15*8)
 	VMOVQ      56(AX), X0
 	VPINSRQ    $0x01, 56(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R15*8)
+	VMOVDQU    X0, -16(BX)(R13*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -10883,77 +11789,64 @@ TEXT ·scatterColumnsAVX2U64(SB), $16-160
 batch:
 	PREFETCHT1 (AX)(DI*1)
 	MOVWLZX    (CX), R8
-	MOVL       (DX)(R8*4), R9
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	MOVL       (DX)(R10*4), R9
 	SUBL       SI, R9
-	JCS        batch0Full
-	MOVL       R9, (DX)(R8*4)
+	MOVL       R9, (DX)(R10*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
 
-batch0Placed:
-	MOVWLZX 2(CX), R8
-	MOVL    (DX)(R8*4), R10
-	SUBL    SI, R10
-	JCS     batch1Full
-	MOVL    R10, (DX)(R8*4)
-
-batch1Placed:
-	MOVWLZX 4(CX), R8
-	MOVL    (DX)(R8*4), R11
-	SUBL    SI, R11
-	JCS     batch2Full
-	MOVL    R11, (DX)(R8*4)
-
-batch2Placed:
-	MOVWLZX 6(CX), R8
-	MOVL    (DX)(R8*4), R12
-	SUBL    SI, R12
-	JCS     batch3Full
-	MOVL    R12, (DX)(R8*4)
-
-batch3Placed:
-	MOVWLZX 8(CX), R8
-	MOVL    (DX)(R8*4), R13
-	SUBL    SI, R13
-	JCS     batch4Full
-	MOVL    R13, (DX)(R8*4)
-
-batch4Placed:
-	MOVWLZX 10(CX), R8
-	MOVL    (DX)(R8*4), R14
-	SUBL    SI, R14
-	JCS     batch5Full
-	MOVL    R14, (DX)(R8*4)
-
-batch5Placed:
-	MOVWLZX 12(CX), R8
-	MOVL    (DX)(R8*4), R15
-	SUBL    SI, R15
-	JCS     batch6Full
-	MOVL    R15, (DX)(R8*4)
-
-batch6Placed:
-	MOVWLZX 14(CX), R8
-	MOVL    (DX)(R8*4), BP
-	SUBL    SI, BP
-	JCS     batch7Full
-	MOVL    BP, (DX)(R8*4)
-
-batch7Placed:
-	MOVQ (AX), R8
-	MOVQ R8, (BX)(R9*8)
-	MOVQ 8(AX), R8
-	MOVQ R8, (BX)(R10*8)
+batchPlaced:
+	MOVQ (AX), R15
+	MOVQ R15, (BX)(BP*8)
+	MOVQ 8(AX), R15
+	MOVQ R15, (BX)(R8*8)
 	MOVQ 16(AX), R8
-	MOVQ R8, (BX)(R11*8)
+	MOVQ R8, (BX)(R9*8)
 	MOVQ 24(AX), R8
-	MOVQ R8, (BX)(R12*8)
+	MOVQ R8, (BX)(R10*8)
 	MOVQ 32(AX), R8
-	MOVQ R8, (BX)(R13*8)
+	MOVQ R8, (BX)(R11*8)
 	MOVQ 40(AX), R8
-	MOVQ R8, (BX)(R14*8)
+	MOVQ R8, (BX)(R12*8)
 	MOVQ 48(AX), R8
-	MOVQ R8, (BX)(R15*8)
+	MOVQ R8, (BX)(R13*8)
 	MOVQ 56(AX), R8
-	MOVQ R8, (BX)(BP*8)
+	MOVQ R8, (BX)(R14*8)
 	ADDQ $0x40, AX
 	ADDQ $0x10, CX
 
@@ -10966,10 +11859,12 @@ next:
 	MOVWLZX (CX), R8
 	MOVL    (DX)(R8*4), R9
 	SUBL    SI, R9
-	JCS     single0Full
 	MOVL    R9, (DX)(R8*4)
+	MOVQ    R9, R8
+	TESTL   R8, R8
+	JS      singleFull
 
-single0Placed:
+singlePlaced:
 	MOVQ (AX), R8
 	MOVQ R8, (BX)(R9*8)
 	ADDQ $0x08, AX
@@ -10981,95 +11876,128 @@ done:
 	MOVQ AX, spilled+152(FP)
 	RET
 
-batch0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x03, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVQ   (AX), R8
-	MOVQ   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    batch0Placed
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x03, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVQ    (AX), R15
+	MOVQ    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
 
-batch1Full:
-	MOVQ   (SP), R10
-	INCQ   (SP)
-	SHLQ   $0x03, R10
-	ADDQ   spill_base+104(FP), R10
-	MOVQ   8(AX), R8
-	MOVQ   R8, (R10)
-	IMUL3Q $0x20, SI, R10
-	JMP    batch1Placed
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x03, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVQ    8(AX), R15
+	MOVQ    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
 
-batch2Full:
-	MOVQ   (SP), R11
-	INCQ   (SP)
-	SHLQ   $0x03, R11
-	ADDQ   spill_base+104(FP), R11
-	MOVQ   16(AX), R8
-	MOVQ   R8, (R11)
-	IMUL3Q $0x20, SI, R11
-	JMP    batch2Placed
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    16(AX), R15
+	MOVQ    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
 
-batch3Full:
-	MOVQ   (SP), R12
-	INCQ   (SP)
-	SHLQ   $0x03, R12
-	ADDQ   spill_base+104(FP), R12
-	MOVQ   24(AX), R8
-	MOVQ   R8, (R12)
-	IMUL3Q $0x20, SI, R12
-	JMP    batch3Placed
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x03, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVQ    24(AX), R15
+	MOVQ    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
 
-batch4Full:
-	MOVQ   (SP), R13
-	INCQ   (SP)
-	SHLQ   $0x03, R13
-	ADDQ   spill_base+104(FP), R13
-	MOVQ   32(AX), R8
-	MOVQ   R8, (R13)
-	IMUL3Q $0x20, SI, R13
-	JMP    batch4Placed
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x03, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVQ    32(AX), R15
+	MOVQ    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
 
-batch5Full:
-	MOVQ   (SP), R14
-	INCQ   (SP)
-	SHLQ   $0x03, R14
-	ADDQ   spill_base+104(FP), R14
-	MOVQ   40(AX), R8
-	MOVQ   R8, (R14)
-	IMUL3Q $0x20, SI, R14
-	JMP    batch5Placed
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x03, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVQ    40(AX), R15
+	MOVQ    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
 
-batch6Full:
-	MOVQ   (SP), R15
-	INCQ   (SP)
-	SHLQ   $0x03, R15
-	ADDQ   spill_base+104(FP), R15
-	MOVQ   48(AX), R8
-	MOVQ   R8, (R15)
-	IMUL3Q $0x20, SI, R15
-	JMP    batch6Placed
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x03, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVQ    48(AX), R15
+	MOVQ    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
 
-batch7Full:
-	MOVQ   (SP), BP
-	INCQ   (SP)
-	SHLQ   $0x03, BP
-	ADDQ   spill_base+104(FP), BP
-	MOVQ   56(AX), R8
-	MOVQ   R8, (BP)
-	IMUL3Q $0x20, SI, BP
-	JMP    batch7Placed
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x03, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVQ    56(AX), R15
+	MOVQ    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
 
-single0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x03, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVQ   (AX), R8
-	MOVQ   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    single0Placed
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    (AX), R8
+	MOVQ    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func scatterBlocksAVX2U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 // Requires: AVX, MMX+
@@ -11087,73 +12015,73 @@ TEXT ·scatterBlocksAVX2U64(SB), $16-160
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVL       (DX)(SI*8), DI
-	INCL       DI
-	MOVL       DI, (DX)(SI*8)
-	CMPL       DI, 4(DX)(SI*8)
-	JEQ        batch0Full
-	MOVWLZX    2(CX), SI
-	MOVL       (DX)(SI*8), R8
-	INCL       R8
-	MOVL       R8, (DX)(SI*8)
-	CMPL       R8, 4(DX)(SI*8)
-	JEQ        batch1Full
-	MOVWLZX    4(CX), SI
-	MOVL       (DX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (DX)(SI*8)
-	CMPL       R9, 4(DX)(SI*8)
-	JEQ        batch2Full
-	MOVWLZX    6(CX), SI
-	MOVL       (DX)(SI*8), R10
-	INCL       R10
-	MOVL       R10, (DX)(SI*8)
-	CMPL       R10, 4(DX)(SI*8)
-	JEQ        batch3Full
-	MOVWLZX    8(CX), SI
-	MOVL       (DX)(SI*8), R11
-	INCL       R11
-	MOVL       R11, (DX)(SI*8)
-	CMPL       R11, 4(DX)(SI*8)
-	JEQ        batch4Full
-	MOVWLZX    10(CX), SI
-	MOVL       (DX)(SI*8), R12
-	INCL       R12
-	MOVL       R12, (DX)(SI*8)
-	CMPL       R12, 4(DX)(SI*8)
-	JEQ        batch5Full
-	MOVWLZX    12(CX), SI
-	MOVL       (DX)(SI*8), R13
-	INCL       R13
-	MOVL       R13, (DX)(SI*8)
-	CMPL       R13, 4(DX)(SI*8)
-	JEQ        batch6Full
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVL       (DX)(SI*8), R14
 	INCL       R14
 	MOVL       R14, (DX)(SI*8)
 	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVL       (DX)(DI*8), SI
+	INCL       SI
+	MOVL       SI, (DX)(DI*8)
+	CMPL       SI, 4(DX)(DI*8)
+	JEQ        batch1Full
+	MOVL       (DX)(R8*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(R8*8)
+	CMPL       DI, 4(DX)(R8*8)
+	JEQ        batch2Full
+	MOVL       (DX)(R9*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(R9*8)
+	CMPL       R8, 4(DX)(R9*8)
+	JEQ        batch3Full
+	MOVL       (DX)(R10*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(R10*8)
+	CMPL       R9, 4(DX)(R10*8)
+	JEQ        batch4Full
+	MOVL       (DX)(R11*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(R11*8)
+	CMPL       R10, 4(DX)(R11*8)
+	JEQ        batch5Full
+	MOVL       (DX)(R12*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(R12*8)
+	CMPL       R11, 4(DX)(R12*8)
+	JEQ        batch6Full
+	MOVL       (DX)(R13*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(R13*8)
+	CMPL       R12, 4(DX)(R13*8)
 	JEQ        batch7Full
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -11183,133 +12111,133 @@ done:
 	RET
 
 batch0Full:
-	PREFETCHT0 64(BX)(DI*8)
+	PREFETCHT0 64(BX)(R14*8)
 	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       SI, -8(BX)(R14*8)
 	ADDQ       $0x08, AX
 	ADDQ       $0x02, CX
 	JMP        flush
 
 batch1Full:
-	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), DI
+	MOVQ       DI, -8(BX)(R14*8)
+	MOVQ       8(AX), DI
+	MOVQ       DI, -8(BX)(SI*8)
 	ADDQ       $0x10, AX
 	ADDQ       $0x04, CX
 	JMP        flush
 
 batch2Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R8
+	MOVQ       R8, -8(BX)(R14*8)
+	MOVQ       8(AX), R8
+	MOVQ       R8, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
-	PREFETCHT0 64(BX)(R9*8)
 	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       SI, -8(BX)(DI*8)
 	ADDQ       $0x18, AX
 	ADDQ       $0x06, CX
 	JMP        flush
 
 batch3Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R9
+	MOVQ       R9, -8(BX)(R14*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
-	PREFETCHT0 64(BX)(R9*8)
 	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       SI, -8(BX)(DI*8)
 	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
+	MOVQ       SI, -8(BX)(R8*8)
 	ADDQ       $0x20, AX
 	ADDQ       $0x08, CX
 	JMP        flush
 
 batch4Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R10
+	MOVQ       R10, -8(BX)(R14*8)
+	MOVQ       8(AX), R10
+	MOVQ       R10, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
-	PREFETCHT0 64(BX)(R11*8)
 	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       SI, -8(BX)(R9*8)
 	ADDQ       $0x28, AX
 	ADDQ       $0x0a, CX
 	JMP        flush
 
 batch5Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R11
+	MOVQ       R11, -8(BX)(R14*8)
+	MOVQ       8(AX), R11
+	MOVQ       R11, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
-	PREFETCHT0 64(BX)(R11*8)
 	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       SI, -8(BX)(R9*8)
 	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
+	MOVQ       SI, -8(BX)(R10*8)
 	ADDQ       $0x30, AX
 	ADDQ       $0x0c, CX
 	JMP        flush
 
 batch6Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R12
+	MOVQ       R12, -8(BX)(R14*8)
+	MOVQ       8(AX), R12
+	MOVQ       R12, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	ADDQ       $0x38, AX
 	ADDQ       $0x0e, CX
 	JMP        flush
 
 batch7Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 	JMP        flush
@@ -20018,6 +20946,244 @@ done:
 	MOVQ R8, fromB+104(FP)
 	VZEROUPPER
 	RET
+
+// func scatterColumnsAVX2U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX2U64Prefetching(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	PREFETCHT0 (BX)(BP*8)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	PREFETCHT0 (BX)(R8*8)
+	MOVL       (DX)(R10*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R10*4)
+	PREFETCHT0 (BX)(R9*8)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	PREFETCHT0 (BX)(R11*8)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	PREFETCHT0 (BX)(R12*8)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	PREFETCHT0 (BX)(R13*8)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	PREFETCHT0 (BX)(R14*8)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
+
+batchPlaced:
+	MOVQ (AX), R15
+	MOVQ R15, (BX)(BP*8)
+	MOVQ 8(AX), R15
+	MOVQ R15, (BX)(R8*8)
+	MOVQ 16(AX), R8
+	MOVQ R8, (BX)(R9*8)
+	MOVQ 24(AX), R8
+	MOVQ R8, (BX)(R10*8)
+	MOVQ 32(AX), R8
+	MOVQ R8, (BX)(R11*8)
+	MOVQ 40(AX), R8
+	MOVQ R8, (BX)(R12*8)
+	MOVQ 48(AX), R8
+	MOVQ R8, (BX)(R13*8)
+	MOVQ 56(AX), R8
+	MOVQ R8, (BX)(R14*8)
+	ADDQ $0x40, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), R8
+	CMPQ       R8, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R8*4)
+	PREFETCHT0 (BX)(R9*8)
+	MOVQ       R9, R8
+	TESTL      R8, R8
+	JS         singleFull
+
+singlePlaced:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	ADDQ $0x08, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x03, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVQ    (AX), R15
+	MOVQ    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
+
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x03, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVQ    8(AX), R15
+	MOVQ    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
+
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    16(AX), R15
+	MOVQ    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x03, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVQ    24(AX), R15
+	MOVQ    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
+
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x03, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVQ    32(AX), R15
+	MOVQ    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
+
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x03, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVQ    40(AX), R15
+	MOVQ    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
+
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x03, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVQ    48(AX), R15
+	MOVQ    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
+
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x03, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVQ    56(AX), R15
+	MOVQ    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
+
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    (AX), R8
+	MOVQ    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func floatColumnsAVX2U64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
 // Requires: AVX, AVX2

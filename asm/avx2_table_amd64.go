@@ -14,8 +14,11 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		r.Lanes, r.MaxSegments = 8, 8
 		r.Partition = partitionAVX2U32
 		r.PartitionCoded = partitionCodedAVX2U32
+		r.PartitionInto = partitionIntoAVX2U32
 		r.LinearDigits = linearDigitsAVX2U32
 		r.QuantileDigits = quantileDigitsAVX2U32
+		r.LinearValueDigits = linearValueDigitsAVX2U32
+		r.QuantileValueDigits = quantileValueDigitsAVX2U32
 		r.Scatter = scatterAVX2U32
 		r.ScatterPairs = scatterPairsAVX2U32
 		r.ScatterColumns = scatterColumnsAVX2U32
@@ -46,6 +49,9 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		r.Columns = columnsAVX2U32
 		r.Merge = mergeAVX2U32
 	}},
+	{Target: target.AVX2, Name: "prefetching", Install: func(r *stage.Routines[uint32]) {
+		r.ScatterColumns = scatterColumnsAVX2U32Prefetching
+	}},
 }
 
 var avx2Words64 = []stage.Implementation[uint64]{
@@ -53,8 +59,11 @@ var avx2Words64 = []stage.Implementation[uint64]{
 		r.Lanes, r.MaxSegments = 4, 8
 		r.Partition = partitionAVX2U64
 		r.PartitionCoded = partitionCodedAVX2U64
+		r.PartitionInto = partitionIntoAVX2U64
 		r.LinearDigits = linearDigitsAVX2U64
 		r.QuantileDigits = quantileDigitsAVX2U64
+		r.LinearValueDigits = linearValueDigitsAVX2U64
+		r.QuantileValueDigits = quantileValueDigitsAVX2U64
 		r.Scatter = scatterAVX2U64
 		r.ScatterPairs = scatterPairsAVX2U64
 		r.ScatterColumns = scatterColumnsAVX2U64
@@ -84,6 +93,9 @@ var avx2Words64 = []stage.Implementation[uint64]{
 		}
 		r.Columns = columnsAVX2U64
 		r.Merge = mergeAVX2U64
+	}},
+	{Target: target.AVX2, Name: "prefetching", Install: func(r *stage.Routines[uint64]) {
+		r.ScatterColumns = scatterColumnsAVX2U64Prefetching
 	}},
 	{Target: target.AVX2, Name: "float", Install: func(r *stage.Routines[uint64]) {
 		r.FloatColumns = floatColumnsAVX2U64Float

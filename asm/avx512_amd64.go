@@ -11,10 +11,19 @@ func partitionAVX512U32(keys []uint32, pivot uint32, state *[104]uint64) (left i
 func partitionCodedAVX512U32(keys []uint32, pivot uint32, negative uint32, flip uint32, offset uint32, state *[104]uint64) (left int)
 
 //go:noescape
-func linearDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+func partitionIntoAVX512U32(dst []uint32, src []uint32, pivot uint32) (left int)
 
 //go:noescape
-func quantileDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
+func linearDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func linearValueDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileValueDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
 
 //go:noescape
 func scatterAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
@@ -119,7 +128,10 @@ func columnsAVX512U32Ternlog(dst []uint32, cells []uint32, cursors []uint32, str
 func mergeAVX512U32Ternlog(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
-func partitionAnyhowAVX512U32Compress(keys []uint32, pivot uint32, state *[104]uint64) (left int)
+func partitionIntoAVX512U32Compress(dst []uint32, src []uint32, pivot uint32) (left int)
+
+//go:noescape
+func scatterColumnsAVX512U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 
 //go:noescape
 func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
@@ -128,10 +140,19 @@ func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left i
 func partitionCodedAVX512U64(keys []uint64, pivot uint64, negative uint64, flip uint64, offset uint64, state *[104]uint64) (left int)
 
 //go:noescape
-func linearDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+func partitionIntoAVX512U64(dst []uint64, src []uint64, pivot uint64) (left int)
 
 //go:noescape
-func quantileDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
+func linearDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func linearValueDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+
+//go:noescape
+func quantileValueDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
 
 //go:noescape
 func scatterAVX512U64(dst []uint64, src []uint64, digits []uint16, cursors []int)
@@ -236,4 +257,4 @@ func columnsAVX512U64Ternlog(dst []uint64, cells []uint64, cursors []uint32, str
 func mergeAVX512U64Ternlog(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
 
 //go:noescape
-func partitionAnyhowAVX512U64Compress(keys []uint64, pivot uint64, state *[104]uint64) (left int)
+func scatterColumnsAVX512U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)

@@ -148,13 +148,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU64     64(CX), Z2
 	MOVQ          DI, DX
 	ANDQ          $0x3f, DX
 	MOVQ          DX, R8
 	SHRQ          $0x02, R8
 	MOVL          $0x0000ffff, BX
 	BZHIQ         R8, BX, BX
-	VMOVDQU64     64(CX), Z2
 	VPCMPUD       $0x01, Z0, Z2, K1
 	KMOVW         K1, R8
 	ANDQ          BX, R8
@@ -373,13 +373,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU64     64(CX), Z5
 	MOVQ          DI, DX
 	ANDQ          $0x3f, DX
 	MOVQ          DX, R8
 	SHRQ          $0x02, R8
 	MOVL          $0x0000ffff, BX
 	BZHIQ         R8, BX, BX
-	VMOVDQU64     64(CX), Z5
 	VPSRAD        $0x1f, Z5, Z6
 	VPTERNLOGQ    $0x6a, Z5, Z0, Z6
 	VPXORQ        Z1, Z6, Z6
@@ -427,110 +427,209 @@ held:
 	VZEROUPPER
 	RET
 
-// func linearDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·linearDigitsAVX512U32(SB), $0-72
-	MOVQ         segments+64(FP), AX
-	VPBROADCASTD 64(AX), Z0
-	VPBROADCASTD 128(AX), Z1
-	MOVL         lo+48(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Z2
-	MOVL         hi+52(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTD X3, Z3
-	MOVQ         shift+56(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Z4
+// func partitionIntoAVX512U32(dst []uint32, src []uint32, pivot uint32) (left int)
+// Requires: AVX, AVX512F, BMI2, POPCNT
+TEXT ·partitionIntoAVX512U32(SB), $0-64
+	MOVL          pivot+48(FP), AX
+	VMOVQ         AX, X0
+	VPBROADCASTD  X0, Z0
+	MOVQ          src_base+24(FP), AX
+	VMOVDQU64     reversalAVX512U32<>+0(SB), Z1
+	MOVQ          dst_base+0(FP), CX
+	MOVQ          src_len+32(FP), DX
+	SHLQ          $0x02, DX
+	VMOVDQU64     (AX), Z2
+	MOVQ          DX, BX
+	ANDQ          $0x3f, BX
+	MOVQ          BX, DI
+	SHRQ          $0x02, DI
+	MOVL          $0x0000ffff, SI
+	BZHIQ         DI, SI, SI
+	VPCMPUD       $0x01, Z0, Z2, K1
+	KMOVW         K1, DI
+	ANDQ          SI, DI
+	XORQ          $0x0000ffff, SI
+	ORQ           DI, SI
+	KMOVW         SI, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z2, K2, Z3
+	VPERMD        Z3, Z1, Z3
+	VPCOMPRESSD   Z2, K1, Z3
+	VMOVDQU64     Z3, (CX)
+	VMOVDQU64     Z3, -64(CX)(DX*1)
+	POPCNTL       DI, DI
+	LEAQ          (CX)(DI*4), CX
+	SUBQ          BX, DX
+	ADDQ          BX, AX
+
+vector:
+	VMOVDQU64     -64(AX)(DX*1), Z2
+	VPCMPUD       $0x01, Z0, Z2, K1
+	KMOVW         K1, BX
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z2, K2, Z3
+	VPERMD        Z3, Z1, Z3
+	VPCOMPRESSD   Z2, K1, Z3
+	VMOVDQU64     Z3, (CX)
+	VMOVDQU64     Z3, -64(CX)(DX*1)
+	POPCNTL       BX, BX
+	LEAQ          (CX)(BX*4), CX
+	SUBQ          $0x40, DX
+	JNZ           vector
+	MOVQ          dst_base+0(FP), AX
+	SUBQ          AX, CX
+	SHRQ          $0x02, CX
+	MOVQ          CX, left+56(FP)
+	VZEROUPPER
+	RET
+
+// func linearDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·linearDigitsAVX512U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Z0
+	VPBROADCASTD 8(AX), Z1
+	VPBROADCASTD 16(AX), Z2
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Z3
+	VPBROADCASTD 128(AX), Z4
 	MOVQ         digits_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	SUBQ         $0x10, DX
+	SUBQ         $0x20, DX
 
 last:
 	CMPQ    BX, DX
 	CMOVQGT DX, BX
 
-cells:
+round:
 	PREFETCHT0 2048(CX)(BX*4)
 	VMOVDQU64  (CX)(BX*4), Z5
-	VPMAXUD    Z2, Z5, Z5
-	VPMINUD    Z3, Z5, Z5
-	VPSUBD     Z2, Z5, Z5
-	VPSRLVD    Z4, Z5, Z5
-	VPSRLVD    Z0, Z5, Z5
-	VPMULLD    Z1, Z5, Z5
+	VPMAXUD    Z0, Z5, Z5
+	VPMINUD    Z1, Z5, Z5
+	VPSUBD     Z0, Z5, Z5
+	VPSRLVD    Z2, Z5, Z5
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z6
+	VPMAXUD    Z0, Z6, Z6
+	VPMINUD    Z1, Z6, Z6
+	VPSUBD     Z0, Z6, Z6
+	VPSRLVD    Z2, Z6, Z6
+	VPSRLVD    Z3, Z5, Z5
+	VPMULLD    Z4, Z5, Z5
+	VPSRLVD    Z3, Z6, Z6
+	VPMULLD    Z4, Z6, Z6
+	VPSRLD     $0x13, Z6, Z6
 	VPSRLD     $0x13, Z5, Z5
-	VPMOVDW    Z5, (AX)(BX*2)
-	ADDQ       $0x10, BX
+	VPACKUSDW  Z6, Z5, Z5
+	VMOVDQU64  unpackedAVX512U64<>+0(SB), Z6
+	VPERMQ     Z5, Z6, Z5
+	VMOVDQU64  Z5, (AX)(BX*2)
+	ADDQ       $0x20, BX
 	CMPQ       BX, DX
-	JLE        cells
-	LEAQ       16(DX), SI
+	JLE        round
+	LEAQ       32(DX), SI
 	CMPQ       BX, SI
 	JNE        last
 	VZEROUPPER
 	RET
 
-// func quantileDigitsAVX512U32(digits []uint16, src []uint32, lo uint32, hi uint32, shift uint64, segments *[4][16]uint32)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·quantileDigitsAVX512U32(SB), $0-72
-	MOVQ         segments+64(FP), AX
-	MOVL         lo+48(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Z0
-	MOVL         hi+52(FP), CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Z1
-	MOVQ         shift+56(FP), CX
-	VMOVQ        CX, X2
-	VPBROADCASTD X2, Z2
+DATA unpackedAVX512U64<>+0(SB)/8, $0x0000000000000000
+DATA unpackedAVX512U64<>+8(SB)/8, $0x0000000000000002
+DATA unpackedAVX512U64<>+16(SB)/8, $0x0000000000000004
+DATA unpackedAVX512U64<>+24(SB)/8, $0x0000000000000006
+DATA unpackedAVX512U64<>+32(SB)/8, $0x0000000000000001
+DATA unpackedAVX512U64<>+40(SB)/8, $0x0000000000000003
+DATA unpackedAVX512U64<>+48(SB)/8, $0x0000000000000005
+DATA unpackedAVX512U64<>+56(SB)/8, $0x0000000000000007
+GLOBL unpackedAVX512U64<>(SB), RODATA|NOPTR, $64
+
+// func quantileDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·quantileDigitsAVX512U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Z0
+	VPBROADCASTD 8(AX), Z1
+	VPBROADCASTD 16(AX), Z2
+	MOVQ         segments+56(FP), AX
 	MOVQ         digits_base+0(FP), CX
 	MOVQ         src_base+24(FP), DX
 	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, BX
+	SUBQ         $0x20, BX
 
 last:
 	CMPQ    SI, BX
 	CMOVQGT BX, SI
 
-cells:
-	PREFETCHT0 2048(DX)(SI*4)
-	VMOVDQU64  (DX)(SI*4), Z3
-	VPMAXUD    Z0, Z3, Z3
-	VPMINUD    Z1, Z3, Z3
-	VPSUBD     Z0, Z3, Z3
-	VPSRLVD    Z2, Z3, Z3
-	VMOVDQU64  all0AVX512U32<>+0(SB), Z4
-	VPERMD     32(AX), Z4, Z5
-	VPCMPD     $0x05, Z5, Z3, K1
-	VPADDD     all8AVX512U32<>+0(SB), Z4, K1, Z4
-	VPERMD     16(AX), Z4, Z5
-	VPCMPD     $0x05, Z5, Z3, K1
-	VPADDD     all4AVX512U32<>+0(SB), Z4, K1, Z4
-	VPERMD     8(AX), Z4, Z5
-	VPCMPD     $0x05, Z5, Z3, K1
-	VPADDD     all2AVX512U32<>+0(SB), Z4, K1, Z4
-	VPERMD     4(AX), Z4, Z5
-	VPCMPD     $0x05, Z5, Z3, K1
-	VPADDD     all1AVX512U32<>+0(SB), Z4, K1, Z4
-	VPERMD     (AX), Z4, Z5
-	VPSUBD     Z5, Z3, Z3
-	VPERMD     64(AX), Z4, Z5
-	VPSRLVD    Z5, Z3, Z3
-	VPERMD     128(AX), Z4, Z5
-	VPMULLD    Z5, Z3, Z3
-	VPERMD     192(AX), Z4, Z4
-	VPADDD     Z4, Z3, Z3
-	VPSRLD     $0x13, Z3, Z3
-	VPMOVDW    Z3, (CX)(SI*2)
-	ADDQ       $0x10, SI
-	CMPQ       SI, BX
-	JLE        cells
-	LEAQ       16(BX), DI
-	CMPQ       SI, DI
-	JNE        last
+round:
+	PREFETCHT0   2048(DX)(SI*4)
+	VMOVDQU64    (DX)(SI*4), Z3
+	VPMAXUD      Z0, Z3, Z3
+	VPMINUD      Z1, Z3, Z3
+	VPSUBD       Z0, Z3, Z3
+	VPSRLVD      Z2, Z3, Z3
+	PREFETCHT0   2112(DX)(SI*4)
+	VMOVDQU64    64(DX)(SI*4), Z4
+	VPMAXUD      Z0, Z4, Z4
+	VPMINUD      Z1, Z4, Z4
+	VPSUBD       Z0, Z4, Z4
+	VPSRLVD      Z2, Z4, Z4
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z5
+	VPBROADCASTD 32(AX), Z6
+	VPCMPD       $0x05, Z6, Z3, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z5, K1, Z5
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z6
+	VPBROADCASTD 32(AX), Z7
+	VPCMPD       $0x05, Z7, Z4, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z6, K1, Z6
+	VPERMD       16(AX), Z5, Z7
+	VPCMPD       $0x05, Z7, Z3, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z5, K1, Z5
+	VPERMD       16(AX), Z6, Z7
+	VPCMPD       $0x05, Z7, Z4, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z6, K1, Z6
+	VPERMD       8(AX), Z5, Z7
+	VPCMPD       $0x05, Z7, Z3, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z5, K1, Z5
+	VPERMD       8(AX), Z6, Z7
+	VPCMPD       $0x05, Z7, Z4, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z6, K1, Z6
+	VPERMD       4(AX), Z5, Z7
+	VPCMPD       $0x05, Z7, Z3, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z5, K1, Z5
+	VPERMD       4(AX), Z6, Z7
+	VPCMPD       $0x05, Z7, Z4, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z6, K1, Z6
+	VPERMD       (AX), Z5, Z7
+	VPSUBD       Z7, Z3, Z3
+	VPERMD       64(AX), Z5, Z7
+	VPSRLVD      Z7, Z3, Z3
+	VPERMD       128(AX), Z5, Z7
+	VPMULLD      Z7, Z3, Z3
+	VPERMD       192(AX), Z5, Z5
+	VPADDD       Z5, Z3, Z3
+	VPERMD       (AX), Z6, Z5
+	VPSUBD       Z5, Z4, Z4
+	VPERMD       64(AX), Z6, Z5
+	VPSRLVD      Z5, Z4, Z4
+	VPERMD       128(AX), Z6, Z5
+	VPMULLD      Z5, Z4, Z4
+	VPERMD       192(AX), Z6, Z5
+	VPADDD       Z5, Z4, Z4
+	VPSRLD       $0x13, Z4, Z4
+	VPSRLD       $0x13, Z3, Z3
+	VPACKUSDW    Z4, Z3, Z3
+	VMOVDQU64    unpackedAVX512U64<>+0(SB), Z4
+	VPERMQ       Z3, Z4, Z3
+	VMOVDQU64    Z3, (CX)(SI*2)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         32(BX), DI
+	CMPQ         SI, DI
+	JNE          last
 	VZEROUPPER
 	RET
 
@@ -584,6 +683,188 @@ DATA all1AVX512U32<>+48(SB)/8, $0x0000000100000001
 DATA all1AVX512U32<>+56(SB)/8, $0x0000000100000001
 GLOBL all1AVX512U32<>(SB), RODATA|NOPTR, $64
 
+// func linearValueDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·linearValueDigitsAVX512U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Z0
+	VPBROADCASTD 8(AX), Z1
+	VPBROADCASTD 24(AX), Z2
+	VPBROADCASTD 32(AX), Z3
+	VPBROADCASTD 40(AX), Z4
+	VPBROADCASTD 48(AX), Z5
+	VPBROADCASTD 56(AX), Z6
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Z7
+	VPBROADCASTD 128(AX), Z8
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x20, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+round:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z9
+	VPMAXUD    Z0, Z9, Z9
+	VPMINUD    Z1, Z9, Z9
+	VPSUBD     Z4, Z9, Z9
+	VPXORQ     Z3, Z9, Z9
+	VPSRAD     $0x1f, Z9, Z10
+	VPTERNLOGQ $0x6a, Z9, Z2, Z10
+	VSUBPS     Z5, Z10, Z9
+	VMULPS     Z6, Z9, Z9
+	VADDPS     all4B000000AVX512U32<>+0(SB), Z9, Z9
+	VPSUBD     all4B000000AVX512U32<>+0(SB), Z9, Z9
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z10
+	VPMAXUD    Z0, Z10, Z10
+	VPMINUD    Z1, Z10, Z10
+	VPSUBD     Z4, Z10, Z10
+	VPXORQ     Z3, Z10, Z10
+	VPSRAD     $0x1f, Z10, Z11
+	VPTERNLOGQ $0x6a, Z10, Z2, Z11
+	VSUBPS     Z5, Z11, Z10
+	VMULPS     Z6, Z10, Z10
+	VADDPS     all4B000000AVX512U32<>+0(SB), Z10, Z10
+	VPSUBD     all4B000000AVX512U32<>+0(SB), Z10, Z10
+	VPSRLVD    Z7, Z9, Z9
+	VPMULLD    Z8, Z9, Z9
+	VPSRLVD    Z7, Z10, Z10
+	VPMULLD    Z8, Z10, Z10
+	VPSRLD     $0x13, Z10, Z10
+	VPSRLD     $0x13, Z9, Z9
+	VPACKUSDW  Z10, Z9, Z9
+	VMOVDQU64  unpackedAVX512U64<>+0(SB), Z10
+	VPERMQ     Z9, Z10, Z9
+	VMOVDQU64  Z9, (AX)(BX*2)
+	ADDQ       $0x20, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       32(DX), SI
+	CMPQ       BX, SI
+	JNE        last
+	VZEROUPPER
+	RET
+
+DATA all4B000000AVX512U32<>+0(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+8(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+16(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+24(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+32(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+40(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+48(SB)/8, $0x4b0000004b000000
+DATA all4B000000AVX512U32<>+56(SB)/8, $0x4b0000004b000000
+GLOBL all4B000000AVX512U32<>(SB), RODATA|NOPTR, $64
+
+// func quantileValueDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·quantileValueDigitsAVX512U32(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTD (AX), Z0
+	VPBROADCASTD 8(AX), Z1
+	VPBROADCASTD 24(AX), Z2
+	VPBROADCASTD 32(AX), Z3
+	VPBROADCASTD 40(AX), Z4
+	VPBROADCASTD 48(AX), Z5
+	VPBROADCASTD 56(AX), Z6
+	MOVQ         segments+56(FP), AX
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x20, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+round:
+	PREFETCHT0   2048(DX)(SI*4)
+	VMOVDQU64    (DX)(SI*4), Z7
+	VPMAXUD      Z0, Z7, Z7
+	VPMINUD      Z1, Z7, Z7
+	VPSUBD       Z4, Z7, Z7
+	VPXORQ       Z3, Z7, Z7
+	VPSRAD       $0x1f, Z7, Z8
+	VPTERNLOGQ   $0x6a, Z7, Z2, Z8
+	VSUBPS       Z5, Z8, Z7
+	VMULPS       Z6, Z7, Z7
+	VADDPS       all4B000000AVX512U32<>+0(SB), Z7, Z7
+	VPSUBD       all4B000000AVX512U32<>+0(SB), Z7, Z7
+	PREFETCHT0   2112(DX)(SI*4)
+	VMOVDQU64    64(DX)(SI*4), Z8
+	VPMAXUD      Z0, Z8, Z8
+	VPMINUD      Z1, Z8, Z8
+	VPSUBD       Z4, Z8, Z8
+	VPXORQ       Z3, Z8, Z8
+	VPSRAD       $0x1f, Z8, Z9
+	VPTERNLOGQ   $0x6a, Z8, Z2, Z9
+	VSUBPS       Z5, Z9, Z8
+	VMULPS       Z6, Z8, Z8
+	VADDPS       all4B000000AVX512U32<>+0(SB), Z8, Z8
+	VPSUBD       all4B000000AVX512U32<>+0(SB), Z8, Z8
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z9
+	VPBROADCASTD 32(AX), Z10
+	VPCMPD       $0x05, Z10, Z7, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z9, K1, Z9
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z10
+	VPBROADCASTD 32(AX), Z11
+	VPCMPD       $0x05, Z11, Z8, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z10, K1, Z10
+	VPERMD       16(AX), Z9, Z11
+	VPCMPD       $0x05, Z11, Z7, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z9, K1, Z9
+	VPERMD       16(AX), Z10, Z11
+	VPCMPD       $0x05, Z11, Z8, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z10, K1, Z10
+	VPERMD       8(AX), Z9, Z11
+	VPCMPD       $0x05, Z11, Z7, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z9, K1, Z9
+	VPERMD       8(AX), Z10, Z11
+	VPCMPD       $0x05, Z11, Z8, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z10, K1, Z10
+	VPERMD       4(AX), Z9, Z11
+	VPCMPD       $0x05, Z11, Z7, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z9, K1, Z9
+	VPERMD       4(AX), Z10, Z11
+	VPCMPD       $0x05, Z11, Z8, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z10, K1, Z10
+	VPERMD       (AX), Z9, Z11
+	VPSUBD       Z11, Z7, Z7
+	VPERMD       64(AX), Z9, Z11
+	VPSRLVD      Z11, Z7, Z7
+	VPERMD       128(AX), Z9, Z11
+	VPMULLD      Z11, Z7, Z7
+	VPERMD       192(AX), Z9, Z9
+	VPADDD       Z9, Z7, Z7
+	VPERMD       (AX), Z10, Z9
+	VPSUBD       Z9, Z8, Z8
+	VPERMD       64(AX), Z10, Z9
+	VPSRLVD      Z9, Z8, Z8
+	VPERMD       128(AX), Z10, Z9
+	VPMULLD      Z9, Z8, Z8
+	VPERMD       192(AX), Z10, Z9
+	VPADDD       Z9, Z8, Z8
+	VPSRLD       $0x13, Z8, Z8
+	VPSRLD       $0x13, Z7, Z7
+	VPACKUSDW    Z8, Z7, Z7
+	VMOVDQU64    unpackedAVX512U64<>+0(SB), Z8
+	VPERMQ       Z7, Z8, Z7
+	VMOVDQU64    Z7, (CX)(SI*2)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         32(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
 // func scatterAVX512U32(dst []uint32, src []uint32, digits []uint16, cursors []int)
 // Requires: MMX+
 TEXT ·scatterAVX512U32(SB), $8-96
@@ -599,55 +880,55 @@ TEXT ·scatterAVX512U32(SB), $8-96
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVQ       (DX)(SI*8), DI
-	INCQ       DI
-	MOVQ       DI, (DX)(SI*8)
-	MOVWLZX    2(CX), SI
-	MOVQ       (DX)(SI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(SI*8)
-	MOVWLZX    4(CX), SI
-	MOVQ       (DX)(SI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(SI*8)
-	MOVWLZX    6(CX), SI
-	MOVQ       (DX)(SI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(SI*8)
-	MOVWLZX    8(CX), SI
-	MOVQ       (DX)(SI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(SI*8)
-	MOVWLZX    10(CX), SI
-	MOVQ       (DX)(SI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(SI*8)
-	MOVWLZX    12(CX), SI
-	MOVQ       (DX)(SI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(SI*8)
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVQ       (DX)(SI*8), R14
 	INCQ       R14
 	MOVQ       R14, (DX)(SI*8)
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	MOVQ       (DX)(DI*8), SI
+	INCQ       SI
+	MOVQ       SI, (DX)(DI*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -689,73 +970,73 @@ batch:
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2048(AX)(SI*1)
 	MOVWLZX    (CX), DI
-	MOVQ       (DX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(DI*8)
-	MOVWLZX    2(CX), DI
-	MOVQ       (DX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(DI*8)
-	MOVWLZX    4(CX), DI
-	MOVQ       (DX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(DI*8)
-	MOVWLZX    6(CX), DI
-	MOVQ       (DX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(DI*8)
-	MOVWLZX    8(CX), DI
-	MOVQ       (DX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(DI*8)
-	MOVWLZX    10(CX), DI
-	MOVQ       (DX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(DI*8)
-	MOVWLZX    12(CX), DI
-	MOVQ       (DX)(DI*8), R14
-	INCQ       R14
-	MOVQ       R14, (DX)(DI*8)
-	MOVWLZX    14(CX), DI
+	MOVWLZX    2(CX), R8
+	MOVWLZX    4(CX), R9
+	MOVWLZX    6(CX), R10
+	MOVWLZX    8(CX), R11
+	MOVWLZX    10(CX), R12
+	MOVWLZX    12(CX), R13
+	MOVWLZX    14(CX), R14
 	MOVQ       (DX)(DI*8), R15
 	INCQ       R15
 	MOVQ       R15, (DX)(DI*8)
-	ADDQ       R8, R8
-	PREFETCHT0 64(BX)(R8*4)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	MOVQ       (DX)(R14*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*4)
 	VMOVD      (AX), X0
 	VPINSRD    $0x01, (AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R8*4)
-	ADDQ       R9, R9
+	VMOVQ      X0, -8(BX)(R15*4)
+	ADDQ       DI, DI
 	VMOVD      4(AX), X0
 	VPINSRD    $0x01, 4(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(DI*4)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*4)
+	VMOVD      8(AX), X0
+	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      X0, -8(BX)(R8*4)
+	ADDQ       R9, R9
+	VMOVD      12(AX), X0
+	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R9*4)
 	ADDQ       R10, R10
 	PREFETCHT0 64(BX)(R10*4)
-	VMOVD      8(AX), X0
-	VPINSRD    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVD      16(AX), X0
+	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R10*4)
 	ADDQ       R11, R11
-	VMOVD      12(AX), X0
-	VPINSRD    $0x01, 12(AX)(SI*1), X0, X0
+	VMOVD      20(AX), X0
+	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
 	VMOVQ      X0, -8(BX)(R11*4)
 	ADDQ       R12, R12
 	PREFETCHT0 64(BX)(R12*4)
-	VMOVD      16(AX), X0
-	VPINSRD    $0x01, 16(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R12*4)
-	ADDQ       R13, R13
-	VMOVD      20(AX), X0
-	VPINSRD    $0x01, 20(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R13*4)
-	ADDQ       R14, R14
-	PREFETCHT0 64(BX)(R14*4)
 	VMOVD      24(AX), X0
 	VPINSRD    $0x01, 24(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R14*4)
-	ADDQ       R15, R15
+	VMOVQ      X0, -8(BX)(R12*4)
+	ADDQ       R13, R13
 	VMOVD      28(AX), X0
 	VPINSRD    $0x01, 28(AX)(SI*1), X0, X0
-	VMOVQ      X0, -8(BX)(R15*4)
+	VMOVQ      X0, -8(BX)(R13*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -800,77 +1081,64 @@ TEXT ·scatterColumnsAVX512U32(SB), $16-160
 batch:
 	PREFETCHT1 (AX)(DI*1)
 	MOVWLZX    (CX), R8
-	MOVL       (DX)(R8*4), R9
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	MOVL       (DX)(R10*4), R9
 	SUBL       SI, R9
-	JCS        batch0Full
-	MOVL       R9, (DX)(R8*4)
+	MOVL       R9, (DX)(R10*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
 
-batch0Placed:
-	MOVWLZX 2(CX), R8
-	MOVL    (DX)(R8*4), R10
-	SUBL    SI, R10
-	JCS     batch1Full
-	MOVL    R10, (DX)(R8*4)
-
-batch1Placed:
-	MOVWLZX 4(CX), R8
-	MOVL    (DX)(R8*4), R11
-	SUBL    SI, R11
-	JCS     batch2Full
-	MOVL    R11, (DX)(R8*4)
-
-batch2Placed:
-	MOVWLZX 6(CX), R8
-	MOVL    (DX)(R8*4), R12
-	SUBL    SI, R12
-	JCS     batch3Full
-	MOVL    R12, (DX)(R8*4)
-
-batch3Placed:
-	MOVWLZX 8(CX), R8
-	MOVL    (DX)(R8*4), R13
-	SUBL    SI, R13
-	JCS     batch4Full
-	MOVL    R13, (DX)(R8*4)
-
-batch4Placed:
-	MOVWLZX 10(CX), R8
-	MOVL    (DX)(R8*4), R14
-	SUBL    SI, R14
-	JCS     batch5Full
-	MOVL    R14, (DX)(R8*4)
-
-batch5Placed:
-	MOVWLZX 12(CX), R8
-	MOVL    (DX)(R8*4), R15
-	SUBL    SI, R15
-	JCS     batch6Full
-	MOVL    R15, (DX)(R8*4)
-
-batch6Placed:
-	MOVWLZX 14(CX), R8
-	MOVL    (DX)(R8*4), BP
-	SUBL    SI, BP
-	JCS     batch7Full
-	MOVL    BP, (DX)(R8*4)
-
-batch7Placed:
-	MOVL (AX), R8
-	MOVL R8, (BX)(R9*4)
-	MOVL 4(AX), R8
-	MOVL R8, (BX)(R10*4)
+batchPlaced:
+	MOVL (AX), R15
+	MOVL R15, (BX)(BP*4)
+	MOVL 4(AX), R15
+	MOVL R15, (BX)(R8*4)
 	MOVL 8(AX), R8
-	MOVL R8, (BX)(R11*4)
+	MOVL R8, (BX)(R9*4)
 	MOVL 12(AX), R8
-	MOVL R8, (BX)(R12*4)
+	MOVL R8, (BX)(R10*4)
 	MOVL 16(AX), R8
-	MOVL R8, (BX)(R13*4)
+	MOVL R8, (BX)(R11*4)
 	MOVL 20(AX), R8
-	MOVL R8, (BX)(R14*4)
+	MOVL R8, (BX)(R12*4)
 	MOVL 24(AX), R8
-	MOVL R8, (BX)(R15*4)
+	MOVL R8, (BX)(R13*4)
 	MOVL 28(AX), R8
-	MOVL R8, (BX)(BP*4)
+	MOVL R8, (BX)(R14*4)
 	ADDQ $0x20, AX
 	ADDQ $0x10, CX
 
@@ -883,10 +1151,12 @@ next:
 	MOVWLZX (CX), R8
 	MOVL    (DX)(R8*4), R9
 	SUBL    SI, R9
-	JCS     single0Full
 	MOVL    R9, (DX)(R8*4)
+	MOVQ    R9, R8
+	TESTL   R8, R8
+	JS      singleFull
 
-single0Placed:
+singlePlaced:
 	MOVL (AX), R8
 	MOVL R8, (BX)(R9*4)
 	ADDQ $0x04, AX
@@ -898,95 +1168,128 @@ done:
 	MOVQ AX, spilled+152(FP)
 	RET
 
-batch0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x02, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVL   (AX), R8
-	MOVL   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    batch0Placed
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x02, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVL    (AX), R15
+	MOVL    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
 
-batch1Full:
-	MOVQ   (SP), R10
-	INCQ   (SP)
-	SHLQ   $0x02, R10
-	ADDQ   spill_base+104(FP), R10
-	MOVL   4(AX), R8
-	MOVL   R8, (R10)
-	IMUL3Q $0x20, SI, R10
-	JMP    batch1Placed
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x02, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVL    4(AX), R15
+	MOVL    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
 
-batch2Full:
-	MOVQ   (SP), R11
-	INCQ   (SP)
-	SHLQ   $0x02, R11
-	ADDQ   spill_base+104(FP), R11
-	MOVL   8(AX), R8
-	MOVL   R8, (R11)
-	IMUL3Q $0x20, SI, R11
-	JMP    batch2Placed
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    8(AX), R15
+	MOVL    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
 
-batch3Full:
-	MOVQ   (SP), R12
-	INCQ   (SP)
-	SHLQ   $0x02, R12
-	ADDQ   spill_base+104(FP), R12
-	MOVL   12(AX), R8
-	MOVL   R8, (R12)
-	IMUL3Q $0x20, SI, R12
-	JMP    batch3Placed
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x02, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVL    12(AX), R15
+	MOVL    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
 
-batch4Full:
-	MOVQ   (SP), R13
-	INCQ   (SP)
-	SHLQ   $0x02, R13
-	ADDQ   spill_base+104(FP), R13
-	MOVL   16(AX), R8
-	MOVL   R8, (R13)
-	IMUL3Q $0x20, SI, R13
-	JMP    batch4Placed
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x02, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVL    16(AX), R15
+	MOVL    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
 
-batch5Full:
-	MOVQ   (SP), R14
-	INCQ   (SP)
-	SHLQ   $0x02, R14
-	ADDQ   spill_base+104(FP), R14
-	MOVL   20(AX), R8
-	MOVL   R8, (R14)
-	IMUL3Q $0x20, SI, R14
-	JMP    batch5Placed
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x02, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVL    20(AX), R15
+	MOVL    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
 
-batch6Full:
-	MOVQ   (SP), R15
-	INCQ   (SP)
-	SHLQ   $0x02, R15
-	ADDQ   spill_base+104(FP), R15
-	MOVL   24(AX), R8
-	MOVL   R8, (R15)
-	IMUL3Q $0x20, SI, R15
-	JMP    batch6Placed
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x02, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVL    24(AX), R15
+	MOVL    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
 
-batch7Full:
-	MOVQ   (SP), BP
-	INCQ   (SP)
-	SHLQ   $0x02, BP
-	ADDQ   spill_base+104(FP), BP
-	MOVL   28(AX), R8
-	MOVL   R8, (BP)
-	IMUL3Q $0x20, SI, BP
-	JMP    batch7Placed
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x02, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVL    28(AX), R15
+	MOVL    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
 
-single0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x02, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVL   (AX), R8
-	MOVL   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    single0Placed
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    (AX), R8
+	MOVL    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func scatterBlocksAVX512U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 // Requires: AVX, AVX512F, MMX+
@@ -1004,71 +1307,71 @@ TEXT ·scatterBlocksAVX512U32(SB), $16-160
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVL       (DX)(SI*8), DI
-	INCL       DI
-	MOVL       DI, (DX)(SI*8)
-	CMPL       DI, 4(DX)(SI*8)
-	JEQ        batch0Full
-	MOVWLZX    2(CX), SI
-	MOVL       (DX)(SI*8), R8
-	INCL       R8
-	MOVL       R8, (DX)(SI*8)
-	CMPL       R8, 4(DX)(SI*8)
-	JEQ        batch1Full
-	MOVWLZX    4(CX), SI
-	MOVL       (DX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (DX)(SI*8)
-	CMPL       R9, 4(DX)(SI*8)
-	JEQ        batch2Full
-	MOVWLZX    6(CX), SI
-	MOVL       (DX)(SI*8), R10
-	INCL       R10
-	MOVL       R10, (DX)(SI*8)
-	CMPL       R10, 4(DX)(SI*8)
-	JEQ        batch3Full
-	MOVWLZX    8(CX), SI
-	MOVL       (DX)(SI*8), R11
-	INCL       R11
-	MOVL       R11, (DX)(SI*8)
-	CMPL       R11, 4(DX)(SI*8)
-	JEQ        batch4Full
-	MOVWLZX    10(CX), SI
-	MOVL       (DX)(SI*8), R12
-	INCL       R12
-	MOVL       R12, (DX)(SI*8)
-	CMPL       R12, 4(DX)(SI*8)
-	JEQ        batch5Full
-	MOVWLZX    12(CX), SI
-	MOVL       (DX)(SI*8), R13
-	INCL       R13
-	MOVL       R13, (DX)(SI*8)
-	CMPL       R13, 4(DX)(SI*8)
-	JEQ        batch6Full
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVL       (DX)(SI*8), R14
 	INCL       R14
 	MOVL       R14, (DX)(SI*8)
 	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVL       (DX)(DI*8), SI
+	INCL       SI
+	MOVL       SI, (DX)(DI*8)
+	CMPL       SI, 4(DX)(DI*8)
+	JEQ        batch1Full
+	MOVL       (DX)(R8*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(R8*8)
+	CMPL       DI, 4(DX)(R8*8)
+	JEQ        batch2Full
+	MOVL       (DX)(R9*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(R9*8)
+	CMPL       R8, 4(DX)(R9*8)
+	JEQ        batch3Full
+	MOVL       (DX)(R10*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(R10*8)
+	CMPL       R9, 4(DX)(R10*8)
+	JEQ        batch4Full
+	MOVL       (DX)(R11*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(R11*8)
+	CMPL       R10, 4(DX)(R11*8)
+	JEQ        batch5Full
+	MOVL       (DX)(R12*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(R12*8)
+	CMPL       R11, 4(DX)(R12*8)
+	JEQ        batch6Full
+	MOVL       (DX)(R13*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(R13*8)
+	CMPL       R12, 4(DX)(R13*8)
 	JEQ        batch7Full
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 
@@ -1098,125 +1401,125 @@ done:
 	RET
 
 batch0Full:
-	PREFETCHT0 64(BX)(DI*4)
+	PREFETCHT0 64(BX)(R14*4)
 	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
+	MOVL       SI, -4(BX)(R14*4)
 	ADDQ       $0x04, AX
 	ADDQ       $0x02, CX
 	JMP        flush
 
 batch1Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), DI
+	MOVL       DI, -4(BX)(R14*4)
+	MOVL       4(AX), DI
+	MOVL       DI, -4(BX)(SI*4)
 	ADDQ       $0x08, AX
 	ADDQ       $0x04, CX
 	JMP        flush
 
 batch2Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R8
+	MOVL       R8, -4(BX)(R14*4)
+	MOVL       4(AX), R8
+	MOVL       R8, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	ADDQ       $0x0c, AX
 	ADDQ       $0x06, CX
 	JMP        flush
 
 batch3Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R9
+	MOVL       R9, -4(BX)(R14*4)
+	MOVL       4(AX), R9
+	MOVL       R9, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
+	MOVL       SI, -4(BX)(R8*4)
 	ADDQ       $0x10, AX
 	ADDQ       $0x08, CX
 	JMP        flush
 
 batch4Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R10
+	MOVL       R10, -4(BX)(R14*4)
+	MOVL       4(AX), R10
+	MOVL       R10, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	ADDQ       $0x14, AX
 	ADDQ       $0x0a, CX
 	JMP        flush
 
 batch5Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R11
+	MOVL       R11, -4(BX)(R14*4)
+	MOVL       4(AX), R11
+	MOVL       R11, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	ADDQ       $0x18, AX
 	ADDQ       $0x0c, CX
 	JMP        flush
 
 batch6Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R12
+	MOVL       R12, -4(BX)(R14*4)
+	MOVL       4(AX), R12
+	MOVL       R12, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	ADDQ       $0x1c, AX
 	ADDQ       $0x0e, CX
 	JMP        flush
 
 batch7Full:
-	PREFETCHT0 64(BX)(DI*4)
-	MOVL       (AX), SI
-	MOVL       SI, -4(BX)(DI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R14*4)
+	MOVL       (AX), R13
+	MOVL       R13, -4(BX)(R14*4)
+	MOVL       4(AX), R13
+	MOVL       R13, -4(BX)(SI*4)
 	MOVL       8(AX), SI
-	MOVL       SI, -4(BX)(R9*4)
+	MOVL       SI, -4(BX)(DI*4)
 	MOVL       12(AX), SI
-	MOVL       SI, -4(BX)(R10*4)
-	PREFETCHT0 64(BX)(R11*4)
+	MOVL       SI, -4(BX)(R8*4)
+	PREFETCHT0 64(BX)(R9*4)
 	MOVL       16(AX), SI
-	MOVL       SI, -4(BX)(R11*4)
+	MOVL       SI, -4(BX)(R9*4)
 	MOVL       20(AX), SI
-	MOVL       SI, -4(BX)(R12*4)
+	MOVL       SI, -4(BX)(R10*4)
 	MOVL       24(AX), SI
-	MOVL       SI, -4(BX)(R13*4)
+	MOVL       SI, -4(BX)(R11*4)
 	MOVL       28(AX), SI
-	MOVL       SI, -4(BX)(R14*4)
+	MOVL       SI, -4(BX)(R12*4)
 	ADDQ       $0x20, AX
 	ADDQ       $0x10, CX
 	JMP        flush
@@ -16523,180 +16826,296 @@ done:
 	VZEROUPPER
 	RET
 
-// func partitionAnyhowAVX512U32Compress(keys []uint32, pivot uint32, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·partitionAnyhowAVX512U32Compress(SB), $0-48
-	MOVL         pivot+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	VMOVDQU64    reversalAVX512U32<>+0(SB), Z1
-	MOVQ         keys_base+0(FP), AX
-	MOVQ         state+32(FP), CX
-	MOVQ         24(CX), DI
-	TESTQ        DI, DI
-	JZ           start
-	MOVQ         (CX), DX
-	ADDQ         AX, DX
-	MOVQ         8(CX), BX
-	ADDQ         AX, BX
-	MOVQ         16(CX), SI
-	ADDQ         AX, SI
-	JMP          resume
-
-start:
-	MOVQ      keys_len+8(FP), DX
-	MOVQ      DX, DI
-	SHLQ      $0x02, DI
-	MOVQ      AX, SI
-	LEAQ      -256(AX)(DI*1), BX
-	MOVBQZX   DI, DX
-	LEAQ      256(AX)(DX*1), DX
-	VMOVDQU64 (BX), Z2
-	VMOVDQU64 Z2, 64(CX)
-	VMOVDQU64 64(BX), Z2
-	VMOVDQU64 Z2, 128(CX)
-	VMOVDQU64 128(BX), Z2
-	VMOVDQU64 Z2, 192(CX)
-	VMOVDQU64 192(BX), Z2
-	VMOVDQU64 Z2, 256(CX)
-	VMOVDQU64 (AX), Z2
-	VMOVDQU64 Z2, 320(CX)
-	VMOVDQU64 64(AX), Z2
-	VMOVDQU64 Z2, 384(CX)
-	VMOVDQU64 128(AX), Z2
-	VMOVDQU64 Z2, 448(CX)
-	VMOVDQU64 192(AX), Z2
-	VMOVDQU64 Z2, 512(CX)
-	VMOVDQU64 256(AX), Z2
-	VMOVDQU64 Z2, 576(CX)
-	VMOVDQU64 320(AX), Z2
-	VMOVDQU64 Z2, 640(CX)
-	VMOVDQU64 384(AX), Z2
-	VMOVDQU64 Z2, 704(CX)
-	VMOVDQU64 448(AX), Z2
-	VMOVDQU64 Z2, 768(CX)
-
-resume:
-	MOVQ 32(CX), R8
-	CMPQ DX, BX
-	JEQ  drain
-
-group:
-	MOVQ       DX, R9
-	SUBQ       SI, R9
-	CMPQ       R9, $0x00000100
-	JHI        fromRight
-	MOVQ       DX, R9
-	ADDQ       $0x00000100, DX
-	PREFETCHT0 2048(R9)
-	PREFETCHT0 2112(R9)
-	PREFETCHT0 2176(R9)
-	PREFETCHT0 2240(R9)
-	JMP        read
-
-fromRight:
-	SUBQ       $0x00000100, BX
-	MOVQ       BX, R9
-	PREFETCHT0 -2048(R9)
-	PREFETCHT0 -1984(R9)
-	PREFETCHT0 -1920(R9)
-	PREFETCHT0 -1856(R9)
-
-read:
-	VMOVDQU64   (R9), Z2
-	VMOVDQU64   64(R9), Z3
-	VMOVDQU64   128(R9), Z4
-	VMOVDQU64   192(R9), Z5
-	VPCMPUD     $0x01, Z0, Z2, K1
-	KMOVW       K1, R9
-	KNOTW       K1, K2
-	VPCOMPRESSD Z2, K1, (SI)
-	POPCNTL     R9, R9
-	LEAQ        (SI)(R9*4), SI
-	VPCOMPRESSD Z2, K2, -64(SI)(DI*1)
-	VPCMPUD     $0x01, Z0, Z3, K1
-	KMOVW       K1, R9
-	KNOTW       K1, K2
-	VPCOMPRESSD Z3, K1, (SI)
-	POPCNTL     R9, R9
-	LEAQ        (SI)(R9*4), SI
-	VPCOMPRESSD Z3, K2, -128(SI)(DI*1)
-	VPCMPUD     $0x01, Z0, Z4, K1
-	KMOVW       K1, R9
-	KNOTW       K1, K2
-	VPCOMPRESSD Z4, K1, (SI)
-	POPCNTL     R9, R9
-	LEAQ        (SI)(R9*4), SI
-	VPCOMPRESSD Z4, K2, -192(SI)(DI*1)
-	VPCMPUD     $0x01, Z0, Z5, K1
-	KMOVW       K1, R9
-	KNOTW       K1, K2
-	VPCOMPRESSD Z5, K1, (SI)
-	POPCNTL     R9, R9
-	LEAQ        (SI)(R9*4), SI
-	VPCOMPRESSD Z5, K2, -256(SI)(DI*1)
-	SUBQ        $0x00000100, DI
-	CMPQ        DX, BX
-	JEQ         drain
-	DECQ        R8
-	JNZ         group
-
-	// Pause.
-	SUBQ AX, DX
-	MOVQ DX, (CX)
-	SUBQ AX, BX
-	MOVQ BX, 8(CX)
-	SUBQ AX, SI
-	MOVQ SI, 16(CX)
-	MOVQ DI, 24(CX)
-	MOVQ $-1, DI
-	MOVQ DI, left+40(FP)
-	VZEROUPPER
-	RET
-
-drain:
-	MOVQ          DI, DX
-	ANDQ          $0x3f, DX
-	MOVQ          DX, R8
-	SHRQ          $0x02, R8
-	MOVL          $0x0000ffff, BX
-	BZHIQ         R8, BX, BX
-	VMOVDQU64     64(CX), Z2
+// func partitionIntoAVX512U32Compress(dst []uint32, src []uint32, pivot uint32) (left int)
+// Requires: AVX, AVX512F, BMI2, POPCNT
+TEXT ·partitionIntoAVX512U32Compress(SB), $0-64
+	MOVL          pivot+48(FP), AX
+	VMOVQ         AX, X0
+	VPBROADCASTD  X0, Z0
+	MOVQ          src_base+24(FP), AX
+	VMOVDQU64     reversalAVX512U32<>+0(SB), Z1
+	MOVQ          dst_base+0(FP), CX
+	MOVQ          src_len+32(FP), DX
+	SHLQ          $0x02, DX
+	VMOVDQU64     (AX), Z2
+	MOVQ          DX, BX
+	ANDQ          $0x3f, BX
+	MOVQ          BX, DI
+	SHRQ          $0x02, DI
+	MOVL          $0x0000ffff, SI
+	BZHIQ         DI, SI, SI
 	VPCMPUD       $0x01, Z0, Z2, K1
-	KMOVW         K1, R8
-	ANDQ          BX, R8
-	XORQ          $0x0000ffff, BX
-	ORQ           R8, BX
-	KMOVW         BX, K1
+	KMOVW         K1, DI
+	ANDQ          SI, DI
+	XORQ          $0x0000ffff, SI
+	ORQ           DI, SI
+	KMOVW         SI, K1
 	KNOTW         K1, K2
 	VPCOMPRESSD.Z Z2, K2, Z3
 	VPERMD        Z3, Z1, Z1
 	VPCOMPRESSD   Z2, K1, Z1
-	VMOVDQU64     Z1, (SI)
-	VMOVDQU64     Z1, -64(SI)(DI*1)
-	POPCNTL       R8, R8
-	LEAQ          (SI)(R8*4), SI
-	SUBQ          DX, DI
-	LEAQ          64(CX)(DX*1), DX
+	VMOVDQU64     Z1, (CX)
+	VMOVDQU64     Z1, -64(CX)(DX*1)
+	POPCNTL       DI, DI
+	LEAQ          (CX)(DI*4), CX
+	SUBQ          BX, DX
+	ADDQ          BX, AX
 
-held:
-	VMOVDQU64   (DX), Z1
+vector:
+	VMOVDQU64   -64(AX)(DX*1), Z1
 	VPCMPUD     $0x01, Z0, Z1, K1
 	KMOVW       K1, BX
 	KNOTW       K1, K2
-	VPCOMPRESSD Z1, K1, (SI)
+	VPCOMPRESSD Z1, K1, (CX)
 	POPCNTL     BX, BX
-	LEAQ        (SI)(BX*4), SI
-	VPCOMPRESSD Z1, K2, -64(SI)(DI*1)
-	ADDQ        $0x40, DX
-	SUBQ        $0x40, DI
-	JNZ         held
-	MOVQ        DI, 24(CX)
-	SUBQ        AX, SI
-	SHRQ        $0x02, SI
-	MOVQ        SI, left+40(FP)
+	LEAQ        (CX)(BX*4), CX
+	VPCOMPRESSD Z1, K2, -64(CX)(DX*1)
+	SUBQ        $0x40, DX
+	JNZ         vector
+	MOVQ        dst_base+0(FP), AX
+	SUBQ        AX, CX
+	SHRQ        $0x02, CX
+	MOVQ        CX, left+56(FP)
 	VZEROUPPER
 	RET
+
+// func scatterColumnsAVX512U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX512U32Prefetching(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
+
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	PREFETCHT0 (BX)(BP*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	PREFETCHT0 (BX)(R8*4)
+	MOVL       (DX)(R10*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R10*4)
+	PREFETCHT0 (BX)(R9*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	PREFETCHT0 (BX)(R10*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	PREFETCHT0 (BX)(R11*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	PREFETCHT0 (BX)(R12*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	PREFETCHT0 (BX)(R13*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	PREFETCHT0 (BX)(R14*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
+
+batchPlaced:
+	MOVL (AX), R15
+	MOVL R15, (BX)(BP*4)
+	MOVL 4(AX), R15
+	MOVL R15, (BX)(R8*4)
+	MOVL 8(AX), R8
+	MOVL R8, (BX)(R9*4)
+	MOVL 12(AX), R8
+	MOVL R8, (BX)(R10*4)
+	MOVL 16(AX), R8
+	MOVL R8, (BX)(R11*4)
+	MOVL 20(AX), R8
+	MOVL R8, (BX)(R12*4)
+	MOVL 24(AX), R8
+	MOVL R8, (BX)(R13*4)
+	MOVL 28(AX), R8
+	MOVL R8, (BX)(R14*4)
+	ADDQ $0x20, AX
+	ADDQ $0x10, CX
+
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), R8
+	CMPQ       R8, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R8*4)
+	PREFETCHT0 (BX)(R9*4)
+	MOVQ       R9, R8
+	TESTL      R8, R8
+	JS         singleFull
+
+singlePlaced:
+	MOVL (AX), R8
+	MOVL R8, (BX)(R9*4)
+	ADDQ $0x04, AX
+	ADDQ $0x02, CX
+	JMP  next
+
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
+	RET
+
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x02, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVL    (AX), R15
+	MOVL    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
+
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x02, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVL    4(AX), R15
+	MOVL    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
+
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    8(AX), R15
+	MOVL    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x02, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVL    12(AX), R15
+	MOVL    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
+
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x02, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVL    16(AX), R15
+	MOVL    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
+
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x02, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVL    20(AX), R15
+	MOVL    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
+
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x02, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVL    24(AX), R15
+	MOVL    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
+
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x02, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVL    28(AX), R15
+	MOVL    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
+
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x02, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVL    (AX), R8
+	MOVL    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
 // Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
@@ -16834,13 +17253,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU64 64(DX), Z1
 	MOVQ      R8, BX
 	ANDQ      $0x3f, BX
 	MOVQ      BX, R9
 	SHRQ      $0x03, R9
 	MOVL      $0x000000ff, SI
 	BZHIQ     R9, SI, SI
-	VMOVDQU64 64(DX), Z1
 	VPCMPUQ   $0x01, Z0, Z1, K1
 	KMOVW     K1, R9
 	ANDQ      SI, R9
@@ -17294,13 +17713,13 @@ read:
 	RET
 
 drain:
+	VMOVDQU64  64(DX), Z4
 	MOVQ       R8, BX
 	ANDQ       $0x3f, BX
 	MOVQ       BX, R9
 	SHRQ       $0x03, R9
 	MOVL       $0x000000ff, SI
 	BZHIQ      R9, SI, SI
-	VMOVDQU64  64(DX), Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x6a, Z4, Z0, Z5
 	VPXORQ     Z1, Z5, Z5
@@ -17343,126 +17762,456 @@ held:
 	VZEROUPPER
 	RET
 
-// func linearDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·linearDigitsAVX512U64(SB), $0-80
-	MOVQ         segments+72(FP), AX
-	VPBROADCASTD 64(AX), Z0
-	VPBROADCASTD 128(AX), Z1
-	MOVQ         lo+48(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Z2
-	MOVQ         hi+56(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Z3
-	MOVQ         shift+64(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Z4
+// func partitionIntoAVX512U64(dst []uint64, src []uint64, pivot uint64) (left int)
+// Requires: AVX, AVX512F, BMI2, POPCNT
+TEXT ·partitionIntoAVX512U64(SB), $0-64
+	MOVQ         pivot+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         src_base+24(FP), AX
+	LEAQ         arrangementsAVX512U64<>+0(SB), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         src_len+32(FP), BX
+	SHLQ         $0x03, BX
+	VMOVDQU64    (AX), Z1
+	MOVQ         BX, SI
+	ANDQ         $0x3f, SI
+	MOVQ         SI, R8
+	SHRQ         $0x03, R8
+	MOVL         $0x000000ff, DI
+	BZHIQ        R8, DI, DI
+	VPCMPUQ      $0x01, Z0, Z1, K1
+	KMOVW        K1, R8
+	ANDQ         DI, R8
+	XORQ         $0x000000ff, DI
+	ORQ          R8, DI
+	VPMOVZXBQ    (CX)(DI*8), Z2
+	VPERMQ       Z1, Z2, Z1
+	VMOVDQU64    Z1, (DX)
+	VMOVDQU64    Z1, -64(DX)(BX*1)
+	POPCNTL      R8, R8
+	LEAQ         (DX)(R8*8), DX
+	SUBQ         SI, BX
+	ADDQ         SI, AX
+
+vector:
+	VMOVDQU64 -64(AX)(BX*1), Z1
+	VPCMPUQ   $0x01, Z0, Z1, K1
+	KMOVW     K1, SI
+	VPMOVZXBQ (CX)(SI*8), Z2
+	VPERMQ    Z1, Z2, Z1
+	VMOVDQU64 Z1, (DX)
+	VMOVDQU64 Z1, -64(DX)(BX*1)
+	POPCNTL   SI, SI
+	LEAQ      (DX)(SI*8), DX
+	SUBQ      $0x40, BX
+	JNZ       vector
+	MOVQ      dst_base+0(FP), AX
+	SUBQ      AX, DX
+	SHRQ      $0x03, DX
+	MOVQ      DX, left+56(FP)
+	VZEROUPPER
+	RET
+
+// func linearDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·linearDigitsAVX512U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Z0
+	VPBROADCASTQ 8(AX), Z1
+	VPBROADCASTQ 16(AX), Z2
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Z3
+	VPBROADCASTD 128(AX), Z4
 	MOVQ         digits_base+0(FP), AX
 	MOVQ         src_base+24(FP), CX
 	MOVQ         src_len+32(FP), DX
 	XORL         BX, BX
-	SUBQ         $0x10, DX
+	SUBQ         $0x20, DX
 
 last:
 	CMPQ    BX, DX
 	CMOVQGT DX, BX
 
-cells:
+round:
 	PREFETCHT0 2048(CX)(BX*8)
 	PREFETCHT0 2112(CX)(BX*8)
 	VMOVDQU64  (CX)(BX*8), Z5
-	VPMAXUQ    Z2, Z5, Z5
-	VPMINUQ    Z3, Z5, Z5
-	VPSUBQ     Z2, Z5, Z5
-	VPSRLVQ    Z4, Z5, Z5
+	VPMAXUQ    Z0, Z5, Z5
+	VPMINUQ    Z1, Z5, Z5
+	VPSUBQ     Z0, Z5, Z5
+	VPSRLVQ    Z2, Z5, Z5
 	VMOVDQU64  64(CX)(BX*8), Z6
-	VPMAXUQ    Z2, Z6, Z6
-	VPMINUQ    Z3, Z6, Z6
-	VPSUBQ     Z2, Z6, Z6
-	VPSRLVQ    Z4, Z6, Z6
+	VPMAXUQ    Z0, Z6, Z6
+	VPMINUQ    Z1, Z6, Z6
+	VPSUBQ     Z0, Z6, Z6
+	VPSRLVQ    Z2, Z6, Z6
 	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z7
 	VPERMI2D   Z6, Z5, Z7
-	VPSRLVD    Z0, Z7, Z5
-	VPMULLD    Z1, Z5, Z5
+	PREFETCHT0 2176(CX)(BX*8)
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z5
+	VPMAXUQ    Z0, Z5, Z5
+	VPMINUQ    Z1, Z5, Z5
+	VPSUBQ     Z0, Z5, Z5
+	VPSRLVQ    Z2, Z5, Z5
+	VMOVDQU64  192(CX)(BX*8), Z6
+	VPMAXUQ    Z0, Z6, Z6
+	VPMINUQ    Z1, Z6, Z6
+	VPSUBQ     Z0, Z6, Z6
+	VPSRLVQ    Z2, Z6, Z6
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z8
+	VPERMI2D   Z6, Z5, Z8
+	VPSRLVD    Z3, Z7, Z5
+	VPMULLD    Z4, Z5, Z5
+	VPSRLVD    Z3, Z8, Z6
+	VPMULLD    Z4, Z6, Z6
+	VPSRLD     $0x13, Z6, Z6
 	VPSRLD     $0x13, Z5, Z5
-	VPMOVDW    Z5, (AX)(BX*2)
-	ADDQ       $0x10, BX
+	VPACKUSDW  Z6, Z5, Z5
+	VMOVDQU64  unpackedAVX512U64<>+0(SB), Z6
+	VPERMQ     Z5, Z6, Z5
+	VMOVDQU64  Z5, (AX)(BX*2)
+	ADDQ       $0x20, BX
 	CMPQ       BX, DX
-	JLE        cells
-	LEAQ       16(DX), SI
+	JLE        round
+	LEAQ       32(DX), SI
 	CMPQ       BX, SI
 	JNE        last
 	VZEROUPPER
 	RET
 
-// func quantileDigitsAVX512U64(digits []uint16, src []uint64, lo uint64, hi uint64, shift uint64, segments *[4][16]uint32)
-// Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·quantileDigitsAVX512U64(SB), $0-80
-	MOVQ         segments+72(FP), AX
-	MOVQ         lo+48(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	MOVQ         hi+56(FP), CX
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Z1
-	MOVQ         shift+64(FP), CX
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Z2
+// func quantileDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·quantileDigitsAVX512U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Z0
+	VPBROADCASTQ 8(AX), Z1
+	VPBROADCASTQ 16(AX), Z2
+	MOVQ         segments+56(FP), AX
 	MOVQ         digits_base+0(FP), CX
 	MOVQ         src_base+24(FP), DX
 	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, BX
+	SUBQ         $0x20, BX
 
 last:
 	CMPQ    SI, BX
 	CMOVQGT BX, SI
 
-cells:
-	PREFETCHT0 2048(DX)(SI*8)
-	PREFETCHT0 2112(DX)(SI*8)
-	VMOVDQU64  (DX)(SI*8), Z3
-	VPMAXUQ    Z0, Z3, Z3
-	VPMINUQ    Z1, Z3, Z3
-	VPSUBQ     Z0, Z3, Z3
-	VPSRLVQ    Z2, Z3, Z3
-	VMOVDQU64  64(DX)(SI*8), Z4
-	VPMAXUQ    Z0, Z4, Z4
-	VPMINUQ    Z1, Z4, Z4
-	VPSUBQ     Z0, Z4, Z4
-	VPSRLVQ    Z2, Z4, Z4
-	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z5
-	VPERMI2D   Z4, Z3, Z5
-	VMOVDQU64  all0AVX512U32<>+0(SB), Z3
-	VPERMD     32(AX), Z3, Z4
-	VPCMPD     $0x05, Z4, Z5, K1
-	VPADDD     all8AVX512U32<>+0(SB), Z3, K1, Z3
-	VPERMD     16(AX), Z3, Z4
-	VPCMPD     $0x05, Z4, Z5, K1
-	VPADDD     all4AVX512U32<>+0(SB), Z3, K1, Z3
-	VPERMD     8(AX), Z3, Z4
-	VPCMPD     $0x05, Z4, Z5, K1
-	VPADDD     all2AVX512U32<>+0(SB), Z3, K1, Z3
-	VPERMD     4(AX), Z3, Z4
-	VPCMPD     $0x05, Z4, Z5, K1
-	VPADDD     all1AVX512U32<>+0(SB), Z3, K1, Z3
-	VPERMD     (AX), Z3, Z4
-	VPSUBD     Z4, Z5, Z4
-	VPERMD     64(AX), Z3, Z5
-	VPSRLVD    Z5, Z4, Z4
-	VPERMD     128(AX), Z3, Z5
-	VPMULLD    Z5, Z4, Z4
-	VPERMD     192(AX), Z3, Z3
-	VPADDD     Z3, Z4, Z3
-	VPSRLD     $0x13, Z3, Z3
-	VPMOVDW    Z3, (CX)(SI*2)
-	ADDQ       $0x10, SI
-	CMPQ       SI, BX
-	JLE        cells
-	LEAQ       16(BX), DI
-	CMPQ       SI, DI
+round:
+	PREFETCHT0   2048(DX)(SI*8)
+	PREFETCHT0   2112(DX)(SI*8)
+	VMOVDQU64    (DX)(SI*8), Z3
+	VPMAXUQ      Z0, Z3, Z3
+	VPMINUQ      Z1, Z3, Z3
+	VPSUBQ       Z0, Z3, Z3
+	VPSRLVQ      Z2, Z3, Z3
+	VMOVDQU64    64(DX)(SI*8), Z4
+	VPMAXUQ      Z0, Z4, Z4
+	VPMINUQ      Z1, Z4, Z4
+	VPSUBQ       Z0, Z4, Z4
+	VPSRLVQ      Z2, Z4, Z4
+	VMOVDQU64    evenWordsAVX512U32<>+0(SB), Z5
+	VPERMI2D     Z4, Z3, Z5
+	PREFETCHT0   2176(DX)(SI*8)
+	PREFETCHT0   2240(DX)(SI*8)
+	VMOVDQU64    128(DX)(SI*8), Z3
+	VPMAXUQ      Z0, Z3, Z3
+	VPMINUQ      Z1, Z3, Z3
+	VPSUBQ       Z0, Z3, Z3
+	VPSRLVQ      Z2, Z3, Z3
+	VMOVDQU64    192(DX)(SI*8), Z4
+	VPMAXUQ      Z0, Z4, Z4
+	VPMINUQ      Z1, Z4, Z4
+	VPSUBQ       Z0, Z4, Z4
+	VPSRLVQ      Z2, Z4, Z4
+	VMOVDQU64    evenWordsAVX512U32<>+0(SB), Z6
+	VPERMI2D     Z4, Z3, Z6
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z3
+	VPBROADCASTD 32(AX), Z4
+	VPCMPD       $0x05, Z4, Z5, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z3, K1, Z3
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z4
+	VPBROADCASTD 32(AX), Z7
+	VPCMPD       $0x05, Z7, Z6, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD       16(AX), Z3, Z7
+	VPCMPD       $0x05, Z7, Z5, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD       16(AX), Z4, Z7
+	VPCMPD       $0x05, Z7, Z6, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD       8(AX), Z3, Z7
+	VPCMPD       $0x05, Z7, Z5, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD       8(AX), Z4, Z7
+	VPCMPD       $0x05, Z7, Z6, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD       4(AX), Z3, Z7
+	VPCMPD       $0x05, Z7, Z5, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z3, K1, Z3
+	VPERMD       4(AX), Z4, Z7
+	VPCMPD       $0x05, Z7, Z6, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z4, K1, Z4
+	VPERMD       (AX), Z3, Z7
+	VPSUBD       Z7, Z5, Z5
+	VPERMD       64(AX), Z3, Z7
+	VPSRLVD      Z7, Z5, Z5
+	VPERMD       128(AX), Z3, Z7
+	VPMULLD      Z7, Z5, Z5
+	VPERMD       192(AX), Z3, Z3
+	VPADDD       Z3, Z5, Z3
+	VPERMD       (AX), Z4, Z5
+	VPSUBD       Z5, Z6, Z5
+	VPERMD       64(AX), Z4, Z6
+	VPSRLVD      Z6, Z5, Z5
+	VPERMD       128(AX), Z4, Z6
+	VPMULLD      Z6, Z5, Z5
+	VPERMD       192(AX), Z4, Z4
+	VPADDD       Z4, Z5, Z4
+	VPSRLD       $0x13, Z4, Z4
+	VPSRLD       $0x13, Z3, Z3
+	VPACKUSDW    Z4, Z3, Z3
+	VMOVDQU64    unpackedAVX512U64<>+0(SB), Z4
+	VPERMQ       Z3, Z4, Z3
+	VMOVDQU64    Z3, (CX)(SI*2)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         32(BX), DI
+	CMPQ         SI, DI
+	JNE          last
+	VZEROUPPER
+	RET
+
+// func linearValueDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·linearValueDigitsAVX512U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Z0
+	VPBROADCASTQ 8(AX), Z1
+	VPBROADCASTQ 24(AX), Z2
+	VPBROADCASTQ 32(AX), Z3
+	VPBROADCASTQ 40(AX), Z4
+	VPBROADCASTQ 48(AX), Z5
+	VPBROADCASTQ 56(AX), Z6
+	MOVQ         segments+56(FP), AX
+	VPBROADCASTD 64(AX), Z7
+	VPBROADCASTD 128(AX), Z8
+	MOVQ         digits_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         src_len+32(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x20, DX
+
+last:
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
+
+round:
+	PREFETCHT0 2048(CX)(BX*8)
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z9
+	VPMAXUQ    Z0, Z9, Z9
+	VPMINUQ    Z1, Z9, Z9
+	VPSUBQ     Z4, Z9, Z9
+	VPXORQ     Z3, Z9, Z9
+	VPSRAQ     $0x3f, Z9, Z10
+	VPTERNLOGQ $0x6a, Z9, Z2, Z10
+	VSUBPD     Z5, Z10, Z9
+	VMULPD     Z6, Z9, Z9
+	VADDPD     all4330000000000000AVX512U64<>+0(SB), Z9, Z9
+	VMOVDQU64  64(CX)(BX*8), Z10
+	VPMAXUQ    Z0, Z10, Z10
+	VPMINUQ    Z1, Z10, Z10
+	VPSUBQ     Z4, Z10, Z10
+	VPXORQ     Z3, Z10, Z10
+	VPSRAQ     $0x3f, Z10, Z11
+	VPTERNLOGQ $0x6a, Z10, Z2, Z11
+	VSUBPD     Z5, Z11, Z10
+	VMULPD     Z6, Z10, Z10
+	VADDPD     all4330000000000000AVX512U64<>+0(SB), Z10, Z10
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z11
+	VPERMI2D   Z10, Z9, Z11
+	PREFETCHT0 2176(CX)(BX*8)
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z9
+	VPMAXUQ    Z0, Z9, Z9
+	VPMINUQ    Z1, Z9, Z9
+	VPSUBQ     Z4, Z9, Z9
+	VPXORQ     Z3, Z9, Z9
+	VPSRAQ     $0x3f, Z9, Z10
+	VPTERNLOGQ $0x6a, Z9, Z2, Z10
+	VSUBPD     Z5, Z10, Z9
+	VMULPD     Z6, Z9, Z9
+	VADDPD     all4330000000000000AVX512U64<>+0(SB), Z9, Z9
+	VMOVDQU64  192(CX)(BX*8), Z10
+	VPMAXUQ    Z0, Z10, Z10
+	VPMINUQ    Z1, Z10, Z10
+	VPSUBQ     Z4, Z10, Z10
+	VPXORQ     Z3, Z10, Z10
+	VPSRAQ     $0x3f, Z10, Z12
+	VPTERNLOGQ $0x6a, Z10, Z2, Z12
+	VSUBPD     Z5, Z12, Z10
+	VMULPD     Z6, Z10, Z10
+	VADDPD     all4330000000000000AVX512U64<>+0(SB), Z10, Z10
+	VMOVDQU64  evenWordsAVX512U32<>+0(SB), Z12
+	VPERMI2D   Z10, Z9, Z12
+	VPSRLVD    Z7, Z11, Z9
+	VPMULLD    Z8, Z9, Z9
+	VPSRLVD    Z7, Z12, Z10
+	VPMULLD    Z8, Z10, Z10
+	VPSRLD     $0x13, Z10, Z10
+	VPSRLD     $0x13, Z9, Z9
+	VPACKUSDW  Z10, Z9, Z9
+	VMOVDQU64  unpackedAVX512U64<>+0(SB), Z10
+	VPERMQ     Z9, Z10, Z9
+	VMOVDQU64  Z9, (AX)(BX*2)
+	ADDQ       $0x20, BX
+	CMPQ       BX, DX
+	JLE        round
+	LEAQ       32(DX), SI
+	CMPQ       BX, SI
 	JNE        last
+	VZEROUPPER
+	RET
+
+DATA all4330000000000000AVX512U64<>+0(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+8(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+16(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+24(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+32(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+40(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+48(SB)/8, $0x4330000000000000
+DATA all4330000000000000AVX512U64<>+56(SB)/8, $0x4330000000000000
+GLOBL all4330000000000000AVX512U64<>(SB), RODATA|NOPTR, $64
+
+// func quantileValueDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·quantileValueDigitsAVX512U64(SB), $0-64
+	MOVQ         ruler+48(FP), AX
+	VPBROADCASTQ (AX), Z0
+	VPBROADCASTQ 8(AX), Z1
+	VPBROADCASTQ 24(AX), Z2
+	VPBROADCASTQ 32(AX), Z3
+	VPBROADCASTQ 40(AX), Z4
+	VPBROADCASTQ 48(AX), Z5
+	VPBROADCASTQ 56(AX), Z6
+	MOVQ         segments+56(FP), AX
+	MOVQ         digits_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	XORL         SI, SI
+	SUBQ         $0x20, BX
+
+last:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+
+round:
+	PREFETCHT0   2048(DX)(SI*8)
+	PREFETCHT0   2112(DX)(SI*8)
+	VMOVDQU64    (DX)(SI*8), Z7
+	VPMAXUQ      Z0, Z7, Z7
+	VPMINUQ      Z1, Z7, Z7
+	VPSUBQ       Z4, Z7, Z7
+	VPXORQ       Z3, Z7, Z7
+	VPSRAQ       $0x3f, Z7, Z8
+	VPTERNLOGQ   $0x6a, Z7, Z2, Z8
+	VSUBPD       Z5, Z8, Z7
+	VMULPD       Z6, Z7, Z7
+	VADDPD       all4330000000000000AVX512U64<>+0(SB), Z7, Z7
+	VMOVDQU64    64(DX)(SI*8), Z8
+	VPMAXUQ      Z0, Z8, Z8
+	VPMINUQ      Z1, Z8, Z8
+	VPSUBQ       Z4, Z8, Z8
+	VPXORQ       Z3, Z8, Z8
+	VPSRAQ       $0x3f, Z8, Z9
+	VPTERNLOGQ   $0x6a, Z8, Z2, Z9
+	VSUBPD       Z5, Z9, Z8
+	VMULPD       Z6, Z8, Z8
+	VADDPD       all4330000000000000AVX512U64<>+0(SB), Z8, Z8
+	VMOVDQU64    evenWordsAVX512U32<>+0(SB), Z9
+	VPERMI2D     Z8, Z7, Z9
+	PREFETCHT0   2176(DX)(SI*8)
+	PREFETCHT0   2240(DX)(SI*8)
+	VMOVDQU64    128(DX)(SI*8), Z7
+	VPMAXUQ      Z0, Z7, Z7
+	VPMINUQ      Z1, Z7, Z7
+	VPSUBQ       Z4, Z7, Z7
+	VPXORQ       Z3, Z7, Z7
+	VPSRAQ       $0x3f, Z7, Z8
+	VPTERNLOGQ   $0x6a, Z7, Z2, Z8
+	VSUBPD       Z5, Z8, Z7
+	VMULPD       Z6, Z7, Z7
+	VADDPD       all4330000000000000AVX512U64<>+0(SB), Z7, Z7
+	VMOVDQU64    192(DX)(SI*8), Z8
+	VPMAXUQ      Z0, Z8, Z8
+	VPMINUQ      Z1, Z8, Z8
+	VPSUBQ       Z4, Z8, Z8
+	VPXORQ       Z3, Z8, Z8
+	VPSRAQ       $0x3f, Z8, Z10
+	VPTERNLOGQ   $0x6a, Z8, Z2, Z10
+	VSUBPD       Z5, Z10, Z8
+	VMULPD       Z6, Z8, Z8
+	VADDPD       all4330000000000000AVX512U64<>+0(SB), Z8, Z8
+	VMOVDQU64    evenWordsAVX512U32<>+0(SB), Z10
+	VPERMI2D     Z8, Z7, Z10
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z7
+	VPBROADCASTD 32(AX), Z8
+	VPCMPD       $0x05, Z8, Z9, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z7, K1, Z7
+	VMOVDQU64    all0AVX512U32<>+0(SB), Z8
+	VPBROADCASTD 32(AX), Z11
+	VPCMPD       $0x05, Z11, Z10, K1
+	VPADDD       all8AVX512U32<>+0(SB), Z8, K1, Z8
+	VPERMD       16(AX), Z7, Z11
+	VPCMPD       $0x05, Z11, Z9, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z7, K1, Z7
+	VPERMD       16(AX), Z8, Z11
+	VPCMPD       $0x05, Z11, Z10, K1
+	VPADDD       all4AVX512U32<>+0(SB), Z8, K1, Z8
+	VPERMD       8(AX), Z7, Z11
+	VPCMPD       $0x05, Z11, Z9, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z7, K1, Z7
+	VPERMD       8(AX), Z8, Z11
+	VPCMPD       $0x05, Z11, Z10, K1
+	VPADDD       all2AVX512U32<>+0(SB), Z8, K1, Z8
+	VPERMD       4(AX), Z7, Z11
+	VPCMPD       $0x05, Z11, Z9, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z7, K1, Z7
+	VPERMD       4(AX), Z8, Z11
+	VPCMPD       $0x05, Z11, Z10, K1
+	VPADDD       all1AVX512U32<>+0(SB), Z8, K1, Z8
+	VPERMD       (AX), Z7, Z11
+	VPSUBD       Z11, Z9, Z9
+	VPERMD       64(AX), Z7, Z11
+	VPSRLVD      Z11, Z9, Z9
+	VPERMD       128(AX), Z7, Z11
+	VPMULLD      Z11, Z9, Z9
+	VPERMD       192(AX), Z7, Z7
+	VPADDD       Z7, Z9, Z7
+	VPERMD       (AX), Z8, Z9
+	VPSUBD       Z9, Z10, Z9
+	VPERMD       64(AX), Z8, Z10
+	VPSRLVD      Z10, Z9, Z9
+	VPERMD       128(AX), Z8, Z10
+	VPMULLD      Z10, Z9, Z9
+	VPERMD       192(AX), Z8, Z8
+	VPADDD       Z8, Z9, Z8
+	VPSRLD       $0x13, Z8, Z8
+	VPSRLD       $0x13, Z7, Z7
+	VPACKUSDW    Z8, Z7, Z7
+	VMOVDQU64    unpackedAVX512U64<>+0(SB), Z8
+	VPERMQ       Z7, Z8, Z7
+	VMOVDQU64    Z7, (CX)(SI*2)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLE          round
+	LEAQ         32(BX), DI
+	CMPQ         SI, DI
+	JNE          last
 	VZEROUPPER
 	RET
 
@@ -17481,57 +18230,57 @@ TEXT ·scatterAVX512U64(SB), $8-96
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVQ       (DX)(SI*8), DI
-	INCQ       DI
-	MOVQ       DI, (DX)(SI*8)
-	MOVWLZX    2(CX), SI
-	MOVQ       (DX)(SI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(SI*8)
-	MOVWLZX    4(CX), SI
-	MOVQ       (DX)(SI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(SI*8)
-	MOVWLZX    6(CX), SI
-	MOVQ       (DX)(SI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(SI*8)
-	MOVWLZX    8(CX), SI
-	MOVQ       (DX)(SI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(SI*8)
-	MOVWLZX    10(CX), SI
-	MOVQ       (DX)(SI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(SI*8)
-	MOVWLZX    12(CX), SI
-	MOVQ       (DX)(SI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(SI*8)
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVQ       (DX)(SI*8), R14
 	INCQ       R14
 	MOVQ       R14, (DX)(SI*8)
+	MOVQ       (DX)(DI*8), SI
+	INCQ       SI
+	MOVQ       SI, (DX)(DI*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -17573,77 +18322,77 @@ batch:
 	PREFETCHT0 2048(AX)
 	PREFETCHT0 2048(AX)(SI*1)
 	MOVWLZX    (CX), DI
-	MOVQ       (DX)(DI*8), R8
-	INCQ       R8
-	MOVQ       R8, (DX)(DI*8)
-	MOVWLZX    2(CX), DI
-	MOVQ       (DX)(DI*8), R9
-	INCQ       R9
-	MOVQ       R9, (DX)(DI*8)
-	MOVWLZX    4(CX), DI
-	MOVQ       (DX)(DI*8), R10
-	INCQ       R10
-	MOVQ       R10, (DX)(DI*8)
-	MOVWLZX    6(CX), DI
-	MOVQ       (DX)(DI*8), R11
-	INCQ       R11
-	MOVQ       R11, (DX)(DI*8)
-	MOVWLZX    8(CX), DI
-	MOVQ       (DX)(DI*8), R12
-	INCQ       R12
-	MOVQ       R12, (DX)(DI*8)
-	MOVWLZX    10(CX), DI
-	MOVQ       (DX)(DI*8), R13
-	INCQ       R13
-	MOVQ       R13, (DX)(DI*8)
-	MOVWLZX    12(CX), DI
-	MOVQ       (DX)(DI*8), R14
-	INCQ       R14
-	MOVQ       R14, (DX)(DI*8)
-	MOVWLZX    14(CX), DI
+	MOVWLZX    2(CX), R8
+	MOVWLZX    4(CX), R9
+	MOVWLZX    6(CX), R10
+	MOVWLZX    8(CX), R11
+	MOVWLZX    10(CX), R12
+	MOVWLZX    12(CX), R13
+	MOVWLZX    14(CX), R14
 	MOVQ       (DX)(DI*8), R15
 	INCQ       R15
 	MOVQ       R15, (DX)(DI*8)
-	ADDQ       R8, R8
-	PREFETCHT0 64(BX)(R8*8)
+	MOVQ       (DX)(R8*8), DI
+	INCQ       DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       (DX)(R9*8), R8
+	INCQ       R8
+	MOVQ       R8, (DX)(R9*8)
+	MOVQ       (DX)(R10*8), R9
+	INCQ       R9
+	MOVQ       R9, (DX)(R10*8)
+	MOVQ       (DX)(R11*8), R10
+	INCQ       R10
+	MOVQ       R10, (DX)(R11*8)
+	MOVQ       (DX)(R12*8), R11
+	INCQ       R11
+	MOVQ       R11, (DX)(R12*8)
+	MOVQ       (DX)(R13*8), R12
+	INCQ       R12
+	MOVQ       R12, (DX)(R13*8)
+	MOVQ       (DX)(R14*8), R13
+	INCQ       R13
+	MOVQ       R13, (DX)(R14*8)
+	ADDQ       R15, R15
+	PREFETCHT0 64(BX)(R15*8)
 	VMOVQ      (AX), X0
 	VPINSRQ    $0x01, (AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(R15*8)
+	ADDQ       DI, DI
+	PREFETCHT0 64(BX)(DI*8)
+	VMOVQ      8(AX), X0
+	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVDQU    X0, -16(BX)(DI*8)
+	ADDQ       R8, R8
+	PREFETCHT0 64(BX)(R8*8)
+	VMOVQ      16(AX), X0
+	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R8*8)
 	ADDQ       R9, R9
 	PREFETCHT0 64(BX)(R9*8)
-	VMOVQ      8(AX), X0
-	VPINSRQ    $0x01, 8(AX)(SI*1), X0, X0
+	VMOVQ      24(AX), X0
+	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R9*8)
 	ADDQ       R10, R10
 	PREFETCHT0 64(BX)(R10*8)
-	VMOVQ      16(AX), X0
-	VPINSRQ    $0x01, 16(AX)(SI*1), X0, X0
+	VMOVQ      32(AX), X0
+	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R10*8)
 	ADDQ       R11, R11
 	PREFETCHT0 64(BX)(R11*8)
-	VMOVQ      24(AX), X0
-	VPINSRQ    $0x01, 24(AX)(SI*1), X0, X0
+	VMOVQ      40(AX), X0
+	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R11*8)
 	ADDQ       R12, R12
 	PREFETCHT0 64(BX)(R12*8)
-	VMOVQ      32(AX), X0
-	VPINSRQ    $0x01, 32(AX)(SI*1), X0, X0
+	VMOVQ      48(AX), X0
+	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
 	VMOVDQU    X0, -16(BX)(R12*8)
 	ADDQ       R13, R13
 	PREFETCHT0 64(BX)(R13*8)
-	VMOVQ      40(AX), X0
-	VPINSRQ    $0x01, 40(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R13*8)
-	ADDQ       R14, R14
-	PREFETCHT0 64(BX)(R14*8)
-	VMOVQ      48(AX), X0
-	VPINSRQ    $0x01, 48(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R14*8)
-	ADDQ       R15, R15
-	PREFETCHT0 64(BX)(R15*8)
 	VMOVQ      56(AX), X0
 	VPINSRQ    $0x01, 56(AX)(SI*1), X0, X0
-	VMOVDQU    X0, -16(BX)(R15*8)
+	VMOVDQU    X0, -16(BX)(R13*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -17688,77 +18437,64 @@ TEXT ·scatterColumnsAVX512U64(SB), $16-160
 batch:
 	PREFETCHT1 (AX)(DI*1)
 	MOVWLZX    (CX), R8
-	MOVL       (DX)(R8*4), R9
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	MOVL       (DX)(R10*4), R9
 	SUBL       SI, R9
-	JCS        batch0Full
-	MOVL       R9, (DX)(R8*4)
+	MOVL       R9, (DX)(R10*4)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
 
-batch0Placed:
-	MOVWLZX 2(CX), R8
-	MOVL    (DX)(R8*4), R10
-	SUBL    SI, R10
-	JCS     batch1Full
-	MOVL    R10, (DX)(R8*4)
-
-batch1Placed:
-	MOVWLZX 4(CX), R8
-	MOVL    (DX)(R8*4), R11
-	SUBL    SI, R11
-	JCS     batch2Full
-	MOVL    R11, (DX)(R8*4)
-
-batch2Placed:
-	MOVWLZX 6(CX), R8
-	MOVL    (DX)(R8*4), R12
-	SUBL    SI, R12
-	JCS     batch3Full
-	MOVL    R12, (DX)(R8*4)
-
-batch3Placed:
-	MOVWLZX 8(CX), R8
-	MOVL    (DX)(R8*4), R13
-	SUBL    SI, R13
-	JCS     batch4Full
-	MOVL    R13, (DX)(R8*4)
-
-batch4Placed:
-	MOVWLZX 10(CX), R8
-	MOVL    (DX)(R8*4), R14
-	SUBL    SI, R14
-	JCS     batch5Full
-	MOVL    R14, (DX)(R8*4)
-
-batch5Placed:
-	MOVWLZX 12(CX), R8
-	MOVL    (DX)(R8*4), R15
-	SUBL    SI, R15
-	JCS     batch6Full
-	MOVL    R15, (DX)(R8*4)
-
-batch6Placed:
-	MOVWLZX 14(CX), R8
-	MOVL    (DX)(R8*4), BP
-	SUBL    SI, BP
-	JCS     batch7Full
-	MOVL    BP, (DX)(R8*4)
-
-batch7Placed:
-	MOVQ (AX), R8
-	MOVQ R8, (BX)(R9*8)
-	MOVQ 8(AX), R8
-	MOVQ R8, (BX)(R10*8)
+batchPlaced:
+	MOVQ (AX), R15
+	MOVQ R15, (BX)(BP*8)
+	MOVQ 8(AX), R15
+	MOVQ R15, (BX)(R8*8)
 	MOVQ 16(AX), R8
-	MOVQ R8, (BX)(R11*8)
+	MOVQ R8, (BX)(R9*8)
 	MOVQ 24(AX), R8
-	MOVQ R8, (BX)(R12*8)
+	MOVQ R8, (BX)(R10*8)
 	MOVQ 32(AX), R8
-	MOVQ R8, (BX)(R13*8)
+	MOVQ R8, (BX)(R11*8)
 	MOVQ 40(AX), R8
-	MOVQ R8, (BX)(R14*8)
+	MOVQ R8, (BX)(R12*8)
 	MOVQ 48(AX), R8
-	MOVQ R8, (BX)(R15*8)
+	MOVQ R8, (BX)(R13*8)
 	MOVQ 56(AX), R8
-	MOVQ R8, (BX)(BP*8)
+	MOVQ R8, (BX)(R14*8)
 	ADDQ $0x40, AX
 	ADDQ $0x10, CX
 
@@ -17771,10 +18507,12 @@ next:
 	MOVWLZX (CX), R8
 	MOVL    (DX)(R8*4), R9
 	SUBL    SI, R9
-	JCS     single0Full
 	MOVL    R9, (DX)(R8*4)
+	MOVQ    R9, R8
+	TESTL   R8, R8
+	JS      singleFull
 
-single0Placed:
+singlePlaced:
 	MOVQ (AX), R8
 	MOVQ R8, (BX)(R9*8)
 	ADDQ $0x08, AX
@@ -17786,95 +18524,128 @@ done:
 	MOVQ AX, spilled+152(FP)
 	RET
 
-batch0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x03, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVQ   (AX), R8
-	MOVQ   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    batch0Placed
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x03, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVQ    (AX), R15
+	MOVQ    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
 
-batch1Full:
-	MOVQ   (SP), R10
-	INCQ   (SP)
-	SHLQ   $0x03, R10
-	ADDQ   spill_base+104(FP), R10
-	MOVQ   8(AX), R8
-	MOVQ   R8, (R10)
-	IMUL3Q $0x20, SI, R10
-	JMP    batch1Placed
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x03, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVQ    8(AX), R15
+	MOVQ    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
 
-batch2Full:
-	MOVQ   (SP), R11
-	INCQ   (SP)
-	SHLQ   $0x03, R11
-	ADDQ   spill_base+104(FP), R11
-	MOVQ   16(AX), R8
-	MOVQ   R8, (R11)
-	IMUL3Q $0x20, SI, R11
-	JMP    batch2Placed
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    16(AX), R15
+	MOVQ    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
 
-batch3Full:
-	MOVQ   (SP), R12
-	INCQ   (SP)
-	SHLQ   $0x03, R12
-	ADDQ   spill_base+104(FP), R12
-	MOVQ   24(AX), R8
-	MOVQ   R8, (R12)
-	IMUL3Q $0x20, SI, R12
-	JMP    batch3Placed
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x03, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVQ    24(AX), R15
+	MOVQ    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
 
-batch4Full:
-	MOVQ   (SP), R13
-	INCQ   (SP)
-	SHLQ   $0x03, R13
-	ADDQ   spill_base+104(FP), R13
-	MOVQ   32(AX), R8
-	MOVQ   R8, (R13)
-	IMUL3Q $0x20, SI, R13
-	JMP    batch4Placed
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x03, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVQ    32(AX), R15
+	MOVQ    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
 
-batch5Full:
-	MOVQ   (SP), R14
-	INCQ   (SP)
-	SHLQ   $0x03, R14
-	ADDQ   spill_base+104(FP), R14
-	MOVQ   40(AX), R8
-	MOVQ   R8, (R14)
-	IMUL3Q $0x20, SI, R14
-	JMP    batch5Placed
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x03, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVQ    40(AX), R15
+	MOVQ    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
 
-batch6Full:
-	MOVQ   (SP), R15
-	INCQ   (SP)
-	SHLQ   $0x03, R15
-	ADDQ   spill_base+104(FP), R15
-	MOVQ   48(AX), R8
-	MOVQ   R8, (R15)
-	IMUL3Q $0x20, SI, R15
-	JMP    batch6Placed
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x03, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVQ    48(AX), R15
+	MOVQ    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
 
-batch7Full:
-	MOVQ   (SP), BP
-	INCQ   (SP)
-	SHLQ   $0x03, BP
-	ADDQ   spill_base+104(FP), BP
-	MOVQ   56(AX), R8
-	MOVQ   R8, (BP)
-	IMUL3Q $0x20, SI, BP
-	JMP    batch7Placed
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x03, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVQ    56(AX), R15
+	MOVQ    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
 
-single0Full:
-	MOVQ   (SP), R9
-	INCQ   (SP)
-	SHLQ   $0x03, R9
-	ADDQ   spill_base+104(FP), R9
-	MOVQ   (AX), R8
-	MOVQ   R8, (R9)
-	IMUL3Q $0x20, SI, R9
-	JMP    single0Placed
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    (AX), R8
+	MOVQ    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced
 
 // func scatterBlocksAVX512U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 // Requires: AVX, AVX512F, MMX+
@@ -17892,73 +18663,73 @@ TEXT ·scatterBlocksAVX512U64(SB), $16-160
 batch:
 	PREFETCHT0 2048(AX)
 	MOVWLZX    (CX), SI
-	MOVL       (DX)(SI*8), DI
-	INCL       DI
-	MOVL       DI, (DX)(SI*8)
-	CMPL       DI, 4(DX)(SI*8)
-	JEQ        batch0Full
-	MOVWLZX    2(CX), SI
-	MOVL       (DX)(SI*8), R8
-	INCL       R8
-	MOVL       R8, (DX)(SI*8)
-	CMPL       R8, 4(DX)(SI*8)
-	JEQ        batch1Full
-	MOVWLZX    4(CX), SI
-	MOVL       (DX)(SI*8), R9
-	INCL       R9
-	MOVL       R9, (DX)(SI*8)
-	CMPL       R9, 4(DX)(SI*8)
-	JEQ        batch2Full
-	MOVWLZX    6(CX), SI
-	MOVL       (DX)(SI*8), R10
-	INCL       R10
-	MOVL       R10, (DX)(SI*8)
-	CMPL       R10, 4(DX)(SI*8)
-	JEQ        batch3Full
-	MOVWLZX    8(CX), SI
-	MOVL       (DX)(SI*8), R11
-	INCL       R11
-	MOVL       R11, (DX)(SI*8)
-	CMPL       R11, 4(DX)(SI*8)
-	JEQ        batch4Full
-	MOVWLZX    10(CX), SI
-	MOVL       (DX)(SI*8), R12
-	INCL       R12
-	MOVL       R12, (DX)(SI*8)
-	CMPL       R12, 4(DX)(SI*8)
-	JEQ        batch5Full
-	MOVWLZX    12(CX), SI
-	MOVL       (DX)(SI*8), R13
-	INCL       R13
-	MOVL       R13, (DX)(SI*8)
-	CMPL       R13, 4(DX)(SI*8)
-	JEQ        batch6Full
-	MOVWLZX    14(CX), SI
+	MOVWLZX    2(CX), DI
+	MOVWLZX    4(CX), R8
+	MOVWLZX    6(CX), R9
+	MOVWLZX    8(CX), R10
+	MOVWLZX    10(CX), R11
+	MOVWLZX    12(CX), R12
+	MOVWLZX    14(CX), R13
 	MOVL       (DX)(SI*8), R14
 	INCL       R14
 	MOVL       R14, (DX)(SI*8)
 	CMPL       R14, 4(DX)(SI*8)
+	JEQ        batch0Full
+	MOVL       (DX)(DI*8), SI
+	INCL       SI
+	MOVL       SI, (DX)(DI*8)
+	CMPL       SI, 4(DX)(DI*8)
+	JEQ        batch1Full
+	MOVL       (DX)(R8*8), DI
+	INCL       DI
+	MOVL       DI, (DX)(R8*8)
+	CMPL       DI, 4(DX)(R8*8)
+	JEQ        batch2Full
+	MOVL       (DX)(R9*8), R8
+	INCL       R8
+	MOVL       R8, (DX)(R9*8)
+	CMPL       R8, 4(DX)(R9*8)
+	JEQ        batch3Full
+	MOVL       (DX)(R10*8), R9
+	INCL       R9
+	MOVL       R9, (DX)(R10*8)
+	CMPL       R9, 4(DX)(R10*8)
+	JEQ        batch4Full
+	MOVL       (DX)(R11*8), R10
+	INCL       R10
+	MOVL       R10, (DX)(R11*8)
+	CMPL       R10, 4(DX)(R11*8)
+	JEQ        batch5Full
+	MOVL       (DX)(R12*8), R11
+	INCL       R11
+	MOVL       R11, (DX)(R12*8)
+	CMPL       R11, 4(DX)(R12*8)
+	JEQ        batch6Full
+	MOVL       (DX)(R13*8), R12
+	INCL       R12
+	MOVL       R12, (DX)(R13*8)
+	CMPL       R12, 4(DX)(R13*8)
 	JEQ        batch7Full
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 
@@ -17988,133 +18759,133 @@ done:
 	RET
 
 batch0Full:
-	PREFETCHT0 64(BX)(DI*8)
+	PREFETCHT0 64(BX)(R14*8)
 	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
+	MOVQ       SI, -8(BX)(R14*8)
 	ADDQ       $0x08, AX
 	ADDQ       $0x02, CX
 	JMP        flush
 
 batch1Full:
-	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), DI
+	MOVQ       DI, -8(BX)(R14*8)
+	MOVQ       8(AX), DI
+	MOVQ       DI, -8(BX)(SI*8)
 	ADDQ       $0x10, AX
 	ADDQ       $0x04, CX
 	JMP        flush
 
 batch2Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R8
+	MOVQ       R8, -8(BX)(R14*8)
+	MOVQ       8(AX), R8
+	MOVQ       R8, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
-	PREFETCHT0 64(BX)(R9*8)
 	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       SI, -8(BX)(DI*8)
 	ADDQ       $0x18, AX
 	ADDQ       $0x06, CX
 	JMP        flush
 
 batch3Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R9
+	MOVQ       R9, -8(BX)(R14*8)
+	MOVQ       8(AX), R9
+	MOVQ       R9, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
-	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, -8(BX)(R8*8)
-	PREFETCHT0 64(BX)(R9*8)
 	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
+	MOVQ       SI, -8(BX)(DI*8)
 	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
+	MOVQ       SI, -8(BX)(R8*8)
 	ADDQ       $0x20, AX
 	ADDQ       $0x08, CX
 	JMP        flush
 
 batch4Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R10
+	MOVQ       R10, -8(BX)(R14*8)
+	MOVQ       8(AX), R10
+	MOVQ       R10, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
-	PREFETCHT0 64(BX)(R11*8)
 	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       SI, -8(BX)(R9*8)
 	ADDQ       $0x28, AX
 	ADDQ       $0x0a, CX
 	JMP        flush
 
 batch5Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R11
+	MOVQ       R11, -8(BX)(R14*8)
+	MOVQ       8(AX), R11
+	MOVQ       R11, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
-	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, -8(BX)(R10*8)
-	PREFETCHT0 64(BX)(R11*8)
 	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
+	MOVQ       SI, -8(BX)(R9*8)
 	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
+	MOVQ       SI, -8(BX)(R10*8)
 	ADDQ       $0x30, AX
 	ADDQ       $0x0c, CX
 	JMP        flush
 
 batch6Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R12
+	MOVQ       R12, -8(BX)(R14*8)
+	MOVQ       8(AX), R12
+	MOVQ       R12, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	ADDQ       $0x38, AX
 	ADDQ       $0x0e, CX
 	JMP        flush
 
 batch7Full:
+	PREFETCHT0 64(BX)(R14*8)
+	MOVQ       (AX), R13
+	MOVQ       R13, -8(BX)(R14*8)
+	MOVQ       8(AX), R13
+	MOVQ       R13, -8(BX)(SI*8)
 	PREFETCHT0 64(BX)(DI*8)
-	MOVQ       (AX), SI
+	MOVQ       16(AX), SI
 	MOVQ       SI, -8(BX)(DI*8)
-	MOVQ       8(AX), SI
+	MOVQ       24(AX), SI
 	MOVQ       SI, -8(BX)(R8*8)
 	PREFETCHT0 64(BX)(R9*8)
-	MOVQ       16(AX), SI
+	MOVQ       32(AX), SI
 	MOVQ       SI, -8(BX)(R9*8)
-	MOVQ       24(AX), SI
+	MOVQ       40(AX), SI
 	MOVQ       SI, -8(BX)(R10*8)
 	PREFETCHT0 64(BX)(R11*8)
-	MOVQ       32(AX), SI
-	MOVQ       SI, -8(BX)(R11*8)
-	MOVQ       40(AX), SI
-	MOVQ       SI, -8(BX)(R12*8)
-	PREFETCHT0 64(BX)(R13*8)
 	MOVQ       48(AX), SI
-	MOVQ       SI, -8(BX)(R13*8)
+	MOVQ       SI, -8(BX)(R11*8)
 	MOVQ       56(AX), SI
-	MOVQ       SI, -8(BX)(R14*8)
+	MOVQ       SI, -8(BX)(R12*8)
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 	JMP        flush
@@ -31254,174 +32025,240 @@ done:
 	VZEROUPPER
 	RET
 
-// func partitionAnyhowAVX512U64Compress(keys []uint64, pivot uint64, state *[104]uint64) (left int)
-// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·partitionAnyhowAVX512U64Compress(SB), $0-48
-	MOVQ         pivot+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Z0
-	LEAQ         arrangementsAVX512U64<>+0(SB), AX
-	MOVQ         keys_base+0(FP), CX
-	MOVQ         state+32(FP), DX
-	MOVQ         24(DX), R8
-	TESTQ        R8, R8
-	JZ           start
-	MOVQ         (DX), BX
-	ADDQ         CX, BX
-	MOVQ         8(DX), SI
-	ADDQ         CX, SI
-	MOVQ         16(DX), DI
-	ADDQ         CX, DI
-	JMP          resume
+// func scatterColumnsAVX512U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
+// Requires: MMX+
+TEXT ·scatterColumnsAVX512U64Prefetching(SB), $16-160
+	MOVQ $0x00000000, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ digits_base+48(FP), CX
+	MOVQ cursors_base+72(FP), DX
+	MOVQ cells_base+0(FP), BX
+	MOVQ stride+96(FP), SI
+	MOVQ next_base+128(FP), DI
+	SUBQ AX, DI
+	MOVQ digits_len+56(FP), R8
+	LEAQ -16(CX)(R8*2), R8
+	MOVQ R8, 8(SP)
+	JMP  next
 
-start:
-	MOVQ      keys_len+8(FP), BX
-	MOVQ      BX, R8
-	SHLQ      $0x03, R8
-	MOVQ      CX, DI
-	LEAQ      -256(CX)(R8*1), SI
-	MOVBQZX   R8, BX
-	LEAQ      256(CX)(BX*1), BX
-	VMOVDQU64 (SI), Z1
-	VMOVDQU64 Z1, 64(DX)
-	VMOVDQU64 64(SI), Z1
-	VMOVDQU64 Z1, 128(DX)
-	VMOVDQU64 128(SI), Z1
-	VMOVDQU64 Z1, 192(DX)
-	VMOVDQU64 192(SI), Z1
-	VMOVDQU64 Z1, 256(DX)
-	VMOVDQU64 (CX), Z1
-	VMOVDQU64 Z1, 320(DX)
-	VMOVDQU64 64(CX), Z1
-	VMOVDQU64 Z1, 384(DX)
-	VMOVDQU64 128(CX), Z1
-	VMOVDQU64 Z1, 448(DX)
-	VMOVDQU64 192(CX), Z1
-	VMOVDQU64 Z1, 512(DX)
-	VMOVDQU64 256(CX), Z1
-	VMOVDQU64 Z1, 576(DX)
-	VMOVDQU64 320(CX), Z1
-	VMOVDQU64 Z1, 640(DX)
-	VMOVDQU64 384(CX), Z1
-	VMOVDQU64 Z1, 704(DX)
-	VMOVDQU64 448(CX), Z1
-	VMOVDQU64 Z1, 768(DX)
+batch:
+	PREFETCHT1 (AX)(DI*1)
+	MOVWLZX    (CX), R8
+	MOVWLZX    2(CX), R9
+	MOVWLZX    4(CX), R10
+	MOVWLZX    6(CX), R11
+	MOVWLZX    8(CX), R12
+	MOVWLZX    10(CX), R13
+	MOVWLZX    12(CX), R14
+	MOVWLZX    14(CX), R15
+	MOVL       (DX)(R8*4), BP
+	SUBL       SI, BP
+	MOVL       BP, (DX)(R8*4)
+	PREFETCHT0 (BX)(BP*8)
+	MOVL       (DX)(R9*4), R8
+	SUBL       SI, R8
+	MOVL       R8, (DX)(R9*4)
+	PREFETCHT0 (BX)(R8*8)
+	MOVL       (DX)(R10*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R10*4)
+	PREFETCHT0 (BX)(R9*8)
+	MOVL       (DX)(R11*4), R10
+	SUBL       SI, R10
+	MOVL       R10, (DX)(R11*4)
+	PREFETCHT0 (BX)(R10*8)
+	MOVL       (DX)(R12*4), R11
+	SUBL       SI, R11
+	MOVL       R11, (DX)(R12*4)
+	PREFETCHT0 (BX)(R11*8)
+	MOVL       (DX)(R13*4), R12
+	SUBL       SI, R12
+	MOVL       R12, (DX)(R13*4)
+	PREFETCHT0 (BX)(R12*8)
+	MOVL       (DX)(R14*4), R13
+	SUBL       SI, R13
+	MOVL       R13, (DX)(R14*4)
+	PREFETCHT0 (BX)(R13*8)
+	MOVL       (DX)(R15*4), R14
+	SUBL       SI, R14
+	MOVL       R14, (DX)(R15*4)
+	PREFETCHT0 (BX)(R14*8)
+	MOVQ       BP, R15
+	ORL        R8, R15
+	ORL        R9, R15
+	ORL        R10, R15
+	ORL        R11, R15
+	ORL        R12, R15
+	ORL        R13, R15
+	ORL        R14, R15
+	JS         batchFull
 
-resume:
-	MOVQ 32(DX), R9
-	CMPQ BX, SI
-	JEQ  drain
+batchPlaced:
+	MOVQ (AX), R15
+	MOVQ R15, (BX)(BP*8)
+	MOVQ 8(AX), R15
+	MOVQ R15, (BX)(R8*8)
+	MOVQ 16(AX), R8
+	MOVQ R8, (BX)(R9*8)
+	MOVQ 24(AX), R8
+	MOVQ R8, (BX)(R10*8)
+	MOVQ 32(AX), R8
+	MOVQ R8, (BX)(R11*8)
+	MOVQ 40(AX), R8
+	MOVQ R8, (BX)(R12*8)
+	MOVQ 48(AX), R8
+	MOVQ R8, (BX)(R13*8)
+	MOVQ 56(AX), R8
+	MOVQ R8, (BX)(R14*8)
+	ADDQ $0x40, AX
+	ADDQ $0x10, CX
 
-group:
-	MOVQ       BX, R10
-	SUBQ       DI, R10
-	CMPQ       R10, $0x00000100
-	JHI        fromRight
-	MOVQ       BX, R10
-	ADDQ       $0x00000100, BX
-	PREFETCHT0 2048(R10)
-	PREFETCHT0 2112(R10)
-	PREFETCHT0 2176(R10)
-	PREFETCHT0 2240(R10)
-	JMP        read
+next:
+	CMPQ       CX, 8(SP)
+	JLE        batch
+	LEAQ       -16(CX), R8
+	CMPQ       R8, 8(SP)
+	JEQ        done
+	MOVWLZX    (CX), R8
+	MOVL       (DX)(R8*4), R9
+	SUBL       SI, R9
+	MOVL       R9, (DX)(R8*4)
+	PREFETCHT0 (BX)(R9*8)
+	MOVQ       R9, R8
+	TESTL      R8, R8
+	JS         singleFull
 
-fromRight:
-	SUBQ       $0x00000100, SI
-	MOVQ       SI, R10
-	PREFETCHT0 -2048(R10)
-	PREFETCHT0 -1984(R10)
-	PREFETCHT0 -1920(R10)
-	PREFETCHT0 -1856(R10)
+singlePlaced:
+	MOVQ (AX), R8
+	MOVQ R8, (BX)(R9*8)
+	ADDQ $0x08, AX
+	ADDQ $0x02, CX
+	JMP  next
 
-read:
-	VMOVDQU64   (R10), Z1
-	VMOVDQU64   64(R10), Z2
-	VMOVDQU64   128(R10), Z3
-	VMOVDQU64   192(R10), Z4
-	VPCMPUQ     $0x01, Z0, Z1, K1
-	KMOVW       K1, R10
-	KNOTW       K1, K2
-	VPCOMPRESSQ Z1, K1, (DI)
-	POPCNTL     R10, R10
-	LEAQ        (DI)(R10*8), DI
-	VPCOMPRESSQ Z1, K2, -64(DI)(R8*1)
-	VPCMPUQ     $0x01, Z0, Z2, K1
-	KMOVW       K1, R10
-	KNOTW       K1, K2
-	VPCOMPRESSQ Z2, K1, (DI)
-	POPCNTL     R10, R10
-	LEAQ        (DI)(R10*8), DI
-	VPCOMPRESSQ Z2, K2, -128(DI)(R8*1)
-	VPCMPUQ     $0x01, Z0, Z3, K1
-	KMOVW       K1, R10
-	KNOTW       K1, K2
-	VPCOMPRESSQ Z3, K1, (DI)
-	POPCNTL     R10, R10
-	LEAQ        (DI)(R10*8), DI
-	VPCOMPRESSQ Z3, K2, -192(DI)(R8*1)
-	VPCMPUQ     $0x01, Z0, Z4, K1
-	KMOVW       K1, R10
-	KNOTW       K1, K2
-	VPCOMPRESSQ Z4, K1, (DI)
-	POPCNTL     R10, R10
-	LEAQ        (DI)(R10*8), DI
-	VPCOMPRESSQ Z4, K2, -256(DI)(R8*1)
-	SUBQ        $0x00000100, R8
-	CMPQ        BX, SI
-	JEQ         drain
-	DECQ        R9
-	JNZ         group
-
-	// Pause.
-	SUBQ CX, BX
-	MOVQ BX, (DX)
-	SUBQ CX, SI
-	MOVQ SI, 8(DX)
-	SUBQ CX, DI
-	MOVQ DI, 16(DX)
-	MOVQ R8, 24(DX)
-	MOVQ $-1, R8
-	MOVQ R8, left+40(FP)
-	VZEROUPPER
+done:
+	MOVQ (SP), AX
+	MOVQ AX, spilled+152(FP)
 	RET
 
-drain:
-	MOVQ      R8, BX
-	ANDQ      $0x3f, BX
-	MOVQ      BX, R9
-	SHRQ      $0x03, R9
-	MOVL      $0x000000ff, SI
-	BZHIQ     R9, SI, SI
-	VMOVDQU64 64(DX), Z1
-	VPCMPUQ   $0x01, Z0, Z1, K1
-	KMOVW     K1, R9
-	ANDQ      SI, R9
-	XORQ      $0x000000ff, SI
-	ORQ       R9, SI
-	VPMOVZXBQ (AX)(SI*8), Z2
-	VPERMQ    Z1, Z2, Z1
-	VMOVDQU64 Z1, (DI)
-	VMOVDQU64 Z1, -64(DI)(R8*1)
-	POPCNTL   R9, R9
-	LEAQ      (DI)(R9*8), DI
-	SUBQ      BX, R8
-	LEAQ      64(DX)(BX*1), AX
+batchFull:
+	TESTL   BP, BP
+	JNS     batchFits0
+	MOVWLZX (CX), R15
+	ADDL    SI, (DX)(R15*4)
+	MOVQ    (SP), BP
+	INCQ    (SP)
+	SHLQ    $0x03, BP
+	ADDQ    spill_base+104(FP), BP
+	MOVQ    (AX), R15
+	MOVQ    R15, (BP)
+	IMUL3Q  $0x20, SI, BP
 
-held:
-	VMOVDQU64   (AX), Z1
-	VPCMPUQ     $0x01, Z0, Z1, K1
-	KMOVW       K1, BX
-	KNOTW       K1, K2
-	VPCOMPRESSQ Z1, K1, (DI)
-	POPCNTL     BX, BX
-	LEAQ        (DI)(BX*8), DI
-	VPCOMPRESSQ Z1, K2, -64(DI)(R8*1)
-	ADDQ        $0x40, AX
-	SUBQ        $0x40, R8
-	JNZ         held
-	MOVQ        R8, 24(DX)
-	SUBQ        CX, DI
-	SHRQ        $0x03, DI
-	MOVQ        DI, left+40(FP)
-	VZEROUPPER
-	RET
+batchFits0:
+	TESTL   R8, R8
+	JNS     batchFits1
+	MOVWLZX 2(CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R8
+	INCQ    (SP)
+	SHLQ    $0x03, R8
+	ADDQ    spill_base+104(FP), R8
+	MOVQ    8(AX), R15
+	MOVQ    R15, (R8)
+	IMUL3Q  $0x20, SI, R8
+
+batchFits1:
+	TESTL   R9, R9
+	JNS     batchFits2
+	MOVWLZX 4(CX), R9
+	ADDL    SI, (DX)(R9*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    16(AX), R15
+	MOVQ    R15, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+batchFits2:
+	TESTL   R10, R10
+	JNS     batchFits3
+	MOVWLZX 6(CX), R10
+	ADDL    SI, (DX)(R10*4)
+	MOVQ    (SP), R10
+	INCQ    (SP)
+	SHLQ    $0x03, R10
+	ADDQ    spill_base+104(FP), R10
+	MOVQ    24(AX), R15
+	MOVQ    R15, (R10)
+	IMUL3Q  $0x20, SI, R10
+
+batchFits3:
+	TESTL   R11, R11
+	JNS     batchFits4
+	MOVWLZX 8(CX), R11
+	ADDL    SI, (DX)(R11*4)
+	MOVQ    (SP), R11
+	INCQ    (SP)
+	SHLQ    $0x03, R11
+	ADDQ    spill_base+104(FP), R11
+	MOVQ    32(AX), R15
+	MOVQ    R15, (R11)
+	IMUL3Q  $0x20, SI, R11
+
+batchFits4:
+	TESTL   R12, R12
+	JNS     batchFits5
+	MOVWLZX 10(CX), R12
+	ADDL    SI, (DX)(R12*4)
+	MOVQ    (SP), R12
+	INCQ    (SP)
+	SHLQ    $0x03, R12
+	ADDQ    spill_base+104(FP), R12
+	MOVQ    40(AX), R15
+	MOVQ    R15, (R12)
+	IMUL3Q  $0x20, SI, R12
+
+batchFits5:
+	TESTL   R13, R13
+	JNS     batchFits6
+	MOVWLZX 12(CX), R13
+	ADDL    SI, (DX)(R13*4)
+	MOVQ    (SP), R13
+	INCQ    (SP)
+	SHLQ    $0x03, R13
+	ADDQ    spill_base+104(FP), R13
+	MOVQ    48(AX), R15
+	MOVQ    R15, (R13)
+	IMUL3Q  $0x20, SI, R13
+
+batchFits6:
+	TESTL   R14, R14
+	JNS     batchFits7
+	MOVWLZX 14(CX), R14
+	ADDL    SI, (DX)(R14*4)
+	MOVQ    (SP), R14
+	INCQ    (SP)
+	SHLQ    $0x03, R14
+	ADDQ    spill_base+104(FP), R14
+	MOVQ    56(AX), R15
+	MOVQ    R15, (R14)
+	IMUL3Q  $0x20, SI, R14
+
+batchFits7:
+	JMP batchPlaced
+
+singleFull:
+	TESTL   R9, R9
+	JNS     singleFits0
+	MOVWLZX (CX), R8
+	ADDL    SI, (DX)(R8*4)
+	MOVQ    (SP), R9
+	INCQ    (SP)
+	SHLQ    $0x03, R9
+	ADDQ    spill_base+104(FP), R9
+	MOVQ    (AX), R8
+	MOVQ    R8, (R9)
+	IMUL3Q  $0x20, SI, R9
+
+singleFits0:
+	JMP singlePlaced

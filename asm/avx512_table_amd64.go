@@ -14,8 +14,11 @@ var avx512Words32 = []stage.Implementation[uint32]{
 		r.Lanes, r.MaxSegments = 16, 16
 		r.Partition = partitionAVX512U32
 		r.PartitionCoded = partitionCodedAVX512U32
+		r.PartitionInto = partitionIntoAVX512U32
 		r.LinearDigits = linearDigitsAVX512U32
 		r.QuantileDigits = quantileDigitsAVX512U32
+		r.LinearValueDigits = linearValueDigitsAVX512U32
+		r.QuantileValueDigits = quantileValueDigitsAVX512U32
 		r.Scatter = scatterAVX512U32
 		r.ScatterPairs = scatterPairsAVX512U32
 		r.ScatterColumns = scatterColumnsAVX512U32
@@ -58,7 +61,10 @@ var avx512Words32 = []stage.Implementation[uint32]{
 		r.Merge = mergeAVX512U32Ternlog
 	}},
 	{Target: target.AVX512, Name: "compress", Install: func(r *stage.Routines[uint32]) {
-		r.PartitionAnyhow = partitionAnyhowAVX512U32Compress
+		r.PartitionInto = partitionIntoAVX512U32Compress
+	}},
+	{Target: target.AVX512, Name: "prefetching", Install: func(r *stage.Routines[uint32]) {
+		r.ScatterColumns = scatterColumnsAVX512U32Prefetching
 	}},
 }
 
@@ -67,8 +73,11 @@ var avx512Words64 = []stage.Implementation[uint64]{
 		r.Lanes, r.MaxSegments = 8, 16
 		r.Partition = partitionAVX512U64
 		r.PartitionCoded = partitionCodedAVX512U64
+		r.PartitionInto = partitionIntoAVX512U64
 		r.LinearDigits = linearDigitsAVX512U64
 		r.QuantileDigits = quantileDigitsAVX512U64
+		r.LinearValueDigits = linearValueDigitsAVX512U64
+		r.QuantileValueDigits = quantileValueDigitsAVX512U64
 		r.Scatter = scatterAVX512U64
 		r.ScatterPairs = scatterPairsAVX512U64
 		r.ScatterColumns = scatterColumnsAVX512U64
@@ -110,7 +119,7 @@ var avx512Words64 = []stage.Implementation[uint64]{
 		r.Columns = columnsAVX512U64Ternlog
 		r.Merge = mergeAVX512U64Ternlog
 	}},
-	{Target: target.AVX512, Name: "compress", Install: func(r *stage.Routines[uint64]) {
-		r.PartitionAnyhow = partitionAnyhowAVX512U64Compress
+	{Target: target.AVX512, Name: "prefetching", Install: func(r *stage.Routines[uint64]) {
+		r.ScatterColumns = scatterColumnsAVX512U64Prefetching
 	}},
 }

@@ -5,82 +5,149 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// These mirror package stage's Segments. The tests compare the routines with their
-// twins, so they cannot drift.
+// These mirror package stage's Ruler and Segments, in bytes. The tests compare the
+// routines with their twins, so they cannot drift.
 const (
-	digitsSignature = "func(digits []uint16, src []W, lo, hi W, shift uint64, segments *[4][16]uint32)"
-
-	segmentStart = 0
-	segmentShift = 64
-	segmentSlope = 128
-	segmentBase  = 192
-	fractionBits = 19
+	rulerLo = 8 * iota
+	rulerHi
+	rulerShift
+	rulerNegative
+	rulerFlip
+	rulerOffset
+	rulerOrigin
+	rulerScale
 )
 
-// eachCell hands bucketOf the cells of src, a vector of 32-bit lanes at a time, and
-// stores the fixed-point buckets that it returns. The last vector overlaps the one
-// before it.
-func (v variant) eachCell(bucketOf func(cells vector) vector) {
-	dwords := v.dwordLanes()
-	lo, hi, shift := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("shift")
+const (
+	segmentStart = 64 * iota
+	segmentShift
+	segmentSlope
+	segmentBase
+)
+
+const fractionBits = 19
+
+// A cellFinder returns the cell of each word, in the low half of its lane.
+type cellFinder func(words vector) vector
+
+// A bucketFinder turns vectors of 32-bit cells into their fixed-point buckets.
+type bucketFinder func(cells []vector)
+
+// digits returns the routine that finds cells one way, and their buckets another.
+func digits(cells func(variant, scalar) cellFinder, buckets func(variant, scalar) bucketFinder) func(variant, string) {
+	return func(v variant, symbol string) {
+		v.begin(symbol, "func(digits []uint16, src []W, ruler *[8]uint64, segments *[4][16]uint32)")
+		v.digitLoop(cells(v, param("ruler")), buckets(v, param("segments")))
+	}
+}
+
+// digitVectors are in flight at a time, to hide the latency of a search.
+const digitVectors = 2
+
+// digitLoop stores the digit of each word of src. Its last round overlaps the one before.
+func (v variant) digitLoop(cellsOf cellFinder, toBuckets bucketFinder) {
+	lanes := v.dwordLanes().lanes()
+	round := digitVectors * lanes
 	digits, src, last, i := base("digits"), base("src"), length("src"), zero()
-	SUBQ(U8(dwords.lanes()), last)
+	SUBQ(U8(round), last)
 
 	Label("last")
 	CMPQ(i, last)
 	CMOVQGT(last, i)
-	Label("cells")
-	cells := v.narrow(v.at(src, i), func(x vector) vector {
-		clamped := v.min(v.max(v.comparable(x), lo), hi)
-		return v.shiftRight(v.sub(clamped, lo), shift)
-	})
-	buckets := v.op(VPSRLD, U8(fractionBits), bucketOf(cells))
-	place := Mem{Base: digits, Index: i, Scale: 2}
-	if v.avx512() {
-		VPMOVDW(buckets, place)
-	} else {
-		upper := XMM()
-		VEXTRACTI128(U8(1), buckets, upper)
-		VPACKUSDW(upper, buckets.AsX(), upper)
-		VMOVDQU(upper, place)
+	Label("round")
+	var vectors []vector
+	for j := range digitVectors {
+		vectors = append(vectors, v.narrow(v.at(src, i).Offset(j*lanes*v.wordBytes), cellsOf))
 	}
-	ADDQ(U8(dwords.lanes()), i)
+	toBuckets(vectors)
+	// Packing works within 128 bits, and so leaves the 64-bit groups out of order.
+	packed := v.op(VPACKUSDW, v.op(VPSRLD, U8(fractionBits), vectors[1]), v.op(VPSRLD, U8(fractionBits), vectors[0]))
+	if v.avx512() {
+		qwords := avx512(8, "")
+		packed = v.op(VPERMQ, packed, v.load(qwords.words("Unpacked", func(lane int) int { return lane%4*2 + lane/4 })))
+	} else {
+		packed = v.op(VPERMQ, U8(0b11_01_10_00), packed)
+	}
+	v.move(packed, Mem{Base: digits, Index: i, Scale: 2})
+	ADDQ(U8(round), i)
 	CMPQ(i, last)
-	JLE(LabelRef("cells"))
-	CMPQ(i, address(Mem{Base: last, Disp: dwords.lanes()}))
+	JLE(LabelRef("round"))
+	CMPQ(i, address(Mem{Base: last, Disp: round}))
 	JNE(LabelRef("last"))
 	end()
 }
 
-func (v variant) linearDigits(symbol string) {
-	v.begin(symbol, digitsSignature)
-	segments := param("segments")
-	shift := v.op(VPBROADCASTD, Mem{Base: segments, Disp: segmentShift})
-	slope := v.op(VPBROADCASTD, Mem{Base: segments, Disp: segmentSlope})
-	v.eachCell(func(cells vector) vector { return v.op(VPMULLD, slope, v.op(VPSRLVD, shift, cells)) })
+func (v variant) splatField(p scalar, offset int) vector {
+	return v.op(byWidth(v, VPBROADCASTD, VPBROADCASTQ), Mem{Base: p, Disp: offset})
 }
 
-// quantileDigits finds each cell's segment by a binary search in registers.
-func (v variant) quantileDigits(symbol string) {
-	v.begin(symbol, digitsSignature)
-	dwords, segments := v.dwordLanes(), param("segments")
+// clamper returns the function that puts words within a ruler's range, in comparable form.
+func (v variant) clamper(ruler scalar) (clamp func(vector) vector, lo vector) {
+	lo, hi := v.comparable(v.splatField(ruler, rulerLo)), v.comparable(v.splatField(ruler, rulerHi))
+	return func(x vector) vector { return v.min(v.max(v.comparable(x), lo), hi) }, lo
+}
+
+func (v variant) wordCells(ruler scalar) cellFinder {
+	clamp, lo := v.clamper(ruler)
+	shift := v.splatField(ruler, rulerShift)
+	return func(x vector) vector { return v.shiftRight(v.sub(clamp(x), lo), shift) }
+}
+
+func (v variant) valueCells(ruler scalar) cellFinder {
+	clamp, _ := v.clamper(ruler)
+	c := code{v, v.splatField(ruler, rulerNegative), v.splatField(ruler, rulerFlip), v.splatField(ruler, rulerOffset)}.comparable()
+	origin, scale := v.splatField(ruler, rulerOrigin), v.splatField(ruler, rulerScale)
+	// Adding the least float with no fraction leaves a whole number in the low bits.
+	wholeNumbers := v.constant(byWidth(v, (127+23)<<23, (1023+52)<<52))
+	return func(x vector) vector {
+		distance := v.op(byWidth(v, VSUBPS, VSUBPD), origin, c.decode(clamp(x)))
+		cell := v.op(byWidth(v, VADDPS, VADDPD), wholeNumbers, v.op(byWidth(v, VMULPS, VMULPD), scale, distance))
+		if v.wordBytes == 4 {
+			return v.sub(cell, wholeNumbers)
+		}
+		return cell
+	}
+}
+
+func (v variant) linearBuckets(segments scalar) bucketFinder {
+	dwords := v.dwordLanes()
+	shift, slope := dwords.splatField(segments, segmentShift), dwords.splatField(segments, segmentSlope)
+	return func(cells []vector) {
+		for i := range cells {
+			cells[i] = v.op(VPMULLD, slope, dwords.shiftRight(cells[i], shift))
+		}
+	}
+}
+
+// quantileBuckets finds each cell's segment by a binary search in registers.
+func (v variant) quantileBuckets(segments scalar) bucketFinder {
+	dwords := v.dwordLanes()
 	lookUp := func(row int, segment vector) vector {
 		return v.op(VPERMD, Mem{Base: segments, Disp: row}, segment)
 	}
-	v.eachCell(func(cells vector) vector {
-		segment := v.load(dwords.constant(0))
-		for step := dwords.lanes() / 2; step > 0; step /= 2 {
-			start := lookUp(segmentStart+4*step, segment)
-			if v.avx512() {
-				const notLess = 5
-				reached := K()
-				VPCMPD(U8(notLess), start, cells, reached)
-				VPADDD(dwords.constant(step), segment, reached, segment)
-			} else {
-				segment = dwords.add(segment, v.op(vex(VPANDN), dwords.constant(step), v.op(VPCMPGTD, cells, start)))
+	advance := func(segment, cells, start vector, step int) vector {
+		if !v.avx512() {
+			return dwords.add(segment, v.op(vex(VPANDN), dwords.constant(step), v.op(VPCMPGTD, cells, start)))
+		}
+		const notLess = 5
+		reached := K()
+		VPCMPD(U8(notLess), start, cells, reached)
+		VPADDD(dwords.constant(step), segment, reached, segment)
+		return segment
+	}
+	return func(cells []vector) {
+		found, half := make([]vector, len(cells)), dwords.lanes()/2
+		for i := range cells {
+			found[i] = advance(v.load(dwords.constant(0)), cells[i], dwords.splatField(segments, segmentStart+4*half), half)
+		}
+		for step := half / 2; step > 0; step /= 2 {
+			for i := range cells {
+				found[i] = advance(found[i], cells[i], lookUp(segmentStart+4*step, found[i]), step)
 			}
 		}
-		steps := dwords.shiftRight(dwords.sub(cells, lookUp(segmentStart, segment)), lookUp(segmentShift, segment))
-		return dwords.add(v.op(VPMULLD, lookUp(segmentSlope, segment), steps), lookUp(segmentBase, segment))
-	})
+		for i, segment := range found {
+			steps := dwords.shiftRight(dwords.sub(cells[i], lookUp(segmentStart, segment)), lookUp(segmentShift, segment))
+			cells[i] = dwords.add(v.op(VPMULLD, lookUp(segmentSlope, segment), steps), lookUp(segmentBase, segment))
+		}
+	}
 }

@@ -22,14 +22,17 @@ var variants = []struct {
 	routines []routine
 }{
 	{avx2(4, ""), allRoutines},
+	{avx2(4, prefetching), prefetchingRoutines},
 	{avx2(8, ""), allRoutines},
+	{avx2(8, prefetching), prefetchingRoutines},
 	{avx2(8, float), []routine{{"FloatColumns", variant.columns}}},
 	{avx512(4, ""), allRoutines},
 	{avx512(4, ternlog), exchangingRoutines},
-	{avx512(4, compress), []routine{{"PartitionAnyhow", variant.partition}}},
+	{avx512(4, compress), []routine{{"PartitionInto", variant.partitionInto}}},
+	{avx512(4, prefetching), prefetchingRoutines},
 	{avx512(8, ""), allRoutines},
 	{avx512(8, ternlog), exchangingRoutines},
-	{avx512(8, compress), []routine{{"PartitionAnyhow", variant.partition}}},
+	{avx512(8, prefetching), prefetchingRoutines},
 }
 
 // A routine is named after the field of stage.Routines that it fills.
@@ -46,11 +49,16 @@ var exchangingRoutines = []routine{
 	{"Merge", variant.merge},
 }
 
+var prefetchingRoutines = []routine{{"ScatterColumns", variant.scatterColumns}}
+
 var allRoutines = append([]routine{
 	{"Partition", variant.partition},
 	{"PartitionCoded", variant.partitionCoded},
-	{"LinearDigits", variant.linearDigits},
-	{"QuantileDigits", variant.quantileDigits},
+	{"PartitionInto", variant.partitionInto},
+	{"LinearDigits", digits(variant.wordCells, variant.linearBuckets)},
+	{"QuantileDigits", digits(variant.wordCells, variant.quantileBuckets)},
+	{"LinearValueDigits", digits(variant.valueCells, variant.linearBuckets)},
+	{"QuantileValueDigits", digits(variant.valueCells, variant.quantileBuckets)},
 	{"Scatter", variant.scatter},
 	{"ScatterPairs", variant.scatterPairs},
 	{"ScatterColumns", variant.scatterColumns},

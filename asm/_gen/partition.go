@@ -79,6 +79,76 @@ func (v variant) partitionCoded(symbol string) {
 	v.partitionBody(v.code().comparable().encode)
 }
 
+// twoSides is where a partition writes: the lesser words from left on, and the rest
+// back from gap bytes further.
+type twoSides struct {
+	variant
+	arrange   arranger
+	isLess    func(vector) condition
+	left, gap scalar
+}
+
+// write places x, the i-th vector since gap was last brought up to date.
+func (s twoSides) write(x vector, i int) {
+	less := s.isLess(x)
+	bits := s.bits(less)
+	left, right := Mem{Base: s.left}, Mem{Base: s.left, Index: s.gap, Scale: 1, Disp: -(i + 1) * s.vectorBytes}
+	if s.implementation == compress {
+		rest := K()
+		KNOTW(less, rest)
+		VPCOMPRESSD(x, less, left)
+		LEAQ(s.at(s.left, popcount(bits)), s.left)
+		VPCOMPRESSD(x, rest, right)
+		return
+	}
+	x = s.arrange(x, less, bits)
+	s.move(x, left)
+	s.move(x, right)
+	LEAQ(s.at(s.left, popcount(bits)), s.left)
+}
+
+// writePart places as many of the first words of x as leave a gap of whole vectors, and
+// returns their size. It must go first, while the two stores cannot collide. The other
+// lanes count as lesser, and are overwritten.
+func (s twoSides) writePart(x vector) (partBytes scalar) {
+	partBytes = clone(s.gap)
+	ANDQ(U8(s.vectorBytes-1), partBytes)
+	present, lanes := GP64(), clone(partBytes)
+	SHRQ(U8(log2(s.wordBytes)), lanes)
+	MOVL(U32(1<<s.lanes()-1), present.As32())
+	BZHIQ(lanes, present, present)
+	bits := s.bits(s.isLess(x))
+	ANDQ(present, bits)
+	XORQ(U32(1<<s.lanes()-1), present)
+	ORQ(bits, present)
+	x = s.arrange(x, s.maskOf(present), present)
+	s.move(x, Mem{Base: s.left})
+	s.move(x, Mem{Base: s.left, Index: s.gap, Scale: 1, Disp: -s.vectorBytes})
+	LEAQ(s.at(s.left, popcount(bits)), s.left)
+	SUBQ(partBytes, s.gap)
+	return partBytes
+}
+
+// partitionInto reads src from its end, so that the gap also says where.
+func (v variant) partitionInto(symbol string) {
+	v.begin(symbol, "func(dst, src []W, pivot W) (left int)")
+	pivot, src := v.comparable(v.splat("pivot")), base("src")
+	isLess := func(x vector) condition { return v.less(v.comparable(x), pivot) }
+	sides := twoSides{v, v.arranger(), isLess, base("dst"), length("src")}
+	SHLQ(U8(log2(v.wordBytes)), sides.gap)
+	ADDQ(sides.writePart(v.load(Mem{Base: src})), src)
+
+	Label("vector")
+	sides.write(v.load(Mem{Base: src, Index: sides.gap, Scale: 1, Disp: -v.vectorBytes}), 0)
+	SUBQ(U8(v.vectorBytes), sides.gap)
+	JNZ(LabelRef("vector"))
+
+	SUBQ(base("dst"), sides.left)
+	SHRQ(U8(log2(v.wordBytes)), sides.left)
+	Store(sides.left, Return("left"))
+	end()
+}
+
 // partitionBody sets both ends of keys aside, to make room. It then reads a
 // group from whichever side has less room, and writes each arranged vector to
 // both sides, where only the lanes that belong there are kept.
@@ -93,24 +163,7 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 		offset   int
 	}{{readLeft, stateReadLeft}, {readRight, stateReadRight}, {writeLeft, stateWriteLeft}}
 
-	// write places x, the i-th vector since gap was last brought up to date.
-	write := func(x vector, i int) {
-		less := v.less(prepare(x), pivot)
-		bits := v.bits(less)
-		right := Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -(i + 1) * v.vectorBytes}
-		if v.implementation == compress {
-			rest := K()
-			KNOTW(less, rest)
-			byWidth(v, VPCOMPRESSD, VPCOMPRESSQ)(x, less, Mem{Base: writeLeft})
-			LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
-			byWidth(v, VPCOMPRESSD, VPCOMPRESSQ)(x, rest, right)
-			return
-		}
-		x = arrange(x, less, bits)
-		v.move(x, Mem{Base: writeLeft})
-		v.move(x, right)
-		LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
-	}
+	sides := twoSides{v, arrange, func(x vector) condition { return v.less(prepare(x), pivot) }, writeLeft, gap}
 
 	MOVQ(field(stateGap), gap)
 	TESTQ(gap, gap)
@@ -160,7 +213,7 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 		group = append(group, v.load(Mem{Base: src, Disp: i}))
 	}
 	for i, x := range group {
-		write(x, i)
+		sides.write(x, i)
 	}
 	SUBQ(U32(groupBytes), gap)
 	CMPQ(readLeft, readRight)
@@ -178,29 +231,12 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	Store(gap, Return("left"))
 	end()
 
-	// The part of a vector goes first, while the two stores cannot collide.
-	// Its missing lanes count as lesser, and are overwritten.
 	Label("drain")
-	part := clone(gap)
-	ANDQ(U8(v.vectorBytes-1), part)
-	present, lanes := GP64(), clone(part)
-	SHRQ(U8(log2(v.wordBytes)), lanes)
-	MOVL(U32(1<<v.lanes()-1), present.As32())
-	BZHIQ(lanes, present, present)
-	x := v.load(field(stateHeld))
-	bits := v.bits(v.less(prepare(x), pivot))
-	ANDQ(present, bits)
-	XORQ(U32(1<<v.lanes()-1), present)
-	ORQ(bits, present)
-	x = arrange(x, v.maskOf(present), present)
-	v.move(x, Mem{Base: writeLeft})
-	v.move(x, Mem{Base: writeLeft, Index: gap, Scale: 1, Disp: -v.vectorBytes})
-	LEAQ(v.at(writeLeft, popcount(bits)), writeLeft)
-	SUBQ(part, gap)
+	part := sides.writePart(v.load(field(stateHeld)))
 	held := address(Mem{Base: state, Index: part, Scale: 1, Disp: stateHeld})
 
 	Label("held")
-	write(v.load(Mem{Base: held}), 0)
+	sides.write(v.load(Mem{Base: held}), 0)
 	ADDQ(U8(v.vectorBytes), held)
 	SUBQ(U8(v.vectorBytes), gap)
 	JNZ(LabelRef("held"))

@@ -24,6 +24,7 @@ type scatterLoop struct {
 	words                int // in a batch
 	// advance moves a digit's cursor, and returns the i-th place of a batch.
 	advance func(digit scalar, earlier []scalar, label string) (place scalar)
+	check   func(places []scalar, label string) // if set, runs before any is stored
 	store   func(i int, place scalar)
 	ahead   func() // prefetches, once a batch
 	cold    []func()
@@ -64,12 +65,22 @@ func (l *scatterLoop) finish(places []scalar) {
 	ADDQ(U8(2*len(places)), l.digits)
 }
 
+func (l *scatterLoop) digit(i int) scalar {
+	digit := GP64()
+	MOVWLZX(Mem{Base: l.digits, Disp: 2 * i}, digit.As32())
+	return digit
+}
+
 func (l *scatterLoop) batch(name string, words int) {
-	var places []scalar
+	var digits, places []scalar
 	for i := range words {
-		digit := GP64()
-		MOVWLZX(Mem{Base: l.digits, Disp: 2 * i}, digit.As32())
+		digits = append(digits, l.digit(i))
+	}
+	for i, digit := range digits {
 		places = append(places, l.advance(digit, places, fmt.Sprint(name, i)))
+	}
+	if l.check != nil {
+		l.check(places, name)
 	}
 	l.finish(places)
 }
@@ -146,25 +157,47 @@ func (v variant) scatterColumns(symbol string) {
 	l, cells, stride, toNext := v.scatterLoop(batchWords), base("cells"), param("stride"), base("next")
 	SUBQ(l.src, toNext)
 	l.ahead = func() { PREFETCHT1(Mem{Base: l.src, Index: toNext, Scale: 1}) }
-	l.advance = func(digit scalar, earlier []scalar, label string) scalar {
-		place, cursor := GP64(), Mem{Base: l.cursors, Index: digit, Scale: 4}
-		MOVL(cursor, place.As32())
+	cursorOf := func(digit scalar) Mem { return Mem{Base: l.cursors, Index: digit, Scale: 4} }
+	l.advance = func(digit scalar, _ []scalar, _ string) scalar {
+		place := GP64()
+		MOVL(cursorOf(digit), place.As32())
 		SUBL(stride.As32(), place.As32())
-		JCS(LabelRef(label + "Full"))
-		MOVL(place.As32(), cursor)
+		MOVL(place.As32(), cursorOf(digit))
+		if v.implementation == prefetching {
+			// Stores leave in order, so each one that misses would wait for the last.
+			PREFETCHT0(v.at(cells, place))
+		}
+		return place
+	}
+	// One branch a batch finds the places that are negative, because their column was full.
+	l.check = func(places []scalar, label string) {
+		signs := clone(places[0])
+		for _, place := range places[1:] {
+			ORL(place.As32(), signs.As32())
+		}
+		if len(places) == 1 {
+			TESTL(signs.As32(), signs.As32())
+		}
+		JS(LabelRef(label + "Full"))
 		Label(label + "Placed")
 		l.cold = append(l.cold, func() {
-			// The word goes to the spill now, and with its batch to the spare cell.
 			Label(label + "Full")
-			MOVQ(spilled, place)
-			INCQ(spilled)
-			SHLQ(U8(log2(v.wordBytes)), place)
-			ADDQ(argument(Param("spill").Base()), place)
-			v.copyWord(l.word(len(earlier)), Mem{Base: place})
-			IMUL3Q(U8(maxHeight), stride, place)
+			for i, place := range places {
+				fits := fmt.Sprint(label, "Fits", i)
+				TESTL(place.As32(), place.As32())
+				JNS(LabelRef(fits))
+				// The word goes to the spill now, and with its batch to the spare cell.
+				ADDL(stride.As32(), cursorOf(l.digit(i)))
+				MOVQ(spilled, place)
+				INCQ(spilled)
+				SHLQ(U8(log2(v.wordBytes)), place)
+				ADDQ(argument(Param("spill").Base()), place)
+				v.copyWord(l.word(i), Mem{Base: place})
+				IMUL3Q(U8(maxHeight), stride, place)
+				Label(fits)
+			}
 			JMP(LabelRef(label + "Placed"))
 		})
-		return place
 	}
 	l.store = func(i int, place scalar) { v.copyWord(l.word(i), v.at(cells, place)) }
 	l.run(func() {

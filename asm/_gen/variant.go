@@ -25,9 +25,10 @@ type variant struct {
 
 // The implementations, named as in package recipe.
 const (
-	ternlog  = "ternlog"
-	float    = "float"
-	compress = "compress"
+	ternlog     = "ternlog"
+	float       = "float"
+	compress    = "compress"
+	prefetching = "prefetching"
 )
 
 func avx2(wordBytes int, implementation string) variant {

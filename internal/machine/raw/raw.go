@@ -27,33 +27,28 @@ type Number interface {
 // Slice returns the memory of s as a slice of To, rounded down to whole
 // elements. It panics if s is not aligned for To.
 func Slice[To, From Number](s []From) []To {
-	if Size[To]() > Size[From]() && !Aligned[To](s) {
+	// Written out, so that the compiler inlines it.
+	var to To
+	var from From
+	start := unsafe.Pointer(unsafe.SliceData(s))
+	if uintptr(start)%unsafe.Alignof(to) != 0 {
 		panic("raw: the slice is not aligned for its new type")
 	}
-	return reinterpret[To](s)
+	return unsafe.Slice((*To)(start), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
 }
 
 // View is Slice for any types, of which To has a size. It also panics if either
 // holds pointers.
 func View[To, From any](s []From) []To {
-	if HasPointers[To]() || HasPointers[From]() || !Aligned[To](s) {
+	var to To
+	if HasPointers[To]() || HasPointers[From]() || Address(s)%unsafe.Alignof(to) != 0 {
 		panic(fmt.Sprintf("raw: this %T cannot be seen as a %T", []From(nil), []To(nil)))
 	}
-	return reinterpret[To](s)
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), Extent(s)/uintptr(Size[To]()))
 }
 
 // Bytes returns the memory of s. It panics if the elements hold pointers.
 func Bytes[T any](s []T) []byte { return View[byte](s) }
-
-func reinterpret[To, From any](s []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), Extent(s)/uintptr(Size[To]()))
-}
-
-// Aligned reports whether s starts where a To may.
-func Aligned[To, From any](s []From) bool {
-	var v To
-	return Address(s)%unsafe.Alignof(v) == 0
-}
 
 // Cast returns the bits of v as a To. It panics unless they have the same size.
 func Cast[To, From Number](v From) To {

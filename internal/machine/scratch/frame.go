@@ -44,26 +44,31 @@ func (f *Frame) Reset() {
 	for _, l := range f.loans {
 		l.clearAndReturn()
 	}
-	// One of the least blocks stays, which spares short sorts the pools.
-	kept := 0
-	if len(f.blocks) > 0 && len(f.blocks[0].data) == minBlock/8 {
-		kept = 1
-	}
-	for _, b := range f.blocks[kept:] {
-		b.home.Put(b)
-	}
 	clear(f.loans)
-	clear(f.blocks[kept:])
-	f.blocks, f.loans, f.top, f.limited = f.blocks[:kept], f.loans[:0], Mark{}, false
+	f.loans, f.top, f.limited = f.loans[:0], Mark{}, false
+	f.keep(keptBytes)
 }
 
-// Limit bounds the bytes that Reserve lets f take, until it is reset.
-func (f *Frame) Limit(bytes int) {
-	f.limited, f.budget = true, bytes
+// keptBytes stay with a frame that is reset, which spares short sorts the pools.
+const keptBytes = 256 << 10
+
+// keep gives back all but some bytes' worth of blocks, and returns how many are left over.
+func (f *Frame) keep(bytes int) int {
+	kept := f.blocks[:0]
 	for _, b := range f.blocks {
-		f.budget -= footprint(8 * len(b.data))
+		if size := footprint(8 * len(b.data)); size <= bytes {
+			kept, bytes = append(kept, b), bytes-size
+		} else {
+			b.home.Put(b)
+		}
 	}
+	clear(f.blocks[len(kept):])
+	f.blocks = kept
+	return bytes
 }
+
+// Limit bounds the bytes that f, which has lent nothing, may take until it is reset.
+func (f *Frame) Limit(bytes int) { f.limited, f.budget = true, f.keep(bytes) }
 
 // Mark returns the present height of f.
 func (f *Frame) Mark() Mark { return f.top }
@@ -80,7 +85,7 @@ func Size[T any](n int) int64 {
 // Reserve makes room for arrays whose Sizes add up to size. It reports false if
 // that would pass the limit.
 func (f *Frame) Reserve(size int64) bool {
-	if size > math.MaxInt/4*3 || f.limited && f.budget < 0 {
+	if size > math.MaxInt/4*3 {
 		return false
 	}
 	words := int(size / 8)
@@ -128,10 +133,17 @@ func Borrow[T any](f *Frame, n int) []T {
 		f.loans = append(f.loans, b)
 		return b.data[:n:n]
 	}
+	return raw.View[T](f.take(size))[:n:n]
+}
+
+// Numbers is a faster Borrow, for a frame that is not nil.
+func Numbers[T raw.Number](f *Frame, n int) []T { return raw.Slice[T](f.take(Size[T](n)))[:n:n] }
+
+func (f *Frame) take(size int64) []uint64 {
 	if !f.Reserve(size) {
 		panic("scratch: more was borrowed than the limit or the address space allows")
 	}
 	words := f.blocks[f.top.blocks-1].data[f.top.words:][:size/8]
 	f.top.words += len(words)
-	return raw.View[T](words)[:n:n]
+	return words
 }

@@ -21,13 +21,14 @@ type Target struct {
 // A Preference makes an implementation of a stage the default.
 type Preference struct {
 	Vendor         string // as in CPU; empty for every vendor
+	WordBytes      int    // 0 for words of every size
 	Implementation string
 }
 
 // Scalar is plain Go, which runs everywhere.
 var Scalar = &Target{
 	Name:      "scalar",
-	Prefers:   []Preference{{"", "buckets"}},
+	Prefers:   []Preference{{Implementation: "buckets"}},
 	available: func() bool { return true },
 }
 

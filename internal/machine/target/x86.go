@@ -12,7 +12,7 @@ import (
 var (
 	AVX2 = &Target{
 		Name: "avx2", VectorBytes: 32, Fallback: Scalar,
-		Prefers: []Preference{{"", "float"}},
+		Prefers: []Preference{{Implementation: "float"}, {Vendor: "Intel", Implementation: "prefetching"}},
 		available: func() bool {
 			return runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 &&
 				cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)
@@ -20,7 +20,12 @@ var (
 	}
 	AVX512 = &Target{
 		Name: "avx512", VectorBytes: 64, Fallback: AVX2,
-		Prefers: []Preference{{"Intel", "ternlog"}},
+		Prefers: []Preference{
+			{Vendor: "Intel", Implementation: "ternlog"},
+			{Vendor: "Intel", Implementation: "compress"}, // it is microcoded on Zen 4
+			{Vendor: "Intel", Implementation: "prefetching"},
+			{Vendor: "AMD", WordBytes: 4, Implementation: "buckets"}, // its shuffles are cheap
+		},
 		available: func() bool {
 			return cpu.X86.HasAVX512F && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL)
 		},

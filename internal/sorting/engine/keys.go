@@ -23,10 +23,8 @@ type Keys struct {
 
 // KeysOf returns a view of keys.
 func KeysOf[K order.Key](keys []K) Keys {
-	return Keys{raw.Slice[byte](keys), widthOf(raw.Size[K]()), order.KindOf[K]()}
+	return Keys{raw.Slice[byte](keys), uint8(bits.TrailingZeros(uint(raw.Size[K]()))), order.KindOf[K]()}
 }
-
-func widthOf(keyBytes int) uint8 { return uint8(bits.TrailingZeros(uint(keyBytes))) }
 
 // Sort sorts keys.
 func (p *Plan) Sort(keys Keys) { p.widths[keys.width].sort(&p.Options, keys) }

@@ -59,7 +59,8 @@ func (t *tables[W]) wordsMethod(rule *Rule) *words.Method[W] {
 func (t *tables[W]) resolve(rules map[recipe.Class][]Rule) width {
 	m, keyBits := &methods[W]{}, 8*raw.Size[W]()
 	for kind := range order.Kinds {
-		m.codes[kind] = order.CodeOf[W](kind)
+		m.ascending[kind] = order.CodeOf[W](kind)
+		m.descending[kind] = m.ascending[kind].Reversed()
 	}
 	for _, rule := range rules[recipe.Class{KeyBits: keyBits}] {
 		m.alone = append(m.alone, sized[*words.Method[W]]{rule.MinKeys, t.wordsMethod(&rule)})

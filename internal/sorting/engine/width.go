@@ -21,10 +21,10 @@ type width interface {
 
 // methods are a width's rules, resolved.
 type methods[W order.Word] struct {
-	codes    [order.Kinds]order.Code[W]
-	alone    bySize[*words.Method[W]]
-	widened  bySize[*words.Method[uint32]] // for keys of under 32 bits
-	carrying bySize[*rows.Method[W]]
+	ascending, descending [order.Kinds]order.Code[W]
+	alone                 bySize[*words.Method[W]]
+	widened               bySize[*words.Method[uint32]] // for keys of under 32 bits
+	carrying              bySize[*rows.Method[W]]
 }
 
 // bySize has a method for the sorts from each of some sizes up, the first being 0.
@@ -43,17 +43,15 @@ func (list bySize[M]) at(n int) M {
 	return list[i-1].method
 }
 
-// view returns the memory of keys as words, and the code that orders them.
-func (m *methods[W]) view(keys Keys, descending bool) ([]W, order.Code[W]) {
-	code := m.codes[keys.kind]
-	if descending {
-		code = code.Reversed()
+func (m *methods[W]) code(o *Options, keys Keys) order.Code[W] {
+	if o.Descending {
+		return m.descending[keys.kind]
 	}
-	return raw.Slice[W](keys.bytes), code
+	return m.ascending[keys.kind]
 }
 
 func (m *methods[W]) sort(o *Options, keys Keys) {
-	words, code := m.view(keys, o.Descending)
+	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
 	if n := len(words); raw.Size[W]() < 4 {
 		m.alone.at(n).SortNarrow(m.widened.at(n), words, code, o.Limits)
@@ -63,34 +61,34 @@ func (m *methods[W]) sort(o *Options, keys Keys) {
 }
 
 func (m *methods[W]) sortRows(o *Options, keys Keys, payloads rows.Payloads) {
-	words, code := m.view(keys, o.Descending)
+	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
 	m.carrying.at(len(words)).Sort(words, code, &payloads, o.Threads)
 	payloads.Release()
 }
 
 func (m *methods[W]) order(o *Options, positions []int, keys Keys) {
-	words, code := m.view(keys, o.Descending)
+	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceRead(words)
 	raw.AnnounceWrite(positions)
 	m.carrying.at(len(words)).Order(positions, words, code, o.Threads)
 }
 
 func (m *methods[W]) selectKey(o *Options, keys Keys, k int) {
-	words, code := m.view(keys, false)
+	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
 	raw.AnnounceWrite(words)
 	unsorted := m.alone.at(len(words)).Corner(words, k, code)
 	m.alone.at(len(unsorted)).Sort(unsorted, code, o.Limits)
 }
 
 func (m *methods[W]) partition(keys Keys, word uint64) int {
-	words, code := m.view(keys, false)
+	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
 	raw.AnnounceWrite(words)
 	return m.alone.at(len(words)).Partition(words, W(word), code)
 }
 
 func (m *methods[W]) merge(dst, a, b Keys) {
-	words, code := m.view(dst, false)
+	words, code := raw.Slice[W](dst.bytes), m.ascending[dst.kind]
 	raw.AnnounceWrite(words)
 	raw.AnnounceRead(a.bytes)
 	raw.AnnounceRead(b.bytes)
@@ -98,7 +96,7 @@ func (m *methods[W]) merge(dst, a, b Keys) {
 }
 
 func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
-	words, code := m.view(keys, false)
+	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
 	raw.AnnounceRead(words)
 	least, greatest := m.alone.at(len(words)).Stages.KeyBounds(words, code)
 	return uint64(least), uint64(greatest)

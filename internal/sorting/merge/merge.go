@@ -13,6 +13,12 @@ import (
 // Into merges a and b, which are in the order of code, into dst. A may be the end
 // of dst.
 func Into[W order.Word](stages *stage.Table[W], dst, a, b []W, code order.Code[W]) {
+	if len(b) > 0 {
+		// Often b is a few keys that belong together.
+		n := gallop(a, code.Encode(b[0]), code)
+		raw.Move(dst, a[:n])
+		dst, a = dst[n:], a[n:]
+	}
 	for min(len(a), len(b)) >= stages.MergeRound() && !lopsided(len(a), len(b)) {
 		fromA, fromB := stages.Merge(dst, a, b, code)
 		dst, a, b = dst[fromA+fromB:], a[fromA:], b[fromB:]

@@ -33,6 +33,12 @@ var (
 		defaultFor: byLanes(32, func(lanes int) int { return 32 * lanes }), // the largest there is
 		Trial:      Trial{Sizes: []int{200, 700}, Factors: []float64{0.25, 0.5, 1}},
 	})
+	CopyMaxKeys = declareParam(Param{
+		Name: "copy_max_keys", Min: 0, Max: 1 << 16,
+		Meaning:    "The largest piece that is partitioned into a spare, and not in place",
+		defaultFor: func(s Setting) int { return 16 << 10 / s.Class.WordBytes() }, // both fit the first-level cache
+		Trial:      Trial{Sizes: []int{1_000, 40_000}, Factors: []float64{0, 0.5, 1, 2}},
+	})
 	SampleMinKeys = declareParam(Param{
 		Name: "sample_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece whose next pass is chosen from a sample",
@@ -52,7 +58,7 @@ var (
 	ColumnMaxKeys = declareParam(Param{
 		Name: "column_max_keys", Min: 64, Max: 1 << 17,
 		Meaning:    "The largest piece that is sorted by columns",
-		defaultFor: always(16 << 10),
+		defaultFor: always(32 << 10),
 		Trial:      Trial{Sizes: []int{12_000, 24_000, 48_000}, Factors: halfOrDouble, With: FinishColumns},
 	})
 	ColumnMinKeys = declareParam(Param{
@@ -61,10 +67,16 @@ var (
 		defaultFor: byLanes(128, func(lanes int) int { return 128 * lanes }),
 		Trial:      Trial{Sizes: []int{400, 800, 1_600, 3_200, 6_400}, With: FinishColumns},
 	})
+	QuantileMinKeys = declareParam(Param{
+		Name: "quantile_min_keys", Min: 64, Max: 1 << 30,
+		Meaning:    "The least uneven piece that is finished by a digit from its quantiles",
+		defaultFor: always(6 << 10), // a smaller one does not repay a sample that is large enough
+		Trial:      Trial{Sizes: []int{2_000, 4_000, 8_000, 16_000}, With: DigitQuantile},
+	})
 	ColumnPieceKeys = declareParam(Param{
 		Name: "column_piece_keys", Min: 16, Max: 1 << 22,
 		Meaning:    "The mean piece that a distribution aims for, if columns finish it",
-		defaultFor: always(3 << 10),
+		defaultFor: always(8 << 10),
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{100_000, 600_000}, Factors: halfOrDouble, With: FinishColumns},
 	})
 	SpreadBucketKeys = declareParam(Param{
@@ -103,7 +115,7 @@ var (
 	DistributeMinKeys = declareParam(Param{
 		Name: "distribute_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece that is distributed; a shorter one is partitioned until it can be finished",
-		defaultFor: byLanes(8<<10, func(lanes int) int { return lanes * 8 << 10 }),
+		defaultFor: byLanes(8<<10, func(lanes int) int { return lanes * 24 << 10 }),
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{30_000, 60_000, 120_000, 240_000, 480_000, 1_000_000}},
 	})
 	DistributeBits = declareParam(Param{
@@ -115,7 +127,7 @@ var (
 	BlockGroups = declareParam(Param{
 		Name: "block_groups", Min: 1, Max: 32,
 		Meaning:    "The size of a distribution's blocks, in units of 256 bytes",
-		defaultFor: always(4),
+		defaultFor: always(8),
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{400_000, 4_000_000}, Factors: []float64{0.5, 1, 2, 4}},
 	})
 	SplitMinKeys = declareParam(Param{

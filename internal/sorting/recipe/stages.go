@@ -23,16 +23,16 @@ var (
 		Name: "exchange", Meaning: "How sorting networks order two vectors",
 		Implementations: []Implementation{
 			{Name: "minmax", Meaning: "a minimum and a maximum"},
-			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Needs: target.AVX512},
-			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Needs: target.AVX2, WordBytes: 8},
+			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Targets: []*target.Target{target.AVX512}},
+			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Targets: []*target.Target{target.AVX2}, WordBytes: 8},
 		},
 		Trial: Trial{Sizes: []int{100, 1_000, 100_000}},
 	})
 	Partition = declareStage(Stage{
-		Name: "partition", Meaning: "How a partition within a full sort writes its two sides",
+		Name: "partition", Meaning: "How a partition into a spare writes its two sides",
 		Implementations: []Implementation{
 			{Name: "permute", Meaning: "one arranged vector to both"},
-			{Name: "compress", Meaning: "each side's lanes straight to memory", Needs: target.AVX512},
+			{Name: "compress", Meaning: "each side's lanes straight to memory", Targets: []*target.Target{target.AVX512}, WordBytes: 4},
 		},
 		Trial: Trial{Sizes: []int{1_000, 40_000}},
 	})
@@ -43,6 +43,14 @@ var (
 			{Name: FinishBuckets, Meaning: "longer buckets, one network each"},
 		},
 		Trial: Trial{Sizes: []int{4_000, 30_000, 400_000}},
+	})
+	ColumnScatter = declareStage(Stage{
+		Name: "column_scatter", Meaning: "How keys are stored in their columns",
+		Implementations: []Implementation{
+			{Name: "plain", Meaning: "with no warning to the cache"},
+			{Name: "prefetching", Meaning: "each place is asked for first", Targets: []*target.Target{target.AVX2, target.AVX512}},
+		},
+		Trial: Trial{Sizes: []int{3_000, 12_000, 400_000}, With: FinishColumns},
 	})
 	Digit = declareStage(Stage{
 		Name: "digit", Meaning: "How a radix pass cuts the range of the keys",
@@ -74,8 +82,8 @@ type Stage struct {
 // An Implementation is one way to do a stage. No two have the same name.
 type Implementation struct {
 	Name, Meaning string
-	Needs         *target.Target // nil if every target has it
-	WordBytes     int            // 0 if it serves words of any size
+	Targets       []*target.Target // that have it; none if all do
+	WordBytes     int              // 0 if it serves words of any size
 }
 
 // Stages lists every Stage.
@@ -93,7 +101,7 @@ func declareStage(s Stage) *Stage {
 func (s *Stage) Offered(t *target.Target, class Class) []string {
 	var names []string
 	for _, i := range s.Implementations {
-		if (i.Needs == nil || i.Needs == t) && (i.WordBytes == 0 || i.WordBytes == class.WordBytes()) {
+		if (len(i.Targets) == 0 || slices.Contains(i.Targets, t)) && (i.WordBytes == 0 || i.WordBytes == class.WordBytes()) {
 			names = append(names, i.Name)
 		}
 	}
@@ -119,7 +127,8 @@ func (s *Stage) Check(name string) error {
 
 func (s *Stage) defaultFor(setting Setting) string {
 	for _, p := range setting.Target.Prefers {
-		if (p.Vendor == "" || p.Vendor == setting.CPU.Vendor) && s.Offers(p.Implementation, setting.Target, setting.Class) {
+		applies := (p.Vendor == "" || p.Vendor == setting.CPU.Vendor) && (p.WordBytes == 0 || p.WordBytes == setting.Class.WordBytes())
+		if applies && s.Offers(p.Implementation, setting.Target, setting.Class) {
 			return p.Implementation
 		}
 	}

@@ -31,10 +31,10 @@ func (s *sorter[W]) tryLabels(p piece, drawn sample.Sample[W]) bool {
 	// An argsort keeps no label for each key, and finds them again as it scatters.
 	var labels []uint16
 	if t.movesKeys() {
-		labels = scratch.Borrow[uint16](&s.frame, n)
+		labels = scratch.Numbers[uint16](&s.frame, n)
 		ok = values.Label(labels, keys)
 	} else {
-		labels = scratch.Borrow[uint16](&s.frame, stage.ChunkWords)
+		labels = scratch.Numbers[uint16](&s.frame, stage.ChunkWords)
 		ok = values.Count(keys)
 	}
 	if !ok || !s.sortValues(values.Values) {
@@ -42,7 +42,7 @@ func (s *sorter[W]) tryLabels(p piece, drawn sample.Sample[W]) bool {
 	}
 
 	t.reserve(t.payloads)
-	cursors := scratch.Borrow[int](&s.frame, values.Slots())
+	cursors := scratch.Numbers[int](&s.frame, values.Slots())
 	for _, m := range t.payloads {
 		next := p.from
 		for _, key := range values.Values {

@@ -61,7 +61,7 @@ func roomForWords[P packed, W order.Word](s *sorter[W], n int) []P {
 	if !s.table.movesKeys() && raw.Size[int]() == raw.Size[P]() {
 		return raw.Slice[P](s.table.positions)
 	}
-	return scratch.Borrow[P](&s.frame, n)
+	return scratch.Numbers[P](&s.frame, n)
 }
 
 // sortPacked fills words so that their bits under mask are the positions of keys, which

@@ -14,7 +14,7 @@ import (
 const markBits = 64
 
 func (s *sorter[W]) borrowMarks(n int) []uint64 {
-	return scratch.Borrow[uint64](&s.frame, (n+markBits-1)/markBits)
+	return scratch.Numbers[uint64](&s.frame, (n+markBits-1)/markBits)
 }
 
 // sortAround sorts a piece whose keys mostly have one word, by sorting the rest.

@@ -25,6 +25,7 @@ type sorter[W order.Word] struct {
 	job[W]
 	threads  int
 	sampler  sample.Sampler[W]
+	digit    stage.Digit[W] // of the pass in hand; on the stack it would escape
 	frame    scratch.Frame
 	chunk    []W // room for the words of some keys, once needed
 	ownTable table[W]
@@ -46,7 +47,7 @@ func (s *sorter[W]) helper() *sorter[W] {
 func (s *sorter[W]) start(j job[W], threads int) {
 	s.job, s.threads = j, threads
 	s.sampler.Seed(rand.Uint64())
-	s.chunk = scratch.Borrow[W](&s.frame, min(len(j.keys), stage.ChunkWords))
+	s.chunk = scratch.Numbers[W](&s.frame, min(len(j.keys), stage.ChunkWords))
 }
 
 func (s *sorter[W]) release() {
@@ -138,11 +139,11 @@ func (s *sorter[W]) sort(p piece) {
 	if s.tryTwoValues(p, drawn) || s.tryCounting(p, drawn) || s.tryLabels(p, drawn) {
 		return
 	}
-	lo, hi := drawn.Widened(len(drawn)/2, 0, ^W(0))
-	even := drawn.Even(lo, hi)
-	if s.trySplitting(p, drawn, even) {
+	if s.trySplitting(p, drawn) {
 		return
 	}
+	// Packing goes by the words, not by their values.
+	even := drawn.Fit(&s.digit, drawn.Least(), drawn.Greatest(), 1, order.Code[W]{})
 	s.sortByPacking(p, even)
 }
 

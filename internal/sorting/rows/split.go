@@ -14,7 +14,7 @@ import (
 // one value, and the split is a counting sort.
 type split[W order.Word] struct {
 	piece
-	digit   stage.Digit[W]
+	digit   *stage.Digit[W]
 	final   bool // whether each bucket holds one value
 	buckets int
 	stripes int // threads, each of which counts and scatters one stripe of the piece
@@ -45,28 +45,28 @@ func (s *sorter[W]) tryCounting(p piece, drawn sample.Sample[W]) bool {
 	if uint64(hi-lo) >= values {
 		return false
 	}
-	s.split(split[W]{piece: p, digit: stage.NewDigit(lo, hi, int(hi-lo)+1), final: true})
+	s.digit.Reset(lo, hi, int(hi-lo)+1)
+	s.split(split[W]{piece: p, digit: &s.digit, final: true})
 	return true
 }
 
 // trySplitting cuts a piece that is too large for the cache. An argsort gathers nothing,
 // and so has no need to.
-func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W], even bool) bool {
+func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W]) bool {
 	keys := s.keys[p.from:p.to]
 	if len(keys) < s.Get(recipe.SplitMinKeys) || !s.table.movesKeys() {
 		return false
 	}
 	buckets, most := len(keys)/s.Get(recipe.SplitPieceKeys), 1<<s.Get(recipe.SplitBits)
 	buckets = min(max(buckets, minSplitBuckets), most)
-	lo, hi := drawn.Widened(len(drawn)/2, 0, ^W(0))
-	digit := stage.NewDigit(lo, hi, buckets)
-	if !even && s.Choice(recipe.Digit) == recipe.DigitQuantile {
-		s.sampler.FollowQuantiles(&digit, buckets, s.stages, keys, s.ties.Code, &s.frame)
+	lo, hi := drawn.Range(0, ^W(0))
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, s.ties.Code); !even && s.Choice(recipe.Digit) == recipe.DigitQuantile {
+		s.sampler.FollowQuantiles(&s.digit, buckets, s.stages, keys, s.ties.Code, &s.frame)
 	}
-	if s.sampler.Spread(s.stages, drawn, &digit).Entropy() < minSplitBits {
+	if s.sampler.Spread(s.stages, drawn, &s.digit).Entropy() < minSplitBits {
 		return false
 	}
-	s.split(split[W]{piece: p, digit: digit})
+	s.split(split[W]{piece: p, digit: &s.digit})
 	return true
 }
 
@@ -80,11 +80,11 @@ func (s *sorter[W]) split(pass split[W]) {
 	s.table.reserve(s.table.movers)
 
 	defer s.frame.Rewind(s.frame.Mark())
-	pass.edges = scratch.Borrow[int](&s.frame, pass.buckets+1)
+	pass.edges = scratch.Numbers[int](&s.frame, pass.buckets+1)
 	afterEdges := s.frame.Mark()
-	pass.starts = scratch.Borrow[int](&s.frame, pass.stripes*pass.buckets)
+	pass.starts = scratch.Numbers[int](&s.frame, pass.stripes*pass.buckets)
 	if s.table.movesKeys() {
-		pass.digits = scratch.Borrow[uint16](&s.frame, n)
+		pass.digits = scratch.Numbers[uint16](&s.frame, n)
 	}
 	if pass.stripes > 1 {
 		s.splitInParallel(pass)
@@ -115,14 +115,14 @@ func (s *sorter[W]) splitInParallel(pass split[W]) {
 // and their first row.
 func (s *sorter[W]) eachChunk(pass *split[W], stripe int, f func(first int, digits []uint16)) {
 	defer s.frame.Rewind(s.frame.Mark())
-	room := scratch.Borrow[uint16](&s.frame, stage.ChunkWords)
+	room := scratch.Numbers[uint16](&s.frame, stage.ChunkWords)
 	from, to := team.Share(pass.to-pass.from, stripe, pass.stripes)
 	for ; from < to; from += stage.ChunkWords {
 		keys := s.keys[pass.from+from : pass.from+min(from+stage.ChunkWords, to)]
 		if pass.digits != nil {
 			room = pass.digits[from:]
 		}
-		s.stages.Digits(room, s.wordsOf(keys), &pass.digit)
+		s.stages.Digits(room, s.wordsOf(keys), pass.digit)
 		f(pass.from+from, room[:len(keys)])
 	}
 }
@@ -160,7 +160,7 @@ func (pass *split[W]) place() {
 // scatter moves one stripe of every mover.
 func (s *sorter[W]) scatter(pass *split[W], stripe int) {
 	defer s.frame.Rewind(s.frame.Mark())
-	cursors := scratch.Borrow[int](&s.frame, pass.buckets)
+	cursors := scratch.Numbers[int](&s.frame, pass.buckets)
 	for _, m := range s.table.movers {
 		copy(cursors, pass.starts[stripe*pass.buckets:])
 		if pass.digits == nil {

@@ -1,29 +1,12 @@
 package sample
 
 import (
-	"math"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
-
-// Even reports whether s may well have been drawn evenly from lo to hi, by the test
-// of Kolmogorov and Smirnov.
-func (s Sample[W]) Even(lo, hi W) bool {
-	// One even sample in fifteen strays further than this many times the root of its size.
-	const critical = 1.3
-	digit := stage.NewDigit(lo, hi, 1)
-	perCell, limit := float32(len(s))/float32(digit.Cell(hi)+1), float32(critical*math.Sqrt(float64(len(s))))
-	// Every fourth word shows nearly as much as all.
-	for i := 2; i < len(s); i += 4 {
-		if gap := float32(digit.Cell(s[i]))*perCell - float32(i); gap > limit || gap < -limit {
-			return false
-		}
-	}
-	return true
-}
 
 const (
 	// keysPerDraw keeps the second sample to about a tenth of the time of a piece.
@@ -42,14 +25,14 @@ func (s *Sampler[W]) FollowQuantiles(digit *stage.Digit[W], buckets int, stages 
 	if len(keys) < size || !f.Reserve(scratch.Size[W](2*size)) {
 		return
 	}
-	buffer := scratch.Borrow[W](f, 2*size)
+	buffer := scratch.Numbers[W](f, 2*size)
 	second := s.drawInto(buffer[:size], buffer[size:], stages, keys, code)
 
 	c := curve{drawsPerPoint: size / points}
 	for i := 1; i < points; i++ {
 		c.cells[i] = digit.Cell(second[i*c.drawsPerPoint])
 	}
-	c.cells[points] = digit.Cell(^W(0)) + 1
+	c.cells[points] = digit.Cells()
 	var knots [stage.MaxSegments]stage.Knot
 	digit.Bend(buckets, c.simplify(knots[:0], stages.MaxSegments()))
 }
@@ -68,16 +51,22 @@ type chord struct {
 }
 
 func (c *curve) chord(from, to int) chord {
-	ch, furthest := chord{from: from, to: to}, float32(0)
-	slope := float32(to-from) / float32(c.cells[to]-c.cells[from])
-	for i := from + 1; i < to; i++ {
-		gap := float32(c.cells[i]-c.cells[from])*slope - float32(i-from)
-		if gap*gap > furthest && c.cells[from] < c.cells[i] && c.cells[i] < c.cells[to] {
-			ch.worst, furthest = i, gap*gap
-		}
+	// A knot needs cells on both its sides.
+	first, last := from+1, to-1
+	for first <= last && c.cells[first] == c.cells[from] {
+		first++
 	}
-	ch.misfit = furthest * float32(c.drawsPerPoint) / float32(to-from)
-	return ch
+	for first <= last && c.cells[last] == c.cells[to] {
+		last--
+	}
+	// A point's number rides below its distance, so that a maximum finds it with no branch.
+	width, height, furthest := int64(c.cells[to]-c.cells[from]), int64(to-from), int64(0)
+	for i := first; i <= last; i++ {
+		gap := int64(c.cells[i]-c.cells[from])*height - int64(i-from)*width
+		furthest = max(furthest, max(gap, -gap)*points+int64(i))
+	}
+	gap := float32(furthest/points) / float32(width)
+	return chord{from, to, int(furthest % points), gap * gap * float32(c.drawsPerPoint) / float32(height)}
 }
 
 // simplify appends the knots of a few chords that follow c. As in the algorithm of

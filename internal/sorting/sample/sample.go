@@ -75,6 +75,19 @@ func (s Sample[W]) Widened(parts int, lo, hi W) (from, to W) {
 	return s.Least() - min(margin, s.Least()-lo), s.Greatest() + min(margin, hi-s.Greatest())
 }
 
+// Range returns lo and hi where they are about as near to s as its words are to each
+// other, and otherwise the ends of s.
+func (s Sample[W]) Range(lo, hi W) (from, to W) {
+	const gaps = 4 // a bound is further from an even sample one time in fifty
+	if from, to = s.Widened(len(s)/gaps, lo, hi); from != lo {
+		from = s.Least()
+	}
+	if to != hi {
+		to = s.Greatest()
+	}
+	return from, to
+}
+
 // A Spread is the buckets of the words of a first sample.
 type Spread []uint16
 

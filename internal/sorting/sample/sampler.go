@@ -21,18 +21,27 @@ const (
 type Sampler[W order.Word] struct {
 	buffer [MaxSize + MaxSize/2]W // a sample, and room to sort it
 	digits [MaxSize]uint16
-	state  uint64
+	state  generator[W]
 }
 
 // Seed sets the state of the generator. A sort whose result does not depend on its
 // samples takes a random seed, so that no input can be made to mislead it.
-func (s *Sampler[W]) Seed(seed uint64) { s.state = seed }
+func (s *Sampler[W]) Seed(seed uint64) { s.state = generator[W](seed) }
 
-// Below returns a number from 0 to n-1. The generator is Knuth's MMIX, whose high
-// bits are good enough to break up any pattern that is not aimed at it.
+// Below returns a number from 0 to n-1.
 func (s *Sampler[W]) Below(n int) int {
-	s.state = s.state*6364136223846793005 + 1442695040888963407
-	i, _ := bits.Mul64(s.state, uint64(n))
+	s.state = s.state.next()
+	return s.state.below(n)
+}
+
+// A generator is Knuth's MMIX, whose high bits are good enough to break up any pattern
+// that is not aimed at it. It is generic only so that importers can inline it.
+type generator[W order.Word] uint64
+
+func (g generator[W]) next() generator[W] { return g*6364136223846793005 + 1442695040888963407 }
+
+func (g generator[W]) below(n int) int {
+	i, _ := bits.Mul64(uint64(g), uint64(n))
 	return int(i)
 }
 
@@ -41,10 +50,12 @@ func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize
 
 // Pick fills dst with one key from each of as many equal stretches of keys.
 func (s *Sampler[W]) Pick(dst, keys []W) {
-	step := len(keys) / len(dst)
+	step, state := len(keys)/len(dst), s.state
 	for i := range dst {
-		dst[i] = keys[i*step+s.Below(step)]
+		state = state.next()
+		dst[i] = keys[i*step+state.below(step)]
 	}
+	s.state = state
 }
 
 // Draw returns a sample of the words that at least MinSize keys encode to. It is

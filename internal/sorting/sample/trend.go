@@ -6,26 +6,39 @@ import "github.com/lanesort/lanesort/internal/sorting/order"
 // already there may pay. They branch on no single key, since on random input each
 // comparison is a coin toss.
 
-func oneIf(b bool) int {
-	if b {
+// below is 1 if a < b, and otherwise 0.
+func below[W order.Word](a, b W) int {
+	if a < b {
 		return 1
 	}
 	return 0
+}
+
+// MayBeMonotonic reports whether five evenly spaced keys are in order, or in reverse order.
+func MayBeMonotonic[W order.Word](keys []W, code order.Code[W]) bool {
+	step := uint(len(keys)-1) / 4
+	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
+	if !code.IsIdentity() {
+		a, b, c, d, e = code.Encode(a), code.Encode(b), code.Encode(c), code.Encode(d), code.Encode(e)
+	}
+	ascents := below(a, b) + below(b, c) + below(c, d) + below(d, e)
+	descents := below(b, a) + below(c, b) + below(d, c) + below(e, d)
+	return min(ascents, descents) == 0
 }
 
 // InRuns reports whether at least 16 keys seem to ascend or descend for long
 // stretches. Random keys do so one time in 500.
 func InRuns[W order.Word](keys []W, code order.Code[W]) bool {
 	const places = 4
-	monotonic, step := 0, len(keys)/places
+	mixed, step := 0, len(keys)/places
 	for place := range places {
 		window := keys[place*step+step/2-2:][:4]
 		a, b, c, d := code.Encode(window[0]), code.Encode(window[1]), code.Encode(window[2]), code.Encode(window[3])
-		ascends := oneIf(a <= b) & oneIf(b <= c) & oneIf(c <= d)
-		descends := oneIf(a >= b) & oneIf(b >= c) & oneIf(c >= d)
-		monotonic += ascends | descends
+		ascends := below(a, b) | below(b, c) | below(c, d)
+		descends := below(b, a) | below(c, b) | below(d, c)
+		mixed += ascends & descends
 	}
-	return monotonic >= places-1
+	return mixed <= 1
 }
 
 // Ascending reports whether at least 16 keys seem to be in order but for a few, and
@@ -35,7 +48,7 @@ func Ascending[W order.Word](keys []W, code order.Code[W]) bool {
 	ascents, descents, step := 0, 0, len(keys)/places
 	for i := step / 2; i+step < places*step; i += step {
 		a, b := code.Encode(keys[i]), code.Encode(keys[i+step])
-		ascents, descents = ascents+oneIf(a < b), descents+oneIf(a > b)
+		ascents, descents = ascents+below(a, b), descents+below(b, a)
 	}
 	return descents <= tolerated && ascents > 2*tolerated
 }

@@ -13,7 +13,7 @@ import (
 // sorts them all at once, with no shuffle.
 //
 // A column fills from the last row to the first. So a scatter learns that one is
-// full from the borrow of the subtraction that moves its cursor.
+// full from the sign of its cursor.
 type Matrix[W order.Word] struct {
 	cells   []W      // MaxHeight rows, and a word that takes what is spilled
 	cursors []uint32 // the cell that each column filled last
@@ -48,18 +48,17 @@ func MatrixSize[W order.Word](columns int) int64 {
 func NewMatrix[W order.Word](f *scratch.Frame, columns int) Matrix[W] {
 	line, stride := lineWords[W](), strideFor[W](columns)
 	m := Matrix[W]{
-		cells:   scratch.Borrow[W](f, MaxHeight*stride+1),
-		cursors: scratch.Borrow[uint32](f, (columns+line-1)/line*line),
-		tail:    scratch.Borrow[W](f, tailWords[W]()),
+		cells:   scratch.Numbers[W](f, MaxHeight*stride+1),
+		cursors: scratch.Numbers[uint32](f, (columns+line-1)/line*line),
+		tail:    scratch.Numbers[W](f, tailWords[W]()),
 		stride:  stride,
 	}
-	for column := range m.cursors {
-		m.cursors[column] = uint32(MaxHeight*stride + column)
+	cell := uint32(MaxHeight * stride)
+	for c := m.cursors; len(c) >= 4; c, cell = c[4:], cell+4 {
+		c[0], c[1], c[2], c[3] = cell, cell+1, cell+2, cell+3
 	}
 	return m
 }
-
-func height(cursor uint32, stride int) int { return MaxHeight - int(cursor/uint32(stride)) }
 
 // ScatterColumns adds no more than ChunkWords to m. What the full columns cannot
 // take goes to spill, which is as long as src. It returns how many words that was,
@@ -81,11 +80,13 @@ func (t *Table[W]) SortColumns(dst []W, m *Matrix[W], lo, hi W) {
 		columns, bias = t.wide.FloatColumns, W(leastNormal-uint64(lo))
 	}
 
-	cut, tail := len(m.cursors), 0
-	for cut > 0 && (tail < MaxHeight || cut&(t.wide.Lanes-1) != 0) {
+	// Each word has moved a cursor by the stride.
+	cut, moved, empty := len(m.cursors), uint32(0), uint32(MaxHeight*m.stride)
+	for cut > 0 && (moved < empty || cut&(t.wide.Lanes-1) != 0) {
 		cut--
-		tail += height(m.cursors[cut], m.stride)
+		moved += empty + uint32(cut) - m.cursors[cut]
 	}
+	tail := int(moved / uint32(m.stride))
 	if cut > 0 {
 		columns(dst, m.cells, m.cursors[:cut], m.stride, bias)
 	}

@@ -27,15 +27,21 @@ const (
 // MergeVectors is the size of one round of Routines.Merge.
 const MergeVectors = 4
 
+// A Network sorts a few keys without a branch on any.
+type Network[W order.Word] = func(dst, src []W, flip W)
+
+// Digits sets digits[i] to the bucket of src[i], which has at least minDigitWords.
+type Digits[W order.Word] = func(digits []uint16, src []W, ruler *Ruler, segments *Segments)
+
 // Routines is the stages for one word size. They check no bounds. Negative, flip
-// and offset are the fields of an order.Code; lo, hi, shift and segments of a Digit.
+// and offset are the fields of an order.Code.
 type Routines[W order.Word] struct {
 	// Lanes is the number of words in a vector.
 	Lanes int
 
 	// Networks[i] sorts src into dst, which may be src itself, by each word^flip.
 	// Lanes<<i <= len(src) <= 2*Lanes<<i.
-	Networks []func(dst, src []W, flip W)
+	Networks []Network[W]
 
 	// Columns sorts the columns of a Matrix that have the given cursors, a positive
 	// multiple of Lanes. It writes them end to end to dst, and may write MaxHeight
@@ -51,21 +57,19 @@ type Routines[W order.Word] struct {
 	Partition func(keys []W, pivot W, state *PartitionState) int
 	// PartitionCoded compares each key's encoding with pivot instead.
 	PartitionCoded func(keys []W, pivot, negative, flip, offset W, state *PartitionState) int
-	// PartitionAnyhow, if there is one, is a faster Partition that leaves each side
-	// in an arrangement of its own.
-	PartitionAnyhow func(keys []W, pivot W, state *PartitionState) int
+	// PartitionInto is a faster Partition from src, of at least two vectors, to dst. Each
+	// implementation leaves the sides in an arrangement of its own.
+	PartitionInto func(dst, src []W, pivot W) int
 
 	// Merge merges a and b into dst in rounds of MergeVectors vectors, until one
 	// has less than a round left. It returns how many keys it took from each.
 	Merge func(dst, a, b []W, negative, flip, offset W) (fromA, fromB int)
 
-	// MaxSegments is the most segments that QuantileDigits takes.
+	// These are for a Digit of one segment or several, by word or by value.
+	LinearDigits, QuantileDigits           Digits[W]
+	LinearValueDigits, QuantileValueDigits Digits[W]
+	// MaxSegments is the most that they take.
 	MaxSegments int
-	// LinearDigits sets digits[i] to the bucket of src[i], under a Digit of one
-	// segment. Src has at least minDigitWords.
-	LinearDigits func(digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments)
-	// QuantileDigits is the same for several segments.
-	QuantileDigits func(digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments)
 
 	// These move src[i] to the bucket digits[i], and keep the order within each.
 
@@ -129,8 +133,7 @@ type Routines[W order.Word] struct {
 	Pack32 func(dst []uint32, src []W, lo W, drop, positionBits, first uint64)
 }
 
-// These are the 32-bit lanes of the widest vector.
 const (
-	minDigitWords = 16
-	packWords     = 16
+	packWords     = 16 // the 32-bit lanes of the widest vector
+	minDigitWords = 32 // and its 16-bit lanes
 )

@@ -21,7 +21,7 @@ const ChunkWords = 1024
 // A Table runs one implementation of each stage, on slices of any length.
 type Table[W order.Word] struct {
 	wide, twin *Routines[W]
-	networks   [16]func(dst, src []W, flip W) // by the bit length of len(src)-1
+	networks   [16]Network[W] // by the bit length of len(src)-1
 	maxSmall   int
 }
 
@@ -76,19 +76,6 @@ func (t *Table[W]) SortSmallKeys(keys []W, code order.Code[W]) {
 // Partition moves the keys that encode to less than pivot to the front, and
 // returns their number. The arrangement is the same for every Table.
 func (t *Table[W]) Partition(keys []W, pivot W, code order.Code[W], state *PartitionState) int {
-	return t.partition(t.wide.Partition, keys, pivot, code, state)
-}
-
-// PartitionAnyhow is Partition for a caller that goes on to sort both sides, and so
-// does not mind their arrangement.
-func (t *Table[W]) PartitionAnyhow(keys []W, pivot W, code order.Code[W], state *PartitionState) int {
-	if t.wide.PartitionAnyhow == nil {
-		return t.Partition(keys, pivot, code, state)
-	}
-	return t.partition(t.wide.PartitionAnyhow, keys, pivot, code, state)
-}
-
-func (t *Table[W]) partition(plain func([]W, W, *PartitionState) int, keys []W, pivot W, code order.Code[W], state *PartitionState) int {
 	state[StateGap], state[StateGroups] = 0, uint64(callWords*raw.Size[W]()/GroupBytes)
 	if raw.Extent(keys) < 2*GroupBytes {
 		return t.twin.PartitionCoded(keys, pivot, code.Negative, code.Flip, code.Offset, state)
@@ -96,7 +83,7 @@ func (t *Table[W]) partition(plain func([]W, W, *PartitionState) int, keys []W, 
 	for {
 		var left int
 		if code.IsIdentity() {
-			left = plain(keys, pivot, state)
+			left = t.wide.Partition(keys, pivot, state)
 		} else {
 			left = t.wide.PartitionCoded(keys, pivot, code.Negative, code.Flip, code.Offset, state)
 		}
@@ -105,6 +92,14 @@ func (t *Table[W]) partition(plain func([]W, W, *PartitionState) int, keys []W, 
 		}
 		allowPreemption()
 	}
+}
+
+// PartitionInto is Routines.PartitionInto, for no more words than fit in cache.
+func (t *Table[W]) PartitionInto(dst, src []W, pivot W) int {
+	if len(src) < 2*t.wide.Lanes {
+		return t.twin.PartitionInto(dst, src, pivot)
+	}
+	return t.wide.PartitionInto(dst[:len(src)], src, pivot)
 }
 
 // allowPreemption has a prologue, in which the runtime can stop the goroutine. A
@@ -137,11 +132,18 @@ func (t *Table[W]) Digits(digits []uint16, src []W, d *Digit[W]) {
 	if len(src) < minDigitWords {
 		r = t.twin
 	}
-	if d.Linear() {
-		r.LinearDigits(digits[:len(src)], src, d.lo, d.hi, d.shift, &d.segments)
-	} else {
-		r.QuantileDigits(digits[:len(src)], src, d.lo, d.hi, d.shift, &d.segments)
+	var routine Digits[W]
+	switch linear := d.count == 1; {
+	case d.byValue && linear:
+		routine = r.LinearValueDigits
+	case d.byValue:
+		routine = r.QuantileValueDigits
+	case linear:
+		routine = r.LinearDigits
+	default:
+		routine = r.QuantileDigits
 	}
+	routine(digits[:len(src)], src, &d.ruler, &d.segments)
 }
 
 // Scatter is Routines.Scatter.

@@ -94,7 +94,7 @@ func network8[W order.Word](dst, src []W, flip W) {
 
 func columns[W order.Word](dst, cells []W, cursors []uint32, stride int, _ W) {
 	for column, cursor := range cursors {
-		sorted := dst[:height(cursor, stride)]
+		sorted := dst[:MaxHeight-cursor/uint32(stride)]
 		for i := range sorted {
 			sorted[i] = cells[(MaxHeight-1-i)*stride+column]
 		}

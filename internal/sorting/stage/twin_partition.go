@@ -9,6 +9,10 @@ func partition[W order.Word](keys []W, pivot W, state *PartitionState) int {
 	return partitionCoded(keys, pivot, 0, 0, 0, state)
 }
 
+func partitionInto[W order.Word](dst, src []W, pivot W) int {
+	return placeBothSides(dst[:len(src)], src, pivot, order.Code[W]{})
+}
+
 // partitionCoded visits the keys in the same order as the assembly does, and
 // so leaves the same arrangement.
 func partitionCoded[W order.Word](keys []W, pivot, negative, flip, offset W, state *PartitionState) int {

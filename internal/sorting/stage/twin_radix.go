@@ -2,18 +2,32 @@ package stage
 
 import "github.com/lanesort/lanesort/internal/sorting/order"
 
-func linearDigits[W order.Word](digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments) {
+func linearDigits[W order.Word](digits []uint16, src []W, ruler *Ruler, segments *Segments) {
 	digits = digits[:len(src)]
-	stepShift, slope := shift+uint64(segments[segmentShift][0]), segments[segmentSlope][0]
+	lo, hi := W(ruler[rulerLo]), W(ruler[rulerHi])
+	shift, slope := ruler[rulerShift]+uint64(segments[segmentShift][0]), uint64(segments[segmentSlope][0])
 	for i, w := range src {
-		digits[i] = uint16(cellOf(w, lo, hi, stepShift) * slope >> fractionBits)
+		steps := uint64(min(max(w, lo), hi)-lo) >> (shift & 63)
+		digits[i] = uint16(steps * slope >> fractionBits)
 	}
 }
 
-func quantileDigits[W order.Word](digits []uint16, src []W, lo, hi W, shift uint64, segments *Segments) {
+func quantileDigits[W order.Word](digits []uint16, src []W, ruler *Ruler, segments *Segments) {
 	digits = digits[:len(src)]
 	for i, w := range src {
-		digits[i] = bucketOf(cellOf(w, lo, hi, shift), segments)
+		digits[i] = bucketOf(wordCell(w, ruler), segments)
+	}
+}
+
+func valueDigits[W order.Word](digits []uint16, src []W, ruler *Ruler, segments *Segments) {
+	digits = digits[:len(src)]
+	isLinear := segments[segmentStart][1] == unusedStart
+	for i, w := range src {
+		if cell := valueCell(w, ruler); isLinear {
+			digits[i] = bucketIn(0, cell, segments)
+		} else {
+			digits[i] = bucketOf(cell, segments)
+		}
 	}
 }
 

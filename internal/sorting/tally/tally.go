@@ -38,8 +38,8 @@ func New[W order.Word](f *scratch.Frame, limit int, first W) (t Table[W], ok boo
 	if !f.Reserve(scratch.Size[W](slots) + scratch.Size[uint32](slots) + scratch.Size[W](limit)) {
 		return t, false
 	}
-	t = Table[W]{slots: scratch.Borrow[W](f, slots), counts: scratch.Borrow[uint32](f, slots), first: first}
-	t.home, t.Values = hash(first, t.shift()), append(scratch.Borrow[W](f, limit)[:0], first)
+	t = Table[W]{slots: scratch.Numbers[W](f, slots), counts: scratch.Numbers[uint32](f, slots), first: first}
+	t.home, t.Values = hash(first, t.shift()), append(scratch.Numbers[W](f, limit)[:0], first)
 	for i := range t.slots {
 		t.slots[i], t.counts[i] = first, 0
 	}

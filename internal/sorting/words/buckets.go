@@ -18,26 +18,25 @@ import (
 // from which the pass is made again.
 func (s *Sorter[W]) tryBuckets(p *piece[W], drawn sample.Sample[W]) bool {
 	mean := s.Get(recipe.SpreadBucketKeys)
-	digit, ok := s.finishingDigit(p, drawn, mean)
-	if !ok {
+	if !s.fitFinishingDigit(p, drawn, mean) {
 		return false
 	}
 
 	// An odd number of cache lines keeps the buckets from sharing cache sets.
 	const headroom = 4
-	line, buckets := cacheLine/raw.Size[W](), digit.Buckets()
+	line, buckets := cacheLine/raw.Size[W](), s.digit.Buckets()
 	room := ((headroom*mean+line)/line | 1) * line
 	size := buckets*room + len(p.words)
 	defer s.frame.Rewind(s.frame.Mark())
 	if !s.frame.Reserve(scratch.Size[W](size) + 2*scratch.Size[int](buckets) + scratch.Size[uint16](stage.ChunkWords)) {
 		return false
 	}
-	starts, ends := scratch.Borrow[int](&s.frame, buckets), scratch.Borrow[int](&s.frame, buckets)
-	digits, scattered := scratch.Borrow[uint16](&s.frame, stage.ChunkWords), scratch.Borrow[W](&s.frame, size)
+	starts, ends := scratch.Numbers[int](&s.frame, buckets), scratch.Numbers[int](&s.frame, buckets)
+	digits, scattered := scratch.Numbers[uint16](&s.frame, stage.ChunkWords), scratch.Numbers[W](&s.frame, size)
 	scatter := func() {
 		copy(ends, starts)
 		for chunk := range slices.Chunk(p.words, stage.ChunkWords) {
-			s.Stages.Digits(digits, chunk, &digit)
+			s.Stages.Digits(digits, chunk, &s.digit)
 			s.Stages.Scatter(scattered, chunk, digits[:len(chunk)], ends)
 		}
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-// finishingDigit encodes p, and returns a digit that fills buckets of the given mean
-// size about evenly, if there seems to be one.
-func (s *Sorter[W]) finishingDigit(p *piece[W], drawn sample.Sample[W], mean int) (digit stage.Digit[W], ok bool) {
-	buckets := max(len(p.words)/mean, 2)
+// fitFinishingDigit encodes p, and makes s.digit fill buckets of the given mean size. It
+// reports false unless they seem to come out about even.
+func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean int) bool {
+	buckets := min(max(len(p.words)/mean, 2), stage.MaxBuckets)
 	if drawn.Values() < buckets || uint64(drawn.Greatest()-drawn.Least()) < uint64(buckets) {
-		return digit, false
+		return false
 	}
 	// Known bounds that leave over an eighth of the buckets empty are worth a pass.
 	if lo, hi := drawn.Widened(8, p.lo, p.hi); lo != p.lo || hi != p.hi {
@@ -25,12 +25,13 @@ func (s *Sorter[W]) finishingDigit(p *piece[W], drawn sample.Sample[W], mean int
 	s.encode(p)
 	// A far outlier shares the first or the last bucket.
 	lo, hi := drawn.Widened(1, p.lo, p.hi)
-	even := drawn.Even(lo, hi)
-	if !even && !s.followQuantiles {
-		return digit, false
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even {
+		if !s.followQuantiles || len(p.words) < s.Get(recipe.QuantileMinKeys) {
+			return false
+		}
+		s.bendDigit(p, buckets+buckets/8) // with headroom for the error of the quantiles
 	}
-	digit = s.fitDigit(p, even, lo, hi, buckets)
-	return digit, !s.sampler.Spread(s.Stages, drawn, &digit).Lumpy(digit.Buckets())
+	return !s.sampler.Spread(s.Stages, drawn, &s.digit).Lumpy(s.digit.Buckets())
 }
 
 // spillDivisor limits the words that full columns turn away to one in so many. They
@@ -40,24 +41,23 @@ const spillDivisor = 4
 // tryColumns sorts a piece that fits in cache. One pass, with no histogram, scatters
 // it into the columns of a matrix, and networks sort those straight back into place.
 func (s *Sorter[W]) tryColumns(p *piece[W], drawn sample.Sample[W]) bool {
-	digit, ok := s.finishingDigit(p, drawn, s.Get(recipe.ColumnKeys))
-	if !ok {
+	if !s.fitFinishingDigit(p, drawn, s.Get(recipe.ColumnKeys)) {
 		return false
 	}
-	n, columns := len(p.words), digit.Buckets()
+	n, columns := len(p.words), s.digit.Buckets()
 	spillRoom := n/spillDivisor + stage.ChunkWords
 	defer s.frame.Rewind(s.frame.Mark())
 	if !s.frame.Reserve(scratch.Size[W](spillRoom) + scratch.Size[uint16](stage.ChunkWords) + stage.MatrixSize[W](columns)) {
 		return false
 	}
-	spill := scratch.Borrow[W](&s.frame, spillRoom)
+	spill := scratch.Numbers[W](&s.frame, spillRoom)
 	afterSpill := s.frame.Mark()
-	digits, matrix := scratch.Borrow[uint16](&s.frame, stage.ChunkWords), stage.NewMatrix[W](&s.frame, columns)
+	digits, matrix := scratch.Numbers[uint16](&s.frame, stage.ChunkWords), stage.NewMatrix[W](&s.frame, columns)
 
 	// The next piece lies just after this one, and is fetched meanwhile.
 	spilled, next := 0, p.words[n:cap(p.words)]
 	for chunk := range slices.Chunk(p.words, stage.ChunkWords) {
-		s.Stages.Digits(digits, chunk, &digit)
+		s.Stages.Digits(digits, chunk, &s.digit)
 		spilled += s.Stages.ScatterColumns(&matrix, chunk, digits, spill[spilled:], next)
 		if spilled > n/spillDivisor {
 			return false

@@ -23,7 +23,7 @@ func (s *Sorter[W]) tryCounting(p *piece[W]) bool {
 	if !s.countable(p.lo, p.hi, n) || !s.frame.Reserve(scratch.Size[uint32](values)) {
 		return false
 	}
-	counts := scratch.Borrow[uint32](&s.frame, values)
+	counts := scratch.Numbers[uint32](&s.frame, values)
 	clear(counts)
 	countWords(counts, p.words, p.lo)
 

@@ -25,7 +25,7 @@ type distribution[W order.Word] struct {
 	stages  *stage.Table[W]
 	words   []W
 	code    order.Code[W] // encodes the words as they are read
-	digit   stage.Digit[W]
+	digit   *stage.Digit[W]
 	buckets int
 	block   int // words in a block
 	stripes int // threads, each of which classifies one stripe of the words
@@ -46,25 +46,29 @@ const noBlock = math.MaxUint16
 
 func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	// The few words beyond the sample share the first and the last bucket.
-	lo, hi := drawn.Widened(len(drawn)/2, p.lo, p.hi)
-	digit := s.fitDigit(p, drawn.Even(lo, hi), lo, hi, s.bucketsFor(len(p.words)))
-	if s.sampler.Spread(s.Stages, drawn, &digit).Entropy() < float32(s.Get(recipe.RadixMinBits)) {
+	lo, hi := drawn.Range(p.lo, p.hi)
+	buckets := s.bucketsFor(len(p.words))
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.followQuantiles {
+		s.bendDigit(p, buckets)
+	}
+	if s.sampler.Spread(s.Stages, drawn, &s.digit).Entropy() < float32(s.Get(recipe.RadixMinBits)) {
 		return false
 	}
 	d := distribution[W]{
-		stages: s.Stages, words: p.words, code: p.pending, digit: digit, buckets: digit.Buckets(),
+		stages: s.Stages, words: p.words, code: p.pending, digit: &s.digit, buckets: s.digit.Buckets(),
 		block: s.Get(recipe.BlockGroups) * stage.GroupBytes / raw.Size[W](), stripes: max(len(s.team), 1),
 	}
 	defer s.frame.Rewind(s.frame.Mark())
 	if !s.frame.Reserve(scratch.Size[int](d.buckets + 1)) {
 		return false
 	}
-	d.edges = scratch.Borrow[int](&s.frame, d.buckets+1)
+	d.edges = scratch.Numbers[int](&s.frame, d.buckets+1)
 	afterEdges := s.frame.Mark()
 	if !d.borrow(&s.frame) {
 		return false
 	}
 	p.markEncoded()
+	digit := s.digit // the buckets will have digits of their own
 
 	if len(s.team) > 0 {
 		distributeInParallel(d)
@@ -119,14 +123,14 @@ func (d *distribution[W]) borrow(f *scratch.Frame) bool {
 	if slots >= math.MaxInt32 || !f.Reserve(size) {
 		return false
 	}
-	d.buffers = scratch.Borrow[W](f, buffers*d.stride())
+	d.buffers = scratch.Numbers[W](f, buffers*d.stride())
 	d.cursors = scratch.Borrow[[2]uint32](f, buffers+d.stripes*cursorGap)
-	d.digits = scratch.Borrow[uint16](f, d.stripes*stage.ChunkWords)
-	d.labels = scratch.Borrow[uint16](f, slots)
-	d.blocks = scratch.Borrow[int32](f, d.buckets)
-	d.next = scratch.Borrow[int32](f, d.buckets)
-	d.source = scratch.Borrow[int32](f, slots)
-	d.saved = scratch.Borrow[W](f, saved)
+	d.digits = scratch.Numbers[uint16](f, d.stripes*stage.ChunkWords)
+	d.labels = scratch.Numbers[uint16](f, slots)
+	d.blocks = scratch.Numbers[int32](f, d.buckets)
+	d.next = scratch.Numbers[int32](f, d.buckets)
+	d.source = scratch.Numbers[int32](f, slots)
+	d.saved = scratch.Numbers[W](f, saved)
 	return true
 }
 
@@ -161,7 +165,7 @@ func (d *distribution[W]) classify(stripe int) {
 		if !d.code.IsIdentity() {
 			d.stages.Encode(chunk, chunk, d.code)
 		}
-		d.stages.Digits(digits, chunk, &d.digit)
+		d.stages.Digits(digits, chunk, d.digit)
 		written += d.stages.ScatterBlocks(words[written*d.block:], labels[written:], chunk, digits, buffers, cursors, d.block)
 	}
 	for i := written; i < len(labels); i++ {

@@ -4,6 +4,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
 )
 
 // SortNarrow sorts 8- and 16-bit keys. Many are counted where they lie. Too few for
@@ -14,7 +15,7 @@ func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W
 		m.Sort(keys, code, limits)
 		return
 	}
-	if mayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
+	if sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
 		return
 	}
 	s := wide.NewSorter(n, limits)
@@ -23,7 +24,7 @@ func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W
 		m.Sort(keys, code, limits)
 		return
 	}
-	words := scratch.Borrow[uint32](&s.frame, n)
+	words := scratch.Numbers[uint32](&s.frame, n)
 	for i, key := range keys {
 		words[i] = uint32(key ^ code.Flip)
 	}

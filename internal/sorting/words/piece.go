@@ -34,6 +34,14 @@ func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {
 // key returns the key that a word of p stands for.
 func (p *piece[W]) key(word W) W { return p.pending.Decode(p.applied.Decode(word)) }
 
+// code returns the code that p's words are, or will be, in.
+func (p *piece[W]) code() order.Code[W] {
+	if p.pending.IsIdentity() {
+		return p.applied
+	}
+	return p.pending
+}
+
 // markEncoded records that the pending code has been applied.
 func (p *piece[W]) markEncoded() {
 	if !p.pending.IsIdentity() {

@@ -13,18 +13,6 @@ import (
 
 // The passes here are for keys that are nearly in order.
 
-// mayBeMonotonic looks at five of the keys, and branches on no single one.
-func mayBeMonotonic[W order.Word](keys []W, code order.Code[W]) bool {
-	step := uint(len(keys)-1) / 4
-	a, b, c := code.Encode(keys[0]), code.Encode(keys[step]), code.Encode(keys[2*step])
-	d, e := code.Encode(keys[3*step]), code.Encode(keys[4*step])
-	// The steps add up to the distance between the ends only if all go one way.
-	path := distance(a, b) + distance(b, c) + distance(c, d) + distance(d, e)
-	return path == distance(a, e)
-}
-
-func distance[W order.Word](a, b W) W { return max(a, b) - min(a, b) }
-
 // tryMonotonic sorts keys that are in order, or in reverse order.
 func (m *Method[W]) tryMonotonic(keys []W, code order.Code[W]) bool {
 	return m.takeRun(keys, code) == len(keys)
@@ -90,7 +78,7 @@ func (s *Sorter[W]) tryMerging(keys []W, edges []int, code order.Code[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](size)) {
 		return false
 	}
-	buffer := scratch.Borrow[W](&s.frame, size)
+	buffer := scratch.Numbers[W](&s.frame, size)
 	for len(edges) > 2 {
 		// The shortest pair goes first, so that a long run is merged seldom.
 		best := 0
@@ -119,7 +107,7 @@ func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](room)) {
 		return false
 	}
-	strays := scratch.Borrow[W](&s.frame, room)[:0]
+	strays := scratch.Numbers[W](&s.frame, room)[:0]
 
 	kept := 0
 	for next := 0; next < n; {

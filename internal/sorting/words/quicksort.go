@@ -3,41 +3,59 @@ package words
 import (
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
-// quicksort sorts words, which lie within lo and hi, in place.
+// quicksort sorts words, which lie within lo and hi.
 //
-// It defeats patterns as pdqsort does. Pivots are drawn at random, a pivot
-// equal to the lower bound splits off all its copies, and when the passes run
-// out the standard library finishes in O(n log n).
+// It defeats patterns as pdqsort does. Pivots are drawn at random, a pivot equal to the
+// lower bound splits off all its copies, and when the passes run out the standard
+// library finishes in O(n log n).
 func (s *Sorter[W]) quicksort(words []W, lo, hi W, passes int) {
-	for len(words) > s.networkKeys {
-		if lo == hi {
-			return
-		}
-		if passes <= 0 {
-			slices.Sort(words)
-			return
-		}
-		passes--
+	defer s.frame.Rewind(s.frame.Mark())
+	var spare []W
+	if n := min(len(words), s.Get(recipe.CopyMaxKeys)); n > s.networkKeys && s.frame.Reserve(scratch.Size[W](n)) {
+		spare = scratch.Numbers[W](&s.frame, n)
+	}
+	s.quicksortInto(words, words, spare, lo, hi, passes)
+}
 
-		pivot, repeated := s.ninther(words)
-		if repeated {
-			if lo, hi = s.Stages.Bounds(words); lo == hi {
-				return
-			}
-		}
-		if pivot == lo {
-			pivot++
-		}
-		left := s.Stages.PartitionAnyhow(words, pivot, order.Code[W]{}, &s.partition)
-		s.quicksort(words[:left], lo, pivot-1, passes)
-		words, lo = words[left:], pivot
+// quicksortInto sorts words into home. Once the spare is long enough, each partition
+// copies from one to the other, which is faster than working in place. So words is
+// either home itself, or else the spare is.
+func (s *Sorter[W]) quicksortInto(home, words, spare []W, lo, hi W, passes int) {
+	n := len(words)
+	if n <= s.networkKeys {
+		s.Stages.SortSmall(home, words)
+		return
 	}
-	if lo != hi {
-		s.Stages.SortSmall(words, words)
+	if passes <= 0 {
+		slices.Sort(home[:copy(home, words)])
+		return
 	}
+	pivot, repeated := s.ninther(words)
+	if repeated && lo != hi {
+		lo, hi = s.Stages.Bounds(words)
+	}
+	if lo == hi {
+		s.Stages.Fill(home, lo)
+		return
+	}
+	if pivot == lo {
+		pivot++
+	}
+
+	if n > len(spare) {
+		left := s.Stages.Partition(words, pivot, order.Code[W]{}, &s.partition)
+		s.quicksortInto(home[:left], words[:left], spare, lo, pivot-1, passes-1)
+		s.quicksortInto(home[left:], words[left:], spare, pivot, hi, passes-1)
+		return
+	}
+	left := s.Stages.PartitionInto(spare, words, pivot)
+	s.quicksortInto(home[:left], spare[:left], words[:left], lo, pivot-1, passes-1)
+	s.quicksortInto(home[left:], spare[left:n], words[left:], pivot, hi, passes-1)
 }
 
 // ninther returns the median of three medians of three of at least nine words,

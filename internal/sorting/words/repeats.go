@@ -21,7 +21,7 @@ func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
 		return
 	}
 	rest := s.Stages.Remove(p.words, p.words, p.pending.Decode(value))
-	less := s.Stages.PartitionAnyhow(p.words[:rest], value, p.pending, &s.partition)
+	less := s.Stages.Partition(p.words[:rest], value, p.pending, &s.partition)
 	greater := rest - less
 	moved := min(greater, n-rest)
 	raw.Move(p.words[n-moved:], p.words[less:less+moved])

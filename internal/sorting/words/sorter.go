@@ -16,6 +16,7 @@ import (
 type Sorter[W order.Word] struct {
 	partition stage.PartitionState // first, so that it starts on a cache line
 	sampler   sample.Sampler[W]
+	digit     stage.Digit[W] // of the pass in hand; on the stack it would escape
 
 	*Method[W]
 	frame scratch.Frame
@@ -104,7 +105,7 @@ func (s *Sorter[W]) sort(p piece[W]) {
 		return
 	}
 	pivot := drawn.Pivot()
-	left := s.Stages.PartitionAnyhow(p.words, pivot, p.pending, &s.partition)
+	left := s.Stages.Partition(p.words, pivot, p.pending, &s.partition)
 	s.sortBoth(p.part(0, left, p.lo, pivot-1), p.part(left, n, pivot, p.hi))
 }
 
@@ -123,13 +124,7 @@ func (s *Sorter[W]) tryRadix(p *piece[W], drawn sample.Sample[W]) bool {
 	}
 }
 
-// fitDigit returns a digit for p that cuts the words from lo to hi into at most the
-// given buckets, and as evenly as the recipe allows.
-func (s *Sorter[W]) fitDigit(p *piece[W], even bool, lo, hi W, buckets int) stage.Digit[W] {
-	buckets = min(buckets, stage.MaxBuckets)
-	digit := stage.NewDigit(lo, hi, buckets)
-	if !even && s.followQuantiles {
-		s.sampler.FollowQuantiles(&digit, buckets, s.Stages, p.words, p.pending, &s.frame)
-	}
-	return digit
+// bendDigit makes s.digit follow the quantiles of p.
+func (s *Sorter[W]) bendDigit(p *piece[W], buckets int) {
+	s.sampler.FollowQuantiles(&s.digit, min(buckets, stage.MaxBuckets), s.Stages, p.words, p.pending, &s.frame)
 }

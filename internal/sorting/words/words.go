@@ -9,6 +9,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
@@ -45,21 +46,13 @@ type Limits struct {
 
 // Sort sorts keys into the order of code.
 func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
-	if len(keys) <= m.networkKeys {
-		m.sortShort(keys, code)
+	if len(keys) > m.networkKeys {
+		s := m.NewSorter(len(keys), limits)
+		s.sortKeys(keys, code)
+		s.Release()
 		return
 	}
-	s := m.NewSorter(len(keys), limits)
-	s.sortKeys(keys, code)
-	s.Release()
-}
-
-// sortShort sorts keys that one network takes.
-func (m *Method[W]) sortShort(keys []W, code order.Code[W]) {
-	if len(keys) < 2 {
-		return
-	}
-	if mayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
+	if len(keys) < 2 || sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
 		return
 	}
 	m.Stages.SortSmallKeys(keys, code)
