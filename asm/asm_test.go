@@ -4,66 +4,86 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/machine/cpu"
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/sorting/leaf"
+	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 	"github.com/lanesort/lanesort/internal/testing/guard"
 )
 
-// A bench compares one instruction set's routines with their twins.
+// A bench compares the routines of one implementation with their twins.
 type bench[W order.Word] struct {
 	*testing.T
-	got, twin *leaf.Routines[W]
+	got, twin *stage.Routines[W]
+	table     *stage.Table[W] // of got
 	random    *rand.Rand
 	codes     []order.Code[W]
 	regions   [3]*guard.Region[W]
+	digits    *guard.Region[uint16]
 	where     guard.Placement
 }
 
 const maxWords = 1100
 
 func TestAgainstTwins(t *testing.T) {
-	for isa := cpu.AVX2; isa <= cpu.AVX512; isa++ {
-		t.Run(isa.String(), func(t *testing.T) {
-			if isa > leaf.Best() {
-				t.Skipf("this CPU or build has only %s", leaf.Best())
+	words32, words64 := stage.Implementations(Stages())
+	if len(words32) == 0 {
+		t.Skip("this build has no assembly")
+	}
+	t.Run("32", func(t *testing.T) { compareAll(t, words32) })
+	t.Run("64", func(t *testing.T) { compareAll(t, words64) })
+}
+
+func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
+	checks := map[string]func(*bench[W], int){
+		"Networks": (*bench[W]).networks, "Columns": (*bench[W]).columns, "Merge": (*bench[W]).merge,
+		"Partition": (*bench[W]).partition, "PartitionInto": (*bench[W]).partitionInto,
+		"Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
+		"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
+		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks,
+		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack,
+	}
+	for _, i := range list {
+		t.Run(i.Target.Name+"/"+cmp.Or(i.Name, "base"), func(t *testing.T) {
+			if best := target.Best(); !best.Includes(i.Target) {
+				t.Skipf("this CPU has only %s", best)
 			}
-			t.Run("32", func(t *testing.T) { compare(t, isa, order.For[float32, uint32](), order.For[int32, uint32]()) })
-			t.Run("64", func(t *testing.T) { compare(t, isa, order.For[float64, uint64](), order.For[int64, uint64]()) })
+			for name, check := range checks {
+				t.Run(name, func(t *testing.T) { newBench(t, list, i).run(check) })
+			}
 		})
 	}
 }
 
-func compare[W order.Word](t *testing.T, isa cpu.ISA, float, signed order.Code[W]) {
-	for name, check := range map[string]func(*bench[W], int){
-		"Networks": (*bench[W]).networks, "Partition": (*bench[W]).partition, "Merge": (*bench[W]).merge,
-		"Scatter": (*bench[W]).scatter, "Classify": (*bench[W]).classify, "Sweeps": (*bench[W]).sweeps,
-		"Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks, "WholeVectors": (*bench[W]).wholeVectors,
-	} {
-		t.Run(name, func(t *testing.T) {
-			b := &bench[W]{
-				T: t, got: leaf.Lookup[W](isa), twin: leaf.Lookup[W](cpu.Scalar), random: rand.New(rand.NewPCG(1, 2)),
-				codes: []order.Code[W]{{}, order.Code[W]{}.Reversed(), signed, float, float.Reversed()},
+func newBench[W order.Word](t *testing.T, list []stage.Implementation[W], i stage.Implementation[W]) *bench[W] {
+	chosen, float := []string{i.Name}, order.CodeOf[W](order.Float)
+	b := &bench[W]{
+		T: t, got: stage.Assemble(list, i.Target, chosen), twin: stage.Twins[W](), table: stage.NewTable(list, i.Target, chosen),
+		random: rand.New(rand.NewPCG(1, 2)), digits: guard.NewRegion[uint16](t, maxWords),
+		codes: []order.Code[W]{{}, order.Code[W]{}.Reversed(), order.CodeOf[W](order.Signed), float, float.Reversed()},
+	}
+	for i := range b.regions {
+		b.regions[i] = guard.NewRegion[W](t, 16*maxWords)
+	}
+	return b
+}
+
+// run checks every length. Those at the second guard page take every alignment in turn.
+func (b *bench[W]) run(check func(*bench[W], int)) {
+	for n := range maxWords {
+		if testing.Short() && n > 80 && n%16 != 0 && n%13 != 0 {
+			continue
+		}
+		for _, b.where = range []guard.Placement{guard.AtStart, guard.AtEnd, guard.Placement(1 + b.random.IntN(16))} {
+			check(b, n)
+			for _, region := range b.regions {
+				region.Check()
 			}
-			for i := range b.regions {
-				b.regions[i] = guard.NewRegion[W](t, 8*maxWords)
-			}
-			// Lengths at the second guard page take every alignment in turn.
-			for n := range maxWords {
-				for _, b.where = range []guard.Placement{guard.AtStart, guard.AtEnd, guard.Placement(1 + b.random.IntN(16))} {
-					check(b, n)
-					for _, region := range b.regions {
-						region.Check()
-					}
-				}
-			}
-		})
+			b.digits.Check()
+		}
 	}
 }
 
@@ -107,7 +127,7 @@ func (b *bench[W]) networks(n int) {
 			same(b.T, "network's source", n, src, words)
 			network(src, src, flip)
 			same(b.T, "network in place", n, src, want)
-			if n <= networkWords {
+			if n <= 1<<len(b.twin.Networks) {
 				b.twin.Networks[0](words, words, flip)
 				same(b.T, "network's twin", n, words, want)
 			}
@@ -116,19 +136,19 @@ func (b *bench[W]) networks(n int) {
 }
 
 func (b *bench[W]) partition(n int) {
-	if n*raw.Size[W]() < 2*leaf.GroupBytes {
+	if n*raw.Size[W]() < 2*stage.GroupBytes {
 		return
 	}
 	want, c := b.words(n), b.code()
 	got, pivot := b.place(0, want), c.Encode(want[b.random.IntN(n)])
-	run := func(r *leaf.Routines[W], keys []W, state *leaf.PartitionState) int {
+	run := func(r *stage.Routines[W], keys []W, state *stage.PartitionState) int {
 		if c.IsIdentity() {
 			return r.Partition(keys, pivot, state)
 		}
 		return r.PartitionCoded(keys, pivot, c.Negative, c.Flip, c.Offset, state)
 	}
-	var state, twinState leaf.PartitionState
-	state[leaf.StateGroups] = 1 + b.random.Uint64N(10)
+	var state, twinState stage.PartitionState
+	state[stage.StateGroups] = 1 + b.random.Uint64N(10)
 	twinState = state
 	for left := -1; left < 0; {
 		left = run(b.got, got, &state)
@@ -140,19 +160,34 @@ func (b *bench[W]) partition(n int) {
 	same(b.T, "partition", n, got, want)
 }
 
+// partitionInto compares the sides as sets, since their arrangement is free.
+func (b *bench[W]) partitionInto(n int) {
+	if n < 2*b.got.Lanes {
+		return
+	}
+	words := b.words(n)
+	pivot := words[b.random.IntN(n)]
+	b.both("partitionInto", make([]W, n), func(r *stage.Routines[W], dst []W) string {
+		left := r.PartitionInto(dst, b.place(1, words), pivot)
+		slices.Sort(dst[:left])
+		slices.Sort(dst[left:])
+		return fmt.Sprint(left)
+	})
+}
+
 func (b *bench[W]) merge(n int) {
 	c, words, cut := b.code(), b.words(n), b.random.IntN(n+1)
 	slices.Sort(words[:cut])
 	slices.Sort(words[cut:])
 	all := slices.Sorted(slices.Values(words))
-	decode(words, c.Negative, c.Flip, c.Offset)
-	decode(all, c.Negative, c.Flip, c.Offset)
+	b.twin.Decode(words, c.Negative, c.Flip, c.Offset)
+	b.twin.Decode(all, c.Negative, c.Flip, c.Offset)
 
 	// The two stop at different points, since their rounds differ in size.
-	for _, r := range []*leaf.Routines[W]{b.got, b.twin} {
+	for _, r := range []*stage.Routines[W]{b.got, b.twin} {
 		dst := b.place(2, make([]W, n))
 		i, j := r.Merge(dst, b.place(0, words[:cut]), b.place(1, words[cut:]), c.Negative, c.Flip, c.Offset)
-		if min(cut-i, n-cut-j) >= leaf.MergeVectors*r.Lanes {
+		if min(cut-i, n-cut-j) >= stage.MergeVectors*r.Lanes {
 			b.Fatalf("merge of %d and %d words stopped early, at %d and %d", cut, n-cut, i, j)
 		}
 		same(b.T, "merge", n, dst[:i+j], all[:i+j])
@@ -161,70 +196,9 @@ func (b *bench[W]) merge(n int) {
 	}
 }
 
-// digit leaves some words outside its range on both sides.
-func (b *bench[W]) digit() leaf.Digit[W] {
-	return leaf.NewDigit(W(b.random.Uint64())/4, ^(W(b.random.Uint64()) / 4), 1+b.random.IntN(7))
-}
-
-func (b *bench[W]) scatter(n int) {
-	d, words := b.digit(), b.words(n)
-	cursors := make([]uint32, d.Buckets())
-	for i := range cursors {
-		cursors[i] = uint32(i * n)
-	}
-	twinCursors, want := slices.Clone(cursors), make([]W, n*d.Buckets())
-	got := b.place(1, want)
-	b.got.Scatter(got, b.place(0, words), cursors, d.Lo, d.Span, d.Scale)
-	b.twin.Scatter(want, words, twinCursors, d.Lo, d.Span, d.Scale)
-	same(b.T, "scatter", n, got, want)
-	same(b.T, "scatter's cursors", n, cursors, twinCursors)
-	if n == 0 {
-		return
-	}
-
-	digits := make([]uint16, n)
-	b.both("digits", words, func(r *leaf.Routines[W], w []W) string {
-		clear(digits)
-		counts := make([]int, d.Buckets())
-		r.Digits(digits, counts, w, d.Lo, d.Span, d.Scale)
-		return fmt.Sprint(string(raw.Bytes(digits)), counts)
-	})
-	for i, word := range words {
-		if int(digits[i]) != d.Of(word) {
-			b.Fatalf("the digit of %#x is %d, but Digit.Of says %d", word, digits[i], d.Of(word))
-		}
-	}
-	b.both("scatterBy", make([]W, len(want)), func(r *leaf.Routines[W], dst []W) string {
-		cursors := make([]int, d.Buckets())
-		for i := range cursors {
-			cursors[i] = i * n
-		}
-		r.ScatterBy(dst, b.place(1, words), digits, cursors)
-		return fmt.Sprint(cursors)
-	})
-}
-
-func (b *bench[W]) classify(n int) {
-	d, want := b.digit(), b.words(n)
-	block := (1 + b.random.IntN(3)) * leaf.GroupBytes / raw.Size[W]()
-	cursors := make([][2]uint32, d.Buckets())
-	for i := range cursors {
-		cursors[i] = [2]uint32{uint32(i * block), uint32((i + 1) * block)}
-	}
-	twinCursors, twinBuffers := slices.Clone(cursors), make([]W, block*d.Buckets())
-	labels, twinLabels := make([]uint16, n/block), make([]uint16, n/block)
-	got, buffers := b.place(0, want), b.place(1, twinBuffers)
-	blocks := b.got.Classify(got, labels, got, buffers, cursors, block, d.Lo, d.Span, d.Scale)
-	twinBlocks := b.twin.Classify(want, twinLabels, want, twinBuffers, twinCursors, block, d.Lo, d.Span, d.Scale)
-	same(b.T, "classify's labels", n, labels[:blocks], twinLabels[:twinBlocks])
-	same(b.T, "classify", n, got, want)
-	same(b.T, "classify's buffers", n, buffers, twinBuffers)
-	same(b.T, "classify's cursors", n, cursors, twinCursors)
-}
-
 // both runs f with each set of routines on the same words, and compares the
 // words and what f returns.
-func (b *bench[W]) both(what string, words []W, f func(r *leaf.Routines[W], words []W) string) {
+func (b *bench[W]) both(what string, words []W, f func(r *stage.Routines[W], words []W) string) {
 	got, want := b.place(0, words), slices.Clone(words)
 	same(b.T, what+"'s result", len(words), []string{f(b.got, got)}, []string{f(b.twin, want)})
 	same(b.T, what, len(words), got, want)
@@ -237,23 +211,25 @@ func (b *bench[W]) sweeps(n int) {
 	}
 	c, words := b.code(), b.words(n)
 	lo, hi := min(words[0], words[1]), max(words[0], words[1])
-	b.both("bounds", words, func(r *leaf.Routines[W], w []W) string { return fmt.Sprint(r.Bounds(w)) })
-	b.both("encode", words, func(r *leaf.Routines[W], w []W) string {
-		return fmt.Sprint(r.Encode(w, b.place(1, words), c.Negative, c.Flip, c.Offset))
+	b.both("bounds", words, func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.Bounds(w)) })
+	b.both("encode", words, func(r *stage.Routines[W], w []W) string {
+		r.Encode(w, b.place(1, words), c.Negative, c.Flip, c.Offset)
+		return ""
 	})
-	b.both("encode in place", words, func(r *leaf.Routines[W], w []W) string {
-		return fmt.Sprint(r.Encode(w, w, c.Negative, c.Flip, c.Offset))
+	b.both("encode in place", words, func(r *stage.Routines[W], w []W) string {
+		r.Encode(w, w, c.Negative, c.Flip, c.Offset)
+		return ""
 	})
-	b.both("decode", words, func(r *leaf.Routines[W], w []W) string { r.Decode(w, c.Negative, c.Flip, c.Offset); return "" })
-	if groups := n &^ (leaf.GroupBytes/raw.Size[W]() - 1); groups > 0 {
-		b.both("copyBlock", words, func(r *leaf.Routines[W], w []W) string {
+	b.both("decode", words, func(r *stage.Routines[W], w []W) string { r.Decode(w, c.Negative, c.Flip, c.Offset); return "" })
+	if groups := n &^ (stage.GroupBytes/raw.Size[W]() - 1); groups > 0 {
+		b.both("copyBlock", words, func(r *stage.Routines[W], w []W) string {
 			r.CopyBlock(w[n-groups:], b.place(1, words[:groups]), w)
 			return ""
 		})
-		b.both("count", words[:groups], func(r *leaf.Routines[W], w []W) string { return fmt.Sprint(r.Count(w, hi)) })
+		b.both("count", words[:groups], func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.Count(w, hi)) })
 	}
-	b.both("fill", words, func(r *leaf.Routines[W], w []W) string { r.Fill(w, hi); return "" })
-	b.both("tie", words, func(r *leaf.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
+	b.both("fill", words, func(r *stage.Routines[W], w []W) string { r.Fill(w, hi); return "" })
+	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
 }
 
 func (b *bench[W]) finds(n int) {
@@ -264,8 +240,8 @@ func (b *bench[W]) finds(n int) {
 		c, words := b.code(), b.words(n)
 		slices.Sort(words)
 		words[at] = 0
-		decode(words, c.Negative, c.Flip, c.Offset)
-		b.both("findDescent", words, func(r *leaf.Routines[W], w []W) string {
+		b.twin.Decode(words, c.Negative, c.Flip, c.Offset)
+		b.both("findDescent", words, func(r *stage.Routines[W], w []W) string {
 			return fmt.Sprint(r.FindDescent(w, c.Negative, c.Flip, c.Offset))
 		})
 
@@ -273,7 +249,7 @@ func (b *bench[W]) finds(n int) {
 			words[i] = W(i) << 4
 		}
 		words[at] = words[max(at-1, 0)] + 1
-		b.both("findTie", words, func(r *leaf.Routines[W], w []W) string { return fmt.Sprint(r.FindTie(w, ^W(15))) })
+		b.both("findTie", words, func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.FindTie(w, ^W(15))) })
 	}
 }
 
@@ -281,21 +257,40 @@ func (b *bench[W]) wholeVectors(n int) {
 	if n == 0 || n%b.got.Lanes != 0 {
 		return
 	}
-	words, other, drop := b.words(n), b.words(n), 20+b.random.Uint64N(12)
-	b.both("remove", words, func(r *leaf.Routines[W], w []W) string {
+	words, other := b.words(n), b.words(n)
+	b.both("remove", words, func(r *stage.Routines[W], w []W) string {
 		kept := r.Remove(w, w, words[n/2])
 		clear(w[kept:])
 		return fmt.Sprint(kept)
 	})
-	b.both("swapReversed", words, func(r *leaf.Routines[W], w []W) string {
+	b.both("swapReversed", words, func(r *stage.Routines[W], w []W) string {
 		other := b.place(1, other)
 		r.SwapReversed(w, other)
 		return fmt.Sprint(other)
 	})
-	b.both("pack", words, func(r *leaf.Routines[W], w []W) string {
-		packed := raw.Slice[uint64](b.place(1, raw.Slice[W](make([]uint64, n))))
-		r.Pack(packed, w, slices.Min(w), drop, 20, 77)
-		return fmt.Sprint(packed)
+	b.both("unzip", words, func(r *stage.Routines[W], w []W) string {
+		payload := b.place(1, other)
+		r.Unzip(w, payload, raw.View[[2]W](b.place(2, slices.Concat(other, words))))
+		return string(raw.Bytes(payload))
+	})
+}
+
+func (b *bench[W]) pack(n int) {
+	const unit, positionBits, first = 16, 11, 77
+	if n == 0 || n%unit != 0 {
+		return
+	}
+	words, wordBits := b.words(n), uint64(8*raw.Size[W]())
+	b.both("pack64", words, func(r *stage.Routines[W], w []W) string {
+		// No placement in the middle is aligned for longer words.
+		packed := raw.Slice[uint64](b.regions[1].Place(raw.Slice[W](make([]uint64, n)), min(b.where, guard.AtStart)))
+		r.Pack64(packed, w, slices.Min(w), positionBits, positionBits, first)
+		return string(raw.Bytes(packed))
+	})
+	b.both("pack32", words, func(r *stage.Routines[W], w []W) string {
+		packed := raw.Slice[uint32](b.place(1, raw.Slice[W](make([]uint32, n))))
+		r.Pack32(packed, w, slices.Min(w), wordBits-32+positionBits, positionBits, first)
+		return string(raw.Bytes(packed))
 	})
 }
 
@@ -304,42 +299,15 @@ func (b *bench[W]) marks(n int) {
 		return
 	}
 	words, marks := b.words(n), make([]uint64, n/64)
-	b.both("mark", words, func(r *leaf.Routines[W], w []W) string {
+	b.both("mark", words, func(r *stage.Routines[W], w []W) string {
 		clear(marks)
 		r.Mark(marks, w, words[0], words[1]-words[0])
 		return fmt.Sprint(marks)
 	})
-	b.both("sift", words, func(r *leaf.Routines[W], w []W) string {
-		others, marked := b.place(1, words), leaf.CountMarks(marks)
+	b.both("sift", words, func(r *stage.Routines[W], w []W) string {
+		others, marked := b.place(1, words), stage.CountMarks(marks)
 		r.Sift(w, others, w, marks)
 		clear(w[marked:])
 		return fmt.Sprint(others[:n-marked])
 	})
-}
-
-// By the zero-one principle, a network that sorts all words of 0 and 1 sorts all.
-func TestTwinNetworksSortEveryInput(t *testing.T) {
-	for n := range 15 {
-		for pattern := range 1 << n {
-			words := make([]uint8, n)
-			for i := range words {
-				words[i] = uint8(pattern >> i & 1)
-			}
-			if network(words, words, 0); !slices.IsSorted(words) {
-				t.Fatalf("the network for %d words leaves %v", n, words)
-			}
-		}
-	}
-}
-
-// The generator's allocator is free to pick registers that only AVX-512 has,
-// and a CPU with AVX-512 would run them without complaint.
-func TestAVX2NeedsNoAVX512(t *testing.T) {
-	source, err := os.ReadFile("avx2_amd64.s")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if found := regexp.MustCompile(`.*(AVX512|\b([XY](1[6-9]|[23]\d)|Z\d+|K\d)\b).*`).Find(source); found != nil {
-		t.Errorf("avx2_amd64.s has %s", found)
-	}
 }

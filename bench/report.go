@@ -10,7 +10,6 @@ import (
 
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
-	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 

@@ -38,7 +38,7 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 				"Merge":        func() { Merge(keys, sorted[:n/2], sorted[:n-n/2]) },
 			} {
 				for _, v := range ascending {
-					if v.plan.threads > 1 || testing.Short() && v.name != "default" {
+					if v.plan.Threads > 1 || testing.Short() && v.name != "default" {
 						continue
 					}
 					asDefault(v.plan, func() {
@@ -101,6 +101,49 @@ func TestCarryingSortsTakeScratchOnce(t *testing.T) {
 	}
 	if got := coldAllocation(func() { sort(keys, idx) }); got > n {
 		t.Errorf("sorted keys took %d bytes", got)
+	}
+}
+
+func TestArgsortTakesNoCopyOfItsKeys(t *testing.T) {
+	skipUnderRace(t)
+	if testing.Short() || raw.Size[int]() < 8 {
+		t.Skip("takes some seconds, and a 64-bit int")
+	}
+	const n, few = 1 << 23, 6 << 20 // a byte a key would be more
+	positions := make([]int, n)
+	for _, d := range []workload.Distribution{workload.Uniform, workload.MostlyZero, workload.FortyValues} {
+		bytes, floats := workload.Make[uint8](d, n, 4), workload.Make[float64](d, n, 4)
+		for _, argsort := range []func(){func() { ArgsortInto(positions, bytes) }, func() { ArgsortInto(positions, floats) }} {
+			if got := coldAllocation(argsort); got > few {
+				t.Errorf("%d %s keys took %d bytes", n, d, got)
+			}
+		}
+	}
+}
+
+func TestSmallSortsLetLargeScratchGo(t *testing.T) {
+	liveBytes := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	sortAll := func(n int) {
+		keys := workload.Make[uint64](workload.Uniform, n, 5)
+		SortWithIdx2(slices.Clone(keys), make([]int, n), make([]*int, n))
+		SortBy(slices.Clone(keys), func(key uint64) uint64 { return key })
+		Sort(keys)
+	}
+	coldAllocation(func() {})
+	before := liveBytes()
+	sortAll(1 << 19)
+	for range 3 {
+		sortAll(100)
+		runtime.GC()
+	}
+	sortAll(100)
+	if grown := liveBytes() - before; grown > 2<<20 {
+		t.Errorf("%d more bytes are live than before the large sorts", grown)
 	}
 }
 

@@ -2,7 +2,6 @@ package sortkernels
 
 import (
 	"flag"
-	"math/bits"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/testing/recipes"
 )
 
 func TestMain(m *testing.M) {
@@ -39,22 +38,13 @@ func drawKeys[K Key](t *rapid.T) []K {
 	return keys
 }
 
-// anyParams sets each parameter anywhere within its limits, small values and
-// the limits themselves most often.
-func anyParams(r *rand.Rand) func(*tuning.Params) {
-	return func(p *tuning.Params) {
-		for _, spec := range tuning.Specs {
-			above := r.IntN(1 << r.IntN(min(bits.Len(uint(spec.Max)), 11)))
-			*spec.Field(p) = [...]int{spec.Max, spec.Min, min(spec.Min+above, spec.Max)}[min(r.IntN(8), 2)]
-		}
-	}
-}
-
 func drawVariant(t *rapid.T, opts ...Option) variant {
 	kernel := rapid.SampledFrom(Kernels()).Draw(t, "kernel")
 	opts = append(opts, WithKernel(kernel), Threads(rapid.IntRange(1, 4).Draw(t, "threads")),
 		MaxScratch(rapid.SampledFrom([]int{1 << 27, 1 << 27, 30_000, 0}).Draw(t, "scratch")))
-	return variant{kernel, withParams(anyParams(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "params"), 0))), opts...)}
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "recipe"), 0))
+	profile := recipes.Profile(kernel, recipes.AnyStages(r), recipes.AnyParams(r))
+	return variant{kernel, newPlan(append(opts, WithProfile(profile))...)}
 }
 
 func matchesReference[K Key](t *rapid.T) {

@@ -2,6 +2,7 @@ package sortkernels
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/testing/recipes"
 )
 
 // The reference is written from the package's documentation and the standard
@@ -95,42 +97,32 @@ func sameBits[K Key](t failer, what string, got, want []K) {
 // A variant is a plan under test.
 type variant struct {
 	name string
-	plan *plan
+	plan *engine.Plan
 }
 
-// withParams returns the plan of opts with every rule's parameters changed.
-func withParams(change func(*tuning.Params), opts ...Option) *plan {
-	p := newPlan(environment(), opts)
-	for _, rules := range p.classes {
-		for i := range rules {
-			change(&rules[i].Params)
-		}
+func newPlan(opts ...Option) *engine.Plan {
+	p := engine.Here().NewPlan(engine.Apply(opts))
+	if len(p.Problems) > 0 {
+		panic(errors.Join(p.Problems...))
 	}
-	p.findShortcuts()
 	return p
 }
 
-// miniature lowers every threshold, so that short inputs take all the paths
-// that long ones do.
-func miniature(p *tuning.Params) {
-	p.NetworkKeys, p.SampleMinKeys, p.RadixMinBits, p.CountMaxRange = 32, 64, 2, 256
-	p.SpreadMinKeys, p.SpreadMaxKeys, p.SpreadBucketKeys = 64, 400, 12
-	p.DistributeMinKeys, p.CountMinValues, p.TallyMinValues = 500, 3, 3
-	p.PieceKeys, p.DistributeBits, p.BlockGroups, p.ParallelMinKeys = 100, 4, 1, 128
-	p.SplitMinKeys, p.SplitPieceKeys, p.SplitBits = 200, 50, 4
-}
-
-// variants returns the registry's own choice, and every kernel in several
-// settings.
+// variants returns the registry's own choice, and every kernel in several settings, which
+// between them have every implementation of every stage.
 func variants(opts ...Option) []variant {
-	list := []variant{{"default", newPlan(environment(), opts)}}
+	list := []variant{{"default", newPlan(opts...)}}
 	for _, name := range Kernels() {
-		with := func(more ...Option) []Option { return slices.Concat(opts, more, []Option{WithKernel(name)}) }
+		miniature := func(choice int, more ...Option) *engine.Plan {
+			profile := WithProfile(recipes.Profile(name, recipes.Nth(choice), recipes.Miniature))
+			return newPlan(slices.Concat(opts, more, []Option{WithKernel(name), profile})...)
+		}
 		list = append(list,
-			variant{name, newPlan(environment(), with())},
-			variant{name + "/miniature", withParams(miniature, with()...)},
-			variant{name + "/miniature/threads", withParams(miniature, with(Threads(3))...)},
-			variant{name + "/in-place", withParams(miniature, with(MaxScratch(0))...)})
+			variant{name, newPlan(append(slices.Clip(opts), WithKernel(name))...)},
+			variant{name + "/miniature", miniature(0)},
+			variant{name + "/alternatives", miniature(1)},
+			variant{name + "/miniature/threads", miniature(2, Threads(3))},
+			variant{name + "/in-place", miniature(0, MaxScratch(0))})
 	}
 	return list
 }
@@ -138,8 +130,8 @@ func variants(opts ...Option) []variant {
 var ascending, descending = variants(), variants(Descending())
 
 // asDefault runs f with p as the process's plan.
-func asDefault(p *plan, f func()) {
-	defer processPlan.Store(processPlan.Swap(p))
+func asDefault(p *engine.Plan, f func()) {
+	defer engine.SwapDefault(engine.SwapDefault(p))
 	f()
 }
 
@@ -147,19 +139,23 @@ func asDefault(p *plan, f func()) {
 // agree in direction.
 func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
 	t.Helper()
-	sorted, positions := wantSorted(keys, variants[0].plan.descending), wantOrder(keys, variants[0].plan.descending)
+	sorted, positions := wantSorted(keys, variants[0].plan.Descending), wantOrder(keys, variants[0].plan.Descending)
 	carried, identity := permuted(keys, positions), upTo(len(keys))
 	narrow := make([]int16, len(keys))
 	for i := range narrow {
 		narrow[i] = int16(i)
 	}
 	narrowCarried := permuted(narrow, positions)
+	// A payload as wide as the keys may travel side by side with them.
+	alike, reversed := make([]K, len(keys)), slices.Clone(keys)
+	slices.Reverse(reversed)
+	alikeCarried := permuted(reversed, positions)
 
 	got, idx, idx2 := make([]K, len(keys)), make([]int, len(keys)), make([]int16, len(keys))
 	for i, v := range variants {
 		what := fmt.Sprintf("%s of %d %T on %s", what, len(keys), K(0), v.name)
 		copy(got, keys)
-		sortKeys(v.plan, got)
+		v.plan.Sort(engine.KeysOf(got))
 		sameBits(t, "Sort: "+what, got, sorted)
 
 		copy(got, keys)
@@ -168,15 +164,21 @@ func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
 		sameBits(t, "Argsort's keys: "+what, got, keys)
 
 		copy(idx, identity)
-		if (i+len(keys))%2 == 0 {
+		switch (i + len(keys)) % 3 {
+		case 0:
 			sortWithIdx(v.plan, got, idx)
-		} else {
+			sameBits(t, "payload: "+what, idx, positions)
+		case 1:
+			copy(alike, reversed)
+			sortWithIdx(v.plan, got, alike)
+			sameBits(t, "payload of the keys' type: "+what, alike, alikeCarried)
+		default:
 			copy(idx2, narrow)
 			sortWithIdx2(v.plan, got, idx, idx2)
+			sameBits(t, "first payload: "+what, idx, positions)
 			sameBits(t, "second payload: "+what, idx2, narrowCarried)
 		}
 		sameBits(t, "carried keys: "+what, got, carried)
-		sameBits(t, "payload: "+what, idx, positions)
 	}
 }
 
@@ -249,4 +251,12 @@ func drawFrom[K Key](values []K, n int, r *rand.Rand) []K {
 		keys[i] = values[r.IntN(len(values))]
 	}
 	return keys
+}
+
+func evenlySpaced(n int) []uint64 {
+	words := make([]uint64, n)
+	for i := range words {
+		words[i] = ^uint64(0) / uint64(n) * uint64(i)
+	}
+	return words
 }

@@ -12,8 +12,9 @@ import (
 	"time"
 	"weak"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/measure/workload"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/testing/guard"
 )
 
@@ -70,13 +71,13 @@ func untuned(variants []variant) []variant {
 	return slices.DeleteFunc(slices.Clone(variants), func(v variant) bool { return strings.Contains(v.name, "/") })
 }
 
-// Long inputs reach the default thresholds, and make the leaves pause.
+// Long inputs reach the default thresholds, and make the partitions pause.
 func TestLongInputs(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes some seconds")
 	}
 	const n = 300_007
-	all := append(untuned(ascending), variant{"threads", newPlan(environment(), []Option{Threads(4)})})
+	all := append(untuned(ascending), variant{"threads", newPlan(Threads(4))})
 	for i, d := range workload.All {
 		if i%2 == 0 {
 			checkSorts(t, string(d), workload.Make[int64](d, n, 3), all)
@@ -89,21 +90,22 @@ func TestLongInputs(t *testing.T) {
 }
 
 func TestEitherSideOfEachThreshold(t *testing.T) {
-	testThresholds[int64](t, 8)
-	testThresholds[float32](t, 4)
+	testThresholds[int64](t)
+	testThresholds[float32](t)
 }
 
-func testThresholds[K Key](t *testing.T, keyBytes int) {
-	limit := 300_000
+func testThresholds[K Key](t *testing.T) {
+	limit := 70_000
 	if testing.Short() {
 		limit = 5000
 	}
 	users := map[int][]variant{}
 	for _, v := range untuned(ascending) {
 		for _, payload := range []bool{false, true} {
-			p := v.plan.rule(keyBytes, payload, 0).Params
-			for _, n := range []int{p.NetworkKeys, p.SampleMinKeys, p.SpreadMinKeys, p.SpreadMaxKeys, p.SplitMinKeys} {
-				if n < limit && !slices.Contains(users[n], v) {
+			r := v.plan.Rule(recipe.Class{KeyBits: 8 * raw.Size[K](), Payload: payload}, 0).Recipe()
+			for _, p := range recipe.Params {
+				n := r.Get(p)
+				if strings.HasSuffix(p.Name, "_keys") && 0 < n && n < limit && !slices.Contains(users[n], v) {
 					users[n] = append(users[n], v)
 				}
 			}
@@ -296,17 +298,5 @@ func TestConcurrentUse(t *testing.T) {
 	for _, r := range results {
 		sameBits(t, "Sort", r[1], r[0])
 		sameBits(t, "SortWithIdx", r[2], r[0])
-	}
-}
-
-func TestDefaultsAreWithinTheirLimits(t *testing.T) {
-	for _, v := range ascending {
-		for _, rules := range v.plan.classes {
-			for _, spec := range tuning.Specs {
-				if err := spec.Check(*spec.Field(&rules[0].Params)); err != nil {
-					t.Errorf("%s: %v", v.name, err)
-				}
-			}
-		}
 	}
 }

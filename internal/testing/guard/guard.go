@@ -31,7 +31,7 @@ const (
 
 // NewRegion returns room for n pointer-free elements, for the life of t.
 func NewRegion[T any](t testing.TB, n int) *Region[T] {
-	r := &Region[T]{t: t, memory: raw.Slice[T](pages(t, n*raw.Size[T]()+2*canaryBytes))}
+	r := &Region[T]{t: t, memory: raw.View[T](pages(t, n*raw.Size[T]()+2*canaryBytes))}
 	r.Place(nil, AtStart)
 	return r
 }

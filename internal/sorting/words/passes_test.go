@@ -1,0 +1,173 @@
+package words
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lanesort/lanesort/asm"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+	"github.com/lanesort/lanesort/internal/testing/recipes"
+)
+
+// The tests here call each pass and fallback directly, so that none goes
+// untested because a threshold moved.
+
+type wordSorter = Sorter[uint64]
+
+var identity order.Code[uint64]
+
+// onEachSorter runs test with a sorter of each kernel and choice of stages, in miniature.
+func onEachSorter(t *testing.T, threads int, test func(t *testing.T, s *wordSorter)) {
+	_, implementations := stage.Implementations(asm.Stages())
+	class := recipe.Class{KeyBits: 64}
+	for _, kernel := range recipe.Kernels {
+		for choice := range recipes.Choices() {
+			t.Run(fmt.Sprint(kernel.Name, "/", choice), func(t *testing.T) {
+				if best := stage.BestTarget(asm.Stages()); !best.Includes(kernel.Target) {
+					t.Skipf("this CPU or build has only %s", best)
+				}
+				r := recipe.Default(kernel, class, target.Host()).With(class, recipes.Nth(choice), recipes.Miniature)
+				choices := r.Choices()
+				s := NewMethod(r, stage.NewTable(implementations, kernel.Target, choices[:])).NewSorter(1<<20, Limits{threads, math.MaxInt})
+				defer s.Release()
+				s.sampler.Seed(1)
+				test(t, s)
+			})
+		}
+	}
+}
+
+func checkSorted(t *testing.T, got, keys []uint64) {
+	t.Helper()
+	if want := slices.Sorted(slices.Values(keys)); !slices.Equal(got, want) {
+		t.Fatalf("%d words are lost or out of order", len(keys))
+	}
+}
+
+func drawFrom(values []uint64, n int, r *rand.Rand) []uint64 {
+	keys := make([]uint64, n)
+	for i := range keys {
+		keys[i] = values[r.IntN(len(values))]
+	}
+	return keys
+}
+
+// A pass sorts a piece, given a sample of it, or declines.
+type pass func(s *wordSorter, p *piece[uint64], drawn sample.Sample[uint64]) bool
+
+// checkPass gives f a sample of other keys than it is to sort, as the worst of
+// luck would.
+func checkPass(t *testing.T, s *wordSorter, f pass, keys, sampled []uint64, wantTaken bool) {
+	t.Helper()
+	p := newPiece(slices.Clone(keys), identity)
+	if taken := f(s, &p, s.sampler.Draw(s.Stages, sampled, identity)); taken != wantTaken {
+		t.Fatalf("the pass was taken: %v, want %v", taken, wantTaken)
+	}
+	if !wantTaken {
+		slices.Sort(p.words)
+	}
+	checkSorted(t, p.words, keys)
+}
+
+func evenlySpaced(n int) []uint64 {
+	words := make([]uint64, n)
+	for i := range words {
+		words[i] = ^uint64(0) / uint64(n) * uint64(i)
+	}
+	return words
+}
+
+// crowded returns uniform keys with some moved into one narrow range.
+func crowded(n, moved int, at uint64) []uint64 {
+	keys := workload.Make[uint64](workload.Uniform, n, 1)
+	for i := range keys[:moved] {
+		keys[i] = at + keys[i]%5000
+	}
+	return keys
+}
+
+func TestFinishingPassesSurviveOverflow(t *testing.T) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		const n = 3000
+		for _, at := range []uint64{0, 1 << 63, ^uint64(0) - 5000} {
+			checkPass(t, s, (*wordSorter).tryBuckets, crowded(n, n-100, at), evenlySpaced(n), true)
+			checkPass(t, s, (*wordSorter).tryColumns, crowded(n, n/spillDivisor, at), evenlySpaced(n), true)
+			checkPass(t, s, (*wordSorter).tryColumns, crowded(n, n/2, at), evenlySpaced(n), false)
+		}
+	})
+}
+
+func TestDistributionTakesAnyKeys(t *testing.T) {
+	for _, threads := range []int{1, 2, 5} {
+		onEachSorter(t, threads, func(t *testing.T, s *wordSorter) {
+			middle := evenlySpaced(40_000)[10_000:30_000] // half of all words lie outside
+			s.followQuantiles = false                     // it would see the real keys, and decline some
+			for i, d := range workload.All {
+				checkPass(t, s, (*wordSorter).tryDistributing, workload.Make[uint64](d, 50+i*211, 2), middle, true)
+			}
+		})
+	}
+}
+
+func TestMisleadingSamples(t *testing.T) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		wide, narrow := workload.Make[uint64](workload.Uniform, 2000, 3), make([]uint64, 2000)
+		for i := range narrow {
+			narrow[i] = 100 + wide[i]%50
+		}
+		counting := func(s *wordSorter, p *piece[uint64], _ sample.Sample[uint64]) bool { return s.tryCounting(p) }
+		around := func(s *wordSorter, p *piece[uint64], drawn sample.Sample[uint64]) bool {
+			s.sortAround(p, drawn)
+			return true
+		}
+		checkPass(t, s, counting, narrow, narrow, true)
+		checkPass(t, s, counting, append(narrow, ^uint64(0)), narrow, false)
+		checkPass(t, s, around, wide, slices.Repeat(wide[:1], 2000), true)
+
+		s.frame.Reset()
+		s.frame.Limit(0)
+		checkPass(t, s, (*wordSorter).tryColumns, wide, evenlySpaced(2000), false)
+		checkPass(t, s, counting, narrow, narrow, false)
+		checkPass(t, s, (*wordSorter).tryBuckets, wide, evenlySpaced(2000), false)
+		checkPass(t, s, (*wordSorter).tryDistributing, wide, evenlySpaced(2000), false)
+	})
+}
+
+func TestTalliesGiveUpCleanly(t *testing.T) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		r := rand.New(rand.NewPCG(4, 4))
+		values := workload.Make[uint64](workload.Uniform, 40, 4)
+		few, sorted := drawFrom(values, 5000, r), slices.Sorted(slices.Values(values))
+		byComparing := func(s *wordSorter, p *piece[uint64], _ sample.Sample[uint64]) bool {
+			return s.tryComparing(p, sorted)
+		}
+		byHashing := func(s *wordSorter, p *piece[uint64], _ sample.Sample[uint64]) bool {
+			return s.tryHashing(p, len(values))
+		}
+		for _, f := range []pass{byComparing, byHashing} {
+			checkPass(t, s, f, few, few, true)
+			checkPass(t, s, f, append(few, 1), few, false)
+		}
+	})
+}
+
+func TestFallbackWhenPassesRunOut(t *testing.T) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		for passes := range 3 {
+			keys := workload.Make[uint64](workload.LogNormal, 5000, 5)
+			p := newPiece(slices.Clone(keys), identity.Reversed())
+			p.passes = passes
+			s.sort(p)
+			slices.Reverse(p.words)
+			checkSorted(t, p.words, keys)
+		}
+	})
+}
