@@ -1,125 +1,87 @@
 package tune
 
 import (
+	"fmt"
 	"math/rand/v2"
-	"time"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
-	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
 	"github.com/lanesort/lanesort/sortkernels"
-	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-// A keySet is a supply of keys, of whatever type.
-type keySet interface {
-	keyBits() int
-	len() int
-	// entrant returns a sort of these keys under the given profile.
-	entrant(payload bool, p *profiles.Profile, threads int) entrant
-	// deal picks the keys that entrants sort from now on: arrays of n each.
-	deal(n int, r *rand.Rand)
+// An input is a supply of keys, of whatever type.
+type input interface {
+	// heat returns a contestant for each encoded profile, on arrays of the given shape.
+	heat(shape shape, payload bool, encoded [][]byte) race.Heat
 }
 
-// An entrant sorts a copy of the keys that were dealt, and returns the time for
-// a key in nanoseconds. If asked to check, it reports whether the result is right.
-type entrant func(check bool) (perKey float64, right bool)
+// A shape is how long the arrays are, and how many threads sort one.
+type shape struct{ n, threads int }
 
-// batchKeys is the least keys that are timed at once. Short arrays come many to
-// a batch, all different, so that the branch predictor cannot learn them.
-const batchKeys = 1 << 16
-
-type keysOf[K order.Key] struct {
-	source func(atLeast int) []K
-
-	n           int
-	dealt, work []K
-	positions   []int
-}
-
-func newKeySet[K order.Key](source func(atLeast int) []K) keySet { return &keysOf[K]{source: source} }
-
-// generated returns keys from a distribution whose keys are independent, so
-// that any stretch of them is a fresh input.
-func generated[K order.Key](d workload.Distribution, r *rand.Rand) keySet {
-	var keys []K
-	return newKeySet(func(atLeast int) []K {
-		if want := atLeast + max(atLeast/4, 4*batchKeys); len(keys) < want {
-			keys = make([]K, want)
-			workload.Fill(keys, d, r)
-		}
-		return keys
-	})
-}
-
-// keySets returns the inputs for a class: an even one, a skewed one, and one
-// with many repeats.
-func (t *tuner) keySets(class tuning.Class) []keySet {
+// generatedInputs returns even keys first, and then skewed ones, floats, and keys
+// with many repeats, so that no choice suits only one generator.
+func (t *tuner) generatedInputs(keyBits int) []input {
 	r := t.random
-	switch {
-	case t.own != nil:
-		return []keySet{t.own}
-	case class.KeyBits == 8:
-		return []keySet{generated[uint8](workload.Uniform, r), generated[int8](workload.Normal, r)}
-	case class.KeyBits == 16:
-		return []keySet{generated[uint16](workload.Uniform, r), generated[int16](workload.Normal, r)}
-	case class.KeyBits == 32:
-		return []keySet{generated[int32](workload.Uniform, r), generated[float32](workload.Normal, r), generated[uint32](workload.Zipf, r)}
+	switch keyBits {
+	case 8:
+		return []input{generated[uint8](workload.Uniform, r), generated[int8](workload.Normal, r), generated[uint8](workload.Zipf, r)}
+	case 16:
+		return []input{generated[uint16](workload.Uniform, r), generated[int16](workload.Normal, r), generated[uint16](workload.Zipf, r)}
+	case 32:
+		return wideInputs[uint32, int32, float32](r)
 	default:
-		return []keySet{generated[uint64](workload.Uniform, r), generated[float64](workload.Normal, r), generated[int64](workload.Zipf, r)}
+		return wideInputs[uint64, int64, float64](r)
 	}
 }
 
-func (k *keysOf[K]) keyBits() int { return 8 * raw.Size[K]() }
-func (k *keysOf[K]) len() int     { return len(k.source(0)) }
-
-func (k *keysOf[K]) deal(n int, r *rand.Rand) {
-	total := max(batchKeys/n, 1) * n
-	source := k.source(total)
-	k.n, k.dealt, k.work = n, scratch.Resize(k.dealt, total), scratch.Resize(k.work, total)
-	for start := 0; start < total; start += n {
-		if n <= len(source) {
-			copy(k.dealt[start:start+n], source[r.IntN(len(source)-n+1):])
-			continue
-		}
-		for i := range n {
-			k.dealt[start+i] = source[r.IntN(len(source))]
-		}
+func wideInputs[Unsigned, Signed, Float sortkernels.Key](r *rand.Rand) []input {
+	return []input{
+		generated[Unsigned](workload.Uniform, r), generated[Signed](workload.Normal, r),
+		generated[Float](workload.Uniform, r), generated[Signed](workload.Zipf, r),
 	}
 }
 
-func (k *keysOf[K]) entrant(payload bool, p *profiles.Profile, threads int) entrant {
-	opts := []sortkernels.Option{withProfile(p), sortkernels.Threads(threads)}
-	if !payload {
-		sort := sortkernels.GetSortFunction[K](opts...)
-		return k.timed(false, func(from, to int) { sort(k.work[from:to]) })
-	}
-	sort := sortkernels.GetSortWithIdxFunction[K, int](opts...)
-	return k.timed(true, func(from, to int) { sort(k.work[from:to], k.positions[from:to]) })
+// A pool is an input that deals stretches of its keys, which is far cheaper than
+// making keys anew for each round.
+type pool[K sortkernels.Key] struct {
+	keys         []K
+	distribution workload.Distribution // empty for the caller's keys, which cannot grow
+	random       *rand.Rand
 }
 
-func (k *keysOf[K]) timed(payload bool, sort func(from, to int)) entrant {
-	return func(check bool) (float64, bool) {
-		copy(k.work, k.dealt)
-		if payload {
-			k.positions = scratch.Resize(k.positions, len(k.work))
-			for i := range k.positions {
-				k.positions[i] = i
-			}
-		}
-		start := time.Now()
-		for from := 0; from < len(k.work); from += k.n {
-			sort(from, from+k.n)
-		}
-		perKey := float64(max(time.Since(start), 1)) / float64(len(k.work))
-		for from := 0; check && from < len(k.work); from += k.n {
-			sorted, keys := k.work[from:from+k.n], k.dealt[from:from+k.n]
-			if payload && !workload.IsStableSortOf(sorted, k.positions[from:], keys, from) || !payload && !workload.IsSortOf(sorted, keys) {
-				return perKey, false
-			}
-		}
-		return perKey, true
+// generated returns keys from a distribution that has no order, so that any
+// stretch of them is as good as a new input.
+func generated[K sortkernels.Key](d workload.Distribution, r *rand.Rand) input {
+	return &pool[K]{distribution: d, random: r}
+}
+
+// spareKeys is how much longer a pool is than an array, so that rounds differ.
+const spareKeys = 4 * race.BatchKeys
+
+// source returns a source of arrays of n keys.
+func (p *pool[K]) source(n int) race.Source[K] {
+	if p.distribution != "" && len(p.keys) < n+spareKeys {
+		p.keys = make([]K, n+2*spareKeys) // with room for somewhat longer arrays
+		workload.Fill(p.keys, p.distribution, p.random)
 	}
+	return race.Stretches(p.keys, p.random)
+}
+
+func (p *pool[K]) heat(shape shape, payload bool, encoded [][]byte) race.Heat {
+	batch := race.NewBatch(shape.n, p.source(shape.n))
+	contestant := func(name string, opts ...sortkernels.Option) race.Contestant {
+		return batch.Sort(name, sortkernels.GetSortFunction[K](opts...))
+	}
+	if payload {
+		pairs := race.WithIdx[int](batch)
+		contestant = func(name string, opts ...sortkernels.Option) race.Contestant {
+			return pairs.SortWithIdx(name, sortkernels.GetSortWithIdxFunction[K, int](opts...))
+		}
+	}
+	var contestants []race.Contestant
+	for _, profile := range encoded {
+		name := fmt.Sprintf("a sort of %d keys of type %T under the profile %s", shape.n, K(0), profile)
+		contestants = append(contestants, contestant(name, sortkernels.WithProfile(profile), sortkernels.Threads(shape.threads)))
+	}
+	return batch.Heat(contestants...)
 }

@@ -3,13 +3,14 @@ package tune
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/montanaflynn/stats"
+
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
@@ -23,36 +24,29 @@ type Result struct {
 
 // An outcome is what tuning one class found.
 type outcome struct {
-	class   tuning.Class
-	rules   []profiles.Rule
-	changes []string
-	verdict          // on all the changes together
-	dropped bool     // because that was no gain
-	skipped []string // parameters that there was no time for
+	class recipe.Class
+	verdict
+	skipped []string // the steps that there was no time for
 }
 
-func (s *search) changes(from, to setting) (changes []string) {
-	for _, spec := range tuning.Specs {
-		if before, after := s.value(from, spec.Name), s.value(to, spec.Name); before != after {
-			changes = append(changes, fmt.Sprintf("%s %d -> %d", spec.Name, before, after))
-		}
+func (t *tuner) result(searches []*search) *Result {
+	r := &Result{Profile: t.profile(nil)}
+	for _, s := range searches {
+		r.Profile.Rules = append(r.Profile.Rules, s.rules(s.holder)...)
+		r.outcomes = append(r.outcomes, outcome{s.class, s.verdict, s.skipped})
 	}
-	if !slices.Equal(from.kernels, to.kernels) {
-		for _, b := range to.kernels {
-			changes = append(changes, fmt.Sprintf("%s from %d keys", b.kernel.Name, b.from))
-		}
+	if spread, err := stats.Median(t.spreads); err == nil {
+		r.spread = spread
 	}
-	return changes
+	return r
 }
 
 // maxSpread is the spread beyond which gains of a tenth go unseen.
 const maxSpread = 0.15
 
-// Noisy reports whether timings varied too much to trust the profile. It is
-// still safe to use, but likely misses gains.
+// Noisy reports whether timings varied so much that gains have likely been
+// missed. The profile is still safe to use: it keeps only what was clearly faster.
 func (r *Result) Noisy() bool { return r.spread > maxSpread }
-
-func percent(logarithm float64) float64 { return 100 * math.Expm1(logarithm) }
 
 // String returns a table of what changed, and the gain over the defaults.
 func (r *Result) String() string {
@@ -60,17 +54,7 @@ func (r *Result) String() string {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "sorts of\tgain\tchanges")
 	for _, o := range r.outcomes {
-		gain, lines := fmt.Sprintf("%+.1f%% ± %.1f%%", percent(o.gain), percent(o.noise)), slices.Clone(o.changes)
-		if len(lines) == 0 {
-			gain, lines = "-", []string{"none: the defaults held"}
-		}
-		if o.dropped {
-			lines = append(lines, "all dropped, since together they gain nothing")
-		}
-		if len(o.skipped) > 0 {
-			lines = append(lines, "no time to try "+strings.Join(o.skipped, ", "))
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", o.class, gain, strings.Join(lines, "\n\t\t"))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", o.class, o.gain(), strings.Join(o.remarks(), "\n\t\t"))
 	}
 	table.Flush()
 	fmt.Fprintf(&text, "\nGains are over the defaults, on fresh inputs of all sizes. Single timings varied by %.0f%%.\n", percent(r.spread))
@@ -78,6 +62,35 @@ func (r *Result) String() string {
 		text.WriteString("This machine is too noisy to trust: gains have likely been missed. Tune again when it is idle.\n")
 	}
 	return text.String()
+}
+
+func (o outcome) gain() string {
+	if len(o.changes) == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%+.1f%% ± %.1f%%", percent(o.speedup.Log), percent(o.margin()))
+}
+
+// namesInALine keeps a list of parameters within the width of a terminal.
+const namesInALine = 3
+
+func (o outcome) remarks() []string {
+	var lines []string
+	switch {
+	case len(o.changes) == 0:
+		lines = append(lines, "none: the defaults held")
+	case o.confirmed():
+		lines = append(lines, o.changes...)
+	default:
+		lines = append(lines, "none: the defaults are kept, since these showed no clear gain")
+		for _, change := range o.changes {
+			lines = append(lines, "  "+change)
+		}
+	}
+	for names := range slices.Chunk(o.skipped, namesInALine) {
+		lines = append(lines, "no time to try "+strings.Join(names, ", "))
+	}
+	return lines
 }
 
 // Save writes the profile to a file. A reader sees the old file or the new one,

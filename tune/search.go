@@ -1,224 +1,158 @@
 package tune
 
 import (
-	"math"
-	"slices"
+	"context"
+	"runtime"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/measure/race"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // A search tunes one class.
 type search struct {
 	*tuner
-	class    tuning.Class
-	keys     []keySet
-	best     setting
-	deadline time.Time
-	skipped  []string // for lack of time
+	class  recipe.Class
+	inputs []input
+
+	holder  candidate // the best so far
+	wonAt   []shape   // where its changes were seen to gain
+	skipped []string  // the steps that there was no time for
+	verdict verdict
 }
 
-func (s *search) run() (outcome, error) {
-	// Whatever kernels were given, the parameters are tried on their own.
-	kernels := s.best.kernels
-	s.best.kernels = nil
-	list := knobs(s.class, s.isa)
-	const kernelShares, finalShares = 2, 2
-	for i, k := range list {
-		shares := len(list) - i + kernelShares + finalShares
-		if time.Until(s.deadline) < 0 {
-			s.skipped = append(s.skipped, k.name)
-		} else if err := s.tuneKnob(k, s.allot(1, shares)); err != nil {
-			return outcome{}, err
+func (t *tuner) newSearches() []*search {
+	var searches []*search
+	inputs := map[int][]input{} // classes of one width share their keys
+	for _, class := range t.classes {
+		if inputs[class.KeyBits] == nil {
+			inputs[class.KeyBits] = t.newInputs(class.KeyBits)
 		}
+		// Stages and parameters are tried on the default kernels, for which they are meant.
+		holder := t.start[class].withBands(nil)
+		searches = append(searches, &search{tuner: t, class: class, inputs: inputs[class.KeyBits], holder: holder})
 	}
-	s.best.kernels = kernels
-	if err := s.tuneKernels(s.allot(kernelShares, kernelShares+finalShares)); err != nil {
-		return outcome{}, err
-	}
-	return s.finish()
+	return searches
 }
 
-// allot returns the time by which some shares of what is left should be spent.
-func (s *search) allot(shares, of int) time.Time {
-	return time.Now().Add(time.Until(s.deadline) * time.Duration(shares) / time.Duration(of))
+// A cell is one input in one shape.
+type cell struct {
+	input input
+	shape
 }
 
-// partWay returns the time two thirds of the way to a deadline. The last third
-// is for confirming a winner.
-func partWay(deadline time.Time) time.Time { return time.Now().Add(time.Until(deadline) * 2 / 3) }
-
-func (s *search) cells(sizes []int) (cells []cell) {
-	for _, n := range sizes {
-		for i, keys := range s.keys {
-			// The longest inputs are dear, and soon cut into pieces that are alike.
-			if n <= s.longest && (i == 0 || n <= s.longest/8) {
-				cells = append(cells, cell{keys, n})
-			}
+func (s *search) cells(shapes []shape) []cell {
+	var cells []cell
+	for _, shape := range shapes {
+		inputs := s.inputs
+		if shape.n > s.longestVaried {
+			inputs = inputs[:1]
+		}
+		for _, in := range inputs {
+			cells = append(cells, cell{in, shape})
 		}
 	}
 	return cells
 }
 
-func (s *search) tuneKnob(k knob, deadline time.Time) error {
-	s.phase = s.class.String() + ": " + k.name
-	cells, current := s.cells(k.sizes), s.value(s.best, k.name)
-	if len(cells) == 0 {
+// shapes returns those of a trial that apply to the class, and that this run can time.
+func (s *search) shapes(trial recipe.Trial) []shape {
+	threads := max(trial.Threads, 1)
+	if !trial.Sorts.Includes(s.class) || threads > runtime.GOMAXPROCS(0) {
 		return nil
 	}
-
-	base := s.best
-	for name, value := range k.given {
-		base = base.with(name, value)
-	}
-	var candidates []candidate
-	var policies []policy
-	var holder policy
-	values := slices.DeleteFunc(slices.Clone(k.values), func(value int) bool { return value == current })
-	if k.values != nil {
-		candidates, holder = []candidate{{base, k.threads}}, always(0)
-		for i, value := range values {
-			candidates, policies = append(candidates, candidate{base.with(k.name, value), k.threads}), append(policies, always(i+1))
-		}
-	} else {
-		const off, on = 0, 1
-		from := func(least int) policy {
-			return func(i int) int {
-				if cells[i].n >= least {
-					return on
-				}
-				return off
-			}
-		}
-		candidates = []candidate{off: {setting: base.with(k.name, 1<<30)}, on: {setting: base.with(k.name, k.sizes[0]/2)}}
-		values, holder = crossovers(cells), from(current)
-		for _, value := range values {
-			policies = append(policies, from(value))
+	var shapes []shape
+	for _, n := range trial.Sizes {
+		if n <= s.longest {
+			shapes = append(shapes, shape{n, threads})
 		}
 	}
+	return shapes
+}
 
-	timed, err := s.contest(candidates, cells, partWay(deadline))
+// ladder returns shapes for one thread, each a multiple of the last in length.
+func ladder(from, to, factor int) []shape {
+	var shapes []shape
+	for n := from; n <= to; n *= factor {
+		shapes = append(shapes, shape{n, 1})
+	}
+	return shapes
+}
+
+const (
+	minRounds = 3  // the fewest that have a median and a deviation from it
+	maxRounds = 41 // beyond which the error is far below minGain, on a quiet machine
+)
+
+// until returns a schedule that checks every candidate, and then times them until a deadline.
+func until(deadline time.Time) race.Schedule {
+	return race.Schedule{Rounds: minRounds, MaxRounds: maxRounds, Deadline: deadline, CheckOnce: true}
+}
+
+// beforeRematch returns a schedule that leaves a third of the time for a rematch.
+func beforeRematch(deadline time.Time) race.Schedule {
+	return until(deadline.Add(-time.Until(deadline) / 3))
+}
+
+// race times two or more candidates in each cell.
+func (s *search) race(ctx context.Context, schedule race.Schedule, cells []cell, candidates ...candidate) (timings, error) {
+	var encoded [][]byte
+	for _, c := range candidates {
+		profile := s.encode(s.rules(c))
+		// A sort would pass over a profile that it cannot use, and another would be timed.
+		if err := sortkernels.Check(sortkernels.WithProfile(profile)); err != nil {
+			return nil, err
+		}
+		encoded = append(encoded, profile)
+	}
+	var heats []race.Heat
+	for _, c := range cells {
+		heats = append(heats, c.input.heat(c.shape, s.class.Payload, encoded))
+	}
+	times, err := schedule.RunAll(ctx, heats)
 	if err != nil {
+		return nil, err
+	}
+	s.spreads = append(s.spreads, timings(times).secondOverFirst().Spread)
+	return times, nil
+}
+
+// bestOf races challengers against a baseline, and returns the best that beats it, if any does.
+func (s *search) bestOf(ctx context.Context, deadline time.Time, cells []cell, baseline candidate, challengers []candidate) (index int, found bool, err error) {
+	times, err := s.race(ctx, beforeRematch(deadline), cells, append([]candidate{baseline}, challengers...)...)
+	if err != nil {
+		return 0, false, err
+	}
+	policies := make([]policy, len(challengers))
+	for i := range policies {
+		policies[i] = always(1 + i)
+	}
+	index, found = times.best(policies, always(0))
+	return index, found, nil
+}
+
+// rematch makes a winner the holder if it beats the holder again. The best of several
+// candidates has had the most luck, so its first figures flatter it.
+func (s *search) rematch(ctx context.Context, deadline time.Time, cells []cell, winner candidate) error {
+	times, err := s.race(ctx, until(deadline), cells, s.holder, winner)
+	if err != nil || !wins(times.secondOverFirst()) {
 		return err
 	}
-	s.spreads = append(s.spreads, timed.compare(always(1), always(0)).spread)
-	i, wins := timed.best(policies, holder)
-	if !wins {
-		return nil
+	s.holder = winner
+	for _, c := range cells {
+		s.wonAt = append(s.wonAt, c.shape)
 	}
-	differs := func(cell int) bool { return policies[i](cell) != holder(cell) }
-	if wins, err = s.confirm(base, base.with(k.name, values[i]), k.threads, cells, differs, deadline); wins {
-		s.best = s.best.with(k.name, values[i])
-	}
-	return err
+	return nil
 }
 
-// crossovers returns a size below, between and above those of the cells.
-func crossovers(cells []cell) []int {
-	sizes := []int{cells[0].n * 2 / 3}
-	for i := 1; i < len(cells); i++ {
-		if below, above := cells[i-1].n, cells[i].n; below < above {
-			sizes = append(sizes, int(math.Sqrt(float64(below)*float64(above))))
-		}
-	}
-	return append(sizes, 2*cells[len(cells)-1].n)
-}
-
-// confirm reports whether a winner wins again. The best of several candidates has
-// had the most luck, so its first figures flatter it.
-func (s *search) confirm(holder, winner setting, threads int, cells []cell, differs func(cell int) bool, deadline time.Time) (bool, error) {
-	var affected []cell
+// differing returns the cells in which two policies differ.
+func differing(cells []cell, a, b policy) []cell {
+	var found []cell
 	for i, c := range cells {
-		if differs(i) {
-			affected = append(affected, c)
+		if a(i) != b(i) {
+			found = append(found, c)
 		}
 	}
-	timed, err := s.contest([]candidate{{holder, threads}, {winner, threads}}, affected, deadline)
-	return err == nil && timed.compare(always(1), always(0)).wins(), err
-}
-
-// tuneKernels times every kernel at each size, and gives each the sizes that
-// make the total loss least.
-func (s *search) tuneKernels(deadline time.Time) error {
-	s.phase = s.class.String() + ": kernels"
-	bands := s.bands(s.best)
-	var kernels []tuning.Kernel
-	var candidates []candidate
-	for _, k := range tuning.Kernels {
-		// Two steps down in width has never been close, and is slow to time.
-		inUse := slices.ContainsFunc(bands, func(b band) bool { return b.kernel == k })
-		if inUse || k.ISA == s.isa || k.ISA == s.isa-1 && k.Radix {
-			kernels, candidates = append(kernels, k), append(candidates, candidate{setting: s.best.withKernels(band{0, k})})
-		}
-	}
-	cells := s.cells(ladder(40, s.longest/8, 4))
-	timed, err := s.contest(candidates, cells, partWay(deadline))
-	if err != nil {
-		return err
-	}
-	s.spreads = append(s.spreads, timed.compare(always(1), always(0)).spread)
-
-	// One band at a time: the best kernel for the sizes from any cell to any later.
-	edges := crossovers(cells)
-	edges[0], edges[len(edges)-1] = 0, math.MaxInt
-	policyOf := func(bands []band) policy {
-		return func(i int) int { return slices.Index(kernels, kernelAt(bands, cells[i].n)) }
-	}
-	chosen := bands
-	for range edges {
-		var options [][]band
-		var policies []policy
-		for i, from := range edges {
-			for _, to := range edges[i+1:] {
-				for _, k := range kernels {
-					options = append(options, overlay(chosen, from, to, k))
-					policies = append(policies, policyOf(options[len(options)-1]))
-				}
-			}
-		}
-		i, wins := timed.best(policies, policyOf(chosen))
-		if !wins {
-			break
-		}
-		chosen = options[i]
-	}
-	if slices.Equal(chosen, bands) {
-		return nil
-	}
-	differs := func(cell int) bool { return policyOf(chosen)(cell) != policyOf(bands)(cell) }
-	wins, err := s.confirm(s.best, s.best.withKernels(chosen...), 1, cells, differs, deadline)
-	if wins {
-		s.best.kernels = chosen
-	}
-	return err
-}
-
-// overlay returns bands with the sizes from one up to another given to kernel.
-func overlay(bands []band, from, to int, kernel tuning.Kernel) []band {
-	result := slices.DeleteFunc(slices.Clone(bands), func(b band) bool { return from <= b.from && b.from <= to })
-	result = append(result, band{from, kernel})
-	if to < math.MaxInt {
-		result = append(result, band{to, kernelAt(bands, to)})
-	}
-	slices.SortFunc(result, func(a, b band) int { return a.from - b.from })
-	return slices.CompactFunc(result, func(a, b band) bool { return a.kernel == b.kernel })
-}
-
-// finish measures the gain over the starting point afresh, at sizes that were
-// not tuned on. Changes that together gain nothing are dropped.
-func (s *search) finish() (outcome, error) {
-	s.phase = s.class.String() + ": measuring the gain"
-	start := s.start(s.class)
-	o := outcome{class: s.class, skipped: s.skipped, changes: s.changes(start, s.best)}
-	if len(o.changes) > 0 {
-		timed, err := s.contest([]candidate{{setting: start}, {setting: s.best}}, s.cells(ladder(150, s.longest/2, 5)), s.deadline)
-		if err != nil {
-			return o, err
-		}
-		if o.verdict = timed.compare(always(1), always(0)); o.gain < 0 {
-			s.best, o.dropped = start, true
-		}
-	}
-	o.rules = s.rules(s.best)
-	return o, nil
+	return found
 }

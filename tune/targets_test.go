@@ -1,96 +1,202 @@
 package tune
 
 import (
+	"cmp"
+	"flag"
+	"fmt"
 	"math"
+	"slices"
 	"testing"
-	"time"
 
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
-	"github.com/lanesort/lanesort/sortkernels"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-// sabotaged starts every class on the slowest kernel, with bad parameters.
-func sabotaged(t *tuner) {
-	t.start = func(tuning.Class) setting {
-		return setting{kernels: []band{{0, tuning.Kernels[0]}}, params: profiles.Params{
-			"network_keys": 8, "sample_min_keys": 1 << 30, "spread_min_keys": 1 << 30, "spread_bucket_keys": 2000,
-			"spread_max_keys": 100, "split_min_keys": 64, "count_max_range": 0,
-		}}
+var full = flag.Bool("full", false, "make the tunings of BenchmarkTargets full ones, not quick")
+
+// BenchmarkTargets judges the tuner, for the instruction set that LANESORT_ISA allows, on
+// sizes and distributions that it never uses. It tunes from the defaults, from the worst
+// recipe, and from the defaults of the other vendor. Each figure is a ratio of times, so
+// less is better.
+func BenchmarkTargets(b *testing.B) {
+	for b.Loop() {
+		var courses []*course
+		worst, foreign := map[recipe.Class]candidate{}, map[recipe.Class]candidate{}
+		for _, class := range wideClasses() {
+			c := newCourse(b, class)
+			courses = append(courses, c)
+			worst[class], foreign[class] = c.worstRecipe(), c.otherVendorsDefaults()
+		}
+		tuned := tuneFrom(b, "the defaults", nil)
+		recovered := tuneFrom(b, "the worst recipe", worst)
+		adapted := tuneFrom(b, "the other vendor's defaults", foreign)
+
+		const best, byDefault, choice, recovery, foreignStart, adaptation = 0, 1, 2, 3, 4, 5
+		var all timings
+		worstCell := math.Inf(-1)
+		for _, c := range courses {
+			for i, cell := range c.unseen {
+				fastest := c.fastestRecipe(b, i)
+				times := c.time(b, cell, finalRounds, fastest, nil, tuned, recovered, c.rules(foreign[c.class]), adapted)
+				all = append(all, times)
+				loss := times[best].Speedup(times[choice])
+				worstCell = max(worstCell, loss.Log)
+				if loss.Factor() > worstCellTarget {
+					fmt.Printf("%s, %d of input %d: %.2f times the time of %s %v\n",
+						c.class, cell.n, slices.Index(c.inputs, cell.input), loss.Factor(), fastest[0].Kernel, fastest[0].Stages)
+				}
+			}
+		}
+		timeOver := func(x, y int) float64 { return race.GeometricMean(all.speedups(always(y), always(x))).Factor() }
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(timeOver(byDefault, best), "defaults/best")
+		b.ReportMetric(timeOver(choice, best), "choice/best")
+		b.ReportMetric(math.Exp(worstCell), "worst-cell")
+		b.ReportMetric(timeOver(recovery, choice), "recovered/choice")
+		b.ReportMetric(timeOver(adaptation, foreignStart), "adapted/other-vendor")
 	}
 }
 
-// BenchmarkTargets tunes twice, and once more from bad defaults. It then times
-// those profiles beside every kernel forced by hand, on sizes and distributions
-// that the tuner never uses. Each figure is a ratio of times: less is better.
-// With -short the tunings are quick ones. Run it under each LANESORT_ISA.
-func BenchmarkTargets(b *testing.B) {
-	var opts []Option
-	if testing.Short() {
+const (
+	worstCellTarget = 1.10
+	finalists       = 6  // of the hundred or so recipes in a cell, after a short race
+	finalRounds     = 15 // for an error of about 1% in a cell
+)
+
+func wideClasses() []recipe.Class {
+	return slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return !recipe.WideSorts.Includes(c) })
+}
+
+func tuneFrom(b *testing.B, title string, start map[recipe.Class]candidate) []profiles.Rule {
+	opts := []Option{startingFrom(start), func(t *tuner) { t.classes = wideClasses() }}
+	if !*full {
 		opts = append(opts, Quick())
 	}
-	const first, second, recovered, unrecovered, firstForced = 0, 1, 2, 3, 4
-	for b.Loop() {
-		var tuned []*profiles.Profile
-		for _, start := range []Option{func(*tuner) {}, func(*tuner) {}, sabotaged} {
-			result, err := Run(b.Context(), append(opts, start)...)
-			if err != nil {
-				b.Fatal(err)
-			}
-			tuned = append(tuned, result.Profile)
-		}
-
-		t, err := newTuner(b.Context(), []Option{sabotaged})
-		if err != nil {
-			b.Fatal(err)
-		}
-		var overBest, worst, between, afterRecovery, beforeRecovery, cells float64
-		for _, class := range tuning.Classes[4:] {
-			s := &search{tuner: t, class: class, keys: unseenKeys(t, class)}
-			entries := []entry{{tuned[first], 1}, {tuned[second], 1}, {tuned[recovered], 1}, {s.profile(s.rules(t.start(class))), 1}}
-			for _, kernel := range tuning.Kernels[:len(sortkernels.Kernels())] {
-				entries = append(entries, entry{s.profile(s.rules(setting{kernels: []band{{0, kernel}}})), 1})
-			}
-			inputs := s.cells([]int{77, 900, 7700, 90_000, 770_000})
-			timed, err := s.race(entries, inputs, time.Now().Add(12*time.Second))
-			if err != nil {
-				b.Fatal(err)
-			}
-			for cell := range timed[0] {
-				ratio := func(a, b int) float64 { return -timed.only(cell).compare(always(a), always(b)).gain }
-				loss := math.Inf(-1)
-				for forced := firstForced; forced < len(entries); forced++ {
-					loss = max(loss, ratio(first, forced))
-				}
-				if loss > math.Log(1.15) {
-					b.Logf("%s, %d of input %d: %.2f times the best kernel's time", class, inputs[cell].n, cell%2, math.Exp(loss))
-				}
-				overBest, worst, cells = overBest+loss, max(worst, loss), cells+1
-				between += ratio(second, first)
-				afterRecovery += ratio(recovered, first)
-				beforeRecovery += ratio(unrecovered, first)
-			}
-		}
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(math.Exp(overBest/cells), "choice/best-kernel")
-		b.ReportMetric(math.Exp(worst), "worst-cell")
-		b.ReportMetric(math.Exp(between/cells), "second/first")
-		b.ReportMetric(math.Exp(beforeRecovery/cells), "sabotaged/first")
-		b.ReportMetric(math.Exp(afterRecovery/cells), "recovered/first")
+	result, err := Run(b.Context(), opts...)
+	if err != nil {
+		b.Fatal(err)
 	}
+	fmt.Printf("\nTuned from %s, which the table calls the defaults:\n%s", title, result)
+	return result.Profile.Rules
 }
 
-func (l losses) only(cell int) (one losses) {
-	for _, round := range l {
-		one = append(one, round[cell:cell+1])
-	}
-	return one
+// A course is the cells on which one class is judged, and a short race of every recipe in them.
+type course struct {
+	*search
+	unseen   []cell
+	recipes  [][]profiles.Rule // each of one rule
+	screened timings
 }
 
-func unseenKeys(t *tuner, class tuning.Class) []keySet {
+func newCourse(b *testing.B, class recipe.Class) *course {
+	c := &course{search: searchOf(b, class)}
+	c.inputs = []input{generated[int64](workload.SharedHighBits, c.random), generated[float64](workload.LogNormal, c.random)}
 	if class.KeyBits == 32 {
-		return []keySet{generated[float32](workload.Unit, t.random), generated[uint32](workload.Clustered, t.random)}
+		c.inputs = []input{generated[float32](workload.Unit, c.random), generated[uint32](workload.Clustered, c.random)}
 	}
-	return []keySet{generated[int64](workload.SharedHighBits, t.random), generated[float64](workload.LogNormal, t.random)}
+	c.unseen = c.cells([]shape{{77, 1}, {900, 1}, {7_700, 1}, {60_000, 1}, {330_000, 1}})
+	for _, kernel := range recipe.Kernels {
+		if c.target.Includes(kernel.Target) {
+			c.addRecipes(kernel)
+		}
+	}
+	for _, cell := range c.unseen {
+		c.screened = append(c.screened, c.time(b, cell, 2, c.recipes...))
+	}
+	return c
+}
+
+// addRecipes adds every combination of a kernel's implementations.
+func (c *course) addRecipes(kernel recipe.Kernel) {
+	combinations := []profiles.Stages{nil}
+	for _, stage := range recipe.Stages {
+		if !stage.Trial.Sorts.Includes(c.class) {
+			continue
+		}
+		var longer []profiles.Stages
+		for _, stages := range combinations {
+			for _, name := range stage.Offered(kernel.Target, c.class) {
+				longer = append(longer, edited(stages, stage.Name, name, ""))
+			}
+		}
+		combinations = longer
+	}
+	for _, stages := range combinations {
+		c.recipes = append(c.recipes, []profiles.Rule{{KeyBits: c.class.KeyBits, Payload: c.class.Payload, Kernel: kernel.Name, Stages: stages}})
+	}
+}
+
+func (c *course) time(b *testing.B, cell cell, rounds int, candidates ...[]profiles.Rule) []race.Times {
+	var encoded [][]byte
+	for _, rules := range candidates {
+		encoded = append(encoded, c.encode(rules))
+	}
+	times, err := race.Schedule{Rounds: rounds, CheckOnce: true}.Run(b.Context(), cell.input.heat(cell.shape, c.class.Payload, encoded))
+	if err != nil {
+		b.Fatal(err)
+	}
+	return times
+}
+
+// ranking returns the numbers up to n, by increasing cost.
+func ranking(n int, cost func(int) float64) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(cost(i), cost(j)) })
+	return order
+}
+
+// leastTime ranks recipes in a short race, where an interruption would spoil a median.
+func (c *course) leastTime(cell, recipe int) float64 {
+	return float64(slices.Min(c.screened[cell][recipe]))
+}
+
+// fastestRecipe holds a final for one cell. The winner's time in it is lucky, so it is not used.
+func (c *course) fastestRecipe(b *testing.B, cell int) []profiles.Rule {
+	order := ranking(len(c.recipes), func(i int) float64 { return c.leastTime(cell, i) })
+	var field [][]profiles.Rule
+	for _, i := range order[:min(finalists, len(order))] {
+		field = append(field, c.recipes[i])
+	}
+	times := c.time(b, c.unseen[cell], finalRounds, field...)
+	return field[ranking(len(field), func(i int) float64 { return times[0].Speedup(times[i]).Log })[0]]
+}
+
+// worstRecipe returns the slowest kernel over all cells, with the stages that are slowest
+// for the target's radix kernel, so that finding that kernel is not enough.
+func (c *course) worstRecipe() candidate {
+	order := ranking(len(c.recipes), func(i int) (total float64) {
+		for cell := range c.unseen {
+			total -= math.Log(c.leastTime(cell, i))
+		}
+		return total
+	})
+	slowest, _ := recipe.KernelNamed(c.recipes[order[0]][0].Kernel, c.target)
+	radix := slices.IndexFunc(order, func(i int) bool { return c.recipes[i][0].Kernel == c.defaults().Kernel.Name })
+	r := c.defaults().With(c.class, c.recipes[order[radix]][0].Stages, nil)
+	return c.candidateOf(&r).withBands(bands{{0, slowest}})
+}
+
+func (c *course) otherVendorsDefaults() candidate {
+	other := c.host
+	other.Vendor = "Intel"
+	if c.host.Vendor == "Intel" {
+		other.Vendor = "AMD"
+	}
+	return c.candidateOf(new(recipe.Default(c.defaults().Kernel, c.class, other)))
+}
+
+func (c *course) candidateOf(r *recipe.Recipe) candidate {
+	var result candidate
+	for _, stage := range recipe.Stages {
+		result = c.withStage(result, stage, r.Choice(stage))
+	}
+	for _, p := range recipe.Params {
+		result = c.withParam(result, p, r.Get(p))
+	}
+	return result
 }

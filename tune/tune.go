@@ -3,10 +3,11 @@
 // The command lanesort tune is the usual way to run it. In lanesort's own
 // source, go generate ./tune writes the profile where the next build embeds it.
 //
-// The tuner starts from the defaults and tries the parameters one at a time, and
-// then the kernels size by size. Candidates take turns on the same fresh keys,
-// after their output has been checked. One replaces the setting in hand only if
-// it wins by more than the noise, twice.
+// The tuner starts from the defaults. It chooses the implementation of each stage,
+// then the parameters one at a time, and then the kernels size by size. Candidates
+// take turns on the same keys, after their output has been checked. One replaces the
+// recipe in hand only if it wins by more than the noise, twice. Last, the result is
+// timed against the defaults on fresh keys, and kept only where it is clearly faster.
 package tune
 
 //go:generate go run ../cmd/lanesort tune -o ../tuning-profiles/
@@ -17,27 +18,39 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
+	"slices"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/machine/cpu"
-	"github.com/lanesort/lanesort/internal/sorting/tuning"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/sortkernels"
-	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 // An Option changes how [Run] tunes.
 type Option func(*tuner)
 
-// Quick tunes in under 20 seconds instead of about 2 minutes, on shorter inputs
-// and fewer rounds. It finds only the larger gains.
-func Quick() Option { return func(t *tuner) { t.budget, t.longest = 13*time.Second, 1<<20 } }
+// Quick tunes in about 20 seconds instead of 2 minutes, on shorter inputs and
+// fewer rounds. It finds only the larger gains, and may leave parameters untried.
+func Quick() Option { return func(t *tuner) { t.effort = quickEffort } }
 
 // Keys tunes on stretches of the given keys instead of made-up ones, and so
 // only the sorts of keys of that width. It does not change them.
 func Keys[K sortkernels.Key](keys []K) Option {
-	return func(t *tuner) { t.own = newKeySet(func(int) []K { return keys }) }
+	return func(t *tuner) {
+		t.classes = slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return c.KeyBits != 8*raw.Size[K]() })
+		t.newInputs = func(int) []input { return []input{&pool[K]{keys: keys, random: t.random}} }
+		t.refusal = nil
+		if len(keys) < minOwnKeys {
+			t.refusal = fmt.Errorf("tune: %d keys are too few to tune on; it takes at least %d", len(keys), minOwnKeys)
+		}
+	}
 }
+
+// minOwnKeys keeps long inputs, which are drawn from the caller's keys, from being
+// all repeats of a handful.
+const minOwnKeys = 1000
 
 // Progress has report called now and then with what is being tuned, and the
 // fraction of the time that has been spent.
@@ -45,99 +58,73 @@ func Progress(report func(phase string, done float64)) Option {
 	return func(t *tuner) { t.progress = report }
 }
 
+// An effort bounds the work of a run.
+type effort struct {
+	budget  time.Duration
+	longest int // keys in any timed array
+	// longestVaried is the longest array that is timed with every input. Longer ones
+	// are dear, and soon cut into pieces like those that have been timed.
+	longestVaried int
+}
+
+// Each budget leaves a margin, since a race that has begun runs its least rounds.
+var (
+	fullEffort  = effort{budget: 110 * time.Second, longest: 1 << 23, longestVaried: 1 << 20}
+	quickEffort = effort{budget: 18 * time.Second, longest: 1 << 20, longestVaried: 1 << 19}
+)
+
 // A tuner is the state of one Run.
 type tuner struct {
-	budget   time.Duration
-	longest  int // keys in any timed input
-	own      keySet
-	progress func(phase string, done float64)
-	start    func(tuning.Class) setting // the setting to improve on
+	effort
+	classes   []recipe.Class
+	newInputs func(keyBits int) []input
+	start     map[recipe.Class]candidate // what to improve on, if not the defaults
+	progress  func(phase string, done float64)
+	refusal   error // of an option
 
-	ctx     context.Context
-	host    cpu.Identity
-	isa     cpu.ISA
+	host    target.CPU
+	target  *target.Target
 	random  *rand.Rand
 	began   time.Time
-	phase   string
 	spreads []float64 // of every comparison so far
 }
 
 // Run tunes for this CPU, and the instruction set that LANESORT_ISA allows.
 // Nothing else should run meanwhile. If ctx ends, Run soon returns its error.
+//
+// The profile has rules only for the sorts that beat their defaults.
 func Run(ctx context.Context, opts ...Option) (*Result, error) {
-	t, err := newTuner(ctx, opts)
+	t, err := newTuner(opts)
 	if err != nil {
 		return nil, err
 	}
-	classes := t.classes()
-	left := 0.0
-	for _, class := range classes {
-		left += weight(class)
-	}
-
-	result := &Result{Profile: t.profile(nil)}
-	for _, class := range classes {
-		now := time.Now()
-		deadline := now.Add(time.Duration(float64(t.budget-now.Sub(t.began)) * weight(class) / left))
-		left -= weight(class)
-		s := search{tuner: t, class: class, keys: t.keySets(class), best: t.start(class), deadline: deadline}
-		outcome, err := s.run()
-		if err != nil {
-			return nil, fmt.Errorf("tune: %s: %w", class, err)
+	searches := t.newSearches()
+	for _, p := range phases {
+		if err := t.runPhase(ctx, p, searches); err != nil {
+			return nil, err
 		}
-		result.Profile.Rules = append(result.Profile.Rules, outcome.rules...)
-		result.outcomes = append(result.outcomes, outcome)
 	}
-	result.spread = median(t.spreads)
-	return result, nil
+	return t.result(searches), nil
 }
 
-func newTuner(ctx context.Context, opts []Option) (*tuner, error) {
+func newTuner(opts []Option) (*tuner, error) {
 	t := &tuner{
-		budget: 110 * time.Second, longest: 1 << 23, progress: func(string, float64) {},
-		ctx: ctx, host: cpu.Host(), random: rand.New(rand.NewPCG(rand.Uint64(), 0)), began: time.Now(),
+		effort: fullEffort, classes: allClasses(), progress: func(string, float64) {},
+		host: target.Host(), target: engine.Here().Target,
+		random: rand.New(rand.NewPCG(rand.Uint64(), 0)), began: time.Now(),
 	}
-	t.start = func(tuning.Class) setting { return setting{} }
+	t.newInputs = t.generatedInputs
 	for _, opt := range opts {
 		opt(t)
 	}
-	t.isa = tuning.Widest(sortkernels.Kernels())
+	if t.refusal != nil {
+		return nil, t.refusal
+	}
 	if os.Getenv("LANESORT_KERNEL") != "" {
 		return nil, errors.New("tune: LANESORT_KERNEL leaves no choice to tune; unset it")
 	}
-	if t.own != nil && t.own.len() < minOwnKeys {
-		return nil, fmt.Errorf("tune: %d keys are too few to tune on; it takes at least %d", t.own.len(), minOwnKeys)
-	}
 	// With a profile given, none is looked up, so a broken one can be replaced.
-	return t, sortkernels.Check(withProfile(t.profile(nil)))
+	return t, sortkernels.Check(sortkernels.WithProfile(t.encode(nil)))
 }
 
-const minOwnKeys = 1000
-
-func (t *tuner) profile(rules []profiles.Rule) *profiles.Profile {
-	return &profiles.Profile{
-		Version: profiles.Version, CPU: profiles.CPU(t.host), ISA: t.isa.String(), Rules: append([]profiles.Rule{}, rules...),
-	}
-}
-
-// classes lists what to tune, the cheapest first, so that time left over goes
-// to the sorts that matter most.
-func (t *tuner) classes() (classes []tuning.Class) {
-	for _, class := range tuning.Classes {
-		if t.own == nil || t.own.keyBits() == class.KeyBits {
-			classes = append(classes, class)
-		}
-	}
-	return classes
-}
-
-// weight is a class's share of the time. Narrow keys are mostly counted, which
-// leaves little to tune.
-func weight(class tuning.Class) float64 {
-	if class.KeyBits < 32 {
-		return 1
-	}
-	return 10
-}
-
-func canRunThreads() bool { return runtime.GOMAXPROCS(0) > 1 }
+func allClasses() []recipe.Class { return slices.Clone(recipe.Classes[:]) }

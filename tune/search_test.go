@@ -1,0 +1,218 @@
+package tune
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/measure/race"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+)
+
+var keys64, pairs32 = recipe.Class{KeyBits: 64}, recipe.Class{KeyBits: 32, Payload: true}
+
+// fasterIf is the cost of a recipe that does or does not have what a model favours.
+// Kernels of other targets are slow, whatever they have.
+func (s *search) fasterIf(r *recipe.Recipe, favoured bool) float64 {
+	switch {
+	case r.Kernel.Target != s.target:
+		return 2
+	case favoured:
+		return 0.8
+	default:
+		return 1
+	}
+}
+
+func TestEveryImplementationCanBeChosen(t *testing.T) {
+	for _, class := range []recipe.Class{keys64, pairs32} {
+		s := searchOf(t, class)
+		for _, stage := range recipe.Stages {
+			if len(s.shapes(stage.Trial)) == 0 {
+				continue
+			}
+			for _, name := range stage.Offered(s.target, class) {
+				result := model{class: class, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
+					return s.fasterIf(r, r.Choice(stage) == name)
+				}}.tune(t)
+				got, want := recipeAt(t, result, class, 1<<30), s.recipeOf(s.withStage(candidate{}, stage, name))
+				if *got != *want {
+					t.Errorf("%s, with %s fastest:\n%s", class, name, result)
+				}
+				for _, rule := range result.Profile.Rules {
+					if len(rule.Stages) != 1 || rule.Params != nil {
+						t.Errorf("%s, with %s fastest: %+v spells a default out", class, name, rule)
+					}
+				}
+			}
+		}
+	}
+}
+
+// eachTunedParam calls test for each parameter that has a trial, with a search in
+// which it matters, and the candidate that has chosen its implementation.
+func eachTunedParam(t *testing.T, test func(t *testing.T, s *search, p *recipe.Param, chosen candidate)) {
+	for _, p := range recipe.Params {
+		if len(p.Trial.Sizes) == 0 {
+			continue
+		}
+		t.Run(p.Name, func(t *testing.T) {
+			classes := slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return !p.Trial.Sorts.Includes(c) })
+			s := searchOf(t, classes[len(classes)-1])
+			var chosen candidate
+			for _, stage := range recipe.Stages {
+				if stage.Offers(p.Trial.With, s.target, s.class) {
+					chosen = s.withStage(chosen, stage, p.Trial.With)
+				}
+			}
+			s.holder = chosen
+			if !slices.ContainsFunc(s.paramSteps(), func(one step) bool { return one.name == p.Name }) {
+				t.Skip("its trial takes more threads, or another instruction set")
+			}
+			test(t, s, p, chosen)
+		})
+	}
+}
+
+func startingFrom(start map[recipe.Class]candidate) Option { return func(t *tuner) { t.start = start } }
+
+// runsAt reports whether the implementation that p belongs to runs on n keys.
+func runsAt(r *recipe.Recipe, p *recipe.Param, n int) bool {
+	choices := r.Choices()
+	if p.Trial.With != "" && !slices.Contains(choices[:], p.Trial.With) {
+		return false
+	}
+	return !slices.ContainsFunc(p.Gates(), func(gate *recipe.Param) bool { return r.Get(gate) > n })
+}
+
+func TestEveryParameterCanBeMoved(t *testing.T) {
+	eachTunedParam(t, func(t *testing.T, s *search, p *recipe.Param, chosen candidate) {
+		start := startingFrom(map[recipe.Class]candidate{s.class: chosen})
+		if p.IsCrossover() {
+			testCrossover(t, s, p, start)
+			return
+		}
+		values := s.otherValues(p)
+		if len(values) == 0 {
+			t.Skip("every multiple of its default is the same")
+		}
+		best := values[len(values)-1]
+		result := model{class: s.class, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
+			return s.fasterIf(r, runsAt(r, p, n) && r.Get(p) == best)
+		}}.tune(t, start)
+		if got := recipeAt(t, result, s.class, 1<<30).Get(p); got != best {
+			t.Errorf("got %d, want %d:\n%s", got, best, result)
+		}
+	})
+}
+
+// testCrossover has the method of p pay from each size of its trial in turn.
+func testCrossover(t *testing.T, s *search, p *recipe.Param, start Option) {
+	for _, paysFrom := range p.Trial.Sizes {
+		used := func(r *recipe.Recipe, n int) bool { return runsAt(r, p, n) && n >= r.Get(p) }
+		result := model{class: s.class, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
+			// A rival implementation is slow, or it would win by dodging the losses.
+			choices := r.Choices()
+			rival := p.Trial.With != "" && !slices.Contains(choices[:], p.Trial.With)
+			return s.fasterIf(r, !rival && (!slices.Contains(p.Trial.Sizes, n) || used(r, n) == (n >= paysFrom)))
+		}}.tune(t, start)
+		for _, n := range p.Trial.Sizes {
+			if used(recipeAt(t, result, s.class, n), n) != (n >= paysFrom) {
+				t.Errorf("it pays from %d keys, but %d get the other side:\n%s", paysFrom, n, result)
+			}
+		}
+	}
+}
+
+func TestParametersOfAnUnusedImplementationAreNotTried(t *testing.T) {
+	s := searchOf(t, keys64)
+	chosen := s.recipeOf(candidate{}).Choices()
+	for _, step := range s.paramSteps() {
+		p := recipe.Params[slices.IndexFunc(recipe.Params, func(p *recipe.Param) bool { return p.Name == step.name })]
+		if p.Trial.With != "" && !slices.Contains(chosen[:], p.Trial.With) {
+			t.Errorf("%s is tried, though %s does not run", p.Name, p.Trial.With)
+		}
+	}
+}
+
+func TestKernelsAreChosenBySize(t *testing.T) {
+	s := searchOf(t, keys64)
+	quickPays := func(n int) bool { return 100_000 < n && n < 300_000 }
+	slowest := startingFrom(map[recipe.Class]candidate{keys64: {bands: bands{{0, recipe.Kernels[0]}}}})
+	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
+		return s.fasterIf(r, r.Kernel.Radix != quickPays(n))
+	}}.tune(t, slowest)
+	for _, n := range []int{50, 3_000, 50_000, 200_000, 800_000, 1 << 30} {
+		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n)); got != want {
+			t.Errorf("%d keys get %s, want %s:\n%s", n, got.Name, want.Name, result)
+		}
+	}
+}
+
+func TestNoiseChangesNothingAndIsReported(t *testing.T) {
+	for _, noise := range []float64{0.02, 0.3} {
+		result := model{class: keys64, noise: noise, cost: func(*recipe.Recipe, int) float64 { return 1 }}.tune(t)
+		if len(result.Profile.Rules) > 0 || strings.Contains(result.String(), "too noisy") != (noise > 0.1) {
+			t.Errorf("noise of %v:\n%s", noise, result)
+		}
+	}
+}
+
+func TestOnlyWhatTheLastMeasurementShowsIsKept(t *testing.T) {
+	s := searchOf(t, keys64)
+	gaining := func(gain float64) func(*recipe.Recipe, int) float64 {
+		return func(r *recipe.Recipe, _ int) float64 {
+			if r.Kernel == recipe.KernelFor(s.target, false) {
+				return 1 / (1 + gain)
+			}
+			return 1
+		}
+	}
+	for lastGain, kept := range map[float64]bool{0.5: true, 0.016: false, 0: false, -0.2: false} {
+		result := model{class: keys64, noise: 0.2, cost: gaining(1), lastCost: gaining(lastGain)}.tune(t)
+		if len(result.Profile.Rules) > 0 != kept || strings.Contains(result.String(), "no clear gain") == kept {
+			t.Errorf("a last gain of %v:\n%s", lastGain, result)
+		}
+	}
+}
+
+func TestAWrongCandidateEndsTheRun(t *testing.T) {
+	m := model{class: keys64, cost: func(r *recipe.Recipe, n int) float64 {
+		if n > 100_000 && !r.Kernel.Radix {
+			return math.NaN()
+		}
+		return 1
+	}}
+	if _, err := Run(t.Context(), m.option); !errors.Is(err, race.ErrWrong) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStagesComeFirstInEveryClass(t *testing.T) {
+	var titles []string
+	m := model{class: keys64, cost: func(*recipe.Recipe, int) float64 { return 1 }}
+	m.tune(t, func(t *tuner) { t.classes = allClasses() }, Progress(func(title string, _ float64) { titles = append(titles, title) }))
+
+	isStage := func(title string) bool {
+		return slices.ContainsFunc(recipe.Stages, func(s *recipe.Stage) bool { return strings.HasSuffix(title, ": "+s.Name) })
+	}
+	firstOther := slices.IndexFunc(titles, func(title string) bool { return !isStage(title) })
+	if firstOther < 1 || slices.ContainsFunc(titles[firstOther:], isStage) {
+		t.Errorf("the steps were %q", titles)
+	}
+	for _, class := range recipe.Classes {
+		if !slices.Contains(titles, class.String()+": kernels") {
+			t.Errorf("%s were not tuned in %q", class, titles)
+		}
+	}
+}
+
+func TestStepsThatFindNoTimeAreReported(t *testing.T) {
+	m := model{class: keys64, cost: func(*recipe.Recipe, int) float64 { return math.NaN() }}
+	result := m.tune(t, func(t *tuner) { t.budget = 0 })
+	if text := result.String(); !strings.Contains(text, "no time to try") || !strings.Contains(text, "kernels") {
+		t.Errorf("got:\n%s", text)
+	}
+}
