@@ -44,7 +44,7 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 		"Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
 		"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
 		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks,
-		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack,
+		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack, "Widen": (*bench[W]).widen,
 	}
 	for _, i := range list {
 		t.Run(i.Target.Name+"/"+cmp.Or(i.Name, "base"), func(t *testing.T) {
@@ -230,6 +230,21 @@ func (b *bench[W]) sweeps(n int) {
 	}
 	b.both("fill", words, func(r *stage.Routines[W], w []W) string { r.Fill(w, hi); return "" })
 	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
+}
+
+func (b *bench[W]) widen(n int) {
+	if raw.Size[W]() != 4 || n < b.got.Lanes {
+		return
+	}
+	keys, flip := b.randomDigits(n, 1<<16), W(b.random.IntN(1<<16))
+	before := slices.Clone(keys)
+	b.both("widen", make([]W, n), func(r *stage.Routines[W], w []W) string {
+		r.Widen(w, keys, flip)
+		clear(keys)
+		r.Narrow(keys, w, flip)
+		same(b.T, "narrow", n, keys, before)
+		return ""
+	})
 }
 
 func (b *bench[W]) finds(n int) {

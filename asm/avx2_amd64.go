@@ -107,6 +107,12 @@ func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, 
 func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
+func widenAVX2U32(dst []uint32, src []uint16, flip uint32)
+
+//go:noescape
+func narrowAVX2U32(dst []uint16, src []uint32, flip uint32)
+
+//go:noescape
 func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 
 //go:noescape

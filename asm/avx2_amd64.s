@@ -10235,6 +10235,58 @@ done:
 	VZEROUPPER
 	RET
 
+// func widenAVX2U32(dst []uint32, src []uint16, flip uint32)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2U32(SB), $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVL         flip+48(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), DX
+	SUBQ         $0x08, DX
+	XORL         BX, BX
+
+vector:
+	VPMOVZXWD (CX)(BX*2), Y1
+	VPXOR     Y0, Y1, Y1
+	VMOVDQU   Y1, (AX)(BX*4)
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLT       vector
+	VPMOVZXWD (CX)(DX*2), Y1
+	VPXOR     Y0, Y1, Y0
+	VMOVDQU   Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func narrowAVX2U32(dst []uint16, src []uint32, flip uint32)
+// Requires: AVX, AVX2
+TEXT ·narrowAVX2U32(SB), $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVL         flip+48(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         src_len+32(FP), DX
+	SUBQ         $0x08, DX
+	XORL         BX, BX
+
+vector:
+	VPXOR     (CX)(BX*4), Y0, Y1
+	VPACKUSDW Y1, Y1, Y1
+	VPERMQ    $0x08, Y1, Y1
+	VMOVDQU   X1, (AX)(BX*2)
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLT       vector
+	VPXOR     (CX)(DX*4), Y0, Y0
+	VPACKUSDW Y0, Y0, Y0
+	VPERMQ    $0x08, Y0, Y0
+	VMOVDQU   X0, (AX)(DX*2)
+	VZEROUPPER
+	RET
+
 // func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 // Requires: MMX+
 TEXT ·scatterColumnsAVX2U32Prefetching(SB), $16-160

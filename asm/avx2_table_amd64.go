@@ -48,6 +48,8 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		}
 		r.Columns = columnsAVX2U32
 		r.Merge = mergeAVX2U32
+		r.Widen = widenAVX2U32
+		r.Narrow = narrowAVX2U32
 	}},
 	{Target: target.AVX2, Name: "prefetching", Install: func(r *stage.Routines[uint32]) {
 		r.ScatterColumns = scatterColumnsAVX2U32Prefetching

@@ -107,6 +107,12 @@ func columnsAVX512U32(dst []uint32, cells []uint32, cursors []uint32, stride int
 func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
 
 //go:noescape
+func widenAVX512U32(dst []uint32, src []uint16, flip uint32)
+
+//go:noescape
+func narrowAVX512U32(dst []uint16, src []uint32, flip uint32)
+
+//go:noescape
 func sort32AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape

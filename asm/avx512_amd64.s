@@ -9954,6 +9954,54 @@ done:
 	VZEROUPPER
 	RET
 
+// func widenAVX512U32(dst []uint32, src []uint16, flip uint32)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512U32(SB), $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVL         flip+48(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), DX
+	SUBQ         $0x10, DX
+	XORL         BX, BX
+
+vector:
+	VPMOVZXWD (CX)(BX*2), Z1
+	VPXORQ    Z0, Z1, Z1
+	VMOVDQU64 Z1, (AX)(BX*4)
+	ADDQ      $0x10, BX
+	CMPQ      BX, DX
+	JLT       vector
+	VPMOVZXWD (CX)(DX*2), Z1
+	VPXORQ    Z0, Z1, Z0
+	VMOVDQU64 Z0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func narrowAVX512U32(dst []uint16, src []uint32, flip uint32)
+// Requires: AVX, AVX512F
+TEXT ·narrowAVX512U32(SB), $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVL         flip+48(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         src_len+32(FP), DX
+	SUBQ         $0x10, DX
+	XORL         BX, BX
+
+vector:
+	VPXORQ  (CX)(BX*4), Z0, Z1
+	VPMOVDW Z1, (AX)(BX*2)
+	ADDQ    $0x10, BX
+	CMPQ    BX, DX
+	JLT     vector
+	VPXORQ  (CX)(DX*4), Z0, Z0
+	VPMOVDW Z0, (AX)(DX*2)
+	VZEROUPPER
+	RET
+
 // func sort32AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·sort32AVX512U32Ternlog(SB), $0-52

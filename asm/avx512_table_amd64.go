@@ -48,6 +48,8 @@ var avx512Words32 = []stage.Implementation[uint32]{
 		}
 		r.Columns = columnsAVX512U32
 		r.Merge = mergeAVX512U32
+		r.Widen = widenAVX512U32
+		r.Narrow = narrowAVX512U32
 	}},
 	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint32]) {
 		r.Networks = []func(dst, src []uint32, flip uint32){

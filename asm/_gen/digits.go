@@ -57,7 +57,7 @@ func (v variant) digitLoop(cellsOf cellFinder, toBuckets bucketFinder) {
 	Label("round")
 	var vectors []vector
 	for j := range digitVectors {
-		vectors = append(vectors, v.narrow(v.at(src, i).Offset(j*lanes*v.wordBytes), cellsOf))
+		vectors = append(vectors, v.lowDwords(v.at(src, i).Offset(j*lanes*v.wordBytes), cellsOf))
 	}
 	toBuckets(vectors)
 	// Packing works within 128 bits, and so leaves the 64-bit groups out of order.

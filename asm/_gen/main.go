@@ -8,6 +8,7 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -21,12 +22,12 @@ var variants = []struct {
 	variant
 	routines []routine
 }{
-	{avx2(4, ""), allRoutines},
+	{avx2(4, ""), slices.Concat(allRoutines, wideningRoutines)},
 	{avx2(4, prefetching), prefetchingRoutines},
 	{avx2(8, ""), allRoutines},
 	{avx2(8, prefetching), prefetchingRoutines},
 	{avx2(8, float), []routine{{"FloatColumns", variant.columns}}},
-	{avx512(4, ""), allRoutines},
+	{avx512(4, ""), slices.Concat(allRoutines, wideningRoutines)},
 	{avx512(4, ternlog), exchangingRoutines},
 	{avx512(4, compress), []routine{{"PartitionInto", variant.partitionInto}}},
 	{avx512(4, prefetching), prefetchingRoutines},
@@ -48,6 +49,8 @@ var exchangingRoutines = []routine{
 	{"Columns", variant.columns},
 	{"Merge", variant.merge},
 }
+
+var wideningRoutines = []routine{{"Widen", variant.widen}, {"Narrow", variant.narrow}}
 
 var prefetchingRoutines = []routine{{"ScatterColumns", variant.scatterColumns}}
 

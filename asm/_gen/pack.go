@@ -7,8 +7,8 @@ import (
 
 // The routines here change the size or the layout of words.
 
-// narrow returns the low 32 bits of f of the words at src, as many as fill a vector.
-func (v variant) narrow(src Mem, f func(vector) vector) vector {
+// lowDwords returns the low 32 bits of f of the words at src, as many as fill a vector.
+func (v variant) lowDwords(src Mem, f func(vector) vector) vector {
 	for offset := 0; offset < v.dwordLanes().lanes()*v.wordBytes; offset += cacheLine {
 		PREFETCHT0(src.Offset(prefetchBytes + offset))
 	}
@@ -87,6 +87,30 @@ func (v variant) pack32(symbol string) {
 	v.begin(symbol, "func(dst []uint32, "+packParams+")")
 	src, lo, drop := base("src"), v.splat("lo"), v.splat("drop")
 	v.dwordLanes().packInto(func(i scalar) vector {
-		return v.narrow(v.at(src, i), func(x vector) vector { return v.shiftRight(v.sub(x, lo), drop) })
+		return v.lowDwords(v.at(src, i), func(x vector) vector { return v.shiftRight(v.sub(x, lo), drop) })
 	})
+}
+
+func (v variant) widen(symbol string) {
+	v.begin(symbol, "func(dst []W, src []uint16, flip W)")
+	dst, src, flip := base("dst"), base("src"), v.splat("flip")
+	v.eachVector(length("src"), func(i scalar) {
+		v.move(v.xor(v.op(VPMOVZXWD, Mem{Base: src, Index: i, Scale: 2}), flip), v.at(dst, i))
+	})
+	end()
+}
+
+func (v variant) narrow(symbol string) {
+	v.begin(symbol, "func(dst []uint16, src []W, flip W)")
+	dst, src, flip := base("dst"), base("src"), v.splat("flip")
+	v.eachVector(length("src"), func(i scalar) {
+		x, place := v.xor(flip, v.at(src, i)), Mem{Base: dst, Index: i, Scale: 2}
+		if v.avx512() {
+			VPMOVDW(x, place)
+			return
+		}
+		const evenQuarters = 0b10_00
+		VMOVDQU(v.lowHalf(v.op(VPERMQ, U8(evenQuarters), v.op(VPACKUSDW, x, x))), place)
+	})
+	end()
 }

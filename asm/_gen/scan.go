@@ -15,6 +15,13 @@ func (v variant) eachWholeVector(n scalar, body func(i scalar)) {
 	JLT(LabelRef("vector"))
 }
 
+// eachVector loops over n words, at least a vector. The last vector overlaps the one before.
+func (v variant) eachVector(n scalar, body func(i scalar)) {
+	SUBQ(U8(v.lanes()), n)
+	v.eachWholeVector(n, body)
+	body(n)
+}
+
 // sweep hands body every word of a slice of at least one vector, a few
 // vectors at a time, with the index of the first. The last vector overlaps
 // the one before it. It is loaded first, so that body may write in place.
@@ -117,11 +124,8 @@ func (v variant) decode(symbol string) {
 
 func (v variant) fill(symbol string) {
 	v.begin(symbol, "func(words []W, value W)")
-	value := v.splat("value")
-	dst, last := base("words"), length("words")
-	SUBQ(U8(v.lanes()), last)
-	v.eachWholeVector(last, func(i scalar) { v.move(value, v.at(dst, i)) })
-	v.move(value, v.at(dst, last))
+	value, dst := v.splat("value"), base("words")
+	v.eachVector(length("words"), func(i scalar) { v.move(value, v.at(dst, i)) })
 	end()
 }
 

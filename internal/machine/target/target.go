@@ -22,6 +22,7 @@ type Target struct {
 type Preference struct {
 	Vendor         string // as in CPU; empty for every vendor
 	WordBytes      int    // 0 for words of every size
+	KeysAlone      bool   // if set, not for sorts with a payload
 	Implementation string
 }
 

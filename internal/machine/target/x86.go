@@ -12,7 +12,11 @@ import (
 var (
 	AVX2 = &Target{
 		Name: "avx2", VectorBytes: 32, Fallback: Scalar,
-		Prefers: []Preference{{Implementation: "float"}, {Vendor: "Intel", Implementation: "prefetching"}},
+		Prefers: []Preference{
+			{Implementation: "float"},
+			{KeysAlone: true, Implementation: "linear"}, // a register holds too few quantiles
+			{Vendor: "Intel", Implementation: "prefetching"},
+		},
 		available: func() bool {
 			return runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 &&
 				cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)

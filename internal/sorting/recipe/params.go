@@ -15,6 +15,39 @@ func byLanes(scalar int, vector func(lanes int) int) func(Setting) int {
 	}
 }
 
+// byWord is a default for scalar code, and one for vectors of each word size.
+func byWord(scalar, for32, for64 int) func(Setting) int {
+	return func(s Setting) int {
+		switch {
+		case s.Lanes() == 1:
+			return scalar
+		case s.Class.WordBytes() == 4:
+			return for32
+		default:
+			return for64
+		}
+	}
+}
+
+// byVendor is one default for AMD's processors, and another for the rest.
+func byVendor(amd, others int) func(Setting) int {
+	return func(s Setting) int {
+		if s.CPU.Vendor == "AMD" {
+			return amd
+		}
+		return others
+	}
+}
+
+// distributeMinKeys is where a distribution was measured to overtake the partitions
+// that it replaces.
+func distributeMinKeys(s Setting) int {
+	if s.Lanes() == 16 && s.CPU.Vendor == "Intel" {
+		return 4 << 20 // its partitions compress straight to memory
+	}
+	return byWord(8<<10, 512<<10, s.Lanes()*24<<10)(s)
+}
+
 // shareOfL2 is a default of one key for so many bytes of the second-level cache.
 func shareOfL2(bytesPerKey int) func(Setting) int {
 	return func(s Setting) int { return s.l2Bytes() / bytesPerKey }
@@ -67,12 +100,6 @@ var (
 		defaultFor: byLanes(128, func(lanes int) int { return 128 * lanes }),
 		Trial:      Trial{Sizes: []int{400, 800, 1_600, 3_200, 6_400}, With: FinishColumns},
 	})
-	QuantileMinKeys = declareParam(Param{
-		Name: "quantile_min_keys", Min: 64, Max: 1 << 30,
-		Meaning:    "The least uneven piece that is finished by a digit from its quantiles",
-		defaultFor: always(6 << 10), // a smaller one does not repay a sample that is large enough
-		Trial:      Trial{Sizes: []int{2_000, 4_000, 8_000, 16_000}, With: DigitQuantile},
-	})
 	ColumnPieceKeys = declareParam(Param{
 		Name: "column_piece_keys", Min: 16, Max: 1 << 22,
 		Meaning:    "The mean piece that a distribution aims for, if columns finish it",
@@ -110,18 +137,18 @@ var (
 	RadixMinBits = declareParam(Param{
 		Name: "radix_min_bits", Min: 1, Max: 6,
 		Meaning:    "The least bits of order for which a radix pass beats partitions",
-		defaultFor: byLanes(2, func(lanes int) int { return 3 + lanes/8 }),
+		defaultFor: byWord(2, 5, 4),
 	})
 	DistributeMinKeys = declareParam(Param{
 		Name: "distribute_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece that is distributed; a shorter one is partitioned until it can be finished",
-		defaultFor: byLanes(8<<10, func(lanes int) int { return lanes * 24 << 10 }),
-		Trial:      Trial{Sorts: KeySorts, Sizes: []int{30_000, 60_000, 120_000, 240_000, 480_000, 1_000_000}},
+		defaultFor: distributeMinKeys,
+		Trial:      Trial{Sorts: KeySorts, Sizes: []int{30_000, 60_000, 120_000, 240_000, 480_000, 1_000_000, 4_000_000}},
 	})
 	DistributeBits = declareParam(Param{
 		Name: "distribute_bits", Min: 2, Max: 12,
 		Meaning:    "The widest digit of a distribution",
-		defaultFor: always(8),
+		defaultFor: byVendor(9, 8), // as measured on Zen 3 and Skylake
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{1_000_000, 8_000_000}, Factors: []float64{0.75, 0.875, 1, 1.125, 1.25}},
 	})
 	BlockGroups = declareParam(Param{

@@ -45,6 +45,12 @@ type Setting struct {
 // Lanes returns how many of the class's words fill a vector.
 func (s Setting) Lanes() int { return s.Target.Lanes(s.Class.WordBytes()) }
 
+func (s Setting) meets(p target.Preference) bool {
+	return (p.Vendor == "" || p.Vendor == s.CPU.Vendor) &&
+		(p.WordBytes == 0 || p.WordBytes == s.Class.WordBytes()) &&
+		(!p.KeysAlone || !s.Class.Payload)
+}
+
 // l2Bytes is the size of the second-level cache, within the range over which the
 // defaults have been measured. Some systems report none.
 func (s Setting) l2Bytes() int { return min(max(s.CPU.L2Bytes, 256<<10), 2<<20) }

@@ -53,12 +53,12 @@ var (
 		Trial: Trial{Sizes: []int{3_000, 12_000, 400_000}, With: FinishColumns},
 	})
 	Digit = declareStage(Stage{
-		Name: "digit", Meaning: "How a radix pass cuts the range of the keys",
+		Name: "digit", Meaning: "How a radix pass cuts a long input into pieces",
 		Implementations: []Implementation{
 			{Name: DigitQuantile, Meaning: "finer where a sample is denser"},
 			{Name: "linear", Meaning: "evenly; uneven keys are partitioned first"},
 		},
-		Trial: Trial{Sizes: []int{10_000, 400_000}},
+		Trial: Trial{Sizes: []int{200_000, 1_000_000}},
 	})
 	Scatter = declareStage(Stage{
 		Name: "scatter", Meaning: "How a radix pass moves keys with their payloads",
@@ -127,8 +127,7 @@ func (s *Stage) Check(name string) error {
 
 func (s *Stage) defaultFor(setting Setting) string {
 	for _, p := range setting.Target.Prefers {
-		applies := (p.Vendor == "" || p.Vendor == setting.CPU.Vendor) && (p.WordBytes == 0 || p.WordBytes == setting.Class.WordBytes())
-		if applies && s.Offers(p.Implementation, setting.Target, setting.Class) {
+		if setting.meets(p) && s.Offers(p.Implementation, setting.Target, setting.Class) {
 			return p.Implementation
 		}
 	}

@@ -1,10 +1,10 @@
 package rows
 
 import (
-	"iter"
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -47,81 +47,91 @@ func (r *refiner[W, P]) sort(packedWords []P, layout stage.Packing[W]) {
 		r.sorter = r.NewSorter(len(r.keys), words.Limits{Threads: r.rows.threads, MaxScratch: math.MaxInt})
 	}
 	if r.sorter != nil {
-		r.sorter.SortDistinct(packedWords)
+		r.sorter.SortWords(packedWords)
 	} else {
 		r.Stages.SortSmall(packedWords, packedWords)
 	}
-	if layout.Drop == 0 {
-		return
-	}
-	if first := r.Stages.FindTie(packedWords, ^r.mask); first < len(packedWords) {
-		r.breakTies(packedWords[first-1:])
-	}
-}
-
-// ties yields each run of two or more words that agree under mask.
-func ties[W order.Word](stages *stage.Table[W], words []W, mask W) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for from := 0; ; {
-			to := from + stages.FindTie(words[from:], mask)
-			if to == len(words) {
-				return
-			}
-			from = to - 1
-			for to < len(words) && (words[to]^words[from])&mask == 0 {
-				to++
-			}
-			if !yield(from, to) {
-				return
-			}
-			from = to
-		}
+	if layout.Drop > 0 {
+		r.breakTies(packedWords)
 	}
 }
 
 const (
-	// shortRun is the most words that insertion sorts faster than packing them again.
-	shortRun = 8
-	// batchWords are enough fetches to keep the memory system busy.
-	batchWords = 64
+	// maxMove is the furthest that insertion moves a word. A run that needs more is
+	// sorted faster by packing it again.
+	maxMove = 8
+	// minWindow words are enough fetches to keep the memory system busy.
+	minWindow = 16
 )
 
-// breakTies sorts each run of words whose leading bits tie. Short runs wait for a
-// batch, since their keys may be far apart in memory and are best fetched together.
+// breakTies sorts each run of words whose leading bits tie. It fetches the keys of a
+// window of words from each tie on, which grows for as long as the ties are dense. Most
+// ties are between equal keys, and those are in order already.
 func (r *refiner[W, P]) breakTies(words []P) {
-	var buffer [batchWords]int
-	batch := buffer[:0]
-	for from, to := range ties(r.Stages, words, ^r.mask) {
-		if to-from > shortRun {
-			r.sortRun(words[from:to])
-			continue
+	for size := minWindow; len(words) > 1; {
+		tie := r.Stages.FindTie(words, ^r.mask)
+		if tie == len(words) {
+			return
 		}
-		if len(batch)+to-from > batchWords {
-			r.sortBatch(words, batch)
-			batch = batch[:0]
+		if size = min(2*size, stage.ChunkWords); tie > minWindow/4 {
+			size = minWindow
 		}
-		for i := from; i < to; i++ {
-			batch = append(batch, i)
+		words = words[tie-1:]
+
+		// A window holds whole runs, and at least one.
+		end := len(words)
+		if size < end {
+			end = r.runStart(words, size)
 		}
+		if end > 0 {
+			end = r.insert(words[:end])
+		}
+		if end == 0 {
+			end = r.runEnd(words)
+			r.sortRun(words[:end])
+			size = minWindow
+		}
+		words = words[end:]
 	}
-	r.sortBatch(words, batch)
 }
 
-// sortBatch sorts the words at some places by insertion. They are whole runs, in order,
-// so none leaves its own.
-func (r *refiner[W, P]) sortBatch(words []P, places []int) {
-	keys := r.rows.chunk[:len(places)]
-	for i, place := range places {
-		keys[i] = r.keys[words[place]&r.mask]
+// runStart returns where the run of words[i] starts.
+func (r *refiner[W, P]) runStart(words []P, i int) int {
+	leadingBits := words[i] &^ r.mask
+	if i == 0 || words[i-1] < leadingBits {
+		return i
 	}
-	keys = r.rows.wordsOf(keys)
-	for i := 1; i < len(keys); i++ {
-		key, word, j := keys[i], words[places[i]], i
-		for ; j > 0 && key < keys[j-1]; j-- {
-			keys[j], words[places[j]] = keys[j-1], words[places[j-1]]
+	return sort.Search(i, func(j int) bool { return words[j] >= leadingBits })
+}
+
+// runEnd returns the length of the first run.
+func (r *refiner[W, P]) runEnd(words []P) int {
+	greatest, end := words[0]|r.mask, minWindow
+	for end < len(words) && words[end] <= greatest {
+		end *= 2
+	}
+	return sort.Search(min(end, len(words)), func(i int) bool { return words[i] > greatest })
+}
+
+// insert sorts whole runs by insertion, up to the first that needs too long a move. It
+// returns where that one starts.
+func (r *refiner[W, P]) insert(words []P) int {
+	keys := r.fetch(words)
+	for i := r.rows.stages.SortedPrefix(keys, order.Code[W]{}); i < len(keys); i++ {
+		key := keys[i]
+		if keys[i-1] <= key {
+			continue
 		}
-		keys[j], words[places[j]] = key, word
+		if i > maxMove && key < keys[i-maxMove-1] {
+			return r.runStart(words, i)
+		}
+		word, j := words[i], i
+		for ; j > 0 && key < keys[j-1]; j-- {
+			keys[j], words[j] = keys[j-1], words[j-1]
+		}
+		keys[j], words[j] = key, word
 	}
+	return len(words)
 }
 
 // fetch returns the words of the keys of up to stage.ChunkWords packed words.
@@ -131,8 +141,8 @@ func (r *refiner[W, P]) fetch(words []P) []W {
 	return r.rows.wordsOf(keys)
 }
 
-// sortRun sorts words whose positions ascend, by packing them again over the range of
-// their own keys.
+// sortRun sorts words by packing them again over the range of their own keys. Those of
+// equal keys must be in order.
 func (r *refiner[W, P]) sortRun(run []P) {
 	var fetched []W
 	lo, hi, sorted := ^W(0), W(0), true

@@ -35,6 +35,9 @@ func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W], short *wor
 
 // Sort sorts at least two keys into the order of code, and moves the payloads with them.
 func (m *Method[W]) Sort(keys []W, code order.Code[W], payloads *Payloads, threads int) {
+	if m.isSorted(keys, code) {
+		return
+	}
 	s := m.newSorter(keys, code, threads)
 	s.table.hold(m, keys, payloads)
 	s.sortAll()
@@ -43,6 +46,10 @@ func (m *Method[W]) Sort(keys []W, code order.Code[W], payloads *Payloads, threa
 
 // Order writes the positions of at least two keys, in the order that Sort would put them.
 func (m *Method[W]) Order(positions []int, keys []W, code order.Code[W], threads int) {
+	if m.isSorted(keys, code) {
+		positionColumn(positions).number()
+		return
+	}
 	s := m.newSorter(keys, code, threads)
 	s.table.holdPositions(positions)
 	s.sortAll()

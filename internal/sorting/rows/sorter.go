@@ -3,7 +3,6 @@ package rows
 import (
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -86,23 +85,25 @@ func (s *sorter[W]) bounds(keys []W, widest W) (lo, hi W) {
 	return lo, hi
 }
 
-func (s *sorter[W]) isSorted(keys []W, code order.Code[W]) bool {
-	return s.stages.SortedPrefix(keys, code) == len(keys)
+// isSorted reports whether keys are in the order of code.
+func (m *Method[W]) isSorted(keys []W, code order.Code[W]) bool {
+	if n := len(keys); n < 2 || keys[0] == keys[n-1] {
+		return m.stages.AllEqual(keys)
+	}
+	return m.stages.SortedPrefix(keys, code) == len(keys)
 }
 
 // maxPasses bounds the sifts and splits that badly skewed keys can draw.
 const maxPasses = 4
 
+// sortAll sorts keys that are not yet in order.
 func (s *sorter[W]) sortAll() {
-	switch {
-	case s.isSorted(s.keys, s.ties.Code):
-		s.table.positions.number()
-	case s.isSorted(s.keys, s.ties.Reversed()):
+	if s.isSorted(s.keys, s.ties.Reversed()) {
 		s.table.positions.number()
 		s.reverse()
-	default:
-		s.sort(piece{to: len(s.keys), passes: maxPasses})
+		return
 	}
+	s.sort(piece{to: len(s.keys), passes: maxPasses})
 }
 
 // A piece is a range of the rows that remains to be sorted.
@@ -126,7 +127,7 @@ func (s *sorter[W]) sortPart(p piece) {
 // declines and leaves it as it was.
 func (s *sorter[W]) sort(p piece) {
 	keys := s.keys[p.from:p.to]
-	if p.passes <= 0 || len(keys) < s.Get(recipe.SampleMinKeys) {
+	if p.passes <= 0 || !sample.Pays(keys, s.Get(recipe.SampleMinKeys)) {
 		s.sortByPacking(p, len(keys) <= fewKeys)
 		return
 	}
@@ -145,31 +146,4 @@ func (s *sorter[W]) sort(p piece) {
 	// Packing goes by the words, not by their values.
 	even := drawn.Fit(&s.digit, drawn.Least(), drawn.Greatest(), 1, order.Code[W]{})
 	s.sortByPacking(p, even)
-}
-
-// reverse sorts keys that are in reverse order. It reverses each run of ties first, so
-// that those end up as they were.
-func (s *sorter[W]) reverse() {
-	reverse := func(from, to int) {
-		for _, m := range s.table.movers {
-			m.reverse(from, to)
-		}
-	}
-	for start := 0; start < len(s.keys); {
-		rest := s.keys[start:]
-		words := s.wordsOf(rest[:min(len(rest), stage.ChunkWords)])
-		// The last run may go on beyond this chunk.
-		last := words[len(words)-1]
-		lastFrom := sort.Search(len(words), func(i int) bool { return words[i] == last })
-		lastTo := len(words)
-		if lastTo < len(rest) && s.wordOf(rest[lastTo]) == last {
-			lastTo = sort.Search(len(rest), func(i int) bool { return s.wordOf(rest[i]) < last })
-		}
-		for from, to := range ties(s.stages, words[:lastFrom], ^W(0)) {
-			reverse(start+from, start+to)
-		}
-		reverse(start+lastFrom, start+lastTo)
-		start += lastTo
-	}
-	reverse(0, len(s.keys))
 }

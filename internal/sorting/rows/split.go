@@ -63,7 +63,7 @@ func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W]) bool {
 	if even := drawn.Fit(&s.digit, lo, hi, buckets, s.ties.Code); !even && s.Choice(recipe.Digit) == recipe.DigitQuantile {
 		s.sampler.FollowQuantiles(&s.digit, buckets, s.stages, keys, s.ties.Code, &s.frame)
 	}
-	if s.sampler.Spread(s.stages, drawn, &s.digit).Entropy() < minSplitBits {
+	if s.sampler.Entropy(s.stages, drawn, &s.digit) < minSplitBits {
 		return false
 	}
 	s.split(split[W]{piece: p, digit: &s.digit})

@@ -51,9 +51,7 @@ func (s Sample[W]) Dominated() bool {
 func (s Sample[W]) Distinct() int {
 	n := 1
 	for i := 1; i < len(s); i++ {
-		if s[i] != s[i-1] {
-			n++
-		}
+		n += below(s[i-1], s[i])
 	}
 	return n
 }
@@ -86,46 +84,4 @@ func (s Sample[W]) Range(lo, hi W) (from, to W) {
 		to = s.Greatest()
 	}
 	return from, to
-}
-
-// A Spread is the buckets of the words of a first sample.
-type Spread []uint16
-
-// weights[n] is n*log2(n).
-var weights = func() (w [MaxSize + 1]float32) {
-	for n := 1; n < len(w); n++ {
-		w[n] = float32(float64(n) * math.Log2(float64(n)))
-	}
-	return w
-}()
-
-// Entropy estimates how many bits of order a pass by the digit finds, where a
-// partition finds one. It cannot exceed the logarithm of the sample's size.
-func (s Spread) Entropy() float32 {
-	sum, start := weights[len(s)], 0
-	for i, bucket := range s {
-		if bucket != s[start] {
-			sum -= weights[i-start]
-			start = i
-		}
-	}
-	return (sum - weights[len(s)-start]) / float32(len(s))
-}
-
-// Lumpy reports whether the words share buckets clearly more often than words that
-// fill all the buckets evenly would.
-func (s Spread) Lumpy(buckets int) bool {
-	pairs, run := 0, 0
-	for i := 1; i < len(s); i++ {
-		run++
-		if s[i] != s[i-1] {
-			run = 0
-		}
-		pairs += run
-	}
-	// Twice the mean is still within what a bucket has room for. The rest is for
-	// chance, when the mean is near zero.
-	const slack = 4
-	mean := len(s) * (len(s) - 1) / 2 / buckets
-	return pairs > 2*mean+slack
 }

@@ -21,6 +21,7 @@ const (
 type Sampler[W order.Word] struct {
 	buffer [MaxSize + MaxSize/2]W // a sample, and room to sort it
 	digits [MaxSize]uint16
+	taken  [stage.MaxBuckets / 64]uint64 // a bit for each bucket
 	state  generator[W]
 }
 
@@ -48,6 +49,13 @@ func (g generator[W]) below(n int) int {
 // Size returns the size of the first sample of n keys: about one in 512.
 func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize) }
 
+// Pays reports whether the next pass over keys is worth choosing from a sample. That is
+// so from a given size, and well below it if there seem to be only a few values.
+func Pays[W order.Word](keys []W, minKeys int) bool {
+	const leastKeys = 6 * MinSize
+	return len(keys) >= minKeys || len(keys) >= leastKeys && repeats(keys)
+}
+
 // Pick fills dst with one key from each of as many equal stretches of keys.
 func (s *Sampler[W]) Pick(dst, keys []W) {
 	step, state := len(keys)/len(dst), s.state
@@ -71,11 +79,4 @@ func (s *Sampler[W]) drawInto(dst, spare []W, stages *stage.Table[W], keys []W, 
 	}
 	merge.Sort(stages, dst, spare)
 	return dst
-}
-
-// Spread returns how a digit spreads a first sample over its buckets. It is valid
-// until the next call.
-func (s *Sampler[W]) Spread(stages *stage.Table[W], first Sample[W], digit *stage.Digit[W]) Spread {
-	stages.Digits(s.digits[:], first, digit)
-	return s.digits[:len(first)]
 }

@@ -99,6 +99,12 @@ type Routines[W order.Word] struct {
 	// Tie clamps each word to lo and hi, and adds one to those equal to zero.
 	Tie func(words []W, lo, hi, zero W)
 
+	// These take at least one vector too. Only the routines for 32-bit words need have them.
+
+	// Widen sets dst[i] to src[i]^flip, and Narrow undoes that. All fit in 16 bits.
+	Widen  func(dst []W, src []uint16, flip W)
+	Narrow func(dst []uint16, src []W, flip W)
+
 	// These take more than one vector, and return len(words) if they find nothing.
 
 	// FindDescent finds the first key that encodes to less than the one before.

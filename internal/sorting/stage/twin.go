@@ -33,6 +33,8 @@ func Twins[W order.Word]() *Routines[W] {
 		Decode:              decode[W],
 		Fill:                fill[W],
 		Tie:                 tie[W],
+		Widen:               widen[W, uint16],
+		Narrow:              narrow[uint16, W],
 		FindDescent:         findDescent[W],
 		FindTie:             findTie[W],
 		Mark:                mark[W],
@@ -84,8 +86,13 @@ func countCopies[W order.Word](words []W, value W) (copies int) {
 }
 
 func fill[W order.Word](words []W, value W) {
-	for i := range words {
+	const worthCopying = 64 // the runtime copies in vectors
+	done := min(len(words), worthCopying)
+	for i := range words[:done] {
 		words[i] = value
+	}
+	for done < len(words) {
+		done += copy(words[done:], words[:min(done, ChunkWords)])
 	}
 }
 
@@ -93,6 +100,20 @@ func tie[W order.Word](words []W, lo, hi, zero W) {
 	for i, w := range words {
 		w = min(max(w, lo), hi)
 		words[i] = w + W(oneIf(w == zero))
+	}
+}
+
+func widen[W, N order.Word](dst []W, src []N, flip W) {
+	dst = dst[:len(src)]
+	for i, key := range src {
+		dst[i] = W(key) ^ flip
+	}
+}
+
+func narrow[N, W order.Word](dst []N, src []W, flip W) {
+	dst = dst[:len(src)]
+	for i, word := range src {
+		dst[i] = N(word ^ flip)
 	}
 }
 

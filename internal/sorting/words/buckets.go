@@ -6,26 +6,20 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
-	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-// tryBuckets sorts a piece that fits in cache. One pass scatters it into buckets so
-// small that a network sorts each straight back into place.
+// tryBuckets sorts an encoded piece that fits in cache. One pass by s.digit scatters it
+// into buckets so small that a network sorts each straight back into place.
 //
 // It takes no histogram first. The buckets have room to spare, and one that
 // overflows all the same spoils only scratch. The cursors are then exact counts,
 // from which the pass is made again.
-func (s *Sorter[W]) tryBuckets(p *piece[W], drawn sample.Sample[W]) bool {
-	mean := s.Get(recipe.SpreadBucketKeys)
-	if !s.fitFinishingDigit(p, drawn, mean) {
-		return false
-	}
-
+func (s *Sorter[W]) tryBuckets(p *piece[W]) bool {
 	// An odd number of cache lines keeps the buckets from sharing cache sets.
 	const headroom = 4
 	line, buckets := cacheLine/raw.Size[W](), s.digit.Buckets()
-	room := ((headroom*mean+line)/line | 1) * line
+	room := ((headroom*s.Get(recipe.SpreadBucketKeys)+line)/line | 1) * line
 	size := buckets*room + len(p.words)
 	defer s.frame.Rewind(s.frame.Mark())
 	if !s.frame.Reserve(scratch.Size[W](size) + 2*scratch.Size[int](buckets) + scratch.Size[uint16](stage.ChunkWords)) {

@@ -24,25 +24,29 @@ func (s *Sorter[W]) tryCounting(p *piece[W]) bool {
 		return false
 	}
 	counts := scratch.Numbers[uint32](&s.frame, values)
-	clear(counts)
 	countWords(counts, p.words, p.lo)
 
 	words := p.words
 	for i, count := range counts {
-		key := p.applied.Decode(p.lo + W(i))
-		if count <= 8 && len(words) >= 8 {
-			// Writing too many is cheaper than a loop of unpredictable length.
-			w := words[:8]
-			w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7] = key, key, key, key, key, key, key, key
-		} else {
-			s.Stages.Fill(words[:count], key)
-		}
-		words = words[count:]
+		words = s.writeCopies(words, p.applied.Decode(p.lo+W(i)), count)
 	}
 	return true
 }
 
+// writeCopies starts keys with copies of one, and returns the rest, which it may spoil.
+func (s *Sorter[W]) writeCopies(keys []W, key W, copies uint32) []W {
+	if copies <= 8 && len(keys) >= 8 {
+		// Writing too many is cheaper than a loop of unpredictable length.
+		k := keys[:8]
+		k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7] = key, key, key, key, key, key, key, key
+	} else {
+		s.Stages.Fill(keys[:copies], key)
+	}
+	return keys[copies:]
+}
+
 func countWords[W order.Word](counts []uint32, words []W, lo W) {
+	clear(counts)
 	i := 0
 	for ; i+4 <= len(words); i += 4 {
 		w := words[i : i+4 : i+4]

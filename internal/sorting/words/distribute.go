@@ -47,11 +47,12 @@ const noBlock = math.MaxUint16
 func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	// The few words beyond the sample share the first and the last bucket.
 	lo, hi := drawn.Range(p.lo, p.hi)
-	buckets := s.bucketsFor(len(p.words))
+	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
 	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.followQuantiles {
-		s.bendDigit(p, buckets)
+		s.sampler.FollowQuantiles(&s.digit, buckets, s.Stages, p.words, p.pending, &s.frame)
+		minBits++ // the search among its segments costs about a partition
 	}
-	if s.sampler.Spread(s.Stages, drawn, &s.digit).Entropy() < float32(s.Get(recipe.RadixMinBits)) {
+	if s.sampler.Entropy(s.Stages, drawn, &s.digit) < float32(minBits) {
 		return false
 	}
 	d := distribution[W]{
@@ -89,12 +90,12 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 
 // bucketsFor returns how many buckets to cut n words into.
 func (m *Method[W]) bucketsFor(n int) int {
-	pieceKeys, finishedKeys := m.Get(recipe.PieceKeys), m.Get(recipe.SpreadMaxKeys)
+	pieceKeys := m.Get(recipe.PieceKeys)
 	if m.columns {
-		pieceKeys, finishedKeys = m.Get(recipe.ColumnPieceKeys), m.Get(recipe.ColumnMaxKeys)
+		pieceKeys = m.Get(recipe.ColumnPieceKeys)
 	}
 	pieces, most := n/pieceKeys, 1<<m.Get(recipe.DistributeBits)
-	if needsTwoPasses := n/most > finishedKeys; needsTwoPasses {
+	if needsTwoPasses := n/most > m.Get(recipe.DistributeMinKeys); needsTwoPasses {
 		pieces = int(math.Sqrt(float64(pieces))) // narrow digits are faster, so they share the work
 	}
 	return min(max(pieces, 2<<m.Get(recipe.RadixMinBits)), most)

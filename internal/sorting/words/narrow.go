@@ -1,40 +1,60 @@
 package words
 
 import (
+	"math"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
-	"github.com/lanesort/lanesort/internal/sorting/sample"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // SortNarrow sorts 8- and 16-bit keys. Many are counted where they lie. Too few for
 // that are widened, since only wider words have vector stages.
 func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W], limits Limits) {
 	n := len(keys)
-	if countable := uint64(n/m.Get(recipe.CountMinRepeats)) > uint64(^W(0)); countable || n < 2 {
-		m.Sort(keys, code, limits)
+	if n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
 		return
 	}
-	if sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
-		return
-	}
-	s := wide.NewSorter(n, limits)
-	if !s.frame.Reserve(scratch.Size[uint32](n)) {
+	var sorted bool
+	if uint64(n) > uint64(^W(0))*uint64(m.Get(recipe.CountMinRepeats)) {
+		s := m.NewSorter(0, limits)
+		sorted = s.tryPresorted(keys, code) || s.tryCountingEveryValue(keys, code)
 		s.Release()
-		m.Sort(keys, code, limits)
-		return
-	}
-	words := scratch.Numbers[uint32](&s.frame, n)
-	for i, key := range keys {
-		words[i] = uint32(key ^ code.Flip)
-	}
-	if n <= wide.networkKeys {
-		wide.Stages.SortSmall(words, words)
 	} else {
-		s.sortKeys(words, order.Code[uint32]{})
+		s := wide.NewSorter(n, limits)
+		sorted = tryWidening(s, keys, code)
+		s.Release()
 	}
-	for i, word := range words {
-		keys[i] = W(word) ^ code.Flip
+	if !sorted {
+		m.Sort(keys, code, limits)
 	}
-	s.Release()
+}
+
+func tryWidening[W order.Word](s *Sorter[uint32], keys []W, code order.Code[W]) bool {
+	if !s.frame.Reserve(scratch.Size[uint32](len(keys))) {
+		return false
+	}
+	words := scratch.Numbers[uint32](&s.frame, len(keys))
+	stage.Widen(s.Stages, words, keys, code.Flip)
+	s.SortWords(words)
+	stage.Narrow(s.Stages, keys, words, code.Flip)
+	return true
+}
+
+// tryCountingEveryValue has a counter for each value of a narrow type, and so needs no
+// pass to encode the keys or to find their range.
+func (s *Sorter[W]) tryCountingEveryValue(keys []W, code order.Code[W]) bool {
+	values := 1 << (8 * raw.Size[W]())
+	if uint64(len(keys)) > math.MaxUint32 || !s.frame.Reserve(scratch.Size[uint32](values)) {
+		return false
+	}
+	counts := scratch.Numbers[uint32](&s.frame, values)
+	countWords(counts, keys, 0)
+	for word := range values {
+		key := W(word) ^ code.Flip
+		keys = s.writeCopies(keys, key, counts[key])
+	}
+	return true
 }

@@ -94,13 +94,37 @@ func crowded(n, moved int, at uint64) []uint64 {
 	return keys
 }
 
+// These two take their digit from the sample alone, whatever the keys.
+
+func byBuckets(s *wordSorter, p *piece[uint64], drawn sample.Sample[uint64]) bool {
+	s.digit.Reset(drawn.Least(), drawn.Greatest(), len(p.words)/s.Get(recipe.SpreadBucketKeys))
+	return s.tryBuckets(p)
+}
+
+func byColumns(s *wordSorter, p *piece[uint64], drawn sample.Sample[uint64]) bool {
+	s.digit.Reset(drawn.Least(), drawn.Greatest(), len(p.words)/s.Get(recipe.ColumnKeys))
+	return s.tryColumns(p)
+}
+
+func TestFinishingDigitsDeclineCrowdedKeys(t *testing.T) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		const n, mean = 8000, 10
+		for moved, want := range map[int]bool{0: true, n / 2: false} {
+			p := newPiece(crowded(n, moved, 1<<63), identity)
+			if got := s.fitFinishingDigit(&p, s.sampler.Draw(s.Stages, evenlySpaced(n), identity), mean); got != want {
+				t.Errorf("with %d of %d keys crowded, the digit was taken: %v", moved, n, got)
+			}
+		}
+	})
+}
+
 func TestFinishingPassesSurviveOverflow(t *testing.T) {
 	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
 		const n = 3000
 		for _, at := range []uint64{0, 1 << 63, ^uint64(0) - 5000} {
-			checkPass(t, s, (*wordSorter).tryBuckets, crowded(n, n-100, at), evenlySpaced(n), true)
-			checkPass(t, s, (*wordSorter).tryColumns, crowded(n, n/spillDivisor, at), evenlySpaced(n), true)
-			checkPass(t, s, (*wordSorter).tryColumns, crowded(n, n/2, at), evenlySpaced(n), false)
+			checkPass(t, s, byBuckets, crowded(n, n-100, at), evenlySpaced(n), true)
+			checkPass(t, s, byColumns, crowded(n, n/spillDivisor/2, at), evenlySpaced(n), true)
+			checkPass(t, s, byColumns, crowded(n, n/2, at), evenlySpaced(n), false)
 		}
 	})
 }
@@ -134,9 +158,9 @@ func TestMisleadingSamples(t *testing.T) {
 
 		s.frame.Reset()
 		s.frame.Limit(0)
-		checkPass(t, s, (*wordSorter).tryColumns, wide, evenlySpaced(2000), false)
+		checkPass(t, s, byColumns, wide, evenlySpaced(2000), false)
 		checkPass(t, s, counting, narrow, narrow, false)
-		checkPass(t, s, (*wordSorter).tryBuckets, wide, evenlySpaced(2000), false)
+		checkPass(t, s, byBuckets, wide, evenlySpaced(2000), false)
 		checkPass(t, s, (*wordSorter).tryDistributing, wide, evenlySpaced(2000), false)
 	})
 }

@@ -13,13 +13,14 @@ import (
 // Keys are encoded as late as they can be and decoded as early, so that both
 // happen in cache. At most one of the two codes is not the identity.
 type piece[W order.Word] struct {
-	words   []W
-	pending order.Code[W] // still to be applied, if words holds keys
-	applied order.Code[W] // to be undone, once they are sorted
-	lo, hi  W             // no encoded word lies outside these
-	tight   bool          // whether lo and hi are among them
-	varied  bool          // whether a tally of a larger piece met values that its sample had missed
-	passes  int           // how many more it may take before the fallback
+	words     []W
+	pending   order.Code[W] // still to be applied, if words holds keys
+	applied   order.Code[W] // to be undone, once they are sorted
+	lo, hi    W             // no encoded word lies outside these
+	tight     bool          // whether lo and hi are among them
+	varied    bool          // whether a tally of a larger piece met values that its sample had missed
+	lumpyKeys int           // the size of the last larger piece that no digit could spread, if any
+	passes    int           // how many more it may take before the fallback
 }
 
 func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
@@ -28,7 +29,10 @@ func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
 
 // part returns what a pass over p left in words[from:to].
 func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {
-	return piece[W]{words: p.words[from:to], pending: p.pending, applied: p.applied, lo: lo, hi: hi, varied: p.varied, passes: p.passes - 1}
+	part := *p
+	part.words, part.lo, part.hi, part.tight = p.words[from:to], lo, hi, false
+	part.passes--
+	return part
 }
 
 // key returns the key that a word of p stands for.

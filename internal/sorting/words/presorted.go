@@ -35,6 +35,9 @@ const (
 	minProbedKeys = 16
 	// maxRuns can be merged in about the time of a full sort's first pass and a half.
 	maxRuns = 12
+	// minRunRounds is the mean length of runs worth merging, in rounds. The ends of a
+	// merge go key by key, and cost several rounds.
+	minRunRounds = 16
 	// mergeBufferBytes stays in the second-level cache. Longer runs swap blocks first.
 	mergeBufferBytes = 256 << 10
 )
@@ -46,17 +49,14 @@ func (s *Sorter[W]) tryPresorted(keys []W, code order.Code[W]) bool {
 	if n < minProbedKeys || !sample.InRuns(keys, code) {
 		return false
 	}
-	if keys[0] == keys[n-1] && s.allEqual(keys) {
-		return true
-	}
 
 	var buffer [maxRuns + 2]int
-	edges := buffer[:1]
-	for end := 0; end < n && len(edges) <= maxRuns; {
+	edges, mostRuns := buffer[:1], min(1+n/(minRunRounds*s.Stages.MergeRound()), maxRuns)
+	for end := 0; end < n && len(edges) <= mostRuns; {
 		end += s.takeRun(keys[end:], code)
 		edges = append(edges, end)
 	}
-	if len(edges) == 2 {
+	if edges[1] == n {
 		return true
 	}
 	// Short runs at the end are likely the start of a tail with no order.

@@ -8,6 +8,12 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
+func (s *Sorter[W]) finishByQuicksort(p *piece[W]) {
+	s.encode(p)
+	s.quicksort(p.words, p.lo, p.hi, p.passes)
+	s.Stages.Decode(p.words, p.applied)
+}
+
 // quicksort sorts words, which lie within lo and hi.
 //
 // It defeats patterns as pdqsort does. Pivots are drawn at random, a pivot equal to the

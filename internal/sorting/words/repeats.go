@@ -16,7 +16,7 @@ import (
 // sortAround sorts a piece that is mostly the median of its sample, by sorting the rest.
 func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
 	value, n := drawn.Median(), len(p.words)
-	if drawn.Least() == drawn.Greatest() && s.allEqual(p.words) {
+	if drawn.Least() == drawn.Greatest() && s.Stages.AllEqual(p.words) {
 		s.Stages.Decode(p.words, p.applied)
 		return
 	}
@@ -27,15 +27,6 @@ func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
 	raw.Move(p.words[n-moved:], p.words[less:less+moved])
 	s.Stages.Fill(p.words[less:n-greater], p.key(value))
 	s.sortBoth(p.part(0, less, p.lo, value-1), p.part(n-greater, n, value+1, p.hi))
-}
-
-func (m *Method[W]) allEqual(words []W) bool {
-	for chunk := range slices.Chunk(words, 4*stage.ChunkWords) {
-		if m.Stages.Count(chunk, words[0]) < len(chunk) {
-			return false
-		}
-	}
-	return true
 }
 
 // tryRepeats counts the copies of each value, if there seem to be few values or a

@@ -3,7 +3,6 @@ package words
 import (
 	"math/rand/v2"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -53,29 +52,20 @@ func (s *Sorter[W]) Release() {
 	s.sorters.Put(s)
 }
 
-// SortDistinct sorts words of which no two are equal.
-func (s *Sorter[W]) SortDistinct(words []W) {
-	var identity order.Code[W]
+// SortWords sorts words into ascending order.
+func (s *Sorter[W]) SortWords(words []W) {
 	if len(words) <= s.networkKeys {
 		s.Stages.SortSmall(words, words)
 		return
 	}
-	if !s.tryPresorted(words, identity) {
-		s.lead(s.team, newPiece(words, identity))
-	}
+	s.sortKeys(words, order.Code[W]{})
 }
 
 // sortKeys sorts keys into the order of code.
 func (s *Sorter[W]) sortKeys(keys []W, code order.Code[W]) {
-	if s.tryPresorted(keys, code) {
-		return
+	if !s.tryPresorted(keys, code) {
+		s.lead(s.team, newPiece(keys, code))
 	}
-	p := newPiece(keys, code)
-	// For narrow words, which have no vector stages, nothing beats counting.
-	if raw.Size[W]() < 4 && s.tryCounting(&p) {
-		return
-	}
-	s.sort(p)
 }
 
 // sort picks the next pass over p from a sample of it. Each try either sorts p, or
@@ -86,10 +76,8 @@ func (s *Sorter[W]) sort(p piece[W]) {
 		s.Stages.Decode(p.words, p.applied)
 		return
 	}
-	if n < s.Get(recipe.SampleMinKeys) || n <= s.networkKeys || p.passes <= 0 {
-		s.encode(&p)
-		s.quicksort(p.words, p.lo, p.hi, p.passes)
-		s.Stages.Decode(p.words, p.applied)
+	if n <= s.networkKeys || p.passes <= 0 || !sample.Pays(p.words, s.Get(recipe.SampleMinKeys)) {
+		s.finishByQuicksort(&p)
 		return
 	}
 
@@ -104,27 +92,11 @@ func (s *Sorter[W]) sort(p piece[W]) {
 	if s.Kernel.Radix && s.tryRadix(&p, drawn) {
 		return
 	}
+	if n <= s.Get(recipe.CopyMaxKeys) && len(s.team) == 0 {
+		s.finishByQuicksort(&p) // its parts would not repay samples of their own
+		return
+	}
 	pivot := drawn.Pivot()
 	left := s.Stages.Partition(p.words, pivot, p.pending, &s.partition)
 	s.sortBoth(p.part(0, left, p.lo, pivot-1), p.part(left, n, pivot, p.hi))
-}
-
-// tryRadix makes the radix pass that suits the size of p, if the sample says that it pays.
-func (s *Sorter[W]) tryRadix(p *piece[W], drawn sample.Sample[W]) bool {
-	n, alone := len(p.words), len(s.team) == 0
-	switch {
-	case n < s.RadixMinKeys():
-		return false
-	case alone && s.columns && n <= s.Get(recipe.ColumnMaxKeys):
-		return s.tryColumns(p, drawn)
-	case alone && !s.columns && n <= s.Get(recipe.SpreadMaxKeys):
-		return s.tryBuckets(p, drawn)
-	default:
-		return n >= s.Get(recipe.DistributeMinKeys) && s.tryDistributing(p, drawn)
-	}
-}
-
-// bendDigit makes s.digit follow the quantiles of p.
-func (s *Sorter[W]) bendDigit(p *piece[W], buckets int) {
-	s.sampler.FollowQuantiles(&s.digit, min(buckets, stage.MaxBuckets), s.Stages, p.words, p.pending, &s.frame)
 }

@@ -46,14 +46,13 @@ type Limits struct {
 
 // Sort sorts keys into the order of code.
 func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
-	if len(keys) > m.networkKeys {
-		s := m.NewSorter(len(keys), limits)
+	switch n := len(keys); {
+	case n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys):
+	case n > m.networkKeys:
+		s := m.NewSorter(n, limits)
 		s.sortKeys(keys, code)
 		s.Release()
-		return
+	case !sample.MayBeMonotonic(keys, code) || !m.tryMonotonic(keys, code):
+		m.Stages.SortSmallKeys(keys, code)
 	}
-	if len(keys) < 2 || sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
-		return
-	}
-	m.Stages.SortSmallKeys(keys, code)
 }

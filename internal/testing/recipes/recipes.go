@@ -15,7 +15,7 @@ import (
 // ones do.
 var Miniature = map[string]int{
 	"network_keys": 32, "copy_max_keys": 200, "sample_min_keys": 64, "radix_min_bits": 2, "parallel_min_keys": 128,
-	"column_min_keys": 64, "column_max_keys": 400, "column_piece_keys": 100, "quantile_min_keys": 200,
+	"column_min_keys": 64, "column_max_keys": 400, "column_piece_keys": 100,
 	"spread_min_keys": 64, "spread_max_keys": 400, "spread_bucket_keys": 12, "piece_keys": 100,
 	"distribute_min_keys": 500, "distribute_bits": 4, "block_groups": 1,
 	"split_min_keys": 200, "split_piece_keys": 50, "split_bits": 4, "short_pack_max_keys": 100,

@@ -1,0 +1,57 @@
+package sample
+
+import (
+	"math"
+
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// The methods here judge how well a digit would spread a piece over its buckets.
+
+// weights[n] is n*log2(n).
+var weights = func() (w [MaxSize + 1]float32) {
+	for n := 1; n < len(w); n++ {
+		w[n] = float32(float64(n) * math.Log2(float64(n)))
+	}
+	return w
+}()
+
+// Entropy estimates from a first sample how many bits of order a pass by the digit finds,
+// where a partition finds one. It cannot exceed the logarithm of the sample's size.
+func (s *Sampler[W]) Entropy(stages *stage.Table[W], first Sample[W], digit *stage.Digit[W]) float32 {
+	buckets := s.digits[:len(first)]
+	stages.Digits(buckets, first, digit)
+	sum, start := weights[len(buckets)], 0
+	for i, bucket := range buckets {
+		if bucket != buckets[start] {
+			sum -= weights[i-start]
+			start = i
+		}
+	}
+	return (sum - weights[len(buckets)-start]) / float32(len(buckets))
+}
+
+// Crowds reports whether words share a digit's buckets clearly more often than words
+// that fill them evenly would. It draws new ones, too many to be worth sorting, and
+// leaves the first sample alone.
+func (s *Sampler[W]) Crowds(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
+	// So many of the draws fall in the bucket of an earlier one if the words are even.
+	// Chance doubles that one time in 500.
+	const evenMeetings = 10
+	draws := min(int(math.Sqrt(float64(2*evenMeetings*digit.Buckets()))), len(words))
+	clear(s.taken[:(digit.Buckets()+63)/64])
+
+	room, meetings := s.buffer[MaxSize:], uint64(0)
+	rounds := (draws + len(room) - 1) / len(room)
+	drawn, stretch := room[:draws/rounds], len(words)/rounds
+	for round := range rounds {
+		s.Pick(drawn, words[round*stretch:][:stretch])
+		stages.Digits(s.digits[:], drawn, digit)
+		for _, bucket := range s.digits[:len(drawn)] {
+			taken := &s.taken[bucket/64%uint16(len(s.taken))]
+			meetings += *taken >> (bucket % 64) & 1
+			*taken |= 1 << (bucket % 64)
+		}
+	}
+	return meetings > 2*evenMeetings
+}

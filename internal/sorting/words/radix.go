@@ -1,0 +1,57 @@
+package words
+
+import (
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// retryDivisor is how far a lumpy piece is cut before another radix pass is considered.
+// Its halves are likely to be lumpy too, and each look costs a good part of a partition.
+const retryDivisor = 6
+
+// tryRadix makes the radix pass that suits the size of p, if the sample says that it pays.
+func (s *Sorter[W]) tryRadix(p *piece[W], drawn sample.Sample[W]) bool {
+	n, alone := len(p.words), len(s.team) == 0
+	switch {
+	case n < s.RadixMinKeys():
+		return false
+	case p.lumpyKeys > 0 && n > p.lumpyKeys/retryDivisor:
+		return false
+	case alone && s.columns && n <= s.Get(recipe.ColumnMaxKeys):
+		return s.fitFinishingDigit(p, drawn, s.Get(recipe.ColumnKeys)) && s.tryColumns(p)
+	case alone && !s.columns && n <= s.Get(recipe.SpreadMaxKeys):
+		return s.fitFinishingDigit(p, drawn, s.Get(recipe.SpreadBucketKeys)) && s.tryBuckets(p)
+	default:
+		return n >= s.Get(recipe.DistributeMinKeys) && s.tryDistributing(p, drawn)
+	}
+}
+
+// fitFinishingDigit encodes p, and makes s.digit fill buckets of the given mean size. It
+// reports false unless they seem to come out about even.
+func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean int) bool {
+	buckets := min(max(len(p.words)/mean, 2), stage.MaxBuckets)
+	if drawn.Values() < buckets || uint64(drawn.Greatest()-drawn.Least()) < uint64(buckets) {
+		return false
+	}
+	// Uneven keys are partitioned until they are even. That is cheaper than to learn their
+	// quantiles as exactly as such small buckets need.
+	lo, hi := drawn.Range(p.lo, p.hi)
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even {
+		return false
+	}
+	if lo != p.lo || hi != p.hi {
+		// The words beyond the sample need buckets too, except a far outlier.
+		s.tighten(p)
+		lo, hi = drawn.Widened(1, p.lo, p.hi)
+		if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even {
+			return false
+		}
+	}
+	s.encode(p)
+	if s.sampler.Crowds(s.Stages, p.words, &s.digit) {
+		p.lumpyKeys = len(p.words)
+		return false
+	}
+	return true
+}
