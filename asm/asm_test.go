@@ -23,6 +23,8 @@ type bench[W order.Word] struct {
 	codes     []order.Code[W]
 	regions   [3]*guard.Region[W]
 	digits    *guard.Region[uint16]
+	short     *guard.Region[uint32]
+	long      *guard.Region[uint64]
 	where     guard.Placement
 }
 
@@ -44,7 +46,7 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 		"Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
 		"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
 		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks,
-		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack, "Widen": (*bench[W]).widen,
+		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather, "Widen": (*bench[W]).widen,
 	}
 	for _, i := range list {
 		t.Run(i.Target.Name+"/"+cmp.Or(i.Name, "base"), func(t *testing.T) {
@@ -63,6 +65,7 @@ func newBench[W order.Word](t *testing.T, list []stage.Implementation[W], i stag
 	b := &bench[W]{
 		T: t, got: stage.Assemble(list, i.Target, chosen), twin: stage.Twins[W](), table: stage.NewTable(list, i.Target, chosen),
 		random: rand.New(rand.NewPCG(1, 2)), digits: guard.NewRegion[uint16](t, maxWords),
+		short: guard.NewRegion[uint32](t, maxWords), long: guard.NewRegion[uint64](t, maxWords),
 		codes: []order.Code[W]{{}, order.Code[W]{}.Reversed(), order.CodeOf[W](order.Signed), float, float.Reversed()},
 	}
 	for i := range b.regions {
@@ -83,6 +86,8 @@ func (b *bench[W]) run(check func(*bench[W], int)) {
 				region.Check()
 			}
 			b.digits.Check()
+			b.short.Check()
+			b.long.Check()
 		}
 	}
 }
@@ -229,6 +234,7 @@ func (b *bench[W]) sweeps(n int) {
 		b.both("count", words[:groups], func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.Count(w, hi)) })
 	}
 	b.both("fill", words, func(r *stage.Routines[W], w []W) string { r.Fill(w, hi); return "" })
+	b.both("mask", words, func(r *stage.Routines[W], w []W) string { r.Mask(w, hi); return "" })
 	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
 }
 
@@ -297,13 +303,12 @@ func (b *bench[W]) pack(n int) {
 	}
 	words, wordBits := b.words(n), uint64(8*raw.Size[W]())
 	b.both("pack64", words, func(r *stage.Routines[W], w []W) string {
-		// No placement in the middle is aligned for longer words.
-		packed := raw.Slice[uint64](b.regions[1].Place(raw.Slice[W](make([]uint64, n)), min(b.where, guard.AtStart)))
+		packed := b.long.Place(make([]uint64, n), b.where)
 		r.Pack64(packed, w, slices.Min(w), positionBits, positionBits, first)
 		return string(raw.Bytes(packed))
 	})
 	b.both("pack32", words, func(r *stage.Routines[W], w []W) string {
-		packed := raw.Slice[uint32](b.place(1, raw.Slice[W](make([]uint32, n))))
+		packed := b.short.Place(make([]uint32, n), b.where)
 		r.Pack32(packed, w, slices.Min(w), wordBits-32+positionBits, positionBits, first)
 		return string(raw.Bytes(packed))
 	})

@@ -38,6 +38,18 @@ func scatterColumnsAVX2U32(cells []uint32, src []uint32, digits []uint16, cursor
 func scatterBlocksAVX2U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
+func gather32AVX2U32(dst []uint32, src []uint32, words []uint32, mask uint32)
+
+//go:noescape
+func gather64AVX2U32(dst []uint32, src []uint32, words []uint64, mask uint64)
+
+//go:noescape
+func gatherPairs32AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint32, mask uint32)
+
+//go:noescape
+func gatherPairs64AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
+
+//go:noescape
 func countAVX2U32(words []uint32, value uint32) (copies int)
 
 //go:noescape
@@ -54,6 +66,9 @@ func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func fillAVX2U32(words []uint32, value uint32)
+
+//go:noescape
+func maskAVX2U32(words []uint32, mask uint32)
 
 //go:noescape
 func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
@@ -149,6 +164,18 @@ func scatterColumnsAVX2U64(cells []uint64, src []uint64, digits []uint16, cursor
 func scatterBlocksAVX2U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
+func gather32AVX2U64(dst []uint64, src []uint64, words []uint32, mask uint32)
+
+//go:noescape
+func gather64AVX2U64(dst []uint64, src []uint64, words []uint64, mask uint64)
+
+//go:noescape
+func gatherPairs32AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint32, mask uint32)
+
+//go:noescape
+func gatherPairs64AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
+
+//go:noescape
 func countAVX2U64(words []uint64, value uint64) (copies int)
 
 //go:noescape
@@ -165,6 +192,9 @@ func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func fillAVX2U64(words []uint64, value uint64)
+
+//go:noescape
+func maskAVX2U64(words []uint64, mask uint64)
 
 //go:noescape
 func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)

@@ -1931,6 +1931,156 @@ copy:
 	JNZ     copy
 	JMP     next
 
+// func gather32AVX2U32(dst []uint32, src []uint32, words []uint32, mask uint32)
+TEXT ·gather32AVX2U32(SB), $0-76
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVL mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVL (DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, (AX)(DI*4)
+	MOVL 4(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 4(AX)(DI*4)
+	MOVL 8(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 8(AX)(DI*4)
+	MOVL 12(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 12(AX)(DI*4)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gather64AVX2U32(dst []uint32, src []uint32, words []uint64, mask uint64)
+TEXT ·gather64AVX2U32(SB), $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVQ mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVQ (DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, (AX)(DI*4)
+	MOVQ 8(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 4(AX)(DI*4)
+	MOVQ 16(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 8(AX)(DI*4)
+	MOVQ 24(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 12(AX)(DI*4)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gatherPairs32AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint32, mask uint32)
+TEXT ·gatherPairs32AVX2U32(SB), $0-100
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVL mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVL (BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, (AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, (CX)(R8*4)
+	MOVL 4(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 4(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 4(CX)(R8*4)
+	MOVL 8(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 8(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 8(CX)(R8*4)
+	MOVL 12(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 12(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 12(CX)(R8*4)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
+// func gatherPairs64AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
+TEXT ·gatherPairs64AVX2U32(SB), $0-104
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVQ mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVQ (BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, (AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, (CX)(R8*4)
+	MOVQ 8(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 4(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 4(CX)(R8*4)
+	MOVQ 16(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 8(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 8(CX)(R8*4)
+	MOVQ 24(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 12(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 12(CX)(R8*4)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
 // func countAVX2U32(words []uint32, value uint32) (copies int)
 // Requires: AVX, AVX2
 TEXT ·countAVX2U32(SB), $0-40
@@ -2287,6 +2437,58 @@ vector:
 	CMPQ    DX, CX
 	JLT     vector
 	VMOVDQU Y0, (AX)(CX*4)
+	VZEROUPPER
+	RET
+
+// func maskAVX2U32(words []uint32, mask uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·maskAVX2U32(SB), $0-28
+	MOVL         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU      (CX)(DX*4), Y1
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y2
+	VMOVDQU    32(CX)(BX*4), Y3
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU    64(CX)(BX*4), Y4
+	VMOVDQU    96(CX)(BX*4), Y5
+	VPAND      Y0, Y2, Y2
+	VMOVDQU    Y2, (AX)(BX*4)
+	VPAND      Y0, Y3, Y2
+	VMOVDQU    Y2, 32(AX)(BX*4)
+	VPAND      Y0, Y4, Y2
+	VMOVDQU    Y2, 64(AX)(BX*4)
+	VPAND      Y0, Y5, Y2
+	VMOVDQU    Y2, 96(AX)(BX*4)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*4), Y2
+	VPAND   Y0, Y2, Y2
+	VMOVDQU Y2, (AX)(BX*4)
+	ADDQ    $0x08, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, (AX)(DX*4)
 	VZEROUPPER
 	RET
 
@@ -12338,6 +12540,156 @@ copy:
 	JNZ     copy
 	JMP     next
 
+// func gather32AVX2U64(dst []uint64, src []uint64, words []uint32, mask uint32)
+TEXT ·gather32AVX2U64(SB), $0-76
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVL mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVL (DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, (AX)(DI*8)
+	MOVL 4(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 8(AX)(DI*8)
+	MOVL 8(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 16(AX)(DI*8)
+	MOVL 12(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 24(AX)(DI*8)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gather64AVX2U64(dst []uint64, src []uint64, words []uint64, mask uint64)
+TEXT ·gather64AVX2U64(SB), $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVQ mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVQ (DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, (AX)(DI*8)
+	MOVQ 8(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 8(AX)(DI*8)
+	MOVQ 16(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 16(AX)(DI*8)
+	MOVQ 24(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 24(AX)(DI*8)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gatherPairs32AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint32, mask uint32)
+TEXT ·gatherPairs32AVX2U64(SB), $0-100
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVL mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVL (BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, (AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, (CX)(R8*8)
+	MOVL 4(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 8(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 8(CX)(R8*8)
+	MOVL 8(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 16(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 16(CX)(R8*8)
+	MOVL 12(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 24(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 24(CX)(R8*8)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
+// func gatherPairs64AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
+TEXT ·gatherPairs64AVX2U64(SB), $0-104
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVQ mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVQ (BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, (AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, (CX)(R8*8)
+	MOVQ 8(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 8(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 8(CX)(R8*8)
+	MOVQ 16(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 16(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 16(CX)(R8*8)
+	MOVQ 24(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 24(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 24(CX)(R8*8)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
 // func countAVX2U64(words []uint64, value uint64) (copies int)
 // Requires: AVX, AVX2
 TEXT ·countAVX2U64(SB), $0-40
@@ -12716,6 +13068,58 @@ vector:
 	CMPQ    DX, CX
 	JLT     vector
 	VMOVDQU Y0, (AX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func maskAVX2U64(words []uint64, mask uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·maskAVX2U64(SB), $0-32
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x04, DX
+	VMOVDQU      (CX)(DX*8), Y1
+	LEAQ         -12(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y2
+	VMOVDQU    32(CX)(BX*8), Y3
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU    64(CX)(BX*8), Y4
+	VMOVDQU    96(CX)(BX*8), Y5
+	VPAND      Y0, Y2, Y2
+	VMOVDQU    Y2, (AX)(BX*8)
+	VPAND      Y0, Y3, Y2
+	VMOVDQU    Y2, 32(AX)(BX*8)
+	VPAND      Y0, Y4, Y2
+	VMOVDQU    Y2, 64(AX)(BX*8)
+	VPAND      Y0, Y5, Y2
+	VMOVDQU    Y2, 96(AX)(BX*8)
+	ADDQ       $0x10, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU (CX)(BX*8), Y2
+	VPAND   Y0, Y2, Y2
+	VMOVDQU Y2, (AX)(BX*8)
+	ADDQ    $0x04, BX
+
+oneTest:
+	CMPQ    BX, SI
+	JLT     one
+	VPAND   Y0, Y1, Y0
+	VMOVDQU Y0, (AX)(DX*8)
 	VZEROUPPER
 	RET
 

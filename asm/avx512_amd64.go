@@ -38,6 +38,18 @@ func scatterColumnsAVX512U32(cells []uint32, src []uint32, digits []uint16, curs
 func scatterBlocksAVX512U32(dst []uint32, labels []uint16, src []uint32, digits []uint16, buffers []uint32, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
+func gather32AVX512U32(dst []uint32, src []uint32, words []uint32, mask uint32)
+
+//go:noescape
+func gather64AVX512U32(dst []uint32, src []uint32, words []uint64, mask uint64)
+
+//go:noescape
+func gatherPairs32AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint32, mask uint32)
+
+//go:noescape
+func gatherPairs64AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
+
+//go:noescape
 func countAVX512U32(words []uint32, value uint32) (copies int)
 
 //go:noescape
@@ -54,6 +66,9 @@ func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32
 
 //go:noescape
 func fillAVX512U32(words []uint32, value uint32)
+
+//go:noescape
+func maskAVX512U32(words []uint32, mask uint32)
 
 //go:noescape
 func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
@@ -173,6 +188,18 @@ func scatterColumnsAVX512U64(cells []uint64, src []uint64, digits []uint16, curs
 func scatterBlocksAVX512U64(dst []uint64, labels []uint16, src []uint64, digits []uint16, buffers []uint64, cursors [][2]uint32, block int) (blocks int)
 
 //go:noescape
+func gather32AVX512U64(dst []uint64, src []uint64, words []uint32, mask uint32)
+
+//go:noescape
+func gather64AVX512U64(dst []uint64, src []uint64, words []uint64, mask uint64)
+
+//go:noescape
+func gatherPairs32AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint32, mask uint32)
+
+//go:noescape
+func gatherPairs64AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
+
+//go:noescape
 func countAVX512U64(words []uint64, value uint64) (copies int)
 
 //go:noescape
@@ -189,6 +216,9 @@ func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64
 
 //go:noescape
 func fillAVX512U64(words []uint64, value uint64)
+
+//go:noescape
+func maskAVX512U64(words []uint64, mask uint64)
 
 //go:noescape
 func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)

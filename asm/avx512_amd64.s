@@ -1560,6 +1560,156 @@ copy:
 	JNZ       copy
 	JMP       next
 
+// func gather32AVX512U32(dst []uint32, src []uint32, words []uint32, mask uint32)
+TEXT ·gather32AVX512U32(SB), $0-76
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVL mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVL (DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, (AX)(DI*4)
+	MOVL 4(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 4(AX)(DI*4)
+	MOVL 8(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 8(AX)(DI*4)
+	MOVL 12(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 12(AX)(DI*4)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gather64AVX512U32(dst []uint32, src []uint32, words []uint64, mask uint64)
+TEXT ·gather64AVX512U32(SB), $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVQ mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVQ (DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, (AX)(DI*4)
+	MOVQ 8(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 4(AX)(DI*4)
+	MOVQ 16(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 8(AX)(DI*4)
+	MOVQ 24(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 12(AX)(DI*4)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gatherPairs32AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint32, mask uint32)
+TEXT ·gatherPairs32AVX512U32(SB), $0-100
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVL mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVL (BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, (AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, (CX)(R8*4)
+	MOVL 4(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 4(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 4(CX)(R8*4)
+	MOVL 8(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 8(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 8(CX)(R8*4)
+	MOVL 12(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 12(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 12(CX)(R8*4)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
+// func gatherPairs64AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
+TEXT ·gatherPairs64AVX512U32(SB), $0-104
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVQ mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVQ (BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, (AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, (CX)(R8*4)
+	MOVQ 8(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 4(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 4(CX)(R8*4)
+	MOVQ 16(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 8(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 8(CX)(R8*4)
+	MOVQ 24(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVL (DX)(R9*4), R10
+	MOVL R10, 12(AX)(R8*4)
+	MOVL 4(DX)(R9*4), R9
+	MOVL R9, 12(CX)(R8*4)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
 // func countAVX512U32(words []uint32, value uint32) (copies int)
 // Requires: AVX, AVX512F
 TEXT ·countAVX512U32(SB), $0-40
@@ -1920,6 +2070,60 @@ vector:
 	CMPQ      DX, CX
 	JLT       vector
 	VMOVDQU64 Z0, (AX)(CX*4)
+	VZEROUPPER
+	RET
+
+// func maskAVX512U32(words []uint32, mask uint32)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·maskAVX512U32(SB), $0-28
+	MOVL         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x10, DX
+	VMOVDQU64    (CX)(DX*4), Z1
+	LEAQ         -48(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z2
+	PREFETCHT0 2112(CX)(BX*4)
+	VMOVDQU64  64(CX)(BX*4), Z3
+	PREFETCHT0 2176(CX)(BX*4)
+	VMOVDQU64  128(CX)(BX*4), Z4
+	PREFETCHT0 2240(CX)(BX*4)
+	VMOVDQU64  192(CX)(BX*4), Z5
+	VPANDQ     Z0, Z2, Z2
+	VMOVDQU64  Z2, (AX)(BX*4)
+	VPANDQ     Z0, Z3, Z2
+	VMOVDQU64  Z2, 64(AX)(BX*4)
+	VPANDQ     Z0, Z4, Z2
+	VMOVDQU64  Z2, 128(AX)(BX*4)
+	VPANDQ     Z0, Z5, Z2
+	VMOVDQU64  Z2, 192(AX)(BX*4)
+	ADDQ       $0x40, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (CX)(BX*4), Z2
+	VPANDQ    Z0, Z2, Z2
+	VMOVDQU64 Z2, (AX)(BX*4)
+	ADDQ      $0x10, BX
+
+oneTest:
+	CMPQ      BX, SI
+	JLT       one
+	VPANDQ    Z0, Z1, Z0
+	VMOVDQU64 Z0, (AX)(DX*4)
 	VZEROUPPER
 	RET
 
@@ -18974,6 +19178,156 @@ copy:
 	JNZ       copy
 	JMP       next
 
+// func gather32AVX512U64(dst []uint64, src []uint64, words []uint32, mask uint32)
+TEXT ·gather32AVX512U64(SB), $0-76
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVL mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVL (DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, (AX)(DI*8)
+	MOVL 4(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 8(AX)(DI*8)
+	MOVL 8(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 16(AX)(DI*8)
+	MOVL 12(DX)(DI*4), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 24(AX)(DI*8)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gather64AVX512U64(dst []uint64, src []uint64, words []uint64, mask uint64)
+TEXT ·gather64AVX512U64(SB), $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ words_base+48(FP), DX
+	MOVQ words_len+56(FP), BX
+	MOVQ mask+72(FP), SI
+	XORL DI, DI
+
+words:
+	MOVQ (DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, (AX)(DI*8)
+	MOVQ 8(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 8(AX)(DI*8)
+	MOVQ 16(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 16(AX)(DI*8)
+	MOVQ 24(DX)(DI*8), R8
+	ANDQ SI, R8
+	MOVQ (CX)(R8*8), R8
+	MOVQ R8, 24(AX)(DI*8)
+	ADDQ $0x04, DI
+	CMPQ DI, BX
+	JLT  words
+	RET
+
+// func gatherPairs32AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint32, mask uint32)
+TEXT ·gatherPairs32AVX512U64(SB), $0-100
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVL mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVL (BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, (AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, (CX)(R8*8)
+	MOVL 4(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 8(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 8(CX)(R8*8)
+	MOVL 8(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 16(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 16(CX)(R8*8)
+	MOVL 12(BX)(R8*4), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 24(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 24(CX)(R8*8)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
+// func gatherPairs64AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
+TEXT ·gatherPairs64AVX512U64(SB), $0-104
+	MOVQ keys_base+0(FP), AX
+	MOVQ payload_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ words_base+72(FP), BX
+	MOVQ words_len+80(FP), SI
+	MOVQ mask+96(FP), DI
+	XORL R8, R8
+
+words:
+	MOVQ (BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, (AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, (CX)(R8*8)
+	MOVQ 8(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 8(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 8(CX)(R8*8)
+	MOVQ 16(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 16(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 16(CX)(R8*8)
+	MOVQ 24(BX)(R8*8), R9
+	ANDQ DI, R9
+	ADDQ R9, R9
+	MOVQ (DX)(R9*8), R10
+	MOVQ R10, 24(AX)(R8*8)
+	MOVQ 8(DX)(R9*8), R9
+	MOVQ R9, 24(CX)(R8*8)
+	ADDQ $0x04, R8
+	CMPQ R8, SI
+	JLT  words
+	RET
+
 // func countAVX512U64(words []uint64, value uint64) (copies int)
 // Requires: AVX, AVX512F
 TEXT ·countAVX512U64(SB), $0-40
@@ -19328,6 +19682,60 @@ vector:
 	CMPQ      DX, CX
 	JLT       vector
 	VMOVDQU64 Z0, (AX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func maskAVX512U64(words []uint64, mask uint64)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·maskAVX512U64(SB), $0-32
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x08, DX
+	VMOVDQU64    (CX)(DX*8), Z1
+	LEAQ         -24(DX), SI
+	JMP          fourTest
+
+four:
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z2
+	PREFETCHT0 2112(CX)(BX*8)
+	VMOVDQU64  64(CX)(BX*8), Z3
+	PREFETCHT0 2176(CX)(BX*8)
+	VMOVDQU64  128(CX)(BX*8), Z4
+	PREFETCHT0 2240(CX)(BX*8)
+	VMOVDQU64  192(CX)(BX*8), Z5
+	VPANDQ     Z0, Z2, Z2
+	VMOVDQU64  Z2, (AX)(BX*8)
+	VPANDQ     Z0, Z3, Z2
+	VMOVDQU64  Z2, 64(AX)(BX*8)
+	VPANDQ     Z0, Z4, Z2
+	VMOVDQU64  Z2, 128(AX)(BX*8)
+	VPANDQ     Z0, Z5, Z2
+	VMOVDQU64  Z2, 192(AX)(BX*8)
+	ADDQ       $0x20, BX
+
+fourTest:
+	CMPQ BX, SI
+	JLT  four
+	LEAQ (DX), SI
+	JMP  oneTest
+
+one:
+	VMOVDQU64 (CX)(BX*8), Z2
+	VPANDQ    Z0, Z2, Z2
+	VMOVDQU64 Z2, (AX)(BX*8)
+	ADDQ      $0x08, BX
+
+oneTest:
+	CMPQ      BX, SI
+	JLT       one
+	VPANDQ    Z0, Z1, Z0
+	VMOVDQU64 Z0, (AX)(DX*8)
 	VZEROUPPER
 	RET
 

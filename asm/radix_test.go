@@ -91,6 +91,36 @@ func (b *bench[W]) scatter(n int) {
 	})
 }
 
+func (b *bench[W]) gather(n int) {
+	const positionMask = 1<<11 - 1
+	if n &^= 3; n == 0 {
+		return
+	}
+	long, short := make([]uint64, n), make([]uint32, n)
+	for i := range long {
+		long[i] = b.random.Uint64()&^positionMask | b.random.Uint64N(uint64(n))
+		short[i] = uint32(long[i])
+	}
+	src, pairs := b.words(n), b.words(2*n)
+	long, short = b.long.Place(long, b.where), b.short.Place(short, b.where)
+	b.both("gather32", make([]W, n), func(r *stage.Routines[W], dst []W) string {
+		r.Gather32(dst, b.place(1, src), short, positionMask)
+		return ""
+	})
+	b.both("gather64", make([]W, n), func(r *stage.Routines[W], dst []W) string {
+		r.Gather64(dst, b.place(1, src), long, positionMask)
+		return ""
+	})
+	b.both("gatherPairs32", make([]W, 2*n), func(r *stage.Routines[W], dst []W) string {
+		r.GatherPairs32(dst[:n], dst[n:], raw.View[[2]W](b.place(1, pairs)), short, positionMask)
+		return ""
+	})
+	b.both("gatherPairs64", make([]W, 2*n), func(r *stage.Routines[W], dst []W) string {
+		r.GatherPairs64(dst[:n], dst[n:], raw.View[[2]W](b.place(1, pairs)), long, positionMask)
+		return ""
+	})
+}
+
 func (b *bench[W]) scatterBlocks(n int) {
 	buckets, block := 1+b.random.IntN(7), (1+b.random.IntN(3))*stage.GroupBytes/raw.Size[W]()
 	digits := b.randomDigits(n, buckets)

@@ -2,9 +2,9 @@ package sortkernels
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -17,51 +17,47 @@ const (
 	insertionKeys = 16
 )
 
-// trySortTiny sorts keys by insertion, for as long as that takes few moves and meets no
-// NaN or pair of unlike zeros. If it gives up, it leaves the same keys in some order.
+// trySortTiny sorts keys by insertion if they are very few or nearly in order, and hold
+// no NaN or negative zero.
 func trySortTiny[K Key](keys []K) bool {
-	if seemReversed(keys) {
-		slices.Reverse(keys)
+	const (
+		negativeZero = 1 << 63
+		// With more keys and more descents than these, a network is faster.
+		fewKeys, fewDescents = 5, 2
+	)
+	if len(keys) < 2 {
+		return true
 	}
-	// With no more keys than this to go, insertion is faster than a network, whatever it moves.
-	const nearlyDone = 6
-	moves := 0
-	for i := 1; i < len(keys); i++ {
-		key := keys[i]
-		if inOrder(keys[i-1], key) {
-			continue
+	descents, before := 0, keys[0]
+	for _, key := range keys {
+		if order.IsFloat[K]() && (key != key || raw.Cast[uint64](float64(key)) == negativeZero) {
+			return false
 		}
-		j := i
+		descent := 0 // set apart from the sum, so that it compiles without a branch
+		if key < before {
+			descent = 1
+		}
+		descents, before = descents+descent, key
+	}
+	if descents == 0 {
+		return true
+	}
+	if descents == len(keys)-1 {
+		slices.Reverse(keys)
+		return true
+	}
+	if len(keys) > fewKeys && descents > min(len(keys)/4, fewDescents) {
+		return false
+	}
+
+	for i := 1; i < len(keys); i++ {
+		key, j := keys[i], i
 		for ; j > 0 && key < keys[j-1]; j-- {
 			keys[j] = keys[j-1]
 		}
 		keys[j] = key
-		moves += i - j
-
-		isSlow := moves > i+1 && len(keys)-i > nearlyDone
-		if isSlow || j > 0 && !inOrder(keys[j-1], key) {
-			return false
-		}
 	}
 	return true
-}
-
-// inOrder reports whether a may come before b. It is false if either is a NaN, or if they
-// are unlike zeros.
-func inOrder[K Key](a, b K) bool {
-	if !order.IsFloat[K]() {
-		return a <= b
-	}
-	return a < b || a == b && math.Float64bits(float64(a)) == math.Float64bits(float64(b))
-}
-
-// seemReversed reports whether the first two keys descend, and five that are evenly spaced.
-func seemReversed[K Key](keys []K) bool {
-	if len(keys) < 5 || keys[0] <= keys[1] {
-		return false
-	}
-	step := (len(keys) - 1) / 4
-	return keys[0] > keys[step] && keys[step] > keys[2*step] && keys[2*step] > keys[3*step] && keys[3*step] > keys[4*step]
 }
 
 func insertionSort[K Key, I, J any](descending bool, keys []K, idx []I, idx2 []J) {

@@ -129,6 +129,12 @@ func (v variant) fill(symbol string) {
 	end()
 }
 
+func (v variant) mask(symbol string) {
+	v.begin(symbol, "func(words []W, mask W)")
+	mask := v.splat("mask")
+	v.transform(func(x vector) vector { return v.and(x, mask) })
+}
+
 func (v variant) tie(symbol string) {
 	v.begin(symbol, "func(words []W, lo, hi, zero W)")
 	lo, hi, zero := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("zero")

@@ -28,8 +28,11 @@ type Preference struct {
 
 // Scalar is plain Go, which runs everywhere.
 var Scalar = &Target{
-	Name:      "scalar",
-	Prefers:   []Preference{{Implementation: "buckets"}},
+	Name: "scalar",
+	Prefers: []Preference{
+		{Implementation: "buckets"},
+		{KeysAlone: true, Implementation: "linear"}, // a search among quantiles costs two passes
+	},
 	available: func() bool { return true },
 }
 

@@ -45,7 +45,7 @@ func distributeMinKeys(s Setting) int {
 	if s.Lanes() == 16 && s.CPU.Vendor == "Intel" {
 		return 4 << 20 // its partitions compress straight to memory
 	}
-	return byWord(8<<10, 512<<10, s.Lanes()*24<<10)(s)
+	return byWord(16<<10, 512<<10, s.Lanes()*24<<10)(s)
 }
 
 // shareOfL2 is a default of one key for so many bytes of the second-level cache.
@@ -115,7 +115,7 @@ var (
 	SpreadMaxKeys = declareParam(Param{
 		Name: "spread_max_keys", Min: 64, Max: 1 << 22,
 		Meaning:    "The largest piece that is sorted by such buckets",
-		defaultFor: byLanes(8<<10, func(int) int { return 48 << 10 }), // their ends stay in the first-level cache
+		defaultFor: byLanes(16<<10, func(int) int { return 48 << 10 }), // their ends stay in the first-level cache
 		Trial:      Trial{Sizes: []int{12_000, 70_000}, Factors: halfOrDouble, With: FinishBuckets},
 	})
 	SpreadMinKeys = declareParam(Param{
@@ -212,6 +212,11 @@ var (
 		Name: "tally_min_values", Min: 2, Max: 1 << 16,
 		Meaning:    "The same, for values over a wide range, which are counted in a hash table",
 		defaultFor: byLanes(2, func(lanes int) int { return lanes * lanes / 2 }),
+	})
+	TallyMinRepeats = declareParam(Param{
+		Name: "tally_min_repeats", Min: 1, Max: 1 << 10,
+		Meaning:    "The least keys for each value in that table",
+		defaultFor: byLanes(16, func(lanes int) int { return 8 * lanes }), // a value costs about what 32 keys do
 	})
 	TallyMaxValues = declareParam(Param{
 		Name: "tally_max_values", Min: 0, Max: 1 << 16,

@@ -47,21 +47,11 @@ func (c *column[T]) scatter(from int, digits []uint16, cursors []int) {
 }
 
 func (c *column[T]) gather32(from int, words []uint32, mask uint32) {
-	gather(c.data[from:], c.spare[from:], words, mask)
+	stage.Gather(c.data[from:], c.spare[from:], words, mask)
 }
 
 func (c *column[T]) gather64(from int, words []uint64, mask uint64) {
-	gather(c.data[from:], c.spare[from:], words, mask)
-}
-
-func gather[T any, P packed](dst, src []T, words []P, mask P) {
-	dst = dst[:len(words)]
-	for ; len(words) >= 4 && len(dst) >= 4; words, dst = words[4:], dst[4:] {
-		dst[0], dst[1], dst[2], dst[3] = src[words[0]&mask], src[words[1]&mask], src[words[2]&mask], src[words[3]&mask]
-	}
-	for i, word := range words {
-		dst[i] = src[word&mask]
-	}
+	stage.Gather(c.data[from:], c.spare[from:], words, mask)
 }
 
 func (c *column[T]) sift(from, to int, marks []uint64) {
@@ -104,6 +94,20 @@ func (c *pooledColumn[T]) release() {
 type wordColumn[W order.Word] struct {
 	column[W]
 	stages *stage.Table[W]
+}
+
+func (c *wordColumn[W]) reserve(f *scratch.Frame) {
+	if c.spare == nil {
+		c.spare = scratch.Numbers[W](f, len(c.data))
+	}
+}
+
+func (c *wordColumn[W]) gather32(from int, words []uint32, mask uint32) {
+	stage.GatherWords(c.stages, c.data[from:], c.spare[from:], words, mask)
+}
+
+func (c *wordColumn[W]) gather64(from int, words []uint64, mask uint64) {
+	stage.GatherWords(c.stages, c.data[from:], c.spare[from:], words, mask)
 }
 
 func (c *wordColumn[W]) reverse(from, to int) { reverseWords(c.stages, c.data[from:to]) }

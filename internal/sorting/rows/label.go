@@ -12,18 +12,24 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/tally"
 )
 
+// labelledValues returns the most values that n keys may seem to have, if they are to be
+// labelled. Each slot of the tally is a bucket.
+func (s *sorter[W]) labelledValues(n int) int {
+	return min(s.Get(recipe.TallyMaxValues), n/s.Get(recipe.TallyMinRepeats), maxFinalBuckets/tally.SlotsPerValue/tally.Headroom)
+}
+
 // tryLabels sorts a piece that has few distinct keys. It labels each with its slot in a
 // tally, and scatters the payloads by label. The keys need not move: they are written
 // afresh from their counts.
 func (s *sorter[W]) tryLabels(p piece, drawn sample.Sample[W]) bool {
 	keys, t := s.keys[p.from:p.to], s.table
 	n := len(keys)
-	limit := min(n/tally.MinRepeats, s.Get(recipe.TallyMaxValues), maxFinalBuckets/tally.SlotsPerValue)
-	if drawn.Values() > limit/2 || uint64(n) > math.MaxUint32 {
+	estimate := drawn.Values()
+	if estimate > s.labelledValues(n) || uint64(n) > math.MaxUint32 {
 		return false
 	}
 	defer s.frame.Rewind(s.frame.Mark())
-	values, ok := tally.New(&s.frame, limit, keys[0])
+	values, ok := tally.New(&s.frame, keys, tally.Headroom*estimate)
 	if !ok {
 		return false
 	}

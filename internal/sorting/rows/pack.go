@@ -7,28 +7,26 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 	"github.com/lanesort/lanesort/internal/sorting/words"
 )
 
-// A packed word has the leading bits of a key above its position.
-type packed interface{ uint32 | uint64 }
-
 // A packing is the means to make and to sort packed words of one size.
-type packing[W order.Word, P packed] struct {
+type packing[W order.Word, P stage.Packed] struct {
 	*words.Method[P]
 	pack func(dst []P, src []W, p stage.Packing[W], first int)
 }
 
-// fewKeys leave 23 bits of a short word to the key, which tell most of them apart even
-// if they are floats of many magnitudes.
+// fewKeys need no sample. They leave 23 bits of a short word to the key, which tell most
+// of them apart even if they are floats of many magnitudes.
 const fewKeys = 512
 
 func positionBits(n int) int { return bits.Len(uint(n - 1)) }
 
-// sortByPacking sorts p by way of packed words. Short ones sort faster, but tie too
-// often unless the keys are few, or spread out over their range.
-func (s *sorter[W]) sortByPacking(p piece, spreadOut bool) {
+// sortByPacking sorts p by way of packed words. Short ones sort faster, unless a sample,
+// if there is one, shows that they would tie too often.
+func (s *sorter[W]) sortByPacking(p piece, drawn sample.Sample[W]) {
 	keys, t := s.keys[p.from:p.to], s.table
 	t.reserve(t.movers)
 	if !p.stashed {
@@ -38,35 +36,32 @@ func (s *sorter[W]) sortByPacking(p piece, spreadOut bool) {
 	}
 	defer s.frame.Rewind(s.frame.Mark())
 
-	lo, hi := s.bounds(keys, ^W(0))
-	fitsShort := bits.Len64(uint64(hi-lo))+positionBits(len(keys)) <= 32
-	short := len(keys) <= s.Get(recipe.ShortPackMaxKeys) && (spreadOut || fitsShort)
+	// Over a wider range than this, the same bits are packed whatever its ends.
+	half := ^W(0) / 2
+	lo, hi := s.bounds(keys, half)
+	if hi-lo > half {
+		lo, hi = 0, ^W(0)
+	}
+	dropped := bits.Len64(uint64(hi-lo)) + positionBits(len(keys)) - 32
+	short := len(keys) <= s.Get(recipe.ShortPackMaxKeys) && (dropped <= 0 || drawn.Sparse(len(keys), dropped))
 	if short || !t.movesKeys() && raw.Size[int]() == 4 {
-		words := roomForWords[uint32](s, len(keys))
-		mask := sortPacked(s, &s.short, words, keys, lo, hi)
-		for _, m := range t.movers {
-			m.gather32(p.from, words, mask)
-		}
-		return
-	}
-	words := roomForWords[uint64](s, len(keys))
-	mask := sortPacked(s, &s.long, words, keys, lo, hi)
-	for _, m := range t.movers {
-		m.gather64(p.from, words, mask)
+		sortPacked(s, &s.short, p, lo, hi, mover.gather32)
+	} else {
+		sortPacked(s, &s.long, p, lo, hi, mover.gather64)
 	}
 }
 
-// roomForWords returns n words, in the positions of an argsort if they are the same size.
-func roomForWords[P packed, W order.Word](s *sorter[W], n int) []P {
-	if !s.table.movesKeys() && raw.Size[int]() == raw.Size[P]() {
-		return raw.Slice[P](s.table.positions)
+// sortPacked sorts p, whose words lie from lo to hi, by way of packed words of one size.
+func sortPacked[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P], p piece, lo, hi W, gather func(mover, int, []P, P)) {
+	keys := s.keys[p.from:p.to]
+	var words []P
+	inPositions := !s.table.movesKeys() && raw.Size[int]() == raw.Size[P]()
+	if inPositions {
+		words = raw.Slice[P](s.table.positions)
+	} else {
+		words = scratch.Numbers[P](&s.frame, len(keys))
 	}
-	return scratch.Numbers[P](&s.frame, n)
-}
 
-// sortPacked fills words so that their bits under mask are the positions of keys, which
-// lie from lo to hi, in stable order.
-func sortPacked[W order.Word, P packed](s *sorter[W], with *packing[W, P], words []P, keys []W, lo, hi W) (mask P) {
 	r := newRefiner(s, with, keys)
 	layout := r.layout(lo, hi)
 	for first := 0; first < len(keys); first += stage.ChunkWords {
@@ -75,7 +70,14 @@ func sortPacked[W order.Word, P packed](s *sorter[W], with *packing[W, P], words
 	}
 	r.sort(words, layout)
 	r.release()
-	return r.mask
+
+	if inPositions {
+		with.Stages.Mask(words, r.mask)
+		return
+	}
+	for _, m := range s.table.movers {
+		gather(m, p.from, words, r.mask)
+	}
 }
 
 // sortPositions sorts some of an argsort's positions, which ascend, by their keys.
@@ -88,9 +90,9 @@ func (s *sorter[W]) sortPositions(positions []int) {
 }
 
 // sortAsRun sees positions as packed words that all tie, since they have no leading bits.
-func sortAsRun[W order.Word, P packed](s *sorter[W], with *packing[W, P], positions []int) {
+func sortAsRun[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P], positions []int) {
 	r, words := newRefiner(s, with, s.keys), raw.Slice[P](positions)
 	r.sortRun(words)
 	r.release()
-	unpack(positions, words, r.mask)
+	with.Stages.Mask(words, r.mask)
 }

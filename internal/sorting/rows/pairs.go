@@ -43,19 +43,11 @@ func (c *pairColumn[W]) scatter(from int, digits []uint16, cursors []int) {
 }
 
 func (c *pairColumn[W]) gather32(from int, words []uint32, mask uint32) {
-	gatherPairs(c.keys[from:], c.payload[from:], c.spare[from:], words, mask)
+	stage.GatherPairs(c.stages, c.keys[from:], c.payload[from:], c.spare[from:], words, mask)
 }
 
 func (c *pairColumn[W]) gather64(from int, words []uint64, mask uint64) {
-	gatherPairs(c.keys[from:], c.payload[from:], c.spare[from:], words, mask)
-}
-
-func gatherPairs[W order.Word, P packed](keys, payload []W, src [][2]W, words []P, mask P) {
-	keys, payload = keys[:len(words)], payload[:len(words)]
-	for i, word := range words {
-		pair := &src[word&mask]
-		keys[i], payload[i] = pair[0], pair[1]
-	}
+	stage.GatherPairs(c.stages, c.keys[from:], c.payload[from:], c.spare[from:], words, mask)
 }
 
 // room returns a range of the spare, as plain words.

@@ -35,7 +35,7 @@ func (c positionColumn) scatter(from int, digits []uint16, cursors []int) {
 func (c positionColumn) gather32(_ int, words []uint32, mask uint32) { unpack(c, words, mask) }
 func (c positionColumn) gather64(_ int, words []uint64, mask uint64) { unpack(c, words, mask) }
 
-func unpack[P packed](positions []int, words []P, mask P) {
+func unpack[P stage.Packed](positions []int, words []P, mask P) {
 	positions = positions[:len(words)]
 	for i, word := range words {
 		positions[i] = int(word & mask)

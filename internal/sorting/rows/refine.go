@@ -14,7 +14,7 @@ import (
 
 // A refiner puts packed words into the order of their keys. It sorts them by the bits
 // that they hold, and then each run that ties by the next bits, until none is left.
-type refiner[W order.Word, P packed] struct {
+type refiner[W order.Word, P stage.Packed] struct {
 	rows *sorter[W]
 	*packing[W, P]
 	sorter *words.Sorter[P] // once there are more words than a network takes
@@ -24,7 +24,7 @@ type refiner[W order.Word, P packed] struct {
 	mask         P // of the position
 }
 
-func newRefiner[W order.Word, P packed](s *sorter[W], with *packing[W, P], keys []W) refiner[W, P] {
+func newRefiner[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P], keys []W) refiner[W, P] {
 	bits := positionBits(len(keys))
 	return refiner[W, P]{rows: s, packing: with, keys: keys, positionBits: bits, mask: 1<<bits - 1}
 }
@@ -137,7 +137,7 @@ func (r *refiner[W, P]) insert(words []P) int {
 // fetch returns the words of the keys of up to stage.ChunkWords packed words.
 func (r *refiner[W, P]) fetch(words []P) []W {
 	keys := r.rows.chunk[:len(words)]
-	gather(keys, r.keys, words, r.mask)
+	stage.GatherWords(r.rows.stages, keys, r.keys, words, r.mask)
 	return r.rows.wordsOf(keys)
 }
 

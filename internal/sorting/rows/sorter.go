@@ -127,23 +127,19 @@ func (s *sorter[W]) sortPart(p piece) {
 // declines and leaves it as it was.
 func (s *sorter[W]) sort(p piece) {
 	keys := s.keys[p.from:p.to]
-	if p.passes <= 0 || !sample.Pays(keys, s.Get(recipe.SampleMinKeys)) {
-		s.sortByPacking(p, len(keys) <= fewKeys)
+	if !sample.Pays(keys, min(s.Get(recipe.SampleMinKeys), fewKeys+1)) {
+		s.sortByPacking(p, nil)
 		return
 	}
-	drawn := s.sampler.Draw(s.stages, keys, s.ties.Code)
+	drawn := s.sampler.DrawForTally(s.stages, keys, s.ties.Code, s.labelledValues(len(keys)))
 	s.stages.Tie(drawn, &s.ties)
-	if drawn.Dominated() {
+	switch {
+	case p.passes <= 0:
+		s.sortByPacking(p, drawn)
+	case drawn.Dominated():
 		s.sortAround(p, drawn.Median())
-		return
+	case s.tryTwoValues(p, drawn), s.tryCounting(p, drawn), s.tryLabels(p, drawn), s.trySplitting(p, drawn):
+	default:
+		s.sortByPacking(p, drawn)
 	}
-	if s.tryTwoValues(p, drawn) || s.tryCounting(p, drawn) || s.tryLabels(p, drawn) {
-		return
-	}
-	if s.trySplitting(p, drawn) {
-		return
-	}
-	// Packing goes by the words, not by their values.
-	even := drawn.Fit(&s.digit, drawn.Least(), drawn.Greatest(), 1, order.Code[W]{})
-	s.sortByPacking(p, even)
 }

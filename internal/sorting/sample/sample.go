@@ -56,14 +56,37 @@ func (s Sample[W]) Distinct() int {
 	return n
 }
 
-// Values estimates the number of distinct values in the piece from the repeats in
-// s, as in the birthday problem. It is no use beyond half the square of len(s).
+// Values estimates the number of distinct values in the piece from those that s holds
+// once and twice, after Chao. It is no use beyond half the square of len(s).
 func (s Sample[W]) Values() int {
 	distinct := s.Distinct()
-	if repeats := len(s) - distinct; repeats > 1 {
-		return max(distinct*len(s)/(2*repeats), distinct)
+	if len(s)-distinct <= 1 {
+		return math.MaxInt
 	}
-	return math.MaxInt
+	var once, twice, copies int
+	for i, word := range s {
+		copies++
+		isLast := 1
+		if i+1 < len(s) {
+			isLast = below(word, s[i+1])
+		}
+		once += isLast & same(uint32(copies), 1)
+		twice += isLast & same(uint32(copies), 2)
+		copies &= isLast - 1
+	}
+	return distinct + once*(once-1)/(2*(twice+1))
+}
+
+// Sparse reports whether most of the n keys that s was drawn from seem to differ from
+// their neighbours above some low bits, or not at all. It is true of an empty sample.
+func (s Sample[W]) Sparse(n, lowBits int) bool {
+	dense := 0
+	for i := 1; i < len(s); i++ {
+		// Each gap holds n/len(s) keys.
+		gap := s[i] - s[i-1]
+		dense += below(0, gap) & below(uint64(gap>>lowBits), uint64(2*n/len(s)))
+	}
+	return dense <= len(s)/8
 }
 
 // Widened returns the range of s, with a margin on both sides of one part in so

@@ -72,6 +72,20 @@ func (s *Sampler[W]) Draw(stages *stage.Table[W], keys []W, code order.Code[W]) 
 	return s.drawInto(s.buffer[:Size(len(keys))], s.buffer[MaxSize:], stages, keys, code)
 }
 
+// DrawForTally is Draw. But if there seem to be no more than so many values, and some
+// may have been missed, it draws the largest sample.
+func (s *Sampler[W]) DrawForTally(stages *stage.Table[W], keys []W, code order.Code[W], values int) Sample[W] {
+	const (
+		keysPerDraw   = 12 // keeps that to about a fifth of the time of a tally
+		drawsPerValue = 4  // miss few
+	)
+	drawn := s.Draw(stages, keys, code)
+	if len(drawn) == MaxSize || len(keys) < keysPerDraw*MaxSize || drawn.Values() > values || drawsPerValue*drawn.Distinct() <= len(drawn) {
+		return drawn
+	}
+	return s.drawInto(s.buffer[:MaxSize], s.buffer[MaxSize:], stages, keys, code)
+}
+
 func (s *Sampler[W]) drawInto(dst, spare []W, stages *stage.Table[W], keys []W, code order.Code[W]) Sample[W] {
 	s.Pick(dst, keys)
 	if !code.IsIdentity() {

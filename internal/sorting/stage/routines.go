@@ -96,6 +96,7 @@ type Routines[W order.Word] struct {
 	Encode func(dst, src []W, negative, flip, offset W)
 	Decode func(words []W, negative, flip, offset W)
 	Fill   func(words []W, value W)
+	Mask   func(words []W, mask W)
 	// Tie clamps each word to lo and hi, and adds one to those equal to zero.
 	Tie func(words []W, lo, hi, zero W)
 
@@ -131,6 +132,15 @@ type Routines[W order.Word] struct {
 	// Unzip sets keys[i] and payload[i] to the halves of src[i].
 	Unzip func(keys, payload []W, src [][2]W)
 
+	// These take a whole number of gatherWords, and at least that many.
+
+	// The gathers set dst[i] to src[words[i]&mask].
+	Gather32 func(dst, src []W, words []uint32, mask uint32)
+	Gather64 func(dst, src []W, words []uint64, mask uint64)
+	// These set keys[i] and payload[i] to the halves of that.
+	GatherPairs32 func(keys, payload []W, src [][2]W, words []uint32, mask uint32)
+	GatherPairs64 func(keys, payload []W, src [][2]W, words []uint64, mask uint64)
+
 	// These take a whole number of packWords, and at least that many.
 
 	// Pack64 sets dst[i] to (src[i]-lo)>>drop<<positionBits | (first+i), which must fit.
@@ -140,6 +150,7 @@ type Routines[W order.Word] struct {
 }
 
 const (
+	gatherWords   = 4  // hide the cost of a loop
 	packWords     = 16 // the 32-bit lanes of the widest vector
 	minDigitWords = 32 // and its 16-bit lanes
 )

@@ -21,6 +21,9 @@ func (t *Table[W]) Unzip(keys, payload []W, src [][2]W) {
 	t.twin.Unzip(keys[n:], payload[n:], src[n:])
 }
 
+// A Packed word has the leading bits of a key above its position.
+type Packed interface{ uint32 | uint64 }
+
 // A Packing says how the leading bits of a word share another with its position.
 type Packing[W order.Word] struct {
 	Lo           W // is subtracted first
@@ -44,6 +47,38 @@ func packWith[P, W order.Word](wide, twin func([]P, []W, W, uint64, uint64, uint
 		wide(dst[:n], src[:n], p.Lo, uint64(p.Drop), uint64(p.PositionBits), uint64(first))
 	}
 	twin(dst[n:], src[n:], p.Lo, uint64(p.Drop), uint64(p.PositionBits), uint64(first+n))
+}
+
+// GatherWords is Routines.Gather32 or Gather64.
+func GatherWords[W order.Word, P Packed](t *Table[W], dst, src []W, words []P, mask P) {
+	if half := len(words) / 2; len(words) > callWords {
+		GatherWords(t, dst, src, words[:half], mask)
+		GatherWords(t, dst[half:], src, words[half:], mask)
+		return
+	}
+	n := len(words) &^ (gatherWords - 1)
+	if n > 0 && raw.Size[P]() == 4 {
+		t.wide.Gather32(dst[:n], src, raw.Slice[uint32](words[:n]), uint32(mask))
+	} else if n > 0 {
+		t.wide.Gather64(dst[:n], src, raw.Slice[uint64](words[:n]), uint64(mask))
+	}
+	Gather(dst[n:], src, words[n:], mask)
+}
+
+// GatherPairs is Routines.GatherPairs32 or GatherPairs64.
+func GatherPairs[W order.Word, P Packed](t *Table[W], keys, payload []W, src [][2]W, words []P, mask P) {
+	if half := len(words) / 2; len(words) > callWords {
+		GatherPairs(t, keys, payload, src, words[:half], mask)
+		GatherPairs(t, keys[half:], payload[half:], src, words[half:], mask)
+		return
+	}
+	n := len(words) &^ (gatherWords - 1)
+	if n > 0 && raw.Size[P]() == 4 {
+		t.wide.GatherPairs32(keys[:n], payload[:n], src, raw.Slice[uint32](words[:n]), uint32(mask))
+	} else if n > 0 {
+		t.wide.GatherPairs64(keys[:n], payload[:n], src, raw.Slice[uint64](words[:n]), uint64(mask))
+	}
+	gatherPairs(keys[n:], payload[n:], src, words[n:], mask)
 }
 
 // Widen is Routines.Widen, for keys of 8 or 16 bits.

@@ -109,6 +109,16 @@ func (t *Table[W]) Fill(words []W, value W) {
 	t.fit(len(words)).Fill(words, value)
 }
 
+// Mask clears the bits of each word that are clear in mask.
+func (t *Table[W]) Mask(words []W, mask W) {
+	if half := len(words) / 2; len(words) > callWords {
+		t.Mask(words[:half], mask)
+		t.Mask(words[half:], mask)
+		return
+	}
+	t.fit(len(words)).Mask(words, mask)
+}
+
 // SortedPrefix returns how many of the first keys are in order.
 func (t *Table[W]) SortedPrefix(keys []W, code order.Code[W]) int {
 	if half := len(keys) / 2; len(keys) > callWords {

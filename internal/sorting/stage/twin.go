@@ -32,6 +32,7 @@ func Twins[W order.Word]() *Routines[W] {
 		Encode:              encode[W],
 		Decode:              decode[W],
 		Fill:                fill[W],
+		Mask:                mask[W],
 		Tie:                 tie[W],
 		Widen:               widen[W, uint16],
 		Narrow:              narrow[uint16, W],
@@ -42,6 +43,10 @@ func Twins[W order.Word]() *Routines[W] {
 		Remove:              remove[W],
 		SwapReversed:        swapReversed[W],
 		Unzip:               unzip[W],
+		Gather32:            Gather[W, uint32],
+		Gather64:            Gather[W, uint64],
+		GatherPairs32:       gatherPairs[W, uint32],
+		GatherPairs64:       gatherPairs[W, uint64],
 		Pack64:              pack[uint64, W],
 		Pack32:              pack[uint32, W],
 	}
@@ -93,6 +98,12 @@ func fill[W order.Word](words []W, value W) {
 	}
 	for done < len(words) {
 		done += copy(words[done:], words[:min(done, ChunkWords)])
+	}
+}
+
+func mask[W order.Word](words []W, mask W) {
+	for i := range words {
+		words[i] &= mask
 	}
 }
 
@@ -177,5 +188,21 @@ func pack[P, W order.Word](dst []P, src []W, lo W, drop, positionBits, first uin
 	dst = dst[:len(src)]
 	for i, w := range src {
 		dst[i] = P(uint64(w-lo)>>(drop&63)<<(positionBits&63) | (first + uint64(i)))
+	}
+}
+
+// Gather is the twin of Routines.Gather32 and Gather64, for elements of any type.
+func Gather[T any, P Packed](dst, src []T, words []P, mask P) {
+	dst = dst[:len(words)]
+	for i, word := range words {
+		dst[i] = src[word&mask]
+	}
+}
+
+func gatherPairs[W order.Word, P Packed](keys, payload []W, src [][2]W, words []P, mask P) {
+	keys, payload = keys[:len(words)], payload[:len(words)]
+	for i, word := range words {
+		pair := &src[word&mask]
+		keys[i], payload[i] = pair[0], pair[1]
 	}
 }

@@ -10,11 +10,16 @@ import (
 )
 
 const (
-	// MinRepeats is the least keys for each value. It also bounds the time that is
-	// lost when there prove to be too many values.
-	MinRepeats = 128
 	// SlotsPerValue keeps most keys in the slot that they hash to.
 	SlotsPerValue = 4
+	// AmpleSlots fit the first-level cache. A table for few values has up to so many, since
+	// each key that is not in its own slot costs as much as twenty that are.
+	AmpleSlots = 1 << 11
+	// keysPerSlot keeps the time to clear those slots small.
+	keysPerSlot = 8
+	// Headroom is how many times more values there may be than a sample suggests. It also
+	// bounds the time that is lost when there prove to be too many.
+	Headroom = 2
 	// maxProbes bounds the time for a key, whatever collides with it.
 	maxProbes = 16
 )
@@ -32,16 +37,19 @@ type Table[W order.Word] struct {
 	home   int
 }
 
-// New returns a table for up to limit values, one of which is first, if f has room.
-func New[W order.Word](f *scratch.Frame, limit int, first W) (t Table[W], ok bool) {
-	slots := 1 << bits.Len(uint(SlotsPerValue*limit-1))
+// New returns a table for up to limit values among keys, if f has room. It counts none yet.
+func New[W order.Word](f *scratch.Frame, keys []W, limit int) (t Table[W], ok bool) {
+	first, wanted := keys[0], max(SlotsPerValue*limit, min(len(keys)/keysPerSlot, AmpleSlots))
+	slots := 1 << bits.Len(uint(wanted-1))
 	if !f.Reserve(scratch.Size[W](slots) + scratch.Size[uint32](slots) + scratch.Size[W](limit)) {
 		return t, false
 	}
 	t = Table[W]{slots: scratch.Numbers[W](f, slots), counts: scratch.Numbers[uint32](f, slots), first: first}
 	t.home, t.Values = hash(first, t.shift()), append(scratch.Numbers[W](f, limit)[:0], first)
-	for i := range t.slots {
-		t.slots[i], t.counts[i] = first, 0
+	clear(t.counts)
+	t.slots[0] = first
+	for done := 1; done < slots; done *= 2 {
+		copy(t.slots[done:], t.slots[:done])
 	}
 	return t, true
 }

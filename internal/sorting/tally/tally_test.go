@@ -10,7 +10,7 @@ import (
 func TestCollisionsAreCountedOrRefused(t *testing.T) {
 	const limit = 40
 	newTable := func(first uint64) Table[uint64] {
-		table, _ := New(new(scratch.Frame), limit, first)
+		table, _ := New(new(scratch.Frame), []uint64{first}, limit)
 		return table
 	}
 	// These all hash to the last slot, and so wrap round.

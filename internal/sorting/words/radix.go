@@ -34,17 +34,17 @@ func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean 
 	if drawn.Values() < buckets || uint64(drawn.Greatest()-drawn.Least()) < uint64(buckets) {
 		return false
 	}
-	// Uneven keys are partitioned until they are even. That is cheaper than to learn their
-	// quantiles as exactly as such small buckets need.
+	// A column has little room to spare. It is cheaper to partition uneven keys until they
+	// are even than to learn their quantiles as exactly as that needs.
 	lo, hi := drawn.Range(p.lo, p.hi)
-	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even {
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.columns {
 		return false
 	}
 	if lo != p.lo || hi != p.hi {
 		// The words beyond the sample need buckets too, except a far outlier.
 		s.tighten(p)
 		lo, hi = drawn.Widened(1, p.lo, p.hi)
-		if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even {
+		if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.columns {
 			return false
 		}
 	}

@@ -29,6 +29,14 @@ func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
 	s.sortBoth(p.part(0, less, p.lo, value-1), p.part(n-greater, n, value+1, p.hi))
 }
 
+// talliedValues returns the most values that p may have, if it is to be tallied.
+func (s *Sorter[W]) talliedValues(p *piece[W]) int {
+	if p.varied {
+		return 0
+	}
+	return min(s.Get(recipe.TallyMaxValues), len(p.words)/s.Get(recipe.TallyMinRepeats))
+}
+
 // tryRepeats counts the copies of each value, if there seem to be few values or a
 // narrow range, and writes the keys afresh.
 func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
@@ -43,10 +51,9 @@ func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
 	if s.countable(drawn.Least(), drawn.Greatest(), n) {
 		return values >= s.Get(recipe.CountMinValues) && s.tryCounting(p)
 	}
-	limit := min(s.Get(recipe.TallyMaxValues), n/tally.MinRepeats)
-	if s.Get(recipe.TallyMinValues) <= values && values <= limit && !p.varied {
+	if s.Get(recipe.TallyMinValues) <= values && values <= s.talliedValues(p) {
 		p.varied = true
-		return s.tryHashing(p, limit)
+		return s.tryHashing(p, min(tally.Headroom*values, s.Get(recipe.TallyMaxValues)))
 	}
 	return false
 }
@@ -78,7 +85,7 @@ func (s *Sorter[W]) tryComparing(p *piece[W], drawn sample.Sample[W]) bool {
 // tryHashing counts up to limit values in a hash table.
 func (s *Sorter[W]) tryHashing(p *piece[W], limit int) bool {
 	defer s.frame.Rewind(s.frame.Mark())
-	table, ok := tally.New(&s.frame, limit, p.words[0])
+	table, ok := tally.New(&s.frame, p.words, limit)
 	if !ok || !table.Count(p.words) {
 		return false
 	}

@@ -81,7 +81,7 @@ func (s *Sorter[W]) sort(p piece[W]) {
 		return
 	}
 
-	drawn := s.sampler.Draw(s.Stages, p.words, p.pending)
+	drawn := s.sampler.DrawForTally(s.Stages, p.words, p.pending, s.talliedValues(&p))
 	if drawn.Dominated() {
 		s.sortAround(&p, drawn)
 		return
