@@ -60,8 +60,8 @@ func stageTable() string {
 		table.WriteString(row(code(stage.Name), "", stage.Meaning+":", ""))
 		for _, i := range stage.Implementations {
 			var limits []string
-			if i.Needs != nil {
-				limits = append(limits, i.Needs.Name)
+			for _, t := range i.Targets {
+				limits = append(limits, t.Name)
 			}
 			if i.WordBytes != 0 {
 				limits = append(limits, fmt.Sprintf("%d-bit words", 8*i.WordBytes))
