@@ -3,6 +3,7 @@ package sortkernels
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
@@ -39,6 +40,19 @@ func UseProfile(profile []byte) error {
 	p, err := engine.Here().ParseProfile(profile)
 	if err != nil {
 		return fmt.Errorf("sortkernels: UseProfile: %w", err)
+	}
+	engine.UseProfile(p)
+	return nil
+}
+
+// UseProfiles is like [UseProfile] for a folder that lanesort tune -o DIR wrote,
+// so that one program can embed the profiles of several CPUs. It takes the file
+// that has the tuner's name for this CPU and instruction set, at any depth. It is
+// an error if there is none, or more than one.
+func UseProfiles(folder fs.FS) error {
+	p, err := engine.Here().ProfileIn(folder)
+	if err != nil {
+		return fmt.Errorf("sortkernels: UseProfiles: %w", err)
 	}
 	engine.UseProfile(p)
 	return nil

@@ -29,15 +29,15 @@ type Lookup struct {
 }
 
 // Find returns the first profile that suits host, where isa is the widest
-// instruction set allowed. It looks at the file that LANESORT_PROFILE names, in
-// [UserDir], among the embedded profiles for host's model, and among those for
-// its family.
+// instruction set allowed. It looks at the file or in the folder that
+// LANESORT_PROFILE names, in [UserDir], among the embedded profiles for host's
+// model, and among those for its family.
 func Find(host CPU, isa string) Lookup { return find(host, isa, embedded) }
 
 func find(host CPU, isa string, embedded fs.FS) (l Lookup) {
 	if path := os.Getenv("LANESORT_PROFILE"); path == "" {
 		l.Absent = append(l.Absent, "LANESORT_PROFILE, which is not set")
-	} else if err := l.tryFile(path, host, isa); err != nil {
+	} else if err := l.tryFileOrFolder(path, host, isa); err != nil {
 		l.Refused = append(l.Refused, fmt.Errorf("LANESORT_PROFILE: %w", err))
 	} else {
 		l.Source += ", named by LANESORT_PROFILE"
@@ -60,6 +60,18 @@ func find(host CPU, isa string, embedded fs.FS) (l Lookup) {
 	}
 	l.Source = "the defaults for " + isa
 	return l
+}
+
+func (l *Lookup) tryFileOrFolder(path string, host CPU, isa string) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return l.tryFile(path, host, isa)
+	}
+	name := fileName(host, isa)
+	err := l.tryFile(filepath.Join(path, name), host, isa)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the folder %q has no %s, the profile for this CPU", path, name)
+	}
+	return err
 }
 
 func (l *Lookup) tryFile(path string, host CPU, isa string) error {

@@ -1,5 +1,6 @@
 // Package profiles reads and finds tuning profiles: JSON files that say which
-// kernel, with which parameters, sorts each kind and size of input on one CPU.
+// kernel, with which stages and parameters, sorts each kind and size of input on
+// one CPU.
 //
 // Most programs never import it. Package sortkernels looks a profile up on
 // first use, and package tune makes them. A profile changes only speed: within

@@ -7,11 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
 func must[T any](v T, err error) T {
@@ -71,6 +74,21 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestWhatTheFirstReleaseWroteOpensWhole(t *testing.T) {
+	const path = "testdata/tuned-by-first-release.json"
+	p, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.Check(p.CPU, p.ISA); err != nil {
+		t.Error(err)
+	}
+	want := strings.Fields(string(must(os.ReadFile(path))))
+	if got := must(json.MarshalIndent(p, "", "  ")); !slices.Equal(strings.Fields(string(got)), want) {
+		t.Errorf("it is written again as:\n%s", got)
+	}
+}
+
 func TestRefusalsNameTheFileAndTheReason(t *testing.T) {
 	var many strings.Builder
 	for i := range 40 {
@@ -94,6 +112,7 @@ func TestRefusalsNameTheFileAndTheReason(t *testing.T) {
 		{"more than 32 rules", edited(`"rules": [`, `"rules": [`+many.String())},
 		{"rule 6: split_bits is 13, outside 3 to 12", edited(`"split_bits": 7`, `"split_bits": 13`)},
 		{"block_groups is 0", edited(`"block_groups": 8`, `"block_groups": 0`)},
+		{"rule 6: " + recipe.Stages[0].Name + ` is "bogo"`, edited(`"params"`, `"stages": {"`+recipe.Stages[0].Name+`": "bogo"}, "params"`)},
 		{"split_bits: json", edited(`"split_bits": 7`, `"split_bits": 7.5`)},
 	} {
 		path := filepath.Join(t.TempDir(), "mine.json")
@@ -161,6 +180,16 @@ func TestLookUpOrder(t *testing.T) {
 	write(t, named, version1)
 	expect(host, "avx512", "LANESORT_PROFILE")
 	expect(host, "avx2", "defaults", "quick-avx512 needs avx512")
+
+	folder := filepath.Join(home, "folder")
+	t.Setenv("LANESORT_PROFILE", folder)
+	write(t, filepath.Join(folder, other.FileName()), sibling)
+	expect(other.CPU, "avx512", `7-4-avx512.json", named by LANESORT_PROFILE`)
+	expect(host, "avx512", `7-3-avx512.json"`, "has no amd64-example-7-3-avx512.json")
+	write(t, filepath.Join(folder, wantVersion1.FileName()), sibling)
+	expect(host, "avx512", `7-3-avx512.json"`, "family 7 model 4, and this is")
+
+	t.Setenv("LANESORT_PROFILE", named)
 	write(t, named, sibling)
 	write(t, own, "{")
 	expect(host, "avx512", "embedded", "family 7 model 4, and this is", "cut short")

@@ -1,26 +1,26 @@
-// Tuned shows how a program of your own carries a tuning profile, since go
+// Tuned shows how a program of your own carries tuning profiles, since go
 // generate does not run in dependencies. In your module, first run
 //
 //	go get -tool github.com/lanesort/lanesort/cmd/lanesort
 //
-// and then go generate, on the kind of machine that the program will run on.
+// and then go generate, on each kind of machine that the program will run on.
 package main
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"log"
 
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-//go:generate go tool lanesort tune --quick -o lanesort.json
+//go:generate go tool lanesort tune --quick -o profiles/
 
-//go:embed lanesort.json
-var profile []byte
+//go:embed profiles
+var profiles embed.FS
 
 func main() {
-	if err := sortkernels.UseProfile(profile); err != nil {
+	if err := sortkernels.UseProfiles(profiles); err != nil {
 		log.Print(err) // on another CPU: sorts still work, with that CPU's defaults
 	}
 	keys := []float64{2.5, -1, 7}
