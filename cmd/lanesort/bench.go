@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -56,10 +55,13 @@ func benchCommand() *cobra.Command {
 			if b.out.Format, err = benchreport.ParseFormat(format); err != nil {
 				return usageError(cmd, err)
 			}
+			if err := b.checkEveryFlagCounts(cmd.Flags().Changed("seed")); err != nil {
+				return usageError(cmd, err)
+			}
 			if !cmd.Flags().Changed("progress") {
 				b.showProgress = term.IsTerminal(int(os.Stderr.Fd()))
 			}
-			return b.run()
+			return b.ranks.runAndReport(b.runRank)
 		},
 	}
 	flags := cmd.Flags()
@@ -69,7 +71,7 @@ func benchCommand() *cobra.Command {
 	flags.Func("size", "use this `LIST` of numbers of keys, such as 1000,1e6; in weak scaling, for each rank", appendEach(&b.cfg.Sizes, parseSize))
 	flags.Func("distribution", "use this `LIST` of distributions, such as uniform,zipf,sorted; or all", appendEach(&b.cfg.Distributions, parseName))
 	flags.Func("payload", "use this `LIST` of payloads: none, index", appendEach(&b.cfg.Payloads, parseName))
-	flags.StringVar(&b.cfg.Input, "input", "", "sort the keys in `FILE`, in any format that sort reads")
+	flags.Func("input", "sort the keys in `FILE`, in any format that sort reads", setPath(&b.cfg.Input))
 	flags.Func("ranks", "time the distributed algorithms on `N` ranks inside this process", b.ranks.set)
 	flags.Func("sweep", "use this `LIST` of numbers of ranks", appendEach(&b.cfg.Sweep, parseCount))
 	flags.Func("scaling", "use this `LIST` of scalings: strong, weak", appendEach(&b.cfg.Scalings, parseName))
@@ -79,15 +81,31 @@ func benchCommand() *cobra.Command {
 		return err
 	})
 	flags.BoolVar(&b.cfg.Quick, "quick", false, "take under 20 seconds instead of a minute or two")
-	flags.StringVar(&b.from, "from", "", "measure nothing, but print or plot the JSON results in `FILE`")
+	flags.Func("from", "measure nothing, but print or plot the JSON results in `FILE`", setPath(&b.from))
 	flags.StringVar(&format, "format", "table", "print as `F`: table, go (for benchstat), json or csv")
-	flags.StringVarP(&b.out.Path, "output", "o", "", "write the results to `FILE` instead of standard output")
-	flags.StringVar(&b.out.PlotDir, "plot", "", "draw SVG charts in the folder `DIR`")
+	flags.FuncP("output", "o", "write the results to `FILE` instead of standard output", setPath(&b.out.Path))
+	flags.Func("plot", "draw SVG charts in the folder `DIR`", setPath(&b.out.PlotDir))
 	flags.BoolVar(&b.showProgress, "progress", false, "show progress (default: if stderr is a terminal)")
-	for name := range strings.FieldsSeq("algorithm type size distribution payload input ranks sweep scaling seed rounds quick") {
+	for name := range strings.FieldsSeq("algorithm type size distribution payload input ranks sweep scaling seed rounds quick progress") {
 		cmd.MarkFlagsMutuallyExclusive("from", name)
 	}
 	return cmd
+}
+
+func (b benchRun) onRanks() bool { return b.ranks != 0 || mpi.Launched() }
+
+// checkEveryFlagCounts refuses a flag that the others leave nothing to do.
+func (b benchRun) checkEveryFlagCounts(hasSeed bool) error {
+	// On one core, --quick also shortens the default list of distributions.
+	distributionsAreSet := b.onRanks() || len(b.cfg.Distributions) > 0 || b.cfg.Input != ""
+	switch {
+	case b.cfg.Quick && len(b.cfg.Sizes) > 0 && b.cfg.Rounds > 0 && distributionsAreSet:
+		return errors.New("--quick has nothing to shorten, since --size and --rounds are given")
+	case hasSeed && b.cfg.Input != "" && b.onRanks():
+		return errors.New("--seed has no effect on ranks, which sort the keys of --input as they are")
+	default:
+		return nil
+	}
 }
 
 // appendEach returns the setter of a flag that takes a list.
@@ -125,30 +143,6 @@ func parseSize(text string) (int64, error) {
 	return int64(x), nil
 }
 
-func (b benchRun) run() error {
-	var failed atomic.Bool
-	err := b.ranks.run(func(c *comm.Comm) error {
-		err := b.runRank(c)
-		shared, agreed := errors.AsType[*comm.RankError](err)
-		if !agreed {
-			return err
-		}
-		failed.Store(true)
-		if shared.Rank == 0 {
-			err = shared.Err // seldom a fault of the rank, so do not blame it
-		}
-		if c.Rank() == 0 {
-			say(err.Error())
-		}
-		// mpirun ends the job when one rank fails, whoever is still printing.
-		return c.Barrier()
-	})
-	if err == nil && failed.Load() {
-		return errReported
-	}
-	return err
-}
-
 func (b benchRun) runRank(c *comm.Comm) error {
 	onRoot := func(do func() error) error {
 		if c.Rank() != 0 {
@@ -170,7 +164,7 @@ func (b benchRun) runRank(c *comm.Comm) error {
 	switch {
 	case b.from != "":
 		err = onRoot(func() (err error) { report, err = bench.Load(b.from); return err })
-	case b.ranks == 0 && !mpi.Launched():
+	case !b.onRanks():
 		err = onRoot(func() (err error) { report, err = bench.Kernels(b.cfg); return err })
 	default:
 		report, err = bench.Distributed(c, b.cfg)

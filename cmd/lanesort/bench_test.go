@@ -27,16 +27,21 @@ func TestBenchFailsBeforeItStarts(t *testing.T) {
 	files := map[string]string{"keys.txt": "2\n1\n"}
 	inDirWith(t, files)
 	failures := map[string]string{
-		"--format xml":                   "want table, go, json or csv",
-		"--size 100,000":                 "a comma separates sizes",
-		"--size 1.5":                     "want whole numbers",
-		"--rounds 0":                     "1 or more",
-		"--from keys.txt --quick":        "[from quick]",
-		"--from keys.txt":                "line 2",
-		"-o absent/run.json":             "cannot write",
-		"--plot keys.txt":                "cannot write",
-		"--input keys.txt -o ./keys.txt": "would replace",
-		"--ranks 3 --sweep 4":            "lanesort: cannot sweep",
+		"--format xml":                           "want table, go, json or csv",
+		"--size 100,000":                         "a comma separates sizes",
+		"--size 1.5":                             "want whole numbers",
+		"--rounds 0":                             "1 or more",
+		"--from keys.txt --quick":                "[from quick]",
+		"--from keys.txt --progress":             "[from progress]",
+		"--input keys.txt --input other.txt":     `"keys.txt" was given first`,
+		"--plot=":                                "the name is empty",
+		"--input keys.txt --ranks 2 --seed 0":    "--seed has no effect",
+		"--quick --size 10 --rounds 1 --ranks 2": "nothing to shorten",
+		"--from keys.txt":                        "line 2",
+		"-o absent/run.json":                     "cannot write",
+		"--plot keys.txt":                        "cannot write",
+		"--input keys.txt -o ./keys.txt":         "would replace",
+		"--ranks 3 --sweep 4":                    "lanesort: cannot sweep",
 	}
 	if runtime.GOOS == "linux" {
 		failures["--size 1e12 --type uint64"] = "GiB of memory"

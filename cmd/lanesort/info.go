@@ -15,6 +15,7 @@ import (
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -23,7 +24,7 @@ func infoCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "info",
-		Short: "Show the CPU, the profile, the kernel for each type and size, and the MPI built in",
+		Short: "Show the CPU, the profile, the MPI built in, and the kernel and recipe for each type and size",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// What was passed over is part of the answer here, and then the error.
@@ -41,13 +42,14 @@ func infoCommand() *cobra.Command {
 }
 
 type info struct {
-	Version string      `json:"version"`
-	CPU     target.CPU  `json:"cpu"`
-	ISA     string      `json:"isa"`
-	Kernels []string    `json:"kernels"`
-	Profile profileInfo `json:"profile"`
-	MPI     string      `json:"mpi"` // empty if none is built in
-	Types   []typeInfo  `json:"types"`
+	Version string       `json:"version"`
+	CPU     target.CPU   `json:"cpu"`
+	ISA     string       `json:"isa"`
+	Kernels []string     `json:"kernels"`
+	Profile profileInfo  `json:"profile"`
+	MPI     string       `json:"mpi"` // empty if none is built in
+	Types   []typeInfo   `json:"types"`
+	Recipes []recipeInfo `json:"recipes"`
 }
 
 type profileInfo struct {
@@ -57,7 +59,7 @@ type profileInfo struct {
 }
 
 func describeProfile() profileInfo {
-	found := profiles.Find(profiles.Host(), allowedISA())
+	found := profiles.Find(profiles.Host(), engine.Here().Target.Name)
 	in := profileInfo{Source: found.Source, Absent: append([]string{}, found.Absent...), Refused: []string{}}
 	for _, err := range found.Refused {
 		in.Refused = append(in.Refused, err.Error())
@@ -91,6 +93,7 @@ func gatherInfo() info {
 			describe[uint8](), describe[uint16](), describe[uint32](), describe[uint64](),
 			describe[float32](), describe[float64](),
 		},
+		Recipes: describeRecipes(),
 	}
 }
 
@@ -142,7 +145,10 @@ func (in info) print(w io.Writer) error {
 	for _, t := range in.Types {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", t.Type, formatRanges(t.KeysOnly), formatRanges(t.WithPayload))
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return printRecipes(w, in.Recipes)
 }
 
 func cacheSize(bytes int) string {

@@ -4,7 +4,7 @@
 //
 //	lanesort info [--json]
 //	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N] [--algorithm hypercube|counting]
-//	lanesort tune [-o FILE] [--quick] [--input FILE]
+//	lanesort tune [-o FILE|DIR/] [--quick] [--input FILE [--type T]]
 //	lanesort bench [--quick] [--ranks N] [--format table|go|json|csv] [--plot DIR]
 //
 // Built with the tag mpi or mpich, and started by that MPI's mpirun, each

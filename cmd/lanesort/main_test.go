@@ -12,8 +12,12 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/testing/mpitest"
+	"github.com/lanesort/lanesort/internal/testing/recipes"
 	"github.com/lanesort/lanesort/sortkernels"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 // asCommand, in the environment, makes the test binary act as lanesort.
@@ -121,6 +125,13 @@ func TestErrorsAreOneLineAndChangeNothing(t *testing.T) {
 	for args, want := range map[string]string{
 		"sort -o out":                         "want one input file",
 		"sort in.txt":                         "give the output with -o",
+		"sort in.txt -o new -o out":           `"new" was given first`,
+		"tune -o out --type int8":             "--type says how to read --input",
+		"tune -o out --input=":                "the name is empty",
+		"tune -o absent/out":                  `cannot write "absent/out"`,
+		"tune -o out/":                        `cannot write "out/"`,
+		"tune -o out --input in.txt":          "too few",
+		"tune -o in.txt --input in.txt":       "would replace",
 		"sort in.txt -o out --fast":           "unknown flag: --fast (see 'lanesort sort --help')",
 		"sort in.txt -o out --type int":       `unknown type "int": want one of int8,`,
 		"sort in.txt -o out --ranks 0":        "from 1 to 1024",
@@ -181,6 +192,29 @@ func TestInfo(t *testing.T) {
 		if got.Types[i].Type != typ.String() || !strings.Contains(text, "\n"+typ.String()+" ") {
 			t.Errorf("no entry for %v in %+v, or in:\n%s", typ, got.Types[i], text)
 		}
+	}
+}
+
+func TestInfoShowsTheRecipesOfAProfileInAFolder(t *testing.T) {
+	stage, param := recipe.Stages[0], recipe.TailDivisor
+	rule := profiles.Rule{KeyBits: 64, MinKeys: 77, Kernel: "pdq", Params: profiles.Params{param.Name: 54321}}
+	profile := recipes.ProfileOf(profiles.Host(), profiles.Rule{KeyBits: 64, Kernel: "pdq"}, rule)
+	inDirWith(t, map[string]string{engine.Here().ProfileName(): string(profile)})
+	t.Setenv("LANESORT_PROFILE", ".")
+
+	var got info
+	check(t, json.Unmarshal([]byte(run(t, "", self, "info", "--json").Stdout), &got))
+	i := slices.IndexFunc(got.Recipes, func(r recipeInfo) bool { return r.KeyBits == 64 && r.MinKeys == 77 })
+	if i < 0 {
+		t.Fatalf("the rule is not among %+v", got.Recipes)
+	}
+	shown := got.Recipes[i]
+	if shown.Params[param.Name] != 54321 || len(shown.Params) != len(recipe.Params) || len(shown.Stages) != len(recipe.Stages) {
+		t.Errorf("got %+v, want the profile's value, and every other default", shown)
+	}
+	text := run(t, "", self, "info").Stdout
+	if !strings.Contains(text, " 54321*") || strings.Count(text, "*") != 2 || !strings.Contains(text, shown.Stages[stage.Name]) {
+		t.Errorf("want the stages, and a star in the legend and on one value:\n%s", text)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
 
@@ -43,6 +44,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("killed rank", l.testKilledRank)
 		t.Run("misuse", l.testMisuse)
 		t.Run("bench", l.testBench)
+		t.Run("tune", l.testTune)
 	})
 }
 
@@ -145,4 +147,22 @@ func (l launcher) testBench(t *testing.T) {
 	if strings.Count(got.Stderr, "no such file") != 1 || got.Stdout != strings.Repeat("status 1\n", 2) {
 		t.Errorf("got %+v, want status 1 on each rank and the cause once", got)
 	}
+}
+
+func (l launcher) testTune(t *testing.T) {
+	files := map[string]string{"keys.npy": npyOf(t, make([]uint8, 1000))}
+	inDirWith(t, files)
+	if engine.Here().Target.Fallback != nil {
+		got := l.shell(t, 3, `[ $rank != 1 ] || export LANESORT_ISA=scalar; "$0" tune -o one.json; echo status $?`)
+		if strings.Count(got.Stderr, "need 2 profiles") != 1 || got.Stdout != strings.Repeat("status 1\n", 3) {
+			t.Errorf("got %+v, want status 1 on each rank and the cause once", got)
+		}
+		wantDir(t, files)
+	}
+	got := l.run(t, 3, "tune --quick --input keys.npy -o new/")
+	if got.ExitCode != 0 || strings.Count(got.Stdout, "8-bit keys with a payload") != 1 {
+		t.Errorf("got %+v, want one report", got)
+	}
+	_, err := os.Stat("new/" + engine.Here().ProfileName())
+	check(t, err)
 }

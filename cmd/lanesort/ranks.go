@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
@@ -35,4 +37,30 @@ func (n rankCount) run(body func(*comm.Comm) error) error {
 	default:
 		return mpi.Run(body)
 	}
+}
+
+// runAndReport is like run, but prints an error that the ranks have agreed on once,
+// and ends them gently.
+func (n rankCount) runAndReport(body func(*comm.Comm) error) error {
+	var failed atomic.Bool
+	err := n.run(func(c *comm.Comm) error {
+		err := body(c)
+		shared, agreed := errors.AsType[*comm.RankError](err)
+		if !agreed {
+			return err
+		}
+		failed.Store(true)
+		if shared.Rank == 0 {
+			err = shared.Err // seldom a fault of the rank, so do not blame it
+		}
+		if c.Rank() == 0 {
+			say(err.Error())
+		}
+		// mpirun ends the job when one rank fails, whoever is still printing.
+		return c.Barrier()
+	})
+	if err == nil && failed.Load() {
+		return errReported
+	}
+	return err
 }

@@ -57,7 +57,7 @@ func sortCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&job.Out, "output", "o", "", "write the result to `OUT`")
+	flags.FuncP("output", "o", "write the result to `OUT`", setPath(&job.Out))
 	typeFlag(cmd, &job.Type)
 	flags.BoolVar(&job.Argsort, "argsort", false, "write the int64 positions of the sorted keys, counted from 0")
 	flags.Func("ranks", "sort on `N` ranks inside this process", ranks.set)
@@ -69,13 +69,6 @@ func sortCommand() *cobra.Command {
 	})
 	flags.BoolVar(&showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
 	return cmd
-}
-
-func typeFlag(cmd *cobra.Command, t *keyfile.Type) {
-	cmd.Flags().Func("type", "read keys of type `T`: int8 to int64, uint8 to uint64, float32 or float64", func(name string) (err error) {
-		*t, err = keyfile.ParseType(name)
-		return err
-	})
 }
 
 // terminalIsFree reports whether stderr is a terminal on which a bar would not

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
@@ -25,7 +27,7 @@ func withOwnConfig(t *testing.T) string {
 	dir, err := profiles.UserDir()
 	check(t, err)
 	check(t, os.MkdirAll(dir, 0o777))
-	return filepath.Join(dir, (&profiles.Profile{CPU: profiles.Host(), ISA: allowedISA()}).FileName())
+	return filepath.Join(dir, engine.Here().ProfileName())
 }
 
 func TestTuneOnOwnKeysAndFindTheProfile(t *testing.T) {
@@ -34,8 +36,9 @@ func TestTuneOnOwnKeysAndFindTheProfile(t *testing.T) {
 		keys += strconv.Itoa(i*7919%251) + "\n"
 	}
 	inDirWith(t, map[string]string{"keys.txt": keys})
+	stale := profiles.Rule{KeyBits: 8, Kernel: "pdq", Params: profiles.Params{"tail_divisor": 54321}}
 	other := profiles.Rule{KeyBits: 64, Kernel: "pdq"}
-	old, err := json.Marshal(profiles.Profile{Version: 1, CPU: profiles.Host(), ISA: allowedISA(), Rules: []profiles.Rule{other}})
+	old, err := json.Marshal(profiles.Profile{Version: 1, CPU: profiles.Host(), ISA: engine.Here().Target.Name, Rules: []profiles.Rule{stale, other}})
 	check(t, err)
 	check(t, os.WriteFile(path, old, 0o666))
 
@@ -44,19 +47,13 @@ func TestTuneOnOwnKeysAndFindTheProfile(t *testing.T) {
 	}
 	p, err := profiles.Load(path)
 	check(t, err)
-	if p.Rules[0].KeyBits != 8 || !slices.ContainsFunc(p.Rules, func(r profiles.Rule) bool { return r.KeyBits == 64 && r.Kernel == "pdq" }) {
-		t.Errorf("want rules for 8 bits, and the old one for 64: %+v", p.Rules)
+	isStale := func(r profiles.Rule) bool { return maps.Equal(r.Params, stale.Params) }
+	if slices.ContainsFunc(p.Rules, isStale) || !slices.ContainsFunc(p.Rules, func(r profiles.Rule) bool { return r.KeyBits == 64 }) {
+		t.Errorf("want the old rule for 64 bits, and not that for 8: %+v", p.Rules)
 	}
 	if got := run(t, "", self, "info"); got.ExitCode != 0 || !strings.Contains(got.Stdout, filepath.Base(path)) {
 		t.Errorf("info does not show the profile: %+v", got)
 	}
-}
-
-func TestTuneFailsBeforeItStarts(t *testing.T) {
-	inDirWith(t, map[string]string{"few.txt": "1\n2\n"})
-	wantFailure(t, run(t, "", self, "tune", "-o", "absent/profile.json"), "cannot write")
-	wantFailure(t, run(t, "", self, "tune", "-o", "p.json", "--input", "few.txt"), "too few")
-	wantFailure(t, run(t, "", self, "tune", "-o", "few.txt", "--input", "few.txt"), "would replace")
 }
 
 func TestBrokenProfileIsNamedAndSurvivesAnInterrupt(t *testing.T) {

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/comm"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
+)
+
+// A tuneJob is one rank's part in lanesort tune. Without mpirun it is the only rank.
+type tuneJob struct {
+	seat          seat
+	output, input string // as the flags give them
+	measure       func() (tuning, error)
+	stdout        io.Writer
+}
+
+// A tuning is what one rank measured.
+type tuning struct {
+	Profile     *profiles.Profile
+	OnlyKeyBits int // the one width that was tuned, or 0 for all
+	Report      string
+}
+
+// run tunes each kind of CPU once, and writes nothing unless all of them succeed.
+func (j tuneJob) run(c *comm.Comm) error {
+	seats, err := allgatherJSON(c, j.seat)
+	if err != nil {
+		return err
+	}
+	paths, err := j.pathsToWrite(c.Rank(), seats)
+	if err := c.Agree(err); err != nil {
+		return err
+	}
+	tunings, err := j.takeTurns(c, turnsOf(seats))
+	if err != nil {
+		return err
+	}
+	if err := c.Agree(saveAll(tunings, paths)); err != nil {
+		return err
+	}
+	written, err := allgatherJSON(c, slices.Collect(maps.Values(paths)))
+	if err != nil {
+		return err
+	}
+	if c.Rank() == 0 {
+		_, err = io.WriteString(j.stdout, tuneReport(seats, tunings, slices.Concat(written...)))
+	}
+	return c.Agree(err)
+}
+
+// takeTurns returns the tuning of every rank, which is empty for those that had no turn.
+func (j tuneJob) takeTurns(c *comm.Comm, turns [][]int) ([]tuning, error) {
+	var own tuning
+	for _, tuners := range turns {
+		var failure error
+		if slices.Contains(tuners, c.Rank()) {
+			own, failure = j.measure()
+		}
+		if err := sleepUntilArrived(c, tuners); err != nil {
+			return nil, err
+		}
+		if err := c.Agree(failure); err != nil {
+			return nil, err
+		}
+	}
+	return allgatherJSON(c, own)
+}
+
+func tuneReport(seats []seat, tunings []tuning, written []string) string {
+	var text strings.Builder
+	for rank, t := range tunings {
+		switch {
+		case t.Profile == nil:
+		case len(seats) == 1:
+			text.WriteString(t.Report)
+		default:
+			fmt.Fprintf(&text, "Rank %d on host %q tuned %s:\n\n%s\n", rank, seats[rank].Host, seats[rank].Kind, t.Report)
+		}
+	}
+	slices.Sort(written)
+	for _, path := range slices.Compact(written) { // many hosts may have the same path
+		fmt.Fprintf(&text, "Wrote %q.\n", path)
+	}
+	return text.String()
+}
