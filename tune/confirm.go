@@ -41,7 +41,7 @@ func (s *search) confirmationSteps() []step {
 // that unless the gain is clear. Beside sizes that nothing was tuned on, it takes those
 // at which each change won: no other could show one that is for threads or long arrays.
 func (s *search) confirm(ctx context.Context, deadline time.Time) error {
-	shapes := ladder(150, s.longestVaried, 5)
+	shapes := ladder(150, s.longest, 5)
 	for _, won := range s.wonAt {
 		if !slices.Contains(shapes, won) {
 			shapes = append(shapes, won)

@@ -17,8 +17,9 @@ func (s *search) kernelSteps() []step {
 
 // chooseKernels times the kernels at each size, and gives each those where it gains.
 func (s *search) chooseKernels(ctx context.Context, deadline time.Time) error {
-	// Shorter arrays go to one network, and longer ones are cut down to these sizes.
-	shapes := ladder(48, s.longestVaried, 4)
+	// Shorter arrays go to one network. The ladder goes to the longest, since the kernel
+	// that wins at its top serves every size beyond.
+	shapes := ladder(48, s.longest, 4)
 	cells, inHand := s.cells(shapes), s.bandsOf(s.holder)
 	kernels := s.plausibleKernels(inHand)
 	var candidates []candidate

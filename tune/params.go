@@ -13,10 +13,8 @@ import (
 // implementation that was not chosen do not.
 func (s *search) paramSteps() []step {
 	var steps []step
-	chosen := s.recipeOf(s.holder).Choices()
 	for _, p := range recipe.Params {
-		inUse := p.Trial.With == "" || slices.Contains(chosen[:], p.Trial.With)
-		if !inUse || len(s.shapes(p.Trial)) == 0 {
+		if !s.runs(p.Trial) || len(s.shapes(p.Trial)) == 0 {
 			continue
 		}
 		choose := s.chooseValue

@@ -10,17 +10,22 @@ import (
 // A phase is one kind of step, taken for every class before the next kind begins.
 type phase struct {
 	steps func(*search) []step
-	end   float64 // as a fraction of the budget; time that is left over goes to the next
-	// optional steps are skipped once the phase is out of time.
-	optional bool
+	// These two are fractions of the budget. Time that is left at the end goes to the next
+	// phase. Past the end, steps run their least rounds, and past the cutoff they are skipped.
+	end, cutoff float64
 }
 
-// The stages get the most time, since they differ most between processors.
+// never is the cutoff of steps that are taken however late it is.
+const never = 0
+
+// The stages get the most time, and may take that of the parameters, since they differ
+// most between processors.
 var phases = []phase{
-	{steps: (*search).stageSteps, end: 0.35, optional: true},
-	{steps: (*search).paramSteps, end: 0.60, optional: true},
-	{steps: (*search).kernelSteps, end: 0.80, optional: true},
-	{steps: (*search).confirmationSteps, end: 1},
+	{steps: (*search).stageSteps, end: 0.35, cutoff: 0.65},
+	{steps: (*search).revisitSteps, end: 0.45, cutoff: 0.70},
+	{steps: (*search).paramSteps, end: 0.70, cutoff: 0.70},
+	{steps: (*search).kernelSteps, end: 0.85, cutoff: 0.95},
+	{steps: (*search).confirmationSteps, end: 1, cutoff: never},
 }
 
 // A step settles one question about one class.
@@ -50,7 +55,7 @@ func (t *tuner) runPhase(ctx context.Context, p phase, searches []*search) error
 	for _, s := range steps {
 		share := scale(time.Until(end), s.weight()/weightLeft)
 		weightLeft -= s.weight()
-		if p.optional && share <= 0 {
+		if p.cutoff != never && time.Since(t.began) >= scale(t.budget, p.cutoff) {
 			s.search.skipped = append(s.search.skipped, s.name)
 			continue
 		}

@@ -3,6 +3,7 @@ package tune
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -20,6 +21,8 @@ type search struct {
 	wonAt   []shape   // where its changes were seen to gain
 	skipped []string  // the steps that there was no time for
 	verdict verdict
+
+	lastChangedStage int // its index in recipe.Stages, or 0 if none has changed
 }
 
 func (t *tuner) newSearches() []*search {
@@ -69,6 +72,12 @@ func (s *search) shapes(trial recipe.Trial) []shape {
 		}
 	}
 	return shapes
+}
+
+// runs reports whether the holder has the implementation that a trial belongs to, if any.
+func (s *search) runs(trial recipe.Trial) bool {
+	chosen := s.recipeOf(s.holder).Choices()
+	return trial.With == "" || slices.Contains(chosen[:], trial.With)
 }
 
 // ladder returns shapes for one thread, each a multiple of the last in length.

@@ -26,28 +26,58 @@ func (s *search) fasterIf(r *recipe.Recipe, favoured bool) float64 {
 	}
 }
 
+// choosing returns the defaults, with the implementation that a trial belongs to.
+func (s *search) choosing(trial recipe.Trial) candidate {
+	var chosen candidate
+	for _, stage := range recipe.Stages {
+		if stage.Offers(trial.With, s.target, s.class) {
+			chosen = s.withStage(chosen, stage, trial.With)
+		}
+	}
+	return chosen
+}
+
 func TestEveryImplementationCanBeChosen(t *testing.T) {
 	for _, class := range []recipe.Class{keys64, pairs32} {
 		s := searchOf(t, class)
 		for _, stage := range recipe.Stages {
-			if len(s.shapes(stage.Trial)) == 0 {
+			s.holder = s.choosing(stage.Trial)
+			if len(s.shapes(stage.Trial)) == 0 || !s.runs(stage.Trial) {
 				continue
 			}
 			for _, name := range stage.Offered(s.target, class) {
 				result := model{class: class, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
 					return s.fasterIf(r, r.Choice(stage) == name)
-				}}.tune(t)
-				got, want := recipeAt(t, result, class, 1<<30), s.recipeOf(s.withStage(candidate{}, stage, name))
-				if *got != *want {
+				}}.tune(t, startingFrom(map[recipe.Class]candidate{class: s.holder}))
+				want := s.withStage(s.holder, stage, name)
+				if *recipeAt(t, result, class, 1<<30) != *s.recipeOf(want) {
 					t.Errorf("%s, with %s fastest:\n%s", class, name, result)
 				}
 				for _, rule := range result.Profile.Rules {
-					if len(rule.Stages) != 1 || rule.Params != nil {
+					if len(rule.Stages) != len(want.stages) || rule.Params != nil {
 						t.Errorf("%s, with %s fastest: %+v spells a default out", class, name, rule)
 					}
 				}
 			}
 		}
+	}
+}
+
+func TestAStageIsTriedAgainAfterALaterOneChanges(t *testing.T) {
+	s := searchOf(t, keys64)
+	stages := slices.DeleteFunc(slices.Clone(recipe.Stages), func(stage *recipe.Stage) bool {
+		return stage.Trial.With != "" || len(s.stepsFor([]*recipe.Stage{stage})) == 0
+	})
+	if len(stages) < 2 {
+		t.Skip("it takes two stages that offer a choice")
+	}
+	earlier, later, defaults := stages[0], stages[1], s.defaults()
+	changed := func(r *recipe.Recipe, stage *recipe.Stage) bool { return r.Choice(stage) != defaults.Choice(stage) }
+	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
+		return s.fasterIf(r, changed(r, later)) * s.fasterIf(r, changed(r, later) && changed(r, earlier))
+	}}.tune(t)
+	if got := recipeAt(t, result, keys64, 1<<30); !changed(got, earlier) || !changed(got, later) {
+		t.Errorf("%s pays once %s has changed, but got:\n%s", earlier.Name, later.Name, result)
 	}
 }
 
@@ -61,12 +91,7 @@ func eachTunedParam(t *testing.T, test func(t *testing.T, s *search, p *recipe.P
 		t.Run(p.Name, func(t *testing.T) {
 			classes := slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return !p.Trial.Sorts.Includes(c) })
 			s := searchOf(t, classes[len(classes)-1])
-			var chosen candidate
-			for _, stage := range recipe.Stages {
-				if stage.Offers(p.Trial.With, s.target, s.class) {
-					chosen = s.withStage(chosen, stage, p.Trial.With)
-				}
-			}
+			chosen := s.choosing(p.Trial)
 			s.holder = chosen
 			if !slices.ContainsFunc(s.paramSteps(), func(one step) bool { return one.name == p.Name }) {
 				t.Skip("its trial takes more threads, or another instruction set")

@@ -19,7 +19,9 @@ var full = flag.Bool("full", false, "make the tunings of BenchmarkTargets full o
 // BenchmarkTargets judges the tuner, for the instruction set that LANESORT_ISA allows, on
 // sizes and distributions that it never uses. It tunes from the defaults, from the worst
 // recipe, and from the defaults of the other vendor. Each figure is a ratio of times, so
-// less is better.
+// less is better. A good tuner has choice/best within 1.03, worst-cell within 1.10 and
+// recovered/choice within 1.05. An adapted/other-vendor below 1 is the gain from leaving
+// defaults that suit another CPU.
 func BenchmarkTargets(b *testing.B) {
 	for b.Loop() {
 		var courses []*course
@@ -55,6 +57,7 @@ func BenchmarkTargets(b *testing.B) {
 		b.ReportMetric(timeOver(choice, best), "choice/best")
 		b.ReportMetric(math.Exp(worstCell), "worst-cell")
 		b.ReportMetric(timeOver(recovery, choice), "recovered/choice")
+		b.ReportMetric(timeOver(recovery, best), "recovered/best")
 		b.ReportMetric(timeOver(adaptation, foreignStart), "adapted/other-vendor")
 	}
 }

@@ -70,7 +70,7 @@ type effort struct {
 // Each budget leaves a margin, since a race that has begun runs its least rounds.
 var (
 	fullEffort  = effort{budget: 110 * time.Second, longest: 1 << 23, longestVaried: 1 << 20}
-	quickEffort = effort{budget: 18 * time.Second, longest: 1 << 20, longestVaried: 1 << 19}
+	quickEffort = effort{budget: 22 * time.Second, longest: 1 << 20, longestVaried: 1 << 18}
 )
 
 // A tuner is the state of one Run.
