@@ -23,10 +23,16 @@ const (
 	confirmingRounds = 5
 )
 
-// margin is what chance could have added to the speed-up.
-func (v verdict) margin() float64 { return confirmingErrors * v.speedup.StdErr }
+// margin is what chance could have added to a speed-up.
+func margin(speedup race.Ratio) float64 { return confirmingErrors * speedup.StdErr }
 
-func (v verdict) confirmed() bool { return v.speedup.Log > v.margin() }
+func isClearGain(speedup race.Ratio) bool { return speedup.Log > margin(speedup) }
+
+func confirmingUntil(deadline time.Time) race.Schedule {
+	schedule := until(deadline)
+	schedule.Rounds = confirmingRounds
+	return schedule
+}
 
 // confirmationSteps returns the last step of a class that has changed.
 func (s *search) confirmationSteps() []step {
@@ -42,20 +48,20 @@ func (s *search) confirmationSteps() []step {
 // at which each change won: no other could show one that is for threads or long arrays.
 func (s *search) confirm(ctx context.Context, deadline time.Time) error {
 	shapes := ladder(150, s.longest, 5)
-	for _, won := range s.wonAt {
-		if !slices.Contains(shapes, won) {
-			shapes = append(shapes, won)
+	for _, w := range s.wins {
+		for _, won := range w.shapes {
+			if !slices.Contains(shapes, won) {
+				shapes = append(shapes, won)
+			}
 		}
 	}
 	s.inputs = s.newInputs(s.class.KeyBits)
-	schedule := until(deadline)
-	schedule.Rounds = confirmingRounds
-	times, err := s.race(ctx, schedule, s.cells(shapes), s.start[s.class], s.holder)
+	times, err := s.race(ctx, confirmingUntil(deadline), s.cells(shapes), s.start[s.class], s.holder)
 	if err != nil {
 		return err
 	}
 	s.verdict.speedup = times.secondOverFirst()
-	if !s.verdict.confirmed() {
+	if !isClearGain(s.verdict.speedup) {
 		s.holder = s.start[s.class]
 	}
 	return nil

@@ -21,10 +21,11 @@ const never = 0
 // The stages get the most time, and may take that of the parameters, since they differ
 // most between processors.
 var phases = []phase{
-	{steps: (*search).stageSteps, end: 0.35, cutoff: 0.65},
-	{steps: (*search).revisitSteps, end: 0.45, cutoff: 0.70},
-	{steps: (*search).paramSteps, end: 0.70, cutoff: 0.70},
-	{steps: (*search).kernelSteps, end: 0.85, cutoff: 0.95},
+	{steps: (*search).stageSteps, end: 0.30, cutoff: 0.55},
+	{steps: (*search).revisitSteps, end: 0.38, cutoff: 0.62},
+	{steps: (*search).paramSteps, end: 0.62, cutoff: 0.62},
+	{steps: (*search).kernelSteps, end: 0.78, cutoff: 0.88},
+	{steps: (*search).reviewSteps, end: 0.88, cutoff: never},
 	{steps: (*search).confirmationSteps, end: 1, cutoff: never},
 }
 

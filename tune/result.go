@@ -26,6 +26,7 @@ type Result struct {
 type outcome struct {
 	class recipe.Class
 	verdict
+	dropped []string // the changes that showed no gain of their own
 	skipped []string // the steps that there was no time for
 }
 
@@ -33,7 +34,7 @@ func (t *tuner) result(searches []*search) *Result {
 	r := &Result{Profile: t.profile(nil)}
 	for _, s := range searches {
 		r.Profile.Rules = append(r.Profile.Rules, s.rules(s.holder)...)
-		r.outcomes = append(r.outcomes, outcome{s.class, s.verdict, s.skipped})
+		r.outcomes = append(r.outcomes, outcome{s.class, s.verdict, s.dropped, s.skipped})
 	}
 	if spread, err := stats.Median(t.spreads); err == nil {
 		r.spread = spread
@@ -68,7 +69,7 @@ func (o outcome) gain() string {
 	if len(o.changes) == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%+.1f%% ± %.1f%%", percent(o.speedup.Log), percent(o.margin()))
+	return fmt.Sprintf("%+.1f%% ± %.1f%%", percent(o.speedup.Log), percent(margin(o.speedup)))
 }
 
 // namesInALine keeps a list of parameters within the width of a terminal.
@@ -79,13 +80,16 @@ func (o outcome) remarks() []string {
 	switch {
 	case len(o.changes) == 0:
 		lines = append(lines, "none: the defaults held")
-	case o.confirmed():
+	case isClearGain(o.speedup):
 		lines = append(lines, o.changes...)
 	default:
 		lines = append(lines, "none: the defaults are kept, since these showed no clear gain")
 		for _, change := range o.changes {
 			lines = append(lines, "  "+change)
 		}
+	}
+	for _, change := range o.dropped {
+		lines = append(lines, "dropped, with no clear gain of its own: "+change)
 	}
 	for names := range slices.Chunk(o.skipped, namesInALine) {
 		lines = append(lines, "no time to try "+strings.Join(names, ", "))

@@ -18,7 +18,8 @@ type search struct {
 	inputs []input
 
 	holder  candidate // the best so far
-	wonAt   []shape   // where its changes were seen to gain
+	wins    []win     // that led to it
+	dropped []string  // the changes that a review undid, for people
 	skipped []string  // the steps that there was no time for
 	verdict verdict
 
@@ -148,10 +149,12 @@ func (s *search) rematch(ctx context.Context, deadline time.Time, cells []cell, 
 	if err != nil || !wins(times.secondOverFirst()) {
 		return err
 	}
-	s.holder = winner
+	var shapes []shape
 	for _, c := range cells {
-		s.wonAt = append(s.wonAt, c.shape)
+		shapes = append(shapes, c.shape)
 	}
+	s.wins = append(s.wins, win{before: s.holder, after: winner, shapes: slices.Compact(shapes)})
+	s.holder = winner
 	return nil
 }
 

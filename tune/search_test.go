@@ -197,9 +197,24 @@ func TestOnlyWhatTheLastMeasurementShowsIsKept(t *testing.T) {
 	}
 	for lastGain, kept := range map[float64]bool{0.5: true, 0.016: false, 0: false, -0.2: false} {
 		result := model{class: keys64, noise: 0.2, cost: gaining(1), lastCost: gaining(lastGain)}.tune(t)
-		if len(result.Profile.Rules) > 0 != kept || strings.Contains(result.String(), "no clear gain") == kept {
+		if len(result.Profile.Rules) > 0 != kept || strings.Contains(result.String(), "defaults are kept") == kept {
 			t.Errorf("a last gain of %v:\n%s", lastGain, result)
 		}
+	}
+}
+
+func TestALuckyChangeDoesNotRideOnARealOne(t *testing.T) {
+	s := searchOf(t, keys64)
+	sound, lucky := recipe.DistributeBits, recipe.BlockGroups
+	soundValue, luckyValue := s.otherValues(sound)[0], s.otherValues(lucky)[0]
+	luckHolds := true
+	luckEnds := Progress(func(title string, _ float64) { luckHolds = luckHolds && !strings.Contains(title, "kernels") })
+	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
+		return s.fasterIf(r, r.Get(sound) == soundValue) * s.fasterIf(r, luckHolds && r.Get(lucky) == luckyValue)
+	}}.tune(t, luckEnds)
+	got := recipeAt(t, result, keys64, 1<<30)
+	if got.Get(sound) != soundValue || got.Get(lucky) == luckyValue || !strings.Contains(result.String(), "of its own: "+lucky.Name) {
+		t.Errorf("want %s kept and %s dropped:\n%s", sound.Name, lucky.Name, result)
 	}
 }
 

@@ -2,7 +2,6 @@ package tune
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -14,14 +13,13 @@ import (
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-var full = flag.Bool("full", false, "make the tunings of BenchmarkTargets full ones, not quick")
-
 // BenchmarkTargets judges the tuner, for the instruction set that LANESORT_ISA allows, on
 // sizes and distributions that it never uses. It tunes from the defaults, from the worst
 // recipe, and from the defaults of the other vendor. Each figure is a ratio of times, so
 // less is better. A good tuner has choice/best within 1.03, worst-cell within 1.10 and
 // recovered/choice within 1.05. An adapted/other-vendor below 1 is the gain from leaving
-// defaults that suit another CPU.
+// defaults that suit another CPU. With -short the tunings are quick ones, which may run
+// out of time on the slow kernels of the worst recipe.
 func BenchmarkTargets(b *testing.B) {
 	for b.Loop() {
 		var courses []*course
@@ -74,7 +72,7 @@ func wideClasses() []recipe.Class {
 
 func tuneFrom(b *testing.B, title string, start map[recipe.Class]candidate) []profiles.Rule {
 	opts := []Option{startingFrom(start), func(t *tuner) { t.classes = wideClasses() }}
-	if !*full {
+	if testing.Short() {
 		opts = append(opts, Quick())
 	}
 	result, err := Run(b.Context(), opts...)

@@ -6,8 +6,9 @@
 // The tuner starts from the defaults. It chooses the implementation of each stage,
 // then the parameters one at a time, and then the kernels size by size. Candidates
 // take turns on the same keys, after their output has been checked. One replaces the
-// recipe in hand only if it wins by more than the noise, twice. Last, the result is
-// timed against the defaults on fresh keys, and kept only where it is clearly faster.
+// recipe in hand only if it wins by more than the noise, twice. Last, each change
+// is timed on its own, and all of them together against the defaults on fresh keys.
+// Only what is clearly faster is kept.
 package tune
 
 //go:generate go run ../cmd/lanesort tune -o ../tuning-profiles/
@@ -70,7 +71,7 @@ type effort struct {
 // Each budget leaves a margin, since a race that has begun runs its least rounds.
 var (
 	fullEffort  = effort{budget: 110 * time.Second, longest: 1 << 23, longestVaried: 1 << 20}
-	quickEffort = effort{budget: 22 * time.Second, longest: 1 << 20, longestVaried: 1 << 18}
+	quickEffort = effort{budget: 20 * time.Second, longest: 1 << 20, longestVaried: 1 << 18}
 )
 
 // A tuner is the state of one Run.
