@@ -81,6 +81,27 @@ func TestAStageIsTriedAgainAfterALaterOneChanges(t *testing.T) {
 	}
 }
 
+func TestAStageWithinAnImplementationCannotHideIt(t *testing.T) {
+	s := searchOf(t, keys64)
+	inner := slices.IndexFunc(recipe.Stages, func(stage *recipe.Stage) bool {
+		return stage.Trial.With != "" && len(s.alternatives(stage)) > 0
+	})
+	if inner < 0 {
+		t.Skip("no stage within an implementation offers a choice")
+	}
+	within, pass := recipe.Stages[inner], recipe.Stages[inner].Trial.With
+	outer := recipe.Stages[slices.IndexFunc(recipe.Stages, func(stage *recipe.Stage) bool { return stage.Check(pass) == nil })]
+	s.holder = s.choosing(within.Trial)
+	needed, start := s.alternatives(within)[0], s.withStage(s.holder, outer, s.alternatives(outer)[0])
+	hasBoth := func(r *recipe.Recipe) bool { return r.Choice(outer) == pass && r.Choice(within) == needed }
+	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
+		return s.fasterIf(r, hasBoth(r))
+	}}.tune(t, startingFrom(map[recipe.Class]candidate{keys64: start}))
+	if !hasBoth(recipeAt(t, result, keys64, 1<<30)) {
+		t.Errorf("%s pays only with %s, but got:\n%s", pass, needed, result)
+	}
+}
+
 // eachTunedParam calls test for each parameter that has a trial, with a search in
 // which it matters, and the candidate that has chosen its implementation.
 func eachTunedParam(t *testing.T, test func(t *testing.T, s *search, p *recipe.Param, chosen candidate)) {

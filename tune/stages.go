@@ -27,26 +27,57 @@ func (s *search) stepsFor(stages []*recipe.Stage) []step {
 	return steps
 }
 
-// chooseStage tries each implementation of a stage as the only change to the holder.
+// chooseStage tries each implementation of a stage as the only change to the holder. One
+// may lose only because a stage within it is badly chosen, so those are varied next.
 func (s *search) chooseStage(ctx context.Context, deadline time.Time, stage *recipe.Stage) error {
 	if !s.runs(stage.Trial) {
 		return nil
 	}
-	inHand := s.recipeOf(s.holder).Choice(stage)
-	var challengers []candidate
-	for _, name := range stage.Offered(s.target, s.class) {
-		if name != inHand {
-			challengers = append(challengers, s.withStage(s.holder, stage, name))
+	var alone, varied []candidate
+	for _, name := range s.alternatives(stage) {
+		challenger := s.withStage(s.holder, stage, name)
+		alone, varied = append(alone, challenger), append(varied, s.variedWithin(challenger, name)...)
+	}
+	cells, winsBefore := s.cells(s.shapes(stage.Trial)), len(s.wins)
+	for _, challengers := range [][]candidate{alone, varied} {
+		if err := s.challenge(ctx, deadline, cells, challengers); err != nil {
+			return err
+		}
+		if len(s.wins) > winsBefore {
+			s.lastChangedStage = slices.Index(recipe.Stages, stage)
+			break
 		}
 	}
-	cells := s.cells(s.shapes(stage.Trial))
+	return nil
+}
+
+// alternatives returns the implementations of a stage, but for the holder's.
+func (s *search) alternatives(stage *recipe.Stage) []string {
+	inHand := s.recipeOf(s.holder).Choice(stage)
+	return slices.DeleteFunc(stage.Offered(s.target, s.class), func(name string) bool { return name == inHand })
+}
+
+// variedWithin returns c with each alternative for the stages that belong to an implementation.
+func (s *search) variedWithin(c candidate, implementation string) []candidate {
+	var varied []candidate
+	for _, inner := range recipe.Stages {
+		if inner.Trial.With == implementation {
+			for _, name := range s.alternatives(inner) {
+				varied = append(varied, s.withStage(c, inner, name))
+			}
+		}
+	}
+	return varied
+}
+
+// challenge makes the best of some challengers the holder, if it wins twice.
+func (s *search) challenge(ctx context.Context, deadline time.Time, cells []cell, challengers []candidate) error {
+	if len(challengers) == 0 {
+		return nil
+	}
 	i, found, err := s.bestOf(ctx, deadline, cells, s.holder, challengers)
 	if !found {
 		return err
 	}
-	err = s.rematch(ctx, deadline, cells, challengers[i])
-	if s.recipeOf(s.holder).Choice(stage) != inHand {
-		s.lastChangedStage = slices.Index(recipe.Stages, stage)
-	}
-	return err
+	return s.rematch(ctx, deadline, cells, challengers[i])
 }
