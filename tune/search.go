@@ -3,6 +3,7 @@ package tune
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -17,9 +18,12 @@ type search struct {
 	inputs []input
 
 	holder  candidate // the best so far
-	wonAt   []shape   // where its changes were seen to gain
+	wins    []win     // that led to it
+	dropped []string  // the changes that a review undid, for people
 	skipped []string  // the steps that there was no time for
 	verdict verdict
+
+	lastChangedStage int // its index in recipe.Stages, or 0 if none has changed
 }
 
 func (t *tuner) newSearches() []*search {
@@ -69,6 +73,12 @@ func (s *search) shapes(trial recipe.Trial) []shape {
 		}
 	}
 	return shapes
+}
+
+// runs reports whether the holder has the implementation that a trial belongs to, if any.
+func (s *search) runs(trial recipe.Trial) bool {
+	chosen := s.recipeOf(s.holder).Choices()
+	return trial.With == "" || slices.Contains(chosen[:], trial.With)
 }
 
 // ladder returns shapes for one thread, each a multiple of the last in length.
@@ -139,10 +149,12 @@ func (s *search) rematch(ctx context.Context, deadline time.Time, cells []cell, 
 	if err != nil || !wins(times.secondOverFirst()) {
 		return err
 	}
-	s.holder = winner
+	var shapes []shape
 	for _, c := range cells {
-		s.wonAt = append(s.wonAt, c.shape)
+		shapes = append(shapes, c.shape)
 	}
+	s.wins = append(s.wins, win{before: s.holder, after: winner, shapes: slices.Compact(shapes)})
+	s.holder = winner
 	return nil
 }
 
