@@ -1,6 +1,7 @@
 package dirdir
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -123,7 +124,8 @@ func CountFromSenders(c *comm.Comm, counts, senders []int) ([]int, error) {
 	ones := make([]int, len(counts))
 	for bucket, count := range counts {
 		if count != 0 {
-			nonzero, ones[bucket] = append(nonzero, count), count/max(count, -count)
+			nonzero = append(nonzero, count)
+			ones[bucket] = cmp.Compare(count, 0) // a negative count stays an error
 		}
 	}
 	r := route{c.Library(), nil, ones, senders, slices.Repeat([]int{1}, len(senders))}

@@ -25,9 +25,14 @@ func (r route) check(elements int) error {
 	if err := r.c.Agree(r.checkOwn(elements)); err != nil {
 		return err
 	}
+	// Each message is hashed, and added by its sender and subtracted by its receiver. So
+	// one sum tells whether all match, where a list of them would need an exchange.
 	balance := make([]uint64, 1)
 	message := func(from, to, count int) uint64 {
-		return uint64(min(count, 1)) * rand.NewPCG(uint64(from)<<32|uint64(to), uint64(count)).Uint64()
+		if count == 0 {
+			return 0 // none is sent
+		}
+		return rand.NewPCG(uint64(from)<<32|uint64(to), uint64(count)).Uint64()
 	}
 	for bucket, count := range r.counts {
 		balance[0] += message(r.c.Rank(), bucket, count)

@@ -9,7 +9,7 @@ fi
 
 check() {
 	echo "$1 on $2"
-	GOARCH=$1 go test -short -vet=off -exec "$2" ./sortkernels
+	GOARCH=$1 go test -short -vet=off -exec "$2" ./sortkernels ./internal/sorting/...
 }
 for machine; do
 	case $machine in

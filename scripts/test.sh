@@ -33,6 +33,6 @@ else
 fi
 
 # purego changes nothing above the kernels.
-run go test -vet=off -tags purego -short ./asm/... ./sortkernels/...
+run go test -vet=off -tags purego -short ./asm ./sortkernels ./internal/sorting/...
 # The long grids are left to make test-race.
-run go test -vet=off -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance' ./sortkernels ./comm/local ./hypercube
+run go test -vet=off -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance' ./sortkernels ./internal/sorting/words ./comm/local ./hypercube

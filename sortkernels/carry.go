@@ -33,7 +33,7 @@ func SortBy[E any, K Key](items []E, key func(E) K) {
 // Argsort returns the positions of keys in the order that a stable sort would
 // put them. It leaves keys alone.
 func Argsort[K Key](keys []K) []int {
-	positions := make([]int, len(keys))
+	positions := scratch.Make[int](len(keys))
 	ArgsortInto(positions, keys)
 	return positions
 }

@@ -21,24 +21,26 @@
 //
 // Scratch memory is pooled, so a sort on one thread allocates nothing in steady
 // state but the slice that it returns. Keys alone are sorted nearly in place:
-// see [MaxScratch]. A carrying sort takes a copy of its keys and payloads, a few
-// MiB, and 2 more bytes a key, or up to about 20 if the keys are badly skewed.
-// A slice passed to any function here escapes to the heap.
+// see [MaxScratch]. [Argsort] works in the positions that it returns. Other
+// carrying sorts take a copy of their keys and payloads, a few MiB, and 2 more
+// bytes a key, or up to about 20 if the keys are badly skewed. A slice passed
+// to any function here escapes to the heap.
 //
 // # Kernels
 //
 // The CPU's features decide which kernels are legal. A tuning profile picks one
-// of them, and its parameters, by the width of the keys, the payload and the
-// size; [Explain] tells which. The profile is the first usable one of: that
-// given to [WithProfile] or [UseProfile], the file named in the environment, the
-// user's own from lanesort tune, and those embedded for this CPU's model or
-// family. Without one, defaults follow from the CPU's features and caches.
+// of them, with its stages and parameters, by the width of the keys, the payload
+// and the size; [Explain] tells which. The profile is the first usable one of:
+// that given to [WithProfile], [UseProfile] or [UseProfiles], that named in the
+// environment, the user's own from lanesort tune, and those embedded for this
+// CPU's model or family. Without one, defaults follow from the CPU's vendor,
+// features and caches.
 //
 // The environment is read once, on first use:
 //
 //	LANESORT_ISA      scalar, avx2 or avx512: the widest instruction set to use
 //	LANESORT_KERNEL   one of [Kernels]: use it for every sort
-//	LANESORT_PROFILE  the path of a profile
+//	LANESORT_PROFILE  the path of a profile, or of a folder of them
 //
 // A setting that cannot be used never stops a sort. It is passed over with one
 // [log/slog] warning, and [Check] returns the reason.

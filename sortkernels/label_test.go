@@ -5,15 +5,13 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/lanesort/lanesort/internal/sorting/tally"
 )
 
 // A sample shows a few values. What it misses must send the sort another way.
 func TestFewValuesAndRareOthers(t *testing.T) {
 	const n = 9000
 	r := rand.New(rand.NewPCG(8, 8))
-	many := make([]float64, n/tally.MinRepeats+1)
+	many := make([]float64, 70)
 	for i := range many {
 		many[i] = r.NormFloat64()
 	}

@@ -11,10 +11,9 @@ import (
 // The implementations that the engine itself tells apart. The rest are routines
 // in package asm.
 const (
-	FinishColumns      = "columns"
-	FinishBuckets      = "buckets"
-	DigitQuantile      = "quantile"
-	ScatterInterleaved = "interleaved"
+	FinishColumns = "columns"
+	FinishBuckets = "buckets"
+	DigitQuantile = "quantile"
 )
 
 // The stages that have more than one implementation.
@@ -59,14 +58,6 @@ var (
 			{Name: "linear", Meaning: "evenly; uneven keys are partitioned first"},
 		},
 		Trial: Trial{Sizes: []int{200_000, 1_000_000}},
-	})
-	Scatter = declareStage(Stage{
-		Name: "scatter", Meaning: "How a radix pass moves keys with their payloads",
-		Implementations: []Implementation{
-			{Name: ScatterInterleaved, Meaning: "side by side in one pass, where both are plain words of one size"},
-			{Name: "separate", Meaning: "one pass for each"},
-		},
-		Trial: Trial{Sorts: CarryingSorts, Sizes: []int{100_000, 1_000_000}},
 	})
 )
 

@@ -123,8 +123,7 @@ func (s *sorter[W]) sortPart(p piece) {
 	}
 }
 
-// sort picks the next pass over p from a sample of it. Each try either sorts p, or
-// declines and leaves it as it was.
+// sort picks the next pass over p from a sample of it.
 func (s *sorter[W]) sort(p piece) {
 	keys := s.keys[p.from:p.to]
 	if !sample.Pays(keys, min(s.Get(recipe.SampleMinKeys), fewKeys+1)) {
@@ -133,13 +132,18 @@ func (s *sorter[W]) sort(p piece) {
 	}
 	drawn := s.sampler.DrawForTally(s.stages, keys, s.ties.Code, s.labelledValues(len(keys)))
 	s.stages.Tie(drawn, &s.ties)
-	switch {
-	case p.passes <= 0:
-		s.sortByPacking(p, drawn)
-	case drawn.Dominated():
-		s.sortAround(p, drawn.Median())
-	case s.tryTwoValues(p, drawn), s.tryCounting(p, drawn), s.tryLabels(p, drawn), s.trySplitting(p, drawn):
-	default:
-		s.sortByPacking(p, drawn)
+	if p.passes > 0 && s.tryPass(p, drawn) {
+		return
 	}
+	s.sortByPacking(p, drawn)
+}
+
+// tryPass makes the first pass that suits p, if any does. Each try either sorts p, or
+// declines and leaves it as it was.
+func (s *sorter[W]) tryPass(p piece, drawn sample.Sample[W]) bool {
+	if drawn.Dominated() {
+		s.sortAround(p, drawn.Median())
+		return true
+	}
+	return s.tryTwoValues(p, drawn) || s.tryCounting(p, drawn) || s.tryLabels(p, drawn) || s.trySplitting(p, drawn)
 }

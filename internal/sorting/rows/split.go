@@ -74,9 +74,7 @@ func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W]) bool {
 func (s *sorter[W]) split(pass split[W]) {
 	n := pass.to - pass.from
 	pass.buckets, pass.stripes = pass.digit.Buckets(), team.Size(s.threads, n, s.Get(recipe.ParallelMinKeys))
-	if s.Choice(recipe.Scatter) == recipe.ScatterInterleaved {
-		s.table.interleave()
-	}
+	s.table.interleave()
 	s.table.reserve(s.table.movers)
 
 	defer s.frame.Rewind(s.frame.Mark())

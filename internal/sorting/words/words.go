@@ -46,13 +46,18 @@ type Limits struct {
 
 // Sort sorts keys into the order of code.
 func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
-	switch n := len(keys); {
-	case n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys):
-	case n > m.networkKeys:
+	n := len(keys)
+	if n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
+		return
+	}
+	if n > m.networkKeys {
 		s := m.NewSorter(n, limits)
 		s.sortKeys(keys, code)
 		s.Release()
-	case !sample.MayBeMonotonic(keys, code) || !m.tryMonotonic(keys, code):
-		m.Stages.SortSmallKeys(keys, code)
+		return
 	}
+	if sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
+		return
+	}
+	m.Stages.SortSmallKeys(keys, code)
 }
