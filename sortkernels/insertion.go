@@ -30,7 +30,7 @@ func trySortTiny[K Key](keys []K) bool {
 	}
 	descents, before := 0, keys[0]
 	for _, key := range keys {
-		if order.IsFloat[K]() && (key != key || raw.Cast[uint64](float64(key)) == negativeZero) {
+		if order.IsFloat[K]() && (key != key || raw.Cast[uint64](float64(key)) == negativeZero) { //nolint:gocritic // math.IsNaN is not inlined here
 			return false
 		}
 		descent := 0 // set apart from the sum, so that it compiles without a branch

@@ -5,7 +5,7 @@ import "github.com/lanesort/lanesort/internal/sorting/engine"
 // An Option changes how a function from one of the getters sorts.
 type Option func(*options)
 
-type options = engine.Options
+type options engine.Options
 
 func planFor(opts []Option) *engine.Plan { return engine.PlanFor(engine.Apply(opts)) }
 
@@ -19,7 +19,7 @@ func Threads(n int) Option { return func(o *options) { o.Threads = max(n, 1) } }
 
 // MaxScratch limits the scratch memory of a keys-only sort, over all its
 // threads. The default is 128 MiB, of which a sort seldom takes more than a
-// few. At 0 or less, it runs in place, apart from 4 KiB of state a thread.
+// few. At 0 or less, it runs in place, apart from 8 KiB of state a thread.
 // Carrying sorts need O(n) scratch whatever the limit.
 func MaxScratch(bytes int) Option { return func(o *options) { o.MaxScratch = max(bytes, 0) } }
 

@@ -26,6 +26,7 @@ var (
 		Name: "avx512", VectorBytes: 64, Fallback: AVX2,
 		Prefers: []Preference{
 			{Vendor: "Intel", Implementation: "ternlog"},
+			{WordBytes: 8, Implementation: "ternlog"},     // on Zen 4 too, 64-bit minima have half the ports
 			{Vendor: "Intel", Implementation: "compress"}, // it is microcoded on Zen 4
 			{Vendor: "Intel", Implementation: "prefetching"},
 			{Vendor: "AMD", WordBytes: 4, Implementation: "buckets"}, // its shuffles are cheap

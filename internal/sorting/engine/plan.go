@@ -10,7 +10,9 @@ import (
 )
 
 // Options are what a caller can ask of a sort.
-type Options struct {
+type Options optionFields
+
+type optionFields = struct {
 	Descending bool
 	words.Limits
 	Kernel  string  // empty unless one is forced
@@ -20,13 +22,14 @@ type Options struct {
 // defaultMaxScratch is far more than a sort takes, short of some billions of keys.
 const defaultMaxScratch = 128 << 20
 
-// Apply returns the default options, changed by each of a list in turn.
-func Apply[Option ~func(*Options)](list []Option) Options {
-	o := Options{Limits: words.Limits{Threads: 1, MaxScratch: defaultMaxScratch}}
+// Apply returns the default options, changed by each of a list in turn. The list's
+// functions take a type of their own, so that no exported signature names this package.
+func Apply[Own ~optionFields, Option ~func(*Own)](list []Option) Options {
+	o := Own{Limits: words.Limits{Threads: 1, MaxScratch: defaultMaxScratch}}
 	for _, change := range list {
 		change(&o)
 	}
-	return o
+	return Options(o)
 }
 
 // A Plan is a set of options, resolved to methods. It never changes.

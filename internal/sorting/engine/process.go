@@ -38,7 +38,7 @@ func firstPlan() *Plan {
 	planning.Lock()
 	p := processPlan.Load()
 	if p == nil {
-		p = Here().NewPlan(Apply[func(*Options)](nil))
+		p = Here().NewPlan(Apply([]func(*Options){}))
 		processPlan.Store(p)
 	}
 	planning.Unlock()

@@ -45,7 +45,8 @@ func New[W order.Word](f *scratch.Frame, keys []W, limit int) (t Table[W], ok bo
 		return t, false
 	}
 	t = Table[W]{slots: scratch.Numbers[W](f, slots), counts: scratch.Numbers[uint32](f, slots), first: first}
-	t.home, t.Values = hash(first, t.shift()), append(scratch.Numbers[W](f, limit)[:0], first)
+	t.home, t.Values = hash(first, t.shift()), scratch.Numbers[W](f, limit)[:1]
+	t.Values[0] = first
 	clear(t.counts)
 	t.slots[0] = first
 	for done := 1; done < slots; done *= 2 {
