@@ -59,15 +59,24 @@ func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W]) bool {
 	}
 	buckets, most := len(keys)/s.Get(recipe.SplitPieceKeys), 1<<s.Get(recipe.SplitBits)
 	buckets = min(max(buckets, minSplitBuckets), most)
+	// Far outliers, such as NaNs, can leave all the other keys in one bucket. They share
+	// the first and the last instead, once the digit is fitted to the rest.
+	const tries = 3 // all the sample, and without outliers at each end
+	for try, fitted := 0, drawn; try < tries && len(fitted) >= len(drawn)/2; try, fitted = try+1, fitted.Cluster() {
+		s.fitDigit(keys, fitted, buckets)
+		if s.sampler.Entropy(s.stages, drawn, &s.digit) >= minSplitBits {
+			s.split(split[W]{piece: p, digit: &s.digit})
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sorter[W]) fitDigit(keys []W, drawn sample.Sample[W], buckets int) {
 	lo, hi := drawn.Range(0, ^W(0))
 	if even := drawn.Fit(&s.digit, lo, hi, buckets, s.ties.Code); !even && s.Choice(recipe.Digit) == recipe.DigitQuantile {
 		s.sampler.FollowQuantiles(&s.digit, buckets, s.stages, keys, s.ties.Code, &s.frame)
 	}
-	if s.sampler.Entropy(s.stages, drawn, &s.digit) < minSplitBits {
-		return false
-	}
-	s.split(split[W]{piece: p, digit: &s.digit})
-	return true
 }
 
 // split makes the pass, and sorts the buckets.

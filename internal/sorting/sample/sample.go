@@ -89,6 +89,20 @@ func (s Sample[W]) Sparse(n, lowBits int) bool {
 	return dense <= len(s)/8
 }
 
+// Cluster returns the side of the widest gap in s that has more values.
+func (s Sample[W]) Cluster() Sample[W] {
+	cut := 1
+	for i := 2; i < len(s); i++ {
+		if s[i]-s[i-1] > s[cut]-s[cut-1] {
+			cut = i
+		}
+	}
+	if s[:cut].Distinct() > s[cut:].Distinct() {
+		return s[:cut]
+	}
+	return s[cut:]
+}
+
 // Widened returns the range of s, with a margin on both sides of one part in so
 // many of its width, but within lo and hi.
 func (s Sample[W]) Widened(parts int, lo, hi W) (from, to W) {

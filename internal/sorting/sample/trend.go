@@ -6,7 +6,7 @@ import "github.com/lanesort/lanesort/internal/sorting/order"
 // already there may pay. They branch on no single key, since on random input each
 // comparison is a coin toss.
 
-// below is 1 if a < b, and otherwise 0.
+// below is 1 if a < b, and otherwise 0. It compiles without a branch.
 func below[W order.Word](a, b W) int {
 	if a < b {
 		return 1

@@ -4,6 +4,7 @@ package tally
 
 import (
 	"math/bits"
+	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -33,6 +34,7 @@ type Table[W order.Word] struct {
 	// for an empty one. Only home is really that key's.
 	slots  []W
 	counts []uint32
+	hash   hasher[W]
 	first  W
 	home   int
 }
@@ -45,7 +47,8 @@ func New[W order.Word](f *scratch.Frame, keys []W, limit int) (t Table[W], ok bo
 		return t, false
 	}
 	t = Table[W]{slots: scratch.Numbers[W](f, slots), counts: scratch.Numbers[uint32](f, slots), first: first}
-	t.home, t.Values = hash(first, t.shift()), scratch.Numbers[W](f, limit)[:1]
+	t.hash = chooseHasher(keys, t.slots, rand.Uint64())
+	t.home, t.Values = t.hash.slot(first), scratch.Numbers[W](f, limit)[:1]
 	t.Values[0] = first
 	clear(t.counts)
 	t.slots[0] = first
@@ -54,13 +57,6 @@ func New[W order.Word](f *scratch.Frame, keys []W, limit int) (t Table[W], ok bo
 	}
 	return t, true
 }
-
-// hash multiplies by the golden ratio, which spreads evenly spaced keys best.
-func hash[W order.Word](key W, shift int) int {
-	return int(uint64(key) * 0x9e3779b97f4a7c15 >> (shift & 63))
-}
-
-func (t *Table[W]) shift() int { return bits.LeadingZeros64(uint64(len(t.slots) - 1)) }
 
 // Slots returns the number of slots.
 func (t *Table[W]) Slots() int { return len(t.slots) }
@@ -71,7 +67,7 @@ func (t *Table[W]) Copies(key W) int { return int(t.counts[t.Slot(key)]) }
 // Slot returns a key's slot, which it claims if need be, or -1 if it cannot.
 func (t *Table[W]) Slot(key W) int {
 	for probe := range maxProbes {
-		i := (hash(key, t.shift()) + probe) & (len(t.slots) - 1)
+		i := (t.hash.slot(key) + probe) & (len(t.slots) - 1)
 		if t.slots[i] == t.first && i != t.home {
 			if len(t.Values) == cap(t.Values) {
 				return -1
@@ -105,9 +101,9 @@ func (t *Table[W]) Count(keys []W) bool {
 //
 //go:noinline
 func (t *Table[W]) countAtHome(keys []W) int {
-	slots, counts, shift := t.slots, t.counts[:len(t.slots)], t.shift()
+	slots, counts, hash := t.slots, t.counts[:len(t.slots)], t.hash
 	for i, key := range keys {
-		home := hash(key, shift)
+		home := hash.slot(key)
 		if slots[home] != key {
 			return i
 		}
@@ -134,9 +130,9 @@ func (t *Table[W]) Label(labels []uint16, keys []W) bool {
 
 //go:noinline
 func (t *Table[W]) labelAtHome(labels []uint16, keys []W) int {
-	labels, slots, counts, shift := labels[:len(keys)], t.slots, t.counts[:len(t.slots)], t.shift()
+	labels, slots, counts, hash := labels[:len(keys)], t.slots, t.counts[:len(t.slots)], t.hash
 	for i, key := range keys {
-		home := hash(key, shift)
+		home := hash.slot(key)
 		if slots[home] != key {
 			return i
 		}

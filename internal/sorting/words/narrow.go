@@ -10,8 +10,8 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-// SortNarrow sorts 8- and 16-bit keys. Many are counted where they lie. Too few for
-// that are widened, since only wider words have vector stages.
+// SortNarrow sorts 8- and 16-bit keys. Many are counted where they lie, in whatever order.
+// Too few for that are widened, since only wider words have vector stages.
 func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W], limits Limits) {
 	n := len(keys)
 	if n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
@@ -20,7 +20,7 @@ func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W
 	var sorted bool
 	if uint64(n) > uint64(^W(0))*uint64(m.Get(recipe.CountMinRepeats)) {
 		s := m.NewSorter(0, limits)
-		sorted = s.tryPresorted(keys, code) || s.tryCountingEveryValue(keys, code)
+		sorted = s.tryCountingEveryValue(keys, code)
 		s.Release()
 	} else {
 		s := wide.NewSorter(n, limits)

@@ -21,13 +21,14 @@ func (m *Method[W]) tryMonotonic(keys []W, code order.Code[W]) bool {
 // takeRun returns the length of the run that keys start with. If that descends, it
 // is reversed.
 func (m *Method[W]) takeRun(keys []W, code order.Code[W]) int {
-	n := m.Stages.SortedPrefix(keys, code)
-	if n == len(keys) || keys[0] != keys[n-1] {
-		return n
+	run := m.Stages.SortedPrefix(keys, code)
+	// Equal keys may be the start of a descending run too.
+	if ascends := keys[0] != keys[run-1]; ascends || run == len(keys) {
+		return run
 	}
-	n = m.Stages.SortedPrefix(keys, code.Reversed())
-	m.Stages.Reverse(keys[:n])
-	return n
+	run = m.Stages.SortedPrefix(keys, code.Reversed())
+	m.Stages.Reverse(keys[:run])
+	return run
 }
 
 const (
