@@ -24,7 +24,8 @@ func chooseHasher[W order.Word](keys, slots []W, seed uint64) (best hasher[W]) {
 		keysPerProbe = 32 // so that all tries cost a quarter of the counting at most
 		maxProbed    = 512
 	)
-	factors := rand.NewPCG(seed, 0)
+	var factors rand.PCG
+	factors.Seed(seed, 0)
 	step, fewest := max(keysPerProbe, len(keys)/maxProbed), math.MaxInt
 	for try := 0; try < tries && fewest > 0; try++ {
 		h := hasher[W]{factor: factors.Uint64() | 1, shift: bits.LeadingZeros64(uint64(len(slots) - 1))}
