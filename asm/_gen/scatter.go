@@ -32,9 +32,16 @@ type scatterLoop struct {
 
 func (v variant) scatterLoop(words int) *scatterLoop {
 	l := &scatterLoop{variant: v, src: base("src"), digits: base("digits"), cursors: base("cursors"), words: words}
-	l.ahead = func() { PREFETCHT0(Mem{Base: l.src, Disp: prefetchBytes}) }
+	l.ahead = l.prefetchNextChunk
 	return l
 }
+
+// chunkWords mirrors package stage's ChunkWords.
+const chunkWords = 1024
+
+// prefetchNextChunk asks for the words whose digits are found next. Finding them is
+// too quick to hide a miss, and a scatter is slow enough.
+func (l *scatterLoop) prefetchNextChunk() { PREFETCHT1(l.word(chunkWords)) }
 
 // copyWord copies one word through a general register.
 func (v variant) copyWord(from, to Mem) {
@@ -136,7 +143,7 @@ func (v variant) scatterPairs(symbol string) {
 	payload := Mem{Base: l.src, Index: toPayload, Scale: 1}
 	l.advance = l.increment
 	l.ahead = func() {
-		PREFETCHT0(l.word(0).Offset(prefetchBytes))
+		l.prefetchNextChunk()
 		PREFETCHT0(payload.Offset(prefetchBytes))
 	}
 	l.store = func(i int, place scalar) {
@@ -156,7 +163,10 @@ func (v variant) scatterColumns(symbol string) {
 	MOVQ(U32(0), spilled)
 	l, cells, stride, toNext := v.scatterLoop(batchWords), base("cells"), param("stride"), base("next")
 	SUBQ(l.src, toNext)
-	l.ahead = func() { PREFETCHT1(Mem{Base: l.src, Index: toNext, Scale: 1}) }
+	l.ahead = func() {
+		l.prefetchNextChunk()
+		PREFETCHT1(Mem{Base: l.src, Index: toNext, Scale: 1})
+	}
 	cursorOf := func(digit scalar) Mem { return Mem{Base: l.cursors, Index: digit, Scale: 4} }
 	l.advance = func(digit scalar, _ []scalar, _ string) scalar {
 		place := GP64()

@@ -29,7 +29,7 @@ var (
 			{WordBytes: 8, Implementation: "ternlog"},     // on Zen 4 too, 64-bit minima have half the ports
 			{Vendor: "Intel", Implementation: "compress"}, // it is microcoded on Zen 4
 			{Vendor: "Intel", Implementation: "prefetching"},
-			{Vendor: "AMD", WordBytes: 4, Implementation: "buckets"}, // its shuffles are cheap
+			{Vendor: "AMD", KeysAlone: true, Implementation: "linear"}, // its partitions are cheap
 		},
 		available: func() bool {
 			return cpu.X86.HasAVX512F && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL)

@@ -1,58 +1,5 @@
 package recipe
 
-// always is a default that is the same in every setting.
-func always(value int) func(Setting) int { return func(Setting) int { return value } }
-
-// byLanes is a default for scalar code, and another that follows from the width
-// of a vector. A radix pass costs the same for any word, and a partition the same
-// for any vector. So the more lanes, the more partitions a radix pass must save.
-func byLanes(scalar int, vector func(lanes int) int) func(Setting) int {
-	return func(s Setting) int {
-		if s.Lanes() == 1 {
-			return scalar
-		}
-		return vector(s.Lanes())
-	}
-}
-
-// byWord is a default for scalar code, and one for vectors of each word size.
-func byWord(scalar, for32, for64 int) func(Setting) int {
-	return func(s Setting) int {
-		switch {
-		case s.Lanes() == 1:
-			return scalar
-		case s.Class.WordBytes() == 4:
-			return for32
-		default:
-			return for64
-		}
-	}
-}
-
-// byVendor is one default for AMD's processors, and another for the rest.
-func byVendor(amd, others int) func(Setting) int {
-	return func(s Setting) int {
-		if s.CPU.Vendor == "AMD" {
-			return amd
-		}
-		return others
-	}
-}
-
-// distributeMinKeys is where a distribution was measured to overtake the partitions
-// that it replaces.
-func distributeMinKeys(s Setting) int {
-	if s.Lanes() == 16 && s.CPU.Vendor == "Intel" {
-		return 4 << 20 // its partitions compress straight to memory
-	}
-	return byWord(16<<10, 512<<10, s.Lanes()*24<<10)(s)
-}
-
-// shareOfL2 is a default of one key for so many bytes of the second-level cache.
-func shareOfL2(bytesPerKey int) func(Setting) int {
-	return func(s Setting) int { return s.l2Bytes() / bytesPerKey }
-}
-
 var (
 	halfOrDouble = []float64{0.5, 1, 2}
 	fourfold     = []float64{0.25, 1, 4}
@@ -75,7 +22,7 @@ var (
 	SampleMinKeys = declareParam(Param{
 		Name: "sample_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece whose next pass is chosen from a sample",
-		defaultFor: byLanes(128, func(lanes int) int { return 128 * lanes }),
+		defaultFor: columnMinKeys,
 		Trial:      Trial{Sizes: []int{700, 3_000, 12_000}, Factors: fourfold},
 	})
 )
@@ -97,13 +44,13 @@ var (
 	ColumnMinKeys = declareParam(Param{
 		Name: "column_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece that is sorted by columns",
-		defaultFor: byLanes(128, func(lanes int) int { return 128 * lanes }),
+		defaultFor: columnMinKeys,
 		Trial:      Trial{Sizes: []int{400, 800, 1_600, 3_200, 6_400}, With: FinishColumns},
 	})
 	ColumnPieceKeys = declareParam(Param{
 		Name: "column_piece_keys", Min: 16, Max: 1 << 22,
 		Meaning:    "The mean piece that a distribution aims for, if columns finish it",
-		defaultFor: always(8 << 10),
+		defaultFor: onWideAMD(always(12<<10), always(8<<10)),
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{100_000, 600_000}, Factors: halfOrDouble, With: FinishColumns},
 	})
 	SpreadBucketKeys = declareParam(Param{
@@ -148,13 +95,13 @@ var (
 	DistributeBits = declareParam(Param{
 		Name: "distribute_bits", Min: 2, Max: 12,
 		Meaning:    "The widest digit of a distribution",
-		defaultFor: byVendor(9, 8), // as measured on Zen 3 and Skylake
+		defaultFor: onWideAMD(always(8), byVendor(9, 8)), // as measured on Zen 4, Zen 3 and Skylake
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{1_000_000, 8_000_000}, Factors: []float64{0.75, 0.875, 1, 1.125, 1.25}},
 	})
 	BlockGroups = declareParam(Param{
 		Name: "block_groups", Min: 1, Max: 32,
 		Meaning:    "The size of a distribution's blocks, in units of 256 bytes",
-		defaultFor: always(8),
+		defaultFor: onWideAMD(always(16), always(8)),
 		Trial:      Trial{Sorts: KeySorts, Sizes: []int{400_000, 4_000_000}, Factors: []float64{0.5, 1, 2, 4}},
 	})
 	SplitMinKeys = declareParam(Param{

@@ -31,23 +31,33 @@ func (s *Sampler[W]) Entropy(stages *stage.Table[W], first Sample[W], digit *sta
 	return (sum - weights[len(buckets)-start]) / float32(len(buckets))
 }
 
-// Crowds reports whether words share a digit's buckets clearly more often than words
-// that fill them evenly would. It draws new ones, too many to be worth sorting, and
-// leaves the first sample alone.
-func (s *Sampler[W]) Crowds(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
-	// So many of the draws fall in the bucket of an earlier one if the words are even.
-	// Chance doubles that one time in 500.
-	const evenMeetings = 10
-	draws := min(int(math.Sqrt(float64(2*evenMeetings*digit.Buckets()))), len(words))
-	clear(s.taken[:(digit.Buckets()+63)/64])
+// evenMeetings is how many of the words that Crowds looks at fall in the bucket of an
+// earlier one, if the words are even. Chance doubles that one time in 500.
+const evenMeetings = 10
 
+// Crowds reports whether words share a digit's buckets clearly more often than words
+// that fill them evenly would. It looks at too many to be worth sorting, and leaves
+// the first sample alone.
+func (s *Sampler[W]) Crowds(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
+	draws := min(int(math.Sqrt(float64(2*evenMeetings*digit.Buckets()))), len(words))
+	// The first words cost no cache miss of their own. If they crowd, that may only be
+	// because neighbours are alike.
+	return s.crowdsAmong(stages, words[:draws], draws, digit) && s.crowdsAmong(stages, words, draws, digit)
+}
+
+func (s *Sampler[W]) crowdsAmong(stages *stage.Table[W], words []W, draws int, digit *stage.Digit[W]) bool {
+	clear(s.taken[:(digit.Buckets()+63)/64])
 	room, meetings := s.buffer[MaxSize:], uint64(0)
 	rounds := (draws + len(room) - 1) / len(room)
-	drawn, stretch := room[:draws/rounds], len(words)/rounds
+	each, stretch := draws/rounds, len(words)/rounds
 	for round := range rounds {
-		s.Pick(drawn, words[round*stretch:][:stretch])
+		drawn := words[round*stretch:][:stretch]
+		if stretch > each {
+			s.Pick(room[:each], drawn)
+			drawn = room[:each]
+		}
 		stages.Digits(s.digits[:], drawn, digit)
-		for _, bucket := range s.digits[:len(drawn)] {
+		for _, bucket := range s.digits[:each] {
 			taken := &s.taken[bucket/64%uint16(len(s.taken))]
 			meetings += *taken >> (bucket % 64) & 1
 			*taken |= 1 << (bucket % 64)

@@ -1,0 +1,72 @@
+package recipe
+
+import "github.com/lanesort/lanesort/internal/machine/target"
+
+// always is a default that is the same in every setting.
+func always(value int) func(Setting) int { return func(Setting) int { return value } }
+
+// byLanes is a default for scalar code, and another that follows from the width
+// of a vector. A radix pass costs the same for any word, and a partition the same
+// for any vector. So the more lanes, the more partitions a radix pass must save.
+func byLanes(scalar int, vector func(lanes int) int) func(Setting) int {
+	return func(s Setting) int {
+		if s.Lanes() == 1 {
+			return scalar
+		}
+		return vector(s.Lanes())
+	}
+}
+
+// byWord is a default for scalar code, and one for vectors of each word size.
+func byWord(scalar, for32, for64 int) func(Setting) int {
+	return func(s Setting) int {
+		switch {
+		case s.Lanes() == 1:
+			return scalar
+		case s.Class.WordBytes() == 4:
+			return for32
+		default:
+			return for64
+		}
+	}
+}
+
+// byVendor is one default for AMD's processors, and another for the rest.
+func byVendor(amd, others int) func(Setting) int {
+	return func(s Setting) int {
+		if s.CPU.Vendor == "AMD" {
+			return amd
+		}
+		return others
+	}
+}
+
+// onWideAMD is one default for AVX-512 on AMD's processors, as measured on Zen 4, and
+// another for the rest.
+func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
+	return func(s Setting) int {
+		if s.CPU.Vendor == "AMD" && s.Target == target.AVX512 {
+			return there(s)
+		}
+		return elsewhere(s)
+	}
+}
+
+// columnMinKeys is where columns were measured to repay the sample that they need.
+var columnMinKeys = onWideAMD(
+	func(s Setting) int { return 96 * s.Lanes() },
+	byLanes(128, func(lanes int) int { return 128 * lanes }))
+
+// distributeMinKeys is where a distribution was measured to overtake the partitions
+// that it replaces.
+func distributeMinKeys(s Setting) int {
+	if s.Lanes() == 16 {
+		return byVendor(2<<20, 4<<20)(s) // Intel's partitions compress straight to memory
+	}
+	return onWideAMD(always(384<<10), byWord(16<<10, 512<<10, s.Lanes()*24<<10))(s)
+}
+
+// shareOfL2 is a default of one key for so many bytes of the second-level cache.
+func shareOfL2(bytesPerKey int) func(Setting) int {
+	return func(s Setting) int { return s.l2Bytes() / bytesPerKey }
+}
