@@ -1,11 +1,8 @@
 package comm
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-
-	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // A RankError is an error that arose on one rank.
@@ -22,80 +19,7 @@ func (e *RankError) Unwrap() error { return e.Err }
 // Agree turns an error on any rank into an error on all. It is collective. It
 // returns nil if every rank passes nil, and otherwise a [RankError] for the
 // lowest rank that does not.
-func (c *Comm) Agree(err error) error { return c.agree(call{Kind: agreeCall}, err) }
-
-type callKind int
-
-const (
-	agreeCall callKind = iota
-	barrierCall
-	dupCall
-	splitCall
-	bcastCall
-	gatherCall
-	gathervCall
-	scatterCall
-	scattervCall
-	allgatherCall
-	allgathervCall
-	alltoallCall
-	alltoallvCall
-	reduceCall
-	allreduceCall
-	scanCall
-	exscanCall
-	reduceScatterCall
-)
-
-func (k callKind) String() string {
-	return [...]string{
-		"Agree", "Barrier", "Dup", "Split", "Bcast", "Gather", "Gatherv", "Scatter", "Scatterv",
-		"Allgather", "Allgatherv", "Alltoall", "Alltoallv",
-		"Reduce", "Allreduce", "Scan", "Exscan", "ReduceScatter",
-	}[k]
-}
-
-// A call is what must be the same on all ranks in a collective.
-type call struct {
-	Kind              callKind
-	Root, Count, Elem int
-	Op                Op
-}
-
-// difference says how a differs from b, the call of rank 0.
-func (a call) difference(b call) error {
-	switch {
-	case a.Kind != b.Kind:
-		return fmt.Errorf("comm: %v called while rank 0 calls %v", a.Kind, b.Kind)
-	case a.Root != b.Root:
-		return fmt.Errorf("comm: %v: the root is %d, but %d on rank 0", a.Kind, a.Root, b.Root)
-	case a.Elem != b.Elem:
-		return fmt.Errorf("comm: %v: elements have %d bytes, but %d on rank 0", a.Kind, a.Elem, b.Elem)
-	case a.Count != b.Count:
-		return fmt.Errorf("comm: %v: the length is %d, but %d on rank 0", a.Kind, a.Count, b.Count)
-	default:
-		return fmt.Errorf("comm: %v: the operation is %v, but %v on rank 0", a.Kind, a.Op, b.Op)
-	}
-}
-
-// beginOn is begin for a collective on elements of type T.
-func beginOn[T any](c *Comm, this call, problems ...error) error {
-	this.Elem = raw.Size[T]()
-	return c.begin(this, checkType[T](), cmp.Or(problems...))
-}
-
-// begin opens a collective, given what the caller found wrong with its own
-// arguments. It returns nil if the collective can go ahead.
-func (c *Comm) begin(this call, problems ...error) error {
-	err := cmp.Or(problems...)
-	if err != nil {
-		err = fmt.Errorf("comm: %v: %w", this.Kind, err)
-	}
-	if c.lane == libraryLane {
-		return err
-	}
-	return c.agree(this, err)
-}
+func (c *Comm) Agree(err error) error { return c.agree(call{Name: named("Agree")}, nil, err) }
 
 const nobody = -1
 
@@ -124,7 +48,8 @@ func (v verdict) then(next verdict) verdict {
 	return v
 }
 
-func (c *Comm) agree(this call, own error) error {
+// agree returns the same error on all ranks if one has its own, or if their calls differ.
+func (c *Comm) agree(this call, facts []byte, own error) error {
 	mine := verdict{First: c.rank, FirstCall: this, Odd: nobody, Failed: nobody}
 	var text string
 	if own != nil {
@@ -141,14 +66,39 @@ func (c *Comm) agree(this call, own error) error {
 		_ = bcast(c, c.rank, []byte(text))
 		return &RankError{c.rank, own}
 	case v.Failed != nobody:
-		theirs := make([]byte, v.TextLen)
-		if err := bcast(c, v.Failed, theirs); err != nil {
+		theirs, err := c.textOf(v.Failed, nil, v.TextLen)
+		if err != nil {
 			return err
 		}
-		return &RankError{v.Failed, errors.New(string(theirs))}
+		return &RankError{v.Failed, errors.New(theirs)}
 	case v.Odd != nobody:
-		return &RankError{v.Odd, v.OddCall.difference(v.FirstCall)}
+		return c.explain(v, facts)
 	default:
 		return nil
 	}
+}
+
+// explain returns the error for a verdict with an odd call.
+func (c *Comm) explain(v verdict, facts []byte) error {
+	if difference := v.OddCall.difference(v.FirstCall); difference != nil {
+		return &RankError{v.Odd, difference}
+	}
+	odd, err := c.textOf(v.Odd, facts, v.OddCall.FactsLen)
+	if err != nil {
+		return err
+	}
+	first, err := c.textOf(v.First, facts, v.FirstCall.FactsLen)
+	if err != nil {
+		return err
+	}
+	return &RankError{v.Odd, factsDifference(v.OddCall.Name, odd, first)}
+}
+
+// textOf returns the text that the given rank passes, whose length all know.
+func (c *Comm) textOf(rank int, text []byte, length int) (string, error) {
+	if c.rank != rank {
+		text = make([]byte, length)
+	}
+	err := bcast(c, rank, text)
+	return string(text), err
 }

@@ -1,11 +1,15 @@
 package comm
 
-import "github.com/lanesort/lanesort/internal/machine/raw"
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+)
 
 // Allgather fills every rank's recv with all ranks' send, in rank order. All
 // sends must be equally long. A rank's send may be part of its recv.
 func Allgather[T any](c *Comm, send, recv []T) error {
-	this := call{Kind: allgatherCall, Count: len(send)}
+	this := call{Name: named("Allgather"), Count: len(send)}
 	if err := beginOn[T](c, this, c.checkBlocks("recv", len(recv), len(send))); err != nil {
 		return err
 	}
@@ -14,7 +18,7 @@ func Allgather[T any](c *Comm, send, recv []T) error {
 
 // Allgatherv returns all ranks' send, in rank order, and their lengths.
 func Allgatherv[T any](c *Comm, send, buf []T) (recv []T, counts []int, err error) {
-	if err := beginOn[T](c, call{Kind: allgathervCall}); err != nil {
+	if err := beginOn[T](c, call{Name: named("Allgatherv")}); err != nil {
 		return nil, nil, err
 	}
 	counts = make([]int, c.size)
@@ -28,7 +32,7 @@ func Allgatherv[T any](c *Comm, send, buf []T) (recv []T, counts []int, err erro
 // allgather is Bruck's algorithm. A rank holds the blocks from its own onwards,
 // wrapping round, and doubles their number in each round.
 func allgather[T any](c *Comm, send []T, recv blocks[T]) error {
-	copy(recv.of(c.rank), send)
+	raw.Move(recv.of(c.rank), send)
 	var requests []Request
 	start := func(op func(*Comm, int, []T) Request, peer, first, count int) {
 		end := first + count
@@ -54,7 +58,7 @@ func allgather[T any](c *Comm, send []T, recv blocks[T]) error {
 // i-th block of recv from it.
 func Alltoall[T any](c *Comm, send, recv []T) error {
 	n := len(send) / c.size
-	err := beginOn[T](c, call{Kind: alltoallCall, Count: len(send)},
+	err := beginOn[T](c, call{Name: named("Alltoall"), Count: len(send)},
 		c.checkBlocks("send", len(send), n), c.checkBlocks("recv", len(recv), n), checkApart(send, recv))
 	if err != nil {
 		return err
@@ -65,7 +69,7 @@ func Alltoall[T any](c *Comm, send, recv []T) error {
 // Alltoallv cuts send into pieces of the lengths in counts, and sends the i-th
 // to rank i. It returns the pieces received, in rank order, and their lengths.
 func Alltoallv[T any](c *Comm, send []T, counts []int, buf []T) (recv []T, recvCounts []int, err error) {
-	err = beginOn[T](c, call{Kind: alltoallvCall}, c.checkCounts(counts, len(send)), checkApart(send, buf[:cap(buf)]))
+	err = beginOn[T](c, call{Name: named("Alltoallv")}, c.checkCounts(counts, len(send)), checkApart(send, buf[:cap(buf)]))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,11 +88,42 @@ func alltoallEqual[T any](c *Comm, send, recv []T) error {
 		}
 	}
 	n := len(send) / c.size
+	if c.size >= manyRanks && n*raw.Size[T]() <= shortBlockBytes {
+		return alltoallShort(c, send, recv, n)
+	}
 	return alltoall(c, equalBlocks(send, n), equalBlocks(recv, n))
 }
 
+// From manyRanks on, blocks of up to shortBlockBytes cost less to forward than
+// a message to each rank does.
+const manyRanks, shortBlockBytes = 8, 256
+
+// alltoallShort is Bruck's algorithm, for blocks of n elements. Block i of held
+// has i ranks to go in all, and each round takes it by one bit of that distance.
+func alltoallShort[T any](c *Comm, send, recv []T, n int) error {
+	held := equalBlocks(slices.Concat(send[c.rank*n:], send[:c.rank*n]), n)
+	out, in := make([]T, 0, c.size/2*n), make([]T, c.size/2*n)
+	for bit := 1; bit < c.size; bit *= 2 {
+		out = out[:0]
+		for i := bit; i < c.size; i = (i + 1) | bit {
+			out = append(out, held.of(i)...)
+		}
+		arrived := in[:len(out)]
+		if err := WaitAll(startRecv(c, c.ring(-bit), arrived), startSend(c, c.ring(bit), out)); err != nil {
+			return err
+		}
+		for i := bit; i < c.size; i = (i + 1) | bit {
+			arrived = arrived[copy(held.of(i), arrived):]
+		}
+	}
+	for i := range c.size {
+		copy(recv[c.ring(-i)*n:], held.of(i))
+	}
+	return nil
+}
+
 func alltoall[T any](c *Comm, send, recv blocks[T]) error {
-	copy(recv.of(c.rank), send.of(c.rank))
+	raw.Move(recv.of(c.rank), send.of(c.rank))
 	return c.withEachPeer(func(step int, requests []Request) []Request {
 		if src := c.ring(-step); len(recv.of(src)) > 0 {
 			requests = append(requests, startRecv(c, src, recv.of(src)))

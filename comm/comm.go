@@ -9,10 +9,10 @@
 // # Collectives
 //
 // Every rank of a communicator must make the same collective calls in the same
-// order. Each call starts with a round in which the ranks compare arguments.
-// If one rank's are wrong, or differ from the others' where they must not, all
-// ranks get a [RankError], nothing is written, and the communicator stays
-// usable. Any other error of a collective comes from the space, and the rank
+// order. Each call starts with a round in which the ranks compare their calls.
+// If one rank is in another collective, or its arguments are wrong or differ from
+// the others' where they must not, all ranks get a [RankError], nothing is
+// written, and the communicator stays usable. Any other error of a collective comes from the space, and the rank
 // should return it, which ends the job.
 //
 // A collective whose name ends in v takes a different length from each rank.
@@ -39,7 +39,7 @@ type lane int
 const (
 	userLane lane = iota
 	libraryLane
-	collectiveLane
+	privateLane // tag 0 for collectives, and the others for the module's own packages
 	// The fourth lane is left to commtest.Unbuffered.
 )
 
@@ -48,21 +48,26 @@ const (
 // It is for one goroutine at a time, together with its views from
 // [Comm.Range] and [Comm.Library]. Give each further goroutine a [Comm.Dup].
 type Comm struct {
-	space    Space
-	contexts *contextSet // shared by all communicators on space
-	context  int         // keeps this communicator's messages from others'
-	members  []int       // the context's ranks in space; nil if they are the same
-	lane     lane        // of point-to-point messages
+	*group
+	lane lane // of point-to-point messages
 
 	first, size int // the part of the context's ranks that is in view
 	rank        int // counted from first
 	view        bool
 }
 
+// A group is what a communicator shares with its views.
+type group struct {
+	space    Space
+	contexts *contextSet // shared by all communicators on space
+	context  int         // keeps this communicator's messages from others'
+	members  []int       // the context's ranks in space; nil if they are the same
+}
+
 // New returns the communicator of all the ranks of s. It takes over the tags
 // of s, so use only one such communicator at a time.
 func New(s Space) *Comm {
-	return &Comm{space: s, contexts: newContextSet(), size: s.Size(), rank: s.Rank()}
+	return &Comm{group: &group{space: s, contexts: newContextSet()}, size: s.Size(), rank: s.Rank()}
 }
 
 // Rank returns the caller's number, in [0, Size).
@@ -89,24 +94,24 @@ func (c *Comm) Range(lo, hi int) *Comm {
 }
 
 // Library returns the view of c for packages that are handed c by a program.
-// Its messages never meet those that the program sends on c.
+// Its messages never meet those that the program sends on c, or lanesort's own.
 //
 // Such a package checks its input once, with [Comm.Agree]. Collectives on the
 // view therefore spend no round on comparing arguments, and report bad ones
 // only on the rank that passed them.
-func (c *Comm) Library() *Comm {
+func (c *Comm) Library() *Comm { return c.onLane(libraryLane) }
+
+// private is like Library, for the module's own packages.
+func (c *Comm) private() *Comm { return c.onLane(privateLane) }
+
+func (c *Comm) onLane(l lane) *Comm {
 	v := *c
-	v.lane, v.view = libraryLane, true
+	v.lane, v.view = l, true
 	return &v
 }
 
 // Barrier returns once every rank has called it.
-func (c *Comm) Barrier() error {
-	if c.isWholeSpace() {
-		return c.space.Barrier().Wait()
-	}
-	return c.agree(call{Kind: barrierCall}, nil)
-}
+func (c *Comm) Barrier() error { return c.agree(call{Name: named("Barrier")}, nil, nil) }
 
 // isWholeSpace reports whether c may use the space's own collectives. They
 // have no tags, so a duplicate may not.
@@ -119,6 +124,6 @@ func (c *Comm) spaceRank(rank int) int {
 	return c.members[c.first+rank]
 }
 
-func (c *Comm) spaceTag(l lane, tag int) int {
-	return (c.context<<laneBits|int(l))<<tagBits | tag
-}
+func (c *Comm) spaceTag(l lane, tag int) int { return spaceTag(c.context, l, tag) }
+
+func spaceTag(context int, l lane, tag int) int { return (context<<laneBits|int(l))<<tagBits | tag }

@@ -270,3 +270,26 @@ func TestFailureAtEachOperation(t *testing.T) {
 		}
 	}
 }
+
+// shortTags is a space with the tags of Open MPI over UCX.
+type shortTags struct{ comm.Space }
+
+func (shortTags) MaxTag() int { return 1<<23 - 1 }
+
+func TestCommunicatorsFitTheTagsOfTheSpace(t *testing.T) {
+	err := local.Run(2, func(c *comm.Comm) error {
+		c = comm.New(shortTags{c.Space()})
+		for range 63 {
+			if _, err := c.Dup(); err != nil {
+				return err
+			}
+		}
+		if _, err := c.Dup(); err == nil || !strings.Contains(err.Error(), "all 64 communicators are in use") {
+			t.Errorf("the 64th Dup: %v", err)
+		}
+		return c.Barrier()
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}

@@ -140,11 +140,11 @@ func resize[T any](buf []T, n int) []T {
 // same order, and messages between a pair keep their order.
 
 func startSend[T any](c *Comm, dst int, data []T) Request {
-	return c.space.Send(c.spaceRank(dst), c.spaceTag(collectiveLane, 0), raw.Bytes(data))
+	return c.space.Send(c.spaceRank(dst), c.spaceTag(privateLane, 0), raw.Bytes(data))
 }
 
 func startRecv[T any](c *Comm, src int, buf []T) Request {
-	return c.space.Recv(c.spaceRank(src), c.spaceTag(collectiveLane, 0), raw.Bytes(buf))
+	return c.space.Recv(c.spaceRank(src), c.spaceTag(privateLane, 0), raw.Bytes(buf))
 }
 
 // ring returns the rank that is steps after the caller's, wrapping round.

@@ -11,7 +11,7 @@ import (
 // Reduce replaces root's buf with the element-wise combination of all ranks'.
 // The other ranks' are left alone.
 func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
-	this := call{Kind: reduceCall, Root: root, Count: len(buf), Op: op}
+	this := call{Name: named("Reduce"), Root: root, Count: len(buf), Op: op}
 	if err := beginOn[T](c, this, c.checkRank("root", root), op.check()); err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
 // Allreduce replaces every rank's buf with the element-wise combination of all
 // ranks'. They all get the same bits.
 func Allreduce[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Kind: allreduceCall, Count: len(buf), Op: op}, op.check()); err != nil {
+	if err := beginOn[T](c, call{Name: named("Allreduce"), Count: len(buf), Op: op}, op.check()); err != nil {
 		return err
 	}
 	return allreduce(c, buf, combinerOf[T](op))
@@ -87,7 +87,7 @@ func allreduce[T any](c *Comm, buf []T, combine combiner[T]) error {
 // Scan replaces each rank's buf with the element-wise combination of its own
 // and all lower ranks'.
 func Scan[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Kind: scanCall, Count: len(buf), Op: op}, op.check()); err != nil {
+	if err := beginOn[T](c, call{Name: named("Scan"), Count: len(buf), Op: op}, op.check()); err != nil {
 		return err
 	}
 	return scan(c, buf, combinerOf[T](op))
@@ -97,7 +97,7 @@ func Scan[T Number](c *Comm, buf []T, op Op) error {
 // identity of op: 0 for Sum, 1 for Prod, and the greatest value of T for Min
 // and the least for Max, which for floats are the infinities.
 func Exscan[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Kind: exscanCall, Count: len(buf), Op: op}, op.check()); err != nil {
+	if err := beginOn[T](c, call{Name: named("Exscan"), Count: len(buf), Op: op}, op.check()); err != nil {
 		return err
 	}
 	inclusive := slices.Clone(buf)
@@ -143,7 +143,7 @@ func shift[T any](c *Comm, step int, send, recv []T) error {
 // Size equal blocks of the result in rank i's recv.
 func ReduceScatter[T Number](c *Comm, send, recv []T, op Op) error {
 	n := len(recv)
-	this := call{Kind: reduceScatterCall, Count: n, Op: op}
+	this := call{Name: named("ReduceScatter"), Count: n, Op: op}
 	if err := beginOn[T](c, this, c.checkBlocks("send", len(send), n), op.check()); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 // Bcast copies root's buf to every other rank's, which must be as long.
 func Bcast[T any](c *Comm, root int, buf []T) error {
-	if err := beginOn[T](c, call{Kind: bcastCall, Root: root, Count: len(buf)}, c.checkRank("root", root)); err != nil {
+	if err := beginOn[T](c, call{Name: named("Bcast"), Root: root, Count: len(buf)}, c.checkRank("root", root)); err != nil {
 		return err
 	}
 	if fast, ok := c.space.(Broadcaster); ok && c.isWholeSpace() {
@@ -46,7 +46,7 @@ func Gather[T any](c *Comm, root int, send, recv []T) error {
 	if c.rank == root {
 		problem = cmp.Or(c.checkBlocks("recv", len(recv), len(send)), checkApart(send, recv))
 	}
-	if err := beginOn[T](c, call{Kind: gatherCall, Root: root, Count: len(send)}, problem); err != nil {
+	if err := beginOn[T](c, call{Name: named("Gather"), Root: root, Count: len(send)}, problem); err != nil {
 		return err
 	}
 	return gather(c, root, send, equalBlocks(recv, len(send)))
@@ -60,7 +60,7 @@ func Gatherv[T any](c *Comm, root int, send, buf []T) (recv []T, counts []int, e
 		problem = checkApart(send, buf[:cap(buf)])
 		counts = make([]int, c.size)
 	}
-	if err := beginOn[T](c, call{Kind: gathervCall, Root: root}, problem); err != nil {
+	if err := beginOn[T](c, call{Name: named("Gatherv"), Root: root}, problem); err != nil {
 		return nil, nil, err
 	}
 	if err := gather(c, root, []int{len(send)}, equalBlocks(counts, 1)); err != nil {
@@ -76,7 +76,7 @@ func gather[T any](c *Comm, root int, send []T, recv blocks[T]) error {
 	if c.rank != root {
 		return startSend(c, root, send).Wait()
 	}
-	copy(recv.of(root), send)
+	raw.Move(recv.of(root), send)
 	return c.withEachPeer(func(step int, requests []Request) []Request {
 		return append(requests, startRecv(c, c.ring(step), recv.of(c.ring(step))))
 	})
@@ -89,7 +89,7 @@ func Scatter[T any](c *Comm, root int, send, recv []T) error {
 	if c.rank == root {
 		problem = cmp.Or(c.checkBlocks("send", len(send), len(recv)), checkApart(send, recv))
 	}
-	if err := beginOn[T](c, call{Kind: scatterCall, Root: root, Count: len(recv)}, problem); err != nil {
+	if err := beginOn[T](c, call{Name: named("Scatter"), Root: root, Count: len(recv)}, problem); err != nil {
 		return err
 	}
 	return scatter(c, root, equalBlocks(send, len(recv)), recv)
@@ -102,7 +102,7 @@ func Scatterv[T any](c *Comm, root int, send []T, counts []int, buf []T) ([]T, e
 	if c.rank == root {
 		problem = cmp.Or(c.checkCounts(counts, len(send)), checkApart(send, buf[:cap(buf)]))
 	}
-	if err := beginOn[T](c, call{Kind: scattervCall, Root: root}, problem); err != nil {
+	if err := beginOn[T](c, call{Name: named("Scatterv"), Root: root}, problem); err != nil {
 		return nil, err
 	}
 	count := make([]int, 1)
@@ -117,7 +117,7 @@ func scatter[T any](c *Comm, root int, send blocks[T], recv []T) error {
 	if c.rank != root {
 		return startRecv(c, root, recv).Wait()
 	}
-	copy(recv, send.of(root))
+	raw.Move(recv, send.of(root))
 	return c.withEachPeer(func(step int, requests []Request) []Request {
 		return append(requests, startSend(c, c.ring(step), send.of(c.ring(step))))
 	})

@@ -51,3 +51,10 @@ type Transposer interface {
 	// rank or on none, to leave the work to Comm.
 	Alltoall(send, recv []byte) Request
 }
+
+// A TagLimiter is a [Space] with fewer tags than [Comm] can use. A communicator
+// takes 1<<17 of them, and Dup and Split fail when they run out.
+type TagLimiter interface {
+	// MaxTag returns the greatest tag, which is the same on every rank.
+	MaxTag() int
+}

@@ -1,9 +1,9 @@
 // Package countingsort sorts integers of a narrow range, in one slice or over
 // the ranks of a communicator.
 //
-// It takes time and memory in proportion to the keys plus the width of their
-// range. Bare keys never travel: the ranks add up their counts, and each writes
-// its own part from them.
+// Bare keys need not travel: the ranks add up their counts, and each writes its
+// own part from them. Where a rank has far fewer keys than the range has values,
+// a general sort does the work, so time and memory always follow the keys.
 package countingsort
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -25,24 +26,34 @@ import (
 // more than [MaxRange] values, or the ranks' arguments do not fit together, all
 // ranks get an error and keep their keys as they were.
 func Sort[K constraints.Integer](c *comm.Comm, keys []K, opts ...Option) error {
-	s, err := survey(c, keys, opts, noPayload, nil)
-	if err != nil || s.total() == 0 {
+	l, err := survey(c, "countingsort.Sort", keys, opts, nil)
+	switch {
+	case err != nil || l.total == 0:
 		return err
+	case l.isSparse():
+		err = sortSparse(l, keys)
+	case l.total <= math.MaxUint32: // narrower counters halve both the cache misses and the traffic
+		err = sortFromCounts[K, uint32](l, keys)
+	default:
+		err = sortFromCounts[K, uint64](l, keys)
 	}
-	// Narrower counters halve both the cache misses and the traffic.
-	if s.total() <= math.MaxUint32 {
-		return sortFromCounts[K, uint32](c.Library(), s, keys)
-	}
-	return sortFromCounts[K, uint64](c.Library(), s, keys)
+	return named(err)
 }
 
-func sortFromCounts[K constraints.Integer, C counter](c *comm.Comm, s layout[K], keys []K) error {
-	counts := newHistogram[K, C](keys, s.span)
+func sortFromCounts[K constraints.Integer, C counter](l layout[K], keys []K) error {
+	counts := newHistogram[K, C](keys, l.span)
 	defer counts.release()
-	if err := comm.Allreduce(c, counts.of, comm.Sum); err != nil {
+	if err := comm.Allreduce(l.Comm, counts.of, comm.Sum); err != nil {
+		return err
+	}
+	counts.write(keys, C(ranks.Sum(l.held[:l.Rank()])))
+	return nil
+}
+
+func named(err error) error {
+	if err != nil {
 		return fmt.Errorf("countingsort: %w", err)
 	}
-	counts.write(keys, C(s.starts[c.Rank()]))
 	return nil
 }
 
@@ -53,12 +64,15 @@ func SortWithIdx[K constraints.Integer, I any](c *comm.Comm, keys []K, idx []I, 
 	if raw.HasPointers[I]() {
 		problem = fmt.Errorf("countingsort: a %T holds pointers, which cannot cross ranks", idx)
 	}
-	s, err := survey(c, keys, opts, raw.Size[I](), problem)
-	if err != nil || s.total() == 0 {
+	l, err := survey(c, "countingsort.SortWithIdx", keys, opts, problem, ranks.Does("has %d-byte indices", raw.Size[I]()))
+	switch {
+	case err != nil || l.total == 0:
 		return err
+	case l.isSparse():
+		return named(sortSparseWithIdx(l, keys, idx))
 	}
-	if err := exchange(c.Library(), s, keys, idx); err != nil {
-		return fmt.Errorf("countingsort: %w", err)
+	if err := exchange(l, keys, idx); err != nil {
+		return named(err)
 	}
 	// They arrived in order of rank and position, so a stable sort finishes.
 	sortkernels.SortWithIdx(keys, idx)
@@ -71,6 +85,10 @@ func SortLocal[K constraints.Integer](keys []K, opts ...Option) error {
 	s, err := localSpan(keys, opts)
 	if err != nil || len(keys) == 0 {
 		return err
+	}
+	if s.tooWideFor(int64(len(keys))) {
+		sortkernels.Sort(keys)
+		return nil
 	}
 	counts := newHistogram[K, uint64](keys, s)
 	defer counts.release()
@@ -86,6 +104,10 @@ func SortLocalWithIdx[K constraints.Integer, I any](keys []K, idx []I, opts ...O
 	s, err := localSpan(keys, opts)
 	if err != nil || len(keys) == 0 {
 		return err
+	}
+	if s.tooWideFor(int64(len(keys))) {
+		sortkernels.SortWithIdx(keys, idx)
+		return nil
 	}
 	counts := newHistogram[K, uint64](keys, s)
 	defer counts.release()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,7 @@ func TestEveryInput(t *testing.T) {
 				"across zero":    sorts(narrowed[int32](parts, -500, 1000), countingsort.Range(-500, 499)),
 				"least int64":    sorts(narrowed[int64](parts, math.MinInt64, 3)),
 				"greatest uint":  sorts(narrowed[uint64](parts, math.MaxUint64-39, 40)),
+				"sparse":         sorts(narrowed[int32](parts, -500, countingsort.MaxRange)),
 				"range past its": sorts(narrowed[uint8](parts, 0, 200), countingsort.Range(-1000, 1000)),
 			} {
 				if err := local.Run(p, body); err != nil {
@@ -69,6 +71,23 @@ func TestEveryInput(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	faulttest.Check(t, 3, sorts(narrowed[int16](sortcases.All[0].Parts(3, 40), -9, 20)))
+	faulttest.Check(t, 3, sorts(narrowed[int32](sortcases.All[0].Parts(3, 40), -9, 1<<20)))
+}
+
+func TestCostFollowsTheKeys(t *testing.T) {
+	for _, p := range []int{4, 64} {
+		parts := make([][]int32, p)
+		parts[0], parts[p-1] = []int32{countingsort.MaxRange - 1}, []int32{0}
+		body := sorts(parts)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		err := local.Run(p, body)
+		runtime.ReadMemStats(&after)
+		// Every message is allocated too. One histogram of the range would take 64 MiB.
+		if each := (after.TotalAlloc - before.TotalAlloc) / uint64(p); err != nil || each > 1<<20 {
+			t.Errorf("%d ranks allocate %d bytes each: %v", p, each, err)
+		}
+	}
 }
 
 func TestLocal(t *testing.T) {

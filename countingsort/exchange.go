@@ -6,6 +6,7 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 )
 
 // A destination says where the next of a rank's copies of one value goes.
@@ -15,12 +16,12 @@ type destination struct {
 }
 
 // exchange moves each pair to the rank that owns its place in the sorted order.
-func exchange[K constraints.Integer, I any](c *comm.Comm, l layout[K], keys []K, idx []I) error {
-	destinations, sendCounts, err := route(c, l, keys)
+func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) error {
+	destinations, sendCounts, err := route(l, keys)
 	if err != nil {
 		return err
 	}
-	cursors, next := make([]int, c.Size()), 0
+	cursors, next := make([]int, l.Size()), 0
 	for rank, count := range sendCounts {
 		cursors[rank], next = next, next+count
 	}
@@ -29,45 +30,51 @@ func exchange[K constraints.Integer, I any](c *comm.Comm, l layout[K], keys []K,
 		d := &destinations[l.offset(key)]
 		for d.room == 0 {
 			d.rank++
-			d.room = l.starts[d.rank+1] - l.starts[d.rank]
+			d.room = l.held[d.rank]
 		}
 		d.room--
 		sendKeys[cursors[d.rank]], sendIdx[cursors[d.rank]] = key, idx[i]
 		cursors[d.rank]++
 	}
 
-	// As many arrive as left, so they land in the caller's own slices.
-	if _, _, err := comm.Alltoallv(c, sendKeys, sendCounts, slices.Clip(keys)); err != nil {
+	r, err := ranks.RouteTo(l.Comm, sendCounts)
+	if err != nil {
 		return err
 	}
-	_, _, err = comm.Alltoallv(c, sendIdx, sendCounts, slices.Clip(idx))
-	return err
+	// As many arrive as left, so they land in the caller's own slices.
+	return movePairs(l.Comm, r, sendKeys, keys, sendIdx, idx)
+}
+
+func movePairs[K, I any](c *comm.Comm, r ranks.Route, outKeys, inKeys []K, outIdx, inIdx []I) error {
+	requests := ranks.StartMove(c, r, outKeys, inKeys, nil)
+	return comm.WaitAll(ranks.StartMove(c, r, outIdx, inIdx, requests)...)
 }
 
 // route returns the destination of the caller's first copy of each value, and
 // how many of its keys go to each rank. A copy's place follows all lesser keys,
 // and then the copies on lower ranks.
-func route[K constraints.Integer](c *comm.Comm, l layout[K], keys []K) ([]destination, []int, error) {
+func route[K constraints.Integer](l layout[K], keys []K) ([]destination, []int, error) {
 	own := newHistogram[K, uint64](keys, l.span)
 	defer own.release()
 	all, lower := slices.Clone(own.of), slices.Clone(own.of)
-	if err := comm.Allreduce(c, all, comm.Sum); err != nil {
+	if err := comm.Allreduce(l.Comm, all, comm.Sum); err != nil {
 		return nil, nil, err
 	}
-	if err := comm.Exscan(c, lower, comm.Sum); err != nil {
+	if err := comm.Exscan(l.Comm, lower, comm.Sum); err != nil {
 		return nil, nil, err
 	}
 
-	destinations, sendCounts := make([]destination, len(all)), make([]int, c.Size())
-	rank, lesser := 0, int64(0)
+	destinations, sendCounts := make([]destination, len(all)), make([]int, l.Size())
+	rank, rankEnd, lesser := 0, l.held[0], int64(0)
 	for value, copies := range own.of {
 		first := lesser + int64(lower[value])
 		lesser += int64(all[value])
 		for place, end := first, first+int64(copies); place < end; {
-			for l.starts[rank+1] <= place {
+			for rankEnd <= place {
 				rank++
+				rankEnd += l.held[rank]
 			}
-			room := l.starts[rank+1] - place
+			room := rankEnd - place
 			if place == first {
 				destinations[value] = destination{rank, room}
 			}

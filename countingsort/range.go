@@ -10,8 +10,7 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-// MaxRange is the most values that a range may hold. A rank takes up to 56
-// bytes for each.
+// MaxRange is the most values that a range may hold.
 const MaxRange = 1 << 24
 
 // An Option changes how a sort runs.

@@ -7,13 +7,13 @@
 package datamap
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -23,11 +23,13 @@ type Map struct {
 	c     *comm.Comm
 	n     int64
 	owned int
+	shape string // the same on all ranks, and tells it from maps that distribute otherwise
 	distribution
 }
 
 // A distribution is one rank's knowledge of a kind of map. Its arguments are in range.
 type distribution interface {
+	fmt.Stringer
 	global(local int) int64
 	local(global int64) (local int, owned bool)
 	locate(f *scratch.Frame, globals []int64) ([]schedule.Source, error)
@@ -36,7 +38,8 @@ type distribution interface {
 // Block gives each rank ceil(n/p) consecutive elements, so the last ranks may
 // have fewer, or none.
 func Block(c *comm.Comm, n int64) (*Map, error) {
-	if err := agreeOn(c, "Block", n, 1); err != nil {
+	c, err := open(c, "datamap.Block", n, 1, nil)
+	if err != nil {
 		return nil, err
 	}
 	starts, size := make([]int64, c.Size()+1), ceilDiv(n, int64(c.Size()))
@@ -48,6 +51,10 @@ func Block(c *comm.Comm, n int64) (*Map, error) {
 
 // Blocks gives each rank as many consecutive elements as it asks for, in rank order.
 func Blocks(c *comm.Comm, owned int) (*Map, error) {
+	c, err := ranks.Open(c, "datamap.Blocks", nil)
+	if err != nil {
+		return nil, err
+	}
 	starts := make([]int64, c.Size()+1)
 	if err := comm.Allgather(c, []int64{int64(owned)}, starts[1:]); err != nil {
 		return nil, err
@@ -66,7 +73,8 @@ func Cyclic(c *comm.Comm, n int64) (*Map, error) { return BlockCyclic(c, n, 1) }
 
 // BlockCyclic deals blocks of the given size to the ranks in turn.
 func BlockCyclic(c *comm.Comm, n, block int64) (*Map, error) {
-	if err := agreeOn(c, "BlockCyclic", n, block); err != nil {
+	c, err := open(c, "datamap.BlockCyclic", n, block, nil)
+	if err != nil {
 		return nil, err
 	}
 	d := cyclic{block, int64(c.Size()), int64(c.Rank())}
@@ -88,37 +96,23 @@ func newMap(c *comm.Comm, n, owned int64, d distribution) (*Map, error) {
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
-	return &Map{c, n, int(owned), d}, nil
+	return &Map{c, n, int(owned), fmt.Sprintf("%d elements %v", n, d), d}, nil
 }
 
-// agreeOn checks that all ranks make the same kind and size of map.
-func agreeOn(c *comm.Comm, kind string, n, block int64) error {
-	type shape struct {
-		Kind     [16]byte
-		N, Block int64
+// open starts the named function, which makes a map of n elements.
+func open(c *comm.Comm, name string, n, block int64, problem error) (*comm.Comm, error) {
+	if n < 0 || block < 1 {
+		problem = fmt.Errorf("datamap: %d elements in blocks of %d", n, block)
 	}
-	mine, all := shape{N: n, Block: block}, make([]shape, c.Size())
-	copy(mine.Kind[:], kind)
-	if err := comm.Allgather(c, []shape{mine}, all); err != nil {
-		return err
-	}
-	for rank, s := range all {
-		var problem error
-		switch first := all[0]; {
-		case s.N < 0 || s.Block < 1:
-			problem = fmt.Errorf("datamap: %d elements in blocks of %d", s.N, s.Block)
-		case s.Kind != first.Kind:
-			problem = errors.New("datamap: it makes another kind of map than rank 0")
-		case s.N != first.N:
-			problem = fmt.Errorf("datamap: its array has %d elements, but rank 0's has %d", s.N, first.N)
-		case s.Block != first.Block:
-			problem = fmt.Errorf("datamap: its blocks have %d elements, but rank 0's have %d", s.Block, first.Block)
-		default:
-			continue
-		}
-		return &comm.RankError{Rank: rank, Err: problem}
-	}
-	return nil
+	return ranks.Open(c, name, problem,
+		ranks.Fact{Own: fmt.Sprintf("its array has %d elements", n), First: fmt.Sprintf("rank 0's has %d", n)},
+		ranks.Fact{Own: fmt.Sprintf("its blocks have %d elements", block), First: fmt.Sprintf("rank 0's have %d", block)})
+}
+
+// open starts one of the methods.
+func (m *Map) open(method string, problem error) error {
+	_, err := ranks.Open(m.c, "datamap.Map."+method, problem, ranks.Does("has a map of %s", m.shape))
+	return err
 }
 
 // Len returns the number of elements that the caller owns.
@@ -148,7 +142,7 @@ func (m *Map) Local(global int64) (local int, owned bool) {
 
 // Locate returns the owner and the local index of any elements.
 func (m *Map) Locate(globals []int64) ([]schedule.Source, error) {
-	if err := m.c.Agree(checkRange(globals, m.n)); err != nil {
+	if err := m.open("Locate", checkRange(globals, m.n)); err != nil {
 		return nil, err
 	}
 	return m.locate(nil, globals)
@@ -168,7 +162,8 @@ func Remap(from, to *Map) (*schedule.Schedule, error) {
 	if from.n != to.n || from.c.Size() != to.c.Size() {
 		problem = fmt.Errorf("datamap: Remap of %d elements on %d ranks to %d on %d", from.n, from.c.Size(), to.n, to.c.Size())
 	}
-	if err := from.c.Agree(problem); err != nil {
+	_, err := ranks.Open(from.c, "datamap.Remap", problem, ranks.Does("remaps from %s", from.shape), ranks.Does("remaps to %s", to.shape))
+	if err != nil {
 		return nil, err
 	}
 	f := scratch.OpenFrame()

@@ -7,6 +7,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -14,13 +15,14 @@ import (
 // Every index from 0 to n-1 must be listed exactly once. The map is kept in a
 // [dirdir.Directory], so no rank holds all of it.
 func Irregular(c *comm.Comm, n int64, owned []int64) (*Map, error) {
-	if err := agreeOn(c, "Irregular", n, 1); err != nil {
+	c, err := open(c, "datamap.Irregular", n, 1, checkRange(owned, n))
+	if err != nil {
 		return nil, err
 	}
-	if err := c.Agree(checkRange(owned, n)); err != nil {
+	d := irregular{globals: slices.Clone(owned), locals: make(map[int64]int, len(owned)), directory: dirdir.NewDirectory(c)}
+	if d.serial, err = ranks.NewSerial(c); err != nil {
 		return nil, err
 	}
-	d := irregular{slices.Clone(owned), make(map[int64]int, len(owned)), dirdir.NewDirectory(c)}
 	if err := d.directory.Register(owned, nil); err != nil {
 		return nil, err
 	}
@@ -41,7 +43,10 @@ type irregular struct {
 	globals   []int64
 	locals    map[int64]int
 	directory *dirdir.Directory
+	serial    int64
 }
+
+func (d irregular) String() string { return fmt.Sprint("in irregular map ", d.serial) }
 
 func (d irregular) global(local int) int64 { return d.globals[local] }
 

@@ -33,7 +33,7 @@ func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedu
 		}
 		problem, total = cmp.Or(problem, err), total+len(globals)
 	}
-	if err := m.c.Agree(problem); err != nil {
+	if err := m.open("Localize", problem); err != nil {
 		return nil, nil, err
 	}
 

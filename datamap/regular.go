@@ -1,8 +1,11 @@
 package datamap
 
 import (
+	"fmt"
+	"hash/crc64"
 	"sort"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -11,6 +14,11 @@ import (
 type blocks struct {
 	starts []int64 // of each rank's, and then the total
 	rank   int
+}
+
+// String has a checksum, since the list of lengths grows with the ranks.
+func (b blocks) String() string {
+	return fmt.Sprintf("in one block a rank (checksum %016x)", crc64.Checksum(raw.Bytes(b.starts), crc64.MakeTable(crc64.ECMA)))
 }
 
 func (b blocks) global(local int) int64 { return b.starts[b.rank] + int64(local) }
@@ -32,6 +40,8 @@ func (b blocks) locate(f *scratch.Frame, globals []int64) ([]schedule.Source, er
 
 // cyclic deals blocks to the ranks in turn.
 type cyclic struct{ block, ranks, rank int64 }
+
+func (c cyclic) String() string { return fmt.Sprintf("dealt in turn, %d at a time", c.block) }
 
 func (c cyclic) global(local int) int64 {
 	return (int64(local)/c.block*c.ranks+c.rank)*c.block + int64(local)%c.block

@@ -1,11 +1,10 @@
 package dirdir
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -63,98 +62,66 @@ func CountPerBucket(assigned []int, buckets int) []int {
 // CountSenders returns how many ranks, the caller included, have ids for the
 // caller's bucket, given each rank's [CountPerBucket].
 func CountSenders(c *comm.Comm, counts []int) (int, error) {
-	if err := c.Agree(checkCounts(c, counts)); err != nil {
-		return 0, err
-	}
-	flags, senders := make([]int, len(counts)), make([]int, 1)
-	for bucket, count := range counts {
-		flags[bucket] = min(count, 1)
-	}
-	err := comm.ReduceScatter(c.Library(), flags, senders, comm.Sum)
-	return senders[0], err
+	_, r, err := openRoute(c, "dirdir.CountSenders", counts, nil)
+	return len(r.In), err
 }
-
-func checkCounts(c *comm.Comm, counts []int) error {
-	if len(counts) != c.Size() {
-		return fmt.Errorf("dirdir: counts for %d buckets, but there are %d ranks", len(counts), c.Size())
-	}
-	if least := slices.Min(counts); least < 0 {
-		return fmt.Errorf("dirdir: a count of %d", least)
-	}
-	return nil
-}
-
-const (
-	helloTag = 2
-	routeTag = 3
-)
 
 // FindSenders returns the ranks that [CountSenders] counts, sorted by sort.
 func FindSenders(c *comm.Comm, counts []int, sort sortkernels.SortFunc[int]) ([]int, error) {
-	// No rank gets past this before all have taken the greetings of the last call.
-	n, err := CountSenders(c, counts)
+	_, r, err := openRoute(c, "dirdir.FindSenders", counts, nil)
 	if err != nil {
 		return nil, err
 	}
-	c = c.Library()
-	var greetings []comm.Request
-	senders := make([]int, 0, n)
-	for bucket, count := range counts {
-		if count > 0 && bucket == c.Rank() {
-			senders = append(senders, bucket)
-		} else if count > 0 {
-			greetings = append(greetings, comm.IsendSized[byte](c, bucket, helloTag, nil))
-		}
-	}
-	for len(senders) < n {
-		_, sender, err := comm.RecvSized[byte](c, comm.AnySource, helloTag, nil)
-		if err != nil {
-			return nil, err
-		}
-		senders = append(senders, sender)
+	senders := make([]int, len(r.In))
+	for i, part := range r.In {
+		senders[i] = part.Rank
 	}
 	sort(senders)
-	return senders, comm.WaitAll(greetings...)
+	return senders, nil
 }
 
 // CountFromSenders returns how many ids each of the senders has for the
 // caller's bucket.
 func CountFromSenders(c *comm.Comm, counts, senders []int) ([]int, error) {
-	var nonzero []int
-	ones := make([]int, len(counts))
-	for bucket, count := range counts {
-		if count != 0 {
-			nonzero = append(nonzero, count)
-			ones[bucket] = cmp.Compare(count, 0) // a negative count stays an error
-		}
-	}
-	r := route{c.Library(), nil, ones, senders, slices.Repeat([]int{1}, len(senders))}
-	if err := r.check(len(nonzero)); err != nil {
+	c, r, err := openRoute(c, "dirdir.CountFromSenders", counts, checkSenders(c, senders))
+	if err != nil {
 		return nil, err
 	}
-	return forward(r, nonzero)
+	arriving := make([]int, c.Size())
+	for _, part := range r.In {
+		arriving[part.Rank] = part.Count
+	}
+	received := make([]int, len(senders))
+	for i, sender := range senders {
+		received[i] = arriving[sender]
+	}
+	if err := c.Agree(checkExpected(r.In, partsOf(senders, received))); err != nil {
+		return nil, err
+	}
+	return received, nil
 }
 
 // BucketOwners returns the rank that sent each of the ids that [BucketIDs]
 // returns, given [CountFromSenders].
 func BucketOwners(senders, received []int) []int {
-	return route{senders: senders, received: received}.owners()
+	return ownersOf(nil, ranks.Route{In: partsOf(senders, received)})
 }
 
 // BucketIDs sends ids, which must be grouped by ascending bucket, to their
 // buckets. It returns those that arrive, grouped as senders lists their ranks,
 // each group in the order sent.
 func BucketIDs(c *comm.Comm, ids []int64, counts, senders, received []int) ([]int64, error) {
-	r := route{c.Library(), nil, counts, senders, received}
-	if err := r.check(len(ids)); err != nil {
+	problem := checkSenders(c, senders)
+	if ranks.Sum(counts) != len(ids) || len(senders) != len(received) {
+		problem = fmt.Errorf("dirdir: %d ids counted as %d, or %d senders with %d counts", len(ids), ranks.Sum(counts), len(senders), len(received))
+	}
+	c, r, err := openRoute(c, "dirdir.BucketIDs", counts, problem)
+	if err != nil {
 		return nil, err
 	}
-	return forward(r, ids)
-}
-
-func sum(counts []int) (total int) {
-	for _, count := range counts {
-		total += count
+	expected := partsOf(senders, received)
+	if err := c.Agree(checkExpected(r.In, expected)); err != nil {
+		return nil, err
 	}
-	return total
+	return ranks.Forward(c, nil, ranks.Route{Out: r.Out, In: expected}, ids)
 }

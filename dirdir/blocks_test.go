@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -110,8 +111,8 @@ func TestTheLastBucketTakesTheRemainder(t *testing.T) {
 		for id := int64(c.Rank()); c.Rank() < 2 && id < 25; id += 2 {
 			ids = append(ids, id)
 		}
-		r, arrived, err := deliver(c, nil, ids, CountPerBucket(AssignBuckets(ids, 6, 4), 4))
+		r, arrived, err := ranks.Deliver(ranks.Private(c), nil, ids, CountPerBucket(AssignBuckets(ids, 6, 4), 4))
 		wantOwners := slices.Concat(make([]int, 3+c.Rank()/3), []int{1, 1, 1})
-		return cmp.Or(err, same(arrived, wantIDs[c.Rank()]), same(BucketOwners(r.senders, r.received), wantOwners))
+		return cmp.Or(err, same(arrived, wantIDs[c.Rank()]), same(ownersOf(nil, r), wantOwners))
 	})
 }

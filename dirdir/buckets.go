@@ -19,8 +19,8 @@ type settings struct {
 
 // A rule says how ids are assigned to buckets. All ranks must have the same.
 type rule struct {
-	Kind ruleKind
-	N    int64
+	kind ruleKind
+	n    int64
 }
 
 type ruleKind int
@@ -32,10 +32,10 @@ const (
 )
 
 func (r rule) String() string {
-	if r.Kind == balanced {
+	if r.kind == balanced {
 		return "balanced buckets"
 	}
-	return fmt.Sprintf("%s(%d)", [...]string{equalWidth: "EqualBuckets", strided: "StridedBuckets"}[r.Kind], r.N)
+	return fmt.Sprintf("%s(%d)", [...]string{equalWidth: "EqualBuckets", strided: "StridedBuckets"}[r.kind], r.n)
 }
 
 // AllowMissing accepts the caller's wanted ids that no rank holds. Steps leave
@@ -56,37 +56,23 @@ func EqualBuckets(n int64) Option { return func(s *settings) { s.rule = rule{equ
 // StridedBuckets is [EqualBuckets] on id mod stride, with [AssignBucketsStrided].
 func StridedBuckets(stride int64) Option { return func(s *settings) { s.rule = rule{strided, stride} } }
 
-// buckets returns the grouping that all ranks use, given the caller's ascending lists.
-func (s settings) buckets(c *comm.Comm, lists ...[]int64) (grouping, error) {
-	type report struct {
-		Rule rule
-		IDs  int64
+func (r rule) check() error {
+	if r.kind != balanced && r.n < 1 {
+		return fmt.Errorf("dirdir: %v needs a positive number", r)
 	}
-	mine, reports := report{Rule: s.rule}, make([]report, c.Size())
-	for _, ids := range lists {
-		mine.IDs += int64(len(ids))
-	}
-	if err := comm.Allgather(c, []report{mine}, reports); err != nil {
-		return nil, err
-	}
-	total := int64(0)
-	for rank, r := range reports {
-		if r.Rule != reports[0].Rule {
-			return nil, &comm.RankError{Rank: rank, Err: fmt.Errorf("dirdir: it has %v, but rank 0 has %v", r.Rule, reports[0].Rule)}
-		}
-		total += r.IDs
-	}
+	return nil
+}
 
-	p, n := c.Size(), s.rule.N
-	switch {
-	case s.rule.Kind == balanced:
-		return balancedBuckets(c.Library(), lists, total)
-	case n < 1:
-		return nil, &comm.RankError{Err: fmt.Errorf("dirdir: %v needs a positive number", s.rule)}
-	case s.rule.Kind == equalWidth:
-		return byBucket(p, func(ids []int64) []int { return AssignBuckets(ids, n/int64(p), p) }), nil
+// buckets returns the grouping that all ranks use, given the caller's ascending lists.
+func (r rule) buckets(c *comm.Comm, lists ...[]int64) (grouping, error) {
+	p := c.Size()
+	switch r.kind {
+	case equalWidth:
+		return byBucket(p, func(ids []int64) []int { return AssignBuckets(ids, r.n/int64(p), p) }), nil
+	case strided:
+		return byBucket(p, func(ids []int64) []int { return AssignBucketsStrided(ids, r.n/int64(p), p, r.n) }), nil
 	default:
-		return byBucket(p, func(ids []int64) []int { return AssignBucketsStrided(ids, n/int64(p), p, n) }), nil
+		return balancedBuckets(c, lists)
 	}
 }
 
@@ -95,8 +81,15 @@ const samplesPerBucket = 64
 
 // balancedBuckets cuts at the quantiles of a sample of all ranks' ids. Buckets
 // stay ranges of ids, so ranks whose own ids are ranges have few partners.
-func balancedBuckets(c *comm.Comm, lists [][]int64, total int64) (grouping, error) {
-	stride := max(total/int64(c.Size()*samplesPerBucket), 1)
+func balancedBuckets(c *comm.Comm, lists [][]int64) (grouping, error) {
+	total := make([]int64, 1)
+	for _, ids := range lists {
+		total[0] += int64(len(ids))
+	}
+	if err := comm.Allreduce(c, total, comm.Sum); err != nil {
+		return nil, err
+	}
+	stride := max(total[0]/int64(c.Size()*samplesPerBucket), 1)
 	random := rand.New(rand.NewPCG(uint64(c.Rank()), 0))
 	var mine []int64
 	for _, ids := range lists {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -21,27 +22,38 @@ type Directory struct {
 	c       *comm.Comm
 	group   grouping
 	entries map[int64]schedule.Source
+	serial  int64 // tells it from other directories, once it has held ids
 }
 
 // NewDirectory returns the caller's part of an empty directory.
 func NewDirectory(c *comm.Comm) *Directory {
 	group := byBucket(c.Size(), func(ids []int64) []int { return hashBuckets(ids, c.Size()) })
-	return &Directory{c, group, map[int64]schedule.Source{}}
+	return &Directory{c: ranks.Private(c), group: group, entries: map[int64]schedule.Source{}}
+}
+
+// open starts one of the methods.
+func (d *Directory) open(method string, problem error) error {
+	which := "a new directory"
+	if d.serial != 0 {
+		which = fmt.Sprint("directory ", d.serial)
+	}
+	_, err := ranks.Open(d.c, "dirdir.Directory."+method, problem, ranks.Does("uses %s", which))
+	return err
 }
 
 // Register records that the caller holds each ids[i] at positions[i], or at i
 // if positions is nil. No id may be registered already, or be given twice.
 func (d *Directory) Register(ids []int64, positions []int) error {
-	return d.set("registers", ids, positions, false)
+	return d.set("Register", "registers", ids, positions, false)
 }
 
 // Update is like [Directory.Register], for ids that have moved, whoever held
 // them before. They must be registered.
 func (d *Directory) Update(ids []int64, positions []int) error {
-	return d.set("updates", ids, positions, true)
+	return d.set("Update", "updates", ids, positions, true)
 }
 
-func (d *Directory) set(verb string, ids []int64, positions []int, known bool) error {
+func (d *Directory) set(method, verb string, ids []int64, positions []int, known bool) error {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	var problem error
@@ -52,7 +64,7 @@ func (d *Directory) set(verb string, ids []int64, positions []int, known bool) e
 	} else if first, _, ok := findRepeat(f, ids); ok {
 		problem = fmt.Errorf("dirdir: it %s id %d twice", verb, ids[first])
 	}
-	if err := d.c.Agree(problem); err != nil {
+	if err := d.open(method, problem); err != nil {
 		return err
 	}
 	sorted, places := distinct.Firsts(f, ids)
@@ -70,6 +82,11 @@ func (d *Directory) set(verb string, ids []int64, positions []int, known bool) e
 	}
 	if err := d.agree(problem); err != nil {
 		return err
+	}
+	if d.serial == 0 {
+		if d.serial, err = ranks.NewSerial(d.c); err != nil {
+			return err
+		}
 	}
 	for i, id := range b.ids {
 		d.entries[id] = schedule.Source{Rank: b.owners[i], Position: b.positions[i]}
@@ -92,14 +109,17 @@ func findRepeat(f *scratch.Frame, ids []int64) (first, later int, ok bool) {
 
 // Remove forgets ids, whoever holds them. They must be registered.
 func (d *Directory) Remove(ids []int64) error {
+	if err := d.open("Remove", nil); err != nil {
+		return err
+	}
 	f := scratch.OpenFrame()
 	defer f.Close()
 	sorted, places := distinct.Firsts(f, ids)
-	r, arrived, err := deliver(d.c, f, sorted, d.group(sorted, places))
+	r, arrived, err := ranks.Deliver(d.c, f, sorted, d.group(sorted, places))
 	if err != nil {
 		return err
 	}
-	if err := d.agree(d.checkKnown("removes", arrived, r.owners(), true)); err != nil {
+	if err := d.agree(d.checkKnown("removes", arrived, ownersOf(f, r), true)); err != nil {
 		return err
 	}
 	for _, id := range arrived {
@@ -111,6 +131,9 @@ func (d *Directory) Remove(ids []int64) error {
 // Lookup returns where each id is, ready for [schedule.New]. The rank of one
 // that is not registered is [schedule.Nobody].
 func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
+	if err := d.open("Lookup", nil); err != nil {
+		return nil, err
+	}
 	f := scratch.OpenFrame()
 	defer f.Close()
 	find := func(asked []int64) []schedule.Source {

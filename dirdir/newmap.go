@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -27,11 +28,15 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	for _, opt := range opts {
 		opt(&s)
 	}
+	c, err := ranks.Open(c, "dirdir.NewMap", s.rule.check(), ranks.Does("has %v", s.rule))
+	if err != nil {
+		return nil, err
+	}
 	f := scratch.OpenFrame()
 	defer f.Close()
 	held, positions := distinct.Firsts(f, src)
 	wanted := newQuery(f, dst)
-	group, err := s.buckets(c, held, wanted.ids)
+	group, err := s.rule.buckets(c, held, wanted.ids)
 	if err != nil {
 		return nil, err
 	}
@@ -70,12 +75,12 @@ type bucket struct {
 }
 
 func newBucket(c *comm.Comm, f *scratch.Frame, ids []int64, positions []int, group grouping) (*bucket, error) {
-	r, arrived, err := deliver(c, f, ids, group(ids, positions))
+	r, arrived, err := ranks.Deliver(c, f, ids, group(ids, positions))
 	if err != nil {
 		return nil, err
 	}
-	b := &bucket{frame: f, ids: arrived, owners: r.owners()}
-	b.positions, err = forward(r, positions)
+	b := &bucket{frame: f, ids: arrived, owners: ownersOf(f, r)}
+	b.positions, err = ranks.Forward(c, f, r, positions)
 	return b, err
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -183,19 +184,19 @@ func TestOneFullBucket(t *testing.T) {
 }
 
 func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
-	const ranks, each = 32, 2000
-	err := local.Run(ranks, func(c *comm.Comm) error {
+	const each = 2000
+	err := local.Run(32, func(c *comm.Comm) error {
 		r, ids := rand.New(rand.NewPCG(uint64(c.Rank()), 3)), make([]int64, each)
 		for i := range ids {
 			ids[i] = int64(r.IntN(40)/38)<<62 + r.Int64N(1<<20)<<(c.Rank()%3)
 		}
 		slices.Sort(ids)
-		balanced, err := settings{}.buckets(c, ids)
+		balanced, err := settings{}.rule.buckets(c, ids)
 		if err != nil {
 			return err
 		}
 		for _, group := range []grouping{balanced, NewDirectory(c).group} {
-			if _, arrived, err := deliver(c, nil, ids, group(ids, make([]int, each))); err != nil || len(arrived) > each*3/2 {
+			if _, arrived, err := ranks.Deliver(c, nil, ids, group(ids, make([]int, each))); err != nil || len(arrived) > each*3/2 {
 				return fmt.Errorf("a bucket of %d ids: %w", len(arrived), err)
 			}
 		}

@@ -3,6 +3,7 @@ package dirdir
 import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/schedule"
 	"github.com/lanesort/lanesort/sortkernels"
@@ -21,20 +22,6 @@ func byBucket(buckets int, assign func(ids []int64) []int) grouping {
 	}
 }
 
-// deliver sends grouped ids to their buckets, and returns the route and the ids
-// that arrive.
-func deliver(c *comm.Comm, f *scratch.Frame, ids []int64, counts []int) (r route, arrived []int64, err error) {
-	r = route{c: c.Library(), frame: f, counts: counts}
-	if r.senders, err = FindSenders(c, counts, sortkernels.GetSortFunction[int]()); err != nil {
-		return r, nil, err
-	}
-	if r.received, err = CountFromSenders(c, counts, r.senders); err != nil {
-		return r, nil, err
-	}
-	arrived, err = forward(r, ids)
-	return r, arrived, err
-}
-
 // A query is a caller's ids on their way to the buckets, each only once.
 type query struct {
 	ids     []int64 // ascending, until they are grouped
@@ -49,11 +36,11 @@ func newQuery(f *scratch.Frame, ids []int64) (q query) {
 // ask sets sources, in the caller's order, to what find gives for the ids at their buckets.
 func (q query) ask(c *comm.Comm, f *scratch.Frame, group grouping, find func(asked []int64) []schedule.Source, sources []schedule.Source) error {
 	order := distinct.Identity(f, len(q.ids))
-	r, asked, err := deliver(c, f, q.ids, group(q.ids, order))
+	r, asked, err := ranks.Deliver(c, f, q.ids, group(q.ids, order))
 	if err != nil {
 		return err
 	}
-	answers, err := answer(r, find(asked))
+	answers, err := ranks.Forward(c, f, r.Reversed(), find(asked))
 	if err != nil {
 		return err
 	}

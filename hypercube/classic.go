@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -21,14 +22,7 @@ type classicSorter[K Key] struct {
 
 // sortClassic is Sort in the classic form.
 func sortClassic[K Key](g *group, keys []K, localSort func([]K), set settings) ([]K, error) {
-	s := classicSorter[K]{group: g, keys: keys}
-	if set.strategy == givenPivots {
-		var err error
-		if s.pivots, err = agreeOnPivots[K](g, set.pivots); err != nil {
-			return nil, err
-		}
-		g.lap(&g.stats.Setup)
-	}
+	s := classicSorter[K]{group: g, keys: keys, pivots: pivotsOf[K](set)}
 	if err := s.run(localSort, set); err != nil {
 		return nil, fmt.Errorf("hypercube: %w", err)
 	}
@@ -51,8 +45,8 @@ func (s *classicSorter[K]) run(localSort func([]K), set settings) (err error) {
 	s.reverseIfDescending()
 
 	// All ranks take part, so that they need not agree on wanting statistics.
-	lengths := make([]int64, s.Size())
-	if err := comm.Allgather(s.Comm, []int64{int64(len(s.keys))}, lengths); err != nil {
+	lengths, err := ranks.Counts(s.Comm, len(s.keys))
+	if err != nil {
 		return err
 	}
 	s.lap(&s.stats.Setup)
@@ -106,8 +100,8 @@ func (s *classicSorter[K]) divide(pivot K) (low, high []K) {
 }
 
 func trade[T any](c *comm.Comm, partner int, out, in []T) error {
-	const tag = 0
-	return comm.WaitAll(comm.Irecv(c, partner, tag, in), comm.Isend(c, partner, tag, out))
+	r := ranks.Route{Out: []ranks.Part{{Rank: partner, Count: len(out)}}, In: []ranks.Part{{Rank: partner, Count: len(in)}}}
+	return ranks.Move(c, r, out, in)
 }
 
 // resize returns n elements of no particular value, in buf's storage if they fit.

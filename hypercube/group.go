@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 )
 
 // A group is a range of ranks that holds exactly the keys that it will end
@@ -38,7 +39,7 @@ func (g *group) sideOf(rank int) side {
 // descend halves the group until the caller is alone in it or it has no keys.
 // Each call of split must leave every rank with its share of its side's keys.
 func (g *group) descend(split func(*group) error) error {
-	for g.Size() > 1 && sum(g.held) > 0 {
+	for g.Size() > 1 && ranks.Sum(g.held) > 0 {
 		if err := split(g); err != nil {
 			return fmt.Errorf("hypercube: %w", err)
 		}
@@ -62,10 +63,10 @@ type cut[K Key] struct {
 // findCut returns the cut that gives each side of g its share. It rearranges
 // keys into those less than the pivot, those equal to it, and the rest.
 func findCut[K Key](g *group, keys []K) (cut[K], error) {
-	wanted := sum(g.shares[:g.middle()])
+	wanted := ranks.Sum(g.shares[:g.middle()])
 	index := wanted - 1
 	if g.descending {
-		index = sum(g.held) - wanted
+		index = ranks.Sum(g.held) - wanted
 	}
 	pivot, tallies, err := selectKey(g, keys, index)
 	if err != nil {
@@ -80,7 +81,7 @@ func findCut[K Key](g *group, keys []K) (cut[K], error) {
 		}
 	}
 	// The lowest ranks' ties fill the front. That is stable, and moves the fewest.
-	room := wanted - sum(c.counts[front])
+	room := wanted - ranks.Sum(c.counts[front])
 	for rank, t := range tallies {
 		ties := min(t.equal, room)
 		room -= ties
@@ -92,12 +93,4 @@ func findCut[K Key](g *group, keys []K) (cut[K], error) {
 	}
 	g.lap(&g.stats.Split)
 	return c, nil
-}
-
-func sum(counts []int64) int64 {
-	var total int64
-	for _, count := range counts {
-		total += count
-	}
-	return total
 }

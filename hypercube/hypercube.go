@@ -35,7 +35,7 @@ func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
 	sort := sortkernels.GetSortFunction[K](set.local...)
 	mine := setupOf[K](set.local)
 	mine.Strategy = set.strategy
-	g, err := newGroup(c, len(keys), mine, set.checkClassic(mine.Keys, c.Size()))
+	g, err := newGroup(c, len(keys), mine, set.checkClassic(mine.Keys, c.Size()), pivotFacts(pivotsOf[K](set))...)
 	if err != nil {
 		return nil, err
 	}

@@ -176,7 +176,7 @@ func checkRefused(t *testing.T, want string, odd func(*comm.Comm, []int32) error
 		} else {
 			_, err = hypercube.Sort(c, keys)
 		}
-		if err == nil || !strings.Contains(err.Error(), "rank 1: hypercube: "+want) {
+		if err == nil || !strings.Contains(err.Error(), "rank 1: "+want) {
 			t.Errorf("rank %d got %v, want %q", c.Rank(), err, want)
 		}
 		if err := sortcases.Same(keys, []int32{3, 1, 2}); err != nil {
@@ -198,18 +198,34 @@ func withIdx[I any](idx []I) func(*comm.Comm, []int32) error {
 }
 
 func TestBadInput(t *testing.T) {
-	checkRefused(t, "3 keys but 2 indices", withIdx(make([]int, 2)))
-	checkRefused(t, "a []string holds pointers", withIdx(make([]string, 3)))
-	checkRefused(t, "it sorts int32 keys with 2-byte indices", withIdx(make([]int16, 3)))
-	checkRefused(t, "it sorts int32 keys in descending order", func(c *comm.Comm, keys []int32) error {
+	checkRefused(t, "hypercube: 3 keys but 2 indices", withIdx(make([]int, 2)))
+	checkRefused(t, "hypercube: a []string holds pointers", withIdx(make([]string, 3)))
+	checkRefused(t, "comm: hypercube.SortWithIdx called while rank 0 calls hypercube.Sort", withIdx(make([]int16, 3)))
+	checkRefused(t, "hypercube: it sorts int32 keys in descending order", func(c *comm.Comm, keys []int32) error {
 		_, err := hypercube.Sort(c, keys, hypercube.Using(sortkernels.Descending()))
 		return err
 	})
-	checkRefused(t, "keys and idx overlap", func(c *comm.Comm, keys []int32) error { return withIdx(keys)(c, keys) })
-	checkRefused(t, "it sorts float32 keys in ascending order, but rank 0 sorts int32", func(c *comm.Comm, _ []int32) error {
+	checkRefused(t, "hypercube: keys and idx overlap", func(c *comm.Comm, keys []int32) error { return withIdx(keys)(c, keys) })
+	checkRefused(t, "hypercube: it sorts float32 keys in ascending order, but rank 0 sorts int32", func(c *comm.Comm, _ []int32) error {
 		_, err := hypercube.Sort(c, []float32{1})
 		return err
 	})
+}
+
+func TestIndicesOfDifferentSizes(t *testing.T) {
+	err := local.Run(2, func(c *comm.Comm) error {
+		sort := withIdx([]int32{0})
+		if c.Rank() == 1 {
+			sort = withIdx([]int16{0})
+		}
+		if err := sort(c, []int32{1}); err == nil || !strings.Contains(err.Error(), "it sorts int32 keys with 2-byte indices") {
+			t.Errorf("rank %d got %v", c.Rank(), err)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 func TestProgramsMessagesAreLeftAlone(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // A keySorter is one rank's state in a keys-only sort.
@@ -21,9 +22,9 @@ func (s *keySorter[K]) split(g *group) error {
 		return err
 	}
 	me := g.Rank()
-	lesser, greater := front, back
+	lesser := front
 	if g.descending {
-		lesser, greater = back, front
+		lesser = back
 	}
 	supply, demand := c.counts, slices.Clone(g.shares)
 	for rank := range demand {
@@ -42,28 +43,26 @@ func (s *keySorter[K]) split(g *group) error {
 	if !keepsLesser {
 		leaving, kept = s.keys[:len(s.keys)-staying], s.keys[len(s.keys)-staying:]
 	}
-	var out [2][]K
-	out[lesser], out[greater] = leaving[:supply[lesser][me]], leaving[supply[lesser][me]:]
-	r := newRoute(g, supply, demand)
+	r := newRoute(g, supply, demand, lesser)
 
 	if share > len(s.keys) {
 		grown := make([]K, share)
-		requests := startMove(g, r, out, grown[staying:], nil)
-		copy(grown, kept)
+		requests := startMove(g, r, leaving, grown[staying:], nil)
+		raw.Move(grown, kept)
 		s.spare.adopt(s.keys)
 		s.keys = grown
 		return comm.WaitAll(requests...)
 	}
 	arrivals := s.spare.take(arriving)
-	if err := comm.WaitAll(startMove(g, r, out, arrivals, nil)...); err != nil {
+	if err := comm.WaitAll(startMove(g, r, leaving, arrivals, nil)...); err != nil {
 		return err
 	}
 	if keepsLesser {
 		s.keys = s.keys[:share]
-		copy(s.keys[staying:], arrivals)
+		raw.Move(s.keys[staying:], arrivals)
 	} else {
 		s.keys = s.keys[len(s.keys)-share:]
-		copy(s.keys, arrivals)
+		raw.Move(s.keys, arrivals)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func Classic() Option {
 // the order of the sort, rank i gets the keys after pivots[i-1], up to and
 // including pivots[i]. Any other order still sorts, but leaves ranks empty.
 func ClassicWithPivots[K Key](pivots []K) Option {
-	list := pivotList{of: keyTypeOf[K](), words: make([]uint64, len(pivots))}
+	list := pivotList{of: order.TypeOf[K](), words: make([]uint64, len(pivots))}
 	for i, pivot := range pivots {
 		list.words[i] = order.WordOf(pivot)
 	}

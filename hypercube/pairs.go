@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -33,16 +34,16 @@ func (s *pairSorter[K, I]) split(g *group) error {
 		s.keys, s.idx = make([]K, share), make([]I, share)
 	}
 	s.keys, s.idx = s.keys[:share], s.idx[:share]
-	r := newRoute(g, c.counts, g.shares)
-	requests := startMove(g, r, [2][]K{keys[:n], keys[n:]}, s.keys, nil)
-	requests = startMove(g, r, [2][]I{idx[:n], idx[n:]}, s.idx, requests)
+	r := newRoute(g, c.counts, g.shares, front)
+	requests := startMove(g, r, keys, s.keys, nil)
+	requests = startMove(g, r, idx, s.idx, requests)
 	return comm.WaitAll(requests...)
 }
 
 // copyTied copies keys, giving the same bits to those that a stable sort ties.
 func copyTied[K Key](dst, keys []K) {
 	if !order.IsFloat[K]() {
-		copy(dst, keys)
+		raw.Move(dst, keys)
 		return
 	}
 	nan := K(math.NaN())

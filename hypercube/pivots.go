@@ -1,11 +1,12 @@
 package hypercube
 
 import (
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -15,58 +16,63 @@ const root = 0
 
 // A pivotList holds the caller's pivots, in a form that fits any key type.
 type pivotList struct {
-	of    keyType
+	of    order.Type
 	words []uint64
 }
 
 // checkClassic returns why the settings do not fit a sort of such keys, or nil.
-func (s settings) checkClassic(keys keyType, ranks int) error {
+func (s settings) checkClassic(keys order.Type, size int) error {
 	switch {
 	case s.strategy == exactSplits:
 		return nil
-	case ranks&(ranks-1) != 0:
-		return fmt.Errorf("hypercube: the classic form needs a power of two of ranks, not %d", ranks)
+	case size&(size-1) != 0:
+		return fmt.Errorf("hypercube: the classic form needs a power of two of ranks, not %d", size)
 	case s.strategy == sampledPivots:
 		return nil
 	case s.pivots.of != keys:
 		return fmt.Errorf("hypercube: %v pivots for %v keys", s.pivots.of, keys)
-	case len(s.pivots.words) != ranks-1:
-		return fmt.Errorf("hypercube: %d pivots for %d ranks, which need %d", len(s.pivots.words), ranks, ranks-1)
+	case len(s.pivots.words) != size-1:
+		return fmt.Errorf("hypercube: %d pivots for %d ranks, which need %d", len(s.pivots.words), size, size-1)
 	default:
 		return nil
 	}
 }
 
-// agreeOnPivots returns the given pivots, if all ranks have the same.
-func agreeOnPivots[K Key](g *group, given pivotList) ([]K, error) {
-	roots := slices.Clone(given.words)
-	if err := comm.Bcast(g.Comm, root, roots); err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+// pivotsOf returns the given pivots, if there are any.
+func pivotsOf[K Key](s settings) []K {
+	if s.strategy != givenPivots {
+		return nil
 	}
-	var problem error
-	if !slices.Equal(given.words, roots) {
-		problem = errors.New("hypercube: its pivots differ from those of rank 0")
-	}
-	if err := g.Agree(problem); err != nil {
-		return nil, err
-	}
-	pivots := make([]K, len(roots))
-	for i, word := range roots {
+	pivots := make([]K, len(s.pivots.words))
+	for i, word := range s.pivots.words {
 		pivots[i] = order.KeyOf[K](word)
 	}
-	return pivots, nil
+	return pivots
+}
+
+// pivotFacts states pivots, for the ranks to compare. NaNs differ only in their bits.
+func pivotFacts[K Key](pivots []K) []ranks.Fact {
+	facts := make([]ranks.Fact, len(pivots))
+	for i, pivot := range pivots {
+		text := fmt.Sprint(pivot)
+		if math.IsNaN(float64(pivot)) {
+			text = fmt.Sprintf("the NaN %#x", order.WordOf(pivot))
+		}
+		facts[i] = ranks.Fact{Own: fmt.Sprintf("its pivots differ: pivot %d is %s", i, text), First: "that of rank 0 is " + text}
+	}
+	return facts
 }
 
 // samplePivots has the root pick evenly spaced pivots from a sample of the
 // ranks' sorted keys.
 func samplePivots[K Key](g *group, sorted []K) ([]K, error) {
 	const samplesPerRank = 64
-	ranks := int64(g.Size())
+	size := int64(g.Size())
 	// With one stride for all, a rank has a say in proportion to its keys. The
 	// starts differ, or ranks with like keys would all offer the same quantiles.
-	stride := max(sum(g.held)/ranks/samplesPerRank, 1)
+	stride := max(ranks.Sum(g.held)/size/samplesPerRank, 1)
 	var mine []K
-	for i := stride * int64(g.Rank()) / ranks; i < int64(len(sorted)); i += stride {
+	for i := stride * int64(g.Rank()) / size; i < int64(len(sorted)); i += stride {
 		mine = append(mine, sorted[i])
 	}
 	sample, _, err := comm.Gatherv(g.Comm, root, mine, nil)
@@ -74,14 +80,14 @@ func samplePivots[K Key](g *group, sorted []K) ([]K, error) {
 		return nil, err
 	}
 
-	pivots := make([]K, ranks-1)
+	pivots := make([]K, size-1)
 	if len(sample) > 0 {
 		sortkernels.Sort(sample)
 		if g.descending {
 			slices.Reverse(sample)
 		}
 		for i := range pivots {
-			pivots[i] = sample[(int64(i+1)*int64(len(sample))-1)/ranks]
+			pivots[i] = sample[(int64(i+1)*int64(len(sample))-1)/size]
 		}
 	}
 	err = comm.Bcast(g.Comm, root, pivots)

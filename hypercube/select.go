@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -42,7 +43,7 @@ func selectKey[K Key](g *group, keys []K, index int64) (K, []tally, error) {
 		err        error
 	)
 	for round := uint64(0); ; round++ {
-		stride := sampleStride(sum(candidates), g.Size())
+		stride := sampleStride(ranks.Sum(candidates), g.Size())
 		sample, _, err = comm.Allgatherv(g.Comm, drawSample(keys, candidates, g.Rank(), stride, round), sample)
 		if err != nil {
 			return 0, nil, err
@@ -56,7 +57,7 @@ func selectKey[K Key](g *group, keys []K, index int64) (K, []tally, error) {
 		var band int
 		band, index = locate(all, index)
 		for rank := range all {
-			tallies[rank].less += sum(all[rank][:band])
+			tallies[rank].less += ranks.Sum(all[rank][:band])
 			tallies[rank].equal = all[rank][band]
 			candidates[rank] = all[rank][band]
 		}
@@ -66,7 +67,7 @@ func selectKey[K Key](g *group, keys []K, index int64) (K, []tally, error) {
 		case atHigh:
 			return high, tallies, nil
 		}
-		keys = keys[sum(mine[:band]):][:mine[band]]
+		keys = keys[ranks.Sum(mine[:band]):][:mine[band]]
 	}
 }
 
@@ -90,9 +91,9 @@ func locate(all []bands, index int64) (int, int64) {
 // A sample of s keys leaves about 3/√s of the candidates for the next round.
 // Every rank sorts it, so it stays small beside a rank's keys; but it grows
 // with the group, so that the number of rounds does not.
-func sampleStride(n int64, ranks int) int64 {
+func sampleStride(n int64, groupSize int) int64 {
 	const least, most, keysPerSample = 512, 4096, 64
-	size := max(min(n/int64(ranks)/keysPerSample, most), least, int64(ranks))
+	size := max(min(n/int64(groupSize)/keysPerSample, most), least, int64(groupSize))
 	return (n + size - 1) / size
 }
 
@@ -100,7 +101,7 @@ func sampleStride(n int64, ranks int) int64 {
 // run of stride candidates, counting through the ranks. The place in a run
 // looks random, to defeat periodic input, but all ranks compute the same.
 func drawSample[K Key](keys []K, candidates []int64, rank int, stride int64, round uint64) []K {
-	first, n := sum(candidates[:rank]), sum(candidates)
+	first, n := ranks.Sum(candidates[:rank]), ranks.Sum(candidates)
 	end := first + int64(len(keys))
 	sample := make([]K, 0, int64(len(keys))/stride+2)
 	var random rand.PCG

@@ -2,38 +2,19 @@ package hypercube
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A keyType says how the bits of a key are read.
-type keyType struct {
-	Bytes         int64
-	Float, Signed bool
-}
-
-func keyTypeOf[K Key]() keyType {
-	return keyType{int64(raw.Size[K]()), order.IsFloat[K](), order.IsSigned[K]()}
-}
-
-func (k keyType) String() string {
-	kind := "uint"
-	if k.Float {
-		kind = "float"
-	} else if k.Signed {
-		kind = "int"
-	}
-	return fmt.Sprint(kind, 8*k.Bytes)
-}
-
 // A setup is what all ranks of a sort must have in common.
 type setup struct {
-	Keys               keyType
+	Keys               order.Type
 	IdxBytes           int64
 	Stable, Descending bool
 	Strategy           strategy
@@ -41,7 +22,7 @@ type setup struct {
 
 // setupOf describes a keys-only sort whose local sort has the given options.
 func setupOf[K Key](local []sortkernels.Option) setup {
-	return setup{Keys: keyTypeOf[K](), Descending: engine.Apply(local).Descending}
+	return setup{Keys: order.TypeOf[K](), Descending: engine.Apply(local).Descending}
 }
 
 func (s setup) String() string {
@@ -60,40 +41,22 @@ func (s setup) String() string {
 }
 
 // newGroup returns the group of all ranks, once they have found that none has a
-// problem with its arguments and all have the same setup.
-func newGroup(c *comm.Comm, held int, mine setup, problem error) (*group, error) {
-	start := time.Now()
-	if err := c.Agree(problem); err != nil {
+// problem with its arguments and all have the same setup and further facts.
+func newGroup(c *comm.Comm, held int, mine setup, problem error, facts ...ranks.Fact) (*group, error) {
+	g := &group{meter: meter{lapStart: time.Now()}, descending: mine.Descending}
+	var err error
+	name := "hypercube.Sort"
+	if mine.Stable {
+		name = "hypercube.SortWithIdx"
+	}
+	facts = slices.Insert(facts, 0, ranks.Does("sorts %v", mine))
+	if g.Comm, err = ranks.Open(c, name, problem, facts...); err != nil {
 		return nil, err
 	}
-	c = c.Library()
-	type report struct {
-		Held  int64
-		Setup setup
-	}
-	reports := make([]report, c.Size())
-	if err := comm.Allgather(c, []report{{int64(held), mine}}, reports); err != nil {
+	if g.held, err = ranks.Counts(g.Comm, held); err != nil {
 		return nil, fmt.Errorf("hypercube: %w", err)
 	}
-	g := &group{Comm: c, meter: meter{lapStart: start}, descending: mine.Descending, held: make([]int64, c.Size())}
-	for rank, r := range reports {
-		if first := reports[0].Setup; r.Setup != first {
-			return nil, &comm.RankError{Rank: rank, Err: fmt.Errorf("hypercube: it sorts %v, but rank 0 sorts %v", r.Setup, first)}
-		}
-		g.held[rank] = r.Held
-	}
-	g.shares = evenShares(sum(g.held), c.Size())
+	g.shares = ranks.EvenShares(ranks.Sum(g.held), c.Size())
 	g.lap(&g.stats.Setup)
 	return g, nil
-}
-
-func evenShares(n int64, ranks int) []int64 {
-	shares := make([]int64, ranks)
-	for rank := range shares {
-		shares[rank] = n / int64(ranks)
-		if int64(rank) < n%int64(ranks) {
-			shares[rank]++
-		}
-	}
-	return shares
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/lanesort/lanesort/internal/ranks"
 )
 
 // Stats describes one sort; see [WithStats].
@@ -42,11 +44,11 @@ func (m *meter) report(dst *Stats, lengths []int64) {
 	if dst == nil {
 		return
 	}
-	ranks := float64(len(lengths))
-	mean, squares := float64(sum(lengths))/ranks, 0.0
+	size := float64(len(lengths))
+	mean, squares := float64(ranks.Sum(lengths))/size, 0.0
 	for _, n := range lengths {
 		squares += (float64(n) - mean) * (float64(n) - mean)
 	}
 	*dst = m.stats
-	dst.MeanLen, dst.StdDevLen, dst.MaxLen = mean, math.Sqrt(squares/ranks), slices.Max(lengths)
+	dst.MeanLen, dst.StdDevLen, dst.MaxLen = mean, math.Sqrt(squares/size), slices.Max(lengths)
 }

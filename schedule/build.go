@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 )
 
@@ -22,29 +23,29 @@ func New(c *comm.Comm, owned int, sources []Source) (*Schedule, error) {
 	if owned < 0 {
 		problem = fmt.Errorf("schedule: the owned length is %d", owned)
 	}
-	if err := c.Agree(problem); err != nil {
+	c, err := ranks.Open(c, "schedule.New", problem)
+	if err != nil {
 		return nil, err
 	}
-	s := &Schedule{comm: c.Library(), owned: owned, wanted: len(sources)}
+	s := &Schedule{comm: c, owned: owned, wanted: len(sources)}
 	f := scratch.OpenFrame()
 	defer f.Close()
 	requests := s.planWants(f, sources, counts)
-	// Ranks usually serve about as much as they want.
-	served, servedCounts, err := comm.Alltoallv(s.comm, requests, counts, scratch.Borrow[int](f, len(requests)+len(requests)/8))
+	r, served, err := ranks.Deliver(c, f, requests, counts)
 	if err != nil {
 		return nil, fmt.Errorf("schedule: %w", err)
 	}
-	if err := c.Agree(s.planServes(served, servedCounts)); err != nil {
+	if err := c.Agree(s.planServes(served, r.In)); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func countByRank(sources []Source, ranks int) ([]int, error) {
-	counts := make([]int, 1+ranks) // Nobody's first
+func countByRank(sources []Source, size int) ([]int, error) {
+	counts := make([]int, 1+size) // Nobody's first
 	for i, source := range sources {
-		if source.Rank < Nobody || source.Rank >= ranks {
-			return nil, fmt.Errorf("schedule: value %d is wanted from rank %d, of %d", i, source.Rank, ranks)
+		if source.Rank < Nobody || source.Rank >= size {
+			return nil, fmt.Errorf("schedule: value %d is wanted from rank %d, of %d", i, source.Rank, size)
 		}
 		counts[1+source.Rank]++
 	}
@@ -103,18 +104,16 @@ func dropRepeats(f *scratch.Frame, positions, slots []int) (kept int, repeats []
 	return kept, repeats
 }
 
-func (s *Schedule) planServes(positions, counts []int) error {
-	for rank, count := range counts {
-		if count == 0 {
-			continue
-		}
-		for _, position := range positions[:count] {
+func (s *Schedule) planServes(positions []int, askers []ranks.Part) error {
+	for _, asker := range askers {
+		asked := positions[:asker.Count]
+		for _, position := range asked {
 			if position < 0 || position >= s.owned {
-				return fmt.Errorf("schedule: it owns %d values, but rank %d wants position %d", s.owned, rank, position)
+				return fmt.Errorf("schedule: it owns %d values, but rank %d wants position %d", s.owned, asker.Rank, position)
 			}
 		}
-		s.serves = append(s.serves, link{rank: rank, count: count, places: newPlaces(positions[:count])})
-		positions = positions[count:]
+		s.serves = append(s.serves, link{rank: asker.Rank, count: asker.Count, places: newPlaces(asked)})
+		positions = positions[asker.Count:]
 	}
 	return nil
 }

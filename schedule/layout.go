@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -20,7 +21,8 @@ type Layout struct {
 // halos, padding or blocking. It is collective. If the two layouts are equally
 // long and share no index, one array may be both owned and wanted.
 func (s *Schedule) Rearranged(owned, wanted Layout) (*Schedule, error) {
-	if err := s.comm.Agree(cmp.Or(owned.check("owned", s.owned), wanted.check("wanted", s.wanted))); err != nil {
+	problem := cmp.Or(owned.check("owned", s.owned), wanted.check("wanted", s.wanted))
+	if _, err := ranks.Open(s.comm, "schedule.Schedule.Rearranged", problem); err != nil {
 		return nil, err
 	}
 	r := &Schedule{comm: s.comm}

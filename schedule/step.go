@@ -9,10 +9,8 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 )
-
-// One tag is enough, since messages between two ranks keep their order.
-const tag = 1
 
 // gathering stands where a scatter has its operation.
 const gathering comm.Op = 0
@@ -113,9 +111,9 @@ func (st *step[T]) begin(fields []Field[T], problem error) Step {
 		if l.rank == c.Rank() {
 			own = message
 		} else if place, ok := inPlace(st.to, l); ok && st.op == gathering {
-			message, reception = nil, comm.Irecv(c, l.rank, tag, place)
+			message, reception = nil, comm.Irecv(c, l.rank, ranks.StepTag, place)
 		} else {
-			reception = comm.Irecv(c, l.rank, tag, message)
+			reception = comm.Irecv(c, l.rank, ranks.StepTag, message)
 		}
 		st.messages, st.receptions = append(st.messages, message), append(st.receptions, reception)
 	}
@@ -131,7 +129,7 @@ func (st *step[T]) begin(fields []Field[T], problem error) Step {
 			message = take(l)
 			st.pack(message, l)
 		}
-		st.sends = append(st.sends, comm.Isend(c, l.rank, tag, message))
+		st.sends = append(st.sends, comm.Isend(c, l.rank, ranks.StepTag, message))
 	}
 	if toSelf != nil { // last, while the others travel
 		st.pack(own, toSelf)
@@ -144,10 +142,10 @@ func (st *step[T]) begin(fields []Field[T], problem error) Step {
 func (st *step[T]) standAside() {
 	c := st.schedule.comm
 	for _, l := range st.in {
-		st.sends = append(st.sends, comm.Irecv[byte](c, l.rank, tag, nil))
+		st.sends = append(st.sends, comm.Irecv[byte](c, l.rank, ranks.StepTag, nil))
 	}
 	for _, l := range st.out {
-		st.sends = append(st.sends, comm.Isend[byte](c, l.rank, tag, nil))
+		st.sends = append(st.sends, comm.Isend[byte](c, l.rank, ranks.StepTag, nil))
 	}
 }
 

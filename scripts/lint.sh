@@ -14,8 +14,8 @@ check() {
 		# Given --build-tags, the linter would analyse every dependency again for each tag.
 		export GOFLAGS="${GOFLAGS:-} -tags=$2"
 		go build -o /dev/null "${4:-./...}"
-		go vet "${3:-./...}"
-		"$linter" run "${3:-./...}"
+		go vet ${3:-./...}
+		"$linter" run ${3:-./...}
 	)
 }
 
@@ -32,7 +32,7 @@ fi
 check . ''
 check . purego ./asm ./sortkernels # make cross-build compiles the rest under this tag
 for tag in $(sh scripts/mpi.sh installed); do
-	check . "$tag" ./comm/mpi
+	check . "$tag" './comm/mpi ./internal/testing/mpihost'
 done
 check asm/_gen ''
 

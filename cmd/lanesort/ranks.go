@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/comm/mpi"
 )
 
@@ -29,14 +28,10 @@ func (n *rankCount) set(text string) error {
 // run calls body on the ranks of mpirun if that started this process, and
 // otherwise on ranks inside it.
 func (n rankCount) run(body func(*comm.Comm) error) error {
-	switch {
-	case !mpi.Launched():
-		return local.Run(max(int(n), 1), body)
-	case n != 0:
+	if n != 0 && mpi.Launched() {
 		return fmt.Errorf("--ranks %d cannot be used under mpirun, whose -np sets the number of ranks", n)
-	default:
-		return mpi.Run(body)
 	}
+	return mpi.RunAnywhere(max(int(n), 1), body)
 }
 
 // runAndReport is like run, but prints an error that the ranks have agreed on once,

@@ -18,7 +18,8 @@ import (
 //
 // When a rank returns an error or panics, the other ranks' operations fail, and
 // Run returns that first error, which is or wraps a [comm.RankError]. An
-// operation that needs a rank that has already returned fails too.
+// operation that needs a rank that has already returned fails too, and so does
+// any on c once body has returned.
 func Run(ranks int, body func(c *comm.Comm) error) error {
 	if ranks < 1 {
 		return fmt.Errorf("local: cannot run %d ranks", ranks)

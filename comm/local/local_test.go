@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
@@ -71,6 +72,60 @@ func TestRankThatEndsEarly(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnySourceWithNobodyLeft(t *testing.T) {
+	for _, late := range []int{0, 1} {
+		synctest.Test(t, func(t *testing.T) {
+			err := local.Run(3, func(c *comm.Comm) error {
+				if c.Rank() == late {
+					synctest.Wait()
+				}
+				if c.Rank() > 0 {
+					return nil
+				}
+				_, _, err := comm.RecvSized[int](c, comm.AnySource, 0, nil)
+				return err
+			})
+			if err == nil || !strings.Contains(err.Error(), "every other rank has already returned") {
+				t.Errorf("Run: %v", err)
+			}
+		})
+	}
+}
+
+func TestRankAloneMaySendToItself(t *testing.T) {
+	err := local.Run(1, func(c *comm.Comm) error {
+		send := comm.IsendSized(c, 0, 0, []int{1})
+		_, _, err := comm.RecvSized[int](c, comm.AnySource, 0, nil)
+		return cmp.Or(err, send.Wait())
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+// BenchmarkCollectorStall reports the longest time that the collector waited to
+// stop the world while large messages were copied.
+func BenchmarkCollectorStall(b *testing.B) {
+	out, in := make([]byte, 1<<30), make([]byte, 1<<30)
+	var longest time.Duration
+	for b.Loop() {
+		done := make(chan error, 1)
+		go func() {
+			done <- local.Run(1, func(c *comm.Comm) error { return comm.WaitAll(comm.Irecv(c, 0, 0, in), comm.Isend(c, 0, 0, out)) })
+		}()
+		for len(done) == 0 {
+			start := time.Now()
+			runtime.ReadMemStats(new(runtime.MemStats)) // stops the world
+			longest = max(longest, time.Since(start))
+			time.Sleep(time.Millisecond)
+		}
+		if err := <-done; err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(longest.Seconds()*1e3, "ms-stall")
 }
 
 func TestAgreedErrorKeepsItsIdentity(t *testing.T) {

@@ -1,10 +1,14 @@
 package local
 
 import (
+	"cmp"
+	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
@@ -18,6 +22,7 @@ type space struct {
 	mu    sync.Mutex
 	inbox mailbox.Box[*request, *request] // sends to this rank, and its receives
 	idle  []*request                      // waited for, and free to use again
+	alone *time.Timer                     // fails its receives from AnySource
 }
 
 func (s *space) Rank() int { return s.rank }
@@ -26,7 +31,7 @@ func (s *space) Size() int { return len(s.world.ranks) }
 func (s *space) Send(dst, tag int, data []byte) comm.Request {
 	send, peer := s.newRequest(data), &s.world.ranks[dst]
 	peer.mu.Lock()
-	if err := s.world.unreachable(dst); err != nil {
+	if err := s.unreachable(dst); err != nil {
 		peer.mu.Unlock()
 		send.finish(err)
 		return send
@@ -42,17 +47,42 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 func (s *space) Recv(src, tag int, buf []byte) comm.Request {
 	recv := s.newRequest(buf)
 	s.mu.Lock()
-	if err := s.world.unreachable(src); err != nil {
+	if err := s.unreachable(src); err != nil {
 		s.mu.Unlock()
 		recv.finish(err)
 		return recv
 	}
 	send, matched := s.inbox.Request(src, tag, recv)
+	if src == comm.AnySource && !matched {
+		s.giveUpIfAlone()
+	}
 	s.mu.Unlock()
 	if matched {
 		transfer(send, recv)
 	}
 	return recv
+}
+
+// unreachable returns why an operation of s with peer can never finish, or nil.
+func (s *space) unreachable(peer int) error {
+	return cmp.Or(s.world.unreachable(s.rank), s.world.unreachable(peer))
+}
+
+// giveUpIfAlone bounds the wait for AnySource once all other ranks have returned.
+// The caller holds the lock.
+func (s *space) giveUpIfAlone() {
+	if s.alone != nil {
+		s.alone.Stop()
+	}
+	if s.gone.Load() || s.world.running.Load() > 1 {
+		return
+	}
+	s.alone = time.AfterFunc(mailbox.Patience, func() {
+		s.mu.Lock()
+		receives := s.inbox.Cancel(comm.AnySource)
+		s.mu.Unlock()
+		finishAll(receives, errors.New("local: every other rank has already returned"))
+	})
 }
 
 func (s *space) Barrier() comm.Request {
@@ -65,7 +95,7 @@ func (s *space) Barrier() comm.Request {
 func transfer(send, recv *request) {
 	var err error
 	if len(send.buf) == len(recv.buf) {
-		copy(recv.buf, send.buf)
+		raw.Move(recv.buf, send.buf)
 	} else {
 		err = mailbox.LengthError(send.owner.rank, len(send.buf), len(recv.buf))
 	}

@@ -1,14 +1,16 @@
 package local
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
 // A world is what the ranks of one Run share.
 type world struct {
 	ranks   []space
+	running atomic.Int64            // how many have not returned
 	failure atomic.Pointer[failure] // the first, which ends the job
 
 	barrier struct {
@@ -28,6 +30,7 @@ func (f *failure) Unwrap() error { return f.cause }
 
 func newWorld(ranks int) *world {
 	w := &world{ranks: make([]space, ranks)}
+	w.running.Store(int64(ranks))
 	for rank := range w.ranks {
 		w.ranks[rank].world, w.ranks[rank].rank = w, rank
 	}
@@ -42,7 +45,7 @@ func (w *world) unreachable(peer int) error {
 		return f
 	}
 	if peer >= 0 && w.ranks[peer].gone.Load() {
-		return fmt.Errorf("local: rank %d has already returned", peer)
+		return mailbox.Returned("local", peer)
 	}
 	return nil
 }
@@ -54,11 +57,13 @@ func (w *world) leave(rank int, err error) {
 		w.failure.CompareAndSwap(nil, &failure{err})
 	}
 	w.ranks[rank].gone.Store(true)
+	w.running.Add(-1)
 	reason := w.unreachable(rank)
 	for i := range w.ranks {
 		s := &w.ranks[i]
 		s.mu.Lock()
 		sends, receives := s.inbox.Remove(func(src int) bool { return err != nil || i == rank || src == rank })
+		s.giveUpIfAlone()
 		s.mu.Unlock()
 		finishAll(sends, reason)
 		finishAll(receives, reason)

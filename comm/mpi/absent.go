@@ -8,8 +8,11 @@ import (
 	"github.com/lanesort/lanesort/comm"
 )
 
-func implementation() string { return "" }
+var errAbsent = errors.New("mpi: this program was built without MPI; build it with cgo and -tags mpi (Open MPI) or -tags mpich")
 
-func run(func(*comm.Comm) error) error {
-	return errors.New("mpi: this program was built without MPI; build it with cgo and -tags mpi (Open MPI) or -tags mpich")
-}
+func implementation() string { return "" }
+func ucxLoaded() bool        { return false }
+
+func run(func(*comm.Comm) error) error { return errAbsent }
+
+func attach(int) (*comm.Comm, func() error, error) { return nil, nil, errAbsent }

@@ -5,6 +5,7 @@ package mpi
 /*
 #cgo mpi pkg-config: ompi
 #cgo !mpi pkg-config: mpich
+#cgo linux LDFLAGS: -ldl
 #include "calls.h"
 */
 import "C"
@@ -21,19 +22,36 @@ type (
 	message      C.handle // one that has been probed and not yet received
 )
 
+// The levels of support for threads.
+const (
+	threadFunneled   = C.MPI_THREAD_FUNNELED
+	threadSerialized = C.MPI_THREAD_SERIALIZED
+	threadMultiple   = C.MPI_THREAD_MULTIPLE
+)
+
 func implementation() string { return C.GoString(C.implementation()) }
 
-func world() communicator    { return communicator(C.world()) }
-func initialized() bool      { return C.initialized() != 0 }
-func finalized() bool        { return C.finalized() != 0 }
-func anyThreadMayCall() bool { return C.any_thread_may_call() != 0 }
-func maxTag() int            { return int(C.max_tag()) }
-func initThreads() error     { return check("MPI_Init_thread", C.initialize()) }
-func finalize() error        { return check("MPI_Finalize", C.MPI_Finalize()) }
-func abortJob()              { C.abort_job() }
+func ucxLoaded() bool     { return C.ucx_loaded() != 0 }
+func world() communicator { return communicator(C.world()) }
+func initialized() bool   { return C.initialized() != 0 }
+func finalized() bool     { return C.finalized() != 0 }
+func onMainThread() bool  { return C.on_main_thread() != 0 }
+func threadSupport() int  { return int(C.thread_support()) }
+func maxTag() int         { return int(C.max_tag()) }
+func initThreads() error  { return check("MPI_Init_thread", C.initialize()) }
+func finalize() error     { return check("MPI_Finalize", C.MPI_Finalize()) }
+func abortJob()           { C.abort_job() }
 
-func dupWorld() (communicator, error) {
-	r := C.dup_world()
+func fromFortran(handle int) (communicator, error) {
+	r := C.from_fortran(C.MPI_Fint(handle))
+	if r.err != 0 || int(C.MPI_Fint(handle)) != handle {
+		return 0, fmt.Errorf("mpi: %d is not the Fortran handle of an intracommunicator; get one from MPI_Comm_c2f", handle)
+	}
+	return communicator(r.value), nil
+}
+
+func (c communicator) dup() (communicator, error) {
+	r := C.comm_dup(C.handle(c))
 	return communicator(r.value), check("MPI_Comm_idup", r.err)
 }
 
@@ -70,6 +88,19 @@ func (c communicator) bcast(root int, buf []byte) (operation, error) {
 
 func (c communicator) alltoall(send, recv []byte, each int) (operation, error) {
 	return started("MPI_Ialltoall", C.start_alltoall(C.handle(c), address(send), address(recv), C.int(each)))
+}
+
+// sumAndScatter adds up the ranks' int64s, and gives each rank its part of the sums.
+func (c communicator) sumAndScatter(send, recv []byte) (operation, error) {
+	const int64Bytes = 8
+	return started("MPI_Ireduce_scatter_block", C.start_sum_and_scatter(C.handle(c), address(send), address(recv), C.int(len(recv)/int64Bytes)))
+}
+
+// take receives a message with the given tag, which is as long as buf, if one has
+// arrived. It needs no pin.
+func (c communicator) take(tag int, buf []byte) (src int, found bool, err error) {
+	e := C.take(C.handle(c), C.int(tag), address(buf), C.int(len(buf)))
+	return int(e.src), e.arrived != 0, check("MPI_Mrecv", e.err)
 }
 
 // An event is the end of an operation, the arrival of a chunk, or neither.

@@ -3,6 +3,7 @@
 // that it can share a binary with other bindings, and results come back by
 // value, so that Go need not allocate for them.
 
+#include <dlfcn.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdint.h>
@@ -46,10 +47,16 @@ static inline int initialize(void) {
 	return MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &level);
 }
 
-static inline int any_thread_may_call(void) {
+static inline int thread_support(void) {
 	int level;
 	MPI_Query_thread(&level);
-	return level == MPI_THREAD_MULTIPLE;
+	return level;
+}
+
+static inline int on_main_thread(void) {
+	int flag;
+	MPI_Is_thread_main(&flag);
+	return flag;
 }
 
 static inline void abort_job(void) { MPI_Abort(MPI_COMM_WORLD, 1); }
@@ -76,15 +83,39 @@ static inline int max_tag(void) {
 	return found ? *bound : 32767;
 }
 
-static inline result dup_world(void) {
+// from_fortran fails unless its argument stands for an intracommunicator. MPI
+// reports a bad handle to the world or to the self, by version, and would abort.
+static inline result from_fortran(MPI_Fint fortran) {
+	MPI_Comm comm = MPI_Comm_f2c(fortran), reporters[] = {MPI_COMM_WORLD, MPI_COMM_SELF};
+	if (!comm || comm == MPI_COMM_NULL) {
+		return (result){MPI_ERR_COMM};
+	}
+	MPI_Errhandler handlers[2];
+	for (int i = 0; i < 2; i++) {
+		MPI_Comm_get_errhandler(reporters[i], &handlers[i]);
+		MPI_Comm_set_errhandler(reporters[i], MPI_ERRORS_RETURN);
+	}
+	int inter = 0, err = MPI_Comm_test_inter(comm, &inter);
+	for (int i = 0; i < 2; i++) {
+		MPI_Comm_set_errhandler(reporters[i], handlers[i]);
+		MPI_Errhandler_free(&handlers[i]);
+	}
+	return (result){err || inter ? MPI_ERR_COMM : MPI_SUCCESS, (handle)comm};
+}
+
+static inline result comm_dup(handle original) {
 	MPI_Comm comm;
 	MPI_Request request;
-	int done = 0, err = MPI_Comm_idup(MPI_COMM_WORLD, &comm, &request);
+	int done = 0, err = MPI_Comm_idup(COMM(original), &comm, &request);
 	while (!err && !(err = MPI_Test(&request, &done, MPI_STATUS_IGNORE)) && !done) {
 		sched_yield();
 	}
 	return (result){err, err ? 0 : (handle)comm};
 }
+
+// In Open MPI this tag meets the program's messages on the world, so it is an
+// unlikely one: the greatest prime that every MPI allows.
+enum { create_group_tag = 32749 };
 
 // comm_of returns a communicator of the given ranks of the world, which all call it.
 static inline result comm_of(const int32_t *ranks, int n) {
@@ -93,7 +124,7 @@ static inline result comm_of(const int32_t *ranks, int n) {
 	MPI_Comm_group(MPI_COMM_WORLD, &all);
 	int err = MPI_Group_incl(all, n, ranks, &some);
 	if (!err) {
-		err = MPI_Comm_create_group(MPI_COMM_WORLD, some, 0, &comm);
+		err = MPI_Comm_create_group(MPI_COMM_WORLD, some, create_group_tag, &comm);
 		MPI_Group_free(&some);
 	}
 	MPI_Group_free(&all);
@@ -135,12 +166,28 @@ static inline result start_alltoall(handle comm, char *send, char *recv, int eac
 	STARTED(MPI_Ialltoall(IN(send), each, MPI_BYTE, OUT(recv), each, MPI_BYTE, COMM(comm), &request));
 }
 
+static inline result start_sum_and_scatter(handle comm, char *send, char *recv, int each) {
+	STARTED(MPI_Ireduce_scatter_block(send, recv, each, MPI_INT64_T, MPI_SUM, COMM(comm), &request));
+}
+
 // An event is what poll saw: the end of its request, or a message, or neither.
 typedef struct {
 	int err, finished, arrived;
 	int src, tag, bytes;
 	handle message;
 } event;
+
+static inline event take(handle comm, int tag, char *buf, int n) {
+	event e = {0};
+	MPI_Message message;
+	MPI_Status status;
+	e.err = MPI_Improbe(MPI_ANY_SOURCE, tag, COMM(comm), &e.arrived, &message, &status);
+	if (!e.err && e.arrived) {
+		e.src = status.MPI_SOURCE;
+		e.err = MPI_Mrecv(OUT(buf), n, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+	}
+	return e;
+}
 
 // poll_events looks, up to tries times, for a new message and, if has_request is
 // set, for the end of request. It yields between tries, unlike MPI's own waits,
@@ -169,4 +216,11 @@ static inline event poll_events(handle comm, int has_request, handle request, in
 		}
 		sched_yield();
 	}
+}
+
+static inline int ucx_loaded(void) {
+	void *program = dlopen(NULL, RTLD_LAZY);
+	int found = dlsym(program, "ucs_global_opts") != NULL;
+	dlclose(program);
+	return found;
 }

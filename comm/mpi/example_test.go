@@ -5,12 +5,11 @@ import (
 	"log"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/comm/mpi"
 )
 
 // One program uses MPI when mpirun starts it, and goroutines otherwise.
-func Example() {
+func ExampleRunAnywhere() {
 	body := func(c *comm.Comm) error {
 		ranks := []int{1}
 		if err := comm.Allreduce(c, ranks, comm.Sum); err != nil {
@@ -21,13 +20,7 @@ func Example() {
 		}
 		return nil
 	}
-	var err error
-	if mpi.Launched() {
-		err = mpi.Run(body)
-	} else {
-		err = local.Run(4, body)
-	}
-	if err != nil {
+	if err := mpi.RunAnywhere(4, body); err != nil {
 		log.Fatal(err)
 	}
 	// Output: 4 ranks

@@ -21,6 +21,8 @@ import (
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/internal/measure/nas"
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
+	"github.com/lanesort/lanesort/internal/ranks/mailbox"
+	"github.com/lanesort/lanesort/internal/testing/misuse"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -46,21 +48,9 @@ func init() {
 		chunkBytes = 4096 // the suite has messages just below, at and above it
 		return Run(func(c *comm.Comm) error { return cmp.Or(conforms(c), exchanges(c)) })
 	}
-	jobs["initialised by the program"] = func() error {
-		runtime.LockOSThread()
-		if err := startUp(); err != nil {
-			return err
-		}
-		for range 3 {
-			if err := Run((*comm.Comm).Barrier); err != nil {
-				return err
-			}
-		}
-		if finalized() {
-			return errors.New("MPI was finalized behind the program's back")
-		}
-		return shutDown()
-	}
+	jobs["misuse"] = func() error { return Run(misuse.All) }
+	jobs["slow rank"] = func() error { return Run(waitsForSlowRank) }
+	jobs["nil dereference"] = func() error { return Run(recoversFromNil) }
 	jobs["reordered and unbuffered"] = func() error {
 		return Run(func(c *comm.Comm) error {
 			return sorts(comm.New(commtest.Unbuffered(commtest.Delay(c.Space(), 10*time.Microsecond, 1))))
@@ -80,6 +70,25 @@ func init() {
 			if errors.Is(err, commtest.ErrInjected) {
 				return killSelf()
 			}
+			return err
+		})
+	}
+	for name, wait := range waitsForRankOne {
+		jobs["left during "+name] = func() error {
+			return Run(func(c *comm.Comm) error {
+				if c.Rank() == 1 {
+					return nil
+				}
+				return wait(c)
+			})
+		}
+	}
+	jobs["all others left"] = func() error {
+		return Run(func(c *comm.Comm) error {
+			if c.Rank() != 1 {
+				return nil
+			}
+			_, _, err := comm.RecvSized[int](c, comm.AnySource, 0, nil)
 			return err
 		})
 	}
@@ -108,6 +117,32 @@ func onRankOne(body func(*comm.Comm) error) func() error {
 			return comm.Recv(c, 1, 0, make([]byte, 1))
 		})
 	}
+}
+
+// waitsForSlowRank must not take a rank that is slow, or has done its part, for one that is missing.
+func waitsForSlowRank(c *comm.Comm) error {
+	switch c.Rank() {
+	case 0:
+		done, unread := comm.Irecv(c, 2, 1, []int{0}), comm.Isend(c, 1, 0, make([]byte, 1<<20))
+		_, _, err := comm.RecvSized[int](c, comm.AnySource, 0, nil)
+		return cmp.Or(err, comm.WaitAll(done, unread))
+	case 1:
+		time.Sleep(mailbox.Patience * 3 / 2)
+		return cmp.Or(comm.SendSized(c, 0, 0, []int{1}), comm.Recv(c, 0, 0, make([]byte, 1<<20)))
+	default:
+		return comm.Send(c, 0, 1, []int{2})
+	}
+}
+
+var nowhere *int
+
+func recoversFromNil(*comm.Comm) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = nil
+		}
+	}()
+	return fmt.Errorf("read %d through a nil pointer", *nowhere)
 }
 
 func conforms(c *comm.Comm) error { return commtest.TestSpace(c.Space()) }

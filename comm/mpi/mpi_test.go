@@ -16,6 +16,14 @@ import (
 // its arguments are "job" and a name. Files that need MPI fill it.
 var jobs = map[string]func() error{}
 
+// waitsForRankOne holds the ways to wait for a rank that has left.
+var waitsForRankOne = map[string]func(*comm.Comm) error{
+	"Recv":     func(c *comm.Comm) error { return comm.Recv(c, 1, 0, []int{0}) },
+	"Send":     func(c *comm.Comm) error { return comm.Send(c, 1, 0, make([]byte, 1<<20)) },
+	"Barrier":  (*comm.Comm).Barrier,
+	"Alltoall": func(c *comm.Comm) error { return comm.Alltoall(c.Library(), make([]int, 3), make([]int, 3)) },
+}
+
 const doneMarker = "job done\n"
 
 func TestMain(m *testing.M) {
@@ -42,7 +50,7 @@ func TestJobs(t *testing.T) {
 		succeeds := func(job string, ranks int) {
 			t.Run(job+"/"+strconv.Itoa(ranks), func(t *testing.T) {
 				r := m.Run(t, ranks, binary, "job", job)
-				if r.ExitCode != 0 || strings.Count(r.Stdout, doneMarker) != ranks {
+				if r.ExitCode != 0 || strings.Count(r.Stdout, doneMarker) != ranks || strings.Contains(r.Stdout, "unused env variable") {
 					t.Errorf("exit status %d\n%s%s", r.ExitCode, r.Stdout, r.Stderr)
 				}
 			})
@@ -65,7 +73,15 @@ func TestJobs(t *testing.T) {
 		succeeds("everything", 5)
 		succeeds("small chunks", 3)
 		succeeds("reordered and unbuffered", 2)
-		succeeds("initialised by the program", 3)
+		succeeds("misuse", 3)
+		succeeds("slow rank", 3)
+		for _, job := range []string{"multiple", "serialized", "funneled", "single", "never detached"} {
+			succeeds(job, 2)
+		}
+		for name := range waitsForRankOne {
+			fails("left during "+name, m, "left during "+name, "rank 1 has already returned")
+		}
+		fails("all others left", m, "all others left", "rank 1: comm: RecvSized: mpi: every other rank has already returned")
 		fails("error", m, "error", "rank 1: out of luck")
 		fails("panic", m, "panic", "rank 1: panic: out of luck")
 		fails("kill", m, "kill", "")
@@ -75,7 +91,18 @@ func TestJobs(t *testing.T) {
 		if m.Tag == other.Tag {
 			other = mpitest.MPICH
 			succeeds("empi", 4)
+			t.Run("UCX", func(t *testing.T) {
+				// Without a network card, UCX runs only if it may take any transport.
+				t.Setenv("OMPI_MCA_pml", "ucx")
+				t.Setenv("OMPI_MCA_pml_ucx_tls", "any")
+				t.Setenv("OMPI_MCA_pml_ucx_devices", "any")
+				t.Setenv("UCX_TLS", "sm,self")
+				if r := m.Run(t, 2, binary, "job", "nil dereference"); r.ExitCode != 0 {
+					t.Errorf("exit status %d\n%s", r.ExitCode, r.Stderr)
+				}
+			})
 		}
+		succeeds("nil dereference", 2)
 		fails("wrong launcher", other, "everything", "the launcher started 3 ranks, but "+m.Name)
 		if os.Getenv("LANESORT_TEST_HUGE") != "" {
 			succeeds("huge message", 2)
@@ -90,20 +117,5 @@ func TestWithoutMPI(t *testing.T) {
 	err := Run(func(*comm.Comm) error { panic("the body ran") })
 	if err == nil || !strings.Contains(err.Error(), "-tags mpi") {
 		t.Errorf("Run: %v, want an error that names the build tag", err)
-	}
-}
-
-func TestLaunched(t *testing.T) {
-	variables := []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"}
-	for _, set := range append(variables, "none") {
-		for _, name := range variables {
-			t.Setenv(name, "")
-			if name == set {
-				t.Setenv(name, "2")
-			}
-		}
-		if got := Launched(); got != (set != "none") {
-			t.Errorf("with %s set, Launched() = %v", set, got)
-		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 // RunOn is like [Run] for a program that uses empi: it calls body with a
 // communicator of the ranks of group, in the same order. Only those ranks call
 // it. MPI must have been started by empi's InitThreadSafe, and stays running.
+// No message with the tag 32749 may be under way on MPI_COMM_WORLD.
 //
 // RunOn exists only under the build tag mpi.
 func RunOn(group *empi.Comm, body func(c *comm.Comm) error) error {

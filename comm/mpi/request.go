@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-
-	"github.com/lanesort/lanesort/comm"
+	"time"
 )
 
-// A request is guarded by its space's lock.
+// A request is guarded by its space's gate.
 type request struct {
 	space     *space
 	active    bool           // started and not yet waited for
@@ -19,7 +18,19 @@ type request struct {
 	ops       []operation    // still under way
 	pins      runtime.Pinner // MPI uses the buffers after the calls return
 	err       error
+
+	// What it waits for, and since when.
+	peer       int
+	sending    bool
+	collective int64 // its number among MPI's own, from 1; or 0
+	stalled    time.Time
 }
+
+// refused is the request of an operation that was never started.
+type refused struct{ err error }
+
+func (r refused) Wait() error { return r.err }
+func (refused) Test() bool    { return true }
 
 func (s *space) newRequest(buf []byte) *request {
 	r := pop(&s.idleRequests)
@@ -28,6 +39,7 @@ func (s *space) newRequest(buf []byte) *request {
 		s.requests = append(s.requests, r)
 	}
 	r.active, r.err = true, nil
+	r.sending, r.collective, r.stalled = false, 0, time.Time{}
 	r.pin(buf)
 	return r
 }
@@ -46,45 +58,77 @@ func (r *request) add(op operation, err error) {
 	r.ops = append(r.ops, op)
 }
 
-func (r *request) Test() bool { return r.advance(1) }
+// patientTries is enough to make the cost of a cgo call vanish, and few enough that
+// other goroutines soon get through the gate.
+const patientTries = 64
+
+func (r *request) Test() bool {
+	if r.space.enter() != nil {
+		return true // Wait will say why at once
+	}
+	defer r.space.exit()
+	return r.poll(1)
+}
 
 func (r *request) Wait() error {
-	// Enough to make the cost of a cgo call vanish, and few enough that other
-	// goroutines soon get the lock.
-	const tries = 64
-	for !r.advance(tries) {
+	for {
+		if done, err := r.tryToEnd(); done {
+			return err
+		}
 		runtime.Gosched()
 	}
+}
+
+func (r *request) tryToEnd() (done bool, err error) {
 	s := r.space
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	if err := s.enter(); err != nil {
+		return true, err
+	}
+	defer s.exit()
+	if !r.poll(patientTries) {
+		return false, nil
+	}
 	r.pins.Unpin()
 	r.active = false
 	s.idleRequests = append(s.idleRequests, r)
-	return r.err
+	return true, r.err
+}
+
+// poll is advance for a request of the program's.
+func (r *request) poll(tries int) bool {
+	if !r.active {
+		panic("mpi: a request was used after its Wait")
+	}
+	if r.advance(tries) {
+		return true
+	}
+	r.space.checkOn(r)
+	return false
 }
 
 // advance handles events until r has finished, which it reports, or until that
 // many tries in a row have found none.
 func (r *request) advance(tries int) bool {
-	s := r.space
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !r.active {
-		panic("mpi: a request was used after its Wait")
-	}
 	for r.unmatched || len(r.ops) > 0 {
-		switch e, err := s.comm.poll(r.ops, tries); {
-		case err != nil:
-			// MPI's state is undefined now, and it may still use the buffers.
-			abort(&comm.RankError{Rank: s.rank, Err: err})
-		case e.finished:
-			r.ops = slices.Delete(r.ops, 0, 1)
-		case e.arrived:
-			s.arrive(e.src, e.tag, e.chunk)
-		default:
+		if !r.space.handleEvent(r, tries) {
 			return false
 		}
+	}
+	return true
+}
+
+// handleEvent waits for a chunk to arrive or for an operation of r to end, and
+// reports whether one did.
+func (s *space) handleEvent(r *request, tries int) bool {
+	switch e, err := s.comm.poll(r.ops, tries); {
+	case err != nil:
+		s.abort(err) // MPI's state is undefined now, and it may still use the buffers
+	case e.finished:
+		r.ops = slices.Delete(r.ops, 0, 1)
+	case e.arrived:
+		s.arrive(e.src, e.tag, e.chunk)
+	default:
+		return false
 	}
 	return true
 }

@@ -3,11 +3,9 @@
 package mpi
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
@@ -21,6 +19,9 @@ func run(body func(*comm.Comm) error) error {
 	// MPI must be finalized by the thread that initialised it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	if err := Prepare(); err != nil {
+		return err
+	}
 	if err := startUp(); err != nil {
 		return err
 	}
@@ -33,51 +34,59 @@ func run(body func(*comm.Comm) error) error {
 	return shutDown()
 }
 
+func dupWorld() (communicator, error) { return world().dup() }
+
 // runOn runs body on a communicator that it creates and frees.
 func runOn(create func() (communicator, error), body func(*comm.Comm) error) error {
-	if err := checkUsable(); err != nil {
+	s, err := open(func() error { return checkLaunched(world().size()) }, create)
+	if err != nil {
 		return err
 	}
-	c, err := create()
-	if err == nil {
-		err = c.returnErrors()
-	}
-	if err != nil {
-		abort(err) // the other ranks may have succeeded
-	}
-	s := newSpace(c)
 	rankrun.Run(s, func(all *comm.Comm) error {
 		if err := body(all); err != nil {
 			return err
 		}
-		if n := s.unfinished(); n > 0 {
-			return fmt.Errorf("mpi: %d requests were never waited for", n)
-		}
-		// Ranks that finish early yield here, rather than spin in MPI_Finalize.
-		return s.Barrier().Wait()
+		return s.close()
 	}, func(err error) {
 		if err != nil {
 			abort(err)
 		}
 	})
-	return c.free()
+	return nil
 }
 
-func checkUsable() error {
-	switch {
-	case !initialized():
-		return errors.New("mpi: MPI has not been initialised")
-	case finalized():
-		return errors.New("mpi: MPI has been finalized, and cannot start twice in one process")
-	case !anyThreadMayCall():
-		return errors.New("mpi: MPI was initialised without MPI_THREAD_MULTIPLE, which goroutines need")
+func attach(fortranHandle int) (*comm.Comm, func() error, error) {
+	var theirs communicator
+	s, err := open(func() (err error) {
+		theirs, err = fromFortran(fortranHandle)
+		return err
+	}, func() (communicator, error) { return theirs.dup() })
+	if err != nil {
+		return nil, nil, err
 	}
-	// Under another MPI's launcher, every process would be a job of its own.
-	if launched, size := launcherSize(), world().size(); launched != "" && launched != strconv.Itoa(size) {
-		return fmt.Errorf("mpi: the launcher started %s ranks, but %s sees %d; use the mpirun of that MPI",
-			launched, implementation(), size)
+	s.attached = true
+	return comm.New(s), s.close, nil
+}
+
+// open returns a space on a communicator that it creates, if MPI can be used and
+// the check passes.
+func open(check func() error, create func() (communicator, error)) (*space, error) {
+	g, err := newGate()
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	if err := g.enter(); err != nil {
+		return nil, err
+	}
+	defer g.exit()
+	if err := check(); err != nil {
+		return nil, err
+	}
+	s, err := newSpace(g, create)
+	if err != nil {
+		abort(err) // the other ranks may have succeeded
+	}
+	return s, nil
 }
 
 // abort ends the whole job. Finalizing instead would hang while another rank

@@ -21,13 +21,23 @@ var chunkBytes = 1 << 30
 // Open MPI can write past a buffer that is too short. Whoever waits probes for
 // all messages, and the space matches them with receives itself.
 type space struct {
+	gate
 	comm               communicator
+	notes              communicator // of the same ranks, for inquiries and farewells
 	rank, size, maxTag int
 
-	mu       sync.Mutex
+	closed   bool
 	inbox    mailbox.Box[*arrival, *request]
 	partial  map[int]*arrival // by source: messages that lack their last chunk
 	requests []*request       // all there are, so that a dropped one keeps its pins
+
+	// What has passed, so that a rank that leaves can be told from one that is slow.
+	sent        []traffic // to each rank
+	arrived     []int64   // chunks from each
+	collectives int64
+	unanswered  int // inquiries
+	departures  map[int]departure
+	leftovers   request // the operations that only close waits for
 
 	// Free to use again, so that a steady state allocates nothing.
 	idleRequests []*request
@@ -45,21 +55,56 @@ type chunk struct {
 	bytes   int
 }
 
-func newSpace(c communicator) *space {
-	return &space{comm: c, rank: c.rank(), size: c.size(), maxTag: maxTag(), partial: map[int]*arrival{}}
+// unclosed holds the spaces in use, so that a dropped one keeps its pins.
+var unclosed sync.Map
+
+func newSpace(g gate, create func() (communicator, error)) (s *space, err error) {
+	s = &space{gate: g, maxTag: maxTag(), partial: map[int]*arrival{}, departures: map[int]departure{}}
+	if s.comm, err = create(); err != nil {
+		return nil, err
+	}
+	if err := s.comm.returnErrors(); err != nil {
+		return nil, err
+	}
+	if s.notes, err = s.comm.dup(); err != nil {
+		return nil, err
+	}
+	s.rank, s.size, s.leftovers.space = s.comm.rank(), s.comm.size(), s
+	s.sent, s.arrived = make([]traffic, s.size), make([]int64, s.size)
+	unclosed.Store(s, nil)
+	return s, nil
 }
 
 func (s *space) Rank() int { return s.rank }
 func (s *space) Size() int { return s.size }
 
+// MaxTag implements comm.TagLimiter.
+func (s *space) MaxTag() int { return s.maxTag }
+
+// enterOpen is enter, for an operation that is about to start.
+func (s *space) enterOpen() error {
+	err := s.enter()
+	if err == nil && s.closed {
+		s.exit()
+		return mailbox.Returned("mpi", s.rank)
+	}
+	return err
+}
+
+func (s *space) abort(cause error) { abort(&comm.RankError{Rank: s.rank, Err: cause}) }
+
 func (s *space) Send(dst, tag int, data []byte) comm.Request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	if err := s.enterOpen(); err != nil {
+		return refused{err}
+	}
+	defer s.exit()
 	r := s.newRequest(data)
-	r.err = s.checkTag(tag)
+	r.peer, r.sending, r.err = dst, true, s.checkTag(tag)
 	for r.err == nil {
 		n := min(len(data), chunkBytes)
-		r.add(s.comm.send(dst, tag, data[:n]))
+		if r.add(s.comm.send(dst, tag, data[:n])); r.err == nil {
+			s.sent[dst].Chunks++
+		}
 		if data = data[n:]; n < chunkBytes {
 			break
 		}
@@ -68,11 +113,13 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 }
 
 func (s *space) Recv(src, tag int, buf []byte) comm.Request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	if err := s.enterOpen(); err != nil {
+		return refused{err}
+	}
+	defer s.exit()
 	r := s.newRequest(buf)
 	if r.err = s.checkTag(tag); r.err == nil {
-		r.buf, r.unmatched = buf, true
+		r.peer, r.buf, r.unmatched = src, buf, true
 		if a, matched := s.inbox.Request(src, tag, r); matched {
 			s.receive(a, r)
 		}
@@ -87,24 +134,14 @@ func (s *space) checkTag(tag int) error {
 	return nil
 }
 
-func (s *space) Barrier() comm.Request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	r := s.newRequest(nil)
-	r.add(s.comm.barrier())
-	return r
-}
+func (s *space) Barrier() comm.Request { return s.collective(nil, nil, s.comm.barrier) }
 
 // Bcast implements comm.Broadcaster.
 func (s *space) Bcast(root int, buf []byte) comm.Request {
 	if len(buf) > chunkBytes {
 		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	r := s.newRequest(buf)
-	r.add(s.comm.bcast(root, buf))
-	return r
+	return s.collective(buf, nil, func() (operation, error) { return s.comm.bcast(root, buf) })
 }
 
 // Alltoall implements comm.Transposer.
@@ -112,17 +149,27 @@ func (s *space) Alltoall(send, recv []byte) comm.Request {
 	if len(send) > chunkBytes {
 		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	return s.collective(send, recv, func() (operation, error) { return s.comm.alltoall(send, recv, len(send)/s.size) })
+}
+
+// collective starts one of MPI's own, on the given buffers.
+func (s *space) collective(send, recv []byte, start func() (operation, error)) comm.Request {
+	if err := s.enterOpen(); err != nil {
+		return refused{err}
+	}
+	defer s.exit()
 	r := s.newRequest(send)
 	r.pin(recv)
-	r.add(s.comm.alltoall(send, recv, len(send)/s.size))
+	s.collectives++
+	r.collective = s.collectives
+	r.add(start())
 	return r
 }
 
 // arrive takes note of a chunk. Send starts all of a message's chunks at once,
 // so none of another message from that source comes between them.
 func (s *space) arrive(src, tag int, c chunk) {
+	s.arrived[src]++
 	a := s.partial[src]
 	if a == nil {
 		if a = pop(&s.idleArrivals); a == nil {
@@ -156,13 +203,6 @@ func (s *space) receive(a *arrival, r *request) {
 	}
 	r.buf, r.unmatched = nil, false
 	s.idleArrivals = append(s.idleArrivals, a)
-}
-
-// unfinished returns the number of requests that have not been waited for.
-func (s *space) unfinished() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.requests) - len(s.idleRequests)
 }
 
 // pop removes the last element of a stack and returns it, or nil.

@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/dirdir"
-	"github.com/lanesort/lanesort/examples/internal/launch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -23,8 +23,13 @@ func main() {
 	flag.IntVar(&g.rows, "rows", 8, "the height of the grid")
 	flag.IntVar(&g.cols, "cols", 12, "the width of the grid")
 	steps := flag.Int("steps", 3, "the number of time steps")
+	ranks := flag.Int("ranks", 4, "the number of ranks in this process; under mpirun, -np decides")
 	flag.Parse()
-	launch.Run(func(c *comm.Comm) error { return run(c, os.Stdout, g, *steps) })
+	err := mpi.RunAnywhere(*ranks, func(c *comm.Comm) error { return run(c, os.Stdout, g, *steps) })
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
 func run(c *comm.Comm, out io.Writer, g grid, steps int) error {

@@ -13,15 +13,20 @@ import (
 	"os"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/datamap"
-	"github.com/lanesort/lanesort/examples/internal/launch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
 func main() {
 	n := flag.Int64("n", 1000, "the length of the arrays")
+	ranks := flag.Int("ranks", 4, "the number of ranks in this process; under mpirun, -np decides")
 	flag.Parse()
-	launch.Run(func(c *comm.Comm) error { return run(c, os.Stdout, *n) })
+	err := mpi.RunAnywhere(*ranks, func(c *comm.Comm) error { return run(c, os.Stdout, *n) })
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
 func run(c *comm.Comm, out io.Writer, n int64) error {

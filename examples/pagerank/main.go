@@ -19,8 +19,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/datamap"
-	"github.com/lanesort/lanesort/examples/internal/launch"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -33,6 +33,7 @@ const (
 func main() {
 	top := flag.Uint("top", 10, "the number of nodes to print")
 	header := flag.Bool("header", true, "the first line names the columns")
+	ranks := flag.Int("ranks", 4, "the number of ranks in this process; under mpirun, -np decides")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: pagerank [flags] edges.csv\nThe columns are from, to and, optionally, weight.")
 		flag.PrintDefaults()
@@ -42,7 +43,11 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	launch.Run(func(c *comm.Comm) error { return run(c, os.Stdout, flag.Arg(0), *header, *top) })
+	err := mpi.RunAnywhere(*ranks, func(c *comm.Comm) error { return run(c, os.Stdout, flag.Arg(0), *header, *top) })
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
 func run(c *comm.Comm, out io.Writer, path string, header bool, top uint) (err error) {

@@ -12,6 +12,8 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -88,13 +90,13 @@ func isStdout(path string) bool {
 
 // write puts the ranks' keys, end to end, in the output.
 func write[K sortkernels.Key](r rank, keys []K) error {
-	lengths := make([]int64, r.Size())
-	if err := comm.Allgather(r.Comm, []int64{int64(len(keys))}, lengths); err != nil {
+	lengths, err := ranks.Counts(r.Comm, len(keys))
+	if err != nil {
 		return err
 	}
 	w := writer[K]{rank: r, format: keyfile.FormatOf(r.Out), lengths: lengths}
 	defer w.discard()
-	header := keyfile.Header(w.format, keyfile.TypeOf[K](), sum(lengths))
+	header := keyfile.Header(w.format, keyfile.TypeOf[K](), ranks.Sum(lengths))
 
 	// The root names its file only if the others can write to it.
 	var sharedName []byte
@@ -104,19 +106,24 @@ func write[K sortkernels.Key](r rank, keys []K) error {
 		}
 		if w.draft != nil && w.format != keyfile.Text {
 			sharedName = []byte(w.draft.Name())
+			// On NFS, a write past the end that its host knows of may zero what lies before it.
+			w.err = cmp.Or(w.err, w.draft.Truncate(int64(len(header))+ranks.Sum(lengths)*int64(raw.Size[K]())))
 		}
 	}
 	if err := r.agree(r.explainOutput(w.err)); err != nil {
 		return err
 	}
-	sharedName, _, err := comm.Allgatherv(r.Comm, sharedName, nil)
+	sharedName, _, err = comm.Allgatherv(r.Comm, sharedName, nil)
 	if err != nil {
 		return err
 	}
 
 	if len(sharedName) > 0 {
-		w.writeShare(string(sharedName), int64(len(header)), keys)
-	} else if err := w.writeThroughRoot(keys); err != nil {
+		err = w.writeShare(string(sharedName), int64(len(header)), keys)
+	} else {
+		err = w.writeThroughRoot(keys)
+	}
+	if err != nil {
 		return err
 	}
 	if w.file != nil {
@@ -150,19 +157,33 @@ func (w *writer[K]) discard() {
 	}
 }
 
-// writeShare writes keys at their place in the root's temporary file.
-func (w *writer[K]) writeShare(name string, headerBytes int64, keys []K) {
-	if w.Rank() != root {
-		if w.draft, w.err = atomicfile.Join(name, w.Out); w.err != nil {
-			w.err = fmt.Errorf("%w: %s", errors.Unwrap(w.err), sharedPathAdvice)
-			return
-		}
-		w.file = w.draft
-		keyBytes := int64(keyfile.TypeOf[K]().Size())
-		_, w.err = w.draft.Seek(headerBytes+sum(w.lengths[:w.Rank()])*keyBytes, io.SeekStart)
+// writeShare writes the rank's pages of the root's temporary file. They end with
+// the first keys of the next ranks.
+func (w *writer[K]) writeShare(name string, headerBytes int64, keys []K) error {
+	keyBytes := int64(raw.Size[K]())
+	shares := wholePages(w.lengths, headerBytes, keyBytes)
+	borders := ranks.Reshare(w.Rank(), w.lengths, shares).Without(w.Rank())
+	last, err := ranks.Forward(ranks.Private(w.Comm), nil, borders, keys)
+	if err != nil {
+		return err
 	}
-	w.total = int64(len(keys))
-	w.append(keys)
+	if w.Rank() != root {
+		w.join(name, headerBytes+ranks.Sum(shares[:w.Rank()])*keyBytes)
+	}
+	w.total = shares[w.Rank()]
+	w.append(keys[borders.Leaving(w.Rank()):])
+	w.append(last)
+	return nil
+}
+
+// join opens the root's temporary file at the given offset.
+func (w *writer[K]) join(name string, offset int64) {
+	if w.draft, w.err = atomicfile.Join(name, w.Out); w.err != nil {
+		w.err = fmt.Errorf("%w: %s", errors.Unwrap(w.err), sharedPathAdvice)
+		return
+	}
+	w.file = w.draft
+	_, w.err = w.draft.Seek(offset, io.SeekStart)
 }
 
 // writeThroughRoot has the root write every rank's keys in turn.
@@ -175,7 +196,7 @@ func (w *writer[K]) writeThroughRoot(keys []K) error {
 		}
 		return nil
 	}
-	w.total = sum(w.lengths)
+	w.total = ranks.Sum(w.lengths)
 	w.append(keys)
 	buffer := make([]K, min(blockKeys, slices.Max(w.lengths)))
 	for from := root + 1; from < w.Size(); from++ {
@@ -199,11 +220,4 @@ func (w *writer[K]) append(keys []K) {
 		w.err = keyfile.Write(w.file, w.format, block)
 		w.done += int64(len(block))
 	}
-}
-
-func sum(lengths []int64) (total int64) {
-	for _, n := range lengths {
-		total += n
-	}
-	return total
 }

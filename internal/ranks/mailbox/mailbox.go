@@ -5,9 +5,15 @@ package mailbox
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 )
+
+// Patience is how long an operation waits before its backend suspects that it
+// never will end. Even with all other ranks gone, another goroutine of the same
+// rank may be about to send.
+const Patience = time.Second
 
 // A Box holds messages M and receives R that have found no partner yet. The
 // zero Box is empty. It is not safe for concurrent use.
@@ -37,10 +43,21 @@ func (b *Box[M, R]) Remove(doomed func(src int) bool) ([]M, []R) {
 	return b.messages.remove(doomed), b.receives.remove(doomed)
 }
 
+// Cancel removes and returns the receives that name src, a rank or AnySource.
+func (b *Box[M, R]) Cancel(src int) []R {
+	return b.receives.remove(func(named int) bool { return named == src })
+}
+
 // LengthError returns the error of a receive that matched a message of another
 // length.
 func LengthError(src, messageBytes, bufferBytes int) error {
 	return fmt.Errorf("%w: rank %d sent %d bytes for a buffer of %d", comm.ErrLength, src, messageBytes, bufferBytes)
+}
+
+// Returned returns the named backend's error for an operation that needs a rank
+// whose body has returned.
+func Returned(backend string, rank int) error {
+	return fmt.Errorf("%s: rank %d has already returned", backend, rank)
 }
 
 type entry[T any] struct {

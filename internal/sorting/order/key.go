@@ -1,6 +1,10 @@
 package order
 
-import "github.com/lanesort/lanesort/internal/machine/raw"
+import (
+	"strconv"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+)
 
 // WordOf returns the word of one key in the order of keys-only sorts.
 func WordOf[K Key](key K) uint64 {
@@ -28,4 +32,24 @@ func KeyOf[K Key](word uint64) K {
 	default:
 		return raw.Cast[K](For[K, uint64]().Decode(word))
 	}
+}
+
+// A Type says how the bits of a key are read.
+type Type struct {
+	Bytes         int
+	Float, Signed bool
+}
+
+// TypeOf returns the type of K.
+func TypeOf[K Key]() Type { return Type{raw.Size[K](), IsFloat[K](), IsSigned[K]()} }
+
+// String returns the name of the predeclared type with such bits.
+func (t Type) String() string {
+	kind := "uint"
+	if t.Float {
+		kind = "float"
+	} else if t.Signed {
+		kind = "int"
+	}
+	return kind + strconv.Itoa(8*t.Bytes)
 }

@@ -70,7 +70,7 @@ func (j job) run(wrap func(comm.Space) comm.Space) (unharmed int, err error) {
 			}
 			// A rank may have its whole result before another fails. As under
 			// mpi.Run, it then learns of the failure in a last barrier.
-			if err := c.Barrier(); err != nil {
+			if err := c.Space().Barrier().Wait(); err != nil {
 				return err
 			}
 			finished <- struct{}{}

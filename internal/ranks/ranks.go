@@ -1,0 +1,77 @@
+// Package ranks is what the distributed packages share: the round that opens a
+// collective, a lane for their messages, and the sparse exchange.
+//
+// Every exported collective starts with [Open]. After that the ranks are known to
+// be in the same call, so the rest runs unchecked, on the view that Open returns.
+package ranks
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks/inner"
+)
+
+var methods = inner.Import[*comm.Comm]()
+
+// The tags of the private lane. Tag 0 there is that of comm's collectives. One tag
+// serves any number of exchanges, since messages between two ranks keep their order.
+const (
+	moveTag = 1 + iota
+
+	// StepTag is for the steps of schedules, which may be under way during other calls.
+	StepTag
+)
+
+// Private returns the view of c whose messages no program can meet. As on
+// [comm.Comm.Library], collectives on it compare no arguments.
+func Private(c *comm.Comm) *comm.Comm { return methods.Private(c) }
+
+// Open starts the named collective, given what the caller found wrong with its
+// own arguments, and returns the [Private] view of c. All ranks get a
+// [comm.RankError] instead if one has a problem, is in another collective, or
+// differs in a fact.
+func Open(c *comm.Comm, name string, problem error, facts ...Fact) (*comm.Comm, error) {
+	if err := methods.Open(c, inner.Call{Name: name, Facts: facts}, problem); err != nil {
+		return nil, err
+	}
+	return Private(c), nil
+}
+
+// A Fact is one thing about a call that must be the same on all ranks.
+type Fact = inner.Fact
+
+// Does returns the fact that a rank does something, such as "sorts int32 keys".
+func Does(format string, args ...any) Fact {
+	deed := fmt.Sprintf(format, args...)
+	return Fact{Own: "it " + deed, First: "rank 0 " + deed}
+}
+
+// Counts returns every rank's n.
+func Counts(c *comm.Comm, n int) ([]int64, error) {
+	counts := make([]int64, c.Size())
+	return counts, comm.Allgather(c, []int64{int64(n)}, counts)
+}
+
+// Sum returns the total of counts.
+func Sum[N int | int64](counts []N) N {
+	var total N
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
+
+var lastSerial atomic.Int64
+
+// NewSerial returns a positive number that is the same on all ranks, and new to
+// them. It tells an object that they share from others of its kind.
+func NewSerial(c *comm.Comm) (int64, error) {
+	serial := make([]int64, 1)
+	if c.Rank() == 0 {
+		serial[0] = lastSerial.Add(1)
+	}
+	err := comm.Bcast(c, 0, serial)
+	return serial[0], err
+}
