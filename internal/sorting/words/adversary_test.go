@@ -104,7 +104,7 @@ func TestEachSortHasItsOwnSeed(t *testing.T) {
 			defer other.Release()
 			return other.sampler.Below(math.MaxInt32)
 		}
-		if first, second, third := draw(), draw(), draw(); first == second && first == third {
+		if first, second, third := draw(), draw(), draw(); first == second && second == third {
 			t.Error("three sorters drew the same number")
 		}
 	})
