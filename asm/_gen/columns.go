@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -46,9 +47,9 @@ func (v variant) columns(symbol string) {
 		TESTL(taller.As32(), taller.As32())
 		JZ(LabelRef(fmt.Sprint("height", height)))
 	}
-	for i := len(columnHeights) - 1; i >= 0; i-- {
-		Label(fmt.Sprint("height", columnHeights[i]))
-		c.sort(columnHeights[i])
+	for _, height := range slices.Backward(columnHeights) {
+		Label(fmt.Sprint("height", height))
+		c.sort(height)
 		JMP(LabelRef("next"))
 	}
 	Label("next")

@@ -21,7 +21,6 @@ const batchWords = 8
 type scatterLoop struct {
 	variant
 	src, digits, cursors scalar
-	words                int // in a batch
 	// advance moves a digit's cursor, and returns the i-th place of a batch.
 	advance func(digit scalar, earlier []scalar, label string) (place scalar)
 	check   func(places []scalar, label string) // if set, runs before any is stored
@@ -30,8 +29,8 @@ type scatterLoop struct {
 	cold    []func()
 }
 
-func (v variant) scatterLoop(words int) *scatterLoop {
-	l := &scatterLoop{variant: v, src: base("src"), digits: base("digits"), cursors: base("cursors"), words: words}
+func (v variant) scatterLoop() *scatterLoop {
+	l := &scatterLoop{variant: v, src: base("src"), digits: base("digits"), cursors: base("cursors")}
 	l.ahead = l.prefetchNextChunk
 	return l
 }
@@ -95,16 +94,16 @@ func (l *scatterLoop) batch(name string, words int) {
 // run emits the loop, which starts again from the label "next".
 func (l *scatterLoop) run(done func()) {
 	lastBatch := AllocLocal(8)
-	MOVQ(address(Mem{Base: l.digits, Index: length("digits"), Scale: 2, Disp: -2 * l.words}), lastBatch)
+	MOVQ(address(Mem{Base: l.digits, Index: length("digits"), Scale: 2, Disp: -2 * batchWords}), lastBatch)
 	JMP(LabelRef("next"))
 
 	Label("batch")
 	l.ahead()
-	l.batch("batch", l.words)
+	l.batch("batch", batchWords)
 	Label("next")
 	CMPQ(l.digits, lastBatch)
 	JLE(LabelRef("batch"))
-	CMPQ(address(Mem{Base: l.digits, Disp: -2 * l.words}), lastBatch)
+	CMPQ(address(Mem{Base: l.digits, Disp: -2 * batchWords}), lastBatch)
 	JEQ(LabelRef("done"))
 	l.batch("single", 1)
 	JMP(LabelRef("next"))
@@ -127,7 +126,7 @@ func (l *scatterLoop) increment(digit scalar, _ []scalar, _ string) scalar {
 
 func (v variant) scatter(symbol string) {
 	v.begin(symbol, "func(dst, src []W, digits []uint16, cursors []int)")
-	l, dst := v.scatterLoop(batchWords), base("dst")
+	l, dst := v.scatterLoop(), base("dst")
 	l.advance = l.increment
 	l.store = func(i int, place scalar) {
 		prefetchNextLine(i, v.wordBytes, v.at(dst, place))
@@ -138,7 +137,7 @@ func (v variant) scatter(symbol string) {
 
 func (v variant) scatterPairs(symbol string) {
 	v.begin(symbol, "func(dst [][2]W, src, payload []W, digits []uint16, cursors []int)")
-	l, dst, toPayload := v.scatterLoop(batchWords), base("dst"), base("payload")
+	l, dst, toPayload := v.scatterLoop(), base("dst"), base("payload")
 	SUBQ(l.src, toPayload)
 	payload := Mem{Base: l.src, Index: toPayload, Scale: 1}
 	l.advance = l.increment
@@ -161,7 +160,7 @@ func (v variant) scatterColumns(symbol string) {
 	v.begin(symbol, "func(cells, src []W, digits []uint16, cursors []uint32, stride int, spill, next []W) (spilled int)")
 	spilled := AllocLocal(8)
 	MOVQ(U32(0), spilled)
-	l, cells, stride, toNext := v.scatterLoop(batchWords), base("cells"), param("stride"), base("next")
+	l, cells, stride, toNext := v.scatterLoop(), base("cells"), param("stride"), base("next")
 	SUBQ(l.src, toNext)
 	l.ahead = func() {
 		l.prefetchNextChunk()
@@ -220,7 +219,7 @@ func (v variant) scatterBlocks(symbol string) {
 	v.begin(symbol, "func(dst []W, labels []uint16, src []W, digits []uint16, buffers []W, cursors [][2]uint32, block int) (blocks int)")
 	blocks := AllocLocal(8)
 	MOVQ(U32(0), blocks)
-	l, buffers := v.scatterLoop(batchWords), base("buffers")
+	l, buffers := v.scatterLoop(), base("buffers")
 	l.advance = func(digit scalar, earlier []scalar, label string) scalar {
 		place, cursor := GP64(), Mem{Base: l.cursors, Index: digit, Scale: 8}
 		MOVL(cursor, place.As32())
