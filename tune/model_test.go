@@ -16,6 +16,7 @@ type model struct {
 	class recipe.Class
 	cost  func(r *recipe.Recipe, n int) float64 // NaN for a wrong result
 	noise float64
+	seed  uint64 // of the noise
 	// lastCost, if not nil, replaces cost on the new keys of the last measurement.
 	lastCost func(r *recipe.Recipe, n int) float64
 
@@ -44,7 +45,7 @@ func (m model) heat(shape shape, _ bool, encoded [][]byte) race.Heat {
 
 // option has a run tune the model's class alone, with time for every round.
 func (m model) option(t *tuner) {
-	m.random = rand.New(rand.NewPCG(1, 1))
+	m.random = rand.New(rand.NewPCG(1, 1+m.seed))
 	t.budget, t.classes = 100*time.Hour, []recipe.Class{m.class}
 	t.newInputs = func(int) []input {
 		inputs := []input{m}

@@ -216,10 +216,25 @@ func TestOnlyWhatTheLastMeasurementShowsIsKept(t *testing.T) {
 			return 1
 		}
 	}
-	for lastGain, kept := range map[float64]bool{0.5: true, 0.016: false, 0: false, -0.2: false} {
-		result := model{class: keys64, noise: 0.2, cost: gaining(1), lastCost: gaining(lastGain)}.tune(t)
-		if len(result.Profile.Rules) > 0 != kept || strings.Contains(result.String(), "defaults are kept") == kept {
-			t.Errorf("a last gain of %v:\n%s", lastGain, result)
+	// A test at two standard errors lets a small gain through now and then.
+	const runs, lucky = 20, 4
+	for _, c := range []struct {
+		lastGain    float64
+		least, most int
+	}{{0.5, runs, runs}, {0.016, 0, lucky}, {0, 0, lucky}, {-0.2, 0, 0}} {
+		kept := 0
+		for seed := range uint64(runs) {
+			result := model{class: keys64, noise: 0.2, seed: seed, cost: gaining(1), lastCost: gaining(c.lastGain)}.tune(t)
+			hasRules := len(result.Profile.Rules) > 0
+			if strings.Contains(result.String(), "defaults are kept") == hasRules {
+				t.Errorf("the report belies the profile:\n%s", result)
+			}
+			if hasRules {
+				kept++
+			}
+		}
+		if kept < c.least || kept > c.most {
+			t.Errorf("a last gain of %v was kept in %d of %d runs, want %d to %d", c.lastGain, kept, runs, c.least, c.most)
 		}
 	}
 }

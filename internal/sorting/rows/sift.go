@@ -13,15 +13,15 @@ import (
 // markBits is the number of rows for each word of marks.
 const markBits = 64
 
-func (s *sorter[W]) borrowMarks(n int) []uint64 {
-	return scratch.Numbers[uint64](&s.frame, (n+markBits-1)/markBits)
+func borrowMarks(f *scratch.Frame, n int) []uint64 {
+	return scratch.Numbers[uint64](f, (n+markBits-1)/markBits)
 }
 
 // sortAround sorts a piece whose keys mostly have one word, by sorting the rest.
 func (s *sorter[W]) sortAround(p piece, word W) {
 	keys, t := s.keys[p.from:p.to], s.table
-	start := s.frame.Mark()
-	marks := s.borrowMarks(len(keys))
+	f := scratch.OpenFrame() // of its own, so that sorting the rest can reuse its memory
+	marks := borrowMarks(f, len(keys))
 	for first := 0; first < len(keys); first += stage.ChunkWords {
 		chunk := keys[first:min(first+stage.ChunkWords, len(keys))]
 		s.stages.Mark(marks[first/markBits:], s.wordsOf(chunk), word, 0)
@@ -31,7 +31,7 @@ func (s *sorter[W]) sortAround(p piece, word W) {
 		m.sift(p.from, p.to, marks)
 	}
 	rest := p.from + stage.CountMarks(marks)
-	s.frame.Rewind(start)
+	f.Close()
 
 	s.sortPart(piece{from: rest, to: p.to, passes: p.passes - 1})
 	less := sort.Search(p.to-rest, func(i int) bool { return s.wordOf(s.keyOfRow(rest+i)) > word })
@@ -56,7 +56,7 @@ func (s *sorter[W]) tryTwoValues(p piece, drawn sample.Sample[W]) bool {
 	keys, t := s.keys[p.from:p.to], s.table
 	low, high := s.ties.Decode(drawn.Least()), s.ties.Decode(drawn.Greatest())
 	defer s.frame.Rewind(s.frame.Mark())
-	marks, lows := s.borrowMarks(len(keys)), 0
+	marks, lows := borrowMarks(&s.frame, len(keys)), 0
 	for first := 0; first < len(keys); first += stage.ChunkWords {
 		chunk := keys[first:min(first+stage.ChunkWords, len(keys))]
 		chunkMarks := marks[first/markBits:][:(len(chunk)+markBits-1)/markBits]
