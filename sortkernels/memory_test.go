@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/testing/steady"
 )
 
 func skipUnderRace(t *testing.T) {
@@ -21,7 +22,6 @@ func skipUnderRace(t *testing.T) {
 
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
 	skipUnderRace(t)
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // each collection makes a sync.Pool allocate
 	for _, d := range []workload.Distribution{
 		workload.Uniform, workload.Reversed, workload.SortedTail, workload.MostlyOne, workload.Range1000, workload.FewDistinct,
 	} {
@@ -42,7 +42,7 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 						continue
 					}
 					asDefault(v.plan, func() {
-						if allocs := testing.AllocsPerRun(5, func() { copy(keys, source); copy(narrow, narrowSource); call() }); allocs > 0 {
+						if allocs := steady.Allocs(func() { copy(keys, source); copy(narrow, narrowSource); call() }); allocs > 0 {
 							t.Errorf("%s of %d %s keys on %s allocates %v times", name, n, d, v.name, allocs)
 						}
 					})
