@@ -20,15 +20,7 @@ func SortWithIdx2[K Key, I, J any](keys []K, idx []I, idx2 []J) {
 
 // SortBy sorts items stably by their keys. It calls key once for each item, in
 // order, before it moves any.
-func SortBy[E any, K Key](items []E, key func(E) K) {
-	f := scratch.OpenFrame()
-	defer f.Close()
-	keys := scratch.Borrow[K](f, len(items))
-	for i, item := range items {
-		keys[i] = key(item)
-	}
-	SortWithIdx(keys, items)
-}
+func SortBy[E any, K Key](items []E, key func(E) K) { sortBy(engine.Default(), items, key) }
 
 // Argsort returns the positions of keys in the order that a stable sort would
 // put them. It leaves keys alone.
@@ -48,27 +40,37 @@ type SortWithIdxFunc[K Key, I any] func(keys []K, idx []I)
 // A SortWithIdx2Func is [SortWithIdx2] with options.
 type SortWithIdx2Func[K Key, I, J any] func(keys []K, idx []I, idx2 []J)
 
+// A SortByFunc is [SortBy] with options.
+type SortByFunc[E any, K Key] func(items []E, key func(E) K)
+
 // An ArgsortFunc is [ArgsortInto] with options.
 type ArgsortFunc[K Key] func(positions []int, keys []K)
 
 // GetSortWithIdxFunction returns a function that sorts as [SortWithIdx] does,
 // but with the given options.
 func GetSortWithIdxFunction[K Key, I any](opts ...Option) SortWithIdxFunc[K, I] {
-	p := planFor(opts)
+	p := engine.PlanOf(opts)
 	return func(keys []K, idx []I) { sortWithIdx(p, keys, idx) }
 }
 
 // GetSortWithIdx2Function returns a function that sorts as [SortWithIdx2] does,
 // but with the given options.
 func GetSortWithIdx2Function[K Key, I, J any](opts ...Option) SortWithIdx2Func[K, I, J] {
-	p := planFor(opts)
+	p := engine.PlanOf(opts)
 	return func(keys []K, idx []I, idx2 []J) { sortWithIdx2(p, keys, idx, idx2) }
+}
+
+// GetSortByFunction returns a function that sorts as [SortBy] does, but with the
+// given options.
+func GetSortByFunction[E any, K Key](opts ...Option) SortByFunc[E, K] {
+	p := engine.PlanOf(opts)
+	return func(items []E, key func(E) K) { sortBy(p, items, key) }
 }
 
 // GetArgsortFunction returns a function that works as [ArgsortInto] does, but
 // with the given options.
 func GetArgsortFunction[K Key](opts ...Option) ArgsortFunc[K] {
-	p := planFor(opts)
+	p := engine.PlanOf(opts)
 	return func(positions []int, keys []K) { argsortInto(p, positions, keys) }
 }
 
@@ -106,6 +108,16 @@ func sortWithIdx2[K Key, I, J any](p *engine.Plan, keys []K, idx []I, idx2 []J) 
 	rows.Add(&payloads, idx)
 	rows.Add(&payloads, idx2)
 	p.SortRows(engine.KeysOf(keys), payloads)
+}
+
+func sortBy[E any, K Key](p *engine.Plan, items []E, key func(E) K) {
+	f := scratch.OpenFrame()
+	defer f.Close()
+	keys := scratch.Borrow[K](f, len(items))
+	for i, item := range items {
+		keys[i] = key(item)
+	}
+	sortWithIdx(p, keys, items)
 }
 
 func argsortInto[K Key](p *engine.Plan, positions []int, keys []K) {

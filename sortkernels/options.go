@@ -2,12 +2,10 @@ package sortkernels
 
 import "github.com/lanesort/lanesort/internal/sorting/engine"
 
-// An Option changes how a function from one of the getters sorts.
+// An Option changes how a function sorts.
 type Option func(*options)
 
 type options engine.Options
-
-func planFor(opts []Option) *engine.Plan { return engine.PlanFor(engine.Apply(opts)) }
 
 // Descending reverses the order, so that NaNs come last. Carrying sorts still
 // keep ties in their input order.

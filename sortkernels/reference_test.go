@@ -69,7 +69,7 @@ func upTo(n int) []int {
 }
 
 func permuted[T any](values []T, positions []int) []T {
-	result := make([]T, len(values))
+	result := make([]T, len(positions))
 	for i, position := range positions {
 		result[i] = values[position]
 	}
@@ -182,27 +182,29 @@ func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
 	}
 }
 
-// checkSelections checks the functions that take no options, and that every
-// kernel leaves the same arrangement.
+// checkSelections checks the functions that do not sort all the keys, and that every
+// kernel leaves the same arrangement. The variants must agree in direction.
 func checkSelections[K Key](t failer, what string, keys []K, k int, variants []variant) {
 	t.Helper()
-	n, sorted := len(keys), wantSorted(keys, false)
-	a, b := slices.Sorted(slices.Values(keys[:k])), slices.Sorted(slices.Values(keys[k:]))
+	descends := variants[0].plan.Descending
+	n, sorted := len(keys), wantSorted(keys, descends)
+	a, b := permuted(keys, wantOrder(keys[:k], descends)), permuted(keys[k:], wantOrder(keys[k:], descends))
 	arrangements := map[string][]K{}
 	check := func(call, kernel string, cut int, f func(keys []K)) []K {
 		got, what := slices.Clone(keys), fmt.Sprintf("%s at %d: %s of %d %T on %s", call, k, what, n, K(0), kernel)
 		if f(got); arrangements[call] == nil {
 			arrangements[call] = got
-			sameBits(t, what, append(wantSorted(got[:cut], false), wantSorted(got[cut:], false)...), sorted)
+			sameBits(t, what, append(wantSorted(got[:cut], descends), wantSorted(got[cut:], descends)...), sorted)
 		}
 		sameBits(t, what, got, arrangements[call])
 		return got
 	}
 	for _, v := range variants {
 		asDefault(v.plan, func() {
-			got := check("Sort", v.name, 0, Sort[K])
-			sameBits(t, "Sort: "+what, got, sorted)
-			got = check("Merge", v.name, 0, func(dst []K) { Merge(dst, a, b) })
+			if !descends { // Sort itself knows that the default ascends
+				sameBits(t, "Sort: "+what, check("Sort", v.name, 0, Sort[K]), sorted)
+			}
+			got := check("Merge", v.name, 0, func(dst []K) { Merge(dst, a, b) })
 			sameBits(t, "Merge: "+what, got, sorted)
 			got = check("PartialSort", v.name, k, func(keys []K) { PartialSort(keys, k) })
 			sameBits(t, "PartialSort: "+what, got[:k], sorted[:k])
@@ -211,7 +213,7 @@ func checkSelections[K Key](t failer, what string, keys []K, k int, variants []v
 			}
 			got = check("Select", v.name, k, func(keys []K) { Select(keys, k) })
 			sameBits(t, "Select: "+what, got[k:k+1], sorted[k:k+1])
-			less, _ := slices.BinarySearchFunc(sorted, sorted[k], compareKeysOnly)
+			less := slices.IndexFunc(sorted, func(key K) bool { return bitsOf(key) == bitsOf(sorted[k]) })
 			check("Partition", v.name, less, func(keys []K) {
 				sameBits(t, "Partition's count: "+what, []int{Partition(keys, sorted[k])}, []int{less})
 			})
@@ -226,6 +228,7 @@ func checkEverything[K Key](t *testing.T, what string, keys []K) {
 	for _, k := range []int{0, len(keys) / 3, len(keys)} {
 		checkSelections(t, what, keys, k, ascending)
 	}
+	checkSelections(t, what+", descending", keys, len(keys)/3, descending)
 }
 
 // specials returns the values of K that sorts have got wrong.

@@ -23,7 +23,7 @@ type Choice struct {
 // Explain returns the kernel that sorts n keys of type K, alone or with a
 // payload, and why. Shortcuts that depend on the keys may spare it the work.
 func Explain[K Key](n int, payload bool, opts ...Option) Choice {
-	r := planFor(opts).Rule(recipe.Class{KeyBits: 8 * raw.Size[K](), Payload: payload}, n)
+	r := engine.PlanOf(opts).Rule(recipe.Class{KeyBits: 8 * raw.Size[K](), Payload: payload}, n)
 	return Choice{Kernel: r.Kernel.Name, Reason: r.Reason}
 }
 

@@ -28,6 +28,6 @@ func GetSortFunction[K Key](opts ...Option) SortFunc[K] {
 	if len(opts) == 0 {
 		return Sort[K]
 	}
-	p := planFor(opts)
+	p := engine.PlanOf(opts)
 	return func(keys []K) { p.Sort(engine.KeysOf(keys)) }
 }

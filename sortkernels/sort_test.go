@@ -217,7 +217,20 @@ func TestGetters(t *testing.T) {
 			sameBits(t, "Argsort", idx2, positions)
 			got = slices.Clone(keys)
 			GetSortFunction[float32](opts...)(got)
-			sameBits(t, "Sort", got, wantSorted(keys, opts != nil))
+			sorted := wantSorted(keys, opts != nil)
+			sameBits(t, "Sort", got, sorted)
+
+			idx = upTo(n)
+			GetSortByFunction[int, float32](opts...)(idx, func(i int) float32 { return keys[i] })
+			sameBits(t, "SortBy", idx, positions)
+			got = slices.Clone(keys)
+			GetSelectFunction[float32](opts...)(got, 1)
+			sameBits(t, "Select", got[1:2], sorted[1:2])
+			GetPartialSortFunction[float32](opts...)(got, 4)
+			sameBits(t, "PartialSort", got[:4], sorted[:4])
+			sameBits(t, "Partition", []int{GetPartitionFunction[float32](opts...)(got, sorted[3])}, []int{slices.Index(sorted, sorted[3])})
+			GetMergeFunction[float32](opts...)(got, sorted[n/2:], sorted[:n/2])
+			sameBits(t, "Merge", got, sorted)
 		}
 	}
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/rows"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // Keys are a slice of numbers of any type.
@@ -24,6 +26,12 @@ type Keys struct {
 // KeysOf returns a view of keys.
 func KeysOf[K order.Key](keys []K) Keys {
 	return Keys{raw.Slice[byte](keys), uint8(bits.TrailingZeros(uint(raw.Size[K]()))), order.KindOf[K]()}
+}
+
+// Slice returns keys[from:to].
+func (keys Keys) Slice(from, to int) Keys {
+	keys.bytes = keys.bytes[from<<keys.width : to<<keys.width]
+	return keys
 }
 
 // Sort sorts keys.
@@ -39,19 +47,42 @@ func (p *Plan) Order(positions []int, keys Keys) {
 	p.widths[keys.width].order(&p.Options, positions, keys)
 }
 
-// The rest take the ascending order, whatever the options. A word is a key as
-// order.WordOf gives it.
-
-// Select puts the right key at position k, the lesser before it and the greater after.
+// Select puts the right key at position k, those that sort before it in front and the
+// others behind.
 func (p *Plan) Select(keys Keys, k int) { p.widths[keys.width].selectKey(&p.Options, keys, k) }
 
-// Partition moves the keys below a word to the front, and returns their number.
-func (p *Plan) Partition(keys Keys, word uint64) int {
-	return p.widths[keys.width].partition(keys, word)
+// Merge merges a and b, which are sorted, into dst.
+func (p *Plan) Merge(dst, a, b Keys) { p.widths[dst.width].merge(&p.Options, dst, a, b) }
+
+// Partition moves the keys that sort before a pivot to the front, and returns their
+// number. The pivot is a word, as order.WordOf gives it.
+func (p *Plan) Partition(keys Keys, pivot uint64) int {
+	return p.widths[keys.width].partition(&p.Options, keys, pivot)
 }
 
-// Merge merges a and b, which are sorted, into dst.
-func (p *Plan) Merge(dst, a, b Keys) { p.widths[dst.width].merge(dst, a, b) }
+// The rest take the ascending order, whatever the options.
 
 // Bounds returns the words of the least and the greatest of one or more integers.
 func (p *Plan) Bounds(keys Keys) (lo, hi uint64) { return p.widths[keys.width].bounds(keys) }
+
+// MarkUpTo sets bit i of marks if keys[i] comes no later than a bound, in the order of
+// stable sorts or its reverse. The bound is a word of that order. There are at most
+// stage.ChunkWords keys, and the buffer has a word for each.
+func (p *Plan) MarkUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64) {
+	p.widths[keys.width].markUpTo(marks, keys, bound, reverse, buffer)
+}
+
+// SortPairs sorts at least two words stably, and moves the rows with them.
+func (p *Plan) SortPairs(words []uint64, positions []int, threads int) {
+	var payloads rows.Payloads
+	rows.Add(&payloads, positions)
+	p.words64.carrying.at(len(words)).Sort(words, order.Code[uint64]{}, &payloads, threads)
+}
+
+// WordStages returns the stages for n words.
+func (p *Plan) WordStages(n int) *stage.Table[uint64] { return p.words64.alone.at(n).Stages }
+
+// ParallelMinKeys returns how many of n pairs repay a thread.
+func (p *Plan) ParallelMinKeys(n int) int {
+	return p.words64.carrying.at(n).Get(recipe.ParallelMinKeys)
+}

@@ -38,8 +38,9 @@ type Plan struct {
 	// Problems are the reasons why settings were passed over.
 	Problems []error
 
-	rules  map[recipe.Class][]Rule // each by increasing MinKeys, from 0
-	widths [4]width                // for keys of 1, 2, 4 and 8 bytes
+	rules   map[recipe.Class][]Rule // each by increasing MinKeys, from 0
+	widths  [4]width                // for keys of 1, 2, 4 and 8 bytes
+	words64 *methods[uint64]        // the last of those
 }
 
 // NewPlan returns the plan of some options in e. It logs nothing.
@@ -57,7 +58,7 @@ func (e *Environment) NewPlan(o Options) *Plan {
 		}
 		p.rules[class] = rules
 	}
-	p.widths = resolve(p.rules)
+	p.resolve()
 	return p
 }
 

@@ -46,6 +46,14 @@ func firstPlan() *Plan {
 	return p
 }
 
+// PlanOf returns the plan of a list of options, as Apply takes them.
+func PlanOf[Own ~optionFields, Option ~func(*Own)](list []Option) *Plan {
+	if len(list) == 0 {
+		return Default()
+	}
+	return PlanFor(Apply(list))
+}
+
 // PlanFor returns the plan of some options, and logs what it passes over.
 func PlanFor(o Options) *Plan {
 	if o.Kernel == "" && o.Profile == nil {

@@ -56,11 +56,12 @@ func (t *tables[W]) wordsMethod(rule *Rule) *words.Method[W] {
 }
 
 // resolve turns the rules for the keys of one size into methods.
-func (t *tables[W]) resolve(rules map[recipe.Class][]Rule) width {
+func (t *tables[W]) resolve(rules map[recipe.Class][]Rule) *methods[W] {
 	m, keyBits := &methods[W]{}, 8*raw.Size[W]()
 	for kind := range order.Kinds {
 		m.ascending[kind] = order.CodeOf[W](kind)
 		m.descending[kind] = m.ascending[kind].Reversed()
+		m.ties[kind] = m.ascending[kind].Ties()
 	}
 	for _, rule := range rules[recipe.Class{KeyBits: keyBits}] {
 		m.alone = append(m.alone, sized[*words.Method[W]]{rule.MinKeys, t.wordsMethod(&rule)})
@@ -76,6 +77,7 @@ func (t *tables[W]) resolve(rules map[recipe.Class][]Rule) width {
 	return m
 }
 
-func resolve(rules map[recipe.Class][]Rule) [4]width {
-	return [...]width{tables8.resolve(rules), tables16.resolve(rules), tables32.resolve(rules), tables64.resolve(rules)}
+func (p *Plan) resolve() {
+	p.words64 = tables64.resolve(p.rules)
+	p.widths = [...]width{tables8.resolve(p.rules), tables16.resolve(p.rules), tables32.resolve(p.rules), p.words64}
 }

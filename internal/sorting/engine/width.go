@@ -14,14 +14,16 @@ type width interface {
 	sortRows(o *Options, keys Keys, payloads rows.Payloads)
 	order(o *Options, positions []int, keys Keys)
 	selectKey(o *Options, keys Keys, k int)
-	partition(keys Keys, word uint64) int
-	merge(dst, a, b Keys)
+	partition(o *Options, keys Keys, pivot uint64) int
+	merge(o *Options, dst, a, b Keys)
+	markUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64)
 	bounds(keys Keys) (lo, hi uint64)
 }
 
 // methods are a width's rules, resolved.
 type methods[W order.Word] struct {
 	ascending, descending [order.Kinds]order.Code[W]
+	ties                  [order.Kinds]order.Ties[W] // ascending
 	alone                 bySize[*words.Method[W]]
 	widened               bySize[*words.Method[uint32]] // for keys of under 32 bits
 	carrying              bySize[*rows.Method[W]]
@@ -75,20 +77,20 @@ func (m *methods[W]) order(o *Options, positions []int, keys Keys) {
 }
 
 func (m *methods[W]) selectKey(o *Options, keys Keys, k int) {
-	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
+	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
 	unsorted := m.alone.at(len(words)).Corner(words, k, code)
 	m.alone.at(len(unsorted)).Sort(unsorted, code, o.Limits)
 }
 
-func (m *methods[W]) partition(keys Keys, word uint64) int {
-	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
+func (m *methods[W]) partition(o *Options, keys Keys, pivot uint64) int {
+	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
-	return m.alone.at(len(words)).Partition(words, W(word), code)
+	return m.alone.at(len(words)).Partition(words, code.Encode(m.ascending[keys.kind].Decode(W(pivot))), code)
 }
 
-func (m *methods[W]) merge(dst, a, b Keys) {
-	words, code := raw.Slice[W](dst.bytes), m.ascending[dst.kind]
+func (m *methods[W]) merge(o *Options, dst, a, b Keys) {
+	words, code := raw.Slice[W](dst.bytes), m.code(o, dst)
 	raw.AnnounceWrite(words)
 	raw.AnnounceRead(a.bytes)
 	raw.AnnounceRead(b.bytes)
@@ -100,4 +102,23 @@ func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
 	raw.AnnounceRead(words)
 	least, greatest := m.alone.at(len(words)).Stages.KeyBounds(words, code)
 	return uint64(least), uint64(greatest)
+}
+
+func (m *methods[W]) markUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64) {
+	words, ties := raw.Slice[W](keys.bytes), &m.ties[keys.kind]
+	raw.AnnounceRead(words)
+	stages := m.alone.at(len(words)).Stages
+	lo, span := W(0), W(bound)
+	if reverse {
+		lo, span = span, ^span
+	}
+	if !ties.IsFloat() {
+		// Flipping the sign bit is the same as adding it.
+		stages.Mark(marks, words, lo+ties.Flip, span)
+		return
+	}
+	encoded := raw.Slice[W](buffer)[:len(words)]
+	stages.Encode(encoded, words, ties.Code)
+	stages.Tie(encoded, ties)
+	stages.Mark(marks, encoded, lo, span)
 }

@@ -1,0 +1,31 @@
+package columns
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/team"
+)
+
+// minMovesEach repay a goroutine.
+const minMovesEach = 1 << 15
+
+// Permute sets items[i] to the old items[order[i]], by way of a copy in f.
+func Permute[E any](f *scratch.Frame, items []E, order []int, threads int) {
+	old := scratch.Borrow[E](f, len(items))
+	raw.Move(old, items)
+	if threads := team.Size(threads, len(items), minMovesEach); threads > 1 {
+		team.Run(threads, func(thread int) {
+			from, to := team.Share(len(items), thread, threads)
+			gather(items[from:to], old, order[from:to])
+		})
+		return
+	}
+	gather(items, old, order)
+}
+
+func gather[E any](dst, src []E, order []int) {
+	dst = dst[:len(order)]
+	for i, row := range order {
+		dst[i] = src[row]
+	}
+}

@@ -1,0 +1,40 @@
+package columns
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+)
+
+// OfStrings returns a column of keys.
+func OfStrings[S raw.Text](keys []S) Column {
+	return OfTexts(len(keys), (&stringSlice[S]{keys: keys}).texts)
+}
+
+type stringSlice[S raw.Text] struct {
+	keys   []S
+	column []Column // over keys, once it has been pooled
+}
+
+func (s *stringSlice[S]) texts(dst []string, rows []int) {
+	keys, dst := s.keys, dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = raw.String(keys[row])
+	}
+}
+
+// SortStrings sorts keys stably.
+func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
+	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()
+	s, f := pool.Get(), scratch.OpenFrame()
+	if s.column == nil {
+		s.column = []Column{OfTexts(0, s.texts)}
+	}
+	s.keys, s.column[0].Rows = keys, len(keys)
+	rows := scratch.Numbers[int](f, len(keys))
+	Order(p, rows, nil, s.column)
+	Permute(f, keys, rows, p.Threads)
+	s.keys = nil
+	pool.Put(s)
+	f.Close()
+}

@@ -1,0 +1,159 @@
+package columns
+
+import (
+	"strings"
+)
+
+// A layout says what the word of a text holds. From the top, that is perhaps how the text
+// compares with a pivot, then some bytes padded with zeros, and in the last byte how
+// many of those are real. One more than fit means that the text goes on.
+type layout struct {
+	bytes   int
+	pivoted bool
+}
+
+var (
+	plain   = layout{bytes: 7}
+	pivoted = layout{bytes: 5, pivoted: true}
+)
+
+// The top of a pivoted word counts the bytes that a text shares with the pivot: up from
+// 0 if it is less, and down from twice maxShared if it is greater. So one round passes
+// any common prefix, and many different ones.
+const (
+	sharedBits = 16
+	maxShared  = 1<<(sharedBits-1) - 1
+)
+
+// progress returns how many bytes the texts with a word have in common, and whether
+// they have more.
+func (l *layout) progress(word uint64) (read int, goesOn bool) {
+	if l.pivoted {
+		code := int(word >> (64 - sharedBits))
+		read = min(code, 2*maxShared-code)
+	}
+	return read + l.bytes, int(word&0xff) > l.bytes
+}
+
+// comparedRows is the most texts that are ranked faster by comparing every pair.
+const comparedRows = 3
+
+// readTexts sets the words of a run from the field and the depth that it has reached.
+func (s *sorter) readTexts(r run) round {
+	f, words, rows := &s.fields[r.field], s.words[r.from:r.to], s.rows[r.from:r.to]
+	// Rows that tie so far are all null, or none is.
+	if r.depth == 0 && s.isNull(f, rows[:1]) {
+		clear(words)
+		return round{next: r.field + 1}
+	}
+	if len(rows) <= comparedRows {
+		rank(words, s.textsOf(f, rows), r.depth)
+		flipAll(words, f.flip)
+		return round{next: r.field + 1}
+	}
+	how := reading{field: f, depth: r.depth, pivot: s.choosePivot(f, rows, r.depth)}
+	s.fill(words, rows, how)
+	read := round{next: r.field + 1, layout: &plain, depth: r.depth, flip: f.flip}
+	if how.pivot != "" {
+		read.layout = &pivoted
+	}
+	return read
+}
+
+// isNull reports whether a single row is null.
+func (s *sorter) isNull(f *field, row []int) bool {
+	if f.valid == nil {
+		return false
+	}
+	f.valid(s.flags[:1], row)
+	return s.flags[0] == 0
+}
+
+// textsOf returns the texts of up to batchRows rows. They are valid until the next call.
+func (s *sorter) textsOf(f *field, rows []int) []string {
+	s.longest = max(s.longest, len(rows))
+	texts := s.texts[:len(rows)]
+	f.texts(texts, rows)
+	return texts
+}
+
+// touchTexts brings the bytes of some rows near a depth into the cache.
+func (s *sorter) touchTexts(f *field, rows []int, depth int) {
+	var sum byte
+	for _, text := range s.textsOf(f, rows) {
+		if text != "" {
+			sum += text[min(depth, len(text)-1)]
+		}
+	}
+	s.flags[0] = uint64(sum) // or the compiler would drop the loads
+}
+
+// rank sets each word to the number of texts that are less.
+func rank(words []uint64, texts []string, depth int) {
+	clear(words)
+	for i, a := range texts {
+		for j, b := range texts[:i] {
+			sign := strings.Compare(a[depth:], b[depth:])
+			words[i] += Bit(sign > 0)
+			words[j] += Bit(sign < 0)
+		}
+	}
+}
+
+// choosePivot returns the rest of a text that shares a whole word with many others, if a
+// sample shows one. A plain round would leave those tied.
+func (s *sorter) choosePivot(f *field, rows []int, depth int) string {
+	n, sample := len(rows), s.picked[:3]
+	sample[0], sample[1], sample[2] = rows[n/4], rows[n/2], rows[n-1-n/8]
+	texts := s.textsOf(f, sample)
+	for i, a := range texts {
+		for _, b := range texts[:i] {
+			a, b := a[depth:], b[depth:]
+			if len(a) >= 8 && len(b) >= 8 && load64(a) == load64(b) {
+				return max(a, b)
+			}
+		}
+	}
+	return ""
+}
+
+func (s *sorter) readTextBatch(how *reading, words []uint64, rows []int) {
+	texts := s.textsOf(how.field, rows)
+	if how.pivot == "" {
+		plainWords(words, texts, how.depth)
+	} else {
+		pivotedWords(words, texts, how.depth, how.pivot)
+	}
+	flipAll(words, how.field.flip)
+}
+
+func plainWords(words []uint64, texts []string, depth int) {
+	words = words[:len(texts)]
+	for i, text := range texts {
+		text = text[depth:]
+		if len(text) >= 8 {
+			words[i] = load64(text)&^0xff | 8
+		} else {
+			words[i] = loadShort(text) | uint64(len(text))
+		}
+	}
+}
+
+func pivotedWords(words []uint64, texts []string, depth int, pivot string) {
+	pivot = pivot[:min(len(pivot), maxShared)]
+	for i, text := range texts {
+		text = text[depth:]
+		shared := commonPrefix(text, pivot)
+		code := shared
+		if shared < len(text) && (shared == len(pivot) || text[shared] > pivot[shared]) {
+			code = 2*maxShared - shared
+		}
+		var next uint64
+		if text = text[shared:]; len(text) >= 8 {
+			next = load64(text)
+		} else {
+			next = loadShort(text)
+		}
+		words[i] = uint64(code)<<(64-sharedBits) | next>>sharedBits&^0xff | uint64(min(len(text), pivoted.bytes+1))
+	}
+}

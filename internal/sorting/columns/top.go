@@ -1,0 +1,178 @@
+package columns
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+	"github.com/lanesort/lanesort/internal/sorting/team"
+)
+
+// Top writes the first len(top) rows that Order would.
+func Top(p *engine.Plan, top []int, by []Column) {
+	k, n := len(top), by[0].Rows
+	if k == 0 {
+		return
+	}
+	s := newSorter(p, by)
+	defer s.release()
+	threads := max(min(s.teamSize(n), n/k/minRowsEach), 1)
+	if threads == 1 {
+		s.top(top, 0, n)
+		return
+	}
+	tops := scratch.Numbers[int](&s.frame, threads*k)
+	team.Run(threads, func(thread int) {
+		h := s.helper()
+		from, to := team.Share(n, thread, threads)
+		h.top(tops[thread*k:][:k], from, to)
+		h.release()
+	})
+	s.sort(tops)
+	copy(top, tops)
+}
+
+// With fewer than minRowsEach for each that is wanted, sorting them all is faster than a scan.
+const minRowsEach = 8
+
+// top finds the first rows of a range. It collects those that precede the last of the best
+// so far, and whenever it has many, sorts them to find a better bound.
+func (s *sorter) top(top []int, from, to int) {
+	k, n := len(top), to-from
+	first := min(k+max(k, batchRows), n)
+	if n/minRowsEach < k {
+		first = n
+	}
+	// Bounds that soon go stale mean ordered input, which is sorted faster in bulk.
+	limit, maxLimit := first, min(first+maxExtraRows, n)
+	kept := scratch.Numbers[int](&s.frame, maxLimit+min(stage.ChunkWords, n-first))[:first]
+	countFrom(from, kept)
+	s.sort(kept)
+	kept = kept[:k]
+
+	bound := s.newBound()
+	s.setBound(bound, kept[k-1])
+	for next, sortedAt := from+first, from+first; next < to; {
+		end := min(next+stage.ChunkWords, to)
+		kept = s.collect(kept, bound, next, end)
+		if next = end; len(kept) >= limit {
+			if next-sortedAt < 2*len(kept) {
+				limit = min(2*limit, maxLimit)
+			}
+			s.sort(kept)
+			kept, sortedAt = kept[:k], next
+			s.setBound(bound, kept[k-1])
+		}
+	}
+	s.sort(kept)
+	copy(top, kept)
+}
+
+// maxExtraRows keep the rows that are collected in cache.
+const maxExtraRows = 4096
+
+// A bound is a row that others must precede.
+type bound struct {
+	row    []int    // just the one
+	words  []uint64 // of its fields that are numbers, or 0 where it is null
+	isNull []bool
+	marks  []uint64
+	buffer []uint64
+	tied   []int
+}
+
+func (s *sorter) newBound() bound {
+	return bound{
+		row:    scratch.Numbers[int](&s.frame, 1),
+		words:  scratch.Numbers[uint64](&s.frame, len(s.fields)),
+		isNull: scratch.Borrow[bool](&s.frame, len(s.fields)),
+		marks:  scratch.Numbers[uint64](&s.frame, stage.ChunkWords/64),
+		buffer: scratch.Numbers[uint64](&s.frame, stage.ChunkWords),
+		tied:   scratch.Numbers[int](&s.frame, stage.ChunkWords),
+	}
+}
+
+func (s *sorter) setBound(b bound, row int) {
+	b.row[0] = row
+	for i := range s.fields {
+		f := &s.fields[i]
+		if b.isNull[i] = s.isNull(f, b.row); f.words != nil {
+			f.words(b.words[i:i+1], b.row)
+		}
+	}
+}
+
+// collect appends the rows of a range that precede the bound, in no certain order but
+// that equal ones keep theirs. The bound is an earlier row, and so wins a tie.
+func (s *sorter) collect(kept []int, b bound, from, to int) []int {
+	for tied := range slices.Chunk(s.screen(b, from, to), batchRows) {
+		for i := 0; i < len(s.fields) && len(tied) > 0; i++ {
+			switch f := &s.fields[i]; {
+			case b.isNull[i]: // and so are the rows that tie
+			case f.words != nil:
+				kept, tied = s.siftByWords(kept, tied, f, b.words[i])
+			default:
+				kept, tied = s.siftByTexts(kept, tied, f, b.row)
+			}
+		}
+	}
+	return kept
+}
+
+// screen returns the rows of a range, less some that a vector scan of the first column
+// shows to follow the bound.
+func (s *sorter) screen(b bound, from, to int) []int {
+	first := 0
+	if s.fields[0].putsNullsLast && !b.isNull[1] {
+		first = 1 // whatever a null's slot holds, the row follows the bound
+	}
+	f := &s.fields[first]
+	if f.keys == nil {
+		countFrom(from, b.tied[:to-from])
+		return b.tied[:to-from]
+	}
+	marks, rows := b.marks[:(to-from+63)/64], b.tied[:0]
+	s.plan.MarkUpTo(marks, f.keys.Slice(from, to), b.words[first], f.flip != 0, b.buffer)
+	for i, mark := range marks {
+		for ; mark != 0; mark &= mark - 1 {
+			rows = append(rows, from+64*i+bits.TrailingZeros64(mark))
+		}
+	}
+	return rows
+}
+
+// siftByWords appends to kept the rows that precede a word, and returns those that tie with it.
+func (s *sorter) siftByWords(kept, rows []int, f *field, bound uint64) (_, tied []int) {
+	words, tied := s.flags[:len(rows)], rows[:0]
+	f.words(words, rows)
+	for i, word := range words {
+		if word^f.flip < bound^f.flip {
+			kept = append(kept, rows[i])
+		} else if word == bound {
+			tied = append(tied, rows[i])
+		}
+	}
+	return kept, tied
+}
+
+// siftByTexts is siftByWords for texts.
+func (s *sorter) siftByTexts(kept, rows []int, f *field, boundRow []int) (_, tied []int) {
+	bound, tied := s.textsOf(f, boundRow)[0], rows[:0]
+	for i, text := range s.textsOf(f, rows) {
+		var sign int
+		if text != "" && bound != "" && text[0] != bound[0] {
+			sign = int(text[0]) - int(bound[0])
+		} else {
+			sign = strings.Compare(text, bound)
+		}
+		if sign == 0 {
+			tied = append(tied, rows[i])
+		} else if sign^int(f.flip) < 0 {
+			kept = append(kept, rows[i])
+		}
+	}
+	return kept, tied
+}
