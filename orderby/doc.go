@@ -15,8 +15,7 @@
 //
 // # Memory
 //
-// Scratch memory is pooled. Beside the positions, a sort takes about 26 bytes a row,
-// and 8 more if its first columns are narrow numbers. Permute and Sort also take a
-// copy of the items. Top takes as much for each row that it returns, twice over, and
-// a few hundred KiB.
+// Scratch memory is pooled. Beside the positions, a sort usually takes 26 to 34 bytes
+// a row. Permute and Sort also take a copy of the items. What Top takes follows the
+// number of rows that it returns.
 package orderby

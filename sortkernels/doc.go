@@ -1,5 +1,5 @@
-// Package sortkernels sorts numbers, alone or with payloads, using the fastest
-// kernel that the CPU can run.
+// Package sortkernels sorts numbers, alone or with payloads, and strings, using the
+// fastest kernel that the CPU can run. Package orderby sorts by several columns.
 //
 // # One result everywhere
 //

@@ -47,3 +47,15 @@ func ExampleGetSortFunction() {
 	fmt.Println(keys)
 	// Output: [21 3 0 -8]
 }
+
+func ExampleSortStrings() {
+	words := []string{"pear", "Fig", "apple", "fig"}
+
+	sortkernels.SortStrings(words)
+	fmt.Println(words)
+	sortkernels.SortStrings(words, sortkernels.Descending())
+	fmt.Println(words)
+	// Output:
+	// [Fig apple fig pear]
+	// [pear fig apple Fig]
+}

@@ -1,5 +1,5 @@
-// Tour sorts some millions of keys on one core and on in-process ranks, checks
-// each result against slices.Sort, and prints the speed of both.
+// Tour sorts numbers, strings and a table, checks each result against the standard
+// library's, and prints the speed of both.
 package main
 
 import (
@@ -12,20 +12,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/comm/local"
-	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-const (
-	ranks   = 4
-	repeats = 3 // the first run also pays for scratch memory that later ones reuse
-)
+// repeats are needed because the first run also pays for scratch memory that later ones reuse.
+const repeats = 3
 
 func main() {
 	log.SetFlags(0)
-	if err := tour(os.Stdout, 4_000_000); err != nil {
+	if err := tour(os.Stdout, 1_000_000); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -34,49 +29,54 @@ func tour(w io.Writer, n int) error {
 	if err := sortkernels.Check(); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "Sorting %d random keys (lanesort: best of %d runs).\n\n", n, repeats)
-	fmt.Fprintf(w, "%-8s  %-9s  %-14s  %9s  %11s  %8s\n", "type", "where", "kernel", "lanesort", "slices.Sort", "speed-up")
+	fmt.Fprintf(w, "Sorting %d random items with the kernel %s (best of %d runs).\n\n", n, sortkernels.Explain[uint64](n, false).Kernel, repeats)
+	fmt.Fprintf(w, "%-26s  %9s  %16s  %8s\n", "items", "lanesort", "standard library", "speed-up")
 	random := rand.New(rand.NewPCG(1, 2))
 	err := errors.Join(
-		compare(w, generate(n, random.Uint64)),
-		compare(w, generate(n, random.Uint32)),
-		compare(w, generate(n, random.NormFloat64)),
+		numbers(w, generate(n, random.Uint64)),
+		numbers(w, generate(n, random.Uint32)),
+		numbers(w, generate(n, random.NormFloat64)),
+		urls(w, n, random),
+		table(w, n, random),
 	)
 	if err == nil {
-		fmt.Fprintln(w, "\nEvery result equals that of slices.Sort.")
+		fmt.Fprintln(w, "\nEvery result equals that of slices.Sort or slices.SortFunc.")
 	}
 	return err
 }
 
-func generate[K sortkernels.Key](n int, next func() K) []K {
-	keys := make([]K, n)
-	for i := range keys {
-		keys[i] = next()
+func generate[E any](n int, next func() E) []E {
+	items := make([]E, n)
+	for i := range items {
+		items[i] = next()
 	}
-	return keys
+	return items
 }
 
-// compare prints a row for each way to sort keys.
-func compare[K sortkernels.Key](w io.Writer, keys []K) error {
-	want := slices.Clone(keys)
-	start := time.Now()
-	slices.Sort(want)
-	baseline := time.Since(start)
+// A way sorts items, and returns them in one or more parts.
+type way[E any] struct {
+	name string
+	sort func(items []E) ([][]E, error)
+}
 
-	for _, way := range []struct {
-		where string
-		share int // keys in one local sort
-		sort  func([]K) ([][]K, error)
-	}{
-		{"one core", len(keys), func(keys []K) ([][]K, error) {
-			sortkernels.Sort(keys)
-			return [][]K{keys}, nil
-		}},
-		{fmt.Sprint(ranks, " ranks"), len(keys) / ranks, onRanks[K]},
-	} {
+func inPlace[E any](name string, sort func([]E)) way[E] {
+	return way[E]{name, func(items []E) ([][]E, error) {
+		sort(items)
+		return [][]E{items}, nil
+	}}
+}
+
+// compare prints a row for each way to sort items.
+func compare[E comparable](w io.Writer, items []E, standard func([]E), ways ...way[E]) error {
+	want := slices.Clone(items)
+	start := time.Now()
+	standard(want)
+	baseline := time.Since(start).Seconds()
+
+	for _, way := range ways {
 		var times []time.Duration
 		for range repeats {
-			input := slices.Clone(keys)
+			input := slices.Clone(items)
 			start := time.Now()
 			parts, err := way.sort(input)
 			times = append(times, time.Since(start))
@@ -84,24 +84,11 @@ func compare[K sortkernels.Key](w io.Writer, keys []K) error {
 				return err
 			}
 			if !slices.Equal(slices.Concat(parts...), want) {
-				return fmt.Errorf("%T on %s: the result differs from that of slices.Sort", keys, way.where)
+				return fmt.Errorf("%s: the result differs from the standard library's", way.name)
 			}
 		}
 		best := slices.Min(times).Seconds()
-		fmt.Fprintf(w, "%-8T  %-9s  %-14s  %6.1f ms  %8.1f ms  %7.1fx\n", K(0), way.where,
-			sortkernels.Explain[K](way.share, false).Kernel, 1e3*best, 1e3*baseline.Seconds(), baseline.Seconds()/best)
+		fmt.Fprintf(w, "%-26s  %6.1f ms  %13.1f ms  %7.1fx\n", way.name, 1e3*best, 1e3*baseline, baseline/best)
 	}
 	return nil
-}
-
-// onRanks gives each rank a share of keys, and returns what each holds
-// afterwards. With mpi.Run in place of local.Run the ranks would be processes.
-func onRanks[K sortkernels.Key](keys []K) ([][]K, error) {
-	parts := make([][]K, ranks)
-	err := local.Run(ranks, func(c *comm.Comm) (err error) {
-		from, to := len(keys)*c.Rank()/ranks, len(keys)*(c.Rank()+1)/ranks
-		parts[c.Rank()], err = hypercube.Sort(c, keys[from:to:to])
-		return err
-	})
-	return parts, err
 }
