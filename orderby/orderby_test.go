@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/testing/recipes"
+	"github.com/lanesort/lanesort/internal/testing/steady"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -211,14 +211,13 @@ func TestSteadyStateAllocatesOnlyTheResult(t *testing.T) {
 	if raw.Race {
 		t.Skip("the race detector makes pools drop what they are given")
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // each collection makes a sync.Pool allocate
 	const n = 10_000
 	r := rand.New(rand.NewPCG(2, 2))
 	by := []orderby.Column{bools(r, n).column, integers[int8](r, n).column, anyStrings(r, n).column, floats[float64](r, n).column}
 	items, order := upTo(n), r.Perm(n)
 	for name, c := range map[string]struct {
 		call    func()
-		results float64
+		results int
 	}{
 		"Argsort": {func() { orderby.Argsort(by) }, 1},
 		"Top":     {func() { orderby.Top(10, by) }, 1},
@@ -226,7 +225,7 @@ func TestSteadyStateAllocatesOnlyTheResult(t *testing.T) {
 		"Sort":    {func() { orderby.Sort(items, by) }, 0},
 		"Permute": {func() { orderby.Permute(items, order) }, 0},
 	} {
-		if allocs := testing.AllocsPerRun(5, c.call); allocs > c.results {
+		if allocs := steady.Allocs(c.call); allocs > c.results {
 			t.Errorf("%s allocates %v times", name, allocs)
 		}
 	}

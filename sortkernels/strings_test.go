@@ -12,6 +12,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/testing/guard"
+	"github.com/lanesort/lanesort/internal/testing/steady"
 	"github.com/lanesort/lanesort/internal/testing/texts"
 )
 
@@ -121,12 +122,9 @@ func TestStringsLeaveNothingBehind(t *testing.T) {
 	skipUnderRace(t)
 	source := texts.Patterns["paths"](rand.New(rand.NewPCG(11, 12)), 5000)
 	keys := slices.Clone(source)
-	func() {
-		defer debug.SetGCPercent(debug.SetGCPercent(-1)) // each collection makes a sync.Pool allocate
-		if allocs := testing.AllocsPerRun(5, func() { copy(keys, source); SortStrings(keys) }); allocs > 0 {
-			t.Errorf("SortStrings allocates %v times", allocs)
-		}
-	}()
+	if allocs := steady.Allocs(func() { copy(keys, source); SortStrings(keys) }); allocs > 0 {
+		t.Errorf("SortStrings allocates %v times", allocs)
+	}
 
 	blobs := make([][]byte, 100)
 	var alive []weak.Pointer[byte]
