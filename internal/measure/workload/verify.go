@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"golang.org/x/exp/constraints"
@@ -68,8 +69,13 @@ func IsStableSortOf[K order.Key, I constraints.Signed](sorted []K, idx []I, keys
 
 // IsArgsortOf reports whether positions lists all of keys in stable order.
 func IsArgsortOf[K order.Key](positions []int, keys []K) bool {
+	return IsOrderOf(positions, len(keys), func(i, j int) int { return cmp.Compare(keys[i], keys[j]) })
+}
+
+// IsOrderOf reports whether positions lists all of n rows in the stable order of compare.
+func IsOrderOf(positions []int, n int, compare func(i, j int) int) bool {
 	for i, at := range positions {
-		if at < 0 || at >= len(keys) {
+		if at < 0 || at >= n {
 			return false
 		}
 		if i == 0 {
@@ -77,9 +83,21 @@ func IsArgsortOf[K order.Key](positions []int, keys []K) bool {
 		}
 		// The order is strict, so no position can come twice.
 		before := positions[i-1]
-		if cmp.Or(cmp.Compare(keys[before], keys[at]), cmp.Compare(before, at)) >= 0 {
+		if cmp.Or(compare(before, at), cmp.Compare(before, at)) >= 0 {
 			return false
 		}
 	}
-	return len(positions) == len(keys)
+	return len(positions) == n
+}
+
+// IsSortFuncOf is like [IsSortOf] for items of any kind, in the order of compare.
+func IsSortFuncOf[E comparable](sorted, items []E, compare func(a, b E) int) bool {
+	seed := maphash.MakeSeed()
+	sum := func(items []E) (sum uint64) {
+		for _, item := range items {
+			sum += maphash.Comparable(seed, item)
+		}
+		return sum
+	}
+	return slices.IsSortedFunc(sorted, compare) && sum(sorted) == sum(items)
 }
