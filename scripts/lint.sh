@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds, vets and lints under each build tag.
 #
-#   lint.sh LINTER         both modules
+#   lint.sh LINTER         every module
 #   lint.sh LINTER PEERS   the benchmark that needs the peers in that prefix
 set -eu
 linter=$1
@@ -35,6 +35,7 @@ for tag in $(sh scripts/mpi.sh installed); do
 	check . "$tag" './comm/mpi ./internal/testing/mpihost'
 done
 check asm/_gen ''
+check examples/arrow '' . . # make bench-peers builds its timesort, which is slow to compile
 
 for tag in $(sh scripts/mpi.sh missing); do
 	echo "SKIPPED -tags $tag, because its MPI is missing; 'make test' installs it."

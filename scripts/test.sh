@@ -32,6 +32,9 @@ else
 	test_naming_skips
 fi
 
+# A module of its own, which ./... leaves out.
+run go test -C examples/arrow -vet=off .
+
 # purego changes nothing above the kernels.
 run go test -vet=off -tags purego -short ./asm ./sortkernels ./internal/sorting/...
 # The long grids are left to make test-race.
