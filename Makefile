@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := 2.12.2
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist bench bench-peers peers clean
+.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist bench bench-peers peers engines clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -86,20 +86,27 @@ dist:
 
 # Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
 # adds rows for files of keys. PEERS is a prefix that holds the peers and the
-# Open MPI that they were built for.
+# Open MPI that they were built for. ENGINES is one whose Python has polars,
+# DuckDB, pyarrow and StringZilla.
 PEERS ?= $(CURDIR)/.cache/peers
+ENGINES ?= $(CURDIR)/.cache/peers/engines
 PEERS_ENV = PKG_CONFIG_PATH='$(PEERS)/lib/pkgconfig' CGO_CXXFLAGS='-O2 -I$(PEERS)/include' \
 	CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
 
 # Idle BLAS threads spin, and would take a core from a contestant.
 bench-peers: export OPENBLAS_NUM_THREADS = 1
-bench-peers: peers
+bench-peers: peers engines
 	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
-	bin/peers -python '$(PEERS)/bin/python' $(ARGS)
+	go build -C examples/arrow -tags peers -o '$(CURDIR)/bin/timesort' ./timesort
+	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' $(ARGS)
 	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers $(ARGS)
 
 peers:
 	@sh scripts/peers.sh '$(PEERS)'
+
+# After the peers, whose installer wants its folder not to exist yet.
+engines: peers
+	@sh scripts/peers.sh '$(ENGINES)' engines
 
 clean:
 	rm -rf bin dist .cache

@@ -5,9 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -21,12 +19,11 @@ import (
 const executable workload.Distribution = "executable"
 
 var goTool = sync.OnceValues(func() ([]byte, error) {
-	// The go on the path may be a wrapper.
-	root, err := exec.Command("go", "env", "GOROOT").Output()
+	root, err := workload.GoRoot()
 	if err != nil {
 		return nil, fmt.Errorf("finding the go tool, whose words are the keys: %w", err)
 	}
-	return os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "bin", "go"))
+	return os.ReadFile(filepath.Join(root, "bin", "go"))
 })
 
 func executableWords[K order.Key]() ([]K, error) {

@@ -1,17 +1,19 @@
 //go:build peers
 
-// Peers times lanesort beside Highway's vqsort, NumPy and slices.Sort, and
-// prints each ratio beside its target. Started by mpirun, it times the
-// distributed packages instead, beside Zoltan and PETSc. Make bench-peers does
-// both.
+// Peers times lanesort beside Highway's vqsort, NumPy, the standard library and
+// engines that sort strings and tables, and prints each ratio beside its target.
+// Started by mpirun, it times the distributed packages instead, beside Zoltan and
+// PETSc. Make bench-peers does both.
 //
 // A single-core row is named WORK/TYPE/DISTRIBUTION/SIZE, as in
-// sort/uint64/uniform/1e6. The default is a selection that reaches every target;
-// -run chooses from all the rows that there are.
+// sort/uint64/uniform/1e6, or WORK/INPUT/SIZE, as in strings/words/1e6. The default
+// is a selection that reaches every target; -run chooses from all the rows that
+// there are.
 package main
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -21,12 +23,14 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
 	machine "github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/race"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -52,6 +56,8 @@ func run() error {
 	rounds := flag.Int("rounds", 0, "rounds for each row; by default 9, or as few as 5 if they are slow")
 	seed := flag.Uint64("seed", rand.Uint64(), "seed of the keys")
 	python := flag.String("python", "python3", "the Python that has NumPy")
+	enginesPython := flag.String("engines-python", "python3", "the Python that has polars, DuckDB, pyarrow and StringZilla")
+	arrowGo := flag.String("arrow-go", "bin/timesort", "the `program` built from examples/arrow/timesort")
 	flag.Parse()
 	selected, err := regexp.Compile(*filter)
 	if err != nil {
@@ -68,12 +74,17 @@ func run() error {
 		return mpi.Run(t.onRanks)
 	}
 
-	np, err := startNumpy(*python)
+	np, err := newNumpy(*python)
 	if err != nil {
 		return err
 	}
 	defer np.stop()
-	rows := gridRows(np)
+	e, err := newEngines(*enginesPython, *arrowGo)
+	if err != nil {
+		return err
+	}
+	defer e.stop()
+	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows())
 	for _, path := range flag.Args() {
 		more, err := fileRows(path)
 		if err != nil {
@@ -81,7 +92,14 @@ func run() error {
 		}
 		rows = append(rows, more...)
 	}
-	return t.print("NumPy "+np.version, rows)
+	if err := t.print(runtime.Version(), rows); err != nil {
+		return err
+	}
+	// Only now is it known which of them the rows needed.
+	if versions := slices.Concat(np.versions(), e.versions()); len(versions) > 0 {
+		fmt.Fprintln(t.out, "Beside", strings.Join(versions, ", "))
+	}
+	return nil
 }
 
 // A table measures rows and prints them.
@@ -145,27 +163,34 @@ func (t table) print(setting string, rows []row) error {
 	fmt.Fprintf(t.out, "%s (family %d, model %d), %s; Highway %s, %s; seed %d\n",
 		host.Brand, host.Family, host.Model, machine.Best(), vqsortVersion(), setting, t.seed)
 	fmt.Fprintln(t.out, columnHeads)
-	missed := 0
+	missed, ratios := 0, 0
 	for _, r := range rows {
-		result, err := t.measure(r)
+		outcomes, err := t.measure(r)
+		if errors.Is(err, workload.ErrNoText) {
+			fmt.Fprintf(t.out, "%s is SKIPPED: %v\n", r.name, err)
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		target := r.target.on(host.Vendor)
-		if result.misses(target) {
-			missed++
+		for _, v := range r.verdicts(outcomes) {
+			target := v.target.on(host.Vendor)
+			ratios++
+			if v.misses(target) {
+				missed++
+			}
+			fmt.Fprintln(t.out, v.line(r.name, target))
 		}
-		fmt.Fprintln(t.out, result.line(r.name, target))
 	}
-	fmt.Fprintf(t.out, "%d of %d rows missed their targets\n", missed, len(rows))
+	fmt.Fprintf(t.out, "%d of %d ratios missed their targets\n", missed, ratios)
 	return nil
 }
 
-func (t table) measure(r row) (outcome, error) {
+func (t table) measure(r row) ([]outcome, error) {
 	// Each row starts from the seed, so that its keys do not depend on which others run.
 	c, err := r.start(rand.New(rand.NewPCG(t.seed, 0)))
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
 	runtime.GC() // now, rather than during a timing
 	if t.rounds > 0 {

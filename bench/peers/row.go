@@ -18,42 +18,60 @@ type row struct {
 	target  target
 	isExtra bool                              // measured only if it is asked for
 	start   func(*rand.Rand) (contest, error) // allocates the row's memory
+
+	// If stdTarget is set, the first peer is the standard library and gets a line
+	// of its own. Target is then for the fastest of the others.
+	stdTarget target
 }
 
-// A contest is a heat whose first contestant is lanesort. The others are one peer
-// at different settings, of which the fastest counts.
+// A verdict is one line of a row.
+type verdict struct {
+	outcome
+	target target
+}
+
+func (r row) verdicts(outcomes []outcome) (verdicts []verdict) {
+	if r.stdTarget != (target{}) {
+		verdicts, outcomes = []verdict{{outcomes[0], r.stdTarget}}, outcomes[1:]
+	}
+	fastest := slices.MinFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.speedup.Log, b.speedup.Log) })
+	return append(verdicts, verdict{fastest, r.target})
+}
+
+// A contest is a heat whose first contestant is lanesort. The others are peers, or
+// one peer at different settings, of which the fastest counts.
 type contest struct {
 	race.Heat
 	items int // keys or ids in a round
 }
 
-// An outcome is what a row measured.
+// An outcome is what a row measured beside one peer.
 type outcome struct {
 	peer           string
 	oursNs, peerNs float64 // for an item
 	speedup        race.Ratio
 }
 
-func (c contest) measure(schedule race.Schedule) (outcome, error) {
+func (c contest) measure(schedule race.Schedule) ([]outcome, error) {
 	times, err := schedule.Run(context.Background(), c.Heat)
 	if err != nil {
-		return outcome{}, err
+		return nil, err
 	}
 	ours, items := times[0], float64(c.items)
 	var outcomes []outcome
 	for i := 1; i < len(times); i++ {
 		outcomes = append(outcomes, outcome{c.Contestants[i].Name, ours.Median() / items, times[i].Median() / items, ours.Speedup(times[i])})
 	}
-	return slices.MinFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.speedup.Log, b.speedup.Log) }), nil
+	return outcomes, nil
 }
 
 func (o outcome) misses(target float64) bool { return o.speedup.Factor() < target }
 
-var columnHeads = fmt.Sprintf("%-46s %-12s %8s %8s %8s %7s %7s", "ns an item", "peer", "ours", "peer's", "ratio", "error", "target")
+var columnHeads = fmt.Sprintf("%-46s %-15s %8s %8s %8s %7s %7s", "ns an item", "peer", "ours", "peer's", "ratio", "error", "target")
 
 // line formats an outcome under columnHeads. A target of 0 is none.
 func (o outcome) line(name string, target float64) string {
-	figures := fmt.Sprintf("%-46s %-12s %8.2f %8.2f %7.2fx %6.1f%%", name, o.peer, o.oursNs, o.peerNs, o.speedup.Factor(), 100*o.speedup.StdErr)
+	figures := fmt.Sprintf("%-46s %-15s %8.2f %8.2f %7.2fx %6.1f%%", name, o.peer, o.oursNs, o.peerNs, o.speedup.Factor(), 100*o.speedup.StdErr)
 	switch {
 	case target == 0:
 		return figures

@@ -26,7 +26,22 @@ func (t target) on(vendor string) float64 {
 var (
 	floor       = everywhere(1)   // no input is slower than with the peer
 	lumpyTarget = everywhere(1.2) // a million real keys, or keys like them
+
+	patternTarget = everywhere(0.9) // strings in any pattern, beside slices.Sort
+	topTarget     = everywhere(1.5) // in random order; the worst order has the floor
+
+	// Each pair is over slices.SortFunc, and over the best other peer.
+	tableStdTarget, tableTarget     = everywhere(5), everywhere(3)
+	bytes16StdTarget, bytes16Target = everywhere(8), everywhere(1.5)
 )
+
+// textTargets returns those over slices.Sort and over the best engine.
+func textTargets(text workload.Text) (std, best target) {
+	if text == workload.Paths || text == workload.LongPrefixes {
+		return everywhere(2), floor // every sort must read the shared bytes
+	}
+	return everywhere(4), everywhere(1.3)
+}
 
 func (c cell) target() target {
 	isUniformMillion := c.is(workload.Uniform) && c.n == 1e6 && c.keyBits >= 32

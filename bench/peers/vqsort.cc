@@ -21,6 +21,7 @@ void vqsort_each(enum key_type type, void* keys, size_t total, size_t n) {
     case U64: return each<uint64_t>(keys, total, n);
     case I64: return each<int64_t>(keys, total, n);
     case F64: return each<double>(keys, total, n);
+    case U128: return each<hwy::uint128_t>(keys, total, n);
     case K32V32: return each<hwy::K32V32>(keys, total, n);
     case K64V64: return each<hwy::K64V64>(keys, total, n);
   }

@@ -55,3 +55,10 @@ func timeVqsortPairs[K uint32 | uint64](pairs []pair[K], n int) time.Duration {
 	}
 	return race.Time(func() { C.vqsort_each(pairType, unsafe.Pointer(&pairs[0]), C.size_t(len(pairs)), C.size_t(n)) })
 }
+
+// A uint128 is Highway's uint128_t.
+type uint128 struct{ low, high uint64 }
+
+func timeVqsort128(keys []uint128) time.Duration {
+	return race.Time(func() { C.vqsort_each(C.U128, unsafe.Pointer(&keys[0]), C.size_t(len(keys)), C.size_t(len(keys))) })
+}

@@ -1,0 +1,130 @@
+//go:build peers
+
+package main
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/orderby"
+)
+
+const stdFuncName = "slices.SortFunc"
+
+// A query is one ORDER BY, in the form that each contestant takes. That of
+// slices.SortFunc is a slice of R, which is faster for it than numbers of rows.
+type query[R comparable] struct {
+	name    string
+	columns func(*workload.Sales) []orderby.Column
+	arrow   func(*workload.Sales) []arrowColumn
+	record  func(s *workload.Sales, row int) R
+	compare func(a, b R) int
+}
+
+// byNumbers is ORDER BY shop, product, amount.
+var byNumbers = query[numbersRecord]{
+	name: "numbers",
+	columns: func(s *workload.Sales) []orderby.Column {
+		return []orderby.Column{orderby.Numbers(s.Shop), orderby.Numbers(s.Product), orderby.Numbers(s.Amount)}
+	},
+	arrow: func(s *workload.Sales) []arrowColumn {
+		return []arrowColumn{arrowNumbers(s.Shop), arrowNumbers(s.Product), arrowNumbers(s.Amount)}
+	},
+	record: func(s *workload.Sales, i int) numbersRecord {
+		return numbersRecord{s.Shop[i], s.Product[i], s.Amount[i]}
+	},
+	compare: compareNumbers,
+}
+
+type numbersRecord struct {
+	shop    int32
+	product int64
+	amount  float64
+}
+
+// compareNumbers avoids cmp.Or, which would compare every column every time.
+func compareNumbers(a, b numbersRecord) int {
+	switch {
+	case a.shop != b.shop:
+		return cmp.Compare(a.shop, b.shop)
+	case a.product != b.product:
+		return cmp.Compare(a.product, b.product)
+	default:
+		return cmp.Compare(a.amount, b.amount)
+	}
+}
+
+// byCity is ORDER BY city, amount DESC NULLS LAST, product.
+var byCity = query[cityRecord]{
+	name: "string-nulls",
+	columns: func(s *workload.Sales) []orderby.Column {
+		amount := orderby.Numbers(s.Amount).Descending().NullsLast(s.HasAmount)
+		return []orderby.Column{orderby.Strings(s.City), amount, orderby.Numbers(s.Product)}
+	},
+	arrow: func(s *workload.Sales) []arrowColumn {
+		return []arrowColumn{arrowStrings(s.City), arrowNumbers(s.Amount).descendingWithNulls(s.HasAmount), arrowNumbers(s.Product)}
+	},
+	record: func(s *workload.Sales, i int) cityRecord {
+		return cityRecord{s.City[i], s.Amount[i], s.HasAmount[i], s.Product[i]}
+	},
+	compare: compareCities,
+}
+
+type cityRecord struct {
+	city      string
+	amount    float64
+	hasAmount bool
+	product   int64
+}
+
+func compareCities(a, b cityRecord) int {
+	switch c := strings.Compare(a.city, b.city); {
+	case c != 0:
+		return c
+	case a.hasAmount && !b.hasAmount:
+		return -1
+	case !a.hasAmount && b.hasAmount:
+		return 1
+	case a.hasAmount && a.amount != b.amount:
+		return cmp.Compare(b.amount, a.amount)
+	default:
+		return cmp.Compare(a.product, b.product)
+	}
+}
+
+func tableRows(e *engines) []row { return slices.Concat(byNumbers.rows(e), byCity.rows(e)) }
+
+func (q query[R]) rows(e *engines) []row {
+	million := func(r *rand.Rand) (c contest, err error) {
+		c, sales := q.contest(1e6, r)
+		c.Heat, err = e.join(c.Heat, c.items, func() []arrowColumn { return q.arrow(sales) })
+		return c, err
+	}
+	tenMillion := func(r *rand.Rand) (contest, error) {
+		c, _ := q.contest(1e7, r)
+		return c, nil
+	}
+	return []row{
+		{name: "table/" + q.name + "/1e6", stdTarget: tableStdTarget, target: tableTarget, start: million},
+		{name: "table/" + q.name + "/1e7", isExtra: true, start: tenMillion},
+	}
+}
+
+// contest sets Argsort beside slices.SortFunc. It also returns the table that each deal replaces.
+func (q query[R]) contest(n int, r *rand.Rand) (contest, *workload.Sales) {
+	sales, records := new(workload.Sales), newItems(n, 1, q.compare)
+	deal := func() {
+		*sales = workload.MakeSales(n, r)
+		for i := range n {
+			records.dealt[i] = q.record(sales, i)
+		}
+	}
+	ours := ordering(ourName, func() []int { return orderby.Argsort(q.columns(sales)) }, func(order []int) bool {
+		return workload.IsOrderOf(order, n, func(i, j int) int { return q.compare(records.dealt[i], records.dealt[j]) })
+	})
+	std := records.peer(stdFuncName, func(records []R) { slices.SortFunc(records, q.compare) })
+	return contest{collectedHeat(deal, ours, std), n}, sales
+}
