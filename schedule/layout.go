@@ -59,10 +59,8 @@ func (l Layout) apply(length int, links []link) (int, []link) {
 	for i := range links {
 		link := &links[i]
 		indexes := make([]int, 0, link.count)
-		for _, seg := range link.places {
-			for j := range seg.n {
-				indexes = append(indexes, l.At[seg.at(j)])
-			}
+		for place := range link.places.all() {
+			indexes = append(indexes, l.At[place])
 		}
 		link.places, link.repeats = newPlaces(indexes), slices.Clone(link.repeats)
 		for j, r := range link.repeats {

@@ -1,6 +1,10 @@
 package schedule
 
-import "github.com/lanesort/lanesort/comm"
+import (
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/comm"
+)
 
 // A merger puts values that arrive into those that are there.
 type merger[T any] struct {
@@ -9,7 +13,7 @@ type merger[T any] struct {
 	at  func(dst, src []T, indexes []uint32) // src[i] into dst[indexes[i]]
 }
 
-func replacing[T any]() merger[T] {
+func replacing[T any](comm.Op) merger[T] {
 	return merger[T]{
 		one: func(dst *T, src T) { *dst = src },
 		run: func(dst, src []T) { copy(dst, src) },
@@ -21,32 +25,36 @@ func replacing[T any]() merger[T] {
 	}
 }
 
-// combining returns the merger of an operation. Sums are by far the most
-// common, and have loops of their own.
+// combining returns the merger of Sum, Prod, Min or Max.
 func combining[T Number](op comm.Op) merger[T] {
 	switch op {
-	case comm.Sum:
-		return merger[T]{
-			one: func(dst *T, src T) { *dst += src },
-			run: func(dst, src []T) {
-				for i := range dst {
-					dst[i] += src[i]
-				}
-			},
-			at: func(dst, src []T, indexes []uint32) {
-				for i, index := range indexes {
-					dst[index] += src[i]
-				}
-			},
-		}
-	case comm.Prod:
-		return oneByOne(func(dst *T, src T) { *dst *= src })
 	case comm.Min:
 		return oneByOne(func(dst *T, src T) { *dst = min(*dst, src) })
 	case comm.Max:
 		return oneByOne(func(dst *T, src T) { *dst = max(*dst, src) })
 	default:
-		return replacing[T]()
+		return arithmetic[T](op)
+	}
+}
+
+// arithmetic returns the merger of Sum or Prod. Sums are by far the most
+// common, and have loops of their own.
+func arithmetic[T Number | constraints.Complex](op comm.Op) merger[T] {
+	if op == comm.Prod {
+		return oneByOne(func(dst *T, src T) { *dst *= src })
+	}
+	return merger[T]{
+		one: func(dst *T, src T) { *dst += src },
+		run: func(dst, src []T) {
+			for i := range dst {
+				dst[i] += src[i]
+			}
+		},
+		at: func(dst, src []T, indexes []uint32) {
+			for i, index := range indexes {
+				dst[index] += src[i]
+			}
+		},
 	}
 }
 

@@ -1,6 +1,11 @@
 package schedule
 
-import "math"
+import (
+	"iter"
+	"math"
+
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+)
 
 // places lists indexes into an array, with the contiguous runs among them
 // picked out.
@@ -19,122 +24,77 @@ func (s *segment) at(i int) int {
 	return s.start + int(s.offsets[i])
 }
 
+// all yields the indexes in order.
+func (p places) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range p {
+			for j := range p[i].n {
+				if !yield(p[i].at(j)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func newPlaces(indexes []int) (p places) {
+	runs, listed := findRuns(indexes), len(indexes)
+	for _, r := range runs {
+		listed -= r.end - r.start
+	}
+	offsets, done := scratch.Make[uint32](listed), 0
+	for _, r := range runs {
+		p = append(p.appendList(indexes[done:r.start], offsets), segment{n: r.end - r.start, start: indexes[r.start]})
+		offsets, done = offsets[r.start-done:], r.end
+	}
+	return p.appendList(indexes[done:], offsets)
+}
+
 // minRun is the shortest run that a copy moves faster than a loop does.
 const minRun = 16
 
-func newPlaces(indexes []int) (p places) {
-	listed, least := 0, min(minRun, len(indexes)) // the indexes before listed are in p
-	for start := 0; start+least <= len(indexes) && start < len(indexes); {
-		// Testing the far end first spares scattered indexes an unpredictable branch.
-		if indexes[start+least-1] != indexes[start]+least-1 {
-			start++
-			continue
+// A run is a stretch of a list in which each index is one more than the last.
+type run struct{ start, end int }
+
+// findRuns returns the runs of minRun indexes or more, or the one that is the whole list.
+func findRuns(indexes []int) (runs []run) {
+	least := min(minRun, len(indexes))
+	// Each such run covers a multiple of its least length, so only those are tested.
+	for i := 0; i < len(indexes); i += least {
+		r := run{i, i + 1}
+		for r.end < len(indexes) && indexes[r.end] == indexes[r.end-1]+1 {
+			r.end++
 		}
-		end := start + 1
-		for end < len(indexes) && indexes[end] == indexes[end-1]+1 {
-			end++
+		for r.start > 0 && indexes[r.start] == indexes[r.start-1]+1 {
+			r.start--
 		}
-		if end-start >= least {
-			p, listed = append(p.appendList(indexes[listed:start]), segment{n: end - start, start: indexes[start]}), end
+		if r.end-r.start >= least {
+			runs = append(runs, r)
 		}
-		start = end
+		i += (r.end - 1 - i) / least * least // the last multiple in r
 	}
-	return p.appendList(indexes[listed:])
+	return runs
 }
 
 // appendList appends one segment for each stretch of indexes that differ only in
-// their low 32 bits.
-func (p places) appendList(indexes []int) places {
-	offsets := make([]uint32, len(indexes))
+// their low 32 bits, which it keeps in offsets.
+func (p places) appendList(indexes []int, offsets []uint32) places {
 	for len(indexes) > 0 {
-		start, n := indexes[0]-int(uint32(indexes[0])), 0
-		for ; n < len(indexes) && uint64(indexes[n]-start) <= math.MaxUint32; n++ {
-			offsets[n] = uint32(indexes[n])
-		}
+		start := indexes[0] - int(uint32(indexes[0]))
+		n := narrow(offsets, indexes, start)
 		p, indexes, offsets = append(p, segment{n, start, offsets[:n]}), indexes[n:], offsets[n:]
 	}
 	return p
 }
 
-// An array is one side of a Field: some values for each of some ids. In a
-// message, the values of an id are always together.
-type array[T any] struct {
-	data                  []T
-	levels                int
-	idStride, levelStride int
-}
-
-func newArray[T any](data []T, levels int, order Order) array[T] {
-	if order == ByLevel && levels > 1 {
-		return array[T]{data, levels, 1, len(data) / levels}
-	}
-	return array[T]{data, levels, levels, 1}
-}
-
-func (a array[T]) value(id, level int) *T { return &a.data[id*a.idStride+level*a.levelStride] }
-
-// contiguous returns the values of n ids from start on, if they lie as in a message.
-func (a array[T]) contiguous(start, n int) ([]T, bool) {
-	if a.idStride != a.levels {
-		return nil, false
-	}
-	return a.data[start*a.levels:][:n*a.levels], true
-}
-
-// pack copies the values at p to the front of message.
-func (a array[T]) pack(message []T, p places) {
-	for i := range p {
-		seg := &p[i]
-		part := message[:seg.n*a.levels]
-		message = message[len(part):]
-		switch {
-		case a.idStride != a.levels:
-			for level := range a.levels {
-				for j := range seg.n {
-					part[j*a.levels+level] = *a.value(seg.at(j), level)
-				}
-			}
-		case seg.offsets == nil:
-			copy(part, a.data[seg.start*a.levels:])
-		case a.levels == 1:
-			fetch(part, a.data[seg.start:], seg.offsets)
-		default:
-			for j := range seg.n {
-				copy(part[j*a.levels:][:a.levels], a.data[seg.at(j)*a.levels:])
-			}
-		}
-	}
-}
-
-//go:noinline
-func fetch[T any](dst, src []T, indexes []uint32) {
-	dst = dst[:len(indexes)]
+// narrow stores how far the indexes are from start, while that fits, and returns how many it stored.
+func narrow(offsets []uint32, indexes []int, start int) int {
+	offsets = offsets[:len(indexes)]
 	for i, index := range indexes {
-		dst[i] = src[index]
-	}
-}
-
-// unpack merges the front of message into the values at p.
-func (a array[T]) unpack(message []T, p places, m *merger[T]) {
-	for i := range p {
-		seg := &p[i]
-		part := message[:seg.n*a.levels]
-		message = message[len(part):]
-		switch {
-		case a.idStride != a.levels:
-			for level := range a.levels {
-				for j := range seg.n {
-					m.one(a.value(seg.at(j), level), part[j*a.levels+level])
-				}
-			}
-		case seg.offsets == nil:
-			m.run(a.data[seg.start*a.levels:][:len(part)], part)
-		case a.levels == 1:
-			m.at(a.data[seg.start:], part, seg.offsets)
-		default:
-			for j := range seg.n {
-				m.run(a.data[seg.at(j)*a.levels:][:a.levels], part[j*a.levels:])
-			}
+		if uint64(index-start) > math.MaxUint32 {
+			return i
 		}
+		offsets[i] = uint32(index)
 	}
+	return len(indexes)
 }

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -33,6 +34,26 @@ func TestPlacesKeepTheirIndexes(t *testing.T) {
 		}
 		if !slices.Equal(got, test.indexes) || runs != test.runs {
 			t.Errorf("%v became %v with %d runs, want %d", test.indexes, got, runs, test.runs)
+		}
+	}
+}
+
+func TestEveryLongRunIsFound(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		indexes, next := []int{-5}, 0
+		var want []run
+		for range 2 + r.IntN(8) {
+			start, n := len(indexes), 1+r.IntN(3*minRun)
+			for range n {
+				indexes, next = append(indexes, next), next+1
+			}
+			if next++; n >= minRun {
+				want = append(want, run{start, start + n})
+			}
+		}
+		if got := findRuns(indexes); !slices.Equal(got, want) {
+			t.Fatalf("%v has the runs %v, not %v", indexes, want, got)
 		}
 	}
 }

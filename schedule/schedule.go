@@ -24,20 +24,10 @@ type Schedule struct {
 	serves        []link // into the owned array, by ascending rank
 	wants         []link // into the wanted array, likewise
 	oneArray      bool   // whether the two may be the same
-	idle          []stepper
-}
 
-// A link is the values that pass between this rank and one, perhaps the same.
-type link struct {
-	rank    int
-	count   int
-	places  places   // of each value, in the order of the message
-	repeats []repeat // further places that want one of them
-}
-
-type repeat struct {
-	value        int // its number in the message
-	first, place int
+	// These are left from steps that have ended, so that the next need not allocate.
+	idle  []*step
+	spare []cargo
 }
 
 // Owned returns the length of the owned array, for one value an id.

@@ -15,11 +15,14 @@ type Ragged[T any] struct {
 // At returns element i.
 func (r Ragged[T]) At(i int) []T { return r.Values[r.Offsets[i]:r.Offsets[i+1]] }
 
+// Len returns the length of element i.
+func (r Ragged[T]) Len(i int) int { return r.Offsets[i+1] - r.Offsets[i] }
+
 // ForwardRagged is [Forward] for a ragged column, whose offsets start at 0.
 func ForwardRagged[T any](c *comm.Comm, f *scratch.Frame, r Route, out Ragged[T]) (Ragged[T], error) {
 	lengths := scratch.Borrow[int](f, len(out.Offsets)-1)
 	for i := range lengths {
-		lengths[i] = out.Offsets[i+1] - out.Offsets[i]
+		lengths[i] = out.Len(i)
 	}
 	in := Ragged[T]{Offsets: scratch.Borrow[int](f, r.Arriving()+1)}
 	if err := Move(c, r, lengths, in.Offsets[1:]); err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks/inner"
 )
 
-var methods = inner.Import[*comm.Comm]()
+var methods = inner.Import[inner.Methods[*comm.Comm]]()
 
 // The tags of the private lane. Tag 0 there is that of comm's collectives. One tag
 // serves any number of exchanges, since messages between two ranks keep their order.
@@ -61,6 +61,15 @@ func Sum[N int | int64](counts []N) N {
 		total += count
 	}
 	return total
+}
+
+// Starts lays runs of the given lengths end to end, and returns where each starts.
+func Starts(counts []int) []int {
+	starts := make([]int, len(counts))
+	for i := 1; i < len(counts); i++ {
+		starts[i] = starts[i-1] + counts[i-1]
+	}
+	return starts
 }
 
 var lastSerial atomic.Int64

@@ -1,6 +1,7 @@
-// Package inner lets package ranks use the parts of a communicator that package
-// comm does not export.
+// Package inner lets one of the module's packages use what another does not export.
 package inner
+
+import "fmt"
 
 // A Call is what must be the same on all ranks in a collective.
 type Call struct {
@@ -19,10 +20,18 @@ type Methods[C any] struct {
 	Open    func(C, Call, error) error
 }
 
-var methods any
+var exported []any // each of a type of its own
 
-// Export is called once, by package comm.
-func Export[C any](m Methods[C]) { methods = m }
+// Export offers x under its type. Only an init function may call it.
+func Export[T any](x T) { exported = append(exported, x) }
 
-// Import returns what was exported.
-func Import[C any]() Methods[C] { return methods.(Methods[C]) }
+// Import returns the T that was exported. The caller must import the package that
+// exports it, which is then initialised first.
+func Import[T any]() T {
+	for _, x := range exported {
+		if x, ok := x.(T); ok {
+			return x
+		}
+	}
+	panic(fmt.Sprintf("inner: no %T has been exported", *new(T)))
+}

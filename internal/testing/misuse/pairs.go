@@ -102,6 +102,7 @@ func ofPackages(c *comm.Comm) []collective {
 		{"countingsort.Sort", func() error { return countingsort.Sort(c, []int{2, 1}) }},
 		{"countingsort.SortWithIdx", func() error { return countingsort.SortWithIdx(c, []int{2, 1}, []int{0, 1}) }},
 		{"schedule.New", func() error { return errOf(schedule.New(c, 0, nil)) }},
+		{"Push", func() error { return errOf(schedule.Push(c, []int{0})) }},
 		{"NewMap", func() error { return errOf(dirdir.NewMap(c, mine, mine)) }},
 		{"CountSenders", func() error { return errOf(dirdir.CountSenders(c, none)) }},
 		{"FindSenders", func() error { return errOf(dirdir.FindSenders(c, none, slices.Sort)) }},
@@ -126,6 +127,7 @@ func onBuiltObjects(c *comm.Comm) ([]collective, error) {
 		{"Locate", func() error { return errOf(m.Locate(nil)) }},
 		{"Localize", func() error { return errOf2(m.Localize(nil)) }},
 		{"Remap", func() error { return errOf(datamap.Remap(m, m)) }},
+		{"GatherRagged", func() error { return errOf2(schedule.GatherRagged[byte](s, nil, nil)) }},
 		{"Rearranged", func() error { return errOf(s.Rearranged(schedule.Layout{}, schedule.Layout{})) }},
 	}, cmp.Or(mapErr, scheduleErr)
 }
