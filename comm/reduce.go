@@ -10,12 +10,13 @@ import (
 
 // Reduce replaces root's buf with the element-wise combination of all ranks'.
 // The other ranks' are left alone.
-func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
+func Reduce[T any](c *Comm, root int, buf []T, op Op) error {
 	this := call{Name: named("Reduce"), Root: root, Count: len(buf), Op: op}
-	if err := beginOn[T](c, this, c.checkRank("root", root), op.check()); err != nil {
+	r, err := beginReduction[T](c, this, c.checkRank("root", root))
+	if err != nil {
 		return err
 	}
-	place, combine := c.ring(-root), combinerOf[T](op)
+	place := c.ring(-root)
 	if place != 0 {
 		buf = slices.Clone(buf)
 	}
@@ -29,7 +30,7 @@ func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
 			if err := startRecv(c, c.ring(step), theirs).Wait(); err != nil {
 				return err
 			}
-			combine(buf, buf, theirs)
+			r.combine(buf, buf, theirs)
 		}
 	}
 	return nil
@@ -37,11 +38,12 @@ func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
 
 // Allreduce replaces every rank's buf with the element-wise combination of all
 // ranks'. They all get the same bits.
-func Allreduce[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Name: named("Allreduce"), Count: len(buf), Op: op}, op.check()); err != nil {
+func Allreduce[T any](c *Comm, buf []T, op Op) error {
+	r, err := beginReduction[T](c, call{Name: named("Allreduce"), Count: len(buf), Op: op})
+	if err != nil {
 		return err
 	}
-	return allreduce(c, buf, combinerOf[T](op))
+	return allreduce(c, buf, r.combine)
 }
 
 // allreduce combines in rank order, by recursive doubling. That needs a power
@@ -86,29 +88,28 @@ func allreduce[T any](c *Comm, buf []T, combine combiner[T]) error {
 
 // Scan replaces each rank's buf with the element-wise combination of its own
 // and all lower ranks'.
-func Scan[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Name: named("Scan"), Count: len(buf), Op: op}, op.check()); err != nil {
+func Scan[T any](c *Comm, buf []T, op Op) error {
+	r, err := beginReduction[T](c, call{Name: named("Scan"), Count: len(buf), Op: op})
+	if err != nil {
 		return err
 	}
-	return scan(c, buf, combinerOf[T](op))
+	return scan(c, buf, r.combine)
 }
 
 // Exscan is like [Scan] but leaves out the rank's own buf. Rank 0 gets the
 // identity of op: 0 for Sum, 1 for Prod, and the greatest value of T for Min
 // and the least for Max, which for floats are the infinities.
-func Exscan[T Number](c *Comm, buf []T, op Op) error {
-	if err := beginOn[T](c, call{Name: named("Exscan"), Count: len(buf), Op: op}, op.check()); err != nil {
+func Exscan[T any](c *Comm, buf []T, op Op) error {
+	r, err := beginReduction[T](c, call{Name: named("Exscan"), Count: len(buf), Op: op})
+	if err != nil {
 		return err
 	}
 	inclusive := slices.Clone(buf)
-	if err := scan(c, inclusive, combinerOf[T](op)); err != nil {
+	if err := scan(c, inclusive, r.combine); err != nil {
 		return err
 	}
 	if c.rank == 0 {
-		nothing := identity[T](op)
-		for i := range buf {
-			buf[i] = nothing
-		}
+		r.fillIdentity(buf)
 	}
 	return shift(c, 1, inclusive, buf)
 }
@@ -141,16 +142,17 @@ func shift[T any](c *Comm, step int, send, recv []T) error {
 
 // ReduceScatter combines all ranks' send element-wise, and leaves the i-th of
 // Size equal blocks of the result in rank i's recv.
-func ReduceScatter[T Number](c *Comm, send, recv []T, op Op) error {
+func ReduceScatter[T any](c *Comm, send, recv []T, op Op) error {
 	n := len(recv)
 	this := call{Name: named("ReduceScatter"), Count: n, Op: op}
-	if err := beginOn[T](c, this, c.checkBlocks("send", len(send), n), op.check()); err != nil {
+	r, err := beginReduction[T](c, this, c.checkBlocks("send", len(send), n))
+	if err != nil {
 		return err
 	}
 	// Block i of partial is bound for the rank i steps on. Each round hands the
 	// farther blocks to a rank that is nearer to their owners.
 	partial := slices.Concat(send[c.rank*n:], send[:c.rank*n])
-	theirs, combine := make([]T, c.size/2*n), combinerOf[T](op)
+	theirs := make([]T, c.size/2*n)
 	for blocks := c.size; blocks > 1; {
 		keep := (blocks + 1) / 2
 		far := partial[keep*n : blocks*n]
@@ -158,7 +160,7 @@ func ReduceScatter[T Number](c *Comm, send, recv []T, op Op) error {
 		if err := WaitAll(startRecv(c, c.ring(-keep), theirs), startSend(c, c.ring(keep), far)); err != nil {
 			return err
 		}
-		combine(partial[:len(far)], partial, theirs)
+		r.combine(partial[:len(far)], partial, theirs)
 		blocks = keep
 	}
 	copy(recv, partial)
