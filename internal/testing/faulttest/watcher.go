@@ -15,17 +15,17 @@ type watcher struct {
 
 func (w *watcher) Send(dst, tag int, data []byte) comm.Request {
 	w.begin()
-	return watched{w.Space.Send(dst, tag, data), w}
+	return &watched{Request: w.Space.Send(dst, tag, data), by: w}
 }
 
 func (w *watcher) Recv(src, tag int, buf []byte) comm.Request {
 	w.begin()
-	return watched{w.Space.Recv(src, tag, buf), w}
+	return &watched{Request: w.Space.Recv(src, tag, buf), by: w}
 }
 
 func (w *watcher) Barrier() comm.Request {
 	w.begin()
-	return watched{w.Space.Barrier(), w}
+	return &watched{Request: w.Space.Barrier(), by: w}
 }
 
 func (w *watcher) begin() {
@@ -40,10 +40,19 @@ func (w *watcher) begin() {
 
 type watched struct {
 	comm.Request
-	by *watcher
+	by     *watcher
+	tested bool
 }
 
-func (r watched) Wait() error {
+// Test says no at first. A sender that asks once whether a message has left then has
+// the same rounds in every run, however fast its receiver is.
+func (r *watched) Test() bool {
+	finished := r.tested && r.Request.Test()
+	r.tested = true
+	return finished
+}
+
+func (r *watched) Wait() error {
 	r.by.underWay--
 	return r.Request.Wait()
 }
