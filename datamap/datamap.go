@@ -14,6 +14,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -25,6 +26,8 @@ type Map struct {
 	owned int
 	shape string // the same on all ranks, and tells it from maps that distribute otherwise
 	distribution
+
+	allowsMissing bool
 }
 
 // A distribution is one rank's knowledge of a kind of map. Its arguments are in range.
@@ -96,7 +99,7 @@ func newMap(c *comm.Comm, n, owned int64, d distribution) (*Map, error) {
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
-	return &Map{c, n, int(owned), fmt.Sprintf("%d elements %v", n, d), d}, nil
+	return &Map{c: c, n: n, owned: int(owned), shape: fmt.Sprintf("%d elements %v", n, d), distribution: d}, nil
 }
 
 // open starts the named function, which makes a map of n elements.
@@ -142,14 +145,15 @@ func (m *Map) Local(global int64) (local int, owned bool) {
 
 // Locate returns the owner and the local index of any elements.
 func (m *Map) Locate(globals []int64) ([]schedule.Source, error) {
-	if err := m.open("Locate", checkRange(globals, m.n)); err != nil {
+	if err := m.open("Locate", checkRange(globals, 0, m.n)); err != nil {
 		return nil, err
 	}
 	return m.locate(nil, globals)
 }
 
-func checkRange(globals []int64, n int64) error {
-	if i := slices.IndexFunc(globals, func(global int64) bool { return uint64(global) >= uint64(n) }); i >= 0 {
+// checkRange checks that globals are in [least, n). Only an index that stands for no element is below 0.
+func checkRange(globals []int64, least, n int64) error {
+	if i := slices.IndexFunc(globals, func(global int64) bool { return global < least || global >= n }); i >= 0 {
 		return fmt.Errorf("datamap: index %d, at position %d, is not in [0, %d)", globals[i], i, n)
 	}
 	return nil
@@ -175,11 +179,13 @@ func Remap(from, to *Map) (*schedule.Schedule, error) {
 	return from.fetch(f, globals)
 }
 
+var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
+
 // fetch returns the schedule that wants the given elements.
 func (m *Map) fetch(f *scratch.Frame, globals []int64) (*schedule.Schedule, error) {
 	sources, err := m.locate(f, globals)
 	if err != nil {
 		return nil, err
 	}
-	return schedule.New(m.c, m.owned, sources)
+	return newSchedule(m.c, m.owned, sources)
 }

@@ -93,7 +93,7 @@ func checkLoops(c *comm.Comm, m *datamap.Map, owned []int64, refs [][]int64) err
 		}
 	}
 	return cmp.Or(schedule.Scatter(s, counts[m.Len():], counts[:m.Len()], comm.Sum),
-		same("ghosts", x[m.Len():], ghosts), same("gathered", y, mine), same("scattered", counts[:m.Len()], want))
+		same("Ghosts", m.Ghosts(mine), ghosts), same("ghosts", x[m.Len():], ghosts), same("gathered", y, mine), same("scattered", counts[:m.Len()], want))
 }
 
 func checkRandomMaps(c *comm.Comm, seed uint64) error {
@@ -126,7 +126,25 @@ func checkRandomMaps(c *comm.Comm, seed uint64) error {
 			return fmt.Errorf("element %d is located at %v", owned[i], source)
 		}
 	}
-	return cmp.Or(err, checkLoops(c, from, owned, refs))
+	return cmp.Or(err, checkLoops(c, from, owned, refs), checkMissing(from, refs[c.Rank()]))
+}
+
+// checkMissing puts a -1 after each reference, which must change nothing else.
+func checkMissing(m *datamap.Map, refs []int64) error {
+	plain, s, err := m.Localize(refs)
+	if err != nil {
+		return err
+	}
+	holed, want := []int64{-1}, []int{-1}
+	for i, global := range refs {
+		holed, want = append(holed, global, -1), append(want, plain[i], -1)
+	}
+	got, holedSchedule, err := m.AllowMissing().Localize(holed)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(same("locals", got, want), same("Ghosts", m.AllowMissing().Ghosts(holed), m.Ghosts(refs)),
+		same("Wanted", []int{holedSchedule.Wanted()}, []int{s.Wanted()}))
 }
 
 func TestRandomMaps(t *testing.T) {
@@ -158,6 +176,8 @@ func TestBadInputIsAnErrorOnEveryRank(t *testing.T) {
 		second := func(_ *datamap.Map, err error) error { return err }
 		_, _, outside := six.Localize([]int64{0, 5 + odd})
 		_, _, negative := six.Localize([]int64{odd * math.MinInt64})
+		_, _, belowMissing := six.AllowMissing().Localize([]int64{-1 - odd})
+		_, _, notAllowed := six.Localize([]int64{-odd})
 		_, unequal := datamap.Remap(six, seven)
 		for _, test := range []struct {
 			err  error
@@ -165,6 +185,8 @@ func TestBadInputIsAnErrorOnEveryRank(t *testing.T) {
 		}{
 			{outside, "rank 2: datamap: index 6, at position 1, is not in [0, 6)"},
 			{negative, "rank 2: datamap: index -9223372036854775808"},
+			{belowMissing, "rank 2: datamap: index -2"},
+			{notAllowed, "rank 2: datamap: index -1"},
 			{unequal, "Remap of 6 elements"},
 			{second(datamap.Block(c, 6+odd)), "rank 2: datamap: its array has 7 elements, but rank 0's has 6"},
 			{second(datamap.Block(c, -1)), "-1 elements"},

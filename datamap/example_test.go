@@ -47,6 +47,24 @@ func ExampleMap_Localize() {
 	// x[4] = 50
 }
 
+func ExampleMap_AllowMissing() {
+	neighbours := [][]int64{{-1, 1, 0, 2}, {1, 3, 2, -1}} // to the left and right of four cells in a row
+	locals, ghosts := make([][]int, 2), make([][]int64, 2)
+
+	err := local.Run(2, func(c *comm.Comm) error {
+		cells, err := datamap.Block(c, 4)
+		if err != nil {
+			return err
+		}
+		cells = cells.AllowMissing()
+		ghosts[c.Rank()] = cells.Ghosts(neighbours[c.Rank()])
+		locals[c.Rank()], _, err = cells.Localize(neighbours[c.Rank()])
+		return err
+	})
+	fmt.Println(locals, ghosts, err)
+	// Output: [[-1 1 0 2] [2 1 0 -1]] [[2] [1]] <nil>
+}
+
 func ExampleMap_LocalizeAll() {
 	// Each rank has some edges of a graph. This counts the edges at each node.
 	froms, tos := [][]int64{{0, 0}, {0, 2}}, [][]int64{{1, 3}, {2, 3}}

@@ -15,7 +15,7 @@ import (
 // Every index from 0 to n-1 must be listed exactly once. The map is kept in a
 // [dirdir.Directory], so no rank holds all of it.
 func Irregular(c *comm.Comm, n int64, owned []int64) (*Map, error) {
-	c, err := open(c, "datamap.Irregular", n, 1, checkRange(owned, n))
+	c, err := open(c, "datamap.Irregular", n, 1, checkRange(owned, 0, n))
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
 package datamap
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
@@ -24,39 +24,82 @@ func (m *Map) Localize(globals []int64) (locals []int, s *schedule.Schedule, err
 // LocalizeAll is [Map.Localize] for several index arrays, which share one
 // schedule and its ghost slots.
 func (m *Map) LocalizeAll(arrays ...[]int64) (locals [][]int, s *schedule.Schedule, err error) {
-	var problem error
-	total := 0
-	for i, globals := range arrays {
-		err := checkRange(globals, m.n)
-		if err != nil && len(arrays) > 1 {
-			err = fmt.Errorf("%w, in array %d", err, i)
-		}
-		problem, total = cmp.Or(problem, err), total+len(globals)
-	}
-	if err := m.open("Localize", problem); err != nil {
+	if err := m.open("Localize", m.checkArrays(arrays)); err != nil {
 		return nil, nil, err
 	}
-
 	f := scratch.OpenFrame()
 	defer f.Close()
+	locals, ghosts := m.number(f, arrays)
+	if s, err = m.fetch(f, ghosts); err != nil {
+		return nil, nil, err
+	}
+	return locals, s, nil
+}
+
+// Ghosts returns the global index of each slot in the ghost area that [Map.LocalizeAll]
+// makes for these arrays, or [Map.Localize] for one. It sends no message, and is not
+// collective. It panics if an index is out of range.
+func (m *Map) Ghosts(arrays ...[]int64) []int64 {
+	if err := m.checkArrays(arrays); err != nil {
+		panic(err.Error())
+	}
+	f := scratch.OpenFrame()
+	defer f.Close()
+	_, ghosts := m.number(f, arrays)
+	return slices.Clone(ghosts)
+}
+
+// missing is the index of no element.
+const missing = -1
+
+// AllowMissing returns a view of m whose Localize, LocalizeAll and Ghosts pass over the
+// index -1, which meshes often have for a neighbour that is not there. Its local index
+// is -1 too, and it gets no ghost. The view sends no message, and any rank may use it
+// where others use m.
+func (m *Map) AllowMissing() *Map {
+	view := *m
+	view.allowsMissing = true
+	return &view
+}
+
+func (m *Map) checkArrays(arrays [][]int64) error {
+	var least int64
+	if m.allowsMissing {
+		least = missing
+	}
+	for i, globals := range arrays {
+		if err := checkRange(globals, least, m.n); err != nil && len(arrays) > 1 {
+			return fmt.Errorf("%w, in array %d", err, i)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// number returns the local form of each array, and the ghosts, which f lends.
+func (m *Map) number(f *scratch.Frame, arrays [][]int64) (locals [][]int, ghosts []int64) {
+	total := 0
+	for _, globals := range arrays {
+		total += len(globals)
+	}
 	all := scratch.Make[int](total)
 	refs := references{globals: scratch.Borrow[int64](f, total), places: scratch.Borrow[int](f, total)}
 	start := 0
 	for _, globals := range arrays {
 		end := start + len(globals)
 		locals = append(locals, all[start:end:end])
-		refs.sift(m.distribution, globals, all[start:end], start)
+		refs.sift(m, globals, all[start:end], start)
 		start = end
 	}
-
+	if m.allowsMissing {
+		refs.dropMissing(all)
+	}
 	ghosts, slots := distinct.Number(f, refs.globals[:refs.n])
 	for i, slot := range slots {
 		all[refs.places[i]] = m.owned + slot
 	}
-	if s, err = m.fetch(f, ghosts); err != nil {
-		return nil, nil, err
-	}
-	return locals, s, nil
+	return locals, ghosts
 }
 
 // references collects the indices that other ranks own, and where they stood.
@@ -68,12 +111,12 @@ type references struct {
 
 // sift sets the locals of the owned indices, and collects the rest. The first
 // has the given place.
-func (r *references) sift(d distribution, globals []int64, locals []int, first int) {
-	b, contiguous := d.(blocks)
+func (r *references) sift(m *Map, globals []int64, locals []int, first int) {
+	b, contiguous := m.distribution.(blocks)
 	if !contiguous {
 		for i, global := range globals {
 			var owned bool
-			if locals[i], owned = d.local(global); !owned {
+			if locals[i], owned = m.Local(global); !owned {
 				r.globals[r.n], r.places[r.n] = global, first+i
 				r.n++
 			}
@@ -92,4 +135,18 @@ func (r *references) sift(d distribution, globals []int64, locals []int, first i
 		n += remote
 	}
 	r.n = n
+}
+
+// dropMissing takes the missing indices out of r, and marks their places in locals.
+func (r *references) dropMissing(locals []int) {
+	kept := 0
+	for i, global := range r.globals[:r.n] {
+		if global == missing {
+			locals[r.places[i]] = missing
+			continue
+		}
+		r.globals[kept], r.places[kept] = global, r.places[i]
+		kept++
+	}
+	r.n = kept
 }

@@ -111,8 +111,11 @@ func TestTheLastBucketTakesTheRemainder(t *testing.T) {
 		for id := int64(c.Rank()); c.Rank() < 2 && id < 25; id += 2 {
 			ids = append(ids, id)
 		}
-		r, arrived, err := ranks.Deliver(ranks.Private(c), nil, ids, CountPerBucket(AssignBuckets(ids, 6, 4), 4))
-		wantOwners := slices.Concat(make([]int, 3+c.Rank()/3), []int{1, 1, 1})
-		return cmp.Or(err, same(arrived, wantIDs[c.Rank()]), same(ownersOf(nil, r), wantOwners))
+		arrived, err := ranks.Deliver(ranks.Private(c), nil, ranks.Column[int64]{Data: ids, Counts: CountPerBucket(AssignBuckets(ids, 6, 4), 4)})
+		if err != nil {
+			return err
+		}
+		owners, wantOwners := ownersOf(nil, ranks.Route{In: ranks.Parts(arrived[0].Counts)}), slices.Concat(make([]int, 3+c.Rank()/3), []int{1, 1, 1})
+		return cmp.Or(same(arrived[0].Data, wantIDs[c.Rank()]), same(owners, wantOwners))
 	})
 }

@@ -2,10 +2,13 @@ package dirdir
 
 import (
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -64,15 +67,15 @@ func (r rule) check() error {
 }
 
 // buckets returns the grouping that all ranks use, given the caller's ascending lists.
-func (r rule) buckets(c *comm.Comm, lists ...[]int64) (grouping, error) {
+func (r rule) buckets(c *comm.Comm, f *scratch.Frame, lists ...[]int64) (grouping, error) {
 	p := c.Size()
 	switch r.kind {
 	case equalWidth:
-		return byBucket(p, func(ids []int64) []int { return AssignBuckets(ids, r.n/int64(p), p) }), nil
+		return grouping{buckets: p, assign: func(ids []int64) []int { return AssignBuckets(ids, r.n/int64(p), p) }}, nil
 	case strided:
-		return byBucket(p, func(ids []int64) []int { return AssignBucketsStrided(ids, r.n/int64(p), p, r.n) }), nil
+		return grouping{buckets: p, assign: func(ids []int64) []int { return AssignBucketsStrided(ids, r.n/int64(p), p, r.n) }}, nil
 	default:
-		return balancedBuckets(c, lists)
+		return balancedBuckets(c, f, lists)
 	}
 }
 
@@ -81,15 +84,18 @@ const samplesPerBucket = 64
 
 // balancedBuckets cuts at the quantiles of a sample of all ranks' ids. Buckets
 // stay ranges of ids, so ranks whose own ids are ranges have few partners.
-func balancedBuckets(c *comm.Comm, lists [][]int64) (grouping, error) {
+func balancedBuckets(c *comm.Comm, f *scratch.Frame, lists [][]int64) (grouping, error) {
 	total := make([]int64, 1)
 	for _, ids := range lists {
 		total[0] += int64(len(ids))
 	}
 	if err := comm.Allreduce(c, total, comm.Sum); err != nil {
-		return nil, err
+		return grouping{}, err
 	}
-	stride := max(total[0]/int64(c.Size()*samplesPerBucket), 1)
+	stride := total[0] / int64(c.Size()*samplesPerBucket)
+	if stride <= 1 { // the sample would be all the ids
+		return hashedBuckets(c.Size()), nil
+	}
 	random := rand.New(rand.NewPCG(uint64(c.Rank()), 0))
 	var mine []int64
 	for _, ids := range lists {
@@ -97,23 +103,33 @@ func balancedBuckets(c *comm.Comm, lists [][]int64) (grouping, error) {
 			mine = append(mine, ids[i])
 		}
 	}
-	sample, _, err := comm.Allgatherv(c, mine, nil)
+	blocks, err := ranks.GatherBlocks(c, f, raw.Bytes(mine))
 	if err != nil {
-		return nil, err
+		return grouping{}, err
+	}
+	var sample []int64
+	for _, block := range blocks {
+		sample = append(sample, raw.Slice[int64](block)...)
 	}
 	sortkernels.Sort(sample)
-	var cuts []int64 // the least id of each bucket but the first
+	g := grouping{buckets: c.Size()}
 	for bucket := int64(1); bucket < int64(c.Size()) && len(sample) > 0; bucket++ {
-		cuts = append(cuts, sample[bucket*int64(len(sample))/int64(c.Size())])
+		g.cuts = append(g.cuts, sample[bucket*int64(len(sample))/int64(c.Size())])
 	}
+	return g, nil
+}
 
-	return func(ids []int64, _ []int) []int {
-		counts := make([]int, c.Size())
-		for bucket, cut := range cuts {
-			counts[bucket], _ = slices.BinarySearch(ids, cut)
-			ids = ids[counts[bucket]:]
+// hashedBuckets spreads any ids, with no need to know them.
+func hashedBuckets(buckets int) grouping {
+	// Odd multipliers with well-mixed bits: the golden ratio's, and a common finaliser's.
+	const first, second = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
+	return grouping{buckets: buckets, assign: func(ids []int64) []int {
+		assigned := make([]int, len(ids))
+		for i, id := range ids {
+			hi, lo := bits.Mul64(uint64(id), first)
+			bucket, _ := bits.Mul64((hi^lo)*second, uint64(buckets))
+			assigned[i] = int(bucket)
 		}
-		counts[len(cuts)] = len(ids)
-		return counts
-	}, nil
+		return assigned
+	}}
 }

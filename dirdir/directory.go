@@ -3,7 +3,6 @@ package dirdir
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
@@ -20,15 +19,14 @@ import (
 // input on one rank is an error on all, and changes nothing.
 type Directory struct {
 	c       *comm.Comm
-	group   grouping
+	buckets grouping
 	entries map[int64]schedule.Source
 	serial  int64 // tells it from other directories, once it has held ids
 }
 
 // NewDirectory returns the caller's part of an empty directory.
 func NewDirectory(c *comm.Comm) *Directory {
-	group := byBucket(c.Size(), func(ids []int64) []int { return hashBuckets(ids, c.Size()) })
-	return &Directory{c: ranks.Private(c), group: group, entries: map[int64]schedule.Source{}}
+	return &Directory{c: ranks.Private(c), buckets: hashedBuckets(c.Size()), entries: map[int64]schedule.Source{}}
 }
 
 // open starts one of the methods.
@@ -71,14 +69,18 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 	for i := 0; positions != nil && i < len(places); i++ {
 		places[i] = positions[places[i]]
 	}
-	b, err := newBucket(d.c, f, sorted, places, d.group)
+	route, arrived, err := d.report(f, sorted, places)
 	if err != nil {
 		return err
 	}
+	owners := ownersOf(f, route)
+	if places, err = ranks.Forward(d.c, f, route, places); err != nil {
+		return err
+	}
 
-	problem = d.checkKnown(verb, b.ids, b.owners, known)
-	if first, later, ok := findRepeat(f, b.ids); ok {
-		problem = fmt.Errorf("dirdir: rank %d %s id %d, and so does rank %d", b.owners[first], verb, b.ids[first], b.owners[later])
+	problem = d.checkKnown(verb, arrived, owners, known)
+	if first, later, ok := findRepeat(f, arrived); ok {
+		problem = fmt.Errorf("dirdir: rank %d %s id %d, and so does rank %d", owners[first], verb, arrived[first], owners[later])
 	}
 	if err := d.agree(problem); err != nil {
 		return err
@@ -88,10 +90,21 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 			return err
 		}
 	}
-	for i, id := range b.ids {
-		d.entries[id] = schedule.Source{Rank: b.owners[i], Position: b.positions[i]}
+	for i, id := range arrived {
+		d.entries[id] = schedule.Source{Rank: owners[i], Position: places[i]}
 	}
 	return nil
+}
+
+// report sends ascending ids to their buckets, and puts payload in the order in which
+// they leave. It returns their route, and those that arrive.
+func (d *Directory) report(f *scratch.Frame, ids []int64, payload []int) (ranks.Route, []int64, error) {
+	out := d.buckets.group(ids, payload)
+	in, err := ranks.Deliver(d.c, f, out)
+	if err != nil {
+		return ranks.Route{}, nil, err
+	}
+	return ranks.Route{Out: ranks.Parts(out.Counts), In: ranks.Parts(in[0].Counts)}, in[0].Data, nil
 }
 
 // findRepeat returns two places that hold one id, if there are any.
@@ -115,7 +128,7 @@ func (d *Directory) Remove(ids []int64) error {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	sorted, places := distinct.Firsts(f, ids)
-	r, arrived, err := ranks.Deliver(d.c, f, sorted, d.group(sorted, places))
+	r, arrived, err := d.report(f, sorted, places)
 	if err != nil {
 		return err
 	}
@@ -136,19 +149,26 @@ func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	find := func(asked []int64) []schedule.Source {
-		answers := scratch.Borrow[schedule.Source](f, len(asked))
-		for i, id := range asked {
-			var found bool
-			if answers[i], found = d.entries[id]; !found {
-				answers[i].Rank = schedule.Nobody
-			}
+	q := newQuery(f, ids)
+	questions := q.group(f, d.buckets)
+	in, err := ranks.Deliver(d.c, f, questions)
+	if err != nil {
+		return nil, err
+	}
+	found := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(in[0].Data)), Counts: in[0].Counts}
+	for i, id := range in[0].Data {
+		var known bool
+		if found.Data[i], known = d.entries[id]; !known {
+			found.Data[i].Rank = schedule.Nobody
 		}
-		return answers
+	}
+	answers := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(q.ids)), Counts: questions.Counts}
+	if err := ranks.Reply(d.c, found, answers); err != nil {
+		return nil, err
 	}
 	sources := make([]schedule.Source, len(ids))
-	if err := newQuery(f, ids).ask(d.c, f, d.group, find, sources); err != nil {
-		return nil, err
+	for i, number := range q.numbers {
+		sources[i] = answers.Data[number]
 	}
 	return sources, nil
 }
@@ -172,15 +192,4 @@ func (d *Directory) agree(problem error) error {
 		return found.Err
 	}
 	return err
-}
-
-// hashBuckets spreads any ids, since those to come are unknown.
-func hashBuckets(ids []int64, buckets int) []int {
-	assigned := make([]int, len(ids))
-	for i, id := range ids {
-		hi, lo := bits.Mul64(uint64(id), 0x9e3779b97f4a7c15)
-		bucket, _ := bits.Mul64((hi^lo)*0xd6e8feb86659fd93, uint64(buckets))
-		assigned[i] = int(bucket)
-	}
-	return assigned
 }

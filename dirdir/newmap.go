@@ -8,11 +8,13 @@ package dirdir
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
+	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -34,18 +36,8 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	held, positions := distinct.Firsts(f, src)
-	wanted := newQuery(f, dst)
-	group, err := s.rule.buckets(c, held, wanted.ids)
-	if err != nil {
-		return nil, err
-	}
-	b, err := newBucket(c, f, held, positions, group)
-	if err != nil {
-		return nil, err
-	}
 	sources := scratch.Borrow[schedule.Source](f, len(dst))
-	if err := wanted.ask(c, f, group, b.find, sources); err != nil {
+	if err := match(c, s.rule, src, dst, sources); err != nil {
 		return nil, err
 	}
 
@@ -64,37 +56,55 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
-	return schedule.New(c, len(src), sources)
+	return newSchedule(c, len(src), sources)
 }
 
-// A bucket holds the ids that were reported to this rank, by ascending owner.
-type bucket struct {
-	frame             *scratch.Frame
-	ids               []int64
-	owners, positions []int
-}
+var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
 
-func newBucket(c *comm.Comm, f *scratch.Frame, ids []int64, positions []int, group grouping) (*bucket, error) {
-	r, arrived, err := ranks.Deliver(c, f, ids, group(ids, positions))
-	if err != nil {
-		return nil, err
-	}
-	b := &bucket{frame: f, ids: arrived, owners: ownersOf(f, r)}
-	b.positions, err = ranks.Forward(c, f, r, positions)
-	return b, err
-}
-
-// find returns the first source of each id.
-func (b *bucket) find(asked []int64) []schedule.Source {
+// match sets the source of each id in dst. Ids that are held and ids that are wanted
+// go to their buckets in one exchange, and the answers come back in a second.
+func match(c *comm.Comm, r rule, src, dst []int64, sources []schedule.Source) error {
 	f := scratch.OpenFrame()
 	defer f.Close()
-	sources := scratch.Borrow[schedule.Source](b.frame, len(asked))
-	for i, at := range distinct.Find(f, b.ids, asked) {
-		if at >= 0 {
-			sources[i] = schedule.Source{Rank: b.owners[at], Position: b.positions[at]}
-		} else {
-			sources[i] = schedule.Source{Rank: schedule.Nobody}
-		}
+	ids, positions := distinct.Firsts(f, src)
+	q := newQuery(f, dst)
+	buckets, err := r.buckets(c, f, ids, q.ids)
+	if err != nil {
+		return err
 	}
-	return sources
+	held, wanted, book := buckets.group(ids, positions), q.group(f, buckets), newAddressBook(c.Size())
+	addresses := ranks.Column[int64]{Data: scratch.Borrow[int64](f, len(positions)), Counts: held.Counts}
+	for i, position := range positions {
+		addresses.Data[i] = book.address(schedule.Source{Rank: c.Rank(), Position: position})
+	}
+	arrived, err := ranks.Deliver(c, f, held, addresses, wanted)
+	if err != nil {
+		return err
+	}
+
+	// Each answer takes the place of its question, in the bucket and then at home.
+	// Ids arrived in order of rank, so the first copy is the lowest rank's.
+	asked := arrived[2]
+	distinct.Translate(f, asked.Data, arrived[0].Data, arrived[1].Data, book.address(schedule.Source{Rank: schedule.Nobody}))
+	if err := ranks.Reply(c, asked, wanted); err != nil {
+		return err
+	}
+	for i, number := range q.numbers {
+		sources[i] = book.source(wanted.Data[number])
+	}
+	return nil
+}
+
+// An addressBook packs a source in one word, which halves what the buckets send. With
+// a million ranks, that leaves room for a list of 64 TiB on each.
+type addressBook struct{ rankBits uint8 }
+
+func newAddressBook(size int) addressBook { return addressBook{uint8(bits.Len(uint(size)))} }
+
+func (b addressBook) address(s schedule.Source) int64 {
+	return int64(s.Position)<<b.rankBits | int64(s.Rank-schedule.Nobody)
+}
+
+func (b addressBook) source(address int64) schedule.Source {
+	return schedule.Source{Rank: int(address&(1<<b.rankBits-1)) + schedule.Nobody, Position: int(address >> b.rankBits)}
 }

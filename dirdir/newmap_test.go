@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/comm/local"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/schedule"
@@ -163,6 +165,62 @@ func TestFaults(t *testing.T) {
 	faulttest.Check(t, 2, func(c *comm.Comm) error { return d.check(c) })
 }
 
+// manyIDs are enough for a sample, and for pieces that are too long to relay.
+func manyIDs(ranks int, r *rand.Rand) (d decomposition) {
+	spread := []int64{1, 1 << 40}[r.IntN(2)]
+	draw := func() (ids []int64) {
+		for range 200 + r.IntN(100) {
+			ids = append(ids, spread*r.Int64N(int64(300*ranks)))
+		}
+		return ids
+	}
+	for range ranks {
+		d.src, d.dst = append(d.src, draw()), append(d.dst, draw())
+	}
+	return d
+}
+
+func TestManyIDs(t *testing.T) {
+	for seed := range uint64(12) {
+		d := manyIDs(1+int(seed%7), rand.New(rand.NewPCG(seed, 4)))
+		if err := faulttest.RunOnAny(len(d.src), seed, func(c *comm.Comm) error { return d.check(c) }); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+	d := manyIDs(2, rand.New(rand.NewPCG(1, 4)))
+	faulttest.Check(t, 2, func(c *comm.Comm) error { return d.check(c) })
+}
+
+func TestFewIDsTakeFewMessages(t *testing.T) {
+	const few = 8
+	for name, wants := range map[string]func(me, i, p int, r *rand.Rand) int{
+		"the next rank's":  func(me, i, p int, _ *rand.Rand) int { return (me+1)%p*few + i },
+		"any":              func(_, _, p int, r *rand.Rand) int { return r.IntN(p * few) },
+		"all want one set": func(_, i, _ int, _ *rand.Rand) int { return i },
+	} {
+		for _, p := range []int{2, 3, 4, 5, 7, 9, 17, 64, 257} {
+			sends := make([]int64, p)
+			err := local.Run(p, func(c *comm.Comm) error {
+				counter, r := &commtest.Counter{Space: c.Space()}, rand.New(rand.NewPCG(uint64(c.Rank()), 5))
+				src, dst, got := make([]int64, few), make([]int64, few), make([]int64, few)
+				for i := range few {
+					src[i], dst[i] = int64(c.Rank()*few+i), int64(wants(c.Rank(), i, p, r))
+				}
+				s, err := NewMap(comm.New(counter), src, dst)
+				if sends[c.Rank()] = counter.Sends.Load(); err != nil {
+					return err
+				}
+				return cmp.Or(schedule.Gather(s, src, got), same(got, dst))
+			})
+			most := slices.Max(sends)
+			t.Logf("%s, %d ranks: %d messages", name, p, most)
+			if limit := 10 * math.Log2(float64(p)); err != nil || float64(most) > limit {
+				t.Errorf("%s, %d ranks: %d messages, of at most %.0f: %v", name, p, most, limit, err)
+			}
+		}
+	}
+}
+
 // Quadratic matching would take hours over this.
 func TestOneFullBucket(t *testing.T) {
 	const n = 300_000
@@ -191,13 +249,17 @@ func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
 			ids[i] = int64(r.IntN(40)/38)<<62 + r.Int64N(1<<20)<<(c.Rank()%3)
 		}
 		slices.Sort(ids)
-		balanced, err := settings{}.rule.buckets(c, ids)
+		balanced, err := settings{}.rule.buckets(c, new(scratch.Frame), ids)
 		if err != nil {
 			return err
 		}
-		for _, group := range []grouping{balanced, NewDirectory(c).group} {
-			if _, arrived, err := ranks.Deliver(c, nil, ids, group(ids, make([]int, each))); err != nil || len(arrived) > each*3/2 {
-				return fmt.Errorf("a bucket of %d ids: %w", len(arrived), err)
+		for _, g := range []grouping{balanced, NewDirectory(c).buckets} {
+			arrived, err := ranks.Deliver(c, nil, g.group(ids, make([]int, each)))
+			if err != nil {
+				return err
+			}
+			if len(arrived[0].Data) > each*3/2 {
+				return fmt.Errorf("a bucket of %d ids", len(arrived[0].Data))
 			}
 		}
 		return nil

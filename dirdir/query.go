@@ -1,25 +1,35 @@
 package dirdir
 
 import (
-	"github.com/lanesort/lanesort/comm"
+	"slices"
+
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
-	"github.com/lanesort/lanesort/schedule"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A grouping puts ascending ids in order of their buckets, each with its
-// payload, and returns how many go to each.
-type grouping func(ids []int64, payload []int) (counts []int)
+// A grouping says which bucket each id belongs to: by a function, or else by ranges.
+type grouping struct {
+	buckets int
+	assign  func(ids []int64) []int
+	cuts    []int64 // the least id of each bucket but the first
+}
 
-// byBucket returns the grouping for any assignment of ids to buckets.
-func byBucket(buckets int, assign func(ids []int64) []int) grouping {
-	return func(ids []int64, payload []int) []int {
-		assigned := assign(ids)
+// group puts ascending ids in order of their buckets, each with its payload.
+func (g grouping) group(ids []int64, payload []int) ranks.Column[int64] {
+	if g.assign != nil {
+		assigned := g.assign(ids)
 		sortkernels.GetSortWithIdx2Function[int, int64, int]()(assigned, ids, payload)
-		return CountPerBucket(assigned, buckets)
+		return ranks.Column[int64]{Data: ids, Counts: CountPerBucket(assigned, g.buckets)}
 	}
+	counts, rest := make([]int, g.buckets), ids
+	for bucket, cut := range g.cuts {
+		counts[bucket], _ = slices.BinarySearch(rest, cut)
+		rest = rest[counts[bucket]:]
+	}
+	counts[len(g.cuts)] = len(rest)
+	return ranks.Column[int64]{Data: ids, Counts: counts}
 }
 
 // A query is a caller's ids on their way to the buckets, each only once.
@@ -33,20 +43,18 @@ func newQuery(f *scratch.Frame, ids []int64) (q query) {
 	return q
 }
 
-// ask sets sources, in the caller's order, to what find gives for the ids at their buckets.
-func (q query) ask(c *comm.Comm, f *scratch.Frame, group grouping, find func(asked []int64) []schedule.Source, sources []schedule.Source) error {
+// group returns the ids in order of their buckets, and numbers them so.
+func (q query) group(f *scratch.Frame, g grouping) ranks.Column[int64] {
+	if g.assign == nil { // ranges leave them in order
+		return g.group(q.ids, nil)
+	}
 	order := distinct.Identity(f, len(q.ids))
-	r, asked, err := ranks.Deliver(c, f, q.ids, group(q.ids, order))
-	if err != nil {
-		return err
+	column, renumbered := g.group(q.ids, order), scratch.Borrow[int](f, len(order))
+	for now, before := range order {
+		renumbered[before] = now
 	}
-	answers, err := ranks.Forward(c, f, r.Reversed(), find(asked))
-	if err != nil {
-		return err
-	}
-	sortkernels.GetSortWithIdxFunction[int, schedule.Source]()(order, answers) // undoes the grouping
 	for i, number := range q.numbers {
-		sources[i] = answers[number]
+		q.numbers[i] = renumbered[number]
 	}
-	return nil
+	return column
 }

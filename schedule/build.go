@@ -19,7 +19,7 @@ const Nobody = -1
 // one whose i-th value comes from sources[i]. It is collective. A source that
 // does not exist is an error on every rank.
 func New(c *comm.Comm, owned int, sources []Source) (*Schedule, error) {
-	counts, problem := countByRank(sources, c.Size())
+	problem := checkRanks(sources, c.Size())
 	if owned < 0 {
 		problem = fmt.Errorf("schedule: the owned length is %d", owned)
 	}
@@ -27,38 +27,61 @@ func New(c *comm.Comm, owned int, sources []Source) (*Schedule, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Schedule{comm: c, owned: owned, wanted: len(sources)}
-	f := scratch.OpenFrame()
-	defer f.Close()
-	requests := s.planWants(f, sources, counts)
-	r, served, err := ranks.Deliver(c, f, requests, counts)
+	s, err := fromSources(c, owned, sources)
 	if err != nil {
-		return nil, fmt.Errorf("schedule: %w", err)
+		return nil, err
 	}
-	if err := c.Agree(s.planServes(served, r.In)); err != nil {
+	if err := c.Agree(s.checkServed()); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func countByRank(sources []Source, size int) ([]int, error) {
-	counts := make([]int, 1+size) // Nobody's first
+func checkRanks(sources []Source, size int) error {
 	for i, source := range sources {
 		if source.Rank < Nobody || source.Rank >= size {
-			return nil, fmt.Errorf("schedule: value %d is wanted from rank %d, of %d", i, source.Rank, size)
+			return fmt.Errorf("schedule: value %d is wanted from rank %d, of %d", i, source.Rank, size)
 		}
-		counts[1+source.Rank]++
 	}
-	return counts[1:], nil
+	return nil
 }
 
-// planWants returns the positions to ask each rank for, end to end, and lowers
-// counts by the repeats that it leaves out.
-func (s *Schedule) planWants(f *scratch.Frame, sources []Source, counts []int) (requests []int) {
-	cursors, total := make([]int, len(counts)), 0
-	for rank, count := range counts {
-		cursors[rank], total = total, total+count
+func (s *Schedule) checkServed() error {
+	for _, l := range s.serves {
+		for position := range l.places.all() {
+			if position < 0 || position >= s.owned {
+				return fmt.Errorf("schedule: it owns %d values, but rank %d wants position %d", s.owned, l.rank, position)
+			}
+		}
 	}
+	return nil
+}
+
+// fromSources is New without its checks.
+func fromSources(c *comm.Comm, owned int, sources []Source) (*Schedule, error) {
+	s := &Schedule{comm: c, owned: owned, wanted: len(sources)}
+	f := scratch.OpenFrame()
+	defer f.Close()
+	arrived, err := ranks.Deliver(c, f, s.planWants(f, sources))
+	if err != nil {
+		return nil, fmt.Errorf("schedule: %w", err)
+	}
+	s.serves = newLinks(ranks.Parts(arrived[0].Counts), arrived[0].Data)
+	return s, nil
+}
+
+func countByRank(sources []Source, size int) []int {
+	counts := make([]int, 1+size) // Nobody's first
+	for _, source := range sources {
+		counts[1+source.Rank]++
+	}
+	return counts[1:]
+}
+
+// planWants returns the positions to ask each rank for, without repeats.
+func (s *Schedule) planWants(f *scratch.Frame, sources []Source) ranks.Column[int] {
+	counts := countByRank(sources, s.comm.Size())
+	cursors, total := ranks.Starts(counts), ranks.Sum(counts)
 	positions, slots := scratch.Borrow[int](f, total), scratch.Borrow[int](f, total)
 	for slot, source := range sources {
 		if source.Rank != Nobody {
@@ -67,7 +90,7 @@ func (s *Schedule) planWants(f *scratch.Frame, sources []Source, counts []int) (
 		}
 	}
 
-	requests = positions[:0]
+	requests := positions[:0]
 	for rank, count := range counts {
 		if count == 0 {
 			continue
@@ -81,7 +104,7 @@ func (s *Schedule) planWants(f *scratch.Frame, sources []Source, counts []int) (
 		s.wants, requests = append(s.wants, l), append(requests, positions[:l.count]...)
 		positions, slots = positions[count:], slots[count:]
 	}
-	return requests
+	return ranks.Column[int]{Data: requests, Counts: counts}
 }
 
 // dropRepeats keeps the first mention of each position, with its slot, and
@@ -102,18 +125,4 @@ func dropRepeats(f *scratch.Frame, positions, slots []int) (kept int, repeats []
 		keptAs[number] = kept
 	}
 	return kept, repeats
-}
-
-func (s *Schedule) planServes(positions []int, askers []ranks.Part) error {
-	for _, asker := range askers {
-		asked := positions[:asker.Count]
-		for _, position := range asked {
-			if position < 0 || position >= s.owned {
-				return fmt.Errorf("schedule: it owns %d values, but rank %d wants position %d", s.owned, asker.Rank, position)
-			}
-		}
-		s.serves = append(s.serves, link{rank: asker.Rank, count: asker.Count, places: newPlaces(asked)})
-		positions = positions[asker.Count:]
-	}
-	return nil
 }

@@ -19,7 +19,10 @@ type repeat struct {
 	first, place int
 }
 
-func init() { inner.Export(ranks.Linker[*Schedule](fromLinks)) }
+func init() {
+	inner.Export(ranks.Linker[*Schedule](fromLinks))
+	inner.Export(ranks.Planner[*Schedule, Source](fromSources))
+}
 
 func fromLinks(c *comm.Comm, l ranks.Links) *Schedule {
 	return &Schedule{

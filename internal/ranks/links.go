@@ -15,3 +15,7 @@ type Links struct {
 // A Linker makes a schedule S of links, on a [Private] view. Package schedule exports
 // one through package inner.
 type Linker[S any] func(c *comm.Comm, l Links) S
+
+// A Planner is the unchecked form of schedule.New, on a [Private] view, for sources that
+// are known to exist. Package schedule exports one too.
+type Planner[S, Source any] func(c *comm.Comm, owned int, sources []Source) (S, error)

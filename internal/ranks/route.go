@@ -108,16 +108,6 @@ func Forward[T any](c *comm.Comm, f *scratch.Frame, r Route, out []T) ([]T, erro
 	return in, Move(c, r, out, in)
 }
 
-// Deliver is [RouteTo] and then [Forward].
-func Deliver[T any](c *comm.Comm, f *scratch.Frame, out []T, counts []int) (Route, []T, error) {
-	r, err := RouteTo(c, counts)
-	if err != nil {
-		return Route{}, nil, err
-	}
-	in, err := Forward(c, f, r, out)
-	return r, in, err
-}
-
 // StartMove starts a [Move], and appends its requests.
 func StartMove[T any](c *comm.Comm, r Route, out, in []T, requests []comm.Request) []comm.Request {
 	var from, to []T // the caller's own part, which needs no message

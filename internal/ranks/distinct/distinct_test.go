@@ -38,8 +38,13 @@ func check(t *testing.T, values []int64) {
 		t.Fatalf("of %v: Number gives %v, Firsts %v, and All %t", original, numbered, found, All(f, values))
 	}
 	sought := slices.Concat(want, values, []int64{math.MinInt64, -31, 64, math.MaxInt64})
-	for i, at := range Find(f, values, sought) {
-		if at != slices.Index(original, sought[i]) {
+	translated, places := slices.Clone(sought), make([]int64, len(values))
+	for i := range places {
+		places[i] = int64(i)
+	}
+	Translate(f, translated, slices.Clone(values), places, -1)
+	for i, at := range translated {
+		if int(at) != slices.Index(original, sought[i]) {
 			t.Fatalf("of %v: %d is found at %d", original, sought[i], at)
 		}
 	}

@@ -4,34 +4,37 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// Find returns where in values each of sought first occurs, or -1. It is
-// fastest if sought comes in long ascending runs.
-func Find[T ID](f *scratch.Frame, values, sought []T) []int {
-	found := scratch.Borrow[int](f, len(sought))
-	if b, ok := newBitmap(f, values); ok {
-		firsts := b.firsts(f, values)
-		for i, value := range sought {
-			if found[i] = -1; b.has(value) {
-				found[i] = firsts[b.countLess(value)]
+// Translate replaces each of sought with what goes with the first of keys that equals it,
+// or with absent. It may reorder keys and values, and is fastest if sought comes in long
+// ascending runs.
+func Translate[T ID](f *scratch.Frame, sought, keys, values []T, absent T) {
+	if b, ok := newBitmap(f, keys); ok {
+		firsts := scratch.Borrow[T](f, b.count)
+		for i, key := range slices.Backward(keys) {
+			firsts[b.countLess(key)] = values[i]
+		}
+		for i, key := range sought {
+			if sought[i] = absent; b.has(key) {
+				sought[i] = firsts[b.countLess(key)]
 			}
 		}
-		return found
+		return
 	}
 
-	distinct, firsts := Firsts(f, values)
+	sortkernels.GetSortWithIdxFunction[T, T]()(keys, values)
 	at := 0 // each search starts where the last ended
-	for i, value := range sought {
-		if i > 0 && value < sought[i-1] {
+	for i, key := range sought {
+		if at > 0 && key <= keys[at-1] {
 			at = 0
 		}
-		at += countLess(distinct[at:], value)
-		if found[i] = -1; at < len(distinct) && distinct[at] == value {
-			found[i] = firsts[at]
+		at += countLess(keys[at:], key)
+		if sought[i] = absent; at < len(keys) && keys[at] == key {
+			sought[i] = values[at]
 		}
 	}
-	return found
 }
 
 // countLess returns how many of the ascending values are less than value, in
