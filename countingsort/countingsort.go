@@ -1,5 +1,5 @@
-// Package countingsort sorts integers of a narrow range, in one slice or over
-// the ranks of a communicator.
+// Package countingsort sorts integers in place, in one slice or over the ranks of
+// a communicator. It takes any range, and is fastest for a narrow one.
 //
 // Bare keys need not travel: the ranks add up their counts, and each writes its
 // own part from them. Where a rank has far fewer keys than the range has values,
@@ -22,9 +22,8 @@ import (
 // Sort sorts the keys of all ranks in place: each rank keeps its length, and the
 // ranks' keys, end to end, ascend.
 //
-// Sort is collective. If a key lies outside a given [Range], the range holds
-// more than [MaxRange] values, or the ranks' arguments do not fit together, all
-// ranks get an error and keep their keys as they were.
+// Sort is collective. If a key lies outside a given [Range], or the ranks'
+// arguments do not fit together, all ranks get an error and keep their keys as they were.
 func Sort[K constraints.Integer](c *comm.Comm, keys []K, opts ...Option) error {
 	l, err := survey(c, "countingsort.Sort", keys, opts, nil)
 	switch {

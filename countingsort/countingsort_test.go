@@ -59,6 +59,9 @@ func TestEveryInput(t *testing.T) {
 				"least int64":    sorts(narrowed[int64](parts, math.MinInt64, 3)),
 				"greatest uint":  sorts(narrowed[uint64](parts, math.MaxUint64-39, 40)),
 				"sparse":         sorts(narrowed[int32](parts, -500, countingsort.MaxRange)),
+				"all of uint64":  sorts(parts),
+				"all of int64":   sorts(narrowed[int64](parts, math.MinInt64, math.MaxUint64), countingsort.Range[int64](math.MinInt64, math.MaxInt64)),
+				"past MaxRange":  sorts(narrowed[int32](parts, -500, 3*countingsort.MaxRange)),
 				"range past its": sorts(narrowed[uint8](parts, 0, 200), countingsort.Range(-1000, 1000)),
 			} {
 				if err := local.Run(p, body); err != nil {
@@ -72,6 +75,23 @@ func TestEveryInput(t *testing.T) {
 func TestFaults(t *testing.T) {
 	faulttest.Check(t, 3, sorts(narrowed[int16](sortcases.All[0].Parts(3, 40), -9, 20)))
 	faulttest.Check(t, 3, sorts(narrowed[int32](sortcases.All[0].Parts(3, 40), -9, 1<<20)))
+}
+
+// A wide span is counted in bytes, which must carry.
+func TestWideSpanWithManyCopies(t *testing.T) {
+	const values = 300_000
+	r, parts := rand.New(rand.NewPCG(2, 2)), make([][]int32, 2)
+	for rank := range parts {
+		for i := range values {
+			parts[rank] = append(parts[rank], r.Int32N(values)-7)
+			if i < 256*3+rank {
+				parts[rank] = append(parts[rank], values-7)
+			}
+		}
+	}
+	if err := local.Run(len(parts), sorts(parts)); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestCostFollowsTheKeys(t *testing.T) {
@@ -104,6 +124,10 @@ func TestLocal(t *testing.T) {
 			t.Fatalf("%d keys: %v; payload %v", n, err, names)
 		}
 	}
+	wide, names := []int64{math.MaxInt64, math.MinInt64, 0}, []string{"c", "a", "b"}
+	if err := countingsort.SortLocalWithIdx(wide, names); err != nil || !slices.IsSorted(wide) || !slices.IsSorted(names) {
+		t.Errorf("the widest range gives %v, %v and %v", wide, names, err)
+	}
 	if err := countingsort.SortLocal([]int{4, 9}, countingsort.Range(0, 8)); err == nil {
 		t.Error("a key outside the range was accepted")
 	}
@@ -135,9 +159,6 @@ func TestBadInputIsAnErrorOnEveryRank(t *testing.T) {
 		"key 10 is outside the range 0 to 9": {[]int64{10, 2}, given(countingsort.Range(0, 9))},
 		"key -1 is outside":                  {[]int64{3, -1}, given(countingsort.Range[uint8](0, 9))},
 		"the range 5 to 4 is empty":          {nil, given(countingsort.Range(5, 4))},
-		"0 to 16777216 is too wide":          {nil, given(countingsort.Range(0, countingsort.MaxRange))},
-		"1 to 16777217 is too wide":          {[]int64{countingsort.MaxRange + 1}, plain},
-		"hypercube sorts keys of any range":  {[]int64{math.MaxInt64, math.MinInt64}, plain},
 		"1 keys but 0 indices": {[]int64{1}, func(c *comm.Comm, keys []int64) error {
 			return countingsort.SortWithIdx(c, keys, []int{})
 		}},
@@ -170,4 +191,11 @@ func ExampleSortWithIdx() {
 	})
 	fmt.Printf("%v %c %v\n", ages, ids, err)
 	// Output: [[-2 7 30] [30 30]] [[b d a] [c e]] <nil>
+}
+
+func ExampleSort() {
+	keys := [][]int64{{7, 1 << 60, -3}, {7, 0}}
+	err := local.Run(2, func(c *comm.Comm) error { return countingsort.Sort(c, keys[c.Rank()]) })
+	fmt.Println(keys, err)
+	// Output: [[-3 0 7] [7 1152921504606846976]] <nil>
 }

@@ -21,7 +21,11 @@ func newHistogram[K constraints.Integer, C counter](keys []K, s span[K]) histogr
 	f := scratch.OpenFrame()
 	counts := scratch.Borrow[C](f, int(s.offset(s.Hi))+1)
 	raw.Clear(counts)
-	count(counts, keys, uint64(s.Lo))
+	if raw.Extent(counts) <= cachedBytes {
+		count(counts, keys, uint64(s.Lo))
+	} else {
+		countInBytes(counts, scratch.Borrow[uint8](f, len(counts)), keys, uint64(s.Lo))
+	}
 	return histogram[K, C]{s, counts, f}
 }
 
@@ -30,6 +34,25 @@ func (h histogram[K, C]) release() { h.frame.Close() }
 func count[K constraints.Integer, C counter](counts []C, keys []K, lo uint64) {
 	for _, key := range keys {
 		counts[uint64(key)-lo]++
+	}
+}
+
+// cachedBytes is about the most counts that stay in a core's own caches.
+const cachedBytes = 1 << 20
+
+// countInBytes is count for a wide span. It keeps the last 8 bits of each count in low,
+// of which the caches hold more, and touches counts only for a carry.
+func countInBytes[K constraints.Integer, C counter](counts []C, low []uint8, keys []K, lo uint64) {
+	raw.Clear(low)
+	for _, key := range keys {
+		i := uint64(key) - lo
+		n := low[i] + 1
+		if low[i] = n; n == 0 {
+			counts[i] += 1 << 8
+		}
+	}
+	for i, n := range low {
+		counts[i] += C(n)
 	}
 }
 

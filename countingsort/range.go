@@ -10,7 +10,7 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-// MaxRange is the most values that a range may hold.
+// MaxRange is the most values that are ever counted. A wider range goes to the general sort.
 const MaxRange = 1 << 24
 
 // An Option changes how a sort runs.
@@ -22,7 +22,7 @@ type settings struct {
 }
 
 // Range states that all keys lie from lo to hi, both included, and makes any
-// other key an error. Without it, any range up to [MaxRange] wide is accepted.
+// other key an error. Without it, the range is found from the keys.
 func Range[T constraints.Integer](lo, hi T) Option {
 	return func(s *settings) { *s = settings{true, integerOf(lo), integerOf(hi)} }
 }
@@ -52,13 +52,6 @@ func (a integer) String() string {
 	return fmt.Sprint(a.bits)
 }
 
-func checkWidth(lo, hi integer) error {
-	if hi.bits-lo.bits >= MaxRange {
-		return fmt.Errorf("countingsort: the range %v to %v is too wide to count, at more than %d values; hypercube sorts keys of any range", lo, hi, MaxRange)
-	}
-	return nil
-}
-
 // A span is the least and the greatest of some keys.
 type span[K constraints.Integer] struct{ Lo, Hi K }
 
@@ -79,8 +72,8 @@ func localSpan[K constraints.Integer](keys []K, opts []Option) (s span[K], err e
 	if given.hi.less(given.lo) {
 		return s, fmt.Errorf("countingsort: the range %v to %v is empty", given.lo, given.hi)
 	}
-	if err := checkWidth(given.lo, given.hi); err != nil || len(keys) == 0 {
-		return s, err
+	if len(keys) == 0 {
+		return s, nil
 	}
 	s = spanOf(keys)
 	for _, key := range []integer{integerOf(s.Lo), integerOf(s.Hi)} {
@@ -88,7 +81,7 @@ func localSpan[K constraints.Integer](keys []K, opts []Option) (s span[K], err e
 			return s, fmt.Errorf("countingsort: key %v is outside the range %v to %v", key, given.lo, given.hi)
 		}
 	}
-	return s, checkWidth(integerOf(s.Lo), integerOf(s.Hi))
+	return s, nil
 }
 
 func spanOf[K constraints.Integer](keys []K) span[K] {

@@ -15,7 +15,7 @@ func (s span[K]) tooWideFor(n int64) bool {
 		valuesPerKey = 4    // clearing and reading a count costs about a quarter of sorting a key
 		alwaysCheap  = 4096 // counts that fit the first-level cache, and one short message
 	)
-	return s.offset(s.Hi) >= uint64(max(valuesPerKey*n, alwaysCheap))
+	return s.offset(s.Hi) >= uint64(min(max(valuesPerKey*n, alwaysCheap), MaxRange))
 }
 
 // sortSparse is Sort at a cost that follows the number of keys, whatever their span.

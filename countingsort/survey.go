@@ -37,14 +37,11 @@ func survey[K constraints.Integer](c *comm.Comm, name string, keys []K, opts []O
 	if err := comm.Allgather(l.Comm, []report{{mine, int64(len(keys))}}, reports); err != nil {
 		return l, fmt.Errorf("countingsort: %w", err)
 	}
-	for rank, r := range reports {
+	for _, r := range reports {
 		if l.total == 0 {
 			l.span = r.span
 		} else if r.held > 0 {
 			l.span = l.union(r.span)
-		}
-		if err := checkWidth(integerOf(l.Lo), integerOf(l.Hi)); err != nil {
-			return l, &comm.RankError{Rank: rank, Err: err}
 		}
 		l.held, l.total = append(l.held, r.held), l.total+r.held
 	}
