@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
@@ -41,6 +40,9 @@ func Distributed(c *comm.Comm, cfg Config) (*Report, error) {
 	if err := s.plan(); err != nil {
 		return nil, err
 	}
+	if s.members, err = gatherMembers(c, s.jobs); err != nil {
+		return nil, err
+	}
 
 	report := newReport(cfg, s.in, s.seats)
 	s.rows = make([]Row, len(s.jobs))
@@ -52,7 +54,7 @@ func Distributed(c *comm.Comm, cfg Config) (*Report, error) {
 	if c.Rank() != root {
 		return nil, nil
 	}
-	report.Rows = s.rows
+	report.Rows, report.Setups = s.rows, distinctSetups(s.members)
 	return report, nil
 }
 
@@ -64,9 +66,10 @@ type suite struct {
 	jobs []job
 
 	// Only the root has these.
-	seats cluster
-	rows  []Row // one for each job
-	done  int
+	seats   cluster
+	members []member
+	rows    []Row // one for each job
+	done    int
 }
 
 // plan lists the jobs, and finds out now if any of them cannot run.
@@ -160,7 +163,10 @@ func (s *suite) runJobs(team *comm.Comm) error {
 		} else if err != nil {
 			return err
 		}
-		s.rows[i] = row
+		if s.Rank() == root {
+			row.Kernel, row.Kernels = kernelsOf(s.members[:j.ranks], i)
+			s.rows[i] = row
+		}
 	}
 	return nil
 }
@@ -179,9 +185,5 @@ func (s *suite) runJob(team *comm.Comm, j job) (Row, error) {
 		return Row{}, err
 	}
 	row.Oversubscribed = s.seats[:j.ranks].oversubscribed()
-	if slices.Contains([]string{exact, classic}, j.algorithm) || j.carries() {
-		_, length := j.share(root)
-		row.Kernel = byType[j.keyType].explain(int(length), j.carries()).Kernel
-	}
 	return row, nil
 }

@@ -23,7 +23,7 @@ const fromInput = "input"
 type input struct {
 	keyfile.Layout
 	file *keyfile.File // only on the root, so hosts need not share it
-	wide bool          // known to span too many values for the counting sort
+	wide bool          // known to span too many values to count
 }
 
 func openInput(cfg Config) (_ *input, err error) {
@@ -127,7 +127,8 @@ func dealInput[K sortkernels.Key](c *comm.Comm, j job, in *input) ([]K, error) {
 	return keys, c.Agree(failure)
 }
 
-// isNarrow reports whether the counting sort takes the input's first n keys.
+// isNarrow reports whether the input's first n keys span few enough values to count.
+// If not, timing the counting sort would only time the general one again.
 func isNarrow[K constraints.Integer](in *input, n int64) (bool, error) {
 	const block = 1 << 20
 	lo, hi := uint64(math.MaxUint64), uint64(0)

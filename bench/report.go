@@ -9,7 +9,6 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/sorting/engine"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
@@ -31,6 +30,9 @@ type Report struct {
 	ISA     string       `json:"isa"`     // the widest that kernels may use
 	Profile string       `json:"profile"` // where [profiles.Find] found one
 	MPI     string       `json:"mpi"`     // empty unless mpirun started the run
+
+	// Setups covers all the ranks. Reports of early releases have none.
+	Setups []Setup `json:"setups,omitempty"`
 
 	Hosts int `json:"hosts"`
 	Cores int `json:"cores"` // that the ranks may use, on all hosts
@@ -54,6 +56,9 @@ type Row struct {
 	Size         int64  `json:"size"`              // as in [Config]
 	Keys         int64  `json:"keys"`              // in one operation, on all ranks
 	Ranks        int    `json:"ranks"`
+
+	// Kernels lists those of all the ranks, if any differs from Kernel, which is rank 0's.
+	Kernels []string `json:"kernels,omitempty"`
 
 	// Oversubscribed means that some host had more ranks than cores, so that
 	// the times say little of scaling.
@@ -79,13 +84,13 @@ type Phase struct {
 }
 
 func newReport(cfg Config, in *input, seats cluster) *Report {
+	own := ownSetup()
 	r := &Report{
 		Version: formatVersion, Lanesort: moduleVersion(), Go: runtime.Version(), OS: runtime.GOOS,
 		Started: time.Now().UTC().Truncate(time.Second),
-		CPU:     profiles.Host(), ISA: engine.Here().Target.Name,
+		CPU:     own.CPU, ISA: own.ISA, Profile: own.Profile,
 		Hosts: len(seats.byHost()), Cores: seats.cores(), Seed: cfg.Seed,
 	}
-	r.Profile = profiles.Find(r.CPU, r.ISA).Source
 	if mpi.Launched() {
 		r.MPI = mpi.Implementation()
 	}

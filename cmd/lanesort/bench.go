@@ -25,13 +25,14 @@ Alone, it times each kernel beside the registry's choice and the standard
 library. Under mpirun, or with --ranks, it times the distributed algorithms on
 1, 2, 4 and so on of the ranks. Every result is verified.
 
-A LIST is separated by commas, and replaces that part of the default cases.`
+A LIST is separated by commas, and replaces that part of the default cases.
+With --from, it chooses among the stored rows instead.`
 
 const benchExamples = `  lanesort bench --quick
   lanesort bench --type float64 --size 1e3,1e6 --distribution all --format go
   lanesort bench --ranks 16 --sweep 2,4,8,16 --size 100000 --plot charts
   mpirun -np 4 lanesort bench --input keys.npy --format json -o run.json
-  lanesort bench --from run.json --plot charts`
+  lanesort bench --from run.json --algorithm hypercube --sweep 2,4 --plot charts`
 
 // A benchRun is the flags of lanesort bench.
 type benchRun struct {
@@ -86,7 +87,7 @@ func benchCommand() *cobra.Command {
 	flags.FuncP("output", "o", "write the results to `FILE` instead of standard output", setPath(&b.out.Path))
 	flags.Func("plot", "draw SVG charts in the folder `DIR`", setPath(&b.out.PlotDir))
 	flags.BoolVar(&b.showProgress, "progress", false, "show progress (default: if stderr is a terminal)")
-	for name := range strings.FieldsSeq("algorithm type size distribution payload input ranks sweep scaling seed rounds quick progress") {
+	for name := range strings.FieldsSeq("input ranks seed rounds quick progress") {
 		cmd.MarkFlagsMutuallyExclusive("from", name)
 	}
 	return cmd
@@ -163,7 +164,7 @@ func (b benchRun) runRank(c *comm.Comm) error {
 	var report *bench.Report
 	switch {
 	case b.from != "":
-		err = onRoot(func() (err error) { report, err = bench.Load(b.from); return err })
+		err = onRoot(func() (err error) { report, err = b.load(); return err })
 	case !b.onRanks():
 		err = onRoot(func() (err error) { report, err = bench.Kernels(b.cfg); return err })
 	default:
@@ -173,6 +174,17 @@ func (b benchRun) runRank(c *comm.Comm) error {
 		return err
 	}
 	return onRoot(func() error { return b.write(report) })
+}
+
+func (b benchRun) load() (*bench.Report, error) {
+	report, err := bench.Load(b.from)
+	if err != nil {
+		return nil, err
+	}
+	if report.Rows, err = benchreport.Filter(report.Rows, b.cfg); err != nil {
+		return nil, fmt.Errorf("results %q: %w", b.from, err)
+	}
+	return report, nil
 }
 
 func (b benchRun) write(report *bench.Report) error {

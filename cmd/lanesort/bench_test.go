@@ -17,6 +17,12 @@ func TestBenchStoresResultsThatOpenAgain(t *testing.T) {
 	_, err = os.Stat("new/charts/strong-300-int64-input.svg")
 	check(t, err)
 
+	filtered := run(t, "", self, lanesort("--from run.json --algorithm hypercube --payload none --sweep 2 --size 300 --format csv")...)
+	if lines := strings.Split(strings.TrimSpace(filtered.Stdout), "\n"); len(lines) != 2 || !strings.HasPrefix(lines[1], "hypercube,") {
+		t.Errorf("got %+v, want a header and one row", filtered)
+	}
+	wantFailure(t, run(t, "", self, lanesort("--from run.json --type int8")...), "no row has the type int8")
+
 	got := run(t, "", self, lanesort("--algorithm slices --type int8 --distribution zipf --payload none --size 1e2 --rounds 1 --plot .")...)
 	if got.ExitCode != 0 || !strings.Contains(got.Stdout, " 100  slices ") || !strings.Contains(got.Stderr, "no chart") {
 		t.Errorf("got %+v", got)

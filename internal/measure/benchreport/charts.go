@@ -100,7 +100,7 @@ func seriesName(row bench.Row) string {
 
 func machine(r *bench.Report, row bench.Row) string {
 	if isDistributed(row) {
-		return fmt.Sprintf("%s; %s; cores: %d", label(r.CPU.Brand), transport(r), r.Cores)
+		return fmt.Sprintf("%s; %s; cores: %d", label(cpuNames(r)), transport(r), r.Cores)
 	}
 	return label(r.CPU.Brand) + "; one core"
 }

@@ -2,6 +2,7 @@ package benchreport
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ func writeCSV(w *bufio.Writer, r *bench.Report) error {
 			}
 		}
 		records = append(records, append([]string{
-			inert(row.Algorithm), inert(row.Kernel), inert(row.Type), inert(row.Distribution), inert(r.Input),
+			inert(row.Algorithm), inert(cmp.Or(strings.Join(row.Kernels, "+"), row.Kernel)), inert(row.Type), inert(row.Distribution), inert(r.Input),
 			inert(row.Payload), inert(row.Scaling), strconv.FormatInt(row.Size, 10), strconv.FormatInt(row.Keys, 10),
 			strconv.Itoa(row.Ranks), strconv.FormatBool(row.Oversubscribed), strconv.Itoa(len(row.SamplesNs)),
 			decimal(row.MedianNs, 2), decimal(row.Spread, 4), decimal(row.KeysPerSecond, 0), speedup,

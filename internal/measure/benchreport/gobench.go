@@ -14,7 +14,7 @@ func writeGo(w *bufio.Writer, r *bench.Report) error {
 	// version, the profile and the seed are not among them.
 	for _, setting := range [][2]string{
 		{"goos", r.OS}, {"goarch", r.CPU.Arch}, {"pkg", "github.com/lanesort/lanesort/bench"},
-		{"cpu", r.CPU.Brand}, {"mpi", r.MPI}, {"input", r.Input},
+		{"cpu", cpuNames(r)}, {"mpi", r.MPI}, {"input", r.Input},
 	} {
 		if key, value := setting[0], setting[1]; value != "" {
 			fmt.Fprintf(w, "%s: %s\n", key, printable(value))

@@ -26,8 +26,7 @@ var headings = map[string]string{
 
 func writeTable(w *bufio.Writer, r *bench.Report) error {
 	fmt.Fprintf(w, "lanesort %s, %s, seed %d\n", printable(r.Lanesort), printable(r.Go), r.Seed)
-	fmt.Fprintf(w, "cpu      %s (%s)\n", printable(r.CPU.Brand), printable(r.ISA))
-	fmt.Fprintf(w, "profile  %s\n", printable(r.Profile))
+	writeSetups(w, r)
 	if slices.ContainsFunc(r.Rows, isDistributed) {
 		fmt.Fprintf(w, "ranks    %s; hosts: %d, cores: %d\n", transport(r), r.Hosts, r.Cores)
 	}
