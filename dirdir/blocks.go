@@ -16,7 +16,7 @@ import (
 // bucket takes the remainder. A minSize below 1 counts as 1. It panics unless
 // buckets is positive.
 func AssignBuckets(ids []int64, minSize int64, buckets int) []int {
-	return assign(ids, buckets, func(id int64) int64 { return id / max(minSize, 1) })
+	return assignChecked(ids, buckets, byWidth(minSize))
 }
 
 // AssignBucketsStrided is [AssignBuckets] on id mod stride, so that all levels
@@ -26,35 +26,46 @@ func AssignBucketsStrided(ids []int64, minSize int64, buckets int, stride int64)
 	if stride < 1 {
 		panic(fmt.Sprintf("dirdir: a stride of %d", stride))
 	}
-	return assign(ids, buckets, func(id int64) int64 {
+	return assignChecked(ids, buckets, byColumn(minSize, stride))
+}
+
+func byWidth(minSize int64) func(id int64) int64 {
+	return func(id int64) int64 { return id / max(minSize, 1) }
+}
+
+func byColumn(minSize, stride int64) func(id int64) int64 {
+	return func(id int64) int64 {
 		column := id % stride
 		if column < 0 {
 			column += stride
 		}
 		return column / max(minSize, 1)
-	})
+	}
 }
 
-func assign(ids []int64, buckets int, bucket func(id int64) int64) []int {
+func assignChecked(ids []int64, buckets int, bucket func(id int64) int64) []int {
 	if buckets < 1 {
 		panic(fmt.Sprintf("dirdir: %d buckets", buckets))
 	}
 	assigned := make([]int, len(ids))
-	for i, id := range ids {
-		assigned[i] = int(min(max(bucket(id), 0), int64(buckets-1)))
-	}
+	assign(assigned, ids, buckets, bucket)
 	return assigned
+}
+
+func assign[B int | int32](assigned []B, ids []int64, buckets int, bucket func(id int64) int64) {
+	for i, id := range ids {
+		assigned[i] = B(min(max(bucket(id), 0), int64(buckets-1)))
+	}
 }
 
 // CountPerBucket returns how many ids go to each bucket, given the bucket of
 // each, which must be less than buckets.
-func CountPerBucket(assigned []int, buckets int) []int {
+func CountPerBucket(assigned []int, buckets int) []int { return countPerBucket(assigned, buckets) }
+
+func countPerBucket[B int | int32](assigned []B, buckets int) []int {
 	counts := make([]int, buckets)
-	for start, end := 0, 0; start < len(assigned); start = end {
-		for end < len(assigned) && assigned[end] == assigned[start] {
-			end++
-		}
-		counts[assigned[start]] += end - start
+	for _, bucket := range assigned {
+		counts[bucket]++
 	}
 	return counts
 }

@@ -1,9 +1,10 @@
 package dirdir
 
 import (
-	"fmt"
+	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -12,124 +13,105 @@ import (
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// An Option changes how [NewMap] works.
-type Option func(*settings)
-
-type settings struct {
-	missing *[]int64
-	rule    rule
+// A bucketing assigns ids to buckets, alike on all ranks.
+type bucketing struct {
+	buckets int
+	assign  func(assigned []int32, ids []int64)
 }
 
-// A rule says how ids are assigned to buckets. All ranks must have the same.
-type rule struct {
-	kind ruleKind
-	n    int64
-}
-
-type ruleKind int
-
-const (
-	balanced ruleKind = iota
-	equalWidth
-	strided
-)
-
-func (r rule) String() string {
-	if r.kind == balanced {
-		return "balanced buckets"
-	}
-	return fmt.Sprintf("%s(%d)", [...]string{equalWidth: "EqualBuckets", strided: "StridedBuckets"}[r.kind], r.n)
-}
-
-// AllowMissing accepts the caller's wanted ids that no rank holds. Steps leave
-// their places alone. They are listed in *missing, in the order of dst, unless
-// that is nil.
-func AllowMissing(missing *[]int64) Option {
-	if missing == nil {
-		missing = new([]int64)
-	}
-	return func(s *settings) { s.missing = missing }
-}
-
-// EqualBuckets cuts the ids from 0 to n-1 into buckets of equal width, with
-// [AssignBuckets]. By default the buckets are balanced from the ids themselves,
-// which also suits sparse and clustered ones. The schedule is the same either way.
-func EqualBuckets(n int64) Option { return func(s *settings) { s.rule = rule{equalWidth, n} } }
-
-// StridedBuckets is [EqualBuckets] on id mod stride, with [AssignBucketsStrided].
-func StridedBuckets(stride int64) Option { return func(s *settings) { s.rule = rule{strided, stride} } }
-
-func (r rule) check() error {
-	if r.kind != balanced && r.n < 1 {
-		return fmt.Errorf("dirdir: %v needs a positive number", r)
-	}
-	return nil
-}
-
-// buckets returns the grouping that all ranks use, given the caller's ascending lists.
-func (r rule) buckets(c *comm.Comm, f *scratch.Frame, lists ...[]int64) (grouping, error) {
+// bucketing is collective, and takes the lists that the caller will send.
+func (r rule) bucketing(c *comm.Comm, f *scratch.Frame, lists ...[]int64) (bucketing, error) {
 	p := c.Size()
 	switch r.kind {
 	case equalWidth:
-		return grouping{buckets: p, assign: func(ids []int64) []int { return AssignBuckets(ids, r.n/int64(p), p) }}, nil
+		return byFunction(p, byWidth(r.n/int64(p))), nil
 	case strided:
-		return grouping{buckets: p, assign: func(ids []int64) []int { return AssignBucketsStrided(ids, r.n/int64(p), p, r.n) }}, nil
+		return byFunction(p, byColumn(r.n/int64(p), r.n)), nil
 	default:
-		return balancedBuckets(c, f, lists)
+		return bySample(c, f, lists)
 	}
 }
 
-// samplesPerBucket keeps the largest bucket within about half again of the mean.
-const samplesPerBucket = 64
+func byFunction(buckets int, bucket func(id int64) int64) bucketing {
+	return bucketing{buckets, func(assigned []int32, ids []int64) { assign(assigned, ids, buckets, bucket) }}
+}
 
-// balancedBuckets cuts at the quantiles of a sample of all ranks' ids. Buckets
-// stay ranges of ids, so ranks whose own ids are ranges have few partners.
-func balancedBuckets(c *comm.Comm, f *scratch.Frame, lists [][]int64) (grouping, error) {
-	total := make([]int64, 1)
+// byHash spreads any ids, with no need to know them.
+func byHash(buckets int, seed uint64) bucketing {
+	return bucketing{buckets, func(assigned []int32, ids []int64) {
+		for i, id := range ids {
+			assigned[i] = int32(scaledHash(uint64(id)^seed, buckets))
+		}
+	}}
+}
+
+const (
+	// samplesPerBucket keeps the largest of many buckets within about half again of the mean.
+	samplesPerBucket = 64
+	// leastSamples cost a long list next to nothing, and even out a few buckets to a few percent.
+	leastSamples = 4096
+)
+
+// bySample cuts at the quantiles of a sample of all ranks' ids. Buckets stay ranges
+// of ids, so ranks whose own ids are ranges have few partners.
+func bySample(c *comm.Comm, f *scratch.Frame, lists [][]int64) (bucketing, error) {
+	total, samples := make([]int64, 1), int64(c.Size())*samplesPerBucket
 	for _, ids := range lists {
 		total[0] += int64(len(ids))
 	}
 	if err := comm.Allreduce(c, total, comm.Sum); err != nil {
-		return grouping{}, err
+		return bucketing{}, err
 	}
-	stride := total[0] / int64(c.Size()*samplesPerBucket)
-	if stride <= 1 { // the sample would be all the ids
-		return hashedBuckets(c.Size()), nil
+	if total[0] < 2*samples { // every rank would get all the ids
+		return byHash(c.Size(), 0), nil
 	}
-	random := rand.New(rand.NewPCG(uint64(c.Rank()), 0))
-	var mine []int64
+	var own, sample []int64
 	for _, ids := range lists {
-		for i := random.Int64N(stride); i < int64(len(ids)); i += stride {
-			mine = append(mine, ids[i])
-		}
+		own = appendSample(own, ids, max(total[0]/max(samples, leastSamples), 2), uint64(c.Rank()))
 	}
-	blocks, err := ranks.GatherBlocks(c, f, raw.Bytes(mine))
+	blocks, err := ranks.GatherBlocks(c, f, raw.Bytes(own))
 	if err != nil {
-		return grouping{}, err
+		return bucketing{}, err
 	}
-	var sample []int64
 	for _, block := range blocks {
 		sample = append(sample, raw.Slice[int64](block)...)
 	}
 	sortkernels.Sort(sample)
-	g := grouping{buckets: c.Size()}
+	var cuts []int64
 	for bucket := int64(1); bucket < int64(c.Size()) && len(sample) > 0; bucket++ {
-		g.cuts = append(g.cuts, sample[bucket*int64(len(sample))/int64(c.Size())])
+		cuts = append(cuts, sample[bucket*int64(len(sample))/int64(c.Size())])
 	}
-	return g, nil
+	return byCuts(c.Size(), cuts), nil
 }
 
-// hashedBuckets spreads any ids, with no need to know them.
-func hashedBuckets(buckets int) grouping {
-	// Odd multipliers with well-mixed bits: the golden ratio's, and a common finaliser's.
-	const first, second = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
-	return grouping{buckets: buckets, assign: func(ids []int64) []int {
-		assigned := make([]int, len(ids))
-		for i, id := range ids {
-			hi, lo := bits.Mul64(uint64(id), first)
-			bucket, _ := bits.Mul64((hi^lo)*second, uint64(buckets))
-			assigned[i] = int(bucket)
+// appendSample appends one id from each stretch of stride. Its place there is random,
+// so that no period in the list can mislead.
+func appendSample(sample, ids []int64, stride int64, seed uint64) []int64 {
+	random := rand.New(rand.NewPCG(seed, 0))
+	for start := int64(0); start < int64(len(ids)); start += stride {
+		if i := start + random.Int64N(stride); i < int64(len(ids)) {
+			sample = append(sample, ids[i])
 		}
-		return assigned
+	}
+	return sample
+}
+
+// byCuts takes the greatest id of each bucket but the last.
+func byCuts(buckets int, cuts []int64) bucketing {
+	// Padded to a full tree, every search takes the same steps, with no branch to mispredict.
+	leaves := 1 << bits.Len(uint(len(cuts)))
+	tree := slices.Concat(cuts, slices.Repeat([]int64{math.MaxInt64}, leaves-len(cuts)))
+	return bucketing{buckets, func(assigned []int32, ids []int64) {
+		for i, id := range ids {
+			bucket := 0
+			for step := leaves >> 1; step > 0; step >>= 1 {
+				var above int
+				if id > tree[bucket+step-1] {
+					above = 1
+				}
+				bucket += step * above
+			}
+			assigned[i] = int32(bucket)
+		}
 	}}
 }

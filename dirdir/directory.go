@@ -19,14 +19,14 @@ import (
 // input on one rank is an error on all, and changes nothing.
 type Directory struct {
 	c       *comm.Comm
-	buckets grouping
+	buckets bucketing
 	entries map[int64]schedule.Source
 	serial  int64 // tells it from other directories, once it has held ids
 }
 
 // NewDirectory returns the caller's part of an empty directory.
 func NewDirectory(c *comm.Comm) *Directory {
-	return &Directory{c: ranks.Private(c), buckets: hashedBuckets(c.Size()), entries: map[int64]schedule.Source{}}
+	return &Directory{c: ranks.Private(c), buckets: byHash(c.Size(), 0), entries: map[int64]schedule.Source{}}
 }
 
 // open starts one of the methods.
@@ -65,16 +65,17 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 	if err := d.open(method, problem); err != nil {
 		return err
 	}
-	sorted, places := distinct.Firsts(f, ids)
-	for i := 0; positions != nil && i < len(places); i++ {
-		places[i] = positions[places[i]]
+	if positions == nil {
+		positions = distinct.Identity(f, len(ids))
 	}
-	route, arrived, err := d.report(f, sorted, places)
+	g := newGrouping(f, ids, d.buckets)
+	route, arrived, err := d.report(f, g, ids)
 	if err != nil {
 		return err
 	}
 	owners := ownersOf(f, route)
-	if places, err = ranks.Forward(d.c, f, route, places); err != nil {
+	places, err := ranks.Forward(d.c, f, route, group(f, g, positions).Data)
+	if err != nil {
 		return err
 	}
 
@@ -96,15 +97,13 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 	return nil
 }
 
-// report sends ascending ids to their buckets, and puts payload in the order in which
-// they leave. It returns their route, and those that arrive.
-func (d *Directory) report(f *scratch.Frame, ids []int64, payload []int) (ranks.Route, []int64, error) {
-	out := d.buckets.group(ids, payload)
-	in, err := ranks.Deliver(d.c, f, out)
+// report sends ids to their buckets. It returns their route, and those that arrive.
+func (d *Directory) report(f *scratch.Frame, g grouping, ids []int64) (ranks.Route, []int64, error) {
+	in, err := ranks.Deliver(d.c, f, group(f, g, ids))
 	if err != nil {
 		return ranks.Route{}, nil, err
 	}
-	return ranks.Route{Out: ranks.Parts(out.Counts), In: ranks.Parts(in[0].Counts)}, in[0].Data, nil
+	return ranks.Route{Out: ranks.Parts(g.counts), In: ranks.Parts(in[0].Counts)}, in[0].Data, nil
 }
 
 // findRepeat returns two places that hold one id, if there are any.
@@ -127,8 +126,8 @@ func (d *Directory) Remove(ids []int64) error {
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	sorted, places := distinct.Firsts(f, ids)
-	r, arrived, err := d.report(f, sorted, places)
+	ids = newQuery(f, ids, d.c.Size()).ids
+	r, arrived, err := d.report(f, newGrouping(f, ids, d.buckets), ids)
 	if err != nil {
 		return err
 	}
@@ -149,9 +148,9 @@ func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	q := newQuery(f, ids)
-	questions := q.group(f, d.buckets)
-	in, err := ranks.Deliver(d.c, f, questions)
+	q := newQuery(f, ids, d.c.Size())
+	g := newGrouping(f, q.ids, d.buckets)
+	in, err := ranks.Deliver(d.c, f, group(f, g, q.ids))
 	if err != nil {
 		return nil, err
 	}
@@ -162,14 +161,12 @@ func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
 			found.Data[i].Rank = schedule.Nobody
 		}
 	}
-	answers := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(q.ids)), Counts: questions.Counts}
+	answers := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(q.ids)), Counts: g.counts}
 	if err := ranks.Reply(d.c, found, answers); err != nil {
 		return nil, err
 	}
 	sources := make([]schedule.Source, len(ids))
-	for i, number := range q.numbers {
-		sources[i] = answers.Data[number]
-	}
+	copy(sources, inCallersOrder(f, q, ungroup(scratch.Borrow[schedule.Source](f, len(q.ids)), g, answers.Data)))
 	return sources, nil
 }
 

@@ -36,14 +36,15 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	sources := scratch.Borrow[schedule.Source](f, len(dst))
-	if err := match(c, s.rule, src, dst, sources); err != nil {
+	addresses, err := match(c, f, s.rule, src, dst)
+	if err != nil {
 		return nil, err
 	}
 
 	var missing []int64
-	for i, source := range sources {
-		if source.Rank == schedule.Nobody {
+	sources, book := scratch.Borrow[schedule.Source](f, len(dst)), newAddressBook(c.Size())
+	for i, address := range addresses {
+		if sources[i] = book.source(address); address == nowhere {
 			missing = append(missing, dst[i])
 		}
 	}
@@ -61,39 +62,59 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 
 var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
 
-// match sets the source of each id in dst. Ids that are held and ids that are wanted
-// go to their buckets in one exchange, and the answers come back in a second.
-func match(c *comm.Comm, r rule, src, dst []int64, sources []schedule.Source) error {
+// match returns the address of each id in dst, in memory that result lends. Held and wanted
+// ids go to their buckets in one exchange, and the answers come back in a second.
+func match(c *comm.Comm, result *scratch.Frame, r rule, src, dst []int64) ([]int64, error) {
 	f := scratch.OpenFrame()
 	defer f.Close()
-	ids, positions := distinct.Firsts(f, src)
-	q := newQuery(f, dst)
-	buckets, err := r.buckets(c, f, ids, q.ids)
+	var positions []int
+	if repeatsMatter(f, src, c.Size()) {
+		src, positions = distinct.Firsts(f, src)
+	}
+	q := newQuery(f, dst, c.Size())
+	buckets, err := r.bucketing(c, f, src, q.ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	held, wanted, book := buckets.group(ids, positions), q.group(f, buckets), newAddressBook(c.Size())
-	addresses := ranks.Column[int64]{Data: scratch.Borrow[int64](f, len(positions)), Counts: held.Counts}
-	for i, position := range positions {
-		addresses.Data[i] = book.address(schedule.Source{Rank: c.Rank(), Position: position})
-	}
-	arrived, err := ranks.Deliver(c, f, held, addresses, wanted)
-	if err != nil {
-		return err
-	}
+	wanted := newGrouping(f, q.ids, buckets)
+	questions := group(f, wanted, q.ids)
 
+	// Fresh memory costs as much as the work on it, so result lends to each stage in turn.
+	start := result.Mark()
+	held := newGrouping(result, src, buckets)
+	arrived, err := ranks.Deliver(c, f, group(result, held, src), groupAddresses(result, c, held, positions), questions)
+	if err != nil {
+		return nil, err
+	}
+	result.Rewind(start)
+
+	// Ids arrived in order of rank and position, so the first copy is the one that serves.
 	// Each answer takes the place of its question, in the bucket and then at home.
-	// Ids arrived in order of rank, so the first copy is the lowest rank's.
 	asked := arrived[2]
-	distinct.Translate(f, asked.Data, arrived[0].Data, arrived[1].Data, book.address(schedule.Source{Rank: schedule.Nobody}))
-	if err := ranks.Reply(c, asked, wanted); err != nil {
-		return err
+	join(result, asked.Data, arrived[0].Data, arrived[1].Data)
+	result.Rewind(start)
+	if err := ranks.Reply(c, asked, questions); err != nil {
+		return nil, err
 	}
-	for i, number := range q.numbers {
-		sources[i] = book.source(wanted.Data[number])
-	}
-	return nil
+	return inCallersOrder(result, q, ungroup(scratch.Borrow[int64](result, len(q.ids)), wanted, questions.Data)), nil
 }
+
+// groupAddresses is group for the addresses of the caller's ids. If positions is nil, they count from 0.
+func groupAddresses(f *scratch.Frame, c *comm.Comm, g grouping, positions []int) ranks.Column[int64] {
+	addresses, cursors := scratch.Borrow[int64](f, len(g.assigned)), ranks.Starts(g.counts)
+	book, me := newAddressBook(c.Size()), c.Rank()
+	for position, bucket := range g.assigned {
+		if positions != nil {
+			position = positions[position]
+		}
+		addresses[cursors[bucket]] = book.address(schedule.Source{Rank: me, Position: position})
+		cursors[bucket]++
+	}
+	return ranks.Column[int64]{Data: addresses, Counts: g.counts}
+}
+
+// nowhere is the address of the source that is [schedule.Nobody].
+const nowhere = 0
 
 // An addressBook packs a source in one word, which halves what the buckets send. With
 // a million ranks, that leaves room for a list of 64 TiB on each.

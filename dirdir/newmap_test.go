@@ -249,12 +249,12 @@ func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
 			ids[i] = int64(r.IntN(40)/38)<<62 + r.Int64N(1<<20)<<(c.Rank()%3)
 		}
 		slices.Sort(ids)
-		balanced, err := settings{}.rule.buckets(c, new(scratch.Frame), ids)
+		balanced, err := settings{}.rule.bucketing(c, new(scratch.Frame), ids)
 		if err != nil {
 			return err
 		}
-		for _, g := range []grouping{balanced, NewDirectory(c).buckets} {
-			arrived, err := ranks.Deliver(c, nil, g.group(ids, make([]int, each)))
+		for _, b := range []bucketing{balanced, NewDirectory(c).buckets} {
+			arrived, err := ranks.Deliver(c, nil, group(nil, newGrouping(nil, ids, b), ids))
 			if err != nil {
 				return err
 			}
@@ -266,6 +266,45 @@ func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
 	})
 	if err != nil {
 		t.Error(err)
+	}
+}
+
+// Were each mention to travel, the one id's bucket would send as many answers as all ranks ask.
+func TestAnIDThatAllRepeatFillsNoBucket(t *testing.T) {
+	const ranks, each = 16, 20_000
+	err := local.Run(ranks, func(c *comm.Comm) error {
+		counter := &commtest.Counter{Space: c.Space()}
+		src, dst, got := make([]int64, each), make([]int64, each), make([]int64, each)
+		for i := 0; i < each; i += 2 {
+			src[i], dst[i] = int64(i*ranks+c.Rank()), int64(i*ranks+(c.Rank()+1)%ranks)
+		}
+		s, err := NewMap(comm.New(counter), src, dst)
+		if err != nil {
+			return err
+		}
+		// Half are distinct, and each of those is five words: two as held, a question, an answer and a request.
+		if sent := counter.BytesSent.Load(); sent > each/2*5*8*3/2 {
+			return fmt.Errorf("it sent %d bytes", sent)
+		}
+		return cmp.Or(schedule.Gather(s, src, got), same(slices.Equal(got, dst), true))
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+// A repeat that no sample finds goes to the bucket, where the first copy must win.
+func TestARareRepeatIsServedByItsFirstCopy(t *testing.T) {
+	for _, spread := range []int64{1, 1 << 40} {
+		src := make([]int64, 100_000)
+		for i := range src {
+			src[i] = int64(i) * spread
+		}
+		src[77_777] = src[5]
+		d := decomposition{[][]int64{src, src}, [][]int64{{src[9], -1}, {src[5], 77_777 * spread}}}
+		if err := local.Run(2, func(c *comm.Comm) error { return d.check(c) }); err != nil {
+			t.Error(err)
+		}
 	}
 }
 

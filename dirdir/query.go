@@ -1,60 +1,77 @@
 package dirdir
 
 import (
-	"slices"
-
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A grouping says which bucket each id belongs to: by a function, or else by ranges.
-type grouping struct {
-	buckets int
-	assign  func(ids []int64) []int
-	cuts    []int64 // the least id of each bucket but the first
+// repeatsMatter reports whether so many of a rank's ids are equal that they should
+// travel only once. An id that is a p-th of every rank's list would double its bucket.
+func repeatsMatter(f *scratch.Frame, ids []int64, buckets int) bool {
+	const (
+		perBucket = 8    // such an id is then all but sure to be drawn twice
+		least     = 2048 // which costs little, and finds a million ids that each come a few times
+	)
+	stride := max(len(ids)/max(perBucket*buckets, least), 1)
+	return !distinct.All(f, appendSample(nil, ids, int64(stride), 0))
 }
 
-// group puts ascending ids in order of their buckets, each with its payload.
-func (g grouping) group(ids []int64, payload []int) ranks.Column[int64] {
-	if g.assign != nil {
-		assigned := g.assign(ids)
-		sortkernels.GetSortWithIdx2Function[int, int64, int]()(assigned, ids, payload)
-		return ranks.Column[int64]{Data: ids, Counts: CountPerBucket(assigned, g.buckets)}
-	}
-	counts, rest := make([]int, g.buckets), ids
-	for bucket, cut := range g.cuts {
-		counts[bucket], _ = slices.BinarySearch(rest, cut)
-		rest = rest[counts[bucket]:]
-	}
-	counts[len(g.cuts)] = len(rest)
-	return ranks.Column[int64]{Data: ids, Counts: counts}
-}
-
-// A query is a caller's ids on their way to the buckets, each only once.
+// A query is the ids that a rank asks the buckets about.
 type query struct {
-	ids     []int64 // ascending, until they are grouped
-	numbers []int   // of each of the caller's ids, among those
+	ids     []int64
+	numbers []int // where each of the caller's ids is among those; nil if they are the same
 }
 
-func newQuery(f *scratch.Frame, ids []int64) (q query) {
-	q.ids, q.numbers = distinct.Number(f, ids)
+func newQuery(f *scratch.Frame, ids []int64, buckets int) query {
+	q := query{ids: ids}
+	if repeatsMatter(f, ids, buckets) {
+		q.ids, q.numbers = distinct.Number(f, ids)
+	}
 	return q
 }
 
-// group returns the ids in order of their buckets, and numbers them so.
-func (q query) group(f *scratch.Frame, g grouping) ranks.Column[int64] {
-	if g.assign == nil { // ranges leave them in order
-		return g.group(q.ids, nil)
+// inCallersOrder returns the answer to each of the caller's ids, given the answers to q.ids.
+func inCallersOrder[T any](f *scratch.Frame, q query, answers []T) []T {
+	if q.numbers == nil {
+		return answers
 	}
-	order := distinct.Identity(f, len(q.ids))
-	column, renumbered := g.group(q.ids, order), scratch.Borrow[int](f, len(order))
-	for now, before := range order {
-		renumbered[before] = now
-	}
+	all := scratch.Borrow[T](f, len(q.numbers))
 	for i, number := range q.numbers {
-		q.numbers[i] = renumbered[number]
+		all[i] = answers[number]
 	}
-	return column
+	return all
+}
+
+// A grouping is the bucket of each id in a list, and how many go to each bucket.
+type grouping struct {
+	assigned []int32
+	counts   []int
+}
+
+func newGrouping(f *scratch.Frame, ids []int64, b bucketing) grouping {
+	g := grouping{assigned: scratch.Borrow[int32](f, len(ids))}
+	b.assign(g.assigned, ids)
+	g.counts = countPerBucket(g.assigned, b.buckets)
+	return g
+}
+
+// group puts a value for each id in order of the buckets. Within one, they keep their order.
+func group[T any](f *scratch.Frame, g grouping, values []T) ranks.Column[T] {
+	grouped, cursors := scratch.Borrow[T](f, len(values)), ranks.Starts(g.counts)
+	for i, bucket := range g.assigned {
+		grouped[cursors[bucket]] = values[i]
+		cursors[bucket]++
+	}
+	return ranks.Column[T]{Data: grouped, Counts: g.counts}
+}
+
+// ungroup is the inverse of group. It fills values, and returns them.
+func ungroup[T any](values []T, g grouping, grouped []T) []T {
+	cursors := ranks.Starts(g.counts)
+	for i, bucket := range g.assigned {
+		values[i] = grouped[cursors[bucket]]
+		cursors[bucket]++
+	}
+	return values
 }

@@ -55,11 +55,6 @@ func (b *bitmap[T]) countLess(member T) int {
 	return w.before + bits.OnesCount64(w.bits&(1<<(offset%64)-1))
 }
 
-func (b *bitmap[T]) has(value T) bool {
-	offset := uint64(value) - uint64(b.lo)
-	return offset/64 < uint64(len(b.words)) && b.words[offset/64].bits>>(offset%64)&1 != 0
-}
-
 // firsts returns where each member first occurs in the values that made b.
 func (b *bitmap[T]) firsts(f *scratch.Frame, values []T) []int {
 	firsts := scratch.Borrow[int](f, b.count)

@@ -1,7 +1,7 @@
 // Package distinct finds the distinct values in a list of ids or indices: with a
 // bitmap where their range is narrow, and otherwise by sorting.
 //
-// Its results are borrowed from a frame, and only [Translate] changes its arguments.
+// Its results are borrowed from a frame, and its arguments are left alone.
 package distinct
 
 import (

@@ -37,17 +37,6 @@ func check(t *testing.T, values []int64) {
 	if !slices.Equal(numbered, want) || !slices.Equal(found, want) || All(f, values) != (len(want) == len(values)) {
 		t.Fatalf("of %v: Number gives %v, Firsts %v, and All %t", original, numbered, found, All(f, values))
 	}
-	sought := slices.Concat(want, values, []int64{math.MinInt64, -31, 64, math.MaxInt64})
-	translated, places := slices.Clone(sought), make([]int64, len(values))
-	for i := range places {
-		places[i] = int64(i)
-	}
-	Translate(f, translated, slices.Clone(values), places, -1)
-	for i, at := range translated {
-		if int(at) != slices.Index(original, sought[i]) {
-			t.Fatalf("of %v: %d is found at %d", original, sought[i], at)
-		}
-	}
 	for i, value := range original {
 		if values[i] != value || want[numbers[i]] != value || firsts[numbers[i]] != slices.Index(original, value) {
 			t.Fatalf("of %v: value %d has number %d, which first occurs at %d", original, i, numbers[i], firsts[numbers[i]])
