@@ -93,7 +93,7 @@ func timeNewMap(c *comm.Comm, src, dst []int64) (time.Duration, error) {
 // directoryRows takes a source of seeds that is the same on all ranks.
 func directoryRows(c *comm.Comm, seeds *rand.Rand) []row {
 	besideZoltan := func(name string, d decomposition) row {
-		return row{name: "newmap/" + name, target: everywhere(8), start: func(*rand.Rand) (contest, error) {
+		return row{name: "newmap/" + name, target: everywhere(10), start: func(*rand.Rand) (contest, error) {
 			var src, dst []int64
 			deal := func() error {
 				src, dst = d(c, idsPerRank, seeds.Uint64())

@@ -58,6 +58,7 @@ func run() error {
 	python := flag.String("python", "python3", "the Python that has NumPy")
 	enginesPython := flag.String("engines-python", "python3", "the Python that has polars, DuckDB, pyarrow and StringZilla")
 	arrowGo := flag.String("arrow-go", "bin/timesort", "the `program` built from examples/arrow/timesort")
+	mpirun := flag.String("mpirun", "mpirun.openmpi", "the `launcher` of the Open MPI that the tag mpi builds against")
 	flag.Parse()
 	selected, err := regexp.Compile(*filter)
 	if err != nil {
@@ -84,7 +85,12 @@ func run() error {
 		return err
 	}
 	defer e.stop()
-	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows())
+	builds, err := newPool()
+	if err != nil {
+		return err
+	}
+	defer builds.stop()
+	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)})
 	for _, path := range flag.Args() {
 		more, err := fileRows(path)
 		if err != nil {
@@ -166,7 +172,7 @@ func (t table) print(setting string, rows []row) error {
 	missed, ratios := 0, 0
 	for _, r := range rows {
 		outcomes, err := t.measure(r)
-		if errors.Is(err, workload.ErrNoText) {
+		if errors.Is(err, workload.ErrNoText) || errors.Is(err, errUnavailable) {
 			fmt.Fprintf(t.out, "%s is SKIPPED: %v\n", r.name, err)
 			continue
 		}

@@ -85,18 +85,39 @@ func baseline[K order.Key](c *comm.Comm, keys []K) timing {
 }
 
 func sortRows(c *comm.Comm) []row {
-	rows := []row{uniformRow(c)}
+	rows := []row{uniformRow(c), nearlySortedRow(c)}
 	for _, input := range sortcases.All[1:] {
 		rows = append(rows, hardInputRow(c, input))
 	}
-	return append(rows, nasRow(c, nas.A, everywhere(1.3)), nasRow(c, nas.B, target{}))
+	return append(rows, nasRow(c, nas.A), nasRow(c, nas.B))
 }
 
 func uniformRow(c *comm.Comm) row {
-	return row{name: "hypercube/uniform", target: floor, start: func(r *rand.Rand) (contest, error) {
+	return row{name: "hypercube/uniform", target: everywhere(1.6), start: func(r *rand.Rand) (contest, error) {
 		keys, source := make([]uint64, keysPerRank), race.Generated[uint64](workload.Uniform, r)
 		deal := func() error { return source(keys) }
 		return versus(keysPerRank, deal, sortingOnRanks(c, hypercubeSort, keys), "baseline", baseline(c, keys)), nil
+	}}
+}
+
+// nearlySortedRow sorts the result of a sort, after one key in a thousand has been drawn
+// anew. Such a key may belong anywhere, on any rank.
+func nearlySortedRow(c *comm.Comm) row {
+	return row{name: "hypercube/nearly-sorted", target: everywhere(3), start: func(r *rand.Rand) (contest, error) {
+		uniform, changed := make([]uint64, keysPerRank), make([]uint64, keysPerRank)
+		source := race.Generated[uint64](workload.Uniform, r)
+		deal := func() error {
+			if err := source(uniform); err != nil {
+				return err
+			}
+			sorted, err := hypercube.Sort(c, slices.Clone(uniform))
+			copy(changed, sorted)
+			for range keysPerRank / 1000 {
+				changed[r.IntN(keysPerRank)] = r.Uint64()
+			}
+			return err
+		}
+		return versus(keysPerRank, deal, sortingOnRanks(c, hypercubeSort, changed), "uniform", sortingOnRanks(c, hypercubeSort, uniform)), nil
 	}}
 }
 
@@ -109,8 +130,8 @@ func hardInputRow(c *comm.Comm, input sortcases.Input) row {
 	}}
 }
 
-func nasRow(c *comm.Comm, class nas.Class, t target) row {
-	return row{name: "counting/nas-" + class.Name, target: t, start: func(*rand.Rand) (contest, error) {
+func nasRow(c *comm.Comm, class nas.Class) row {
+	return row{name: "counting/nas-" + class.Name, target: everywhere(1.6), start: func(*rand.Rand) (contest, error) {
 		if err := class.Verify(c, func(keys []int32) error { return countingsort.Sort(c, keys) }); err != nil {
 			return contest{}, err
 		}
