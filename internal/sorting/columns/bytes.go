@@ -12,9 +12,10 @@ func load64(text string) uint64 { return binary.BigEndian.Uint64([]byte(text[:8]
 
 func load32(text string) uint64 { return uint64(binary.BigEndian.Uint32([]byte(text[:4]))) }
 
-// loadShort is load64 of a text under 8 bytes, padded with zeros. It reads none past the end.
-func loadShort(text string) uint64 {
-	n := len(text)
+// head returns up to the first 8 bytes of a text, padded with zeros, and reads none past
+// its end. Its loads overlap, since a branch on the exact length would be a coin toss.
+func head(text string) uint64 {
+	n := min(len(text), 8)
 	switch {
 	case n >= 4:
 		return load32(text)<<32 | load32(text[n-4:])<<((64-8*n)&63)
@@ -29,7 +30,7 @@ func loadShort(text string) uint64 {
 func commonPrefix(a, b string) int {
 	n := min(len(a), len(b))
 	if n < 8 {
-		return min(bits.LeadingZeros64(loadShort(a[:n])^loadShort(b[:n]))/8, n)
+		return min(bits.LeadingZeros64(head(a[:n])^head(b[:n]))/8, n)
 	}
 	if raw.SameStart(a, b) {
 		return n

@@ -11,8 +11,16 @@ const minMovesEach = 1 << 15
 
 // Permute sets items[i] to the old items[order[i]], by way of a copy in f.
 func Permute[E any](f *scratch.Frame, items []E, order []int, threads int) {
+	gatherTogether(items, copyOf(f, items), order, threads)
+}
+
+func copyOf[E any](f *scratch.Frame, items []E) []E {
 	old := scratch.Borrow[E](f, len(items))
 	raw.Move(old, items)
+	return old
+}
+
+func gatherTogether[E any](items, old []E, order []int, threads int) {
 	if threads := team.Size(threads, len(items), minMovesEach); threads > 1 {
 		team.Run(threads, func(thread int) {
 			from, to := team.Share(len(items), thread, threads)

@@ -168,7 +168,7 @@ func (s *sorter) warmUp(words []uint64, first run) (to int) {
 	if f := &s.fields[first.field]; f.words != nil {
 		f.words(s.flags[:n], rows[:n])
 	} else {
-		s.touchTexts(f, rows[:n], first.depth)
+		s.touch(s.textsOf(f, rows[:n]), first.depth)
 	}
 	return to
 }

@@ -93,6 +93,7 @@ type reading struct {
 	field  *field
 	filler uint64 // for the nulls among numbers
 	depth  int
+	isCold bool
 	pivot  string // from that depth on; empty if there is none
 }
 

@@ -25,15 +25,19 @@ func (s *stringSlice[S]) texts(dst []string, rows []int) {
 
 // SortStrings sorts keys stably.
 func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
+	if tryComparing(keys, p.Descending) {
+		return
+	}
 	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()
 	s, f := pool.Get(), scratch.OpenFrame()
 	if s.column == nil {
 		s.column = []Column{OfTexts(0, s.texts)}
 	}
-	s.keys, s.column[0].Rows = keys, len(keys)
+	// The copy is needed in the end, and is quicker to read: scratch lies on huge pages.
+	s.keys, s.column[0].Rows = copyOf(f, keys), len(keys)
 	rows := scratch.Numbers[int](f, len(keys))
 	Order(p, rows, nil, s.column)
-	Permute(f, keys, rows, p.Threads)
+	gatherTogether(keys, s.keys, rows, p.Threads)
 	s.keys = nil
 	pool.Put(s)
 	f.Close()

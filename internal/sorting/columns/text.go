@@ -51,7 +51,7 @@ func (s *sorter) readTexts(r run) round {
 		flipAll(words, f.flip)
 		return round{next: r.field + 1}
 	}
-	how := reading{field: f, depth: r.depth, pivot: s.choosePivot(f, rows, r.depth)}
+	how := reading{field: f, depth: r.depth, isCold: len(rows) >= warmRows, pivot: s.choosePivot(f, rows, r.depth)}
 	s.fill(words, rows, how)
 	read := round{next: r.field + 1, layout: &plain, depth: r.depth, flip: f.flip}
 	if how.pivot != "" {
@@ -77,12 +77,14 @@ func (s *sorter) textsOf(f *field, rows []int) []string {
 	return texts
 }
 
-// touchTexts brings the bytes of some rows near a depth into the cache.
-func (s *sorter) touchTexts(f *field, rows []int, depth int) {
+// touch brings the bytes of texts from a depth on into the cache. Its loop is so short
+// that the processor has many of these reads under way at once.
+func (s *sorter) touch(texts []string, depth int) {
+	const reach = 56 // under a cache line, and more than most rounds read
 	var sum byte
-	for _, text := range s.textsOf(f, rows) {
-		if text != "" {
-			sum += text[min(depth, len(text)-1)]
+	for _, text := range texts {
+		if last := len(text) - 1; last >= depth {
+			sum += text[depth] + text[min(depth+reach, last)]
 		}
 	}
 	s.flags[0] = uint64(sum) // or the compiler would drop the loads
@@ -119,6 +121,9 @@ func (s *sorter) choosePivot(f *field, rows []int, depth int) string {
 
 func (s *sorter) readTextBatch(how *reading, words []uint64, rows []int) {
 	texts := s.textsOf(how.field, rows)
+	if how.isCold {
+		s.touch(texts, how.depth)
+	}
 	if how.pivot == "" {
 		plainWords(words, texts, how.depth)
 	} else {
@@ -131,11 +136,7 @@ func plainWords(words []uint64, texts []string, depth int) {
 	words = words[:len(texts)]
 	for i, text := range texts {
 		text = text[depth:]
-		if len(text) >= 8 {
-			words[i] = load64(text)&^0xff | 8
-		} else {
-			words[i] = loadShort(text) | uint64(len(text))
-		}
+		words[i] = head(text)&^0xff | uint64(min(len(text), plain.bytes+1))
 	}
 }
 
@@ -148,12 +149,7 @@ func pivotedWords(words []uint64, texts []string, depth int, pivot string) {
 		if shared < len(text) && (shared == len(pivot) || text[shared] > pivot[shared]) {
 			code = 2*maxShared - shared
 		}
-		var next uint64
-		if text = text[shared:]; len(text) >= 8 {
-			next = load64(text)
-		} else {
-			next = loadShort(text)
-		}
-		words[i] = uint64(code)<<(64-sharedBits) | next>>sharedBits&^0xff | uint64(min(len(text), pivoted.bytes+1))
+		text = text[shared:]
+		words[i] = uint64(code)<<(64-sharedBits) | head(text)>>sharedBits&^0xff | uint64(min(len(text), pivoted.bytes+1))
 	}
 }

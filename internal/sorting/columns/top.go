@@ -80,7 +80,6 @@ type bound struct {
 	words  []uint64 // of its fields that are numbers, or 0 where it is null
 	isNull []bool
 	marks  []uint64
-	buffer []uint64
 	tied   []int
 }
 
@@ -89,8 +88,7 @@ func (s *sorter) newBound() bound {
 		row:    scratch.Numbers[int](&s.frame, 1),
 		words:  scratch.Numbers[uint64](&s.frame, len(s.fields)),
 		isNull: scratch.Borrow[bool](&s.frame, len(s.fields)),
-		marks:  scratch.Numbers[uint64](&s.frame, stage.ChunkWords/64),
-		buffer: scratch.Numbers[uint64](&s.frame, stage.ChunkWords),
+		marks:  scratch.Numbers[uint64](&s.frame, 2*stage.ChunkWords/64),
 		tied:   scratch.Numbers[int](&s.frame, stage.ChunkWords),
 	}
 }
@@ -135,7 +133,7 @@ func (s *sorter) screen(b bound, from, to int) []int {
 		return b.tied[:to-from]
 	}
 	marks, rows := b.marks[:(to-from+63)/64], b.tied[:0]
-	s.plan.MarkUpTo(marks, f.keys.Slice(from, to), b.words[first], f.flip != 0, b.buffer)
+	s.plan.MarkUpTo(marks, b.marks[len(marks):], f.keys.Slice(from, to), b.words[first], f.flip != 0)
 	for i, mark := range marks {
 		for ; mark != 0; mark &= mark - 1 {
 			rows = append(rows, from+64*i+bits.TrailingZeros64(mark))
@@ -161,13 +159,13 @@ func (s *sorter) siftByWords(kept, rows []int, f *field, bound uint64) (_, tied 
 // siftByTexts is siftByWords for texts.
 func (s *sorter) siftByTexts(kept, rows []int, f *field, boundRow []int) (_, tied []int) {
 	bound, tied := s.textsOf(f, boundRow)[0], rows[:0]
+	boundHead := head(bound) ^ f.flip
 	for i, text := range s.textsOf(f, rows) {
-		var sign int
-		if text != "" && bound != "" && text[0] != bound[0] {
-			sign = int(text[0]) - int(bound[0])
-		} else {
-			sign = strings.Compare(text, bound)
+		// Most rows lose in their first byte, and nearly all in their first word.
+		if text != "" && byte(uint64(text[0])^f.flip) > byte(boundHead>>56) || head(text)^f.flip > boundHead {
+			continue
 		}
+		sign := strings.Compare(text, bound)
 		if sign == 0 {
 			tied = append(tied, rows[i])
 		} else if sign^int(f.flip) < 0 {

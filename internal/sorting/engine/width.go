@@ -16,7 +16,7 @@ type width interface {
 	selectKey(o *Options, keys Keys, k int)
 	partition(o *Options, keys Keys, pivot uint64) int
 	merge(o *Options, dst, a, b Keys)
-	markUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64)
+	markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool)
 	bounds(keys Keys) (lo, hi uint64)
 }
 
@@ -104,21 +104,16 @@ func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
 	return uint64(least), uint64(greatest)
 }
 
-func (m *methods[W]) markUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64) {
+func (m *methods[W]) markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool) {
 	words, ties := raw.Slice[W](keys.bytes), &m.ties[keys.kind]
 	raw.AnnounceRead(words)
 	stages := m.alone.at(len(words)).Stages
-	lo, span := W(0), W(bound)
-	if reverse {
-		lo, span = span, ^span
+	first, second := ties.BitsUpTo(W(bound), reverse)
+	stages.Mark(marks, words, first.From, first.To-first.From)
+	if second != first {
+		stages.Mark(spare[:len(marks)], words, second.From, second.To-second.From)
+		for i := range marks {
+			marks[i] |= spare[i]
+		}
 	}
-	if !ties.IsFloat() {
-		// Flipping the sign bit is the same as adding it.
-		stages.Mark(marks, words, lo+ties.Flip, span)
-		return
-	}
-	encoded := raw.Slice[W](buffer)[:len(words)]
-	stages.Encode(encoded, words, ties.Code)
-	stages.Tie(encoded, ties)
-	stages.Mark(marks, encoded, lo, span)
 }
