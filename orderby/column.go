@@ -91,22 +91,14 @@ func FixedBytes(data []byte, width int) Column {
 	if width < 1 || len(data)%width != 0 {
 		panic(fmt.Sprintf("orderby: %d bytes are not a whole number of keys of width %d", len(data), width))
 	}
-	if width != 16 {
-		return Column{columns.OfTexts(len(data)/width, func(dst []string, rows []int) {
-			for i, row := range rows {
-				dst[i] = raw.String(data[row*width:][:width])
-			}
-		})}
+	if width == 16 {
+		return Column{columns.OfBytes16(data)}
 	}
-	// The commonest width is read faster as two numbers.
-	half := func(from int) columns.Words {
-		return func(dst []uint64, rows []int) {
-			for i, row := range rows {
-				dst[i] = binary.BigEndian.Uint64(data[16*row+from:])
-			}
+	return Column{columns.OfTexts(len(data)/width, func(dst []string, rows []int) {
+		for i, row := range rows {
+			dst[i] = raw.String(data[row*width:][:width])
 		}
-	}
-	return Column{columns.OfWords(len(data)/16, half(0), half(8))}
+	})}
 }
 
 // Uint128s returns a column of 128-bit numbers, each of them two elements of halves,
@@ -120,12 +112,5 @@ func wideNumbers(halves []uint64, signBit uint64) Column {
 	if len(halves)%2 != 0 {
 		panic(fmt.Sprintf("orderby: %d halves are not a whole number of 128-bit keys", len(halves)))
 	}
-	half := func(which int, flip uint64) columns.Words {
-		return func(dst []uint64, rows []int) {
-			for i, row := range rows {
-				dst[i] = halves[2*row+which] ^ flip
-			}
-		}
-	}
-	return Column{columns.OfWords(len(halves)/2, half(1, signBit), half(0, 0))}
+	return Column{columns.OfNumbers128(halves, signBit)}
 }

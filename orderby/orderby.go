@@ -62,6 +62,9 @@ func Sort[E any](items []E, by []Column, opts ...sortkernels.Option) {
 	}
 	p, f := engine.PlanOf(opts), scratch.OpenFrame()
 	defer f.Close()
+	if len(by) == 1 && columns.TrySortingWide(p, f, items, &by[0].view) {
+		return
+	}
 	order := scratch.Numbers[int](f, len(items))
 	sortRows(p, order, nil, by)
 	columns.Permute(f, items, order, p.Threads)

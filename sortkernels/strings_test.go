@@ -41,7 +41,7 @@ func checkStrings[S raw.Text](t *testing.T, what string, keys []S, variants []va
 func TestStrings(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, name := range slices.Sorted(maps.Keys(texts.Patterns)) {
-		for _, n := range []int{0, 1, 2, 3, 9, insertionStrings, insertionStrings + 1, 100, 700} {
+		for _, n := range []int{0, 1, 2, 3, 9, 12, 13, 32, 33, 100, 128, 129, 700} {
 			keys := texts.Patterns[name](r, n)
 			checkStrings(t, name, keys, ascending)
 			checkStrings(t, name, keys, descending)

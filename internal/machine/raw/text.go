@@ -12,5 +12,8 @@ func String[S Text](text S) string {
 	return *(*string)(unsafe.Pointer(&text))
 }
 
+// StringAt is String of texts[i], without the copy of its header that a call would make.
+func StringAt[S Text](texts []S, i int) string { return *(*string)(unsafe.Pointer(&texts[i])) }
+
 // SameStart reports whether two strings start at one address.
 func SameStart(a, b string) bool { return unsafe.StringData(a) == unsafe.StringData(b) }

@@ -19,6 +19,7 @@ type Column struct {
 	NullsLast bool
 
 	fields []field // the most significant first
+	wide   *wide   // if the fields are its halves
 }
 
 // Words sets dst[i] to a number that compares and ties as the field of rows[i] does.

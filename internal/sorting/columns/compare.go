@@ -7,64 +7,104 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
-// insertionStrings is the most that are sorted faster by comparing them.
-const insertionStrings = 16
-
-// tryComparing sorts keys if they are few, reversed or nearly in order. Otherwise it gives
-// up early, and has kept equal keys in their order.
+// tryComparing sorts keys if they are reversed or nearly in order. Otherwise it gives up
+// early, and has kept equal keys in their order.
 func tryComparing[S raw.Text](keys []S, descending bool) bool {
-	if len(keys) < 2 {
-		return true
+	// A key far from its place takes two moves for each key that it passes: one as it is
+	// carried along, and one when its partner in a swap goes back. Few strings are sorted
+	// too quickly for that to pay.
+	movesEach, spareMoves := 2, 0
+	if len(keys) <= fewStrings {
+		movesEach, spareMoves = 0, 1
 	}
-	fall := 1 // what strings.Compare gives for neighbours that are out of order
-	if descending {
-		fall = -1
-	}
+	fall := fallOf(descending)
+	return insert(keys, reverseFall(keys, fall), fall, movesEach, spareMoves) == len(keys)
+}
 
-	// Each key that is passed earns two moves, which a key far from its place takes: one
-	// as it is carried along, and one when its partner in a swap goes back.
-	const movesEach = 2
-	moves := 0
-	if len(keys) <= insertionStrings {
-		moves = len(keys) * len(keys)
+// insertionStrings is the most that are sorted fastest by insertion.
+const insertionStrings = 12
+
+// sortByInsertion sorts up to insertionStrings keys. Once a second is out of order, it
+// compares their heads first.
+func sortByInsertion[S raw.Text](keys []S, descending bool) {
+	if len(keys) < 2 {
+		return
 	}
-	for i := reverseFall(keys, fall); ; i++ {
-		if i = nextFall(keys, i, fall); i == len(keys) {
-			return true
+	flip, fall := allOnesIf(descending), fallOf(descending)
+	i := insert(keys, countCopies(keys), fall, 0, 1)
+	if i == len(keys) {
+		return
+	}
+	var heads [insertionStrings]uint64
+	for j := range keys {
+		heads[j] = head(raw.StringAt(keys, j)) ^ flip
+	}
+	for ; i < len(keys); i++ {
+		key, h, j := keys[i], heads[i], i
+		for ; j > 0 && h <= heads[j-1]; j-- {
+			if h == heads[j-1] && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) != fall {
+				break
+			}
+			keys[j], heads[j] = keys[j-1], heads[j-1]
 		}
-		key, j := keys[i], i-1
-		keys[i] = keys[j]
-		for ; j > 0 && compare(keys[j-1], key) == fall; j-- {
-			keys[j] = keys[j-1]
-		}
-		keys[j] = key
-		if moves -= i - j; moves+movesEach*i < 0 {
-			return false
-		}
+		keys[j], heads[j] = key, h
 	}
 }
 
-func compare[S raw.Text](a, b S) int { return strings.Compare(raw.String(a), raw.String(b)) }
+// fallOf returns what strings.Compare gives for neighbours that are out of order.
+func fallOf(descending bool) int { return 1 - 2*int(Bit(descending)) }
+
+// insert is an insertion sort of keys, of which the first few are in order. It stops once it
+// has made the spare moves and some for each key that it has reached, and returns how many
+// keys are in order by then.
+func insert[S raw.Text](keys []S, i, fall, movesEach, spareMoves int) int {
+	for ; ; i++ {
+		if i = nextFall(keys, i, fall); i == len(keys) || spareMoves+movesEach*i <= 0 {
+			return i
+		}
+		key, j := keys[i], i-1
+		for keys[i] = keys[j]; j > 0 && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) == fall; j-- {
+			keys[j] = keys[j-1]
+		}
+		keys[j], spareMoves = key, spareMoves-(i-j)
+	}
+}
 
 // nextFall returns the first key from i on that belongs before its neighbour, or len(keys).
 func nextFall[S raw.Text](keys []S, i, fall int) int {
-	for i < len(keys) && compare(keys[i-1], keys[i]) != fall {
+	for i < len(keys) && strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i)) != fall {
 		i++
 	}
 	return i
 }
 
+// countCopies returns how many of the first keys are equal.
+func countCopies[S raw.Text](keys []S) int {
+	first, n := raw.StringAt(keys, 0), 1
+	for n < len(keys) && raw.StringAt(keys, n) == first {
+		n++
+	}
+	return n
+}
+
 // reverseFall puts the keys before the first rise in order, and returns their number.
 func reverseFall[S raw.Text](keys []S, fall int) int {
+	end := 1
+	for end < len(keys) && strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end)) == fall {
+		end++
+	}
 	// Each run of equal keys is reversed twice, and so keeps its order.
-	end, equalFrom := 1, 0
+	equalFrom := end - 1
+	end = equalFrom + countCopies(keys[equalFrom:])
 	for ; end < len(keys); end++ {
-		sign := compare(keys[end-1], keys[end])
+		sign := strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end))
 		if sign == -fall {
 			break
 		}
 		if sign == fall {
-			slices.Reverse(keys[equalFrom:end])
+			if end-equalFrom > 1 {
+				slices.Reverse(keys[equalFrom:end])
+			}
 			equalFrom = end
 		}
 	}

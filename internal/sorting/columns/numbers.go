@@ -107,7 +107,7 @@ func (s *sorter) anyValidWord(f *field, rows []int) uint64 {
 func (s *sorter) readNumbers(r run) round {
 	words, rows, next := s.words[r.from:r.to], s.rows[r.from:r.to], r.field+1
 	s.read(&s.fields[r.field], words, rows)
-	if len(rows) <= insertionRows || !s.isNumber(next) {
+	if len(rows) <= fewRows || !s.isNumber(next) {
 		return round{next: next}
 	}
 
@@ -133,6 +133,9 @@ func (s *sorter) readNumbers(r run) round {
 	}
 	return round{next: next}
 }
+
+// fewRows tie too seldom to repay the packing of fields.
+const fewRows = 12
 
 // spareBits more than a position takes leave about one row in 16 tied, if the keys are
 // spread evenly. That is too few to read another field of them all.

@@ -2,6 +2,8 @@ package columns
 
 import (
 	"sort"
+
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // A run is a range of the rows, which tie in all that comes before some byte of a field.
@@ -65,7 +67,7 @@ func (s *sorter) refineTies(from, to int, read round, limit int) (left run) {
 		warm = from
 	}
 	for {
-		tie := s.nextTie(words, from)
+		tie := nextTie(s.stages, words, from)
 		if tie.size() == 0 {
 			return left
 		}
@@ -87,13 +89,13 @@ func (s *sorter) refineTies(from, to int, read round, limit int) (left run) {
 }
 
 // nextTie returns the first run of two or more equal words, from a position on.
-func (s *sorter) nextTie(words []uint64, from int) run {
+func nextTie(stages *stage.Table[uint64], words []uint64, from int) run {
 	// Where ties are dense or short, a loop finds them sooner than a call would.
 	const near = 8
 	i := from + 1
 	for i < len(words) && words[i] != words[i-1] {
 		if i++; i-from > near && i < len(words) {
-			i += s.stages.FindTie(words[i-1:], ^uint64(0)) - 1
+			i += stages.FindTie(words[i-1:], ^uint64(0)) - 1
 			break
 		}
 	}
@@ -117,25 +119,6 @@ func runEnd(words []uint64, i int) int {
 		i += step
 	}
 	return i + sort.Search(min(step, len(words)-i), func(j int) bool { return words[i+j] != word })
-}
-
-// insertionRows is the most that are sorted faster one by one than by a kernel.
-const insertionRows = 12
-
-// sortByWords sorts a run stably by its words.
-func (s *sorter) sortByWords(r run) {
-	words, rows := s.words[r.from:r.to], s.rows[r.from:r.to]
-	if len(words) > insertionRows {
-		s.plan.SortPairs(words, rows, s.threads)
-		return
-	}
-	for i := 1; i < len(words); i++ {
-		word, row, j := words[i], rows[i], i
-		for ; j > 0 && word < words[j-1]; j-- {
-			words[j], rows[j] = words[j-1], rows[j-1]
-		}
-		words[j], rows[j] = word, row
-	}
 }
 
 func (s *sorter) markEqual(r run) {

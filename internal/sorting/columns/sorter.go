@@ -31,6 +31,7 @@ type sorter struct {
 	texts   [batchRows]string
 	flags   [batchRows]uint64
 	picked  [batchRows]int
+	packed  [networkRows]uint64
 	longest int // batch of texts, which must be forgotten
 }
 
@@ -93,7 +94,6 @@ type reading struct {
 	field  *field
 	filler uint64 // for the nulls among numbers
 	depth  int
-	isCold bool
 	pivot  string // from that depth on; empty if there is none
 }
 

@@ -19,13 +19,21 @@ type stringSlice[S raw.Text] struct {
 func (s *stringSlice[S]) texts(dst []string, rows []int) {
 	keys, dst := s.keys, dst[:len(rows)]
 	for i, row := range rows {
-		dst[i] = raw.String(keys[row])
+		dst[i] = raw.StringAt(keys, row)
 	}
 }
 
 // SortStrings sorts keys stably.
 func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
+	if len(keys) <= insertionStrings {
+		sortByInsertion(keys, p.Descending)
+		return
+	}
 	if tryComparing(keys, p.Descending) {
+		return
+	}
+	if len(keys) <= fewStrings {
+		sortFewStrings(p, keys)
 		return
 	}
 	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()

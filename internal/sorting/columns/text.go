@@ -46,13 +46,30 @@ func (s *sorter) readTexts(r run) round {
 		clear(words)
 		return round{next: r.field + 1}
 	}
-	if len(rows) <= comparedRows {
-		rank(words, s.textsOf(f, rows), r.depth)
-		flipAll(words, f.flip)
-		return round{next: r.field + 1}
+	var texts []string // all of them, if they fit in a batch
+	if len(rows) <= batchRows {
+		if texts = s.textsOf(f, rows); len(rows) >= warmRows {
+			s.touch(texts, r.depth)
+		}
+		if len(rows) <= comparedRows {
+			rank(words, texts, r.depth)
+			flipAll(words, f.flip)
+			return round{next: r.field + 1}
+		}
+		if areEqual(texts, r.depth) {
+			clear(words)
+			return round{next: r.field + 1}
+		}
 	}
-	how := reading{field: f, depth: r.depth, isCold: len(rows) >= warmRows, pivot: s.choosePivot(f, rows, r.depth)}
-	s.fill(words, rows, how)
+	how := reading{field: f, depth: r.depth}
+	if texts != nil {
+		how.pivot = choosePivot(sampleOf(texts), r.depth)
+		how.wordsOf(words, texts)
+	} else {
+		sample := sampleOf(rows)
+		how.pivot = choosePivot([sampleSize]string(s.textsOf(f, append(s.picked[:0], sample[:]...))), r.depth)
+		s.fill(words, rows, how)
+	}
 	read := round{next: r.field + 1, layout: &plain, depth: r.depth, flip: f.flip}
 	if how.pivot != "" {
 		read.layout = &pivoted
@@ -102,12 +119,26 @@ func rank(words []uint64, texts []string, depth int) {
 	}
 }
 
+func areEqual(texts []string, depth int) bool {
+	for _, text := range texts[1:] {
+		if text[depth:] != texts[0][depth:] {
+			return false
+		}
+	}
+	return true
+}
+
+// sampleSize texts are the fewest that can outvote an odd one.
+const sampleSize = 3
+
+func sampleOf[E any](items []E) [sampleSize]E {
+	n := len(items)
+	return [sampleSize]E{items[n/4], items[n/2], items[n-1-n/8]}
+}
+
 // choosePivot returns the rest of a text that shares a whole word with many others, if a
 // sample shows one. A plain round would leave those tied.
-func (s *sorter) choosePivot(f *field, rows []int, depth int) string {
-	n, sample := len(rows), s.picked[:3]
-	sample[0], sample[1], sample[2] = rows[n/4], rows[n/2], rows[n-1-n/8]
-	texts := s.textsOf(f, sample)
+func choosePivot(texts [sampleSize]string, depth int) string {
 	for i, a := range texts {
 		for _, b := range texts[:i] {
 			a, b := a[depth:], b[depth:]
@@ -121,9 +152,11 @@ func (s *sorter) choosePivot(f *field, rows []int, depth int) string {
 
 func (s *sorter) readTextBatch(how *reading, words []uint64, rows []int) {
 	texts := s.textsOf(how.field, rows)
-	if how.isCold {
-		s.touch(texts, how.depth)
-	}
+	s.touch(texts, how.depth)
+	how.wordsOf(words, texts)
+}
+
+func (how *reading) wordsOf(words []uint64, texts []string) {
 	if how.pivot == "" {
 		plainWords(words, texts, how.depth)
 	} else {

@@ -72,10 +72,19 @@ func (p *Plan) MarkUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse 
 	p.widths[keys.width].markUpTo(marks, spare, keys, bound, reverse)
 }
 
-// SortPairs sorts at least two words stably, and moves the rows with them.
-func (p *Plan) SortPairs(words []uint64, positions []int, threads int) {
+// SortWords sorts words.
+func (p *Plan) SortWords(words []uint64) {
+	p.words64.alone.at(len(words)).Sort(words, order.Code[uint64]{}, p.Limits)
+}
+
+// SortPairs sorts at least two words stably, and moves a payload with them.
+func SortPairs[T int | uint64](p *Plan, words []uint64, payload []T, threads int) {
 	var payloads rows.Payloads
-	rows.Add(&payloads, positions)
+	rows.Add(&payloads, payload)
+	p.sortPairs(words, payloads, threads)
+}
+
+func (p *Plan) sortPairs(words []uint64, payloads rows.Payloads, threads int) {
 	p.words64.carrying.at(len(words)).Sort(words, order.Code[uint64]{}, &payloads, threads)
 }
 
