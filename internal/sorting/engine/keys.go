@@ -66,7 +66,7 @@ func (p *Plan) Partition(keys Keys, pivot uint64) int {
 func (p *Plan) Bounds(keys Keys) (lo, hi uint64) { return p.widths[keys.width].bounds(keys) }
 
 // MarkUpTo sets bit i of marks if keys[i] comes no later than a bound, in the order of
-// stable sorts or its reverse. It may mark NaNs too. The bound is a word of that order,
+// stable sorts or its reverse. It may mark a few others. The bound is a word of that order,
 // and the spare is no shorter than marks.
 func (p *Plan) MarkUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool) {
 	p.widths[keys.width].markUpTo(marks, spare, keys, bound, reverse)

@@ -4,7 +4,7 @@ package order
 type Arc[W Word] struct{ From, To W }
 
 // BitsUpTo returns two arcs, often the same one, that hold the keys whose words are at
-// most bound, or at least bound if reverse. They may hold other NaNs too. A scan can so
+// most bound, or at least bound if reverse. They may hold NaNs and -Inf too. A scan can so
 // test keys without encoding them. The order of t must ascend.
 func (t *Ties[W]) BitsUpTo(bound W, reverse bool) (first, second Arc[W]) {
 	if !t.IsFloat() {
