@@ -193,7 +193,7 @@ func TestBadArgumentsPanicBeforeWriting(t *testing.T) {
 		"does not hold 1 rows from bit -1":        func() { orderby.ArrowBools([]byte{0}, -1, 1) },
 		"5 bytes are not a whole number":          func() { orderby.FixedBytes(make([]byte, 5), 2) },
 		"keys of width 0":                         func() { orderby.FixedBytes(nil, 0) },
-		"3 halves":                                func() { orderby.Int128s(make([]uint64, 3)) },
+		"3 halves":                                func() { orderby.Int128s(slices.Repeat([]uint64{0}, 3)) },
 	} {
 		func() {
 			defer func() {

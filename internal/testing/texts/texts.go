@@ -19,11 +19,11 @@ var Patterns = map[string]Pattern{
 	"all equal":           drawn(func(*rand.Rand) string { return strings.Repeat("equal", 5) }),
 	"one late difference": drawn(func(r *rand.Rand) string { return withOneChange(r, strings.Repeat("m", 400)) }),
 	"paths": drawn(func(r *rand.Rand) string {
-		path := ""
+		var path strings.Builder
 		for range r.IntN(7) {
-			path += "/" + strings.Repeat(over(r, "aab", 1), 1+r.IntN(2)*9)
+			path.WriteString("/" + strings.Repeat(over(r, "aab", 1), 1+r.IntN(2)*9))
 		}
-		return path
+		return path.String()
 	}),
 	"prefixes of one string": func(r *rand.Rand, n int) []string {
 		whole := over(r, "\x00ab", n)
