@@ -1,154 +1,116 @@
 package hypercube
 
 import (
+	"errors"
+	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/ranks/splitters"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// Two pivots divide keys into five bands. Keys equal to a pivot have bands of
-// their own, so that a search advances however many duplicates there are.
-const (
-	belowLow = iota
-	atLow
-	between
-	atHigh
-	aboveHigh
-	bandCount
-)
-
-// bands holds the length of each band on one rank.
-type bands [bandCount]int64
-
-// A tally counts one rank's keys against a pivot.
-type tally struct{ less, equal int64 }
-
-// selectKey returns the key that would be at the given index if the group's
-// keys were in ascending order, and every rank's tally against it. It leaves
-// keys partitioned into those less than it, those equal to it, and the rest.
+// Select returns, on every rank, the keys that [Sort] would put at the given positions,
+// counted from 0 through all ranks. Only samples travel, and keys is left alone.
 //
-// This is Floyd and Rivest's selection. Each round draws two pivots from a
-// sample, close either side of the index, and goes on in the band that holds it.
-func selectKey[K Key](g *group, keys []K, index int64) (K, []tally, error) {
-	var (
-		candidates = slices.Clone(g.held) // on each rank; the caller's are keys
-		tallies    = make([]tally, g.Size())
-		all        = make([]bands, g.Size())
-		sample     []K
-		err        error
-	)
-	for round := uint64(0); ; round++ {
-		stride := sampleStride(ranks.Sum(candidates), g.Size())
-		sample, _, err = comm.Allgatherv(g.Comm, drawSample(keys, candidates, g.Rank(), stride, round), sample)
-		if err != nil {
-			return 0, nil, err
-		}
-		low, high := pivotsAround(sample, index, stride)
-		mine := partitionBands(keys, low, high)
-		if err := comm.Allgather(g.Comm, []bands{mine}, all); err != nil {
-			return 0, nil, err
-		}
-
-		var band int
-		band, index = locate(all, index)
-		for rank := range all {
-			tallies[rank].less += ranks.Sum(all[rank][:band])
-			tallies[rank].equal = all[rank][band]
-			candidates[rank] = all[rank][band]
-		}
-		switch band {
-		case atLow:
-			return low, tallies, nil
-		case atHigh:
-			return high, tallies, nil
-		}
-		keys = keys[ranks.Sum(mine[:band]):][:mine[band]]
+// Select is collective, and all ranks must pass the same positions. One that is out of
+// range is an error on all. Of the options it takes [Using] and [WithStats].
+func Select[K Key](c *comm.Comm, keys []K, positions []int64, opts ...Option) ([]K, error) {
+	j := newJob(opts)
+	defer j.close()
+	var problem error
+	if j.balance == byWeights {
+		problem = errors.New("hypercube: Select takes no Weights, though Quantiles does")
 	}
+	return selectKeys(j, c, "hypercube.Select", fmt.Sprint("positions ", positions), keys, problem, func(total int64) ([]int64, error) {
+		targets := make([]int64, len(positions))
+		for i, position := range positions {
+			if position < 0 || position >= total {
+				return nil, fmt.Errorf("hypercube: Select of position %d among %d keys", position, total)
+			}
+			targets[i] = position + 1
+		}
+		return targets, nil
+	})
 }
 
-// locate returns the band that holds the key at index, and its index there.
-func locate(all []bands, index int64) (int, int64) {
-	for band := range aboveHigh {
-		var n int64
-		for rank := range all {
-			n += all[rank][band]
+// Quantiles is [Select] by fractions from 0 to 1. For each, it returns the first key that,
+// with those before it, makes up at least that fraction of all keys, or of their
+// [Weights]. So 0.5 gives the lower median. It is an error if there are no keys.
+func Quantiles[K Key](c *comm.Comm, keys []K, fractions []float64, opts ...Option) ([]K, error) {
+	j := newJob(opts)
+	defer j.close()
+	var problem error
+	if i := slices.IndexFunc(fractions, func(q float64) bool { return !(0 <= q && q <= 1) }); i >= 0 {
+		problem = fmt.Errorf("hypercube: the fraction %v is not from 0 to 1", fractions[i])
+	}
+	return selectKeys(j, c, "hypercube.Quantiles", fmt.Sprint("fractions ", fractions), keys, problem, func(total int64) ([]int64, error) {
+		if total == 0 {
+			return nil, errors.New("hypercube: Quantiles of no keys")
 		}
-		if index < n {
-			return band, index
+		targets := make([]int64, len(fractions))
+		for i, q := range fractions {
+			targets[i] = min(max(int64(math.Ceil(q*float64(total))), 1), total)
 		}
-		index -= n
+		return targets, nil
+	})
+}
+
+// selectKeys returns the key at which the weight so far reaches each target. The targets
+// follow from the total weight.
+func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, problem error, targetsOf func(total int64) ([]int64, error)) ([]K, error) {
+	if j.strategy != exactSplits || j.balance == byCounts {
+		problem = errors.New("hypercube: a selection takes neither Counts nor the classic form")
 	}
-	return aboveHigh, index
+	if err := j.open(c, name, "selects among "+order.TypeOf[K]().String()+" keys", len(keys), problem, ranks.Does("asks for the %s", where)); err != nil {
+		return nil, err
+	}
+	h := held[K, struct{}]{keys: scratch.Numbers[K](j.frame, len(keys)), idx: make([]struct{}, len(keys))}
+	raw.Move(h.keys, keys)
+	h.sortOwn(j)
+	j.lap(&j.stats.Sort)
+
+	run := h.run(j)
+	s, err := takeSurvey(j, &run, nil)
+	if err != nil {
+		return nil, fmt.Errorf("hypercube: %w", err)
+	}
+	end, err := setWeights(j, &run, s.reports, s.total)
+	if err != nil {
+		return nil, fmt.Errorf("hypercube: %w", err)
+	}
+	targets, err := targetsOf(end.Weight)
+	if err != nil {
+		return nil, &comm.RankError{Err: err}
+	}
+	words, err := wordsReaching(j, &run, s.sample, end, targets)
+	if err != nil {
+		return nil, fmt.Errorf("hypercube: %w", err)
+	}
+	selected := make([]K, len(words))
+	for i, word := range words {
+		selected[i] = order.KeyOf[K](word ^ j.flip())
+	}
+	j.lap(&j.stats.Split)
+	j.report(j.statsOut, []int64{int64(len(selected))})
+	return selected, nil
 }
 
-// sampleStride returns how many of n candidates each sampled key stands for.
-//
-// A sample of s keys leaves about 3/√s of the candidates for the next round.
-// Every rank sorts it, so it stays small beside a rank's keys; but it grows
-// with the group, so that the number of rounds does not.
-func sampleStride(n int64, groupSize int) int64 {
-	const least, most, keysPerSample = 512, 4096, 64
-	size := max(min(n/int64(groupSize)/keysPerSample, most), least, int64(groupSize))
-	return (n + size - 1) / size
-}
-
-// drawSample returns the caller's part of a sample that has one key from each
-// run of stride candidates, counting through the ranks. The place in a run
-// looks random, to defeat periodic input, but all ranks compute the same.
-func drawSample[K Key](keys []K, candidates []int64, rank int, stride int64, round uint64) []K {
-	first, n := ranks.Sum(candidates[:rank]), ranks.Sum(candidates)
-	end := first + int64(len(keys))
-	sample := make([]K, 0, int64(len(keys))/stride+2)
-	var random rand.PCG
-	for run := first - first%stride; run < end; run += stride {
-		random.Seed(uint64(run), round)
-		if at := run + int64(random.Uint64()%uint64(min(stride, n-run))); first <= at && at < end {
-			sample = append(sample, keys[at-first])
+// wordsReaching returns the last word before the cut at each of some positive targets.
+func wordsReaching(j *job, run *splitters.Run[uint64], first splitters.Sample[uint64], end splitters.Cut, targets []int64) ([]uint64, error) {
+	ascending := slices.Sorted(slices.Values(targets))
+	cuts, err := splitters.Find(j.Comm, j.frame, run, first, end, ascending)
+	if err != nil {
+		return nil, err
+	}
+	words := make([]uint64, len(targets))
+	for i, target := range targets {
+		if at, _ := slices.BinarySearch(ascending, target); cuts[at].Own > 0 {
+			words[i] = run.At(cuts[at].Own - 1)
 		}
 	}
-	return sample
-}
-
-// pivotsAround returns two keys of the sample between which the candidate at
-// index very likely lies. If all candidates are in the sample, both are it.
-func pivotsAround[K Key](sample []K, index, stride int64) (low, high K) {
-	sortkernels.Sort(sample)
-	at, margin := int(index/stride), 0
-	if stride > 1 {
-		margin = int(1.5 * math.Sqrt(float64(len(sample)))) // three standard deviations at least
-	}
-	return sample[max(at-margin, 0)], sample[min(at+margin, len(sample)-1)]
-}
-
-// partitionBands arranges keys into the five bands. Only the first two passes
-// are long: the others see just the keys from low to high.
-func partitionBands[K Key](keys []K, low, high K) bands {
-	var b bands
-	start := sortkernels.Partition(keys, low)
-	end := start + partitionThrough(keys[start:], high)
-	b[belowLow], b[aboveHigh] = int64(start), int64(len(keys)-end)
-	middle := keys[start:end]
-	if order.WordOf(low) == order.WordOf(high) {
-		b[atLow] = int64(len(middle))
-		return b
-	}
-	lows := partitionThrough(middle, low)
-	inner := sortkernels.Partition(middle[lows:], high)
-	b[atLow], b[between], b[atHigh] = int64(lows), int64(inner), int64(len(middle)-lows-inner)
-	return b
-}
-
-// partitionThrough moves the keys up to and including pivot to the front, and
-// returns their number.
-func partitionThrough[K Key](keys []K, pivot K) int {
-	next := order.KeyOf[K](order.WordOf(pivot) + 1)
-	if order.WordOf(next) == 0 { // pivot is the greatest key there is
-		return len(keys)
-	}
-	return sortkernels.Partition(keys, next)
+	return words, comm.Allreduce(j.Comm, words, comm.Max)
 }

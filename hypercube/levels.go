@@ -1,0 +1,117 @@
+package hypercube
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks"
+)
+
+// sort sorts the keys of all ranks, and leaves the caller's share in h.
+func (h *held[K, I]) sort(j *job) error {
+	h.sortOwn(j)
+	j.lap(&j.stats.Sort)
+	run, size := h.run(j), j.Size()
+	var appendWhole func([]byte) []byte
+	if j.balance != byWeights && size > 1 && isTiny(size, len(h.keys), h.keyBytes()) {
+		appendWhole = h.appendWhole
+	}
+	s, err := takeSurvey(j, &run, appendWhole)
+	if err != nil {
+		return err
+	}
+	d, err := divide(j, &run, s)
+	if err != nil {
+		return err
+	}
+	shares := d.shares
+	if s.whole {
+		h.takeShare(j, s, shares)
+	} else {
+		err = h.descend(j, d, slowest(s.reports), s.sample.NearlyInPlace())
+	}
+	if err == nil {
+		j.report(j.statsOut, shares)
+	}
+	return err
+}
+
+// descend divides the ranks into groups and moves each key to its group, level by level,
+// until the groups are single ranks.
+func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlace bool) error {
+	for j.Size() > 1 && d.total > 0 {
+		// Keys that are nearly in place have few ranks to go to, and a level would shift them all.
+		size, groups := j.Size(), j.Size()
+		if !nearlyInPlace {
+			groups = min(cmp.Or(j.fanOut, n.fanOut(size, slices.Max(d.shares), int64(h.keyBytes()))), size)
+		}
+		ends, run := groupEnds(size, groups), h.run(j)
+		counts, err := d.countsFor(j, &run, ends)
+		if err != nil {
+			return err
+		}
+		route, err := routeToGroups(j.Comm, counts, ends, d.shares)
+		if err != nil {
+			return err
+		}
+		j.lap(&j.stats.Split)
+		if err := h.move(j, route); err != nil {
+			return err
+		}
+		first, end := groupOf(j.Rank(), ends)
+		j.Comm, d = j.Range(first, end), division[uint64]{shares: d.shares[first:end], total: ranks.Sum(d.shares[first:end])}
+	}
+	return nil
+}
+
+// groupEnds divides ranks into nearly equal groups, and returns where each ends.
+func groupEnds(size, groups int) []int {
+	ends := make([]int, groups)
+	for i := range ends {
+		_, ends[i] = team.Share(size, i, groups)
+	}
+	return ends
+}
+
+func groupOf(rank int, ends []int) (first, end int) {
+	i, _ := slices.BinarySearch(ends, rank+1)
+	if i > 0 {
+		first = ends[i-1]
+	}
+	return first, ends[i]
+}
+
+// routeToGroups lines up the keys for each group in order of rank, which keeps ties in
+// order, and deals them out so that every rank of the group gets its share.
+func routeToGroups(c *comm.Comm, counts, ends []int, shares []int64) (ranks.Route, error) {
+	if len(ends) == c.Size() {
+		return routeToRanks(c, counts, shares[c.Rank()])
+	}
+	starts := make([]int64, len(counts))
+	for i, count := range counts {
+		starts[i] = int64(count)
+	}
+	if err := comm.Exscan(c, starts, comm.Sum); err != nil {
+		return ranks.Route{}, err
+	}
+	byRank, first := make([]int, c.Size()), 0
+	for i, end := range ends {
+		for _, part := range ranks.Overlaps(starts[i], int64(counts[i]), shares[first:end], first) {
+			byRank[part.Rank] = part.Count
+		}
+		first = end
+	}
+	return ranks.RouteTo(c, byRank)
+}
+
+// routeToRanks is ranks.RouteTo, for a caller that knows how many keys it is to get.
+func routeToRanks(c *comm.Comm, counts []int, share int64) (ranks.Route, error) {
+	if c.Size() > 2 {
+		return ranks.RouteTo(c, counts)
+	}
+	me, arriving := c.Rank(), make([]int, c.Size())
+	arriving[len(arriving)-1-me] = int(share) - counts[me]
+	arriving[me] = counts[me]
+	return ranks.Route{Out: ranks.Parts(counts), In: ranks.Parts(arriving)}, nil
+}

@@ -1,0 +1,117 @@
+package hypercube
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/ranks/splitters"
+)
+
+// A report is what each rank tells all others first.
+type report struct {
+	Held, Count int64 // how many keys it has, and its Counts
+	Weights     weightSummary
+	Network     network
+	Whole       bool // whether all its keys follow, or else a sample
+}
+
+// A survey is all ranks' reports, and what came with them.
+type survey[S splitters.Key] struct {
+	reports []report
+	bodies  [][]byte // of the whole ones
+	sample  splitters.Sample[S]
+	total   int64
+	whole   bool // whether all are
+}
+
+// takeSurvey gathers the reports, in one round of messages. The caller's comes with a
+// sample of its run, or else with whatever appendWhole adds, if that is not nil.
+func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func([]byte) []byte) (survey[S], error) {
+	own := []report{{
+		Held: int64(run.Len), Count: int64(j.count), Weights: summarize(j.weights), Network: networkOf(j.plan), Whole: appendWhole != nil,
+	}}
+	block := append(j.blockBuffer(), raw.Bytes(own)...)
+	var positions []int
+	if appendWhole != nil {
+		block = appendWhole(block)
+	} else {
+		positions = splitters.FirstPositions(run.Len, j.Rank(), j.Size())
+		block = run.AppendKeys(block, positions)
+	}
+	blocks, err := ranks.GatherBlocks(j.Comm, j.frame, block)
+	if err != nil {
+		return survey[S]{}, err
+	}
+
+	s := survey[S]{reports: make([]report, len(blocks)), bodies: make([][]byte, len(blocks)), whole: true}
+	for rank, block := range blocks {
+		blocks[rank] = block[copy(raw.Bytes(s.reports[rank:rank+1]), block):]
+		r := &s.reports[rank]
+		s.total, s.whole = s.total+r.Held, s.whole && r.Whole
+		if r.Whole {
+			s.bodies[rank], blocks[rank] = blocks[rank], nil
+		}
+	}
+	if !s.whole {
+		s.sample = run.ReadSample(blocks, positions)
+	}
+	j.lap(&j.stats.Split)
+	return s, nil
+}
+
+// blockBuffer returns room for most blocks of a survey.
+func (j *job) blockBuffer() []byte { return scratch.Numbers[byte](j.frame, outrightBytes)[:0] }
+
+// A division says how many keys each rank of a group is to end with.
+type division[S splitters.Key] struct {
+	shares []int64
+	total  int64 // of the keys that are held, which in a Top are more than the shares
+
+	// One of these may help to find the cuts.
+	sample splitters.Sample[S]
+	ends   []splitters.Cut // of every share
+}
+
+// divide returns the division that the options ask for. Weights must be in the order of run.
+func divide[S splitters.Key](j *job, run *splitters.Run[S], s survey[S]) (division[S], error) {
+	d := division[S]{shares: ranks.EvenShares(s.total, j.Size()), total: s.total, sample: s.sample}
+	switch j.balance {
+	case byCounts:
+		for rank, r := range s.reports {
+			d.shares[rank] = r.Count
+		}
+	case byWeights:
+		return d, d.weigh(j, *run, s.reports)
+	case evenly:
+	}
+	return d, nil
+}
+
+// countsFor returns how many keys of run belong to each of some groups of ranks, given
+// where those end.
+func (d *division[S]) countsFor(j *job, run *splitters.Run[S], groupEnds []int) ([]int, error) {
+	cuts, err := d.cutsAt(j, run, groupEnds)
+	if err != nil {
+		return nil, err
+	}
+	counts, before := make([]int, len(cuts)), 0
+	for i, cut := range cuts {
+		counts[i], before = cut.Own-before, cut.Own
+	}
+	return counts, nil
+}
+
+func (d *division[S]) cutsAt(j *job, run *splitters.Run[S], groupEnds []int) ([]splitters.Cut, error) {
+	if d.ends != nil {
+		cuts := make([]splitters.Cut, len(groupEnds))
+		for i, end := range groupEnds {
+			cuts[i] = d.ends[end-1]
+		}
+		return cuts, nil
+	}
+	targets, before, first := make([]int64, len(groupEnds)), int64(0), 0
+	for i, end := range groupEnds {
+		targets[i] = before + ranks.Sum(d.shares[first:end])
+		before, first = targets[i], end
+	}
+	return splitters.Find(j.Comm, j.frame, run, d.sample, splitters.Cut{Own: run.Len, Keys: d.total, Weight: d.total}, targets)
+}

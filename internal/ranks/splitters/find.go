@@ -1,0 +1,179 @@
+package splitters
+
+import (
+	"math"
+	"math/rand/v2"
+	"sort"
+
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/ranks"
+)
+
+// A Cut is a place in the order of all keys, given by what lies before it.
+type Cut struct {
+	Own          int   // how many of the caller's keys
+	Keys, Weight int64 // of all ranks
+}
+
+// A gap is where one or more of the cuts that are sought still may be: after lo, and at
+// hi at the latest.
+type gap struct {
+	lo, hi  Cut
+	targets int
+}
+
+func (g gap) size() int64 { return g.hi.Keys - g.lo.Keys }
+
+type search[K Key] struct {
+	*comm.Comm
+	run     *Run[K]
+	frame   *scratch.Frame
+	random  *rand.PCG
+	targets []int64
+	gaps    []gap // for each target
+}
+
+// Find returns, for each of some ascending targets, the first cut that has at least that
+// weight before it. End is the cut after all keys. The first sample may be empty. Find
+// is collective on a private view, and takes the same targets on all ranks.
+func Find[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], first Sample[K], end Cut, targets []int64) ([]Cut, error) {
+	s := search[K]{c, run, f, rand.NewPCG(uint64(c.Rank()), 1), targets, make([]gap, len(targets))}
+	for i, target := range targets {
+		if target > 0 {
+			s.gaps[i].hi = end
+		}
+	}
+	start := f.Mark()
+	defer f.Rewind(start)
+	if len(first.keys) > 0 && len(s.openGaps()) > 0 {
+		if err := s.narrowBySumming(first); err != nil {
+			return nil, err
+		}
+	}
+	for open := s.openGaps(); len(open) > 0; open = s.openGaps() {
+		f.Rewind(start)
+		if err := s.round(open); err != nil {
+			return nil, err
+		}
+	}
+	cuts := make([]Cut, len(targets))
+	for i, g := range s.gaps {
+		cuts[i] = g.hi
+	}
+	return cuts, nil
+}
+
+// openGaps returns the distinct gaps of the cuts that are not yet known.
+func (s *search[K]) openGaps() (open []gap) {
+	for i, g := range s.gaps {
+		if g.size() <= 1 || s.run.Weights == nil && g.hi.Keys == s.targets[i] {
+			continue
+		}
+		if len(open) == 0 || open[len(open)-1].lo.Keys != g.lo.Keys {
+			open = append(open, g)
+		}
+		open[len(open)-1].targets++
+	}
+	return open
+}
+
+// minKeysEach in a sample, for each cut, shrink its gap about sixteenfold.
+const minKeysEach = 32
+
+// round gathers a sample of the open gaps, and narrows them by it.
+func (s *search[K]) round(open []gap) error {
+	var candidates, targets int64
+	for _, g := range open {
+		candidates, targets = candidates+g.size(), targets+int64(g.targets)
+	}
+	budget := max(sampleKeys, minKeysEach*targets)
+	complete := candidates <= budget
+
+	var positions []int
+	for _, g := range open {
+		stride := int64(1)
+		if !complete {
+			// More than the square root would leave the next round with less to do than this.
+			wanted := min(budget*int64(g.targets)/targets, 2*int64(math.Sqrt(float64(g.size())*float64(g.targets))))
+			stride = max(g.size()/wanted, 1)
+		}
+		positions = appendSpaced(positions, g.lo.Own, g.hi.Own, int(min(stride, math.MaxInt/2)), s.random)
+	}
+	blocks, err := ranks.GatherBlocks(s.Comm, s.frame, s.run.AppendKeys(nil, positions))
+	if err != nil {
+		return err
+	}
+	sample := s.run.ReadSample(blocks, positions)
+	if complete && s.run.Weights == nil {
+		s.narrowByCounting(sample, open)
+		return nil
+	}
+	return s.narrowBySumming(sample)
+}
+
+// orderOf returns the order of a sample's keys, and the range of the caller's among them.
+func (s *search[K]) orderOf(sample Sample[K]) (order []int, ownFrom, ownTo int) {
+	order = scratch.Numbers[int](s.frame, len(sample.keys))
+	s.run.argsort(order, sample.keys)
+	return order, sample.starts[s.Rank()], sample.starts[s.Rank()+1]
+}
+
+// narrowBySumming finds the cut before each key of a sample, by one reduction.
+func (s *search[K]) narrowBySumming(sample Sample[K]) error {
+	order, ownFrom, ownTo := s.orderOf(sample)
+	n, weighted := len(order), s.run.Weights != nil
+	own, sums := scratch.Numbers[int](s.frame, n), scratch.Numbers[int64](s.frame, 2*n)
+	counts, weights := sums[:n], sums[n:]
+	if !weighted {
+		sums, weights = counts, counts
+	}
+	position := 0
+	for i, j := range order {
+		if ownFrom <= j && j < ownTo {
+			position = sample.own[j-ownFrom]
+		} else {
+			position = s.run.skip(position, sample.keys[j], j >= ownTo)
+		}
+		own[i], counts[i] = position, int64(position)
+		if weighted {
+			weights[i] = s.run.Weights[position]
+		}
+	}
+	if err := comm.Allreduce(s.Comm, sums, comm.Sum); err != nil {
+		return err
+	}
+	s.narrow(n, func(i int) Cut { return Cut{own[i], counts[i], weights[i]} })
+	return nil
+}
+
+// narrowByCounting finds the cut before each key of a sample that fills the open gaps.
+// That takes no message.
+func (s *search[K]) narrowByCounting(sample Sample[K], open []gap) {
+	order, ownFrom, ownTo := s.orderOf(sample)
+	cuts := scratch.Borrow[Cut](s.frame, len(order))[:0]
+	for _, g := range open {
+		cut := g.lo
+		for _, j := range order[len(cuts):][:g.size()] {
+			cuts = append(cuts, cut)
+			cut.Keys, cut.Weight = cut.Keys+1, cut.Weight+1
+			if uint(j-ownFrom) < uint(ownTo-ownFrom) {
+				cut.Own++
+			}
+		}
+	}
+	s.narrow(len(cuts), func(i int) Cut { return cuts[i] })
+}
+
+// narrow shrinks each gap by n ascending cuts.
+func (s *search[K]) narrow(n int, at func(i int) Cut) {
+	for t, target := range s.targets {
+		g, i := &s.gaps[t], sort.Search(n, func(i int) bool { return at(i).Weight >= target })
+		if i < n && at(i).Keys < g.hi.Keys {
+			g.hi = at(i)
+		}
+		if i > 0 && at(i-1).Keys > g.lo.Keys {
+			g.lo = at(i - 1)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package columns
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+)
+
+// The keys made here compare as their rows do, even across tables whose columns have
+// the same descriptions. That lets rows be compared far from their columns.
+
+// FitWord reports whether the rows of some columns can be encoded by EncodeWords.
+func FitWord(by []Column) bool {
+	return len(by) == 1 && by[0].Nulls == NoNulls && len(by[0].fields) == 1 && by[0].fields[0].words != nil
+}
+
+// EncodeWords sets the key of each of some rows.
+func EncodeWords(p *engine.Plan, words []uint64, rows []int, by []Column) {
+	s := newSorter(p, by)
+	s.read(&s.fields[0], words, rows)
+	s.release()
+}
+
+// EncodeTexts returns the keys of some rows, end to end, and sets where each starts and
+// the last one ends.
+func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte) {
+	by = slices.Clone(by)
+	for i := range by {
+		if by[i].Nulls != NoNulls && by[i].Valid == nil {
+			by[i].Valid = allValid // other tables may have nulls
+		}
+	}
+	s := newSorter(p, by)
+	defer s.release()
+
+	// Each field of a batch is read at once, and then the batch is written row by row.
+	type batchField struct {
+		valid, words []uint64
+		texts        []string
+	}
+	batch := make([]batchField, len(s.fields))
+	for i, f := range s.fields {
+		batch[i] = batchField{valid: scratch.Numbers[uint64](&s.frame, batchRows), words: scratch.Numbers[uint64](&s.frame, batchRows)}
+		if allValid(batch[i].valid, nil); f.texts != nil {
+			batch[i].texts = make([]string, min(batchRows, len(rows)))
+		}
+	}
+	offsets = append(offsets[:0], 0)
+	for some := range slices.Chunk(rows, batchRows) {
+		for i, f := range s.fields {
+			if f.valid != nil {
+				f.valid(batch[i].valid[:len(some)], some)
+			}
+			if f.texts != nil {
+				f.texts(batch[i].texts[:len(some)], some)
+			} else {
+				f.words(batch[i].words[:len(some)], some)
+			}
+		}
+		for row := range some {
+			for i := range batch {
+				switch b, flip := &batch[i], s.fields[i].flip; {
+				case b.valid[row] == 0: // the field before says all
+				case b.texts != nil:
+					keys = appendText(keys, b.texts[row], flip)
+				default:
+					keys = appendWord(keys, b.words[row], flip)
+				}
+			}
+			offsets = append(offsets, len(keys))
+		}
+		if len(offsets) == 1+batchRows {
+			// Growing once spares many copies, if the first batch is typical.
+			keys = slices.Grow(keys, len(keys)/batchRows*len(rows))
+		}
+	}
+	return keys
+}
+
+func allValid(dst []uint64, _ []int) {
+	for i := range dst {
+		dst[i] = 1
+	}
+}
+
+// appendWord appends how many bytes of a word are significant, and then those.
+func appendWord(key []byte, word, flip uint64) []byte {
+	length := (bits.Len64(word) + 7) / 8
+	key = append(key, byte(length)^byte(flip))
+	return binary.BigEndian.AppendUint64(key, word<<(64-8*length)^flip)[:len(key)+length]
+}
+
+// appendText ends a text with two zero bytes, and follows each zero within it by a one.
+func appendText(key []byte, text string, flip uint64) []byte {
+	start := len(key)
+	key = append(append(key, strings.ReplaceAll(text, "\x00", "\x00\x01")...), 0, 0)
+	if flip != 0 {
+		for i := start; i < len(key); i++ {
+			key[i] = ^key[i]
+		}
+	}
+	return key
+}
