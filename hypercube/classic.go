@@ -1,39 +1,39 @@
 package hypercube
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // A classicSorter is one rank's state in the classic form.
 type classicSorter[K Key] struct {
-	*group
-	keys             []K // ascending even in a descending sort, as Merge needs
+	*job
+	keys             []K // ascending even in a descending sort
 	pivots           []K // the i-th divides rank i from rank i+1
 	arrivals, merged []K // storage that the steps reuse
 }
 
 // sortClassic is Sort in the classic form.
-func sortClassic[K Key](g *group, keys []K, localSort func([]K), set settings) ([]K, error) {
-	s := classicSorter[K]{group: g, keys: keys, pivots: pivotsOf[K](set)}
-	if err := s.run(localSort, set); err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+func sortClassic[K Key](j *job, keys []K) ([]K, error) {
+	s := classicSorter[K]{job: j, keys: keys, pivots: pivotsOf[K](j.settings)}
+	if err := s.run(); err != nil {
+		return nil, ownError(err)
 	}
 	return s.keys, nil
 }
 
-func (s *classicSorter[K]) run(localSort func([]K), set settings) (err error) {
-	localSort(s.keys)
+func (s *classicSorter[K]) run() (err error) {
+	s.plan.Sort(engine.KeysOf(s.keys))
 	s.reverseIfDescending()
-	if set.strategy == sampledPivots {
-		if s.pivots, err = samplePivots(s.group, s.keys); err != nil {
+	if s.strategy == sampledPivots {
+		if s.pivots, err = samplePivots(s.job, s.keys); err != nil {
 			return err
 		}
 	}
@@ -50,12 +50,12 @@ func (s *classicSorter[K]) run(localSort func([]K), set settings) (err error) {
 		return err
 	}
 	s.lap(&s.stats.Setup)
-	s.report(set.stats, lengths)
+	s.report(s.statsOut, lengths)
 	return nil
 }
 
 func (s *classicSorter[K]) reverseIfDescending() {
-	if s.descending {
+	if s.plan.Descending {
 		slices.Reverse(s.keys)
 	}
 	s.lap(&s.stats.Sort)
@@ -91,7 +91,7 @@ func (s *classicSorter[K]) step(bit int) error {
 // divide returns the keys that the sort puts up to and including pivot, and the rest.
 func (s *classicSorter[K]) divide(pivot K) (low, high []K) {
 	word := order.WordOf(pivot)
-	if s.descending {
+	if s.plan.Descending {
 		i := sort.Search(len(s.keys), func(i int) bool { return order.WordOf(s.keys[i]) >= word })
 		return s.keys[i:], s.keys[:i]
 	}

@@ -1,8 +1,6 @@
 package hypercube
 
 import (
-	"slices"
-
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"

@@ -1,12 +1,15 @@
 // Package hypercube sorts keys that are spread over the ranks of a
 // communicator.
 //
-// It is a quicksort on ranks. Each step halves a group of ranks, finds the key
-// at which the halves must divide, and moves every key to its half. When the
-// groups are single ranks, each sorts what it holds. The splits are exact and
-// equal keys are shared out, so every rank holds its final number of keys from
-// the first step on, whatever the keys and however many ranks there are.
-// [Classic] chooses the textbook algorithm instead.
+// Each rank sorts its own keys. The ranks then find exactly where their shares divide,
+// send each key to its rank, and merge what arrives. Equal keys are shared out, so every
+// rank gets the number of keys that was asked for, whatever the keys and however many
+// ranks there are. Where a message to every rank would cost too much, keys travel in a
+// few levels, first to a group of ranks and then within it. With two groups a level, that
+// is hypercube quicksort. [Classic] chooses the textbook form of it.
+//
+// [Sort] and [SortWithIdx] take numbers. [Order] and [Top] take strings, several columns
+// and nulls. [Select] and [Quantiles] find single keys without moving the rest.
 package hypercube
 
 import (
@@ -16,7 +19,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -25,59 +28,45 @@ type Key = sortkernels.Key
 
 // Sort sorts the keys of all ranks and returns the caller's part: the ranks'
 // parts, end to end, are what [sortkernels.Sort] makes of all the keys. Of n
-// keys on p ranks each gets n/p, and the first n%p ranks one more.
+// keys on p ranks each gets n/p, and the first n%p ranks one more, unless
+// [Counts] or [Weights] ask for other shares.
 //
 // Sort is collective. It consumes keys, whose storage holds the result if
 // len(keys) is enough; it never touches the capacity beyond. If the ranks'
 // arguments do not fit together, all get a [comm.RankError] and keep their keys.
 func Sort[K Key](c *comm.Comm, keys []K, opts ...Option) ([]K, error) {
-	set := newSettings(opts)
-	sort := sortkernels.GetSortFunction[K](set.local...)
-	mine := setupOf[K](set.local)
-	mine.Strategy = set.strategy
-	g, err := newGroup(c, len(keys), mine, set.checkClassic(mine.Keys, c.Size()), pivotFacts(pivotsOf[K](set))...)
-	if err != nil {
+	j := newJob(opts)
+	defer j.close()
+	keyType := order.TypeOf[K]()
+	problem, facts := j.checkClassic(keyType, c.Size()), pivotFacts(pivotsOf[K](j.settings))
+	if err := j.open(c, "hypercube.Sort", "sorts "+keyType.String()+" keys", len(keys), problem, facts...); err != nil {
 		return nil, err
 	}
-	if set.strategy != exactSplits {
-		return sortClassic(g, slices.Clip(keys), sort, set)
+	if j.strategy != exactSplits {
+		return sortClassic(j, slices.Clip(keys))
 	}
-	f := scratch.OpenFrame()
-	defer f.Close()
-	s := keySorter[K]{keys: slices.Clip(keys), spare: spare[K]{frame: f}}
-	lengths := g.shares
-	if err := g.descend(s.split); err != nil {
+	h := held[K, struct{}]{keys: slices.Clip(keys), idx: make([]struct{}, len(keys))}
+	if err := h.sort(j); err != nil {
 		return nil, err
 	}
-	sort(s.keys)
-	g.lap(&g.stats.Sort)
-	g.report(set.stats, lengths)
-	return s.keys, nil
+	return h.keys, nil
 }
 
 // SortWithIdx is like [Sort], but moves each idx[i] with keys[i] and consumes
 // both. It is stable: keys that [cmp.Compare] calls equal stay in order of rank
 // and then of position. I must not hold pointers.
 func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) ([]K, []I, error) {
-	set := newSettings(opts)
-	sort := sortkernels.GetSortWithIdxFunction[K, I](set.local...)
-	mine := setupOf[K](set.local)
-	mine.Stable, mine.IdxBytes = true, int64(raw.Size[I]())
-	g, err := newGroup(c, len(keys), mine, checkPairs(keys, idx, set.strategy))
-	if err != nil {
+	j := newJob(opts)
+	defer j.close()
+	deed := fmt.Sprintf("sorts %v keys with %d-byte indices", order.TypeOf[K](), raw.Size[I]())
+	if err := j.open(c, "hypercube.SortWithIdx", deed, len(keys), checkPairs(keys, idx, j.strategy)); err != nil {
 		return nil, nil, err
 	}
-	f := scratch.OpenFrame()
-	defer f.Close()
-	s := pairSorter[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx), spareKeys: spare[K]{frame: f}, spareIdx: spare[I]{frame: f}}
-	lengths := g.shares
-	if err := g.descend(s.split); err != nil {
+	h := held[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx), stable: true}
+	if err := h.sort(j); err != nil {
 		return nil, nil, err
 	}
-	sort(s.keys, s.idx)
-	g.lap(&g.stats.Sort)
-	g.report(set.stats, lengths)
-	return s.keys, s.idx, nil
+	return h.keys, h.idx, nil
 }
 
 func checkPairs[K Key, I any](keys []K, idx []I, how strategy) error {

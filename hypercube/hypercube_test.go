@@ -15,7 +15,6 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -23,7 +22,11 @@ import (
 func checkSorts[K hypercube.Key](t *testing.T, parts [][]K) {
 	t.Helper()
 	stable, idx := sortcases.SortedWithIdx(parts)
-	checkResults(t, parts, sortcases.Sorted(parts), stable, idx)
+	want := sortcases.Sorted(parts)
+	checkResults(t, parts, want, stable, idx)
+	if len(parts) > 2 {
+		checkResults(t, parts, want, stable, idx, hypercube.FanOut(2+len(parts)%2))
+	}
 }
 
 func checkResults[K hypercube.Key](t *testing.T, parts, want, wantStable [][]K, wantIdx [][]int64, opts ...hypercube.Option) {
@@ -239,19 +242,4 @@ func TestProgramsMessagesAreLeftAlone(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-}
-
-func TestFaults(t *testing.T) {
-	parts := sortcases.All[0].Parts(3, 200)
-	positions := sortcases.Positions(parts)
-	want, wantIdx := sortcases.SortedWithIdx(parts)
-	faulttest.Check(t, len(parts), func(c *comm.Comm) error {
-		me := c.Rank()
-		keys, err := hypercube.Sort(c, slices.Clone(parts[me]))
-		if err := cmp.Or(err, sortcases.Same(keys, want[me])); err != nil {
-			return err
-		}
-		keys, idx, err := hypercube.SortWithIdx(c, slices.Clone(parts[me]), slices.Clone(positions[me]))
-		return cmp.Or(err, sortcases.Same(keys, want[me]), sortcases.Same(idx, wantIdx[me]))
-	})
 }

@@ -46,7 +46,8 @@ func (j *job) open(c *comm.Comm, name, what string, n int, problem error, facts 
 		givenPivots:   " in the classic form with given pivots",
 	}[j.strategy]
 	balance := [...]string{byCounts: " into given counts", byWeights: " by weights"}[j.balance]
-	facts = slices.Insert(facts, 0, ranks.Did(what+direction+form+balance))
+	deed := what + direction + form + balance
+	facts = slices.Insert(facts, 0, ranks.Fact{Own: "it " + deed, First: "rank 0 " + deed})
 	if j.Comm, err = ranks.Open(c, name, cmp.Or(problem, j.checkBalance(n)), facts...); err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (j *job) checkCounts(n int, limit int64) error {
 	const maxCount = 1 << 44
 	sums := []int64{int64(n), min(int64(j.count), maxCount)}
 	if err := comm.Allreduce(j.Comm, sums, comm.Sum); err != nil {
-		return fmt.Errorf("hypercube: %w", err)
+		return ownError(err)
 	}
 	if keys := min(sums[0], limit); keys != sums[1] {
 		return &comm.RankError{Err: fmt.Errorf("hypercube: the ranks' Counts sum to %d, but there are %d keys", sums[1], keys)}
@@ -79,4 +80,12 @@ func (j *job) flip() uint64 {
 		return ^uint64(0)
 	}
 	return 0
+}
+
+// ownError names the package in an error from the layers below, unless that is nil.
+func ownError(err error) error {
+	if err != nil {
+		return fmt.Errorf("hypercube: %w", err)
+	}
+	return nil
 }

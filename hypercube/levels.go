@@ -2,14 +2,23 @@ package hypercube
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/sorting/team"
 )
 
 // sort sorts the keys of all ranks, and leaves the caller's share in h.
 func (h *held[K, I]) sort(j *job) error {
+	if err := j.checkCounts(len(h.keys), math.MaxInt64); err != nil {
+		return err
+	}
+	return ownError(h.sortChecked(j))
+}
+
+func (h *held[K, I]) sortChecked(j *job) error {
 	h.sortOwn(j)
 	j.lap(&j.stats.Sort)
 	run, size := h.run(j), j.Size()

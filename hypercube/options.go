@@ -12,7 +12,28 @@ type settings struct {
 	local    []sortkernels.Option
 	strategy strategy
 	pivots   pivotList
-	stats    *Stats
+	statsOut *Stats
+
+	balance      balance
+	mixedBalance bool // whether options asked for two kinds
+	count        int
+	weights      []float64
+
+	fanOut int // of every level, in tests; 0 leaves it to the policy
+}
+
+// A balance is a way to choose the ranks' shares.
+type balance uint8
+
+const (
+	evenly balance = iota
+	byCounts
+	byWeights
+)
+
+func (s *settings) setBalance(b balance) {
+	s.mixedBalance = s.mixedBalance || s.balance != evenly && s.balance != b
+	s.balance = b
 }
 
 // A strategy is a way to divide the keys among the ranks.
@@ -24,19 +45,25 @@ const (
 	givenPivots
 )
 
-func newSettings(opts []Option) settings {
-	var s settings
-	for _, opt := range opts {
-		opt(&s)
-	}
-	return s
-}
-
 // Using passes options, such as [sortkernels.Threads], to the caller's local
 // sort. Ranks may differ in all of them but [sortkernels.Descending], which
 // reverses the order across the ranks too.
 func Using(opts ...sortkernels.Option) Option {
 	return func(s *settings) { s.local = append(s.local, opts...) }
+}
+
+// Counts gives the caller's result n keys. All ranks must pass it or none, and their n
+// must sum to the number of keys. With n = len(keys), every rank keeps its size.
+func Counts(n int) Option {
+	return func(s *settings) { s.setBalance(byCounts); s.count = n }
+}
+
+// Weights gives the ranks equal weight instead of equal numbers of keys: none exceeds
+// the mean by more than the heaviest key. It takes a weight for each of the caller's
+// keys, finite and not negative, and leaves them alone. All ranks must pass it or none.
+// If all weights are zero, the shares are even.
+func Weights(w []float64) Option {
+	return func(s *settings) { s.setBalance(byWeights); s.weights = w }
 }
 
 // Classic makes [Sort] run the textbook algorithm, on a power of two of ranks.
@@ -67,5 +94,5 @@ func ClassicWithPivots[K Key](pivots []K) Option {
 // WithStats makes a sort that succeeds overwrite *stats. It costs no messages,
 // and ranks may differ in passing it. Each needs a Stats of its own.
 func WithStats(stats *Stats) Option {
-	return func(s *settings) { s.stats = stats }
+	return func(s *settings) { s.statsOut = stats }
 }

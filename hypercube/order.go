@@ -13,6 +13,8 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/merge"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -74,7 +76,7 @@ type table struct {
 func (t *table) open(c *comm.Comm, name, deed string, by []orderby.Column, problem error) error {
 	descriptions := make([]string, len(by))
 	for i, column := range by {
-		t.by = append(t.by, columns.Public(column).View())
+		t.by = append(t.by, viewOf(column))
 		descriptions[i] = t.by[i].String()
 	}
 	var err error
@@ -90,7 +92,10 @@ func (t *table) open(c *comm.Comm, name, deed string, by []orderby.Column, probl
 	return t.checkCounts(t.owned, t.limit)
 }
 
-var newSchedule = inner.Import[ranks.Linker[*schedule.Schedule]]()
+var (
+	newSchedule = inner.Import[ranks.Linker[*schedule.Schedule]]()
+	viewOf      = inner.Import[func(orderby.Column) columns.Column]()
+)
 
 // link sends each row's key to its rank, which finds its place there. A schedule's steps
 // go straight from rank to rank, so more levels would save nothing.
@@ -101,7 +106,7 @@ func (t *table) link() (*schedule.Schedule, error) {
 	}
 	route, shares, order, err := exchange()
 	if err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+		return nil, ownError(err)
 	}
 	slots := scratch.Numbers[int](t.frame, len(order))
 	for slot, arrival := range order {
@@ -149,7 +154,7 @@ func (t *table) exchangeWords() (route ranks.Route, shares []int64, order []int,
 	words := scratch.Numbers[uint64](t.frame, len(t.rows))
 	columns.EncodeWords(t.plan, words, t.rows, t.by)
 	if len(words) > 1 {
-		t.plan.SortPairs(words, t.rows, t.plan.Threads)
+		engine.SortPairs(t.plan, words, t.rows, t.plan.Threads)
 	}
 	if route, shares, err = routeOf(t, splitters.Words(len(words), func(i int) uint64 { return words[i] })); err != nil {
 		return route, nil, nil, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
 // The methods here are for so few keys that every rank gathers them all.

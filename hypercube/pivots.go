@@ -65,17 +65,20 @@ func pivotFacts[K Key](pivots []K) []ranks.Fact {
 
 // samplePivots has the root pick evenly spaced pivots from a sample of the
 // ranks' sorted keys.
-func samplePivots[K Key](g *group, sorted []K) ([]K, error) {
+func samplePivots[K Key](j *job, sorted []K) ([]K, error) {
 	const samplesPerRank = 64
-	size := int64(g.Size())
+	size, total := int64(j.Size()), []int64{int64(len(sorted))}
+	if err := comm.Allreduce(j.Comm, total, comm.Sum); err != nil {
+		return nil, err
+	}
 	// With one stride for all, a rank has a say in proportion to its keys. The
 	// starts differ, or ranks with like keys would all offer the same quantiles.
-	stride := max(ranks.Sum(g.held)/size/samplesPerRank, 1)
+	stride := max(total[0]/size/samplesPerRank, 1)
 	var mine []K
-	for i := stride * int64(g.Rank()) / size; i < int64(len(sorted)); i += stride {
+	for i := stride * int64(j.Rank()) / size; i < int64(len(sorted)); i += stride {
 		mine = append(mine, sorted[i])
 	}
-	sample, _, err := comm.Gatherv(g.Comm, root, mine, nil)
+	sample, _, err := comm.Gatherv(j.Comm, root, mine, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -83,14 +86,14 @@ func samplePivots[K Key](g *group, sorted []K) ([]K, error) {
 	pivots := make([]K, size-1)
 	if len(sample) > 0 {
 		sortkernels.Sort(sample)
-		if g.descending {
+		if j.plan.Descending {
 			slices.Reverse(sample)
 		}
 		for i := range pivots {
 			pivots[i] = sample[(int64(i+1)*int64(len(sample))-1)/size]
 		}
 	}
-	err = comm.Bcast(g.Comm, root, pivots)
-	g.lap(&g.stats.Split)
+	err = comm.Bcast(j.Comm, root, pivots)
+	j.lap(&j.stats.Split)
 	return pivots, err
 }

@@ -2,6 +2,8 @@ package hypercube
 
 import (
 	"math"
+	"math/bits"
+	"sort"
 
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 )

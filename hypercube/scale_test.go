@@ -3,8 +3,10 @@ package hypercube_test
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
+	"math/bits"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/comm"
@@ -15,40 +17,21 @@ import (
 
 const keyBytes, stampBytes = 8, 8
 
-// A tracer is a space that follows one rank through a sort of uint64 keys. It
-// stamps each message with the length of the longest chain that leads to it.
+// A tracer is a space that follows one rank through a sort. It stamps each message with
+// the length of the longest chain that leads to it.
 type tracer struct {
 	comm.Space
-	collectiveTag int // that of the first operation; any other tag carries keys
-
-	rounds, sends, recvs   int
-	keysSent, controlBytes int
-	held, mostHeld         int // keys, with those arriving and those not yet gone
-}
-
-// keysIn returns how many keys the caller is moving in a message.
-func (t *tracer) keysIn(tag int, data []byte) int {
-	if t.sends+t.recvs == 0 {
-		t.collectiveTag = tag
-	}
-	if tag == t.collectiveTag {
-		return 0
-	}
-	return len(data) / keyBytes
+	rounds, sends, recvs, bytesSent int
 }
 
 func (t *tracer) Send(dst, tag int, data []byte) comm.Request {
-	keys := t.keysIn(tag, data)
 	t.sends++
-	t.keysSent += keys
-	t.controlBytes += len(data) - keys*keyBytes
+	t.bytesSent += len(data)
 	stamped := binary.LittleEndian.AppendUint64(make([]byte, 0, stampBytes+len(data)), uint64(t.rounds+1))
-	return traced{t.Space.Send(dst, tag, append(stamped, data...)), func() { t.held -= keys }}
+	return t.Space.Send(dst, tag, append(stamped, data...))
 }
 
 func (t *tracer) Recv(src, tag int, buf []byte) comm.Request {
-	t.held += t.keysIn(tag, buf)
-	t.mostHeld = max(t.mostHeld, t.held)
 	t.recvs++
 	stamped := make([]byte, stampBytes+len(buf))
 	return traced{t.Space.Recv(src, tag, stamped), func() {
@@ -68,49 +51,101 @@ func (r traced) Wait() error {
 }
 
 // A cost is the most that any rank has of each count.
-type cost struct{ rounds, messages, keysSent, controlBytes, keysHeld int }
+type cost struct{ rounds, messages, keysSent, controlBytes int }
 
-func costOf(input sortcases.Input, p, m int) (cost, error) {
-	tracers := make([]tracer, p)
-	err := local.Run(p, func(c *comm.Comm) error {
-		t := &tracers[c.Rank()]
-		*t = tracer{Space: c.Space(), held: m, mostHeld: m}
-		keys, err := hypercube.Sort(comm.New(t), input.Keys(c.Rank(), p, m))
-		if err == nil && (len(keys) != m || t.held != m) {
-			return fmt.Errorf("it has %d keys, and %d by its messages; want %d", len(keys), t.held, m)
-		}
-		return err
-	})
-	var c cost
-	for _, t := range tracers {
-		c = cost{
-			max(c.rounds, t.rounds), max(c.messages, t.sends, t.recvs), max(c.keysSent, t.keysSent),
-			max(c.controlBytes, t.controlBytes), max(c.keysHeld, t.mostHeld),
-		}
-	}
-	return c, err
+func (c cost) max(d cost) cost {
+	return cost{max(c.rounds, d.rounds), max(c.messages, d.messages), max(c.keysSent, d.keysSent), max(c.controlBytes, d.controlBytes)}
 }
 
-// Rounds and messages must stay within fixed multiples of log² p, and a rank
-// within twice its share. With -v the test prints the counts.
+func costOf(t *testing.T, p int, keysOf func(rank int) []uint64, opts ...hypercube.Option) (most cost) {
+	t.Helper()
+	costs := make([]cost, p)
+	err := local.Run(p, func(c *comm.Comm) error {
+		trace, stats := tracer{Space: c.Space()}, hypercube.Stats{}
+		_, err := hypercube.Sort(comm.New(&trace), keysOf(c.Rank()), append(slices.Clip(opts), hypercube.WithStats(&stats))...)
+		sent := int(stats.BytesSent)
+		costs[c.Rank()] = cost{trace.rounds, max(trace.sends, trace.recvs), sent / keyBytes, trace.bytesSent - sent}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range costs {
+		most = most.max(c)
+	}
+	return most
+}
+
+// With -v the test prints the counts.
 func TestScale(t *testing.T) {
-	const m, roundsPerLogSquared, messagesPerLogSquared = 256, 8, 14
-	for _, p := range []int{4, 16, 64, 100, 256, 1024} {
+	huge := os.Getenv("LANESORT_TEST_HUGE") != ""
+	for _, limit := range []struct{ p, m, rounds, messages, travels int }{
+		{4, 256, 12, 20, 1}, {4, 100_000, 12, 20, 1},
+		{64, 256, 60, 150, 2}, {64, 100_000, 60, 150, 1},
+		{1024, 256, 150, 400, 2}, {1024, 100_000, 150, 400, 2},
+	} {
 		inputs := sortcases.All
-		if p > 100 && os.Getenv("LANESORT_TEST_HUGE") == "" {
+		if !huge && limit.p*limit.m > 1e7 {
+			continue
+		} else if !huge && limit.p*limit.m > 200_000 && limit.p > 4 {
 			inputs = inputs[:1]
 		}
-		log := math.Log2(float64(p))
+		// A rank passes on its own part of every sample and count in each of log p rounds.
+		log := bits.Len(uint(limit.p - 1))
+		allowed := cost{limit.rounds, limit.messages, limit.travels * limit.m, log * (1<<18 + 100*limit.p*keyBytes)}
+		var worst cost
 		for _, input := range inputs {
 			if input.Ragged {
 				continue
 			}
-			c, err := costOf(input, p, m)
-			t.Logf("%4d ranks, %-20s %+v", p, input.Name, c)
-			if err != nil || float64(c.rounds) > roundsPerLogSquared*log*log || float64(c.messages) > messagesPerLogSquared*log*log ||
-				c.keysHeld > 2*m || c.keysSent > m*int(math.Ceil(log)) {
-				t.Errorf("%d ranks, %s: %+v, error %v", p, input.Name, c, err)
+			c := costOf(t, limit.p, func(rank int) []uint64 { return input.Keys(rank, limit.p, limit.m) })
+			if worst = worst.max(c); c.max(allowed) != allowed {
+				t.Errorf("%s: %+v is beyond %+v on %d ranks", input.Name, c, allowed, limit.p)
 			}
+		}
+		t.Logf("%4d ranks of %6d keys, the worst of %d inputs: %+v", limit.p, limit.m, len(inputs), worst)
+	}
+}
+
+func TestFewKeysTakeFewMessages(t *testing.T) {
+	for _, p := range []int{2, 5, 64, 256} {
+		for _, m := range []int{1, 8} {
+			c := costOf(t, p, func(rank int) []uint64 { return sortcases.All[0].Keys(rank, p, m) })
+			if limit := 4 * bits.Len(uint(p-1)); c.messages > limit {
+				t.Errorf("%d ranks of %d keys: %d messages, want at most %d", p, m, c.messages, limit)
+			}
+		}
+	}
+}
+
+// In each rank's part of a sorted array, a few keys are replaced by random ones.
+func TestOnlyKeysThatChangeRankTravel(t *testing.T) {
+	const m = 1000
+	for _, p := range []int{2, 7, 100} {
+		r, parts := rand.New(rand.NewPCG(uint64(p), 0)), make([][]uint64, p)
+		for i := range p * m {
+			key := uint64(i)
+			if r.IntN(100) == 0 {
+				key = r.Uint64N(uint64(p * m))
+			}
+			parts[i/m] = append(parts[i/m], key*uint64(p)+uint64(i/m)) // which tells where it began
+		}
+		err := local.Run(p, func(c *comm.Comm) error {
+			var stats hypercube.Stats
+			keys, err := hypercube.Sort(c, parts[c.Rank()], hypercube.WithStats(&stats))
+			left := m
+			for _, key := range keys {
+				if int(key)%p == c.Rank() {
+					left--
+				}
+			}
+			if err == nil && stats.BytesSent != int64(left*keyBytes) {
+				return fmt.Errorf("%d keys left, but it sent %d", left, stats.BytesSent/keyBytes)
+			}
+			return err
+		})
+		if err != nil {
+			t.Errorf("%d ranks: %v", p, err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
@@ -76,11 +77,11 @@ func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, probl
 	run := h.run(j)
 	s, err := takeSurvey(j, &run, nil)
 	if err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+		return nil, ownError(err)
 	}
 	end, err := setWeights(j, &run, s.reports, s.total)
 	if err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+		return nil, ownError(err)
 	}
 	targets, err := targetsOf(end.Weight)
 	if err != nil {
@@ -88,7 +89,7 @@ func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, probl
 	}
 	words, err := wordsReaching(j, &run, s.sample, end, targets)
 	if err != nil {
-		return nil, fmt.Errorf("hypercube: %w", err)
+		return nil, ownError(err)
 	}
 	selected := make([]K, len(words))
 	for i, word := range words {

@@ -1,11 +1,11 @@
 package hypercube
 
 import (
-	"fmt"
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -38,7 +38,7 @@ func SplittersOf[K Key](c *comm.Comm, sorted []K, opts ...Option) (Splitters[K],
 		own[0] = ends{sorted[0], sorted[len(sorted)-1], true}
 	}
 	if err := comm.Allgather(j.Comm, own, all); err != nil {
-		return Splitters[K]{}, fmt.Errorf("hypercube: %w", err)
+		return Splitters[K]{}, ownError(err)
 	}
 
 	s := Splitters[K]{descending: j.plan.Descending}

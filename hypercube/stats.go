@@ -11,14 +11,16 @@ import (
 // Stats describes one sort; see [WithStats].
 type Stats struct {
 	// The caller's time in each phase, waiting for other ranks included.
-	Setup    time.Duration // comparing the ranks' arguments and sizes
-	Split    time.Duration // finding pivots, and dividing the keys at them
+	Setup    time.Duration // comparing the ranks' arguments
+	Split    time.Duration // finding where the keys divide
 	Exchange time.Duration // moving keys and payloads to their places
-	Merge    time.Duration // merging runs, which only the classic form does
-	Sort     time.Duration // the local sort
+	Merge    time.Duration // putting the keys that arrive in order
+	Sort     time.Duration // sorting the caller's own keys
 
 	// BytesSent counts the keys and payloads that the caller sent to other
-	// ranks. It leaves out the samples and counts by which ranks find pivots.
+	// ranks. It leaves out the samples and counts by which ranks find where
+	// the keys divide. Where keys are so few that all are gathered, it counts those
+	// that change rank.
 	BytesSent int64
 
 	// The lengths of all ranks' results. These are the same on every rank.

@@ -6,6 +6,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
 func TestClassicStepByStep(t *testing.T) {
@@ -15,7 +16,7 @@ func TestClassicStepByStep(t *testing.T) {
 		{{1, 2, 3}, {4, 5, 6, 7, 8}, {9, 10, 11, 12}, {13, 14, 15, 16}},
 	}
 	err := local.Run(4, func(c *comm.Comm) error {
-		s := classicSorter[int]{group: &group{Comm: c}, keys: states[0][c.Rank()], pivots: []int{3, 8, 12}}
+		s := classicSorter[int]{job: &job{Comm: c, plan: engine.Default()}, keys: states[0][c.Rank()], pivots: []int{3, 8, 12}}
 		for i, bit := range []int{2, 1} {
 			if err := s.step(bit); err != nil {
 				return err

@@ -3,7 +3,6 @@ package orderby
 import (
 	"fmt"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 )
 
@@ -17,29 +16,24 @@ func ArrowStrings[O ~int32 | ~int64](offsets []O, data []byte) Column {
 		}
 		before = offset
 	}
-	text := raw.String(data)
-	return Column{columns.OfTexts(max(len(offsets)-1, 0), func(dst []string, rows []int) {
-		for i, row := range rows {
-			dst[i] = text[offsets[row]:offsets[row+1]]
-		}
-	})}
+	return Column{columns.OfOffsets(offsets, data)}
 }
 
 // ArrowBools is [Bools] of an Arrow bitmap: row i is bit offset+i, counted from the
 // lowest bit of the first byte. It panics if the bitmap lacks any of those.
 func ArrowBools(bitmap []byte, offset, rows int) Column {
-	return Column{columns.OfWords(rows, bitWords(bitmap, offset, rows))}
+	return Column{columns.OfWords("bools", rows, bitWords(bitmap, offset, rows))}
 }
 
 // ArrowNullsFirst is [Column.NullsFirst] for a validity bitmap, which is read as by
 // [ArrowBools]. An empty bitmap means no nulls.
 func (c Column) ArrowNullsFirst(bitmap []byte, offset int) Column {
-	return c.withNulls(c.validBits(bitmap, offset), false)
+	return c.withNulls(c.validBits(bitmap, offset), columns.NullsFirst)
 }
 
 // ArrowNullsLast is like [Column.ArrowNullsFirst], but nulls follow all other keys.
 func (c Column) ArrowNullsLast(bitmap []byte, offset int) Column {
-	return c.withNulls(c.validBits(bitmap, offset), true)
+	return c.withNulls(c.validBits(bitmap, offset), columns.NullsLast)
 }
 
 func (c Column) validBits(bitmap []byte, offset int) columns.Words {

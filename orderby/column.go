@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -15,6 +16,9 @@ import (
 // the caller's data, which must not change during a call that is given the column.
 // The zero Column has no rows.
 type Column struct{ view columns.Column }
+
+// Package hypercube orders columns across ranks.
+func init() { inner.Export(func(c Column) columns.Column { return c.view }) }
 
 // Descending returns c in descending order. Nulls stay at the end that was asked
 // for, and rows that tie keep their order.
@@ -26,13 +30,17 @@ func (c Column) Descending() Column {
 // NullsFirst returns c with a null in each row where valid is false. Nulls tie,
 // whatever their slots hold, and precede all other keys. It panics unless valid has
 // an element for each row, or is nil, which means no nulls.
-func (c Column) NullsFirst(valid []bool) Column { return c.withNulls(c.validBools(valid), false) }
+func (c Column) NullsFirst(valid []bool) Column {
+	return c.withNulls(c.validBools(valid), columns.NullsFirst)
+}
 
 // NullsLast is like [Column.NullsFirst], but nulls follow all other keys.
-func (c Column) NullsLast(valid []bool) Column { return c.withNulls(c.validBools(valid), true) }
+func (c Column) NullsLast(valid []bool) Column {
+	return c.withNulls(c.validBools(valid), columns.NullsLast)
+}
 
-func (c Column) withNulls(valid columns.Words, last bool) Column {
-	c.view.Valid, c.view.NullsLast = valid, last
+func (c Column) withNulls(valid columns.Words, place columns.Nulls) Column {
+	c.view.Valid, c.view.Nulls = valid, place
 	return c
 }
 
@@ -54,7 +62,7 @@ func Numbers[K sortkernels.Key](keys []K) Column { return Column{columns.OfNumbe
 func Strings[S ~string | ~[]byte](keys []S) Column { return Column{columns.OfStrings(keys)} }
 
 // Bools returns a column in which false precedes true.
-func Bools(keys []bool) Column { return Column{columns.OfWords(len(keys), boolWords(keys))} }
+func Bools(keys []bool) Column { return Column{columns.OfWords("bools", len(keys), boolWords(keys))} }
 
 func boolWords(keys []bool) columns.Words {
 	return func(dst []uint64, rows []int) {
@@ -79,7 +87,7 @@ func Addrs(keys []netip.Addr) Column {
 	}
 	family := wordsBy(keys, func(a netip.Addr) uint64 { return uint64(a.BitLen() / 32) })
 	zone := StringsOf(keys, netip.Addr.Zone)
-	return Column{columns.OfWords(len(keys), family, half(0), half(8)).Then(zone.view)}
+	return Column{columns.OfWords("addresses", len(keys), family, half(0), half(8)).Then(zone.view)}
 }
 
 // Bytes16 returns a column of keys such as UUIDs, in the order of their bytes.

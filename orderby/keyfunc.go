@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -13,7 +14,7 @@ import (
 // several goroutines. It may call it for a row that is null. So key should be cheap,
 // and must always give the same for an item.
 func NumbersOf[E any, K sortkernels.Key](items []E, key func(E) K) Column {
-	return Column{columns.OfWords(len(items), func(dst []uint64, rows []int) {
+	return Column{columns.OfWords(order.TypeOf[K]().String()+" from a function", len(items), func(dst []uint64, rows []int) {
 		for i, row := range rows {
 			dst[i] = columns.WordOf(key(items[row]))
 		}
@@ -31,7 +32,7 @@ func StringsOf[E any, S ~string | ~[]byte](items []E, key func(E) S) Column {
 
 // BoolsOf is [Bools] of the key of each item, which is called as by [NumbersOf].
 func BoolsOf[E any](items []E, key func(E) bool) Column {
-	return Column{columns.OfWords(len(items), wordsBy(items, func(item E) uint64 { return columns.Bit(key(item)) }))}
+	return Column{columns.OfWords("bools", len(items), wordsBy(items, func(item E) uint64 { return columns.Bit(key(item)) }))}
 }
 
 // TimesOf is [Times] of the key of each item, which is called as by [NumbersOf].
@@ -40,7 +41,7 @@ func TimesOf[E any](items []E, key func(E) time.Time) Column {
 	yearOne := time.Time{}.Unix()
 	seconds := wordsBy(items, func(item E) uint64 { return columns.WordOf(key(item).Unix() - yearOne) })
 	nanoseconds := wordsBy(items, func(item E) uint64 { return uint64(key(item).Nanosecond()) })
-	return Column{columns.OfWords(len(items), seconds, nanoseconds)}
+	return Column{columns.OfWords("times", len(items), seconds, nanoseconds)}
 }
 
 func wordsBy[E any](items []E, word func(E) uint64) columns.Words {

@@ -101,14 +101,9 @@ func checkPermutation(f *scratch.Frame, order []int) {
 }
 
 func countRows(by []Column) int {
-	if len(by) == 0 {
-		panic("orderby: no column to order by")
-	}
-	rows := by[0].view.Rows
-	for i := range by {
-		if by[i].view.Rows != rows {
-			panic(fmt.Sprintf("orderby: column %d has %d rows, but column 0 has %d", i, by[i].view.Rows, rows))
-		}
+	rows, err := columns.CountRows(appendViews(make([]columns.Column, 0, fewColumns), by))
+	if err != nil {
+		panic("orderby: " + err.Error())
 	}
 	return rows
 }

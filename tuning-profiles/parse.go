@@ -102,6 +102,9 @@ func (p *Profile) validate() error {
 	if err != nil {
 		return err
 	}
+	if n := p.Network; n != nil && (n.LatencyNanoseconds <= 0 || n.BytesPerSecond < 1) {
+		return errors.New(`its "network" needs a positive latency_ns and bytes_per_second`)
+	}
 	sizes := map[recipe.Class][]int{}
 	for i, r := range p.Rules {
 		class := recipe.Class{KeyBits: r.KeyBits, Payload: r.Payload}

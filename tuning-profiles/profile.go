@@ -24,8 +24,18 @@ const Version = 1
 type Profile struct {
 	Version int    `json:"version"`
 	CPU     CPU    `json:"cpu"`
-	ISA     string `json:"isa"` // scalar, avx2 or avx512: the widest that its kernels may need
+	ISA     string `json:"isa"` // scalar, avx2, avx512 or neon: the widest that its kernels may need
 	Rules   []Rule `json:"rules"`
+
+	// Network is nil unless the profile was tuned on several ranks.
+	Network *Network `json:"network,omitempty"`
+}
+
+// A Network is what a message between two ranks costs, while all others send too.
+// Package hypercube chooses by it in how many levels to move keys.
+type Network struct {
+	LatencyNanoseconds float64 `json:"latency_ns"`
+	BytesPerSecond     float64 `json:"bytes_per_second"`
 }
 
 // A CPU identifies a processor. Arch, Vendor, Family and Model decide whether

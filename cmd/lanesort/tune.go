@@ -22,6 +22,7 @@ program that uses lanesort finds it. An old profile is replaced only at the end.
 LANESORT_ISA tunes for a narrower instruction set.
 
 Under mpirun each kind of CPU is tuned once, on one rank, while the others sleep.
+The cost of a message between ranks is measured too, for the distributed sorts.
 With -o DIR/ all the profiles go into one folder, which LANESORT_PROFILE can name.`
 
 const tuneExamples = `  lanesort tune

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/measure/link"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
@@ -36,11 +37,15 @@ func (j tuneJob) run(c *comm.Comm) error {
 	if err := c.Agree(err); err != nil {
 		return err
 	}
+	network, err := link.Measure(c)
+	if err != nil {
+		return err
+	}
 	tunings, err := j.takeTurns(c, turnsOf(seats))
 	if err != nil {
 		return err
 	}
-	if err := c.Agree(saveAll(tunings, paths)); err != nil {
+	if err := c.Agree(saveAll(tunings, network, paths)); err != nil {
 		return err
 	}
 	written, err := allgatherJSON(c, slices.Collect(maps.Values(paths)))
@@ -48,7 +53,7 @@ func (j tuneJob) run(c *comm.Comm) error {
 		return err
 	}
 	if c.Rank() == 0 {
-		_, err = io.WriteString(j.stdout, tuneReport(seats, tunings, slices.Concat(written...)))
+		_, err = io.WriteString(j.stdout, tuneReport(seats, tunings, network, slices.Concat(written...)))
 	}
 	return c.Agree(err)
 }
@@ -71,7 +76,7 @@ func (j tuneJob) takeTurns(c *comm.Comm, turns [][]int) ([]tuning, error) {
 	return allgatherJSON(c, own)
 }
 
-func tuneReport(seats []seat, tunings []tuning, written []string) string {
+func tuneReport(seats []seat, tunings []tuning, network *profiles.Network, written []string) string {
 	var text strings.Builder
 	for rank, t := range tunings {
 		switch {
@@ -81,6 +86,10 @@ func tuneReport(seats []seat, tunings []tuning, written []string) string {
 		default:
 			fmt.Fprintf(&text, "Rank %d on host %q tuned %s:\n\n%s\n", rank, seats[rank].Host, seats[rank].Kind, t.Report)
 		}
+	}
+	if network != nil {
+		fmt.Fprintf(&text, "Between ranks, a message takes %.1f µs, and %.2f GB pass in a second.\n",
+			network.LatencyNanoseconds/1e3, network.BytesPerSecond/1e9)
 	}
 	slices.Sort(written)
 	for _, path := range slices.Compact(written) { // many hosts may have the same path

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -86,13 +87,14 @@ func cannotWrite(path string, err error) error {
 }
 
 // saveAll writes the profiles whose kinds have a path.
-func saveAll(tunings []tuning, paths map[string]string) error {
+func saveAll(tunings []tuning, network *profiles.Network, paths map[string]string) error {
 	for _, t := range tunings {
 		if t.Profile == nil {
 			continue
 		}
 		if path, ok := paths[t.Profile.FileName()]; ok {
-			t.Profile.Rules = append(t.Profile.Rules, t.untunedRules(path)...)
+			t.Profile.Network = network
+			t.keepUntuned(path)
 			if err := (&tune.Result{Profile: t.Profile}).Save(path); err != nil {
 				return cannotWrite(path, err)
 			}
@@ -101,14 +103,16 @@ func saveAll(tunings []tuning, paths map[string]string) error {
 	return nil
 }
 
-// untunedRules returns what an old profile at path says of the widths that t left out.
-func (t tuning) untunedRules(path string) []profiles.Rule {
-	if t.OnlyKeyBits == 0 {
-		return nil
-	}
+// keepUntuned adds what an old profile at path says of the network and the widths, if
+// this tuning left them out.
+func (t tuning) keepUntuned(path string) {
 	old, err := profiles.Load(path)
 	if err != nil || old.FileName() != t.Profile.FileName() {
-		return nil
+		return
 	}
-	return slices.DeleteFunc(old.Rules, func(r profiles.Rule) bool { return r.KeyBits == t.OnlyKeyBits })
+	t.Profile.Network = cmp.Or(t.Profile.Network, old.Network)
+	if t.OnlyKeyBits != 0 {
+		untuned := slices.DeleteFunc(old.Rules, func(r profiles.Rule) bool { return r.KeyBits == t.OnlyKeyBits })
+		t.Profile.Rules = append(t.Profile.Rules, untuned...)
+	}
 }

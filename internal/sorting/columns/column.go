@@ -6,6 +6,10 @@
 package columns
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
@@ -15,11 +19,44 @@ type Column struct {
 	Descending bool
 
 	// Valid, if not nil, gives 0 for the rows that are null and 1 for the others.
-	Valid     Words
-	NullsLast bool
+	Valid Words
+	Nulls Nulls
 
+	kind   string  // columns of one kind have the same words or texts for equal keys
 	fields []field // the most significant first
 	wide   *wide   // if the fields are its halves
+}
+
+// Nulls says where a column would put its nulls, whether or not it has any.
+type Nulls uint8
+
+// The places for nulls.
+const (
+	NoNulls Nulls = iota
+	NullsFirst
+	NullsLast
+)
+
+// String describes all of c but its rows.
+func (c Column) String() string {
+	text := cmp.Or(c.kind, "nothing")
+	if c.Descending {
+		text += " descending"
+	}
+	return text + [...]string{NullsFirst: " nulls first", NullsLast: " nulls last"}[c.Nulls]
+}
+
+// CountRows returns the length of some columns, or why they have none in common.
+func CountRows(by []Column) (int, error) {
+	if len(by) == 0 {
+		return 0, errors.New("no column to order by")
+	}
+	for i := range by {
+		if by[i].Rows != by[0].Rows {
+			return 0, fmt.Errorf("column %d has %d rows, but column 0 has %d", i, by[i].Rows, by[0].Rows)
+		}
+	}
+	return by[0].Rows, nil
 }
 
 // Words sets dst[i] to a number that compares and ties as the field of rows[i] does.
@@ -42,8 +79,8 @@ type field struct {
 }
 
 // OfWords returns a column that compares by each of some numbers in turn.
-func OfWords(rows int, words ...Words) Column {
-	c := Column{Rows: rows, fields: make([]field, len(words))}
+func OfWords(kind string, rows int, words ...Words) Column {
+	c := Column{Rows: rows, kind: kind, fields: make([]field, len(words))}
 	for i := range words {
 		c.fields[i].words = words[i]
 	}
@@ -52,7 +89,7 @@ func OfWords(rows int, words ...Words) Column {
 
 // OfTexts returns a column that compares by bytes.
 func OfTexts(rows int, texts Texts) Column {
-	return Column{Rows: rows, fields: []field{{texts: texts}}}
+	return Column{Rows: rows, kind: "strings", fields: []field{{texts: texts}}}
 }
 
 // Then returns a column that breaks the ties of c by next.
@@ -64,7 +101,8 @@ func (c Column) Then(next Column) Column {
 // appendFields appends the fields of c, in the opposite direction if reversed.
 func (c *Column) appendFields(fields []field, reversed bool) []field {
 	if c.Valid != nil {
-		fields = append(fields, field{words: c.Valid, flip: allOnesIf(c.NullsLast), putsNullsLast: c.NullsLast})
+		last := c.Nulls == NullsLast
+		fields = append(fields, field{words: c.Valid, flip: allOnesIf(last), putsNullsLast: last})
 	}
 	for _, f := range c.fields {
 		f.flip, f.valid = allOnesIf(c.Descending != reversed), c.Valid

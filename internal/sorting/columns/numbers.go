@@ -23,7 +23,7 @@ func OfNumbers[K order.Key](keys []K) Column {
 	default:
 		words = wordsOf(raw.Slice[uint64](keys), kind)
 	}
-	return Column{Rows: len(keys), fields: []field{{words: words, keys: new(engine.KeysOf(keys))}}}
+	return Column{Rows: len(keys), kind: order.TypeOf[K]().String(), fields: []field{{words: words, keys: new(engine.KeysOf(keys))}}}
 }
 
 func wordsOf[W order.Word](keys []W, kind order.Kind) Words {

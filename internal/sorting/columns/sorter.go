@@ -73,7 +73,7 @@ func (s *sorter) sort(rows []int) {
 // Order writes the rows of one or more columns of equal length, in stable order. If
 // repeats is not nil, it sets those elements whose row equals the one before.
 func Order(p *engine.Plan, rows []int, repeats []bool, by []Column) {
-	countFrom(0, rows)
+	CountFrom(0, rows)
 	if len(rows) < 2 {
 		return
 	}
@@ -83,7 +83,8 @@ func Order(p *engine.Plan, rows []int, repeats []bool, by []Column) {
 	s.release()
 }
 
-func countFrom(first int, rows []int) {
+// CountFrom numbers rows, from the first on.
+func CountFrom(first int, rows []int) {
 	for i := range rows {
 		rows[i] = first + i
 	}

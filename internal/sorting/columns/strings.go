@@ -11,6 +11,16 @@ func OfStrings[S raw.Text](keys []S) Column {
 	return OfTexts(len(keys), (&stringSlice[S]{keys: keys}).texts)
 }
 
+// OfOffsets returns a column in which row i is data[offsets[i]:offsets[i+1]].
+func OfOffsets[O ~int | ~int32 | ~int64](offsets []O, data []byte) Column {
+	text := raw.String(data)
+	return OfTexts(max(len(offsets)-1, 0), func(dst []string, rows []int) {
+		for i, row := range rows {
+			dst[i] = text[offsets[row]:offsets[row+1]]
+		}
+	})
+}
+
 type stringSlice[S raw.Text] struct {
 	keys   []S
 	column []Column // over keys, once it has been pooled

@@ -49,7 +49,7 @@ func (s *sorter) top(top []int, from, to int) {
 	// Bounds that soon go stale mean ordered input, which is sorted faster in bulk.
 	limit, maxLimit := first, min(first+maxExtraRows, n)
 	kept := scratch.Numbers[int](&s.frame, maxLimit+min(stage.ChunkWords, n-first))[:first]
-	countFrom(from, kept)
+	CountFrom(from, kept)
 	s.sort(kept)
 	kept = kept[:k]
 
@@ -129,7 +129,7 @@ func (s *sorter) screen(b bound, from, to int) []int {
 	}
 	f := &s.fields[first]
 	if f.keys == nil {
-		countFrom(from, b.tied[:to-from])
+		CountFrom(from, b.tied[:to-from])
 		return b.tied[:to-from]
 	}
 	marks, rows := b.marks[:(to-from+63)/64], b.tied[:0]

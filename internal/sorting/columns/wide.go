@@ -18,15 +18,19 @@ type wide struct {
 const wideBytes = 16
 
 // OfBytes16 returns a column of keys of 16 bytes, which are read faster as two numbers.
-func OfBytes16(data []byte) Column { return (&wide{bytes: data}).column() }
+func OfBytes16(data []byte) Column { return (&wide{bytes: data}).column("16-byte keys") }
 
 // OfNumbers128 returns a column of 128-bit numbers, with the low half of each first.
 func OfNumbers128(halves []uint64, signBit uint64) Column {
-	return (&wide{bytes: raw.Bytes(halves), isNumber: true, signBit: signBit}).column()
+	kind := "uint128"
+	if signBit != 0 {
+		kind = "int128"
+	}
+	return (&wide{bytes: raw.Bytes(halves), isNumber: true, signBit: signBit}).column(kind)
 }
 
-func (w *wide) column() Column {
-	c := OfWords(len(w.bytes)/wideBytes, func(dst []uint64, rows []int) {
+func (w *wide) column(kind string) Column {
+	c := OfWords(kind, len(w.bytes)/wideBytes, func(dst []uint64, rows []int) {
 		w := *w
 		for i, row := range rows {
 			dst[i], _ = w.get(row)

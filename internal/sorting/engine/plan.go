@@ -37,6 +37,8 @@ type Plan struct {
 	Options
 	// Problems are the reasons why settings were passed over.
 	Problems []error
+	// Network is that of the profile, or nil.
+	Network *profiles.Network
 
 	rules   map[recipe.Class][]Rule // each by increasing MinKeys, from 0
 	widths  [4]width                // for keys of 1, 2, 4 and 8 bytes
@@ -48,6 +50,9 @@ func (e *Environment) NewPlan(o Options) *Plan {
 	p := &Plan{Options: o, Problems: slices.Clone(e.problems), rules: map[recipe.Class][]Rule{}}
 	forced, forcedBy := p.forcedKernel(e)
 	profile, source := p.findProfile(e)
+	if profile != nil {
+		p.Network = profile.Network
+	}
 	for _, class := range recipe.Classes {
 		rules := e.profileRules(profile, source, class)
 		if rules == nil {
@@ -60,6 +65,13 @@ func (e *Environment) NewPlan(o Options) *Plan {
 	}
 	p.resolve()
 	return p
+}
+
+// Ascending returns p without its option to descend.
+func (p *Plan) Ascending() *Plan {
+	ascending := *p
+	ascending.Descending = false
+	return &ascending
 }
 
 // Rules returns the rules of a class, by increasing MinKeys from 0.
