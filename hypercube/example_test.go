@@ -6,6 +6,8 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/orderby"
+	"github.com/lanesort/lanesort/schedule"
 )
 
 func ExampleSort() {
@@ -44,4 +46,79 @@ func ExampleClassicWithPivots() {
 	// Output:
 	// [[1 2 3] [4 5 6 7 8] [9 10 11 12] [13 14 15 16]] <nil>
 	// mean 4, max 5, deviation 0.71
+}
+
+func ExampleWeights() {
+	keys := [][]int{{4, 1, 6}, {3, 5, 2}}
+	work := [][]float64{{1, 5, 1}, {1, 1, 1}}
+	err := local.Run(len(keys), func(c *comm.Comm) (err error) {
+		me := c.Rank()
+		keys[me], err = hypercube.Sort(c, keys[me], hypercube.Weights(work[me]))
+		return err
+	})
+	fmt.Println(keys, err)
+	// Output: [[1] [2 3 4 5 6]] <nil>
+}
+
+func ExampleOrder() {
+	cities := [][]string{{"Oslo", "Lima", "Oslo"}, {"Accra", "Oslo", "Lima"}}
+	amounts := [][]int{{10, 20, 30}, {40, 50, 60}}
+	err := local.Run(len(cities), func(c *comm.Comm) error {
+		city, amount := cities[c.Rank()], amounts[c.Rank()]
+		plan, err := hypercube.Order(c, []orderby.Column{orderby.Strings(city), orderby.Numbers(amount).Descending()})
+		if err != nil {
+			return err
+		}
+		ordered := make([]int, plan.Wanted())
+		err = schedule.Gather(plan, amount, ordered)
+		amounts[c.Rank()] = ordered
+		return err
+	})
+	fmt.Println(amounts, err)
+	// Output: [[40 60 20] [50 30 10]] <nil>
+}
+
+func ExampleTop() {
+	scores, best := [][]int{{7, 99, 3}, {50, 1}}, make([][]int, 2)
+	err := local.Run(len(scores), func(c *comm.Comm) error {
+		me := c.Rank()
+		plan, err := hypercube.Top(c, 2, []orderby.Column{orderby.Numbers(scores[me]).Descending()})
+		if err != nil {
+			return err
+		}
+		best[me] = make([]int, plan.Wanted())
+		return schedule.Gather(plan, scores[me], best[me])
+	})
+	fmt.Println(best, err)
+	// Output: [[99 50] []] <nil>
+}
+
+func ExampleQuantiles() {
+	delays := [][]float64{{9, 1, 4}, {7, 2}}
+	err := local.Run(len(delays), func(c *comm.Comm) error {
+		found, err := hypercube.Quantiles(c, delays[c.Rank()], []float64{0.5, 0.99})
+		if c.Rank() == 0 {
+			fmt.Println(found)
+		}
+		return err
+	})
+	fmt.Println(err)
+	// Output:
+	// [4 9]
+	// <nil>
+}
+
+func ExampleSplittersOf() {
+	sorted := [][]int{{1, 5}, {8, 13}}
+	err := local.Run(len(sorted), func(c *comm.Comm) error {
+		splitters, err := hypercube.SplittersOf(c, sorted[c.Rank()])
+		if c.Rank() == 0 {
+			fmt.Println(splitters.Owner(5), splitters.Owner(6))
+		}
+		return err
+	})
+	fmt.Println(err)
+	// Output:
+	// 0 1
+	// <nil>
 }

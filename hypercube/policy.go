@@ -48,17 +48,21 @@ func (n network) levelSeconds(size, groups int, keys, keyBytes int64) float64 {
 	return float64(float64(messages)*n.Latency) + float64(float64(keys)*perKey) + sampleSeconds
 }
 
+// seconds models all the levels, if each divides its ranks into so many groups.
+func (n network) seconds(size, groups int, keys, keyBytes int64) (seconds float64) {
+	for left := size; left > 1; left = (left + groups - 1) / groups {
+		seconds += n.levelSeconds(left, min(groups, left), keys, keyBytes)
+	}
+	return seconds
+}
+
 // fanOut returns into how many groups the next level should divide some ranks. More
 // levels take fewer messages, but move each key more often.
 func (n network) fanOut(size int, keys, keyBytes int64) (best int) {
 	least := math.Inf(1)
 	for levels, groups := 1, size+1; groups > 2; levels++ {
 		groups = ceilRoot(size, levels)
-		seconds := 0.0
-		for left := size; left > 1; left = (left + groups - 1) / groups {
-			seconds += n.levelSeconds(left, min(groups, left), keys, keyBytes)
-		}
-		if seconds < least || best == 0 {
+		if seconds := n.seconds(size, groups, keys, keyBytes); seconds < least || best == 0 {
 			best, least = groups, seconds
 		}
 	}

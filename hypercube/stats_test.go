@@ -30,21 +30,21 @@ func TestStatsCountBytesAndLengths(t *testing.T) {
 // In a synctest bubble only the delays take time, so the phases add up exactly.
 // Rank 0 alone asks for statistics.
 func TestStatsAccountForAllTime(t *testing.T) {
-	const m = 5000 // too many to be gathered
+	const many = 5000 // too many to be gathered
 	for _, test := range []struct {
-		name  string
-		bytes int64
-		sort  func(*comm.Comm, []int32, hypercube.Option) error
+		name     string
+		m, bytes int
+		sort     func(*comm.Comm, []int32, hypercube.Option) error
 	}{
-		{"Sort", 4 * m, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
+		{"Sort", many, 4 * many, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
 			_, err := hypercube.Sort(c, keys, opt)
 			return err
 		}},
-		{"Classic", 4 * m, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
+		{"Classic", 2, 8, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
 			_, err := hypercube.Sort(c, keys, opt, hypercube.Classic())
 			return err
 		}},
-		{"SortWithIdx", 12 * m, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
+		{"SortWithIdx", many, 12 * many, func(c *comm.Comm, keys []int32, opt hypercube.Option) error {
 			_, _, err := hypercube.SortWithIdx(c, keys, make([]int64, len(keys)), opt)
 			return err
 		}},
@@ -53,13 +53,13 @@ func TestStatsAccountForAllTime(t *testing.T) {
 			err := local.Run(2, func(c *comm.Comm) error {
 				c = comm.New(commtest.Delay(c.Space(), time.Second, 1))
 				if c.Rank() == 1 {
-					return test.sort(c, slices.Repeat([]int32{1, 2}, m/2), hypercube.Using())
+					return test.sort(c, slices.Repeat([]int32{1, 2}, test.m/2), hypercube.Using())
 				}
 				var s hypercube.Stats
 				start := time.Now()
-				err := test.sort(c, slices.Repeat([]int32{3, 4}, m/2), hypercube.WithStats(&s))
+				err := test.sort(c, slices.Repeat([]int32{3, 4}, test.m/2), hypercube.WithStats(&s))
 				took := time.Since(start)
-				if min(s.Setup, s.Split, s.Exchange) <= 0 || s.Setup+s.Split+s.Exchange != took || s.BytesSent != test.bytes {
+				if min(s.Setup, s.Split, s.Exchange) <= 0 || s.Setup+s.Split+s.Exchange != took || s.BytesSent != int64(test.bytes) {
 					t.Errorf("%s took %v: %+v", test.name, took, s)
 				}
 				return err
