@@ -11,6 +11,16 @@ func OfStrings[S raw.Text](keys []S) Column {
 	return OfTexts(len(keys), (&stringSlice[S]{keys: keys}).texts)
 }
 
+// OfOffsets returns a column in which row i is data[offsets[i]:offsets[i+1]].
+func OfOffsets[O ~int | ~int32 | ~int64](offsets []O, data []byte) Column {
+	text := raw.String(data)
+	return OfTexts(max(len(offsets)-1, 0), func(dst []string, rows []int) {
+		for i, row := range rows {
+			dst[i] = text[offsets[row]:offsets[row+1]]
+		}
+	})
+}
+
 type stringSlice[S raw.Text] struct {
 	keys   []S
 	column []Column // over keys, once it has been pooled
@@ -19,21 +29,33 @@ type stringSlice[S raw.Text] struct {
 func (s *stringSlice[S]) texts(dst []string, rows []int) {
 	keys, dst := s.keys, dst[:len(rows)]
 	for i, row := range rows {
-		dst[i] = raw.String(keys[row])
+		dst[i] = raw.StringAt(keys, row)
 	}
 }
 
 // SortStrings sorts keys stably.
 func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
+	if len(keys) <= insertionStrings {
+		sortByInsertion(keys, p.Descending)
+		return
+	}
+	if tryComparing(keys, p.Descending) {
+		return
+	}
+	if len(keys) <= fewStrings {
+		sortFewStrings(p, keys)
+		return
+	}
 	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()
 	s, f := pool.Get(), scratch.OpenFrame()
 	if s.column == nil {
 		s.column = []Column{OfTexts(0, s.texts)}
 	}
-	s.keys, s.column[0].Rows = keys, len(keys)
+	// The copy is needed in the end, and is quicker to read: scratch lies on huge pages.
+	s.keys, s.column[0].Rows = copyOf(f, keys), len(keys)
 	rows := scratch.Numbers[int](f, len(keys))
 	Order(p, rows, nil, s.column)
-	Permute(f, keys, rows, p.Threads)
+	gatherTogether(keys, s.keys, rows, p.Threads)
 	s.keys = nil
 	pool.Put(s)
 	f.Close()

@@ -66,16 +66,25 @@ func (p *Plan) Partition(keys Keys, pivot uint64) int {
 func (p *Plan) Bounds(keys Keys) (lo, hi uint64) { return p.widths[keys.width].bounds(keys) }
 
 // MarkUpTo sets bit i of marks if keys[i] comes no later than a bound, in the order of
-// stable sorts or its reverse. The bound is a word of that order. There are at most
-// stage.ChunkWords keys, and the buffer has a word for each.
-func (p *Plan) MarkUpTo(marks []uint64, keys Keys, bound uint64, reverse bool, buffer []uint64) {
-	p.widths[keys.width].markUpTo(marks, keys, bound, reverse, buffer)
+// stable sorts or its reverse. It may mark a few others. The bound is a word of that order,
+// and the spare is no shorter than marks.
+func (p *Plan) MarkUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool) {
+	p.widths[keys.width].markUpTo(marks, spare, keys, bound, reverse)
 }
 
-// SortPairs sorts at least two words stably, and moves the rows with them.
-func (p *Plan) SortPairs(words []uint64, positions []int, threads int) {
+// SortWords sorts words.
+func (p *Plan) SortWords(words []uint64) {
+	p.words64.alone.at(len(words)).Sort(words, order.Code[uint64]{}, p.Limits)
+}
+
+// SortPairs sorts at least two words stably, and moves a payload with them.
+func SortPairs[T int | uint64](p *Plan, words []uint64, payload []T, threads int) {
 	var payloads rows.Payloads
-	rows.Add(&payloads, positions)
+	rows.Add(&payloads, payload)
+	p.sortPairs(words, payloads, threads)
+}
+
+func (p *Plan) sortPairs(words []uint64, payloads rows.Payloads, threads int) {
 	p.words64.carrying.at(len(words)).Sort(words, order.Code[uint64]{}, &payloads, threads)
 }
 
