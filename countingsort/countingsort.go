@@ -2,7 +2,7 @@
 // a communicator. It takes any range, and is fastest for a narrow one.
 //
 // Bare keys need not travel: the ranks add up their counts, and each writes its
-// own part from them. Where a rank has far fewer keys than the range has values,
+// own part from them. Where a rank has fewer keys than the range has values,
 // a general sort does the work, so time and memory always follow the keys.
 package countingsort
 
@@ -29,7 +29,7 @@ func Sort[K constraints.Integer](c *comm.Comm, keys []K, opts ...Option) error {
 	switch {
 	case err != nil || l.total == 0:
 		return err
-	case l.isSparse():
+	case l.isSparse(keysPerValue):
 		err = sortSparse(l, keys)
 	case l.total <= math.MaxUint32: // narrower counters halve both the cache misses and the traffic
 		err = sortFromCounts[K, uint32](l, keys)
@@ -67,7 +67,7 @@ func SortWithIdx[K constraints.Integer, I any](c *comm.Comm, keys []K, idx []I, 
 	switch {
 	case err != nil || l.total == 0:
 		return err
-	case l.isSparse():
+	case l.isSparse(pairsPerValue):
 		return named(sortSparseWithIdx(l, keys, idx))
 	}
 	if err := exchange(l, keys, idx); err != nil {
@@ -85,7 +85,7 @@ func SortLocal[K constraints.Integer](keys []K, opts ...Option) error {
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	if s.tooWideFor(int64(len(keys))) {
+	if s.tooWideFor(int64(len(keys)), keysPerValue) {
 		sortkernels.Sort(keys)
 		return nil
 	}
@@ -104,7 +104,7 @@ func SortLocalWithIdx[K constraints.Integer, I any](keys []K, idx []I, opts ...O
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	if s.tooWideFor(int64(len(keys))) {
+	if s.tooWideFor(int64(len(keys)), pairsPerValue) {
 		sortkernels.SortWithIdx(keys, idx)
 		return nil
 	}

@@ -9,13 +9,15 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 
+// Counting pays if a rank has at least so many keys for each value in the span. These are
+// about where it broke even with the general sort, on two ranks with a million keys each.
+// A payload needs several arrays by value, and a sort at the end.
+const keysPerValue, pairsPerValue = 1, 8
+
 // tooWideFor reports whether a histogram of s would cost more than sorting n keys.
-func (s span[K]) tooWideFor(n int64) bool {
-	const (
-		valuesPerKey = 4    // clearing and reading a count costs about a quarter of sorting a key
-		alwaysCheap  = 4096 // counts that fit the first-level cache, and one short message
-	)
-	return s.offset(s.Hi) >= uint64(min(max(valuesPerKey*n, alwaysCheap), MaxRange))
+func (s span[K]) tooWideFor(n, perValue int64) bool {
+	const alwaysCheap = 4096 // counts that fit the first-level cache, and one short message
+	return s.offset(s.Hi) >= uint64(min(max(n/perValue, alwaysCheap), MaxRange))
 }
 
 // sortSparse is Sort at a cost that follows the number of keys, whatever their span.
