@@ -85,7 +85,7 @@ func baseline[K order.Key](c *comm.Comm, keys []K) timing {
 }
 
 func sortRows(c *comm.Comm) []row {
-	rows := []row{uniformRow(c), nearlySortedRow(c)}
+	rows := []row{uniformRow(c), nearlySortedRow(c), orderRow(c)}
 	for _, input := range sortcases.All[1:] {
 		rows = append(rows, hardInputRow(c, input))
 	}
