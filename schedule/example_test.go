@@ -90,6 +90,77 @@ func ExampleBeginGather() {
 	// Output: 1000 [990 1010] [1 10 2 20 3 30]
 }
 
+func ExamplePush() {
+	err := local.Run(2, func(c *comm.Comm) error {
+		masses, to := []float64{1.5, 2.5, 3.5}, []int{1, 0, 1}
+		if c.Rank() == 1 {
+			masses, to = []float64{4.5, 5.5}, []int{0, 1}
+		}
+		s, err := schedule.Push(c, to)
+		if err != nil {
+			return err
+		}
+		arrived := make([]float64, s.Wanted())
+		if err := schedule.Gather(s, masses, arrived); err != nil {
+			return err
+		}
+		if c.Rank() == 1 {
+			fmt.Println(arrived)
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: [1.5 3.5 5.5]
+}
+
+func ExampleGatherRagged() {
+	err := local.Run(2, func(c *comm.Comm) error {
+		s, err := schedule.Push(c, []int{1, 0, 1})
+		if err != nil {
+			return err
+		}
+		text, offsets := []byte("oakwillowelm"), []int{0, 3, 9, 12} // three names
+		text, offsets, err = schedule.GatherRagged(s, text, offsets)
+		if c.Rank() == 1 {
+			fmt.Println(string(text), offsets)
+		}
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: oakelmoakelm [0 3 6 9 12]
+}
+
+func ExampleSchedule_BeginScatter() {
+	err := local.Run(2, func(c *comm.Comm) error {
+		// Both ranks contribute to the one atom of rank 0.
+		s, err := schedule.New(c, 1, []schedule.Source{{Rank: 0, Position: 0}})
+		if err != nil {
+			return err
+		}
+		forces, ghostForces := make([][3]float64, 1), [][3]float64{{1, 0, -2}}
+		contacts, ghostContacts := make([]int32, 1), []int32{3}
+		fields := []schedule.AnyField{
+			schedule.Field[[3]float64]{Owned: forces, Wanted: ghostForces},
+			schedule.Field[int32]{Owned: contacts, Wanted: ghostContacts},
+		}
+		if err := s.BeginScatter(comm.Sum, fields...).End(); err != nil {
+			return err
+		}
+		if c.Rank() == 0 {
+			fmt.Println(forces, contacts)
+		}
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: [[2 0 -4]] [6]
+}
+
 func ExampleSchedule_Rearranged() {
 	err := local.Run(2, func(c *comm.Comm) error {
 		other := 1 - c.Rank()

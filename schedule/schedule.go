@@ -2,11 +2,12 @@
 //
 // Each rank has an array that it owns, and one of values that it wants from
 // anybody's owned array. A [Schedule] records where each wanted value lives. It
-// is built once, usually by package dirdir or datamap, and run at every step:
-// [Gather] fetches the values, and [Scatter] sends contributions back.
+// is built once, usually by package dirdir or datamap or by [Push], and run at
+// every step: [Gather] fetches the values, and [Scatter] sends contributions back.
 //
 // A value wanted twice travels once, contiguous runs are copied as runs, and a
-// step allocates nothing once one like it has run.
+// step allocates nothing once one like it has run. Large buffers are pooled, as
+// those of the sorts are.
 //
 // Steps are collective, and all ranks must begin them in the same order. They
 // spend no round on agreeing. A rank whose arguments are wrong writes nothing
@@ -34,5 +35,6 @@ type Schedule struct {
 func (s *Schedule) Owned() int { return s.owned }
 
 // Wanted returns the length of the wanted array, for one value an id: that of
-// a dirdir map's dst, or of the ghost area after a datamap's Localize.
+// a dirdir map's dst, of the ghost area after a datamap's Localize, or of what
+// arrives after a [Push].
 func (s *Schedule) Wanted() int { return s.wanted }
