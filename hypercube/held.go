@@ -1,14 +1,11 @@
 package hypercube
 
 import (
-	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
-	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
-	"github.com/lanesort/lanesort/internal/sorting/merge"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/rows"
 )
@@ -96,65 +93,3 @@ func (h *held[K, I]) sortOwn(j *job) {
 		h.keys[i] = order.KeyOf[K](word)
 	}
 }
-
-// move exchanges sorted keys along a route, and merges those that the caller then has.
-// Those that stay are never copied aside.
-func (h *held[K, I]) move(j *job, route ranks.Route) error {
-	defer j.frame.Rewind(j.frame.Mark())
-	me, share := j.Rank(), route.Arriving()
-	ownFrom, ownTo := ranks.Place(route.Out, me)
-	lower, _ := ranks.Place(route.In, me)
-	own, arrivals := h.slice(ownFrom, ownTo), h.borrow(j.frame, share-(ownTo-ownFrom))
-
-	requests := ranks.StartMoveAround(j.Comm, route, h.keys, arrivals.keys, nil)
-	if raw.Size[I]() > 0 {
-		requests = ranks.StartMoveAround(j.Comm, route, h.idx, arrivals.idx, requests)
-	}
-	if err := comm.WaitAll(requests...); err != nil {
-		return err
-	}
-	j.stats.BytesSent += int64(route.Leaving(me)) * int64(h.keyBytes())
-	j.lap(&j.stats.Exchange)
-
-	h.resize(share)
-	if senders := len(route.Without(me).In); senders > 1 && len(own.keys) < share/2 {
-		h.sortAfresh(j.plan, own, arrivals, lower)
-	} else if h.stable {
-		h.mergePairs(j.plan, own, arrivals, lower)
-	} else {
-		h.mergeKeys(j.plan, own, arrivals)
-	}
-	j.lap(&j.stats.Merge)
-	return nil
-}
-
-// In the methods below, own may lie anywhere in h, and the first few arrivals are from
-// lower ranks.
-
-// sortAfresh is for many runs, which a radix sort takes in fewer passes than merges do.
-func (h *held[K, I]) sortAfresh(p *engine.Plan, own, arrivals held[K, I], lower int) {
-	middle, end := h.slice(lower, len(h.keys)), h.slice(lower+len(own.keys), len(h.keys))
-	middle.copyFrom(own)
-	end.copyFrom(arrivals.slice(lower, len(arrivals.keys)))
-	h.copyFrom(arrivals.slice(0, lower))
-	h.sortLocally(p)
-}
-
-func (h *held[K, I]) mergeKeys(p *engine.Plan, own, arrivals held[K, I]) {
-	arrivals.sortLocally(p)
-	end := h.slice(len(arrivals.keys), len(h.keys))
-	end.copyFrom(own)
-	p.Merge(engine.KeysOf(h.keys), engine.KeysOf(end.keys), engine.KeysOf(arrivals.keys))
-}
-
-func (h *held[K, I]) mergePairs(p *engine.Plan, own, arrivals held[K, I], lower int) {
-	before, after := arrivals.slice(0, lower), arrivals.slice(lower, len(arrivals.keys))
-	before.sortLocally(p)
-	after.sortLocally(p)
-	end, rest := h.slice(len(arrivals.keys), len(h.keys)), h.slice(len(after.keys), len(h.keys))
-	end.copyFrom(own)
-	merge.Pairs(rest.pairs(), before.pairs(), end.pairs(), p.Descending)
-	merge.Pairs(h.pairs(), rest.pairs(), after.pairs(), p.Descending)
-}
-
-func (h *held[K, I]) pairs() merge.Run[K, I] { return merge.Run[K, I]{Keys: h.keys, Idx: h.idx} }

@@ -104,13 +104,9 @@ func (t *table) link() (*schedule.Schedule, error) {
 	if columns.FitWord(t.by) {
 		exchange = t.exchangeWords
 	}
-	route, shares, order, err := exchange()
+	route, shares, slots, err := exchange()
 	if err != nil {
 		return nil, ownError(err)
-	}
-	slots := scratch.Numbers[int](t.frame, len(order))
-	for slot, arrival := range order {
-		slots[arrival] = slot
 	}
 	s := newSchedule(t.Comm, ranks.Links{Owned: t.owned, Wanted: len(slots), Route: route, Served: t.rows, Slots: slots})
 	t.lap(&t.stats.Merge)
@@ -149,8 +145,8 @@ func routeOf[S splitters.Key](t *table, run splitters.Run[S]) (ranks.Route, []in
 	return route, d.shares, err
 }
 
-// exchangeWords returns the route of the rows, and the order of those that arrive.
-func (t *table) exchangeWords() (route ranks.Route, shares []int64, order []int, err error) {
+// exchangeWords returns the route of the rows, and the place of each that arrives.
+func (t *table) exchangeWords() (route ranks.Route, shares []int64, slots []int, err error) {
 	words := scratch.Numbers[uint64](t.frame, len(t.rows))
 	columns.EncodeWords(t.plan, words, t.rows, t.by)
 	if len(words) > 1 {
@@ -166,17 +162,26 @@ func (t *table) exchangeWords() (route ranks.Route, shares []int64, order []int,
 	t.stats.BytesSent = int64(route.Leaving(t.Rank())) * int64(raw.Size[uint64]())
 	t.lap(&t.stats.Exchange)
 
-	order = scratch.Numbers[int](t.frame, len(arrivals))
-	if len(route.In) == 2 {
-		merge.Order(order, arrivals, route.In[0].Count)
-	} else {
-		columns.Order(t.plan.Ascending(), order, nil, []columns.Column{columns.OfNumbers(arrivals)})
+	if len(route.In) != 2 {
+		return route, shares, t.slotsOf(columns.OfNumbers(arrivals)), nil
 	}
-	return route, shares, order, nil
+	slots = scratch.Numbers[int](t.frame, len(arrivals))
+	merge.Places(slots, arrivals, route.In[0].Count)
+	return route, shares, slots, nil
+}
+
+// slotsOf returns the place of each key in stable order.
+func (t *table) slotsOf(keys columns.Column) []int {
+	order, slots := scratch.Numbers[int](t.frame, keys.Rows), scratch.Numbers[int](t.frame, keys.Rows)
+	columns.Order(t.plan.Ascending(), order, nil, []columns.Column{keys})
+	for slot, row := range order {
+		slots[row] = slot
+	}
+	return slots
 }
 
 // exchangeTexts is exchangeWords for rows of any length.
-func (t *table) exchangeTexts() (route ranks.Route, shares []int64, order []int, err error) {
+func (t *table) exchangeTexts() (route ranks.Route, shares []int64, slots []int, err error) {
 	keys := ranks.Ragged[byte]{Offsets: scratch.Numbers[int](t.frame, len(t.rows)+1)}
 	keys.Values = columns.EncodeTexts(t.plan, keys.Offsets, t.rows, t.by)
 	if route, shares, err = routeOf(t, splitters.Texts(len(t.rows), func(i int) string { return raw.String(keys.At(i)) })); err != nil {
@@ -191,7 +196,5 @@ func (t *table) exchangeTexts() (route ranks.Route, shares []int64, order []int,
 	t.stats.BytesSent = int64(keys.Offsets[sent] - (keys.Offsets[ownTo] - keys.Offsets[ownFrom]))
 	t.lap(&t.stats.Exchange)
 
-	order = scratch.Numbers[int](t.frame, route.Arriving())
-	columns.Order(t.plan.Ascending(), order, nil, []columns.Column{columns.OfOffsets(arrivals.Offsets, arrivals.Values)})
-	return route, shares, order, nil
+	return route, shares, t.slotsOf(columns.OfOffsets(arrivals.Offsets, arrivals.Values)), nil
 }

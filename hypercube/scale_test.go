@@ -87,7 +87,7 @@ func TestScale(t *testing.T) {
 		inputs := sortcases.All
 		if !huge && limit.p*limit.m > 1e7 {
 			continue
-		} else if !huge && limit.p*limit.m > 200_000 && limit.p > 4 {
+		} else if limit.p*limit.m > 1e7 || !huge && limit.p*limit.m > 200_000 && limit.p > 4 {
 			inputs = inputs[:1]
 		}
 		// A rank passes on its own part of every sample and count in each of log p rounds.

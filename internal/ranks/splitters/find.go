@@ -133,7 +133,7 @@ func (s *search[K]) narrowBySumming(sample Sample[K]) error {
 		if ownFrom <= j && j < ownTo {
 			position = sample.own[j-ownFrom]
 		} else {
-			position = s.run.skip(position, sample.keys[j], j >= ownTo)
+			position = s.run.Skip(position, sample.keys[j], j >= ownTo)
 		}
 		own[i], counts[i] = position, int64(position)
 		if weighted {

@@ -36,10 +36,14 @@ type coding[K Key] struct {
 }
 
 // Words returns a run of n words.
-func Words(n int, at func(i int) uint64) Run[uint64] { return Run[uint64]{Len: n, At: at, coding: &wordCoding} }
+func Words(n int, at func(i int) uint64) Run[uint64] {
+	return Run[uint64]{Len: n, At: at, coding: &wordCoding}
+}
 
 // Texts returns a run of n strings.
-func Texts(n int, at func(i int) string) Run[string] { return Run[string]{Len: n, At: at, coding: &textCoding} }
+func Texts(n int, at func(i int) string) Run[string] {
+	return Run[string]{Len: n, At: at, coding: &textCoding}
+}
 
 var wordCoding = coding[uint64]{
 	encode: binary.NativeEndian.AppendUint64,
@@ -74,9 +78,9 @@ func (r *Run[K]) AppendKeys(block []byte, positions []int) []byte {
 	return block
 }
 
-// skip returns the first position, from one on, whose key is greater than the given one
+// Skip returns the first position, from one on, whose key is greater than the given one
 // or, unless ties are passed, equal to it. The time is logarithmic in the distance.
-func (r *Run[K]) skip(from int, key K, passTies bool) int {
+func (r *Run[K]) Skip(from int, key K, passTies bool) int {
 	stops := func(i int) bool {
 		own := r.At(i)
 		return own > key || !passTies && own == key

@@ -2,7 +2,6 @@ package merge
 
 import (
 	"cmp"
-	"sort"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -16,81 +15,69 @@ type Run[K order.Key, I any] struct {
 
 func (r Run[K, I]) from(i int) Run[K, I] { return Run[K, I]{r.Keys[i:], r.Idx[i:]} }
 
-// take moves the first n pairs of src to the front of r, and advances both.
-func (r *Run[K, I]) take(src *Run[K, I], n int) {
-	raw.Move(r.Keys, src.Keys[:n])
-	raw.Move(r.Idx, src.Idx[:n])
-	*r, *src = r.from(n), src.from(n)
+// scatter moves the first pairs of src to the given places in r.
+func (r Run[K, I]) scatter(src Run[K, I], places []int) {
+	keys, idx, srcKeys, srcIdx := r.Keys, r.Idx[:len(r.Keys)], src.Keys[:len(places)], src.Idx[:len(places)]
+	for i, place := range places {
+		keys[place], idx[place] = srcKeys[i], srcIdx[i]
+	}
 }
+
+// blockPairs are placed at a time, and then moved while they are still in cache.
+const blockPairs = 256
 
 // Pairs merges a and b into dst, and takes ties from a first. One of them may be the end of dst.
 func Pairs[K order.Key, I any](dst, a, b Run[K, I], descending bool) {
-	precedes := func(x, y K) bool { return cmp.Less(x, y) }
-	if descending {
-		precedes = func(x, y K) bool { return cmp.Less(y, x) }
-	}
-	// A search costs about as much as this many steps of the loop.
-	const stepsPerSearch = 32
+	var placesA, placesB [blockPairs]int
 	for len(a.Keys) > 0 && len(b.Keys) > 0 {
-		switch {
-		case len(a.Keys) < len(b.Keys)/stepsPerSearch:
-			dst.take(&b, leading(b.Keys, func(key K) bool { return precedes(key, a.Keys[0]) }))
-			dst.take(&a, 1)
-		case len(b.Keys) < len(a.Keys)/stepsPerSearch:
-			dst.take(&a, leading(a.Keys, func(key K) bool { return !precedes(b.Keys[0], key) }))
-			dst.take(&b, 1)
-		default:
-			fromA, fromB := interleave(dst, a, b, descending)
-			dst, a, b = dst.from(fromA+fromB), a.from(fromA), b.from(fromB)
+		fromA, fromB := place(placesA[:], placesB[:], a.Keys[:min(len(a.Keys), blockPairs)], b.Keys[:min(len(b.Keys), blockPairs)], descending)
+		// The run that lies in dst goes first, or the other would overwrite it.
+		if raw.Overlap(dst.Keys, a.Keys) {
+			dst.scatter(a, placesA[:fromA])
+			dst.scatter(b, placesB[:fromB])
+		} else {
+			dst.scatter(b, placesB[:fromB])
+			dst.scatter(a, placesA[:fromA])
 		}
+		dst, a, b = dst.from(fromA+fromB), a.from(fromA), b.from(fromB)
 	}
-	dst.take(&a, len(a.Keys))
-	dst.take(&b, len(b.Keys))
+	if len(a.Keys) == 0 {
+		a = b
+	}
+	raw.Move(dst.Keys, a.Keys)
+	raw.Move(dst.Idx, a.Idx)
 }
 
-// leading returns how many of the first keys pass a test, in time logarithmic in that.
-func leading[K order.Key](keys []K, passes func(K) bool) int {
-	start, step := 0, 1
-	for ; start+step <= len(keys) && passes(keys[start+step-1]); step *= 2 {
-		start += step
+// Places writes where each of words goes in stable order. They ascend before middle, and
+// from it on.
+func Places(places []int, words []uint64, middle int) {
+	i, j := place(places[:middle], places[middle:], words[:middle], words[middle:], false)
+	for ; i < middle; i++ {
+		places[i] = i + j
 	}
-	return start + sort.Search(min(step-1, len(keys)-start), func(i int) bool { return !passes(keys[start+i]) })
+	for j += middle; j < len(words); j++ {
+		places[j] = j
+	}
 }
 
-// interleave merges as many pairs as the shorter run has, and returns how many came from each.
-func interleave[K order.Key, I any](dst, a, b Run[K, I], descending bool) (i, j int) {
-	for out := range min(len(a.Keys), len(b.Keys)) {
-		// Indexing, because a branch on the side would be a coin toss.
-		keys, idx := [2]K{a.Keys[i], b.Keys[j]}, [2]I{a.Idx[i], b.Idx[j]}
-		side := oneIf(cmp.Less(keys[1], keys[0]))
+// place writes where the keys of a and b go in their merge, until one of them runs out.
+// It returns how many of each it has placed.
+//
+// Both heads get the next place, and the one that loses gets a later one in its turn. A
+// branch on the winner would be a coin toss.
+func place[K order.Key](placesA, placesB []int, a, b []K, descending bool) (i, j int) {
+	placesA, placesB = placesA[:len(a)], placesB[:len(b)]
+	for uint(i) < uint(len(a)) && uint(j) < uint(len(b)) {
+		placesA[i], placesB[j] = i+j, i+j
+		first, second := a[i], b[j]
 		if descending {
-			side = oneIf(cmp.Less(keys[0], keys[1]))
+			first, second = second, first
 		}
-		dst.Keys[out], dst.Idx[out] = keys[side&1], idx[side&1]
-		i, j = i+1-side, j+side
+		takesB := 0
+		if cmp.Less(second, first) {
+			takesB = 1
+		}
+		i, j = i+(takesB^1), j+takesB
 	}
 	return i, j
-}
-
-// Order writes the stable order of words, which ascend before middle and from it on.
-func Order(positions []int, words []uint64, middle int) {
-	i, j, out := 0, middle, 0
-	for ; i < middle && j < len(words); out++ {
-		side := oneIf(words[j] < words[i])
-		positions[out] = i + (j-i)&-side
-		i, j = i+1-side, j+side
-	}
-	if i == middle {
-		i = j
-	}
-	for ; out < len(positions); out, i = out+1, i+1 {
-		positions[out] = i
-	}
-}
-
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
