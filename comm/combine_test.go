@@ -19,8 +19,8 @@ func reduces[T comparable](c *comm.Comm, op comm.Op, values [3]T, of [4]T) error
 	if me == 1 {
 		want[0] = of[3]
 	}
-	err := cmp.Or(comm.Reduce(c, 1, got[:1], op), comm.Allreduce(c, got[1:2], op), comm.Scan(c, got[2:3], op),
-		comm.Exscan(c, got[3:4], op), comm.ReduceScatter(c, slices.Repeat(values[me:me+1], 3), got[4:], op))
+	err := cmp.Or(comm.ReduceAny(c, 1, got[:1], op), comm.AllreduceAny(c, got[1:2], op), comm.ScanAny(c, got[2:3], op),
+		comm.ExscanAny(c, got[3:4], op), comm.ReduceScatterAny(c, slices.Repeat(values[me:me+1], 3), got[4:], op))
 	if err == nil && !slices.Equal(got, want) {
 		return fmt.Errorf("%v of %v: got %v, want %v", op, values, got, want)
 	}
@@ -55,11 +55,11 @@ func TestTypesThatCannotBeCombined(t *testing.T) {
 			err  error
 			want string
 		}{
-			{comm.Allreduce(c, []complex128{1}, comm.Max), "Allreduce: a complex128 is complex, and so has no minimum"},
-			{comm.Scan(c, []bool{true}, comm.Sum), "a bool is not a number"},
-			{comm.Exscan(c, []unlike{{}}, comm.Sum), "numbers of one type"},
-			{comm.Reduce(c, 0, [][0]int{{}}, comm.Sum), "a [0]int is not a number"},
-			{comm.Allreduce(c, []string{""}, comm.Min), "holds pointers"},
+			{comm.AllreduceAny(c, []complex128{1}, comm.Max), "Allreduce: a complex128 is complex, and so has no minimum"},
+			{comm.ScanAny(c, []bool{true}, comm.Sum), "a bool is not a number"},
+			{comm.ExscanAny(c, []unlike{{}}, comm.Sum), "numbers of one type"},
+			{comm.ReduceAny(c, 0, [][0]int{{}}, comm.Sum), "a [0]int is not a number"},
+			{comm.AllreduceAny(c, []string{""}, comm.Min), "holds pointers"},
 		} {
 			if !strings.Contains(fmt.Sprint(test.err), test.want) {
 				return fmt.Errorf("got %w, want %q", test.err, test.want)

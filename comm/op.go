@@ -14,7 +14,8 @@ type Number interface {
 // An Op combines two numbers as Go does: integers wrap round, and the least or
 // greatest of a NaN and anything is a NaN. Complex numbers have only a Sum and a
 // Prod. An array or a struct of numbers of one type, such as a [3]float64, is
-// combined number by number. Any other type is an error.
+// combined number by number. The reductions whose names end in Any take these types,
+// and return an error for any other.
 type Op int
 
 // The operations of a reduction.

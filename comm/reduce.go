@@ -10,7 +10,12 @@ import (
 
 // Reduce replaces root's buf with the element-wise combination of all ranks'.
 // The other ranks' are left alone.
-func Reduce[T any](c *Comm, root int, buf []T, op Op) error {
+func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
+	return ReduceAny(c, root, buf, op)
+}
+
+// ReduceAny is [Reduce] for any type that op can combine, such as complex128 or [3]float64.
+func ReduceAny[T any](c *Comm, root int, buf []T, op Op) error {
 	this := call{Name: named("Reduce"), Root: root, Count: len(buf), Op: op}
 	r, err := beginReduction[T](c, this, c.checkRank("root", root))
 	if err != nil {
@@ -38,7 +43,12 @@ func Reduce[T any](c *Comm, root int, buf []T, op Op) error {
 
 // Allreduce replaces every rank's buf with the element-wise combination of all
 // ranks'. They all get the same bits.
-func Allreduce[T any](c *Comm, buf []T, op Op) error {
+func Allreduce[T Number](c *Comm, buf []T, op Op) error {
+	return AllreduceAny(c, buf, op)
+}
+
+// AllreduceAny is [Allreduce] for any type that op can combine, such as complex128 or [3]float64.
+func AllreduceAny[T any](c *Comm, buf []T, op Op) error {
 	r, err := beginReduction[T](c, call{Name: named("Allreduce"), Count: len(buf), Op: op})
 	if err != nil {
 		return err
@@ -88,7 +98,12 @@ func allreduce[T any](c *Comm, buf []T, combine combiner[T]) error {
 
 // Scan replaces each rank's buf with the element-wise combination of its own
 // and all lower ranks'.
-func Scan[T any](c *Comm, buf []T, op Op) error {
+func Scan[T Number](c *Comm, buf []T, op Op) error {
+	return ScanAny(c, buf, op)
+}
+
+// ScanAny is [Scan] for any type that op can combine, such as complex128 or [3]float64.
+func ScanAny[T any](c *Comm, buf []T, op Op) error {
 	r, err := beginReduction[T](c, call{Name: named("Scan"), Count: len(buf), Op: op})
 	if err != nil {
 		return err
@@ -99,7 +114,12 @@ func Scan[T any](c *Comm, buf []T, op Op) error {
 // Exscan is like [Scan] but leaves out the rank's own buf. Rank 0 gets the
 // identity of op: 0 for Sum, 1 for Prod, and the greatest value of T for Min
 // and the least for Max, which for floats are the infinities.
-func Exscan[T any](c *Comm, buf []T, op Op) error {
+func Exscan[T Number](c *Comm, buf []T, op Op) error {
+	return ExscanAny(c, buf, op)
+}
+
+// ExscanAny is [Exscan] for any type that op can combine, such as complex128 or [3]float64.
+func ExscanAny[T any](c *Comm, buf []T, op Op) error {
 	r, err := beginReduction[T](c, call{Name: named("Exscan"), Count: len(buf), Op: op})
 	if err != nil {
 		return err
@@ -142,7 +162,12 @@ func shift[T any](c *Comm, step int, send, recv []T) error {
 
 // ReduceScatter combines all ranks' send element-wise, and leaves the i-th of
 // Size equal blocks of the result in rank i's recv.
-func ReduceScatter[T any](c *Comm, send, recv []T, op Op) error {
+func ReduceScatter[T Number](c *Comm, send, recv []T, op Op) error {
+	return ReduceScatterAny(c, send, recv, op)
+}
+
+// ReduceScatterAny is [ReduceScatter] for any type that op can combine, such as complex128 or [3]float64.
+func ReduceScatterAny[T any](c *Comm, send, recv []T, op Op) error {
 	n := len(recv)
 	this := call{Name: named("ReduceScatter"), Count: n, Op: op}
 	r, err := beginReduction[T](c, this, c.checkBlocks("send", len(send), n))

@@ -49,4 +49,6 @@ func survey[K constraints.Integer](c *comm.Comm, name string, keys []K, opts []O
 }
 
 // isSparse reports whether the ranks hold too few keys for each to count the whole span.
-func (l layout[K]) isSparse(perValue int64) bool { return l.tooWideFor(l.total/int64(l.Size()), perValue) }
+func (l layout[K]) isSparse(perValue int64) bool {
+	return l.tooWideFor(l.total/int64(l.Size()), perValue)
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 )
 
-// Number is a type that [Scatter] can combine with every operation.
+// Number is a type that [Scatter] can combine.
 type Number = comm.Number
 
 // Gather sets each wanted value from its source. T must not hold pointers, and
@@ -20,11 +20,14 @@ func Gather[T any](s *Schedule, owned, wanted []T) error {
 // Min, Max or Replace. Contributions are taken in order of rank and then of
 // position, not of arrival, so floating-point results repeat from run to run.
 // Those of another rank to one place are combined with each other first.
-//
-// Replace takes any type without pointers. The others take the types that a
-// [comm.Op] can combine: numbers, complex ones too, and vectors such as [3]float64.
-func Scatter[T any](s *Schedule, wanted, owned []T, op comm.Op) error {
-	return BeginScatter(s, op, Field[T]{Owned: owned, Wanted: wanted}).End()
+func Scatter[T Number](s *Schedule, wanted, owned []T, op comm.Op) error {
+	return ScatterAny(s, wanted, owned, op)
+}
+
+// ScatterAny is [Scatter] for any type that op can combine, such as complex128 or
+// [3]float64. With Replace, that is any type without pointers.
+func ScatterAny[T any](s *Schedule, wanted, owned []T, op comm.Op) error {
+	return beginTyped(s.newScatter(op), []Field[T]{{Owned: owned, Wanted: wanted}}).End()
 }
 
 // BeginGather starts a [Gather] of any number of fields, which travel in one
@@ -37,7 +40,7 @@ func BeginGather[T any](s *Schedule, fields ...Field[T]) Step {
 // BeginScatter starts a [Scatter] of any number of fields. Until the step has
 // ended, their wanted arrays may only be read. Their owned arrays are free to
 // use: contributions are combined into them only by End.
-func BeginScatter[T any](s *Schedule, op comm.Op, fields ...Field[T]) Step {
+func BeginScatter[T Number](s *Schedule, op comm.Op, fields ...Field[T]) Step {
 	return beginTyped(s.newScatter(op), fields)
 }
 
@@ -47,7 +50,7 @@ func BeginScatter[T any](s *Schedule, op comm.Op, fields ...Field[T]) Step {
 func (s *Schedule) BeginGather(fields ...AnyField) Step { return s.newGather().begin(fields) }
 
 // BeginScatter is the function [BeginScatter] for fields that may differ in type,
-// as in [Schedule.BeginGather].
+// as in [Schedule.BeginGather]. It takes the types of [ScatterAny].
 func (s *Schedule) BeginScatter(op comm.Op, fields ...AnyField) Step {
 	return s.newScatter(op).begin(fields)
 }

@@ -114,7 +114,7 @@ func TestMixedFaults(t *testing.T) {
 func TestComplexProduct(t *testing.T) {
 	run(t, ring(2, 1, 1), func(_ *comm.Comm, s *schedule.Schedule, _ *commtest.Counter) error {
 		owned := []complex128{1, 1 + 1i, 1, 1}
-		return cmp.Or(schedule.Scatter(s, []complex128{1i, 2i}, owned, comm.Prod), same(owned, []complex128{1, -2 - 2i, 1, 1}))
+		return cmp.Or(schedule.ScatterAny(s, []complex128{1i, 2i}, owned, comm.Prod), same(owned, []complex128{1, -2 - 2i, 1, 1}))
 	})
 }
 

@@ -37,7 +37,7 @@ func checkPush(c *comm.Comm, to [][]int) error {
 	if err := schedule.Gather(s, mine, got); err != nil {
 		return err
 	}
-	if err := schedule.Scatter(s, got, back, comm.Replace); err != nil {
+	if err := schedule.ScatterAny(s, got, back, comm.Replace); err != nil {
 		return err
 	}
 	if !slices.Equal(got, want) || !slices.Equal(back, mine) {

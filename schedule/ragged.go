@@ -56,7 +56,8 @@ func checkOffsets(offsets []int, elements, values int) error {
 
 // packRagged returns the elements that links serve, of which there are n, end to end.
 func packRagged[T any](f *scratch.Frame, owned ranks.Ragged[T], links []link, n int) ranks.Ragged[T] {
-	offsets, total := append(scratch.Borrow[int](f, n+1)[:0], 0), 0
+	offsets, total := scratch.Borrow[int](f, n+1)[:1], 0
+	offsets[0] = 0
 	for _, l := range links {
 		for place := range l.places.all() {
 			total += owned.Len(place)
