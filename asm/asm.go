@@ -11,8 +11,8 @@ package asm
 
 import "github.com/lanesort/lanesort/internal/sorting/stage"
 
-//go:generate go run -C _gen . -isa AVX2 -pkg asm -out ../avx2_amd64.s -stubs ../avx2_amd64.go -table ../avx2_table_amd64.go
-//go:generate go run -C _gen . -isa AVX512 -pkg asm -out ../avx512_amd64.s -stubs ../avx512_amd64.go -table ../avx512_table_amd64.go
+//go:generate go run -C _gen ./x86 -isa AVX2 -pkg asm -out ../avx2_amd64.s -stubs ../avx2_amd64.go -table ../avx2_table_amd64.go
+//go:generate go run -C _gen ./x86 -isa AVX512 -pkg asm -out ../avx512_amd64.s -stubs ../avx512_amd64.go -table ../avx512_table_amd64.go
 
 // Stages returns the routines in this build, as a value that other modules can do
 // nothing with.

@@ -7,8 +7,7 @@ import (
 
 // The routines here keep the order of the words that they pick.
 
-func (v variant) remove(symbol string) {
-	v.begin(symbol, "func(dst, src []W, value W) (kept int)")
+func (v variant) remove() {
 	value, arrange := v.splat("value"), v.arranger()
 	dst, src, kept := base("dst"), base("src"), zero()
 	v.eachWholeVector(length("src"), func(i scalar) {
@@ -43,8 +42,7 @@ func (v variant) eachMark(before, after func(mark Mem), body func(x vector, firs
 	JNZ(LabelRef("mark"))
 }
 
-func (v variant) mark(symbol string) {
-	v.begin(symbol, "func(marks []uint64, src []W, lo, span W)")
+func (v variant) mark() {
 	lo, span, outside := v.comparable(v.splat("lo")), v.comparable(v.splat("span")), GP64()
 	v.eachMark(
 		func(Mem) { XORL(outside.As32(), outside.As32()) },
@@ -60,8 +58,7 @@ func (v variant) mark(symbol string) {
 	end()
 }
 
-func (v variant) sift(symbol string) {
-	v.begin(symbol, "func(marked, others, src []W, marks []uint64)")
+func (v variant) sift() {
 	arrange, sides, mark := v.arranger(), []scalar{base("marked"), base("others")}, GP64()
 	v.eachMark(func(m Mem) { MOVQ(m, mark) }, func(Mem) {}, func(x vector, _ int) {
 		for _, side := range sides {

@@ -1,19 +1,19 @@
-package main
+package network
 
 import "slices"
 
 // A matrix is the rows of a network, and where in the sorted order each of their
 // words belongs.
-type matrix struct {
-	*registerFile
+type matrix[V any] struct {
+	*RegisterFile[V]
 	layout  layout
 	rowBits []int // the place bit that each bit of a row's number stands for
-	rows    []*row
+	rows    []*row[V]
 }
 
-func (f *registerFile) matrix(rows []*row, l layout) *matrix {
-	m := &matrix{registerFile: f, layout: l, rows: rows}
-	for bit := range log2(len(rows) * f.v.lanes()) {
+func (f *RegisterFile[V]) matrix(rows []*row[V], l layout) *matrix[V] {
+	m := &matrix[V]{RegisterFile: f, layout: l, rows: rows}
+	for bit := range Log2(len(rows) * f.Lanes) {
 		if !l.holds(bit) {
 			m.rowBits = append(m.rowBits, bit)
 		}
@@ -21,22 +21,21 @@ func (f *registerFile) matrix(rows []*row, l layout) *matrix {
 	return m
 }
 
-// matrix returns n rows of their own, each fetched when it is first used.
-func (v variant) matrix(n int, l layout, fetch func(i int) vector) *matrix {
-	f := v.registerFile(n)
-	return f.matrix(f.newRows(n, fetch), l)
+// A pass is a step, resolved to rows.
+type pass[V any] struct {
+	rowMask int
+	apply   func(a, b V) (V, V)
 }
 
-// A pass is a step, resolved to rows.
-type pass struct {
-	rowMask int
-	apply   func(a, b vector) (vector, vector)
+// finish makes the comparisons, and leaves the words in memory order.
+func (m *matrix[V]) finish(comparisons []step[V]) {
+	m.run(m.schedule(m.layout, Log2(len(m.rows)*m.Lanes), comparisons))
 }
 
 // run emits the steps. It gathers as many as touch only rows that fit in
 // registers together, and takes each such block of rows through all of them.
-func (m *matrix) run(steps []step) {
-	var batch []pass
+func (m *matrix[V]) run(steps []step[V]) {
+	var batch []pass[V]
 	touched := 0
 	for _, s := range steps {
 		rowMask := 1 << slices.Index(m.rowBits, s.bit)
@@ -44,13 +43,13 @@ func (m *matrix) run(steps []step) {
 			m.runBatch(batch, touched)
 			batch, touched = nil, 0
 		}
-		batch = append(batch, pass{rowMask, m.prepare(s)})
+		batch = append(batch, pass[V]{rowMask, m.prepare(s)})
 		touched |= rowMask
 	}
 	m.runBatch(batch, touched)
 }
 
-func (m *matrix) runBatch(batch []pass, touched int) {
+func (m *matrix[V]) runBatch(batch []pass[V], touched int) {
 	if len(m.rows) <= m.capacity() {
 		touched = len(m.rows) - 1 // one block leaves the most work in flight
 	}
@@ -75,15 +74,15 @@ func subsets(mask int) []int {
 }
 
 // prepare brings the bookkeeping past s, and returns its work on two rows.
-func (m *matrix) prepare(s step) func(a, b vector) (vector, vector) {
+func (m *matrix[V]) prepare(s step[V]) func(a, b V) (V, V) {
 	index := slices.Index(m.rowBits, s.bit)
 	if s.shuffle != nil {
-		m.rowBits[index] = int(m.layout[s.shuffle.from])
+		m.rowBits[index] = int(m.layout[s.shuffle.From])
 		m.layout = s.shuffle.apply(m.layout, s.bit)
-		return func(a, b vector) (vector, vector) { return s.shuffle.low(a, b), s.shuffle.high(a, b) }
+		return func(a, b V) (V, V) { return s.shuffle.Low(a, b), s.shuffle.High(a, b) }
 	}
 	if !s.mirror {
-		return m.v.minMax
+		return m.MinMax
 	}
 
 	// Reversing a run complements the lower bits of each place. For those
@@ -105,13 +104,13 @@ func (m *matrix) prepare(s step) func(a, b vector) (vector, vector) {
 			m.rows[i] = before[i^rowMask]
 		}
 	}
-	return func(a, b vector) (vector, vector) { return m.v.minMax(a, m.v.xorLanes(b, laneMask)) }
+	return func(a, b V) (V, V) { return m.MinMax(a, m.XorLanes(b, laneMask)) }
 }
 
 // sorted returns the i-th vector of the result, once the layout is in memory
 // order.
-func (m *matrix) sorted(i int) vector {
-	place, index := i*m.v.lanes(), 0
+func (m *matrix[V]) sorted(i int) V {
+	place, index := i*m.Lanes, 0
 	for j, bit := range m.rowBits {
 		index |= place >> bit & 1 << j
 	}

@@ -3,29 +3,9 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-)
 
-// These mirror package stage's Ruler and Segments, in bytes. The tests compare the
-// routines with their twins, so they cannot drift.
-const (
-	rulerLo = 8 * iota
-	rulerHi
-	rulerShift
-	rulerNegative
-	rulerFlip
-	rulerOffset
-	rulerOrigin
-	rulerScale
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
-
-const (
-	segmentStart = 64 * iota
-	segmentShift
-	segmentSlope
-	segmentBase
-)
-
-const fractionBits = 19
 
 // A cellFinder returns the cell of each word, in the low half of its lane.
 type cellFinder func(words vector) vector
@@ -34,9 +14,8 @@ type cellFinder func(words vector) vector
 type bucketFinder func(cells []vector)
 
 // digits returns the routine that finds cells one way, and their buckets another.
-func digits(cells func(variant, scalar) cellFinder, buckets func(variant, scalar) bucketFinder) func(variant, string) {
-	return func(v variant, symbol string) {
-		v.begin(symbol, "func(digits []uint16, src []W, ruler *[8]uint64, segments *[4][16]uint32)")
+func digits(cells func(variant, scalar) cellFinder, buckets func(variant, scalar) bucketFinder) func(variant) {
+	return func(v variant) {
 		v.digitLoop(cells(v, param("ruler")), buckets(v, param("segments")))
 	}
 }
@@ -61,7 +40,7 @@ func (v variant) digitLoop(cellsOf cellFinder, toBuckets bucketFinder) {
 	}
 	toBuckets(vectors)
 	// Packing works within 128 bits, and so leaves the 64-bit groups out of order.
-	packed := v.op(VPACKUSDW, v.op(VPSRLD, U8(fractionBits), vectors[1]), v.op(VPSRLD, U8(fractionBits), vectors[0]))
+	packed := v.op(VPACKUSDW, v.op(VPSRLD, U8(contract.FractionBits), vectors[1]), v.op(VPSRLD, U8(contract.FractionBits), vectors[0]))
 	if v.avx512() {
 		qwords := avx512(8, "")
 		packed = v.op(VPERMQ, packed, v.load(qwords.words("Unpacked", func(lane int) int { return lane%4*2 + lane/4 })))
@@ -83,22 +62,21 @@ func (v variant) splatField(p scalar, offset int) vector {
 
 // clamper returns the function that puts words within a ruler's range, in comparable form.
 func (v variant) clamper(ruler scalar) (clamp func(vector) vector, lo vector) {
-	lo, hi := v.comparable(v.splatField(ruler, rulerLo)), v.comparable(v.splatField(ruler, rulerHi))
+	lo, hi := v.comparable(v.splatField(ruler, contract.RulerLo)), v.comparable(v.splatField(ruler, contract.RulerHi))
 	return func(x vector) vector { return v.min(v.max(v.comparable(x), lo), hi) }, lo
 }
 
 func (v variant) wordCells(ruler scalar) cellFinder {
 	clamp, lo := v.clamper(ruler)
-	shift := v.splatField(ruler, rulerShift)
+	shift := v.splatField(ruler, contract.RulerShift)
 	return func(x vector) vector { return v.shiftRight(v.sub(clamp(x), lo), shift) }
 }
 
 func (v variant) valueCells(ruler scalar) cellFinder {
 	clamp, _ := v.clamper(ruler)
-	c := code{v, v.splatField(ruler, rulerNegative), v.splatField(ruler, rulerFlip), v.splatField(ruler, rulerOffset)}.comparable()
-	origin, scale := v.splatField(ruler, rulerOrigin), v.splatField(ruler, rulerScale)
-	// Adding the least float with no fraction leaves a whole number in the low bits.
-	wholeNumbers := v.constant(byWidth(v, (127+23)<<23, (1023+52)<<52))
+	c := code{v, v.splatField(ruler, contract.RulerNegative), v.splatField(ruler, contract.RulerFlip), v.splatField(ruler, contract.RulerOffset)}.comparable()
+	origin, scale := v.splatField(ruler, contract.RulerOrigin), v.splatField(ruler, contract.RulerScale)
+	wholeNumbers := v.constant(contract.WholeNumbers(v.wordBytes))
 	return func(x vector) vector {
 		distance := v.op(byWidth(v, VSUBPS, VSUBPD), origin, c.decode(clamp(x)))
 		cell := v.op(byWidth(v, VADDPS, VADDPD), wholeNumbers, v.op(byWidth(v, VMULPS, VMULPD), scale, distance))
@@ -111,7 +89,7 @@ func (v variant) valueCells(ruler scalar) cellFinder {
 
 func (v variant) linearBuckets(segments scalar) bucketFinder {
 	dwords := v.dwordLanes()
-	shift, slope := dwords.splatField(segments, segmentShift), dwords.splatField(segments, segmentSlope)
+	shift, slope := dwords.splatField(segments, contract.SegmentShift), dwords.splatField(segments, contract.SegmentSlope)
 	return func(cells []vector) {
 		for i := range cells {
 			cells[i] = v.op(VPMULLD, slope, dwords.shiftRight(cells[i], shift))
@@ -138,16 +116,16 @@ func (v variant) quantileBuckets(segments scalar) bucketFinder {
 	return func(cells []vector) {
 		found, half := make([]vector, len(cells)), dwords.lanes()/2
 		for i := range cells {
-			found[i] = advance(v.load(dwords.constant(0)), cells[i], dwords.splatField(segments, segmentStart+4*half), half)
+			found[i] = advance(v.load(dwords.constant(0)), cells[i], dwords.splatField(segments, contract.SegmentStart+4*half), half)
 		}
 		for step := half / 2; step > 0; step /= 2 {
 			for i := range cells {
-				found[i] = advance(found[i], cells[i], lookUp(segmentStart+4*step, found[i]), step)
+				found[i] = advance(found[i], cells[i], lookUp(contract.SegmentStart+4*step, found[i]), step)
 			}
 		}
 		for i, segment := range found {
-			steps := dwords.shiftRight(dwords.sub(cells[i], lookUp(segmentStart, segment)), lookUp(segmentShift, segment))
-			cells[i] = dwords.add(v.op(VPMULLD, lookUp(segmentSlope, segment), steps), lookUp(segmentBase, segment))
+			steps := dwords.shiftRight(dwords.sub(cells[i], lookUp(contract.SegmentStart, segment)), lookUp(contract.SegmentShift, segment))
+			cells[i] = dwords.add(v.op(VPMULLD, lookUp(contract.SegmentSlope, segment), steps), lookUp(contract.SegmentBase, segment))
 		}
 	}
 }

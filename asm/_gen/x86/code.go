@@ -11,8 +11,6 @@ type code struct {
 	negative, flip, offset vector
 }
 
-const codeParams = "negative, flip, offset W"
-
 func (v variant) code() code {
 	return code{v, v.splat("negative"), v.splat("flip"), v.splat("offset")}
 }

@@ -1,10 +1,10 @@
-package main
+package network
 
 // A comparator orders two rows of a network, the lesser words into the first.
 type comparator [2]int
 
 // oddEvenMergeSort returns Batcher's network for n rows, depth first, so that it
-// works on few rows at a time. It knows nothing of any instruction set.
+// works on few rows at a time.
 func oddEvenMergeSort(n int) []comparator {
 	var network []comparator
 	// It is the network for a power of two, whose rows past n hold the greatest word
@@ -36,6 +36,6 @@ func oddEvenMergeSort(n int) []comparator {
 			}
 		}
 	}
-	sort(0, 2<<log2(n-1))
+	sort(0, 2<<Log2(n-1))
 	return network
 }

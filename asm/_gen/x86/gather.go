@@ -1,38 +1,34 @@
 package main
 
 import (
-	"fmt"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
 // The gathers move one word at a time, since vector gathers are microcoded on AMD's
 // processors and on most of Intel's. They are in assembly to be free of bounds checks.
-
-// gatherWords mirrors package stage's.
-const gatherWords = 4
 
 // gatherLoop calls move with the index of each packed word, and the position in it.
 func gatherLoop(packedBytes int, move func(i scalar, offset int, position scalar)) {
 	packed := variant{wordBytes: packedBytes}
 	words, n, mask, i := base("words"), length("words"), param("mask"), zero()
 	Label("words")
-	for offset := range gatherWords {
+	for offset := range contract.GatherWords {
 		position := GP64()
 		byWidth(packed, MOVL, MOVQ)(packed.at(words, i).Offset(offset*packedBytes), byWidth(packed, position.As32(), position.As64()))
 		ANDQ(mask, position)
 		move(i, offset, position)
 	}
-	ADDQ(U8(gatherWords), i)
+	ADDQ(U8(contract.GatherWords), i)
 	CMPQ(i, n)
 	JLT(LabelRef("words"))
 	RET()
 }
 
-func gather(packedBytes int) func(variant, string) {
-	return func(v variant, symbol string) {
-		v.begin(symbol, fmt.Sprintf("func(dst, src []W, words []uint%d, mask uint%[1]d)", 8*packedBytes))
+func gather(packedBytes int) func(variant) {
+	return func(v variant) {
 		dst, src := base("dst"), base("src")
 		gatherLoop(packedBytes, func(i scalar, offset int, position scalar) {
 			v.copyWord(v.at(src, position), v.at(dst, i).Offset(offset*v.wordBytes))
@@ -40,9 +36,8 @@ func gather(packedBytes int) func(variant, string) {
 	}
 }
 
-func gatherPairs(packedBytes int) func(variant, string) {
-	return func(v variant, symbol string) {
-		v.begin(symbol, fmt.Sprintf("func(keys, payload []W, src [][2]W, words []uint%d, mask uint%[1]d)", 8*packedBytes))
+func gatherPairs(packedBytes int) func(variant) {
+	return func(v variant) {
 		halves, src := []scalar{base("keys"), base("payload")}, base("src")
 		gatherLoop(packedBytes, func(i scalar, offset int, position scalar) {
 			ADDQ(position, position)

@@ -4,13 +4,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"math/bits"
-	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
+	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
 // A variant is an instruction set, a word size and an implementation.
@@ -59,16 +60,20 @@ type (
 
 func (v variant) avx512() bool { return v.vectorBytes == 64 }
 func (v variant) lanes() int   { return v.vectorBytes / v.wordBytes }
-func (v variant) word() string { return fmt.Sprintf("uint%d", 8*v.wordBytes) }
 
-func log2(n int) int { return bits.Len(uint(n)) - 1 }
+var log2 = network.Log2
 
-func (v variant) symbol(name string) string {
-	symbol := fmt.Sprintf("%s%s%sU%d", strings.ToLower(name[:1]), name[1:], v.isa, 8*v.wordBytes)
-	if v.implementation != "" {
-		symbol += strings.ToUpper(v.implementation[:1]) + v.implementation[1:]
-	}
-	return symbol
+func (v variant) Variant() contract.Variant {
+	return contract.Variant{ISA: v.isa, WordBytes: v.wordBytes, Implementation: v.implementation}
+}
+
+// Shape allows as many segments as one register holds a row of.
+func (v variant) Shape() (lanes, maxSegments int) { return v.lanes(), v.dwordLanes().lanes() }
+
+func (v variant) Function(symbol, signature string, body func(variant)) {
+	TEXT(symbol, 0, signature)
+	Pragma("noescape")
+	body(v)
 }
 
 // byWidth picks the form of an instruction for v's words.
@@ -77,12 +82,6 @@ func byWidth[T any](v variant, for32, for64 T) T {
 		return for32
 	}
 	return for64
-}
-
-// begin starts a routine. W in its signature stands for the word type.
-func (v variant) begin(symbol, signature string) {
-	TEXT(symbol, 0, strings.ReplaceAll(signature, "W", v.word()))
-	Pragma("noescape")
 }
 
 // end returns from a routine that used vector registers.
@@ -154,7 +153,7 @@ var tables = map[string]Mem{}
 // table returns read-only data, which is emitted on first use.
 func (v variant) table(name string, data []byte) Mem {
 	v.implementation = ""
-	name = v.symbol(name)
+	name = v.Variant().Symbol(name)
 	if _, ok := tables[name]; !ok {
 		tables[name] = GLOBL(name, RODATA|NOPTR)
 		for i := 0; i < len(data); i += 8 {

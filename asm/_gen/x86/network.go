@@ -1,34 +1,20 @@
 package main
 
 import (
-	"fmt"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
+	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
-// networkRows are the sizes of the sorting networks, in vectors. Each serves
-// inputs from half its size up.
-var networkRows = []int{2, 4, 8, 16, 32}
-
-// networks emits them all, and returns their symbols.
-func (v variant) networks() (symbols []string) {
-	for _, rows := range networkRows {
-		symbol := v.symbol(fmt.Sprintf("Sort%d", rows*v.lanes()))
-		v.network(symbol, rows)
-		symbols = append(symbols, symbol)
-	}
-	return symbols
-}
-
-// network sorts between rows/2 and rows vectors' worth of words.
+// Network sorts between rows/2 and rows vectors' worth of words.
 //
 // It uses no masked loads or stores, which are slow on some CPUs and near
 // unmapped pages. A row that would pass the end is moved back to end with the
 // input. On loading, the lanes that it repeats become padding. On storing, it
 // is rotated, and the rows before it then overwrite its other lanes.
-func (v variant) network(symbol string, rows int) {
-	v.begin(symbol, "func(dst, src []W, flip W)")
+func (v variant) Network(rows int) {
 	flip := v.splat("flip")
 	last := address(Mem{Index: length("src"), Base: zero(), Scale: uint8(v.wordBytes), Disp: -v.vectorBytes})
 	offsetOf := func(i int) scalar {
@@ -40,7 +26,7 @@ func (v variant) network(symbol string, rows int) {
 	}
 
 	// Both tables are read as far before their last vector as the row moved.
-	furthest := networkRows[len(networkRows)-1] / 2 * v.vectorBytes
+	furthest := network.Rows[len(network.Rows)-1] / 2 * v.vectorBytes
 	entries := (furthest + v.vectorBytes) / 4
 	window := func(table, offset scalar, i int) Mem {
 		return Mem{Base: table, Index: offset, Scale: 1, Disp: furthest - i*v.vectorBytes}
@@ -48,8 +34,7 @@ func (v variant) network(symbol string, rows int) {
 
 	src := base("src")
 	padding := address(v.dwords("Padding", entries, func(i int) int { return min(0, i-furthest/4) >> 31 }))
-	placeBits := log2(rows * v.lanes())
-	m := v.matrix(rows, bitRange(log2(rows), placeBits), func(i int) vector {
+	result := v.machine().Sort(rows, func(i int) vector {
 		if i < rows/2 {
 			return v.comparable(v.xor(v.load(Mem{Base: src, Disp: i * v.vectorBytes}), flip))
 		}
@@ -58,17 +43,8 @@ func (v variant) network(symbol string, rows int) {
 		return v.comparable(v.or(x, window(padding, offset, i)))
 	})
 
-	m.sortColumns(m.rows)
-	var comparisons []step
-	for bits := log2(rows) + 1; bits <= placeBits; bits++ {
-		stages := mergeStages(bits)
-		stages[0].mirror = true
-		comparisons = append(comparisons, stages...)
-	}
-	m.run(v.schedule(m.layout, placeBits, comparisons))
-
 	dst := base("dst")
-	sorted := func(i int) vector { return v.xor(v.comparable(m.sorted(i)), flip) }
+	sorted := func(i int) vector { return v.xor(v.comparable(result(i)), flip) }
 	rotations := address(v.dwords("Rotations", entries, func(i int) int { return i % (v.vectorBytes / 4) }))
 	for i := rows - 1; i >= rows/2; i-- {
 		offset := offsetOf(i)
@@ -81,15 +57,10 @@ func (v variant) network(symbol string, rows int) {
 	end()
 }
 
-// mergeRows is how many vectors one round of merge writes. Each round waits
-// for the count from the one before, so it needs this much work to hide that.
-const mergeRows = 4
-
 // merge compares the next words of a with those of b, reversed. The lesser of
 // each pair are the least of them all, and form a bitonic run.
-func (v variant) merge(symbol string) {
-	v.begin(symbol, "func(dst, a, b []W, "+codeParams+") (fromA, fromB int)")
-	round := mergeRows * v.lanes()
+func (v variant) merge() {
+	round := contract.MergeVectors * v.lanes()
 	c := v.code().comparable()
 	dst, a, b := base("dst"), base("a"), base("b")
 	lastA, lastB := length("a"), length("b")
@@ -103,17 +74,16 @@ func (v variant) merge(symbol string) {
 	CMPQ(j, lastB)
 	JGT(LabelRef("done"))
 	fromB := zero()
-	m := v.matrix(mergeRows, v.memoryOrder(), func(row int) vector {
+	sorted := v.machine().SortBitonic(contract.MergeVectors, func(row int) vector {
 		x := c.encode(v.load(v.at(a, i).Offset(row * v.vectorBytes)))
-		y := c.encode(v.reverse(v.load(v.at(b, j).Offset((mergeRows - 1 - row) * v.vectorBytes))))
+		y := c.encode(v.reverse(v.load(v.at(b, j).Offset((contract.MergeVectors - 1 - row) * v.vectorBytes))))
 		ADDQ(popcount(v.bits(v.less(y, x))), fromB)
 		return v.min(x, y)
 	})
-	m.run(v.schedule(m.layout, log2(round), mergeStages(log2(round))))
-	for row := range mergeRows {
-		v.move(c.decode(m.sorted(row)), Mem{Base: dst, Disp: row * v.vectorBytes})
+	for row := range contract.MergeVectors {
+		v.move(c.decode(sorted(row)), Mem{Base: dst, Disp: row * v.vectorBytes})
 	}
-	ADDQ(U32(mergeRows*v.vectorBytes), dst)
+	ADDQ(U32(contract.MergeVectors*v.vectorBytes), dst)
 	ADDQ(U8(round), i)
 	SUBQ(fromB, i)
 	ADDQ(fromB, j)

@@ -6,20 +6,15 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
+	"github.com/lanesort/lanesort/asm/_gen/network"
 )
-
-// maxHeight mirrors package stage's MaxHeight.
-const maxHeight = 32
-
-// columnHeights are the sizes of the column networks. Each vector of columns takes
-// the least that its tallest fits. Closer steps would lose more to mispredicted
-// branches than they save.
-var columnHeights = []int{8, 12, 16, 20, 24, maxHeight}
 
 // columnSorter holds the registers of the routine that sorts a stage.Matrix.
 type columnSorter struct {
 	variant
-	file        *registerFile
+	file        *network.RegisterFile[vector]
 	dst, cells  scalar // cells is in the row that is filled first
 	rowStep     scalar // bytes to the next row, which is the one before
 	heights     Mem    // of the present columns, 32 bits each
@@ -27,27 +22,26 @@ type columnSorter struct {
 	bias        Mem
 }
 
-func (v variant) columns(symbol string) {
-	v.begin(symbol, "func(dst, cells []W, cursors []uint32, stride int, bias W)")
-	c := columnSorter{variant: v, file: v.registerFile(maxHeight), dst: base("dst"), cells: base("cells"), rowStep: param("stride")}
+func (v variant) columns() {
+	c := columnSorter{variant: v, file: v.machine().RegisterFile(contract.MaxHeight), dst: base("dst"), cells: base("cells"), rowStep: param("stride")}
 	c.heights, c.wordHeights, c.bias = v.locals(1), v.locals(1), v.locals(1)
 	v.move(v.splat("bias"), c.bias)
 	reciprocal := v.reciprocal(c.rowStep)
 	SHLQ(U8(log2(v.wordBytes)), c.rowStep)
 	lastRow := GP64()
-	IMUL3Q(U8(maxHeight-1), c.rowStep, lastRow)
+	IMUL3Q(U8(contract.MaxHeight-1), c.rowStep, lastRow)
 	ADDQ(lastRow, c.cells)
 	NEGQ(c.rowStep)
 	cursors, left := base("cursors"), length("cursors")
 
 	Label("columns")
 	c.findHeights(cursors, reciprocal)
-	for _, height := range columnHeights[:len(columnHeights)-1] {
+	for _, height := range network.Heights[:len(network.Heights)-1] {
 		taller := v.bits(c.tallerThan(height))
 		TESTL(taller.As32(), taller.As32())
 		JZ(LabelRef(fmt.Sprint("height", height)))
 	}
-	for _, height := range slices.Backward(columnHeights) {
+	for _, height := range slices.Backward(network.Heights) {
 		Label(fmt.Sprint("height", height))
 		c.sort(height)
 		JMP(LabelRef("next"))
@@ -81,7 +75,7 @@ func (c *columnSorter) findHeights(cursors scalar, reciprocal Mem) {
 		VMOVDQU(Mem{Base: cursors}, c.lowHalf(x))
 	}
 	rows := c.op(VCVTTPS2DQ, c.op(VMULPS, reciprocal, c.op(VADDPS, c.floats("Halves", 0.5), c.op(VCVTDQ2PS, x))))
-	heights := dwords.sub(c.load(dwords.constant(maxHeight)), rows)
+	heights := dwords.sub(c.load(dwords.constant(contract.MaxHeight)), rows)
 	c.move(heights, c.heights)
 	if c.wordBytes == 8 {
 		heights = c.op(VPMOVZXDQ, c.lowHalf(heights))
@@ -128,31 +122,21 @@ func (c *columnSorter) restore(x vector) vector {
 // over the padding of the one before.
 func (c *columnSorter) sort(height int) {
 	place, loaded := clone(c.cells), 0
-	rows := c.file.newRows(height, func(int) vector {
+	blocks := c.file.SortColumns(height, func(int) vector {
 		x := c.loadRow(Mem{Base: place}, loaded)
 		ADDQ(c.rowStep, place)
 		loaded++
 		return x
 	})
-	c.file.sortColumns(rows)
-
-	var blocks []*matrix
-	for len(rows) > 0 {
-		n := min(1<<log2(len(rows)), c.lanes())
-		placeBits := log2(n * c.lanes())
-		block := c.file.matrix(rows[:n], bitRange(log2(n), placeBits))
-		block.run(c.schedule(block.layout, placeBits, nil))
-		blocks, rows = append(blocks, block), rows[n:]
-	}
 
 	vectors := make([]vector, len(blocks))
 	for column := range c.lanes() {
 		offset := 0
 		for i, block := range blocks {
-			partBytes := len(block.rows) * c.wordBytes
+			partBytes := block.Rows * c.wordBytes
 			parts := c.vectorBytes / partBytes
 			if column%parts == 0 {
-				vectors[i] = c.restore(block.sorted(column / parts))
+				vectors[i] = c.restore(block.Vector(column / parts))
 			}
 			c.storePart(vectors[i], column%parts, partBytes, Mem{Base: c.dst, Disp: offset})
 			offset += partBytes

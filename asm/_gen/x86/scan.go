@@ -96,15 +96,13 @@ func (e extremes) finish() {
 	end()
 }
 
-func (v variant) bounds(symbol string) {
-	v.begin(symbol, "func(words []W) (lo, hi W)")
+func (v variant) bounds() {
 	e := v.extremes(v.load(Mem{Base: base("words")}))
 	v.sweep("words", func(xs []vector, _ scalar) { e.include(xs) })
 	e.finish()
 }
 
-func (v variant) encode(symbol string) {
-	v.begin(symbol, "func(dst, src []W, "+codeParams+")")
+func (v variant) encode() {
 	c, dst := v.code(), base("dst")
 	v.sweep("src", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, c.encode) })
 	end()
@@ -117,26 +115,22 @@ func (v variant) transform(f func(vector) vector) {
 	end()
 }
 
-func (v variant) decode(symbol string) {
-	v.begin(symbol, "func(words []W, "+codeParams+")")
+func (v variant) decode() {
 	v.transform(v.code().decode)
 }
 
-func (v variant) fill(symbol string) {
-	v.begin(symbol, "func(words []W, value W)")
+func (v variant) fill() {
 	value, dst := v.splat("value"), base("words")
 	v.eachVector(length("words"), func(i scalar) { v.move(value, v.at(dst, i)) })
 	end()
 }
 
-func (v variant) mask(symbol string) {
-	v.begin(symbol, "func(words []W, mask W)")
+func (v variant) mask() {
 	mask := v.splat("mask")
 	v.transform(func(x vector) vector { return v.and(x, mask) })
 }
 
-func (v variant) tie(symbol string) {
-	v.begin(symbol, "func(words []W, lo, hi, zero W)")
+func (v variant) tie() {
 	lo, hi, zero := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("zero")
 	v.transform(func(x vector) vector {
 		x = v.comparable(v.min(v.max(v.comparable(x), lo), hi))
@@ -150,8 +144,7 @@ func (v variant) tie(symbol string) {
 	})
 }
 
-func (v variant) count(symbol string) {
-	v.begin(symbol, "func(words []W, value W) (copies int)")
+func (v variant) count() {
 	const unroll = 4
 	value, words, n, i := v.splat("value"), base("words"), length("words"), zero()
 	minusOne := v.load(v.constant(-1))
@@ -179,8 +172,7 @@ func (v variant) count(symbol string) {
 	end()
 }
 
-func (v variant) swapReversed(symbol string) {
-	v.begin(symbol, "func(a, b []W)")
+func (v variant) swapReversed() {
 	a, n := base("a"), length("a")
 	b := address(v.at(base("b"), n))
 	v.eachWholeVector(n, func(i scalar) {
@@ -221,14 +213,12 @@ func (v variant) findPair(found func(before, after vector) condition) {
 	end()
 }
 
-func (v variant) findDescent(symbol string) {
-	v.begin(symbol, "func(words []W, "+codeParams+") (index int)")
+func (v variant) findDescent() {
 	c := v.code().comparable()
 	v.findPair(func(before, after vector) condition { return v.less(c.encode(after), c.encode(before)) })
 }
 
-func (v variant) findTie(symbol string) {
-	v.begin(symbol, "func(words []W, mask W) (index int)")
+func (v variant) findTie() {
 	mask := v.splat("mask")
 	v.findPair(func(before, after vector) condition { return v.equal(v.and(before, mask), v.and(after, mask)) })
 }

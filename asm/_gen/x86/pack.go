@@ -35,8 +35,7 @@ func (v variant) everyOther(a, b vector, first int) vector {
 	return v.op(VPERMQ, U8(0b11_01_10_00), halves)
 }
 
-func (v variant) unzip(symbol string) {
-	v.begin(symbol, "func(keys, payload []W, src [][2]W)")
+func (v variant) unzip() {
 	halves, src := []scalar{base("keys"), base("payload")}, base("src")
 	v.eachWholeVector(length("src"), func(i scalar) {
 		for offset := 0; offset < 2*v.vectorBytes; offset += cacheLine {
@@ -51,8 +50,6 @@ func (v variant) unzip(symbol string) {
 	end()
 }
 
-const packParams = "src []W, lo W, drop, positionBits, first uint64"
-
 // packInto fills dst, a slice of v's words, with leading bits and positions.
 func (v variant) packInto(leadingBits func(i scalar) vector) {
 	positionBits, step := v.splat("positionBits"), v.load(v.constant(v.lanes()))
@@ -66,8 +63,7 @@ func (v variant) packInto(leadingBits func(i scalar) vector) {
 	end()
 }
 
-func (v variant) pack64(symbol string) {
-	v.begin(symbol, "func(dst []uint64, "+packParams+")")
+func (v variant) pack64() {
 	wide := v
 	wide.wordBytes = 8
 	src, lo, drop := base("src"), wide.splat("lo"), wide.splat("drop")
@@ -83,16 +79,14 @@ func (v variant) pack64(symbol string) {
 	})
 }
 
-func (v variant) pack32(symbol string) {
-	v.begin(symbol, "func(dst []uint32, "+packParams+")")
+func (v variant) pack32() {
 	src, lo, drop := base("src"), v.splat("lo"), v.splat("drop")
 	v.dwordLanes().packInto(func(i scalar) vector {
 		return v.lowDwords(v.at(src, i), func(x vector) vector { return v.shiftRight(v.sub(x, lo), drop) })
 	})
 }
 
-func (v variant) widen(symbol string) {
-	v.begin(symbol, "func(dst []W, src []uint16, flip W)")
+func (v variant) widen() {
 	dst, src, flip := base("dst"), base("src"), v.splat("flip")
 	v.eachVector(length("src"), func(i scalar) {
 		v.move(v.xor(v.op(VPMOVZXWD, Mem{Base: src, Index: i, Scale: 2}), flip), v.at(dst, i))
@@ -100,8 +94,7 @@ func (v variant) widen(symbol string) {
 	end()
 }
 
-func (v variant) narrow(symbol string) {
-	v.begin(symbol, "func(dst []uint16, src []W, flip W)")
+func (v variant) narrow() {
 	dst, src, flip := base("dst"), base("src"), v.splat("flip")
 	v.eachVector(length("src"), func(i scalar) {
 		x, place := v.xor(flip, v.at(src, i)), Mem{Base: dst, Index: i, Scale: 2}

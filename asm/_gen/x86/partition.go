@@ -1,23 +1,10 @@
 package main
 
 import (
-	"slices"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-)
 
-// These mirror package stage's GroupBytes and PartitionState. The tests compare
-// the routines with their twins at every pause, so they cannot drift.
-const (
-	groupBytes = 256
-
-	stateReadLeft  = 0
-	stateReadRight = 8
-	stateWriteLeft = 16
-	stateGap       = 24
-	stateGroups    = 32
-	stateHeld      = 64
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
 // An arranger moves the chosen lanes of x to the front, in order, and the rest
@@ -39,18 +26,8 @@ func (v variant) arranger() arranger {
 	}
 
 	var indexes []byte // eight for each choice
-	perLane := 8 / v.lanes()
 	for choice := range 1 << v.lanes() {
-		var front, back []byte
-		for lane := range v.lanes() {
-			parts := []byte(bitRange(lane*perLane, (lane+1)*perLane))
-			if choice>>lane&1 == 1 {
-				front = append(front, parts...)
-			} else {
-				back = append(parts, back...)
-			}
-		}
-		indexes = slices.Concat(indexes, front, back)
+		indexes = append(indexes, contract.Arrangement(choice, v.lanes(), 8/v.lanes())...)
 	}
 	table := address(v.table("Arrangements", indexes))
 	return func(x vector, _ condition, bits scalar) vector {
@@ -69,13 +46,11 @@ func (v variant) maskOf(bits scalar) condition {
 	return k
 }
 
-func (v variant) partition(symbol string) {
-	v.begin(symbol, "func(keys []W, pivot W, state *[104]uint64) (left int)")
+func (v variant) partition() {
 	v.partitionBody(v.comparable)
 }
 
-func (v variant) partitionCoded(symbol string) {
-	v.begin(symbol, "func(keys []W, pivot, "+codeParams+", state *[104]uint64) (left int)")
+func (v variant) partitionCoded() {
 	v.partitionBody(v.code().comparable().encode)
 }
 
@@ -130,8 +105,7 @@ func (s twoSides) writePart(x vector) (partBytes scalar) {
 }
 
 // partitionInto reads src from its end, so that the gap also says where.
-func (v variant) partitionInto(symbol string) {
-	v.begin(symbol, "func(dst, src []W, pivot W) (left int)")
+func (v variant) partitionInto() {
 	pivot, src := v.comparable(v.splat("pivot")), base("src")
 	isLess := func(x vector) condition { return v.less(v.comparable(x), pivot) }
 	sides := twoSides{v, v.arranger(), isLess, base("dst"), length("src")}
@@ -161,11 +135,11 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	cursors := []struct {
 		register scalar
 		offset   int
-	}{{readLeft, stateReadLeft}, {readRight, stateReadRight}, {writeLeft, stateWriteLeft}}
+	}{{readLeft, contract.StateReadLeft}, {readRight, contract.StateReadRight}, {writeLeft, contract.StateWriteLeft}}
 
 	sides := twoSides{v, arrange, func(x vector) condition { return v.less(prepare(x), pivot) }, writeLeft, gap}
 
-	MOVQ(field(stateGap), gap)
+	MOVQ(field(contract.StateGap), gap)
 	TESTQ(gap, gap)
 	JZ(LabelRef("start"))
 	for _, c := range cursors {
@@ -178,44 +152,44 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	MOVQ(length("keys"), gap)
 	SHLQ(U8(log2(v.wordBytes)), gap)
 	MOVQ(keys, writeLeft)
-	LEAQ(Mem{Base: keys, Index: gap, Scale: 1, Disp: -groupBytes}, readRight)
+	LEAQ(Mem{Base: keys, Index: gap, Scale: 1, Disp: -contract.GroupBytes}, readRight)
 	MOVBQZX(gap.As8(), readLeft) // the bytes that make no whole group
-	LEAQ(Mem{Base: keys, Index: readLeft, Scale: 1, Disp: groupBytes}, readLeft)
-	for i := 0; i < groupBytes; i += v.vectorBytes {
-		v.move(v.load(Mem{Base: readRight, Disp: i}), field(stateHeld+i))
+	LEAQ(Mem{Base: keys, Index: readLeft, Scale: 1, Disp: contract.GroupBytes}, readLeft)
+	for i := 0; i < contract.GroupBytes; i += v.vectorBytes {
+		v.move(v.load(Mem{Base: readRight, Disp: i}), field(contract.StateHeld+i))
 	}
-	for i := 0; i < 2*groupBytes; i += v.vectorBytes {
-		v.move(v.load(Mem{Base: keys, Disp: i}), field(stateHeld+groupBytes+i))
+	for i := 0; i < 2*contract.GroupBytes; i += v.vectorBytes {
+		v.move(v.load(Mem{Base: keys, Disp: i}), field(contract.StateHeld+contract.GroupBytes+i))
 	}
 
 	Label("resume")
 	groups := GP64()
-	MOVQ(field(stateGroups), groups)
+	MOVQ(field(contract.StateGroups), groups)
 	CMPQ(readLeft, readRight)
 	JEQ(LabelRef("drain"))
 
 	Label("group")
 	src, room := GP64(), clone(readLeft)
 	SUBQ(writeLeft, room)
-	CMPQ(room, U32(groupBytes))
+	CMPQ(room, U32(contract.GroupBytes))
 	JHI(LabelRef("fromRight"))
 	MOVQ(readLeft, src)
-	ADDQ(U32(groupBytes), readLeft)
+	ADDQ(U32(contract.GroupBytes), readLeft)
 	prefetchGroup(src, prefetchBytes)
 	JMP(LabelRef("read"))
 	Label("fromRight")
-	SUBQ(U32(groupBytes), readRight)
+	SUBQ(U32(contract.GroupBytes), readRight)
 	MOVQ(readRight, src)
 	prefetchGroup(src, -prefetchBytes)
 	Label("read")
 	var group []vector
-	for i := 0; i < groupBytes; i += v.vectorBytes {
+	for i := 0; i < contract.GroupBytes; i += v.vectorBytes {
 		group = append(group, v.load(Mem{Base: src, Disp: i}))
 	}
 	for i, x := range group {
 		sides.write(x, i)
 	}
-	SUBQ(U32(groupBytes), gap)
+	SUBQ(U32(contract.GroupBytes), gap)
 	CMPQ(readLeft, readRight)
 	JEQ(LabelRef("drain"))
 	DECQ(groups)
@@ -226,14 +200,14 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 		SUBQ(keys, c.register)
 		MOVQ(c.register, field(c.offset))
 	}
-	MOVQ(gap, field(stateGap))
+	MOVQ(gap, field(contract.StateGap))
 	MOVQ(I32(-1), gap)
 	Store(gap, Return("left"))
 	end()
 
 	Label("drain")
-	part := sides.writePart(v.load(field(stateHeld)))
-	held := address(Mem{Base: state, Index: part, Scale: 1, Disp: stateHeld})
+	part := sides.writePart(v.load(field(contract.StateHeld)))
+	held := address(Mem{Base: state, Index: part, Scale: 1, Disp: contract.StateHeld})
 
 	Label("held")
 	sides.write(v.load(Mem{Base: held}), 0)
@@ -241,7 +215,7 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	SUBQ(U8(v.vectorBytes), gap)
 	JNZ(LabelRef("held"))
 
-	MOVQ(gap, field(stateGap))
+	MOVQ(gap, field(contract.StateGap))
 	SUBQ(keys, writeLeft)
 	SHRQ(U8(log2(v.wordBytes)), writeLeft)
 	Store(writeLeft, Return("left"))
@@ -249,7 +223,7 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 }
 
 func prefetchGroup(p scalar, distance int) {
-	for i := 0; i < groupBytes; i += cacheLine {
+	for i := 0; i < contract.GroupBytes; i += cacheLine {
 		PREFETCHT0(Mem{Base: p, Disp: distance + i})
 	}
 }

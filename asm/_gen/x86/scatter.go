@@ -5,6 +5,8 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
 // The scatters move one word at a time, since vector scatters are slower. They are
@@ -35,12 +37,9 @@ func (v variant) scatterLoop() *scatterLoop {
 	return l
 }
 
-// chunkWords mirrors package stage's ChunkWords.
-const chunkWords = 1024
-
 // prefetchNextChunk asks for the words whose digits are found next. Finding them is
 // too quick to hide a miss, and a scatter is slow enough.
-func (l *scatterLoop) prefetchNextChunk() { PREFETCHT1(l.word(chunkWords)) }
+func (l *scatterLoop) prefetchNextChunk() { PREFETCHT1(l.word(contract.ChunkWords)) }
 
 // copyWord copies one word through a general register.
 func (v variant) copyWord(from, to Mem) {
@@ -124,8 +123,7 @@ func (l *scatterLoop) increment(digit scalar, _ []scalar, _ string) scalar {
 	return place
 }
 
-func (v variant) scatter(symbol string) {
-	v.begin(symbol, "func(dst, src []W, digits []uint16, cursors []int)")
+func (v variant) scatter() {
 	l, dst := v.scatterLoop(), base("dst")
 	l.advance = l.increment
 	l.store = func(i int, place scalar) {
@@ -135,8 +133,7 @@ func (v variant) scatter(symbol string) {
 	l.run(RET)
 }
 
-func (v variant) scatterPairs(symbol string) {
-	v.begin(symbol, "func(dst [][2]W, src, payload []W, digits []uint16, cursors []int)")
+func (v variant) scatterPairs() {
 	l, dst, toPayload := v.scatterLoop(), base("dst"), base("payload")
 	SUBQ(l.src, toPayload)
 	payload := Mem{Base: l.src, Index: toPayload, Scale: 1}
@@ -156,8 +153,7 @@ func (v variant) scatterPairs(symbol string) {
 	l.run(RET)
 }
 
-func (v variant) scatterColumns(symbol string) {
-	v.begin(symbol, "func(cells, src []W, digits []uint16, cursors []uint32, stride int, spill, next []W) (spilled int)")
+func (v variant) scatterColumns() {
 	spilled := AllocLocal(8)
 	MOVQ(U32(0), spilled)
 	l, cells, stride, toNext := v.scatterLoop(), base("cells"), param("stride"), base("next")
@@ -202,7 +198,7 @@ func (v variant) scatterColumns(symbol string) {
 				SHLQ(U8(log2(v.wordBytes)), place)
 				ADDQ(argument(Param("spill").Base()), place)
 				v.copyWord(l.word(i), Mem{Base: place})
-				IMUL3Q(U8(maxHeight), stride, place)
+				IMUL3Q(U8(contract.MaxHeight), stride, place)
 				Label(fits)
 			}
 			JMP(LabelRef(label + "Placed"))
@@ -215,8 +211,7 @@ func (v variant) scatterColumns(symbol string) {
 	})
 }
 
-func (v variant) scatterBlocks(symbol string) {
-	v.begin(symbol, "func(dst []W, labels []uint16, src []W, digits []uint16, buffers []W, cursors [][2]uint32, block int) (blocks int)")
+func (v variant) scatterBlocks() {
 	blocks := AllocLocal(8)
 	MOVQ(U32(0), blocks)
 	l, buffers := v.scatterLoop(), base("buffers")
@@ -257,27 +252,26 @@ func (v variant) scatterBlocks(symbol string) {
 	MOVL(cursor, start.As32())
 	buffer := address(v.at(buffers, start))
 	Label("copy")
-	for i := 0; i < groupBytes; i += v.vectorBytes {
+	for i := 0; i < contract.GroupBytes; i += v.vectorBytes {
 		v.move(v.load(Mem{Base: buffer, Disp: i}), Mem{Base: dst, Disp: i})
 	}
-	ADDQ(U32(groupBytes), buffer)
-	ADDQ(U32(groupBytes), dst)
-	SUBQ(U8(groupBytes/v.wordBytes), block)
+	ADDQ(U32(contract.GroupBytes), buffer)
+	ADDQ(U32(contract.GroupBytes), dst)
+	SUBQ(U8(contract.GroupBytes/v.wordBytes), block)
 	JNZ(LabelRef("copy"))
 	JMP(LabelRef("next"))
 }
 
-func (v variant) copyBlock(symbol string) {
-	v.begin(symbol, "func(dst, src, next []W)")
+func (v variant) copyBlock() {
 	dst, src, next, n, i := base("dst"), base("src"), base("next"), length("src"), zero()
 	Label("group")
-	for offset := 0; offset < groupBytes; offset += v.vectorBytes {
+	for offset := 0; offset < contract.GroupBytes; offset += v.vectorBytes {
 		if offset%cacheLine == 0 {
 			PREFETCHT0(v.at(next, i).Offset(offset))
 		}
 		v.move(v.load(v.at(src, i).Offset(offset)), v.at(dst, i).Offset(offset))
 	}
-	ADDQ(U8(groupBytes/v.wordBytes), i)
+	ADDQ(U8(contract.GroupBytes/v.wordBytes), i)
 	CMPQ(i, n)
 	JLT(LabelRef("group"))
 	end()
