@@ -46,7 +46,7 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 		"Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
 		"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
 		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks,
-		"WholeVectors": (*bench[W]).wholeVectors, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather, "Widen": (*bench[W]).widen,
+		"WholeSteps": (*bench[W]).wholeSteps, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather, "Widen": (*bench[W]).widen,
 	}
 	for _, i := range list {
 		t.Run(i.Target.Name+"/"+cmp.Or(i.Name, "base"), func(t *testing.T) {
@@ -167,7 +167,7 @@ func (b *bench[W]) partition(n int) {
 
 // partitionInto compares the sides as sets, since their arrangement is free.
 func (b *bench[W]) partitionInto(n int) {
-	if n < 2*b.got.Lanes {
+	if n < 2*b.got.Step() {
 		return
 	}
 	words := b.words(n)
@@ -235,7 +235,7 @@ func (b *bench[W]) sweeps(n int) {
 	}
 	b.both("fill", words, func(r *stage.Routines[W], w []W) string { r.Fill(w, hi); return "" })
 	b.both("mask", words, func(r *stage.Routines[W], w []W) string { r.Mask(w, hi); return "" })
-	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[2]); return "" })
+	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[n/2]); return "" })
 }
 
 func (b *bench[W]) widen(n int) {
@@ -274,8 +274,8 @@ func (b *bench[W]) finds(n int) {
 	}
 }
 
-func (b *bench[W]) wholeVectors(n int) {
-	if n == 0 || n%b.got.Lanes != 0 {
+func (b *bench[W]) wholeSteps(n int) {
+	if n == 0 || n%b.got.Step() != 0 {
 		return
 	}
 	words, other := b.words(n), b.words(n)

@@ -38,6 +38,9 @@ func TestCatalogHasWhatRecipesOffer(t *testing.T) {
 func checkNames[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 	class := recipe.Class{KeyBits: 8 * raw.Size[W]()}
 	for _, isa := range target.All {
+		if !isa.IsNative() {
+			continue
+		}
 		var have, want []string
 		for _, i := range list {
 			if i.Target == isa && i.Name != "" {

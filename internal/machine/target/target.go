@@ -4,6 +4,7 @@ package target
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -11,6 +12,7 @@ import (
 // A Target is an instruction set.
 type Target struct {
 	Name        string
+	Arch        string  // as in GOARCH; empty for Scalar
 	VectorBytes int     // 0 if it has no vectors
 	Fallback    *Target // what every processor with this target also runs; nil for Scalar
 	Prefers     []Preference
@@ -37,7 +39,7 @@ var Scalar = &Target{
 }
 
 // All lists the targets, each after the one that it falls back on.
-var All = []*Target{Scalar, AVX2, AVX512}
+var All = []*Target{Scalar, AVX2, AVX512, NEON}
 
 func (t *Target) String() string { return t.Name }
 
@@ -52,6 +54,9 @@ func Named(name string) (*Target, error) {
 	}
 	return nil, fmt.Errorf("unknown instruction set %q: want %s", name, strings.Join(names, ", "))
 }
+
+// IsNative reports whether t belongs to the architecture that this program is built for.
+func (t *Target) IsNative() bool { return t.Arch == "" || t.Arch == runtime.GOARCH }
 
 // Lanes returns how many words of the given size one instruction works on.
 func (t *Target) Lanes(wordBytes int) int { return max(t.VectorBytes/wordBytes, 1) }
@@ -79,7 +84,7 @@ func (t *Target) Within(limit *Target) *Target {
 func Best() *Target {
 	best := Scalar
 	for _, t := range All {
-		if t.Fallback == best && t.available() {
+		if t.Fallback == best && t.IsNative() && t.available() {
 			best = t
 		}
 	}

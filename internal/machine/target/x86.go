@@ -1,8 +1,6 @@
 package target
 
 import (
-	"runtime"
-
 	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/sys/cpu"
 )
@@ -11,19 +9,18 @@ import (
 // corrupt the AVX-512 mask registers, and because it obeys GODEBUG=cpu.avx2=off.
 var (
 	AVX2 = &Target{
-		Name: "avx2", VectorBytes: 32, Fallback: Scalar,
+		Name: "avx2", Arch: "amd64", VectorBytes: 32, Fallback: Scalar,
 		Prefers: []Preference{
 			{Implementation: "float"},
 			{KeysAlone: true, Implementation: "linear"}, // a register holds too few quantiles
 			{Vendor: "Intel", Implementation: "prefetching"},
 		},
 		available: func() bool {
-			return runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 &&
-				cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)
+			return cpu.X86.HasAVX2 && cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT)
 		},
 	}
 	AVX512 = &Target{
-		Name: "avx512", VectorBytes: 64, Fallback: AVX2,
+		Name: "avx512", Arch: "amd64", VectorBytes: 64, Fallback: AVX2,
 		Prefers: []Preference{
 			{Vendor: "Intel", Implementation: "ternlog"},
 			{WordBytes: 8, Implementation: "ternlog"},     // on Zen 4 too, 64-bit minima have half the ports

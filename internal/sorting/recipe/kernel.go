@@ -23,6 +23,8 @@ var Kernels = []Kernel{
 	{"hybrid-avx2", target.AVX2, true},
 	{"quick-avx512", target.AVX512, false},
 	{"hybrid-avx512", target.AVX512, true},
+	{"quick-neon", target.NEON, false},
+	{"hybrid-neon", target.NEON, true},
 }
 
 // KernelNamed returns the kernel with the given name, if the target allows it.

@@ -10,8 +10,8 @@ import (
 // An Implementation is some routines for one target.
 type Implementation[W order.Word] struct {
 	Target *target.Target
-	// Name is that in package recipe. The implementation with none has a routine for
-	// every stage, and comes before the target's others, which replace a few.
+	// Name is that in package recipe. The implementation with none comes before the
+	// target's others, which replace or add a few routines. The twins do the rest.
 	Name    string
 	Install func(*Routines[W])
 }
@@ -46,14 +46,14 @@ func BestTarget(c Catalog) *target.Target {
 // Assemble returns a target's routines, with the chosen implementations where it
 // has them. It returns nil if the list has none for the target.
 func Assemble[W order.Word](list []Implementation[W], t *target.Target, chosen []string) *Routines[W] {
-	var r Routines[W]
+	var r *Routines[W]
 	for _, i := range list {
 		if i.Target == t && (i.Name == "" || slices.Contains(chosen, i.Name)) {
-			i.Install(&r)
+			if r == nil {
+				r = Twins[W]()
+			}
+			i.Install(r)
 		}
 	}
-	if r.Lanes == 0 {
-		return nil
-	}
-	return &r
+	return r
 }

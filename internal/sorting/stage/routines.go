@@ -57,7 +57,7 @@ type Routines[W order.Word] struct {
 	Partition func(keys []W, pivot W, state *PartitionState) int
 	// PartitionCoded compares each key's encoding with pivot instead.
 	PartitionCoded func(keys []W, pivot, negative, flip, offset W, state *PartitionState) int
-	// PartitionInto is a faster Partition from src, of at least two vectors, to dst. Each
+	// PartitionInto is a faster Partition from src, of at least two steps, to dst. Each
 	// implementation leaves the sides in an arrangement of its own.
 	PartitionInto func(dst, src []W, pivot W) int
 
@@ -122,7 +122,7 @@ type Routines[W order.Word] struct {
 	// start after it.
 	Sift func(marked, others, src []W, marks []uint64)
 
-	// These take a whole number of vectors, and at least one.
+	// These take a whole number of steps, and at least one.
 
 	// Remove copies the words other than value to dst, and may write to all of
 	// dst[:len(src)]. Dst may overlap src if it does not start after it.
@@ -148,6 +148,10 @@ type Routines[W order.Word] struct {
 	// Pack32 is the same into shorter words.
 	Pack32 func(dst []uint32, src []W, lo W, drop, positionBits, first uint64)
 }
+
+// Step returns how many words the routines that shuffle them take at a time: a vector, but
+// at least the four that NEON arranges by one lookup.
+func (r *Routines[W]) Step() int { return max(r.Lanes, 4) }
 
 const (
 	gatherWords   = 4  // hide the cost of a loop

@@ -47,8 +47,8 @@ func (t *Table[W]) fit(n int) *Routines[W] {
 	return t.wide
 }
 
-// whole rounds n down to whole vectors.
-func (t *Table[W]) whole(n int) int { return n &^ (t.wide.Lanes - 1) }
+// whole rounds n down to whole steps.
+func (t *Table[W]) whole(n int) int { return n &^ (t.wide.Step() - 1) }
 
 // MaxSmall returns the most words that SortSmall takes.
 func (t *Table[W]) MaxSmall() int { return t.maxSmall }
@@ -96,7 +96,7 @@ func (t *Table[W]) Partition(keys []W, pivot W, code order.Code[W], state *Parti
 
 // PartitionInto is Routines.PartitionInto, for no more words than fit in cache.
 func (t *Table[W]) PartitionInto(dst, src []W, pivot W) int {
-	if len(src) < 2*t.wide.Lanes {
+	if len(src) < 2*t.wide.Step() {
 		return t.twin.PartitionInto(dst, src, pivot)
 	}
 	return t.wide.PartitionInto(dst[:len(src)], src, pivot)

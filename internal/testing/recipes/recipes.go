@@ -78,7 +78,7 @@ func Profile(kernel string, stages map[string]string, params map[string]int) []b
 
 // ProfileOf returns a profile of the given rules.
 func ProfileOf(cpu profiles.CPU, rules ...profiles.Rule) []byte {
-	data, err := json.Marshal(profiles.Profile{Version: profiles.Version, CPU: cpu, ISA: target.AVX512.Name, Rules: rules})
+	data, err := json.Marshal(profiles.Profile{Version: profiles.Version, CPU: cpu, ISA: target.Best().Name, Rules: rules})
 	if err != nil {
 		panic(err)
 	}

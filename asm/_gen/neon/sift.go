@@ -1,0 +1,51 @@
+package main
+
+// The routines here keep the order of the words that they pick.
+
+// markWords is how many words one mark stands for.
+const markWords = 64
+
+func (e emitter) remove() {
+	value, a, dst, src := e.splatParam("value"), e.arranger(), e.base("dst"), e.stream("src")
+	copies := e.chooser(func(x vector) vector { return e.op(equal, x, value) })
+	e.eachQuadBatch(e.length("src"), func(vectors int) {
+		xs := src.read(vectors)
+		others := e.compute("MVN", copies(xs))
+		for i, quad := range e.quads(xs) {
+			a.keep(dst, quad, e.choice(others, i))
+		}
+	})
+	e.finish(e.indexIn("dst", dst))
+}
+
+func (e emitter) mark() {
+	const batchWords = batchQuads * quadWords
+	lo, span, marks, src := e.splatParam("lo"), e.splatParam("span"), e.streamOf("marks", 8), e.stream("src")
+	inside := e.chooser(func(x vector) vector { return e.op(notBelow, span, e.op(subtract, x, lo)) })
+	e.repeat(e.length("marks"), 1, func() {
+		batch := func(first int) scalar { return inside(src.peek(first, batchWords/e.lanes())) }
+		mark := batch(0)
+		for first := batchWords; first < markWords; first += batchWords {
+			e.emit("ORR", batch(first).times(1<<first), mark)
+		}
+		e.emit("MOVD", mark, at(marks.at, 0))
+		marks.skip(1)
+		src.skip(markWords)
+	})
+	e.finish()
+}
+
+func (e emitter) sift() {
+	a, marked, others, marks, src := e.arranger(), e.base("marked"), e.base("others"), e.streamOf("marks", 8), e.stream("src")
+	e.repeat(e.length("marks"), 1, func() {
+		mark := e.compute("MOVD", at(marks.at, 0))
+		for i := range markWords / quadWords {
+			quad, choice := src.peek(i*quadWords, e.quadVectors()), e.choice(mark, i)
+			a.keep(marked, quad, choice)
+			a.keep(others, quad, e.compute("EOR", imm(allChosen), choice))
+		}
+		marks.skip(1)
+		src.skip(markWords)
+	})
+	e.finish()
+}

@@ -1,0 +1,7 @@
+//go:build !purego
+
+package asm
+
+import "github.com/lanesort/lanesort/internal/sorting/stage"
+
+var catalog = stage.NewCatalog(neonWords32, neonWords64)
