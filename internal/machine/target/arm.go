@@ -6,7 +6,7 @@ var NEON = &Target{
 	Name: "neon", Arch: "arm64", VectorBytes: 16, Fallback: Scalar,
 	Prefers: []Preference{
 		{Implementation: "float"},
-		{KeysAlone: true, Implementation: "linear"}, // a search among quantiles costs more than a partition
+		{KeysAlone: true, Implementation: "linear"}, // two registers hold too few quantiles
 	},
 	available: func() bool { return true },
 }

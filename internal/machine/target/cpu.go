@@ -7,7 +7,8 @@ import (
 	"github.com/klauspost/cpuid/v2"
 )
 
-// A CPU describes a processor. A cache size of zero is unknown.
+// A CPU describes a processor. A cache size of zero is unknown. On arm64 the family is the
+// design of the core, and the model is zero.
 type CPU struct {
 	Arch     string   `json:"arch"`
 	Vendor   string   `json:"vendor"`
@@ -18,6 +19,14 @@ type CPU struct {
 	L1DBytes int      `json:"l1d_bytes"`
 	L2Bytes  int      `json:"l2_bytes"`
 	L3Bytes  int      `json:"l3_bytes"`
+}
+
+// SameModel reports whether a profile that was tuned on c is for host.
+func (c CPU) SameModel(host CPU) bool {
+	if c.Arch == NEON.Arch {
+		c = c.renumbered(host)
+	}
+	return c.Arch == host.Arch && c.Vendor == host.Vendor && c.Family == host.Family && c.Model == host.Model
 }
 
 // sortingFeatures are the features that bear on the speed of a sort.
@@ -38,6 +47,9 @@ func Host() CPU {
 		if c.Supports(feature) {
 			id.Features = append(id.Features, strings.ToLower(feature.String()))
 		}
+	}
+	if id.Arch == NEON.Arch {
+		id.identifyArm()
 	}
 	return id
 }
