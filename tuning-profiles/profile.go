@@ -24,7 +24,7 @@ const Version = 1
 type Profile struct {
 	Version int    `json:"version"`
 	CPU     CPU    `json:"cpu"`
-	ISA     string `json:"isa"` // scalar, avx2 or avx512: the widest that its kernels may need
+	ISA     string `json:"isa"` // scalar, avx2, avx512 or neon: the widest that its kernels may need
 	Rules   []Rule `json:"rules"`
 }
 
@@ -49,9 +49,7 @@ func (c CPU) String() string {
 	return fmt.Sprintf("%q family %d model %d", c.Arch+" "+c.Vendor, c.Family, c.Model)
 }
 
-func (c CPU) sameModel(other CPU) bool {
-	return c.Arch == other.Arch && c.Vendor == other.Vendor && c.Family == other.Family && c.Model == other.Model
-}
+func (c CPU) sameModel(host CPU) bool { return target.CPU(c).SameModel(target.CPU(host)) }
 
 // A Rule serves one class of sorts from MinKeys keys up to the next rule's. A
 // class's rules start at 0 and ascend. A class without any keeps its defaults.
