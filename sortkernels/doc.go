@@ -38,7 +38,7 @@
 //
 // The environment is read once, on first use:
 //
-//	LANESORT_ISA      scalar, avx2 or avx512: the widest instruction set to use
+//	LANESORT_ISA      scalar, avx2, avx512 or neon: the widest instruction set to use
 //	LANESORT_KERNEL   one of [Kernels]: use it for every sort
 //	LANESORT_PROFILE  the path of a profile, or of a folder of them
 //

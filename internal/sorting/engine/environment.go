@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
 
 	"github.com/lanesort/lanesort/asm"
@@ -30,7 +31,7 @@ var Here = sync.OnceValue(func() *Environment { return ReadEnvironment(os.Getenv
 func ReadEnvironment(getenv func(string) string) *Environment {
 	e := &Environment{host: target.Host(), Target: stage.BestTarget(asm.Stages())}
 	if name := getenv("LANESORT_ISA"); name != "" {
-		if limit, err := target.Named(name); err != nil {
+		if limit, err := nativeTarget(name); err != nil {
 			e.problems = append(e.problems, fmt.Errorf("LANESORT_ISA: %w", err))
 		} else {
 			e.Target = e.Target.Within(limit)
@@ -45,6 +46,16 @@ func ReadEnvironment(getenv func(string) string) *Environment {
 	}
 	e.lookUp = sync.OnceValue(func() profiles.Lookup { return profiles.Find(profiles.CPU(e.host), e.Target.Name) })
 	return e
+}
+
+// nativeTarget refuses another architecture's. As a cap, that would leave only plain Go on
+// the other nodes of a job that shares its environment.
+func nativeTarget(name string) (*target.Target, error) {
+	t, err := target.Named(name)
+	if err == nil && !t.IsNative() {
+		return nil, fmt.Errorf("%s is an instruction set of %s, and this is %s", t, t.Arch, runtime.GOARCH)
+	}
+	return t, err
 }
 
 // ParseProfile reads a profile that is given in code, and checks that it suits e.

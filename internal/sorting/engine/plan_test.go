@@ -25,11 +25,29 @@ func planIn(t testing.TB, env map[string]string, o Options) *Plan {
 func TestChoiceFollowsTargetAndSize(t *testing.T) {
 	class := recipe.Class{KeyBits: 64}
 	for _, limit := range target.All {
+		if !limit.IsNative() {
+			continue
+		}
 		p := planIn(t, map[string]string{"LANESORT_ISA": limit.Name}, Options{})
 		want := stage.BestTarget(asm.Stages()).Within(limit)
 		short, long := p.Rule(class, 50).Kernel, p.Rule(class, 1e6).Kernel
 		if len(p.Problems) > 0 || short.Target != want || long.Target != want || !long.Radix {
 			t.Errorf("capped at %s: %+v and %+v, problems %v", limit, short, long, p.Problems)
+		}
+	}
+}
+
+func TestCapOfAnotherArchitectureIsPassedOver(t *testing.T) {
+	for _, limit := range target.All {
+		if limit.IsNative() {
+			continue
+		}
+		p := planIn(t, map[string]string{"LANESORT_ISA": limit.Name}, Options{})
+		if got := p.Rule(recipe.Class{KeyBits: 64}, 1e6).Kernel; got.Target != stage.BestTarget(asm.Stages()) {
+			t.Errorf("capped at %s: %+v", limit, got)
+		}
+		if len(p.Problems) != 1 || !strings.Contains(p.Problems[0].Error(), limit.Name+" is an instruction set of "+limit.Arch) {
+			t.Errorf("capped at %s: problems %v", limit, p.Problems)
 		}
 	}
 }
