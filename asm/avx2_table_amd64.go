@@ -44,13 +44,11 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		r.Unzip = unzipAVX2U32
 		r.Pack64 = pack64AVX2U32
 		r.Pack32 = pack32AVX2U32
-		r.Networks = []func(dst, src []uint32, flip uint32){
-			sort16AVX2U32,
-			sort32AVX2U32,
-			sort64AVX2U32,
-			sort128AVX2U32,
-			sort256AVX2U32,
-		}
+		r.Networks[0] = sort16AVX2U32
+		r.Networks[1] = sort32AVX2U32
+		r.Networks[2] = sort64AVX2U32
+		r.Networks[3] = sort128AVX2U32
+		r.Networks[4] = sort256AVX2U32
 		r.Columns = columnsAVX2U32
 		r.Merge = mergeAVX2U32
 		r.Widen = widenAVX2U32
@@ -96,13 +94,11 @@ var avx2Words64 = []stage.Implementation[uint64]{
 		r.Unzip = unzipAVX2U64
 		r.Pack64 = pack64AVX2U64
 		r.Pack32 = pack32AVX2U64
-		r.Networks = []func(dst, src []uint64, flip uint64){
-			sort8AVX2U64,
-			sort16AVX2U64,
-			sort32AVX2U64,
-			sort64AVX2U64,
-			sort128AVX2U64,
-		}
+		r.Networks[0] = sort8AVX2U64
+		r.Networks[1] = sort16AVX2U64
+		r.Networks[2] = sort32AVX2U64
+		r.Networks[3] = sort64AVX2U64
+		r.Networks[4] = sort128AVX2U64
 		r.Columns = columnsAVX2U64
 		r.Merge = mergeAVX2U64
 	}},

@@ -44,26 +44,22 @@ var avx512Words32 = []stage.Implementation[uint32]{
 		r.Unzip = unzipAVX512U32
 		r.Pack64 = pack64AVX512U32
 		r.Pack32 = pack32AVX512U32
-		r.Networks = []func(dst, src []uint32, flip uint32){
-			sort32AVX512U32,
-			sort64AVX512U32,
-			sort128AVX512U32,
-			sort256AVX512U32,
-			sort512AVX512U32,
-		}
+		r.Networks[0] = sort32AVX512U32
+		r.Networks[1] = sort64AVX512U32
+		r.Networks[2] = sort128AVX512U32
+		r.Networks[3] = sort256AVX512U32
+		r.Networks[4] = sort512AVX512U32
 		r.Columns = columnsAVX512U32
 		r.Merge = mergeAVX512U32
 		r.Widen = widenAVX512U32
 		r.Narrow = narrowAVX512U32
 	}},
 	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint32]) {
-		r.Networks = []func(dst, src []uint32, flip uint32){
-			sort32AVX512U32Ternlog,
-			sort64AVX512U32Ternlog,
-			sort128AVX512U32Ternlog,
-			sort256AVX512U32Ternlog,
-			sort512AVX512U32Ternlog,
-		}
+		r.Networks[0] = sort32AVX512U32Ternlog
+		r.Networks[1] = sort64AVX512U32Ternlog
+		r.Networks[2] = sort128AVX512U32Ternlog
+		r.Networks[3] = sort256AVX512U32Ternlog
+		r.Networks[4] = sort512AVX512U32Ternlog
 		r.Columns = columnsAVX512U32Ternlog
 		r.Merge = mergeAVX512U32Ternlog
 	}},
@@ -110,24 +106,20 @@ var avx512Words64 = []stage.Implementation[uint64]{
 		r.Unzip = unzipAVX512U64
 		r.Pack64 = pack64AVX512U64
 		r.Pack32 = pack32AVX512U64
-		r.Networks = []func(dst, src []uint64, flip uint64){
-			sort16AVX512U64,
-			sort32AVX512U64,
-			sort64AVX512U64,
-			sort128AVX512U64,
-			sort256AVX512U64,
-		}
+		r.Networks[0] = sort16AVX512U64
+		r.Networks[1] = sort32AVX512U64
+		r.Networks[2] = sort64AVX512U64
+		r.Networks[3] = sort128AVX512U64
+		r.Networks[4] = sort256AVX512U64
 		r.Columns = columnsAVX512U64
 		r.Merge = mergeAVX512U64
 	}},
 	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint64]) {
-		r.Networks = []func(dst, src []uint64, flip uint64){
-			sort16AVX512U64Ternlog,
-			sort32AVX512U64Ternlog,
-			sort64AVX512U64Ternlog,
-			sort128AVX512U64Ternlog,
-			sort256AVX512U64Ternlog,
-		}
+		r.Networks[0] = sort16AVX512U64Ternlog
+		r.Networks[1] = sort32AVX512U64Ternlog
+		r.Networks[2] = sort64AVX512U64Ternlog
+		r.Networks[3] = sort128AVX512U64Ternlog
+		r.Networks[4] = sort256AVX512U64Ternlog
 		r.Columns = columnsAVX512U64Ternlog
 		r.Merge = mergeAVX512U64Ternlog
 	}},

@@ -48,7 +48,8 @@ func checkNames[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 			}
 		}
 		for _, s := range recipe.Stages {
-			for _, name := range s.Offered(isa, class) {
+			// A target's first is in its plainest implementation, which has no name.
+			for _, name := range s.Offered(isa, class)[1:] {
 				if isInGo := s.Offers(name, target.Scalar, class); !isInGo {
 					want = append(want, name)
 				}

@@ -5,9 +5,6 @@
 package asm
 
 //go:noescape
-func sort8NEONU32(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
 func sort16NEONU32(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
@@ -74,9 +71,6 @@ func gatherPairs64NEONU32(keys []uint32, payload []uint32, src [][2]uint32, word
 func countNEONU32(words []uint32, value uint32) (copies int)
 
 //go:noescape
-func copyBlockNEONU32(dst []uint32, src []uint32, next []uint32)
-
-//go:noescape
 func boundsNEONU32(words []uint32) (lo uint32, hi uint32)
 
 //go:noescape
@@ -128,10 +122,10 @@ func widenNEONU32(dst []uint32, src []uint16, flip uint32)
 func narrowNEONU32(dst []uint16, src []uint32, flip uint32)
 
 //go:noescape
-func sort4NEONU64(dst []uint64, src []uint64, flip uint64)
+func sort8NEONU32Vectors(dst []uint32, src []uint32, flip uint32)
 
 //go:noescape
-func sort8NEONU64(dst []uint64, src []uint64, flip uint64)
+func copyBlockNEONU32Lookahead(dst []uint32, src []uint32, next []uint32)
 
 //go:noescape
 func sort16NEONU64(dst []uint64, src []uint64, flip uint64)
@@ -197,9 +191,6 @@ func gatherPairs64NEONU64(keys []uint64, payload []uint64, src [][2]uint64, word
 func countNEONU64(words []uint64, value uint64) (copies int)
 
 //go:noescape
-func copyBlockNEONU64(dst []uint64, src []uint64, next []uint64)
-
-//go:noescape
 func boundsNEONU64(words []uint64) (lo uint64, hi uint64)
 
 //go:noescape
@@ -243,6 +234,15 @@ func pack64NEONU64(dst []uint64, src []uint64, lo uint64, drop uint64, positionB
 
 //go:noescape
 func pack32NEONU64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func sort4NEONU64Vectors(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func sort8NEONU64Vectors(dst []uint64, src []uint64, flip uint64)
+
+//go:noescape
+func copyBlockNEONU64Lookahead(dst []uint64, src []uint64, next []uint64)
 
 //go:noescape
 func floatColumnsNEONU64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)

@@ -12,13 +12,10 @@ import (
 var neonWords32 = []stage.Implementation[uint32]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint32]) {
 		r.Lanes, r.MaxSegments = 4, 8
-		r.Networks = []func(dst, src []uint32, flip uint32){
-			sort8NEONU32,
-			sort16NEONU32,
-			sort32NEONU32,
-			sort64NEONU32,
-			sort128NEONU32,
-		}
+		r.Networks[1] = sort16NEONU32
+		r.Networks[2] = sort32NEONU32
+		r.Networks[3] = sort64NEONU32
+		r.Networks[4] = sort128NEONU32
 		r.Columns = columnsNEONU32
 		r.Merge = mergeNEONU32
 		r.Partition = partitionNEONU32
@@ -37,7 +34,6 @@ var neonWords32 = []stage.Implementation[uint32]{
 		r.GatherPairs32 = gatherPairs32NEONU32
 		r.GatherPairs64 = gatherPairs64NEONU32
 		r.Count = countNEONU32
-		r.CopyBlock = copyBlockNEONU32
 		r.Bounds = boundsNEONU32
 		r.Encode = encodeNEONU32
 		r.Decode = decodeNEONU32
@@ -56,18 +52,20 @@ var neonWords32 = []stage.Implementation[uint32]{
 		r.Widen = widenNEONU32
 		r.Narrow = narrowNEONU32
 	}},
+	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint32]) {
+		r.Networks[0] = sort8NEONU32Vectors
+	}},
+	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint32]) {
+		r.CopyBlock = copyBlockNEONU32Lookahead
+	}},
 }
 
 var neonWords64 = []stage.Implementation[uint64]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint64]) {
 		r.Lanes, r.MaxSegments = 2, 8
-		r.Networks = []func(dst, src []uint64, flip uint64){
-			sort4NEONU64,
-			sort8NEONU64,
-			sort16NEONU64,
-			sort32NEONU64,
-			sort64NEONU64,
-		}
+		r.Networks[2] = sort16NEONU64
+		r.Networks[3] = sort32NEONU64
+		r.Networks[4] = sort64NEONU64
 		r.Columns = columnsNEONU64
 		r.Merge = mergeNEONU64
 		r.Partition = partitionNEONU64
@@ -86,7 +84,6 @@ var neonWords64 = []stage.Implementation[uint64]{
 		r.GatherPairs32 = gatherPairs32NEONU64
 		r.GatherPairs64 = gatherPairs64NEONU64
 		r.Count = countNEONU64
-		r.CopyBlock = copyBlockNEONU64
 		r.Bounds = boundsNEONU64
 		r.Encode = encodeNEONU64
 		r.Decode = decodeNEONU64
@@ -102,6 +99,13 @@ var neonWords64 = []stage.Implementation[uint64]{
 		r.Unzip = unzipNEONU64
 		r.Pack64 = pack64NEONU64
 		r.Pack32 = pack32NEONU64
+	}},
+	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint64]) {
+		r.Networks[0] = sort4NEONU64Vectors
+		r.Networks[1] = sort8NEONU64Vectors
+	}},
+	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint64]) {
+		r.CopyBlock = copyBlockNEONU64Lookahead
 	}},
 	{Target: target.NEON, Name: "float", Install: func(r *stage.Routines[uint64]) {
 		r.FloatColumns = floatColumnsNEONU64Float

@@ -18,7 +18,9 @@ const constraint = "arm64 && !purego"
 
 // The implementations, named as in package recipe.
 const (
-	float = "float"
+	float       = "float"
+	tinyVectors = "vectors"
+	lookahead   = "lookahead"
 )
 
 type routine = contract.Routine[emitter]
@@ -30,15 +32,22 @@ var variants = []struct {
 	implementation string
 	routines       []routine
 }{
-	{4, "", slices.Concat(allRoutines, wideningRoutines)},
-	{8, "", allRoutines},
+	{4, "", slices.Concat(networks(4, 8, 16, 32), commonRoutines, wideningRoutines)},
+	{4, tinyVectors, networks(2)},
+	{4, lookahead, copyingRoutines},
+	{8, "", slices.Concat(networks(8, 16, 32), commonRoutines)},
+	{8, tinyVectors, networks(2, 4)},
+	{8, lookahead, copyingRoutines},
 	{8, float, []routine{{Field: "FloatColumns", Emit: emitter.columns}}},
 }
 
+func networks(rows ...int) []routine { return []routine{{Field: "Networks", Rows: rows}} }
+
+var copyingRoutines = []routine{{Field: "CopyBlock", Emit: emitter.copyBlock}}
+
 var wideningRoutines = []routine{{Field: "Widen", Emit: emitter.widen}, {Field: "Narrow", Emit: emitter.narrow}}
 
-var allRoutines = []routine{
-	{Field: "Networks"},
+var commonRoutines = []routine{
 	{Field: "Columns", Emit: emitter.columns},
 	{Field: "Merge", Emit: coded(emitter.merge)},
 	{Field: "Partition", Emit: emitter.partition},
@@ -57,7 +66,6 @@ var allRoutines = []routine{
 	{Field: "GatherPairs32", Emit: gatherPairs(4)},
 	{Field: "GatherPairs64", Emit: gatherPairs(8)},
 	{Field: "Count", Emit: emitter.count},
-	{Field: "CopyBlock", Emit: emitter.copyBlock},
 	{Field: "Bounds", Emit: emitter.bounds},
 	{Field: "Encode", Emit: coded(emitter.encode)},
 	{Field: "Decode", Emit: coded(emitter.decode)},

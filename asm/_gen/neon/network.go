@@ -67,28 +67,27 @@ func (e emitter) laneSwapper() func(x vector, mask int) vector {
 // moved back to end with the input. The rows before it then overwrite its other lanes.
 func (e emitter) Network(rows int) {
 	halfBytes, longestHalf := rows/2*vectorBytes, slices.Max(network.Rows)/2*vectorBytes
-	flip, src, size := e.splatParam("flip"), e.base("src"), e.compute("LSL", imm(log2(e.wordBytes)), e.length("src"))
-	beyondHalf := e.compute("SUB", imm(halfBytes), size)
-	secondHalf := e.compute("ADD", beyondHalf, src)
+	flip, src, size := e.splatParam("flip"), e.base("src"), e.length("src").times(e.wordBytes)
+	end := e.compute("ADD", size, src)
 	padding := e.table("padding", 2*longestHalf, func(i int) byte {
 		if i < longestHalf {
 			return 0xff
 		}
 		return 0
 	})
-	e.emit("ADD", beyondHalf, padding)
+	e.emit("ADD", size, padding)
 
 	sorted := e.machine(e.laneSwapper()).Sort(rows, func(i int) vector {
 		offset := i * vectorBytes
 		if offset < halfBytes {
 			return e.op(xor, e.load(src, offset), flip)
 		}
-		offset -= halfBytes
-		return e.op(or, e.op(xor, e.load(secondHalf, offset), flip), e.load(padding, longestHalf-halfBytes+offset))
+		offset -= rows * vectorBytes // from the end
+		return e.op(or, e.op(xor, e.load(end, offset), flip), e.load(padding, longestHalf-halfBytes+offset))
 	})
 	keys := func(i int) vector { return e.op(xor, sorted(i), flip) }
 
-	dst, last := e.base("dst"), e.compute("SUB", imm(vectorBytes), size)
+	dst, last := e.base("dst"), e.compute("ADD", size, e.number(-vectorBytes))
 	rotations := e.table("rotations", 2*longestHalf, func(i int) byte { return byte(i % vectorBytes) })
 	for i := rows - 1; i >= rows/2; i-- {
 		x, offset := keys(i), last // where the last row always goes

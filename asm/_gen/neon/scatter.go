@@ -14,10 +14,10 @@ var (
 	pairStores = map[int]string{4: "STPW", 8: "STP"}
 )
 
-// readWords reads elements into general registers: one, or an even number.
-func (s stream) readWords(n int) (words []scalar) {
+// peekWords loads elements into general registers: one, or an even number.
+func (s stream) peekWords(from, n int) (words []scalar) {
 	for len(words) < n {
-		place := at(s.at, len(words)*s.elementBytes)
+		place := at(s.at, (from+len(words))*s.elementBytes)
 		if load, ok := pairLoads[s.elementBytes]; ok && n > 1 {
 			a, b := newScalar(), newScalar()
 			s.e.emit(load, place, pair(a, b))
@@ -26,6 +26,11 @@ func (s stream) readWords(n int) (words []scalar) {
 			words = append(words, s.e.compute(loads[s.elementBytes], place))
 		}
 	}
+	return words
+}
+
+func (s stream) readWords(n int) []scalar {
+	words := s.peekWords(0, n)
 	s.skip(n)
 	return words
 }
@@ -68,14 +73,18 @@ func (e emitter) scatter() {
 }
 
 func (e emitter) scatterPairs() {
-	const batch = scatterWords / 2 // a pair takes more registers
 	dst, src, payload, cursors := e.base("dst"), e.stream("src"), e.stream("payload"), e.base("cursors")
-	e.eachDigitBatch(batch, func(digits []scalar) {
+	e.eachDigitBatch(scatterWords, func(digits []scalar) {
 		places := e.advance(cursors, digits)
-		keys, values := src.readWords(len(digits)), payload.readWords(len(digits))
-		for i, place := range places {
-			e.emit(pairStores[e.wordBytes], pair(keys[i], values[i]), at(e.compute("ADD", place.times(2*e.wordBytes), dst), 0))
+		for first := 0; first < len(places); first += 2 {
+			n := min(len(places), 2) // there are too few registers for a whole batch
+			keys, values := src.peekWords(first, n), payload.peekWords(first, n)
+			for i, place := range places[first:][:n] {
+				e.emit(pairStores[e.wordBytes], pair(keys[i], values[i]), at(e.compute("ADD", place.times(2*e.wordBytes), dst), 0))
+			}
 		}
+		src.skip(len(places))
+		payload.skip(len(places))
 	})
 	e.finish()
 }

@@ -11,6 +11,7 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 
 	"github.com/lanesort/lanesort/asm/_gen/contract"
+	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
 const constraint = "amd64 && !purego"
@@ -39,7 +40,7 @@ type routine = contract.Routine[variant]
 
 // exchangingRoutines are those made of compare-exchanges.
 var exchangingRoutines = []routine{
-	{Field: "Networks"},
+	{Field: "Networks", Rows: network.Rows},
 	{Field: "Columns", Emit: variant.columns},
 	{Field: "Merge", Emit: variant.merge},
 }

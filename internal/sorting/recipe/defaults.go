@@ -17,20 +17,6 @@ func byLanes(scalar int, vector func(lanes int) int) func(Setting) int {
 	}
 }
 
-// byWord is a default for scalar code, and one for vectors of each word size.
-func byWord(scalar, for32, for64 int) func(Setting) int {
-	return func(s Setting) int {
-		switch {
-		case s.Lanes() == 1:
-			return scalar
-		case s.Class.WordBytes() == 4:
-			return for32
-		default:
-			return for64
-		}
-	}
-}
-
 // byVendor is one default for AMD's processors, and another for the rest.
 func byVendor(amd, others int) func(Setting) int {
 	return func(s Setting) int {
@@ -60,10 +46,29 @@ var columnMinKeys = onWideAMD(
 // distributeMinKeys is where a distribution was measured to overtake the partitions
 // that it replaces.
 func distributeMinKeys(s Setting) int {
-	if s.Lanes() == 16 {
+	switch {
+	case s.Lanes() == 16:
 		return byVendor(2<<20, 4<<20)(s) // Intel's partitions compress straight to memory
+	case s.Lanes() == 8 && s.Class.WordBytes() == 4:
+		return 512 << 10
+	default:
+		return onWideAMD(always(384<<10), byLanes(16<<10, func(lanes int) int { return lanes * 24 << 10 }))(s)
 	}
-	return onWideAMD(always(384<<10), byWord(16<<10, 512<<10, s.Lanes()*24<<10))(s)
+}
+
+// radixMinBits grows with the speed of a partition. NEON's follow from the model, in which a
+// distribution costs about three partitions of 32-bit words, and a little over two of 64.
+func radixMinBits(s Setting) int {
+	switch wide := s.Class.WordBytes() == 8; {
+	case s.Lanes() == 1:
+		return 2
+	case s.Target == target.NEON && wide:
+		return 3
+	case s.Target == target.NEON || wide:
+		return 4
+	default:
+		return 5
+	}
 }
 
 // shareOfL2 is a default of one key for so many bytes of the second-level cache.

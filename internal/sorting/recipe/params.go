@@ -84,7 +84,7 @@ var (
 	RadixMinBits = declareParam(Param{
 		Name: "radix_min_bits", Min: 1, Max: 6,
 		Meaning:    "The least bits of order for which a radix pass beats partitions",
-		defaultFor: byWord(2, 5, 4),
+		defaultFor: radixMinBits,
 	})
 	DistributeMinKeys = declareParam(Param{
 		Name: "distribute_min_keys", Min: 64, Max: 1 << 30,

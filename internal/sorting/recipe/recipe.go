@@ -53,7 +53,12 @@ func (s Setting) meets(p target.Preference) bool {
 
 // l2Bytes is the size of the second-level cache, within the range over which the
 // defaults have been measured. Some systems report none.
-func (s Setting) l2Bytes() int { return min(max(s.CPU.L2Bytes, 256<<10), 2<<20) }
+func (s Setting) l2Bytes() int {
+	if s.CPU.L2Bytes == 0 && s.CPU.Arch == target.NEON.Arch {
+		return 1 << 20 // those are mostly virtual machines on Neoverse cores, which tend to have this much
+	}
+	return min(max(s.CPU.L2Bytes, 256<<10), 2<<20)
+}
 
 // Default returns a kernel's recipe on a processor that has no profile.
 func Default(kernel Kernel, class Class, cpu target.CPU) Recipe {

@@ -59,12 +59,35 @@ var (
 		},
 		Trial: Trial{Sizes: []int{200_000, 1_000_000}},
 	})
+	TinySort = declareStage(Stage{
+		Name: "tiny_sort", Meaning: "Where a network holds up to eight keys",
+		Implementations: []Implementation{
+			{Name: "registers", Meaning: "in general registers", Targets: goOrNEON},
+			{Name: "vectors", Meaning: "in vectors, if they are more than fill one", Targets: vectorTargets},
+		},
+		Trial: Trial{Sizes: []int{5, 8}},
+	})
+	BlockCopy = declareStage(Stage{
+		Name: "block_copy", Meaning: "How a distribution moves its blocks",
+		Implementations: []Implementation{
+			{Name: "runtime", Meaning: "by Go's own copy", Targets: goOrNEON},
+			{Name: "lookahead", Meaning: "the next block is asked for meanwhile", Targets: vectorTargets},
+		},
+		Trial: Trial{Sorts: KeySorts, Sizes: []int{1_000_000, 4_000_000}},
+	})
+)
+
+// Where the model gives NEON's routine too little gain, the twin comes first, and the tuner
+// can try both.
+var (
+	goOrNEON      = []*target.Target{target.Scalar, target.NEON}
+	vectorTargets = []*target.Target{target.AVX2, target.AVX512, target.NEON}
 )
 
 // A Stage is a step of a sort that can be done in several ways.
 type Stage struct {
 	Name, Meaning   string
-	Implementations []Implementation // the first is the default, unless the target prefers another
+	Implementations []Implementation // a target's first is its default, unless it prefers another
 	Trial           Trial
 
 	index int
@@ -122,5 +145,5 @@ func (s *Stage) defaultFor(setting Setting) string {
 			return p.Implementation
 		}
 	}
-	return s.Implementations[0].Name
+	return s.Offered(setting.Target, setting.Class)[0]
 }

@@ -40,7 +40,8 @@ type Routines[W order.Word] struct {
 	Lanes int
 
 	// Networks[i] sorts src into dst, which may be src itself, by each word^flip.
-	// Lanes<<i <= len(src) <= 2*Lanes<<i.
+	// Lanes<<i <= len(src) <= 2*Lanes<<i. There are five. The twin in each place
+	// takes any length up to 32, so a target may keep it for its shortest.
 	Networks []Network[W]
 
 	// Columns sorts the columns of a Matrix that have the given cursors, a positive

@@ -11,6 +11,11 @@ func (t *Table[W]) Digits(digits []uint16, src []W, d *Digit[W]) {
 	if len(src) < minDigitWords {
 		r = t.twin
 	}
+	r.Digits(digits, src, d)
+}
+
+// Digits calls the one of the four that suits d.
+func (r *Routines[W]) Digits(digits []uint16, src []W, d *Digit[W]) {
 	var routine Digits[W]
 	switch linear := d.count == 1; {
 	case d.byValue && linear:
