@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := 2.12.2
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist bench bench-peers peers engines clean
+.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers peers engines clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -33,12 +33,13 @@ linter: $(LINTER)
 $(LINTER):
 	@sh scripts/linter.sh '$(dir $(@D))' $(LINTER_VERSION)
 
-# Two targets cover two other systems, another architecture and 32 bits. What
+# These cover two other systems, another architecture and 32 bits. What
 # only the command uses is built for the one that is least like Linux. Nothing
 # is run, so nothing is optimised.
 CROSS_BUILD = CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false'
 cross-build:
 	GOOS=darwin GOARCH=arm64 $(CROSS_BUILD) ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/files/atomicfile
+	GOOS=windows GOARCH=arm64 $(CROSS_BUILD) ./sortkernels
 	GOOS=windows GOARCH=386 $(CROSS_BUILD) -tags purego ./...
 
 # Make test runs only the quicker tests under the race detector.
@@ -68,6 +69,20 @@ bench: RANKS ?= 2
 bench: build
 	bin/lanesort bench $(ARGS)
 	$(if $(MPI),$(MPIRUN) -np $(RANKS) bin/lanesort bench,bin/lanesort bench --ranks $(RANKS)) $(ARGS)
+
+# Time each stage in assembly beside its Go twin, and then the kernels.
+bench-stages:
+	go run ./internal/measure/stagemodel -time
+	go run ./cmd/lanesort bench $(ARGS)
+
+# Model the NEON stages and their twins with llvm-mca, and fail if a default gains
+# too little. ARGS='-run partition' picks rows.
+model:
+	@sh scripts/model.sh arm64 -cpus 'neoverse-n1 neoverse-v2 apple-m1' -least 1.2 $(ARGS)
+
+# Check that method: model the AVX2 stages for this processor, beside their times.
+model-check:
+	@LANESORT_ISA=avx2 sh scripts/model.sh amd64 -cpus native -time $(ARGS)
 
 # The API is recorded by the apidiff of the x/exp that go.mod names.
 APIDIFF = $(CURDIR)/.cache/apidiff
