@@ -7,13 +7,19 @@ if ! command -v qemu-aarch64 >/dev/null; then
 	sh scripts/apt.sh qemu-user || exit 1
 fi
 
+# check GOARCH EMULATOR [PACKAGE...]
 check() {
-	echo "$1 on $2"
-	GOARCH=$1 go test -short -vet=off -exec "$2" ./sortkernels ./internal/sorting/...
+	arch=$1 emulator=$2
+	shift 2
+	echo "$arch on $emulator"
+	GOARCH=$arch go test -short -vet=off -exec "$emulator" ./sortkernels "$@" ./internal/sorting/...
 }
 for machine; do
 	case $machine in
-	arm64) check arm64 qemu-aarch64 ;;
+	arm64)
+		# Nothing else runs this assembly, so all that stands on it is tested.
+		check arm64 'env QEMU_CPU=neoverse-n1 qemu-aarch64' ./orderby ./asm ./internal/machine/... ./tuning-profiles
+		;;
 	no-avx) check amd64 'qemu-x86_64 -cpu Nehalem' ;;
 	avx2) check amd64 'qemu-x86_64 -cpu Haswell,check=off' ;;
 	386) check 386 env ;; # Go's signals fail under qemu-i386, but amd64 runs 386 code itself

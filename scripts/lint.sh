@@ -8,7 +8,7 @@ linter=$1
 
 # check DIR TAGS [PACKAGES [BUILT]]: a tag is linted where it selects files.
 check() {
-	echo "build, vet and lint: $1, tags '$2'"
+	echo "build, vet and lint: $1, tags '$2'${GOARCH:+, $GOARCH}"
 	(
 		cd "$1"
 		# Given --build-tags, the linter would analyse every dependency again for each tag.
@@ -34,6 +34,10 @@ check . purego ./asm ./sortkernels # make cross-build compiles the rest under th
 for tag in $(sh scripts/mpi.sh installed); do
 	check . "$tag" './comm/mpi ./internal/testing/mpihost'
 done
+(
+	export GOARCH=arm64 # vet also checks the assembly against its declarations
+	check . '' './asm ./internal/machine/...' ./asm
+)
 check asm/_gen ''
 check examples/arrow '' . . # make bench-peers builds its timesort, which is slow to compile
 

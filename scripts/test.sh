@@ -32,7 +32,8 @@ else
 	test_naming_skips
 fi
 
-# A module of its own, which ./... leaves out.
+# Modules of their own, which ./... leaves out.
+run go test -C asm/_gen -vet=off ./...
 run go test -C examples/arrow -vet=off .
 
 # purego changes nothing above the kernels.
