@@ -46,6 +46,7 @@ var looks = map[string]look{
 	"pdq": {orange, draw.PyramidGlyph{}}, "radix": {red, draw.BoxGlyph{}},
 	"quick-avx2": {green, draw.TriangleGlyph{}}, "hybrid-avx2": {purple, draw.SquareGlyph{}},
 	"quick-avx512": {sky, draw.PyramidGlyph{}}, "hybrid-avx512": {blue, draw.BoxGlyph{}},
+	"quick-neon": {green, draw.TriangleGlyph{}}, "hybrid-neon": {purple, draw.SquareGlyph{}},
 
 	"hypercube": {blue, draw.CircleGlyph{}}, "classic": {orange, draw.PyramidGlyph{}}, "counting": {green, draw.BoxGlyph{}},
 	"dirdir": {red, draw.CircleGlyph{}}, "gather": {sky, draw.PyramidGlyph{}}, "scatter": {purple, draw.BoxGlyph{}},
