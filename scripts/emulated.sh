@@ -19,6 +19,8 @@ for machine; do
 	arm64)
 		# Nothing else runs this assembly, so all that stands on it is tested.
 		check arm64 'env QEMU_CPU=neoverse-n1 qemu-aarch64' ./orderby ./asm ./internal/machine/... ./tuning-profiles
+		# These two are quick enough to run at full length.
+		GOARCH=arm64 go test -vet=off -exec qemu-aarch64 -run 'EveryType|EachThreshold' ./sortkernels
 		;;
 	no-avx) check amd64 'qemu-x86_64 -cpu Nehalem' ;;
 	avx2) check amd64 'qemu-x86_64 -cpu Haswell,check=off' ;;

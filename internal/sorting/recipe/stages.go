@@ -63,7 +63,7 @@ var (
 		Name: "tiny_sort", Meaning: "Where a network holds up to eight keys",
 		Implementations: []Implementation{
 			{Name: "registers", Meaning: "in general registers", Targets: goOrNEON},
-			{Name: "vectors", Meaning: "in vectors, if they are more than fill one", Targets: vectorTargets},
+			{Name: "vectors", Meaning: "in vectors, unless one holds them all", Targets: vectorTargets},
 		},
 		Trial: Trial{Sizes: []int{5, 8}},
 	})
