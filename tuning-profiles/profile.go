@@ -59,9 +59,7 @@ func (c CPU) String() string {
 	return fmt.Sprintf("%q family %d model %d", c.Arch+" "+c.Vendor, c.Family, c.Model)
 }
 
-func (c CPU) sameModel(other CPU) bool {
-	return c.Arch == other.Arch && c.Vendor == other.Vendor && c.Family == other.Family && c.Model == other.Model
-}
+func (c CPU) sameModel(host CPU) bool { return target.CPU(c).SameModel(target.CPU(host)) }
 
 // A Rule serves one class of sorts from MinKeys keys up to the next rule's. A
 // class's rules start at 0 and ascend. A class without any keeps its defaults.

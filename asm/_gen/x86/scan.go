@@ -1,0 +1,224 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// eachWholeVector loops over n words, a positive multiple of the lanes.
+func (v variant) eachWholeVector(n scalar, body func(i scalar)) {
+	i := zero()
+	Label("vector")
+	body(i)
+	ADDQ(U8(v.lanes()), i)
+	CMPQ(i, n)
+	JLT(LabelRef("vector"))
+}
+
+// eachVector loops over n words, at least a vector. The last vector overlaps the one before.
+func (v variant) eachVector(n scalar, body func(i scalar)) {
+	SUBQ(U8(v.lanes()), n)
+	v.eachWholeVector(n, body)
+	body(n)
+}
+
+// sweep hands body every word of a slice of at least one vector, a few
+// vectors at a time, with the index of the first. The last vector overlaps
+// the one before it. It is loaded first, so that body may write in place.
+func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
+	src, last, i := base(slice), length(slice), zero()
+	SUBQ(U8(v.lanes()), last)
+	final := v.load(v.at(src, last))
+	loop := func(name string, vectors int) {
+		limit := address(Mem{Base: last, Disp: -(vectors - 1) * v.lanes()})
+		JMP(LabelRef(name + "Test"))
+		Label(name)
+		var xs []vector
+		for j := range vectors {
+			if offset := j * v.vectorBytes; vectors > 1 && offset%cacheLine == 0 {
+				PREFETCHT0(v.at(src, i).Offset(prefetchBytes + offset))
+			}
+			xs = append(xs, v.load(v.at(src, i).Offset(j*v.vectorBytes)))
+		}
+		body(xs, i)
+		ADDQ(U8(vectors*v.lanes()), i)
+		Label(name + "Test")
+		CMPQ(i, limit)
+		JLT(LabelRef(name))
+	}
+	loop("four", 4)
+	loop("one", 1)
+	body([]vector{final}, last)
+}
+
+// storeAll replaces each of xs by f of it, and stores them from dst[i] on.
+func (v variant) storeAll(xs []vector, dst, i scalar, f func(vector) vector) {
+	for j := range xs {
+		xs[j] = f(xs[j])
+		v.move(xs[j], v.at(dst, i).Offset(j*v.vectorBytes))
+	}
+}
+
+// extremes tracks the least and greatest word of each lane.
+type extremes struct {
+	v      variant
+	lo, hi vector
+}
+
+func (v variant) extremes(first vector) extremes {
+	first = v.comparable(first)
+	return extremes{v, v.load(first), v.load(first)}
+}
+
+func (e extremes) include(xs []vector) {
+	v := e.v
+	lo := v.comparable(xs[0])
+	hi := lo
+	for _, x := range xs[1:] {
+		x = v.comparable(x)
+		lo, hi = v.min(lo, x), v.max(hi, x)
+	}
+	v.move(v.min(e.lo, lo), e.lo)
+	v.move(v.max(e.hi, hi), e.hi)
+}
+
+// finish returns the extremes over all lanes.
+func (e extremes) finish() {
+	v := e.v
+	for _, extreme := range []struct {
+		name  string
+		value vector
+	}{{"lo", v.reduce(e.lo, v.min)}, {"hi", v.reduce(e.hi, v.max)}} {
+		word := GP64()
+		VMOVQ(v.comparable(extreme.value).AsX(), word)
+		Store(byWidth(v, word.As32(), word.As64()), Return(extreme.name))
+	}
+	end()
+}
+
+func (v variant) bounds() {
+	e := v.extremes(v.load(Mem{Base: base("words")}))
+	v.sweep("words", func(xs []vector, _ scalar) { e.include(xs) })
+	e.finish()
+}
+
+func (v variant) encode() {
+	c, dst := v.code(), base("dst")
+	v.sweep("src", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, c.encode) })
+	end()
+}
+
+// transform replaces each word in place.
+func (v variant) transform(f func(vector) vector) {
+	dst := base("words")
+	v.sweep("words", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, f) })
+	end()
+}
+
+func (v variant) decode() {
+	v.transform(v.code().decode)
+}
+
+func (v variant) fill() {
+	value, dst := v.splat("value"), base("words")
+	v.eachVector(length("words"), func(i scalar) { v.move(value, v.at(dst, i)) })
+	end()
+}
+
+func (v variant) mask() {
+	mask := v.splat("mask")
+	v.transform(func(x vector) vector { return v.and(x, mask) })
+}
+
+func (v variant) tie() {
+	lo, hi, zero := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("zero")
+	v.transform(func(x vector) vector {
+		x = v.comparable(v.min(v.max(v.comparable(x), lo), hi))
+		var minusOne Op = v.equal(x, zero)
+		if v.avx512() {
+			widened := v.vector()
+			byWidth(v, VPMOVM2D, VPMOVM2Q)(minusOne, widened)
+			minusOne = widened
+		}
+		return v.sub(x, minusOne)
+	})
+}
+
+func (v variant) count() {
+	const unroll = 4
+	value, words, n, i := v.splat("value"), base("words"), length("words"), zero()
+	minusOne := v.load(v.constant(-1))
+	var sums []vector
+	for range unroll {
+		sums = append(sums, v.xor(value, value))
+	}
+	Label("vectors")
+	for j, sum := range sums {
+		equal := v.equal(value, v.at(words, i).Offset(j*v.vectorBytes))
+		if v.avx512() {
+			byWidth(v, VPSUBD, VPSUBQ)(minusOne, sum, equal, sum)
+		} else {
+			byWidth(v, VPSUBD, VPSUBQ)(equal, sum, sum)
+		}
+	}
+	ADDQ(U8(unroll*v.lanes()), i)
+	CMPQ(i, n)
+	JLT(LabelRef("vectors"))
+
+	add := func(a, b vector) vector { return v.add(a, b) }
+	copies := GP64()
+	VMOVD(v.reduce(add(add(sums[0], sums[1]), add(sums[2], sums[3])), add).AsX(), copies.As32())
+	Store(copies, Return("copies"))
+	end()
+}
+
+func (v variant) swapReversed() {
+	a, n := base("a"), length("a")
+	b := address(v.at(base("b"), n))
+	v.eachWholeVector(n, func(i scalar) {
+		SUBQ(U8(v.vectorBytes), b)
+		x, y := v.load(v.at(a, i)), v.load(Mem{Base: b})
+		v.move(v.reverse(y), v.at(a, i))
+		v.move(v.reverse(x), Mem{Base: b})
+	})
+	end()
+}
+
+// findPair returns the first index whose word and the one before it meet a
+// condition, or the length. There must be more words than lanes.
+func (v variant) findPair(found func(before, after vector) condition) {
+	words, last, i := base("words"), length("words"), zero()
+	SUBQ(U8(v.lanes()+1), last)
+	Label("clamp")
+	CMPQ(i, last)
+	CMOVQGT(last, i)
+	Label("pairs")
+	PREFETCHT0(v.at(words, i).Offset(prefetchBytes))
+	bits := v.bits(found(v.load(v.at(words, i)), v.load(v.at(words, i).Offset(v.wordBytes))))
+	TESTL(bits.As32(), bits.As32())
+	JNZ(LabelRef("found"))
+	ADDQ(U8(v.lanes()), i)
+	CMPQ(i, last)
+	JLE(LabelRef("pairs"))
+	CMPQ(i, address(Mem{Base: last, Disp: v.lanes()}))
+	JNE(LabelRef("clamp"))
+	JMP(LabelRef("done"))
+
+	Label("found")
+	TZCNTL(bits.As32(), bits.As32())
+	ADDQ(bits, i)
+	Label("done")
+	INCQ(i)
+	Store(i, Return("index"))
+	end()
+}
+
+func (v variant) findDescent() {
+	c := v.code().comparable()
+	v.findPair(func(before, after vector) condition { return v.less(c.encode(after), c.encode(before)) })
+}
+
+func (v variant) findTie() {
+	mask := v.splat("mask")
+	v.findPair(func(before, after vector) condition { return v.equal(v.and(before, mask), v.and(after, mask)) })
+}
