@@ -1,9 +1,9 @@
-// Lanesort sorts files of numbers, on one core or across MPI ranks.
+// Lanesort sorts files of numbers, tables and lines, on one machine or across MPI ranks.
 //
 // Usage:
 //
 //	lanesort info [--json]
-//	lanesort sort IN -o OUT [--type T] [--argsort] [--ranks N] [--algorithm hypercube|counting]
+//	lanesort sort [IN...] [-o OUT] [--by COLUMN]... [--lines] [-r] [-u] [--top K] [--argsort]
 //	lanesort tune [-o FILE|DIR/] [--quick] [--input FILE [--type T]]
 //	lanesort bench [--quick] [--ranks N] [--format table|go|json|csv] [--plot DIR]
 //
@@ -31,7 +31,7 @@ func main() {
 	cleanUpOnSignal()
 	root := &cobra.Command{
 		Use:           "lanesort",
-		Short:         "Sort numbers on one core or across MPI ranks",
+		Short:         "Sort numbers, tables and lines, on one machine or across MPI ranks",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -39,6 +39,9 @@ func main() {
 	root.AddCommand(infoCommand(), sortCommand(), tuneCommand(), benchCommand())
 	root.SetFlagErrorFunc(usageError)
 	if err := root.Execute(); err != nil {
+		if errors.Is(err, syscall.EPIPE) { // as after "| head", which is no news
+			os.Exit(statusAfter(syscall.SIGPIPE))
+		}
 		if !errors.Is(err, errReported) {
 			say(err.Error())
 		}
@@ -63,8 +66,9 @@ func version() string {
 // cleanUpOnSignal makes an interrupt remove unfinished output before it ends
 // the process.
 func cleanUpOnSignal() {
+	signal.Ignore(syscall.SIGPIPE) // so that a write fails instead, and the usual cleaning follows
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		if !signal.Ignored(s) { // as under nohup
 			signal.Notify(signals, s)
 		}
@@ -73,6 +77,9 @@ func cleanUpOnSignal() {
 		s := <-signals
 		atomicfile.Abandon()
 		say("stopped by a signal: " + s.String())
-		os.Exit(128 + int(s.(syscall.Signal)))
+		os.Exit(statusAfter(s.(syscall.Signal)))
 	}()
 }
+
+// statusAfter returns the exit status by which a shell tells of a signal.
+func statusAfter(s syscall.Signal) int { return 128 + int(s) }

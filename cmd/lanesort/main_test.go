@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"math/rand/v2"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/testing/mpitest"
@@ -103,9 +103,10 @@ func randomKeys(n int) []uint64 {
 
 func npyOf[K sortkernels.Key](t *testing.T, keys []K) string {
 	t.Helper()
-	file := bytes.NewBuffer(keyfile.Header(keyfile.NPY, keyfile.TypeOf[K](), int64(len(keys))))
-	check(t, keyfile.Write(file, keyfile.NPY, keys))
-	return file.String()
+	numbers := keyfile.New(keyfile.Options{Type: keyfile.TypeOf[K]()})
+	batch := numbers.NewBatch()
+	keyfile.SetSorted(batch, keys, nil)
+	return string(numbers.Heading(stream.NPY, int64(len(keys)))) + string(numbers.Print(stream.NPY, new([]byte), batch, 0, len(keys)))
 }
 
 func TestSortText(t *testing.T) {
@@ -123,8 +124,19 @@ func TestErrorsAreOneLineAndChangeNothing(t *testing.T) {
 	files := map[string]string{"in.txt": "2\n1\n", "bad.txt": "1,5\n2\n", "cut.npy": npyOf(t, randomKeys(9))[:150], "out": "old"}
 	inDirWith(t, files)
 	for args, want := range map[string]string{
-		"sort -o out":                         "want one input file",
-		"sort in.txt":                         "give the output with -o",
+		"sort in.txt absent -o out":           `reading "absent": `,
+		"sort in.txt cut.npy -o out":          "its format is npy, but that of the first input is text",
+		"sort in.txt -o x.npz":                `writing "x.npz": the format .npz is not supported`,
+		"sort in.txt -o x.parquet":            ".parquet is not supported",
+		"sort in.txt -o x.XLSX":               ".xlsx is not supported",
+		"sort in.txt -o x.npy --lines":        "cannot be written as .npy",
+		"sort in.txt --by 1 --lines":          "--by cannot be used with --lines",
+		"sort in.txt --delimiter ,":           "needs --by",
+		"sort in.txt --memory lots":           "want a size such as",
+		"sort in.txt --threads 0":             "from 1 to 1024",
+		"sort in.txt --top -1":                "want a number of rows",
+		"sort in.txt --missing zero":          "want nan or skip",
+		"sort in.txt --temp-dir absent":       `cannot use --temp-dir "absent"`,
 		"sort in.txt -o new -o out":           `"new" was given first`,
 		"tune -o out --type int8":             "--type says how to read --input",
 		"tune -o out --input=":                "the name is empty",

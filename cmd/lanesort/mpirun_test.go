@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -40,6 +41,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("info", l.testInfo)
 		t.Run("binary in place", l.testBinaryInPlace)
 		t.Run("text", l.testText)
+		t.Run("table in place", l.testTableInPlace)
 		t.Run("unshared directory", l.testUnsharedDirectory)
 		t.Run("killed rank", l.testKilledRank)
 		t.Run("misuse", l.testMisuse)
@@ -67,6 +69,18 @@ func (l launcher) testText(t *testing.T) {
 	wantSuccess(t, l.shell(t, 3, `exec "$0" sort - --argsort -o - <in`), "3\n1\n4\n0\n2\n", "skipped line 1")
 }
 
+func (l launcher) testTableInPlace(t *testing.T) {
+	const rows = 30_000 // several pages for each rank
+	var in, want strings.Builder
+	for i := range rows {
+		fmt.Fprintf(&in, "\"a\n%d\",%d\n", rows-i, rows-i)
+		fmt.Fprintf(&want, "\"a\n%d\",%d\n", i+1, i+1)
+	}
+	inDirWith(t, map[string]string{"t.csv": "name,n\n" + in.String()})
+	wantSuccess(t, l.run(t, 3, "sort t.csv --by n -o t.csv"), "", `30000 rows by "n" (numbers) on 3 ranks`)
+	wantDir(t, map[string]string{"t.csv": "name,n\n" + want.String()})
+}
+
 // Rank 1 works in another directory, as if its host had other files.
 func (l launcher) testUnsharedDirectory(t *testing.T) {
 	other := t.TempDir()
@@ -74,8 +88,9 @@ func (l launcher) testUnsharedDirectory(t *testing.T) {
 	files := map[string]string{"in.npy": npyOf(t, []int8{2, 1}), "in.txt": "2\n1\n", "out.npy": "old"}
 	inDirWith(t, files)
 	for in, want := range map[string]string{
-		"in.npy": `rank 1: "in.npy" differs from the file that rank 0 has`,
-		"in.txt": `rank 1: writing "out.npy": no such file or directory: the path must lead to the same file`,
+		"in.npy":        `rank 1: "in.npy" differs from the file that rank 0 has`,
+		"in.txt":        `rank 1: reading "in.txt": no such file or directory: the path must lead to the same file`,
+		"in.txt in.txt": `rank 1: writing "out.npy": no such file or directory: the path must lead to the same file`,
 	} {
 		got := l.shell(t, 3, `[ $rank != 1 ] || cd "`+other+`"; "$0" sort `+in+` -o out.npy; echo status $?`)
 		if strings.Count(got.Stderr, want) != 1 || got.Stdout != strings.Repeat("status 1\n", 3) {

@@ -1,117 +1,173 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/files/budget"
 	"github.com/lanesort/lanesort/internal/files/filesort"
-	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/progress"
+	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
-const sortHelp = `Sort the numbers in IN into OUT, in ascending order with NaNs first.
-OUT may be IN, and is replaced only if the whole run succeeds.
+const sortHelp = `Sort the inputs into OUT. Without IN it reads standard input, and without -o it
+writes standard output. OUT may be an input, and is replaced only if the whole
+run succeeds. What does not fit in memory spills to disk.
 
-The extension of each name decides its format:
-  .npy   a one-dimensional NumPy array of integers, float32 or float64
+  (no flag)    numbers, in ascending order with NaNs first
+  --by COLUMN  the rows of a CSV or TSV file, or of a NumPy matrix or structured
+               array. Each comes out as it went in, and ties keep their order
+  --lines      whole lines, by their bytes, as LC_ALL=C sort does
+
+The extension of each name decides its format, and may be followed by .gz or .zst:
+  .npy   a NumPy array
   .bin   raw little-endian keys; as IN, it needs --type
-  other  text, one number a line; - is standard input or output
+  other  text
 
-Under mpirun each process is a rank, and reads and writes only its share of a
-binary file.`
+Under mpirun each process is a rank, and reads and writes only its share.`
 
 const sortExamples = `  lanesort sort keys.npy -o sorted.npy
-  lanesort sort keys.txt -o - --argsort --ranks 4
+  lanesort sort sales.csv --by city --by amount:desc -o sorted.csv.gz
+  cat *.log | lanesort sort --lines -u --memory 2G
   mpirun -np 4 lanesort sort keys.bin --type uint64 -o keys.bin`
 
+// A sortJob is a sort as the command line gives it.
+type sortJob struct {
+	filesort.Job
+	ranks        rankCount
+	quiet        bool
+	showProgress bool
+}
+
 func sortCommand() *cobra.Command {
-	var (
-		job          filesort.Job
-		ranks        rankCount
-		showProgress bool
-	)
+	var job sortJob
 	cmd := &cobra.Command{
-		Use:     "sort IN -o OUT",
-		Short:   "Sort a file of numbers",
+		Use:     "sort [IN...] [-o OUT]",
+		Short:   "Sort files of numbers, tables or lines",
 		Long:    sortHelp,
 		Example: sortExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(cmd, fmt.Errorf("want one input file, or - for standard input, but got %d", len(args)))
+			if err := cmp.Or(checkSortFlags(cmd), job.setFiles(args)); err != nil {
+				return usageError(cmd, err)
 			}
-			if job.Out == "" {
-				return usageError(cmd, errors.New("give the output with -o FILE, or -o - for standard output"))
-			}
-			job.In, job.InProcess = args[0], !mpi.Launched()
 			if !cmd.Flags().Changed("progress") {
-				showProgress = terminalIsFree(job)
+				job.showProgress = !job.quiet && job.terminalIsFree()
 			}
-			return runSort(job, ranks, showProgress)
+			return job.run()
 		},
 	}
-	flags := cmd.Flags()
-	flags.FuncP("output", "o", "write the result to `OUT`", setPath(&job.Out))
-	typeFlag(cmd, &job.Type)
-	flags.BoolVar(&job.Argsort, "argsort", false, "write the int64 positions of the sorted keys, counted from 0")
-	flags.Func("ranks", "sort on `N` ranks inside this process", ranks.set)
-	flags.Func("algorithm", "sort with `A`: hypercube (the default), or counting for integers of a narrow range", func(name string) error {
-		if job.Counting = name == "counting"; !job.Counting && name != "hypercube" {
-			return errors.New("want hypercube or counting")
-		}
-		return nil
-	})
-	flags.BoolVar(&showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
+	job.addFlags(cmd)
 	return cmd
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func (j *sortJob) setFiles(inputs []string) error {
+	if j.In = inputs; len(inputs) == 0 {
+		if isTerminal(os.Stdin) {
+			return errors.New("give an input file, a pipe, or - to type the input")
+		}
+		j.In = []string{stream.Stdio}
+	}
+	j.KeepFormat = j.Out == "" && slices.Equal(j.In, []string{stream.Stdio}) && !isTerminal(os.Stdout)
+	j.Out = cmp.Or(j.Out, stream.Stdio)
+	return nil
 }
 
 // terminalIsFree reports whether stderr is a terminal on which a bar would not
 // be drawn over keys.
-func terminalIsFree(job filesort.Job) bool {
-	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-	typed := job.In == keyfile.Stdio && isTerminal(os.Stdin)
-	shown := job.Out == keyfile.Stdio && isTerminal(os.Stdout)
+func (j *sortJob) terminalIsFree() bool {
+	typed := slices.Contains(j.In, stream.Stdio) && isTerminal(os.Stdin)
+	shown := j.Out == stream.Stdio && isTerminal(os.Stdout)
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
-func runSort(job filesort.Job, ranks rankCount, showProgress bool) error {
-	var failed atomic.Bool
-	err := ranks.run(func(c *comm.Comm) error {
-		job := job
-		if showProgress && c.Rank() == 0 {
-			job.Progress = progress.Start(os.Stderr)
-		}
-		report, err := filesort.Run(c, job)
-		job.Progress.Stop()
+// settleResources gives each rank of this process its threads and its memory.
+func (j *sortJob) settleResources(ranks int) error {
+	inProcess, allowed := max(int(j.ranks), 1), budget.Memory()
+	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
+	if ranks > 1 || j.Counting {
+		// Nothing can spill, so only what cannot fit is refused.
+		j.Memory = min(cmp.Or(j.Memory, allowed), allowed) / int64(inProcess)
+		lowerMemoryLimit(allowed)
+		return nil
+	}
+	// The rest is for garbage, the page cache and other programs.
+	j.Memory = min(cmp.Or(j.Memory, allowed/2), allowed/3*2)
+	const runtimeBytes = 16 << 20 // stacks, the kernels' scratch, and a compressor
+	lowerMemoryLimit(j.Memory + j.Memory/8 + runtimeBytes)
+	if j.TempDir == "" {
+		j.TempDir = os.TempDir() // which need not exist, if nothing spills
+		return nil
+	}
+	probe, err := atomicfile.NewScratch(j.TempDir)
+	if err != nil {
+		return fmt.Errorf("cannot use --temp-dir %q: %w", j.TempDir, stream.Cause(err))
+	}
+	return probe.Close()
+}
+
+// lowerMemoryLimit has the garbage collector keep to a limit, unless GOMEMLIMIT is less.
+func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
+
+func (j *sortJob) run() error {
+	var outcome atomic.Pointer[error]
+	err := j.ranks.run(func(c *comm.Comm) error {
+		own := *j
+		report, err := own.runRank(c)
 		if _, agreed := errors.AsType[filesort.Failure](err); err != nil && !agreed {
 			return err
 		}
-		failed.Store(err != nil)
-		if c.Rank() == 0 {
-			printOutcome(report, err)
+		if err != nil {
+			outcome.CompareAndSwap(nil, &errReported)
+		}
+		switch {
+		case c.Rank() != 0:
+		case errors.Is(err, syscall.EPIPE):
+			outcome.Store(&err)
+		case err != nil:
+			say(err.Error())
+		default:
+			j.printReport(report)
 		}
 		// mpirun ends the job when one rank fails, whoever is still printing.
 		return c.Barrier()
 	})
-	if err == nil && failed.Load() {
-		return errReported
+	if failure := outcome.Load(); err == nil && failure != nil {
+		return *failure
 	}
 	return err
 }
 
-func printOutcome(report filesort.Report, err error) {
-	if err != nil {
-		say(err.Error())
+func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {
+	if err := j.settleResources(c.Size()); err != nil {
+		return filesort.Report{}, err
+	}
+	if j.showProgress && c.Rank() == 0 {
+		j.Progress = progress.Start(os.Stderr)
+		defer j.Progress.Stop()
+	}
+	return filesort.Run(c, j.Job)
+}
+
+func (j *sortJob) printReport(report filesort.Report) {
+	if j.quiet {
 		return
 	}
-	if report.Note != "" {
-		say(report.Note)
+	for _, note := range report.Notes {
+		say(note)
 	}
 	say(report.String())
 }

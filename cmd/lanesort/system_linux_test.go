@@ -1,12 +1,19 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // shell runs script with the command as $0.
@@ -43,6 +50,8 @@ func TestFullDisk(t *testing.T) {
 	const limited = `ulimit -f 20; exec "$0" sort in.npy --ranks 4 -o "$1"`
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "in.npy"), `: writing "in.npy": file too large`)
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "out.txt"), `: writing "out.txt": file too large`)
+	const spilling = `ulimit -f 20; exec "$0" sort in.npy --memory 16K --temp-dir . -o out.txt`
+	wantFailure(t, run(t, "", "sh", "-c", spilling, self), `spilling to ".": file too large`)
 	wantDir(t, files)
 }
 
@@ -51,32 +60,104 @@ func TestMoreKeysThanMemory(t *testing.T) {
 	if err := os.Truncate("in.bin", 8<<40); err != nil {
 		t.Skipf("needs a sparse file of 8 TiB: %v", err)
 	}
-	wantFailure(t, run(t, "", self, "sort", "in.bin", "--type", "uint8", "--argsort", "-o", "out"), "need at least 73728.0 GiB of memory")
+	args := strings.Fields("sort in.bin --type uint8 --argsort -o out")
+	wantFailure(t, run(t, "", self, args...), "need at least 73728.0 GiB of memory and disk")
+	wantFailure(t, run(t, "", self, append(args, "--ranks", "2")...), "need at least 55296.0 GiB of memory")
+}
+
+func TestInputBeyondTheAddressSpaceSpills(t *testing.T) {
+	if raw.Race {
+		t.Skip("the race detector reserves terabytes")
+	}
+	inDirWith(t, map[string]string{"in.bin": ""})
+	check(t, os.Truncate("in.bin", 300<<20))
+	// What the runtime reserves differs between machines, so find the least that it starts with.
+	const step = 64 << 10 // KiB
+	limit := step
+	for ; run(t, "", "sh", "-c", fmt.Sprintf(`ulimit -v %d; exec "$0" sort --lines`, limit), self).ExitCode != 0; limit += step {
+		if limit > 64*step {
+			t.Fatal("the command does not start")
+		}
+	}
+	script := fmt.Sprintf(`ulimit -v %d; exec "$0" sort in.bin --type int64 --threads 2 --temp-dir . -o /dev/null --output-format bin`, limit+3*step)
+	wantSuccess(t, run(t, "", "sh", "-c", script, self), "", "; spilled ")
 }
 
 func TestSignalWhileWritingLeavesNothing(t *testing.T) {
 	// Text is slow to write, which leaves ample time for the signal.
-	files := map[string]string{"in.bin": string(make([]byte, 64<<20)), "out": "old"}
+	files := map[string]string{"in.bin": string(make([]byte, 32<<20)), "out": "old"}
 	inDirWith(t, files)
-	cmd := exec.CommandContext(t.Context(), self, "sort", "in.bin", "--type", "uint16", "-o", "out")
-	check(t, cmd.Start())
-	for deadline := time.Now().Add(time.Minute); !draftHasData(); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("no temporary file was seen")
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGKILL} {
+		if signal == syscall.SIGKILL && !hasUnnamedFiles() {
+			t.Log("SIGKILL is left out: this file system has no files without names")
+			continue
 		}
+		cmd := exec.CommandContext(t.Context(), self, strings.Fields("sort in.bin --type uint16 --memory 8M --temp-dir . -o out")...)
+		check(t, cmd.Start())
+		for deadline := time.Now().Add(time.Minute); filesWithData(cmd.Process.Pid) < 2; time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("the spilled runs and the output were not seen together")
+			}
+		}
+		check(t, cmd.Process.Signal(signal))
+		err := cmd.Wait()
+		if signal != syscall.SIGKILL && cmd.ProcessState.ExitCode() != statusAfter(signal) || err == nil {
+			t.Errorf("after %v the command ended with %v", signal, err)
+		}
+		wantDir(t, files)
 	}
-	check(t, cmd.Process.Signal(syscall.SIGTERM))
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGTERM) {
-		t.Errorf("the command ended with %v", err)
-	}
-	wantDir(t, files)
 }
 
-func draftHasData() bool {
-	names, _ := filepath.Glob(".lanesort-*")
-	if len(names) == 0 {
-		return false
+func hasUnnamedFiles() bool {
+	f, err := os.OpenFile(".", os.O_WRONLY|unix.O_TMPFILE, 0o600)
+	return err == nil && f.Close() == nil
+}
+
+// filesWithData counts the temporary files that a process has open and has written to.
+func filesWithData(pid int) (count int) {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+	for _, path := range descriptors {
+		name, _ := os.Readlink(path)
+		info, err := os.Stat(path)
+		if err == nil && info.Size() > 0 && (strings.HasSuffix(name, "(deleted)") || strings.Contains(name, ".lanesort-")) {
+			count++
+		}
 	}
-	info, err := os.Stat(names[0])
-	return err == nil && info.Size() > 0
+	return count
+}
+
+func TestClosedPipes(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "2\n1\n"})
+	reader, closed, err := os.Pipe()
+	check(t, errors.Join(err, reader.Close()))
+	defer closed.Close()
+
+	cmd := exec.CommandContext(t.Context(), self, "sort", "in", "-o", "out")
+	cmd.Stderr = closed
+	check(t, cmd.Run())
+	wantDir(t, map[string]string{"in": "2\n1\n", "out": "1\n2\n"})
+
+	var stderr strings.Builder
+	cmd = exec.CommandContext(t.Context(), self, "sort", "in")
+	cmd.Stdout, cmd.Stderr = closed, &stderr
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != statusAfter(syscall.SIGPIPE) || stderr.Len() > 0 {
+		t.Errorf("with no reader the command ended with %v and said %q", err, &stderr)
+	}
+}
+
+func TestAnotherUsersFileInAStickyFolderIsRefusedFirst(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can act as two users")
+	}
+	files := map[string]string{"out": "old"}
+	inDirWith(t, files)
+	dir, err := os.Getwd()
+	check(t, errors.Join(err, os.Chmod("out", 0o666), os.Chmod(".", 0o777|os.ModeSticky), os.Chmod(filepath.Dir(dir), 0o755)))
+	const nobody = 65534
+	cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "sort", "absent", "-o", "out")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	if said, _ := cmd.CombinedOutput(); !strings.Contains(string(said), "another user's file in a sticky folder") {
+		t.Errorf("the command said %q", said)
+	}
+	wantDir(t, files)
 }

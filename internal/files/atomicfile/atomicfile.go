@@ -1,5 +1,6 @@
 // Package atomicfile replaces a file all at once or not at all, by writing a
-// temporary file beside it and renaming that.
+// temporary file beside it and renaming that. Where the system allows it, the
+// temporary file has no name until then, so that no crash can leave it behind.
 package atomicfile
 
 import (
@@ -20,8 +21,9 @@ var ErrStream = errors.New("not a regular file")
 // A File is the new content of a path, until Commit.
 type File struct {
 	*os.File
-	target string
-	old    fs.FileInfo // nil if the target is new
+	target    string
+	old       fs.FileInfo // nil if the target is new
+	temporary string      // its path, once it has one
 }
 
 // pending holds this process's temporary files, for Abandon.
@@ -55,31 +57,45 @@ func Create(path string) (*File, error) {
 			return nil, err
 		}
 		probe.Close()
+		if err := checkSticky(target, old); err != nil {
+			return nil, err
+		}
 		mode = 0o600 // private, until Commit copies the old permissions
 	}
-	return open(temporaryBeside(target), os.O_CREATE|os.O_EXCL, mode, &File{target: target, old: old})
-}
-
-// Join opens the temporary file of another process's Create, given its Name,
-// to write a part. Only the creator may Commit, but either may remove it.
-func Join(name, path string) (*File, error) {
-	old, _ := os.Stat(path)
-	return open(name, 0, 0, &File{old: old})
-}
-
-func open(name string, flags int, mode fs.FileMode, f *File) (*File, error) {
-	pending.Lock()
-	defer pending.Unlock()
-	var err error
-	if f.File, err = os.OpenFile(name, os.O_WRONLY|flags, mode); err != nil {
+	f := &File{target: target, old: old}
+	if f.File, err = createUnnamed(filepath.Dir(target), mode); err == nil {
+		return f, nil
+	}
+	if err := f.open(temporaryIn(filepath.Dir(target)), os.O_CREATE|os.O_EXCL, mode); err != nil {
 		return nil, err
 	}
-	pending.files[f] = true
 	return f, nil
 }
 
-func temporaryBeside(path string) string {
-	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".lanesort-%.12s.tmp", rand.Text()))
+func (f *File) open(name string, flags int, mode fs.FileMode) (err error) {
+	pending.Lock()
+	defer pending.Unlock()
+	if f.File, err = os.OpenFile(name, os.O_WRONLY|flags, mode); err == nil {
+		f.temporary, pending.files[f] = name, true
+	}
+	return err
+}
+
+// name gives the temporary file a path, if it has none. The caller holds pending.
+func (f *File) name() error {
+	if f.temporary != "" {
+		return nil
+	}
+	name := temporaryIn(filepath.Dir(f.target))
+	if err := link(f.File, name); err != nil {
+		return err
+	}
+	f.temporary, pending.files[f] = name, true
+	return nil
+}
+
+func temporaryIn(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf(".lanesort-%.12s.tmp", rand.Text()))
 }
 
 // followLinks is filepath.EvalSymlinks for a file that need not exist yet.
@@ -106,6 +122,15 @@ func followLinks(path string) (string, error) {
 	}
 }
 
+// Write starts the data on its way to disk, if Close will have to wait for that.
+func (f *File) Write(data []byte) (int, error) {
+	n, err := f.File.Write(data)
+	if f.old != nil {
+		startFlush(f.File)
+	}
+	return n, err
+}
+
 // Close ends this process's writing. Data that is to replace an older file is
 // flushed to disk first, so that a power cut cannot lose both; a new file is
 // spared the wait.
@@ -115,21 +140,30 @@ func (f *File) Close() error {
 			return err
 		}
 	}
+	if f.temporary == "" {
+		return nil // it would vanish
+	}
 	return f.File.Close()
 }
 
-// Commit puts the file in place, with the permissions and, where that is
-// allowed, the owner of the one it replaces. Every writer must have closed it.
+// Commit puts the file in place, with the permissions, the ACL and, where that
+// is allowed, the owner of the one it replaces. Every writer must have closed it.
 func (f *File) Commit() error {
 	pending.Lock()
 	defer pending.Unlock()
+	if err := f.name(); err != nil {
+		return err
+	}
 	if f.old != nil {
-		copyOwner(f.Name(), f.old)
-		if err := os.Chmod(f.Name(), f.old.Mode().Perm()); err != nil {
+		if err := copyAttributes(f.temporary, f.target); err != nil {
+			return err
+		}
+		copyOwner(f.temporary, f.old)
+		if err := os.Chmod(f.temporary, f.old.Mode().Perm()); err != nil {
 			return err
 		}
 	}
-	return os.Rename(f.Name(), f.target)
+	return os.Rename(f.temporary, f.target)
 }
 
 // Discard removes the temporary file. After Commit there is none to remove.
@@ -141,7 +175,9 @@ func (f *File) Discard() {
 
 func (f *File) remove() {
 	f.File.Close()
-	os.Remove(f.Name())
+	if f.temporary != "" {
+		os.Remove(f.temporary)
+	}
 	delete(pending.files, f)
 }
 

@@ -5,3 +5,5 @@ package atomicfile
 import "io/fs"
 
 func copyOwner(string, fs.FileInfo) {}
+
+func checkSticky(string, fs.FileInfo) error { return nil }

@@ -1,59 +1,80 @@
-// Package filesort sorts a file of keys into another, on any number of ranks.
+// Package filesort sorts files into a file: numbers, lines or tables. One rank sorts any
+// amount with package runs; several hold a share each, and sort those together.
 package filesort
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
-	"golang.org/x/exp/constraints"
+	"golang.org/x/text/encoding"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/countingsort"
-	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/files/budget"
+	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/progress"
+	"github.com/lanesort/lanesort/internal/files/rowfile"
+	"github.com/lanesort/lanesort/internal/files/runs"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// root is the rank that handles whatever cannot be shared: text, pipes, and
-// the renaming of the output.
+// root is the rank that handles whatever cannot be shared: pipes, compressed files,
+// headings, and the renaming of the output.
 const root = 0
 
-// A Job says what to sort. All ranks must have the same, but for Progress.
+// A Job says what to sort. All ranks must have the same, but for Resources and Progress.
 type Job struct {
-	In, Out   string
-	Type      keyfile.Type // as in keyfile.Options
-	Argsort   bool         // write the keys' positions instead of the keys
-	Counting  bool         // sort with countingsort instead of hypercube
-	InProcess bool         // the ranks are goroutines, and so share one memory
-	Progress  *progress.Bar
+	In                  []string
+	Out                 string
+	InFormat, OutFormat stream.Format // if they are not to go by the names
+	KeepFormat          bool          // an output whose name says nothing has the format of the input
+
+	// With neither of these, the inputs are numbers.
+	By    []rowfile.Key
+	Lines bool
+
+	Type         keyfile.Type
+	Header       stream.Header
+	Delimiter    byte
+	DecimalComma bool
+	Missing      decimal.Missing
+
+	runs.Order
+	runs.Resources      // of each rank
+	Counting       bool // sort with countingsort instead of hypercube
+	Progress       *progress.Bar
 }
 
-// A Report is rank 0's account of a finished Job.
-type Report struct {
-	Keys    int64
-	Type    keyfile.Type
-	Ranks   int
-	Kernel  string        // of the local sort
-	Sorting time.Duration // without reading and writing
-	Total   time.Duration
-	Note    string // as in keyfile.File
+// A subject is what a job sorts, in batches of type B. S is what parsing finds out about it.
+type subject[B, S any] interface {
+	// Open reads the heading of an input, which has the given number.
+	Open(in *stream.Input, number int) (stream.Source[B], error)
+	// CheckOutput refuses a format that cannot hold the rows of the inputs that are open.
+	CheckOutput(stream.Format) error
+	NewBatch() B
+
+	Survey() S
+	// Merge adds the survey of another rank.
+	Merge(S)
+	// Finish checks what can be known only once all is parsed. The rest follow it.
+	Finish() error
+
+	// Heading returns what comes before the rows. Only an NPY file needs their count.
+	Heading(format stream.Format, count int64) []byte
+	// Encoding returns that of the output, or nil for the bytes as they are printed.
+	Encoding() encoding.Encoding
+	// Print returns a range of a sorted batch. It may use the buffer.
+	Print(format stream.Format, buffer *[]byte, sorted B, start, end int) []byte
+
+	Describe(rows int64) string
+	Notes() []string
 }
 
-func (r Report) String() string {
-	ranks := ""
-	if r.Ranks > 1 {
-		ranks = fmt.Sprintf(" on %d ranks", r.Ranks)
-	}
-	return fmt.Sprintf("sorted %d %v keys%s with kernel %s in %s; the sort alone took %s",
-		r.Keys, r.Type, ranks, r.Kernel, r.speed(r.Total), r.speed(r.Sorting))
-}
-
-func (r Report) speed(d time.Duration) string {
-	d = max(d.Round(time.Microsecond), time.Microsecond)
-	return fmt.Sprintf("%.1f ms (%.4g million keys/s)", 1e3*d.Seconds(), float64(r.Keys)/d.Seconds()/1e6)
+type batch[B any] interface {
+	runs.Batch[B]
+	Kernel(rows int) string
 }
 
 // A Failure is an error that every rank has, so none is left waiting.
@@ -66,10 +87,11 @@ func (f Failure) Unwrap() error { return f.error }
 type rank struct {
 	*comm.Comm
 	Job
+	report Report
 }
 
 // agree turns an error on any rank into a Failure on all.
-func (r rank) agree(own error) error {
+func (r *rank) agree(own error) error {
 	err := r.Agree(own)
 	failed, ok := errors.AsType[*comm.RankError](err)
 	switch {
@@ -87,108 +109,63 @@ func (r rank) agree(own error) error {
 // unless it is a stream.
 func Run(c *comm.Comm, job Job) (Report, error) {
 	start := time.Now()
-	r := rank{c, job}
-	if err := r.agree(cmp.Or(sortkernels.Check(), r.probeOutput())); err != nil {
+	r := &rank{Comm: c, Job: job, report: Report{Ranks: c.Size()}}
+	if err := r.agree(cmp.Or(sortkernels.Check(), r.prepareOutput())); err != nil {
 		return Report{}, err
 	}
-	in, err := r.openInput()
-	if err != nil {
-		return Report{}, err
+	err := r.sort()
+	if misjudged, ok := errors.AsType[rowfile.Misjudged](err); ok && stream.CanReread(r.In) {
+		r.By = misjudged.By
+		err = r.sort()
 	}
+	r.report.Total = time.Since(start)
+	return r.report, err
+}
+
+// prepareOutput finds an output that cannot be written, before any work is done.
+func (r *rank) prepareOutput() (err error) {
+	if r.OutFormat == "" {
+		r.OutFormat, err = stream.FormatOf(r.Out)
+	}
+	if err == nil && r.Rank() == root {
+		err = stream.Probe(r.Out)
+	}
+	return stream.ExplainOutput(r.Out, err)
+}
+
+func (r *rank) sort() error {
+	switch {
+	case r.Lines:
+		lines := &rowfile.Lines{Order: r.Order, HasHeader: r.Header == stream.WithHeader, MaxRow: maxRow()}
+		return sortSubject(r, lines, rowMethod)
+	case len(r.By) > 0:
+		return sortSubject(r, rowfile.NewTable(rowfile.TableOptions{
+			By: r.By, Header: r.Header, Delimiter: r.Delimiter, DecimalComma: r.DecimalComma,
+			Missing: r.Missing, Order: r.Order, MaxRow: maxRow(),
+		}), rowMethod)
+	default:
+		return sortSubject(r, keyfile.New(keyfile.Options{
+			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order, KeepSkipped: stream.Replaces(r.Out, r.In),
+		}), numberMethod)
+	}
+}
+
+// maxRow is less than usual where memory is so short that the copies of a row would not fit.
+func maxRow() int {
+	const copies, mebibyte = 16, 1 << 20
+	return int(min(rowfile.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
+}
+
+func sortSubject[B batch[B], S any](r *rank, s subject[B, S], m method[B]) (err error) {
+	in := &inputs[B, S]{rank: r, subject: s}
 	defer in.close()
-
-	report := Report{Keys: in.Len, Type: in.Type, Ranks: c.Size()}
-	if c.Rank() == root {
-		report.Note = in.file.Note
+	if r.Size() == 1 && !r.Counting {
+		err = r.agree(sortAlone(r, in))
+	} else {
+		err = sortTogether(r, in, m)
 	}
-	err = sorters[in.Type](r, in, &report)
-	report.Total = time.Since(start)
-	return report, err
-}
-
-var sorters = map[keyfile.Type]func(rank, *input, *Report) error{
-	keyfile.TypeOf[int8]():    sortIntegers[int8],
-	keyfile.TypeOf[int16]():   sortIntegers[int16],
-	keyfile.TypeOf[int32]():   sortIntegers[int32],
-	keyfile.TypeOf[int64]():   sortIntegers[int64],
-	keyfile.TypeOf[uint8]():   sortIntegers[uint8],
-	keyfile.TypeOf[uint16]():  sortIntegers[uint16],
-	keyfile.TypeOf[uint32]():  sortIntegers[uint32],
-	keyfile.TypeOf[uint64]():  sortIntegers[uint64],
-	keyfile.TypeOf[float32](): sortFloats[float32],
-	keyfile.TypeOf[float64](): sortFloats[float64],
-}
-
-func sortIntegers[K constraints.Integer](r rank, in *input, report *Report) error {
-	if r.Counting {
-		return sortAs(r, in, report, byCounting[K])
+	if err == nil {
+		r.report.Subject, r.report.Notes = s.Describe(r.report.Rows), s.Notes()
 	}
-	return sortAs(r, in, report, byHypercube[K])
-}
-
-func sortFloats[K constraints.Float](r rank, in *input, report *Report) error {
-	if r.Counting {
-		return Failure{fmt.Errorf("the counting sort takes integers, but the keys are %v; use the hypercube algorithm", in.Type)}
-	}
-	return sortAs(r, in, report, byHypercube[K])
-}
-
-// An algorithm sorts keys, with their positions if the job is an argsort.
-type algorithm[K sortkernels.Key] func(r rank, keys []K, positions []int64) ([]K, []int64, error)
-
-func byHypercube[K sortkernels.Key](r rank, keys []K, positions []int64) ([]K, []int64, error) {
-	if r.Argsort {
-		return hypercube.SortWithIdx(r.Comm, keys, positions)
-	}
-	keys, err := hypercube.Sort(r.Comm, keys)
-	return keys, nil, err
-}
-
-func byCounting[K constraints.Integer](r rank, keys []K, positions []int64) ([]K, []int64, error) {
-	if r.Argsort {
-		return keys, positions, countingsort.SortWithIdx(r.Comm, keys, positions)
-	}
-	return keys, nil, countingsort.Sort(r.Comm, keys)
-}
-
-func sortAs[K sortkernels.Key](r rank, in *input, report *Report, sort algorithm[K]) error {
-	keys, first, err := readShare[K](r, in)
-	if err != nil {
-		return err
-	}
-	report.Kernel = sortkernels.Explain[K](len(keys), r.Argsort).Kernel
-	if r.Counting && !r.Argsort {
-		report.Kernel = "counting"
-	}
-
-	r.Progress.Set("sorting", 0, 0)
-	start := time.Now()
-	var positions []int64
-	if r.Argsort {
-		positions = sequence(first, len(keys))
-	}
-	keys, positions, err = sort(r, keys, positions)
-	if refused, everywhere := errors.AsType[*comm.RankError](err); everywhere {
-		return Failure{refused.Err}
-	} else if err != nil {
-		return err
-	}
-	// The sort has taken as long as its slowest rank.
-	if err := r.Barrier(); err != nil {
-		return err
-	}
-	report.Sorting = time.Since(start)
-
-	if r.Argsort {
-		return write(r, positions)
-	}
-	return write(r, keys)
-}
-
-func sequence(first int64, n int) []int64 {
-	s := make([]int64, n)
-	for i := range s {
-		s[i] = first + int64(i)
-	}
-	return s
+	return err
 }

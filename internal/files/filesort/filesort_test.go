@@ -15,41 +15,65 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/files/runs"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-func encode[K sortkernels.Key](t *testing.T, name string, keys []K) []byte {
+func encode[K sortkernels.Key](name string, keys []K) []byte {
+	format, _ := stream.FormatOf(name)
+	format = cmp.Or(format, stream.Text)
+	numbers := keyfile.New(keyfile.Options{Type: keyfile.TypeOf[K]()})
+	batch := numbers.NewBatch()
+	keyfile.SetSorted(batch, keys, nil)
+	return slices.Concat(numbers.Heading(format, int64(len(keys))), numbers.Print(format, new([]byte), batch, 0, len(keys)))
+}
+
+const ampleMemory = 1 << 30
+
+// runJob runs a job on some ranks in the current folder, and returns its output.
+func runJob(job Job, ranks int) (out []byte, report Report, err error) {
+	job.Threads, job.Memory, job.TempDir = max(job.Threads, 1), cmp.Or(job.Memory, ampleMemory), "."
+	err = local.Run(ranks, func(c *comm.Comm) error {
+		r, err := Run(c, job)
+		if c.Rank() == root {
+			report = r
+		}
+		return err
+	})
+	if err == nil {
+		out, err = os.ReadFile(job.Out)
+	}
+	return out, report, err
+}
+
+func writeFile(t *testing.T, name string, content []byte) {
 	t.Helper()
-	format := keyfile.FormatOf(name)
-	file := bytes.NewBuffer(keyfile.Header(format, keyfile.TypeOf[K](), int64(len(keys))))
-	if err := keyfile.Write(file, format, keys); err != nil {
+	if err := os.WriteFile(name, content, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return file.Bytes()
+}
+
+func sequence(n int) []int64 {
+	var positions runs.Positions
+	positions.Number(n)
+	return positions
 }
 
 // checkSort compares a sort and an argsort of keys with the standard library's.
 func checkSort[K sortkernels.Key](t *testing.T, in, out string, ranks int, keys []K) {
 	t.Helper()
-	positions := sequence(0, len(keys))
+	positions := sequence(len(keys))
 	slices.SortStableFunc(positions, func(a, b int64) int { return cmp.Compare(keys[a], keys[b]) })
 	sorted := slices.Sorted(slices.Values(keys))
 
-	for argsort, want := range map[bool][]byte{false: encode(t, out, sorted), true: encode(t, out, positions)} {
+	for argsort, want := range map[bool][]byte{false: encode(out, sorted), true: encode(out, positions)} {
 		t.Chdir(t.TempDir())
-		if err := os.WriteFile(in, encode(t, in, keys), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		job := Job{In: in, Out: out, Type: keyfile.TypeOf[K](), Argsort: argsort}
-		err := local.Run(ranks, func(c *comm.Comm) error {
-			report, err := Run(c, job)
-			if err == nil && (report.Keys != int64(len(keys)) || report.Type != job.Type) {
-				return fmt.Errorf("the report is %v", report)
-			}
-			return err
-		})
-		if got, _ := os.ReadFile(out); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%+v, %d keys, %d ranks: wrote %.40q, %v; want %.40q", job, len(keys), ranks, got, err, want)
+		writeFile(t, in, encode(in, keys))
+		job := Job{In: []string{in}, Out: out, Type: keyfile.TypeOf[K](), Order: runs.Order{Positions: argsort}}
+		got, report, err := runJob(job, ranks)
+		if err != nil || !bytes.Equal(got, want) || report.Subject != fmt.Sprintf("%d %v keys", len(keys), job.Type) {
+			t.Errorf("%+v, %d keys, %d ranks: wrote %.40q, %v, and says %v; want %.40q", job, len(keys), ranks, got, err, report, want)
 		}
 	}
 }
@@ -89,18 +113,20 @@ func TestEveryType(t *testing.T) {
 }
 
 func checkType[K sortkernels.Key](t *testing.T) {
-	checkSort(t, "in.npy", "out.npy", 3, keysWithTies[K](500))
-	checkSort(t, "in.txt", "out.txt", 3, keysWithTies[K](500))
+	for _, ranks := range []int{1, 3} {
+		checkSort(t, "in.npy", "out.npy", ranks, keysWithTies[K](500))
+		checkSort(t, "in.txt", "out.txt", ranks, keysWithTies[K](500))
+	}
 }
 
 func TestSharesOfSeveralBlocks(t *testing.T) {
-	checkSort(t, "in.bin", "out.txt", 2, keysWithTies[int8](2*blockKeys+3))
+	checkSort(t, "in.bin", "out.txt", 2, keysWithTies[int8](blockBytes/2))
 }
 
 func TestFailureReachesEveryRank(t *testing.T) {
 	t.Chdir(t.TempDir())
 	err := local.Run(3, func(c *comm.Comm) error {
-		_, err := Run(c, Job{In: "absent", Out: "out"})
+		_, err := Run(c, Job{In: []string{"absent"}, Out: "out"})
 		if _, agreed := errors.AsType[Failure](err); !agreed || c.Rank() == root && !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("rank %d got %#v, want a Failure for the missing file", c.Rank(), err)
 		}

@@ -2,207 +2,157 @@ package filesort
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
-	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/sortkernels"
 )
 
 const (
-	keysTag   = 0
-	blockKeys = 1 << 18 // in one write, and in one message to the root
+	bytesTag   = 0
+	blockBytes = 2 << 20 // in one write, and in one message to the root
 )
 
-// probeOutput finds an output that cannot be written before any work is done.
-// It keeps nothing open, so a job that is killed while sorting leaves no file.
-func (r rank) probeOutput() error {
-	if r.Rank() != root || r.Out == keyfile.Stdio {
-		return nil
-	}
-	draft, err := atomicfile.Create(r.Out)
-	if err == nil {
-		draft.Discard()
-	} else if !errors.Is(err, atomicfile.ErrStream) {
-		return r.explainOutput(err)
-	}
-	return nil
+// A writer puts the bytes of all ranks, end to end, in the output. It keeps the first
+// error of its file for the ranks to agree on, and goes on communicating. Its other
+// methods return only errors that all ranks have, and those of communication.
+type writer struct {
+	*rank
+	heading  []byte // only the root's counts
+	encoding encoding.Encoding
+
+	file    io.WriteCloser // nil on a rank that sends its bytes to the root
+	lengths []int64        // of every rank's bytes
+	err     error
+
+	done, total int64 // bytes that this rank has written, and has to
 }
 
-func (r rank) explainOutput(err error) error {
-	if err == nil {
-		return nil
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // its path is the temporary file's
-	}
-	if r.Out == keyfile.Stdio {
-		return fmt.Errorf("writing standard output: %w", err)
-	}
-	return fmt.Errorf("writing %q: %w", r.Out, err)
-}
+// settle makes the error of any rank's file that of all.
+func (w *writer) settle() error { return w.agree(stream.ExplainOutput(w.Out, w.err)) }
 
-// An output is one rank's end of the file of results.
-type output struct {
-	file  io.WriteCloser   // nil on a rank that sends its keys to the root
-	draft *atomicfile.File // file, unless that is a stream
-}
-
-// stdout is standard output, which is not ours to close.
-type stdout struct{ io.Writer }
-
-func (stdout) Close() error { return nil }
-
-func createOutput(path string) (output, error) {
-	if path == keyfile.Stdio {
-		return output{file: stdout{os.Stdout}}, nil
-	}
-	draft, err := atomicfile.Create(path)
-	switch {
-	case err == nil:
-		return output{draft, draft}, nil
-	case !errors.Is(err, atomicfile.ErrStream):
-		return output{}, err
-	case isStdout(path):
-		// Opening it again would not move the offset that the shell shares with us.
-		return output{file: stdout{os.Stdout}}, nil
-	}
-	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return output{}, err
-	}
-	return output{file: stream}, nil
-}
-
-func isStdout(path string) bool {
-	named, _ := os.Stat(path)
-	open, _ := os.Stdout.Stat()
-	return os.SameFile(named, open)
-}
-
-// write puts the ranks' keys, end to end, in the output.
-func write[K sortkernels.Key](r rank, keys []K) error {
-	lengths, err := ranks.Counts(r.Comm, len(keys))
-	if err != nil {
+func (w *writer) write(data []byte) (err error) {
+	if w.lengths, err = ranks.Counts(w.Comm, len(data)); err != nil {
 		return err
 	}
-	w := writer[K]{rank: r, format: keyfile.FormatOf(r.Out), lengths: lengths}
-	defer w.discard()
-	header := keyfile.Header(w.format, keyfile.TypeOf[K](), ranks.Sum(lengths))
-
-	// The root names its file only if the others can write to it.
-	var sharedName []byte
-	if r.Rank() == root {
-		if w.output, w.err = createOutput(r.Out); w.err == nil {
-			_, w.err = w.file.Write(header)
+	var out *stream.Output
+	var draft *atomicfile.File // if the other ranks can write to it
+	if w.Rank() == root {
+		if out, w.err = stream.Create(w.Out, w.encoding); w.err == nil {
+			defer out.Discard()
+			w.file, draft = out, out.Plain()
+			w.append(w.heading)
 		}
-		if w.draft != nil && w.format != keyfile.Text {
-			sharedName = []byte(w.draft.Name())
+		if draft != nil {
 			// On NFS, a write past the end that its host knows of may zero what lies before it.
-			w.err = cmp.Or(w.err, w.draft.Truncate(int64(len(header))+ranks.Sum(lengths)*int64(raw.Size[K]())))
+			w.err = cmp.Or(w.err, draft.Truncate(int64(len(w.heading))+ranks.Sum(w.lengths)))
 		}
 	}
-	if err := r.agree(r.explainOutput(w.err)); err != nil {
-		return err
+	joined, start, err := w.join(draft)
+	if joined != nil {
+		defer joined.Discard()
+		w.file = joined
 	}
-	sharedName, _, err = comm.Allgatherv(r.Comm, sharedName, nil)
 	if err != nil {
 		return err
 	}
-
-	if len(sharedName) > 0 {
-		err = w.writeShare(string(sharedName), int64(len(header)), keys)
+	if start == throughRoot {
+		err = w.writeThroughRoot(data)
 	} else {
-		err = w.writeThroughRoot(keys)
+		err = w.writeShare(joined, start, data)
 	}
 	if err != nil {
 		return err
 	}
 	if w.file != nil {
-		r.Progress.Set("flushing", 0, 0)
+		w.Progress.Set("flushing", 0, 0)
 		w.err = cmp.Or(w.err, w.file.Close())
 	}
-	if err := r.agree(r.explainOutput(w.err)); err != nil {
+	if err := w.settle(); err != nil {
 		return err
 	}
-	if r.Rank() == root && w.draft != nil {
-		w.err = w.draft.Commit()
+	if w.Rank() == root {
+		w.err = out.Commit()
 	}
-	return r.agree(r.explainOutput(w.err))
+	return w.settle()
 }
 
-// A writer keeps the first error of its file for the ranks to agree on, and
-// goes on communicating. Its methods return only errors of communication.
-type writer[K sortkernels.Key] struct {
-	rank
-	output
-	format  keyfile.Format
-	lengths []int64 // of every rank's keys
-	err     error
+const throughRoot = -1
 
-	done, total int64 // keys that this rank has written, and has to
-}
-
-func (w *writer[K]) discard() {
-	if w.draft != nil {
-		w.draft.Discard()
+// join has the other ranks open the root's draft, and returns where the heading ends in
+// it, or throughRoot if there is no draft. That gets a name only if some rank needs one.
+func (w *writer) join(draft *atomicfile.File) (joined *atomicfile.File, start int64, err error) {
+	type offer struct {
+		atomicfile.Invitation
+		Start int64
+	}
+	for anyHost := false; ; anyHost = true {
+		o := offer{Start: throughRoot}
+		if draft != nil && w.err == nil {
+			o.Start = int64(len(w.heading))
+			o.Invitation, w.err = draft.Invite(anyHost)
+		}
+		if err := w.settle(); err != nil {
+			return nil, 0, err
+		}
+		if o, err = fromRoot(w.Comm, o); err != nil || o.Start == throughRoot {
+			return nil, throughRoot, err
+		}
+		if w.Rank() != root {
+			if joined, w.err = atomicfile.Join(o.Invitation, w.Out); w.err != nil {
+				w.err = fmt.Errorf("%w: %s", stream.Cause(w.err), sharedPathAdvice)
+			}
+		}
+		if err := w.settle(); err == nil || o.Identity == "" {
+			return joined, o.Start, err
+		}
+		if w.err = nil; joined != nil {
+			joined.Discard()
+		}
 	}
 }
 
-// writeShare writes the rank's pages of the root's temporary file. They end with
-// the first keys of the next ranks.
-func (w *writer[K]) writeShare(name string, headerBytes int64, keys []K) error {
-	keyBytes := int64(raw.Size[K]())
-	shares := wholePages(w.lengths, headerBytes, keyBytes)
+// writeShare writes the rank's pages of the draft. They end with the first bytes of the
+// next ranks.
+func (w *writer) writeShare(joined *atomicfile.File, start int64, data []byte) error {
+	shares := wholePages(w.lengths, start)
 	borders := ranks.Reshare(w.Rank(), w.lengths, shares).Without(w.Rank())
-	last, err := ranks.Forward(ranks.Private(w.Comm), nil, borders, keys)
+	last, err := ranks.Forward(ranks.Private(w.Comm), nil, borders, data)
 	if err != nil {
 		return err
 	}
-	if w.Rank() != root {
-		w.join(name, headerBytes+ranks.Sum(shares[:w.Rank()])*keyBytes)
+	if joined != nil {
+		_, w.err = joined.Seek(start+ranks.Sum(shares[:w.Rank()]), io.SeekStart)
 	}
-	w.total = shares[w.Rank()]
-	w.append(keys[borders.Leaving(w.Rank()):])
+	w.done, w.total = 0, shares[w.Rank()]
+	w.append(data[borders.Leaving(w.Rank()):])
 	w.append(last)
 	return nil
 }
 
-// join opens the root's temporary file at the given offset.
-func (w *writer[K]) join(name string, offset int64) {
-	if w.draft, w.err = atomicfile.Join(name, w.Out); w.err != nil {
-		w.err = fmt.Errorf("%w: %s", errors.Unwrap(w.err), sharedPathAdvice)
-		return
-	}
-	w.file = w.draft
-	_, w.err = w.draft.Seek(offset, io.SeekStart)
-}
-
-// writeThroughRoot has the root write every rank's keys in turn.
-func (w *writer[K]) writeThroughRoot(keys []K) error {
+// writeThroughRoot has the root write every rank's bytes in turn.
+func (w *writer) writeThroughRoot(data []byte) error {
 	if w.Rank() != root {
-		for block := range slices.Chunk(keys, blockKeys) {
-			if err := comm.Send(w.Comm, root, keysTag, block); err != nil {
+		for block := range slices.Chunk(data, blockBytes) {
+			if err := comm.Send(w.Comm, root, bytesTag, block); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	w.total = ranks.Sum(w.lengths)
-	w.append(keys)
-	buffer := make([]K, min(blockKeys, slices.Max(w.lengths)))
+	w.done, w.total = 0, ranks.Sum(w.lengths)
+	w.append(data)
+	buffer := make([]byte, min(blockBytes, slices.Max(w.lengths)))
 	for from := root + 1; from < w.Size(); from++ {
-		for left := w.lengths[from]; left > 0; left -= blockKeys {
-			block := buffer[:min(left, blockKeys)]
-			if err := comm.Recv(w.Comm, from, keysTag, block); err != nil {
+		for left := w.lengths[from]; left > 0; left -= blockBytes {
+			block := buffer[:min(left, blockBytes)]
+			if err := comm.Recv(w.Comm, from, bytesTag, block); err != nil {
 				return err
 			}
 			w.append(block)
@@ -211,13 +161,13 @@ func (w *writer[K]) writeThroughRoot(keys []K) error {
 	return nil
 }
 
-func (w *writer[K]) append(keys []K) {
-	for block := range slices.Chunk(keys, blockKeys) {
+func (w *writer) append(data []byte) {
+	for block := range slices.Chunk(data, blockBytes) {
 		if w.err != nil {
 			return
 		}
 		w.Progress.Set("writing", w.done, w.total)
-		w.err = keyfile.Write(w.file, w.format, block)
+		_, w.err = w.file.Write(block)
 		w.done += int64(len(block))
 	}
 }

@@ -7,14 +7,14 @@ import (
 )
 
 func TestNoTwoRanksWriteToOnePage(t *testing.T) {
-	const header, keyBytes = 128, 8
-	for _, lengths := range [][]int64{{0, 0}, {3, 2, 2}, {8176, 1, 8191}, {20_000, 0, 5, 30_000, 7}} {
-		shares, offset := wholePages(lengths, header, keyBytes), int64(header)
+	const header = 128
+	for _, lengths := range [][]int64{{0, 0}, {3, 2, 2}, {65_408, 1, 65_535}, {160_000, 0, 5, 240_000, 7}} {
+		shares, offset := wholePages(lengths, header), int64(header)
 		for rank, share := range shares {
 			if share < 0 || rank > 0 && share > 0 && offset%pageBytes != 0 {
-				t.Errorf("%v: rank %d writes %d keys at byte %d", lengths, rank, share, offset)
+				t.Errorf("%v: rank %d writes %d bytes at byte %d", lengths, rank, share, offset)
 			}
-			offset += share * keyBytes
+			offset += share
 		}
 		if ranks.Sum(shares) != ranks.Sum(lengths) {
 			t.Errorf("%v became %v", lengths, shares)

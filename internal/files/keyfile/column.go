@@ -1,51 +1,105 @@
 package keyfile
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/lanesort/lanesort/internal/files/decimal"
+	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-// A column collects the numbers of a text file. If no type was given it starts
+// A column collects the numbers of a chunk of text. If no type was given it starts
 // as int64, and turns into uint64 or float64 when a number calls for that.
 type column struct {
-	typ  Type
-	data []byte // little-endian keys
+	typ      Type
+	inferred bool
+	words    []uint64 // the bits of the keys
 
-	inferred    bool
-	hasNegative bool
-	inexact     place // the first integer that float64 would round
-	needsFloat  place // the number that made the column float64
+	origin stream.Origin
+	line   int // below the origin
+	found  Survey
 }
 
-func newColumn(t Type) *column {
-	if !t.known() {
-		return &column{typ: TypeOf[int64](), inferred: true}
+// newColumn returns a column in the memory of some keys.
+func newColumn(t Type, c *stream.Chunk, keys *Keys) *column {
+	room := slices.Grow(keys.data[:0], 8*(c.Lines+1))
+	col := &column{typ: t, words: raw.Slice[uint64](room[:cap(room)])[:0], origin: c.Origin}
+	if col.inferred = !t.known(); col.inferred {
+		col.typ = TypeOf[int64]()
 	}
-	return &column{typ: t}
+	return col
 }
 
-// add appends the number on the given line.
-func (c *column) add(text []byte, line int64) error {
+// moveTo gives the keys their memory back.
+func (c *column) moveTo(keys *Keys) {
+	switch c.typ.size {
+	case 1:
+		pack[uint8](c.words)
+	case 2:
+		pack[uint16](c.words)
+	case 4:
+		pack[uint32](c.words)
+	}
+	keys.Type, keys.data = c.typ, raw.Bytes(c.words[:cap(c.words)])[:len(c.words)*c.typ.Size()]
+	keys.number()
+	c.found.Keys = int64(len(c.words))
+}
+
+// pack narrows words where they lie.
+func pack[W order.Word](words []uint64) {
+	packed := raw.Slice[W](words)
+	for i, word := range words {
+		packed[i] = W(word)
+	}
+}
+
+// tryAdd appends a number, if it is of a sort that the column has seen and noted.
+func (c *column) tryAdd(n decimal.Short) bool {
+	whole := integer{n.Negative, n.Digits}
+	if c.inferred && n.Integer && c.isNews(whole) {
+		return false
+	}
+	if c.typ.kind != float {
+		if !n.Integer || !whole.fits(c.typ) {
+			return false
+		}
+		c.words = append(c.words, whole.word())
+		return true
+	}
+	// Past 2^53 a float may be an integer in disguise, which add looks for.
+	x, ok := n.Float64()
+	if !ok || c.typ.size != 8 || !n.Integer && math.Abs(x) >= 1<<53 {
+		return false
+	}
+	c.words = append(c.words, math.Float64bits(x))
+	return true
+}
+
+// isNews reports whether an integer may bear on the inferred type.
+func (c *column) isNews(n integer) bool {
+	found := &c.found
+	return !found.Negative.Exists() && n.negative ||
+		!found.Inexact.Exists() && !n.fitsFloat64() ||
+		n.magnitude > math.MaxInt64 && !found.OverInt64.Exists() ||
+		n.magnitude == 0 && n.negative && !found.Float.Exists()
+}
+
+// add appends any number.
+func (c *column) add(text []byte) (err error) {
 	var word uint64
-	var err error
 	if c.inferred {
-		word, err = c.infer(text, line)
+		word, err = c.infer(text)
 	} else {
 		word, err = parseAs(c.typ, text)
 	}
-	if err != nil {
-		return place{line, string(text)}.fail(err)
+	if err == nil {
+		c.words = append(c.words, word)
 	}
-	if c.inexact.line > 0 && c.needsFloat.line > 0 {
-		return c.inexact.fail(fmt.Errorf("would be rounded, because %s on line %d makes the keys float64: choose a type with --type",
-			quote(c.needsFloat.text), c.needsFloat.line))
-	}
-	end := len(c.data) + c.typ.Size()
-	c.data = binary.LittleEndian.AppendUint64(c.data, word)[:end]
-	return nil
+	return err
 }
 
 // parseAs returns the bits of the key of type t that text spells.
@@ -69,57 +123,69 @@ func parseAs(t Type, text []byte) (word uint64, err error) {
 	return word, err
 }
 
+// note keeps the present line in a place, unless an earlier one is there.
+func (c *column) note(first *stream.Place, text []byte) {
+	if !first.Exists() {
+		*first = c.origin.At(c.line, text)
+	}
+}
+
 // infer changes the column's type if text calls for that, and returns the bits
 // of text in that type.
-func (c *column) infer(text []byte, line int64) (uint64, error) {
+func (c *column) infer(text []byte) (uint64, error) {
 	n, err := parseDigits(text)
 	if err != nil && errors.Is(err, errRange) {
-		return 0, errors.New("does not fit in 64 bits: --type float64 would round it")
+		return 0, errors.New("does not fit in 64 bits: --by 1 keeps every digit, and --type float64 would round it")
 	}
 	if isNegativeZero := n == (integer{negative: true}); err != nil || isNegativeZero {
-		return c.inferFloat(text, line)
+		return c.inferFloat(text)
 	}
-
-	if c.inexact.line == 0 && !n.fitsFloat64() {
-		c.inexact = place{line, string(text)}
+	if !n.fitsFloat64() {
+		c.note(&c.found.Inexact, text)
 	}
-	c.hasNegative = c.hasNegative || n.negative
+	switch fits := n.fits(TypeOf[int64]()); {
+	case n.negative && fits:
+		c.note(&c.found.Negative, text)
+	case n.negative:
+		c.note(&c.found.Float, text)
+	case !fits:
+		c.note(&c.found.OverInt64, text)
+	}
 	switch {
 	case c.typ.kind != float && n.fits(c.typ):
 		return n.word(), nil
-	case c.typ.kind == signed && !c.hasNegative:
+	case c.typ.kind == signed && !n.negative && !c.found.Negative.Exists():
 		c.typ.kind = unsigned
 		return n.word(), nil
 	default:
-		c.makeFloat(text, line)
+		c.makeFloat()
 		return math.Float64bits(n.float64()), nil
 	}
 }
 
-func (c *column) inferFloat(text []byte, line int64) (uint64, error) {
+func (c *column) inferFloat(text []byte) (uint64, error) {
 	word, err := parseAs(TypeOf[float64](), text)
 	if err != nil {
 		return 0, err
 	}
-	if c.inexact.line == 0 && dropsWholeDigit(text, math.Float64frombits(word)) {
-		c.inexact = place{line, string(text)}
+	c.note(&c.found.Float, text)
+	if x := math.Float64frombits(word); !c.found.Inexact.Exists() && dropsWholeDigit(text, x) {
+		c.note(&c.found.Inexact, text)
+	} else if !c.found.Truncated.Exists() && losesDigits(text, x) {
+		c.note(&c.found.Truncated, text)
 	}
-	c.makeFloat(text, line)
+	c.makeFloat()
 	return word, nil
 }
 
-// makeFloat converts the column to float64, for the sake of the given line.
-func (c *column) makeFloat(text []byte, line int64) {
-	if c.typ.kind == float {
-		return
+func losesDigits(text []byte, x float64) bool {
+	exact, ok := decimal.Split(text)
+	return ok && !exact.SurvivesAs(x)
+}
+
+func (c *column) makeFloat() {
+	if c.typ.kind != float {
+		makeFloats(raw.Bytes(c.words), c.typ)
+		c.typ.kind = float
 	}
-	for key := range slices.Chunk(c.data, c.typ.Size()) {
-		word := binary.LittleEndian.Uint64(key)
-		x := float64(word)
-		if c.typ.kind == signed {
-			x = float64(int64(word))
-		}
-		binary.LittleEndian.PutUint64(key, math.Float64bits(x))
-	}
-	c.typ.kind, c.needsFloat = float, place{line, string(text)}
 }

@@ -13,6 +13,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -48,14 +49,14 @@ func mustOpen(t *testing.T, path string, typ Type) *File {
 	return f
 }
 
-func encode[K order.Key](t *testing.T, format Format, keys []K) string {
-	t.Helper()
-	file := bytes.NewBuffer(Header(format, TypeOf[K](), int64(len(keys))))
-	if err := Write(file, format, keys); err != nil {
-		t.Fatal(err)
-	}
-	return file.String()
+func encode[K order.Key](format stream.Format, keys []K) string {
+	numbers := New(Options{Type: TypeOf[K]()})
+	batch := numbers.NewBatch()
+	SetSorted(batch, keys, nil)
+	return string(numbers.Heading(format, int64(len(keys)))) + string(numbers.Print(format, new([]byte), batch, 0, len(keys)))
 }
+
+const npyMagic = stream.NPYMagic
 
 func npyWith(dict, data string) string {
 	return npyMagic + "\x01\x00" + string(binary.LittleEndian.AppendUint16(nil, uint16(len(dict)))) + dict + data
@@ -81,9 +82,9 @@ func roundTrip[K order.Key](t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(raw.Bytes(keys))
 	keys = slices.DeleteFunc(keys, func(key K) bool { return math.IsNaN(float64(key)) })
 
-	for _, name := range []string{"keys.txt", "keys.bin", "keys.NPY"} {
+	for name, format := range map[string]stream.Format{"keys.txt": stream.Text, "keys.bin": stream.Raw, "keys.NPY": stream.NPY} {
 		t.Run(typ.String()+"/"+name, func(t *testing.T) {
-			f := mustOpen(t, fileWith(t, name, encode(t, FormatOf(name), keys)), typ)
+			f := mustOpen(t, fileWith(t, name, encode(format, keys)), typ)
 			holds(keys...)(t, f)
 			if part, err := Read[K](f, 7, 3); err != nil || !slices.Equal(part, keys[7:10]) {
 				t.Errorf("keys 7 to 9 are %v, %v; want %v", part, err, keys[7:10])
@@ -92,7 +93,7 @@ func roundTrip[K order.Key](t *testing.T) {
 	}
 	if typ.size == 8 {
 		t.Run(typ.String()+"/inferred", func(t *testing.T) {
-			holds(keys...)(t, mustOpen(t, fileWith(t, "keys", encode(t, Text, keys)), Type{}))
+			holds(keys...)(t, mustOpen(t, fileWith(t, "keys", encode(stream.Text, keys)), Type{}))
 		})
 	}
 	t.Run(typ.String()+"/big-endian", func(t *testing.T) {
@@ -105,7 +106,7 @@ func roundTrip[K order.Key](t *testing.T) {
 	})
 	t.Run(typ.String()+"/npyio", func(t *testing.T) {
 		var got []K
-		if err := npy.Read(strings.NewReader(encode(t, NPY, keys)), &got); err != nil || !slices.Equal(got, keys) {
+		if err := npy.Read(strings.NewReader(encode(stream.NPY, keys)), &got); err != nil || !slices.Equal(got, keys) {
 			t.Errorf("npyio reads other keys than were written (error: %v)", err)
 		}
 		var theirs strings.Builder
@@ -119,6 +120,8 @@ func roundTrip[K order.Key](t *testing.T) {
 func TestNPYHeadersOfOtherWriters(t *testing.T) {
 	const dict = `{"shape":(2L,),"fortran_order":True,"descr":"<i2"}`
 	for _, content := range []string{
+		npyOf("'int16'", "(2, 1)", "\x02\x00\xff\xff"),
+		npyOf("'<h'", "(1, 2, 1)", "\x02\x00\xff\xff"),
 		npyWith(dict, "\x02\x00\xff\xff"),
 		npyMagic + "\x03\x00" + string(rune(len(dict))) + "\x00\x00\x00" + dict + "\x02\x00\xff\xff",
 	} {
@@ -136,11 +139,12 @@ func TestBadBinaryIsRefused(t *testing.T) {
 		{"a.npy", npyMagic + "\x04\x00", Type{}, "unsupported .npy version 4"},
 		{"a.npy", npyMagic + "\x02\x00\xff\xff\xff\xff", Type{}, "claims to be 4294967295 bytes long"},
 		{"a.npy", npyWith("{}", ""), Type{}, "lacks a dtype or a shape"},
-		{"a.npy", npyOf("'<f2'", "(0,)", ""), Type{}, `unsupported dtype "<f2"`},
-		{"a.npy", npyOf("'|b1'", "(0,)", ""), Type{}, `unsupported dtype "|b1"`},
+		{"a.npy", npyOf("'<f16'", "(0,)", ""), Type{}, `unsupported dtype "<f16"`},
+		{"a.npy", npyOf("'|O'", "(0,)", ""), Type{}, `unsupported dtype "|O"`},
+		{"a.parquet", "1\n", Type{}, "the format .parquet is not supported"},
 		{"a.npy", npyOf("'<c16'", "(0,)", ""), Type{}, `unsupported dtype "<c16"`},
-		{"a.npy", npyOf("[('x', '<i4')]", "(0,)", ""), Type{}, "unsupported structured dtype"},
-		{"a.npy", npyOf("'|u1'", "(2, 1)", "ab"), Type{}, `unsupported shape "(2, 1)"`},
+		{"a.npy", npyOf("[('x', '<i4')]", "(0,)", ""), Type{}, "structured dtype: name a field to sort by with --by"},
+		{"a.npy", npyOf("'|u1'", "(2, 2)", "abcd"), Type{}, "its shape is (2, 2): give the number of a column"},
 		{"a.npy", npyOf("'|u1'", "()", "a"), Type{}, `unsupported shape "()"`},
 		{"a.npy", npyOf("'|u1'", "(-1,)", "a"), Type{}, "unsupported shape"},
 		{"a.npy", npyOf("'<u8'", "(2305843009213693952,)", ""), Type{}, "claims 2305843009213693952 keys, but the file holds 0"},
@@ -157,7 +161,7 @@ func TestBadBinaryIsRefused(t *testing.T) {
 }
 
 func TestEveryTruncationIsRefused(t *testing.T) {
-	whole := encode(t, NPY, []int32{1, 2, 3})
+	whole := encode(stream.NPY, []int32{1, 2, 3})
 	for n := range len(whole) {
 		_, err := Open(fileWith(t, "keys.npy", whole[:n]), Options{})
 		wantError(t, err, "truncated")

@@ -7,6 +7,9 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
+
+	"github.com/lanesort/lanesort/internal/files/decimal"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // The ways in which a line can fail. Each completes a sentence about its text.
@@ -26,17 +29,10 @@ type integer struct {
 	magnitude uint64
 }
 
-func cutSign(text []byte) (negative bool, rest []byte) {
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		return text[0] == '-', text[1:]
-	}
-	return false, text
-}
-
 // parseDigits parses a sign and decimal digits. It stands in for strconv,
 // which allocates an error for each line of a file of floats.
 func parseDigits(text []byte) (integer, error) {
-	negative, digits := cutSign(text)
+	negative, digits := decimal.CutSign(text)
 	if len(digits) == 0 {
 		return integer{}, errNotNumber
 	}
@@ -65,7 +61,7 @@ func parseWhole(text []byte) (integer, error) {
 	if _, err := parseFloat(text, 64); err != nil {
 		return integer{}, err
 	}
-	exact, ok := new(big.Rat).SetString(string(text))
+	exact, ok := new(big.Rat).SetString(withoutD(text))
 	if !ok || !exact.IsInt() {
 		return integer{}, errNotWhole
 	}
@@ -75,28 +71,26 @@ func parseWhole(text []byte) (integer, error) {
 // parseFloat returns the nearest float of the given width. A number that
 // would become infinite or zero is out of range.
 func parseFloat(text []byte, width int) (float64, error) {
-	_, rest := cutSign(text)
-	if len(rest) == 3 && bytes.EqualFold(rest, []byte("nan")) {
-		return quietNaN, nil // strconv refuses the -nan that C prints
+	if decimal.IsNaN(text) {
+		return quietNaN, nil
 	}
-	if bytes.IndexByte(rest, '_') >= 0 || len(rest) > 1 && (rest[1] == 'x' || rest[1] == 'X') {
-		return 0, errNotNumber // strconv would accept Go's literals
-	}
-	x, err := strconv.ParseFloat(string(text), width)
-	switch {
-	case err != nil && errors.Is(err, strconv.ErrRange):
-		return 0, errRange
-	case err != nil:
+	exact, ok := decimal.Split(text)
+	if !ok {
 		return 0, errNotNumber
-	case x == 0 && startsNonzero(rest):
+	}
+	x, err := strconv.ParseFloat(withoutD(text), width)
+	if err != nil || x == 0 && !exact.IsZero() {
 		return 0, errRange
 	}
 	return x, nil
 }
 
-func startsNonzero(digits []byte) bool {
-	digits = bytes.TrimLeft(digits, "0.")
-	return len(digits) > 0 && '1' <= digits[0] && digits[0] <= '9'
+// withoutD returns the text of a number with an E in place of Fortran's D.
+func withoutD(text []byte) string {
+	if at := bytes.IndexAny(text, "dD"); at >= 0 {
+		return string(text[:at]) + "e" + string(text[at+1:])
+	}
+	return raw.String(text)
 }
 
 // dropsWholeDigit reports whether text is a 64-bit integer in disguise, such as

@@ -1,148 +1,181 @@
 package keyfile
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
-	"strconv"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/lanesort/lanesort/internal/files/decimal"
+	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
 const (
-	maxLine   = 64 << 10
-	maxTitles = 100 // more lines than this without a number are not a heading
+	maxLine    = 64 << 10
+	otherModes = "sort a table with --by COLUMN, and any text with --lines"
 )
 
-// loadText parses the whole file, whose size is given for reports of progress.
-func (f *File) loadText(t Type, size int64) error {
-	counted := &progressReader{Reader: f.file, total: size, report: f.progress}
-	lines := bufio.NewScanner(transform.NewReader(counted, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(make([]byte, maxLine), maxLine)
-	lines.Split(scanLines)
+// A text is an input with one number a line.
+type text struct {
+	*stream.Cutter
+	numbers *Numbers
+}
 
-	keys := newColumn(t)
-	var titles []place
-	var line int64
-	for lines.Scan() {
-		line++
-		text := bytes.TrimSpace(lines.Bytes())
-		if len(text) == 0 {
+func (n *Numbers) openText(in *stream.Input, number int) (stream.Source[*Keys], error) {
+	t := text{stream.NewCutter(in, number, maxLine), n}
+	t.Advice = ": want one number a line, or a name that ends in .npy or .bin"
+	head, _, err := t.Head()
+	if err != nil {
+		return nil, err
+	}
+	titles, length, err := t.findTitles(head)
+	if len(titles) > 0 {
+		n.titles = append(n.titles, titles)
+	}
+	t.Skip(length)
+	return t, err
+}
+
+// findTitles returns the lines above the first number, and where the last of them ends.
+func (t text) findTitles(head []byte) (titles []stream.Place, end int, err error) {
+	header, plain := t.numbers.opts.Header, 0
+	for rest, below := head, 0; len(rest) > 0; below++ {
+		var line []byte
+		line, rest = cutLine(rest)
+		cell := cellOf(line)
+		switch {
+		case len(bytes.TrimSpace(line)) == 0:
+			continue
+		case len(line) > maxLine:
+			return titles, end, nil
+		case isComment(line):
+		case header == stream.WithHeader && plain == 0, header != stream.NoHeader && isTitle(cell):
+			plain++
+		default:
+			return titles, end, nil
+		}
+		titles, end = append(titles, t.Origin().At(below, line)), len(head)-len(rest)
+		if plain > stream.MaxTitles {
+			return nil, 0, fmt.Errorf("%w, nor are the next %d lines: %s", titles[0].Fail(errNotNumber), stream.MaxTitles, otherModes)
+		}
+	}
+	return titles, end, nil
+}
+
+// Parse is that of a [stream.Source].
+func (t text) Parse(chunk *stream.Chunk, keys *Keys) error {
+	c := newColumn(t.numbers.opts.Type, chunk, keys)
+	for rest := chunk.Data; len(rest) > 0; c.line++ {
+		n, length := decimal.Scan(rest)
+		if end := lineEnd(rest, length); end > 0 && length > 0 && c.tryAdd(n) {
+			rest = rest[end:]
 			continue
 		}
-		err := keys.add(text, line)
-		if errors.Is(err, errNotNumber) && len(keys.data) == 0 && isTitle(text) {
-			if titles = append(titles, place{line, string(text)}); len(titles) <= maxTitles {
-				continue
-			}
-			return fmt.Errorf("%w, nor are the next %d lines", titles[0].fail(errNotNumber), maxTitles)
+		var line []byte
+		if line, rest = cutLine(rest); len(line) > maxLine {
+			return t.LongLine(c.origin.Line + int64(c.line))
 		}
-		if errors.Is(err, errNotNumber) {
-			return fmt.Errorf("%w%s", err, advice(text, len(keys.data) == 0))
-		}
-		if err != nil {
-			return err
+		if err := t.addLine(c, line); err != nil {
+			return c.origin.At(c.line, bytes.TrimSpace(line)).Fail(err)
 		}
 	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("line %d is longer than %d KiB: want one number a line, or a name that ends in .npy or .bin", line+1, maxLine>>10)
-	case err != nil:
-		return err
-	case len(titles) > 0 && len(keys.data) == 0:
-		return fmt.Errorf("%w, and no number follows", titles[0].fail(errNotNumber))
-	case len(titles) == 1:
-		f.Note = fmt.Sprintf("%s: skipped line %d, %s, as a title", f.name, titles[0].line, quote(titles[0].text))
-	case len(titles) > 1:
-		f.Note = fmt.Sprintf("%s: skipped %d lines above the first number, from %s to %s",
-			f.name, len(titles), quote(titles[0].text), quote(titles[len(titles)-1].text))
-	}
-	f.Type, f.data = keys.typ, keys.data
-	f.Len = int64(len(f.data) / f.Type.Size())
-	f.toHostOrder(f.data)
+	c.moveTo(keys)
+	t.numbers.Merge(c.found)
 	return nil
 }
 
-// scanLines is bufio.ScanLines, except that a lone CR also ends a line.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for i, b := range data {
-		switch {
-		case b > '\r':
-		case b == '\r' && i+1 == len(data) && !atEOF:
-			return 0, nil, nil // an LF may follow
-		case b == '\r' && i+1 < len(data) && data[i+1] == '\n':
-			return i + 2, data[:i], nil
-		case b == '\r' || b == '\n':
-			return i + 1, data[:i], nil
-		}
+// addLine takes a line that is more, or less, than a plain number.
+func (t text) addLine(c *column, line []byte) error {
+	opts, cell := &t.numbers.opts, cellOf(line)
+	if n, length := decimal.Scan(cell); length > 0 && length == len(cell) && c.tryAdd(n) {
+		return nil
 	}
-	return bufio.ScanLines(data, atEOF)
+	if err := c.add(cell); !errors.Is(err, errNotNumber) {
+		return err
+	}
+	isBlank := len(bytes.TrimSpace(line)) == 0
+	switch {
+	case isComment(line):
+		if c.found.Comments.Add(&c.origin, c.line, line); opts.KeepSkipped {
+			c.found.Kept = append(c.found.Kept, c.origin.At(c.line, line))
+		}
+	case !decimal.IsMissing(cell):
+		return fmt.Errorf("%w: %s", errNotNumber, advice(cell, c.origin.Line+int64(c.line)))
+	case opts.Missing == decimal.AsNaN:
+		return c.add([]byte("NaN"))
+	case isBlank:
+		c.found.Blanks.Add(&c.origin, c.line, nil)
+	case opts.Missing == decimal.Skip:
+		c.found.Missing.Add(&c.origin, c.line, line)
+	default:
+		return fmt.Errorf("%w, but a missing value: give --missing nan or --missing skip", errNotNumber)
+	}
+	return nil
+}
+
+// lineEnd returns where the next line starts, if a line end is at the position, or else 0.
+func lineEnd(text []byte, at int) int {
+	switch {
+	case at == len(text):
+		return at
+	case text[at] == '\n':
+		return at + 1
+	case text[at] != '\r':
+		return 0
+	case at+1 < len(text) && text[at+1] == '\n':
+		return at + 2
+	default:
+		return at + 1
+	}
+}
+
+func cutLine(text []byte) (line, rest []byte) {
+	at := 0
+	for at < len(text) && text[at] != '\n' && text[at] != '\r' {
+		at++
+	}
+	return text[:at], text[lineEnd(text, at):]
+}
+
+// cellOf returns a line without the spaces and the quotes around it.
+func cellOf(line []byte) []byte {
+	line = bytes.TrimSpace(line)
+	if last := len(line) - 1; last > 0 && line[0] == '"' && line[last] == '"' {
+		return bytes.TrimSpace(line[1:last])
+	}
+	return line
+}
+
+func isComment(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.HasPrefix(line, []byte("#")) && !decimal.IsMissing(line) && !controlCharacter.Match(line)
 }
 
 var (
 	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0e-\x1f]`)
-	missingValue     = regexp.MustCompile(`(?i)^(#?n/?a|null|none|#[a-z/0]+[!?])$`)
 	digitFirst       = regexp.MustCompile(`^[^\pL#]*\pN`)
-	twoWords         = regexp.MustCompile(`\pL{2,}\s+\pL{2,}`)
+	twoWords         = regexp.MustCompile(`\pL{2,}\s+\pL{2,}|\pL_\pL`)
 )
 
-// isTitle reports whether a line that is not a number is safe to skip. It is
-// not if it may be a number gone wrong, such as "1,5", "$5" or "5 kg".
-func isTitle(text []byte) bool {
-	if controlCharacter.Match(text) || missingValue.Match(text) {
+// isTitle reports whether a line is safe to skip. It is not if it may be a number gone
+// wrong, such as "1,5", "$5" or "5 kg".
+func isTitle(cell []byte) bool {
+	if _, err := parseFloat(cell, 64); !errors.Is(err, errNotNumber) || controlCharacter.Match(cell) || decimal.IsMissing(cell) {
 		return false
 	}
-	return !digitFirst.Match(text) || twoWords.Match(text)
+	return !digitFirst.Match(cell) || twoWords.Match(cell)
 }
 
 // advice returns the likely way to mend a line that is not a number.
-func advice(text []byte, first bool) string {
+func advice(cell []byte, line int64) string {
 	switch {
-	case controlCharacter.Match(text):
-		return ": text must be UTF-8, or UTF-16 with a byte-order mark, and the name of a binary file must end in .npy or .bin"
-	case missingValue.Match(text):
-		return ": write a missing value as NaN"
-	case bytes.ContainsAny(text, ",;"):
-		return ": want one number a line, with a decimal point and no separators"
-	case first:
-		return ": want a plain one such as -1234.5, or # before a title"
+	case controlCharacter.Match(cell):
+		return "text must be UTF-8, or UTF-16 with a byte-order mark, and the name of a binary file must end in .npy or .bin"
+	case bytes.ContainsAny(cell, ",;\t|"):
+		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, and numbers such as 1,5 with --by 1 --decimal-comma"
+	case line == 1:
+		return "want a plain one such as -1234.5, or --header if the line is a header"
 	default:
-		return ": want a plain one such as -1234.5"
+		return "want a plain one such as -1234.5; " + otherModes
 	}
-}
-
-// A place is a line of text, kept for a message.
-type place struct {
-	line int64
-	text string
-}
-
-func (p place) fail(cause error) error {
-	return fmt.Errorf("line %d: %s %w", p.line, quote(p.text), cause)
-}
-
-// quote makes text from a file short and safe to print.
-func quote(text string) string {
-	const limit = 60
-	if len(text) > limit {
-		return strconv.Quote(text[:limit]) + "..."
-	}
-	return strconv.Quote(text)
-}
-
-type progressReader struct {
-	io.Reader
-	done, total int64
-	report      func(done, total int64)
-}
-
-func (r *progressReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.done += int64(n)
-	r.report(r.done, r.total)
-	return n, err
 }

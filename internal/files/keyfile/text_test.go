@@ -1,14 +1,16 @@
 package keyfile
 
 import (
-	"bytes"
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
 func fileWith(t *testing.T, name, content string) string {
@@ -66,7 +68,10 @@ func TestTextIsRead(t *testing.T) {
 		{"both signs, exact", "9223372036854775808\n-1", "", holds[float64](1<<63, -1)},
 		{"specials", "NaN\n-nan\ninf\n-Infinity\n-0", "", holds(quietNaN, quietNaN, inf, -inf, negativeZero)},
 		{"large floats, abridged", "1.152921504606847e+18\n-1.1529215046068470e18", "", holds[float64](1<<60, -1<<60)},
-		{"long fraction", "123456789012345678901234.5", "", holds(123456789012345678901234.5)},
+		{"printed to many digits", "1.000000000000000056e-01\n0.10000000000000001", "", holds(0.1, 0.1)},
+		{"quotes", "\"3.5\"\n \" 2 \"", "", holds(3.5, 2)},
+		{"Fortran and Microsoft C", "1.5D+03\n-nan(ind)\n2d-1", "", holds(1500, quietNaN, 0.2)},
+		{"integer after a float", "0.5\n-0\n7\n9007199254740994", "", holds(0.5, negativeZero, 7, 1<<53+2)},
 		{"whole numbers", "1e2\n-128.0\n-0", "int8", holds[int8](100, -128, 0)},
 		{"whole, past 2^53", "9007199254740993.0\n1.8446744073709551615e19", "uint64", holds[uint64](1<<53+1, math.MaxUint64)},
 		{"rounding on request", "9007199254740993\n0.5", "float64", holds(1<<53, 0.5)},
@@ -90,6 +95,7 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 	for title, note := range map[string]string{
 		"delay":                   `skipped line 1, "delay", as a title`,
 		`"x1"`:                    `"\"x1\""`,
+		"2m_temperature":          `"2m_temperature"`,
 		"# 5":                     `"# 5"`,
 		"Temp\xe9rature":          `"Temp\xe9rature"`,
 		"2024 sales report":       `"2024 sales report"`,
@@ -108,9 +114,9 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 }
 
 func TestDamagedFirstNumberIsNotATitle(t *testing.T) {
-	for _, first := range []string{"1,5", "1 000", "1_000", "1_0.5", "1.2.3", "$5", "5 kg", "12%", `"5"`, "\u22125", "--5", "1e", "0x1F", "N/A", "#DIV/0!"} {
+	for _, first := range []string{"1,5", "1 000", "1_000", "1_0.5", "1.2.3", "$5", "5 kg", "12%", "\u22125", "--5", "1e", "0x1F", "N/A", "#DIV/0!"} {
 		_, err := openText(t, first+"\n2\n", "")
-		wantError(t, err, "line 1: "+quote(first)+" is not a number")
+		wantError(t, err, "line 1: "+stream.Quote(first)+" is not a number")
 	}
 }
 
@@ -120,7 +126,7 @@ func TestBadTextIsRefused(t *testing.T) {
 		{"1\ntotal\n", "", `line 2: "total" is not a number`},
 		{"1\n\x1b[2J\n", "", `line 2: "\x1b[2J" is not a number`},
 		{"a,1\nb,2\n", "", `line 1: "a,1" is not a number, and no number follows`},
-		{strings.Repeat("word\n", maxTitles+1) + "1\n", "", "nor are the next 100 lines"},
+		{strings.Repeat("word\n", stream.MaxTitles+1) + "1\n", "", "nor are the next 100 lines"},
 		{npyMagic + "\x01\x00\n1\n", "", "must end in .npy or .bin"},
 		{"1\n" + strings.Repeat("1 ", maxLine), "", "line 2 is longer than 64 KiB"},
 		{"9007199254740993\n0.5\n", "", `line 1: "9007199254740993" would be rounded, because "0.5" on line 2`},
@@ -157,8 +163,59 @@ func TestCRLFAcrossBuffersIsOneLineEnd(t *testing.T) {
 func TestFloatsAreWrittenPlainly(t *testing.T) {
 	keys := []float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 1e-7, 0.1, 3, 1e6, 1 << 60, 1e300, math.Inf(1)}
 	const want = "NaN\n-inf\n-0\n1e-07\n0.1\n3\n1000000\n1152921504606846976\n1e+300\ninf\n"
-	var text bytes.Buffer
-	if err := Write(&text, Text, keys); err != nil || text.String() != want {
-		t.Errorf("wrote %q, %v; want %q", &text, err, want)
+	if text := encode(stream.Text, keys); text != want {
+		t.Errorf("wrote %q, want %q", text, want)
 	}
+}
+
+func TestLostDigitsAreNoted(t *testing.T) {
+	for text, want := range map[string]float64{
+		"123456789012345678901234.5": 123456789012345678901234.5,
+		"1700000000.123456789":       1700000000.123456789,
+		"0.30000000000000003":        0.30000000000000003,
+	} {
+		f, err := openText(t, "0.5\n"+text, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		holds(0.5, want)(t, f)
+		if !strings.Contains(f.Note, "line 2") || !strings.Contains(f.Note, "--by 1") {
+			t.Errorf("%s: the note is %q", text, f.Note)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"1\n-2\r\n3", "1\n18446744073709551615", "0.1\n1e22\n-7\n.5", "9007199254740993\n-0"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if strings.Trim(content, "0123456789+-.eE\r\n") != "" {
+			t.Skip("strconv has no view on other characters")
+		}
+		file, err := Open(fileWith(t, "keys", content), Options{Header: stream.NoHeader})
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		switch lines := strings.Fields(content); file.Type.kind {
+		case signed:
+			holds(parseAll(t, lines, func(s string) (int64, error) { return strconv.ParseInt(s, 10, 64) })...)(t, file)
+		case unsigned:
+			holds(parseAll(t, lines, func(s string) (uint64, error) { return strconv.ParseUint(strings.TrimPrefix(s, "+"), 10, 64) })...)(t, file)
+		default:
+			holds(parseAll(t, lines, func(s string) (float64, error) { return strconv.ParseFloat(s, 64) })...)(t, file)
+		}
+	})
+}
+
+func parseAll[K any](t *testing.T, lines []string, parse func(string) (K, error)) (keys []K) {
+	for _, line := range lines {
+		key, err := parse(line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		keys = append(keys, key)
+	}
+	return keys
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lanesort/lanesort/internal/files/npy"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -11,20 +12,15 @@ import (
 // A Type is a type of key that files can hold. The zero Type is unknown.
 // Types can be compared, and sent between ranks.
 type Type struct {
-	kind kind
+	kind npy.Kind
 	size uint8
 }
 
-// A kind is the letter by which NumPy knows a family of numbers.
-type kind byte
-
 const (
-	signed   kind = 'i'
-	unsigned kind = 'u'
-	float    kind = 'f'
+	signed   = npy.Signed
+	unsigned = npy.Unsigned
+	float    = npy.Float
 )
-
-var kindNames = map[kind]string{signed: "int", unsigned: "uint", float: "float"}
 
 // Types returns every known Type.
 func Types() []Type {
@@ -71,5 +67,23 @@ func (t Type) String() string {
 	if !t.known() {
 		return "unknown"
 	}
-	return fmt.Sprint(kindNames[t.kind], t.bits())
+	return t.dtype().String()
+}
+
+func (t Type) dtype() npy.Dtype { return npy.Dtype{Kind: t.kind, Size: t.Size()} }
+
+var half = npy.Dtype{Kind: float, Size: 2}
+
+// heldAs returns the Type in which the numbers of an array are sorted.
+func heldAs(d npy.Dtype) Type {
+	switch {
+	case d.Kind == npy.Bool:
+		return TypeOf[uint8]()
+	case d.IsTime():
+		return TypeOf[int64]()
+	case d == half:
+		return TypeOf[float32]()
+	default:
+		return Type{d.Kind, uint8(d.Size)}
+	}
 }

@@ -1,57 +1,98 @@
 package keyfile
 
 import (
-	"bufio"
-	"io"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
 
+	"golang.org/x/text/encoding"
+
+	"github.com/lanesort/lanesort/internal/files/npy"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-// Header returns what comes before n keys of type t in a file.
-func Header(format Format, t Type, n int64) []byte {
-	if format == NPY {
-		return npyHeader(t, n)
+// Heading returns what comes before the keys in the output. Only an NPY file needs
+// their count.
+func (n *Numbers) Heading(format stream.Format, count int64) (heading []byte) {
+	if format == stream.NPY {
+		h := n.survey.Array
+		if h.Size == 0 {
+			h.Shape = []int64{0}
+		}
+		if h.Dtype = n.dtype(); n.opts.Order.Positions {
+			h.Dtype = TypeOf[int64]().dtype()
+		}
+		axis, _ := h.LongAxis()
+		return h.With(axis, count).Bytes()
 	}
-	return nil
+	if format == stream.Text && n.opts.KeepSkipped {
+		skipped := append(slices.Concat(n.titles...), n.survey.Kept...)
+		slices.SortFunc(skipped, stream.Place.Compare)
+		for _, line := range skipped {
+			heading = append(append(heading, line.Text...), '\n')
+		}
+	}
+	return heading
 }
 
-// Write writes keys without a Header, so a file can be written in parts.
-// Binary formats are little-endian.
-func Write[K order.Key](w io.Writer, format Format, keys []K) error {
-	if format == Text {
-		return writeText(w, keys)
+// Encoding is nil: numbers are written in UTF-8.
+func (n *Numbers) Encoding() encoding.Encoding { return nil }
+
+// Print returns a range of sorted keys in a format. It may use the buffer.
+func (n *Numbers) Print(format stream.Format, buffer *[]byte, keys *Keys, start, end int) []byte {
+	if n.opts.Order.Positions {
+		return PrintPositions(format, buffer, keys.positions[start:end])
 	}
-	data := raw.Bytes(keys)
-	if hostIsBigEndian {
-		data = slices.Clone(data)
-		swapBytes(data, raw.Size[K]())
+	data := keys.data[start*keys.Type.Size() : end*keys.Type.Size()]
+	if format == stream.Text || n.dtype() != half {
+		return printKeys(format, buffer, keys.Type, data)
 	}
-	_, err := w.Write(data)
-	return err
+	*buffer = (*buffer)[:0]
+	for _, single := range raw.Slice[uint32](data) {
+		*buffer = binary.LittleEndian.AppendUint16(*buffer, npy.Narrow(single))
+	}
+	return *buffer
 }
 
-func writeText[K order.Key](w io.Writer, keys []K) error {
+// PrintPositions is like [Numbers.Print], for the result of an argsort.
+func PrintPositions(format stream.Format, buffer *[]byte, positions []int64) []byte {
+	return printKeys(format, buffer, TypeOf[int64](), raw.Bytes(positions))
+}
+
+// PositionsHeading is like [Numbers.Heading], for the result of an argsort.
+func PositionsHeading(format stream.Format, count int64) []byte {
+	return New(Options{Type: TypeOf[int64]()}).Heading(format, count)
+}
+
+func printKeys(format stream.Format, buffer *[]byte, t Type, data []byte) []byte {
+	switch {
+	case format == stream.Text:
+		*buffer = t.methods().appendText((*buffer)[:0], data)
+	case npy.HostIsBigEndian:
+		*buffer = append((*buffer)[:0], data...)
+		swapBytes(*buffer, t.Size())
+	default:
+		return data
+	}
+	return *buffer
+}
+
+func (of[K]) appendText(text, keys []byte) []byte {
 	t := TypeOf[K]()
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	for _, key := range keys {
-		line := buffered.AvailableBuffer()
+	for _, key := range raw.Slice[K](keys) {
 		switch t.kind {
 		case signed:
-			line = strconv.AppendInt(line, int64(key), 10)
+			text = strconv.AppendInt(text, int64(key), 10)
 		case unsigned:
-			line = strconv.AppendUint(line, uint64(key), 10)
-		case float:
-			line = appendFloat(line, float64(key), t.bits())
+			text = strconv.AppendUint(text, uint64(key), 10)
+		default:
+			text = appendFloat(text, float64(key), t.bits())
 		}
-		if _, err := buffered.Write(append(line, '\n')); err != nil {
-			return err
-		}
+		text = append(text, '\n')
 	}
-	return buffered.Flush()
+	return text
 }
 
 // appendFloat appends text that reads back as x.

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lanesort/lanesort/internal/files/budget"
+	"github.com/lanesort/lanesort/internal/files/decimal"
+	"github.com/lanesort/lanesort/internal/files/rowfile"
+	"github.com/lanesort/lanesort/internal/files/stream"
+)
+
+// maxThreads is more than any machine can use, and keeps their buffers countable.
+const maxThreads = 1024
+
+func (j *sortJob) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.FuncP("output", "o", "write the result to `OUT`", setPath(&j.Out))
+
+	flags.Func("by", "sort rows by `COLUMN`[:desc][:text|:number], a name or a number from 1; repeat it for further keys", j.addKey)
+	flags.BoolVar(&j.Lines, "lines", false, "sort whole lines, as bytes")
+	flags.BoolVarP(&j.Descending, "descending", "r", false, "reverse the order")
+	flags.BoolVarP(&j.Unique, "unique", "u", false, "write only the first of the rows whose keys are equal")
+	flags.Func("top", "write only the first `K` rows", j.setTop)
+	flags.BoolVar(&j.Positions, "argsort", false, "write the int64 positions of the sorted rows, counted from 0")
+
+	typeFlag(cmd, &j.Type)
+	flags.BoolFunc("header", "the first row is a header (default: guessed)", j.setHeader(stream.WithHeader, stream.NoHeader))
+	flags.BoolFunc("no-header", "the first row is data", j.setHeader(stream.NoHeader, stream.WithHeader))
+	flags.Func("delimiter", "cells are parted by `C`, or by tab (default: recognised)", j.setDelimiter)
+	flags.BoolVar(&j.DecimalComma, "decimal-comma", false, "numbers in a table are written as 1.234,5")
+	flags.Func("missing", "count missing values as NaN, or skip their rows: `nan|skip`", j.setMissing)
+	flags.Func("input-format", "read `text|npy|bin`, whatever the names say", setFormat(&j.InFormat))
+	flags.Func("output-format", "write `text|npy|bin`, whatever the name says", setFormat(&j.OutFormat))
+
+	flags.Func("threads", "use `N` threads (default: all cores)", j.setThreads)
+	flags.Func("memory", "spill to disk beyond `SIZE`, such as 500M or 25% (default: half of what is allowed)", func(size string) (err error) {
+		j.Memory, err = budget.ParseSize(size)
+		return err
+	})
+	flags.Func("temp-dir", "spill into `DIR` (default: the system's)", setPath(&j.TempDir))
+	flags.Func("ranks", "sort on `N` ranks inside this process", j.ranks.set)
+	flags.Func("algorithm", "sort with `A`: hypercube (the default), or counting for integers of a narrow range", j.setAlgorithm)
+
+	flags.BoolVar(&j.showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
+	flags.BoolVarP(&j.quiet, "quiet", "q", false, "print nothing on stderr but errors")
+}
+
+// checkSortFlags refuses a flag that would have no effect.
+func checkSortFlags(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
+	for _, pair := range [][2]string{
+		{"by", "lines"}, {"header", "no-header"}, {"type", "by"}, {"type", "lines"},
+		{"missing", "lines"}, {"algorithm", "by"}, {"algorithm", "lines"},
+	} {
+		if given(pair[0]) && given(pair[1]) {
+			return fmt.Errorf("--%s cannot be used with --%s", pair[0], pair[1])
+		}
+	}
+	for _, name := range []string{"delimiter", "decimal-comma"} {
+		if given(name) && !given("by") {
+			return fmt.Errorf("--%s says how to read a table, and needs --by", name)
+		}
+	}
+	return nil
+}
+
+func (j *sortJob) addKey(text string) error {
+	key, err := rowfile.ParseKey(text)
+	j.By = append(j.By, key)
+	return err
+}
+
+func (j *sortJob) setTop(text string) (err error) {
+	if j.Top, err = strconv.ParseInt(text, 10, 64); err != nil || j.Top < 0 {
+		return errors.New("want a number of rows")
+	}
+	j.HasTop = true
+	return nil
+}
+
+func (j *sortJob) setHeader(ifTrue, ifFalse stream.Header) func(string) error {
+	return func(text string) error {
+		value, err := strconv.ParseBool(text)
+		if j.Header = ifFalse; value {
+			j.Header = ifTrue
+		}
+		return err
+	}
+}
+
+func (j *sortJob) setDelimiter(text string) error {
+	if text == "tab" || text == `\t` {
+		text = "\t"
+	}
+	if len(text) != 1 || strings.ContainsAny(text, "\"\r\n") {
+		return errors.New("want tab, or one ASCII character other than a quote")
+	}
+	j.Delimiter = text[0]
+	return nil
+}
+
+func (j *sortJob) setMissing(name string) error {
+	if j.Missing = decimal.Missing(name); j.Missing != decimal.AsNaN && j.Missing != decimal.Skip {
+		return errors.New("want nan or skip")
+	}
+	return nil
+}
+
+func setFormat(format *stream.Format) func(string) error {
+	return func(name string) (err error) {
+		*format, err = stream.ParseFormat(name)
+		return err
+	}
+}
+
+func (j *sortJob) setThreads(text string) (err error) {
+	if j.Threads, err = strconv.Atoi(text); err != nil || j.Threads < 1 || j.Threads > maxThreads {
+		return fmt.Errorf("want a number from 1 to %d", maxThreads)
+	}
+	return nil
+}
+
+func (j *sortJob) setAlgorithm(name string) error {
+	if j.Counting = name == "counting"; !j.Counting && name != "hypercube" {
+		return errors.New("want hypercube or counting")
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lanesort/lanesort/internal/files/stream"
+)
+
+// A sortCase is a sort of a file onto itself. If want is empty it must fail.
+type sortCase struct{ name, args, in, want, said string }
+
+func checkSorts(t *testing.T, file string, cases []sortCase) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			inDirWith(t, map[string]string{file: c.in})
+			got := run(t, "", self, append([]string{"sort", file, "-o", file}, strings.Fields(c.args)...)...)
+			if c.want != "" {
+				wantSuccess(t, got, "", c.said)
+				wantDir(t, map[string]string{file: c.want})
+				return
+			}
+			if wantFailure(t, got, c.said); strings.Count(got.Stderr, "\n") != 1 {
+				t.Errorf("want one line, got %q", got.Stderr)
+			}
+			wantDir(t, map[string]string{file: c.in})
+		})
+	}
+}
+
+func TestSortNumbers(t *testing.T) {
+	cases := []sortCase{
+		{"titles stay", "", "A17\nB3\n5\n2\n", "A17\nB3\n2\n5\n", "kept on top 2 lines"},
+		{"comments stay", "", "v\n2\n1\n# end\n", "v\n# end\n1\n2\n", `line 4: "# end" is a comment`},
+		{"numeric header", "--header", "0\n5\n-2\n", "0\n-2\n5\n", "2 int64 keys"},
+		{"header like a quantity", "--header", "5 kg\n5\n-2\n", "5 kg\n-2\n5\n", "2 int64 keys"},
+		{"no header", "--no-header", "A17\n5\n", "", `line 1: "A17" is not a number`},
+		{"blank has no position", "--argsort", "p\n30\n\n10\n", "p\n1\n0\n", `line 3: "" is blank, and has no position: --missing nan`},
+		{"blank counts", "--argsort --missing nan", "p\n30\n\n10\n", "p\n1\n2\n0\n", "3 float64 keys"},
+		{"lost digits", "", "1700000000.123456789\n", "1700000000.1234567\n", "--by 1 keeps them"},
+		{"descending top", "-r -u --top 2", "1\n3\nNaN\n3\n2\n", "3\n2\n", "wrote 2"},
+		{"descending count", "-r --algorithm counting --argsort", "1\n3\n1\n", "1\n0\n2\n", "3 int64 keys"},
+		{"a table", "", "a,b\n1,2\n", "", "--by COLUMN"},
+	}
+	for _, null := range []string{`""`, "?", `\N`, "<NA>", "NULL", "#N/A"} {
+		in := "v\n" + null + "\n3\n2\n"
+		cases = append(cases,
+			sortCase{"missing", "", in, "", "line 2: " + stream.Quote(null) + " is not a number, but a missing value: give --missing"},
+			sortCase{"missing as NaN", "--missing nan", in, "v\nNaN\n2\n3\n", "3 float64 keys"},
+			sortCase{"missing skipped", "--missing skip", in, "v\n2\n3\n", "is a missing value, and was skipped"})
+	}
+	checkSorts(t, "keys.csv", cases)
+}
+
+func TestSortTables(t *testing.T) {
+	utf16 := func(text string) string {
+		encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		check(t, err)
+		return encoded
+	}
+	const many = 100_000 // rows, which are more than a column is first judged by
+	nines, words := strings.Repeat("9,a\n", many), strings.Repeat("x,a\n", many+2)
+	checkSorts(t, "table.csv", []sortCase{
+		{"bytes are kept", "--by id", "\ufeffid,p\r\n10,\"a\r\nb\"\r\n007,\"1,50\"", "\ufeffid,p\r\n007,\"1,50\"\r\n10,\"a\r\nb\"\r\n", `"id" (numbers)`},
+		{"two keys", "--by a --by b:desc", "a,b\ny,1\nx,9\nx,10\n", "a,b\nx,10\nx,9\ny,1\n", `"a" (text), then "b" (numbers, descending)`},
+		{"exact", "--by 1", "9007199254740993\n1700000000.123456789\n9007199254740992\n1700000000.123456788\n",
+			"1700000000.123456788\n1700000000.123456789\n9007199254740992\n9007199254740993\n", "taken for data"},
+		{"missing is last", "--by b -r", "a,b\n1,NA\n2,1\n3,\n4\n5,2\n", "a,b\n5,2\n2,1\n1,NA\n3,\n4\n", "5 rows"},
+		{"missing is skipped", "--by b --missing skip", "a,b\n1,NA\n2,1\n", "a,b\n2,1\n", `line 2: "1,NA" lacks a key`},
+		{"missing is NaN", "--by b --missing nan", "a,b\n2,1\n1,NA\n", "a,b\n1,NA\n2,1\n", "2 rows"},
+		{"None is a word", "--by a", "a\nZoo\nNone\n", "a\nNone\nZoo\n", "(text)"},
+		{"as text", "--by a:text", "a\n9\n10\n", "a\n10\n9\n", "(text)"},
+		{"titles", "--by n", "Sales, May\n\nk;n\na;2\nb;1\n", "Sales, May\n\nk;n\nb;1\na;2\n", `line 1, "Sales, May", as a title`},
+		{"padded title", "--by 2", "Sales,,\nk,n,m\na,2,0\nb,1,0\n", "Sales,,\nk,n,m\nb,1,0\na,2,0\n", "as a title"},
+		{"tabs", "--by k", "k\tn\n\"b\" c\t1,5\n!\t2\n", "k\tn\n!\t2\n\"b\" c\t1,5\n", "2 rows"},
+		{"pipes and CR", "--by n", "k|n\ra|2\rb|1\r", "k|n\rb|1\ra|2\r", "2 rows"},
+		{"spaces", "--by 2 --delimiter : --no-header", "a: 10\nb: 9 \n", "b: 9 \na: 10\n", "(numbers)"},
+		{"UTF-16", "--by é", utf16("é\tn\r\nb\t1\r\na\t2\r\n"), utf16("é\tn\r\na\t2\r\nb\t1\r\n"), "2 rows"},
+		{"header in doubt", "--by 1", "z\nb\na\n", "z\na\nb\n", "--no-header"},
+		{"year as a name", "--by 2024", "k,2024\na,2\nb,1\n", "k,2024\nb,1\na,2\n", "2 rows"},
+		{"ISO dates", "--by d", "d\n2024-10-01\n2023-12-31T09:00\n", "d\n2023-12-31T09:00\n2024-10-01\n", "(text)"},
+		{"unique", "--by a -u", "a,b\n1.0,x\n0,y\n1,z\n", "a,b\n0,y\n1.0,x\n", "wrote 2"},
+		{"decimal commas", "--by p --decimal-comma", "k;p\na;1.000,5\nb;9,75\n", "k;p\nb;9,75\na;1.000,5\n", "(numbers)"},
+		{"money", "--by p:number", "p\n\"$1,200\"\nask\n$9\n(5)\n", "p\n(5)\n$9\n\"$1,200\"\nask\n", `line 3: "ask" is not a number`},
+		{"text after numbers", "--by k", "k,v\n" + nines + words + "10,a\n", "k,v\n10,a\n" + nines + words, "(text)"},
+
+		{"unknown column", "--by cost", "id,price\n1,2\n", "", `no column "cost": want a number from 1 to 2, or one of "id", "price"`},
+		{"twice the name", "--by a", "a,a\n1,2\n", "", "several columns"},
+		{"a few words", "--by n", "n\n10\n9\noops\n", "", `line 4: "oops" in column "n" is not a number, though 2 cells are: --by n:number`},
+		{"a late word", "--by k", "k,v\n" + nines + "oops,a\n", "", `line 100002: "oops"`},
+		{"name for a shell", "--by it's", "it's\n10\n9\noops\n", "", `--by 'it'\''s:number'`},
+		{"decimal comma", "--by p", "k;p\na;10,5\nb;9,75\n", "", `line 2: "10,5" in column "p" has a decimal comma: --decimal-comma`},
+		{"decimal comma as a number", "--by p:number", "k;p\na;10,5\n", "", "give --decimal-comma"},
+		{"one number or two", "--by 1", "p\n10,5\n9,75\n", "", "--decimal-comma"},
+		{"thousands", "--by p", "p\n\"1,200\"\n$9\n", "", "--by p:number"},
+		{"local dates", "--by d", "d\n01/02/2024\n31/12/2023\n", "", `"01/02/2024" in column "d" is a date`},
+		{"months", "--by d", "d\n2024-01-01\n3 Feb 2024\n", "", "--by d:text"},
+		{"open quote", "--by a", "a,b\n1,\"x\ny\"\n2,\"z\n3,w\n", "", `line 4: "2,\"z" has a quote that is not closed`},
+		{"stray quote", "--by a", "a,b\n1,\"x\n2,\"y\"\n", "", "line 2: "},
+		{"shifted cells", "--by b", "a,b\nx,1\ny,1\nSmith, J,2\n", "", "has 3 cells, but the table has 2 columns"},
+	})
+}
+
+func TestRowPastTheLimit(t *testing.T) {
+	wantFailure(t, run(t, "a,b\n1,2\n\""+strings.Repeat("no end\n", 10<<20), self, "sort", "--by", "a"), "line 3 starts a row that is longer than 64 MiB")
+}
+
+func TestSortLines(t *testing.T) {
+	checkSorts(t, "lines", []sortCase{
+		{"bytes", "--lines", "b\r\n\n\xff\na\tb\nB\na", "\nB\na\na\tb\nb\r\n\xff\n", "6 lines"},
+		{"header", "--lines -ru --header", "h\na\nz\na\n", "h\nz\na\n", "wrote 2"},
+	})
+}
+
+func npyFile(t *testing.T, descr, shape string, values ...any) string {
+	dict := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': %s, }", descr, shape)
+	dict += strings.Repeat(" ", 63-(10+len(dict))%64) + "\n"
+	file := append(binary.LittleEndian.AppendUint16([]byte(stream.NPYMagic+"\x01\x00"), uint16(len(dict))), dict...)
+	for _, value := range values {
+		var err error
+		file, err = binary.Append(file, binary.LittleEndian, value)
+		check(t, err)
+	}
+	return string(file)
+}
+
+func TestSortArrays(t *testing.T) {
+	const fields = "[('name', '|S2'), ('', '|V1'), ('x', '<f4')]"
+	a, b := []byte("a\x00?"), []byte("ab?")
+	matrix := npyFile(t, "'<i2'", "(3, 2)", []int16{1, 5, 2, -1, 3, 5})
+	fortran := strings.Replace(npyFile(t, "'<i2'", "(3, 2)", []int16{1, 2, 3, 5, -1, 5}), "False", " True", 1)
+	byLast := npyFile(t, "'<i2'", "(3, 2)", []int16{2, -1, 1, 5, 3, 5})
+	checkSorts(t, "a.npy", []sortCase{
+		{"column", "", npyFile(t, "'<d'", "(2, 1)", 2.0, 1.0), npyFile(t, "'<f8'", "(2, 1)", 1.0, 2.0), "float64"},
+		{"row", "-u", npyFile(t, "'int64'", "(1, 3)", []int64{2, 1, 2}), npyFile(t, "'<i8'", "(1, 2)", []int64{1, 2}), "int64"},
+		{"float16", "", npyFile(t, "'<f2'", "(3,)", []uint16{0x3c00, 0xc000, 0x7e01}), npyFile(t, "'<f2'", "(3,)", []uint16{0x7e01, 0xc000, 0x3c00}), "float16"},
+		{"bool", "--ranks 2", npyFile(t, "'|b1'", "(2,)", true, false), npyFile(t, "'|b1'", "(2,)", false, true), "bool"},
+		{"times", "", npyFile(t, "'<M8[ns]'", "(2,)", []int64{5, math.MinInt64}), npyFile(t, "'<M8[ns]'", "(2,)", []int64{math.MinInt64, 5}), "datetime64[ns]"},
+		{"matrix", "--by 2", matrix, byLast, `3 rows by "2" (int16)`},
+		{"Fortran order", "--by 2", fortran, byLast, "3 rows"},
+		{"Fortran order on ranks", "--by 2 --ranks 2", fortran, byLast, "3 rows"},
+		{"structured", "--by name --by x:desc", npyFile(t, fields, "(3,)", b, float32(0), a, float32(-2), a, float32(-1)),
+			npyFile(t, fields, "(3,)", a, float32(-1), a, float32(-2), b, float32(0)), `"name" (S2)`},
+		{"matrix without a key", "", matrix, "", "--by"},
+		{"unknown field", "--by y", npyFile(t, fields, "(0,)"), "", `one of "name", "x"`},
+		{"times as text", "--output-format text", npyFile(t, "'<m8[s]'", "(0,)"), "", "would lose the unit"},
+	})
+}
+
+func TestPipesNeedNoNames(t *testing.T) {
+	wantSuccess(t, run(t, "2\n1\n", self, "sort"), "1\n2\n", "2 int64 keys")
+	wantSuccess(t, run(t, npyOf(t, []int8{2, 1}), self, "sort"), npyOf(t, []int8{1, 2}), "2 int8 keys")
+	wantSuccess(t, run(t, npyOf(t, []int8{2, 1}), self, "sort", "-o", "-"), "1\n2\n", "2 int8 keys")
+	wantSuccess(t, run(t, "cab", self, strings.Fields("sort --input-format bin --type uint8")...), "abc", "3 uint8 keys")
+	wantFailure(t, run(t, "cab", self, strings.Fields("sort --input-format bin --type uint16")...), "not a multiple of 2")
+	wantFailure(t, run(t, npyOf(t, []int8{2, 1})+"x", self, "sort"), "1 more bytes follow")
+	wantFailure(t, run(t, "k\n"+strings.Repeat("1\n", 200_000)+strings.Repeat("x\n", 200_001), self, "sort", "--by", "k"), "give --by k:text")
+	if got := run(t, "title\n1\n", self, "sort", "-q"); got.Stdout != "1\n" || got.Stderr != "" {
+		t.Errorf("with -q, got %+v", got)
+	}
+}
+
+func TestSeveralTables(t *testing.T) {
+	inDirWith(t, map[string]string{"a": "k,n\nx,2", "b": "k,n\ny,1\n", "empty": "", "other": "n,k\n1,z\n"})
+	wantSuccess(t, run(t, "", self, strings.Fields("sort empty a b --by n")...), "k,n\ny,1\nx,2\n", "2 rows")
+	wantFailure(t, run(t, "", self, strings.Fields("sort a other --by n")...), `"other": its header is not that of the first input`)
+}
+
+func TestCompression(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "2\n1\n", "plain.gz": "this is only text\n"})
+	for _, args := range []string{"in -o a.npy.zst", "a.npy.zst -o b.bin.gz", "b.bin.gz --type int64 -o c.gz --ranks 2"} {
+		wantSuccess(t, run(t, "", self, strings.Fields("sort "+args)...), "", "2 int64 keys")
+	}
+	packed, err := os.ReadFile("c.gz")
+	check(t, err)
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	check(t, err)
+	if text, err := io.ReadAll(reader); err != nil || string(text) != "1\n2\n" {
+		t.Errorf("c.gz holds %q, %v", text, err)
+	}
+	wantSuccess(t, run(t, string(packed), self, "sort", "-r"), "2\n1\n", "2 int64 keys")
+	wantFailure(t, run(t, string(packed[:len(packed)-9]), self, "sort"), "unexpected EOF")
+	wantFailure(t, run(t, "", self, "sort", "plain.gz"), "gzip: invalid header")
+}

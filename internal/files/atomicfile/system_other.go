@@ -1,0 +1,22 @@
+//go:build !linux
+
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+)
+
+// Only Linux has files without names, and so nothing here needs the next three.
+func createUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func descriptorPath(*os.File) string { return "" }
+
+func link(*os.File, string) error { return errors.ErrUnsupported }
+
+func fileID(string) (string, error) { return "", errors.ErrUnsupported }
+
+func startFlush(*os.File) {}
+
+func copyAttributes(_, _ string) error { return nil }

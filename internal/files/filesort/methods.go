@@ -1,0 +1,108 @@
+package filesort
+
+import (
+	"fmt"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/countingsort"
+	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/files/rowfile"
+	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// A method sorts a batch across ranks.
+type method[B any] struct {
+	// sort is collective. It leaves each rank's share as Sort would.
+	sort func(r *rank, share B) error
+	// need returns about how much memory it takes to sort some bytes and rows of an input.
+	need func(r *rank, format stream.Format, bytes, rows float64) float64
+}
+
+var numberMethod = method[*keyfile.Keys]{
+	sort: func(r *rank, keys *keyfile.Keys) error { return numberSorts[keys.Type](r, keys) },
+	need: func(r *rank, format stream.Format, bytes, rows float64) float64 {
+		const withSpare = 1.5 // half of the keys leave at a step
+		if format == stream.Text {
+			bytes += 8 * rows
+		}
+		if r.Positions {
+			bytes += positionBytes * rows
+		}
+		return withSpare * bytes
+	},
+}
+
+var numberSorts = map[keyfile.Type]func(*rank, *keyfile.Keys) error{
+	keyfile.TypeOf[int8]():    sortIntegers[int8],
+	keyfile.TypeOf[int16]():   sortIntegers[int16],
+	keyfile.TypeOf[int32]():   sortIntegers[int32],
+	keyfile.TypeOf[int64]():   sortIntegers[int64],
+	keyfile.TypeOf[uint8]():   sortIntegers[uint8],
+	keyfile.TypeOf[uint16]():  sortIntegers[uint16],
+	keyfile.TypeOf[uint32]():  sortIntegers[uint32],
+	keyfile.TypeOf[uint64]():  sortIntegers[uint64],
+	keyfile.TypeOf[float32](): byHypercube[float32],
+	keyfile.TypeOf[float64](): byHypercube[float64],
+}
+
+func (r *rank) localOptions() hypercube.Option {
+	if r.Descending {
+		return hypercube.Using(sortkernels.Threads(r.Threads), sortkernels.Descending())
+	}
+	return hypercube.Using(sortkernels.Threads(r.Threads))
+}
+
+func byHypercube[K sortkernels.Key](r *rank, share *keyfile.Keys) (err error) {
+	keys, positions := keyfile.View[K](share)
+	switch {
+	case r.Counting:
+		return Failure{fmt.Errorf("the counting sort takes integers, but the keys are %v; use the hypercube algorithm", share.Type)}
+	case r.Positions:
+		keys, positions, err = hypercube.SortWithIdx(r.Comm, keys, positions, r.localOptions())
+	default:
+		keys, err = hypercube.Sort(r.Comm, keys, r.localOptions())
+	}
+	keyfile.SetSorted(share, keys, positions)
+	return err
+}
+
+func sortIntegers[K constraints.Integer](r *rank, share *keyfile.Keys) (err error) {
+	if !r.Counting {
+		return byHypercube[K](r, share)
+	}
+	keys, positions := keyfile.View[K](share)
+	if r.Descending { // the counting sort only ascends
+		invert(keys)
+	}
+	if r.Positions {
+		err = countingsort.SortWithIdx(r.Comm, keys, positions)
+	} else {
+		err = countingsort.Sort(r.Comm, keys)
+	}
+	if r.Descending {
+		invert(keys)
+	}
+	keyfile.SetSorted(share, keys, positions)
+	return err
+}
+
+func invert[K constraints.Integer](keys []K) {
+	for i := range keys {
+		keys[i] = ^keys[i]
+	}
+}
+
+var rowMethod = method[*rowfile.Rows]{
+	sort: sortRows,
+	need: func(_ *rank, _ stream.Format, bytes, rows float64) float64 {
+		const sentAndReceived = 2
+		return sentAndReceived * (stream.ByteWeight*bytes + stream.RowWeight*rows)
+	},
+}
+
+func sortRows(*rank, *rowfile.Rows) error {
+	return Failure{fmt.Errorf("--by and --lines need a single rank")}
+}

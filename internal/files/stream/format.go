@@ -1,0 +1,63 @@
+// Package stream opens the command's inputs and outputs, and cuts text into chunks
+// of whole rows that can be parsed apart.
+package stream
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Stdio is the path that stands for standard input or output.
+const Stdio = "-"
+
+// A Format is a way to lay data out in a file. The zero Format is not yet known.
+type Format string
+
+// The formats, by their names on the command line.
+const (
+	Text Format = "text"
+	NPY  Format = "npy" // a NumPy array
+	Raw  Format = "bin" // little-endian keys and nothing else
+)
+
+// ParseFormat returns the Format with the given name.
+func ParseFormat(name string) (Format, error) {
+	if f := Format(name); f == Text || f == NPY || f == Raw {
+		return f, nil
+	}
+	return "", fmt.Errorf("want %s, %s or %s", Text, NPY, Raw)
+}
+
+const (
+	gzipSuffix = ".gz"
+	zstdSuffix = ".zst"
+)
+
+// foreign are the extensions that promise a format which is neither read nor written.
+var foreign = strings.Fields(`.npz .parquet .pq .arrow .feather .orc .avro .h5 .hdf5 .nc .mat .pkl .pickle .rds
+	.xlsx .xlsm .xlsb .xls .ods .sqlite .duckdb .zip .7z .rar .tar .tgz .bz2 .xz .lz4 .lzma .br`)
+
+// splitName returns the extension of path, and that of its compression if it has one.
+func splitName(path string) (extension, compression string) {
+	path = strings.ToLower(path)
+	if last := filepath.Ext(path); last == gzipSuffix || last == zstdSuffix {
+		return filepath.Ext(strings.TrimSuffix(path, last)), last
+	}
+	return filepath.Ext(path), ""
+}
+
+// FormatOf returns the format that the name of a file promises, if it does.
+func FormatOf(path string) (Format, error) {
+	switch extension, _ := splitName(path); {
+	case extension == ".npy":
+		return NPY, nil
+	case extension == ".bin":
+		return Raw, nil
+	case slices.Contains(foreign, extension):
+		return "", fmt.Errorf("the format %s is not supported: want text, .npy or .bin, which may be in .gz or .zst", extension)
+	default:
+		return "", nil
+	}
+}
