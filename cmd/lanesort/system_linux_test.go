@@ -155,6 +155,7 @@ func TestAnotherUsersFileInAStickyFolderIsRefusedFirst(t *testing.T) {
 	check(t, errors.Join(err, os.Chmod("out", 0o666), os.Chmod(".", 0o777|os.ModeSticky), os.Chmod(filepath.Dir(dir), 0o755)))
 	const nobody = 65534
 	cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "sort", "absent", "-o", "out")
+	cmd.Env = append(os.Environ(), "HOME="+dir, "XDG_CONFIG_HOME="+dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	if said, _ := cmd.CombinedOutput(); !strings.Contains(string(said), "another user's file in a sticky folder") {
 		t.Errorf("the command said %q", said)

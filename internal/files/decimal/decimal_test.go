@@ -96,3 +96,38 @@ func keyAndValue(t *testing.T, text string) ([]byte, *big.Rat) {
 	exact, _ := new(big.Rat).SetString(text)
 	return n.AppendKey(nil), exact
 }
+
+func checkPrint(t *testing.T, word uint64) {
+	if got, want := AppendUint(nil, word), strconv.FormatUint(word, 10); string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := AppendInt(nil, int64(word)), strconv.FormatInt(int64(word), 10); string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if x := math.Float64frombits(word); 1e-4 <= math.Abs(x) && math.Abs(x) < 1<<53 {
+		if got, want := AppendFixed(nil, x), strconv.FormatFloat(x, 'f', -1, 64); string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func FuzzPrint(f *testing.F) {
+	for _, power := range powersOfTen {
+		f.Add(power)
+		f.Add(power - 1)
+		f.Add(math.Float64bits(float64(power)/1e4) + 1)
+	}
+	f.Add(uint64(1 << 63))
+	f.Fuzz(checkPrint)
+}
+
+func TestPrintOfRandomNumbers(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 200_000 {
+		word := r.Uint64() >> r.IntN(64)
+		checkPrint(t, word)
+		checkPrint(t, math.Float64bits(math.Ldexp(r.NormFloat64(), r.IntN(68)-14)))
+		checkPrint(t, math.Float64bits(math.Ldexp(float64(word), -r.IntN(40)))) // few bits, and so ties
+		checkPrint(t, math.Float64bits(float64(word)/math.Pow10(r.IntN(20))))   // few digits
+	}
+}

@@ -16,6 +16,14 @@ type Short struct {
 	Integer  bool // it has neither a point nor an exponent
 }
 
+// Sign returns 1 if n is negative, and else 0. Signs come at random, and this takes no branch.
+func (n Short) Sign() (bit uint64) {
+	if n.Negative {
+		bit = 1
+	}
+	return bit
+}
+
 // safeDigits is the most that always fit in 64 bits.
 const safeDigits = 19
 
@@ -25,11 +33,8 @@ func Scan(text []byte) (n Short, length int) {
 	if len(text) == 0 {
 		return Short{}, 0
 	}
-	// Signs come at random, so this must compile without a branch.
-	start := 0
-	if n.Negative = text[0] == '-'; n.Negative {
-		start = 1
-	}
+	n.Negative = text[0] == '-'
+	start := int(n.Sign())
 	digits, at := appendDigits(0, text, start)
 	count := at - start
 	if count == 0 {
@@ -73,18 +78,22 @@ func fits(text []byte, count int) bool {
 	return count <= safeDigits
 }
 
-var powersOfTen = [9]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+var powersOfTen = [...]uint64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+}
+
+// each times a byte is a word of eight such bytes.
+const each = 0x0101010101010101
 
 // appendDigits appends to a value the digits that start at a position, and returns
 // where they end. It takes eight bytes at a time, and ignores overflow.
 func appendDigits(value uint64, text []byte, at int) (uint64, int) {
-	const each = 0x0101010101010101
 	for at+8 <= len(text) {
 		word := binary.LittleEndian.Uint64(text[at:]) ^ '0'*each
 		overNine := (word + (0x80-10)*each | word) & (0x80 * each)
 		if overNine != 0 {
 			count := bits.TrailingZeros64(overNine) / 8
-			return value*powersOfTen[count] + joinDigits(word<<(64-8*count)), at + count
+			return value*powersOfTen[count] + joinDigits(word<<((56-8*count)&63)<<8), at + count
 		}
 		value, at = value*1e8+joinDigits(word), at+8
 	}
@@ -128,6 +137,9 @@ func CutSign(text []byte) (negative bool, rest []byte) {
 	return false, text
 }
 
+// The bits in the mantissa of a float64, and what is added to its exponent.
+const precision, bias = 53, 1023
+
 // powersOfFive are all that fit in 63 bits.
 var powersOfFive = func() (powers [28]uint64) {
 	powers[0] = 1
@@ -144,24 +156,20 @@ func (n Short) Float64() (x float64, ok bool) {
 	if places < 0 || places >= len(powersOfFive) {
 		return 0, false
 	}
-	var sign uint64
-	if n.Negative {
-		sign = 1 << 63
-	}
+	sign := n.Sign() << 63
 	if n.Digits == 0 {
 		return math.Float64frombits(sign), true
 	}
 	// n is Digits / 5^places / 2^places. Scaled so, the quotient has 63 or 64 bits.
 	up, down := bits.LeadingZeros64(n.Digits), bits.LeadingZeros64(powersOfFive[places])
-	dividend := n.Digits << up
-	quotient, remainder := bits.Div64(dividend>>1, dividend<<63, powersOfFive[places]<<down)
+	dividend := n.Digits << (up & 63)
+	quotient, remainder := bits.Div64(dividend>>1, dividend<<63, powersOfFive[places]<<(down&63))
 
-	const precision, bias = 53, 1023
-	dropped := bits.Len64(quotient) - precision
+	dropped := 63 - precision + int(quotient>>63)
 	// Just under a half rounds down; being odd or inexact tips a tie upwards.
-	tip := (quotient>>dropped | min(remainder, 1)) & 1
+	tip := (quotient>>dropped | (remainder|-remainder)>>63) & 1
 	tail := quotient & (1<<dropped - 1)
-	mantissa := quotient>>dropped + (tail+tip+1<<(dropped-1)-1)>>dropped
+	mantissa := quotient>>dropped + (tail+tip+1<<dropped/2-1)>>dropped
 
 	// The error over the quotient is that in units of the last place over Digits.
 	high, low := bits.Mul64(min(tail+1, 1<<dropped-tail), n.Digits)

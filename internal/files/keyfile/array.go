@@ -28,9 +28,6 @@ func (n *Numbers) openArray(in *stream.Input) (*array, error) {
 	a := &array{Cutter: cutter, swapped: h.BigEndian != npy.HostIsBigEndian}
 	h.BigEndian = false
 	a.dtype = h.Dtype
-	if given := n.opts.Type; given.known() && given.dtype() != a.dtype {
-		return nil, fmt.Errorf("it holds %v, but --type says %v", a.dtype, given)
-	}
 	n.Merge(Survey{Array: h})
 	if first := n.survey.Array.Dtype; first != a.dtype {
 		return nil, fmt.Errorf("it holds %v, but the first input holds %v", a.dtype, first)
@@ -56,6 +53,8 @@ func cutterOf(in *stream.Input, t Type) (npy.Header, *npy.Cutter, error) {
 		return h, nil, errors.New("it has a structured dtype: name a field to sort by with --by")
 	case !h.IsNumber():
 		return h, nil, npy.Unsupported(h.Descr())
+	case t.known() && (t.kind != h.Kind || t.Size() != h.Size):
+		return h, nil, fmt.Errorf("it holds %v, but --type says %v", h.Dtype, t)
 	case !isVector:
 		return h, nil, fmt.Errorf("its shape is %s: give the number of a column to sort its rows by with --by", h.Tuple())
 	default:

@@ -17,7 +17,8 @@ import (
 type column struct {
 	typ      Type
 	inferred bool
-	words    []uint64 // the bits of the keys
+	words    []uint64  // the bits of the keys
+	usual    [2]uint64 // how many integers from 0 up, and from -1 down, need no closer look
 
 	origin stream.Origin
 	line   int // below the origin
@@ -31,6 +32,7 @@ func newColumn(t Type, c *stream.Chunk, keys *Keys) *column {
 	if col.inferred = !t.known(); col.inferred {
 		col.typ = TypeOf[int64]()
 	}
+	col.setUsual()
 	return col
 }
 
@@ -59,33 +61,40 @@ func pack[W order.Word](words []uint64) {
 
 // tryAdd appends a number, if it is of a sort that the column has seen and noted.
 func (c *column) tryAdd(n decimal.Short) bool {
-	whole := integer{n.Negative, n.Digits}
-	if c.inferred && n.Integer && c.isNews(whole) {
+	sign := n.Sign()
+	if n.Integer && n.Digits-sign >= c.usual[sign] { // as -0 is
 		return false
 	}
 	if c.typ.kind != float {
-		if !n.Integer || !whole.fits(c.typ) {
-			return false
+		if n.Integer {
+			c.words = append(c.words, (n.Digits^-sign)+sign)
 		}
-		c.words = append(c.words, whole.word())
-		return true
+		return n.Integer
 	}
 	// Past 2^53 a float may be an integer in disguise, which add looks for.
 	x, ok := n.Float64()
-	if !ok || c.typ.size != 8 || !n.Integer && math.Abs(x) >= 1<<53 {
+	if !ok || c.typ.size != 8 || math.Abs(x) >= 1<<53 {
 		return false
 	}
 	c.words = append(c.words, math.Float64bits(x))
 	return true
 }
 
-// isNews reports whether an integer may bear on the inferred type.
-func (c *column) isNews(n integer) bool {
-	found := &c.found
-	return !found.Negative.Exists() && n.negative ||
-		!found.Inexact.Exists() && !n.fitsFloat64() ||
-		n.magnitude > math.MaxInt64 && !found.OverInt64.Exists() ||
-		n.magnitude == 0 && n.negative && !found.Float.Exists()
+// setUsual finds the integers that fit the type, and can have no further bearing on it.
+func (c *column) setUsual() {
+	half := uint64(1) << (c.typ.bits() - 1)
+	if c.usual = [2]uint64{half, half}; c.typ.kind == unsigned {
+		c.usual = [2]uint64{2*half - 1, 0}
+	}
+	if !c.inferred {
+		return
+	}
+	if !c.found.Inexact.Exists() {
+		c.usual = [2]uint64{min(c.usual[0], 1<<53), min(c.usual[1], 1<<53)}
+	}
+	if !c.found.Negative.Exists() {
+		c.usual[1] = 0
+	}
 }
 
 // add appends any number.
@@ -93,6 +102,7 @@ func (c *column) add(text []byte) (err error) {
 	var word uint64
 	if c.inferred {
 		word, err = c.infer(text)
+		c.setUsual()
 	} else {
 		word, err = parseAs(c.typ, text)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/files/npy"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -84,9 +85,9 @@ func (of[K]) appendText(text, keys []byte) []byte {
 	for _, key := range raw.Slice[K](keys) {
 		switch t.kind {
 		case signed:
-			text = strconv.AppendInt(text, int64(key), 10)
+			text = decimal.AppendInt(text, int64(key))
 		case unsigned:
-			text = strconv.AppendUint(text, uint64(key), 10)
+			text = decimal.AppendUint(text, uint64(key))
 		default:
 			text = appendFloat(text, float64(key), t.bits())
 		}
@@ -98,6 +99,8 @@ func (of[K]) appendText(text, keys []byte) []byte {
 // appendFloat appends text that reads back as x.
 func appendFloat(line []byte, x float64, width int) []byte {
 	switch magnitude := math.Abs(x); {
+	case width == 64 && 1e-4 <= magnitude && magnitude < 1<<53:
+		return decimal.AppendFixed(line, x)
 	case math.IsInf(x, 1):
 		return append(line, "inf"...)
 	case math.IsInf(x, -1):

@@ -57,7 +57,7 @@ func (lineSource) Parse(c *stream.Chunk, rows *Rows) error {
 		if end < 0 {
 			end = len(rest)
 		}
-		rows.Keys.Bytes = append(rows.Keys.Bytes, rest[:end]...)
+		rows.Keys.Bytes = appendShort(rows.Keys.Bytes, rest[:end])
 		rows.add(nil)
 		rest = rest[min(end+1, len(rest)):]
 	}

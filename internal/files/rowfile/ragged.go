@@ -57,9 +57,23 @@ func (r *Ragged) encode(block []byte, rows []int) []byte {
 		block = binary.LittleEndian.AppendUint32(block, uint32(r.size(row, row+1)))
 	}
 	for _, row := range rows {
-		block = append(block, r.At(row)...)
+		block = appendShort(block, r.At(row))
 	}
 	return block
+}
+
+// appendShort is append, but may overwrite more of the capacity. Most rows are then
+// copied in one way, where the runtime would guess wrongly among its ways for each length.
+func appendShort(dst, src []byte) []byte {
+	const part, most = 16, 48
+	if len(src) > most || cap(src) < most || cap(dst)-len(dst) < most {
+		return append(dst, src...)
+	}
+	to, from := dst[len(dst):][:most], src[:most]
+	*(*[part]byte)(to) = [part]byte(from)
+	*(*[part]byte)(to[part:]) = [part]byte(from[part:])
+	*(*[part]byte)(to[2*part:]) = [part]byte(from[2*part:])
+	return dst[:len(dst)+len(src)]
 }
 
 // decode appends the n strings that start a block, and returns the rest of that.

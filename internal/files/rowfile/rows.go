@@ -63,7 +63,7 @@ func (r *Rows) add(body []byte) {
 		r.Positions = append(r.Positions, int64(r.Keys.Len()))
 	}
 	if r.Keys.end(); r.hasBodies {
-		r.Bodies.Bytes = append(r.Bodies.Bytes, body...)
+		r.Bodies.Bytes = appendShort(r.Bodies.Bytes, body)
 		r.Bodies.end()
 	}
 }
@@ -192,12 +192,12 @@ func (r *Rows) print(format stream.Format, buffer *[]byte, start, end int) []byt
 	case r.hasBodies:
 		text = slices.Grow(text, len(r.Bodies.Bytes))
 		for _, row := range rows {
-			text = append(text, r.Bodies.At(row)...)
+			text = appendShort(text, r.Bodies.At(row))
 		}
 	default:
 		text = slices.Grow(text, len(r.Keys.Bytes)+len(rows))
 		for _, row := range rows {
-			text = append(append(text, r.Keys.At(row)...), '\n')
+			text = append(appendShort(text, r.Keys.At(row)), '\n')
 		}
 	}
 	*buffer = text

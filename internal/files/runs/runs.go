@@ -64,7 +64,7 @@ type Resources struct {
 
 const (
 	// A batch of this weight stays in a thread's share of the last-level cache.
-	cachedWeight = 16 << 20
+	cachedWeight = 8 << 20
 	// Batches grow up to this weight, which keeps their offsets within 32 bits.
 	maxWeight = 512 << 20
 	// A thread with less memory than this would spend its time on waiting for turns.
