@@ -8,11 +8,13 @@ package dirdir
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
+	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -34,24 +36,15 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	held, positions := distinct.Firsts(f, src)
-	wanted := newQuery(f, dst)
-	group, err := s.rule.buckets(c, held, wanted.ids)
+	addresses, err := match(c, f, s.rule, src, dst)
 	if err != nil {
-		return nil, err
-	}
-	b, err := newBucket(c, f, held, positions, group)
-	if err != nil {
-		return nil, err
-	}
-	sources := scratch.Borrow[schedule.Source](f, len(dst))
-	if err := wanted.ask(c, f, group, b.find, sources); err != nil {
 		return nil, err
 	}
 
 	var missing []int64
-	for i, source := range sources {
-		if source.Rank == schedule.Nobody {
+	sources, book := scratch.Borrow[schedule.Source](f, len(dst)), newAddressBook(c.Size())
+	for i, address := range addresses {
+		if sources[i] = book.source(address); address == nowhere {
 			missing = append(missing, dst[i])
 		}
 	}
@@ -64,37 +57,75 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
-	return schedule.New(c, len(src), sources)
+	return newSchedule(c, len(src), sources)
 }
 
-// A bucket holds the ids that were reported to this rank, by ascending owner.
-type bucket struct {
-	frame             *scratch.Frame
-	ids               []int64
-	owners, positions []int
-}
+var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
 
-func newBucket(c *comm.Comm, f *scratch.Frame, ids []int64, positions []int, group grouping) (*bucket, error) {
-	r, arrived, err := ranks.Deliver(c, f, ids, group(ids, positions))
+// match returns the address of each id in dst, in memory that result lends. Held and wanted
+// ids go to their buckets in one exchange, and the answers come back in a second.
+func match(c *comm.Comm, result *scratch.Frame, r rule, src, dst []int64) ([]int64, error) {
+	f := scratch.OpenFrame()
+	defer f.Close()
+	var positions []int
+	if repeatsMatter(f, src, c.Size()) {
+		src, positions = distinct.Firsts(f, src)
+	}
+	q := newQuery(f, dst, c.Size())
+	buckets, err := r.bucketing(c, f, src, q.ids)
 	if err != nil {
 		return nil, err
 	}
-	b := &bucket{frame: f, ids: arrived, owners: ownersOf(f, r)}
-	b.positions, err = ranks.Forward(c, f, r, positions)
-	return b, err
+	wanted := newGrouping(f, q.ids, buckets)
+	questions := group(f, wanted, q.ids)
+
+	// Fresh memory costs as much as the work on it, so result lends to each stage in turn.
+	start := result.Mark()
+	held := newGrouping(result, src, buckets)
+	arrived, err := ranks.Deliver(c, f, group(result, held, src), groupAddresses(result, c, held, positions), questions)
+	if err != nil {
+		return nil, err
+	}
+	result.Rewind(start)
+
+	// Ids arrived in order of rank and position, so the first copy is the one that serves.
+	// Each answer takes the place of its question, in the bucket and then at home.
+	asked := arrived[2]
+	join(result, asked.Data, arrived[0].Data, arrived[1].Data)
+	result.Rewind(start)
+	if err := ranks.Reply(c, asked, questions); err != nil {
+		return nil, err
+	}
+	return inCallersOrder(result, q, ungroup(scratch.Borrow[int64](result, len(q.ids)), wanted, questions.Data)), nil
 }
 
-// find returns the first source of each id.
-func (b *bucket) find(asked []int64) []schedule.Source {
-	f := scratch.OpenFrame()
-	defer f.Close()
-	sources := scratch.Borrow[schedule.Source](b.frame, len(asked))
-	for i, at := range distinct.Find(f, b.ids, asked) {
-		if at >= 0 {
-			sources[i] = schedule.Source{Rank: b.owners[at], Position: b.positions[at]}
-		} else {
-			sources[i] = schedule.Source{Rank: schedule.Nobody}
+// groupAddresses is group for the addresses of the caller's ids. If positions is nil, they count from 0.
+func groupAddresses(f *scratch.Frame, c *comm.Comm, g grouping, positions []int) ranks.Column[int64] {
+	addresses, cursors := scratch.Borrow[int64](f, len(g.assigned)), ranks.Starts(g.counts)
+	book, me := newAddressBook(c.Size()), c.Rank()
+	for position, bucket := range g.assigned {
+		if positions != nil {
+			position = positions[position]
 		}
+		addresses[cursors[bucket]] = book.address(schedule.Source{Rank: me, Position: position})
+		cursors[bucket]++
 	}
-	return sources
+	return ranks.Column[int64]{Data: addresses, Counts: g.counts}
+}
+
+// nowhere is the address of the source that is [schedule.Nobody].
+const nowhere = 0
+
+// An addressBook packs a source in one word, which halves what the buckets send. With
+// a million ranks, that leaves room for a list of 64 TiB on each.
+type addressBook struct{ rankBits uint8 }
+
+func newAddressBook(size int) addressBook { return addressBook{uint8(bits.Len(uint(size)))} }
+
+func (b addressBook) address(s schedule.Source) int64 {
+	return int64(s.Position)<<b.rankBits | int64(s.Rank-schedule.Nobody)
+}
+
+func (b addressBook) source(address int64) schedule.Source {
+	return schedule.Source{Rank: int(address&(1<<b.rankBits-1)) + schedule.Nobody, Position: int(address >> b.rankBits)}
 }

@@ -23,7 +23,7 @@ func OfNumbers[K order.Key](keys []K) Column {
 	default:
 		words = wordsOf(raw.Slice[uint64](keys), kind)
 	}
-	return Column{Rows: len(keys), fields: []field{{words: words, keys: new(engine.KeysOf(keys))}}}
+	return Column{Rows: len(keys), kind: order.TypeOf[K]().String(), fields: []field{{words: words, keys: new(engine.KeysOf(keys))}}}
 }
 
 func wordsOf[W order.Word](keys []W, kind order.Kind) Words {
@@ -107,7 +107,7 @@ func (s *sorter) anyValidWord(f *field, rows []int) uint64 {
 func (s *sorter) readNumbers(r run) round {
 	words, rows, next := s.words[r.from:r.to], s.rows[r.from:r.to], r.field+1
 	s.read(&s.fields[r.field], words, rows)
-	if len(rows) <= insertionRows || !s.isNumber(next) {
+	if len(rows) <= fewRows || !s.isNumber(next) {
 		return round{next: next}
 	}
 
@@ -133,6 +133,9 @@ func (s *sorter) readNumbers(r run) round {
 	}
 	return round{next: next}
 }
+
+// fewRows tie too seldom to repay the packing of fields.
+const fewRows = 12
 
 // spareBits more than a position takes leave about one row in 16 tied, if the keys are
 // spread evenly. That is too few to read another field of them all.
