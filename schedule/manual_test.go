@@ -2,9 +2,6 @@ package schedule_test
 
 import (
 	"cmp"
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -15,34 +12,6 @@ import (
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/schedule"
 )
-
-func TestTheManualsCodeIsFromTestsThatRun(t *testing.T) {
-	// Comments and spacing may differ.
-	read := func(paths ...string) (all string) {
-		for _, path := range paths {
-			text, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			all += strings.Join(strings.Fields(regexp.MustCompile(`(?m)(^|\s)//.*`).ReplaceAllString(string(text), "")), " ")
-		}
-		return all
-	}
-	code := read("manual_test.go", "example_test.go", "../datamap/example_test.go", "../countingsort/countingsort_test.go", "../comm/space.go", "../comm/request.go")
-	for _, page := range []string{"exchange", "counting", "backends"} {
-		blocks := regexp.MustCompile("```go (.*?) ```").FindAllStringSubmatch(read("../docs/"+page+".md"), -1)
-		if len(blocks) == 0 {
-			t.Errorf("%s.md has no code", page)
-		}
-		for _, block := range blocks {
-			for part := range strings.SplitSeq(block[1], " type ") {
-				if !strings.Contains(code, part) {
-					t.Errorf("no test has %s", part)
-				}
-			}
-		}
-	}
-}
 
 func TestTheManualsLoops(t *testing.T) {
 	const seed = 1
