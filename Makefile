@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := 2.12.2
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers peers engines clean
+.PHONY: run build test test-more lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers peers engines clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -18,10 +18,19 @@ run:
 build:
 	go build -tags '$(MPI)' -o bin/lanesort ./cmd/lanesort
 
-# Install the MPIs if they are missing, and run every test.
+# Install the MPIs if they are missing, and run the tests.
 test:
 	@sh scripts/mpi.sh install
 	@sh scripts/test.sh
+
+# The modules that ./... leaves out, the kernels without assembly, and the race
+# detector on all but the long grids.
+test-more:
+	go test -C asm/_gen -vet=off ./...
+	go test -C examples/arrow -vet=off .
+	go test -vet=off -tags purego -short ./asm ./sortkernels ./internal/sorting/...
+	go test -vet=off -race -short -skip 'EveryType|Distributions|EveryLength|Scale|HardInputs|Conformance|Faults|Unlike' \
+		./sortkernels ./orderby ./internal/sorting/words ./comm/local ./hypercube
 
 # Build, vet and lint all the code, under each build tag.
 lint: linter
@@ -42,7 +51,7 @@ cross-build:
 	GOOS=windows GOARCH=arm64 $(CROSS_BUILD) ./sortkernels
 	GOOS=windows GOARCH=386 $(CROSS_BUILD) -tags purego ./...
 
-# Make test runs only the quicker tests under the race detector.
+# Make test-more runs only the quicker tests under the race detector.
 test-race:
 	go test -race -short ./...
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/schedule"
@@ -120,5 +121,27 @@ func ExampleSplittersOf() {
 	fmt.Println(err)
 	// Output:
 	// 0 1
+	// <nil>
+}
+
+// One program uses MPI when mpirun starts it, and goroutines otherwise.
+func Example() {
+	load := func(rank, size int) []int { return []int{size - rank, 10 + rank} }
+	store := func(rank int, keys []int) (err error) {
+		if rank == 0 {
+			_, err = fmt.Println(keys)
+		}
+		return err
+	}
+	err := mpi.RunAnywhere(4, func(c *comm.Comm) error {
+		keys, err := hypercube.Sort(c, load(c.Rank(), c.Size()))
+		if err != nil {
+			return err
+		}
+		return store(c.Rank(), keys)
+	})
+	fmt.Println(err)
+	// Output:
+	// [1 2]
 	// <nil>
 }

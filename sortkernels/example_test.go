@@ -59,3 +59,30 @@ func ExampleSortStrings() {
 	// [Fig apple fig pear]
 	// [pear fig apple Fig]
 }
+
+func Example() {
+	prices, words, scores := []float64{9.5, 1, 4}, []string{"pear", "fig"}, []int{30, 10, 20}
+	ids, records := []uint32{7, 3}, []string{"seven", "three"}
+
+	sortkernels.Sort(prices)              // any integer or float type
+	sortkernels.SortStrings(words)        // strings or byte slices
+	order := sortkernels.Argsort(scores)  // stable; leaves scores alone
+	sortkernels.SortWithIdx(ids, records) // stable; records may be of any type
+
+	fmt.Println(prices, words, order, records)
+	// Output: [1 4 9.5] [fig pear] [1 2 0] [three seven]
+}
+
+func ExamplePartialSort() {
+	keys := []int{9, 4, 7, 1, 8}
+	sortkernels.PartialSort(keys, 2)
+	fmt.Println(keys[:2])
+	// Output: [1 4]
+}
+
+func ExampleMerge() {
+	merged := make([]int, 5)
+	sortkernels.Merge(merged, []int{1, 4, 9}, []int{2, 5})
+	fmt.Println(merged)
+	// Output: [1 2 4 5 9]
+}

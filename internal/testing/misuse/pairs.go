@@ -14,6 +14,7 @@ import (
 	"github.com/lanesort/lanesort/datamap"
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/hypercube"
+	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -96,9 +97,15 @@ func ofComm(c *comm.Comm) []collective {
 
 func ofPackages(c *comm.Comm) []collective {
 	mine, none, n := []int64{int64(c.Rank())}, make([]int, c.Size()), int64(c.Size())
+	by := []orderby.Column{orderby.Numbers(mine)}
 	return []collective{
 		{"hypercube.Sort", func() error { return errOf(hypercube.Sort(c, []int{2, 1})) }},
 		{"hypercube.SortWithIdx", func() error { return errOf2(hypercube.SortWithIdx(c, []int{2, 1}, []int{0, 1})) }},
+		{"hypercube.Order", func() error { return errOf(hypercube.Order(c, by)) }},
+		{"hypercube.Top", func() error { return errOf(hypercube.Top(c, 1, by)) }},
+		{"hypercube.Select", func() error { return errOf(hypercube.Select(c, mine, []int64{0})) }},
+		{"hypercube.Quantiles", func() error { return errOf(hypercube.Quantiles(c, mine, []float64{1})) }},
+		{"hypercube.SplittersOf", func() error { return errOf(hypercube.SplittersOf(c, mine)) }},
 		{"countingsort.Sort", func() error { return countingsort.Sort(c, []int{2, 1}) }},
 		{"countingsort.SortWithIdx", func() error { return countingsort.SortWithIdx(c, []int{2, 1}, []int{0, 1}) }},
 		{"schedule.New", func() error { return errOf(schedule.New(c, 0, nil)) }},
