@@ -24,16 +24,21 @@ const fewKeys = 512
 
 func positionBits(n int) int { return bits.Len(uint(n - 1)) }
 
+// stash puts a copy of p into the spares, from which a gather reads.
+func (s *sorter[W]) stash(p piece) {
+	s.table.reserve(s.table.movers)
+	if !p.stashed {
+		for _, m := range s.table.movers {
+			m.stash(p.from, p.to)
+		}
+	}
+}
+
 // sortByPacking sorts p by way of packed words. Short ones sort faster, unless a sample,
 // if there is one, shows that they would tie too often.
 func (s *sorter[W]) sortByPacking(p piece, drawn sample.Sample[W]) {
 	keys, t := s.keys[p.from:p.to], s.table
-	t.reserve(t.movers)
-	if !p.stashed {
-		for _, m := range t.movers {
-			m.stash(p.from, p.to)
-		}
-	}
+	s.stash(p)
 	defer s.frame.Rewind(s.frame.Mark())
 
 	// Over a wider range than this, the same bits are packed whatever its ends.
@@ -44,6 +49,9 @@ func (s *sorter[W]) sortByPacking(p piece, drawn sample.Sample[W]) {
 	}
 	dropped := bits.Len64(uint64(hi-lo)) + positionBits(len(keys)) - 32
 	short := len(keys) <= s.Get(recipe.ShortPackMaxKeys) && (dropped <= 0 || drawn.Sparse(len(keys), dropped))
+	if short && drawn == nil && dropped > 0 && len(keys) >= sample.Probes {
+		short = !sample.Crowded(keys, dropped)
+	}
 	if short || !t.movesKeys() && raw.Size[int]() == 4 {
 		sortPacked(s, &s.short, p, lo, hi, mover.gather32)
 	} else {

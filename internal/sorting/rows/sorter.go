@@ -127,7 +127,9 @@ func (s *sorter[W]) sortPart(p piece) {
 func (s *sorter[W]) sort(p piece) {
 	keys := s.keys[p.from:p.to]
 	if !sample.Pays(keys, min(s.Get(recipe.SampleMinKeys), fewKeys+1)) {
-		s.sortByPacking(p, nil)
+		if !s.tryCommonKey(p) {
+			s.sortByPacking(p, nil)
+		}
 		return
 	}
 	drawn := s.sampler.DrawForTally(s.stages, keys, s.ties.Code, s.labelledValues(len(keys)))

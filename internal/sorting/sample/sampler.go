@@ -53,7 +53,7 @@ func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize
 // so from a given size, and well below it if there seem to be only a few values.
 func Pays[W order.Word](keys []W, minKeys int) bool {
 	const leastKeys = 6 * MinSize
-	return len(keys) >= minKeys || len(keys) >= leastKeys && repeats(keys)
+	return len(keys) >= minKeys || len(keys) >= leastKeys && Repeats(keys)
 }
 
 // Pick fills dst with one key from each of as many equal stretches of keys.

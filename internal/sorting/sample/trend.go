@@ -53,13 +53,4 @@ func Ascending[W order.Word](keys []W, code order.Code[W]) bool {
 	return descents <= tolerated && ascents > 2*tolerated
 }
 
-// repeats reports whether five evenly spaced keys have three that are the same.
-func repeats[W order.Word](keys []W) bool {
-	step := uint(len(keys)-1) / 4
-	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
-	pairs := same(a, b) + same(a, c) + same(a, d) + same(a, e) + same(b, c) +
-		same(b, d) + same(b, e) + same(c, d) + same(c, e) + same(d, e)
-	return pairs >= 3
-}
-
 func same[W order.Word](a, b W) int { return below(a^b, 1) }
