@@ -2,8 +2,11 @@ package asm
 
 import (
 	"os"
+	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -58,6 +61,42 @@ func checkNames[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 		slices.Sort(have)
 		if slices.Sort(want); !slices.Equal(have, want) {
 			t.Errorf("%s on %s: the catalog has %v, and recipes offer %v", class, isa, have, want)
+		}
+	}
+}
+
+// A routine that a generator forgot would be left to its twin, and so agree with it.
+func TestEveryTargetHasEveryRoutineInAssembly(t *testing.T) {
+	words32, words64 := stage.Implementations(Stages())
+	if len(words32) == 0 {
+		t.Skip("this build has no assembly")
+	}
+	checkComplete(t, words32)
+	checkComplete(t, words64, "Widen", "Narrow")
+}
+
+func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], unneeded ...string) {
+	var names []string
+	for _, i := range list {
+		names = append(names, i.Name)
+	}
+	for _, i := range list {
+		if i.Name != "" {
+			continue
+		}
+		r := stage.Assemble(list, i.Target, names)
+		check := func(name string, routine reflect.Value) {
+			if function := runtime.FuncForPC(routine.Pointer()).Name(); !strings.Contains(function, "/asm.") {
+				t.Errorf("%s for %T on %s is %s", name, W(0), i.Target, function)
+			}
+		}
+		for field, value := range reflect.ValueOf(*r).Fields() {
+			if value.Kind() == reflect.Func && !value.IsNil() && !slices.Contains(unneeded, field.Name) {
+				check(field.Name, value)
+			}
+		}
+		for _, network := range r.Networks {
+			check("a network", reflect.ValueOf(network))
 		}
 	}
 }

@@ -44,7 +44,7 @@ var columnMinKeys = onWideAMD(
 	byLanes(128, func(lanes int) int { return 128 * lanes }))
 
 // distributeMinKeys is where a distribution was measured to overtake the partitions
-// that it replaces.
+// that it replaces. NEON's follows x86's in proportion to the lanes.
 func distributeMinKeys(s Setting) int {
 	switch {
 	case s.Lanes() == 16:
