@@ -90,7 +90,12 @@ func run() error {
 		return err
 	}
 	defer builds.stop()
-	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)})
+	commands, err := newCommands(*python, *enginesPython)
+	if err != nil {
+		return err
+	}
+	defer commands.stop()
+	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows())
 	for _, path := range flag.Args() {
 		more, err := fileRows(path)
 		if err != nil {
@@ -101,6 +106,7 @@ func run() error {
 	if err := t.print(runtime.Version(), rows); err != nil {
 		return err
 	}
+	commands.printPeaks(t.out)
 	// Only now is it known which of them the rows needed.
 	if versions := slices.Concat(np.versions(), e.versions()); len(versions) > 0 {
 		fmt.Fprintln(t.out, "Beside", strings.Join(versions, ", "))

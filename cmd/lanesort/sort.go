@@ -95,19 +95,22 @@ func (j *sortJob) terminalIsFree() bool {
 }
 
 // settleResources gives each rank of this process its threads and its memory.
-func (j *sortJob) settleResources(ranks int) error {
+func (j *sortJob) settleResources(ranks int) {
 	inProcess, allowed := max(int(j.ranks), 1), budget.Memory()
 	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
 	if ranks > 1 || j.Counting {
 		// Nothing can spill, so only what cannot fit is refused.
 		j.Memory = min(cmp.Or(j.Memory, allowed), allowed) / int64(inProcess)
 		lowerMemoryLimit(allowed)
-		return nil
+		return
 	}
 	// The rest is for garbage, the page cache and other programs.
 	j.Memory = min(cmp.Or(j.Memory, allowed/2), allowed/3*2)
 	const runtimeBytes = 16 << 20 // stacks, the kernels' scratch, and a compressor
 	lowerMemoryLimit(j.Memory + j.Memory/8 + runtimeBytes)
+}
+
+func (j *sortJob) settleTempDir() error {
 	if j.TempDir == "" {
 		j.TempDir = os.TempDir() // which need not exist, if nothing spills
 		return nil
@@ -123,6 +126,9 @@ func (j *sortJob) settleResources(ranks int) error {
 func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
 
 func (j *sortJob) run() error {
+	if err := j.settleTempDir(); err != nil {
+		return err
+	}
 	var outcome atomic.Pointer[error]
 	err := j.ranks.run(func(c *comm.Comm) error {
 		own := *j
@@ -152,9 +158,7 @@ func (j *sortJob) run() error {
 }
 
 func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {
-	if err := j.settleResources(c.Size()); err != nil {
-		return filesort.Report{}, err
-	}
+	j.settleResources(c.Size())
 	if j.showProgress && c.Rank() == 0 {
 		j.Progress = progress.Start(os.Stderr)
 		defer j.Progress.Stop()

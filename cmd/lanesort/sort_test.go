@@ -78,6 +78,8 @@ func TestSortTables(t *testing.T) {
 		{"missing is skipped", "--by b --missing skip", "a,b\n1,NA\n2,1\n", "a,b\n2,1\n", `line 2: "1,NA" lacks a key`},
 		{"missing is NaN", "--by b --missing nan", "a,b\n2,1\n1,NA\n", "a,b\n1,NA\n2,1\n", "2 rows"},
 		{"None is a word", "--by a", "a\nZoo\nNone\n", "a\nNone\nZoo\n", "(text)"},
+		{"letter case", "--by id", "ID\n2\n1\n", "ID\n1\n2\n", "2 rows"},
+		{"blank row", "--by b", "a,b\n\n1,2\n", "a,b\n1,2\n\n", `line 2: "" lacks a key`},
 		{"as text", "--by a:text", "a\n9\n10\n", "a\n10\n9\n", "(text)"},
 		{"titles", "--by n", "Sales, May\n\nk;n\na;2\nb;1\n", "Sales, May\n\nk;n\nb;1\na;2\n", `line 1, "Sales, May", as a title`},
 		{"padded title", "--by 2", "Sales,,\nk,n,m\na,2,0\nb,1,0\n", "Sales,,\nk,n,m\nb,1,0\na,2,0\n", "as a title"},

@@ -70,16 +70,14 @@ func TestInputBeyondTheAddressSpaceSpills(t *testing.T) {
 		t.Skip("the race detector reserves terabytes")
 	}
 	inDirWith(t, map[string]string{"in.bin": ""})
-	check(t, os.Truncate("in.bin", 300<<20))
-	// What the runtime reserves differs between machines, so find the least that it starts with.
+	check(t, os.Truncate("in.bin", 400<<20))
+	// What the runtime reserves differs between machines, so find a limit that is too low for it.
 	const step = 64 << 10 // KiB
-	limit := step
-	for ; run(t, "", "sh", "-c", fmt.Sprintf(`ulimit -v %d; exec "$0" sort --lines`, limit), self).ExitCode != 0; limit += step {
-		if limit > 64*step {
-			t.Fatal("the command does not start")
-		}
+	limit := 48 * step
+	for run(t, "", "sh", "-c", fmt.Sprintf(`ulimit -v %d; exec "$0" sort --lines --threads 2`, limit), self).ExitCode == 0 {
+		limit -= step
 	}
-	script := fmt.Sprintf(`ulimit -v %d; exec "$0" sort in.bin --type int64 --threads 2 --temp-dir . -o /dev/null --output-format bin`, limit+3*step)
+	script := fmt.Sprintf(`ulimit -v %d; exec "$0" sort in.bin --type int64 --threads 2 --temp-dir . -o /dev/null --output-format bin`, limit+6*step)
 	wantSuccess(t, run(t, "", "sh", "-c", script, self), "", "; spilled ")
 }
 

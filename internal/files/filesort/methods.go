@@ -10,6 +10,8 @@ import (
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/rowfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/orderby"
+	"github.com/lanesort/lanesort/schedule"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -103,6 +105,35 @@ var rowMethod = method[*rowfile.Rows]{
 	},
 }
 
-func sortRows(*rank, *rowfile.Rows) error {
-	return Failure{fmt.Errorf("--by and --lines need a single rank")}
+func sortRows(r *rank, share *rowfile.Rows) error {
+	keys := make([][]byte, share.Len())
+	for i := range keys {
+		keys[i] = share.Keys.At(i)
+	}
+	by := orderby.Strings(keys)
+	if share.Descending() {
+		by = by.Descending()
+	}
+	order, err := hypercube.Order(r.Comm, []orderby.Column{by}, hypercube.Using(sortkernels.Threads(r.Threads)))
+	if err != nil {
+		return err
+	}
+	gather := func(texts *rowfile.Ragged) (err error) {
+		texts.Bytes, texts.Offsets, err = schedule.GatherRagged(order, texts.Bytes, texts.Offsets)
+		return err
+	}
+	if err := gather(&share.Keys); err != nil {
+		return err
+	}
+	if share.HasBodies() {
+		err = gather(&share.Bodies)
+	} else if r.Positions {
+		owned := share.Positions
+		share.Positions = make([]int64, share.Keys.Len())
+		err = schedule.Gather(order, owned, share.Positions)
+	}
+	if err == nil {
+		share.SetSorted()
+	}
+	return err
 }

@@ -154,6 +154,7 @@ func join[B batch[B], S any](in *inputs[B, S], batches []B) B {
 	all := in.subject.NewBatch()
 	var none B
 	for i, batch := range batches {
+		batch.Shift(0, int64(all.Len()))
 		all.Append(batch, 0, batch.Len())
 		batches[i] = none
 	}

@@ -135,7 +135,7 @@ func (m *sample) rowWithNames(keys []Key) int {
 	}
 	hasAll := func(r sampleRow) bool {
 		names := r.names()
-		return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) })
+		return !slices.ContainsFunc(wanted, func(name string) bool { return indexOf(names, name) < 0 })
 	}
 	first := m.firstFullRow()
 	for row := first; row >= 0; row-- {

@@ -63,17 +63,25 @@ func (k Key) find(names []string, columns int) (int, error) {
 	if column, ok := k.position(columns); ok {
 		return column, nil
 	}
-	column := slices.Index(names, k.Column)
+	column := indexOf(names, k.Column)
 	switch {
 	case names == nil:
 		return 0, fmt.Errorf("there is no column %s: without a header, they are numbered from 1 to %d", stream.Quote(k.Column), columns)
 	case column < 0:
 		return 0, fmt.Errorf("there is no column %s: want a number from 1 to %d, or one of %s", stream.Quote(k.Column), columns, list(names))
-	case slices.Contains(names[column+1:], k.Column):
+	case slices.Contains(names[column+1:], names[column]):
 		return 0, fmt.Errorf("several columns are named %s: give a number, such as --by %d for the first", stream.Quote(k.Column), column+1)
 	default:
 		return column, nil
 	}
+}
+
+// indexOf returns where a name is, if need be in another letter case, or else -1.
+func indexOf(names []string, name string) int {
+	if exact := slices.Index(names, name); exact >= 0 {
+		return exact
+	}
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 func list(names []string) string {

@@ -19,14 +19,14 @@ const MaxRow = 64 << 20
 // Lines are the lines of some inputs, to be sorted as bytes.
 type Lines struct {
 	Order runs.Order
-	// HasHeader keeps the first line on top, and drops that of later inputs if it is the same.
+	// HasHeader keeps the first line on top. It must be the same in all inputs.
 	HasHeader bool
 	MaxRow    int
 
 	header []byte
 }
 
-// Open is that of a subject of package filesort, as the other methods are.
+// Open reads any header of an input, which has the given number.
 func (l *Lines) Open(in *stream.Input, number int) (stream.Source[*Rows], error) {
 	if in.Format != stream.Text {
 		return nil, in.Explain(errors.New("it is binary, and --lines is for text"))

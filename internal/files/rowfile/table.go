@@ -48,7 +48,7 @@ type TableSurvey struct {
 	Dtypes      []npy.Dtype // of its keys
 
 	Columns []Census // of each key, for text
-	Skipped stream.Tally
+	Keyless stream.Tally // the rows in which a key is missing
 }
 
 // NewTable returns a table that has no input yet.
@@ -84,7 +84,7 @@ func (t *Table) Merge(other TableSurvey) {
 	for i := range other.Columns {
 		t.survey.Columns[i].merge(other.Columns[i])
 	}
-	t.survey.Skipped.Merge(other.Skipped)
+	t.survey.Keyless.Merge(other.Keyless)
 }
 
 func (t *Table) isArray() bool { return t.survey.Dtypes != nil }
@@ -128,8 +128,10 @@ func (t *Table) Notes() (notes []string) {
 			notes = append(notes, c.Numbers.Note("is a number in a column of text, and is sorted as text unless you give "+key.flag(AsNumber)))
 		}
 	}
-	if t.survey.Skipped.Count > 0 {
-		notes = append(notes, t.survey.Skipped.Note("lacks a key, and was skipped"))
+	if keyless := t.survey.Keyless; keyless.Count > 0 && t.opts.Missing == decimal.Skip {
+		notes = append(notes, keyless.Note("lacks a key, and was skipped"))
+	} else if keyless.Count > 0 && t.opts.Missing == "" {
+		notes = append(notes, keyless.Note("lacks a key, and sorts after the rows that have it"))
 	}
 	return notes
 }

@@ -105,7 +105,7 @@ func (s *text) parse(c *stream.Chunk, rows *Rows) (found TableSurvey, err error)
 	for i := range p.keyers {
 		found.Columns = append(found.Columns, p.keyers[i].Census)
 	}
-	found.Skipped = p.skipped
+	found.Keyless = p.keyless
 	return found, err
 }
 
@@ -117,7 +117,7 @@ type parser struct {
 	line    int // below the origin
 	rows    *Rows
 	cells   []cell
-	skipped stream.Tally
+	keyless stream.Tally
 }
 
 // addRow takes the row that starts some text, and returns the rest.
@@ -137,9 +137,10 @@ func (p *parser) addRow(text []byte) (rest []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if lacksKey && p.table.opts.Missing == decimal.Skip {
-		p.skipped.Add(&p.origin, p.line, bytes.TrimRight(row, "\r\n"))
-	} else {
+	if lacksKey {
+		p.keyless.Add(&p.origin, p.line, bytes.TrimRight(row, "\r\n"))
+	}
+	if !lacksKey || p.table.opts.Missing != decimal.Skip {
 		keys.Bytes = key
 		p.rows.add(p.withLineEnd(row))
 	}
