@@ -189,7 +189,7 @@ func TestAlgorithms(t *testing.T) {
 	}
 	counting := strings.Fields("sort - -o - --ranks 2 --algorithm counting")
 	wantFailure(t, run(t, "1.5\n", self, counting...), "takes integers")
-	wantFailure(t, run(t, "0\n99999999\n", self, counting...), "too wide to count")
+	wantSuccess(t, run(t, "99999999\n0\n", self, counting...), "0\n99999999\n", "kernel counting")
 	wantFailure(t, run(t, "1\n", self, "sort", "-", "-o", "-", "--algorithm", "bogo"), "want hypercube or counting")
 }
 
