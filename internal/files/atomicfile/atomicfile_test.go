@@ -26,8 +26,9 @@ func wantContent(t *testing.T, path, want string) {
 	}
 }
 
-func wantOnly(t *testing.T, name string) {
+func wantOnlyOut(t *testing.T) {
 	t.Helper()
+	const name = "out"
 	if names, _ := filepath.Glob("*"); len(names) != 1 || names[0] != name {
 		t.Errorf("the directory holds %q, want only %q", names, name)
 	}
@@ -49,14 +50,14 @@ func TestNothingChangesUntilCommit(t *testing.T) {
 	check(t, os.WriteFile("out", []byte("old"), 0o600))
 
 	draft(t, "dropped").Discard()
-	wantOnly(t, "out")
+	wantOnlyOut(t)
 
 	f := draft(t, "new")
 	wantContent(t, "out", "old")
 	check(t, f.Commit())
 	f.Discard()
 	wantContent(t, "out", "new")
-	wantOnly(t, "out")
+	wantOnlyOut(t)
 }
 
 func TestPermissions(t *testing.T) {
@@ -121,6 +122,6 @@ func TestAbandon(t *testing.T) {
 	draft(t, "new")
 	Abandon()
 	pending.Unlock()
-	wantOnly(t, "out")
+	wantOnlyOut(t)
 	wantContent(t, "out", "old")
 }

@@ -58,6 +58,6 @@ func TestJoinedFiles(t *testing.T) {
 		check(t, errors.Join(err, joined.Close(), f.Close(), f.Commit()))
 		joined.Discard()
 		wantContent(t, "out", "theirs")
-		wantOnly(t, "out")
+		wantOnlyOut(t)
 	}
 }

@@ -84,7 +84,7 @@ func ReadHeader(r io.Reader) (h Header, offset int64, err error) {
 func readDict(r io.Reader) (dict string, offset int64, err error) {
 	var start [len(stream.NPYMagic) + 2]byte
 	n, err := io.ReadFull(r, start[:])
-	if !strings.HasPrefix(stream.NPYMagic, string(start[:min(n, len(stream.NPYMagic))])) {
+	if n = min(n, len(stream.NPYMagic)); string(start[:n]) != stream.NPYMagic[:n] {
 		return "", 0, errors.New("not a .npy file: it does not start with NumPy's signature")
 	}
 	if err != nil {

@@ -47,7 +47,7 @@ type TableSurvey struct {
 	ArrayHeader npy.Header  // of the first input, if it is binary, without rows
 	Dtypes      []npy.Dtype // of its keys
 
-	Columns []Census // of each key, for text
+	Columns []Census     // of each key, for text
 	Keyless stream.Tally // the rows in which a key is missing
 }
 
