@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/lanesort/lanesort/comm"
@@ -54,10 +55,24 @@ func Quantiles[K Key](c *comm.Comm, keys []K, fractions []float64, opts ...Optio
 		}
 		targets := make([]int64, len(fractions))
 		for i, q := range fractions {
-			targets[i] = min(max(int64(math.Ceil(q*float64(total))), 1), total)
+			targets[i] = max(partOf(total, q), 1)
 		}
 		return targets, nil
 	})
+}
+
+// partOf returns the least part whose ratio to total, rounded to a float, is at least q.
+// A product of floats would not do: it makes 0.07 of 100 more than 7.
+func partOf(total int64, q float64) int64 {
+	// Ratios round to q from halfway between it and the float below.
+	least := new(big.Rat).SetFloat64(math.Nextafter(q, 0))
+	least.Add(least, new(big.Rat).SetFloat64(q))
+	least.Mul(least, big.NewRat(total, 2))
+	part := new(big.Int).Quo(least.Num(), least.Denom()).Int64()
+	if !least.IsInt() {
+		part++
+	}
+	return part
 }
 
 // selectKeys returns the key at which the weight so far reaches each target. The targets

@@ -55,6 +55,32 @@ func TestQuantiles(t *testing.T) {
 	}
 }
 
+// Neither a fraction such as 0.07 nor a sum of weights such as 0.1 is exact as a float.
+func TestQuantilesOnTheirBorders(t *testing.T) {
+	const n = 100
+	keys, fractions := make([]int, n), make([]float64, n)
+	for i := range keys {
+		keys[i], fractions[i] = i, float64(i+1)/n
+	}
+	err := local.Run(2, func(c *comm.Comm) error {
+		own := keys[c.Rank()*n/2:][:n/2]
+		found, err := hypercube.Quantiles(c, own, fractions)
+		if err := cmp.Or(err, sortcases.Same(found, keys)); err != nil {
+			return err
+		}
+		for _, weight := range []float64{1, 0.1, 0.3, 1.0 / 3, 1e-310} {
+			found, err := hypercube.Quantiles(c, own, fractions, hypercube.Weights(slices.Repeat([]float64{weight}, len(own))))
+			if err := cmp.Or(err, sortcases.Same(found, keys)); err != nil {
+				return fmt.Errorf("weights of %v: %w", weight, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSelectMovesNoBulkData(t *testing.T) {
 	const p, m = 4, 200_000
 	err := local.Run(p, func(c *comm.Comm) error {
