@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -178,4 +179,19 @@ func TestRanksThatDifferInTheirColumns(t *testing.T) {
 		_, err := hypercube.Top(c, c.Rank(), []orderby.Column{numbers})
 		return err
 	})
+}
+
+func TestOrderOfALongStringBeforeManyShort(t *testing.T) {
+	names := slices.Repeat([]string{"b"}, 100_000)
+	names[0] = strings.Repeat("a", 1<<20)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := local.Run(1, func(c *comm.Comm) error {
+		_, err := hypercube.Order(c, []orderby.Column{orderby.Strings(names)})
+		return err
+	})
+	runtime.ReadMemStats(&after)
+	if mib := (after.TotalAlloc - before.TotalAlloc) >> 20; err != nil || mib > 100 {
+		t.Errorf("it allocated %d MiB, with the error %v", mib, err)
+	}
 }

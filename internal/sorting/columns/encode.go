@@ -2,6 +2,7 @@ package columns
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -45,7 +46,8 @@ func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte)
 	batch := make([]batchField, len(s.fields))
 	for i, f := range s.fields {
 		batch[i] = batchField{valid: scratch.Numbers[uint64](&s.frame, batchRows), words: scratch.Numbers[uint64](&s.frame, batchRows)}
-		if allValid(batch[i].valid, nil); f.texts != nil {
+		allValid(batch[i].valid, nil)
+		if f.texts != nil {
 			batch[i].texts = make([]string, min(batchRows, len(rows)))
 		}
 	}
@@ -74,11 +76,17 @@ func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte)
 			offsets = append(offsets, len(keys))
 		}
 		if len(offsets) == 1+batchRows {
-			// Growing once spares many copies, if the first batch is typical.
-			keys = slices.Grow(keys, len(keys)/batchRows*len(rows))
+			keys = slices.Grow(keys, guessBytes(len(keys)/batchRows, len(rows)))
 		}
 	}
 	return keys
+}
+
+// guessBytes returns the room to make for the keys of some rows, given the mean length of
+// the first. Growing once spares many copies, but a few long keys must not be taken for typical.
+func guessBytes(mean, rows int) int {
+	const maxTypical = 128 // more than most paths and URLs take
+	return rows * min(mean, maxTypical, math.MaxInt/4/rows)
 }
 
 func allValid(dst []uint64, _ []int) {
