@@ -91,7 +91,7 @@ func (p places) appendList(indexes []int, offsets []uint32) places {
 func narrow(offsets []uint32, indexes []int, start int) int {
 	offsets = offsets[:len(indexes)]
 	for i, index := range indexes {
-		if uint64(index-start) > math.MaxUint32 {
+		if uint64(uint(index-start)) > math.MaxUint32 {
 			return i
 		}
 		offsets[i] = uint32(index)

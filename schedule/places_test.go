@@ -21,6 +21,7 @@ func TestPlacesKeepTheirIndexes(t *testing.T) {
 		{nil, 0}, {[]int{7}, 1}, {run[:3], 1}, {[]int{5, 5}, 0}, {shuffledRun, 0},
 		{slices.Concat([]int{9, 2}, run, run[1:], run, []int{0}), 2},
 		{[]int{math.MaxInt, 3, math.MaxInt - 9, math.MaxInt / 2, math.MaxInt/2 + 1, 1}, 0}, // past 32 bits
+		{[]int{3, -1, math.MinInt, 0}, 0},                                                  // New lists a bad position before it refuses it
 	} {
 		var got []int
 		runs := 0
