@@ -72,6 +72,15 @@ func TestEveryInput(t *testing.T) {
 	}
 }
 
+// The general sort gathers few keys outright, and exchanges these.
+func TestManySparseKeys(t *testing.T) {
+	for _, input := range sortcases.All {
+		if err := local.Run(3, sorts(input.Parts(3, 3000))); err != nil {
+			t.Errorf("%s: %v", input.Name, err)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	faulttest.Check(t, 3, sorts(narrowed[int16](sortcases.All[0].Parts(3, 40), -9, 20)))
 	faulttest.Check(t, 3, sorts(narrowed[int32](sortcases.All[0].Parts(3, 40), -9, 1<<20)))

@@ -21,10 +21,7 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 	if err != nil {
 		return err
 	}
-	cursors, next := make([]int, l.Size()), 0
-	for rank, count := range sendCounts {
-		cursors[rank], next = next, next+count
-	}
+	cursors := ranks.Starts(sendCounts)
 	sendKeys, sendIdx := make([]K, len(keys)), make([]I, len(idx))
 	for i, key := range keys {
 		d := &destinations[l.offset(key)]
@@ -42,12 +39,8 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 		return err
 	}
 	// As many arrive as left, so they land in the caller's own slices.
-	return movePairs(l.Comm, r, sendKeys, keys, sendIdx, idx)
-}
-
-func movePairs[K, I any](c *comm.Comm, r ranks.Route, outKeys, inKeys []K, outIdx, inIdx []I) error {
-	requests := ranks.StartMove(c, r, outKeys, inKeys, nil)
-	return comm.WaitAll(ranks.StartMove(c, r, outIdx, inIdx, requests)...)
+	requests := ranks.StartMove(l.Comm, r, sendKeys, keys, nil)
+	return comm.WaitAll(ranks.StartMove(l.Comm, r, sendIdx, idx, requests)...)
 }
 
 // route returns the destination of the caller's first copy of each value, and

@@ -1,12 +1,9 @@
 package countingsort
 
 import (
-	"slices"
-
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/hypercube"
-	"github.com/lanesort/lanesort/internal/ranks"
 )
 
 // Counting pays if a rank has at least so many keys for each value in the span. These are
@@ -21,24 +18,14 @@ func (s span[K]) tooWideFor(n, perValue int64) bool {
 }
 
 // sortSparse is Sort at a cost that follows the number of keys, whatever their span.
+// A result that is as long as the input lies in the input's storage.
 func sortSparse[K constraints.Integer](l layout[K], keys []K) error {
-	sorted, err := hypercube.Sort(l.Comm, slices.Clone(keys))
-	if err != nil {
-		return err
-	}
-	return ranks.Move(l.Comm, l.fromEvenShares(), sorted, keys)
+	_, err := hypercube.Sort(l.Comm, keys, hypercube.Counts(len(keys)))
+	return err
 }
 
 // sortSparseWithIdx is sortSparse for SortWithIdx.
 func sortSparseWithIdx[K constraints.Integer, I any](l layout[K], keys []K, idx []I) error {
-	sortedKeys, sortedIdx, err := hypercube.SortWithIdx(l.Comm, slices.Clone(keys), slices.Clone(idx))
-	if err != nil {
-		return err
-	}
-	return movePairs(l.Comm, l.fromEvenShares(), sortedKeys, keys, sortedIdx, idx)
-}
-
-// fromEvenShares returns the route that gives each rank its own length back.
-func (l layout[K]) fromEvenShares() ranks.Route {
-	return ranks.Reshare(l.Rank(), ranks.EvenShares(l.total, l.Size()), l.held)
+	_, _, err := hypercube.SortWithIdx(l.Comm, keys, idx, hypercube.Counts(len(keys)))
+	return err
 }
