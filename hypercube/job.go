@@ -56,7 +56,8 @@ func (j *job) open(c *comm.Comm, name, what string, n int, problem error, facts 
 }
 
 // checkCounts returns an error on all ranks if they gave Counts that do not sum to the
-// total of their n, or to the limit if that is less.
+// total of their n, or to the limit if that is less. The survey would show that too, but
+// only after the local sort has changed the caller's keys.
 func (j *job) checkCounts(n int, limit int64) error {
 	if j.balance != byCounts {
 		return nil

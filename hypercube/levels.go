@@ -69,7 +69,8 @@ func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlac
 			return err
 		}
 		first, end := groupOf(j.Rank(), ends)
-		j.Comm, d = j.Range(first, end), division[uint64]{shares: d.shares[first:end], total: ranks.Sum(d.shares[first:end])}
+		shares := d.shares[first:end]
+		j.Comm, d = j.Range(first, end), division[uint64]{shares: shares, total: ranks.Sum(shares)}
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func (h *held[K, I]) move(j *job, route ranks.Route) error {
 	j.stats.BytesSent += int64(route.Leaving(me)) * int64(h.keyBytes())
 	j.lap(&j.stats.Exchange)
 
-	if h.resize(share); !raw.Overlap(h.keys[:cap(h.keys)], own.keys) {
+	h.resize(share)
+	if !raw.Overlap(h.keys[:cap(h.keys)], own.keys) { // the storage is new
 		h.copyFrom(own)
 		own, ownFrom = h.slice(0, len(own.keys)), 0
 	}

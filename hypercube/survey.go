@@ -81,7 +81,9 @@ func divide[S splitters.Key](j *job, run *splitters.Run[S], s survey[S]) (divisi
 			d.shares[rank] = r.Count
 		}
 	case byWeights:
-		return d, d.weigh(j, *run, s.reports)
+		if err := d.weigh(j, *run, s.reports); err != nil {
+			return division[S]{}, err
+		}
 	case evenly:
 	}
 	return d, nil
