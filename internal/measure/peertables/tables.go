@@ -19,12 +19,13 @@ type result struct {
 	row, column string // in the table in hand
 }
 
-var resultLine = regexp.MustCompile(`(?m)^(\S+) +(\S.*?) +([\d.]+) +([\d.]+) +([\d.]+)x +[\d.]+%`)
+// A name may hold spaces, and is padded to 46 characters.
+var resultLine = regexp.MustCompile(`(?m)^(\S.{45}\S*) +(\S.*?) +([\d.]+) +([\d.]+) +([\d.]+)x +[\d.]+%`)
 
 func readResults(printed string) (results []result) {
 	for _, m := range resultLine.FindAllStringSubmatch(printed, -1) {
 		if ratio, err := strconv.ParseFloat(m[5], 64); err == nil {
-			results = append(results, result{name: m[1], peer: m[2], oursNs: m[3], peerNs: m[4], ratio: ratio})
+			results = append(results, result{name: strings.TrimSpace(m[1]), peer: m[2], oursNs: m[3], peerNs: m[4], ratio: ratio})
 		}
 	}
 	return results

@@ -3,9 +3,9 @@ package main
 import "testing"
 
 const printed = `ns an item          peer          ours   peer's    ratio   error  target
-sort/uint64/100     vqsort        2.00     1.00    0.50x    1.2%   1.00x  missed
-sort/uint64/1e6     vqsort        1.00    12.30   12.30x    1.2%   1.00x  met
-sort/uint32/1e6     GNU sort      2.00     3.00    1.50x    0.1%
+sort/uint64/100                                vqsort        2.00     1.00    0.50x    1.2%   1.00x  missed
+sort/uint64/1e6                                vqsort        1.00    12.30   12.30x    1.2%   1.00x  met
+sort/uint32/1e6                                GNU sort      2.00     3.00    1.50x    0.1%
 `
 
 func TestFillTables(t *testing.T) {

@@ -49,9 +49,6 @@ func (s *sorter[W]) sortByPacking(p piece, drawn sample.Sample[W]) {
 	}
 	dropped := bits.Len64(uint64(hi-lo)) + positionBits(len(keys)) - 32
 	short := len(keys) <= s.Get(recipe.ShortPackMaxKeys) && (dropped <= 0 || drawn.Sparse(len(keys), dropped))
-	if short && drawn == nil && dropped > 0 && len(keys) >= sample.Probes {
-		short = !sample.Crowded(keys, dropped)
-	}
 	if short || !t.movesKeys() && raw.Size[int]() == 4 {
 		sortPacked(s, &s.short, p, lo, hi, mover.gather32)
 	} else {

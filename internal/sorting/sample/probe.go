@@ -11,24 +11,17 @@ func probe[W order.Word](keys []W) (a, b, c, d, e W) {
 	return keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
 }
 
-func equalPairs[W order.Word](a, b, c, d, e W) int {
-	return same(a, b) + same(a, c) + same(a, d) + same(a, e) + same(b, c) +
-		same(b, d) + same(b, e) + same(c, d) + same(c, e) + same(d, e)
-}
-
 // Repeats reports whether three of the probes are the same.
-func Repeats[W order.Word](keys []W) bool { return equalPairs(probe(keys)) >= 3 }
+func Repeats[W order.Word](keys []W) bool {
+	a, b, c, d, e := probe(keys)
+	pairs := same(a, b) + same(a, c) + same(a, d) + same(a, e) + same(b, c) +
+		same(b, d) + same(b, e) + same(c, d) + same(c, e) + same(d, e)
+	return pairs >= 3
+}
 
 // Common returns the key that Repeats has found.
 func Common[W order.Word](keys []W) W {
 	// Three that are the same agree in every bit, and so outvote the other two.
 	a, b, c, d, e := probe(keys)
 	return a&b&(c|d|e) | (a|b)&(c&d|c&e|d&e) | c&d&e
-}
-
-// Crowded reports whether two of the probes differ, but only in some low bits.
-func Crowded[W order.Word](keys []W, lowBits int) bool {
-	a, b, c, d, e := probe(keys)
-	near := equalPairs(a>>lowBits, b>>lowBits, c>>lowBits, d>>lowBits, e>>lowBits)
-	return near > 0 && near > equalPairs(a, b, c, d, e)
 }
