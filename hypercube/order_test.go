@@ -34,15 +34,15 @@ func drawTable(r *rand.Rand, ranks, mostRows int) table {
 	amounts := []float64{math.NaN(), -math.NaN(), 0, math.Copysign(0, -1), math.Inf(1), 256, 255}
 	for range ranks {
 		for range r.IntN(1 + mostRows>>r.IntN(8)) {
-			name := strings.Repeat("prefix", r.IntN(3))
+			name := []byte(strings.Repeat("prefix", r.IntN(3)))
 			for range r.IntN(4) {
-				name += string([]byte{"\x00\x01a\xff"[r.IntN(4)]})
+				name = append(name, "\x00\x01a\xff"[r.IntN(4)])
 			}
 			amount := amounts[r.IntN(len(amounts))]
 			if r.IntN(2) == 0 {
 				amount = r.NormFloat64()
 			}
-			t.name, t.amount, t.valid = append(t.name, name), append(t.amount, amount), append(t.valid, r.IntN(5) > 0)
+			t.name, t.amount, t.valid = append(t.name, string(name)), append(t.amount, amount), append(t.valid, r.IntN(5) > 0)
 			t.shop, t.id = append(t.shop, int16(r.IntN(600)-300)), append(t.id, len(t.id))
 		}
 		t.starts = append(t.starts, len(t.id))
