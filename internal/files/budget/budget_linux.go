@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,9 +31,11 @@ func physicalMemory() int64 {
 	return int64(info.Totalram) * int64(info.Unit)
 }
 
-// mappingSlack is address space that holds no data: the heap grows 64 MiB at a time,
-// and threads have stacks.
-const mappingSlack = 128 << 20
+// Some of the address space holds no data.
+const (
+	heapSlack  = 128 << 20 // the heap grows 64 MiB at a time, and aligns what it maps
+	stackBytes = 8 << 20   // of a thread, by the C library's default
+)
 
 // leftUnder returns what a limit on mappings leaves for the heap. That is at least a
 // part of the heap's first 64 MiB, which are mapped already.
@@ -42,7 +45,8 @@ func leftUnder(resource int, mappedPages int64) int64 {
 		return math.MaxInt64
 	}
 	const least = 16 << 20
-	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-mappingSlack, least)
+	slack := heapSlack + stackBytes*int64(runtime.GOMAXPROCS(0))
+	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, least)
 }
 
 // cgroupLimit returns the least limit on this process's group and those above it, in
