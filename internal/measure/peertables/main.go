@@ -1,4 +1,4 @@
-// Peertables writes the figures of the peers benchmark into the tables of a page.
+// Peertables writes the figures of the peers benchmark into the tables and charts of a page.
 //
 //	make bench-peers | go run ./internal/measure/peertables docs/performance.md
 //
@@ -8,12 +8,15 @@
 //	<!-- grid: EXPR -->    ratios, by the groups of EXPR that are named row and column
 //	<!-- list: EXPR -->    the times and the ratio of each
 //	<!-- losses: EXPR -->  how many ratios are below 1, and the worst, by the group named row
+//	<!-- chart: EXPR -->   a bar for each ratio, in the image that follows, whose text is its title
 package main
 
 import (
+	"errors"
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 )
 
 func main() {
@@ -35,8 +38,9 @@ func run(path string) error {
 	if err != nil {
 		return err
 	}
-	filled, err := fillTables(string(page), readResults(string(printed)))
-	if err != nil {
+	results := readResults(string(printed))
+	filled, err := fillTables(string(page), results)
+	if err := errors.Join(err, drawCharts(filled, filepath.Dir(path), results)); err != nil {
 		return err
 	}
 	return os.WriteFile(path, []byte(filled), 0o666)

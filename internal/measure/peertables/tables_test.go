@@ -1,6 +1,11 @@
 package main
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
 
 const printed = `ns an item          peer          ours   peer's    ratio   error  target
 sort/uint64/100                                vqsort        2.00     1.00    0.50x    1.2%   1.00x  missed
@@ -19,6 +24,22 @@ func TestFillTables(t *testing.T) {
 		got, err := fillTables("Before\n"+marker+"| old |\n\nAfter\n", readResults(printed))
 		if want = "Before\n" + marker + want + "\nAfter\n"; got != want || err != nil {
 			t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
+		}
+	}
+}
+
+func TestDrawCharts(t *testing.T) {
+	dir := t.TempDir()
+	if err := drawCharts("<!-- chart: sort/(?P<row>.*)/1e6/ -->\n![A title](bars.svg)\n", dir, readResults(printed)); err != nil {
+		t.Fatal(err)
+	}
+	svg, err := os.ReadFile(filepath.Join(dir, "bars.svg"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]bool{"A title": true, "uint64, over vqsort": true, "uint32, over GNU sort": true, " 1.50": true, " 0.50": false} {
+		if got := strings.Contains(string(svg), ">"+text+"<"); got != want {
+			t.Errorf("the chart shows %q: %v, want %v", text, got, want)
 		}
 	}
 }
