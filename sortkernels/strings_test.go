@@ -46,7 +46,9 @@ func TestStrings(t *testing.T) {
 			checkStrings(t, name, keys, ascending)
 			checkStrings(t, name, keys, descending)
 		}
-		checkStrings(t, name, texts.Patterns[name](r, 6000), ascending[:1])
+		long := texts.Patterns[name](r, 9000) // enough for a dictionary
+		checkStrings(t, name, long, ascending[:1])
+		checkStrings(t, name, long, descending[:1])
 	}
 }
 
@@ -120,10 +122,13 @@ func TestStringsTakeOptions(t *testing.T) {
 
 func TestStringsLeaveNothingBehind(t *testing.T) {
 	skipUnderRace(t)
-	source := texts.Patterns["paths"](rand.New(rand.NewPCG(11, 12)), 5000)
-	keys := slices.Clone(source)
-	if allocs := steady.Allocs(func() { copy(keys, source); SortStrings(keys) }); allocs > 0 {
-		t.Errorf("SortStrings allocates %v times", allocs)
+	var source []string
+	for _, pattern := range []string{"a vocabulary", "any bytes"} {
+		source = texts.Patterns[pattern](rand.New(rand.NewPCG(11, 12)), 20_000)
+		keys := slices.Clone(source)
+		if allocs := steady.Allocs(func() { copy(keys, source); SortStrings(keys) }); allocs > 0 {
+			t.Errorf("SortStrings of %s allocates %v times", pattern, allocs)
+		}
 	}
 
 	blobs := make([][]byte, 100)

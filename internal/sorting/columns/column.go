@@ -71,6 +71,8 @@ type field struct {
 	texts Texts
 	keys  *engine.Keys // the numbers behind the words, if they lie in one slice
 
+	hasFewRepeats bool // whether its texts are known not to suit a dictionary
+
 	// These come from its column.
 	flip  uint64 // all ones if it descends
 	valid Words

@@ -40,13 +40,7 @@ func (s *sorter) refine(r run) {
 			s.markEqual(r)
 			return
 		}
-		var read round
-		if s.isNumber(r.field) {
-			read = s.readNumbers(r)
-		} else {
-			read = s.readTexts(r)
-		}
-		s.sortByWords(r)
+		read := s.sortRound(r)
 		if read.next == len(s.fields) && read.layout == nil && s.repeats == nil {
 			return
 		}
@@ -56,6 +50,20 @@ func (s *sorter) refine(r run) {
 			r = s.refineTies(r.from, r.to, read, r.size()/2)
 		}
 	}
+}
+
+// sortRound sorts a run by the next word of its rows.
+func (s *sorter) sortRound(r run) (read round) {
+	switch {
+	case s.isNumber(r.field):
+		read = s.readNumbers(r)
+	case s.tryDictionary(r):
+		return round{next: r.field + 1}
+	default:
+		read = s.readTexts(r)
+	}
+	s.sortByWords(r)
+	return read
 }
 
 // refineTies refines each run of equal words in a range. It leaves out the one that has

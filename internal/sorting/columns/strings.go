@@ -1,6 +1,8 @@
 package columns
 
 import (
+	"slices"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
@@ -46,17 +48,50 @@ func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
 		sortFewStrings(p, keys)
 		return
 	}
+	f := scratch.OpenFrame()
+	defer f.Close()
+	// The copy is needed in the end, and is quicker to read: scratch lies on huge pages.
+	old := copyOf(f, keys)
+	if tryScattering(p, keys, old) {
+		return
+	}
+	rows := scratch.Numbers[int](f, len(keys))
+	orderStrings(p, rows, nil, old, false)
+	gatherTogether(keys, old, rows, p.Threads)
+}
+
+// tryScattering sorts keys into dst through a dictionary, which needs no rows.
+func tryScattering[S raw.Text](p *engine.Plan, dst, keys []S) bool {
+	if !suitsDictionary(p, len(keys), p.Threads) {
+		return false
+	}
+	f := scratch.OpenFrame()
+	defer f.Close()
+	d := newDictionary(f, len(keys))
+	var texts [batchRows]string
+	for batch := range slices.Chunk(keys, batchRows) {
+		for i := range batch {
+			texts[i] = raw.StringAt(batch, i)
+		}
+		if !d.add(texts[:len(batch)]) {
+			return false
+		}
+	}
+	scatter(dst, keys, d.labels, d.rank(f, p, p.Descending))
+	return true
+}
+
+// orderStrings is Order by one column of keys, for which a dictionary would do nothing.
+// It does not allocate.
+func orderStrings[S raw.Text](p *engine.Plan, rows []int, repeats []bool, keys []S, reversed bool) {
 	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()
-	s, f := pool.Get(), scratch.OpenFrame()
+	s := pool.Get()
 	if s.column == nil {
 		s.column = []Column{OfTexts(0, s.texts)}
+		s.column[0].fields[0].hasFewRepeats = true
 	}
-	// The copy is needed in the end, and is quicker to read: scratch lies on huge pages.
-	s.keys, s.column[0].Rows = copyOf(f, keys), len(keys)
-	rows := scratch.Numbers[int](f, len(keys))
-	Order(p, rows, nil, s.column)
-	gatherTogether(keys, s.keys, rows, p.Threads)
+	s.keys, s.column[0].Rows, s.column[0].Descending = keys, len(keys), reversed
+	Order(p, rows, repeats, s.column)
 	s.keys = nil
 	pool.Put(s)
-	f.Close()
 }

@@ -12,8 +12,11 @@ type layout struct {
 	pivoted bool
 }
 
+// plainBytes fill a word, but for its last byte.
+const plainBytes = 7
+
 var (
-	plain   = layout{bytes: 7}
+	plain   = layout{bytes: plainBytes}
 	pivoted = layout{bytes: 5, pivoted: true}
 )
 
@@ -169,7 +172,7 @@ func plainWords(words []uint64, texts []string, depth int) {
 	words = words[:len(texts)]
 	for i, text := range texts {
 		text = text[depth:]
-		words[i] = head(text)&^0xff | uint64(min(len(text), plain.bytes+1))
+		words[i] = head(text)&^0xff | uint64(min(len(text), plainBytes+1))
 	}
 }
 

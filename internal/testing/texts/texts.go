@@ -29,6 +29,13 @@ var Patterns = map[string]Pattern{
 		whole := over(r, "\x00ab", n)
 		return drawn(func(r *rand.Rand) string { return whole[:r.IntN(n+1)] })(r, n)
 	},
+	"a vocabulary": func(r *rand.Rand, n int) []string {
+		// A few are common, and some differ only after more bytes than a hash reads.
+		values := drawn(func(r *rand.Rand) string {
+			return strings.Repeat("m", r.IntN(8)/7*300) + over(r, "\x00ab\xff", r.IntN(12))
+		})(r, 1+n/8)
+		return drawn(func(r *rand.Rand) string { return strings.Clone(values[r.IntN(1+(len(values)-1)>>r.IntN(12))]) })(r, n)
+	},
 	"a few long ones": func(r *rand.Rand, n int) []string {
 		// They share about as much as one round can pass.
 		const shared = 1<<15 - 1
