@@ -5,6 +5,9 @@
 #   lint.sh LINTER PEERS   the benchmark that needs the peers in that prefix
 set -eu
 linter=$1
+# The shared cache would give findings with the paths of another checkout, whose nolint
+# comments the linter then cannot read.
+export GOLANGCI_LINT_CACHE="$PWD/.cache/lint"
 
 # check DIR TAGS [PACKAGES [BUILT]]: a tag is linted where it selects files.
 check() {
