@@ -36,6 +36,25 @@ func Into[W order.Word](stages *stage.Table[W], dst, a, b []W, code order.Code[W
 	raw.Move(dst, long)
 }
 
+// fillBytes of keys are still in cache when they move for the second time.
+const fillBytes = 64 << 10
+
+// Fill merges b with the sorted keys that precede a gap of its length, at the end of keys.
+// Into needs the gap in front, so they move up a block at a time, from the last.
+func Fill[W order.Word](stages *stage.Table[W], keys, b []W, code order.Code[W]) {
+	for len(b) > 0 {
+		end := len(keys) - len(b)
+		start, before := max(end-fillBytes/raw.Size[W](), 0), 0
+		if start > 0 {
+			before = countBelow(b, code.Encode(keys[start]), code)
+		}
+		moved := keys[start+len(b):]
+		copy(moved, keys[start:end])
+		Into(stages, keys[start+before:], moved, b[before:], code)
+		keys, b = keys[:start+before], b[:before]
+	}
+}
+
 // lopsided reports whether copying the runs between the keys of the shorter input
 // beats comparing every key. A search costs about as much as 256 comparisons in vectors.
 func lopsided(a, b int) bool { return min(a, b) < max(a, b)/256 }
@@ -75,8 +94,7 @@ func Adjacent[W order.Word](stages *stage.Table[W], keys []W, middle int, buffer
 		Into(stages, keys, b, buffer[:len(a)], code)
 	case len(b) <= len(buffer):
 		raw.Move(buffer, b)
-		raw.Move(keys[len(b):], a)
-		Into(stages, keys, keys[len(b):], buffer[:len(b)], code)
+		Fill(stages, keys, buffer[:len(b)], code)
 	default:
 		// Swapping the greatest of a with the least of b leaves two separate merges.
 		crossed := sort.Search(min(len(a), len(b)), func(i int) bool { return code.Encode(a[len(a)-1-i]) <= code.Encode(b[i]) })

@@ -36,3 +36,22 @@ func TestAdjacentWithAnyBuffer(t *testing.T) {
 		}
 	}
 }
+
+func TestFillAcrossBlocks(t *testing.T) {
+	r, code := rand.New(rand.NewPCG(2, 2)), order.CodeOf[uint64](order.Signed)
+	_, implementations := stage.Implementations(asm.Stages())
+	stages := stage.NewTable(implementations, target.Best(), nil)
+	for range 100 {
+		keys, values := make([]int64, r.IntN(4*fillBytes/8)), 1+r.Int64N(1<<r.IntN(20))
+		for i := range keys {
+			keys[i] = r.Int64N(values) - values/2
+		}
+		middle := len(keys) - r.IntN(len(keys)+1)>>r.IntN(12)
+		slices.Sort(keys[:middle])
+		want, b := slices.Sorted(slices.Values(keys)), slices.Sorted(slices.Values(keys[middle:]))
+		clear(keys[middle:])
+		if Fill(stages, raw.Slice[uint64](keys), raw.Slice[uint64](b), code); !slices.Equal(keys, want) {
+			t.Fatalf("runs of %d and %d keys are not merged", middle, len(b))
+		}
+	}
+}

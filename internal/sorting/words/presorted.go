@@ -128,7 +128,6 @@ func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
 	}
 
 	s.lead(s.team, newPiece(strays, code))
-	raw.Move(keys[len(strays):], keys[:kept])
-	merge.Into(s.Stages, keys, keys[len(strays):], strays, code)
+	merge.Fill(s.Stages, keys, strays, code)
 	return true
 }
