@@ -17,7 +17,7 @@ for record in $(find api -name '*.export' | sort); do
 	fi
 done
 
-for package in $(go list -f '{{if ne .Name "main"}}{{.ImportPath}}{{end}}' ./... | grep -v /internal/); do
+for package in $(go list -f '{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}' ./... | grep -v /internal/); do
 	record=api/${package#"$module"/}.export
 	if [ "$2" = record ] && [ $status = 0 ]; then
 		mkdir -p "$(dirname "$record")"
