@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -28,10 +29,16 @@ const (
 
 func (o Order) isValid() bool { return o == ByID || o == ByLevel }
 
-// An AnyField is a [Field] of any type, or a pointer to one.
+// An AnyField is a [Field] of any type, or a pointer to one. Nil is a wrong argument.
 type AnyField interface {
 	// addTo checks the field, and makes it the step's next.
 	addTo(st *step) error
+}
+
+// isNil also finds a nil pointer, through which a call of addTo would panic.
+func isNil(f AnyField) bool {
+	v := reflect.ValueOf(f)
+	return f == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // An untyped is a valid Field's memory, with values of the given size.

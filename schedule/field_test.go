@@ -142,6 +142,22 @@ func TestMixedStepIsOneMessageAndAllocatesNothing(t *testing.T) {
 	})
 }
 
+func TestNilPointerToAField(t *testing.T) {
+	run(t, ring(2, 1), func(c *comm.Comm, s *schedule.Schedule, _ *commtest.Counter) error {
+		var field *schedule.Field[int32]
+		want := "field 0 is nil"
+		if c.Rank() == 0 {
+			field, want = new(zeros[int32](s)), "rank 1 had wrong arguments"
+		}
+		for _, err := range []error{s.BeginGather(field).End(), s.BeginScatter(comm.Sum, field).End()} {
+			if !strings.Contains(fmt.Sprint(err), want) {
+				return fmt.Errorf("got %w, want %q", err, want)
+			}
+		}
+		return s.BeginGather(zeros[int32](s)).End()
+	})
+}
+
 func TestWrongMixedStepWritesNothing(t *testing.T) {
 	type unlike struct {
 		A int32

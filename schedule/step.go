@@ -61,7 +61,7 @@ func beginTyped[T any](st *step, fields []Field[T]) Step {
 
 func (st *step) begin(fields []AnyField) Step {
 	for i := 0; i < len(fields) && st.problem == nil; i++ {
-		if fields[i] == nil {
+		if isNil(fields[i]) {
 			st.problem = fmt.Errorf("field %d is nil", i)
 		} else {
 			st.problem = fields[i].addTo(st)
