@@ -41,7 +41,8 @@ func Select[K Key](c *comm.Comm, keys []K, positions []int64, opts ...Option) ([
 
 // Quantiles is [Select] by fractions from 0 to 1. For each, it returns the first key that,
 // with those before it, makes up at least that fraction of all keys, or of their
-// [Weights]. So 0.5 gives the lower median. It is an error if there are no keys.
+// [Weights]. So 0.5 gives the lower median, and 0 the first key, even if that weighs
+// nothing. It is an error if there are no keys.
 func Quantiles[K Key](c *comm.Comm, keys []K, fractions []float64, opts ...Option) ([]K, error) {
 	j := newJob(opts)
 	defer j.close()
@@ -55,7 +56,7 @@ func Quantiles[K Key](c *comm.Comm, keys []K, fractions []float64, opts ...Optio
 		}
 		targets := make([]int64, len(fractions))
 		for i, q := range fractions {
-			targets[i] = max(partOf(total, q), 1)
+			targets[i] = partOf(total, q)
 		}
 		return targets, nil
 	})
@@ -115,7 +116,8 @@ func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, probl
 	return selected, nil
 }
 
-// wordsReaching returns the last word before the cut at each of some positive targets.
+// wordsReaching returns the last word before the cut at each target. No word precedes the
+// cut at 0, so that gets the first of all.
 func wordsReaching(j *job, run *splitters.Run[uint64], first splitters.Sample[uint64], end splitters.Cut, targets []int64) ([]uint64, error) {
 	ascending := slices.Sorted(slices.Values(targets))
 	cuts, err := splitters.Find(j.Comm, j.frame, run, first, end, ascending)
@@ -126,7 +128,17 @@ func wordsReaching(j *job, run *splitters.Run[uint64], first splitters.Sample[ui
 	for i, target := range targets {
 		if at, _ := slices.BinarySearch(ascending, target); cuts[at].Own > 0 {
 			words[i] = run.At(cuts[at].Own - 1)
+		} else if target == 0 && run.Len > 0 {
+			words[i] = ^run.At(0) // the greatest complement is that of the least word
 		}
 	}
-	return words, comm.Allreduce(j.Comm, words, comm.Max)
+	if err := comm.Allreduce(j.Comm, words, comm.Max); err != nil {
+		return nil, err
+	}
+	for i, target := range targets {
+		if target == 0 {
+			words[i] = ^words[i]
+		}
+	}
+	return words, nil
 }

@@ -55,6 +55,26 @@ func TestQuantiles(t *testing.T) {
 	}
 }
 
+func TestQuantilesOfKeysThatWeighNothing(t *testing.T) {
+	parts, weights := [][]int32{{30, 20}, {}, {50, -10, 40}}, [][]float64{{1, 0}, {}, {0, 0, 1}}
+	fractions := []float64{1, 0, 1e-300, 0.5, 0}
+	for _, test := range []struct {
+		direction hypercube.Option
+		want      []int32
+	}{
+		{hypercube.Using(), []int32{40, -10, 30, 30, -10}},
+		{hypercube.Using(sortkernels.Descending()), []int32{30, 50, 40, 40, 50}},
+	} {
+		err := local.Run(len(parts), func(c *comm.Comm) error {
+			found, err := hypercube.Quantiles(c, parts[c.Rank()], fractions, hypercube.Weights(weights[c.Rank()]), test.direction)
+			return cmp.Or(err, sortcases.Same(found, test.want))
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 // Neither a fraction such as 0.07 nor a sum of weights such as 0.1 is exact as a float.
 func TestQuantilesOnTheirBorders(t *testing.T) {
 	const n = 100
