@@ -121,3 +121,54 @@ func ExampleRemap() {
 	fmt.Printf("%s\n", after)
 	// Output: [ea bdc]
 }
+
+func ExampleBlock() {
+	owned := make([][]int64, 3)
+	err := local.Run(len(owned), func(c *comm.Comm) error {
+		m, err := datamap.Block(c, 7)
+		if err != nil {
+			return err
+		}
+		for i := range m.Len() {
+			owned[c.Rank()] = append(owned[c.Rank()], m.Global(i))
+		}
+		return nil
+	})
+	fmt.Println(owned, err)
+	// Output: [[0 1 2] [3 4 5] [6]] <nil>
+}
+
+func ExampleBlockCyclic() {
+	owned := make([][]int64, 3)
+	err := local.Run(len(owned), func(c *comm.Comm) error {
+		m, err := datamap.BlockCyclic(c, 7, 2)
+		if err != nil {
+			return err
+		}
+		for i := range m.Len() {
+			owned[c.Rank()] = append(owned[c.Rank()], m.Global(i))
+		}
+		return nil
+	})
+	fmt.Println(owned, err)
+	// Output: [[0 1 6] [2 3] [4 5]] <nil>
+}
+
+func ExampleIrregular() {
+	partition := [][]int64{{4, 0}, {1, 3, 2}}
+	err := local.Run(len(partition), func(c *comm.Comm) error {
+		m, err := datamap.Irregular(c, 5, partition[c.Rank()])
+		if err != nil {
+			return err
+		}
+		sources, err := m.Locate([]int64{0, 2})
+		if c.Rank() == 0 {
+			fmt.Printf("%+v\n", sources)
+		}
+		return err
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: [{Rank:0 Position:1} {Rank:1 Position:2}]
+}

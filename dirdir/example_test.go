@@ -8,6 +8,7 @@ import (
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/schedule"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 func ExampleNewMap() {
@@ -81,4 +82,28 @@ func ExampleDirectory() {
 		log.Fatal(err)
 	}
 	// Output: {Rank:0 Position:0} {Rank:1 Position:1} true
+}
+
+// The building blocks bring each id to the rank that keeps its bucket.
+func ExampleBucketIDs() {
+	ids := [][]int64{{1, 6, 7}, {0, 2}} // from 0 to 7, and grouped by bucket
+	arrived, owners := make([][]int64, 2), make([][]int, 2)
+
+	err := local.Run(2, func(c *comm.Comm) error {
+		me := c.Rank()
+		counts := dirdir.CountPerBucket(dirdir.AssignBuckets(ids[me], 4, c.Size()), c.Size())
+		senders, err := dirdir.FindSenders(c, counts, sortkernels.Sort[int])
+		if err != nil {
+			return err
+		}
+		received, err := dirdir.CountFromSenders(c, counts, senders)
+		if err != nil {
+			return err
+		}
+		owners[me] = dirdir.BucketOwners(senders, received)
+		arrived[me], err = dirdir.BucketIDs(c, ids[me], counts, senders, received)
+		return err
+	})
+	fmt.Println(arrived, owners, err)
+	// Output: [[1 0 2] [6 7]] [[0 1 1] [0 0]] <nil>
 }

@@ -145,3 +145,25 @@ func Example() {
 	// [1 2]
 	// <nil>
 }
+
+func ExampleSelect() {
+	keys, found := [][]int{{90, 10, 40}, {70, 20}}, make([][]int, 2)
+	err := local.Run(len(keys), func(c *comm.Comm) (err error) {
+		found[c.Rank()], err = hypercube.Select(c, keys[c.Rank()], []int64{0, 3})
+		return err
+	})
+	fmt.Println(found, err)
+	// Output: [[10 70] [10 70]] <nil>
+}
+
+// Each rank keeps its number of keys.
+func ExampleCounts() {
+	keys := [][]int{{5, 3, 1, 4}, {2}}
+	err := local.Run(len(keys), func(c *comm.Comm) (err error) {
+		me := c.Rank()
+		keys[me], err = hypercube.Sort(c, keys[me], hypercube.Counts(len(keys[me])))
+		return err
+	})
+	fmt.Println(keys, err)
+	// Output: [[1 2 3 4] [5]] <nil>
+}

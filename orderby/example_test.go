@@ -104,3 +104,14 @@ func Example_collation() {
 	fmt.Println(names)
 	// Output: [apfel Äpfel Birne Zebra]
 }
+
+// One order moves each column of a table.
+func ExamplePermute() {
+	name, age := []string{"Cy", "Ana", "Bo"}, []int{19, 31, 27}
+
+	order := orderby.Argsort([]orderby.Column{orderby.Strings(name)})
+	orderby.Permute(name, order)
+	orderby.Permute(age, order)
+	fmt.Println(name, age)
+	// Output: [Ana Bo Cy] [31 27 19]
+}

@@ -186,3 +186,18 @@ func ExampleSchedule_Rearranged() {
 	}
 	// Output: [0 7 0] [0 8 0]
 }
+
+func ExampleGather() {
+	owned, wanted := [][]float64{{0.5, 1.5}, {2.5, 3.5}}, [][]float64{{0}, {0}}
+	err := local.Run(2, func(c *comm.Comm) error {
+		// Each rank wants the first value of the other.
+		me := c.Rank()
+		s, err := schedule.New(c, len(owned[me]), []schedule.Source{{Rank: 1 - me, Position: 0}})
+		if err != nil {
+			return err
+		}
+		return schedule.Gather(s, owned[me], wanted[me])
+	})
+	fmt.Println(wanted, err)
+	// Output: [[2.5] [0.5]] <nil>
+}

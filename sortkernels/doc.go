@@ -1,6 +1,11 @@
 // Package sortkernels sorts numbers, alone or with payloads, and strings, using the
 // fastest kernel that the CPU can run. Package orderby sorts by several columns.
 //
+// [Sort] sorts numbers and [SortStrings] strings. [SortWithIdx], [SortBy] and [Argsort]
+// carry something along with each key: a payload, an item or its position. [Select],
+// [PartialSort], [Partition] and [Merge] do part of a sort. To pass an [Option], get the
+// function from its getter, such as [GetSortFunction].
+//
 // # One result everywhere
 //
 // The output is the same, bit for bit, for every kernel, CPU, profile and

@@ -1,8 +1,10 @@
 package sortkernels_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -85,4 +87,51 @@ func ExampleMerge() {
 	sortkernels.Merge(merged, []int{1, 4, 9}, []int{2, 5})
 	fmt.Println(merged)
 	// Output: [1 2 4 5 9]
+}
+
+func ExamplePartition() {
+	keys := []int{9, 4, 7, 1, 5}
+	n := sortkernels.Partition(keys, 5)
+	fmt.Println(n, slices.Max(keys[:n]), slices.Min(keys[n:]))
+	// Output: 2 4 5
+}
+
+func ExampleSortWithIdx2() {
+	ages, names, heights := []int{31, 27, 19}, []string{"a", "b", "c"}, []float64{1.8, 1.6, 1.7}
+	sortkernels.SortWithIdx2(ages, names, heights)
+	fmt.Println(ages, names, heights)
+	// Output: [19 27 31] [c b a] [1.7 1.6 1.8]
+}
+
+// One slice of positions serves many calls.
+func ExampleArgsortInto() {
+	positions := make([]int, 3)
+	for _, row := range [][]float32{{0.3, 0.1, 0.2}, {5, 6, 4}} {
+		sortkernels.ArgsortInto(positions, row)
+		fmt.Println(positions)
+	}
+	// Output:
+	// [1 2 0]
+	// [2 0 1]
+}
+
+func ExampleExplain() {
+	choice := sortkernels.Explain[float64](1_000_000, false, sortkernels.WithKernel("radix"))
+	fmt.Println(choice.Kernel) // without the option, it depends on the CPU
+	// Output: radix
+}
+
+// A key takes the place of a comparison function.
+func Example_fromSlices() {
+	type person struct {
+		name string
+		age  int
+	}
+	before := []person{{"Ana", 31}, {"Bo", 27}, {"Cy", 31}, {"Di", 19}}
+	after := slices.Clone(before)
+
+	slices.SortStableFunc(before, func(a, b person) int { return cmp.Compare(a.age, b.age) })
+	sortkernels.SortBy(after, func(p person) int { return p.age })
+	fmt.Println(after, slices.Equal(before, after))
+	// Output: [{Di 19} {Bo 27} {Ana 31} {Cy 31}] true
 }
