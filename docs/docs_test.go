@@ -8,13 +8,16 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 var (
-	comment = regexp.MustCompile(`(?m)(^|\s)//.*`)
-	goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
-	link    = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
-	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+	comment   = regexp.MustCompile(`(?m)(^|\s)//.*`)
+	goBlock   = regexp.MustCompile("(?s)```go\n(.*?)```")
+	jsonBlock = regexp.MustCompile("(?s)```json\n(.*?)```")
+	link      = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.*)`)
 
 	repository = os.DirFS("..")
 )
@@ -79,6 +82,18 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if _, err := fs.Stat(repository, target); err != nil || l[2] != "" && !anchors[target+"#"+l[2]] {
 				t.Errorf("%s: %s leads nowhere", name, l[0])
 			}
+		}
+	}
+}
+
+func TestTheSampleProfileIsValid(t *testing.T) {
+	blocks := jsonBlock.FindAllStringSubmatch(readAll(t, ".md")["docs/tuning.md"], -1)
+	if len(blocks) == 0 {
+		t.Fatal("docs/tuning.md shows no profile")
+	}
+	for _, block := range blocks {
+		if _, err := profiles.Parse([]byte(block[1])); err != nil {
+			t.Errorf("%v in\n%s", err, block[1])
 		}
 	}
 }
