@@ -7,7 +7,7 @@ import (
 )
 
 func ExampleSortLocal() {
-	ages := []uint8{30, 7, 30, 2}
+	ages := []int{30, 7, 30, 2}
 	err := countingsort.SortLocal(ages)
 	fmt.Println(ages, err)
 	// Output: [2 7 30 30] <nil>
