@@ -82,7 +82,7 @@ func (c cluster) checkMemory(j job) error {
 
 // mayPileUp reports whether one rank may hold most of a job's keys.
 func mayPileUp(j job) bool {
-	mostlyEqual := []string{"all-equal", "two-values", "mostly-one", "halving-duplicates", "many-at-the-maximum"}
+	mostlyEqual := []string{"all-equal", "two-values", "mostly-one", "mostly-zero", "halving-duplicates", "many-at-the-maximum"}
 	return j.distribution == "all-on-one-rank" || j.algorithm == classic && slices.Contains(mostlyEqual, j.distribution)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/machine/host"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 func TestCoresAreCountedByHost(t *testing.T) {
@@ -37,4 +38,15 @@ func TestMemoryIsCountedByHost(t *testing.T) {
 	wantError(t, cluster{a, a, b}.checkMemory(j), "about 1.5 GiB of memory on a machine that has 1.0 GiB")
 	j.distribution = "all-on-one-rank"
 	wantError(t, cluster{a, b}.checkMemory(j), "GiB of memory")
+}
+
+// The classic sort leaves all the copies of a key on one rank.
+func TestEqualKeysAreCountedOnOneHost(t *testing.T) {
+	hosts := cluster{{Host: 0, Memory: 1 << 30}, {Host: 1, Memory: 1 << 30}}
+	j := job{classic, keyfile.TypeOf[uint64](), uniform, noPayload, strong, 1 << 25, 2}
+	check(t, hosts.checkMemory(j))
+	for _, d := range []workload.Distribution{workload.AllEqual, workload.MostlyOne, workload.MostlyZero} {
+		j.distribution = string(d)
+		wantError(t, hosts.checkMemory(j), "about 1.5 GiB of memory")
+	}
 }
