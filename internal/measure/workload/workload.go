@@ -2,11 +2,9 @@
 package workload
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -56,17 +54,6 @@ var All = []Distribution{
 	Uniform, Unit, RandomBits, Normal, LogNormal, Zipf, Clustered, NearlySorted, MostlyOne, Outlier, SharedHighBits,
 	SharedLowBits, Sorted, Reversed, SortedTail, Range1000, FewDistinct, TwoValues, AllEqual, OrganPipe, Sawtooth,
 	MostlyZero, FortyValues, TightClusters, OneSwap, GreatestFirst, FewMisplaced, FewRuns,
-}
-
-// Parse returns the distribution with the given name.
-func Parse(name string) (Distribution, error) {
-	names := make([]string, len(All))
-	for i, d := range All {
-		if names[i] = string(d); names[i] == name {
-			return d, nil
-		}
-	}
-	return "", fmt.Errorf("unknown distribution %q: want %s", name, strings.Join(names, ", "))
 }
 
 // Make returns n keys that depend only on the arguments.
@@ -176,7 +163,7 @@ func clusterTightly[K order.Key](keys []K, r *rand.Rand) {
 			keys[i] = order.KeyOf[K](order.WordOf(keys[i-1])&^lowBits | r.Uint64()&lowBits)
 		}
 	}
-	r.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
+	Shuffle(keys, r)
 }
 
 // sortKeys is the standard library's sort, so that no input depends on the
