@@ -44,8 +44,10 @@ func (c cluster) cores() (total int) {
 		var cpus host.CPUSet
 		threads, seen := 0, map[int]bool{}
 		for _, s := range seats {
-			if cpus = cpus.Union(s.CPUs); !seen[s.Process] {
-				seen[s.Process], threads = true, threads+s.Threads
+			cpus = cpus.Union(s.CPUs)
+			if !seen[s.Process] {
+				seen[s.Process] = true
+				threads += s.Threads
 			}
 		}
 		total += min(cpus.Len(), threads)

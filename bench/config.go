@@ -141,7 +141,8 @@ func distinct[T comparable](list []T) (firsts []T) {
 	seen := map[T]bool{}
 	for _, v := range list {
 		if !seen[v] {
-			seen[v], firsts = true, append(firsts, v)
+			seen[v] = true
+			firsts = append(firsts, v)
 		}
 	}
 	return firsts

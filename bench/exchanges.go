@@ -58,24 +58,29 @@ func (e *exchange) drawIDs(seed uint64) {
 
 func scramble(place int64, salt uint64) int64 { return int64(workload.Scramble(uint64(place) + salt)) }
 
-func (e *exchange) prepare(seed uint64) (err error) {
+func (e *exchange) prepare(seed uint64) error {
 	switch {
 	case e.job.algorithm == directory:
 		e.drawIDs(seed)
 	case e.plan == nil: // steps are timed on a schedule that is reused
 		e.drawIDs(seed)
-		e.plan, err = dirdir.NewMap(e.c, e.src, e.dst)
+		plan, err := dirdir.NewMap(e.c, e.src, e.dst)
+		if err != nil {
+			return err
+		}
+		e.plan = plan
 	}
 	e.salt = ^seed
+	clear(e.wanted)
 	values := e.owned
-	if clear(e.wanted); e.job.algorithm == scatter {
+	if e.job.algorithm == scatter {
 		clear(e.owned)
 		values = e.wanted
 	}
 	for i := range values {
 		values[i] = scramble(e.first+int64(i), e.salt)
 	}
-	return err
+	return nil
 }
 
 func (e *exchange) run() (_ lap, err error) {

@@ -52,8 +52,10 @@ func openSharedInput(c *comm.Comm, cfg Config) (in *input, err error) {
 	if cfg.Input == "" {
 		return nil, nil
 	}
-	if in = new(input); c.Rank() == root {
+	if c.Rank() == root {
 		in, err = openInput(cfg)
+	} else {
+		in = new(input)
 	}
 	if err := c.Agree(err); err != nil {
 		return nil, err
@@ -113,7 +115,8 @@ func dealInput[K sortkernels.Key](c *comm.Comm, j job, in *input) ([]K, error) {
 	var keys []K
 	var failure error
 	for rank := c.Size() - 1; rank >= root; rank-- {
-		if first, length := j.share(rank); failure == nil {
+		if failure == nil {
+			first, length := j.share(rank)
 			keys, failure = keyfile.Read[K](in.file, first, length)
 		}
 		if rank == root {

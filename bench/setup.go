@@ -37,7 +37,8 @@ func gatherMembers(c *comm.Comm, jobs []job) ([]member, error) {
 	own := member{Setup: ownSetup()}
 	for _, j := range jobs {
 		kernel := j.kernel()
-		if own.JobKernels = append(own.JobKernels, kernel); kernel != "" {
+		own.JobKernels = append(own.JobKernels, kernel)
+		if kernel != "" {
 			own.Setup.Kernels = append(own.Setup.Kernels, kernel)
 		}
 	}
@@ -47,12 +48,17 @@ func gatherMembers(c *comm.Comm, jobs []job) ([]member, error) {
 		return nil, err
 	}
 	data, lengths, err := comm.Gatherv(c, root, data, nil)
-	members := make([]member, len(lengths))
-	for rank := 0; rank < len(members) && err == nil; rank++ {
-		err = json.Unmarshal(data[:lengths[rank]], &members[rank])
-		data = data[lengths[rank]:]
+	if err != nil {
+		return nil, err
 	}
-	return members, err
+	members := make([]member, len(lengths))
+	for rank, length := range lengths {
+		if err := json.Unmarshal(data[:length], &members[rank]); err != nil {
+			return nil, err
+		}
+		data = data[length:]
+	}
+	return members, nil
 }
 
 // kernel returns what the caller chooses for the local sort of a distributed job, if it has one.
@@ -83,7 +89,8 @@ func distinctSetups(members []member) (setups []Setup) {
 	for rank, m := range members {
 		key := fmt.Sprintf("%#v", m.Setup) // it holds slices
 		if _, seen := index[key]; !seen {
-			index[key], setups = len(setups), append(setups, m.Setup)
+			index[key] = len(setups)
+			setups = append(setups, m.Setup)
 		}
 		s := &setups[index[key]]
 		s.Ranks = append(s.Ranks, rank)

@@ -27,8 +27,8 @@ type trial interface {
 }
 
 const (
-	maxPhases = 5
-	manyKeys  = 1 << 22
+	maxPhases = 5       // those of the classic sort
+	manyKeys  = 1 << 22 // from here on, garbage is worth a collection between jobs
 )
 
 // A lap is one rank's account of one round. It can be sent between ranks.

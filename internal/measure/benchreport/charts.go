@@ -34,8 +34,10 @@ func Charts(r *bench.Report) (charts []Chart) {
 		}
 		c.title = fmt.Sprintf("%s: %s, %s", title, label(first.Type), label(cmp.Or(r.Input, first.Distribution)))
 		name = slug(fmt.Sprintf("%.40s-%.20s-%.40s", name, first.Type, first.Distribution))
-		if taken[strings.ToLower(name)]++; taken[strings.ToLower(name)] > 1 {
-			name += fmt.Sprint(".", taken[strings.ToLower(name)])
+		folded := strings.ToLower(name) // some file systems ignore case
+		taken[folded]++
+		if taken[folded] > 1 {
+			name += fmt.Sprint(".", taken[folded])
 		}
 		c.FileName = name + ".svg"
 		charts = append(charts, c)

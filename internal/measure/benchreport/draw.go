@@ -78,7 +78,8 @@ func (c Chart) draw() (*vgsvg.Canvas, error) {
 			}
 		}
 	}
-	if p.Add(ideals...); len(ideals) > 0 {
+	if len(ideals) > 0 {
+		p.Add(ideals...)
 		p.Legend.Add("perfect scaling", &plotter.Line{LineStyle: dotted(grey)})
 	}
 	if len(crowded) > 0 {
@@ -149,10 +150,11 @@ func (c Chart) ownTicks(axis plot.Axis) (ticks plot.ConstantTicks) {
 		xs = append(xs, c.x(row))
 	}
 	slices.Sort(xs)
-	next := math.Inf(1) // the label to the right
+	const axisCharacters, gapCharacters = 60, 2 // about how many fit along the axis, and between labels
+	next := math.Inf(1)                         // the label to the right
 	for _, x := range slices.Backward(slices.Compact(xs)) {
 		tick, text := plot.Tick{Value: x}, grouped(int64(x))
-		if math.Log(next/x) > math.Log(axis.Max/axis.Min)*float64(len(text)+2)/60 {
+		if math.Log(next/x) > math.Log(axis.Max/axis.Min)*float64(len(text)+gapCharacters)/axisCharacters {
 			tick.Label, next = text, x
 		}
 		ticks = append(ticks, tick)

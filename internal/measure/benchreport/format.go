@@ -91,7 +91,9 @@ func groupBy[K comparable](rows []bench.Row, key func(bench.Row) K) (groups [][]
 	for _, row := range rows {
 		i, seen := index[key(row)]
 		if !seen {
-			i, index[key(row)], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[key(row)] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], row)
 	}

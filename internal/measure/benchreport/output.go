@@ -46,12 +46,13 @@ func (o Output) Prepare(source string) error {
 
 func probe(path string) error {
 	f, err := atomicfile.Create(path)
-	if err == nil {
-		f.Discard()
-	} else if errors.Is(err, atomicfile.ErrStream) {
+	if errors.Is(err, atomicfile.ErrStream) {
 		return nil
+	} else if err != nil {
+		return err
 	}
-	return err
+	f.Discard()
+	return nil
 }
 
 // Write prints r and draws its charts, whose number it returns.

@@ -38,7 +38,8 @@ func (room logTicks) Ticks(lo, hi float64) []plot.Tick {
 		if v >= 1 && v < 1e12 {
 			tick.Label = grouped(int64(v))
 		}
-		if all = append(all, tick); i%3 != 0 {
+		all = append(all, tick)
+		if isPowerOfTen := i%3 == 0; !isPowerOfTen {
 			tick.Label = ""
 		}
 		powers = append(powers, tick)

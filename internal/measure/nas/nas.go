@@ -35,13 +35,18 @@ const (
 	multiplier = 1220703125
 	mask       = 1<<46 - 1
 	iterations = 10
+
+	// A key is the leading bits of the sum of some draws.
+	drawsPerKey = 4
+	sumBits     = 48
 )
 
 // Keys returns one of p ranks' keys, and the global index of the first.
 func (c Class) Keys(rank, p int) (keys []int32, first int64) {
 	first, end := int64(rank)<<c.KeysLog2/int64(p), int64(rank+1)<<c.KeysLog2/int64(p)
+	// Skip the earlier ranks' draws, by squaring. Overflow spoils only bits above the mask.
 	state := uint64(seed)
-	for power, draws := uint64(multiplier), 4*first; draws > 0; power, draws = power*power, draws/2 {
+	for power, draws := uint64(multiplier), drawsPerKey*first; draws > 0; power, draws = power*power, draws/2 {
 		if draws%2 == 1 {
 			state *= power
 		}
@@ -49,11 +54,11 @@ func (c Class) Keys(rank, p int) (keys []int32, first int64) {
 	keys = make([]int32, end-first)
 	for i := range keys {
 		var sum uint64
-		for range 4 {
+		for range drawsPerKey {
 			state = state * multiplier & mask
 			sum += state
 		}
-		keys[i] = int32(sum >> (48 - c.MaxLog))
+		keys[i] = int32(sum >> (sumBits - c.MaxLog))
 	}
 	return keys, first
 }

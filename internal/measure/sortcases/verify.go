@@ -54,7 +54,9 @@ func judge[T any](c *comm.Comm, mine summary[T], compare func(a, b T) int) error
 	var ends []T
 	sorted, gained := true, uint64(0)
 	for _, s := range all {
-		if sorted, gained = sorted && s.Sorted, gained+s.Gained; !s.Empty {
+		sorted = sorted && s.Sorted
+		gained += s.Gained
+		if !s.Empty {
 			ends = append(ends, s.Ends[:]...)
 		}
 	}
