@@ -35,12 +35,12 @@ type verdict struct {
 
 // then returns the verdict on v's ranks followed by next's.
 func (v verdict) then(next verdict) verdict {
-	switch {
-	case v.Odd != nobody:
-	case next.FirstCall != v.FirstCall:
-		v.Odd, v.OddCall = next.First, next.FirstCall
-	default:
-		v.Odd, v.OddCall = next.Odd, next.OddCall
+	if v.Odd == nobody {
+		if next.FirstCall != v.FirstCall {
+			v.Odd, v.OddCall = next.First, next.FirstCall
+		} else {
+			v.Odd, v.OddCall = next.Odd, next.OddCall
+		}
 	}
 	if v.Failed == nobody {
 		v.Failed, v.TextLen = next.Failed, next.TextLen

@@ -104,6 +104,7 @@ func alltoallShort[T any](c *Comm, send, recv []T, n int) error {
 	held := equalBlocks(slices.Concat(send[c.rank*n:], send[:c.rank*n]), n)
 	out, in := make([]T, 0, c.size/2*n), make([]T, c.size/2*n)
 	for bit := 1; bit < c.size; bit *= 2 {
+		// Both loops visit the blocks whose number has this bit.
 		out = out[:0]
 		for i := bit; i < c.size; i = (i + 1) | bit {
 			out = append(out, held.of(i)...)

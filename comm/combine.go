@@ -107,10 +107,12 @@ func fill[T any](dst []T, value T) {
 	}
 }
 
+// limits returns the least and the greatest value of T.
 func limits[T Number]() (least, greatest T) {
 	if isFloat := T(1)/2 != 0; isFloat {
 		return T(math.Inf(-1)), T(math.Inf(1))
 	}
+	// Set bits until the next would overflow. One more then wraps round to the least.
 	for 2*greatest+1 > greatest {
 		greatest = 2*greatest + 1
 	}

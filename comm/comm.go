@@ -12,8 +12,8 @@
 // order. Each call starts with a round in which the ranks compare their calls.
 // If one rank is in another collective, or its arguments are wrong or differ from
 // the others' where they must not, all ranks get a [RankError], nothing is
-// written, and the communicator stays usable. Any other error of a collective comes from the space, and the rank
-// should return it, which ends the job.
+// written, and the communicator stays usable. Any other error of a collective
+// comes from the space, and the rank should return it, which ends the job.
 //
 // A collective whose name ends in v takes a different length from each rank.
 // It returns its result in the storage of its buf argument if that has the

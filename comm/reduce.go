@@ -80,7 +80,7 @@ func allreduce[T any](c *Comm, buf []T, combine combiner[T]) error {
 	}
 	for bit := 1; bit < players; bit *= 2 {
 		partner := player ^ bit
-		partner += min(partner, pairs)
+		partner += min(partner, pairs) // its rank: each pair before it has one that sits out
 		if err := WaitAll(startRecv(c, partner, theirs), startSend(c, partner, buf)); err != nil {
 			return err
 		}

@@ -55,6 +55,7 @@ func (s *space) checkOn(r *request) {
 			s.abort(fmt.Errorf("%w, without receiving a message from this one", mailbox.Returned("mpi", r.peer)))
 		}
 	case !r.unmatched:
+		// Its message has arrived, so it needs no other rank.
 	case r.peer != comm.AnySource:
 		if s.isSilent(r.peer) {
 			s.failReceives(r.peer, mailbox.Returned("mpi", r.peer))

@@ -100,14 +100,13 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 	defer s.exit()
 	r := s.newRequest(data)
 	r.peer, r.sending, r.err = dst, true, s.checkTag(tag)
-	for r.err == nil {
+	for more := true; more && r.err == nil; {
 		n := min(len(data), chunkBytes)
-		if r.add(s.comm.send(dst, tag, data[:n])); r.err == nil {
+		r.add(s.comm.send(dst, tag, data[:n]))
+		if r.err == nil {
 			s.sent[dst].Chunks++
 		}
-		if data = data[n:]; n < chunkBytes {
-			break
-		}
+		data, more = data[n:], n == chunkBytes
 	}
 	return r
 }
