@@ -34,32 +34,46 @@ type Lookup struct {
 // model, and among those for its family.
 func Find(host CPU, isa string) Lookup { return find(host, isa, embedded) }
 
-func find(host CPU, isa string, embedded fs.FS) (l Lookup) {
-	if path := os.Getenv("LANESORT_PROFILE"); path == "" {
-		l.Absent = append(l.Absent, "LANESORT_PROFILE, which is not set")
-	} else if err := l.tryFileOrFolder(path, host, isa); err != nil {
-		l.Refused = append(l.Refused, fmt.Errorf("LANESORT_PROFILE: %w", err))
-	} else {
-		l.Source += ", named by LANESORT_PROFILE"
-		return l
+func find(host CPU, isa string, embedded fs.FS) Lookup {
+	var l Lookup
+	found := l.tryEnvironment(host, isa) ||
+		l.tryUserDir(host, isa) ||
+		l.tryEmbedded(embedded, fileName(host, isa), "model", isa) ||
+		l.tryEmbedded(embedded, familyPrefix(host)+"*-"+isa+".json", "family", isa)
+	if !found {
+		l.Source = "the defaults for " + isa
 	}
+	return l
+}
 
-	name := fileName(host, isa)
-	if dir, err := UserDir(); err != nil {
+func (l *Lookup) tryEnvironment(host CPU, isa string) bool {
+	path := os.Getenv("LANESORT_PROFILE")
+	if path == "" {
+		l.Absent = append(l.Absent, "LANESORT_PROFILE, which is not set")
+		return false
+	}
+	if err := l.tryFileOrFolder(path, host, isa); err != nil {
+		l.Refused = append(l.Refused, fmt.Errorf("LANESORT_PROFILE: %w", err))
+		return false
+	}
+	l.Source += ", named by LANESORT_PROFILE"
+	return true
+}
+
+func (l *Lookup) tryUserDir(host CPU, isa string) bool {
+	dir, err := UserDir()
+	if err != nil {
 		l.Absent = append(l.Absent, "the user's config folder: "+err.Error())
-	} else if err := l.tryFile(filepath.Join(dir, name), host, isa); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		l.Absent = append(l.Absent, fmt.Sprintf("%q", filepath.Join(dir, name)))
+		return false
+	}
+	path := filepath.Join(dir, fileName(host, isa))
+	err = l.tryFile(path, host, isa)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		l.Absent = append(l.Absent, fmt.Sprintf("%q", path))
 	} else if err != nil {
 		l.Refused = append(l.Refused, err)
-	} else {
-		return l
 	}
-
-	if l.tryEmbedded(embedded, name, "model", isa) || l.tryEmbedded(embedded, familyPrefix(host)+"*-"+isa+".json", "family", isa) {
-		return l
-	}
-	l.Source = "the defaults for " + isa
-	return l
+	return err == nil
 }
 
 func (l *Lookup) tryFileOrFolder(path string, host CPU, isa string) error {

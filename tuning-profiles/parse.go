@@ -159,8 +159,13 @@ func (p *Profile) Check(host CPU, isa string) error {
 
 func (p *Profile) checkKernels(isa string) error {
 	allowed, err := target.Named(isa)
-	for i := 0; err == nil && i < len(p.Rules); i++ {
-		_, err = recipe.KernelNamed(p.Rules[i].Kernel, allowed)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, r := range p.Rules {
+		if _, err := recipe.KernelNamed(r.Kernel, allowed); err != nil {
+			return err
+		}
+	}
+	return nil
 }
