@@ -69,7 +69,7 @@ func (s *search) bandsOf(c candidate) bands {
 	var b bands
 	for _, rule := range recipe.DefaultRules(s.target, s.class, s.host) {
 		from := rule.MinKeys
-		if rule.Kernel.Radix && from == rule.RadixMinKeys() {
+		if rule.Kernel.Radix {
 			from = s.recipeOf(c).RadixMinKeys()
 		}
 		b = b.overlay(from, unbounded, rule.Kernel)

@@ -36,7 +36,8 @@ func (s *search) chooseStage(ctx context.Context, deadline time.Time, stage *rec
 	var alone, varied []candidate
 	for _, name := range s.alternatives(stage) {
 		challenger := s.withStage(s.holder, stage, name)
-		alone, varied = append(alone, challenger), append(varied, s.variedWithin(challenger, name)...)
+		alone = append(alone, challenger)
+		varied = append(varied, s.variedWithin(challenger, name)...)
 	}
 	cells, winsBefore := s.cells(s.shapes(stage.Trial)), len(s.wins)
 	for _, challengers := range [][]candidate{alone, varied} {

@@ -79,7 +79,7 @@ type tuner struct {
 	effort
 	classes   []recipe.Class
 	newInputs func(keyBits int) []input
-	start     map[recipe.Class]candidate // what to improve on, if not the defaults
+	start     map[recipe.Class]candidate // what to improve on: the defaults, except in tests
 	progress  func(phase string, done float64)
 	refusal   error // of an option
 
