@@ -6,12 +6,13 @@ package contract
 import "slices"
 
 // These mirror package stage's. The tests compare the routines with their twins, so they
-// cannot drift.
+// cannot drift, but for ChunkWords, which is only how far ahead a scatter prefetches.
 const (
 	GroupBytes   = 256
 	ChunkWords   = 1024
 	MaxHeight    = 32
 	MergeVectors = 4
+	MarkWords    = 64
 	GatherWords  = 4
 	PackWords    = 16
 	FractionBits = 19

@@ -1,9 +1,8 @@
 package main
 
-// The routines here keep the order of the words that they pick.
+import "github.com/lanesort/lanesort/asm/_gen/contract"
 
-// markWords is how many words one mark stands for.
-const markWords = 64
+// The routines here keep the order of the words that they pick.
 
 func (e emitter) remove() {
 	value, a, dst, src := e.splatParam("value"), e.arranger(), e.base("dst"), e.stream("src")
@@ -25,12 +24,12 @@ func (e emitter) mark() {
 	e.repeat(e.length("marks"), 1, func() {
 		batch := func(first int) scalar { return inside(src.peek(first, batchWords/e.lanes())) }
 		mark := batch(0)
-		for first := batchWords; first < markWords; first += batchWords {
+		for first := batchWords; first < contract.MarkWords; first += batchWords {
 			e.emit("ORR", batch(first).times(1<<first), mark)
 		}
 		e.emit("MOVD", mark, at(marks.at, 0))
 		marks.skip(1)
-		src.skip(markWords)
+		src.skip(contract.MarkWords)
 	})
 	e.finish()
 }
@@ -39,13 +38,13 @@ func (e emitter) sift() {
 	a, marked, others, marks, src := e.arranger(), e.base("marked"), e.base("others"), e.streamOf("marks", 8), e.stream("src")
 	e.repeat(e.length("marks"), 1, func() {
 		mark := e.compute("MOVD", at(marks.at, 0))
-		for i := range markWords / quadWords {
+		for i := range contract.MarkWords / quadWords {
 			quad, choice := src.peek(i*quadWords, e.quadVectors()), e.choice(mark, i)
 			a.keep(marked, quad, choice)
 			a.keep(others, quad, e.compute("EOR", imm(allChosen), choice))
 		}
 		marks.skip(1)
-		src.skip(markWords)
+		src.skip(contract.MarkWords)
 	})
 	e.finish()
 }

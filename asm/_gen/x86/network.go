@@ -33,7 +33,12 @@ func (v variant) Network(rows int) {
 	}
 
 	src := base("src")
-	padding := address(v.dwords("Padding", entries, func(i int) int { return min(0, i-furthest/4) >> 31 }))
+	padding := address(v.dwords("Padding", entries, func(i int) int {
+		if i < furthest/4 {
+			return -1 // all ones, which no word is greater than
+		}
+		return 0
+	}))
 	result := v.machine().Sort(rows, func(i int) vector {
 		if i < rows/2 {
 			return v.comparable(v.xor(v.load(Mem{Base: src, Disp: i * v.vectorBytes}), flip))

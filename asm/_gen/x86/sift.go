@@ -3,6 +3,8 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
 // The routines here keep the order of the words that they pick.
@@ -22,13 +24,13 @@ func (v variant) remove() {
 	end()
 }
 
-// eachMark loops over the 64 words of src that each element of marks stands
+// eachMark loops over the words of src that each element of marks stands
 // for. Body gets each vector of them, and the number of its first word.
 func (v variant) eachMark(before, after func(mark Mem), body func(x vector, first int)) {
 	src, marks, n := base("src"), base("marks"), length("marks")
 	Label("mark")
 	before(Mem{Base: marks})
-	for first := 0; first < 64; first += v.lanes() {
+	for first := 0; first < contract.MarkWords; first += v.lanes() {
 		at := Mem{Base: src, Disp: first * v.wordBytes}
 		if at.Disp%cacheLine == 0 {
 			PREFETCHT0(at.Offset(prefetchBytes))
@@ -36,7 +38,7 @@ func (v variant) eachMark(before, after func(mark Mem), body func(x vector, firs
 		body(v.load(at), first)
 	}
 	after(Mem{Base: marks})
-	ADDQ(U32(64*v.wordBytes), src)
+	ADDQ(U32(contract.MarkWords*v.wordBytes), src)
 	ADDQ(U8(8), marks)
 	DECQ(n)
 	JNZ(LabelRef("mark"))

@@ -16,6 +16,7 @@ type Param struct {
 // Params lists every Param, those that others depend on first.
 var Params []*Param
 
+// maxParams is the room in a Recipe, which holds an array so that == works. Raise it as needed.
 const maxParams = 32
 
 func declareParam(p Param) *Param {
@@ -58,8 +59,15 @@ const (
 
 // Includes reports whether class is in s.
 func (s Sorts) Includes(class Class) bool {
-	if narrow := class.KeyBits < 32; narrow || s == NarrowSorts {
-		return narrow && s == NarrowSorts
+	wide := class.KeyBits >= 32
+	switch s {
+	case KeySorts:
+		return wide && !class.Payload
+	case CarryingSorts:
+		return wide && class.Payload
+	case NarrowSorts:
+		return !wide
+	default:
+		return wide
 	}
-	return s == WideSorts || class.Payload == (s == CarryingSorts)
 }

@@ -103,6 +103,7 @@ type Implementation struct {
 // Stages lists every Stage.
 var Stages []*Stage
 
+// maxStages is to stages what maxParams is to parameters.
 const maxStages = 8
 
 func declareStage(s Stage) *Stage {

@@ -80,13 +80,17 @@ func (s Sample[W]) Values() int {
 // Sparse reports whether most of the n keys that s was drawn from seem to differ from
 // their neighbours above some low bits, or not at all. It is true of an empty sample.
 func (s Sample[W]) Sparse(n, lowBits int) bool {
+	const (
+		valuesPerKey = 2 // with fewer to choose from, many keys share one
+		denseDivisor = 8 // one gap in so many may be dense
+	)
 	dense := 0
 	for i := 1; i < len(s); i++ {
 		// Each gap holds n/len(s) keys.
 		gap := s[i] - s[i-1]
-		dense += below(0, gap) & below(uint64(gap>>lowBits), uint64(2*n/len(s)))
+		dense += below(0, gap) & below(uint64(gap>>lowBits), uint64(valuesPerKey*n/len(s)))
 	}
-	return dense <= len(s)/8
+	return dense <= len(s)/denseDivisor
 }
 
 // Cluster returns the side of the widest gap in s that has more values.

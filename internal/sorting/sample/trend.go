@@ -53,4 +53,5 @@ func Ascending[W order.Word](keys []W, code order.Code[W]) bool {
 	return descents <= tolerated && ascents > 2*tolerated
 }
 
+// same is 1 if a == b, and otherwise 0.
 func same[W order.Word](a, b W) int { return below(a^b, 1) }

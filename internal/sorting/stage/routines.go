@@ -27,6 +27,9 @@ const (
 // MergeVectors is the size of one round of Routines.Merge.
 const MergeVectors = 4
 
+// MarkWords is how many words an element of marks stands for, a bit each.
+const MarkWords = 64
+
 // A Network sorts a few keys without a branch on any.
 type Network[W order.Word] = func(dst, src []W, flip W)
 
@@ -114,7 +117,7 @@ type Routines[W order.Word] struct {
 	// FindTie finds the first word that agrees with the one before under mask.
 	FindTie func(words []W, mask W) int
 
-	// These take 64 words of src for each element of marks, and at least one.
+	// These take MarkWords of src for each element of marks, and at least one.
 
 	// Mark sets bit i of marks if src[i]-lo <= span, and clears it otherwise.
 	Mark func(marks []uint64, src []W, lo, span W)

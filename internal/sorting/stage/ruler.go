@@ -38,7 +38,7 @@ func valueRuler[W order.Word](lo, hi W, code order.Code[W]) (r Ruler, ok bool) {
 	const narrowest, widest = 1e-20, 1e30 // these suit a float32 too
 	origin := code.Decode(lo)
 	width := floatOf(code.Decode(hi)) - floatOf(origin)
-	if ok = narrowest < math.Abs(width) && math.Abs(width) < widest; !ok {
+	if usable := narrowest < math.Abs(width) && math.Abs(width) < widest; !usable { // a NaN is not
 		return r, false
 	}
 	r = Ruler{

@@ -28,14 +28,18 @@ type Table[W order.Word] struct {
 // NewTable returns a target's table, with the chosen implementations from the list.
 func NewTable[W order.Word](list []Implementation[W], best *target.Target, chosen []string) *Table[W] {
 	twins := Twins[W]()
-	t, networks := &Table[W]{twin: twins, wide: twins}, slices.Concat(twins.Networks[:1], twins.Networks)
+	t := &Table[W]{twin: twins, wide: twins}
+	// The i-th takes up to 1<<i words. The first twin takes a single word too.
+	networks := slices.Concat(twins.Networks[:1], twins.Networks)
 	for _, level := range best.Chain() {
 		if r := Assemble(list, level, chosen); r != nil {
+			t.wide = r
 			// Narrower networks go on serving what fills no more than a vector.
-			t.wide, networks = r, append(networks[:bits.Len(uint(r.Lanes))], r.Networks...)
+			networks = append(networks[:bits.Len(uint(r.Lanes))], r.Networks...)
 		}
 	}
-	t.maxSmall = 1 << (copy(t.networks[:], networks) - 1)
+	copy(t.networks[:], networks)
+	t.maxSmall = 1 << (len(networks) - 1)
 	return t
 }
 

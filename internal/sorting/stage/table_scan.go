@@ -156,26 +156,26 @@ func (t *Table[W]) Remove(dst, src []W, value W) (kept int) {
 
 // Mark is Routines.Mark, for a src of no more than a few thousand words.
 func (t *Table[W]) Mark(marks []uint64, src []W, lo, span W) {
-	whole := len(src) / 64
+	whole := len(src) / MarkWords
 	if whole > 0 {
-		t.wide.Mark(marks[:whole], src[:64*whole], lo, span)
+		t.wide.Mark(marks[:whole], src[:MarkWords*whole], lo, span)
 	}
-	t.twin.Mark(marks[whole:], src[64*whole:], lo, span)
+	t.twin.Mark(marks[whole:], src[MarkWords*whole:], lo, span)
 }
 
 // Sift is Routines.Sift, and returns the number of marked words. The bits of
 // marks beyond src must be clear.
 func (t *Table[W]) Sift(marked, others, src []W, marks []uint64) (n int) {
-	whole := len(src) / 64
+	whole := len(src) / MarkWords
 	if half := whole / 2; len(src) > callWords {
-		n = t.Sift(marked, others, src[:64*half], marks[:half])
-		return n + t.Sift(marked[n:], others[64*half-n:], src[64*half:], marks[half:])
+		n = t.Sift(marked, others, src[:MarkWords*half], marks[:half])
+		return n + t.Sift(marked[n:], others[MarkWords*half-n:], src[MarkWords*half:], marks[half:])
 	}
 	if whole > 0 {
-		t.wide.Sift(marked[:64*whole], others[:64*whole], src[:64*whole], marks[:whole])
+		t.wide.Sift(marked[:MarkWords*whole], others[:MarkWords*whole], src[:MarkWords*whole], marks[:whole])
 		n = CountMarks(marks[:whole])
 	}
-	t.twin.Sift(marked[n:], others[64*whole-n:], src[64*whole:], marks[whole:])
+	t.twin.Sift(marked[n:], others[MarkWords*whole-n:], src[MarkWords*whole:], marks[whole:])
 	return n + CountMarks(marks[whole:])
 }
 

@@ -159,12 +159,12 @@ func remove[W order.Word](dst, src []W, value W) (kept int) {
 }
 
 func mark[W order.Word](marks []uint64, src []W, lo, span W) {
-	for i := 0; i < len(src); i += 64 {
+	for i := 0; i < len(src); i += MarkWords {
 		var inside uint64
-		for j, w := range src[i:min(i+64, len(src))] {
+		for j, w := range src[i:min(i+MarkWords, len(src))] {
 			inside |= uint64(oneIf(w-lo <= span)) << (j & 63)
 		}
-		marks[i/64] = inside
+		marks[i/MarkWords] = inside
 	}
 }
 

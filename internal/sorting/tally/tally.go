@@ -13,9 +13,9 @@ import (
 const (
 	// SlotsPerValue keeps most keys in the slot that they hash to.
 	SlotsPerValue = 4
-	// AmpleSlots fit the first-level cache. A table for few values has up to so many, since
+	// ampleSlots fit the first-level cache. A table for few values has up to so many, since
 	// each key that is not in its own slot costs as much as twenty that are.
-	AmpleSlots = 1 << 11
+	ampleSlots = 1 << 11
 	// keysPerSlot keeps the time to clear those slots small.
 	keysPerSlot = 8
 	// Headroom is how many times more values there may be than a sample suggests. It also
@@ -41,7 +41,7 @@ type Table[W order.Word] struct {
 
 // New returns a table for up to limit values among keys, if f has room. It counts none yet.
 func New[W order.Word](f *scratch.Frame, keys []W, limit int) (t Table[W], ok bool) {
-	first, wanted := keys[0], max(SlotsPerValue*limit, min(len(keys)/keysPerSlot, AmpleSlots))
+	first, wanted := keys[0], max(SlotsPerValue*limit, min(len(keys)/keysPerSlot, ampleSlots))
 	slots := 1 << bits.Len(uint(wanted-1))
 	if !f.Reserve(scratch.Size[W](slots) + scratch.Size[uint32](slots) + scratch.Size[W](limit)) {
 		return t, false

@@ -53,7 +53,7 @@ func TestEvenlySpacedKeysSeldomCollide(t *testing.T) {
 		}
 		displaced := 0
 		for seed := range uint64(tables) {
-			hash, taken := chooseHasher(keys, make([]uint64, AmpleSlots), seed), map[int]bool{}
+			hash, taken := chooseHasher(keys, make([]uint64, ampleSlots), seed), map[int]bool{}
 			for i := range uint64(values) {
 				taken[hash.slot(i*stride)] = true
 			}
