@@ -5,7 +5,8 @@ package raw
 // goroutine notices a pending garbage collection on entering a function.
 const stepBytes = 512 << 10
 
-// Move is copy, in steps between which the garbage collector can run.
+// Move is copy, in steps between which the garbage collector can run. Unlike copy, it
+// needs len(dst) >= len(src).
 func Move[T any](dst, src []T) {
 	half := len(src) / 2
 	switch {

@@ -85,7 +85,8 @@ func Size[T any](n int) int64 {
 // Reserve makes room for arrays whose Sizes add up to size. It reports false if
 // that would pass the limit.
 func (f *Frame) Reserve(size int64) bool {
-	if size > math.MaxInt/4*3 {
+	const maxSize = math.MaxInt / 4 * 3 // leaves room to round it up to a block, and to align that
+	if size > maxSize {
 		return false
 	}
 	words := int(size / 8)
@@ -110,7 +111,8 @@ const tlbBytes = 64 * smallPage
 
 func (f *Frame) grow(size int) bool {
 	affords := func(size int) bool { return !f.limited || footprint(size) <= f.budget }
-	if _, size = sizeClass(size); size > tlbBytes && affords(hugePage) {
+	_, size = sizeClass(size)
+	if size > tlbBytes && affords(hugePage) {
 		size = max(size, hugePage)
 	}
 	if !affords(size) {

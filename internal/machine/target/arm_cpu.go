@@ -20,8 +20,6 @@ type armCore struct {
 // that mixes cores its answer changes from run to run.
 var hostCore = sync.OnceValue(lastArmCore)
 
-func (c *CPU) identifyArm() { *c = c.identified(hostCore()) }
-
 // identified turns what package cpuid says of an arm64 processor into its implementer and
 // part number. Revisions of one part share their tuning.
 func (c CPU) identified(core armCore) CPU {

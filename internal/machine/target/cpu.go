@@ -49,7 +49,7 @@ func Host() CPU {
 		}
 	}
 	if id.Arch == NEON.Arch {
-		id.identifyArm()
+		return id.identified(hostCore())
 	}
 	return id
 }
