@@ -44,8 +44,10 @@ func (c cluster) cores() (total int) {
 		var cpus host.CPUSet
 		threads, seen := 0, map[int]bool{}
 		for _, s := range seats {
-			if cpus = cpus.Union(s.CPUs); !seen[s.Process] {
-				seen[s.Process], threads = true, threads+s.Threads
+			cpus = cpus.Union(s.CPUs)
+			if !seen[s.Process] {
+				seen[s.Process] = true
+				threads += s.Threads
 			}
 		}
 		total += min(cpus.Len(), threads)
@@ -82,7 +84,7 @@ func (c cluster) checkMemory(j job) error {
 
 // mayPileUp reports whether one rank may hold most of a job's keys.
 func mayPileUp(j job) bool {
-	mostlyEqual := []string{"all-equal", "two-values", "mostly-one", "halving-duplicates", "many-at-the-maximum"}
+	mostlyEqual := []string{"all-equal", "two-values", "mostly-one", "mostly-zero", "halving-duplicates", "many-at-the-maximum"}
 	return j.distribution == "all-on-one-rank" || j.algorithm == classic && slices.Contains(mostlyEqual, j.distribution)
 }
 
