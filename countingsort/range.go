@@ -22,7 +22,7 @@ type settings struct {
 }
 
 // Range states that all keys lie from lo to hi, both included, and makes any
-// other key an error. Without it, the range is found from the keys.
+// other key an error. It is only a check: the sort finds the keys' own range.
 func Range[T constraints.Integer](lo, hi T) Option {
 	return func(s *settings) { *s = settings{true, integerOf(lo), integerOf(hi)} }
 }

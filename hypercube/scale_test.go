@@ -84,7 +84,8 @@ func TestScale(t *testing.T) {
 		{64, 256, 60, 150, 2}, {64, 100_000, 60, 150, 1},
 		{1024, 256, 150, 400, 2}, {1024, 100_000, 150, 400, 2},
 	} {
-		inputs := sortcases.All
+		// A rank that starts with many shares must send to many ranks.
+		inputs := slices.DeleteFunc(slices.Clone(sortcases.All), func(in sortcases.Input) bool { return in.Ragged })
 		if !huge && limit.p*limit.m > 1e7 {
 			continue
 		} else if limit.p*limit.m > 1e7 || !huge && limit.p*limit.m > 200_000 && limit.p > 4 {
@@ -95,9 +96,6 @@ func TestScale(t *testing.T) {
 		allowed := cost{limit.rounds, limit.messages, limit.travels * limit.m, log * (1<<18 + 100*limit.p*keyBytes)}
 		var worst cost
 		for _, input := range inputs {
-			if input.Ragged {
-				continue
-			}
 			c := costOf(t, limit.p, func(rank int) []uint64 { return input.Keys(rank, limit.p, limit.m) })
 			if worst = worst.max(c); c.max(allowed) != allowed {
 				t.Errorf("%s: %+v is beyond %+v on %d ranks", input.Name, c, allowed, limit.p)

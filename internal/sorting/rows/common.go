@@ -60,7 +60,8 @@ func insertPositions[W order.Word](positions []uint32, words []W) bool {
 		for ; j > 0 && word < words[positions[j-1]]; j-- {
 			positions[j] = positions[j-1]
 		}
-		if positions[j], moves = position, moves-(i-j); moves < 0 {
+		positions[j] = position
+		if moves -= i - j; moves < 0 {
 			return false
 		}
 	}

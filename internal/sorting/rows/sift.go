@@ -10,11 +10,8 @@ import (
 
 // The passes here are stable two-way partitions, which vectors can follow.
 
-// markBits is the number of rows for each word of marks.
-const markBits = 64
-
 func borrowMarks(f *scratch.Frame, n int) []uint64 {
-	return scratch.Numbers[uint64](f, (n+markBits-1)/markBits)
+	return scratch.Numbers[uint64](f, (n+stage.MarkWords-1)/stage.MarkWords)
 }
 
 // sortAround sorts a piece whose keys mostly have one word, by sorting the rest.
@@ -24,7 +21,7 @@ func (s *sorter[W]) sortAround(p piece, word W) {
 	marks := borrowMarks(f, len(keys))
 	for first := 0; first < len(keys); first += stage.ChunkWords {
 		chunk := keys[first:min(first+stage.ChunkWords, len(keys))]
-		s.stages.Mark(marks[first/markBits:], s.wordsOf(chunk), word, 0)
+		s.stages.Mark(marks[first/stage.MarkWords:], s.wordsOf(chunk), word, 0)
 	}
 	t.reserve(t.movers)
 	for _, m := range t.movers {
@@ -59,7 +56,7 @@ func (s *sorter[W]) tryTwoValues(p piece, drawn sample.Sample[W]) bool {
 	marks, lows := borrowMarks(&s.frame, len(keys)), 0
 	for first := 0; first < len(keys); first += stage.ChunkWords {
 		chunk := keys[first:min(first+stage.ChunkWords, len(keys))]
-		chunkMarks := marks[first/markBits:][:(len(chunk)+markBits-1)/markBits]
+		chunkMarks := marks[first/stage.MarkWords:][:(len(chunk)+stage.MarkWords-1)/stage.MarkWords]
 		s.stages.Mark(chunkMarks, chunk, low, 0)
 		marked := stage.CountMarks(chunkMarks)
 		if marked+s.stages.Count(chunk, high) < len(chunk) {

@@ -26,7 +26,7 @@ type sorter[W order.Word] struct {
 	sampler  sample.Sampler[W]
 	digit    stage.Digit[W] // of the pass in hand; on the stack it would escape
 	frame    scratch.Frame
-	chunk    []W // room for the words of some keys, once needed
+	chunk    []W // room for the words of some keys
 	ownTable table[W]
 }
 

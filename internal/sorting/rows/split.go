@@ -62,11 +62,15 @@ func (s *sorter[W]) trySplitting(p piece, drawn sample.Sample[W]) bool {
 	// Far outliers, such as NaNs, can leave all the other keys in one bucket. They share
 	// the first and the last instead, once the digit is fitted to the rest.
 	const tries = 3 // all the sample, and without outliers at each end
-	for try, fitted := 0, drawn; try < tries && len(fitted) >= len(drawn)/2; try, fitted = try+1, fitted.Cluster() {
+	fitted := drawn
+	for range tries {
 		s.fitDigit(keys, fitted, buckets)
 		if s.sampler.Entropy(s.stages, drawn, &s.digit) >= minSplitBits {
 			s.split(split[W]{piece: p, digit: &s.digit})
 			return true
+		}
+		if fitted = fitted.Cluster(); len(fitted) < len(drawn)/2 {
+			break // what is left out is no outliers
 		}
 	}
 	return false

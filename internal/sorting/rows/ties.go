@@ -30,7 +30,9 @@ func (r *refiner[W, P]) breakTies(words []P, layout stage.Packing[W]) {
 		if tie == len(words) {
 			return
 		}
-		if size = min(2*size, maxWindow); tie > minWindow/4 {
+		if isDense := tie <= minWindow/4; isDense {
+			size = min(2*size, maxWindow)
+		} else {
 			size = minWindow
 		}
 		words = words[tie-1:]

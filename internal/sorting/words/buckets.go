@@ -16,9 +16,9 @@ import (
 // overflows all the same spoils only scratch. The cursors are then exact counts,
 // from which the pass is made again.
 func (s *Sorter[W]) tryBuckets(p *piece[W]) bool {
-	// An odd number of cache lines keeps the buckets from sharing cache sets.
-	const headroom = 4
+	const headroom = 4 // times the mean, which a bucket of evenly spread keys all but never reaches
 	line, buckets := cacheLine/raw.Size[W](), s.digit.Buckets()
+	// An odd number of cache lines keeps the buckets from sharing cache sets.
 	room := ((headroom*s.Get(recipe.SpreadBucketKeys)+line)/line | 1) * line
 	size := buckets*room + len(p.words)
 	defer s.frame.Rewind(s.frame.Mark())

@@ -24,8 +24,11 @@ type piece[W order.Word] struct {
 }
 
 func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
-	return piece[W]{words: keys, pending: code, hi: ^W(0), passes: 2 * bits.Len(uint(len(keys)))}
+	return piece[W]{words: keys, pending: code, hi: ^W(0), passes: maxPasses(len(keys))}
 }
+
+// maxPasses is twice what even partitions of n keys take, as in introsort.
+func maxPasses(n int) int { return 2 * bits.Len(uint(n)) }
 
 // part returns what a pass over p left in words[from:to].
 func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {

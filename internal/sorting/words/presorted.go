@@ -95,15 +95,20 @@ func (s *Sorter[W]) tryMerging(keys []W, edges []int, code order.Code[W]) bool {
 	return true
 }
 
-// maxStrayBytes keeps the scratch for strays within what a distribution takes, up to
-// where it is one key in 64.
-const maxStrayBytes = 2 << 20
+const (
+	// maxStrayBytes keeps the scratch for strays within what a distribution takes, up to
+	// where it is one key in keysPerStray.
+	maxStrayBytes = 2 << 20
+	keysPerStray  = 64
+	// The search for strays has a head start of one key in so many, since they may cluster.
+	headStartDivisor = 16
+)
 
 // tryRemovingStrays takes out both keys of each descent, which leaves the rest in
 // order (Levcopoulos and Petersson's Splitsort). It sorts those and merges them back.
 func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
 	n, divisor := len(keys), s.Get(recipe.TailDivisor)
-	room := min(n/divisor, max(maxStrayBytes/raw.Size[W](), n/64))
+	room := min(n/divisor, max(maxStrayBytes/raw.Size[W](), n/keysPerStray))
 	defer s.frame.Rewind(s.frame.Mark())
 	if !s.frame.Reserve(scratch.Size[W](room)) {
 		return false
@@ -119,7 +124,7 @@ func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
 			continue
 		}
 		// The allowance grows with the keys read, so that a hopeless search ends early.
-		if len(strays)+2 > min(room, (next+n/16)/divisor) {
+		if len(strays)+2 > min(room, (next+n/headStartDivisor)/divisor) {
 			raw.Move(keys[kept:], strays)
 			return false
 		}

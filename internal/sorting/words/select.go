@@ -1,7 +1,6 @@
 package words
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -31,7 +30,7 @@ func (m *Method[W]) Corner(keys []W, k int, code order.Code[W]) (unsorted []W) {
 	s.sampler.Seed(0) // the samples shape the result
 	partition := func(pivot W) int { return m.Stages.Partition(keys, pivot, code, &s.partition) }
 
-	for passes := 2 * bits.Len(uint(len(keys))); len(keys) > selectSortKeys && passes > 0; passes-- {
+	for passes := maxPasses(len(keys)); len(keys) > selectSortKeys && passes > 0; passes-- {
 		drawn := s.sampler.Draw(m.Stages, keys, code)
 		pivot := pivotNear(drawn, float64(k)/float64(len(keys)))
 
@@ -59,7 +58,8 @@ func (m *Method[W]) Corner(keys []W, k int, code order.Code[W]) (unsorted []W) {
 // fraction, so that the wanted key most likely lands in the smaller part, and near
 // its end.
 func pivotNear[W order.Word](drawn sample.Sample[W], fraction float64) W {
-	i, middle, margin := int(fraction*float64(len(drawn))), len(drawn)/2, 1+len(drawn)/32
+	const marginDivisor = 32 // about the error of a quantile in the largest sample
+	i, middle, margin := int(fraction*float64(len(drawn))), len(drawn)/2, 1+len(drawn)/marginDivisor
 	if i < middle {
 		return drawn[min(i+margin, middle)]
 	}
