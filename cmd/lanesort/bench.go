@@ -170,7 +170,8 @@ func (b benchRun) runRank(c *comm.Comm) error {
 	default:
 		report, err = bench.Distributed(c, b.cfg)
 	}
-	if bar.Stop(); err != nil {
+	bar.Stop()
+	if err != nil {
 		return err
 	}
 	return onRoot(func() error { return b.write(report) })

@@ -75,7 +75,8 @@ func sortCommand() *cobra.Command {
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 func (j *sortJob) setFiles(inputs []string) error {
-	if j.In = inputs; len(inputs) == 0 {
+	j.In = inputs
+	if len(inputs) == 0 {
 		if isTerminal(os.Stdin) {
 			return errors.New("give an input file, a pipe, or - to type the input")
 		}
@@ -104,10 +105,12 @@ func (j *sortJob) settleResources(ranks int) {
 		lowerMemoryLimit(allowed)
 		return
 	}
-	// The rest is for garbage, the page cache and other programs.
+	// Half by default, and two thirds at most: the rest is for garbage, the page cache
+	// and other programs.
 	j.Memory = min(cmp.Or(j.Memory, allowed/2), allowed/3*2)
 	const runtimeBytes = 16 << 20 // stacks, the kernels' scratch, and a compressor
-	lowerMemoryLimit(j.Memory + j.Memory/8 + runtimeBytes)
+	garbage := j.Memory / 8       // with less, the collector would hardly rest
+	lowerMemoryLimit(j.Memory + garbage + runtimeBytes)
 }
 
 func (j *sortJob) settleTempDir() error {

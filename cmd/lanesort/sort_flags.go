@@ -87,7 +87,8 @@ func (j *sortJob) setTop(text string) (err error) {
 func (j *sortJob) setHeader(ifTrue, ifFalse stream.Header) func(string) error {
 	return func(text string) error {
 		value, err := strconv.ParseBool(text)
-		if j.Header = ifFalse; value {
+		j.Header = ifFalse
+		if value {
 			j.Header = ifTrue
 		}
 		return err
@@ -106,7 +107,8 @@ func (j *sortJob) setDelimiter(text string) error {
 }
 
 func (j *sortJob) setMissing(name string) error {
-	if j.Missing = decimal.Missing(name); j.Missing != decimal.AsNaN && j.Missing != decimal.Skip {
+	j.Missing = decimal.Missing(name)
+	if j.Missing != decimal.AsNaN && j.Missing != decimal.Skip {
 		return errors.New("want nan or skip")
 	}
 	return nil
@@ -127,8 +129,9 @@ func (j *sortJob) setThreads(text string) (err error) {
 }
 
 func (j *sortJob) setAlgorithm(name string) error {
-	if j.Counting = name == "counting"; !j.Counting && name != "hypercube" {
+	if name != "hypercube" && name != "counting" {
 		return errors.New("want hypercube or counting")
 	}
+	j.Counting = name == "counting"
 	return nil
 }

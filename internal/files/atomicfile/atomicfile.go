@@ -115,7 +115,8 @@ func followLinks(path string) (string, error) {
 		if err != nil {
 			return path, nil
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			// Join would cancel a ".." in link against a name that is itself a link.
 			path = dir + string(filepath.Separator) + link
 		}

@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// Only Linux has files without names, and so nothing here needs the next three.
+// Only Linux has files without names. Since this fails, the next three are never called.
 func createUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func descriptorPath(*os.File) string { return "" }

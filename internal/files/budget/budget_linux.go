@@ -71,7 +71,7 @@ func cgroupLimit(root fs.FS) int64 {
 	return least
 }
 
-// Disk returns the bytes that are free in a folder, or a huge number if that is unknown.
+// Disk returns the bytes that are free in a folder, or infinity if that is unknown.
 func Disk(dir string) float64 {
 	var stat unix.Statfs_t
 	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {

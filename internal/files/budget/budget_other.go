@@ -9,5 +9,5 @@ const assumedMemory = 8 << 30
 
 func systemMemory() int64 { return assumedMemory }
 
-// Disk returns a huge number, since the free space is unknown.
+// Disk returns infinity, since the free space is unknown.
 func Disk(string) float64 { return math.Inf(1) }

@@ -35,7 +35,8 @@ func Split(text []byte) (n Exact, ok bool) {
 	}
 	if len(rest) > 0 {
 		var length int
-		if n.exponent, length = scanExponent(rest[1:]); length == 0 || 1+length < len(rest) {
+		n.exponent, length = scanExponent(rest[1:])
+		if length == 0 || 1+length < len(rest) {
 			return n, false
 		}
 		letter := rest[0] | lowerCase
@@ -43,11 +44,13 @@ func Split(text []byte) (n Exact, ok bool) {
 			return n, false
 		}
 	}
-	if n.whole, n.fraction = trimLeadingZeros(whole), fraction; len(n.whole) == 0 {
+	n.whole, n.fraction = trimLeadingZeros(whole), fraction
+	if len(n.whole) == 0 {
 		n.fraction = trimLeadingZeros(fraction)
 	}
 	n.exponent += len(n.whole) - (len(fraction) - len(n.fraction))
-	if n.fraction = trimTrailingZeros(n.fraction); len(n.fraction) == 0 {
+	n.fraction = trimTrailingZeros(n.fraction)
+	if len(n.fraction) == 0 {
 		n.whole = trimTrailingZeros(n.whole)
 	}
 	return n, true
@@ -139,7 +142,8 @@ func (n *Exact) digit(i int) byte {
 	if i < len(n.whole) {
 		return n.whole[i] - '0'
 	}
-	if i -= len(n.whole); i < len(n.fraction) {
+	i -= len(n.whole)
+	if i < len(n.fraction) {
 		return n.fraction[i] - '0'
 	}
 	return 0

@@ -78,7 +78,8 @@ func AppendFixed(text []byte, x float64) []byte {
 	if x < 0 {
 		text = append(text, '-')
 	}
-	if x = math.Abs(x); float64(int64(whole)) == x {
+	x = math.Abs(x)
+	if float64(int64(whole)) == x {
 		return AppendUint(text, whole)
 	}
 	const leadingBit = 1 << (precision - 1)

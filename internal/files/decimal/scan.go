@@ -40,7 +40,8 @@ func Scan(text []byte) (n Short, length int) {
 	if count == 0 {
 		return Short{}, 0
 	}
-	if n.Integer = at == len(text) || text[at] != '.'; !n.Integer {
+	n.Integer = at == len(text) || text[at] != '.'
+	if !n.Integer {
 		point := at
 		digits, at = appendDigits(digits, text, point+1)
 		n.Exponent = point + 1 - at
@@ -123,7 +124,8 @@ func scanExponent(text []byte) (exponent, length int) {
 	if count == 0 || count > maxExponentDigits {
 		return 0, 0
 	}
-	if exponent = int(value); negative {
+	exponent = int(value)
+	if negative {
 		exponent = -exponent
 	}
 	return exponent, len(text) - len(rest) + count

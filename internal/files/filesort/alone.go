@@ -35,7 +35,8 @@ func sortAlone[B batch[B], S any](r *rank, in *inputs[B, S]) error {
 
 // checkDisk refuses at once an array that would fill the disk hours later.
 func (r *rank) checkDisk(rows int64, rowBytes int) error {
-	if r.Positions && len(r.By) > 0 || r.Unique || r.HasTop {
+	keepsOnlyKeys := r.Positions && len(r.By) > 0
+	if keepsOnlyKeys || r.Unique || r.HasTop {
 		return nil // much less may be kept
 	}
 	if r.Positions {

@@ -152,8 +152,9 @@ func (r *rank) sort() error {
 
 // maxRow is less than usual where memory is so short that the copies of a row would not fit.
 func maxRow() int {
-	const copies, mebibyte = 16, 1 << 20
-	return int(min(rowfile.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
+	const copies = 16        // of a row: as read, keyed, stored, merged and printed, each in a buffer that grows
+	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
+	return int(min(stream.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
 }
 
 func sortSubject[B batch[B], S any](r *rank, s subject[B, S], m method[B]) (err error) {

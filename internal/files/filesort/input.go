@@ -36,14 +36,16 @@ func (in *inputs[B, S]) start() error {
 	if r.KeepFormat {
 		r.OutFormat = cmp.Or(r.OutFormat, in.format)
 	}
-	if r.OutFormat = cmp.Or(r.OutFormat, stream.Text); r.Positions {
+	r.OutFormat = cmp.Or(r.OutFormat, stream.Text)
+	if r.Positions {
 		return nil
 	}
 	return stream.ExplainOutput(r.Out, in.subject.CheckOutput(r.OutFormat))
 }
 
 func (in *inputs[B, S]) openNext() (err error) {
-	if in.close(); in.opened == len(in.rank.In) {
+	in.close()
+	if in.opened == len(in.rank.In) {
 		return io.EOF
 	}
 	if in.file, err = stream.Open(in.rank.In[in.opened], in.rank.InFormat); err != nil {

@@ -28,7 +28,8 @@ var numberMethod = method[*keyfile.Keys]{
 	need: func(r *rank, format stream.Format, bytes, rows float64) float64 {
 		const withSpare = 1.5 // half of the keys leave at a step
 		if format == stream.Text {
-			bytes += 8 * rows
+			const widestKey = 8
+			bytes += widestKey * rows
 		}
 		if r.Positions {
 			bytes += positionBytes * rows

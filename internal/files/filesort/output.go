@@ -16,7 +16,7 @@ import (
 
 const (
 	bytesTag   = 0
-	blockBytes = 2 << 20 // in one write, and in one message to the root
+	blockBytes = 2 << 20 // in one write or message: enough to pay for the call, and little for the root to hold
 )
 
 // A writer puts the bytes of all ranks, end to end, in the output. It keeps the first
@@ -83,39 +83,47 @@ func (w *writer) write(data []byte) (err error) {
 	return w.settle()
 }
 
+// An offer tells the other ranks how to write to the root's draft.
+type offer struct {
+	atomicfile.Invitation
+	Start int64 // where the heading ends, or throughRoot
+}
+
+// throughRoot is the start of an output that only the root can write to.
 const throughRoot = -1
 
-// join has the other ranks open the root's draft, and returns where the heading ends in
-// it, or throughRoot if there is no draft. That gets a name only if some rank needs one.
+// join has the other ranks open the root's draft, if there is one, and returns the start
+// of their bytes. The draft gets a name only if some rank cannot reach it without.
 func (w *writer) join(draft *atomicfile.File) (joined *atomicfile.File, start int64, err error) {
-	type offer struct {
-		atomicfile.Invitation
-		Start int64
-	}
-	for anyHost := false; ; anyHost = true {
-		o := offer{Start: throughRoot}
-		if draft != nil && w.err == nil {
-			o.Start = int64(len(w.heading))
-			o.Invitation, w.err = draft.Invite(anyHost)
-		}
-		if err := w.settle(); err != nil {
-			return nil, 0, err
-		}
-		if o, err = fromRoot(w.Comm, o); err != nil || o.Start == throughRoot {
-			return nil, throughRoot, err
-		}
-		if w.Rank() != root {
-			if joined, w.err = atomicfile.Join(o.Invitation, w.Out); w.err != nil {
-				w.err = fmt.Errorf("%w: %s", stream.Cause(w.err), sharedPathAdvice)
-			}
-		}
-		if err := w.settle(); err == nil || o.Identity == "" {
-			return joined, o.Start, err
-		}
-		if w.err = nil; joined != nil {
+	joined, o, err := w.tryJoin(draft, false)
+	if isUnnamed := o.Identity != ""; err != nil && isUnnamed {
+		if joined != nil {
 			joined.Discard()
 		}
+		w.err = nil
+		joined, o, err = w.tryJoin(draft, true)
 	}
+	return joined, o.Start, err
+}
+
+func (w *writer) tryJoin(draft *atomicfile.File, anyHost bool) (joined *atomicfile.File, o offer, err error) {
+	o.Start = throughRoot
+	if draft != nil && w.err == nil {
+		o.Start = int64(len(w.heading))
+		o.Invitation, w.err = draft.Invite(anyHost)
+	}
+	if err := w.settle(); err != nil {
+		return nil, offer{}, err
+	}
+	if o, err = fromRoot(w.Comm, o); err != nil || o.Start == throughRoot {
+		return nil, o, err
+	}
+	if w.Rank() != root {
+		if joined, err = atomicfile.Join(o.Invitation, w.Out); err != nil {
+			w.err = fmt.Errorf("%w: %s", stream.Cause(err), sharedPathAdvice)
+		}
+	}
+	return joined, o, w.settle()
 }
 
 // writeShare writes the rank's pages of the draft. They end with the first bytes of the

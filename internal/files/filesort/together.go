@@ -34,7 +34,8 @@ func sortTogether[B batch[B], S any](r *rank, in *inputs[B, S], m method[B]) err
 	}
 	share.Shift(0, ranks.Sum(counts[:r.Rank()]))
 	r.report.Rows = ranks.Sum(counts)
-	if r.report.Kernel = share.Kernel(int(r.report.Rows / int64(r.Size()))); r.Counting && !r.Positions {
+	r.report.Kernel = share.Kernel(int(r.report.Rows / int64(r.Size())))
+	if r.Counting && !r.Positions {
 		r.report.Kernel = "counting"
 	}
 
@@ -43,7 +44,8 @@ func sortTogether[B batch[B], S any](r *rank, in *inputs[B, S], m method[B]) err
 	err = m.sort(r, share)
 	if refused, everywhere := errors.AsType[*comm.RankError](err); everywhere {
 		return Failure{refused.Err}
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	from, to, err := wantedRange(r, share, in.subject.NewBatch())
@@ -78,7 +80,8 @@ func divideInput[B, S any](r *rank, in *inputs[B, S]) error {
 	if found, err = fromRoot(r.Comm, found); err != nil {
 		return err
 	}
-	if r.OutFormat = found.OutFormat; !found.IsDivisible {
+	r.OutFormat = found.OutFormat
+	if !found.IsDivisible {
 		return nil
 	}
 
@@ -106,6 +109,9 @@ func divideInput[B, S any](r *rank, in *inputs[B, S]) error {
 	return r.agree(err)
 }
 
+// loadWeight is that of a batch while it is parsed. Any would do, so it is one that stays in cache.
+const loadWeight = 16 << 20
+
 // load parses all that is left of the inputs. It refuses what cannot fit, since the
 // runtime's answer to that is a crash.
 func load[B batch[B], S any](r *rank, in *inputs[B, S], m method[B]) (batches []B, err error) {
@@ -114,18 +120,20 @@ func load[B batch[B], S any](r *rank, in *inputs[B, S], m method[B]) (batches []
 	}
 	var need float64
 	reserve := func(bytes, rows float64) error {
-		if need += m.need(r, in.format, bytes, rows); need > float64(r.Memory) {
+		need += m.need(r, in.format, bytes, rows)
+		if need > float64(r.Memory) {
 			return fmt.Errorf("the rows of a rank need at least %s of memory, and it has %s: use more machines, or sort without ranks, which spills to disk",
 				budget.Format(need), budget.Format(float64(r.Memory)))
 		}
 		return nil
 	}
-	weight := 16 << 20 // any size would do, so it is one that stays in cache
+	weight := loadWeight
 	if rows, rowBytes := in.source.Left(); rows > 0 && len(r.In) == 1 {
 		if err := reserve(float64(rows)*float64(rowBytes), float64(rows)); err != nil {
 			return nil, err
 		}
-		need, weight = 0, math.MaxInt // one batch needs no joining
+		need = 0             // the batch is counted again once it is read
+		weight = math.MaxInt // one batch needs no joining
 	}
 	err = runs.InTurns(r.Threads, func() runs.Steps {
 		f := &feed[B, S]{inputs: in}
@@ -148,7 +156,8 @@ func load[B batch[B], S any](r *rank, in *inputs[B, S], m method[B]) (batches []
 
 // join makes one batch of several, after Finish.
 func join[B batch[B], S any](in *inputs[B, S], batches []B) B {
-	if len(batches) == 1 && in.format != stream.Text { // whose type may have changed since
+	// The type of numbers in text may have changed since they were parsed.
+	if len(batches) == 1 && in.format != stream.Text {
 		return batches[0]
 	}
 	all := in.subject.NewBatch()
@@ -173,16 +182,18 @@ func finishTogether[B, S any](r *rank, s subject[B, S]) error {
 		}
 	}
 	own := s.Finish()
-	if err := r.agree(own); err == nil || own == nil {
-		return err
+	err = r.agree(own)
+	if _, agreed := errors.AsType[Failure](err); agreed && own != nil {
+		return Failure{own} // which keeps its type on every rank
 	}
-	return Failure{own} // which keeps its type on every rank
+	return err
 }
 
 // wantedRange returns the rows of a sorted share that are written, and counts those of
 // all ranks in the report.
 func wantedRange[B batch[B]](r *rank, share, spare B) (from, to int, err error) {
-	if to = share.Len(); r.Unique {
+	to = share.Len()
+	if r.Unique {
 		var last []byte
 		if to > 0 {
 			last, _ = share.Encode(nil, to-1, to, 0)

@@ -18,7 +18,7 @@ type column struct {
 	typ      Type
 	inferred bool
 	words    []uint64  // the bits of the keys
-	usual    [2]uint64 // how many integers from 0 up, and from -1 down, need no closer look
+	usual    [2]uint64 // by sign: how many integers from 0 up, and from -1 down, need no closer look
 
 	origin stream.Origin
 	line   int // below the origin
@@ -29,7 +29,8 @@ type column struct {
 func newColumn(t Type, c *stream.Chunk, keys *Keys) *column {
 	room := slices.Grow(keys.data[:0], 8*(c.Lines+1))
 	col := &column{typ: t, words: raw.Slice[uint64](room[:cap(room)])[:0], origin: c.Origin}
-	if col.inferred = !t.known(); col.inferred {
+	col.inferred = !t.known()
+	if col.inferred {
 		col.typ = TypeOf[int64]()
 	}
 	col.setUsual()
@@ -67,13 +68,13 @@ func (c *column) tryAdd(n decimal.Short) bool {
 	}
 	if c.typ.kind != float {
 		if n.Integer {
-			c.words = append(c.words, (n.Digits^-sign)+sign)
+			c.words = append(c.words, (n.Digits^-sign)+sign) // negated without a branch
 		}
 		return n.Integer
 	}
 	// Past 2^53 a float may be an integer in disguise, which add looks for.
 	x, ok := n.Float64()
-	if !ok || c.typ.size != 8 || math.Abs(x) >= 1<<53 {
+	if !ok || c.typ.size != 8 || math.Abs(x) >= maxExact {
 		return false
 	}
 	c.words = append(c.words, math.Float64bits(x))
@@ -83,14 +84,15 @@ func (c *column) tryAdd(n decimal.Short) bool {
 // setUsual finds the integers that fit the type, and can have no further bearing on it.
 func (c *column) setUsual() {
 	half := uint64(1) << (c.typ.bits() - 1)
-	if c.usual = [2]uint64{half, half}; c.typ.kind == unsigned {
+	c.usual = [2]uint64{half, half}
+	if c.typ.kind == unsigned {
 		c.usual = [2]uint64{2*half - 1, 0}
 	}
 	if !c.inferred {
 		return
 	}
 	if !c.found.Inexact.Exists() {
-		c.usual = [2]uint64{min(c.usual[0], 1<<53), min(c.usual[1], 1<<53)}
+		c.usual = [2]uint64{min(c.usual[0], maxExact), min(c.usual[1], maxExact)}
 	}
 	if !c.found.Negative.Exists() {
 		c.usual[1] = 0
@@ -117,12 +119,14 @@ func parseAs(t Type, text []byte) (word uint64, err error) {
 	if t.kind == float {
 		var x float64
 		x, err = parseFloat(text, t.bits())
-		if word = math.Float64bits(x); t.size == 4 {
+		word = math.Float64bits(x)
+		if t.size == 4 {
 			word = uint64(math.Float32bits(float32(x)))
 		}
 	} else {
 		var n integer
-		if n, err = parseWhole(text); !n.fits(t) {
+		n, err = parseWhole(text)
+		if !n.fits(t) {
 			err = errRange
 		}
 		word = n.word()
@@ -144,7 +148,7 @@ func (c *column) note(first *stream.Place, text []byte) {
 // of text in that type.
 func (c *column) infer(text []byte) (uint64, error) {
 	n, err := parseDigits(text)
-	if err != nil && errors.Is(err, errRange) {
+	if errors.Is(err, errRange) {
 		return 0, errors.New("does not fit in 64 bits: --by 1 keeps every digit, and --type float64 would round it")
 	}
 	if isNegativeZero := n == (integer{negative: true}); err != nil || isNegativeZero {

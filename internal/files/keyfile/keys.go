@@ -69,7 +69,8 @@ func (k *Keys) Append(from *Keys, start, end int) {
 // their order, since a type is inferred only if it holds them exactly.
 func (k *Keys) appendAs(t Type, data []byte) {
 	start := len(k.data)
-	if k.data = append(k.data, data...); k.Type.kind == float {
+	k.data = append(k.data, data...)
+	if k.Type.kind == float {
 		makeFloats(k.data[start:], t)
 	}
 }
@@ -190,7 +191,8 @@ func dropRepeats[K order.Key](k *Keys) {
 		if kept > 0 && cmp.Compare(key, keys[kept-1]) == 0 {
 			continue
 		}
-		if keys[kept] = key; k.order.Positions {
+		keys[kept] = key
+		if k.order.Positions {
 			positions[kept] = positions[i]
 		}
 		kept++

@@ -19,6 +19,12 @@ var (
 	errRange     = errors.New("is out of range")
 )
 
+// Float64 holds every integer of so many bits, and so all up to maxExact.
+const (
+	precision = 53
+	maxExact  = 1 << precision
+)
+
 // quietNaN is the NaN of C and NumPy; math.NaN has another payload.
 var quietNaN = math.Float64frombits(0x7ff8 << 48)
 
@@ -38,7 +44,8 @@ func parseDigits(text []byte) (integer, error) {
 	}
 	var magnitude, overflow uint64
 	for _, digit := range digits {
-		if digit -= '0'; digit > 9 {
+		digit -= '0'
+		if digit > 9 {
 			return integer{}, errNotNumber
 		}
 		high, low := bits.Mul64(magnitude, 10)
@@ -97,7 +104,8 @@ func withoutD(text []byte) string {
 // 9007199254740993.0, whose last significant digit is lost in x, its float64.
 // A float that was printed to some precision never is.
 func dropsWholeDigit(text []byte, x float64) bool {
-	if x = math.Abs(x); x < 1<<53 || x >= 1<<64 || math.IsNaN(x) {
+	x = math.Abs(x)
+	if x < maxExact || x >= 1<<64 || math.IsNaN(x) {
 		return false
 	}
 	n, err := parseWhole(text)
@@ -124,7 +132,6 @@ func (n integer) fits(t Type) bool {
 }
 
 func (n integer) fitsFloat64() bool {
-	const precision = 53
 	return bits.Len64(n.magnitude)-bits.TrailingZeros64(n.magnitude) <= precision
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxLine    = 64 << 10
+	maxLine    = 64 << 10 // far beyond any number, and soon met in a binary file
 	otherModes = "sort a table with --by COLUMN, and any text with --lines"
 )
 
@@ -72,7 +72,8 @@ func (t text) Parse(chunk *stream.Chunk, keys *Keys) error {
 			continue
 		}
 		var line []byte
-		if line, rest = cutLine(rest); len(line) > maxLine {
+		line, rest = cutLine(rest)
+		if len(line) > maxLine {
 			return t.LongLine(c.origin.Line + int64(c.line))
 		}
 		if err := t.addLine(c, line); err != nil {
@@ -96,7 +97,8 @@ func (t text) addLine(c *column, line []byte) error {
 	isBlank := len(bytes.TrimSpace(line)) == 0
 	switch {
 	case isComment(line):
-		if c.found.Comments.Add(&c.origin, c.line, line); opts.KeepSkipped {
+		c.found.Comments.Add(&c.origin, c.line, line)
+		if opts.KeepSkipped {
 			c.found.Kept = append(c.found.Kept, c.origin.At(c.line, line))
 		}
 	case !decimal.IsMissing(cell):

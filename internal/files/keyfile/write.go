@@ -22,7 +22,8 @@ func (n *Numbers) Heading(format stream.Format, count int64) (heading []byte) {
 		if h.Size == 0 {
 			h.Shape = []int64{0}
 		}
-		if h.Dtype = n.dtype(); n.opts.Order.Positions {
+		h.Dtype = n.dtype()
+		if n.opts.Order.Positions {
 			h.Dtype = TypeOf[int64]().dtype()
 		}
 		axis, _ := h.LongAxis()
@@ -96,18 +97,23 @@ func (of[K]) appendText(text, keys []byte) []byte {
 	return text
 }
 
+// minFixed is the least size that is printed without an exponent, as in C and Python.
+const minFixed = 1e-4
+
 // appendFloat appends text that reads back as x.
 func appendFloat(line []byte, x float64, width int) []byte {
-	switch magnitude := math.Abs(x); {
-	case width == 64 && 1e-4 <= magnitude && magnitude < 1<<53:
+	magnitude := math.Abs(x)
+	isFixed := minFixed <= magnitude && magnitude < maxExact
+	switch {
+	case isFixed && width == 64:
 		return decimal.AppendFixed(line, x)
 	case math.IsInf(x, 1):
 		return append(line, "inf"...)
 	case math.IsInf(x, -1):
 		return append(line, "-inf"...)
-	case x == 0 || 1e-4 <= magnitude && magnitude < 1<<53:
+	case isFixed || x == 0:
 		return strconv.AppendFloat(line, x, 'f', -1, width)
-	case width == 64 && 1<<53 <= magnitude && magnitude < 1<<64:
+	case width == 64 && maxExact <= magnitude && magnitude < 1<<64:
 		// Every digit, since this may have been an integer among floats.
 		return strconv.AppendFloat(line, x, 'f', 0, width)
 	default:

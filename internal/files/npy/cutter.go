@@ -35,7 +35,7 @@ type Cutter struct {
 // is what one step along the axis holds.
 func NewCutter(in *stream.Input, h Header, offset int64, axis int) (*Cutter, error) {
 	columns := Product(h.Shape[axis+1:])
-	if columns > MaxRow || columns*int64(h.Size) > MaxRow {
+	if columns > stream.MaxRow || columns*int64(h.Size) > stream.MaxRow {
 		return nil, errLongRow
 	} else if columns == 0 || h.Size == 0 {
 		return nil, errors.New("its rows are empty")
@@ -44,7 +44,8 @@ func NewCutter(in *stream.Input, h Header, offset int64, axis int) (*Cutter, err
 	if columns > 1 || h.List != "" {
 		t.noun = "rows"
 	}
-	if t.transpose = h.Fortran && columns > 1; t.transpose && !in.Plain {
+	t.transpose = h.Fortran && columns > 1
+	if t.transpose && !in.Plain {
 		return nil, errors.New("a matrix in Fortran order must be an uncompressed file on disk: save numpy.ascontiguousarray of it")
 	}
 	t.end = t.Rows
@@ -105,7 +106,8 @@ func (t *Cutter) Cut(c *stream.Chunk, memory int) (err error) {
 	if err != nil {
 		return t.in.Explain(err)
 	}
-	if t.next += int64(len(c.Data) / t.RowBytes); len(c.Data) == 0 {
+	t.next += int64(len(c.Data) / t.RowBytes)
+	if len(c.Data) == 0 {
 		return io.EOF
 	}
 	return nil

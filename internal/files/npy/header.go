@@ -22,8 +22,6 @@ const (
 	alignment = 64     // NumPy starts the data at a multiple of this
 	maxHeader = 10_000 // NumPy's own limit
 
-	// MaxRow is the most bytes in a row.
-	MaxRow = 64 << 20
 )
 
 // A Header describes an array.
@@ -67,7 +65,8 @@ func ReadHeader(r io.Reader) (h Header, offset int64, err error) {
 	if descr == nil || shape == nil {
 		return h, 0, fmt.Errorf("the .npy header lacks a dtype or a shape: %s", stream.Quote(dict))
 	}
-	if h.List = descr[3]; h.List != "" {
+	h.List = descr[3]
+	if h.List != "" {
 		err = h.parseFields()
 	} else {
 		h.Dtype, err = parseDtype(descr[1] + descr[2])
@@ -84,7 +83,8 @@ func ReadHeader(r io.Reader) (h Header, offset int64, err error) {
 func readDict(r io.Reader) (dict string, offset int64, err error) {
 	var start [len(stream.NPYMagic) + 2]byte
 	n, err := io.ReadFull(r, start[:])
-	if n = min(n, len(stream.NPYMagic)); string(start[:n]) != stream.NPYMagic[:n] {
+	n = min(n, len(stream.NPYMagic))
+	if string(start[:n]) != stream.NPYMagic[:n] {
 		return "", 0, errors.New("not a .npy file: it does not start with NumPy's signature")
 	}
 	if err != nil {
@@ -129,7 +129,7 @@ func (h *Header) parseFields() error {
 			}
 			count = Product(shape)
 		}
-		if count > MaxRow || int64(h.Size)+count*int64(dtype.Size) > MaxRow {
+		if count > stream.MaxRow || int64(h.Size)+count*int64(dtype.Size) > stream.MaxRow {
 			return errLongRow
 		}
 		if name := match[1] + match[2]; name != "" { // or else it is padding
@@ -141,15 +141,18 @@ func (h *Header) parseFields() error {
 	return nil
 }
 
-var errLongRow = fmt.Errorf("a row is longer than %d MiB", MaxRow>>20)
+var errLongRow = fmt.Errorf("a row is longer than %d MiB", stream.MaxRow>>20)
 
 func parseShape(tuple string) (shape []int64, err error) {
 	product := 1.0
-	for _, axis := range strings.FieldsFunc(tuple, func(r rune) bool { return strings.ContainsRune("(, L)", r) }) {
+	isPunctuation := func(r rune) bool { return strings.ContainsRune("(, L)", r) } // Python 2 wrote 5L
+	for _, axis := range strings.FieldsFunc(tuple, isPunctuation) {
 		length, err := strconv.ParseUint(axis, 10, 63)
-		if product *= max(float64(length), 1); product >= math.MaxInt64 {
+		product *= max(float64(length), 1)
+		if product >= math.MaxInt64 {
 			return nil, fmt.Errorf("the shape %s is larger than any file", stream.Quote(tuple))
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, fmt.Errorf("unsupported shape %s", stream.Quote(tuple))
 		}
 		shape = append(shape, int64(length))
@@ -205,6 +208,6 @@ func (h Header) Bytes() []byte {
 	header := []byte(stream.NPYMagic + version)
 	unpadded := len(header) + lengthBytes + len(dict) + 1
 	dict += strings.Repeat(" ", alignment-unpadded%alignment) + "\n"
-	header = binary.LittleEndian.AppendUint32(header, uint32(len(dict)))[:len(header)+lengthBytes]
-	return append(header, dict...)
+	length := binary.LittleEndian.AppendUint32(nil, uint32(len(dict)))[:lengthBytes]
+	return slices.Concat(header, length, []byte(dict))
 }

@@ -48,7 +48,8 @@ func (t *Table) openArray(in *stream.Input) (*array, error) {
 		a.fields, a.RowWeight = append(a.fields, field), a.RowWeight+field.Size
 		found.Dtypes = append(found.Dtypes, field.Dtype)
 	}
-	if t.Merge(found); !slices.Equal(t.survey.ArrayHeader.Bytes(), found.ArrayHeader.Bytes()) {
+	t.Merge(found)
+	if !slices.Equal(t.survey.ArrayHeader.Bytes(), found.ArrayHeader.Bytes()) {
 		return nil, errors.New("its dtype or its columns differ from those of the first input")
 	}
 	return a, nil
@@ -63,7 +64,8 @@ func findField(h npy.Header, key Key) (field npy.Field, err error) {
 	if err != nil {
 		return field, err
 	}
-	if field = (npy.Field{Dtype: h.Dtype, Count: 1, Offset: column * h.Size}); names != nil {
+	field = npy.Field{Dtype: h.Dtype, Count: 1, Offset: column * h.Size}
+	if names != nil {
 		field = h.Fields[column]
 	}
 	switch isText := field.Kind == npy.Bytes || field.Kind == npy.Unicode; {

@@ -65,7 +65,8 @@ func appendPlain(plain, text []byte, point byte) []byte {
 		}
 		whole = bytes.Join(bytes.FieldsFunc(whole, func(r rune) bool { return !unicode.IsDigit(r) }), nil)
 	}
-	if plain = append(plain, whole...); hasPoint {
+	plain = append(plain, whole...)
+	if hasPoint {
 		plain = append(append(plain, '.'), fraction...)
 	}
 	return plain

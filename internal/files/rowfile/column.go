@@ -49,7 +49,7 @@ type keyer struct {
 // appendKey appends the key of a cell on some line, unless it is missing.
 func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ []byte, isMissing bool, err error) {
 	text := cell
-	if len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ' || text[0] > '~' || text[len(text)-1] > '~') {
+	if len(text) > 0 && (maybeSpace(text[0]) || maybeSpace(text[len(text)-1])) {
 		text = bytes.TrimSpace(text)
 	}
 	if isNoText(text) {
@@ -61,7 +61,8 @@ func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ 
 	n, isNumber := k.number(text)
 	switch {
 	case isNumber:
-		if k.Numbers.Add(origin, line, text); !k.AsText {
+		k.Numbers.Add(origin, line, text)
+		if !k.AsText {
 			return n.AppendKey(key), false, nil
 		}
 	case !k.AsText && isNoNumber(text):
@@ -70,7 +71,8 @@ func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ 
 	case k.Kind != AsNumber && isISODate(text):
 		k.Dates++
 	default:
-		if k.Texts++; k.Texts <= maxSamples {
+		k.Texts++
+		if k.Texts <= maxSamples {
 			k.Samples = append(k.Samples, origin.At(line, text))
 		}
 		if k.Kind == AsNumber {
@@ -79,6 +81,9 @@ func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ 
 	}
 	return appendText(key, cell), false, nil
 }
+
+// maybeSpace spares most cells the call that trims them.
+func maybeSpace(b byte) bool { return b <= ' ' || b > '~' }
 
 func (k *keyer) number(text []byte) (decimal.Exact, bool) {
 	point := byte(',')

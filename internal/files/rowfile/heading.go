@@ -54,7 +54,8 @@ func newSample(s stream.Syntax, head []byte) *sample {
 		for _, c := range cells {
 			row.cells = append(row.cells, strings.TrimSpace(string(c.in(head[at:]))))
 		}
-		if at += length; row.filled() > 0 {
+		at += length
+		if row.filled() > 0 {
 			m.rows = append(m.rows, row)
 		}
 	}
@@ -68,7 +69,8 @@ func (m *sample) commonest(sizeOf func(sampleRow) int) (size, rows int) {
 	counts := map[int]int{}
 	for _, row := range m.rows {
 		s := sizeOf(row)
-		if counts[s]++; counts[s] > rows || counts[s] == rows && s > size {
+		counts[s]++
+		if counts[s] > rows || counts[s] == rows && s > size {
 			size, rows = s, counts[s]
 		}
 	}
@@ -199,7 +201,8 @@ func (t *Table) findHeading(m *sample, head []byte, origin stream.Origin) (headi
 	if row < 0 {
 		row = m.firstFullRow()
 		var doubt string
-		if hasHeader, doubt = t.guessHeader(m, row); doubt != "" {
+		hasHeader, doubt = t.guessHeader(m, row)
+		if doubt != "" {
 			h.notes = append(h.notes, place(m.rows[row]).Note(doubt))
 		}
 	}

@@ -12,10 +12,6 @@ import (
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
-// MaxRow is the most bytes in a line, or in a row of a table. It is what makes a quote
-// that is never closed an error soon, and not at the end of a huge file.
-const MaxRow = 64 << 20
-
 // Lines are the lines of some inputs, to be sorted as bytes.
 type Lines struct {
 	Order runs.Order
@@ -70,7 +66,7 @@ func (l *Lines) NewBatch() *Rows { return newRows(l.Order, false) }
 // Survey returns nothing: any bytes are lines.
 func (l *Lines) Survey() Nothing { return false }
 
-// Nothing is the survey of a format that needs none.
+// Nothing is the survey of a format that needs none. Gob cannot send an empty struct.
 type Nothing bool
 
 // Merge does nothing.

@@ -62,7 +62,8 @@ func (r *Rows) add(body []byte) {
 	if r.order.Positions {
 		r.Positions = append(r.Positions, int64(r.Keys.Len()))
 	}
-	if r.Keys.end(); r.hasBodies {
+	r.Keys.end()
+	if r.hasBodies {
 		r.Bodies.Bytes = appendShort(r.Bodies.Bytes, body)
 		r.Bodies.end()
 	}

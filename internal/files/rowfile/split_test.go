@@ -43,7 +43,7 @@ func recordsInParts(t *testing.T, path string, ranks, memory int) (all [][]strin
 			t.Fatal(err)
 		}
 		defer in.Close()
-		cutters[rank] = stream.NewCutter(in, 0, MaxRow)
+		cutters[rank] = stream.NewCutter(in, 0, stream.MaxRow)
 		cutters[rank].Syntax = commas
 		if parts[rank], err = cutters[rank].Measure(rank, ranks); err != nil {
 			t.Fatal(err)

@@ -25,17 +25,20 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	if err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(head[:min(len(head), len("x\x00"))], 0) >= 0 {
+	const utf16Bytes = 2 // of which one is 0, in a Latin letter
+	if bytes.IndexByte(head[:min(len(head), utf16Bytes)], 0) >= 0 {
 		return nil, in.Explain(errors.New("text must be UTF-8, or UTF-16 with a byte-order mark"))
 	}
 	if t.heading == nil {
 		t.hasBOM, t.encoding = hasBOM, in.Encoding
 	}
-	if source.lineEnd = string(source.EOL); bytes.Contains(head, []byte("\r\n")) {
+	source.lineEnd = string(source.EOL)
+	if bytes.Contains(head, []byte("\r\n")) {
 		source.lineEnd = "\r\n"
 	}
 	m := t.sampleOf(source.EOL, head)
-	if source.Syntax = m.Syntax; len(m.rows) == 0 {
+	source.Syntax = m.Syntax
+	if len(m.rows) == 0 {
 		// Its rows are blank, so any column will do.
 		source.keyers, source.width = make([]keyer, len(t.keys)), 1
 		return source, nil
@@ -164,7 +167,8 @@ func (p *parser) appendKeys(key, row []byte) (_ []byte, lacksKey bool, err error
 		if key, isMissing, err = k.appendKey(key, cell, &p.origin, p.line); err != nil {
 			return nil, false, p.origin.At(p.line, cell).Fail(err)
 		}
-		switch lacksKey = lacksKey || isMissing; {
+		lacksKey = lacksKey || isMissing
+		switch {
 		case isMissing && p.table.opts.Missing == decimal.AsNaN && !k.Descending:
 			key = append(key, firstTag)
 		case isMissing:

@@ -39,7 +39,8 @@ func (s *Sorter[B]) Write(printer Printer[B], write func(data []byte, rows int) 
 			if err := write(data, rows); err != nil {
 				return err
 			}
-			if left -= int64(rows); left == 0 {
+			left -= int64(rows)
+			if left == 0 {
 				return io.EOF
 			}
 			return nil

@@ -132,7 +132,8 @@ func (s *Sorter[B]) Read(newFeed func() Feed[B]) error {
 		var buffer []byte
 		return Steps{
 			Take: func() error {
-				if batches++; batches%runsOfAWeight == 0 {
+				batches++
+				if batches%runsOfAWeight == 0 {
 					weight = s.batchWeight(2 * weight)
 				}
 				return feed.Cut(weight)
@@ -148,7 +149,8 @@ func (s *Sorter[B]) Read(newFeed func() Feed[B]) error {
 				return err
 			},
 			Give: func() error {
-				if sorted.first = s.rows; len(sorted.blocks) > 0 {
+				sorted.first = s.rows
+				if len(sorted.blocks) > 0 {
 					s.runs = append(s.runs, sorted)
 				}
 				s.rows, s.longest = s.rows+int64(rows), max(s.longest, rows)

@@ -40,6 +40,10 @@ const (
 	RowWeight = 56
 )
 
+// MaxRow is the most bytes in a line, or in a row of a table or an array. It is what makes
+// a quote that is never closed an error soon, and not at the end of a huge file.
+const MaxRow = 64 << 20
+
 // ErrLongRow is wrapped by the error for a row past the limit of a Cutter.
 var ErrLongRow = errors.New("is longer than")
 
@@ -83,7 +87,8 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 			break
 		}
 	}
-	if hasBOM = bytes.HasPrefix(t.pending, []byte(BOM)); hasBOM {
+	hasBOM = bytes.HasPrefix(t.pending, []byte(BOM))
+	if hasBOM {
 		t.Skip(len(BOM))
 	}
 	if bytes.IndexByte(t.pending, '\n') < 0 && bytes.IndexByte(t.pending, '\r') >= 0 {
@@ -105,11 +110,12 @@ func (t *Cutter) FirstLine() (_ []byte, err error) {
 		if t.pending, err = t.readOn(t.pending, size); err != nil {
 			return nil, err
 		}
-		if end := bytes.IndexByte(t.pending, t.EOL); end >= 0 {
+		switch end := bytes.IndexByte(t.pending, t.EOL); {
+		case end >= 0:
 			return t.pending[:end+1], nil
-		} else if t.ended {
+		case t.ended:
 			return t.pending, nil
-		} else if size > t.MaxRow {
+		case size > t.MaxRow:
 			return nil, t.LongLine(1)
 		}
 	}
@@ -128,7 +134,8 @@ func (t *Cutter) readOn(text []byte, size int) ([]byte, error) {
 	}
 	text = slices.Grow(text, size-len(text))
 	n, err := t.in.Fill(text[len(text):size])
-	if t.ended = errors.Is(err, io.EOF); t.ended {
+	t.ended = errors.Is(err, io.EOF)
+	if t.ended {
 		err = nil
 	}
 	return text[:len(text)+n], t.in.Explain(err)
@@ -139,9 +146,9 @@ func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 
 // Cut is that of a [Source]. The last row may lack its line end.
 func (t *Cutter) Cut(c *Chunk, memory int) error {
-	text, end := c.Data[:0], 0
-	text = append(text, t.pending...)
-	for size := max(memory/(ByteWeight*t.rowSize+RowWeight), 1) * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
+	text, end := append(c.Data[:0], t.pending...), 0
+	rows := max(memory/(ByteWeight*t.rowSize+RowWeight), 1)
+	for size := rows * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
 		var err error
 		if text, err = t.readOn(text, size); err != nil {
 			return err
@@ -151,7 +158,10 @@ func (t *Cutter) Cut(c *Chunk, memory int) error {
 		}
 		if t.ended && len(text) <= size {
 			end = len(text)
-		} else if end = t.lastRowEnd(text[:size], false); end == 0 && size > t.MaxRow {
+			break
+		}
+		end = t.lastRowEnd(text[:size], false)
+		if end == 0 && size > t.MaxRow {
 			return t.tooLong(text)
 		}
 	}

@@ -68,7 +68,8 @@ func (in *Input) inspect(path string) error {
 	if info.IsDir() {
 		return errors.New("it is a directory")
 	}
-	if in.Plain = info.Mode().IsRegular() && path != Stdio && info.Size() > 0; in.Plain {
+	in.Plain = info.Mode().IsRegular() && path != Stdio && info.Size() > 0
+	if in.Plain {
 		in.Size = info.Size()
 	}
 	if in.Format == "" {

@@ -53,7 +53,7 @@ func (p Place) Note(remark string) string {
 
 // Quote makes text from a file short and safe to print.
 func Quote(text string) string {
-	const limit = 60
+	const limit = 60 // bytes, which leave room on a line for the rest of a message
 	if len(text) > limit {
 		return strconv.Quote(text[:limit]) + "..."
 	}
@@ -68,7 +68,8 @@ type Tally struct {
 
 // Add counts a line, given as for [Origin.At]. It must follow those counted so far.
 func (t *Tally) Add(o *Origin, below int, text []byte) {
-	if t.Count++; t.Count == 1 {
+	t.Count++
+	if t.Count == 1 {
 		t.First = o.At(below, text)
 	}
 }

@@ -21,7 +21,8 @@ func ClosingQuote(text []byte) int {
 		if next < 0 {
 			return -1
 		}
-		if at += next; at+1 == len(text) || text[at+1] != '"' {
+		at += next
+		if at+1 == len(text) || text[at+1] != '"' {
 			return at
 		}
 	}
@@ -34,7 +35,8 @@ func (s Syntax) openingQuote(text []byte, at int) int {
 		if next < 0 {
 			break
 		}
-		if at += next; at == 0 || text[at-1] == s.Delimiter || text[at-1] == s.EOL {
+		at += next
+		if at == 0 || text[at-1] == s.Delimiter || text[at-1] == s.EOL {
 			return at
 		}
 	}
