@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
@@ -102,6 +103,21 @@ func (k Key) describe(as string) string {
 		as += ", descending"
 	}
 	return fmt.Sprintf("%s (%s)", stream.Quote(k.Column), as)
+}
+
+// flag returns the flag for a key of another kind, as a shell takes it.
+func (k Key) flag(kind Kind) string {
+	value := k.Column
+	if k.Descending != k.reversed {
+		value += ":desc"
+	}
+	value += ":" + string(kind)
+	if strings.ContainsFunc(value, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_:.-", r)
+	}) {
+		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	}
+	return "--by " + value
 }
 
 // directed returns keys, each of them reversed if the whole order is.

@@ -8,38 +8,6 @@ import (
 	"slices"
 )
 
-// A Chunk is some whole rows of an input.
-type Chunk struct {
-	Data   []byte
-	Origin     // of its first line
-	Lines  int // the number of line ends in it, if it is text
-}
-
-// A Source is an input whose heading has been read, and whose rows go into batches.
-type Source[B any] interface {
-	// Cut fills c with the next rows: about as many as can be sorted in the given bytes
-	// of memory, and at least one. After the last it returns io.EOF.
-	Cut(c *Chunk, memory int) error
-	// Parse fills an empty batch from a chunk. Calls may overlap, and come in any order.
-	Parse(c *Chunk, batch B) error
-	// Left returns the rows that remain and the bytes of each, or zeros if only reading
-	// them would tell.
-	Left() (rows int64, rowBytes int)
-
-	// Measure surveys one of some nearly equal parts of a Plain input, before any Cut.
-	Measure(part, parts int) (Part, error)
-	// Keep narrows the source to the rows that start in one of the parts.
-	Keep(parts []Part, part int)
-}
-
-// The memory that it takes to sort rows of text.
-const (
-	// ByteWeight is for a byte's copies: as read, as parsed, and in a key or as printed.
-	ByteWeight = 3
-	// RowWeight is for a row's offsets and position, and the scratch of the sort.
-	RowWeight = 56
-)
-
 // MaxRow is the most bytes in a line, or in a row of a table or an array. It is what makes
 // a quote that is never closed an error soon, and not at the end of a huge file.
 const MaxRow = 64 << 20
@@ -199,16 +167,3 @@ func (t *Cutter) limit() string {
 	}
 	return fmt.Sprint(t.MaxRow>>10, " KiB")
 }
-
-// A Header says whether the first row of a text names its columns.
-type Header int
-
-// The choices.
-const (
-	GuessHeader Header = iota
-	WithHeader
-	NoHeader
-)
-
-// MaxTitles is the most lines that are taken to stand above the data.
-const MaxTitles = 100

@@ -86,12 +86,3 @@ func (t Tally) Note(remark string) string {
 	}
 	return t.First.Note(remark)
 }
-
-// TitlesNote says what was done with the titles of an input, which stand above something.
-func TitlesNote(deed string, titles []Place, above string) string {
-	first, last := titles[0], titles[len(titles)-1]
-	if len(titles) == 1 {
-		return fmt.Sprintf("%s: %s line %d, %s, as a title", first.Name, deed, first.Line, Quote(first.Text))
-	}
-	return fmt.Sprintf("%s: %s %d lines above %s, from %s to %s", first.Name, deed, len(titles), above, Quote(first.Text), Quote(last.Text))
-}

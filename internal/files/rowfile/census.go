@@ -1,14 +1,9 @@
 package rowfile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
-	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
@@ -35,81 +30,6 @@ func (c *Census) merge(other Census) {
 	c.Samples = append(c.Samples, other.Samples...)
 	slices.SortFunc(c.Samples, stream.Place.Compare)
 	c.Samples = c.Samples[:min(len(c.Samples), maxSamples)]
-}
-
-// A keyer makes the keys of one column of one chunk.
-type keyer struct {
-	Key
-	Census
-	column       int
-	decimalComma bool
-	plain        []byte
-}
-
-// appendKey appends the key of a cell on some line, unless it is missing.
-func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ []byte, isMissing bool, err error) {
-	text := cell
-	if len(text) > 0 && (maybeSpace(text[0]) || maybeSpace(text[len(text)-1])) {
-		text = bytes.TrimSpace(text)
-	}
-	if isNoText(text) {
-		return key, true, nil
-	}
-	if k.Kind == AsText {
-		return appendText(key, cell), false, nil
-	}
-	n, isNumber := k.number(text)
-	switch {
-	case isNumber:
-		k.Numbers.Add(origin, line, text)
-		if !k.AsText {
-			return n.AppendKey(key), false, nil
-		}
-	case !k.AsText && isNoNumber(text):
-		k.Blanks++
-		return key, true, nil
-	case k.Kind != AsNumber && isISODate(text):
-		k.Dates++
-	default:
-		k.Texts++
-		if k.Texts <= maxSamples {
-			k.Samples = append(k.Samples, origin.At(line, text))
-		}
-		if k.Kind == AsNumber {
-			return key, true, k.checkPoint(text)
-		}
-	}
-	return appendText(key, cell), false, nil
-}
-
-// maybeSpace spares most cells the call that trims them.
-func maybeSpace(b byte) bool { return b <= ' ' || b > '~' }
-
-func (k *keyer) number(text []byte) (decimal.Exact, bool) {
-	point := byte(',')
-	if !k.decimalComma {
-		if n, ok := decimal.Split(text); ok || k.Kind != AsNumber {
-			return n, ok
-		}
-		point = '.'
-	}
-	k.plain = appendPlain(k.plain[:0], text, point)
-	return decimal.Split(k.plain)
-}
-
-// checkPoint refuses a cell that is a number with the other decimal mark.
-func (k *keyer) checkPoint(text []byte) error {
-	if !bytes.ContainsAny(text, ".,") {
-		return nil
-	}
-	switch disguiseOf(text) {
-	case ornament:
-		return errors.New("has a decimal point, but --decimal-comma was given")
-	case decimalComma:
-		return errors.New("has a decimal comma: give --decimal-comma")
-	default:
-		return nil
-	}
 }
 
 // refusal returns an error if the order of text would be a surprise for a column. Unless
@@ -162,19 +82,4 @@ func (c *Census) kind(key Key) Kind {
 // were keyed as if it were numbers.
 func (c *Census) isMiskeyed(key Key) bool {
 	return key.Kind == "" && c.kind(key) == AsText && !c.AsText && c.Numbers.Count+c.Blanks > 0
-}
-
-// flag returns the flag for a key of another kind, as a shell takes it.
-func (k Key) flag(kind Kind) string {
-	value := k.Column
-	if k.Descending != k.reversed {
-		value += ":desc"
-	}
-	value += ":" + string(kind)
-	if strings.ContainsFunc(value, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_:.-", r)
-	}) {
-		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-	}
-	return "--by " + value
 }

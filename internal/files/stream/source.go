@@ -1,0 +1,33 @@
+package stream
+
+// A Chunk is some whole rows of an input.
+type Chunk struct {
+	Data   []byte
+	Origin     // of its first line
+	Lines  int // the number of line ends in it, if it is text
+}
+
+// A Source is an input whose heading has been read, and whose rows go into batches.
+type Source[B any] interface {
+	// Cut fills c with the next rows: about as many as can be sorted in the given bytes
+	// of memory, and at least one. After the last it returns io.EOF.
+	Cut(c *Chunk, memory int) error
+	// Parse fills an empty batch from a chunk. Calls may overlap, and come in any order.
+	Parse(c *Chunk, batch B) error
+	// Left returns the rows that remain and the bytes of each, or zeros if only reading
+	// them would tell.
+	Left() (rows int64, rowBytes int)
+
+	// Measure surveys one of some nearly equal parts of a Plain input, before any Cut.
+	Measure(part, parts int) (Part, error)
+	// Keep narrows the source to the rows that start in one of the parts.
+	Keep(parts []Part, part int)
+}
+
+// The memory that it takes to sort rows of text.
+const (
+	// ByteWeight is for a byte's copies: as read, as parsed, and in a key or as printed.
+	ByteWeight = 3
+	// RowWeight is for a row's offsets and position, and the scratch of the sort.
+	RowWeight = 56
+)
