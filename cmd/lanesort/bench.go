@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm"
@@ -60,7 +59,7 @@ func benchCommand() *cobra.Command {
 				return usageError(cmd, err)
 			}
 			if !cmd.Flags().Changed("progress") {
-				b.showProgress = term.IsTerminal(int(os.Stderr.Fd()))
+				b.showProgress = isTerminal(os.Stderr)
 			}
 			return b.ranks.runAndReport(b.runRank)
 		},

@@ -20,6 +20,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
 )
@@ -39,7 +40,7 @@ func main() {
 	root.AddCommand(infoCommand(), sortCommand(), tuneCommand(), benchCommand())
 	root.SetFlagErrorFunc(usageError)
 	if err := root.Execute(); err != nil {
-		if errors.Is(err, syscall.EPIPE) { // as after "| head", which is no news
+		if isLostReader(err) {
 			os.Exit(statusAfter(syscall.SIGPIPE))
 		}
 		if !errors.Is(err, errReported) {
@@ -51,6 +52,11 @@ func main() {
 
 // say prints a line for the user, apart from the results on standard output.
 func say(line string) { fmt.Fprintln(os.Stderr, "lanesort:", line) }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// isLostReader reports whether a pipe was closed, as by "| head", which is no news.
+func isLostReader(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())

@@ -158,8 +158,8 @@ func TestErrorsAreOneLineAndChangeNothing(t *testing.T) {
 	} {
 		got := run(t, "", self, strings.Fields(args)...)
 		wantFailure(t, got, want)
-		if strings.Count(got.Stderr, "\n") != 1 || (got.Stdout != "") != (args == "info") {
-			t.Errorf("%s: got %+v, want one line on stderr, and only info to print more", args, got)
+		if strings.Count(got.Stderr, "\n") != 1 || got.Stdout != "" {
+			t.Errorf("%s: got %+v, want only one line, on stderr", args, got)
 		}
 		wantDir(t, files)
 	}

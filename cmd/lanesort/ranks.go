@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/files/filesort"
 )
 
 // maxRanks bounds in-process ranks, whose bookkeeping grows with their square.
@@ -34,28 +36,32 @@ func (n rankCount) run(body func(*comm.Comm) error) error {
 	return mpi.RunAnywhere(max(int(n), 1), body)
 }
 
-// runAndReport is like run, but prints an error that the ranks have agreed on once,
-// and ends them gently.
+// runAndReport is like run, but an error that the ranks have agreed on is printed only
+// once, and ends them gently.
 func (n rankCount) runAndReport(body func(*comm.Comm) error) error {
-	var failed atomic.Bool
+	var failed, lostReader atomic.Bool
 	err := n.run(func(c *comm.Comm) error {
-		err := body(c)
-		shared, agreed := errors.AsType[*comm.RankError](err)
-		if !agreed {
+		err := filesort.AsFailure(body(c))
+		if _, agreed := errors.AsType[filesort.Failure](err); !agreed {
 			return err
 		}
 		failed.Store(true)
-		if shared.Rank == 0 {
-			err = shared.Err // seldom a fault of the rank, so do not blame it
-		}
-		if c.Rank() == 0 {
+		if c.Rank() == 0 && isLostReader(err) {
+			lostReader.Store(true)
+		} else if c.Rank() == 0 {
 			say(err.Error())
 		}
 		// mpirun ends the job when one rank fails, whoever is still printing.
 		return c.Barrier()
 	})
-	if err == nil && failed.Load() {
+	switch {
+	case err != nil:
+		return err
+	case lostReader.Load():
+		return syscall.EPIPE
+	case failed.Load():
 		return errReported
+	default:
+		return nil
 	}
-	return err
 }

@@ -8,11 +8,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"sync/atomic"
-	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
@@ -72,8 +69,6 @@ func sortCommand() *cobra.Command {
 	return cmd
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
 func (j *sortJob) setFiles(inputs []string) error {
 	j.In = inputs
 	if len(inputs) == 0 {
@@ -132,32 +127,14 @@ func (j *sortJob) run() error {
 	if err := j.settleTempDir(); err != nil {
 		return err
 	}
-	var outcome atomic.Pointer[error]
-	err := j.ranks.run(func(c *comm.Comm) error {
+	return j.ranks.runAndReport(func(c *comm.Comm) error {
 		own := *j
 		report, err := own.runRank(c)
-		if _, agreed := errors.AsType[filesort.Failure](err); err != nil && !agreed {
-			return err
-		}
-		if err != nil {
-			outcome.CompareAndSwap(nil, &errReported)
-		}
-		switch {
-		case c.Rank() != 0:
-		case errors.Is(err, syscall.EPIPE):
-			outcome.Store(&err)
-		case err != nil:
-			say(err.Error())
-		default:
+		if err == nil && c.Rank() == 0 {
 			j.printReport(report)
 		}
-		// mpirun ends the job when one rank fails, whoever is still printing.
-		return c.Barrier()
+		return err
 	})
-	if failure := outcome.Load(); err == nil && failure != nil {
-		return *failure
-	}
-	return err
 }
 
 func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {

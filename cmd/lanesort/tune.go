@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/progress"
@@ -82,7 +81,7 @@ func (f tuneFlags) measure(ctx context.Context) (tuning, error) {
 		}
 		opts, onlyKeyBits = append(opts, keys), 8*keyType.Size()
 	}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		const steps = 1000 // finer than the bar can show
 		bar := progress.Start(os.Stderr)
 		defer bar.Stop()

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/tune"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -80,10 +80,7 @@ func isSameFile(a, b string) bool {
 }
 
 func cannotWrite(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // its name may be a temporary file's
-	}
-	return fmt.Errorf("cannot write %q: %w", path, err)
+	return fmt.Errorf("cannot write %q: %w", path, stream.Cause(err))
 }
 
 // saveAll writes the profiles whose kinds have a path.

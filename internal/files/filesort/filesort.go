@@ -83,6 +83,20 @@ type Failure struct{ error }
 // Unwrap returns the cause.
 func (f Failure) Unwrap() error { return f.error }
 
+// AsFailure makes a Failure of an error that the ranks have agreed on, and returns any
+// other as it is.
+func AsFailure(err error) error {
+	failed, ok := errors.AsType[*comm.RankError](err)
+	switch {
+	case !ok:
+		return err
+	case failed.Rank == root:
+		return Failure{failed.Err} // seldom a fault of the rank, so do not blame it
+	default:
+		return Failure{err}
+	}
+}
+
 // A rank is one rank's view of a Job.
 type rank struct {
 	*comm.Comm
@@ -91,18 +105,7 @@ type rank struct {
 }
 
 // agree turns an error on any rank into a Failure on all.
-func (r *rank) agree(own error) error {
-	err := r.Agree(own)
-	failed, ok := errors.AsType[*comm.RankError](err)
-	switch {
-	case !ok:
-		return err
-	case failed.Rank == root:
-		return Failure{failed.Err} // seldom a fault of the rank, so do not blame it
-	default:
-		return Failure{failed}
-	}
-}
+func (r *rank) agree(own error) error { return AsFailure(r.Agree(own)) }
 
 // Run does the job. It is collective. Any error but a [Failure] means that
 // communication has broken down. Job.Out changes only if all ranks succeed,
