@@ -13,9 +13,9 @@ type Census struct {
 	AsText bool
 
 	Numbers stream.Tally
-	Blanks  int64 // words such as NULL, if they were keyed as missing
-	Dates   int64 // in ISO's form
-	Texts   int64 // all the rest, but for empty cells and NA
+	Blanks  int64        // words such as NULL, if they were keyed as missing
+	Times   stream.Tally // dates and times that are in order as text
+	Texts   int64        // all the rest, but for empty cells and NA
 	// Samples are the first of the Texts.
 	Samples []stream.Place
 }
@@ -26,44 +26,64 @@ const maxSamples = 16
 func (c *Census) merge(other Census) {
 	c.AsText = c.AsText || other.AsText
 	c.Numbers.Merge(other.Numbers)
-	c.Blanks, c.Dates, c.Texts = c.Blanks+other.Blanks, c.Dates+other.Dates, c.Texts+other.Texts
+	c.Times.Merge(other.Times)
+	c.Blanks += other.Blanks
+	c.Texts += other.Texts
 	c.Samples = append(c.Samples, other.Samples...)
 	slices.SortFunc(c.Samples, stream.Place.Compare)
 	c.Samples = c.Samples[:min(len(c.Samples), maxSamples)]
 }
 
+// others returns the number of cells that are neither numbers nor missing.
+func (c *Census) others() int64 { return c.Texts + c.Times.Count }
+
 // refusal returns an error if the order of text would be a surprise for a column. Unless
 // all of it has been counted, a few texts prove nothing.
 func (c *Census) refusal(key Key, isWhole bool) error {
-	if key.Kind != "" || len(c.Samples) == 0 {
+	if key.Kind != "" || c.others() == 0 {
 		return nil
 	}
-	var disguised []stream.Place
-	worst := noDisguise
-	for _, sample := range c.Samples {
-		if d := disguiseOf([]byte(sample.Text)); d > worst {
-			worst, disguised = d, slices.Insert(disguised, 0, sample)
-		} else if d != noDisguise {
-			disguised = append(disguised, sample)
-		}
-	}
 	in, asText := "in column "+stream.Quote(key.Column), key.flag(AsText)+" sorts the column as text"
-	if 2*len(disguised) < len(c.Samples) {
-		if !isWhole || c.Numbers.Count <= c.Texts+c.Dates {
-			return nil
-		}
-		return c.Samples[0].Fail(fmt.Errorf("%s is not a number, though %d cells are: %s puts such cells last, and %s",
-			in, c.Numbers.Count, key.flag(AsNumber), asText))
-	}
-	switch worst {
-	case localDate:
-		return disguised[0].Fail(fmt.Errorf("%s is a date or time that does not sort as text: write it as 2024-05-31 or 09:30, or else %s", in, asText))
-	case decimalComma:
-		return disguised[0].Fail(fmt.Errorf("%s has a decimal comma: --decimal-comma reads it as a number, and %s", in, asText))
-	default:
-		return disguised[0].Fail(fmt.Errorf("%s is not a plain number: %s reads it as in $1,234.5, --decimal-comma as in 1.234,5, and %s",
+	switch worst, cell := c.disguise(); {
+	case worst == localDate:
+		return cell.Fail(fmt.Errorf("%s is a date or time that does not sort as text: write it as 2024-05-31 or 09:30, or else %s", in, asText))
+	case worst == decimalComma:
+		return cell.Fail(fmt.Errorf("%s has a decimal comma: --decimal-comma reads it as a number, and %s", in, asText))
+	case worst == ornament:
+		return cell.Fail(fmt.Errorf("%s is not a plain number: %s reads it as in $1,234.5, --decimal-comma as in 1.234,5, and %s",
 			in, key.flag(AsNumber), asText))
+	case isWhole && c.Numbers.Count > c.others():
+		return c.firstOther().Fail(fmt.Errorf("%s is not a number, though %d cells are: %s puts such cells last, and %s",
+			in, c.Numbers.Count, key.flag(AsNumber), asText))
+	default:
+		return nil
 	}
+}
+
+// disguise returns the worst disguise among the samples and the first cell that has it,
+// if at least half of them have one.
+func (c *Census) disguise() (worst disguise, first stream.Place) {
+	disguised := 0
+	for _, sample := range c.Samples {
+		d := disguiseOf([]byte(sample.Text))
+		if d != noDisguise {
+			disguised++
+		}
+		if d > worst {
+			worst, first = d, sample
+		}
+	}
+	if 2*disguised < len(c.Samples) {
+		return noDisguise, stream.Place{}
+	}
+	return worst, first
+}
+
+func (c *Census) firstOther() stream.Place {
+	if len(c.Samples) == 0 {
+		return c.Times.First
+	}
+	return stream.First(c.Times.First, c.Samples[0])
 }
 
 // kind returns what the cells of a column are.
@@ -71,7 +91,7 @@ func (c *Census) kind(key Key) Kind {
 	switch {
 	case key.Kind != "":
 		return key.Kind
-	case c.Texts+c.Dates > 0:
+	case c.others() > 0:
 		return AsText
 	default:
 		return AsNumber

@@ -66,7 +66,7 @@ func (m *sample) rowWithNames(keys []Key) int {
 func looksLikeData(cell string) bool {
 	text := []byte(cell)
 	_, isNumber := decimal.Split(text)
-	return isNumber || isISODate(text) || disguiseOf(text) != noDisguise
+	return isNumber || isPaddedTime(text) || disguiseOf(text) != noDisguise
 }
 
 // namesNumbers reports whether some cell of a row is a word above a column of numbers.

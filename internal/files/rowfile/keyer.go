@@ -39,8 +39,8 @@ func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ 
 	case !k.AsText && isNoNumber(text):
 		k.Blanks++
 		return key, true, nil
-	case k.Kind != AsNumber && isISODate(text):
-		k.Dates++
+	case k.Kind != AsNumber && isPaddedTime(text):
+		k.Times.Add(origin, line, text)
 	default:
 		k.Texts++
 		if k.Texts <= maxSamples {
