@@ -83,6 +83,7 @@ func TestSortTables(t *testing.T) {
 		{"as text", "--by a:text", "a\n9\n10\n", "a\n10\n9\n", "(text)"},
 		{"titles", "--by n", "Sales, May\n\nk;n\na;2\nb;1\n", "Sales, May\n\nk;n\nb;1\na;2\n", `line 1, "Sales, May", as a title`},
 		{"padded title", "--by 2", "Sales,,\nk,n,m\na,2,0\nb,1,0\n", "Sales,,\nk,n,m\nb,1,0\na,2,0\n", "as a title"},
+		{"first row with a gap", "--by 1", "5,\n2,3\n4,5\n", "2,3\n4,5\n5,\n", "taken for data"},
 		{"tabs", "--by k", "k\tn\n\"b\" c\t1,5\n!\t2\n", "k\tn\n!\t2\n\"b\" c\t1,5\n", "2 rows"},
 		{"pipes and CR", "--by n", "k|n\ra|2\rb|1\r", "k|n\rb|1\ra|2\r", "2 rows"},
 		{"spaces", "--by 2 --delimiter : --no-header", "a: 10\nb: 9 \n", "b: 9 \na: 10\n", "(numbers)"},

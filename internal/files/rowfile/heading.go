@@ -15,7 +15,8 @@ import (
 // firstFullRow returns the first row that does not look like a title.
 func (m *sample) firstFullRow() int {
 	row := slices.IndexFunc(m.rows, func(r sampleRow) bool {
-		isPadded := r.filled() == 1 && m.filled > 1 // as a spreadsheet saves a title
+		// A spreadsheet saves a title with empty cells after it.
+		isPadded := r.filled() == 1 && m.filled > 1 && !looksLikeData(r.cells[0])
 		return len(r.cells) >= m.filled && !isPadded && !strings.HasPrefix(r.cells[0], "# ")
 	})
 	if row > stream.MaxTitles {
