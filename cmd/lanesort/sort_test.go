@@ -71,6 +71,7 @@ func TestSortTables(t *testing.T) {
 	nines, words := strings.Repeat("9,a\n", many), strings.Repeat("x,a\n", many+2)
 	checkSorts(t, "table.csv", []sortCase{
 		{"bytes are kept", "--by id", "\ufeffid,p\r\n10,\"a\r\nb\"\r\n007,\"1,50\"", "\ufeffid,p\r\n007,\"1,50\"\r\n10,\"a\r\nb\"\r\n", `"id" (numbers)`},
+		{"CRLF only in a cell", "--by id", "id,p\n2,\"a\r\nb\"\n1,c", "id,p\n1,c\n2,\"a\r\nb\"\n", "2 rows"},
 		{"two keys", "--by a --by b:desc", "a,b\ny,1\nx,9\nx,10\n", "a,b\nx,10\nx,9\ny,1\n", `"a" (text), then "b" (numbers, descending)`},
 		{"exact", "--by 1", "9007199254740993\n1700000000.123456789\n9007199254740992\n1700000000.123456788\n",
 			"1700000000.123456788\n1700000000.123456789\n9007199254740992\n9007199254740993\n", "taken for data"},

@@ -60,6 +60,14 @@ func newSample(s stream.Syntax, head []byte) *sample {
 	return m
 }
 
+// lineEnd returns that of the first row. Those inside its cells may be others.
+func (m *sample) lineEnd(head []byte) string {
+	if len(m.rows) > 0 && bytes.HasSuffix(head[:m.rows[0].end], []byte("\r\n")) {
+		return "\r\n"
+	}
+	return string(m.EOL)
+}
+
 // commonest returns the size that most rows have, and how many. A tie goes to the greater.
 func (m *sample) commonest(sizeOf func(sampleRow) int) (size, rows int) {
 	counts := map[int]int{}

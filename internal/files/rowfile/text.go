@@ -32,12 +32,8 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	if t.heading == nil {
 		t.hasBOM, t.encoding = hasBOM, in.Encoding
 	}
-	source.lineEnd = string(source.EOL)
-	if bytes.Contains(head, []byte("\r\n")) {
-		source.lineEnd = "\r\n"
-	}
 	m := t.sampleOf(source.EOL, head)
-	source.Syntax = m.Syntax
+	source.Syntax, source.lineEnd = m.Syntax, m.lineEnd(head)
 	if len(m.rows) == 0 {
 		// Its rows are blank, so any column will do.
 		source.keyers, source.width = make([]keyer, len(t.keys)), 1
