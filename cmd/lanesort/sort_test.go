@@ -40,6 +40,8 @@ func checkSorts(t *testing.T, file string, cases []sortCase) {
 func TestSortNumbers(t *testing.T) {
 	cases := []sortCase{
 		{"titles stay", "", "A17\nB3\n5\n2\n", "A17\nB3\n2\n5\n", "kept on top 2 lines"},
+		{"a word and a number is a title", "", "USD 5\n3\n2\n", "USD 5\n2\n3\n", `kept on top line 1, "USD 5", as a title`},
+		{"raw keys have no title", "--type uint8 --output-format bin", "v\n98\n97\n", "ab", `skipped line 1, "v"`},
 		{"comments stay", "", "v\n2\n1\n# end\n", "v\n# end\n1\n2\n", `line 4: "# end" is a comment`},
 		{"numeric header", "--header", "0\n5\n-2\n", "0\n-2\n5\n", "2 int64 keys"},
 		{"header like a quantity", "--header", "5 kg\n5\n-2\n", "5 kg\n-2\n5\n", "2 int64 keys"},
@@ -178,7 +180,8 @@ func TestPipesNeedNoNames(t *testing.T) {
 }
 
 func TestSeveralTables(t *testing.T) {
-	inDirWith(t, map[string]string{"a": "k,n\nx,2", "b": "k,n\ny,1\n", "empty": "", "other": "n,k\n1,z\n"})
+	inDirWith(t, map[string]string{"a": "k,n\nx,2", "b": "k,n\ny,1\n", "empty": "", "other": "n,k\n1,z\n", "titled": "May\nk,n\ny,1\n"})
+	wantSuccess(t, run(t, "", self, strings.Fields("sort a titled --by n")...), "May\nk,n\ny,1\nx,2\n", `"titled": kept on top line 1, "May"`)
 	wantSuccess(t, run(t, "", self, strings.Fields("sort empty a b --by n")...), "k,n\ny,1\nx,2\n", "2 rows")
 	wantFailure(t, run(t, "", self, strings.Fields("sort a other --by n")...), `"other": its header is not that of the first input`)
 }

@@ -147,8 +147,10 @@ func (r *rank) sort() error {
 			Missing: r.Missing, Order: r.Order, MaxRow: maxRow(),
 		}), rowMethod)
 	default:
+		writesText := cmp.Or(r.OutFormat, stream.Text) == stream.Text
 		return sortSubject(r, keyfile.New(keyfile.Options{
-			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order, KeepSkipped: stream.Replaces(r.Out, r.In),
+			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order,
+			KeepSkipped: writesText && stream.Replaces(r.Out, r.In),
 		}), numberMethod)
 	}
 }

@@ -159,8 +159,8 @@ var (
 	twoWords         = regexp.MustCompile(`\pL{2,}\s+\pL{2,}|\pL_\pL`)
 )
 
-// isTitle reports whether a line is safe to skip. It is not if it may be a number gone
-// wrong, such as "1,5", "$5" or "5 kg".
+// isTitle reports whether a line may be skipped. It may not if it starts as a number gone
+// wrong does, such as "1,5", "$5" or "5 kg". Nothing tells "USD 5" from "Run 7".
 func isTitle(cell []byte) bool {
 	if _, err := parseFloat(cell, 64); !errors.Is(err, errNotNumber) || controlCharacter.Match(cell) || decimal.IsMissing(cell) {
 		return false

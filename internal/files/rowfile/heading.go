@@ -158,6 +158,13 @@ func (m *sample) isOneColumnWithCommas(head []byte, row int) bool {
 		!slices.ContainsFunc(m.rows[row:], func(r sampleRow) bool { return !withDecimalComma.Match(head[r.start:r.end]) })
 }
 
+// addTitles moves up the titles of a later input, with the note that says so.
+func (h *heading) addTitles(later heading) {
+	if len(bytes.TrimSpace(later.titles)) > 0 {
+		h.titles, h.notes = append(h.titles, later.titles...), append(h.notes, later.notes...)
+	}
+}
+
 // checkSame refuses the heading of a later input that is not like the first.
 func (h *heading) checkSame(later heading) error {
 	switch {

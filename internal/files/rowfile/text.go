@@ -49,7 +49,7 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	source.width = h.width
 	if t.heading != nil {
 		source.keyers = t.keyers
-		t.heading.titles = append(t.heading.titles, h.titles...)
+		t.heading.addTitles(h)
 		return source, in.Explain(t.heading.checkSame(h))
 	}
 	t.heading = &h
