@@ -43,6 +43,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("text", l.testText)
 		t.Run("table in place", l.testTableInPlace)
 		t.Run("unshared directory", l.testUnsharedDirectory)
+		t.Run("second reading on the root", l.testSecondReadingOnTheRoot)
 		t.Run("killed rank", l.testKilledRank)
 		t.Run("misuse", l.testMisuse)
 		t.Run("bench", l.testBench)
@@ -98,6 +99,14 @@ func (l launcher) testUnsharedDirectory(t *testing.T) {
 		}
 		wantDir(t, files)
 	}
+}
+
+// The column turns out to be text, and only rank 0 has the files to read again.
+func (l launcher) testSecondReadingOnTheRoot(t *testing.T) {
+	other := t.TempDir()
+	inDirWith(t, map[string]string{"a": "k\n9\n10\n", "b": "k\nz\ny\nx\n"})
+	got := l.shell(t, 2, `[ $rank = 0 ] || cd "`+other+`"; exec "$0" sort a b --by k`)
+	wantSuccess(t, got, "k\n10\n9\nx\ny\nz\n", `5 rows by "k" (text)`)
 }
 
 func (l launcher) testKilledRank(t *testing.T) {

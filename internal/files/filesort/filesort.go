@@ -117,9 +117,8 @@ func Run(c *comm.Comm, job Job) (Report, error) {
 		return Report{}, err
 	}
 	err := r.sort()
-	if misjudged, ok := errors.AsType[rowfile.Misjudged](err); ok && stream.CanReread(r.In) {
-		r.By = misjudged.By
-		err = r.sort()
+	if misjudged, ok := errors.AsType[rowfile.Misjudged](err); ok {
+		err = r.sortAgain(misjudged)
 	}
 	r.report.Total = time.Since(start)
 	return r.report, err
@@ -152,6 +151,21 @@ func (r *rank) sort() error {
 			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order,
 			KeepSkipped: writesText && stream.Replaces(r.Out, r.In),
 		}), numberMethod)
+	}
+}
+
+// sortAgain mends a misjudgement, if the inputs can be read twice. The root decides that,
+// since they may be on its host alone.
+func (r *rank) sortAgain(misjudged rowfile.Misjudged) error {
+	canReread, err := fromRoot(r.Comm, stream.CanReread(r.In))
+	switch {
+	case err != nil:
+		return err
+	case !canReread:
+		return Failure{misjudged}
+	default:
+		r.By = misjudged.By
+		return r.sort()
 	}
 }
 
