@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,9 +12,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
@@ -45,6 +48,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("unshared directory", l.testUnsharedDirectory)
 		t.Run("second reading on the root", l.testSecondReadingOnTheRoot)
 		t.Run("killed rank", l.testKilledRank)
+		t.Run("root killed while writing", l.testRootKilledWhileWriting)
 		t.Run("misuse", l.testMisuse)
 		t.Run("bench", l.testBench)
 		t.Run("tune", l.testTune)
@@ -132,15 +136,55 @@ func killOnceReading(fifo, pidFile string) error {
 		return err
 	}
 	defer in.Close()
-	text, err := os.ReadFile(pidFile)
-	if err != nil {
-		return err
-	}
-	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	pid, err := readPID(pidFile)
 	if err != nil {
 		return err
 	}
 	return syscall.Kill(pid, syscall.SIGKILL)
+}
+
+func readPID(path string) (int, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(string(text)))
+}
+
+func (l launcher) testRootKilledWhileWriting(t *testing.T) {
+	pidFile := t.TempDir() + "/pid"
+	// Compressing takes rank 0 long enough to be seen at it. A plain file is written by
+	// both ranks, and the keys of -128 make it five times as long as the input.
+	for out, keys := range map[string]string{
+		"out.gz": string(raw.Bytes(randomKeys(1 << 20))),
+		"out":    strings.Repeat("\x80", 16<<20),
+	} {
+		files := map[string]string{"in.bin": keys, out: "old"}
+		inDirWith(t, files)
+		if !hasUnnamedFiles() {
+			t.Skip("needs a file system with files without names")
+		}
+		check(t, os.RemoveAll(pidFile+"0"))
+		ctx, stop := context.WithCancel(t.Context())
+		killed := make(chan error, 1)
+		go func() { killed <- killOnceWriting(ctx, pidFile+"0") }()
+		got := l.shell(t, 2, `echo $$ >"`+pidFile+`$rank"; exec "$0" sort in.bin --type int8 -o `+out)
+		stop()
+		if err := <-killed; err != nil || got.ExitCode == 0 {
+			t.Fatalf("%s: rank 0 was not killed in time: %v, %+v", out, err, got)
+		}
+		wantDir(t, files)
+	}
+}
+
+// killOnceWriting kills a rank as soon as it has a temporary file with data.
+func killOnceWriting(ctx context.Context, pidFile string) error {
+	for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		if pid, err := readPID(pidFile); err == nil && filesWithData(pid) > 0 {
+			return syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
+	return ctx.Err()
 }
 
 func (l launcher) testMisuse(t *testing.T) {

@@ -111,13 +111,15 @@ func hasUnnamedFiles() bool {
 	return err == nil && f.Close() == nil
 }
 
-// filesWithData counts the temporary files that a process has open and has written to.
+// filesWithData counts the temporary files in the current folder that a process has open
+// and has written to.
 func filesWithData(pid int) (count int) {
+	dir, _ := os.Readlink("/proc/self/cwd")
 	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
 	for _, path := range descriptors {
 		name, _ := os.Readlink(path)
-		info, err := os.Stat(path)
-		if err == nil && info.Size() > 0 && (strings.HasSuffix(name, "(deleted)") || strings.Contains(name, ".lanesort-")) {
+		isTemporary := strings.HasSuffix(name, "(deleted)") || strings.Contains(name, ".lanesort-")
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 && isTemporary && filepath.Dir(name) == dir {
 			count++
 		}
 	}
