@@ -89,6 +89,7 @@ func TestSortTables(t *testing.T) {
 		{"first row with a gap", "--by 1", "5,\n2,3\n4,5\n", "2,3\n4,5\n5,\n", "taken for data"},
 		{"tabs", "--by k", "k\tn\n\"b\" c\t1,5\n!\t2\n", "k\tn\n!\t2\n\"b\" c\t1,5\n", "2 rows"},
 		{"pipes and CR", "--by n", "k|n\ra|2\rb|1\r", "k|n\rb|1\ra|2\r", "2 rows"},
+		{"CR, and LF in a cell", "--by 1 --header", "k,v\rb,\"x\ny\"\ra,z\r", "k,v\ra,z\rb,\"x\ny\"\r", "2 rows"},
 		{"spaces", "--by 2 --delimiter : --no-header", "a: 10\nb: 9 \n", "b: 9 \na: 10\n", "(numbers)"},
 		{"UTF-16", "--by é", utf16("é\tn\r\nb\t1\r\na\t2\r\n"), utf16("é\tn\r\na\t2\r\nb\t1\r\n"), "2 rows"},
 		{"header in doubt", "--by 1", "z\nb\na\n", "z\na\nb\n", "--no-header"},

@@ -59,7 +59,7 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 	if hasBOM {
 		t.Skip(len(BOM))
 	}
-	if bytes.IndexByte(t.pending, '\n') < 0 && bytes.IndexByte(t.pending, '\r') >= 0 {
+	if hasOnlyCR(t.pending) {
 		t.EOL = '\r'
 	}
 	if t.ended {
@@ -70,6 +70,23 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 		return nil, false, t.tooLong(t.pending)
 	}
 	return t.pending[:end], hasBOM, nil
+}
+
+// hasOnlyCR reports whether lines end in CR. It passes over quoted text, since a
+// spreadsheet that ends rows so still breaks the lines of a cell with LF.
+func hasOnlyCR(text []byte) bool {
+	if bytes.IndexByte(text, '\n') < 0 {
+		return bytes.IndexByte(text, '\r') >= 0
+	}
+	hasCR, isQuoted := false, false
+	for part := range bytes.SplitSeq(text, []byte(`"`)) {
+		if !isQuoted && bytes.IndexByte(part, '\n') >= 0 {
+			return false
+		}
+		hasCR = hasCR || !isQuoted && bytes.IndexByte(part, '\r') >= 0
+		isQuoted = !isQuoted
+	}
+	return hasCR
 }
 
 // FirstLine returns the first line as it is, without consuming it.
