@@ -116,6 +116,7 @@ func TestSortTables(t *testing.T) {
 		{"a short hour", "--by t", "t\n10:30\n11:00\n9:30\n", "", `line 4: "9:30" in column "t" is a date or time`},
 		{"a late short month", "--by d", "d\n" + strings.Repeat("2024/10/11\n", 20) + "2024/9/1\n", "", `line 22: "2024/9/1" in column "d" is a date`},
 		{"open quote", "--by a", "a,b\n1,\"x\ny\"\n2,\"z\n3,w\n", "", `line 4: "2,\"z" has a quote that is not closed`},
+		{"gzip under another name", "--by 1", "\x1f\x8b\x08\x00z\nb\na\n", "", "of a compressed one in .gz"},
 		{"stray quote", "--by a", "a,b\n1,\"x\n2,\"y\"\n", "", "line 2: "},
 		{"shifted cells", "--by b", "a,b\nx,1\ny,1\nSmith, J,2\n", "", "has 3 cells, but the table has 2 columns"},
 	})

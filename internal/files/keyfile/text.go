@@ -172,7 +172,7 @@ func isTitle(cell []byte) bool {
 func advice(cell []byte, line int64) string {
 	switch {
 	case controlCharacter.Match(cell):
-		return "text must be UTF-8, or UTF-16 with a byte-order mark, and the name of a binary file must end in .npy or .bin"
+		return stream.NotText
 	case bytes.ContainsAny(cell, ",;\t|"):
 		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, and numbers such as 1,5 with --by 1 --decimal-comma"
 	case line == 1:

@@ -25,9 +25,9 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	if err != nil {
 		return nil, err
 	}
-	const utf16Bytes = 2 // of which one is 0, in a Latin letter
-	if bytes.IndexByte(head[:min(len(head), utf16Bytes)], 0) >= 0 {
-		return nil, in.Explain(errors.New("text must be UTF-8, or UTF-16 with a byte-order mark"))
+	// UTF-16, and the first bytes of most binary formats, have a 0.
+	if firstLine, _, _ := bytes.Cut(head, []byte{source.EOL}); bytes.IndexByte(firstLine, 0) >= 0 {
+		return nil, in.Explain(errors.New(stream.NotText))
 	}
 	if t.heading == nil {
 		t.hasBOM, t.encoding = hasBOM, in.Encoding

@@ -30,6 +30,9 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("want %s, %s or %s", Text, NPY, Raw)
 }
 
+// NotText is the advice for an input that was taken for text, and is not.
+const NotText = "text must be UTF-8, or UTF-16 with a byte-order mark; the name of a binary file must end in .npy or .bin, and of a compressed one in .gz or .zst"
+
 const (
 	gzipSuffix = ".gz"
 	zstdSuffix = ".zst"
