@@ -39,6 +39,8 @@ func (n *Numbers) openText(in *stream.Input, number int) (stream.Source[*Keys], 
 // findTitles returns the lines above the first number, and where the last of them ends.
 func (t text) findTitles(head []byte) (titles []stream.Place, end int, err error) {
 	header, plain := t.numbers.opts.Header, 0
+	// A spreadsheet's empty row is "". It is a missing value, unless a title follows.
+	afterEmptyRow := false
 	for rest, below := head, 0; len(rest) > 0; below++ {
 		var line []byte
 		line, rest = cutLine(rest)
@@ -46,11 +48,15 @@ func (t text) findTitles(head []byte) (titles []stream.Place, end int, err error
 		switch {
 		case len(bytes.TrimSpace(line)) == 0:
 			continue
-		case len(line) > maxLine:
+		case len(line) > maxLine, isComment(line) && afterEmptyRow:
 			return titles, end, nil
 		case isComment(line):
-		case header == stream.WithHeader && plain == 0, header != stream.NoHeader && isTitle(cell):
+		case header == stream.WithHeader && plain == 0, header == stream.GuessHeader && isTitle(cell):
 			plain++
+			afterEmptyRow = false
+		case len(cell) == 0:
+			afterEmptyRow = true
+			continue
 		default:
 			return titles, end, nil
 		}
