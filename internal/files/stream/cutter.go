@@ -131,7 +131,8 @@ func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 
 // Cut is that of a [Source]. The last row may lack its line end.
 func (t *Cutter) Cut(c *Chunk, memory int) error {
-	text, end := append(c.Data[:0], t.pending...), 0
+	text, end := c.Data[:0], 0
+	text = append(text, t.pending...)
 	rows := max(memory/(ByteWeight*t.rowSize+RowWeight), 1)
 	for size := rows * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
 		var err error
