@@ -40,9 +40,14 @@ func checkSorts(t *testing.T, file string, cases []sortCase) {
 func TestSortNumbers(t *testing.T) {
 	cases := []sortCase{
 		{"titles stay", "", "A17\nB3\n5\n2\n", "A17\nB3\n2\n5\n", "kept on top 2 lines"},
+		{"a word and a number is a title", "", "USD 5\n3\n2\n", "USD 5\n2\n3\n", `kept on top line 1, "USD 5", as a title`},
+		{"raw keys have no title", "--type uint8 --output-format bin", "v\n98\n97\n", "ab", `skipped line 1, "v"`},
 		{"comments stay", "", "v\n2\n1\n# end\n", "v\n# end\n1\n2\n", `line 4: "# end" is a comment`},
 		{"numeric header", "--header", "0\n5\n-2\n", "0\n-2\n5\n", "2 int64 keys"},
 		{"header like a quantity", "--header", "5 kg\n5\n-2\n", "5 kg\n-2\n5\n", "2 int64 keys"},
+		{"only one header", "--header", "v\nUSD 5\n3\n", "", `line 2: "USD 5" is not a number`},
+		{"empty row between titles", "", "Report\n\"\"\nv\n3\n2\n", "Report\nv\n2\n3\n", "kept on top 2 lines"},
+		{"missing above a comment", "--missing nan", "v\n\"\"\n# c\n3\n", "v\n# c\nNaN\n3\n", "2 float64 keys"},
 		{"no header", "--no-header", "A17\n5\n", "", `line 1: "A17" is not a number`},
 		{"blank has no position", "--argsort", "p\n30\n\n10\n", "p\n1\n0\n", `line 3: "" is blank, and has no position: --missing nan`},
 		{"blank counts", "--argsort --missing nan", "p\n30\n\n10\n", "p\n1\n2\n0\n", "3 float64 keys"},
@@ -71,6 +76,7 @@ func TestSortTables(t *testing.T) {
 	nines, words := strings.Repeat("9,a\n", many), strings.Repeat("x,a\n", many+2)
 	checkSorts(t, "table.csv", []sortCase{
 		{"bytes are kept", "--by id", "\ufeffid,p\r\n10,\"a\r\nb\"\r\n007,\"1,50\"", "\ufeffid,p\r\n007,\"1,50\"\r\n10,\"a\r\nb\"\r\n", `"id" (numbers)`},
+		{"CRLF only in a cell", "--by id", "id,p\n2,\"a\r\nb\"\n1,c", "id,p\n1,c\n2,\"a\r\nb\"\n", "2 rows"},
 		{"two keys", "--by a --by b:desc", "a,b\ny,1\nx,9\nx,10\n", "a,b\nx,10\nx,9\ny,1\n", `"a" (text), then "b" (numbers, descending)`},
 		{"exact", "--by 1", "9007199254740993\n1700000000.123456789\n9007199254740992\n1700000000.123456788\n",
 			"1700000000.123456788\n1700000000.123456789\n9007199254740992\n9007199254740993\n", "taken for data"},
@@ -83,13 +89,16 @@ func TestSortTables(t *testing.T) {
 		{"as text", "--by a:text", "a\n9\n10\n", "a\n10\n9\n", "(text)"},
 		{"titles", "--by n", "Sales, May\n\nk;n\na;2\nb;1\n", "Sales, May\n\nk;n\nb;1\na;2\n", `line 1, "Sales, May", as a title`},
 		{"padded title", "--by 2", "Sales,,\nk,n,m\na,2,0\nb,1,0\n", "Sales,,\nk,n,m\nb,1,0\na,2,0\n", "as a title"},
+		{"first row with a gap", "--by 1", "5,\n2,3\n4,5\n", "2,3\n4,5\n5,\n", "taken for data"},
 		{"tabs", "--by k", "k\tn\n\"b\" c\t1,5\n!\t2\n", "k\tn\n!\t2\n\"b\" c\t1,5\n", "2 rows"},
 		{"pipes and CR", "--by n", "k|n\ra|2\rb|1\r", "k|n\rb|1\ra|2\r", "2 rows"},
+		{"CR, and LF in a cell", "--by 1 --header", "k,v\rb,\"x\ny\"\ra,z\r", "k,v\ra,z\rb,\"x\ny\"\r", "2 rows"},
 		{"spaces", "--by 2 --delimiter : --no-header", "a: 10\nb: 9 \n", "b: 9 \na: 10\n", "(numbers)"},
 		{"UTF-16", "--by é", utf16("é\tn\r\nb\t1\r\na\t2\r\n"), utf16("é\tn\r\na\t2\r\nb\t1\r\n"), "2 rows"},
 		{"header in doubt", "--by 1", "z\nb\na\n", "z\na\nb\n", "--no-header"},
 		{"year as a name", "--by 2024", "k,2024\na,2\nb,1\n", "k,2024\nb,1\na,2\n", "2 rows"},
 		{"ISO dates", "--by d", "d\n2024-10-01\n2023-12-31T09:00\n", "d\n2023-12-31T09:00\n2024-10-01\n", "(text)"},
+		{"padded times", "--by 1", "10:30\n09:30:15.5\n", "09:30:15.5\n10:30\n", "taken for data"},
 		{"unique", "--by a -u", "a,b\n1.0,x\n0,y\n1,z\n", "a,b\n0,y\n1.0,x\n", "wrote 2"},
 		{"decimal commas", "--by p --decimal-comma", "k;p\na;1.000,5\nb;9,75\n", "k;p\nb;9,75\na;1.000,5\n", "(numbers)"},
 		{"money", "--by p:number", "p\n\"$1,200\"\nask\n$9\n(5)\n", "p\n(5)\n$9\n\"$1,200\"\nask\n", `line 3: "ask" is not a number`},
@@ -106,7 +115,11 @@ func TestSortTables(t *testing.T) {
 		{"thousands", "--by p", "p\n\"1,200\"\n$9\n", "", "--by p:number"},
 		{"local dates", "--by d", "d\n01/02/2024\n31/12/2023\n", "", `"01/02/2024" in column "d" is a date`},
 		{"months", "--by d", "d\n2024-01-01\n3 Feb 2024\n", "", "--by d:text"},
+		{"a number turned into a date", "--by n", "n\n10\n9\n2024-03-01\n", "", `line 4: "2024-03-01" in column "n" is not a number, though 2 cells are`},
+		{"a short hour", "--by t", "t\n10:30\n11:00\n9:30\n", "", `line 4: "9:30" in column "t" is a date or time`},
+		{"a late short month", "--by d", "d\n" + strings.Repeat("2024/10/11\n", 20) + "2024/9/1\n", "", `line 22: "2024/9/1" in column "d" is a date`},
 		{"open quote", "--by a", "a,b\n1,\"x\ny\"\n2,\"z\n3,w\n", "", `line 4: "2,\"z" has a quote that is not closed`},
+		{"gzip under another name", "--by 1", "\x1f\x8b\x08\x00z\nb\na\n", "", "of a compressed one in .gz"},
 		{"stray quote", "--by a", "a,b\n1,\"x\n2,\"y\"\n", "", "line 2: "},
 		{"shifted cells", "--by b", "a,b\nx,1\ny,1\nSmith, J,2\n", "", "has 3 cells, but the table has 2 columns"},
 	})
@@ -172,7 +185,8 @@ func TestPipesNeedNoNames(t *testing.T) {
 }
 
 func TestSeveralTables(t *testing.T) {
-	inDirWith(t, map[string]string{"a": "k,n\nx,2", "b": "k,n\ny,1\n", "empty": "", "other": "n,k\n1,z\n"})
+	inDirWith(t, map[string]string{"a": "k,n\nx,2", "b": "k,n\ny,1\n", "empty": "", "other": "n,k\n1,z\n", "titled": "May\nk,n\ny,1\n"})
+	wantSuccess(t, run(t, "", self, strings.Fields("sort a titled --by n")...), "May\nk,n\ny,1\nx,2\n", `"titled": kept on top line 1, "May"`)
 	wantSuccess(t, run(t, "", self, strings.Fields("sort empty a b --by n")...), "k,n\ny,1\nx,2\n", "2 rows")
 	wantFailure(t, run(t, "", self, strings.Fields("sort a other --by n")...), `"other": its header is not that of the first input`)
 }

@@ -83,6 +83,20 @@ type Failure struct{ error }
 // Unwrap returns the cause.
 func (f Failure) Unwrap() error { return f.error }
 
+// AsFailure makes a Failure of an error that the ranks have agreed on, and returns any
+// other as it is.
+func AsFailure(err error) error {
+	failed, ok := errors.AsType[*comm.RankError](err)
+	switch {
+	case !ok:
+		return err
+	case failed.Rank == root:
+		return Failure{failed.Err} // seldom a fault of the rank, so do not blame it
+	default:
+		return Failure{err}
+	}
+}
+
 // A rank is one rank's view of a Job.
 type rank struct {
 	*comm.Comm
@@ -91,18 +105,7 @@ type rank struct {
 }
 
 // agree turns an error on any rank into a Failure on all.
-func (r *rank) agree(own error) error {
-	err := r.Agree(own)
-	failed, ok := errors.AsType[*comm.RankError](err)
-	switch {
-	case !ok:
-		return err
-	case failed.Rank == root:
-		return Failure{failed.Err} // seldom a fault of the rank, so do not blame it
-	default:
-		return Failure{failed}
-	}
-}
+func (r *rank) agree(own error) error { return AsFailure(r.Agree(own)) }
 
 // Run does the job. It is collective. Any error but a [Failure] means that
 // communication has broken down. Job.Out changes only if all ranks succeed,
@@ -114,9 +117,8 @@ func Run(c *comm.Comm, job Job) (Report, error) {
 		return Report{}, err
 	}
 	err := r.sort()
-	if misjudged, ok := errors.AsType[rowfile.Misjudged](err); ok && stream.CanReread(r.In) {
-		r.By = misjudged.By
-		err = r.sort()
+	if misjudged, ok := errors.AsType[rowfile.Misjudged](err); ok {
+		err = r.sortAgain(misjudged)
 	}
 	r.report.Total = time.Since(start)
 	return r.report, err
@@ -144,16 +146,34 @@ func (r *rank) sort() error {
 			Missing: r.Missing, Order: r.Order, MaxRow: maxRow(),
 		}), rowMethod)
 	default:
+		writesText := cmp.Or(r.OutFormat, stream.Text) == stream.Text
 		return sortSubject(r, keyfile.New(keyfile.Options{
-			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order, KeepSkipped: stream.Replaces(r.Out, r.In),
+			Type: r.Type, Header: r.Header, Missing: r.Missing, Order: r.Order,
+			KeepSkipped: writesText && stream.Replaces(r.Out, r.In),
 		}), numberMethod)
+	}
+}
+
+// sortAgain mends a misjudgement, if the inputs can be read twice. The root decides that,
+// since they may be on its host alone.
+func (r *rank) sortAgain(misjudged rowfile.Misjudged) error {
+	canReread, err := fromRoot(r.Comm, stream.CanReread(r.In))
+	switch {
+	case err != nil:
+		return err
+	case !canReread:
+		return Failure{misjudged}
+	default:
+		r.By = misjudged.By
+		return r.sort()
 	}
 }
 
 // maxRow is less than usual where memory is so short that the copies of a row would not fit.
 func maxRow() int {
-	const copies, mebibyte = 16, 1 << 20
-	return int(min(rowfile.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
+	const copies = 16        // of a row: as read, keyed, stored, merged and printed, each in a buffer that grows
+	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
+	return int(min(stream.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
 }
 
 func sortSubject[B batch[B], S any](r *rank, s subject[B, S], m method[B]) (err error) {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxLine    = 64 << 10
+	maxLine    = 64 << 10 // far beyond any number, and soon met in a binary file
 	otherModes = "sort a table with --by COLUMN, and any text with --lines"
 )
 
@@ -39,6 +39,8 @@ func (n *Numbers) openText(in *stream.Input, number int) (stream.Source[*Keys], 
 // findTitles returns the lines above the first number, and where the last of them ends.
 func (t text) findTitles(head []byte) (titles []stream.Place, end int, err error) {
 	header, plain := t.numbers.opts.Header, 0
+	// A spreadsheet's empty row is "". It is a missing value, unless a title follows.
+	afterEmptyRow := false
 	for rest, below := head, 0; len(rest) > 0; below++ {
 		var line []byte
 		line, rest = cutLine(rest)
@@ -46,11 +48,15 @@ func (t text) findTitles(head []byte) (titles []stream.Place, end int, err error
 		switch {
 		case len(bytes.TrimSpace(line)) == 0:
 			continue
-		case len(line) > maxLine:
+		case len(line) > maxLine, isComment(line) && afterEmptyRow:
 			return titles, end, nil
 		case isComment(line):
-		case header == stream.WithHeader && plain == 0, header != stream.NoHeader && isTitle(cell):
+		case header == stream.WithHeader && plain == 0, header == stream.GuessHeader && isTitle(cell):
 			plain++
+			afterEmptyRow = false
+		case len(cell) == 0:
+			afterEmptyRow = true
+			continue
 		default:
 			return titles, end, nil
 		}
@@ -72,7 +78,8 @@ func (t text) Parse(chunk *stream.Chunk, keys *Keys) error {
 			continue
 		}
 		var line []byte
-		if line, rest = cutLine(rest); len(line) > maxLine {
+		line, rest = cutLine(rest)
+		if len(line) > maxLine {
 			return t.LongLine(c.origin.Line + int64(c.line))
 		}
 		if err := t.addLine(c, line); err != nil {
@@ -96,7 +103,8 @@ func (t text) addLine(c *column, line []byte) error {
 	isBlank := len(bytes.TrimSpace(line)) == 0
 	switch {
 	case isComment(line):
-		if c.found.Comments.Add(&c.origin, c.line, line); opts.KeepSkipped {
+		c.found.Comments.Add(&c.origin, c.line, line)
+		if opts.KeepSkipped {
 			c.found.Kept = append(c.found.Kept, c.origin.At(c.line, line))
 		}
 	case !decimal.IsMissing(cell):
@@ -157,8 +165,8 @@ var (
 	twoWords         = regexp.MustCompile(`\pL{2,}\s+\pL{2,}|\pL_\pL`)
 )
 
-// isTitle reports whether a line is safe to skip. It is not if it may be a number gone
-// wrong, such as "1,5", "$5" or "5 kg".
+// isTitle reports whether a line may be skipped. It may not if it starts as a number gone
+// wrong does, such as "1,5", "$5" or "5 kg". Nothing tells "USD 5" from "Run 7".
 func isTitle(cell []byte) bool {
 	if _, err := parseFloat(cell, 64); !errors.Is(err, errNotNumber) || controlCharacter.Match(cell) || decimal.IsMissing(cell) {
 		return false
@@ -170,7 +178,7 @@ func isTitle(cell []byte) bool {
 func advice(cell []byte, line int64) string {
 	switch {
 	case controlCharacter.Match(cell):
-		return "text must be UTF-8, or UTF-16 with a byte-order mark, and the name of a binary file must end in .npy or .bin"
+		return stream.NotText
 	case bytes.ContainsAny(cell, ",;\t|"):
 		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, and numbers such as 1,5 with --by 1 --decimal-comma"
 	case line == 1:

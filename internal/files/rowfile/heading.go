@@ -12,100 +12,11 @@ import (
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
-// delimiters are those that are recognised. Of two that fit equally well the first is
-// taken, since a comma is the likeliest to be part of a cell.
-const delimiters = "\t;|,"
-
-// sampleRows are enough to outnumber the titles.
-const sampleRows = 3 * stream.MaxTitles
-
-// A sample is the first rows of a table that are not blank, as one delimiter parts them.
-type sample struct {
-	stream.Syntax
-	rows []sampleRow
-	// The commonest number of cells, how many rows have it, and the commonest without
-	// the empty ones at the end.
-	width, fitting, filled int
-}
-
-type sampleRow struct {
-	cells      []string // without the spaces around them
-	start, end int
-}
-
-// filled returns the number of cells up to the last that is not empty.
-func (r sampleRow) filled() int {
-	n := len(r.cells)
-	for n > 0 && r.cells[n-1] == "" {
-		n--
-	}
-	return n
-}
-
-func newSample(s stream.Syntax, head []byte) *sample {
-	m := &sample{Syntax: s}
-	for at := 0; at < len(head) && len(m.rows) < sampleRows; {
-		cells, length, err := split(s, head[at:], nil)
-		if err != nil { // a title need not be a proper row; if it is data, parsing will say so
-			line, _, _ := bytes.Cut(head[at:], []byte{s.EOL})
-			cells, length = []cell{{to: len(line)}}, min(len(line)+1, len(head)-at)
-		}
-		row := sampleRow{start: at, end: at + length}
-		for _, c := range cells {
-			row.cells = append(row.cells, strings.TrimSpace(string(c.in(head[at:]))))
-		}
-		if at += length; row.filled() > 0 {
-			m.rows = append(m.rows, row)
-		}
-	}
-	m.width, m.fitting = m.commonest(func(r sampleRow) int { return len(r.cells) })
-	m.filled, _ = m.commonest(sampleRow.filled)
-	return m
-}
-
-// commonest returns the size that most rows have, and how many. A tie goes to the greater.
-func (m *sample) commonest(sizeOf func(sampleRow) int) (size, rows int) {
-	counts := map[int]int{}
-	for _, row := range m.rows {
-		s := sizeOf(row)
-		if counts[s]++; counts[s] > rows || counts[s] == rows && s > size {
-			size, rows = s, counts[s]
-		}
-	}
-	return size, rows
-}
-
-// sampleOf returns the sample of the delimiter that gives the most rows one width. A
-// delimiter that brings out the keys' names beats any that does not.
-func (t *Table) sampleOf(eol byte, head []byte) *sample {
-	if t.opts.Delimiter != 0 {
-		return newSample(stream.Syntax{EOL: eol, Delimiter: t.opts.Delimiter}, head)
-	}
-	candidates := delimiters
-	if t.opts.DecimalComma && !bytes.Contains(head, []byte(`"`)) {
-		candidates = strings.TrimSuffix(candidates, ",")
-	}
-	var best *sample
-	var bestScore int
-	for _, delimiter := range slices.Backward([]byte(candidates)) {
-		m, score := newSample(stream.Syntax{EOL: eol, Delimiter: delimiter}, head), 0
-		if m.width > 1 {
-			score = m.fitting
-		}
-		if row := m.rowWithNames(t.keys); row >= 0 && len(m.rows[row].cells) > 1 {
-			score += sampleRows
-		}
-		if best == nil || score > 0 && score >= bestScore {
-			best, bestScore = m, score
-		}
-	}
-	return best
-}
-
 // firstFullRow returns the first row that does not look like a title.
 func (m *sample) firstFullRow() int {
 	row := slices.IndexFunc(m.rows, func(r sampleRow) bool {
-		isPadded := r.filled() == 1 && m.filled > 1 // as a spreadsheet saves a title
+		// A spreadsheet saves a title with empty cells after it.
+		isPadded := r.filled() == 1 && m.filled > 1 && !looksLikeData(r.cells[0])
 		return len(r.cells) >= m.filled && !isPadded && !strings.HasPrefix(r.cells[0], "# ")
 	})
 	if row > stream.MaxTitles {
@@ -156,7 +67,7 @@ func (m *sample) rowWithNames(keys []Key) int {
 func looksLikeData(cell string) bool {
 	text := []byte(cell)
 	_, isNumber := decimal.Split(text)
-	return isNumber || isISODate(text) || disguiseOf(text) != noDisguise
+	return isNumber || isPaddedTime(text) || disguiseOf(text) != noDisguise
 }
 
 // namesNumbers reports whether some cell of a row is a word above a column of numbers.
@@ -199,7 +110,8 @@ func (t *Table) findHeading(m *sample, head []byte, origin stream.Origin) (headi
 	if row < 0 {
 		row = m.firstFullRow()
 		var doubt string
-		if hasHeader, doubt = t.guessHeader(m, row); doubt != "" {
+		hasHeader, doubt = t.guessHeader(m, row)
+		if doubt != "" {
 			h.notes = append(h.notes, place(m.rows[row]).Note(doubt))
 		}
 	}
@@ -244,6 +156,13 @@ var withDecimalComma = regexp.MustCompile(`^[-+]?\d+(,\d+)?\s*$`)
 func (m *sample) isOneColumnWithCommas(head []byte, row int) bool {
 	return m.Delimiter == ',' && m.width == 2 &&
 		!slices.ContainsFunc(m.rows[row:], func(r sampleRow) bool { return !withDecimalComma.Match(head[r.start:r.end]) })
+}
+
+// addTitles moves up the titles of a later input, with the note that says so.
+func (h *heading) addTitles(later heading) {
+	if len(bytes.TrimSpace(later.titles)) > 0 {
+		h.titles, h.notes = append(h.titles, later.titles...), append(h.notes, later.notes...)
+	}
 }
 
 // checkSame refuses the heading of a later input that is not like the first.

@@ -25,17 +25,16 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	if err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(head[:min(len(head), len("x\x00"))], 0) >= 0 {
-		return nil, in.Explain(errors.New("text must be UTF-8, or UTF-16 with a byte-order mark"))
+	// UTF-16, and the first bytes of most binary formats, have a 0.
+	if firstLine, _, _ := bytes.Cut(head, []byte{source.EOL}); bytes.IndexByte(firstLine, 0) >= 0 {
+		return nil, in.Explain(errors.New(stream.NotText))
 	}
 	if t.heading == nil {
 		t.hasBOM, t.encoding = hasBOM, in.Encoding
 	}
-	if source.lineEnd = string(source.EOL); bytes.Contains(head, []byte("\r\n")) {
-		source.lineEnd = "\r\n"
-	}
 	m := t.sampleOf(source.EOL, head)
-	if source.Syntax = m.Syntax; len(m.rows) == 0 {
+	source.Syntax, source.lineEnd = m.Syntax, m.lineEnd(head)
+	if len(m.rows) == 0 {
 		// Its rows are blank, so any column will do.
 		source.keyers, source.width = make([]keyer, len(t.keys)), 1
 		return source, nil
@@ -50,7 +49,7 @@ func (t *Table) openText(in *stream.Input, number int) (stream.Source[*Rows], er
 	source.width = h.width
 	if t.heading != nil {
 		source.keyers = t.keyers
-		t.heading.titles = append(t.heading.titles, h.titles...)
+		t.heading.addTitles(h)
 		return source, in.Explain(t.heading.checkSame(h))
 	}
 	t.heading = &h
@@ -164,7 +163,8 @@ func (p *parser) appendKeys(key, row []byte) (_ []byte, lacksKey bool, err error
 		if key, isMissing, err = k.appendKey(key, cell, &p.origin, p.line); err != nil {
 			return nil, false, p.origin.At(p.line, cell).Fail(err)
 		}
-		switch lacksKey = lacksKey || isMissing; {
+		lacksKey = lacksKey || isMissing
+		switch {
 		case isMissing && p.table.opts.Missing == decimal.AsNaN && !k.Descending:
 			key = append(key, firstTag)
 		case isMissing:

@@ -8,37 +8,9 @@ import (
 	"slices"
 )
 
-// A Chunk is some whole rows of an input.
-type Chunk struct {
-	Data   []byte
-	Origin     // of its first line
-	Lines  int // the number of line ends in it, if it is text
-}
-
-// A Source is an input whose heading has been read, and whose rows go into batches.
-type Source[B any] interface {
-	// Cut fills c with the next rows: about as many as can be sorted in the given bytes
-	// of memory, and at least one. After the last it returns io.EOF.
-	Cut(c *Chunk, memory int) error
-	// Parse fills an empty batch from a chunk. Calls may overlap, and come in any order.
-	Parse(c *Chunk, batch B) error
-	// Left returns the rows that remain and the bytes of each, or zeros if only reading
-	// them would tell.
-	Left() (rows int64, rowBytes int)
-
-	// Measure surveys one of some nearly equal parts of a Plain input, before any Cut.
-	Measure(part, parts int) (Part, error)
-	// Keep narrows the source to the rows that start in one of the parts.
-	Keep(parts []Part, part int)
-}
-
-// The memory that it takes to sort rows of text.
-const (
-	// ByteWeight is for a byte's copies: as read, as parsed, and in a key or as printed.
-	ByteWeight = 3
-	// RowWeight is for a row's offsets and position, and the scratch of the sort.
-	RowWeight = 56
-)
+// MaxRow is the most bytes in a line, or in a row of a table or an array. It is what makes
+// a quote that is never closed an error soon, and not at the end of a huge file.
+const MaxRow = 64 << 20
 
 // ErrLongRow is wrapped by the error for a row past the limit of a Cutter.
 var ErrLongRow = errors.New("is longer than")
@@ -83,10 +55,11 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 			break
 		}
 	}
-	if hasBOM = bytes.HasPrefix(t.pending, []byte(BOM)); hasBOM {
+	hasBOM = bytes.HasPrefix(t.pending, []byte(BOM))
+	if hasBOM {
 		t.Skip(len(BOM))
 	}
-	if bytes.IndexByte(t.pending, '\n') < 0 && bytes.IndexByte(t.pending, '\r') >= 0 {
+	if hasOnlyCR(t.pending) {
 		t.EOL = '\r'
 	}
 	if t.ended {
@@ -99,17 +72,35 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 	return t.pending[:end], hasBOM, nil
 }
 
+// hasOnlyCR reports whether lines end in CR. It passes over quoted text, since a
+// spreadsheet that ends rows so still breaks the lines of a cell with LF.
+func hasOnlyCR(text []byte) bool {
+	if bytes.IndexByte(text, '\n') < 0 {
+		return bytes.IndexByte(text, '\r') >= 0
+	}
+	hasCR, isQuoted := false, false
+	for part := range bytes.SplitSeq(text, []byte(`"`)) {
+		if !isQuoted && bytes.IndexByte(part, '\n') >= 0 {
+			return false
+		}
+		hasCR = hasCR || !isQuoted && bytes.IndexByte(part, '\r') >= 0
+		isQuoted = !isQuoted
+	}
+	return hasCR
+}
+
 // FirstLine returns the first line as it is, without consuming it.
 func (t *Cutter) FirstLine() (_ []byte, err error) {
 	for size := headBytes; ; size = min(2*size, t.MaxRow+1) {
 		if t.pending, err = t.readOn(t.pending, size); err != nil {
 			return nil, err
 		}
-		if end := bytes.IndexByte(t.pending, t.EOL); end >= 0 {
+		switch end := bytes.IndexByte(t.pending, t.EOL); {
+		case end >= 0:
 			return t.pending[:end+1], nil
-		} else if t.ended {
+		case t.ended:
 			return t.pending, nil
-		} else if size > t.MaxRow {
+		case size > t.MaxRow:
 			return nil, t.LongLine(1)
 		}
 	}
@@ -128,7 +119,8 @@ func (t *Cutter) readOn(text []byte, size int) ([]byte, error) {
 	}
 	text = slices.Grow(text, size-len(text))
 	n, err := t.in.Fill(text[len(text):size])
-	if t.ended = errors.Is(err, io.EOF); t.ended {
+	t.ended = errors.Is(err, io.EOF)
+	if t.ended {
 		err = nil
 	}
 	return text[:len(text)+n], t.in.Explain(err)
@@ -141,7 +133,8 @@ func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 func (t *Cutter) Cut(c *Chunk, memory int) error {
 	text, end := c.Data[:0], 0
 	text = append(text, t.pending...)
-	for size := max(memory/(ByteWeight*t.rowSize+RowWeight), 1) * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
+	rows := max(memory/(ByteWeight*t.rowSize+RowWeight), 1)
+	for size := rows * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
 		var err error
 		if text, err = t.readOn(text, size); err != nil {
 			return err
@@ -151,7 +144,10 @@ func (t *Cutter) Cut(c *Chunk, memory int) error {
 		}
 		if t.ended && len(text) <= size {
 			end = len(text)
-		} else if end = t.lastRowEnd(text[:size], false); end == 0 && size > t.MaxRow {
+			break
+		}
+		end = t.lastRowEnd(text[:size], false)
+		if end == 0 && size > t.MaxRow {
 			return t.tooLong(text)
 		}
 	}
@@ -189,16 +185,3 @@ func (t *Cutter) limit() string {
 	}
 	return fmt.Sprint(t.MaxRow>>10, " KiB")
 }
-
-// A Header says whether the first row of a text names its columns.
-type Header int
-
-// The choices.
-const (
-	GuessHeader Header = iota
-	WithHeader
-	NoHeader
-)
-
-// MaxTitles is the most lines that are taken to stand above the data.
-const MaxTitles = 100

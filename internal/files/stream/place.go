@@ -53,7 +53,7 @@ func (p Place) Note(remark string) string {
 
 // Quote makes text from a file short and safe to print.
 func Quote(text string) string {
-	const limit = 60
+	const limit = 60 // bytes, which leave room on a line for the rest of a message
 	if len(text) > limit {
 		return strconv.Quote(text[:limit]) + "..."
 	}
@@ -68,7 +68,8 @@ type Tally struct {
 
 // Add counts a line, given as for [Origin.At]. It must follow those counted so far.
 func (t *Tally) Add(o *Origin, below int, text []byte) {
-	if t.Count++; t.Count == 1 {
+	t.Count++
+	if t.Count == 1 {
 		t.First = o.At(below, text)
 	}
 }
@@ -84,13 +85,4 @@ func (t Tally) Note(remark string) string {
 		remark += fmt.Sprintf(" (and %d more like it)", t.Count-1)
 	}
 	return t.First.Note(remark)
-}
-
-// TitlesNote says what was done with the titles of an input, which stand above something.
-func TitlesNote(deed string, titles []Place, above string) string {
-	first, last := titles[0], titles[len(titles)-1]
-	if len(titles) == 1 {
-		return fmt.Sprintf("%s: %s line %d, %s, as a title", first.Name, deed, first.Line, Quote(first.Text))
-	}
-	return fmt.Sprintf("%s: %s %d lines above %s, from %s to %s", first.Name, deed, len(titles), above, Quote(first.Text), Quote(last.Text))
 }
