@@ -37,12 +37,21 @@ func byFunction(buckets int, bucket func(id int64) int64) bucketing {
 }
 
 // byHash spreads any ids, with no need to know them.
-func byHash(buckets int, seed uint64) bucketing {
+func byHash(buckets int) bucketing {
 	return bucketing{buckets, func(assigned []int32, ids []int64) {
 		for i, id := range ids {
-			assigned[i] = int32(scaledHash(uint64(id)^seed, buckets))
+			assigned[i] = int32(scaledHash(uint64(id), buckets))
 		}
 	}}
+}
+
+// scaledHash returns a number in [0, n) that depends on every bit of x.
+func scaledHash(x uint64, n int) int {
+	// Odd multipliers with well-mixed bits; the first is from the golden ratio.
+	const first, second = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
+	hi, lo := bits.Mul64(x, first)
+	scaled, _ := bits.Mul64((hi^lo)*second, uint64(n))
+	return int(scaled)
 }
 
 const (
@@ -63,7 +72,7 @@ func bySample(c *comm.Comm, f *scratch.Frame, lists [][]int64) (bucketing, error
 		return bucketing{}, err
 	}
 	if total[0] < 2*samples { // every rank would get all the ids
-		return byHash(c.Size(), 0), nil
+		return byHash(c.Size()), nil
 	}
 	var own, sample []int64
 	for _, ids := range lists {

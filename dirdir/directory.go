@@ -26,7 +26,7 @@ type Directory struct {
 
 // NewDirectory returns the caller's part of an empty directory.
 func NewDirectory(c *comm.Comm) *Directory {
-	return &Directory{c: ranks.Private(c), buckets: byHash(c.Size(), 0), entries: map[int64]schedule.Source{}}
+	return &Directory{c: ranks.Private(c), buckets: byHash(c.Size()), entries: map[int64]schedule.Source{}}
 }
 
 // open starts one of the methods.

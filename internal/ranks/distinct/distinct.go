@@ -25,7 +25,7 @@ func Number[T ID](f *scratch.Frame, values []T) (distinct []T, numbers []int) {
 		}
 		return b.members(f), numbers
 	}
-	sorted, places := sortedCopy(f, values)
+	sorted, places := Sorted(f, values)
 	numbers, last := scratch.Borrow[int](f, len(values)), 0
 	for i, value := range sorted {
 		if value != sorted[last] {
@@ -44,7 +44,7 @@ func Firsts[T ID](f *scratch.Frame, values []T) (distinct []T, firsts []int) {
 	if b, ok := newBitmap(f, values); ok {
 		return b.members(f), b.firsts(f, values)
 	}
-	sorted, places := sortedCopy(f, values)
+	sorted, places := Sorted(f, values)
 	kept := 1
 	for i, value := range sorted {
 		if value != sorted[kept-1] {
@@ -89,7 +89,8 @@ func clone[T ID](f *scratch.Frame, values []T) []T {
 	return append(scratch.Borrow[T](f, len(values))[:0], values...)
 }
 
-func sortedCopy[T ID](f *scratch.Frame, values []T) (sorted []T, places []int) {
+// Sorted returns all the values in stable order, and where each was.
+func Sorted[T ID](f *scratch.Frame, values []T) (sorted []T, places []int) {
 	sorted, places = clone(f, values), Identity(f, len(values))
 	sortkernels.GetSortWithIdxFunction[T, int]()(sorted, places)
 	return sorted, places
