@@ -1,10 +1,13 @@
 package hypercube
 
 import (
+	"math/bits"
+
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/merge"
 )
@@ -98,9 +101,17 @@ func (h *held[K, I]) insert(j *job, own held[K, I], ownFrom int, arrivals held[K
 	}
 	// Stretch i of the caller's keys has i arrivals before it, and ends at ends[i+1].
 	ends := scratch.Numbers[int](j.frame, n+2)
-	ends[0], ends[n+1] = 0, len(own.keys)
-	for i, arrival := range order {
-		ends[i+1] = ownRun.Skip(ends[i], words[arrival], arrival >= lower)
+	clear(ends)
+	ends[n+1] = len(own.keys)
+	// The binary searches take each step together, so that their cache misses overlap.
+	for step := 1 << bits.Len(uint(len(own.keys))) / 2; step > 0; step /= 2 {
+		for i, arrival := range order {
+			if end := ends[i+1] + step; end <= len(own.keys) {
+				word := ownRun.At(end - 1)
+				isBefore := columns.Bit(word < words[arrival]) | columns.Bit(word == words[arrival])&columns.Bit(arrival >= lower)
+				ends[i+1] += step * int(isBefore)
+			}
+		}
 	}
 	shift := func(i int) {
 		stretch := h.slice(ends[i]+i, len(h.keys))

@@ -5,6 +5,7 @@ package raw
 import (
 	"fmt"
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/exp/constraints"
@@ -76,16 +77,26 @@ func hasPointers(t reflect.Type) bool {
 	case reflect.Array:
 		return t.Len() > 0 && hasPointers(t.Elem())
 	case reflect.Struct:
-		for i := range t.NumField() { //nolint:modernize // Fields makes every call allocate
-			if hasPointers(t.Field(i).Type) {
-				return true
-			}
-		}
-		return false
+		return structHasPointers(t)
 	case reflect.Chan, reflect.Func, reflect.Interface, reflect.Map, reflect.Pointer,
 		reflect.Slice, reflect.String, reflect.UnsafePointer:
 		return true
 	default:
 		return false
 	}
+}
+
+// structs remembers the answer for each, since reading its fields takes as long as a message.
+var structs sync.Map
+
+func structHasPointers(t reflect.Type) bool {
+	if known, ok := structs.Load(t); ok {
+		return known.(bool)
+	}
+	has := false
+	for field := range t.Fields() {
+		has = has || hasPointers(field.Type)
+	}
+	structs.Store(t, has)
+	return has
 }
