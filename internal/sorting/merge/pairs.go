@@ -51,13 +51,34 @@ func Pairs[K order.Key, I any](dst, a, b Run[K, I], descending bool) {
 // Places writes where each of words goes in stable order. They ascend before middle, and
 // from it on.
 func Places(places []int, words []uint64, middle int) {
-	i, j := place(places[:middle], places[middle:], words[:middle], words[middle:], false)
-	for ; i < middle; i++ {
-		places[i] = i + j
+	// Each step waits for the one before, so both ends advance at once. They cannot
+	// cross while each has taken fewer than half of either run.
+	i, j, endA, endB := 0, middle, middle, len(words)
+	for steps := min(endA-i, endB-j) / 2; steps > 0; steps = min(endA-i, endB-j) / 2 {
+		for range steps {
+			first, last := i+j-middle, endA+endB-middle-1
+			places[i], places[j], places[endA-1], places[endB-1] = first, first, last, last
+			takesB, takesA := isLess(words[j], words[i]), isLess(words[endB-1], words[endA-1])
+			i, j, endA, endB = i+(takesB^1), j+takesB, endA-takesA, endB-(takesA^1)
+		}
 	}
-	for j += middle; j < len(words); j++ {
-		places[j] = j
+	for i < endA || j < endB {
+		if next := i + j - middle; i == endA || j < endB && words[j] < words[i] {
+			places[j] = next
+			j++
+		} else {
+			places[i] = next
+			i++
+		}
 	}
+}
+
+// isLess compiles without a branch.
+func isLess[K order.Key](a, b K) int {
+	if cmp.Less(a, b) {
+		return 1
+	}
+	return 0
 }
 
 // place writes where the keys of a and b go in their merge, until one of them runs out.
@@ -73,10 +94,7 @@ func place[K order.Key](placesA, placesB []int, a, b []K, descending bool) (i, j
 		if descending {
 			first, second = second, first
 		}
-		takesB := 0
-		if cmp.Less(second, first) {
-			takesB = 1
-		}
+		takesB := isLess(second, first)
 		i, j = i+(takesB^1), j+takesB
 	}
 	return i, j
