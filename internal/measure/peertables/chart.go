@@ -47,8 +47,8 @@ func drawBars(path, title string, results []result) error {
 	var figures plotter.XYLabels
 	for _, r := range slices.Backward(results) {
 		figures.XYs = append(figures.XYs, plotter.XY{X: r.ratio, Y: float64(len(names))})
-		figures.Labels = append(figures.Labels, " "+ratioText(r.ratio))
-		names, ratios = append(names, cmp.Or(r.row, r.name)+", over "+r.peer), append(ratios, r.ratio)
+		figures.Labels = append(figures.Labels, ratioText(r.ratio)+" over "+r.peer)
+		names, ratios = append(names, cmp.Or(r.row, r.name)), append(ratios, r.ratio)
 	}
 	plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"}
 	plotter.DefaultFont = plot.DefaultFont
@@ -59,6 +59,7 @@ func drawBars(path, title string, results []result) error {
 		return err
 	}
 	bars.Horizontal, bars.Color, bars.LineStyle.Width = true, barColour, 0
+	labels.Offset.X = fontSize / 2
 	even.Dashes = []vg.Length{3, 3}
 	for i := range labels.TextStyle {
 		labels.TextStyle[i].YAlign = text.YCenter
@@ -68,7 +69,8 @@ func drawBars(path, title string, results []result) error {
 	p.Add(bars, labels, even)
 	p.NominalY(names...)
 	p.Title.Text, p.X.Label.Text = title, "the peer's time over lanesort's"
-	p.X.Max *= 1.05 // room for the longest bar's figure
-	p.Y.Tick.Label.Font.Size = fontSize
+	// A viewer that lacks the font takes another, which may be wider.
+	p.X.Max, p.Y.Padding = 1.25*p.X.Max, 2*fontSize
+	p.Y.Tick.Label.Font.Size, p.Title.Padding = fontSize, fontSize
 	return p.Save(chartWidth, vg.Length(frameHeight+barPitch*len(names)), path)
 }

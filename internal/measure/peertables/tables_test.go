@@ -37,7 +37,7 @@ func TestDrawCharts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for text, want := range map[string]bool{"A title": true, "uint64, over vqsort": true, "uint32, over GNU sort": true, " 1.50": true, " 0.50": false} {
+	for text, want := range map[string]bool{"A title": true, "uint64": true, "12 over vqsort": true, "1.50 over GNU sort": true, "0.50 over vqsort": false} {
 		if got := strings.Contains(string(svg), ">"+text+"<"); got != want {
 			t.Errorf("the chart shows %q: %v, want %v", text, got, want)
 		}

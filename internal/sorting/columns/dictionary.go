@@ -16,6 +16,8 @@ import (
 // Its hash table is a cache: a text whose slot has been taken gets another entry. Equal
 // entries meet again in their sort, so collisions cost time and nothing else.
 type dictionary struct {
+	frame   *scratch.Frame
+	texts   int // that are to be labelled, in all
 	entries []string
 	slots   []slot
 	labels  []uint32 // of the texts so far
@@ -53,10 +55,14 @@ func suitsDictionary(p *engine.Plan, n, threads int) bool {
 // newDictionary returns one for n texts. Its first entry is the empty text, whose
 // fingerprint is that of an empty slot.
 func newDictionary(f *scratch.Frame, n int) dictionary {
+	// Distinct texts are given up within this room, and so cost little fresh memory.
+	room := n/textsPerEarlyEntry*2 + batchRows
 	d := dictionary{
-		entries: scratch.Borrow[string](f, min(n/textsPerEntry, maxEntries))[:1],
+		frame:   f,
+		texts:   n,
+		entries: scratch.Borrow[string](f, room)[:1],
 		slots:   scratch.Borrow[slot](f, 1<<min(bits.Len(uint(n/textsPerEntry/2)), maxSlotBits)),
-		labels:  scratch.Numbers[uint32](f, n)[:0],
+		labels:  scratch.Numbers[uint32](f, room)[:0],
 		seed:    maphash.MakeSeed(),
 		factor:  rand.Uint64() | 1,
 	}
@@ -67,12 +73,12 @@ func newDictionary(f *scratch.Frame, n int) dictionary {
 
 // add labels some more texts, and reports whether repeats are common enough to go on.
 func (d *dictionary) add(texts []string) bool {
-	done := len(d.labels)
-	allowed := cap(d.labels)/textsPerEarlyEntry + done/textsPerEntry
-	if len(d.entries) > allowed || len(d.entries)+len(texts) > cap(d.entries) {
+	done, mostEntries := len(d.labels), min(d.texts/textsPerEntry, maxEntries)
+	if len(d.entries) > d.texts/textsPerEarlyEntry+done/textsPerEntry || len(d.entries)+len(texts) > mostEntries {
 		return false
 	}
-	d.labels = d.labels[:done+len(texts)]
+	d.entries = withRoom(d.frame, d.entries, len(texts), mostEntries)
+	d.labels = withRoom(d.frame, d.labels, len(texts), d.texts)[:done+len(texts)]
 	labels, slots, shift := d.labels[done:], d.slots, bits.LeadingZeros64(uint64(len(d.slots)-1))&63
 	for i, text := range texts {
 		// A short text is its own fingerprint. The last byte tells the two kinds apart.
@@ -91,6 +97,14 @@ func (d *dictionary) add(texts []string) bool {
 		labels[i] = slot.entry
 	}
 	return true
+}
+
+// withRoom returns s if it has room for some more, and otherwise a copy with the given capacity.
+func withRoom[E any](f *scratch.Frame, s []E, more, capacity int) []E {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(scratch.Borrow[E](f, capacity)[:0], s...)
 }
 
 // rank makes each label the number of distinct entries that precede its text. It returns
