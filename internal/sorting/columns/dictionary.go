@@ -113,7 +113,9 @@ func (d *dictionary) rank(f *scratch.Frame, p *engine.Plan, descending bool) (st
 	n := len(d.entries)
 	order, repeats := scratch.Numbers[int](f, n), scratch.Borrow[bool](f, n)
 	clear(repeats)
-	orderStrings(p, order, repeats, d.entries, descending != p.Descending)
+	entries := borrowStrings(d.entries, descending != p.Descending)
+	Order(p, order, repeats, entries.column)
+	entries.release()
 	ranks, distinct := scratch.Numbers[uint32](f, n), 0
 	for i, entry := range order {
 		if !repeats[i] {

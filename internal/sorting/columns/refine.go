@@ -40,16 +40,20 @@ func (s *sorter) refine(r run) {
 			s.markEqual(r)
 			return
 		}
-		read := s.sortRound(r)
-		if read.next == len(s.fields) && read.layout == nil && s.repeats == nil {
-			return
-		}
-		if threads := s.teamSize(r.size()); threads > 1 {
-			r = s.refineTogether(r, read, threads)
-		} else {
-			r = s.refineTies(r.from, r.to, read, r.size()/2)
-		}
+		r = s.refineAfter(r, s.sortRound(r))
 	}
+}
+
+// refineAfter refines the ties that a round has left in a run. It leaves out one that has
+// most of the rows, if there is one, and returns it.
+func (s *sorter) refineAfter(r run, read round) (left run) {
+	if read.next == len(s.fields) && read.layout == nil && s.repeats == nil {
+		return run{}
+	}
+	if threads := s.teamSize(r.size()); threads > 1 {
+		return s.refineTogether(r, read, threads)
+	}
+	return s.refineTies(r.from, r.to, read, r.size()/2)
 }
 
 // sortRound sorts a run by the next word of its rows.

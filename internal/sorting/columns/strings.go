@@ -28,6 +28,23 @@ type stringSlice[S raw.Text] struct {
 	column []Column // over keys, once it has been pooled
 }
 
+// borrowStrings returns a column of keys without an allocation. It is for keys that a
+// dictionary would do nothing for, and must be released.
+func borrowStrings[S raw.Text](keys []S, descending bool) *stringSlice[S] {
+	s := scratch.Global[scratch.Pool[stringSlice[S]]]().Get()
+	if s.column == nil {
+		s.column = []Column{OfTexts(0, s.texts)}
+		s.column[0].fields[0].hasFewRepeats = true
+	}
+	s.keys, s.column[0].Rows, s.column[0].Descending = keys, len(keys), descending
+	return s
+}
+
+func (s *stringSlice[S]) release() {
+	s.keys = nil
+	scratch.Global[scratch.Pool[stringSlice[S]]]().Put(s)
+}
+
 func (s *stringSlice[S]) texts(dst []string, rows []int) {
 	keys, dst := s.keys, dst[:len(rows)]
 	for i, row := range rows {
@@ -48,20 +65,31 @@ func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
 		sortFewStrings(p, keys)
 		return
 	}
-	f := scratch.OpenFrame()
-	defer f.Close()
-	// The copy is needed in the end, and is quicker to read: scratch lies on huge pages.
-	old := copyOf(f, keys)
-	if tryScattering(p, keys, old) {
-		return
+	if !tryScattering(p, keys) {
+		sortByRows(p, keys)
 	}
-	rows := scratch.Numbers[int](f, len(keys))
-	orderStrings(p, rows, nil, old, false)
-	gatherTogether(keys, old, rows, p.Threads)
 }
 
-// tryScattering sorts keys into dst through a dictionary, which needs no rows.
-func tryScattering[S raw.Text](p *engine.Plan, dst, keys []S) bool {
+// sortByRows moves the keys once after the first round, and again in the end. The keys of
+// each run that ties then lie together, which spares the later rounds a cache miss for each.
+func sortByRows[S raw.Text](p *engine.Plan, keys []S) {
+	source := borrowStrings(keys, false)
+	s, all := newSorter(p, source.column), run{to: len(keys)}
+	s.rows, s.words = scratch.Numbers[int](&s.frame, len(keys)), scratch.Numbers[uint64](&s.frame, len(keys))
+	CountFrom(0, s.rows)
+	read := s.sortRound(all)
+
+	source.keys = scratch.Borrow[S](&s.frame, len(keys))
+	gatherTogether(source.keys, keys, s.rows, p.Threads)
+	CountFrom(0, s.rows)
+	s.refine(s.refineAfter(all, read))
+	gatherTogether(keys, source.keys, s.rows, p.Threads)
+	s.release()
+	source.release()
+}
+
+// tryScattering sorts keys through a dictionary, which needs no rows.
+func tryScattering[S raw.Text](p *engine.Plan, keys []S) bool {
 	if !suitsDictionary(p, len(keys), p.Threads) {
 		return false
 	}
@@ -77,21 +105,6 @@ func tryScattering[S raw.Text](p *engine.Plan, dst, keys []S) bool {
 			return false
 		}
 	}
-	scatter(dst, keys, d.labels, d.rank(f, p, p.Descending))
+	scatter(keys, copyOf(f, keys), d.labels, d.rank(f, p, p.Descending))
 	return true
-}
-
-// orderStrings is Order by one column of keys, for which a dictionary would do nothing.
-// It does not allocate.
-func orderStrings[S raw.Text](p *engine.Plan, rows []int, repeats []bool, keys []S, reversed bool) {
-	pool := scratch.Global[scratch.Pool[stringSlice[S]]]()
-	s := pool.Get()
-	if s.column == nil {
-		s.column = []Column{OfTexts(0, s.texts)}
-		s.column[0].fields[0].hasFewRepeats = true
-	}
-	s.keys, s.column[0].Rows, s.column[0].Descending = keys, len(keys), reversed
-	Order(p, rows, repeats, s.column)
-	s.keys = nil
-	pool.Put(s)
 }
