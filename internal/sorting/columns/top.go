@@ -159,10 +159,11 @@ func (s *sorter) siftByWords(kept, rows []int, f *field, bound uint64) (_, tied 
 // siftByTexts is siftByWords for texts.
 func (s *sorter) siftByTexts(kept, rows []int, f *field, boundRow []int) (_, tied []int) {
 	bound, tied := s.textsOf(f, boundRow)[0], rows[:0]
-	boundHead := head(bound) ^ f.flip
-	for i, text := range s.textsOf(f, rows) {
-		// Most rows lose in their first byte, and nearly all in their first word.
-		if text != "" && byte(uint64(text[0])^f.flip) > byte(boundHead>>56) || head(text)^f.flip > boundHead {
+	boundHead, texts := head(bound)^f.flip, s.textsOf(f, rows)
+	// Most rows lose in their first byte, and nearly all in their first word.
+	for _, i := range listUpTo(s.picked[:], texts, byte(boundHead>>56), byte(f.flip)) {
+		text := texts[i]
+		if head(text)^f.flip > boundHead {
 			continue
 		}
 		sign := strings.Compare(text, bound)
@@ -173,4 +174,21 @@ func (s *sorter) siftByTexts(kept, rows []int, f *field, boundRow []int) (_, tie
 		}
 	}
 	return kept, tied
+}
+
+// listUpTo returns the positions of the texts that are empty, or whose first byte is at most
+// a limit once flipped. It has no branch on the bytes, so their cache misses overlap.
+//
+//go:noinline
+func listUpTo(positions []int, texts []string, limit, flip byte) []int {
+	n := 0
+	for i, text := range texts {
+		first := limit
+		if text != "" {
+			first = text[0] ^ flip
+		}
+		positions[n] = i
+		n += int(Bit(first <= limit))
+	}
+	return positions[:n]
 }
