@@ -104,10 +104,11 @@ func (h *held[K, I]) insert(j *job, own held[K, I], ownFrom int, arrivals held[K
 	clear(ends)
 	ends[n+1] = len(own.keys)
 	// The binary searches take each step together, so that their cache misses overlap.
-	for step := 1 << bits.Len(uint(len(own.keys))) / 2; step > 0; step /= 2 {
+	for bit := bits.Len(uint(len(own.keys))) - 1; bit >= 0; bit-- {
+		step := 1 << bit
 		for i, arrival := range order {
-			if end := ends[i+1] + step; end <= len(own.keys) {
-				word := ownRun.At(end - 1)
+			if step <= len(own.keys)-ends[i+1] {
+				word := ownRun.At(ends[i+1] + step - 1)
 				isBefore := columns.Bit(word < words[arrival]) | columns.Bit(word == words[arrival])&columns.Bit(arrival >= lower)
 				ends[i+1] += step * int(isBefore)
 			}

@@ -12,7 +12,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"log"
 	"os"
@@ -40,7 +39,10 @@ func run(path string) error {
 	}
 	results := readResults(string(printed))
 	filled, err := fillTables(string(page), results)
-	if err := errors.Join(err, drawCharts(filled, filepath.Dir(path), results)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := drawCharts(filled, filepath.Dir(path), results); err != nil {
 		return err
 	}
 	return os.WriteFile(path, []byte(filled), 0o666)

@@ -114,7 +114,11 @@ func (d *dictionary) rank(f *scratch.Frame, p *engine.Plan, descending bool) (st
 	order, repeats := scratch.Numbers[int](f, n), scratch.Borrow[bool](f, n)
 	clear(repeats)
 	entries := borrowStrings(d.entries, descending != p.Descending)
-	Order(p, order, repeats, entries.column)
+	s := newSorter(p, entries.column)
+	s.threads, s.repeats = 1, repeats // the caller may be one thread of a team
+	CountFrom(0, order)
+	s.sort(order)
+	s.release()
 	entries.release()
 	ranks, distinct := scratch.Numbers[uint32](f, n), 0
 	for i, entry := range order {
