@@ -12,6 +12,7 @@ for target; do
 	mkdir -p "dist/$name"
 	go build -trimpath -buildvcs=auto -ldflags='-s -w' -o "dist/$name/" ./cmd/lanesort
 	cp -R README.md LICENSE docs "dist/$name"
+	rm "dist/$name"/docs/*.go
 
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/lanesort | sort -u |
 		while read -r module dir; do
