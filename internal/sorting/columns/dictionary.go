@@ -162,7 +162,8 @@ func (s *sorter) tryDictionary(r run) bool {
 	d := newDictionary(f, len(rows))
 	for from := 0; from < len(rows); from += batchRows {
 		texts := s.textsOf(field, rows[from:min(from+batchRows, len(rows))])
-		if s.touch(texts, 0); !d.add(texts) {
+		s.touch(texts, 0)
+		if !d.add(texts) {
 			return false
 		}
 	}
