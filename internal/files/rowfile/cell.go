@@ -35,28 +35,6 @@ func isNoText(text []byte) bool { return len(text) == 0 || string(text) == "NA" 
 
 func isNoNumber(text []byte) bool { return decimal.IsMissing(text) || decimal.IsNaN(text) }
 
-// isPaddedTime reports whether text is a date or a time that is in order as text.
-func isPaddedTime(text []byte) bool { return isPaddedDate(text) || isPaddedClock(text) }
-
-// isPaddedDate reports whether text starts as 2024-05-31 or 2024/05/31 does, and any hour
-// has two digits and no AM or PM.
-func isPaddedDate(text []byte) bool {
-	const date, hour = len("2024-05-31"), len("2024-05-31 9")
-	if len(text) < date || text[4] != text[7] || !isDigit(text[0]) || !isDigit(text[date-1]) {
-		return false
-	}
-	if mark := text[4]; mark != '-' && mark != '/' && mark != '.' {
-		return false
-	}
-	last := text[len(text)-1]
-	return len(text) <= hour || text[hour] != ':' && last != 'm' && last != 'M'
-}
-
-// isPaddedClock reports whether text is like 09:30 or 09:30:15.5.
-func isPaddedClock(text []byte) bool {
-	return len(text) >= len("09:30") && text[2] == ':' && len(bytes.TrimLeft(text, "0123456789:.")) == 0
-}
-
 func isDigit(b byte) bool { return b-'0' <= 9 }
 
 // appendPlain appends a number without what people write around and inside it: a

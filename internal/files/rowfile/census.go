@@ -13,9 +13,9 @@ type Census struct {
 	AsText bool
 
 	Numbers stream.Tally
-	Blanks  int64        // words such as NULL, if they were keyed as missing
-	Times   stream.Tally // dates and times that are in order as text
-	Texts   int64        // all the rest, but for empty cells and NA
+	Blanks  int64 // words such as NULL, if they were keyed as missing
+	Times   Times
+	Texts   int64 // all the rest, but for empty cells and NA
 	// Samples are the first of the Texts.
 	Samples []stream.Place
 }
@@ -26,7 +26,7 @@ const maxSamples = 16
 func (c *Census) merge(other Census) {
 	c.AsText = c.AsText || other.AsText
 	c.Numbers.Merge(other.Numbers)
-	c.Times.Merge(other.Times)
+	c.Times.merge(other.Times)
 	c.Blanks += other.Blanks
 	c.Texts += other.Texts
 	c.Samples = append(c.Samples, other.Samples...)
@@ -44,6 +44,7 @@ func (c *Census) refusal(key Key, isWhole bool) error {
 		return nil
 	}
 	in, asText := "in column "+stream.Quote(key.Column), key.flag(AsText)+" sorts the column as text"
+	date, unlikeDate := c.Times.unlike()
 	switch worst, cell := c.disguise(); {
 	case worst == localDate:
 		return cell.Fail(fmt.Errorf("%s is a date or time that does not sort as text: write it as 2024-05-31 or 09:30, or else %s", in, asText))
@@ -55,6 +56,9 @@ func (c *Census) refusal(key Key, isWhole bool) error {
 	case isWhole && c.Numbers.Count > c.others():
 		return c.firstOther().Fail(fmt.Errorf("%s is not a number, though %d cells are: %s puts such cells last, and %s",
 			in, c.Numbers.Count, key.flag(AsNumber), asText))
+	case isWhole && unlikeDate.Exists() && c.Times.Count > c.Texts:
+		return unlikeDate.Fail(fmt.Errorf("%s is not written like %s, so the two do not sort as text: write them alike, or else %s",
+			in, stream.Quote(date.Text), asText))
 	default:
 		return nil
 	}

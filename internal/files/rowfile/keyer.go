@@ -40,7 +40,7 @@ func (k *keyer) appendKey(key, cell []byte, origin *stream.Origin, line int) (_ 
 		k.Blanks++
 		return key, true, nil
 	case k.Kind != AsNumber && isPaddedTime(text):
-		k.Times.Add(origin, line, text)
+		k.Times.add(origin, line, text)
 	default:
 		k.Texts++
 		if k.Texts <= maxSamples {
