@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := 2.12.2
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test test-more lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers peers engines clean
+.PHONY: run build test test-more lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers corpus peers engines clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -117,16 +117,23 @@ dist:
 # DuckDB, pyarrow and StringZilla.
 PEERS ?= $(CURDIR)/.cache/peers
 ENGINES ?= $(CURDIR)/.cache/peers/engines
+CORPUS ?= $(CURDIR)/.cache/corpus
 PEERS_ENV = PKG_CONFIG_PATH='$(PEERS)/lib/pkgconfig' CGO_CXXFLAGS='-O2 -I$(PEERS)/include' \
 	CGO_LDFLAGS='-L$(PEERS)/lib -Wl,-rpath,$(PEERS)/lib'
 
 # Idle BLAS threads spin, and would take a core from a contestant.
 bench-peers: export OPENBLAS_NUM_THREADS = 1
-bench-peers: peers engines
+bench-peers: peers engines corpus
 	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
 	go build -C examples/arrow -tags peers -o '$(CURDIR)/bin/timesort' ./timesort
-	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' $(ARGS)
+	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' -corpus '$(CORPUS)' $(ARGS)
 	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers $(ARGS)
+
+# Build the real columns that bench-peers times, from Debian's and npm's packages.
+corpus: $(CORPUS)/CREDITS
+
+$(CORPUS)/CREDITS: bench/corpus/build.py | engines
+	'$(ENGINES)/bin/python' bench/corpus/build.py '$(CORPUS)'
 
 peers:
 	@sh scripts/peers.sh '$(PEERS)'

@@ -73,8 +73,8 @@ func gridRows(np *numpy) []row {
 		rowsOf[uint64](np), rowsOf[int64](np), rowsOf[float64](np),
 		rowsOf[uint32](np), rowsOf[int32](np), rowsOf[float32](np),
 		rowsOf[uint16](np), rowsOf[int16](np),
-		grid(pairsWork, sizesFrom100, pairsBesideVqsort[uint64, int64]),
-		grid(pairsWork, sizesFrom100, pairsBesideVqsort[uint32, int32]),
+		grid(pairsWork, sizesFrom100, pairsBesideVqsort[uint64, uint64, int64]),
+		grid(pairsWork, sizesFrom100, pairsBesideVqsort[uint32, uint32, int32]),
 	)
 }
 

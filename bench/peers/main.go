@@ -6,9 +6,9 @@
 // PETSc. Make bench-peers does both.
 //
 // A single-core row is named WORK/TYPE/DISTRIBUTION/SIZE, as in
-// sort/uint64/uniform/1e6, or WORK/INPUT/SIZE, as in strings/words/1e6. The default
-// is a selection that reaches every target; -run chooses from all the rows that
-// there are.
+// sort/uint64/uniform/1e6, or WORK/INPUT/SIZE, as in strings/words/1e6. A row of
+// real keys is named corpus/WORK/COLUMN/LENGTH. The default is a selection that reaches
+// every target; -run chooses from all the rows that there are.
 package main
 
 import (
@@ -59,6 +59,7 @@ func run() error {
 	enginesPython := flag.String("engines-python", "python3", "the Python that has polars, DuckDB, pyarrow and StringZilla")
 	arrowGo := flag.String("arrow-go", "bin/timesort", "the `program` built from examples/arrow/timesort")
 	mpirun := flag.String("mpirun", "mpirun.openmpi", "the `launcher` of the Open MPI that the tag mpi builds against")
+	corpus := flag.String("corpus", ".cache/corpus", "the `folder` that make corpus filled")
 	flag.Parse()
 	selected, err := regexp.Compile(*filter)
 	if err != nil {
@@ -95,14 +96,15 @@ func run() error {
 		return err
 	}
 	defer commands.stop()
-	rows := slices.Concat(gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows())
-	for _, path := range flag.Args() {
-		more, err := fileRows(path)
-		if err != nil {
-			return err
-		}
-		rows = append(rows, more...)
+	realRows, err := corpusRows(*corpus)
+	if err != nil {
+		return err
 	}
+	userRows, err := columnRows("files", flag.Args())
+	if err != nil {
+		return err
+	}
+	rows := slices.Concat(realRows, gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows(), userRows)
 	if err := t.print(runtime.Version(), rows); err != nil {
 		return err
 	}
@@ -176,6 +178,16 @@ func (t table) print(setting string, rows []row) error {
 		host.Brand, host.Family, host.Model, machine.Best(), vqsortVersion(), setting, t.seed)
 	fmt.Fprintln(t.out, columnHeads)
 	missed, ratios := 0, 0
+	report := func(name string, v verdict) {
+		target := v.target.on(host.Vendor)
+		ratios++
+		if v.misses(target) {
+			missed++
+		}
+		fmt.Fprintln(t.out, v.line(name, target))
+	}
+	var means []mean
+	members := map[mean][]outcome{}
 	for _, r := range rows {
 		outcomes, err := t.measure(r)
 		if errors.Is(err, workload.ErrNoText) || errors.Is(err, errUnavailable) {
@@ -186,13 +198,17 @@ func (t table) print(setting string, rows []row) error {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
 		for _, v := range r.verdicts(outcomes) {
-			target := v.target.on(host.Vendor)
-			ratios++
-			if v.misses(target) {
-				missed++
-			}
-			fmt.Fprintln(t.out, v.line(r.name, target))
+			report(r.name, v)
 		}
+		if r.mean.name != "" {
+			if members[r.mean] == nil {
+				means = append(means, r.mean)
+			}
+			members[r.mean] = append(members[r.mean], outcomes[0])
+		}
+	}
+	for _, m := range means {
+		report(m.name, verdict{meanOutcome(members[m]), m.target})
 	}
 	fmt.Fprintf(t.out, "%d of %d ratios missed their targets\n", missed, ratios)
 	return nil

@@ -55,19 +55,19 @@ func besideOneThread[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 }
 
 // pairsBesideVqsort gives each side the layout that it takes, and counts no
-// conversion. I must be as wide as K.
-func pairsBesideVqsort[K uint32 | uint64, I int32 | int64](b *race.Batch[K], _ *rand.Rand) race.Heat {
-	pairs := make([]pair[K], b.Len())
+// conversion. W and I must be as wide as K.
+func pairsBesideVqsort[K order.Key, W uint32 | uint64, I int32 | int64](b *race.Batch[K], _ *rand.Rand) race.Heat {
+	pairs := make([]pair[W], b.Len())
 	run := func() (time.Duration, error) {
 		for i, key := range b.Keys() {
-			pairs[i] = pair[K]{key: key, value: K(i)}
+			pairs[i] = pair[W]{key: W(order.WordOf(key)), value: W(i)}
 		}
 		return timeVqsortPairs(pairs, b.ArrayLen()), nil
 	}
 	// Vqsort is not stable, so only the order of its keys is checked.
 	check := func() error {
 		for array := range slices.Chunk(pairs, b.ArrayLen()) {
-			if !slices.IsSortedFunc(array, func(x, y pair[K]) int { return cmp.Compare(x.key, y.key) }) {
+			if !slices.IsSortedFunc(array, func(x, y pair[W]) int { return cmp.Compare(x.key, y.key) }) {
 				return fmt.Errorf("vqsort gave %w", race.ErrWrong)
 			}
 		}

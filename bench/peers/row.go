@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -22,6 +23,14 @@ type row struct {
 	// If stdTarget is set, the first peer is the standard library and gets a line
 	// of its own. Target is then for the fastest of the others.
 	stdTarget target
+
+	mean mean // that the row counts in, if any
+}
+
+// A mean is a line for the geometric mean of some rows.
+type mean struct {
+	name   string
+	target target
 }
 
 // A verdict is one line of a row.
@@ -63,6 +72,19 @@ func (c contest) measure(schedule race.Schedule) ([]outcome, error) {
 		outcomes = append(outcomes, outcome{c.Contestants[i].Name, ours.Median() / items, times[i].Median() / items, ours.Speedup(times[i])})
 	}
 	return outcomes, nil
+}
+
+// meanOutcome returns the geometric means of outcomes beside one peer.
+func meanOutcome(outcomes []outcome) outcome {
+	m := outcome{peer: outcomes[0].peer, oursNs: 1, peerNs: 1}
+	var speedups []race.Ratio
+	for _, o := range outcomes {
+		m.oursNs *= math.Pow(o.oursNs, 1/float64(len(outcomes)))
+		m.peerNs *= math.Pow(o.peerNs, 1/float64(len(outcomes)))
+		speedups = append(speedups, o.speedup)
+	}
+	m.speedup = race.GeometricMean(speedups)
+	return m
 }
 
 func (o outcome) misses(target float64) bool { return o.speedup.Factor() < target }

@@ -5,6 +5,7 @@ package main
 import (
 	"slices"
 
+	machine "github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
@@ -34,6 +35,26 @@ var (
 	tableStdTarget, tableTarget     = everywhere(5), everywhere(3)
 	bytes16StdTarget, bytes16Target = everywhere(8), everywhere(1.5)
 )
+
+// columnTargets returns those of one real column, and of the geometric mean over all, when
+// they are cut into slices of a length.
+func columnTargets(w work, length int) (each, overall target) {
+	isShort := length != wholeColumn && length < 150
+	switch {
+	case w == pairsWork && isShort:
+		return everywhere(0.8), target{}
+	case w == pairsWork:
+		return everywhere(0.8), everywhere(1.5)
+	}
+	means := map[int]float64{6: 1, 20: 1.1, 50: 1.2, 150: 1.5, 400: 1.6, 1_500: 1.75, 25_000: 1.7, wholeColumn: 1.7}
+	if w == avx2Work || machine.Best() == machine.AVX2 {
+		means[25_000], means[wholeColumn] = 2.08, 1.9 // vqsort loses more without AVX-512 than radix passes do
+	}
+	if isShort {
+		return everywhere(0.8), everywhere(means[length])
+	}
+	return floor, everywhere(means[length])
+}
 
 // textTargets returns those over slices.Sort and over the best engine.
 func textTargets(text workload.Text) (std, best target) {

@@ -32,6 +32,14 @@ func NewBatch[K order.Key](n int, source Source[K]) *Batch[K] {
 	return &Batch[K]{n: n, source: source, dealt: make([]K, total), work: make([]K, total)}
 }
 
+// CutIntoBatch returns a batch whose arrays are always the consecutive slices of a column,
+// which has at least n keys. It leaves out a shorter slice at the end.
+func CutIntoBatch[K order.Key](column []K, n int) *Batch[K] {
+	total := len(column) / n * n
+	asItIs := func([]K) error { return nil }
+	return &Batch[K]{n: n, source: asItIs, dealt: column[:total], work: make([]K, total)}
+}
+
 // Len returns the number of keys in all the arrays.
 func (b *Batch[K]) Len() int { return len(b.dealt) }
 

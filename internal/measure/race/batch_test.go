@@ -65,6 +65,21 @@ func TestBatchHoldsWholeArrays(t *testing.T) {
 	}
 }
 
+func TestAColumnIsCutIntoConsecutiveSlices(t *testing.T) {
+	b := CutIntoBatch([]int{7, 6, 5, 4, 3, 2, 1}, 3)
+	var seen []int
+	sort := func(keys []int) {
+		seen = append(seen, keys...)
+		slices.Sort(keys)
+	}
+	if _, err := (Schedule{Rounds: 1}).Run(t.Context(), b.Heat(b.Sort("a", sort))); err != nil {
+		t.Fatal(err)
+	}
+	if want := slices.Repeat([]int{7, 6, 5, 4, 3, 2}, 2); !slices.Equal(seen, want) {
+		t.Errorf("two rounds sorted %v, want %v", seen, want)
+	}
+}
+
 func TestOnlyWrongResultsAreCaught(t *testing.T) {
 	b := NewBatch(100, Generated[int64](workload.TwoValues, rand.New(rand.NewPCG(1, 2))))
 	pairs := WithIdx[int32](b)
