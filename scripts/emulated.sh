@@ -3,7 +3,7 @@
 set -eu
 export CGO_ENABLED=0
 
-if ! command -v qemu-aarch64 >/dev/null; then
+if [ "$*" != avx512 ] && ! command -v qemu-aarch64 >/dev/null; then
 	sh scripts/apt.sh qemu-user || exit 1
 fi
 
@@ -24,6 +24,11 @@ for machine; do
 		;;
 	no-avx) check amd64 'qemu-x86_64 -cpu Nehalem' ;;
 	avx2) check amd64 'qemu-x86_64 -cpu Haswell,check=off' ;;
+	avx512)
+		# Bochs is too slow for more than the comparison of each routine with its twin.
+		echo "amd64 on Bochs"
+		GOARCH=amd64 go test -short -vet=off -timeout 1h -exec "sh '$PWD/scripts/bochs.sh'" -run 'TestAgainstTwins/.*/avx512' ./asm
+		;;
 	386) check 386 env ;; # Go's signals fail under qemu-i386, but amd64 runs 386 code itself
 	*) echo "no machine is called $machine" >&2 && exit 2 ;;
 	esac
