@@ -3,6 +3,7 @@ package asm
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -31,22 +32,27 @@ type bench[W order.Word] struct {
 const maxWords = 1100
 
 func TestAgainstTwins(t *testing.T) {
-	words32, words64 := stage.Implementations(Stages())
+	words16, words32, words64 := stage.Implementations(Stages())
 	if len(words32) == 0 {
 		t.Skip("this build has no assembly")
 	}
+	t.Run("16", func(t *testing.T) { compareAll(t, words16) })
 	t.Run("32", func(t *testing.T) { compareAll(t, words32) })
 	t.Run("64", func(t *testing.T) { compareAll(t, words64) })
 }
 
 func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 	checks := map[string]func(*bench[W], int){
-		"Networks": (*bench[W]).networks, "Columns": (*bench[W]).columns, "Merge": (*bench[W]).merge,
+		"Networks": (*bench[W]).networks, "TallNetworks": (*bench[W]).tallNetworks, "Merge": (*bench[W]).merge,
 		"Partition": (*bench[W]).partition, "PartitionInto": (*bench[W]).partitionInto,
-		"Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
-		"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
-		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "Marks": (*bench[W]).marks,
-		"WholeSteps": (*bench[W]).wholeSteps, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather, "Widen": (*bench[W]).widen,
+		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "WholeSteps": (*bench[W]).wholeSteps, "Halves": (*bench[W]).halves,
+	}
+	if raw.Size[W]() > 2 {
+		maps.Copy(checks, map[string]func(*bench[W], int){
+			"Rank": (*bench[W]).rank, "Columns": (*bench[W]).columns, "Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
+			"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
+			"Marks": (*bench[W]).marks, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather,
+		})
 	}
 	for _, i := range list {
 		t.Run(i.Target.Name+"/"+cmp.Or(i.Name, "base"), func(t *testing.T) {
@@ -61,12 +67,15 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 }
 
 func newBench[W order.Word](t *testing.T, list []stage.Implementation[W], i stage.Implementation[W]) *bench[W] {
-	chosen, float := []string{i.Name}, order.CodeOf[W](order.Float)
+	chosen, signed := []string{i.Name}, order.CodeOf[W](order.Signed)
 	b := &bench[W]{
 		T: t, got: stage.Assemble(list, i.Target, chosen), twin: stage.Twins[W](), table: stage.NewTable(list, i.Target, chosen),
 		random: rand.New(rand.NewPCG(1, 2)), digits: guard.NewRegion[uint16](t, maxWords),
 		short: guard.NewRegion[uint32](t, maxWords), long: guard.NewRegion[uint64](t, maxWords),
-		codes: []order.Code[W]{{}, order.Code[W]{}.Reversed(), order.CodeOf[W](order.Signed), float, float.Reversed()},
+		codes: []order.Code[W]{{}, order.Code[W]{}.Reversed(), signed, signed.Plus(99)},
+	}
+	if float := order.CodeOf[W](order.Float); raw.Size[W]() > 2 {
+		b.codes = append(b.codes, float, float.Reversed())
 	}
 	for i := range b.regions {
 		b.regions[i] = guard.NewRegion[W](t, 16*maxWords)
@@ -117,29 +126,6 @@ func same[T comparable](t *testing.T, what string, n int, got, want []T) {
 	}
 }
 
-func (b *bench[W]) networks(n int) {
-	for i, network := range b.got.Networks {
-		if n < b.got.Lanes<<i || n > 2*b.got.Lanes<<i {
-			continue
-		}
-		for range 4 {
-			words := b.words(n)
-			flip := b.code().Flip
-			want := slices.SortedFunc(slices.Values(words), func(a, b W) int { return cmp.Compare(a^flip, b^flip) })
-			src, dst := b.place(0, words), b.place(1, words)
-			network(dst, src, flip)
-			same(b.T, "network", n, dst, want)
-			same(b.T, "network's source", n, src, words)
-			network(src, src, flip)
-			same(b.T, "network in place", n, src, want)
-			if n <= 1<<len(b.twin.Networks) {
-				b.twin.Networks[0](words, words, flip)
-				same(b.T, "network's twin", n, words, want)
-			}
-		}
-	}
-}
-
 func (b *bench[W]) partition(n int) {
 	if n*raw.Size[W]() < 2*stage.GroupBytes {
 		return
@@ -185,8 +171,8 @@ func (b *bench[W]) merge(n int) {
 	slices.Sort(words[:cut])
 	slices.Sort(words[cut:])
 	all := slices.Sorted(slices.Values(words))
-	b.twin.Decode(words, c.Negative, c.Flip, c.Offset)
-	b.twin.Decode(all, c.Negative, c.Flip, c.Offset)
+	b.twin.Decode(words, words, c.Negative, c.Flip, c.Offset)
+	b.twin.Decode(all, all, c.Negative, c.Flip, c.Offset)
 
 	// The two stop at different points, since their rounds differ in size.
 	for _, r := range []*stage.Routines[W]{b.got, b.twin} {
@@ -216,7 +202,7 @@ func (b *bench[W]) sweeps(n int) {
 	}
 	c, words := b.code(), b.words(n)
 	lo, hi := min(words[0], words[1]), max(words[0], words[1])
-	b.both("bounds", words, func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.Bounds(w)) })
+	b.both("bounds", words, func(r *stage.Routines[W], w []W) string { return fmt.Sprint(r.Bounds(w, c.Negative, c.Flip, c.Offset)) })
 	b.both("encode", words, func(r *stage.Routines[W], w []W) string {
 		r.Encode(w, b.place(1, words), c.Negative, c.Flip, c.Offset)
 		return ""
@@ -225,7 +211,11 @@ func (b *bench[W]) sweeps(n int) {
 		r.Encode(w, w, c.Negative, c.Flip, c.Offset)
 		return ""
 	})
-	b.both("decode", words, func(r *stage.Routines[W], w []W) string { r.Decode(w, c.Negative, c.Flip, c.Offset); return "" })
+	b.both("decode", words, func(r *stage.Routines[W], w []W) string {
+		r.Decode(w, b.place(1, words), c.Negative, c.Flip, c.Offset)
+		r.Decode(w, w, c.Negative, c.Flip, c.Offset)
+		return ""
+	})
 	if groups := n &^ (stage.GroupBytes/raw.Size[W]() - 1); groups > 0 {
 		b.both("copyBlock", words, func(r *stage.Routines[W], w []W) string {
 			r.CopyBlock(w[n-groups:], b.place(1, words[:groups]), w)
@@ -238,18 +228,32 @@ func (b *bench[W]) sweeps(n int) {
 	b.both("tie", words, func(r *stage.Routines[W], w []W) string { r.Tie(w, lo, hi, words[n/2]); return "" })
 }
 
-func (b *bench[W]) widen(n int) {
-	if raw.Size[W]() != 4 || n < b.got.Lanes {
+func (b *bench[W]) halves(n int) {
+	if n < 2*b.got.Lanes {
 		return
 	}
-	keys, flip := b.randomDigits(n, 1<<16), W(b.random.IntN(1<<16))
-	before := slices.Clone(keys)
-	b.both("widen", make([]W, n), func(r *stage.Routines[W], w []W) string {
-		r.Widen(w, keys, flip)
-		clear(keys)
-		r.Narrow(keys, w, flip)
-		same(b.T, "narrow", n, keys, before)
-		return ""
+	c, keys := b.code(), b.words(n)
+	for i, word := range keys {
+		keys[i] = c.Decode(word >> (4 * raw.Size[W]()))
+	}
+	halfBytes := n * raw.Size[W]() / 2
+	b.both("narrow and widen in place", keys, func(r *stage.Routines[W], w []W) string {
+		halves := raw.Slice[byte](w)[:halfBytes]
+		r.Narrow(halves, w, c.Negative, c.Flip, c.Offset)
+		narrowed := string(halves)
+		r.Widen(w, halves, c.Negative, c.Flip, c.Offset)
+		same(b.T, "widen", n, w, keys)
+		return narrowed
+	})
+	b.both("narrow and widen", keys, func(r *stage.Routines[W], w []W) string {
+		halves := raw.Slice[byte](b.place(1, make([]W, (n+1)/2)))
+		if b.where == guard.AtEnd {
+			halves = halves[len(halves)-halfBytes:]
+		}
+		r.Narrow(halves, w, c.Negative, c.Flip, c.Offset)
+		clear(w)
+		r.Widen(w, halves, c.Negative, c.Flip, c.Offset)
+		return string(halves)
 	})
 }
 
@@ -261,7 +265,7 @@ func (b *bench[W]) finds(n int) {
 		c, words := b.code(), b.words(n)
 		slices.Sort(words)
 		words[at] = 0
-		b.twin.Decode(words, c.Negative, c.Flip, c.Offset)
+		b.twin.Decode(words, words, c.Negative, c.Flip, c.Offset)
 		b.both("findDescent", words, func(r *stage.Routines[W], w []W) string {
 			return fmt.Sprint(r.FindDescent(w, c.Negative, c.Flip, c.Offset))
 		})

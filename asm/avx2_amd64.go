@@ -5,6 +5,96 @@
 package asm
 
 //go:noescape
+func sort16AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort32AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort64AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort128AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort256AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort1024AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort4096AVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func mergeAVX2U16(dst []uint16, a []uint16, b []uint16, negative uint16, flip uint16, offset uint16) (fromA int, fromB int)
+
+//go:noescape
+func partitionAVX2U16(keys []uint16, pivot uint16, state *[104]uint64) (left int)
+
+//go:noescape
+func partitionCodedAVX2U16(keys []uint16, pivot uint16, negative uint16, flip uint16, offset uint16, state *[104]uint64) (left int)
+
+//go:noescape
+func partitionIntoAVX2U16(dst []uint16, src []uint16, pivot uint16) (left int)
+
+//go:noescape
+func removeAVX2U16(dst []uint16, src []uint16, value uint16) (kept int)
+
+//go:noescape
+func countAVX2U16(words []uint16, value uint16) (copies int)
+
+//go:noescape
+func boundsAVX2U16(keys []uint16, negative uint16, flip uint16, offset uint16) (lo uint16, hi uint16)
+
+//go:noescape
+func encodeAVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func decodeAVX2U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func narrowAVX2U16(halves []byte, keys []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func widenAVX2U16(keys []uint16, halves []byte, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func fillAVX2U16(words []uint16, value uint16)
+
+//go:noescape
+func findDescentAVX2U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
+
+//go:noescape
+func swapReversedAVX2U16(a []uint16, b []uint16)
+
+//go:noescape
+func sort8AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort16AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort32AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort64AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort128AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort512AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort2048AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
 func partitionAVX2U32(keys []uint32, pivot uint32, state *[104]uint64) (left int)
 
 //go:noescape
@@ -12,6 +102,36 @@ func partitionCodedAVX2U32(keys []uint32, pivot uint32, negative uint32, flip ui
 
 //go:noescape
 func partitionIntoAVX2U32(dst []uint32, src []uint32, pivot uint32) (left int)
+
+//go:noescape
+func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func countAVX2U32(words []uint32, value uint32) (copies int)
+
+//go:noescape
+func boundsAVX2U32(keys []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
+
+//go:noescape
+func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func decodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func narrowAVX2U32(halves []byte, keys []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func widenAVX2U32(keys []uint32, halves []byte, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func fillAVX2U32(words []uint32, value uint32)
+
+//go:noescape
+func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
+
+//go:noescape
+func swapReversedAVX2U32(a []uint32, b []uint32)
 
 //go:noescape
 func linearDigitsAVX2U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
@@ -50,31 +170,13 @@ func gatherPairs32AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, word
 func gatherPairs64AVX2U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
 
 //go:noescape
-func countAVX2U32(words []uint32, value uint32) (copies int)
-
-//go:noescape
 func copyBlockAVX2U32(dst []uint32, src []uint32, next []uint32)
-
-//go:noescape
-func boundsAVX2U32(words []uint32) (lo uint32, hi uint32)
-
-//go:noescape
-func encodeAVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func decodeAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func fillAVX2U32(words []uint32, value uint32)
 
 //go:noescape
 func maskAVX2U32(words []uint32, mask uint32)
 
 //go:noescape
 func tieAVX2U32(words []uint32, lo uint32, hi uint32, zero uint32)
-
-//go:noescape
-func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
 
 //go:noescape
 func findTieAVX2U32(words []uint32, mask uint32) (index int)
@@ -86,12 +188,6 @@ func markAVX2U32(marks []uint64, src []uint32, lo uint32, span uint32)
 func siftAVX2U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
 
 //go:noescape
-func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
-
-//go:noescape
-func swapReversedAVX2U32(a []uint32, b []uint32)
-
-//go:noescape
 func unzipAVX2U32(keys []uint32, payload []uint32, src [][2]uint32)
 
 //go:noescape
@@ -101,34 +197,40 @@ func pack64AVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionB
 func pack32AVX2U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort16AVX2U32(dst []uint32, src []uint32, flip uint32)
+func rankAVX2U32(ranks *[64]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
-func sort32AVX2U32(dst []uint32, src []uint32, flip uint32)
+func sortByRank32AVX2U32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
-func sort64AVX2U32(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort128AVX2U32(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort256AVX2U32(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func columnsAVX2U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
-
-//go:noescape
-func mergeAVX2U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
-
-//go:noescape
-func widenAVX2U32(dst []uint32, src []uint16, flip uint32)
-
-//go:noescape
-func narrowAVX2U32(dst []uint16, src []uint32, flip uint32)
+func sortByRank64AVX2U32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
 func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+
+//go:noescape
+func sort8AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort16AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort32AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort64AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort256AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort1024AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX2U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
 
 //go:noescape
 func partitionAVX2U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
@@ -138,6 +240,36 @@ func partitionCodedAVX2U64(keys []uint64, pivot uint64, negative uint64, flip ui
 
 //go:noescape
 func partitionIntoAVX2U64(dst []uint64, src []uint64, pivot uint64) (left int)
+
+//go:noescape
+func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func countAVX2U64(words []uint64, value uint64) (copies int)
+
+//go:noescape
+func boundsAVX2U64(keys []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
+
+//go:noescape
+func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func decodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func narrowAVX2U64(halves []byte, keys []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func widenAVX2U64(keys []uint64, halves []byte, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func fillAVX2U64(words []uint64, value uint64)
+
+//go:noescape
+func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
+
+//go:noescape
+func swapReversedAVX2U64(a []uint64, b []uint64)
 
 //go:noescape
 func linearDigitsAVX2U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
@@ -176,31 +308,13 @@ func gatherPairs32AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, word
 func gatherPairs64AVX2U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
 
 //go:noescape
-func countAVX2U64(words []uint64, value uint64) (copies int)
-
-//go:noescape
 func copyBlockAVX2U64(dst []uint64, src []uint64, next []uint64)
-
-//go:noescape
-func boundsAVX2U64(words []uint64) (lo uint64, hi uint64)
-
-//go:noescape
-func encodeAVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func decodeAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func fillAVX2U64(words []uint64, value uint64)
 
 //go:noescape
 func maskAVX2U64(words []uint64, mask uint64)
 
 //go:noescape
 func tieAVX2U64(words []uint64, lo uint64, hi uint64, zero uint64)
-
-//go:noescape
-func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
 
 //go:noescape
 func findTieAVX2U64(words []uint64, mask uint64) (index int)
@@ -212,12 +326,6 @@ func markAVX2U64(marks []uint64, src []uint64, lo uint64, span uint64)
 func siftAVX2U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
 
 //go:noescape
-func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
-
-//go:noescape
-func swapReversedAVX2U64(a []uint64, b []uint64)
-
-//go:noescape
 func unzipAVX2U64(keys []uint64, payload []uint64, src [][2]uint64)
 
 //go:noescape
@@ -227,28 +335,22 @@ func pack64AVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionB
 func pack32AVX2U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort8AVX2U64(dst []uint64, src []uint64, flip uint64)
+func rankAVX2U64(ranks *[64]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
-func sort16AVX2U64(dst []uint64, src []uint64, flip uint64)
+func sortByRank32AVX2U64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
-func sort32AVX2U64(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort64AVX2U64(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort128AVX2U64(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func columnsAVX2U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
-
-//go:noescape
-func mergeAVX2U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+func sortByRank64AVX2U64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
 func scatterColumnsAVX2U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)
+
+//go:noescape
+func sort256AVX2U64Float(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort1024AVX2U64Float(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func floatColumnsAVX2U64Float(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)

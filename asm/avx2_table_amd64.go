@@ -9,12 +9,62 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
+var avx2Words16 = []stage.Implementation[uint16]{
+	{Target: target.AVX2, Name: "", Install: func(r *stage.Routines[uint16]) {
+		r.Lanes, r.MaxSegments = 16, 8
+		r.Networks[4] = sort16AVX2U16
+		r.Networks[5] = sort32AVX2U16
+		r.Networks[6] = sort64AVX2U16
+		r.Networks[7] = sort128AVX2U16
+		r.Networks[8] = sort256AVX2U16
+		r.Networks[10] = sort1024AVX2U16
+		r.Networks[9] = sort1024AVX2U16
+		r.Networks[12] = sort4096AVX2U16
+		r.Networks[11] = sort4096AVX2U16
+		r.Merge = mergeAVX2U16
+		r.Partition = partitionAVX2U16
+		r.PartitionCoded = partitionCodedAVX2U16
+		r.PartitionInto = partitionIntoAVX2U16
+		r.Remove = removeAVX2U16
+		r.Count = countAVX2U16
+		r.Bounds = boundsAVX2U16
+		r.Encode = encodeAVX2U16
+		r.Decode = decodeAVX2U16
+		r.Narrow = narrowAVX2U16
+		r.Widen = widenAVX2U16
+		r.Fill = fillAVX2U16
+		r.FindDescent = findDescentAVX2U16
+		r.SwapReversed = swapReversedAVX2U16
+	}},
+}
+
 var avx2Words32 = []stage.Implementation[uint32]{
 	{Target: target.AVX2, Name: "", Install: func(r *stage.Routines[uint32]) {
 		r.Lanes, r.MaxSegments = 8, 8
+		r.Networks[3] = sort8AVX2U32
+		r.Networks[4] = sort16AVX2U32
+		r.Networks[5] = sort32AVX2U32
+		r.Networks[6] = sort64AVX2U32
+		r.Networks[7] = sort128AVX2U32
+		r.Networks[9] = sort512AVX2U32
+		r.Networks[8] = sort512AVX2U32
+		r.Networks[11] = sort2048AVX2U32
+		r.Networks[10] = sort2048AVX2U32
+		r.Merge = mergeAVX2U32
+		r.Columns = columnsAVX2U32
 		r.Partition = partitionAVX2U32
 		r.PartitionCoded = partitionCodedAVX2U32
 		r.PartitionInto = partitionIntoAVX2U32
+		r.Remove = removeAVX2U32
+		r.Count = countAVX2U32
+		r.Bounds = boundsAVX2U32
+		r.Encode = encodeAVX2U32
+		r.Decode = decodeAVX2U32
+		r.Narrow = narrowAVX2U32
+		r.Widen = widenAVX2U32
+		r.Fill = fillAVX2U32
+		r.FindDescent = findDescentAVX2U32
+		r.SwapReversed = swapReversedAVX2U32
 		r.LinearDigits = linearDigitsAVX2U32
 		r.QuantileDigits = quantileDigitsAVX2U32
 		r.LinearValueDigits = linearValueDigitsAVX2U32
@@ -27,32 +77,18 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		r.Gather64 = gather64AVX2U32
 		r.GatherPairs32 = gatherPairs32AVX2U32
 		r.GatherPairs64 = gatherPairs64AVX2U32
-		r.Count = countAVX2U32
 		r.CopyBlock = copyBlockAVX2U32
-		r.Bounds = boundsAVX2U32
-		r.Encode = encodeAVX2U32
-		r.Decode = decodeAVX2U32
-		r.Fill = fillAVX2U32
 		r.Mask = maskAVX2U32
 		r.Tie = tieAVX2U32
-		r.FindDescent = findDescentAVX2U32
 		r.FindTie = findTieAVX2U32
 		r.Mark = markAVX2U32
 		r.Sift = siftAVX2U32
-		r.Remove = removeAVX2U32
-		r.SwapReversed = swapReversedAVX2U32
 		r.Unzip = unzipAVX2U32
 		r.Pack64 = pack64AVX2U32
 		r.Pack32 = pack32AVX2U32
-		r.Networks[0] = sort16AVX2U32
-		r.Networks[1] = sort32AVX2U32
-		r.Networks[2] = sort64AVX2U32
-		r.Networks[3] = sort128AVX2U32
-		r.Networks[4] = sort256AVX2U32
-		r.Columns = columnsAVX2U32
-		r.Merge = mergeAVX2U32
-		r.Widen = widenAVX2U32
-		r.Narrow = narrowAVX2U32
+		r.Rank = rankAVX2U32
+		r.SortByRank32 = sortByRank32AVX2U32
+		r.SortByRank64 = sortByRank64AVX2U32
 	}},
 	{Target: target.AVX2, Name: "prefetching", Install: func(r *stage.Routines[uint32]) {
 		r.ScatterColumns = scatterColumnsAVX2U32Prefetching
@@ -62,9 +98,29 @@ var avx2Words32 = []stage.Implementation[uint32]{
 var avx2Words64 = []stage.Implementation[uint64]{
 	{Target: target.AVX2, Name: "", Install: func(r *stage.Routines[uint64]) {
 		r.Lanes, r.MaxSegments = 4, 8
+		r.Networks[3] = sort8AVX2U64
+		r.Networks[4] = sort16AVX2U64
+		r.Networks[5] = sort32AVX2U64
+		r.Networks[6] = sort64AVX2U64
+		r.Networks[8] = sort256AVX2U64
+		r.Networks[7] = sort256AVX2U64
+		r.Networks[10] = sort1024AVX2U64
+		r.Networks[9] = sort1024AVX2U64
+		r.Merge = mergeAVX2U64
+		r.Columns = columnsAVX2U64
 		r.Partition = partitionAVX2U64
 		r.PartitionCoded = partitionCodedAVX2U64
 		r.PartitionInto = partitionIntoAVX2U64
+		r.Remove = removeAVX2U64
+		r.Count = countAVX2U64
+		r.Bounds = boundsAVX2U64
+		r.Encode = encodeAVX2U64
+		r.Decode = decodeAVX2U64
+		r.Narrow = narrowAVX2U64
+		r.Widen = widenAVX2U64
+		r.Fill = fillAVX2U64
+		r.FindDescent = findDescentAVX2U64
+		r.SwapReversed = swapReversedAVX2U64
 		r.LinearDigits = linearDigitsAVX2U64
 		r.QuantileDigits = quantileDigitsAVX2U64
 		r.LinearValueDigits = linearValueDigitsAVX2U64
@@ -77,35 +133,27 @@ var avx2Words64 = []stage.Implementation[uint64]{
 		r.Gather64 = gather64AVX2U64
 		r.GatherPairs32 = gatherPairs32AVX2U64
 		r.GatherPairs64 = gatherPairs64AVX2U64
-		r.Count = countAVX2U64
 		r.CopyBlock = copyBlockAVX2U64
-		r.Bounds = boundsAVX2U64
-		r.Encode = encodeAVX2U64
-		r.Decode = decodeAVX2U64
-		r.Fill = fillAVX2U64
 		r.Mask = maskAVX2U64
 		r.Tie = tieAVX2U64
-		r.FindDescent = findDescentAVX2U64
 		r.FindTie = findTieAVX2U64
 		r.Mark = markAVX2U64
 		r.Sift = siftAVX2U64
-		r.Remove = removeAVX2U64
-		r.SwapReversed = swapReversedAVX2U64
 		r.Unzip = unzipAVX2U64
 		r.Pack64 = pack64AVX2U64
 		r.Pack32 = pack32AVX2U64
-		r.Networks[0] = sort8AVX2U64
-		r.Networks[1] = sort16AVX2U64
-		r.Networks[2] = sort32AVX2U64
-		r.Networks[3] = sort64AVX2U64
-		r.Networks[4] = sort128AVX2U64
-		r.Columns = columnsAVX2U64
-		r.Merge = mergeAVX2U64
+		r.Rank = rankAVX2U64
+		r.SortByRank32 = sortByRank32AVX2U64
+		r.SortByRank64 = sortByRank64AVX2U64
 	}},
 	{Target: target.AVX2, Name: "prefetching", Install: func(r *stage.Routines[uint64]) {
 		r.ScatterColumns = scatterColumnsAVX2U64Prefetching
 	}},
 	{Target: target.AVX2, Name: "float", Install: func(r *stage.Routines[uint64]) {
+		r.FloatNetworks[8] = sort256AVX2U64Float
+		r.FloatNetworks[7] = sort256AVX2U64Float
+		r.FloatNetworks[10] = sort1024AVX2U64Float
+		r.FloatNetworks[9] = sort1024AVX2U64Float
 		r.FloatColumns = floatColumnsAVX2U64Float
 	}},
 }

@@ -5,6 +5,102 @@
 package asm
 
 //go:noescape
+func sort64AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort128AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort256AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort512AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort2048AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort8192AVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func mergeAVX512U16(dst []uint16, a []uint16, b []uint16, negative uint16, flip uint16, offset uint16) (fromA int, fromB int)
+
+//go:noescape
+func countAVX512U16(words []uint16, value uint16) (copies int)
+
+//go:noescape
+func boundsAVX512U16(keys []uint16, negative uint16, flip uint16, offset uint16) (lo uint16, hi uint16)
+
+//go:noescape
+func encodeAVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func decodeAVX512U16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func narrowAVX512U16(halves []byte, keys []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func widenAVX512U16(keys []uint16, halves []byte, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func fillAVX512U16(words []uint16, value uint16)
+
+//go:noescape
+func findDescentAVX512U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
+
+//go:noescape
+func swapReversedAVX512U16(a []uint16, b []uint16)
+
+//go:noescape
+func sort64AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort128AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort256AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort512AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort2048AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort8192AVX512U16Ternlog(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func mergeAVX512U16Ternlog(dst []uint16, a []uint16, b []uint16, negative uint16, flip uint16, offset uint16) (fromA int, fromB int)
+
+//go:noescape
+func sort32AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort64AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort128AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort256AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort512AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort1024AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort4096AVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX512U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
 func partitionAVX512U32(keys []uint32, pivot uint32, state *[104]uint64) (left int)
 
 //go:noescape
@@ -12,6 +108,36 @@ func partitionCodedAVX512U32(keys []uint32, pivot uint32, negative uint32, flip 
 
 //go:noescape
 func partitionIntoAVX512U32(dst []uint32, src []uint32, pivot uint32) (left int)
+
+//go:noescape
+func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func countAVX512U32(words []uint32, value uint32) (copies int)
+
+//go:noescape
+func boundsAVX512U32(keys []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
+
+//go:noescape
+func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func decodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func narrowAVX512U32(halves []byte, keys []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func widenAVX512U32(keys []uint32, halves []byte, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func fillAVX512U32(words []uint32, value uint32)
+
+//go:noescape
+func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
+
+//go:noescape
+func swapReversedAVX512U32(a []uint32, b []uint32)
 
 //go:noescape
 func linearDigitsAVX512U32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
@@ -50,31 +176,13 @@ func gatherPairs32AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, wo
 func gatherPairs64AVX512U32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
 
 //go:noescape
-func countAVX512U32(words []uint32, value uint32) (copies int)
-
-//go:noescape
 func copyBlockAVX512U32(dst []uint32, src []uint32, next []uint32)
-
-//go:noescape
-func boundsAVX512U32(words []uint32) (lo uint32, hi uint32)
-
-//go:noescape
-func encodeAVX512U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func decodeAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func fillAVX512U32(words []uint32, value uint32)
 
 //go:noescape
 func maskAVX512U32(words []uint32, mask uint32)
 
 //go:noescape
 func tieAVX512U32(words []uint32, lo uint32, hi uint32, zero uint32)
-
-//go:noescape
-func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
 
 //go:noescape
 func findTieAVX512U32(words []uint32, mask uint32) (index int)
@@ -86,12 +194,6 @@ func markAVX512U32(marks []uint64, src []uint32, lo uint32, span uint32)
 func siftAVX512U32(marked []uint32, others []uint32, src []uint32, marks []uint64)
 
 //go:noescape
-func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
-
-//go:noescape
-func swapReversedAVX512U32(a []uint32, b []uint32)
-
-//go:noescape
 func unzipAVX512U32(keys []uint32, payload []uint32, src [][2]uint32)
 
 //go:noescape
@@ -101,58 +203,64 @@ func pack64AVX512U32(dst []uint64, src []uint32, lo uint32, drop uint64, positio
 func pack32AVX512U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort32AVX512U32(dst []uint32, src []uint32, flip uint32)
+func sort32AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func sort64AVX512U32(dst []uint32, src []uint32, flip uint32)
+func sort64AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func sort128AVX512U32(dst []uint32, src []uint32, flip uint32)
+func sort128AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func sort256AVX512U32(dst []uint32, src []uint32, flip uint32)
+func sort256AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func sort512AVX512U32(dst []uint32, src []uint32, flip uint32)
+func sort512AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func columnsAVX512U32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+func sort1024AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
-func mergeAVX512U32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
-
-//go:noescape
-func widenAVX512U32(dst []uint32, src []uint16, flip uint32)
-
-//go:noescape
-func narrowAVX512U32(dst []uint16, src []uint32, flip uint32)
-
-//go:noescape
-func sort32AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort64AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort128AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort256AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func sort512AVX512U32Ternlog(dst []uint32, src []uint32, flip uint32)
-
-//go:noescape
-func columnsAVX512U32Ternlog(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+func sort4096AVX512U32Ternlog(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func mergeAVX512U32Ternlog(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX512U32Ternlog(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
 
 //go:noescape
 func partitionIntoAVX512U32Compress(dst []uint32, src []uint32, pivot uint32) (left int)
 
 //go:noescape
 func scatterColumnsAVX512U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
+
+//go:noescape
+func sort16AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort32AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort64AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort128AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort256AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort512AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort2048AVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX512U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
 
 //go:noescape
 func partitionAVX512U64(keys []uint64, pivot uint64, state *[104]uint64) (left int)
@@ -162,6 +270,36 @@ func partitionCodedAVX512U64(keys []uint64, pivot uint64, negative uint64, flip 
 
 //go:noescape
 func partitionIntoAVX512U64(dst []uint64, src []uint64, pivot uint64) (left int)
+
+//go:noescape
+func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func countAVX512U64(words []uint64, value uint64) (copies int)
+
+//go:noescape
+func boundsAVX512U64(keys []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
+
+//go:noescape
+func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func decodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func narrowAVX512U64(halves []byte, keys []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func widenAVX512U64(keys []uint64, halves []byte, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func fillAVX512U64(words []uint64, value uint64)
+
+//go:noescape
+func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
+
+//go:noescape
+func swapReversedAVX512U64(a []uint64, b []uint64)
 
 //go:noescape
 func linearDigitsAVX512U64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
@@ -200,31 +338,13 @@ func gatherPairs32AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, wo
 func gatherPairs64AVX512U64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
 
 //go:noescape
-func countAVX512U64(words []uint64, value uint64) (copies int)
-
-//go:noescape
 func copyBlockAVX512U64(dst []uint64, src []uint64, next []uint64)
-
-//go:noescape
-func boundsAVX512U64(words []uint64) (lo uint64, hi uint64)
-
-//go:noescape
-func encodeAVX512U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func decodeAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func fillAVX512U64(words []uint64, value uint64)
 
 //go:noescape
 func maskAVX512U64(words []uint64, mask uint64)
 
 //go:noescape
 func tieAVX512U64(words []uint64, lo uint64, hi uint64, zero uint64)
-
-//go:noescape
-func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
 
 //go:noescape
 func findTieAVX512U64(words []uint64, mask uint64) (index int)
@@ -236,12 +356,6 @@ func markAVX512U64(marks []uint64, src []uint64, lo uint64, span uint64)
 func siftAVX512U64(marked []uint64, others []uint64, src []uint64, marks []uint64)
 
 //go:noescape
-func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
-
-//go:noescape
-func swapReversedAVX512U64(a []uint64, b []uint64)
-
-//go:noescape
 func unzipAVX512U64(keys []uint64, payload []uint64, src [][2]uint64)
 
 //go:noescape
@@ -251,46 +365,31 @@ func pack64AVX512U64(dst []uint64, src []uint64, lo uint64, drop uint64, positio
 func pack32AVX512U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort16AVX512U64(dst []uint64, src []uint64, flip uint64)
+func sort16AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort32AVX512U64(dst []uint64, src []uint64, flip uint64)
+func sort32AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort64AVX512U64(dst []uint64, src []uint64, flip uint64)
+func sort64AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort128AVX512U64(dst []uint64, src []uint64, flip uint64)
+func sort128AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort256AVX512U64(dst []uint64, src []uint64, flip uint64)
+func sort256AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func columnsAVX512U64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+func sort512AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func mergeAVX512U64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
-
-//go:noescape
-func sort16AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort32AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort64AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort128AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func sort256AVX512U64Ternlog(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func columnsAVX512U64Ternlog(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+func sort2048AVX512U64Ternlog(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func mergeAVX512U64Ternlog(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
+
+//go:noescape
+func columnsAVX512U64Ternlog(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
 
 //go:noescape
 func scatterColumnsAVX512U64Prefetching(cells []uint64, src []uint64, digits []uint16, cursors []uint32, stride int, spill []uint64, next []uint64) (spilled int)

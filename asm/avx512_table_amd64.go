@@ -9,12 +9,67 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
+var avx512Words16 = []stage.Implementation[uint16]{
+	{Target: target.AVX512, Name: "", Install: func(r *stage.Routines[uint16]) {
+		r.Lanes, r.MaxSegments = 32, 16
+		r.Networks[6] = sort64AVX512U16
+		r.Networks[7] = sort128AVX512U16
+		r.Networks[8] = sort256AVX512U16
+		r.Networks[9] = sort512AVX512U16
+		r.Networks[11] = sort2048AVX512U16
+		r.Networks[10] = sort2048AVX512U16
+		r.Networks[13] = sort8192AVX512U16
+		r.Networks[12] = sort8192AVX512U16
+		r.Merge = mergeAVX512U16
+		r.Count = countAVX512U16
+		r.Bounds = boundsAVX512U16
+		r.Encode = encodeAVX512U16
+		r.Decode = decodeAVX512U16
+		r.Narrow = narrowAVX512U16
+		r.Widen = widenAVX512U16
+		r.Fill = fillAVX512U16
+		r.FindDescent = findDescentAVX512U16
+		r.SwapReversed = swapReversedAVX512U16
+	}},
+	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint16]) {
+		r.Networks[6] = sort64AVX512U16Ternlog
+		r.Networks[7] = sort128AVX512U16Ternlog
+		r.Networks[8] = sort256AVX512U16Ternlog
+		r.Networks[9] = sort512AVX512U16Ternlog
+		r.Networks[11] = sort2048AVX512U16Ternlog
+		r.Networks[10] = sort2048AVX512U16Ternlog
+		r.Networks[13] = sort8192AVX512U16Ternlog
+		r.Networks[12] = sort8192AVX512U16Ternlog
+		r.Merge = mergeAVX512U16Ternlog
+	}},
+}
+
 var avx512Words32 = []stage.Implementation[uint32]{
 	{Target: target.AVX512, Name: "", Install: func(r *stage.Routines[uint32]) {
 		r.Lanes, r.MaxSegments = 16, 16
+		r.Networks[5] = sort32AVX512U32
+		r.Networks[6] = sort64AVX512U32
+		r.Networks[7] = sort128AVX512U32
+		r.Networks[8] = sort256AVX512U32
+		r.Networks[9] = sort512AVX512U32
+		r.Networks[10] = sort1024AVX512U32
+		r.Networks[12] = sort4096AVX512U32
+		r.Networks[11] = sort4096AVX512U32
+		r.Merge = mergeAVX512U32
+		r.Columns = columnsAVX512U32
 		r.Partition = partitionAVX512U32
 		r.PartitionCoded = partitionCodedAVX512U32
 		r.PartitionInto = partitionIntoAVX512U32
+		r.Remove = removeAVX512U32
+		r.Count = countAVX512U32
+		r.Bounds = boundsAVX512U32
+		r.Encode = encodeAVX512U32
+		r.Decode = decodeAVX512U32
+		r.Narrow = narrowAVX512U32
+		r.Widen = widenAVX512U32
+		r.Fill = fillAVX512U32
+		r.FindDescent = findDescentAVX512U32
+		r.SwapReversed = swapReversedAVX512U32
 		r.LinearDigits = linearDigitsAVX512U32
 		r.QuantileDigits = quantileDigitsAVX512U32
 		r.LinearValueDigits = linearValueDigitsAVX512U32
@@ -27,41 +82,27 @@ var avx512Words32 = []stage.Implementation[uint32]{
 		r.Gather64 = gather64AVX512U32
 		r.GatherPairs32 = gatherPairs32AVX512U32
 		r.GatherPairs64 = gatherPairs64AVX512U32
-		r.Count = countAVX512U32
 		r.CopyBlock = copyBlockAVX512U32
-		r.Bounds = boundsAVX512U32
-		r.Encode = encodeAVX512U32
-		r.Decode = decodeAVX512U32
-		r.Fill = fillAVX512U32
 		r.Mask = maskAVX512U32
 		r.Tie = tieAVX512U32
-		r.FindDescent = findDescentAVX512U32
 		r.FindTie = findTieAVX512U32
 		r.Mark = markAVX512U32
 		r.Sift = siftAVX512U32
-		r.Remove = removeAVX512U32
-		r.SwapReversed = swapReversedAVX512U32
 		r.Unzip = unzipAVX512U32
 		r.Pack64 = pack64AVX512U32
 		r.Pack32 = pack32AVX512U32
-		r.Networks[0] = sort32AVX512U32
-		r.Networks[1] = sort64AVX512U32
-		r.Networks[2] = sort128AVX512U32
-		r.Networks[3] = sort256AVX512U32
-		r.Networks[4] = sort512AVX512U32
-		r.Columns = columnsAVX512U32
-		r.Merge = mergeAVX512U32
-		r.Widen = widenAVX512U32
-		r.Narrow = narrowAVX512U32
 	}},
 	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint32]) {
-		r.Networks[0] = sort32AVX512U32Ternlog
-		r.Networks[1] = sort64AVX512U32Ternlog
-		r.Networks[2] = sort128AVX512U32Ternlog
-		r.Networks[3] = sort256AVX512U32Ternlog
-		r.Networks[4] = sort512AVX512U32Ternlog
-		r.Columns = columnsAVX512U32Ternlog
+		r.Networks[5] = sort32AVX512U32Ternlog
+		r.Networks[6] = sort64AVX512U32Ternlog
+		r.Networks[7] = sort128AVX512U32Ternlog
+		r.Networks[8] = sort256AVX512U32Ternlog
+		r.Networks[9] = sort512AVX512U32Ternlog
+		r.Networks[10] = sort1024AVX512U32Ternlog
+		r.Networks[12] = sort4096AVX512U32Ternlog
+		r.Networks[11] = sort4096AVX512U32Ternlog
 		r.Merge = mergeAVX512U32Ternlog
+		r.Columns = columnsAVX512U32Ternlog
 	}},
 	{Target: target.AVX512, Name: "compress", Install: func(r *stage.Routines[uint32]) {
 		r.PartitionInto = partitionIntoAVX512U32Compress
@@ -74,9 +115,29 @@ var avx512Words32 = []stage.Implementation[uint32]{
 var avx512Words64 = []stage.Implementation[uint64]{
 	{Target: target.AVX512, Name: "", Install: func(r *stage.Routines[uint64]) {
 		r.Lanes, r.MaxSegments = 8, 16
+		r.Networks[4] = sort16AVX512U64
+		r.Networks[5] = sort32AVX512U64
+		r.Networks[6] = sort64AVX512U64
+		r.Networks[7] = sort128AVX512U64
+		r.Networks[8] = sort256AVX512U64
+		r.Networks[9] = sort512AVX512U64
+		r.Networks[11] = sort2048AVX512U64
+		r.Networks[10] = sort2048AVX512U64
+		r.Merge = mergeAVX512U64
+		r.Columns = columnsAVX512U64
 		r.Partition = partitionAVX512U64
 		r.PartitionCoded = partitionCodedAVX512U64
 		r.PartitionInto = partitionIntoAVX512U64
+		r.Remove = removeAVX512U64
+		r.Count = countAVX512U64
+		r.Bounds = boundsAVX512U64
+		r.Encode = encodeAVX512U64
+		r.Decode = decodeAVX512U64
+		r.Narrow = narrowAVX512U64
+		r.Widen = widenAVX512U64
+		r.Fill = fillAVX512U64
+		r.FindDescent = findDescentAVX512U64
+		r.SwapReversed = swapReversedAVX512U64
 		r.LinearDigits = linearDigitsAVX512U64
 		r.QuantileDigits = quantileDigitsAVX512U64
 		r.LinearValueDigits = linearValueDigitsAVX512U64
@@ -89,39 +150,27 @@ var avx512Words64 = []stage.Implementation[uint64]{
 		r.Gather64 = gather64AVX512U64
 		r.GatherPairs32 = gatherPairs32AVX512U64
 		r.GatherPairs64 = gatherPairs64AVX512U64
-		r.Count = countAVX512U64
 		r.CopyBlock = copyBlockAVX512U64
-		r.Bounds = boundsAVX512U64
-		r.Encode = encodeAVX512U64
-		r.Decode = decodeAVX512U64
-		r.Fill = fillAVX512U64
 		r.Mask = maskAVX512U64
 		r.Tie = tieAVX512U64
-		r.FindDescent = findDescentAVX512U64
 		r.FindTie = findTieAVX512U64
 		r.Mark = markAVX512U64
 		r.Sift = siftAVX512U64
-		r.Remove = removeAVX512U64
-		r.SwapReversed = swapReversedAVX512U64
 		r.Unzip = unzipAVX512U64
 		r.Pack64 = pack64AVX512U64
 		r.Pack32 = pack32AVX512U64
-		r.Networks[0] = sort16AVX512U64
-		r.Networks[1] = sort32AVX512U64
-		r.Networks[2] = sort64AVX512U64
-		r.Networks[3] = sort128AVX512U64
-		r.Networks[4] = sort256AVX512U64
-		r.Columns = columnsAVX512U64
-		r.Merge = mergeAVX512U64
 	}},
 	{Target: target.AVX512, Name: "ternlog", Install: func(r *stage.Routines[uint64]) {
-		r.Networks[0] = sort16AVX512U64Ternlog
-		r.Networks[1] = sort32AVX512U64Ternlog
-		r.Networks[2] = sort64AVX512U64Ternlog
-		r.Networks[3] = sort128AVX512U64Ternlog
-		r.Networks[4] = sort256AVX512U64Ternlog
-		r.Columns = columnsAVX512U64Ternlog
+		r.Networks[4] = sort16AVX512U64Ternlog
+		r.Networks[5] = sort32AVX512U64Ternlog
+		r.Networks[6] = sort64AVX512U64Ternlog
+		r.Networks[7] = sort128AVX512U64Ternlog
+		r.Networks[8] = sort256AVX512U64Ternlog
+		r.Networks[9] = sort512AVX512U64Ternlog
+		r.Networks[11] = sort2048AVX512U64Ternlog
+		r.Networks[10] = sort2048AVX512U64Ternlog
 		r.Merge = mergeAVX512U64Ternlog
+		r.Columns = columnsAVX512U64Ternlog
 	}},
 	{Target: target.AVX512, Name: "prefetching", Install: func(r *stage.Routines[uint64]) {
 		r.ScatterColumns = scatterColumnsAVX512U64Prefetching

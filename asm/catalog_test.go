@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"math/bits"
 	"os"
 	"reflect"
 	"regexp"
@@ -30,10 +31,11 @@ func TestAVX2NeedsNoAVX512(t *testing.T) {
 
 // A name that only one side knew would be chosen, and silently do nothing.
 func TestCatalogHasWhatRecipesOffer(t *testing.T) {
-	words32, words64 := stage.Implementations(Stages())
+	words16, words32, words64 := stage.Implementations(Stages())
 	if len(words32) == 0 {
 		t.Skip("this build has no assembly")
 	}
+	checkNames(t, words16)
 	checkNames(t, words32)
 	checkNames(t, words64)
 }
@@ -67,15 +69,22 @@ func checkNames[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 
 // A routine that a generator forgot would be left to its twin, and so agree with it.
 func TestEveryTargetHasEveryRoutineInAssembly(t *testing.T) {
-	words32, words64 := stage.Implementations(Stages())
+	words16, words32, words64 := stage.Implementations(Stages())
 	if len(words32) == 0 {
 		t.Skip("this build has no assembly")
 	}
-	checkComplete(t, words32)
-	checkComplete(t, words64, "Widen", "Narrow")
+	checkComplete(t, words16, func(field string) bool { return slices.Contains(routinesFor16Bits, field) })
+	checkComplete(t, words32, func(string) bool { return true })
+	checkComplete(t, words64, func(string) bool { return true })
 }
 
-func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], unneeded ...string) {
+// routinesFor16Bits are those of sorts that make no radix pass and carry nothing.
+var routinesFor16Bits = []string{
+	"Networks", "Merge", "Partition", "PartitionCoded", "PartitionInto", "Remove",
+	"Count", "Bounds", "Encode", "Decode", "Narrow", "Widen", "Fill", "FindDescent", "SwapReversed",
+}
+
+func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], isNeeded func(field string) bool) {
 	var names []string
 	for _, i := range list {
 		names = append(names, i.Name)
@@ -90,13 +99,21 @@ func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], u
 				t.Errorf("%s for %T on %s is %s", name, W(0), i.Target, function)
 			}
 		}
+		// Up to four keys, or to 16 bytes of them, are sorted fastest in general registers.
+		clear(r.Networks[:bits.Len(uint(max(4, 16/raw.Size[W]())))])
 		for field, value := range reflect.ValueOf(*r).Fields() {
-			if value.Kind() == reflect.Func && !value.IsNil() && !slices.Contains(unneeded, field.Name) {
-				check(field.Name, value)
+			routines := []reflect.Value{value}
+			if value.Kind() == reflect.Array {
+				routines = nil
+				for _, element := range value.Seq2() {
+					routines = append(routines, element)
+				}
 			}
-		}
-		for _, network := range r.Networks {
-			check("a network", reflect.ValueOf(network))
+			for _, routine := range routines {
+				if routine.Kind() == reflect.Func && !routine.IsNil() && isNeeded(field.Name) {
+					check(field.Name, routine)
+				}
+			}
 		}
 	}
 }

@@ -30,7 +30,7 @@ func sortClassic[K Key](j *job, keys []K) ([]K, error) {
 }
 
 func (s *classicSorter[K]) run() (err error) {
-	s.plan.Sort(engine.KeysOf(s.keys))
+	engine.Sort(s.plan, s.keys)
 	s.reverseIfDescending()
 	if s.strategy == sampledPivots {
 		if s.pivots, err = samplePivots(s.job, s.keys); err != nil {

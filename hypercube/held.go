@@ -56,7 +56,7 @@ func (h *held[K, I]) run(j *job) splitters.Run[uint64] {
 
 func (h *held[K, I]) sortLocally(p *engine.Plan) {
 	if !h.stable {
-		p.Sort(engine.KeysOf(h.keys))
+		engine.Sort(p, h.keys)
 	} else if len(h.keys) > 1 {
 		var payloads rows.Payloads
 		rows.Add(&payloads, h.idx)

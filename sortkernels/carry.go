@@ -7,11 +7,16 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/rows"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // SortWithIdx sorts keys stably, and moves each idx[i] with keys[i]. It panics
 // if their lengths differ, or if they overlap.
-func SortWithIdx[K Key, I any](keys []K, idx []I) { sortWithIdx(engine.Default(), keys, idx) }
+func SortWithIdx[K Key, I any](keys []K, idx []I) {
+	if !engine.TrySortingByRank(nil, keys, idx) {
+		sortWithAnyIdx(engine.Default(), keys, idx)
+	}
+}
 
 // SortWithIdx2 is [SortWithIdx] with two payloads.
 func SortWithIdx2[K Key, I, J any](keys []K, idx []I, idx2 []J) {
@@ -84,9 +89,16 @@ func checkPayload[K Key, I any](name string, keys []K, payload []I) {
 }
 
 func sortWithIdx[K Key, I any](p *engine.Plan, keys []K, idx []I) {
+	if !engine.TrySortingByRank(p, keys, idx) {
+		sortWithAnyIdx(p, keys, idx)
+	}
+}
+
+func sortWithAnyIdx[K Key, I any](p *engine.Plan, keys []K, idx []I) {
 	checkPayload("idx", keys, idx)
-	if len(keys) <= insertionKeys {
-		insertionSort(p.Descending, keys, idx, make([]struct{}, len(keys)))
+	if ranks := new(stage.Ranks); engine.TryRanking(p, ranks, keys) {
+		stage.Place(keys, ranks)
+		stage.Place(idx, ranks)
 		return
 	}
 	var payloads rows.Payloads
@@ -100,8 +112,10 @@ func sortWithIdx2[K Key, I, J any](p *engine.Plan, keys []K, idx []I, idx2 []J) 
 	if raw.Overlap(idx, idx2) {
 		panic("sortkernels: idx2 overlaps idx")
 	}
-	if len(keys) <= insertionKeys {
-		insertionSort(p.Descending, keys, idx, idx2)
+	if ranks := new(stage.Ranks); engine.TryRanking(p, ranks, keys) {
+		stage.Place(keys, ranks)
+		stage.Place(idx, ranks)
+		stage.Place(idx2, ranks)
 		return
 	}
 	var payloads rows.Payloads
@@ -122,13 +136,11 @@ func sortBy[E any, K Key](p *engine.Plan, items []E, key func(E) K) {
 
 func argsortInto[K Key](p *engine.Plan, positions []int, keys []K) {
 	checkPayload("positions", keys, positions)
-	if len(keys) > insertionKeys {
-		p.Order(positions, engine.KeysOf(keys))
+	if ranks := new(stage.Ranks); engine.TryRanking(p, ranks, keys) {
+		for i, rank := range ranks[:len(keys)] {
+			positions[rank] = i
+		}
 		return
 	}
-	for i := range positions {
-		positions[i] = i
-	}
-	var buffer [insertionKeys]K
-	insertionSort(p.Descending, buffer[:copy(buffer[:], keys)], positions, make([]struct{}, len(keys)))
+	p.Order(positions, engine.KeysOf(keys))
 }

@@ -1,6 +1,7 @@
 package sortkernels
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -46,7 +47,7 @@ func merge[K Key](p *engine.Plan, dst, a, b []K) {
 			run := dst[aFrom+bFrom : aTo+bTo]
 			raw.Move(run, a[aFrom:aTo])
 			raw.Move(run[aTo-aFrom:], b[bFrom:bTo])
-			p.Sort(engine.KeysOf(run))
+			engine.Sort(p, run)
 			dst, a, b = dst[aTo+bTo:], a[aTo:], b[bTo:]
 		}
 	}
@@ -56,6 +57,13 @@ func merge[K Key](p *engine.Plan, dst, a, b []K) {
 func equalRange[K Key](descending bool, keys []K, key K) (from, to int) {
 	from = sort.Search(len(keys), func(i int) bool { return !precedes(descending, keys[i], key) })
 	return from, from + sort.Search(len(keys)-from, func(i int) bool { return precedes(descending, key, keys[from+i]) })
+}
+
+func precedes[K Key](descending bool, a, b K) bool {
+	if descending {
+		return cmp.Less(b, a)
+	}
+	return cmp.Less(a, b)
 }
 
 func mergeKeys[K Key](p *engine.Plan, dst, a, b []K) {

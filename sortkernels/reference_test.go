@@ -155,7 +155,7 @@ func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
 	for i, v := range variants {
 		what := fmt.Sprintf("%s of %d %T on %s", what, len(keys), K(0), v.name)
 		copy(got, keys)
-		v.plan.Sort(engine.KeysOf(got))
+		engine.Sort(v.plan, got)
 		sameBits(t, "Sort: "+what, got, sorted)
 
 		copy(got, keys)

@@ -66,5 +66,5 @@ func partialSort[K Key](p *engine.Plan, keys []K, k int) {
 	if 0 < k && k < len(keys) {
 		p.Select(engine.KeysOf(keys), k-1)
 	}
-	p.Sort(engine.KeysOf(keys[:k]))
+	engine.Sort(p, keys[:k])
 }

@@ -12,12 +12,7 @@ type Key interface {
 }
 
 // Sort sorts keys in ascending order, NaNs first and -0 before +0.
-func Sort[K Key](keys []K) {
-	if len(keys) <= tinyKeys && trySortTiny(keys) {
-		return
-	}
-	engine.Default().Sort(engine.KeysOf(keys))
-}
+func Sort[K Key](keys []K) { engine.Sort(nil, keys) }
 
 // A SortFunc is [Sort] with options.
 type SortFunc[K Key] func(keys []K)
@@ -29,5 +24,5 @@ func GetSortFunction[K Key](opts ...Option) SortFunc[K] {
 		return Sort[K]
 	}
 	p := engine.PlanOf(opts)
-	return func(keys []K) { p.Sort(engine.KeysOf(keys)) }
+	return func(keys []K) { engine.Sort(p, keys) }
 }

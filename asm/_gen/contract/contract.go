@@ -11,6 +11,7 @@ const (
 	GroupBytes   = 256
 	ChunkWords   = 1024
 	MaxHeight    = 32
+	MaxRanked    = 64
 	MergeVectors = 4
 	MarkWords    = 64
 	GatherWords  = 4

@@ -26,7 +26,7 @@ func (v Variant) Symbol(name string) string {
 	return symbol
 }
 
-// Signature returns the type of a field of stage.Routines, or of one of its Networks.
+// Signature returns the type of a field of stage.Routines, or of an element of one.
 func (v Variant) Signature(field string) string {
 	signature, ok := signatures[field]
 	if !ok {
@@ -37,6 +37,9 @@ func (v Variant) Signature(field string) string {
 
 const (
 	code    = "negative, flip, offset W"
+	ties    = code + ", lo, hi, zero W"
+	byRank  = "func(keys []W, payload []byte, " + ties + ")"
+	sorting = "func(dst, src []W, " + code + ")"
 	columns = "func(dst, cells []W, cursors []uint32, stride int, bias W)"
 	digits  = "func(digits []uint16, src []W, ruler *[8]uint64, segments *[4][16]uint32)"
 	packing = "src []W, lo W, drop, positionBits, first uint64"
@@ -44,7 +47,11 @@ const (
 
 // In signatures, W stands for the word type.
 var signatures = map[string]string{
-	"Networks":            "func(dst, src []W, flip W)",
+	"Networks":            sorting,
+	"FloatNetworks":       sorting,
+	"Rank":                "func(ranks *[64]uint8, keys []W, " + ties + ")",
+	"SortByRank32":        byRank,
+	"SortByRank64":        byRank,
 	"Columns":             columns,
 	"FloatColumns":        columns,
 	"Partition":           "func(keys []W, pivot W, state *[104]uint64) (left int)",
@@ -61,14 +68,14 @@ var signatures = map[string]string{
 	"ScatterBlocks":       "func(dst []W, labels []uint16, src []W, digits []uint16, buffers []W, cursors [][2]uint32, block int) (blocks int)",
 	"Count":               "func(words []W, value W) (copies int)",
 	"CopyBlock":           "func(dst, src, next []W)",
-	"Bounds":              "func(words []W) (lo, hi W)",
+	"Bounds":              "func(keys []W, " + code + ") (lo, hi W)",
 	"Encode":              "func(dst, src []W, " + code + ")",
-	"Decode":              "func(words []W, " + code + ")",
+	"Decode":              "func(dst, src []W, " + code + ")",
 	"Fill":                "func(words []W, value W)",
 	"Mask":                "func(words []W, mask W)",
 	"Tie":                 "func(words []W, lo, hi, zero W)",
-	"Widen":               "func(dst []W, src []uint16, flip W)",
-	"Narrow":              "func(dst []uint16, src []W, flip W)",
+	"Widen":               "func(keys []W, halves []byte, " + code + ")",
+	"Narrow":              "func(halves []byte, keys []W, " + code + ")",
 	"FindDescent":         "func(words []W, " + code + ") (index int)",
 	"FindTie":             "func(words []W, mask W) (index int)",
 	"Mark":                "func(marks []uint64, src []W, lo, span W)",

@@ -21,7 +21,7 @@ func (e emitter) machine(xorLanes func(x vector, mask int) vector) network.Machi
 			shuffle(1, 0, 4, zipLow, zipHigh))
 	}
 	return network.Machine[vector]{
-		Lanes: e.lanes(), Registers: vectorBank.size,
+		Lanes: e.lanes(), Registers: vectorBank.size, Spare: 5,
 		MinMax: e.minMax, XorLanes: xorLanes, Shuffles: shuffles, Reserve: e.reserve,
 	}
 }

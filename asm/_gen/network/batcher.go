@@ -1,5 +1,7 @@
 package network
 
+import "slices"
+
 // A comparator orders two rows of a network, the lesser words into the first.
 type comparator [2]int
 
@@ -38,4 +40,34 @@ func oddEvenMergeSort(n int) []comparator {
 	}
 	sort(0, 2<<Log2(n-1))
 	return network
+}
+
+// bitonicClean returns a network that sorts n rows, from the first on, that are bitonic. It
+// halves them while it can, and sorts an odd number outright.
+func bitonicClean(first, n int) (network []comparator) {
+	if n == 1 {
+		return nil
+	}
+	if n%2 == 1 {
+		for _, c := range oddEvenMergeSort(n) {
+			network = append(network, comparator{first + c[0], first + c[1]})
+		}
+		return network
+	}
+	half := n / 2
+	for i := first; i < first+half; i++ {
+		network = append(network, comparator{i, i + half})
+	}
+	return slices.Concat(network, bitonicClean(first, half), bitonicClean(first+half, half))
+}
+
+// bitonicMerge returns the network that merges the first FirstRun(n) rows with the rest. It is
+// that for a power of two, whose rows past n hold the greatest word and never move.
+func bitonicMerge(n int) (network []comparator) {
+	half := FirstRun(n)
+	for i := range half {
+		network = append(network, comparator{i, 2*half - 1 - i})
+	}
+	network = slices.Concat(network, bitonicClean(0, half), bitonicClean(half, half))
+	return slices.DeleteFunc(network, func(c comparator) bool { return c[1] >= n })
 }

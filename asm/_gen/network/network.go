@@ -7,10 +7,6 @@ package network
 
 import "math/bits"
 
-// Rows are the sizes of the sorting networks, in vectors. Each serves inputs from half its
-// size up.
-var Rows = []int{2, 4, 8, 16, 32}
-
 // Heights are the sizes of the column networks. Each vector of columns takes the least that
 // its tallest fits. Closer steps would lose more to mispredicted branches than they save.
 var Heights = []int{8, 12, 16, 20, 24, 32}
@@ -18,7 +14,9 @@ var Heights = []int{8, 12, 16, 20, 24, 32}
 // A Machine is what networks need of an instruction set, whose vectors are of type V.
 type Machine[V any] struct {
 	Lanes, Registers int
-	MinMax           func(a, b V) (lo, hi V)
+	// Spare registers are kept for constants and the temporaries of one exchange.
+	Spare  int
+	MinMax func(a, b V) (lo, hi V)
 	// XorLanes moves the word in each lane i to lane i^mask.
 	XorLanes func(x V, mask int) V
 	Shuffles []Shuffle[V]
@@ -26,7 +24,7 @@ type Machine[V any] struct {
 	Reserve func(n int) Stack[V]
 }
 
-// A Stack holds the vectors that have no register.
+// A Stack holds the vectors that have no register. A tall network's is its matrix.
 type Stack[V any] struct {
 	Store func(slot int, x V)
 	Load  func(slot int) V

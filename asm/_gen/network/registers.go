@@ -27,9 +27,6 @@ type RegisterFile[V any] struct {
 	slots    int
 }
 
-// spareRegisters are kept for constants and the temporaries of one update.
-const spareRegisters = 5
-
 // RegisterFile returns one for up to n rows.
 func (m Machine[V]) RegisterFile(n int) *RegisterFile[V] {
 	f := &RegisterFile[V]{Machine: m}
@@ -39,7 +36,7 @@ func (m Machine[V]) RegisterFile(n int) *RegisterFile[V] {
 	return f
 }
 
-func (f *RegisterFile[V]) capacity() int { return f.Registers - spareRegisters }
+func (f *RegisterFile[V]) capacity() int { return f.Registers - f.Spare }
 
 // newRows returns n rows, each fetched when it is first used. Any before them are
 // forgotten.
@@ -57,14 +54,22 @@ func (f *RegisterFile[V]) update(a, b *row[V], apply func(a, b V) (V, V)) {
 }
 
 // sortLanes sorts down each lane.
-func (f *RegisterFile[V]) sortLanes(rows []*row[V]) {
-	for _, c := range oddEvenMergeSort(len(rows)) {
+func (f *RegisterFile[V]) sortLanes(rows []*row[V]) { f.compare(rows, oddEvenMergeSort(len(rows))) }
+
+func (f *RegisterFile[V]) compare(rows []*row[V], network []comparator) {
+	for _, c := range network {
 		f.update(rows[c[0]], rows[c[1]], f.MinMax)
 	}
 }
 
-// result emits the queued updates, and returns a row's final value.
+// result returns a row's final value.
 func (f *RegisterFile[V]) result(r *row[V]) V {
+	f.flush()
+	return f.take(r)
+}
+
+// flush emits the queued updates.
+func (f *RegisterFile[V]) flush() {
 	for len(f.queue) > 0 {
 		u := f.queue[0]
 		f.queue = f.queue[1:]
@@ -74,7 +79,6 @@ func (f *RegisterFile[V]) result(r *row[V]) V {
 			f.spill(slices.MaxFunc(f.resident, func(a, b *row[V]) int { return f.nextUse(a) - f.nextUse(b) }))
 		}
 	}
-	return f.take(r)
 }
 
 func (f *RegisterFile[V]) nextUse(r *row[V]) int {

@@ -11,6 +11,9 @@ import (
 	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
+// infinity is the bits of the float64 that pads a network of floats.
+const infinity = 0x7ff << 52
+
 // columnSorter holds the registers of the routine that sorts a stage.Matrix.
 type columnSorter struct {
 	variant
@@ -95,7 +98,6 @@ func (c *columnSorter) loadRow(place Mem, row int) vector {
 	present := c.tallerThan(row)
 	switch {
 	case c.implementation == float:
-		const infinity = 0x7ff << 52
 		x := c.op(vex(VPAND), present, c.add(c.load(place), c.bias))
 		return c.or(x, c.op(vex(VPANDN), c.constant(infinity), present))
 	case c.avx512():

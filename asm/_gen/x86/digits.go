@@ -74,7 +74,10 @@ func (v variant) wordCells(ruler scalar) cellFinder {
 
 func (v variant) valueCells(ruler scalar) cellFinder {
 	clamp, _ := v.clamper(ruler)
-	c := code{v, v.splatField(ruler, contract.RulerNegative), v.splatField(ruler, contract.RulerFlip), v.splatField(ruler, contract.RulerOffset)}.comparable()
+	c := code{
+		v: v, negative: v.splatField(ruler, contract.RulerNegative),
+		flip: v.splatField(ruler, contract.RulerFlip), offset: v.splatField(ruler, contract.RulerOffset),
+	}.comparable()
 	origin, scale := v.splatField(ruler, contract.RulerOrigin), v.splatField(ruler, contract.RulerScale)
 	wholeNumbers := v.constant(contract.WholeNumbers(v.wordBytes))
 	return func(x vector) vector {

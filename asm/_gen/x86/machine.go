@@ -10,7 +10,7 @@ import (
 // machine describes v to package network.
 func (v variant) machine() network.Machine[vector] {
 	return network.Machine[vector]{
-		Lanes: v.lanes(), Registers: v.registers,
+		Lanes: v.lanes(), Registers: v.registers, Spare: 5,
 		MinMax: v.minMax, XorLanes: v.xorLanes, Shuffles: v.shuffles(), Reserve: v.reserve,
 	}
 }
@@ -26,12 +26,18 @@ func (v variant) shuffles() []network.Shuffle[vector] {
 	with := func(instruction func(...Op), control uint8) func(a, b vector) vector {
 		return func(a, b vector) vector { return v.op(instruction, U8(control), b, a) }
 	}
-	q := byWidth(v, 1, 0) // the lane bit that picks a half of 128 bits
+	q := bySize(v, 2, 1, 0) // the lane bit that picks a half of 128 bits
 	list := []network.Shuffle[vector]{shuffle(q, q, plain(VPUNPCKLQDQ), plain(VPUNPCKHQDQ))}
-	if v.wordBytes == 4 {
+	if v.wordBytes <= 4 {
 		list = append(list,
-			shuffle(0, 1, with(VSHUFPS, 0x88), with(VSHUFPS, 0xdd)),
-			shuffle(1, 0, plain(VPUNPCKLDQ), plain(VPUNPCKHDQ)))
+			shuffle(q-1, q, with(VSHUFPS, 0x88), with(VSHUFPS, 0xdd)),
+			shuffle(q, q-1, plain(VPUNPCKLDQ), plain(VPUNPCKHDQ)))
+	}
+	if v.wordBytes == 2 {
+		list = append(list, shuffle(q, 0, plain(VPUNPCKLWD), plain(VPUNPCKHWD)))
+	}
+	if v.vectorBytes == 16 {
+		return list
 	}
 	if v.avx512() {
 		return append(list,

@@ -17,42 +17,93 @@ import (
 const constraint = "amd64 && !purego"
 
 // variants is the table that every routine is written once for. The first of an
-// instruction set and word size has all the routines, and each other one a few.
+// instruction set and word size is the plainest, and each other one replaces a few routines.
+// What AVX-512 lacks, it takes from AVX2.
 var variants = []struct {
 	variant
 	routines []routine
 }{
-	{avx2(4, ""), slices.Concat(allRoutines, wideningRoutines)},
+	{avx2(2, ""), slices.Concat(shortestNetwork(2), exchanging(avx2(2, "")), partitions, sweeps)},
+	{avx2(4, ""), slices.Concat(shortestNetwork(4), exchanging(avx2(4, "")), partitions, sweeps, radixRoutines, ranking)},
 	{avx2(4, prefetching), prefetchingRoutines},
-	{avx2(8, ""), allRoutines},
+	{avx2(8, ""), slices.Concat(exchanging(avx2(8, "")), partitions, sweeps, radixRoutines, ranking)},
 	{avx2(8, prefetching), prefetchingRoutines},
-	{avx2(8, float), []routine{{Field: "FloatColumns", Emit: variant.columns}}},
-	{avx512(4, ""), slices.Concat(allRoutines, wideningRoutines)},
-	{avx512(4, ternlog), exchangingRoutines},
+	{avx2(8, float), append(talls(avx2(8, float), "FloatNetworks"), routine{Field: "FloatColumns", Emit: variant.columns})},
+	{avx512(2, ""), slices.Concat(exchanging(avx512(2, "")), sweeps)},
+	{avx512(2, ternlog), exchanging(avx512(2, ternlog))},
+	{avx512(4, ""), slices.Concat(exchanging(avx512(4, "")), partitions, sweeps, radixRoutines)},
+	{avx512(4, ternlog), exchanging(avx512(4, ternlog))},
 	{avx512(4, compress), []routine{{Field: "PartitionInto", Emit: variant.partitionInto}}},
 	{avx512(4, prefetching), prefetchingRoutines},
-	{avx512(8, ""), allRoutines},
-	{avx512(8, ternlog), exchangingRoutines},
+	{avx512(8, ""), slices.Concat(exchanging(avx512(8, "")), partitions, sweeps, radixRoutines)},
+	{avx512(8, ternlog), exchanging(avx512(8, ternlog))},
 	{avx512(8, prefetching), prefetchingRoutines},
 }
 
 type routine = contract.Routine[variant]
 
-// exchangingRoutines are those made of compare-exchanges.
-var exchangingRoutines = []routine{
-	{Field: "Networks", Rows: network.Rows},
-	{Field: "Columns", Emit: variant.columns},
-	{Field: "Merge", Emit: variant.merge},
+// exchanging returns the routines that are made of compare-exchanges.
+func exchanging(v variant) []routine {
+	var routines []routine
+	for rows := 2; rows <= v.mostUnrolledRows(); rows *= 2 {
+		routines = append(routines, contract.Network("Networks", rows/2*v.lanes(), rows*v.lanes(), func(v variant) { v.network(rows) }))
+	}
+	routines = append(routines, talls(v, "Networks")...)
+	routines = append(routines, routine{Field: "Merge", Emit: variant.merge})
+	if v.wordBytes > 2 {
+		routines = append(routines, routine{Field: "Columns", Emit: variant.columns})
+	}
+	return routines
 }
 
-var wideningRoutines = []routine{{Field: "Widen", Emit: variant.widen}, {Field: "Narrow", Emit: variant.narrow}}
+// mostUnrolledRows is where tall networks take over, which are as fast once the rows outnumber the
+// registers, and come in finer sizes. Words of 16 bits turn sooner, since their shuffles cost the most.
+func (v variant) mostUnrolledRows() int { return bySize(v, 16, v.registers, v.registers) }
+
+func talls(v variant, field string) (routines []routine) {
+	least := v.mostUnrolledRows()
+	for _, shape := range network.TallShapes {
+		routines = append(routines, contract.Network(field, least*v.lanes(), shape.MostRows()*v.lanes(), func(v variant) { v.tall(shape) }))
+		least = shape.MostRows()
+	}
+	return routines
+}
+
+// shortestNetwork sorts up to a vector of AVX2, as two of half the size.
+func shortestNetwork(wordBytes int) []routine {
+	lanes := avx2(wordBytes, "").lanes()
+	return []routine{contract.Network("Networks", lanes/2, lanes, func(v variant) { v.inHalfVectors().network(2) })}
+}
+
+var ranking = []routine{
+	{Field: "Rank", Emit: variant.rank},
+	{Field: "SortByRank32", Emit: sortByRank(4)},
+	{Field: "SortByRank64", Emit: sortByRank(8)},
+}
 
 var prefetchingRoutines = []routine{{Field: "ScatterColumns", Emit: variant.scatterColumns}}
 
-var allRoutines = append([]routine{
+var partitions = []routine{
 	{Field: "Partition", Emit: variant.partition},
 	{Field: "PartitionCoded", Emit: variant.partitionCoded},
 	{Field: "PartitionInto", Emit: variant.partitionInto},
+	{Field: "Remove", Emit: variant.remove},
+}
+
+var sweeps = []routine{
+	{Field: "Count", Emit: variant.count},
+	{Field: "Bounds", Emit: variant.bounds},
+	{Field: "Encode", Emit: variant.encode},
+	{Field: "Decode", Emit: variant.decode},
+	{Field: "Narrow", Emit: variant.narrow},
+	{Field: "Widen", Emit: variant.widen},
+	{Field: "Fill", Emit: variant.fill},
+	{Field: "FindDescent", Emit: variant.findDescent},
+	{Field: "SwapReversed", Emit: variant.swapReversed},
+}
+
+// radixRoutines serve radix passes and sorts with a payload. Words of 16 bits have none.
+var radixRoutines = []routine{
 	{Field: "LinearDigits", Emit: digits(variant.wordCells, variant.linearBuckets)},
 	{Field: "QuantileDigits", Emit: digits(variant.wordCells, variant.quantileBuckets)},
 	{Field: "LinearValueDigits", Emit: digits(variant.valueCells, variant.linearBuckets)},
@@ -65,24 +116,16 @@ var allRoutines = append([]routine{
 	{Field: "Gather64", Emit: gather(8)},
 	{Field: "GatherPairs32", Emit: gatherPairs(4)},
 	{Field: "GatherPairs64", Emit: gatherPairs(8)},
-	{Field: "Count", Emit: variant.count},
 	{Field: "CopyBlock", Emit: variant.copyBlock},
-	{Field: "Bounds", Emit: variant.bounds},
-	{Field: "Encode", Emit: variant.encode},
-	{Field: "Decode", Emit: variant.decode},
-	{Field: "Fill", Emit: variant.fill},
 	{Field: "Mask", Emit: variant.mask},
 	{Field: "Tie", Emit: variant.tie},
-	{Field: "FindDescent", Emit: variant.findDescent},
 	{Field: "FindTie", Emit: variant.findTie},
 	{Field: "Mark", Emit: variant.mark},
 	{Field: "Sift", Emit: variant.sift},
-	{Field: "Remove", Emit: variant.remove},
-	{Field: "SwapReversed", Emit: variant.swapReversed},
 	{Field: "Unzip", Emit: variant.unzip},
 	{Field: "Pack64", Emit: variant.pack64},
 	{Field: "Pack32", Emit: variant.pack32},
-}, exchangingRoutines...)
+}
 
 func main() {
 	isa := flag.String("isa", "", "instruction set to write, from the table of variants")

@@ -5,17 +5,16 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 
 	"github.com/lanesort/lanesort/asm/_gen/contract"
-	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
-// Network sorts between rows/2 and rows vectors' worth of words.
+// network sorts between rows/2 and rows vectors' worth of words.
 //
 // It uses no masked loads or stores, which are slow on some CPUs and near
 // unmapped pages. A row that would pass the end is moved back to end with the
 // input. On loading, the lanes that it repeats become padding. On storing, it
 // is rotated, and the rows before it then overwrite its other lanes.
-func (v variant) Network(rows int) {
-	flip := v.splat("flip")
+func (v variant) network(rows int) {
+	v.onlyMinMax = true
 	last := address(Mem{Index: length("src"), Base: zero(), Scale: uint8(v.wordBytes), Disp: -v.vectorBytes})
 	offsetOf := func(i int) scalar {
 		offset := GP64()
@@ -25,41 +24,96 @@ func (v variant) Network(rows int) {
 		return offset
 	}
 
-	// Both tables are read as far before their last vector as the row moved.
-	furthest := network.Rows[len(network.Rows)-1] / 2 * v.vectorBytes
-	entries := (furthest + v.vectorBytes) / 4
-	window := func(table, offset scalar, i int) Mem {
-		return Mem{Base: table, Index: offset, Scale: 1, Disp: furthest - i*v.vectorBytes}
+	src, c, m := base("src"), v.branchingCode().comparable(), v.machine()
+	if rows > m.Registers-m.Spare {
+		c = c.onStack()
 	}
-
-	src := base("src")
-	padding := address(v.dwords("Padding", entries, func(i int) int {
-		if i < furthest/4 {
-			return -1 // all ones, which no word is greater than
-		}
-		return 0
-	}))
-	result := v.machine().Sort(rows, func(i int) vector {
+	padding := address(v.padding())
+	result := m.Sort(rows, func(i int) vector {
 		if i < rows/2 {
-			return v.comparable(v.xor(v.load(Mem{Base: src, Disp: i * v.vectorBytes}), flip))
+			return c.encode(v.load(Mem{Base: src, Disp: i * v.vectorBytes}))
 		}
 		offset := offsetOf(i)
-		x := v.xor(v.load(Mem{Base: src, Index: offset, Scale: 1}), flip)
-		return v.comparable(v.or(x, window(padding, offset, i)))
+		x := c.encode(v.load(Mem{Base: src, Index: offset, Scale: 1}))
+		return v.pad(x, v.window(padding, offset, i), v.constant(1<<(8*v.wordBytes-1)-1))
 	})
 
-	dst := base("dst")
-	sorted := func(i int) vector { return v.xor(v.comparable(result(i)), flip) }
-	rotations := address(v.dwords("Rotations", entries, func(i int) int { return i % (v.vectorBytes / 4) }))
+	dst, rotations := base("dst"), address(v.rotations())
 	for i := rows - 1; i >= rows/2; i-- {
-		offset := offsetOf(i)
-		rotated := v.op(VPERMD, sorted(i), v.load(window(rotations, offset, i)))
-		v.move(rotated, Mem{Base: dst, Index: offset, Scale: 1})
+		keys, offset := c.decode(result(i)), offsetOf(i)
+		v.move(v.rotate(keys, v.window(rotations, offset, i)), Mem{Base: dst, Index: offset, Scale: 1})
 	}
 	for i := range rows / 2 {
-		v.move(sorted(i), Mem{Base: dst, Disp: i * v.vectorBytes})
+		v.move(c.decode(result(i)), Mem{Base: dst, Disp: i * v.vectorBytes})
 	}
 	end()
+}
+
+// furthestMove is how many bytes a row is moved back at most.
+func (v variant) furthestMove() int { return v.registers / 2 * v.vectorBytes }
+
+// window returns the vector of a table for the i-th row, which has been moved to an offset. It
+// lies as far before the table's last vector as the row moved.
+func (v variant) window(table, offset scalar, i int) Mem {
+	return Mem{Base: table, Index: offset, Scale: 1, Disp: v.furthestMove() - i*v.vectorBytes}
+}
+
+// padding returns the table whose windows have all ones in the lanes that a row repeats.
+func (v variant) padding() Mem {
+	return v.bytes("Padding", v.furthestMove()+v.vectorBytes, func(i int) int {
+		if i < v.furthestMove() {
+			return -1
+		}
+		return 0
+	})
+}
+
+// pad puts the greatest word in the lanes of x that a window on the padding marks. Unless that
+// word is all ones, the caller gives it.
+func (v variant) pad(x vector, window Mem, greatest Op) vector {
+	if !v.lacksMin() {
+		return v.or(x, window)
+	}
+	padded := v.vector()
+	VBLENDVPD(v.load(window), greatest, x, padded)
+	return padded
+}
+
+// rotationBytes is the size of what the instruction that rotates a vector moves.
+func (v variant) rotationBytes() int {
+	switch {
+	case v.wordBytes > 2:
+		return 4
+	case v.avx512():
+		return 2
+	default:
+		return 1
+	}
+}
+
+// rotations returns the table that counts through a vector again and again.
+func (v variant) rotations() Mem {
+	unit := v.rotationBytes()
+	return v.bytes("Rotations", v.furthestMove()+v.vectorBytes, func(i int) int { return i % v.vectorBytes / unit >> (8 * (i % unit)) })
+}
+
+// rotate rotates x by a window on the table of rotations.
+func (v variant) rotate(x vector, window Mem) vector {
+	switch {
+	case v.vectorBytes == 16:
+		return v.op(bySize(v, VPSHUFB, VPERMILPS, nil), window, x)
+	case v.wordBytes > 2:
+		return v.op(VPERMD, x, v.load(window))
+	case v.avx512():
+		return v.op(VPERMW, x, v.load(window))
+	}
+	// AVX2 moves bytes only within 16, so each is taken from x or from its swapped halves.
+	const halfBit, signBit = 4, 7
+	indexes, rotated := v.load(window), v.vector()
+	crosses := v.op(VPSLLW, U8(signBit-halfBit), v.xor(indexes, v.bytes("ByteNumbers", v.vectorBytes, func(i int) int { return i })))
+	swapped := v.op(VPERMQ, U8(0b01_00_11_10), x)
+	VPBLENDVB(crosses, v.op(VPSHUFB, indexes, swapped), v.op(VPSHUFB, indexes, x), rotated)
+	return rotated
 }
 
 // merge compares the next words of a with those of b, reversed. The lesser of
@@ -69,8 +123,8 @@ func (v variant) merge() {
 	c := v.code().comparable()
 	dst, a, b := base("dst"), base("a"), base("b")
 	lastA, lastB := length("a"), length("b")
-	SUBQ(U8(round), lastA)
-	SUBQ(U8(round), lastB)
+	SUBQ(U32(round), lastA)
+	SUBQ(U32(round), lastB)
 	i, j := zero(), zero()
 
 	Label("round")
@@ -89,7 +143,7 @@ func (v variant) merge() {
 		v.move(c.decode(sorted(row)), Mem{Base: dst, Disp: row * v.vectorBytes})
 	}
 	ADDQ(U32(contract.MergeVectors*v.vectorBytes), dst)
-	ADDQ(U8(round), i)
+	ADDQ(U32(round), i)
 	SUBQ(fromB, i)
 	ADDQ(fromB, j)
 	JMP(LabelRef("round"))

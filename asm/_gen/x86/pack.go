@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// The routines here change the size or the layout of words.
+// The routines here change the layout of words.
 
 // lowDwords returns the low 32 bits of f of the words at src, as many as fill a vector.
 func (v variant) lowDwords(src Mem, f func(vector) vector) vector {
@@ -53,7 +53,7 @@ func (v variant) unzip() {
 // packInto fills dst, a slice of v's words, with leading bits and positions.
 func (v variant) packInto(leadingBits func(i scalar) vector) {
 	positionBits, step := v.splat("positionBits"), v.load(v.constant(v.lanes()))
-	positions := v.add(v.splat("first"), v.words("LaneNumbers", func(lane int) int { return lane }))
+	positions := v.add(v.splat("first"), v.laneNumbers())
 	dst := base("dst")
 	v.eachWholeVector(length("src"), func(i scalar) {
 		shifted := v.op(byWidth(v, VPSLLVD, VPSLLVQ), positionBits, leadingBits(i))
@@ -64,8 +64,7 @@ func (v variant) packInto(leadingBits func(i scalar) vector) {
 }
 
 func (v variant) pack64() {
-	wide := v
-	wide.wordBytes = 8
+	wide := v.inLanesOf(8)
 	src, lo, drop := base("src"), wide.splat("lo"), wide.splat("drop")
 	wide.packInto(func(i scalar) vector {
 		PREFETCHT0(v.at(src, i).Offset(prefetchBytes))
@@ -84,26 +83,4 @@ func (v variant) pack32() {
 	v.dwordLanes().packInto(func(i scalar) vector {
 		return v.lowDwords(v.at(src, i), func(x vector) vector { return v.shiftRight(v.sub(x, lo), drop) })
 	})
-}
-
-func (v variant) widen() {
-	dst, src, flip := base("dst"), base("src"), v.splat("flip")
-	v.eachVector(length("src"), func(i scalar) {
-		v.move(v.xor(v.op(VPMOVZXWD, Mem{Base: src, Index: i, Scale: 2}), flip), v.at(dst, i))
-	})
-	end()
-}
-
-func (v variant) narrow() {
-	dst, src, flip := base("dst"), base("src"), v.splat("flip")
-	v.eachVector(length("src"), func(i scalar) {
-		x, place := v.xor(flip, v.at(src, i)), Mem{Base: dst, Index: i, Scale: 2}
-		if v.avx512() {
-			VPMOVDW(x, place)
-			return
-		}
-		const evenQuarters = 0b10_00
-		VMOVDQU(v.lowHalf(v.op(VPERMQ, U8(evenQuarters), v.op(VPACKUSDW, x, x))), place)
-	})
-	end()
 }

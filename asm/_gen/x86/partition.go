@@ -11,7 +11,27 @@ import (
 // to the back, in reverse order. It is given the choice in both its forms.
 type arranger func(x vector, chosen condition, bits scalar) vector
 
+// arranging returns the variant whose vectors an arranger takes. Words of 16 bits have no
+// permutation across 16 bytes, and a table for more would be too large.
+func (v variant) arranging() variant {
+	if v.wordBytes == 2 {
+		return v.inHalfVectors()
+	}
+	return v
+}
+
 func (v variant) arranger() arranger {
+	if v.wordBytes == 2 {
+		var indexes []byte
+		for choice := range 1 << v.lanes() {
+			indexes = append(indexes, contract.Arrangement(choice, v.lanes(), v.wordBytes)...)
+		}
+		table := address(v.table("Arrangements", indexes))
+		return func(x vector, _ condition, bits scalar) vector {
+			doubled := address(Mem{Base: bits, Index: bits, Scale: 1})
+			return v.op(VPSHUFB, Mem{Base: table, Index: doubled, Scale: 8}, x)
+		}
+	}
 	if v.lanes() > 8 {
 		// A table would be too large. Compressing straight to memory is
 		// several times slower on Zen 4 than this.
@@ -47,11 +67,11 @@ func (v variant) maskOf(bits scalar) condition {
 }
 
 func (v variant) partition() {
-	v.partitionBody(v.comparable)
+	v.partitionBody(v.arranging().comparable)
 }
 
 func (v variant) partitionCoded() {
-	v.partitionBody(v.code().comparable().encode)
+	v.partitionBody(v.arranging().code().comparable().encode)
 }
 
 // twoSides is where a partition writes: the lesser words from left on, and the rest
@@ -106,6 +126,7 @@ func (s twoSides) writePart(x vector) (partBytes scalar) {
 
 // partitionInto reads src from its end, so that the gap also says where.
 func (v variant) partitionInto() {
+	v = v.arranging()
 	pivot, src := v.comparable(v.splat("pivot")), base("src")
 	isLess := func(x vector) condition { return v.less(v.comparable(x), pivot) }
 	sides := twoSides{v, v.arranger(), isLess, base("dst"), length("src")}
@@ -127,8 +148,8 @@ func (v variant) partitionInto() {
 // group from whichever side has less room, and writes each arranged vector to
 // both sides, where only the lanes that belong there are kept.
 func (v variant) partitionBody(prepare func(vector) vector) {
-	pivot := v.comparable(v.splat("pivot"))
-	arrange := v.arranger()
+	a := v.arranging()
+	pivot := a.comparable(a.splat("pivot"))
 	keys, state := base("keys"), param("state")
 	field := func(offset int) Mem { return Mem{Base: state, Disp: offset} }
 	readLeft, readRight, writeLeft, gap := GP64(), GP64(), GP64(), GP64()
@@ -137,7 +158,7 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 		offset   int
 	}{{readLeft, contract.StateReadLeft}, {readRight, contract.StateReadRight}, {writeLeft, contract.StateWriteLeft}}
 
-	sides := twoSides{v, arrange, func(x vector) condition { return v.less(prepare(x), pivot) }, writeLeft, gap}
+	sides := twoSides{a, a.arranger(), func(x vector) condition { return a.less(prepare(x), pivot) }, writeLeft, gap}
 
 	MOVQ(field(contract.StateGap), gap)
 	TESTQ(gap, gap)
@@ -187,7 +208,15 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 		group = append(group, v.load(Mem{Base: src, Disp: i}))
 	}
 	for i, x := range group {
-		sides.write(x, i)
+		if a == v {
+			sides.write(x, i)
+			continue
+		}
+		low, high := XMM(), XMM()
+		VMOVDQU(x.AsX(), low)
+		VEXTRACTI128(U8(1), x, high)
+		sides.write(low, 2*i)
+		sides.write(high, 2*i+1)
 	}
 	SUBQ(U32(contract.GroupBytes), gap)
 	CMPQ(readLeft, readRight)
@@ -206,13 +235,13 @@ func (v variant) partitionBody(prepare func(vector) vector) {
 	end()
 
 	Label("drain")
-	part := sides.writePart(v.load(field(contract.StateHeld)))
+	part := sides.writePart(a.load(field(contract.StateHeld)))
 	held := address(Mem{Base: state, Index: part, Scale: 1, Disp: contract.StateHeld})
 
 	Label("held")
-	sides.write(v.load(Mem{Base: held}), 0)
-	ADDQ(U8(v.vectorBytes), held)
-	SUBQ(U8(v.vectorBytes), gap)
+	sides.write(a.load(Mem{Base: held}), 0)
+	ADDQ(U8(a.vectorBytes), held)
+	SUBQ(U8(a.vectorBytes), gap)
 	JNZ(LabelRef("held"))
 
 	MOVQ(gap, field(contract.StateGap))

@@ -22,11 +22,11 @@ func (v variant) eachVector(n scalar, body func(i scalar)) {
 	body(n)
 }
 
-// sweep hands body every word of a slice of at least one vector, a few
+// sweep hands body each of n words, at least one vector, a few
 // vectors at a time, with the index of the first. The last vector overlaps
 // the one before it. It is loaded first, so that body may write in place.
-func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
-	src, last, i := base(slice), length(slice), zero()
+func (v variant) sweep(src, n scalar, body func(xs []vector, i scalar)) {
+	last, i := n, zero()
 	SUBQ(U8(v.lanes()), last)
 	final := v.load(v.at(src, last))
 	loop := func(name string, vectors int) {
@@ -41,7 +41,7 @@ func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
 			xs = append(xs, v.load(v.at(src, i).Offset(j*v.vectorBytes)))
 		}
 		body(xs, i)
-		ADDQ(U8(vectors*v.lanes()), i)
+		ADDQ(U32(vectors*v.lanes()), i)
 		Label(name + "Test")
 		CMPQ(i, limit)
 		JLT(LabelRef(name))
@@ -51,72 +51,49 @@ func (v variant) sweep(slice string, body func(xs []vector, i scalar)) {
 	body([]vector{final}, last)
 }
 
-// storeAll replaces each of xs by f of it, and stores them from dst[i] on.
-func (v variant) storeAll(xs []vector, dst, i scalar, f func(vector) vector) {
-	for j := range xs {
-		xs[j] = f(xs[j])
-		v.move(xs[j], v.at(dst, i).Offset(j*v.vectorBytes))
-	}
-}
-
-// extremes tracks the least and greatest word of each lane.
-type extremes struct {
-	v      variant
-	lo, hi vector
-}
-
-func (v variant) extremes(first vector) extremes {
-	first = v.comparable(first)
-	return extremes{v, v.load(first), v.load(first)}
-}
-
-func (e extremes) include(xs []vector) {
-	v := e.v
-	lo := v.comparable(xs[0])
-	hi := lo
-	for _, x := range xs[1:] {
-		x = v.comparable(x)
-		lo, hi = v.min(lo, x), v.max(hi, x)
-	}
-	v.move(v.min(e.lo, lo), e.lo)
-	v.move(v.max(e.hi, hi), e.hi)
-}
-
-// finish returns the extremes over all lanes.
-func (e extremes) finish() {
-	v := e.v
-	for _, extreme := range []struct {
-		name  string
-		value vector
-	}{{"lo", v.reduce(e.lo, v.min)}, {"hi", v.reduce(e.hi, v.max)}} {
-		word := GP64()
-		VMOVQ(v.comparable(extreme.value).AsX(), word)
-		Store(byWidth(v, word.As32(), word.As64()), Return(extreme.name))
-	}
+func (v variant) bounds() {
+	v.onlyMinMax = true
+	c := v.branchingCode().comparable()
+	first := c.encode(v.load(Mem{Base: base("keys")}))
+	least, greatest := v.load(first), v.load(first) // of each lane
+	v.sweep(base("keys"), length("keys"), func(xs []vector, _ scalar) {
+		lo := c.encode(xs[0])
+		hi := lo
+		for _, x := range xs[1:] {
+			x = c.encode(x)
+			lo, hi = v.min(lo, x), v.max(hi, x)
+		}
+		v.move(v.min(least, lo), least)
+		v.move(v.max(greatest, hi), greatest)
+	})
+	v.returnWord(v.comparable(v.reduce(least, v.min)), "lo")
+	v.returnWord(v.comparable(v.reduce(greatest, v.max)), "hi")
 	end()
 }
 
-func (v variant) bounds() {
-	e := v.extremes(v.load(Mem{Base: base("words")}))
-	v.sweep("words", func(xs []vector, _ scalar) { e.include(xs) })
-	e.finish()
+// returnWord sets a result to the first word of x.
+func (v variant) returnWord(x vector, result string) {
+	word := GP64()
+	VMOVQ(x.AsX(), word)
+	Store(bySize(v, word.As16(), word.As32(), word.As64()), Return(result))
 }
 
-func (v variant) encode() {
-	c, dst := v.code(), base("dst")
-	v.sweep("src", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, c.encode) })
+func (v variant) encode() { v.transformInto(base("dst"), base("src"), length("src"), v.code().encode) }
+func (v variant) decode() { v.transformInto(base("dst"), base("src"), length("src"), v.code().decode) }
+
+// transformInto writes f of each of n words, and ends the routine.
+func (v variant) transformInto(dst, src, n scalar, f func(vector) vector) {
+	v.sweep(src, n, func(xs []vector, i scalar) {
+		for j, x := range xs {
+			v.move(f(x), v.at(dst, i).Offset(j*v.vectorBytes))
+		}
+	})
 	end()
 }
 
 // transform replaces each word in place.
 func (v variant) transform(f func(vector) vector) {
-	dst := base("words")
-	v.sweep("words", func(xs []vector, i scalar) { v.storeAll(xs, dst, i, f) })
-	end()
-}
-
-func (v variant) decode() {
-	v.transform(v.code().decode)
+	v.transformInto(base("words"), base("words"), length("words"), f)
 }
 
 func (v variant) fill() {
@@ -130,19 +107,7 @@ func (v variant) mask() {
 	v.transform(func(x vector) vector { return v.and(x, mask) })
 }
 
-func (v variant) tie() {
-	lo, hi, zero := v.comparable(v.splat("lo")), v.comparable(v.splat("hi")), v.splat("zero")
-	v.transform(func(x vector) vector {
-		x = v.comparable(v.min(v.max(v.comparable(x), lo), hi))
-		var minusOne Op = v.equal(x, zero)
-		if v.avx512() {
-			widened := v.vector()
-			byWidth(v, VPMOVM2D, VPMOVM2Q)(minusOne, widened)
-			minusOne = widened
-		}
-		return v.sub(x, minusOne)
-	})
-}
+func (v variant) tie() { v.transform(v.ties().tie) }
 
 func (v variant) count() {
 	const unroll = 4
@@ -156,18 +121,21 @@ func (v variant) count() {
 	for j, sum := range sums {
 		equal := v.equal(value, v.at(words, i).Offset(j*v.vectorBytes))
 		if v.avx512() {
-			byWidth(v, VPSUBD, VPSUBQ)(minusOne, sum, equal, sum)
+			v.subtraction()(minusOne, sum, equal, sum)
 		} else {
-			byWidth(v, VPSUBD, VPSUBQ)(equal, sum, sum)
+			v.subtraction()(equal, sum, sum)
 		}
 	}
-	ADDQ(U8(unroll*v.lanes()), i)
+	ADDQ(U32(unroll*v.lanes()), i)
 	CMPQ(i, n)
 	JLT(LabelRef("vectors"))
 
 	add := func(a, b vector) vector { return v.add(a, b) }
 	copies := GP64()
 	VMOVD(v.reduce(add(add(sums[0], sums[1]), add(sums[2], sums[3])), add).AsX(), copies.As32())
+	if v.wordBytes == 2 {
+		MOVWLZX(copies.As16(), copies.As32())
+	}
 	Store(copies, Return("copies"))
 	end()
 }

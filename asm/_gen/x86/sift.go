@@ -10,6 +10,7 @@ import (
 // The routines here keep the order of the words that they pick.
 
 func (v variant) remove() {
+	v = v.arranging()
 	value, arrange := v.splat("value"), v.arranger()
 	dst, src, kept := base("dst"), base("src"), zero()
 	v.eachWholeVector(length("src"), func(i scalar) {

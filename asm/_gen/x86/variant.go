@@ -22,6 +22,8 @@ type variant struct {
 	wordBytes   int
 	// implementation is one of those below, or empty for the plainest.
 	implementation string
+	// onlyMinMax is set in routines that never call less, and so may leave words unsigned.
+	onlyMinMax bool
 }
 
 // The implementations, named as in package recipe.
@@ -41,8 +43,16 @@ func avx512(wordBytes int, implementation string) variant {
 }
 
 // dwordLanes returns the variant that sees the same vectors as 32-bit words.
-func (v variant) dwordLanes() variant {
-	v.wordBytes = 4
+func (v variant) dwordLanes() variant { return v.inLanesOf(4) }
+
+func (v variant) inLanesOf(wordBytes int) variant {
+	v.wordBytes = wordBytes
+	return v
+}
+
+// inHalfVectors returns the variant of AVX2 that uses 16 bytes of each register.
+func (v variant) inHalfVectors() variant {
+	v.vectorBytes = 16
 	return v
 }
 
@@ -76,13 +86,13 @@ func (v variant) Function(symbol, signature string, body func(variant)) {
 	body(v)
 }
 
-// byWidth picks the form of an instruction for v's words.
-func byWidth[T any](v variant, for32, for64 T) T {
-	if v.wordBytes == 4 {
-		return for32
-	}
-	return for64
+// bySize picks the form of an instruction for v's words.
+func bySize[T any](v variant, for16, for32, for64 T) T {
+	return []T{for16, for32, for64}[log2(v.wordBytes)-1]
 }
+
+// byWidth is bySize for the routines that words of 16 bits do not have.
+func byWidth[T any](v variant, for32, for64 T) T { return []T{for32, for64}[log2(v.wordBytes)-2] }
 
 // end returns from a routine that used vector registers.
 func end() {
@@ -93,9 +103,12 @@ func end() {
 // param loads an argument, zero-extended.
 func param(name string) scalar {
 	r := GP64()
-	if basic, _ := Param(name).Resolve(); gotypes.Sizes.Sizeof(basic.Type) == 4 {
+	switch basic, _ := Param(name).Resolve(); gotypes.Sizes.Sizeof(basic.Type) {
+	case 2:
+		MOVWQZX(basic.Addr, r)
+	case 4:
 		MOVL(basic.Addr, r.As32())
-	} else {
+	default:
 		MOVQ(basic.Addr, r)
 	}
 	return r
@@ -153,6 +166,9 @@ var tables = map[string]Mem{}
 // table returns read-only data, which is emitted on first use.
 func (v variant) table(name string, data []byte) Mem {
 	v.implementation = ""
+	if v.vectorBytes == 16 {
+		name += "Half"
+	}
 	name = v.Variant().Symbol(name)
 	if _, ok := tables[name]; !ok {
 		tables[name] = GLOBL(name, RODATA|NOPTR)
@@ -161,6 +177,15 @@ func (v variant) table(name string, data []byte) Mem {
 		}
 	}
 	return tables[name]
+}
+
+// bytes returns a table of n bytes.
+func (v variant) bytes(name string, n int, value func(i int) int) Mem {
+	data := make([]byte, n)
+	for i := range data {
+		data[i] = byte(value(i))
+	}
+	return v.table(name, data)
 }
 
 // dwords returns a table of n 32-bit values.
@@ -174,9 +199,10 @@ func (v variant) dwords(name string, n int, value func(i int) int) Mem {
 
 // words returns a vector's worth of v's words.
 func (v variant) words(name string, value func(lane int) int) Mem {
-	perWord := v.wordBytes / 4
-	return v.dwords(name, v.vectorBytes/4, func(i int) int { return value(i/perWord) >> (32 * (i % perWord)) })
+	return v.bytes(name, v.vectorBytes, func(i int) int { return value(i/v.wordBytes) >> (8 * (i % v.wordBytes)) })
 }
+
+func (v variant) laneNumbers() Mem { return v.words("LaneNumbers", func(lane int) int { return lane }) }
 
 // constant returns a vector with one word in every lane.
 func (v variant) constant(word int) Mem {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 )
 
@@ -11,10 +12,7 @@ import (
 // return their result in a new register.
 
 func (v variant) vector() vector {
-	if v.avx512() {
-		return ZMM()
-	}
-	return YMM()
+	return map[int]func() vector{16: XMM, 32: YMM, 64: ZMM}[v.vectorBytes]()
 }
 
 // op emits an instruction, given its sources in Go's order.
@@ -53,8 +51,17 @@ func (v variant) load(src Op) vector {
 func (v variant) xor(a vector, b Op) vector { return v.op(v.byISA(vex(VPXOR), VPXORQ), b, a) }
 func (v variant) and(a vector, b Op) vector { return v.op(v.byISA(vex(VPAND), VPANDQ), b, a) }
 func (v variant) or(a vector, b Op) vector  { return v.op(v.byISA(vex(VPOR), VPORQ), b, a) }
-func (v variant) add(a vector, b Op) vector { return v.op(byWidth(v, VPADDD, VPADDQ), b, a) }
-func (v variant) sub(a vector, b Op) vector { return v.op(byWidth(v, VPSUBD, VPSUBQ), b, a) }
+func (v variant) add(a vector, b Op) vector { return v.op(v.addition(), b, a) }
+func (v variant) sub(a vector, b Op) vector { return v.op(v.subtraction(), b, a) }
+
+func (v variant) addition() func(...Op)    { return bySize(v, VPADDW, VPADDD, VPADDQ) }
+func (v variant) subtraction() func(...Op) { return bySize(v, VPSUBW, VPSUBD, VPSUBQ) }
+
+func (v variant) zero() vector {
+	x := v.vector()
+	VPXOR(x, x, x)
+	return x
+}
 
 func (v variant) shiftRight(x, bits vector) vector {
 	return v.op(byWidth(v, VPSRLVD, VPSRLVQ), bits, x)
@@ -70,15 +77,27 @@ func (v variant) lowHalf(x vector) Op {
 
 // splat returns a word argument in every lane.
 func (v variant) splat(name string) vector {
+	if word, _ := Param(name).Resolve(); int(gotypes.Sizes.Sizeof(word.Type)) == v.wordBytes {
+		return v.broadcast(word.Addr)
+	}
+	return v.splatScalar(param(name))
+}
+
+func (v variant) splatScalar(word scalar) vector {
 	x := XMM()
-	VMOVQ(param(name), x)
-	return v.op(byWidth(v, VPBROADCASTD, VPBROADCASTQ), x)
+	VMOVQ(word, x)
+	return v.op(bySize(v, VPBROADCASTW, VPBROADCASTD, VPBROADCASTQ), x)
+}
+
+// broadcast returns the word at a place in every lane. Go vet mistakes the size of VPBROADCASTD's.
+func (v variant) broadcast(place Mem) vector {
+	return v.op(bySize(v, VPBROADCASTW, VBROADCASTSS, VPBROADCASTQ), place)
 }
 
 // negative returns all ones in the lanes whose sign bit is set.
 func (v variant) negative(x vector) vector {
-	if v.avx512() || v.wordBytes == 4 {
-		return v.op(byWidth(v, VPSRAD, VPSRAQ), U8(8*v.wordBytes-1), x)
+	if !v.lacksMin() {
+		return v.op(bySize(v, VPSRAW, VPSRAD, VPSRAQ), U8(8*v.wordBytes-1), x)
 	}
 	return v.op(VPSHUFD, U8(0b11_11_01_01), v.op(VPSRAD, U8(31), x))
 }
@@ -86,10 +105,17 @@ func (v variant) negative(x vector) vector {
 // comparable converts words to the form that min, max and less take, or back.
 // AVX2 compares only signed lanes, so there it flips the sign bits.
 func (v variant) comparable(x vector) vector {
-	if v.avx512() {
+	if !v.comparesSigned() {
 		return x
 	}
 	return v.xor(x, v.constant(-1<<(8*v.wordBytes-1)))
+}
+
+func (v variant) comparesSigned() bool {
+	if v.onlyMinMax {
+		return v.lacksMin() && v.implementation != float
+	}
+	return !v.avx512()
 }
 
 // lacksMin reports whether min and max must be made of compare and blend.
@@ -105,14 +131,20 @@ func (v variant) min(a, b vector) vector {
 	if v.lacksMin() {
 		return v.blend(a, b, v.op(VPCMPGTQ, b, a))
 	}
-	return v.op(v.byISA(VPMINSD, byWidth(v, VPMINUD, VPMINUQ)), b, a)
+	if v.comparesSigned() {
+		return v.op(bySize(v, VPMINSW, VPMINSD, nil), b, a)
+	}
+	return v.op(bySize(v, VPMINUW, VPMINUD, VPMINUQ), b, a)
 }
 
 func (v variant) max(a, b vector) vector {
 	if v.lacksMin() {
 		return v.blend(b, a, v.op(VPCMPGTQ, b, a))
 	}
-	return v.op(v.byISA(VPMAXSD, byWidth(v, VPMAXUD, VPMAXUQ)), b, a)
+	if v.comparesSigned() {
+		return v.op(bySize(v, VPMAXSW, VPMAXSD, nil), b, a)
+	}
+	return v.op(bySize(v, VPMAXUW, VPMAXUD, VPMAXUQ), b, a)
 }
 
 // minMax is the compare-exchange that networks are made of.
@@ -142,32 +174,50 @@ func (v variant) condition() Op {
 	if v.avx512() {
 		return K()
 	}
-	return YMM()
+	return v.vector()
 }
 
 func (v variant) less(a, b vector) condition {
 	c := v.condition()
 	if v.avx512() {
 		const lessThan = 1
-		byWidth(v, VPCMPUD, VPCMPUQ)(U8(lessThan), b, a, c)
+		bySize(v, VPCMPUW, VPCMPUD, VPCMPUQ)(U8(lessThan), b, a, c)
 	} else {
-		byWidth(v, VPCMPGTD, VPCMPGTQ)(a, b, c)
+		bySize(v, VPCMPGTW, VPCMPGTD, VPCMPGTQ)(a, b, c)
 	}
 	return c
 }
 
 func (v variant) equal(a vector, b Op) condition {
 	c := v.condition()
-	byWidth(v, VPCMPEQD, VPCMPEQQ)(b, a, c)
+	bySize(v, VPCMPEQW, VPCMPEQD, VPCMPEQQ)(b, a, c)
 	return c
+}
+
+// allOnesIf returns a condition as a vector.
+func (v variant) allOnesIf(c condition) Op {
+	if !v.avx512() {
+		return c
+	}
+	x := v.vector()
+	byWidth(v, VPMOVM2D, VPMOVM2Q)(c, x)
+	return x
 }
 
 // bits returns a condition as one bit a lane.
 func (v variant) bits(c condition) scalar {
 	r := GP64()
-	if v.avx512() {
-		KMOVW(c, r.As32())
-	} else {
+	switch {
+	case v.avx512():
+		bySize(v, KMOVD, KMOVW, KMOVW)(c, r.As32())
+	case v.wordBytes == 2:
+		lanes, high := XMM(), v.inHalfVectors().zero()
+		if v.vectorBytes == 32 {
+			VEXTRACTI128(U8(1), c, high)
+		}
+		VPACKSSWB(high, c.(vector).AsX(), lanes)
+		VPMOVMSKB(lanes, r.As32())
+	default:
 		byWidth(v, VMOVMSKPS, VMOVMSKPD)(c, r.As32())
 	}
 	return r
@@ -180,7 +230,13 @@ func popcount(mask scalar) scalar {
 
 // xorLanes moves the word in each lane i to lane i^mask.
 func (v variant) xorLanes(x vector, mask int) vector {
-	mask *= v.wordBytes / 4 // now in dwords
+	if v.wordBytes == 2 && mask%2 == 1 {
+		const within = 16 // bytes, which is as far as VPSHUFB reaches
+		near := 2 * mask % within
+		x = v.op(VPSHUFB, v.bytes(fmt.Sprint("XorBytes", near), v.vectorBytes, func(i int) int { return i%within ^ near }), x)
+		mask -= near / 2
+	}
+	mask = mask * v.wordBytes / 4 // now in dwords
 	switch {
 	case mask == 0:
 		return x

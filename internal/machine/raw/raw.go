@@ -38,6 +38,27 @@ func Slice[To, From Number](s []From) []To {
 	return unsafe.Slice((*To)(start), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
 }
 
+// Same is a cheaper Slice, for types of one size.
+func Same[To, From Number](s []From) []To {
+	var to To
+	var from From
+	if unsafe.Sizeof(to) != unsafe.Sizeof(from) {
+		panic("raw: a cast between numbers of different sizes")
+	}
+	return *(*[]To)(unsafe.Pointer(&s))
+}
+
+// WordsOf returns the memory of s if its elements can be moved as aligned numbers of 4 or 8 bytes,
+// and otherwise nil.
+func WordsOf[T any](s []T) []byte {
+	var element T
+	size, start := unsafe.Sizeof(element), unsafe.Pointer(unsafe.SliceData(s))
+	if size != 4 && size != 8 || uintptr(start)%size != 0 || size >= unsafe.Sizeof(start) && HasPointers[T]() {
+		return nil
+	}
+	return unsafe.Slice((*byte)(start), uintptr(len(s))*size)
+}
+
 // View is Slice for any types, of which To has a size. It also panics if either
 // holds pointers.
 func View[To, From any](s []From) []To {
@@ -59,13 +80,22 @@ func Cast[To, From Number](v From) To {
 	return *(*To)(unsafe.Pointer(&v))
 }
 
+// NoEscape returns p, but lets what it points to stay on the stack although the result is passed
+// to a function value. That function must not keep the pointer.
+func NoEscape[T any](p *T) *T {
+	address := uintptr(unsafe.Pointer(p))
+	return *(**T)(unsafe.Pointer(&address))
+}
+
 // Address returns where s starts, for alignment and overlap arithmetic.
 func Address[T any](s []T) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(s))) }
 
 // Overlap reports whether a and b share memory.
 func Overlap[A, B any](a []A, b []B) bool {
-	aBytes, bBytes := Extent(a), Extent(b)
-	return aBytes > 0 && bBytes > 0 && Address(a) < Address(b)+bBytes && Address(b) < Address(a)+aBytes
+	// Written out, so that the compiler inlines it.
+	aStart, aBytes := uintptr(unsafe.Pointer(unsafe.SliceData(a))), uintptr(len(a))*unsafe.Sizeof(a[0])
+	bStart, bBytes := uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))*unsafe.Sizeof(b[0])
+	return aStart < bStart+bBytes && bStart < aStart+aBytes && aBytes > 0 && bBytes > 0
 }
 
 // HasPointers reports whether a T holds anything that the garbage collector

@@ -147,7 +147,7 @@ func (s *sorter) isNumber(field int) bool {
 
 // span returns the least of words, and how many bits they take once it is subtracted.
 func (s *sorter) span(words []uint64) (lo uint64, width int) {
-	lo, hi := s.stages.Bounds(words)
+	lo, hi := s.stages.Bounds(words, order.Code[uint64]{})
 	return lo, bits.Len64(hi - lo)
 }
 

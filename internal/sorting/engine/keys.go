@@ -7,8 +7,6 @@
 package engine
 
 import (
-	"math/bits"
-
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -23,9 +21,12 @@ type Keys struct {
 	kind  order.Kind
 }
 
+// widthOf is the logarithm of each size of key.
+var widthOf = [...]uint8{1: 0, 2: 1, 4: 2, 8: 3}
+
 // KeysOf returns a view of keys.
 func KeysOf[K order.Key](keys []K) Keys {
-	return Keys{raw.Slice[byte](keys), uint8(bits.TrailingZeros(uint(raw.Size[K]()))), order.KindOf[K]()}
+	return Keys{raw.Slice[byte](keys), widthOf[raw.Size[K]()], order.KindOf[K]()}
 }
 
 // Slice returns keys[from:to].
@@ -33,9 +34,6 @@ func (keys Keys) Slice(from, to int) Keys {
 	keys.bytes = keys.bytes[from<<keys.width : to<<keys.width]
 	return keys
 }
-
-// Sort sorts keys.
-func (p *Plan) Sort(keys Keys) { p.widths[keys.width].sort(&p.Options, keys) }
 
 // SortRows sorts at least two keys stably, and moves the payloads with them.
 func (p *Plan) SortRows(keys Keys, payloads rows.Payloads) {

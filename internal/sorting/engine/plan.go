@@ -40,9 +40,14 @@ type Plan struct {
 	// Network is that of the profile, or nil.
 	Network *profiles.Network
 
-	rules   map[recipe.Class][]Rule // each by increasing MinKeys, from 0
-	widths  [4]width                // for keys of 1, 2, 4 and 8 bytes
-	words64 *methods[uint64]        // the last of those
+	rules  map[recipe.Class][]Rule // each by increasing MinKeys, from 0
+	widths [4]width                // for keys of 1, 2, 4 and 8 bytes
+
+	// These are the same, for the sorts that are too short to call through an interface.
+	words8  *methods[uint8]
+	words16 *methods[uint16]
+	words32 *methods[uint32]
+	words64 *methods[uint64]
 }
 
 // NewPlan returns the plan of some options in e. It logs nothing.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"sync"
 
 	"github.com/lanesort/lanesort/asm"
@@ -25,12 +26,12 @@ type tableKey struct {
 	choices recipe.Choices
 }
 
-// Only words of 32 and 64 bits have implementations in assembly.
+// Bytes have no implementations in assembly.
 var (
-	implementations32, implementations64 = stage.Implementations(asm.Stages())
+	implementations16, implementations32, implementations64 = stage.Implementations(asm.Stages())
 
 	tables8  tables[uint8]
-	tables16 tables[uint16]
+	tables16 = tables[uint16]{implementations: implementations16}
 	tables32 = tables[uint32]{implementations: implementations32}
 	tables64 = tables[uint64]{implementations: implementations64}
 )
@@ -50,34 +51,42 @@ func (t *tables[W]) of(r *recipe.Recipe) *stage.Table[W] {
 
 // wordsMethod returns a rule's method for words of one size. Its defaults are those of
 // that size, whatever the size of the keys that the words stand for.
-func (t *tables[W]) wordsMethod(rule *Rule) *words.Method[W] {
+func (t *tables[W]) wordsMethod(rule *Rule, narrower words.Narrower) *words.Method[W] {
 	r := rule.recipeFor(recipe.Class{KeyBits: 8 * raw.Size[W]()})
-	return words.NewMethod(r, t.of(&r))
+	return words.NewMethod(r, t.of(&r), narrower)
 }
 
 // resolve turns the rules for the keys of one size into methods.
-func (t *tables[W]) resolve(rules map[recipe.Class][]Rule) *methods[W] {
+func (t *tables[W]) resolve(rules map[recipe.Class][]Rule, narrower words.Narrower) *methods[W] {
 	m, keyBits := &methods[W]{}, 8*raw.Size[W]()
 	for kind := range order.Kinds {
-		m.ascending[kind] = order.CodeOf[W](kind)
-		m.descending[kind] = m.ascending[kind].Reversed()
-		m.ties[kind] = m.ascending[kind].Ties()
+		ascending := order.CodeOf[W](kind)
+		m.orders[0][kind], m.orders[1][kind] = ascending.Ties(), ascending.Reversed().Ties()
 	}
 	for _, rule := range rules[recipe.Class{KeyBits: keyBits}] {
-		m.alone = append(m.alone, sized[*words.Method[W]]{rule.MinKeys, t.wordsMethod(&rule)})
-		if keyBits < 32 {
-			m.widened = append(m.widened, sized[*words.Method[uint32]]{rule.MinKeys, tables32.wordsMethod(&rule)})
-		}
+		m.alone = append(m.alone, sized[*words.Method[W]]{rule.MinKeys, t.wordsMethod(&rule, narrower)})
 	}
 	for _, rule := range rules[recipe.Class{KeyBits: keyBits, Payload: true}] {
-		r := rule.Recipe()
-		method := rows.NewMethod(r, t.of(&r), tables32.wordsMethod(&rule), tables64.wordsMethod(&rule))
+		r, short := rule.Recipe(), tables32.wordsMethod(&rule, words.Narrower{})
+		method := rows.NewMethod(r, t.of(&r), short, tables64.wordsMethod(&rule, words.Narrower{To32: short}))
 		m.carrying = append(m.carrying, sized[*rows.Method[W]]{rule.MinKeys, method})
+	}
+	first := rules[recipe.Class{KeyBits: keyBits, Payload: true}][0].Recipe()
+	m.ranking, m.rankedKeys = t.of(&first), first.Get(recipe.RankMaxKeys)
+	m.sortByRank = m.ranking.SortsByRank()
+	for n := 1; n < len(m.short); n++ {
+		if method := m.alone.at(n); n*raw.Size[W]() <= shortBytes && n <= method.NetworkKeys() {
+			m.short[n] = method.Stages.Network(n)
+		}
 	}
 	return m
 }
 
+// resolve goes from the narrowest keys up, since a piece that is moved to narrower lanes is
+// sorted by the rule for the most keys of that size.
 func (p *Plan) resolve() {
-	p.words64 = tables64.resolve(p.rules)
-	p.widths = [...]width{tables8.resolve(p.rules), tables16.resolve(p.rules), tables32.resolve(p.rules), p.words64}
+	p.words8, p.words16 = tables8.resolve(p.rules, words.Narrower{}), tables16.resolve(p.rules, words.Narrower{})
+	p.words32 = tables32.resolve(p.rules, words.Narrower{To16: p.words16.alone.at(math.MaxInt)})
+	p.words64 = tables64.resolve(p.rules, words.Narrower{To32: p.words32.alone.at(math.MaxInt)})
+	p.widths = [...]width{p.words8, p.words16, p.words32, p.words64}
 }

@@ -5,12 +5,12 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/merge"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/rows"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 	"github.com/lanesort/lanesort/internal/sorting/words"
 )
 
 // A width sorts the keys of one size.
 type width interface {
-	sort(o *Options, keys Keys)
 	sortRows(o *Options, keys Keys, payloads rows.Payloads)
 	order(o *Options, positions []int, keys Keys)
 	selectKey(o *Options, keys Keys, k int)
@@ -22,11 +22,13 @@ type width interface {
 
 // methods are a width's rules, resolved.
 type methods[W order.Word] struct {
-	ascending, descending [order.Kinds]order.Code[W]
-	ties                  [order.Kinds]order.Ties[W] // ascending
-	alone                 bySize[*words.Method[W]]
-	widened               bySize[*words.Method[uint32]] // for keys of under 32 bits
-	carrying              bySize[*rows.Method[W]]
+	orders     [2][order.Kinds]order.Ties[W]   // ascending, then descending
+	short      [shortKeys + 1]stage.Network[W] // by the number of keys; nil where a network is not the first resort
+	ranking    *stage.Table[W]
+	sortByRank [2]stage.SortByRank[W] // for payloads of 32 and 64 bits
+	rankedKeys int                    // the most that are ranked
+	alone      bySize[*words.Method[W]]
+	carrying   bySize[*rows.Method[W]]
 }
 
 // bySize has a method for the sorts from each of some sizes up, the first being 0.
@@ -45,22 +47,13 @@ func (list bySize[M]) at(n int) M {
 	return list[i-1].method
 }
 
-func (m *methods[W]) code(o *Options, keys Keys) order.Code[W] {
-	if o.Descending {
-		return m.descending[keys.kind]
-	}
-	return m.ascending[keys.kind]
+func (m *methods[W]) ascending(keys Keys) *order.Ties[W] { return &m.orders[0][keys.kind] }
+
+func (m *methods[W]) ties(o *Options, kind order.Kind) *order.Ties[W] {
+	return &m.orders[raw.OneIf[int](o.Descending)][kind]
 }
 
-func (m *methods[W]) sort(o *Options, keys Keys) {
-	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
-	raw.AnnounceWrite(words)
-	if n := len(words); raw.Size[W]() < 4 {
-		m.alone.at(n).SortNarrow(m.widened.at(n), words, code, o.Limits)
-	} else {
-		m.alone.at(n).Sort(words, code, o.Limits)
-	}
-}
+func (m *methods[W]) code(o *Options, keys Keys) order.Code[W] { return m.ties(o, keys.kind).Code }
 
 func (m *methods[W]) sortRows(o *Options, keys Keys, payloads rows.Payloads) {
 	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
@@ -79,14 +72,14 @@ func (m *methods[W]) order(o *Options, positions []int, keys Keys) {
 func (m *methods[W]) selectKey(o *Options, keys Keys, k int) {
 	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
-	unsorted := m.alone.at(len(words)).Corner(words, k, code)
+	unsorted := m.alone.at(len(words)).Quickselect(words, k, code)
 	m.alone.at(len(unsorted)).Sort(unsorted, code, o.Limits)
 }
 
 func (m *methods[W]) partition(o *Options, keys Keys, pivot uint64) int {
 	words, code := raw.Slice[W](keys.bytes), m.code(o, keys)
 	raw.AnnounceWrite(words)
-	return m.alone.at(len(words)).Partition(words, code.Encode(m.ascending[keys.kind].Decode(W(pivot))), code)
+	return m.alone.at(len(words)).Partition(words, code.Encode(m.ascending(keys).Decode(W(pivot))), code)
 }
 
 func (m *methods[W]) merge(o *Options, dst, a, b Keys) {
@@ -98,14 +91,14 @@ func (m *methods[W]) merge(o *Options, dst, a, b Keys) {
 }
 
 func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
-	words, code := raw.Slice[W](keys.bytes), m.ascending[keys.kind]
+	words, code := raw.Slice[W](keys.bytes), m.ascending(keys).Code
 	raw.AnnounceRead(words)
-	least, greatest := m.alone.at(len(words)).Stages.KeyBounds(words, code)
+	least, greatest := m.alone.at(len(words)).Stages.Bounds(words, code)
 	return uint64(least), uint64(greatest)
 }
 
 func (m *methods[W]) markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool) {
-	words, ties := raw.Slice[W](keys.bytes), &m.ties[keys.kind]
+	words, ties := raw.Slice[W](keys.bytes), m.ascending(keys)
 	raw.AnnounceRead(words)
 	stages := m.alone.at(len(words)).Stages
 	first, second := ties.BitsUpTo(W(bound), reverse)

@@ -46,7 +46,7 @@ func Fill[W order.Word](stages *stage.Table[W], keys, b []W, code order.Code[W])
 		end := len(keys) - len(b)
 		start, before := max(end-fillBytes/raw.Size[W](), 0), 0
 		if start > 0 {
-			before = countBelow(b, code.Encode(keys[start]), code)
+			before = CountBelow(b, code.Encode(keys[start]), code)
 		}
 		moved := keys[start+len(b):]
 		copy(moved, keys[start:end])
@@ -59,17 +59,17 @@ func Fill[W order.Word](stages *stage.Table[W], keys, b []W, code order.Code[W])
 // beats comparing every key. A search costs about as much as 256 comparisons in vectors.
 func lopsided(a, b int) bool { return min(a, b) < max(a, b)/256 }
 
-// gallop is countBelow, in time logarithmic in its result.
+// gallop is CountBelow, in time logarithmic in its result.
 func gallop[W order.Word](keys []W, word W, code order.Code[W]) int {
 	start, step := 0, 1
 	for ; step <= len(keys)-start && code.Encode(keys[start+step-1]) < word; step = start {
 		start += step
 	}
-	return start + countBelow(keys[start:min(start+step-1, len(keys))], word, code)
+	return start + CountBelow(keys[start:min(start+step-1, len(keys))], word, code)
 }
 
-// countBelow returns how many sorted keys encode to less than word.
-func countBelow[W order.Word](keys []W, word W, code order.Code[W]) int {
+// CountBelow returns how many sorted keys encode to less than word.
+func CountBelow[W order.Word](keys []W, word W, code order.Code[W]) int {
 	return sort.Search(len(keys), func(i int) bool { return code.Encode(keys[i]) >= word })
 }
 
@@ -83,7 +83,7 @@ func Adjacent[W order.Word](stages *stage.Table[W], keys []W, middle int, buffer
 	// The keys at both ends that are in place stay there.
 	first, last := code.Encode(b[0]), code.Encode(a[len(a)-1])
 	from := sort.Search(len(a), func(i int) bool { return code.Encode(a[i]) > first })
-	a, b = a[from:], b[:countBelow(b, last, code)]
+	a, b = a[from:], b[:CountBelow(b, last, code)]
 	keys = keys[from : middle+len(b)]
 
 	switch {
@@ -116,7 +116,7 @@ func swap[W order.Word](a, b, buffer []W) {
 // Sort is a merge sort, for a few thousand words at most. The buffer is half as long.
 func Sort[W order.Word](stages *stage.Table[W], words, buffer []W) {
 	if len(words) <= stages.MaxSmall() {
-		stages.SortSmall(words, words)
+		stages.SortSmall(words, words, order.Code[W]{})
 		return
 	}
 	a, b := words[:len(words)/2], words[len(words)/2:]

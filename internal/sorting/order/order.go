@@ -89,7 +89,7 @@ func mantissa[W Word]() W {
 func negative[W Word](w W) W { return -(w / signBit[W]()) }
 
 // IsIdentity reports whether keys are their own words.
-func (c Code[W]) IsIdentity() bool { return c.Flip == 0 }
+func (c Code[W]) IsIdentity() bool { return c.Flip|c.Offset == 0 }
 
 // IsFloat reports whether c is the code of a floating-point type.
 func (c Code[W]) IsFloat() bool { return c.Negative != 0 }
@@ -97,6 +97,12 @@ func (c Code[W]) IsFloat() bool { return c.Negative != 0 }
 // Reversed returns the code of the opposite order.
 func (c Code[W]) Reversed() Code[W] {
 	return Code[W]{Negative: c.Negative, Flip: ^c.Flip, Offset: -c.Offset}
+}
+
+// Plus returns the code whose words are greater by an offset. They wrap round.
+func (c Code[W]) Plus(offset W) Code[W] {
+	c.Offset += offset
+	return c
 }
 
 // Encode returns the word of the key with the given bits.

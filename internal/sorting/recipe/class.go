@@ -21,5 +21,10 @@ func (c Class) String() string {
 }
 
 // WordBytes returns the size of the words that the class's stages work on.
-// Narrower keys are widened.
-func (c Class) WordBytes() int { return max(c.KeyBits/8, 4) }
+// Bytes are widened, and narrow keys with a payload are packed beside their positions.
+func (c Class) WordBytes() int {
+	if c.Payload {
+		return max(c.KeyBits/8, 4)
+	}
+	return max(c.KeyBits/8, 2)
+}

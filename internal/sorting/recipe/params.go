@@ -8,10 +8,20 @@ var (
 // The parameters of networks and partitions.
 var (
 	NetworkKeys = declareParam(Param{
-		Name: "network_keys", Min: 8, Max: 512,
+		Name: "network_keys", Min: 8, Max: 8192,
 		Meaning:    "The most keys given to a sorting network",
-		defaultFor: byLanes(32, func(lanes int) int { return 32 * lanes }), // the largest there is
-		Trial:      Trial{Sizes: []int{200, 700}, Factors: []float64{0.25, 0.5, 1}},
+		defaultFor: byLanes(32, func(lanes int) int { return 256 * lanes }), // the largest there is
+		Trial:      Trial{Sizes: []int{700, 3_000, 40_000}, Factors: []float64{0.25, 0.5, 1}},
+	})
+	NarrowMinKeys = declareParam(Param{
+		Name: "narrow_min_keys", Min: 1, Max: 1 << 30,
+		Meaning:    "The least piece that is moved to lanes of half the size, if its range fits them",
+		defaultFor: byLanes(1<<30, func(lanes int) int { return 16*lanes + 1 }),
+	})
+	RankMaxKeys = declareParam(Param{
+		Name: "rank_max_keys", Min: 1, Max: 64,
+		Meaning:    "The most keys with a payload that are sorted by comparing each with every other",
+		defaultFor: byLanes(16, func(int) int { return 64 }),
 	})
 	CopyMaxKeys = declareParam(Param{
 		Name: "copy_max_keys", Min: 0, Max: 1 << 16,

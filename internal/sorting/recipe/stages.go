@@ -23,7 +23,7 @@ var (
 		Implementations: []Implementation{
 			{Name: "minmax", Meaning: "a minimum and a maximum"},
 			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Targets: []*target.Target{target.AVX512}},
-			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Targets: []*target.Target{target.AVX2, target.NEON}, WordBytes: 8},
+			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Targets: []*target.Target{target.AVX2, target.NEON}, WordBytes: []int{8}},
 		},
 		Trial: Trial{Sizes: []int{100, 1_000, 100_000}},
 	})
@@ -31,7 +31,7 @@ var (
 		Name: "partition", Meaning: "How a partition into a spare writes its two sides",
 		Implementations: []Implementation{
 			{Name: "permute", Meaning: "one arranged vector to both"},
-			{Name: "compress", Meaning: "each side's lanes straight to memory", Targets: []*target.Target{target.AVX512}, WordBytes: 4},
+			{Name: "compress", Meaning: "each side's lanes straight to memory", Targets: []*target.Target{target.AVX512}, WordBytes: []int{4}},
 		},
 		Trial: Trial{Sizes: []int{1_000, 40_000}},
 	})
@@ -47,7 +47,7 @@ var (
 		Name: "column_scatter", Meaning: "How keys are stored in their columns",
 		Implementations: []Implementation{
 			{Name: "plain", Meaning: "with no warning to the cache"},
-			{Name: "prefetching", Meaning: "each place is asked for first", Targets: []*target.Target{target.AVX2, target.AVX512}},
+			{Name: "prefetching", Meaning: "each place is asked for first", Targets: []*target.Target{target.AVX2, target.AVX512}, WordBytes: radixWordBytes},
 		},
 		Trial: Trial{Sizes: []int{3_000, 12_000, 400_000}, With: FinishColumns},
 	})
@@ -84,6 +84,9 @@ var (
 	vectorTargets = []*target.Target{target.AVX2, target.AVX512, target.NEON}
 )
 
+// radixWordBytes are the sizes of the words whose radix passes are in assembly.
+var radixWordBytes = []int{4, 8}
+
 // A Stage is a step of a sort that can be done in several ways.
 type Stage struct {
 	Name, Meaning   string
@@ -97,7 +100,7 @@ type Stage struct {
 type Implementation struct {
 	Name, Meaning string
 	Targets       []*target.Target // that have it; none if all do
-	WordBytes     int              // 0 if it serves words of any size
+	WordBytes     []int            // that it serves; none if it serves all
 }
 
 // Stages lists every Stage.
@@ -116,7 +119,7 @@ func declareStage(s Stage) *Stage {
 func (s *Stage) Offered(t *target.Target, class Class) []string {
 	var names []string
 	for _, i := range s.Implementations {
-		if (len(i.Targets) == 0 || slices.Contains(i.Targets, t)) && (i.WordBytes == 0 || i.WordBytes == class.WordBytes()) {
+		if (len(i.Targets) == 0 || slices.Contains(i.Targets, t)) && (len(i.WordBytes) == 0 || slices.Contains(i.WordBytes, class.WordBytes())) {
 			names = append(names, i.Name)
 		}
 	}

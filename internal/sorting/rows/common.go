@@ -10,11 +10,11 @@ import (
 // the others are few or nearly in order. Packed words would nearly all tie.
 func (s *sorter[W]) tryCommonKey(p piece) bool {
 	keys := s.keys[p.from:p.to]
-	if len(keys) < sample.Probes || !sample.Repeats(keys) {
+	if len(keys) < sample.ProbeSize || !sample.ProbeOf(keys, order.Code[W]{}).Repeats {
 		return false
 	}
 	defer s.frame.Rewind(s.frame.Mark())
-	words, common := s.wordsOf(keys), s.wordOf(sample.Common(keys))
+	words, common := s.wordsOf(keys), s.wordOf(sample.ProbeOf(keys, order.Code[W]{}).Median)
 	sorted, others := scratch.Numbers[uint32](&s.frame, len(keys)), scratch.Numbers[uint32](&s.frame, len(keys))
 	copies := separate(sorted, others, words, common)
 	others = others[:len(keys)-copies]

@@ -48,7 +48,7 @@ func (r *refiner[W, P]) sort(packed []P, layout stage.Packing[W]) {
 	if r.wordSorter != nil {
 		r.wordSorter.SortWords(packed)
 	} else {
-		r.Stages.SortSmall(packed, packed)
+		r.Stages.SortSmall(packed, packed, order.Code[P]{})
 	}
 	if layout.Drop > 0 {
 		r.breakTies(packed, layout)
@@ -70,7 +70,7 @@ func (r *refiner[W, P]) sortRun(run []P) {
 	for chunk := range slices.Chunk(run, stage.ChunkWords) {
 		fetched = r.fetch(chunk)
 		sorted = sorted && hi <= fetched[0] && r.rows.isSorted(fetched, order.Code[W]{})
-		chunkLo, chunkHi := r.rows.stages.Bounds(fetched)
+		chunkLo, chunkHi := r.rows.stages.Bounds(fetched, order.Code[W]{})
 		lo, hi = min(lo, chunkLo), max(hi, chunkHi)
 	}
 	if sorted {

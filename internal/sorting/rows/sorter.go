@@ -77,7 +77,7 @@ func (s *sorter[W]) wordsOf(keys []W) []W {
 func (s *sorter[W]) bounds(keys []W, widest W) (lo, hi W) {
 	lo = ^W(0)
 	for chunk := range slices.Chunk(keys, stage.ChunkWords) {
-		chunkLo, chunkHi := s.stages.Bounds(s.wordsOf(chunk))
+		chunkLo, chunkHi := s.stages.Bounds(s.wordsOf(chunk), order.Code[W]{})
 		if lo, hi = min(lo, chunkLo), max(hi, chunkHi); hi-lo > widest {
 			break
 		}

@@ -26,10 +26,10 @@ type payload struct {
 // Add adds an array as long as the keys.
 func Add[T any](p *Payloads, data []T) {
 	raw.AnnounceWrite(data)
-	size, next := raw.Size[T](), &p.list[p.count]
+	next := &p.list[p.count]
 	p.count++
-	if (size == 4 || size == 8) && !raw.HasPointers[T]() && raw.Address(data)%uintptr(size) == 0 {
-		next.plain, next.wordBytes = raw.Bytes(data), size
+	if words := raw.WordsOf(data); words != nil {
+		next.plain, next.wordBytes = words, raw.Size[T]()
 		return
 	}
 	pool := scratch.Global[scratch.Pool[pooledColumn[T]]]()

@@ -2,26 +2,33 @@ package sample
 
 import "github.com/lanesort/lanesort/internal/sorting/order"
 
-// Probes evenly spaced keys stand in for a sample where that would not pay. The functions
-// here need at least so many.
-const Probes = 5
+// ProbeSize is the number of words in a Probe.
+const ProbeSize = 5
 
-func probe[W order.Word](keys []W) (a, b, c, d, e W) {
-	step := uint(len(keys)-1) / (Probes - 1)
-	return keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
+// A Probe is what the words of some evenly spaced keys show. It stands in for a sample where that
+// would not pay.
+type Probe[W order.Word] struct {
+	Span           W // from the least word to the greatest; that of all the keys is no less
+	Median         W
+	Repeats        bool // whether most of the words are the median
+	MayBeMonotonic bool // whether they are in order, or in reverse order
 }
 
-// Repeats reports whether three of the probes are the same.
-func Repeats[W order.Word](keys []W) bool {
-	a, b, c, d, e := probe(keys)
-	pairs := same(a, b) + same(a, c) + same(a, d) + same(a, e) + same(b, c) +
-		same(b, d) + same(b, e) + same(c, d) + same(c, e) + same(d, e)
-	return pairs >= 3
-}
+// ProbeOf returns the probe of at least ProbeSize keys. It branches on none of them.
+func ProbeOf[W order.Word](keys []W, code order.Code[W]) Probe[W] {
+	step := uint(len(keys)-1) / (ProbeSize - 1)
+	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
+	if code.IsFloat() {
+		a, b, c, d, e = code.Encode(a), code.Encode(b), code.Encode(c), code.Encode(d), code.Encode(e)
+	} else {
+		a, b, c, d, e = a^code.Flip+code.Offset, b^code.Flip+code.Offset, c^code.Flip+code.Offset, d^code.Flip+code.Offset, e^code.Flip+code.Offset
+	}
+	ascents := below(a, b) + below(b, c) + below(c, d) + below(d, e)
+	descents := below(b, a) + below(c, b) + below(d, c) + below(e, d)
 
-// Common returns the key that Repeats has found.
-func Common[W order.Word](keys []W) W {
-	// Three that are the same agree in every bit, and so outvote the other two.
-	a, b, c, d, e := probe(keys)
-	return a&b&(c|d|e) | (a|b)&(c&d|c&e|d&e) | c&d&e
+	// The least and the greatest of the first four cannot be the median.
+	lesser, greater := max(min(a, b), min(c, d)), min(max(a, b), max(c, d))
+	median := max(min(lesser, greater), min(max(lesser, greater), e))
+	copies := same(a, median) + same(b, median) + same(c, median) + same(d, median) + same(e, median)
+	return Probe[W]{max(a, b, c, d, e) - min(a, b, c, d, e), median, copies > ProbeSize/2, min(ascents, descents) == 0}
 }

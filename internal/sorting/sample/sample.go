@@ -18,6 +18,9 @@ func (s Sample[W]) Median() W { return s[len(s)/2] }
 // Greatest returns the last word.
 func (s Sample[W]) Greatest() W { return s[len(s)-1] }
 
+// Span returns the distance from the first word to the last.
+func (s Sample[W]) Span() W { return s.Greatest() - s.Least() }
+
 // Pivot returns the word that cuts s most nearly in half with the lesser words on
 // one side. It is above the least word, and s must hold two values.
 func (s Sample[W]) Pivot() W {

@@ -13,8 +13,9 @@ import (
 // The sizes of a first sample. The least tells repeats from none, and the most
 // fits one sorting network.
 const (
-	MinSize = 32
-	MaxSize = 128
+	PivotSize = 16
+	MinSize   = 32
+	MaxSize   = 128
 )
 
 // A Sampler draws keys at random.
@@ -53,7 +54,7 @@ func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize
 // so from a given size, and well below it if there seem to be only a few values.
 func Pays[W order.Word](keys []W, minKeys int) bool {
 	const leastKeys = 6 * MinSize
-	return len(keys) >= minKeys || len(keys) >= leastKeys && Repeats(keys)
+	return len(keys) >= minKeys || len(keys) >= leastKeys && ProbeOf(keys, order.Code[W]{}).Repeats
 }
 
 // Pick fills dst with one key from each of as many equal stretches of keys.
@@ -70,6 +71,11 @@ func (s *Sampler[W]) Pick(dst, keys []W) {
 // valid until the next call.
 func (s *Sampler[W]) Draw(stages *stage.Table[W], keys []W, code order.Code[W]) Sample[W] {
 	return s.drawInto(s.buffer[:Size(len(keys))], s.buffer[MaxSize:], stages, keys, code)
+}
+
+// DrawForPivot returns a sample of at least PivotSize words that is only good for a pivot.
+func (s *Sampler[W]) DrawForPivot(stages *stage.Table[W], words []W) Sample[W] {
+	return s.drawInto(s.buffer[:PivotSize], nil, stages, words, order.Code[W]{})
 }
 
 // DrawForTally is Draw. But if there seem to be no more than so many values, and some

@@ -1,30 +1,15 @@
 package sample
 
-import "github.com/lanesort/lanesort/internal/sorting/order"
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
 
 // The probes here tell, from a handful of keys, whether a search for order that is
 // already there may pay. They branch on no single key, since on random input each
 // comparison is a coin toss.
 
-// below is 1 if a < b, and otherwise 0. It compiles without a branch.
-func below[W order.Word](a, b W) int {
-	if a < b {
-		return 1
-	}
-	return 0
-}
-
-// MayBeMonotonic reports whether five evenly spaced keys are in order, or in reverse order.
-func MayBeMonotonic[W order.Word](keys []W, code order.Code[W]) bool {
-	step := uint(len(keys)-1) / 4
-	a, b, c, d, e := keys[0], keys[step], keys[2*step], keys[3*step], keys[4*step]
-	if !code.IsIdentity() {
-		a, b, c, d, e = code.Encode(a), code.Encode(b), code.Encode(c), code.Encode(d), code.Encode(e)
-	}
-	ascents := below(a, b) + below(b, c) + below(c, d) + below(d, e)
-	descents := below(b, a) + below(c, b) + below(d, c) + below(e, d)
-	return min(ascents, descents) == 0
-}
+func below[W order.Word](a, b W) int { return raw.OneIf[int](a < b) }
 
 // InRuns reports whether at least 16 keys seem to ascend or descend for long
 // stretches. Random keys do so one time in 500.
@@ -53,5 +38,4 @@ func Ascending[W order.Word](keys []W, code order.Code[W]) bool {
 	return descents <= tolerated && ascents > 2*tolerated
 }
 
-// same is 1 if a == b, and otherwise 0.
-func same[W order.Word](a, b W) int { return below(a^b, 1) }
+func same[W order.Word](a, b W) int { return raw.OneIf[int](a == b) }

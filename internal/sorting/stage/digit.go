@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -116,7 +117,7 @@ func (d *Digit[W]) Of(word W) int { return int(bucketOf(d.Cell(word), &d.segment
 func bucketOf(cell uint32, s *Segments) uint16 {
 	i := 0
 	for step := MaxSegments / 2; step > 0; step /= 2 {
-		i += step & -oneIf(cell >= s[segmentStart][uint(i+step)%MaxSegments])
+		i += step & -raw.OneIf[int](cell >= s[segmentStart][uint(i+step)%MaxSegments])
 	}
 	return bucketIn(i, cell, s)
 }

@@ -30,8 +30,18 @@ const MergeVectors = 4
 // MarkWords is how many words an element of marks stands for, a bit each.
 const MarkWords = 64
 
-// A Network sorts a few keys without a branch on any.
-type Network[W order.Word] = func(dst, src []W, flip W)
+// A Network sorts a few keys from src into dst, which may be src itself.
+type Network[W order.Word] = func(dst, src []W, negative, flip, offset W)
+
+// MaxRanked is the most keys that are ranked. The time grows with the square of their number.
+const MaxRanked = 64
+
+// Ranks are the places of some keys in a stable sort.
+type Ranks = [MaxRanked]uint8
+
+// A SortByRank sorts from one to MaxRanked keys stably, and moves a payload of as many aligned
+// words with them. The arguments after those are the fields of an order.Ties.
+type SortByRank[W order.Word] = func(keys []W, payload []byte, negative, flip, offset, lo, hi, zero W)
 
 // Digits sets digits[i] to the bucket of src[i], which has at least minDigitWords.
 type Digits[W order.Word] = func(digits []uint16, src []W, ruler *Ruler, segments *Segments)
@@ -42,10 +52,16 @@ type Routines[W order.Word] struct {
 	// Lanes is the number of words in a vector.
 	Lanes int
 
-	// Networks[i] sorts src into dst, which may be src itself, by each word^flip.
-	// Lanes<<i <= len(src) <= 2*Lanes<<i. There are five. The twin in each place
-	// takes any length up to 32, so a target may keep it for its shortest.
-	Networks []Network[W]
+	// Networks[i] takes more than 1<<(i-1) keys, and at most 1<<i. From some size on there is none.
+	Networks [maxNetworkBits + 1]Network[W]
+	// FloatNetworks, where there are any, are faster for words that are the bits of positive,
+	// normal floats.
+	FloatNetworks [maxNetworkBits + 1]Network[W]
+
+	// SortByRank32 and SortByRank64 are for payloads of so many bits.
+	SortByRank32, SortByRank64 SortByRank[W]
+	// Rank only sets ranks[i] to the place that they would give keys[i].
+	Rank func(ranks *Ranks, keys []W, negative, flip, offset, lo, hi, zero W)
 
 	// Columns sorts the columns of a Matrix that have the given cursors, a positive
 	// multiple of Lanes. It writes them end to end to dst, and may write MaxHeight
@@ -96,19 +112,20 @@ type Routines[W order.Word] struct {
 
 	// These take at least one vector. Dst may be src itself.
 
-	Bounds func(words []W) (lo, hi W)
+	Bounds func(keys []W, negative, flip, offset W) (lo, hi W)
 	Encode func(dst, src []W, negative, flip, offset W)
-	Decode func(words []W, negative, flip, offset W)
+	Decode func(dst, src []W, negative, flip, offset W)
 	Fill   func(words []W, value W)
 	Mask   func(words []W, mask W)
 	// Tie clamps each word to lo and hi, and adds one to those equal to zero.
 	Tie func(words []W, lo, hi, zero W)
 
-	// These take at least one vector too. Only the routines for 32-bit words need have them.
+	// These take at least two vectors of keys, whose words fit in half as many bits. The halves
+	// may lie at the start of the keys' own memory.
 
-	// Widen sets dst[i] to src[i]^flip, and Narrow undoes that. All fit in 16 bits.
-	Widen  func(dst []W, src []uint16, flip W)
-	Narrow func(dst []uint16, src []W, flip W)
+	// Narrow encodes the keys into words of half the size, and Widen decodes those.
+	Narrow func(halves []byte, keys []W, negative, flip, offset W)
+	Widen  func(keys []W, halves []byte, negative, flip, offset W)
 
 	// These take more than one vector, and return len(words) if they find nothing.
 
@@ -158,7 +175,8 @@ type Routines[W order.Word] struct {
 func (r *Routines[W]) Step() int { return max(r.Lanes, 4) }
 
 const (
-	gatherWords   = 4  // hide the cost of a loop
-	packWords     = 16 // the 32-bit lanes of the widest vector
-	minDigitWords = 32 // and its 16-bit lanes
+	maxNetworkBits = 13 // 256 of the widest vectors, of 16-bit words
+	gatherWords    = 4  // hide the cost of a loop
+	packWords      = 16 // the 32-bit lanes of the widest vector
+	minDigitWords  = 32 // and its 16-bit lanes
 )

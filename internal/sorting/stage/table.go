@@ -1,9 +1,6 @@
 package stage
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -21,27 +18,25 @@ const ChunkWords = 1024
 // A Table runs one implementation of each stage, on slices of any length.
 type Table[W order.Word] struct {
 	wide, twin *Routines[W]
-	networks   [16]Network[W] // by the bit length of len(src)-1
 	maxSmall   int
 }
 
 // NewTable returns a target's table, with the chosen implementations from the list.
 func NewTable[W order.Word](list []Implementation[W], best *target.Target, chosen []string) *Table[W] {
-	twins := Twins[W]()
-	t := &Table[W]{twin: twins, wide: twins}
-	// The i-th takes up to 1<<i words. The first twin takes a single word too.
-	networks := slices.Concat(twins.Networks[:1], twins.Networks)
-	for _, level := range best.Chain() {
-		if r := Assemble(list, level, chosen); r != nil {
-			t.wide = r
-			// Narrower networks go on serving what fills no more than a vector.
-			networks = append(networks[:bits.Len(uint(r.Lanes))], r.Networks...)
+	t := &Table[W]{twin: Twins[W](), wide: Assemble(list, best, chosen)}
+	if t.wide.Lanes == 1 {
+		t.wide = t.twin
+	}
+	for i, network := range t.wide.Networks {
+		if network != nil {
+			t.maxSmall = 1 << i
 		}
 	}
-	copy(t.networks[:], networks)
-	t.maxSmall = 1 << (len(networks) - 1)
 	return t
 }
+
+// Lanes returns the number of words in a vector.
+func (t *Table[W]) Lanes() int { return t.wide.Lanes }
 
 // fit returns routines that can take n words.
 func (t *Table[W]) fit(n int) *Routines[W] {
@@ -53,29 +48,6 @@ func (t *Table[W]) fit(n int) *Routines[W] {
 
 // whole rounds n down to whole steps.
 func (t *Table[W]) whole(n int) int { return n &^ (t.wide.Step() - 1) }
-
-// MaxSmall returns the most words that SortSmall takes.
-func (t *Table[W]) MaxSmall() int { return t.maxSmall }
-
-// SortSmall sorts src into dst, which is as long, and may be src itself.
-func (t *Table[W]) SortSmall(dst, src []W) {
-	if n := len(src); n > 0 {
-		t.networks[bits.Len(uint(n-1))](dst[:n], src, 0)
-	}
-}
-
-// SortSmallKeys sorts from one to MaxSmall keys into the order of code.
-func (t *Table[W]) SortSmallKeys(keys []W, code order.Code[W]) {
-	network := t.networks[bits.Len(uint(len(keys)-1))]
-	if !code.IsFloat() {
-		network(keys, keys, code.Flip)
-		return
-	}
-	r := t.fit(len(keys))
-	r.Encode(keys, keys, code.Negative, code.Flip, code.Offset)
-	network(keys, keys, 0)
-	r.Decode(keys, code.Negative, code.Flip, code.Offset)
-}
 
 // Partition moves the keys that encode to less than pivot to the front, and
 // returns their number. The arrangement is the same for every Table.

@@ -81,28 +81,29 @@ func GatherPairs[W order.Word, P Packed](t *Table[W], keys, payload []W, src [][
 	gatherPairs(keys[n:], payload[n:], src, words[n:], mask)
 }
 
-// Widen is Routines.Widen, for keys of 8 or 16 bits.
-func Widen[N order.Word](t *Table[uint32], dst []uint32, src []N, flip N) {
-	switch half := len(src) / 2; {
-	case raw.Size[N]() != 2:
-		widen(dst, src, uint32(flip))
-	case len(src) > callWords:
-		Widen(t, dst, src[:half], flip)
-		Widen(t, dst[half:], src[half:], flip)
-	default:
-		t.fit(len(src)).Widen(dst[:len(src)], raw.Slice[uint16](src), uint32(flip))
-	}
+// Narrow encodes keys into words of half the size, which must hold them. Those take the first
+// half of dst, which may be keys itself.
+func (t *Table[W]) Narrow(dst, keys []W, code order.Code[W]) (halves []byte) {
+	halves = raw.Slice[byte](dst)[:len(keys)*raw.Size[W]()/2]
+	t.narrow(halves, keys, code)
+	return halves
 }
 
-// Narrow is the inverse of Widen.
-func Narrow[N order.Word](t *Table[uint32], dst []N, src []uint32, flip N) {
-	switch half := len(src) / 2; {
-	case raw.Size[N]() != 2:
-		narrow(dst, src, uint32(flip))
-	case len(src) > callWords:
-		Narrow(t, dst, src[:half], flip)
-		Narrow(t, dst[half:], src[half:], flip)
-	default:
-		t.fit(len(src)).Narrow(raw.Slice[uint16](dst[:len(src)]), src, uint32(flip))
+func (t *Table[W]) narrow(halves []byte, keys []W, code order.Code[W]) {
+	if half := len(keys) / 2; len(keys) > callWords {
+		t.narrow(halves, keys[:half], code)
+		t.narrow(halves[half*raw.Size[W]()/2:], keys[half:], code)
+		return
 	}
+	t.fit(len(keys)/2).Narrow(halves, keys, code.Negative, code.Flip, code.Offset)
+}
+
+// Widen decodes words of half the size into keys. They may lie at the start of the keys' memory.
+func (t *Table[W]) Widen(keys []W, halves []byte, code order.Code[W]) {
+	if half := len(keys) / 2; len(keys) > callWords {
+		t.Widen(keys[half:], halves[half*raw.Size[W]()/2:], code)
+		t.Widen(keys[:half], halves, code)
+		return
+	}
+	t.fit(len(keys)/2).Widen(keys, halves, code.Negative, code.Flip, code.Offset)
 }

@@ -44,29 +44,14 @@ func (t *Table[W]) allEqual(words []W) bool {
 	return bytes.Equal(raw.Slice[byte](words[1:]), raw.Slice[byte](words[:len(words)-1]))
 }
 
-// Bounds returns the least and the greatest of words, which is not empty.
-func (t *Table[W]) Bounds(words []W) (lo, hi W) {
-	if half := len(words) / 2; len(words) > callWords {
-		lo, hi = t.Bounds(words[:half])
-		lo2, hi2 := t.Bounds(words[half:])
+// Bounds returns the least and the greatest word that one or more keys encode to.
+func (t *Table[W]) Bounds(keys []W, code order.Code[W]) (lo, hi W) {
+	if half := len(keys) / 2; len(keys) > callWords {
+		lo, hi = t.Bounds(keys[:half], code)
+		lo2, hi2 := t.Bounds(keys[half:], code)
 		return min(lo, lo2), max(hi, hi2)
 	}
-	return t.fit(len(words)).Bounds(words)
-}
-
-// KeyBounds returns the least and the greatest word that integers encode to, of which
-// there is at least one.
-func (t *Table[W]) KeyBounds(keys []W, code order.Code[W]) (lo, hi W) {
-	// Their bits compare as their words do, unless they have both signs.
-	lo, hi = t.Bounds(keys)
-	if lo, hi = code.Encode(lo), code.Encode(hi); lo <= hi {
-		return lo, hi
-	}
-	for _, key := range keys {
-		word := code.Encode(key)
-		lo, hi = min(lo, word), max(hi, word)
-	}
-	return lo, hi
+	return t.fit(len(keys)).Bounds(keys, code.Negative, code.Flip, code.Offset)
 }
 
 // Encode encodes src into dst, which may be src itself.
@@ -89,7 +74,7 @@ func (t *Table[W]) Decode(words []W, code order.Code[W]) {
 		t.Decode(words[half:], code)
 		return
 	}
-	t.fit(len(words)).Decode(words, code.Negative, code.Flip, code.Offset)
+	t.fit(len(words)).Decode(words, words, code.Negative, code.Flip, code.Offset)
 }
 
 // Tie gives one word to the floats that a stable sort ties, in no more than ChunkWords.

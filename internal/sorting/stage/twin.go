@@ -1,8 +1,7 @@
 package stage
 
 import (
-	"slices"
-
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
@@ -11,7 +10,10 @@ import (
 func Twins[W order.Word]() *Routines[W] {
 	return &Routines[W]{
 		Lanes:               1,
-		Networks:            slices.Repeat([]Network[W]{network[W]}, networkBits),
+		Networks:            [maxNetworkBits + 1]Network[W]{network4[W], network4[W], network4[W], network8[W], network[W], network[W]},
+		SortByRank32:        sortByRank[W, uint32],
+		SortByRank64:        sortByRank[W, uint64],
+		Rank:                rank[W],
 		Columns:             columns[W],
 		Partition:           partition[W],
 		PartitionCoded:      partitionCoded[W],
@@ -34,8 +36,8 @@ func Twins[W order.Word]() *Routines[W] {
 		Fill:                fill[W],
 		Mask:                mask[W],
 		Tie:                 tie[W],
-		Widen:               widen[W, uint16],
-		Narrow:              narrow[uint16, W],
+		Widen:               widen[W],
+		Narrow:              narrow[W],
 		FindDescent:         findDescent[W],
 		FindTie:             findTie[W],
 		Mark:                mark[W],
@@ -52,18 +54,12 @@ func Twins[W order.Word]() *Routines[W] {
 	}
 }
 
-// oneIf turns a comparison into a number, which compiles without a branch.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func bounds[W order.Word](words []W) (lo, hi W) {
-	lo, hi = words[0], words[0]
-	for _, w := range words {
-		lo, hi = min(lo, w), max(hi, w)
+func bounds[W order.Word](keys []W, negative, flip, offset W) (lo, hi W) {
+	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
+	lo = ^W(0)
+	for _, key := range keys {
+		word := code.Encode(key)
+		lo, hi = min(lo, word), max(hi, word)
 	}
 	return lo, hi
 }
@@ -76,16 +72,17 @@ func encode[W order.Word](dst, src []W, negative, flip, offset W) {
 	}
 }
 
-func decode[W order.Word](words []W, negative, flip, offset W) {
+func decode[W order.Word](dst, src []W, negative, flip, offset W) {
 	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
-	for i, w := range words {
-		words[i] = code.Decode(w)
+	dst = dst[:len(src)]
+	for i, w := range src {
+		dst[i] = code.Decode(w)
 	}
 }
 
 func countCopies[W order.Word](words []W, value W) (copies int) {
 	for _, w := range words {
-		copies += oneIf(w == value)
+		copies += raw.OneIf[int](w == value)
 	}
 	return copies
 }
@@ -110,21 +107,45 @@ func mask[W order.Word](words []W, mask W) {
 func tie[W order.Word](words []W, lo, hi, zero W) {
 	for i, w := range words {
 		w = min(max(w, lo), hi)
-		words[i] = w + W(oneIf(w == zero))
+		words[i] = w + raw.OneIf[W](w == zero)
 	}
 }
 
-func widen[W, N order.Word](dst []W, src []N, flip W) {
-	dst = dst[:len(src)]
-	for i, key := range src {
-		dst[i] = W(key) ^ flip
+func narrow[W order.Word](halves []byte, keys []W, negative, flip, offset W) {
+	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
+	switch raw.Size[W]() {
+	case 8:
+		narrowInto(raw.Slice[uint32](halves), keys, code)
+	case 4:
+		narrowInto(raw.Slice[uint16](halves), keys, code)
+	default:
+		narrowInto(halves, keys, code)
 	}
 }
 
-func narrow[N, W order.Word](dst []N, src []W, flip W) {
-	dst = dst[:len(src)]
-	for i, word := range src {
-		dst[i] = N(word ^ flip)
+func narrowInto[H, W order.Word](halves []H, keys []W, code order.Code[W]) {
+	halves = halves[:len(keys)]
+	for i, key := range keys {
+		halves[i] = H(code.Encode(key))
+	}
+}
+
+func widen[W order.Word](keys []W, halves []byte, negative, flip, offset W) {
+	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
+	switch raw.Size[W]() {
+	case 8:
+		widenFrom(keys, raw.Slice[uint32](halves), code)
+	case 4:
+		widenFrom(keys, raw.Slice[uint16](halves), code)
+	default:
+		widenFrom(keys, halves, code)
+	}
+}
+
+func widenFrom[H, W order.Word](keys []W, halves []H, code order.Code[W]) {
+	halves = halves[:len(keys)]
+	for i := len(keys) - 1; i >= 0; i-- {
+		keys[i] = code.Decode(W(halves[i]))
 	}
 }
 
@@ -153,7 +174,7 @@ func findTie[W order.Word](words []W, mask W) int {
 func remove[W order.Word](dst, src []W, value W) (kept int) {
 	for _, w := range src {
 		dst[kept] = w
-		kept += oneIf(w != value)
+		kept += raw.OneIf[int](w != value)
 	}
 	return kept
 }
@@ -162,7 +183,7 @@ func mark[W order.Word](marks []uint64, src []W, lo, span W) {
 	for i := 0; i < len(src); i += MarkWords {
 		var inside uint64
 		for j, w := range src[i:min(i+MarkWords, len(src))] {
-			inside |= uint64(oneIf(w-lo <= span)) << (j & 63)
+			inside |= raw.OneIf[uint64](w-lo <= span) << (j & 63)
 		}
 		marks[i/MarkWords] = inside
 	}

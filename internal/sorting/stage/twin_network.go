@@ -3,13 +3,12 @@ package stage
 import (
 	"math/bits"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-const (
-	networkBits  = 5
-	networkWords = 1 << networkBits
-)
+// networkWords is the most that a twin's network takes.
+const networkWords = 32
 
 // comparators[n] is Batcher's odd-even merge sort for n words.
 var comparators = func() (networks [networkWords + 1][][2]uint8) {
@@ -29,36 +28,56 @@ var comparators = func() (networks [networkWords + 1][][2]uint8) {
 	return networks
 }()
 
-// network has no branch that depends on the words, which makes it several
+// network has no branch that depends on the keys, which makes it several
 // times as fast as an insertion sort.
-func network[W order.Word](dst, src []W, flip W) {
-	if 0 < len(src) && len(src) <= 8 {
-		network8(dst, src, flip)
-		return
-	}
-	var words [networkWords]W
-	for i, w := range src {
-		words[i] = w ^ flip
-	}
+func network[W order.Word](dst, src []W, negative, flip, offset W) {
+	var buffer [networkWords]W
+	words := buffer[:len(src)]
+	encode(words, src, negative, flip, offset)
 	for _, c := range comparators[len(src)] {
-		a, b := &words[c[0]%networkWords], &words[c[1]%networkWords]
+		a, b := &buffer[c[0]%networkWords], &buffer[c[1]%networkWords]
 		*a, *b = ordered(*a, *b)
 	}
-	for i, w := range words[:len(src)] {
-		dst[i] = w ^ flip
-	}
+	decode(dst, words, negative, flip, offset)
 }
 
 func ordered[W order.Word](a, b W) (lo, hi W) { return min(a, b), max(a, b) }
 
-// network8 sorts up to eight words in registers. Not even their number is
-// branched on: the words past the end are padding, and are stored at index 0
-// before the least word is.
-func network8[W order.Word](dst, src []W, flip W) {
-	n := len(src)
-	present := func(i int) int { return (i - n) >> (bits.UintSize - 1) }
-	load := func(i int) W { return src[i&present(i)] ^ flip | ^W(present(i)) }
-	store := func(i int, w W) { dst[i&present(i)] = w ^ flip }
+// isPresent returns all ones if there is an i-th key, and otherwise zero.
+//
+// With it, a network in registers takes fewer keys than it has room for, and has no branch on
+// their number. A key past the end is loaded as the greatest word. It is stored at index 0, so
+// the least key must be stored last.
+func isPresent[W order.Word](i int, keys []W) int { return (i - len(keys)) >> (bits.UintSize - 1) }
+
+// network4 sorts from one to four keys in registers.
+func network4[W order.Word](dst, src []W, negative, flip, offset W) {
+	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
+	load := func(i int) W { return code.Encode(src[i&isPresent(i, src)]) | ^W(isPresent(i, src)) }
+	store := func(i int, w W) { dst[i&isPresent(i, src)] = code.Decode(w) }
+
+	a, b := ordered(load(0), load(1))
+	c, d := ordered(load(2), load(3))
+	a, c = ordered(a, c)
+	b, d = ordered(b, d)
+	b, c = ordered(b, c)
+
+	store(3, d)
+	store(2, c)
+	store(1, b)
+	store(0, a)
+}
+
+// network8 sorts from five to eight keys in registers.
+func network8[W order.Word](dst, src []W, negative, flip, offset W) {
+	if negative|offset != 0 { // the whole code would take the registers that the keys need
+		encode(dst, src, negative, flip, offset)
+		network8(dst, dst[:len(src)], 0, 0, 0)
+		decode(dst, dst[:len(src)], negative, flip, offset)
+		return
+	}
+	load := func(i int) W { return src[i&isPresent(i, src)] ^ flip | ^W(isPresent(i, src)) }
+	store := func(i int, w W) { dst[i&isPresent(i, src)] = w ^ flip }
 
 	a, b := ordered(load(0), load(1))
 	c, d := ordered(load(2), load(3))
@@ -98,7 +117,7 @@ func columns[W order.Word](dst, cells []W, cursors []uint32, stride int, _ W) {
 		for i := range sorted {
 			sorted[i] = cells[(MaxHeight-1-i)*stride+column]
 		}
-		network(sorted, sorted, 0)
+		network(sorted, sorted, 0, 0, 0)
 		dst = dst[len(sorted):]
 	}
 }
@@ -109,8 +128,8 @@ func merge[W order.Word](dst, a, b []W, negative, flip, offset W) (fromA, fromB 
 		for range MergeVectors {
 			x, y := code.Encode(a[fromA]), code.Encode(b[fromB])
 			dst[fromA+fromB] = code.Decode(min(x, y))
-			fromA += oneIf(x <= y)
-			fromB += oneIf(x > y)
+			fromA += raw.OneIf[int](x <= y)
+			fromB += raw.OneIf[int](x > y)
 		}
 	}
 	return fromA, fromB

@@ -60,13 +60,13 @@ func placeBothSides[W order.Word](gap, src []W, pivot W, code order.Code[W]) (le
 	if code.IsIdentity() {
 		for i, key := range src {
 			gap[left], gap[last-i+left] = key, key
-			left += oneIf(key < pivot)
+			left += raw.OneIf[int](key < pivot)
 		}
 		return left
 	}
 	for i, key := range src {
 		gap[left], gap[last-i+left] = key, key
-		left += oneIf(code.Encode(key) < pivot)
+		left += raw.OneIf[int](code.Encode(key) < pivot)
 	}
 	return left
 }

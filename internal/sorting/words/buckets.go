@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
@@ -25,8 +26,8 @@ func (s *Sorter[W]) tryBuckets(p *piece[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](size) + 2*scratch.Size[int](buckets) + scratch.Size[uint16](stage.ChunkWords)) {
 		return false
 	}
-	starts, ends := scratch.Numbers[int](&s.frame, buckets), scratch.Numbers[int](&s.frame, buckets)
-	digits, scattered := scratch.Numbers[uint16](&s.frame, stage.ChunkWords), scratch.Numbers[W](&s.frame, size)
+	starts, ends := scratch.Numbers[int](s.frame, buckets), scratch.Numbers[int](s.frame, buckets)
+	digits, scattered := scratch.Numbers[uint16](s.frame, stage.ChunkWords), scratch.Numbers[W](s.frame, size)
 	scatter := func() {
 		copy(ends, starts)
 		for chunk := range slices.Chunk(p.words, stage.ChunkWords) {
@@ -51,9 +52,9 @@ func (s *Sorter[W]) tryBuckets(p *piece[W]) bool {
 	for i, start := range starts {
 		bucket := scattered[start:ends[i]]
 		if len(bucket) <= s.networkKeys {
-			s.Stages.SortSmall(words, bucket)
+			s.Stages.SortSmall(words, bucket, order.Code[W]{})
 		} else {
-			s.quicksort(words[:copy(words, bucket)], p.lo, p.hi, p.passes-1)
+			s.quicksort(words[:copy(words, bucket)], bounds[W]{lo: p.lo, hi: p.hi}, p.passes-1)
 		}
 		words = words[len(bucket):]
 	}

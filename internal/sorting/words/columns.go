@@ -23,9 +23,9 @@ func (s *Sorter[W]) tryColumns(p *piece[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](spillRoom) + scratch.Size[uint16](stage.ChunkWords) + stage.MatrixSize[W](columns)) {
 		return false
 	}
-	spill := scratch.Numbers[W](&s.frame, spillRoom)
+	spill := scratch.Numbers[W](s.frame, spillRoom)
 	afterSpill := s.frame.Mark()
-	digits, matrix := scratch.Numbers[uint16](&s.frame, stage.ChunkWords), stage.NewMatrix[W](&s.frame, columns)
+	digits, matrix := scratch.Numbers[uint16](s.frame, stage.ChunkWords), stage.NewMatrix[W](s.frame, columns)
 
 	// The next piece lies just after this one, and is fetched meanwhile.
 	spilled, next := 0, p.words[n:cap(p.words)]
@@ -42,7 +42,7 @@ func (s *Sorter[W]) tryColumns(p *piece[W]) bool {
 	s.frame.Rewind(afterSpill)
 
 	if spilled > 0 {
-		s.sort(piece[W]{words: spill[:spilled], lo: p.lo, hi: p.hi, lumpyKeys: spilled, passes: p.passes - 1})
+		s.sort(piece[W]{words: spill[:spilled], bounds: bounds[W]{lo: p.lo, hi: p.hi}, lumpyKeys: spilled, passes: p.passes - 1})
 		merge.Into(s.Stages, p.words, p.words[spilled:], spill[:spilled], order.Code[W]{})
 	}
 	s.Stages.Decode(p.words, p.applied)

@@ -8,27 +8,29 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
-// countable reports whether the range from lo to hi is narrow enough to count n
-// words in, and their number small enough for the counters.
-func (s *Sorter[W]) countable(lo, hi W, n int) bool {
-	return uint64(hi-lo) < uint64(min(s.Get(recipe.CountMaxRange), n/s.Get(recipe.CountMinRepeats))) && uint64(n) <= math.MaxUint32
+// countable reports whether a span is narrow enough to count n words in, and their number
+// small enough for the counters.
+func (m *Method[W]) countable(span W, n int) bool {
+	isNarrow := uint64(span) < uint64(m.Get(recipe.CountMaxRange)) && uint64(span)*uint64(m.Get(recipe.CountMinRepeats)) < uint64(n)
+	return isNarrow && n > m.networkKeys && uint64(n) <= math.MaxUint32
 }
 
-// tryCounting sorts p by counting, unless its range proves too wide.
-func (s *Sorter[W]) tryCounting(p *piece[W]) bool {
-	n := len(p.words)
-	s.tighten(p)
-	values := int(p.hi-p.lo) + 1
+// tryCounting sorts src into dst, which may be src itself, if there is room for the counters.
+func (s *Sorter[W]) tryCounting(dst, src []W, code order.Code[W], b bounds[W]) bool {
+	values := int(b.span()) + 1
 	defer s.frame.Rewind(s.frame.Mark())
-	if !s.countable(p.lo, p.hi, n) || !s.frame.Reserve(scratch.Size[uint32](values)) {
+	if !s.frame.Reserve(scratch.Size[uint32](values)) {
 		return false
 	}
-	counts := scratch.Numbers[uint32](&s.frame, values)
-	countWords(counts, p.words, p.lo)
-
-	words := p.words
+	counts, dst := scratch.Numbers[uint32](s.frame, values), dst[:len(src)]
+	if code.IsFloat() {
+		s.Stages.Encode(dst, src, code)
+		countWords(counts, dst, 0, b.lo)
+	} else {
+		countWords(counts, src, code.Flip, b.lo-code.Offset)
+	}
 	for i, count := range counts {
-		words = s.writeCopies(words, p.applied.Decode(p.lo+W(i)), count)
+		dst = s.writeCopies(dst, code.Decode(b.lo+W(i)), count)
 	}
 	return true
 }
@@ -45,17 +47,17 @@ func (s *Sorter[W]) writeCopies(keys []W, key W, copies uint32) []W {
 	return keys[copies:]
 }
 
-func countWords[W order.Word](counts []uint32, words []W, lo W) {
+func countWords[W order.Word](counts []uint32, keys []W, flip, lo W) {
 	clear(counts)
 	i := 0
-	for ; i+4 <= len(words); i += 4 {
-		w := words[i : i+4 : i+4]
-		counts[w[0]-lo]++
-		counts[w[1]-lo]++
-		counts[w[2]-lo]++
-		counts[w[3]-lo]++
+	for ; i+4 <= len(keys); i += 4 {
+		k := keys[i : i+4 : i+4]
+		counts[k[0]^flip-lo]++
+		counts[k[1]^flip-lo]++
+		counts[k[2]^flip-lo]++
+		counts[k[3]^flip-lo]++
 	}
-	for _, word := range words[i:] {
-		counts[word-lo]++
+	for _, key := range keys[i:] {
+		counts[key^flip-lo]++
 	}
 }

@@ -49,7 +49,7 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	lo, hi := drawn.Range(p.lo, p.hi)
 	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
 	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.followQuantiles {
-		s.sampler.FollowQuantiles(&s.digit, buckets, s.Stages, p.words, p.pending, &s.frame)
+		s.sampler.FollowQuantiles(&s.digit, buckets, s.Stages, p.words, p.pending, s.frame)
 		minBits++ // the search among its segments costs about a partition
 	}
 	if s.sampler.Entropy(s.Stages, drawn, &s.digit) < float32(minBits) {
@@ -63,9 +63,9 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	if !s.frame.Reserve(scratch.Size[int](d.buckets + 1)) {
 		return false
 	}
-	d.edges = scratch.Numbers[int](&s.frame, d.buckets+1)
+	d.edges = scratch.Numbers[int](s.frame, d.buckets+1)
 	afterEdges := s.frame.Mark()
-	if !d.borrow(&s.frame) {
+	if !d.borrow(s.frame) {
 		return false
 	}
 	p.markEncoded()
@@ -110,7 +110,7 @@ func (p *piece[W]) bucket(digit *stage.Digit[W], edges []int, i int) piece[W] {
 	if i+2 < len(edges) {
 		hi = digit.Start(i+1) - 1
 	}
-	return p.part(edges[i], edges[i+1], lo, hi)
+	return p.part(edges[i], edges[i+1], bounds[W]{lo: lo, hi: hi})
 }
 
 // stride is the distance between buffers. The spare cache line keeps them from

@@ -6,55 +6,104 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/recipe"
-	"github.com/lanesort/lanesort/internal/sorting/stage"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
 )
 
-// SortNarrow sorts 8- and 16-bit keys. Many are counted where they lie, in whatever order.
-// Too few for that are widened, since only wider words have vector stages.
-func (m *Method[W]) SortNarrow(wide *Method[uint32], keys []W, code order.Code[W], limits Limits) {
-	n := len(keys)
-	if n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
-		return
+// Words whose span fits half their bits are sorted in lanes of half the size. A vector then
+// holds twice as many, and on most processors compares them faster too.
+
+// Narrower has the methods for words of half some size. Either may be nil.
+type Narrower struct {
+	To32 *Method[uint32]
+	To16 *Method[uint16]
+}
+
+// networkKeys returns the NetworkKeys of the method for words of half a size, if it has vectors.
+func (n Narrower) networkKeys(wordBytes int) int {
+	switch {
+	case wordBytes == 8 && n.To32 != nil && n.To32.Stages.Lanes() > 1:
+		return n.To32.networkKeys
+	case wordBytes == 4 && n.To16 != nil && n.To16.Stages.Lanes() > 1:
+		return n.To16.networkKeys
+	default:
+		return 0
 	}
-	var sorted bool
-	if uint64(n) > uint64(^W(0))*uint64(m.Get(recipe.CountMinRepeats)) {
-		s := m.NewSorter(0, limits)
-		sorted = s.tryCountingEveryValue(keys, code)
-		s.Release()
-	} else {
-		s := wide.NewSorter(n, limits)
-		sorted = tryWidening(s, keys, code)
-		s.Release()
+}
+
+func fitsHalf[W order.Word](span W) bool { return uint64(span)>>(4*raw.Size[W]()) == 0 }
+
+// hasNarrowNetwork reports whether n words are best sorted by a network of narrower lanes, if
+// they fit those.
+func (m *Method[W]) hasNarrowNetwork(n int) bool {
+	return m.narrowMinKeys <= n && n <= m.narrowNetworkKeys
+}
+
+// sortByNarrowNetwork sorts src into dst, which may be src itself. The narrow words take half of dst.
+func (m *Method[W]) sortByNarrowNetwork(dst, src []W, code order.Code[W], b bounds[W]) {
+	code = code.Plus(-b.lo)
+	halves := m.Stages.Narrow(dst, src, code)
+	switch to32, to16 := m.narrower.To32, m.narrower.To16; {
+	case raw.Size[W]() == 4:
+		words := raw.Slice[uint16](halves)
+		to16.Stages.SortSmall(words, words, order.Code[uint16]{})
+	case to32.hasNarrowNetwork(len(src)) && fitsHalf(uint32(b.span())):
+		words := raw.Slice[uint32](halves)
+		to32.sortByNarrowNetwork(words, words, order.Code[uint32]{}, bounds[uint32]{hi: uint32(b.span())})
+	default:
+		words := raw.Slice[uint32](halves)
+		to32.Stages.SortSmall(words, words, order.Code[uint32]{})
 	}
-	if !sorted {
+	m.Stages.Widen(dst[:len(src)], halves, code)
+}
+
+// tryNarrowing sorts a piece of 64-bit words in 32-bit lanes, if its sample suggests that those
+// hold it, and they do. Only networks gain from 16-bit lanes, so no longer piece is moved to those.
+func (s *Sorter[W]) tryNarrowing(p *piece[W], drawn sample.Sample[W]) bool {
+	canNarrow := raw.Size[W]() == 8 && s.narrowNetworkKeys > 0 && len(p.words) >= s.narrowMinKeys && len(s.team) == 0
+	if !canNarrow || !fitsHalf(drawn.Span()) {
+		return false
+	}
+	if !fitsHalf(p.span()) {
+		p.tighten(s.Stages, p.words, p.pending)
+	}
+	if !fitsHalf(p.span()) {
+		return false
+	}
+	halves := s.Stages.Narrow(p.words, p.words, p.pending.Plus(-p.lo))
+	narrow := newPiece(raw.Slice[uint32](halves), order.Code[uint32]{})
+	narrow.bounds = bounds[uint32]{hi: uint32(p.span()), tight: p.tight}
+	s.narrowSorter().sort(narrow)
+	s.Stages.Widen(p.words, halves, p.code().Plus(-p.lo))
+	return true
+}
+
+// narrowSorter returns the sorter of 32-bit words that shares s's scratch.
+func (s *Sorter[W]) narrowSorter() *Sorter[uint32] {
+	if s.as32 == nil {
+		s.as32 = new(Sorter[uint32])
+		s.as32.start(s.frame)
+	}
+	s.as32.Method = s.narrower.To32
+	return s.as32
+}
+
+// SortBytes sorts 8-bit keys, which have no vector stages. Many are counted, and too few for
+// that are widened.
+func SortBytes(m *Method[uint8], wide *Method[uint16], keys []uint8, code order.Code[uint8], limits Limits) {
+	if m.countable(math.MaxUint8, len(keys)) || !wide.trySortingBytes(keys, code, limits) {
 		m.Sort(keys, code, limits)
 	}
 }
 
-func tryWidening[W order.Word](s *Sorter[uint32], keys []W, code order.Code[W]) bool {
-	if !s.frame.Reserve(scratch.Size[uint32](len(keys))) {
+func (m *Method[W]) trySortingBytes(keys []uint8, code order.Code[uint8], limits Limits) bool {
+	s := m.NewSorter(0, limits)
+	defer s.Release()
+	if !s.frame.Reserve(scratch.Size[W](len(keys))) {
 		return false
 	}
-	words := scratch.Numbers[uint32](&s.frame, len(keys))
-	stage.Widen(s.Stages, words, keys, code.Flip)
+	words, flip := scratch.Numbers[W](s.frame, len(keys)), order.Code[W]{Flip: W(code.Flip)}
+	s.Stages.Widen(words, keys, flip)
 	s.SortWords(words)
-	stage.Narrow(s.Stages, keys, words, code.Flip)
-	return true
-}
-
-// tryCountingEveryValue has a counter for each value of a narrow type, and so needs no
-// pass to encode the keys or to find their range.
-func (s *Sorter[W]) tryCountingEveryValue(keys []W, code order.Code[W]) bool {
-	values := 1 << (8 * raw.Size[W]())
-	if uint64(len(keys)) > math.MaxUint32 || !s.frame.Reserve(scratch.Size[uint32](values)) {
-		return false
-	}
-	counts := scratch.Numbers[uint32](&s.frame, values)
-	countWords(counts, keys, 0)
-	for word := range values {
-		key := W(word) ^ code.Flip
-		keys = s.writeCopies(keys, key, counts[key])
-	}
+	copy(keys, s.Stages.Narrow(words, words, flip))
 	return true
 }

@@ -2,10 +2,8 @@ package words
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // A piece is words that remain to be sorted.
@@ -13,27 +11,26 @@ import (
 // Keys are encoded as late as they can be and decoded as early, so that both
 // happen in cache. At most one of the two codes is not the identity.
 type piece[W order.Word] struct {
-	words     []W
-	pending   order.Code[W] // still to be applied, if words holds keys
-	applied   order.Code[W] // to be undone, once they are sorted
-	lo, hi    W             // no encoded word lies outside these
-	tight     bool          // whether lo and hi are among them
-	varied    bool          // whether a tally of a larger piece met values that its sample had missed
-	lumpyKeys int           // the size of the last larger piece that no digit could spread, if any
-	passes    int           // how many more it may take before the fallback
+	words   []W
+	pending order.Code[W] // still to be applied, if words holds keys
+	applied order.Code[W] // to be undone, once they are sorted
+	bounds[W]
+	varied    bool // whether a tally of a larger piece met values that its sample had missed
+	lumpyKeys int  // the size of the last larger piece that no digit could spread, if any
+	passes    int  // how many more it may take before the fallback
 }
 
 func newPiece[W order.Word](keys []W, code order.Code[W]) piece[W] {
-	return piece[W]{words: keys, pending: code, hi: ^W(0), passes: maxPasses(len(keys))}
+	return piece[W]{words: keys, pending: code, bounds: anyWord[W](), passes: maxPasses(len(keys))}
 }
 
 // maxPasses is twice what even partitions of n keys take, as in introsort.
 func maxPasses(n int) int { return 2 * bits.Len(uint(n)) }
 
 // part returns what a pass over p left in words[from:to].
-func (p *piece[W]) part(from, to int, lo, hi W) piece[W] {
+func (p *piece[W]) part(from, to int, b bounds[W]) piece[W] {
 	part := *p
-	part.words, part.lo, part.hi, part.tight = p.words[from:to], lo, hi, false
+	part.words, part.bounds = p.words[from:to], b
 	part.passes--
 	return part
 }
@@ -61,20 +58,4 @@ func (s *Sorter[W]) encode(p *piece[W]) {
 		s.Stages.Encode(p.words, p.words, p.pending)
 		p.markEncoded()
 	}
-}
-
-// tighten encodes p, and makes its bounds tight.
-func (s *Sorter[W]) tighten(p *piece[W]) {
-	if p.tight {
-		return
-	}
-	p.lo, p.hi, p.tight = ^W(0), 0, true
-	for chunk := range slices.Chunk(p.words, 4*stage.ChunkWords) {
-		if !p.pending.IsIdentity() {
-			s.Stages.Encode(chunk, chunk, p.pending)
-		}
-		lo, hi := s.Stages.Bounds(chunk)
-		p.lo, p.hi = min(p.lo, lo), max(p.hi, hi)
-	}
-	p.markEncoded()
 }

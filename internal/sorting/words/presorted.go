@@ -79,7 +79,7 @@ func (s *Sorter[W]) tryMerging(keys []W, edges []int, code order.Code[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](size)) {
 		return false
 	}
-	buffer := scratch.Numbers[W](&s.frame, size)
+	buffer := scratch.Numbers[W](s.frame, size)
 	for len(edges) > 2 {
 		// The shortest pair goes first, so that a long run is merged seldom.
 		best := 0
@@ -113,7 +113,7 @@ func (s *Sorter[W]) tryRemovingStrays(keys []W, code order.Code[W]) bool {
 	if !s.frame.Reserve(scratch.Size[W](room)) {
 		return false
 	}
-	strays := scratch.Numbers[W](&s.frame, room)[:0]
+	strays := scratch.Numbers[W](s.frame, room)[:0]
 
 	kept := 0
 	for next := 0; next < n; {

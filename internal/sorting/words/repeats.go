@@ -26,7 +26,7 @@ func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
 	moved := min(greater, n-rest)
 	raw.Move(p.words[n-moved:], p.words[less:less+moved])
 	s.Stages.Fill(p.words[less:n-greater], p.key(value))
-	s.sortBoth(p.part(0, less, p.lo, value-1), p.part(n-greater, n, value+1, p.hi))
+	s.sortBoth(p.part(0, less, bounds[W]{lo: p.lo, hi: value - 1}), p.part(n-greater, n, bounds[W]{lo: value + 1, hi: p.hi}))
 }
 
 // talliedValues returns the most values that p may have, if it is to be tallied.
@@ -48,8 +48,16 @@ func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
 		p.varied = true
 		return s.tryComparing(p, drawn)
 	}
-	if s.countable(drawn.Least(), drawn.Greatest(), n) {
-		return values >= s.Get(recipe.CountMinValues) && s.tryCounting(p)
+	if s.countable(drawn.Span(), n) {
+		if values < s.Get(recipe.CountMinValues) {
+			return false
+		}
+		p.tighten(s.Stages, p.words, p.pending)
+		if !s.countable(p.span(), n) || !s.tryCounting(p.words, p.words, p.pending, p.bounds) {
+			return false
+		}
+		s.Stages.Decode(p.words, p.applied)
+		return true
 	}
 	if s.Get(recipe.TallyMinValues) <= values && values <= s.talliedValues(p) {
 		p.varied = true
@@ -85,13 +93,13 @@ func (s *Sorter[W]) tryComparing(p *piece[W], drawn sample.Sample[W]) bool {
 // tryHashing counts up to limit values in a hash table.
 func (s *Sorter[W]) tryHashing(p *piece[W], limit int) bool {
 	defer s.frame.Rewind(s.frame.Mark())
-	table, ok := tally.New(&s.frame, p.words, limit)
+	table, ok := tally.New(s.frame, p.words, limit)
 	if !ok || !table.Count(p.words) {
 		return false
 	}
 	values := newPiece(table.Values, p.pending)
 	s.encode(&values)
-	s.quicksort(values.words, p.lo, p.hi, values.passes)
+	s.quicksort(values.words, p.bounds, values.passes)
 
 	keys := p.words
 	for _, value := range values.words {

@@ -1,13 +1,14 @@
 package words
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 )
 
-// Partition and Corner leave the same arrangement under every recipe. So they use
+// Partition and Quickselect leave the same arrangement under every recipe. So they use
 // only the partition that promises that, and read no parameter until they sort.
 
 // Partition moves the keys that encode to less than pivot to the front, and returns
@@ -22,12 +23,14 @@ func (m *Method[W]) Partition(keys []W, pivot W, code order.Code[W]) int {
 // because it shapes the result.
 const selectSortKeys = 128
 
-// Corner partitions keys around position k, and returns the part that must still be
+// Quickselect partitions keys around position k, and returns the part that must still be
 // sorted for the right key to be there.
-func (m *Method[W]) Corner(keys []W, k int, code order.Code[W]) (unsorted []W) {
+func (m *Method[W]) Quickselect(keys []W, k int, code order.Code[W]) (unsorted []W) {
 	s := m.NewSorter(0, Limits{})
 	defer s.Release()
-	s.sampler.Seed(0) // the samples shape the result
+	// The samples shape the result, so they start from one seed, which no later sort may keep.
+	s.sampler.Seed(0)
+	defer s.sampler.Seed(rand.Uint64())
 	partition := func(pivot W) int { return m.Stages.Partition(keys, pivot, code, &s.partition) }
 
 	for passes := maxPasses(len(keys)); len(keys) > selectSortKeys && passes > 0; passes-- {

@@ -18,7 +18,8 @@ type Sorter[W order.Word] struct {
 	digit     stage.Digit[W] // of the pass in hand; on the stack it would escape
 
 	*Method[W]
-	frame scratch.Frame
+	as32  *Sorter[uint32] // once a piece has been narrowed
+	frame *scratch.Frame
 	team  []*Sorter[W] // this sorter and its helpers; empty on one thread
 }
 
@@ -26,8 +27,10 @@ type Sorter[W order.Word] struct {
 func (m *Method[W]) NewSorter(n int, limits Limits) *Sorter[W] {
 	threads := team.Size(limits.Threads, n, m.Get(recipe.ParallelMinKeys))
 	s := m.sorters.Get()
+	if s.frame == nil {
+		s.start(new(scratch.Frame))
+	}
 	s.Method = m
-	s.sampler.Seed(rand.Uint64())
 	if threads == 1 {
 		s.frame.Limit(limits.MaxScratch)
 		return s
@@ -39,6 +42,12 @@ func (m *Method[W]) NewSorter(n int, limits Limits) *Sorter[W] {
 		s.team = append(s.team, m.NewSorter(n, each))
 	}
 	return s
+}
+
+// start prepares a new sorter. Its random seed serves all the sorts that it is pooled for.
+func (s *Sorter[W]) start(frame *scratch.Frame) {
+	s.frame = frame
+	s.sampler.Seed(rand.Uint64())
 }
 
 // Release ends the use of s.
@@ -55,7 +64,7 @@ func (s *Sorter[W]) Release() {
 // SortWords sorts words into ascending order.
 func (s *Sorter[W]) SortWords(words []W) {
 	if len(words) <= s.networkKeys {
-		s.Stages.SortSmall(words, words)
+		s.Stages.SortSmall(words, words, order.Code[W]{})
 		return
 	}
 	s.sortKeys(words, order.Code[W]{})
@@ -76,7 +85,7 @@ func (s *Sorter[W]) sort(p piece[W]) {
 		s.Stages.Decode(p.words, p.applied)
 		return
 	}
-	if n <= s.networkKeys || p.passes <= 0 || !sample.Pays(p.words, s.Get(recipe.SampleMinKeys)) {
+	if n <= s.networkKeys || p.passes <= 0 || n < s.Get(recipe.SampleMinKeys) {
 		s.finishByQuicksort(&p)
 		return
 	}
@@ -89,6 +98,9 @@ func (s *Sorter[W]) sort(p piece[W]) {
 	if s.tryRepeats(&p, drawn) {
 		return
 	}
+	if s.tryNarrowing(&p, drawn) {
+		return
+	}
 	if s.Kernel.Radix && s.tryRadix(&p, drawn) {
 		return
 	}
@@ -98,5 +110,6 @@ func (s *Sorter[W]) sort(p piece[W]) {
 	}
 	pivot := drawn.Pivot()
 	left := s.Stages.Partition(p.words, pivot, p.pending, &s.partition)
-	s.sortBoth(p.part(0, left, p.lo, pivot-1), p.part(left, n, pivot, p.hi))
+	below, above := p.cut(pivot)
+	s.sortBoth(p.part(0, left, below), p.part(left, n, above))
 }

@@ -6,6 +6,7 @@
 package words
 
 import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -18,21 +19,26 @@ type Method[W order.Word] struct {
 	recipe.Recipe
 	Stages *stage.Table[W]
 
-	networkKeys     int
-	columns         bool // whether columns finish a piece, or else buckets
-	followQuantiles bool
-	sorters         *scratch.Pool[Sorter[W]]
+	narrower          Narrower
+	networkKeys       int
+	narrowMinKeys     int
+	narrowNetworkKeys int  // those of the narrower method, or 0 if there is none
+	columns           bool // whether columns finish a piece, or else buckets
+	followQuantiles   bool
+	sorters           *scratch.Pool[Sorter[W]]
 }
 
 // NewMethod returns the method of a recipe, given the table of its stages.
-func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W]) *Method[W] {
-	return &Method[W]{
-		Recipe: r, Stages: stages,
+func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W], narrower Narrower) *Method[W] {
+	m := &Method[W]{
+		Recipe: r, Stages: stages, narrower: narrower,
 		networkKeys:     min(r.Get(recipe.NetworkKeys), stages.MaxSmall()),
 		columns:         r.Choice(recipe.Finish) == recipe.FinishColumns,
 		followQuantiles: r.Choice(recipe.Digit) == recipe.DigitQuantile,
 		sorters:         scratch.Global[scratch.Pool[Sorter[W]]](),
 	}
+	m.narrowMinKeys, m.narrowNetworkKeys = r.Get(recipe.NarrowMinKeys), narrower.networkKeys(raw.Size[W]())
+	return m
 }
 
 // NetworkKeys returns the most keys that m gives to one sorting network.
@@ -47,17 +53,19 @@ type Limits struct {
 // Sort sorts keys into the order of code.
 func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
 	n := len(keys)
-	if n < 2 || keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
+	if n < sample.ProbeSize {
+		m.Stages.SortSmall(keys, keys, code)
 		return
 	}
-	if n > m.networkKeys {
-		s := m.NewSorter(n, limits)
-		s.sortKeys(keys, code)
-		s.Release()
+	probe := sample.ProbeOf(keys, code)
+	if probe.MayBeMonotonic && m.tryMonotonic(keys, code) {
 		return
 	}
-	if sample.MayBeMonotonic(keys, code) && m.tryMonotonic(keys, code) {
+	if n <= m.networkKeys {
+		m.sortByNetwork(keys, keys, code, anyWord[W](), probe)
 		return
 	}
-	m.Stages.SortSmallKeys(keys, code)
+	s := m.NewSorter(n, limits)
+	s.sortKeys(keys, code)
+	s.Release()
 }

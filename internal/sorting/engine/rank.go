@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
+)
+
+// The sorts here are stable, and for so few keys that it is fastest to compare each with every
+// other. They report false if there are more. A nil plan is the default.
+
+// TryRanking sets ranks[i] to the place of keys[i].
+func TryRanking[K order.Key](p *Plan, ranks *stage.Ranks, keys []K) bool {
+	return len(keys) <= stage.MaxRanked && tryRanking(p, ranks, KeysOf(keys))
+}
+
+//go:noinline
+func tryRanking(p *Plan, ranks *stage.Ranks, keys Keys) bool {
+	if p == nil {
+		p = Default()
+	}
+	switch keys.width {
+	case 3:
+		return p.words64.tryRanking(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind)
+	case 2:
+		return p.words32.tryRanking(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind)
+	case 1:
+		return tryRankingWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind)
+	default:
+		return tryRankingWidened(p, ranks, keys.bytes, keys.kind)
+	}
+}
+
+func (m *methods[W]) tryRanking(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
+	if len(keys) == 0 || len(keys) > m.rankedKeys {
+		return len(keys) == 0
+	}
+	raw.AnnounceRead(keys)
+	m.ranking.Rank(ranks, keys, m.ties(o, kind))
+	return true
+}
+
+func tryRankingWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
+	words, flip := raw.NoEscape(new([stage.MaxRanked]uint32))[:len(keys)], order.CodeOf[W](kind).Flip
+	for i, key := range keys {
+		words[i] = uint32(key ^ flip)
+	}
+	return p.words32.tryRanking(&p.Options, ranks, words, order.Unsigned)
+}
+
+// TrySortingByRank moves the keys to their places, and a payload with them. It also reports false
+// unless both are numbers of 32 or 64 bits, or like them, that are as many and do not overlap.
+func TrySortingByRank[K order.Key, I any](p *Plan, keys []K, payload []I) bool {
+	if len(keys) != len(payload) || len(keys) > stage.MaxRanked {
+		return false
+	}
+	words := raw.WordsOf(payload)
+	switch kind := order.KindOf[K](); raw.Size[K]() {
+	case 8:
+		return sortByRank64(p, raw.Same[uint64](keys), kind, words)
+	case 4:
+		return sortByRank32(p, raw.Same[uint32](keys), kind, words)
+	default:
+		return false
+	}
+}
+
+//go:noinline
+func sortByRank64(p *Plan, keys []uint64, kind order.Kind, payload []byte) bool {
+	if p == nil {
+		p = Default()
+	}
+	m := p.words64
+	if len(payload) == 0 || len(keys) > m.rankedKeys || raw.Overlap(keys, payload) {
+		return false
+	}
+	raw.AnnounceWrite(keys)
+	raw.AnnounceWrite(payload)
+	t := m.ties(&p.Options, kind)
+	m.sortByRank[raw.OneIf[int](len(payload) > 4*len(keys))](keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	return true
+}
+
+//go:noinline
+func sortByRank32(p *Plan, keys []uint32, kind order.Kind, payload []byte) bool {
+	if p == nil {
+		p = Default()
+	}
+	m := p.words32
+	if len(payload) == 0 || len(keys) > m.rankedKeys || raw.Overlap(keys, payload) {
+		return false
+	}
+	raw.AnnounceWrite(keys)
+	raw.AnnounceWrite(payload)
+	t := m.ties(&p.Options, kind)
+	m.sortByRank[raw.OneIf[int](len(payload) > 4*len(keys))](keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	return true
+}

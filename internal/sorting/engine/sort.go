@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/words"
+)
+
+// So few keys go straight to a network. To look for order or for a narrow range first would cost
+// as much as it could save.
+const (
+	shortKeys  = 64
+	shortBytes = 512
+)
+
+// Sort sorts keys by a plan, or by the default plan if that is nil. All of it but one call is
+// resolved when it is compiled.
+func Sort[K order.Key](p *Plan, keys []K) {
+	switch kind := order.KindOf[K](); raw.Size[K]() {
+	case 8:
+		sort64(p, raw.Same[uint64](keys), kind)
+	case 4:
+		sort32(p, raw.Same[uint32](keys), kind)
+	case 2:
+		sort16(p, raw.Same[uint16](keys), kind)
+	default:
+		sort8(p, raw.Same[uint8](keys), kind)
+	}
+}
+
+// These four are never inlined, or each caller would compile the sorts anew.
+
+//go:noinline
+func sort64(p *Plan, keys []uint64, kind order.Kind) {
+	if p == nil {
+		p = Default()
+	}
+	m := p.words64
+	code := &m.ties(&p.Options, kind).Code
+	raw.AnnounceWrite(keys)
+	if n := len(keys); n <= shortKeys && m.short[n] != nil {
+		m.short[n](keys, keys, code.Negative, code.Flip, code.Offset)
+	} else {
+		m.alone.at(n).Sort(keys, *code, p.Limits)
+	}
+}
+
+//go:noinline
+func sort32(p *Plan, keys []uint32, kind order.Kind) {
+	if p == nil {
+		p = Default()
+	}
+	m := p.words32
+	code := &m.ties(&p.Options, kind).Code
+	raw.AnnounceWrite(keys)
+	if n := len(keys); n <= shortKeys && m.short[n] != nil {
+		m.short[n](keys, keys, code.Negative, code.Flip, code.Offset)
+	} else {
+		m.alone.at(n).Sort(keys, *code, p.Limits)
+	}
+}
+
+//go:noinline
+func sort16(p *Plan, keys []uint16, kind order.Kind) {
+	if p == nil {
+		p = Default()
+	}
+	m := p.words16
+	code := &m.ties(&p.Options, kind).Code
+	raw.AnnounceWrite(keys)
+	if n := len(keys); n <= shortKeys && m.short[n] != nil {
+		m.short[n](keys, keys, code.Negative, code.Flip, code.Offset)
+	} else {
+		m.alone.at(n).Sort(keys, *code, p.Limits)
+	}
+}
+
+//go:noinline
+func sort8(p *Plan, keys []uint8, kind order.Kind) {
+	if p == nil {
+		p = Default()
+	}
+	n := len(keys)
+	raw.AnnounceWrite(keys)
+	words.SortBytes(p.words8.alone.at(n), p.words16.alone.at(n), keys, p.words8.ties(&p.Options, kind).Code, p.Limits)
+}

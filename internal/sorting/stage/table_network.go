@@ -1,0 +1,58 @@
+package stage
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
+
+// The methods here sort, with no branch on the keys.
+
+// MaxSmall returns the most keys that SortSmall takes.
+func (t *Table[W]) MaxSmall() int { return t.maxSmall }
+
+// Network returns the network for n keys, from one to MaxSmall.
+func (t *Table[W]) Network(n int) Network[W] { return t.wide.Networks[bits.Len(uint(n-1))] }
+
+// SortSmall sorts the keys of src into dst, which is as long, and may be src itself.
+func (t *Table[W]) SortSmall(dst, src []W, code order.Code[W]) {
+	if n := len(src); n > 0 {
+		t.Network(n)(dst[:n], src, code.Negative, code.Flip, code.Offset)
+	}
+}
+
+// SortsByRank returns Routines.SortByRank32 and SortByRank64, for callers that cannot spare a call.
+func (t *Table[W]) SortsByRank() [2]SortByRank[W] {
+	return [2]SortByRank[W]{t.wide.SortByRank32, t.wide.SortByRank64}
+}
+
+// Rank is Routines.Rank.
+func (t *Table[W]) Rank(ranks *Ranks, keys []W, ties *order.Ties[W]) {
+	t.wide.Rank(raw.NoEscape(ranks), keys, ties.Negative, ties.Flip, ties.Offset, ties.Min, ties.Max, ties.Zero)
+}
+
+// The bits of the least normal float64, and the span from there to the greatest.
+const (
+	leastNormal = 1 << 52
+	normalSpan  = math.MaxInt64 - 2*leastNormal
+)
+
+// FitsFloats reports whether the words within a span can be compared as floats, which on some
+// processors is faster.
+func FitsFloats[W order.Word](span W) bool { return uint64(span) <= normalSpan }
+
+// floatBias turns the words from lo on into the bits of positive, normal floats.
+func floatBias[W order.Word](lo W) W { return W(leastNormal - uint64(lo)) }
+
+// HasFloatNetwork reports whether n keys, up to MaxSmall, can be sorted as floats.
+func (t *Table[W]) HasFloatNetwork(n int) bool {
+	return t.wide.FloatNetworks[bits.Len(uint(n-1))] != nil
+}
+
+// SortAsFloats is SortSmall for keys that have a float network, and whose words lie from lo on
+// within a span that FitsFloats.
+func (t *Table[W]) SortAsFloats(dst, src []W, code order.Code[W], lo W) {
+	t.wide.FloatNetworks[bits.Len(uint(len(src)-1))](dst[:len(src)], src, code.Negative, code.Flip, code.Offset+floatBias(lo))
+}

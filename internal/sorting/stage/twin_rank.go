@@ -1,0 +1,65 @@
+package stage
+
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
+
+// rank compares each pair of keys once, and gives the later place to one of them.
+func rank[W order.Word](ranks *Ranks, keys []W, negative, flip, offset, lo, hi, zero W) {
+	ties := order.Ties[W]{Code: order.Code[W]{Negative: negative, Flip: flip, Offset: offset}, Min: lo, Max: hi, Zero: zero}
+	var buffer [MaxRanked]W
+	words := buffer[:len(keys)]
+	for i, key := range keys {
+		word, place := ties.Tie(ties.Encode(key)), uint8(i)
+		for j, earlier := range words[:i] {
+			isPassed := raw.OneIf[uint8](word < earlier)
+			ranks[j%MaxRanked] += isPassed
+			place -= isPassed
+		}
+		words[i], ranks[i%MaxRanked] = word, place
+	}
+}
+
+func sortByRank[W, P order.Word](keys []W, payload []byte, negative, flip, offset, lo, hi, zero W) {
+	var ranks Ranks
+	rank(&ranks, keys, negative, flip, offset, lo, hi, zero)
+	Place(keys, &ranks)
+	Place(raw.Slice[P](payload), &ranks)
+}
+
+// Place moves each of up to MaxRanked elements to the index that is its rank.
+func Place[T any](data []T, ranks *Ranks) {
+	// Go clears a local array, which must not take longer than the moves.
+	const fewest, few, mostCopiedBytes = 8, 24, 32
+	switch n := len(data); {
+	case raw.Size[T]() > mostCopiedBytes:
+		placeByCycles(data, *ranks)
+	case n <= fewest:
+		var spare [fewest]T
+		placeBy(spare[:n], data, ranks)
+	case n <= few:
+		var spare [few]T
+		placeBy(spare[:n], data, ranks)
+	default:
+		var spare [MaxRanked]T
+		placeBy(spare[:n], data, ranks)
+	}
+}
+
+func placeBy[T any](spare, data []T, ranks *Ranks) {
+	copy(spare, data)
+	for i, rank := range ranks[:len(spare)] {
+		data[rank] = spare[i]
+	}
+}
+
+// placeByCycles needs no spare, and moves no element that is in its place.
+func placeByCycles[T any](data []T, ranks Ranks) {
+	for i := range data {
+		for to := ranks[i]; int(to) != i; to = ranks[i] {
+			data[i], data[to] = data[to], data[i]
+			ranks[i], ranks[to] = ranks[to], to
+		}
+	}
+}
