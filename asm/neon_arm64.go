@@ -5,19 +5,76 @@
 package asm
 
 //go:noescape
-func sort16NEONU32(dst []uint32, src []uint32, flip uint32)
+func sort16NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
-func sort32NEONU32(dst []uint32, src []uint32, flip uint32)
+func sort32NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
-func sort64NEONU32(dst []uint32, src []uint32, flip uint32)
+func sort64NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
-func sort128NEONU32(dst []uint32, src []uint32, flip uint32)
+func sort128NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
-func columnsNEONU32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+func sort256NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func mergeNEONU16(dst []uint16, a []uint16, b []uint16, negative uint16, flip uint16, offset uint16) (fromA int, fromB int)
+
+//go:noescape
+func partitionNEONU16(keys []uint16, pivot uint16, state *[104]uint64) (left int)
+
+//go:noescape
+func partitionCodedNEONU16(keys []uint16, pivot uint16, negative uint16, flip uint16, offset uint16, state *[104]uint64) (left int)
+
+//go:noescape
+func partitionIntoNEONU16(dst []uint16, src []uint16, pivot uint16) (left int)
+
+//go:noescape
+func removeNEONU16(dst []uint16, src []uint16, value uint16) (kept int)
+
+//go:noescape
+func countNEONU16(words []uint16, value uint16) (copies int)
+
+//go:noescape
+func boundsNEONU16(keys []uint16, negative uint16, flip uint16, offset uint16) (lo uint16, hi uint16)
+
+//go:noescape
+func encodeNEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func decodeNEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func narrowNEONU16(halves []byte, keys []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func widenNEONU16(keys []uint16, halves []byte, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func fillNEONU16(words []uint16, value uint16)
+
+//go:noescape
+func findDescentNEONU16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
+
+//go:noescape
+func swapReversedNEONU16(a []uint16, b []uint16)
+
+//go:noescape
+func copyBlockNEONU16Lookahead(dst []uint16, src []uint16, next []uint16)
+
+//go:noescape
+func sort16NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort32NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort64NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort128NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func mergeNEONU32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
@@ -30,6 +87,48 @@ func partitionCodedNEONU32(keys []uint32, pivot uint32, negative uint32, flip ui
 
 //go:noescape
 func partitionIntoNEONU32(dst []uint32, src []uint32, pivot uint32) (left int)
+
+//go:noescape
+func removeNEONU32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func countNEONU32(words []uint32, value uint32) (copies int)
+
+//go:noescape
+func boundsNEONU32(keys []uint32, negative uint32, flip uint32, offset uint32) (lo uint32, hi uint32)
+
+//go:noescape
+func encodeNEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func decodeNEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func narrowNEONU32(halves []byte, keys []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func widenNEONU32(keys []uint32, halves []byte, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func fillNEONU32(words []uint32, value uint32)
+
+//go:noescape
+func findDescentNEONU32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
+
+//go:noescape
+func swapReversedNEONU32(a []uint32, b []uint32)
+
+//go:noescape
+func rankNEONU32(ranks *[64]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+
+//go:noescape
+func sortByRank32NEONU32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+
+//go:noescape
+func sortByRank64NEONU32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+
+//go:noescape
+func columnsNEONU32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
 
 //go:noescape
 func linearDigitsNEONU32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
@@ -68,28 +167,10 @@ func gatherPairs32NEONU32(keys []uint32, payload []uint32, src [][2]uint32, word
 func gatherPairs64NEONU32(keys []uint32, payload []uint32, src [][2]uint32, words []uint64, mask uint64)
 
 //go:noescape
-func countNEONU32(words []uint32, value uint32) (copies int)
-
-//go:noescape
-func boundsNEONU32(words []uint32) (lo uint32, hi uint32)
-
-//go:noescape
-func encodeNEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func decodeNEONU32(words []uint32, negative uint32, flip uint32, offset uint32)
-
-//go:noescape
-func fillNEONU32(words []uint32, value uint32)
-
-//go:noescape
 func maskNEONU32(words []uint32, mask uint32)
 
 //go:noescape
 func tieNEONU32(words []uint32, lo uint32, hi uint32, zero uint32)
-
-//go:noescape
-func findDescentNEONU32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
 
 //go:noescape
 func findTieNEONU32(words []uint32, mask uint32) (index int)
@@ -101,12 +182,6 @@ func markNEONU32(marks []uint64, src []uint32, lo uint32, span uint32)
 func siftNEONU32(marked []uint32, others []uint32, src []uint32, marks []uint64)
 
 //go:noescape
-func removeNEONU32(dst []uint32, src []uint32, value uint32) (kept int)
-
-//go:noescape
-func swapReversedNEONU32(a []uint32, b []uint32)
-
-//go:noescape
 func unzipNEONU32(keys []uint32, payload []uint32, src [][2]uint32)
 
 //go:noescape
@@ -116,28 +191,19 @@ func pack64NEONU32(dst []uint64, src []uint32, lo uint32, drop uint64, positionB
 func pack32NEONU32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func widenNEONU32(dst []uint32, src []uint16, flip uint32)
-
-//go:noescape
-func narrowNEONU32(dst []uint16, src []uint32, flip uint32)
-
-//go:noescape
-func sort8NEONU32Vectors(dst []uint32, src []uint32, flip uint32)
+func sort8NEONU32Vectors(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func copyBlockNEONU32Lookahead(dst []uint32, src []uint32, next []uint32)
 
 //go:noescape
-func sort16NEONU64(dst []uint64, src []uint64, flip uint64)
+func sort16NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort32NEONU64(dst []uint64, src []uint64, flip uint64)
+func sort32NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort64NEONU64(dst []uint64, src []uint64, flip uint64)
-
-//go:noescape
-func columnsNEONU64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+func sort64NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func mergeNEONU64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)
@@ -150,6 +216,48 @@ func partitionCodedNEONU64(keys []uint64, pivot uint64, negative uint64, flip ui
 
 //go:noescape
 func partitionIntoNEONU64(dst []uint64, src []uint64, pivot uint64) (left int)
+
+//go:noescape
+func removeNEONU64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func countNEONU64(words []uint64, value uint64) (copies int)
+
+//go:noescape
+func boundsNEONU64(keys []uint64, negative uint64, flip uint64, offset uint64) (lo uint64, hi uint64)
+
+//go:noescape
+func encodeNEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func decodeNEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func narrowNEONU64(halves []byte, keys []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func widenNEONU64(keys []uint64, halves []byte, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func fillNEONU64(words []uint64, value uint64)
+
+//go:noescape
+func findDescentNEONU64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
+
+//go:noescape
+func swapReversedNEONU64(a []uint64, b []uint64)
+
+//go:noescape
+func rankNEONU64(ranks *[64]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+
+//go:noescape
+func sortByRank32NEONU64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+
+//go:noescape
+func sortByRank64NEONU64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+
+//go:noescape
+func columnsNEONU64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
 
 //go:noescape
 func linearDigitsNEONU64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)
@@ -188,28 +296,10 @@ func gatherPairs32NEONU64(keys []uint64, payload []uint64, src [][2]uint64, word
 func gatherPairs64NEONU64(keys []uint64, payload []uint64, src [][2]uint64, words []uint64, mask uint64)
 
 //go:noescape
-func countNEONU64(words []uint64, value uint64) (copies int)
-
-//go:noescape
-func boundsNEONU64(words []uint64) (lo uint64, hi uint64)
-
-//go:noescape
-func encodeNEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func decodeNEONU64(words []uint64, negative uint64, flip uint64, offset uint64)
-
-//go:noescape
-func fillNEONU64(words []uint64, value uint64)
-
-//go:noescape
 func maskNEONU64(words []uint64, mask uint64)
 
 //go:noescape
 func tieNEONU64(words []uint64, lo uint64, hi uint64, zero uint64)
-
-//go:noescape
-func findDescentNEONU64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
 
 //go:noescape
 func findTieNEONU64(words []uint64, mask uint64) (index int)
@@ -221,12 +311,6 @@ func markNEONU64(marks []uint64, src []uint64, lo uint64, span uint64)
 func siftNEONU64(marked []uint64, others []uint64, src []uint64, marks []uint64)
 
 //go:noescape
-func removeNEONU64(dst []uint64, src []uint64, value uint64) (kept int)
-
-//go:noescape
-func swapReversedNEONU64(a []uint64, b []uint64)
-
-//go:noescape
 func unzipNEONU64(keys []uint64, payload []uint64, src [][2]uint64)
 
 //go:noescape
@@ -236,10 +320,10 @@ func pack64NEONU64(dst []uint64, src []uint64, lo uint64, drop uint64, positionB
 func pack32NEONU64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func sort4NEONU64Vectors(dst []uint64, src []uint64, flip uint64)
+func sort4NEONU64Vectors(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
-func sort8NEONU64Vectors(dst []uint64, src []uint64, flip uint64)
+func sort8NEONU64Vectors(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func copyBlockNEONU64Lookahead(dst []uint64, src []uint64, next []uint64)

@@ -9,18 +9,61 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
+var neonWords16 = []stage.Implementation[uint16]{
+	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint16]) {
+		r.Lanes, r.MaxSegments = 8, 8
+		r.Networks[4] = sort16NEONU16
+		r.Networks[5] = sort32NEONU16
+		r.Networks[6] = sort64NEONU16
+		r.Networks[7] = sort128NEONU16
+		r.Networks[8] = sort256NEONU16
+		r.Merge = mergeNEONU16
+		r.Partition = partitionNEONU16
+		r.PartitionCoded = partitionCodedNEONU16
+		r.PartitionInto = partitionIntoNEONU16
+		r.Remove = removeNEONU16
+		r.Count = countNEONU16
+		r.Bounds = boundsNEONU16
+		r.Encode = encodeNEONU16
+		r.Decode = decodeNEONU16
+		r.Narrow = narrowNEONU16
+		r.Widen = widenNEONU16
+		r.Fill = fillNEONU16
+		r.FindDescent = findDescentNEONU16
+		r.SwapReversed = swapReversedNEONU16
+	}},
+	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint16]) {
+	}},
+	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint16]) {
+		r.CopyBlock = copyBlockNEONU16Lookahead
+	}},
+}
+
 var neonWords32 = []stage.Implementation[uint32]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint32]) {
 		r.Lanes, r.MaxSegments = 4, 8
-		r.Networks[1] = sort16NEONU32
-		r.Networks[2] = sort32NEONU32
-		r.Networks[3] = sort64NEONU32
-		r.Networks[4] = sort128NEONU32
-		r.Columns = columnsNEONU32
+		r.Networks[4] = sort16NEONU32
+		r.Networks[5] = sort32NEONU32
+		r.Networks[6] = sort64NEONU32
+		r.Networks[7] = sort128NEONU32
 		r.Merge = mergeNEONU32
 		r.Partition = partitionNEONU32
 		r.PartitionCoded = partitionCodedNEONU32
 		r.PartitionInto = partitionIntoNEONU32
+		r.Remove = removeNEONU32
+		r.Count = countNEONU32
+		r.Bounds = boundsNEONU32
+		r.Encode = encodeNEONU32
+		r.Decode = decodeNEONU32
+		r.Narrow = narrowNEONU32
+		r.Widen = widenNEONU32
+		r.Fill = fillNEONU32
+		r.FindDescent = findDescentNEONU32
+		r.SwapReversed = swapReversedNEONU32
+		r.Rank = rankNEONU32
+		r.SortByRank32 = sortByRank32NEONU32
+		r.SortByRank64 = sortByRank64NEONU32
+		r.Columns = columnsNEONU32
 		r.LinearDigits = linearDigitsNEONU32
 		r.QuantileDigits = quantileDigitsNEONU32
 		r.LinearValueDigits = linearValueDigitsNEONU32
@@ -33,27 +76,17 @@ var neonWords32 = []stage.Implementation[uint32]{
 		r.Gather64 = gather64NEONU32
 		r.GatherPairs32 = gatherPairs32NEONU32
 		r.GatherPairs64 = gatherPairs64NEONU32
-		r.Count = countNEONU32
-		r.Bounds = boundsNEONU32
-		r.Encode = encodeNEONU32
-		r.Decode = decodeNEONU32
-		r.Fill = fillNEONU32
 		r.Mask = maskNEONU32
 		r.Tie = tieNEONU32
-		r.FindDescent = findDescentNEONU32
 		r.FindTie = findTieNEONU32
 		r.Mark = markNEONU32
 		r.Sift = siftNEONU32
-		r.Remove = removeNEONU32
-		r.SwapReversed = swapReversedNEONU32
 		r.Unzip = unzipNEONU32
 		r.Pack64 = pack64NEONU32
 		r.Pack32 = pack32NEONU32
-		r.Widen = widenNEONU32
-		r.Narrow = narrowNEONU32
 	}},
 	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint32]) {
-		r.Networks[0] = sort8NEONU32Vectors
+		r.Networks[3] = sort8NEONU32Vectors
 	}},
 	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint32]) {
 		r.CopyBlock = copyBlockNEONU32Lookahead
@@ -63,14 +96,27 @@ var neonWords32 = []stage.Implementation[uint32]{
 var neonWords64 = []stage.Implementation[uint64]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint64]) {
 		r.Lanes, r.MaxSegments = 2, 8
-		r.Networks[2] = sort16NEONU64
-		r.Networks[3] = sort32NEONU64
-		r.Networks[4] = sort64NEONU64
-		r.Columns = columnsNEONU64
+		r.Networks[4] = sort16NEONU64
+		r.Networks[5] = sort32NEONU64
+		r.Networks[6] = sort64NEONU64
 		r.Merge = mergeNEONU64
 		r.Partition = partitionNEONU64
 		r.PartitionCoded = partitionCodedNEONU64
 		r.PartitionInto = partitionIntoNEONU64
+		r.Remove = removeNEONU64
+		r.Count = countNEONU64
+		r.Bounds = boundsNEONU64
+		r.Encode = encodeNEONU64
+		r.Decode = decodeNEONU64
+		r.Narrow = narrowNEONU64
+		r.Widen = widenNEONU64
+		r.Fill = fillNEONU64
+		r.FindDescent = findDescentNEONU64
+		r.SwapReversed = swapReversedNEONU64
+		r.Rank = rankNEONU64
+		r.SortByRank32 = sortByRank32NEONU64
+		r.SortByRank64 = sortByRank64NEONU64
+		r.Columns = columnsNEONU64
 		r.LinearDigits = linearDigitsNEONU64
 		r.QuantileDigits = quantileDigitsNEONU64
 		r.LinearValueDigits = linearValueDigitsNEONU64
@@ -83,26 +129,18 @@ var neonWords64 = []stage.Implementation[uint64]{
 		r.Gather64 = gather64NEONU64
 		r.GatherPairs32 = gatherPairs32NEONU64
 		r.GatherPairs64 = gatherPairs64NEONU64
-		r.Count = countNEONU64
-		r.Bounds = boundsNEONU64
-		r.Encode = encodeNEONU64
-		r.Decode = decodeNEONU64
-		r.Fill = fillNEONU64
 		r.Mask = maskNEONU64
 		r.Tie = tieNEONU64
-		r.FindDescent = findDescentNEONU64
 		r.FindTie = findTieNEONU64
 		r.Mark = markNEONU64
 		r.Sift = siftNEONU64
-		r.Remove = removeNEONU64
-		r.SwapReversed = swapReversedNEONU64
 		r.Unzip = unzipNEONU64
 		r.Pack64 = pack64NEONU64
 		r.Pack32 = pack32NEONU64
 	}},
 	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint64]) {
-		r.Networks[0] = sort4NEONU64Vectors
-		r.Networks[1] = sort8NEONU64Vectors
+		r.Networks[2] = sort4NEONU64Vectors
+		r.Networks[3] = sort8NEONU64Vectors
 	}},
 	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint64]) {
 		r.CopyBlock = copyBlockNEONU64Lookahead

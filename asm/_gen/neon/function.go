@@ -84,6 +84,12 @@ func (f *function) aside(taken label, usual, seldom func()) {
 // compare sets the flags for a branch that reads "a is less than b", and so on.
 func (f *function) compare(a scalar, b operand) { f.emit("CMP", b, a) }
 
+// least returns the lesser of two signed numbers.
+func (f *function) least(a, b scalar) scalar {
+	f.compare(a, b)
+	return f.compute("CSEL", literal("LT"), a, b)
+}
+
 // repeat runs body while at least step is left, and takes that from left each time.
 func (f *function) repeat(left scalar, step int, body func()) {
 	done := f.newLabel("done")
@@ -97,10 +103,36 @@ func (f *function) repeat(left scalar, step int, body func()) {
 	f.emit("ADD", imm(step), left)
 }
 
+// whileBelow runs body, which moves p, until p is not below end.
+func (f *function) whileBelow(p, end scalar, body func()) {
+	done := f.newLabel("done")
+	f.compare(p, end)
+	f.branch("BHS", done)
+	loop := f.place(f.newLabel("loop"))
+	body()
+	f.compare(p, end)
+	f.branch("BLO", loop)
+	f.place(done)
+}
+
+// local makes room on the stack, and returns how far that is from the stack pointer.
+func (f *function) local(bytes int) (offset int) {
+	// A frame starts after the return address. The first local skips as much again, to be aligned.
+	const returnAddressBytes = 8
+	offset = max(returnAddressBytes+f.frameBytes, vectorBytes)
+	f.frameBytes = offset + bytes - returnAddressBytes
+	return offset
+}
+
+// localArray is local, and returns the address.
+func (f *function) localArray(bytes int) scalar {
+	return f.compute("ADD", imm(f.local(bytes)), literal("RSP"))
+}
+
 // loads and stores move a general register, by the size in memory. Loads extend with zeros.
 var (
 	loads  = map[int]string{1: "MOVBU", 2: "MOVHU", 4: "MOVWU", 8: "MOVD"}
-	stores = map[int]string{2: "MOVH", 4: "MOVW", 8: "MOVD"}
+	stores = map[int]string{1: "MOVB", 2: "MOVH", 4: "MOVW", 8: "MOVD"}
 )
 
 // slot returns where part of an argument or a result is, and its size.

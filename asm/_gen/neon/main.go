@@ -32,27 +32,51 @@ var variants = []struct {
 	implementation string
 	routines       []routine
 }{
-	{4, "", slices.Concat(networks(4, 8, 16, 32), commonRoutines, wideningRoutines)},
-	{4, tinyVectors, networks(2)},
+	{2, "", slices.Concat(networks(16, 256), commonRoutines)},
+	{2, tinyVectors, nil}, // one vector holds eight keys
+	{2, lookahead, copyingRoutines},
+	{4, "", slices.Concat(networks(16, 128), commonRoutines, wideRoutines)},
+	{4, tinyVectors, networks(8, 8)},
 	{4, lookahead, copyingRoutines},
-	{8, "", slices.Concat(networks(8, 16, 32), commonRoutines)},
-	{8, tinyVectors, networks(2, 4)},
+	{8, "", slices.Concat(networks(16, 64), commonRoutines, wideRoutines)},
+	{8, tinyVectors, networks(4, 8)},
 	{8, lookahead, copyingRoutines},
 	{8, float, []routine{{Field: "FloatColumns", Emit: emitter.columns}}},
 }
 
-func networks(rows ...int) []routine { return []routine{{Field: "Networks", Rows: rows}} }
+// networks returns those for from least to most words, both powers of two.
+func networks(least, most int) (routines []routine) {
+	for words := least; words <= most; words *= 2 {
+		routines = append(routines, contract.Network("Networks", words/2, words, func(e emitter) { e.network(words / e.lanes()) }))
+	}
+	return routines
+}
 
 var copyingRoutines = []routine{{Field: "CopyBlock", Emit: emitter.copyBlock}}
 
-var wideningRoutines = []routine{{Field: "Widen", Emit: emitter.widen}, {Field: "Narrow", Emit: emitter.narrow}}
-
 var commonRoutines = []routine{
-	{Field: "Columns", Emit: emitter.columns},
 	{Field: "Merge", Emit: coded(emitter.merge)},
 	{Field: "Partition", Emit: emitter.partition},
 	{Field: "PartitionCoded", Emit: coded(emitter.partitionCoded)},
 	{Field: "PartitionInto", Emit: emitter.partitionInto},
+	{Field: "Remove", Emit: emitter.remove},
+	{Field: "Count", Emit: emitter.count},
+	{Field: "Bounds", Emit: coded(emitter.bounds)},
+	{Field: "Encode", Emit: coded(emitter.encode)},
+	{Field: "Decode", Emit: coded(emitter.decode)},
+	{Field: "Narrow", Emit: codedWithOffset(emitter.narrow)},
+	{Field: "Widen", Emit: codedWithOffset(emitter.widen)},
+	{Field: "Fill", Emit: emitter.fill},
+	{Field: "FindDescent", Emit: coded(emitter.findDescent)},
+	{Field: "SwapReversed", Emit: emitter.swapReversed},
+}
+
+// wideRoutines serve radix passes and sorts with a payload. Words of 16 bits have none.
+var wideRoutines = []routine{
+	{Field: "Rank", Emit: emitter.rank},
+	{Field: "SortByRank32", Emit: sortByRank(4)},
+	{Field: "SortByRank64", Emit: sortByRank(8)},
+	{Field: "Columns", Emit: emitter.columns},
 	{Field: "LinearDigits", Emit: digits(emitter.wordCells, emitter.linearBuckets)},
 	{Field: "QuantileDigits", Emit: digits(emitter.wordCells, emitter.quantileBuckets)},
 	{Field: "LinearValueDigits", Emit: digits(emitter.valueCells, emitter.linearBuckets)},
@@ -65,19 +89,11 @@ var commonRoutines = []routine{
 	{Field: "Gather64", Emit: gather(8)},
 	{Field: "GatherPairs32", Emit: gatherPairs(4)},
 	{Field: "GatherPairs64", Emit: gatherPairs(8)},
-	{Field: "Count", Emit: emitter.count},
-	{Field: "Bounds", Emit: emitter.bounds},
-	{Field: "Encode", Emit: coded(emitter.encode)},
-	{Field: "Decode", Emit: coded(emitter.decode)},
-	{Field: "Fill", Emit: emitter.fill},
 	{Field: "Mask", Emit: emitter.mask},
 	{Field: "Tie", Emit: emitter.tie},
-	{Field: "FindDescent", Emit: coded(emitter.findDescent)},
 	{Field: "FindTie", Emit: emitter.findTie},
 	{Field: "Mark", Emit: emitter.mark},
 	{Field: "Sift", Emit: emitter.sift},
-	{Field: "Remove", Emit: emitter.remove},
-	{Field: "SwapReversed", Emit: emitter.swapReversed},
 	{Field: "Unzip", Emit: emitter.unzip},
 	{Field: "Pack64", Emit: pack(8)},
 	{Field: "Pack32", Emit: pack(4)},

@@ -4,12 +4,24 @@ import "github.com/lanesort/lanesort/asm/_gen/contract"
 
 // The routines here change the size or the layout of words.
 
-func (e emitter) widen()  { e.flipInto(e.stream("dst"), e.streamOf("src", 2)) }
-func (e emitter) narrow() { e.flipInto(e.streamOf("dst", 2), e.stream("src")) }
+func (e emitter) halves() stream { return e.streamOf("halves", e.wordBytes/2) }
 
-func (e emitter) flipInto(dst, src stream) {
-	flip := e.splatParam("flip")
-	e.transform(dst, src, e.length("src"), func(x vector) vector { return e.op(xor, x, flip) })
+func (e emitter) narrow(c code) {
+	e.transform(e.halves(), e.stream("keys"), e.length("keys"), c.encode)
+}
+
+// widen goes from the end, so that in place it overwrites only halves that it has read. The first
+// vector, which may overlap the second, is read before any.
+func (e emitter) widen(c code) {
+	keys, halves, n := e.stream("keys"), e.halves(), e.length("keys")
+	first, dst, src := each(halves.peek(0, 1), c.decode), keys.ahead(n), halves.ahead(n)
+	e.eachBatch(n, func(vectors int) {
+		src.skip(-vectors * e.lanes())
+		dst.skip(-vectors * e.lanes())
+		e.store(dst.at, 0, each(src.peek(0, vectors), c.decode)...)
+	})
+	e.store(keys.at, 0, first...)
+	e.finish()
 }
 
 func (e emitter) unzip() {

@@ -9,7 +9,7 @@ import (
 const groupVectors = contract.GroupBytes / vectorBytes
 
 // twoSides is where a partition writes: the lesser words from left on, and the rest back
-// from right. Each arranged quad goes to both, where only the words that belong are kept.
+// from right. Each arranged step goes to both, where only the words that belong are kept.
 type twoSides struct {
 	arranger
 	lesser      chooser
@@ -25,11 +25,11 @@ func (e emitter) twoSides(slice string, n scalar, prepare func(vector) vector) t
 
 func (s twoSides) write(xs []vector) {
 	written := 0
-	for batch := range slices.Chunk(xs, batchQuads*s.quadVectors()) {
+	for batch := range slices.Chunk(xs, batchWords/s.lanes()) {
 		choices := s.lesser(batch)
-		for i, quad := range s.quads(batch) {
-			written += s.quadBytes()
-			arranged, size := s.keep(s.left, quad, s.choice(choices, i))
+		for i, step := range s.steps(batch) {
+			written += s.stepBytes()
+			arranged, size := s.keep(s.left, step, s.choice(choices, i))
 			s.store(s.right, -written, arranged...)
 			s.emit("ADD", size, s.right)
 		}
@@ -37,23 +37,23 @@ func (s twoSides) write(xs []vector) {
 	s.emit("SUB", imm(written), s.right)
 }
 
-// writeAll closes the gap, of at least two quads, with the next n words of src.
+// writeAll closes the gap, of at least two steps, with the next n words of src.
 //
-// The words that make no whole quad go first, while the two stores cannot collide. The
+// The words that make no whole step go first, while the two stores cannot collide. The
 // other lanes count as lesser, and are overwritten.
 func (s twoSides) writeAll(src stream, n scalar) {
-	quad, part := src.peek(0, s.quadVectors()), s.compute("AND", imm(quadWords-1), n)
-	absent := s.compute("AND", imm(allChosen), s.compute("LSL", part, s.number(allChosen)))
-	choice := s.compute("BIC", absent, s.lesser(quad))
-	arranged, size := s.arrange(quad, s.compute("ORR", absent, choice)), s.chosenBytes(choice)
+	step, part := src.peek(0, s.stepVectors()), s.compute("AND", imm(s.stepWords()-1), n)
+	absent := s.compute("AND", imm(s.allChosen()), s.compute("LSL", part, s.number(s.allChosen())))
+	choice := s.compute("BIC", absent, s.lesser(step))
+	arranged, size := s.arrange(step, s.compute("ORR", absent, choice)), s.chosenBytes(choice)
 	s.store(s.left, 0, arranged...)
-	s.store(s.right, -s.quadBytes(), arranged...)
+	s.store(s.right, -s.stepBytes(), arranged...)
 	s.emit("ADD", size, s.left)
 	s.emit("ADD", size, s.right)
 	s.emit("SUB", part.times(s.wordBytes), s.right)
 	src.skipBy(part)
 
-	s.eachQuadBatch(n, func(vectors int) { s.write(src.read(vectors)) })
+	s.eachStepBatch(n, func(vectors int) { s.write(src.read(vectors)) })
 }
 
 func unchanged(x vector) vector { return x }

@@ -23,19 +23,24 @@ func (e emitter) encode(c code) {
 	e.transform(e.stream("dst"), e.stream("src"), e.length("src"), c.encode)
 }
 
-func (e emitter) decode(c code) { e.transformInPlace(c.decode) }
+func (e emitter) decode(c code) {
+	e.transform(e.stream("dst"), e.stream("src"), e.length("src"), c.decode)
+}
 
 func (e emitter) mask() {
 	mask := e.splatParam("mask")
 	e.transformInPlace(func(x vector) vector { return e.op(and, x, mask) })
 }
 
-func (e emitter) tie() {
+func (e emitter) tie() { e.transformInPlace(e.tier()) }
+
+// tier returns the function that gives one word to the floats that a stable sort ties.
+func (e emitter) tier() func(vector) vector {
 	lo, hi, zero := e.splatParam("lo"), e.splatParam("hi"), e.splatParam("zero")
-	e.transformInPlace(func(x vector) vector {
+	return func(x vector) vector {
 		x = e.min(e.max(x, lo), hi)
 		return e.op(subtract, x, e.op(equal, x, zero))
-	})
+	}
 }
 
 func (e emitter) fill() {
@@ -48,13 +53,13 @@ func (e emitter) fill() {
 // assign copies x to a register that a loop carries.
 func (e emitter) assign(carried, x vector) { e.into(carried, or, x, x) }
 
-func (e emitter) bounds() {
-	src, n := e.stream("words"), e.length("words")
-	last := src.lastVector(n)
-	lo, hi := last.peek(0, 1)[0], last.peek(0, 1)[0]
+func (e emitter) bounds(c code) {
+	src, n := e.stream("keys"), e.length("keys")
+	lo, hi := c.encode(src.lastVector(n).peek(0, 1)[0]), newVector()
+	e.assign(hi, lo)
 	e.eachBatch(n, func(vectors int) {
 		var los, his []vector
-		for two := range slices.Chunk(src.read(vectors), 2) {
+		for two := range slices.Chunk(each(src.read(vectors), c.encode), 2) {
 			lesser, greater := two[0], two[0]
 			if len(two) == 2 {
 				lesser, greater = e.minMax(two[0], two[1])
@@ -81,7 +86,7 @@ func (e emitter) count() {
 			e.into(sum, subtract, sum, e.op(equal, x, value))
 		}
 	})
-	e.finish(e.sum32(fold(sums, e.by(add)))) // a call is too short to fill the high half of a word
+	e.finish(e.summable().sum(fold(sums, e.by(add)))) // a call is too short to fill the high half of a word
 }
 
 func (e emitter) swapReversed() {

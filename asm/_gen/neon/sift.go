@@ -7,18 +7,17 @@ import "github.com/lanesort/lanesort/asm/_gen/contract"
 func (e emitter) remove() {
 	value, a, dst, src := e.splatParam("value"), e.arranger(), e.base("dst"), e.stream("src")
 	copies := e.chooser(func(x vector) vector { return e.op(equal, x, value) })
-	e.eachQuadBatch(e.length("src"), func(vectors int) {
+	e.eachStepBatch(e.length("src"), func(vectors int) {
 		xs := src.read(vectors)
 		others := e.compute("MVN", copies(xs))
-		for i, quad := range e.quads(xs) {
-			a.keep(dst, quad, e.choice(others, i))
+		for i, step := range e.steps(xs) {
+			a.keep(dst, step, e.choice(others, i))
 		}
 	})
 	e.finish(e.indexIn("dst", dst))
 }
 
 func (e emitter) mark() {
-	const batchWords = batchQuads * quadWords
 	lo, span, marks, src := e.splatParam("lo"), e.splatParam("span"), e.streamOf("marks", 8), e.stream("src")
 	inside := e.chooser(func(x vector) vector { return e.op(notBelow, span, e.op(subtract, x, lo)) })
 	e.repeat(e.length("marks"), 1, func() {
@@ -38,10 +37,10 @@ func (e emitter) sift() {
 	a, marked, others, marks, src := e.arranger(), e.base("marked"), e.base("others"), e.streamOf("marks", 8), e.stream("src")
 	e.repeat(e.length("marks"), 1, func() {
 		mark := e.compute("MOVD", at(marks.at, 0))
-		for i := range contract.MarkWords / quadWords {
-			quad, choice := src.peek(i*quadWords, e.quadVectors()), e.choice(mark, i)
-			a.keep(marked, quad, choice)
-			a.keep(others, quad, e.compute("EOR", imm(allChosen), choice))
+		for i := range contract.MarkWords / e.stepWords() {
+			step, choice := src.peek(i*e.stepWords(), e.stepVectors()), e.choice(mark, i)
+			a.keep(marked, step, choice)
+			a.keep(others, step, e.compute("EOR", imm(e.allChosen()), choice))
 		}
 		marks.skip(1)
 		src.skip(contract.MarkWords)

@@ -45,6 +45,13 @@ func (e emitter) splat(word scalar) vector {
 func (e emitter) splatParam(name string) vector { return e.splat(e.param(name)) }
 func (e emitter) constant(word int) vector      { return e.splat(e.number(word)) }
 
+// loadSplat returns the word at p in every lane.
+func (e emitter) loadSplat(p scalar) vector {
+	x := newVector()
+	e.emit("VLD1R", at(p, 0), compose("[%v]", x.as(e.wordBytes)))
+	return x
+}
+
 // loadWord returns the word at a place.
 func (e emitter) loadWord(place operand) scalar { return e.compute(loads[e.wordBytes], place) }
 
@@ -55,10 +62,14 @@ func (e emitter) rightBy(bits scalar) vector { return e.splat(e.compute("NEG", b
 
 func (e emitter) firstLane(x vector) scalar { return e.compute("VMOV", x.lane(e.wordBytes, 0)) }
 
-// sum32 adds up the 32-bit lanes of x.
-func (e emitter) sum32(x vector) scalar {
+// summable returns the emitter whose lanes sum takes. No instruction adds across 64-bit lanes
+// and no count needs so many bits, so those are taken as two.
+func (e emitter) summable() emitter { return e.inLanesOf(min(e.wordBytes, 4)) }
+
+// sum adds up the lanes of x, in 32 bits.
+func (e emitter) sum(x vector) scalar {
 	sum := newVector()
-	e.emit("VADDV", x.as(4), compose("V%v", sum))
+	e.emit(map[int]string{2: "VUADDLV", 4: "VADDV"}[e.wordBytes], x.as(e.wordBytes), compose("V%v", sum))
 	return e.compute("FMOVS", sum.whole())
 }
 
@@ -117,7 +128,7 @@ func (e emitter) reverser() func(vector) vector {
 	if e.wordBytes == 8 {
 		return func(x vector) vector { return e.extract(x, x, 8) }
 	}
-	indexes := e.load(e.table("reversal", vectorBytes, func(i int) byte { return byte(i ^ (vectorBytes - 4)) }), 0)
+	indexes := e.load(e.table(e.sized("reversal"), vectorBytes, func(i int) byte { return byte(i ^ (vectorBytes - e.wordBytes)) }), 0)
 	return func(x vector) vector { return e.lookUp([]vector{x}, indexes) }
 }
 
