@@ -45,7 +45,7 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 	checks := map[string]func(*bench[W], int){
 		"Networks": (*bench[W]).networks, "TallNetworks": (*bench[W]).tallNetworks, "Merge": (*bench[W]).merge,
 		"Partition": (*bench[W]).partition, "PartitionInto": (*bench[W]).partitionInto,
-		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "WholeSteps": (*bench[W]).wholeSteps, "Halves": (*bench[W]).halves,
+		"Sweeps": (*bench[W]).sweeps, "Finds": (*bench[W]).finds, "WholeSteps": (*bench[W]).wholeSteps, "Expand": (*bench[W]).expand, "Halves": (*bench[W]).halves,
 	}
 	if raw.Size[W]() > 2 {
 		maps.Copy(checks, map[string]func(*bench[W], int){
@@ -254,6 +254,18 @@ func (b *bench[W]) halves(n int) {
 		clear(w)
 		r.Widen(w, halves, c.Negative, c.Flip, c.Offset)
 		return string(halves)
+	})
+}
+
+func (b *bench[W]) expand(n int) {
+	c, first, counts := b.code(), b.words(1)[0], make([]uint32, 1+b.random.IntN(n/8+1))
+	for i := range counts {
+		counts[i] = b.random.Uint32N(1 << b.random.IntN(8))
+	}
+	b.both("expand", make([]W, n), func(r *stage.Routines[W], w []W) string {
+		values, written := r.Expand(w, b.short.Place(counts, b.where), first, c.Negative, c.Flip, c.Offset)
+		clear(w[written:])
+		return fmt.Sprint(values, written)
 	})
 }
 

@@ -62,6 +62,9 @@ func widenAVX2U16(keys []uint16, halves []byte, negative uint16, flip uint16, of
 func fillAVX2U16(words []uint16, value uint16)
 
 //go:noescape
+func expandAVX2U16(dst []uint16, counts []uint32, first uint16, negative uint16, flip uint16, offset uint16) (values int, written int)
+
+//go:noescape
 func findDescentAVX2U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
 
 //go:noescape
@@ -126,6 +129,9 @@ func widenAVX2U32(keys []uint32, halves []byte, negative uint32, flip uint32, of
 
 //go:noescape
 func fillAVX2U32(words []uint32, value uint32)
+
+//go:noescape
+func expandAVX2U32(dst []uint32, counts []uint32, first uint32, negative uint32, flip uint32, offset uint32) (values int, written int)
 
 //go:noescape
 func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
@@ -264,6 +270,9 @@ func widenAVX2U64(keys []uint64, halves []byte, negative uint64, flip uint64, of
 
 //go:noescape
 func fillAVX2U64(words []uint64, value uint64)
+
+//go:noescape
+func expandAVX2U64(dst []uint64, counts []uint32, first uint64, negative uint64, flip uint64, offset uint64) (values int, written int)
 
 //go:noescape
 func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)

@@ -3789,18 +3789,18 @@ transpose:
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         2240(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTW flip+50(FP), Y0
 	VPBROADCASTW offset+52(FP), Y1
-	MOVWQZX      negative+48(FP), BX
-	MOVWQZX      offset+52(FP), SI
-	ORQ          SI, BX
+	MOVWQZX      negative+48(FP), CX
+	MOVWQZX      offset+52(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         2240(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, DX
-	VMOVDQU      (AX)(DX*2), Y2
-	LEAQ         -48(DX), DI
+	SUBQ         $0x10, BX
+	VMOVDQU      (AX)(BX*2), Y2
+	LEAQ         -48(BX), DI
 	JMP          fourTest
 
 four:
@@ -3811,68 +3811,68 @@ four:
 	VMOVDQU    64(AX)(SI*2), Y5
 	VMOVDQU    96(AX)(SI*2), Y6
 	VPXOR      Y0, Y3, Y7
-	TESTQ      BX, BX
+	TESTQ      CX, CX
 	JZ         coded67
 	VPSUBW     Y1, Y3, Y3
 	VPXOR      Y0, Y3, Y7
 
 coded67:
-	VMOVDQU Y7, (CX)(SI*2)
+	VMOVDQU Y7, (DX)(SI*2)
 	VPXOR   Y0, Y4, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded68
 	VPSUBW  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded68:
-	VMOVDQU Y3, 32(CX)(SI*2)
+	VMOVDQU Y3, 32(DX)(SI*2)
 	VPXOR   Y0, Y5, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded69
 	VPSUBW  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded69:
-	VMOVDQU Y3, 64(CX)(SI*2)
+	VMOVDQU Y3, 64(DX)(SI*2)
 	VPXOR   Y0, Y6, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded70
 	VPSUBW  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded70:
-	VMOVDQU Y3, 96(CX)(SI*2)
+	VMOVDQU Y3, 96(DX)(SI*2)
 	ADDQ    $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*2), Y3
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded71
 	VPSUBW  Y1, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 
 coded71:
-	VMOVDQU Y4, (CX)(SI*2)
+	VMOVDQU Y4, (DX)(SI*2)
 	ADDQ    $0x00000010, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXOR  Y0, Y2, Y3
-	TESTQ  BX, BX
+	TESTQ  CX, CX
 	JZ     coded72
 	VPSUBW Y1, Y2, Y1
 	VPXOR  Y0, Y1, Y3
 
 coded72:
-	VMOVDQU Y3, (CX)(DX*2)
+	VMOVDQU Y3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -6031,18 +6031,18 @@ transpose:
 	ADDQ         $0x00000200, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         8384(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTW flip+50(FP), Y0
 	VPBROADCASTW offset+52(FP), Y1
-	MOVWQZX      negative+48(FP), BX
-	MOVWQZX      offset+52(FP), SI
-	ORQ          SI, BX
+	MOVWQZX      negative+48(FP), CX
+	MOVWQZX      offset+52(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         8384(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, DX
-	VMOVDQU      (AX)(DX*2), Y2
-	LEAQ         -48(DX), DI
+	SUBQ         $0x10, BX
+	VMOVDQU      (AX)(BX*2), Y2
+	LEAQ         -48(BX), DI
 	JMP          fourTest
 
 four:
@@ -6053,68 +6053,68 @@ four:
 	VMOVDQU    64(AX)(SI*2), Y5
 	VMOVDQU    96(AX)(SI*2), Y6
 	VPXOR      Y0, Y3, Y7
-	TESTQ      BX, BX
+	TESTQ      CX, CX
 	JZ         coded75
 	VPSUBW     Y1, Y3, Y3
 	VPXOR      Y0, Y3, Y7
 
 coded75:
-	VMOVDQU Y7, (CX)(SI*2)
+	VMOVDQU Y7, (DX)(SI*2)
 	VPXOR   Y0, Y4, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded76
 	VPSUBW  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded76:
-	VMOVDQU Y3, 32(CX)(SI*2)
+	VMOVDQU Y3, 32(DX)(SI*2)
 	VPXOR   Y0, Y5, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded77
 	VPSUBW  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded77:
-	VMOVDQU Y3, 64(CX)(SI*2)
+	VMOVDQU Y3, 64(DX)(SI*2)
 	VPXOR   Y0, Y6, Y3
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded78
 	VPSUBW  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 
 coded78:
-	VMOVDQU Y3, 96(CX)(SI*2)
+	VMOVDQU Y3, 96(DX)(SI*2)
 	ADDQ    $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*2), Y3
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
+	TESTQ   CX, CX
 	JZ      coded79
 	VPSUBW  Y1, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 
 coded79:
-	VMOVDQU Y4, (CX)(SI*2)
+	VMOVDQU Y4, (DX)(SI*2)
 	ADDQ    $0x00000010, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXOR  Y0, Y2, Y3
-	TESTQ  BX, BX
+	TESTQ  CX, CX
 	JZ     coded80
 	VPSUBW Y1, Y2, Y1
 	VPXOR  Y0, Y1, Y3
 
 coded80:
-	VMOVDQU Y3, (CX)(DX*2)
+	VMOVDQU Y3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -8033,51 +8033,115 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX2U16(dst []uint16, counts []uint32, first uint16, negative uint16, flip uint16, offset uint16) (values int, written int)
+// Requires: AVX, AVX2
+TEXT ·expandAVX2U16(SB), $0-72
+	VPBROADCASTW flip+52(FP), Y0
+	VPBROADCASTW offset+54(FP), Y1
+	MOVWQZX      negative+50(FP), AX
+	MOVWQZX      offset+54(FP), CX
+	ORQ          CX, AX
+	VPBROADCASTW first+48(FP), Y2
+	VMOVDQU      all1AVX2U16<>+0(SB), Y3
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x20, DI
+
+value:
+	MOVL   (DX)(BX*4), R8
+	ADDQ   SI, R8
+	CMPQ   R8, DI
+	JGT    done
+	VPXOR  Y0, Y2, Y4
+	TESTQ  AX, AX
+	JZ     coded88
+	VPSUBW Y1, Y2, Y4
+	VPXOR  Y0, Y4, Y4
+
+coded88:
+line:
+	VMOVDQU Y4, (CX)(SI*2)
+	VMOVDQU Y4, 32(CX)(SI*2)
+	ADDQ    $0x20, SI
+	CMPQ    SI, R8
+	JLT     line
+	MOVQ    R8, SI
+	VPADDW  Y3, Y2, Y2
+	INCQ    BX
+	CMPQ    BX, counts_len+32(FP)
+	JLT     value
+
+done:
+	MOVQ BX, values+56(FP)
+	MOVQ SI, written+64(FP)
+	VZEROUPPER
+	RET
+
+DATA all1AVX2U16<>+0(SB)/8, $0x0001000100010001
+DATA all1AVX2U16<>+8(SB)/8, $0x0001000100010001
+DATA all1AVX2U16<>+16(SB)/8, $0x0001000100010001
+DATA all1AVX2U16<>+24(SB)/8, $0x0001000100010001
+GLOBL all1AVX2U16<>(SB), RODATA|NOPTR, $32
+
 // func findDescentAVX2U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findDescentAVX2U16(SB), $0-40
 	VPBROADCASTW flip+26(FP), Y0
 	VPBROADCASTW offset+28(FP), Y1
+	MOVWQZX      negative+24(FP), AX
+	MOVWQZX      offset+28(FP), CX
+	ORQ          CX, AX
 	VPXOR        allFFFFFFFFFFFF8000AVX2U16<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x11, CX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x11, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0   2048(AX)(DX*2)
-	VMOVDQU      (AX)(DX*2), Y2
-	VMOVDQU      2(AX)(DX*2), Y3
-	VPXOR        Y0, Y3, Y3
-	VPADDW       Y1, Y3, Y3
-	VPXOR        Y0, Y2, Y2
-	VPADDW       Y1, Y2, Y2
+	PREFETCHT0 2048(CX)(BX*2)
+	VMOVDQU    (CX)(BX*2), Y2
+	VMOVDQU    2(CX)(BX*2), Y3
+	VPXOR      Y0, Y3, Y3
+	TESTQ      AX, AX
+	JZ         coded89
+	VPADDW     Y1, Y3, Y3
+
+coded89:
+	VPXOR  Y0, Y2, Y2
+	TESTQ  AX, AX
+	JZ     coded90
+	VPADDW Y1, Y2, Y2
+
+coded90:
 	VPCMPGTW     Y3, Y2, Y2
 	VPXOR        X3, X3, X3
 	VEXTRACTI128 $0x01, Y2, X3
 	VPACKSSWB    X3, X2, X2
-	VPMOVMSKB    X2, BX
-	TESTL        BX, BX
+	VPMOVMSKB    X2, SI
+	TESTL        SI, SI
 	JNZ          found
-	ADDQ         $0x10, DX
-	CMPQ         DX, CX
+	ADDQ         $0x10, BX
+	CMPQ         BX, DX
 	JLE          pairs
-	LEAQ         16(CX), BX
-	CMPQ         DX, BX
+	LEAQ         16(DX), SI
+	CMPQ         BX, SI
 	JNE          clamp
 	JMP          done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
+	INCQ BX
+	MOVQ BX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8127,26 +8191,26 @@ TEXT ·sort8AVX2U32(SB), $0-60
 	VMOVDQU      (CX), X3
 	VPXOR        X0, X3, X4
 	TESTQ        DX, DX
-	JZ           coded88
+	JZ           coded91
 	VPSRAD       $0x1f, X3, X3
 	VPAND        X2, X3, X3
 	VPXOR        X3, X4, X4
 	VPADDD       X1, X4, X4
 
-coded88:
+coded91:
 	MOVL    $0x00000010, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), X3
 	VPXOR   X0, X3, X5
 	TESTQ   DX, DX
-	JZ      coded89
+	JZ      coded92
 	VPSRAD  $0x1f, X3, X3
 	VPAND   X2, X3, X3
 	VPXOR   X3, X5, X5
 	VPADDD  X1, X5, X5
 
-coded89:
+coded92:
 	VPOR       112(BX)(R8*1), X5, X3
 	VPMINUD    X3, X4, X5
 	VPMAXUD    X3, X4, X3
@@ -8176,14 +8240,14 @@ coded89:
 	VPUNPCKHDQ X3, X5, X3
 	VPXOR      X0, X3, X5
 	TESTQ      DX, DX
-	JZ         coded90
+	JZ         coded93
 	VPSUBD     X1, X3, X3
 	VPXOR      X0, X3, X5
 	VPSRAD     $0x1f, X5, X3
 	VPAND      X2, X3, X3
 	VPXOR      X3, X5, X5
 
-coded90:
+coded93:
 	MOVL      $0x00000010, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8191,14 +8255,14 @@ coded90:
 	VMOVDQU   X3, (SI)(CX*1)
 	VPXOR     X0, X4, X3
 	TESTQ     DX, DX
-	JZ        coded91
+	JZ        coded94
 	VPSUBD    X1, X4, X1
 	VPXOR     X0, X1, X3
 	VPSRAD    $0x1f, X3, X0
 	VPAND     X2, X0, X0
 	VPXOR     X0, X3, X3
 
-coded91:
+coded94:
 	VMOVDQU X3, (SI)
 	VZEROUPPER
 	RET
@@ -8266,26 +8330,26 @@ TEXT ·sort16AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded92
+	JZ           coded95
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded92:
+coded95:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded93
+	JZ      coded96
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded93:
+coded96:
 	VPOR        224(BX)(R8*1), Y5, Y3
 	VPMINUD     Y3, Y4, Y5
 	VPMAXUD     Y3, Y4, Y3
@@ -8335,14 +8399,14 @@ coded93:
 	VPUNPCKHDQ  Y3, Y4, Y3
 	VPXOR       Y0, Y3, Y4
 	TESTQ       DX, DX
-	JZ          coded94
+	JZ          coded97
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y4
 	VPSRAD      $0x1f, Y4, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y4, Y4
 
-coded94:
+coded97:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8351,14 +8415,14 @@ coded94:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded95
+	JZ      coded98
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded95:
+coded98:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -8470,23 +8534,23 @@ TEXT ·sort32AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded96
+	JZ           coded99
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded96:
+coded99:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded97
+	JZ      coded100
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded97:
+coded100:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	MOVL    $0x00000040, R8
@@ -8495,13 +8559,13 @@ coded97:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded98
+	JZ      coded101
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded98:
+coded101:
 	VPOR    192(BX)(R8*1), Y6, Y5
 	MOVL    $0x00000060, R8
 	CMPQ    AX, R8
@@ -8509,13 +8573,13 @@ coded98:
 	VMOVDQU (CX)(R8*1), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded99
+	JZ      coded102
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded99:
+coded102:
 	VPOR        160(BX)(R8*1), Y7, Y6
 	VPMINUD     Y6, Y5, Y7
 	VPMAXUD     Y6, Y5, Y5
@@ -8627,14 +8691,14 @@ coded99:
 	VPUNPCKHDQ  Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y6
 	TESTQ       DX, DX
-	JZ          coded100
+	JZ          coded103
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y6
 	VPSRAD      $0x1f, Y6, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y6, Y6
 
-coded100:
+coded103:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8643,14 +8707,14 @@ coded100:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded101
+	JZ      coded104
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded101:
+coded104:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8659,25 +8723,25 @@ coded101:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded102
+	JZ      coded105
 	VPSUBD  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded102:
+coded105:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded103
+	JZ      coded106
 	VPSUBD  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded103:
+coded106:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -8701,45 +8765,45 @@ TEXT ·sort64AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded104
+	JZ           coded107
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded104:
+coded107:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded105
+	JZ      coded108
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded105:
+coded108:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	VMOVDQU 64(CX), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded106
+	JZ      coded109
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded106:
+coded109:
 	VMOVDQU 96(CX), Y5
 	VPXOR   Y0, Y5, Y7
 	TESTQ   DX, DX
-	JZ      coded107
+	JZ      coded110
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded107:
+coded110:
 	VPMINUD Y7, Y6, Y5
 	VPMAXUD Y7, Y6, Y6
 	VPMINUD Y5, Y3, Y7
@@ -8754,13 +8818,13 @@ coded107:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded108
+	JZ      coded111
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded108:
+coded111:
 	VPOR    128(BX)(R8*1), Y8, Y5
 	MOVL    $0x000000a0, R8
 	CMPQ    AX, R8
@@ -8768,13 +8832,13 @@ coded108:
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y9
 	TESTQ   DX, DX
-	JZ      coded109
+	JZ      coded112
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y9, Y9
 	VPADDD  Y1, Y9, Y9
 
-coded109:
+coded112:
 	VPOR    96(BX)(R8*1), Y9, Y8
 	VPMINUD Y8, Y5, Y9
 	VPMAXUD Y8, Y5, Y5
@@ -8784,13 +8848,13 @@ coded109:
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y10
 	TESTQ   DX, DX
-	JZ      coded110
+	JZ      coded113
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded110:
+coded113:
 	VPOR    64(BX)(R8*1), Y10, Y8
 	MOVL    $0x000000e0, R8
 	CMPQ    AX, R8
@@ -8798,13 +8862,13 @@ coded110:
 	VMOVDQU (CX)(R8*1), Y10
 	VPXOR   Y0, Y10, Y11
 	TESTQ   DX, DX
-	JZ      coded111
+	JZ      coded114
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y11, Y11
 	VPADDD  Y1, Y11, Y11
 
-coded111:
+coded114:
 	VPOR        32(BX)(R8*1), Y11, Y10
 	VPMINUD     Y10, Y8, Y11
 	VPMAXUD     Y10, Y8, Y8
@@ -9058,14 +9122,14 @@ coded111:
 	VPUNPCKHDQ  Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded112
+	JZ          coded115
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded112:
+coded115:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9074,14 +9138,14 @@ coded112:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded113
+	JZ      coded116
 	VPSUBD  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y3, Y3
 
-coded113:
+coded116:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9090,14 +9154,14 @@ coded113:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded114
+	JZ      coded117
 	VPSUBD  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded114:
+coded117:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9106,14 +9170,14 @@ coded114:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded115
+	JZ      coded118
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded115:
+coded118:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9122,47 +9186,47 @@ coded115:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded116
+	JZ      coded119
 	VPSUBD  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded116:
+coded119:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded117
+	JZ      coded120
 	VPSUBD  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded117:
+coded120:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded118
+	JZ      coded121
 	VPSUBD  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded118:
+coded121:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded119
+	JZ      coded122
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded119:
+coded122:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -9193,45 +9257,45 @@ TEXT ·sort128AVX2U32(SB), $672-60
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded120
+	JZ           coded123
 	VPSRAD       $0x1f, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDD       64(BX), Y1, Y1
 
-coded120:
+coded123:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded121
+	JZ      coded124
 	VPSRAD  $0x1f, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDD  64(BX), Y2, Y2
 
-coded121:
+coded124:
 	VPMINUD Y2, Y1, Y0
 	VPMAXUD Y2, Y1, Y1
 	VMOVDQU 64(CX), Y2
 	VPXOR   32(BX), Y2, Y3
 	TESTQ   DX, DX
-	JZ      coded122
+	JZ      coded125
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y3, Y3
 	VPADDD  64(BX), Y3, Y3
 
-coded122:
+coded125:
 	VMOVDQU 96(CX), Y2
 	VPXOR   32(BX), Y2, Y4
 	TESTQ   DX, DX
-	JZ      coded123
+	JZ      coded126
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 	VPADDD  64(BX), Y4, Y4
 
-coded123:
+coded126:
 	VPMINUD Y4, Y3, Y2
 	VPMAXUD Y4, Y3, Y3
 	VPMINUD Y2, Y0, Y4
@@ -9243,45 +9307,45 @@ coded123:
 	VMOVDQU 128(CX), Y2
 	VPXOR   32(BX), Y2, Y5
 	TESTQ   DX, DX
-	JZ      coded124
+	JZ      coded127
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y5, Y5
 	VPADDD  64(BX), Y5, Y5
 
-coded124:
+coded127:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded125
+	JZ      coded128
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDD  64(BX), Y6, Y6
 
-coded125:
+coded128:
 	VPMINUD Y6, Y5, Y2
 	VPMAXUD Y6, Y5, Y5
 	VMOVDQU 192(CX), Y6
 	VPXOR   32(BX), Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded126
+	JZ      coded129
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  64(BX), Y7, Y7
 
-coded126:
+coded129:
 	VMOVDQU 224(CX), Y6
 	VPXOR   32(BX), Y6, Y8
 	TESTQ   DX, DX
-	JZ      coded127
+	JZ      coded130
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded127:
+coded130:
 	VPMINUD Y8, Y7, Y6
 	VPMAXUD Y8, Y7, Y7
 	VPMINUD Y6, Y2, Y8
@@ -9314,13 +9378,13 @@ coded127:
 	VMOVDQU (CX)(R10*1), Y3
 	VPXOR   32(BX), Y3, Y9
 	TESTQ   DX, DX
-	JZ      coded128
+	JZ      coded131
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded128:
+coded131:
 	VPOR    (SI)(R10*1), Y9, Y3
 	MOVL    $0x00000120, R10
 	CMPQ    AX, R10
@@ -9328,13 +9392,13 @@ coded128:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y10
 	TESTQ   DX, DX
-	JZ      coded129
+	JZ      coded132
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y10, Y10
 	VPADDD  64(BX), Y10, Y10
 
-coded129:
+coded132:
 	VPOR    -32(SI)(R10*1), Y10, Y9
 	VPMINUD Y9, Y3, Y10
 	VPMAXUD Y9, Y3, Y3
@@ -9344,13 +9408,13 @@ coded129:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y11
 	TESTQ   DX, DX
-	JZ      coded130
+	JZ      coded133
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded130:
+coded133:
 	VPOR    -64(SI)(R10*1), Y11, Y9
 	MOVL    $0x00000160, R10
 	CMPQ    AX, R10
@@ -9358,13 +9422,13 @@ coded130:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded131
+	JZ      coded134
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded131:
+coded134:
 	VPOR    -96(SI)(R10*1), Y12, Y11
 	VPMINUD Y11, Y9, Y12
 	VPMAXUD Y11, Y9, Y9
@@ -9381,13 +9445,13 @@ coded131:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded132
+	JZ      coded135
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded132:
+coded135:
 	VPOR    -128(SI)(R10*1), Y12, Y11
 	MOVL    $0x000001a0, R10
 	CMPQ    AX, R10
@@ -9395,13 +9459,13 @@ coded132:
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded133
+	JZ      coded136
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded133:
+coded136:
 	VPOR    -160(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y11, Y13
 	VPMAXUD Y12, Y11, Y11
@@ -9413,13 +9477,13 @@ coded133:
 	VMOVDQU (CX)(R10*1), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded134
+	JZ      coded137
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded134:
+coded137:
 	VPOR    -192(SI)(R10*1), Y8, Y5
 	MOVL    $0x000001e0, R10
 	CMPQ    AX, R10
@@ -9427,13 +9491,13 @@ coded134:
 	VMOVDQU (CX)(R10*1), Y8
 	VPXOR   32(BX), Y8, Y12
 	TESTQ   DX, DX
-	JZ      coded135
+	JZ      coded138
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded135:
+coded138:
 	VPOR        -224(SI)(R10*1), Y12, Y8
 	VPMINUD     Y8, Y5, Y12
 	VPMAXUD     Y8, Y5, Y5
@@ -10097,14 +10161,14 @@ coded135:
 	VPUNPCKHDQ  Y0, Y11, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded136
+	JZ          coded139
 	VPSUBD      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded136:
+coded139:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10113,14 +10177,14 @@ coded136:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded137
+	JZ      coded140
 	VPSUBD  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y0, Y0
 
-coded137:
+coded140:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10129,14 +10193,14 @@ coded137:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded138
+	JZ      coded141
 	VPSUBD  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded138:
+coded141:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10145,14 +10209,14 @@ coded138:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded139
+	JZ      coded142
 	VPSUBD  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded139:
+coded142:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10161,14 +10225,14 @@ coded139:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded140
+	JZ      coded143
 	VPSUBD  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded140:
+coded143:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10177,14 +10241,14 @@ coded140:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded141
+	JZ      coded144
 	VPSUBD  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded141:
+coded144:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10193,14 +10257,14 @@ coded141:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded142
+	JZ      coded145
 	VPSUBD  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded142:
+coded145:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10209,14 +10273,14 @@ coded142:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded143
+	JZ      coded146
 	VPSUBD  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded143:
+coded146:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10224,42 +10288,6 @@ coded143:
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VMOVDQU 160(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded144
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded144:
-	VMOVDQU Y1, (R8)
-	VMOVDQU 480(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded145
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded145:
-	VMOVDQU Y1, 32(R8)
-	VMOVDQU 288(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded146
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded146:
-	VMOVDQU Y1, 64(R8)
-	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded147
@@ -10270,8 +10298,8 @@ coded146:
 	VPXOR   Y0, Y1, Y1
 
 coded147:
-	VMOVDQU Y1, 96(R8)
-	VMOVDQU 96(DI), Y0
+	VMOVDQU Y1, (R8)
+	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded148
@@ -10282,39 +10310,75 @@ coded147:
 	VPXOR   Y0, Y1, Y1
 
 coded148:
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU 288(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded149
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded149:
+	VMOVDQU Y1, 64(R8)
+	VMOVDQU 352(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded150
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded150:
+	VMOVDQU Y1, 96(R8)
+	VMOVDQU 96(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded151
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded151:
 	VMOVDQU Y1, 128(R8)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded149
+	JZ      coded152
 	VPSUBD  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded149:
+coded152:
 	VMOVDQU Y0, 160(R8)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded150
+	JZ      coded153
 	VPSUBD  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded150:
+coded153:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded151
+	JZ      coded154
 	VPSUBD  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded151:
+coded154:
 	VMOVDQU Y0, 224(R8)
 	VZEROUPPER
 	RET
@@ -10348,13 +10412,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded152
+	JZ      coded155
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded152:
+coded155:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -10363,13 +10427,13 @@ coded152:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded153
+	JZ      coded156
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded153:
+coded156:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
 	VPOR    256(CX)(SI*1), Y0, Y0
@@ -11358,19 +11422,19 @@ transpose:
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         2240(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VBROADCASTSS flip+52(FP), Y0
 	VBROADCASTSS offset+56(FP), Y1
 	VBROADCASTSS negative+48(FP), Y2
-	MOVL         negative+48(FP), BX
-	MOVL         offset+56(FP), SI
-	ORQ          SI, BX
+	MOVL         negative+48(FP), CX
+	MOVL         offset+56(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         2240(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU      (AX)(DX*4), Y3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU      (AX)(BX*4), Y3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -11381,86 +11445,86 @@ four:
 	VMOVDQU    64(AX)(SI*4), Y6
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded154
+	TESTQ      CX, CX
+	JZ         coded157
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded154:
-	VMOVDQU Y8, (CX)(SI*4)
+coded157:
+	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded155
+	TESTQ   CX, CX
+	JZ      coded158
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded155:
-	VMOVDQU Y4, 32(CX)(SI*4)
+coded158:
+	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded156
+	TESTQ   CX, CX
+	JZ      coded159
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded156:
-	VMOVDQU Y4, 64(CX)(SI*4)
+coded159:
+	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded157
+	TESTQ   CX, CX
+	JZ      coded160
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded157:
-	VMOVDQU Y4, 96(CX)(SI*4)
+coded160:
+	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded158
+	TESTQ   CX, CX
+	JZ      coded161
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded158:
-	VMOVDQU Y5, (CX)(SI*4)
+coded161:
+	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXOR  Y0, Y3, Y4
-	TESTQ  BX, BX
-	JZ     coded159
+	TESTQ  CX, CX
+	JZ     coded162
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded159:
-	VMOVDQU Y4, (CX)(DX*4)
+coded162:
+	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -11502,13 +11566,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded160
+	JZ      coded163
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded160:
+coded163:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -11517,13 +11581,13 @@ coded160:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded161
+	JZ      coded164
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded161:
+coded164:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
 	VPOR    256(CX)(SI*1), Y0, Y0
@@ -13406,19 +13470,19 @@ transpose:
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         8384(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VBROADCASTSS flip+52(FP), Y0
 	VBROADCASTSS offset+56(FP), Y1
 	VBROADCASTSS negative+48(FP), Y2
-	MOVL         negative+48(FP), BX
-	MOVL         offset+56(FP), SI
-	ORQ          SI, BX
+	MOVL         negative+48(FP), CX
+	MOVL         offset+56(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         8384(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU      (AX)(DX*4), Y3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU      (AX)(BX*4), Y3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -13429,86 +13493,86 @@ four:
 	VMOVDQU    64(AX)(SI*4), Y6
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded162
+	TESTQ      CX, CX
+	JZ         coded165
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded162:
-	VMOVDQU Y8, (CX)(SI*4)
+coded165:
+	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded163
+	TESTQ   CX, CX
+	JZ      coded166
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded163:
-	VMOVDQU Y4, 32(CX)(SI*4)
+coded166:
+	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded164
+	TESTQ   CX, CX
+	JZ      coded167
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded164:
-	VMOVDQU Y4, 64(CX)(SI*4)
+coded167:
+	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded165
+	TESTQ   CX, CX
+	JZ      coded168
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded165:
-	VMOVDQU Y4, 96(CX)(SI*4)
+coded168:
+	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded166
+	TESTQ   CX, CX
+	JZ      coded169
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded166:
-	VMOVDQU Y5, (CX)(SI*4)
+coded169:
+	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXOR  Y0, Y3, Y4
-	TESTQ  BX, BX
-	JZ     coded167
+	TESTQ  CX, CX
+	JZ     coded170
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded167:
-	VMOVDQU Y4, (CX)(DX*4)
+coded170:
+	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -17848,13 +17912,13 @@ TEXT ·boundsAVX2U32(SB), $0-48
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded168
+	JZ           coded171
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded168:
+coded171:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -17874,44 +17938,44 @@ four:
 	VMOVDQU    96(CX)(BX*4), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded169
+	JZ         coded172
 	VPSRAD     $0x1f, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDD     Y1, Y10, Y10
 
-coded169:
+coded172:
 	VPXOR  Y0, Y7, Y6
 	TESTQ  AX, AX
-	JZ     coded170
+	JZ     coded173
 	VPSRAD $0x1f, Y7, Y7
 	VPAND  Y2, Y7, Y7
 	VPXOR  Y7, Y6, Y6
 	VPADDD Y1, Y6, Y6
 
-coded170:
+coded173:
 	VPMINUD Y6, Y10, Y7
 	VPMAXUD Y6, Y10, Y6
 	VPXOR   Y0, Y8, Y10
 	TESTQ   AX, AX
-	JZ      coded171
+	JZ      coded174
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded171:
+coded174:
 	VPMINUD Y10, Y7, Y7
 	VPMAXUD Y10, Y6, Y6
 	VPXOR   Y0, Y9, Y8
 	TESTQ   AX, AX
-	JZ      coded172
+	JZ      coded175
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   Y2, Y9, Y9
 	VPXOR   Y9, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded172:
+coded175:
 	VPMINUD Y8, Y7, Y7
 	VPMAXUD Y8, Y6, Y6
 	VPMINUD Y7, Y3, Y3
@@ -17930,13 +17994,13 @@ one:
 	VMOVDQU (CX)(BX*4), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded173
+	JZ      coded176
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded173:
+coded176:
 	VPMINUD Y7, Y3, Y3
 	VMOVDQU Y3, Y3
 	VPMAXUD Y7, Y4, Y4
@@ -17948,13 +18012,13 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y5, Y0
 	TESTQ  AX, AX
-	JZ     coded174
+	JZ     coded177
 	VPSRAD $0x1f, Y5, Y5
 	VPAND  Y2, Y5, Y2
 	VPXOR  Y2, Y0, Y0
 	VPADDD Y1, Y0, Y0
 
-coded174:
+coded177:
 	VPMINUD Y0, Y3, Y1
 	VMOVDQU Y1, Y3
 	VPMAXUD Y0, Y4, Y0
@@ -18241,55 +18305,117 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX2U32(dst []uint32, counts []uint32, first uint32, negative uint32, flip uint32, offset uint32) (values int, written int)
+// Requires: AVX, AVX2
+TEXT ·expandAVX2U32(SB), $0-80
+	VBROADCASTSS flip+56(FP), Y0
+	VBROADCASTSS offset+60(FP), Y1
+	VBROADCASTSS negative+52(FP), Y2
+	MOVL         negative+52(FP), AX
+	MOVL         offset+60(FP), CX
+	ORQ          CX, AX
+	VBROADCASTSS first+48(FP), Y3
+	VMOVDQU      all1AVX2U32<>+0(SB), Y4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x10, DI
+
+value:
+	MOVL   (DX)(BX*4), R8
+	ADDQ   SI, R8
+	CMPQ   R8, DI
+	JGT    done
+	VPXOR  Y0, Y3, Y5
+	TESTQ  AX, AX
+	JZ     coded178
+	VPSUBD Y1, Y3, Y5
+	VPXOR  Y0, Y5, Y5
+	VPSRAD $0x1f, Y5, Y6
+	VPAND  Y2, Y6, Y6
+	VPXOR  Y6, Y5, Y5
+
+coded178:
+line:
+	VMOVDQU Y5, (CX)(SI*4)
+	VMOVDQU Y5, 32(CX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, R8
+	JLT     line
+	MOVQ    R8, SI
+	VPADDD  Y4, Y3, Y3
+	INCQ    BX
+	CMPQ    BX, counts_len+32(FP)
+	JLT     value
+
+done:
+	MOVQ BX, values+64(FP)
+	MOVQ SI, written+72(FP)
+	VZEROUPPER
+	RET
+
 // func findDescentAVX2U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findDescentAVX2U32(SB), $0-48
 	VBROADCASTSS flip+28(FP), Y0
 	VBROADCASTSS offset+32(FP), Y1
 	VBROADCASTSS negative+24(FP), Y2
+	MOVL         negative+24(FP), AX
+	MOVL         offset+32(FP), CX
+	ORQ          CX, AX
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x09, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU    (AX)(DX*4), Y3
-	VMOVDQU    4(AX)(DX*4), Y4
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU    (CX)(BX*4), Y3
+	VMOVDQU    4(CX)(BX*4), Y4
 	VPXOR      Y0, Y4, Y5
+	TESTQ      AX, AX
+	JZ         coded179
 	VPSRAD     $0x1f, Y4, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y5, Y5
 	VPADDD     Y1, Y5, Y5
-	VPXOR      Y0, Y3, Y4
-	VPSRAD     $0x1f, Y3, Y3
-	VPAND      Y2, Y3, Y3
-	VPXOR      Y3, Y4, Y4
-	VPADDD     Y1, Y4, Y4
-	VPCMPGTD   Y5, Y4, Y3
-	VMOVMSKPS  Y3, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
+
+coded179:
+	VPXOR  Y0, Y3, Y4
+	TESTQ  AX, AX
+	JZ     coded180
+	VPSRAD $0x1f, Y3, Y3
+	VPAND  Y2, Y3, Y3
+	VPXOR  Y3, Y4, Y4
+	VPADDD Y1, Y4, Y4
+
+coded180:
+	VPCMPGTD  Y5, Y4, Y3
+	VMOVMSKPS Y3, SI
+	TESTL     SI, SI
+	JNZ       found
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLE       pairs
+	LEAQ      8(DX), SI
+	CMPQ      BX, SI
+	JNE       clamp
+	JMP       done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+40(FP)
+	INCQ BX
+	MOVQ BX, index+40(FP)
 	VZEROUPPER
 	RET
 
@@ -22471,28 +22597,28 @@ TEXT ·sort8AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded175
+	JZ           coded181
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded175:
+coded181:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded176
+	JZ      coded182
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded176:
+coded182:
 	VMOVDQU     224(BX)(R8*1), Y3
 	VBLENDVPD   Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y3
 	VPCMPGTQ    Y3, Y4, Y5
@@ -22530,7 +22656,7 @@ coded176:
 	VPUNPCKHQDQ Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y5
 	TESTQ       DX, DX
-	JZ          coded177
+	JZ          coded183
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y5
 	VPSRAD      $0x1f, Y5, Y3
@@ -22538,7 +22664,7 @@ coded176:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y5, Y5
 
-coded177:
+coded183:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -22547,7 +22673,7 @@ coded177:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded178
+	JZ      coded184
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -22555,7 +22681,7 @@ coded177:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded178:
+coded184:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -22674,25 +22800,25 @@ TEXT ·sort16AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded179
+	JZ           coded185
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded179:
+coded185:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded180
+	JZ      coded186
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded180:
+coded186:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
@@ -22702,14 +22828,14 @@ coded180:
 	VMOVDQU   (CX)(R8*1), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded181
+	JZ        coded187
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded181:
+coded187:
 	VMOVDQU   192(BX)(R8*1), Y4
 	VBLENDVPD Y4, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y4
 	MOVL      $0x00000060, R8
@@ -22718,14 +22844,14 @@ coded181:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y7
 	TESTQ     DX, DX
-	JZ        coded182
+	JZ        coded188
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y7, Y7
 	VPADDQ    Y1, Y7, Y7
 
-coded182:
+coded188:
 	VMOVDQU     160(BX)(R8*1), Y5
 	VBLENDVPD   Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y5
 	VPCMPGTQ    Y5, Y4, Y7
@@ -22814,7 +22940,7 @@ coded182:
 	VPUNPCKHQDQ Y3, Y7, Y3
 	VPXOR       Y0, Y3, Y7
 	TESTQ       DX, DX
-	JZ          coded183
+	JZ          coded189
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y7
 	VPSRAD      $0x1f, Y7, Y3
@@ -22822,7 +22948,7 @@ coded182:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y7, Y7
 
-coded183:
+coded189:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -22831,7 +22957,7 @@ coded183:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded184
+	JZ      coded190
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -22839,7 +22965,7 @@ coded183:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded184:
+coded190:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -22848,7 +22974,7 @@ coded184:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded185
+	JZ      coded191
 	VPSUBQ  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
@@ -22856,11 +22982,11 @@ coded184:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded185:
+coded191:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded186
+	JZ      coded192
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -22868,7 +22994,7 @@ coded185:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded186:
+coded192:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -22893,50 +23019,50 @@ TEXT ·sort32AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded187
+	JZ           coded193
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded187:
+coded193:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded188
+	JZ      coded194
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded188:
+coded194:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
 	VMOVDQU   64(CX), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded189
+	JZ        coded195
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded189:
+coded195:
 	VMOVDQU 96(CX), Y4
 	VPXOR   Y0, Y4, Y7
 	TESTQ   DX, DX
-	JZ      coded190
+	JZ      coded196
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded190:
+coded196:
 	VPCMPGTQ  Y7, Y5, Y4
 	VBLENDVPD Y4, Y7, Y5, Y8
 	VBLENDVPD Y4, Y5, Y7, Y4
@@ -22955,14 +23081,14 @@ coded190:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y8
 	TESTQ     DX, DX
-	JZ        coded191
+	JZ        coded197
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded191:
+coded197:
 	VMOVDQU   128(BX)(R8*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y5
 	MOVL      $0x000000a0, R8
@@ -22971,14 +23097,14 @@ coded191:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded192
+	JZ        coded198
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded192:
+coded198:
 	VMOVDQU   96(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	VPCMPGTQ  Y8, Y5, Y9
@@ -22990,14 +23116,14 @@ coded192:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded193
+	JZ        coded199
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded193:
+coded199:
 	VMOVDQU   64(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	MOVL      $0x000000e0, R8
@@ -23006,14 +23132,14 @@ coded193:
 	VMOVDQU   (CX)(R8*1), Y9
 	VPXOR     Y0, Y9, Y11
 	TESTQ     DX, DX
-	JZ        coded194
+	JZ        coded200
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y11, Y11
 	VPADDQ    Y1, Y11, Y11
 
-coded194:
+coded200:
 	VMOVDQU     32(BX)(R8*1), Y9
 	VBLENDVPD   Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y9
 	VPCMPGTQ    Y9, Y8, Y11
@@ -23225,7 +23351,7 @@ coded194:
 	VPUNPCKHQDQ Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded195
+	JZ          coded201
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
@@ -23233,7 +23359,7 @@ coded194:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded195:
+coded201:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -23242,7 +23368,7 @@ coded195:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded196
+	JZ      coded202
 	VPSUBQ  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y8
@@ -23250,7 +23376,7 @@ coded195:
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y3, Y3
 
-coded196:
+coded202:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -23259,7 +23385,7 @@ coded196:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded197
+	JZ      coded203
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23267,7 +23393,7 @@ coded196:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded197:
+coded203:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -23276,7 +23402,7 @@ coded197:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded198
+	JZ      coded204
 	VPSUBQ  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23284,7 +23410,7 @@ coded197:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded198:
+coded204:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -23293,7 +23419,7 @@ coded198:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded199
+	JZ      coded205
 	VPSUBQ  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23301,11 +23427,11 @@ coded198:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded199:
+coded205:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded200
+	JZ      coded206
 	VPSUBQ  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -23313,11 +23439,11 @@ coded199:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded200:
+coded206:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded201
+	JZ      coded207
 	VPSUBQ  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -23325,11 +23451,11 @@ coded200:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded201:
+coded207:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded202
+	JZ      coded208
 	VPSUBQ  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -23337,7 +23463,7 @@ coded201:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded202:
+coded208:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -23369,50 +23495,50 @@ TEXT ·sort64AVX2U64(SB), $672-72
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded203
+	JZ           coded209
 	VPSRAD       $0x1f, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDQ       64(BX), Y1, Y1
 
-coded203:
+coded209:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded204
+	JZ      coded210
 	VPSRAD  $0x1f, Y0, Y0
 	VPSHUFD $0xf5, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDQ  64(BX), Y2, Y2
 
-coded204:
+coded210:
 	VPCMPGTQ  Y2, Y1, Y0
 	VBLENDVPD Y0, Y2, Y1, Y3
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVDQU   64(CX), Y1
 	VPXOR     32(BX), Y1, Y2
 	TESTQ     DX, DX
-	JZ        coded205
+	JZ        coded211
 	VPSRAD    $0x1f, Y1, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPAND     (BX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDQ    64(BX), Y2, Y2
 
-coded205:
+coded211:
 	VMOVDQU 96(CX), Y1
 	VPXOR   32(BX), Y1, Y4
 	TESTQ   DX, DX
-	JZ      coded206
+	JZ      coded212
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDQ  64(BX), Y4, Y4
 
-coded206:
+coded212:
 	VPCMPGTQ  Y4, Y2, Y1
 	VBLENDVPD Y1, Y4, Y2, Y5
 	VBLENDVPD Y1, Y2, Y4, Y1
@@ -23428,50 +23554,50 @@ coded206:
 	VMOVDQU   128(CX), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded207
+	JZ        coded213
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded207:
+coded213:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded208
+	JZ      coded214
 	VPSRAD  $0x1f, Y2, Y2
 	VPSHUFD $0xf5, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDQ  64(BX), Y6, Y6
 
-coded208:
+coded214:
 	VPCMPGTQ  Y6, Y5, Y2
 	VBLENDVPD Y2, Y6, Y5, Y7
 	VBLENDVPD Y2, Y5, Y6, Y2
 	VMOVDQU   192(CX), Y5
 	VPXOR     32(BX), Y5, Y6
 	TESTQ     DX, DX
-	JZ        coded209
+	JZ        coded215
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y6, Y6
 	VPADDQ    64(BX), Y6, Y6
 
-coded209:
+coded215:
 	VMOVDQU 224(CX), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded210
+	JZ      coded216
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDQ  64(BX), Y8, Y8
 
-coded210:
+coded216:
 	VPCMPGTQ  Y8, Y6, Y5
 	VBLENDVPD Y5, Y8, Y6, Y9
 	VBLENDVPD Y5, Y6, Y8, Y5
@@ -23517,14 +23643,14 @@ coded210:
 	VMOVDQU   (CX)(R10*1), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded211
+	JZ        coded217
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded211:
+coded217:
 	VMOVDQU   (SI)(R10*1), Y2
 	VBLENDVPD Y2, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y2
 	MOVL      $0x00000120, R10
@@ -23533,14 +23659,14 @@ coded211:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded212
+	JZ        coded218
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded212:
+coded218:
 	VMOVDQU   -32(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	VPCMPGTQ  Y5, Y2, Y10
@@ -23552,14 +23678,14 @@ coded212:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded213
+	JZ        coded219
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded213:
+coded219:
 	VMOVDQU   -64(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	MOVL      $0x00000160, R10
@@ -23568,14 +23694,14 @@ coded213:
 	VMOVDQU   (CX)(R10*1), Y10
 	VPXOR     32(BX), Y10, Y12
 	TESTQ     DX, DX
-	JZ        coded214
+	JZ        coded220
 	VPSRAD    $0x1f, Y10, Y10
 	VPSHUFD   $0xf5, Y10, Y10
 	VPAND     (BX), Y10, Y10
 	VPXOR     Y10, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded214:
+coded220:
 	VMOVDQU   -96(SI)(R10*1), Y10
 	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y10
 	VPCMPGTQ  Y10, Y5, Y12
@@ -23597,14 +23723,14 @@ coded214:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y12
 	TESTQ     DX, DX
-	JZ        coded215
+	JZ        coded221
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded215:
+coded221:
 	VMOVDQU   -128(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y5
 	MOVL      $0x000001a0, R10
@@ -23613,14 +23739,14 @@ coded215:
 	VMOVDQU   (CX)(R10*1), Y12
 	VPXOR     32(BX), Y12, Y13
 	TESTQ     DX, DX
-	JZ        coded216
+	JZ        coded222
 	VPSRAD    $0x1f, Y12, Y12
 	VPSHUFD   $0xf5, Y12, Y12
 	VPAND     (BX), Y12, Y12
 	VPXOR     Y12, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded216:
+coded222:
 	VMOVDQU   -160(SI)(R10*1), Y12
 	VBLENDVPD Y12, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y12
 	VPCMPGTQ  Y12, Y5, Y13
@@ -23634,14 +23760,14 @@ coded216:
 	VMOVDQU   (CX)(R10*1), Y6
 	VPXOR     32(BX), Y6, Y8
 	TESTQ     DX, DX
-	JZ        coded217
+	JZ        coded223
 	VPSRAD    $0x1f, Y6, Y6
 	VPSHUFD   $0xf5, Y6, Y6
 	VPAND     (BX), Y6, Y6
 	VPXOR     Y6, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded217:
+coded223:
 	VMOVDQU   -192(SI)(R10*1), Y6
 	VBLENDVPD Y6, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y6
 	MOVL      $0x000001e0, R10
@@ -23650,14 +23776,14 @@ coded217:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y12
 	TESTQ     DX, DX
-	JZ        coded218
+	JZ        coded224
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded218:
+coded224:
 	VMOVDQU     -224(SI)(R10*1), Y8
 	VBLENDVPD   Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y8
 	VPCMPGTQ    Y8, Y6, Y12
@@ -24228,7 +24354,7 @@ coded218:
 	VPUNPCKHQDQ Y0, Y12, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded219
+	JZ          coded225
 	VPSUBQ      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
@@ -24236,7 +24362,7 @@ coded218:
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded219:
+coded225:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24245,7 +24371,7 @@ coded219:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded220
+	JZ      coded226
 	VPSUBQ  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y8
@@ -24253,7 +24379,7 @@ coded219:
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y0, Y0
 
-coded220:
+coded226:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24262,7 +24388,7 @@ coded220:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded221
+	JZ      coded227
 	VPSUBQ  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -24270,7 +24396,7 @@ coded220:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded221:
+coded227:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24279,7 +24405,7 @@ coded221:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded222
+	JZ      coded228
 	VPSUBQ  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -24287,7 +24413,7 @@ coded221:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded222:
+coded228:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24296,7 +24422,7 @@ coded222:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded223
+	JZ      coded229
 	VPSUBQ  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24304,7 +24430,7 @@ coded222:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded223:
+coded229:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24313,7 +24439,7 @@ coded223:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded224
+	JZ      coded230
 	VPSUBQ  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24321,7 +24447,7 @@ coded223:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded224:
+coded230:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24330,7 +24456,7 @@ coded224:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded225
+	JZ      coded231
 	VPSUBQ  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24338,7 +24464,7 @@ coded224:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded225:
+coded231:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24348,7 +24474,7 @@ coded225:
 	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded226
+	JZ      coded232
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24356,7 +24482,7 @@ coded225:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded226:
+coded232:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -24366,7 +24492,7 @@ coded226:
 	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded227
+	JZ      coded233
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24374,12 +24500,12 @@ coded226:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded227:
+coded233:
 	VMOVDQU Y4, (R8)
 	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded228
+	JZ      coded234
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24387,11 +24513,11 @@ coded227:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded228:
+coded234:
 	VMOVDQU Y4, 32(R8)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded229
+	JZ      coded235
 	VPSUBQ  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -24399,11 +24525,11 @@ coded228:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded229:
+coded235:
 	VMOVDQU Y0, 64(R8)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded230
+	JZ      coded236
 	VPSUBQ  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24411,12 +24537,12 @@ coded229:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded230:
+coded236:
 	VMOVDQU Y0, 96(R8)
 	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded231
+	JZ      coded237
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -24424,12 +24550,12 @@ coded230:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded231:
+coded237:
 	VMOVDQU Y1, 128(R8)
 	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded232
+	JZ      coded238
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -24437,11 +24563,11 @@ coded231:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded232:
+coded238:
 	VMOVDQU Y1, 160(R8)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded233
+	JZ      coded239
 	VPSUBQ  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24449,11 +24575,11 @@ coded232:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded233:
+coded239:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded234
+	JZ      coded240
 	VPSUBQ  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24461,7 +24587,7 @@ coded233:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded234:
+coded240:
 	VMOVDQU Y0, 224(R8)
 	VZEROUPPER
 	RET
@@ -24497,14 +24623,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded235
+	JZ      coded241
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded235:
+coded241:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -24513,14 +24639,14 @@ coded235:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded236
+	JZ      coded242
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded236:
+coded242:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   256(CX)(SI*1), Y1
@@ -25566,20 +25692,20 @@ transpose:
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         2240(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Y0
 	VPBROADCASTQ offset+64(FP), Y1
 	VPBROADCASTQ negative+48(FP), Y2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         2240(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x04, DX
-	VMOVDQU      (AX)(DX*8), Y3
-	LEAQ         -12(DX), DI
+	SUBQ         $0x04, BX
+	VMOVDQU      (AX)(BX*8), Y3
+	LEAQ         -12(BX), DI
 	JMP          fourTest
 
 four:
@@ -25590,8 +25716,8 @@ four:
 	VMOVDQU    64(AX)(SI*8), Y6
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded237
+	TESTQ      CX, CX
+	JZ         coded243
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -25599,11 +25725,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded237:
-	VMOVDQU Y8, (CX)(SI*8)
+coded243:
+	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded238
+	TESTQ   CX, CX
+	JZ      coded244
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25611,11 +25737,11 @@ coded237:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded238:
-	VMOVDQU Y4, 32(CX)(SI*8)
+coded244:
+	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded239
+	TESTQ   CX, CX
+	JZ      coded245
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25623,11 +25749,11 @@ coded238:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded239:
-	VMOVDQU Y4, 64(CX)(SI*8)
+coded245:
+	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded240
+	TESTQ   CX, CX
+	JZ      coded246
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25635,21 +25761,21 @@ coded239:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded240:
-	VMOVDQU Y4, 96(CX)(SI*8)
+coded246:
+	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded241
+	TESTQ   CX, CX
+	JZ      coded247
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -25657,16 +25783,16 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded241:
-	VMOVDQU Y5, (CX)(SI*8)
+coded247:
+	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
 oneTest:
 	CMPQ    SI, DI
 	JLT     one
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
-	JZ      coded242
+	TESTQ   CX, CX
+	JZ      coded248
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -25674,8 +25800,8 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded242:
-	VMOVDQU Y4, (CX)(DX*8)
+coded248:
+	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -25719,14 +25845,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded243
+	JZ      coded249
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded243:
+coded249:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -25735,14 +25861,14 @@ coded243:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded244
+	JZ      coded250
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded244:
+coded250:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   256(CX)(SI*1), Y1
@@ -27978,20 +28104,20 @@ transpose:
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         8384(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Y0
 	VPBROADCASTQ offset+64(FP), Y1
 	VPBROADCASTQ negative+48(FP), Y2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         8384(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x04, DX
-	VMOVDQU      (AX)(DX*8), Y3
-	LEAQ         -12(DX), DI
+	SUBQ         $0x04, BX
+	VMOVDQU      (AX)(BX*8), Y3
+	LEAQ         -12(BX), DI
 	JMP          fourTest
 
 four:
@@ -28002,8 +28128,8 @@ four:
 	VMOVDQU    64(AX)(SI*8), Y6
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded245
+	TESTQ      CX, CX
+	JZ         coded251
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -28011,11 +28137,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded245:
-	VMOVDQU Y8, (CX)(SI*8)
+coded251:
+	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded246
+	TESTQ   CX, CX
+	JZ      coded252
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28023,11 +28149,11 @@ coded245:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded246:
-	VMOVDQU Y4, 32(CX)(SI*8)
+coded252:
+	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded247
+	TESTQ   CX, CX
+	JZ      coded253
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28035,11 +28161,11 @@ coded246:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded247:
-	VMOVDQU Y4, 64(CX)(SI*8)
+coded253:
+	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded248
+	TESTQ   CX, CX
+	JZ      coded254
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28047,21 +28173,21 @@ coded247:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded248:
-	VMOVDQU Y4, 96(CX)(SI*8)
+coded254:
+	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded249
+	TESTQ   CX, CX
+	JZ      coded255
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -28069,16 +28195,16 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded249:
-	VMOVDQU Y5, (CX)(SI*8)
+coded255:
+	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
 oneTest:
 	CMPQ    SI, DI
 	JLT     one
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
-	JZ      coded250
+	TESTQ   CX, CX
+	JZ      coded256
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -28086,8 +28212,8 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded250:
-	VMOVDQU Y4, (CX)(DX*8)
+coded256:
+	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -32559,14 +32685,14 @@ TEXT ·boundsAVX2U64(SB), $0-64
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded251
+	JZ           coded257
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded251:
+coded257:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -32586,52 +32712,52 @@ four:
 	VMOVDQU    96(CX)(BX*8), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded252
+	JZ         coded258
 	VPSRAD     $0x1f, Y6, Y6
 	VPSHUFD    $0xf5, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDQ     Y1, Y10, Y10
 
-coded252:
+coded258:
 	VPXOR   Y0, Y7, Y6
 	TESTQ   AX, AX
-	JZ      coded253
+	JZ      coded259
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   Y2, Y7, Y7
 	VPXOR   Y7, Y6, Y6
 	VPADDQ  Y1, Y6, Y6
 
-coded253:
+coded259:
 	VPCMPGTQ  Y6, Y10, Y7
 	VBLENDVPD Y7, Y6, Y10, Y7
 	VPCMPGTQ  Y6, Y10, Y11
 	VBLENDVPD Y11, Y10, Y6, Y6
 	VPXOR     Y0, Y8, Y10
 	TESTQ     AX, AX
-	JZ        coded254
+	JZ        coded260
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y10, Y10
 	VPADDQ    Y1, Y10, Y10
 
-coded254:
+coded260:
 	VPCMPGTQ  Y10, Y7, Y8
 	VBLENDVPD Y8, Y10, Y7, Y7
 	VPCMPGTQ  Y10, Y6, Y8
 	VBLENDVPD Y8, Y6, Y10, Y6
 	VPXOR     Y0, Y9, Y8
 	TESTQ     AX, AX
-	JZ        coded255
+	JZ        coded261
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded255:
+coded261:
 	VPCMPGTQ  Y8, Y7, Y9
 	VBLENDVPD Y9, Y8, Y7, Y7
 	VPCMPGTQ  Y8, Y6, Y9
@@ -32654,14 +32780,14 @@ one:
 	VMOVDQU (CX)(BX*8), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded256
+	JZ      coded262
 	VPSRAD  $0x1f, Y6, Y6
 	VPSHUFD $0xf5, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded256:
+coded262:
 	VPCMPGTQ  Y7, Y3, Y6
 	VBLENDVPD Y6, Y7, Y3, Y3
 	VMOVDQU   Y3, Y3
@@ -32675,14 +32801,14 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y5, Y0
 	TESTQ   AX, AX
-	JZ      coded257
+	JZ      coded263
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   Y2, Y5, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded257:
+coded263:
 	VPCMPGTQ  Y0, Y3, Y1
 	VBLENDVPD Y1, Y0, Y3, Y1
 	VMOVDQU   Y1, Y3
@@ -32991,57 +33117,120 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX2U64(dst []uint64, counts []uint32, first uint64, negative uint64, flip uint64, offset uint64) (values int, written int)
+// Requires: AVX, AVX2
+TEXT ·expandAVX2U64(SB), $0-96
+	VPBROADCASTQ flip+64(FP), Y0
+	VPBROADCASTQ offset+72(FP), Y1
+	VPBROADCASTQ negative+56(FP), Y2
+	MOVQ         negative+56(FP), AX
+	MOVQ         offset+72(FP), CX
+	ORQ          CX, AX
+	VPBROADCASTQ first+48(FP), Y3
+	VMOVDQU      all1AVX2U64<>+0(SB), Y4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x08, DI
+
+value:
+	MOVL    (DX)(BX*4), R8
+	ADDQ    SI, R8
+	CMPQ    R8, DI
+	JGT     done
+	VPXOR   Y0, Y3, Y5
+	TESTQ   AX, AX
+	JZ      coded264
+	VPSUBQ  Y1, Y3, Y5
+	VPXOR   Y0, Y5, Y5
+	VPSRAD  $0x1f, Y5, Y6
+	VPSHUFD $0xf5, Y6, Y6
+	VPAND   Y2, Y6, Y6
+	VPXOR   Y6, Y5, Y5
+
+coded264:
+line:
+	VMOVDQU Y5, (CX)(SI*8)
+	VMOVDQU Y5, 32(CX)(SI*8)
+	ADDQ    $0x08, SI
+	CMPQ    SI, R8
+	JLT     line
+	MOVQ    R8, SI
+	VPADDQ  Y4, Y3, Y3
+	INCQ    BX
+	CMPQ    BX, counts_len+32(FP)
+	JLT     value
+
+done:
+	MOVQ BX, values+80(FP)
+	MOVQ SI, written+88(FP)
+	VZEROUPPER
+	RET
+
 // func findDescentAVX2U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+
 TEXT ·findDescentAVX2U64(SB), $0-56
 	VPBROADCASTQ flip+32(FP), Y0
 	VPBROADCASTQ offset+40(FP), Y1
 	VPBROADCASTQ negative+24(FP), Y2
+	MOVQ         negative+24(FP), AX
+	MOVQ         offset+40(FP), CX
+	ORQ          CX, AX
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x05, CX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x05, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU    (AX)(DX*8), Y3
-	VMOVDQU    8(AX)(DX*8), Y4
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU    (CX)(BX*8), Y3
+	VMOVDQU    8(CX)(BX*8), Y4
 	VPXOR      Y0, Y4, Y5
+	TESTQ      AX, AX
+	JZ         coded265
 	VPSRAD     $0x1f, Y4, Y4
 	VPSHUFD    $0xf5, Y4, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y5, Y5
 	VPADDQ     Y1, Y5, Y5
-	VPXOR      Y0, Y3, Y4
-	VPSRAD     $0x1f, Y3, Y3
-	VPSHUFD    $0xf5, Y3, Y3
-	VPAND      Y2, Y3, Y3
-	VPXOR      Y3, Y4, Y4
-	VPADDQ     Y1, Y4, Y4
-	VPCMPGTQ   Y5, Y4, Y3
-	VMOVMSKPD  Y3, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x04, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       4(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
+
+coded265:
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded266
+	VPSRAD  $0x1f, Y3, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y4, Y4
+	VPADDQ  Y1, Y4, Y4
+
+coded266:
+	VPCMPGTQ  Y5, Y4, Y3
+	VMOVMSKPD Y3, SI
+	TESTL     SI, SI
+	JNZ       found
+	ADDQ      $0x04, BX
+	CMPQ      BX, DX
+	JLE       pairs
+	LEAQ      4(DX), SI
+	CMPQ      BX, SI
+	JNE       clamp
+	JMP       done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+48(FP)
+	INCQ BX
+	MOVQ BX, index+48(FP)
 	VZEROUPPER
 	RET
 
@@ -37446,8 +37635,10 @@ TEXT ·sort256AVX2U64Float(SB), $4320-72
 	MOVQ         negative+48(FP), CX
 	MOVQ         offset+64(FP), BX
 	ORQ          BX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
 	MOVQ         src_base+24(FP), BX
 	VMOVDQU      allFFFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VMOVDQU      all7FF0000000000000AVX2U64<>+0(SB), Y3
 	MOVQ         src_len+32(FP), SI
 	LEAQ         -32(BX)(SI*8), SI
@@ -37457,15 +37648,20 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded258
+	JZ      coded267
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded258:
-	VMOVDQU Y5, (DI)
+coded267:
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPSRLQ  $0x01, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+	VPADDQ  all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU Y4, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
 	CMPQ    BX, SI
@@ -37473,14 +37669,19 @@ coded258:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded259
+	JZ      coded268
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded259:
+coded268:
+	VPSRAD    $0x1f, Y0, Y1
+	VPSHUFD   $0xf5, Y1, Y1
+	VPSRLQ    $0x01, Y1, Y1
+	VPXOR     Y1, Y0, Y0
+	VPADDQ    all10000000000000AVX2U64<>+0(SB), Y0, Y0
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   256(CX)(SI*1), Y1
@@ -38362,19 +38563,20 @@ transpose:
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         2240(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Y0
 	VPBROADCASTQ offset+64(FP), Y1
 	VPBROADCASTQ negative+48(FP), Y2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         2240(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x04, DX
-	VMOVDQU      (AX)(DX*8), Y3
-	LEAQ         -12(DX), DI
+	SUBQ         $0x04, BX
+	VMOVDQU      (AX)(BX*8), Y3
+	LEAQ         -12(BX), DI
 	JMP          fourTest
 
 four:
@@ -38384,9 +38586,14 @@ four:
 	PREFETCHT0 2112(AX)(SI*8)
 	VMOVDQU    64(AX)(SI*8), Y6
 	VMOVDQU    96(AX)(SI*8), Y7
+	VPSUBQ     all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPSHUFD    $0xf5, Y8, Y8
+	VPSRLQ     $0x01, Y8, Y8
+	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded260
+	TESTQ      CX, CX
+	JZ         coded269
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -38394,57 +38601,16 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded260:
-	VMOVDQU Y8, (CX)(SI*8)
-	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded261
-	VPSUBQ  Y1, Y5, Y4
-	VPXOR   Y0, Y4, Y4
+coded269:
+	VMOVDQU Y8, (DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
 	VPXOR   Y5, Y4, Y4
-
-coded261:
-	VMOVDQU Y4, 32(CX)(SI*8)
-	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded262
-	VPSUBQ  Y1, Y6, Y4
-	VPXOR   Y0, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-
-coded262:
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded263
-	VPSUBQ  Y1, Y7, Y4
-	VPXOR   Y0, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-
-coded263:
-	VMOVDQU Y4, 96(CX)(SI*8)
-	ADDQ    $0x00000010, SI
-
-fourTest:
-	CMPQ SI, DI
-	JLT  four
-	LEAQ (DX), DI
-	JMP  oneTest
-
-one:
-	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded264
+	TESTQ   CX, CX
+	JZ      coded270
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -38452,16 +38618,82 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded264:
-	VMOVDQU Y5, (CX)(SI*8)
+coded270:
+	VMOVDQU Y5, 32(DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded271
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded271:
+	VMOVDQU Y5, 64(DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded272
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded272:
+	VMOVDQU Y5, 96(DX)(SI*8)
+	ADDQ    $0x00000010, SI
+
+fourTest:
+	CMPQ SI, DI
+	JLT  four
+	LEAQ (BX), DI
+	JMP  oneTest
+
+one:
+	VMOVDQU (AX)(SI*8), Y4
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded273
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded273:
+	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
 oneTest:
 	CMPQ    SI, DI
 	JLT     one
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPSRAD  $0x1f, Y3, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPSRLQ  $0x01, Y4, Y4
+	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
-	JZ      coded265
+	TESTQ   CX, CX
+	JZ      coded274
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -38469,8 +38701,8 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded265:
-	VMOVDQU Y4, (CX)(DX*8)
+coded274:
+	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -38479,6 +38711,12 @@ DATA all7FF0000000000000AVX2U64<>+8(SB)/8, $0x7ff0000000000000
 DATA all7FF0000000000000AVX2U64<>+16(SB)/8, $0x7ff0000000000000
 DATA all7FF0000000000000AVX2U64<>+24(SB)/8, $0x7ff0000000000000
 GLOBL all7FF0000000000000AVX2U64<>(SB), RODATA|NOPTR, $32
+
+DATA all10000000000000AVX2U64<>+0(SB)/8, $0x0010000000000000
+DATA all10000000000000AVX2U64<>+8(SB)/8, $0x0010000000000000
+DATA all10000000000000AVX2U64<>+16(SB)/8, $0x0010000000000000
+DATA all10000000000000AVX2U64<>+24(SB)/8, $0x0010000000000000
+GLOBL all10000000000000AVX2U64<>(SB), RODATA|NOPTR, $32
 
 // func sort1024AVX2U64Float(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 // Requires: AVX, AVX2, CMOV, MMX+
@@ -38499,8 +38737,10 @@ TEXT ·sort1024AVX2U64Float(SB), $16608-72
 	MOVQ         negative+48(FP), CX
 	MOVQ         offset+64(FP), BX
 	ORQ          BX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
 	MOVQ         src_base+24(FP), BX
 	VMOVDQU      allFFFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y3, Y3
 	VMOVDQU      all7FF0000000000000AVX2U64<>+0(SB), Y3
 	MOVQ         src_len+32(FP), SI
 	LEAQ         -32(BX)(SI*8), SI
@@ -38510,15 +38750,20 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded266
+	JZ      coded275
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded266:
-	VMOVDQU Y5, (DI)
+coded275:
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPSRLQ  $0x01, Y4, Y4
+	VPXOR   Y4, Y5, Y4
+	VPADDQ  all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VMOVDQU Y4, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
 	CMPQ    BX, SI
@@ -38526,14 +38771,19 @@ coded266:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded267
+	JZ      coded276
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded267:
+coded276:
+	VPSRAD    $0x1f, Y0, Y1
+	VPSHUFD   $0xf5, Y1, Y1
+	VPSRLQ    $0x01, Y1, Y1
+	VPXOR     Y1, Y0, Y0
+	VPADDQ    all10000000000000AVX2U64<>+0(SB), Y0, Y0
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   256(CX)(SI*1), Y1
@@ -40309,19 +40559,20 @@ transpose:
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         8384(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Y0
 	VPBROADCASTQ offset+64(FP), Y1
 	VPBROADCASTQ negative+48(FP), Y2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         8384(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x04, DX
-	VMOVDQU      (AX)(DX*8), Y3
-	LEAQ         -12(DX), DI
+	SUBQ         $0x04, BX
+	VMOVDQU      (AX)(BX*8), Y3
+	LEAQ         -12(BX), DI
 	JMP          fourTest
 
 four:
@@ -40331,9 +40582,14 @@ four:
 	PREFETCHT0 2112(AX)(SI*8)
 	VMOVDQU    64(AX)(SI*8), Y6
 	VMOVDQU    96(AX)(SI*8), Y7
+	VPSUBQ     all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPSRAD     $0x1f, Y4, Y8
+	VPSHUFD    $0xf5, Y8, Y8
+	VPSRLQ     $0x01, Y8, Y8
+	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
-	TESTQ      BX, BX
-	JZ         coded268
+	TESTQ      CX, CX
+	JZ         coded277
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -40341,57 +40597,16 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded268:
-	VMOVDQU Y8, (CX)(SI*8)
-	VPXOR   Y0, Y5, Y4
-	TESTQ   BX, BX
-	JZ      coded269
-	VPSUBQ  Y1, Y5, Y4
-	VPXOR   Y0, Y4, Y4
+coded277:
+	VMOVDQU Y8, (DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
 	VPXOR   Y5, Y4, Y4
-
-coded269:
-	VMOVDQU Y4, 32(CX)(SI*8)
-	VPXOR   Y0, Y6, Y4
-	TESTQ   BX, BX
-	JZ      coded270
-	VPSUBQ  Y1, Y6, Y4
-	VPXOR   Y0, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-
-coded270:
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VPXOR   Y0, Y7, Y4
-	TESTQ   BX, BX
-	JZ      coded271
-	VPSUBQ  Y1, Y7, Y4
-	VPXOR   Y0, Y4, Y4
-	VPSRAD  $0x1f, Y4, Y5
-	VPSHUFD $0xf5, Y5, Y5
-	VPAND   Y2, Y5, Y5
-	VPXOR   Y5, Y4, Y4
-
-coded271:
-	VMOVDQU Y4, 96(CX)(SI*8)
-	ADDQ    $0x00000010, SI
-
-fourTest:
-	CMPQ SI, DI
-	JLT  four
-	LEAQ (DX), DI
-	JMP  oneTest
-
-one:
-	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
-	TESTQ   BX, BX
-	JZ      coded272
+	TESTQ   CX, CX
+	JZ      coded278
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -40399,16 +40614,82 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded272:
-	VMOVDQU Y5, (CX)(SI*8)
+coded278:
+	VMOVDQU Y5, 32(DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded279
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded279:
+	VMOVDQU Y5, 64(DX)(SI*8)
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded280
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded280:
+	VMOVDQU Y5, 96(DX)(SI*8)
+	ADDQ    $0x00000010, SI
+
+fourTest:
+	CMPQ SI, DI
+	JLT  four
+	LEAQ (BX), DI
+	JMP  oneTest
+
+one:
+	VMOVDQU (AX)(SI*8), Y4
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPSRLQ  $0x01, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	TESTQ   CX, CX
+	JZ      coded281
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded281:
+	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
 oneTest:
 	CMPQ    SI, DI
 	JLT     one
+	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y3, Y3
+	VPSRAD  $0x1f, Y3, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPSRLQ  $0x01, Y4, Y4
+	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
-	TESTQ   BX, BX
-	JZ      coded273
+	TESTQ   CX, CX
+	JZ      coded282
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -40416,8 +40697,8 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded273:
-	VMOVDQU Y4, (CX)(DX*8)
+coded282:
+	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 

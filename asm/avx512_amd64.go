@@ -47,6 +47,9 @@ func widenAVX512U16(keys []uint16, halves []byte, negative uint16, flip uint16, 
 func fillAVX512U16(words []uint16, value uint16)
 
 //go:noescape
+func expandAVX512U16(dst []uint16, counts []uint32, first uint16, negative uint16, flip uint16, offset uint16) (values int, written int)
+
+//go:noescape
 func findDescentAVX512U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
 
 //go:noescape
@@ -132,6 +135,9 @@ func widenAVX512U32(keys []uint32, halves []byte, negative uint32, flip uint32, 
 
 //go:noescape
 func fillAVX512U32(words []uint32, value uint32)
+
+//go:noescape
+func expandAVX512U32(dst []uint32, counts []uint32, first uint32, negative uint32, flip uint32, offset uint32) (values int, written int)
 
 //go:noescape
 func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
@@ -294,6 +300,9 @@ func widenAVX512U64(keys []uint64, halves []byte, negative uint64, flip uint64, 
 
 //go:noescape
 func fillAVX512U64(words []uint64, value uint64)
+
+//go:noescape
+func expandAVX512U64(dst []uint64, counts []uint32, first uint64, negative uint64, flip uint64, offset uint64) (values int, written int)
 
 //go:noescape
 func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)

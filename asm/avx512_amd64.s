@@ -4334,18 +4334,18 @@ transpose:
 	ADDQ          $0x00000200, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          4480(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VPBROADCASTW  flip+50(FP), Z0
 	VPBROADCASTW  offset+52(FP), Z1
-	MOVWQZX       negative+48(FP), BX
-	MOVWQZX       offset+52(FP), SI
-	ORQ           SI, BX
+	MOVWQZX       negative+48(FP), CX
+	MOVWQZX       offset+52(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          4480(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x20, DX
-	VMOVDQU64     (AX)(DX*2), Z2
-	LEAQ          -96(DX), DI
+	SUBQ          $0x20, BX
+	VMOVDQU64     (AX)(BX*2), Z2
+	LEAQ          -96(BX), DI
 	JMP           fourTest
 
 four:
@@ -4358,68 +4358,68 @@ four:
 	PREFETCHT0 2240(AX)(SI*2)
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
-	TESTQ      BX, BX
+	TESTQ      CX, CX
 	JZ         coded63
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
 coded63:
-	VMOVDQU64 Z7, (CX)(SI*2)
+	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded64
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded64:
-	VMOVDQU64 Z3, 64(CX)(SI*2)
+	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded65
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded65:
-	VMOVDQU64 Z3, 128(CX)(SI*2)
+	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded66
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded66:
-	VMOVDQU64 Z3, 192(CX)(SI*2)
+	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded67
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
 coded67:
-	VMOVDQU64 Z4, (CX)(SI*2)
+	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXORQ Z0, Z2, Z3
-	TESTQ  BX, BX
+	TESTQ  CX, CX
 	JZ     coded68
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
 coded68:
-	VMOVDQU64 Z3, (CX)(DX*2)
+	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -6728,18 +6728,18 @@ transpose:
 	ADDQ          $0x00000400, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          16768(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VPBROADCASTW  flip+50(FP), Z0
 	VPBROADCASTW  offset+52(FP), Z1
-	MOVWQZX       negative+48(FP), BX
-	MOVWQZX       offset+52(FP), SI
-	ORQ           SI, BX
+	MOVWQZX       negative+48(FP), CX
+	MOVWQZX       offset+52(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          16768(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x20, DX
-	VMOVDQU64     (AX)(DX*2), Z2
-	LEAQ          -96(DX), DI
+	SUBQ          $0x20, BX
+	VMOVDQU64     (AX)(BX*2), Z2
+	LEAQ          -96(BX), DI
 	JMP           fourTest
 
 four:
@@ -6752,68 +6752,68 @@ four:
 	PREFETCHT0 2240(AX)(SI*2)
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
-	TESTQ      BX, BX
+	TESTQ      CX, CX
 	JZ         coded71
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
 coded71:
-	VMOVDQU64 Z7, (CX)(SI*2)
+	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded72
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded72:
-	VMOVDQU64 Z3, 64(CX)(SI*2)
+	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded73
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded73:
-	VMOVDQU64 Z3, 128(CX)(SI*2)
+	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded74
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
 coded74:
-	VMOVDQU64 Z3, 192(CX)(SI*2)
+	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
-	TESTQ     BX, BX
+	TESTQ     CX, CX
 	JZ        coded75
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
 coded75:
-	VMOVDQU64 Z4, (CX)(SI*2)
+	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXORQ Z0, Z2, Z3
-	TESTQ  BX, BX
+	TESTQ  CX, CX
 	JZ     coded76
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
 coded76:
-	VMOVDQU64 Z3, (CX)(DX*2)
+	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -7386,47 +7386,114 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX512U16(dst []uint16, counts []uint32, first uint16, negative uint16, flip uint16, offset uint16) (values int, written int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·expandAVX512U16(SB), $0-72
+	VPBROADCASTW flip+52(FP), Z0
+	VPBROADCASTW offset+54(FP), Z1
+	MOVWQZX      negative+50(FP), AX
+	MOVWQZX      offset+54(FP), CX
+	ORQ          CX, AX
+	VPBROADCASTW first+48(FP), Z2
+	VMOVDQU64    all1AVX512U16<>+0(SB), Z3
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x20, DI
+
+value:
+	MOVL   (DX)(BX*4), R8
+	ADDQ   SI, R8
+	CMPQ   R8, DI
+	JGT    done
+	VPXORQ Z0, Z2, Z4
+	TESTQ  AX, AX
+	JZ     coded84
+	VPSUBW Z1, Z2, Z4
+	VPXORQ Z0, Z4, Z4
+
+coded84:
+line:
+	VMOVDQU64 Z4, (CX)(SI*2)
+	ADDQ      $0x20, SI
+	CMPQ      SI, R8
+	JLT       line
+	MOVQ      R8, SI
+	VPADDW    Z3, Z2, Z2
+	INCQ      BX
+	CMPQ      BX, counts_len+32(FP)
+	JLT       value
+
+done:
+	MOVQ BX, values+56(FP)
+	MOVQ SI, written+64(FP)
+	VZEROUPPER
+	RET
+
+DATA all1AVX512U16<>+0(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+8(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+16(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+24(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+32(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+40(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+48(SB)/8, $0x0001000100010001
+DATA all1AVX512U16<>+56(SB)/8, $0x0001000100010001
+GLOBL all1AVX512U16<>(SB), RODATA|NOPTR, $64
+
 // func findDescentAVX512U16(words []uint16, negative uint16, flip uint16, offset uint16) (index int)
 // Requires: AVX, AVX512BW, AVX512F, BMI, CMOV, MMX+
 TEXT ·findDescentAVX512U16(SB), $0-40
 	VPBROADCASTW flip+26(FP), Z0
 	VPBROADCASTW offset+28(FP), Z1
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x21, CX
+	MOVWQZX      negative+24(FP), AX
+	MOVWQZX      offset+28(FP), CX
+	ORQ          CX, AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x21, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0 2048(AX)(DX*2)
-	VMOVDQU64  (AX)(DX*2), Z2
-	VMOVDQU64  2(AX)(DX*2), Z3
+	PREFETCHT0 2048(CX)(BX*2)
+	VMOVDQU64  (CX)(BX*2), Z2
+	VMOVDQU64  2(CX)(BX*2), Z3
 	VPXORQ     Z0, Z3, Z3
+	TESTQ      AX, AX
+	JZ         coded85
 	VPADDW     Z1, Z3, Z3
-	VPXORQ     Z0, Z2, Z2
-	VPADDW     Z1, Z2, Z2
-	VPCMPUW    $0x01, Z2, Z3, K1
-	KMOVD      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x20, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       32(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
+
+coded85:
+	VPXORQ Z0, Z2, Z2
+	TESTQ  AX, AX
+	JZ     coded86
+	VPADDW Z1, Z2, Z2
+
+coded86:
+	VPCMPUW $0x01, Z2, Z3, K1
+	KMOVD   K1, SI
+	TESTL   SI, SI
+	JNZ     found
+	ADDQ    $0x20, BX
+	CMPQ    BX, DX
+	JLE     pairs
+	LEAQ    32(DX), SI
+	CMPQ    BX, SI
+	JNE     clamp
+	JMP     done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+32(FP)
+	INCQ BX
+	MOVQ BX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -7475,20 +7542,20 @@ TEXT ·sort64AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded84
+	JZ           coded87
 	VPADDW       Z1, Z2, Z2
 
-coded84:
+coded87:
 	MOVL      $0x00000040, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded85
+	JZ        coded88
 	VPADDW    Z1, Z3, Z3
 
-coded85:
+coded88:
 	VPORQ       960(BX)(R8*1), Z3, Z3
 	VPMINUW     Z3, Z2, Z4
 	VPTERNLOGQ  $0x96, Z4, Z2, Z3
@@ -7593,11 +7660,11 @@ coded85:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded86
+	JZ          coded89
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded86:
+coded89:
 	MOVL      $0x00000040, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7606,11 +7673,11 @@ coded86:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded87
+	JZ        coded90
 	VPSUBW    Z1, Z3, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded87:
+coded90:
 	VMOVDQU64 Z2, (SI)
 	VZEROUPPER
 	RET
@@ -7633,17 +7700,17 @@ TEXT ·sort128AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded88
+	JZ           coded91
 	VPADDW       Z1, Z2, Z2
 
-coded88:
+coded91:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded89
+	JZ        coded92
 	VPADDW    Z1, Z3, Z3
 
-coded89:
+coded92:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	MOVL       $0x00000080, R8
@@ -7652,10 +7719,10 @@ coded89:
 	VMOVDQU64  (CX)(R8*1), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded90
+	JZ         coded93
 	VPADDW     Z1, Z2, Z2
 
-coded90:
+coded93:
 	VPORQ     896(BX)(R8*1), Z2, Z2
 	MOVL      $0x000000c0, R8
 	CMPQ      AX, R8
@@ -7663,10 +7730,10 @@ coded90:
 	VMOVDQU64 (CX)(R8*1), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded91
+	JZ        coded94
 	VPADDW    Z1, Z5, Z5
 
-coded91:
+coded94:
 	VPORQ       832(BX)(R8*1), Z5, Z5
 	VPMINUW     Z5, Z2, Z6
 	VPTERNLOGQ  $0x96, Z6, Z2, Z5
@@ -7896,11 +7963,11 @@ coded91:
 	VPUNPCKHWD  Z2, Z6, Z2
 	VPXORQ      Z0, Z2, Z6
 	TESTQ       DX, DX
-	JZ          coded92
+	JZ          coded95
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z6
 
-coded92:
+coded95:
 	MOVL      $0x000000c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7909,11 +7976,11 @@ coded92:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded93
+	JZ        coded96
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded93:
+coded96:
 	MOVL      $0x00000080, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7922,19 +7989,19 @@ coded93:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded94
+	JZ        coded97
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded94:
+coded97:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded95
+	JZ        coded98
 	VPSUBW    Z1, Z4, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded95:
+coded98:
 	VMOVDQU64 Z2, 64(SI)
 	VZEROUPPER
 	RET
@@ -7957,33 +8024,33 @@ TEXT ·sort256AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded96
+	JZ           coded99
 	VPADDW       Z1, Z2, Z2
 
-coded96:
+coded99:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded97
+	JZ        coded100
 	VPADDW    Z1, Z3, Z3
 
-coded97:
+coded100:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded98
+	JZ         coded101
 	VPADDW     Z1, Z2, Z2
 
-coded98:
+coded101:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded99
+	JZ        coded102
 	VPADDW    Z1, Z5, Z5
 
-coded99:
+coded102:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -7998,10 +8065,10 @@ coded99:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded100
+	JZ         coded103
 	VPADDW     Z1, Z4, Z4
 
-coded100:
+coded103:
 	VPORQ     768(BX)(R8*1), Z4, Z4
 	MOVL      $0x00000140, R8
 	CMPQ      AX, R8
@@ -8009,10 +8076,10 @@ coded100:
 	VMOVDQU64 (CX)(R8*1), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded101
+	JZ        coded104
 	VPADDW    Z1, Z7, Z7
 
-coded101:
+coded104:
 	VPORQ      704(BX)(R8*1), Z7, Z7
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
@@ -8022,10 +8089,10 @@ coded101:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded102
+	JZ         coded105
 	VPADDW     Z1, Z4, Z4
 
-coded102:
+coded105:
 	VPORQ     640(BX)(R8*1), Z4, Z4
 	MOVL      $0x000001c0, R8
 	CMPQ      AX, R8
@@ -8033,10 +8100,10 @@ coded102:
 	VMOVDQU64 (CX)(R8*1), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded103
+	JZ        coded106
 	VPADDW    Z1, Z9, Z9
 
-coded103:
+coded106:
 	VPORQ       576(BX)(R8*1), Z9, Z9
 	VPMINUW     Z9, Z4, Z10
 	VPTERNLOGQ  $0x96, Z10, Z4, Z9
@@ -8542,11 +8609,11 @@ coded103:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded104
+	JZ          coded107
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded104:
+coded107:
 	MOVL      $0x000001c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8555,11 +8622,11 @@ coded104:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded105
+	JZ        coded108
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded105:
+coded108:
 	MOVL      $0x00000180, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8568,11 +8635,11 @@ coded105:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded106
+	JZ        coded109
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded106:
+coded109:
 	MOVL      $0x00000140, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8581,11 +8648,11 @@ coded106:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded107
+	JZ        coded110
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded107:
+coded110:
 	MOVL      $0x00000100, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8594,35 +8661,35 @@ coded107:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded108
+	JZ        coded111
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded108:
+coded111:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded109
+	JZ        coded112
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded109:
+coded112:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded110
+	JZ        coded113
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded110:
+coded113:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded111
+	JZ        coded114
 	VPSUBW    Z1, Z10, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded111:
+coded114:
 	VMOVDQU64 Z2, 192(SI)
 	VZEROUPPER
 	RET
@@ -8645,33 +8712,33 @@ TEXT ·sort512AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded112
+	JZ           coded115
 	VPADDW       Z1, Z2, Z2
 
-coded112:
+coded115:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded113
+	JZ        coded116
 	VPADDW    Z1, Z3, Z3
 
-coded113:
+coded116:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded114
+	JZ         coded117
 	VPADDW     Z1, Z2, Z2
 
-coded114:
+coded117:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded115
+	JZ        coded118
 	VPADDW    Z1, Z5, Z5
 
-coded115:
+coded118:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -8683,33 +8750,33 @@ coded115:
 	VMOVDQU64  256(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded116
+	JZ         coded119
 	VPADDW     Z1, Z4, Z4
 
-coded116:
+coded119:
 	VMOVDQU64 320(CX), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded117
+	JZ        coded120
 	VPADDW    Z1, Z7, Z7
 
-coded117:
+coded120:
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
 	VMOVDQU64  384(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded118
+	JZ         coded121
 	VPADDW     Z1, Z4, Z4
 
-coded118:
+coded121:
 	VMOVDQU64 448(CX), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded119
+	JZ        coded122
 	VPADDW    Z1, Z9, Z9
 
-coded119:
+coded122:
 	VPMINUW    Z9, Z4, Z10
 	VPTERNLOGQ $0x96, Z10, Z4, Z9
 	VPMINUW    Z10, Z8, Z4
@@ -8742,10 +8809,10 @@ coded119:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded120
+	JZ         coded123
 	VPADDW     Z1, Z7, Z7
 
-coded120:
+coded123:
 	VPORQ     512(BX)(R8*1), Z7, Z7
 	MOVL      $0x00000240, R8
 	CMPQ      AX, R8
@@ -8753,10 +8820,10 @@ coded120:
 	VMOVDQU64 (CX)(R8*1), Z11
 	VPXORQ    Z0, Z11, Z11
 	TESTQ     DX, DX
-	JZ        coded121
+	JZ        coded124
 	VPADDW    Z1, Z11, Z11
 
-coded121:
+coded124:
 	VPORQ      448(BX)(R8*1), Z11, Z11
 	VPMINUW    Z11, Z7, Z12
 	VPTERNLOGQ $0x96, Z12, Z7, Z11
@@ -8766,10 +8833,10 @@ coded121:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded122
+	JZ         coded125
 	VPADDW     Z1, Z7, Z7
 
-coded122:
+coded125:
 	VPORQ     384(BX)(R8*1), Z7, Z7
 	MOVL      $0x000002c0, R8
 	CMPQ      AX, R8
@@ -8777,10 +8844,10 @@ coded122:
 	VMOVDQU64 (CX)(R8*1), Z13
 	VPXORQ    Z0, Z13, Z13
 	TESTQ     DX, DX
-	JZ        coded123
+	JZ        coded126
 	VPADDW    Z1, Z13, Z13
 
-coded123:
+coded126:
 	VPORQ      320(BX)(R8*1), Z13, Z13
 	VPMINUW    Z13, Z7, Z14
 	VPTERNLOGQ $0x96, Z14, Z7, Z13
@@ -8796,10 +8863,10 @@ coded123:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded124
+	JZ         coded127
 	VPADDW     Z1, Z12, Z12
 
-coded124:
+coded127:
 	VPORQ     256(BX)(R8*1), Z12, Z12
 	MOVL      $0x00000340, R8
 	CMPQ      AX, R8
@@ -8807,10 +8874,10 @@ coded124:
 	VMOVDQU64 (CX)(R8*1), Z15
 	VPXORQ    Z0, Z15, Z15
 	TESTQ     DX, DX
-	JZ        coded125
+	JZ        coded128
 	VPADDW    Z1, Z15, Z15
 
-coded125:
+coded128:
 	VPORQ      192(BX)(R8*1), Z15, Z15
 	VPMINUW    Z15, Z12, Z16
 	VPTERNLOGQ $0x96, Z16, Z12, Z15
@@ -8820,10 +8887,10 @@ coded125:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded126
+	JZ         coded129
 	VPADDW     Z1, Z12, Z12
 
-coded126:
+coded129:
 	VPORQ     128(BX)(R8*1), Z12, Z12
 	MOVL      $0x000003c0, R8
 	CMPQ      AX, R8
@@ -8831,10 +8898,10 @@ coded126:
 	VMOVDQU64 (CX)(R8*1), Z17
 	VPXORQ    Z0, Z17, Z17
 	TESTQ     DX, DX
-	JZ        coded127
+	JZ        coded130
 	VPADDW    Z1, Z17, Z17
 
-coded127:
+coded130:
 	VPORQ       64(BX)(R8*1), Z17, Z17
 	VPMINUW     Z17, Z12, Z18
 	VPTERNLOGQ  $0x96, Z18, Z12, Z17
@@ -9946,11 +10013,11 @@ coded127:
 	VPUNPCKHWD  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded128
+	JZ          coded131
 	VPSUBW      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 
-coded128:
+coded131:
 	MOVL      $0x000003c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9959,11 +10026,11 @@ coded128:
 	VMOVDQU64 Z3, (SI)(CX*1)
 	VPXORQ    Z0, Z2, Z3
 	TESTQ     DX, DX
-	JZ        coded129
+	JZ        coded132
 	VPSUBW    Z1, Z2, Z2
 	VPXORQ    Z0, Z2, Z3
 
-coded129:
+coded132:
 	MOVL      $0x00000380, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9972,11 +10039,11 @@ coded129:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded130
+	JZ        coded133
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded130:
+coded133:
 	MOVL      $0x00000340, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9985,11 +10052,11 @@ coded130:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded131
+	JZ        coded134
 	VPSUBW    Z1, Z4, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded131:
+coded134:
 	MOVL      $0x00000300, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9998,11 +10065,11 @@ coded131:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded132
+	JZ        coded135
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded132:
+coded135:
 	MOVL      $0x000002c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -10011,11 +10078,11 @@ coded132:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z11, Z2
 	TESTQ     DX, DX
-	JZ        coded133
+	JZ        coded136
 	VPSUBW    Z1, Z11, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded133:
+coded136:
 	MOVL      $0x00000280, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -10024,11 +10091,11 @@ coded133:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded134
+	JZ        coded137
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded134:
+coded137:
 	MOVL      $0x00000240, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -10037,11 +10104,11 @@ coded134:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded135
+	JZ        coded138
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded135:
+coded138:
 	MOVL      $0x00000200, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -10050,67 +10117,67 @@ coded135:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z13, Z2
 	TESTQ     DX, DX
-	JZ        coded136
+	JZ        coded139
 	VPSUBW    Z1, Z13, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded136:
+coded139:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z15, Z2
 	TESTQ     DX, DX
-	JZ        coded137
+	JZ        coded140
 	VPSUBW    Z1, Z15, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded137:
+coded140:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded138
+	JZ        coded141
 	VPSUBW    Z1, Z10, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded138:
+coded141:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded139
+	JZ        coded142
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded139:
+coded142:
 	VMOVDQU64 Z2, 192(SI)
 	VPXORQ    Z0, Z16, Z2
 	TESTQ     DX, DX
-	JZ        coded140
+	JZ        coded143
 	VPSUBW    Z1, Z16, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded140:
+coded143:
 	VMOVDQU64 Z2, 256(SI)
 	VPXORQ    Z0, Z12, Z2
 	TESTQ     DX, DX
-	JZ        coded141
+	JZ        coded144
 	VPSUBW    Z1, Z12, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded141:
+coded144:
 	VMOVDQU64 Z2, 320(SI)
 	VPXORQ    Z0, Z18, Z2
 	TESTQ     DX, DX
-	JZ        coded142
+	JZ        coded145
 	VPSUBW    Z1, Z18, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded142:
+coded145:
 	VMOVDQU64 Z2, 384(SI)
 	VPXORQ    Z0, Z17, Z2
 	TESTQ     DX, DX
-	JZ        coded143
+	JZ        coded146
 	VPSUBW    Z1, Z17, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded143:
+coded146:
 	VMOVDQU64 Z2, 448(SI)
 	VZEROUPPER
 	RET
@@ -10143,10 +10210,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded144
+	JZ        coded147
 	VPADDW    Z1, Z3, Z3
 
-coded144:
+coded147:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -10155,10 +10222,10 @@ coded144:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded145
+	JZ        coded148
 	VPADDW    Z1, Z0, Z0
 
-coded145:
+coded148:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -11471,18 +11538,18 @@ transpose:
 	ADDQ          $0x00000200, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          4480(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VPBROADCASTW  flip+50(FP), Z0
 	VPBROADCASTW  offset+52(FP), Z1
-	MOVWQZX       negative+48(FP), BX
-	MOVWQZX       offset+52(FP), SI
-	ORQ           SI, BX
+	MOVWQZX       negative+48(FP), CX
+	MOVWQZX       offset+52(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          4480(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x20, DX
-	VMOVDQU64     (AX)(DX*2), Z2
-	LEAQ          -96(DX), DI
+	SUBQ          $0x20, BX
+	VMOVDQU64     (AX)(BX*2), Z2
+	LEAQ          -96(BX), DI
 	JMP           fourTest
 
 four:
@@ -11495,68 +11562,68 @@ four:
 	PREFETCHT0 2240(AX)(SI*2)
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
-	TESTQ      BX, BX
-	JZ         coded146
+	TESTQ      CX, CX
+	JZ         coded149
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded146:
-	VMOVDQU64 Z7, (CX)(SI*2)
+coded149:
+	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
-	TESTQ     BX, BX
-	JZ        coded147
+	TESTQ     CX, CX
+	JZ        coded150
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded147:
-	VMOVDQU64 Z3, 64(CX)(SI*2)
+coded150:
+	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
-	TESTQ     BX, BX
-	JZ        coded148
+	TESTQ     CX, CX
+	JZ        coded151
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded148:
-	VMOVDQU64 Z3, 128(CX)(SI*2)
+coded151:
+	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
-	TESTQ     BX, BX
-	JZ        coded149
+	TESTQ     CX, CX
+	JZ        coded152
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded149:
-	VMOVDQU64 Z3, 192(CX)(SI*2)
+coded152:
+	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
-	TESTQ     BX, BX
-	JZ        coded150
+	TESTQ     CX, CX
+	JZ        coded153
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded150:
-	VMOVDQU64 Z4, (CX)(SI*2)
+coded153:
+	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXORQ Z0, Z2, Z3
-	TESTQ  BX, BX
-	JZ     coded151
+	TESTQ  CX, CX
+	JZ     coded154
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded151:
-	VMOVDQU64 Z3, (CX)(DX*2)
+coded154:
+	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -11588,10 +11655,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded152
+	JZ        coded155
 	VPADDW    Z1, Z3, Z3
 
-coded152:
+coded155:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -11600,10 +11667,10 @@ coded152:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded153
+	JZ        coded156
 	VPADDW    Z1, Z0, Z0
 
-coded153:
+coded156:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -13822,18 +13889,18 @@ transpose:
 	ADDQ          $0x00000400, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          16768(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VPBROADCASTW  flip+50(FP), Z0
 	VPBROADCASTW  offset+52(FP), Z1
-	MOVWQZX       negative+48(FP), BX
-	MOVWQZX       offset+52(FP), SI
-	ORQ           SI, BX
+	MOVWQZX       negative+48(FP), CX
+	MOVWQZX       offset+52(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          16768(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x20, DX
-	VMOVDQU64     (AX)(DX*2), Z2
-	LEAQ          -96(DX), DI
+	SUBQ          $0x20, BX
+	VMOVDQU64     (AX)(BX*2), Z2
+	LEAQ          -96(BX), DI
 	JMP           fourTest
 
 four:
@@ -13846,68 +13913,68 @@ four:
 	PREFETCHT0 2240(AX)(SI*2)
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
-	TESTQ      BX, BX
-	JZ         coded154
+	TESTQ      CX, CX
+	JZ         coded157
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded154:
-	VMOVDQU64 Z7, (CX)(SI*2)
+coded157:
+	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
-	TESTQ     BX, BX
-	JZ        coded155
+	TESTQ     CX, CX
+	JZ        coded158
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded155:
-	VMOVDQU64 Z3, 64(CX)(SI*2)
+coded158:
+	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
-	TESTQ     BX, BX
-	JZ        coded156
+	TESTQ     CX, CX
+	JZ        coded159
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded156:
-	VMOVDQU64 Z3, 128(CX)(SI*2)
+coded159:
+	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
-	TESTQ     BX, BX
-	JZ        coded157
+	TESTQ     CX, CX
+	JZ        coded160
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded157:
-	VMOVDQU64 Z3, 192(CX)(SI*2)
+coded160:
+	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
-	TESTQ     BX, BX
-	JZ        coded158
+	TESTQ     CX, CX
+	JZ        coded161
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded158:
-	VMOVDQU64 Z4, (CX)(SI*2)
+coded161:
+	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
 oneTest:
 	CMPQ   SI, DI
 	JLT    one
 	VPXORQ Z0, Z2, Z3
-	TESTQ  BX, BX
-	JZ     coded159
+	TESTQ  CX, CX
+	JZ     coded162
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded159:
-	VMOVDQU64 Z3, (CX)(DX*2)
+coded162:
+	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
 
@@ -14095,24 +14162,24 @@ TEXT ·sort32AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded160
+	JZ           coded163
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded160:
+coded163:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded161
+	JZ         coded164
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded161:
+coded164:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPMAXUD     Z3, Z4, Z3
@@ -14184,13 +14251,13 @@ coded161:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded162
+	JZ          coded165
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded162:
+coded165:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14199,13 +14266,13 @@ coded162:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded163
+	JZ         coded166
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded163:
+coded166:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -14535,21 +14602,21 @@ TEXT ·sort64AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded164
+	JZ           coded167
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded164:
+coded167:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded165
+	JZ         coded168
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded165:
+coded168:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -14558,12 +14625,12 @@ coded165:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded166
+	JZ         coded169
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded166:
+coded169:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -14571,12 +14638,12 @@ coded166:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded167
+	JZ         coded170
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded167:
+coded170:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z5, Z7
 	VPMAXUD     Z6, Z5, Z5
@@ -14736,13 +14803,13 @@ coded167:
 	VPUNPCKHDQ  Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded168
+	JZ          coded171
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAD      $0x1f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded168:
+coded171:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14751,13 +14818,13 @@ coded168:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded169
+	JZ         coded172
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded169:
+coded172:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14766,23 +14833,23 @@ coded169:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded170
+	JZ         coded173
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded170:
+coded173:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded171
+	JZ         coded174
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded171:
+coded174:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -14806,41 +14873,41 @@ TEXT ·sort128AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded172
+	JZ           coded175
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded172:
+coded175:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded173
+	JZ         coded176
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded173:
+coded176:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded174
+	JZ         coded177
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded174:
+coded177:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded175
+	JZ         coded178
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded175:
+coded178:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -14855,12 +14922,12 @@ coded175:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded176
+	JZ         coded179
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded176:
+coded179:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -14868,12 +14935,12 @@ coded176:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded177
+	JZ         coded180
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded177:
+coded180:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z5, Z9
 	VPMAXUD    Z8, Z5, Z5
@@ -14883,12 +14950,12 @@ coded177:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded178
+	JZ         coded181
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded178:
+coded181:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -14896,12 +14963,12 @@ coded178:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded179
+	JZ         coded182
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded179:
+coded182:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z8, Z11
 	VPMAXUD     Z10, Z8, Z8
@@ -15259,13 +15326,13 @@ coded179:
 	VPUNPCKHDQ  Z3, Z9, Z3
 	VPXORQ      Z0, Z3, Z9
 	TESTQ       DX, DX
-	JZ          coded180
+	JZ          coded183
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z9
 	VPSRAD      $0x1f, Z9, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z9
 
-coded180:
+coded183:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15274,13 +15341,13 @@ coded180:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded181
+	JZ         coded184
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded181:
+coded184:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15289,13 +15356,13 @@ coded181:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded182
+	JZ         coded185
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded182:
+coded185:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15304,13 +15371,13 @@ coded182:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded183
+	JZ         coded186
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded183:
+coded186:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15319,43 +15386,43 @@ coded183:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded184
+	JZ         coded187
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded184:
+coded187:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded185
+	JZ         coded188
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded185:
+coded188:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded186
+	JZ         coded189
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded186:
+coded189:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded187
+	JZ         coded190
 	VPSUBD     Z1, Z8, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded187:
+coded190:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -15379,41 +15446,41 @@ TEXT ·sort256AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded188
+	JZ           coded191
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded188:
+coded191:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded189
+	JZ         coded192
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded189:
+coded192:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded190
+	JZ         coded193
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded190:
+coded193:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded191
+	JZ         coded194
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded191:
+coded194:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -15425,41 +15492,41 @@ coded191:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded192
+	JZ         coded195
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded192:
+coded195:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded193
+	JZ         coded196
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded193:
+coded196:
 	VPMINUD    Z9, Z8, Z5
 	VPMAXUD    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded194
+	JZ         coded197
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded194:
+coded197:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded195
+	JZ         coded198
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded195:
+coded198:
 	VPMINUD    Z11, Z10, Z9
 	VPMAXUD    Z11, Z10, Z10
 	VPMINUD    Z9, Z5, Z11
@@ -15492,12 +15559,12 @@ coded195:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded196
+	JZ         coded199
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded196:
+coded199:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -15505,12 +15572,12 @@ coded196:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded197
+	JZ         coded200
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded197:
+coded200:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z6, Z13
 	VPMAXUD    Z12, Z6, Z6
@@ -15520,12 +15587,12 @@ coded197:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded198
+	JZ         coded201
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded198:
+coded201:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -15533,12 +15600,12 @@ coded198:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded199
+	JZ         coded202
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded199:
+coded202:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z12, Z15
 	VPMAXUD    Z14, Z12, Z12
@@ -15554,12 +15621,12 @@ coded199:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded200
+	JZ         coded203
 	VPSRAD     $0x1f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded200:
+coded203:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -15567,12 +15634,12 @@ coded200:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded201
+	JZ         coded204
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded201:
+coded204:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z15, Z17
 	VPMAXUD    Z16, Z15, Z15
@@ -15582,12 +15649,12 @@ coded201:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded202
+	JZ         coded205
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded202:
+coded205:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -15595,12 +15662,12 @@ coded202:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded203
+	JZ         coded206
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded203:
+coded206:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z16, Z19
 	VPMAXUD     Z18, Z16, Z16
@@ -16400,13 +16467,13 @@ coded203:
 	VPUNPCKHDQ  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded204
+	JZ          coded207
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 	VPSRAD      $0x1f, Z14, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z14
 
-coded204:
+coded207:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16415,13 +16482,13 @@ coded204:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded205
+	JZ         coded208
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded205:
+coded208:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16430,13 +16497,13 @@ coded205:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded206
+	JZ         coded209
 	VPSUBD     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded206:
+coded209:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16445,13 +16512,13 @@ coded206:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded207
+	JZ         coded210
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded207:
+coded210:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16460,13 +16527,13 @@ coded207:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded208
+	JZ         coded211
 	VPSUBD     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded208:
+coded211:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16475,13 +16542,13 @@ coded208:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded209
+	JZ         coded212
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded209:
+coded212:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16490,13 +16557,13 @@ coded209:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded210
+	JZ         coded213
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded210:
+coded213:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16505,13 +16572,13 @@ coded210:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded211
+	JZ         coded214
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded211:
+coded214:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16520,83 +16587,83 @@ coded211:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded212
+	JZ         coded215
 	VPSUBD     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded212:
+coded215:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded213
+	JZ         coded216
 	VPSUBD     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded213:
+coded216:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded214
+	JZ         coded217
 	VPSUBD     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded214:
+coded217:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded215
+	JZ         coded218
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded215:
+coded218:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded216
+	JZ         coded219
 	VPSUBD     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded216:
+coded219:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded217
+	JZ         coded220
 	VPSUBD     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded217:
+coded220:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded218
+	JZ         coded221
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded218:
+coded221:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded219
+	JZ         coded222
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded219:
+coded222:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -16627,41 +16694,41 @@ TEXT ·sort512AVX512U32(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded220
+	JZ           coded223
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded220:
+coded223:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded221
+	JZ         coded224
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded221:
+coded224:
 	VPMINUD    Z2, Z1, Z0
 	VPMAXUD    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded222
+	JZ         coded225
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded222:
+coded225:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded223
+	JZ         coded226
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded223:
+coded226:
 	VPMINUD    Z4, Z3, Z2
 	VPMAXUD    Z4, Z3, Z3
 	VPMINUD    Z2, Z0, Z4
@@ -16673,41 +16740,41 @@ coded223:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded224
+	JZ         coded227
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded224:
+coded227:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded225
+	JZ         coded228
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded225:
+coded228:
 	VPMINUD    Z6, Z5, Z2
 	VPMAXUD    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded226
+	JZ         coded229
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded226:
+coded229:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded227
+	JZ         coded230
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded227:
+coded230:
 	VPMINUD    Z8, Z7, Z6
 	VPMAXUD    Z8, Z7, Z7
 	VPMINUD    Z6, Z2, Z8
@@ -16737,41 +16804,41 @@ coded227:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded228
+	JZ         coded231
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded228:
+coded231:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded229
+	JZ         coded232
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded229:
+coded232:
 	VPMINUD    Z10, Z9, Z3
 	VPMAXUD    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded230
+	JZ         coded233
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded230:
+coded233:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded231
+	JZ         coded234
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded231:
+coded234:
 	VPMINUD    Z12, Z11, Z10
 	VPMAXUD    Z12, Z11, Z11
 	VPMINUD    Z10, Z3, Z12
@@ -16783,41 +16850,41 @@ coded231:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded232
+	JZ         coded235
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded232:
+coded235:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded233
+	JZ         coded236
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded233:
+coded236:
 	VPMINUD    Z14, Z13, Z10
 	VPMAXUD    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded234
+	JZ         coded237
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded234:
+coded237:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded235
+	JZ         coded238
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded235:
+coded238:
 	VPMINUD    Z16, Z15, Z14
 	VPMAXUD    Z16, Z15, Z15
 	VPMINUD    Z14, Z10, Z16
@@ -16900,12 +16967,12 @@ coded235:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded236
+	JZ         coded239
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded236:
+coded239:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -16913,12 +16980,12 @@ coded236:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded237
+	JZ         coded240
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded237:
+coded240:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z5, Z18
 	VPMAXUD    Z17, Z5, Z5
@@ -16928,12 +16995,12 @@ coded237:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded238
+	JZ         coded241
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded238:
+coded241:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -16941,12 +17008,12 @@ coded238:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded239
+	JZ         coded242
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded239:
+coded242:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z17, Z20
 	VPMAXUD    Z19, Z17, Z17
@@ -16962,12 +17029,12 @@ coded239:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded240
+	JZ         coded243
 	VPSRAD     $0x1f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded240:
+coded243:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -16975,12 +17042,12 @@ coded240:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded241
+	JZ         coded244
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded241:
+coded244:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z20, Z22
 	VPMAXUD    Z21, Z20, Z20
@@ -16990,12 +17057,12 @@ coded241:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded242
+	JZ         coded245
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded242:
+coded245:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -17003,12 +17070,12 @@ coded242:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded243
+	JZ         coded246
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded243:
+coded246:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z21, Z24
 	VPMAXUD    Z23, Z21, Z21
@@ -17042,12 +17109,12 @@ coded243:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded244
+	JZ         coded247
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded244:
+coded247:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -17055,12 +17122,12 @@ coded244:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded245
+	JZ         coded248
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded245:
+coded248:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z18, Z26
 	VPMAXUD    Z25, Z18, Z18
@@ -17070,12 +17137,12 @@ coded245:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded246
+	JZ         coded249
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded246:
+coded249:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -17083,12 +17150,12 @@ coded246:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded247
+	JZ         coded250
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded247:
+coded250:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z25, Z28
 	VPMAXUD    Z27, Z25, Z25
@@ -17105,12 +17172,12 @@ coded247:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded248
+	JZ         coded251
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded248:
+coded251:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -17118,12 +17185,12 @@ coded248:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded249
+	JZ         coded252
 	VPSRAD     $0x1f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded249:
+coded252:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUD    Z28, Z27, Z29
 	VPMAXUD    Z28, Z27, Z27
@@ -17135,12 +17202,12 @@ coded249:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded250
+	JZ         coded253
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded250:
+coded253:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -17148,12 +17215,12 @@ coded250:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded251
+	JZ         coded254
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded251:
+coded254:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUD     Z14, Z7, Z28
 	VPMAXUD     Z14, Z7, Z7
@@ -19039,13 +19106,13 @@ coded251:
 	VPUNPCKHDQ  Z0, Z22, Z0
 	VPXORQ      64(BX), Z0, Z22
 	TESTQ       DX, DX
-	JZ          coded252
+	JZ          coded255
 	VPSUBD      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z22
 	VPSRAD      $0x1f, Z22, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z22
 
-coded252:
+coded255:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19054,13 +19121,13 @@ coded252:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
-	JZ         coded253
+	JZ         coded256
 	VPSUBD     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded253:
+coded256:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19069,13 +19136,13 @@ coded253:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded254
+	JZ         coded257
 	VPSUBD     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded254:
+coded257:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19084,13 +19151,13 @@ coded254:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded255
+	JZ         coded258
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded255:
+coded258:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19099,13 +19166,13 @@ coded255:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded256
+	JZ         coded259
 	VPSUBD     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded256:
+coded259:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19114,13 +19181,13 @@ coded256:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded257
+	JZ         coded260
 	VPSUBD     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded257:
+coded260:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19129,13 +19196,13 @@ coded257:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded258
+	JZ         coded261
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded258:
+coded261:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19144,13 +19211,13 @@ coded258:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded259
+	JZ         coded262
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded259:
+coded262:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19159,13 +19226,13 @@ coded259:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded260
+	JZ         coded263
 	VPSUBD     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded260:
+coded263:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19174,13 +19241,13 @@ coded260:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z0
 	TESTQ      DX, DX
-	JZ         coded261
+	JZ         coded264
 	VPSUBD     128(BX), Z12, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded261:
+coded264:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19189,13 +19256,13 @@ coded261:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded262
+	JZ         coded265
 	VPSUBD     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded262:
+coded265:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19204,13 +19271,13 @@ coded262:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded263
+	JZ         coded266
 	VPSUBD     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded263:
+coded266:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19219,13 +19286,13 @@ coded263:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded264
+	JZ         coded267
 	VPSUBD     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded264:
+coded267:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19234,13 +19301,13 @@ coded264:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded265
+	JZ         coded268
 	VPSUBD     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded265:
+coded268:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19249,13 +19316,13 @@ coded265:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z0
 	TESTQ      DX, DX
-	JZ         coded266
+	JZ         coded269
 	VPSUBD     128(BX), Z27, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded266:
+coded269:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19264,13 +19331,13 @@ coded266:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded267
+	JZ         coded270
 	VPSUBD     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded267:
+coded270:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19280,47 +19347,15 @@ coded267:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded268
-	VPSUBD     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z2
-	VPSRAD     $0x1f, Z2, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z2
-
-coded268:
-	VMOVDQU64  Z2, (R8)
-	VMOVDQU64  640(DI), Z0
-	VPXORQ     64(BX), Z0, Z2
-	TESTQ      DX, DX
-	JZ         coded269
-	VPSUBD     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z2
-	VPSRAD     $0x1f, Z2, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z2
-
-coded269:
-	VMOVDQU64  Z2, 64(R8)
-	VMOVDQU64  576(DI), Z0
-	VPXORQ     64(BX), Z0, Z2
-	TESTQ      DX, DX
-	JZ         coded270
-	VPSUBD     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z2
-	VPSRAD     $0x1f, Z2, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z2
-
-coded270:
-	VMOVDQU64  Z2, 128(R8)
-	VPXORQ     64(BX), Z6, Z0
-	TESTQ      DX, DX
 	JZ         coded271
-	VPSUBD     128(BX), Z6, Z0
-	VPXORQ     64(BX), Z0, Z0
-	VPSRAD     $0x1f, Z0, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z0
+	VPSUBD     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z2
+	VPSRAD     $0x1f, Z2, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
 coded271:
-	VMOVDQU64  Z0, 192(R8)
-	VMOVDQU64  1792(DI), Z0
+	VMOVDQU64  Z2, (R8)
+	VMOVDQU64  640(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
 	JZ         coded272
@@ -19330,117 +19365,149 @@ coded271:
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
 coded272:
-	VMOVDQU64  Z2, 256(R8)
-	VPXORQ     64(BX), Z7, Z0
-	TESTQ      DX, DX
-	JZ         coded273
-	VPSUBD     128(BX), Z7, Z0
-	VPXORQ     64(BX), Z0, Z0
-	VPSRAD     $0x1f, Z0, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z0
-
-coded273:
-	VMOVDQU64  Z0, 320(R8)
-	VMOVDQU64  (DI), Z0
+	VMOVDQU64  Z2, 64(R8)
+	VMOVDQU64  576(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded274
+	JZ         coded273
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
+coded273:
+	VMOVDQU64  Z2, 128(R8)
+	VPXORQ     64(BX), Z6, Z0
+	TESTQ      DX, DX
+	JZ         coded274
+	VPSUBD     128(BX), Z6, Z0
+	VPXORQ     64(BX), Z0, Z0
+	VPSRAD     $0x1f, Z0, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z0
+
 coded274:
+	VMOVDQU64  Z0, 192(R8)
+	VMOVDQU64  1792(DI), Z0
+	VPXORQ     64(BX), Z0, Z2
+	TESTQ      DX, DX
+	JZ         coded275
+	VPSUBD     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z2
+	VPSRAD     $0x1f, Z2, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z2
+
+coded275:
+	VMOVDQU64  Z2, 256(R8)
+	VPXORQ     64(BX), Z7, Z0
+	TESTQ      DX, DX
+	JZ         coded276
+	VPSUBD     128(BX), Z7, Z0
+	VPXORQ     64(BX), Z0, Z0
+	VPSRAD     $0x1f, Z0, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z0
+
+coded276:
+	VMOVDQU64  Z0, 320(R8)
+	VMOVDQU64  (DI), Z0
+	VPXORQ     64(BX), Z0, Z2
+	TESTQ      DX, DX
+	JZ         coded277
+	VPSUBD     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z2
+	VPSRAD     $0x1f, Z2, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z2
+
+coded277:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded275
+	JZ         coded278
 	VPSUBD     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded275:
+coded278:
 	VMOVDQU64  Z0, 448(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded276
+	JZ         coded279
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded276:
+coded279:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded277
+	JZ         coded280
 	VPSUBD     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded277:
+coded280:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded278
+	JZ         coded281
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded278:
+coded281:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded279
+	JZ         coded282
 	VPSUBD     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded279:
+coded282:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded280
+	JZ         coded283
 	VPSUBD     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded280:
+coded283:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded281
+	JZ         coded284
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded281:
+coded284:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded282
+	JZ         coded285
 	VPSUBD     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded282:
+coded285:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded283
+	JZ         coded286
 	VPSUBD     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded283:
+coded286:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -19474,12 +19541,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded284
+	JZ         coded287
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded284:
+coded287:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -19488,12 +19555,12 @@ coded284:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded285
+	JZ         coded288
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded285:
+coded288:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -20606,19 +20673,19 @@ transpose:
 	ADDQ          $0x00000200, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          4480(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VBROADCASTSS  flip+52(FP), Z0
 	VBROADCASTSS  offset+56(FP), Z1
 	VBROADCASTSS  negative+48(FP), Z2
-	MOVL          negative+48(FP), BX
-	MOVL          offset+56(FP), SI
-	ORQ           SI, BX
+	MOVL          negative+48(FP), CX
+	MOVL          offset+56(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          4480(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x10, DX
-	VMOVDQU64     (AX)(DX*4), Z3
-	LEAQ          -48(DX), DI
+	SUBQ          $0x10, BX
+	VMOVDQU64     (AX)(BX*4), Z3
+	LEAQ          -48(BX), DI
 	JMP           fourTest
 
 four:
@@ -20631,80 +20698,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*4)
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded286
+	TESTQ      CX, CX
+	JZ         coded289
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded286:
-	VMOVDQU64  Z8, (CX)(SI*4)
+coded289:
+	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded287
+	TESTQ      CX, CX
+	JZ         coded290
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded287:
-	VMOVDQU64  Z4, 64(CX)(SI*4)
+coded290:
+	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded288
+	TESTQ      CX, CX
+	JZ         coded291
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded288:
-	VMOVDQU64  Z4, 128(CX)(SI*4)
+coded291:
+	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded289
+	TESTQ      CX, CX
+	JZ         coded292
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded289:
-	VMOVDQU64 Z4, 192(CX)(SI*4)
+coded292:
+	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded290
+	TESTQ      CX, CX
+	JZ         coded293
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded290:
-	VMOVDQU64 Z5, (CX)(SI*4)
+coded293:
+	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded291
+	TESTQ      CX, CX
+	JZ         coded294
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded291:
-	VMOVDQU64 Z4, (CX)(DX*4)
+coded294:
+	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -20760,12 +20827,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded292
+	JZ         coded295
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded292:
+coded295:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -20774,12 +20841,12 @@ coded292:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded293
+	JZ         coded296
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded293:
+coded296:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -22790,19 +22857,19 @@ transpose:
 	ADDQ         $0x00000400, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         16768(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VBROADCASTSS flip+52(FP), Z0
 	VBROADCASTSS offset+56(FP), Z1
 	VBROADCASTSS negative+48(FP), Z2
-	MOVL         negative+48(FP), BX
-	MOVL         offset+56(FP), SI
-	ORQ          SI, BX
+	MOVL         negative+48(FP), CX
+	MOVL         offset+56(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         16768(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, DX
-	VMOVDQU64    (AX)(DX*4), Z3
-	LEAQ         -48(DX), DI
+	SUBQ         $0x10, BX
+	VMOVDQU64    (AX)(BX*4), Z3
+	LEAQ         -48(BX), DI
 	JMP          fourTest
 
 four:
@@ -22815,80 +22882,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*4)
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded294
+	TESTQ      CX, CX
+	JZ         coded297
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded294:
-	VMOVDQU64  Z8, (CX)(SI*4)
+coded297:
+	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded295
+	TESTQ      CX, CX
+	JZ         coded298
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded295:
-	VMOVDQU64  Z4, 64(CX)(SI*4)
+coded298:
+	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded296
+	TESTQ      CX, CX
+	JZ         coded299
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded296:
-	VMOVDQU64  Z4, 128(CX)(SI*4)
+coded299:
+	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded297
+	TESTQ      CX, CX
+	JZ         coded300
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded297:
-	VMOVDQU64 Z4, 192(CX)(SI*4)
+coded300:
+	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded298
+	TESTQ      CX, CX
+	JZ         coded301
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded298:
-	VMOVDQU64 Z5, (CX)(SI*4)
+coded301:
+	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded299
+	TESTQ      CX, CX
+	JZ         coded302
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded299:
-	VMOVDQU64 Z4, (CX)(DX*4)
+coded302:
+	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -26576,12 +26643,12 @@ TEXT ·boundsAVX512U32(SB), $0-48
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded300
+	JZ           coded303
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded300:
+coded303:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -26603,40 +26670,40 @@ four:
 	VMOVDQU64  192(CX)(BX*4), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded301
+	JZ         coded304
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded301:
+coded304:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded302
+	JZ         coded305
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded302:
+coded305:
 	VPMINUD    Z6, Z10, Z7
 	VPMAXUD    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded303
+	JZ         coded306
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded303:
+coded306:
 	VPMINUD    Z10, Z7, Z7
 	VPMAXUD    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded304
+	JZ         coded307
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded304:
+coded307:
 	VPMINUD   Z8, Z7, Z7
 	VPMAXUD   Z8, Z6, Z6
 	VPMINUD   Z7, Z3, Z3
@@ -26655,12 +26722,12 @@ one:
 	VMOVDQU64  (CX)(BX*4), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded305
+	JZ         coded308
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded305:
+coded308:
 	VPMINUD   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUD   Z7, Z4, Z4
@@ -26672,12 +26739,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded306
+	JZ         coded309
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded306:
+coded309:
 	VPMINUD   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUD   Z0, Z4, Z0
@@ -26958,52 +27025,112 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX512U32(dst []uint32, counts []uint32, first uint32, negative uint32, flip uint32, offset uint32) (values int, written int)
+// Requires: AVX, AVX512F
+TEXT ·expandAVX512U32(SB), $0-80
+	VBROADCASTSS flip+56(FP), Z0
+	VBROADCASTSS offset+60(FP), Z1
+	VBROADCASTSS negative+52(FP), Z2
+	MOVL         negative+52(FP), AX
+	MOVL         offset+60(FP), CX
+	ORQ          CX, AX
+	VBROADCASTSS first+48(FP), Z3
+	VMOVDQU64    all1AVX512U32<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x10, DI
+
+value:
+	MOVL       (DX)(BX*4), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	JGT        done
+	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded310
+	VPSUBD     Z1, Z3, Z5
+	VPXORQ     Z0, Z5, Z5
+	VPSRAD     $0x1f, Z5, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z5
+
+coded310:
+line:
+	VMOVDQU64 Z5, (CX)(SI*4)
+	ADDQ      $0x10, SI
+	CMPQ      SI, R8
+	JLT       line
+	MOVQ      R8, SI
+	VPADDD    Z4, Z3, Z3
+	INCQ      BX
+	CMPQ      BX, counts_len+32(FP)
+	JLT       value
+
+done:
+	MOVQ BX, values+64(FP)
+	MOVQ SI, written+72(FP)
+	VZEROUPPER
+	RET
+
 // func findDescentAVX512U32(words []uint32, negative uint32, flip uint32, offset uint32) (index int)
 // Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findDescentAVX512U32(SB), $0-48
 	VBROADCASTSS flip+28(FP), Z0
 	VBROADCASTSS offset+32(FP), Z1
 	VBROADCASTSS negative+24(FP), Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x11, CX
+	MOVL         negative+24(FP), AX
+	MOVL         offset+32(FP), CX
+	ORQ          CX, AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x11, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0 2048(AX)(DX*4)
-	VMOVDQU64  (AX)(DX*4), Z3
-	VMOVDQU64  4(AX)(DX*4), Z4
+	PREFETCHT0 2048(CX)(BX*4)
+	VMOVDQU64  (CX)(BX*4), Z3
+	VMOVDQU64  4(CX)(BX*4), Z4
 	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded311
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
+
+coded311:
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded312
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDD     Z1, Z4, Z4
-	VPCMPUD    $0x01, Z4, Z5, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x10, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       16(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
+
+coded312:
+	VPCMPUD $0x01, Z4, Z5, K1
+	KMOVW   K1, SI
+	TESTL   SI, SI
+	JNZ     found
+	ADDQ    $0x10, BX
+	CMPQ    BX, DX
+	JLE     pairs
+	LEAQ    16(DX), SI
+	CMPQ    BX, SI
+	JNE     clamp
+	JMP     done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+40(FP)
+	INCQ BX
+	MOVQ BX, index+40(FP)
 	VZEROUPPER
 	RET
 
@@ -28742,24 +28869,24 @@ TEXT ·sort32AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded307
+	JZ           coded313
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded307:
+coded313:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded308
+	JZ         coded314
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded308:
+coded314:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -28831,13 +28958,13 @@ coded308:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded309
+	JZ          coded315
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded309:
+coded315:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -28846,13 +28973,13 @@ coded309:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded310
+	JZ         coded316
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded310:
+coded316:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -28876,21 +29003,21 @@ TEXT ·sort64AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded311
+	JZ           coded317
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded311:
+coded317:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded312
+	JZ         coded318
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded312:
+coded318:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -28899,12 +29026,12 @@ coded312:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded313
+	JZ         coded319
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded313:
+coded319:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -28912,12 +29039,12 @@ coded313:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded314
+	JZ         coded320
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded314:
+coded320:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -29077,13 +29204,13 @@ coded314:
 	VPUNPCKHDQ  Z3, Z5, Z3
 	VPXORQ      Z0, Z3, Z5
 	TESTQ       DX, DX
-	JZ          coded315
+	JZ          coded321
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z5
 	VPSRAD      $0x1f, Z5, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z5
 
-coded315:
+coded321:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29092,13 +29219,13 @@ coded315:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded316
+	JZ         coded322
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded316:
+coded322:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29107,23 +29234,23 @@ coded316:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded317
+	JZ         coded323
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded317:
+coded323:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded318
+	JZ         coded324
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded318:
+coded324:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -29147,41 +29274,41 @@ TEXT ·sort128AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded319
+	JZ           coded325
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded319:
+coded325:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded320
+	JZ         coded326
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded320:
+coded326:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded321
+	JZ         coded327
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded321:
+coded327:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded322
+	JZ         coded328
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded322:
+coded328:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29196,12 +29323,12 @@ coded322:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded323
+	JZ         coded329
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded323:
+coded329:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -29209,12 +29336,12 @@ coded323:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded324
+	JZ         coded330
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded324:
+coded330:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -29224,12 +29351,12 @@ coded324:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded325
+	JZ         coded331
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded325:
+coded331:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -29237,12 +29364,12 @@ coded325:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded326
+	JZ         coded332
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded326:
+coded332:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -29600,13 +29727,13 @@ coded326:
 	VPUNPCKHDQ  Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded327
+	JZ          coded333
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAD      $0x1f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded327:
+coded333:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29615,13 +29742,13 @@ coded327:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded328
+	JZ         coded334
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded328:
+coded334:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29630,13 +29757,13 @@ coded328:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded329
+	JZ         coded335
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded329:
+coded335:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29645,13 +29772,13 @@ coded329:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded330
+	JZ         coded336
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded330:
+coded336:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29660,43 +29787,43 @@ coded330:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded331
+	JZ         coded337
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded331:
+coded337:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded332
+	JZ         coded338
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded332:
+coded338:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded333
+	JZ         coded339
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded333:
+coded339:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded334
+	JZ         coded340
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded334:
+coded340:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -29720,41 +29847,41 @@ TEXT ·sort256AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded335
+	JZ           coded341
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded335:
+coded341:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded336
+	JZ         coded342
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded336:
+coded342:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded337
+	JZ         coded343
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded337:
+coded343:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded338
+	JZ         coded344
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded338:
+coded344:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29766,41 +29893,41 @@ coded338:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded339
+	JZ         coded345
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded339:
+coded345:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded340
+	JZ         coded346
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded340:
+coded346:
 	VPMINUD    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded341
+	JZ         coded347
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded341:
+coded347:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded342
+	JZ         coded348
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded342:
+coded348:
 	VPMINUD    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUD    Z8, Z3, Z10
@@ -29833,12 +29960,12 @@ coded342:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded343
+	JZ         coded349
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded343:
+coded349:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -29846,12 +29973,12 @@ coded343:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded344
+	JZ         coded350
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded344:
+coded350:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -29861,12 +29988,12 @@ coded344:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded345
+	JZ         coded351
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded345:
+coded351:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -29874,12 +30001,12 @@ coded345:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded346
+	JZ         coded352
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded346:
+coded352:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -29895,12 +30022,12 @@ coded346:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded347
+	JZ         coded353
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded347:
+coded353:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -29908,12 +30035,12 @@ coded347:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded348
+	JZ         coded354
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded348:
+coded354:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -29923,12 +30050,12 @@ coded348:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded349
+	JZ         coded355
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded349:
+coded355:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -29936,12 +30063,12 @@ coded349:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded350
+	JZ         coded356
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded350:
+coded356:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -30741,13 +30868,13 @@ coded350:
 	VPUNPCKHDQ  Z5, Z12, Z5
 	VPXORQ      Z0, Z5, Z12
 	TESTQ       DX, DX
-	JZ          coded351
+	JZ          coded357
 	VPSUBD      Z1, Z5, Z5
 	VPXORQ      Z0, Z5, Z12
 	VPSRAD      $0x1f, Z12, Z5
 	VPTERNLOGQ  $0x78, Z2, Z5, Z12
 
-coded351:
+coded357:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30756,13 +30883,13 @@ coded351:
 	VMOVDQU64  Z5, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      DX, DX
-	JZ         coded352
+	JZ         coded358
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded352:
+coded358:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30771,13 +30898,13 @@ coded352:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z18, Z4
 	TESTQ      DX, DX
-	JZ         coded353
+	JZ         coded359
 	VPSUBD     Z1, Z18, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded353:
+coded359:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30786,13 +30913,13 @@ coded353:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z4
 	TESTQ      DX, DX
-	JZ         coded354
+	JZ         coded360
 	VPSUBD     Z1, Z15, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded354:
+coded360:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30801,13 +30928,13 @@ coded354:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z13, Z4
 	TESTQ      DX, DX
-	JZ         coded355
+	JZ         coded361
 	VPSUBD     Z1, Z13, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded355:
+coded361:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30816,13 +30943,13 @@ coded355:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z4
 	TESTQ      DX, DX
-	JZ         coded356
+	JZ         coded362
 	VPSUBD     Z1, Z9, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded356:
+coded362:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30831,13 +30958,13 @@ coded356:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z4
 	TESTQ      DX, DX
-	JZ         coded357
+	JZ         coded363
 	VPSUBD     Z1, Z11, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded357:
+coded363:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30846,13 +30973,13 @@ coded357:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z4
 	TESTQ      DX, DX
-	JZ         coded358
+	JZ         coded364
 	VPSUBD     Z1, Z8, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded358:
+coded364:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30861,83 +30988,83 @@ coded358:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded359
+	JZ         coded365
 	VPSUBD     Z1, Z17, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded359:
+coded365:
 	VMOVDQU64  Z4, (SI)
 	VPXORQ     Z0, Z16, Z4
 	TESTQ      DX, DX
-	JZ         coded360
+	JZ         coded366
 	VPSUBD     Z1, Z16, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded360:
+coded366:
 	VMOVDQU64  Z4, 64(SI)
 	VPXORQ     Z0, Z10, Z4
 	TESTQ      DX, DX
-	JZ         coded361
+	JZ         coded367
 	VPSUBD     Z1, Z10, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded361:
+coded367:
 	VMOVDQU64  Z4, 128(SI)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      DX, DX
-	JZ         coded362
+	JZ         coded368
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded362:
+coded368:
 	VMOVDQU64  Z4, 192(SI)
 	VPXORQ     Z0, Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded363
+	JZ         coded369
 	VPSUBD     Z1, Z14, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded363:
+coded369:
 	VMOVDQU64  Z4, 256(SI)
 	VPXORQ     Z0, Z19, Z4
 	TESTQ      DX, DX
-	JZ         coded364
+	JZ         coded370
 	VPSUBD     Z1, Z19, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded364:
+coded370:
 	VMOVDQU64  Z4, 320(SI)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded365
+	JZ         coded371
 	VPSUBD     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAD     $0x1f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded365:
+coded371:
 	VMOVDQU64  Z4, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded366
+	JZ         coded372
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded366:
+coded372:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -30968,41 +31095,41 @@ TEXT ·sort512AVX512U32Ternlog(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded367
+	JZ           coded373
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded367:
+coded373:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded368
+	JZ         coded374
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded368:
+coded374:
 	VPMINUD    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded369
+	JZ         coded375
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded369:
+coded375:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded370
+	JZ         coded376
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded370:
+coded376:
 	VPMINUD    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUD    Z1, Z0, Z3
@@ -31014,41 +31141,41 @@ coded370:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded371
+	JZ         coded377
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded371:
+coded377:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded372
+	JZ         coded378
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded372:
+coded378:
 	VPMINUD    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded373
+	JZ         coded379
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded373:
+coded379:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded374
+	JZ         coded380
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded374:
+coded380:
 	VPMINUD    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUD    Z5, Z0, Z7
@@ -31078,41 +31205,41 @@ coded374:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded375
+	JZ         coded381
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded375:
+coded381:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded376
+	JZ         coded382
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded376:
+coded382:
 	VPMINUD    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded377
+	JZ         coded383
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded377:
+coded383:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded378
+	JZ         coded384
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded378:
+coded384:
 	VPMINUD    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUD    Z9, Z6, Z11
@@ -31124,41 +31251,41 @@ coded378:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded379
+	JZ         coded385
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded379:
+coded385:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded380
+	JZ         coded386
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded380:
+coded386:
 	VPMINUD    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded381
+	JZ         coded387
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded381:
+coded387:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded382
+	JZ         coded388
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded382:
+coded388:
 	VPMINUD    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUD    Z13, Z6, Z15
@@ -31241,12 +31368,12 @@ coded382:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded383
+	JZ         coded389
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded383:
+coded389:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -31254,12 +31381,12 @@ coded383:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded384
+	JZ         coded390
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded384:
+coded390:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -31269,12 +31396,12 @@ coded384:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded385
+	JZ         coded391
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded385:
+coded391:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -31282,12 +31409,12 @@ coded385:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded386
+	JZ         coded392
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded386:
+coded392:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -31303,12 +31430,12 @@ coded386:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded387
+	JZ         coded393
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded387:
+coded393:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -31316,12 +31443,12 @@ coded387:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded388
+	JZ         coded394
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded388:
+coded394:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -31331,12 +31458,12 @@ coded388:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded389
+	JZ         coded395
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded389:
+coded395:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -31344,12 +31471,12 @@ coded389:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded390
+	JZ         coded396
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded390:
+coded396:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -31383,12 +31510,12 @@ coded390:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded391
+	JZ         coded397
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded391:
+coded397:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -31396,12 +31523,12 @@ coded391:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded392
+	JZ         coded398
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded392:
+coded398:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -31411,12 +31538,12 @@ coded392:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded393
+	JZ         coded399
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded393:
+coded399:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -31424,12 +31551,12 @@ coded393:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded394
+	JZ         coded400
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded394:
+coded400:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -31446,12 +31573,12 @@ coded394:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded395
+	JZ         coded401
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded395:
+coded401:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -31459,12 +31586,12 @@ coded395:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded396
+	JZ         coded402
 	VPSRAD     $0x1f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded396:
+coded402:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUD    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -31476,12 +31603,12 @@ coded396:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded397
+	JZ         coded403
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded397:
+coded403:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -31489,12 +31616,12 @@ coded397:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded398
+	JZ         coded404
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded398:
+coded404:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUD     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -33380,13 +33507,13 @@ coded398:
 	VPUNPCKHDQ  Z1, Z3, Z1
 	VPXORQ      64(BX), Z1, Z3
 	TESTQ       DX, DX
-	JZ          coded399
+	JZ          coded405
 	VPSUBD      128(BX), Z1, Z1
 	VPXORQ      64(BX), Z1, Z3
 	VPSRAD      $0x1f, Z3, Z1
 	VPTERNLOGQ  $0x78, (BX), Z1, Z3
 
-coded399:
+coded405:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33395,13 +33522,13 @@ coded399:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z1
 	TESTQ      DX, DX
-	JZ         coded400
+	JZ         coded406
 	VPSUBD     128(BX), Z10, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded400:
+coded406:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33410,13 +33537,13 @@ coded400:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded401
+	JZ         coded407
 	VPSUBD     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded401:
+coded407:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33425,13 +33552,13 @@ coded401:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z1
 	TESTQ      DX, DX
-	JZ         coded402
+	JZ         coded408
 	VPSUBD     128(BX), Z18, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded402:
+coded408:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33440,13 +33567,13 @@ coded402:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z1
 	TESTQ      DX, DX
-	JZ         coded403
+	JZ         coded409
 	VPSUBD     128(BX), Z9, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded403:
+coded409:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33455,13 +33582,13 @@ coded403:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z1
 	TESTQ      DX, DX
-	JZ         coded404
+	JZ         coded410
 	VPSUBD     128(BX), Z14, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded404:
+coded410:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33470,13 +33597,13 @@ coded404:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
-	JZ         coded405
+	JZ         coded411
 	VPSUBD     128(BX), Z27, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded405:
+coded411:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33485,13 +33612,13 @@ coded405:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z1
 	TESTQ      DX, DX
-	JZ         coded406
+	JZ         coded412
 	VPSUBD     128(BX), Z19, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded406:
+coded412:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33500,13 +33627,13 @@ coded406:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z1
 	TESTQ      DX, DX
-	JZ         coded407
+	JZ         coded413
 	VPSUBD     128(BX), Z5, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded407:
+coded413:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33515,13 +33642,13 @@ coded407:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z1
 	TESTQ      DX, DX
-	JZ         coded408
+	JZ         coded414
 	VPSUBD     128(BX), Z12, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded408:
+coded414:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33530,13 +33657,13 @@ coded408:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z1
 	TESTQ      DX, DX
-	JZ         coded409
+	JZ         coded415
 	VPSUBD     128(BX), Z23, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded409:
+coded415:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33545,13 +33672,13 @@ coded409:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded410
+	JZ         coded416
 	VPSUBD     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded410:
+coded416:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33560,13 +33687,13 @@ coded410:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z1
 	TESTQ      DX, DX
-	JZ         coded411
+	JZ         coded417
 	VPSUBD     128(BX), Z20, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded411:
+coded417:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33575,13 +33702,13 @@ coded411:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z1
 	TESTQ      DX, DX
-	JZ         coded412
+	JZ         coded418
 	VPSUBD     128(BX), Z16, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded412:
+coded418:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33590,13 +33717,13 @@ coded412:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z1
 	TESTQ      DX, DX
-	JZ         coded413
+	JZ         coded419
 	VPSUBD     128(BX), Z24, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded413:
+coded419:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33605,13 +33732,13 @@ coded413:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
-	JZ         coded414
+	JZ         coded420
 	VPSUBD     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded414:
+coded420:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33621,167 +33748,167 @@ coded414:
 	VMOVDQU64  320(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded415
+	JZ         coded421
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded415:
+coded421:
 	VMOVDQU64  Z3, (R8)
 	VMOVDQU64  640(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded416
+	JZ         coded422
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded416:
+coded422:
 	VMOVDQU64  Z3, 64(R8)
 	VMOVDQU64  576(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded417
+	JZ         coded423
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded417:
+coded423:
 	VMOVDQU64  Z3, 128(R8)
 	VPXORQ     64(BX), Z2, Z1
 	TESTQ      DX, DX
-	JZ         coded418
+	JZ         coded424
 	VPSUBD     128(BX), Z2, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded418:
+coded424:
 	VMOVDQU64  Z1, 192(R8)
 	VMOVDQU64  1792(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded419
+	JZ         coded425
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded419:
+coded425:
 	VMOVDQU64  Z2, 256(R8)
 	VPXORQ     64(BX), Z4, Z1
 	TESTQ      DX, DX
-	JZ         coded420
+	JZ         coded426
 	VPSUBD     128(BX), Z4, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded420:
+coded426:
 	VMOVDQU64  Z1, 320(R8)
 	VMOVDQU64  (DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded421
+	JZ         coded427
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded421:
+coded427:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded422
+	JZ         coded428
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAD     $0x1f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded422:
+coded428:
 	VMOVDQU64  Z1, 448(R8)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded423
+	JZ         coded429
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded423:
+coded429:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded424
+	JZ         coded430
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded424:
+coded430:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded425
+	JZ         coded431
 	VPSUBD     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded425:
+coded431:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded426
+	JZ         coded432
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded426:
+coded432:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded427
+	JZ         coded433
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded427:
+coded433:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded428
+	JZ         coded434
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded428:
+coded434:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded429
+	JZ         coded435
 	VPSUBD     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded429:
+coded435:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded430
+	JZ         coded436
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded430:
+coded436:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -33815,12 +33942,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded431
+	JZ         coded437
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded431:
+coded437:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -33829,12 +33956,12 @@ coded431:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded432
+	JZ         coded438
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded432:
+coded438:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -34947,19 +35074,19 @@ transpose:
 	ADDQ          $0x00000200, SI
 	CMPQ          SI, DX
 	JCS           transpose
-	MOVQ          dst_base+0(FP), CX
-	LEAQ          4480(AX), AX
-	MOVQ          src_len+32(FP), DX
 	VBROADCASTSS  flip+52(FP), Z0
 	VBROADCASTSS  offset+56(FP), Z1
 	VBROADCASTSS  negative+48(FP), Z2
-	MOVL          negative+48(FP), BX
-	MOVL          offset+56(FP), SI
-	ORQ           SI, BX
+	MOVL          negative+48(FP), CX
+	MOVL          offset+56(FP), DX
+	ORQ           DX, CX
+	MOVQ          dst_base+0(FP), DX
+	LEAQ          4480(AX), AX
+	MOVQ          src_len+32(FP), BX
 	XORL          SI, SI
-	SUBQ          $0x10, DX
-	VMOVDQU64     (AX)(DX*4), Z3
-	LEAQ          -48(DX), DI
+	SUBQ          $0x10, BX
+	VMOVDQU64     (AX)(BX*4), Z3
+	LEAQ          -48(BX), DI
 	JMP           fourTest
 
 four:
@@ -34972,80 +35099,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*4)
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded433
+	TESTQ      CX, CX
+	JZ         coded439
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded433:
-	VMOVDQU64  Z8, (CX)(SI*4)
+coded439:
+	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded434
+	TESTQ      CX, CX
+	JZ         coded440
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded434:
-	VMOVDQU64  Z4, 64(CX)(SI*4)
+coded440:
+	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded435
+	TESTQ      CX, CX
+	JZ         coded441
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded435:
-	VMOVDQU64  Z4, 128(CX)(SI*4)
+coded441:
+	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded436
+	TESTQ      CX, CX
+	JZ         coded442
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded436:
-	VMOVDQU64 Z4, 192(CX)(SI*4)
+coded442:
+	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded437
+	TESTQ      CX, CX
+	JZ         coded443
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded437:
-	VMOVDQU64 Z5, (CX)(SI*4)
+coded443:
+	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded438
+	TESTQ      CX, CX
+	JZ         coded444
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded438:
-	VMOVDQU64 Z4, (CX)(DX*4)
+coded444:
+	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -35078,12 +35205,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded439
+	JZ         coded445
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded439:
+coded445:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -35092,12 +35219,12 @@ coded439:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded440
+	JZ         coded446
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded440:
+coded446:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -37108,19 +37235,19 @@ transpose:
 	ADDQ         $0x00000400, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         16768(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VBROADCASTSS flip+52(FP), Z0
 	VBROADCASTSS offset+56(FP), Z1
 	VBROADCASTSS negative+48(FP), Z2
-	MOVL         negative+48(FP), BX
-	MOVL         offset+56(FP), SI
-	ORQ          SI, BX
+	MOVL         negative+48(FP), CX
+	MOVL         offset+56(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         16768(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x10, DX
-	VMOVDQU64    (AX)(DX*4), Z3
-	LEAQ         -48(DX), DI
+	SUBQ         $0x10, BX
+	VMOVDQU64    (AX)(BX*4), Z3
+	LEAQ         -48(BX), DI
 	JMP          fourTest
 
 four:
@@ -37133,80 +37260,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*4)
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded441
+	TESTQ      CX, CX
+	JZ         coded447
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded441:
-	VMOVDQU64  Z8, (CX)(SI*4)
+coded447:
+	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded442
+	TESTQ      CX, CX
+	JZ         coded448
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded442:
-	VMOVDQU64  Z4, 64(CX)(SI*4)
+coded448:
+	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded443
+	TESTQ      CX, CX
+	JZ         coded449
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded443:
-	VMOVDQU64  Z4, 128(CX)(SI*4)
+coded449:
+	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded444
+	TESTQ      CX, CX
+	JZ         coded450
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded444:
-	VMOVDQU64 Z4, 192(CX)(SI*4)
+coded450:
+	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded445
+	TESTQ      CX, CX
+	JZ         coded451
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded445:
-	VMOVDQU64 Z5, (CX)(SI*4)
+coded451:
+	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded446
+	TESTQ      CX, CX
+	JZ         coded452
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded446:
-	VMOVDQU64 Z4, (CX)(DX*4)
+coded452:
+	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
 
@@ -40274,24 +40401,24 @@ TEXT ·sort16AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded447
+	JZ           coded453
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded447:
+coded453:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded448
+	JZ         coded454
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded448:
+coded454:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPMAXUQ     Z3, Z4, Z3
@@ -40342,13 +40469,13 @@ coded448:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded449
+	JZ          coded455
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded449:
+coded455:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40357,13 +40484,13 @@ coded449:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded450
+	JZ         coded456
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded450:
+coded456:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -40693,21 +40820,21 @@ TEXT ·sort32AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded451
+	JZ           coded457
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded451:
+coded457:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded452
+	JZ         coded458
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded452:
+coded458:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -40716,12 +40843,12 @@ coded452:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded453
+	JZ         coded459
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded453:
+coded459:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -40729,12 +40856,12 @@ coded453:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded454
+	JZ         coded460
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded454:
+coded460:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z5, Z7
 	VPMAXUQ     Z6, Z5, Z5
@@ -40848,13 +40975,13 @@ coded454:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded455
+	JZ          coded461
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded455:
+coded461:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40863,13 +40990,13 @@ coded455:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded456
+	JZ         coded462
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded456:
+coded462:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40878,23 +41005,23 @@ coded456:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded457
+	JZ         coded463
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded457:
+coded463:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded458
+	JZ         coded464
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded458:
+coded464:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -40918,41 +41045,41 @@ TEXT ·sort64AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded459
+	JZ           coded465
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded459:
+coded465:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded460
+	JZ         coded466
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded460:
+coded466:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded461
+	JZ         coded467
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded461:
+coded467:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded462
+	JZ         coded468
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded462:
+coded468:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -40967,12 +41094,12 @@ coded462:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded463
+	JZ         coded469
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded463:
+coded469:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -40980,12 +41107,12 @@ coded463:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded464
+	JZ         coded470
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded464:
+coded470:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z5, Z9
 	VPMAXUQ    Z8, Z5, Z5
@@ -40995,12 +41122,12 @@ coded464:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded465
+	JZ         coded471
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded465:
+coded471:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -41008,12 +41135,12 @@ coded465:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded466
+	JZ         coded472
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded466:
+coded472:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z8, Z11
 	VPMAXUQ     Z10, Z8, Z8
@@ -41271,13 +41398,13 @@ coded466:
 	VPUNPCKHQDQ Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded467
+	JZ          coded473
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAQ      $0x3f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded467:
+coded473:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41286,13 +41413,13 @@ coded467:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded468
+	JZ         coded474
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded468:
+coded474:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41301,13 +41428,13 @@ coded468:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded469
+	JZ         coded475
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded469:
+coded475:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41316,13 +41443,13 @@ coded469:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded470
+	JZ         coded476
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded470:
+coded476:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41331,43 +41458,43 @@ coded470:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded471
+	JZ         coded477
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded471:
+coded477:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded472
+	JZ         coded478
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded472:
+coded478:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded473
+	JZ         coded479
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded473:
+coded479:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded474
+	JZ         coded480
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded474:
+coded480:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -41391,41 +41518,41 @@ TEXT ·sort128AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded475
+	JZ           coded481
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded475:
+coded481:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded476
+	JZ         coded482
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded476:
+coded482:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded477
+	JZ         coded483
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded477:
+coded483:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded478
+	JZ         coded484
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded478:
+coded484:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -41437,41 +41564,41 @@ coded478:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded479
+	JZ         coded485
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded479:
+coded485:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded480
+	JZ         coded486
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded480:
+coded486:
 	VPMINUQ    Z9, Z8, Z5
 	VPMAXUQ    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded481
+	JZ         coded487
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded481:
+coded487:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded482
+	JZ         coded488
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded482:
+coded488:
 	VPMINUQ    Z11, Z10, Z9
 	VPMAXUQ    Z11, Z10, Z10
 	VPMINUQ    Z9, Z5, Z11
@@ -41504,12 +41631,12 @@ coded482:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded483
+	JZ         coded489
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded483:
+coded489:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -41517,12 +41644,12 @@ coded483:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded484
+	JZ         coded490
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded484:
+coded490:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z6, Z13
 	VPMAXUQ    Z12, Z6, Z6
@@ -41532,12 +41659,12 @@ coded484:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded485
+	JZ         coded491
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded485:
+coded491:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -41545,12 +41672,12 @@ coded485:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded486
+	JZ         coded492
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded486:
+coded492:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z12, Z15
 	VPMAXUQ    Z14, Z12, Z12
@@ -41566,12 +41693,12 @@ coded486:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded487
+	JZ         coded493
 	VPSRAQ     $0x3f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded487:
+coded493:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -41579,12 +41706,12 @@ coded487:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded488
+	JZ         coded494
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded488:
+coded494:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z15, Z17
 	VPMAXUQ    Z16, Z15, Z15
@@ -41594,12 +41721,12 @@ coded488:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded489
+	JZ         coded495
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded489:
+coded495:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -41607,12 +41734,12 @@ coded489:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded490
+	JZ         coded496
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded490:
+coded496:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z16, Z19
 	VPMAXUQ     Z18, Z16, Z16
@@ -42196,13 +42323,13 @@ coded490:
 	VPUNPCKHQDQ Z3, Z12, Z3
 	VPXORQ      Z0, Z3, Z12
 	TESTQ       DX, DX
-	JZ          coded491
+	JZ          coded497
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z12
 	VPSRAQ      $0x3f, Z12, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z12
 
-coded491:
+coded497:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42211,13 +42338,13 @@ coded491:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded492
+	JZ         coded498
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z11
 	VPTERNLOGQ $0x78, Z2, Z11, Z3
 
-coded492:
+coded498:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42226,13 +42353,13 @@ coded492:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded493
+	JZ         coded499
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded493:
+coded499:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42241,13 +42368,13 @@ coded493:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded494
+	JZ         coded500
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded494:
+coded500:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42256,13 +42383,13 @@ coded494:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded495
+	JZ         coded501
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded495:
+coded501:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42271,13 +42398,13 @@ coded495:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded496
+	JZ         coded502
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded496:
+coded502:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42286,13 +42413,13 @@ coded496:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded497
+	JZ         coded503
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded497:
+coded503:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42301,13 +42428,13 @@ coded497:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded498
+	JZ         coded504
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded498:
+coded504:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42316,83 +42443,83 @@ coded498:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded499
+	JZ         coded505
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded499:
+coded505:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded500
+	JZ         coded506
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded500:
+coded506:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded501
+	JZ         coded507
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded501:
+coded507:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded502
+	JZ         coded508
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded502:
+coded508:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded503
+	JZ         coded509
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded503:
+coded509:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded504
+	JZ         coded510
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded504:
+coded510:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded505
+	JZ         coded511
 	VPSUBQ     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded505:
+coded511:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded506
+	JZ         coded512
 	VPSUBQ     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded506:
+coded512:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -42423,41 +42550,41 @@ TEXT ·sort256AVX512U64(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded507
+	JZ           coded513
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded507:
+coded513:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded508
+	JZ         coded514
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded508:
+coded514:
 	VPMINUQ    Z2, Z1, Z0
 	VPMAXUQ    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded509
+	JZ         coded515
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded509:
+coded515:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded510
+	JZ         coded516
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded510:
+coded516:
 	VPMINUQ    Z4, Z3, Z2
 	VPMAXUQ    Z4, Z3, Z3
 	VPMINUQ    Z2, Z0, Z4
@@ -42469,41 +42596,41 @@ coded510:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded511
+	JZ         coded517
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded511:
+coded517:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded512
+	JZ         coded518
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded512:
+coded518:
 	VPMINUQ    Z6, Z5, Z2
 	VPMAXUQ    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded513
+	JZ         coded519
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded513:
+coded519:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded514
+	JZ         coded520
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded514:
+coded520:
 	VPMINUQ    Z8, Z7, Z6
 	VPMAXUQ    Z8, Z7, Z7
 	VPMINUQ    Z6, Z2, Z8
@@ -42533,41 +42660,41 @@ coded514:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded515
+	JZ         coded521
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded515:
+coded521:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded516
+	JZ         coded522
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded516:
+coded522:
 	VPMINUQ    Z10, Z9, Z3
 	VPMAXUQ    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded517
+	JZ         coded523
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded517:
+coded523:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded518
+	JZ         coded524
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded518:
+coded524:
 	VPMINUQ    Z12, Z11, Z10
 	VPMAXUQ    Z12, Z11, Z11
 	VPMINUQ    Z10, Z3, Z12
@@ -42579,41 +42706,41 @@ coded518:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded519
+	JZ         coded525
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded519:
+coded525:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded520
+	JZ         coded526
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded520:
+coded526:
 	VPMINUQ    Z14, Z13, Z10
 	VPMAXUQ    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded521
+	JZ         coded527
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded521:
+coded527:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded522
+	JZ         coded528
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded522:
+coded528:
 	VPMINUQ    Z16, Z15, Z14
 	VPMAXUQ    Z16, Z15, Z15
 	VPMINUQ    Z14, Z10, Z16
@@ -42696,12 +42823,12 @@ coded522:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded523
+	JZ         coded529
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded523:
+coded529:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -42709,12 +42836,12 @@ coded523:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded524
+	JZ         coded530
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded524:
+coded530:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z5, Z18
 	VPMAXUQ    Z17, Z5, Z5
@@ -42724,12 +42851,12 @@ coded524:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded525
+	JZ         coded531
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded525:
+coded531:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -42737,12 +42864,12 @@ coded525:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded526
+	JZ         coded532
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded526:
+coded532:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z17, Z20
 	VPMAXUQ    Z19, Z17, Z17
@@ -42758,12 +42885,12 @@ coded526:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded527
+	JZ         coded533
 	VPSRAQ     $0x3f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded527:
+coded533:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -42771,12 +42898,12 @@ coded527:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded528
+	JZ         coded534
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded528:
+coded534:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z20, Z22
 	VPMAXUQ    Z21, Z20, Z20
@@ -42786,12 +42913,12 @@ coded528:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded529
+	JZ         coded535
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded529:
+coded535:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -42799,12 +42926,12 @@ coded529:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded530
+	JZ         coded536
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded530:
+coded536:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z21, Z24
 	VPMAXUQ    Z23, Z21, Z21
@@ -42838,12 +42965,12 @@ coded530:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded531
+	JZ         coded537
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded531:
+coded537:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -42851,12 +42978,12 @@ coded531:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded532
+	JZ         coded538
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded532:
+coded538:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z18, Z26
 	VPMAXUQ    Z25, Z18, Z18
@@ -42866,12 +42993,12 @@ coded532:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded533
+	JZ         coded539
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded533:
+coded539:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -42879,12 +43006,12 @@ coded533:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded534
+	JZ         coded540
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded534:
+coded540:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z25, Z28
 	VPMAXUQ    Z27, Z25, Z25
@@ -42901,12 +43028,12 @@ coded534:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded535
+	JZ         coded541
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded535:
+coded541:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -42914,12 +43041,12 @@ coded535:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded536
+	JZ         coded542
 	VPSRAQ     $0x3f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded536:
+coded542:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUQ    Z28, Z27, Z29
 	VPMAXUQ    Z28, Z27, Z27
@@ -42931,12 +43058,12 @@ coded536:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded537
+	JZ         coded543
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded537:
+coded543:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -42944,12 +43071,12 @@ coded537:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded538
+	JZ         coded544
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded538:
+coded544:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUQ     Z14, Z7, Z28
 	VPMAXUQ     Z14, Z7, Z7
@@ -44351,13 +44478,13 @@ coded538:
 	VPUNPCKHQDQ Z0, Z12, Z0
 	VPXORQ      64(BX), Z0, Z12
 	TESTQ       DX, DX
-	JZ          coded539
+	JZ          coded545
 	VPSUBQ      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z12
 	VPSRAQ      $0x3f, Z12, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z12
 
-coded539:
+coded545:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44366,13 +44493,13 @@ coded539:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded540
+	JZ         coded546
 	VPSUBQ     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded540:
+coded546:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44381,13 +44508,13 @@ coded540:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded541
+	JZ         coded547
 	VPSUBQ     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded541:
+coded547:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44396,13 +44523,13 @@ coded541:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded542
+	JZ         coded548
 	VPSUBQ     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded542:
+coded548:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44411,13 +44538,13 @@ coded542:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded543
+	JZ         coded549
 	VPSUBQ     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded543:
+coded549:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44426,13 +44553,13 @@ coded543:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded544
+	JZ         coded550
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded544:
+coded550:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44441,13 +44568,13 @@ coded544:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded545
+	JZ         coded551
 	VPSUBQ     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded545:
+coded551:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44456,13 +44583,13 @@ coded545:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded546
+	JZ         coded552
 	VPSUBQ     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded546:
+coded552:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44471,13 +44598,13 @@ coded546:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded547
+	JZ         coded553
 	VPSUBQ     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded547:
+coded553:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44486,13 +44613,13 @@ coded547:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded548
+	JZ         coded554
 	VPSUBQ     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded548:
+coded554:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44501,13 +44628,13 @@ coded548:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded549
+	JZ         coded555
 	VPSUBQ     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded549:
+coded555:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44516,13 +44643,13 @@ coded549:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded550
+	JZ         coded556
 	VPSUBQ     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded550:
+coded556:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44531,13 +44658,13 @@ coded550:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded551
+	JZ         coded557
 	VPSUBQ     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded551:
+coded557:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44546,13 +44673,13 @@ coded551:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded552
+	JZ         coded558
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded552:
+coded558:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44561,13 +44688,13 @@ coded552:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded553
+	JZ         coded559
 	VPSUBQ     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded553:
+coded559:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44576,13 +44703,13 @@ coded553:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded554
+	JZ         coded560
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded554:
+coded560:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44592,167 +44719,167 @@ coded554:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded555
+	JZ         coded561
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded555:
+coded561:
 	VMOVDQU64  Z1, (R8)
 	VMOVDQU64  1600(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded556
+	JZ         coded562
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded556:
+coded562:
 	VMOVDQU64  Z1, 64(R8)
 	VPXORQ     64(BX), Z27, Z0
 	TESTQ      DX, DX
-	JZ         coded557
+	JZ         coded563
 	VPSUBQ     128(BX), Z27, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded557:
+coded563:
 	VMOVDQU64  Z0, 128(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded558
+	JZ         coded564
 	VPSUBQ     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded558:
+coded564:
 	VMOVDQU64  Z0, 192(R8)
 	VMOVDQU64  576(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded559
+	JZ         coded565
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded559:
+coded565:
 	VMOVDQU64  Z1, 256(R8)
 	VMOVDQU64  1664(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded560
+	JZ         coded566
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded560:
+coded566:
 	VMOVDQU64  Z1, 320(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded561
+	JZ         coded567
 	VPSUBQ     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded561:
+coded567:
 	VMOVDQU64  Z0, 384(R8)
 	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
-	JZ         coded562
+	JZ         coded568
 	VPSUBQ     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded562:
+coded568:
 	VMOVDQU64  Z0, 448(R8)
 	VMOVDQU64  640(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded563
+	JZ         coded569
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded563:
+coded569:
 	VMOVDQU64  Z1, 512(R8)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded564
+	JZ         coded570
 	VPSUBQ     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded564:
+coded570:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded565
+	JZ         coded571
 	VPSUBQ     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded565:
+coded571:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded566
+	JZ         coded572
 	VPSUBQ     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded566:
+coded572:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z22, Z0
 	TESTQ      DX, DX
-	JZ         coded567
+	JZ         coded573
 	VPSUBQ     128(BX), Z22, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded567:
+coded573:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded568
+	JZ         coded574
 	VPSUBQ     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded568:
+coded574:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded569
+	JZ         coded575
 	VPSUBQ     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded569:
+coded575:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded570
+	JZ         coded576
 	VPSUBQ     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded570:
+coded576:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -44786,12 +44913,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded571
+	JZ         coded577
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded571:
+coded577:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -44800,12 +44927,12 @@ coded571:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded572
+	JZ         coded578
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded572:
+coded578:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -45798,19 +45925,19 @@ transpose:
 	ADDQ         $0x00000200, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         4480(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Z0
 	VPBROADCASTQ offset+64(FP), Z1
 	VPBROADCASTQ negative+48(FP), Z2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         4480(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU64    (AX)(DX*8), Z3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU64    (AX)(BX*8), Z3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -45823,80 +45950,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*8)
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded573
+	TESTQ      CX, CX
+	JZ         coded579
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded573:
-	VMOVDQU64  Z8, (CX)(SI*8)
+coded579:
+	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded574
+	TESTQ      CX, CX
+	JZ         coded580
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded574:
-	VMOVDQU64  Z4, 64(CX)(SI*8)
+coded580:
+	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded575
+	TESTQ      CX, CX
+	JZ         coded581
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded575:
-	VMOVDQU64  Z4, 128(CX)(SI*8)
+coded581:
+	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded576
+	TESTQ      CX, CX
+	JZ         coded582
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded576:
-	VMOVDQU64 Z4, 192(CX)(SI*8)
+coded582:
+	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded577
+	TESTQ      CX, CX
+	JZ         coded583
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded577:
-	VMOVDQU64 Z5, (CX)(SI*8)
+coded583:
+	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded578
+	TESTQ      CX, CX
+	JZ         coded584
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded578:
-	VMOVDQU64 Z4, (CX)(DX*8)
+coded584:
+	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -45952,12 +46079,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded579
+	JZ         coded585
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded579:
+coded585:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -45966,12 +46093,12 @@ coded579:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded580
+	JZ         coded586
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded580:
+coded586:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -47822,19 +47949,19 @@ transpose:
 	ADDQ         $0x00000200, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         16768(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Z0
 	VPBROADCASTQ offset+64(FP), Z1
 	VPBROADCASTQ negative+48(FP), Z2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         16768(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU64    (AX)(DX*8), Z3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU64    (AX)(BX*8), Z3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -47847,80 +47974,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*8)
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded581
+	TESTQ      CX, CX
+	JZ         coded587
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded581:
-	VMOVDQU64  Z8, (CX)(SI*8)
+coded587:
+	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded582
+	TESTQ      CX, CX
+	JZ         coded588
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded582:
-	VMOVDQU64  Z4, 64(CX)(SI*8)
+coded588:
+	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded583
+	TESTQ      CX, CX
+	JZ         coded589
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded583:
-	VMOVDQU64  Z4, 128(CX)(SI*8)
+coded589:
+	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded584
+	TESTQ      CX, CX
+	JZ         coded590
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded584:
-	VMOVDQU64 Z4, 192(CX)(SI*8)
+coded590:
+	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded585
+	TESTQ      CX, CX
+	JZ         coded591
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded585:
-	VMOVDQU64 Z5, (CX)(SI*8)
+coded591:
+	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded586
+	TESTQ      CX, CX
+	JZ         coded592
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded586:
-	VMOVDQU64 Z4, (CX)(DX*8)
+coded592:
+	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -51545,12 +51672,12 @@ TEXT ·boundsAVX512U64(SB), $0-64
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded587
+	JZ           coded593
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded587:
+coded593:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -51572,40 +51699,40 @@ four:
 	VMOVDQU64  192(CX)(BX*8), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded588
+	JZ         coded594
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded588:
+coded594:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded589
+	JZ         coded595
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded589:
+coded595:
 	VPMINUQ    Z6, Z10, Z7
 	VPMAXUQ    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded590
+	JZ         coded596
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded590:
+coded596:
 	VPMINUQ    Z10, Z7, Z7
 	VPMAXUQ    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded591
+	JZ         coded597
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded591:
+coded597:
 	VPMINUQ   Z8, Z7, Z7
 	VPMAXUQ   Z8, Z6, Z6
 	VPMINUQ   Z7, Z3, Z3
@@ -51624,12 +51751,12 @@ one:
 	VMOVDQU64  (CX)(BX*8), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded592
+	JZ         coded598
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded592:
+coded598:
 	VPMINUQ   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUQ   Z7, Z4, Z4
@@ -51641,12 +51768,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded593
+	JZ         coded599
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded593:
+coded599:
 	VPMINUQ   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUQ   Z0, Z4, Z0
@@ -51921,52 +52048,112 @@ vector:
 	VZEROUPPER
 	RET
 
+// func expandAVX512U64(dst []uint64, counts []uint32, first uint64, negative uint64, flip uint64, offset uint64) (values int, written int)
+// Requires: AVX, AVX512F
+TEXT ·expandAVX512U64(SB), $0-96
+	VPBROADCASTQ flip+64(FP), Z0
+	VPBROADCASTQ offset+72(FP), Z1
+	VPBROADCASTQ negative+56(FP), Z2
+	MOVQ         negative+56(FP), AX
+	MOVQ         offset+72(FP), CX
+	ORQ          CX, AX
+	VPBROADCASTQ first+48(FP), Z3
+	VMOVDQU64    all1AVX512U64<>+0(SB), Z4
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         counts_base+24(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         dst_len+8(FP), DI
+	SUBQ         $0x08, DI
+
+value:
+	MOVL       (DX)(BX*4), R8
+	ADDQ       SI, R8
+	CMPQ       R8, DI
+	JGT        done
+	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded600
+	VPSUBQ     Z1, Z3, Z5
+	VPXORQ     Z0, Z5, Z5
+	VPSRAQ     $0x3f, Z5, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z5
+
+coded600:
+line:
+	VMOVDQU64 Z5, (CX)(SI*8)
+	ADDQ      $0x08, SI
+	CMPQ      SI, R8
+	JLT       line
+	MOVQ      R8, SI
+	VPADDQ    Z4, Z3, Z3
+	INCQ      BX
+	CMPQ      BX, counts_len+32(FP)
+	JLT       value
+
+done:
+	MOVQ BX, values+80(FP)
+	MOVQ SI, written+88(FP)
+	VZEROUPPER
+	RET
+
 // func findDescentAVX512U64(words []uint64, negative uint64, flip uint64, offset uint64) (index int)
 // Requires: AVX, AVX512F, BMI, CMOV, MMX+
 TEXT ·findDescentAVX512U64(SB), $0-56
 	VPBROADCASTQ flip+32(FP), Z0
 	VPBROADCASTQ offset+40(FP), Z1
 	VPBROADCASTQ negative+24(FP), Z2
-	MOVQ         words_base+0(FP), AX
-	MOVQ         words_len+8(FP), CX
-	XORL         DX, DX
-	SUBQ         $0x09, CX
+	MOVQ         negative+24(FP), AX
+	MOVQ         offset+40(FP), CX
+	ORQ          CX, AX
+	MOVQ         words_base+0(FP), CX
+	MOVQ         words_len+8(FP), DX
+	XORL         BX, BX
+	SUBQ         $0x09, DX
 
 clamp:
-	CMPQ    DX, CX
-	CMOVQGT CX, DX
+	CMPQ    BX, DX
+	CMOVQGT DX, BX
 
 pairs:
-	PREFETCHT0 2048(AX)(DX*8)
-	VMOVDQU64  (AX)(DX*8), Z3
-	VMOVDQU64  8(AX)(DX*8), Z4
+	PREFETCHT0 2048(CX)(BX*8)
+	VMOVDQU64  (CX)(BX*8), Z3
+	VMOVDQU64  8(CX)(BX*8), Z4
 	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded601
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
+
+coded601:
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded602
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDQ     Z1, Z4, Z4
-	VPCMPUQ    $0x01, Z4, Z5, K1
-	KMOVW      K1, BX
-	TESTL      BX, BX
-	JNZ        found
-	ADDQ       $0x08, DX
-	CMPQ       DX, CX
-	JLE        pairs
-	LEAQ       8(CX), BX
-	CMPQ       DX, BX
-	JNE        clamp
-	JMP        done
+
+coded602:
+	VPCMPUQ $0x01, Z4, Z5, K1
+	KMOVW   K1, SI
+	TESTL   SI, SI
+	JNZ     found
+	ADDQ    $0x08, BX
+	CMPQ    BX, DX
+	JLE     pairs
+	LEAQ    8(DX), SI
+	CMPQ    BX, SI
+	JNE     clamp
+	JMP     done
 
 found:
-	TZCNTL BX, BX
-	ADDQ   BX, DX
+	TZCNTL SI, SI
+	ADDQ   SI, BX
 
 done:
-	INCQ DX
-	MOVQ DX, index+48(FP)
+	INCQ BX
+	MOVQ BX, index+48(FP)
 	VZEROUPPER
 	RET
 
@@ -53847,24 +54034,24 @@ TEXT ·sort16AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded594
+	JZ           coded603
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded594:
+coded603:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded595
+	JZ         coded604
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded595:
+coded604:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -53915,13 +54102,13 @@ coded595:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded596
+	JZ          coded605
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded596:
+coded605:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -53930,13 +54117,13 @@ coded596:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded597
+	JZ         coded606
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded597:
+coded606:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -53960,21 +54147,21 @@ TEXT ·sort32AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded598
+	JZ           coded607
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded598:
+coded607:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded599
+	JZ         coded608
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded599:
+coded608:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -53983,12 +54170,12 @@ coded599:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded600
+	JZ         coded609
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded600:
+coded609:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -53996,12 +54183,12 @@ coded600:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded601
+	JZ         coded610
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded601:
+coded610:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -54115,13 +54302,13 @@ coded601:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded602
+	JZ          coded611
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded602:
+coded611:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54130,13 +54317,13 @@ coded602:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded603
+	JZ         coded612
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded603:
+coded612:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54145,23 +54332,23 @@ coded603:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded604
+	JZ         coded613
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded604:
+coded613:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded605
+	JZ         coded614
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded605:
+coded614:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -54185,41 +54372,41 @@ TEXT ·sort64AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded606
+	JZ           coded615
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded606:
+coded615:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded607
+	JZ         coded616
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded607:
+coded616:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded608
+	JZ         coded617
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded608:
+coded617:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded609
+	JZ         coded618
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded609:
+coded618:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54234,12 +54421,12 @@ coded609:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded610
+	JZ         coded619
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded610:
+coded619:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -54247,12 +54434,12 @@ coded610:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded611
+	JZ         coded620
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded611:
+coded620:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -54262,12 +54449,12 @@ coded611:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded612
+	JZ         coded621
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded612:
+coded621:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -54275,12 +54462,12 @@ coded612:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded613
+	JZ         coded622
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded613:
+coded622:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -54538,13 +54725,13 @@ coded613:
 	VPUNPCKHQDQ Z4, Z11, Z4
 	VPXORQ      Z0, Z4, Z11
 	TESTQ       DX, DX
-	JZ          coded614
+	JZ          coded623
 	VPSUBQ      Z1, Z4, Z4
 	VPXORQ      Z0, Z4, Z11
 	VPSRAQ      $0x3f, Z11, Z4
 	VPTERNLOGQ  $0x78, Z2, Z4, Z11
 
-coded614:
+coded623:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54553,13 +54740,13 @@ coded614:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      DX, DX
-	JZ         coded615
+	JZ         coded624
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z4
 
-coded615:
+coded624:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54568,13 +54755,13 @@ coded615:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded616
+	JZ         coded625
 	VPSUBQ     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAQ     $0x3f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded616:
+coded625:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54583,13 +54770,13 @@ coded616:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded617
+	JZ         coded626
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded617:
+coded626:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54598,43 +54785,43 @@ coded617:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded618
+	JZ         coded627
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded618:
+coded627:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded619
+	JZ         coded628
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded619:
+coded628:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded620
+	JZ         coded629
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded620:
+coded629:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded621
+	JZ         coded630
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded621:
+coded630:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -54658,41 +54845,41 @@ TEXT ·sort128AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded622
+	JZ           coded631
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded622:
+coded631:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded623
+	JZ         coded632
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded623:
+coded632:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded624
+	JZ         coded633
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded624:
+coded633:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded625
+	JZ         coded634
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded625:
+coded634:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54704,41 +54891,41 @@ coded625:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded626
+	JZ         coded635
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded626:
+coded635:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded627
+	JZ         coded636
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded627:
+coded636:
 	VPMINUQ    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded628
+	JZ         coded637
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded628:
+coded637:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded629
+	JZ         coded638
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded629:
+coded638:
 	VPMINUQ    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUQ    Z8, Z3, Z10
@@ -54771,12 +54958,12 @@ coded629:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded630
+	JZ         coded639
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded630:
+coded639:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -54784,12 +54971,12 @@ coded630:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded631
+	JZ         coded640
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded631:
+coded640:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -54799,12 +54986,12 @@ coded631:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded632
+	JZ         coded641
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded632:
+coded641:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -54812,12 +54999,12 @@ coded632:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded633
+	JZ         coded642
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded633:
+coded642:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -54833,12 +55020,12 @@ coded633:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded634
+	JZ         coded643
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded634:
+coded643:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -54846,12 +55033,12 @@ coded634:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded635
+	JZ         coded644
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded635:
+coded644:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -54861,12 +55048,12 @@ coded635:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded636
+	JZ         coded645
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded636:
+coded645:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -54874,12 +55061,12 @@ coded636:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded637
+	JZ         coded646
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded637:
+coded646:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -55463,13 +55650,13 @@ coded637:
 	VPUNPCKHQDQ Z3, Z13, Z3
 	VPXORQ      Z0, Z3, Z13
 	TESTQ       DX, DX
-	JZ          coded638
+	JZ          coded647
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z13
 	VPSRAQ      $0x3f, Z13, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z13
 
-coded638:
+coded647:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55478,13 +55665,13 @@ coded638:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded639
+	JZ         coded648
 	VPSUBQ     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z3
 
-coded639:
+coded648:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55493,13 +55680,13 @@ coded639:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded640
+	JZ         coded649
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded640:
+coded649:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55508,13 +55695,13 @@ coded640:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded641
+	JZ         coded650
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded641:
+coded650:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55523,13 +55710,13 @@ coded641:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded642
+	JZ         coded651
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded642:
+coded651:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55538,13 +55725,13 @@ coded642:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded643
+	JZ         coded652
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded643:
+coded652:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55553,13 +55740,13 @@ coded643:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded644
+	JZ         coded653
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded644:
+coded653:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55568,13 +55755,13 @@ coded644:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded645
+	JZ         coded654
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded645:
+coded654:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55583,83 +55770,83 @@ coded645:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded646
+	JZ         coded655
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded646:
+coded655:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded647
+	JZ         coded656
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded647:
+coded656:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded648
+	JZ         coded657
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded648:
+coded657:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded649
+	JZ         coded658
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded649:
+coded658:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded650
+	JZ         coded659
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded650:
+coded659:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded651
+	JZ         coded660
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded651:
+coded660:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded652
+	JZ         coded661
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded652:
+coded661:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded653
+	JZ         coded662
 	VPSUBQ     Z1, Z10, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded653:
+coded662:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -55690,41 +55877,41 @@ TEXT ·sort256AVX512U64Ternlog(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded654
+	JZ           coded663
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded654:
+coded663:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded655
+	JZ         coded664
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded655:
+coded664:
 	VPMINUQ    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded656
+	JZ         coded665
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded656:
+coded665:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded657
+	JZ         coded666
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded657:
+coded666:
 	VPMINUQ    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUQ    Z1, Z0, Z3
@@ -55736,41 +55923,41 @@ coded657:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded658
+	JZ         coded667
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded658:
+coded667:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded659
+	JZ         coded668
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded659:
+coded668:
 	VPMINUQ    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded660
+	JZ         coded669
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded660:
+coded669:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded661
+	JZ         coded670
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded661:
+coded670:
 	VPMINUQ    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUQ    Z5, Z0, Z7
@@ -55800,41 +55987,41 @@ coded661:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded662
+	JZ         coded671
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded662:
+coded671:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded663
+	JZ         coded672
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded663:
+coded672:
 	VPMINUQ    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded664
+	JZ         coded673
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded664:
+coded673:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded665
+	JZ         coded674
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded665:
+coded674:
 	VPMINUQ    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUQ    Z9, Z6, Z11
@@ -55846,41 +56033,41 @@ coded665:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded666
+	JZ         coded675
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded666:
+coded675:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded667
+	JZ         coded676
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded667:
+coded676:
 	VPMINUQ    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded668
+	JZ         coded677
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded668:
+coded677:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded669
+	JZ         coded678
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded669:
+coded678:
 	VPMINUQ    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUQ    Z13, Z6, Z15
@@ -55963,12 +56150,12 @@ coded669:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded670
+	JZ         coded679
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded670:
+coded679:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -55976,12 +56163,12 @@ coded670:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded671
+	JZ         coded680
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded671:
+coded680:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -55991,12 +56178,12 @@ coded671:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded672
+	JZ         coded681
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded672:
+coded681:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -56004,12 +56191,12 @@ coded672:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded673
+	JZ         coded682
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded673:
+coded682:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -56025,12 +56212,12 @@ coded673:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded674
+	JZ         coded683
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded674:
+coded683:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -56038,12 +56225,12 @@ coded674:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded675
+	JZ         coded684
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded675:
+coded684:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -56053,12 +56240,12 @@ coded675:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded676
+	JZ         coded685
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded676:
+coded685:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -56066,12 +56253,12 @@ coded676:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded677
+	JZ         coded686
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded677:
+coded686:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -56105,12 +56292,12 @@ coded677:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded678
+	JZ         coded687
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded678:
+coded687:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -56118,12 +56305,12 @@ coded678:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded679
+	JZ         coded688
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded679:
+coded688:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -56133,12 +56320,12 @@ coded679:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded680
+	JZ         coded689
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded680:
+coded689:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -56146,12 +56333,12 @@ coded680:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded681
+	JZ         coded690
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded681:
+coded690:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -56168,12 +56355,12 @@ coded681:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded682
+	JZ         coded691
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded682:
+coded691:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -56181,12 +56368,12 @@ coded682:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded683
+	JZ         coded692
 	VPSRAQ     $0x3f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded683:
+coded692:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUQ    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -56198,12 +56385,12 @@ coded683:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded684
+	JZ         coded693
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded684:
+coded693:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -56211,12 +56398,12 @@ coded684:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded685
+	JZ         coded694
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded685:
+coded694:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUQ     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -57618,13 +57805,13 @@ coded685:
 	VPUNPCKHQDQ Z4, Z15, Z4
 	VPXORQ      64(BX), Z4, Z15
 	TESTQ       DX, DX
-	JZ          coded686
+	JZ          coded695
 	VPSUBQ      128(BX), Z4, Z4
 	VPXORQ      64(BX), Z4, Z15
 	VPSRAQ      $0x3f, Z15, Z4
 	VPTERNLOGQ  $0x78, (BX), Z4, Z15
 
-coded686:
+coded695:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57633,13 +57820,13 @@ coded686:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded687
+	JZ         coded696
 	VPSUBQ     128(BX), Z17, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z15
 	VPTERNLOGQ $0x78, (BX), Z15, Z4
 
-coded687:
+coded696:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57648,13 +57835,13 @@ coded687:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z4
 	TESTQ      DX, DX
-	JZ         coded688
+	JZ         coded697
 	VPSUBQ     128(BX), Z5, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded688:
+coded697:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57663,13 +57850,13 @@ coded688:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z4
 	TESTQ      DX, DX
-	JZ         coded689
+	JZ         coded698
 	VPSUBQ     128(BX), Z20, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded689:
+coded698:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57678,13 +57865,13 @@ coded689:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded690
+	JZ         coded699
 	VPSUBQ     128(BX), Z14, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded690:
+coded699:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57693,13 +57880,13 @@ coded690:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z4
 	TESTQ      DX, DX
-	JZ         coded691
+	JZ         coded700
 	VPSUBQ     128(BX), Z24, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded691:
+coded700:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57708,13 +57895,13 @@ coded691:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded692
+	JZ         coded701
 	VPSUBQ     128(BX), Z2, Z2
 	VPXORQ     64(BX), Z2, Z4
 	VPSRAQ     $0x3f, Z4, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 
-coded692:
+coded701:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57723,13 +57910,13 @@ coded692:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z2
 	TESTQ      DX, DX
-	JZ         coded693
+	JZ         coded702
 	VPSUBQ     128(BX), Z11, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded693:
+coded702:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57738,13 +57925,13 @@ coded693:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z2
 	TESTQ      DX, DX
-	JZ         coded694
+	JZ         coded703
 	VPSUBQ     128(BX), Z12, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded694:
+coded703:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57753,13 +57940,13 @@ coded694:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z2
 	TESTQ      DX, DX
-	JZ         coded695
+	JZ         coded704
 	VPSUBQ     128(BX), Z25, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded695:
+coded704:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57768,13 +57955,13 @@ coded695:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z2
 	TESTQ      DX, DX
-	JZ         coded696
+	JZ         coded705
 	VPSUBQ     128(BX), Z9, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded696:
+coded705:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57783,133 +57970,19 @@ coded696:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z2
 	TESTQ      DX, DX
-	JZ         coded697
+	JZ         coded706
 	VPSUBQ     128(BX), Z18, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded697:
+coded706:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
 	VMOVDQU64  -256(R9)(CX*1), Z4
 	VPERMD     Z2, Z4, Z2
 	VMOVDQU64  Z2, (R8)(CX*1)
-	VPXORQ     64(BX), Z1, Z2
-	TESTQ      DX, DX
-	JZ         coded698
-	VPSUBQ     128(BX), Z1, Z1
-	VPXORQ     64(BX), Z1, Z2
-	VPSRAQ     $0x3f, Z2, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z2
-
-coded698:
-	MOVL       $0x000004c0, CX
-	CMPQ       AX, CX
-	CMOVQLT    AX, CX
-	VMOVDQU64  -192(R9)(CX*1), Z1
-	VPERMD     Z2, Z1, Z1
-	VMOVDQU64  Z1, (R8)(CX*1)
-	VPXORQ     64(BX), Z22, Z1
-	TESTQ      DX, DX
-	JZ         coded699
-	VPSUBQ     128(BX), Z22, Z1
-	VPXORQ     64(BX), Z1, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z1
-
-coded699:
-	MOVL       $0x00000480, CX
-	CMPQ       AX, CX
-	CMOVQLT    AX, CX
-	VMOVDQU64  -128(R9)(CX*1), Z2
-	VPERMD     Z1, Z2, Z1
-	VMOVDQU64  Z1, (R8)(CX*1)
-	VPXORQ     64(BX), Z8, Z1
-	TESTQ      DX, DX
-	JZ         coded700
-	VPSUBQ     128(BX), Z8, Z1
-	VPXORQ     64(BX), Z1, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z1
-
-coded700:
-	MOVL       $0x00000440, CX
-	CMPQ       AX, CX
-	CMOVQLT    AX, CX
-	VMOVDQU64  -64(R9)(CX*1), Z2
-	VPERMD     Z1, Z2, Z1
-	VMOVDQU64  Z1, (R8)(CX*1)
-	VPXORQ     64(BX), Z27, Z1
-	TESTQ      DX, DX
-	JZ         coded701
-	VPSUBQ     128(BX), Z27, Z1
-	VPXORQ     64(BX), Z1, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z1
-
-coded701:
-	MOVL       $0x00000400, CX
-	CMPQ       AX, CX
-	CMOVQLT    AX, CX
-	VMOVDQU64  (R9)(CX*1), Z2
-	VPERMD     Z1, Z2, Z1
-	VMOVDQU64  Z1, (R8)(CX*1)
-	VMOVDQU64  320(DI), Z1
-	VPXORQ     64(BX), Z1, Z2
-	TESTQ      DX, DX
-	JZ         coded702
-	VPSUBQ     128(BX), Z1, Z1
-	VPXORQ     64(BX), Z1, Z2
-	VPSRAQ     $0x3f, Z2, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z2
-
-coded702:
-	VMOVDQU64  Z2, (R8)
-	VMOVDQU64  1600(DI), Z1
-	VPXORQ     64(BX), Z1, Z2
-	TESTQ      DX, DX
-	JZ         coded703
-	VPSUBQ     128(BX), Z1, Z1
-	VPXORQ     64(BX), Z1, Z2
-	VPSRAQ     $0x3f, Z2, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z2
-
-coded703:
-	VMOVDQU64  Z2, 64(R8)
-	VPXORQ     64(BX), Z23, Z1
-	TESTQ      DX, DX
-	JZ         coded704
-	VPSUBQ     128(BX), Z23, Z1
-	VPXORQ     64(BX), Z1, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z1
-
-coded704:
-	VMOVDQU64  Z1, 128(R8)
-	VPXORQ     64(BX), Z6, Z1
-	TESTQ      DX, DX
-	JZ         coded705
-	VPSUBQ     128(BX), Z6, Z1
-	VPXORQ     64(BX), Z1, Z1
-	VPSRAQ     $0x3f, Z1, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z1
-
-coded705:
-	VMOVDQU64  Z1, 192(R8)
-	VMOVDQU64  576(DI), Z1
-	VPXORQ     64(BX), Z1, Z2
-	TESTQ      DX, DX
-	JZ         coded706
-	VPSUBQ     128(BX), Z1, Z1
-	VPXORQ     64(BX), Z1, Z2
-	VPSRAQ     $0x3f, Z2, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z2
-
-coded706:
-	VMOVDQU64  Z2, 256(R8)
-	VMOVDQU64  1664(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
 	JZ         coded707
@@ -57919,107 +57992,221 @@ coded706:
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
 coded707:
-	VMOVDQU64  Z2, 320(R8)
-	VPXORQ     64(BX), Z19, Z1
+	MOVL       $0x000004c0, CX
+	CMPQ       AX, CX
+	CMOVQLT    AX, CX
+	VMOVDQU64  -192(R9)(CX*1), Z1
+	VPERMD     Z2, Z1, Z1
+	VMOVDQU64  Z1, (R8)(CX*1)
+	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
 	JZ         coded708
-	VPSUBQ     128(BX), Z19, Z1
+	VPSUBQ     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
 coded708:
-	VMOVDQU64  Z1, 384(R8)
-	VPXORQ     64(BX), Z7, Z1
+	MOVL       $0x00000480, CX
+	CMPQ       AX, CX
+	CMOVQLT    AX, CX
+	VMOVDQU64  -128(R9)(CX*1), Z2
+	VPERMD     Z1, Z2, Z1
+	VMOVDQU64  Z1, (R8)(CX*1)
+	VPXORQ     64(BX), Z8, Z1
 	TESTQ      DX, DX
 	JZ         coded709
-	VPSUBQ     128(BX), Z7, Z1
+	VPSUBQ     128(BX), Z8, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
 coded709:
-	VMOVDQU64  Z1, 448(R8)
-	VMOVDQU64  640(DI), Z1
-	VPXORQ     64(BX), Z1, Z2
+	MOVL       $0x00000440, CX
+	CMPQ       AX, CX
+	CMOVQLT    AX, CX
+	VMOVDQU64  -64(R9)(CX*1), Z2
+	VPERMD     Z1, Z2, Z1
+	VMOVDQU64  Z1, (R8)(CX*1)
+	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
 	JZ         coded710
+	VPSUBQ     128(BX), Z27, Z1
+	VPXORQ     64(BX), Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z1
+
+coded710:
+	MOVL       $0x00000400, CX
+	CMPQ       AX, CX
+	CMOVQLT    AX, CX
+	VMOVDQU64  (R9)(CX*1), Z2
+	VPERMD     Z1, Z2, Z1
+	VMOVDQU64  Z1, (R8)(CX*1)
+	VMOVDQU64  320(DI), Z1
+	VPXORQ     64(BX), Z1, Z2
+	TESTQ      DX, DX
+	JZ         coded711
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded710:
+coded711:
+	VMOVDQU64  Z2, (R8)
+	VMOVDQU64  1600(DI), Z1
+	VPXORQ     64(BX), Z1, Z2
+	TESTQ      DX, DX
+	JZ         coded712
+	VPSUBQ     128(BX), Z1, Z1
+	VPXORQ     64(BX), Z1, Z2
+	VPSRAQ     $0x3f, Z2, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z2
+
+coded712:
+	VMOVDQU64  Z2, 64(R8)
+	VPXORQ     64(BX), Z23, Z1
+	TESTQ      DX, DX
+	JZ         coded713
+	VPSUBQ     128(BX), Z23, Z1
+	VPXORQ     64(BX), Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z1
+
+coded713:
+	VMOVDQU64  Z1, 128(R8)
+	VPXORQ     64(BX), Z6, Z1
+	TESTQ      DX, DX
+	JZ         coded714
+	VPSUBQ     128(BX), Z6, Z1
+	VPXORQ     64(BX), Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z1
+
+coded714:
+	VMOVDQU64  Z1, 192(R8)
+	VMOVDQU64  576(DI), Z1
+	VPXORQ     64(BX), Z1, Z2
+	TESTQ      DX, DX
+	JZ         coded715
+	VPSUBQ     128(BX), Z1, Z1
+	VPXORQ     64(BX), Z1, Z2
+	VPSRAQ     $0x3f, Z2, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z2
+
+coded715:
+	VMOVDQU64  Z2, 256(R8)
+	VMOVDQU64  1664(DI), Z1
+	VPXORQ     64(BX), Z1, Z2
+	TESTQ      DX, DX
+	JZ         coded716
+	VPSUBQ     128(BX), Z1, Z1
+	VPXORQ     64(BX), Z1, Z2
+	VPSRAQ     $0x3f, Z2, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z2
+
+coded716:
+	VMOVDQU64  Z2, 320(R8)
+	VPXORQ     64(BX), Z19, Z1
+	TESTQ      DX, DX
+	JZ         coded717
+	VPSUBQ     128(BX), Z19, Z1
+	VPXORQ     64(BX), Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z1
+
+coded717:
+	VMOVDQU64  Z1, 384(R8)
+	VPXORQ     64(BX), Z7, Z1
+	TESTQ      DX, DX
+	JZ         coded718
+	VPSUBQ     128(BX), Z7, Z1
+	VPXORQ     64(BX), Z1, Z1
+	VPSRAQ     $0x3f, Z1, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z1
+
+coded718:
+	VMOVDQU64  Z1, 448(R8)
+	VMOVDQU64  640(DI), Z1
+	VPXORQ     64(BX), Z1, Z2
+	TESTQ      DX, DX
+	JZ         coded719
+	VPSUBQ     128(BX), Z1, Z1
+	VPXORQ     64(BX), Z1, Z2
+	VPSRAQ     $0x3f, Z2, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z2
+
+coded719:
 	VMOVDQU64  Z2, 512(R8)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded711
+	JZ         coded720
 	VPSUBQ     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded711:
+coded720:
 	VMOVDQU64  Z1, 576(R8)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded712
+	JZ         coded721
 	VPSUBQ     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded712:
+coded721:
 	VMOVDQU64  Z1, 640(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded713
+	JZ         coded722
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded713:
+coded722:
 	VMOVDQU64  Z1, 704(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded714
+	JZ         coded723
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded714:
+coded723:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded715
+	JZ         coded724
 	VPSUBQ     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded715:
+coded724:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded716
+	JZ         coded725
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded716:
+coded725:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded717
+	JZ         coded726
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded717:
+coded726:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -58053,12 +58240,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded718
+	JZ         coded727
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded718:
+coded727:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -58067,12 +58254,12 @@ coded718:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded719
+	JZ         coded728
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded719:
+coded728:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -59065,19 +59252,19 @@ transpose:
 	ADDQ         $0x00000200, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         4480(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Z0
 	VPBROADCASTQ offset+64(FP), Z1
 	VPBROADCASTQ negative+48(FP), Z2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         4480(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU64    (AX)(DX*8), Z3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU64    (AX)(BX*8), Z3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -59090,80 +59277,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*8)
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded720
+	TESTQ      CX, CX
+	JZ         coded729
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded720:
-	VMOVDQU64  Z8, (CX)(SI*8)
+coded729:
+	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded721
+	TESTQ      CX, CX
+	JZ         coded730
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded721:
-	VMOVDQU64  Z4, 64(CX)(SI*8)
+coded730:
+	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded722
+	TESTQ      CX, CX
+	JZ         coded731
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded722:
-	VMOVDQU64  Z4, 128(CX)(SI*8)
+coded731:
+	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded723
+	TESTQ      CX, CX
+	JZ         coded732
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded723:
-	VMOVDQU64 Z4, 192(CX)(SI*8)
+coded732:
+	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded724
+	TESTQ      CX, CX
+	JZ         coded733
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded724:
-	VMOVDQU64 Z5, (CX)(SI*8)
+coded733:
+	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded725
+	TESTQ      CX, CX
+	JZ         coded734
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded725:
-	VMOVDQU64 Z4, (CX)(DX*8)
+coded734:
+	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 
@@ -59196,12 +59383,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded726
+	JZ         coded735
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded726:
+coded735:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -59210,12 +59397,12 @@ coded726:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded727
+	JZ         coded736
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded727:
+coded736:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -61066,19 +61253,19 @@ transpose:
 	ADDQ         $0x00000200, SI
 	CMPQ         SI, DX
 	JCS          transpose
-	MOVQ         dst_base+0(FP), CX
-	LEAQ         16768(AX), AX
-	MOVQ         src_len+32(FP), DX
 	VPBROADCASTQ flip+56(FP), Z0
 	VPBROADCASTQ offset+64(FP), Z1
 	VPBROADCASTQ negative+48(FP), Z2
-	MOVQ         negative+48(FP), BX
-	MOVQ         offset+64(FP), SI
-	ORQ          SI, BX
+	MOVQ         negative+48(FP), CX
+	MOVQ         offset+64(FP), DX
+	ORQ          DX, CX
+	MOVQ         dst_base+0(FP), DX
+	LEAQ         16768(AX), AX
+	MOVQ         src_len+32(FP), BX
 	XORL         SI, SI
-	SUBQ         $0x08, DX
-	VMOVDQU64    (AX)(DX*8), Z3
-	LEAQ         -24(DX), DI
+	SUBQ         $0x08, BX
+	VMOVDQU64    (AX)(BX*8), Z3
+	LEAQ         -24(BX), DI
 	JMP          fourTest
 
 four:
@@ -61091,80 +61278,80 @@ four:
 	PREFETCHT0 2240(AX)(SI*8)
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
-	TESTQ      BX, BX
-	JZ         coded728
+	TESTQ      CX, CX
+	JZ         coded737
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded728:
-	VMOVDQU64  Z8, (CX)(SI*8)
+coded737:
+	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
-	TESTQ      BX, BX
-	JZ         coded729
+	TESTQ      CX, CX
+	JZ         coded738
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded729:
-	VMOVDQU64  Z4, 64(CX)(SI*8)
+coded738:
+	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
-	TESTQ      BX, BX
-	JZ         coded730
+	TESTQ      CX, CX
+	JZ         coded739
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded730:
-	VMOVDQU64  Z4, 128(CX)(SI*8)
+coded739:
+	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
-	TESTQ      BX, BX
-	JZ         coded731
+	TESTQ      CX, CX
+	JZ         coded740
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded731:
-	VMOVDQU64 Z4, 192(CX)(SI*8)
+coded740:
+	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
 fourTest:
 	CMPQ SI, DI
 	JLT  four
-	LEAQ (DX), DI
+	LEAQ (BX), DI
 	JMP  oneTest
 
 one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      BX, BX
-	JZ         coded732
+	TESTQ      CX, CX
+	JZ         coded741
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded732:
-	VMOVDQU64 Z5, (CX)(SI*8)
+coded741:
+	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
 oneTest:
 	CMPQ       SI, DI
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      BX, BX
-	JZ         coded733
+	TESTQ      CX, CX
+	JZ         coded742
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded733:
-	VMOVDQU64 Z4, (CX)(DX*8)
+coded742:
+	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
 

@@ -37,8 +37,7 @@ func (b *bench[W]) network(n int) {
 	b.checkNetwork("network", b.got.Networks[i], words, c)
 	b.checkNetwork("network's twin", b.twin.Networks[i], words, c)
 	for j, word := range words {
-		const leastNormal = 1 << 52
-		words[j] = W(min(max(uint64(word>>1), leastNormal), math.Float64bits(math.MaxFloat64)))
+		words[j] = W(min(max(uint64(word), stage.FloatMargin), math.MaxUint64-stage.FloatMargin))
 	}
 	b.checkNetwork("network of floats", b.got.FloatNetworks[i], words, c)
 }

@@ -72,6 +72,7 @@ var signatures = map[string]string{
 	"Encode":              "func(dst, src []W, " + code + ")",
 	"Decode":              "func(dst, src []W, " + code + ")",
 	"Fill":                "func(words []W, value W)",
+	"Expand": "func(dst []W, counts []uint32, first, " + code + ") (values, written int)",
 	"Mask":                "func(words []W, mask W)",
 	"Tie":                 "func(words []W, lo, hi, zero W)",
 	"Widen":               "func(keys []W, halves []byte, " + code + ")",

@@ -98,6 +98,7 @@ var sweeps = []routine{
 	{Field: "Narrow", Emit: variant.narrow},
 	{Field: "Widen", Emit: variant.widen},
 	{Field: "Fill", Emit: variant.fill},
+	{Field: "Expand", Emit: variant.expand},
 	{Field: "FindDescent", Emit: variant.findDescent},
 	{Field: "SwapReversed", Emit: variant.swapReversed},
 }

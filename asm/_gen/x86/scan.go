@@ -102,6 +102,40 @@ func (v variant) fill() {
 	end()
 }
 
+// expand writes a cache line for each count, however small. That is cheaper than a loop of
+// unpredictable length.
+func (v variant) expand() {
+	c, word, one := v.branchingCode(), v.splat("first"), v.load(v.constant(1))
+	dst, counts, values, written, last := base("dst"), base("counts"), zero(), zero(), length("dst")
+	lineWords := cacheLine / v.wordBytes
+	SUBQ(U8(lineWords), last)
+
+	Label("value")
+	next := GP64()
+	MOVL(Mem{Base: counts, Index: values, Scale: 4}, next.As32())
+	ADDQ(written, next)
+	CMPQ(next, last)
+	JGT(LabelRef("done"))
+	key := c.decode(word)
+	Label("line")
+	for offset := 0; offset < cacheLine; offset += v.vectorBytes {
+		v.move(key, v.at(dst, written).Offset(offset))
+	}
+	ADDQ(U8(lineWords), written)
+	CMPQ(written, next)
+	JLT(LabelRef("line"))
+	MOVQ(next, written)
+	v.addition()(one, word, word)
+	INCQ(values)
+	CMPQ(values, argument(Param("counts").Len()))
+	JLT(LabelRef("value"))
+
+	Label("done")
+	Store(values, Return("values"))
+	Store(written, Return("written"))
+	end()
+}
+
 func (v variant) mask() {
 	mask := v.splat("mask")
 	v.transform(func(x vector) vector { return v.and(x, mask) })
@@ -182,7 +216,7 @@ func (v variant) findPair(found func(before, after vector) condition) {
 }
 
 func (v variant) findDescent() {
-	c := v.code().comparable()
+	c := v.branchingCode().comparable()
 	v.findPair(func(before, after vector) condition { return v.less(c.encode(after), c.encode(before)) })
 }
 

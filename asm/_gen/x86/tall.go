@@ -32,7 +32,7 @@ func (v variant) tall(shape network.TallShape) {
 	t := tallSorter{variant: v, TallShape: shape, vectors: v.machine(), start: address(v.locals(2*shape.MostRows() + gapRows))}
 	// An exchange needs its two rows and a temporary, or two with a blend. No constant is kept.
 	t.vectors.Spare = 3
-	if v.comparesSigned() {
+	if v.lacksMin() && v.implementation != float {
 		t.vectors.Spare++
 	}
 	t.end = t.matrixEnd()
@@ -43,7 +43,8 @@ func (v variant) tall(shape network.TallShape) {
 	t.mergeBlocks()
 	t.mergeLanes(lanes.Merges)
 	t.transpose(lanes)
-	v.transformInto(base("dst"), t.result(), length("src"), v.branchingCode().comparable().decode)
+	c := v.branchingCode().comparable()
+	v.transformInto(base("dst"), t.result(), length("src"), func(x vector) vector { return c.decode(v.fromFloat(x)) })
 }
 
 func (t tallSorter) blockBytes() int { return t.BlockRows * t.vectorBytes }
@@ -111,14 +112,14 @@ func (t tallSorter) fill() {
 	}
 	last, row := address(t.at(src, length("src")).Offset(-t.vectorBytes)), clone(t.start)
 	Label("fill")
-	t.move(c.encode(t.load(Mem{Base: src})), Mem{Base: row})
+	t.move(t.toFloat(c.encode(t.load(Mem{Base: src}))), Mem{Base: row})
 	ADDQ(U8(t.vectorBytes), row)
 	ADDQ(U8(t.vectorBytes), src)
 	CMPQ(src, last)
 	JCS(LabelRef("fill"))
 
 	// The last vector overlaps the one before, and the lanes that it repeats become padding.
-	x := c.encode(t.load(Mem{Base: last}))
+	x := t.toFloat(c.encode(t.load(Mem{Base: last})))
 	SUBQ(src, last)
 	t.move(t.pad(x, t.window(address(t.padding()), last, 0), greatest), Mem{Base: row})
 	JMP(LabelRef("padded"))
@@ -128,6 +129,29 @@ func (t tallSorter) fill() {
 	ADDQ(U8(t.vectorBytes), row)
 	CMPQ(row, t.end)
 	JCS(LabelRef("pad"))
+}
+
+// leastNormal is the bits of the least float64 that a thread cannot be set to treat as zero.
+const leastNormal = 1 << 52
+
+// toFloat turns signed words into normal floats of the same order, if v compares those.
+func (v variant) toFloat(word vector) vector {
+	if v.implementation != float {
+		return word
+	}
+	return v.add(v.flipMagnitudeIfNegative(word), v.constant(leastNormal))
+}
+
+// fromFloat is the inverse of toFloat.
+func (v variant) fromFloat(x vector) vector {
+	if v.implementation != float {
+		return x
+	}
+	return v.flipMagnitudeIfNegative(v.sub(x, v.constant(leastNormal)))
+}
+
+func (v variant) flipMagnitudeIfNegative(x vector) vector {
+	return v.xor(x, v.op(VPSRLQ, U8(1), v.negative(x)))
 }
 
 func (t tallSorter) sortBlocks() {

@@ -113,7 +113,7 @@ func (v variant) comparable(x vector) vector {
 
 func (v variant) comparesSigned() bool {
 	if v.onlyMinMax {
-		return v.lacksMin() && v.implementation != float
+		return v.lacksMin()
 	}
 	return !v.avx512()
 }

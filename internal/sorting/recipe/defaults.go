@@ -39,9 +39,7 @@ func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
 }
 
 // columnMinKeys is where columns were measured to repay the sample that they need.
-var columnMinKeys = onWideAMD(
-	func(s Setting) int { return 96 * s.Lanes() },
-	byLanes(128, func(lanes int) int { return 128 * lanes }))
+var columnMinKeys = byLanes(128, func(lanes int) int { return 512*lanes + 1 })
 
 // distributeMinKeys is where a distribution was measured to overtake the partitions
 // that it replaces. NEON's follows x86's in proportion to the lanes.

@@ -10,7 +10,7 @@ var (
 	NetworkKeys = declareParam(Param{
 		Name: "network_keys", Min: 8, Max: 8192,
 		Meaning:    "The most keys given to a sorting network",
-		defaultFor: byLanes(32, func(lanes int) int { return 256 * lanes }), // the largest there is
+		defaultFor: byLanes(32, func(lanes int) int { return 256 * lanes }),
 		Trial:      Trial{Sizes: []int{700, 3_000, 40_000}, Factors: []float64{0.25, 0.5, 1}},
 	})
 	NarrowMinKeys = declareParam(Param{
@@ -18,21 +18,26 @@ var (
 		Meaning:    "The least piece that is moved to lanes of half the size, if its range fits them",
 		defaultFor: byLanes(1<<30, func(lanes int) int { return 16*lanes + 1 }),
 	})
+	PrefixMaxKeys = declareParam(Param{
+		Name: "prefix_max_keys", Min: 0, Max: 1 << 12,
+		Meaning:    "The largest piece of 64-bit keys that is sorted by 32-bit words of leading bits and positions",
+		defaultFor: byLanes(0, func(lanes int) int { return 512 * lanes }),
+	})
 	RankMaxKeys = declareParam(Param{
 		Name: "rank_max_keys", Min: 1, Max: 64,
 		Meaning:    "The most keys with a payload that are sorted by comparing each with every other",
 		defaultFor: byLanes(16, func(int) int { return 64 }),
 	})
 	CopyMaxKeys = declareParam(Param{
-		Name: "copy_max_keys", Min: 0, Max: 1 << 16,
+		Name: "copy_max_keys", Min: 0, Max: 1 << 17,
 		Meaning:    "The largest piece that is partitioned into a spare, and not in place",
-		defaultFor: func(s Setting) int { return 16 << 10 / s.Class.WordBytes() }, // both fit the first-level cache
+		defaultFor: func(s Setting) int { return 256 << 10 / s.Class.WordBytes() }, // both fit the first-level cache
 		Trial:      Trial{Sizes: []int{1_000, 40_000}, Factors: []float64{0, 0.5, 1, 2}},
 	})
 	SampleMinKeys = declareParam(Param{
 		Name: "sample_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least piece whose next pass is chosen from a sample",
-		defaultFor: columnMinKeys,
+		defaultFor: byLanes(128, func(lanes int) int { return 128 * lanes }),
 		Trial:      Trial{Sizes: []int{700, 3_000, 12_000}, Factors: fourfold},
 	})
 )

@@ -36,6 +36,17 @@ func (s Sample[W]) Pivot() W {
 	}
 }
 
+// Heavy returns a word that makes up more than a quarter of s, if there is one.
+func (s Sample[W]) Heavy() (word W, ok bool) {
+	quarter := len(s) / 4
+	for i, later := range s[quarter:] {
+		if s[i] == later {
+			return later, true
+		}
+	}
+	return 0, false
+}
+
 // Dominated reports whether one value makes up more than three quarters of s.
 func (s Sample[W]) Dominated() bool {
 	quarter := len(s) / 4

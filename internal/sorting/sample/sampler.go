@@ -13,16 +13,14 @@ import (
 // The sizes of a first sample. The least tells repeats from none, and the most
 // fits one sorting network.
 const (
-	PivotSize = 16
-	MinSize   = 32
-	MaxSize   = 128
+	MinSize = 32
+	MaxSize = 128
 )
 
 // A Sampler draws keys at random.
 type Sampler[W order.Word] struct {
 	buffer [MaxSize + MaxSize/2]W // a sample, and room to sort it
 	digits [MaxSize]uint16
-	taken  [stage.MaxBuckets / 64]uint64 // a bit for each bucket
 	state  generator[W]
 }
 
@@ -73,9 +71,9 @@ func (s *Sampler[W]) Draw(stages *stage.Table[W], keys []W, code order.Code[W]) 
 	return s.drawInto(s.buffer[:Size(len(keys))], s.buffer[MaxSize:], stages, keys, code)
 }
 
-// DrawForPivot returns a sample of at least PivotSize words that is only good for a pivot.
-func (s *Sampler[W]) DrawForPivot(stages *stage.Table[W], words []W) Sample[W] {
-	return s.drawInto(s.buffer[:PivotSize], nil, stages, words, order.Code[W]{})
+// DrawFew is Draw for a piece whose time a usual sample would add much to.
+func (s *Sampler[W]) DrawFew(stages *stage.Table[W], keys []W, code order.Code[W]) Sample[W] {
+	return s.drawInto(s.buffer[:MinSize/2], s.buffer[MaxSize:], stages, keys, code)
 }
 
 // DrawForTally is Draw. But if there seem to be no more than so many values, and some

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
@@ -35,32 +36,19 @@ func (s *Sampler[W]) Entropy(stages *stage.Table[W], first Sample[W], digit *sta
 // earlier one, if the words are even. Chance doubles that one time in 500.
 const evenMeetings = 10
 
-// Crowds reports whether words share a digit's buckets clearly more often than words
-// that fill them evenly would. It looks at too many to be worth sorting, and leaves
-// the first sample alone.
+// Crowds reports whether the first of some words share a digit's buckets clearly more often than
+// words that fill them evenly would. Either the words are uneven, or else neighbours are alike, and
+// would wait for each other in a scatter. It leaves the sample alone.
 func (s *Sampler[W]) Crowds(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
 	draws := min(int(math.Sqrt(float64(2*evenMeetings*digit.Buckets()))), len(words))
-	// The first words cost no cache miss of their own. If they crowd, that may only be
-	// because neighbours are alike.
-	return s.crowdsAmong(stages, words[:draws], draws, digit) && s.crowdsAmong(stages, words, draws, digit)
-}
-
-func (s *Sampler[W]) crowdsAmong(stages *stage.Table[W], words []W, draws int, digit *stage.Digit[W]) bool {
-	clear(s.taken[:(digit.Buckets()+63)/64])
-	room, meetings := s.buffer[MaxSize:], uint64(0)
-	rounds := (draws + len(room) - 1) / len(room)
-	each, stretch := draws/rounds, len(words)/rounds
-	for round := range rounds {
-		drawn := words[round*stretch:][:stretch]
-		if stretch > each {
-			s.Pick(room[:each], drawn)
-			drawn = room[:each]
-		}
-		stages.Digits(s.digits[:], drawn, digit)
-		for _, bucket := range s.digits[:each] {
-			taken := &s.taken[bucket/64%uint16(len(s.taken))]
-			meetings += *taken >> (bucket % 64) & 1
-			*taken |= 1 << (bucket % 64)
+	var taken [stage.MaxBuckets / 64]uint64 // a bit for each bucket
+	meetings := uint64(0)
+	for chunk := range slices.Chunk(words[:draws], len(s.digits)) {
+		stages.Digits(s.digits[:], chunk, digit)
+		for _, bucket := range s.digits[:len(chunk)] {
+			bits := &taken[bucket/64%uint16(len(taken))]
+			meetings += *bits >> (bucket % 64) & 1
+			*bits |= 1 << (bucket % 64)
 		}
 	}
 	return meetings > 2*evenMeetings

@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"math"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -65,11 +67,17 @@ func (t *Table[W]) ScatterColumns(m *Matrix[W], src []W, digits []uint16, spill,
 	return t.wide.ScatterColumns(m.cells, src, digits[:len(src)], m.cursors, m.stride, spill[:len(src)], next)
 }
 
+// The bits of the least normal float64, and the span from there to the greatest.
+const (
+	leastNormal = 1 << 52
+	normalSpan  = math.MaxInt64 - 2*leastNormal
+)
+
 // SortColumns fills dst with the words of m, which lie from lo to hi, in order.
 func (t *Table[W]) SortColumns(dst []W, m *Matrix[W], lo, hi W) {
 	columns, bias := t.wide.Columns, W(0)
-	if t.wide.FloatColumns != nil && FitsFloats(hi-lo) {
-		columns, bias = t.wide.FloatColumns, floatBias(lo)
+	if t.wide.FloatColumns != nil && uint64(hi-lo) <= normalSpan {
+		columns, bias = t.wide.FloatColumns, W(leastNormal-uint64(lo))
 	}
 
 	// Each word has moved a cursor by the stride.

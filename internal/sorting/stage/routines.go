@@ -27,11 +27,17 @@ const (
 // MergeVectors is the size of one round of Routines.Merge.
 const MergeVectors = 4
 
+// ExpandSlackBytes is how much Routines.Expand writes at a time.
+const ExpandSlackBytes = 64
+
 // MarkWords is how many words an element of marks stands for, a bit each.
 const MarkWords = 64
 
 // A Network sorts a few keys from src into dst, which may be src itself.
 type Network[W order.Word] = func(dst, src []W, negative, flip, offset W)
+
+// FloatMargin is how many words at each end have no normal float64 to stand for them.
+const FloatMargin = 1 << 53
 
 // MaxRanked is the most keys that are ranked. The time grows with the square of their number.
 const MaxRanked = 64
@@ -54,8 +60,8 @@ type Routines[W order.Word] struct {
 
 	// Networks[i] takes more than 1<<(i-1) keys, and at most 1<<i. From some size on there is none.
 	Networks [maxNetworkBits + 1]Network[W]
-	// FloatNetworks, where there are any, are faster for words that are the bits of positive,
-	// normal floats.
+	// FloatNetworks, where there are any, are faster. They compare words as floats, and so take
+	// none that is within FloatMargin of the least or the greatest word.
 	FloatNetworks [maxNetworkBits + 1]Network[W]
 
 	// SortByRank32 and SortByRank64 are for payloads of so many bits.
@@ -104,6 +110,11 @@ type Routines[W order.Word] struct {
 	// and its buffer's end. A full buffer of block words, a whole number of groups,
 	// is appended to dst and its bucket to labels.
 	ScatterBlocks func(dst []W, labels []uint16, src []W, digits []uint16, buffers []W, cursors [][2]uint32, block int) (blocks int)
+
+	// Expand writes so many copies of the key of each word from first on, given one count or more.
+	// It stops before the copies that would leave less than ExpandSlackBytes of dst, and may spoil
+	// what follows those that it has written.
+	Expand func(dst []W, counts []uint32, first, negative, flip, offset W) (values, written int)
 
 	// Count counts the copies of value in words, a whole number of groups.
 	Count func(words []W, value W) int

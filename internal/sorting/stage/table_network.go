@@ -33,18 +33,9 @@ func (t *Table[W]) Rank(ranks *Ranks, keys []W, ties *order.Ties[W]) {
 	t.wide.Rank(raw.NoEscape(ranks), keys, ties.Negative, ties.Flip, ties.Offset, ties.Min, ties.Max, ties.Zero)
 }
 
-// The bits of the least normal float64, and the span from there to the greatest.
-const (
-	leastNormal = 1 << 52
-	normalSpan  = math.MaxInt64 - 2*leastNormal
-)
-
 // FitsFloats reports whether the words within a span can be compared as floats, which on some
 // processors is faster.
-func FitsFloats[W order.Word](span W) bool { return uint64(span) <= normalSpan }
-
-// floatBias turns the words from lo on into the bits of positive, normal floats.
-func floatBias[W order.Word](lo W) W { return W(leastNormal - uint64(lo)) }
+func FitsFloats[W order.Word](span W) bool { return uint64(span) <= math.MaxUint64-2*FloatMargin }
 
 // HasFloatNetwork reports whether n keys, up to MaxSmall, can be sorted as floats.
 func (t *Table[W]) HasFloatNetwork(n int) bool {
@@ -54,5 +45,6 @@ func (t *Table[W]) HasFloatNetwork(n int) bool {
 // SortAsFloats is SortSmall for keys that have a float network, and whose words lie from lo on
 // within a span that FitsFloats.
 func (t *Table[W]) SortAsFloats(dst, src []W, code order.Code[W], lo W) {
-	t.wide.FloatNetworks[bits.Len(uint(len(src)-1))](dst[:len(src)], src, code.Negative, code.Flip, code.Offset+floatBias(lo))
+	code = code.Plus(W(FloatMargin - uint64(lo)))
+	t.wide.FloatNetworks[bits.Len(uint(len(src)-1))](dst[:len(src)], src, code.Negative, code.Flip, code.Offset)
 }

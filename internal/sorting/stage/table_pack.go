@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"math/bits"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -31,7 +33,26 @@ type Packing[W order.Word] struct {
 	PositionBits int
 }
 
-// Pack64 is Routines.Pack64, for no more than ChunkWords.
+// PackingOf keeps as many bits of the words from lo to hi as fit above a position in a P.
+func PackingOf[P Packed, W order.Word](lo, hi W, positionBits int) Packing[W] {
+	room := 8*raw.Size[P]() - positionBits
+	return Packing[W]{Lo: lo, Drop: max(bits.Len64(uint64(hi-lo))-room, 0), PositionBits: positionBits}
+}
+
+// TiedRun returns the range of sorted packed words whose leading bits are those of the i-th. Mask
+// is that of a position.
+func TiedRun[P Packed](words []P, mask P, i int) (from, to int) {
+	least, greatest := words[i]&^mask, words[i]|mask
+	for from = i; from > 0 && words[from-1] >= least; {
+		from--
+	}
+	for to = i + 1; to < len(words) && words[to] <= greatest; {
+		to++
+	}
+	return from, to
+}
+
+// Pack64 is Routines.Pack64, for no more words than fit in cache.
 func (t *Table[W]) Pack64(dst []uint64, src []W, p Packing[W], first int) {
 	packWith(t.wide.Pack64, t.twin.Pack64, dst, src, p, first)
 }

@@ -94,6 +94,23 @@ func (t *Table[W]) Fill(words []W, value W) {
 	t.fit(len(words)).Fill(words, value)
 }
 
+// Expand fills keys with so many copies of the key of each word from first on. The counts add up
+// to their number.
+func (t *Table[W]) Expand(keys []W, counts []uint32, first W, code order.Code[W]) {
+	for len(keys) > 0 {
+		values, written := t.wide.Expand(keys[:min(len(keys), callWords)], counts[:min(len(counts), callWords)], first, code.Negative, code.Flip, code.Offset)
+		if keys = keys[written:]; len(keys) == 0 {
+			return
+		}
+		// It has stopped at the end of a call, or near that of the keys.
+		for counts[values] == 0 {
+			values++
+		}
+		t.Fill(keys[:counts[values]], code.Decode(first+W(values)))
+		keys, counts, first = keys[counts[values]:], counts[values+1:], first+W(values)+1
+	}
+}
+
 // Mask clears the bits of each word that are clear in mask.
 func (t *Table[W]) Mask(words []W, mask W) {
 	if half := len(words) / 2; len(words) > callWords {

@@ -34,6 +34,7 @@ func Twins[W order.Word]() *Routines[W] {
 		Encode:              encode[W],
 		Decode:              decode[W],
 		Fill:                fill[W],
+		Expand:              expand[W],
 		Mask:                mask[W],
 		Tie:                 tie[W],
 		Widen:               widen[W],
@@ -96,6 +97,24 @@ func fill[W order.Word](words []W, value W) {
 	for done < len(words) {
 		done += copy(words[done:], words[:min(done, ChunkWords)])
 	}
+}
+
+func expand[W order.Word](dst []W, counts []uint32, first, negative, flip, offset W) (values, written int) {
+	code, last := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}, len(dst)-ExpandSlackBytes/raw.Size[W]()
+	for i, copies := range counts {
+		if int64(copies) > int64(last-written) {
+			return i, written
+		}
+		if key := code.Decode(first + W(i)); copies <= 8 {
+			// Writing too many is cheaper than a loop of unpredictable length.
+			k := dst[written:][:8]
+			k[0], k[1], k[2], k[3], k[4], k[5], k[6], k[7] = key, key, key, key, key, key, key, key
+		} else {
+			fill(dst[written:][:copies], key)
+		}
+		written += int(copies)
+	}
+	return len(counts), written
 }
 
 func mask[W order.Word](words []W, mask W) {

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
@@ -19,6 +20,11 @@ func (b bounds[W]) span() W { return b.hi - b.lo }
 // cut returns the bounds of the words below a pivot, and those of the rest.
 func (b bounds[W]) cut(pivot W) (below, above bounds[W]) {
 	return bounds[W]{lo: b.lo, hi: pivot - 1}, bounds[W]{lo: pivot, hi: b.hi}
+}
+
+// without returns the bounds that are left once all the copies of a word are gone.
+func (b bounds[W]) without(word W) bounds[W] {
+	return bounds[W]{lo: b.lo + raw.OneIf[W](word == b.lo), hi: b.hi - raw.OneIf[W](word == b.hi)}
 }
 
 // tighten makes b tight, which takes a pass over the keys unless it is already.

@@ -48,17 +48,17 @@ func (s *Sorter[W]) tryBuckets(p *piece[W]) bool {
 		scatter()
 	}
 
-	words := p.words
+	words := p.home()
 	for i, start := range starts {
 		bucket := scattered[start:ends[i]]
 		if len(bucket) <= s.networkKeys {
 			s.Stages.SortSmall(words, bucket, order.Code[W]{})
 		} else {
-			s.quicksort(words[:copy(words, bucket)], bounds[W]{lo: p.lo, hi: p.hi}, p.passes-1)
+			s.sort(piece[W]{words: words[:copy(words, bucket)], bounds: bounds[W]{lo: p.lo, hi: p.hi}, lumpyKeys: len(bucket), passes: p.passes - 1})
 		}
 		words = words[len(bucket):]
 	}
-	s.Stages.Decode(p.words, p.applied)
+	s.Stages.Decode(p.home(), p.applied)
 	return true
 }
 

@@ -38,13 +38,14 @@ func (s *Sorter[W]) tryColumns(p *piece[W]) bool {
 		}
 		next = next[min(len(chunk), len(next)):]
 	}
-	s.Stages.SortColumns(p.words[spilled:], &matrix, p.lo, p.hi)
+	home := p.home()
+	s.Stages.SortColumns(home[spilled:], &matrix, p.lo, p.hi)
 	s.frame.Rewind(afterSpill)
 
 	if spilled > 0 {
 		s.sort(piece[W]{words: spill[:spilled], bounds: bounds[W]{lo: p.lo, hi: p.hi}, lumpyKeys: spilled, passes: p.passes - 1})
-		merge.Into(s.Stages, p.words, p.words[spilled:], spill[:spilled], order.Code[W]{})
+		merge.Into(s.Stages, home, home[spilled:], spill[:spilled], order.Code[W]{})
 	}
-	s.Stages.Decode(p.words, p.applied)
+	s.Stages.Decode(home, p.applied)
 	return true
 }

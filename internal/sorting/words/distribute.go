@@ -41,6 +41,10 @@ type distribution[W order.Word] struct {
 	saved   []W         // blocks taken out to open the permutation's cycles
 }
 
+// unevenFactor is how many times longer uneven keys must be to repay a distribution. They find less
+// order in it, and their neighbours tend to wait for each other at the same buffer.
+const unevenFactor = 8
+
 // noBlock labels a slot that holds nothing of value.
 const noBlock = math.MaxUint16
 
@@ -48,12 +52,18 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	// The few words beyond the sample share the first and the last bucket.
 	lo, hi := drawn.Range(p.lo, p.hi)
 	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
-	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.followQuantiles {
+	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && len(p.words)/unevenFactor < s.Get(recipe.DistributeMinKeys) && len(s.team) == 0 {
+		return false
+	} else if !even && s.followQuantiles {
 		s.sampler.FollowQuantiles(&s.digit, buckets, s.Stages, p.words, p.pending, s.frame)
 		minBits++ // the search among its segments costs about a partition
 	}
 	if s.sampler.Entropy(s.Stages, drawn, &s.digit) < float32(minBits) {
 		return false
+	}
+	if p.away {
+		copy(p.spare, p.words)
+		p.markMoved()
 	}
 	d := distribution[W]{
 		stages: s.Stages, words: p.words, code: p.pending, digit: &s.digit, buckets: s.digit.Buckets(),

@@ -1,29 +1,42 @@
 package words
 
 import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/merge"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
-// tryFinishing sorts src into dst, which may be src itself, if that takes no partition.
-func (s *Sorter[W]) tryFinishing(dst, src []W, code order.Code[W], b *bounds[W]) bool {
-	n := len(src)
+// tryFinishing sorts p if it has one value, or fits a network.
+func (s *Sorter[W]) tryFinishing(p *piece[W]) bool {
+	n, home := len(p.words), p.home()
 	switch {
-	case n < sample.ProbeSize:
-		s.Stages.SortSmall(dst, src, code)
-	case b.lo == b.hi:
-		s.Stages.Fill(dst[:n], code.Decode(b.lo))
-	case s.countable(b.span(), n) && s.tryCounting(dst, src, code, *b):
+	case p.lo == p.hi:
+		s.fill(p)
+		return true
+	case n <= s.networkKeys && n < s.probedMinKeys:
+		s.Stages.SortSmall(home, p.words, p.pending)
 	case n <= s.networkKeys:
-		s.sortByNetwork(dst, src, code, *b, sample.ProbeOf(src, code))
-	case s.hasNarrowNetwork(n) && s.provesWithin(fitsHalf, src, code, b, sample.ProbeOf(src, code)):
-		s.sortByNarrowNetwork(dst, src, code, *b)
+		s.sortByNetwork(home, p.words, p.pending, p.bounds, sample.ProbeOf(p.words, p.pending))
+	case s.hasNarrowNetwork(n):
+		probe := sample.ProbeOf(p.words, p.pending)
+		if probe.Repeats || !s.provesWithin(fitsHalf, p.words, p.pending, &p.bounds, probe) {
+			return false
+		}
+		s.sortByNarrowNetwork(home, p.words, p.pending, p.bounds)
 	default:
 		return false
 	}
+	s.Stages.Decode(home, p.applied)
 	return true
+}
+
+// fill sorts a piece whose bounds are equal.
+func (s *Sorter[W]) fill(p *piece[W]) {
+	if p.away || !p.applied.IsIdentity() {
+		s.Stages.Fill(p.home(), p.code().Decode(p.lo))
+	}
 }
 
 // provesWithin reports whether the span of some keys fits. It tightens their bounds if only the
@@ -35,7 +48,7 @@ func (m *Method[W]) provesWithin(fits func(span W) bool, keys []W, code order.Co
 	return fits(b.span())
 }
 
-// sortByNetwork sorts from sample.ProbeSize to NetworkKeys keys from src into dst, which may be
+// sortByNetwork sorts up to NetworkKeys keys from src into dst, which may be
 // src itself. It takes the fastest lanes that their span allows, and needs no scratch.
 func (m *Method[W]) sortByNetwork(dst, src []W, code order.Code[W], b bounds[W], probe sample.Probe[W]) {
 	n := len(src)
@@ -64,14 +77,19 @@ func (m *Method[W]) tryHeavyValue(dst, src []W, code order.Code[W], b bounds[W],
 		return false
 	}
 	others := dst[:m.Stages.Remove(dst, src, key)]
-	if len(others) < sample.ProbeSize {
+	if len(others) < m.probedMinKeys {
 		m.Stages.SortSmall(others, others, code)
 	} else {
 		m.sortByNetwork(others, others, code, b, sample.ProbeOf(others, code))
 	}
-	less := merge.CountBelow(others, word, code)
-	greater := others[less:]
-	copy(dst[n-len(greater):], greater)
-	m.Stages.Fill(dst[less:n-len(greater)], key)
+	m.insertCopies(dst[:n], len(others), word, code)
 	return true
+}
+
+// insertCopies completes keys, of which the first few are sorted, with copies of a word.
+func (m *Method[W]) insertCopies(keys []W, sorted int, word W, code order.Code[W]) {
+	less := merge.CountBelow(keys[:sorted], word, code)
+	greater := len(keys) - (sorted - less)
+	raw.Move(keys[greater:], keys[less:sorted])
+	m.Stages.Fill(keys[less:greater], code.Decode(word))
 }

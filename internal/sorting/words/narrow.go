@@ -64,16 +64,17 @@ func (s *Sorter[W]) tryNarrowing(p *piece[W], drawn sample.Sample[W]) bool {
 		return false
 	}
 	if !fitsHalf(p.span()) {
-		p.tighten(s.Stages, p.words, p.pending)
+		s.tighten(p)
 	}
 	if !fitsHalf(p.span()) {
 		return false
 	}
-	halves := s.Stages.Narrow(p.words, p.words, p.pending.Plus(-p.lo))
+	halves := s.Stages.Narrow(p.home(), p.words, p.pending.Plus(-p.lo))
 	narrow := newPiece(raw.Slice[uint32](halves), order.Code[uint32]{})
 	narrow.bounds = bounds[uint32]{hi: uint32(p.span()), tight: p.tight}
+	narrow.passes = p.passes
 	s.narrowSorter().sort(narrow)
-	s.Stages.Widen(p.words, halves, p.code().Plus(-p.lo))
+	s.Stages.Widen(p.home(), halves, p.code().Plus(-p.lo))
 	return true
 }
 
@@ -90,7 +91,7 @@ func (s *Sorter[W]) narrowSorter() *Sorter[uint32] {
 // SortBytes sorts 8-bit keys, which have no vector stages. Many are counted, and too few for
 // that are widened.
 func SortBytes(m *Method[uint8], wide *Method[uint16], keys []uint8, code order.Code[uint8], limits Limits) {
-	if m.countable(math.MaxUint8, len(keys)) || !wide.trySortingBytes(keys, code, limits) {
+	if len(keys) > wide.networkKeys && m.countedValues(len(keys)) > math.MaxUint8 || !wide.trySortingBytes(keys, code, limits) {
 		m.Sort(keys, code, limits)
 	}
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
@@ -14,7 +15,9 @@ const retryDivisor = 6
 func (s *Sorter[W]) tryRadix(p *piece[W], drawn sample.Sample[W]) bool {
 	n, alone := len(p.words), len(s.team) == 0
 	switch {
-	case n < s.RadixMinKeys():
+	case !s.Kernel.Radix || n < s.RadixMinKeys():
+		return false
+	case raw.Size[W]() == 2 && s.Stages.Lanes() > 1: // it would have no vector stages
 		return false
 	case p.lumpyKeys > 0 && n > p.lumpyKeys/retryDivisor:
 		return false
@@ -31,7 +34,7 @@ func (s *Sorter[W]) tryRadix(p *piece[W], drawn sample.Sample[W]) bool {
 // reports false unless they seem to come out about even.
 func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean int) bool {
 	buckets := min(max(len(p.words)/mean, 2), stage.MaxBuckets)
-	if drawn.Values() < buckets || uint64(drawn.Greatest()-drawn.Least()) < uint64(buckets) {
+	if drawn.Values() < buckets || uint64(drawn.Span()) < uint64(buckets) {
 		return false
 	}
 	// A column has little room to spare. It is cheaper to partition uneven keys until they
@@ -42,7 +45,7 @@ func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean 
 	}
 	if lo != p.lo || hi != p.hi {
 		// The words beyond the sample need buckets too, except a far outlier.
-		p.tighten(s.Stages, p.words, p.pending)
+		s.tighten(p)
 		lo, hi = drawn.Widened(1, p.lo, p.hi)
 		if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.columns {
 			return false

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
@@ -13,50 +12,46 @@ import (
 
 // The passes here are for keys that repeat.
 
-// sortAround sorts a piece that is mostly the median of its sample, by sorting the rest.
-func (s *Sorter[W]) sortAround(p *piece[W], drawn sample.Sample[W]) {
-	value, n := drawn.Median(), len(p.words)
-	if drawn.Least() == drawn.Greatest() && s.Stages.AllEqual(p.words) {
-		s.Stages.Decode(p.words, p.applied)
-		return
-	}
-	rest := s.Stages.Remove(p.words, p.words, p.pending.Decode(value))
-	less := s.Stages.Partition(p.words[:rest], value, p.pending, &s.partition)
-	greater := rest - less
-	moved := min(greater, n-rest)
-	raw.Move(p.words[n-moved:], p.words[less:less+moved])
-	s.Stages.Fill(p.words[less:n-greater], p.key(value))
-	s.sortBoth(p.part(0, less, bounds[W]{lo: p.lo, hi: value - 1}), p.part(n-greater, n, bounds[W]{lo: value + 1, hi: p.hi}))
+// sortAround sorts a piece in which one word is heavy, by sorting the others.
+func (s *Sorter[W]) sortAround(p *piece[W], heavy W) {
+	others := s.Stages.Remove(p.home(), p.words, p.pending.Decode(heavy))
+	p.markAtHome()
+	s.lead(s.team, p.part(0, others, p.without(heavy)))
+	s.insertCopies(p.words, others, heavy, p.code())
 }
 
 // talliedValues returns the most values that p may have, if it is to be tallied.
 func (s *Sorter[W]) talliedValues(p *piece[W]) int {
-	if p.varied {
+	if counterMayWrap := uint64(len(p.words)) > math.MaxUint32; p.varied || counterMayWrap {
 		return 0
 	}
 	return min(s.Get(recipe.TallyMaxValues), len(p.words)/s.Get(recipe.TallyMinRepeats))
 }
 
-// tryRepeats counts the copies of each value, if there seem to be few values or a
-// narrow range, and writes the keys afresh.
+// tryRepeats sorts p if its sample shows a narrow range, few values or a heavy one. It always does if
+// the sample has one value.
 func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
-	n, values := len(p.words), drawn.Values()
-	if uint64(n) > math.MaxUint32 {
-		return false // a counter might wrap
+	if drawn.Distinct() == len(drawn) {
+		return s.tryCounting(p, drawn)
 	}
-	if values <= s.Get(recipe.CompareMaxValues) && !p.varied {
-		p.varied = true
-		return s.tryComparing(p, drawn)
+	if drawn.Span() == 0 && s.Stages.AllEqual(p.words) {
+		p.lo, p.hi = drawn.Least(), drawn.Least()
+		s.fill(p)
+		return true
 	}
-	if s.countable(drawn.Span(), n) {
-		if values < s.Get(recipe.CountMinValues) {
-			return false
+	values := drawn.Values()
+	if !drawn.Dominated() {
+		if values <= s.Get(recipe.CompareMaxValues) && !p.varied {
+			if p.varied = true; s.tryComparing(p, drawn) {
+				return true
+			}
 		}
-		p.tighten(s.Stages, p.words, p.pending)
-		if !s.countable(p.span(), n) || !s.tryCounting(p.words, p.words, p.pending, p.bounds) {
-			return false
+		if s.tryCounting(p, drawn) {
+			return true
 		}
-		s.Stages.Decode(p.words, p.applied)
+	}
+	if heavy, ok := drawn.Heavy(); ok {
+		s.sortAround(p, heavy)
 		return true
 	}
 	if s.Get(recipe.TallyMinValues) <= values && values <= s.talliedValues(p) {
@@ -82,9 +77,9 @@ func (s *Sorter[W]) tryComparing(p *piece[W], drawn sample.Sample[W]) bool {
 			return false
 		}
 	}
-	keys := p.words
+	keys, code := p.home(), p.code()
 	for i, value := range values {
-		s.Stages.Fill(keys[:counts[i]], p.key(value))
+		s.Stages.Fill(keys[:counts[i]], code.Decode(value))
 		keys = keys[counts[i]:]
 	}
 	return true
@@ -97,14 +92,13 @@ func (s *Sorter[W]) tryHashing(p *piece[W], limit int) bool {
 	if !ok || !table.Count(p.words) {
 		return false
 	}
-	values := newPiece(table.Values, p.pending)
-	s.encode(&values)
-	s.quicksort(values.words, p.bounds, values.passes)
+	s.Stages.Encode(table.Values, table.Values, p.pending)
+	s.sortApart(table.Values, p.bounds)
 
-	keys := p.words
-	for _, value := range values.words {
+	keys, code := p.home(), p.code()
+	for _, value := range table.Values {
 		copies := table.Copies(p.pending.Decode(value))
-		s.Stages.Fill(keys[:copies], p.key(value))
+		s.Stages.Fill(keys[:copies], code.Decode(value))
 		keys = keys[copies:]
 	}
 	return true

@@ -2,6 +2,7 @@ package words
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -18,9 +19,10 @@ type Sorter[W order.Word] struct {
 	digit     stage.Digit[W] // of the pass in hand; on the stack it would escape
 
 	*Method[W]
-	as32  *Sorter[uint32] // once a piece has been narrowed
-	frame *scratch.Frame
-	team  []*Sorter[W] // this sorter and its helpers; empty on one thread
+	prefixPause int             // how many more pieces are not to be sorted by their prefixes
+	as32        *Sorter[uint32] // once a piece has been narrowed
+	frame       *scratch.Frame
+	team        []*Sorter[W] // this sorter and its helpers; empty on one thread
 }
 
 // NewSorter returns a sorter for up to n keys at a time. It must be released.
@@ -77,39 +79,39 @@ func (s *Sorter[W]) sortKeys(keys []W, code order.Code[W]) {
 	}
 }
 
-// sort picks the next pass over p from a sample of it. Each try either sorts p, or
-// declines and leaves it a valid piece.
-func (s *Sorter[W]) sort(p piece[W]) {
-	n := len(p.words)
-	if p.lo == p.hi || n == 0 {
-		s.Stages.Decode(p.words, p.applied)
-		return
-	}
-	if n <= s.networkKeys || p.passes <= 0 || n < s.Get(recipe.SampleMinKeys) {
-		s.finishByQuicksort(&p)
-		return
-	}
+// sortApart sorts words within some bounds on one thread, as a step of another pass.
+func (s *Sorter[W]) sortApart(words []W, b bounds[W]) {
+	p := newPiece(words, order.Code[W]{})
+	p.lo, p.hi, p.lumpyKeys = b.lo, b.hi, len(words)
+	s.lead(nil, p)
+}
 
-	drawn := s.sampler.DrawForTally(s.Stages, p.words, p.pending, s.talliedValues(&p))
-	if drawn.Dominated() {
-		s.sortAround(&p, drawn)
-		return
+// sort sorts p into its home. It is a quicksort, unless a sample shows that another pass would do
+// better. Samples are drawn at random, and when the passes run out the standard library finishes
+// in O(n log n).
+func (s *Sorter[W]) sort(p piece[W]) {
+	switch {
+	case s.tryFinishing(&p):
+	case p.passes <= 0:
+		home := p.home()
+		s.Stages.Encode(home, p.words, p.pending)
+		slices.Sort(home)
+		s.Stages.Decode(home, p.code())
+	case !sample.Pays(p.words, s.Get(recipe.SampleMinKeys)):
+		s.sortByNinther(&p)
+	default:
+		// Each try either sorts p, or declines and leaves it a valid piece.
+		drawn := s.draw(&p)
+		if !s.tryRepeats(&p, drawn) && !s.tryNarrowing(&p, drawn) && !s.tryRadix(&p, drawn) && !s.tryPrefixes(&p, drawn) {
+			s.sortByPivot(&p, drawn.Pivot())
+		}
 	}
-	if s.tryRepeats(&p, drawn) {
-		return
+}
+
+// draw returns a sample of p. Only a radix pass or a tally needs a large one.
+func (s *Sorter[W]) draw(p *piece[W]) sample.Sample[W] {
+	if len(p.words) < s.RadixMinKeys() {
+		return s.sampler.DrawFew(s.Stages, p.words, p.pending)
 	}
-	if s.tryNarrowing(&p, drawn) {
-		return
-	}
-	if s.Kernel.Radix && s.tryRadix(&p, drawn) {
-		return
-	}
-	if n <= s.Get(recipe.CopyMaxKeys) && len(s.team) == 0 {
-		s.finishByQuicksort(&p) // its parts would not repay samples of their own
-		return
-	}
-	pivot := drawn.Pivot()
-	left := s.Stages.Partition(p.words, pivot, p.pending, &s.partition)
-	below, above := p.cut(pivot)
-	s.sortBoth(p.part(0, left, below), p.part(left, n, above))
+	return s.sampler.DrawForTally(s.Stages, p.words, p.pending, s.talliedValues(p))
 }

@@ -21,7 +21,9 @@ type Method[W order.Word] struct {
 
 	narrower          Narrower
 	networkKeys       int
+	probedMinKeys     int // the least for which a probe can lead to a faster network
 	narrowMinKeys     int
+	prefixKeys        int  // the most that are sorted by their prefixes
 	narrowNetworkKeys int  // those of the narrower method, or 0 if there is none
 	columns           bool // whether columns finish a piece, or else buckets
 	followQuantiles   bool
@@ -38,6 +40,10 @@ func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W], narrower N
 		sorters:         scratch.Global[scratch.Pool[Sorter[W]]](),
 	}
 	m.narrowMinKeys, m.narrowNetworkKeys = r.Get(recipe.NarrowMinKeys), narrower.networkKeys(raw.Size[W]())
+	if raw.Size[W]() == 8 {
+		m.prefixKeys = min(r.Get(recipe.PrefixMaxKeys), m.narrowNetworkKeys)
+	}
+	m.probedMinKeys = max(min(m.narrowMinKeys, heavyMinRows*stages.Lanes()), sample.ProbeSize)
 	return m
 }
 
@@ -55,6 +61,9 @@ func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
 	n := len(keys)
 	if n < sample.ProbeSize {
 		m.Stages.SortSmall(keys, keys, code)
+		return
+	}
+	if keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
 		return
 	}
 	probe := sample.ProbeOf(keys, code)
