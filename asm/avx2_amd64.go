@@ -86,6 +86,9 @@ func sort64AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, off
 func sort128AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
+func sort256AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
 func sort512AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
@@ -225,6 +228,9 @@ func sort32AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, off
 
 //go:noescape
 func sort64AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort128AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func sort256AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)

@@ -8091,57 +8091,46 @@ GLOBL all1AVX2U16<>(SB), RODATA|NOPTR, $32
 TEXT ·findDescentAVX2U16(SB), $0-40
 	VPBROADCASTW flip+26(FP), Y0
 	VPBROADCASTW offset+28(FP), Y1
-	MOVWQZX      negative+24(FP), AX
-	MOVWQZX      offset+28(FP), CX
-	ORQ          CX, AX
 	VPXOR        allFFFFFFFFFFFF8000AVX2U16<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x11, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x11, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*2)
-	VMOVDQU    (CX)(BX*2), Y2
-	VMOVDQU    2(CX)(BX*2), Y3
-	VPXOR      Y0, Y3, Y3
-	TESTQ      AX, AX
-	JZ         coded89
-	VPADDW     Y1, Y3, Y3
-
-coded89:
-	VPXOR  Y0, Y2, Y2
-	TESTQ  AX, AX
-	JZ     coded90
-	VPADDW Y1, Y2, Y2
-
-coded90:
+	PREFETCHT0   2048(AX)(DX*2)
+	VMOVDQU      (AX)(DX*2), Y2
+	VMOVDQU      2(AX)(DX*2), Y3
+	VPXOR        Y0, Y3, Y3
+	VPADDW       Y1, Y3, Y3
+	VPXOR        Y0, Y2, Y2
+	VPADDW       Y1, Y2, Y2
 	VPCMPGTW     Y3, Y2, Y2
 	VPXOR        X3, X3, X3
 	VEXTRACTI128 $0x01, Y2, X3
 	VPACKSSWB    X3, X2, X2
-	VPMOVMSKB    X2, SI
-	TESTL        SI, SI
+	VPMOVMSKB    X2, BX
+	TESTL        BX, BX
 	JNZ          found
-	ADDQ         $0x10, BX
-	CMPQ         BX, DX
+	ADDQ         $0x10, DX
+	CMPQ         DX, CX
 	JLE          pairs
-	LEAQ         16(DX), SI
-	CMPQ         BX, SI
+	LEAQ         16(CX), BX
+	CMPQ         DX, BX
 	JNE          clamp
 	JMP          done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+32(FP)
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8191,27 +8180,27 @@ TEXT ·sort8AVX2U32(SB), $0-60
 	VMOVDQU      (CX), X3
 	VPXOR        X0, X3, X4
 	TESTQ        DX, DX
-	JZ           coded91
+	JZ           coded89
 	VPSRAD       $0x1f, X3, X3
 	VPAND        X2, X3, X3
 	VPXOR        X3, X4, X4
 	VPADDD       X1, X4, X4
 
-coded91:
+coded89:
 	MOVL    $0x00000010, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), X3
 	VPXOR   X0, X3, X5
 	TESTQ   DX, DX
-	JZ      coded92
+	JZ      coded90
 	VPSRAD  $0x1f, X3, X3
 	VPAND   X2, X3, X3
 	VPXOR   X3, X5, X5
 	VPADDD  X1, X5, X5
 
-coded92:
-	VPOR       112(BX)(R8*1), X5, X3
+coded90:
+	VPOR       240(BX)(R8*1), X5, X3
 	VPMINUD    X3, X4, X5
 	VPMAXUD    X3, X4, X3
 	VSHUFPS    $0x88, X3, X5, X4
@@ -8240,29 +8229,29 @@ coded92:
 	VPUNPCKHDQ X3, X5, X3
 	VPXOR      X0, X3, X5
 	TESTQ      DX, DX
-	JZ         coded93
+	JZ         coded91
 	VPSUBD     X1, X3, X3
 	VPXOR      X0, X3, X5
 	VPSRAD     $0x1f, X5, X3
 	VPAND      X2, X3, X3
 	VPXOR      X3, X5, X5
 
-coded93:
+coded91:
 	MOVL      $0x00000010, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VPERMILPS 112(DI)(CX*1), X5, X3
+	VPERMILPS 240(DI)(CX*1), X5, X3
 	VMOVDQU   X3, (SI)(CX*1)
 	VPXOR     X0, X4, X3
 	TESTQ     DX, DX
-	JZ        coded94
+	JZ        coded92
 	VPSUBD    X1, X4, X1
 	VPXOR     X0, X1, X3
 	VPSRAD    $0x1f, X3, X0
 	VPAND     X2, X0, X0
 	VPXOR     X0, X3, X3
 
-coded94:
+coded92:
 	VMOVDQU X3, (SI)
 	VZEROUPPER
 	RET
@@ -8283,9 +8272,25 @@ DATA paddingHalfAVX2U32<>+96(SB)/8, $0xffffffffffffffff
 DATA paddingHalfAVX2U32<>+104(SB)/8, $0xffffffffffffffff
 DATA paddingHalfAVX2U32<>+112(SB)/8, $0xffffffffffffffff
 DATA paddingHalfAVX2U32<>+120(SB)/8, $0xffffffffffffffff
-DATA paddingHalfAVX2U32<>+128(SB)/8, $0x0000000000000000
-DATA paddingHalfAVX2U32<>+136(SB)/8, $0x0000000000000000
-GLOBL paddingHalfAVX2U32<>(SB), RODATA|NOPTR, $144
+DATA paddingHalfAVX2U32<>+128(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+136(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+144(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+152(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+160(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+168(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+176(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+184(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+192(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+200(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+208(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+216(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+224(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+232(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+240(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+248(SB)/8, $0xffffffffffffffff
+DATA paddingHalfAVX2U32<>+256(SB)/8, $0x0000000000000000
+DATA paddingHalfAVX2U32<>+264(SB)/8, $0x0000000000000000
+GLOBL paddingHalfAVX2U32<>(SB), RODATA|NOPTR, $272
 
 DATA rotationsHalfAVX2U32<>+0(SB)/8, $0x0000000100000000
 DATA rotationsHalfAVX2U32<>+8(SB)/8, $0x0000000300000002
@@ -8305,7 +8310,23 @@ DATA rotationsHalfAVX2U32<>+112(SB)/8, $0x0000000100000000
 DATA rotationsHalfAVX2U32<>+120(SB)/8, $0x0000000300000002
 DATA rotationsHalfAVX2U32<>+128(SB)/8, $0x0000000100000000
 DATA rotationsHalfAVX2U32<>+136(SB)/8, $0x0000000300000002
-GLOBL rotationsHalfAVX2U32<>(SB), RODATA|NOPTR, $144
+DATA rotationsHalfAVX2U32<>+144(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+152(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+160(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+168(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+176(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+184(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+192(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+200(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+208(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+216(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+224(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+232(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+240(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+248(SB)/8, $0x0000000300000002
+DATA rotationsHalfAVX2U32<>+256(SB)/8, $0x0000000100000000
+DATA rotationsHalfAVX2U32<>+264(SB)/8, $0x0000000300000002
+GLOBL rotationsHalfAVX2U32<>(SB), RODATA|NOPTR, $272
 
 DATA all7FFFFFFFHalfAVX2U32<>+0(SB)/8, $0x7fffffff7fffffff
 DATA all7FFFFFFFHalfAVX2U32<>+8(SB)/8, $0x7fffffff7fffffff
@@ -8330,27 +8351,27 @@ TEXT ·sort16AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded95
+	JZ           coded93
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded95:
+coded93:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded96
+	JZ      coded94
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded96:
-	VPOR        224(BX)(R8*1), Y5, Y3
+coded94:
+	VPOR        480(BX)(R8*1), Y5, Y3
 	VPMINUD     Y3, Y4, Y5
 	VPMAXUD     Y3, Y4, Y3
 	VSHUFPS     $0x88, Y3, Y5, Y4
@@ -8399,30 +8420,30 @@ coded96:
 	VPUNPCKHDQ  Y3, Y4, Y3
 	VPXOR       Y0, Y3, Y4
 	TESTQ       DX, DX
-	JZ          coded97
+	JZ          coded95
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y4
 	VPSRAD      $0x1f, Y4, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y4, Y4
 
-coded97:
+coded95:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 224(DI)(CX*1), Y3
+	VMOVDQU 480(DI)(CX*1), Y3
 	VPERMD  Y4, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded98
+	JZ      coded96
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded98:
+coded96:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -8459,11 +8480,43 @@ DATA paddingAVX2U32<>+224(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U32<>+232(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U32<>+240(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U32<>+248(SB)/8, $0xffffffffffffffff
-DATA paddingAVX2U32<>+256(SB)/8, $0x0000000000000000
-DATA paddingAVX2U32<>+264(SB)/8, $0x0000000000000000
-DATA paddingAVX2U32<>+272(SB)/8, $0x0000000000000000
-DATA paddingAVX2U32<>+280(SB)/8, $0x0000000000000000
-GLOBL paddingAVX2U32<>(SB), RODATA|NOPTR, $288
+DATA paddingAVX2U32<>+256(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+264(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+272(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+280(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+288(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+296(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+304(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+312(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+320(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+328(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+336(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+344(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+352(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+360(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+368(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+376(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+384(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+392(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+400(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+408(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+416(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+424(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+432(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+440(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+448(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+456(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+464(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+472(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+480(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+488(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+496(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+504(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U32<>+512(SB)/8, $0x0000000000000000
+DATA paddingAVX2U32<>+520(SB)/8, $0x0000000000000000
+DATA paddingAVX2U32<>+528(SB)/8, $0x0000000000000000
+DATA paddingAVX2U32<>+536(SB)/8, $0x0000000000000000
+GLOBL paddingAVX2U32<>(SB), RODATA|NOPTR, $544
 
 DATA rotationsAVX2U32<>+0(SB)/8, $0x0000000100000000
 DATA rotationsAVX2U32<>+8(SB)/8, $0x0000000300000002
@@ -8501,7 +8554,39 @@ DATA rotationsAVX2U32<>+256(SB)/8, $0x0000000100000000
 DATA rotationsAVX2U32<>+264(SB)/8, $0x0000000300000002
 DATA rotationsAVX2U32<>+272(SB)/8, $0x0000000500000004
 DATA rotationsAVX2U32<>+280(SB)/8, $0x0000000700000006
-GLOBL rotationsAVX2U32<>(SB), RODATA|NOPTR, $288
+DATA rotationsAVX2U32<>+288(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+296(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+304(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+312(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+320(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+328(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+336(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+344(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+352(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+360(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+368(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+376(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+384(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+392(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+400(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+408(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+416(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+424(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+432(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+440(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+448(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+456(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+464(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+472(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+480(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+488(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+496(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+504(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U32<>+512(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U32<>+520(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U32<>+528(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U32<>+536(SB)/8, $0x0000000700000006
+GLOBL rotationsAVX2U32<>(SB), RODATA|NOPTR, $544
 
 DATA all7FFFFFFFAVX2U32<>+0(SB)/8, $0x7fffffff7fffffff
 DATA all7FFFFFFFAVX2U32<>+8(SB)/8, $0x7fffffff7fffffff
@@ -8534,23 +8619,23 @@ TEXT ·sort32AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded99
+	JZ           coded97
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded99:
+coded97:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded100
+	JZ      coded98
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded100:
+coded98:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	MOVL    $0x00000040, R8
@@ -8559,28 +8644,28 @@ coded100:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded101
+	JZ      coded99
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded101:
-	VPOR    192(BX)(R8*1), Y6, Y5
+coded99:
+	VPOR    448(BX)(R8*1), Y6, Y5
 	MOVL    $0x00000060, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded102
+	JZ      coded100
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded102:
-	VPOR        160(BX)(R8*1), Y7, Y6
+coded100:
+	VPOR        416(BX)(R8*1), Y7, Y6
 	VPMINUD     Y6, Y5, Y7
 	VPMAXUD     Y6, Y5, Y5
 	VPMINUD     Y7, Y3, Y6
@@ -8691,57 +8776,57 @@ coded102:
 	VPUNPCKHDQ  Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y6
 	TESTQ       DX, DX
-	JZ          coded103
+	JZ          coded101
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y6
 	VPSRAD      $0x1f, Y6, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y6, Y6
 
-coded103:
+coded101:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 160(DI)(CX*1), Y3
+	VMOVDQU 416(DI)(CX*1), Y3
 	VPERMD  Y6, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded104
+	JZ      coded102
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded104:
+coded102:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 192(DI)(CX*1), Y6
+	VMOVDQU 448(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded105
+	JZ      coded103
 	VPSUBD  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded105:
+coded103:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded106
+	JZ      coded104
 	VPSUBD  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded106:
+coded104:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -8765,45 +8850,45 @@ TEXT ·sort64AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded107
+	JZ           coded105
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded107:
+coded105:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded108
+	JZ      coded106
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded108:
+coded106:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	VMOVDQU 64(CX), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded109
+	JZ      coded107
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded109:
+coded107:
 	VMOVDQU 96(CX), Y5
 	VPXOR   Y0, Y5, Y7
 	TESTQ   DX, DX
-	JZ      coded110
+	JZ      coded108
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded110:
+coded108:
 	VPMINUD Y7, Y6, Y5
 	VPMAXUD Y7, Y6, Y6
 	VPMINUD Y5, Y3, Y7
@@ -8818,28 +8903,28 @@ coded110:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded111
+	JZ      coded109
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded111:
-	VPOR    128(BX)(R8*1), Y8, Y5
+coded109:
+	VPOR    384(BX)(R8*1), Y8, Y5
 	MOVL    $0x000000a0, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y9
 	TESTQ   DX, DX
-	JZ      coded112
+	JZ      coded110
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y9, Y9
 	VPADDD  Y1, Y9, Y9
 
-coded112:
-	VPOR    96(BX)(R8*1), Y9, Y8
+coded110:
+	VPOR    352(BX)(R8*1), Y9, Y8
 	VPMINUD Y8, Y5, Y9
 	VPMAXUD Y8, Y5, Y5
 	MOVL    $0x000000c0, R8
@@ -8848,28 +8933,28 @@ coded112:
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y10
 	TESTQ   DX, DX
-	JZ      coded113
+	JZ      coded111
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded113:
-	VPOR    64(BX)(R8*1), Y10, Y8
+coded111:
+	VPOR    320(BX)(R8*1), Y10, Y8
 	MOVL    $0x000000e0, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y10
 	VPXOR   Y0, Y10, Y11
 	TESTQ   DX, DX
-	JZ      coded114
+	JZ      coded112
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y11, Y11
 	VPADDD  Y1, Y11, Y11
 
-coded114:
-	VPOR        32(BX)(R8*1), Y11, Y10
+coded112:
+	VPOR        288(BX)(R8*1), Y11, Y10
 	VPMINUD     Y10, Y8, Y11
 	VPMAXUD     Y10, Y8, Y8
 	VPMINUD     Y11, Y9, Y10
@@ -9122,111 +9207,111 @@ coded114:
 	VPUNPCKHDQ  Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded115
+	JZ          coded113
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded115:
+coded113:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 32(DI)(CX*1), Y3
+	VMOVDQU 288(DI)(CX*1), Y3
 	VPERMD  Y11, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded116
+	JZ      coded114
 	VPSUBD  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y3, Y3
 
-coded116:
+coded114:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 64(DI)(CX*1), Y10
+	VMOVDQU 320(DI)(CX*1), Y10
 	VPERMD  Y3, Y10, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded117
+	JZ      coded115
 	VPSUBD  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded117:
+coded115:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 96(DI)(CX*1), Y6
+	VMOVDQU 352(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded118
+	JZ      coded116
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded118:
+coded116:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 128(DI)(CX*1), Y6
+	VMOVDQU 384(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded119
+	JZ      coded117
 	VPSUBD  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded119:
+coded117:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded120
+	JZ      coded118
 	VPSUBD  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded120:
+coded118:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded121
+	JZ      coded119
 	VPSUBD  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded121:
+coded119:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded122
+	JZ      coded120
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded122:
+coded120:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -9257,45 +9342,45 @@ TEXT ·sort128AVX2U32(SB), $672-60
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded123
+	JZ           coded121
 	VPSRAD       $0x1f, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDD       64(BX), Y1, Y1
 
-coded123:
+coded121:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded124
+	JZ      coded122
 	VPSRAD  $0x1f, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDD  64(BX), Y2, Y2
 
-coded124:
+coded122:
 	VPMINUD Y2, Y1, Y0
 	VPMAXUD Y2, Y1, Y1
 	VMOVDQU 64(CX), Y2
 	VPXOR   32(BX), Y2, Y3
 	TESTQ   DX, DX
-	JZ      coded125
+	JZ      coded123
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y3, Y3
 	VPADDD  64(BX), Y3, Y3
 
-coded125:
+coded123:
 	VMOVDQU 96(CX), Y2
 	VPXOR   32(BX), Y2, Y4
 	TESTQ   DX, DX
-	JZ      coded126
+	JZ      coded124
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 	VPADDD  64(BX), Y4, Y4
 
-coded126:
+coded124:
 	VPMINUD Y4, Y3, Y2
 	VPMAXUD Y4, Y3, Y3
 	VPMINUD Y2, Y0, Y4
@@ -9307,45 +9392,45 @@ coded126:
 	VMOVDQU 128(CX), Y2
 	VPXOR   32(BX), Y2, Y5
 	TESTQ   DX, DX
-	JZ      coded127
+	JZ      coded125
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y5, Y5
 	VPADDD  64(BX), Y5, Y5
 
-coded127:
+coded125:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded128
+	JZ      coded126
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDD  64(BX), Y6, Y6
 
-coded128:
+coded126:
 	VPMINUD Y6, Y5, Y2
 	VPMAXUD Y6, Y5, Y5
 	VMOVDQU 192(CX), Y6
 	VPXOR   32(BX), Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded129
+	JZ      coded127
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  64(BX), Y7, Y7
 
-coded129:
+coded127:
 	VMOVDQU 224(CX), Y6
 	VPXOR   32(BX), Y6, Y8
 	TESTQ   DX, DX
-	JZ      coded130
+	JZ      coded128
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded130:
+coded128:
 	VPMINUD Y8, Y7, Y6
 	VPMAXUD Y8, Y7, Y7
 	VPMINUD Y6, Y2, Y8
@@ -9378,28 +9463,28 @@ coded130:
 	VMOVDQU (CX)(R10*1), Y3
 	VPXOR   32(BX), Y3, Y9
 	TESTQ   DX, DX
-	JZ      coded131
+	JZ      coded129
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded131:
-	VPOR    (SI)(R10*1), Y9, Y3
+coded129:
+	VPOR    256(SI)(R10*1), Y9, Y3
 	MOVL    $0x00000120, R10
 	CMPQ    AX, R10
 	CMOVQLT AX, R10
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y10
 	TESTQ   DX, DX
-	JZ      coded132
+	JZ      coded130
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y10, Y10
 	VPADDD  64(BX), Y10, Y10
 
-coded132:
-	VPOR    -32(SI)(R10*1), Y10, Y9
+coded130:
+	VPOR    224(SI)(R10*1), Y10, Y9
 	VPMINUD Y9, Y3, Y10
 	VPMAXUD Y9, Y3, Y3
 	MOVL    $0x00000140, R10
@@ -9408,28 +9493,28 @@ coded132:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y11
 	TESTQ   DX, DX
-	JZ      coded133
+	JZ      coded131
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded133:
-	VPOR    -64(SI)(R10*1), Y11, Y9
+coded131:
+	VPOR    192(SI)(R10*1), Y11, Y9
 	MOVL    $0x00000160, R10
 	CMPQ    AX, R10
 	CMOVQLT AX, R10
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded134
+	JZ      coded132
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded134:
-	VPOR    -96(SI)(R10*1), Y12, Y11
+coded132:
+	VPOR    160(SI)(R10*1), Y12, Y11
 	VPMINUD Y11, Y9, Y12
 	VPMAXUD Y11, Y9, Y9
 	VMOVDQU Y1, (DI)
@@ -9445,28 +9530,28 @@ coded134:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded135
+	JZ      coded133
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded135:
-	VPOR    -128(SI)(R10*1), Y12, Y11
+coded133:
+	VPOR    128(SI)(R10*1), Y12, Y11
 	MOVL    $0x000001a0, R10
 	CMPQ    AX, R10
 	CMOVQLT AX, R10
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded136
+	JZ      coded134
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded136:
-	VPOR    -160(SI)(R10*1), Y13, Y12
+coded134:
+	VPOR    96(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y11, Y13
 	VPMAXUD Y12, Y11, Y11
 	VMOVDQU Y8, 32(DI)
@@ -9477,28 +9562,28 @@ coded136:
 	VMOVDQU (CX)(R10*1), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded137
+	JZ      coded135
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded137:
-	VPOR    -192(SI)(R10*1), Y8, Y5
+coded135:
+	VPOR    64(SI)(R10*1), Y8, Y5
 	MOVL    $0x000001e0, R10
 	CMPQ    AX, R10
 	CMOVQLT AX, R10
 	VMOVDQU (CX)(R10*1), Y8
 	VPXOR   32(BX), Y8, Y12
 	TESTQ   DX, DX
-	JZ      coded138
+	JZ      coded136
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded138:
-	VPOR        -224(SI)(R10*1), Y12, Y8
+coded136:
+	VPOR        32(SI)(R10*1), Y12, Y8
 	VPMINUD     Y8, Y5, Y12
 	VPMAXUD     Y8, Y5, Y5
 	VMOVDQU     Y7, 96(DI)
@@ -10161,133 +10246,157 @@ coded138:
 	VPUNPCKHDQ  Y0, Y11, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded139
+	JZ          coded137
 	VPSUBD      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded139:
+coded137:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -224(R9)(CX*1), Y0
+	VMOVDQU 32(R9)(CX*1), Y0
 	VPERMD  Y11, Y0, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded140
+	JZ      coded138
 	VPSUBD  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y0, Y0
 
-coded140:
+coded138:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -192(R9)(CX*1), Y10
+	VMOVDQU 64(R9)(CX*1), Y10
 	VPERMD  Y0, Y10, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded141
+	JZ      coded139
 	VPSUBD  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded141:
+coded139:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -160(R9)(CX*1), Y3
+	VMOVDQU 96(R9)(CX*1), Y3
 	VPERMD  Y0, Y3, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded142
+	JZ      coded140
 	VPSUBD  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded142:
+coded140:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -128(R9)(CX*1), Y3
+	VMOVDQU 128(R9)(CX*1), Y3
 	VPERMD  Y0, Y3, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded143
+	JZ      coded141
 	VPSUBD  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded143:
+coded141:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -96(R9)(CX*1), Y1
+	VMOVDQU 160(R9)(CX*1), Y1
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded144
+	JZ      coded142
 	VPSUBD  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded144:
+coded142:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -64(R9)(CX*1), Y1
+	VMOVDQU 192(R9)(CX*1), Y1
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded145
+	JZ      coded143
 	VPSUBD  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded145:
+coded143:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -32(R9)(CX*1), Y1
+	VMOVDQU 224(R9)(CX*1), Y1
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded146
+	JZ      coded144
 	VPSUBD  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded146:
+coded144:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU (R9)(CX*1), Y1
+	VMOVDQU 256(R9)(CX*1), Y1
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VMOVDQU 160(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded145
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded145:
+	VMOVDQU Y1, (R8)
+	VMOVDQU 480(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded146
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded146:
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded147
@@ -10298,8 +10407,8 @@ coded146:
 	VPXOR   Y0, Y1, Y1
 
 coded147:
-	VMOVDQU Y1, (R8)
-	VMOVDQU 480(DI), Y0
+	VMOVDQU Y1, 64(R8)
+	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded148
@@ -10310,8 +10419,8 @@ coded147:
 	VPXOR   Y0, Y1, Y1
 
 coded148:
-	VMOVDQU Y1, 32(R8)
-	VMOVDQU 288(DI), Y0
+	VMOVDQU Y1, 96(R8)
+	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded149
@@ -10322,64 +10431,2822 @@ coded148:
 	VPXOR   Y0, Y1, Y1
 
 coded149:
-	VMOVDQU Y1, 64(R8)
-	VMOVDQU 352(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded150
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded150:
-	VMOVDQU Y1, 96(R8)
-	VMOVDQU 96(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded151
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded151:
 	VMOVDQU Y1, 128(R8)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded152
+	JZ      coded150
 	VPSUBD  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded152:
+coded150:
 	VMOVDQU Y0, 160(R8)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded153
+	JZ      coded151
 	VPSUBD  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded153:
+coded151:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded154
+	JZ      coded152
 	VPSUBD  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded154:
+coded152:
 	VMOVDQU Y0, 224(R8)
+	VZEROUPPER
+	RET
+
+// func sort256AVX2U32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·sort256AVX2U32(SB), $1184-60
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*4), AX
+	MOVQ         src_base+24(FP), CX
+	VBROADCASTSS flip+52(FP), Y0
+	VBROADCASTSS offset+56(FP), Y1
+	VBROADCASTSS negative+48(FP), Y2
+	MOVL         negative+48(FP), DX
+	MOVL         offset+56(FP), BX
+	ORQ          BX, DX
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      Y2, (BX)
+	VMOVDQU      Y0, 32(BX)
+	VMOVDQU      Y1, 64(BX)
+	LEAQ         paddingAVX2U32<>+0(SB), SI
+	LEAQ         159(SP), DI
+	ANDQ         $-32, DI
+	MOVQ         dst_base+0(FP), R8
+	LEAQ         rotationsAVX2U32<>+0(SB), R9
+	VMOVDQU      (CX), Y0
+	VPXOR        32(BX), Y0, Y1
+	TESTQ        DX, DX
+	JZ           coded153
+	VPSRAD       $0x1f, Y0, Y0
+	VPAND        (BX), Y0, Y0
+	VPXOR        Y0, Y1, Y1
+	VPADDD       64(BX), Y1, Y1
+
+coded153:
+	VMOVDQU 32(CX), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded154
+	VPSRAD  $0x1f, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+	VPADDD  64(BX), Y2, Y2
+
+coded154:
+	VPMINUD Y2, Y1, Y0
+	VPMAXUD Y2, Y1, Y1
+	VMOVDQU 64(CX), Y2
+	VPXOR   32(BX), Y2, Y3
+	TESTQ   DX, DX
+	JZ      coded155
+	VPSRAD  $0x1f, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y3, Y3
+	VPADDD  64(BX), Y3, Y3
+
+coded155:
+	VMOVDQU 96(CX), Y2
+	VPXOR   32(BX), Y2, Y4
+	TESTQ   DX, DX
+	JZ      coded156
+	VPSRAD  $0x1f, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y4, Y4
+	VPADDD  64(BX), Y4, Y4
+
+coded156:
+	VPMINUD Y4, Y3, Y2
+	VPMAXUD Y4, Y3, Y3
+	VPMINUD Y2, Y0, Y4
+	VPMAXUD Y2, Y0, Y0
+	VPMINUD Y3, Y1, Y2
+	VPMAXUD Y3, Y1, Y1
+	VPMINUD Y0, Y2, Y3
+	VPMAXUD Y0, Y2, Y0
+	VMOVDQU 128(CX), Y2
+	VPXOR   32(BX), Y2, Y5
+	TESTQ   DX, DX
+	JZ      coded157
+	VPSRAD  $0x1f, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y5, Y5
+	VPADDD  64(BX), Y5, Y5
+
+coded157:
+	VMOVDQU 160(CX), Y2
+	VPXOR   32(BX), Y2, Y6
+	TESTQ   DX, DX
+	JZ      coded158
+	VPSRAD  $0x1f, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y6, Y6
+	VPADDD  64(BX), Y6, Y6
+
+coded158:
+	VPMINUD Y6, Y5, Y2
+	VPMAXUD Y6, Y5, Y5
+	VMOVDQU 192(CX), Y6
+	VPXOR   32(BX), Y6, Y7
+	TESTQ   DX, DX
+	JZ      coded159
+	VPSRAD  $0x1f, Y6, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y7, Y7
+	VPADDD  64(BX), Y7, Y7
+
+coded159:
+	VMOVDQU 224(CX), Y6
+	VPXOR   32(BX), Y6, Y8
+	TESTQ   DX, DX
+	JZ      coded160
+	VPSRAD  $0x1f, Y6, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y8, Y8
+	VPADDD  64(BX), Y8, Y8
+
+coded160:
+	VPMINUD Y8, Y7, Y6
+	VPMAXUD Y8, Y7, Y7
+	VPMINUD Y6, Y2, Y8
+	VPMAXUD Y6, Y2, Y2
+	VPMINUD Y7, Y5, Y6
+	VPMAXUD Y7, Y5, Y5
+	VPMINUD Y2, Y6, Y7
+	VPMAXUD Y2, Y6, Y2
+	VPMINUD Y8, Y4, Y6
+	VPMAXUD Y8, Y4, Y4
+	VPMINUD Y2, Y0, Y8
+	VPMAXUD Y2, Y0, Y0
+	VPMINUD Y4, Y8, Y2
+	VPMAXUD Y4, Y8, Y4
+	VPMINUD Y7, Y3, Y8
+	VPMAXUD Y7, Y3, Y3
+	VPMINUD Y5, Y1, Y7
+	VPMAXUD Y5, Y1, Y1
+	VPMINUD Y3, Y7, Y5
+	VPMAXUD Y3, Y7, Y3
+	VPMINUD Y2, Y8, Y7
+	VPMAXUD Y2, Y8, Y2
+	VPMINUD Y4, Y5, Y8
+	VPMAXUD Y4, Y5, Y4
+	VPMINUD Y0, Y3, Y5
+	VPMAXUD Y0, Y3, Y0
+	VMOVDQU 256(CX), Y3
+	VPXOR   32(BX), Y3, Y9
+	TESTQ   DX, DX
+	JZ      coded161
+	VPSRAD  $0x1f, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y9, Y9
+	VPADDD  64(BX), Y9, Y9
+
+coded161:
+	VMOVDQU 288(CX), Y3
+	VPXOR   32(BX), Y3, Y10
+	TESTQ   DX, DX
+	JZ      coded162
+	VPSRAD  $0x1f, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y10, Y10
+	VPADDD  64(BX), Y10, Y10
+
+coded162:
+	VPMINUD Y10, Y9, Y3
+	VPMAXUD Y10, Y9, Y9
+	VMOVDQU 320(CX), Y10
+	VPXOR   32(BX), Y10, Y11
+	TESTQ   DX, DX
+	JZ      coded163
+	VPSRAD  $0x1f, Y10, Y10
+	VPAND   (BX), Y10, Y10
+	VPXOR   Y10, Y11, Y11
+	VPADDD  64(BX), Y11, Y11
+
+coded163:
+	VMOVDQU 352(CX), Y10
+	VPXOR   32(BX), Y10, Y12
+	TESTQ   DX, DX
+	JZ      coded164
+	VPSRAD  $0x1f, Y10, Y10
+	VPAND   (BX), Y10, Y10
+	VPXOR   Y10, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded164:
+	VPMINUD Y12, Y11, Y10
+	VPMAXUD Y12, Y11, Y11
+	VMOVDQU Y1, (DI)
+	VPMINUD Y10, Y3, Y1
+	VPMAXUD Y10, Y3, Y3
+	VPMINUD Y11, Y9, Y10
+	VPMAXUD Y11, Y9, Y9
+	VPMINUD Y3, Y10, Y11
+	VPMAXUD Y3, Y10, Y3
+	VMOVDQU 384(CX), Y10
+	VPXOR   32(BX), Y10, Y12
+	TESTQ   DX, DX
+	JZ      coded165
+	VPSRAD  $0x1f, Y10, Y10
+	VPAND   (BX), Y10, Y10
+	VPXOR   Y10, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded165:
+	VMOVDQU 416(CX), Y10
+	VPXOR   32(BX), Y10, Y13
+	TESTQ   DX, DX
+	JZ      coded166
+	VPSRAD  $0x1f, Y10, Y10
+	VPAND   (BX), Y10, Y10
+	VPXOR   Y10, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded166:
+	VPMINUD Y13, Y12, Y10
+	VPMAXUD Y13, Y12, Y12
+	VMOVDQU Y8, 32(DI)
+	VMOVDQU Y5, 64(DI)
+	VMOVDQU 448(CX), Y5
+	VPXOR   32(BX), Y5, Y8
+	TESTQ   DX, DX
+	JZ      coded167
+	VPSRAD  $0x1f, Y5, Y5
+	VPAND   (BX), Y5, Y5
+	VPXOR   Y5, Y8, Y8
+	VPADDD  64(BX), Y8, Y8
+
+coded167:
+	VMOVDQU 480(CX), Y5
+	VPXOR   32(BX), Y5, Y13
+	TESTQ   DX, DX
+	JZ      coded168
+	VPSRAD  $0x1f, Y5, Y5
+	VPAND   (BX), Y5, Y5
+	VPXOR   Y5, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded168:
+	VPMINUD Y13, Y8, Y5
+	VPMAXUD Y13, Y8, Y8
+	VMOVDQU Y7, 96(DI)
+	VMOVDQU Y0, 128(DI)
+	VPMINUD Y5, Y10, Y0
+	VPMAXUD Y5, Y10, Y5
+	VPMINUD Y8, Y12, Y7
+	VPMAXUD Y8, Y12, Y8
+	VPMINUD Y5, Y7, Y10
+	VPMAXUD Y5, Y7, Y5
+	VPMINUD Y0, Y1, Y7
+	VPMAXUD Y0, Y1, Y0
+	VPMINUD Y5, Y3, Y1
+	VPMAXUD Y5, Y3, Y3
+	VPMINUD Y0, Y1, Y5
+	VPMAXUD Y0, Y1, Y0
+	VPMINUD Y10, Y11, Y1
+	VPMAXUD Y10, Y11, Y10
+	VPMINUD Y8, Y9, Y11
+	VPMAXUD Y8, Y9, Y8
+	VPMINUD Y10, Y11, Y9
+	VPMAXUD Y10, Y11, Y10
+	VPMINUD Y5, Y1, Y11
+	VPMAXUD Y5, Y1, Y1
+	VPMINUD Y0, Y9, Y5
+	VPMAXUD Y0, Y9, Y0
+	VPMINUD Y3, Y10, Y9
+	VPMAXUD Y3, Y10, Y3
+	VPMINUD Y7, Y6, Y10
+	VPMAXUD Y7, Y6, Y6
+	VPMINUD Y0, Y4, Y7
+	VPMAXUD Y0, Y4, Y0
+	VPMINUD Y6, Y7, Y4
+	VPMAXUD Y6, Y7, Y6
+	VPMINUD Y1, Y2, Y7
+	VPMAXUD Y1, Y2, Y1
+	VMOVDQU 128(DI), Y2
+	VPMINUD Y3, Y2, Y12
+	VPMAXUD Y3, Y2, Y2
+	VMOVDQU Y10, 160(DI)
+	VPMINUD Y1, Y12, Y3
+	VPMAXUD Y1, Y12, Y1
+	VPMINUD Y4, Y7, Y10
+	VPMAXUD Y4, Y7, Y4
+	VPMINUD Y6, Y3, Y7
+	VPMAXUD Y6, Y3, Y3
+	VPMINUD Y0, Y1, Y6
+	VPMAXUD Y0, Y1, Y0
+	VMOVDQU 96(DI), Y1
+	VPMINUD Y11, Y1, Y12
+	VPMAXUD Y11, Y1, Y1
+	VMOVDQU Y2, 192(DI)
+	VMOVDQU 64(DI), Y2
+	VPMINUD Y9, Y2, Y11
+	VPMAXUD Y9, Y2, Y2
+	VMOVDQU Y0, 224(DI)
+	VPMINUD Y1, Y11, Y0
+	VPMAXUD Y1, Y11, Y1
+	VMOVDQU 32(DI), Y9
+	VPMINUD Y5, Y9, Y11
+	VPMAXUD Y5, Y9, Y5
+	VMOVDQU Y6, 256(DI)
+	VMOVDQU (DI), Y6
+	VPMINUD Y8, Y6, Y9
+	VPMAXUD Y8, Y6, Y6
+	VMOVDQU Y6, 288(DI)
+	VPMINUD Y5, Y9, Y6
+	VPMAXUD Y5, Y9, Y5
+	VPMINUD Y0, Y11, Y8
+	VPMAXUD Y0, Y11, Y0
+	VPMINUD Y1, Y6, Y9
+	VPMAXUD Y1, Y6, Y1
+	VPMINUD Y2, Y5, Y6
+	VPMAXUD Y2, Y5, Y2
+	VPMINUD Y10, Y12, Y5
+	VPMAXUD Y10, Y12, Y10
+	VPMINUD Y4, Y8, Y11
+	VPMAXUD Y4, Y8, Y4
+	VPMINUD Y7, Y0, Y8
+	VPMAXUD Y7, Y0, Y0
+	VPMINUD Y3, Y9, Y7
+	VPMAXUD Y3, Y9, Y3
+	VMOVDQU 256(DI), Y9
+	VPMINUD Y9, Y1, Y12
+	VPMAXUD Y9, Y1, Y1
+	VMOVDQU Y7, (DI)
+	VMOVDQU 224(DI), Y7
+	VPMINUD Y7, Y6, Y9
+	VPMAXUD Y7, Y6, Y6
+	VMOVDQU Y9, 320(DI)
+	VMOVDQU 192(DI), Y7
+	VPMINUD Y7, Y2, Y9
+	VPMAXUD Y7, Y2, Y2
+	VMOVDQU Y11, 32(DI)
+	MOVL    $0x00000200, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y7
+	VPXOR   32(BX), Y7, Y11
+	TESTQ   DX, DX
+	JZ      coded169
+	VPSRAD  $0x1f, Y7, Y7
+	VPAND   (BX), Y7, Y7
+	VPXOR   Y7, Y11, Y11
+	VPADDD  64(BX), Y11, Y11
+
+coded169:
+	VPOR    (SI)(R10*1), Y11, Y7
+	MOVL    $0x00000220, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y11
+	VPXOR   32(BX), Y11, Y13
+	TESTQ   DX, DX
+	JZ      coded170
+	VPSRAD  $0x1f, Y11, Y11
+	VPAND   (BX), Y11, Y11
+	VPXOR   Y11, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded170:
+	VPOR    -32(SI)(R10*1), Y13, Y11
+	VPMINUD Y11, Y7, Y13
+	VPMAXUD Y11, Y7, Y7
+	VMOVDQU Y9, 352(DI)
+	VMOVDQU Y8, 64(DI)
+	MOVL    $0x00000240, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y8
+	VPXOR   32(BX), Y8, Y9
+	TESTQ   DX, DX
+	JZ      coded171
+	VPSRAD  $0x1f, Y8, Y8
+	VPAND   (BX), Y8, Y8
+	VPXOR   Y8, Y9, Y9
+	VPADDD  64(BX), Y9, Y9
+
+coded171:
+	VPOR    -64(SI)(R10*1), Y9, Y8
+	MOVL    $0x00000260, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y9
+	VPXOR   32(BX), Y9, Y11
+	TESTQ   DX, DX
+	JZ      coded172
+	VPSRAD  $0x1f, Y9, Y9
+	VPAND   (BX), Y9, Y9
+	VPXOR   Y9, Y11, Y11
+	VPADDD  64(BX), Y11, Y11
+
+coded172:
+	VPOR    -96(SI)(R10*1), Y11, Y9
+	VPMINUD Y9, Y8, Y11
+	VPMAXUD Y9, Y8, Y8
+	VMOVDQU Y12, 384(DI)
+	VMOVDQU Y5, 96(DI)
+	VPMINUD Y11, Y13, Y5
+	VPMAXUD Y11, Y13, Y9
+	VPMINUD Y8, Y7, Y11
+	VPMAXUD Y8, Y7, Y7
+	VPMINUD Y9, Y11, Y8
+	VPMAXUD Y9, Y11, Y9
+	MOVL    $0x00000280, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y11
+	VPXOR   32(BX), Y11, Y12
+	TESTQ   DX, DX
+	JZ      coded173
+	VPSRAD  $0x1f, Y11, Y11
+	VPAND   (BX), Y11, Y11
+	VPXOR   Y11, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded173:
+	VPOR    -128(SI)(R10*1), Y12, Y11
+	MOVL    $0x000002a0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y12
+	VPXOR   32(BX), Y12, Y13
+	TESTQ   DX, DX
+	JZ      coded174
+	VPSRAD  $0x1f, Y12, Y12
+	VPAND   (BX), Y12, Y12
+	VPXOR   Y12, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded174:
+	VPOR    -160(SI)(R10*1), Y13, Y12
+	VPMINUD Y12, Y11, Y13
+	VPMAXUD Y12, Y11, Y11
+	VMOVDQU Y2, 192(DI)
+	VMOVDQU Y0, 128(DI)
+	MOVL    $0x000002c0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded175
+	VPSRAD  $0x1f, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+	VPADDD  64(BX), Y2, Y2
+
+coded175:
+	VPOR    -192(SI)(R10*1), Y2, Y0
+	MOVL    $0x000002e0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y2
+	VPXOR   32(BX), Y2, Y12
+	TESTQ   DX, DX
+	JZ      coded176
+	VPSRAD  $0x1f, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded176:
+	VPOR    -224(SI)(R10*1), Y12, Y2
+	VPMINUD Y2, Y0, Y12
+	VPMAXUD Y2, Y0, Y0
+	VMOVDQU Y1, 256(DI)
+	VMOVDQU Y10, 416(DI)
+	VPMINUD Y12, Y13, Y1
+	VPMAXUD Y12, Y13, Y2
+	VPMINUD Y0, Y11, Y10
+	VPMAXUD Y0, Y11, Y0
+	VPMINUD Y2, Y10, Y11
+	VPMAXUD Y2, Y10, Y2
+	VPMINUD Y1, Y5, Y10
+	VPMAXUD Y1, Y5, Y1
+	VPMINUD Y2, Y9, Y5
+	VPMAXUD Y2, Y9, Y2
+	VPMINUD Y1, Y5, Y9
+	VPMAXUD Y1, Y5, Y1
+	VPMINUD Y11, Y8, Y5
+	VPMAXUD Y11, Y8, Y8
+	VPMINUD Y0, Y7, Y11
+	VPMAXUD Y0, Y7, Y0
+	VPMINUD Y8, Y11, Y7
+	VPMAXUD Y8, Y11, Y8
+	VPMINUD Y9, Y5, Y11
+	VPMAXUD Y9, Y5, Y5
+	VPMINUD Y1, Y7, Y9
+	VPMAXUD Y1, Y7, Y1
+	VPMINUD Y2, Y8, Y7
+	VPMAXUD Y2, Y8, Y2
+	MOVL    $0x00000300, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y8
+	VPXOR   32(BX), Y8, Y12
+	TESTQ   DX, DX
+	JZ      coded177
+	VPSRAD  $0x1f, Y8, Y8
+	VPAND   (BX), Y8, Y8
+	VPXOR   Y8, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded177:
+	VPOR    -256(SI)(R10*1), Y12, Y8
+	MOVL    $0x00000320, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y12
+	VPXOR   32(BX), Y12, Y13
+	TESTQ   DX, DX
+	JZ      coded178
+	VPSRAD  $0x1f, Y12, Y12
+	VPAND   (BX), Y12, Y12
+	VPXOR   Y12, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded178:
+	VPOR    -288(SI)(R10*1), Y13, Y12
+	VPMINUD Y12, Y8, Y13
+	VPMAXUD Y12, Y8, Y8
+	VMOVDQU Y6, 224(DI)
+	VMOVDQU Y4, 448(DI)
+	MOVL    $0x00000340, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y4
+	VPXOR   32(BX), Y4, Y6
+	TESTQ   DX, DX
+	JZ      coded179
+	VPSRAD  $0x1f, Y4, Y4
+	VPAND   (BX), Y4, Y4
+	VPXOR   Y4, Y6, Y6
+	VPADDD  64(BX), Y6, Y6
+
+coded179:
+	VPOR    -320(SI)(R10*1), Y6, Y4
+	MOVL    $0x00000360, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y6
+	VPXOR   32(BX), Y6, Y12
+	TESTQ   DX, DX
+	JZ      coded180
+	VPSRAD  $0x1f, Y6, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded180:
+	VPOR    -352(SI)(R10*1), Y12, Y6
+	VPMINUD Y6, Y4, Y12
+	VPMAXUD Y6, Y4, Y4
+	VMOVDQU Y3, 480(DI)
+	VMOVDQU Y0, 512(DI)
+	VPMINUD Y12, Y13, Y0
+	VPMAXUD Y12, Y13, Y3
+	VPMINUD Y4, Y8, Y6
+	VPMAXUD Y4, Y8, Y4
+	VPMINUD Y3, Y6, Y8
+	VPMAXUD Y3, Y6, Y3
+	MOVL    $0x00000380, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y6
+	VPXOR   32(BX), Y6, Y12
+	TESTQ   DX, DX
+	JZ      coded181
+	VPSRAD  $0x1f, Y6, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded181:
+	VPOR    -384(SI)(R10*1), Y12, Y6
+	MOVL    $0x000003a0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y12
+	VPXOR   32(BX), Y12, Y13
+	TESTQ   DX, DX
+	JZ      coded182
+	VPSRAD  $0x1f, Y12, Y12
+	VPAND   (BX), Y12, Y12
+	VPXOR   Y12, Y13, Y13
+	VPADDD  64(BX), Y13, Y13
+
+coded182:
+	VPOR    -416(SI)(R10*1), Y13, Y12
+	VPMINUD Y12, Y6, Y13
+	VPMAXUD Y12, Y6, Y6
+	VMOVDQU Y9, 544(DI)
+	VMOVDQU Y7, 576(DI)
+	MOVL    $0x000003c0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y7
+	VPXOR   32(BX), Y7, Y9
+	TESTQ   DX, DX
+	JZ      coded183
+	VPSRAD  $0x1f, Y7, Y7
+	VPAND   (BX), Y7, Y7
+	VPXOR   Y7, Y9, Y9
+	VPADDD  64(BX), Y9, Y9
+
+coded183:
+	VPOR    -448(SI)(R10*1), Y9, Y7
+	MOVL    $0x000003e0, R10
+	CMPQ    AX, R10
+	CMOVQLT AX, R10
+	VMOVDQU (CX)(R10*1), Y9
+	VPXOR   32(BX), Y9, Y12
+	TESTQ   DX, DX
+	JZ      coded184
+	VPSRAD  $0x1f, Y9, Y9
+	VPAND   (BX), Y9, Y9
+	VPXOR   Y9, Y12, Y12
+	VPADDD  64(BX), Y12, Y12
+
+coded184:
+	VPOR        -480(SI)(R10*1), Y12, Y9
+	VPMINUD     Y9, Y7, Y12
+	VPMAXUD     Y9, Y7, Y7
+	VMOVDQU     Y11, 608(DI)
+	VMOVDQU     Y2, 640(DI)
+	VPMINUD     Y12, Y13, Y2
+	VPMAXUD     Y12, Y13, Y9
+	VPMINUD     Y7, Y6, Y11
+	VPMAXUD     Y7, Y6, Y6
+	VPMINUD     Y9, Y11, Y7
+	VPMAXUD     Y9, Y11, Y9
+	VPMINUD     Y2, Y0, Y11
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y9, Y3, Y2
+	VPMAXUD     Y9, Y3, Y3
+	VPMINUD     Y0, Y2, Y9
+	VPMAXUD     Y0, Y2, Y0
+	VPMINUD     Y7, Y8, Y2
+	VPMAXUD     Y7, Y8, Y7
+	VPMINUD     Y6, Y4, Y8
+	VPMAXUD     Y6, Y4, Y4
+	VPMINUD     Y7, Y8, Y6
+	VPMAXUD     Y7, Y8, Y7
+	VPMINUD     Y9, Y2, Y8
+	VPMAXUD     Y9, Y2, Y2
+	VPMINUD     Y0, Y6, Y9
+	VPMAXUD     Y0, Y6, Y0
+	VPMINUD     Y3, Y7, Y6
+	VPMAXUD     Y3, Y7, Y3
+	VPMINUD     Y11, Y10, Y7
+	VPMAXUD     Y11, Y10, Y10
+	VPMINUD     Y0, Y1, Y11
+	VPMAXUD     Y0, Y1, Y0
+	VPMINUD     Y10, Y11, Y1
+	VPMAXUD     Y10, Y11, Y10
+	VPMINUD     Y2, Y5, Y11
+	VPMAXUD     Y2, Y5, Y2
+	VMOVDQU     640(DI), Y5
+	VPMINUD     Y3, Y5, Y12
+	VPMAXUD     Y3, Y5, Y3
+	VMOVDQU     Y7, 672(DI)
+	VPMINUD     Y2, Y12, Y5
+	VPMAXUD     Y2, Y12, Y2
+	VPMINUD     Y1, Y11, Y7
+	VPMAXUD     Y1, Y11, Y1
+	VPMINUD     Y10, Y5, Y11
+	VPMAXUD     Y10, Y5, Y5
+	VPMINUD     Y0, Y2, Y10
+	VPMAXUD     Y0, Y2, Y0
+	VMOVDQU     608(DI), Y2
+	VPMINUD     Y8, Y2, Y12
+	VPMAXUD     Y8, Y2, Y2
+	VMOVDQU     Y3, 704(DI)
+	VMOVDQU     576(DI), Y3
+	VPMINUD     Y6, Y3, Y8
+	VPMAXUD     Y6, Y3, Y3
+	VMOVDQU     Y0, 736(DI)
+	VPMINUD     Y2, Y8, Y0
+	VPMAXUD     Y2, Y8, Y2
+	VMOVDQU     544(DI), Y6
+	VPMINUD     Y9, Y6, Y8
+	VPMAXUD     Y9, Y6, Y6
+	VMOVDQU     Y10, 768(DI)
+	VMOVDQU     512(DI), Y9
+	VPMINUD     Y4, Y9, Y10
+	VPMAXUD     Y4, Y9, Y4
+	VMOVDQU     Y4, 800(DI)
+	VPMINUD     Y6, Y10, Y4
+	VPMAXUD     Y6, Y10, Y6
+	VPMINUD     Y0, Y8, Y9
+	VPMAXUD     Y0, Y8, Y0
+	VPMINUD     Y2, Y4, Y8
+	VPMAXUD     Y2, Y4, Y2
+	VPMINUD     Y3, Y6, Y4
+	VPMAXUD     Y3, Y6, Y3
+	VPMINUD     Y7, Y12, Y6
+	VPMAXUD     Y7, Y12, Y7
+	VPMINUD     Y1, Y9, Y10
+	VPMAXUD     Y1, Y9, Y1
+	VPMINUD     Y11, Y0, Y9
+	VPMAXUD     Y11, Y0, Y0
+	VPMINUD     Y5, Y8, Y11
+	VPMAXUD     Y5, Y8, Y5
+	VMOVDQU     768(DI), Y8
+	VPMINUD     Y8, Y2, Y12
+	VPMAXUD     Y8, Y2, Y2
+	VMOVDQU     Y11, 512(DI)
+	VMOVDQU     736(DI), Y8
+	VPMINUD     Y8, Y4, Y11
+	VPMAXUD     Y8, Y4, Y4
+	VMOVDQU     Y11, 832(DI)
+	VMOVDQU     704(DI), Y8
+	VPMINUD     Y8, Y3, Y11
+	VPMAXUD     Y8, Y3, Y3
+	VMOVDQU     Y10, 544(DI)
+	VMOVDQU     160(DI), Y8
+	VMOVDQU     672(DI), Y10
+	VPMINUD     Y10, Y8, Y13
+	VPMAXUD     Y10, Y8, Y8
+	VMOVDQU     Y13, 160(DI)
+	VMOVDQU     Y11, 864(DI)
+	VMOVDQU     480(DI), Y10
+	VPMINUD     Y5, Y10, Y11
+	VPMAXUD     Y5, Y10, Y5
+	VMOVDQU     Y9, 576(DI)
+	VPMINUD     Y8, Y11, Y9
+	VPMAXUD     Y8, Y11, Y8
+	VMOVDQU     448(DI), Y10
+	VPMINUD     Y1, Y10, Y11
+	VPMAXUD     Y1, Y10, Y1
+	VMOVDQU     Y12, 896(DI)
+	VMOVDQU     224(DI), Y10
+	VPMINUD     Y4, Y10, Y12
+	VPMAXUD     Y4, Y10, Y4
+	VMOVDQU     Y6, 608(DI)
+	VPMINUD     Y1, Y12, Y6
+	VPMAXUD     Y1, Y12, Y1
+	VPMINUD     Y9, Y11, Y10
+	VPMAXUD     Y9, Y11, Y9
+	VPMINUD     Y8, Y6, Y11
+	VPMAXUD     Y8, Y6, Y6
+	VPMINUD     Y5, Y1, Y8
+	VPMAXUD     Y5, Y1, Y1
+	VMOVDQU     416(DI), Y5
+	VPMINUD     Y7, Y5, Y12
+	VPMAXUD     Y7, Y5, Y5
+	VMOVDQU     Y4, 736(DI)
+	VMOVDQU     256(DI), Y4
+	VPMINUD     Y2, Y4, Y7
+	VPMAXUD     Y2, Y4, Y2
+	VMOVDQU     Y1, 928(DI)
+	VPMINUD     Y5, Y7, Y1
+	VPMAXUD     Y5, Y7, Y4
+	VMOVDQU     128(DI), Y5
+	VPMINUD     Y0, Y5, Y7
+	VPMAXUD     Y0, Y5, Y0
+	VMOVDQU     Y8, 960(DI)
+	VMOVDQU     192(DI), Y5
+	VPMINUD     Y3, Y5, Y8
+	VPMAXUD     Y3, Y5, Y3
+	VMOVDQU     Y3, 704(DI)
+	VPMINUD     Y0, Y8, Y3
+	VPMAXUD     Y0, Y8, Y0
+	VPMINUD     Y1, Y7, Y5
+	VPMAXUD     Y1, Y7, Y1
+	VPMINUD     Y4, Y3, Y7
+	VPMAXUD     Y4, Y3, Y3
+	VPMINUD     Y2, Y0, Y4
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y10, Y12, Y2
+	VPMAXUD     Y10, Y12, Y8
+	VPMINUD     Y9, Y5, Y10
+	VPMAXUD     Y9, Y5, Y5
+	VPMINUD     Y11, Y1, Y9
+	VPMAXUD     Y11, Y1, Y1
+	VPMINUD     Y6, Y7, Y11
+	VPMAXUD     Y6, Y7, Y6
+	VMOVDQU     960(DI), Y7
+	VPMINUD     Y7, Y3, Y12
+	VPMAXUD     Y7, Y3, Y3
+	VMOVDQU     Y3, 960(DI)
+	VMOVDQU     928(DI), Y3
+	VPMINUD     Y3, Y4, Y7
+	VPMAXUD     Y3, Y4, Y3
+	VMOVDQU     Y3, 928(DI)
+	VMOVDQU     736(DI), Y3
+	VPMINUD     Y3, Y0, Y4
+	VPMAXUD     Y3, Y0, Y0
+	VMOVDQU     Y0, 736(DI)
+	VMOVDQU     96(DI), Y0
+	VMOVDQU     608(DI), Y3
+	VPMINUD     Y3, Y0, Y13
+	VPMAXUD     Y3, Y0, Y0
+	VMOVDQU     Y4, 768(DI)
+	VMOVDQU     Y7, 640(DI)
+	VMOVDQU     384(DI), Y3
+	VMOVDQU     896(DI), Y4
+	VPMINUD     Y4, Y3, Y7
+	VPMAXUD     Y4, Y3, Y3
+	VMOVDQU     Y12, 992(DI)
+	VMOVDQU     Y6, 672(DI)
+	VPMINUD     Y0, Y7, Y4
+	VPMAXUD     Y0, Y7, Y0
+	VMOVDQU     64(DI), Y6
+	VMOVDQU     576(DI), Y7
+	VPMINUD     Y7, Y6, Y12
+	VPMAXUD     Y7, Y6, Y6
+	VMOVDQU     Y11, 192(DI)
+	VMOVDQU     Y1, 224(DI)
+	VMOVDQU     352(DI), Y1
+	VMOVDQU     864(DI), Y7
+	VPMINUD     Y7, Y1, Y11
+	VPMAXUD     Y7, Y1, Y1
+	VMOVDQU     Y9, 256(DI)
+	VMOVDQU     Y5, 480(DI)
+	VPMINUD     Y6, Y11, Y5
+	VPMAXUD     Y6, Y11, Y6
+	VPMINUD     Y4, Y12, Y7
+	VPMAXUD     Y4, Y12, Y4
+	VPMINUD     Y0, Y5, Y9
+	VPMAXUD     Y0, Y5, Y0
+	VPMINUD     Y3, Y6, Y5
+	VPMAXUD     Y3, Y6, Y3
+	VMOVDQU     32(DI), Y6
+	VMOVDQU     544(DI), Y11
+	VPMINUD     Y11, Y6, Y12
+	VPMAXUD     Y11, Y6, Y6
+	VMOVDQU     Y10, 128(DI)
+	VMOVDQU     Y8, 448(DI)
+	VMOVDQU     320(DI), Y8
+	VMOVDQU     832(DI), Y10
+	VPMINUD     Y10, Y8, Y11
+	VPMAXUD     Y10, Y8, Y8
+	VMOVDQU     Y2, 416(DI)
+	VMOVDQU     Y13, 96(DI)
+	VPMINUD     Y6, Y11, Y2
+	VPMAXUD     Y6, Y11, Y6
+	VMOVDQU     (DI), Y10
+	VMOVDQU     512(DI), Y11
+	VPMINUD     Y11, Y10, Y13
+	VPMAXUD     Y11, Y10, Y10
+	VMOVDQU     Y1, 864(DI)
+	VMOVDQU     Y3, 896(DI)
+	VMOVDQU     288(DI), Y1
+	VMOVDQU     800(DI), Y3
+	VPMINUD     Y3, Y1, Y11
+	VPMAXUD     Y3, Y1, Y1
+	VMOVDQU     Y1, 800(DI)
+	VMOVDQU     Y5, 576(DI)
+	VPMINUD     Y10, Y11, Y1
+	VPMAXUD     Y10, Y11, Y3
+	VPMINUD     Y2, Y13, Y5
+	VPMAXUD     Y2, Y13, Y2
+	VPMINUD     Y6, Y1, Y10
+	VPMAXUD     Y6, Y1, Y1
+	VPMINUD     Y8, Y3, Y6
+	VPMAXUD     Y8, Y3, Y3
+	VPMINUD     Y7, Y12, Y8
+	VPMAXUD     Y7, Y12, Y7
+	VPMINUD     Y4, Y5, Y11
+	VPMAXUD     Y4, Y5, Y4
+	VPMINUD     Y9, Y2, Y5
+	VPMAXUD     Y9, Y2, Y2
+	VPMINUD     Y0, Y10, Y9
+	VPMAXUD     Y0, Y10, Y0
+	VMOVDQU     576(DI), Y10
+	VPMINUD     Y10, Y1, Y12
+	VPMAXUD     Y10, Y1, Y1
+	VMOVDQU     Y1, 576(DI)
+	VMOVDQU     896(DI), Y1
+	VPMINUD     Y1, Y6, Y10
+	VPMAXUD     Y1, Y6, Y1
+	VMOVDQU     Y1, 896(DI)
+	VMOVDQU     864(DI), Y1
+	VPMINUD     Y1, Y3, Y6
+	VPMAXUD     Y1, Y3, Y1
+	VMOVDQU     Y1, 864(DI)
+	VMOVDQU     96(DI), Y1
+	VMOVDQU     416(DI), Y3
+	VPMINUD     Y3, Y1, Y13
+	VPMAXUD     Y3, Y1, Y1
+	VMOVDQU     Y1, 416(DI)
+	VMOVDQU     Y13, 96(DI)
+	VMOVDQU     448(DI), Y1
+	VPMINUD     Y1, Y8, Y3
+	VPMAXUD     Y1, Y8, Y1
+	VMOVDQU     Y1, 448(DI)
+	VMOVDQU     128(DI), Y1
+	VPMINUD     Y1, Y7, Y8
+	VPMAXUD     Y1, Y7, Y1
+	VMOVDQU     Y1, 128(DI)
+	VMOVDQU     480(DI), Y1
+	VPMINUD     Y1, Y11, Y7
+	VPMAXUD     Y1, Y11, Y1
+	VMOVDQU     Y1, 480(DI)
+	VMOVDQU     256(DI), Y1
+	VPMINUD     Y1, Y4, Y11
+	VPMAXUD     Y1, Y4, Y1
+	VMOVDQU     Y1, 256(DI)
+	VMOVDQU     224(DI), Y1
+	VPMINUD     Y1, Y5, Y4
+	VPMAXUD     Y1, Y5, Y1
+	VMOVDQU     Y1, 224(DI)
+	VMOVDQU     192(DI), Y1
+	VPMINUD     Y1, Y2, Y5
+	VPMAXUD     Y1, Y2, Y1
+	VMOVDQU     Y1, 192(DI)
+	VMOVDQU     672(DI), Y1
+	VPMINUD     Y1, Y9, Y2
+	VPMAXUD     Y1, Y9, Y1
+	VMOVDQU     Y1, 672(DI)
+	VMOVDQU     992(DI), Y1
+	VPMINUD     Y1, Y0, Y9
+	VPMAXUD     Y1, Y0, Y0
+	VMOVDQU     Y0, 992(DI)
+	VMOVDQU     960(DI), Y0
+	VPMINUD     Y0, Y12, Y1
+	VPMAXUD     Y0, Y12, Y0
+	VMOVDQU     Y0, 960(DI)
+	VMOVDQU     576(DI), Y0
+	VMOVDQU     640(DI), Y12
+	VPMINUD     Y12, Y0, Y13
+	VPMAXUD     Y12, Y0, Y0
+	VMOVDQU     Y0, 640(DI)
+	VMOVDQU     Y13, 576(DI)
+	VMOVDQU     928(DI), Y0
+	VPMINUD     Y0, Y10, Y12
+	VPMAXUD     Y0, Y10, Y0
+	VMOVDQU     Y0, 928(DI)
+	VMOVDQU     896(DI), Y0
+	VMOVDQU     768(DI), Y10
+	VPMINUD     Y10, Y0, Y13
+	VPMAXUD     Y10, Y0, Y0
+	VMOVDQU     Y0, 768(DI)
+	VMOVDQU     Y13, 896(DI)
+	VMOVDQU     736(DI), Y0
+	VPMINUD     Y0, Y6, Y10
+	VPMAXUD     Y0, Y6, Y0
+	VMOVDQU     Y0, 736(DI)
+	VMOVDQU     864(DI), Y0
+	VMOVDQU     704(DI), Y6
+	VPMINUD     Y6, Y0, Y13
+	VPMAXUD     Y6, Y0, Y0
+	VMOVDQU     Y0, 704(DI)
+	VMOVDQU     Y13, 864(DI)
+	VMOVDQU     160(DI), Y0
+	VMOVDQU     96(DI), Y6
+	VSHUFPS     $0x88, Y6, Y0, Y13
+	VSHUFPS     $0xdd, Y6, Y0, Y0
+	VMOVDQU     Y0, 96(DI)
+	VMOVDQU     Y13, 160(DI)
+	VMOVDQU     416(DI), Y0
+	VSHUFPS     $0x88, Y3, Y0, Y6
+	VSHUFPS     $0xdd, Y3, Y0, Y0
+	VMOVDQU     Y0, 32(DI)
+	VMOVDQU     448(DI), Y0
+	VSHUFPS     $0x88, Y8, Y0, Y3
+	VSHUFPS     $0xdd, Y8, Y0, Y0
+	VMOVDQU     Y3, 448(DI)
+	VMOVDQU     128(DI), Y3
+	VSHUFPS     $0x88, Y7, Y3, Y8
+	VSHUFPS     $0xdd, Y7, Y3, Y3
+	VMOVDQU     Y8, 128(DI)
+	VMOVDQU     480(DI), Y7
+	VSHUFPS     $0x88, Y11, Y7, Y8
+	VSHUFPS     $0xdd, Y11, Y7, Y7
+	VMOVDQU     Y7, 384(DI)
+	VMOVDQU     256(DI), Y7
+	VSHUFPS     $0x88, Y4, Y7, Y11
+	VSHUFPS     $0xdd, Y4, Y7, Y4
+	VMOVDQU     Y4, 320(DI)
+	VMOVDQU     224(DI), Y4
+	VSHUFPS     $0x88, Y5, Y4, Y7
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VMOVDQU     Y7, 224(DI)
+	VMOVDQU     192(DI), Y5
+	VSHUFPS     $0x88, Y2, Y5, Y7
+	VSHUFPS     $0xdd, Y2, Y5, Y2
+	VMOVDQU     Y7, 192(DI)
+	VMOVDQU     672(DI), Y5
+	VSHUFPS     $0x88, Y9, Y5, Y7
+	VSHUFPS     $0xdd, Y9, Y5, Y5
+	VMOVDQU     Y5, 608(DI)
+	VMOVDQU     992(DI), Y5
+	VSHUFPS     $0x88, Y1, Y5, Y9
+	VSHUFPS     $0xdd, Y1, Y5, Y1
+	VMOVDQU     Y1, 544(DI)
+	VMOVDQU     960(DI), Y1
+	VMOVDQU     576(DI), Y5
+	VSHUFPS     $0x88, Y5, Y1, Y13
+	VSHUFPS     $0xdd, Y5, Y1, Y1
+	VMOVDQU     Y13, 960(DI)
+	VMOVDQU     Y0, 64(DI)
+	VMOVDQU     640(DI), Y0
+	VSHUFPS     $0x88, Y12, Y0, Y5
+	VSHUFPS     $0xdd, Y12, Y0, Y0
+	VMOVDQU     Y5, 640(DI)
+	VMOVDQU     928(DI), Y5
+	VMOVDQU     896(DI), Y12
+	VSHUFPS     $0x88, Y12, Y5, Y13
+	VSHUFPS     $0xdd, Y12, Y5, Y5
+	VMOVDQU     Y5, 896(DI)
+	VMOVDQU     Y4, 352(DI)
+	VMOVDQU     768(DI), Y4
+	VSHUFPS     $0x88, Y10, Y4, Y5
+	VSHUFPS     $0xdd, Y10, Y4, Y4
+	VMOVDQU     Y4, 832(DI)
+	VMOVDQU     736(DI), Y4
+	VMOVDQU     864(DI), Y10
+	VSHUFPS     $0x88, Y10, Y4, Y12
+	VSHUFPS     $0xdd, Y10, Y4, Y4
+	VMOVDQU     Y12, 736(DI)
+	VMOVDQU     Y5, 768(DI)
+	VMOVDQU     704(DI), Y5
+	VMOVDQU     800(DI), Y10
+	VSHUFPS     $0x88, Y10, Y5, Y12
+	VSHUFPS     $0xdd, Y10, Y5, Y5
+	VMOVDQU     Y12, 704(DI)
+	VMOVDQU     Y9, 992(DI)
+	VMOVDQU     160(DI), Y9
+	VPSHUFD     $0x4e, Y5, Y5
+	VPMINUD     Y5, Y9, Y10
+	VPMAXUD     Y5, Y9, Y5
+	VMOVDQU     Y11, 256(DI)
+	VPSHUFD     $0x4e, Y0, Y0
+	VPMINUD     Y0, Y8, Y9
+	VPMAXUD     Y0, Y8, Y0
+	VPSHUFD     $0x4e, Y2, Y2
+	VPMINUD     Y2, Y7, Y8
+	VPMAXUD     Y2, Y7, Y2
+	VPSHUFD     $0x4e, Y3, Y3
+	VPMINUD     Y3, Y13, Y7
+	VPMAXUD     Y3, Y13, Y3
+	VPMINUD     Y8, Y10, Y11
+	VPMAXUD     Y8, Y10, Y8
+	VPMINUD     Y2, Y5, Y10
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y7, Y9, Y5
+	VPMAXUD     Y7, Y9, Y7
+	VPMINUD     Y3, Y0, Y9
+	VPMAXUD     Y3, Y0, Y0
+	VPMINUD     Y5, Y11, Y3
+	VPMAXUD     Y5, Y11, Y5
+	VPMINUD     Y9, Y10, Y11
+	VPMAXUD     Y9, Y10, Y9
+	VPMINUD     Y7, Y8, Y10
+	VPMAXUD     Y7, Y8, Y7
+	VPMINUD     Y0, Y2, Y8
+	VPMAXUD     Y0, Y2, Y0
+	VPSHUFD     $0x4e, Y4, Y2
+	VPMINUD     Y2, Y6, Y4
+	VPMAXUD     Y2, Y6, Y2
+	VMOVDQU     256(DI), Y6
+	VPSHUFD     $0x4e, Y1, Y1
+	VPMINUD     Y1, Y6, Y12
+	VPMAXUD     Y1, Y6, Y1
+	VMOVDQU     Y0, (DI)
+	VMOVDQU     992(DI), Y0
+	VMOVDQU     352(DI), Y6
+	VPSHUFD     $0x4e, Y6, Y6
+	VPMINUD     Y6, Y0, Y13
+	VPMAXUD     Y6, Y0, Y0
+	VMOVDQU     Y7, 928(DI)
+	VMOVDQU     Y8, 288(DI)
+	VMOVDQU     768(DI), Y6
+	VMOVDQU     64(DI), Y7
+	VPSHUFD     $0x4e, Y7, Y7
+	VPMINUD     Y7, Y6, Y8
+	VPMAXUD     Y7, Y6, Y6
+	VMOVDQU     Y10, 672(DI)
+	VMOVDQU     Y9, 512(DI)
+	VPMINUD     Y13, Y4, Y7
+	VPMAXUD     Y13, Y4, Y4
+	VPMINUD     Y0, Y2, Y9
+	VPMAXUD     Y0, Y2, Y0
+	VPMINUD     Y8, Y12, Y2
+	VPMAXUD     Y8, Y12, Y8
+	VPMINUD     Y6, Y1, Y10
+	VPMAXUD     Y6, Y1, Y1
+	VPMINUD     Y2, Y7, Y6
+	VPMAXUD     Y2, Y7, Y2
+	VPMINUD     Y10, Y9, Y7
+	VPMAXUD     Y10, Y9, Y9
+	VPMINUD     Y8, Y4, Y10
+	VPMAXUD     Y8, Y4, Y4
+	VPMINUD     Y1, Y0, Y8
+	VPMAXUD     Y1, Y0, Y0
+	VMOVDQU     448(DI), Y1
+	VMOVDQU     832(DI), Y12
+	VPSHUFD     $0x4e, Y12, Y12
+	VPMINUD     Y12, Y1, Y13
+	VPMAXUD     Y12, Y1, Y1
+	VMOVDQU     Y0, 64(DI)
+	VMOVDQU     Y4, 768(DI)
+	VMOVDQU     224(DI), Y0
+	VMOVDQU     544(DI), Y4
+	VPSHUFD     $0x4e, Y4, Y4
+	VPMINUD     Y4, Y0, Y12
+	VPMAXUD     Y4, Y0, Y0
+	VMOVDQU     Y8, 352(DI)
+	VMOVDQU     Y10, 992(DI)
+	VMOVDQU     960(DI), Y4
+	VMOVDQU     320(DI), Y8
+	VPSHUFD     $0x4e, Y8, Y8
+	VPMINUD     Y8, Y4, Y10
+	VPMAXUD     Y8, Y4, Y4
+	VMOVDQU     Y9, 576(DI)
+	VMOVDQU     Y2, 256(DI)
+	VMOVDQU     736(DI), Y2
+	VMOVDQU     32(DI), Y8
+	VPSHUFD     $0x4e, Y8, Y8
+	VPMINUD     Y8, Y2, Y9
+	VPMAXUD     Y8, Y2, Y2
+	VMOVDQU     Y5, 480(DI)
+	VMOVDQU     Y7, 864(DI)
+	VPMINUD     Y10, Y13, Y5
+	VPMAXUD     Y10, Y13, Y7
+	VPMINUD     Y4, Y1, Y8
+	VPMAXUD     Y4, Y1, Y1
+	VPMINUD     Y9, Y12, Y4
+	VPMAXUD     Y9, Y12, Y9
+	VPMINUD     Y2, Y0, Y10
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y4, Y5, Y2
+	VPMAXUD     Y4, Y5, Y4
+	VPMINUD     Y10, Y8, Y5
+	VPMAXUD     Y10, Y8, Y8
+	VPMINUD     Y9, Y7, Y10
+	VPMAXUD     Y9, Y7, Y7
+	VPMINUD     Y0, Y1, Y9
+	VPMAXUD     Y0, Y1, Y0
+	VMOVDQU     128(DI), Y1
+	VMOVDQU     896(DI), Y12
+	VPSHUFD     $0x4e, Y12, Y12
+	VPMINUD     Y12, Y1, Y13
+	VPMAXUD     Y12, Y1, Y1
+	VMOVDQU     Y0, 32(DI)
+	VMOVDQU     Y7, 736(DI)
+	VMOVDQU     192(DI), Y0
+	VMOVDQU     608(DI), Y7
+	VPSHUFD     $0x4e, Y7, Y7
+	VPMINUD     Y7, Y0, Y12
+	VPMAXUD     Y7, Y0, Y0
+	VMOVDQU     Y9, 320(DI)
+	VMOVDQU     Y10, 960(DI)
+	VMOVDQU     640(DI), Y7
+	VMOVDQU     384(DI), Y9
+	VPSHUFD     $0x4e, Y9, Y9
+	VPMINUD     Y9, Y7, Y10
+	VPMAXUD     Y9, Y7, Y7
+	VMOVDQU     Y8, 544(DI)
+	VMOVDQU     Y4, 224(DI)
+	VMOVDQU     704(DI), Y4
+	VMOVDQU     96(DI), Y8
+	VPSHUFD     $0x4e, Y8, Y8
+	VPMINUD     Y8, Y4, Y9
+	VPMAXUD     Y8, Y4, Y4
+	VMOVDQU     Y11, 800(DI)
+	VMOVDQU     Y5, 832(DI)
+	VPMINUD     Y10, Y13, Y5
+	VPMAXUD     Y10, Y13, Y8
+	VPMINUD     Y7, Y1, Y10
+	VPMAXUD     Y7, Y1, Y1
+	VPMINUD     Y9, Y12, Y7
+	VPMAXUD     Y9, Y12, Y9
+	VPMINUD     Y4, Y0, Y11
+	VPMAXUD     Y4, Y0, Y0
+	VPMINUD     Y7, Y5, Y4
+	VPMAXUD     Y7, Y5, Y5
+	VPMINUD     Y11, Y10, Y7
+	VPMAXUD     Y11, Y10, Y10
+	VPMINUD     Y9, Y8, Y11
+	VPMAXUD     Y9, Y8, Y8
+	VPMINUD     Y0, Y1, Y9
+	VPMAXUD     Y0, Y1, Y0
+	VPMINUD     Y2, Y3, Y1
+	VPMAXUD     Y2, Y3, Y2
+	VPMINUD     Y4, Y6, Y3
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y3, Y1, Y6
+	VPMAXUD     Y3, Y1, Y1
+	VPMINUD     Y4, Y2, Y3
+	VPMAXUD     Y4, Y2, Y2
+	VPUNPCKLQDQ Y1, Y6, Y4
+	VPUNPCKHQDQ Y1, Y6, Y1
+	VPUNPCKLQDQ Y2, Y3, Y6
+	VPUNPCKHQDQ Y2, Y3, Y2
+	VPMINUD     Y1, Y4, Y3
+	VPMAXUD     Y1, Y4, Y1
+	VPMINUD     Y2, Y6, Y4
+	VPMAXUD     Y2, Y6, Y2
+	VSHUFPS     $0x88, Y1, Y3, Y6
+	VSHUFPS     $0xdd, Y1, Y3, Y1
+	VSHUFPS     $0x88, Y2, Y4, Y3
+	VSHUFPS     $0xdd, Y2, Y4, Y2
+	VMOVDQU     800(DI), Y4
+	VMOVDQU     832(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y1, 416(DI)
+	VMOVDQU     Y2, 128(DI)
+	VMOVDQU     864(DI), Y1
+	VPMINUD     Y7, Y1, Y2
+	VPMAXUD     Y7, Y1, Y1
+	VMOVDQU     Y3, 448(DI)
+	VPMINUD     Y2, Y13, Y3
+	VPMAXUD     Y2, Y13, Y2
+	VPMINUD     Y1, Y4, Y7
+	VPMAXUD     Y1, Y4, Y1
+	VPUNPCKLQDQ Y2, Y3, Y4
+	VPUNPCKHQDQ Y2, Y3, Y2
+	VPUNPCKLQDQ Y1, Y7, Y3
+	VPUNPCKHQDQ Y1, Y7, Y1
+	VPMINUD     Y2, Y4, Y7
+	VPMAXUD     Y2, Y4, Y2
+	VPMINUD     Y1, Y3, Y4
+	VPMAXUD     Y1, Y3, Y1
+	VSHUFPS     $0x88, Y2, Y7, Y3
+	VSHUFPS     $0xdd, Y2, Y7, Y2
+	VSHUFPS     $0x88, Y1, Y4, Y7
+	VSHUFPS     $0xdd, Y1, Y4, Y1
+	VMOVDQU     480(DI), Y4
+	VMOVDQU     224(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y2, 864(DI)
+	VMOVDQU     Y1, 896(DI)
+	VMOVDQU     256(DI), Y1
+	VPMINUD     Y5, Y1, Y2
+	VPMAXUD     Y5, Y1, Y1
+	VMOVDQU     Y7, 832(DI)
+	VPMINUD     Y2, Y13, Y5
+	VPMAXUD     Y2, Y13, Y2
+	VPMINUD     Y1, Y4, Y7
+	VPMAXUD     Y1, Y4, Y1
+	VPUNPCKLQDQ Y2, Y5, Y4
+	VPUNPCKHQDQ Y2, Y5, Y2
+	VPUNPCKLQDQ Y1, Y7, Y5
+	VPUNPCKHQDQ Y1, Y7, Y1
+	VPMINUD     Y2, Y4, Y7
+	VPMAXUD     Y2, Y4, Y2
+	VPMINUD     Y1, Y5, Y4
+	VPMAXUD     Y1, Y5, Y1
+	VSHUFPS     $0x88, Y2, Y7, Y5
+	VSHUFPS     $0xdd, Y2, Y7, Y2
+	VSHUFPS     $0x88, Y1, Y4, Y7
+	VSHUFPS     $0xdd, Y1, Y4, Y1
+	VMOVDQU     512(DI), Y4
+	VMOVDQU     544(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y7, 224(DI)
+	VMOVDQU     Y5, 480(DI)
+	VMOVDQU     576(DI), Y5
+	VPMINUD     Y10, Y5, Y7
+	VPMAXUD     Y10, Y5, Y5
+	VMOVDQU     Y2, 256(DI)
+	VPMINUD     Y7, Y13, Y2
+	VPMAXUD     Y7, Y13, Y7
+	VPMINUD     Y5, Y4, Y10
+	VPMAXUD     Y5, Y4, Y4
+	VPUNPCKLQDQ Y7, Y2, Y5
+	VPUNPCKHQDQ Y7, Y2, Y2
+	VPUNPCKLQDQ Y4, Y10, Y7
+	VPUNPCKHQDQ Y4, Y10, Y4
+	VPMINUD     Y2, Y5, Y10
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y4, Y7, Y5
+	VPMAXUD     Y4, Y7, Y4
+	VSHUFPS     $0x88, Y2, Y10, Y7
+	VSHUFPS     $0xdd, Y2, Y10, Y2
+	VSHUFPS     $0x88, Y4, Y5, Y10
+	VSHUFPS     $0xdd, Y4, Y5, Y4
+	VMOVDQU     672(DI), Y5
+	VMOVDQU     960(DI), Y12
+	VPMINUD     Y12, Y5, Y13
+	VPMAXUD     Y12, Y5, Y5
+	VMOVDQU     Y10, 544(DI)
+	VMOVDQU     Y7, 512(DI)
+	VMOVDQU     992(DI), Y7
+	VPMINUD     Y11, Y7, Y10
+	VPMAXUD     Y11, Y7, Y7
+	VMOVDQU     Y2, 576(DI)
+	VPMINUD     Y10, Y13, Y2
+	VPMAXUD     Y10, Y13, Y10
+	VPMINUD     Y7, Y5, Y11
+	VPMAXUD     Y7, Y5, Y5
+	VPUNPCKLQDQ Y10, Y2, Y7
+	VPUNPCKHQDQ Y10, Y2, Y2
+	VPUNPCKLQDQ Y5, Y11, Y10
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VPMINUD     Y2, Y7, Y11
+	VPMAXUD     Y2, Y7, Y2
+	VPMINUD     Y5, Y10, Y7
+	VPMAXUD     Y5, Y10, Y5
+	VSHUFPS     $0x88, Y2, Y11, Y10
+	VSHUFPS     $0xdd, Y2, Y11, Y2
+	VSHUFPS     $0x88, Y5, Y7, Y11
+	VSHUFPS     $0xdd, Y5, Y7, Y5
+	VMOVDQU     288(DI), Y7
+	VMOVDQU     320(DI), Y12
+	VPMINUD     Y12, Y7, Y13
+	VPMAXUD     Y12, Y7, Y7
+	VMOVDQU     Y2, 992(DI)
+	VMOVDQU     Y5, 640(DI)
+	VMOVDQU     352(DI), Y2
+	VPMINUD     Y9, Y2, Y5
+	VPMAXUD     Y9, Y2, Y2
+	VMOVDQU     Y11, 960(DI)
+	VPMINUD     Y5, Y13, Y9
+	VPMAXUD     Y5, Y13, Y5
+	VPMINUD     Y2, Y7, Y11
+	VPMAXUD     Y2, Y7, Y2
+	VPUNPCKLQDQ Y5, Y9, Y7
+	VPUNPCKHQDQ Y5, Y9, Y5
+	VPUNPCKLQDQ Y2, Y11, Y9
+	VPUNPCKHQDQ Y2, Y11, Y2
+	VPMINUD     Y5, Y7, Y11
+	VPMAXUD     Y5, Y7, Y5
+	VPMINUD     Y2, Y9, Y7
+	VPMAXUD     Y2, Y9, Y2
+	VSHUFPS     $0x88, Y5, Y11, Y9
+	VSHUFPS     $0xdd, Y5, Y11, Y5
+	VSHUFPS     $0x88, Y2, Y7, Y11
+	VSHUFPS     $0xdd, Y2, Y7, Y2
+	VMOVDQU     928(DI), Y7
+	VMOVDQU     736(DI), Y12
+	VPMINUD     Y12, Y7, Y13
+	VPMAXUD     Y12, Y7, Y7
+	VMOVDQU     Y5, 352(DI)
+	VMOVDQU     Y2, 384(DI)
+	VMOVDQU     768(DI), Y2
+	VPMINUD     Y8, Y2, Y5
+	VPMAXUD     Y8, Y2, Y2
+	VMOVDQU     Y11, 320(DI)
+	VPMINUD     Y5, Y13, Y8
+	VPMAXUD     Y5, Y13, Y5
+	VPMINUD     Y2, Y7, Y11
+	VPMAXUD     Y2, Y7, Y2
+	VPUNPCKLQDQ Y5, Y8, Y7
+	VPUNPCKHQDQ Y5, Y8, Y5
+	VPUNPCKLQDQ Y2, Y11, Y8
+	VPUNPCKHQDQ Y2, Y11, Y2
+	VPMINUD     Y5, Y7, Y11
+	VPMAXUD     Y5, Y7, Y5
+	VPMINUD     Y2, Y8, Y7
+	VPMAXUD     Y2, Y8, Y2
+	VSHUFPS     $0x88, Y5, Y11, Y8
+	VSHUFPS     $0xdd, Y5, Y11, Y5
+	VSHUFPS     $0x88, Y2, Y7, Y11
+	VSHUFPS     $0xdd, Y2, Y7, Y2
+	VMOVDQU     (DI), Y7
+	VMOVDQU     32(DI), Y12
+	VPMINUD     Y12, Y7, Y13
+	VPMAXUD     Y12, Y7, Y7
+	VMOVDQU     Y11, 736(DI)
+	VMOVDQU     Y8, 928(DI)
+	VMOVDQU     64(DI), Y8
+	VPMINUD     Y0, Y8, Y11
+	VPMAXUD     Y0, Y8, Y0
+	VMOVDQU     Y5, 768(DI)
+	VPMINUD     Y11, Y13, Y5
+	VPMAXUD     Y11, Y13, Y8
+	VPMINUD     Y0, Y7, Y11
+	VPMAXUD     Y0, Y7, Y0
+	VPUNPCKLQDQ Y8, Y5, Y7
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VPUNPCKLQDQ Y0, Y11, Y8
+	VPUNPCKHQDQ Y0, Y11, Y0
+	VPMINUD     Y5, Y7, Y11
+	VPMAXUD     Y5, Y7, Y5
+	VPMINUD     Y0, Y8, Y7
+	VPMAXUD     Y0, Y8, Y0
+	VSHUFPS     $0x88, Y5, Y11, Y8
+	VSHUFPS     $0xdd, Y5, Y11, Y5
+	VSHUFPS     $0x88, Y0, Y7, Y11
+	VSHUFPS     $0xdd, Y0, Y7, Y0
+	VPSHUFD     $0x1b, Y0, Y0
+	VPMINUD     Y0, Y6, Y7
+	VPMAXUD     Y0, Y6, Y0
+	VPSHUFD     $0x1b, Y2, Y2
+	VPMINUD     Y2, Y3, Y6
+	VPMAXUD     Y2, Y3, Y2
+	VPSHUFD     $0x1b, Y4, Y3
+	VPMINUD     Y3, Y10, Y4
+	VPMAXUD     Y3, Y10, Y3
+	VPSHUFD     $0x1b, Y1, Y1
+	VPMINUD     Y1, Y9, Y10
+	VPMAXUD     Y1, Y9, Y1
+	VPMINUD     Y6, Y7, Y9
+	VPMAXUD     Y6, Y7, Y6
+	VPMINUD     Y2, Y0, Y7
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y10, Y4, Y2
+	VPMAXUD     Y10, Y4, Y4
+	VPMINUD     Y1, Y3, Y10
+	VPMAXUD     Y1, Y3, Y1
+	VPMINUD     Y2, Y9, Y3
+	VPMAXUD     Y2, Y9, Y2
+	VPMINUD     Y4, Y6, Y9
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y10, Y7, Y6
+	VPMAXUD     Y10, Y7, Y7
+	VPMINUD     Y1, Y0, Y10
+	VPMAXUD     Y1, Y0, Y0
+	VMOVDQU     448(DI), Y1
+	VPSHUFD     $0x1b, Y5, Y5
+	VPMINUD     Y5, Y1, Y12
+	VPMAXUD     Y5, Y1, Y1
+	VMOVDQU     Y0, 192(DI)
+	VMOVDQU     832(DI), Y0
+	VMOVDQU     768(DI), Y5
+	VPSHUFD     $0x1b, Y5, Y5
+	VPMINUD     Y5, Y0, Y13
+	VPMAXUD     Y5, Y0, Y0
+	VMOVDQU     Y7, 608(DI)
+	VMOVDQU     Y4, 288(DI)
+	VMOVDQU     960(DI), Y4
+	VMOVDQU     576(DI), Y5
+	VPSHUFD     $0x1b, Y5, Y5
+	VPMINUD     Y5, Y4, Y7
+	VPMAXUD     Y5, Y4, Y4
+	VMOVDQU     Y2, 672(DI)
+	VMOVDQU     Y10, 704(DI)
+	VMOVDQU     320(DI), Y2
+	VMOVDQU     256(DI), Y5
+	VPSHUFD     $0x1b, Y5, Y5
+	VPMINUD     Y5, Y2, Y10
+	VPMAXUD     Y5, Y2, Y2
+	VMOVDQU     Y6, 96(DI)
+	VMOVDQU     Y9, 800(DI)
+	VPMINUD     Y13, Y12, Y5
+	VPMAXUD     Y13, Y12, Y6
+	VPMINUD     Y0, Y1, Y9
+	VPMAXUD     Y0, Y1, Y0
+	VPMINUD     Y10, Y7, Y1
+	VPMAXUD     Y10, Y7, Y7
+	VPMINUD     Y2, Y4, Y10
+	VPMAXUD     Y2, Y4, Y2
+	VPMINUD     Y1, Y5, Y4
+	VPMAXUD     Y1, Y5, Y1
+	VPMINUD     Y7, Y6, Y5
+	VPMAXUD     Y7, Y6, Y6
+	VPMINUD     Y10, Y9, Y7
+	VPMAXUD     Y10, Y9, Y9
+	VPMINUD     Y2, Y0, Y10
+	VPMAXUD     Y2, Y0, Y0
+	VMOVDQU     480(DI), Y2
+	VMOVDQU     384(DI), Y12
+	VPSHUFD     $0x1b, Y12, Y12
+	VPMINUD     Y12, Y2, Y13
+	VPMAXUD     Y12, Y2, Y2
+	VMOVDQU     Y0, 256(DI)
+	VMOVDQU     Y9, 576(DI)
+	VMOVDQU     512(DI), Y0
+	VMOVDQU     640(DI), Y9
+	VPSHUFD     $0x1b, Y9, Y9
+	VPMINUD     Y9, Y0, Y12
+	VPMAXUD     Y9, Y0, Y0
+	VMOVDQU     Y6, 320(DI)
+	VMOVDQU     Y1, 960(DI)
+	VMOVDQU     928(DI), Y1
+	VMOVDQU     896(DI), Y6
+	VPSHUFD     $0x1b, Y6, Y6
+	VPMINUD     Y6, Y1, Y9
+	VPMAXUD     Y6, Y1, Y1
+	VMOVDQU     Y10, 768(DI)
+	VMOVDQU     Y7, 64(DI)
+	VMOVDQU     128(DI), Y6
+	VPSHUFD     $0x1b, Y6, Y6
+	VPMINUD     Y6, Y8, Y7
+	VPMAXUD     Y6, Y8, Y6
+	VMOVDQU     Y5, 832(DI)
+	VPMINUD     Y12, Y13, Y5
+	VPMAXUD     Y12, Y13, Y8
+	VPMINUD     Y0, Y2, Y10
+	VPMAXUD     Y0, Y2, Y0
+	VPMINUD     Y7, Y9, Y2
+	VPMAXUD     Y7, Y9, Y7
+	VPMINUD     Y6, Y1, Y9
+	VPMAXUD     Y6, Y1, Y1
+	VPMINUD     Y2, Y5, Y6
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y7, Y8, Y5
+	VPMAXUD     Y7, Y8, Y7
+	VPMINUD     Y9, Y10, Y8
+	VPMAXUD     Y9, Y10, Y9
+	VPMINUD     Y1, Y0, Y10
+	VPMAXUD     Y1, Y0, Y0
+	VMOVDQU     224(DI), Y1
+	VMOVDQU     352(DI), Y12
+	VPSHUFD     $0x1b, Y12, Y12
+	VPMINUD     Y12, Y1, Y13
+	VPMAXUD     Y12, Y1, Y1
+	VMOVDQU     Y0, 128(DI)
+	VMOVDQU     Y9, 896(DI)
+	VMOVDQU     544(DI), Y0
+	VMOVDQU     992(DI), Y9
+	VPSHUFD     $0x1b, Y9, Y9
+	VPMINUD     Y9, Y0, Y12
+	VPMAXUD     Y9, Y0, Y0
+	VMOVDQU     Y7, (DI)
+	VMOVDQU     Y2, 928(DI)
+	VMOVDQU     736(DI), Y2
+	VMOVDQU     864(DI), Y7
+	VPSHUFD     $0x1b, Y7, Y7
+	VPMINUD     Y7, Y2, Y9
+	VPMAXUD     Y7, Y2, Y2
+	VMOVDQU     Y10, 640(DI)
+	VMOVDQU     Y8, 384(DI)
+	VMOVDQU     416(DI), Y7
+	VPSHUFD     $0x1b, Y7, Y7
+	VPMINUD     Y7, Y11, Y8
+	VPMAXUD     Y7, Y11, Y7
+	VMOVDQU     Y5, 512(DI)
+	VPMINUD     Y12, Y13, Y5
+	VPMAXUD     Y12, Y13, Y10
+	VPMINUD     Y0, Y1, Y11
+	VPMAXUD     Y0, Y1, Y0
+	VPMINUD     Y8, Y9, Y1
+	VPMAXUD     Y8, Y9, Y8
+	VPMINUD     Y7, Y2, Y9
+	VPMAXUD     Y7, Y2, Y2
+	VPMINUD     Y1, Y5, Y7
+	VPMAXUD     Y1, Y5, Y1
+	VPMINUD     Y8, Y10, Y5
+	VPMAXUD     Y8, Y10, Y8
+	VPMINUD     Y9, Y11, Y10
+	VPMAXUD     Y9, Y11, Y9
+	VPMINUD     Y2, Y0, Y11
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y6, Y3, Y2
+	VPMAXUD     Y6, Y3, Y3
+	VPMINUD     Y7, Y4, Y6
+	VPMAXUD     Y7, Y4, Y4
+	VPMINUD     Y6, Y2, Y7
+	VPMAXUD     Y6, Y2, Y2
+	VPMINUD     Y4, Y3, Y6
+	VPMAXUD     Y4, Y3, Y3
+	VPUNPCKLQDQ Y2, Y7, Y4
+	VPUNPCKHQDQ Y2, Y7, Y2
+	VPUNPCKLQDQ Y3, Y6, Y7
+	VPUNPCKHQDQ Y3, Y6, Y3
+	VSHUFPS     $0x88, Y7, Y4, Y6
+	VSHUFPS     $0xdd, Y7, Y4, Y4
+	VSHUFPS     $0x88, Y3, Y2, Y7
+	VSHUFPS     $0xdd, Y3, Y2, Y2
+	VPMINUD     Y4, Y6, Y3
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y2, Y7, Y6
+	VPMAXUD     Y2, Y7, Y2
+	VPMINUD     Y6, Y3, Y7
+	VPMAXUD     Y6, Y3, Y3
+	VPMINUD     Y2, Y4, Y6
+	VPMAXUD     Y2, Y4, Y2
+	VPUNPCKLDQ  Y3, Y7, Y4
+	VPUNPCKHDQ  Y3, Y7, Y3
+	VPUNPCKLDQ  Y2, Y6, Y7
+	VPUNPCKHDQ  Y2, Y6, Y2
+	VPERM2I128  $0x20, Y7, Y4, Y6
+	VPERM2I128  $0x31, Y7, Y4, Y4
+	VPERM2I128  $0x20, Y2, Y3, Y7
+	VPERM2I128  $0x31, Y2, Y3, Y2
+	VMOVDQU     800(DI), Y3
+	VMOVDQU     512(DI), Y12
+	VPMINUD     Y12, Y3, Y13
+	VPMAXUD     Y12, Y3, Y3
+	VMOVDQU     Y4, 480(DI)
+	VMOVDQU     Y2, 224(DI)
+	VMOVDQU     832(DI), Y2
+	VPMINUD     Y5, Y2, Y4
+	VPMAXUD     Y5, Y2, Y2
+	VMOVDQU     Y7, 448(DI)
+	VPMINUD     Y4, Y13, Y5
+	VPMAXUD     Y4, Y13, Y4
+	VPMINUD     Y2, Y3, Y7
+	VPMAXUD     Y2, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y7, Y5
+	VPUNPCKHQDQ Y2, Y7, Y2
+	VSHUFPS     $0x88, Y5, Y3, Y7
+	VSHUFPS     $0xdd, Y5, Y3, Y3
+	VSHUFPS     $0x88, Y2, Y4, Y5
+	VSHUFPS     $0xdd, Y2, Y4, Y2
+	VPMINUD     Y3, Y7, Y4
+	VPMAXUD     Y3, Y7, Y3
+	VPMINUD     Y2, Y5, Y7
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y7, Y4, Y5
+	VPMAXUD     Y7, Y4, Y4
+	VPMINUD     Y2, Y3, Y7
+	VPMAXUD     Y2, Y3, Y2
+	VPUNPCKLDQ  Y4, Y5, Y3
+	VPUNPCKHDQ  Y4, Y5, Y4
+	VPUNPCKLDQ  Y2, Y7, Y5
+	VPUNPCKHDQ  Y2, Y7, Y2
+	VPERM2I128  $0x20, Y5, Y3, Y7
+	VPERM2I128  $0x31, Y5, Y3, Y3
+	VPERM2I128  $0x20, Y2, Y4, Y5
+	VPERM2I128  $0x31, Y2, Y4, Y2
+	VMOVDQU     96(DI), Y4
+	VMOVDQU     384(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y3, 512(DI)
+	VMOVDQU     Y2, 544(DI)
+	VMOVDQU     64(DI), Y2
+	VPMINUD     Y10, Y2, Y3
+	VPMAXUD     Y10, Y2, Y2
+	VMOVDQU     Y5, 832(DI)
+	VPMINUD     Y3, Y13, Y5
+	VPMAXUD     Y3, Y13, Y3
+	VPMINUD     Y2, Y4, Y10
+	VPMAXUD     Y2, Y4, Y2
+	VPUNPCKLQDQ Y3, Y5, Y4
+	VPUNPCKHQDQ Y3, Y5, Y3
+	VPUNPCKLQDQ Y2, Y10, Y5
+	VPUNPCKHQDQ Y2, Y10, Y2
+	VSHUFPS     $0x88, Y5, Y4, Y10
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VSHUFPS     $0x88, Y2, Y3, Y5
+	VSHUFPS     $0xdd, Y2, Y3, Y2
+	VPMINUD     Y4, Y10, Y3
+	VPMAXUD     Y4, Y10, Y4
+	VPMINUD     Y2, Y5, Y10
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y10, Y3, Y5
+	VPMAXUD     Y10, Y3, Y3
+	VPMINUD     Y2, Y4, Y10
+	VPMAXUD     Y2, Y4, Y2
+	VPUNPCKLDQ  Y3, Y5, Y4
+	VPUNPCKHDQ  Y3, Y5, Y3
+	VPUNPCKLDQ  Y2, Y10, Y5
+	VPUNPCKHDQ  Y2, Y10, Y2
+	VPERM2I128  $0x20, Y5, Y4, Y10
+	VPERM2I128  $0x31, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y2, Y3, Y5
+	VPERM2I128  $0x31, Y2, Y3, Y2
+	VMOVDQU     704(DI), Y3
+	VMOVDQU     640(DI), Y12
+	VPMINUD     Y12, Y3, Y13
+	VPMAXUD     Y12, Y3, Y3
+	VMOVDQU     Y4, 384(DI)
+	VMOVDQU     Y2, 352(DI)
+	VMOVDQU     768(DI), Y2
+	VPMINUD     Y11, Y2, Y4
+	VPMAXUD     Y11, Y2, Y2
+	VMOVDQU     Y5, 64(DI)
+	VPMINUD     Y4, Y13, Y5
+	VPMAXUD     Y4, Y13, Y4
+	VPMINUD     Y2, Y3, Y11
+	VPMAXUD     Y2, Y3, Y2
+	VPUNPCKLQDQ Y4, Y5, Y3
+	VPUNPCKHQDQ Y4, Y5, Y4
+	VPUNPCKLQDQ Y2, Y11, Y5
+	VPUNPCKHQDQ Y2, Y11, Y2
+	VSHUFPS     $0x88, Y5, Y3, Y11
+	VSHUFPS     $0xdd, Y5, Y3, Y3
+	VSHUFPS     $0x88, Y2, Y4, Y5
+	VSHUFPS     $0xdd, Y2, Y4, Y2
+	VPMINUD     Y3, Y11, Y4
+	VPMAXUD     Y3, Y11, Y3
+	VPMINUD     Y2, Y5, Y11
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y11, Y4, Y5
+	VPMAXUD     Y11, Y4, Y4
+	VPMINUD     Y2, Y3, Y11
+	VPMAXUD     Y2, Y3, Y2
+	VPUNPCKLDQ  Y4, Y5, Y3
+	VPUNPCKHDQ  Y4, Y5, Y4
+	VPUNPCKLDQ  Y2, Y11, Y5
+	VPUNPCKHDQ  Y2, Y11, Y2
+	VPERM2I128  $0x20, Y5, Y3, Y11
+	VPERM2I128  $0x31, Y5, Y3, Y3
+	VPERM2I128  $0x20, Y2, Y4, Y5
+	VPERM2I128  $0x31, Y2, Y4, Y2
+	VMOVDQU     672(DI), Y4
+	VMOVDQU     928(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y3, 640(DI)
+	VMOVDQU     Y2, 992(DI)
+	VMOVDQU     960(DI), Y2
+	VPMINUD     Y1, Y2, Y3
+	VPMAXUD     Y1, Y2, Y1
+	VMOVDQU     Y5, 768(DI)
+	VPMINUD     Y3, Y13, Y2
+	VPMAXUD     Y3, Y13, Y3
+	VPMINUD     Y1, Y4, Y5
+	VPMAXUD     Y1, Y4, Y1
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPUNPCKLQDQ Y1, Y5, Y3
+	VPUNPCKHQDQ Y1, Y5, Y1
+	VSHUFPS     $0x88, Y3, Y4, Y5
+	VSHUFPS     $0xdd, Y3, Y4, Y3
+	VSHUFPS     $0x88, Y1, Y2, Y4
+	VSHUFPS     $0xdd, Y1, Y2, Y1
+	VPMINUD     Y3, Y5, Y2
+	VPMAXUD     Y3, Y5, Y3
+	VPMINUD     Y1, Y4, Y5
+	VPMAXUD     Y1, Y4, Y1
+	VPMINUD     Y5, Y2, Y4
+	VPMAXUD     Y5, Y2, Y2
+	VPMINUD     Y1, Y3, Y5
+	VPMAXUD     Y1, Y3, Y1
+	VPUNPCKLDQ  Y2, Y4, Y3
+	VPUNPCKHDQ  Y2, Y4, Y2
+	VPUNPCKLDQ  Y1, Y5, Y4
+	VPUNPCKHDQ  Y1, Y5, Y1
+	VPERM2I128  $0x20, Y4, Y3, Y5
+	VPERM2I128  $0x31, Y4, Y3, Y3
+	VPERM2I128  $0x20, Y1, Y2, Y4
+	VPERM2I128  $0x31, Y1, Y2, Y1
+	VMOVDQU     288(DI), Y2
+	VMOVDQU     (DI), Y12
+	VPMINUD     Y12, Y2, Y13
+	VPMAXUD     Y12, Y2, Y2
+	VMOVDQU     Y4, 960(DI)
+	VMOVDQU     Y5, 672(DI)
+	VMOVDQU     320(DI), Y4
+	VPMINUD     Y8, Y4, Y5
+	VPMAXUD     Y8, Y4, Y4
+	VMOVDQU     Y3, 928(DI)
+	VPMINUD     Y5, Y13, Y3
+	VPMAXUD     Y5, Y13, Y5
+	VPMINUD     Y4, Y2, Y8
+	VPMAXUD     Y4, Y2, Y2
+	VPUNPCKLQDQ Y5, Y3, Y4
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPUNPCKLQDQ Y2, Y8, Y5
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VSHUFPS     $0x88, Y5, Y4, Y8
+	VSHUFPS     $0xdd, Y5, Y4, Y4
+	VSHUFPS     $0x88, Y2, Y3, Y5
+	VSHUFPS     $0xdd, Y2, Y3, Y2
+	VPMINUD     Y4, Y8, Y3
+	VPMAXUD     Y4, Y8, Y4
+	VPMINUD     Y2, Y5, Y8
+	VPMAXUD     Y2, Y5, Y2
+	VPMINUD     Y8, Y3, Y5
+	VPMAXUD     Y8, Y3, Y3
+	VPMINUD     Y2, Y4, Y8
+	VPMAXUD     Y2, Y4, Y2
+	VPUNPCKLDQ  Y3, Y5, Y4
+	VPUNPCKHDQ  Y3, Y5, Y3
+	VPUNPCKLDQ  Y2, Y8, Y5
+	VPUNPCKHDQ  Y2, Y8, Y2
+	VPERM2I128  $0x20, Y5, Y4, Y8
+	VPERM2I128  $0x31, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y2, Y3, Y5
+	VPERM2I128  $0x31, Y2, Y3, Y2
+	VMOVDQU     608(DI), Y3
+	VMOVDQU     896(DI), Y12
+	VPMINUD     Y12, Y3, Y13
+	VPMAXUD     Y12, Y3, Y3
+	VMOVDQU     Y5, 320(DI)
+	VMOVDQU     Y8, 288(DI)
+	VMOVDQU     576(DI), Y5
+	VPMINUD     Y9, Y5, Y8
+	VPMAXUD     Y9, Y5, Y5
+	VMOVDQU     Y4, (DI)
+	VPMINUD     Y8, Y13, Y4
+	VPMAXUD     Y8, Y13, Y8
+	VPMINUD     Y5, Y3, Y9
+	VPMAXUD     Y5, Y3, Y3
+	VPUNPCKLQDQ Y8, Y4, Y5
+	VPUNPCKHQDQ Y8, Y4, Y4
+	VPUNPCKLQDQ Y3, Y9, Y8
+	VPUNPCKHQDQ Y3, Y9, Y3
+	VSHUFPS     $0x88, Y8, Y5, Y9
+	VSHUFPS     $0xdd, Y8, Y5, Y5
+	VSHUFPS     $0x88, Y3, Y4, Y8
+	VSHUFPS     $0xdd, Y3, Y4, Y3
+	VPMINUD     Y5, Y9, Y4
+	VPMAXUD     Y5, Y9, Y5
+	VPMINUD     Y3, Y8, Y9
+	VPMAXUD     Y3, Y8, Y3
+	VPMINUD     Y9, Y4, Y8
+	VPMAXUD     Y9, Y4, Y4
+	VPMINUD     Y3, Y5, Y9
+	VPMAXUD     Y3, Y5, Y3
+	VPUNPCKLDQ  Y4, Y8, Y5
+	VPUNPCKHDQ  Y4, Y8, Y4
+	VPUNPCKLDQ  Y3, Y9, Y8
+	VPUNPCKHDQ  Y3, Y9, Y3
+	VPERM2I128  $0x20, Y8, Y5, Y9
+	VPERM2I128  $0x31, Y8, Y5, Y5
+	VPERM2I128  $0x20, Y3, Y4, Y8
+	VPERM2I128  $0x31, Y3, Y4, Y3
+	VMOVDQU     192(DI), Y4
+	VMOVDQU     128(DI), Y12
+	VPMINUD     Y12, Y4, Y13
+	VPMAXUD     Y12, Y4, Y4
+	VMOVDQU     Y8, 576(DI)
+	VMOVDQU     Y9, 608(DI)
+	VMOVDQU     256(DI), Y8
+	VPMINUD     Y0, Y8, Y9
+	VPMAXUD     Y0, Y8, Y0
+	VMOVDQU     Y5, 896(DI)
+	VPMINUD     Y9, Y13, Y5
+	VPMAXUD     Y9, Y13, Y8
+	VPMINUD     Y0, Y4, Y9
+	VPMAXUD     Y0, Y4, Y0
+	VPUNPCKLQDQ Y8, Y5, Y4
+	VPUNPCKHQDQ Y8, Y5, Y5
+	VPUNPCKLQDQ Y0, Y9, Y8
+	VPUNPCKHQDQ Y0, Y9, Y0
+	VSHUFPS     $0x88, Y8, Y4, Y9
+	VSHUFPS     $0xdd, Y8, Y4, Y4
+	VSHUFPS     $0x88, Y0, Y5, Y8
+	VSHUFPS     $0xdd, Y0, Y5, Y0
+	VPMINUD     Y4, Y9, Y5
+	VPMAXUD     Y4, Y9, Y4
+	VPMINUD     Y0, Y8, Y9
+	VPMAXUD     Y0, Y8, Y0
+	VPMINUD     Y9, Y5, Y8
+	VPMAXUD     Y9, Y5, Y5
+	VPMINUD     Y0, Y4, Y9
+	VPMAXUD     Y0, Y4, Y0
+	VPUNPCKLDQ  Y5, Y8, Y4
+	VPUNPCKHDQ  Y5, Y8, Y5
+	VPUNPCKLDQ  Y0, Y9, Y8
+	VPUNPCKHDQ  Y0, Y9, Y0
+	VPERM2I128  $0x20, Y8, Y4, Y9
+	VPERM2I128  $0x31, Y8, Y4, Y4
+	VPERM2I128  $0x20, Y0, Y5, Y8
+	VPERM2I128  $0x31, Y0, Y5, Y0
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y5
+	VPERMD      Y0, Y5, Y0
+	VPMINUD     Y0, Y6, Y5
+	VPMAXUD     Y0, Y6, Y0
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD      Y3, Y6, Y3
+	VPMINUD     Y3, Y7, Y6
+	VPMAXUD     Y3, Y7, Y3
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD      Y2, Y7, Y2
+	VPMINUD     Y2, Y10, Y7
+	VPMAXUD     Y2, Y10, Y2
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD      Y1, Y10, Y1
+	VPMINUD     Y1, Y11, Y10
+	VPMAXUD     Y1, Y11, Y1
+	VPMINUD     Y7, Y5, Y11
+	VPMAXUD     Y7, Y5, Y5
+	VPMINUD     Y10, Y6, Y7
+	VPMAXUD     Y10, Y6, Y6
+	VPMINUD     Y2, Y0, Y10
+	VPMAXUD     Y2, Y0, Y0
+	VPMINUD     Y1, Y3, Y2
+	VPMAXUD     Y1, Y3, Y1
+	VPMINUD     Y7, Y11, Y3
+	VPMAXUD     Y7, Y11, Y7
+	VPMINUD     Y6, Y5, Y11
+	VPMAXUD     Y6, Y5, Y5
+	VPMINUD     Y2, Y10, Y6
+	VPMAXUD     Y2, Y10, Y2
+	VPMINUD     Y1, Y0, Y10
+	VPMAXUD     Y1, Y0, Y0
+	VMOVDQU     448(DI), Y1
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD      Y4, Y12, Y4
+	VPMINUD     Y4, Y1, Y12
+	VPMAXUD     Y4, Y1, Y1
+	VMOVDQU     Y0, 736(DI)
+	VMOVDQU     832(DI), Y0
+	VMOVDQU     896(DI), Y4
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD      Y4, Y13, Y4
+	VPMINUD     Y4, Y0, Y13
+	VPMAXUD     Y4, Y0, Y0
+	VMOVDQU     Y10, 32(DI)
+	VMOVDQU     Y2, 864(DI)
+	VMOVDQU     64(DI), Y2
+	VMOVDQU     (DI), Y4
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y10
+	VPERMD      Y4, Y10, Y4
+	VPMINUD     Y4, Y2, Y10
+	VPMAXUD     Y4, Y2, Y2
+	VMOVDQU     Y6, 416(DI)
+	VMOVDQU     Y5, 704(DI)
+	VMOVDQU     768(DI), Y4
+	VMOVDQU     928(DI), Y5
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD      Y5, Y6, Y5
+	VPMINUD     Y5, Y4, Y6
+	VPMAXUD     Y5, Y4, Y4
+	VMOVDQU     Y11, 96(DI)
+	VMOVDQU     Y7, 800(DI)
+	VPMINUD     Y10, Y12, Y5
+	VPMAXUD     Y10, Y12, Y7
+	VPMINUD     Y6, Y13, Y10
+	VPMAXUD     Y6, Y13, Y6
+	VPMINUD     Y2, Y1, Y11
+	VPMAXUD     Y2, Y1, Y1
+	VPMINUD     Y4, Y0, Y2
+	VPMAXUD     Y4, Y0, Y0
+	VPMINUD     Y10, Y5, Y4
+	VPMAXUD     Y10, Y5, Y5
+	VPMINUD     Y6, Y7, Y10
+	VPMAXUD     Y6, Y7, Y6
+	VPMINUD     Y2, Y11, Y7
+	VPMAXUD     Y2, Y11, Y2
+	VPMINUD     Y0, Y1, Y11
+	VPMAXUD     Y0, Y1, Y0
+	VMOVDQU     672(DI), Y1
+	VMOVDQU     992(DI), Y12
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD      Y12, Y13, Y12
+	VPMINUD     Y12, Y1, Y13
+	VPMAXUD     Y12, Y1, Y1
+	VMOVDQU     Y0, 928(DI)
+	VMOVDQU     Y11, (DI)
+	VMOVDQU     288(DI), Y0
+	VMOVDQU     352(DI), Y11
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD      Y11, Y12, Y11
+	VPMINUD     Y11, Y0, Y12
+	VPMAXUD     Y11, Y0, Y0
+	VMOVDQU     Y2, 896(DI)
+	VMOVDQU     Y7, 128(DI)
+	VMOVDQU     608(DI), Y2
+	VMOVDQU     544(DI), Y7
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD      Y7, Y11, Y7
+	VPMINUD     Y7, Y2, Y11
+	VPMAXUD     Y7, Y2, Y2
+	VMOVDQU     Y6, 768(DI)
+	VMOVDQU     Y10, 64(DI)
+	VMOVDQU     224(DI), Y6
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD      Y6, Y7, Y6
+	VPMINUD     Y6, Y9, Y7
+	VPMAXUD     Y6, Y9, Y6
+	VMOVDQU     Y5, 832(DI)
+	VPMINUD     Y11, Y13, Y5
+	VPMAXUD     Y11, Y13, Y9
+	VPMINUD     Y7, Y12, Y10
+	VPMAXUD     Y7, Y12, Y7
+	VPMINUD     Y2, Y1, Y11
+	VPMAXUD     Y2, Y1, Y1
+	VPMINUD     Y6, Y0, Y2
+	VPMAXUD     Y6, Y0, Y0
+	VPMINUD     Y10, Y5, Y6
+	VPMAXUD     Y10, Y5, Y5
+	VPMINUD     Y7, Y9, Y10
+	VPMAXUD     Y7, Y9, Y7
+	VPMINUD     Y2, Y11, Y9
+	VPMAXUD     Y2, Y11, Y2
+	VPMINUD     Y0, Y1, Y11
+	VPMAXUD     Y0, Y1, Y0
+	VMOVDQU     960(DI), Y1
+	VMOVDQU     640(DI), Y12
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y13
+	VPERMD      Y12, Y13, Y12
+	VPMINUD     Y12, Y1, Y13
+	VPMAXUD     Y12, Y1, Y1
+	VMOVDQU     Y0, 224(DI)
+	VMOVDQU     Y11, 544(DI)
+	VMOVDQU     320(DI), Y0
+	VMOVDQU     384(DI), Y11
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y12
+	VPERMD      Y11, Y12, Y11
+	VPMINUD     Y11, Y0, Y12
+	VPMAXUD     Y11, Y0, Y0
+	VMOVDQU     Y2, 352(DI)
+	VMOVDQU     Y9, 992(DI)
+	VMOVDQU     576(DI), Y2
+	VMOVDQU     512(DI), Y9
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y11
+	VPERMD      Y9, Y11, Y9
+	VPMINUD     Y9, Y2, Y11
+	VPMAXUD     Y9, Y2, Y2
+	VMOVDQU     Y7, 192(DI)
+	VMOVDQU     Y10, 608(DI)
+	VMOVDQU     480(DI), Y7
+	VMOVDQU     xorLanes7AVX2U32<>+0(SB), Y9
+	VPERMD      Y7, Y9, Y7
+	VPMINUD     Y7, Y8, Y9
+	VPMAXUD     Y7, Y8, Y7
+	VMOVDQU     Y5, 288(DI)
+	VPMINUD     Y11, Y13, Y5
+	VPMAXUD     Y11, Y13, Y8
+	VPMINUD     Y9, Y12, Y10
+	VPMAXUD     Y9, Y12, Y9
+	VPMINUD     Y2, Y1, Y11
+	VPMAXUD     Y2, Y1, Y1
+	VPMINUD     Y7, Y0, Y2
+	VPMAXUD     Y7, Y0, Y0
+	VPMINUD     Y10, Y5, Y7
+	VPMAXUD     Y10, Y5, Y5
+	VPMINUD     Y9, Y8, Y10
+	VPMAXUD     Y9, Y8, Y8
+	VPMINUD     Y2, Y11, Y9
+	VPMAXUD     Y2, Y11, Y2
+	VPMINUD     Y0, Y1, Y11
+	VPMAXUD     Y0, Y1, Y0
+	VPMINUD     Y6, Y3, Y1
+	VPMAXUD     Y6, Y3, Y3
+	VPMINUD     Y7, Y4, Y6
+	VPMAXUD     Y7, Y4, Y4
+	VPMINUD     Y6, Y1, Y7
+	VPMAXUD     Y6, Y1, Y1
+	VPMINUD     Y4, Y3, Y6
+	VPMAXUD     Y4, Y3, Y3
+	VPUNPCKLDQ  Y1, Y7, Y4
+	VPUNPCKHDQ  Y1, Y7, Y1
+	VPUNPCKLDQ  Y3, Y6, Y7
+	VPUNPCKHDQ  Y3, Y6, Y3
+	VPMINUD     Y1, Y4, Y6
+	VPMAXUD     Y1, Y4, Y1
+	VPMINUD     Y3, Y7, Y4
+	VPMAXUD     Y3, Y7, Y3
+	VPERM2I128  $0x20, Y1, Y6, Y7
+	VPERM2I128  $0x31, Y1, Y6, Y1
+	VPERM2I128  $0x20, Y3, Y4, Y6
+	VPERM2I128  $0x31, Y3, Y4, Y3
+	VPMINUD     Y1, Y7, Y4
+	VPMAXUD     Y1, Y7, Y1
+	VPMINUD     Y3, Y6, Y7
+	VPMAXUD     Y3, Y6, Y3
+	VPUNPCKLDQ  Y1, Y4, Y6
+	VPUNPCKHDQ  Y1, Y4, Y1
+	VPUNPCKLDQ  Y3, Y7, Y4
+	VPUNPCKHDQ  Y3, Y7, Y3
+	VPMINUD     Y1, Y6, Y7
+	VPMAXUD     Y1, Y6, Y1
+	VPMINUD     Y3, Y4, Y6
+	VPMAXUD     Y3, Y4, Y3
+	VPUNPCKLDQ  Y1, Y7, Y4
+	VPUNPCKHDQ  Y1, Y7, Y1
+	VPUNPCKLDQ  Y3, Y6, Y7
+	VPUNPCKHDQ  Y3, Y6, Y3
+	VMOVDQU     800(DI), Y6
+	VMOVDQU     288(DI), Y12
+	VPMINUD     Y12, Y6, Y13
+	VPMAXUD     Y12, Y6, Y6
+	VMOVDQU     Y4, 160(DI)
+	VMOVDQU     Y1, 448(DI)
+	VMOVDQU     832(DI), Y1
+	VPMINUD     Y5, Y1, Y4
+	VPMAXUD     Y5, Y1, Y1
+	VMOVDQU     Y7, 672(DI)
+	VPMINUD     Y4, Y13, Y5
+	VPMAXUD     Y4, Y13, Y4
+	VPMINUD     Y1, Y6, Y7
+	VPMAXUD     Y1, Y6, Y1
+	VPUNPCKLDQ  Y4, Y5, Y6
+	VPUNPCKHDQ  Y4, Y5, Y4
+	VPUNPCKLDQ  Y1, Y7, Y5
+	VPUNPCKHDQ  Y1, Y7, Y1
+	VPMINUD     Y4, Y6, Y7
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y1, Y5, Y6
+	VPMAXUD     Y1, Y5, Y1
+	VPERM2I128  $0x20, Y4, Y7, Y5
+	VPERM2I128  $0x31, Y4, Y7, Y4
+	VPERM2I128  $0x20, Y1, Y6, Y7
+	VPERM2I128  $0x31, Y1, Y6, Y1
+	VPMINUD     Y4, Y5, Y6
+	VPMAXUD     Y4, Y5, Y4
+	VPMINUD     Y1, Y7, Y5
+	VPMAXUD     Y1, Y7, Y1
+	VPUNPCKLDQ  Y4, Y6, Y7
+	VPUNPCKHDQ  Y4, Y6, Y4
+	VPUNPCKLDQ  Y1, Y5, Y6
+	VPUNPCKHDQ  Y1, Y5, Y1
+	VPMINUD     Y4, Y7, Y5
+	VPMAXUD     Y4, Y7, Y4
+	VPMINUD     Y1, Y6, Y7
+	VPMAXUD     Y1, Y6, Y1
+	VPUNPCKLDQ  Y4, Y5, Y6
+	VPUNPCKHDQ  Y4, Y5, Y4
+	VPUNPCKLDQ  Y1, Y7, Y5
+	VPUNPCKHDQ  Y1, Y7, Y1
+	VMOVDQU     96(DI), Y7
+	VMOVDQU     608(DI), Y12
+	VPMINUD     Y12, Y7, Y13
+	VPMAXUD     Y12, Y7, Y7
+	VMOVDQU     Y3, 960(DI)
+	VMOVDQU     Y6, 800(DI)
+	VMOVDQU     64(DI), Y3
+	VPMINUD     Y10, Y3, Y6
+	VPMAXUD     Y10, Y3, Y3
+	VMOVDQU     Y4, 832(DI)
+	VPMINUD     Y6, Y13, Y4
+	VPMAXUD     Y6, Y13, Y6
+	VPMINUD     Y3, Y7, Y10
+	VPMAXUD     Y3, Y7, Y3
+	VPUNPCKLDQ  Y6, Y4, Y7
+	VPUNPCKHDQ  Y6, Y4, Y4
+	VPUNPCKLDQ  Y3, Y10, Y6
+	VPUNPCKHDQ  Y3, Y10, Y3
+	VPMINUD     Y4, Y7, Y10
+	VPMAXUD     Y4, Y7, Y4
+	VPMINUD     Y3, Y6, Y7
+	VPMAXUD     Y3, Y6, Y3
+	VPERM2I128  $0x20, Y4, Y10, Y6
+	VPERM2I128  $0x31, Y4, Y10, Y4
+	VPERM2I128  $0x20, Y3, Y7, Y10
+	VPERM2I128  $0x31, Y3, Y7, Y3
+	VPMINUD     Y4, Y6, Y7
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y3, Y10, Y6
+	VPMAXUD     Y3, Y10, Y3
+	VPUNPCKLDQ  Y4, Y7, Y10
+	VPUNPCKHDQ  Y4, Y7, Y4
+	VPUNPCKLDQ  Y3, Y6, Y7
+	VPUNPCKHDQ  Y3, Y6, Y3
+	VPMINUD     Y4, Y10, Y6
+	VPMAXUD     Y4, Y10, Y4
+	VPMINUD     Y3, Y7, Y10
+	VPMAXUD     Y3, Y7, Y3
+	VPUNPCKLDQ  Y4, Y6, Y7
+	VPUNPCKHDQ  Y4, Y6, Y4
+	VPUNPCKLDQ  Y3, Y10, Y6
+	VPUNPCKHDQ  Y3, Y10, Y3
+	VMOVDQU     704(DI), Y10
+	VMOVDQU     192(DI), Y12
+	VPMINUD     Y12, Y10, Y13
+	VPMAXUD     Y12, Y10, Y10
+	VMOVDQU     Y5, 288(DI)
+	VMOVDQU     Y1, 320(DI)
+	VMOVDQU     768(DI), Y1
+	VPMINUD     Y8, Y1, Y5
+	VPMAXUD     Y8, Y1, Y1
+	VMOVDQU     Y7, 96(DI)
+	VPMINUD     Y5, Y13, Y7
+	VPMAXUD     Y5, Y13, Y5
+	VPMINUD     Y1, Y10, Y8
+	VPMAXUD     Y1, Y10, Y1
+	VPUNPCKLDQ  Y5, Y7, Y10
+	VPUNPCKHDQ  Y5, Y7, Y5
+	VPUNPCKLDQ  Y1, Y8, Y7
+	VPUNPCKHDQ  Y1, Y8, Y1
+	VPMINUD     Y5, Y10, Y8
+	VPMAXUD     Y5, Y10, Y5
+	VPMINUD     Y1, Y7, Y10
+	VPMAXUD     Y1, Y7, Y1
+	VPERM2I128  $0x20, Y5, Y8, Y7
+	VPERM2I128  $0x31, Y5, Y8, Y5
+	VPERM2I128  $0x20, Y1, Y10, Y8
+	VPERM2I128  $0x31, Y1, Y10, Y1
+	VPMINUD     Y5, Y7, Y10
+	VPMAXUD     Y5, Y7, Y5
+	VPMINUD     Y1, Y8, Y7
+	VPMAXUD     Y1, Y8, Y1
+	VPUNPCKLDQ  Y5, Y10, Y8
+	VPUNPCKHDQ  Y5, Y10, Y5
+	VPUNPCKLDQ  Y1, Y7, Y10
+	VPUNPCKHDQ  Y1, Y7, Y1
+	VPMINUD     Y5, Y8, Y7
+	VPMAXUD     Y5, Y8, Y5
+	VPMINUD     Y1, Y10, Y8
+	VPMAXUD     Y1, Y10, Y1
+	VPUNPCKLDQ  Y5, Y7, Y10
+	VPUNPCKHDQ  Y5, Y7, Y5
+	VPUNPCKLDQ  Y1, Y8, Y7
+	VPUNPCKHDQ  Y1, Y8, Y1
+	VMOVDQU     416(DI), Y8
+	VMOVDQU     992(DI), Y12
+	VPMINUD     Y12, Y8, Y13
+	VPMAXUD     Y12, Y8, Y8
+	VMOVDQU     Y4, 64(DI)
+	VMOVDQU     Y6, 608(DI)
+	VMOVDQU     128(DI), Y4
+	VPMINUD     Y9, Y4, Y6
+	VPMAXUD     Y9, Y4, Y4
+	VMOVDQU     Y3, 576(DI)
+	VPMINUD     Y6, Y13, Y3
+	VPMAXUD     Y6, Y13, Y6
+	VPMINUD     Y4, Y8, Y9
+	VPMAXUD     Y4, Y8, Y4
+	VPUNPCKLDQ  Y6, Y3, Y8
+	VPUNPCKHDQ  Y6, Y3, Y3
+	VPUNPCKLDQ  Y4, Y9, Y6
+	VPUNPCKHDQ  Y4, Y9, Y4
+	VPMINUD     Y3, Y8, Y9
+	VPMAXUD     Y3, Y8, Y3
+	VPMINUD     Y4, Y6, Y8
+	VPMAXUD     Y4, Y6, Y4
+	VPERM2I128  $0x20, Y3, Y9, Y6
+	VPERM2I128  $0x31, Y3, Y9, Y3
+	VPERM2I128  $0x20, Y4, Y8, Y9
+	VPERM2I128  $0x31, Y4, Y8, Y4
+	VPMINUD     Y3, Y6, Y8
+	VPMAXUD     Y3, Y6, Y3
+	VPMINUD     Y4, Y9, Y6
+	VPMAXUD     Y4, Y9, Y4
+	VPUNPCKLDQ  Y3, Y8, Y9
+	VPUNPCKHDQ  Y3, Y8, Y3
+	VPUNPCKLDQ  Y4, Y6, Y8
+	VPUNPCKHDQ  Y4, Y6, Y4
+	VPMINUD     Y3, Y9, Y6
+	VPMAXUD     Y3, Y9, Y3
+	VPMINUD     Y4, Y8, Y9
+	VPMAXUD     Y4, Y8, Y4
+	VPUNPCKLDQ  Y3, Y6, Y8
+	VPUNPCKHDQ  Y3, Y6, Y3
+	VPUNPCKLDQ  Y4, Y9, Y6
+	VPUNPCKHDQ  Y4, Y9, Y4
+	VMOVDQU     864(DI), Y9
+	VMOVDQU     352(DI), Y12
+	VPMINUD     Y12, Y9, Y13
+	VPMAXUD     Y12, Y9, Y9
+	VMOVDQU     Y10, 704(DI)
+	VMOVDQU     Y5, 768(DI)
+	VMOVDQU     896(DI), Y5
+	VPMINUD     Y2, Y5, Y10
+	VPMAXUD     Y2, Y5, Y2
+	VMOVDQU     Y7, 192(DI)
+	VPMINUD     Y10, Y13, Y5
+	VPMAXUD     Y10, Y13, Y7
+	VPMINUD     Y2, Y9, Y10
+	VPMAXUD     Y2, Y9, Y2
+	VPUNPCKLDQ  Y7, Y5, Y9
+	VPUNPCKHDQ  Y7, Y5, Y5
+	VPUNPCKLDQ  Y2, Y10, Y7
+	VPUNPCKHDQ  Y2, Y10, Y2
+	VPMINUD     Y5, Y9, Y10
+	VPMAXUD     Y5, Y9, Y5
+	VPMINUD     Y2, Y7, Y9
+	VPMAXUD     Y2, Y7, Y2
+	VPERM2I128  $0x20, Y5, Y10, Y7
+	VPERM2I128  $0x31, Y5, Y10, Y5
+	VPERM2I128  $0x20, Y2, Y9, Y10
+	VPERM2I128  $0x31, Y2, Y9, Y2
+	VPMINUD     Y5, Y7, Y9
+	VPMAXUD     Y5, Y7, Y5
+	VPMINUD     Y2, Y10, Y7
+	VPMAXUD     Y2, Y10, Y2
+	VPUNPCKLDQ  Y5, Y9, Y10
+	VPUNPCKHDQ  Y5, Y9, Y5
+	VPUNPCKLDQ  Y2, Y7, Y9
+	VPUNPCKHDQ  Y2, Y7, Y2
+	VPMINUD     Y5, Y10, Y7
+	VPMAXUD     Y5, Y10, Y5
+	VPMINUD     Y2, Y9, Y10
+	VPMAXUD     Y2, Y9, Y2
+	VPUNPCKLDQ  Y5, Y7, Y9
+	VPUNPCKHDQ  Y5, Y7, Y5
+	VPUNPCKLDQ  Y2, Y10, Y7
+	VPUNPCKHDQ  Y2, Y10, Y2
+	VMOVDQU     32(DI), Y10
+	VMOVDQU     544(DI), Y12
+	VPMINUD     Y12, Y10, Y13
+	VPMAXUD     Y12, Y10, Y10
+	VMOVDQU     Y1, 256(DI)
+	VMOVDQU     Y8, 416(DI)
+	VMOVDQU     (DI), Y1
+	VPMINUD     Y11, Y1, Y8
+	VPMAXUD     Y11, Y1, Y1
+	VMOVDQU     Y3, 128(DI)
+	VPMINUD     Y8, Y13, Y3
+	VPMAXUD     Y8, Y13, Y8
+	VPMINUD     Y1, Y10, Y11
+	VPMAXUD     Y1, Y10, Y1
+	VPUNPCKLDQ  Y8, Y3, Y10
+	VPUNPCKHDQ  Y8, Y3, Y3
+	VPUNPCKLDQ  Y1, Y11, Y8
+	VPUNPCKHDQ  Y1, Y11, Y1
+	VPMINUD     Y3, Y10, Y11
+	VPMAXUD     Y3, Y10, Y3
+	VPMINUD     Y1, Y8, Y10
+	VPMAXUD     Y1, Y8, Y1
+	VPERM2I128  $0x20, Y3, Y11, Y8
+	VPERM2I128  $0x31, Y3, Y11, Y3
+	VPERM2I128  $0x20, Y1, Y10, Y11
+	VPERM2I128  $0x31, Y1, Y10, Y1
+	VPMINUD     Y3, Y8, Y10
+	VPMAXUD     Y3, Y8, Y3
+	VPMINUD     Y1, Y11, Y8
+	VPMAXUD     Y1, Y11, Y1
+	VPUNPCKLDQ  Y3, Y10, Y11
+	VPUNPCKHDQ  Y3, Y10, Y3
+	VPUNPCKLDQ  Y1, Y8, Y10
+	VPUNPCKHDQ  Y1, Y8, Y1
+	VPMINUD     Y3, Y11, Y8
+	VPMAXUD     Y3, Y11, Y3
+	VPMINUD     Y1, Y10, Y11
+	VPMAXUD     Y1, Y10, Y1
+	VPUNPCKLDQ  Y3, Y8, Y10
+	VPUNPCKHDQ  Y3, Y8, Y3
+	VPUNPCKLDQ  Y1, Y11, Y8
+	VPUNPCKHDQ  Y1, Y11, Y1
+	VMOVDQU     736(DI), Y11
+	VMOVDQU     224(DI), Y12
+	VPMINUD     Y12, Y11, Y13
+	VPMAXUD     Y12, Y11, Y11
+	VMOVDQU     Y6, 992(DI)
+	VMOVDQU     Y4, 640(DI)
+	VMOVDQU     928(DI), Y4
+	VPMINUD     Y0, Y4, Y6
+	VPMAXUD     Y0, Y4, Y0
+	VMOVDQU     Y9, 864(DI)
+	VPMINUD     Y6, Y13, Y4
+	VPMAXUD     Y6, Y13, Y6
+	VPMINUD     Y0, Y11, Y9
+	VPMAXUD     Y0, Y11, Y0
+	VPUNPCKLDQ  Y6, Y4, Y11
+	VPUNPCKHDQ  Y6, Y4, Y4
+	VPUNPCKLDQ  Y0, Y9, Y6
+	VPUNPCKHDQ  Y0, Y9, Y0
+	VPMINUD     Y4, Y11, Y9
+	VPMAXUD     Y4, Y11, Y4
+	VPMINUD     Y0, Y6, Y11
+	VPMAXUD     Y0, Y6, Y0
+	VPERM2I128  $0x20, Y4, Y9, Y6
+	VPERM2I128  $0x31, Y4, Y9, Y4
+	VPERM2I128  $0x20, Y0, Y11, Y9
+	VPERM2I128  $0x31, Y0, Y11, Y0
+	VPMINUD     Y4, Y6, Y11
+	VPMAXUD     Y4, Y6, Y4
+	VPMINUD     Y0, Y9, Y6
+	VPMAXUD     Y0, Y9, Y0
+	VPUNPCKLDQ  Y4, Y11, Y9
+	VPUNPCKHDQ  Y4, Y11, Y4
+	VPUNPCKLDQ  Y0, Y6, Y11
+	VPUNPCKHDQ  Y0, Y6, Y0
+	VPMINUD     Y4, Y9, Y6
+	VPMAXUD     Y4, Y9, Y4
+	VPMINUD     Y0, Y11, Y9
+	VPMAXUD     Y0, Y11, Y0
+	VPUNPCKLDQ  Y4, Y6, Y11
+	VPUNPCKHDQ  Y4, Y6, Y4
+	VPUNPCKLDQ  Y0, Y9, Y6
+	VPUNPCKHDQ  Y0, Y9, Y0
+	VPXOR       32(BX), Y0, Y9
+	TESTQ       DX, DX
+	JZ          coded185
+	VPSUBD      64(BX), Y0, Y0
+	VPXOR       32(BX), Y0, Y9
+	VPSRAD      $0x1f, Y9, Y0
+	VPAND       (BX), Y0, Y0
+	VPXOR       Y0, Y9, Y9
+
+coded185:
+	MOVL    $0x000003e0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -480(R9)(CX*1), Y0
+	VPERMD  Y9, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y6, Y0
+	TESTQ   DX, DX
+	JZ      coded186
+	VPSUBD  64(BX), Y6, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y0, Y0
+
+coded186:
+	MOVL    $0x000003c0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -448(R9)(CX*1), Y6
+	VPERMD  Y0, Y6, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y4, Y0
+	TESTQ   DX, DX
+	JZ      coded187
+	VPSUBD  64(BX), Y4, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y4
+	VPAND   (BX), Y4, Y4
+	VPXOR   Y4, Y0, Y0
+
+coded187:
+	MOVL    $0x000003a0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -416(R9)(CX*1), Y4
+	VPERMD  Y0, Y4, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y11, Y0
+	TESTQ   DX, DX
+	JZ      coded188
+	VPSUBD  64(BX), Y11, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y4
+	VPAND   (BX), Y4, Y4
+	VPXOR   Y4, Y0, Y0
+
+coded188:
+	MOVL    $0x00000380, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -384(R9)(CX*1), Y4
+	VPERMD  Y0, Y4, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y1, Y0
+	TESTQ   DX, DX
+	JZ      coded189
+	VPSUBD  64(BX), Y1, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded189:
+	MOVL    $0x00000360, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -352(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y8, Y0
+	TESTQ   DX, DX
+	JZ      coded190
+	VPSUBD  64(BX), Y8, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded190:
+	MOVL    $0x00000340, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -320(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y3, Y0
+	TESTQ   DX, DX
+	JZ      coded191
+	VPSUBD  64(BX), Y3, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded191:
+	MOVL    $0x00000320, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -288(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y10, Y0
+	TESTQ   DX, DX
+	JZ      coded192
+	VPSUBD  64(BX), Y10, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded192:
+	MOVL    $0x00000300, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -256(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y2, Y0
+	TESTQ   DX, DX
+	JZ      coded193
+	VPSUBD  64(BX), Y2, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded193:
+	MOVL    $0x000002e0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -224(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y7, Y0
+	TESTQ   DX, DX
+	JZ      coded194
+	VPSUBD  64(BX), Y7, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded194:
+	MOVL    $0x000002c0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -192(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y5, Y0
+	TESTQ   DX, DX
+	JZ      coded195
+	VPSUBD  64(BX), Y5, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded195:
+	MOVL    $0x000002a0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -160(R9)(CX*1), Y1
+	VPERMD  Y0, Y1, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 864(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded196
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded196:
+	MOVL    $0x00000280, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -128(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 640(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded197
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded197:
+	MOVL    $0x00000260, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -96(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 992(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded198
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded198:
+	MOVL    $0x00000240, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -64(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 128(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded199
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded199:
+	MOVL    $0x00000220, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -32(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 416(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded200
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded200:
+	MOVL    $0x00000200, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU (R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 160(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded201
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded201:
+	VMOVDQU Y1, (R8)
+	VMOVDQU 448(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded202
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded202:
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU 672(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded203
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded203:
+	VMOVDQU Y1, 64(R8)
+	VMOVDQU 960(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded204
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded204:
+	VMOVDQU Y1, 96(R8)
+	VMOVDQU 800(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded205
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded205:
+	VMOVDQU Y1, 128(R8)
+	VMOVDQU 832(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded206
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded206:
+	VMOVDQU Y1, 160(R8)
+	VMOVDQU 288(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded207
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded207:
+	VMOVDQU Y1, 192(R8)
+	VMOVDQU 320(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded208
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded208:
+	VMOVDQU Y1, 224(R8)
+	VMOVDQU 96(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded209
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded209:
+	VMOVDQU Y1, 256(R8)
+	VMOVDQU 64(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded210
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded210:
+	VMOVDQU Y1, 288(R8)
+	VMOVDQU 608(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded211
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded211:
+	VMOVDQU Y1, 320(R8)
+	VMOVDQU 576(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded212
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded212:
+	VMOVDQU Y1, 352(R8)
+	VMOVDQU 704(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded213
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded213:
+	VMOVDQU Y1, 384(R8)
+	VMOVDQU 768(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded214
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded214:
+	VMOVDQU Y1, 416(R8)
+	VMOVDQU 192(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded215
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded215:
+	VMOVDQU Y1, 448(R8)
+	VMOVDQU 256(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded216
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded216:
+	VMOVDQU Y1, 480(R8)
 	VZEROUPPER
 	RET
 
@@ -10412,13 +13279,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded155
+	JZ      coded217
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded155:
+coded217:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -10427,16 +13294,16 @@ coded155:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded156
+	JZ      coded218
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded156:
+coded218:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
-	VPOR    256(CX)(SI*1), Y0, Y0
+	VPOR    512(CX)(SI*1), Y0, Y0
 	VMOVDQU Y0, (DI)
 	JMP     padded
 
@@ -11446,47 +14313,47 @@ four:
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded157
+	JZ         coded219
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded157:
+coded219:
 	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded158
+	JZ      coded220
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded158:
+coded220:
 	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded159
+	JZ      coded221
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded159:
+coded221:
 	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded160
+	JZ      coded222
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded160:
+coded222:
 	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
@@ -11500,14 +14367,14 @@ one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded161
+	JZ      coded223
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded161:
+coded223:
 	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
@@ -11516,14 +14383,14 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y3, Y4
 	TESTQ  CX, CX
-	JZ     coded162
+	JZ     coded224
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded162:
+coded224:
 	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -11566,13 +14433,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded163
+	JZ      coded225
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded163:
+coded225:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -11581,16 +14448,16 @@ coded163:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded164
+	JZ      coded226
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded164:
+coded226:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
-	VPOR    256(CX)(SI*1), Y0, Y0
+	VPOR    512(CX)(SI*1), Y0, Y0
 	VMOVDQU Y0, (DI)
 	JMP     padded
 
@@ -13494,47 +16361,47 @@ four:
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded165
+	JZ         coded227
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded165:
+coded227:
 	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded166
+	JZ      coded228
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded166:
+coded228:
 	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded167
+	JZ      coded229
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded167:
+coded229:
 	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded168
+	JZ      coded230
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded168:
+coded230:
 	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
@@ -13548,14 +16415,14 @@ one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded169
+	JZ      coded231
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded169:
+coded231:
 	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
@@ -13564,14 +16431,14 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y3, Y4
 	TESTQ  CX, CX
-	JZ     coded170
+	JZ     coded232
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded170:
+coded232:
 	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -17912,13 +20779,13 @@ TEXT ·boundsAVX2U32(SB), $0-48
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded171
+	JZ           coded233
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded171:
+coded233:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -17938,44 +20805,44 @@ four:
 	VMOVDQU    96(CX)(BX*4), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded172
+	JZ         coded234
 	VPSRAD     $0x1f, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDD     Y1, Y10, Y10
 
-coded172:
+coded234:
 	VPXOR  Y0, Y7, Y6
 	TESTQ  AX, AX
-	JZ     coded173
+	JZ     coded235
 	VPSRAD $0x1f, Y7, Y7
 	VPAND  Y2, Y7, Y7
 	VPXOR  Y7, Y6, Y6
 	VPADDD Y1, Y6, Y6
 
-coded173:
+coded235:
 	VPMINUD Y6, Y10, Y7
 	VPMAXUD Y6, Y10, Y6
 	VPXOR   Y0, Y8, Y10
 	TESTQ   AX, AX
-	JZ      coded174
+	JZ      coded236
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded174:
+coded236:
 	VPMINUD Y10, Y7, Y7
 	VPMAXUD Y10, Y6, Y6
 	VPXOR   Y0, Y9, Y8
 	TESTQ   AX, AX
-	JZ      coded175
+	JZ      coded237
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   Y2, Y9, Y9
 	VPXOR   Y9, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded175:
+coded237:
 	VPMINUD Y8, Y7, Y7
 	VPMAXUD Y8, Y6, Y6
 	VPMINUD Y7, Y3, Y3
@@ -17994,13 +20861,13 @@ one:
 	VMOVDQU (CX)(BX*4), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded176
+	JZ      coded238
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded176:
+coded238:
 	VPMINUD Y7, Y3, Y3
 	VMOVDQU Y3, Y3
 	VPMAXUD Y7, Y4, Y4
@@ -18012,13 +20879,13 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y5, Y0
 	TESTQ  AX, AX
-	JZ     coded177
+	JZ     coded239
 	VPSRAD $0x1f, Y5, Y5
 	VPAND  Y2, Y5, Y2
 	VPXOR  Y2, Y0, Y0
 	VPADDD Y1, Y0, Y0
 
-coded177:
+coded239:
 	VPMINUD Y0, Y3, Y1
 	VMOVDQU Y1, Y3
 	VPMAXUD Y0, Y4, Y0
@@ -18330,14 +21197,14 @@ value:
 	JGT    done
 	VPXOR  Y0, Y3, Y5
 	TESTQ  AX, AX
-	JZ     coded178
+	JZ     coded240
 	VPSUBD Y1, Y3, Y5
 	VPXOR  Y0, Y5, Y5
 	VPSRAD $0x1f, Y5, Y6
 	VPAND  Y2, Y6, Y6
 	VPXOR  Y6, Y5, Y5
 
-coded178:
+coded240:
 line:
 	VMOVDQU Y5, (CX)(SI*4)
 	VMOVDQU Y5, 32(CX)(SI*4)
@@ -18362,60 +21229,49 @@ TEXT ·findDescentAVX2U32(SB), $0-48
 	VBROADCASTSS flip+28(FP), Y0
 	VBROADCASTSS offset+32(FP), Y1
 	VBROADCASTSS negative+24(FP), Y2
-	MOVL         negative+24(FP), AX
-	MOVL         offset+32(FP), CX
-	ORQ          CX, AX
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x09, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU    (CX)(BX*4), Y3
-	VMOVDQU    4(CX)(BX*4), Y4
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU    (AX)(DX*4), Y3
+	VMOVDQU    4(AX)(DX*4), Y4
 	VPXOR      Y0, Y4, Y5
-	TESTQ      AX, AX
-	JZ         coded179
 	VPSRAD     $0x1f, Y4, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y5, Y5
 	VPADDD     Y1, Y5, Y5
-
-coded179:
-	VPXOR  Y0, Y3, Y4
-	TESTQ  AX, AX
-	JZ     coded180
-	VPSRAD $0x1f, Y3, Y3
-	VPAND  Y2, Y3, Y3
-	VPXOR  Y3, Y4, Y4
-	VPADDD Y1, Y4, Y4
-
-coded180:
-	VPCMPGTD  Y5, Y4, Y3
-	VMOVMSKPS Y3, SI
-	TESTL     SI, SI
-	JNZ       found
-	ADDQ      $0x08, BX
-	CMPQ      BX, DX
-	JLE       pairs
-	LEAQ      8(DX), SI
-	CMPQ      BX, SI
-	JNE       clamp
-	JMP       done
+	VPXOR      Y0, Y3, Y4
+	VPSRAD     $0x1f, Y3, Y3
+	VPAND      Y2, Y3, Y3
+	VPXOR      Y3, Y4, Y4
+	VPADDD     Y1, Y4, Y4
+	VPCMPGTD   Y5, Y4, Y3
+	VMOVMSKPS  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+40(FP)
+	INCQ DX
+	MOVQ DX, index+40(FP)
 	VZEROUPPER
 	RET
 
@@ -22597,29 +25453,29 @@ TEXT ·sort8AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded181
+	JZ           coded241
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded181:
+coded241:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded182
+	JZ      coded242
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded182:
-	VMOVDQU     224(BX)(R8*1), Y3
+coded242:
+	VMOVDQU     480(BX)(R8*1), Y3
 	VBLENDVPD   Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y3
 	VPCMPGTQ    Y3, Y4, Y5
 	VBLENDVPD   Y5, Y3, Y4, Y6
@@ -22656,7 +25512,7 @@ coded182:
 	VPUNPCKHQDQ Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y5
 	TESTQ       DX, DX
-	JZ          coded183
+	JZ          coded243
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y5
 	VPSRAD      $0x1f, Y5, Y3
@@ -22664,16 +25520,16 @@ coded182:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y5, Y5
 
-coded183:
+coded243:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 224(DI)(CX*1), Y3
+	VMOVDQU 480(DI)(CX*1), Y3
 	VPERMD  Y5, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded184
+	JZ      coded244
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -22681,7 +25537,7 @@ coded183:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded184:
+coded244:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -22724,11 +25580,43 @@ DATA paddingAVX2U64<>+224(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U64<>+232(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U64<>+240(SB)/8, $0xffffffffffffffff
 DATA paddingAVX2U64<>+248(SB)/8, $0xffffffffffffffff
-DATA paddingAVX2U64<>+256(SB)/8, $0x0000000000000000
-DATA paddingAVX2U64<>+264(SB)/8, $0x0000000000000000
-DATA paddingAVX2U64<>+272(SB)/8, $0x0000000000000000
-DATA paddingAVX2U64<>+280(SB)/8, $0x0000000000000000
-GLOBL paddingAVX2U64<>(SB), RODATA|NOPTR, $288
+DATA paddingAVX2U64<>+256(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+264(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+272(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+280(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+288(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+296(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+304(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+312(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+320(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+328(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+336(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+344(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+352(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+360(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+368(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+376(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+384(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+392(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+400(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+408(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+416(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+424(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+432(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+440(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+448(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+456(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+464(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+472(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+480(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+488(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+496(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+504(SB)/8, $0xffffffffffffffff
+DATA paddingAVX2U64<>+512(SB)/8, $0x0000000000000000
+DATA paddingAVX2U64<>+520(SB)/8, $0x0000000000000000
+DATA paddingAVX2U64<>+528(SB)/8, $0x0000000000000000
+DATA paddingAVX2U64<>+536(SB)/8, $0x0000000000000000
+GLOBL paddingAVX2U64<>(SB), RODATA|NOPTR, $544
 
 DATA rotationsAVX2U64<>+0(SB)/8, $0x0000000100000000
 DATA rotationsAVX2U64<>+8(SB)/8, $0x0000000300000002
@@ -22766,7 +25654,39 @@ DATA rotationsAVX2U64<>+256(SB)/8, $0x0000000100000000
 DATA rotationsAVX2U64<>+264(SB)/8, $0x0000000300000002
 DATA rotationsAVX2U64<>+272(SB)/8, $0x0000000500000004
 DATA rotationsAVX2U64<>+280(SB)/8, $0x0000000700000006
-GLOBL rotationsAVX2U64<>(SB), RODATA|NOPTR, $288
+DATA rotationsAVX2U64<>+288(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+296(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+304(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+312(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+320(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+328(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+336(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+344(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+352(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+360(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+368(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+376(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+384(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+392(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+400(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+408(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+416(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+424(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+432(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+440(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+448(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+456(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+464(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+472(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+480(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+488(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+496(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+504(SB)/8, $0x0000000700000006
+DATA rotationsAVX2U64<>+512(SB)/8, $0x0000000100000000
+DATA rotationsAVX2U64<>+520(SB)/8, $0x0000000300000002
+DATA rotationsAVX2U64<>+528(SB)/8, $0x0000000500000004
+DATA rotationsAVX2U64<>+536(SB)/8, $0x0000000700000006
+GLOBL rotationsAVX2U64<>(SB), RODATA|NOPTR, $544
 
 DATA all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB)/8, $0x7fffffffffffffff
 DATA all7FFFFFFFFFFFFFFFAVX2U64<>+8(SB)/8, $0x7fffffffffffffff
@@ -22800,25 +25720,25 @@ TEXT ·sort16AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded185
+	JZ           coded245
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded185:
+coded245:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded186
+	JZ      coded246
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded186:
+coded246:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
@@ -22828,15 +25748,15 @@ coded186:
 	VMOVDQU   (CX)(R8*1), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded187
+	JZ        coded247
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded187:
-	VMOVDQU   192(BX)(R8*1), Y4
+coded247:
+	VMOVDQU   448(BX)(R8*1), Y4
 	VBLENDVPD Y4, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y4
 	MOVL      $0x00000060, R8
 	CMPQ      AX, R8
@@ -22844,15 +25764,15 @@ coded187:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y7
 	TESTQ     DX, DX
-	JZ        coded188
+	JZ        coded248
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y7, Y7
 	VPADDQ    Y1, Y7, Y7
 
-coded188:
-	VMOVDQU     160(BX)(R8*1), Y5
+coded248:
+	VMOVDQU     416(BX)(R8*1), Y5
 	VBLENDVPD   Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y5
 	VPCMPGTQ    Y5, Y4, Y7
 	VBLENDVPD   Y7, Y5, Y4, Y8
@@ -22940,7 +25860,7 @@ coded188:
 	VPUNPCKHQDQ Y3, Y7, Y3
 	VPXOR       Y0, Y3, Y7
 	TESTQ       DX, DX
-	JZ          coded189
+	JZ          coded249
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y7
 	VPSRAD      $0x1f, Y7, Y3
@@ -22948,16 +25868,16 @@ coded188:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y7, Y7
 
-coded189:
+coded249:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 160(DI)(CX*1), Y3
+	VMOVDQU 416(DI)(CX*1), Y3
 	VPERMD  Y7, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded190
+	JZ      coded250
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -22965,16 +25885,16 @@ coded189:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded190:
+coded250:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 192(DI)(CX*1), Y6
+	VMOVDQU 448(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded191
+	JZ      coded251
 	VPSUBQ  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
@@ -22982,11 +25902,11 @@ coded190:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded191:
+coded251:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded192
+	JZ      coded252
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -22994,7 +25914,7 @@ coded191:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded192:
+coded252:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -23019,50 +25939,50 @@ TEXT ·sort32AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded193
+	JZ           coded253
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded193:
+coded253:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded194
+	JZ      coded254
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded194:
+coded254:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
 	VMOVDQU   64(CX), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded195
+	JZ        coded255
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded195:
+coded255:
 	VMOVDQU 96(CX), Y4
 	VPXOR   Y0, Y4, Y7
 	TESTQ   DX, DX
-	JZ      coded196
+	JZ      coded256
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded196:
+coded256:
 	VPCMPGTQ  Y7, Y5, Y4
 	VBLENDVPD Y4, Y7, Y5, Y8
 	VBLENDVPD Y4, Y5, Y7, Y4
@@ -23081,15 +26001,15 @@ coded196:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y8
 	TESTQ     DX, DX
-	JZ        coded197
+	JZ        coded257
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded197:
-	VMOVDQU   128(BX)(R8*1), Y5
+coded257:
+	VMOVDQU   384(BX)(R8*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y5
 	MOVL      $0x000000a0, R8
 	CMPQ      AX, R8
@@ -23097,15 +26017,15 @@ coded197:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded198
+	JZ        coded258
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded198:
-	VMOVDQU   96(BX)(R8*1), Y8
+coded258:
+	VMOVDQU   352(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	VPCMPGTQ  Y8, Y5, Y9
 	VBLENDVPD Y9, Y8, Y5, Y10
@@ -23116,15 +26036,15 @@ coded198:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded199
+	JZ        coded259
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded199:
-	VMOVDQU   64(BX)(R8*1), Y8
+coded259:
+	VMOVDQU   320(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	MOVL      $0x000000e0, R8
 	CMPQ      AX, R8
@@ -23132,15 +26052,15 @@ coded199:
 	VMOVDQU   (CX)(R8*1), Y9
 	VPXOR     Y0, Y9, Y11
 	TESTQ     DX, DX
-	JZ        coded200
+	JZ        coded260
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y11, Y11
 	VPADDQ    Y1, Y11, Y11
 
-coded200:
-	VMOVDQU     32(BX)(R8*1), Y9
+coded260:
+	VMOVDQU     288(BX)(R8*1), Y9
 	VBLENDVPD   Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y9
 	VPCMPGTQ    Y9, Y8, Y11
 	VBLENDVPD   Y11, Y9, Y8, Y12
@@ -23351,7 +26271,7 @@ coded200:
 	VPUNPCKHQDQ Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded201
+	JZ          coded261
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
@@ -23359,16 +26279,16 @@ coded200:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded201:
+coded261:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 32(DI)(CX*1), Y3
+	VMOVDQU 288(DI)(CX*1), Y3
 	VPERMD  Y11, Y3, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded202
+	JZ      coded262
 	VPSUBQ  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y8
@@ -23376,16 +26296,16 @@ coded201:
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y3, Y3
 
-coded202:
+coded262:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 64(DI)(CX*1), Y8
+	VMOVDQU 320(DI)(CX*1), Y8
 	VPERMD  Y3, Y8, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded203
+	JZ      coded263
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23393,16 +26313,16 @@ coded202:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded203:
+coded263:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 96(DI)(CX*1), Y6
+	VMOVDQU 352(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded204
+	JZ      coded264
 	VPSUBQ  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23410,16 +26330,16 @@ coded203:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded204:
+coded264:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU 128(DI)(CX*1), Y6
+	VMOVDQU 384(DI)(CX*1), Y6
 	VPERMD  Y3, Y6, Y3
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded205
+	JZ      coded265
 	VPSUBQ  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -23427,11 +26347,11 @@ coded204:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded205:
+coded265:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded206
+	JZ      coded266
 	VPSUBQ  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -23439,11 +26359,11 @@ coded205:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded206:
+coded266:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded207
+	JZ      coded267
 	VPSUBQ  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -23451,11 +26371,11 @@ coded206:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded207:
+coded267:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded208
+	JZ      coded268
 	VPSUBQ  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -23463,7 +26383,7 @@ coded207:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded208:
+coded268:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -23495,50 +26415,50 @@ TEXT ·sort64AVX2U64(SB), $672-72
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded209
+	JZ           coded269
 	VPSRAD       $0x1f, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDQ       64(BX), Y1, Y1
 
-coded209:
+coded269:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded210
+	JZ      coded270
 	VPSRAD  $0x1f, Y0, Y0
 	VPSHUFD $0xf5, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDQ  64(BX), Y2, Y2
 
-coded210:
+coded270:
 	VPCMPGTQ  Y2, Y1, Y0
 	VBLENDVPD Y0, Y2, Y1, Y3
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVDQU   64(CX), Y1
 	VPXOR     32(BX), Y1, Y2
 	TESTQ     DX, DX
-	JZ        coded211
+	JZ        coded271
 	VPSRAD    $0x1f, Y1, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPAND     (BX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDQ    64(BX), Y2, Y2
 
-coded211:
+coded271:
 	VMOVDQU 96(CX), Y1
 	VPXOR   32(BX), Y1, Y4
 	TESTQ   DX, DX
-	JZ      coded212
+	JZ      coded272
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDQ  64(BX), Y4, Y4
 
-coded212:
+coded272:
 	VPCMPGTQ  Y4, Y2, Y1
 	VBLENDVPD Y1, Y4, Y2, Y5
 	VBLENDVPD Y1, Y2, Y4, Y1
@@ -23554,50 +26474,50 @@ coded212:
 	VMOVDQU   128(CX), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded213
+	JZ        coded273
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded213:
+coded273:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded214
+	JZ      coded274
 	VPSRAD  $0x1f, Y2, Y2
 	VPSHUFD $0xf5, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDQ  64(BX), Y6, Y6
 
-coded214:
+coded274:
 	VPCMPGTQ  Y6, Y5, Y2
 	VBLENDVPD Y2, Y6, Y5, Y7
 	VBLENDVPD Y2, Y5, Y6, Y2
 	VMOVDQU   192(CX), Y5
 	VPXOR     32(BX), Y5, Y6
 	TESTQ     DX, DX
-	JZ        coded215
+	JZ        coded275
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y6, Y6
 	VPADDQ    64(BX), Y6, Y6
 
-coded215:
+coded275:
 	VMOVDQU 224(CX), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded216
+	JZ      coded276
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDQ  64(BX), Y8, Y8
 
-coded216:
+coded276:
 	VPCMPGTQ  Y8, Y6, Y5
 	VBLENDVPD Y5, Y8, Y6, Y9
 	VBLENDVPD Y5, Y6, Y8, Y5
@@ -23643,15 +26563,15 @@ coded216:
 	VMOVDQU   (CX)(R10*1), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded217
+	JZ        coded277
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded217:
-	VMOVDQU   (SI)(R10*1), Y2
+coded277:
+	VMOVDQU   256(SI)(R10*1), Y2
 	VBLENDVPD Y2, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y2
 	MOVL      $0x00000120, R10
 	CMPQ      AX, R10
@@ -23659,15 +26579,15 @@ coded217:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded218
+	JZ        coded278
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded218:
-	VMOVDQU   -32(SI)(R10*1), Y5
+coded278:
+	VMOVDQU   224(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	VPCMPGTQ  Y5, Y2, Y10
 	VBLENDVPD Y10, Y5, Y2, Y11
@@ -23678,15 +26598,15 @@ coded218:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded219
+	JZ        coded279
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded219:
-	VMOVDQU   -64(SI)(R10*1), Y5
+coded279:
+	VMOVDQU   192(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	MOVL      $0x00000160, R10
 	CMPQ      AX, R10
@@ -23694,15 +26614,15 @@ coded219:
 	VMOVDQU   (CX)(R10*1), Y10
 	VPXOR     32(BX), Y10, Y12
 	TESTQ     DX, DX
-	JZ        coded220
+	JZ        coded280
 	VPSRAD    $0x1f, Y10, Y10
 	VPSHUFD   $0xf5, Y10, Y10
 	VPAND     (BX), Y10, Y10
 	VPXOR     Y10, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded220:
-	VMOVDQU   -96(SI)(R10*1), Y10
+coded280:
+	VMOVDQU   160(SI)(R10*1), Y10
 	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y10
 	VPCMPGTQ  Y10, Y5, Y12
 	VBLENDVPD Y12, Y10, Y5, Y13
@@ -23723,15 +26643,15 @@ coded220:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y12
 	TESTQ     DX, DX
-	JZ        coded221
+	JZ        coded281
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded221:
-	VMOVDQU   -128(SI)(R10*1), Y5
+coded281:
+	VMOVDQU   128(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y5
 	MOVL      $0x000001a0, R10
 	CMPQ      AX, R10
@@ -23739,15 +26659,15 @@ coded221:
 	VMOVDQU   (CX)(R10*1), Y12
 	VPXOR     32(BX), Y12, Y13
 	TESTQ     DX, DX
-	JZ        coded222
+	JZ        coded282
 	VPSRAD    $0x1f, Y12, Y12
 	VPSHUFD   $0xf5, Y12, Y12
 	VPAND     (BX), Y12, Y12
 	VPXOR     Y12, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded222:
-	VMOVDQU   -160(SI)(R10*1), Y12
+coded282:
+	VMOVDQU   96(SI)(R10*1), Y12
 	VBLENDVPD Y12, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y12
 	VPCMPGTQ  Y12, Y5, Y13
 	VBLENDVPD Y13, Y12, Y5, Y14
@@ -23760,15 +26680,15 @@ coded222:
 	VMOVDQU   (CX)(R10*1), Y6
 	VPXOR     32(BX), Y6, Y8
 	TESTQ     DX, DX
-	JZ        coded223
+	JZ        coded283
 	VPSRAD    $0x1f, Y6, Y6
 	VPSHUFD   $0xf5, Y6, Y6
 	VPAND     (BX), Y6, Y6
 	VPXOR     Y6, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded223:
-	VMOVDQU   -192(SI)(R10*1), Y6
+coded283:
+	VMOVDQU   64(SI)(R10*1), Y6
 	VBLENDVPD Y6, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y6
 	MOVL      $0x000001e0, R10
 	CMPQ      AX, R10
@@ -23776,15 +26696,15 @@ coded223:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y12
 	TESTQ     DX, DX
-	JZ        coded224
+	JZ        coded284
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded224:
-	VMOVDQU     -224(SI)(R10*1), Y8
+coded284:
+	VMOVDQU     32(SI)(R10*1), Y8
 	VBLENDVPD   Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y8
 	VPCMPGTQ    Y8, Y6, Y12
 	VBLENDVPD   Y12, Y8, Y6, Y13
@@ -24354,7 +27274,7 @@ coded224:
 	VPUNPCKHQDQ Y0, Y12, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded225
+	JZ          coded285
 	VPSUBQ      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
@@ -24362,16 +27282,16 @@ coded224:
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded225:
+coded285:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -224(R9)(CX*1), Y0
+	VMOVDQU 32(R9)(CX*1), Y0
 	VPERMD  Y11, Y0, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded226
+	JZ      coded286
 	VPSUBQ  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y8
@@ -24379,16 +27299,16 @@ coded225:
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y0, Y0
 
-coded226:
+coded286:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -192(R9)(CX*1), Y8
+	VMOVDQU 64(R9)(CX*1), Y8
 	VPERMD  Y0, Y8, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded227
+	JZ      coded287
 	VPSUBQ  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -24396,16 +27316,16 @@ coded226:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded227:
+coded287:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -160(R9)(CX*1), Y5
+	VMOVDQU 96(R9)(CX*1), Y5
 	VPERMD  Y0, Y5, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded228
+	JZ      coded288
 	VPSUBQ  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -24413,16 +27333,16 @@ coded227:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded228:
+coded288:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -128(R9)(CX*1), Y5
+	VMOVDQU 128(R9)(CX*1), Y5
 	VPERMD  Y0, Y5, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded229
+	JZ      coded289
 	VPSUBQ  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24430,16 +27350,16 @@ coded228:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded229:
+coded289:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -96(R9)(CX*1), Y4
+	VMOVDQU 160(R9)(CX*1), Y4
 	VPERMD  Y0, Y4, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded230
+	JZ      coded290
 	VPSUBQ  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24447,16 +27367,16 @@ coded229:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded230:
+coded290:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -64(R9)(CX*1), Y4
+	VMOVDQU 192(R9)(CX*1), Y4
 	VPERMD  Y0, Y4, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded231
+	JZ      coded291
 	VPSUBQ  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -24464,17 +27384,17 @@ coded230:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded231:
+coded291:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU -32(R9)(CX*1), Y4
+	VMOVDQU 224(R9)(CX*1), Y4
 	VPERMD  Y0, Y4, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded232
+	JZ      coded292
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24482,17 +27402,17 @@ coded231:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded232:
+coded292:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
-	VMOVDQU (R9)(CX*1), Y0
+	VMOVDQU 256(R9)(CX*1), Y0
 	VPERMD  Y4, Y0, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded233
+	JZ      coded293
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24500,12 +27420,12 @@ coded232:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded233:
+coded293:
 	VMOVDQU Y4, (R8)
 	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded234
+	JZ      coded294
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -24513,11 +27433,11 @@ coded233:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded234:
+coded294:
 	VMOVDQU Y4, 32(R8)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded235
+	JZ      coded295
 	VPSUBQ  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -24525,11 +27445,11 @@ coded234:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded235:
+coded295:
 	VMOVDQU Y0, 64(R8)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded236
+	JZ      coded296
 	VPSUBQ  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24537,12 +27457,12 @@ coded235:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded236:
+coded296:
 	VMOVDQU Y0, 96(R8)
 	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded237
+	JZ      coded297
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -24550,12 +27470,12 @@ coded236:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded237:
+coded297:
 	VMOVDQU Y1, 128(R8)
 	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded238
+	JZ      coded298
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -24563,11 +27483,11 @@ coded237:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded238:
+coded298:
 	VMOVDQU Y1, 160(R8)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded239
+	JZ      coded299
 	VPSUBQ  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24575,11 +27495,11 @@ coded238:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded239:
+coded299:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded240
+	JZ      coded300
 	VPSUBQ  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -24587,8 +27507,2754 @@ coded239:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded240:
+coded300:
 	VMOVDQU Y0, 224(R8)
+	VZEROUPPER
+	RET
+
+// func sort128AVX2U64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·sort128AVX2U64(SB), $1184-72
+	MOVQ         src_len+32(FP), AX
+	XORL         CX, CX
+	LEAQ         -32(CX)(AX*8), AX
+	MOVQ         src_base+24(FP), CX
+	VPBROADCASTQ flip+56(FP), Y0
+	VPBROADCASTQ offset+64(FP), Y1
+	VPBROADCASTQ negative+48(FP), Y2
+	MOVQ         negative+48(FP), DX
+	MOVQ         offset+64(FP), BX
+	ORQ          BX, DX
+	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
+	LEAQ         31(SP), BX
+	ANDQ         $-32, BX
+	VMOVDQU      Y2, (BX)
+	VMOVDQU      Y0, 32(BX)
+	VMOVDQU      Y1, 64(BX)
+	LEAQ         paddingAVX2U64<>+0(SB), SI
+	LEAQ         159(SP), DI
+	ANDQ         $-32, DI
+	MOVQ         dst_base+0(FP), R8
+	LEAQ         rotationsAVX2U64<>+0(SB), R9
+	VMOVDQU      (CX), Y0
+	VPXOR        32(BX), Y0, Y1
+	TESTQ        DX, DX
+	JZ           coded301
+	VPSRAD       $0x1f, Y0, Y0
+	VPSHUFD      $0xf5, Y0, Y0
+	VPAND        (BX), Y0, Y0
+	VPXOR        Y0, Y1, Y1
+	VPADDQ       64(BX), Y1, Y1
+
+coded301:
+	VMOVDQU 32(CX), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded302
+	VPSRAD  $0x1f, Y0, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+	VPADDQ  64(BX), Y2, Y2
+
+coded302:
+	VPCMPGTQ  Y2, Y1, Y0
+	VBLENDVPD Y0, Y2, Y1, Y3
+	VBLENDVPD Y0, Y1, Y2, Y0
+	VMOVDQU   64(CX), Y1
+	VPXOR     32(BX), Y1, Y2
+	TESTQ     DX, DX
+	JZ        coded303
+	VPSRAD    $0x1f, Y1, Y1
+	VPSHUFD   $0xf5, Y1, Y1
+	VPAND     (BX), Y1, Y1
+	VPXOR     Y1, Y2, Y2
+	VPADDQ    64(BX), Y2, Y2
+
+coded303:
+	VMOVDQU 96(CX), Y1
+	VPXOR   32(BX), Y1, Y4
+	TESTQ   DX, DX
+	JZ      coded304
+	VPSRAD  $0x1f, Y1, Y1
+	VPSHUFD $0xf5, Y1, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y4, Y4
+	VPADDQ  64(BX), Y4, Y4
+
+coded304:
+	VPCMPGTQ  Y4, Y2, Y1
+	VBLENDVPD Y1, Y4, Y2, Y5
+	VBLENDVPD Y1, Y2, Y4, Y1
+	VPCMPGTQ  Y5, Y3, Y2
+	VBLENDVPD Y2, Y5, Y3, Y4
+	VBLENDVPD Y2, Y3, Y5, Y2
+	VPCMPGTQ  Y1, Y0, Y3
+	VBLENDVPD Y3, Y1, Y0, Y5
+	VBLENDVPD Y3, Y0, Y1, Y0
+	VPCMPGTQ  Y2, Y5, Y1
+	VBLENDVPD Y1, Y2, Y5, Y3
+	VBLENDVPD Y1, Y5, Y2, Y1
+	VMOVDQU   128(CX), Y2
+	VPXOR     32(BX), Y2, Y5
+	TESTQ     DX, DX
+	JZ        coded305
+	VPSRAD    $0x1f, Y2, Y2
+	VPSHUFD   $0xf5, Y2, Y2
+	VPAND     (BX), Y2, Y2
+	VPXOR     Y2, Y5, Y5
+	VPADDQ    64(BX), Y5, Y5
+
+coded305:
+	VMOVDQU 160(CX), Y2
+	VPXOR   32(BX), Y2, Y6
+	TESTQ   DX, DX
+	JZ      coded306
+	VPSRAD  $0x1f, Y2, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y6, Y6
+	VPADDQ  64(BX), Y6, Y6
+
+coded306:
+	VPCMPGTQ  Y6, Y5, Y2
+	VBLENDVPD Y2, Y6, Y5, Y7
+	VBLENDVPD Y2, Y5, Y6, Y2
+	VMOVDQU   192(CX), Y5
+	VPXOR     32(BX), Y5, Y6
+	TESTQ     DX, DX
+	JZ        coded307
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     (BX), Y5, Y5
+	VPXOR     Y5, Y6, Y6
+	VPADDQ    64(BX), Y6, Y6
+
+coded307:
+	VMOVDQU 224(CX), Y5
+	VPXOR   32(BX), Y5, Y8
+	TESTQ   DX, DX
+	JZ      coded308
+	VPSRAD  $0x1f, Y5, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   (BX), Y5, Y5
+	VPXOR   Y5, Y8, Y8
+	VPADDQ  64(BX), Y8, Y8
+
+coded308:
+	VPCMPGTQ  Y8, Y6, Y5
+	VBLENDVPD Y5, Y8, Y6, Y9
+	VBLENDVPD Y5, Y6, Y8, Y5
+	VPCMPGTQ  Y9, Y7, Y6
+	VBLENDVPD Y6, Y9, Y7, Y8
+	VBLENDVPD Y6, Y7, Y9, Y6
+	VPCMPGTQ  Y5, Y2, Y7
+	VBLENDVPD Y7, Y5, Y2, Y9
+	VBLENDVPD Y7, Y2, Y5, Y2
+	VPCMPGTQ  Y6, Y9, Y5
+	VBLENDVPD Y5, Y6, Y9, Y7
+	VBLENDVPD Y5, Y9, Y6, Y5
+	VPCMPGTQ  Y8, Y4, Y6
+	VBLENDVPD Y6, Y8, Y4, Y9
+	VBLENDVPD Y6, Y4, Y8, Y4
+	VPCMPGTQ  Y5, Y1, Y6
+	VBLENDVPD Y6, Y5, Y1, Y8
+	VBLENDVPD Y6, Y1, Y5, Y1
+	VPCMPGTQ  Y4, Y8, Y5
+	VBLENDVPD Y5, Y4, Y8, Y6
+	VBLENDVPD Y5, Y8, Y4, Y4
+	VPCMPGTQ  Y7, Y3, Y5
+	VBLENDVPD Y5, Y7, Y3, Y8
+	VBLENDVPD Y5, Y3, Y7, Y3
+	VPCMPGTQ  Y2, Y0, Y5
+	VBLENDVPD Y5, Y2, Y0, Y7
+	VBLENDVPD Y5, Y0, Y2, Y0
+	VPCMPGTQ  Y3, Y7, Y2
+	VBLENDVPD Y2, Y3, Y7, Y5
+	VBLENDVPD Y2, Y7, Y3, Y2
+	VPCMPGTQ  Y6, Y8, Y3
+	VBLENDVPD Y3, Y6, Y8, Y7
+	VBLENDVPD Y3, Y8, Y6, Y3
+	VPCMPGTQ  Y4, Y5, Y6
+	VBLENDVPD Y6, Y4, Y5, Y8
+	VBLENDVPD Y6, Y5, Y4, Y4
+	VPCMPGTQ  Y1, Y2, Y5
+	VBLENDVPD Y5, Y1, Y2, Y6
+	VBLENDVPD Y5, Y2, Y1, Y1
+	VMOVDQU   256(CX), Y2
+	VPXOR     32(BX), Y2, Y5
+	TESTQ     DX, DX
+	JZ        coded309
+	VPSRAD    $0x1f, Y2, Y2
+	VPSHUFD   $0xf5, Y2, Y2
+	VPAND     (BX), Y2, Y2
+	VPXOR     Y2, Y5, Y5
+	VPADDQ    64(BX), Y5, Y5
+
+coded309:
+	VMOVDQU 288(CX), Y2
+	VPXOR   32(BX), Y2, Y10
+	TESTQ   DX, DX
+	JZ      coded310
+	VPSRAD  $0x1f, Y2, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y10, Y10
+	VPADDQ  64(BX), Y10, Y10
+
+coded310:
+	VPCMPGTQ  Y10, Y5, Y2
+	VBLENDVPD Y2, Y10, Y5, Y11
+	VBLENDVPD Y2, Y5, Y10, Y2
+	VMOVDQU   320(CX), Y5
+	VPXOR     32(BX), Y5, Y10
+	TESTQ     DX, DX
+	JZ        coded311
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     (BX), Y5, Y5
+	VPXOR     Y5, Y10, Y10
+	VPADDQ    64(BX), Y10, Y10
+
+coded311:
+	VMOVDQU 352(CX), Y5
+	VPXOR   32(BX), Y5, Y12
+	TESTQ   DX, DX
+	JZ      coded312
+	VPSRAD  $0x1f, Y5, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   (BX), Y5, Y5
+	VPXOR   Y5, Y12, Y12
+	VPADDQ  64(BX), Y12, Y12
+
+coded312:
+	VPCMPGTQ  Y12, Y10, Y5
+	VBLENDVPD Y5, Y12, Y10, Y13
+	VBLENDVPD Y5, Y10, Y12, Y5
+	VMOVDQU   Y0, (DI)
+	VPCMPGTQ  Y13, Y11, Y0
+	VBLENDVPD Y0, Y13, Y11, Y10
+	VBLENDVPD Y0, Y11, Y13, Y0
+	VPCMPGTQ  Y5, Y2, Y11
+	VBLENDVPD Y11, Y5, Y2, Y12
+	VBLENDVPD Y11, Y2, Y5, Y2
+	VPCMPGTQ  Y0, Y12, Y5
+	VBLENDVPD Y5, Y0, Y12, Y11
+	VBLENDVPD Y5, Y12, Y0, Y0
+	VMOVDQU   384(CX), Y5
+	VPXOR     32(BX), Y5, Y12
+	TESTQ     DX, DX
+	JZ        coded313
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     (BX), Y5, Y5
+	VPXOR     Y5, Y12, Y12
+	VPADDQ    64(BX), Y12, Y12
+
+coded313:
+	VMOVDQU 416(CX), Y5
+	VPXOR   32(BX), Y5, Y13
+	TESTQ   DX, DX
+	JZ      coded314
+	VPSRAD  $0x1f, Y5, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   (BX), Y5, Y5
+	VPXOR   Y5, Y13, Y13
+	VPADDQ  64(BX), Y13, Y13
+
+coded314:
+	VPCMPGTQ  Y13, Y12, Y5
+	VBLENDVPD Y5, Y13, Y12, Y14
+	VBLENDVPD Y5, Y12, Y13, Y5
+	VMOVDQU   Y8, 32(DI)
+	VMOVDQU   Y6, 64(DI)
+	VMOVDQU   448(CX), Y6
+	VPXOR     32(BX), Y6, Y8
+	TESTQ     DX, DX
+	JZ        coded315
+	VPSRAD    $0x1f, Y6, Y6
+	VPSHUFD   $0xf5, Y6, Y6
+	VPAND     (BX), Y6, Y6
+	VPXOR     Y6, Y8, Y8
+	VPADDQ    64(BX), Y8, Y8
+
+coded315:
+	VMOVDQU 480(CX), Y6
+	VPXOR   32(BX), Y6, Y12
+	TESTQ   DX, DX
+	JZ      coded316
+	VPSRAD  $0x1f, Y6, Y6
+	VPSHUFD $0xf5, Y6, Y6
+	VPAND   (BX), Y6, Y6
+	VPXOR   Y6, Y12, Y12
+	VPADDQ  64(BX), Y12, Y12
+
+coded316:
+	VPCMPGTQ  Y12, Y8, Y6
+	VBLENDVPD Y6, Y12, Y8, Y13
+	VBLENDVPD Y6, Y8, Y12, Y6
+	VMOVDQU   Y7, 96(DI)
+	VMOVDQU   Y1, 128(DI)
+	VPCMPGTQ  Y13, Y14, Y1
+	VBLENDVPD Y1, Y13, Y14, Y7
+	VBLENDVPD Y1, Y14, Y13, Y1
+	VPCMPGTQ  Y6, Y5, Y8
+	VBLENDVPD Y8, Y6, Y5, Y12
+	VBLENDVPD Y8, Y5, Y6, Y5
+	VPCMPGTQ  Y1, Y12, Y6
+	VBLENDVPD Y6, Y1, Y12, Y8
+	VBLENDVPD Y6, Y12, Y1, Y1
+	VPCMPGTQ  Y7, Y10, Y6
+	VBLENDVPD Y6, Y7, Y10, Y12
+	VBLENDVPD Y6, Y10, Y7, Y6
+	VPCMPGTQ  Y1, Y0, Y7
+	VBLENDVPD Y7, Y1, Y0, Y10
+	VBLENDVPD Y7, Y0, Y1, Y0
+	VPCMPGTQ  Y6, Y10, Y1
+	VBLENDVPD Y1, Y6, Y10, Y7
+	VBLENDVPD Y1, Y10, Y6, Y1
+	VPCMPGTQ  Y8, Y11, Y6
+	VBLENDVPD Y6, Y8, Y11, Y10
+	VBLENDVPD Y6, Y11, Y8, Y6
+	VPCMPGTQ  Y5, Y2, Y8
+	VBLENDVPD Y8, Y5, Y2, Y11
+	VBLENDVPD Y8, Y2, Y5, Y2
+	VPCMPGTQ  Y6, Y11, Y5
+	VBLENDVPD Y5, Y6, Y11, Y8
+	VBLENDVPD Y5, Y11, Y6, Y5
+	VPCMPGTQ  Y7, Y10, Y6
+	VBLENDVPD Y6, Y7, Y10, Y11
+	VBLENDVPD Y6, Y10, Y7, Y6
+	VPCMPGTQ  Y1, Y8, Y7
+	VBLENDVPD Y7, Y1, Y8, Y10
+	VBLENDVPD Y7, Y8, Y1, Y1
+	VPCMPGTQ  Y0, Y5, Y7
+	VBLENDVPD Y7, Y0, Y5, Y8
+	VBLENDVPD Y7, Y5, Y0, Y0
+	VPCMPGTQ  Y12, Y9, Y5
+	VBLENDVPD Y5, Y12, Y9, Y7
+	VBLENDVPD Y5, Y9, Y12, Y5
+	VPCMPGTQ  Y1, Y4, Y9
+	VBLENDVPD Y9, Y1, Y4, Y12
+	VBLENDVPD Y9, Y4, Y1, Y1
+	VPCMPGTQ  Y5, Y12, Y4
+	VBLENDVPD Y4, Y5, Y12, Y9
+	VBLENDVPD Y4, Y12, Y5, Y4
+	VPCMPGTQ  Y6, Y3, Y5
+	VBLENDVPD Y5, Y6, Y3, Y12
+	VBLENDVPD Y5, Y3, Y6, Y3
+	VMOVDQU   128(DI), Y5
+	VPCMPGTQ  Y0, Y5, Y6
+	VBLENDVPD Y6, Y0, Y5, Y13
+	VBLENDVPD Y6, Y5, Y0, Y0
+	VMOVDQU   Y7, 160(DI)
+	VPCMPGTQ  Y3, Y13, Y5
+	VBLENDVPD Y5, Y3, Y13, Y6
+	VBLENDVPD Y5, Y13, Y3, Y3
+	VPCMPGTQ  Y9, Y12, Y5
+	VBLENDVPD Y5, Y9, Y12, Y7
+	VBLENDVPD Y5, Y12, Y9, Y5
+	VPCMPGTQ  Y4, Y6, Y9
+	VBLENDVPD Y9, Y4, Y6, Y12
+	VBLENDVPD Y9, Y6, Y4, Y4
+	VPCMPGTQ  Y1, Y3, Y6
+	VBLENDVPD Y6, Y1, Y3, Y9
+	VBLENDVPD Y6, Y3, Y1, Y1
+	VMOVDQU   96(DI), Y3
+	VPCMPGTQ  Y11, Y3, Y6
+	VBLENDVPD Y6, Y11, Y3, Y13
+	VBLENDVPD Y6, Y3, Y11, Y3
+	VMOVDQU   Y0, 192(DI)
+	VMOVDQU   64(DI), Y0
+	VPCMPGTQ  Y8, Y0, Y6
+	VBLENDVPD Y6, Y8, Y0, Y11
+	VBLENDVPD Y6, Y0, Y8, Y0
+	VMOVDQU   Y1, 224(DI)
+	VPCMPGTQ  Y3, Y11, Y1
+	VBLENDVPD Y1, Y3, Y11, Y6
+	VBLENDVPD Y1, Y11, Y3, Y1
+	VMOVDQU   32(DI), Y3
+	VPCMPGTQ  Y10, Y3, Y8
+	VBLENDVPD Y8, Y10, Y3, Y11
+	VBLENDVPD Y8, Y3, Y10, Y3
+	VMOVDQU   Y9, 256(DI)
+	VMOVDQU   (DI), Y8
+	VPCMPGTQ  Y2, Y8, Y9
+	VBLENDVPD Y9, Y2, Y8, Y10
+	VBLENDVPD Y9, Y8, Y2, Y2
+	VMOVDQU   Y2, 288(DI)
+	VPCMPGTQ  Y3, Y10, Y2
+	VBLENDVPD Y2, Y3, Y10, Y8
+	VBLENDVPD Y2, Y10, Y3, Y2
+	VPCMPGTQ  Y6, Y11, Y3
+	VBLENDVPD Y3, Y6, Y11, Y9
+	VBLENDVPD Y3, Y11, Y6, Y3
+	VPCMPGTQ  Y1, Y8, Y6
+	VBLENDVPD Y6, Y1, Y8, Y10
+	VBLENDVPD Y6, Y8, Y1, Y1
+	VPCMPGTQ  Y0, Y2, Y6
+	VBLENDVPD Y6, Y0, Y2, Y8
+	VBLENDVPD Y6, Y2, Y0, Y0
+	VPCMPGTQ  Y7, Y13, Y2
+	VBLENDVPD Y2, Y7, Y13, Y6
+	VBLENDVPD Y2, Y13, Y7, Y2
+	VPCMPGTQ  Y5, Y9, Y7
+	VBLENDVPD Y7, Y5, Y9, Y11
+	VBLENDVPD Y7, Y9, Y5, Y5
+	VPCMPGTQ  Y12, Y3, Y7
+	VBLENDVPD Y7, Y12, Y3, Y9
+	VBLENDVPD Y7, Y3, Y12, Y3
+	VPCMPGTQ  Y4, Y10, Y7
+	VBLENDVPD Y7, Y4, Y10, Y12
+	VBLENDVPD Y7, Y10, Y4, Y4
+	VMOVDQU   256(DI), Y7
+	VPCMPGTQ  Y7, Y1, Y10
+	VBLENDVPD Y10, Y7, Y1, Y13
+	VBLENDVPD Y10, Y1, Y7, Y1
+	VMOVDQU   Y12, (DI)
+	VMOVDQU   224(DI), Y7
+	VPCMPGTQ  Y7, Y8, Y10
+	VBLENDVPD Y10, Y7, Y8, Y12
+	VBLENDVPD Y10, Y8, Y7, Y7
+	VMOVDQU   Y12, 320(DI)
+	VMOVDQU   192(DI), Y8
+	VPCMPGTQ  Y8, Y0, Y10
+	VBLENDVPD Y10, Y8, Y0, Y12
+	VBLENDVPD Y10, Y0, Y8, Y0
+	VMOVDQU   Y11, 32(DI)
+	MOVL      $0x00000200, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y8
+	VPXOR     32(BX), Y8, Y10
+	TESTQ     DX, DX
+	JZ        coded317
+	VPSRAD    $0x1f, Y8, Y8
+	VPSHUFD   $0xf5, Y8, Y8
+	VPAND     (BX), Y8, Y8
+	VPXOR     Y8, Y10, Y10
+	VPADDQ    64(BX), Y10, Y10
+
+coded317:
+	VMOVDQU   (SI)(R10*1), Y8
+	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y8
+	MOVL      $0x00000220, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y10
+	VPXOR     32(BX), Y10, Y11
+	TESTQ     DX, DX
+	JZ        coded318
+	VPSRAD    $0x1f, Y10, Y10
+	VPSHUFD   $0xf5, Y10, Y10
+	VPAND     (BX), Y10, Y10
+	VPXOR     Y10, Y11, Y11
+	VPADDQ    64(BX), Y11, Y11
+
+coded318:
+	VMOVDQU   -32(SI)(R10*1), Y10
+	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y10
+	VPCMPGTQ  Y10, Y8, Y11
+	VBLENDVPD Y11, Y10, Y8, Y14
+	VBLENDVPD Y11, Y8, Y10, Y8
+	VMOVDQU   Y12, 352(DI)
+	VMOVDQU   Y9, 64(DI)
+	MOVL      $0x00000240, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y9
+	VPXOR     32(BX), Y9, Y10
+	TESTQ     DX, DX
+	JZ        coded319
+	VPSRAD    $0x1f, Y9, Y9
+	VPSHUFD   $0xf5, Y9, Y9
+	VPAND     (BX), Y9, Y9
+	VPXOR     Y9, Y10, Y10
+	VPADDQ    64(BX), Y10, Y10
+
+coded319:
+	VMOVDQU   -64(SI)(R10*1), Y9
+	VBLENDVPD Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y9
+	MOVL      $0x00000260, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y10
+	VPXOR     32(BX), Y10, Y11
+	TESTQ     DX, DX
+	JZ        coded320
+	VPSRAD    $0x1f, Y10, Y10
+	VPSHUFD   $0xf5, Y10, Y10
+	VPAND     (BX), Y10, Y10
+	VPXOR     Y10, Y11, Y11
+	VPADDQ    64(BX), Y11, Y11
+
+coded320:
+	VMOVDQU   -96(SI)(R10*1), Y10
+	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y10
+	VPCMPGTQ  Y10, Y9, Y11
+	VBLENDVPD Y11, Y10, Y9, Y12
+	VBLENDVPD Y11, Y9, Y10, Y9
+	VMOVDQU   Y13, 384(DI)
+	VMOVDQU   Y6, 96(DI)
+	VPCMPGTQ  Y12, Y14, Y6
+	VBLENDVPD Y6, Y12, Y14, Y10
+	VBLENDVPD Y6, Y14, Y12, Y6
+	VPCMPGTQ  Y9, Y8, Y11
+	VBLENDVPD Y11, Y9, Y8, Y12
+	VBLENDVPD Y11, Y8, Y9, Y8
+	VPCMPGTQ  Y6, Y12, Y9
+	VBLENDVPD Y9, Y6, Y12, Y11
+	VBLENDVPD Y9, Y12, Y6, Y6
+	MOVL      $0x00000280, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y9
+	VPXOR     32(BX), Y9, Y12
+	TESTQ     DX, DX
+	JZ        coded321
+	VPSRAD    $0x1f, Y9, Y9
+	VPSHUFD   $0xf5, Y9, Y9
+	VPAND     (BX), Y9, Y9
+	VPXOR     Y9, Y12, Y12
+	VPADDQ    64(BX), Y12, Y12
+
+coded321:
+	VMOVDQU   -128(SI)(R10*1), Y9
+	VBLENDVPD Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y9
+	MOVL      $0x000002a0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y12
+	VPXOR     32(BX), Y12, Y13
+	TESTQ     DX, DX
+	JZ        coded322
+	VPSRAD    $0x1f, Y12, Y12
+	VPSHUFD   $0xf5, Y12, Y12
+	VPAND     (BX), Y12, Y12
+	VPXOR     Y12, Y13, Y13
+	VPADDQ    64(BX), Y13, Y13
+
+coded322:
+	VMOVDQU   -160(SI)(R10*1), Y12
+	VBLENDVPD Y12, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y12
+	VPCMPGTQ  Y12, Y9, Y13
+	VBLENDVPD Y13, Y12, Y9, Y14
+	VBLENDVPD Y13, Y9, Y12, Y9
+	VMOVDQU   Y0, 192(DI)
+	VMOVDQU   Y3, 128(DI)
+	MOVL      $0x000002c0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y0
+	VPXOR     32(BX), Y0, Y3
+	TESTQ     DX, DX
+	JZ        coded323
+	VPSRAD    $0x1f, Y0, Y0
+	VPSHUFD   $0xf5, Y0, Y0
+	VPAND     (BX), Y0, Y0
+	VPXOR     Y0, Y3, Y3
+	VPADDQ    64(BX), Y3, Y3
+
+coded323:
+	VMOVDQU   -192(SI)(R10*1), Y0
+	VBLENDVPD Y0, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y0
+	MOVL      $0x000002e0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y3
+	VPXOR     32(BX), Y3, Y12
+	TESTQ     DX, DX
+	JZ        coded324
+	VPSRAD    $0x1f, Y3, Y3
+	VPSHUFD   $0xf5, Y3, Y3
+	VPAND     (BX), Y3, Y3
+	VPXOR     Y3, Y12, Y12
+	VPADDQ    64(BX), Y12, Y12
+
+coded324:
+	VMOVDQU   -224(SI)(R10*1), Y3
+	VBLENDVPD Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y3
+	VPCMPGTQ  Y3, Y0, Y12
+	VBLENDVPD Y12, Y3, Y0, Y13
+	VBLENDVPD Y12, Y0, Y3, Y0
+	VMOVDQU   Y1, 256(DI)
+	VMOVDQU   Y2, 416(DI)
+	VPCMPGTQ  Y13, Y14, Y1
+	VBLENDVPD Y1, Y13, Y14, Y2
+	VBLENDVPD Y1, Y14, Y13, Y1
+	VPCMPGTQ  Y0, Y9, Y3
+	VBLENDVPD Y3, Y0, Y9, Y12
+	VBLENDVPD Y3, Y9, Y0, Y0
+	VPCMPGTQ  Y1, Y12, Y3
+	VBLENDVPD Y3, Y1, Y12, Y9
+	VBLENDVPD Y3, Y12, Y1, Y1
+	VPCMPGTQ  Y2, Y10, Y3
+	VBLENDVPD Y3, Y2, Y10, Y12
+	VBLENDVPD Y3, Y10, Y2, Y2
+	VPCMPGTQ  Y1, Y6, Y3
+	VBLENDVPD Y3, Y1, Y6, Y10
+	VBLENDVPD Y3, Y6, Y1, Y1
+	VPCMPGTQ  Y2, Y10, Y3
+	VBLENDVPD Y3, Y2, Y10, Y6
+	VBLENDVPD Y3, Y10, Y2, Y2
+	VPCMPGTQ  Y9, Y11, Y3
+	VBLENDVPD Y3, Y9, Y11, Y10
+	VBLENDVPD Y3, Y11, Y9, Y3
+	VPCMPGTQ  Y0, Y8, Y9
+	VBLENDVPD Y9, Y0, Y8, Y11
+	VBLENDVPD Y9, Y8, Y0, Y0
+	VPCMPGTQ  Y3, Y11, Y8
+	VBLENDVPD Y8, Y3, Y11, Y9
+	VBLENDVPD Y8, Y11, Y3, Y3
+	VPCMPGTQ  Y6, Y10, Y8
+	VBLENDVPD Y8, Y6, Y10, Y11
+	VBLENDVPD Y8, Y10, Y6, Y6
+	VPCMPGTQ  Y2, Y9, Y8
+	VBLENDVPD Y8, Y2, Y9, Y10
+	VBLENDVPD Y8, Y9, Y2, Y2
+	VPCMPGTQ  Y1, Y3, Y8
+	VBLENDVPD Y8, Y1, Y3, Y9
+	VBLENDVPD Y8, Y3, Y1, Y1
+	MOVL      $0x00000300, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y3
+	VPXOR     32(BX), Y3, Y8
+	TESTQ     DX, DX
+	JZ        coded325
+	VPSRAD    $0x1f, Y3, Y3
+	VPSHUFD   $0xf5, Y3, Y3
+	VPAND     (BX), Y3, Y3
+	VPXOR     Y3, Y8, Y8
+	VPADDQ    64(BX), Y8, Y8
+
+coded325:
+	VMOVDQU   -256(SI)(R10*1), Y3
+	VBLENDVPD Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y3
+	MOVL      $0x00000320, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y8
+	VPXOR     32(BX), Y8, Y13
+	TESTQ     DX, DX
+	JZ        coded326
+	VPSRAD    $0x1f, Y8, Y8
+	VPSHUFD   $0xf5, Y8, Y8
+	VPAND     (BX), Y8, Y8
+	VPXOR     Y8, Y13, Y13
+	VPADDQ    64(BX), Y13, Y13
+
+coded326:
+	VMOVDQU   -288(SI)(R10*1), Y8
+	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y8
+	VPCMPGTQ  Y8, Y3, Y13
+	VBLENDVPD Y13, Y8, Y3, Y14
+	VBLENDVPD Y13, Y3, Y8, Y3
+	VMOVDQU   Y7, 224(DI)
+	VMOVDQU   Y5, 448(DI)
+	MOVL      $0x00000340, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y5
+	VPXOR     32(BX), Y5, Y7
+	TESTQ     DX, DX
+	JZ        coded327
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     (BX), Y5, Y5
+	VPXOR     Y5, Y7, Y7
+	VPADDQ    64(BX), Y7, Y7
+
+coded327:
+	VMOVDQU   -320(SI)(R10*1), Y5
+	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y5
+	MOVL      $0x00000360, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y7
+	VPXOR     32(BX), Y7, Y8
+	TESTQ     DX, DX
+	JZ        coded328
+	VPSRAD    $0x1f, Y7, Y7
+	VPSHUFD   $0xf5, Y7, Y7
+	VPAND     (BX), Y7, Y7
+	VPXOR     Y7, Y8, Y8
+	VPADDQ    64(BX), Y8, Y8
+
+coded328:
+	VMOVDQU   -352(SI)(R10*1), Y7
+	VBLENDVPD Y7, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y7
+	VPCMPGTQ  Y7, Y5, Y8
+	VBLENDVPD Y8, Y7, Y5, Y13
+	VBLENDVPD Y8, Y5, Y7, Y5
+	VMOVDQU   Y4, 480(DI)
+	VMOVDQU   Y0, 512(DI)
+	VPCMPGTQ  Y13, Y14, Y0
+	VBLENDVPD Y0, Y13, Y14, Y4
+	VBLENDVPD Y0, Y14, Y13, Y0
+	VPCMPGTQ  Y5, Y3, Y7
+	VBLENDVPD Y7, Y5, Y3, Y8
+	VBLENDVPD Y7, Y3, Y5, Y3
+	VPCMPGTQ  Y0, Y8, Y5
+	VBLENDVPD Y5, Y0, Y8, Y7
+	VBLENDVPD Y5, Y8, Y0, Y0
+	MOVL      $0x00000380, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y5
+	VPXOR     32(BX), Y5, Y8
+	TESTQ     DX, DX
+	JZ        coded329
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     (BX), Y5, Y5
+	VPXOR     Y5, Y8, Y8
+	VPADDQ    64(BX), Y8, Y8
+
+coded329:
+	VMOVDQU   -384(SI)(R10*1), Y5
+	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y5
+	MOVL      $0x000003a0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y8
+	VPXOR     32(BX), Y8, Y13
+	TESTQ     DX, DX
+	JZ        coded330
+	VPSRAD    $0x1f, Y8, Y8
+	VPSHUFD   $0xf5, Y8, Y8
+	VPAND     (BX), Y8, Y8
+	VPXOR     Y8, Y13, Y13
+	VPADDQ    64(BX), Y13, Y13
+
+coded330:
+	VMOVDQU   -416(SI)(R10*1), Y8
+	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y8
+	VPCMPGTQ  Y8, Y5, Y13
+	VBLENDVPD Y13, Y8, Y5, Y14
+	VBLENDVPD Y13, Y5, Y8, Y5
+	VMOVDQU   Y10, 544(DI)
+	VMOVDQU   Y9, 576(DI)
+	MOVL      $0x000003c0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y8
+	VPXOR     32(BX), Y8, Y9
+	TESTQ     DX, DX
+	JZ        coded331
+	VPSRAD    $0x1f, Y8, Y8
+	VPSHUFD   $0xf5, Y8, Y8
+	VPAND     (BX), Y8, Y8
+	VPXOR     Y8, Y9, Y9
+	VPADDQ    64(BX), Y9, Y9
+
+coded331:
+	VMOVDQU   -448(SI)(R10*1), Y8
+	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
+	MOVL      $0x000003e0, R10
+	CMPQ      AX, R10
+	CMOVQLT   AX, R10
+	VMOVDQU   (CX)(R10*1), Y9
+	VPXOR     32(BX), Y9, Y10
+	TESTQ     DX, DX
+	JZ        coded332
+	VPSRAD    $0x1f, Y9, Y9
+	VPSHUFD   $0xf5, Y9, Y9
+	VPAND     (BX), Y9, Y9
+	VPXOR     Y9, Y10, Y10
+	VPADDQ    64(BX), Y10, Y10
+
+coded332:
+	VMOVDQU     -480(SI)(R10*1), Y9
+	VBLENDVPD   Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y9
+	VPCMPGTQ    Y9, Y8, Y10
+	VBLENDVPD   Y10, Y9, Y8, Y13
+	VBLENDVPD   Y10, Y8, Y9, Y8
+	VMOVDQU     Y11, 608(DI)
+	VMOVDQU     Y1, 640(DI)
+	VPCMPGTQ    Y13, Y14, Y1
+	VBLENDVPD   Y1, Y13, Y14, Y9
+	VBLENDVPD   Y1, Y14, Y13, Y1
+	VPCMPGTQ    Y8, Y5, Y10
+	VBLENDVPD   Y10, Y8, Y5, Y11
+	VBLENDVPD   Y10, Y5, Y8, Y5
+	VPCMPGTQ    Y1, Y11, Y8
+	VBLENDVPD   Y8, Y1, Y11, Y10
+	VBLENDVPD   Y8, Y11, Y1, Y1
+	VPCMPGTQ    Y9, Y4, Y8
+	VBLENDVPD   Y8, Y9, Y4, Y11
+	VBLENDVPD   Y8, Y4, Y9, Y4
+	VPCMPGTQ    Y1, Y0, Y8
+	VBLENDVPD   Y8, Y1, Y0, Y9
+	VBLENDVPD   Y8, Y0, Y1, Y0
+	VPCMPGTQ    Y4, Y9, Y1
+	VBLENDVPD   Y1, Y4, Y9, Y8
+	VBLENDVPD   Y1, Y9, Y4, Y1
+	VPCMPGTQ    Y10, Y7, Y4
+	VBLENDVPD   Y4, Y10, Y7, Y9
+	VBLENDVPD   Y4, Y7, Y10, Y4
+	VPCMPGTQ    Y5, Y3, Y7
+	VBLENDVPD   Y7, Y5, Y3, Y10
+	VBLENDVPD   Y7, Y3, Y5, Y3
+	VPCMPGTQ    Y4, Y10, Y5
+	VBLENDVPD   Y5, Y4, Y10, Y7
+	VBLENDVPD   Y5, Y10, Y4, Y4
+	VPCMPGTQ    Y8, Y9, Y5
+	VBLENDVPD   Y5, Y8, Y9, Y10
+	VBLENDVPD   Y5, Y9, Y8, Y5
+	VPCMPGTQ    Y1, Y7, Y8
+	VBLENDVPD   Y8, Y1, Y7, Y9
+	VBLENDVPD   Y8, Y7, Y1, Y1
+	VPCMPGTQ    Y0, Y4, Y7
+	VBLENDVPD   Y7, Y0, Y4, Y8
+	VBLENDVPD   Y7, Y4, Y0, Y0
+	VPCMPGTQ    Y11, Y12, Y4
+	VBLENDVPD   Y4, Y11, Y12, Y7
+	VBLENDVPD   Y4, Y12, Y11, Y4
+	VPCMPGTQ    Y1, Y2, Y11
+	VBLENDVPD   Y11, Y1, Y2, Y12
+	VBLENDVPD   Y11, Y2, Y1, Y1
+	VPCMPGTQ    Y4, Y12, Y2
+	VBLENDVPD   Y2, Y4, Y12, Y11
+	VBLENDVPD   Y2, Y12, Y4, Y2
+	VPCMPGTQ    Y5, Y6, Y4
+	VBLENDVPD   Y4, Y5, Y6, Y12
+	VBLENDVPD   Y4, Y6, Y5, Y4
+	VMOVDQU     640(DI), Y5
+	VPCMPGTQ    Y0, Y5, Y6
+	VBLENDVPD   Y6, Y0, Y5, Y13
+	VBLENDVPD   Y6, Y5, Y0, Y0
+	VMOVDQU     Y7, 672(DI)
+	VPCMPGTQ    Y4, Y13, Y5
+	VBLENDVPD   Y5, Y4, Y13, Y6
+	VBLENDVPD   Y5, Y13, Y4, Y4
+	VPCMPGTQ    Y11, Y12, Y5
+	VBLENDVPD   Y5, Y11, Y12, Y7
+	VBLENDVPD   Y5, Y12, Y11, Y5
+	VPCMPGTQ    Y2, Y6, Y11
+	VBLENDVPD   Y11, Y2, Y6, Y12
+	VBLENDVPD   Y11, Y6, Y2, Y2
+	VPCMPGTQ    Y1, Y4, Y6
+	VBLENDVPD   Y6, Y1, Y4, Y11
+	VBLENDVPD   Y6, Y4, Y1, Y1
+	VMOVDQU     608(DI), Y4
+	VPCMPGTQ    Y10, Y4, Y6
+	VBLENDVPD   Y6, Y10, Y4, Y13
+	VBLENDVPD   Y6, Y4, Y10, Y4
+	VMOVDQU     Y0, 704(DI)
+	VMOVDQU     576(DI), Y0
+	VPCMPGTQ    Y8, Y0, Y6
+	VBLENDVPD   Y6, Y8, Y0, Y10
+	VBLENDVPD   Y6, Y0, Y8, Y0
+	VMOVDQU     Y1, 736(DI)
+	VPCMPGTQ    Y4, Y10, Y1
+	VBLENDVPD   Y1, Y4, Y10, Y6
+	VBLENDVPD   Y1, Y10, Y4, Y1
+	VMOVDQU     544(DI), Y4
+	VPCMPGTQ    Y9, Y4, Y8
+	VBLENDVPD   Y8, Y9, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y9, Y4
+	VMOVDQU     Y11, 768(DI)
+	VMOVDQU     512(DI), Y8
+	VPCMPGTQ    Y3, Y8, Y9
+	VBLENDVPD   Y9, Y3, Y8, Y11
+	VBLENDVPD   Y9, Y8, Y3, Y3
+	VMOVDQU     Y3, 800(DI)
+	VPCMPGTQ    Y4, Y11, Y3
+	VBLENDVPD   Y3, Y4, Y11, Y8
+	VBLENDVPD   Y3, Y11, Y4, Y3
+	VPCMPGTQ    Y6, Y10, Y4
+	VBLENDVPD   Y4, Y6, Y10, Y9
+	VBLENDVPD   Y4, Y10, Y6, Y4
+	VPCMPGTQ    Y1, Y8, Y6
+	VBLENDVPD   Y6, Y1, Y8, Y10
+	VBLENDVPD   Y6, Y8, Y1, Y1
+	VPCMPGTQ    Y0, Y3, Y6
+	VBLENDVPD   Y6, Y0, Y3, Y8
+	VBLENDVPD   Y6, Y3, Y0, Y0
+	VPCMPGTQ    Y7, Y13, Y3
+	VBLENDVPD   Y3, Y7, Y13, Y6
+	VBLENDVPD   Y3, Y13, Y7, Y3
+	VPCMPGTQ    Y5, Y9, Y7
+	VBLENDVPD   Y7, Y5, Y9, Y11
+	VBLENDVPD   Y7, Y9, Y5, Y5
+	VPCMPGTQ    Y12, Y4, Y7
+	VBLENDVPD   Y7, Y12, Y4, Y9
+	VBLENDVPD   Y7, Y4, Y12, Y4
+	VPCMPGTQ    Y2, Y10, Y7
+	VBLENDVPD   Y7, Y2, Y10, Y12
+	VBLENDVPD   Y7, Y10, Y2, Y2
+	VMOVDQU     768(DI), Y7
+	VPCMPGTQ    Y7, Y1, Y10
+	VBLENDVPD   Y10, Y7, Y1, Y13
+	VBLENDVPD   Y10, Y1, Y7, Y1
+	VMOVDQU     Y12, 512(DI)
+	VMOVDQU     736(DI), Y7
+	VPCMPGTQ    Y7, Y8, Y10
+	VBLENDVPD   Y10, Y7, Y8, Y12
+	VBLENDVPD   Y10, Y8, Y7, Y7
+	VMOVDQU     Y12, 832(DI)
+	VMOVDQU     704(DI), Y8
+	VPCMPGTQ    Y8, Y0, Y10
+	VBLENDVPD   Y10, Y8, Y0, Y12
+	VBLENDVPD   Y10, Y0, Y8, Y0
+	VMOVDQU     Y11, 544(DI)
+	VMOVDQU     160(DI), Y8
+	VMOVDQU     672(DI), Y10
+	VPCMPGTQ    Y10, Y8, Y11
+	VBLENDVPD   Y11, Y10, Y8, Y14
+	VBLENDVPD   Y11, Y8, Y10, Y8
+	VMOVDQU     Y14, 160(DI)
+	VMOVDQU     Y12, 864(DI)
+	VMOVDQU     480(DI), Y10
+	VPCMPGTQ    Y2, Y10, Y11
+	VBLENDVPD   Y11, Y2, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y2, Y2
+	VMOVDQU     Y9, 576(DI)
+	VPCMPGTQ    Y8, Y12, Y9
+	VBLENDVPD   Y9, Y8, Y12, Y10
+	VBLENDVPD   Y9, Y12, Y8, Y8
+	VMOVDQU     448(DI), Y9
+	VPCMPGTQ    Y5, Y9, Y11
+	VBLENDVPD   Y11, Y5, Y9, Y12
+	VBLENDVPD   Y11, Y9, Y5, Y5
+	VMOVDQU     Y13, 896(DI)
+	VMOVDQU     224(DI), Y9
+	VPCMPGTQ    Y7, Y9, Y11
+	VBLENDVPD   Y11, Y7, Y9, Y13
+	VBLENDVPD   Y11, Y9, Y7, Y7
+	VMOVDQU     Y6, 608(DI)
+	VPCMPGTQ    Y5, Y13, Y6
+	VBLENDVPD   Y6, Y5, Y13, Y9
+	VBLENDVPD   Y6, Y13, Y5, Y5
+	VPCMPGTQ    Y10, Y12, Y6
+	VBLENDVPD   Y6, Y10, Y12, Y11
+	VBLENDVPD   Y6, Y12, Y10, Y6
+	VPCMPGTQ    Y8, Y9, Y10
+	VBLENDVPD   Y10, Y8, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y8, Y8
+	VPCMPGTQ    Y2, Y5, Y9
+	VBLENDVPD   Y9, Y2, Y5, Y10
+	VBLENDVPD   Y9, Y5, Y2, Y2
+	VMOVDQU     416(DI), Y5
+	VPCMPGTQ    Y3, Y5, Y9
+	VBLENDVPD   Y9, Y3, Y5, Y13
+	VBLENDVPD   Y9, Y5, Y3, Y3
+	VMOVDQU     Y7, 736(DI)
+	VMOVDQU     256(DI), Y5
+	VPCMPGTQ    Y1, Y5, Y7
+	VBLENDVPD   Y7, Y1, Y5, Y9
+	VBLENDVPD   Y7, Y5, Y1, Y1
+	VMOVDQU     Y2, 928(DI)
+	VPCMPGTQ    Y3, Y9, Y2
+	VBLENDVPD   Y2, Y3, Y9, Y5
+	VBLENDVPD   Y2, Y9, Y3, Y2
+	VMOVDQU     128(DI), Y3
+	VPCMPGTQ    Y4, Y3, Y7
+	VBLENDVPD   Y7, Y4, Y3, Y9
+	VBLENDVPD   Y7, Y3, Y4, Y3
+	VMOVDQU     Y10, 960(DI)
+	VMOVDQU     192(DI), Y4
+	VPCMPGTQ    Y0, Y4, Y7
+	VBLENDVPD   Y7, Y0, Y4, Y10
+	VBLENDVPD   Y7, Y4, Y0, Y0
+	VMOVDQU     Y0, 704(DI)
+	VPCMPGTQ    Y3, Y10, Y0
+	VBLENDVPD   Y0, Y3, Y10, Y4
+	VBLENDVPD   Y0, Y10, Y3, Y0
+	VPCMPGTQ    Y5, Y9, Y3
+	VBLENDVPD   Y3, Y5, Y9, Y7
+	VBLENDVPD   Y3, Y9, Y5, Y3
+	VPCMPGTQ    Y2, Y4, Y5
+	VBLENDVPD   Y5, Y2, Y4, Y9
+	VBLENDVPD   Y5, Y4, Y2, Y2
+	VPCMPGTQ    Y1, Y0, Y4
+	VBLENDVPD   Y4, Y1, Y0, Y5
+	VBLENDVPD   Y4, Y0, Y1, Y0
+	VPCMPGTQ    Y11, Y13, Y1
+	VBLENDVPD   Y1, Y11, Y13, Y4
+	VBLENDVPD   Y1, Y13, Y11, Y1
+	VPCMPGTQ    Y6, Y7, Y10
+	VBLENDVPD   Y10, Y6, Y7, Y11
+	VBLENDVPD   Y10, Y7, Y6, Y6
+	VPCMPGTQ    Y12, Y3, Y7
+	VBLENDVPD   Y7, Y12, Y3, Y10
+	VBLENDVPD   Y7, Y3, Y12, Y3
+	VPCMPGTQ    Y8, Y9, Y7
+	VBLENDVPD   Y7, Y8, Y9, Y12
+	VBLENDVPD   Y7, Y9, Y8, Y7
+	VMOVDQU     960(DI), Y8
+	VPCMPGTQ    Y8, Y2, Y9
+	VBLENDVPD   Y9, Y8, Y2, Y13
+	VBLENDVPD   Y9, Y2, Y8, Y2
+	VMOVDQU     Y2, 960(DI)
+	VMOVDQU     928(DI), Y2
+	VPCMPGTQ    Y2, Y5, Y8
+	VBLENDVPD   Y8, Y2, Y5, Y9
+	VBLENDVPD   Y8, Y5, Y2, Y2
+	VMOVDQU     Y2, 928(DI)
+	VMOVDQU     736(DI), Y2
+	VPCMPGTQ    Y2, Y0, Y5
+	VBLENDVPD   Y5, Y2, Y0, Y8
+	VBLENDVPD   Y5, Y0, Y2, Y0
+	VMOVDQU     Y0, 736(DI)
+	VMOVDQU     96(DI), Y0
+	VMOVDQU     608(DI), Y2
+	VPCMPGTQ    Y2, Y0, Y5
+	VBLENDVPD   Y5, Y2, Y0, Y14
+	VBLENDVPD   Y5, Y0, Y2, Y0
+	VMOVDQU     Y8, 768(DI)
+	VMOVDQU     Y9, 640(DI)
+	VMOVDQU     384(DI), Y2
+	VMOVDQU     896(DI), Y5
+	VPCMPGTQ    Y5, Y2, Y8
+	VBLENDVPD   Y8, Y5, Y2, Y9
+	VBLENDVPD   Y8, Y2, Y5, Y2
+	VMOVDQU     Y13, 992(DI)
+	VMOVDQU     Y7, 672(DI)
+	VPCMPGTQ    Y0, Y9, Y5
+	VBLENDVPD   Y5, Y0, Y9, Y7
+	VBLENDVPD   Y5, Y9, Y0, Y0
+	VMOVDQU     64(DI), Y5
+	VMOVDQU     576(DI), Y8
+	VPCMPGTQ    Y8, Y5, Y9
+	VBLENDVPD   Y9, Y8, Y5, Y13
+	VBLENDVPD   Y9, Y5, Y8, Y5
+	VMOVDQU     Y12, 192(DI)
+	VMOVDQU     Y3, 224(DI)
+	VMOVDQU     352(DI), Y3
+	VMOVDQU     864(DI), Y8
+	VPCMPGTQ    Y8, Y3, Y9
+	VBLENDVPD   Y9, Y8, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y8, Y3
+	VMOVDQU     Y10, 256(DI)
+	VMOVDQU     Y6, 480(DI)
+	VPCMPGTQ    Y5, Y12, Y6
+	VBLENDVPD   Y6, Y5, Y12, Y8
+	VBLENDVPD   Y6, Y12, Y5, Y5
+	VPCMPGTQ    Y7, Y13, Y6
+	VBLENDVPD   Y6, Y7, Y13, Y9
+	VBLENDVPD   Y6, Y13, Y7, Y6
+	VPCMPGTQ    Y0, Y8, Y7
+	VBLENDVPD   Y7, Y0, Y8, Y10
+	VBLENDVPD   Y7, Y8, Y0, Y0
+	VPCMPGTQ    Y2, Y5, Y7
+	VBLENDVPD   Y7, Y2, Y5, Y8
+	VBLENDVPD   Y7, Y5, Y2, Y2
+	VMOVDQU     32(DI), Y5
+	VMOVDQU     544(DI), Y7
+	VPCMPGTQ    Y7, Y5, Y12
+	VBLENDVPD   Y12, Y7, Y5, Y13
+	VBLENDVPD   Y12, Y5, Y7, Y5
+	VMOVDQU     Y11, 128(DI)
+	VMOVDQU     Y1, 448(DI)
+	VMOVDQU     320(DI), Y1
+	VMOVDQU     832(DI), Y7
+	VPCMPGTQ    Y7, Y1, Y11
+	VBLENDVPD   Y11, Y7, Y1, Y12
+	VBLENDVPD   Y11, Y1, Y7, Y1
+	VMOVDQU     Y4, 416(DI)
+	VMOVDQU     Y14, 96(DI)
+	VPCMPGTQ    Y5, Y12, Y4
+	VBLENDVPD   Y4, Y5, Y12, Y7
+	VBLENDVPD   Y4, Y12, Y5, Y4
+	VMOVDQU     (DI), Y5
+	VMOVDQU     512(DI), Y11
+	VPCMPGTQ    Y11, Y5, Y12
+	VBLENDVPD   Y12, Y11, Y5, Y14
+	VBLENDVPD   Y12, Y5, Y11, Y5
+	VMOVDQU     Y3, 864(DI)
+	VMOVDQU     Y2, 896(DI)
+	VMOVDQU     288(DI), Y2
+	VMOVDQU     800(DI), Y3
+	VPCMPGTQ    Y3, Y2, Y11
+	VBLENDVPD   Y11, Y3, Y2, Y12
+	VBLENDVPD   Y11, Y2, Y3, Y2
+	VMOVDQU     Y2, 800(DI)
+	VMOVDQU     Y8, 576(DI)
+	VPCMPGTQ    Y5, Y12, Y2
+	VBLENDVPD   Y2, Y5, Y12, Y3
+	VBLENDVPD   Y2, Y12, Y5, Y2
+	VPCMPGTQ    Y7, Y14, Y5
+	VBLENDVPD   Y5, Y7, Y14, Y8
+	VBLENDVPD   Y5, Y14, Y7, Y5
+	VPCMPGTQ    Y4, Y3, Y7
+	VBLENDVPD   Y7, Y4, Y3, Y11
+	VBLENDVPD   Y7, Y3, Y4, Y3
+	VPCMPGTQ    Y1, Y2, Y4
+	VBLENDVPD   Y4, Y1, Y2, Y7
+	VBLENDVPD   Y4, Y2, Y1, Y1
+	VPCMPGTQ    Y9, Y13, Y2
+	VBLENDVPD   Y2, Y9, Y13, Y4
+	VBLENDVPD   Y2, Y13, Y9, Y2
+	VPCMPGTQ    Y6, Y8, Y9
+	VBLENDVPD   Y9, Y6, Y8, Y12
+	VBLENDVPD   Y9, Y8, Y6, Y6
+	VPCMPGTQ    Y10, Y5, Y8
+	VBLENDVPD   Y8, Y10, Y5, Y9
+	VBLENDVPD   Y8, Y5, Y10, Y5
+	VPCMPGTQ    Y0, Y11, Y8
+	VBLENDVPD   Y8, Y0, Y11, Y10
+	VBLENDVPD   Y8, Y11, Y0, Y0
+	VMOVDQU     576(DI), Y8
+	VPCMPGTQ    Y8, Y3, Y11
+	VBLENDVPD   Y11, Y8, Y3, Y13
+	VBLENDVPD   Y11, Y3, Y8, Y3
+	VMOVDQU     Y3, 576(DI)
+	VMOVDQU     896(DI), Y3
+	VPCMPGTQ    Y3, Y7, Y8
+	VBLENDVPD   Y8, Y3, Y7, Y11
+	VBLENDVPD   Y8, Y7, Y3, Y3
+	VMOVDQU     Y3, 896(DI)
+	VMOVDQU     864(DI), Y3
+	VPCMPGTQ    Y3, Y1, Y7
+	VBLENDVPD   Y7, Y3, Y1, Y8
+	VBLENDVPD   Y7, Y1, Y3, Y1
+	VMOVDQU     Y1, 864(DI)
+	VMOVDQU     96(DI), Y1
+	VMOVDQU     416(DI), Y3
+	VPCMPGTQ    Y3, Y1, Y7
+	VBLENDVPD   Y7, Y3, Y1, Y14
+	VBLENDVPD   Y7, Y1, Y3, Y1
+	VMOVDQU     Y1, 416(DI)
+	VMOVDQU     Y14, 96(DI)
+	VMOVDQU     448(DI), Y1
+	VPCMPGTQ    Y1, Y4, Y3
+	VBLENDVPD   Y3, Y1, Y4, Y7
+	VBLENDVPD   Y3, Y4, Y1, Y1
+	VMOVDQU     Y1, 448(DI)
+	VMOVDQU     128(DI), Y1
+	VPCMPGTQ    Y1, Y2, Y3
+	VBLENDVPD   Y3, Y1, Y2, Y4
+	VBLENDVPD   Y3, Y2, Y1, Y1
+	VMOVDQU     Y1, 128(DI)
+	VMOVDQU     480(DI), Y1
+	VPCMPGTQ    Y1, Y12, Y2
+	VBLENDVPD   Y2, Y1, Y12, Y3
+	VBLENDVPD   Y2, Y12, Y1, Y1
+	VMOVDQU     Y1, 480(DI)
+	VMOVDQU     256(DI), Y1
+	VPCMPGTQ    Y1, Y6, Y2
+	VBLENDVPD   Y2, Y1, Y6, Y12
+	VBLENDVPD   Y2, Y6, Y1, Y1
+	VMOVDQU     Y1, 256(DI)
+	VMOVDQU     224(DI), Y1
+	VPCMPGTQ    Y1, Y9, Y2
+	VBLENDVPD   Y2, Y1, Y9, Y6
+	VBLENDVPD   Y2, Y9, Y1, Y1
+	VMOVDQU     Y1, 224(DI)
+	VMOVDQU     192(DI), Y1
+	VPCMPGTQ    Y1, Y5, Y2
+	VBLENDVPD   Y2, Y1, Y5, Y9
+	VBLENDVPD   Y2, Y5, Y1, Y1
+	VMOVDQU     Y1, 192(DI)
+	VMOVDQU     672(DI), Y1
+	VPCMPGTQ    Y1, Y10, Y2
+	VBLENDVPD   Y2, Y1, Y10, Y5
+	VBLENDVPD   Y2, Y10, Y1, Y1
+	VMOVDQU     Y1, 672(DI)
+	VMOVDQU     992(DI), Y1
+	VPCMPGTQ    Y1, Y0, Y2
+	VBLENDVPD   Y2, Y1, Y0, Y10
+	VBLENDVPD   Y2, Y0, Y1, Y0
+	VMOVDQU     Y0, 992(DI)
+	VMOVDQU     960(DI), Y0
+	VPCMPGTQ    Y0, Y13, Y1
+	VBLENDVPD   Y1, Y0, Y13, Y2
+	VBLENDVPD   Y1, Y13, Y0, Y0
+	VMOVDQU     Y0, 960(DI)
+	VMOVDQU     576(DI), Y0
+	VMOVDQU     640(DI), Y1
+	VPCMPGTQ    Y1, Y0, Y13
+	VBLENDVPD   Y13, Y1, Y0, Y14
+	VBLENDVPD   Y13, Y0, Y1, Y0
+	VMOVDQU     Y0, 640(DI)
+	VMOVDQU     Y14, 576(DI)
+	VMOVDQU     928(DI), Y0
+	VPCMPGTQ    Y0, Y11, Y1
+	VBLENDVPD   Y1, Y0, Y11, Y13
+	VBLENDVPD   Y1, Y11, Y0, Y0
+	VMOVDQU     Y0, 928(DI)
+	VMOVDQU     896(DI), Y0
+	VMOVDQU     768(DI), Y1
+	VPCMPGTQ    Y1, Y0, Y11
+	VBLENDVPD   Y11, Y1, Y0, Y14
+	VBLENDVPD   Y11, Y0, Y1, Y0
+	VMOVDQU     Y0, 768(DI)
+	VMOVDQU     Y14, 896(DI)
+	VMOVDQU     736(DI), Y0
+	VPCMPGTQ    Y0, Y8, Y1
+	VBLENDVPD   Y1, Y0, Y8, Y11
+	VBLENDVPD   Y1, Y8, Y0, Y0
+	VMOVDQU     Y0, 736(DI)
+	VMOVDQU     864(DI), Y0
+	VMOVDQU     704(DI), Y1
+	VPCMPGTQ    Y1, Y0, Y8
+	VBLENDVPD   Y8, Y1, Y0, Y14
+	VBLENDVPD   Y8, Y0, Y1, Y0
+	VMOVDQU     Y0, 704(DI)
+	VMOVDQU     Y14, 864(DI)
+	VMOVDQU     160(DI), Y0
+	VMOVDQU     96(DI), Y1
+	VPUNPCKLQDQ Y1, Y0, Y8
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VMOVDQU     Y0, 96(DI)
+	VMOVDQU     Y8, 160(DI)
+	VMOVDQU     416(DI), Y0
+	VPUNPCKLQDQ Y7, Y0, Y1
+	VPUNPCKHQDQ Y7, Y0, Y0
+	VMOVDQU     Y0, 32(DI)
+	VMOVDQU     448(DI), Y0
+	VPUNPCKLQDQ Y4, Y0, Y7
+	VPUNPCKHQDQ Y4, Y0, Y0
+	VMOVDQU     Y7, 448(DI)
+	VMOVDQU     128(DI), Y4
+	VPUNPCKLQDQ Y3, Y4, Y7
+	VPUNPCKHQDQ Y3, Y4, Y3
+	VMOVDQU     Y7, 128(DI)
+	VMOVDQU     480(DI), Y4
+	VPUNPCKLQDQ Y12, Y4, Y7
+	VPUNPCKHQDQ Y12, Y4, Y4
+	VMOVDQU     Y4, 384(DI)
+	VMOVDQU     256(DI), Y4
+	VPUNPCKLQDQ Y6, Y4, Y8
+	VPUNPCKHQDQ Y6, Y4, Y4
+	VMOVDQU     Y4, 320(DI)
+	VMOVDQU     224(DI), Y4
+	VPUNPCKLQDQ Y9, Y4, Y6
+	VPUNPCKHQDQ Y9, Y4, Y4
+	VMOVDQU     Y6, 224(DI)
+	VMOVDQU     192(DI), Y6
+	VPUNPCKLQDQ Y5, Y6, Y9
+	VPUNPCKHQDQ Y5, Y6, Y5
+	VMOVDQU     Y9, 192(DI)
+	VMOVDQU     672(DI), Y6
+	VPUNPCKLQDQ Y10, Y6, Y9
+	VPUNPCKHQDQ Y10, Y6, Y6
+	VMOVDQU     Y6, 608(DI)
+	VMOVDQU     992(DI), Y6
+	VPUNPCKLQDQ Y2, Y6, Y10
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VMOVDQU     Y2, 544(DI)
+	VMOVDQU     960(DI), Y2
+	VMOVDQU     576(DI), Y6
+	VPUNPCKLQDQ Y6, Y2, Y12
+	VPUNPCKHQDQ Y6, Y2, Y2
+	VMOVDQU     Y12, 960(DI)
+	VMOVDQU     Y0, 64(DI)
+	VMOVDQU     640(DI), Y0
+	VPUNPCKLQDQ Y13, Y0, Y6
+	VPUNPCKHQDQ Y13, Y0, Y0
+	VMOVDQU     Y6, 640(DI)
+	VMOVDQU     928(DI), Y6
+	VMOVDQU     896(DI), Y12
+	VPUNPCKLQDQ Y12, Y6, Y13
+	VPUNPCKHQDQ Y12, Y6, Y6
+	VMOVDQU     Y6, 896(DI)
+	VMOVDQU     Y4, 352(DI)
+	VMOVDQU     768(DI), Y4
+	VPUNPCKLQDQ Y11, Y4, Y6
+	VPUNPCKHQDQ Y11, Y4, Y4
+	VMOVDQU     Y4, 832(DI)
+	VMOVDQU     736(DI), Y4
+	VMOVDQU     864(DI), Y11
+	VPUNPCKLQDQ Y11, Y4, Y12
+	VPUNPCKHQDQ Y11, Y4, Y4
+	VMOVDQU     Y12, 736(DI)
+	VMOVDQU     Y6, 768(DI)
+	VMOVDQU     704(DI), Y6
+	VMOVDQU     800(DI), Y11
+	VPUNPCKLQDQ Y11, Y6, Y12
+	VPUNPCKHQDQ Y11, Y6, Y6
+	VMOVDQU     Y12, 704(DI)
+	VMOVDQU     Y10, 992(DI)
+	VMOVDQU     160(DI), Y10
+	VPSHUFD     $0x4e, Y6, Y6
+	VPCMPGTQ    Y6, Y10, Y11
+	VBLENDVPD   Y11, Y6, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y6, Y6
+	VMOVDQU     Y8, 256(DI)
+	VPSHUFD     $0x4e, Y0, Y0
+	VPCMPGTQ    Y0, Y7, Y8
+	VBLENDVPD   Y8, Y0, Y7, Y10
+	VBLENDVPD   Y8, Y7, Y0, Y0
+	VPSHUFD     $0x4e, Y5, Y5
+	VPCMPGTQ    Y5, Y9, Y7
+	VBLENDVPD   Y7, Y5, Y9, Y8
+	VBLENDVPD   Y7, Y9, Y5, Y5
+	VPSHUFD     $0x4e, Y3, Y3
+	VPCMPGTQ    Y3, Y13, Y7
+	VBLENDVPD   Y7, Y3, Y13, Y9
+	VBLENDVPD   Y7, Y13, Y3, Y3
+	VPCMPGTQ    Y8, Y12, Y7
+	VBLENDVPD   Y7, Y8, Y12, Y11
+	VBLENDVPD   Y7, Y12, Y8, Y7
+	VPCMPGTQ    Y5, Y6, Y8
+	VBLENDVPD   Y8, Y5, Y6, Y12
+	VBLENDVPD   Y8, Y6, Y5, Y5
+	VPCMPGTQ    Y9, Y10, Y6
+	VBLENDVPD   Y6, Y9, Y10, Y8
+	VBLENDVPD   Y6, Y10, Y9, Y6
+	VPCMPGTQ    Y3, Y0, Y9
+	VBLENDVPD   Y9, Y3, Y0, Y10
+	VBLENDVPD   Y9, Y0, Y3, Y0
+	VPCMPGTQ    Y8, Y11, Y3
+	VBLENDVPD   Y3, Y8, Y11, Y9
+	VBLENDVPD   Y3, Y11, Y8, Y3
+	VPCMPGTQ    Y10, Y12, Y8
+	VBLENDVPD   Y8, Y10, Y12, Y11
+	VBLENDVPD   Y8, Y12, Y10, Y8
+	VPCMPGTQ    Y6, Y7, Y10
+	VBLENDVPD   Y10, Y6, Y7, Y12
+	VBLENDVPD   Y10, Y7, Y6, Y6
+	VPCMPGTQ    Y0, Y5, Y7
+	VBLENDVPD   Y7, Y0, Y5, Y10
+	VBLENDVPD   Y7, Y5, Y0, Y0
+	VPSHUFD     $0x4e, Y4, Y4
+	VPCMPGTQ    Y4, Y1, Y5
+	VBLENDVPD   Y5, Y4, Y1, Y7
+	VBLENDVPD   Y5, Y1, Y4, Y1
+	VMOVDQU     256(DI), Y4
+	VPSHUFD     $0x4e, Y2, Y2
+	VPCMPGTQ    Y2, Y4, Y5
+	VBLENDVPD   Y5, Y2, Y4, Y13
+	VBLENDVPD   Y5, Y4, Y2, Y2
+	VMOVDQU     Y0, (DI)
+	VMOVDQU     992(DI), Y0
+	VMOVDQU     352(DI), Y4
+	VPSHUFD     $0x4e, Y4, Y4
+	VPCMPGTQ    Y4, Y0, Y5
+	VBLENDVPD   Y5, Y4, Y0, Y14
+	VBLENDVPD   Y5, Y0, Y4, Y0
+	VMOVDQU     Y6, 928(DI)
+	VMOVDQU     Y10, 288(DI)
+	VMOVDQU     768(DI), Y4
+	VMOVDQU     64(DI), Y5
+	VPSHUFD     $0x4e, Y5, Y5
+	VPCMPGTQ    Y5, Y4, Y6
+	VBLENDVPD   Y6, Y5, Y4, Y10
+	VBLENDVPD   Y6, Y4, Y5, Y4
+	VMOVDQU     Y12, 672(DI)
+	VMOVDQU     Y8, 512(DI)
+	VPCMPGTQ    Y14, Y7, Y5
+	VBLENDVPD   Y5, Y14, Y7, Y6
+	VBLENDVPD   Y5, Y7, Y14, Y5
+	VPCMPGTQ    Y0, Y1, Y7
+	VBLENDVPD   Y7, Y0, Y1, Y8
+	VBLENDVPD   Y7, Y1, Y0, Y0
+	VPCMPGTQ    Y10, Y13, Y1
+	VBLENDVPD   Y1, Y10, Y13, Y7
+	VBLENDVPD   Y1, Y13, Y10, Y1
+	VPCMPGTQ    Y4, Y2, Y10
+	VBLENDVPD   Y10, Y4, Y2, Y12
+	VBLENDVPD   Y10, Y2, Y4, Y2
+	VPCMPGTQ    Y7, Y6, Y4
+	VBLENDVPD   Y4, Y7, Y6, Y10
+	VBLENDVPD   Y4, Y6, Y7, Y4
+	VPCMPGTQ    Y12, Y8, Y6
+	VBLENDVPD   Y6, Y12, Y8, Y7
+	VBLENDVPD   Y6, Y8, Y12, Y6
+	VPCMPGTQ    Y1, Y5, Y8
+	VBLENDVPD   Y8, Y1, Y5, Y12
+	VBLENDVPD   Y8, Y5, Y1, Y1
+	VPCMPGTQ    Y2, Y0, Y5
+	VBLENDVPD   Y5, Y2, Y0, Y8
+	VBLENDVPD   Y5, Y0, Y2, Y0
+	VMOVDQU     448(DI), Y2
+	VMOVDQU     832(DI), Y5
+	VPSHUFD     $0x4e, Y5, Y5
+	VPCMPGTQ    Y5, Y2, Y13
+	VBLENDVPD   Y13, Y5, Y2, Y14
+	VBLENDVPD   Y13, Y2, Y5, Y2
+	VMOVDQU     Y0, 64(DI)
+	VMOVDQU     Y1, 768(DI)
+	VMOVDQU     224(DI), Y0
+	VMOVDQU     544(DI), Y1
+	VPSHUFD     $0x4e, Y1, Y1
+	VPCMPGTQ    Y1, Y0, Y5
+	VBLENDVPD   Y5, Y1, Y0, Y13
+	VBLENDVPD   Y5, Y0, Y1, Y0
+	VMOVDQU     Y8, 352(DI)
+	VMOVDQU     Y12, 992(DI)
+	VMOVDQU     960(DI), Y1
+	VMOVDQU     320(DI), Y5
+	VPSHUFD     $0x4e, Y5, Y5
+	VPCMPGTQ    Y5, Y1, Y8
+	VBLENDVPD   Y8, Y5, Y1, Y12
+	VBLENDVPD   Y8, Y1, Y5, Y1
+	VMOVDQU     Y6, 576(DI)
+	VMOVDQU     Y4, 256(DI)
+	VMOVDQU     736(DI), Y4
+	VMOVDQU     32(DI), Y5
+	VPSHUFD     $0x4e, Y5, Y5
+	VPCMPGTQ    Y5, Y4, Y6
+	VBLENDVPD   Y6, Y5, Y4, Y8
+	VBLENDVPD   Y6, Y4, Y5, Y4
+	VMOVDQU     Y3, 480(DI)
+	VMOVDQU     Y7, 864(DI)
+	VPCMPGTQ    Y12, Y14, Y3
+	VBLENDVPD   Y3, Y12, Y14, Y5
+	VBLENDVPD   Y3, Y14, Y12, Y3
+	VPCMPGTQ    Y1, Y2, Y6
+	VBLENDVPD   Y6, Y1, Y2, Y7
+	VBLENDVPD   Y6, Y2, Y1, Y1
+	VPCMPGTQ    Y8, Y13, Y2
+	VBLENDVPD   Y2, Y8, Y13, Y6
+	VBLENDVPD   Y2, Y13, Y8, Y2
+	VPCMPGTQ    Y4, Y0, Y8
+	VBLENDVPD   Y8, Y4, Y0, Y12
+	VBLENDVPD   Y8, Y0, Y4, Y0
+	VPCMPGTQ    Y6, Y5, Y4
+	VBLENDVPD   Y4, Y6, Y5, Y8
+	VBLENDVPD   Y4, Y5, Y6, Y4
+	VPCMPGTQ    Y12, Y7, Y5
+	VBLENDVPD   Y5, Y12, Y7, Y6
+	VBLENDVPD   Y5, Y7, Y12, Y5
+	VPCMPGTQ    Y2, Y3, Y7
+	VBLENDVPD   Y7, Y2, Y3, Y12
+	VBLENDVPD   Y7, Y3, Y2, Y2
+	VPCMPGTQ    Y0, Y1, Y3
+	VBLENDVPD   Y3, Y0, Y1, Y7
+	VBLENDVPD   Y3, Y1, Y0, Y0
+	VMOVDQU     128(DI), Y1
+	VMOVDQU     896(DI), Y3
+	VPSHUFD     $0x4e, Y3, Y3
+	VPCMPGTQ    Y3, Y1, Y13
+	VBLENDVPD   Y13, Y3, Y1, Y14
+	VBLENDVPD   Y13, Y1, Y3, Y1
+	VMOVDQU     Y0, 32(DI)
+	VMOVDQU     Y2, 736(DI)
+	VMOVDQU     192(DI), Y0
+	VMOVDQU     608(DI), Y2
+	VPSHUFD     $0x4e, Y2, Y2
+	VPCMPGTQ    Y2, Y0, Y3
+	VBLENDVPD   Y3, Y2, Y0, Y13
+	VBLENDVPD   Y3, Y0, Y2, Y0
+	VMOVDQU     Y7, 320(DI)
+	VMOVDQU     Y12, 960(DI)
+	VMOVDQU     640(DI), Y2
+	VMOVDQU     384(DI), Y3
+	VPSHUFD     $0x4e, Y3, Y3
+	VPCMPGTQ    Y3, Y2, Y7
+	VBLENDVPD   Y7, Y3, Y2, Y12
+	VBLENDVPD   Y7, Y2, Y3, Y2
+	VMOVDQU     Y5, 544(DI)
+	VMOVDQU     Y4, 224(DI)
+	VMOVDQU     704(DI), Y3
+	VMOVDQU     96(DI), Y4
+	VPSHUFD     $0x4e, Y4, Y4
+	VPCMPGTQ    Y4, Y3, Y5
+	VBLENDVPD   Y5, Y4, Y3, Y7
+	VBLENDVPD   Y5, Y3, Y4, Y3
+	VMOVDQU     Y11, 800(DI)
+	VMOVDQU     Y6, 832(DI)
+	VPCMPGTQ    Y12, Y14, Y4
+	VBLENDVPD   Y4, Y12, Y14, Y5
+	VBLENDVPD   Y4, Y14, Y12, Y4
+	VPCMPGTQ    Y2, Y1, Y6
+	VBLENDVPD   Y6, Y2, Y1, Y11
+	VBLENDVPD   Y6, Y1, Y2, Y1
+	VPCMPGTQ    Y7, Y13, Y2
+	VBLENDVPD   Y2, Y7, Y13, Y6
+	VBLENDVPD   Y2, Y13, Y7, Y2
+	VPCMPGTQ    Y3, Y0, Y7
+	VBLENDVPD   Y7, Y3, Y0, Y12
+	VBLENDVPD   Y7, Y0, Y3, Y0
+	VPCMPGTQ    Y6, Y5, Y3
+	VBLENDVPD   Y3, Y6, Y5, Y7
+	VBLENDVPD   Y3, Y5, Y6, Y3
+	VPCMPGTQ    Y12, Y11, Y5
+	VBLENDVPD   Y5, Y12, Y11, Y6
+	VBLENDVPD   Y5, Y11, Y12, Y5
+	VPCMPGTQ    Y2, Y4, Y11
+	VBLENDVPD   Y11, Y2, Y4, Y12
+	VBLENDVPD   Y11, Y4, Y2, Y2
+	VPCMPGTQ    Y0, Y1, Y4
+	VBLENDVPD   Y4, Y0, Y1, Y11
+	VBLENDVPD   Y4, Y1, Y0, Y0
+	VPCMPGTQ    Y8, Y9, Y1
+	VBLENDVPD   Y1, Y8, Y9, Y4
+	VBLENDVPD   Y1, Y9, Y8, Y1
+	VPCMPGTQ    Y7, Y10, Y8
+	VBLENDVPD   Y8, Y7, Y10, Y9
+	VBLENDVPD   Y8, Y10, Y7, Y7
+	VPCMPGTQ    Y9, Y4, Y8
+	VBLENDVPD   Y8, Y9, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y9, Y4
+	VPCMPGTQ    Y7, Y1, Y8
+	VBLENDVPD   Y8, Y7, Y1, Y9
+	VBLENDVPD   Y8, Y1, Y7, Y1
+	VPUNPCKLQDQ Y4, Y10, Y7
+	VPUNPCKHQDQ Y4, Y10, Y4
+	VPUNPCKLQDQ Y1, Y9, Y8
+	VPUNPCKHQDQ Y1, Y9, Y1
+	VPCMPGTQ    Y4, Y7, Y9
+	VBLENDVPD   Y9, Y4, Y7, Y10
+	VBLENDVPD   Y9, Y7, Y4, Y4
+	VPCMPGTQ    Y1, Y8, Y7
+	VBLENDVPD   Y7, Y1, Y8, Y9
+	VBLENDVPD   Y7, Y8, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y10, Y7
+	VPERM2I128  $0x31, Y4, Y10, Y4
+	VPERM2I128  $0x20, Y1, Y9, Y8
+	VPERM2I128  $0x31, Y1, Y9, Y1
+	VMOVDQU     800(DI), Y9
+	VMOVDQU     832(DI), Y10
+	VPCMPGTQ    Y10, Y9, Y13
+	VBLENDVPD   Y13, Y10, Y9, Y14
+	VBLENDVPD   Y13, Y9, Y10, Y9
+	VMOVDQU     Y4, 416(DI)
+	VMOVDQU     Y1, 128(DI)
+	VMOVDQU     864(DI), Y1
+	VPCMPGTQ    Y6, Y1, Y4
+	VBLENDVPD   Y4, Y6, Y1, Y10
+	VBLENDVPD   Y4, Y1, Y6, Y1
+	VMOVDQU     Y8, 448(DI)
+	VPCMPGTQ    Y10, Y14, Y4
+	VBLENDVPD   Y4, Y10, Y14, Y6
+	VBLENDVPD   Y4, Y14, Y10, Y4
+	VPCMPGTQ    Y1, Y9, Y8
+	VBLENDVPD   Y8, Y1, Y9, Y10
+	VBLENDVPD   Y8, Y9, Y1, Y1
+	VPUNPCKLQDQ Y4, Y6, Y8
+	VPUNPCKHQDQ Y4, Y6, Y4
+	VPUNPCKLQDQ Y1, Y10, Y6
+	VPUNPCKHQDQ Y1, Y10, Y1
+	VPCMPGTQ    Y4, Y8, Y9
+	VBLENDVPD   Y9, Y4, Y8, Y10
+	VBLENDVPD   Y9, Y8, Y4, Y4
+	VPCMPGTQ    Y1, Y6, Y8
+	VBLENDVPD   Y8, Y1, Y6, Y9
+	VBLENDVPD   Y8, Y6, Y1, Y1
+	VPERM2I128  $0x20, Y4, Y10, Y6
+	VPERM2I128  $0x31, Y4, Y10, Y4
+	VPERM2I128  $0x20, Y1, Y9, Y8
+	VPERM2I128  $0x31, Y1, Y9, Y1
+	VMOVDQU     480(DI), Y9
+	VMOVDQU     224(DI), Y10
+	VPCMPGTQ    Y10, Y9, Y13
+	VBLENDVPD   Y13, Y10, Y9, Y14
+	VBLENDVPD   Y13, Y9, Y10, Y9
+	VMOVDQU     Y4, 864(DI)
+	VMOVDQU     Y1, 896(DI)
+	VMOVDQU     256(DI), Y1
+	VPCMPGTQ    Y3, Y1, Y4
+	VBLENDVPD   Y4, Y3, Y1, Y10
+	VBLENDVPD   Y4, Y1, Y3, Y1
+	VMOVDQU     Y8, 832(DI)
+	VPCMPGTQ    Y10, Y14, Y3
+	VBLENDVPD   Y3, Y10, Y14, Y4
+	VBLENDVPD   Y3, Y14, Y10, Y3
+	VPCMPGTQ    Y1, Y9, Y8
+	VBLENDVPD   Y8, Y1, Y9, Y10
+	VBLENDVPD   Y8, Y9, Y1, Y1
+	VPUNPCKLQDQ Y3, Y4, Y8
+	VPUNPCKHQDQ Y3, Y4, Y3
+	VPUNPCKLQDQ Y1, Y10, Y4
+	VPUNPCKHQDQ Y1, Y10, Y1
+	VPCMPGTQ    Y3, Y8, Y9
+	VBLENDVPD   Y9, Y3, Y8, Y10
+	VBLENDVPD   Y9, Y8, Y3, Y3
+	VPCMPGTQ    Y1, Y4, Y8
+	VBLENDVPD   Y8, Y1, Y4, Y9
+	VBLENDVPD   Y8, Y4, Y1, Y1
+	VPERM2I128  $0x20, Y3, Y10, Y4
+	VPERM2I128  $0x31, Y3, Y10, Y3
+	VPERM2I128  $0x20, Y1, Y9, Y8
+	VPERM2I128  $0x31, Y1, Y9, Y1
+	VMOVDQU     512(DI), Y9
+	VMOVDQU     544(DI), Y10
+	VPCMPGTQ    Y10, Y9, Y13
+	VBLENDVPD   Y13, Y10, Y9, Y14
+	VBLENDVPD   Y13, Y9, Y10, Y9
+	VMOVDQU     Y8, 224(DI)
+	VMOVDQU     Y4, 480(DI)
+	VMOVDQU     576(DI), Y4
+	VPCMPGTQ    Y5, Y4, Y8
+	VBLENDVPD   Y8, Y5, Y4, Y10
+	VBLENDVPD   Y8, Y4, Y5, Y4
+	VMOVDQU     Y3, 256(DI)
+	VPCMPGTQ    Y10, Y14, Y3
+	VBLENDVPD   Y3, Y10, Y14, Y5
+	VBLENDVPD   Y3, Y14, Y10, Y3
+	VPCMPGTQ    Y4, Y9, Y8
+	VBLENDVPD   Y8, Y4, Y9, Y10
+	VBLENDVPD   Y8, Y9, Y4, Y4
+	VPUNPCKLQDQ Y3, Y5, Y8
+	VPUNPCKHQDQ Y3, Y5, Y3
+	VPUNPCKLQDQ Y4, Y10, Y5
+	VPUNPCKHQDQ Y4, Y10, Y4
+	VPCMPGTQ    Y3, Y8, Y9
+	VBLENDVPD   Y9, Y3, Y8, Y10
+	VBLENDVPD   Y9, Y8, Y3, Y3
+	VPCMPGTQ    Y4, Y5, Y8
+	VBLENDVPD   Y8, Y4, Y5, Y9
+	VBLENDVPD   Y8, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y3, Y10, Y5
+	VPERM2I128  $0x31, Y3, Y10, Y3
+	VPERM2I128  $0x20, Y4, Y9, Y8
+	VPERM2I128  $0x31, Y4, Y9, Y4
+	VMOVDQU     672(DI), Y9
+	VMOVDQU     960(DI), Y10
+	VPCMPGTQ    Y10, Y9, Y13
+	VBLENDVPD   Y13, Y10, Y9, Y14
+	VBLENDVPD   Y13, Y9, Y10, Y9
+	VMOVDQU     Y8, 544(DI)
+	VMOVDQU     Y5, 512(DI)
+	VMOVDQU     992(DI), Y5
+	VPCMPGTQ    Y12, Y5, Y8
+	VBLENDVPD   Y8, Y12, Y5, Y10
+	VBLENDVPD   Y8, Y5, Y12, Y5
+	VMOVDQU     Y3, 576(DI)
+	VPCMPGTQ    Y10, Y14, Y3
+	VBLENDVPD   Y3, Y10, Y14, Y8
+	VBLENDVPD   Y3, Y14, Y10, Y3
+	VPCMPGTQ    Y5, Y9, Y10
+	VBLENDVPD   Y10, Y5, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y5, Y5
+	VPUNPCKLQDQ Y3, Y8, Y9
+	VPUNPCKHQDQ Y3, Y8, Y3
+	VPUNPCKLQDQ Y5, Y12, Y8
+	VPUNPCKHQDQ Y5, Y12, Y5
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y12
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VPCMPGTQ    Y5, Y8, Y9
+	VBLENDVPD   Y9, Y5, Y8, Y10
+	VBLENDVPD   Y9, Y8, Y5, Y5
+	VPERM2I128  $0x20, Y3, Y12, Y8
+	VPERM2I128  $0x31, Y3, Y12, Y3
+	VPERM2I128  $0x20, Y5, Y10, Y9
+	VPERM2I128  $0x31, Y5, Y10, Y5
+	VMOVDQU     288(DI), Y10
+	VMOVDQU     320(DI), Y12
+	VPCMPGTQ    Y12, Y10, Y13
+	VBLENDVPD   Y13, Y12, Y10, Y14
+	VBLENDVPD   Y13, Y10, Y12, Y10
+	VMOVDQU     Y3, 992(DI)
+	VMOVDQU     Y5, 640(DI)
+	VMOVDQU     352(DI), Y3
+	VPCMPGTQ    Y11, Y3, Y5
+	VBLENDVPD   Y5, Y11, Y3, Y12
+	VBLENDVPD   Y5, Y3, Y11, Y3
+	VMOVDQU     Y9, 960(DI)
+	VPCMPGTQ    Y12, Y14, Y5
+	VBLENDVPD   Y5, Y12, Y14, Y9
+	VBLENDVPD   Y5, Y14, Y12, Y5
+	VPCMPGTQ    Y3, Y10, Y11
+	VBLENDVPD   Y11, Y3, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y3, Y3
+	VPUNPCKLQDQ Y5, Y9, Y10
+	VPUNPCKHQDQ Y5, Y9, Y5
+	VPUNPCKLQDQ Y3, Y12, Y9
+	VPUNPCKHQDQ Y3, Y12, Y3
+	VPCMPGTQ    Y5, Y10, Y11
+	VBLENDVPD   Y11, Y5, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y5, Y5
+	VPCMPGTQ    Y3, Y9, Y10
+	VBLENDVPD   Y10, Y3, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y3, Y3
+	VPERM2I128  $0x20, Y5, Y12, Y9
+	VPERM2I128  $0x31, Y5, Y12, Y5
+	VPERM2I128  $0x20, Y3, Y11, Y10
+	VPERM2I128  $0x31, Y3, Y11, Y3
+	VMOVDQU     928(DI), Y11
+	VMOVDQU     736(DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y5, 352(DI)
+	VMOVDQU     Y3, 384(DI)
+	VMOVDQU     768(DI), Y3
+	VPCMPGTQ    Y2, Y3, Y5
+	VBLENDVPD   Y5, Y2, Y3, Y12
+	VBLENDVPD   Y5, Y3, Y2, Y2
+	VMOVDQU     Y10, 320(DI)
+	VPCMPGTQ    Y12, Y14, Y3
+	VBLENDVPD   Y3, Y12, Y14, Y5
+	VBLENDVPD   Y3, Y14, Y12, Y3
+	VPCMPGTQ    Y2, Y11, Y10
+	VBLENDVPD   Y10, Y2, Y11, Y12
+	VBLENDVPD   Y10, Y11, Y2, Y2
+	VPUNPCKLQDQ Y3, Y5, Y10
+	VPUNPCKHQDQ Y3, Y5, Y3
+	VPUNPCKLQDQ Y2, Y12, Y5
+	VPUNPCKHQDQ Y2, Y12, Y2
+	VPCMPGTQ    Y3, Y10, Y11
+	VBLENDVPD   Y11, Y3, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y3, Y3
+	VPCMPGTQ    Y2, Y5, Y10
+	VBLENDVPD   Y10, Y2, Y5, Y11
+	VBLENDVPD   Y10, Y5, Y2, Y2
+	VPERM2I128  $0x20, Y3, Y12, Y5
+	VPERM2I128  $0x31, Y3, Y12, Y3
+	VPERM2I128  $0x20, Y2, Y11, Y10
+	VPERM2I128  $0x31, Y2, Y11, Y2
+	VMOVDQU     (DI), Y11
+	VMOVDQU     32(DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y10, 736(DI)
+	VMOVDQU     Y5, 928(DI)
+	VMOVDQU     64(DI), Y5
+	VPCMPGTQ    Y0, Y5, Y10
+	VBLENDVPD   Y10, Y0, Y5, Y12
+	VBLENDVPD   Y10, Y5, Y0, Y0
+	VMOVDQU     Y3, 768(DI)
+	VPCMPGTQ    Y12, Y14, Y3
+	VBLENDVPD   Y3, Y12, Y14, Y5
+	VBLENDVPD   Y3, Y14, Y12, Y3
+	VPCMPGTQ    Y0, Y11, Y10
+	VBLENDVPD   Y10, Y0, Y11, Y12
+	VBLENDVPD   Y10, Y11, Y0, Y0
+	VPUNPCKLQDQ Y3, Y5, Y10
+	VPUNPCKHQDQ Y3, Y5, Y3
+	VPUNPCKLQDQ Y0, Y12, Y5
+	VPUNPCKHQDQ Y0, Y12, Y0
+	VPCMPGTQ    Y3, Y10, Y11
+	VBLENDVPD   Y11, Y3, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y3, Y3
+	VPCMPGTQ    Y0, Y5, Y10
+	VBLENDVPD   Y10, Y0, Y5, Y11
+	VBLENDVPD   Y10, Y5, Y0, Y0
+	VPERM2I128  $0x20, Y3, Y12, Y5
+	VPERM2I128  $0x31, Y3, Y12, Y3
+	VPERM2I128  $0x20, Y0, Y11, Y10
+	VPERM2I128  $0x31, Y0, Y11, Y0
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD      Y0, Y11, Y0
+	VPCMPGTQ    Y0, Y7, Y11
+	VBLENDVPD   Y11, Y0, Y7, Y12
+	VBLENDVPD   Y11, Y7, Y0, Y0
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD      Y2, Y7, Y2
+	VPCMPGTQ    Y2, Y6, Y7
+	VBLENDVPD   Y7, Y2, Y6, Y11
+	VBLENDVPD   Y7, Y6, Y2, Y2
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD      Y4, Y6, Y4
+	VPCMPGTQ    Y4, Y8, Y6
+	VBLENDVPD   Y6, Y4, Y8, Y7
+	VBLENDVPD   Y6, Y8, Y4, Y4
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD      Y1, Y6, Y1
+	VPCMPGTQ    Y1, Y9, Y6
+	VBLENDVPD   Y6, Y1, Y9, Y8
+	VBLENDVPD   Y6, Y9, Y1, Y1
+	VPCMPGTQ    Y11, Y12, Y6
+	VBLENDVPD   Y6, Y11, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y11, Y6
+	VPCMPGTQ    Y2, Y0, Y11
+	VBLENDVPD   Y11, Y2, Y0, Y12
+	VBLENDVPD   Y11, Y0, Y2, Y0
+	VPCMPGTQ    Y8, Y7, Y2
+	VBLENDVPD   Y2, Y8, Y7, Y11
+	VBLENDVPD   Y2, Y7, Y8, Y2
+	VPCMPGTQ    Y1, Y4, Y7
+	VBLENDVPD   Y7, Y1, Y4, Y8
+	VBLENDVPD   Y7, Y4, Y1, Y1
+	VPCMPGTQ    Y11, Y9, Y4
+	VBLENDVPD   Y4, Y11, Y9, Y7
+	VBLENDVPD   Y4, Y9, Y11, Y4
+	VPCMPGTQ    Y2, Y6, Y9
+	VBLENDVPD   Y9, Y2, Y6, Y11
+	VBLENDVPD   Y9, Y6, Y2, Y2
+	VPCMPGTQ    Y8, Y12, Y6
+	VBLENDVPD   Y6, Y8, Y12, Y9
+	VBLENDVPD   Y6, Y12, Y8, Y6
+	VPCMPGTQ    Y1, Y0, Y8
+	VBLENDVPD   Y8, Y1, Y0, Y12
+	VBLENDVPD   Y8, Y0, Y1, Y0
+	VMOVDQU     448(DI), Y1
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
+	VPERMD      Y3, Y8, Y3
+	VPCMPGTQ    Y3, Y1, Y8
+	VBLENDVPD   Y8, Y3, Y1, Y13
+	VBLENDVPD   Y8, Y1, Y3, Y1
+	VMOVDQU     Y0, 192(DI)
+	VMOVDQU     832(DI), Y0
+	VMOVDQU     768(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
+	VPERMD      Y3, Y8, Y3
+	VPCMPGTQ    Y3, Y0, Y8
+	VBLENDVPD   Y8, Y3, Y0, Y14
+	VBLENDVPD   Y8, Y0, Y3, Y0
+	VMOVDQU     Y6, 608(DI)
+	VMOVDQU     Y2, 288(DI)
+	VMOVDQU     960(DI), Y2
+	VMOVDQU     576(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD      Y3, Y6, Y3
+	VPCMPGTQ    Y3, Y2, Y6
+	VBLENDVPD   Y6, Y3, Y2, Y8
+	VBLENDVPD   Y6, Y2, Y3, Y2
+	VMOVDQU     Y4, 672(DI)
+	VMOVDQU     Y12, 704(DI)
+	VMOVDQU     320(DI), Y3
+	VMOVDQU     256(DI), Y4
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD      Y4, Y6, Y4
+	VPCMPGTQ    Y4, Y3, Y6
+	VBLENDVPD   Y6, Y4, Y3, Y12
+	VBLENDVPD   Y6, Y3, Y4, Y3
+	VMOVDQU     Y9, 96(DI)
+	VMOVDQU     Y11, 800(DI)
+	VPCMPGTQ    Y14, Y13, Y4
+	VBLENDVPD   Y4, Y14, Y13, Y6
+	VBLENDVPD   Y4, Y13, Y14, Y4
+	VPCMPGTQ    Y0, Y1, Y9
+	VBLENDVPD   Y9, Y0, Y1, Y11
+	VBLENDVPD   Y9, Y1, Y0, Y0
+	VPCMPGTQ    Y12, Y8, Y1
+	VBLENDVPD   Y1, Y12, Y8, Y9
+	VBLENDVPD   Y1, Y8, Y12, Y1
+	VPCMPGTQ    Y3, Y2, Y8
+	VBLENDVPD   Y8, Y3, Y2, Y12
+	VBLENDVPD   Y8, Y2, Y3, Y2
+	VPCMPGTQ    Y9, Y6, Y3
+	VBLENDVPD   Y3, Y9, Y6, Y8
+	VBLENDVPD   Y3, Y6, Y9, Y3
+	VPCMPGTQ    Y1, Y4, Y6
+	VBLENDVPD   Y6, Y1, Y4, Y9
+	VBLENDVPD   Y6, Y4, Y1, Y1
+	VPCMPGTQ    Y12, Y11, Y4
+	VBLENDVPD   Y4, Y12, Y11, Y6
+	VBLENDVPD   Y4, Y11, Y12, Y4
+	VPCMPGTQ    Y2, Y0, Y11
+	VBLENDVPD   Y11, Y2, Y0, Y12
+	VBLENDVPD   Y11, Y0, Y2, Y0
+	VMOVDQU     480(DI), Y2
+	VMOVDQU     384(DI), Y11
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y13
+	VPERMD      Y11, Y13, Y11
+	VPCMPGTQ    Y11, Y2, Y13
+	VBLENDVPD   Y13, Y11, Y2, Y14
+	VBLENDVPD   Y13, Y2, Y11, Y2
+	VMOVDQU     Y0, 256(DI)
+	VMOVDQU     Y4, 576(DI)
+	VMOVDQU     512(DI), Y0
+	VMOVDQU     640(DI), Y4
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD      Y4, Y11, Y4
+	VPCMPGTQ    Y4, Y0, Y11
+	VBLENDVPD   Y11, Y4, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y4, Y0
+	VMOVDQU     Y1, 320(DI)
+	VMOVDQU     Y3, 960(DI)
+	VMOVDQU     928(DI), Y1
+	VMOVDQU     896(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
+	VPERMD      Y3, Y4, Y3
+	VPCMPGTQ    Y3, Y1, Y4
+	VBLENDVPD   Y4, Y3, Y1, Y11
+	VBLENDVPD   Y4, Y1, Y3, Y1
+	VMOVDQU     Y12, 768(DI)
+	VMOVDQU     Y6, 64(DI)
+	VMOVDQU     128(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
+	VPERMD      Y3, Y4, Y3
+	VPCMPGTQ    Y3, Y5, Y4
+	VBLENDVPD   Y4, Y3, Y5, Y6
+	VBLENDVPD   Y4, Y5, Y3, Y3
+	VMOVDQU     Y9, 832(DI)
+	VPCMPGTQ    Y13, Y14, Y4
+	VBLENDVPD   Y4, Y13, Y14, Y5
+	VBLENDVPD   Y4, Y14, Y13, Y4
+	VPCMPGTQ    Y0, Y2, Y9
+	VBLENDVPD   Y9, Y0, Y2, Y12
+	VBLENDVPD   Y9, Y2, Y0, Y0
+	VPCMPGTQ    Y6, Y11, Y2
+	VBLENDVPD   Y2, Y6, Y11, Y9
+	VBLENDVPD   Y2, Y11, Y6, Y2
+	VPCMPGTQ    Y3, Y1, Y6
+	VBLENDVPD   Y6, Y3, Y1, Y11
+	VBLENDVPD   Y6, Y1, Y3, Y1
+	VPCMPGTQ    Y9, Y5, Y3
+	VBLENDVPD   Y3, Y9, Y5, Y6
+	VBLENDVPD   Y3, Y5, Y9, Y3
+	VPCMPGTQ    Y2, Y4, Y5
+	VBLENDVPD   Y5, Y2, Y4, Y9
+	VBLENDVPD   Y5, Y4, Y2, Y2
+	VPCMPGTQ    Y11, Y12, Y4
+	VBLENDVPD   Y4, Y11, Y12, Y5
+	VBLENDVPD   Y4, Y12, Y11, Y4
+	VPCMPGTQ    Y1, Y0, Y11
+	VBLENDVPD   Y11, Y1, Y0, Y12
+	VBLENDVPD   Y11, Y0, Y1, Y0
+	VMOVDQU     224(DI), Y1
+	VMOVDQU     352(DI), Y11
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y13
+	VPERMD      Y11, Y13, Y11
+	VPCMPGTQ    Y11, Y1, Y13
+	VBLENDVPD   Y13, Y11, Y1, Y14
+	VBLENDVPD   Y13, Y1, Y11, Y1
+	VMOVDQU     Y0, 128(DI)
+	VMOVDQU     Y4, 896(DI)
+	VMOVDQU     544(DI), Y0
+	VMOVDQU     992(DI), Y4
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y11
+	VPERMD      Y4, Y11, Y4
+	VPCMPGTQ    Y4, Y0, Y11
+	VBLENDVPD   Y11, Y4, Y0, Y13
+	VBLENDVPD   Y11, Y0, Y4, Y0
+	VMOVDQU     Y2, (DI)
+	VMOVDQU     Y3, 928(DI)
+	VMOVDQU     736(DI), Y2
+	VMOVDQU     864(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
+	VPERMD      Y3, Y4, Y3
+	VPCMPGTQ    Y3, Y2, Y4
+	VBLENDVPD   Y4, Y3, Y2, Y11
+	VBLENDVPD   Y4, Y2, Y3, Y2
+	VMOVDQU     Y12, 640(DI)
+	VMOVDQU     Y5, 384(DI)
+	VMOVDQU     416(DI), Y3
+	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y4
+	VPERMD      Y3, Y4, Y3
+	VPCMPGTQ    Y3, Y10, Y4
+	VBLENDVPD   Y4, Y3, Y10, Y5
+	VBLENDVPD   Y4, Y10, Y3, Y3
+	VMOVDQU     Y9, 512(DI)
+	VPCMPGTQ    Y13, Y14, Y4
+	VBLENDVPD   Y4, Y13, Y14, Y9
+	VBLENDVPD   Y4, Y14, Y13, Y4
+	VPCMPGTQ    Y0, Y1, Y10
+	VBLENDVPD   Y10, Y0, Y1, Y12
+	VBLENDVPD   Y10, Y1, Y0, Y0
+	VPCMPGTQ    Y5, Y11, Y1
+	VBLENDVPD   Y1, Y5, Y11, Y10
+	VBLENDVPD   Y1, Y11, Y5, Y1
+	VPCMPGTQ    Y3, Y2, Y5
+	VBLENDVPD   Y5, Y3, Y2, Y11
+	VBLENDVPD   Y5, Y2, Y3, Y2
+	VPCMPGTQ    Y10, Y9, Y3
+	VBLENDVPD   Y3, Y10, Y9, Y5
+	VBLENDVPD   Y3, Y9, Y10, Y3
+	VPCMPGTQ    Y1, Y4, Y9
+	VBLENDVPD   Y9, Y1, Y4, Y10
+	VBLENDVPD   Y9, Y4, Y1, Y1
+	VPCMPGTQ    Y11, Y12, Y4
+	VBLENDVPD   Y4, Y11, Y12, Y9
+	VBLENDVPD   Y4, Y12, Y11, Y4
+	VPCMPGTQ    Y2, Y0, Y11
+	VBLENDVPD   Y11, Y2, Y0, Y12
+	VBLENDVPD   Y11, Y0, Y2, Y0
+	VPCMPGTQ    Y6, Y7, Y2
+	VBLENDVPD   Y2, Y6, Y7, Y11
+	VBLENDVPD   Y2, Y7, Y6, Y2
+	VPCMPGTQ    Y5, Y8, Y6
+	VBLENDVPD   Y6, Y5, Y8, Y7
+	VBLENDVPD   Y6, Y8, Y5, Y5
+	VPCMPGTQ    Y7, Y11, Y6
+	VBLENDVPD   Y6, Y7, Y11, Y8
+	VBLENDVPD   Y6, Y11, Y7, Y6
+	VPCMPGTQ    Y5, Y2, Y7
+	VBLENDVPD   Y7, Y5, Y2, Y11
+	VBLENDVPD   Y7, Y2, Y5, Y2
+	VPUNPCKLQDQ Y6, Y8, Y5
+	VPUNPCKHQDQ Y6, Y8, Y6
+	VPUNPCKLQDQ Y2, Y11, Y7
+	VPUNPCKHQDQ Y2, Y11, Y2
+	VPCMPGTQ    Y6, Y5, Y8
+	VBLENDVPD   Y8, Y6, Y5, Y11
+	VBLENDVPD   Y8, Y5, Y6, Y5
+	VPCMPGTQ    Y2, Y7, Y6
+	VBLENDVPD   Y6, Y2, Y7, Y8
+	VBLENDVPD   Y6, Y7, Y2, Y2
+	VPERM2I128  $0x20, Y5, Y11, Y6
+	VPERM2I128  $0x31, Y5, Y11, Y5
+	VPERM2I128  $0x20, Y2, Y8, Y7
+	VPERM2I128  $0x31, Y2, Y8, Y2
+	VPCMPGTQ    Y5, Y6, Y8
+	VBLENDVPD   Y8, Y5, Y6, Y11
+	VBLENDVPD   Y8, Y6, Y5, Y5
+	VPCMPGTQ    Y2, Y7, Y6
+	VBLENDVPD   Y6, Y2, Y7, Y8
+	VBLENDVPD   Y6, Y7, Y2, Y2
+	VPUNPCKLQDQ Y5, Y11, Y6
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VPUNPCKLQDQ Y2, Y8, Y7
+	VPUNPCKHQDQ Y2, Y8, Y2
+	VMOVDQU     800(DI), Y8
+	VMOVDQU     512(DI), Y11
+	VPCMPGTQ    Y11, Y8, Y13
+	VBLENDVPD   Y13, Y11, Y8, Y14
+	VBLENDVPD   Y13, Y8, Y11, Y8
+	VMOVDQU     Y6, 160(DI)
+	VMOVDQU     Y5, 448(DI)
+	VMOVDQU     832(DI), Y5
+	VPCMPGTQ    Y10, Y5, Y6
+	VBLENDVPD   Y6, Y10, Y5, Y11
+	VBLENDVPD   Y6, Y5, Y10, Y5
+	VMOVDQU     Y7, 480(DI)
+	VPCMPGTQ    Y11, Y14, Y6
+	VBLENDVPD   Y6, Y11, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y11, Y6
+	VPCMPGTQ    Y5, Y8, Y10
+	VBLENDVPD   Y10, Y5, Y8, Y11
+	VBLENDVPD   Y10, Y8, Y5, Y5
+	VPUNPCKLQDQ Y6, Y7, Y8
+	VPUNPCKHQDQ Y6, Y7, Y6
+	VPUNPCKLQDQ Y5, Y11, Y7
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VPCMPGTQ    Y6, Y8, Y10
+	VBLENDVPD   Y10, Y6, Y8, Y11
+	VBLENDVPD   Y10, Y8, Y6, Y6
+	VPCMPGTQ    Y5, Y7, Y8
+	VBLENDVPD   Y8, Y5, Y7, Y10
+	VBLENDVPD   Y8, Y7, Y5, Y5
+	VPERM2I128  $0x20, Y6, Y11, Y7
+	VPERM2I128  $0x31, Y6, Y11, Y6
+	VPERM2I128  $0x20, Y5, Y10, Y8
+	VPERM2I128  $0x31, Y5, Y10, Y5
+	VPCMPGTQ    Y6, Y7, Y10
+	VBLENDVPD   Y10, Y6, Y7, Y11
+	VBLENDVPD   Y10, Y7, Y6, Y6
+	VPCMPGTQ    Y5, Y8, Y7
+	VBLENDVPD   Y7, Y5, Y8, Y10
+	VBLENDVPD   Y7, Y8, Y5, Y5
+	VPUNPCKLQDQ Y6, Y11, Y7
+	VPUNPCKHQDQ Y6, Y11, Y6
+	VPUNPCKLQDQ Y5, Y10, Y8
+	VPUNPCKHQDQ Y5, Y10, Y5
+	VMOVDQU     96(DI), Y10
+	VMOVDQU     384(DI), Y11
+	VPCMPGTQ    Y11, Y10, Y13
+	VBLENDVPD   Y13, Y11, Y10, Y14
+	VBLENDVPD   Y13, Y10, Y11, Y10
+	VMOVDQU     Y2, 224(DI)
+	VMOVDQU     Y7, 800(DI)
+	VMOVDQU     64(DI), Y2
+	VPCMPGTQ    Y9, Y2, Y7
+	VBLENDVPD   Y7, Y9, Y2, Y11
+	VBLENDVPD   Y7, Y2, Y9, Y2
+	VMOVDQU     Y6, 832(DI)
+	VPCMPGTQ    Y11, Y14, Y6
+	VBLENDVPD   Y6, Y11, Y14, Y7
+	VBLENDVPD   Y6, Y14, Y11, Y6
+	VPCMPGTQ    Y2, Y10, Y9
+	VBLENDVPD   Y9, Y2, Y10, Y11
+	VBLENDVPD   Y9, Y10, Y2, Y2
+	VPUNPCKLQDQ Y6, Y7, Y9
+	VPUNPCKHQDQ Y6, Y7, Y6
+	VPUNPCKLQDQ Y2, Y11, Y7
+	VPUNPCKHQDQ Y2, Y11, Y2
+	VPCMPGTQ    Y6, Y9, Y10
+	VBLENDVPD   Y10, Y6, Y9, Y11
+	VBLENDVPD   Y10, Y9, Y6, Y6
+	VPCMPGTQ    Y2, Y7, Y9
+	VBLENDVPD   Y9, Y2, Y7, Y10
+	VBLENDVPD   Y9, Y7, Y2, Y2
+	VPERM2I128  $0x20, Y6, Y11, Y7
+	VPERM2I128  $0x31, Y6, Y11, Y6
+	VPERM2I128  $0x20, Y2, Y10, Y9
+	VPERM2I128  $0x31, Y2, Y10, Y2
+	VPCMPGTQ    Y6, Y7, Y10
+	VBLENDVPD   Y10, Y6, Y7, Y11
+	VBLENDVPD   Y10, Y7, Y6, Y6
+	VPCMPGTQ    Y2, Y9, Y7
+	VBLENDVPD   Y7, Y2, Y9, Y10
+	VBLENDVPD   Y7, Y9, Y2, Y2
+	VPUNPCKLQDQ Y6, Y11, Y7
+	VPUNPCKHQDQ Y6, Y11, Y6
+	VPUNPCKLQDQ Y2, Y10, Y9
+	VPUNPCKHQDQ Y2, Y10, Y2
+	VMOVDQU     704(DI), Y10
+	VMOVDQU     640(DI), Y11
+	VPCMPGTQ    Y11, Y10, Y13
+	VBLENDVPD   Y13, Y11, Y10, Y14
+	VBLENDVPD   Y13, Y10, Y11, Y10
+	VMOVDQU     Y8, 512(DI)
+	VMOVDQU     Y5, 544(DI)
+	VMOVDQU     768(DI), Y5
+	VPCMPGTQ    Y12, Y5, Y8
+	VBLENDVPD   Y8, Y12, Y5, Y11
+	VBLENDVPD   Y8, Y5, Y12, Y5
+	VMOVDQU     Y7, 96(DI)
+	VPCMPGTQ    Y11, Y14, Y7
+	VBLENDVPD   Y7, Y11, Y14, Y8
+	VBLENDVPD   Y7, Y14, Y11, Y7
+	VPCMPGTQ    Y5, Y10, Y11
+	VBLENDVPD   Y11, Y5, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y5, Y5
+	VPUNPCKLQDQ Y7, Y8, Y10
+	VPUNPCKHQDQ Y7, Y8, Y7
+	VPUNPCKLQDQ Y5, Y12, Y8
+	VPUNPCKHQDQ Y5, Y12, Y5
+	VPCMPGTQ    Y7, Y10, Y11
+	VBLENDVPD   Y11, Y7, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y7, Y7
+	VPCMPGTQ    Y5, Y8, Y10
+	VBLENDVPD   Y10, Y5, Y8, Y11
+	VBLENDVPD   Y10, Y8, Y5, Y5
+	VPERM2I128  $0x20, Y7, Y12, Y8
+	VPERM2I128  $0x31, Y7, Y12, Y7
+	VPERM2I128  $0x20, Y5, Y11, Y10
+	VPERM2I128  $0x31, Y5, Y11, Y5
+	VPCMPGTQ    Y7, Y8, Y11
+	VBLENDVPD   Y11, Y7, Y8, Y12
+	VBLENDVPD   Y11, Y8, Y7, Y7
+	VPCMPGTQ    Y5, Y10, Y8
+	VBLENDVPD   Y8, Y5, Y10, Y11
+	VBLENDVPD   Y8, Y10, Y5, Y5
+	VPUNPCKLQDQ Y7, Y12, Y8
+	VPUNPCKHQDQ Y7, Y12, Y7
+	VPUNPCKLQDQ Y5, Y11, Y10
+	VPUNPCKHQDQ Y5, Y11, Y5
+	VMOVDQU     672(DI), Y11
+	VMOVDQU     928(DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y6, 64(DI)
+	VMOVDQU     Y9, 384(DI)
+	VMOVDQU     960(DI), Y6
+	VPCMPGTQ    Y3, Y6, Y9
+	VBLENDVPD   Y9, Y3, Y6, Y12
+	VBLENDVPD   Y9, Y6, Y3, Y3
+	VMOVDQU     Y2, 352(DI)
+	VPCMPGTQ    Y12, Y14, Y2
+	VBLENDVPD   Y2, Y12, Y14, Y6
+	VBLENDVPD   Y2, Y14, Y12, Y2
+	VPCMPGTQ    Y3, Y11, Y9
+	VBLENDVPD   Y9, Y3, Y11, Y12
+	VBLENDVPD   Y9, Y11, Y3, Y3
+	VPUNPCKLQDQ Y2, Y6, Y9
+	VPUNPCKHQDQ Y2, Y6, Y2
+	VPUNPCKLQDQ Y3, Y12, Y6
+	VPUNPCKHQDQ Y3, Y12, Y3
+	VPCMPGTQ    Y2, Y9, Y11
+	VBLENDVPD   Y11, Y2, Y9, Y12
+	VBLENDVPD   Y11, Y9, Y2, Y2
+	VPCMPGTQ    Y3, Y6, Y9
+	VBLENDVPD   Y9, Y3, Y6, Y11
+	VBLENDVPD   Y9, Y6, Y3, Y3
+	VPERM2I128  $0x20, Y2, Y12, Y6
+	VPERM2I128  $0x31, Y2, Y12, Y2
+	VPERM2I128  $0x20, Y3, Y11, Y9
+	VPERM2I128  $0x31, Y3, Y11, Y3
+	VPCMPGTQ    Y2, Y6, Y11
+	VBLENDVPD   Y11, Y2, Y6, Y12
+	VBLENDVPD   Y11, Y6, Y2, Y2
+	VPCMPGTQ    Y3, Y9, Y6
+	VBLENDVPD   Y6, Y3, Y9, Y11
+	VBLENDVPD   Y6, Y9, Y3, Y3
+	VPUNPCKLQDQ Y2, Y12, Y6
+	VPUNPCKHQDQ Y2, Y12, Y2
+	VPUNPCKLQDQ Y3, Y11, Y9
+	VPUNPCKHQDQ Y3, Y11, Y3
+	VMOVDQU     288(DI), Y11
+	VMOVDQU     (DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y8, 704(DI)
+	VMOVDQU     Y7, 768(DI)
+	VMOVDQU     320(DI), Y7
+	VPCMPGTQ    Y1, Y7, Y8
+	VBLENDVPD   Y8, Y1, Y7, Y12
+	VBLENDVPD   Y8, Y7, Y1, Y1
+	VMOVDQU     Y10, 640(DI)
+	VPCMPGTQ    Y12, Y14, Y7
+	VBLENDVPD   Y7, Y12, Y14, Y8
+	VBLENDVPD   Y7, Y14, Y12, Y7
+	VPCMPGTQ    Y1, Y11, Y10
+	VBLENDVPD   Y10, Y1, Y11, Y12
+	VBLENDVPD   Y10, Y11, Y1, Y1
+	VPUNPCKLQDQ Y7, Y8, Y10
+	VPUNPCKHQDQ Y7, Y8, Y7
+	VPUNPCKLQDQ Y1, Y12, Y8
+	VPUNPCKHQDQ Y1, Y12, Y1
+	VPCMPGTQ    Y7, Y10, Y11
+	VBLENDVPD   Y11, Y7, Y10, Y12
+	VBLENDVPD   Y11, Y10, Y7, Y7
+	VPCMPGTQ    Y1, Y8, Y10
+	VBLENDVPD   Y10, Y1, Y8, Y11
+	VBLENDVPD   Y10, Y8, Y1, Y1
+	VPERM2I128  $0x20, Y7, Y12, Y8
+	VPERM2I128  $0x31, Y7, Y12, Y7
+	VPERM2I128  $0x20, Y1, Y11, Y10
+	VPERM2I128  $0x31, Y1, Y11, Y1
+	VPCMPGTQ    Y7, Y8, Y11
+	VBLENDVPD   Y11, Y7, Y8, Y12
+	VBLENDVPD   Y11, Y8, Y7, Y7
+	VPCMPGTQ    Y1, Y10, Y8
+	VBLENDVPD   Y8, Y1, Y10, Y11
+	VBLENDVPD   Y8, Y10, Y1, Y1
+	VPUNPCKLQDQ Y7, Y12, Y8
+	VPUNPCKHQDQ Y7, Y12, Y7
+	VPUNPCKLQDQ Y1, Y11, Y10
+	VPUNPCKHQDQ Y1, Y11, Y1
+	VMOVDQU     608(DI), Y11
+	VMOVDQU     896(DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y5, 992(DI)
+	VMOVDQU     Y6, 672(DI)
+	VMOVDQU     576(DI), Y5
+	VPCMPGTQ    Y4, Y5, Y6
+	VBLENDVPD   Y6, Y4, Y5, Y12
+	VBLENDVPD   Y6, Y5, Y4, Y4
+	VMOVDQU     Y2, 960(DI)
+	VPCMPGTQ    Y12, Y14, Y2
+	VBLENDVPD   Y2, Y12, Y14, Y5
+	VBLENDVPD   Y2, Y14, Y12, Y2
+	VPCMPGTQ    Y4, Y11, Y6
+	VBLENDVPD   Y6, Y4, Y11, Y12
+	VBLENDVPD   Y6, Y11, Y4, Y4
+	VPUNPCKLQDQ Y2, Y5, Y6
+	VPUNPCKHQDQ Y2, Y5, Y2
+	VPUNPCKLQDQ Y4, Y12, Y5
+	VPUNPCKHQDQ Y4, Y12, Y4
+	VPCMPGTQ    Y2, Y6, Y11
+	VBLENDVPD   Y11, Y2, Y6, Y12
+	VBLENDVPD   Y11, Y6, Y2, Y2
+	VPCMPGTQ    Y4, Y5, Y6
+	VBLENDVPD   Y6, Y4, Y5, Y11
+	VBLENDVPD   Y6, Y5, Y4, Y4
+	VPERM2I128  $0x20, Y2, Y12, Y5
+	VPERM2I128  $0x31, Y2, Y12, Y2
+	VPERM2I128  $0x20, Y4, Y11, Y6
+	VPERM2I128  $0x31, Y4, Y11, Y4
+	VPCMPGTQ    Y2, Y5, Y11
+	VBLENDVPD   Y11, Y2, Y5, Y12
+	VBLENDVPD   Y11, Y5, Y2, Y2
+	VPCMPGTQ    Y4, Y6, Y5
+	VBLENDVPD   Y5, Y4, Y6, Y11
+	VBLENDVPD   Y5, Y6, Y4, Y4
+	VPUNPCKLQDQ Y2, Y12, Y5
+	VPUNPCKHQDQ Y2, Y12, Y2
+	VPUNPCKLQDQ Y4, Y11, Y6
+	VPUNPCKHQDQ Y4, Y11, Y4
+	VMOVDQU     192(DI), Y11
+	VMOVDQU     128(DI), Y12
+	VPCMPGTQ    Y12, Y11, Y13
+	VBLENDVPD   Y13, Y12, Y11, Y14
+	VBLENDVPD   Y13, Y11, Y12, Y11
+	VMOVDQU     Y9, 928(DI)
+	VMOVDQU     Y3, 736(DI)
+	VMOVDQU     256(DI), Y3
+	VPCMPGTQ    Y0, Y3, Y9
+	VBLENDVPD   Y9, Y0, Y3, Y12
+	VBLENDVPD   Y9, Y3, Y0, Y0
+	VMOVDQU     Y8, 288(DI)
+	VPCMPGTQ    Y12, Y14, Y3
+	VBLENDVPD   Y3, Y12, Y14, Y8
+	VBLENDVPD   Y3, Y14, Y12, Y3
+	VPCMPGTQ    Y0, Y11, Y9
+	VBLENDVPD   Y9, Y0, Y11, Y12
+	VBLENDVPD   Y9, Y11, Y0, Y0
+	VPUNPCKLQDQ Y3, Y8, Y9
+	VPUNPCKHQDQ Y3, Y8, Y3
+	VPUNPCKLQDQ Y0, Y12, Y8
+	VPUNPCKHQDQ Y0, Y12, Y0
+	VPCMPGTQ    Y3, Y9, Y11
+	VBLENDVPD   Y11, Y3, Y9, Y12
+	VBLENDVPD   Y11, Y9, Y3, Y3
+	VPCMPGTQ    Y0, Y8, Y9
+	VBLENDVPD   Y9, Y0, Y8, Y11
+	VBLENDVPD   Y9, Y8, Y0, Y0
+	VPERM2I128  $0x20, Y3, Y12, Y8
+	VPERM2I128  $0x31, Y3, Y12, Y3
+	VPERM2I128  $0x20, Y0, Y11, Y9
+	VPERM2I128  $0x31, Y0, Y11, Y0
+	VPCMPGTQ    Y3, Y8, Y11
+	VBLENDVPD   Y11, Y3, Y8, Y12
+	VBLENDVPD   Y11, Y8, Y3, Y3
+	VPCMPGTQ    Y0, Y9, Y8
+	VBLENDVPD   Y8, Y0, Y9, Y11
+	VBLENDVPD   Y8, Y9, Y0, Y0
+	VPUNPCKLQDQ Y3, Y12, Y8
+	VPUNPCKHQDQ Y3, Y12, Y3
+	VPUNPCKLQDQ Y0, Y11, Y9
+	VPUNPCKHQDQ Y0, Y11, Y0
+	VPXOR       32(BX), Y0, Y11
+	TESTQ       DX, DX
+	JZ          coded333
+	VPSUBQ      64(BX), Y0, Y0
+	VPXOR       32(BX), Y0, Y11
+	VPSRAD      $0x1f, Y11, Y0
+	VPSHUFD     $0xf5, Y0, Y0
+	VPAND       (BX), Y0, Y0
+	VPXOR       Y0, Y11, Y11
+
+coded333:
+	MOVL    $0x000003e0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -480(R9)(CX*1), Y0
+	VPERMD  Y11, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y9, Y0
+	TESTQ   DX, DX
+	JZ      coded334
+	VPSUBQ  64(BX), Y9, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y9
+	VPSHUFD $0xf5, Y9, Y9
+	VPAND   (BX), Y9, Y9
+	VPXOR   Y9, Y0, Y0
+
+coded334:
+	MOVL    $0x000003c0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -448(R9)(CX*1), Y9
+	VPERMD  Y0, Y9, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y3, Y0
+	TESTQ   DX, DX
+	JZ      coded335
+	VPSUBQ  64(BX), Y3, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y0, Y0
+
+coded335:
+	MOVL    $0x000003a0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -416(R9)(CX*1), Y3
+	VPERMD  Y0, Y3, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y8, Y0
+	TESTQ   DX, DX
+	JZ      coded336
+	VPSUBQ  64(BX), Y8, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y0, Y0
+
+coded336:
+	MOVL    $0x00000380, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -384(R9)(CX*1), Y3
+	VPERMD  Y0, Y3, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 992(DI), Y0
+	VPXOR   32(BX), Y0, Y3
+	TESTQ   DX, DX
+	JZ      coded337
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y3
+	VPSRAD  $0x1f, Y3, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y3, Y3
+
+coded337:
+	MOVL    $0x00000360, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -352(R9)(CX*1), Y0
+	VPERMD  Y3, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 640(DI), Y0
+	VPXOR   32(BX), Y0, Y3
+	TESTQ   DX, DX
+	JZ      coded338
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y3
+	VPSRAD  $0x1f, Y3, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y3, Y3
+
+coded338:
+	MOVL    $0x00000340, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -320(R9)(CX*1), Y0
+	VPERMD  Y3, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 768(DI), Y0
+	VPXOR   32(BX), Y0, Y3
+	TESTQ   DX, DX
+	JZ      coded339
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y3
+	VPSRAD  $0x1f, Y3, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y3, Y3
+
+coded339:
+	MOVL    $0x00000320, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -288(R9)(CX*1), Y0
+	VPERMD  Y3, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 704(DI), Y0
+	VPXOR   32(BX), Y0, Y3
+	TESTQ   DX, DX
+	JZ      coded340
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y3
+	VPSRAD  $0x1f, Y3, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y3, Y3
+
+coded340:
+	MOVL    $0x00000300, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -256(R9)(CX*1), Y0
+	VPERMD  Y3, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y4, Y0
+	TESTQ   DX, DX
+	JZ      coded341
+	VPSUBQ  64(BX), Y4, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y0, Y0
+
+coded341:
+	MOVL    $0x000002e0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -224(R9)(CX*1), Y3
+	VPERMD  Y0, Y3, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y6, Y0
+	TESTQ   DX, DX
+	JZ      coded342
+	VPSUBQ  64(BX), Y6, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   (BX), Y3, Y3
+	VPXOR   Y3, Y0, Y0
+
+coded342:
+	MOVL    $0x000002c0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -192(R9)(CX*1), Y3
+	VPERMD  Y0, Y3, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y2, Y0
+	TESTQ   DX, DX
+	JZ      coded343
+	VPSUBQ  64(BX), Y2, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y0, Y0
+
+coded343:
+	MOVL    $0x000002a0, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -160(R9)(CX*1), Y2
+	VPERMD  Y0, Y2, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VPXOR   32(BX), Y5, Y0
+	TESTQ   DX, DX
+	JZ      coded344
+	VPSUBQ  64(BX), Y5, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y0, Y0
+
+coded344:
+	MOVL    $0x00000280, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -128(R9)(CX*1), Y2
+	VPERMD  Y0, Y2, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 352(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded345
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded345:
+	MOVL    $0x00000260, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -96(R9)(CX*1), Y0
+	VPERMD  Y2, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 384(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded346
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded346:
+	MOVL    $0x00000240, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -64(R9)(CX*1), Y0
+	VPERMD  Y2, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 64(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded347
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded347:
+	MOVL    $0x00000220, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -32(R9)(CX*1), Y0
+	VPERMD  Y2, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 96(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded348
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded348:
+	MOVL    $0x00000200, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU (R9)(CX*1), Y0
+	VPERMD  Y2, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 160(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded349
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded349:
+	VMOVDQU Y2, (R8)
+	VMOVDQU 448(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded350
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded350:
+	VMOVDQU Y2, 32(R8)
+	VMOVDQU 480(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded351
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded351:
+	VMOVDQU Y2, 64(R8)
+	VMOVDQU 224(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded352
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded352:
+	VMOVDQU Y2, 96(R8)
+	VMOVDQU 672(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded353
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded353:
+	VMOVDQU Y2, 128(R8)
+	VMOVDQU 960(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded354
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded354:
+	VMOVDQU Y2, 160(R8)
+	VMOVDQU 928(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded355
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded355:
+	VMOVDQU Y2, 192(R8)
+	VMOVDQU 736(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded356
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded356:
+	VMOVDQU Y2, 224(R8)
+	VMOVDQU 800(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded357
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded357:
+	VMOVDQU Y2, 256(R8)
+	VMOVDQU 832(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded358
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded358:
+	VMOVDQU Y2, 288(R8)
+	VMOVDQU 512(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded359
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded359:
+	VMOVDQU Y2, 320(R8)
+	VMOVDQU 544(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded360
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded360:
+	VMOVDQU Y2, 352(R8)
+	VMOVDQU 288(DI), Y0
+	VPXOR   32(BX), Y0, Y2
+	TESTQ   DX, DX
+	JZ      coded361
+	VPSUBQ  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y2
+	VPSRAD  $0x1f, Y2, Y0
+	VPSHUFD $0xf5, Y0, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y2, Y2
+
+coded361:
+	VMOVDQU Y2, 384(R8)
+	VPXOR   32(BX), Y7, Y0
+	TESTQ   DX, DX
+	JZ      coded362
+	VPSUBQ  64(BX), Y7, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y0, Y0
+
+coded362:
+	VMOVDQU Y0, 416(R8)
+	VPXOR   32(BX), Y10, Y0
+	TESTQ   DX, DX
+	JZ      coded363
+	VPSUBQ  64(BX), Y10, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y2
+	VPSHUFD $0xf5, Y2, Y2
+	VPAND   (BX), Y2, Y2
+	VPXOR   Y2, Y0, Y0
+
+coded363:
+	VMOVDQU Y0, 448(R8)
+	VPXOR   32(BX), Y1, Y0
+	TESTQ   DX, DX
+	JZ      coded364
+	VPSUBQ  64(BX), Y1, Y0
+	VPXOR   32(BX), Y0, Y0
+	VPSRAD  $0x1f, Y0, Y1
+	VPSHUFD $0xf5, Y1, Y1
+	VPAND   (BX), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+
+coded364:
+	VMOVDQU Y0, 480(R8)
 	VZEROUPPER
 	RET
 
@@ -24623,14 +30289,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded241
+	JZ      coded365
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded241:
+coded365:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -24639,17 +30305,17 @@ coded241:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded242
+	JZ      coded366
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded242:
+coded366:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
-	VMOVDQU   256(CX)(SI*1), Y1
+	VMOVDQU   512(CX)(SI*1), Y1
 	VBLENDVPD Y1, Y3, Y0, Y0
 	VMOVDQU   Y0, (DI)
 	JMP       padded
@@ -25717,7 +31383,7 @@ four:
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded243
+	JZ         coded367
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -25725,11 +31391,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded243:
+coded367:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded244
+	JZ      coded368
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25737,11 +31403,11 @@ coded243:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded244:
+coded368:
 	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded245
+	JZ      coded369
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25749,11 +31415,11 @@ coded244:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded245:
+coded369:
 	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded246
+	JZ      coded370
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -25761,7 +31427,7 @@ coded245:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded246:
+coded370:
 	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -25775,7 +31441,7 @@ one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded247
+	JZ      coded371
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -25783,7 +31449,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded247:
+coded371:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -25792,7 +31458,7 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded248
+	JZ      coded372
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -25800,7 +31466,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded248:
+coded372:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -25845,14 +31511,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded249
+	JZ      coded373
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded249:
+coded373:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -25861,17 +31527,17 @@ coded249:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded250
+	JZ      coded374
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded250:
+coded374:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
-	VMOVDQU   256(CX)(SI*1), Y1
+	VMOVDQU   512(CX)(SI*1), Y1
 	VBLENDVPD Y1, Y3, Y0, Y0
 	VMOVDQU   Y0, (DI)
 	JMP       padded
@@ -28129,7 +33795,7 @@ four:
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded251
+	JZ         coded375
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -28137,11 +33803,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded251:
+coded375:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded252
+	JZ      coded376
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28149,11 +33815,11 @@ coded251:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded252:
+coded376:
 	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded253
+	JZ      coded377
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28161,11 +33827,11 @@ coded252:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded253:
+coded377:
 	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded254
+	JZ      coded378
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -28173,7 +33839,7 @@ coded253:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded254:
+coded378:
 	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -28187,7 +33853,7 @@ one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded255
+	JZ      coded379
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -28195,7 +33861,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded255:
+coded379:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -28204,7 +33870,7 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded256
+	JZ      coded380
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -28212,7 +33878,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded256:
+coded380:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -32685,14 +38351,14 @@ TEXT ·boundsAVX2U64(SB), $0-64
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded257
+	JZ           coded381
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded257:
+coded381:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -32712,52 +38378,52 @@ four:
 	VMOVDQU    96(CX)(BX*8), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded258
+	JZ         coded382
 	VPSRAD     $0x1f, Y6, Y6
 	VPSHUFD    $0xf5, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDQ     Y1, Y10, Y10
 
-coded258:
+coded382:
 	VPXOR   Y0, Y7, Y6
 	TESTQ   AX, AX
-	JZ      coded259
+	JZ      coded383
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   Y2, Y7, Y7
 	VPXOR   Y7, Y6, Y6
 	VPADDQ  Y1, Y6, Y6
 
-coded259:
+coded383:
 	VPCMPGTQ  Y6, Y10, Y7
 	VBLENDVPD Y7, Y6, Y10, Y7
 	VPCMPGTQ  Y6, Y10, Y11
 	VBLENDVPD Y11, Y10, Y6, Y6
 	VPXOR     Y0, Y8, Y10
 	TESTQ     AX, AX
-	JZ        coded260
+	JZ        coded384
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y10, Y10
 	VPADDQ    Y1, Y10, Y10
 
-coded260:
+coded384:
 	VPCMPGTQ  Y10, Y7, Y8
 	VBLENDVPD Y8, Y10, Y7, Y7
 	VPCMPGTQ  Y10, Y6, Y8
 	VBLENDVPD Y8, Y6, Y10, Y6
 	VPXOR     Y0, Y9, Y8
 	TESTQ     AX, AX
-	JZ        coded261
+	JZ        coded385
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded261:
+coded385:
 	VPCMPGTQ  Y8, Y7, Y9
 	VBLENDVPD Y9, Y8, Y7, Y7
 	VPCMPGTQ  Y8, Y6, Y9
@@ -32780,14 +38446,14 @@ one:
 	VMOVDQU (CX)(BX*8), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded262
+	JZ      coded386
 	VPSRAD  $0x1f, Y6, Y6
 	VPSHUFD $0xf5, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded262:
+coded386:
 	VPCMPGTQ  Y7, Y3, Y6
 	VBLENDVPD Y6, Y7, Y3, Y3
 	VMOVDQU   Y3, Y3
@@ -32801,14 +38467,14 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y5, Y0
 	TESTQ   AX, AX
-	JZ      coded263
+	JZ      coded387
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   Y2, Y5, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded263:
+coded387:
 	VPCMPGTQ  Y0, Y3, Y1
 	VBLENDVPD Y1, Y0, Y3, Y1
 	VMOVDQU   Y1, Y3
@@ -33142,7 +38808,7 @@ value:
 	JGT     done
 	VPXOR   Y0, Y3, Y5
 	TESTQ   AX, AX
-	JZ      coded264
+	JZ      coded388
 	VPSUBQ  Y1, Y3, Y5
 	VPXOR   Y0, Y5, Y5
 	VPSRAD  $0x1f, Y5, Y6
@@ -33150,7 +38816,7 @@ value:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y5, Y5
 
-coded264:
+coded388:
 line:
 	VMOVDQU Y5, (CX)(SI*8)
 	VMOVDQU Y5, 32(CX)(SI*8)
@@ -33175,62 +38841,51 @@ TEXT ·findDescentAVX2U64(SB), $0-56
 	VPBROADCASTQ flip+32(FP), Y0
 	VPBROADCASTQ offset+40(FP), Y1
 	VPBROADCASTQ negative+24(FP), Y2
-	MOVQ         negative+24(FP), AX
-	MOVQ         offset+40(FP), CX
-	ORQ          CX, AX
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x05, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x05, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU    (CX)(BX*8), Y3
-	VMOVDQU    8(CX)(BX*8), Y4
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU    (AX)(DX*8), Y3
+	VMOVDQU    8(AX)(DX*8), Y4
 	VPXOR      Y0, Y4, Y5
-	TESTQ      AX, AX
-	JZ         coded265
 	VPSRAD     $0x1f, Y4, Y4
 	VPSHUFD    $0xf5, Y4, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y5, Y5
 	VPADDQ     Y1, Y5, Y5
-
-coded265:
-	VPXOR   Y0, Y3, Y4
-	TESTQ   AX, AX
-	JZ      coded266
-	VPSRAD  $0x1f, Y3, Y3
-	VPSHUFD $0xf5, Y3, Y3
-	VPAND   Y2, Y3, Y3
-	VPXOR   Y3, Y4, Y4
-	VPADDQ  Y1, Y4, Y4
-
-coded266:
-	VPCMPGTQ  Y5, Y4, Y3
-	VMOVMSKPD Y3, SI
-	TESTL     SI, SI
-	JNZ       found
-	ADDQ      $0x04, BX
-	CMPQ      BX, DX
-	JLE       pairs
-	LEAQ      4(DX), SI
-	CMPQ      BX, SI
-	JNE       clamp
-	JMP       done
+	VPXOR      Y0, Y3, Y4
+	VPSRAD     $0x1f, Y3, Y3
+	VPSHUFD    $0xf5, Y3, Y3
+	VPAND      Y2, Y3, Y3
+	VPXOR      Y3, Y4, Y4
+	VPADDQ     Y1, Y4, Y4
+	VPCMPGTQ   Y5, Y4, Y3
+	VMOVMSKPD  Y3, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x04, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       4(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+48(FP)
+	INCQ DX
+	MOVQ DX, index+48(FP)
 	VZEROUPPER
 	RET
 
@@ -37648,14 +43303,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded267
+	JZ      coded389
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded267:
+coded389:
 	VPSRAD  $0x1f, Y5, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPSRLQ  $0x01, Y4, Y4
@@ -37669,14 +43324,14 @@ coded267:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded268
+	JZ      coded390
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded268:
+coded390:
 	VPSRAD    $0x1f, Y0, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPSRLQ    $0x01, Y1, Y1
@@ -37684,7 +43339,7 @@ coded268:
 	VPADDQ    all10000000000000AVX2U64<>+0(SB), Y0, Y0
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
-	VMOVDQU   256(CX)(SI*1), Y1
+	VMOVDQU   512(CX)(SI*1), Y1
 	VBLENDVPD Y1, Y3, Y0, Y0
 	VMOVDQU   Y0, (DI)
 	JMP       padded
@@ -38593,7 +44248,7 @@ four:
 	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded269
+	JZ         coded391
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -38601,7 +44256,7 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded269:
+coded391:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -38610,7 +44265,7 @@ coded269:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded270
+	JZ      coded392
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -38618,7 +44273,7 @@ coded269:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded270:
+coded392:
 	VMOVDQU Y5, 32(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -38627,7 +44282,7 @@ coded270:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded271
+	JZ      coded393
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -38635,7 +44290,7 @@ coded270:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded271:
+coded393:
 	VMOVDQU Y5, 64(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -38644,7 +44299,7 @@ coded271:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded272
+	JZ      coded394
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -38652,7 +44307,7 @@ coded271:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded272:
+coded394:
 	VMOVDQU Y5, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -38671,7 +44326,7 @@ one:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded273
+	JZ      coded395
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -38679,7 +44334,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded273:
+coded395:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -38693,7 +44348,7 @@ oneTest:
 	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded274
+	JZ      coded396
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -38701,7 +44356,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded274:
+coded396:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -38750,14 +44405,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded275
+	JZ      coded397
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded275:
+coded397:
 	VPSRAD  $0x1f, Y5, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPSRLQ  $0x01, Y4, Y4
@@ -38771,14 +44426,14 @@ coded275:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded276
+	JZ      coded398
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded276:
+coded398:
 	VPSRAD    $0x1f, Y0, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPSRLQ    $0x01, Y1, Y1
@@ -38786,7 +44441,7 @@ coded276:
 	VPADDQ    all10000000000000AVX2U64<>+0(SB), Y0, Y0
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
-	VMOVDQU   256(CX)(SI*1), Y1
+	VMOVDQU   512(CX)(SI*1), Y1
 	VBLENDVPD Y1, Y3, Y0, Y0
 	VMOVDQU   Y0, (DI)
 	JMP       padded
@@ -40589,7 +46244,7 @@ four:
 	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded277
+	JZ         coded399
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -40597,7 +46252,7 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded277:
+coded399:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -40606,7 +46261,7 @@ coded277:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded278
+	JZ      coded400
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -40614,7 +46269,7 @@ coded277:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded278:
+coded400:
 	VMOVDQU Y5, 32(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -40623,7 +46278,7 @@ coded278:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded279
+	JZ      coded401
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -40631,7 +46286,7 @@ coded278:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded279:
+coded401:
 	VMOVDQU Y5, 64(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -40640,7 +46295,7 @@ coded279:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded280
+	JZ      coded402
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -40648,7 +46303,7 @@ coded279:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded280:
+coded402:
 	VMOVDQU Y5, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -40667,7 +46322,7 @@ one:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded281
+	JZ      coded403
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -40675,7 +46330,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded281:
+coded403:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -40689,7 +46344,7 @@ oneTest:
 	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded282
+	JZ      coded404
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -40697,7 +46352,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded282:
+coded404:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET

@@ -47,8 +47,8 @@ var avx2Words32 = []stage.Implementation[uint32]{
 		r.Networks[5] = sort32AVX2U32
 		r.Networks[6] = sort64AVX2U32
 		r.Networks[7] = sort128AVX2U32
+		r.Networks[8] = sort256AVX2U32
 		r.Networks[9] = sort512AVX2U32
-		r.Networks[8] = sort512AVX2U32
 		r.Networks[11] = sort2048AVX2U32
 		r.Networks[10] = sort2048AVX2U32
 		r.Merge = mergeAVX2U32
@@ -104,8 +104,8 @@ var avx2Words64 = []stage.Implementation[uint64]{
 		r.Networks[4] = sort16AVX2U64
 		r.Networks[5] = sort32AVX2U64
 		r.Networks[6] = sort64AVX2U64
+		r.Networks[7] = sort128AVX2U64
 		r.Networks[8] = sort256AVX2U64
-		r.Networks[7] = sort256AVX2U64
 		r.Networks[10] = sort1024AVX2U64
 		r.Networks[9] = sort1024AVX2U64
 		r.Merge = mergeAVX2U64
@@ -154,7 +154,6 @@ var avx2Words64 = []stage.Implementation[uint64]{
 	}},
 	{Target: target.AVX2, Name: "float", Install: func(r *stage.Routines[uint64]) {
 		r.FloatNetworks[8] = sort256AVX2U64Float
-		r.FloatNetworks[7] = sort256AVX2U64Float
 		r.FloatNetworks[10] = sort1024AVX2U64Float
 		r.FloatNetworks[9] = sort1024AVX2U64Float
 		r.FloatColumns = floatColumnsAVX2U64Float

@@ -36,7 +36,7 @@ coded1:
 	VPADDW    Z1, Z3, Z3
 
 coded2:
-	VPORQ       960(BX)(R8*1), Z3, Z3
+	VPORQ       448(BX)(R8*1), Z3, Z3
 	VPMINUW     Z3, Z2, Z4
 	VPMAXUW     Z3, Z2, Z2
 	VPUNPCKLQDQ Z2, Z4, Z3
@@ -148,7 +148,7 @@ coded3:
 	MOVL      $0x00000040, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 960(DI)(CX*1), Z2
+	VMOVDQU64 448(DI)(CX*1), Z2
 	VPERMW    Z4, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
@@ -226,79 +226,15 @@ DATA paddingAVX512U16<>+480(SB)/8, $0xffffffffffffffff
 DATA paddingAVX512U16<>+488(SB)/8, $0xffffffffffffffff
 DATA paddingAVX512U16<>+496(SB)/8, $0xffffffffffffffff
 DATA paddingAVX512U16<>+504(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+512(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+520(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+528(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+536(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+544(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+552(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+560(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+568(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+576(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+584(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+592(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+600(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+608(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+616(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+624(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+632(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+640(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+648(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+656(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+664(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+672(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+680(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+688(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+696(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+704(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+712(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+720(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+728(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+736(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+744(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+752(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+760(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+768(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+776(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+784(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+792(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+800(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+808(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+816(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+824(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+832(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+840(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+848(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+856(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+864(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+872(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+880(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+888(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+896(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+904(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+912(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+920(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+928(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+936(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+944(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+952(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+960(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+968(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+976(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+984(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+992(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+1000(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+1008(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+1016(SB)/8, $0xffffffffffffffff
-DATA paddingAVX512U16<>+1024(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1032(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1040(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1048(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1056(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1064(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1072(SB)/8, $0x0000000000000000
-DATA paddingAVX512U16<>+1080(SB)/8, $0x0000000000000000
-GLOBL paddingAVX512U16<>(SB), RODATA|NOPTR, $1088
+DATA paddingAVX512U16<>+512(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+520(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+528(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+536(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+544(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+552(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+560(SB)/8, $0x0000000000000000
+DATA paddingAVX512U16<>+568(SB)/8, $0x0000000000000000
+GLOBL paddingAVX512U16<>(SB), RODATA|NOPTR, $576
 
 DATA rotationsAVX512U16<>+0(SB)/8, $0x0003000200010000
 DATA rotationsAVX512U16<>+8(SB)/8, $0x0007000600050004
@@ -372,71 +308,7 @@ DATA rotationsAVX512U16<>+544(SB)/8, $0x0013001200110010
 DATA rotationsAVX512U16<>+552(SB)/8, $0x0017001600150014
 DATA rotationsAVX512U16<>+560(SB)/8, $0x001b001a00190018
 DATA rotationsAVX512U16<>+568(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+576(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+584(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+592(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+600(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+608(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+616(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+624(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+632(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+640(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+648(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+656(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+664(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+672(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+680(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+688(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+696(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+704(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+712(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+720(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+728(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+736(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+744(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+752(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+760(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+768(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+776(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+784(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+792(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+800(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+808(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+816(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+824(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+832(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+840(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+848(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+856(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+864(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+872(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+880(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+888(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+896(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+904(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+912(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+920(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+928(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+936(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+944(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+952(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+960(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+968(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+976(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+984(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+992(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+1000(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+1008(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+1016(SB)/8, $0x001f001e001d001c
-DATA rotationsAVX512U16<>+1024(SB)/8, $0x0003000200010000
-DATA rotationsAVX512U16<>+1032(SB)/8, $0x0007000600050004
-DATA rotationsAVX512U16<>+1040(SB)/8, $0x000b000a00090008
-DATA rotationsAVX512U16<>+1048(SB)/8, $0x000f000e000d000c
-DATA rotationsAVX512U16<>+1056(SB)/8, $0x0013001200110010
-DATA rotationsAVX512U16<>+1064(SB)/8, $0x0017001600150014
-DATA rotationsAVX512U16<>+1072(SB)/8, $0x001b001a00190018
-DATA rotationsAVX512U16<>+1080(SB)/8, $0x001f001e001d001c
-GLOBL rotationsAVX512U16<>(SB), RODATA|NOPTR, $1088
+GLOBL rotationsAVX512U16<>(SB), RODATA|NOPTR, $576
 
 DATA all7FFFAVX512U16<>+0(SB)/8, $0x7fff7fff7fff7fff
 DATA all7FFFAVX512U16<>+8(SB)/8, $0x7fff7fff7fff7fff
@@ -519,7 +391,7 @@ coded6:
 	VPADDW    Z1, Z3, Z3
 
 coded7:
-	VPORQ     896(BX)(R8*1), Z3, Z3
+	VPORQ     384(BX)(R8*1), Z3, Z3
 	MOVL      $0x000000c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -530,7 +402,7 @@ coded7:
 	VPADDW    Z1, Z5, Z5
 
 coded8:
-	VPORQ       832(BX)(R8*1), Z5, Z5
+	VPORQ       320(BX)(R8*1), Z5, Z5
 	VPMINUW     Z5, Z3, Z6
 	VPMAXUW     Z5, Z3, Z3
 	VPMINUW     Z6, Z4, Z5
@@ -767,7 +639,7 @@ coded9:
 	MOVL      $0x000000c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 832(DI)(CX*1), Z2
+	VMOVDQU64 320(DI)(CX*1), Z2
 	VPERMW    Z6, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
@@ -780,7 +652,7 @@ coded10:
 	MOVL      $0x00000080, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 896(DI)(CX*1), Z3
+	VMOVDQU64 384(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
@@ -865,7 +737,7 @@ coded16:
 	VPADDW    Z1, Z6, Z6
 
 coded17:
-	VPORQ     768(BX)(R8*1), Z6, Z6
+	VPORQ     256(BX)(R8*1), Z6, Z6
 	MOVL      $0x00000140, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -876,7 +748,7 @@ coded17:
 	VPADDW    Z1, Z7, Z7
 
 coded18:
-	VPORQ     704(BX)(R8*1), Z7, Z7
+	VPORQ     192(BX)(R8*1), Z7, Z7
 	VPMINUW   Z7, Z6, Z8
 	VPMAXUW   Z7, Z6, Z6
 	MOVL      $0x00000180, R8
@@ -889,7 +761,7 @@ coded18:
 	VPADDW    Z1, Z7, Z7
 
 coded19:
-	VPORQ     640(BX)(R8*1), Z7, Z7
+	VPORQ     128(BX)(R8*1), Z7, Z7
 	MOVL      $0x000001c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -900,7 +772,7 @@ coded19:
 	VPADDW    Z1, Z9, Z9
 
 coded20:
-	VPORQ       576(BX)(R8*1), Z9, Z9
+	VPORQ       64(BX)(R8*1), Z9, Z9
 	VPMINUW     Z9, Z7, Z10
 	VPMAXUW     Z9, Z7, Z7
 	VPMINUW     Z10, Z8, Z9
@@ -1413,7 +1285,7 @@ coded21:
 	MOVL      $0x000001c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 576(DI)(CX*1), Z2
+	VMOVDQU64 64(DI)(CX*1), Z2
 	VPERMW    Z8, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
@@ -1426,7 +1298,7 @@ coded22:
 	MOVL      $0x00000180, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 640(DI)(CX*1), Z3
+	VMOVDQU64 128(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z4, Z2
@@ -1439,7 +1311,7 @@ coded23:
 	MOVL      $0x00000140, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 704(DI)(CX*1), Z3
+	VMOVDQU64 192(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
@@ -1452,7 +1324,7 @@ coded24:
 	MOVL      $0x00000100, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 768(DI)(CX*1), Z3
+	VMOVDQU64 256(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z10, Z2
@@ -1609,7 +1481,7 @@ coded36:
 	VPADDW    Z1, Z4, Z4
 
 coded37:
-	VPORQ     512(BX)(R8*1), Z4, Z4
+	VPORQ     (BX)(R8*1), Z4, Z4
 	MOVL      $0x00000240, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -1620,7 +1492,7 @@ coded37:
 	VPADDW    Z1, Z11, Z11
 
 coded38:
-	VPORQ     448(BX)(R8*1), Z11, Z11
+	VPORQ     -64(BX)(R8*1), Z11, Z11
 	VPMINUW   Z11, Z4, Z12
 	VPMAXUW   Z11, Z4, Z4
 	MOVL      $0x00000280, R8
@@ -1633,7 +1505,7 @@ coded38:
 	VPADDW    Z1, Z11, Z11
 
 coded39:
-	VPORQ     384(BX)(R8*1), Z11, Z11
+	VPORQ     -128(BX)(R8*1), Z11, Z11
 	MOVL      $0x000002c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -1644,7 +1516,7 @@ coded39:
 	VPADDW    Z1, Z13, Z13
 
 coded40:
-	VPORQ     320(BX)(R8*1), Z13, Z13
+	VPORQ     -192(BX)(R8*1), Z13, Z13
 	VPMINUW   Z13, Z11, Z14
 	VPMAXUW   Z13, Z11, Z11
 	VPMINUW   Z14, Z12, Z13
@@ -1663,7 +1535,7 @@ coded40:
 	VPADDW    Z1, Z14, Z14
 
 coded41:
-	VPORQ     256(BX)(R8*1), Z14, Z14
+	VPORQ     -256(BX)(R8*1), Z14, Z14
 	MOVL      $0x00000340, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -1674,7 +1546,7 @@ coded41:
 	VPADDW    Z1, Z15, Z15
 
 coded42:
-	VPORQ     192(BX)(R8*1), Z15, Z15
+	VPORQ     -320(BX)(R8*1), Z15, Z15
 	VPMINUW   Z15, Z14, Z16
 	VPMAXUW   Z15, Z14, Z14
 	MOVL      $0x00000380, R8
@@ -1687,7 +1559,7 @@ coded42:
 	VPADDW    Z1, Z15, Z15
 
 coded43:
-	VPORQ     128(BX)(R8*1), Z15, Z15
+	VPORQ     -384(BX)(R8*1), Z15, Z15
 	MOVL      $0x000003c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
@@ -1698,7 +1570,7 @@ coded43:
 	VPADDW    Z1, Z17, Z17
 
 coded44:
-	VPORQ       64(BX)(R8*1), Z17, Z17
+	VPORQ       -448(BX)(R8*1), Z17, Z17
 	VPMINUW     Z17, Z15, Z18
 	VPMAXUW     Z17, Z15, Z15
 	VPMINUW     Z18, Z16, Z17
@@ -2817,7 +2689,7 @@ coded45:
 	MOVL      $0x000003c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 64(DI)(CX*1), Z2
+	VMOVDQU64 -448(DI)(CX*1), Z2
 	VPERMW    Z16, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
@@ -2830,7 +2702,7 @@ coded46:
 	MOVL      $0x00000380, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 128(DI)(CX*1), Z5
+	VMOVDQU64 -384(DI)(CX*1), Z5
 	VPERMW    Z2, Z5, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z4, Z2
@@ -2843,7 +2715,7 @@ coded47:
 	MOVL      $0x00000340, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 192(DI)(CX*1), Z4
+	VMOVDQU64 -320(DI)(CX*1), Z4
 	VPERMW    Z2, Z4, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
@@ -2856,7 +2728,7 @@ coded48:
 	MOVL      $0x00000300, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 256(DI)(CX*1), Z3
+	VMOVDQU64 -256(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z8, Z2
@@ -2869,7 +2741,7 @@ coded49:
 	MOVL      $0x000002c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 320(DI)(CX*1), Z3
+	VMOVDQU64 -192(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z14, Z2
@@ -2882,7 +2754,7 @@ coded50:
 	MOVL      $0x00000280, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 384(DI)(CX*1), Z3
+	VMOVDQU64 -128(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z6, Z2
@@ -2895,7 +2767,7 @@ coded51:
 	MOVL      $0x00000240, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 448(DI)(CX*1), Z3
+	VMOVDQU64 -64(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z11, Z2
@@ -2908,7 +2780,7 @@ coded52:
 	MOVL      $0x00000200, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 512(DI)(CX*1), Z3
+	VMOVDQU64 (DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
@@ -3024,7 +2896,7 @@ coded61:
 coded62:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
-	VPORQ     1024(CX)(SI*1), Z0, Z0
+	VPORQ     512(CX)(SI*1), Z0, Z0
 	VMOVDQU64 Z0, (DI)
 	JMP       padded
 
@@ -4512,7 +4384,7 @@ coded69:
 coded70:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
-	VPORQ     1024(CX)(SI*1), Z0, Z0
+	VPORQ     512(CX)(SI*1), Z0, Z0
 	VMOVDQU64 Z0, (DI)
 	JMP       padded
 
@@ -7447,53 +7319,42 @@ GLOBL all1AVX512U16<>(SB), RODATA|NOPTR, $64
 TEXT ·findDescentAVX512U16(SB), $0-40
 	VPBROADCASTW flip+26(FP), Z0
 	VPBROADCASTW offset+28(FP), Z1
-	MOVWQZX      negative+24(FP), AX
-	MOVWQZX      offset+28(FP), CX
-	ORQ          CX, AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x21, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x21, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*2)
-	VMOVDQU64  (CX)(BX*2), Z2
-	VMOVDQU64  2(CX)(BX*2), Z3
+	PREFETCHT0 2048(AX)(DX*2)
+	VMOVDQU64  (AX)(DX*2), Z2
+	VMOVDQU64  2(AX)(DX*2), Z3
 	VPXORQ     Z0, Z3, Z3
-	TESTQ      AX, AX
-	JZ         coded85
 	VPADDW     Z1, Z3, Z3
-
-coded85:
-	VPXORQ Z0, Z2, Z2
-	TESTQ  AX, AX
-	JZ     coded86
-	VPADDW Z1, Z2, Z2
-
-coded86:
-	VPCMPUW $0x01, Z2, Z3, K1
-	KMOVD   K1, SI
-	TESTL   SI, SI
-	JNZ     found
-	ADDQ    $0x20, BX
-	CMPQ    BX, DX
-	JLE     pairs
-	LEAQ    32(DX), SI
-	CMPQ    BX, SI
-	JNE     clamp
-	JMP     done
+	VPXORQ     Z0, Z2, Z2
+	VPADDW     Z1, Z2, Z2
+	VPCMPUW    $0x01, Z2, Z3, K1
+	KMOVD      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x20, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       32(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+32(FP)
+	INCQ DX
+	MOVQ DX, index+32(FP)
 	VZEROUPPER
 	RET
 
@@ -7542,21 +7403,21 @@ TEXT ·sort64AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded87
+	JZ           coded85
 	VPADDW       Z1, Z2, Z2
 
-coded87:
+coded85:
 	MOVL      $0x00000040, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded88
+	JZ        coded86
 	VPADDW    Z1, Z3, Z3
 
-coded88:
-	VPORQ       960(BX)(R8*1), Z3, Z3
+coded86:
+	VPORQ       448(BX)(R8*1), Z3, Z3
 	VPMINUW     Z3, Z2, Z4
 	VPTERNLOGQ  $0x96, Z4, Z2, Z3
 	VPUNPCKLQDQ Z3, Z4, Z2
@@ -7660,24 +7521,24 @@ coded88:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded89
+	JZ          coded87
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded89:
+coded87:
 	MOVL      $0x00000040, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 960(DI)(CX*1), Z2
+	VMOVDQU64 448(DI)(CX*1), Z2
 	VPERMW    Z4, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded90
+	JZ        coded88
 	VPSUBW    Z1, Z3, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded90:
+coded88:
 	VMOVDQU64 Z2, (SI)
 	VZEROUPPER
 	RET
@@ -7700,17 +7561,17 @@ TEXT ·sort128AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded91
+	JZ           coded89
 	VPADDW       Z1, Z2, Z2
 
-coded91:
+coded89:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded92
+	JZ        coded90
 	VPADDW    Z1, Z3, Z3
 
-coded92:
+coded90:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	MOVL       $0x00000080, R8
@@ -7719,22 +7580,22 @@ coded92:
 	VMOVDQU64  (CX)(R8*1), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded93
+	JZ         coded91
 	VPADDW     Z1, Z2, Z2
 
-coded93:
-	VPORQ     896(BX)(R8*1), Z2, Z2
+coded91:
+	VPORQ     384(BX)(R8*1), Z2, Z2
 	MOVL      $0x000000c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded94
+	JZ        coded92
 	VPADDW    Z1, Z5, Z5
 
-coded94:
-	VPORQ       832(BX)(R8*1), Z5, Z5
+coded92:
+	VPORQ       320(BX)(R8*1), Z5, Z5
 	VPMINUW     Z5, Z2, Z6
 	VPTERNLOGQ  $0x96, Z6, Z2, Z5
 	VPMINUW     Z6, Z4, Z2
@@ -7963,45 +7824,45 @@ coded94:
 	VPUNPCKHWD  Z2, Z6, Z2
 	VPXORQ      Z0, Z2, Z6
 	TESTQ       DX, DX
-	JZ          coded95
+	JZ          coded93
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z6
 
-coded95:
+coded93:
 	MOVL      $0x000000c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 832(DI)(CX*1), Z2
+	VMOVDQU64 320(DI)(CX*1), Z2
 	VPERMW    Z6, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded96
+	JZ        coded94
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded96:
+coded94:
 	MOVL      $0x00000080, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 896(DI)(CX*1), Z3
+	VMOVDQU64 384(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded97
+	JZ        coded95
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded97:
+coded95:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded98
+	JZ        coded96
 	VPSUBW    Z1, Z4, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded98:
+coded96:
 	VMOVDQU64 Z2, 64(SI)
 	VZEROUPPER
 	RET
@@ -8024,33 +7885,33 @@ TEXT ·sort256AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded99
+	JZ           coded97
 	VPADDW       Z1, Z2, Z2
 
-coded99:
+coded97:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded100
+	JZ        coded98
 	VPADDW    Z1, Z3, Z3
 
-coded100:
+coded98:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded101
+	JZ         coded99
 	VPADDW     Z1, Z2, Z2
 
-coded101:
+coded99:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded102
+	JZ        coded100
 	VPADDW    Z1, Z5, Z5
 
-coded102:
+coded100:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -8065,22 +7926,22 @@ coded102:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded103
+	JZ         coded101
 	VPADDW     Z1, Z4, Z4
 
-coded103:
-	VPORQ     768(BX)(R8*1), Z4, Z4
+coded101:
+	VPORQ     256(BX)(R8*1), Z4, Z4
 	MOVL      $0x00000140, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded104
+	JZ        coded102
 	VPADDW    Z1, Z7, Z7
 
-coded104:
-	VPORQ      704(BX)(R8*1), Z7, Z7
+coded102:
+	VPORQ      192(BX)(R8*1), Z7, Z7
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
 	MOVL       $0x00000180, R8
@@ -8089,22 +7950,22 @@ coded104:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded105
+	JZ         coded103
 	VPADDW     Z1, Z4, Z4
 
-coded105:
-	VPORQ     640(BX)(R8*1), Z4, Z4
+coded103:
+	VPORQ     128(BX)(R8*1), Z4, Z4
 	MOVL      $0x000001c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded106
+	JZ        coded104
 	VPADDW    Z1, Z9, Z9
 
-coded106:
-	VPORQ       576(BX)(R8*1), Z9, Z9
+coded104:
+	VPORQ       64(BX)(R8*1), Z9, Z9
 	VPMINUW     Z9, Z4, Z10
 	VPTERNLOGQ  $0x96, Z10, Z4, Z9
 	VPMINUW     Z10, Z8, Z4
@@ -8609,87 +8470,87 @@ coded106:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded107
+	JZ          coded105
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded107:
+coded105:
 	MOVL      $0x000001c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 576(DI)(CX*1), Z2
+	VMOVDQU64 64(DI)(CX*1), Z2
 	VPERMW    Z4, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded108
+	JZ        coded106
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded108:
+coded106:
 	MOVL      $0x00000180, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 640(DI)(CX*1), Z3
+	VMOVDQU64 128(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded109
+	JZ        coded107
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded109:
+coded107:
 	MOVL      $0x00000140, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 704(DI)(CX*1), Z3
+	VMOVDQU64 192(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded110
+	JZ        coded108
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded110:
+coded108:
 	MOVL      $0x00000100, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 768(DI)(CX*1), Z3
+	VMOVDQU64 256(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded111
+	JZ        coded109
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded111:
+coded109:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded112
+	JZ        coded110
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded112:
+coded110:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded113
+	JZ        coded111
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded113:
+coded111:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded114
+	JZ        coded112
 	VPSUBW    Z1, Z10, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded114:
+coded112:
 	VMOVDQU64 Z2, 192(SI)
 	VZEROUPPER
 	RET
@@ -8712,33 +8573,33 @@ TEXT ·sort512AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded115
+	JZ           coded113
 	VPADDW       Z1, Z2, Z2
 
-coded115:
+coded113:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded116
+	JZ        coded114
 	VPADDW    Z1, Z3, Z3
 
-coded116:
+coded114:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded117
+	JZ         coded115
 	VPADDW     Z1, Z2, Z2
 
-coded117:
+coded115:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded118
+	JZ        coded116
 	VPADDW    Z1, Z5, Z5
 
-coded118:
+coded116:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -8750,33 +8611,33 @@ coded118:
 	VMOVDQU64  256(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded119
+	JZ         coded117
 	VPADDW     Z1, Z4, Z4
 
-coded119:
+coded117:
 	VMOVDQU64 320(CX), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded120
+	JZ        coded118
 	VPADDW    Z1, Z7, Z7
 
-coded120:
+coded118:
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
 	VMOVDQU64  384(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded121
+	JZ         coded119
 	VPADDW     Z1, Z4, Z4
 
-coded121:
+coded119:
 	VMOVDQU64 448(CX), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded122
+	JZ        coded120
 	VPADDW    Z1, Z9, Z9
 
-coded122:
+coded120:
 	VPMINUW    Z9, Z4, Z10
 	VPTERNLOGQ $0x96, Z10, Z4, Z9
 	VPMINUW    Z10, Z8, Z4
@@ -8809,22 +8670,22 @@ coded122:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded123
+	JZ         coded121
 	VPADDW     Z1, Z7, Z7
 
-coded123:
-	VPORQ     512(BX)(R8*1), Z7, Z7
+coded121:
+	VPORQ     (BX)(R8*1), Z7, Z7
 	MOVL      $0x00000240, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z11
 	VPXORQ    Z0, Z11, Z11
 	TESTQ     DX, DX
-	JZ        coded124
+	JZ        coded122
 	VPADDW    Z1, Z11, Z11
 
-coded124:
-	VPORQ      448(BX)(R8*1), Z11, Z11
+coded122:
+	VPORQ      -64(BX)(R8*1), Z11, Z11
 	VPMINUW    Z11, Z7, Z12
 	VPTERNLOGQ $0x96, Z12, Z7, Z11
 	MOVL       $0x00000280, R8
@@ -8833,22 +8694,22 @@ coded124:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded125
+	JZ         coded123
 	VPADDW     Z1, Z7, Z7
 
-coded125:
-	VPORQ     384(BX)(R8*1), Z7, Z7
+coded123:
+	VPORQ     -128(BX)(R8*1), Z7, Z7
 	MOVL      $0x000002c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z13
 	VPXORQ    Z0, Z13, Z13
 	TESTQ     DX, DX
-	JZ        coded126
+	JZ        coded124
 	VPADDW    Z1, Z13, Z13
 
-coded126:
-	VPORQ      320(BX)(R8*1), Z13, Z13
+coded124:
+	VPORQ      -192(BX)(R8*1), Z13, Z13
 	VPMINUW    Z13, Z7, Z14
 	VPTERNLOGQ $0x96, Z14, Z7, Z13
 	VPMINUW    Z14, Z12, Z7
@@ -8863,22 +8724,22 @@ coded126:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded127
+	JZ         coded125
 	VPADDW     Z1, Z12, Z12
 
-coded127:
-	VPORQ     256(BX)(R8*1), Z12, Z12
+coded125:
+	VPORQ     -256(BX)(R8*1), Z12, Z12
 	MOVL      $0x00000340, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z15
 	VPXORQ    Z0, Z15, Z15
 	TESTQ     DX, DX
-	JZ        coded128
+	JZ        coded126
 	VPADDW    Z1, Z15, Z15
 
-coded128:
-	VPORQ      192(BX)(R8*1), Z15, Z15
+coded126:
+	VPORQ      -320(BX)(R8*1), Z15, Z15
 	VPMINUW    Z15, Z12, Z16
 	VPTERNLOGQ $0x96, Z16, Z12, Z15
 	MOVL       $0x00000380, R8
@@ -8887,22 +8748,22 @@ coded128:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded129
+	JZ         coded127
 	VPADDW     Z1, Z12, Z12
 
-coded129:
-	VPORQ     128(BX)(R8*1), Z12, Z12
+coded127:
+	VPORQ     -384(BX)(R8*1), Z12, Z12
 	MOVL      $0x000003c0, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z17
 	VPXORQ    Z0, Z17, Z17
 	TESTQ     DX, DX
-	JZ        coded130
+	JZ        coded128
 	VPADDW    Z1, Z17, Z17
 
-coded130:
-	VPORQ       64(BX)(R8*1), Z17, Z17
+coded128:
+	VPORQ       -448(BX)(R8*1), Z17, Z17
 	VPMINUW     Z17, Z12, Z18
 	VPTERNLOGQ  $0x96, Z18, Z12, Z17
 	VPMINUW     Z18, Z16, Z12
@@ -10013,171 +9874,171 @@ coded130:
 	VPUNPCKHWD  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded131
+	JZ          coded129
 	VPSUBW      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 
-coded131:
+coded129:
 	MOVL      $0x000003c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 64(DI)(CX*1), Z3
+	VMOVDQU64 -448(DI)(CX*1), Z3
 	VPERMW    Z14, Z3, Z3
 	VMOVDQU64 Z3, (SI)(CX*1)
 	VPXORQ    Z0, Z2, Z3
 	TESTQ     DX, DX
-	JZ        coded132
+	JZ        coded130
 	VPSUBW    Z1, Z2, Z2
 	VPXORQ    Z0, Z2, Z3
 
-coded132:
+coded130:
 	MOVL      $0x00000380, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 128(DI)(CX*1), Z2
+	VMOVDQU64 -384(DI)(CX*1), Z2
 	VPERMW    Z3, Z2, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded133
+	JZ        coded131
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded133:
+coded131:
 	MOVL      $0x00000340, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 192(DI)(CX*1), Z3
+	VMOVDQU64 -320(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded134
+	JZ        coded132
 	VPSUBW    Z1, Z4, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded134:
+coded132:
 	MOVL      $0x00000300, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 256(DI)(CX*1), Z3
+	VMOVDQU64 -256(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded135
+	JZ        coded133
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded135:
+coded133:
 	MOVL      $0x000002c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 320(DI)(CX*1), Z3
+	VMOVDQU64 -192(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z11, Z2
 	TESTQ     DX, DX
-	JZ        coded136
+	JZ        coded134
 	VPSUBW    Z1, Z11, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded136:
+coded134:
 	MOVL      $0x00000280, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 384(DI)(CX*1), Z3
+	VMOVDQU64 -128(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded137
+	JZ        coded135
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded137:
+coded135:
 	MOVL      $0x00000240, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 448(DI)(CX*1), Z3
+	VMOVDQU64 -64(DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded138
+	JZ        coded136
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded138:
+coded136:
 	MOVL      $0x00000200, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
-	VMOVDQU64 512(DI)(CX*1), Z3
+	VMOVDQU64 (DI)(CX*1), Z3
 	VPERMW    Z2, Z3, Z2
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z13, Z2
 	TESTQ     DX, DX
-	JZ        coded139
+	JZ        coded137
 	VPSUBW    Z1, Z13, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded139:
+coded137:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z15, Z2
 	TESTQ     DX, DX
-	JZ        coded140
+	JZ        coded138
 	VPSUBW    Z1, Z15, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded140:
+coded138:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded141
+	JZ        coded139
 	VPSUBW    Z1, Z10, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded141:
+coded139:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded142
+	JZ        coded140
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded142:
+coded140:
 	VMOVDQU64 Z2, 192(SI)
 	VPXORQ    Z0, Z16, Z2
 	TESTQ     DX, DX
-	JZ        coded143
+	JZ        coded141
 	VPSUBW    Z1, Z16, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded143:
+coded141:
 	VMOVDQU64 Z2, 256(SI)
 	VPXORQ    Z0, Z12, Z2
 	TESTQ     DX, DX
-	JZ        coded144
+	JZ        coded142
 	VPSUBW    Z1, Z12, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded144:
+coded142:
 	VMOVDQU64 Z2, 320(SI)
 	VPXORQ    Z0, Z18, Z2
 	TESTQ     DX, DX
-	JZ        coded145
+	JZ        coded143
 	VPSUBW    Z1, Z18, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded145:
+coded143:
 	VMOVDQU64 Z2, 384(SI)
 	VPXORQ    Z0, Z17, Z2
 	TESTQ     DX, DX
-	JZ        coded146
+	JZ        coded144
 	VPSUBW    Z1, Z17, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded146:
+coded144:
 	VMOVDQU64 Z2, 448(SI)
 	VZEROUPPER
 	RET
@@ -10210,10 +10071,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded147
+	JZ        coded145
 	VPADDW    Z1, Z3, Z3
 
-coded147:
+coded145:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -10222,13 +10083,13 @@ coded147:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded148
+	JZ        coded146
 	VPADDW    Z1, Z0, Z0
 
-coded148:
+coded146:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
-	VPORQ     1024(CX)(SI*1), Z0, Z0
+	VPORQ     512(CX)(SI*1), Z0, Z0
 	VMOVDQU64 Z0, (DI)
 	JMP       padded
 
@@ -11563,35 +11424,35 @@ four:
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
 	TESTQ      CX, CX
-	JZ         coded149
+	JZ         coded147
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded149:
+coded147:
 	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
 	TESTQ     CX, CX
-	JZ        coded150
+	JZ        coded148
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded150:
+coded148:
 	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
 	TESTQ     CX, CX
-	JZ        coded151
+	JZ        coded149
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded151:
+coded149:
 	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
 	TESTQ     CX, CX
-	JZ        coded152
+	JZ        coded150
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded152:
+coded150:
 	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
@@ -11605,11 +11466,11 @@ one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
 	TESTQ     CX, CX
-	JZ        coded153
+	JZ        coded151
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded153:
+coded151:
 	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
@@ -11618,11 +11479,11 @@ oneTest:
 	JLT    one
 	VPXORQ Z0, Z2, Z3
 	TESTQ  CX, CX
-	JZ     coded154
+	JZ     coded152
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded154:
+coded152:
 	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
@@ -11655,10 +11516,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded155
+	JZ        coded153
 	VPADDW    Z1, Z3, Z3
 
-coded155:
+coded153:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -11667,13 +11528,13 @@ coded155:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded156
+	JZ        coded154
 	VPADDW    Z1, Z0, Z0
 
-coded156:
+coded154:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
-	VPORQ     1024(CX)(SI*1), Z0, Z0
+	VPORQ     512(CX)(SI*1), Z0, Z0
 	VMOVDQU64 Z0, (DI)
 	JMP       padded
 
@@ -13914,35 +13775,35 @@ four:
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
 	TESTQ      CX, CX
-	JZ         coded157
+	JZ         coded155
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded157:
+coded155:
 	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
 	TESTQ     CX, CX
-	JZ        coded158
+	JZ        coded156
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded158:
+coded156:
 	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
 	TESTQ     CX, CX
-	JZ        coded159
+	JZ        coded157
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded159:
+coded157:
 	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
 	TESTQ     CX, CX
-	JZ        coded160
+	JZ        coded158
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded160:
+coded158:
 	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
@@ -13956,11 +13817,11 @@ one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
 	TESTQ     CX, CX
-	JZ        coded161
+	JZ        coded159
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded161:
+coded159:
 	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
@@ -13969,11 +13830,11 @@ oneTest:
 	JLT    one
 	VPXORQ Z0, Z2, Z3
 	TESTQ  CX, CX
-	JZ     coded162
+	JZ     coded160
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded162:
+coded160:
 	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
@@ -14162,24 +14023,24 @@ TEXT ·sort32AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded163
+	JZ           coded161
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded163:
+coded161:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded164
+	JZ         coded162
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded164:
+coded162:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPMAXUD     Z3, Z4, Z3
@@ -14251,13 +14112,13 @@ coded164:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded165
+	JZ          coded163
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded165:
+coded163:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14266,13 +14127,13 @@ coded165:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded166
+	JZ         coded164
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded166:
+coded164:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -14602,21 +14463,21 @@ TEXT ·sort64AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded167
+	JZ           coded165
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded167:
+coded165:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded168
+	JZ         coded166
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded168:
+coded166:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -14625,12 +14486,12 @@ coded168:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded169
+	JZ         coded167
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded169:
+coded167:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -14638,12 +14499,12 @@ coded169:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded170
+	JZ         coded168
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded170:
+coded168:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z5, Z7
 	VPMAXUD     Z6, Z5, Z5
@@ -14803,13 +14664,13 @@ coded170:
 	VPUNPCKHDQ  Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded171
+	JZ          coded169
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAD      $0x1f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded171:
+coded169:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14818,13 +14679,13 @@ coded171:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded172
+	JZ         coded170
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded172:
+coded170:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14833,23 +14694,23 @@ coded172:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded173
+	JZ         coded171
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded173:
+coded171:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded174
+	JZ         coded172
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded174:
+coded172:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -14873,41 +14734,41 @@ TEXT ·sort128AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded175
+	JZ           coded173
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded175:
+coded173:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded176
+	JZ         coded174
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded176:
+coded174:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded177
+	JZ         coded175
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded177:
+coded175:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded178
+	JZ         coded176
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded178:
+coded176:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -14922,12 +14783,12 @@ coded178:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded179
+	JZ         coded177
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded179:
+coded177:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -14935,12 +14796,12 @@ coded179:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded180
+	JZ         coded178
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded180:
+coded178:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z5, Z9
 	VPMAXUD    Z8, Z5, Z5
@@ -14950,12 +14811,12 @@ coded180:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded181
+	JZ         coded179
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded181:
+coded179:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -14963,12 +14824,12 @@ coded181:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded182
+	JZ         coded180
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded182:
+coded180:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z8, Z11
 	VPMAXUD     Z10, Z8, Z8
@@ -15326,13 +15187,13 @@ coded182:
 	VPUNPCKHDQ  Z3, Z9, Z3
 	VPXORQ      Z0, Z3, Z9
 	TESTQ       DX, DX
-	JZ          coded183
+	JZ          coded181
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z9
 	VPSRAD      $0x1f, Z9, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z9
 
-coded183:
+coded181:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15341,13 +15202,13 @@ coded183:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded184
+	JZ         coded182
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded184:
+coded182:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15356,13 +15217,13 @@ coded184:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded185
+	JZ         coded183
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded185:
+coded183:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15371,13 +15232,13 @@ coded185:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded186
+	JZ         coded184
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded186:
+coded184:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15386,43 +15247,43 @@ coded186:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded187
+	JZ         coded185
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded187:
+coded185:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded188
+	JZ         coded186
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded188:
+coded186:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded189
+	JZ         coded187
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded189:
+coded187:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded190
+	JZ         coded188
 	VPSUBD     Z1, Z8, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded190:
+coded188:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -15446,41 +15307,41 @@ TEXT ·sort256AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded191
+	JZ           coded189
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded191:
+coded189:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded192
+	JZ         coded190
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded192:
+coded190:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded193
+	JZ         coded191
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded193:
+coded191:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded194
+	JZ         coded192
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded194:
+coded192:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -15492,41 +15353,41 @@ coded194:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded195
+	JZ         coded193
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded195:
+coded193:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded196
+	JZ         coded194
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded196:
+coded194:
 	VPMINUD    Z9, Z8, Z5
 	VPMAXUD    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded197
+	JZ         coded195
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded197:
+coded195:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded198
+	JZ         coded196
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded198:
+coded196:
 	VPMINUD    Z11, Z10, Z9
 	VPMAXUD    Z11, Z10, Z10
 	VPMINUD    Z9, Z5, Z11
@@ -15559,12 +15420,12 @@ coded198:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded199
+	JZ         coded197
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded199:
+coded197:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -15572,12 +15433,12 @@ coded199:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded200
+	JZ         coded198
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded200:
+coded198:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z6, Z13
 	VPMAXUD    Z12, Z6, Z6
@@ -15587,12 +15448,12 @@ coded200:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded201
+	JZ         coded199
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded201:
+coded199:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -15600,12 +15461,12 @@ coded201:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded202
+	JZ         coded200
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded202:
+coded200:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z12, Z15
 	VPMAXUD    Z14, Z12, Z12
@@ -15621,12 +15482,12 @@ coded202:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded203
+	JZ         coded201
 	VPSRAD     $0x1f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded203:
+coded201:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -15634,12 +15495,12 @@ coded203:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded204
+	JZ         coded202
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded204:
+coded202:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z15, Z17
 	VPMAXUD    Z16, Z15, Z15
@@ -15649,12 +15510,12 @@ coded204:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded205
+	JZ         coded203
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded205:
+coded203:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -15662,12 +15523,12 @@ coded205:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded206
+	JZ         coded204
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded206:
+coded204:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z16, Z19
 	VPMAXUD     Z18, Z16, Z16
@@ -16467,13 +16328,13 @@ coded206:
 	VPUNPCKHDQ  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded207
+	JZ          coded205
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 	VPSRAD      $0x1f, Z14, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z14
 
-coded207:
+coded205:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16482,13 +16343,13 @@ coded207:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded208
+	JZ         coded206
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded208:
+coded206:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16497,13 +16358,13 @@ coded208:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded209
+	JZ         coded207
 	VPSUBD     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded209:
+coded207:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16512,13 +16373,13 @@ coded209:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded210
+	JZ         coded208
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded210:
+coded208:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16527,13 +16388,13 @@ coded210:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded211
+	JZ         coded209
 	VPSUBD     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded211:
+coded209:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16542,13 +16403,13 @@ coded211:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded212
+	JZ         coded210
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded212:
+coded210:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16557,13 +16418,13 @@ coded212:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded213
+	JZ         coded211
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded213:
+coded211:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16572,13 +16433,13 @@ coded213:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded214
+	JZ         coded212
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded214:
+coded212:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16587,83 +16448,83 @@ coded214:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded215
+	JZ         coded213
 	VPSUBD     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded215:
+coded213:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded216
+	JZ         coded214
 	VPSUBD     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded216:
+coded214:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded217
+	JZ         coded215
 	VPSUBD     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded217:
+coded215:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded218
+	JZ         coded216
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded218:
+coded216:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded219
+	JZ         coded217
 	VPSUBD     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded219:
+coded217:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded220
+	JZ         coded218
 	VPSUBD     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded220:
+coded218:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded221
+	JZ         coded219
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded221:
+coded219:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded222
+	JZ         coded220
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded222:
+coded220:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -16694,41 +16555,41 @@ TEXT ·sort512AVX512U32(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded223
+	JZ           coded221
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded223:
+coded221:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded224
+	JZ         coded222
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded224:
+coded222:
 	VPMINUD    Z2, Z1, Z0
 	VPMAXUD    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded225
+	JZ         coded223
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded225:
+coded223:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded226
+	JZ         coded224
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded226:
+coded224:
 	VPMINUD    Z4, Z3, Z2
 	VPMAXUD    Z4, Z3, Z3
 	VPMINUD    Z2, Z0, Z4
@@ -16740,41 +16601,41 @@ coded226:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded227
+	JZ         coded225
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded227:
+coded225:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded228
+	JZ         coded226
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded228:
+coded226:
 	VPMINUD    Z6, Z5, Z2
 	VPMAXUD    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded229
+	JZ         coded227
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded229:
+coded227:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded230
+	JZ         coded228
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded230:
+coded228:
 	VPMINUD    Z8, Z7, Z6
 	VPMAXUD    Z8, Z7, Z7
 	VPMINUD    Z6, Z2, Z8
@@ -16804,41 +16665,41 @@ coded230:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded231
+	JZ         coded229
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded231:
+coded229:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded232
+	JZ         coded230
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded232:
+coded230:
 	VPMINUD    Z10, Z9, Z3
 	VPMAXUD    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded233
+	JZ         coded231
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded233:
+coded231:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded234
+	JZ         coded232
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded234:
+coded232:
 	VPMINUD    Z12, Z11, Z10
 	VPMAXUD    Z12, Z11, Z11
 	VPMINUD    Z10, Z3, Z12
@@ -16850,41 +16711,41 @@ coded234:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded235
+	JZ         coded233
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded235:
+coded233:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded236
+	JZ         coded234
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded236:
+coded234:
 	VPMINUD    Z14, Z13, Z10
 	VPMAXUD    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded237
+	JZ         coded235
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded237:
+coded235:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded238
+	JZ         coded236
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded238:
+coded236:
 	VPMINUD    Z16, Z15, Z14
 	VPMAXUD    Z16, Z15, Z15
 	VPMINUD    Z14, Z10, Z16
@@ -16967,12 +16828,12 @@ coded238:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded239
+	JZ         coded237
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded239:
+coded237:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -16980,12 +16841,12 @@ coded239:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded240
+	JZ         coded238
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded240:
+coded238:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z5, Z18
 	VPMAXUD    Z17, Z5, Z5
@@ -16995,12 +16856,12 @@ coded240:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded241
+	JZ         coded239
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded241:
+coded239:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -17008,12 +16869,12 @@ coded241:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded242
+	JZ         coded240
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded242:
+coded240:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z17, Z20
 	VPMAXUD    Z19, Z17, Z17
@@ -17029,12 +16890,12 @@ coded242:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded243
+	JZ         coded241
 	VPSRAD     $0x1f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded243:
+coded241:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -17042,12 +16903,12 @@ coded243:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded244
+	JZ         coded242
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded244:
+coded242:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z20, Z22
 	VPMAXUD    Z21, Z20, Z20
@@ -17057,12 +16918,12 @@ coded244:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded245
+	JZ         coded243
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded245:
+coded243:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -17070,12 +16931,12 @@ coded245:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded246
+	JZ         coded244
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded246:
+coded244:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z21, Z24
 	VPMAXUD    Z23, Z21, Z21
@@ -17109,12 +16970,12 @@ coded246:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded247
+	JZ         coded245
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded247:
+coded245:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -17122,12 +16983,12 @@ coded247:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded248
+	JZ         coded246
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded248:
+coded246:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z18, Z26
 	VPMAXUD    Z25, Z18, Z18
@@ -17137,12 +16998,12 @@ coded248:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded249
+	JZ         coded247
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded249:
+coded247:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -17150,12 +17011,12 @@ coded249:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded250
+	JZ         coded248
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded250:
+coded248:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z25, Z28
 	VPMAXUD    Z27, Z25, Z25
@@ -17172,12 +17033,12 @@ coded250:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded251
+	JZ         coded249
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded251:
+coded249:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -17185,12 +17046,12 @@ coded251:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded252
+	JZ         coded250
 	VPSRAD     $0x1f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded252:
+coded250:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUD    Z28, Z27, Z29
 	VPMAXUD    Z28, Z27, Z27
@@ -17202,12 +17063,12 @@ coded252:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded253
+	JZ         coded251
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded253:
+coded251:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -17215,12 +17076,12 @@ coded253:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded254
+	JZ         coded252
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded254:
+coded252:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUD     Z14, Z7, Z28
 	VPMAXUD     Z14, Z7, Z7
@@ -19106,13 +18967,13 @@ coded254:
 	VPUNPCKHDQ  Z0, Z22, Z0
 	VPXORQ      64(BX), Z0, Z22
 	TESTQ       DX, DX
-	JZ          coded255
+	JZ          coded253
 	VPSUBD      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z22
 	VPSRAD      $0x1f, Z22, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z22
 
-coded255:
+coded253:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19121,13 +18982,13 @@ coded255:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
-	JZ         coded256
+	JZ         coded254
 	VPSUBD     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded256:
+coded254:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19136,13 +18997,13 @@ coded256:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded257
+	JZ         coded255
 	VPSUBD     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded257:
+coded255:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19151,13 +19012,13 @@ coded257:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded258
+	JZ         coded256
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded258:
+coded256:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19166,13 +19027,13 @@ coded258:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded259
+	JZ         coded257
 	VPSUBD     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded259:
+coded257:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19181,13 +19042,13 @@ coded259:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded260
+	JZ         coded258
 	VPSUBD     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded260:
+coded258:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19196,13 +19057,13 @@ coded260:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded261
+	JZ         coded259
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded261:
+coded259:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19211,13 +19072,13 @@ coded261:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded262
+	JZ         coded260
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded262:
+coded260:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19226,13 +19087,13 @@ coded262:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded263
+	JZ         coded261
 	VPSUBD     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded263:
+coded261:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19241,13 +19102,13 @@ coded263:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z0
 	TESTQ      DX, DX
-	JZ         coded264
+	JZ         coded262
 	VPSUBD     128(BX), Z12, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded264:
+coded262:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19256,13 +19117,13 @@ coded264:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded265
+	JZ         coded263
 	VPSUBD     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded265:
+coded263:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19271,13 +19132,13 @@ coded265:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded266
+	JZ         coded264
 	VPSUBD     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded266:
+coded264:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19286,13 +19147,13 @@ coded266:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded267
+	JZ         coded265
 	VPSUBD     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded267:
+coded265:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19301,13 +19162,13 @@ coded267:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded268
+	JZ         coded266
 	VPSUBD     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded268:
+coded266:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19316,13 +19177,13 @@ coded268:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z0
 	TESTQ      DX, DX
-	JZ         coded269
+	JZ         coded267
 	VPSUBD     128(BX), Z27, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded269:
+coded267:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19331,13 +19192,13 @@ coded269:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded270
+	JZ         coded268
 	VPSUBD     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded270:
+coded268:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19347,6 +19208,28 @@ coded270:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
+	JZ         coded269
+	VPSUBD     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z2
+	VPSRAD     $0x1f, Z2, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z2
+
+coded269:
+	VMOVDQU64  Z2, (R8)
+	VMOVDQU64  640(DI), Z0
+	VPXORQ     64(BX), Z0, Z2
+	TESTQ      DX, DX
+	JZ         coded270
+	VPSUBD     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z2
+	VPSRAD     $0x1f, Z2, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z2
+
+coded270:
+	VMOVDQU64  Z2, 64(R8)
+	VMOVDQU64  576(DI), Z0
+	VPXORQ     64(BX), Z0, Z2
+	TESTQ      DX, DX
 	JZ         coded271
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
@@ -19354,19 +19237,18 @@ coded270:
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
 coded271:
-	VMOVDQU64  Z2, (R8)
-	VMOVDQU64  640(DI), Z0
-	VPXORQ     64(BX), Z0, Z2
+	VMOVDQU64  Z2, 128(R8)
+	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
 	JZ         coded272
-	VPSUBD     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z2
-	VPSRAD     $0x1f, Z2, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z2
+	VPSUBD     128(BX), Z6, Z0
+	VPXORQ     64(BX), Z0, Z0
+	VPSRAD     $0x1f, Z0, Z2
+	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
 coded272:
-	VMOVDQU64  Z2, 64(R8)
-	VMOVDQU64  576(DI), Z0
+	VMOVDQU64  Z0, 192(R8)
+	VMOVDQU64  1792(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
 	JZ         coded273
@@ -19376,18 +19258,18 @@ coded272:
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
 coded273:
-	VMOVDQU64  Z2, 128(R8)
-	VPXORQ     64(BX), Z6, Z0
+	VMOVDQU64  Z2, 256(R8)
+	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
 	JZ         coded274
-	VPSUBD     128(BX), Z6, Z0
+	VPSUBD     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
 coded274:
-	VMOVDQU64  Z0, 192(R8)
-	VMOVDQU64  1792(DI), Z0
+	VMOVDQU64  Z0, 320(R8)
+	VMOVDQU64  (DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
 	JZ         coded275
@@ -19397,117 +19279,96 @@ coded274:
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
 coded275:
-	VMOVDQU64  Z2, 256(R8)
-	VPXORQ     64(BX), Z7, Z0
-	TESTQ      DX, DX
-	JZ         coded276
-	VPSUBD     128(BX), Z7, Z0
-	VPXORQ     64(BX), Z0, Z0
-	VPSRAD     $0x1f, Z0, Z2
-	VPTERNLOGQ $0x78, (BX), Z2, Z0
-
-coded276:
-	VMOVDQU64  Z0, 320(R8)
-	VMOVDQU64  (DI), Z0
-	VPXORQ     64(BX), Z0, Z2
-	TESTQ      DX, DX
-	JZ         coded277
-	VPSUBD     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z2
-	VPSRAD     $0x1f, Z2, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z2
-
-coded277:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded278
+	JZ         coded276
 	VPSUBD     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded278:
+coded276:
 	VMOVDQU64  Z0, 448(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded279
+	JZ         coded277
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded279:
+coded277:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded280
+	JZ         coded278
 	VPSUBD     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded280:
+coded278:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded281
+	JZ         coded279
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded281:
+coded279:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded282
+	JZ         coded280
 	VPSUBD     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded282:
+coded280:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded283
+	JZ         coded281
 	VPSUBD     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded283:
+coded281:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded284
+	JZ         coded282
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded284:
+coded282:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded285
+	JZ         coded283
 	VPSUBD     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded285:
+coded283:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded286
+	JZ         coded284
 	VPSUBD     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded286:
+coded284:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -19541,12 +19402,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded287
+	JZ         coded285
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded287:
+coded285:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -19555,12 +19416,12 @@ coded287:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded288
+	JZ         coded286
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded288:
+coded286:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -20699,43 +20560,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded289
+	JZ         coded287
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded289:
+coded287:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded290
+	JZ         coded288
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded290:
+coded288:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded291
+	JZ         coded289
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded291:
+coded289:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded292
+	JZ         coded290
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded292:
+coded290:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -20749,13 +20610,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded293
+	JZ         coded291
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded293:
+coded291:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -20764,13 +20625,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded294
+	JZ         coded292
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded294:
+coded292:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -20827,12 +20688,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded295
+	JZ         coded293
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded295:
+coded293:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -20841,12 +20702,12 @@ coded295:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded296
+	JZ         coded294
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded296:
+coded294:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -22883,43 +22744,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded297
+	JZ         coded295
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded297:
+coded295:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded298
+	JZ         coded296
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded298:
+coded296:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded299
+	JZ         coded297
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded299:
+coded297:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded300
+	JZ         coded298
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded300:
+coded298:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -22933,13 +22794,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded301
+	JZ         coded299
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded301:
+coded299:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -22948,13 +22809,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded302
+	JZ         coded300
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded302:
+coded300:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -26643,12 +26504,12 @@ TEXT ·boundsAVX512U32(SB), $0-48
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded303
+	JZ           coded301
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded303:
+coded301:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -26670,40 +26531,40 @@ four:
 	VMOVDQU64  192(CX)(BX*4), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded304
+	JZ         coded302
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded304:
+coded302:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded305
+	JZ         coded303
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded305:
+coded303:
 	VPMINUD    Z6, Z10, Z7
 	VPMAXUD    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded306
+	JZ         coded304
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded306:
+coded304:
 	VPMINUD    Z10, Z7, Z7
 	VPMAXUD    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded307
+	JZ         coded305
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded307:
+coded305:
 	VPMINUD   Z8, Z7, Z7
 	VPMAXUD   Z8, Z6, Z6
 	VPMINUD   Z7, Z3, Z3
@@ -26722,12 +26583,12 @@ one:
 	VMOVDQU64  (CX)(BX*4), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded308
+	JZ         coded306
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded308:
+coded306:
 	VPMINUD   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUD   Z7, Z4, Z4
@@ -26739,12 +26600,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded309
+	JZ         coded307
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded309:
+coded307:
 	VPMINUD   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUD   Z0, Z4, Z0
@@ -27050,13 +26911,13 @@ value:
 	JGT        done
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      AX, AX
-	JZ         coded310
+	JZ         coded308
 	VPSUBD     Z1, Z3, Z5
 	VPXORQ     Z0, Z5, Z5
 	VPSRAD     $0x1f, Z5, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z5
 
-coded310:
+coded308:
 line:
 	VMOVDQU64 Z5, (CX)(SI*4)
 	ADDQ      $0x10, SI
@@ -27080,57 +26941,46 @@ TEXT ·findDescentAVX512U32(SB), $0-48
 	VBROADCASTSS flip+28(FP), Z0
 	VBROADCASTSS offset+32(FP), Z1
 	VBROADCASTSS negative+24(FP), Z2
-	MOVL         negative+24(FP), AX
-	MOVL         offset+32(FP), CX
-	ORQ          CX, AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x11, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x11, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*4)
-	VMOVDQU64  (CX)(BX*4), Z3
-	VMOVDQU64  4(CX)(BX*4), Z4
+	PREFETCHT0 2048(AX)(DX*4)
+	VMOVDQU64  (AX)(DX*4), Z3
+	VMOVDQU64  4(AX)(DX*4), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      AX, AX
-	JZ         coded311
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
-
-coded311:
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      AX, AX
-	JZ         coded312
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDD     Z1, Z4, Z4
-
-coded312:
-	VPCMPUD $0x01, Z4, Z5, K1
-	KMOVW   K1, SI
-	TESTL   SI, SI
-	JNZ     found
-	ADDQ    $0x10, BX
-	CMPQ    BX, DX
-	JLE     pairs
-	LEAQ    16(DX), SI
-	CMPQ    BX, SI
-	JNE     clamp
-	JMP     done
+	VPCMPUD    $0x01, Z4, Z5, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x10, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       16(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+40(FP)
+	INCQ DX
+	MOVQ DX, index+40(FP)
 	VZEROUPPER
 	RET
 
@@ -28869,24 +28719,24 @@ TEXT ·sort32AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded313
+	JZ           coded309
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded313:
+coded309:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded314
+	JZ         coded310
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded314:
+coded310:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -28958,13 +28808,13 @@ coded314:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded315
+	JZ          coded311
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded315:
+coded311:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -28973,13 +28823,13 @@ coded315:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded316
+	JZ         coded312
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded316:
+coded312:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -29003,21 +28853,21 @@ TEXT ·sort64AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded317
+	JZ           coded313
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded317:
+coded313:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded318
+	JZ         coded314
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded318:
+coded314:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -29026,12 +28876,12 @@ coded318:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded319
+	JZ         coded315
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded319:
+coded315:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -29039,12 +28889,12 @@ coded319:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded320
+	JZ         coded316
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded320:
+coded316:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -29204,13 +29054,13 @@ coded320:
 	VPUNPCKHDQ  Z3, Z5, Z3
 	VPXORQ      Z0, Z3, Z5
 	TESTQ       DX, DX
-	JZ          coded321
+	JZ          coded317
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z5
 	VPSRAD      $0x1f, Z5, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z5
 
-coded321:
+coded317:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29219,13 +29069,13 @@ coded321:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded322
+	JZ         coded318
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded322:
+coded318:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29234,23 +29084,23 @@ coded322:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded323
+	JZ         coded319
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded323:
+coded319:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded324
+	JZ         coded320
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded324:
+coded320:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -29274,41 +29124,41 @@ TEXT ·sort128AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded325
+	JZ           coded321
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded325:
+coded321:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded326
+	JZ         coded322
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded326:
+coded322:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded327
+	JZ         coded323
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded327:
+coded323:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded328
+	JZ         coded324
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded328:
+coded324:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29323,12 +29173,12 @@ coded328:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded329
+	JZ         coded325
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded329:
+coded325:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -29336,12 +29186,12 @@ coded329:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded330
+	JZ         coded326
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded330:
+coded326:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -29351,12 +29201,12 @@ coded330:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded331
+	JZ         coded327
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded331:
+coded327:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -29364,12 +29214,12 @@ coded331:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded332
+	JZ         coded328
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded332:
+coded328:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -29727,13 +29577,13 @@ coded332:
 	VPUNPCKHDQ  Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded333
+	JZ          coded329
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAD      $0x1f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded333:
+coded329:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29742,13 +29592,13 @@ coded333:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded334
+	JZ         coded330
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded334:
+coded330:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29757,13 +29607,13 @@ coded334:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded335
+	JZ         coded331
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded335:
+coded331:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29772,13 +29622,13 @@ coded335:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded336
+	JZ         coded332
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded336:
+coded332:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29787,43 +29637,43 @@ coded336:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded337
+	JZ         coded333
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded337:
+coded333:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded338
+	JZ         coded334
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded338:
+coded334:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded339
+	JZ         coded335
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded339:
+coded335:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded340
+	JZ         coded336
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded340:
+coded336:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -29847,41 +29697,41 @@ TEXT ·sort256AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded341
+	JZ           coded337
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded341:
+coded337:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded342
+	JZ         coded338
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded342:
+coded338:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded343
+	JZ         coded339
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded343:
+coded339:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded344
+	JZ         coded340
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded344:
+coded340:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29893,41 +29743,41 @@ coded344:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded345
+	JZ         coded341
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded345:
+coded341:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded346
+	JZ         coded342
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded346:
+coded342:
 	VPMINUD    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded347
+	JZ         coded343
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded347:
+coded343:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded348
+	JZ         coded344
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded348:
+coded344:
 	VPMINUD    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUD    Z8, Z3, Z10
@@ -29960,12 +29810,12 @@ coded348:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded349
+	JZ         coded345
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded349:
+coded345:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -29973,12 +29823,12 @@ coded349:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded350
+	JZ         coded346
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded350:
+coded346:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -29988,12 +29838,12 @@ coded350:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded351
+	JZ         coded347
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded351:
+coded347:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -30001,12 +29851,12 @@ coded351:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded352
+	JZ         coded348
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded352:
+coded348:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -30022,12 +29872,12 @@ coded352:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded353
+	JZ         coded349
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded353:
+coded349:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -30035,12 +29885,12 @@ coded353:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded354
+	JZ         coded350
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded354:
+coded350:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -30050,12 +29900,12 @@ coded354:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded355
+	JZ         coded351
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded355:
+coded351:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -30063,12 +29913,12 @@ coded355:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded356
+	JZ         coded352
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded356:
+coded352:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -30868,13 +30718,13 @@ coded356:
 	VPUNPCKHDQ  Z5, Z12, Z5
 	VPXORQ      Z0, Z5, Z12
 	TESTQ       DX, DX
-	JZ          coded357
+	JZ          coded353
 	VPSUBD      Z1, Z5, Z5
 	VPXORQ      Z0, Z5, Z12
 	VPSRAD      $0x1f, Z12, Z5
 	VPTERNLOGQ  $0x78, Z2, Z5, Z12
 
-coded357:
+coded353:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30883,13 +30733,13 @@ coded357:
 	VMOVDQU64  Z5, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      DX, DX
-	JZ         coded358
+	JZ         coded354
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded358:
+coded354:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30898,13 +30748,13 @@ coded358:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z18, Z4
 	TESTQ      DX, DX
-	JZ         coded359
+	JZ         coded355
 	VPSUBD     Z1, Z18, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded359:
+coded355:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30913,13 +30763,13 @@ coded359:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z4
 	TESTQ      DX, DX
-	JZ         coded360
+	JZ         coded356
 	VPSUBD     Z1, Z15, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded360:
+coded356:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30928,13 +30778,13 @@ coded360:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z13, Z4
 	TESTQ      DX, DX
-	JZ         coded361
+	JZ         coded357
 	VPSUBD     Z1, Z13, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded361:
+coded357:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30943,13 +30793,13 @@ coded361:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z4
 	TESTQ      DX, DX
-	JZ         coded362
+	JZ         coded358
 	VPSUBD     Z1, Z9, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded362:
+coded358:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30958,13 +30808,13 @@ coded362:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z4
 	TESTQ      DX, DX
-	JZ         coded363
+	JZ         coded359
 	VPSUBD     Z1, Z11, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded363:
+coded359:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30973,13 +30823,13 @@ coded363:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z4
 	TESTQ      DX, DX
-	JZ         coded364
+	JZ         coded360
 	VPSUBD     Z1, Z8, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded364:
+coded360:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30988,83 +30838,83 @@ coded364:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded365
+	JZ         coded361
 	VPSUBD     Z1, Z17, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded365:
+coded361:
 	VMOVDQU64  Z4, (SI)
 	VPXORQ     Z0, Z16, Z4
 	TESTQ      DX, DX
-	JZ         coded366
+	JZ         coded362
 	VPSUBD     Z1, Z16, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded366:
+coded362:
 	VMOVDQU64  Z4, 64(SI)
 	VPXORQ     Z0, Z10, Z4
 	TESTQ      DX, DX
-	JZ         coded367
+	JZ         coded363
 	VPSUBD     Z1, Z10, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded367:
+coded363:
 	VMOVDQU64  Z4, 128(SI)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      DX, DX
-	JZ         coded368
+	JZ         coded364
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded368:
+coded364:
 	VMOVDQU64  Z4, 192(SI)
 	VPXORQ     Z0, Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded369
+	JZ         coded365
 	VPSUBD     Z1, Z14, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded369:
+coded365:
 	VMOVDQU64  Z4, 256(SI)
 	VPXORQ     Z0, Z19, Z4
 	TESTQ      DX, DX
-	JZ         coded370
+	JZ         coded366
 	VPSUBD     Z1, Z19, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded370:
+coded366:
 	VMOVDQU64  Z4, 320(SI)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded371
+	JZ         coded367
 	VPSUBD     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAD     $0x1f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded371:
+coded367:
 	VMOVDQU64  Z4, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded372
+	JZ         coded368
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded372:
+coded368:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -31095,41 +30945,41 @@ TEXT ·sort512AVX512U32Ternlog(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded373
+	JZ           coded369
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded373:
+coded369:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded374
+	JZ         coded370
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded374:
+coded370:
 	VPMINUD    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded375
+	JZ         coded371
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded375:
+coded371:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded376
+	JZ         coded372
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded376:
+coded372:
 	VPMINUD    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUD    Z1, Z0, Z3
@@ -31141,41 +30991,41 @@ coded376:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded377
+	JZ         coded373
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded377:
+coded373:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded378
+	JZ         coded374
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded378:
+coded374:
 	VPMINUD    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded379
+	JZ         coded375
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded379:
+coded375:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded380
+	JZ         coded376
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded380:
+coded376:
 	VPMINUD    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUD    Z5, Z0, Z7
@@ -31205,41 +31055,41 @@ coded380:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded381
+	JZ         coded377
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded381:
+coded377:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded382
+	JZ         coded378
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded382:
+coded378:
 	VPMINUD    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded383
+	JZ         coded379
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded383:
+coded379:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded384
+	JZ         coded380
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded384:
+coded380:
 	VPMINUD    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUD    Z9, Z6, Z11
@@ -31251,41 +31101,41 @@ coded384:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded385
+	JZ         coded381
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded385:
+coded381:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded386
+	JZ         coded382
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded386:
+coded382:
 	VPMINUD    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded387
+	JZ         coded383
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded387:
+coded383:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded388
+	JZ         coded384
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded388:
+coded384:
 	VPMINUD    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUD    Z13, Z6, Z15
@@ -31368,12 +31218,12 @@ coded388:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded389
+	JZ         coded385
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded389:
+coded385:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -31381,12 +31231,12 @@ coded389:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded390
+	JZ         coded386
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded390:
+coded386:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -31396,12 +31246,12 @@ coded390:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded391
+	JZ         coded387
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded391:
+coded387:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -31409,12 +31259,12 @@ coded391:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded392
+	JZ         coded388
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded392:
+coded388:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -31430,12 +31280,12 @@ coded392:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded393
+	JZ         coded389
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded393:
+coded389:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -31443,12 +31293,12 @@ coded393:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded394
+	JZ         coded390
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded394:
+coded390:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -31458,12 +31308,12 @@ coded394:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded395
+	JZ         coded391
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded395:
+coded391:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -31471,12 +31321,12 @@ coded395:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded396
+	JZ         coded392
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded396:
+coded392:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -31510,12 +31360,12 @@ coded396:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded397
+	JZ         coded393
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded397:
+coded393:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -31523,12 +31373,12 @@ coded397:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded398
+	JZ         coded394
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded398:
+coded394:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -31538,12 +31388,12 @@ coded398:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded399
+	JZ         coded395
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded399:
+coded395:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -31551,12 +31401,12 @@ coded399:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded400
+	JZ         coded396
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded400:
+coded396:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -31573,12 +31423,12 @@ coded400:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded401
+	JZ         coded397
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded401:
+coded397:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -31586,12 +31436,12 @@ coded401:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded402
+	JZ         coded398
 	VPSRAD     $0x1f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded402:
+coded398:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUD    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -31603,12 +31453,12 @@ coded402:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded403
+	JZ         coded399
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded403:
+coded399:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -31616,12 +31466,12 @@ coded403:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded404
+	JZ         coded400
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded404:
+coded400:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUD     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -33507,13 +33357,13 @@ coded404:
 	VPUNPCKHDQ  Z1, Z3, Z1
 	VPXORQ      64(BX), Z1, Z3
 	TESTQ       DX, DX
-	JZ          coded405
+	JZ          coded401
 	VPSUBD      128(BX), Z1, Z1
 	VPXORQ      64(BX), Z1, Z3
 	VPSRAD      $0x1f, Z3, Z1
 	VPTERNLOGQ  $0x78, (BX), Z1, Z3
 
-coded405:
+coded401:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33522,13 +33372,13 @@ coded405:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z1
 	TESTQ      DX, DX
-	JZ         coded406
+	JZ         coded402
 	VPSUBD     128(BX), Z10, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded406:
+coded402:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33537,13 +33387,13 @@ coded406:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded407
+	JZ         coded403
 	VPSUBD     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded407:
+coded403:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33552,13 +33402,13 @@ coded407:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z1
 	TESTQ      DX, DX
-	JZ         coded408
+	JZ         coded404
 	VPSUBD     128(BX), Z18, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded408:
+coded404:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33567,13 +33417,13 @@ coded408:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z1
 	TESTQ      DX, DX
-	JZ         coded409
+	JZ         coded405
 	VPSUBD     128(BX), Z9, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded409:
+coded405:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33582,13 +33432,13 @@ coded409:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z1
 	TESTQ      DX, DX
-	JZ         coded410
+	JZ         coded406
 	VPSUBD     128(BX), Z14, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded410:
+coded406:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33597,13 +33447,13 @@ coded410:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
-	JZ         coded411
+	JZ         coded407
 	VPSUBD     128(BX), Z27, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded411:
+coded407:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33612,13 +33462,13 @@ coded411:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z1
 	TESTQ      DX, DX
-	JZ         coded412
+	JZ         coded408
 	VPSUBD     128(BX), Z19, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded412:
+coded408:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33627,13 +33477,13 @@ coded412:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z1
 	TESTQ      DX, DX
-	JZ         coded413
+	JZ         coded409
 	VPSUBD     128(BX), Z5, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded413:
+coded409:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33642,13 +33492,13 @@ coded413:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z1
 	TESTQ      DX, DX
-	JZ         coded414
+	JZ         coded410
 	VPSUBD     128(BX), Z12, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded414:
+coded410:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33657,13 +33507,13 @@ coded414:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z1
 	TESTQ      DX, DX
-	JZ         coded415
+	JZ         coded411
 	VPSUBD     128(BX), Z23, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded415:
+coded411:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33672,13 +33522,13 @@ coded415:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded416
+	JZ         coded412
 	VPSUBD     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded416:
+coded412:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33687,13 +33537,13 @@ coded416:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z1
 	TESTQ      DX, DX
-	JZ         coded417
+	JZ         coded413
 	VPSUBD     128(BX), Z20, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded417:
+coded413:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33702,13 +33552,13 @@ coded417:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z1
 	TESTQ      DX, DX
-	JZ         coded418
+	JZ         coded414
 	VPSUBD     128(BX), Z16, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded418:
+coded414:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33717,13 +33567,13 @@ coded418:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z1
 	TESTQ      DX, DX
-	JZ         coded419
+	JZ         coded415
 	VPSUBD     128(BX), Z24, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded419:
+coded415:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33732,13 +33582,13 @@ coded419:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
-	JZ         coded420
+	JZ         coded416
 	VPSUBD     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded420:
+coded416:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33748,167 +33598,167 @@ coded420:
 	VMOVDQU64  320(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded421
+	JZ         coded417
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded421:
+coded417:
 	VMOVDQU64  Z3, (R8)
 	VMOVDQU64  640(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded422
+	JZ         coded418
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded422:
+coded418:
 	VMOVDQU64  Z3, 64(R8)
 	VMOVDQU64  576(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded423
+	JZ         coded419
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded423:
+coded419:
 	VMOVDQU64  Z3, 128(R8)
 	VPXORQ     64(BX), Z2, Z1
 	TESTQ      DX, DX
-	JZ         coded424
+	JZ         coded420
 	VPSUBD     128(BX), Z2, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded424:
+coded420:
 	VMOVDQU64  Z1, 192(R8)
 	VMOVDQU64  1792(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded425
+	JZ         coded421
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded425:
+coded421:
 	VMOVDQU64  Z2, 256(R8)
 	VPXORQ     64(BX), Z4, Z1
 	TESTQ      DX, DX
-	JZ         coded426
+	JZ         coded422
 	VPSUBD     128(BX), Z4, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded426:
+coded422:
 	VMOVDQU64  Z1, 320(R8)
 	VMOVDQU64  (DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded427
+	JZ         coded423
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded427:
+coded423:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded428
+	JZ         coded424
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAD     $0x1f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded428:
+coded424:
 	VMOVDQU64  Z1, 448(R8)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded429
+	JZ         coded425
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded429:
+coded425:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded430
+	JZ         coded426
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded430:
+coded426:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded431
+	JZ         coded427
 	VPSUBD     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded431:
+coded427:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded432
+	JZ         coded428
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded432:
+coded428:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded433
+	JZ         coded429
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded433:
+coded429:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded434
+	JZ         coded430
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded434:
+coded430:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded435
+	JZ         coded431
 	VPSUBD     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded435:
+coded431:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded436
+	JZ         coded432
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded436:
+coded432:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -33942,12 +33792,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded437
+	JZ         coded433
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded437:
+coded433:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -33956,12 +33806,12 @@ coded437:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded438
+	JZ         coded434
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded438:
+coded434:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -35100,43 +34950,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded439
+	JZ         coded435
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded439:
+coded435:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded440
+	JZ         coded436
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded440:
+coded436:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded441
+	JZ         coded437
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded441:
+coded437:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded442
+	JZ         coded438
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded442:
+coded438:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -35150,13 +35000,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded443
+	JZ         coded439
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded443:
+coded439:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -35165,13 +35015,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded444
+	JZ         coded440
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded444:
+coded440:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -35205,12 +35055,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded445
+	JZ         coded441
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded445:
+coded441:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -35219,12 +35069,12 @@ coded445:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded446
+	JZ         coded442
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded446:
+coded442:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -37261,43 +37111,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded447
+	JZ         coded443
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded447:
+coded443:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded448
+	JZ         coded444
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded448:
+coded444:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded449
+	JZ         coded445
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded449:
+coded445:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded450
+	JZ         coded446
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded450:
+coded446:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -37311,13 +37161,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded451
+	JZ         coded447
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded451:
+coded447:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -37326,13 +37176,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded452
+	JZ         coded448
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded452:
+coded448:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -40401,24 +40251,24 @@ TEXT ·sort16AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded453
+	JZ           coded449
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded453:
+coded449:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded454
+	JZ         coded450
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded454:
+coded450:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPMAXUQ     Z3, Z4, Z3
@@ -40469,13 +40319,13 @@ coded454:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded455
+	JZ          coded451
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded455:
+coded451:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40484,13 +40334,13 @@ coded455:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded456
+	JZ         coded452
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded456:
+coded452:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -40820,21 +40670,21 @@ TEXT ·sort32AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded457
+	JZ           coded453
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded457:
+coded453:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded458
+	JZ         coded454
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded458:
+coded454:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -40843,12 +40693,12 @@ coded458:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded459
+	JZ         coded455
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded459:
+coded455:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -40856,12 +40706,12 @@ coded459:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded460
+	JZ         coded456
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded460:
+coded456:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z5, Z7
 	VPMAXUQ     Z6, Z5, Z5
@@ -40975,13 +40825,13 @@ coded460:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded461
+	JZ          coded457
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded461:
+coded457:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40990,13 +40840,13 @@ coded461:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded462
+	JZ         coded458
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded462:
+coded458:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41005,23 +40855,23 @@ coded462:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded463
+	JZ         coded459
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded463:
+coded459:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded464
+	JZ         coded460
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded464:
+coded460:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -41045,41 +40895,41 @@ TEXT ·sort64AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded465
+	JZ           coded461
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded465:
+coded461:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded466
+	JZ         coded462
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded466:
+coded462:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded467
+	JZ         coded463
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded467:
+coded463:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded468
+	JZ         coded464
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded468:
+coded464:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -41094,12 +40944,12 @@ coded468:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded469
+	JZ         coded465
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded469:
+coded465:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -41107,12 +40957,12 @@ coded469:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded470
+	JZ         coded466
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded470:
+coded466:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z5, Z9
 	VPMAXUQ    Z8, Z5, Z5
@@ -41122,12 +40972,12 @@ coded470:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded471
+	JZ         coded467
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded471:
+coded467:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -41135,12 +40985,12 @@ coded471:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded472
+	JZ         coded468
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded472:
+coded468:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z8, Z11
 	VPMAXUQ     Z10, Z8, Z8
@@ -41398,13 +41248,13 @@ coded472:
 	VPUNPCKHQDQ Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded473
+	JZ          coded469
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAQ      $0x3f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded473:
+coded469:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41413,13 +41263,13 @@ coded473:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded474
+	JZ         coded470
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded474:
+coded470:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41428,13 +41278,13 @@ coded474:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded475
+	JZ         coded471
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded475:
+coded471:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41443,13 +41293,13 @@ coded475:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded476
+	JZ         coded472
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded476:
+coded472:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41458,43 +41308,43 @@ coded476:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded477
+	JZ         coded473
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded477:
+coded473:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded478
+	JZ         coded474
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded478:
+coded474:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded479
+	JZ         coded475
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded479:
+coded475:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded480
+	JZ         coded476
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded480:
+coded476:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -41518,41 +41368,41 @@ TEXT ·sort128AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded481
+	JZ           coded477
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded481:
+coded477:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded482
+	JZ         coded478
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded482:
+coded478:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded483
+	JZ         coded479
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded483:
+coded479:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded484
+	JZ         coded480
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded484:
+coded480:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -41564,41 +41414,41 @@ coded484:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded485
+	JZ         coded481
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded485:
+coded481:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded486
+	JZ         coded482
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded486:
+coded482:
 	VPMINUQ    Z9, Z8, Z5
 	VPMAXUQ    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded487
+	JZ         coded483
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded487:
+coded483:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded488
+	JZ         coded484
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded488:
+coded484:
 	VPMINUQ    Z11, Z10, Z9
 	VPMAXUQ    Z11, Z10, Z10
 	VPMINUQ    Z9, Z5, Z11
@@ -41631,12 +41481,12 @@ coded488:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded489
+	JZ         coded485
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded489:
+coded485:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -41644,12 +41494,12 @@ coded489:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded490
+	JZ         coded486
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded490:
+coded486:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z6, Z13
 	VPMAXUQ    Z12, Z6, Z6
@@ -41659,12 +41509,12 @@ coded490:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded491
+	JZ         coded487
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded491:
+coded487:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -41672,12 +41522,12 @@ coded491:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded492
+	JZ         coded488
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded492:
+coded488:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z12, Z15
 	VPMAXUQ    Z14, Z12, Z12
@@ -41693,12 +41543,12 @@ coded492:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded493
+	JZ         coded489
 	VPSRAQ     $0x3f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded493:
+coded489:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -41706,12 +41556,12 @@ coded493:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded494
+	JZ         coded490
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded494:
+coded490:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z15, Z17
 	VPMAXUQ    Z16, Z15, Z15
@@ -41721,12 +41571,12 @@ coded494:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded495
+	JZ         coded491
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded495:
+coded491:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -41734,12 +41584,12 @@ coded495:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded496
+	JZ         coded492
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded496:
+coded492:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z16, Z19
 	VPMAXUQ     Z18, Z16, Z16
@@ -42323,13 +42173,13 @@ coded496:
 	VPUNPCKHQDQ Z3, Z12, Z3
 	VPXORQ      Z0, Z3, Z12
 	TESTQ       DX, DX
-	JZ          coded497
+	JZ          coded493
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z12
 	VPSRAQ      $0x3f, Z12, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z12
 
-coded497:
+coded493:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42338,13 +42188,13 @@ coded497:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded498
+	JZ         coded494
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z11
 	VPTERNLOGQ $0x78, Z2, Z11, Z3
 
-coded498:
+coded494:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42353,13 +42203,13 @@ coded498:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded499
+	JZ         coded495
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded499:
+coded495:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42368,13 +42218,13 @@ coded499:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded500
+	JZ         coded496
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded500:
+coded496:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42383,13 +42233,13 @@ coded500:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded501
+	JZ         coded497
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded501:
+coded497:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42398,13 +42248,13 @@ coded501:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded502
+	JZ         coded498
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded502:
+coded498:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42413,13 +42263,13 @@ coded502:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded503
+	JZ         coded499
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded503:
+coded499:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42428,13 +42278,13 @@ coded503:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded504
+	JZ         coded500
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded504:
+coded500:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42443,83 +42293,83 @@ coded504:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded505
+	JZ         coded501
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded505:
+coded501:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded506
+	JZ         coded502
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded506:
+coded502:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded507
+	JZ         coded503
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded507:
+coded503:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded508
+	JZ         coded504
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded508:
+coded504:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded509
+	JZ         coded505
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded509:
+coded505:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded510
+	JZ         coded506
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded510:
+coded506:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded511
+	JZ         coded507
 	VPSUBQ     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded511:
+coded507:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded512
+	JZ         coded508
 	VPSUBQ     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded512:
+coded508:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -42550,41 +42400,41 @@ TEXT ·sort256AVX512U64(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded513
+	JZ           coded509
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded513:
+coded509:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded514
+	JZ         coded510
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded514:
+coded510:
 	VPMINUQ    Z2, Z1, Z0
 	VPMAXUQ    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded515
+	JZ         coded511
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded515:
+coded511:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded516
+	JZ         coded512
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded516:
+coded512:
 	VPMINUQ    Z4, Z3, Z2
 	VPMAXUQ    Z4, Z3, Z3
 	VPMINUQ    Z2, Z0, Z4
@@ -42596,41 +42446,41 @@ coded516:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded517
+	JZ         coded513
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded517:
+coded513:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded518
+	JZ         coded514
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded518:
+coded514:
 	VPMINUQ    Z6, Z5, Z2
 	VPMAXUQ    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded519
+	JZ         coded515
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded519:
+coded515:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded520
+	JZ         coded516
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded520:
+coded516:
 	VPMINUQ    Z8, Z7, Z6
 	VPMAXUQ    Z8, Z7, Z7
 	VPMINUQ    Z6, Z2, Z8
@@ -42660,41 +42510,41 @@ coded520:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded521
+	JZ         coded517
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded521:
+coded517:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded522
+	JZ         coded518
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded522:
+coded518:
 	VPMINUQ    Z10, Z9, Z3
 	VPMAXUQ    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded523
+	JZ         coded519
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded523:
+coded519:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded524
+	JZ         coded520
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded524:
+coded520:
 	VPMINUQ    Z12, Z11, Z10
 	VPMAXUQ    Z12, Z11, Z11
 	VPMINUQ    Z10, Z3, Z12
@@ -42706,41 +42556,41 @@ coded524:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded525
+	JZ         coded521
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded525:
+coded521:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded526
+	JZ         coded522
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded526:
+coded522:
 	VPMINUQ    Z14, Z13, Z10
 	VPMAXUQ    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded527
+	JZ         coded523
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded527:
+coded523:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded528
+	JZ         coded524
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded528:
+coded524:
 	VPMINUQ    Z16, Z15, Z14
 	VPMAXUQ    Z16, Z15, Z15
 	VPMINUQ    Z14, Z10, Z16
@@ -42823,12 +42673,12 @@ coded528:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded529
+	JZ         coded525
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded529:
+coded525:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -42836,12 +42686,12 @@ coded529:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded530
+	JZ         coded526
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded530:
+coded526:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z5, Z18
 	VPMAXUQ    Z17, Z5, Z5
@@ -42851,12 +42701,12 @@ coded530:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded531
+	JZ         coded527
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded531:
+coded527:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -42864,12 +42714,12 @@ coded531:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded532
+	JZ         coded528
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded532:
+coded528:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z17, Z20
 	VPMAXUQ    Z19, Z17, Z17
@@ -42885,12 +42735,12 @@ coded532:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded533
+	JZ         coded529
 	VPSRAQ     $0x3f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded533:
+coded529:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -42898,12 +42748,12 @@ coded533:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded534
+	JZ         coded530
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded534:
+coded530:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z20, Z22
 	VPMAXUQ    Z21, Z20, Z20
@@ -42913,12 +42763,12 @@ coded534:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded535
+	JZ         coded531
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded535:
+coded531:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -42926,12 +42776,12 @@ coded535:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded536
+	JZ         coded532
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded536:
+coded532:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z21, Z24
 	VPMAXUQ    Z23, Z21, Z21
@@ -42965,12 +42815,12 @@ coded536:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded537
+	JZ         coded533
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded537:
+coded533:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -42978,12 +42828,12 @@ coded537:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded538
+	JZ         coded534
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded538:
+coded534:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z18, Z26
 	VPMAXUQ    Z25, Z18, Z18
@@ -42993,12 +42843,12 @@ coded538:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded539
+	JZ         coded535
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded539:
+coded535:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -43006,12 +42856,12 @@ coded539:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded540
+	JZ         coded536
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded540:
+coded536:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z25, Z28
 	VPMAXUQ    Z27, Z25, Z25
@@ -43028,12 +42878,12 @@ coded540:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded541
+	JZ         coded537
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded541:
+coded537:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -43041,12 +42891,12 @@ coded541:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded542
+	JZ         coded538
 	VPSRAQ     $0x3f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded542:
+coded538:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUQ    Z28, Z27, Z29
 	VPMAXUQ    Z28, Z27, Z27
@@ -43058,12 +42908,12 @@ coded542:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded543
+	JZ         coded539
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded543:
+coded539:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -43071,12 +42921,12 @@ coded543:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded544
+	JZ         coded540
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded544:
+coded540:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUQ     Z14, Z7, Z28
 	VPMAXUQ     Z14, Z7, Z7
@@ -44478,13 +44328,13 @@ coded544:
 	VPUNPCKHQDQ Z0, Z12, Z0
 	VPXORQ      64(BX), Z0, Z12
 	TESTQ       DX, DX
-	JZ          coded545
+	JZ          coded541
 	VPSUBQ      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z12
 	VPSRAQ      $0x3f, Z12, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z12
 
-coded545:
+coded541:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44493,13 +44343,13 @@ coded545:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded546
+	JZ         coded542
 	VPSUBQ     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded546:
+coded542:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44508,13 +44358,13 @@ coded546:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded547
+	JZ         coded543
 	VPSUBQ     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded547:
+coded543:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44523,13 +44373,13 @@ coded547:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded548
+	JZ         coded544
 	VPSUBQ     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded548:
+coded544:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44538,13 +44388,13 @@ coded548:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded549
+	JZ         coded545
 	VPSUBQ     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded549:
+coded545:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44553,13 +44403,13 @@ coded549:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded550
+	JZ         coded546
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded550:
+coded546:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44568,13 +44418,13 @@ coded550:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded551
+	JZ         coded547
 	VPSUBQ     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded551:
+coded547:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44583,13 +44433,13 @@ coded551:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded552
+	JZ         coded548
 	VPSUBQ     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded552:
+coded548:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44598,13 +44448,13 @@ coded552:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded553
+	JZ         coded549
 	VPSUBQ     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded553:
+coded549:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44613,13 +44463,13 @@ coded553:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded554
+	JZ         coded550
 	VPSUBQ     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded554:
+coded550:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44628,13 +44478,13 @@ coded554:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded555
+	JZ         coded551
 	VPSUBQ     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded555:
+coded551:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44643,13 +44493,13 @@ coded555:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded556
+	JZ         coded552
 	VPSUBQ     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded556:
+coded552:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44658,13 +44508,13 @@ coded556:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded557
+	JZ         coded553
 	VPSUBQ     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded557:
+coded553:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44673,13 +44523,13 @@ coded557:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded558
+	JZ         coded554
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded558:
+coded554:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44688,13 +44538,13 @@ coded558:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded559
+	JZ         coded555
 	VPSUBQ     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded559:
+coded555:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44703,13 +44553,13 @@ coded559:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded560
+	JZ         coded556
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded560:
+coded556:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44719,6 +44569,48 @@ coded560:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
+	JZ         coded557
+	VPSUBQ     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z1
+	VPSRAQ     $0x3f, Z1, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z1
+
+coded557:
+	VMOVDQU64  Z1, (R8)
+	VMOVDQU64  1600(DI), Z0
+	VPXORQ     64(BX), Z0, Z1
+	TESTQ      DX, DX
+	JZ         coded558
+	VPSUBQ     128(BX), Z0, Z0
+	VPXORQ     64(BX), Z0, Z1
+	VPSRAQ     $0x3f, Z1, Z0
+	VPTERNLOGQ $0x78, (BX), Z0, Z1
+
+coded558:
+	VMOVDQU64  Z1, 64(R8)
+	VPXORQ     64(BX), Z27, Z0
+	TESTQ      DX, DX
+	JZ         coded559
+	VPSUBQ     128(BX), Z27, Z0
+	VPXORQ     64(BX), Z0, Z0
+	VPSRAQ     $0x3f, Z0, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z0
+
+coded559:
+	VMOVDQU64  Z0, 128(R8)
+	VPXORQ     64(BX), Z3, Z0
+	TESTQ      DX, DX
+	JZ         coded560
+	VPSUBQ     128(BX), Z3, Z0
+	VPXORQ     64(BX), Z0, Z0
+	VPSRAQ     $0x3f, Z0, Z1
+	VPTERNLOGQ $0x78, (BX), Z1, Z0
+
+coded560:
+	VMOVDQU64  Z0, 192(R8)
+	VMOVDQU64  576(DI), Z0
+	VPXORQ     64(BX), Z0, Z1
+	TESTQ      DX, DX
 	JZ         coded561
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
@@ -44726,8 +44618,8 @@ coded560:
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
 coded561:
-	VMOVDQU64  Z1, (R8)
-	VMOVDQU64  1600(DI), Z0
+	VMOVDQU64  Z1, 256(R8)
+	VMOVDQU64  1664(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
 	JZ         coded562
@@ -44737,28 +44629,28 @@ coded561:
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
 coded562:
-	VMOVDQU64  Z1, 64(R8)
-	VPXORQ     64(BX), Z27, Z0
+	VMOVDQU64  Z1, 320(R8)
+	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
 	JZ         coded563
-	VPSUBQ     128(BX), Z27, Z0
+	VPSUBQ     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
 coded563:
-	VMOVDQU64  Z0, 128(R8)
-	VPXORQ     64(BX), Z3, Z0
+	VMOVDQU64  Z0, 384(R8)
+	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
 	JZ         coded564
-	VPSUBQ     128(BX), Z3, Z0
+	VPSUBQ     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
 coded564:
-	VMOVDQU64  Z0, 192(R8)
-	VMOVDQU64  576(DI), Z0
+	VMOVDQU64  Z0, 448(R8)
+	VMOVDQU64  640(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
 	JZ         coded565
@@ -44768,118 +44660,76 @@ coded564:
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
 coded565:
-	VMOVDQU64  Z1, 256(R8)
-	VMOVDQU64  1664(DI), Z0
-	VPXORQ     64(BX), Z0, Z1
-	TESTQ      DX, DX
-	JZ         coded566
-	VPSUBQ     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z1
-	VPSRAQ     $0x3f, Z1, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z1
-
-coded566:
-	VMOVDQU64  Z1, 320(R8)
-	VPXORQ     64(BX), Z8, Z0
-	TESTQ      DX, DX
-	JZ         coded567
-	VPSUBQ     128(BX), Z8, Z0
-	VPXORQ     64(BX), Z0, Z0
-	VPSRAQ     $0x3f, Z0, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z0
-
-coded567:
-	VMOVDQU64  Z0, 384(R8)
-	VPXORQ     64(BX), Z4, Z0
-	TESTQ      DX, DX
-	JZ         coded568
-	VPSUBQ     128(BX), Z4, Z0
-	VPXORQ     64(BX), Z0, Z0
-	VPSRAQ     $0x3f, Z0, Z1
-	VPTERNLOGQ $0x78, (BX), Z1, Z0
-
-coded568:
-	VMOVDQU64  Z0, 448(R8)
-	VMOVDQU64  640(DI), Z0
-	VPXORQ     64(BX), Z0, Z1
-	TESTQ      DX, DX
-	JZ         coded569
-	VPSUBQ     128(BX), Z0, Z0
-	VPXORQ     64(BX), Z0, Z1
-	VPSRAQ     $0x3f, Z1, Z0
-	VPTERNLOGQ $0x78, (BX), Z0, Z1
-
-coded569:
 	VMOVDQU64  Z1, 512(R8)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded570
+	JZ         coded566
 	VPSUBQ     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded570:
+coded566:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded571
+	JZ         coded567
 	VPSUBQ     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded571:
+coded567:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded572
+	JZ         coded568
 	VPSUBQ     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded572:
+coded568:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z22, Z0
 	TESTQ      DX, DX
-	JZ         coded573
+	JZ         coded569
 	VPSUBQ     128(BX), Z22, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded573:
+coded569:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded574
+	JZ         coded570
 	VPSUBQ     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded574:
+coded570:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded575
+	JZ         coded571
 	VPSUBQ     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded575:
+coded571:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded576
+	JZ         coded572
 	VPSUBQ     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded576:
+coded572:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -44913,12 +44763,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded577
+	JZ         coded573
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded577:
+coded573:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -44927,12 +44777,12 @@ coded577:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded578
+	JZ         coded574
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded578:
+coded574:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -45951,43 +45801,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded579
+	JZ         coded575
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded579:
+coded575:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded580
+	JZ         coded576
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded580:
+coded576:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded581
+	JZ         coded577
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded581:
+coded577:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded582
+	JZ         coded578
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded582:
+coded578:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -46001,13 +45851,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded583
+	JZ         coded579
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded583:
+coded579:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -46016,13 +45866,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded584
+	JZ         coded580
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded584:
+coded580:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -46079,12 +45929,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded585
+	JZ         coded581
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded585:
+coded581:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -46093,12 +45943,12 @@ coded585:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded586
+	JZ         coded582
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded586:
+coded582:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -47975,43 +47825,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded587
+	JZ         coded583
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded587:
+coded583:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded588
+	JZ         coded584
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded588:
+coded584:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded589
+	JZ         coded585
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded589:
+coded585:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded590
+	JZ         coded586
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded590:
+coded586:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -48025,13 +47875,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded591
+	JZ         coded587
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded591:
+coded587:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -48040,13 +47890,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded592
+	JZ         coded588
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded592:
+coded588:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -51672,12 +51522,12 @@ TEXT ·boundsAVX512U64(SB), $0-64
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded593
+	JZ           coded589
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded593:
+coded589:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -51699,40 +51549,40 @@ four:
 	VMOVDQU64  192(CX)(BX*8), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded594
+	JZ         coded590
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded594:
+coded590:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded595
+	JZ         coded591
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded595:
+coded591:
 	VPMINUQ    Z6, Z10, Z7
 	VPMAXUQ    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded596
+	JZ         coded592
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded596:
+coded592:
 	VPMINUQ    Z10, Z7, Z7
 	VPMAXUQ    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded597
+	JZ         coded593
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded597:
+coded593:
 	VPMINUQ   Z8, Z7, Z7
 	VPMAXUQ   Z8, Z6, Z6
 	VPMINUQ   Z7, Z3, Z3
@@ -51751,12 +51601,12 @@ one:
 	VMOVDQU64  (CX)(BX*8), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded598
+	JZ         coded594
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded598:
+coded594:
 	VPMINUQ   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUQ   Z7, Z4, Z4
@@ -51768,12 +51618,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded599
+	JZ         coded595
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded599:
+coded595:
 	VPMINUQ   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUQ   Z0, Z4, Z0
@@ -52073,13 +51923,13 @@ value:
 	JGT        done
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      AX, AX
-	JZ         coded600
+	JZ         coded596
 	VPSUBQ     Z1, Z3, Z5
 	VPXORQ     Z0, Z5, Z5
 	VPSRAQ     $0x3f, Z5, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z5
 
-coded600:
+coded596:
 line:
 	VMOVDQU64 Z5, (CX)(SI*8)
 	ADDQ      $0x08, SI
@@ -52103,57 +51953,46 @@ TEXT ·findDescentAVX512U64(SB), $0-56
 	VPBROADCASTQ flip+32(FP), Z0
 	VPBROADCASTQ offset+40(FP), Z1
 	VPBROADCASTQ negative+24(FP), Z2
-	MOVQ         negative+24(FP), AX
-	MOVQ         offset+40(FP), CX
-	ORQ          CX, AX
-	MOVQ         words_base+0(FP), CX
-	MOVQ         words_len+8(FP), DX
-	XORL         BX, BX
-	SUBQ         $0x09, DX
+	MOVQ         words_base+0(FP), AX
+	MOVQ         words_len+8(FP), CX
+	XORL         DX, DX
+	SUBQ         $0x09, CX
 
 clamp:
-	CMPQ    BX, DX
-	CMOVQGT DX, BX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
 
 pairs:
-	PREFETCHT0 2048(CX)(BX*8)
-	VMOVDQU64  (CX)(BX*8), Z3
-	VMOVDQU64  8(CX)(BX*8), Z4
+	PREFETCHT0 2048(AX)(DX*8)
+	VMOVDQU64  (AX)(DX*8), Z3
+	VMOVDQU64  8(AX)(DX*8), Z4
 	VPXORQ     Z0, Z4, Z5
-	TESTQ      AX, AX
-	JZ         coded601
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
-
-coded601:
 	VPXORQ     Z0, Z3, Z4
-	TESTQ      AX, AX
-	JZ         coded602
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDQ     Z1, Z4, Z4
-
-coded602:
-	VPCMPUQ $0x01, Z4, Z5, K1
-	KMOVW   K1, SI
-	TESTL   SI, SI
-	JNZ     found
-	ADDQ    $0x08, BX
-	CMPQ    BX, DX
-	JLE     pairs
-	LEAQ    8(DX), SI
-	CMPQ    BX, SI
-	JNE     clamp
-	JMP     done
+	VPCMPUQ    $0x01, Z4, Z5, K1
+	KMOVW      K1, BX
+	TESTL      BX, BX
+	JNZ        found
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLE        pairs
+	LEAQ       8(CX), BX
+	CMPQ       DX, BX
+	JNE        clamp
+	JMP        done
 
 found:
-	TZCNTL SI, SI
-	ADDQ   SI, BX
+	TZCNTL BX, BX
+	ADDQ   BX, DX
 
 done:
-	INCQ BX
-	MOVQ BX, index+48(FP)
+	INCQ DX
+	MOVQ DX, index+48(FP)
 	VZEROUPPER
 	RET
 
@@ -54034,24 +53873,24 @@ TEXT ·sort16AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded603
+	JZ           coded597
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded603:
+coded597:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded604
+	JZ         coded598
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded604:
+coded598:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -54102,13 +53941,13 @@ coded604:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded605
+	JZ          coded599
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded605:
+coded599:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54117,13 +53956,13 @@ coded605:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded606
+	JZ         coded600
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded606:
+coded600:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -54147,21 +53986,21 @@ TEXT ·sort32AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded607
+	JZ           coded601
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded607:
+coded601:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded608
+	JZ         coded602
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded608:
+coded602:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -54170,12 +54009,12 @@ coded608:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded609
+	JZ         coded603
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded609:
+coded603:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -54183,12 +54022,12 @@ coded609:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded610
+	JZ         coded604
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded610:
+coded604:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -54302,13 +54141,13 @@ coded610:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded611
+	JZ          coded605
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded611:
+coded605:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54317,13 +54156,13 @@ coded611:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded612
+	JZ         coded606
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded612:
+coded606:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54332,23 +54171,23 @@ coded612:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded613
+	JZ         coded607
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded613:
+coded607:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded614
+	JZ         coded608
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded614:
+coded608:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -54372,41 +54211,41 @@ TEXT ·sort64AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded615
+	JZ           coded609
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded615:
+coded609:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded616
+	JZ         coded610
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded616:
+coded610:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded617
+	JZ         coded611
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded617:
+coded611:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded618
+	JZ         coded612
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded618:
+coded612:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54421,12 +54260,12 @@ coded618:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded619
+	JZ         coded613
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded619:
+coded613:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -54434,12 +54273,12 @@ coded619:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded620
+	JZ         coded614
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded620:
+coded614:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -54449,12 +54288,12 @@ coded620:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded621
+	JZ         coded615
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded621:
+coded615:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -54462,12 +54301,12 @@ coded621:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded622
+	JZ         coded616
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded622:
+coded616:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -54725,13 +54564,13 @@ coded622:
 	VPUNPCKHQDQ Z4, Z11, Z4
 	VPXORQ      Z0, Z4, Z11
 	TESTQ       DX, DX
-	JZ          coded623
+	JZ          coded617
 	VPSUBQ      Z1, Z4, Z4
 	VPXORQ      Z0, Z4, Z11
 	VPSRAQ      $0x3f, Z11, Z4
 	VPTERNLOGQ  $0x78, Z2, Z4, Z11
 
-coded623:
+coded617:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54740,13 +54579,13 @@ coded623:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      DX, DX
-	JZ         coded624
+	JZ         coded618
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z4
 
-coded624:
+coded618:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54755,13 +54594,13 @@ coded624:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded625
+	JZ         coded619
 	VPSUBQ     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAQ     $0x3f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded625:
+coded619:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54770,13 +54609,13 @@ coded625:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded626
+	JZ         coded620
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded626:
+coded620:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54785,43 +54624,43 @@ coded626:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded627
+	JZ         coded621
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded627:
+coded621:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded628
+	JZ         coded622
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded628:
+coded622:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded629
+	JZ         coded623
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded629:
+coded623:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded630
+	JZ         coded624
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded630:
+coded624:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -54845,41 +54684,41 @@ TEXT ·sort128AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded631
+	JZ           coded625
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded631:
+coded625:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded632
+	JZ         coded626
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded632:
+coded626:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded633
+	JZ         coded627
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded633:
+coded627:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded634
+	JZ         coded628
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded634:
+coded628:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54891,41 +54730,41 @@ coded634:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded635
+	JZ         coded629
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded635:
+coded629:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded636
+	JZ         coded630
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded636:
+coded630:
 	VPMINUQ    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded637
+	JZ         coded631
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded637:
+coded631:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded638
+	JZ         coded632
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded638:
+coded632:
 	VPMINUQ    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUQ    Z8, Z3, Z10
@@ -54958,12 +54797,12 @@ coded638:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded639
+	JZ         coded633
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded639:
+coded633:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -54971,12 +54810,12 @@ coded639:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded640
+	JZ         coded634
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded640:
+coded634:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -54986,12 +54825,12 @@ coded640:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded641
+	JZ         coded635
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded641:
+coded635:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -54999,12 +54838,12 @@ coded641:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded642
+	JZ         coded636
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded642:
+coded636:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -55020,12 +54859,12 @@ coded642:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded643
+	JZ         coded637
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded643:
+coded637:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -55033,12 +54872,12 @@ coded643:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded644
+	JZ         coded638
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded644:
+coded638:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -55048,12 +54887,12 @@ coded644:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded645
+	JZ         coded639
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded645:
+coded639:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -55061,12 +54900,12 @@ coded645:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded646
+	JZ         coded640
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded646:
+coded640:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -55650,13 +55489,13 @@ coded646:
 	VPUNPCKHQDQ Z3, Z13, Z3
 	VPXORQ      Z0, Z3, Z13
 	TESTQ       DX, DX
-	JZ          coded647
+	JZ          coded641
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z13
 	VPSRAQ      $0x3f, Z13, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z13
 
-coded647:
+coded641:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55665,13 +55504,13 @@ coded647:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded648
+	JZ         coded642
 	VPSUBQ     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z3
 
-coded648:
+coded642:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55680,13 +55519,13 @@ coded648:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded649
+	JZ         coded643
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded649:
+coded643:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55695,13 +55534,13 @@ coded649:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded650
+	JZ         coded644
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded650:
+coded644:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55710,13 +55549,13 @@ coded650:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded651
+	JZ         coded645
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded651:
+coded645:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55725,13 +55564,13 @@ coded651:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded652
+	JZ         coded646
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded652:
+coded646:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55740,13 +55579,13 @@ coded652:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded653
+	JZ         coded647
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded653:
+coded647:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55755,13 +55594,13 @@ coded653:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded654
+	JZ         coded648
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded654:
+coded648:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55770,83 +55609,83 @@ coded654:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded655
+	JZ         coded649
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded655:
+coded649:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded656
+	JZ         coded650
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded656:
+coded650:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded657
+	JZ         coded651
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded657:
+coded651:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded658
+	JZ         coded652
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded658:
+coded652:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded659
+	JZ         coded653
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded659:
+coded653:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded660
+	JZ         coded654
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded660:
+coded654:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded661
+	JZ         coded655
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded661:
+coded655:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded662
+	JZ         coded656
 	VPSUBQ     Z1, Z10, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded662:
+coded656:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -55877,41 +55716,41 @@ TEXT ·sort256AVX512U64Ternlog(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded663
+	JZ           coded657
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded663:
+coded657:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded664
+	JZ         coded658
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded664:
+coded658:
 	VPMINUQ    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded665
+	JZ         coded659
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded665:
+coded659:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded666
+	JZ         coded660
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded666:
+coded660:
 	VPMINUQ    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUQ    Z1, Z0, Z3
@@ -55923,41 +55762,41 @@ coded666:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded667
+	JZ         coded661
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded667:
+coded661:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded668
+	JZ         coded662
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded668:
+coded662:
 	VPMINUQ    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded669
+	JZ         coded663
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded669:
+coded663:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded670
+	JZ         coded664
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded670:
+coded664:
 	VPMINUQ    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUQ    Z5, Z0, Z7
@@ -55987,41 +55826,41 @@ coded670:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded671
+	JZ         coded665
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded671:
+coded665:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded672
+	JZ         coded666
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded672:
+coded666:
 	VPMINUQ    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded673
+	JZ         coded667
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded673:
+coded667:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded674
+	JZ         coded668
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded674:
+coded668:
 	VPMINUQ    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUQ    Z9, Z6, Z11
@@ -56033,41 +55872,41 @@ coded674:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded675
+	JZ         coded669
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded675:
+coded669:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded676
+	JZ         coded670
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded676:
+coded670:
 	VPMINUQ    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded677
+	JZ         coded671
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded677:
+coded671:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded678
+	JZ         coded672
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded678:
+coded672:
 	VPMINUQ    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUQ    Z13, Z6, Z15
@@ -56150,12 +55989,12 @@ coded678:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded679
+	JZ         coded673
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded679:
+coded673:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -56163,12 +56002,12 @@ coded679:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded680
+	JZ         coded674
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded680:
+coded674:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -56178,12 +56017,12 @@ coded680:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded681
+	JZ         coded675
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded681:
+coded675:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -56191,12 +56030,12 @@ coded681:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded682
+	JZ         coded676
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded682:
+coded676:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -56212,12 +56051,12 @@ coded682:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded683
+	JZ         coded677
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded683:
+coded677:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -56225,12 +56064,12 @@ coded683:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded684
+	JZ         coded678
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded684:
+coded678:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -56240,12 +56079,12 @@ coded684:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded685
+	JZ         coded679
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded685:
+coded679:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -56253,12 +56092,12 @@ coded685:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded686
+	JZ         coded680
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded686:
+coded680:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -56292,12 +56131,12 @@ coded686:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded687
+	JZ         coded681
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded687:
+coded681:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -56305,12 +56144,12 @@ coded687:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded688
+	JZ         coded682
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded688:
+coded682:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -56320,12 +56159,12 @@ coded688:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded689
+	JZ         coded683
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded689:
+coded683:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -56333,12 +56172,12 @@ coded689:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded690
+	JZ         coded684
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded690:
+coded684:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -56355,12 +56194,12 @@ coded690:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded691
+	JZ         coded685
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded691:
+coded685:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -56368,12 +56207,12 @@ coded691:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded692
+	JZ         coded686
 	VPSRAQ     $0x3f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded692:
+coded686:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUQ    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -56385,12 +56224,12 @@ coded692:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded693
+	JZ         coded687
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded693:
+coded687:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -56398,12 +56237,12 @@ coded693:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded694
+	JZ         coded688
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded694:
+coded688:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUQ     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -57805,13 +57644,13 @@ coded694:
 	VPUNPCKHQDQ Z4, Z15, Z4
 	VPXORQ      64(BX), Z4, Z15
 	TESTQ       DX, DX
-	JZ          coded695
+	JZ          coded689
 	VPSUBQ      128(BX), Z4, Z4
 	VPXORQ      64(BX), Z4, Z15
 	VPSRAQ      $0x3f, Z15, Z4
 	VPTERNLOGQ  $0x78, (BX), Z4, Z15
 
-coded695:
+coded689:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57820,13 +57659,13 @@ coded695:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded696
+	JZ         coded690
 	VPSUBQ     128(BX), Z17, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z15
 	VPTERNLOGQ $0x78, (BX), Z15, Z4
 
-coded696:
+coded690:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57835,13 +57674,13 @@ coded696:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z4
 	TESTQ      DX, DX
-	JZ         coded697
+	JZ         coded691
 	VPSUBQ     128(BX), Z5, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded697:
+coded691:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57850,13 +57689,13 @@ coded697:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z4
 	TESTQ      DX, DX
-	JZ         coded698
+	JZ         coded692
 	VPSUBQ     128(BX), Z20, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded698:
+coded692:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57865,13 +57704,13 @@ coded698:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded699
+	JZ         coded693
 	VPSUBQ     128(BX), Z14, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded699:
+coded693:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57880,13 +57719,13 @@ coded699:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z4
 	TESTQ      DX, DX
-	JZ         coded700
+	JZ         coded694
 	VPSUBQ     128(BX), Z24, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded700:
+coded694:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57895,13 +57734,13 @@ coded700:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded701
+	JZ         coded695
 	VPSUBQ     128(BX), Z2, Z2
 	VPXORQ     64(BX), Z2, Z4
 	VPSRAQ     $0x3f, Z4, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 
-coded701:
+coded695:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57910,13 +57749,13 @@ coded701:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z2
 	TESTQ      DX, DX
-	JZ         coded702
+	JZ         coded696
 	VPSUBQ     128(BX), Z11, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded702:
+coded696:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57925,13 +57764,13 @@ coded702:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z2
 	TESTQ      DX, DX
-	JZ         coded703
+	JZ         coded697
 	VPSUBQ     128(BX), Z12, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded703:
+coded697:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57940,13 +57779,13 @@ coded703:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z2
 	TESTQ      DX, DX
-	JZ         coded704
+	JZ         coded698
 	VPSUBQ     128(BX), Z25, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded704:
+coded698:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57955,13 +57794,13 @@ coded704:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z2
 	TESTQ      DX, DX
-	JZ         coded705
+	JZ         coded699
 	VPSUBQ     128(BX), Z9, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded705:
+coded699:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57970,13 +57809,13 @@ coded705:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z2
 	TESTQ      DX, DX
-	JZ         coded706
+	JZ         coded700
 	VPSUBQ     128(BX), Z18, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded706:
+coded700:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57985,13 +57824,13 @@ coded706:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded707
+	JZ         coded701
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded707:
+coded701:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -58000,13 +57839,13 @@ coded707:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
-	JZ         coded708
+	JZ         coded702
 	VPSUBQ     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded708:
+coded702:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -58015,13 +57854,13 @@ coded708:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z8, Z1
 	TESTQ      DX, DX
-	JZ         coded709
+	JZ         coded703
 	VPSUBQ     128(BX), Z8, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded709:
+coded703:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -58030,13 +57869,13 @@ coded709:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
-	JZ         coded710
+	JZ         coded704
 	VPSUBQ     128(BX), Z27, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded710:
+coded704:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -58046,167 +57885,167 @@ coded710:
 	VMOVDQU64  320(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded711
+	JZ         coded705
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded711:
+coded705:
 	VMOVDQU64  Z2, (R8)
 	VMOVDQU64  1600(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded712
+	JZ         coded706
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded712:
+coded706:
 	VMOVDQU64  Z2, 64(R8)
 	VPXORQ     64(BX), Z23, Z1
 	TESTQ      DX, DX
-	JZ         coded713
+	JZ         coded707
 	VPSUBQ     128(BX), Z23, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded713:
+coded707:
 	VMOVDQU64  Z1, 128(R8)
 	VPXORQ     64(BX), Z6, Z1
 	TESTQ      DX, DX
-	JZ         coded714
+	JZ         coded708
 	VPSUBQ     128(BX), Z6, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded714:
+coded708:
 	VMOVDQU64  Z1, 192(R8)
 	VMOVDQU64  576(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded715
+	JZ         coded709
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded715:
+coded709:
 	VMOVDQU64  Z2, 256(R8)
 	VMOVDQU64  1664(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded716
+	JZ         coded710
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded716:
+coded710:
 	VMOVDQU64  Z2, 320(R8)
 	VPXORQ     64(BX), Z19, Z1
 	TESTQ      DX, DX
-	JZ         coded717
+	JZ         coded711
 	VPSUBQ     128(BX), Z19, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded717:
+coded711:
 	VMOVDQU64  Z1, 384(R8)
 	VPXORQ     64(BX), Z7, Z1
 	TESTQ      DX, DX
-	JZ         coded718
+	JZ         coded712
 	VPSUBQ     128(BX), Z7, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded718:
+coded712:
 	VMOVDQU64  Z1, 448(R8)
 	VMOVDQU64  640(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded719
+	JZ         coded713
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded719:
+coded713:
 	VMOVDQU64  Z2, 512(R8)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded720
+	JZ         coded714
 	VPSUBQ     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded720:
+coded714:
 	VMOVDQU64  Z1, 576(R8)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded721
+	JZ         coded715
 	VPSUBQ     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded721:
+coded715:
 	VMOVDQU64  Z1, 640(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded722
+	JZ         coded716
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded722:
+coded716:
 	VMOVDQU64  Z1, 704(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded723
+	JZ         coded717
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded723:
+coded717:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded724
+	JZ         coded718
 	VPSUBQ     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded724:
+coded718:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded725
+	JZ         coded719
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded725:
+coded719:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded726
+	JZ         coded720
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded726:
+coded720:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -58240,12 +58079,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded727
+	JZ         coded721
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded727:
+coded721:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -58254,12 +58093,12 @@ coded727:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded728
+	JZ         coded722
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded728:
+coded722:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -59278,43 +59117,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded729
+	JZ         coded723
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded729:
+coded723:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded730
+	JZ         coded724
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded730:
+coded724:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded731
+	JZ         coded725
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded731:
+coded725:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded732
+	JZ         coded726
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded732:
+coded726:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -59328,13 +59167,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded733
+	JZ         coded727
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded733:
+coded727:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -59343,13 +59182,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded734
+	JZ         coded728
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded734:
+coded728:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -59383,12 +59222,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded735
+	JZ         coded729
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded735:
+coded729:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -59397,12 +59236,12 @@ coded735:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded736
+	JZ         coded730
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded736:
+coded730:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -61279,43 +61118,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded737
+	JZ         coded731
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded737:
+coded731:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded738
+	JZ         coded732
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded738:
+coded732:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded739
+	JZ         coded733
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded739:
+coded733:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded740
+	JZ         coded734
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded740:
+coded734:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -61329,13 +61168,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded741
+	JZ         coded735
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded741:
+coded735:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -61344,13 +61183,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded742
+	JZ         coded736
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded742:
+coded736:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET

@@ -56,9 +56,9 @@ func exchanging(v variant) []routine {
 	return routines
 }
 
-// mostUnrolledRows is where tall networks take over, which are as fast once the rows outnumber the
-// registers, and come in finer sizes. Words of 16 bits turn sooner, since their shuffles cost the most.
-func (v variant) mostUnrolledRows() int { return bySize(v, 16, v.registers, v.registers) }
+// mostUnrolledRows is where tall networks take over, which come in finer sizes and do not outgrow
+// the instruction cache. They do so sooner for 16-bit words, whose shuffles cost the most.
+func (v variant) mostUnrolledRows() int { return bySize(v, 16, 32, 32) }
 
 func talls(v variant, field string) (routines []routine) {
 	least := v.mostUnrolledRows()

@@ -50,7 +50,7 @@ func (v variant) network(rows int) {
 }
 
 // furthestMove is how many bytes a row is moved back at most.
-func (v variant) furthestMove() int { return v.registers / 2 * v.vectorBytes }
+func (v variant) furthestMove() int { return v.mostUnrolledRows() / 2 * v.vectorBytes }
 
 // window returns the vector of a table for the i-th row, which has been moved to an offset. It
 // lies as far before the table's last vector as the row moved.

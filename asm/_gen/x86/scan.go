@@ -216,7 +216,7 @@ func (v variant) findPair(found func(before, after vector) condition) {
 }
 
 func (v variant) findDescent() {
-	c := v.branchingCode().comparable()
+	c := v.code().comparable()
 	v.findPair(func(before, after vector) condition { return v.less(c.encode(after), c.encode(before)) })
 }
 

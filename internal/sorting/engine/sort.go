@@ -9,7 +9,7 @@ import (
 // So few keys go straight to a network. To look for order or for a narrow range first would cost
 // as much as it could save.
 const (
-	shortKeys  = 64
+	shortKeys  = 128
 	shortBytes = 512
 )
 

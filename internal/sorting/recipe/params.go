@@ -29,9 +29,9 @@ var (
 		defaultFor: byLanes(16, func(int) int { return 64 }),
 	})
 	CopyMaxKeys = declareParam(Param{
-		Name: "copy_max_keys", Min: 0, Max: 1 << 17,
+		Name: "copy_max_keys", Min: 0, Max: 1 << 16,
 		Meaning:    "The largest piece that is partitioned into a spare, and not in place",
-		defaultFor: func(s Setting) int { return 256 << 10 / s.Class.WordBytes() }, // both fit the first-level cache
+		defaultFor: func(s Setting) int { return min(s.l2Bytes()/4/s.Class.WordBytes(), 1<<16) }, // both take half of the second-level cache
 		Trial:      Trial{Sizes: []int{1_000, 40_000}, Factors: []float64{0, 0.5, 1, 2}},
 	})
 	SampleMinKeys = declareParam(Param{

@@ -127,9 +127,7 @@ func (s *sorter[W]) sortPart(p piece) {
 func (s *sorter[W]) sort(p piece) {
 	keys := s.keys[p.from:p.to]
 	if !sample.Pays(keys, min(s.Get(recipe.SampleMinKeys), fewKeys+1)) {
-		if !s.tryCommonKey(p) {
-			s.sortByPacking(p, nil)
-		}
+		s.sortByPacking(p, nil)
 		return
 	}
 	drawn := s.sampler.DrawForTally(s.stages, keys, s.ties.Code, s.labelledValues(len(keys)))

@@ -52,7 +52,11 @@ func Size(n int) int { return min(max(1<<bits.Len(uint(n>>9)), MinSize), MaxSize
 // so from a given size, and well below it if there seem to be only a few values.
 func Pays[W order.Word](keys []W, minKeys int) bool {
 	const leastKeys = 6 * MinSize
-	return len(keys) >= minKeys || len(keys) >= leastKeys && ProbeOf(keys, order.Code[W]{}).Repeats
+	if n := len(keys); n >= minKeys || n < leastKeys {
+		return n >= minKeys
+	}
+	_, hasCommonKey := Common(keys)
+	return hasCommonKey
 }
 
 // Pick fills dst with one key from each of as many equal stretches of keys.

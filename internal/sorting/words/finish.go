@@ -20,8 +20,8 @@ func (s *Sorter[W]) tryFinishing(p *piece[W]) bool {
 	case n <= s.networkKeys:
 		s.sortByNetwork(home, p.words, p.pending, p.bounds, sample.ProbeOf(p.words, p.pending))
 	case s.hasNarrowNetwork(n):
-		probe := sample.ProbeOf(p.words, p.pending)
-		if probe.Repeats || !s.provesWithin(fitsHalf, p.words, p.pending, &p.bounds, probe) {
+		_, hasHeavyValue := sample.Common(p.words)
+		if hasHeavyValue || !s.provesWithin(fitsHalf, p.words, p.pending, &p.bounds, sample.ProbeOf(p.words, p.pending)) {
 			return false
 		}
 		s.sortByNarrowNetwork(home, p.words, p.pending, p.bounds)
@@ -53,7 +53,7 @@ func (m *Method[W]) provesWithin(fits func(span W) bool, keys []W, code order.Co
 func (m *Method[W]) sortByNetwork(dst, src []W, code order.Code[W], b bounds[W], probe sample.Probe[W]) {
 	n := len(src)
 	switch {
-	case n >= heavyMinRows*m.Stages.Lanes() && probe.Repeats && m.tryHeavyValue(dst, src, code, b, probe.Median):
+	case n >= heavyMinRows*m.Stages.Lanes() && probe.HasTie && m.tryHeavyValue(dst, src, code, b):
 	case m.hasNarrowNetwork(n) && m.provesWithin(fitsHalf, src, code, &b, probe):
 		m.sortByNarrowNetwork(dst, src, code, b)
 	case m.Stages.HasFloatNetwork(n) && m.provesWithin(stage.FitsFloats, src, code, &b, probe):
@@ -71,12 +71,20 @@ const (
 )
 
 // tryHeavyValue is sortByNetwork for keys of which many have one word. It sorts only the others.
-func (m *Method[W]) tryHeavyValue(dst, src []W, code order.Code[W], b bounds[W], word W) bool {
-	n, key := len(src), code.Decode(word)
-	if m.Stages.Count(src, key) < n/heavyDivisor {
+func (m *Method[W]) tryHeavyValue(dst, src []W, code order.Code[W], b bounds[W]) bool {
+	key, ok := sample.Common(src)
+	if !ok {
 		return false
 	}
-	others := dst[:m.Stages.Remove(dst, src, key)]
+	n, word := len(src), code.Encode(key)
+	copies := m.Stages.Count(src, key)
+	if copies < n/heavyDivisor {
+		return false
+	}
+	others := dst[:n-copies]
+	if copies < n {
+		m.Stages.Remove(dst, src, key)
+	}
 	if len(others) < m.probedMinKeys {
 		m.Stages.SortSmall(others, others, code)
 	} else {

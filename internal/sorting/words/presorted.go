@@ -13,11 +13,6 @@ import (
 
 // The passes here are for keys that are nearly in order.
 
-// tryMonotonic sorts keys that are in order, or in reverse order.
-func (m *Method[W]) tryMonotonic(keys []W, code order.Code[W]) bool {
-	return m.takeRun(keys, code) == len(keys)
-}
-
 // takeRun returns the length of the run that keys start with. If that descends, it
 // is reversed.
 func (m *Method[W]) takeRun(keys []W, code order.Code[W]) int {
@@ -34,6 +29,8 @@ func (m *Method[W]) takeRun(keys []W, code order.Code[W]) int {
 const (
 	// minProbedKeys is the least that package sample's probes take.
 	minProbedKeys = 16
+	// minPresortedRows of vectors take a network longer than a search for strays does.
+	minPresortedRows = 48
 	// maxRuns can be merged in about the time of a full sort's first pass and a half.
 	maxRuns = 12
 	// minRunRounds is the mean length of runs worth merging, in rounds. The ends of a
@@ -44,8 +41,9 @@ const (
 )
 
 // tryPresorted sorts keys that are a few runs, perhaps with a short unsorted tail, or
-// that are in order but for some strays. It may reorder keys that are neither.
-func (s *Sorter[W]) tryPresorted(keys []W, code order.Code[W]) bool {
+// that are in order but for some strays. It may reorder keys that are neither. If their
+// first run has been taken, it is given its length.
+func (s *Sorter[W]) tryPresorted(keys []W, firstRun int, code order.Code[W]) bool {
 	n := len(keys)
 	if n < minProbedKeys || !sample.InRuns(keys, code) {
 		return false
@@ -53,7 +51,10 @@ func (s *Sorter[W]) tryPresorted(keys []W, code order.Code[W]) bool {
 
 	var buffer [maxRuns + 2]int
 	edges, mostRuns := buffer[:1], min(1+n/(minRunRounds*s.Stages.MergeRound()), maxRuns)
-	for end := 0; end < n && len(edges) <= mostRuns; {
+	if firstRun > 0 {
+		edges = append(edges, firstRun)
+	}
+	for end := firstRun; end < n && len(edges) <= mostRuns; {
 		end += s.takeRun(keys[end:], code)
 		edges = append(edges, end)
 	}
@@ -63,7 +64,7 @@ func (s *Sorter[W]) tryPresorted(keys []W, code order.Code[W]) bool {
 	// Short runs at the end are likely the start of a tail with no order.
 	tailStart := n - n/s.Get(recipe.TailDivisor)
 	if last, _ := slices.BinarySearch(edges, tailStart); edges[len(edges)-1] < n && last < len(edges) {
-		s.sortKeys(keys[edges[last]:], code)
+		s.sortKeys(keys[edges[last]:], 0, code)
 		edges = append(edges[:last+1], n)
 	}
 	if edges[len(edges)-1] == n {

@@ -54,11 +54,27 @@ func (s *Sorter[W]) tryRepeats(p *piece[W], drawn sample.Sample[W]) bool {
 		s.sortAround(p, heavy)
 		return true
 	}
-	if s.Get(recipe.TallyMinValues) <= values && values <= s.talliedValues(p) {
+	if limit := s.hashedValues(p, values, drawn.Distinct()); limit > 0 {
 		p.varied = true
-		return s.tryHashing(p, min(tally.Headroom*values, s.Get(recipe.TallyMaxValues)))
+		return s.tryHashing(p, limit)
 	}
 	return false
+}
+
+// hashedValues returns how many values to make a hash table for, or 0 if that would not pay. It is
+// given an estimate of the values in p, and the number in its sample.
+func (s *Sorter[W]) hashedValues(p *piece[W], values, sampled int) int {
+	// If most values were not in the sample, there may be a long tail of rare ones, on which a table
+	// is slow. It must then promise to pay several times over.
+	const doubt = 8
+	most, headroom := s.talliedValues(p), tally.Headroom
+	if values > 2*sampled {
+		most, headroom = min(most, len(p.words)/s.Get(recipe.TallyMinRepeats)/doubt), 2*headroom
+	}
+	if values < s.Get(recipe.TallyMinValues) || values > most {
+		return 0
+	}
+	return min(headroom*values, s.Get(recipe.TallyMaxValues))
 }
 
 // tryComparing counts the copies of each value in the sample in turn, and gives up as

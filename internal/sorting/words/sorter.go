@@ -69,12 +69,12 @@ func (s *Sorter[W]) SortWords(words []W) {
 		s.Stages.SortSmall(words, words, order.Code[W]{})
 		return
 	}
-	s.sortKeys(words, order.Code[W]{})
+	s.sortKeys(words, 0, order.Code[W]{})
 }
 
-// sortKeys sorts keys into the order of code.
-func (s *Sorter[W]) sortKeys(keys []W, code order.Code[W]) {
-	if !s.tryPresorted(keys, code) {
+// sortKeys sorts keys into the order of code. The first few may be known to be a run.
+func (s *Sorter[W]) sortKeys(keys []W, firstRun int, code order.Code[W]) {
+	if !s.tryPresorted(keys, firstRun, code) {
 		s.lead(s.team, newPiece(keys, code))
 	}
 }

@@ -66,15 +66,17 @@ func (m *Method[W]) Sort(keys []W, code order.Code[W], limits Limits) {
 	if keys[0] == keys[n-1] && m.Stages.AllEqual(keys) {
 		return
 	}
-	probe := sample.ProbeOf(keys, code)
-	if probe.MayBeMonotonic && m.tryMonotonic(keys, code) {
-		return
+	probe, run := sample.ProbeOf(keys, code), 0
+	if probe.MayBeMonotonic {
+		if run = m.takeRun(keys, code); run == n {
+			return
+		}
 	}
-	if n <= m.networkKeys {
+	if isNearlySorted := probe.MayBeMonotonic && n >= minPresortedRows*m.Stages.Lanes(); n <= m.networkKeys && !isNearlySorted {
 		m.sortByNetwork(keys, keys, code, anyWord[W](), probe)
 		return
 	}
 	s := m.NewSorter(n, limits)
-	s.sortKeys(keys, code)
+	s.sortKeys(keys, run, code)
 	s.Release()
 }
