@@ -206,7 +206,7 @@ func pack64AVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionB
 func pack32AVX2U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func rankAVX2U32(ranks *[64]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+func rankAVX2U32(ranks *[160]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
 func sortByRank32AVX2U32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
@@ -350,7 +350,7 @@ func pack64AVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionB
 func pack32AVX2U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
-func rankAVX2U64(ranks *[64]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+func rankAVX2U64(ranks *[160]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
 func sortByRank32AVX2U64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)

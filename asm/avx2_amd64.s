@@ -23056,9 +23056,9 @@ DATA laneNumbersAVX2U32<>+16(SB)/8, $0x0000000500000004
 DATA laneNumbersAVX2U32<>+24(SB)/8, $0x0000000700000006
 GLOBL laneNumbersAVX2U32<>(SB), RODATA|NOPTR, $32
 
-// func rankAVX2U32(ranks *[64]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+// func rankAVX2U32(ranks *[160]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·rankAVX2U32(SB), $2080-56
+TEXT ·rankAVX2U32(SB), $5152-56
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+16(FP), CX
@@ -23072,7 +23072,7 @@ TEXT ·rankAVX2U32(SB), $2080-56
 	MOVQ         CX, R8
 	XORL         R9, R9
 	NEGQ         R8
-	LEAQ         512(DI)(R8*4), DI
+	LEAQ         1280(DI)(R8*4), DI
 
 keys:
 	VMOVDQU      (DI)(R9*4), Y2
@@ -23105,7 +23105,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R9*4)
+	VMOVDQU   Y4, 1280(AX)(R9*4)
 	ADDQ      $0x08, R9
 	CMPQ      R9, CX
 	JLT       keys
@@ -23117,7 +23117,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U32<>+0(SB), SI
 	LEAQ    laterLanesAVX2U32<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*4), Y0
+	VMOVDQU 1280(AX)(BX*4), Y0
 	VMOVDQU (SI)(BX*4), Y1
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -23125,10 +23125,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VBROADCASTSS 512(AX)(SI*4), Y2
+	VBROADCASTSS 1280(AX)(SI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(SI*4), Y2
+	VBROADCASTSS 1284(AX)(SI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x02, SI
@@ -23144,13 +23144,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VBROADCASTSS 512(AX)(SI*4), Y2
+	VBROADCASTSS 1280(AX)(SI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        (R9), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(SI*4), Y2
+	VBROADCASTSS 1284(AX)(SI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        32(R9), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
@@ -23166,10 +23166,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VBROADCASTSS 512(AX)(SI*4), Y2
+	VBROADCASTSS 1280(AX)(SI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(SI*4), Y2
+	VBROADCASTSS 1284(AX)(SI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
 	ADDQ         $0x02, SI
@@ -23177,7 +23177,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(BX*4)
+	VMOVDQU Y1, 2560(AX)(BX*4)
 	JMP     counted
 
 moreThan1:
@@ -23186,9 +23186,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U32<>+0(SB), SI
 	LEAQ    laterLanesAVX2U32<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*4), Y0
+	VMOVDQU 1280(AX)(BX*4), Y0
 	VMOVDQU (SI)(BX*4), Y1
-	VMOVDQU 544(AX)(BX*4), Y2
+	VMOVDQU 1312(AX)(BX*4), Y2
 	VMOVDQU 32(SI)(BX*4), Y3
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -23196,12 +23196,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VBROADCASTSS 512(AX)(SI*4), Y4
+	VBROADCASTSS 1280(AX)(SI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(SI*4), Y4
+	VBROADCASTSS 1284(AX)(SI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
@@ -23217,7 +23217,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VBROADCASTSS 512(AX)(SI*4), Y4
+	VBROADCASTSS 1280(AX)(SI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        (R9), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -23225,7 +23225,7 @@ words2In1:
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(SI*4), Y4
+	VBROADCASTSS 1284(AX)(SI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        32(R9), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -23247,7 +23247,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VBROADCASTSS 512(AX)(SI*4), Y4
+	VBROADCASTSS 1280(AX)(SI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -23255,7 +23255,7 @@ words2In2:
 	VPCMPGTD     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(SI*4), Y4
+	VBROADCASTSS 1284(AX)(SI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -23273,12 +23273,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VBROADCASTSS 512(AX)(SI*4), Y4
+	VBROADCASTSS 1280(AX)(SI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(SI*4), Y4
+	VBROADCASTSS 1284(AX)(SI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
@@ -23288,8 +23288,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(BX*4)
-	VMOVDQU Y3, 1056(AX)(BX*4)
+	VMOVDQU Y1, 2560(AX)(BX*4)
+	VMOVDQU Y3, 2592(AX)(BX*4)
 	JMP     counted
 
 moreThan2:
@@ -23298,11 +23298,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U32<>+0(SB), SI
 	LEAQ    laterLanesAVX2U32<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*4), Y0
+	VMOVDQU 1280(AX)(BX*4), Y0
 	VMOVDQU (SI)(BX*4), Y1
-	VMOVDQU 544(AX)(BX*4), Y2
+	VMOVDQU 1312(AX)(BX*4), Y2
 	VMOVDQU 32(SI)(BX*4), Y3
-	VMOVDQU 576(AX)(BX*4), Y4
+	VMOVDQU 1344(AX)(BX*4), Y4
 	VMOVDQU 64(SI)(BX*4), Y5
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -23310,14 +23310,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VBROADCASTSS 512(AX)(SI*4), Y6
+	VBROADCASTSS 1280(AX)(SI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(SI*4), Y6
+	VBROADCASTSS 1284(AX)(SI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
@@ -23335,7 +23335,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VBROADCASTSS 512(AX)(SI*4), Y6
+	VBROADCASTSS 1280(AX)(SI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        (R9), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -23345,7 +23345,7 @@ words3In1:
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(SI*4), Y6
+	VBROADCASTSS 1284(AX)(SI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        32(R9), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -23367,7 +23367,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VBROADCASTSS 512(AX)(SI*4), Y6
+	VBROADCASTSS 1280(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -23377,7 +23377,7 @@ words3In2:
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(SI*4), Y6
+	VBROADCASTSS 1284(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -23401,7 +23401,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VBROADCASTSS 512(AX)(SI*4), Y6
+	VBROADCASTSS 1280(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -23411,7 +23411,7 @@ words3In3:
 	VPCMPGTD     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(SI*4), Y6
+	VBROADCASTSS 1284(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -23431,14 +23431,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VBROADCASTSS 512(AX)(SI*4), Y6
+	VBROADCASTSS 1280(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y6, Y4, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(SI*4), Y6
+	VBROADCASTSS 1284(AX)(SI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -23450,21 +23450,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(BX*4)
-	VMOVDQU Y3, 1056(AX)(BX*4)
-	VMOVDQU Y5, 1088(AX)(BX*4)
+	VMOVDQU Y1, 2560(AX)(BX*4)
+	VMOVDQU Y3, 2592(AX)(BX*4)
+	VMOVDQU Y5, 2624(AX)(BX*4)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U32<>+0(SB), SI
 	LEAQ    laterLanesAVX2U32<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*4), Y0
+	VMOVDQU 1280(AX)(BX*4), Y0
 	VMOVDQU (SI)(BX*4), Y1
-	VMOVDQU 544(AX)(BX*4), Y2
+	VMOVDQU 1312(AX)(BX*4), Y2
 	VMOVDQU 32(SI)(BX*4), Y3
-	VMOVDQU 576(AX)(BX*4), Y4
+	VMOVDQU 1344(AX)(BX*4), Y4
 	VMOVDQU 64(SI)(BX*4), Y5
-	VMOVDQU 608(AX)(BX*4), Y6
+	VMOVDQU 1376(AX)(BX*4), Y6
 	VMOVDQU 96(SI)(BX*4), Y7
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -23472,7 +23472,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -23481,7 +23481,7 @@ words4In0:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -23501,7 +23501,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        (R9), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -23513,7 +23513,7 @@ words4In1:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        32(R9), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -23537,7 +23537,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -23549,7 +23549,7 @@ words4In2:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -23573,7 +23573,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23585,7 +23585,7 @@ words4In3:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23611,7 +23611,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23623,7 +23623,7 @@ words4In4:
 	VPCMPGTD     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23645,7 +23645,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VBROADCASTSS 512(AX)(SI*4), Y8
+	VBROADCASTSS 1280(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23654,7 +23654,7 @@ words4In5:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y8, Y6, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(SI*4), Y8
+	VBROADCASTSS 1284(AX)(SI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -23668,10 +23668,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(BX*4)
-	VMOVDQU Y3, 1056(AX)(BX*4)
-	VMOVDQU Y5, 1088(AX)(BX*4)
-	VMOVDQU Y7, 1120(AX)(BX*4)
+	VMOVDQU Y1, 2560(AX)(BX*4)
+	VMOVDQU Y3, 2592(AX)(BX*4)
+	VMOVDQU Y5, 2624(AX)(BX*4)
+	VMOVDQU Y7, 2656(AX)(BX*4)
 	ADDQ    $0x20, BX
 	CMPQ    BX, CX
 	JLT     group
@@ -23680,7 +23680,7 @@ counted:
 	XORL BX, BX
 
 place:
-	MOVL 1024(AX)(BX*4), SI
+	MOVL 2560(AX)(BX*4), SI
 	MOVB SI, (DX)(BX*1)
 	INCQ BX
 	CMPQ BX, CX
@@ -23752,11 +23752,107 @@ DATA presentAVX2U32<>+480(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U32<>+488(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U32<>+496(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U32<>+504(SB)/8, $0xffffffffffffffff
-DATA presentAVX2U32<>+512(SB)/8, $0x0000000000000000
-DATA presentAVX2U32<>+520(SB)/8, $0x0000000000000000
-DATA presentAVX2U32<>+528(SB)/8, $0x0000000000000000
-DATA presentAVX2U32<>+536(SB)/8, $0x0000000000000000
-GLOBL presentAVX2U32<>(SB), RODATA|NOPTR, $544
+DATA presentAVX2U32<>+512(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+520(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+528(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+536(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+544(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+552(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+560(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+568(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+576(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+584(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+592(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+600(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+608(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+616(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+624(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+632(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+640(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+648(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+656(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+664(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+672(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+680(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+688(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+696(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+704(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+712(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+720(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+728(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+736(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+744(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+752(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+760(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+768(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+776(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+784(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+792(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+800(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+808(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+816(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+824(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+832(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+840(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+848(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+856(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+864(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+872(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+880(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+888(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+896(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+904(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+912(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+920(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+928(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+936(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+944(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+952(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+960(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+968(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+976(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+984(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+992(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1000(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1008(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1016(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1024(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1032(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1040(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1048(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1056(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1064(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1072(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1080(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1088(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1096(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1104(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1112(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1120(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1128(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1136(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1144(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1152(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1160(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1168(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1176(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1184(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1192(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1200(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1208(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1216(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1224(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1232(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1240(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1248(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1256(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1264(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1272(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U32<>+1280(SB)/8, $0x0000000000000000
+DATA presentAVX2U32<>+1288(SB)/8, $0x0000000000000000
+DATA presentAVX2U32<>+1296(SB)/8, $0x0000000000000000
+DATA presentAVX2U32<>+1304(SB)/8, $0x0000000000000000
+GLOBL presentAVX2U32<>(SB), RODATA|NOPTR, $1312
 
 DATA vectorStartsAVX2U32<>+0(SB)/8, $0x0000000000000000
 DATA vectorStartsAVX2U32<>+8(SB)/8, $0x0000000000000000
@@ -23790,7 +23886,55 @@ DATA vectorStartsAVX2U32<>+224(SB)/8, $0x0000003800000038
 DATA vectorStartsAVX2U32<>+232(SB)/8, $0x0000003800000038
 DATA vectorStartsAVX2U32<>+240(SB)/8, $0x0000003800000038
 DATA vectorStartsAVX2U32<>+248(SB)/8, $0x0000003800000038
-GLOBL vectorStartsAVX2U32<>(SB), RODATA|NOPTR, $256
+DATA vectorStartsAVX2U32<>+256(SB)/8, $0x0000004000000040
+DATA vectorStartsAVX2U32<>+264(SB)/8, $0x0000004000000040
+DATA vectorStartsAVX2U32<>+272(SB)/8, $0x0000004000000040
+DATA vectorStartsAVX2U32<>+280(SB)/8, $0x0000004000000040
+DATA vectorStartsAVX2U32<>+288(SB)/8, $0x0000004800000048
+DATA vectorStartsAVX2U32<>+296(SB)/8, $0x0000004800000048
+DATA vectorStartsAVX2U32<>+304(SB)/8, $0x0000004800000048
+DATA vectorStartsAVX2U32<>+312(SB)/8, $0x0000004800000048
+DATA vectorStartsAVX2U32<>+320(SB)/8, $0x0000005000000050
+DATA vectorStartsAVX2U32<>+328(SB)/8, $0x0000005000000050
+DATA vectorStartsAVX2U32<>+336(SB)/8, $0x0000005000000050
+DATA vectorStartsAVX2U32<>+344(SB)/8, $0x0000005000000050
+DATA vectorStartsAVX2U32<>+352(SB)/8, $0x0000005800000058
+DATA vectorStartsAVX2U32<>+360(SB)/8, $0x0000005800000058
+DATA vectorStartsAVX2U32<>+368(SB)/8, $0x0000005800000058
+DATA vectorStartsAVX2U32<>+376(SB)/8, $0x0000005800000058
+DATA vectorStartsAVX2U32<>+384(SB)/8, $0x0000006000000060
+DATA vectorStartsAVX2U32<>+392(SB)/8, $0x0000006000000060
+DATA vectorStartsAVX2U32<>+400(SB)/8, $0x0000006000000060
+DATA vectorStartsAVX2U32<>+408(SB)/8, $0x0000006000000060
+DATA vectorStartsAVX2U32<>+416(SB)/8, $0x0000006800000068
+DATA vectorStartsAVX2U32<>+424(SB)/8, $0x0000006800000068
+DATA vectorStartsAVX2U32<>+432(SB)/8, $0x0000006800000068
+DATA vectorStartsAVX2U32<>+440(SB)/8, $0x0000006800000068
+DATA vectorStartsAVX2U32<>+448(SB)/8, $0x0000007000000070
+DATA vectorStartsAVX2U32<>+456(SB)/8, $0x0000007000000070
+DATA vectorStartsAVX2U32<>+464(SB)/8, $0x0000007000000070
+DATA vectorStartsAVX2U32<>+472(SB)/8, $0x0000007000000070
+DATA vectorStartsAVX2U32<>+480(SB)/8, $0x0000007800000078
+DATA vectorStartsAVX2U32<>+488(SB)/8, $0x0000007800000078
+DATA vectorStartsAVX2U32<>+496(SB)/8, $0x0000007800000078
+DATA vectorStartsAVX2U32<>+504(SB)/8, $0x0000007800000078
+DATA vectorStartsAVX2U32<>+512(SB)/8, $0x0000008000000080
+DATA vectorStartsAVX2U32<>+520(SB)/8, $0x0000008000000080
+DATA vectorStartsAVX2U32<>+528(SB)/8, $0x0000008000000080
+DATA vectorStartsAVX2U32<>+536(SB)/8, $0x0000008000000080
+DATA vectorStartsAVX2U32<>+544(SB)/8, $0x0000008800000088
+DATA vectorStartsAVX2U32<>+552(SB)/8, $0x0000008800000088
+DATA vectorStartsAVX2U32<>+560(SB)/8, $0x0000008800000088
+DATA vectorStartsAVX2U32<>+568(SB)/8, $0x0000008800000088
+DATA vectorStartsAVX2U32<>+576(SB)/8, $0x0000009000000090
+DATA vectorStartsAVX2U32<>+584(SB)/8, $0x0000009000000090
+DATA vectorStartsAVX2U32<>+592(SB)/8, $0x0000009000000090
+DATA vectorStartsAVX2U32<>+600(SB)/8, $0x0000009000000090
+DATA vectorStartsAVX2U32<>+608(SB)/8, $0x0000009800000098
+DATA vectorStartsAVX2U32<>+616(SB)/8, $0x0000009800000098
+DATA vectorStartsAVX2U32<>+624(SB)/8, $0x0000009800000098
+DATA vectorStartsAVX2U32<>+632(SB)/8, $0x0000009800000098
+GLOBL vectorStartsAVX2U32<>(SB), RODATA|NOPTR, $640
 
 DATA laterLanesAVX2U32<>+0(SB)/8, $0xffffffff00000000
 DATA laterLanesAVX2U32<>+8(SB)/8, $0xffffffffffffffff
@@ -23828,7 +23972,7 @@ GLOBL laterLanesAVX2U32<>(SB), RODATA|NOPTR, $256
 
 // func sortByRank32AVX2U32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sortByRank32AVX2U32(SB), $2080-72
+TEXT ·sortByRank32AVX2U32(SB), $5152-72
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+8(FP), CX
@@ -23843,7 +23987,7 @@ TEXT ·sortByRank32AVX2U32(SB), $2080-72
 	MOVQ         CX, R9
 	XORL         R10, R10
 	NEGQ         R9
-	LEAQ         512(R8)(R9*4), R8
+	LEAQ         1280(R8)(R9*4), R8
 
 keys:
 	VMOVDQU      (R8)(R10*4), Y2
@@ -23876,7 +24020,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R10*4)
+	VMOVDQU   Y4, 1280(AX)(R10*4)
 	ADDQ      $0x08, R10
 	CMPQ      R10, CX
 	JLT       keys
@@ -23884,12 +24028,12 @@ encoded:
 	MOVQ      CX, DI
 	XORL      R8, R8
 	NEGQ      DI
-	LEAQ      512(SI)(DI*4), SI
+	LEAQ      1280(SI)(DI*4), SI
 
 payload:
 	VMOVDQU    (SI)(R8*4), Y0
 	VPMASKMOVD (BX)(R8*4), Y0, Y0
-	VMOVDQU    Y0, 1536(AX)(R8*4)
+	VMOVDQU    Y0, 3840(AX)(R8*4)
 	ADDQ       $0x08, R8
 	CMPQ       R8, CX
 	JLT        payload
@@ -23901,7 +24045,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -23909,10 +24053,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -23928,13 +24072,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        (R10), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        32(R10), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
@@ -23950,10 +24094,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -23961,7 +24105,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
 	JMP     counted
 
 moreThan1:
@@ -23970,9 +24114,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -23980,12 +24124,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
@@ -24001,7 +24145,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        (R10), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -24009,7 +24153,7 @@ words2In1:
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        32(R10), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -24031,7 +24175,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -24039,7 +24183,7 @@ words2In2:
 	VPCMPGTD     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -24057,12 +24201,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
@@ -24072,8 +24216,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
 	JMP     counted
 
 moreThan2:
@@ -24082,11 +24226,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
-	VMOVDQU 576(AX)(SI*4), Y4
+	VMOVDQU 1344(AX)(SI*4), Y4
 	VMOVDQU 64(DI)(SI*4), Y5
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24094,14 +24238,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
@@ -24119,7 +24263,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        (R10), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -24129,7 +24273,7 @@ words3In1:
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        32(R10), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -24151,7 +24295,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -24161,7 +24305,7 @@ words3In2:
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -24185,7 +24329,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24195,7 +24339,7 @@ words3In3:
 	VPCMPGTD     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24215,14 +24359,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y6, Y4, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24234,21 +24378,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
-	VMOVDQU Y5, 1088(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
+	VMOVDQU Y5, 2624(AX)(SI*4)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
-	VMOVDQU 576(AX)(SI*4), Y4
+	VMOVDQU 1344(AX)(SI*4), Y4
 	VMOVDQU 64(DI)(SI*4), Y5
-	VMOVDQU 608(AX)(SI*4), Y6
+	VMOVDQU 1376(AX)(SI*4), Y6
 	VMOVDQU 96(DI)(SI*4), Y7
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24256,7 +24400,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -24265,7 +24409,7 @@ words4In0:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -24285,7 +24429,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        (R10), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -24297,7 +24441,7 @@ words4In1:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        32(R10), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -24321,7 +24465,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -24333,7 +24477,7 @@ words4In2:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -24357,7 +24501,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24369,7 +24513,7 @@ words4In3:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24395,7 +24539,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24407,7 +24551,7 @@ words4In4:
 	VPCMPGTD     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24429,7 +24573,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24438,7 +24582,7 @@ words4In5:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y8, Y6, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -24452,10 +24596,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
-	VMOVDQU Y5, 1088(AX)(SI*4)
-	VMOVDQU Y7, 1120(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
+	VMOVDQU Y5, 2624(AX)(SI*4)
+	VMOVDQU Y7, 2656(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, CX
 	JLT     group
@@ -24464,10 +24608,10 @@ counted:
 	XORL SI, SI
 
 place:
-	MOVL 1024(AX)(SI*4), DI
+	MOVL 2560(AX)(SI*4), DI
 	MOVL (AX)(SI*4), R8
 	MOVL R8, (DX)(DI*4)
-	MOVL 1536(AX)(SI*4), R8
+	MOVL 3840(AX)(SI*4), R8
 	MOVL R8, (BX)(DI*4)
 	INCQ SI
 	CMPQ SI, CX
@@ -24477,7 +24621,7 @@ place:
 
 // func sortByRank64AVX2U32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sortByRank64AVX2U32(SB), $2080-72
+TEXT ·sortByRank64AVX2U32(SB), $5152-72
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+8(FP), CX
@@ -24492,7 +24636,7 @@ TEXT ·sortByRank64AVX2U32(SB), $2080-72
 	MOVQ         CX, R9
 	XORL         R10, R10
 	NEGQ         R9
-	LEAQ         512(R8)(R9*4), R8
+	LEAQ         1280(R8)(R9*4), R8
 
 keys:
 	VMOVDQU      (R8)(R10*4), Y2
@@ -24525,7 +24669,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R10*4)
+	VMOVDQU   Y4, 1280(AX)(R10*4)
 	ADDQ      $0x08, R10
 	CMPQ      R10, CX
 	JLT       keys
@@ -24533,12 +24677,12 @@ encoded:
 	MOVQ      CX, DI
 	XORL      R8, R8
 	NEGQ      DI
-	LEAQ      512(SI)(DI*8), SI
+	LEAQ      1280(SI)(DI*8), SI
 
 payload:
 	VMOVDQU    (SI)(R8*8), Y0
 	VPMASKMOVQ (BX)(R8*8), Y0, Y0
-	VMOVDQU    Y0, 1536(AX)(R8*8)
+	VMOVDQU    Y0, 3840(AX)(R8*8)
 	ADDQ       $0x04, R8
 	CMPQ       R8, CX
 	JLT        payload
@@ -24550,7 +24694,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24558,10 +24702,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPGTD     Y0, Y2, Y2
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -24577,13 +24721,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        (R10), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPEQD     Y2, Y0, Y3
 	VPAND        32(R10), Y3, Y3
 	VPCMPGTD     Y2, Y0, Y2
@@ -24599,10 +24743,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VBROADCASTSS 512(AX)(DI*4), Y2
+	VBROADCASTSS 1280(AX)(DI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
-	VBROADCASTSS 516(AX)(DI*4), Y2
+	VBROADCASTSS 1284(AX)(DI*4), Y2
 	VPCMPGTD     Y2, Y0, Y2
 	VPSUBD       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -24610,7 +24754,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
 	JMP     counted
 
 moreThan1:
@@ -24619,9 +24763,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24629,12 +24773,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y0, Y4, Y5
 	VPADDD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
@@ -24650,7 +24794,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        (R10), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -24658,7 +24802,7 @@ words2In1:
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y2, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPEQD     Y4, Y0, Y5
 	VPAND        32(R10), Y5, Y5
 	VPCMPGTD     Y4, Y0, Y6
@@ -24680,7 +24824,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -24688,7 +24832,7 @@ words2In2:
 	VPCMPGTD     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPEQD     Y4, Y2, Y5
@@ -24706,12 +24850,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VBROADCASTSS 512(AX)(DI*4), Y4
+	VBROADCASTSS 1280(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
 	VPSUBD       Y4, Y3, Y3
-	VBROADCASTSS 516(AX)(DI*4), Y4
+	VBROADCASTSS 1284(AX)(DI*4), Y4
 	VPCMPGTD     Y4, Y0, Y5
 	VPSUBD       Y5, Y1, Y1
 	VPCMPGTD     Y4, Y2, Y4
@@ -24721,8 +24865,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
 	JMP     counted
 
 moreThan2:
@@ -24731,11 +24875,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
-	VMOVDQU 576(AX)(SI*4), Y4
+	VMOVDQU 1344(AX)(SI*4), Y4
 	VMOVDQU 64(DI)(SI*4), Y5
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24743,14 +24887,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y0, Y6, Y7
 	VPADDD       Y7, Y1, Y1
 	VPCMPGTD     Y2, Y6, Y7
@@ -24768,7 +24912,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        (R10), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -24778,7 +24922,7 @@ words3In1:
 	VPADDD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPEQD     Y6, Y0, Y7
 	VPAND        32(R10), Y7, Y7
 	VPCMPGTD     Y6, Y0, Y8
@@ -24800,7 +24944,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -24810,7 +24954,7 @@ words3In2:
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y4, Y6, Y6
 	VPADDD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPEQD     Y6, Y2, Y7
@@ -24834,7 +24978,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24844,7 +24988,7 @@ words3In3:
 	VPCMPGTD     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24864,14 +25008,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VBROADCASTSS 512(AX)(DI*4), Y6
+	VBROADCASTSS 1280(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
 	VPSUBD       Y7, Y3, Y3
 	VPCMPGTD     Y6, Y4, Y6
 	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS 516(AX)(DI*4), Y6
+	VBROADCASTSS 1284(AX)(DI*4), Y6
 	VPCMPGTD     Y6, Y0, Y7
 	VPSUBD       Y7, Y1, Y1
 	VPCMPGTD     Y6, Y2, Y7
@@ -24883,21 +25027,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
-	VMOVDQU Y5, 1088(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
+	VMOVDQU Y5, 2624(AX)(SI*4)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U32<>+0(SB), DI
 	LEAQ    laterLanesAVX2U32<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*4), Y0
+	VMOVDQU 1280(AX)(SI*4), Y0
 	VMOVDQU (DI)(SI*4), Y1
-	VMOVDQU 544(AX)(SI*4), Y2
+	VMOVDQU 1312(AX)(SI*4), Y2
 	VMOVDQU 32(DI)(SI*4), Y3
-	VMOVDQU 576(AX)(SI*4), Y4
+	VMOVDQU 1344(AX)(SI*4), Y4
 	VMOVDQU 64(DI)(SI*4), Y5
-	VMOVDQU 608(AX)(SI*4), Y6
+	VMOVDQU 1376(AX)(SI*4), Y6
 	VMOVDQU 96(DI)(SI*4), Y7
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -24905,7 +25049,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -24914,7 +25058,7 @@ words4In0:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y0, Y8, Y9
 	VPADDD       Y9, Y1, Y1
 	VPCMPGTD     Y2, Y8, Y9
@@ -24934,7 +25078,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        (R10), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -24946,7 +25090,7 @@ words4In1:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPEQD     Y8, Y0, Y9
 	VPAND        32(R10), Y9, Y9
 	VPCMPGTD     Y8, Y0, Y10
@@ -24970,7 +25114,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -24982,7 +25126,7 @@ words4In2:
 	VPADDD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPEQD     Y8, Y2, Y9
@@ -25006,7 +25150,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25018,7 +25162,7 @@ words4In3:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y6, Y8, Y8
 	VPADDD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25044,7 +25188,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25056,7 +25200,7 @@ words4In4:
 	VPCMPGTD     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25078,7 +25222,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VBROADCASTSS 512(AX)(DI*4), Y8
+	VBROADCASTSS 1280(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25087,7 +25231,7 @@ words4In5:
 	VPSUBD       Y9, Y5, Y5
 	VPCMPGTD     Y8, Y6, Y8
 	VPSUBD       Y8, Y7, Y7
-	VBROADCASTSS 516(AX)(DI*4), Y8
+	VBROADCASTSS 1284(AX)(DI*4), Y8
 	VPCMPGTD     Y8, Y0, Y9
 	VPSUBD       Y9, Y1, Y1
 	VPCMPGTD     Y8, Y2, Y9
@@ -25101,10 +25245,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(SI*4)
-	VMOVDQU Y3, 1056(AX)(SI*4)
-	VMOVDQU Y5, 1088(AX)(SI*4)
-	VMOVDQU Y7, 1120(AX)(SI*4)
+	VMOVDQU Y1, 2560(AX)(SI*4)
+	VMOVDQU Y3, 2592(AX)(SI*4)
+	VMOVDQU Y5, 2624(AX)(SI*4)
+	VMOVDQU Y7, 2656(AX)(SI*4)
 	ADDQ    $0x20, SI
 	CMPQ    SI, CX
 	JLT     group
@@ -25113,10 +25257,10 @@ counted:
 	XORL SI, SI
 
 place:
-	MOVL 1024(AX)(SI*4), DI
+	MOVL 2560(AX)(SI*4), DI
 	MOVL (AX)(SI*4), R8
 	MOVL R8, (DX)(DI*4)
-	MOVQ 1536(AX)(SI*8), R8
+	MOVQ 3840(AX)(SI*8), R8
 	MOVQ R8, (BX)(DI*8)
 	INCQ SI
 	CMPQ SI, CX
@@ -25188,11 +25332,107 @@ DATA presentAVX2U64<>+480(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U64<>+488(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U64<>+496(SB)/8, $0xffffffffffffffff
 DATA presentAVX2U64<>+504(SB)/8, $0xffffffffffffffff
-DATA presentAVX2U64<>+512(SB)/8, $0x0000000000000000
-DATA presentAVX2U64<>+520(SB)/8, $0x0000000000000000
-DATA presentAVX2U64<>+528(SB)/8, $0x0000000000000000
-DATA presentAVX2U64<>+536(SB)/8, $0x0000000000000000
-GLOBL presentAVX2U64<>(SB), RODATA|NOPTR, $544
+DATA presentAVX2U64<>+512(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+520(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+528(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+536(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+544(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+552(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+560(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+568(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+576(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+584(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+592(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+600(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+608(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+616(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+624(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+632(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+640(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+648(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+656(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+664(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+672(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+680(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+688(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+696(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+704(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+712(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+720(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+728(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+736(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+744(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+752(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+760(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+768(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+776(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+784(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+792(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+800(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+808(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+816(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+824(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+832(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+840(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+848(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+856(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+864(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+872(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+880(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+888(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+896(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+904(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+912(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+920(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+928(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+936(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+944(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+952(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+960(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+968(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+976(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+984(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+992(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1000(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1008(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1016(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1024(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1032(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1040(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1048(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1056(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1064(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1072(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1080(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1088(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1096(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1104(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1112(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1120(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1128(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1136(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1144(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1152(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1160(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1168(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1176(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1184(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1192(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1200(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1208(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1216(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1224(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1232(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1240(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1248(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1256(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1264(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1272(SB)/8, $0xffffffffffffffff
+DATA presentAVX2U64<>+1280(SB)/8, $0x0000000000000000
+DATA presentAVX2U64<>+1288(SB)/8, $0x0000000000000000
+DATA presentAVX2U64<>+1296(SB)/8, $0x0000000000000000
+DATA presentAVX2U64<>+1304(SB)/8, $0x0000000000000000
+GLOBL presentAVX2U64<>(SB), RODATA|NOPTR, $1312
 
 // func scatterColumnsAVX2U32Prefetching(cells []uint32, src []uint32, digits []uint16, cursors []uint32, stride int, spill []uint32, next []uint32) (spilled int)
 // Requires: MMX+
@@ -41009,9 +41249,9 @@ vector:
 	VZEROUPPER
 	RET
 
-// func rankAVX2U64(ranks *[64]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+// func rankAVX2U64(ranks *[160]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·rankAVX2U64(SB), $2080-80
+TEXT ·rankAVX2U64(SB), $5152-80
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+16(FP), CX
@@ -41025,7 +41265,7 @@ TEXT ·rankAVX2U64(SB), $2080-80
 	MOVQ         CX, R8
 	XORL         R9, R9
 	NEGQ         R8
-	LEAQ         512(DI)(R8*8), DI
+	LEAQ         1280(DI)(R8*8), DI
 
 keys:
 	VMOVDQU      (DI)(R9*8), Y2
@@ -41061,7 +41301,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R9*8)
+	VMOVDQU   Y4, 1280(AX)(R9*8)
 	ADDQ      $0x04, R9
 	CMPQ      R9, CX
 	JLT       keys
@@ -41073,7 +41313,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U64<>+0(SB), SI
 	LEAQ    laterLanesAVX2U64<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*8), Y0
+	VMOVDQU 1280(AX)(BX*8), Y0
 	VMOVDQU (SI)(BX*8), Y1
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -41081,10 +41321,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VPBROADCASTQ 512(AX)(SI*8), Y2
+	VPBROADCASTQ 1280(AX)(SI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(SI*8), Y2
+	VPBROADCASTQ 1288(AX)(SI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         $0x02, SI
@@ -41100,13 +41340,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VPBROADCASTQ 512(AX)(SI*8), Y2
+	VPBROADCASTQ 1280(AX)(SI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        (R9), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(SI*8), Y2
+	VPBROADCASTQ 1288(AX)(SI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        32(R9), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
@@ -41122,10 +41362,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VPBROADCASTQ 512(AX)(SI*8), Y2
+	VPBROADCASTQ 1280(AX)(SI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(SI*8), Y2
+	VPBROADCASTQ 1288(AX)(SI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
 	ADDQ         $0x02, SI
@@ -41133,7 +41373,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(BX*8)
+	VMOVDQU Y1, 2560(AX)(BX*8)
 	JMP     counted
 
 moreThan1:
@@ -41142,9 +41382,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U64<>+0(SB), SI
 	LEAQ    laterLanesAVX2U64<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*8), Y0
+	VMOVDQU 1280(AX)(BX*8), Y0
 	VMOVDQU (SI)(BX*8), Y1
-	VMOVDQU 544(AX)(BX*8), Y2
+	VMOVDQU 1312(AX)(BX*8), Y2
 	VMOVDQU 32(SI)(BX*8), Y3
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -41152,12 +41392,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VPBROADCASTQ 512(AX)(SI*8), Y4
+	VPBROADCASTQ 1280(AX)(SI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(SI*8), Y4
+	VPBROADCASTQ 1288(AX)(SI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
@@ -41173,7 +41413,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VPBROADCASTQ 512(AX)(SI*8), Y4
+	VPBROADCASTQ 1280(AX)(SI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        (R9), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -41181,7 +41421,7 @@ words2In1:
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(SI*8), Y4
+	VPBROADCASTQ 1288(AX)(SI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        32(R9), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -41203,7 +41443,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VPBROADCASTQ 512(AX)(SI*8), Y4
+	VPBROADCASTQ 1280(AX)(SI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -41211,7 +41451,7 @@ words2In2:
 	VPCMPGTQ     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(SI*8), Y4
+	VPBROADCASTQ 1288(AX)(SI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -41229,12 +41469,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VPBROADCASTQ 512(AX)(SI*8), Y4
+	VPBROADCASTQ 1280(AX)(SI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(SI*8), Y4
+	VPBROADCASTQ 1288(AX)(SI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
@@ -41244,8 +41484,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(BX*8)
-	VMOVDQU Y3, 1056(AX)(BX*8)
+	VMOVDQU Y1, 2560(AX)(BX*8)
+	VMOVDQU Y3, 2592(AX)(BX*8)
 	JMP     counted
 
 moreThan2:
@@ -41254,11 +41494,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U64<>+0(SB), SI
 	LEAQ    laterLanesAVX2U64<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*8), Y0
+	VMOVDQU 1280(AX)(BX*8), Y0
 	VMOVDQU (SI)(BX*8), Y1
-	VMOVDQU 544(AX)(BX*8), Y2
+	VMOVDQU 1312(AX)(BX*8), Y2
 	VMOVDQU 32(SI)(BX*8), Y3
-	VMOVDQU 576(AX)(BX*8), Y4
+	VMOVDQU 1344(AX)(BX*8), Y4
 	VMOVDQU 64(SI)(BX*8), Y5
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -41266,14 +41506,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VPBROADCASTQ 512(AX)(SI*8), Y6
+	VPBROADCASTQ 1280(AX)(SI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(SI*8), Y6
+	VPBROADCASTQ 1288(AX)(SI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
@@ -41291,7 +41531,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VPBROADCASTQ 512(AX)(SI*8), Y6
+	VPBROADCASTQ 1280(AX)(SI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        (R9), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -41301,7 +41541,7 @@ words3In1:
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(SI*8), Y6
+	VPBROADCASTQ 1288(AX)(SI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        32(R9), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -41323,7 +41563,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VPBROADCASTQ 512(AX)(SI*8), Y6
+	VPBROADCASTQ 1280(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -41333,7 +41573,7 @@ words3In2:
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(SI*8), Y6
+	VPBROADCASTQ 1288(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -41357,7 +41597,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VPBROADCASTQ 512(AX)(SI*8), Y6
+	VPBROADCASTQ 1280(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -41367,7 +41607,7 @@ words3In3:
 	VPCMPGTQ     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(SI*8), Y6
+	VPBROADCASTQ 1288(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -41387,14 +41627,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VPBROADCASTQ 512(AX)(SI*8), Y6
+	VPBROADCASTQ 1280(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y6, Y4, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(SI*8), Y6
+	VPBROADCASTQ 1288(AX)(SI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -41406,21 +41646,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(BX*8)
-	VMOVDQU Y3, 1056(AX)(BX*8)
-	VMOVDQU Y5, 1088(AX)(BX*8)
+	VMOVDQU Y1, 2560(AX)(BX*8)
+	VMOVDQU Y3, 2592(AX)(BX*8)
+	VMOVDQU Y5, 2624(AX)(BX*8)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U64<>+0(SB), SI
 	LEAQ    laterLanesAVX2U64<>+0(SB), DI
-	VMOVDQU 512(AX)(BX*8), Y0
+	VMOVDQU 1280(AX)(BX*8), Y0
 	VMOVDQU (SI)(BX*8), Y1
-	VMOVDQU 544(AX)(BX*8), Y2
+	VMOVDQU 1312(AX)(BX*8), Y2
 	VMOVDQU 32(SI)(BX*8), Y3
-	VMOVDQU 576(AX)(BX*8), Y4
+	VMOVDQU 1344(AX)(BX*8), Y4
 	VMOVDQU 64(SI)(BX*8), Y5
-	VMOVDQU 608(AX)(BX*8), Y6
+	VMOVDQU 1376(AX)(BX*8), Y6
 	VMOVDQU 96(SI)(BX*8), Y7
 	XORL    SI, SI
 	MOVQ    DI, R8
@@ -41428,7 +41668,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -41437,7 +41677,7 @@ words4In0:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -41457,7 +41697,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        (R9), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -41469,7 +41709,7 @@ words4In1:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        32(R9), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -41493,7 +41733,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -41505,7 +41745,7 @@ words4In2:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -41529,7 +41769,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41541,7 +41781,7 @@ words4In3:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41567,7 +41807,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41579,7 +41819,7 @@ words4In4:
 	VPCMPGTQ     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41601,7 +41841,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VPBROADCASTQ 512(AX)(SI*8), Y8
+	VPBROADCASTQ 1280(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41610,7 +41850,7 @@ words4In5:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y8, Y6, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(SI*8), Y8
+	VPBROADCASTQ 1288(AX)(SI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -41624,10 +41864,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(BX*8)
-	VMOVDQU Y3, 1056(AX)(BX*8)
-	VMOVDQU Y5, 1088(AX)(BX*8)
-	VMOVDQU Y7, 1120(AX)(BX*8)
+	VMOVDQU Y1, 2560(AX)(BX*8)
+	VMOVDQU Y3, 2592(AX)(BX*8)
+	VMOVDQU Y5, 2624(AX)(BX*8)
+	VMOVDQU Y7, 2656(AX)(BX*8)
 	ADDQ    $0x10, BX
 	CMPQ    BX, CX
 	JLT     group
@@ -41636,7 +41876,7 @@ counted:
 	XORL BX, BX
 
 place:
-	MOVL 1024(AX)(BX*8), SI
+	MOVL 2560(AX)(BX*8), SI
 	MOVB SI, (DX)(BX*1)
 	INCQ BX
 	CMPQ BX, CX
@@ -41708,7 +41948,103 @@ DATA vectorStartsAVX2U64<>+480(SB)/8, $0x000000000000003c
 DATA vectorStartsAVX2U64<>+488(SB)/8, $0x000000000000003c
 DATA vectorStartsAVX2U64<>+496(SB)/8, $0x000000000000003c
 DATA vectorStartsAVX2U64<>+504(SB)/8, $0x000000000000003c
-GLOBL vectorStartsAVX2U64<>(SB), RODATA|NOPTR, $512
+DATA vectorStartsAVX2U64<>+512(SB)/8, $0x0000000000000040
+DATA vectorStartsAVX2U64<>+520(SB)/8, $0x0000000000000040
+DATA vectorStartsAVX2U64<>+528(SB)/8, $0x0000000000000040
+DATA vectorStartsAVX2U64<>+536(SB)/8, $0x0000000000000040
+DATA vectorStartsAVX2U64<>+544(SB)/8, $0x0000000000000044
+DATA vectorStartsAVX2U64<>+552(SB)/8, $0x0000000000000044
+DATA vectorStartsAVX2U64<>+560(SB)/8, $0x0000000000000044
+DATA vectorStartsAVX2U64<>+568(SB)/8, $0x0000000000000044
+DATA vectorStartsAVX2U64<>+576(SB)/8, $0x0000000000000048
+DATA vectorStartsAVX2U64<>+584(SB)/8, $0x0000000000000048
+DATA vectorStartsAVX2U64<>+592(SB)/8, $0x0000000000000048
+DATA vectorStartsAVX2U64<>+600(SB)/8, $0x0000000000000048
+DATA vectorStartsAVX2U64<>+608(SB)/8, $0x000000000000004c
+DATA vectorStartsAVX2U64<>+616(SB)/8, $0x000000000000004c
+DATA vectorStartsAVX2U64<>+624(SB)/8, $0x000000000000004c
+DATA vectorStartsAVX2U64<>+632(SB)/8, $0x000000000000004c
+DATA vectorStartsAVX2U64<>+640(SB)/8, $0x0000000000000050
+DATA vectorStartsAVX2U64<>+648(SB)/8, $0x0000000000000050
+DATA vectorStartsAVX2U64<>+656(SB)/8, $0x0000000000000050
+DATA vectorStartsAVX2U64<>+664(SB)/8, $0x0000000000000050
+DATA vectorStartsAVX2U64<>+672(SB)/8, $0x0000000000000054
+DATA vectorStartsAVX2U64<>+680(SB)/8, $0x0000000000000054
+DATA vectorStartsAVX2U64<>+688(SB)/8, $0x0000000000000054
+DATA vectorStartsAVX2U64<>+696(SB)/8, $0x0000000000000054
+DATA vectorStartsAVX2U64<>+704(SB)/8, $0x0000000000000058
+DATA vectorStartsAVX2U64<>+712(SB)/8, $0x0000000000000058
+DATA vectorStartsAVX2U64<>+720(SB)/8, $0x0000000000000058
+DATA vectorStartsAVX2U64<>+728(SB)/8, $0x0000000000000058
+DATA vectorStartsAVX2U64<>+736(SB)/8, $0x000000000000005c
+DATA vectorStartsAVX2U64<>+744(SB)/8, $0x000000000000005c
+DATA vectorStartsAVX2U64<>+752(SB)/8, $0x000000000000005c
+DATA vectorStartsAVX2U64<>+760(SB)/8, $0x000000000000005c
+DATA vectorStartsAVX2U64<>+768(SB)/8, $0x0000000000000060
+DATA vectorStartsAVX2U64<>+776(SB)/8, $0x0000000000000060
+DATA vectorStartsAVX2U64<>+784(SB)/8, $0x0000000000000060
+DATA vectorStartsAVX2U64<>+792(SB)/8, $0x0000000000000060
+DATA vectorStartsAVX2U64<>+800(SB)/8, $0x0000000000000064
+DATA vectorStartsAVX2U64<>+808(SB)/8, $0x0000000000000064
+DATA vectorStartsAVX2U64<>+816(SB)/8, $0x0000000000000064
+DATA vectorStartsAVX2U64<>+824(SB)/8, $0x0000000000000064
+DATA vectorStartsAVX2U64<>+832(SB)/8, $0x0000000000000068
+DATA vectorStartsAVX2U64<>+840(SB)/8, $0x0000000000000068
+DATA vectorStartsAVX2U64<>+848(SB)/8, $0x0000000000000068
+DATA vectorStartsAVX2U64<>+856(SB)/8, $0x0000000000000068
+DATA vectorStartsAVX2U64<>+864(SB)/8, $0x000000000000006c
+DATA vectorStartsAVX2U64<>+872(SB)/8, $0x000000000000006c
+DATA vectorStartsAVX2U64<>+880(SB)/8, $0x000000000000006c
+DATA vectorStartsAVX2U64<>+888(SB)/8, $0x000000000000006c
+DATA vectorStartsAVX2U64<>+896(SB)/8, $0x0000000000000070
+DATA vectorStartsAVX2U64<>+904(SB)/8, $0x0000000000000070
+DATA vectorStartsAVX2U64<>+912(SB)/8, $0x0000000000000070
+DATA vectorStartsAVX2U64<>+920(SB)/8, $0x0000000000000070
+DATA vectorStartsAVX2U64<>+928(SB)/8, $0x0000000000000074
+DATA vectorStartsAVX2U64<>+936(SB)/8, $0x0000000000000074
+DATA vectorStartsAVX2U64<>+944(SB)/8, $0x0000000000000074
+DATA vectorStartsAVX2U64<>+952(SB)/8, $0x0000000000000074
+DATA vectorStartsAVX2U64<>+960(SB)/8, $0x0000000000000078
+DATA vectorStartsAVX2U64<>+968(SB)/8, $0x0000000000000078
+DATA vectorStartsAVX2U64<>+976(SB)/8, $0x0000000000000078
+DATA vectorStartsAVX2U64<>+984(SB)/8, $0x0000000000000078
+DATA vectorStartsAVX2U64<>+992(SB)/8, $0x000000000000007c
+DATA vectorStartsAVX2U64<>+1000(SB)/8, $0x000000000000007c
+DATA vectorStartsAVX2U64<>+1008(SB)/8, $0x000000000000007c
+DATA vectorStartsAVX2U64<>+1016(SB)/8, $0x000000000000007c
+DATA vectorStartsAVX2U64<>+1024(SB)/8, $0x0000000000000080
+DATA vectorStartsAVX2U64<>+1032(SB)/8, $0x0000000000000080
+DATA vectorStartsAVX2U64<>+1040(SB)/8, $0x0000000000000080
+DATA vectorStartsAVX2U64<>+1048(SB)/8, $0x0000000000000080
+DATA vectorStartsAVX2U64<>+1056(SB)/8, $0x0000000000000084
+DATA vectorStartsAVX2U64<>+1064(SB)/8, $0x0000000000000084
+DATA vectorStartsAVX2U64<>+1072(SB)/8, $0x0000000000000084
+DATA vectorStartsAVX2U64<>+1080(SB)/8, $0x0000000000000084
+DATA vectorStartsAVX2U64<>+1088(SB)/8, $0x0000000000000088
+DATA vectorStartsAVX2U64<>+1096(SB)/8, $0x0000000000000088
+DATA vectorStartsAVX2U64<>+1104(SB)/8, $0x0000000000000088
+DATA vectorStartsAVX2U64<>+1112(SB)/8, $0x0000000000000088
+DATA vectorStartsAVX2U64<>+1120(SB)/8, $0x000000000000008c
+DATA vectorStartsAVX2U64<>+1128(SB)/8, $0x000000000000008c
+DATA vectorStartsAVX2U64<>+1136(SB)/8, $0x000000000000008c
+DATA vectorStartsAVX2U64<>+1144(SB)/8, $0x000000000000008c
+DATA vectorStartsAVX2U64<>+1152(SB)/8, $0x0000000000000090
+DATA vectorStartsAVX2U64<>+1160(SB)/8, $0x0000000000000090
+DATA vectorStartsAVX2U64<>+1168(SB)/8, $0x0000000000000090
+DATA vectorStartsAVX2U64<>+1176(SB)/8, $0x0000000000000090
+DATA vectorStartsAVX2U64<>+1184(SB)/8, $0x0000000000000094
+DATA vectorStartsAVX2U64<>+1192(SB)/8, $0x0000000000000094
+DATA vectorStartsAVX2U64<>+1200(SB)/8, $0x0000000000000094
+DATA vectorStartsAVX2U64<>+1208(SB)/8, $0x0000000000000094
+DATA vectorStartsAVX2U64<>+1216(SB)/8, $0x0000000000000098
+DATA vectorStartsAVX2U64<>+1224(SB)/8, $0x0000000000000098
+DATA vectorStartsAVX2U64<>+1232(SB)/8, $0x0000000000000098
+DATA vectorStartsAVX2U64<>+1240(SB)/8, $0x0000000000000098
+DATA vectorStartsAVX2U64<>+1248(SB)/8, $0x000000000000009c
+DATA vectorStartsAVX2U64<>+1256(SB)/8, $0x000000000000009c
+DATA vectorStartsAVX2U64<>+1264(SB)/8, $0x000000000000009c
+DATA vectorStartsAVX2U64<>+1272(SB)/8, $0x000000000000009c
+GLOBL vectorStartsAVX2U64<>(SB), RODATA|NOPTR, $1280
 
 DATA laterLanesAVX2U64<>+0(SB)/8, $0x0000000000000000
 DATA laterLanesAVX2U64<>+8(SB)/8, $0xffffffffffffffff
@@ -41730,7 +42066,7 @@ GLOBL laterLanesAVX2U64<>(SB), RODATA|NOPTR, $128
 
 // func sortByRank32AVX2U64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sortByRank32AVX2U64(SB), $2080-96
+TEXT ·sortByRank32AVX2U64(SB), $5152-96
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+8(FP), CX
@@ -41745,7 +42081,7 @@ TEXT ·sortByRank32AVX2U64(SB), $2080-96
 	MOVQ         CX, R9
 	XORL         R10, R10
 	NEGQ         R9
-	LEAQ         512(R8)(R9*8), R8
+	LEAQ         1280(R8)(R9*8), R8
 
 keys:
 	VMOVDQU      (R8)(R10*8), Y2
@@ -41781,7 +42117,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R10*8)
+	VMOVDQU   Y4, 1280(AX)(R10*8)
 	ADDQ      $0x04, R10
 	CMPQ      R10, CX
 	JLT       keys
@@ -41789,12 +42125,12 @@ encoded:
 	MOVQ      CX, DI
 	XORL      R8, R8
 	NEGQ      DI
-	LEAQ      512(SI)(DI*4), SI
+	LEAQ      1280(SI)(DI*4), SI
 
 payload:
 	VMOVDQU    (SI)(R8*4), Y0
 	VPMASKMOVD (BX)(R8*4), Y0, Y0
-	VMOVDQU    Y0, 1536(AX)(R8*4)
+	VMOVDQU    Y0, 3840(AX)(R8*4)
 	ADDQ       $0x08, R8
 	CMPQ       R8, CX
 	JLT        payload
@@ -41806,7 +42142,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -41814,10 +42150,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -41833,13 +42169,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        (R10), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        32(R10), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
@@ -41855,10 +42191,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -41866,7 +42202,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
 	JMP     counted
 
 moreThan1:
@@ -41875,9 +42211,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -41885,12 +42221,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
@@ -41906,7 +42242,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        (R10), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -41914,7 +42250,7 @@ words2In1:
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        32(R10), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -41936,7 +42272,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -41944,7 +42280,7 @@ words2In2:
 	VPCMPGTQ     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -41962,12 +42298,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
@@ -41977,8 +42313,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
 	JMP     counted
 
 moreThan2:
@@ -41987,11 +42323,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
-	VMOVDQU 576(AX)(SI*8), Y4
+	VMOVDQU 1344(AX)(SI*8), Y4
 	VMOVDQU 64(DI)(SI*8), Y5
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -41999,14 +42335,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
@@ -42024,7 +42360,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        (R10), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -42034,7 +42370,7 @@ words3In1:
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        32(R10), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -42056,7 +42392,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -42066,7 +42402,7 @@ words3In2:
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -42090,7 +42426,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42100,7 +42436,7 @@ words3In3:
 	VPCMPGTQ     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42120,14 +42456,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y6, Y4, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42139,21 +42475,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
-	VMOVDQU Y5, 1088(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
+	VMOVDQU Y5, 2624(AX)(SI*8)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
-	VMOVDQU 576(AX)(SI*8), Y4
+	VMOVDQU 1344(AX)(SI*8), Y4
 	VMOVDQU 64(DI)(SI*8), Y5
-	VMOVDQU 608(AX)(SI*8), Y6
+	VMOVDQU 1376(AX)(SI*8), Y6
 	VMOVDQU 96(DI)(SI*8), Y7
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -42161,7 +42497,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -42170,7 +42506,7 @@ words4In0:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -42190,7 +42526,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        (R10), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -42202,7 +42538,7 @@ words4In1:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        32(R10), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -42226,7 +42562,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -42238,7 +42574,7 @@ words4In2:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -42262,7 +42598,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42274,7 +42610,7 @@ words4In3:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42300,7 +42636,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42312,7 +42648,7 @@ words4In4:
 	VPCMPGTQ     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42334,7 +42670,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42343,7 +42679,7 @@ words4In5:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y8, Y6, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42357,10 +42693,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
-	VMOVDQU Y5, 1088(AX)(SI*8)
-	VMOVDQU Y7, 1120(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
+	VMOVDQU Y5, 2624(AX)(SI*8)
+	VMOVDQU Y7, 2656(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, CX
 	JLT     group
@@ -42369,10 +42705,10 @@ counted:
 	XORL SI, SI
 
 place:
-	MOVL 1024(AX)(SI*8), DI
+	MOVL 2560(AX)(SI*8), DI
 	MOVQ (AX)(SI*8), R8
 	MOVQ R8, (DX)(DI*8)
-	MOVL 1536(AX)(SI*4), R8
+	MOVL 3840(AX)(SI*4), R8
 	MOVL R8, (BX)(DI*4)
 	INCQ SI
 	CMPQ SI, CX
@@ -42382,7 +42718,7 @@ place:
 
 // func sortByRank64AVX2U64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·sortByRank64AVX2U64(SB), $2080-96
+TEXT ·sortByRank64AVX2U64(SB), $5152-96
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         keys_len+8(FP), CX
@@ -42397,7 +42733,7 @@ TEXT ·sortByRank64AVX2U64(SB), $2080-96
 	MOVQ         CX, R9
 	XORL         R10, R10
 	NEGQ         R9
-	LEAQ         512(R8)(R9*8), R8
+	LEAQ         1280(R8)(R9*8), R8
 
 keys:
 	VMOVDQU      (R8)(R10*8), Y2
@@ -42433,7 +42769,7 @@ keys:
 
 encoded:
 	VPBLENDVB Y2, Y4, Y1, Y4
-	VMOVDQU   Y4, 512(AX)(R10*8)
+	VMOVDQU   Y4, 1280(AX)(R10*8)
 	ADDQ      $0x04, R10
 	CMPQ      R10, CX
 	JLT       keys
@@ -42441,12 +42777,12 @@ encoded:
 	MOVQ      CX, DI
 	XORL      R8, R8
 	NEGQ      DI
-	LEAQ      512(SI)(DI*8), SI
+	LEAQ      1280(SI)(DI*8), SI
 
 payload:
 	VMOVDQU    (SI)(R8*8), Y0
 	VPMASKMOVQ (BX)(R8*8), Y0, Y0
-	VMOVDQU    Y0, 1536(AX)(R8*8)
+	VMOVDQU    Y0, 3840(AX)(R8*8)
 	ADDQ       $0x04, R8
 	CMPQ       R8, CX
 	JLT        payload
@@ -42458,7 +42794,7 @@ group:
 	JLT     moreThan1
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -42466,10 +42802,10 @@ group:
 	JGE     words1In0Done
 
 words1In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPGTQ     Y0, Y2, Y2
 	VPADDQ       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -42485,13 +42821,13 @@ words1In0Done:
 	JGE     words1In1Done
 
 words1In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        (R10), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
 	VPOR         Y2, Y3, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPEQQ     Y2, Y0, Y3
 	VPAND        32(R10), Y3, Y3
 	VPCMPGTQ     Y2, Y0, Y2
@@ -42507,10 +42843,10 @@ words1In1Done:
 	JGE  words1In2Done
 
 words1In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y2
+	VPBROADCASTQ 1280(AX)(DI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
-	VPBROADCASTQ 520(AX)(DI*8), Y2
+	VPBROADCASTQ 1288(AX)(DI*8), Y2
 	VPCMPGTQ     Y2, Y0, Y2
 	VPSUBQ       Y2, Y1, Y1
 	ADDQ         $0x02, DI
@@ -42518,7 +42854,7 @@ words1In2:
 	JLT          words1In2
 
 words1In2Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
 	JMP     counted
 
 moreThan1:
@@ -42527,9 +42863,9 @@ moreThan1:
 	JLT     moreThan2
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -42537,12 +42873,12 @@ moreThan1:
 	JGE     words2In0Done
 
 words2In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y0, Y4, Y5
 	VPADDQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
@@ -42558,7 +42894,7 @@ words2In0Done:
 	JGE  words2In1Done
 
 words2In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        (R10), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -42566,7 +42902,7 @@ words2In1:
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y2, Y4, Y4
 	VPADDQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPEQQ     Y4, Y0, Y5
 	VPAND        32(R10), Y5, Y5
 	VPCMPGTQ     Y4, Y0, Y6
@@ -42588,7 +42924,7 @@ words2In1Done:
 	JGE     words2In2Done
 
 words2In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -42596,7 +42932,7 @@ words2In2:
 	VPCMPGTQ     Y4, Y2, Y4
 	VPOR         Y4, Y5, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPEQQ     Y4, Y2, Y5
@@ -42614,12 +42950,12 @@ words2In2Done:
 	JGE  words2In3Done
 
 words2In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y4
+	VPBROADCASTQ 1280(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
 	VPSUBQ       Y4, Y3, Y3
-	VPBROADCASTQ 520(AX)(DI*8), Y4
+	VPBROADCASTQ 1288(AX)(DI*8), Y4
 	VPCMPGTQ     Y4, Y0, Y5
 	VPSUBQ       Y5, Y1, Y1
 	VPCMPGTQ     Y4, Y2, Y4
@@ -42629,8 +42965,8 @@ words2In3:
 	JLT          words2In3
 
 words2In3Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
 	JMP     counted
 
 moreThan2:
@@ -42639,11 +42975,11 @@ moreThan2:
 	JLT     moreThan3
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
-	VMOVDQU 576(AX)(SI*8), Y4
+	VMOVDQU 1344(AX)(SI*8), Y4
 	VMOVDQU 64(DI)(SI*8), Y5
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -42651,14 +42987,14 @@ moreThan2:
 	JGE     words3In0Done
 
 words3In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y0, Y6, Y7
 	VPADDQ       Y7, Y1, Y1
 	VPCMPGTQ     Y2, Y6, Y7
@@ -42676,7 +43012,7 @@ words3In0Done:
 	JGE  words3In1Done
 
 words3In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        (R10), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -42686,7 +43022,7 @@ words3In1:
 	VPADDQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPEQQ     Y6, Y0, Y7
 	VPAND        32(R10), Y7, Y7
 	VPCMPGTQ     Y6, Y0, Y8
@@ -42708,7 +43044,7 @@ words3In1Done:
 	JGE  words3In2Done
 
 words3In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -42718,7 +43054,7 @@ words3In2:
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y4, Y6, Y6
 	VPADDQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPEQQ     Y6, Y2, Y7
@@ -42742,7 +43078,7 @@ words3In2Done:
 	JGE     words3In3Done
 
 words3In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42752,7 +43088,7 @@ words3In3:
 	VPCMPGTQ     Y6, Y4, Y6
 	VPOR         Y6, Y7, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42772,14 +43108,14 @@ words3In3Done:
 	JGE  words3In4Done
 
 words3In4:
-	VPBROADCASTQ 512(AX)(DI*8), Y6
+	VPBROADCASTQ 1280(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
 	VPSUBQ       Y7, Y3, Y3
 	VPCMPGTQ     Y6, Y4, Y6
 	VPSUBQ       Y6, Y5, Y5
-	VPBROADCASTQ 520(AX)(DI*8), Y6
+	VPBROADCASTQ 1288(AX)(DI*8), Y6
 	VPCMPGTQ     Y6, Y0, Y7
 	VPSUBQ       Y7, Y1, Y1
 	VPCMPGTQ     Y6, Y2, Y7
@@ -42791,21 +43127,21 @@ words3In4:
 	JLT          words3In4
 
 words3In4Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
-	VMOVDQU Y5, 1088(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
+	VMOVDQU Y5, 2624(AX)(SI*8)
 	JMP     counted
 
 moreThan3:
 	LEAQ    vectorStartsAVX2U64<>+0(SB), DI
 	LEAQ    laterLanesAVX2U64<>+0(SB), R8
-	VMOVDQU 512(AX)(SI*8), Y0
+	VMOVDQU 1280(AX)(SI*8), Y0
 	VMOVDQU (DI)(SI*8), Y1
-	VMOVDQU 544(AX)(SI*8), Y2
+	VMOVDQU 1312(AX)(SI*8), Y2
 	VMOVDQU 32(DI)(SI*8), Y3
-	VMOVDQU 576(AX)(SI*8), Y4
+	VMOVDQU 1344(AX)(SI*8), Y4
 	VMOVDQU 64(DI)(SI*8), Y5
-	VMOVDQU 608(AX)(SI*8), Y6
+	VMOVDQU 1376(AX)(SI*8), Y6
 	VMOVDQU 96(DI)(SI*8), Y7
 	XORL    DI, DI
 	MOVQ    R8, R9
@@ -42813,7 +43149,7 @@ moreThan3:
 	JGE     words4In0Done
 
 words4In0:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -42822,7 +43158,7 @@ words4In0:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y0, Y8, Y9
 	VPADDQ       Y9, Y1, Y1
 	VPCMPGTQ     Y2, Y8, Y9
@@ -42842,7 +43178,7 @@ words4In0Done:
 	JGE  words4In1Done
 
 words4In1:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        (R10), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -42854,7 +43190,7 @@ words4In1:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPEQQ     Y8, Y0, Y9
 	VPAND        32(R10), Y9, Y9
 	VPCMPGTQ     Y8, Y0, Y10
@@ -42878,7 +43214,7 @@ words4In1Done:
 	JGE  words4In2Done
 
 words4In2:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -42890,7 +43226,7 @@ words4In2:
 	VPADDQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPEQQ     Y8, Y2, Y9
@@ -42914,7 +43250,7 @@ words4In2Done:
 	JGE  words4In3Done
 
 words4In3:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42926,7 +43262,7 @@ words4In3:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y6, Y8, Y8
 	VPADDQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42952,7 +43288,7 @@ words4In3Done:
 	JGE     words4In4Done
 
 words4In4:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42964,7 +43300,7 @@ words4In4:
 	VPCMPGTQ     Y8, Y6, Y8
 	VPOR         Y8, Y9, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42986,7 +43322,7 @@ words4In4Done:
 	JGE  words4In5Done
 
 words4In5:
-	VPBROADCASTQ 512(AX)(DI*8), Y8
+	VPBROADCASTQ 1280(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -42995,7 +43331,7 @@ words4In5:
 	VPSUBQ       Y9, Y5, Y5
 	VPCMPGTQ     Y8, Y6, Y8
 	VPSUBQ       Y8, Y7, Y7
-	VPBROADCASTQ 520(AX)(DI*8), Y8
+	VPBROADCASTQ 1288(AX)(DI*8), Y8
 	VPCMPGTQ     Y8, Y0, Y9
 	VPSUBQ       Y9, Y1, Y1
 	VPCMPGTQ     Y8, Y2, Y9
@@ -43009,10 +43345,10 @@ words4In5:
 	JLT          words4In5
 
 words4In5Done:
-	VMOVDQU Y1, 1024(AX)(SI*8)
-	VMOVDQU Y3, 1056(AX)(SI*8)
-	VMOVDQU Y5, 1088(AX)(SI*8)
-	VMOVDQU Y7, 1120(AX)(SI*8)
+	VMOVDQU Y1, 2560(AX)(SI*8)
+	VMOVDQU Y3, 2592(AX)(SI*8)
+	VMOVDQU Y5, 2624(AX)(SI*8)
+	VMOVDQU Y7, 2656(AX)(SI*8)
 	ADDQ    $0x10, SI
 	CMPQ    SI, CX
 	JLT     group
@@ -43021,10 +43357,10 @@ counted:
 	XORL SI, SI
 
 place:
-	MOVL 1024(AX)(SI*8), DI
+	MOVL 2560(AX)(SI*8), DI
 	MOVQ (AX)(SI*8), R8
 	MOVQ R8, (DX)(DI*8)
-	MOVQ 1536(AX)(SI*8), R8
+	MOVQ 3840(AX)(SI*8), R8
 	MOVQ R8, (BX)(DI*8)
 	INCQ SI
 	CMPQ SI, CX

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"math/bits"
 	"os"
 	"reflect"
 	"regexp"
@@ -81,7 +80,7 @@ func TestEveryTargetHasEveryRoutineInAssembly(t *testing.T) {
 // routinesFor16Bits are those of sorts that make no radix pass and carry nothing.
 var routinesFor16Bits = []string{
 	"Networks", "Merge", "Partition", "PartitionCoded", "PartitionInto", "Remove",
-	"Count", "Bounds", "Encode", "Decode", "Narrow", "Widen", "Fill", "FindDescent", "SwapReversed",
+	"Count", "Bounds", "Encode", "Decode", "Narrow", "Widen", "Fill", "Expand", "FindDescent", "SwapReversed",
 }
 
 func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], isNeeded func(field string) bool) {
@@ -100,7 +99,7 @@ func checkComplete[W order.Word](t *testing.T, list []stage.Implementation[W], i
 			}
 		}
 		// Up to four keys, or to 16 bytes of them, are sorted fastest in general registers.
-		clear(r.Networks[:bits.Len(uint(max(4, 16/raw.Size[W]())))])
+		clear(r.Networks[:stage.NetworkIndex(max(4, 16/raw.Size[W]()))+1])
 		for field, value := range reflect.ValueOf(*r).Fields() {
 			routines := []reflect.Value{value}
 			if value.Kind() == reflect.Array {

@@ -53,6 +53,9 @@ func narrowNEONU16(halves []byte, keys []uint16, negative uint16, flip uint16, o
 func widenNEONU16(keys []uint16, halves []byte, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
+func expandNEONU16(dst []uint16, counts []uint32, first uint16, negative uint16, flip uint16, offset uint16) (values int, written int)
+
+//go:noescape
 func fillNEONU16(words []uint16, value uint16)
 
 //go:noescape
@@ -110,6 +113,9 @@ func narrowNEONU32(halves []byte, keys []uint32, negative uint32, flip uint32, o
 func widenNEONU32(keys []uint32, halves []byte, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
+func expandNEONU32(dst []uint32, counts []uint32, first uint32, negative uint32, flip uint32, offset uint32) (values int, written int)
+
+//go:noescape
 func fillNEONU32(words []uint32, value uint32)
 
 //go:noescape
@@ -119,7 +125,7 @@ func findDescentNEONU32(words []uint32, negative uint32, flip uint32, offset uin
 func swapReversedNEONU32(a []uint32, b []uint32)
 
 //go:noescape
-func rankNEONU32(ranks *[64]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
+func rankNEONU32(ranks *[160]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
 func sortByRank32NEONU32(keys []uint32, payload []byte, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
@@ -239,6 +245,9 @@ func narrowNEONU64(halves []byte, keys []uint64, negative uint64, flip uint64, o
 func widenNEONU64(keys []uint64, halves []byte, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
+func expandNEONU64(dst []uint64, counts []uint32, first uint64, negative uint64, flip uint64, offset uint64) (values int, written int)
+
+//go:noescape
 func fillNEONU64(words []uint64, value uint64)
 
 //go:noescape
@@ -248,7 +257,7 @@ func findDescentNEONU64(words []uint64, negative uint64, flip uint64, offset uin
 func swapReversedNEONU64(a []uint64, b []uint64)
 
 //go:noescape
-func rankNEONU64(ranks *[64]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
+func rankNEONU64(ranks *[160]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)
 
 //go:noescape
 func sortByRank32NEONU64(keys []uint64, payload []byte, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)

@@ -6759,6 +6759,101 @@ done_3:
 	FMOVQ F2, 0(R0)
 	RET
 
+TEXT ·expandNEONU16(SB), $0-72
+	MOVHU flip+52(FP), R0
+	VDUP R0, V0.H8
+	MOVHU negative+50(FP), R0
+	MOVHU offset+54(FP), R1
+	ORR R0, R1, R0
+	CBNZ R0, wholeCode_1
+	MOVHU first+48(FP), R0
+	VDUP R0, V1.H8
+	MOVD $1, R0
+	VDUP R0, V2.H8
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<1, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_3:
+	MOVWU 0(R1), R4
+	ADD R4<<1, R0, R4
+	CMP R2, R4
+	BHI done_2
+	VEOR V0.B16, V1.B16, V3.B16
+
+copies_4:
+	FSTPQ (F3, F3), 0(R0)
+	FSTPQ (F3, F3), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_4
+	MOVD R4, R0
+	VADD V2.H8, V1.H8, V1.H8
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_3
+
+done_2:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $1, R0, R0
+	MOVD R1, values+56(FP)
+	MOVD R0, written+64(FP)
+	RET
+
+wholeCode_1:
+	MOVHU offset+54(FP), R0
+	VDUP R0, V1.H8
+	MOVHU first+48(FP), R0
+	VDUP R0, V2.H8
+	MOVD $1, R0
+	VDUP R0, V3.H8
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<1, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_6:
+	MOVWU 0(R1), R4
+	ADD R4<<1, R0, R4
+	CMP R2, R4
+	BHI done_5
+	VSUB V1.H8, V2.H8, V4.H8
+	VEOR V0.B16, V4.B16, V4.B16
+
+copies_7:
+	FSTPQ (F4, F4), 0(R0)
+	FSTPQ (F4, F4), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_7
+	MOVD R4, R0
+	VADD V3.H8, V2.H8, V2.H8
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_6
+
+done_5:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $1, R0, R0
+	MOVD R1, values+56(FP)
+	MOVD R0, written+64(FP)
+	RET
+
 TEXT ·fillNEONU16(SB), $0-26
 	MOVHU value+24(FP), R0
 	VDUP R0, V0.H8
@@ -12659,6 +12754,112 @@ done_8:
 	FMOVQ F4, 0(R0)
 	RET
 
+TEXT ·expandNEONU32(SB), $0-80
+	MOVWU flip+56(FP), R0
+	VDUP R0, V0.S4
+	MOVWU negative+52(FP), R0
+	MOVWU offset+60(FP), R1
+	ORR R0, R1, R0
+	CBNZ R0, wholeCode_1
+	MOVWU first+48(FP), R0
+	VDUP R0, V1.S4
+	MOVD $1, R0
+	VDUP R0, V2.S4
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<2, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_3:
+	MOVWU 0(R1), R4
+	ADD R4<<2, R0, R4
+	CMP R2, R4
+	BHI done_2
+	VEOR V0.B16, V1.B16, V3.B16
+
+copies_4:
+	FSTPQ (F3, F3), 0(R0)
+	FSTPQ (F3, F3), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_4
+	MOVD R4, R0
+	VADD V2.S4, V1.S4, V1.S4
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_3
+
+done_2:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $2, R0, R0
+	MOVD R1, values+64(FP)
+	MOVD R0, written+72(FP)
+	RET
+
+wholeCode_1:
+	MOVWU negative+52(FP), R0
+	VDUP R0, V1.S4
+	MOVWU offset+60(FP), R0
+	VDUP R0, V2.S4
+	MOVD $-2147483648, R0
+	VDUP R0, V3.S4
+	VEOR V1.B16, V0.B16, V4.B16
+	VCMTST V3.S4, V0.S4, V4.S4
+	VAND V4.B16, V1.B16, V4.B16
+	VEOR V4.B16, V0.B16, V0.B16
+	VEOR V1.B16, V0.B16, V1.B16
+	MOVWU first+48(FP), R0
+	VDUP R0, V4.S4
+	MOVD $1, R0
+	VDUP R0, V5.S4
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<2, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_6:
+	MOVWU 0(R1), R4
+	ADD R4<<2, R0, R4
+	CMP R2, R4
+	BHI done_5
+	VSUB V2.S4, V4.S4, V6.S4
+	VCMTST V3.S4, V6.S4, V7.S4
+	VBSL V0.B16, V1.B16, V7.B16
+	VEOR V7.B16, V6.B16, V6.B16
+
+copies_7:
+	FSTPQ (F6, F6), 0(R0)
+	FSTPQ (F6, F6), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_7
+	MOVD R4, R0
+	VADD V5.S4, V4.S4, V4.S4
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_6
+
+done_5:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $2, R0, R0
+	MOVD R1, values+64(FP)
+	MOVD R0, written+72(FP)
+	RET
+
 TEXT ·fillNEONU32(SB), $0-28
 	MOVWU value+24(FP), R0
 	VDUP R0, V0.S4
@@ -12924,13 +13125,13 @@ done_3:
 	ADD $4, R1
 	RET
 
-TEXT ·rankNEONU32(SB), $776-56
+TEXT ·rankNEONU32(SB), $1928-56
 	MOVD keys_len+16(FP), R0
 	ADD $16, RSP, R1
-	ADD $272, RSP, R2
+	ADD $656, RSP, R2
 	MOVD ranks+0(FP), R3
 	MOVD keys_base+8(FP), R4
-	ADD $528, RSP, R5
+	ADD $1296, RSP, R5
 	MOVD R5, R6
 	MOVD R4, R4
 	SUB $1, R0, R7
@@ -13709,13 +13910,13 @@ done_7:
 	FMOVQ F0, 0(R4)
 	B joined_6
 
-TEXT ·sortByRank32NEONU32(SB), $1032-72
+TEXT ·sortByRank32NEONU32(SB), $2568-72
 	MOVD keys_len+8(FP), R0
 	ADD $16, RSP, R1
-	ADD $272, RSP, R2
+	ADD $656, RSP, R2
 	MOVD keys_base+0(FP), R3
 	MOVD payload_base+24(FP), R4
-	ADD $528, RSP, R5
+	ADD $1296, RSP, R5
 	MOVD R5, R6
 	MOVD R3, R7
 	SUB $1, R0, R8
@@ -13749,7 +13950,7 @@ done_1:
 	ADD R8<<2, R7, R7
 	VLD1 0(R7), V0.S[3]
 	FMOVQ F0, 0(R6)
-	ADD $784, RSP, R6
+	ADD $1936, RSP, R6
 	MOVD R6, R7
 	MOVD R4, R8
 	SUB $1, R0, R9
@@ -14531,13 +14732,13 @@ done_9:
 	FMOVQ F0, 0(R7)
 	B joined_8
 
-TEXT ·sortByRank64NEONU32(SB), $1288-72
+TEXT ·sortByRank64NEONU32(SB), $3208-72
 	MOVD keys_len+8(FP), R0
 	ADD $16, RSP, R1
-	ADD $272, RSP, R2
+	ADD $656, RSP, R2
 	MOVD keys_base+0(FP), R3
 	MOVD payload_base+24(FP), R4
-	ADD $528, RSP, R5
+	ADD $1296, RSP, R5
 	MOVD R5, R6
 	MOVD R3, R7
 	SUB $1, R0, R8
@@ -14571,7 +14772,7 @@ done_1:
 	ADD R8<<2, R7, R7
 	VLD1 0(R7), V0.S[3]
 	FMOVQ F0, 0(R6)
-	ADD $784, RSP, R6
+	ADD $1936, RSP, R6
 	MOVD R6, R7
 	MOVD R4, R8
 	SUB $1, R0, R9
@@ -24798,6 +24999,112 @@ done_8:
 	FMOVQ F4, 0(R0)
 	RET
 
+TEXT ·expandNEONU64(SB), $0-96
+	MOVD flip+64(FP), R0
+	VDUP R0, V0.D2
+	MOVD negative+56(FP), R0
+	MOVD offset+72(FP), R1
+	ORR R0, R1, R0
+	CBNZ R0, wholeCode_1
+	MOVD first+48(FP), R0
+	VDUP R0, V1.D2
+	MOVD $1, R0
+	VDUP R0, V2.D2
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<3, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_3:
+	MOVWU 0(R1), R4
+	ADD R4<<3, R0, R4
+	CMP R2, R4
+	BHI done_2
+	VEOR V0.B16, V1.B16, V3.B16
+
+copies_4:
+	FSTPQ (F3, F3), 0(R0)
+	FSTPQ (F3, F3), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_4
+	MOVD R4, R0
+	VADD V2.D2, V1.D2, V1.D2
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_3
+
+done_2:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $3, R0, R0
+	MOVD R1, values+80(FP)
+	MOVD R0, written+88(FP)
+	RET
+
+wholeCode_1:
+	MOVD negative+56(FP), R0
+	VDUP R0, V1.D2
+	MOVD offset+72(FP), R0
+	VDUP R0, V2.D2
+	MOVD $-9223372036854775808, R0
+	VDUP R0, V3.D2
+	VEOR V1.B16, V0.B16, V4.B16
+	VCMTST V3.D2, V0.D2, V4.D2
+	VAND V4.B16, V1.B16, V4.B16
+	VEOR V4.B16, V0.B16, V0.B16
+	VEOR V1.B16, V0.B16, V1.B16
+	MOVD first+48(FP), R0
+	VDUP R0, V4.D2
+	MOVD $1, R0
+	VDUP R0, V5.D2
+	MOVD dst_base+0(FP), R0
+	MOVD counts_base+24(FP), R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<3, R0, R2
+	SUB $64, R2, R2
+	MOVD counts_len+32(FP), R3
+	ADD R3<<2, R1, R3
+
+value_6:
+	MOVWU 0(R1), R4
+	ADD R4<<3, R0, R4
+	CMP R2, R4
+	BHI done_5
+	VSUB V2.D2, V4.D2, V6.D2
+	VCMTST V3.D2, V6.D2, V7.D2
+	VBSL V0.B16, V1.B16, V7.B16
+	VEOR V7.B16, V6.B16, V6.B16
+
+copies_7:
+	FSTPQ (F6, F6), 0(R0)
+	FSTPQ (F6, F6), 32(R0)
+	ADD $64, R0
+	CMP R4, R0
+	BLO copies_7
+	MOVD R4, R0
+	VADD V5.D2, V4.D2, V4.D2
+	ADD $4, R1
+	CMP R3, R1
+	BLO value_6
+
+done_5:
+	MOVD counts_base+24(FP), R2
+	SUB R2, R1, R1
+	LSR $2, R1, R1
+	MOVD dst_base+0(FP), R2
+	SUB R2, R0, R0
+	LSR $3, R0, R0
+	MOVD R1, values+80(FP)
+	MOVD R0, written+88(FP)
+	RET
+
 TEXT ·fillNEONU64(SB), $0-32
 	MOVD value+24(FP), R0
 	VDUP R0, V0.D2
@@ -25061,13 +25368,13 @@ done_3:
 	ADD $2, R1
 	RET
 
-TEXT ·rankNEONU64(SB), $1544-80
+TEXT ·rankNEONU64(SB), $3848-80
 	MOVD keys_len+16(FP), R0
 	ADD $16, RSP, R1
-	ADD $528, RSP, R2
+	ADD $1296, RSP, R2
 	MOVD ranks+0(FP), R3
 	MOVD keys_base+8(FP), R4
-	ADD $1040, RSP, R5
+	ADD $2576, RSP, R5
 	MOVD R5, R6
 	MOVD R4, R4
 	SUB $1, R0, R7
@@ -25563,13 +25870,13 @@ done_7:
 	FMOVQ F0, 0(R4)
 	B joined_6
 
-TEXT ·sortByRank32NEONU64(SB), $1800-96
+TEXT ·sortByRank32NEONU64(SB), $4488-96
 	MOVD keys_len+8(FP), R0
 	ADD $16, RSP, R1
-	ADD $528, RSP, R2
+	ADD $1296, RSP, R2
 	MOVD keys_base+0(FP), R3
 	MOVD payload_base+24(FP), R4
-	ADD $1040, RSP, R5
+	ADD $2576, RSP, R5
 	MOVD R5, R6
 	MOVD R3, R7
 	SUB $1, R0, R8
@@ -25593,7 +25900,7 @@ done_1:
 	ADD R8<<3, R7, R7
 	VLD1 0(R7), V0.D[1]
 	FMOVQ F0, 0(R6)
-	ADD $1552, RSP, R6
+	ADD $3856, RSP, R6
 	MOVD R6, R7
 	MOVD R4, R8
 	SUB $1, R0, R9
@@ -26102,13 +26409,13 @@ done_9:
 	FMOVQ F0, 0(R7)
 	B joined_8
 
-TEXT ·sortByRank64NEONU64(SB), $2056-96
+TEXT ·sortByRank64NEONU64(SB), $5128-96
 	MOVD keys_len+8(FP), R0
 	ADD $16, RSP, R1
-	ADD $528, RSP, R2
+	ADD $1296, RSP, R2
 	MOVD keys_base+0(FP), R3
 	MOVD payload_base+24(FP), R4
-	ADD $1040, RSP, R5
+	ADD $2576, RSP, R5
 	MOVD R5, R6
 	MOVD R3, R7
 	SUB $1, R0, R8
@@ -26132,7 +26439,7 @@ done_1:
 	ADD R8<<3, R7, R7
 	VLD1 0(R7), V0.D[1]
 	FMOVQ F0, 0(R6)
-	ADD $1552, RSP, R6
+	ADD $3856, RSP, R6
 	MOVD R6, R7
 	MOVD R4, R8
 	SUB $1, R0, R9

@@ -12,11 +12,16 @@ import (
 var neonWords16 = []stage.Implementation[uint16]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint16]) {
 		r.Lanes, r.MaxSegments = 8, 8
-		r.Networks[4] = sort16NEONU16
-		r.Networks[5] = sort32NEONU16
-		r.Networks[6] = sort64NEONU16
-		r.Networks[7] = sort128NEONU16
-		r.Networks[8] = sort256NEONU16
+		r.Networks[7] = sort16NEONU16
+		r.Networks[8] = sort16NEONU16
+		r.Networks[9] = sort32NEONU16
+		r.Networks[10] = sort32NEONU16
+		r.Networks[11] = sort64NEONU16
+		r.Networks[12] = sort64NEONU16
+		r.Networks[13] = sort128NEONU16
+		r.Networks[14] = sort128NEONU16
+		r.Networks[15] = sort256NEONU16
+		r.Networks[16] = sort256NEONU16
 		r.Merge = mergeNEONU16
 		r.Partition = partitionNEONU16
 		r.PartitionCoded = partitionCodedNEONU16
@@ -28,6 +33,7 @@ var neonWords16 = []stage.Implementation[uint16]{
 		r.Decode = decodeNEONU16
 		r.Narrow = narrowNEONU16
 		r.Widen = widenNEONU16
+		r.Expand = expandNEONU16
 		r.Fill = fillNEONU16
 		r.FindDescent = findDescentNEONU16
 		r.SwapReversed = swapReversedNEONU16
@@ -42,10 +48,14 @@ var neonWords16 = []stage.Implementation[uint16]{
 var neonWords32 = []stage.Implementation[uint32]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint32]) {
 		r.Lanes, r.MaxSegments = 4, 8
-		r.Networks[4] = sort16NEONU32
-		r.Networks[5] = sort32NEONU32
-		r.Networks[6] = sort64NEONU32
-		r.Networks[7] = sort128NEONU32
+		r.Networks[7] = sort16NEONU32
+		r.Networks[8] = sort16NEONU32
+		r.Networks[9] = sort32NEONU32
+		r.Networks[10] = sort32NEONU32
+		r.Networks[11] = sort64NEONU32
+		r.Networks[12] = sort64NEONU32
+		r.Networks[13] = sort128NEONU32
+		r.Networks[14] = sort128NEONU32
 		r.Merge = mergeNEONU32
 		r.Partition = partitionNEONU32
 		r.PartitionCoded = partitionCodedNEONU32
@@ -57,6 +67,7 @@ var neonWords32 = []stage.Implementation[uint32]{
 		r.Decode = decodeNEONU32
 		r.Narrow = narrowNEONU32
 		r.Widen = widenNEONU32
+		r.Expand = expandNEONU32
 		r.Fill = fillNEONU32
 		r.FindDescent = findDescentNEONU32
 		r.SwapReversed = swapReversedNEONU32
@@ -86,7 +97,8 @@ var neonWords32 = []stage.Implementation[uint32]{
 		r.Pack32 = pack32NEONU32
 	}},
 	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint32]) {
-		r.Networks[3] = sort8NEONU32Vectors
+		r.Networks[5] = sort8NEONU32Vectors
+		r.Networks[6] = sort8NEONU32Vectors
 	}},
 	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint32]) {
 		r.CopyBlock = copyBlockNEONU32Lookahead
@@ -96,9 +108,12 @@ var neonWords32 = []stage.Implementation[uint32]{
 var neonWords64 = []stage.Implementation[uint64]{
 	{Target: target.NEON, Name: "", Install: func(r *stage.Routines[uint64]) {
 		r.Lanes, r.MaxSegments = 2, 8
-		r.Networks[4] = sort16NEONU64
-		r.Networks[5] = sort32NEONU64
-		r.Networks[6] = sort64NEONU64
+		r.Networks[7] = sort16NEONU64
+		r.Networks[8] = sort16NEONU64
+		r.Networks[9] = sort32NEONU64
+		r.Networks[10] = sort32NEONU64
+		r.Networks[11] = sort64NEONU64
+		r.Networks[12] = sort64NEONU64
 		r.Merge = mergeNEONU64
 		r.Partition = partitionNEONU64
 		r.PartitionCoded = partitionCodedNEONU64
@@ -110,6 +125,7 @@ var neonWords64 = []stage.Implementation[uint64]{
 		r.Decode = decodeNEONU64
 		r.Narrow = narrowNEONU64
 		r.Widen = widenNEONU64
+		r.Expand = expandNEONU64
 		r.Fill = fillNEONU64
 		r.FindDescent = findDescentNEONU64
 		r.SwapReversed = swapReversedNEONU64
@@ -139,8 +155,10 @@ var neonWords64 = []stage.Implementation[uint64]{
 		r.Pack32 = pack32NEONU64
 	}},
 	{Target: target.NEON, Name: "vectors", Install: func(r *stage.Routines[uint64]) {
-		r.Networks[2] = sort4NEONU64Vectors
-		r.Networks[3] = sort8NEONU64Vectors
+		r.Networks[3] = sort4NEONU64Vectors
+		r.Networks[4] = sort4NEONU64Vectors
+		r.Networks[5] = sort8NEONU64Vectors
+		r.Networks[6] = sort8NEONU64Vectors
 	}},
 	{Target: target.NEON, Name: "lookahead", Install: func(r *stage.Routines[uint64]) {
 		r.CopyBlock = copyBlockNEONU64Lookahead

@@ -3,7 +3,6 @@ package asm
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -29,7 +28,7 @@ func (b *bench[W]) tallNetworks(turn int) {
 }
 
 func (b *bench[W]) network(n int) {
-	i, c := bits.Len(uint(n-1)), b.code()
+	i, c := stage.NetworkIndex(n), b.code()
 	if n == 0 || i >= len(b.got.Networks) {
 		return
 	}

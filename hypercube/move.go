@@ -7,7 +7,6 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/merge"
 )
@@ -109,7 +108,7 @@ func (h *held[K, I]) insert(j *job, own held[K, I], ownFrom int, arrivals held[K
 		for i, arrival := range order {
 			if step <= len(own.keys)-ends[i+1] {
 				word := ownRun.At(ends[i+1] + step - 1)
-				isBefore := columns.Bit(word < words[arrival]) | columns.Bit(word == words[arrival])&columns.Bit(arrival >= lower)
+				isBefore := raw.OneIf[uint64](word < words[arrival]) | raw.OneIf[uint64](word == words[arrival])&raw.OneIf[uint64](arrival >= lower)
 				ends[i+1] += step * int(isBefore)
 			}
 		}

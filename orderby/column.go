@@ -67,7 +67,7 @@ func Bools(keys []bool) Column { return Column{columns.OfWords("bools", len(keys
 func boolWords(keys []bool) columns.Words {
 	return func(dst []uint64, rows []int) {
 		for i, row := range rows {
-			dst[i] = columns.Bit(keys[row])
+			dst[i] = raw.OneIf[uint64](keys[row])
 		}
 	}
 }

@@ -32,7 +32,7 @@ func StringsOf[E any, S ~string | ~[]byte](items []E, key func(E) S) Column {
 
 // BoolsOf is [Bools] of the key of each item, which is called as by [NumbersOf].
 func BoolsOf[E any](items []E, key func(E) bool) Column {
-	return Column{columns.OfWords("bools", len(items), wordsBy(items, func(item E) uint64 { return columns.Bit(key(item)) }))}
+	return Column{columns.OfWords("bools", len(items), wordsBy(items, func(item E) uint64 { return raw.OneIf[uint64](key(item)) }))}
 }
 
 // TimesOf is [Times] of the key of each item, which is called as by [NumbersOf].

@@ -43,7 +43,7 @@ func Groups(by []Column, opts ...sortkernels.Option) (order, bounds []int) {
 
 	groups := len(order)
 	for _, repeat := range repeats {
-		groups -= int(columns.Bit(repeat))
+		groups -= raw.OneIf[int](repeat)
 	}
 	bounds = make([]int, 0, groups+1)
 	for i, repeat := range repeats {

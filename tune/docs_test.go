@@ -63,8 +63,8 @@ func stageTable() string {
 			for _, t := range i.Targets {
 				limits = append(limits, t.Name)
 			}
-			if i.WordBytes != 0 {
-				limits = append(limits, fmt.Sprintf("%d-bit words", 8*i.WordBytes))
+			for _, wordBytes := range i.WordBytes {
+				limits = append(limits, fmt.Sprintf("%d-bit words", 8*wordBytes))
 			}
 			table.WriteString(row("", code(i.Name), i.Meaning, strings.Join(limits, ", ")))
 		}

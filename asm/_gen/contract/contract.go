@@ -8,15 +8,16 @@ import "slices"
 // These mirror package stage's. The tests compare the routines with their twins, so they
 // cannot drift, but for ChunkWords, which is only how far ahead a scatter prefetches.
 const (
-	GroupBytes   = 256
-	ChunkWords   = 1024
-	MaxHeight    = 32
-	MaxRanked    = 64
-	MergeVectors = 4
-	MarkWords    = 64
-	GatherWords  = 4
-	PackWords    = 16
-	FractionBits = 19
+	GroupBytes       = 256
+	ChunkWords       = 1024
+	MaxHeight        = 32
+	MaxRanked        = 160
+	MergeVectors     = 4
+	ExpandSlackBytes = 64
+	MarkWords        = 64
+	GatherWords      = 4
+	PackWords        = 16
+	FractionBits     = 19
 )
 
 // The offsets in a stage.PartitionState, in bytes.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"go/format"
+	"math/bits"
 	"os"
+	"slices"
 	"strings"
-
-	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
 // Header starts a generated file, given its build constraint.
@@ -23,12 +23,21 @@ type Routine[E any] struct {
 	indexes []int
 }
 
-// Network returns the routine of a field that sorts up to so many words. It serves each power
-// of two from the first that is above least.
+// Network returns the routine of a field that sorts up to so many words. It serves the sizes
+// above least.
 func Network[E any](field string, least, most int, emit func(E)) Routine[E] {
 	r := Routine[E]{Field: field, Emit: emit, name: fmt.Sprint("Sort", most)}
-	for words := most; words > least; words /= 2 {
-		r.indexes = append(r.indexes, network.Log2(words))
+	return r.Serving(least, most)
+}
+
+// Serving returns a network that also serves the sizes above least, up to the most that have the
+// same place in stage.Routines.
+func (r Routine[E]) Serving(least, most int) Routine[E] {
+	networkIndex := func(words int) int { return bits.Len(uint((words - 1) * (words - 1))) }
+	for i := networkIndex(least + 1); i <= networkIndex(most); i++ {
+		if !slices.Contains(r.indexes, i) {
+			r.indexes = append(r.indexes, i)
+		}
 	}
 	return r
 }

@@ -49,7 +49,7 @@ const (
 var signatures = map[string]string{
 	"Networks":            sorting,
 	"FloatNetworks":       sorting,
-	"Rank":                "func(ranks *[64]uint8, keys []W, " + ties + ")",
+	"Rank":                "func(ranks *[160]uint8, keys []W, " + ties + ")",
 	"SortByRank32":        byRank,
 	"SortByRank64":        byRank,
 	"Columns":             columns,
@@ -72,7 +72,7 @@ var signatures = map[string]string{
 	"Encode":              "func(dst, src []W, " + code + ")",
 	"Decode":              "func(dst, src []W, " + code + ")",
 	"Fill":                "func(words []W, value W)",
-	"Expand": "func(dst []W, counts []uint32, first, " + code + ") (values, written int)",
+	"Expand":              "func(dst []W, counts []uint32, first, " + code + ") (values, written int)",
 	"Mask":                "func(words []W, mask W)",
 	"Tie":                 "func(words []W, lo, hi, zero W)",
 	"Widen":               "func(keys []W, halves []byte, " + code + ")",

@@ -66,6 +66,7 @@ var commonRoutines = []routine{
 	{Field: "Decode", Emit: coded(emitter.decode)},
 	{Field: "Narrow", Emit: codedWithOffset(emitter.narrow)},
 	{Field: "Widen", Emit: codedWithOffset(emitter.widen)},
+	{Field: "Expand", Emit: coded(emitter.expand)},
 	{Field: "Fill", Emit: emitter.fill},
 	{Field: "FindDescent", Emit: coded(emitter.findDescent)},
 	{Field: "SwapReversed", Emit: emitter.swapReversed},

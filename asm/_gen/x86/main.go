@@ -61,11 +61,14 @@ func exchanging(v variant) []routine {
 func (v variant) mostUnrolledRows() int { return bySize(v, 16, 32, 32) }
 
 func talls(v variant, field string) (routines []routine) {
-	least := v.mostUnrolledRows()
+	least := v.mostUnrolledRows() * v.lanes()
 	for _, shape := range network.TallShapes {
-		routines = append(routines, contract.Network(field, least*v.lanes(), shape.MostRows()*v.lanes(), func(v variant) { v.tall(shape) }))
-		least = shape.MostRows()
+		most := shape.MostRows() * v.lanes()
+		routines = append(routines, contract.Network(field, least, most, func(v variant) { v.tall(shape) }))
+		least = most
 	}
+	// The least matrix is also faster than an unrolled network that it would leave a third empty.
+	routines[0] = routines[0].Serving(16*v.lanes(), 20*v.lanes())
 	return routines
 }
 

@@ -3,6 +3,8 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+
+	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
 // eachWholeVector loops over n words, a positive multiple of the lanes.
@@ -107,7 +109,7 @@ func (v variant) fill() {
 func (v variant) expand() {
 	c, word, one := v.branchingCode(), v.splat("first"), v.load(v.constant(1))
 	dst, counts, values, written, last := base("dst"), base("counts"), zero(), zero(), length("dst")
-	lineWords := cacheLine / v.wordBytes
+	lineWords := contract.ExpandSlackBytes / v.wordBytes
 	SUBQ(U8(lineWords), last)
 
 	Label("value")
@@ -118,7 +120,7 @@ func (v variant) expand() {
 	JGT(LabelRef("done"))
 	key := c.decode(word)
 	Label("line")
-	for offset := 0; offset < cacheLine; offset += v.vectorBytes {
+	for offset := 0; offset < contract.ExpandSlackBytes; offset += v.vectorBytes {
 		v.move(key, v.at(dst, written).Offset(offset))
 	}
 	ADDQ(U8(lineWords), written)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -28,7 +27,7 @@ func (l *caseList[W]) addNetworks() {
 }
 
 func (l *caseList[W]) addNetwork(name string, n int, c order.Code[W]) {
-	i, implementation := bits.Len(uint(n-1)), ""
+	i, implementation := stage.NetworkIndex(n), ""
 	if n <= l.plain.Lanes || l.plain.Networks[i] == nil {
 		return // a narrower target serves it, or none does
 	}

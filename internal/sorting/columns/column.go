@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
@@ -113,12 +114,4 @@ func (c *Column) appendFields(fields []field, reversed bool) []field {
 	return fields
 }
 
-func allOnesIf(condition bool) uint64 { return -Bit(condition) }
-
-// Bit returns the word of a bool. It compiles without a branch.
-func Bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func allOnesIf(condition bool) uint64 { return -raw.OneIf[uint64](condition) }

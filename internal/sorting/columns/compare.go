@@ -17,8 +17,8 @@ func tryComparing[S raw.Text](keys []S, descending bool) bool {
 	if len(keys) <= fewStrings {
 		movesEach, spareMoves = 0, 1
 	}
-	fall := fallOf(descending)
-	return insert(keys, reverseFall(keys, fall), fall, movesEach, spareMoves) == len(keys)
+	outOfOrder := outOfOrderSign(descending)
+	return insert(keys, reverseDescent(keys, outOfOrder), outOfOrder, movesEach, spareMoves) == len(keys)
 }
 
 // insertionStrings is the most that are sorted fastest by insertion.
@@ -30,8 +30,8 @@ func sortByInsertion[S raw.Text](keys []S, descending bool) {
 	if len(keys) < 2 {
 		return
 	}
-	flip, fall := allOnesIf(descending), fallOf(descending)
-	i := insert(keys, countCopies(keys), fall, 0, 1)
+	flip, outOfOrder := allOnesIf(descending), outOfOrderSign(descending)
+	i := insert(keys, countCopies(keys), outOfOrder, 0, 1)
 	if i == len(keys) {
 		return
 	}
@@ -42,7 +42,7 @@ func sortByInsertion[S raw.Text](keys []S, descending bool) {
 	for ; i < len(keys); i++ {
 		key, h, j := keys[i], heads[i], i
 		for ; j > 0 && h <= heads[j-1]; j-- {
-			if h == heads[j-1] && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) != fall {
+			if h == heads[j-1] && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) != outOfOrder {
 				break
 			}
 			keys[j], heads[j] = keys[j-1], heads[j-1]
@@ -51,28 +51,28 @@ func sortByInsertion[S raw.Text](keys []S, descending bool) {
 	}
 }
 
-// fallOf returns what strings.Compare gives for neighbours that are out of order.
-func fallOf(descending bool) int { return 1 - 2*int(Bit(descending)) }
+// outOfOrderSign returns what strings.Compare gives for neighbours that are out of order.
+func outOfOrderSign(descending bool) int { return 1 - 2*raw.OneIf[int](descending) }
 
 // insert is an insertion sort of keys, of which the first few are in order. It stops once it
 // has made the spare moves and some for each key that it has reached, and returns how many
 // keys are in order by then.
-func insert[S raw.Text](keys []S, i, fall, movesEach, spareMoves int) int {
+func insert[S raw.Text](keys []S, i, outOfOrder, movesEach, spareMoves int) int {
 	for ; ; i++ {
-		if i = nextFall(keys, i, fall); i == len(keys) || spareMoves+movesEach*i <= 0 {
+		if i = nextDescent(keys, i, outOfOrder); i == len(keys) || spareMoves+movesEach*i <= 0 {
 			return i
 		}
 		key, j := keys[i], i-1
-		for keys[i] = keys[j]; j > 0 && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) == fall; j-- {
+		for keys[i] = keys[j]; j > 0 && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) == outOfOrder; j-- {
 			keys[j] = keys[j-1]
 		}
 		keys[j], spareMoves = key, spareMoves-(i-j)
 	}
 }
 
-// nextFall returns the first key from i on that belongs before its neighbour, or len(keys).
-func nextFall[S raw.Text](keys []S, i, fall int) int {
-	for i < len(keys) && strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i)) != fall {
+// nextDescent returns the first key from i on that belongs before its neighbour, or len(keys).
+func nextDescent[S raw.Text](keys []S, i, outOfOrder int) int {
+	for i < len(keys) && strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i)) != outOfOrder {
 		i++
 	}
 	return i
@@ -87,10 +87,10 @@ func countCopies[S raw.Text](keys []S) int {
 	return n
 }
 
-// reverseFall puts the keys before the first rise in order, and returns their number.
-func reverseFall[S raw.Text](keys []S, fall int) int {
+// reverseDescent puts the keys before the first rise in order, and returns their number.
+func reverseDescent[S raw.Text](keys []S, outOfOrder int) int {
 	end := 1
-	for end < len(keys) && strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end)) == fall {
+	for end < len(keys) && strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end)) == outOfOrder {
 		end++
 	}
 	// Each run of equal keys is reversed twice, and so keeps its order.
@@ -98,10 +98,10 @@ func reverseFall[S raw.Text](keys []S, fall int) int {
 	end = equalFrom + countCopies(keys[equalFrom:])
 	for ; end < len(keys); end++ {
 		sign := strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end))
-		if sign == -fall {
+		if sign == -outOfOrder {
 			break
 		}
-		if sign == fall {
+		if sign == outOfOrder {
 			if end-equalFrom > 1 {
 				slices.Reverse(keys[equalFrom:end])
 			}

@@ -5,22 +5,21 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
-	"github.com/lanesort/lanesort/internal/sorting/merge"
 )
 
 // fewStrings is the most that are sorted faster where they lie than by way of their rows.
-const fewStrings = networkRows
+const fewStrings = 128
 
 // sortFewStrings sorts up to fewStrings keys stably.
 func sortFewStrings[S raw.Text](p *engine.Plan, keys []S) {
 	s := sorters.Get()
-	s.stages = p.WordStages(len(keys))
-	sortFewFrom(s, keys, s.packed[:len(keys)], 0, p.Descending)
+	sortFewFrom(p, keys, s.flags[:len(keys)], s.picked[:len(keys)], 0)
 	sorters.Put(s)
 }
 
-// sortFewFrom sorts keys that agree in their bytes up to a depth, with a word for each.
-func sortFewFrom[S raw.Text](s *sorter, keys []S, packed []uint64, depth int, descending bool) {
+// sortFewFrom sorts keys that agree in their bytes up to a depth. It is given room for a word and a
+// row for each.
+func sortFewFrom[S raw.Text](p *engine.Plan, keys []S, words []uint64, rows []int, depth int) {
 	prefix := raw.StringAt(keys, 0)[depth:]
 	for i := len(keys) - 1; i > 0 && prefix != ""; i-- {
 		if text := raw.StringAt(keys, i)[depth:]; !strings.HasPrefix(text, prefix) {
@@ -29,31 +28,31 @@ func sortFewFrom[S raw.Text](s *sorter, keys []S, packed []uint64, depth int, de
 	}
 	depth += len(prefix)
 	// Under its first bytes, a word has the length, which orders a key and its own prefixes.
-	const lowMask, maxLength = 1<<16 - 1, 1<<16/networkRows - 1
-	for i := range packed {
+	const lengthMask = 1<<8 - 1
+	flip, outOfOrder := allOnesIf(p.Descending), outOfOrderSign(p.Descending)
+	for i := range words {
 		text := raw.StringAt(keys, i)[depth:]
-		word := head(text)&^lowMask | uint64(min(len(text), maxLength))*networkRows
-		packed[i] = (word^allOnesIf(descending))&^placeMask | uint64(i)
+		words[i], rows[i] = (head(text)&^lengthMask|uint64(min(len(text), lengthMask)))^flip, i
 	}
-	merge.Sort(s.stages, packed, s.flags[:])
-	permuteFew(keys, packed)
+	engine.SortPairs(p, words, rows, 1)
+	permuteFew(keys, rows)
 
 	for from, to := 0, 1; to < len(keys); from, to = to, to+1 {
-		for to < len(keys) && packed[to]^packed[from] <= lowMask {
+		for to < len(keys) && words[to]^words[from] <= lengthMask {
 			to++
 		}
 		switch tied := keys[from:to]; {
-		case len(tied) == 1 || countCopies(tied) == len(tied) || nextFall(tied, 1, fallOf(descending)) == len(tied):
+		case len(tied) == 1 || countCopies(tied) == len(tied) || nextDescent(tied, 1, outOfOrder) == len(tied):
 		case len(tied) == len(keys): // they tie by zeros, which also pad a head
-			insert(tied, 1, fallOf(descending), len(tied), 0)
+			insert(tied, 1, outOfOrder, len(tied), 0)
 		default:
-			sortFewFrom(s, tied, packed[from:to], depth, descending)
+			sortFewFrom(p, tied, words[from:to], rows[from:to], depth)
 		}
 	}
 }
 
-// permuteFew gathers keys by the places in packed words.
-func permuteFew[S raw.Text](keys []S, packed []uint64) {
+// permuteFew gathers keys by their rows.
+func permuteFew[S raw.Text](keys []S, rows []int) {
 	// Clearing the whole of the longer array would outweigh the sort of a dozen keys.
 	var old []S
 	if len(keys) <= fewStrings/4 {
@@ -62,7 +61,7 @@ func permuteFew[S raw.Text](keys []S, packed []uint64) {
 		old = make([]S, fewStrings)
 	}
 	copy(old, keys)
-	for i, p := range packed {
-		keys[i] = old[p&placeMask]
+	for i, row := range rows {
+		keys[i] = old[row]
 	}
 }

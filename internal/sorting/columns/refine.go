@@ -3,6 +3,8 @@ package columns
 import (
 	"sort"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
@@ -66,7 +68,7 @@ func (s *sorter) sortRound(r run) (read round) {
 	default:
 		read = s.readTexts(r)
 	}
-	s.sortByWords(r)
+	engine.SortPairs(s.plan, s.words[r.from:r.to], s.rows[r.from:r.to], s.threads)
 	return read
 }
 
@@ -157,7 +159,7 @@ func (s *sorter) warmUp(words []uint64, first run) (to int) {
 	for i := first.from; i < to-1; i++ {
 		tiesOn := words[i] == words[i+1]
 		rows[n] = s.rows[i]
-		n += int(Bit(tiesBack) | Bit(tiesOn))
+		n += raw.OneIf[int](tiesBack) | raw.OneIf[int](tiesOn)
 		tiesBack = tiesOn
 	}
 	if f := &s.fields[first.field]; f.words != nil {

@@ -31,7 +31,6 @@ type sorter struct {
 	texts   [batchRows]string
 	flags   [batchRows]uint64
 	picked  [batchRows]int
-	packed  [networkRows]uint64
 	longest int // batch of texts, which must be forgotten
 }
 

@@ -2,6 +2,8 @@ package columns
 
 import (
 	"strings"
+
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // A layout says what the word of a text holds. From the top, that is perhaps how the text
@@ -116,8 +118,8 @@ func rank(words []uint64, texts []string, depth int) {
 	for i, a := range texts {
 		for j, b := range texts[:i] {
 			sign := strings.Compare(a[depth:], b[depth:])
-			words[i] += Bit(sign > 0)
-			words[j] += Bit(sign < 0)
+			words[i] += raw.OneIf[uint64](sign > 0)
+			words[j] += raw.OneIf[uint64](sign < 0)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
@@ -188,7 +189,7 @@ func listUpTo(positions []int, texts []string, limit, flip byte) []int {
 			first = text[0] ^ flip
 		}
 		positions[n] = i
-		n += int(Bit(first <= limit))
+		n += raw.OneIf[int](first <= limit)
 	}
 	return positions[:n]
 }

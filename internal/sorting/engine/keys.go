@@ -77,6 +77,10 @@ func (p *Plan) SortWords(words []uint64) {
 
 // SortPairs sorts at least two words stably, and moves a payload with them.
 func SortPairs[T int | uint64](p *Plan, words []uint64, payload []T, threads int) {
+	if len(words) <= p.words64.rankedKeys {
+		stage.SortPairsByRank(p.words64.ranking, words, payload)
+		return
+	}
 	var payloads rows.Payloads
 	rows.Add(&payloads, payload)
 	p.sortPairs(words, payloads, threads)

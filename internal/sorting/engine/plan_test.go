@@ -80,7 +80,7 @@ func TestUnusableSettingsWarnOnceAndStillSort(t *testing.T) {
 			t.Errorf("%v: error %v, log %q; want %q once", env, err, log.String(), want)
 		}
 		keys := []int8{3, -1, 2}
-		if p.Sort(KeysOf(keys)); !slices.Equal(keys, []int8{-1, 2, 3}) {
+		if Sort(p, keys); !slices.Equal(keys, []int8{-1, 2, 3}) {
 			t.Errorf("%v: the sort gives %v", env, keys)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 func TestAdjacentWithAnyBuffer(t *testing.T) {
 	r, code := rand.New(rand.NewPCG(1, 1)), order.CodeOf[uint32](order.Signed)
-	implementations, _ := stage.Implementations(asm.Stages())
+	_, implementations, _ := stage.Implementations(asm.Stages())
 	for _, isa := range target.Best().Chain() {
 		stages := stage.NewTable(implementations, isa, nil)
 		for range 500 {
@@ -39,7 +39,7 @@ func TestAdjacentWithAnyBuffer(t *testing.T) {
 
 func TestFillAcrossBlocks(t *testing.T) {
 	r, code := rand.New(rand.NewPCG(2, 2)), order.CodeOf[uint64](order.Signed)
-	_, implementations := stage.Implementations(asm.Stages())
+	_, _, implementations := stage.Implementations(asm.Stages())
 	stages := stage.NewTable(implementations, target.Best(), nil)
 	for range 100 {
 		keys, values := make([]int64, r.IntN(4*fillBytes/8)), 1+r.Int64N(1<<r.IntN(20))

@@ -58,7 +58,7 @@ func Places(places []int, words []uint64, middle int) {
 		for range steps {
 			first, last := i+j-middle, endA+endB-middle-1
 			places[i], places[j], places[endA-1], places[endB-1] = first, first, last, last
-			takesB, takesA := isLess(words[j], words[i]), isLess(words[endB-1], words[endA-1])
+			takesB, takesA := raw.OneIf[int](words[j] < words[i]), raw.OneIf[int](words[endB-1] < words[endA-1])
 			i, j, endA, endB = i+(takesB^1), j+takesB, endA-takesA, endB-(takesA^1)
 		}
 	}
@@ -71,14 +71,6 @@ func Places(places []int, words []uint64, middle int) {
 			i++
 		}
 	}
-}
-
-// isLess compiles without a branch.
-func isLess[K order.Key](a, b K) int {
-	if cmp.Less(a, b) {
-		return 1
-	}
-	return 0
 }
 
 // place writes where the keys of a and b go in their merge, until one of them runs out.
@@ -94,7 +86,7 @@ func place[K order.Key](placesA, placesB []int, a, b []K, descending bool) (i, j
 		if descending {
 			first, second = second, first
 		}
-		takesB := isLess(second, first)
+		takesB := raw.OneIf[int](cmp.Less(second, first))
 		i, j = i+(takesB^1), j+takesB
 	}
 	return i, j

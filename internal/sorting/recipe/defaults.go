@@ -38,8 +38,47 @@ func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
 	}
 }
 
-// columnMinKeys is where columns were measured to repay the sample that they need.
-var columnMinKeys = byLanes(128, func(lanes int) int { return 512*lanes + 1 })
+// hasTallNetworks reports whether the target's networks take up to tallRows vectors.
+func (s Setting) hasTallNetworks() bool { return s.Target.Includes(target.AVX2) }
+
+const tallRows = 256
+
+// partitionLanes is how many words a partition takes at a time. No target arranges more than eight
+// of 16 bits at once.
+func (s Setting) partitionLanes() int {
+	if s.Class.WordBytes() == 2 {
+		return min(s.Lanes(), 8)
+	}
+	return s.Lanes()
+}
+
+// byPartitionLanes is byLanes for the passes that compete with partitions.
+func byPartitionLanes(scalar int, vector func(lanes int) int) func(Setting) int {
+	return func(s Setting) int {
+		return byLanes(scalar, func(int) int { return vector(s.partitionLanes()) })(s)
+	}
+}
+
+// columnMinKeys is where columns repay the sample that they need. With AVX2, one partition and two
+// tall networks were measured to be as fast on even keys, and they are faster on the rest.
+func columnMinKeys(s Setting) int {
+	switch {
+	case s.Target == target.AVX2:
+		return 2*tallRows*s.Lanes() + 1
+	case s.hasTallNetworks():
+		return tallRows*s.Lanes() + 1
+	default:
+		return 128 * s.Lanes()
+	}
+}
+
+// prefixMaxKeys fill the tallest network of 32-bit words.
+func prefixMaxKeys(s Setting) int {
+	if !s.hasTallNetworks() {
+		return 0
+	}
+	return tallRows * s.Target.Lanes(4)
+}
 
 // distributeMinKeys is where a distribution was measured to overtake the partitions
 // that it replaces. NEON's follows x86's in proportion to the lanes.

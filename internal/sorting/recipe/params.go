@@ -10,7 +10,7 @@ var (
 	NetworkKeys = declareParam(Param{
 		Name: "network_keys", Min: 8, Max: 8192,
 		Meaning:    "The most keys given to a sorting network",
-		defaultFor: byLanes(32, func(lanes int) int { return 256 * lanes }),
+		defaultFor: byLanes(32, func(lanes int) int { return tallRows * lanes }),
 		Trial:      Trial{Sizes: []int{700, 3_000, 40_000}, Factors: []float64{0.25, 0.5, 1}},
 	})
 	NarrowMinKeys = declareParam(Param{
@@ -21,12 +21,12 @@ var (
 	PrefixMaxKeys = declareParam(Param{
 		Name: "prefix_max_keys", Min: 0, Max: 1 << 12,
 		Meaning:    "The largest piece of 64-bit keys that is sorted by 32-bit words of leading bits and positions",
-		defaultFor: byLanes(0, func(lanes int) int { return 512 * lanes }),
+		defaultFor: prefixMaxKeys,
 	})
 	RankMaxKeys = declareParam(Param{
-		Name: "rank_max_keys", Min: 1, Max: 64,
+		Name: "rank_max_keys", Min: 1, Max: 160,
 		Meaning:    "The most keys with a payload that are sorted by comparing each with every other",
-		defaultFor: byLanes(16, func(int) int { return 64 }),
+		defaultFor: byLanes(16, func(lanes int) int { return min(24*lanes, 160) }),
 	})
 	CopyMaxKeys = declareParam(Param{
 		Name: "copy_max_keys", Min: 0, Max: 1 << 16,
@@ -168,17 +168,17 @@ var (
 	CountMinValues = declareParam(Param{
 		Name: "count_min_values", Min: 1, Max: 1 << 10,
 		Meaning:    "The least distinct values that are counted; partitions separate fewer faster",
-		defaultFor: Setting.Lanes,
+		defaultFor: Setting.partitionLanes,
 	})
 	TallyMinValues = declareParam(Param{
 		Name: "tally_min_values", Min: 2, Max: 1 << 16,
 		Meaning:    "The same, for values over a wide range, which are counted in a hash table",
-		defaultFor: byLanes(2, func(lanes int) int { return lanes * lanes / 2 }),
+		defaultFor: byPartitionLanes(2, func(lanes int) int { return lanes * lanes / 2 }),
 	})
 	TallyMinRepeats = declareParam(Param{
 		Name: "tally_min_repeats", Min: 1, Max: 1 << 10,
 		Meaning:    "The least keys for each value in that table",
-		defaultFor: byLanes(16, func(lanes int) int { return 8 * lanes }), // a value costs about what 32 keys do
+		defaultFor: byPartitionLanes(16, func(lanes int) int { return 8 * lanes }), // a value costs about what 32 keys do
 	})
 	TallyMaxValues = declareParam(Param{
 		Name: "tally_max_values", Min: 0, Max: 1 << 16,
@@ -188,7 +188,7 @@ var (
 	CompareMaxValues = declareParam(Param{
 		Name: "compare_max_values", Min: 0, Max: 64,
 		Meaning:    "The most distinct values that are counted by comparing every key with each",
-		defaultFor: byLanes(0, func(lanes int) int { return 3 * lanes }), // hashing a key costs about three comparisons
+		defaultFor: byPartitionLanes(0, func(lanes int) int { return 3 * lanes }), // hashing a key costs about three comparisons
 	})
 	TailDivisor = declareParam(Param{
 		Name: "tail_divisor", Min: 2, Max: 1 << 30,

@@ -48,7 +48,7 @@ func (s *sorter[W]) sortByPacking(p piece, drawn sample.Sample[W]) {
 		lo, hi = 0, ^W(0)
 	}
 	dropped := bits.Len64(uint64(hi-lo)) + positionBits(len(keys)) - 32
-	short := len(keys) <= s.Get(recipe.ShortPackMaxKeys) && (dropped <= 0 || drawn.Sparse(len(keys), dropped))
+	short := dropped <= 0 || len(keys) <= s.Get(recipe.ShortPackMaxKeys) && drawn.Sparse(len(keys), dropped)
 	if short || !t.movesKeys() && raw.Size[int]() == 4 {
 		sortPacked(s, &s.short, p, lo, hi, mover.gather32)
 	} else {

@@ -2,10 +2,8 @@ package rows
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 	"github.com/lanesort/lanesort/internal/sorting/words"
@@ -36,8 +34,7 @@ func (r *refiner[W, P]) release() {
 
 // layout keeps as many bits of the words from lo to hi as fit above a position.
 func (r *refiner[W, P]) layout(lo, hi W) stage.Packing[W] {
-	room := 8*raw.Size[P]() - r.positionBits
-	return stage.Packing[W]{Lo: lo, Drop: max(bits.Len64(uint64(hi-lo))-room, 0), PositionBits: r.positionBits}
+	return stage.PackingOf[P](lo, hi, r.positionBits)
 }
 
 // sort sorts words that were packed by a layout.
@@ -51,7 +48,7 @@ func (r *refiner[W, P]) sort(packed []P, layout stage.Packing[W]) {
 		r.Stages.SortSmall(packed, packed, order.Code[P]{})
 	}
 	if layout.Drop > 0 {
-		r.breakTies(packed, layout)
+		r.breakTies(packed)
 	}
 }
 

@@ -20,11 +20,11 @@ func TestTiesBreakInSeveralRounds(t *testing.T) {
 	for i := range keys {
 		keys[i] &= 0x0101_0101_0101_0101
 	}
-	implementations32, implementations64 := stage.Implementations(asm.Stages())
+	_, implementations32, implementations64 := stage.Implementations(asm.Stages())
 	for _, isa := range stage.BestTarget(asm.Stages()).Chain() {
 		r := recipe.Default(recipe.KernelFor(isa, true), recipe.Class{KeyBits: 64}, target.Host())
 		short, long := stage.NewTable(implementations32, isa, nil), stage.NewTable(implementations64, isa, nil)
-		m := NewMethod(r, long, words.NewMethod(r, short), words.NewMethod(r, long))
+		m := NewMethod(r, long, words.NewMethod(r, short, words.Narrower{}), words.NewMethod(r, long, words.Narrower{}))
 		s := m.newSorter(keys, order.Code[uint64]{}, 1)
 		wide := newRefiner(s, &s.long, keys)
 		wide.positionBits, wide.mask = positionBits, 1<<positionBits-1

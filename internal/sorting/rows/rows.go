@@ -17,17 +17,18 @@ import (
 // A Method is a recipe, resolved into the stages for one key size. It never changes.
 type Method[W order.Word] struct {
 	recipe.Recipe
-	stages  *stage.Table[W]
-	short   packing[W, uint32]
-	long    packing[W, uint64]
-	sorters *scratch.Pool[sorter[W]]
+	stages     *stage.Table[W]
+	rankedKeys int // the most that are ranked to break their ties
+	short      packing[W, uint32]
+	long       packing[W, uint64]
+	sorters    *scratch.Pool[sorter[W]]
 }
 
 // NewMethod returns the method of a recipe, given its stages for the keys, and the
 // methods that sort packed words.
 func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W], short *words.Method[uint32], long *words.Method[uint64]) *Method[W] {
 	return &Method[W]{
-		Recipe: r, stages: stages,
+		Recipe: r, stages: stages, rankedKeys: r.Get(recipe.RankMaxKeys),
 		short: packing[W, uint32]{short, stages.Pack32}, long: packing[W, uint64]{long, stages.Pack64},
 		sorters: scratch.Global[scratch.Pool[sorter[W]]](),
 	}

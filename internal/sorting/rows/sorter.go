@@ -45,7 +45,6 @@ func (s *sorter[W]) helper() *sorter[W] {
 
 func (s *sorter[W]) start(j job[W], threads int) {
 	s.job, s.threads = j, threads
-	s.sampler.Seed(rand.Uint64())
 	s.chunk = scratch.Numbers[W](&s.frame, min(len(j.keys), stage.ChunkWords))
 }
 
@@ -77,12 +76,12 @@ func (s *sorter[W]) wordsOf(keys []W) []W {
 func (s *sorter[W]) bounds(keys []W, widest W) (lo, hi W) {
 	lo = ^W(0)
 	for chunk := range slices.Chunk(keys, stage.ChunkWords) {
-		chunkLo, chunkHi := s.stages.Bounds(s.wordsOf(chunk), order.Code[W]{})
+		chunkLo, chunkHi := s.stages.Bounds(chunk, s.ties.Code)
 		if lo, hi = min(lo, chunkLo), max(hi, chunkHi); hi-lo > widest {
 			break
 		}
 	}
-	return lo, hi
+	return s.ties.Tie(lo), s.ties.Tie(hi)
 }
 
 // isSorted reports whether keys are in the order of code.
@@ -130,6 +129,7 @@ func (s *sorter[W]) sort(p piece) {
 		s.sortByPacking(p, nil)
 		return
 	}
+	s.sampler.Seed(rand.Uint64())
 	drawn := s.sampler.DrawForTally(s.stages, keys, s.ties.Code, s.labelledValues(len(keys)))
 	s.stages.Tie(drawn, &s.ties)
 	if p.passes > 0 && s.tryPass(p, drawn) {

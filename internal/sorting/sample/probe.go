@@ -1,6 +1,9 @@
 package sample
 
-import "github.com/lanesort/lanesort/internal/sorting/order"
+import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
 
 // ProbeSize is the number of words in a Probe.
 const ProbeSize = 5
@@ -46,3 +49,6 @@ func Common[W order.Word](keys []W) (key W, ok bool) {
 	copies := same(a, median) + same(b, median) + same(c, median) + same(d, median) + same(e, median)
 	return median, copies > ProbeSize/2
 }
+
+func below[W order.Word](a, b W) int { return raw.OneIf[int](a < b) }
+func same[W order.Word](a, b W) int  { return raw.OneIf[int](a == b) }

@@ -1,15 +1,12 @@
 package sample
 
 import (
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
 // The probes here tell, from a handful of keys, whether a search for order that is
 // already there may pay. They branch on no single key, since on random input each
 // comparison is a coin toss.
-
-func below[W order.Word](a, b W) int { return raw.OneIf[int](a < b) }
 
 // InRuns reports whether at least 16 keys seem to ascend or descend for long
 // stretches. Random keys do so one time in 500.
@@ -37,5 +34,3 @@ func Ascending[W order.Word](keys []W, code order.Code[W]) bool {
 	}
 	return descents <= tolerated && ascents > 2*tolerated
 }
-
-func same[W order.Word](a, b W) int { return raw.OneIf[int](a == b) }

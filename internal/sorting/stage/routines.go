@@ -5,7 +5,11 @@
 // every stage, and runs it on slices of any length.
 package stage
 
-import "github.com/lanesort/lanesort/internal/sorting/order"
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/sorting/order"
+)
 
 // GroupBytes is how much a partition reads from one side at a time.
 const GroupBytes = 256
@@ -36,11 +40,14 @@ const MarkWords = 64
 // A Network sorts a few keys from src into dst, which may be src itself.
 type Network[W order.Word] = func(dst, src []W, negative, flip, offset W)
 
+// NetworkIndex returns the place of the network for n keys, one or more. Each doubling of n has two.
+func NetworkIndex(n int) int { return bits.Len(uint((n - 1) * (n - 1))) }
+
 // FloatMargin is how many words at each end have no normal float64 to stand for them.
 const FloatMargin = 1 << 53
 
 // MaxRanked is the most keys that are ranked. The time grows with the square of their number.
-const MaxRanked = 64
+const MaxRanked = 160
 
 // Ranks are the places of some keys in a stable sort.
 type Ranks = [MaxRanked]uint8
@@ -58,11 +65,11 @@ type Routines[W order.Word] struct {
 	// Lanes is the number of words in a vector.
 	Lanes int
 
-	// Networks[i] takes more than 1<<(i-1) keys, and at most 1<<i. From some size on there is none.
-	Networks [maxNetworkBits + 1]Network[W]
+	// Networks are found by NetworkIndex. From some size on there is none.
+	Networks [networkIndexes]Network[W]
 	// FloatNetworks, where there are any, are faster. They compare words as floats, and so take
 	// none that is within FloatMargin of the least or the greatest word.
-	FloatNetworks [maxNetworkBits + 1]Network[W]
+	FloatNetworks [networkIndexes]Network[W]
 
 	// SortByRank32 and SortByRank64 are for payloads of so many bits.
 	SortByRank32, SortByRank64 SortByRank[W]
@@ -186,8 +193,8 @@ type Routines[W order.Word] struct {
 func (r *Routines[W]) Step() int { return max(r.Lanes, 4) }
 
 const (
-	maxNetworkBits = 13 // 256 of the widest vectors, of 16-bit words
-	gatherWords    = 4  // hide the cost of a loop
-	packWords      = 16 // the 32-bit lanes of the widest vector
-	minDigitWords  = 32 // and its 16-bit lanes
+	networkIndexes = 2*13 + 1 // up to 256 of the widest vectors, of 16-bit words
+	gatherWords    = 4        // hide the cost of a loop
+	packWords      = 16       // the 32-bit lanes of the widest vector
+	minDigitWords  = 32       // and its 16-bit lanes
 )

@@ -25,11 +25,11 @@ type Table[W order.Word] struct {
 func NewTable[W order.Word](list []Implementation[W], best *target.Target, chosen []string) *Table[W] {
 	t := &Table[W]{twin: Twins[W](), wide: Assemble(list, best, chosen)}
 	if t.wide.Lanes == 1 {
-		t.wide = t.twin
+		t.twin = t.wide
 	}
-	for i, network := range t.wide.Networks {
-		if network != nil {
-			t.maxSmall = 1 << i
+	for n := 1; NetworkIndex(n) < networkIndexes; n *= 2 {
+		if t.Network(n) != nil {
+			t.maxSmall = n
 		}
 	}
 	return t

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"math/bits"
+	"sort"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -42,12 +43,20 @@ func PackingOf[P Packed, W order.Word](lo, hi W, positionBits int) Packing[W] {
 // TiedRun returns the range of sorted packed words whose leading bits are those of the i-th. Mask
 // is that of a position.
 func TiedRun[P Packed](words []P, mask P, i int) (from, to int) {
+	const near = 16 // most runs end within so many words, which a loop finds sooner than a search
 	least, greatest := words[i]&^mask, words[i]|mask
-	for from = i; from > 0 && words[from-1] >= least; {
+	from, to = i, i+1
+	for from > max(i-near, 0) && words[from-1] >= least {
 		from--
 	}
-	for to = i + 1; to < len(words) && words[to] <= greatest; {
+	for to < min(i+near, len(words)) && words[to] <= greatest {
 		to++
+	}
+	if from == i-near {
+		from = sort.Search(from, func(j int) bool { return words[j] >= least })
+	}
+	if to == i+near {
+		to += sort.Search(len(words)-to, func(j int) bool { return words[to+j] > greatest })
 	}
 	return from, to
 }
@@ -63,11 +72,17 @@ func (t *Table[W]) Pack32(dst []uint32, src []W, p Packing[W], first int) {
 }
 
 func packWith[P, W order.Word](wide, twin func([]P, []W, W, uint64, uint64, uint64), dst []P, src []W, p Packing[W], first int) {
-	n := len(src) &^ (packWords - 1)
-	if n > 0 {
-		wide(dst[:n], src[:n], p.Lo, uint64(p.Drop), uint64(p.PositionBits), uint64(first))
+	n, drop, positionBits := len(src), uint64(p.Drop), uint64(p.PositionBits)
+	if n < packWords {
+		twin(dst, src, p.Lo, drop, positionBits, uint64(first))
+		return
 	}
-	twin(dst[n:], src[n:], p.Lo, uint64(p.Drop), uint64(p.PositionBits), uint64(first+n))
+	// The last call overlaps the one before.
+	whole, last := (n-1)&^(packWords-1), n-packWords
+	if whole > 0 {
+		wide(dst[:whole], src[:whole], p.Lo, drop, positionBits, uint64(first))
+	}
+	wide(dst[last:n], src[last:], p.Lo, drop, positionBits, uint64(first+last))
 }
 
 // GatherWords is Routines.Gather32 or Gather64.

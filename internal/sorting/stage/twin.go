@@ -10,7 +10,7 @@ import (
 func Twins[W order.Word]() *Routines[W] {
 	return &Routines[W]{
 		Lanes:               1,
-		Networks:            [maxNetworkBits + 1]Network[W]{network4[W], network4[W], network4[W], network8[W], network[W], network[W]},
+		Networks:            twinNetworks[W](),
 		SortByRank32:        sortByRank[W, uint32],
 		SortByRank64:        sortByRank[W, uint64],
 		Rank:                rank[W],

@@ -28,6 +28,20 @@ var comparators = func() (networks [networkWords + 1][][2]uint8) {
 	return networks
 }()
 
+func twinNetworks[W order.Word]() (networks [networkIndexes]Network[W]) {
+	for i := range NetworkIndex(networkWords) + 1 {
+		switch {
+		case i <= NetworkIndex(4):
+			networks[i] = network4[W]
+		case i <= NetworkIndex(8):
+			networks[i] = network8[W]
+		default:
+			networks[i] = network[W]
+		}
+	}
+	return networks
+}
+
 // network has no branch that depends on the keys, which makes it several
 // times as fast as an insertion sort.
 func network[W order.Word](dst, src []W, negative, flip, offset W) {

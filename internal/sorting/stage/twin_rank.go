@@ -14,10 +14,10 @@ func rank[W order.Word](ranks *Ranks, keys []W, negative, flip, offset, lo, hi, 
 		word, place := ties.Tie(ties.Encode(key)), uint8(i)
 		for j, earlier := range words[:i] {
 			isPassed := raw.OneIf[uint8](word < earlier)
-			ranks[j%MaxRanked] += isPassed
+			ranks[j] += isPassed
 			place -= isPassed
 		}
-		words[i], ranks[i%MaxRanked] = word, place
+		words[i], ranks[i] = word, place
 	}
 }
 
@@ -31,7 +31,7 @@ func sortByRank[W, P order.Word](keys []W, payload []byte, negative, flip, offse
 // Place moves each of up to MaxRanked elements to the index that is its rank.
 func Place[T any](data []T, ranks *Ranks) {
 	// Go clears a local array, which must not take longer than the moves.
-	const fewest, few, mostCopiedBytes = 8, 24, 32
+	const fewest, few, mostCopiedBytes = 8, 32, 32
 	switch n := len(data); {
 	case raw.Size[T]() > mostCopiedBytes:
 		placeByCycles(data, *ranks)

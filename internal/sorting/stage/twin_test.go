@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"math/bits"
 	"slices"
 	"testing"
 )
@@ -14,7 +13,7 @@ func TestTwinNetworksSortEveryInput(t *testing.T) {
 			for i := range words {
 				words[i] = uint8(pattern >> i & 1)
 			}
-			if Twins[uint8]().Networks[bits.Len(uint(n-1))](words, words, 0, 0, 0); !slices.IsSorted(words) {
+			if Twins[uint8]().Networks[NetworkIndex(n)](words, words, 0, 0, 0); !slices.IsSorted(words) {
 				t.Fatalf("the network for %d words leaves %v", n, words)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/machine/target"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
@@ -80,11 +81,15 @@ func TestAdversaries(t *testing.T) {
 				}
 				pivot, _ := s.ninther(words)
 				return pivot
-			}, func(keys []uint64) { s.quicksort(keys, 0, ^uint64(0), newPiece(keys, identity).passes) })
+			}, func(keys []uint64) {
+				s.Set(recipe.SampleMinKeys, math.MaxInt)
+				s.sort(newPiece(keys, identity))
+			})
 		})
 	})
 	t.Run("sampler", func(t *testing.T) {
 		onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+			s.narrowNetworkKeys = 0 // the keys that have been decided would fit narrower lanes
 			attack(t, s, func(words []uint64, look func(int)) uint64 {
 				ahead, picked := s.sampler, make([]uint64, sample.Size(len(words)))
 				ahead.Pick(picked, positions[:len(words)])

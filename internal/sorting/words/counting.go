@@ -46,9 +46,11 @@ func (m *Method[W]) countingWindow(n int, b bounds[W], drawn sample.Sample[W]) (
 // tryCounting sorts p if its sample shows a window to count it in. It sorts the words outside apart.
 func (s *Sorter[W]) tryCounting(p *piece[W], drawn sample.Sample[W]) bool {
 	window, ok := s.countingWindow(len(p.words), p.bounds, drawn)
-	if !ok {
-		return false
-	}
+	return ok && s.tryCountingIn(p, window)
+}
+
+// tryCountingIn sorts p if there is room for the counters of a window.
+func (s *Sorter[W]) tryCountingIn(p *piece[W], window bounds[W]) bool {
 	defer s.frame.Rewind(s.frame.Mark())
 	c, ok := newCounters(s.frame, int(window.span())+1, len(p.words))
 	if !ok {

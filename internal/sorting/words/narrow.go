@@ -1,10 +1,7 @@
 package words
 
 import (
-	"math"
-
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
 )
@@ -86,25 +83,4 @@ func (s *Sorter[W]) narrowSorter() *Sorter[uint32] {
 	}
 	s.as32.Method = s.narrower.To32
 	return s.as32
-}
-
-// SortBytes sorts 8-bit keys, which have no vector stages. Many are counted, and too few for
-// that are widened.
-func SortBytes(m *Method[uint8], wide *Method[uint16], keys []uint8, code order.Code[uint8], limits Limits) {
-	if len(keys) > wide.networkKeys && m.countedValues(len(keys)) > math.MaxUint8 || !wide.trySortingBytes(keys, code, limits) {
-		m.Sort(keys, code, limits)
-	}
-}
-
-func (m *Method[W]) trySortingBytes(keys []uint8, code order.Code[uint8], limits Limits) bool {
-	s := m.NewSorter(0, limits)
-	defer s.Release()
-	if !s.frame.Reserve(scratch.Size[W](len(keys))) {
-		return false
-	}
-	words, flip := scratch.Numbers[W](s.frame, len(keys)), order.Code[W]{Flip: W(code.Flip)}
-	s.Stages.Widen(words, keys, flip)
-	s.SortWords(words)
-	copy(keys, s.Stages.Narrow(words, words, flip))
-	return true
 }

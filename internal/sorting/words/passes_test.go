@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/asm"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -26,23 +27,29 @@ var identity order.Code[uint64]
 
 // onEachSorter runs test with a sorter of each kernel and choice of stages, in miniature.
 func onEachSorter(t *testing.T, threads int, test func(t *testing.T, s *wordSorter)) {
-	_, implementations := stage.Implementations(asm.Stages())
-	class := recipe.Class{KeyBits: 64}
+	words16, words32, words64 := stage.Implementations(asm.Stages())
 	for _, kernel := range recipe.Kernels {
 		for choice := range recipes.Choices() {
 			t.Run(fmt.Sprint(kernel.Name, "/", choice), func(t *testing.T) {
 				if best := stage.BestTarget(asm.Stages()); !best.Includes(kernel.Target) {
 					t.Skipf("this CPU or build has only %s", best)
 				}
-				r := recipe.Default(kernel, class, target.Host()).With(class, recipes.Nth(choice), recipes.Miniature)
-				choices := r.Choices()
-				s := NewMethod(r, stage.NewTable(implementations, kernel.Target, choices[:])).NewSorter(1<<20, Limits{threads, math.MaxInt})
+				to16 := miniature(words16, kernel, choice, Narrower{})
+				to32 := miniature(words32, kernel, choice, Narrower{To16: to16})
+				s := miniature(words64, kernel, choice, Narrower{To32: to32}).NewSorter(1<<20, Limits{threads, math.MaxInt})
 				defer s.Release()
 				s.sampler.Seed(1)
 				test(t, s)
 			})
 		}
 	}
+}
+
+func miniature[W order.Word](implementations []stage.Implementation[W], kernel recipe.Kernel, choice int, narrower Narrower) *Method[W] {
+	class := recipe.Class{KeyBits: 8 * raw.Size[W]()}
+	r := recipe.Default(kernel, class, target.Host()).With(class, recipes.Nth(choice), recipes.Miniature)
+	choices := r.Choices()
+	return NewMethod(r, stage.NewTable(implementations, kernel.Target, choices[:]), narrower)
 }
 
 func checkSorted(t *testing.T, got, keys []uint64) {
@@ -147,13 +154,15 @@ func TestMisleadingSamples(t *testing.T) {
 		for i := range narrow {
 			narrow[i] = 100 + wide[i]%50
 		}
-		counting := func(s *wordSorter, p *piece[uint64], _ sample.Sample[uint64]) bool { return s.tryCounting(p) }
+		counting := (*wordSorter).tryCounting
 		around := func(s *wordSorter, p *piece[uint64], drawn sample.Sample[uint64]) bool {
-			s.sortAround(p, drawn)
+			s.sortAround(p, drawn.Median())
 			return true
 		}
 		checkPass(t, s, counting, narrow, narrow, true)
-		checkPass(t, s, counting, append(narrow, ^uint64(0)), narrow, false)
+		checkPass(t, s, counting, append(narrow, 0, ^uint64(0)), narrow, true)
+		checkPass(t, s, counting, wide, narrow, true)
+		checkPass(t, s, counting, narrow, wide, false)
 		checkPass(t, s, around, wide, slices.Repeat(wide[:1], 2000), true)
 
 		s.frame.Reset()
@@ -162,6 +171,46 @@ func TestMisleadingSamples(t *testing.T) {
 		checkPass(t, s, counting, narrow, narrow, false)
 		checkPass(t, s, byBuckets, wide, evenlySpaced(2000), false)
 		checkPass(t, s, (*wordSorter).tryDistributing, wide, evenlySpaced(2000), false)
+	})
+}
+
+// onEachVectorSorter is onEachSorter for the passes that need narrower lanes, with the largest networks.
+func onEachVectorSorter(t *testing.T, test func(t *testing.T, s *wordSorter)) {
+	onEachSorter(t, 1, func(t *testing.T, s *wordSorter) {
+		if s.Stages.Lanes() == 1 {
+			t.Skip("this kernel has no vectors")
+		}
+		s.prefixKeys = s.narrower.To32.Stages.MaxSmall()
+		test(t, s)
+	})
+}
+
+func TestNarrowingNeedsEveryWordToFit(t *testing.T) {
+	onEachVectorSorter(t, func(t *testing.T, s *wordSorter) {
+		for _, lo := range []uint64{0, 1<<63 - 1000, ^uint64(0) - math.MaxUint32} {
+			keys := workload.Make[uint64](workload.Uniform, 2000, 6)
+			for i := range keys {
+				keys[i] = lo + keys[i]>>32
+			}
+			keys[7], keys[8] = lo, lo+math.MaxUint32
+			checkPass(t, s, (*wordSorter).tryNarrowing, keys, keys, true)
+			oneTooWide := append(slices.Clone(keys), lo+1<<32)
+			checkPass(t, s, (*wordSorter).tryNarrowing, oneTooWide, keys, false)
+		}
+	})
+}
+
+func TestPrefixesThatTieAreSortedAgain(t *testing.T) {
+	onEachVectorSorter(t, func(t *testing.T, s *wordSorter) {
+		n := s.prefixKeys
+		for _, tied := range []int{0, 2, tieWindow, tieWindow + 1, n / 2, n} {
+			for _, at := range []uint64{0, 1 << 63, ^uint64(0) - 5000} {
+				s.prefixPause = 0
+				checkPass(t, s, (*wordSorter).tryPrefixes, crowded(n, tied, at), evenlySpaced(n), true)
+			}
+		}
+		// Having been misled, it passes over the next pieces.
+		checkPass(t, s, (*wordSorter).tryPrefixes, evenlySpaced(n), evenlySpaced(n), false)
 	})
 }
 

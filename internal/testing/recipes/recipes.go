@@ -19,7 +19,7 @@ var Miniature = map[string]int{
 	"spread_min_keys": 64, "spread_max_keys": 400, "spread_bucket_keys": 12, "piece_keys": 100,
 	"distribute_min_keys": 500, "distribute_bits": 4, "block_groups": 1,
 	"split_min_keys": 200, "split_piece_keys": 50, "split_bits": 4, "short_pack_max_keys": 100,
-	"count_max_range": 256, "count_min_values": 3, "tally_min_values": 3,
+	"narrow_min_keys": 20, "rank_max_keys": 10, "count_max_range": 256, "count_min_values": 3, "tally_min_values": 3,
 }
 
 // Nth returns the n-th implementation of each stage, counting round and round.
