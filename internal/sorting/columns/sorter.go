@@ -41,7 +41,7 @@ func newSorter(p *engine.Plan, by []Column) *sorter {
 	for i := range by {
 		s.ownFields = by[i].appendFields(s.ownFields, p.Descending)
 	}
-	s.job = job{plan: p, stages: p.WordStages(by[0].Rows), fields: s.ownFields}
+	s.job = job{plan: p, stages: engine.WordStages(p, by[0].Rows), fields: s.ownFields}
 	s.threads = p.Threads
 	return s
 }

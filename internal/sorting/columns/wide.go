@@ -83,7 +83,7 @@ func (w wide) sort(p *engine.Plan, f *scratch.Frame, flip uint64) {
 		highs[i], lows[i] = high^flip, low^flip
 	}
 	engine.SortPairs(p, highs, lows, p.Threads)
-	stages := p.WordStages(n)
+	stages := engine.WordStages(p, n)
 	for tie := nextTie(stages, highs, 0); tie.size() > 0; tie = nextTie(stages, highs, tie.to) {
 		p.SortWords(lows[tie.from:tie.to])
 	}

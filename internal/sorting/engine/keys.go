@@ -21,12 +21,12 @@ type Keys struct {
 	kind  order.Kind
 }
 
-// widthOf is the logarithm of each size of key.
-var widthOf = [...]uint8{1: 0, 2: 1, 4: 2, 8: 3}
+// widthOf returns the logarithm of a key's size. Unlike package bits, it costs no call in generic code.
+func widthOf[N int](size N) uint8 { return uint8(size/2 - size/8) }
 
 // KeysOf returns a view of keys.
 func KeysOf[K order.Key](keys []K) Keys {
-	return Keys{raw.Slice[byte](keys), widthOf[raw.Size[K]()], order.KindOf[K]()}
+	return Keys{raw.Slice[byte](keys), widthOf(raw.Size[K]()), order.KindOf[K]()}
 }
 
 // Slice returns keys[from:to].
@@ -72,28 +72,30 @@ func (p *Plan) MarkUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse 
 
 // SortWords sorts words.
 func (p *Plan) SortWords(words []uint64) {
-	p.words64.alone.at(len(words)).Sort(words, order.Code[uint64]{}, p.Limits)
+	methodsOf[uint64](p).alone.at(len(words)).Sort(words, order.Code[uint64]{}, p.Limits)
 }
 
 // SortPairs sorts at least two words stably, and moves a payload with them.
 func SortPairs[T int | uint64](p *Plan, words []uint64, payload []T, threads int) {
-	if len(words) <= p.words64.rankedKeys {
-		stage.SortPairsByRank(p.words64.ranking, words, payload)
+	p.sortPairs(words, raw.Slice[byte](payload), threads)
+}
+
+//go:noinline
+func (p *Plan) sortPairs(words []uint64, payload []byte, threads int) {
+	m := methodsOf[uint64](p)
+	if len(words) <= m.rankedKeys {
+		m.sortByRank(words, payload)(words, payload, 0, 0, 0, 0, 0, 0)
 		return
 	}
 	var payloads rows.Payloads
-	rows.Add(&payloads, payload)
-	p.sortPairs(words, payloads, threads)
-}
-
-func (p *Plan) sortPairs(words []uint64, payloads rows.Payloads, threads int) {
-	p.words64.carrying.at(len(words)).Sort(words, order.Code[uint64]{}, &payloads, threads)
+	payloads.AddWords(payload, len(payload)/len(words))
+	m.carrying.at(len(words)).Sort(words, order.Code[uint64]{}, &payloads, threads)
 }
 
 // WordStages returns the stages for n words.
-func (p *Plan) WordStages(n int) *stage.Table[uint64] { return p.words64.alone.at(n).Stages }
+func WordStages(p *Plan, n int) *stage.Table[uint64] { return methodsOf[uint64](p).alone.at(n).Stages }
 
 // ParallelMinKeys returns how many of n pairs repay a thread.
 func (p *Plan) ParallelMinKeys(n int) int {
-	return p.words64.carrying.at(n).Get(recipe.ParallelMinKeys)
+	return methodsOf[uint64](p).carrying.at(n).Get(recipe.ParallelMinKeys)
 }

@@ -42,12 +42,6 @@ type Plan struct {
 
 	rules  map[recipe.Class][]Rule // each by increasing MinKeys, from 0
 	widths [4]width                // for keys of 1, 2, 4 and 8 bytes
-
-	// These are the same, for the sorts that are too short to call through an interface.
-	words8  *methods[uint8]
-	words16 *methods[uint16]
-	words32 *methods[uint32]
-	words64 *methods[uint64]
 }
 
 // NewPlan returns the plan of some options in e. It logs nothing.

@@ -21,9 +21,9 @@ func tryRanking(p *Plan, ranks *stage.Ranks, keys Keys) bool {
 	}
 	switch keys.width {
 	case 3:
-		return p.words64.tryRanking(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind)
+		return methodsOf[uint64](p).tryRanking(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind)
 	case 2:
-		return p.words32.tryRanking(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind)
+		return methodsOf[uint32](p).tryRanking(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind)
 	case 1:
 		return tryRankingWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind)
 	default:
@@ -45,7 +45,7 @@ func tryRankingWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, 
 	for i, key := range keys {
 		words[i] = uint32(key ^ flip)
 	}
-	return p.words32.tryRanking(&p.Options, ranks, words, order.Unsigned)
+	return methodsOf[uint32](p).tryRanking(&p.Options, ranks, words, order.Unsigned)
 }
 
 // TrySortingByRank moves the keys to their places, and a payload with them. It also reports false
@@ -65,19 +65,24 @@ func TrySortingByRank[K order.Key, I any](p *Plan, keys []K, payload []I) bool {
 	}
 }
 
+// sortByRank returns the routine for the size of a payload's elements.
+func (m *methods[W]) sortByRank(keys []W, payload []byte) stage.SortByRank[W] {
+	return m.sortsByRank[raw.OneIf[int](len(payload) == 8*len(keys))]
+}
+
 //go:noinline
 func sortByRank64(p *Plan, keys []uint64, kind order.Kind, payload []byte) bool {
 	if p == nil {
 		p = Default()
 	}
-	m := p.words64
+	m := methodsOf[uint64](p)
 	if len(payload) == 0 || len(keys) > m.rankedKeys || raw.Overlap(keys, payload) {
 		return false
 	}
 	raw.AnnounceWrite(keys)
 	raw.AnnounceWrite(payload)
 	t := m.ties(&p.Options, kind)
-	m.sortByRank[raw.OneIf[int](len(payload) > 4*len(keys))](keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
 	return true
 }
 
@@ -86,13 +91,13 @@ func sortByRank32(p *Plan, keys []uint32, kind order.Kind, payload []byte) bool 
 	if p == nil {
 		p = Default()
 	}
-	m := p.words32
+	m := methodsOf[uint32](p)
 	if len(payload) == 0 || len(keys) > m.rankedKeys || raw.Overlap(keys, payload) {
 		return false
 	}
 	raw.AnnounceWrite(keys)
 	raw.AnnounceWrite(payload)
 	t := m.ties(&p.Options, kind)
-	m.sortByRank[raw.OneIf[int](len(payload) > 4*len(keys))](keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
 	return true
 }

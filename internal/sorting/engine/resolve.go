@@ -73,7 +73,7 @@ func (t *tables[W]) resolve(rules map[recipe.Class][]Rule, narrower words.Narrow
 	}
 	first := rules[recipe.Class{KeyBits: keyBits, Payload: true}][0].Recipe()
 	m.ranking, m.rankedKeys = t.of(&first), first.Get(recipe.RankMaxKeys)
-	m.sortByRank = m.ranking.SortsByRank()
+	m.sortsByRank = m.ranking.SortsByRank()
 	for n := 1; n < len(m.short); n++ {
 		if method := m.alone.at(n); n*raw.Size[W]() <= shortBytes && n <= method.NetworkKeys() {
 			m.short[n] = method.Stages.Network(n)
@@ -85,8 +85,8 @@ func (t *tables[W]) resolve(rules map[recipe.Class][]Rule, narrower words.Narrow
 // resolve goes from the narrowest keys up, since a piece that is moved to narrower lanes is
 // sorted by the rule for the most keys of that size.
 func (p *Plan) resolve() {
-	p.words8, p.words16 = tables8.resolve(p.rules, words.Narrower{}), tables16.resolve(p.rules, words.Narrower{})
-	p.words32 = tables32.resolve(p.rules, words.Narrower{To16: p.words16.alone.at(math.MaxInt)})
-	p.words64 = tables64.resolve(p.rules, words.Narrower{To32: p.words32.alone.at(math.MaxInt)})
-	p.widths = [...]width{p.words8, p.words16, p.words32, p.words64}
+	words8, words16 := tables8.resolve(p.rules, words.Narrower{}), tables16.resolve(p.rules, words.Narrower{})
+	words32 := tables32.resolve(p.rules, words.Narrower{To16: words16.alone.at(math.MaxInt)})
+	words64 := tables64.resolve(p.rules, words.Narrower{To32: words32.alone.at(math.MaxInt)})
+	p.widths = [...]width{words8, words16, words32, words64}
 }

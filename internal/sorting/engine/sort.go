@@ -35,7 +35,7 @@ func sort64(p *Plan, keys []uint64, kind order.Kind) {
 	if p == nil {
 		p = Default()
 	}
-	m := p.words64
+	m := methodsOf[uint64](p)
 	code := &m.ties(&p.Options, kind).Code
 	raw.AnnounceWrite(keys)
 	if n := len(keys); n <= shortKeys && m.short[n] != nil {
@@ -50,7 +50,7 @@ func sort32(p *Plan, keys []uint32, kind order.Kind) {
 	if p == nil {
 		p = Default()
 	}
-	m := p.words32
+	m := methodsOf[uint32](p)
 	code := &m.ties(&p.Options, kind).Code
 	raw.AnnounceWrite(keys)
 	if n := len(keys); n <= shortKeys && m.short[n] != nil {
@@ -65,7 +65,7 @@ func sort16(p *Plan, keys []uint16, kind order.Kind) {
 	if p == nil {
 		p = Default()
 	}
-	m := p.words16
+	m := methodsOf[uint16](p)
 	code := &m.ties(&p.Options, kind).Code
 	raw.AnnounceWrite(keys)
 	if n := len(keys); n <= shortKeys && m.short[n] != nil {
@@ -82,5 +82,5 @@ func sort8(p *Plan, keys []uint8, kind order.Kind) {
 	}
 	n := len(keys)
 	raw.AnnounceWrite(keys)
-	words.SortBytes(p.words8.alone.at(n), p.words16.alone.at(n), keys, p.words8.ties(&p.Options, kind).Code, p.Limits)
+	words.SortBytes(methodsOf[uint8](p).alone.at(n), methodsOf[uint16](p).alone.at(n), keys, methodsOf[uint8](p).ties(&p.Options, kind).Code, p.Limits)
 }

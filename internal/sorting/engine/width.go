@@ -22,13 +22,19 @@ type width interface {
 
 // methods are a width's rules, resolved.
 type methods[W order.Word] struct {
-	orders     [2][order.Kinds]order.Ties[W]   // ascending, then descending
-	short      [shortKeys + 1]stage.Network[W] // by the number of keys; nil where a network is not the first resort
-	ranking    *stage.Table[W]
-	sortByRank [2]stage.SortByRank[W] // for payloads of 32 and 64 bits
-	rankedKeys int                    // the most that are ranked
-	alone      bySize[*words.Method[W]]
-	carrying   bySize[*rows.Method[W]]
+	orders      [2][order.Kinds]order.Ties[W]   // ascending, then descending
+	short       [shortKeys + 1]stage.Network[W] // by the number of keys; nil where a network is not the first resort
+	ranking     *stage.Table[W]
+	sortsByRank [2]stage.SortByRank[W] // for payloads of 32 and 64 bits
+	rankedKeys  int                    // the most that are ranked
+	alone       bySize[*words.Method[W]]
+	carrying    bySize[*rows.Method[W]]
+}
+
+// methodsOf returns a plan's methods for one size of word. A Plan has no field or method of their
+// type, since Go would then compile all the sorts anew in each package that mentions a Plan.
+func methodsOf[W order.Word](p *Plan) *methods[W] {
+	return p.widths[widthOf(raw.Size[W]())].(*methods[W])
 }
 
 // bySize has a method for the sorts from each of some sizes up, the first being 0.

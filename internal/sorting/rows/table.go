@@ -25,17 +25,23 @@ type payload struct {
 
 // Add adds an array as long as the keys.
 func Add[T any](p *Payloads, data []T) {
-	raw.AnnounceWrite(data)
-	next := &p.list[p.count]
-	p.count++
 	if words := raw.WordsOf(data); words != nil {
-		next.plain, next.wordBytes = words, raw.Size[T]()
+		p.AddWords(words, raw.Size[T]())
 		return
 	}
+	raw.AnnounceWrite(data)
 	pool := scratch.Global[scratch.Pool[pooledColumn[T]]]()
 	c := pool.Get()
 	c.data, c.pool = data, pool
-	next.other = c
+	p.list[p.count].other = c
+	p.count++
+}
+
+// AddWords adds an array of aligned words of 4 or 8 bytes.
+func (p *Payloads) AddWords(words []byte, wordBytes int) {
+	raw.AnnounceWrite(words)
+	p.list[p.count] = payload{plain: words, wordBytes: wordBytes}
+	p.count++
 }
 
 // Release ends the use of p.

@@ -28,7 +28,7 @@ func (t *Table[W]) SortsByRank() [2]SortByRank[W] {
 }
 
 // SortPairsByRank sorts from one to MaxRanked words stably, and moves a payload with them.
-func SortPairsByRank[W order.Word, T Packed | int](t *Table[W], words []W, payload []T) {
+func SortPairsByRank[W order.Word, T Packed](t *Table[W], words []W, payload []T) {
 	sort := t.wide.SortByRank32
 	if raw.Size[T]() == 8 {
 		sort = t.wide.SortByRank64
