@@ -20,6 +20,12 @@ func sort128NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, of
 func sort256NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
 
 //go:noescape
+func sort512NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
+func sort2048NEONU16(dst []uint16, src []uint16, negative uint16, flip uint16, offset uint16)
+
+//go:noescape
 func mergeNEONU16(dst []uint16, a []uint16, b []uint16, negative uint16, flip uint16, offset uint16) (fromA int, fromB int)
 
 //go:noescape
@@ -78,6 +84,12 @@ func sort64NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, off
 
 //go:noescape
 func sort128NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort256NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
+
+//go:noescape
+func sort1024NEONU32(dst []uint32, src []uint32, negative uint32, flip uint32, offset uint32)
 
 //go:noescape
 func mergeNEONU32(dst []uint32, a []uint32, b []uint32, negative uint32, flip uint32, offset uint32) (fromA int, fromB int)
@@ -210,6 +222,12 @@ func sort32NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, off
 
 //go:noescape
 func sort64NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort128NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
+
+//go:noescape
+func sort512NEONU64(dst []uint64, src []uint64, negative uint64, flip uint64, offset uint64)
 
 //go:noescape
 func mergeNEONU64(dst []uint64, a []uint64, b []uint64, negative uint64, flip uint64, offset uint64) (fromA int, fromB int)

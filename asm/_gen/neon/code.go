@@ -1,7 +1,5 @@
 package main
 
-import "sync"
-
 // A conversion sets d to the words of the keys in x, or to the keys of its words, and returns d.
 type conversion func(d, x vector) vector
 
@@ -55,20 +53,19 @@ func (e emitter) wholeCode(flip vector) code {
 	return e.floatCode(e.splatParam("negative"), flip, e.splatParam("offset"))
 }
 
-// isMoreThanFlip returns zero if flipCode serves the routine's code.
-func (e emitter) isMoreThanFlip() scalar {
-	return e.compute("ORR", e.param("negative"), e.param("offset"))
+// byCode emits one thing for a code that only flips bits, as most do, and another for the rest.
+func (e emitter) byCode(flip vector, onlyFlip, whole func(code)) {
+	more := e.newLabel("wholeCode")
+	e.branch("CBNZ", more, e.compute("ORR", e.param("negative"), e.param("offset")))
+	e.aside(more, func() { onlyFlip(e.flipCode(flip)) }, func() { whole(e.wholeCode(flip)) })
 }
 
-// coded emits a routine twice, since most codes only flip bits.
+// withCode emits body twice, once for each of those.
+func (e emitter) withCode(body func(code)) { e.byCode(e.splatParam("flip"), body, body) }
+
+// coded is withCode for a whole routine.
 func coded(body func(emitter, code)) func(emitter) {
-	return func(e emitter) {
-		whole, flip := e.newLabel("wholeCode"), e.splatParam("flip")
-		e.branch("CBNZ", whole, e.isMoreThanFlip())
-		body(e, e.flipCode(flip))
-		e.place(whole)
-		body(e, e.wholeCode(flip))
-	}
+	return func(e emitter) { e.withCode(func(c code) { body(e, c) }) }
 }
 
 // codedWithOffset is coded for the routines whose codes mostly have an offset.
@@ -82,50 +79,5 @@ func codedWithOffset(body func(emitter, code)) func(emitter) {
 			e.place(floats)
 		}
 		body(e, e.wholeCode(flip))
-	}
-}
-
-// A branchingCode is for routines that are too long to emit twice. It converts a few vectors at a
-// time, behind a branch that always goes the same way.
-type branchingCode struct {
-	e          emitter
-	needsWhole scalar
-	flip       code
-	whole      func() code
-}
-
-// branchingRegisters is how many vector registers a branchingCode takes: the six constants of
-// floatCode, and a batch.
-const branchingRegisters = 6 + batchVectors
-
-func (e emitter) branchingCode() branchingCode {
-	flip := e.splatParam("flip")
-	// The whole code's constants are made where it is first used, so that no other pays for them.
-	return branchingCode{e, e.isMoreThanFlip(), e.flipCode(flip), sync.OnceValue(func() code { return e.wholeCode(flip) })}
-}
-
-func encoding(c code) conversion { return c.encodeInto }
-func decoding(c code) conversion { return c.decodeInto }
-
-// convert returns the function that gives each of n vectors, encoded or decoded. It fetches a
-// whole batch when it is asked for any of it.
-func (b branchingCode) convert(way func(code) conversion, n int, fetch func(i int) vector) func(i int) vector {
-	batches := map[int][]vector{}
-	return func(i int) vector {
-		first := i - i%batchVectors
-		if batches[first] == nil {
-			for j := first; j < min(first+batchVectors, n); j++ {
-				batches[first] = append(batches[first], fetch(j))
-			}
-			inPlace := func(c code) {
-				for _, x := range batches[first] {
-					way(c)(x, x)
-				}
-			}
-			whole := b.e.newLabel("wholeCode")
-			b.e.branch("CBNZ", whole, b.needsWhole)
-			b.e.aside(whole, func() { inPlace(b.flip) }, func() { inPlace(b.whole()) })
-		}
-		return batches[first][i-first]
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/asm/_gen/contract"
+	"github.com/lanesort/lanesort/asm/_gen/network"
 )
 
 const constraint = "arm64 && !purego"
@@ -32,13 +33,13 @@ var variants = []struct {
 	implementation string
 	routines       []routine
 }{
-	{2, "", slices.Concat(networks(16, 256), commonRoutines)},
+	{2, "", slices.Concat(networks(16, 256), talls(2), commonRoutines)},
 	{2, tinyVectors, nil}, // one vector holds eight keys
 	{2, lookahead, copyingRoutines},
-	{4, "", slices.Concat(networks(16, 128), commonRoutines, wideRoutines)},
+	{4, "", slices.Concat(networks(16, 128), talls(4), commonRoutines, wideRoutines)},
 	{4, tinyVectors, networks(8, 8)},
 	{4, lookahead, copyingRoutines},
-	{8, "", slices.Concat(networks(16, 64), commonRoutines, wideRoutines)},
+	{8, "", slices.Concat(networks(16, 64), talls(8), commonRoutines, wideRoutines)},
 	{8, tinyVectors, networks(4, 8)},
 	{8, lookahead, copyingRoutines},
 	{8, float, []routine{{Field: "FloatColumns", Emit: emitter.columns}}},
@@ -48,6 +49,15 @@ var variants = []struct {
 func networks(least, most int) (routines []routine) {
 	for words := least; words <= most; words *= 2 {
 		routines = append(routines, contract.Network("Networks", words/2, words, func(e emitter) { e.network(words / e.lanes()) }))
+	}
+	return routines
+}
+
+func talls(wordBytes int) (routines []routine) {
+	lanes, least := vectorBytes/wordBytes, mostUnrolledRows
+	for _, shape := range network.TallShapes {
+		routines = append(routines, contract.Network("Networks", least*lanes, shape.MostRows()*lanes, func(e emitter) { e.tall(shape) }))
+		least = shape.MostRows()
 	}
 	return routines
 }

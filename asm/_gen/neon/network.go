@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// mostUnrolledRows are as many as there are registers.
+	// mostUnrolledRows is where tall networks take over. A few of so many rows spill, which costs
+	// less than the passes of those.
 	mostUnrolledRows = 32
 	// spareRegisters hold a constant or two, and the temporaries of an exchange.
 	spareRegisters = 5
@@ -36,16 +37,12 @@ func (e emitter) machine(xorLanes func(x vector, mask int) vector) network.Machi
 
 func (e emitter) reserve(n int) network.Stack[vector] {
 	first := e.local(n * vectorBytes)
-	return e.rowsAt(func(slot int) operand { return plain(first+slot*vectorBytes) + "(RSP)" })
-}
-
-// rowsAt returns the rows at the places that a function gives.
-func (e emitter) rowsAt(place func(row int) operand) network.Stack[vector] {
+	place := func(slot int) literal { return plain(first+slot*vectorBytes) + "(RSP)" }
 	return network.Stack[vector]{
-		Store: func(row int, x vector) { e.emit("FMOVQ", x.whole(), place(row)) },
-		Load: func(row int) vector {
+		Store: func(slot int, x vector) { e.emit("FMOVQ", x.whole(), place(slot)) },
+		Load: func(slot int) vector {
 			x := newVector()
-			e.emit("FMOVQ", place(row), x.whole())
+			e.emit("FMOVQ", place(slot), x.whole())
 			return x
 		},
 	}
@@ -77,38 +74,78 @@ func (e emitter) laneSwapper() func(x vector, mask int) vector {
 	}
 }
 
-// longestHalf is the size of half the rows of an unrolled network, at most.
-const longestHalf = mostUnrolledRows / 2 * vectorBytes
+// A rowSource gives each row of a network when it is asked for.
+type rowSource = func(i int) vector
 
-// padding returns a table of all ones before its middle, longestHalf bytes in, and zeros after.
-func (e emitter) padding() scalar {
-	return e.table("padding", 2*longestHalf, func(i int) byte {
+// network sorts between rows/2 and rows vectors' worth of keys.
+func (e emitter) network(rows int) {
+	if rows <= vectorBank.size-spareRegisters {
+		e.networkInRegisters(rows)
+	} else {
+		e.spillingNetwork(rows)
+	}
+	e.finish()
+}
+
+// networkInRegisters converts all its rows at once, so that only that is emitted twice.
+func (e emitter) networkInRegisters(rows int) {
+	flip := e.splatParam("flip")
+	converted := func(way func(code) conversion) func(rowSource) rowSource {
+		return func(source rowSource) rowSource {
+			xs := make([]vector, rows)
+			for i := range xs {
+				xs[i] = source(i)
+			}
+			inPlace := func(c code) { each(xs, func(x vector) vector { return way(c)(x, x) }) }
+			e.byCode(flip, inPlace, inPlace)
+			return func(i int) vector { return xs[i] }
+		}
+	}
+	encode, decode := func(c code) conversion { return c.encodeInto }, func(c code) conversion { return c.decodeInto }
+	e.sortRows(rows, e.base("src"), converted(encode), converted(decode))
+}
+
+// spillingNetwork has registers for no more of a code than its flip. Any other code takes a pass
+// over dst before the network, and one after.
+func (e emitter) spillingNetwork(rows int) {
+	src, flip, nothing := e.base("src"), e.splatParam("flip"), func(code) {}
+	e.byCode(flip, nothing, func(c code) {
+		e.transformInto(e.stream("dst"), e.stream("src"), e.length("src"), c.encode)
+		e.emit("MOVD", e.base("dst"), src)
+		e.into(flip, xor, flip, flip)
+	})
+	flipped := func(source rowSource) rowSource {
+		return func(i int) vector { return e.op(xor, source(i), flip) }
+	}
+	e.sortRows(rows, src, flipped, flipped)
+	e.byCode(e.splatParam("flip"), nothing, func(c code) { e.transformInto(e.stream("dst"), e.stream("dst"), e.length("src"), c.decode) })
+}
+
+// sortRows sorts from src into dst.
+//
+// It loads half its rows from each end of the input, and the words that both halves hold
+// become padding in the second. A row that would be stored past the end is rotated and
+// moved back to end with the input. The rows before it then overwrite its other lanes.
+func (e emitter) sortRows(rows int, src scalar, encoded, decoded func(rowSource) rowSource) {
+	const longestHalf = mostUnrolledRows / 2 * vectorBytes
+	size := e.length("src").times(e.wordBytes)
+	end := e.compute("ADD", size, src)
+	padding := e.table("padding", 2*longestHalf, func(i int) byte {
 		if i < longestHalf {
 			return 0xff
 		}
 		return 0
 	})
-}
+	e.emit("ADD", size, padding)
 
-// network sorts between rows/2 and rows vectors' worth of words.
-//
-// It loads half its rows from each end of the input, and the words that both halves hold
-// become padding in the second. A row that would be stored past the end is rotated and
-// moved back to end with the input. The rows before it then overwrite its other lanes.
-func (e emitter) network(rows int) {
-	c, src, size := e.branchingCode(), e.base("src"), e.length("src").times(e.wordBytes)
-	end, padding := e.compute("ADD", size, src), e.compute("ADD", size, e.padding())
 	fromEnd := func(i int) int { return (i - rows) * vectorBytes }
-	words := c.convert(encoding, rows, func(i int) vector {
+	words := encoded(func(i int) vector {
 		if i < rows/2 {
 			return e.load(src, i*vectorBytes)
 		}
 		return e.load(end, fromEnd(i))
 	})
-
-	m := e.machine(e.laneSwapper())
-	m.Spare += branchingRegisters - 2 // the flip and one row are counted already
-	keys := c.convert(decoding, rows, m.Sort(rows, func(i int) vector {
+	keys := decoded(e.machine(e.laneSwapper()).Sort(rows, func(i int) vector {
 		if i < rows/2 {
 			return words(i)
 		}
@@ -126,7 +163,6 @@ func (e emitter) network(rows int) {
 		e.moveIndexed(storeAtByte, rotated, dst, offset)
 	}
 	e.storeEach(dst, rows/2, keys)
-	e.finish()
 }
 
 // storeEach stores n vectors, and asks for each only when it is needed.

@@ -46,9 +46,6 @@ func (r ranker) moveElement(dst, to, src, from scalar) {
 	r.storeWord(r.loadWord(element(src, from, r.wordBytes)), element(dst, to, r.wordBytes))
 }
 
-// from returns a stream that starts at p, and leaves that register as it is.
-func (e emitter) from(p scalar) stream { return stream{e, e.compute("MOVD", p), e.wordBytes} }
-
 // keep copies n words to the stack, in whole vectors, and returns where. It reads nothing beyond
 // them: the last vector is loaded lane by lane, and repeats the last word.
 func (r ranker) keep(words scalar) (kept scalar) {

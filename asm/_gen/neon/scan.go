@@ -6,12 +6,17 @@ import (
 	"github.com/lanesort/lanesort/asm/_gen/contract"
 )
 
-// transform writes f of each of n words, at least a vector. The last vector is read first,
+// transformInto writes f of each of n words, at least a vector. The last vector is read first,
 // so that dst may be src.
-func (e emitter) transform(dst, src stream, n scalar, f func(vector) vector) {
+func (e emitter) transformInto(dst, src stream, n scalar, f func(vector) vector) {
 	last, lastPlace := each(src.lastVector(n).peek(0, 1), f), dst.lastVector(n)
 	e.eachBatch(n, func(vectors int) { dst.write(each(src.read(vectors), f)) })
 	lastPlace.write(last)
+}
+
+// transform is transformInto as the end of a routine.
+func (e emitter) transform(dst, src stream, n scalar, f func(vector) vector) {
+	e.transformInto(dst, src, n, f)
 	e.finish()
 }
 

@@ -14,6 +14,9 @@ func (e emitter) streamOf(slice string, elementBytes int) stream {
 	return stream{e, e.base(slice), elementBytes}
 }
 
+// from returns a stream that starts at p, and leaves that register as it is.
+func (e emitter) from(p scalar) stream { return stream{e, e.compute("MOVD", p), e.wordBytes} }
+
 // indexIn returns the index of the word at p in a slice.
 func (e emitter) indexIn(slice string, p scalar) scalar {
 	return e.compute("LSR", imm(log2(e.wordBytes)), e.compute("SUB", e.base(slice), p))

@@ -11,7 +11,7 @@ import "slices"
 //  3. Each of LaneMerges, with CleanRows across and within the blocks, joins runs of columns.
 //  4. Transpose puts the words in memory order.
 //
-// This file has one turn of each pass. The loops around them are the emitter's.
+// This file has one turn of each pass. A [Tall] has the loops around them.
 
 // A TallShape is the sizes that one tall network comes in.
 type TallShape struct {
@@ -28,6 +28,12 @@ var TallShapes = []TallShape{
 
 // MostRows returns the height of the greatest matrix.
 func (s TallShape) MostRows() int { return s.BlockRows * slices.Max(s.Blocks) }
+
+// BlocksAbove returns the least number of blocks that there may be, of those above full.
+func (s TallShape) BlocksAbove(full int) int {
+	i, _ := slices.BinarySearch(s.Blocks, full+1)
+	return s.Blocks[i]
+}
 
 // RunBlocks returns how many blocks a merge of two runs can involve.
 func (s TallShape) RunBlocks() []int {

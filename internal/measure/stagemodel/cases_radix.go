@@ -122,7 +122,7 @@ func (l *caseList[W]) addRanks() {
 	}
 	with32 := func(r *stage.Routines[W]) stage.SortByRank[W] { return r.SortByRank32 }
 	with64 := func(r *stage.Routines[W]) stage.SortByRank[W] { return r.SortByRank64 }
-	for _, n := range []int{4, 16, 32, stage.MaxRanked} {
+	for _, n := range []int{4, 16, 32, 64} {
 		l.addAs(fmt.Sprint("rank of ", n), "", n, func(r *stage.Routines[W]) { r.Rank(&ranks, l.src[:n], 0, l.integers.Flip, 0, 0, 0, 0) })
 		byRank("sort by rank of %d, with 64 bits", n, l.integers, 8, with64)
 	}

@@ -91,6 +91,9 @@ func (l *caseList[W]) addScans() {
 	words, others, middle := l.dst[:caseWords], l.other[:caseWords], l.median()
 	l.add("count", func(r *stage.Routines[W]) { r.Count(l.src, middle) })
 	l.add("fill", func(r *stage.Routines[W]) { r.Fill(words, middle) })
+	const copies = 8 // of each value, near the fewest for which sorts count
+	counts := slices.Repeat([]uint32{copies}, caseWords/copies)
+	l.add("expand", func(r *stage.Routines[W]) { r.Expand(l.dst, counts, middle, 0, l.integers.Flip, 0) })
 	l.add("remove", func(r *stage.Routines[W]) { r.Remove(words, l.src, middle) })
 	l.add("swap reversed", func(r *stage.Routines[W]) { r.SwapReversed(words[:caseWords/2], others[:caseWords/2]) })
 }
