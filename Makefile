@@ -55,7 +55,7 @@ cross-build:
 test-race:
 	go test -race -short ./...
 
-# Run the kernels' short tests on other processors, under qemu-user.
+# Run the kernels' short tests on other processors, under qemu-user, or for avx512 under Bochs.
 EMULATED ?= arm64 no-avx avx2 386
 test-emulated:
 	@sh scripts/emulated.sh $(EMULATED)

@@ -1,7 +1,6 @@
 package hypercube
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -56,9 +55,9 @@ func SplittersOf[K Key](c *comm.Comm, sorted []K, opts ...Option) (Splitters[K],
 
 func (s Splitters[K]) compare(a, b K) int {
 	if s.descending {
-		return cmp.Compare(b, a)
+		return order.Compare(b, a)
 	}
-	return cmp.Compare(a, b)
+	return order.Compare(a, b)
 }
 
 // Owner returns the lowest rank that holds key, if any does. Otherwise it returns the rank

@@ -17,7 +17,8 @@ func Threads(n int) Option { return func(o *options) { o.Threads = max(n, 1) } }
 
 // MaxScratch limits the scratch memory of a keys-only sort, over all its
 // threads. The default is 128 MiB, of which a sort seldom takes more than a
-// few. At 0 or less, it runs in place, apart from 8 KiB of state a thread.
+// few. At 0 or less, it runs in place, apart from 8 KiB of state a thread and
+// up to 33 KiB of its stack.
 // Carrying sorts need O(n) scratch whatever the limit.
 func MaxScratch(bytes int) Option { return func(o *options) { o.MaxScratch = max(bytes, 0) } }
 

@@ -186,6 +186,13 @@ func TestKnownFaults(t *testing.T) {
 		ties := wantSorted(drawFrom(specials[float64](), n, r), true)
 		checkEverything(t, "reversed with ties", ties)
 	}
+
+	// Only the NaN takes the first thousand keys over half the range, and it ties with a greater word.
+	keys := []float64{math.Float64frombits(0x7ff0000000000001), 0}
+	for range 1100 {
+		keys = append(keys, -r.Float64())
+	}
+	checkEverything(t, "a range that a tie narrows", append(keys, 1e300, 1))
 }
 
 func TestOrderOfZerosAndNaNs(t *testing.T) {

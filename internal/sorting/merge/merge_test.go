@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
+	"github.com/lanesort/lanesort/internal/testing/denormals"
 )
 
 func TestAdjacentWithAnyBuffer(t *testing.T) {
@@ -53,5 +55,16 @@ func TestFillAcrossBlocks(t *testing.T) {
 		if Fill(stages, raw.Slice[uint64](keys), raw.Slice[uint64](b), code); !slices.Equal(keys, want) {
 			t.Fatalf("runs of %d and %d keys are not merged", middle, len(b))
 		}
+	}
+}
+
+func TestPairsOfSubnormalsInAThreadThatTakesThemForZero(t *testing.T) {
+	const least = math.SmallestNonzeroFloat64
+	a := Run[float64, int]{[]float64{-least, 0, 2 * least}, []int{1, 2, 5}}
+	b := Run[float64, int]{[]float64{-2 * least, math.Copysign(0, -1), least}, []int{0, 3, 4}}
+	merged := Run[float64, int]{make([]float64, 6), make([]int, 6)}
+	denormals.AreZero(t, func() { Pairs(merged, a, b, false) })
+	if !slices.Equal(merged.Idx, []int{0, 1, 2, 3, 4, 5}) {
+		t.Errorf("the pairs are in the order %v", merged.Idx)
 	}
 }

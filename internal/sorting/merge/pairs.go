@@ -87,6 +87,9 @@ func place[K order.Key](placesA, placesB []int, a, b []K, descending bool) (i, j
 			first, second = second, first
 		}
 		takesB := raw.OneIf[int](cmp.Less(second, first))
+		if mayBeSubnormal := order.IsFloat[K]() && first == 0 && second == 0; mayBeSubnormal {
+			takesB = raw.OneIf[int](order.Compare(second, first) < 0)
+		}
 		i, j = i+(takesB^1), j+takesB
 	}
 	return i, j

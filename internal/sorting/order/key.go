@@ -1,6 +1,7 @@
 package order
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -18,6 +19,19 @@ func WordOf[K Key](key K) uint64 {
 	default:
 		return For[K, uint64]().Encode(raw.Cast[uint64](key))
 	}
+}
+
+// Compare is cmp.Compare, but right even in a thread that a C library has set to treat subnormal
+// floats as zero.
+func Compare[K Key](a, b K) int {
+	if mayBeSubnormal := IsFloat[K]() && a == 0 && b == 0; !mayBeSubnormal {
+		return cmp.Compare(a, b)
+	}
+	x, y, zero := WordOf(a), WordOf(b), WordOf(K(0))
+	if negativeZero := zero - 1; min(x, y) == negativeZero && max(x, y) == zero {
+		return 0
+	}
+	return cmp.Compare(x, y)
 }
 
 // KeyOf is the inverse of WordOf.

@@ -38,9 +38,30 @@ func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
 	}
 }
 
-// hasTallNetworks reports whether the target's networks take up to tallRows vectors.
-func (s Setting) hasTallNetworks() bool { return s.Target.Includes(target.AVX2) }
+// onNEON is one default that follows from the model of NEON, and another for the rest.
+func onNEON(there, elsewhere func(Setting) int) func(Setting) int {
+	return func(s Setting) int {
+		if s.Target == target.NEON {
+			return there(s)
+		}
+		return elsewhere(s)
+	}
+}
 
+// networkKeys is the largest network there is, except where NEON's columns overtake it.
+func networkKeys(s Setting) int {
+	if s.Target == target.NEON && s.Class.WordBytes() > 2 {
+		return columnMinKeys(s)
+	}
+	return byLanes(32, func(lanes int) int { return tallRows * lanes })(s)
+}
+
+// rankMaxKeys is as modelled for NEON, and otherwise as measured with AVX2.
+var rankMaxKeys = onNEON(
+	func(s Setting) int { return 16 * s.Lanes() },
+	byLanes(16, func(lanes int) int { return min(24*lanes, 160) }))
+
+// tallRows of vectors are the most that a network takes.
 const tallRows = 256
 
 // partitionLanes is how many words a partition takes at a time. No target arranges more than eight
@@ -65,16 +86,16 @@ func columnMinKeys(s Setting) int {
 	switch {
 	case s.Target == target.AVX2:
 		return 2*tallRows*s.Lanes() + 1
-	case s.hasTallNetworks():
+	case s.Target == target.AVX512:
 		return tallRows*s.Lanes() + 1
 	default:
 		return 128 * s.Lanes()
 	}
 }
 
-// prefixMaxKeys fill the tallest network of 32-bit words.
+// prefixMaxKeys fill the tallest network of 32-bit words. The gain has been measured only on x86.
 func prefixMaxKeys(s Setting) int {
-	if !s.hasTallNetworks() {
+	if !s.Target.Includes(target.AVX2) {
 		return 0
 	}
 	return tallRows * s.Target.Lanes(4)

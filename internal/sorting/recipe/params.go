@@ -8,25 +8,27 @@ var (
 // The parameters of networks and partitions.
 var (
 	NetworkKeys = declareParam(Param{
-		Name: "network_keys", Min: 8, Max: 8192,
+		Name: "network_keys", Min: 8, Max: 1 << 13,
 		Meaning:    "The most keys given to a sorting network",
-		defaultFor: byLanes(32, func(lanes int) int { return tallRows * lanes }),
+		defaultFor: networkKeys,
 		Trial:      Trial{Sizes: []int{700, 3_000, 40_000}, Factors: []float64{0.25, 0.5, 1}},
 	})
 	NarrowMinKeys = declareParam(Param{
 		Name: "narrow_min_keys", Min: 1, Max: 1 << 30,
 		Meaning:    "The least piece that is moved to lanes of half the size, if its range fits them",
-		defaultFor: byLanes(1<<30, func(lanes int) int { return 16*lanes + 1 }),
+		defaultFor: byLanes(1<<30, func(lanes int) int { return 16*lanes + 1 }), // a shorter network gains less than three calls cost
 	})
 	PrefixMaxKeys = declareParam(Param{
 		Name: "prefix_max_keys", Min: 0, Max: 1 << 12,
 		Meaning:    "The largest piece of 64-bit keys that is sorted by 32-bit words of leading bits and positions",
 		defaultFor: prefixMaxKeys,
+		Trial:      Trial{Sorts: KeySorts, Sizes: []int{1_500, 3_000, 40_000}, Factors: []float64{0, 1}},
 	})
 	RankMaxKeys = declareParam(Param{
 		Name: "rank_max_keys", Min: 1, Max: 160,
 		Meaning:    "The most keys with a payload that are sorted by comparing each with every other",
-		defaultFor: byLanes(16, func(lanes int) int { return min(24*lanes, 160) }),
+		defaultFor: rankMaxKeys,
+		Trial:      Trial{Sorts: CarryingSorts, Sizes: []int{60, 90, 140}, Factors: []float64{0.33, 0.67, 1}},
 	})
 	CopyMaxKeys = declareParam(Param{
 		Name: "copy_max_keys", Min: 0, Max: 1 << 16,

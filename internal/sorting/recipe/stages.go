@@ -23,7 +23,7 @@ var (
 		Implementations: []Implementation{
 			{Name: "minmax", Meaning: "a minimum and a maximum"},
 			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Targets: []*target.Target{target.AVX512}},
-			{Name: "float", Meaning: "in columns, those of floats, where the range allows", Targets: []*target.Target{target.AVX2, target.NEON}, WordBytes: []int{8}},
+			{Name: "float", Meaning: "in columns and tall networks, those of floats, where the range allows", Targets: []*target.Target{target.AVX2, target.NEON}, WordBytes: []int{8}},
 		},
 		Trial: Trial{Sizes: []int{100, 1_000, 100_000}},
 	})

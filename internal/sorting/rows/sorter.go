@@ -77,11 +77,11 @@ func (s *sorter[W]) bounds(keys []W, widest W) (lo, hi W) {
 	lo = ^W(0)
 	for chunk := range slices.Chunk(keys, stage.ChunkWords) {
 		chunkLo, chunkHi := s.stages.Bounds(chunk, s.ties.Code)
-		if lo, hi = min(lo, chunkLo), max(hi, chunkHi); hi-lo > widest {
+		if lo, hi = min(lo, s.ties.Tie(chunkLo)), max(hi, s.ties.Tie(chunkHi)); hi-lo > widest {
 			break
 		}
 	}
-	return s.ties.Tie(lo), s.ties.Tie(hi)
+	return lo, hi
 }
 
 // isSorted reports whether keys are in the order of code.

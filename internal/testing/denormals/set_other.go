@@ -1,0 +1,5 @@
+//go:build !amd64 || !cgo
+
+package denormals
+
+func setAreZero(bool) (ok bool) { return false }
