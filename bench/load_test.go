@@ -12,11 +12,17 @@ import (
 const version1 = "testdata/version1.json"
 
 func TestVersion1LosesNothing(t *testing.T) {
-	report, err := Load(version1)
+	checkLosesNothing(t, version1)
+	checkLosesNothing(t, "testdata/written-by-first-release.json")  // b8a20df
+	checkLosesNothing(t, "testdata/written-by-second-release.json") // 1f0fa26
+}
+
+func checkLosesNothing(t *testing.T, path string) {
+	report, err := Load(path)
 	check(t, err)
 	written, err := json.Marshal(report)
 	check(t, err)
-	stored, err := os.ReadFile(version1)
+	stored, err := os.ReadFile(path)
 	check(t, err)
 	var got, want any
 	check(t, json.Unmarshal(written, &got))

@@ -74,8 +74,12 @@ func TestVersion1OpensHoweverItWasSaved(t *testing.T) {
 	}
 }
 
-func TestWhatTheFirstReleaseWroteOpensWhole(t *testing.T) {
-	const path = "testdata/tuned-by-first-release.json"
+func TestWhatEachReleaseWroteOpensWhole(t *testing.T) {
+	checkOpensWhole(t, "testdata/tuned-by-first-release.json")  // b8a20df
+	checkOpensWhole(t, "testdata/tuned-by-second-release.json") // 1f0fa26
+}
+
+func checkOpensWhole(t *testing.T, path string) {
 	p, err := Load(path)
 	if err != nil {
 		t.Fatal(err)

@@ -83,10 +83,10 @@ func byPartitionLanes(scalar int, vector func(lanes int) int) func(Setting) int 
 // columnMinKeys is where columns repay the sample that they need. With AVX2, one partition and two
 // tall networks were measured to be as fast on even keys, and they are faster on the rest.
 func columnMinKeys(s Setting) int {
-	switch {
-	case s.Target == target.AVX2:
+	switch s.Target {
+	case target.AVX2:
 		return 2*tallRows*s.Lanes() + 1
-	case s.Target == target.AVX512:
+	case target.AVX512:
 		return tallRows*s.Lanes() + 1
 	default:
 		return 128 * s.Lanes()

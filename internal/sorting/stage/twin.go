@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"slices"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -162,9 +164,8 @@ func widen[W order.Word](keys []W, halves []byte, negative, flip, offset W) {
 }
 
 func widenFrom[H, W order.Word](keys []W, halves []H, code order.Code[W]) {
-	halves = halves[:len(keys)]
-	for i := len(keys) - 1; i >= 0; i-- {
-		keys[i] = code.Decode(W(halves[i]))
+	for i, half := range slices.Backward(halves[:len(keys)]) {
+		keys[i] = code.Decode(W(half))
 	}
 }
 

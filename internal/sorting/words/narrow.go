@@ -61,7 +61,7 @@ func (s *Sorter[W]) tryNarrowing(p *piece[W], drawn sample.Sample[W]) bool {
 		return false
 	}
 	if !fitsHalf(p.span()) {
-		s.tighten(p)
+		p.tighten(s.Stages, p.words, p.pending)
 	}
 	if !fitsHalf(p.span()) {
 		return false

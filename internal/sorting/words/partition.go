@@ -31,7 +31,7 @@ func (s *Sorter[W]) sortByNinther(p *piece[W]) {
 	s.encode(p)
 	pivot, repeated := s.ninther(p.words)
 	if repeated {
-		s.tighten(p)
+		p.tighten(s.Stages, p.words, p.pending)
 	}
 	switch {
 	case p.lo == p.hi:

@@ -82,6 +82,3 @@ func (s *Sorter[W]) encode(p *piece[W]) {
 		p.markEncoded()
 	}
 }
-
-// tighten makes the bounds of p tight.
-func (s *Sorter[W]) tighten(p *piece[W]) { p.bounds.tighten(s.Stages, p.words, p.pending) }

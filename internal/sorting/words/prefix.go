@@ -34,7 +34,7 @@ func (s *Sorter[W]) tryPrefixes(p *piece[W], drawn sample.Sample[W]) bool {
 		return false
 	}
 	if drawn.Span() < p.span()/looseFactor {
-		s.tighten(p)
+		p.tighten(s.Stages, p.words, p.pending)
 	}
 	packing := stage.PackingOf[uint32](p.lo, p.hi, positionBits)
 	defer s.frame.Rewind(s.frame.Mark())

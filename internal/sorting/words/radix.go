@@ -45,7 +45,7 @@ func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean 
 	}
 	if lo != p.lo || hi != p.hi {
 		// The words beyond the sample need buckets too, except a far outlier.
-		s.tighten(p)
+		p.tighten(s.Stages, p.words, p.pending)
 		lo, hi = drawn.Widened(1, p.lo, p.hi)
 		if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && s.columns {
 			return false
