@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -206,5 +207,28 @@ func checkHuge[K uint8 | uint16 | uint32](t *testing.T, keys []K, from func(rand
 	}
 	if sum != 0 || !slices.IsSorted(keys) {
 		t.Errorf("%d keys of type %T are lost or out of order", len(keys), keys[0])
+	}
+}
+
+// A short sort keeps its ranks on the stack, which may have to grow at any call. The race detector
+// adds calls of its own.
+func TestShortSortsAtEveryDepthOfTheStack(t *testing.T) {
+	var descend func(depth int, f func())
+	descend = func(depth int, f func()) {
+		if depth == 0 {
+			f()
+			return
+		}
+		descend(depth-1, f)
+	}
+	for depth := range 1500 {
+		wide, narrow := make([]int, 5), make([]int, 5)
+		var sorts sync.WaitGroup
+		sorts.Go(func() { descend(depth, func() { ArgsortInto(wide, []int64{5, 3, 9, 1, 7}) }) })
+		sorts.Go(func() { descend(depth, func() { ArgsortInto(narrow, []int16{5, 3, 9, 1, 7}) }) })
+		sorts.Wait()
+		if want := []int{3, 1, 0, 4, 2}; !slices.Equal(wide, want) || !slices.Equal(narrow, want) {
+			t.Fatalf("under %d calls, the positions are %v and %v, want %v", depth, wide, narrow, want)
+		}
 	}
 }

@@ -74,5 +74,6 @@ func TestNoValidProfileChangesAResult(t *testing.T) {
 		checkSorts(t, "keys", drawKeys[float64](t), []variant{{"profile", p}})
 		checkSorts(t, "keys", drawKeys[int32](t), []variant{{"profile", p}})
 		checkSorts(t, "keys", drawKeys[uint16](t), []variant{{"profile", p}})
+		checkSorts(t, "keys", drawKeys[int8](t), []variant{{"profile", p}})
 	})
 }

@@ -67,8 +67,10 @@ func talls(v variant, field string) (routines []routine) {
 		routines = append(routines, contract.Network(field, least, most, func(v variant) { v.tall(shape) }))
 		least = most
 	}
-	// The least matrix is also faster than an unrolled network that it would leave a third empty.
-	routines[0] = routines[0].Serving(16*v.lanes(), 20*v.lanes())
+	if v.mostUnrolledRows() > v.registers {
+		// The least matrix is faster than an unrolled network that spills, and is a third empty.
+		routines[0] = routines[0].Serving(v.registers*v.lanes(), 20*v.lanes())
+	}
 	return routines
 }
 

@@ -82,6 +82,10 @@ func Cast[To, From Number](v From) To {
 
 // NoEscape returns p, but lets what it points to stay on the stack although the result is passed
 // to a function value. That function must not keep the pointer.
+//
+// A pointer check would be a call, in which the stack could move and leave the address stale.
+//
+//go:nocheckptr
 func NoEscape[T any](p *T) *T {
 	address := uintptr(unsafe.Pointer(p))
 	return *(**T)(unsafe.Pointer(&address))

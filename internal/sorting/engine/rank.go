@@ -7,7 +7,7 @@ import (
 )
 
 // The sorts here are stable, and for so few keys that it is fastest to compare each with every
-// other. They report false if there are more. A nil plan is the default.
+// other. They may report false instead, and do if there are more. A nil plan is the default.
 
 // TryRanking sets ranks[i] to the place of keys[i].
 func TryRanking[K order.Key](p *Plan, ranks *stage.Ranks, keys []K) bool {
@@ -32,15 +32,28 @@ func tryRanking(p *Plan, ranks *stage.Ranks, keys Keys) bool {
 }
 
 func (m *methods[W]) tryRanking(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
-	if len(keys) == 0 || len(keys) > m.rankedKeys {
-		return len(keys) == 0
-	}
 	raw.AnnounceRead(keys)
-	m.ranking.Rank(ranks, keys, m.ties(o, kind))
+	t := m.ties(o, kind)
+	if len(keys) > m.rankedKeys || len(keys) > uncheckedKeys && m.isSorted(keys, t) {
+		return false
+	}
+	if len(keys) > 0 {
+		m.ranking.Rank(ranks, keys, t)
+	}
 	return true
 }
 
+// uncheckedKeys are ranked so quickly that it does not pay to look first whether they are sorted.
+const uncheckedKeys = 32
+
+func (m *methods[W]) isSorted(keys []W, t *order.Ties[W]) bool {
+	return m.ranking.SortedPrefix(keys, t.Code) == len(keys)
+}
+
 func tryRankingWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
+	if len(keys) > methodsOf[W](p).rankedKeys {
+		return false
+	}
 	words, flip := raw.NoEscape(new([stage.MaxRanked]uint32))[:len(keys)], order.CodeOf[W](kind).Flip
 	for i, key := range keys {
 		words[i] = uint32(key ^ flip)
@@ -81,8 +94,9 @@ func sortByRank64(p *Plan, keys []uint64, kind order.Kind, payload []byte) bool 
 	}
 	raw.AnnounceWrite(keys)
 	raw.AnnounceWrite(payload)
-	t := m.ties(&p.Options, kind)
-	m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	if t := m.ties(&p.Options, kind); len(keys) <= uncheckedKeys || !m.isSorted(keys, t) {
+		m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	}
 	return true
 }
 
@@ -97,7 +111,8 @@ func sortByRank32(p *Plan, keys []uint32, kind order.Kind, payload []byte) bool 
 	}
 	raw.AnnounceWrite(keys)
 	raw.AnnounceWrite(payload)
-	t := m.ties(&p.Options, kind)
-	m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	if t := m.ties(&p.Options, kind); len(keys) <= uncheckedKeys || !m.isSorted(keys, t) {
+		m.sortByRank(keys, payload)(keys, payload, t.Negative, t.Flip, t.Offset, t.Min, t.Max, t.Zero)
+	}
 	return true
 }

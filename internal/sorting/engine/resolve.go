@@ -75,7 +75,7 @@ func (t *tables[W]) resolve(rules map[recipe.Class][]Rule, narrower words.Narrow
 	m.ranking, m.rankedKeys = t.of(&first), first.Get(recipe.RankMaxKeys)
 	m.sortsByRank = m.ranking.SortsByRank()
 	for n := 1; n < len(m.short); n++ {
-		if method := m.alone.at(n); n*raw.Size[W]() <= shortBytes && n <= method.NetworkKeys() {
+		if method := m.alone.at(n); n*raw.Size[W]() <= shortBytes && n <= min(method.Get(recipe.NetworkKeys), method.Stages.MaxSmall()) {
 			m.short[n] = method.Stages.Network(n)
 		}
 	}

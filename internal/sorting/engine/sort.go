@@ -13,8 +13,8 @@ const (
 	shortBytes = 512
 )
 
-// Sort sorts keys by a plan, or by the default plan if that is nil. All of it but one call is
-// resolved when it is compiled.
+// Sort sorts keys by a plan, or by the default plan if that is nil. The switch is resolved at
+// compile time, which leaves one call.
 func Sort[K order.Key](p *Plan, keys []K) {
 	switch kind := order.KindOf[K](); raw.Size[K]() {
 	case 8:

@@ -91,6 +91,9 @@ func negative[W Word](w W) W { return -(w / signBit[W]()) }
 // IsIdentity reports whether keys are their own words.
 func (c Code[W]) IsIdentity() bool { return c.Flip|c.Offset == 0 }
 
+// OnlyFlips reports whether a word is its key with the bits of Flip changed, as an integer's is.
+func (c Code[W]) OnlyFlips() bool { return c.Negative|c.Offset == 0 }
+
 // IsFloat reports whether c is the code of a floating-point type.
 func (c Code[W]) IsFloat() bool { return c.Negative != 0 }
 

@@ -38,16 +38,6 @@ func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
 	}
 }
 
-// onNEON is one default that follows from the model of NEON, and another for the rest.
-func onNEON(there, elsewhere func(Setting) int) func(Setting) int {
-	return func(s Setting) int {
-		if s.Target == target.NEON {
-			return there(s)
-		}
-		return elsewhere(s)
-	}
-}
-
 // networkKeys is the largest network there is, except where NEON's columns overtake it.
 func networkKeys(s Setting) int {
 	if s.Target == target.NEON && s.Class.WordBytes() > 2 {
@@ -56,10 +46,17 @@ func networkKeys(s Setting) int {
 	return byLanes(32, func(lanes int) int { return tallRows * lanes })(s)
 }
 
-// rankMaxKeys is as modelled for NEON, and otherwise as measured with AVX2.
-var rankMaxKeys = onNEON(
-	func(s Setting) int { return 16 * s.Lanes() },
-	byLanes(16, func(lanes int) int { return min(24*lanes, 160) }))
+// rankMaxKeys is as modelled for NEON, and as measured for AVX2, whose routine AVX-512 uses too.
+func rankMaxKeys(s Setting) int {
+	switch s.Target {
+	case target.Scalar:
+		return 16
+	case target.NEON:
+		return 16 * s.Lanes()
+	default:
+		return min(24*target.AVX2.Lanes(s.Class.WordBytes()), 160)
+	}
+}
 
 // tallRows of vectors are the most that a network takes.
 const tallRows = 256

@@ -26,7 +26,7 @@ var (
 	})
 	RankMaxKeys = declareParam(Param{
 		Name: "rank_max_keys", Min: 1, Max: 160,
-		Meaning:    "The most keys with a payload that are sorted by comparing each with every other",
+		Meaning:    "The most keys with a payload that are sorted by comparing each with every other. A whole sort goes by the first rule",
 		defaultFor: rankMaxKeys,
 		Trial:      Trial{Sorts: CarryingSorts, Sizes: []int{60, 90, 140}, Factors: []float64{0.33, 0.67, 1}},
 	})

@@ -74,7 +74,6 @@ func sortPacked[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P],
 		with.pack(words[first:], s.wordsOf(chunk), layout, first)
 	}
 	r.sort(words, layout)
-	r.release()
 
 	if inPositions {
 		with.Stages.Mask(words, r.mask)
@@ -98,6 +97,5 @@ func (s *sorter[W]) sortPositions(positions []int) {
 func sortAsRun[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P], positions []int) {
 	r, words := newRefiner(s, with, s.keys), raw.Slice[P](positions)
 	r.sortRun(words)
-	r.release()
 	with.Stages.Mask(words, r.mask)
 }

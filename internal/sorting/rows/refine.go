@@ -14,7 +14,6 @@ import (
 type refiner[W order.Word, P stage.Packed] struct {
 	rows *sorter[W]
 	*packing[W, P]
-	wordSorter *words.Sorter[P] // once there are more words than a network takes
 
 	keys         []W // by position
 	positionBits int
@@ -26,12 +25,6 @@ func newRefiner[W order.Word, P stage.Packed](s *sorter[W], with *packing[W, P],
 	return refiner[W, P]{rows: s, packing: with, keys: keys, positionBits: width, mask: 1<<width - 1}
 }
 
-func (r *refiner[W, P]) release() {
-	if r.wordSorter != nil {
-		r.wordSorter.Release()
-	}
-}
-
 // layout keeps as many bits of the words from lo to hi as fit above a position.
 func (r *refiner[W, P]) layout(lo, hi W) stage.Packing[W] {
 	return stage.PackingOf[P](lo, hi, r.positionBits)
@@ -39,14 +32,7 @@ func (r *refiner[W, P]) layout(lo, hi W) stage.Packing[W] {
 
 // sort sorts words that were packed by a layout.
 func (r *refiner[W, P]) sort(packed []P, layout stage.Packing[W]) {
-	if r.wordSorter == nil && len(packed) > r.NetworkKeys() {
-		r.wordSorter = r.NewSorter(len(r.keys), words.Limits{Threads: r.rows.threads, MaxScratch: math.MaxInt})
-	}
-	if r.wordSorter != nil {
-		r.wordSorter.SortWords(packed)
-	} else {
-		r.Stages.SortSmall(packed, packed, order.Code[P]{})
-	}
+	r.Sort(packed, order.Code[P]{}, words.Limits{Threads: r.rows.threads, MaxScratch: math.MaxInt})
 	if layout.Drop > 0 {
 		r.breakTies(packed)
 	}

@@ -38,7 +38,6 @@ func TestTiesBreakInSeveralRounds(t *testing.T) {
 		if unpack(positions, run, wide.mask); !workload.IsArgsortOf(positions, keys) {
 			t.Errorf("%s: the positions are not in stable order", isa)
 		}
-		wide.release()
 		s.release()
 	}
 }

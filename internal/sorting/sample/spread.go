@@ -2,8 +2,8 @@ package sample
 
 import (
 	"math"
-	"slices"
 
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
@@ -36,20 +36,37 @@ func (s *Sampler[W]) Entropy(stages *stage.Table[W], first Sample[W], digit *sta
 // earlier one, if the words are even. Chance doubles that one time in 500.
 const evenMeetings = 10
 
-// Crowds reports whether the first of some words share a digit's buckets clearly more often than
-// words that fill them evenly would. Either the words are uneven, or else neighbours are alike, and
-// would wait for each other in a scatter. It leaves the sample alone.
+// Crowds reports whether words from anywhere share a digit's buckets clearly more often than words
+// that fill them evenly would. It looks at too many to be worth sorting, and leaves the sample alone.
 func (s *Sampler[W]) Crowds(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
-	draws := min(int(math.Sqrt(float64(2*evenMeetings*digit.Buckets()))), len(words))
+	draws := min(crowdDraws(digit), len(words))
+	room := s.buffer[MaxSize:]
+	rounds := (draws + len(room) - 1) / len(room)
+	each, stretch := draws/rounds, len(words)/rounds
 	var taken [stage.MaxBuckets / 64]uint64 // a bit for each bucket
 	meetings := uint64(0)
-	for chunk := range slices.Chunk(words[:draws], len(s.digits)) {
-		stages.Digits(s.digits[:], chunk, digit)
-		for _, bucket := range s.digits[:len(chunk)] {
+	for round := range rounds {
+		drawn := words[round*stretch:][:stretch]
+		if stretch > each {
+			s.Pick(room[:each], drawn)
+			drawn = room[:each]
+		}
+		stages.Digits(s.digits[:], drawn, digit)
+		for _, bucket := range s.digits[:each] {
 			bits := &taken[bucket/64%uint16(len(taken))]
 			meetings += *bits >> (bucket % 64) & 1
 			*bits |= 1 << (bucket % 64)
 		}
 	}
 	return meetings > 2*evenMeetings
+}
+
+// FirstWordsCrowd is Crowds for the first words alone, which cost no cache miss of their own. They
+// also crowd if neighbours are alike.
+func (s *Sampler[W]) FirstWordsCrowd(stages *stage.Table[W], words []W, digit *stage.Digit[W]) bool {
+	return s.Crowds(stages, words[:min(crowdDraws(digit), len(words))], digit)
+}
+
+func crowdDraws[W order.Word](digit *stage.Digit[W]) int {
+	return int(math.Sqrt(float64(2 * evenMeetings * digit.Buckets())))
 }

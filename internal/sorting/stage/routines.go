@@ -139,7 +139,7 @@ type Routines[W order.Word] struct {
 	Tie func(words []W, lo, hi, zero W)
 
 	// These take at least two vectors of keys, whose words fit in half as many bits. The halves
-	// may lie at the start of the keys' own memory.
+	// may overlap the keys, if they do not start after them.
 
 	// Narrow encodes the keys into words of half the size, and Widen decodes those.
 	Narrow func(halves []byte, keys []W, negative, flip, offset W)

@@ -60,6 +60,12 @@ func Twins[W order.Word]() *Routines[W] {
 func bounds[W order.Word](keys []W, negative, flip, offset W) (lo, hi W) {
 	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
 	lo = ^W(0)
+	if code.OnlyFlips() {
+		for _, key := range keys {
+			lo, hi = min(lo, key^flip), max(hi, key^flip)
+		}
+		return lo, hi
+	}
 	for _, key := range keys {
 		word := code.Encode(key)
 		lo, hi = min(lo, word), max(hi, word)

@@ -47,12 +47,25 @@ func twinNetworks[W order.Word]() (networks [networkIndexes]Network[W]) {
 func network[W order.Word](dst, src []W, negative, flip, offset W) {
 	var buffer [networkWords]W
 	words := buffer[:len(src)]
+	if isIdentity := negative|flip|offset == 0; isIdentity {
+		copy(words, src)
+		exchange(&buffer, comparators[len(src)])
+		copy(dst, words)
+		return
+	}
 	encode(words, src, negative, flip, offset)
-	for _, c := range comparators[len(src)] {
-		a, b := &buffer[c[0]%networkWords], &buffer[c[1]%networkWords]
+	exchange(&buffer, comparators[len(src)])
+	decode(dst, words, negative, flip, offset)
+}
+
+// exchange is apart so that it keeps its state in registers.
+//
+//go:noinline
+func exchange[W order.Word](words *[networkWords]W, comparators [][2]uint8) {
+	for i := range comparators {
+		a, b := &words[comparators[i][0]%networkWords], &words[comparators[i][1]%networkWords]
 		*a, *b = ordered(*a, *b)
 	}
-	decode(dst, words, negative, flip, offset)
 }
 
 func ordered[W order.Word](a, b W) (lo, hi W) { return min(a, b), max(a, b) }
@@ -84,7 +97,8 @@ func network4[W order.Word](dst, src []W, negative, flip, offset W) {
 
 // network8 sorts from five to eight keys in registers.
 func network8[W order.Word](dst, src []W, negative, flip, offset W) {
-	if negative|offset != 0 { // the whole code would take the registers that the keys need
+	if code := (order.Code[W]{Negative: negative, Flip: flip, Offset: offset}); !code.OnlyFlips() {
+		// The whole code would take the registers that the keys need.
 		encode(dst, src, negative, flip, offset)
 		network8(dst, dst[:len(src)], 0, 0, 0)
 		decode(dst, dst[:len(src)], negative, flip, offset)

@@ -5,11 +5,18 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
+// Go clears a local array, which must not take longer than the work. So these sizes have their own.
+const fewestRanked, fewRanked = 8, 32
+
 // rank compares each pair of keys once, and gives the later place to one of them.
 func rank[W order.Word](ranks *Ranks, keys []W, negative, flip, offset, lo, hi, zero W) {
 	ties := order.Ties[W]{Code: order.Code[W]{Negative: negative, Flip: flip, Offset: offset}, Min: lo, Max: hi, Zero: zero}
-	var buffer [MaxRanked]W
-	words := buffer[:len(keys)]
+	var words []W
+	if n := len(keys); n <= fewRanked {
+		words = make([]W, fewRanked)[:n]
+	} else {
+		words = make([]W, MaxRanked)[:n]
+	}
 	for i, key := range keys {
 		word, place := ties.Tie(ties.Encode(key)), uint8(i)
 		for j, earlier := range words[:i] {
@@ -30,16 +37,15 @@ func sortByRank[W, P order.Word](keys []W, payload []byte, negative, flip, offse
 
 // Place moves each of up to MaxRanked elements to the index that is its rank.
 func Place[T any](data []T, ranks *Ranks) {
-	// Go clears a local array, which must not take longer than the moves.
-	const fewest, few, mostCopiedBytes = 8, 32, 32
+	const mostCopiedBytes = 32 // a spare of larger elements would take too much of the stack
 	switch n := len(data); {
 	case raw.Size[T]() > mostCopiedBytes:
 		placeByCycles(data, *ranks)
-	case n <= fewest:
-		var spare [fewest]T
+	case n <= fewestRanked:
+		var spare [fewestRanked]T
 		placeBy(spare[:n], data, ranks)
-	case n <= few:
-		var spare [few]T
+	case n <= fewRanked:
+		var spare [fewRanked]T
 		placeBy(spare[:n], data, ranks)
 	default:
 		var spare [MaxRanked]T

@@ -41,7 +41,7 @@ func tryWidening(m *Method[uint16], keys []uint8, code order.Code[uint8], limits
 	}
 	words, flip := scratch.Numbers[uint16](s.frame, len(keys)), order.Code[uint16]{Flip: uint16(code.Flip)}
 	s.Stages.Widen(words, keys, flip)
-	s.SortWords(words)
+	s.sortKeys(words, 0, order.Code[uint16]{})
 	copy(keys, s.Stages.Narrow(words, words, flip))
 	return true
 }

@@ -30,12 +30,13 @@ func (m *Method[W]) countingWindow(n int, b bounds[W], drawn sample.Sample[W]) (
 	tail := len(drawn) / tailDivisor
 	body, values := drawn[tail:len(drawn)-tail], m.countedValues(n)
 	width := uint64(body.Span())
-	if width >= values-values/4 && uint64(b.span()) >= values || drawn.Distinct() < m.Get(recipe.CountMinValues) {
+	boundsFit, bodyFitsEasily := uint64(b.span()) < values, width < values-values/4
+	if !boundsFit && !bodyFitsEasily || drawn.Distinct() < m.Get(recipe.CountMinValues) {
 		return window, false
 	}
-	margin := min(marginWidths*width, (values-1-width)/2)
-	if uint64(b.span()) < values {
-		margin = marginWidths * width
+	margin := marginWidths * width
+	if !boundsFit {
+		margin = min(margin, (values-1-width)/2)
 	}
 	return bounds[W]{
 		lo: body.Least() - W(min(margin, uint64(body.Least()-b.lo))),

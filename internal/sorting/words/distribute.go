@@ -41,7 +41,8 @@ type distribution[W order.Word] struct {
 	saved   []W         // blocks taken out to open the permutation's cycles
 }
 
-// unevenFactor is how many times longer uneven keys must be to repay a distribution. They find less
+// unevenFactor is how many times longer uneven keys must be to repay a distribution, beside
+// partitions in vectors. They find less
 // order in it, and their neighbours tend to wait for each other at the same buffer.
 const unevenFactor = 8
 
@@ -52,9 +53,11 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	// The few words beyond the sample share the first and the last bucket.
 	lo, hi := drawn.Range(p.lo, p.hi)
 	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
-	if even := drawn.Fit(&s.digit, lo, hi, buckets, p.code()); !even && len(p.words)/unevenFactor < s.Get(recipe.DistributeMinKeys) && len(s.team) == 0 {
+	even := drawn.Fit(&s.digit, lo, hi, buckets, p.code())
+	if hasFastPartitions := s.Stages.Lanes() > 1 && len(s.team) == 0; !even && hasFastPartitions && len(p.words)/unevenFactor < s.Get(recipe.DistributeMinKeys) {
 		return false
-	} else if !even && s.followQuantiles {
+	}
+	if !even && s.followQuantiles {
 		s.sampler.FollowQuantiles(&s.digit, buckets, s.Stages, p.words, p.pending, s.frame)
 		minBits++ // the search among its segments costs about a partition
 	}

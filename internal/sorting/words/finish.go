@@ -48,8 +48,8 @@ func (m *Method[W]) provesWithin(fits func(span W) bool, keys []W, code order.Co
 	return fits(b.span())
 }
 
-// sortByNetwork sorts up to NetworkKeys keys from src into dst, which may be
-// src itself. It takes the fastest lanes that their span allows, and needs no scratch.
+// sortByNetwork sorts keys that fit a network from src into dst, which may be src itself.
+// It takes the fastest lanes that their span allows, and needs no scratch.
 func (m *Method[W]) sortByNetwork(dst, src []W, code order.Code[W], b bounds[W], probe sample.Probe[W]) {
 	n := len(src)
 	switch {

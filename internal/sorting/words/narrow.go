@@ -15,7 +15,7 @@ type Narrower struct {
 	To16 *Method[uint16]
 }
 
-// networkKeys returns the NetworkKeys of the method for words of half a size, if it has vectors.
+// networkKeys returns the most words of half a size that a vector network takes, or 0.
 func (n Narrower) networkKeys(wordBytes int) int {
 	switch {
 	case wordBytes == 8 && n.To32 != nil && n.To32.Stages.Lanes() > 1:

@@ -15,7 +15,7 @@ const (
 	// tieWindow words are sorted at once where prefixes have tied, since ties come in crowds.
 	tieWindow = 32
 	// If one word in so many had to be sorted again, partitions would have been faster. The next few
-	// pieces are likely to be alike, and are not tried.
+	// pieces, in this sort or the next, are likely to be alike, and are not tried.
 	tiedDivisor, pausedPieces = 4, 8
 )
 

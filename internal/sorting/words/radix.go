@@ -52,7 +52,8 @@ func (s *Sorter[W]) fitFinishingDigit(p *piece[W], drawn sample.Sample[W], mean 
 		}
 	}
 	s.encode(p)
-	if s.sampler.Crowds(s.Stages, p.words, &s.digit) {
+	// Neighbours that are alike wait for each other in a scatter, and columns then lose their lead.
+	if s.sampler.FirstWordsCrowd(s.Stages, p.words, &s.digit) && (s.columns || s.sampler.Crowds(s.Stages, p.words, &s.digit)) {
 		p.lumpyKeys = len(p.words)
 		return false
 	}

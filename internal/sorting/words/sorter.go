@@ -63,15 +63,6 @@ func (s *Sorter[W]) Release() {
 	s.sorters.Put(s)
 }
 
-// SortWords sorts words into ascending order.
-func (s *Sorter[W]) SortWords(words []W) {
-	if len(words) <= s.networkKeys {
-		s.Stages.SortSmall(words, words, order.Code[W]{})
-		return
-	}
-	s.sortKeys(words, 0, order.Code[W]{})
-}
-
 // sortKeys sorts keys into the order of code. The first few may be known to be a run.
 func (s *Sorter[W]) sortKeys(keys []W, firstRun int, code order.Code[W]) {
 	if !s.tryPresorted(keys, firstRun, code) {
@@ -82,7 +73,7 @@ func (s *Sorter[W]) sortKeys(keys []W, firstRun int, code order.Code[W]) {
 // sortApart sorts words within some bounds on one thread, as a step of another pass.
 func (s *Sorter[W]) sortApart(words []W, b bounds[W]) {
 	p := newPiece(words, order.Code[W]{})
-	p.lo, p.hi, p.lumpyKeys = b.lo, b.hi, len(words)
+	p.bounds, p.lumpyKeys = b, len(words)
 	s.lead(nil, p)
 }
 

@@ -1,11 +1,14 @@
 // Package words sorts keys that carry nothing.
 //
 // It works on words: keys encoded so that they compare as unsigned numbers. A
-// sample of each piece picks the next pass over it. Every kernel runs this code;
+// sample of each piece picks the next pass over it, until a network can take it.
+// Every kernel runs this code;
 // they differ in their stages, and in whether they make radix passes.
 package words
 
 import (
+	"math"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -44,11 +47,11 @@ func NewMethod[W order.Word](r recipe.Recipe, stages *stage.Table[W], narrower N
 		m.prefixKeys = min(r.Get(recipe.PrefixMaxKeys), m.narrowNetworkKeys)
 	}
 	m.probedMinKeys = max(min(m.narrowMinKeys, heavyMinRows*stages.Lanes()), sample.ProbeSize)
+	if stages.Lanes() == 1 {
+		m.probedMinKeys = math.MaxInt // a twin's network is short, and has no faster form
+	}
 	return m
 }
-
-// NetworkKeys returns the most keys that m gives to one sorting network.
-func (m *Method[W]) NetworkKeys() int { return m.networkKeys }
 
 // Limits are what one sort may use.
 type Limits struct {
