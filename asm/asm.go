@@ -1,6 +1,6 @@
 // Package asm holds the stages of the sorts in assembly: sorting networks,
-// partition, merge, radix passes and scans, in AVX2, AVX-512 and NEON for 32- and
-// 64-bit words. Each has a twin in Go that gives the same result, serves every other
+// partition, merge, radix passes and scans, in AVX2, AVX-512 and NEON for words of
+// 16, 32 and 64 bits. Each has a twin in Go that gives the same result, serves every other
 // processor, and is the reference in tests.
 //
 // The routines check no bounds, so only lanesort's own packages can call them.
