@@ -28,7 +28,8 @@ func Sort[K order.Key](p *Plan, keys []K) {
 	}
 }
 
-// These four are never inlined, or each caller would compile the sorts anew.
+// These four are never inlined, or each caller would compile the sorts anew. They are written out,
+// since Go would not inline a generic body either, and a call is a tenth of a short sort.
 
 //go:noinline
 func sort64(p *Plan, keys []uint64, kind order.Kind) {

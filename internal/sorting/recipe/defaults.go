@@ -78,11 +78,11 @@ func byPartitionLanes(scalar int, vector func(lanes int) int) func(Setting) int 
 }
 
 // columnMinKeys is where columns repay the sample that they need. With AVX2, one partition and two
-// tall networks were measured to be as fast on even keys, and they are faster on the rest.
+// tall networks were measured to be as fast on even keys, for as long as both sides are likely to fit.
 func columnMinKeys(s Setting) int {
 	switch s.Target {
 	case target.AVX2:
-		return 2*tallRows*s.Lanes() + 1
+		return 3 * tallRows / 2 * s.Lanes()
 	case target.AVX512:
 		return tallRows*s.Lanes() + 1
 	default:

@@ -31,6 +31,8 @@ var comparators = func() (networks [networkWords + 1][][2]uint8) {
 func twinNetworks[W order.Word]() (networks [networkIndexes]Network[W]) {
 	for i := range NetworkIndex(networkWords) + 1 {
 		switch {
+		case i <= NetworkIndex(2):
+			networks[i] = network2[W]
 		case i <= NetworkIndex(4):
 			networks[i] = network4[W]
 		case i <= NetworkIndex(8):
@@ -70,32 +72,33 @@ func exchange[W order.Word](words *[networkWords]W, comparators [][2]uint8) {
 
 func ordered[W order.Word](a, b W) (lo, hi W) { return min(a, b), max(a, b) }
 
-// isPresent returns all ones if there is an i-th key, and otherwise zero.
-//
-// With it, a network in registers takes fewer keys than it has room for, and has no branch on
-// their number. A key past the end is loaded as the greatest word. It is stored at index 0, so
-// the least key must be stored last.
-func isPresent[W order.Word](i int, keys []W) int { return (i - len(keys)) >> (bits.UintSize - 1) }
-
-// network4 sorts from one to four keys in registers.
-func network4[W order.Word](dst, src []W, negative, flip, offset W) {
-	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
-	load := func(i int) W { return code.Encode(src[i&isPresent(i, src)]) | ^W(isPresent(i, src)) }
-	store := func(i int, w W) { dst[i&isPresent(i, src)] = code.Decode(w) }
-
-	a, b := ordered(load(0), load(1))
-	c, d := ordered(load(2), load(3))
-	a, c = ordered(a, c)
-	b, d = ordered(b, d)
-	b, c = ordered(b, c)
-
-	store(3, d)
-	store(2, c)
-	store(1, b)
-	store(0, a)
+// network2 sorts one or two keys.
+func network2[W order.Word](dst, src []W, negative, flip, offset W) {
+	code, last := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}, len(src)-1
+	a, b := src[0], src[last]
+	if code.Encode(b) < code.Encode(a) {
+		a, b = b, a
+	}
+	dst[0], dst[last] = a, b
 }
 
-// network8 sorts from five to eight keys in registers.
+// network4 sorts three or four keys in registers.
+func network4[W order.Word](dst, src []W, negative, flip, offset W) {
+	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
+	a, b := ordered(code.Encode(src[0]), code.Encode(src[1]))
+	b, c := ordered(b, code.Encode(src[2]))
+	a, b = ordered(a, b)
+	if len(src) == 4 {
+		var d W
+		c, d = ordered(c, code.Encode(src[3]))
+		b, c = ordered(b, c)
+		a, b = ordered(a, b)
+		dst[3] = code.Decode(d)
+	}
+	dst[0], dst[1], dst[2] = code.Decode(a), code.Decode(b), code.Decode(c)
+}
+
+// network8 sorts up to eight keys in registers, with no branch on their number.
 func network8[W order.Word](dst, src []W, negative, flip, offset W) {
 	if code := (order.Code[W]{Negative: negative, Flip: flip, Offset: offset}); !code.OnlyFlips() {
 		// The whole code would take the registers that the keys need.
@@ -104,8 +107,11 @@ func network8[W order.Word](dst, src []W, negative, flip, offset W) {
 		decode(dst, dst[:len(src)], negative, flip, offset)
 		return
 	}
-	load := func(i int) W { return src[i&isPresent(i, src)] ^ flip | ^W(isPresent(i, src)) }
-	store := func(i int, w W) { dst[i&isPresent(i, src)] = w ^ flip }
+	// A key past the end is loaded as the greatest word. It is stored at index 0, before the least is.
+	n := len(src)
+	present := func(i int) int { return (i - n) >> (bits.UintSize - 1) }
+	load := func(i int) W { return src[i&present(i)] ^ flip | ^W(present(i)) }
+	store := func(i int, w W) { dst[i&present(i)] = w ^ flip }
 
 	a, b := ordered(load(0), load(1))
 	c, d := ordered(load(2), load(3))

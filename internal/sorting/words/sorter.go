@@ -88,7 +88,7 @@ func (s *Sorter[W]) sort(p piece[W]) {
 		s.Stages.Encode(home, p.words, p.pending)
 		slices.Sort(home)
 		s.Stages.Decode(home, p.code())
-	case !sample.Pays(p.words, s.Get(recipe.SampleMinKeys)):
+	case !s.samplePays(&p):
 		s.sortByNinther(&p)
 	default:
 		// Each try either sorts p, or declines and leaves it a valid piece.
@@ -97,6 +97,16 @@ func (s *Sorter[W]) sort(p piece[W]) {
 			s.sortByPivot(&p, drawn.Pivot())
 		}
 	}
+}
+
+// samplePays reports whether p is worth a sample. Without vectors, one costs as much as a partition
+// of some hundred words, which seldom pays a second time within a short piece.
+func (s *Sorter[W]) samplePays(p *piece[W]) bool {
+	const resampledKeys = 2 << 10
+	if isPartOfASampledPiece := p.spare != nil; isPartOfASampledPiece && s.Stages.Lanes() == 1 && len(p.words) < resampledKeys {
+		return false
+	}
+	return sample.Pays(p.words, s.Get(recipe.SampleMinKeys))
 }
 
 // draw returns a sample of p. Only a radix pass or a tally needs a large one.
