@@ -68,7 +68,7 @@ FUZZTIME ?= 5m
 fuzz:
 	go test -run '^$$' -fuzz FuzzSorts -fuzztime $(FUZZTIME) ./sortkernels
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./tuning-profiles
-	for target in decimal:FuzzScan decimal:FuzzPrint decimal:FuzzKeyOrder rowfile:FuzzCSV keyfile:FuzzText npy:FuzzHeader; do \
+	for target in decimal:FuzzScan decimal:FuzzPrint decimal:FuzzKeyOrder sheet:FuzzCSV cell:FuzzRead keyfile:FuzzText npy:FuzzHeader; do \
 		go test -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) ./internal/files/$${target%:*} || exit; \
 	done
 

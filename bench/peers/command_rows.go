@@ -4,13 +4,17 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/npy"
@@ -42,6 +46,16 @@ func (c *commands) rows() (rows []row) {
 		polars("t = pl.read_csv('in.csv', has_header=False); t.sort(t.columns[1], t.columns[4]).write_csv('out.csv', include_header=False)"),
 		duckDB("COPY (FROM read_csv('in.csv', header=false) ORDER BY 2, 5) TO 'out.csv' (HEADER false)"),
 	}
+	// The peers parse the times too, since their offsets differ. Ties keep their order, to be compared.
+	onTimes := []program{
+		polars("t = pl.read_csv('in.csv', has_header=False, infer_schema=False); " +
+			"t.sort(pl.first().str.to_datetime('%Y-%m-%dT%H:%M:%S%.f%#z'), maintain_order=True).write_csv('out.csv', include_header=False)"),
+		duckDB("COPY (FROM read_csv('in.csv', header=false, all_varchar=true) ORDER BY column0::TIMESTAMPTZ) TO 'out.csv' (HEADER false)"),
+	}
+	onJSON := []program{
+		polars("pl.read_ndjson('in.jsonl').sort(pl.col('req').struct.field('ms'), maintain_order=True).write_ndjson('out.jsonl')"),
+		duckDB("COPY (FROM read_ndjson('in.jsonl') ORDER BY req.ms) TO 'out.jsonl' (FORMAT json)"),
+	}
 	numpy := program{"NumPy", []string{c.python, "-c",
 		"import numpy, os; a = numpy.load('in.npy'); a.sort(); f = open('out.npy', 'wb'); numpy.save(f, a); f.flush(); os.fsync(f.fileno())"}}
 	memory := fmt.Sprint(spillMemory, "M")
@@ -50,6 +64,8 @@ func (c *commands) rows() (rows []row) {
 		{name: "integers/1e7", items: 1e7, write: writeIntegers, peers: onNumbers, target: everywhere(1.5)},
 		{name: "floats/1e7", items: 1e7, write: writeFloats, peers: onNumbers, same: sameFloats, target: everywhere(1.5)},
 		{name: "csv/5e6", items: 5e6, write: writeSales, flags: "--by 2 --by 5", peers: onTable, firstTarget: everywhere(5), target: everywhere(1.5)},
+		{name: "csv-by-time/5e6", items: 5e6, write: writeEvents(eventAsCSV), flags: "--by 1", peers: onTimes, same: sameIDs, target: everywhere(1.5)},
+		{name: "jsonl/5e6", items: 5e6, extension: ".jsonl", write: writeEvents(eventAsJSON), flags: "--by req.ms", peers: onJSON, same: sameIDs, target: everywhere(1.5)},
 		{name: "lines/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines", peers: []program{gnu()}, target: everywhere(3)},
 		{name: "lines/urls/1e7", items: 1e7, write: writeText(workload.URLs), flags: "--lines", peers: []program{gnu()}, target: everywhere(3)},
 		{
@@ -92,6 +108,24 @@ func writeSales(w io.Writer, n int, r *rand.Rand) error {
 	})
 }
 
+// The formats of an event, from its time, number, path, status and milliseconds.
+const (
+	eventAsCSV  = "%s,e%d,/shop/%d,%d,%.3f"
+	eventAsJSON = `{"at":"%s","id":"e%d","req":{"path":"/shop/%d","status":%d,"ms":%.3f}}`
+)
+
+// writeEvents writes the requests of a year, as servers in three time zones log them.
+func writeEvents(format string) func(io.Writer, int, *rand.Rand) error {
+	zones := []*time.Location{time.UTC, time.FixedZone("", 2*60*60), time.FixedZone("", -7*60*60)}
+	start := time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return func(w io.Writer, n int, r *rand.Rand) error {
+		return writeLines(w, n, func(line []byte, i int) []byte {
+			at := start.Add(time.Duration(r.Int64N(365*24*60*60*1000)) * time.Millisecond).In(zones[r.IntN(len(zones))])
+			return fmt.Appendf(line, format, at.Format(time.RFC3339Nano), i, r.IntN(10_000), 200+100*r.IntN(4), 40*r.ExpFloat64())
+		})
+	}
+}
+
 func writeText(text workload.Text) func(io.Writer, int, *rand.Rand) error {
 	return func(w io.Writer, n int, r *rand.Rand) error {
 		lines, err := text.Make(n, r)
@@ -118,6 +152,17 @@ func sameBytes(ours, theirs string) error {
 		return fmt.Errorf("%w: %s", race.ErrWrong, said)
 	}
 	return nil
+}
+
+// sameIDs compares the order of events, which a peer may print in another way.
+func sameIDs(ours, theirs string) error {
+	id := regexp.MustCompile(`e\d+`)
+	a, errOurs := os.ReadFile(ours)
+	b, errTheirs := os.ReadFile(theirs)
+	if err := errors.Join(errOurs, errTheirs); err != nil || slices.EqualFunc(id.FindAll(a, -1), id.FindAll(b, -1), bytes.Equal) {
+		return err
+	}
+	return race.ErrWrong
 }
 
 // sameFloats allows for other ways to print a number.

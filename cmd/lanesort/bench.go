@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/files/progress"
 	"github.com/lanesort/lanesort/internal/measure/benchreport"
 )
 

@@ -18,6 +18,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -83,8 +84,20 @@ func cleanUpOnSignal() {
 		s := <-signals
 		atomicfile.Abandon()
 		say("stopped by a signal: " + s.String())
-		os.Exit(statusAfter(s.(syscall.Signal)))
+		dieOf(s.(syscall.Signal))
 	}()
+}
+
+// dieOf ends the process by a signal, which a shell must see to stop a loop.
+func dieOf(s syscall.Signal) {
+	// The runtime answers SIGQUIT with a dump of its stacks, and process 1 cannot signal itself.
+	if self, err := os.FindProcess(os.Getpid()); err == nil && s != syscall.SIGQUIT && self.Pid != 1 {
+		signal.Reset(s)
+		if self.Signal(s) == nil {
+			time.Sleep(time.Second) // another thread may be the one to take it
+		}
+	}
+	os.Exit(statusAfter(s))
 }
 
 // statusAfter returns the exit status by which a shell tells of a signal.

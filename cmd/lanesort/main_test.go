@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -103,7 +104,7 @@ func randomKeys(n int) []uint64 {
 
 func npyOf[K sortkernels.Key](t *testing.T, keys []K) string {
 	t.Helper()
-	numbers := keyfile.New(keyfile.Options{Type: keyfile.TypeOf[K]()})
+	numbers := keyfile.New(keyfile.Options{Type: keyfile.TypeOf[K]()}, sheet.Options{})
 	batch := numbers.NewBatch()
 	keyfile.SetSorted(batch, keys, nil)
 	return string(numbers.Heading(stream.NPY, int64(len(keys)))) + string(numbers.Print(stream.NPY, new([]byte), batch, 0, len(keys)))

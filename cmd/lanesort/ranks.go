@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/files/filesort"
 )
 
 // maxRanks bounds in-process ranks, whose bookkeeping grows with their square.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
-	"github.com/lanesort/lanesort/internal/files/budget"
-	"github.com/lanesort/lanesort/internal/files/filesort"
-	"github.com/lanesort/lanesort/internal/files/progress"
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
@@ -24,13 +24,17 @@ writes standard output. OUT may be an input, and is replaced only if the whole
 run succeeds. What does not fit in memory spills to disk.
 
   (no flag)    numbers, in ascending order with NaNs first
-  --by COLUMN  the rows of a CSV or TSV file, or of a NumPy matrix or structured
-               array. Each comes out as it went in, and ties keep their order
+  --by COLUMN  the rows of a CSV, TSV or JSON Lines file, or of a NumPy matrix.
+               Each comes out as it went in, and ties keep their order
   --lines      whole lines, by their bytes, as LC_ALL=C sort does
+
+A column is numbers, times or text, as its cells are. To say which, follow its
+name with :number, :time, :dmy, :mdy, :text, :natural or :nocase.
 
 The extension of each name decides its format, and may be followed by .gz or .zst:
   .npy   a NumPy array
   .bin   raw little-endian keys; as IN, it needs --type
+  .jsonl JSON Lines; so is .ndjson
   other  text
 
 Under mpirun each process is a rank, and reads and writes only its share.`
@@ -56,6 +60,10 @@ func sortCommand() *cobra.Command {
 		Long:    sortHelp,
 		Example: sortExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed(helpOrSizes) {
+				return answerH(cmd, args)
+			}
+			job.Unique = job.Unique || job.Counts
 			if err := cmp.Or(checkSortFlags(cmd), job.setFiles(args)); err != nil {
 				return usageError(cmd, err)
 			}

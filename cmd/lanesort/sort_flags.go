@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lanesort/lanesort/internal/files/budget"
-	"github.com/lanesort/lanesort/internal/files/decimal"
-	"github.com/lanesort/lanesort/internal/files/rowfile"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
+	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
 // maxThreads is more than any machine can use, and keeps their buffers countable.
@@ -22,20 +24,23 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.FuncP("output", "o", "write the result to `OUT`", setPath(&j.Out))
 
-	flags.Func("by", "sort rows by `COLUMN`[:desc][:text|:number], a name or a number from 1; repeat it for further keys", j.addKey)
+	flags.Func("by", "sort rows by `COLUMN`[:desc][:TYPE], a name or a number from 1; repeat it for further keys", j.addKey)
 	flags.BoolVar(&j.Lines, "lines", false, "sort whole lines, as bytes")
 	flags.BoolVarP(&j.Descending, "descending", "r", false, "reverse the order")
 	flags.BoolVarP(&j.Unique, "unique", "u", false, "write only the first of the rows whose keys are equal")
+	flags.BoolVar(&j.Counts, "count", false, "write each distinct key once, after the number of its rows")
 	flags.Func("top", "write only the first `K` rows", j.setTop)
 	flags.BoolVar(&j.Positions, "argsort", false, "write the int64 positions of the sorted rows, counted from 0")
 
 	typeFlag(cmd, &j.Type)
-	flags.BoolFunc("header", "the first row is a header (default: guessed)", j.setHeader(stream.WithHeader, stream.NoHeader))
-	flags.BoolFunc("no-header", "the first row is data", j.setHeader(stream.NoHeader, stream.WithHeader))
-	flags.Func("delimiter", "cells are parted by `C`, or by tab (default: recognised)", j.setDelimiter)
+	flags.BoolFunc("header", "the first row is a header (default: guessed)", j.setHeader(sheet.WithHeader, sheet.NoHeader))
+	flags.BoolFunc("no-header", "the first row is data", j.setHeader(sheet.NoHeader, sheet.WithHeader))
+	flags.Func("header-rows", "the first `N` rows are titles and headings", j.setHeaderRows)
+	flags.Func("footer-rows", "the last `N` rows stay last", j.setFooterRows)
+	flags.Func("delimiter", "cells are parted by `C`, by tab, or by any blank (default: recognised)", j.setDelimiter)
 	flags.BoolVar(&j.DecimalComma, "decimal-comma", false, "numbers in a table are written as 1.234,5")
 	flags.Func("missing", "count missing values as NaN, or skip their rows: `nan|skip`", j.setMissing)
-	flags.Func("input-format", "read `text|npy|bin`, whatever the names say", setFormat(&j.InFormat))
+	flags.Func("input-format", "read `text|jsonl|npy|bin`, whatever the names say", setFormat(&j.InFormat))
 	flags.Func("output-format", "write `text|npy|bin`, whatever the name says", setFormat(&j.OutFormat))
 
 	flags.Func("threads", "use `N` threads (default: all cores)", j.setThreads)
@@ -49,6 +54,7 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 
 	flags.BoolVar(&j.showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
 	flags.BoolVarP(&j.quiet, "quiet", "q", false, "print nothing on stderr but errors")
+	addGNUFlags(cmd)
 }
 
 // checkSortFlags refuses a flag that would have no effect.
@@ -57,6 +63,7 @@ func checkSortFlags(cmd *cobra.Command) error {
 	for _, pair := range [][2]string{
 		{"by", "lines"}, {"header", "no-header"}, {"type", "by"}, {"type", "lines"},
 		{"missing", "lines"}, {"algorithm", "by"}, {"algorithm", "lines"},
+		{"header-rows", "header"}, {"header-rows", "no-header"}, {"count", "argsort"},
 	} {
 		if given(pair[0]) && given(pair[1]) {
 			return fmt.Errorf("--%s cannot be used with --%s", pair[0], pair[1])
@@ -71,20 +78,35 @@ func checkSortFlags(cmd *cobra.Command) error {
 }
 
 func (j *sortJob) addKey(text string) error {
-	key, err := rowfile.ParseKey(text)
+	key, err := table.ParseKey(text)
 	j.By = append(j.By, key)
 	return err
 }
 
-func (j *sortJob) setTop(text string) (err error) {
-	if j.Top, err = strconv.ParseInt(text, 10, 64); err != nil || j.Top < 0 {
+func parseRows[N int | int64](text string, rows *N) error {
+	n, err := strconv.ParseInt(text, 10, 8*raw.Size[N]())
+	if *rows = N(n); err != nil || n < 0 {
 		return errors.New("want a number of rows")
 	}
-	j.HasTop = true
 	return nil
 }
 
-func (j *sortJob) setHeader(ifTrue, ifFalse stream.Header) func(string) error {
+func (j *sortJob) setTop(text string) error {
+	j.HasTop = true
+	return parseRows(text, &j.Top)
+}
+
+func (j *sortJob) setHeaderRows(text string) error {
+	j.Header = sheet.NoHeader // which is what 0 rows mean
+	return parseRows(text, &j.HeaderRows)
+}
+
+func (j *sortJob) setFooterRows(text string) error {
+	j.HasFooterRows = true
+	return parseRows(text, &j.FooterRows)
+}
+
+func (j *sortJob) setHeader(ifTrue, ifFalse sheet.Header) func(string) error {
 	return func(text string) error {
 		value, err := strconv.ParseBool(text)
 		j.Header = ifFalse
@@ -96,19 +118,23 @@ func (j *sortJob) setHeader(ifTrue, ifFalse stream.Header) func(string) error {
 }
 
 func (j *sortJob) setDelimiter(text string) error {
+	if text == "blank" {
+		j.Delimiter = sheet.Blanks
+		return nil
+	}
 	if text == "tab" || text == `\t` {
 		text = "\t"
 	}
-	if len(text) != 1 || strings.ContainsAny(text, "\"\r\n") {
-		return errors.New("want tab, or one ASCII character other than a quote")
+	if len(text) != 1 || text[0] >= utf8.RuneSelf || strings.ContainsAny(text, "\"\r\n") {
+		return errors.New("want tab, blank, or one ASCII character other than a quote")
 	}
 	j.Delimiter = text[0]
 	return nil
 }
 
 func (j *sortJob) setMissing(name string) error {
-	j.Missing = decimal.Missing(name)
-	if j.Missing != decimal.AsNaN && j.Missing != decimal.Skip {
+	j.Missing = sheet.Missing(name)
+	if j.Missing != sheet.AsNaN && j.Missing != sheet.Skip {
 		return errors.New("want nan or skip")
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/testing/mpitest"
 )
 
 // shell runs script with the command as $0.
@@ -85,7 +86,7 @@ func TestSignalWhileWritingLeavesNothing(t *testing.T) {
 	// Text is slow to write, which leaves ample time for the signal.
 	files := map[string]string{"in.bin": string(make([]byte, 32<<20)), "out": "old"}
 	inDirWith(t, files)
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGKILL} {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGKILL} {
 		if signal == syscall.SIGKILL && !hasUnnamedFiles() {
 			t.Log("SIGKILL is left out: this file system has no files without names")
 			continue
@@ -99,7 +100,8 @@ func TestSignalWhileWritingLeavesNothing(t *testing.T) {
 		}
 		check(t, cmd.Process.Signal(signal))
 		err := cmd.Wait()
-		if signal != syscall.SIGKILL && cmd.ProcessState.ExitCode() != statusAfter(signal) || err == nil {
+		status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+		if signal == syscall.SIGQUIT && status.ExitStatus() != statusAfter(signal) || signal != syscall.SIGQUIT && status.Signal() != signal {
 			t.Errorf("after %v the command ended with %v", signal, err)
 		}
 		wantDir(t, files)
@@ -161,4 +163,36 @@ func TestAnotherUsersFileInAStickyFolderIsRefusedFirst(t *testing.T) {
 		t.Errorf("the command said %q", said)
 	}
 	wantDir(t, files)
+}
+
+// inNamespaces runs a script with the command as $0, in namespaces of its own.
+func inNamespaces(t *testing.T, flags, script string) mpitest.Result {
+	t.Helper()
+	if got := run(t, "", "sh", "-c", "unshare "+flags+" true"); got.ExitCode != 0 {
+		t.Skipf("needs unshare %s: %s", flags, got.Stderr)
+	}
+	return run(t, "", "unshare", append(strings.Fields(flags), "sh", "-c", script, self)...)
+}
+
+func TestOutputInAPIDNamespace(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "2\n1\n"})
+	wantSuccess(t, inNamespaces(t, "--pid --fork", `"$0" sort in -o out --ranks 2`), "", "2 int64 keys")
+	wantDir(t, map[string]string{"in": "2\n1\n", "out": "1\n2\n"})
+}
+
+func TestMountedOutputIsRefusedFirst(t *testing.T) {
+	files := map[string]string{"out": "old", "other": "other"}
+	inDirWith(t, files)
+	wantFailure(t, inNamespaces(t, "--mount", `mount --bind other out && "$0" sort absent -o out`), "it is a mount point")
+	wantDir(t, files)
+}
+
+func TestPipeIsSortedThoughItsCopyIsLost(t *testing.T) {
+	inDirWith(t, nil)
+	const script = `ulimit -f 20; exec "$0" sort --by k --top 1 --memory 4M --temp-dir .`
+	numbers := "k\n" + strings.Repeat("9\n", 1<<20)
+	wantSuccess(t, run(t, numbers, "sh", "-c", script, self), "k\n9\n", "wrote 1")
+	dates := "k\n" + strings.Repeat("03/04/2020\n", 1<<18) + "13/04/2020\n"
+	wantFailure(t, run(t, dates, "sh", "-c", script, self), "its copy is lost")
+	wantSuccess(t, run(t, dates, self, strings.Fields("sort --by k --top 1 --memory 4M --temp-dir .")...), "k\n03/04/2020\n", "wrote 1")
 }

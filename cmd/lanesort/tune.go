@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/files/progress"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/sortkernels"
 	"github.com/lanesort/lanesort/tune"

@@ -49,6 +49,9 @@ func Create(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkRename(target); err != nil {
+		return nil, err
+	}
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		// A rename would succeed even on a write-protected file.

@@ -24,9 +24,9 @@ func (f *File) Invite(anyHost bool) (Invitation, error) {
 		err := f.name()
 		return Invitation{Path: f.temporary}, err
 	}
-	path := descriptorPath(f.File)
-	identity, err := identify(path, f.target)
-	return Invitation{path, identity}, err
+	path, errPath := publicPath(f.File)
+	identity, errIdentity := identify(descriptorPath(f.File), f.target)
+	return Invitation{path, identity}, errors.Join(errPath, errIdentity)
 }
 
 // Join opens another process's replacement of path. Discard removes it, if it has a name.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -23,8 +24,29 @@ func createUnnamed(dir string, mode fs.FileMode) (*os.File, error) {
 	return file, nil
 }
 
-func descriptorPath(file *os.File) string {
-	return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), file.Fd())
+func descriptorPath(file *os.File) string { return fmt.Sprint("/proc/self/fd/", file.Fd()) }
+
+// publicPath is descriptorPath for other processes. It asks /proc for this one's number,
+// since in a PID namespace os.Getpid may give that of another.
+func publicPath(file *os.File) (string, error) {
+	process, err := os.Readlink("/proc/self")
+	return fmt.Sprintf("/proc/%s/fd/%d", process, file.Fd()), err
+}
+
+// checkRename refuses a path onto which no file can be renamed.
+func checkRename(path string) error {
+	has := func(path string, attribute uint64) bool {
+		var stat unix.Statx_t
+		return unix.Statx(unix.AT_FDCWD, path, 0, 0, &stat) == nil && stat.Attributes&attribute != 0
+	}
+	switch {
+	case has(path, unix.STATX_ATTR_MOUNT_ROOT):
+		return errors.New("it is a mount point, and cannot be replaced: write to another path, or mount its folder")
+	case has(filepath.Dir(path), unix.STATX_ATTR_APPEND):
+		return errors.New("its folder is append-only, so no file can be renamed in it")
+	default:
+		return nil
+	}
 }
 
 func link(file *os.File, name string) error {

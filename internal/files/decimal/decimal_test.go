@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
 
 var seeds = strings.Fields(`0 -0 -0.0 007 1 1.0 10 1e1 .5 5. +5 -5 -5.01 0.001 1e-61 1e-70 1e59 1e60 1e61 -1e70 1e 1e+ . - 12x
@@ -33,7 +35,7 @@ func checkScan(t *testing.T, text string) (converted bool) {
 	if want, err := strconv.ParseFloat(text, 64); err != nil || math.Float64bits(got) != math.Float64bits(want) {
 		t.Errorf("%s is %v, want %v, %v", text, got, want, err)
 	}
-	if exact, ok := Split([]byte(text)); !ok || !exact.SurvivesAs(got) {
+	if exact, ok := Split([]byte(text)); !ok || !IsPrinted(exact, got) {
 		t.Errorf("%s loses digits as %v", text, got)
 	}
 	return true
@@ -94,7 +96,7 @@ func keyAndValue(t *testing.T, text string) ([]byte, *big.Rat) {
 		return nil, nil
 	}
 	exact, _ := new(big.Rat).SetString(text)
-	return n.AppendKey(nil), exact
+	return keybytes.AppendDecimal(nil, &n), exact
 }
 
 func checkPrint(t *testing.T, word uint64) {

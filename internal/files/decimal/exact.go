@@ -2,30 +2,22 @@ package decimal
 
 import (
 	"bytes"
-	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
+
+	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
-
-// An Exact is a number of any length, as a view of its text.
-type Exact struct {
-	Negative, Infinite bool
-
-	// Unless it is infinite, its size is 0.whole·fraction times 10^exponent. Those
-	// digits neither start nor end with a zero, so 0 has none.
-	whole, fraction []byte
-	exponent        int
-}
 
 // Split reads all of text as a number. Fortran's D may stand for E, where a point or a
 // sign sets it apart from a code such as 12D3. NaN is not a number.
-func Split(text []byte) (n Exact, ok bool) {
+func Split(text []byte) (n keybytes.Decimal, ok bool) {
 	n.Negative, text = CutSign(text)
-	whole, rest := cutDigits(text)
+	whole, rest := CutDigits(text)
 	var fraction []byte
 	hasPoint := len(rest) > 0 && rest[0] == '.'
 	if hasPoint {
-		fraction, rest = cutDigits(rest[1:])
+		fraction, rest = CutDigits(rest[1:])
 	}
 	if len(whole)+len(fraction) == 0 {
 		n.Infinite = len(text) >= 3 && text[0]|lowerCase == 'i' &&
@@ -34,7 +26,7 @@ func Split(text []byte) (n Exact, ok bool) {
 	}
 	if len(rest) > 0 {
 		var length int
-		n.exponent, length = scanExponent(rest[1:])
+		n.Exponent, length = scanExponent(rest[1:])
 		if length == 0 || 1+length < len(rest) {
 			return n, false
 		}
@@ -43,19 +35,30 @@ func Split(text []byte) (n Exact, ok bool) {
 			return n, false
 		}
 	}
-	n.whole, n.fraction = trimLeadingZeros(whole), fraction
-	if len(n.whole) == 0 {
-		n.fraction = trimLeadingZeros(fraction)
-	}
-	n.exponent += len(n.whole) - (len(fraction) - len(n.fraction))
-	n.fraction = trimTrailingZeros(n.fraction)
-	if len(n.fraction) == 0 {
-		n.whole = trimTrailingZeros(n.whole)
-	}
+	setDigits(&n, whole, fraction)
 	return n, true
 }
 
-func cutDigits(text []byte) (digits, rest []byte) {
+// Of returns the number that has the given digits before and after its point.
+func Of(whole, fraction []byte) (n keybytes.Decimal) {
+	setDigits(&n, whole, fraction)
+	return n
+}
+
+func setDigits(n *keybytes.Decimal, whole, fraction []byte) {
+	n.Whole, n.Fraction = trimLeadingZeros(whole), fraction
+	if len(n.Whole) == 0 {
+		n.Fraction = trimLeadingZeros(fraction)
+	}
+	n.Exponent += len(n.Whole) - (len(fraction) - len(n.Fraction))
+	n.Fraction = trimTrailingZeros(n.Fraction)
+	if len(n.Fraction) == 0 {
+		n.Whole = trimTrailingZeros(n.Whole)
+	}
+}
+
+// CutDigits parts text after the digits that it starts with.
+func CutDigits(text []byte) (digits, rest []byte) {
 	n := 0
 	for n < len(text) && isDigit(text[n]) {
 		n++
@@ -77,80 +80,25 @@ func trimTrailingZeros(digits []byte) []byte {
 	return digits
 }
 
-func (n *Exact) count() int { return len(n.whole) + len(n.fraction) }
-
-// IsZero reports whether n is 0, of either sign.
-func (n *Exact) IsZero() bool { return n.count() == 0 && !n.Infinite }
-
-// SurvivesAs reports whether printing x gives every digit of n, either as the shortest
-// text of x or at the precision of n.
-func (n *Exact) SurvivesAs(x float64) bool {
-	const alwaysKept = 15 // digits, by any float64 but the subnormal ones
-	if n.count() <= alwaysKept {
+// IsPrinted reports whether a number is what a correct printer makes of x: either its
+// shortest text, or its text at the precision of that number.
+func IsPrinted(n keybytes.Decimal, x float64) bool {
+	const alwaysKept, leastNormal = 15, 0x1p-1022 // digits, by any float64 but the subnormal ones
+	if n.Digits() == 0 || n.Digits() <= alwaysKept && math.Abs(x) >= leastNormal {
 		return true
 	}
 	var text, key, printedKey [32]byte
-	return slices.ContainsFunc([]int{-1, n.count() - 1}, func(precision int) bool {
+	return slices.ContainsFunc([]int{-1, n.Digits() - 1}, func(precision int) bool {
 		printed, _ := Split(strconv.AppendFloat(text[:0], x, 'e', precision, 64))
-		return bytes.Equal(n.AppendKey(key[:0]), printed.AppendKey(printedKey[:0]))
+		return bytes.Equal(keybytes.AppendDecimal(key[:0], &n), keybytes.AppendDecimal(printedKey[:0], &printed))
 	})
 }
 
-// The first byte of a positive key. It holds the exponent too, if that is usual.
-const (
-	zeroTag     = 0x80
-	tinyTag     = usualTag - maxUsual - 1
-	usualTag    = 0xc0
-	hugeTag     = usualTag + maxUsual + 1
-	infiniteTag = hugeTag + 1
-
-	maxUsual = 60
-)
-
-// AppendKey appends bytes that compare as the numbers do. No key is the start of
-// another, and none starts with 0 or 0xff.
-func (n *Exact) AppendKey(key []byte) []byte {
-	start := len(key)
-	switch {
-	case n.Infinite:
-		key = append(key, infiniteTag)
-	case n.IsZero():
-		return append(key, zeroTag)
-	case n.exponent < -maxUsual:
-		key = binary.BigEndian.AppendUint32(append(key, tinyTag), uint32(n.exponent))
-	case n.exponent > maxUsual:
-		key = binary.BigEndian.AppendUint32(append(key, hugeTag), uint32(n.exponent))
-	default:
-		key = append(key, byte(usualTag+n.exponent))
+// IsNaN reports whether text is a NaN as some C library prints it, such as -nan(ind).
+func IsNaN(text []byte) bool {
+	_, text = CutSign(text)
+	if len(text) < 3 || text[0]|lowerCase != 'n' || !bytes.EqualFold(text[:3], []byte("nan")) {
+		return false
 	}
-	// A byte holds two digits, and in its lowest bit whether more follow.
-	for i, count := 0, n.count(); i < count; i += 2 {
-		pair := 2 * (10*n.digit(i) + n.digit(i+1))
-		if i+2 < count {
-			pair++
-		}
-		key = append(key, pair)
-	}
-	if n.Negative {
-		Invert(key[start:])
-	}
-	return key
-}
-
-func (n *Exact) digit(i int) byte {
-	if i < len(n.whole) {
-		return n.whole[i] - '0'
-	}
-	i -= len(n.whole)
-	if i < len(n.fraction) {
-		return n.fraction[i] - '0'
-	}
-	return 0
-}
-
-// Invert reverses the order of a key among others, none of which starts another.
-func Invert(key []byte) {
-	for i := range key {
-		key[i] = ^key[i]
-	}
+	return len(text) == 3 || text[3] == '(' && text[len(text)-1] == ')'
 }

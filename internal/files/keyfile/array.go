@@ -18,8 +18,8 @@ type array struct {
 }
 
 func (n *Numbers) openArray(in *stream.Input) (*array, error) {
-	if n.opts.Header != stream.GuessHeader || n.opts.Missing != "" {
-		return nil, errors.New("it is binary, and --header, --no-header and --missing are for text")
+	if err := n.sheets.CheckBinary(); err != nil {
+		return nil, err
 	}
 	h, cutter, err := cutterOf(in, n.opts.Type)
 	if err != nil {
@@ -32,7 +32,7 @@ func (n *Numbers) openArray(in *stream.Input) (*array, error) {
 	if first := n.survey.Array.Dtype; first != a.dtype {
 		return nil, fmt.Errorf("it holds %v, but the first input holds %v", a.dtype, first)
 	}
-	a.RowWeight = keyWeight(heldAs(a.dtype), n.opts.Order.Positions)
+	a.RowWeight = keyWeight(heldAs(a.dtype), n.opts.Order.HasPayload())
 	return a, nil
 }
 
@@ -67,14 +67,14 @@ func cutterOf(in *stream.Input, t Type) (npy.Header, *npy.Cutter, error) {
 func (a *array) Parse(c *stream.Chunk, keys *Keys) error {
 	keys.Type = heldAs(a.dtype)
 	keys.data, c.Data = a.decode(c.Data, keys.data)
-	keys.number()
+	keys.payload.Start(keys.order, keys.Len())
 	return nil
 }
 
 // decode turns the bytes of a file into keys. It returns them, and the buffer that is free.
 func (a *array) decode(data, spare []byte) (keys, free []byte) {
 	if a.swapped {
-		swapBytes(data, a.dtype.Size)
+		npy.SwapBytes(data, a.dtype.Size)
 	}
 	if a.dtype != half {
 		return data, spare
@@ -85,11 +85,4 @@ func (a *array) decode(data, spare []byte) (keys, free []byte) {
 		singles[i] = npy.Widen(h)
 	}
 	return spare, data
-}
-
-// swapBytes changes the byte order of keys of the given size.
-func swapBytes(data []byte, size int) {
-	for key := range slices.Chunk(data, size) {
-		slices.Reverse(key)
-	}
 }

@@ -1,10 +1,10 @@
 package keyfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/files/stream"
@@ -12,29 +12,27 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
 
-// A column collects the numbers of a chunk of text. If no type was given it starts
-// as int64, and turns into uint64 or float64 when a number calls for that.
+// A column collects the numbers of a chunk of text. If no type was given it starts as
+// int64, and starts again whenever a number calls for another type.
 type column struct {
-	typ      Type
-	inferred bool
-	words    []uint64  // the bits of the keys
-	usual    [2]uint64 // by sign: how many integers from 0 up, and from -1 down, need no closer look
+	*Numbers
+	typ   Type
+	words []uint64  // the bits of the keys
+	lines []byte    // in their place, if the type is Written
+	usual [2]uint64 // by sign: how many integers from 0 up, and from -1 down, need no closer look
 
 	origin stream.Origin
 	line   int // below the origin
 	found  Survey
 }
 
-// newColumn returns a column in the memory of some keys.
-func newColumn(t Type, c *stream.Chunk, keys *Keys) *column {
-	room := slices.Grow(keys.data[:0], 8*(c.Lines+1))
-	col := &column{typ: t, words: raw.Slice[uint64](room[:cap(room)])[:0], origin: c.Origin}
-	col.inferred = !t.known()
-	if col.inferred {
-		col.typ = TypeOf[int64]()
-	}
-	col.setUsual()
-	return col
+var errNewType = errors.New("needs another type")
+
+// start empties the column, but for what it knows of the type.
+func (c *column) start() {
+	c.typ = cmp.Or(c.opts.Type, c.found.Needs.leastType(c.opts.rounds))
+	c.words, c.line, c.found = c.words[:0], 0, Survey{Needs: c.found.Needs}
+	c.setUsual()
 }
 
 // moveTo gives the keys their memory back.
@@ -48,8 +46,9 @@ func (c *column) moveTo(keys *Keys) {
 		pack[uint32](c.words)
 	}
 	keys.Type, keys.data = c.typ, raw.Bytes(c.words[:cap(c.words)])[:len(c.words)*c.typ.Size()]
-	keys.number()
-	c.found.Keys = int64(len(c.words))
+	keys.payload.Start(keys.order, keys.Len())
+	keys.data = append(keys.data, c.lines...)
+	c.found.HasKeys = len(keys.data) > 0
 }
 
 // pack narrows words where they lie.
@@ -63,7 +62,7 @@ func pack[W order.Word](words []uint64) {
 // tryAdd appends a number, if it is of a sort that the column has seen and noted.
 func (c *column) tryAdd(n decimal.Short) bool {
 	sign := n.Sign()
-	if n.Integer && n.Digits-sign >= c.usual[sign] { // as -0 is
+	if n.Integer && n.Digits-sign >= c.usual[sign] { // -0 wraps round, and so gets a closer look
 		return false
 	}
 	if c.typ.kind != float {
@@ -72,42 +71,39 @@ func (c *column) tryAdd(n decimal.Short) bool {
 		}
 		return n.Integer
 	}
-	// Past 2^53 a float may be an integer in disguise, which add looks for.
 	x, ok := n.Float64()
-	if !ok || c.typ.size != 8 || math.Abs(x) >= maxExact {
-		return false
+	if ok = ok && c.typ.size == 8; ok {
+		c.words = append(c.words, math.Float64bits(x))
 	}
-	c.words = append(c.words, math.Float64bits(x))
-	return true
+	return ok
 }
 
 // setUsual finds the integers that fit the type, and can have no further bearing on it.
 func (c *column) setUsual() {
 	half := uint64(1) << (c.typ.bits() - 1)
-	c.usual = [2]uint64{half, half}
-	if c.typ.kind == unsigned {
+	switch c.usual = [2]uint64{half, half}; c.typ.kind {
+	case unsigned:
 		c.usual = [2]uint64{2*half - 1, 0}
+	case Written.kind:
+		c.usual = [2]uint64{}
 	}
-	if !c.inferred {
+	if c.opts.Type.known() {
 		return
 	}
-	if !c.found.Inexact.Exists() {
+	if !c.found.Needs.Wide.Exists() {
 		c.usual = [2]uint64{min(c.usual[0], maxExact), min(c.usual[1], maxExact)}
 	}
-	if !c.found.Negative.Exists() {
+	if !c.found.Needs.Negative {
 		c.usual[1] = 0
 	}
 }
 
 // add appends any number.
-func (c *column) add(text []byte) (err error) {
-	var word uint64
-	if c.inferred {
-		word, err = c.infer(text)
-		c.setUsual()
-	} else {
-		word, err = parseAs(c.typ, text)
+func (c *column) add(text []byte) error {
+	if !c.opts.Type.known() {
+		return c.infer(text)
 	}
+	word, err := parseAs(c.typ, text)
 	if err == nil {
 		c.words = append(c.words, word)
 	}
@@ -137,69 +133,45 @@ func parseAs(t Type, text []byte) (word uint64, err error) {
 	return word, err
 }
 
-// note keeps the present line in a place, unless an earlier one is there.
-func (c *column) note(first *stream.Place, text []byte) {
-	if !first.Exists() {
-		*first = c.origin.At(c.line, text)
-	}
-}
-
-// infer changes the column's type if text calls for that, and returns the bits
-// of text in that type.
-func (c *column) infer(text []byte) (uint64, error) {
+// infer notes what a number needs of the type, and appends it if the column's will do.
+func (c *column) infer(text []byte) error {
+	needs, isLong := &c.found.Needs, false
 	n, err := parseDigits(text)
-	if errors.Is(err, errRange) {
-		return 0, errors.New("does not fit in 64 bits: --by 1 keeps every digit, and --type float64 would round it")
-	}
-	if isNegativeZero := n == (integer{negative: true}); err != nil || isNegativeZero {
-		return c.inferFloat(text)
-	}
-	if !n.fitsFloat64() {
-		c.note(&c.found.Inexact, text)
-	}
-	switch fits := n.fits(TypeOf[int64]()); {
-	case n.negative && fits:
-		c.note(&c.found.Negative, text)
-	case n.negative:
-		c.note(&c.found.Float, text)
-	case !fits:
-		c.note(&c.found.OverInt64, text)
+	x, isInteger := n.float64(), err == nil && n != integer{negative: true} // -0 is a float
+	if isInteger {
+		isInt64 := n.fits(TypeOf[int64]())
+		needs.merge(Needs{Negative: n.negative, OverInt64: !isInt64})
+		c.noteIf(!n.fitsFloat64(), &needs.Wide, text)
+	} else {
+		isLong = errors.Is(err, errRange)
+		if x, err = parseFloat(text, 64); errors.Is(err, errNotNumber) || err != nil && c.opts.rounds {
+			return err
+		}
+		digits, _ := decimal.Split(text)
+		needs.Float, isLong = true, isLong || err != nil || !decimal.IsPrinted(digits, x)
+		c.noteIf(isLong, &needs.Long, text)
 	}
 	switch {
-	case c.typ.kind != float && n.fits(c.typ):
-		return n.word(), nil
-	case c.typ.kind == signed && !n.negative && !c.found.Negative.Exists():
-		c.typ.kind = unsigned
-		return n.word(), nil
+	case needs.leastType(c.opts.rounds) != c.typ:
+		return errNewType
+	case c.typ.kind == float:
+		c.words = append(c.words, math.Float64bits(x))
+	case c.typ != Written:
+		c.words = append(c.words, n.word())
+	case isLong:
+		c.lines = append(append(c.lines, text...), '\n')
+	case isInteger:
+		c.lines = append(n.appendTo(c.lines), '\n')
 	default:
-		c.makeFloat()
-		return math.Float64bits(n.float64()), nil
+		c.lines = append(appendFloat(c.lines, x, 64), '\n')
 	}
+	c.setUsual()
+	return nil
 }
 
-func (c *column) inferFloat(text []byte) (uint64, error) {
-	word, err := parseAs(TypeOf[float64](), text)
-	if err != nil {
-		return 0, err
-	}
-	c.note(&c.found.Float, text)
-	if x := math.Float64frombits(word); !c.found.Inexact.Exists() && dropsWholeDigit(text, x) {
-		c.note(&c.found.Inexact, text)
-	} else if !c.found.Truncated.Exists() && losesDigits(text, x) {
-		c.note(&c.found.Truncated, text)
-	}
-	c.makeFloat()
-	return word, nil
-}
-
-func losesDigits(text []byte, x float64) bool {
-	exact, ok := decimal.Split(text)
-	return ok && !exact.SurvivesAs(x)
-}
-
-func (c *column) makeFloat() {
-	if c.typ.kind != float {
-		makeFloats(raw.Bytes(c.words), c.typ)
-		c.typ.kind = float
+// noteIf keeps the present line in a place, unless an earlier one is there.
+func (c *column) noteIf(condition bool, first *stream.Place, text []byte) {
+	if condition && !first.Exists() {
+		*first = c.origin.At(c.line, text)
 	}
 }

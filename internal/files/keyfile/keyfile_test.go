@@ -13,6 +13,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
+	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -50,7 +51,7 @@ func mustOpen(t *testing.T, path string, typ Type) *File {
 }
 
 func encode[K order.Key](format stream.Format, keys []K) string {
-	numbers := New(Options{Type: TypeOf[K]()})
+	numbers := New(Options{Type: TypeOf[K]()}, sheet.Options{})
 	batch := numbers.NewBatch()
 	SetSorted(batch, keys, nil)
 	return string(numbers.Heading(format, int64(len(keys)))) + string(numbers.Print(format, new([]byte), batch, 0, len(keys)))

@@ -13,55 +13,52 @@ import (
 
 // Keys are a [runs.Batch] of numbers.
 type Keys struct {
-	Type      Type
-	order     runs.Order
-	data      []byte
-	positions runs.Positions // if the order asks for them
+	Type    Type
+	order   runs.Order
+	data    []byte
+	payload runs.Payload
 }
 
-// View returns the keys of a batch, whose type must be K, and their positions.
-func View[K order.Key](k *Keys) ([]K, []int64) { return raw.Slice[K](k.data), k.positions }
+// View returns the keys of a batch, whose type must be K, and their payload.
+func View[K order.Key](k *Keys) ([]K, []int64) { return raw.Slice[K](k.data), k.payload }
 
 // SetSorted gives a batch keys that are in order, and drops the repeats that it should.
-func SetSorted[K order.Key](k *Keys, keys []K, positions []int64) {
-	k.data, k.positions = raw.Bytes(keys), positions
+func SetSorted[K order.Key](k *Keys, keys []K, payload []int64) {
+	k.data, k.payload = raw.Bytes(keys), payload
 	if k.order.Unique {
 		dropRepeats[K](k)
 	}
 }
 
 // keyWeight is for a key as read, as held and as printed, and for the copy of it and its
-// position that a stable sort makes.
-func keyWeight(t Type, positions bool) int {
+// payload that a stable sort makes.
+func keyWeight(t Type, payload bool) int {
 	const printed = 16 // a guess; the longest number takes 25 bytes
-	if positions {
+	if payload {
 		return 3*t.Size() + 2*8 + printed
 	}
 	return 2*t.Size() + printed
 }
 
-// Len is that of a [runs.Batch].
+// Len implements [runs.Batch].
 func (k *Keys) Len() int { return len(k.data) / max(k.Type.Size(), 1) }
 
-// Reset is that of a [runs.Batch].
-func (k *Keys) Reset() { k.data, k.positions = k.data[:0], k.positions[:0] }
+// Reset implements [runs.Batch].
+func (k *Keys) Reset() { k.data, k.payload = k.data[:0], k.payload[:0] }
 
-// number gives the keys positions from 0 on, if they need them.
-func (k *Keys) number() {
-	if k.order.Positions {
-		k.positions.Number(k.Len())
-	}
-}
+// Payload implements [runs.Batch].
+func (k *Keys) Payload() runs.Payload { return k.payload }
 
-// Shift is that of a [runs.Batch].
-func (k *Keys) Shift(start int, by int64) { k.positions.Shift(start, by) }
+// LastCount returns the count of the last of the sorted keys.
+func (k *Keys) LastCount() *int64 { return &k.payload[len(k.payload)-1] }
 
-// Append is that of a [runs.Batch].
-func (k *Keys) Append(from *Keys, start, end int) {
+// Append implements [runs.Batch].
+func (k *Keys) Append(batch runs.Batch, start, end int) {
+	from := batch.(*Keys)
 	size := from.Type.Size()
 	k.appendAs(from.Type, from.data[start*size:end*size])
-	if k.order.Positions {
-		k.positions = append(k.positions, from.positions[start:end]...)
+	if k.order.HasPayload() {
+		k.payload = append(k.payload, from.payload[start:end]...)
 	}
 }
 
@@ -70,16 +67,13 @@ func (k *Keys) Append(from *Keys, start, end int) {
 func (k *Keys) appendAs(t Type, data []byte) {
 	start := len(k.data)
 	k.data = append(k.data, data...)
-	if k.Type.kind == float {
+	if k.Type.kind == float && t.kind != float {
 		makeFloats(k.data[start:], t)
 	}
 }
 
 // makeFloats turns 64-bit integers into float64.
 func makeFloats(data []byte, t Type) {
-	if t.kind == float {
-		return
-	}
 	words := raw.Slice[uint64](data)
 	for i, word := range words {
 		if t.kind == signed {
@@ -90,60 +84,69 @@ func makeFloats(data []byte, t Type) {
 	}
 }
 
-// Reach is that of a [runs.Batch].
+// Reach implements [runs.Batch].
 func (k *Keys) Reach(start, weight int) int {
-	return min(start+max(weight/keyWeight(k.Type, k.order.Positions), 1), k.Len())
+	return min(start+max(weight/keyWeight(k.Type, k.order.HasPayload()), 1), k.Len())
 }
 
-// Encode is that of a [runs.Batch]. A block is keys, any positions, and the kind of the keys.
+// Encode implements [runs.Batch]. A block is keys, any payload, and the kind of the keys,
+// which is never 0.
 func (k *Keys) Encode(block []byte, start, limit, weight int) ([]byte, int) {
 	size, end := k.Type.Size(), min(k.Reach(start, weight), limit)
 	block = append(block, k.data[start*size:end*size]...)
-	if k.order.Positions {
-		block = append(block, raw.Bytes(k.positions[start:end])...)
+	if k.order.HasPayload() {
+		block = append(block, raw.Bytes(k.payload[start:end])...)
 	}
 	return append(block, byte(k.Type.kind)), end
 }
 
-// Decode is that of a [runs.Batch].
+// Decode implements [runs.Batch].
 func (k *Keys) Decode(block []byte) {
 	t := Type{npy.Kind(block[len(block)-1]), k.Type.size}
 	block = block[:len(block)-1]
-	if k.order.Positions {
+	if k.order.HasPayload() {
 		keyBytes := len(block) / (t.Size() + 8) * t.Size()
-		k.positions.Decode(block[keyBytes:])
+		k.payload.Decode(block[keyBytes:])
 		block = block[:keyBytes]
 	}
 	k.appendAs(t, block)
 }
 
-// Compare is that of a [runs.Batch].
-func (k *Keys) Compare(i int, other *Keys, j int) int {
+// DecodeInferred returns the keys of a block as they were parsed, if their type was inferred.
+func DecodeInferred(order runs.Order, block []byte) *Keys {
+	k := &Keys{Type: Type{npy.Kind(block[len(block)-1]), 8}, order: order}
+	k.Decode(block)
+	return k
+}
+
+// Compare implements [runs.Batch].
+func (k *Keys) Compare(i int, batch runs.Batch, j int) int {
+	other := batch.(*Keys)
 	if k.order.Descending {
 		return k.Type.methods().compare(other, j, k, i)
 	}
 	return k.Type.methods().compare(k, i, other, j)
 }
 
-// Sort is that of a [runs.Batch].
+// Sort implements [runs.Batch].
 func (k *Keys) Sort() { k.Type.methods().sort(k) }
 
 // Kernel names the kernel that sorts some number of such keys.
-func (k *Keys) Kernel(n int) string { return k.Type.methods().kernel(n, k.order.Positions) }
+func (k *Keys) Kernel(n int) string { return k.Type.methods().kernel(n, k.order.HasPayload()) }
 
 // methods are the operations that depend on the type of the keys.
 type methods interface {
 	compare(a *Keys, i int, b *Keys, j int) int
 	sort(k *Keys)
 	kernel(n int, payload bool) string
-	appendText(text, keys []byte) []byte
+	appendText(text []byte, k *Keys, start, end int) []byte
 }
 
 // The methods by the size of a key. A map would slow the merge.
 var (
-	signedMethods   = [...]methods{1: of[int8]{}, 2: of[int16]{}, 4: of[int32]{}, 8: of[int64]{}}
-	unsignedMethods = [...]methods{1: of[uint8]{}, 2: of[uint16]{}, 4: of[uint32]{}, 8: of[uint64]{}}
-	floatMethods    = [...]methods{4: of[float32]{}, 8: of[float64]{}}
+	signedMethods   = [...]methods{1: methodsOf[int8]{}, 2: methodsOf[int16]{}, 4: methodsOf[int32]{}, 8: methodsOf[int64]{}}
+	unsignedMethods = [...]methods{1: methodsOf[uint8]{}, 2: methodsOf[uint16]{}, 4: methodsOf[uint32]{}, 8: methodsOf[uint64]{}}
+	floatMethods    = [...]methods{4: methodsOf[float32]{}, 8: methodsOf[float64]{}}
 )
 
 func (t Type) methods() methods {
@@ -157,25 +160,25 @@ func (t Type) methods() methods {
 	}
 }
 
-type of[K order.Key] struct{}
+type methodsOf[K order.Key] struct{}
 
-func (of[K]) compare(a *Keys, i int, b *Keys, j int) int {
+func (methodsOf[K]) compare(a *Keys, i int, b *Keys, j int) int {
 	x, y := raw.Slice[K](a.data)[i], raw.Slice[K](b.data)[j]
 	sign := cmp.Compare(x, y)
-	if sign != 0 || a.order.Positions || a.order.Unique {
+	if sign != 0 || a.order.HasPayload() || a.order.Unique {
 		return sign
 	}
 	return cmp.Compare(order.WordOf(x), order.WordOf(y)) // the zeros, and the NaNs
 }
 
-func (of[K]) sort(k *Keys) {
+func (methodsOf[K]) sort(k *Keys) {
 	var opts []sortkernels.Option
 	if k.order.Descending {
 		opts = append(opts, sortkernels.Descending())
 	}
-	keys, positions := View[K](k)
-	if k.order.Positions {
-		sortkernels.GetSortWithIdxFunction[K, int64](opts...)(keys, positions)
+	keys, payload := View[K](k)
+	if k.order.HasPayload() {
+		sortkernels.GetSortWithIdxFunction[K, int64](opts...)(keys, payload)
 	} else {
 		sortkernels.GetSortFunction[K](opts...)(keys)
 	}
@@ -185,19 +188,24 @@ func (of[K]) sort(k *Keys) {
 }
 
 func dropRepeats[K order.Key](k *Keys) {
-	keys, positions := View[K](k)
+	keys, payload := View[K](k)
 	kept := 0
 	for i, key := range keys {
 		if kept > 0 && cmp.Compare(key, keys[kept-1]) == 0 {
+			if k.order.Counts {
+				payload[kept-1] += payload[i]
+			}
 			continue
 		}
 		keys[kept] = key
-		if k.order.Positions {
-			positions[kept] = positions[i]
+		if k.order.HasPayload() {
+			payload[kept] = payload[i]
 		}
 		kept++
 	}
-	k.data, k.positions = k.data[:kept*k.Type.Size()], positions[:min(kept, len(positions))]
+	k.data, k.payload = k.data[:kept*k.Type.Size()], payload[:min(kept, len(payload))]
 }
 
-func (of[K]) kernel(n int, payload bool) string { return sortkernels.Explain[K](n, payload).Kernel }
+func (methodsOf[K]) kernel(n int, payload bool) string {
+	return sortkernels.Explain[K](n, payload).Kernel
+}

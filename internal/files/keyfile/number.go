@@ -100,25 +100,6 @@ func withoutD(text []byte) string {
 	return raw.String(text)
 }
 
-// dropsWholeDigit reports whether text is a 64-bit integer in disguise, such as
-// 9007199254740993.0, whose last significant digit is lost in x, its float64.
-// A float that was printed to some precision never is.
-func dropsWholeDigit(text []byte, x float64) bool {
-	x = math.Abs(x)
-	if x < maxExact || x >= 1<<64 || math.IsNaN(x) {
-		return false
-	}
-	n, err := parseWhole(text)
-	if err != nil {
-		return false
-	}
-	unit := uint64(1)
-	for rest := n.magnitude; rest%10 == 0; rest /= 10 {
-		unit *= 10
-	}
-	return max(n.magnitude, uint64(x))-min(n.magnitude, uint64(x)) >= unit
-}
-
 // fits reports whether the integer type t holds n.
 func (n integer) fits(t Type) bool {
 	switch {
@@ -148,4 +129,11 @@ func (n integer) float64() float64 {
 		return -float64(n.magnitude)
 	}
 	return float64(n.magnitude)
+}
+
+func (n integer) appendTo(text []byte) []byte {
+	if n.negative {
+		text = append(text, '-')
+	}
+	return decimal.AppendUint(text, n.magnitude)
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -32,14 +33,15 @@ type File struct {
 }
 
 // Open opens the file at path and checks that it holds what its format promises. It
-// reads text, pipes and compressed files whole.
+// reads text, pipes and compressed files whole, and rounds numbers that no type holds.
 func Open(path string, opts Options) (*File, error) {
-	in, err := stream.Open(path, "")
+	in, err := stream.Open(path, "", io.Discard)
 	if err != nil {
 		return nil, err
 	}
+	opts.rounds = true
 	f := &File{in: in}
-	if err := f.inspect(New(opts)); err != nil {
+	if err := f.inspect(New(opts, sheet.Options{})); err != nil {
 		f.Close()
 		return nil, err
 	}

@@ -98,8 +98,7 @@ func TestTitlesAreSkippedWithANote(t *testing.T) {
 		"2m_temperature":          `"2m_temperature"`,
 		"# 5":                     `"# 5"`,
 		"Temp\xe9rature":          `"Temp\xe9rature"`,
-		"2024 sales report":       `"2024 sales report"`,
-		"Run 7, May\n\n---\ninfo": `skipped 3 lines above the first number, from "Run 7, May" to "info"`,
+		"Run B, May\n\n---\ninfo": `skipped 3 lines above the data, from "Run B, May" to "info"`,
 	} {
 		f, err := openText(t, title+"\n2\n1\n", "")
 		if err != nil {
@@ -126,18 +125,10 @@ func TestBadTextIsRefused(t *testing.T) {
 		{"1\ntotal\n", "", `line 2: "total" is not a number`},
 		{"1\n\x1b[2J\n", "", `line 2: "\x1b[2J" is not a number`},
 		{"a,1\nb,2\n", "", `line 1: "a,1" is not a number, and no number follows`},
-		{strings.Repeat("word\n", stream.MaxTitles+1) + "1\n", "", "nor are the next 100 lines"},
+		{strings.Repeat("word\n", 101) + "1\n", "", "nor are the next 100 lines"},
 		{npyMagic + "\x01\x00\n1\n", "", "must end in .npy or .bin"},
 		{"1\n" + strings.Repeat("1 ", maxLine), "", "line 2 is longer than 64 KiB"},
-		{"9007199254740993\n0.5\n", "", `line 1: "9007199254740993" would be rounded, because "0.5" on line 2`},
-		{"NaN\n-9007199254740993\n", "", `line 2: "-9007199254740993" would be rounded, because "NaN" on line 1`},
-		{"1.0\n9007199254740993.0\n", "", `line 2: "9007199254740993.0" would be rounded`},
-		{"-9.007199254740993e15\n", "", "would be rounded"},
-		{"-1\n18446744073709551615\n", "", "would be rounded"},
-		{"18446744073709551615\n-1\n", "", "would be rounded"},
-		{"-9223372036854775809\n", "", "would be rounded"},
-		{"18446744073709551616\n", "", "does not fit in 64 bits"},
-		{"1e999\n", "", "out of range, and the type is float64"},
+		{"1e999\n", "float64", "out of range, and the type is float64"},
 		{"0.01e-999\n", "", "out of range"},
 		{"1e39\n", "float32", "out of range, and the type is float32"},
 		{"128\n", "int8", "out of range, and the type is int8"},
@@ -168,20 +159,18 @@ func TestFloatsAreWrittenPlainly(t *testing.T) {
 	}
 }
 
-func TestLostDigitsAreNoted(t *testing.T) {
-	for text, want := range map[string]float64{
-		"123456789012345678901234.5": 123456789012345678901234.5,
-		"1700000000.123456789":       1700000000.123456789,
-		"0.30000000000000003":        0.30000000000000003,
-	} {
-		f, err := openText(t, "0.5\n"+text, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		holds(0.5, want)(t, f)
-		if !strings.Contains(f.Note, "line 2") || !strings.Contains(f.Note, "--by 1") {
-			t.Errorf("%s: the note is %q", text, f.Note)
-		}
+func TestOpenRoundsWhatNoTypeHolds(t *testing.T) {
+	f, err := openText(t, "9007199254740993\n0.30000000000000003\n", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	holds(1<<53, 0.30000000000000003)(t, f)
+}
+
+func TestLineThatMayBeANumberIsNoTitle(t *testing.T) {
+	for _, first := range []string{"USD 5", "EUR5", "5 US dollars", "Run 7", "about 1,200 each", "x=3", "R$5"} {
+		_, err := openText(t, first+"\n2\n", "")
+		wantError(t, err, "line 1: "+stream.Quote(first)+" may be a title or a number: give --header")
 	}
 }
 
@@ -193,8 +182,8 @@ func FuzzText(f *testing.F) {
 		if strings.Trim(content, "0123456789+-.eE\r\n") != "" {
 			t.Skip("strconv has no view on other characters")
 		}
-		file, err := Open(fileWith(t, "keys", content), Options{Header: stream.NoHeader})
-		if err != nil {
+		file, err := Open(fileWith(t, "keys", content), Options{})
+		if err != nil || file.Note != "" {
 			return
 		}
 		defer file.Close()

@@ -22,6 +22,10 @@ const (
 	float    = npy.Float
 )
 
+// Written is the type of numbers that no other holds. Their keys are their lines of text,
+// which can be printed but not sorted.
+var Written = Type{npy.Bytes, 1}
+
 // Types returns every known Type.
 func Types() []Type {
 	return []Type{

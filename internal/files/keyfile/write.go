@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/text/encoding"
-
 	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/files/npy"
 	"github.com/lanesort/lanesort/internal/files/stream"
@@ -16,7 +14,7 @@ import (
 
 // Heading returns what comes before the keys in the output. Only an NPY file needs
 // their count.
-func (n *Numbers) Heading(format stream.Format, count int64) (heading []byte) {
+func (n *Numbers) Heading(format stream.Format, count int64) []byte {
 	if format == stream.NPY {
 		h := n.survey.Array
 		if h.Size == 0 {
@@ -30,29 +28,31 @@ func (n *Numbers) Heading(format stream.Format, count int64) (heading []byte) {
 		return h.With(axis, count).Bytes()
 	}
 	if format == stream.Text && n.opts.KeepSkipped {
-		skipped := append(slices.Concat(n.titles...), n.survey.Kept...)
-		slices.SortFunc(skipped, stream.Place.Compare)
-		for _, line := range skipped {
-			heading = append(append(heading, line.Text...), '\n')
-		}
+		return joinLines(append(slices.Concat(n.sheets.Titles...), n.survey.KeptAbove...))
 	}
-	return heading
+	return nil
 }
 
-// Encoding is nil: numbers are written in UTF-8.
-func (n *Numbers) Encoding() encoding.Encoding { return nil }
+// Trailer returns what follows the keys in the output.
+func (n *Numbers) Trailer() []byte { return joinLines(n.survey.KeptBelow) }
+
+func joinLines(lines []stream.Place) (text []byte) {
+	for _, line := range slices.SortedFunc(slices.Values(lines), stream.Place.Compare) {
+		text = append(append(text, line.Text...), '\n')
+	}
+	return text
+}
 
 // Print returns a range of sorted keys in a format. It may use the buffer.
 func (n *Numbers) Print(format stream.Format, buffer *[]byte, keys *Keys, start, end int) []byte {
 	if n.opts.Order.Positions {
-		return PrintPositions(format, buffer, keys.positions[start:end])
+		return PrintPositions(format, buffer, keys.payload[start:end])
 	}
-	data := keys.data[start*keys.Type.Size() : end*keys.Type.Size()]
 	if format == stream.Text || n.dtype() != half {
-		return printKeys(format, buffer, keys.Type, data)
+		return keys.print(format, buffer, start, end)
 	}
 	*buffer = (*buffer)[:0]
-	for _, single := range raw.Slice[uint32](data) {
+	for _, single := range raw.Slice[uint32](keys.data)[start:end] {
 		*buffer = binary.LittleEndian.AppendUint16(*buffer, npy.Narrow(single))
 	}
 	return *buffer
@@ -60,30 +60,36 @@ func (n *Numbers) Print(format stream.Format, buffer *[]byte, keys *Keys, start,
 
 // PrintPositions is like [Numbers.Print], for the result of an argsort.
 func PrintPositions(format stream.Format, buffer *[]byte, positions []int64) []byte {
-	return printKeys(format, buffer, TypeOf[int64](), raw.Bytes(positions))
+	return (&Keys{Type: TypeOf[int64](), data: raw.Bytes(positions)}).print(format, buffer, 0, len(positions))
 }
 
-// PositionsHeading is like [Numbers.Heading], for the result of an argsort.
-func PositionsHeading(format stream.Format, count int64) []byte {
-	return New(Options{Type: TypeOf[int64]()}).Heading(format, count)
+// Lines returns the keys as text, one a line.
+func (k *Keys) Lines() []byte {
+	if k.Type == Written {
+		return k.data
+	}
+	return (&Keys{Type: k.Type, data: k.data}).print(stream.Text, new([]byte), 0, k.Len())
 }
 
-func printKeys(format stream.Format, buffer *[]byte, t Type, data []byte) []byte {
-	switch {
+func (k *Keys) print(format stream.Format, buffer *[]byte, start, end int) []byte {
+	switch data := k.data[start*k.Type.Size() : end*k.Type.Size()]; {
 	case format == stream.Text:
-		*buffer = t.methods().appendText((*buffer)[:0], data)
+		*buffer = k.Type.methods().appendText((*buffer)[:0], k, start, end)
 	case npy.HostIsBigEndian:
 		*buffer = append((*buffer)[:0], data...)
-		swapBytes(*buffer, t.Size())
+		npy.SwapBytes(*buffer, k.Type.Size())
 	default:
 		return data
 	}
 	return *buffer
 }
 
-func (of[K]) appendText(text, keys []byte) []byte {
+func (methodsOf[K]) appendText(text []byte, k *Keys, start, end int) []byte {
 	t := TypeOf[K]()
-	for _, key := range raw.Slice[K](keys) {
+	for i, key := range raw.Slice[K](k.data)[start:end] {
+		if k.order.Counts {
+			text = append(decimal.AppendInt(text, k.payload[start+i]), '\t')
+		}
 		switch t.kind {
 		case signed:
 			text = decimal.AppendInt(text, int64(key))

@@ -15,8 +15,7 @@ import (
 // Unknown is the length of raw keys in a pipe.
 const Unknown = math.MaxInt64
 
-// A Cutter cuts an array into chunks of rows, in C order. It has the methods of a
-// [stream.Source] but Parse.
+// A Cutter cuts an array into chunks of rows, in C order. It is a [stream.Source].
 type Cutter struct {
 	Rows      int64 // or Unknown
 	RowBytes  int
@@ -82,7 +81,7 @@ func (t *Cutter) checkLength(dataBytes int64) error {
 	}
 }
 
-// Left is that of a [stream.Source].
+// Left implements [stream.Source].
 func (t *Cutter) Left() (rows int64, rowBytes int) {
 	if !t.in.Plain {
 		return 0, 0
@@ -90,7 +89,7 @@ func (t *Cutter) Left() (rows int64, rowBytes int) {
 	return t.end - t.next, t.RowBytes
 }
 
-// Cut is that of a [stream.Source].
+// Cut implements [stream.Source].
 func (t *Cutter) Cut(c *stream.Chunk, memory int) (err error) {
 	rows := int(min(int64(max(memory/t.RowWeight, 1)), t.end-t.next))
 	if size := rows * t.RowBytes; size <= cap(c.Data) {
@@ -151,12 +150,12 @@ func (t *Cutter) readOn(data []byte) ([]byte, error) {
 	return data[:n], t.checkLength(t.next*int64(t.RowBytes) + int64(n) + surplus)
 }
 
-// Measure is that of a [stream.Source].
+// Measure implements [stream.Source].
 func (t *Cutter) Measure(_, _ int) (stream.Part, error) {
 	return stream.Part{Whole: stream.Identity{Size: t.in.Size, Heading: t.offset}}, nil
 }
 
-// Keep is that of a [stream.Source]. A part is as long as the one that a distributed
+// Keep implements [stream.Source]. A part is as long as the one that a distributed
 // sort leaves there, so the result needs no new memory.
 func (t *Cutter) Keep(parts []stream.Part, part int) {
 	shares := ranks.EvenShares(t.Rows, len(parts))

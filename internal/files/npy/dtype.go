@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -117,6 +118,25 @@ func (d Dtype) String() string {
 		return "bool"
 	default:
 		return fmt.Sprint(kindNames[d.Kind], 8*d.Size, d.Unit)
+	}
+}
+
+func (d Dtype) makeLittleEndian(values []byte) {
+	switch {
+	case !d.BigEndian || d.Kind == Bytes || d.Kind == 'V' || d.Size == 0:
+	case d.Kind == Unicode:
+		SwapBytes(values, 4)
+	case d.Kind == 'c': // a complex number is two floats
+		SwapBytes(values, max(d.Size/2, 1))
+	default:
+		SwapBytes(values, d.Size)
+	}
+}
+
+// SwapBytes changes the byte order of values of the given size.
+func SwapBytes(values []byte, size int) {
+	for value := range slices.Chunk(values, size) {
+		slices.Reverse(value)
 	}
 }
 

@@ -211,3 +211,15 @@ func (h Header) Bytes() []byte {
 	length := binary.LittleEndian.AppendUint32(nil, uint32(len(dict)))[:lengthBytes]
 	return slices.Concat(header, length, []byte(dict))
 }
+
+// MakeLittleEndian changes the byte order of the big-endian values among some elements.
+func (h Header) MakeLittleEndian(elements []byte) {
+	if h.List == "" {
+		h.makeLittleEndian(elements)
+	}
+	for _, f := range h.Fields {
+		for at := f.Offset; at < len(elements) && f.BigEndian; at += h.Size {
+			f.makeLittleEndian(elements[at : at+f.Count*f.Size])
+		}
+	}
+}

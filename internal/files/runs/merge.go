@@ -16,16 +16,16 @@ const (
 
 // A Printer turns the first n rows of a sorted batch into bytes. It may use the buffer,
 // and is called from several threads.
-type Printer[B any] func(buffer *[]byte, sorted B, n int) []byte
+type Printer func(buffer *[]byte, sorted Batch, n int) []byte
 
 // Write merges the runs, and calls write with the printed rows in order. It may be
 // called again.
-func (s *Sorter[B]) Write(printer Printer[B], write func(data []byte, rows int) error) error {
+func (s *Sorter) Write(printer Printer, write func(data []byte, rows int) error) error {
 	if err := s.reduce(); err != nil {
 		return err
 	}
 	left := s.order.Limit()
-	return s.merge(s.runs, func(window B) (work, give func() error) {
+	return s.merge(s.runs, func(window Batch) (work, give func() error) {
 		var buffer, data []byte
 		work = func() error {
 			data = printer(&buffer, window, window.Len())
@@ -50,11 +50,11 @@ func (s *Sorter[B]) Write(printer Printer[B], write func(data []byte, rows int) 
 }
 
 // Count returns the number of rows that Write gives. With Unique, that takes a merge.
-func (s *Sorter[B]) Count() (count int64, err error) {
+func (s *Sorter) Count() (count int64, err error) {
 	if !s.order.Unique {
 		return min(s.rows, s.order.Limit()), nil
 	}
-	err = s.Write(func(*[]byte, B, int) []byte { return nil }, func(_ []byte, rows int) error {
+	err = s.Write(func(*[]byte, Batch, int) []byte { return nil }, func(_ []byte, rows int) error {
 		count += int64(rows)
 		return nil
 	})
@@ -62,7 +62,7 @@ func (s *Sorter[B]) Count() (count int64, err error) {
 }
 
 // reduce merges neighbouring runs, in passes, until one merge can take them all.
-func (s *Sorter[B]) reduce() error {
+func (s *Sorter) reduce() error {
 	// A cursor may hold two blocks, and each thread's window as much again.
 	ways := min(max(s.working/(2*(1+s.threads))/max(s.store.longest, 1), 2), maxWays)
 	for len(s.runs) > ways {
@@ -73,14 +73,14 @@ func (s *Sorter[B]) reduce() error {
 	return nil
 }
 
-func (s *Sorter[B]) mergeEach(ways int) error {
+func (s *Sorter) mergeEach(ways int) error {
 	defer s.store.detach().close()
 	var longer []run
 	for group := range slices.Chunk(s.runs, ways) {
 		var merged run
-		err := s.merge(group, func(window B) (work, give func() error) {
+		err := s.merge(group, func(window Batch) (work, give func() error) {
 			var buffer []byte
-			var blocks []block
+			var blocks []Block
 			work = func() (err error) {
 				blocks, err = s.save(window, &buffer)
 				return err
@@ -102,10 +102,10 @@ func (s *Sorter[B]) mergeEach(ways int) error {
 
 // merge passes the rows of some runs through each thread's window. Sink returns the
 // [Steps] that follow the sort of that window.
-func (s *Sorter[B]) merge(runs []run, sink func(window B) (work, give func() error)) error {
-	m := merger[B]{Sorter: s, spare: s.newBatch()}
+func (s *Sorter) merge(runs []run, sink func(window Batch) (work, give func() error)) error {
+	m := merger{Sorter: s, spare: s.newBatch()}
 	for _, r := range runs {
-		m.cursors = append(m.cursors, &cursor[B]{run: r, rows: s.newBatch()})
+		m.cursors = append(m.cursors, &cursor{run: r, rows: s.newBatch()})
 	}
 	return InTurns(s.threads, func() Steps {
 		window := s.newBatch()
@@ -122,29 +122,29 @@ func (s *Sorter[B]) merge(runs []run, sink func(window B) (work, give func() err
 }
 
 // A merger cuts runs into windows, each of whose rows precede all that are left.
-type merger[B Batch[B]] struct {
-	*Sorter[B]
-	cursors []*cursor[B] // in the order of the input
-	spare   B
+type merger struct {
+	*Sorter
+	cursors []*cursor // in the order of the input
+	spare   Batch
 	buffer  []byte
 }
 
 // A cursor is what is left of a run: some rows, and then its blocks.
-type cursor[B Batch[B]] struct {
+type cursor struct {
 	run
-	rows      B
+	rows      Batch
 	at, reach int // the rows that it offers to the next window
 }
 
 // fill takes the next window. Ties are in the order of their runs, so a stable sort
 // finishes the merge.
-func (m *merger[B]) fill(window B) error {
-	m.cursors = slices.DeleteFunc(m.cursors, func(c *cursor[B]) bool { return c.at == c.rows.Len() && len(c.blocks) == 0 })
+func (m *merger) fill(window Batch) error {
+	m.cursors = slices.DeleteFunc(m.cursors, func(c *cursor) bool { return c.at == c.rows.Len() && len(c.blocks) == 0 })
 	if len(m.cursors) == 0 {
 		return io.EOF
 	}
 	// The window ends with the least of the last rows on offer, among runs that have more.
-	var bound *cursor[B]
+	var bound *cursor
 	for _, c := range m.cursors {
 		if err := m.offer(c, min(m.working/(2*m.threads), windowWeight)/len(m.cursors)); err != nil {
 			return err
@@ -171,7 +171,7 @@ func (m *merger[B]) fill(window B) error {
 }
 
 // endAt returns the end of the rows on offer that come before the last one of bound.
-func (c *cursor[B]) endAt(bound *cursor[B], takesTies bool) int {
+func (c *cursor) endAt(bound *cursor, takesTies bool) int {
 	isBeyond := func(i int) bool {
 		sign := c.rows.Compare(c.at+i, bound.rows, bound.reach-1)
 		return sign > 0 || sign == 0 && !takesTies
@@ -183,20 +183,20 @@ func (c *cursor[B]) endAt(bound *cursor[B], takesTies bool) int {
 }
 
 // offer has c offer rows of some weight, and reads blocks if it holds fewer.
-func (m *merger[B]) offer(c *cursor[B], weight int) error {
+func (m *merger) offer(c *cursor, weight int) error {
 	for len(c.blocks) > 0 && (c.at == c.rows.Len() || c.rows.Reach(c.at, weight) == c.rows.Len()) {
 		if c.at > 0 {
 			m.spare.Reset()
 			m.spare.Append(c.rows, c.at, c.rows.Len())
 			c.rows, m.spare, c.at = m.spare, c.rows, 0
 		}
-		data, err := m.store.get(c.blocks[0], &m.buffer)
+		data, err := m.store.Get(c.blocks[0], &m.buffer)
 		if err != nil {
 			return err
 		}
 		held := c.rows.Len()
 		c.rows.Decode(data)
-		c.rows.Shift(held, c.first)
+		c.rows.Payload().Shift(m.order, held, c.first)
 		c.blocks = c.blocks[1:]
 	}
 	c.reach = c.rows.Reach(c.at, weight)

@@ -17,6 +17,7 @@ type Order struct {
 	Descending bool
 	Unique     bool // only the first of the rows whose keys tie
 	Positions  bool // each row's position among all, instead of the row
+	Counts     bool // with Unique, each row has the count of those that it ties with
 	Top        int64
 	HasTop     bool // only the first Top rows
 }
@@ -29,21 +30,24 @@ func (o Order) Limit() int64 {
 	return math.MaxInt64
 }
 
-// A Batch holds rows and their keys, and knows their Order. B is its own type.
+// HasPayload reports whether rows carry a [Payload].
+func (o Order) HasPayload() bool { return o.Positions || o.Counts }
+
+// A Batch holds rows and their keys, and knows their Order.
 //
 // The weight of some rows is the bytes of memory that it takes to sort them.
-type Batch[B any] interface {
+type Batch interface {
 	Len() int
 	Reset()
 	// Append appends a range of the rows of a batch, on which Sort has not been called.
-	Append(from B, start, end int)
-	// Shift adds to the positions of the rows from start on, if they have any.
-	Shift(start int, by int64)
+	Append(from Batch, start, end int)
+	// Payload returns that of the rows, in the order in which they are stored.
+	Payload() Payload
 	// Reach returns the end of the rows from start on that have about some weight. They
 	// are at least one. Sort must not have been called.
 	Reach(start, weight int) (end int)
 	// Compare compares the key of row i with that of row j of a batch.
-	Compare(i int, other B, j int) int
+	Compare(i int, other Batch, j int) int
 
 	// Sort sorts stably. It drops repeats if they are not wanted, and may drop the rows
 	// past the limit.
@@ -81,12 +85,12 @@ const (
 )
 
 // A Sorter sorts the rows that Read gives it. It must be closed.
-type Sorter[B Batch[B]] struct {
+type Sorter struct {
 	order    Order
-	newBatch func() B
+	newBatch func() Batch
 	threads  int
 	working  int // bytes of memory for batches, beside the store's
-	store    store
+	store    *Store
 	runs     []run
 	rows     int64
 	longest  int          // batch
@@ -95,38 +99,38 @@ type Sorter[B Batch[B]] struct {
 
 // A run is rows in order.
 type run struct {
-	blocks []block
+	blocks []Block
 	first  int64 // is added to the positions of its rows
 }
 
 // New returns a Sorter whose batches come from newBatch.
-func New[B Batch[B]](order Order, r Resources, newBatch func() B) *Sorter[B] {
+func New(order Order, r Resources, newBatch func() Batch) *Sorter {
 	memory := max(r.Memory, minMemory)
 	// Most of a small memory goes to batches, for few runs; most of a large one to keeping them.
 	working := min(max(memory/4, int64(r.Threads)*cachedWeight), memory-memory/8, math.MaxInt/2)
-	return &Sorter[B]{
+	return &Sorter{
 		order:    order,
 		newBatch: newBatch,
 		threads:  max(min(r.Threads, int(working/minThreadMemory)), 1),
 		working:  int(working),
-		store:    store{dir: r.TempDir, room: memory - working},
+		store:    NewStore(r.TempDir, memory-working),
 	}
 }
 
 // A Feed is one thread's access to the input.
-type Feed[B any] interface {
+type Feed interface {
 	// Cut takes the next rows, of about some weight, or returns io.EOF. Only one
 	// thread's runs at a time.
 	Cut(weight int) error
-	// Parse fills an empty batch with those rows, whose positions start at 0.
-	Parse(batch B) error
+	// Parse returns those rows, whose positions start at 0. It may put them in the empty batch.
+	Parse(empty Batch) (Batch, error)
 }
 
 // Read sorts the input into runs. It calls newFeed for each thread.
-func (s *Sorter[B]) Read(newFeed func() Feed[B]) error {
+func (s *Sorter) Read(newFeed func() Feed) error {
 	weight, batches := s.batchWeight(cachedWeight), 0
 	return InTurns(s.threads, func() Steps {
-		feed, batch := newFeed(), s.newBatch()
+		feed, spare := newFeed(), s.newBatch()
 		var rows int
 		var sorted run
 		var buffer []byte
@@ -138,9 +142,10 @@ func (s *Sorter[B]) Read(newFeed func() Feed[B]) error {
 				}
 				return feed.Cut(weight)
 			},
-			Work: func() (err error) {
-				batch.Reset()
-				if err := feed.Parse(batch); err != nil {
+			Work: func() error {
+				spare.Reset()
+				batch, err := feed.Parse(spare)
+				if err != nil {
 					return err
 				}
 				rows = batch.Len()
@@ -160,22 +165,22 @@ func (s *Sorter[B]) Read(newFeed func() Feed[B]) error {
 	})
 }
 
-func (s *Sorter[B]) batchWeight(wanted int) int { return min(wanted, maxWeight, s.working/s.threads) }
+func (s *Sorter) batchWeight(wanted int) int { return min(wanted, maxWeight, s.working/s.threads) }
 
-func (s *Sorter[B]) blockWeight() int { return min(s.working/blocksInMemory, maxBlockWeight) }
+func (s *Sorter) blockWeight() int { return min(s.working/blocksInMemory, maxBlockWeight) }
 
-func (s *Sorter[B]) sort(batch B) {
+func (s *Sorter) sort(batch Batch) {
 	start := time.Now()
 	batch.Sort()
 	s.sorting.Add(int64(time.Since(start)))
 }
 
 // save stores those rows of a sorted batch that can be among the results.
-func (s *Sorter[B]) save(batch B, buffer *[]byte) (blocks []block, err error) {
+func (s *Sorter) save(batch Batch, buffer *[]byte) (blocks []Block, err error) {
 	limit := int(min(int64(batch.Len()), s.order.Limit()))
 	for at := 0; at < limit; {
 		*buffer, at = batch.Encode((*buffer)[:0], at, limit, s.blockWeight())
-		b, err := s.store.put(*buffer)
+		b, err := s.store.Put(*buffer)
 		if err != nil {
 			return nil, err
 		}
@@ -185,18 +190,18 @@ func (s *Sorter[B]) save(batch B, buffer *[]byte) (blocks []block, err error) {
 }
 
 // Rows returns how many rows have been read.
-func (s *Sorter[B]) Rows() int64 { return s.rows }
+func (s *Sorter) Rows() int64 { return s.rows }
 
 // LongestBatch returns the most rows that were read at once.
-func (s *Sorter[B]) LongestBatch() int { return s.longest }
+func (s *Sorter) LongestBatch() int { return s.longest }
 
 // Spilled returns how many bytes have been written to disk.
-func (s *Sorter[B]) Spilled() int64 { return s.store.spilled }
+func (s *Sorter) Spilled() int64 { return s.store.spilled }
 
 // Sorting returns the mean time that a thread has spent in the kernels.
-func (s *Sorter[B]) Sorting() time.Duration {
+func (s *Sorter) Sorting() time.Duration {
 	return time.Duration(s.sorting.Load() / int64(s.threads))
 }
 
 // Close frees the disk space of the runs.
-func (s *Sorter[B]) Close() { s.store.detach().close() }
+func (s *Sorter) Close() { s.store.Close() }

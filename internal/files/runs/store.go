@@ -14,9 +14,9 @@ import (
 // maxSlab is many huge pages, so that little of a slab is on small ones.
 const maxSlab = 32 << 20
 
-// A store keeps blocks in memory while it has room, and then in one file, so that no
+// A Store keeps blocks in memory while it has room, and then in one file, so that no
 // number of runs can exhaust the descriptors.
-type store struct {
+type Store struct {
 	dir string
 
 	mu      sync.Mutex
@@ -28,14 +28,21 @@ type store struct {
 	longest int // block
 }
 
+// NewStore returns a store that takes up to some bytes of memory, and then a file in a
+// folder. It must be closed.
+func NewStore(dir string, room int64) *Store { return &Store{dir: dir, room: room} }
+
+// Close frees the disk space of the blocks.
+func (s *Store) Close() { s.detach().close() }
+
 // A spill is a file that has no name, and so cannot outlive the process.
 type spill struct {
 	*os.File
 	size int64
 }
 
-// A block is some rows, encoded.
-type block struct {
+// A Block is some bytes in a store.
+type Block struct {
 	data []byte // if it is in memory
 
 	spill  *spill
@@ -43,20 +50,20 @@ type block struct {
 	size   int
 }
 
-// put stores a copy of data. Calls may overlap.
-func (s *store) put(data []byte) (block, error) {
+// Put stores a copy of data. Calls may overlap.
+func (s *Store) Put(data []byte) (Block, error) {
 	b, err := s.reserve(len(data))
 	if err == nil && b.spill != nil {
 		_, err = b.spill.WriteAt(data, b.offset)
 	}
 	if err != nil {
-		return block{}, fmt.Errorf("spilling to %q: %w: give another --temp-dir, or more --memory", s.dir, stream.Cause(err))
+		return Block{}, fmt.Errorf("spilling to %q: %w: give another --temp-dir, or more --memory", s.dir, stream.Cause(err))
 	}
 	copy(b.data, data)
 	return b, nil
 }
 
-func (s *store) reserve(size int) (block, error) {
+func (s *Store) reserve(size int) (Block, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.longest = max(s.longest, size)
@@ -66,25 +73,25 @@ func (s *store) reserve(size int) (block, error) {
 		s.slab, s.room, s.inSlabs = scratch.Make[byte](int(slab)), s.room-slab, s.inSlabs+slab
 	}
 	if size <= len(s.slab) {
-		b := block{data: s.slab[:size]}
+		b := Block{data: s.slab[:size]}
 		s.slab = s.slab[size:]
 		return b, nil
 	}
 	if s.spill == nil {
 		file, err := atomicfile.NewScratch(s.dir)
 		if err != nil {
-			return block{}, err
+			return Block{}, err
 		}
 		s.spill = &spill{File: file}
 	}
-	b := block{spill: s.spill, offset: s.spill.size, size: size}
+	b := Block{spill: s.spill, offset: s.spill.size, size: size}
 	s.spill.size += int64(size)
 	s.spilled += int64(size)
 	return b, nil
 }
 
-// get returns the bytes of a block, which may be in the buffer.
-func (s *store) get(b block, buffer *[]byte) ([]byte, error) {
+// Get returns the bytes of a block, which may be in the buffer.
+func (s *Store) Get(b Block, buffer *[]byte) ([]byte, error) {
 	if b.spill == nil {
 		return b.data, nil
 	}
@@ -96,7 +103,7 @@ func (s *store) get(b block, buffer *[]byte) ([]byte, error) {
 }
 
 // detach returns the file, or nil. Later blocks go to a new one.
-func (s *store) detach() *spill {
+func (s *Store) detach() *spill {
 	old := s.spill
 	s.spill = nil
 	return old

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,13 +21,16 @@ type Cutter struct {
 	Syntax
 	MaxRow int    // in bytes
 	Advice string // follows the error for a longer row
+	// The chunk that IsLast holds every row that starts in the last Tail bytes of the input.
+	Tail int
 
-	in      *Input
-	next    Origin
-	offset  int64  // of pending, in the input
-	pending []byte // read, but not yet cut
-	ended   bool
-	rowSize int // the mean of the last chunk
+	in        *Input
+	next      Origin
+	offset    int64  // of pending, in the input
+	pending   []byte // read, but not yet cut
+	ended     bool
+	hasSequel bool // whether the input goes on after the part that is read
+	rowSize   int  // the mean of the last chunk
 }
 
 // NewCutter returns a cutter of lines that end in LF, for the input of the given number.
@@ -34,22 +38,19 @@ func NewCutter(in *Input, number, maxRow int) *Cutter {
 	return &Cutter{Syntax: Syntax{EOL: '\n'}, MaxRow: maxRow, in: in, next: Origin{number, in.Name, 1}, rowSize: 1}
 }
 
-// Origin returns the line that the next chunk starts with.
-func (t *Cutter) Origin() Origin { return t.next }
-
 // BOM is the byte-order mark in UTF-8.
 const BOM = "\ufeff"
 
-// headBytes hold the titles, the header and enough rows to judge a table by.
-const headBytes = 256 << 10
+// HeadBytes hold the titles, the header and enough rows to judge a table by.
+const HeadBytes = 256 << 10
 
-// Head returns the first whole lines without consuming them, and sets EOL by them. It
-// consumes a byte-order mark, and reports that.
-func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
-	t.in.Decode()
-	for size := headBytes; ; size *= 2 {
+// Decode has the input read as UTF-8, and sets EOL by its first lines. It consumes a
+// byte-order mark, and reports that.
+func (t *Cutter) Decode() (hasBOM bool, err error) {
+	t.in.decode()
+	for size := HeadBytes; ; size *= 2 {
 		if t.pending, err = t.readOn(t.pending, size); err != nil {
-			return nil, false, err
+			return false, err
 		}
 		if t.ended || size > t.MaxRow || bytes.ContainsAny(t.pending, "\r\n") {
 			break
@@ -59,22 +60,18 @@ func (t *Cutter) Head() (head []byte, hasBOM bool, err error) {
 	if hasBOM {
 		t.Skip(len(BOM))
 	}
-	if hasOnlyCR(t.pending) {
+	if endsLinesWithCR(t.pending) {
 		t.EOL = '\r'
 	}
-	if t.ended {
-		return t.pending, hasBOM, nil
-	}
-	end := bytes.LastIndexByte(t.pending, t.EOL) + 1
-	if end == 0 {
-		return nil, false, t.tooLong(t.pending)
-	}
-	return t.pending[:end], hasBOM, nil
+	return hasBOM, nil
 }
 
-// hasOnlyCR reports whether lines end in CR. It passes over quoted text, since a
-// spreadsheet that ends rows so still breaks the lines of a cell with LF.
-func hasOnlyCR(text []byte) bool {
+// endsLinesWithCR passes over quoted text, since a spreadsheet that ends rows so still
+// breaks the lines of a cell with LF. So it does over a last LF, which many editors add.
+func endsLinesWithCR(text []byte) bool {
+	if inner := bytes.TrimRight(text, "\r\n"); bytes.ContainsAny(inner, "\r\n") {
+		text = inner
+	}
 	if bytes.IndexByte(text, '\n') < 0 {
 		return bytes.IndexByte(text, '\r') >= 0
 	}
@@ -89,27 +86,40 @@ func hasOnlyCR(text []byte) bool {
 	return hasCR
 }
 
-// FirstLine returns the first line as it is, without consuming it.
-func (t *Cutter) FirstLine() (_ []byte, err error) {
-	for size := headBytes; ; size = min(2*size, t.MaxRow+1) {
-		if t.pending, err = t.readOn(t.pending, size); err != nil {
-			return nil, err
+// Head returns the next rows without consuming them. They are valid until another call.
+func (t *Cutter) Head() (_ *Chunk, err error) {
+	var end int
+	t.pending, end, err = t.fill(t.pending, HeadBytes)
+	return &Chunk{t.pending[:end], t.next, t.CountLines(t.pending[:end]), t.isLast(t.pending, end)}, err
+}
+
+// Skip consumes the first bytes of the Head.
+func (t *Cutter) Skip(n int) {
+	t.next.Line += int64(t.CountLines(t.pending[:n]))
+	t.pending, t.offset = t.pending[n:], t.offset+int64(n)
+}
+
+// fill reads on until text starts with whole rows of about some size, and returns where
+// they end. That is 0 only at the end of the input.
+func (t *Cutter) fill(text []byte, size int) (_ []byte, end int, err error) {
+	for ; ; size = min(2*size, t.MaxRow+1) {
+		if text, err = t.readOn(text, size+t.Tail); err != nil {
+			return text, 0, err
 		}
-		switch end := bytes.IndexByte(t.pending, t.EOL); {
-		case end >= 0:
-			return t.pending[:end+1], nil
-		case t.ended:
-			return t.pending, nil
-		case size > t.MaxRow:
-			return nil, t.LongLine(1)
+		if t.ended && len(text) <= size+t.Tail {
+			return text, len(text), nil
+		}
+		if end = t.LastRowEnd(text[:size], false); end > 0 {
+			return text, end, nil
+		}
+		if size > t.MaxRow {
+			return text, 0, t.tooLong(text)
 		}
 	}
 }
 
-// Skip consumes the first bytes of the Head, or the FirstLine.
-func (t *Cutter) Skip(n int) {
-	t.next.Line += int64(t.CountLines(t.pending[:n]))
-	t.pending, t.offset = t.pending[n:], t.offset+int64(n)
+func (t *Cutter) isLast(text []byte, end int) bool {
+	return t.ended && end == len(text) && !t.hasSequel
 }
 
 // readOn appends to text until that has the given size, or the input ends.
@@ -126,42 +136,27 @@ func (t *Cutter) readOn(text []byte, size int) ([]byte, error) {
 	return text[:len(text)+n], t.in.Explain(err)
 }
 
-// Left is that of a [Source].
+// Left implements [Source].
 func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 
-// Cut is that of a [Source]. The last row may lack its line end.
+// Cut implements [Source]. The last row may lack its line end.
 func (t *Cutter) Cut(c *Chunk, memory int) error {
-	text, end := c.Data[:0], 0
-	text = append(text, t.pending...)
 	rows := max(memory/(ByteWeight*t.rowSize+RowWeight), 1)
-	for size := rows * t.rowSize; end == 0; size = min(2*size, t.MaxRow+1) {
-		var err error
-		if text, err = t.readOn(text, size); err != nil {
-			return err
-		}
-		if len(text) == 0 {
-			return io.EOF
-		}
-		if t.ended && len(text) <= size {
-			end = len(text)
-			break
-		}
-		end = t.lastRowEnd(text[:size], false)
-		if end == 0 && size > t.MaxRow {
-			return t.tooLong(text)
-		}
+	text, end, err := t.fill(append(c.Data[:0], t.pending...), rows*t.rowSize)
+	if end == 0 {
+		return cmp.Or(err, io.EOF)
 	}
 	// Rows may have become much shorter, and so many more.
 	lines := t.CountLines(text[:end])
 	for lines > memory/RowWeight {
-		half := t.lastRowEnd(text[:end/2], false)
+		half := t.LastRowEnd(text[:min(end/2, max(len(text)-t.Tail, 0))], false)
 		if half == 0 {
 			break
 		}
 		end, lines = half, t.CountLines(text[:half])
 	}
 	t.pending = append(t.pending[:0], text[end:]...)
-	*c = Chunk{text[:end], t.next, lines}
+	*c = Chunk{text[:end], t.next, lines, t.isLast(text, end)}
 	t.next.Line += int64(lines)
 	t.rowSize = max(end/max(lines, 1), 1)
 	return nil

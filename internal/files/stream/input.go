@@ -8,22 +8,15 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 )
 
-// The first bytes of some formats, by which a pipe is known.
-const (
-	NPYMagic  = "\x93NUMPY"
-	gzipMagic = "\x1f\x8b\x08"
-	zstdMagic = "\x28\xb5\x2f\xfd"
-)
+// NPYMagic starts a NumPy array, and tells one in a pipe.
+const NPYMagic = "\x93NUMPY"
 
 // An Input is a file or a pipe, which reads as it is once decompressed.
 type Input struct {
@@ -34,78 +27,80 @@ type Input struct {
 	// process can read a part with ReadAt.
 	Plain bool
 	Size  int64 // on disk, or 0 for a pipe
-	// Encoding is the one that Decode found, or nil if the text is read as it stands.
+	// Encoding is the one that [Cutter.Decode] found, or nil if the text is read as it stands.
 	Encoding encoding.Encoding
 
-	file *os.File
+	file *os.File  // nil for a recording
+	data io.Reader // its bytes, before they are decompressed
 	done int64
 	zstd *zstd.Decoder
 }
 
 // Open opens an input. Unless a format is given, its name decides that. A pipe may also
-// be known by its first bytes.
-func Open(path string, format Format) (*Input, error) {
-	in := &Input{Name: "standard input", Format: format, file: os.Stdin}
+// be known by its first bytes, and all that is read from one is copied to the recorder.
+func Open(path string, format Format, recorder io.Writer) (*Input, error) {
+	in := &Input{Name: nameOf(path), Format: format, file: os.Stdin}
 	if path != Stdio {
 		var err error
-		in.Name = strconv.Quote(path)
 		if in.file, err = os.Open(path); err != nil {
 			return nil, in.Explain(err)
 		}
 	}
-	if err := in.inspect(path); err != nil {
+	info, err := in.file.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("it is a directory")
+	case IsPipe(path):
+		err = in.start(path, io.TeeReader(in.file, recorder), true)
+	default:
+		in.Size, in.Plain = info.Size(), info.Size() > 0
+		err = in.start(path, in.file, false)
+	}
+	if err != nil {
 		in.Close()
 		return nil, in.Explain(err)
 	}
 	return in, nil
 }
 
-func (in *Input) inspect(path string) error {
-	info, err := in.file.Stat()
-	if err != nil {
-		return err
+// IsPipe reports whether an input can be read only once.
+func IsPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == Stdio || err == nil && !info.Mode().IsRegular()
+}
+
+// Replay is like [Open], but reads the recording of a pipe.
+func Replay(path string, format Format, recording io.Reader) (*Input, error) {
+	in := &Input{Name: nameOf(path), Format: format}
+	return in, in.Explain(in.start(path, recording, true))
+}
+
+func nameOf(path string) string {
+	if path == Stdio {
+		return "standard input"
 	}
-	if info.IsDir() {
-		return errors.New("it is a directory")
-	}
-	in.Plain = info.Mode().IsRegular() && path != Stdio && info.Size() > 0
-	if in.Plain {
-		in.Size = info.Size()
-	}
+	return strconv.Quote(path)
+}
+
+func (in *Input) start(path string, data io.Reader, isPipe bool) (err error) {
 	if in.Format == "" {
 		if in.Format, err = FormatOf(path); err != nil {
 			return err
 		}
 	}
-	in.Reader = bufio.NewReader(counter{in.file, &in.done})
-	_, compression := splitName(path)
-	isPipe := path == Stdio || !info.Mode().IsRegular()
-	if err := in.decompress(compression, isPipe); err != nil {
-		return err
+	in.data, in.Reader = data, bufio.NewReader(counter{data, &in.done})
+	compression := CompressionOf(path)
+	if compression == "" && isPipe && in.Format != Raw { // raw keys may start with any bytes
+		compression = in.pipedCompression()
 	}
-	if in.Format == "" && isPipe && in.startsWith(NPYMagic) {
+	if compression != "" {
+		in.Plain, err = false, in.decompress(compression)
+	}
+	if err == nil && in.Format == "" && isPipe && in.startsWith(NPYMagic) {
 		in.Format = NPY
 	}
 	in.Format = cmp.Or(in.Format, Text)
-	return nil
-}
-
-func (in *Input) decompress(suffix string, isPipe bool) (err error) {
-	var plain io.Reader
-	unnamed := isPipe && suffix == "" && in.Format != Raw // whose keys may start with any bytes
-	switch {
-	case suffix == gzipSuffix, unnamed && in.startsWith(gzipMagic):
-		plain, err = gzip.NewReader(in.Reader)
-	case suffix == zstdSuffix, unnamed && in.startsWith(zstdMagic):
-		in.zstd, err = zstd.NewReader(in.Reader)
-		plain = in.zstd
-	default:
-		return nil
-	}
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	in.Reader, in.Plain = bufio.NewReader(plain), false
 	return err
 }
 
@@ -113,19 +108,6 @@ func (in *Input) decompress(suffix string, isPipe bool) (err error) {
 func (in *Input) startsWith(magic string) bool {
 	start, _ := in.Peek(len(magic))
 	return strings.HasPrefix(string(start), magic)
-}
-
-// Decode makes UTF-16 with a byte-order mark read as UTF-8, the mark included.
-func (in *Input) Decode() {
-	switch {
-	case in.startsWith("\xff\xfe"):
-		in.Encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case in.startsWith("\xfe\xff"):
-		in.Encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	default:
-		return
-	}
-	in.Reader, in.Plain = bufio.NewReader(in.Encoding.NewDecoder().Reader(in.Reader)), false
 }
 
 // ReadAt fills p from a Plain input.
@@ -155,6 +137,14 @@ func (in *Input) Fill(p []byte) (n int, err error) {
 	return n, err
 }
 
+// Drain reads what is left of a pipe, so that its recorder has all of it.
+func (in *Input) Drain() (err error) {
+	if in.Size == 0 {
+		_, err = io.Copy(io.Discard, in.data)
+	}
+	return in.Explain(err)
+}
+
 // Done returns how many of the Size bytes have been read.
 func (in *Input) Done() int64 { return in.done }
 
@@ -163,7 +153,7 @@ func (in *Input) Close() {
 	if in.zstd != nil {
 		in.zstd.Close()
 	}
-	if in.file != os.Stdin {
+	if in.file != nil && in.file != os.Stdin {
 		in.file.Close()
 	}
 }
@@ -195,12 +185,4 @@ func (c counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	*c.bytes += int64(n)
 	return n, err
-}
-
-// CanReread reports whether inputs are all files on disk.
-func CanReread(paths []string) bool {
-	return !slices.ContainsFunc(paths, func(path string) bool {
-		info, err := os.Stat(path)
-		return path == Stdio || err != nil || !info.Mode().IsRegular()
-	})
 }

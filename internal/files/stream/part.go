@@ -25,7 +25,7 @@ type position struct{ offset, line int64 }
 // measureMemory makes chunks that stay in cache while they are scanned three times.
 const measureMemory = 2 << 20
 
-// Measure is that of a [Source].
+// Measure implements [Source].
 func (t *Cutter) Measure(part, parts int) (Part, error) {
 	from, err := t.lineStart(part, parts)
 	if err != nil {
@@ -54,8 +54,8 @@ func (t *Cutter) Measure(part, parts int) (Part, error) {
 				p.firstRow = position{from + int64(end), p.lines + int64(t.CountLines(c.Data[:end]))}
 			}
 		}
-		ends.fromOutside = t.lastRowEnd(c.Data, ends.fromOutside) < len(c.Data)
-		ends.fromInside = t.lastRowEnd(c.Data, ends.fromInside) < len(c.Data)
+		ends.fromOutside = t.LastRowEnd(c.Data, ends.fromOutside) < len(c.Data)
+		ends.fromInside = t.LastRowEnd(c.Data, ends.fromInside) < len(c.Data)
 		p.lines += int64(c.Lines)
 	}
 }
@@ -65,7 +65,8 @@ func (t *Cutter) lineStart(part, parts int) (int64, error) {
 	if part == parts {
 		return t.in.Size, nil
 	}
-	at := t.offset + (t.in.Size-t.offset)/int64(parts)*int64(part)
+	shared := max(t.in.Size-t.offset-int64(t.Tail)-1, 0) // the last part has the Tail too
+	at := t.offset + shared/int64(parts)*int64(part)
 	rest := bufio.NewReader(io.NewSectionReader(t.in, at, t.in.Size-at))
 	for at > t.offset {
 		text, err := rest.ReadSlice(t.EOL)
@@ -79,7 +80,7 @@ func (t *Cutter) lineStart(part, parts int) (int64, error) {
 	return at, nil
 }
 
-// Keep is that of a [Source].
+// Keep implements [Source].
 func (t *Cutter) Keep(parts []Part, part int) {
 	starts := make([]position, len(parts)+1)
 	line, inside := t.next.Line, false
@@ -101,5 +102,6 @@ func (t *Cutter) Keep(parts []Part, part int) {
 		}
 	}
 	t.in.Narrow(starts[part].offset, starts[part+1].offset)
+	t.hasSequel = starts[part+1].offset < t.in.Size
 	t.next.Line, t.pending, t.ended = starts[part].line, nil, false
 }

@@ -3,17 +3,16 @@ package stream
 // A Chunk is some whole rows of an input.
 type Chunk struct {
 	Data   []byte
-	Origin     // of its first line
-	Lines  int // the number of line ends in it, if it is text
+	Origin      // of its first line
+	Lines  int  // the number of line ends in it, if it is text
+	IsLast bool // whether it ends a text
 }
 
-// A Source is an input whose heading has been read, and whose rows go into batches.
-type Source[B any] interface {
+// A Source is an input whose heading has been read.
+type Source interface {
 	// Cut fills c with the next rows: about as many as can be sorted in the given bytes
 	// of memory, and at least one. After the last it returns io.EOF.
 	Cut(c *Chunk, memory int) error
-	// Parse fills an empty batch from a chunk. Calls may overlap, and come in any order.
-	Parse(c *Chunk, batch B) error
 	// Left returns the rows that remain and the bytes of each, or zeros if only reading
 	// them would tell.
 	Left() (rows int64, rowBytes int)

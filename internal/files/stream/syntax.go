@@ -7,10 +7,11 @@ import (
 
 // A Syntax says where the rows of a text end.
 type Syntax struct {
-	EOL byte // the last byte of a line
-	// If Delimiter is not 0, it parts cells. A cell that starts with a quote goes on to
-	// the closing one, over any line ends.
-	Delimiter byte
+	EOL       byte // the last byte of a line
+	Delimiter byte // parts cells, unless it is 0
+	// With SpansLines, a cell that starts with a quote goes on to the closing one, over
+	// any line ends.
+	SpansLines bool
 }
 
 // ClosingQuote returns where the quoted text that starts a slice ends, or -1 if it does
@@ -30,7 +31,7 @@ func ClosingQuote(text []byte) int {
 
 // openingQuote returns where the next quoted cell starts, or len(text).
 func (s Syntax) openingQuote(text []byte, at int) int {
-	for ; s.Delimiter != 0; at++ {
+	for ; s.SpansLines; at++ {
 		next := bytes.IndexByte(text[at:], '"')
 		if next < 0 {
 			break
@@ -74,8 +75,9 @@ func (s Syntax) firstRowEnd(text []byte, inside bool) int {
 	return 0
 }
 
-// lastRowEnd is like firstRowEnd, for the last row.
-func (s Syntax) lastRowEnd(text []byte, inside bool) (end int) {
+// LastRowEnd returns where the last whole row of text ends, or 0 if it has none. The
+// text starts a line, which may be inside quotes.
+func (s Syntax) LastRowEnd(text []byte, inside bool) (end int) {
 	for from, to := range s.unquoted(text, inside) {
 		if i := bytes.LastIndexByte(text[from:to], s.EOL); i >= 0 {
 			end = from + i + 1

@@ -1,14 +1,12 @@
 package columns
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
 
 // The keys made here compare as their rows do, even across tables whose columns have
@@ -65,12 +63,16 @@ func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte)
 		}
 		for row := range some {
 			for i := range batch {
-				switch b, flip := &batch[i], s.fields[i].flip; {
+				start := len(keys)
+				switch b := &batch[i]; {
 				case b.valid[row] == 0: // the field before says all
 				case b.texts != nil:
-					keys = appendText(keys, b.texts[row], flip)
+					keys = keybytes.AppendText(keys, b.texts[row])
 				default:
-					keys = appendWord(keys, b.words[row], flip)
+					keys = keybytes.AppendWord(keys, b.words[row])
+				}
+				if s.fields[i].flip != 0 {
+					keybytes.Invert(keys[start:])
 				}
 			}
 			offsets = append(offsets, len(keys))
@@ -93,23 +95,4 @@ func allValid(dst []uint64, _ []int) {
 	for i := range dst {
 		dst[i] = 1
 	}
-}
-
-// appendWord appends how many bytes of a word are significant, and then those.
-func appendWord(key []byte, word, flip uint64) []byte {
-	length := (bits.Len64(word) + 7) / 8
-	key = append(key, byte(length)^byte(flip))
-	return binary.BigEndian.AppendUint64(key, word<<(64-8*length)^flip)[:len(key)+length]
-}
-
-// appendText ends a text with two zero bytes, and follows each zero within it by a one.
-func appendText(key []byte, text string, flip uint64) []byte {
-	start := len(key)
-	key = append(append(key, strings.ReplaceAll(text, "\x00", "\x00\x01")...), 0, 0)
-	if flip != 0 {
-		for i := start; i < len(key); i++ {
-			key[i] = ^key[i]
-		}
-	}
-	return key
 }

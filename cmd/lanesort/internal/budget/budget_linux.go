@@ -1,0 +1,46 @@
+package budget
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// leftUnderLimits returns what ulimit -v and -d leave.
+func leftUnderLimits() int64 {
+	var all, data, unused int64 // pages that are mapped already
+	if text, err := os.ReadFile("/proc/self/statm"); err == nil {
+		_, _ = fmt.Sscan(string(text), &all, &unused, &unused, &unused, &unused, &data)
+	}
+	return min(leftUnder(unix.RLIMIT_AS, all), leftUnder(unix.RLIMIT_DATA, data))
+}
+
+// Some of the address space holds no data.
+const (
+	heapSlack  = 128 << 20 // the heap grows 64 MiB at a time, and aligns what it maps
+	stackBytes = 8 << 20   // of a thread, by the C library's default
+)
+
+// leftUnder returns what a limit on mappings leaves for the heap. That is at least a
+// part of the heap's first 64 MiB, which are mapped already.
+func leftUnder(resource int, mappedPages int64) int64 {
+	var limit unix.Rlimit
+	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
+		return math.MaxInt64
+	}
+	const least = 16 << 20
+	slack := heapSlack + stackBytes*int64(runtime.GOMAXPROCS(0))
+	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, least)
+}
+
+// Disk returns the bytes that are free in a folder, or infinity if that is unknown.
+func Disk(dir string) float64 {
+	var stat unix.Statfs_t
+	if unix.Statfs(dir, &stat) != nil || stat.Blocks == 0 {
+		return math.Inf(1)
+	}
+	return float64(stat.Bfree) * float64(stat.Bsize)
+}

@@ -1,0 +1,141 @@
+// Package filesort sorts files into a file: numbers, lines or tables. One rank sorts any
+// amount with package runs; several hold a share each, and sort those together.
+package filesort
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
+	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/files/runs"
+	"github.com/lanesort/lanesort/internal/files/sheet"
+	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/sortkernels"
+)
+
+// root is the rank that handles whatever cannot be shared: pipes, compressed files,
+// headings, and the renaming of the output.
+const root = 0
+
+// A Job says what to sort. All ranks must have the same, but for Resources and Progress.
+type Job struct {
+	In                  []string
+	Out                 string
+	InFormat, OutFormat stream.Format // if they are not to go by the names
+	KeepFormat          bool          // an output whose name says nothing has the format of the input
+
+	table.Options
+	runs.Resources      // of each rank
+	Counting       bool // sort with countingsort instead of hypercube
+	Progress       *progress.Bar
+}
+
+// A Failure is an error that every rank has, so none is left waiting.
+type Failure struct{ error }
+
+// Unwrap returns the cause.
+func (f Failure) Unwrap() error { return f.error }
+
+// AsFailure makes a Failure of an error that the ranks have agreed on, and returns any
+// other as it is.
+func AsFailure(err error) error {
+	failed, ok := errors.AsType[*comm.RankError](err)
+	switch {
+	case !ok:
+		return err
+	case failed.Rank == root:
+		return Failure{failed.Err} // seldom a fault of the rank, so do not blame it
+	default:
+		return Failure{err}
+	}
+}
+
+// A rank is one rank's view of a Job.
+type rank struct {
+	*comm.Comm
+	Job
+	report   Report
+	recorder *recorder
+}
+
+// agree turns an error on any rank into a Failure on all.
+func (r *rank) agree(own error) error { return AsFailure(r.Agree(own)) }
+
+// Run does the job. It is collective. Any error but a [Failure] means that
+// communication has broken down. Job.Out changes only if all ranks succeed,
+// unless it is a stream.
+func Run(c *comm.Comm, job Job) (Report, error) {
+	start := time.Now()
+	r := &rank{Comm: c, Job: job, report: Report{Ranks: c.Size()}}
+	if err := r.agree(cmp.Or(sortkernels.Check(), r.prepareOutput())); err != nil {
+		return Report{}, err
+	}
+	r.recorder = newRecorder(r.Resources)
+	defer r.recorder.stopFor(errNotNeeded)
+	err := r.sort()
+	for r.learnFrom(err) {
+		err = r.sort()
+	}
+	r.report.Total = time.Since(start)
+	return r.report, err
+}
+
+// prepareOutput finds an output that cannot be written, before any work is done.
+func (r *rank) prepareOutput() (err error) {
+	if r.OutFormat == "" {
+		r.OutFormat, err = stream.FormatOf(r.Out)
+	}
+	if r.OutFormat.IsText() || r.OutFormat == "" && r.Counts {
+		r.OutFormat = stream.Text
+	}
+	if err == nil && r.Rank() == root {
+		err = outfile.Probe(r.Out)
+	}
+	return outfile.Explain(r.Out, err)
+}
+
+func (r *rank) sort() (err error) {
+	keepSkipped := cmp.Or(r.OutFormat, stream.Text) == stream.Text && outfile.Replaces(r.Out, r.In)
+	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: maxRow(), TempDir: r.TempDir}, keepSkipped)}
+	defer in.table.Close()
+	defer in.close()
+	if r.Size() > 1 || r.Counting {
+		err = sortTogether(r, in)
+	} else if err = sortAlone(r, in); err != nil {
+		err = Failure{err}
+	}
+	if errors.Is(err, sheet.ErrSpansLines) && in.file != nil {
+		r.recorder.stopFor(in.file.Drain())
+	}
+	if err == nil {
+		r.report.Subject, r.report.Notes = in.table.Describe(r.report.Rows), in.table.Notes()
+	}
+	return err
+}
+
+// learnFrom reports whether an error tells of a wrong guess, and then mends the options.
+// All ranks have that error, and each guess is mended at most once.
+func (r *rank) learnFrom(err error) bool {
+	misread, isMisread := errors.AsType[table.Misread](err)
+	switch {
+	case isMisread && r.Readings == nil:
+		r.Readings = misread.Readings
+	case errors.Is(err, sheet.ErrSpansLines) && !r.SpansLines:
+		r.SpansLines = true
+	default:
+		return false
+	}
+	return true
+}
+
+// maxRow is less than usual where memory is so short that the copies of a row would not fit.
+func maxRow() int {
+	const copies = 16        // of a row: as read, keyed, stored, merged and printed, each in a buffer that grows
+	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
+	return int(min(stream.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
+}

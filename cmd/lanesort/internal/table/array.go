@@ -1,0 +1,130 @@
+package table
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/files/npy"
+	"github.com/lanesort/lanesort/internal/files/sheet"
+	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/sorting/columns"
+	"github.com/lanesort/lanesort/internal/sorting/keybytes"
+)
+
+// An array is an input that holds a matrix, or a structured array.
+type array struct {
+	*npy.Cutter
+	keys   []Key
+	fields []npy.Field // one for each key
+}
+
+func (t *Table) openArray(in *stream.Input) (*array, error) {
+	if in.Format == stream.Raw {
+		return nil, errors.New("a .bin file has no columns: leave out --by")
+	}
+	if err := t.sheets.CheckBinary(); err != nil {
+		return nil, err
+	}
+	h, offset, err := npy.ReadHeader(in)
+	if err != nil {
+		return nil, err
+	}
+	if len(h.Shape) > 2 || h.List != "" && npy.Product(h.Shape[1:]) != 1 {
+		return nil, fmt.Errorf("its shape is %s: --by wants a matrix, or a structured array with one axis", h.Tuple())
+	}
+	a := &array{keys: t.keys}
+	if a.Cutter, err = npy.NewCutter(in, h, offset, 0); err != nil {
+		return nil, err
+	}
+	a.RowWeight = stream.RowWeight + stream.ByteWeight*a.RowBytes
+	found := Survey{ArrayHeader: h.With(0, 0)}
+	for _, key := range t.keys {
+		field, err := findField(h, key)
+		if err != nil {
+			return nil, err
+		}
+		a.fields, a.RowWeight = append(a.fields, field), a.RowWeight+field.Size
+		found.Dtypes = append(found.Dtypes, field.Dtype)
+	}
+	t.Merge(found)
+	if !slices.Equal(t.survey.ArrayHeader.Bytes(), found.ArrayHeader.Bytes()) {
+		return nil, errors.New("its dtype or its columns differ from those of the first input")
+	}
+	return a, nil
+}
+
+func findField(h npy.Header, key Key) (field npy.Field, err error) {
+	var names []string
+	for _, f := range h.Fields {
+		names = append(names, f.Name)
+	}
+	column, err := sheet.FindColumn(key.Column, names, max(len(names), int(npy.Product(h.Shape[1:]))))
+	if err != nil {
+		return field, err
+	}
+	field = npy.Field{Dtype: h.Dtype, Count: 1, Offset: column * h.Size}
+	if names != nil {
+		field = h.Fields[column]
+	}
+	switch isText := field.Kind == npy.Bytes || field.Kind == npy.Unicode; {
+	case field.Count != 1:
+		return field, fmt.Errorf("field %s holds %d values in each row, and cannot be a key", stream.Quote(field.Name), field.Count)
+	case !isText && !field.IsNumber():
+		return field, npy.Unsupported(field.Descr())
+	case key.Kind != "" && (isText != (key.Kind == AsText) || key.Kind == AsTime && !field.IsTime() || key.Natural || key.NoCase):
+		return field, fmt.Errorf("column %s holds %v, which has its own order: leave out the type after its name", stream.Quote(key.Column), field.Dtype)
+	default:
+		return field, nil
+	}
+}
+
+func (a *array) parse(c *stream.Chunk, rows *Rows) error {
+	for row := range slices.Chunk(c.Data, a.RowBytes) {
+		for i := range a.fields {
+			f, start := &a.fields[i], len(rows.Keys.Bytes)
+			rows.Keys.Bytes = appendValue(rows.Keys.Bytes, &f.Dtype, row[f.Offset:][:f.Size])
+			if a.keys[i].Descending {
+				keybytes.Invert(rows.Keys.Bytes[start:])
+			}
+		}
+		rows.add(row)
+	}
+	return nil
+}
+
+// appendValue appends the key bytes of a field.
+func appendValue(key []byte, d *npy.Dtype, value []byte) []byte {
+	start := len(key)
+	if d.Kind == npy.Bytes || d.Kind == npy.Unicode { // which have one width, and so need no end
+		if key = append(key, value...); d.Kind == npy.Unicode && !d.BigEndian {
+			npy.SwapBytes(key[start:], 4)
+		}
+		return key
+	}
+	var bytes [8]byte
+	if copy(bytes[:], value); d.BigEndian {
+		slices.Reverse(bytes[:d.Size])
+	}
+	switch word := binary.LittleEndian.Uint64(bytes[:]); {
+	case d.Kind == npy.Float:
+		return keybytes.AppendWord(key, columns.WordOf(floatOf(word, d.Size)))
+	case d.Kind == npy.Signed || d.IsTime():
+		return keybytes.AppendWord(key, word^1<<(8*d.Size-1))
+	default:
+		return keybytes.AppendWord(key, word)
+	}
+}
+
+func floatOf(bits uint64, size int) float64 {
+	switch size {
+	case 2:
+		return float64(math.Float32frombits(npy.Widen(uint16(bits))))
+	case 4:
+		return float64(math.Float32frombits(uint32(bits)))
+	default:
+		return math.Float64frombits(bits)
+	}
+}

@@ -1,0 +1,149 @@
+package sheet
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/files/cell"
+	"github.com/lanesort/lanesort/internal/files/stream"
+)
+
+// A row is one of the few that a sheet is judged by.
+type row struct {
+	cells      []string
+	start, end int
+}
+
+// splitRows returns the rows of a text, up to a limit on those that are not blank.
+func splitRows(s stream.Syntax, text []byte, limit int) (rows []row) {
+	for at := 0; at < len(text) && limit > 0; {
+		cells, length, err := split(s, 0, text[at:], nil)
+		if err != nil { // a title need not be a proper row; if it is data, parsing will say so
+			cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, text[at:], nil)
+		}
+		r := row{start: at, end: at + length}
+		for _, c := range cells {
+			r.cells = append(r.cells, string(c.In(text[at:])))
+		}
+		if rows, at = append(rows, r), r.end; !r.isBlank() {
+			limit--
+		}
+	}
+	return rows
+}
+
+// filled returns the number of cells up to the last that is not empty.
+func (r row) filled() int {
+	n := len(r.cells)
+	for n > 0 && strings.TrimSpace(r.cells[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
+func (r row) isBlank() bool { return r.filled() == 0 }
+
+// classOf returns whether a cell is a cell.Amount, a cell.Time, a cell.Word or cell.NoValue.
+func classOf(text string) cell.Traits {
+	traits := new(cell.Reader).Read([]byte(strings.TrimSpace(text)))
+	switch {
+	case traits&cell.Code != 0:
+		return cell.Word
+	case traits&cell.Amount != 0:
+		return cell.Amount
+	default:
+		return traits & (cell.Time | cell.Word | cell.NoValue)
+	}
+}
+
+func isValue(text string) bool { return classOf(text)&(cell.Amount|cell.Time) != 0 }
+
+// sampleRows are enough to outnumber the titles.
+const sampleRows = 3 * maxTitles
+
+// A sample is the first rows of a text, as one delimiter parts them.
+type sample struct {
+	stream.Syntax
+	text      []byte
+	all, rows []row // the latter are not blank
+	// The commonest number of cells, how many rows have it, and the commonest without
+	// the empty ones at the end.
+	width, fitting, filled int
+}
+
+func (r *Reader) newSample(s stream.Syntax, head []byte) *sample {
+	m := &sample{Syntax: s, text: head, all: splitRows(s, head, sampleRows+min(r.HeaderRows, len(head)))}
+	m.rows = slices.DeleteFunc(slices.Clone(m.all), row.isBlank)
+	m.width, m.fitting = m.commonest(func(r row) int { return len(r.cells) })
+	m.filled, _ = m.commonest(row.filled)
+	return m
+}
+
+// commonest returns the size that most rows have, and how many. A tie goes to the greater.
+// Lines that start with # count only if there is nothing else.
+func (m *sample) commonest(sizeOf func(row) int) (size, rows int) {
+	voters := slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool { return strings.HasPrefix(r.cells[0], "# ") })
+	if len(voters) == 0 {
+		voters = m.rows
+	}
+	counts := map[int]int{}
+	for _, r := range voters {
+		s := sizeOf(r)
+		counts[s]++
+		if counts[s] > rows || counts[s] == rows && s > size {
+			size, rows = s, counts[s]
+		}
+	}
+	return size, rows
+}
+
+// tableSample parts rows by a delimiter. Many writers of TSV never quote, so there a
+// quote joins lines only if a line shows that it must.
+func (r *Reader) tableSample(eol, delimiter byte, head []byte) *sample {
+	s := stream.Syntax{EOL: eol, Delimiter: delimiter, SpansLines: delimiter != Blanks}
+	if delimiter == '\t' && !r.SpansLines {
+		m := r.newSample(stream.Syntax{EOL: eol, Delimiter: delimiter}, head)
+		isPartOfRow := func(r row) bool {
+			return hasOddQuotes(head[r.start:r.end]) && (len(r.cells) != m.width || m.width == 1)
+		}
+		if !slices.ContainsFunc(m.rows, isPartOfRow) {
+			return m
+		}
+	}
+	return r.newSample(s, head)
+}
+
+// bestSample returns the sample of the delimiter that gives the most rows one width. A
+// delimiter that brings out the names of the wanted columns beats any that does not.
+func (r *Reader) bestSample(eol byte, head []byte) *sample {
+	if r.Delimiter != 0 {
+		return r.tableSample(eol, r.Delimiter, head)
+	}
+	// Of two that fit equally well the later wins, since a comma is the likeliest to be part of a cell.
+	candidates := ",|;\t"
+	if r.DecimalComma && !bytes.Contains(head, []byte(`"`)) {
+		candidates = candidates[1:]
+	}
+	var best *sample
+	var bestScore int
+	for _, delimiter := range []byte(candidates) {
+		m, score := r.tableSample(eol, delimiter, head), 0
+		if m.width > 1 {
+			score = m.fitting
+		}
+		header := m.rowWithNames(r.Columns)
+		isWord := func(r row) bool { return len(r.cells) > 1 || classOf(r.cells[0]) == cell.Word }
+		switch {
+		case header >= 0 && len(m.rows[header].cells) > 1:
+			score += sampleRows
+		case header >= 0 && delimiter == ';' && slices.ContainsFunc(best.rows[min(header+1, len(best.rows)):], isWord) &&
+			!slices.ContainsFunc(m.rows[header+1:], isWord):
+			return m // one column, whose commas are in its numbers
+		}
+		if best == nil || score > 0 && score >= bestScore {
+			best, bestScore = m, score
+		}
+	}
+	return best
+}

@@ -1,0 +1,124 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/lanesort/lanesort/internal/files/stream"
+)
+
+// A Scanner steps through the rows of a chunk of a table.
+type Scanner struct {
+	Row    []byte
+	Cells  []Cell
+	Origin stream.Origin
+	Line   int // of the row, below the origin
+	// Asides are the rows so far that are not data: blank ones, comments and the footer.
+	Asides []byte
+	Err    error
+
+	sheet        *Sheet
+	rest, footer []byte
+	lines        int // of the row
+}
+
+// Scan returns a scanner that stands before the first row of a chunk.
+func (s *Sheet) Scan(c *stream.Chunk) *Scanner {
+	sc := &Scanner{sheet: s, Origin: c.Origin}
+	sc.rest, sc.footer, sc.Err = s.CutFooter(c)
+	return sc
+}
+
+// Next moves to the next row of data, and reports whether there is one.
+func (sc *Scanner) Next() bool {
+	for s := sc.sheet; len(sc.rest) > 0; {
+		sc.Line += sc.lines
+		err := sc.split()
+		switch {
+		case err != nil:
+		case sc.isAside():
+			sc.Asides = append(sc.Asides, s.WithLineEnd(sc.Row)...)
+			continue
+		case len(sc.Cells) > s.Width && s.Delimiter != Blanks:
+			err = sc.checkSurplus()
+		case sc.lines > 1 && s.Delimiter == '\t':
+			err = sc.checkStrayQuotes()
+		}
+		if err != nil {
+			sc.Err = sc.Fail(err)
+		}
+		return err == nil
+	}
+	sc.Asides = append(sc.Asides, sc.footer...)
+	return false
+}
+
+func (sc *Scanner) split() (err error) {
+	s, length := sc.sheet, 0
+	sc.Cells, length, err = split(s.Syntax, s.Width, sc.rest, sc.Cells[:0])
+	if err != nil {
+		sc.Cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, sc.rest, sc.Cells[:0])
+	}
+	sc.Row, sc.rest, sc.lines = sc.rest[:length], sc.rest[length:], 1
+	// A comment need not be a proper row, so long as it cannot have hidden a line end.
+	if err != nil && isComment(s.Syntax, s.Width, sc.Row, 1) && (!s.SpansLines || !hasOddQuotes(sc.Row)) {
+		return nil
+	}
+	for _, c := range sc.Cells {
+		if c.quoted {
+			sc.lines += s.CountLines(sc.Row[c.from:c.to])
+		}
+	}
+	return err
+}
+
+// isAside reports whether the row is blank or a comment. With one column, those are data.
+func (sc *Scanner) isAside() bool {
+	s := sc.sheet
+	if s.Width == 1 && !s.IsJSON {
+		return false
+	}
+	return isComment(s.Syntax, s.Width, sc.Row, len(sc.Cells)) || sc.isBlankFrom(0)
+}
+
+// isComment reports whether a row starts with # and lacks the table's width. Where blanks
+// part the cells, a sentence may have that width by chance.
+func isComment(s stream.Syntax, width int, row []byte, cells int) bool {
+	return row[0] == '#' && (cells != width || s.Delimiter == Blanks && bytes.HasPrefix(row, []byte("# ")))
+}
+
+func (sc *Scanner) isBlankFrom(column int) bool {
+	for _, c := range sc.Cells[column:] {
+		if len(bytes.TrimSpace(sc.Row[c.from:c.to])) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// checkSurplus refuses a row with text past the last column, since its keys may have moved.
+func (sc *Scanner) checkSurplus() error {
+	if sc.isBlankFrom(sc.sheet.Width) {
+		return nil
+	}
+	return fmt.Errorf("has %d cells, but the table has %d columns: put quotes around a cell that holds %q, or give another --delimiter",
+		len(sc.Cells), sc.sheet.Width, sc.sheet.Delimiter)
+}
+
+// checkStrayQuotes refuses a row of a TSV whose first and last lines could each be a row.
+func (sc *Scanner) checkStrayQuotes() error {
+	s := sc.sheet
+	lines := bytes.Split(bytes.TrimRight(sc.Row, "\r\n"), []byte{s.EOL})
+	isFull := func(line []byte) bool { return bytes.Count(line, []byte{s.Delimiter})+1 == s.Width }
+	if s.Width > 1 && isFull(lines[0]) && isFull(lines[len(lines)-1]) {
+		return errors.New("has a quote that may be text, or may join it to the next lines as quotes do elsewhere in the file")
+	}
+	return nil
+}
+
+// Fail returns an error at the first line of the row, whose cause completes a sentence about it.
+func (sc *Scanner) Fail(cause error) error {
+	line, _, _ := bytes.Cut(sc.Row, []byte{sc.sheet.EOL})
+	return sc.Origin.At(sc.Line, bytes.TrimSuffix(line, []byte("\r"))).Fail(cause)
+}
