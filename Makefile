@@ -68,6 +68,7 @@ FUZZTIME ?= 5m
 fuzz:
 	go test -run '^$$' -fuzz FuzzSorts -fuzztime $(FUZZTIME) ./sortkernels
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./tuning-profiles
+	go test -run '^$$' -fuzz FuzzFind -fuzztime $(FUZZTIME) ./cmd/lanesort/internal/jsonfield
 	for target in decimal:FuzzScan decimal:FuzzPrint decimal:FuzzKeyOrder sheet:FuzzCSV cell:FuzzRead keyfile:FuzzText npy:FuzzHeader; do \
 		go test -run '^$$' -fuzz $${target#*:} -fuzztime $(FUZZTIME) ./internal/files/$${target%:*} || exit; \
 	done

@@ -16,7 +16,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 )
 
-// readPlain reads a number as programs write it, unless its point may part thousands.
+// readPlain is the fast path for a number as programs write it.
 func (r *Reader) readPlain(text []byte) (traits Traits) {
 	var ok bool
 	if r.Number, ok = decimal.Split(text); !ok {
@@ -29,10 +29,12 @@ func (r *Reader) readPlain(text []byte) (traits Traits) {
 	switch whole, rest := decimal.CutDigits(digits); {
 	case len(rest) == 0 || rest[0] != '.':
 		return traits | Bare | Unmarked
-	case len(rest) == len(".000") && isFirstGroup(whole):
+	case len(rest) != len(".000") || !isFirstGroup(whole) || !startsLike(rest, ".000"):
+		return traits | Bare | DecimalPoint
+	case r.DecimalComma: // the point parts thousands
 		return 0
 	default:
-		return traits | Bare | DecimalPoint
+		return Bare | EitherPoint
 	}
 }
 
@@ -190,7 +192,7 @@ var moneyScales = map[string]int{
 // readUnit takes the currency before a number and the text after it. It scales the number,
 // and returns what sort of amount that is.
 func (r *Reader) readUnit(prefix, after []byte) Traits {
-	r.Unit = bytes.TrimLeft(after, spaces)
+	r.Unit = trimSpaces(after)
 	isSpaced := len(r.Unit) < len(after)
 	scale, isScale := moneyScales[string(r.Unit)]
 	switch {

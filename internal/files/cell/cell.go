@@ -5,8 +5,10 @@ package cell
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lanesort/lanesort/internal/files/decimal"
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -93,7 +95,7 @@ func (r *Reader) classify(text []byte) (traits Traits) {
 	if traits == 0 && (IsMissing(text) || decimal.IsNaN(text)) {
 		return NoValue
 	}
-	if traits == 0 && !r.IsTime && len(text) <= maxLength && slices.ContainsFunc(text, isDigit) {
+	if traits == 0 && !r.IsTime && mayBeValue(text) {
 		if traits = r.readTime(text); traits == 0 {
 			traits = r.readAmount(text)
 		}
@@ -102,6 +104,39 @@ func (r *Reader) classify(text []byte) (traits Traits) {
 		return Word
 	}
 	return traits
+}
+
+// mayBeValue rules out most names, paths and hashes at a glance: by their lack of a digit,
+// or by the first letters that come before one.
+func mayBeValue(text []byte) bool {
+	if len(text) > maxLength || text[0] == '/' {
+		return false
+	}
+	before, rest := span(text, func(b byte) bool { return !isLetter(b) })
+	word, rest := span(rest, isLetter)
+	if len(word) == 0 || !slices.ContainsFunc(rest, isDigit) {
+		return slices.ContainsFunc(before, isDigit)
+	}
+	mayBeCurrency := isUpper(word[0]) && (len(word) == len("USD") || len(word) < len("USD") && !isDigit(rest[0]))
+	isLabel := len(before) == 0 && len(word) == 1 // such as e5
+	return mayBeCurrency || !isLabel && wordsBeforeDigits[startOf(word)]
+}
+
+// wordsBeforeDigits are the starts of the words that amounts and times have before a digit.
+var wordsBeforeDigits = func() map[[3]byte]bool {
+	starts := map[[3]byte]bool{}
+	others := strings.Fields("e h m s ms us ns kr rs am pm") // an exponent, durations, currencies and meridiems
+	for _, word := range slices.Concat(months, weekdays, fillers, slices.Collect(maps.Keys(zones)), others) {
+		starts[startOf([]byte(word))] = true
+	}
+	return starts
+}()
+
+func startOf(word []byte) (start [3]byte) {
+	for i := range min(len(word), len(start)) {
+		start[i] = word[i] | ('a' - 'A')
+	}
+	return start
 }
 
 // missingWords are what pandas, R, SAS, databases and people write for no value.
@@ -134,6 +169,14 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
 
 func isLetter(b byte) bool { return isUpper(b) || 'a' <= b && b <= 'z' }
+
+// trimSpaces returns text without the spaces that it starts with.
+func trimSpaces(text []byte) []byte {
+	if _, text = span(text, func(b byte) bool { return b == ' ' }); len(text) > 0 && text[0] >= utf8.RuneSelf {
+		return bytes.TrimLeft(text, spaces)
+	}
+	return text
+}
 
 // span parts text after its first bytes that pass a test.
 func span(text []byte, passes func(byte) bool) (start, rest []byte) {

@@ -1,7 +1,6 @@
 package cell
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -43,7 +42,8 @@ func (s *stamp) scan(text []byte) bool {
 	s.reader.Number = keybytes.Decimal{}
 	var mark byte // the last one since a part
 	afterClock := false
-	for rest, ok := text, true; len(rest) > 0; {
+	for rest := text; len(rest) > 0; {
+		var ok bool
 		switch c := rest[0]; {
 		case isDigit(c):
 			hadClock := s.clock != nil
@@ -111,8 +111,10 @@ func (s *stamp) scanDigits(text []byte, mark byte) (rest []byte, ok bool) {
 
 // cutMeridiem reads the AM or PM that text may start with.
 func cutMeridiem(text []byte) (meridiem string, rest []byte) {
-	rest = bytes.TrimLeft(text, spaces)
-	word, rest := span(rest, func(b byte) bool { return isLetter(b) || b == '.' })
+	word, rest := span(trimSpaces(text), func(b byte) bool { return isLetter(b) || b == '.' })
+	if len(word) < len("am") {
+		return "", text
+	}
 	switch indexFold([]string{"am", "a.m.", "pm", "p.m."}, word) {
 	case 0, 1:
 		return "AM", rest

@@ -54,13 +54,13 @@ func (sc *Scanner) Next() bool {
 	return false
 }
 
-func (sc *Scanner) split() (err error) {
-	s, length := sc.sheet, 0
-	sc.Cells, length, err = split(s.Syntax, s.Width, sc.rest, sc.Cells[:0])
+func (sc *Scanner) split() error {
+	s := sc.sheet
+	cells, length, err := split(s.Syntax, s.Width, sc.rest, sc.Cells[:0])
 	if err != nil {
-		sc.Cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, sc.rest, sc.Cells[:0])
+		cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, sc.rest, sc.Cells[:0])
 	}
-	sc.Row, sc.rest, sc.lines = sc.rest[:length], sc.rest[length:], 1
+	sc.Cells, sc.Row, sc.rest, sc.lines = cells, sc.rest[:length], sc.rest[length:], 1
 	// A comment need not be a proper row, so long as it cannot have hidden a line end.
 	if err != nil && isComment(s.Syntax, s.Width, sc.Row, 1) && (!s.SpansLines || !hasOddQuotes(sc.Row)) {
 		return nil

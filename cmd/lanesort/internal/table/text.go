@@ -3,8 +3,11 @@ package table
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/jsonfield"
 	"github.com/lanesort/lanesort/internal/files/cell"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
@@ -15,8 +18,7 @@ import (
 type text struct {
 	*sheet.Sheet
 	table   *Table
-	columns []int   // of each key, among cells
-	fields  []field // or in JSON
+	columns []int // of each key, unless the rows are JSON
 }
 
 func (t *Table) openText(in *stream.Input, number int) (*text, error) {
@@ -26,9 +28,7 @@ func (t *Table) openText(in *stream.Input, number int) (*text, error) {
 	}
 	source := &text{Sheet: s, table: t, columns: make([]int, len(t.keys))}
 	for i, key := range t.keys {
-		if s.IsJSON {
-			source.fields = append(source.fields, fieldAt(key.Column))
-		} else if s.Width > 0 { // or else its rows are blank, and any column will do
+		if !s.IsJSON && s.Width > 0 { // any column will do for rows that are all blank
 			if source.columns[i], err = s.Column(key.Column); err != nil {
 				return nil, in.Explain(err)
 			}
@@ -56,7 +56,7 @@ func (s *text) guess() error {
 	t := s.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.isSure = len(s.fields) > 0 || s.Delimiter != '\t' || s.SpansLines
+	t.isSure = s.Delimiter != '\t' || s.SpansLines
 	for i, key := range t.keys {
 		reading, _ := t.judge(i, &found.Columns[i]).verdict()
 		t.survey.Readings = append(t.survey.Readings, reading)
@@ -143,15 +143,29 @@ func (s *text) parseCells(c *stream.Chunk, rows *Rows, readings []Reading) (foun
 func (p *parser) findCells() error {
 	sc := p.scanner
 	if p.IsJSON {
-		if err := readFields(sc.Row, p.fields, p.cells); err != nil {
-			return sc.Fail(err)
-		}
-		return nil
+		return p.findFields()
 	}
 	for i, column := range p.columns {
-		if p.cells[i] = (keyCell{}); column < len(sc.Cells) {
-			p.cells[i] = keyCell{sc.Cells[column].In(sc.Row), sc.Cells[column].Written(sc.Row)}
+		if c := &p.cells[i]; column < len(sc.Cells) {
+			c.text, c.written = sc.Cells[column].In(sc.Row), sc.Cells[column].Written(sc.Row)
+		} else {
+			*c = keyCell{}
 		}
+	}
+	return nil
+}
+
+func (p *parser) findFields() error {
+	for i := range p.keyers {
+		path := p.keyers[i].Column
+		field, isJSON := jsonfield.Find(p.scanner.Row, path)
+		switch {
+		case !isJSON:
+			return p.scanner.Fail(errors.New("is not JSON: want one whole value on each line"))
+		case len(field) > 0 && (field[0] == '{' || field[0] == '['):
+			return p.scanner.Fail(fmt.Errorf("has an object or an array as %s: name a field inside it", stream.Quote(path)))
+		}
+		p.cells[i] = keyCell{jsonfield.Text(field), field}
 	}
 	return nil
 }
@@ -160,7 +174,8 @@ func (p *parser) addRow(rows *Rows) {
 	sc, missing := p.scanner, p.table.sheets.Missing
 	key, lacksKey := rows.Keys.Bytes, false
 	for i := range p.keyers {
-		k, start, isMissing := &p.keyers[i], len(key), false
+		k, start := &p.keyers[i], len(key)
+		var isMissing bool
 		key, isMissing = k.appendKey(key, p.cells[i].text, &sc.Origin, sc.Line)
 		switch {
 		case isMissing && missing == sheet.AsNaN && !k.Descending:

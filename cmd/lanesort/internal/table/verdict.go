@@ -45,7 +45,7 @@ func (j judge) hasCodes() bool {
 
 // stop returns an error about a cell, which the format completes.
 func (j judge) stop(p stream.Place, format string, args ...any) error {
-	return p.Fail(fmt.Errorf("in column %s "+format, append([]any{stream.Quote(j.key.Column)}, args...)...))
+	return p.Fail(fmt.Errorf("in column %s %s", stream.Quote(j.key.Column), fmt.Sprintf(format, args...)))
 }
 
 func (j judge) orText() string { return j.key.flag("text") + " sorts the column as text" }
@@ -140,7 +140,8 @@ func (j judge) times() (Reading, error) {
 	r, key := Reading{Kind: AsTime, Values: cell.Time}, j.key
 	r.IsTime, r.DayFirst = key.Kind == AsTime, key.DayFirst || !key.MonthFirst && j.has(cell.DayFirst)
 	for _, clash := range clashes {
-		if j.has(clash.one) && j.has(clash.other) && !(clash.isGuess && r.IsTime) {
+		isAllowed := clash.isGuess && r.IsTime
+		if j.has(clash.one) && j.has(clash.other) && !isAllowed {
 			return r, j.stop(j.of(clash.one).First, clash.cause+": write them alike, or else %s", stream.Quote(j.of(clash.other).First.Text), j.orText())
 		}
 	}

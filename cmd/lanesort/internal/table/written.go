@@ -15,9 +15,11 @@ func rowsOf(keys *keyfile.Keys, order runs.Order) *Rows {
 	rows := newRows(order, true)
 	for line := range bytes.Lines(keys.Lines()) {
 		n, isNumber := decimal.Split(line[:len(line)-1])
-		key := append(rows.Keys.Bytes, keybytes.NullFirst) // a NaN
+		key := rows.Keys.Bytes
 		if isNumber {
-			key = keybytes.AppendDecimal(rows.Keys.Bytes, &n)
+			key = keybytes.AppendDecimal(key, &n)
+		} else {
+			key = append(key, keybytes.NullFirst) // a NaN
 		}
 		switch isZero := isNumber && n.IsZero(); {
 		case isZero && order.Unique: // the kernels may keep either zero of a batch
