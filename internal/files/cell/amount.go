@@ -18,24 +18,33 @@ import (
 
 // readPlain is the fast path for a number as programs write it.
 func (r *Reader) readPlain(text []byte) (traits Traits) {
-	var ok bool
-	if r.Number, ok = decimal.Split(text); !ok {
+	hasPoint, ok := decimal.SplitInto(&r.Number, text)
+	if !ok {
 		return 0
 	}
 	if r.Number.IsZero() {
 		traits = Zero
 	}
-	_, digits := decimal.CutSign(text)
-	switch whole, rest := decimal.CutDigits(digits); {
-	case len(rest) == 0 || rest[0] != '.':
+	switch {
+	case !hasPoint:
 		return traits | Bare | Unmarked
-	case len(rest) != len(".000") || !isFirstGroup(whole) || !startsLike(rest, ".000"):
+	case !mayBeGrouped(text):
 		return traits | Bare | DecimalPoint
 	case r.DecimalComma: // the point parts thousands
 		return 0
 	default:
 		return Bare | EitherPoint
 	}
+}
+
+// mayBeGrouped reports whether the point of a plain number may part thousands, as in 1.234.
+func mayBeGrouped(text []byte) bool {
+	point := len(text) - len(".000")
+	if point < 0 || text[point] != '.' {
+		return false
+	}
+	_, whole := decimal.CutSign(text[:point])
+	return isFirstGroup(whole) && startsLike(text[point:], ".000")
 }
 
 const (

@@ -87,10 +87,19 @@ func (r *Reader) Read(text []byte) Traits {
 }
 
 func (r *Reader) classify(text []byte) (traits Traits) {
-	if r.IsTime {
+	switch {
+	case len(text) == 0:
+		return NoValue
+	case r.IsTime:
 		traits = r.readTime(text)
-	} else if traits = r.readISO(text); traits == 0 {
+	case startsAsName(text) && !mayBeValue(text):
+		return Word
+	case len(text) < len("2024-05-31") || text[len("2024")] != '-':
 		traits = r.readPlain(text)
+	default:
+		if traits = r.readISO(text); traits == 0 {
+			traits = r.readPlain(text)
+		}
 	}
 	if traits == 0 && (IsMissing(text) || decimal.IsNaN(text)) {
 		return NoValue
@@ -106,16 +115,25 @@ func (r *Reader) classify(text []byte) (traits Traits) {
 	return traits
 }
 
+// startsAsName reports whether a text starts with a letter, but not as inf, NaN or null do.
+func startsAsName(text []byte) bool {
+	first := text[0] | ('a' - 'A')
+	return isLetter(first) && first != 'i' && first != 'n'
+}
+
 // mayBeValue rules out most names, paths and hashes at a glance: by their lack of a digit,
 // or by the first letters that come before one.
 func mayBeValue(text []byte) bool {
 	if len(text) > maxLength || text[0] == '/' {
 		return false
 	}
+	if !slices.ContainsFunc(text, isDigit) {
+		return false
+	}
 	before, rest := span(text, func(b byte) bool { return !isLetter(b) })
 	word, rest := span(rest, isLetter)
-	if len(word) == 0 || !slices.ContainsFunc(rest, isDigit) {
-		return slices.ContainsFunc(before, isDigit)
+	if !slices.ContainsFunc(rest, isDigit) {
+		return true
 	}
 	mayBeCurrency := isUpper(word[0]) && (len(word) == len("USD") || len(word) < len("USD") && !isDigit(rest[0]))
 	isLabel := len(before) == 0 && len(word) == 1 // such as e5
@@ -151,10 +169,7 @@ func IsMissing(text []byte) bool {
 	if first == '#' && (last == '!' || last == '?') {
 		return !bytes.ContainsAny(text, " abcdefghijklmnopqrstuvwxyz") // a spreadsheet's error, such as #DIV/0!
 	}
-	if isLetter(first) && first != 'n' && first != 'N' { // which spares most words the search
-		return false
-	}
-	return indexFold(missingWords, text) >= 0
+	return len(text) <= len("(null)") && indexFold(missingWords, text) >= 0
 }
 
 // indexFold returns where a word is in a list, in any letter case, or else -1.
@@ -168,7 +183,7 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 func isUpper(b byte) bool { return 'A' <= b && b <= 'Z' }
 
-func isLetter(b byte) bool { return isUpper(b) || 'a' <= b && b <= 'z' }
+func isLetter(b byte) bool { return b|('a'-'A')-'a' <= 'z'-'a' }
 
 // trimSpaces returns text without the spaces that it starts with.
 func trimSpaces(text []byte) []byte {

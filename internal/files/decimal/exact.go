@@ -12,31 +12,39 @@ import (
 // Split reads all of text as a number. Fortran's D may stand for E, where a point or a
 // sign sets it apart from a code such as 12D3. NaN is not a number.
 func Split(text []byte) (n keybytes.Decimal, ok bool) {
+	_, ok = SplitInto(&n, text)
+	return n, ok
+}
+
+// SplitInto is [Split] without a copy of the result. It also tells whether there is a point.
+func SplitInto(n *keybytes.Decimal, text []byte) (hasPoint, ok bool) {
+	n.Infinite, n.Exponent = false, 0
 	n.Negative, text = CutSign(text)
 	whole, rest := CutDigits(text)
 	var fraction []byte
-	hasPoint := len(rest) > 0 && rest[0] == '.'
+	hasPoint = len(rest) > 0 && rest[0] == '.'
 	if hasPoint {
 		fraction, rest = CutDigits(rest[1:])
 	}
 	if len(whole)+len(fraction) == 0 {
 		n.Infinite = len(text) >= 3 && text[0]|lowerCase == 'i' &&
 			(bytes.EqualFold(text, []byte("inf")) || bytes.EqualFold(text, []byte("infinity")))
-		return n, n.Infinite
+		n.Whole, n.Fraction = nil, nil
+		return false, n.Infinite
 	}
 	if len(rest) > 0 {
 		var length int
 		n.Exponent, length = scanExponent(rest[1:])
 		if length == 0 || 1+length < len(rest) {
-			return n, false
+			return false, false
 		}
 		letter := rest[0] | lowerCase
 		if isFortran := letter == 'd' && (hasPoint || !isDigit(rest[1])); letter != 'e' && !isFortran {
-			return n, false
+			return false, false
 		}
 	}
-	setDigits(&n, whole, fraction)
-	return n, true
+	setDigits(n, whole, fraction)
+	return hasPoint, true
 }
 
 // Of returns the number that has the given digits before and after its point.
@@ -46,15 +54,15 @@ func Of(whole, fraction []byte) (n keybytes.Decimal) {
 }
 
 func setDigits(n *keybytes.Decimal, whole, fraction []byte) {
-	n.Whole, n.Fraction = trimLeadingZeros(whole), fraction
-	if len(n.Whole) == 0 {
-		n.Fraction = trimLeadingZeros(fraction)
+	whole, places := trimLeadingZeros(whole), len(fraction)
+	if len(whole) == 0 {
+		fraction = trimLeadingZeros(fraction)
 	}
-	n.Exponent += len(n.Whole) - (len(fraction) - len(n.Fraction))
-	n.Fraction = trimTrailingZeros(n.Fraction)
-	if len(n.Fraction) == 0 {
-		n.Whole = trimTrailingZeros(n.Whole)
+	n.Exponent += len(whole) - (places - len(fraction))
+	if fraction = trimTrailingZeros(fraction); len(fraction) == 0 {
+		whole = trimTrailingZeros(whole)
 	}
+	n.Whole, n.Fraction = whole, fraction
 }
 
 // CutDigits parts text after the digits that it starts with.

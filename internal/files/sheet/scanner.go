@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
@@ -76,7 +77,7 @@ func (sc *Scanner) split() error {
 // isAside reports whether the row is blank or a comment. With one column, those are data.
 func (sc *Scanner) isAside() bool {
 	s := sc.sheet
-	if s.Width == 1 && !s.IsJSON {
+	if first := sc.Row[0]; s.Width == 1 && !s.IsJSON || first > '#' && first < utf8.RuneSelf && first != s.Delimiter {
 		return false
 	}
 	return isComment(s.Syntax, s.Width, sc.Row, len(sc.Cells)) || sc.isBlankFrom(0)

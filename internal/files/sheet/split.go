@@ -22,9 +22,19 @@ type Cell struct {
 }
 
 // In returns the text of a cell, given that of its row.
-func (c Cell) In(row []byte) []byte {
-	text := row[c.from:c.to]
-	if c.quoted && bytes.IndexByte(text, '"') >= 0 {
+func (c Cell) In(row []byte) []byte { return c.Unquote(c.Written(row)) }
+
+// Unquote returns the text of a cell, given it as it is written.
+func (c Cell) Unquote(written []byte) []byte {
+	if c.quoted {
+		return unquote(written)
+	}
+	return written
+}
+
+func unquote(written []byte) []byte {
+	text := written[1 : len(written)-1]
+	if bytes.IndexByte(text, '"') >= 0 {
 		return bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
 	}
 	return text
@@ -99,23 +109,36 @@ func splitAtEach(s stream.Syntax, line []byte, cells []Cell) []Cell {
 // splitQuoted is split for cells as RFC 4180 has them.
 func splitQuoted(s stream.Syntax, text []byte, cells []Cell) (_ []Cell, length int, err error) {
 	for at := 0; ; at++ {
-		c := Cell{from: at}
-		if at < len(text) && text[at] == '"' {
+		if at == len(text) || text[at] != '"' {
+			cells, at = appendPlain(s, text, at, cells)
+		} else {
+			var c Cell
 			if c, at, err = quotedCell(s, text, at); err != nil {
 				return cells, 0, err
 			}
-		} else {
-			at = cellEnd(s, text, at)
-			c.to = at
+			cells = append(cells, c)
 		}
 		if at < len(text) && text[at] == s.Delimiter {
-			cells = append(cells, c)
 			continue
 		}
-		if c.to == at && at > c.from && text[at-1] == '\r' {
-			c.to--
+		if last := &cells[len(cells)-1]; last.to == at && at > last.from && text[at-1] == '\r' {
+			last.to--
 		}
-		return append(cells, c), min(at+1, len(text)), nil
+		return cells, min(at+1, len(text)), nil
+	}
+}
+
+// appendPlain appends the cells from some position up to one with a quote, or to the end of
+// the row. It returns where the last of them ends.
+func appendPlain(s stream.Syntax, text []byte, from int, cells []Cell) (_ []Cell, end int) {
+	for window := from; ; window += windowSize {
+		for ends := endsIn(s, text[window:]); ends != 0; ends &= ends - 1 {
+			end = window + bits.TrailingZeros32(ends)
+			cells = append(cells, Cell{from: from, to: end})
+			if from = end + 1; from >= len(text) || text[end] == s.EOL || text[from] == '"' {
+				return cells, end
+			}
+		}
 	}
 }
 
@@ -138,19 +161,36 @@ func quotedCell(s stream.Syntax, text []byte, at int) (_ Cell, end int, err erro
 }
 
 // cellEnd returns the position of the next delimiter or line end, or else len(text).
-// Cells are too short for bytes.IndexAny, so it tests eight bytes at a time.
 func cellEnd(s stream.Syntax, text []byte, at int) int {
-	const each = 0x0101010101010101
-	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:])
-		a, b := word^each*uint64(s.Delimiter), word^each*uint64(s.EOL)
-		// The lowest byte that is zero is the first to borrow.
-		if zeros := ((a-each)&^a | (b-each)&^b) & (0x80 * each); zeros != 0 {
-			return at + bits.TrailingZeros64(zeros)/8
-		}
-	}
 	for at < len(text) && text[at] != s.Delimiter && text[at] != s.EOL {
 		at++
 	}
 	return at
+}
+
+// windowSize holds several cells. To find their ends at once spares a wrong branch for each.
+const windowSize = 32
+
+// endsIn has a bit for each byte of the window that starts text, set where a cell may end.
+func endsIn(s stream.Syntax, text []byte) uint32 {
+	if len(text) < windowSize {
+		var padded [windowSize]byte
+		padded[copy(padded[:], text)] = s.EOL
+		text = padded[:]
+	}
+	const each = 0x0101010101010101
+	delimiters, lineEnds := each*uint64(s.Delimiter), each*uint64(s.EOL)
+	return equalBytes(binary.LittleEndian.Uint64(text), delimiters, lineEnds) |
+		equalBytes(binary.LittleEndian.Uint64(text[8:]), delimiters, lineEnds)<<8 |
+		equalBytes(binary.LittleEndian.Uint64(text[16:]), delimiters, lineEnds)<<16 |
+		equalBytes(binary.LittleEndian.Uint64(text[24:]), delimiters, lineEnds)<<24
+}
+
+// equalBytes has a bit for each byte of a word, set if it is that of a or of b, which are ASCII.
+func equalBytes(word, a, b uint64) uint32 {
+	const lowBits = 0x7f7f7f7f7f7f7f7f // added to any difference, they carry into its top bit
+	const gather = 0x0002040810204081  // moves the top bit of each byte into the top byte
+	low := word & lowBits
+	others := ((low^a)+lowBits)&((low^b)+lowBits) | word
+	return uint32(^(others | lowBits) * gather >> 56)
 }

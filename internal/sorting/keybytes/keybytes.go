@@ -34,14 +34,14 @@ const (
 // AppendText appends a text, which compares by its bytes.
 func AppendText[T string | []byte](key []byte, text T) []byte {
 	key = append(key, textTag)
-	copied := 0
 	for i := range len(text) {
-		if text[i] <= escape {
-			key = append(append(key, text[copied:i]...), escape, text[i]+1)
-			copied = i + 1
+		b := text[i]
+		if b <= escape {
+			key, b = append(key, escape), b+1
 		}
+		key = append(key, b)
 	}
-	return append(append(key, text[copied:]...), textEnd)
+	return append(key, textEnd)
 }
 
 // Invert reverses the order of a value among the others of its type.

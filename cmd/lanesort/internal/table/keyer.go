@@ -17,9 +17,10 @@ import (
 // A keyer makes the keys of one column of one chunk, and counts its cells.
 type keyer struct {
 	Key
-	reading Reading
-	reader  cell.Reader
-	census  Census
+	reading  Reading
+	reader   cell.Reader
+	census   Census
+	absences int // the rows that lack the column
 	// spelling is that of the last cell, if cells that are written differently may tie.
 	spelling        []byte
 	folded, natural []byte

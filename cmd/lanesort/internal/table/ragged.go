@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/binary"
+	"runtime"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -53,9 +54,15 @@ const lengthBytes = 4
 
 // encode appends the lengths of some strings to a block, and then their bytes.
 func (r *Ragged) encode(block []byte, rows []int) []byte {
+	var touched byte // the cache misses of this short loop overlap, where those of the next would not
 	for _, row := range rows {
-		block = binary.LittleEndian.AppendUint32(block, uint32(r.size(row, row+1)))
+		text := r.At(row)
+		block = binary.LittleEndian.AppendUint32(block, uint32(len(text)))
+		if len(text) > 0 {
+			touched |= text[0] | text[len(text)-1]
+		}
 	}
+	runtime.KeepAlive(touched)
 	for _, row := range rows {
 		block = appendShort(block, r.At(row))
 	}

@@ -121,7 +121,6 @@ type keyCell struct {
 
 func (s *text) parseCells(c *stream.Chunk, rows *Rows, readings []Reading) (found Survey, asides []byte, err error) {
 	p := &parser{text: s, scanner: s.Scan(c), cells: make([]keyCell, len(readings))}
-	p.found.IsPresent = make([]bool, len(readings))
 	for i, reading := range readings {
 		p.keyers = append(p.keyers, keyer{Key: s.table.keys[i], reading: reading, reader: cell.Reader{Style: reading.Style}})
 	}
@@ -129,13 +128,16 @@ func (s *text) parseCells(c *stream.Chunk, rows *Rows, readings []Reading) (foun
 	if rows.hasBodies {
 		rows.Bodies.grow(c.Lines+1, len(c.Data))
 	}
+	count := 0
 	for err == nil && p.scanner.Next() {
 		if err = p.findCells(); err == nil {
 			p.addRow(rows)
+			count++
 		}
 	}
 	for i := range p.keyers {
 		p.found.Columns = append(p.found.Columns, p.keyers[i].census)
+		p.found.IsPresent = append(p.found.IsPresent, p.keyers[i].absences < count)
 	}
 	return p.found, p.scanner.Asides, cmp.Or(err, p.scanner.Err)
 }
@@ -145,9 +147,11 @@ func (p *parser) findCells() error {
 	if p.IsJSON {
 		return p.findFields()
 	}
+	row, cells := sc.Row, sc.Cells
 	for i, column := range p.columns {
-		if c := &p.cells[i]; column < len(sc.Cells) {
-			c.text, c.written = sc.Cells[column].In(sc.Row), sc.Cells[column].Written(sc.Row)
+		if c := &p.cells[i]; column < len(cells) {
+			c.written = cells[column].Written(row)
+			c.text = cells[column].Unquote(c.written)
 		} else {
 			*c = keyCell{}
 		}
@@ -186,7 +190,9 @@ func (p *parser) addRow(rows *Rows) {
 			keybytes.Invert(key[start:])
 		}
 		lacksKey = lacksKey || isMissing
-		p.found.IsPresent[i] = p.found.IsPresent[i] || p.cells[i].written != nil
+		if p.cells[i].written == nil {
+			k.absences++
+		}
 	}
 	if lacksKey {
 		p.found.Keyless.Add(&sc.Origin, sc.Line, bytes.TrimRight(sc.Row, "\r\n"))
