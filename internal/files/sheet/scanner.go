@@ -77,16 +77,23 @@ func (sc *Scanner) split() error {
 // isAside reports whether the row is blank or a comment. With one column, those are data.
 func (sc *Scanner) isAside() bool {
 	s := sc.sheet
-	if first := sc.Row[0]; s.Width == 1 && !s.IsJSON || first > '#' && first < utf8.RuneSelf && first != s.Delimiter {
+	if first := sc.Row[0]; s.Width == 1 && !s.IsJSON || startsWithData(first, s.Delimiter) {
 		return false
 	}
 	return isComment(s.Syntax, s.Width, sc.Row, len(sc.Cells)) || sc.isBlankFrom(0)
 }
 
-// isComment reports whether a row starts with # and lacks the table's width. Where blanks
-// part the cells, a sentence may have that width by chance.
+// startsWithData spares most rows the other tests: a comment or a blank cell starts otherwise.
+func startsWithData(first, delimiter byte) bool {
+	return first > '#' && first < utf8.RuneSelf && first != '`' && first != delimiter
+}
+
+// isComment reports whether a row starts with #, or is the fence of a table pasted from
+// Markdown, and lacks the table's width. Where blanks part the cells, a sentence may have
+// that width by chance.
 func isComment(s stream.Syntax, width int, row []byte, cells int) bool {
-	return row[0] == '#' && (cells != width || s.Delimiter == Blanks && bytes.HasPrefix(row, []byte("# ")))
+	isMarked := row[0] == '#' || bytes.HasPrefix(row, []byte("```"))
+	return isMarked && (cells != width || s.Delimiter == Blanks && bytes.HasPrefix(row, []byte("# ")))
 }
 
 func (sc *Scanner) isBlankFrom(column int) bool {
