@@ -22,24 +22,24 @@ func checkTag(tag int) error {
 }
 
 func (c *Comm) checkRank(role string, rank int) error {
-	if rank < 0 || rank >= c.size {
-		return fmt.Errorf("%s %d is not one of the %d ranks", role, rank, c.size)
+	if rank < 0 || rank >= c.Size() {
+		return fmt.Errorf("%s %d is not one of the %d ranks", role, rank, c.Size())
 	}
 	return nil
 }
 
 // checkBlocks checks that a slice of length n has one block for each rank.
 func (c *Comm) checkBlocks(name string, n, block int) error {
-	if n != c.size*block {
-		return fmt.Errorf("%s has %d elements, not %d for each of %d ranks", name, n, block, c.size)
+	if n != c.Size()*block {
+		return fmt.Errorf("%s has %d elements, not %d for each of %d ranks", name, n, block, c.Size())
 	}
 	return nil
 }
 
 // checkCounts checks that counts divides n elements among the ranks.
 func (c *Comm) checkCounts(counts []int, n int) error {
-	if len(counts) != c.size {
-		return fmt.Errorf("%d counts for %d ranks", len(counts), c.size)
+	if len(counts) != c.Size() {
+		return fmt.Errorf("%d counts for %d ranks", len(counts), c.Size())
 	}
 	left := n
 	for rank, count := range counts {

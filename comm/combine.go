@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/ranks/scalar"
+	"github.com/lanesort/lanesort/internal/ranks/wire"
 )
 
 // A combiner sets each dst[i] from a[i] and b[i]; dst may be a or b.
@@ -34,10 +35,13 @@ type reduction[T any] struct {
 	numbers arithmetic
 }
 
-// beginReduction is beginOn for a collective that combines elements with this.Op.
-func beginReduction[T any](c *Comm, this call, problems ...error) (reduction[T], error) {
-	kind, err := scalar.Of[T](this.Op == Min || this.Op == Max)
-	return reduction[T]{this.Op, arithmetics[kind]}, beginOn[T](c, this, cmp.Or(problems...), this.Op.check(), err)
+// beginReduction is beginOn for a collective that combines elements with op.
+func beginReduction[T any](c *Comm, this call, op Op, problems ...error) (reduction[T], error) {
+	if c.view().Lane() == wire.UserLane {
+		this.Facts = []wire.Fact{{Own: "the operation is " + op.String(), First: op.String() + " on rank 0"}}
+	}
+	kind, err := scalar.Of[T](op == Min || op == Max)
+	return reduction[T]{op, arithmetics[kind]}, beginOn[T](c, this, cmp.Or(problems...), op.check(), err)
 }
 
 // combine is a combiner.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks/wire"
 )
 
 // Send sends data to rank dst, which takes it with [Recv] or [Irecv]. It may
@@ -22,7 +23,7 @@ func Isend[T any](c *Comm, dst, tag int, data []T) Request {
 	if err := cmp.Or(checkType[T](), c.checkRank("destination", dst), checkTag(tag)); err != nil {
 		return refused{fmt.Errorf("comm: send: %w", err)}
 	}
-	return c.space.Send(c.spaceRank(dst), c.spaceTag(c.lane, tag), raw.Bytes(data))
+	return c.Space().Send(c.view().SpaceRank(dst), c.view().SpaceTag(tag), raw.Bytes(data))
 }
 
 // Irecv starts a [Recv]. Leave buf alone until the request has been waited for.
@@ -30,7 +31,7 @@ func Irecv[T any](c *Comm, src, tag int, buf []T) Request {
 	if err := cmp.Or(checkType[T](), c.checkRank("source", src), checkTag(tag)); err != nil {
 		return refused{fmt.Errorf("comm: receive: %w", err)}
 	}
-	return c.space.Recv(c.spaceRank(src), c.spaceTag(c.lane, tag), raw.Bytes(buf))
+	return c.Space().Recv(c.view().SpaceRank(src), c.view().SpaceTag(tag), raw.Bytes(buf))
 }
 
 // An envelope goes ahead of a sized message, so that the receiver can make
@@ -53,7 +54,7 @@ func IsendSized[T any](c *Comm, dst, tag int, data []T) Request {
 	if err := checkType[T](); err != nil {
 		return refused{fmt.Errorf("comm: send: %w", err)}
 	}
-	head := Isend(c, dst, tag, []envelope{{envelopeMark, c.first + c.rank, len(data), raw.Size[T]()}})
+	head := Isend(c, dst, tag, []envelope{{envelopeMark, c.view().First() + c.Rank(), len(data), raw.Size[T]()}})
 	if len(data)*raw.Size[T]() == 0 {
 		return head
 	}
@@ -96,12 +97,12 @@ func recvSized[T any](c *Comm, src, tag int, buf []T) ([]T, int, error) {
 		if err := c.checkRank("source", src); err != nil {
 			return nil, 0, err
 		}
-		src = c.spaceRank(src)
+		src = c.view().SpaceRank(src)
 	}
-	tag = c.spaceTag(c.lane, tag)
+	tag = c.view().SpaceTag(tag)
 
 	head := make([]envelope, 1)
-	if err := c.space.Recv(src, tag, raw.Bytes(head)).Wait(); err != nil && !errors.Is(err, ErrLength) {
+	if err := c.Space().Recv(src, tag, raw.Bytes(head)).Wait(); err != nil && !errors.Is(err, ErrLength) {
 		return nil, 0, err
 	}
 	e := head[0]
@@ -110,7 +111,7 @@ func recvSized[T any](c *Comm, src, tag int, buf []T) ([]T, int, error) {
 	}
 
 	// The body is taken even if it is unwanted, or its sender would wait for ever.
-	from := e.Source - c.first
+	from := e.Source - c.view().First()
 	unwanted := c.checkRank("sender", from)
 	if e.Elem != raw.Size[T]() {
 		unwanted = fmt.Errorf("rank %d sent %d-byte elements, not %d-byte ones", from, e.Elem, raw.Size[T]())
@@ -119,7 +120,7 @@ func recvSized[T any](c *Comm, src, tag int, buf []T) ([]T, int, error) {
 		if len(body) == 0 {
 			return nil
 		}
-		return c.space.Recv(c.spaceRank(from), tag, body).Wait()
+		return c.Space().Recv(c.view().SpaceRank(from), tag, body).Wait()
 	}
 	if unwanted != nil {
 		return nil, 0, cmp.Or(takeBody(make([]byte, e.Count*e.Elem)), unwanted)
@@ -136,17 +137,7 @@ func resize[T any](buf []T, n int) []T {
 	return make([]T, n)
 }
 
-// All collectives share one tag: every pair of ranks makes its calls in the
-// same order, and messages between a pair keep their order.
+func startSend[T any](c *Comm, dst int, data []T) Request { return wire.Send(c.view(), dst, data) }
+func startRecv[T any](c *Comm, src int, buf []T) Request  { return wire.Recv(c.view(), src, buf) }
 
-func startSend[T any](c *Comm, dst int, data []T) Request {
-	return c.space.Send(c.spaceRank(dst), c.spaceTag(privateLane, 0), raw.Bytes(data))
-}
-
-func startRecv[T any](c *Comm, src int, buf []T) Request {
-	return c.space.Recv(c.spaceRank(src), c.spaceTag(privateLane, 0), raw.Bytes(buf))
-}
-
-// ring returns the rank that is steps after the caller's, wrapping round.
-// It needs steps >= -Size.
-func (c *Comm) ring(steps int) int { return (c.rank + steps + c.size) % c.size }
+func (c *Comm) ring(steps int) int { return c.view().Ring(steps) }

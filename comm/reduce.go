@@ -1,8 +1,9 @@
 package comm
 
 import (
-	"math/bits"
 	"slices"
+
+	"github.com/lanesort/lanesort/internal/ranks/wire"
 )
 
 // The reductions combine in an order that depends only on the number of ranks,
@@ -16,8 +17,8 @@ func Reduce[T Number](c *Comm, root int, buf []T, op Op) error {
 
 // ReduceAny is [Reduce] for any type that op can combine, such as complex128 or [3]float64.
 func ReduceAny[T any](c *Comm, root int, buf []T, op Op) error {
-	this := call{Name: named("Reduce"), Root: root, Count: len(buf), Op: op}
-	r, err := beginReduction[T](c, this, c.checkRank("root", root))
+	this := call{Name: "Reduce", Root: root, Count: len(buf)}
+	r, err := beginReduction[T](c, this, op, c.checkRank("root", root))
 	if err != nil {
 		return err
 	}
@@ -26,11 +27,11 @@ func ReduceAny[T any](c *Comm, root int, buf []T, op Op) error {
 		buf = slices.Clone(buf)
 	}
 	var theirs []T
-	for step := 1; step < c.size; step *= 2 {
+	for step := 1; step < c.Size(); step *= 2 {
 		if place&step != 0 {
 			return startSend(c, c.ring(-step), buf).Wait()
 		}
-		if place+step < c.size {
+		if place+step < c.Size() {
 			theirs = resize(theirs, len(buf))
 			if err := startRecv(c, c.ring(step), theirs).Wait(); err != nil {
 				return err
@@ -49,51 +50,11 @@ func Allreduce[T Number](c *Comm, buf []T, op Op) error {
 
 // AllreduceAny is [Allreduce] for any type that op can combine, such as complex128 or [3]float64.
 func AllreduceAny[T any](c *Comm, buf []T, op Op) error {
-	r, err := beginReduction[T](c, call{Name: named("Allreduce"), Count: len(buf), Op: op})
+	r, err := beginReduction[T](c, call{Name: "Allreduce", Count: len(buf)}, op)
 	if err != nil {
 		return err
 	}
-	return allreduce(c, buf, r.combine)
-}
-
-// allreduce combines in rank order, by recursive doubling. That needs a power
-// of two, so among the first ranks each even one stands in for its odd neighbour.
-func allreduce[T any](c *Comm, buf []T, combine combiner[T]) error {
-	players := 1 << (bits.Len(uint(c.size)) - 1)
-	pairs := c.size - players
-	paired := c.rank < 2*pairs
-	if paired && c.rank%2 == 1 {
-		if err := startSend(c, c.rank-1, buf).Wait(); err != nil {
-			return err
-		}
-		return startRecv(c, c.rank-1, buf).Wait()
-	}
-
-	theirs := make([]T, len(buf))
-	player := c.rank - pairs
-	if paired {
-		player = c.rank / 2
-		if err := startRecv(c, c.rank+1, theirs).Wait(); err != nil {
-			return err
-		}
-		combine(buf, buf, theirs)
-	}
-	for bit := 1; bit < players; bit *= 2 {
-		partner := player ^ bit
-		partner += min(partner, pairs) // its rank: each pair before it has one that sits out
-		if err := WaitAll(startRecv(c, partner, theirs), startSend(c, partner, buf)); err != nil {
-			return err
-		}
-		if c.rank < partner {
-			combine(buf, buf, theirs)
-		} else {
-			combine(buf, theirs, buf)
-		}
-	}
-	if paired {
-		return startSend(c, c.rank+1, buf).Wait()
-	}
-	return nil
+	return wire.Allreduce(c.view(), buf, r.combine)
 }
 
 // Scan replaces each rank's buf with the element-wise combination of its own
@@ -104,7 +65,7 @@ func Scan[T Number](c *Comm, buf []T, op Op) error {
 
 // ScanAny is [Scan] for any type that op can combine, such as complex128 or [3]float64.
 func ScanAny[T any](c *Comm, buf []T, op Op) error {
-	r, err := beginReduction[T](c, call{Name: named("Scan"), Count: len(buf), Op: op})
+	r, err := beginReduction[T](c, call{Name: "Scan", Count: len(buf)}, op)
 	if err != nil {
 		return err
 	}
@@ -120,7 +81,7 @@ func Exscan[T Number](c *Comm, buf []T, op Op) error {
 
 // ExscanAny is [Exscan] for any type that op can combine, such as complex128 or [3]float64.
 func ExscanAny[T any](c *Comm, buf []T, op Op) error {
-	r, err := beginReduction[T](c, call{Name: named("Exscan"), Count: len(buf), Op: op})
+	r, err := beginReduction[T](c, call{Name: "Exscan", Count: len(buf)}, op)
 	if err != nil {
 		return err
 	}
@@ -128,7 +89,7 @@ func ExscanAny[T any](c *Comm, buf []T, op Op) error {
 	if err := scan(c, inclusive, r.combine); err != nil {
 		return err
 	}
-	if c.rank == 0 {
+	if c.Rank() == 0 {
 		r.fillIdentity(buf)
 	}
 	return shift(c, 1, inclusive, buf)
@@ -136,11 +97,11 @@ func ExscanAny[T any](c *Comm, buf []T, op Op) error {
 
 func scan[T any](c *Comm, buf []T, combine combiner[T]) error {
 	lower := make([]T, len(buf))
-	for step := 1; step < c.size; step *= 2 {
+	for step := 1; step < c.Size(); step *= 2 {
 		if err := shift(c, step, buf, lower); err != nil {
 			return err
 		}
-		if c.rank >= step {
+		if c.Rank() >= step {
 			combine(buf, lower, buf)
 		}
 	}
@@ -151,11 +112,11 @@ func scan[T any](c *Comm, buf []T, combine combiner[T]) error {
 // where there are such ranks.
 func shift[T any](c *Comm, step int, send, recv []T) error {
 	var sending, receiving Request
-	if c.rank >= step {
-		receiving = startRecv(c, c.rank-step, recv)
+	if c.Rank() >= step {
+		receiving = startRecv(c, c.Rank()-step, recv)
 	}
-	if c.rank+step < c.size {
-		sending = startSend(c, c.rank+step, send)
+	if c.Rank()+step < c.Size() {
+		sending = startSend(c, c.Rank()+step, send)
 	}
 	return WaitAll(receiving, sending)
 }
@@ -169,16 +130,16 @@ func ReduceScatter[T Number](c *Comm, send, recv []T, op Op) error {
 // ReduceScatterAny is [ReduceScatter] for any type that op can combine, such as complex128 or [3]float64.
 func ReduceScatterAny[T any](c *Comm, send, recv []T, op Op) error {
 	n := len(recv)
-	this := call{Name: named("ReduceScatter"), Count: n, Op: op}
-	r, err := beginReduction[T](c, this, c.checkBlocks("send", len(send), n))
+	this := call{Name: "ReduceScatter", Count: n}
+	r, err := beginReduction[T](c, this, op, c.checkBlocks("send", len(send), n))
 	if err != nil {
 		return err
 	}
 	// Block i of partial is bound for the rank i steps on. Each round hands the
 	// farther blocks to a rank that is nearer to their owners.
-	partial := slices.Concat(send[c.rank*n:], send[:c.rank*n])
-	theirs := make([]T, c.size/2*n)
-	for blocks := c.size; blocks > 1; {
+	partial := slices.Concat(send[c.Rank()*n:], send[:c.Rank()*n])
+	theirs := make([]T, c.Size()/2*n)
+	for blocks := c.Size(); blocks > 1; {
 		keep := (blocks + 1) / 2
 		far := partial[keep*n : blocks*n]
 		theirs = theirs[:len(far)]

@@ -63,7 +63,7 @@ func SortWithIdx[K constraints.Integer, I any](c *comm.Comm, keys []K, idx []I, 
 	if raw.HasPointers[I]() {
 		problem = fmt.Errorf("countingsort: a %T holds pointers, which cannot cross ranks", idx)
 	}
-	l, err := survey(c, "countingsort.SortWithIdx", keys, opts, problem, ranks.Does("has %d-byte indices", raw.Size[I]()))
+	l, err := survey(c, "countingsort.SortWithIdx", keys, opts, problem, ranks.Carries[I]("indices"))
 	switch {
 	case err != nil || l.total == 0:
 		return err

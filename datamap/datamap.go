@@ -14,7 +14,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
+	"github.com/lanesort/lanesort/internal/ranks/plan"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -179,13 +179,12 @@ func Remap(from, to *Map) (*schedule.Schedule, error) {
 	return from.fetch(f, globals)
 }
 
-var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
-
 // fetch returns the schedule that wants the given elements.
 func (m *Map) fetch(f *scratch.Frame, globals []int64) (*schedule.Schedule, error) {
 	sources, err := m.locate(f, globals)
 	if err != nil {
 		return nil, err
 	}
-	return newSchedule(m.c, m.owned, sources)
+	p, err := plan.FromSources(m.c, m.owned, sources)
+	return (*schedule.Schedule)(p), err
 }

@@ -60,15 +60,7 @@ func assign[B int | int32](assigned []B, ids []int64, buckets int, bucket func(i
 
 // CountPerBucket returns how many ids go to each bucket, given the bucket of
 // each, which must be less than buckets.
-func CountPerBucket(assigned []int, buckets int) []int { return countPerBucket(assigned, buckets) }
-
-func countPerBucket[B int | int32](assigned []B, buckets int) []int {
-	counts := make([]int, buckets)
-	for _, bucket := range assigned {
-		counts[bucket]++
-	}
-	return counts
-}
+func CountPerBucket(assigned []int, buckets int) []int { return ranks.CountEach(assigned, buckets) }
 
 // CountSenders returns how many ranks, the caller included, have ids for the
 // caller's bucket, given each rank's [CountPerBucket].

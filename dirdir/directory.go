@@ -68,13 +68,13 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 	if positions == nil {
 		positions = distinct.Identity(f, len(ids))
 	}
-	g := newGrouping(f, ids, d.buckets)
+	g := groupByBucket(f, ids, d.buckets)
 	route, arrived, err := d.report(f, g, ids)
 	if err != nil {
 		return err
 	}
 	owners := ownersOf(f, route)
-	places, err := ranks.Forward(d.c, f, route, group(f, g, positions).Data)
+	places, err := ranks.Forward(d.c, f, route, ranks.Group(f, g, positions).Data)
 	if err != nil {
 		return err
 	}
@@ -98,12 +98,12 @@ func (d *Directory) set(method, verb string, ids []int64, positions []int, known
 }
 
 // report sends ids to their buckets. It returns their route, and those that arrive.
-func (d *Directory) report(f *scratch.Frame, g grouping, ids []int64) (ranks.Route, []int64, error) {
-	in, err := ranks.Deliver(d.c, f, group(f, g, ids))
+func (d *Directory) report(f *scratch.Frame, g ranks.Grouping, ids []int64) (ranks.Route, []int64, error) {
+	in, err := ranks.Deliver(d.c, f, ranks.Group(f, g, ids))
 	if err != nil {
 		return ranks.Route{}, nil, err
 	}
-	return ranks.Route{Out: ranks.Parts(g.counts), In: ranks.Parts(in[0].Counts)}, in[0].Data, nil
+	return ranks.Route{Out: ranks.Parts(g.Counts), In: ranks.Parts(in[0].Counts)}, in[0].Data, nil
 }
 
 // findRepeat returns two places that hold one id, if there are any.
@@ -127,7 +127,7 @@ func (d *Directory) Remove(ids []int64) error {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	ids = newQuery(f, ids, d.c.Size()).ids
-	r, arrived, err := d.report(f, newGrouping(f, ids, d.buckets), ids)
+	r, arrived, err := d.report(f, groupByBucket(f, ids, d.buckets), ids)
 	if err != nil {
 		return err
 	}
@@ -149,8 +149,8 @@ func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	q := newQuery(f, ids, d.c.Size())
-	g := newGrouping(f, q.ids, d.buckets)
-	in, err := ranks.Deliver(d.c, f, group(f, g, q.ids))
+	g := groupByBucket(f, q.ids, d.buckets)
+	in, err := ranks.Deliver(d.c, f, ranks.Group(f, g, q.ids))
 	if err != nil {
 		return nil, err
 	}
@@ -161,12 +161,12 @@ func (d *Directory) Lookup(ids []int64) ([]schedule.Source, error) {
 			found.Data[i].Rank = schedule.Nobody
 		}
 	}
-	answers := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(q.ids)), Counts: g.counts}
+	answers := ranks.Column[schedule.Source]{Data: scratch.Borrow[schedule.Source](f, len(q.ids)), Counts: g.Counts}
 	if err := ranks.Reply(d.c, found, answers); err != nil {
 		return nil, err
 	}
 	sources := make([]schedule.Source, len(ids))
-	copy(sources, inCallersOrder(f, q, ungroup(scratch.Borrow[schedule.Source](f, len(q.ids)), g, answers.Data)))
+	copy(sources, inCallersOrder(f, q, ranks.Ungroup(f, g, answers.Data)))
 	return sources, nil
 }
 

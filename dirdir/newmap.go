@@ -14,7 +14,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
+	"github.com/lanesort/lanesort/internal/ranks/plan"
 	"github.com/lanesort/lanesort/schedule"
 )
 
@@ -57,10 +57,9 @@ func NewMap(c *comm.Comm, src, dst []int64, opts ...Option) (*schedule.Schedule,
 	if err := c.Agree(problem); err != nil {
 		return nil, err
 	}
-	return newSchedule(c, len(src), sources)
+	p, err := plan.FromSources(c, len(src), sources)
+	return (*schedule.Schedule)(p), err
 }
-
-var newSchedule = inner.Import[ranks.Planner[*schedule.Schedule, schedule.Source]]()
 
 // match returns the address of each id in dst, in memory that result lends. Held and wanted
 // ids go to their buckets in one exchange, and the answers come back in a second.
@@ -76,13 +75,13 @@ func match(c *comm.Comm, result *scratch.Frame, r rule, src, dst []int64) ([]int
 	if err != nil {
 		return nil, err
 	}
-	wanted := newGrouping(f, q.ids, buckets)
-	questions := group(f, wanted, q.ids)
+	wanted := groupByBucket(f, q.ids, buckets)
+	questions := ranks.Group(f, wanted, q.ids)
 
 	// Fresh memory costs as much as the work on it, so result lends to each stage in turn.
 	start := result.Mark()
-	held := newGrouping(result, src, buckets)
-	arrived, err := ranks.Deliver(c, f, group(result, held, src), groupAddresses(result, c, held, positions), questions)
+	held := groupByBucket(result, src, buckets)
+	arrived, err := ranks.Deliver(c, f, ranks.Group(result, held, src), groupAddresses(result, c, held, positions), questions)
 	if err != nil {
 		return nil, err
 	}
@@ -96,21 +95,20 @@ func match(c *comm.Comm, result *scratch.Frame, r rule, src, dst []int64) ([]int
 	if err := ranks.Reply(c, asked, questions); err != nil {
 		return nil, err
 	}
-	return inCallersOrder(result, q, ungroup(scratch.Borrow[int64](result, len(q.ids)), wanted, questions.Data)), nil
+	return inCallersOrder(result, q, ranks.Ungroup(result, wanted, questions.Data)), nil
 }
 
-// groupAddresses is group for the addresses of the caller's ids. If positions is nil, they count from 0.
-func groupAddresses(f *scratch.Frame, c *comm.Comm, g grouping, positions []int) ranks.Column[int64] {
-	addresses, cursors := scratch.Borrow[int64](f, len(g.assigned)), ranks.Starts(g.counts)
-	book, me := newAddressBook(c.Size()), c.Rank()
-	for position, bucket := range g.assigned {
+// groupAddresses is [ranks.Group] for the addresses of the caller's ids. If positions is nil, they count from 0.
+func groupAddresses(f *scratch.Frame, c *comm.Comm, g ranks.Grouping, positions []int) ranks.Column[int64] {
+	addresses, book, me := ranks.GroupPositions[int64](f, g), newAddressBook(c.Size()), c.Rank()
+	for i, kept := range addresses.Data {
+		position := int(kept)
 		if positions != nil {
-			position = positions[position]
+			position = positions[kept]
 		}
-		addresses[cursors[bucket]] = book.address(schedule.Source{Rank: me, Position: position})
-		cursors[bucket]++
+		addresses.Data[i] = book.address(schedule.Source{Rank: me, Position: position})
 	}
-	return ranks.Column[int64]{Data: addresses, Counts: g.counts}
+	return addresses
 }
 
 // nowhere is the address of the source that is [schedule.Nobody].

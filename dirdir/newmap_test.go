@@ -254,7 +254,7 @@ func TestBucketsOfClusteredIDsAreBalanced(t *testing.T) {
 			return err
 		}
 		for _, b := range []bucketing{balanced, NewDirectory(c).buckets} {
-			arrived, err := ranks.Deliver(c, nil, group(nil, newGrouping(nil, ids, b), ids))
+			arrived, err := ranks.Deliver(c, nil, ranks.Group(nil, groupByBucket(nil, ids, b), ids))
 			if err != nil {
 				return err
 			}

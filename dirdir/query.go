@@ -43,35 +43,9 @@ func inCallersOrder[T any](f *scratch.Frame, q query, answers []T) []T {
 	return all
 }
 
-// A grouping is the bucket of each id in a list, and how many go to each bucket.
-type grouping struct {
-	assigned []int32
-	counts   []int
-}
-
-func newGrouping(f *scratch.Frame, ids []int64, b bucketing) grouping {
-	g := grouping{assigned: scratch.Borrow[int32](f, len(ids))}
-	b.assign(g.assigned, ids)
-	g.counts = countPerBucket(g.assigned, b.buckets)
-	return g
-}
-
-// group puts a value for each id in order of the buckets. Within one, they keep their order.
-func group[T any](f *scratch.Frame, g grouping, values []T) ranks.Column[T] {
-	grouped, cursors := scratch.Borrow[T](f, len(values)), ranks.Starts(g.counts)
-	for i, bucket := range g.assigned {
-		grouped[cursors[bucket]] = values[i]
-		cursors[bucket]++
-	}
-	return ranks.Column[T]{Data: grouped, Counts: g.counts}
-}
-
-// ungroup is the inverse of group. It fills values, and returns them.
-func ungroup[T any](values []T, g grouping, grouped []T) []T {
-	cursors := ranks.Starts(g.counts)
-	for i, bucket := range g.assigned {
-		values[i] = grouped[cursors[bucket]]
-		cursors[bucket]++
-	}
-	return values
+// groupByBucket returns the grouping of a list of ids.
+func groupByBucket(f *scratch.Frame, ids []int64, b bucketing) ranks.Grouping {
+	assigned := scratch.Borrow[int32](f, len(ids))
+	b.assign(assigned, ids)
+	return ranks.GroupBy(assigned, b.buckets)
 }

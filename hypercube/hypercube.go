@@ -19,6 +19,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -59,7 +60,7 @@ func SortWithIdx[K Key, I any](c *comm.Comm, keys []K, idx []I, opts ...Option) 
 	j := newJob(opts)
 	defer j.close()
 	deed := fmt.Sprintf("sorts %v keys with %d-byte indices", order.TypeOf[K](), raw.Size[I]())
-	if err := j.open(c, "hypercube.SortWithIdx", deed, len(keys), checkPairs(keys, idx, j.strategy)); err != nil {
+	if err := j.open(c, "hypercube.SortWithIdx", deed, len(keys), checkPairs(keys, idx, j.strategy), ranks.Carries[I]("indices")); err != nil {
 		return nil, nil, err
 	}
 	h := held[K, I]{keys: slices.Clip(keys), idx: slices.Clip(idx), stable: true}

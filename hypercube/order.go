@@ -10,7 +10,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
+	"github.com/lanesort/lanesort/internal/ranks/plan"
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
@@ -75,8 +75,8 @@ type table struct {
 
 func (t *table) open(c *comm.Comm, name, deed string, by []orderby.Column, problem error) error {
 	descriptions := make([]string, len(by))
-	for i, column := range by {
-		t.by = append(t.by, viewOf(column))
+	for i := range by {
+		t.by = append(t.by, *(*columns.Sealed)(&by[i]).Open())
 		descriptions[i] = t.by[i].String()
 	}
 	var err error
@@ -92,11 +92,6 @@ func (t *table) open(c *comm.Comm, name, deed string, by []orderby.Column, probl
 	return t.checkCounts(t.owned, t.limit)
 }
 
-var (
-	newSchedule = inner.Import[ranks.Linker[*schedule.Schedule]]()
-	viewOf      = inner.Import[func(orderby.Column) columns.Column]()
-)
-
 // link sends each row's key to its rank, which finds its place there. A schedule's steps
 // go straight from rank to rank, so more levels would save nothing.
 func (t *table) link() (*schedule.Schedule, error) {
@@ -108,10 +103,10 @@ func (t *table) link() (*schedule.Schedule, error) {
 	if err != nil {
 		return nil, ownError(err)
 	}
-	s := newSchedule(t.Comm, ranks.Links{Owned: t.owned, Wanted: len(slots), Route: route, Served: t.rows, Slots: slots})
+	s := plan.FromLinks(t.Comm, plan.Links{Owned: t.owned, Wanted: len(slots), Route: route, Served: t.rows, Slots: slots})
 	t.lap(&t.stats.Merge)
 	t.report(t.statsOut, shares)
-	return s, nil
+	return (*schedule.Schedule)(s), nil
 }
 
 // routeOf returns the route of a run that has the keys of t.rows, and all ranks' shares.

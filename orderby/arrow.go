@@ -16,13 +16,13 @@ func ArrowStrings[O ~int32 | ~int64](offsets []O, data []byte) Column {
 		}
 		before = offset
 	}
-	return Column{columns.OfOffsets(offsets, data)}
+	return columnOf(columns.OfOffsets(offsets, data))
 }
 
 // ArrowBools is [Bools] of an Arrow bitmap: row i is bit offset+i, counted from the
 // lowest bit of the first byte. It panics if the bitmap lacks any of those.
 func ArrowBools(bitmap []byte, offset, rows int) Column {
-	return Column{columns.OfWords("bools", rows, bitWords(bitmap, offset, rows))}
+	return columnOf(columns.OfWords("bools", rows, bitWords(bitmap, offset, rows)))
 }
 
 // ArrowNullsFirst is [Column.NullsFirst] for a validity bitmap, which is read as by
@@ -40,7 +40,7 @@ func (c Column) validBits(bitmap []byte, offset int) columns.Words {
 	if len(bitmap) == 0 {
 		return nil
 	}
-	return bitWords(bitmap, offset, c.view.Rows)
+	return bitWords(bitmap, offset, c.view().Rows)
 }
 
 func bitWords(bitmap []byte, offset, n int) columns.Words {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -15,15 +14,16 @@ import (
 // A Column is a key for each row, with its direction and its nulls. It is a view of
 // the caller's data, which must not change during a call that is given the column.
 // The zero Column has no rows.
-type Column struct{ view columns.Column }
+type Column columns.Sealed
 
-// Package hypercube orders columns across ranks.
-func init() { inner.Export(func(c Column) columns.Column { return c.view }) }
+func columnOf(view columns.Column) Column { return Column(view.Seal()) }
+
+func (c *Column) view() *columns.Column { return (*columns.Sealed)(c).Open() }
 
 // Descending returns c in descending order. Nulls stay at the end that was asked
 // for, and rows that tie keep their order.
 func (c Column) Descending() Column {
-	c.view.Descending = true
+	c.view().Descending = true
 	return c
 }
 
@@ -40,7 +40,7 @@ func (c Column) NullsLast(valid []bool) Column {
 }
 
 func (c Column) withNulls(valid columns.Words, place columns.Nulls) Column {
-	c.view.Valid, c.view.Nulls = valid, place
+	c.view().Valid, c.view().Nulls = valid, place
 	return c
 }
 
@@ -48,21 +48,21 @@ func (c Column) validBools(valid []bool) columns.Words {
 	if valid == nil {
 		return nil
 	}
-	if len(valid) != c.view.Rows {
-		panic(fmt.Sprintf("orderby: the column has %d rows, but valid has length %d", c.view.Rows, len(valid)))
+	if len(valid) != c.view().Rows {
+		panic(fmt.Sprintf("orderby: the column has %d rows, but valid has length %d", c.view().Rows, len(valid)))
 	}
 	return boolWords(valid)
 }
 
 // Numbers returns a column in the order of [cmp.Compare]: NaNs come first and tie,
 // as do the two zeros.
-func Numbers[K sortkernels.Key](keys []K) Column { return Column{columns.OfNumbers(keys)} }
+func Numbers[K sortkernels.Key](keys []K) Column { return columnOf(columns.OfNumbers(keys)) }
 
 // Strings returns a column in the order of the keys' bytes.
-func Strings[S ~string | ~[]byte](keys []S) Column { return Column{columns.OfStrings(keys)} }
+func Strings[S ~string | ~[]byte](keys []S) Column { return columnOf(columns.OfStrings(keys)) }
 
 // Bools returns a column in which false precedes true.
-func Bools(keys []bool) Column { return Column{columns.OfWords("bools", len(keys), boolWords(keys))} }
+func Bools(keys []bool) Column { return columnOf(columns.OfWords("bools", len(keys), boolWords(keys))) }
 
 func boolWords(keys []bool) columns.Words {
 	return func(dst []uint64, rows []int) {
@@ -87,7 +87,7 @@ func Addrs(keys []netip.Addr) Column {
 	}
 	family := wordsBy(keys, func(a netip.Addr) uint64 { return uint64(a.BitLen() / 32) })
 	zone := StringsOf(keys, netip.Addr.Zone)
-	return Column{columns.OfWords("addresses", len(keys), family, half(0), half(8)).Then(zone.view)}
+	return columnOf(columns.OfWords("addresses", len(keys), family, half(0), half(8)).Then(*zone.view()))
 }
 
 // Bytes16 returns a column of keys such as UUIDs, in the order of their bytes.
@@ -100,13 +100,13 @@ func FixedBytes(data []byte, width int) Column {
 		panic(fmt.Sprintf("orderby: %d bytes are not a whole number of keys of width %d", len(data), width))
 	}
 	if width == 16 {
-		return Column{columns.OfBytes16(data)}
+		return columnOf(columns.OfBytes16(data))
 	}
-	return Column{columns.OfTexts(len(data)/width, func(dst []string, rows []int) {
+	return columnOf(columns.OfTexts(len(data)/width, func(dst []string, rows []int) {
 		for i, row := range rows {
 			dst[i] = raw.String(data[row*width:][:width])
 		}
-	})}
+	}))
 }
 
 // Uint128s returns a column of 128-bit numbers, each of them two elements of halves,
@@ -120,5 +120,5 @@ func wideNumbers(halves []uint64, signBit uint64) Column {
 	if len(halves)%2 != 0 {
 		panic(fmt.Sprintf("orderby: %d halves are not a whole number of 128-bit keys", len(halves)))
 	}
-	return Column{columns.OfNumbers128(halves, signBit)}
+	return columnOf(columns.OfNumbers128(halves, signBit))
 }

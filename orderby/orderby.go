@@ -62,7 +62,7 @@ func Sort[E any](items []E, by []Column, opts ...sortkernels.Option) {
 	}
 	p, f := engine.PlanOf(opts), scratch.OpenFrame()
 	defer f.Close()
-	if len(by) == 1 && columns.TrySortingWide(p, f, items, &by[0].view) {
+	if len(by) == 1 && columns.TrySortingWide(p, f, items, by[0].view()) {
 		return
 	}
 	order := scratch.Numbers[int](f, len(items))
@@ -117,7 +117,7 @@ const fewColumns = 8
 
 func appendViews(views []columns.Column, by []Column) []columns.Column {
 	for i := range by {
-		views = append(views, by[i].view)
+		views = append(views, *by[i].view())
 	}
 	return views
 }

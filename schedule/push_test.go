@@ -11,7 +11,7 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
+	"github.com/lanesort/lanesort/internal/ranks/plan"
 	"github.com/lanesort/lanesort/internal/testing/faulttest"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -78,11 +78,11 @@ func TestPushToNoRankIsAnErrorOnEveryRank(t *testing.T) {
 }
 
 func TestLinksMakeAScheduleWithNoMessage(t *testing.T) {
-	link := inner.Import[ranks.Linker[*schedule.Schedule]]()
 	run(t, ring(2), func(c *comm.Comm, _ *schedule.Schedule, counter *commtest.Counter) error {
 		parts := []ranks.Part{{Rank: 0, Count: 2}, {Rank: 1, Count: 2}}
 		served, slots, sends := []int{3, 0, 4, 1}, []int{2, 0, 1, 3}, counter.Sends.Load()
-		s := link(ranks.Private(c), ranks.Links{Owned: 5, Wanted: 4, Route: ranks.Route{Out: parts, In: parts}, Served: served, Slots: slots})
+		links := plan.Links{Owned: 5, Wanted: 4, Route: ranks.Route{Out: parts, In: parts}, Served: served, Slots: slots}
+		s := (*schedule.Schedule)(plan.FromLinks(ranks.Private(c), links))
 		if sends = counter.Sends.Load() - sends; sends != 0 {
 			return fmt.Errorf("it took %d messages", sends)
 		}

@@ -82,7 +82,8 @@ func TestBadRaggedIsAnErrorOnEveryRank(t *testing.T) {
 		"offset 2 is 1":                  gatherRagged[byte](4, 0, 2, 1, 3, 4),
 		"offset 4 is 5":                  gatherRagged[byte](4, 0, 1, 2, 3, 5),
 		"holds pointers":                 gatherRagged[string](4, 0, 1, 2, 3, 4),
-		"it gathers 2-byte values":       gatherRagged[int16](4, 0, 1, 2, 3, 4),
+		"it has values of int8":          gatherRagged[int8](4, 0, 1, 2, 3, 4),
+		"it has values of int16":         gatherRagged[int16](4, 0, 1, 2, 3, 4),
 	} {
 		run(t, ring(3, 1), func(c *comm.Comm, s *schedule.Schedule, _ *commtest.Counter) error {
 			call := right

@@ -13,28 +13,25 @@
 // spend no round on agreeing. A rank whose arguments are wrong writes nothing
 // and gets an error, and so do the ranks that were to receive from it; the
 // others finish normally, and the schedule stays usable.
+//
+// Each message says which call it belongs to. If ranks differ in the schedule, the
+// direction, the operation, the types or the levels, or one is in another collective,
+// a rank gets the right values or an error that names both calls. Later calls on
+// that communicator may then fail too.
 package schedule
 
-import "github.com/lanesort/lanesort/comm"
+import "github.com/lanesort/lanesort/internal/ranks/plan"
 
 // A Schedule is one rank's part of an exchange plan. Like its communicator, it
 // is for one goroutine at a time.
-type Schedule struct {
-	comm          *comm.Comm
-	owned, wanted int
-	serves        []link // into the owned array, by ascending rank
-	wants         []link // into the wanted array, likewise
-	oneArray      bool   // whether the two may be the same
+type Schedule plan.Plan
 
-	// These are left from steps that have ended, so that the next need not allocate.
-	idle  []*step
-	spare []cargo
-}
+func (s *Schedule) asPlan() *plan.Plan { return (*plan.Plan)(s) }
 
 // Owned returns the length of the owned array, for one value an id.
-func (s *Schedule) Owned() int { return s.owned }
+func (s *Schedule) Owned() int { return s.asPlan().Owned() }
 
 // Wanted returns the length of the wanted array, for one value an id: that of
 // a dirdir map's dst, of the ghost area after a datamap's Localize, or of what
 // arrives after a [Push].
-func (s *Schedule) Wanted() int { return s.wanted }
+func (s *Schedule) Wanted() int { return s.asPlan().Wanted() }

@@ -192,9 +192,10 @@ func TestOneMessageCarriesEachValueOnce(t *testing.T) {
 		field := func() schedule.Field[int32] {
 			return schedule.Field[int32]{Owned: make([]int32, 4), Wanted: make([]int32, 4)}
 		}
+		const stampBytes = 128
 		sends, bytes := counter.Sends.Load(), counter.BytesSent.Load()
 		err := cmp.Or(schedule.BeginGather(s, field(), field()).End(), schedule.BeginScatter(s, comm.Sum, field(), field()).End())
-		if sends, bytes = counter.Sends.Load()-sends, counter.BytesSent.Load()-bytes; sends != 2 || bytes != 2*2*2*4 {
+		if sends, bytes = counter.Sends.Load()-sends, counter.BytesSent.Load()-bytes; sends != 2 || bytes != 2*(stampBytes+2*2*4) {
 			return fmt.Errorf("two steps of two fields sent %d bytes in %d messages", bytes, sends)
 		}
 		return err

@@ -3,12 +3,14 @@ package local
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks/journal"
 	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
@@ -23,6 +25,10 @@ type space struct {
 	inbox mailbox.Box[*request, *request] // sends to this rank, and its receives
 	idle  []*request                      // waited for, and free to use again
 	alone *time.Timer                     // fails its receives from AnySource
+
+	journals    journal.Shelf
+	patrol      *time.Timer // looks into the requests that wait in its inbox
+	isPatrolDue atomic.Bool
 }
 
 func (s *space) Rank() int { return s.rank }
@@ -30,6 +36,7 @@ func (s *space) Size() int { return len(s.world.ranks) }
 
 func (s *space) Send(dst, tag int, data []byte) comm.Request {
 	send, peer := s.newRequest(data), &s.world.ranks[dst]
+	send.peer, send.holder = dst, peer
 	peer.mu.Lock()
 	if err := s.unreachable(dst); err != nil {
 		peer.mu.Unlock()
@@ -46,6 +53,7 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 
 func (s *space) Recv(src, tag int, buf []byte) comm.Request {
 	recv := s.newRequest(buf)
+	recv.peer, recv.holder = src, s
 	s.mu.Lock()
 	if err := s.unreachable(src); err != nil {
 		s.mu.Unlock()
@@ -97,7 +105,8 @@ func transfer(send, recv *request) {
 	if len(send.buf) == len(recv.buf) {
 		raw.Move(recv.buf, send.buf)
 	} else {
-		err = mailbox.LengthError(send.owner.rank, len(send.buf), len(recv.buf))
+		start := slices.Clone(send.buf[:min(len(send.buf), mailbox.StartBytes)])
+		err = &mailbox.LengthError{Source: send.owner.rank, MessageBytes: len(send.buf), BufferBytes: len(recv.buf), Start: start}
 	}
 	send.finish(nil)
 	recv.finish(err)
@@ -108,6 +117,11 @@ type request struct {
 	buf    []byte
 	active bool       // started and not yet waited for
 	result chan error // holds one value from finish until Wait
+
+	peer      int
+	holder    *space // in whose inbox it waits for its match
+	watch     journal.Watch
+	isWatched atomic.Bool // and so other goroutines may read watch
 }
 
 func (s *space) newRequest(buf []byte) *request {
@@ -138,6 +152,9 @@ func (r *request) Wait() error {
 	}
 	err := <-r.result
 	r.buf, r.active = nil, false
+	if r.isWatched.Load() {
+		r.isWatched.Store(false)
+	}
 	r.owner.mu.Lock()
 	defer r.owner.mu.Unlock()
 	r.owner.idle = append(r.owner.idle, r)

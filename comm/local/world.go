@@ -32,7 +32,8 @@ func newWorld(ranks int) *world {
 	w := &world{ranks: make([]space, ranks)}
 	w.running.Store(int64(ranks))
 	for rank := range w.ranks {
-		w.ranks[rank].world, w.ranks[rank].rank = w, rank
+		s := &w.ranks[rank]
+		s.world, s.rank, s.journals.Spread = w, rank, w.spread
 	}
 	return w
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // traffic counts what goes to one rank.
-type traffic struct{ Chunks, Inquiries int64 }
+type traffic struct{ Chunks, Inquiries, Remarks int64 }
 
 // A closing is the state of a rank that waits for the others to close too. MPI
 // may hand a freed communicator's unread messages to a later one, so the ranks
@@ -62,10 +62,12 @@ func (c *closing) try() (done bool, err error) {
 	defer c.exit()
 	c.answered += c.answerInquiries()
 	c.readFarewells()
+	c.readRemarks()
 	if !c.sum.advance(patientTries) {
 		return false, nil
 	}
-	if c.answered < c.due[0].Inquiries || c.unanswered > 0 || ranks.Sum(c.arrived) < c.due[0].Chunks {
+	awaitsNotes := c.answered < c.due[0].Inquiries || c.unanswered > 0 || c.remarksRead < c.due[0].Remarks
+	if awaitsNotes || ranks.Sum(c.arrived) < c.due[0].Chunks {
 		c.handleEvent(c.sum, patientTries)
 		return false, nil
 	}

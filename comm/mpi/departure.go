@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/ranks/journal"
 	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
@@ -16,16 +17,21 @@ import (
 // waited long sends that one an inquiry, which is answered with a farewell if and
 // when it leaves. A job without long waits sends neither.
 
+// patience is how long a request waits before its rank sends notes. Tests lower it.
+var patience = mailbox.Patience
+
 // The tags on a space's communicator for notes.
 const (
 	inquiryTag = iota
 	farewellTag
+	remarkTag
 )
 
 // A farewell tells what a rank did before it left.
 type farewell struct {
-	Chunks      int64 // that it sent to the rank that asked
-	Collectives int64 // of MPI's own that it started
+	Chunks      int64         // that it sent to the rank that asked
+	Collectives int64         // of MPI's own that it started
+	LastCall    journal.Claim // in which it may only have sent, and so not have waited
 }
 
 // A departure is a farewell that has been read.
@@ -34,19 +40,25 @@ type departure struct {
 	heard time.Time
 }
 
-// checkOn fails r if the rank that it needs has left. It is called whenever r has
-// made no progress.
+// checkOn fails r if the rank that it needs has left, or is in another call. It is
+// called whenever r has made no progress.
 func (s *space) checkOn(r *request) {
 	if r.stalled.IsZero() {
 		r.stalled = time.Now()
 	}
-	overdue := time.Since(r.stalled) > mailbox.Patience
+	overdue := time.Since(r.stalled) > patience
 	// Once one rank has left, a second's wait for each of the others would add up.
-	if !overdue && len(s.departures) == 0 {
+	if !overdue && len(s.departures) == 0 && !r.hasFailed() {
 		return
 	}
 	s.readFarewells()
+	s.readRemarks()
+	if overdue {
+		s.claim(r)
+	}
 	switch {
+	case r.hasFailed():
+		s.giveUp(r)
 	case r.collective > 0:
 		s.checkCollective(r.collective)
 	case r.sending:
@@ -115,6 +127,7 @@ func (s *space) readFarewells() {
 		}
 		s.departures[peer] = departure{f[0], time.Now()}
 		s.unanswered--
+		s.hear(peer, f[0].LastCall, false)
 	}
 }
 
@@ -125,7 +138,11 @@ func (s *space) answerInquiries() (answered int64) {
 		if !found {
 			return answered
 		}
-		s.sendNote(peer, farewellTag, raw.Bytes([]farewell{{s.sent[peer].Chunks, s.collectives}}))
+		f := farewell{Chunks: s.sent[peer].Chunks, Collectives: s.collectives}
+		if s.lastWatch.Journal != nil {
+			f.LastCall = s.lastWatch.Claim()
+		}
+		s.sendNote(peer, farewellTag, raw.Bytes([]farewell{f}))
 	}
 }
 

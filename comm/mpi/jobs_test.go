@@ -49,6 +49,13 @@ func init() {
 		return Run(func(c *comm.Comm) error { return cmp.Or(conforms(c), exchanges(c)) })
 	}
 	jobs["misuse"] = func() error { return Run(misuse.All) }
+	jobs["steps"] = func() error {
+		patience = 2 * time.Millisecond // so hundreds of mistakes are quick, and right calls make claims too
+		return Run(func(c *comm.Comm) error {
+			return cmp.Or(misuse.DifferentSteps(c), misuse.FarAhead(c), misuse.SlowPartners(c, 20*patience), misuse.SenderReturns(c))
+		})
+	}
+	jobs["a sender returns"] = func() error { return Run(misuse.SenderReturns) }
 	jobs["slow rank"] = func() error { return Run(waitsForSlowRank) }
 	jobs["nil dereference"] = func() error { return Run(recoversFromNil) }
 	jobs["reordered and unbuffered"] = func() error {

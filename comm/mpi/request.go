@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/lanesort/lanesort/internal/ranks/journal"
 )
 
 // A request is guarded by its space's gate.
@@ -14,7 +16,7 @@ type request struct {
 	space     *space
 	active    bool           // started and not yet waited for
 	unmatched bool           // a receive whose message has not arrived
-	buf       []byte         // of such a receive
+	buf       []byte         // of such a receive, or of a send
 	ops       []operation    // still under way
 	pins      runtime.Pinner // MPI uses the buffers after the calls return
 	err       error
@@ -24,6 +26,8 @@ type request struct {
 	sending    bool
 	collective int64 // its number among MPI's own, from 1; or 0
 	stalled    time.Time
+	watch      journal.Watch
+	claimedAt  int64 // the chunks that had come from its peer when it last made its claim; or -1
 }
 
 // refused is the request of an operation that was never started.
@@ -40,6 +44,7 @@ func (s *space) newRequest(buf []byte) *request {
 	}
 	r.active, r.err = true, nil
 	r.sending, r.collective, r.stalled = false, 0, time.Time{}
+	r.watch, r.claimedAt = journal.Watch{}, -1
 	r.pin(buf)
 	return r
 }
@@ -89,7 +94,8 @@ func (r *request) tryToEnd() (done bool, err error) {
 		return false, nil
 	}
 	r.pins.Unpin()
-	r.active = false
+	r.active, r.buf = false, nil
+	s.noteEnd(r)
 	s.idleRequests = append(s.idleRequests, r)
 	return true, r.err
 }

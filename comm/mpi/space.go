@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/ranks/journal"
 	"github.com/lanesort/lanesort/internal/ranks/mailbox"
 )
 
@@ -23,7 +24,7 @@ var chunkBytes = 1 << 30
 type space struct {
 	gate
 	comm               communicator
-	notes              communicator // of the same ranks, for inquiries and farewells
+	notes              communicator // of the same ranks, for inquiries, farewells and remarks
 	rank, size, maxTag int
 
 	closed   bool
@@ -38,6 +39,14 @@ type space struct {
 	unanswered  int // inquiries
 	departures  map[int]departure
 	leftovers   request // the operations that only close waits for
+
+	// What tells a rank that is in another call from one that is slow.
+	journals    journal.Shelf
+	lastWatch   journal.Watch // of the last watched request that ended
+	waits       int           // that have ended
+	remark      [1]remark     // room for the one that is being read
+	remarksRead int64
+	told, heard map[notice]bool // the failures that went to each rank, and came from it
 
 	// Free to use again, so that a steady state allocates nothing.
 	idleRequests []*request
@@ -71,6 +80,7 @@ func newSpace(g gate, create func() (communicator, error)) (s *space, err error)
 	}
 	s.rank, s.size, s.leftovers.space = s.comm.rank(), s.comm.size(), s
 	s.sent, s.arrived = make([]traffic, s.size), make([]int64, s.size)
+	s.journals.Spread, s.told, s.heard = s.spread, map[notice]bool{}, map[notice]bool{}
 	unclosed.Store(s, nil)
 	return s, nil
 }
@@ -99,7 +109,7 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 	}
 	defer s.exit()
 	r := s.newRequest(data)
-	r.peer, r.sending, r.err = dst, true, s.checkTag(tag)
+	r.peer, r.buf, r.sending, r.err = dst, data, true, s.checkTag(tag)
 	for more := true; more && r.err == nil; {
 		n := min(len(data), chunkBytes)
 		r.add(s.comm.send(dst, tag, data[:n]))
@@ -192,8 +202,8 @@ func (s *space) arrive(src, tag int, c chunk) {
 func (s *space) receive(a *arrival, r *request) {
 	buf := r.buf
 	if a.bytes != len(buf) {
-		r.err = mailbox.LengthError(a.src, a.bytes, len(buf))
 		buf = make([]byte, a.bytes) // MPI cannot drop a message unread
+		r.err = &mailbox.LengthError{Source: a.src, MessageBytes: a.bytes, BufferBytes: len(r.buf), Start: buf[:min(len(buf), mailbox.StartBytes)]}
 		r.pin(buf)
 	}
 	for _, c := range a.chunks {

@@ -10,43 +10,54 @@ import (
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
+	"github.com/lanesort/lanesort/internal/ranks/journal"
+	"github.com/lanesort/lanesort/internal/ranks/scalar"
+	"github.com/lanesort/lanesort/internal/ranks/wire"
 )
-
-var methods = inner.Import[inner.Methods[*comm.Comm]]()
 
 // The tags of the private lane. Tag 0 there is that of comm's collectives. One tag
 // serves any number of exchanges, since messages between two ranks keep their order.
 const (
 	moveTag = 1 + iota
 
-	// StepTag is for the steps of schedules, which may be under way during other calls.
+	// StepTag and all above it are for the steps of schedules, which may be under way
+	// during other calls.
 	StepTag
 )
 
 // Private returns the view of c whose messages no program can meet. As on
 // [comm.Comm.Library], collectives on it compare no arguments.
-func Private(c *comm.Comm) *comm.Comm { return methods.Private(c) }
+func Private(c *comm.Comm) *comm.Comm { return (*comm.Comm)((*wire.View)(c).OnLane(wire.PrivateLane)) }
+
+// JournalOf returns the record of the caller's calls on c.
+func JournalOf(c *comm.Comm) *journal.Journal { return (*wire.View)(c).Journal() }
 
 // Open starts the named collective, given what the caller found wrong with its
 // own arguments, and returns the [Private] view of c. All ranks get a
 // [comm.RankError] instead if one has a problem, is in another collective, or
 // differs in a fact.
 func Open(c *comm.Comm, name string, problem error, facts ...Fact) (*comm.Comm, error) {
-	if err := methods.Open(c, inner.Call{Name: name, Facts: facts}, problem); err != nil {
+	switch culprit, err := wire.Agree((*wire.View)(c), wire.Call{Name: name, Facts: facts}, problem); {
+	case culprit != wire.Nobody:
+		return nil, &comm.RankError{Rank: culprit, Err: err}
+	case err != nil:
 		return nil, err
+	default:
+		return Private(c), nil
 	}
-	return Private(c), nil
 }
 
 // A Fact is one thing about a call that must be the same on all ranks.
-type Fact = inner.Fact
+type Fact = wire.Fact
 
 // Does returns the fact that a rank does something, such as "sorts int32 keys".
 func Does(format string, args ...any) Fact {
-	deed := fmt.Sprintf(format, args...)
-	return Fact{Own: "it " + deed, First: "rank 0 " + deed}
+	predicate := fmt.Sprintf(format, args...)
+	return Fact{Own: "it " + predicate, First: "rank 0 " + predicate}
 }
+
+// Carries returns the fact that a rank's values of some kind, such as "indices", are of type T.
+func Carries[T any](kind string) Fact { return Does("has %s of %s", kind, scalar.LayoutOf[T]().Text) }
 
 // Counts returns every rank's n.
 func Counts(c *comm.Comm, n int) ([]int64, error) {

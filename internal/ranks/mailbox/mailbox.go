@@ -40,19 +40,40 @@ func (b *Box[M, R]) Request(src, tag int, r R) (m M, matched bool) {
 
 // Remove removes and returns the messages and receives whose source is doomed.
 func (b *Box[M, R]) Remove(doomed func(src int) bool) ([]M, []R) {
-	return b.messages.remove(doomed), b.receives.remove(doomed)
+	return b.messages.remove(func(e entry[M]) bool { return doomed(e.src) }),
+		b.receives.remove(func(e entry[R]) bool { return doomed(e.src) })
 }
 
 // Cancel removes and returns the receives that name src, a rank or AnySource.
 func (b *Box[M, R]) Cancel(src int) []R {
-	return b.receives.remove(func(named int) bool { return named == src })
+	return b.receives.remove(func(e entry[R]) bool { return e.src == src })
 }
 
-// LengthError returns the error of a receive that matched a message of another
-// length.
-func LengthError(src, messageBytes, bufferBytes int) error {
-	return fmt.Errorf("%w: rank %d sent %d bytes for a buffer of %d", comm.ErrLength, src, messageBytes, bufferBytes)
+// Withdraw removes and returns the messages and receives that pass their tests.
+func (b *Box[M, R]) Withdraw(isMessage func(M) bool, isReceive func(R) bool) ([]M, []R) {
+	return b.messages.remove(func(e entry[M]) bool { return isMessage(e.value) }),
+		b.receives.remove(func(e entry[R]) bool { return isReceive(e.value) })
 }
+
+// Waiting returns all messages and receives, and leaves them in the box.
+func (b *Box[M, R]) Waiting() ([]M, []R) { return b.messages.values(), b.receives.values() }
+
+// A LengthError is that of a receive that matched a message of another length.
+type LengthError struct {
+	Source, MessageBytes, BufferBytes int
+	// Start has up to StartBytes of the message, which may say what it was for.
+	Start []byte
+}
+
+// StartBytes hold the stamp of a schedule's message.
+const StartBytes = 128
+
+func (e *LengthError) Error() string {
+	return fmt.Sprintf("%v: rank %d sent %d bytes for a buffer of %d", comm.ErrLength, e.Source, e.MessageBytes, e.BufferBytes)
+}
+
+// Unwrap returns [comm.ErrLength].
+func (e *LengthError) Unwrap() error { return comm.ErrLength }
 
 // Returned returns the named backend's error for an operation that needs a rank
 // whose body has returned.
@@ -77,9 +98,17 @@ func (q *queue[T]) take(src, tag int) (value T, found bool) {
 	return value, false
 }
 
-func (q *queue[T]) remove(doomed func(src int) bool) (removed []T) {
+func (q *queue[T]) values() []T {
+	values := make([]T, len(*q))
+	for i, e := range *q {
+		values[i] = e.value
+	}
+	return values
+}
+
+func (q *queue[T]) remove(doomed func(entry[T]) bool) (removed []T) {
 	*q = slices.DeleteFunc(*q, func(e entry[T]) bool {
-		if !doomed(e.src) {
+		if !doomed(e) {
 			return false
 		}
 		removed = append(removed, e.value)

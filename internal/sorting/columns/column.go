@@ -28,6 +28,15 @@ type Column struct {
 	wide   *wide   // if the fields are its halves
 }
 
+// Sealed hides the fields of a Column. An orderby.Column is one with other methods.
+type Sealed struct{ column Column }
+
+// Seal returns c with its fields hidden.
+func (c Column) Seal() Sealed { return Sealed{c} }
+
+// Open returns the column inside.
+func (s *Sealed) Open() *Column { return &s.column }
+
 // Nulls says where a column would put its nulls, whether or not it has any.
 type Nulls uint8
 

@@ -3,6 +3,7 @@ package misuse
 import (
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
@@ -22,6 +23,21 @@ func TestInProcess(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				if err := local.Run(ranks, body); err != nil {
 					t.Errorf("%s of %d ranks: %v", name, ranks, err)
+				}
+			})
+		}
+	}
+}
+
+func TestSteps(t *testing.T) {
+	for _, ranks := range []int{2, 3, 5} {
+		for name, body := range map[string]func(*comm.Comm) error{
+			"every pair": DifferentSteps, "far ahead": FarAhead, "a sender returns": SenderReturns,
+			"slow": func(c *comm.Comm) error { return SlowPartners(c, time.Hour) },
+		} {
+			synctest.Test(t, func(t *testing.T) {
+				if err := local.Run(ranks, body); err != nil {
+					t.Errorf("%s on %d ranks: %v", name, ranks, err)
 				}
 			})
 		}

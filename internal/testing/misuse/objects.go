@@ -15,15 +15,18 @@ import (
 	"github.com/lanesort/lanesort/schedule"
 )
 
-// DifferentObjects has the last rank use another map or directory than the others.
+// DifferentObjects has the last rank use another map, directory or schedule than the others.
 func DifferentObjects(c *comm.Comm) error {
 	n, me := int64(3*c.Size()), int64(c.Rank())
 	block, blockErr := datamap.Block(c, n)
 	cyclic, cyclicErr := datamap.Cyclic(c, n)
 	rising, risingErr := datamap.Irregular(c, n, []int64{3 * me, 3*me + 1, 3*me + 2})
 	falling, fallingErr := datamap.Irregular(c, n, []int64{3*me + 2, 3*me + 1, 3 * me})
+	one, oneErr := schedule.New(c, 0, nil)
+	other, otherErr := schedule.New(c, 0, nil)
 	first, second := dirdir.NewDirectory(c), dirdir.NewDirectory(c)
-	err := cmp.Or(blockErr, cyclicErr, risingErr, fallingErr, first.Register([]int64{me}, nil), second.Register([]int64{-me}, nil))
+	err := cmp.Or(blockErr, cyclicErr, risingErr, fallingErr, oneErr, otherErr,
+		first.Register([]int64{me}, nil), second.Register([]int64{-me}, nil))
 	if err != nil {
 		return err
 	}
@@ -33,7 +36,36 @@ func DifferentObjects(c *comm.Comm) error {
 		failsWith(errOf2(onLastRank(c, cyclic, block).Localize([]int64{0})), "it has a map of"),
 		failsWith(errOf(onLastRank(c, rising, falling).Locate([]int64{0})), "it has a map of"),
 		failsWith(errOf(onLastRank(c, first, second).Lookup([]int64{0})), "it uses directory"),
+		failsWith(errOf(onLastRank(c, one, other).Rearranged(schedule.Layout{}, schedule.Layout{})), "it uses schedule"),
+		failsWith(errOf2(schedule.GatherRagged[byte](onLastRank(c, one, other), nil, nil)), "it uses schedule"),
 		errOf(datamap.Remap(block, falling)))
+}
+
+// DifferentTypes has the last rank pass float64 to each collective, and the others int64.
+func DifferentTypes(c *comm.Comm) error {
+	s, err := schedule.New(c, 0, nil)
+	if err != nil {
+		return err
+	}
+	for _, typed := range onLastRank(c, ofType[float64](c, s), ofType[int64](c, s)) {
+		err := typed.call()
+		if err := cmp.Or(failsWith(err, "float64, but"), failsWith(err, "int64")); err != nil {
+			return fmt.Errorf("%s: %w", typed.name, err)
+		}
+	}
+	// Only the numbers in a type count.
+	type vector struct{ X, Y, Z float64 }
+	return onLastRank(c,
+		func() error { return comm.AllreduceAny(c, make([]vector, 1), comm.Sum) },
+		func() error { return comm.AllreduceAny(c, make([][3]float64, 1), comm.Sum) })()
+}
+
+func ofType[T comm.Number](c *comm.Comm, s *schedule.Schedule) []collective {
+	one := make([]T, 1)
+	return append(onElements[T](c),
+		collective{"hypercube.SortWithIdx", func() error { return errOf2(hypercube.SortWithIdx(c, []int{1}, one)) }},
+		collective{"countingsort.SortWithIdx", func() error { return countingsort.SortWithIdx(c, []int{1}, one) }},
+		collective{"GatherRagged", func() error { return errOf2(schedule.GatherRagged[T](s, nil, nil)) }})
 }
 
 // PendingMessages keeps messages of the program's waiting, on c and on its
@@ -133,7 +165,7 @@ func FreedHandles(c *comm.Comm) error {
 
 // All makes every mistake after which the communicator stays usable.
 func All(c *comm.Comm) error {
-	for _, mistake := range []func(*comm.Comm) error{DifferentCollectives, DifferentObjects, PendingMessages, FreedHandles} {
+	for _, mistake := range []func(*comm.Comm) error{DifferentCollectives, DifferentObjects, DifferentTypes, PendingMessages, FreedHandles} {
 		if err := mistake(c); err != nil {
 			return err
 		}

@@ -27,11 +27,10 @@ type collective struct {
 // DifferentCollectives has the last rank make each collective call while the
 // others make each other one. It needs two ranks or more.
 func DifferentCollectives(c *comm.Comm) error {
-	built, err := onBuiltObjects(c)
+	all, err := collectives(c)
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(ofComm(c), ofPackages(c), built)
 	for _, usual := range all {
 		for _, odd := range all {
 			if odd.name == usual.name {
@@ -71,13 +70,24 @@ func freed(c *comm.Comm, err error) error {
 	return err
 }
 
+// collectives returns every call that starts with a round of agreement.
+func collectives(c *comm.Comm) ([]collective, error) {
+	built, err := onBuiltObjects(c)
+	return slices.Concat(ofComm(c), onElements[int](c), ofPackages(c), built), err
+}
+
 func ofComm(c *comm.Comm) []collective {
-	one, each, ones := make([]int, 1), make([]int, c.Size()), slices.Repeat([]int{1}, c.Size())
 	return []collective{
 		{"Barrier", c.Barrier},
 		{"Agree", func() error { return c.Agree(nil) }},
 		{"Dup", func() error { return freed(c.Dup()) }},
 		{"Split", func() error { return freed(c.Split(0, 0)) }},
+	}
+}
+
+func onElements[T comm.Number](c *comm.Comm) []collective {
+	one, each, ones := make([]T, 1), make([]T, c.Size()), slices.Repeat([]int{1}, c.Size())
+	return []collective{
 		{"Bcast", func() error { return comm.Bcast(c, 0, one) }},
 		{"Gather", func() error { return comm.Gather(c, 0, one, each) }},
 		{"Gatherv", func() error { return errOf2(comm.Gatherv(c, 0, one, nil)) }},
@@ -85,7 +95,7 @@ func ofComm(c *comm.Comm) []collective {
 		{"Scatterv", func() error { return errOf(comm.Scatterv(c, 0, each, ones, nil)) }},
 		{"Allgather", func() error { return comm.Allgather(c, one, each) }},
 		{"Allgatherv", func() error { return errOf2(comm.Allgatherv(c, one, nil)) }},
-		{"Alltoall", func() error { return comm.Alltoall(c, ones, each) }},
+		{"Alltoall", func() error { return comm.Alltoall(c, slices.Clone(each), each) }},
 		{"Alltoallv", func() error { return errOf2(comm.Alltoallv(c, each, ones, nil)) }},
 		{"Reduce", func() error { return comm.Reduce(c, 0, one, comm.Max) }},
 		{"Allreduce", func() error { return comm.Allreduce(c, one, comm.Max) }},

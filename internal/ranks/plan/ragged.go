@@ -1,39 +1,32 @@
-package schedule
+package plan
 
 import (
 	"cmp"
 	"fmt"
 
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 
-// GatherRagged is [Gather] for elements that differ in length, such as strings or the
-// rows of a sparse matrix. Element i is owned[offsets[i]:offsets[i+1]], so there is one
-// offset more than [Schedule.Owned]. The result is laid out likewise, from offset 0.
-// An element that no rank serves is empty.
-//
-// Unlike a step, it allocates its result, and starts with a round of agreement: bad
-// arguments on one rank are an error on every rank.
-func GatherRagged[T any](s *Schedule, owned []T, offsets []int) (wanted []T, wantedOffsets []int, err error) {
-	problem := cmp.Or(checkCanTravel[T](), checkOffsets(offsets, s.owned, len(owned)))
+// GatherRagged is a gather of elements that differ in length. It starts with a round of agreement.
+func GatherRagged[T any](p *Plan, owned []T, offsets []int) (wanted []T, wantedOffsets []int, err error) {
+	problem := cmp.Or(checkCanTravel[T](), checkOffsets(offsets, p.owned, len(owned)))
 	if problem != nil {
 		problem = fmt.Errorf("schedule: %w", problem)
 	}
-	if _, err := ranks.Open(s.comm, "schedule.GatherRagged", problem, ranks.Does("gathers %d-byte values", raw.Size[T]())); err != nil {
+	if err := p.open("schedule.GatherRagged", problem, ranks.Carries[T]("values")); err != nil {
 		return nil, nil, err
 	}
 	f := scratch.OpenFrame()
 	defer f.Close()
-	out, sent := partsOf(s.serves)
-	in, _ := partsOf(s.wants)
-	packed := packRagged(f, ranks.Ragged[T]{Values: owned, Offsets: offsets}, s.serves, sent)
-	arrived, err := ranks.ForwardRagged(s.comm, f, ranks.Route{Out: out, In: in}, packed)
+	out, sent := partsOf(p.serves)
+	in, _ := partsOf(p.wants)
+	packed := packRagged(f, ranks.Ragged[T]{Values: owned, Offsets: offsets}, p.serves, sent)
+	arrived, err := ranks.ForwardRagged(p.comm, f, ranks.Route{Out: out, In: in}, packed)
 	if err != nil {
 		return nil, nil, fmt.Errorf("schedule: %w", err)
 	}
-	result := unpackRagged(arrived, s.wants, s.wanted)
+	result := unpackRagged(arrived, p.wants, p.wanted)
 	return result.Values, result.Offsets, nil
 }
 

@@ -1,9 +1,8 @@
-package schedule
+package plan
 
 import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/ranks"
-	"github.com/lanesort/lanesort/internal/ranks/inner"
 )
 
 // A link is the values that pass between this rank and one, perhaps the same.
@@ -19,16 +18,21 @@ type repeat struct {
 	first, place int
 }
 
-func init() {
-	inner.Export(ranks.Linker[*Schedule](fromLinks))
-	inner.Export(ranks.Planner[*Schedule, Source](fromSources))
+// Links are a rank's part of a plan that all ranks know already. Each wanted place has at
+// most one source.
+type Links struct {
+	Owned, Wanted int // the lengths of the two arrays
+
+	Route  ranks.Route // of a gather, with its parts in order of rank
+	Served []int       // the place in the owned array of each element that goes out
+	Slots  []int       // the place in the wanted array of each that comes in
 }
 
-func fromLinks(c *comm.Comm, l ranks.Links) *Schedule {
-	return &Schedule{
-		comm: c, owned: l.Owned, wanted: l.Wanted,
-		serves: newLinks(l.Route.Out, l.Served), wants: newLinks(l.Route.In, l.Slots),
-	}
+// FromLinks returns a plan without a message, within a collective that is open.
+func FromLinks(c *comm.Comm, l Links) *Plan {
+	p := newPlan(c, l.Owned, l.Wanted)
+	p.serves, p.wants = newLinks(l.Route.Out, l.Served), newLinks(l.Route.In, l.Slots)
+	return p
 }
 
 // newLinks returns a link for each part, given the places of all their values, end to end.

@@ -1,34 +1,30 @@
-package schedule
+package plan
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/internal/ranks/distinct"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// A Layout says where in a caller's own memory the ids lie. The zero Layout
-// leaves a side as it is.
+// A Layout gives the index of each id in an array. The zero Layout changes nothing.
 type Layout struct {
 	Len int   // of the array, which may have gaps
 	At  []int // At[i] is the index of the i-th id
 }
 
-// Rearranged returns a schedule like s for arrays with other layouts, as with
-// halos, padding or blocking. It is collective. If the two layouts are equally
-// long and share no index, one array may be both owned and wanted.
-func (s *Schedule) Rearranged(owned, wanted Layout) (*Schedule, error) {
-	problem := cmp.Or(owned.check("owned", s.owned), wanted.check("wanted", s.wanted))
-	if _, err := ranks.Open(s.comm, "schedule.Schedule.Rearranged", problem); err != nil {
+// Rearranged returns a plan like p for arrays with other layouts. It is collective.
+func (p *Plan) Rearranged(owned, wanted Layout) (*Plan, error) {
+	problem := cmp.Or(owned.check("owned", p.owned), wanted.check("wanted", p.wanted))
+	if err := p.open("schedule.Schedule.Rearranged", problem); err != nil {
 		return nil, err
 	}
-	r := &Schedule{comm: s.comm}
+	r := newPlan(p.comm, 0, 0)
 	r.oneArray = owned.Len == wanted.Len && !owned.isZero() && !wanted.isZero() && distinct.All(nil, slices.Concat(owned.At, wanted.At))
-	r.owned, r.serves = owned.apply(s.owned, s.serves)
-	r.wanted, r.wants = wanted.apply(s.wanted, s.wants)
+	r.owned, r.serves = owned.apply(p.owned, p.serves)
+	r.wanted, r.wants = wanted.apply(p.wanted, p.wants)
 	return r, nil
 }
 

@@ -1,4 +1,4 @@
-package schedule
+package plan
 
 import (
 	"golang.org/x/exp/constraints"
@@ -26,7 +26,7 @@ func replacing[T any](comm.Op) merger[T] {
 }
 
 // combining returns the merger of Sum, Prod, Min or Max.
-func combining[T Number](op comm.Op) merger[T] {
+func combining[T comm.Number](op comm.Op) merger[T] {
 	switch op {
 	case comm.Min:
 		return oneByOne(func(dst *T, src T) { *dst = min(*dst, src) })
@@ -39,7 +39,7 @@ func combining[T Number](op comm.Op) merger[T] {
 
 // arithmetic returns the merger of Sum or Prod. Sums are by far the most
 // common, and have loops of their own.
-func arithmetic[T Number | constraints.Complex](op comm.Op) merger[T] {
+func arithmetic[T comm.Number | constraints.Complex](op comm.Op) merger[T] {
 	if op == comm.Prod {
 		return oneByOne(func(dst *T, src T) { *dst *= src })
 	}

@@ -1,4 +1,4 @@
-package schedule
+package plan
 
 // An array is one side of a Field: some elements for each of some ids. A value is
 // one element, or several if it is seen as the numbers that it is made of. In a
@@ -9,9 +9,9 @@ type array[T any] struct {
 	idStride, levelStride int
 }
 
-func newArray[T any](data []T, levels, width int, order Order) array[T] {
+func newArray[T any](data []T, levels, width int, isByLevel bool) array[T] {
 	a := array[T]{data: data, perID: levels * width, width: width, idStride: levels * width, levelStride: width}
-	if order == ByLevel {
+	if isByLevel {
 		a.idStride, a.levelStride = width, len(data)/levels
 	}
 	return a

@@ -1,0 +1,89 @@
+package local
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lanesort/lanesort/internal/ranks/journal"
+	"github.com/lanesort/lanesort/internal/ranks/mailbox"
+)
+
+// Watch implements [journal.Watchable].
+func (r *request) Watch(w journal.Watch) {
+	r.owner.journals.Add(w.Journal)
+	if r.Test() {
+		return
+	}
+	r.watch = w
+	r.isWatched.Store(true)
+	if w.Journal.Err() != nil { // it may have failed just before the request could be seen
+		r.holder.releaseFailed()
+	} else if !r.holder.isPatrolDue.Load() {
+		r.holder.schedulePatrol()
+	}
+}
+
+// schedulePatrol sets one timer for all the requests of a while. It does not repeat, since a
+// partner keeps a claim until it can judge it.
+func (s *space) schedulePatrol() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.isPatrolDue.Store(true)
+	if s.patrol == nil {
+		s.patrol = time.AfterFunc(mailbox.Patience, s.takeClaimsToPartners)
+	} else {
+		s.patrol.Reset(mailbox.Patience)
+	}
+}
+
+func (s *space) takeClaimsToPartners() {
+	failed := map[uint64]*journal.Journal{} // by ID
+	s.mu.Lock()                             // while it is held, the requests stay without a match
+	s.isPatrolDue.Store(false)
+	for _, r := range slices.Concat(s.inbox.Waiting()) {
+		if !r.isWatched.Load() {
+			continue
+		}
+		claim := r.watch.Claim()
+		partner := s.world.ranks[r.peer].journals.Find(claim.JournalID)
+		if partner == nil {
+			continue
+		}
+		if conflict := partner.Hear(claim, true); conflict != nil {
+			partner.FailAlone(conflict)
+		}
+		for _, j := range []*journal.Journal{r.watch.Journal, partner} {
+			if j.Err() != nil {
+				failed[claim.JournalID] = j
+			}
+		}
+	}
+	s.mu.Unlock()
+	for _, j := range failed {
+		s.world.spread(j)
+	}
+}
+
+// spread makes all ranks' journals fail as one has, and with them their requests.
+func (w *world) spread(failed *journal.Journal) {
+	id, cause := failed.ID(), failed.Err()
+	for rank := range w.ranks {
+		if j := w.ranks[rank].journals.Find(id); j != nil {
+			j.FailAlone(cause)
+		}
+	}
+	for rank := range w.ranks {
+		w.ranks[rank].releaseFailed()
+	}
+}
+
+// releaseFailed ends the requests in the inbox whose journals have failed.
+func (s *space) releaseFailed() {
+	hasFailed := func(r *request) bool { return r.isWatched.Load() && r.watch.Journal.Err() != nil }
+	s.mu.Lock()
+	released := slices.Concat(s.inbox.Withdraw(hasFailed, hasFailed))
+	s.mu.Unlock()
+	for _, r := range released {
+		r.finish(r.watch.Journal.Err())
+	}
+}

@@ -1,0 +1,159 @@
+// Package journal numbers the collective calls of a rank, and finds where two ranks differ.
+//
+// A step of a schedule spends no round on agreeing, so ranks can drift apart unnoticed.
+// Three things find that out. A step's messages carry its [Entry]. A round of agreement
+// compares the ranks' [Progress]. And if neither arrives, the backend takes a waiting rank's
+// [Claim] to its partner's journal.
+package journal
+
+import (
+	"bytes"
+	"fmt"
+	"math/bits"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A Call is what a rank has begun. It holds no pointers, so that it can travel.
+type Call struct {
+	// Pattern is equal for calls whose messages pass between the same ranks. It is 0 for
+	// those that start with a round of agreement, which tells them apart by itself.
+	Pattern uint64
+	Digest  uint64 // of all that must be equal
+	Text    Text
+}
+
+// A Text has room for a step with a few fields.
+type Text [80]byte
+
+// TextOf returns as much of a text as fits.
+func TextOf(text string) (t Text) {
+	if copy(t[:], text) < len(text) {
+		copy(t[len(t)-len("..."):], "...")
+	}
+	return t
+}
+
+func (t Text) String() string { return string(bytes.TrimRight(t[:], "\x00")) }
+
+// Mix returns a digest of some words, given that of the ones before the last.
+func Mix(digest, word uint64) uint64 {
+	const golden = 0x9e3779b97f4a7c15 // odd, so that no two words give one digest
+	return bits.RotateLeft64((digest^word)*golden, 29) + golden
+}
+
+// An Entry is a call and its number, from 1.
+type Entry struct {
+	Number uint64
+	Call
+}
+
+// Conflict returns the error for two ranks whose entries should have been equal.
+func Conflict(rank int, own Entry, partner int, theirs Entry) error {
+	if partner < rank {
+		rank, own, partner, theirs = partner, theirs, rank, own
+	}
+	return fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began %v as call %d",
+		rank, own.Text, own.Number, partner, theirs.Text, theirs.Number)
+}
+
+// Progress is equal on ranks that have begun the same calls.
+type Progress struct{ Count, History uint64 }
+
+// remembered calls let a rank that only sends run well ahead, and still name its call.
+const remembered = 1024
+
+// A Journal holds one rank's calls among one range of ranks. Only one goroutine may begin
+// calls, but others may read them.
+type Journal struct {
+	place   Place
+	rank    int // in that range
+	failure atomic.Pointer[error]
+	shelf   atomic.Pointer[Shelf] // of the backend, if that watches requests
+
+	mu       sync.Mutex
+	id       uint64
+	progress Progress
+	recent   []*Call // call n is at (n-1) mod remembered
+	early    []Claim // about calls that this rank has yet to begin
+}
+
+// New returns the empty journal of a rank.
+func New(place Place, rank int) *Journal { return &Journal{place: place, rank: rank} }
+
+var lastID atomic.Uint64
+
+// NewID returns a number that no other call returns, on any rank of the caller's space.
+func NewID(spaceRank int) uint64 {
+	const serialBits = 40 // which leaves room for 16 million ranks
+	return uint64(spaceRank)<<serialBits | lastID.Add(1)
+}
+
+// ID returns what the journals of all the ranks have in common, or 0 until they first agree.
+func (j *Journal) ID() uint64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.id
+}
+
+// SetID gives j the ID that the ranks have agreed on.
+func (j *Journal) SetID(id uint64) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.id = id
+}
+
+// Progress is for the goroutine that begins the calls.
+func (j *Journal) Progress() Progress { return j.progress }
+
+// Begin enters the rank's next call, which must not change afterwards, and returns its number.
+func (j *Journal) Begin(call *Call) uint64 {
+	j.mu.Lock()
+	if len(j.recent) == remembered {
+		j.recent[j.progress.Count%remembered] = call
+	} else {
+		if call.Pattern != 0 { // steps must not allocate from the second on
+			j.recent = slices.Grow(j.recent, remembered-len(j.recent))
+		}
+		j.recent = append(j.recent, call)
+	}
+	j.progress = Progress{j.progress.Count + 1, Mix(j.progress.History, call.Pattern)}
+	var conflict error
+	if len(j.early) > 0 {
+		conflict = j.judgeEarlyClaims()
+	}
+	j.mu.Unlock()
+	if conflict != nil {
+		j.Fail(conflict)
+	}
+	return j.progress.Count
+}
+
+// Entry returns the call with some number, unless that is forgotten or yet to come. It is
+// for the goroutine that begins the calls.
+func (j *Journal) Entry(number uint64) (e Entry, ok bool) {
+	if number == 0 || j.progress.Count-number >= uint64(len(j.recent)) {
+		return Entry{}, false
+	}
+	return Entry{number, *j.recent[(number-1)%remembered]}, true
+}
+
+// Err returns why the ranks can make no more calls, or nil.
+func (j *Journal) Err() error {
+	if err := j.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Fail ends the calls of all the ranks, whose messages no longer pair up.
+func (j *Journal) Fail(cause error) {
+	if shelf := j.shelf.Load(); j.FailAlone(cause) && shelf != nil {
+		shelf.Spread(j)
+	}
+}
+
+// FailAlone is [Journal.Fail] without a word to the other ranks. It reports whether the
+// failure is the first.
+func (j *Journal) FailAlone(cause error) bool { return j.failure.CompareAndSwap(nil, &cause) }

@@ -1,0 +1,120 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// A Watchable is a request of a backend that can tell a slow partner from one that is in
+// another call.
+type Watchable interface {
+	// Watch is called just after the request has started. If that then waits for long, the
+	// backend has its partner hear its claim. Once the journal fails, so does the request.
+	Watch(w Watch)
+}
+
+// A Watch is the call that a request belongs to.
+type Watch struct {
+	Journal *Journal
+	Number  uint64
+	Call    *Call
+	// IsExact says that the request meets only those of calls with the same digest. Others
+	// need only the same pattern.
+	IsExact bool
+}
+
+// Entry returns the call with its number.
+func (w Watch) Entry() Entry { return Entry{w.Number, *w.Call} }
+
+// A Claim tells a rank which call its partner has begun. It holds no pointers.
+type Claim struct {
+	JournalID uint64
+	Rank      int
+	Entry
+	IsExact bool
+}
+
+// Claim returns the claim of a watched request.
+func (w Watch) Claim() Claim { return Claim{w.Journal.ID(), w.Journal.rank, w.Entry(), w.IsExact} }
+
+// Hear returns the conflict between a partner's claim and the rank's own call, or nil. If
+// that call is yet to come, it keeps the claim until then. A partner is starved if nothing
+// that this rank has done so far will end its wait.
+func (j *Journal) Hear(claim Claim, isStarved bool) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	own, isRemembered := j.Entry(claim.Number)
+	switch {
+	case isRemembered:
+		return j.judge(own, claim)
+	case claim.Number > j.progress.Count:
+		if !slices.Contains(j.early, claim) {
+			j.early = append(j.early, claim)
+		}
+	case isStarved:
+		return fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began another, and has gone on to call %d",
+			claim.Rank, claim.Text, claim.Number, j.rank, j.progress.Count)
+	}
+	return nil
+}
+
+func (j *Journal) judge(own Entry, claim Claim) error {
+	if own.Pattern != claim.Pattern || claim.IsExact && own.Digest != claim.Digest {
+		return Conflict(j.rank, own, claim.Rank, claim.Entry)
+	}
+	return nil
+}
+
+// judgeEarlyClaims settles those about the call that has just begun.
+func (j *Journal) judgeEarlyClaims() (conflict error) {
+	own, _ := j.Entry(j.progress.Count)
+	j.early = slices.DeleteFunc(j.early, func(claim Claim) bool {
+		if claim.Number == own.Number && conflict == nil {
+			conflict = j.judge(own, claim)
+		}
+		return claim.Number == own.Number
+	})
+	return conflict
+}
+
+// A Place is a range of the ranks of a context. A later journal may take it over.
+type Place struct{ Context, First, Size int }
+
+// A Shelf holds the journals whose requests one rank of a backend has watched.
+type Shelf struct {
+	// Spread makes the other ranks' journals fail as the given one has.
+	Spread func(failed *Journal)
+
+	mu       sync.Mutex
+	journals map[Place]*Journal
+}
+
+// Add puts a journal on the shelf, unless it is there.
+func (s *Shelf) Add(j *Journal) {
+	if j.shelf.Load() == s {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.journals == nil {
+		s.journals = map[Place]*Journal{}
+	}
+	if earlier := s.journals[j.place]; earlier != nil {
+		earlier.shelf.Store(nil)
+	}
+	s.journals[j.place] = j
+	j.shelf.Store(s)
+}
+
+// Find returns the journal with some ID, or nil.
+func (s *Shelf) Find(id uint64) *Journal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, j := range s.journals {
+		if id != 0 && j.ID() == id {
+			return j
+		}
+	}
+	return nil
+}
