@@ -21,7 +21,7 @@ var launchers = []launcher{
 	// Hydra serves MPICH and Intel MPI. With -pmi-port it does not tell the size.
 	{mark: "PMI_PORT", localSize: "MPI_LOCALNRANKS", rank: "PMI_ID"},
 	{mark: "MPI_LOCALNRANKS", size: "PMI_SIZE", localSize: "MPI_LOCALNRANKS"},
-	{mark: "PALS_RANKID", size: "PMI_SIZE", localSize: "PALS_LOCAL_SIZE", rank: "PALS_RANKID"}, // HPE Cray
+	{mark: "PALS_RANKID", size: "PMI_SIZE", localSize: "PALS_LOCAL_SIZE", rank: "PALS_RANKID", maybeStep: true}, // HPE Cray
 	{mark: "PMI_SIZE", size: "PMI_SIZE", maybeStep: true},
 	{mark: "PMIX_RANK", size: slurmTasks, rank: "PMIX_RANK", maybeStep: true},
 }
@@ -39,10 +39,17 @@ func Launched() bool {
 func findLauncher() (launcher, bool) {
 	for _, l := range launchers {
 		if os.Getenv(l.mark) != "" {
-			return l, !l.maybeStep || os.Getenv(slurmTasks) != "1"
+			// A launcher inside a step inherits its count of tasks, but tells of more ranks.
+			isLoneTask := l.maybeStep && os.Getenv(slurmTasks) == "1" && l.fewestRanks() == 1
+			return l, !isLoneTask
 		}
 	}
 	return launcher{}, false
+}
+
+// fewestRanks returns how many ranks the launcher's variables prove to exist.
+func (l launcher) fewestRanks() int {
+	return max(number(l.size), number(l.localSize), number(l.rank)+1)
 }
 
 // checkLaunched returns an error if MPI sees fewer ranks than were started. Under
@@ -52,9 +59,9 @@ func checkLaunched(seen int) error {
 	if !found {
 		return nil
 	}
-	started, how := number(l.size), ""
-	if started == 0 {
-		started, how = max(number(l.localSize), number(l.rank)+1), "at least "
+	started, how := l.fewestRanks(), ""
+	if started != number(l.size) {
+		how = "at least "
 	}
 	if seen < started {
 		return fmt.Errorf("mpi: the launcher started %s%d ranks, but %s sees %d; use the mpirun of that MPI",

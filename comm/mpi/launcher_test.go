@@ -44,6 +44,13 @@ func TestLaunchers(t *testing.T) {
 		{"a shell under srun", "PMIX_RANK=0 SLURM_STEP_NUM_TASKS=1", false, ""},
 		{"mpirun in that shell", "OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 SLURM_STEP_NUM_TASKS=1", true, "2"},
 		{"Hydra in that shell", "PMI_SIZE=2 MPI_LOCALNRANKS=2 PMIX_RANK=0 SLURM_STEP_NUM_TASKS=1", true, "2"},
+		{"srun on a Cray", "PALS_RANKID=0 PMI_SIZE=6 SLURM_STEP_NUM_TASKS=6", true, "6"},
+		{"a shell under srun on a Cray", "PALS_RANKID=0 PMI_SIZE=1 SLURM_STEP_NUM_TASKS=1", false, ""},
+		{"that shell under an older Slurm", "PALS_RANKID=0 SLURM_STEP_NUM_TASKS=1", false, ""},
+		{"PALS in that shell", "PALS_RANKID=0 PMI_SIZE=4 PALS_LOCAL_SIZE=1 SLURM_STEP_NUM_TASKS=1", true, "4"},
+		{"PALS with that shell's size", "PALS_RANKID=0 PMI_SIZE=1 PALS_LOCAL_SIZE=2 SLURM_STEP_NUM_TASKS=1", true, "at least 2"},
+		{"PALS in that shell, a rank a host", "PALS_RANKID=2 PALS_LOCAL_SIZE=1 SLURM_STEP_NUM_TASKS=1", true, "at least 3"},
+		{"PALS, one rank", "PALS_RANKID=0 PALS_LOCAL_SIZE=1", true, ""},
 	} {
 		setLauncher(t, test.environment)
 		if got := Launched(); got != test.launched {
