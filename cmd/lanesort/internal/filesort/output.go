@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
@@ -116,7 +117,7 @@ func (w *writer) tryJoin(draft *atomicfile.File, anyHost bool) (joined *atomicfi
 	if err := w.settle(); err != nil {
 		return nil, offer{}, err
 	}
-	if o, err = fromRoot(w.Comm, o); err != nil || o.Start == throughRoot {
+	if o, err = gobs.FromRoot(w.Comm, o); err != nil || o.Start == throughRoot {
 		return nil, o, err
 	}
 	if w.Rank() != root {

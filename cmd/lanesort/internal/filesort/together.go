@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/runs"
@@ -117,7 +118,7 @@ func divideInput(r *rank, in *inputs) error {
 	if err := r.agree(err); err != nil {
 		return err
 	}
-	if found, err = fromRoot(r.Comm, found); err != nil {
+	if found, err = gobs.FromRoot(r.Comm, found); err != nil {
 		return err
 	}
 	r.OutFormat = found.OutFormat
@@ -212,7 +213,7 @@ func join(in *inputs, batches []runs.Batch) table.Batch {
 
 // finishTogether gives every rank the survey of all, and so the same verdict.
 func finishTogether(r *rank, in *inputs) error {
-	surveys, err := fromAll(r.Comm, in.table.Survey())
+	surveys, err := gobs.FromAll(r.Comm, in.table.Survey())
 	if err != nil {
 		return err
 	}
@@ -255,7 +256,7 @@ func joinBorders(r *rank, share, spare table.Batch) (repeats int, err error) {
 		own.First, _ = share.Encode(nil, 0, 1, 0)
 		own.Last, _ = share.Encode(nil, last, last+1, 0)
 	}
-	borders, err := fromAll(r.Comm, own)
+	borders, err := gobs.FromAll(r.Comm, own)
 	ties := func(row int, block []byte) bool {
 		spare.Reset()
 		spare.Decode(block)

@@ -1,4 +1,6 @@
-package filesort
+// Package gobs passes values between ranks in gob encoding, so that they may hold strings
+// and slices. Its functions are collective.
+package gobs
 
 import (
 	"bytes"
@@ -7,8 +9,8 @@ import (
 	"github.com/lanesort/lanesort/comm"
 )
 
-// fromAll returns every rank's value.
-func fromAll[T any](c *comm.Comm, own T) ([]T, error) {
+// FromAll returns every rank's value.
+func FromAll[T any](c *comm.Comm, own T) ([]T, error) {
 	var encoded bytes.Buffer
 	if err := gob.NewEncoder(&encoded).Encode(own); err != nil {
 		return nil, err
@@ -22,10 +24,10 @@ func fromAll[T any](c *comm.Comm, own T) ([]T, error) {
 	return values, err
 }
 
-// fromRoot returns the root's value.
-func fromRoot[T any](c *comm.Comm, own T) (value T, err error) {
+// FromRoot returns the value of rank 0.
+func FromRoot[T any](c *comm.Comm, own T) (value T, err error) {
 	var encoded bytes.Buffer
-	if c.Rank() == root {
+	if c.Rank() == 0 {
 		if err := gob.NewEncoder(&encoded).Encode(own); err != nil {
 			return value, err
 		}
