@@ -61,7 +61,7 @@ func benchCommand() *cobra.Command {
 			if !cmd.Flags().Changed("progress") {
 				b.showProgress = isTerminal(os.Stderr)
 			}
-			return b.ranks.runAndReport(b.runRank)
+			return b.ranks.run(cmd, []string{b.cfg.Input}, b.out.Path, b.runRank)
 		},
 	}
 	flags := cmd.Flags()

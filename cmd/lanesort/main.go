@@ -23,6 +23,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
 )
 
@@ -38,17 +39,22 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(infoCommand(), sortCommand(), tuneCommand(), benchCommand())
+	info := infoCommand()
+	root.AddCommand(info, sortCommand(), tuneCommand(), benchCommand())
 	root.SetFlagErrorFunc(usageError)
-	if err := root.Execute(); err != nil {
-		if isLostReader(err) {
-			os.Exit(statusAfter(syscall.SIGPIPE))
-		}
-		if !errors.Is(err, errReported) {
-			say(err.Error())
-		}
-		os.Exit(1)
+	switch cmd, err := root.ExecuteC(); {
+	case err == nil:
+		return
+	case isLostReader(err):
+		os.Exit(statusAfter(syscall.SIGPIPE))
+	case errors.Is(err, errReported):
+	// MPI starts only once in a launch, so info leaves it to whatever a script runs next.
+	case mpi.Launched() && mpi.Implementation() != "" && cmd != info:
+		refuseTogether(err)
+	default:
+		say(err.Error())
 	}
+	os.Exit(1)
 }
 
 // say prints a line for the user, apart from the results on standard output.

@@ -45,6 +45,9 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("binary in place", l.testBinaryInPlace)
 		t.Run("text", l.testText)
 		t.Run("table in place", l.testTableInPlace)
+		t.Run("array on standard output", l.testArrayOnStandardOutput)
+		t.Run("ranks that disagree", l.testRanksThatDisagree)
+		t.Run("ranks that differ harmlessly", l.testRanksThatDifferHarmlessly)
 		t.Run("unshared directory", l.testUnsharedDirectory)
 		t.Run("second reading on the root", l.testSecondReadingOnTheRoot)
 		t.Run("killed rank", l.testKilledRank)
@@ -86,30 +89,78 @@ func (l launcher) testTableInPlace(t *testing.T) {
 	wantDir(t, map[string]string{"t.csv": "name,n\n" + want.String()})
 }
 
+func (l launcher) testArrayOnStandardOutput(t *testing.T) {
+	inDirWith(t, map[string]string{"in.npy": npyOf(t, []int8{'\r', '\n', 0})})
+	wantSuccess(t, l.run(t, 2, "sort in.npy -o - --output-format npy"), npyOf(t, []int8{0, '\n', '\r'}), "3 int8 keys")
+}
+
+// wantRefusal runs a script that ends with the command, which must fail on every rank and
+// say why only once.
+func (l launcher) wantRefusal(t *testing.T, ranks int, script, want string) {
+	t.Helper()
+	got := l.shell(t, ranks, script+"; echo status $?")
+	if strings.Count(got.Stderr, "lanesort: ") != 1 || strings.Count(got.Stderr, want) != 1 || got.Stdout != strings.Repeat("status 1\n", ranks) {
+		t.Errorf("%s: got %+v, want status 1 on each rank and %q once", script, got, want)
+	}
+}
+
+// MPI starts only once in a launch, so each case costs one. The tests of package
+// invocation have the rest.
+func (l launcher) testRanksThatDisagree(t *testing.T) {
+	files := map[string]string{"shard0": "4\n3\n", "shard1": "2\n1\n", "out": "old"}
+	inDirWith(t, files)
+	for script, want := range map[string]string{
+		`"$0" sort shard$rank -o shard$rank`:                         `rank 1: the input is "shard1", but on rank 0 it is "shard0"`,
+		`"$0" sort -o out <shard$rank`:                               `rank 1: standard input differs from that of rank 0`,
+		`"$0" sort shard0 -o out --top $rank`:                        `rank 1: --top is "1", but on rank 0 it is "0"`,
+		`"$0" sort shard0 -o out --threads $((1 - rank))`:            `rank 1: invalid argument "0" for "--threads"`,
+		`set sort shard0; [ $rank = 0 ] || set tune; "$0" $* -o out`: `rank 1: the command is "lanesort tune", but on rank 0 it is "lanesort sort"`,
+		`"$0" sort shard0`:                                           `lanesort: under mpirun, give -o FILE, or -o - for text`,
+	} {
+		l.wantRefusal(t, 2, script, want)
+		wantDir(t, files)
+	}
+}
+
+func (l launcher) testRanksThatDifferHarmlessly(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "1\n2\n1\n"})
+	got := l.shell(t, 2, `[ $rank = 1 ] || exec "$0" sort in -ru -o out
+		"$0" info >/dev/null
+		exec "$0" sort --output="$PWD/out" --unique --descending ./in --memory 1G --threads 1 --temp-dir . --progress -q`)
+	wantSuccess(t, got, "", "3 int64 keys on 2 ranks")
+	wantDir(t, map[string]string{"in": "1\n2\n1\n", "out": "2\n1\n"})
+}
+
 // Rank 1 works in another directory, as if its host had other files.
 func (l launcher) testUnsharedDirectory(t *testing.T) {
 	other := t.TempDir()
-	check(t, os.WriteFile(other+"/in.npy", []byte(npyOf(t, []int8{3, 2, 1, 0})), 0o600))
+	check(t, os.WriteFile(other+"/in.npy", []byte(npyOf(t, []int8{4, 3})), 0o600))
+	check(t, syscall.Mkfifo(other+"/pipe", 0o600))
 	files := map[string]string{"in.npy": npyOf(t, []int8{2, 1}), "in.txt": "2\n1\n", "out.npy": "old"}
 	inDirWith(t, files)
-	for in, want := range map[string]string{
-		"in.npy":        `rank 1: "in.npy" differs from the file that rank 0 has`,
-		"in.txt":        `rank 1: reading "in.txt": no such file or directory: the path must lead to the same file`,
-		"in.txt in.txt": `rank 1: writing "out.npy": no such file or directory: the path must lead to the same file`,
+	setUp := `here=$PWD other="` + other + `"; [ $rank != 1 ] || cd "$other"; `
+	for args, want := range map[string]string{
+		`in.npy -o out.npy`:         `rank 1: "in.npy" differs from the file that rank 0 has`,
+		`in.txt -o "$here/out.npy"`: `rank 1: reading "in.txt": no such file or directory: the path must lead to the same file`,
+		`in.txt in.txt -o out.npy`:  `rank 1: --output "out.npy" leads to`,
 	} {
-		got := l.shell(t, 3, `[ $rank != 1 ] || cd "`+other+`"; "$0" sort `+in+` -o out.npy; echo status $?`)
-		if strings.Count(got.Stderr, want) != 1 || got.Stdout != strings.Repeat("status 1\n", 3) {
-			t.Errorf("got %+v, want status 1 on each rank and %q once", got, want)
-		}
+		l.wantRefusal(t, 3, setUp+`"$0" sort `+args, want)
 		wantDir(t, files)
 	}
+
+	// The paths agree, but rank 1 cannot reach OUT: its link goes once rank 0 opens the pipe.
+	l.wantRefusal(t, 3, setUp+`out=out.npy
+		if [ $rank = 1 ]; then ln -s "$here" link; out=link/out.npy; { rm link; echo 1; } >pipe & fi
+		"$0" sort "$other/pipe" -o $out`,
+		`rank 1: writing "link/out.npy": no such file or directory: the path must lead to the same file`)
+	wantDir(t, files)
 }
 
 // The column turns out to be text, and only rank 0 has the files to read again.
 func (l launcher) testSecondReadingOnTheRoot(t *testing.T) {
 	other := t.TempDir()
 	inDirWith(t, map[string]string{"a": "k\n9\n10\n", "b": "k\nz\ny\nx\n"})
-	got := l.shell(t, 2, `[ $rank = 0 ] || cd "`+other+`"; exec "$0" sort a b --by k`)
+	got := l.shell(t, 2, `[ $rank = 0 ] || cd "`+other+`"; exec "$0" sort a b --by k -o -`)
 	wantSuccess(t, got, "k\n10\n9\nx\ny\nz\n", `5 rows by "k" (text)`)
 }
 
@@ -211,20 +262,14 @@ func (l launcher) testBench(t *testing.T) {
 			t.Errorf("on %d cores, got %+v", report.Cores, row)
 		}
 	}
-	got = l.shell(t, 2, `"$0" bench --input absent.npy; echo status $?`)
-	if strings.Count(got.Stderr, "no such file") != 1 || got.Stdout != strings.Repeat("status 1\n", 2) {
-		t.Errorf("got %+v, want status 1 on each rank and the cause once", got)
-	}
+	l.wantRefusal(t, 2, `"$0" bench --input absent.npy`, "no such file")
 }
 
 func (l launcher) testTune(t *testing.T) {
 	files := map[string]string{"keys.npy": npyOf(t, make([]uint8, 1000))}
 	inDirWith(t, files)
 	if engine.Here().Target.Fallback != nil {
-		got := l.shell(t, 3, `[ $rank != 1 ] || export LANESORT_ISA=scalar; "$0" tune -o one.json; echo status $?`)
-		if strings.Count(got.Stderr, "need 2 profiles") != 1 || got.Stdout != strings.Repeat("status 1\n", 3) {
-			t.Errorf("got %+v, want status 1 on each rank and the cause once", got)
-		}
+		l.wantRefusal(t, 3, `[ $rank != 1 ] || export LANESORT_ISA=scalar; "$0" tune -o one.json`, "need 2 profiles")
 		wantDir(t, files)
 	}
 	got := l.run(t, 3, "tune --quick --input keys.npy -o new/")

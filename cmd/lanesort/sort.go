@@ -15,6 +15,7 @@ import (
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
@@ -37,7 +38,10 @@ The extension of each name decides its format, and may be followed by .gz or .zs
   .jsonl JSON Lines; so is .ndjson
   other  text
 
-Under mpirun each process is a rank, and reads and writes only its share.`
+Under mpirun the ranks do one sort together, and each reads and writes its share.
+All need the same files and flags, but for --memory, --threads, --temp-dir,
+--progress and --quiet. They also need -o. With -o - they write standard output,
+as text unless --output-format says otherwise.`
 
 const sortExamples = `  lanesort sort keys.npy -o sorted.npy
   lanesort sort sales.csv --by city --by amount:desc -o sorted.csv.gz
@@ -70,7 +74,7 @@ func sortCommand() *cobra.Command {
 			if !cmd.Flags().Changed("progress") {
 				job.showProgress = !job.quiet && job.terminalIsFree()
 			}
-			return job.run()
+			return job.run(cmd)
 		},
 	}
 	job.addFlags(cmd)
@@ -78,6 +82,9 @@ func sortCommand() *cobra.Command {
 }
 
 func (j *sortJob) setFiles(inputs []string) error {
+	if j.Out == "" && mpi.Launched() {
+		return errors.New("under mpirun, give -o FILE, or -o - for text on standard output, where mpirun may hide a failed write")
+	}
 	j.In = inputs
 	if len(inputs) == 0 {
 		if isTerminal(os.Stdin) {
@@ -131,11 +138,11 @@ func (j *sortJob) settleTempDir() error {
 // lowerMemoryLimit has the garbage collector keep to a limit, unless GOMEMLIMIT is less.
 func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
 
-func (j *sortJob) run() error {
+func (j *sortJob) run(cmd *cobra.Command) error {
 	if err := j.settleTempDir(); err != nil {
 		return err
 	}
-	return j.ranks.runAndReport(func(c *comm.Comm) error {
+	return j.ranks.run(cmd, j.In, j.Out, func(c *comm.Comm) error {
 		own := *j
 		report, err := own.runRank(c)
 		if err == nil && c.Rank() == 0 {

@@ -56,7 +56,7 @@ func tuneCommand() *cobra.Command {
 				measure: func() (tuning, error) { return f.measure(cmd.Context()) },
 				stdout:  cmd.OutOrStdout(),
 			}
-			return rankCount(0).runAndReport(job.run)
+			return rankCount(0).run(cmd, []string{f.input}, f.output, job.run)
 		},
 	}
 	flags := cmd.Flags()
