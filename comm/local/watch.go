@@ -16,7 +16,7 @@ func (r *request) Watch(w journal.Watch) {
 	}
 	r.watch = w
 	r.isWatched.Store(true)
-	if w.Journal.Err() != nil { // it may have failed just before the request could be seen
+	if w.Err() != nil { // it may have failed just before the request could be seen
 		r.holder.releaseFailed()
 	} else if !r.holder.isPatrolDue.Load() {
 		r.holder.schedulePatrol()
@@ -53,7 +53,7 @@ func (s *space) takeClaimsToPartners() {
 			partner.FailAlone(conflict)
 		}
 		for _, j := range []*journal.Journal{r.watch.Journal, partner} {
-			if j.Err() != nil {
+			if j.Failure() != nil {
 				failed[claim.JournalID] = j
 			}
 		}
@@ -66,10 +66,10 @@ func (s *space) takeClaimsToPartners() {
 
 // spread makes all ranks' journals fail as one has, and with them their requests.
 func (w *world) spread(failed *journal.Journal) {
-	id, cause := failed.ID(), failed.Err()
+	id, failure := failed.ID(), failed.Failure()
 	for rank := range w.ranks {
 		if j := w.ranks[rank].journals.Find(id); j != nil {
-			j.FailAlone(cause)
+			j.FailAlone(failure)
 		}
 	}
 	for rank := range w.ranks {
@@ -77,13 +77,13 @@ func (w *world) spread(failed *journal.Journal) {
 	}
 }
 
-// releaseFailed ends the requests in the inbox whose journals have failed.
+// releaseFailed ends the requests in the inbox whose calls have failed.
 func (s *space) releaseFailed() {
-	hasFailed := func(r *request) bool { return r.isWatched.Load() && r.watch.Journal.Err() != nil }
+	hasFailed := func(r *request) bool { return r.isWatched.Load() && r.watch.Err() != nil }
 	s.mu.Lock()
 	released := slices.Concat(s.inbox.Withdraw(hasFailed, hasFailed))
 	s.mu.Unlock()
 	for _, r := range released {
-		r.finish(r.watch.Journal.Err())
+		r.finish(r.watch.Err())
 	}
 }

@@ -12,7 +12,7 @@ import (
 // A rank that has waited long sends its partner a claim. A partner that is in another call
 // soon waits too, reads it, and tells all ranks that their journal has failed.
 
-// A remark is a claim, or else a failure of the journal that it names.
+// A remark is a claim, or else a failure of the journal that it names, from its number on.
 type remark struct {
 	journal.Claim
 	// Arrived is how many chunks had come from the partner, if none of those was the message
@@ -24,8 +24,8 @@ type remark struct {
 
 // A notice is the failure of a journal, on its way to or from a rank.
 type notice struct {
-	journalID uint64
-	peer      int
+	journalID, from uint64
+	peer            int
 }
 
 // Watch implements [journal.Watchable].
@@ -34,7 +34,7 @@ func (r *request) Watch(w journal.Watch) {
 	r.watch = w
 }
 
-func (r *request) hasFailed() bool { return r.watch.Journal != nil && r.watch.Journal.Err() != nil }
+func (r *request) hasFailed() bool { return r.watch.Journal != nil && r.watch.Err() != nil }
 
 // noteEnd is called for each request that has been waited for.
 func (s *space) noteEnd(r *request) {
@@ -78,8 +78,8 @@ func (s *space) readRemarks() {
 		if m := &s.remark[0]; m.FailureBytes == 0 {
 			s.hear(peer, m.Claim, m.Arrived == s.sent[peer].Chunks)
 		} else if j := s.journals.Find(m.JournalID); j != nil {
-			j.FailAlone(errors.New(string(m.Failure[:m.FailureBytes])))
-			s.heard[notice{m.JournalID, peer}] = true
+			j.FailAlone(&journal.Failure{From: m.Number, Cause: errors.New(string(m.Failure[:m.FailureBytes]))})
+			s.heard[notice{m.JournalID, m.Number, peer}] = true
 			s.tell(peer, j)
 		}
 	}
@@ -95,7 +95,7 @@ func (s *space) hear(peer int, claim journal.Claim, isStarved bool) {
 	}
 	if conflict := j.Hear(claim, isStarved); conflict != nil && j.FailAlone(conflict) {
 		s.tellAll(j)
-	} else if j.Err() != nil {
+	} else if j.Failure() != nil {
 		s.tell(peer, j)
 	}
 }
@@ -116,17 +116,19 @@ func (s *space) tellAll(failed *journal.Journal) {
 
 // tell sends a rank the failure of a journal, unless it has been sent.
 func (s *space) tell(peer int, failed *journal.Journal) {
-	n := notice{failed.ID(), peer}
+	failure := failed.Failure()
+	n := notice{failed.ID(), failure.From, peer}
 	if peer == s.rank || s.told[n] {
 		return
 	}
 	s.told[n] = true
-	m := remark{Claim: journal.Claim{JournalID: n.journalID}}
-	m.FailureBytes = copy(m.Failure[:], failed.Err().Error())
+	var m remark
+	m.JournalID, m.Number = n.journalID, n.from
+	m.FailureBytes = copy(m.Failure[:], failure.Cause.Error())
 	s.sendRemark(peer, m)
 }
 
-// giveUp ends a request whose journal has failed, as soon as that is safe. MPI cannot take
+// giveUp ends a request whose call has failed, as soon as that is safe. MPI cannot take
 // back a send, and the caller will reuse its buffer. So the partner must first know not to
 // trust what it gets.
 func (s *space) giveUp(r *request) {
@@ -134,13 +136,13 @@ func (s *space) giveUp(r *request) {
 	switch {
 	case r.unmatched:
 		s.inbox.Withdraw(func(*arrival) bool { return false }, func(waiting *request) bool { return waiting == r })
-		r.unmatched, r.err = false, j.Err()
+		r.unmatched, r.err = false, r.watch.Err()
 	case r.sending:
 		s.tell(r.peer, j)
-		if _, left := s.inquire(r.peer); left || s.heard[notice{j.ID(), r.peer}] {
+		if _, left := s.inquire(r.peer); left || s.heard[notice{j.ID(), j.Failure().From, r.peer}] {
 			s.leftovers.pin(r.buf)
 			s.leftovers.ops = append(s.leftovers.ops, r.ops...)
-			r.ops, r.err = r.ops[:0], j.Err()
+			r.ops, r.err = r.ops[:0], r.watch.Err()
 		}
 	}
 }

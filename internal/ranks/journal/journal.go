@@ -49,13 +49,20 @@ type Entry struct {
 	Call
 }
 
-// Conflict returns the error for two ranks whose entries should have been equal.
-func Conflict(rank int, own Entry, partner int, theirs Entry) error {
+// A Failure ends the calls from some number on, since their messages no longer pair up.
+// Earlier ones, in which a slow rank may still be, are not affected.
+type Failure struct {
+	From  uint64
+	Cause error
+}
+
+// Conflict returns the failure of two ranks whose entries should have been equal.
+func Conflict(rank int, own Entry, partner int, theirs Entry) *Failure {
 	if partner < rank {
 		rank, own, partner, theirs = partner, theirs, rank, own
 	}
-	return fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began %v as call %d",
-		rank, own.Text, own.Number, partner, theirs.Text, theirs.Number)
+	return &Failure{min(own.Number, theirs.Number), fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began %v as call %d",
+		rank, own.Text, own.Number, partner, theirs.Text, theirs.Number)}
 }
 
 // Progress is equal on ranks that have begun the same calls.
@@ -69,7 +76,7 @@ const remembered = 1024
 type Journal struct {
 	place   Place
 	rank    int // in that range
-	failure atomic.Pointer[error]
+	failure atomic.Pointer[Failure]
 	shelf   atomic.Pointer[Shelf] // of the backend, if that watches requests
 
 	mu       sync.Mutex
@@ -119,7 +126,7 @@ func (j *Journal) Begin(call *Call) uint64 {
 		j.recent = append(j.recent, call)
 	}
 	j.progress = Progress{j.progress.Count + 1, Mix(j.progress.History, call.Pattern)}
-	var conflict error
+	var conflict *Failure
 	if len(j.early) > 0 {
 		conflict = j.judgeEarlyClaims()
 	}
@@ -139,21 +146,26 @@ func (j *Journal) Entry(number uint64) (e Entry, ok bool) {
 	return Entry{number, *j.recent[(number-1)%remembered]}, true
 }
 
-// Err returns why the ranks can make no more calls, or nil.
-func (j *Journal) Err() error {
-	if err := j.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
+// Failure returns the earliest failure, or nil.
+func (j *Journal) Failure() *Failure { return j.failure.Load() }
 
-// Fail ends the calls of all the ranks, whose messages no longer pair up.
-func (j *Journal) Fail(cause error) {
-	if shelf := j.shelf.Load(); j.FailAlone(cause) && shelf != nil {
+// Fail gives a failure to the journals of all the ranks.
+func (j *Journal) Fail(f *Failure) {
+	if shelf := j.shelf.Load(); j.FailAlone(f) && shelf != nil {
 		shelf.Spread(j)
 	}
 }
 
 // FailAlone is [Journal.Fail] without a word to the other ranks. It reports whether the
-// failure is the first.
-func (j *Journal) FailAlone(cause error) bool { return j.failure.CompareAndSwap(nil, &cause) }
+// failure is the earliest so far.
+func (j *Journal) FailAlone(f *Failure) bool {
+	for {
+		known := j.failure.Load()
+		if known != nil && known.From <= f.From {
+			return false
+		}
+		if j.failure.CompareAndSwap(known, f) {
+			return true
+		}
+	}
+}

@@ -10,7 +10,7 @@ import (
 // another call.
 type Watchable interface {
 	// Watch is called just after the request has started. If that then waits for long, the
-	// backend has its partner hear its claim. Once the journal fails, so does the request.
+	// backend has its partner hear its claim. Once the call fails, so does the request.
 	Watch(w Watch)
 }
 
@@ -24,8 +24,16 @@ type Watch struct {
 	IsExact bool
 }
 
+// Err returns why the call cannot succeed, or nil.
+func (w *Watch) Err() error {
+	if f := w.Journal.Failure(); f != nil && f.From <= w.Number {
+		return f.Cause
+	}
+	return nil
+}
+
 // Entry returns the call with its number.
-func (w Watch) Entry() Entry { return Entry{w.Number, *w.Call} }
+func (w *Watch) Entry() Entry { return Entry{w.Number, *w.Call} }
 
 // A Claim tells a rank which call its partner has begun. It holds no pointers.
 type Claim struct {
@@ -36,12 +44,12 @@ type Claim struct {
 }
 
 // Claim returns the claim of a watched request.
-func (w Watch) Claim() Claim { return Claim{w.Journal.ID(), w.Journal.rank, w.Entry(), w.IsExact} }
+func (w *Watch) Claim() Claim { return Claim{w.Journal.ID(), w.Journal.rank, w.Entry(), w.IsExact} }
 
 // Hear returns the conflict between a partner's claim and the rank's own call, or nil. If
 // that call is yet to come, it keeps the claim until then. A partner is starved if nothing
 // that this rank has done so far will end its wait.
-func (j *Journal) Hear(claim Claim, isStarved bool) error {
+func (j *Journal) Hear(claim Claim, isStarved bool) *Failure {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	own, isRemembered := j.Entry(claim.Number)
@@ -53,13 +61,13 @@ func (j *Journal) Hear(claim Claim, isStarved bool) error {
 			j.early = append(j.early, claim)
 		}
 	case isStarved:
-		return fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began another, and has gone on to call %d",
-			claim.Rank, claim.Text, claim.Number, j.rank, j.progress.Count)
+		return &Failure{claim.Number, fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began another, and has gone on to call %d",
+			claim.Rank, claim.Text, claim.Number, j.rank, j.progress.Count)}
 	}
 	return nil
 }
 
-func (j *Journal) judge(own Entry, claim Claim) error {
+func (j *Journal) judge(own Entry, claim Claim) *Failure {
 	if own.Pattern != claim.Pattern || claim.IsExact && own.Digest != claim.Digest {
 		return Conflict(j.rank, own, claim.Rank, claim.Entry)
 	}
@@ -67,7 +75,7 @@ func (j *Journal) judge(own Entry, claim Claim) error {
 }
 
 // judgeEarlyClaims settles those about the call that has just begun.
-func (j *Journal) judgeEarlyClaims() (conflict error) {
+func (j *Journal) judgeEarlyClaims() (conflict *Failure) {
 	own, _ := j.Entry(j.progress.Count)
 	j.early = slices.DeleteFunc(j.early, func(claim Claim) bool {
 		if claim.Number == own.Number && conflict == nil {

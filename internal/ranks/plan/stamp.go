@@ -117,7 +117,7 @@ func (st *Step) checkStamp(message []byte, l *link, err error) error {
 		if !isKept || len(dropped.Start) < stampBytes {
 			err = fmt.Errorf("rank %d had wrong arguments, or began another step than %v: %w", l.rank, st.watch.Call.Text, err)
 			if st.hasBody(l) {
-				st.plan.journal.Fail(err)
+				st.plan.journal.Fail(&journal.Failure{From: st.watch.Number, Cause: err})
 			}
 			return err
 		}
@@ -125,7 +125,7 @@ func (st *Step) checkStamp(message []byte, l *link, err error) error {
 	} else if err != nil {
 		return err
 	}
-	theirs, own := stampIn(message), st.watch
+	theirs, own := stampIn(message), &st.watch
 	isSameStep := theirs[stampNumber] == own.Number && theirs[stampPattern] == own.Call.Pattern
 	isSameCall := isSameStep && theirs[stampDigest] == own.Call.Digest
 	switch {
@@ -135,13 +135,13 @@ func (st *Step) checkStamp(message []byte, l *link, err error) error {
 		err = fmt.Errorf("rank %d had wrong arguments for %v", l.rank, theirs.text())
 	default:
 		began := journal.Entry{Number: theirs[stampNumber], Call: journal.Call{Text: *theirs.text()}}
-		err = journal.Conflict(st.plan.comm.Rank(), own.Entry(), l.rank, began)
+		err = journal.Conflict(st.plan.comm.Rank(), own.Entry(), l.rank, began).Cause
 	}
 	if theirs[stampValueBytes] != uint64(st.valueBytes(l)) {
 		err = fmt.Errorf("%w: %w", err, comm.ErrLength)
 	}
 	if !isSameStep || !isSameCall && (theirs[stampHasBody] == 1 || st.hasBody(l)) {
-		st.plan.journal.Fail(err)
+		st.plan.journal.Fail(&journal.Failure{From: min(own.Number, theirs[stampNumber]), Cause: err})
 	}
 	return err
 }

@@ -80,7 +80,7 @@ func (st *Step) Begin() {
 	p, call := st.plan, st.call()
 	st.watch = journal.Watch{Journal: p.journal, Number: p.journal.Begin(call), Call: call}
 	st.Refuse(p.checkApart(st.fields))
-	if p.journal.Err() != nil {
+	if st.watch.Err() != nil {
 		return
 	}
 	if st.problem != nil {
@@ -213,7 +213,7 @@ func (st *Step) End() error {
 	for _, r := range st.requests {
 		failure = cmp.Or(failure, st.await(r))
 	}
-	if err := cmp.Or(st.problem, failure, st.plan.journal.Err()); err != nil {
+	if err := cmp.Or(st.problem, failure, st.watch.Err()); err != nil {
 		return err
 	}
 	for i, a := range st.arrivals {
@@ -230,7 +230,7 @@ func (st *Step) End() error {
 // await waits for a request, unless that may never end. A message that is lost makes the
 // journal fail.
 func (st *Step) await(r comm.Request) error {
-	if err := st.plan.journal.Err(); err != nil {
+	if err := st.watch.Err(); err != nil {
 		if _, isWatched := r.(journal.Watchable); !isWatched && !r.Test() {
 			st.frame = scratch.Frame{} // the space keeps the buffers, until the job ends
 			go func() { _ = r.Wait() }()
@@ -239,7 +239,7 @@ func (st *Step) await(r comm.Request) error {
 	}
 	err := r.Wait()
 	if err != nil && !errors.Is(err, comm.ErrLength) {
-		st.plan.journal.FailAlone(err)
+		st.plan.journal.FailAlone(&journal.Failure{From: st.watch.Number, Cause: err})
 	}
 	return err
 }

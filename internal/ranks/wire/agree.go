@@ -53,16 +53,17 @@ func Agree(v *View, call Call, own error) (culprit int, err error) {
 	j, entered := v.Journal(), &journal.Call{Text: journal.TextOf(call.Name)}
 	watched := *v
 	watched.watch = journal.Watch{Journal: j, Number: j.Begin(entered), Call: entered}
-	if j.Err() == nil {
-		// A failure that comes after a whole round belongs to a later call.
-		if culprit, err = agree(&watched, call, own); err == nil || culprit != Nobody || j.Err() == nil {
-			return culprit, err
-		}
+	if watched.watch.Err() == nil {
+		culprit, err = agree(&watched, call, own)
 	}
-	if own != nil && !errors.Is(own, j.Err()) {
-		return Nobody, fmt.Errorf("comm: %w; this rank had the error: %w", j.Err(), own)
+	switch failure := watched.watch.Err(); {
+	case failure == nil:
+		return culprit, err
+	case own != nil && !errors.Is(own, failure):
+		return Nobody, fmt.Errorf("comm: %w; this rank had the error: %w", failure, own)
+	default:
+		return Nobody, fmt.Errorf("comm: %w", failure)
 	}
-	return Nobody, fmt.Errorf("comm: %w", j.Err())
 }
 
 func agree(v *View, call Call, own error) (culprit int, err error) {
@@ -88,8 +89,7 @@ func agree(v *View, call Call, own error) (culprit int, err error) {
 	j.SetID(all.JournalID)
 	switch {
 	case all.Progress.OddRank != Nobody:
-		j.Fail(explainProgress(v, all.Progress))
-		return Nobody, j.Err()
+		return Nobody, failOnProgress(v, all.Progress)
 	case all.Failed == v.rank:
 		// Should this fail, own is still the better account of what went wrong.
 		_ = Bcast(v, v.rank, text)
@@ -122,8 +122,8 @@ func explainCalls(v *View, calls comparison[signature], facts []byte) (culprit i
 	return calls.OddRank, factsDifference(calls.Odd.Name, odd, first)
 }
 
-// explainProgress names the first of their recent calls in which two ranks differ.
-func explainProgress(v *View, progress comparison[journal.Progress]) error {
+// failOnProgress makes the journal fail, and names the first of their recent calls in which two ranks differ.
+func failOnProgress(v *View, progress comparison[journal.Progress]) error {
 	const compared = 64 // calls: seldom do more pass before a rank needs the other
 	last := min(progress.First.Count, progress.Odd.Count)
 	var first, odd [compared]journal.Entry
@@ -137,12 +137,15 @@ func explainProgress(v *View, progress comparison[journal.Progress]) error {
 	if err := Bcast(v, progress.OddRank, odd[:]); err != nil {
 		return err
 	}
+	failure := &journal.Failure{Cause: fmt.Errorf("the ranks differ: ranks 0 and %d began different steps some time before call %d", progress.OddRank, last)}
 	for i := range first {
 		if first[i].Number == odd[i].Number && first[i].Pattern != odd[i].Pattern {
-			return journal.Conflict(0, first[i], progress.OddRank, odd[i])
+			failure = journal.Conflict(0, first[i], progress.OddRank, odd[i])
+			break
 		}
 	}
-	return fmt.Errorf("the ranks differ: ranks 0 and %d began different steps some time before call %d", progress.OddRank, last)
+	v.journal.Fail(failure)
+	return failure.Cause
 }
 
 // textOf returns the text that the given rank passes, whose length all know.

@@ -54,7 +54,7 @@ func (v *View) Free(closed Transport) {
 	g := v.group
 	g.transport, v.ownsContext = closed, false
 	for _, j := range g.journals {
-		if j.Err() != nil {
+		if j.Failure() != nil {
 			return // its stray messages must never meet a new owner
 		}
 	}

@@ -100,8 +100,9 @@ func DifferentSteps(c *comm.Comm) error {
 			pairs = append(pairs, [2]int{step, other}, [2]int{other, step})
 		}
 	}
-	for other := range others { // which meet gathers and scatters in turn
-		pairs = append(pairs, [2]int{other % 2, len(allSteps) + other}, [2]int{len(allSteps) + other, other % 2})
+	for other := len(allSteps); other < len(allSteps)+len(others); other++ {
+		const gather, scatter = 0, 1
+		pairs = append(pairs, [2]int{gather, other}, [2]int{other, gather}, [2]int{scatter, other}, [2]int{other, scatter})
 	}
 	for _, n := range []int{shortLink, longLink} {
 		for _, isOneWay := range []bool{false, true} {
@@ -133,18 +134,12 @@ func differ(c *comm.Comm, n int, isOneWay bool, pair [2]int) error {
 	}
 	calls = append(calls, others...)
 	odd, usual := calls[pair[0]], calls[pair[1]]
-	if err := awaitBuilding(c); err != nil {
-		return err
-	}
 	err := onLastRank(c, odd, usual).call()
 	if _, isWrong := errors.AsType[wrongValues](err); isWrong {
 		return fmt.Errorf("%s against %s: %w", odd.name, usual.name, err)
 	}
 	return names(c.Agree(err), odd.name, usual.name)
 }
-
-// awaitBuilding keeps the failure of one rank from reaching another that is still building.
-func awaitBuilding(c *comm.Comm) error { return comm.Allreduce(c.Library(), []int{0}, comm.Sum) }
 
 // names returns nil if err has all the texts.
 func names(err error, texts ...string) error {
@@ -162,7 +157,7 @@ func FarAhead(c *comm.Comm) error {
 	return onDup(c, func(c *comm.Comm) error {
 		s, ringErr := ring(c, shortLink, true)
 		empty, emptyErr := ring(c, 0, false)
-		err := cmp.Or(ringErr, emptyErr, awaitBuilding(c))
+		err := cmp.Or(ringErr, emptyErr)
 		for range 3000 {
 			if err == nil {
 				err = gathering[int64](onLastRank(c, empty, s), 1, 1)()
@@ -180,7 +175,7 @@ func SenderReturns(c *comm.Comm) error {
 		return err
 	}
 	s, err := ring(dup, shortLink, true)
-	if err = cmp.Or(err, awaitBuilding(dup)); err != nil {
+	if err != nil {
 		return err
 	}
 	if c.Rank() == c.Size()-1 {
