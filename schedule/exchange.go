@@ -78,7 +78,7 @@ func beginTyped[T any](st *plan.Step, fields []Field[T]) Step {
 func begin(st *plan.Step, fields []AnyField) Step {
 	for i, field := range fields {
 		if isNil(field) {
-			st.Refuse(fmt.Errorf("field %d is nil", i))
+			st.Fail(fmt.Errorf("field %d is nil", i))
 		} else {
 			field.addTo(st, i)
 		}

@@ -41,9 +41,9 @@ func isNil(f AnyField) bool {
 
 func (f Field[T]) addTo(st *plan.Step, i int) {
 	if f.Levels < 0 || !f.OwnedOrder.isValid() || !f.WantedOrder.isValid() {
-		st.Refuse(fmt.Errorf("field %d has %d levels, in orders %d and %d", i, f.Levels, f.OwnedOrder, f.WantedOrder))
+		st.Fail(fmt.Errorf("field %d has %d levels, in orders %d and %d", i, f.Levels, f.OwnedOrder, f.WantedOrder))
 	}
-	plan.Add(st, plan.Field[T]{
+	plan.Add(st, &plan.Field[T]{
 		Owned: f.Owned, Wanted: f.Wanted, Levels: cmp.Or(f.Levels, 1),
 		OwnedByLevel: f.OwnedOrder == ByLevel, WantedByLevel: f.WantedOrder == ByLevel,
 	})

@@ -104,7 +104,11 @@ func Overlap[A, B any](a []A, b []B) bool {
 
 // HasPointers reports whether a T holds anything that the garbage collector
 // follows.
-func HasPointers[T any]() bool { return hasPointers(reflect.TypeFor[T]()) }
+func HasPointers[T any]() bool {
+	var value T
+	mayHoldOne := unsafe.Alignof(value) >= unsafe.Alignof(uintptr(0)) // the compiler settles this
+	return mayHoldOne && hasPointers(reflect.TypeFor[T]())
+}
 
 func hasPointers(t reflect.Type) bool {
 	switch t.Kind() {

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
+	"math/bits"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -23,19 +23,23 @@ type untyped struct {
 }
 
 // Add makes f the next field of a step that has not begun.
-func Add[T any](st *Step, f Field[T]) {
-	st.shapes = append(st.shapes, shape{scalar.LayoutOf[T](), f.Levels, f.Levels * raw.Size[T]()})
+func Add[T any](st *Step, f *Field[T]) {
+	st.shapes = append(st.shapes, shape{scalar.LayoutOf[T](), f.Levels})
+	st.bytesPerID += int64(f.Levels) * int64(raw.Size[T]())
 	if st.problem == nil {
 		st.problem = f.load(st)
 	}
 }
 
-func (f Field[T]) load(st *Step) error {
-	if err := cmp.Or(checkCanTravel[T](), f.checkLengths(st.plan, len(st.fields))); err != nil {
+func (f *Field[T]) load(st *Step) error {
+	if err := checkCanTravel[T](); err != nil {
 		return err
 	}
-	u := untyped{Field[byte]{raw.Bytes(f.Owned), raw.Bytes(f.Wanted), f.Levels, f.OwnedByLevel, f.WantedByLevel}, raw.Size[T]()}
-	st.fields = append(st.fields, u)
+	if err := f.checkLengths(st.plan, len(st.fields)); err != nil {
+		return err
+	}
+	st.fields = append(st.fields, untyped{Field[byte]{raw.Bytes(f.Owned), raw.Bytes(f.Wanted), f.Levels, f.OwnedByLevel, f.WantedByLevel}, raw.Size[T]()})
+	u := &st.fields[len(st.fields)-1]
 
 	if st.op == comm.Replace {
 		if u.size > 0 {
@@ -58,22 +62,29 @@ func checkCanTravel[T any]() error {
 }
 
 // checkLengths checks f as the i-th field of a step.
-func (f Field[T]) checkLengths(p *Plan, i int) error {
+func (f *Field[T]) checkLengths(p *Plan, i int) error {
 	switch {
-	case len(f.Owned)%f.Levels != 0 || len(f.Owned)/f.Levels != p.owned:
+	case !isProduct(len(f.Owned), f.Levels, p.owned):
 		return fmt.Errorf("owned has %d elements in field %d, not %d for each of %d ids", len(f.Owned), i, f.Levels, p.owned)
-	case len(f.Wanted)%f.Levels != 0 || len(f.Wanted)/f.Levels != p.wanted:
+	case !isProduct(len(f.Wanted), f.Levels, p.wanted):
 		return fmt.Errorf("wanted has %d elements in field %d, not %d for each of %d ids", len(f.Wanted), i, f.Levels, p.wanted)
 	default:
 		return nil
 	}
 }
 
+// isProduct reports whether n is a times b, which may overflow.
+func isProduct(n, a, b int) bool {
+	high, low := bits.Mul(uint(a), uint(b))
+	return high == 0 && low == uint(n)
+}
+
 // checkApart returns an error if a step would read what it writes.
 func (p *Plan) checkApart(fields []untyped) error {
-	for i, f := range fields {
-		for j, other := range fields {
-			if !raw.Overlap(f.Owned, other.Wanted) {
+	for i := range fields {
+		for j := range fields {
+			f := &fields[i]
+			if !raw.Overlap(f.Owned, fields[j].Wanted) {
 				continue
 			}
 			isOneArray := i == j && &f.Owned[0] == &f.Wanted[0] && f.OwnedByLevel == f.WantedByLevel

@@ -32,7 +32,7 @@ type sectionOf[T any] struct {
 }
 
 // load adds a field to a step, in a spare section if there is one.
-func load[T any](st *Step, f untyped, newMerger func(comm.Op) merger[T]) {
+func load[T any](st *Step, f *untyped, newMerger func(comm.Op) merger[T]) {
 	s := takeSpare[T](st.plan, st.op)
 	if s == nil {
 		s = &sectionOf[T]{op: st.op, merger: newMerger(st.op)}
@@ -48,7 +48,7 @@ func load[T any](st *Step, f untyped, newMerger func(comm.Op) merger[T]) {
 }
 
 // loadNumbers loads a field as the numbers that its values are made of.
-func loadNumbers(st *Step, f untyped, kind scalar.Kind) {
+func loadNumbers(st *Step, f *untyped, kind scalar.Kind) {
 	switch kind {
 	case reflect.Int8:
 		load(st, f, combining[int8])

@@ -42,8 +42,8 @@ const minBodyBytes = 16 << 10
 
 // A shape is what the ranks must agree on in a field.
 type shape struct {
-	layout        *scalar.Layout
-	levels, bytes int // for each id
+	layout *scalar.Layout
+	levels int
 }
 
 func (s shape) String() string {
@@ -81,12 +81,7 @@ func (st *Step) describe() string {
 }
 
 // valueBytes returns the size of a link's values, without any padding between fields.
-func (st *Step) valueBytes(l *link) (size int64) {
-	for _, s := range st.shapes {
-		size += int64(l.count) * int64(s.bytes)
-	}
-	return size
-}
+func (st *Step) valueBytes(l *link) int64 { return int64(l.count) * st.bytesPerID }
 
 // hasBody reports whether a link's values travel apart from their stamp. A single field
 // can then go straight from or to the caller's memory.
@@ -112,7 +107,10 @@ func (st *Step) writeStamp(message []byte, l *link) {
 // checkStamp returns nil if a message that was received with some error is the right one.
 // If other messages are now left without a partner, it makes the journal fail.
 func (st *Step) checkStamp(message []byte, l *link, err error) error {
-	if errors.Is(err, comm.ErrLength) {
+	if err != nil {
+		if !errors.Is(err, comm.ErrLength) {
+			return err
+		}
 		dropped, isKept := errors.AsType[*mailbox.LengthError](err)
 		if !isKept || len(dropped.Start) < stampBytes {
 			err = fmt.Errorf("rank %d had wrong arguments, or began another step than %v: %w", l.rank, st.watch.Call.Text, err)
@@ -122,8 +120,6 @@ func (st *Step) checkStamp(message []byte, l *link, err error) error {
 			return err
 		}
 		copy(message, dropped.Start[:stampBytes])
-	} else if err != nil {
-		return err
 	}
 	theirs, own := stampIn(message), &st.watch
 	isSameStep := theirs[stampNumber] == own.Number && theirs[stampPattern] == own.Call.Pattern

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,14 +15,15 @@ type Step struct {
 	plan   *Plan
 	serial int // how many exchanges it has ended
 
-	isGather bool
-	op       comm.Op // Replace in a gather
-	out, in  []link
-	shapes   []shape
-	fields   []untyped
-	sections []section
-	problem  error // with the caller's arguments
-	watch    journal.Watch
+	isGather   bool
+	op         comm.Op // Replace in a gather
+	out, in    []link
+	shapes     []shape
+	bytesPerID int64
+	fields     []untyped
+	sections   []section
+	problem    error // the first
+	watch      journal.Watch
 
 	frame    scratch.Frame  // lends the messages
 	arrivals []arrival      // for each of in
@@ -49,7 +48,7 @@ func (p *Plan) NewGather() *Step {
 func (p *Plan) NewScatter(op comm.Op) *Step {
 	st := p.newStep(op, p.wants, p.serves)
 	if op < comm.Sum || op > comm.Replace {
-		st.Refuse(fmt.Errorf("%v is not Sum, Prod, Min, Max or Replace", op))
+		st.Fail(fmt.Errorf("%v is not Sum, Prod, Min, Max or Replace", op))
 	}
 	return st
 }
@@ -64,8 +63,9 @@ func (p *Plan) newStep(op comm.Op, out, in []link) (st *Step) {
 	return st
 }
 
-// Refuse has the step fail for a wrong argument, unless that is nil.
-func (st *Step) Refuse(problem error) {
+// Fail gives the step an error, unless that is nil or it has one. Before the step has begun,
+// that is a wrong argument.
+func (st *Step) Fail(problem error) {
 	if st.problem == nil {
 		st.problem = problem
 	}
@@ -79,7 +79,7 @@ func (st *Step) Serial() int { return st.serial }
 func (st *Step) Begin() {
 	p, call := st.plan, st.call()
 	st.watch = journal.Watch{Journal: p.journal, Number: p.journal.Begin(call), Call: call}
-	st.Refuse(p.checkApart(st.fields))
+	st.Fail(p.checkApart(st.fields))
 	if st.watch.Err() != nil {
 		return
 	}
@@ -107,9 +107,8 @@ func (st *Step) Begin() {
 }
 
 func (st *Step) startReceive(l *link) (a arrival) {
-	c := st.plan.comm
 	switch {
-	case l.rank == c.Rank():
+	case l.rank == st.plan.comm.Rank():
 		return arrival{values: st.borrow(0, l)}
 	case st.hasBody(l):
 		body := st.inPlace(section.receivesInPlace, l)
@@ -117,13 +116,13 @@ func (st *Step) startReceive(l *link) (a arrival) {
 			body = st.borrow(0, l)
 			a.values = body
 		}
-		a.stamped = scratch.Borrow[byte](&st.frame, stampBytes)
-		st.requests = append(st.requests, watched(comm.Irecv(c, l.rank, st.bodyTag(), body), st.exactWatch()))
+		a.stamped = scratch.Numbers[byte](&st.frame, stampBytes)
+		st.requests = append(st.requests, st.receive(l.rank, st.bodyTag(), body, st.exactWatch()))
 	default:
 		a.stamped = st.borrow(stampBytes, l)
 		a.values = a.stamped[stampBytes:]
 	}
-	a.receive = watched(comm.Irecv(c, l.rank, ranks.StepTag, a.stamped), st.watch)
+	a.receive = st.receive(l.rank, ranks.StepTag, a.stamped, st.watch)
 	return a
 }
 
@@ -135,7 +134,7 @@ func (st *Step) startSend(l *link) {
 			body = st.borrow(0, l)
 			st.eachSection(section.pack, body, l)
 		}
-		stamped = scratch.Borrow[byte](&st.frame, stampBytes)
+		stamped = scratch.Numbers[byte](&st.frame, stampBytes)
 		st.send(l.rank, st.bodyTag(), body, st.exactWatch())
 	} else {
 		stamped = st.borrow(stampBytes, l)
@@ -143,29 +142,6 @@ func (st *Step) startSend(l *link) {
 	}
 	st.writeStamp(stamped, l)
 	st.send(l.rank, ranks.StepTag, stamped, st.watch)
-}
-
-func (st *Step) send(rank, tag int, message []byte, w journal.Watch) {
-	r := comm.Isend(st.plan.comm, rank, tag, message)
-	if _, isWatchable := r.(journal.Watchable); !isWatchable && r.Test() {
-		_ = st.await(r) // if the space refused it, no later step's message may take its place
-		return
-	}
-	st.requests = append(st.requests, watched(r, w))
-}
-
-// exactWatch is for a body, whose tag depends on the whole call.
-func (st *Step) exactWatch() journal.Watch {
-	exact := st.watch
-	exact.IsExact = true
-	return exact
-}
-
-func watched(r comm.Request, w journal.Watch) comm.Request {
-	if watchable, ok := r.(journal.Watchable); ok {
-		watchable.Watch(w)
-	}
-	return r
 }
 
 // inPlace returns the caller's memory if that can be a link's whole body, and otherwise nil.
@@ -182,7 +158,7 @@ func (st *Step) borrow(before int, l *link) []byte {
 	for _, s := range st.sections {
 		_, size = s.span(size, l)
 	}
-	return scratch.Borrow[byte](&st.frame, before+size)
+	return scratch.Numbers[byte](&st.frame, before+size)
 }
 
 func (st *Step) eachSection(do func(section, []byte, *link), values []byte, l *link) {
@@ -203,45 +179,27 @@ func (st *Step) Test() bool {
 // End waits for the step and completes it.
 func (st *Step) End() error {
 	defer st.retire()
-	var failure error
-	for i, a := range st.arrivals {
-		if a.receive != nil {
-			failure = cmp.Or(failure, st.checkStamp(a.stamped, &st.in[i], st.await(a.receive)))
+	for i := range st.arrivals {
+		if a := &st.arrivals[i]; a.receive != nil {
+			st.Fail(st.checkStamp(a.stamped, &st.in[i], st.await(a.receive)))
 		}
 	}
 	// The sends go first, so that no other rank waits while this one unpacks.
 	for _, r := range st.requests {
-		failure = cmp.Or(failure, st.await(r))
+		st.Fail(st.await(r))
 	}
-	if err := cmp.Or(st.problem, failure, st.watch.Err()); err != nil {
-		return err
+	if st.Fail(st.watch.Err()); st.problem != nil {
+		return st.problem
 	}
-	for i, a := range st.arrivals {
-		if a.values != nil {
-			st.eachSection(section.unpack, a.values, &st.in[i])
+	for i := range st.arrivals {
+		if values := st.arrivals[i].values; values != nil {
+			st.eachSection(section.unpack, values, &st.in[i])
 		}
 		for _, s := range st.sections {
 			s.copyRepeats(&st.in[i])
 		}
 	}
 	return nil
-}
-
-// await waits for a request, unless that may never end. A message that is lost makes the
-// journal fail.
-func (st *Step) await(r comm.Request) error {
-	if err := st.watch.Err(); err != nil {
-		if _, isWatched := r.(journal.Watchable); !isWatched && !r.Test() {
-			st.frame = scratch.Frame{} // the space keeps the buffers, until the job ends
-			go func() { _ = r.Wait() }()
-			return err
-		}
-	}
-	err := r.Wait()
-	if err != nil && !errors.Is(err, comm.ErrLength) {
-		st.plan.journal.FailAlone(&journal.Failure{From: st.watch.Number, Cause: err})
-	}
-	return err
 }
 
 // unload lets go of the caller's memory.
@@ -257,6 +215,7 @@ func (st *Step) unload() {
 func (st *Step) retire() {
 	st.unload()
 	st.shapes, st.arrivals, st.requests = st.shapes[:0], emptied(st.arrivals), emptied(st.requests)
+	st.bytesPerID = 0
 	st.frame.Reset()
 	st.serial++
 	st.plan.idle = append(st.plan.idle, st)
