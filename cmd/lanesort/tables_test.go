@@ -115,6 +115,8 @@ func TestColumnsOfTimes(t *testing.T) {
 		ascends("", "12/25/99|1/13/05"),
 		ascends("", "Tue, 5 Mar 2024 12:00:00 GMT|Tue, 5 Mar 2024 08:00:00 EST|2024-03-05T13:00:00.0000000001Z"),
 		ascends("", "12am|9:30|10:15:00.5|12 pm|9:30 p.m.|25:10:00"),
+		ascends("", "Tue Mar 05 10:00:00 +0000 2024|Mon Apr 01 10:00:00 +0000 2024"),
+		asks("", "-1:30|0:30|2:00", "is not a date or time"),
 		ascends(":time", "Monday|tue|Sunday|someday"),
 		ascends("", "2023-12-31|2024-01-01|pending"),
 		asks("", "2024-01-01T10:00Z|2024-01-01T11:00", "has no time zone"),

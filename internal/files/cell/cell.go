@@ -132,7 +132,7 @@ func mayBeValue(text []byte) bool {
 	}
 	before, rest := span(text, func(b byte) bool { return !isLetter(b) })
 	word, rest := span(rest, isLetter)
-	if !slices.ContainsFunc(rest, isDigit) {
+	if !slices.ContainsFunc(rest, isDigit) || startsLike(text, "0000-00-00 ") { // any zone may follow the latter
 		return true
 	}
 	mayBeCurrency := isUpper(word[0]) && (len(word) == len("USD") || len(word) < len("USD") && !isDigit(rest[0]))

@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -42,9 +43,12 @@ func (s *stamp) scan(text []byte) bool {
 	s.reader.Number = keybytes.Decimal{}
 	var mark byte // the last one since a part
 	afterClock := false
+	text, _, _ = bytes.Cut(text, []byte(" m=")) // Go prints its monotonic clock too
 	for rest := text; len(rest) > 0; {
 		var ok bool
 		switch c := rest[0]; {
+		case s.zone != 0 && isRemark(rest):
+			return true
 		case isDigit(c):
 			hadClock := s.clock != nil
 			rest, ok = s.scanDigits(rest, mark)
@@ -55,13 +59,14 @@ func (s *stamp) scan(text []byte) bool {
 			if before := text[len(text)-len(rest)-1]; before == 'T' && s.clock == nil {
 				mark = 'T'
 			}
-		case s.clock != nil && (afterClock || mark == ' ') && (c == '+' || c == '-' && s.count > 0):
-			// Without a date, 09:00-10:00 is a range and not an offset.
+		case s.clock != nil && (afterClock || mark == ' ') && (c == '+' || c == '-' && (s.count > 0 || len(s.clock) > len("09:00"))):
+			// Without a date or seconds, 09:00-10:00 is a range and not an offset.
 			s.offset, rest, ok = cutOffset(rest)
 			s.zone = Zoned
-			return ok && isRemark(rest)
+		case c == '-' && len(rest) == len(text): // a sign, as in -1:30
+			return false
 		default:
-			ok = strings.IndexByte(" ,./-:_'[]", c) >= 0
+			ok = strings.IndexByte(" ,./-:_'[]@", c) >= 0 || c == '(' && s.clock != nil
 			if c != ' ' || mark == 0 || mark == ',' {
 				mark = c
 			}
@@ -74,22 +79,25 @@ func (s *stamp) scan(text []byte) bool {
 	return true
 }
 
-// isRemark reports whether text may follow an offset, as (PDT) or [Europe/Oslo] does.
+// isRemark reports whether text may follow a zone, as (PDT) or [Europe/Oslo] does.
 func isRemark(text []byte) bool {
-	return len(text) == 0 || strings.IndexByte(" ([]", text[0]) >= 0 && !slices.ContainsFunc(text, isDigit)
+	return strings.IndexByte(" ()[]", text[0]) >= 0 && !slices.ContainsFunc(text, isDigit)
 }
 
 func (s *stamp) scanDigits(text []byte, mark byte) (rest []byte, ok bool) {
 	digits, rest := decimal.CutDigits(text)
 	isExifDate := mark == ':' && s.count == 1 && s.month < 0 // 2024:05:31
-	meridiem, _ := cutMeridiem(rest)
 	hasMinutes := len(digits) <= 3 && startsLike(rest, ":00") && !isExifDate
-	isBasicISO := mark == 'T' && s.count > 0
-	if s.clock == nil && (hasMinutes || meridiem != "" || isBasicISO) {
-		for startsLike(rest, ":00") {
+	isAfterDate := mark == ' ' && s.count+raw.OneIf[int](s.month >= 0) == len(s.numbers)
+	isBasic := mark == 'T' && s.count > 0 || isAfterDate && len(digits) == len("0930")
+	isDotted := startsLike(rest, ".00") && (isAfterDate || startsWithMeridiem(rest[len(".00"):])) // 9.30am
+	if s.clock == nil && (hasMinutes || startsWithMeridiem(rest) || isBasic || isDotted) {
+		for n := 0; startsLike(rest, ":00") || isDotted && n < 2 && startsLike(rest, ".00"); n++ {
 			rest = rest[len(":00"):]
 		}
-		s.clock = text[:len(text)-len(rest)]
+		if s.clock = text[:len(text)-len(rest)]; isDotted {
+			s.clock = bytes.ReplaceAll(s.clock, []byte("."), []byte(":"))
+		}
 		if isListed := len(s.clock) <= len("09:30") && startsLike(rest, ","); !isListed {
 			rest = s.reader.readFraction(rest)
 		}
@@ -107,6 +115,11 @@ func (s *stamp) scanDigits(text []byte, mark byte) (rest []byte, ok bool) {
 	s.numbers[s.count] = digits
 	s.count++
 	return rest, len(digits) <= len("20240531")
+}
+
+func startsWithMeridiem(text []byte) bool {
+	meridiem, _ := cutMeridiem(text)
+	return meridiem != ""
 }
 
 // cutMeridiem reads the AM or PM that text may start with.
@@ -129,6 +142,7 @@ func (s *stamp) scanWord(text []byte) (rest []byte, ok bool) {
 	word, rest := span(text, isLetter)
 	if month := indexByPrefix(months, word); month >= 0 && s.month < 0 {
 		s.month = month
+		return rest, s.mark != '-' // 10-12 Oct is a range of days
 	} else if weekday := indexByPrefix(weekdays, word); weekday >= 0 && s.weekday < 0 {
 		s.weekday = weekday
 	} else if indexFold(fillers, word) >= 0 {

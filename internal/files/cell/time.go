@@ -74,7 +74,7 @@ func (s *stamp) date() (time.Time, Traits) {
 func (s *stamp) dateWithName(month []byte) (time.Time, Traits) {
 	first, second, one := s.numbers[0], s.numbers[1], []byte("1")
 	switch {
-	case s.count == 3:
+	case s.count == 3, s.mark == '-' && s.afterMonth != 0 && s.afterMonth != '-' && len(second) == 2: // Oct 10-12 is a range
 		return time.Time{}, 0
 	case s.count == 2 && len(first) == 4:
 		return s.parseDate(first, month, second)
@@ -150,17 +150,17 @@ func (s *stamp) timeOfDay(isDateless bool) (_ time.Duration, traits Traits, ok b
 	switch {
 	case colons >= len(layouts):
 		return 0, 0, false
-	case s.meridiem != "":
+	case s.meridiem == "AM", s.meridiem == "PM" && valueOf(hours) <= 12: // some write 13:00 PM
 		text, layouts = append(append(s.reader.buffer[:0], text...), s.meridiem...), []string{"3PM", "3:04PM", "3:04:05PM"}
 	case len(hours) == len("150405"):
 		layouts[0] = "150405"
-	case isDateless && valueOf(hours) >= 24:
+	case isDateless && valueOf(hours) > 24, valueOf(hours) == 24:
 		days = valueOf(hours) / 24
 		text = slices.Concat([]byte{byte('0' + valueOf(hours)%24/10), byte('0' + valueOf(hours)%24%10)}, rest)
 	}
 	if colons == 2 {
 		traits = WithSeconds
-	} else if days > 0 {
+	} else if days > 0 && isDateless {
 		traits = LongClock
 	}
 	t, err := time.Parse(layouts[colons], raw.String(text))
