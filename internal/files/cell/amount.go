@@ -91,7 +91,7 @@ func (r *Reader) readDuration(text []byte) bool {
 	if last := text[len(text)-1]; last != 'h' && last != 'm' && last != 's' {
 		return false
 	}
-	d, err := time.ParseDuration(raw.String(text))
+	d, err := time.ParseDuration(strings.Replace(strings.Replace(raw.String(text), "h ", "h", 1), "m ", "m", 1)) // as in 1h 5m
 	r.buffer = strconv.AppendInt(r.buffer[:0], int64(d), 10)
 	r.Number, _ = decimal.Split(r.buffer)
 	r.Number.Exponent -= 9 // from nanoseconds to seconds
@@ -194,8 +194,10 @@ func isFirstGroup(digits []byte) bool {
 
 // moneyScales are the powers of ten that may follow an amount of money.
 var moneyScales = map[string]int{
-	"": 0, "k": 3, "K": 3, "m": 6, "M": 6, "MM": 6, "mn": 6, "million": 6,
-	"B": 9, "G": 9, "bn": 9, "billion": 9, "T": 12, "tn": 12, "trillion": 12,
+	"": 0, "k": 3, "K": 3, "thousand": 3, "Thousand": 3,
+	"m": 6, "M": 6, "MM": 6, "mn": 6, "Mn": 6, "million": 6, "Million": 6,
+	"b": 9, "B": 9, "G": 9, "bn": 9, "Bn": 9, "billion": 9, "Billion": 9,
+	"T": 12, "tn": 12, "Tn": 12, "trillion": 12, "Trillion": 12,
 }
 
 // readUnit takes the currency before a number and the text after it. It scales the number,
@@ -203,14 +205,21 @@ var moneyScales = map[string]int{
 func (r *Reader) readUnit(prefix, after []byte) Traits {
 	r.Unit = trimSpaces(after)
 	isSpaced := len(r.Unit) < len(after)
-	scale, isScale := moneyScales[string(r.Unit)]
-	switch {
-	case len(prefix) > 0 && isScale:
+	word, rest := span(r.Unit, isLetter)
+	scale, isScale := moneyScales[string(word)]
+	if isScale && len(prefix) == 0 && isCurrency(trimSpaces(rest)) { // as in 5M €
+		prefix, rest = trimSpaces(rest), nil
+	}
+	switch isScale = isScale && len(rest) == 0; {
+	case isScale && len(prefix) > 0:
 		r.Unit = prefix
 		r.Number.Exponent += scale
 		return Money
-	case len(r.Unit) == 0:
+	case isScale && (len(word) == 0 || len(word) > len("bn")): // a whole word is no other unit
+		r.Number.Exponent += scale
 		return Bare
+	case isSpaced && isLongUnit(r.Unit) && len(prefix) == 0:
+		return Code
 	case bytes.ContainsFunc(r.Unit, isNotOfUnit):
 		return 0
 	case len(prefix) > 0:
@@ -221,6 +230,9 @@ func (r *Reader) readUnit(prefix, after []byte) Traits {
 	case r.readSize(isSpaced):
 		return Size
 	case isSpaced || !isLetter(r.Unit[0]):
+		if len(r.Unit) > len("ms") {
+			r.Unit = bytes.TrimSuffix(r.Unit, []byte("s")) // 1 day and 2 days have one unit
+		}
 		return Measure
 	default:
 		return Code
@@ -229,6 +241,14 @@ func (r *Reader) readUnit(prefix, after []byte) Traits {
 
 func isNotOfUnit(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.Is(unicode.Sc, c) && !strings.ContainsRune("%‰°/.²³", c)
+}
+
+// isLongUnit reports whether text is such as sq ft or µg/m3. A capital starts the name of a street.
+func isLongUnit(text []byte) bool {
+	first, _ := utf8.DecodeRune(text)
+	rest := bytes.TrimRight(text, "23") // a power
+	return unicode.IsLower(first) && bytes.ContainsFunc(text, isNotOfUnit) &&
+		!bytes.ContainsFunc(rest, func(c rune) bool { return c != ' ' && isNotOfUnit(c) }) && !bytes.HasSuffix(rest, []byte(" "))
 }
 
 // isCurrency reports whether text is such as €, US$, CHF or kr.

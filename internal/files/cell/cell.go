@@ -26,7 +26,7 @@ const (
 	Money                      // $1.2M
 	Size                       // 640K or 3 GiB
 	Measure                    // 5 kg, 12% or 2m3s
-	Code                       // 12A or 5kg, whose letters may be no unit
+	Code                       // 12A, 5kg or 5 sq ft, whose letters may be no unit
 	Time
 
 	Zero         // a bare 0, which fits any unit
@@ -135,9 +135,10 @@ func mayBeValue(text []byte) bool {
 	if !slices.ContainsFunc(rest, isDigit) || startsLike(text, "0000-00-00 ") { // any zone may follow the latter
 		return true
 	}
+	hasPower := bytes.HasSuffix(text, []byte("m2")) || bytes.HasSuffix(text, []byte("m3"))
 	mayBeCurrency := isUpper(word[0]) && (len(word) == len("USD") || len(word) < len("USD") && !isDigit(rest[0]))
 	isLabel := len(before) == 0 && len(word) == 1 // such as e5
-	return mayBeCurrency || !isLabel && wordsBeforeDigits[startOf(word)]
+	return mayBeCurrency || hasPower || !isLabel && wordsBeforeDigits[startOf(word)]
 }
 
 // wordsBeforeDigits are the starts of the words that amounts and times have before a digit.

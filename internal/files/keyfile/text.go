@@ -63,7 +63,7 @@ func (t text) addLines(c *column, rest []byte) error {
 
 // addLine takes a line that is more, or less, than a plain number.
 func (c *column) addLine(line []byte) error {
-	text := sheet.CellOfLine(line)
+	text := sheet.Trim(line)
 	if n, length := decimal.Scan(text); length > 0 && length == len(text) && c.tryAdd(n) {
 		return nil
 	}

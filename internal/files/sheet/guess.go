@@ -120,8 +120,8 @@ func IsCommentLine(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("#")) && !cell.IsMissing(line) && !IsBinary(line)
 }
 
-// CellOfLine returns a line among numbers without the spaces and the quotes around it.
-func CellOfLine(line []byte) []byte {
+// Trim returns a cell that may be a number without the spaces and the quotes around it.
+func Trim(line []byte) []byte {
 	line = bytes.TrimSpace(line)
 	if last := len(line) - 1; last > 0 && line[0] == '"' && line[last] == '"' {
 		return bytes.TrimSpace(line[1:last])
@@ -136,7 +136,7 @@ func (s *Sheet) titlesOfNumbers(m *sample, place func(row) stream.Place) (end in
 	afterEmptyRow := false // a spreadsheet's is "", which is a missing value unless a title follows
 	for _, r := range m.rows {
 		line := []byte(r.cells[0])
-		text := CellOfLine(line)
+		text := Trim(line)
 		switch {
 		case IsCommentLine(line) && !afterEmptyRow:
 		case header == WithHeader && titles == 0, header == GuessHeader && isTitle(text) && len(line) <= s.MaxRow && !IsCommentLine(line):

@@ -48,7 +48,7 @@ func (s *Sheet) readHeading(m *sample, origin stream.Origin) (err error) {
 	}
 	var titles []stream.Place
 	for _, title := range m.rows {
-		if title.start < header.start && (r.Shape != Numbers || len(CellOfLine([]byte(title.cells[0]))) > 0) {
+		if title.start < header.start && (r.Shape != Numbers || len(Trim([]byte(title.cells[0]))) > 0) {
 			titles = append(titles, place(title))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/files/cell"
 	"github.com/lanesort/lanesort/internal/files/decimal"
+	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
@@ -31,11 +32,15 @@ func (k *keyer) appendKey(key, text []byte, origin *stream.Origin, line int) (_ 
 	if k.Kind != AsText && len(text) > 0 {
 		trimmed := text
 		if maybeSpace(text[0]) || maybeSpace(text[len(text)-1]) {
-			trimmed = bytes.TrimSpace(text)
+			trimmed = sheet.Trim(text) // some writers put a space before the quotes
 		}
 		k.reader.Read(trimmed)
 		k.census.add(&k.reader, origin, line, trimmed)
-		if k.Kind == "" && k.reading.Kind != AsText {
+		if k.reading.Kind != AsText {
+			// A type that the user gave merges the spellings of a value, but not the cells that do not fit it.
+			if k.Kind != "" && k.reader.Traits&(k.reading.Values|cell.NoValue) != 0 {
+				trimmed = nil
+			}
 			k.spelling = trimmed
 		}
 	}

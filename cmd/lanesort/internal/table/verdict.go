@@ -97,9 +97,14 @@ func (j judge) numbers() (Reading, error) {
 	unit, otherUnit := j.twoUnits()
 	isSettled := r.DecimalComma || point.Exists()
 	// Whoever writes decimal commas seldom parts cells by commas, and usually by semicolons.
+	// Money seldom has three places.
 	commas, points := j.of(cell.EitherComma), j.of(cell.EitherPoint)
 	isCommaInDoubt := commas.Count > 0 && j.has(cell.Unmarked|cell.EitherPoint) && (j.delimiter != ',' || commas.Count < manyGroups)
-	isPointInDoubt := points.Count > 0 && j.has(cell.Unmarked) && j.delimiter == ';'
+	isPointInDoubt := points.Count > 0 && j.has(cell.Unmarked) && (j.delimiter == ';' || j.has(cell.Money))
+	inDoubt := commas
+	if !isCommaInDoubt {
+		inDoubt = points
+	}
 	switch {
 	case point.Exists() && j.decimalComma:
 		return r, j.stop(point, "has a decimal point, but --decimal-comma was given")
@@ -111,10 +116,8 @@ func (j judge) numbers() (Reading, error) {
 		return r, j.stop(j.Sizes.First.Place, "may be a size or a label: %s reads it as a number, and %s", j.key.flag("number"), j.orText())
 	case otherUnit.Exists():
 		return r, j.stop(otherUnit, "does not have the unit of %s: %s sorts by the digits, and %s", stream.Quote(unit.Text), j.key.flag("natural"), j.orText())
-	case !isSettled && isCommaInDoubt:
-		return r, j.stop(commas.First, "has two readings: %s reads it as in 1,234.5, and --decimal-comma as in 1.234,5", j.key.flag("number"))
-	case !isSettled && isPointInDoubt:
-		return r, j.stop(points.First, "has two readings: %s reads it as in 1,234.5, and --decimal-comma as in 1.234,5", j.key.flag("number"))
+	case !isSettled && (isCommaInDoubt || isPointInDoubt):
+		return r, j.stop(inDoubt.First, "has two readings: %s reads it as in 1,234.5, and --decimal-comma as in 1.234,5", j.key.flag("number"))
 	default:
 		return r, nil
 	}
