@@ -30,36 +30,57 @@ func (s *Sheet) CutFooter(c *stream.Chunk) (rows, footer []byte, err error) {
 	}
 
 	first := len(tail) - r.FooterRows
-	switch total := s.totalAmong(tail); {
+	switch seeming := s.footerAmong(tail); {
 	case first < 0 && (edge > 0 || c.Line > s.firstLine):
 		return nil, nil, fmt.Errorf("reading %s: its last %d rows are more than the %d KiB that a footer may have", c.Name, r.FooterRows, s.Tail>>10)
-	case total >= 0 && !r.HasFooterRows:
-		return nil, nil, place(total).Fail(fmt.Errorf(
-			"may be a row of totals: --footer-rows %d keeps it last, and --footer-rows 0 sorts it with the others", len(tail)-total))
+	case seeming >= 0 && !r.HasFooterRows:
+		return nil, nil, place(seeming).Fail(fmt.Errorf(
+			"may be a row of totals, or a note: --footer-rows %d keeps it last, and --footer-rows 0 sorts it with the others", len(tail)-seeming))
 	case r.FooterRows == 0 || len(tail) == 0:
 		return text, nil, nil
-	case total >= 0:
-		first = min(first, total) // the user may not have counted the notes below it
+	case seeming >= 0:
+		first = min(first, seeming) // the user may not have counted the notes below it
 	}
 	end := start + tail[max(first, 0)].start
 	return text[:end], s.WithLineEnd(text[end:]), nil
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^[\s*(]*((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|overall)([^\pL\pN_.-]|$)`)
+var (
+	totalLabel = regexp.MustCompile(`(?i)^[\s*(]*((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|overall)([^\pL\pN_.-]|$)`)
+	lastTotal  = regexp.MustCompile(`(?i)^\s*(\S+\s+){0,2}totals?[\s:*]*$`) // as in US Total; more words are a sentence
+	belowTotal = regexp.MustCompile(`(?i)^[\s*(]*(average|avg|mean|median|min|max|count|sources?|notes?)\s*(:|$)`)
+	noteLabel  = regexp.MustCompile(`(?i)^[\s*]*(sources?|notes?)\s*:|^\(\d+ rows?\b`)
+)
 
-// totalAmong returns the last proper row of a table if it is labelled as a total, or else -1.
-// A label that other rows have too is that of a category.
-func (s *Sheet) totalAmong(rows []row) int {
-	for i, r := range slices.Backward(rows) {
-		if r.filled() < 2 || strings.HasPrefix(r.cells[0], "#") && len(r.cells) != s.Width {
-			continue
-		}
-		label := slices.IndexFunc(r.cells, func(text string) bool { return classOf(text) == cell.Word })
-		recurs := func(other row) bool { return label < len(other.cells) && other.cells[label] == r.cells[label] }
-		if i > 0 && label >= 0 && totalLabel.MatchString(r.cells[label]) && !slices.ContainsFunc(rows[:i], recurs) {
+// footerAmong returns the first of a table's last rows that look like a total or like
+// notes, or else -1.
+func (s *Sheet) footerAmong(rows []row) int {
+	first := -1
+	for i := len(rows) - 1; i > 0 && s.Width > 1; i-- {
+		switch r := rows[i]; {
+		case r.isBlank(), isComment(s.Syntax, s.Width, []byte(r.cells[0]), len(r.cells)):
+		case r.filled() == 1:
+			isApart := rows[i-1].isBlank() && strings.Contains(r.cells[0], " ") && classOf(r.cells[0]) == cell.Word
+			if isApart || noteLabel.MatchString(r.cells[0]) {
+				first = i
+			}
+		case r.isTotal(rows[:i]):
 			return i
+		case !slices.ContainsFunc(r.cells, belowTotal.MatchString):
+			return first
 		}
-		break
 	}
-	return -1
+	return first
+}
+
+// isTotal reports whether a row is labelled so. A label that rows above have too is that of a category.
+func (r row) isTotal(above []row) bool {
+	firstWord := slices.IndexFunc(r.cells, func(text string) bool { return classOf(text) == cell.Word })
+	for column, text := range r.cells {
+		recurs := func(other row) bool { return column < len(other.cells) && other.cells[column] == text }
+		if (column == firstWord && totalLabel.MatchString(text) || lastTotal.MatchString(text)) && !slices.ContainsFunc(above, recurs) {
+			return true
+		}
+	}
+	return false
 }

@@ -165,8 +165,11 @@ func isTitle(text []byte) bool {
 	return !digitFirst.Match(text) || joinedWords.Match(text)
 }
 
-// hasOneAmount reports whether just one word of a text is an amount.
+// hasOneAmount reports whether a text is an amount, or just one word of it is.
 func hasOneAmount(text string) bool {
+	if classOf(text) == cell.Amount {
+		return true
+	}
 	words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\u00a0=~≈<>", c) })
 	return len(slices.DeleteFunc(words, func(word string) bool { return classOf(strings.TrimRight(word, ",;")) != cell.Amount })) == 1
 }

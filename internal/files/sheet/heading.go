@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,10 @@ import (
 
 // maxTitles is the most lines that are taken to stand above the data.
 const maxTitles = 100
+
+// rule is the line of dashes that Markdown and databases put below a header. Two dashes
+// may be a missing value.
+var rule = regexp.MustCompile(`^[ \t|,+:]*---[ \t|,+:-]*(\r?\n|\r)`)
 
 // A heading is what stands above the data.
 type heading struct {
@@ -41,7 +46,9 @@ func (s *Sheet) readHeading(m *sample, origin stream.Origin) (err error) {
 		header.start = end
 	case r.Shape == Table && !s.IsJSON && len(m.rows) > 0:
 		header, err = s.findHeader(m, place)
-		end = header.end
+		if end = header.end; header.cells != nil {
+			end += len(rule.Find(m.text[end:]))
+		}
 	}
 	if err != nil {
 		return err
@@ -115,7 +122,7 @@ func (s *Sheet) findHeader(m *sample, place func(row) stream.Place) (header row,
 	}
 	for _, above := range m.rows[:first] {
 		switch {
-		case strings.HasPrefix(above.cells[0], "#") && len(above.cells) != m.width:
+		case isComment(m.Syntax, m.width, m.text[above.start:above.end], len(above.cells)):
 			header.start, header.end = above.end, above.end
 		case r.Header == NoHeader:
 			return header, nil

@@ -81,9 +81,12 @@ func (r *Reader) newSample(s stream.Syntax, head []byte) *sample {
 }
 
 // commonest returns the size that most rows have, and how many. A tie goes to the greater.
-// Lines that start with # count only if there is nothing else.
+// Lines that look like comments count only if there is nothing else.
 func (m *sample) commonest(sizeOf func(row) int) (size, rows int) {
-	voters := slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool { return strings.HasPrefix(r.cells[0], "# ") })
+	voters := slices.DeleteFunc(slices.Clone(m.rows), func(r row) bool {
+		rest, isMarked := strings.CutPrefix(r.cells[0], "#")
+		return isMarked && (len(r.cells) == 1 || strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "#"))
+	})
 	if len(voters) == 0 {
 		voters = m.rows
 	}

@@ -92,7 +92,8 @@ func startsWithData(first, delimiter byte) bool {
 // Markdown, and lacks the table's width. Where blanks part the cells, a sentence may have
 // that width by chance.
 func isComment(s stream.Syntax, width int, row []byte, cells int) bool {
-	isMarked := row[0] == '#' || bytes.HasPrefix(row, []byte("```"))
+	row = bytes.TrimLeft(row, " ")
+	isMarked := bytes.HasPrefix(row, []byte("#")) || bytes.HasPrefix(row, []byte("```"))
 	return isMarked && (cells != width || s.Delimiter == Blanks && bytes.HasPrefix(row, []byte("# ")))
 }
 
