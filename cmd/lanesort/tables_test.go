@@ -112,6 +112,8 @@ func TestColumnsOfNumbers(t *testing.T) {
 		asks(":number", "5 kg|300 g", "is not a number, nor is any other cell"),
 		sorts("many groups", "--by k", "k,v\n"+strings.Repeat("\"1,234\",x\n", 10)+"999,x\n", "k,v\n999,x\n"+strings.Repeat("\"1,234\",x\n", 10)),
 		sorts("one column with commas", "--by p", "p\n10,5\n9,75\n", "p\n9,75\n10,5\n"),
+		refuses("bare amounts with commas", "", "$1,750.00\n$1,250.50\n", "--by 1 --delimiter tab"),
+		sorts("bare amounts in one column", "--by 1 --delimiter tab", "$1,750.00\n$1,250.50\n", "$1,250.50\n$1,750.00\n"),
 		sorts("spellings", "--by k --by v --count", "k,v\n1.10,b\n1.1,b\n1.10,a\nNA,a\n,a\n1.1,b\n", "count,k,v\n1,1.10,a\n2,1.1,b\n1,1.10,b\n1,,a\n1,NA,a\n"),
 		sorts("numbers by request", "--by k:number -u", "k\n1.10\n1.1\n", "k\n1.10\n"),
 	)

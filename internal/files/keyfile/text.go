@@ -120,7 +120,8 @@ func advice(text []byte, line int64) string {
 	case sheet.IsBinary(text):
 		return stream.NotText
 	case bytes.ContainsAny(text, ",;\t|"):
-		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, and numbers such as 1,5 with --by 1 --decimal-comma"
+		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, " +
+			"numbers such as 1,5 with --by 1 --decimal-comma, and 1,250.50 with --by 1 --delimiter tab"
 	case line == 1:
 		return "want a plain one such as -1234.5, --header if the line is a header, or --by 1 for amounts and times"
 	default:
