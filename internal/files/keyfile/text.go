@@ -63,7 +63,7 @@ func (t text) addLines(c *column, rest []byte) error {
 
 // addLine takes a line that is more, or less, than a plain number.
 func (c *column) addLine(line []byte) error {
-	text := sheet.CellOfLine(line)
+	text := sheet.Trim(line)
 	if n, length := decimal.Scan(text); length > 0 && length == len(text) && c.tryAdd(n) {
 		return nil
 	}
@@ -120,7 +120,8 @@ func advice(text []byte, line int64) string {
 	case sheet.IsBinary(text):
 		return stream.NotText
 	case bytes.ContainsAny(text, ",;\t|"):
-		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, and numbers such as 1,5 with --by 1 --decimal-comma"
+		return "want one number a line, with a decimal point and no separators; sort a table with --by COLUMN, " +
+			"numbers such as 1,5 with --by 1 --decimal-comma, and 1,250.50 with --by 1 --delimiter tab"
 	case line == 1:
 		return "want a plain one such as -1234.5, --header if the line is a header, or --by 1 for amounts and times"
 	default:
