@@ -63,7 +63,7 @@ func checkSortFlags(cmd *cobra.Command) error {
 	for _, pair := range [][2]string{
 		{"by", "lines"}, {"header", "no-header"}, {"type", "by"}, {"type", "lines"},
 		{"missing", "lines"}, {"algorithm", "by"}, {"algorithm", "lines"},
-		{"header-rows", "header"}, {"header-rows", "no-header"}, {"count", "argsort"},
+		{"header-rows", "header"}, {"header-rows", "no-header"}, {"count", "argsort"}, {"count", "unique"},
 	} {
 		if given(pair[0]) && given(pair[1]) {
 			return fmt.Errorf("--%s cannot be used with --%s", pair[0], pair[1])

@@ -1,6 +1,7 @@
 package misuse
 
 import (
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,6 +41,65 @@ func TestSteps(t *testing.T) {
 					t.Errorf("%s on %d ranks: %v", name, ranks, err)
 				}
 			})
+		}
+	}
+}
+
+// A space of the user's own has only the five methods, and its errors keep no message.
+func TestStepsOnAPlainSpace(t *testing.T) {
+	for _, n := range []int{shortLink, longLink} {
+		for odd := 1; odd < 8; odd++ {
+			synctest.Test(t, func(t *testing.T) {
+				err := local.Run(2, func(c *comm.Comm) error {
+					c = comm.New(plainSpace{c.Space()})
+					calls, err := steps(c, n, false)
+					if err != nil {
+						return err
+					}
+					return calls[odd*c.Rank()].call()
+				})
+				if _, isWrong := errors.AsType[wrongValues](err); isWrong || names(err, "began", "(schedule ") != nil {
+					t.Errorf("step %d, with links of %d values: %v", odd, n, err)
+				}
+			})
+		}
+	}
+}
+
+type plainSpace struct{ comm.Space }
+
+func (s plainSpace) Send(dst, tag int, data []byte) comm.Request {
+	return plainRequest{s.Space.Send(dst, tag, data)}
+}
+
+func (s plainSpace) Recv(src, tag int, buf []byte) comm.Request {
+	return plainRequest{s.Space.Recv(src, tag, buf)}
+}
+
+type plainRequest struct{ comm.Request }
+
+func (r plainRequest) Wait() error {
+	err := r.Request.Wait()
+	if errors.Is(err, comm.ErrLength) {
+		return comm.ErrLength
+	}
+	return err
+}
+
+func TestUnlikeLengthsWrapErrLength(t *testing.T) {
+	for _, n := range []int{shortLink, longLink} {
+		err := local.Run(2, func(c *comm.Comm) error {
+			s, err := ring(c, n, false)
+			if err != nil {
+				return err
+			}
+			if err := gathering[int64](s, 1, 1+c.Rank())(); !errors.Is(err, comm.ErrLength) {
+				t.Errorf("links of %d values: got %v", n, err)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }
