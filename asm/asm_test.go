@@ -51,7 +51,7 @@ func compareAll[W order.Word](t *testing.T, list []stage.Implementation[W]) {
 		maps.Copy(checks, map[string]func(*bench[W], int){
 			"Rank": (*bench[W]).rank, "Columns": (*bench[W]).columns, "Digits": (*bench[W]).findDigits, "Scatter": (*bench[W]).scatter,
 			"ScatterColumns": (*bench[W]).scatterColumns, "ScatterBlocks": (*bench[W]).scatterBlocks,
-			"Marks": (*bench[W]).marks, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather,
+			"Marks": (*bench[W]).marks, "Pack": (*bench[W]).pack, "Gather": (*bench[W]).gather, "SortSegments": (*bench[W]).sortSegments,
 		})
 	}
 	for _, i := range list {
@@ -298,6 +298,11 @@ func (b *bench[W]) wholeSteps(n int) {
 	b.both("remove", words, func(r *stage.Routines[W], w []W) string {
 		kept := r.Remove(w, w, words[n/2])
 		clear(w[kept:])
+		return fmt.Sprint(kept)
+	})
+	b.both("compact", append(b.words(n), words[0]), func(r *stage.Routines[W], w []W) string {
+		kept := r.Compact(w[:n], w)
+		clear(w[kept:n])
 		return fmt.Sprint(kept)
 	})
 	b.both("swapReversed", words, func(r *stage.Routines[W], w []W) string {

@@ -41,6 +41,9 @@ func partitionIntoAVX2U16(dst []uint16, src []uint16, pivot uint16) (left int)
 func removeAVX2U16(dst []uint16, src []uint16, value uint16) (kept int)
 
 //go:noescape
+func compactAVX2U16(dst []uint16, src []uint16) (kept int)
+
+//go:noescape
 func countAVX2U16(words []uint16, value uint16) (copies int)
 
 //go:noescape
@@ -111,6 +114,9 @@ func partitionIntoAVX2U32(dst []uint32, src []uint32, pivot uint32) (left int)
 
 //go:noescape
 func removeAVX2U32(dst []uint32, src []uint32, value uint32) (kept int)
+
+//go:noescape
+func compactAVX2U32(dst []uint32, src []uint32) (kept int)
 
 //go:noescape
 func countAVX2U32(words []uint32, value uint32) (copies int)
@@ -206,6 +212,9 @@ func pack64AVX2U32(dst []uint64, src []uint32, lo uint32, drop uint64, positionB
 func pack32AVX2U32(dst []uint32, src []uint32, lo uint32, drop uint64, positionBits uint64, first uint64)
 
 //go:noescape
+func sortSegmentsAVX2U32(dst []uint32, keys []uint32, offsets []int, negative uint32, flip uint32, offset uint32) (long uint64)
+
+//go:noescape
 func rankAVX2U32(ranks *[160]uint8, keys []uint32, negative uint32, flip uint32, offset uint32, lo uint32, hi uint32, zero uint32)
 
 //go:noescape
@@ -255,6 +264,9 @@ func partitionIntoAVX2U64(dst []uint64, src []uint64, pivot uint64) (left int)
 
 //go:noescape
 func removeAVX2U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func compactAVX2U64(dst []uint64, src []uint64) (kept int)
 
 //go:noescape
 func countAVX2U64(words []uint64, value uint64) (copies int)
@@ -348,6 +360,9 @@ func pack64AVX2U64(dst []uint64, src []uint64, lo uint64, drop uint64, positionB
 
 //go:noescape
 func pack32AVX2U64(dst []uint32, src []uint64, lo uint64, drop uint64, positionBits uint64, first uint64)
+
+//go:noescape
+func sortSegmentsAVX2U64(dst []uint64, keys []uint64, offsets []int, negative uint64, flip uint64, offset uint64) (long uint64)
 
 //go:noescape
 func rankAVX2U64(ranks *[160]uint8, keys []uint64, negative uint64, flip uint64, offset uint64, lo uint64, hi uint64, zero uint64)

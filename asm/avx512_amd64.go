@@ -116,6 +116,9 @@ func partitionIntoAVX512U32(dst []uint32, src []uint32, pivot uint32) (left int)
 func removeAVX512U32(dst []uint32, src []uint32, value uint32) (kept int)
 
 //go:noescape
+func compactAVX512U32(dst []uint32, src []uint32) (kept int)
+
+//go:noescape
 func countAVX512U32(words []uint32, value uint32) (copies int)
 
 //go:noescape
@@ -279,6 +282,9 @@ func partitionIntoAVX512U64(dst []uint64, src []uint64, pivot uint64) (left int)
 
 //go:noescape
 func removeAVX512U64(dst []uint64, src []uint64, value uint64) (kept int)
+
+//go:noescape
+func compactAVX512U64(dst []uint64, src []uint64) (kept int)
 
 //go:noescape
 func countAVX512U64(words []uint64, value uint64) (copies int)

@@ -26400,16 +26400,16 @@ vector:
 // Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·removeAVX512U32(SB), $0-64
 	VBROADCASTSS value+48(FP), Z0
+	MOVQ         src_len+32(FP), AX
 	VMOVDQU64    reversalAVX512U32<>+0(SB), Z1
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	XORL         DX, DX
-	MOVQ         src_len+32(FP), BX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         src_base+24(FP), DX
+	XORL         BX, BX
 	XORL         SI, SI
 
 vector:
-	PREFETCHT0    2048(CX)(SI*4)
-	VMOVDQU64     (CX)(SI*4), Z2
+	PREFETCHT0    2048(DX)(SI*4)
+	VMOVDQU64     (DX)(SI*4), Z2
 	VPCMPEQD      Z0, Z2, K1
 	KMOVW         K1, DI
 	XORL          $0x0000ffff, DI
@@ -26418,13 +26418,44 @@ vector:
 	VPCOMPRESSD.Z Z2, K2, Z3
 	VPERMD        Z3, Z1, Z3
 	VPCOMPRESSD   Z2, K1, Z3
-	VMOVDQU64     Z3, (AX)(DX*4)
+	VMOVDQU64     Z3, (CX)(BX*4)
 	POPCNTL       DI, DI
-	ADDQ          DI, DX
+	ADDQ          DI, BX
 	ADDQ          $0x10, SI
-	CMPQ          SI, BX
+	CMPQ          SI, AX
 	JLT           vector
-	MOVQ          DX, kept+56(FP)
+	MOVQ          BX, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func compactAVX512U32(dst []uint32, src []uint32) (kept int)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·compactAVX512U32(SB), $0-56
+	MOVQ      dst_len+8(FP), AX
+	VMOVDQU64 reversalAVX512U32<>+0(SB), Z0
+	MOVQ      dst_base+0(FP), CX
+	MOVQ      src_base+24(FP), DX
+	XORL      BX, BX
+	XORL      SI, SI
+
+vector:
+	PREFETCHT0    2048(DX)(SI*4)
+	VMOVDQU64     (DX)(SI*4), Z1
+	VPCMPEQD      4(DX)(SI*4), Z1, K1
+	KMOVW         K1, DI
+	XORL          $0x0000ffff, DI
+	KMOVW         DI, K1
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z1, K2, Z2
+	VPERMD        Z2, Z0, Z2
+	VPCOMPRESSD   Z1, K1, Z2
+	VMOVDQU64     Z2, (CX)(BX*4)
+	POPCNTL       DI, DI
+	ADDQ          DI, BX
+	ADDQ          $0x10, SI
+	CMPQ          SI, AX
+	JLT           vector
+	MOVQ          BX, kept+48(FP)
 	VZEROUPPER
 	RET
 
@@ -51423,28 +51454,56 @@ vector:
 // Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·removeAVX512U64(SB), $0-64
 	VPBROADCASTQ value+48(FP), Z0
-	LEAQ         arrangementsAVX512U64<>+0(SB), AX
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         src_base+24(FP), DX
-	XORL         BX, BX
-	MOVQ         src_len+32(FP), SI
+	MOVQ         src_len+32(FP), AX
+	LEAQ         arrangementsAVX512U64<>+0(SB), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         src_base+24(FP), BX
+	XORL         SI, SI
 	XORL         DI, DI
 
 vector:
-	PREFETCHT0 2048(DX)(DI*8)
-	VMOVDQU64  (DX)(DI*8), Z1
+	PREFETCHT0 2048(BX)(DI*8)
+	VMOVDQU64  (BX)(DI*8), Z1
 	VPCMPEQQ   Z0, Z1, K1
 	KMOVW      K1, R8
 	XORL       $0x000000ff, R8
-	VPMOVZXBQ  (AX)(R8*8), Z2
+	VPMOVZXBQ  (CX)(R8*8), Z2
 	VPERMQ     Z1, Z2, Z1
-	VMOVDQU64  Z1, (CX)(BX*8)
+	VMOVDQU64  Z1, (DX)(SI*8)
 	POPCNTL    R8, R8
-	ADDQ       R8, BX
+	ADDQ       R8, SI
 	ADDQ       $0x08, DI
-	CMPQ       DI, SI
+	CMPQ       DI, AX
 	JLT        vector
-	MOVQ       BX, kept+56(FP)
+	MOVQ       SI, kept+56(FP)
+	VZEROUPPER
+	RET
+
+// func compactAVX512U64(dst []uint64, src []uint64) (kept int)
+// Requires: AVX, AVX512F, MMX+, POPCNT
+TEXT ·compactAVX512U64(SB), $0-56
+	MOVQ dst_len+8(FP), AX
+	LEAQ arrangementsAVX512U64<>+0(SB), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ src_base+24(FP), BX
+	XORL SI, SI
+	XORL DI, DI
+
+vector:
+	PREFETCHT0 2048(BX)(DI*8)
+	VMOVDQU64  (BX)(DI*8), Z0
+	VPCMPEQQ   8(BX)(DI*8), Z0, K1
+	KMOVW      K1, R8
+	XORL       $0x000000ff, R8
+	VPMOVZXBQ  (CX)(R8*8), Z1
+	VPERMQ     Z0, Z1, Z0
+	VMOVDQU64  Z0, (DX)(SI*8)
+	POPCNTL    R8, R8
+	ADDQ       R8, SI
+	ADDQ       $0x08, DI
+	CMPQ       DI, AX
+	JLT        vector
+	MOVQ       SI, kept+48(FP)
 	VZEROUPPER
 	RET
 

@@ -79,7 +79,7 @@ func TestEveryTargetHasEveryRoutineInAssembly(t *testing.T) {
 
 // routinesFor16Bits are those of sorts that make no radix pass and carry nothing.
 var routinesFor16Bits = []string{
-	"Networks", "Merge", "Partition", "PartitionCoded", "PartitionInto", "Remove",
+	"Networks", "Merge", "Partition", "PartitionCoded", "PartitionInto", "Remove", "Compact",
 	"Count", "Bounds", "Encode", "Decode", "Narrow", "Widen", "Fill", "Expand", "FindDescent", "SwapReversed",
 }
 

@@ -41,6 +41,9 @@ func partitionIntoNEONU16(dst []uint16, src []uint16, pivot uint16) (left int)
 func removeNEONU16(dst []uint16, src []uint16, value uint16) (kept int)
 
 //go:noescape
+func compactNEONU16(dst []uint16, src []uint16) (kept int)
+
+//go:noescape
 func countNEONU16(words []uint16, value uint16) (copies int)
 
 //go:noescape
@@ -107,6 +110,9 @@ func partitionIntoNEONU32(dst []uint32, src []uint32, pivot uint32) (left int)
 func removeNEONU32(dst []uint32, src []uint32, value uint32) (kept int)
 
 //go:noescape
+func compactNEONU32(dst []uint32, src []uint32) (kept int)
+
+//go:noescape
 func countNEONU32(words []uint32, value uint32) (copies int)
 
 //go:noescape
@@ -147,6 +153,9 @@ func sortByRank64NEONU32(keys []uint32, payload []byte, negative uint32, flip ui
 
 //go:noescape
 func columnsNEONU32(dst []uint32, cells []uint32, cursors []uint32, stride int, bias uint32)
+
+//go:noescape
+func sortSegmentsNEONU32(dst []uint32, keys []uint32, offsets []int, negative uint32, flip uint32, offset uint32) (long uint64)
 
 //go:noescape
 func linearDigitsNEONU32(digits []uint16, src []uint32, ruler *[8]uint64, segments *[4][16]uint32)
@@ -245,6 +254,9 @@ func partitionIntoNEONU64(dst []uint64, src []uint64, pivot uint64) (left int)
 func removeNEONU64(dst []uint64, src []uint64, value uint64) (kept int)
 
 //go:noescape
+func compactNEONU64(dst []uint64, src []uint64) (kept int)
+
+//go:noescape
 func countNEONU64(words []uint64, value uint64) (copies int)
 
 //go:noescape
@@ -285,6 +297,9 @@ func sortByRank64NEONU64(keys []uint64, payload []byte, negative uint64, flip ui
 
 //go:noescape
 func columnsNEONU64(dst []uint64, cells []uint64, cursors []uint32, stride int, bias uint64)
+
+//go:noescape
+func sortSegmentsNEONU64(dst []uint64, keys []uint64, offsets []int, negative uint64, flip uint64, offset uint64) (long uint64)
 
 //go:noescape
 func linearDigitsNEONU64(digits []uint16, src []uint64, ruler *[8]uint64, segments *[4][16]uint32)

@@ -58,6 +58,36 @@ func (b *bench[W]) checkNetwork(what string, network stage.Network[W], words []W
 	same(b.T, what+" in place", n, src, want)
 }
 
+// sortSegments takes each limit on the lengths in turn, so that it reaches every height.
+func (b *bench[W]) sortSegments(turn int) {
+	offsets := []int{b.random.IntN(3)}
+	for i := range stage.SegmentGroup * (1 + b.random.IntN(stage.MarkWords/stage.SegmentGroup)) {
+		length := b.random.IntN(1 + turn%(stage.MaxSegmentWords+3))
+		if b.random.IntN(50) == 0 {
+			length = b.random.IntN(300)
+		}
+		offsets = append(offsets, offsets[i]+length)
+	}
+	c, words := b.code(), b.words(offsets[len(offsets)-1]+stage.MaxSegmentWords)
+	keys := make([]W, len(words))
+	b.twin.Decode(keys, words, c.Negative, c.Flip, c.Offset)
+	for _, r := range []*stage.Routines[W]{b.got, b.twin} {
+		dst, src := b.place(0, keys[offsets[0]:]), b.place(1, keys)
+		long := r.SortSegments(dst, src, raw.Slice[int](b.long.Place(raw.Slice[uint64](offsets), b.where)), c.Negative, c.Flip, c.Offset)
+		same(b.T, "the segments' source", len(keys), src, keys)
+		for i, to := range offsets[1:] {
+			want := slices.Sorted(slices.Values(words[offsets[i]:to]))
+			if len(want) > stage.MaxSegmentWords {
+				long ^= 1 << i
+				continue
+			}
+			b.twin.Decode(want, want, c.Negative, c.Flip, c.Offset)
+			same(b.T, "segment", len(want), dst[offsets[i]-offsets[0]:to-offsets[0]], want)
+		}
+		same(b.T, "wrong marks of long segments", len(keys), []uint64{long}, []uint64{0})
+	}
+}
+
 func (b *bench[W]) rank(turn int) {
 	n, c := 1+turn%stage.MaxRanked, order.CodeOf[W](order.Kind(b.random.IntN(int(order.Kinds))))
 	if b.random.IntN(2) == 0 {

@@ -105,6 +105,7 @@ func run() error {
 		return err
 	}
 	rows := slices.Concat(realRows, gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows(), userRows)
+	rows = slices.Concat(rows, uniqueRows(), mergeRows(), segmentRows(*corpus))
 	if err := t.print(runtime.Version(), rows); err != nil {
 		return err
 	}

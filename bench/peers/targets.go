@@ -31,6 +31,9 @@ var (
 	patternTarget = everywhere(0.9) // strings in any pattern, beside slices.Sort
 	topTarget     = everywhere(1.5) // in random order; the worst order has the floor
 
+	uniqueTarget    = everywhere(1 / 1.15) // beside Sort; few values have the floor
+	heapMergeTarget = everywhere(4)
+
 	// Each pair is over slices.SortFunc, and over the best other peer.
 	tableStdTarget, tableTarget     = everywhere(5), everywhere(3)
 	bytes16StdTarget, bytes16Target = everywhere(8), everywhere(1.5)
@@ -54,6 +57,14 @@ func columnTargets(w work, length int) (each, overall target) {
 		return everywhere(0.8), everywhere(means[length])
 	}
 	return floor, everywhere(means[length])
+}
+
+// segmentTarget returns that of segments of up to 16 keys, over vqsort on each.
+func segmentTarget(keyBits int) target {
+	if keyBits == 32 {
+		return everywhere(2)
+	}
+	return everywhere(1.3)
 }
 
 // textTargets returns those over slices.Sort and over the best engine.

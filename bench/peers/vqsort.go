@@ -30,13 +30,23 @@ var vqsortTypes = map[string]C.enum_key_type{
 	"uint64": C.U64, "int64": C.I64, "float64": C.F64,
 }
 
+func vqsortType[K order.Key]() C.enum_key_type {
+	keyType, ok := vqsortTypes[fmt.Sprintf("%T", K(0))]
+	if !ok {
+		panic(fmt.Sprintf("vqsort has no sort of %T", K(0)))
+	}
+	return keyType
+}
+
 // timeVqsort sorts each array of n keys, and returns how long that took.
 func timeVqsort[K order.Key](keys []K, n int) time.Duration {
-	keyType, ok := vqsortTypes[fmt.Sprintf("%T", keys[0])]
-	if !ok {
-		panic(fmt.Sprintf("vqsort has no sort of %T", keys[0]))
-	}
+	keyType := vqsortType[K]()
 	return race.Time(func() { C.vqsort_each(keyType, unsafe.Pointer(&keys[0]), C.size_t(len(keys)), C.size_t(n)) })
+}
+
+func timeVqsortSegments[K order.Key](keys []K, offsets []int) time.Duration {
+	keyType, first := vqsortType[K](), (*C.ptrdiff_t)(unsafe.Pointer(&offsets[0]))
+	return race.Time(func() { C.vqsort_segments(keyType, unsafe.Pointer(&keys[0]), first, C.size_t(len(offsets)-1)) })
 }
 
 func timeVqsortOnAVX2[K order.Key](keys []K, n int) time.Duration {

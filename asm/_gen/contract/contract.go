@@ -11,6 +11,7 @@ const (
 	GroupBytes       = 256
 	ChunkWords       = 1024
 	MaxHeight        = 32
+	MaxSegmentWords  = 16
 	MaxRanked        = 160
 	MergeVectors     = 4
 	ExpandSlackBytes = 64

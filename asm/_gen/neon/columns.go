@@ -12,13 +12,15 @@ import (
 // needs cursor*stride < 2^reciprocalBits, and both together have at most 33 bits.
 const reciprocalBits = 40
 
+const oneInEveryByte = 0x0101_0101_0101_0101
+
 // A columnSorter holds the registers of the routine that sorts a stage.Matrix.
 type columnSorter struct {
 	emitter
 	file       *network.RegisterFile[vector]
 	dst, cells stream // cells is in the row that is filled first
 	rowBytes   scalar
-	rowNumbers scalar // a table with each in every byte of a vector
+	rowNumbers scalar
 	bias       vector
 
 	heights     []scalar // of the present columns
@@ -31,49 +33,59 @@ func (e emitter) columns() {
 	reciprocal := e.compute("ADD", imm(1), e.compute("UDIV", stride, e.number(1<<reciprocalBits)))
 	c.rowBytes = e.compute("LSL", imm(log2(e.wordBytes)), stride)
 	e.emit("ADD", e.compute("MUL", c.rowBytes, e.number(contract.MaxHeight-1)), c.cells.at)
-	c.rowNumbers = e.table("rowNumbers", contract.MaxHeight*vectorBytes, func(i int) byte { return byte(i / vectorBytes) })
+	c.rowNumbers = e.rowNumbers()
 	if e.implementation == float {
 		c.bias = e.splatParam("bias")
 	}
 
 	e.repeat(left, e.lanes(), func() {
-		tallest, next, labels := c.findHeights(cursors, reciprocal), e.newLabel("next"), map[int]label{}
-		for _, height := range network.Heights {
-			labels[height] = e.newLabel(fmt.Sprint("height", height))
-			if height < contract.MaxHeight {
-				e.compare(tallest, imm(height))
-				e.branch("BLE", labels[height])
-			}
-		}
-		for _, height := range slices.Backward(network.Heights) {
-			e.place(labels[height])
-			c.sort(height)
-			e.branch("B", next)
-		}
-		e.place(next)
+		e.byHeight(c.findHeights(cursors, reciprocal), network.Heights, c.sort)
 		c.cells.skip(e.lanes())
 		cursors.skip(e.lanes())
 	})
 	e.finish()
 }
 
+// byHeight emits sort for each of the heights, and a branch to the least that the tallest column fits.
+func (e emitter) byHeight(tallest scalar, heights []int, sort func(height int)) {
+	next, labels := e.newLabel("next"), map[int]label{}
+	for _, height := range heights {
+		labels[height] = e.newLabel(fmt.Sprint("height", height))
+		if height < slices.Max(heights) {
+			e.compare(tallest, imm(height))
+			e.branch("BLE", labels[height])
+		}
+	}
+	for _, height := range slices.Backward(heights) {
+		e.place(labels[height])
+		sort(height)
+		e.branch("B", next)
+	}
+	e.place(next)
+}
+
 // findHeights works in general registers, which the networks leave idle.
 func (c *columnSorter) findHeights(cursors stream, reciprocal scalar) (tallest scalar) {
-	full, everyByte := c.number(contract.MaxHeight), c.number(0x0101_0101_0101_0101)
+	full, everyByte := c.number(contract.MaxHeight), c.number(oneInEveryByte)
 	tallest, c.laneHeights = c.number(0), newVector()
 	for column := range c.lanes() {
 		scaled := c.compute("MUL", reciprocal, c.compute("MOVWU", at(cursors.at, 4*column)))
 		height := c.compute("SUB", compose("%v>>%v", scaled, plain(reciprocalBits)), full)
-		c.compare(height, tallest)
-		c.emit("CSEL", literal("GT"), height, tallest, tallest)
-		if bytes := c.compute("MUL", everyByte, height); column == 0 {
-			c.emit("VDUP", bytes, c.laneHeights.as(c.wordBytes)) // so as not to wait for what the register held
-		} else {
-			c.emit("VMOV", bytes, c.laneHeights.lane(c.wordBytes, column))
-		}
+		c.noteHeight(c.laneHeights, tallest, everyByte, column, height)
 		c.heights = append(c.heights, height)
 	}
 	return tallest
+}
+
+// noteHeight puts a column's height in every byte of its lane, and raises tallest to it.
+func (e emitter) noteHeight(laneHeights vector, tallest, everyByte scalar, column int, height scalar) {
+	e.compare(height, tallest)
+	e.emit("CSEL", literal("GT"), height, tallest, tallest)
+	if bytes := e.compute("MUL", everyByte, height); column == 0 {
+		e.emit("VDUP", bytes, laneHeights.as(e.wordBytes)) // so as not to wait for what the register held
+	} else {
+		e.emit("VMOV", bytes, laneHeights.lane(e.wordBytes, column))
+	}
 }
 
 // loadRow returns the words at a place, with all ones in the lanes whose columns do not
@@ -83,7 +95,17 @@ func (c *columnSorter) loadRow(place scalar, row int) vector {
 	if c.implementation == float {
 		x = c.op(add, x, c.bias)
 	}
-	return c.op(or, x, c.inLanesOf(1).op(notBelow, c.load(c.rowNumbers, row*vectorBytes), c.laneHeights))
+	return c.padRow(x, row, c.rowNumbers, c.laneHeights)
+}
+
+// rowNumbers returns a table with each in every byte of a vector.
+func (e emitter) rowNumbers() scalar {
+	return e.table("rowNumbers", contract.MaxHeight*vectorBytes, func(i int) byte { return byte(i / vectorBytes) })
+}
+
+// padRow puts all ones in the lanes whose columns do not reach a row.
+func (e emitter) padRow(x vector, row int, rowNumbers scalar, laneHeights vector) vector {
+	return e.op(or, x, e.inLanesOf(1).op(notBelow, e.load(rowNumbers, row*vectorBytes), laneHeights))
 }
 
 // sort sorts a vector of columns, and stores each over the padding of the one before.

@@ -17,6 +17,23 @@ func (e emitter) remove() {
 	e.finish(e.indexIn("dst", dst))
 }
 
+func (e emitter) compact() {
+	a, dst, src := e.arranger(), e.base("dst"), e.stream("src")
+	next, repeats := e.stream("src"), e.chooser(func(mask vector) vector { return mask })
+	next.skip(1)
+	e.eachStepBatch(e.length("dst"), func(vectors int) {
+		xs, masks := src.read(vectors), next.read(vectors)
+		for i, x := range xs {
+			masks[i] = e.op(equal, x, masks[i])
+		}
+		others := e.compute("MVN", repeats(masks))
+		for i, step := range e.steps(xs) {
+			a.keep(dst, step, e.choice(others, i))
+		}
+	})
+	e.finish(e.indexIn("dst", dst))
+}
+
 func (e emitter) mark() {
 	lo, span, marks, src := e.splatParam("lo"), e.splatParam("span"), e.streamOf("marks", 8), e.stream("src")
 	inside := e.chooser(func(x vector) vector { return e.op(notBelow, span, e.op(subtract, x, lo)) })

@@ -109,10 +109,13 @@ func (m *matrix[V]) prepare(s step[V]) func(a, b V) (V, V) {
 
 // sorted returns the i-th vector of the result, once the layout is in memory
 // order.
-func (m *matrix[V]) sorted(i int) V {
+func (m *matrix[V]) sorted(i int) V { return m.result(m.row(i)) }
+
+// row returns the row that holds that vector.
+func (m *matrix[V]) row(i int) *row[V] {
 	place, index := i*m.Lanes, 0
 	for j, bit := range m.rowBits {
 		index |= place >> bit & 1 << j
 	}
-	return m.result(m.rows[index])
+	return m.rows[index]
 }

@@ -131,21 +131,34 @@ func (c *columnSorter) sort(height int) {
 		return x
 	})
 
-	vectors := make([]vector, len(blocks))
-	for column := range c.lanes() {
-		offset := 0
-		for i, block := range blocks {
-			partBytes := block.Rows * c.wordBytes
-			parts := c.vectorBytes / partBytes
-			if column%parts == 0 {
-				vectors[i] = c.restore(block.Vector(column / parts))
-			}
-			c.storePart(vectors[i], column%parts, partBytes, Mem{Base: c.dst, Disp: offset})
-			offset += partBytes
-		}
+	advance := func(column int) {
 		words := GP64()
 		MOVL(c.heights.Offset(4*column), words.As32())
 		LEAQ(c.at(c.dst, words), c.dst)
+	}
+	c.storeColumns(blocks, c.restore, func(column int) Mem {
+		if column > 0 {
+			advance(column - 1)
+		}
+		return Mem{Base: c.dst}
+	})
+	advance(c.lanes() - 1)
+}
+
+// storeColumns stores each column in turn at its place, padding and all.
+func (v variant) storeColumns(blocks []network.Block[vector], restore func(vector) vector, place func(column int) Mem) {
+	vectors := make([]vector, len(blocks))
+	for column := range v.lanes() {
+		dst := place(column)
+		for i, block := range blocks {
+			partBytes := block.Rows * v.wordBytes
+			parts := v.vectorBytes / partBytes
+			if column%parts == 0 {
+				vectors[i] = restore(block.Vector(column / parts))
+			}
+			v.storePart(vectors[i], column%parts, partBytes, dst)
+			dst = dst.Offset(partBytes)
+		}
 	}
 }
 

@@ -24,9 +24,9 @@ var variants = []struct {
 	routines []routine
 }{
 	{avx2(2, ""), slices.Concat(shortestNetwork(2), exchanging(avx2(2, "")), partitions, sweeps)},
-	{avx2(4, ""), slices.Concat(shortestNetwork(4), exchanging(avx2(4, "")), partitions, sweeps, radixRoutines, ranking)},
+	{avx2(4, ""), slices.Concat(shortestNetwork(4), exchanging(avx2(4, "")), partitions, sweeps, radixRoutines, shortSorts)},
 	{avx2(4, prefetching), prefetchingRoutines},
-	{avx2(8, ""), slices.Concat(exchanging(avx2(8, "")), partitions, sweeps, radixRoutines, ranking)},
+	{avx2(8, ""), slices.Concat(exchanging(avx2(8, "")), partitions, sweeps, radixRoutines, shortSorts)},
 	{avx2(8, prefetching), prefetchingRoutines},
 	{avx2(8, float), append(talls(avx2(8, float), "FloatNetworks"), routine{Field: "FloatColumns", Emit: variant.columns})},
 	{avx512(2, ""), slices.Concat(exchanging(avx512(2, "")), sweeps)},
@@ -80,7 +80,9 @@ func shortestNetwork(wordBytes int) []routine {
 	return []routine{contract.Network("Networks", lanes/2, lanes, func(v variant) { v.inHalfVectors().network(2) })}
 }
 
-var ranking = []routine{
+// shortSorts take too few keys to fill wider vectors.
+var shortSorts = []routine{
+	{Field: "SortSegments", Emit: variant.sortSegments},
 	{Field: "Rank", Emit: variant.rank},
 	{Field: "SortByRank32", Emit: sortByRank(4)},
 	{Field: "SortByRank64", Emit: sortByRank(8)},
@@ -93,6 +95,7 @@ var partitions = []routine{
 	{Field: "PartitionCoded", Emit: variant.partitionCoded},
 	{Field: "PartitionInto", Emit: variant.partitionInto},
 	{Field: "Remove", Emit: variant.remove},
+	{Field: "Compact", Emit: variant.compact},
 }
 
 var sweeps = []routine{

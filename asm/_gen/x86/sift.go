@@ -11,12 +11,21 @@ import (
 
 func (v variant) remove() {
 	v = v.arranging()
-	value, arrange := v.splat("value"), v.arranger()
-	dst, src, kept := base("dst"), base("src"), zero()
-	v.eachWholeVector(length("src"), func(i scalar) {
+	value := v.splat("value")
+	v.keepUnequal(length("src"), func(Mem) Op { return value })
+}
+
+func (v variant) compact() {
+	v.arranging().keepUnequal(length("dst"), func(place Mem) Op { return place.Offset(v.wordBytes) })
+}
+
+// keepUnequal copies those of n words that differ from another, which is given for each place in src.
+func (v variant) keepUnequal(n scalar, other func(place Mem) Op) {
+	arrange, dst, src, kept := v.arranger(), base("dst"), base("src"), zero()
+	v.eachWholeVector(n, func(i scalar) {
 		PREFETCHT0(v.at(src, i).Offset(prefetchBytes))
 		x := v.load(v.at(src, i))
-		bits := v.bits(v.equal(x, value))
+		bits := v.bits(v.equal(x, other(v.at(src, i))))
 		XORL(U32(1<<v.lanes()-1), bits.As32())
 		v.move(arrange(x, v.maskOf(bits), bits), v.at(dst, kept))
 		ADDQ(popcount(bits), kept)

@@ -48,6 +48,14 @@ func Same[To, From Number](s []From) []To {
 	return *(*[]To)(unsafe.Pointer(&s))
 }
 
+// SameEach is Same for each of some slices.
+func SameEach[To, From Number](slices [][]From) [][]To {
+	if Size[To]() != Size[From]() {
+		panic("raw: a cast between numbers of different sizes")
+	}
+	return *(*[][]To)(unsafe.Pointer(&slices))
+}
+
 // WordsOf returns the memory of s if its elements can be moved as aligned numbers of 4 or 8 bytes,
 // and otherwise nil.
 func WordsOf[T any](s []T) []byte {

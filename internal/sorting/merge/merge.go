@@ -10,6 +10,13 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
+// What is left after the last round of a merge goes to a network, which is faster than a search for
+// each of more than fewKeys. Up to tailRounds are usually left of runs that interleave.
+const (
+	fewKeys    = 1
+	tailRounds = 8
+)
+
 // Into merges a and b, which are in the order of code, into dst. A may be the end
 // of dst.
 func Into[W order.Word](stages *stage.Table[W], dst, a, b []W, code order.Code[W]) {
@@ -22,6 +29,12 @@ func Into[W order.Word](stages *stage.Table[W], dst, a, b []W, code order.Code[W
 	for min(len(a), len(b)) >= stages.MergeRound() && !lopsided(len(a), len(b)) {
 		fromA, fromB := stages.Merge(dst, a, b, code)
 		dst, a, b = dst[fromA+fromB:], a[fromA:], b[fromB:]
+	}
+	if n := len(a) + len(b); min(len(a), len(b)) > fewKeys && n <= min(tailRounds*stages.MergeRound(), stages.MaxSmall()) {
+		copy(dst[len(b):], a)
+		copy(dst, b)
+		stages.SortSmall(dst[:n], dst[:n], code)
+		return
 	}
 	long, short := a, b
 	if len(long) < len(short) {

@@ -43,6 +43,13 @@ type Network[W order.Word] = func(dst, src []W, negative, flip, offset W)
 // NetworkIndex returns the place of the network for n keys, one or more. Each doubling of n has two.
 func NetworkIndex(n int) int { return bits.Len(uint((n - 1) * (n - 1))) }
 
+// MaxSegmentWords is the most that Routines.SortSegments takes. Longer segments fill the vectors of
+// a network by themselves.
+const MaxSegmentWords = 16
+
+// SegmentGroup is the most segments that it sorts at a time, one in each lane.
+const SegmentGroup = 8
+
 // FloatMargin is how many words at each end have no normal float64 to stand for them.
 const FloatMargin = 1 << 53
 
@@ -83,6 +90,12 @@ type Routines[W order.Word] struct {
 	// FloatColumns, if there is one, is a faster Columns for words that are the
 	// bits of positive, normal floats once the bias is added.
 	FloatColumns func(dst, cells []W, cursors []uint32, stride int, bias W)
+
+	// SortSegments sorts the keys between each two offsets into dst, whose start stands for the first
+	// offset. It leaves out the segments of more than MaxSegmentWords, and sets their bits in long.
+	// There are from SegmentGroup to MarkWords segments, in whole groups, and under 2^31 keys in them.
+	// Keys and dst must go on for MaxSegmentWords after the last. It may spoil the rest of dst.
+	SortSegments func(dst, keys []W, offsets []int, negative, flip, offset W) (long uint64)
 
 	// Partition moves the keys less than pivot to the front, and returns their
 	// number, or -1 if it paused. The keys fill at least two groups. Every
@@ -166,6 +179,9 @@ type Routines[W order.Word] struct {
 	// Remove copies the words other than value to dst, and may write to all of
 	// dst[:len(src)]. Dst may overlap src if it does not start after it.
 	Remove func(dst, src []W, value W) (kept int)
+	// Compact is like Remove, and copies the words that differ from the next. Src has one more than
+	// dst, which is only compared.
+	Compact func(dst, src []W) (kept int)
 	// SwapReversed swaps a[i] and b[len(a)-1-i].
 	SwapReversed func(a, b []W)
 	// Unzip sets keys[i] and payload[i] to the halves of src[i].

@@ -22,6 +22,12 @@ func (t *Table[W]) SortSmall(dst, src []W, code order.Code[W]) {
 	}
 }
 
+// SortSegments is Routines.SortSegments.
+func (t *Table[W]) SortSegments(dst, keys []W, offsets []int, code order.Code[W]) (long uint64) {
+	end := offsets[len(offsets)-1] + MaxSegmentWords
+	return t.wide.SortSegments(dst[:end-offsets[0]], keys[:end], offsets, code.Negative, code.Flip, code.Offset)
+}
+
 // SortsByRank returns Routines.SortByRank32 and SortByRank64, for callers that cannot spare a call.
 func (t *Table[W]) SortsByRank() [2]SortByRank[W] {
 	return [2]SortByRank[W]{t.wide.SortByRank32, t.wide.SortByRank64}

@@ -156,6 +156,36 @@ func (t *Table[W]) Remove(dst, src []W, value W) (kept int) {
 	return kept + t.twin.Remove(dst[kept:], src[n:], value)
 }
 
+// Compact moves one of each run of equal words to the front, and returns their number.
+func (t *Table[W]) Compact(words []W) (kept int) {
+	const worthVectors = 24 // fewer words take no longer than the calls
+	// A search is faster than a copy, and often finds no tie.
+	var tie int
+	if len(words) < worthVectors {
+		tie = findTie(words, ^W(0))
+	} else {
+		tie = t.FindTie(words, ^W(0))
+	}
+	if tie == len(words) {
+		return tie
+	}
+	kept = tie - 1 + t.compact(words[tie-1:], words[tie-1:])
+	words[kept] = words[len(words)-1]
+	return kept + 1
+}
+
+func (t *Table[W]) compact(dst, src []W) (kept int) {
+	if half := len(src) / 2; len(src) > callWords {
+		kept = t.compact(dst, src[:half+1])
+		return kept + t.compact(dst[kept:], src[half:])
+	}
+	n := t.whole(len(src) - 1)
+	if n > 0 {
+		kept = t.wide.Compact(dst[:n], src[:n+1])
+	}
+	return kept + compact(dst[kept:], src[n:])
+}
+
 // Mark is Routines.Mark, for a src of no more than a few thousand words.
 func (t *Table[W]) Mark(marks []uint64, src []W, lo, span W) {
 	whole := len(src) / MarkWords

@@ -17,6 +17,7 @@ func Twins[W order.Word]() *Routines[W] {
 		SortByRank64:        sortByRank[W, uint64],
 		Rank:                rank[W],
 		Columns:             columns[W],
+		SortSegments:        sortSegments[W],
 		Partition:           partition[W],
 		PartitionCoded:      partitionCoded[W],
 		PartitionInto:       partitionInto[W],
@@ -46,6 +47,7 @@ func Twins[W order.Word]() *Routines[W] {
 		Mark:                mark[W],
 		Sift:                Sift[W],
 		Remove:              remove[W],
+		Compact:             compact[W],
 		SwapReversed:        swapReversed[W],
 		Unzip:               unzip[W],
 		Gather32:            Gather[W, uint32],
@@ -201,6 +203,16 @@ func remove[W order.Word](dst, src []W, value W) (kept int) {
 	for _, w := range src {
 		dst[kept] = w
 		kept += raw.OneIf[int](w != value)
+	}
+	return kept
+}
+
+func compact[W order.Word](dst, src []W) (kept int) {
+	w := src[0]
+	for _, next := range src[1:] {
+		dst[kept] = w
+		kept += raw.OneIf[int](w != next)
+		w = next
 	}
 	return kept
 }

@@ -156,6 +156,17 @@ func columns[W order.Word](dst, cells []W, cursors []uint32, stride int, _ W) {
 	}
 }
 
+func sortSegments[W order.Word](dst, keys []W, offsets []int, negative, flip, offset W) (long uint64) {
+	for i, end := range offsets[1:] {
+		if segment := keys[offsets[i]:end]; len(segment) <= MaxSegmentWords {
+			network(dst[offsets[i]-offsets[0]:], segment, negative, flip, offset)
+		} else {
+			long |= 1 << i
+		}
+	}
+	return long
+}
+
 func merge[W order.Word](dst, a, b []W, negative, flip, offset W) (fromA, fromB int) {
 	code := order.Code[W]{Negative: negative, Flip: flip, Offset: offset}
 	for fromA+MergeVectors <= len(a) && fromB+MergeVectors <= len(b) {

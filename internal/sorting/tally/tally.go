@@ -112,6 +112,27 @@ func (t *Table[W]) countAtHome(keys []W) int {
 	return len(keys)
 }
 
+// Collect adds keys to Values without counting them, up to the first that does not fit, and returns
+// their number.
+func (t *Table[W]) Collect(keys []W) (n int) {
+	for ; ; n++ {
+		if n += t.skipAtHome(keys[n:]); n == len(keys) || t.Slot(keys[n]) < 0 {
+			return n
+		}
+	}
+}
+
+//go:noinline
+func (t *Table[W]) skipAtHome(keys []W) int {
+	slots, hash := t.slots, t.hash
+	for i, key := range keys {
+		if slots[hash.slot(key)] != key {
+			return i
+		}
+	}
+	return len(keys)
+}
+
 // Label is Count, and also sets labels[i] to the slot of keys[i]. There must be at
 // most 2^16 slots.
 func (t *Table[W]) Label(labels []uint16, keys []W) bool {
