@@ -75,7 +75,7 @@ func TestCountSenders(t *testing.T) {
 
 func TestFindSenders(t *testing.T) {
 	onEverySpace(t, 4, func(c *comm.Comm) error {
-		ascending, err := FindSenders(c, toFirst(c), sortkernels.Sort[int])
+		ascending, err := FindSenders(c, toFirst(c), sortkernels.GetSortFunction[int]())
 		descending, err2 := FindSenders(c, toFirst(c), sortkernels.GetSortFunction[int](sortkernels.Descending()))
 		return cmp.Or(err, err2, same(ascending, onFirst(c, 0, 1, 2, 3)), same(descending, onFirst(c, 3, 2, 1, 0)))
 	})

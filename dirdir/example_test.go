@@ -92,7 +92,7 @@ func ExampleBucketIDs() {
 	err := local.Run(2, func(c *comm.Comm) error {
 		me := c.Rank()
 		counts := dirdir.CountPerBucket(dirdir.AssignBuckets(ids[me], 4, c.Size()), c.Size())
-		senders, err := dirdir.FindSenders(c, counts, sortkernels.Sort[int])
+		senders, err := dirdir.FindSenders(c, counts, sortkernels.GetSortFunction[int]())
 		if err != nil {
 			return err
 		}

@@ -22,35 +22,30 @@ func ArrowStrings[O ~int32 | ~int64](offsets []O, data []byte) Column {
 // ArrowBools is [Bools] of an Arrow bitmap: row i is bit offset+i, counted from the
 // lowest bit of the first byte. It panics if the bitmap lacks any of those.
 func ArrowBools(bitmap []byte, offset, rows int) Column {
-	return columnOf(columns.OfWords("bools", rows, bitWords(bitmap, offset, rows)))
+	return columnOf(checkedBits(bitmap, offset, rows).Column(rows))
 }
 
 // ArrowNullsFirst is [Column.NullsFirst] for a validity bitmap, which is read as by
 // [ArrowBools]. An empty bitmap means no nulls.
 func (c Column) ArrowNullsFirst(bitmap []byte, offset int) Column {
-	return c.withNulls(c.validBits(bitmap, offset), columns.NullsFirst)
+	return c.withNullBits(bitmap, offset, columns.NullsFirst)
 }
 
 // ArrowNullsLast is like [Column.ArrowNullsFirst], but nulls follow all other keys.
 func (c Column) ArrowNullsLast(bitmap []byte, offset int) Column {
-	return c.withNulls(c.validBits(bitmap, offset), columns.NullsLast)
+	return c.withNullBits(bitmap, offset, columns.NullsLast)
 }
 
-func (c Column) validBits(bitmap []byte, offset int) columns.Words {
-	if len(bitmap) == 0 {
-		return nil
+func (c Column) withNullBits(bitmap []byte, offset int, place columns.Nulls) Column {
+	if setNulls(c.view(), nil, place); len(bitmap) > 0 {
+		c.view().Valid = checkedBits(bitmap, offset, c.view().Rows)
 	}
-	return bitWords(bitmap, offset, c.view().Rows)
+	return c
 }
 
-func bitWords(bitmap []byte, offset, n int) columns.Words {
+func checkedBits(bitmap []byte, offset, n int) columns.Bools {
 	if offset < 0 || n < 0 || uint64(offset)+uint64(n) > 8*uint64(len(bitmap)) {
 		panic(fmt.Sprintf("orderby: a bitmap of %d bytes does not hold %d rows from bit %d on", len(bitmap), n, offset))
 	}
-	return func(dst []uint64, rows []int) {
-		for i, row := range rows {
-			bit := uint(offset) + uint(row)
-			dst[i] = uint64(bitmap[bit/8] >> (bit % 8) & 1)
-		}
-	}
+	return columns.BitsOf(bitmap, offset)
 }

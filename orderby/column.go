@@ -31,27 +31,25 @@ func (c Column) Descending() Column {
 // whatever their slots hold, and precede all other keys. It panics unless valid has
 // an element for each row, or is nil, which means no nulls.
 func (c Column) NullsFirst(valid []bool) Column {
-	return c.withNulls(c.validBools(valid), columns.NullsFirst)
+	setNulls(c.view(), valid, columns.NullsFirst)
+	return c
 }
 
 // NullsLast is like [Column.NullsFirst], but nulls follow all other keys.
 func (c Column) NullsLast(valid []bool) Column {
-	return c.withNulls(c.validBools(valid), columns.NullsLast)
-}
-
-func (c Column) withNulls(valid columns.Words, place columns.Nulls) Column {
-	c.view().Valid, c.view().Nulls = valid, place
+	setNulls(c.view(), valid, columns.NullsLast)
 	return c
 }
 
-func (c Column) validBools(valid []bool) columns.Words {
+func setNulls(c *columns.Column, valid []bool, place columns.Nulls) {
+	c.Valid, c.Nulls = columns.Bools{}, place
 	if valid == nil {
-		return nil
+		return
 	}
-	if len(valid) != c.view().Rows {
-		panic(fmt.Sprintf("orderby: the column has %d rows, but valid has length %d", c.view().Rows, len(valid)))
+	if len(valid) != c.Rows {
+		panic(fmt.Sprintf("orderby: the column has %d rows, but valid has length %d", c.Rows, len(valid)))
 	}
-	return boolWords(valid)
+	c.Valid = columns.BoolsOf(valid)
 }
 
 // Numbers returns a column in the order of [cmp.Compare]: NaNs come first and tie,
@@ -62,32 +60,35 @@ func Numbers[K sortkernels.Key](keys []K) Column { return columnOf(columns.OfNum
 func Strings[S ~string | ~[]byte](keys []S) Column { return columnOf(columns.OfStrings(keys)) }
 
 // Bools returns a column in which false precedes true.
-func Bools(keys []bool) Column { return columnOf(columns.OfWords("bools", len(keys), boolWords(keys))) }
-
-func boolWords(keys []bool) columns.Words {
-	return func(dst []uint64, rows []int) {
-		for i, row := range rows {
-			dst[i] = raw.OneIf[uint64](keys[row])
-		}
-	}
-}
+func Bools(keys []bool) Column { return columnOf(columns.BoolsOf(keys).Column(len(keys))) }
 
 // Times returns a column in the order of [time.Time.Compare], for every year and
 // location. It goes by the wall clock, and ignores monotonic readings.
-func Times(keys []time.Time) Column { return TimesOf(keys, func(t time.Time) time.Time { return t }) }
+func Times(keys []time.Time) Column { return TimesOf(keys, sameTime) }
+
+func sameTime(t time.Time) time.Time { return t }
 
 // Addrs returns a column in the order of [netip.Addr.Compare]: the invalid address,
 // then IPv4, then IPv6, and among equal ones by zone.
 func Addrs(keys []netip.Addr) Column {
-	half := func(from int) columns.Words {
-		return wordsBy(keys, func(a netip.Addr) uint64 {
-			bytes := a.As16()
-			return binary.BigEndian.Uint64(bytes[from:])
-		})
+	return columnOf(columns.OfWords(keys, addressWords{}, 3).Then(textKey[netip.Addr, string](netip.Addr.Zone)))
+}
+
+// addressWords are the family of an address, and then its halves.
+type addressWords struct{}
+
+func (addressWords) Kind() string { return "addresses" }
+
+func (addressWords) Words(items raw.Untyped, part int, dst []uint64, rows []int) {
+	keys := raw.Retype[netip.Addr](items)
+	for i, row := range rows {
+		if part == 0 {
+			dst[i] = uint64(keys[row].BitLen() / 32)
+		} else {
+			bytes := keys[row].As16()
+			dst[i] = binary.BigEndian.Uint64(bytes[8*(part-1):])
+		}
 	}
-	family := wordsBy(keys, func(a netip.Addr) uint64 { return uint64(a.BitLen() / 32) })
-	zone := StringsOf(keys, netip.Addr.Zone)
-	return columnOf(columns.OfWords("addresses", len(keys), family, half(0), half(8)).Then(*zone.view()))
 }
 
 // Bytes16 returns a column of keys such as UUIDs, in the order of their bytes.
@@ -111,14 +112,14 @@ func FixedBytes(data []byte, width int) Column {
 
 // Uint128s returns a column of 128-bit numbers, each of them two elements of halves,
 // the low one first. It panics if len(halves) is odd.
-func Uint128s(halves []uint64) Column { return wideNumbers(halves, 0) }
+func Uint128s(halves []uint64) Column { return wideNumbers(halves, false) }
 
 // Int128s is [Uint128s] for numbers in two's complement, such as Arrow's decimal128.
-func Int128s(halves []uint64) Column { return wideNumbers(halves, 1<<63) }
+func Int128s(halves []uint64) Column { return wideNumbers(halves, true) }
 
-func wideNumbers(halves []uint64, signBit uint64) Column {
+func wideNumbers(halves []uint64, isSigned bool) Column {
 	if len(halves)%2 != 0 {
 		panic(fmt.Sprintf("orderby: %d halves are not a whole number of 128-bit keys", len(halves)))
 	}
-	return columnOf(columns.OfNumbers128(halves, signBit))
+	return columnOf(columns.OfNumbers128(halves, isSigned))
 }

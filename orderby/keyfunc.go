@@ -1,6 +1,7 @@
 package orderby
 
 import (
+	"encoding/binary"
 	"time"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -14,40 +15,83 @@ import (
 // several goroutines. It may call it for a row that is null. So key should be cheap,
 // and must always give the same for an item.
 func NumbersOf[E any, K sortkernels.Key](items []E, key func(E) K) Column {
-	return columnOf(columns.OfWords(order.TypeOf[K]().String()+" from a function", len(items), func(dst []uint64, rows []int) {
-		for i, row := range rows {
-			dst[i] = columns.WordOf(key(items[row]))
-		}
-	}))
+	return columnOf(columns.OfWords(items, numberKey[E, K](key), 1))
 }
 
 // StringsOf is [Strings] of the key of each item, which is called as by [NumbersOf].
 func StringsOf[E any, S ~string | ~[]byte](items []E, key func(E) S) Column {
-	return columnOf(columns.OfTexts(len(items), func(dst []string, rows []int) {
-		for i, row := range rows {
-			dst[i] = raw.String(key(items[row]))
-		}
-	}))
+	return columnOf(columns.OfTextsIn(items, textKey[E, S](key)))
 }
 
 // BoolsOf is [Bools] of the key of each item, which is called as by [NumbersOf].
 func BoolsOf[E any](items []E, key func(E) bool) Column {
-	return columnOf(columns.OfWords("bools", len(items), wordsBy(items, func(item E) uint64 { return raw.OneIf[uint64](key(item)) })))
+	return columnOf(columns.OfWords(items, boolKey[E](key), 1))
 }
 
 // TimesOf is [Times] of the key of each item, which is called as by [NumbersOf].
 func TimesOf[E any](items []E, key func(E) time.Time) Column {
-	// A Time counts its seconds from the year 1. For the earliest, the count from 1970 wraps.
-	yearOne := time.Time{}.Unix()
-	seconds := wordsBy(items, func(item E) uint64 { return columns.WordOf(key(item).Unix() - yearOne) })
-	nanoseconds := wordsBy(items, func(item E) uint64 { return uint64(key(item).Nanosecond()) })
-	return columnOf(columns.OfWords("times", len(items), seconds, nanoseconds))
+	return columnOf(columns.OfWords(items, timeKey[E](key), 2))
 }
 
-func wordsBy[E any](items []E, word func(E) uint64) columns.Words {
-	return func(dst []uint64, rows []int) {
-		for i, row := range rows {
-			dst[i] = word(items[row])
+// Bytes16Of is [Bytes16] of the key of each item, which is called as by [NumbersOf].
+func Bytes16Of[E any, A ~[16]byte](items []E, key func(E) A) Column {
+	return columnOf(columns.OfWords(items, bytes16Key[E, A](key), 2))
+}
+
+// These key functions are the sources of their columns.
+type (
+	numberKey[E any, K sortkernels.Key] func(E) K
+	textKey[E any, S ~string | ~[]byte] func(E) S
+	boolKey[E any]                      func(E) bool
+	timeKey[E any]                      func(E) time.Time
+	bytes16Key[E any, A ~[16]byte]      func(E) A
+)
+
+func (numberKey[E, K]) Kind() string  { return order.TypeOf[K]().String() + " from a function" }
+func (boolKey[E]) Kind() string       { return "bools" }
+func (timeKey[E]) Kind() string       { return "times" }
+func (bytes16Key[E, A]) Kind() string { return columns.Bytes16Kind }
+
+func (key numberKey[E, K]) Words(untyped raw.Untyped, _ int, dst []uint64, rows []int) {
+	items, dst := raw.Retype[E](untyped), dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = columns.WordOf(key(items[row]))
+	}
+}
+
+func (key textKey[E, S]) Texts(untyped raw.Untyped, dst []string, rows []int) {
+	items, dst := raw.Retype[E](untyped), dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = raw.String(key(items[row]))
+	}
+}
+
+func (key boolKey[E]) Words(untyped raw.Untyped, _ int, dst []uint64, rows []int) {
+	items := raw.Retype[E](untyped)
+	for i, row := range rows {
+		dst[i] = raw.OneIf[uint64](key(items[row]))
+	}
+}
+
+// A Time counts its seconds from the year 1. For the earliest, the count from 1970 wraps.
+var yearOne = time.Time{}.Unix()
+
+// Words gives the seconds, and then the nanoseconds.
+func (key timeKey[E]) Words(untyped raw.Untyped, part int, dst []uint64, rows []int) {
+	items := raw.Retype[E](untyped)
+	for i, row := range rows {
+		if t := key(items[row]); part == 0 {
+			dst[i] = columns.WordOf(t.Unix() - yearOne)
+		} else {
+			dst[i] = uint64(t.Nanosecond())
 		}
+	}
+}
+
+func (key bytes16Key[E, A]) Words(untyped raw.Untyped, part int, dst []uint64, rows []int) {
+	items := raw.Retype[E](untyped)
+	for i, row := range rows {
+		bytes := [16]byte(key(items[row]))
+		dst[i] = binary.BigEndian.Uint64(bytes[8*part:])
 	}
 }

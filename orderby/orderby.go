@@ -7,6 +7,8 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/presorted"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -15,7 +17,7 @@ import (
 // panics if there are none, or if their lengths differ.
 func Argsort(by []Column, opts ...sortkernels.Option) []int {
 	order := scratch.Make[int](countRows(by))
-	sortRows(engine.PlanOf(opts), order, nil, by)
+	columns.Order(planOf(opts), order, nil, columns.OpenAll(by))
 	return order
 }
 
@@ -26,7 +28,7 @@ func Top(k int, by []Column, opts ...sortkernels.Option) []int {
 		panic(fmt.Sprintf("orderby: Top of %d rows", k))
 	}
 	top := scratch.Make[int](min(k, countRows(by)))
-	columns.Top(engine.PlanOf(opts), top, appendViews(make([]columns.Column, 0, fewColumns), by))
+	columns.Top(planOf(opts), top, columns.OpenAll(by))
 	return top
 }
 
@@ -39,7 +41,7 @@ func Groups(by []Column, opts ...sortkernels.Option) (order, bounds []int) {
 	order = scratch.Make[int](countRows(by))
 	repeats := scratch.Borrow[bool](f, len(order))
 	raw.Clear(repeats)
-	sortRows(engine.PlanOf(opts), order, repeats, by)
+	columns.Order(planOf(opts), order, repeats, columns.OpenAll(by))
 
 	groups := len(order)
 	for _, repeat := range repeats {
@@ -57,18 +59,45 @@ func Groups(by []Column, opts ...sortkernels.Option) (order, bounds []int) {
 // Sort puts items into the order of [Argsort]. The columns may be views of items,
 // since they are read before any moves. It panics unless they have a row for each item.
 func Sort[E any](items []E, by []Column, opts ...sortkernels.Option) {
-	if rows := countRows(by); rows != len(items) {
-		panic(fmt.Sprintf("orderby: %d items, but the columns have %d rows", len(items), rows))
+	if len(items) <= stackedRows {
+		order := raw.NoEscape(new([stackedRows]int))[:len(items)]
+		if findOrder(order, by, opts) {
+			stage.PermuteInPlace(items, order)
+		}
+		return
 	}
-	p, f := engine.PlanOf(opts), scratch.OpenFrame()
+	f := scratch.OpenFrame()
 	defer f.Close()
-	if len(by) == 1 && columns.TrySortingWide(p, f, items, by[0].view()) {
+	checkItems(len(items), by)
+	p := planOf(opts)
+	if len(by) == 1 && columns.TrySortingWide(p, f, raw.Address(items), raw.Size[E](), by[0].view()) {
 		return
 	}
 	order := scratch.Numbers[int](f, len(items))
-	sortRows(p, order, nil, by)
-	columns.Permute(f, items, order, p.Threads)
+	if found := columns.Find(p, order, nil, columns.OpenAll(by)); found != presorted.InOrder {
+		columns.Permute(f, items, order, found, p.Threads)
+	}
 }
+
+// stackedRows are sorted without a pool, which would keep a pointer to their order.
+const stackedRows = columns.InsertedRows
+
+// findOrder writes the order of a few items, and reports whether any must move.
+func findOrder(order []int, by []Column, opts []sortkernels.Option) bool {
+	checkItems(len(order), by)
+	return columns.Find(planOf(opts), order, nil, columns.OpenAll(by)) != presorted.InOrder
+}
+
+func checkItems(items int, by []Column) {
+	if rows := countRows(by); rows != items {
+		panic(fmt.Sprintf("orderby: %d items, but the columns have %d rows", items, rows))
+	}
+}
+
+// planOf spares the callers of [Sort] from compiling the generic function.
+//
+//go:noinline
+func planOf(opts []sortkernels.Option) *engine.Plan { return engine.PlanOf(opts) }
 
 // Permute sets items[i] to the old items[order[i]]. It panics, before it moves any,
 // unless order holds each position of items once and does not overlap them.
@@ -82,7 +111,7 @@ func Permute[E any](items []E, order []int) {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	checkPermutation(f, order)
-	columns.Permute(f, items, order, 1)
+	columns.Gather(f, items, order, 1)
 }
 
 func checkPermutation(f *scratch.Frame, order []int) {
@@ -101,23 +130,9 @@ func checkPermutation(f *scratch.Frame, order []int) {
 }
 
 func countRows(by []Column) int {
-	rows, err := columns.CountRows(appendViews(make([]columns.Column, 0, fewColumns), by))
+	rows, err := columns.CountRows(columns.OpenAll(by))
 	if err != nil {
 		panic("orderby: " + err.Error())
 	}
 	return rows
-}
-
-func sortRows(p *engine.Plan, order []int, repeats []bool, by []Column) {
-	columns.Order(p, order, repeats, appendViews(make([]columns.Column, 0, fewColumns), by))
-}
-
-// fewColumns have their views on the stack.
-const fewColumns = 8
-
-func appendViews(views []columns.Column, by []Column) []columns.Column {
-	for i := range by {
-		views = append(views, *by[i].view())
-	}
-	return views
 }

@@ -16,7 +16,7 @@ import (
 func BenchmarkScale(b *testing.B) {
 	b.Run("Sort/uint64", func(b *testing.B) { benchmarkScale(b, func(keys []uint64, _ []int) { Sort(keys) }) })
 	b.Run("Sort/uint32", func(b *testing.B) { benchmarkScale(b, func(keys []uint32, _ []int) { Sort(keys) }) })
-	b.Run("SortWithIdx/uint64", func(b *testing.B) { benchmarkScale(b, SortWithIdx[uint64, int]) })
+	b.Run("SortWithIdx/uint64", func(b *testing.B) { benchmarkScale(b, GetSortWithIdxFunction[uint64, int]()) })
 }
 
 func benchmarkScale[K Key](b *testing.B, sort func([]K, []int)) {

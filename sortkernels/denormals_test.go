@@ -33,8 +33,11 @@ func checkSubnormals[K float32 | float64](t *testing.T, least K) {
 				sameBits(t, "Sort of "+what, got, sorted)
 				sortWithIdx(v.plan, slices.Clone(keys), idx)
 				sameBits(t, "payload of "+what, idx, positions)
-				argsortInto(v.plan, idx, keys)
+				ArgsortInto(idx, keys, v.option)
 				sameBits(t, "Argsort of "+what, idx, positions)
+				idx = upTo(n)
+				asDefault(v.plan, func() { SortBy(idx, func(i int) K { return keys[i] }) })
+				sameBits(t, "SortBy of "+what, idx, positions)
 				merge(v.plan, got, a, b)
 				sameBits(t, "Merge of "+what, got, sorted)
 			}

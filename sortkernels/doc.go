@@ -1,10 +1,10 @@
-// Package sortkernels sorts numbers, alone or with payloads, and strings, using the
+// Package sortkernels sorts numbers and strings, alone or with payloads, using the
 // fastest kernel that the CPU can run. Package orderby sorts by several columns.
 //
-// [Sort] sorts numbers and [SortStrings] strings. [SortWithIdx], [SortBy] and [Argsort]
+// [Sort] sorts numbers or strings, and [SortStrings] slices of bytes too. [SortWithIdx], [SortBy] and [Argsort]
 // carry something along with each key: a payload, an item or its position. [Select],
-// [PartialSort], [Partition] and [Merge] do part of a sort. To pass an [Option], get the
-// function from its getter, such as [GetSortFunction].
+// [PartialSort], [Partition] and [Merge] do part of a sort. Each takes any [Option] last, and has
+// a getter, such as [GetSortFunction], that returns it with its options given.
 //
 // # One result everywhere
 //

@@ -159,7 +159,7 @@ func TestRaceDetectorSeesTheCallersRace(t *testing.T) {
 		t.Skip("needs -race")
 	}
 	calls := map[string]func(keys []uint64){
-		"Sort":        Sort[uint64],
+		"Sort":        GetSortFunction[uint64](),
 		"Partition":   func(keys []uint64) { Partition(keys, 1<<63) },
 		"Merge":       func(keys []uint64) { Merge(keys, evenlySpaced(100), evenlySpaced(100)) },
 		"SortWithIdx": func(keys []uint64) { SortWithIdx(make([]uint8, len(keys)), keys) },

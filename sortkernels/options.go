@@ -2,10 +2,22 @@ package sortkernels
 
 import "github.com/lanesort/lanesort/internal/sorting/engine"
 
-// An Option changes how a function sorts.
+// An Option changes how a function sorts. Only [WithKernel] and [WithProfile] cost time or
+// memory at each call, which a getter such as [GetSortFunction] spares.
 type Option func(*options)
 
 type options engine.Options
+
+// planOf returns the plan of some options, or nil, which the engine takes for the default.
+func planOf(opts []Option) *engine.Plan {
+	if len(opts) == 0 {
+		return nil
+	}
+	return planOfSome(opts)
+}
+
+//go:noinline
+func planOfSome(opts []Option) *engine.Plan { return engine.PlanOf(opts) }
 
 // Descending reverses the order, so that NaNs come last. Carrying sorts still
 // keep ties in their input order.

@@ -100,6 +100,9 @@ type variant struct {
 	plan *engine.Plan
 }
 
+// option has a call run by the variant's plan.
+func (v variant) option(o *options) { o.Resolved = v.plan }
+
 func newPlan(opts ...Option) *engine.Plan {
 	p := engine.Here().NewPlan(engine.Apply(opts))
 	if len(p.Problems) > 0 {
@@ -155,26 +158,30 @@ func checkSorts[K Key](t failer, what string, keys []K, variants []variant) {
 	for i, v := range variants {
 		what := fmt.Sprintf("%s of %d %T on %s", what, len(keys), K(0), v.name)
 		copy(got, keys)
-		engine.Sort(v.plan, got)
+		Sort(got, v.option)
 		sameBits(t, "Sort: "+what, got, sorted)
 
 		copy(got, keys)
-		argsortInto(v.plan, idx, got)
+		ArgsortInto(idx, got, v.option)
 		sameBits(t, "Argsort: "+what, idx, positions)
 		sameBits(t, "Argsort's keys: "+what, got, keys)
 
 		copy(idx, identity)
-		switch (i + len(keys)) % 3 {
+		switch (i + len(keys)) % 4 {
 		case 0:
-			sortWithIdx(v.plan, got, idx)
+			SortWithIdx(got, idx, v.option)
 			sameBits(t, "payload: "+what, idx, positions)
 		case 1:
 			copy(alike, reversed)
-			sortWithIdx(v.plan, got, alike)
+			SortWithIdx(got, alike, v.option)
 			sameBits(t, "payload of the keys' type: "+what, alike, alikeCarried)
+		case 2:
+			SortBy(idx, func(i int) K { return keys[i] }, v.option)
+			sameBits(t, "SortBy: "+what, idx, positions)
+			continue
 		default:
 			copy(idx2, narrow)
-			sortWithIdx2(v.plan, got, idx, idx2)
+			SortWithIdx2(got, idx, idx2, v.option)
 			sameBits(t, "first payload: "+what, idx, positions)
 			sameBits(t, "second payload: "+what, idx2, narrowCarried)
 		}
@@ -202,7 +209,7 @@ func checkSelections[K Key](t failer, what string, keys []K, k int, variants []v
 	for _, v := range variants {
 		asDefault(v.plan, func() {
 			if !descends { // Sort itself knows that the default ascends
-				sameBits(t, "Sort: "+what, check("Sort", v.name, 0, Sort[K]), sorted)
+				sameBits(t, "Sort: "+what, check("Sort", v.name, 0, GetSortFunction[K]()), sorted)
 			}
 			got := check("Merge", v.name, 0, func(dst []K) { Merge(dst, a, b) })
 			sameBits(t, "Merge: "+what, got, sorted)

@@ -1,6 +1,8 @@
 package sortkernels
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"runtime"
@@ -49,6 +51,97 @@ func TestStrings(t *testing.T) {
 		long := texts.Patterns[name](r, 9000) // enough for a dictionary
 		checkStrings(t, name, long, ascending[:1])
 		checkStrings(t, name, long, descending[:1])
+	}
+}
+
+func TestStringsCarry(t *testing.T) {
+	type name string
+	r := rand.New(rand.NewPCG(13, 14))
+	for _, pattern := range slices.Sorted(maps.Keys(texts.Patterns)) {
+		for _, n := range []int{0, 1, 2, 9, 16, 17, 64, 65, 700} {
+			var keys []name
+			for _, text := range texts.Patterns[pattern](r, n) {
+				keys = append(keys, name(text))
+			}
+			for _, v := range []variant{ascending[0], descending[0], ascending[len(ascending)-2]} {
+				checkCarrying(t, pattern, keys, v)
+			}
+		}
+	}
+}
+
+// checkCarrying compares the sorts that take any ordered key with the reference.
+func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant) {
+	t.Helper()
+	want := upTo(len(keys))
+	slices.SortStableFunc(want, func(i, j int) int {
+		if v.plan.Descending {
+			i, j = j, i
+		}
+		return cmp.Compare(keys[i], keys[j])
+	})
+	type record struct {
+		row  *int
+		mass float64
+	}
+	var sorted []K
+	var records []record
+	var narrow []int32
+	for i, row := range want {
+		sorted, records, narrow = append(sorted, keys[row]), append(records, record{row: &i}), append(narrow, int32(i))
+	}
+	check := func(call string, order []int, got []K) {
+		t.Helper()
+		if !slices.Equal(order, want) || !slices.Equal(got, sorted) {
+			t.Fatalf("%s of %d %s on %s gave the order %.200s", call, len(keys), what, v.name, fmt.Sprint(order))
+		}
+	}
+	got, idx := slices.Clone(keys), upTo(len(keys))
+	Sort(got, v.option)
+	check("Sort and Argsort", Argsort(keys, v.option), got)
+	SortBy(idx, func(i int) K { return keys[i] }, v.option)
+	check("SortBy", idx, got)
+	got, idx = slices.Clone(keys), upTo(len(keys))
+	SortWithIdx(got, idx, v.option)
+	check("SortWithIdx", idx, got)
+	got = slices.Clone(keys)
+	SortWithIdx2(got, records, narrow, v.option)
+	for i := range idx {
+		idx[i] = max(*records[i].row, int(narrow[i]))
+	}
+	check("SortWithIdx2", idx, got)
+}
+
+func TestKeysNearlyInOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 16))
+	for trial := range 600 {
+		n := 2 + r.IntN([]int{20, 200, 3000}[trial%3])
+		numbers := texts.NearlyInOrder(n, 1+r.IntN(2*n), r)
+		floats, words := make([]float32, n), make([]string, n)
+		for i, number := range numbers {
+			floats[i], words[i] = float32(number-n/2), fmt.Sprintf("key %06d", number)
+		}
+		for _, v := range []variant{ascending[r.IntN(len(ascending))], descending[0]} {
+			checkCarrying(t, "ints", numbers, v)
+			checkCarrying(t, "floats", floats, v)
+			checkCarrying(t, "strings", words, v)
+			checkStrings(t, "strings", words, []variant{v})
+		}
+	}
+}
+
+func TestOptionsAllocateNothing(t *testing.T) {
+	skipUnderRace(t)
+	threads, keys, words, idx := 1, evenlySpaced(9), strings.Fields("c a b e d i h g f"), upTo(9)
+	allocs := steady.Allocs(func() {
+		Sort(keys, Descending())
+		Sort(words, Threads(threads), MaxScratch(0))
+		SortWithIdx(words, idx, Descending())
+		SortBy(idx, func(i int) string { return words[i] }, Descending(), Threads(threads))
+		Select(keys, 3, MaxScratch(1<<20))
+	})
+	if allocs > 0 {
+		t.Errorf("they allocate %v times", allocs)
 	}
 }
 

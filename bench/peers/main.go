@@ -104,7 +104,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	rows := slices.Concat(realRows, gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows(), userRows)
+	rows := slices.Concat(realRows, gridRows(np), stringRows(e), slicesRows(), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows(), userRows)
 	if err := t.print(runtime.Version(), rows); err != nil {
 		return err
 	}

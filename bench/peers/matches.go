@@ -31,8 +31,14 @@ func (m match[K]) contest(n int, source race.Source[K], r *rand.Rand) contest {
 	return contest{m(b, r), b.Len()}
 }
 
+// These are the calls as a program makes them, with no options.
+
+func ourSort[K order.Key](keys []K)                        { sortkernels.Sort(keys) }
+func ourSortWithIdx[K order.Key, I any](keys []K, idx []I) { sortkernels.SortWithIdx(keys, idx) }
+func ourArgsort[K order.Key](keys []K) []int               { return sortkernels.Argsort(keys) }
+
 func besideVqsort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
-	return b.Heat(b.Sort(ourName, sortkernels.Sort), b.SelfTimedSort("vqsort", timeVqsort))
+	return b.Heat(b.Sort(ourName, ourSort), b.SelfTimedSort("vqsort", timeVqsort))
 }
 
 func besideVqsortOnAVX2[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
@@ -41,7 +47,7 @@ func besideVqsortOnAVX2[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 }
 
 func besideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
-	return b.Heat(b.Sort(ourName, sortkernels.Sort), b.Sort(stdName, slices.Sort))
+	return b.Heat(b.Sort(ourName, ourSort), b.Sort(stdName, slices.Sort))
 }
 
 func puregoBesideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
@@ -51,7 +57,7 @@ func puregoBesideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 
 func besideOneThread[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 	ours := sortkernels.GetSortFunction[K](sortkernels.Threads(2))
-	return b.Heat(b.Sort(ourName, ours), b.Sort("one thread", sortkernels.Sort))
+	return b.Heat(b.Sort(ourName, ours), b.Sort("one thread", ourSort))
 }
 
 // pairsBesideVqsort gives each side the layout that it takes, and counts no
@@ -73,7 +79,7 @@ func pairsBesideVqsort[K order.Key, W uint32 | uint64, I int32 | int64](b *race.
 		}
 		return nil
 	}
-	ours := race.WithIdx[I](b).SortWithIdx(ourName, sortkernels.SortWithIdx)
+	ours := race.WithIdx[I](b).SortWithIdx(ourName, ourSortWithIdx)
 	return b.Heat(ours, race.Contestant{Name: "vqsort", Run: run, Check: check})
 }
 
@@ -81,7 +87,7 @@ func argsortBesideUniform[K order.Key](b *race.Batch[K], r *rand.Rand) race.Heat
 	uniform := race.NewBatch(b.ArrayLen(), race.Generated[K](workload.Uniform, r))
 	return race.Heat{
 		Deal:        func() error { return cmp.Or(b.Deal(), uniform.Deal()) },
-		Contestants: []race.Contestant{b.Argsort(ourName, sortkernels.Argsort), uniform.Argsort("uniform keys", sortkernels.Argsort)},
+		Contestants: []race.Contestant{b.Argsort(ourName, ourArgsort), uniform.Argsort("uniform keys", ourArgsort)},
 	}
 }
 
@@ -93,13 +99,13 @@ func besideNumpy[K order.Key](b *race.Batch[K], ours race.Contestant, np *numpy,
 
 func sortBesideNumpy[K order.Key](np *numpy) match[K] {
 	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
-		return besideNumpy(b, b.Sort(ourName, sortkernels.Sort), np, "sort")
+		return besideNumpy(b, b.Sort(ourName, ourSort), np, "sort")
 	}
 }
 
 func argsortBesideNumpy[K order.Key](np *numpy) match[K] {
 	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
-		return besideNumpy(b, b.Argsort(ourName, sortkernels.Argsort), np, "argsort")
+		return besideNumpy(b, b.Argsort(ourName, ourArgsort), np, "argsort")
 	}
 }
 

@@ -18,7 +18,7 @@ const ranks = 4
 
 func numbers[K sortkernels.Key](w io.Writer, keys []K) error {
 	return compare(w, keys, slices.Sort[[]K],
-		inPlace(fmt.Sprintf("%T", K(0)), sortkernels.Sort[K]),
+		inPlace(fmt.Sprintf("%T", K(0)), sortkernels.GetSortFunction[K]()),
 		way[K]{fmt.Sprintf("%T on %d ranks", K(0), ranks), onRanks[K]})
 }
 

@@ -3,6 +3,7 @@
 package raw
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"sync"
@@ -38,14 +39,31 @@ func Slice[To, From Number](s []From) []To {
 	return unsafe.Slice((*To)(start), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
 }
 
-// Same is a cheaper Slice, for types of one size.
-func Same[To, From Number](s []From) []To {
+// Same is a cheaper Slice, for numbers of one size. It panics if they are strings.
+func Same[To Number, From cmp.Ordered](s []From) []To {
 	var to To
 	var from From
-	if unsafe.Sizeof(to) != unsafe.Sizeof(from) {
+	if unsafe.Sizeof(to) != unsafe.Sizeof(from) || IsString[From]() {
 		panic("raw: a cast between numbers of different sizes")
 	}
 	return *(*[]To)(unsafe.Pointer(&s))
+}
+
+// BytesOfNumbers returns the memory of s. It panics if the elements are strings.
+func BytesOfNumbers[K cmp.Ordered](s []K) []byte {
+	if IsString[K]() {
+		panic("raw: strings cannot be seen as numbers")
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(s[0]))
+}
+
+// AllOnes returns the number whose bits are all set, or else the empty string.
+func AllOnes[K cmp.Ordered]() (key K) {
+	if IsString[K]() {
+		return key
+	}
+	ones := ^uint64(0)
+	return *(*K)(unsafe.Pointer(&ones))
 }
 
 // WordsOf returns the memory of s if its elements can be moved as aligned numbers of 4 or 8 bytes,

@@ -1,6 +1,9 @@
 package raw
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // Text is a string or a slice of bytes.
 type Text interface{ ~string | ~[]byte }
@@ -17,3 +20,26 @@ func StringAt[S Text](texts []S, i int) string { return *(*string)(unsafe.Pointe
 
 // SameStart reports whether two strings start at one address.
 func SameStart(a, b string) bool { return unsafe.StringData(a) == unsafe.StringData(b) }
+
+// IsString reports whether K is a string, and not a number. With 64 bits, the compiler settles it.
+func IsString[K cmp.Ordered]() bool {
+	var key K
+	const stringSize, longestNumber = unsafe.Sizeof(""), 8
+	return unsafe.Sizeof(key) == stringSize && (stringSize > longestNumber || HasPointers[K]())
+}
+
+// Strings returns keys as strings. It panics if they are numbers.
+func Strings[K cmp.Ordered](keys []K) []string {
+	if !IsString[K]() {
+		panic("raw: numbers cannot be seen as strings")
+	}
+	return *(*[]string)(unsafe.Pointer(&keys))
+}
+
+// Texts returns texts as strings, or else as slices of bytes. The other result is nil.
+func Texts[S Text](texts []S) ([]string, [][]byte) {
+	if unsafe.Sizeof(texts[0]) == unsafe.Sizeof("") {
+		return *(*[]string)(unsafe.Pointer(&texts)), nil
+	}
+	return nil, *(*[][]byte)(unsafe.Pointer(&texts))
+}

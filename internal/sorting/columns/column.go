@@ -6,26 +6,26 @@
 package columns
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
-	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
 // A Column is a view of one key for each row. The zero Column has no rows.
 type Column struct {
-	Rows       int
-	Descending bool
+	Rows  int
+	items raw.Untyped
+	// Its fields are some numbers, the most significant first, and then perhaps a text.
+	words      WordSource
+	texts      TextSource
+	wordFields uint8
 
-	// Valid, if not nil, gives 0 for the rows that are null and 1 for the others.
-	Valid Words
+	Descending    bool
+	hasFewRepeats bool // whether its texts are known not to suit a dictionary
+
 	Nulls Nulls
-
-	kind   string  // columns of one kind have the same words or texts for equal keys
-	fields []field // the most significant first
-	wide   *wide   // if the fields are its halves
+	Valid Bools // if there are any, false for the rows that are null
 }
 
 // Sealed hides the fields of a Column. An orderby.Column is one with other methods.
@@ -36,6 +36,11 @@ func (c Column) Seal() Sealed { return Sealed{c} }
 
 // Open returns the column inside.
 func (s *Sealed) Open() *Column { return &s.column }
+
+// OpenAll returns the columns inside a list, without a copy.
+func OpenAll[S ~struct{ column Column }](list []S) []Column {
+	return raw.Retype[Column](raw.Untype(list))
+}
 
 // Nulls says where a column would put its nulls, whether or not it has any.
 type Nulls uint8
@@ -49,7 +54,12 @@ const (
 
 // String describes all of c but its rows.
 func (c Column) String() string {
-	text := cmp.Or(c.kind, "nothing")
+	text := "nothing"
+	if c.words != nil {
+		text = c.words.Kind()
+	} else if c.texts != nil {
+		text = "strings"
+	}
 	if c.Descending {
 		text += " descending"
 	}
@@ -62,62 +72,62 @@ func CountRows(by []Column) (int, error) {
 		return 0, errors.New("no column to order by")
 	}
 	for i := range by {
-		if by[i].Rows != by[0].Rows {
-			return 0, fmt.Errorf("column %d has %d rows, but column 0 has %d", i, by[i].Rows, by[0].Rows)
+		if rows, first := by[i].Rows, by[0].Rows; rows != first {
+			return 0, fmt.Errorf("column %d has %d rows, but column 0 has %d", i, rows, first)
 		}
 	}
 	return by[0].Rows, nil
 }
 
-// Words sets dst[i] to a number that compares and ties as the field of rows[i] does.
-type Words func(dst []uint64, rows []int)
-
-// Texts sets dst[i] to the field of rows[i].
-type Texts func(dst []string, rows []int)
-
-// A field has words or texts.
+// A field is one number or one text of a column's keys.
 type field struct {
-	words Words
-	texts Texts
-	keys  *engine.Keys // the numbers behind the words, if they lie in one slice
+	wordSource WordSource
+	textSource TextSource
+	items      raw.Untyped
+	part       int
 
-	hasFewRepeats bool // whether its texts are known not to suit a dictionary
-
-	// These come from its column.
-	flip  uint64 // all ones if it descends
-	valid Words
-
+	hasFewRepeats bool
+	flip          uint64 // all ones if it descends
+	valid         Bools
 	putsNullsLast bool // whether its words are the validity of the fields after it
 }
 
-// OfWords returns a column that compares by each of some numbers in turn.
-func OfWords(kind string, rows int, words ...Words) Column {
-	c := Column{Rows: rows, kind: kind, fields: make([]field, len(words))}
-	for i := range words {
-		c.fields[i].words = words[i]
-	}
-	return c
+func (f *field) isNumber() bool { return f.wordSource != nil }
+
+func (f *field) words(dst []uint64, rows []int) { f.wordSource.Words(f.items, f.part, dst, rows) }
+func (f *field) texts(dst []string, rows []int) { f.textSource.Texts(f.items, dst, rows) }
+
+// OfWords returns a column of items that compares by each of some parts of a source in turn.
+func OfWords[E any](items []E, source WordSource, parts uint8) Column {
+	return Column{Rows: len(items), items: raw.Untype(items), words: source, wordFields: parts}
 }
 
-// OfTexts returns a column that compares by bytes.
-func OfTexts(rows int, texts Texts) Column {
-	return Column{Rows: rows, kind: "strings", fields: []field{{texts: texts}}}
+// OfTextsIn returns a column of items that compares by bytes.
+func OfTextsIn[E any](items []E, source TextSource) Column {
+	return Column{Rows: len(items), items: raw.Untype(items), texts: source}
 }
 
-// Then returns a column that breaks the ties of c by next.
-func (c Column) Then(next Column) Column {
-	c.fields = append(c.fields[:len(c.fields):len(c.fields)], next.fields...)
+// OfTexts is [OfTextsIn] for a function that has its items.
+func OfTexts(rows int, texts Texts) Column { return Column{Rows: rows, texts: texts} }
+
+// Then returns a column that breaks the ties of the words of c by a text of its items.
+func (c Column) Then(source TextSource) Column {
+	c.texts = source
 	return c
 }
 
 // appendFields appends the fields of c, in the opposite direction if reversed.
 func (c *Column) appendFields(fields []field, reversed bool) []field {
-	if c.Valid != nil {
+	if c.Valid.exist() {
 		last := c.Nulls == NullsLast
-		fields = append(fields, field{words: c.Valid, flip: allOnesIf(last), putsNullsLast: last})
+		fields = append(fields, field{wordSource: c.Valid.source, items: c.Valid.items, flip: allOnesIf(last), putsNullsLast: last})
 	}
-	for _, f := range c.fields {
-		f.flip, f.valid = allOnesIf(c.Descending != reversed), c.Valid
+	f := field{wordSource: c.words, items: c.items, hasFewRepeats: c.hasFewRepeats, flip: allOnesIf(c.Descending != reversed), valid: c.Valid}
+	for ; f.part < int(c.wordFields); f.part++ {
+		fields = append(fields, f)
+	}
+	if c.texts != nil {
+		f.wordSource, f.textSource = nil, c.texts
 		fields = append(fields, f)
 	}
 	return fields

@@ -1,116 +1,104 @@
 package columns
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/presorted"
 )
 
-// tryComparing sorts keys if they are reversed or nearly in order. Otherwise it gives up
-// early, and has kept equal keys in their order.
-func tryComparing[S raw.Text](keys []S, descending bool) bool {
-	// A key far from its place takes two moves for each key that it passes: one as it is
-	// carried along, and one when its partner in a swap goes back. Few strings are sorted
-	// too quickly for that to pay.
-	movesEach, spareMoves := 2, 0
-	if len(keys) <= fewStrings {
-		movesEach, spareMoves = 0, 1
-	}
-	outOfOrder := outOfOrderSign(descending)
-	return insert(keys, reverseDescent(keys, outOfOrder), outOfOrder, movesEach, spareMoves) == len(keys)
+// A stray costs about as much as the sort of rowsPerBreak rows or strings saves.
+const rowsPerBreak = 48
+
+// A comparer is the [presorted.Rows] of a table, and lives on the stack.
+type comparer struct {
+	by         []Column
+	descending bool
+	rows       [presorted.BatchRows + 1]int
+	words      [presorted.BatchRows + 1]uint64
+	texts      [presorted.BatchRows + 1]string
 }
 
-// insertionStrings is the most that are sorted fastest by insertion.
-const insertionStrings = 12
+func (c *comparer) Compare(i, j int) int {
+	var sign [1]int
+	c.rows[0], c.rows[1] = i, j
+	c.compare(sign[:], c.rows[:2])
+	return sign[0]
+}
 
-// sortByInsertion sorts up to insertionStrings keys. Once a second is out of order, it
-// compares their heads first.
-func sortByInsertion[S raw.Text](keys []S, descending bool) {
-	if len(keys) < 2 {
-		return
-	}
-	flip, outOfOrder := allOnesIf(descending), outOfOrderSign(descending)
-	i := insert(keys, countCopies(keys), outOfOrder, 0, 1)
-	if i == len(keys) {
-		return
-	}
-	var heads [insertionStrings]uint64
-	for j := range keys {
-		heads[j] = head(raw.StringAt(keys, j)) ^ flip
-	}
-	for ; i < len(keys); i++ {
-		key, h, j := keys[i], heads[i], i
-		for ; j > 0 && h <= heads[j-1]; j-- {
-			if h == heads[j-1] && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) != outOfOrder {
-				break
+func (c *comparer) CompareNeighbours(signs []int, first int) {
+	rows := c.rows[:len(signs)+1]
+	CountFrom(first, rows)
+	c.compare(signs, rows)
+}
+
+// compare sets signs[i] by rows[i] and the next. It reads a field only while some pairs tie.
+func (c *comparer) compare(signs, rows []int) {
+	ties := tieSet(1)<<len(signs) - 1
+	words, texts := c.words[:len(rows)], c.texts[:len(rows)]
+	for i := 0; i < len(c.by) && ties != 0; i++ {
+		column := &c.by[i]
+		direction, open := outOfOrderSign(column.Descending != c.descending), ties
+		var nulls tieSet
+		if column.Valid.exist() {
+			column.Valid.read(words, rows)
+			ties = compareWords(signs, words, outOfOrderSign(column.Nulls == NullsLast), ties)
+			for j, valid := range words {
+				nulls |= tieSet(1-valid) << j
 			}
-			keys[j], heads[j] = keys[j-1], heads[j-1]
+			open = ties &^ nulls
 		}
-		keys[j], heads[j] = key, h
+		for part := 0; part < int(column.wordFields) && open != 0; part++ {
+			column.words.Words(column.items, part, words, rows)
+			open = compareWords(signs, words, direction, open)
+		}
+		if column.texts != nil && open != 0 {
+			column.texts.Texts(column.items, texts, rows)
+			open = compareTexts(signs, texts, direction, open)
+		}
+		ties = open | ties&nulls
 	}
 }
 
-// outOfOrderSign returns what strings.Compare gives for neighbours that are out of order.
+// compareWords sets the signs of the pairs that tie so far, and returns those that still do.
+func compareWords(signs []int, words []uint64, direction int, ties tieSet) (left tieSet) {
+	for i := range signs {
+		if ties>>i&1 != 0 {
+			a, b := words[i], words[i+1]
+			signs[i] = direction * (raw.OneIf[int](a > b) - raw.OneIf[int](a < b))
+			left |= raw.OneIf[tieSet](a == b) << i
+		}
+	}
+	return left
+}
+
+func compareTexts(signs []int, texts []string, direction int, ties tieSet) (left tieSet) {
+	for i := range signs {
+		if ties>>i&1 != 0 {
+			sign := strings.Compare(texts[i], texts[i+1])
+			signs[i] = direction * sign
+			left |= raw.OneIf[tieSet](sign == 0) << i
+		}
+	}
+	return left
+}
+
+// outOfOrderSign returns what a comparison gives for neighbours that are out of order.
 func outOfOrderSign(descending bool) int { return 1 - 2*raw.OneIf[int](descending) }
 
-// insert is an insertion sort of keys, of which the first few are in order. It stops once it
-// has made the spare moves and some for each key that it has reached, and returns how many
-// keys are in order by then.
-func insert[S raw.Text](keys []S, i, outOfOrder, movesEach, spareMoves int) int {
-	for ; ; i++ {
-		if i = nextDescent(keys, i, outOfOrder); i == len(keys) || spareMoves+movesEach*i <= 0 {
-			return i
-		}
-		key, j := keys[i], i-1
-		for keys[i] = keys[j]; j > 0 && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) == outOfOrder; j-- {
-			keys[j] = keys[j-1]
-		}
-		keys[j], spareMoves = key, spareMoves-(i-j)
-	}
+// A stringComparer is the [presorted.Rows] of a slice of texts.
+type stringComparer[S raw.Text] struct {
+	keys      []S
+	direction int
 }
 
-// nextDescent returns the first key from i on that belongs before its neighbour, or len(keys).
-func nextDescent[S raw.Text](keys []S, i, outOfOrder int) int {
-	for i < len(keys) && strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i)) != outOfOrder {
-		i++
-	}
-	return i
+func (c *stringComparer[S]) Compare(i, j int) int {
+	return c.direction * strings.Compare(raw.StringAt(c.keys, i), raw.StringAt(c.keys, j))
 }
 
-// countCopies returns how many of the first keys are equal.
-func countCopies[S raw.Text](keys []S) int {
-	first, n := raw.StringAt(keys, 0), 1
-	for n < len(keys) && raw.StringAt(keys, n) == first {
-		n++
+func (c *stringComparer[S]) CompareNeighbours(signs []int, first int) {
+	keys, direction := c.keys[first:][:len(signs)+1], c.direction
+	for i := range signs {
+		signs[i] = direction * strings.Compare(raw.StringAt(keys, i), raw.StringAt(keys, i+1))
 	}
-	return n
-}
-
-// reverseDescent puts the keys before the first rise in order, and returns their number.
-func reverseDescent[S raw.Text](keys []S, outOfOrder int) int {
-	end := 1
-	for end < len(keys) && strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end)) == outOfOrder {
-		end++
-	}
-	// Each run of equal keys is reversed twice, and so keeps its order.
-	equalFrom := end - 1
-	end = equalFrom + countCopies(keys[equalFrom:])
-	for ; end < len(keys); end++ {
-		sign := strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end))
-		if sign == -outOfOrder {
-			break
-		}
-		if sign == outOfOrder {
-			if end-equalFrom > 1 {
-				slices.Reverse(keys[equalFrom:end])
-			}
-			equalFrom = end
-		}
-	}
-	if equalFrom > 0 {
-		slices.Reverse(keys[equalFrom:end])
-		slices.Reverse(keys[:end])
-	}
-	return end
 }

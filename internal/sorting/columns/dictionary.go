@@ -113,13 +113,13 @@ func (d *dictionary) rank(f *scratch.Frame, p *engine.Plan, descending bool) (st
 	n := len(d.entries)
 	order, repeats := scratch.Numbers[int](f, n), scratch.Borrow[bool](f, n)
 	clear(repeats)
-	entries := borrowStrings(d.entries, descending != p.Descending)
-	s := newSorter(p, entries.column)
+	entries := OfStrings(d.entries)
+	entries.Descending, entries.hasFewRepeats = descending != p.Descending, true
+	s := newSorter(p, []Column{entries})
 	s.threads, s.repeats = 1, repeats // the caller may be one thread of a team
 	CountFrom(0, order)
 	s.sort(order)
 	s.release()
-	entries.release()
 	ranks, distinct := scratch.Numbers[uint32](f, n), 0
 	for i, entry := range order {
 		if !repeats[i] {

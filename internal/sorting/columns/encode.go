@@ -14,7 +14,7 @@ import (
 
 // FitWord reports whether the rows of some columns can be encoded by EncodeWords.
 func FitWord(by []Column) bool {
-	return len(by) == 1 && by[0].Nulls == NoNulls && len(by[0].fields) == 1 && by[0].fields[0].words != nil
+	return len(by) == 1 && by[0].Nulls == NoNulls && by[0].wordFields == 1 && by[0].texts == nil
 }
 
 // EncodeWords sets the key of each of some rows.
@@ -29,8 +29,8 @@ func EncodeWords(p *engine.Plan, words []uint64, rows []int, by []Column) {
 func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte) {
 	by = slices.Clone(by)
 	for i := range by {
-		if by[i].Nulls != NoNulls && by[i].Valid == nil {
-			by[i].Valid = allValid // other tables may have nulls
+		if by[i].Nulls != NoNulls && !by[i].Valid.exist() {
+			by[i].Valid = Bools{source: allValid{}} // other tables may have nulls
 		}
 	}
 	s := newSorter(p, by)
@@ -44,18 +44,18 @@ func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte)
 	batch := make([]batchField, len(s.fields))
 	for i, f := range s.fields {
 		batch[i] = batchField{valid: scratch.Numbers[uint64](&s.frame, batchRows), words: scratch.Numbers[uint64](&s.frame, batchRows)}
-		allValid(batch[i].valid, nil)
-		if f.texts != nil {
+		s.stages.Fill(batch[i].valid, 1)
+		if !f.isNumber() {
 			batch[i].texts = make([]string, min(batchRows, len(rows)))
 		}
 	}
 	offsets = append(offsets[:0], 0)
 	for some := range slices.Chunk(rows, batchRows) {
 		for i, f := range s.fields {
-			if f.valid != nil {
-				f.valid(batch[i].valid[:len(some)], some)
+			if f.valid.exist() {
+				f.valid.read(batch[i].valid[:len(some)], some)
 			}
-			if f.texts != nil {
+			if !f.isNumber() {
 				f.texts(batch[i].texts[:len(some)], some)
 			} else {
 				f.words(batch[i].words[:len(some)], some)
@@ -89,10 +89,4 @@ func EncodeTexts(p *engine.Plan, offsets, rows []int, by []Column) (keys []byte)
 func guessBytes(mean, rows int) int {
 	const maxTypical = 128 // more than most paths and URLs take
 	return rows * min(mean, maxTypical, math.MaxInt/4/rows)
-}
-
-func allValid(dst []uint64, _ []int) {
-	for i := range dst {
-		dst[i] = 1
-	}
 }

@@ -65,3 +65,66 @@ func permuteFew[S raw.Text](keys []S, rows []int) {
 		keys[i] = old[row]
 	}
 }
+
+// insertionStrings is the most that are sorted fastest by insertion.
+const insertionStrings = 12
+
+// sortByInsertion sorts up to insertionStrings keys. Once a second is out of order, it
+// compares their heads first.
+func sortByInsertion[S raw.Text](keys []S, descending bool) {
+	if len(keys) < 2 {
+		return
+	}
+	flip, outOfOrder := allOnesIf(descending), outOfOrderSign(descending)
+	i := insert(keys, countCopies(keys), outOfOrder, 0, 1)
+	if i == len(keys) {
+		return
+	}
+	var heads [insertionStrings]uint64
+	for j := range keys {
+		heads[j] = head(raw.StringAt(keys, j)) ^ flip
+	}
+	for ; i < len(keys); i++ {
+		key, h, j := keys[i], heads[i], i
+		for ; j > 0 && h <= heads[j-1]; j-- {
+			if h == heads[j-1] && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) != outOfOrder {
+				break
+			}
+			keys[j], heads[j] = keys[j-1], heads[j-1]
+		}
+		keys[j], heads[j] = key, h
+	}
+}
+
+// insert is an insertion sort of keys, of which the first few are in order. It stops once it
+// has made the spare moves and some for each key that it has reached, and returns how many
+// keys are in order by then.
+func insert[S raw.Text](keys []S, i, outOfOrder, movesEach, spareMoves int) int {
+	for ; ; i++ {
+		if i = nextDescent(keys, i, outOfOrder); i == len(keys) || spareMoves+movesEach*i <= 0 {
+			return i
+		}
+		key, j := keys[i], i-1
+		for keys[i] = keys[j]; j > 0 && strings.Compare(raw.StringAt(keys, j-1), raw.String(key)) == outOfOrder; j-- {
+			keys[j] = keys[j-1]
+		}
+		keys[j], spareMoves = key, spareMoves-(i-j)
+	}
+}
+
+// nextDescent returns the first key from i on that belongs before its neighbour, or len(keys).
+func nextDescent[S raw.Text](keys []S, i, outOfOrder int) int {
+	for i < len(keys) && strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i)) != outOfOrder {
+		i++
+	}
+	return i
+}
+
+// countCopies returns how many of the first keys are equal.
+func countCopies[S raw.Text](keys []S) int {
+	first, n := raw.StringAt(keys, 0), 1
+	for n < len(keys) && raw.StringAt(keys, n) == first {
+		n++
+	}
+	return n
+}

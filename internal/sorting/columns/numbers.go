@@ -12,36 +12,52 @@ import (
 
 // OfNumbers returns a column in the order of cmp.Compare.
 func OfNumbers[K order.Key](keys []K) Column {
-	var words Words
-	switch kind := order.KindOf[K](); raw.Size[K]() {
-	case 1:
-		words = wordsOf(raw.Slice[uint8](keys), kind)
-	case 2:
-		words = wordsOf(raw.Slice[uint16](keys), kind)
-	case 4:
-		words = wordsOf(raw.Slice[uint32](keys), kind)
-	default:
-		words = wordsOf(raw.Slice[uint64](keys), kind)
-	}
-	return Column{Rows: len(keys), kind: order.TypeOf[K]().String(), fields: []field{{words: words, keys: new(engine.KeysOf(keys))}}}
+	return OfWords(keys, numberWords(order.KindOf[K](), raw.Size[K]()), 1)
 }
 
-func wordsOf[W order.Word](keys []W, kind order.Kind) Words {
-	code := order.CodeOf[W](kind)
-	if kind != order.Float {
-		return func(dst []uint64, rows []int) {
-			keys, flip, dst := keys, code.Flip, dst[:len(rows)]
-			for i, row := range rows {
-				dst[i] = uint64(keys[row] ^ flip)
-			}
+// numberWords is not inlined, or each caller would compile the sources anew.
+//
+//go:noinline
+func numberWords(kind order.Kind, size int) WordSource {
+	switch size {
+	case 1:
+		return numbers[uint8](kind)
+	case 2:
+		return numbers[uint16](kind)
+	case 4:
+		return numbers[uint32](kind)
+	default:
+		return numbers[uint64](kind)
+	}
+}
+
+// numbers reads a slice of keys of some kind, which are as wide as W.
+type numbers[W order.Word] order.Kind
+
+// A keySource has its numbers in one slice, which a vector can scan.
+type keySource interface {
+	keys(items raw.Untyped) engine.Keys
+}
+
+func (n numbers[W]) keys(items raw.Untyped) engine.Keys {
+	return engine.KeysOfKind(raw.Retype[W](items), order.Kind(n))
+}
+
+func (n numbers[W]) Kind() string {
+	return order.Type{Bytes: raw.Size[W](), Float: order.Kind(n) == order.Float, Signed: order.Kind(n) != order.Unsigned}.String()
+}
+
+func (n numbers[W]) Words(items raw.Untyped, _ int, dst []uint64, rows []int) {
+	keys, code, dst := raw.Retype[W](items), order.CodeOf[W](order.Kind(n)), dst[:len(rows)]
+	if !code.IsFloat() {
+		for i, row := range rows {
+			dst[i] = uint64(keys[row] ^ code.Flip)
 		}
+		return
 	}
 	ties := code.Ties()
-	return func(dst []uint64, rows []int) {
-		keys, ties, dst := keys, ties, dst[:len(rows)]
-		for i, row := range rows {
-			dst[i] = uint64(ties.Tie(ties.Encode(keys[row])))
-		}
+	for i, row := range rows {
+		dst[i] = uint64(ties.Tie(ties.Encode(keys[row])))
 	}
 }
 
@@ -63,7 +79,7 @@ func WordOf[K order.Key](key K) uint64 {
 // the word of one that is not, so that they tie and leave the range narrow.
 func (s *sorter) read(f *field, words []uint64, rows []int) {
 	var filler uint64
-	if f.valid != nil {
+	if f.valid.exist() {
 		filler = s.anyValidWord(f, rows)
 	}
 	s.fill(words, rows, reading{field: f, filler: filler})
@@ -71,9 +87,9 @@ func (s *sorter) read(f *field, words []uint64, rows []int) {
 
 func (s *sorter) readBatch(f *field, words []uint64, rows []int, filler uint64) {
 	f.words(words, rows)
-	if f.valid != nil {
+	if f.valid.exist() {
 		valid := s.flags[:len(words)]
-		f.valid(valid, rows)
+		f.valid.read(valid, rows)
 		for i, word := range words {
 			words[i] = filler ^ (filler^word)&-valid[i]
 		}
@@ -93,7 +109,7 @@ func flipAll(words []uint64, flip uint64) {
 func (s *sorter) anyValidWord(f *field, rows []int) uint64 {
 	for batch := range slices.Chunk(rows, batchRows) {
 		flags := s.flags[:len(batch)]
-		f.valid(flags, batch)
+		f.valid.read(flags, batch)
 		if i := slices.Index(flags, 1); i >= 0 {
 			f.words(flags, batch[i:i+1])
 			return flags[0]
@@ -142,7 +158,7 @@ const fewRows = 12
 const spareBits = 4
 
 func (s *sorter) isNumber(field int) bool {
-	return field < len(s.fields) && s.fields[field].words != nil
+	return field < len(s.fields) && s.fields[field].isNumber()
 }
 
 // span returns the least of words, and how many bits they take once it is subtracted.

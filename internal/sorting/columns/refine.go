@@ -162,7 +162,7 @@ func (s *sorter) warmUp(words []uint64, first run) (to int) {
 		n += raw.OneIf[int](tiesBack) | raw.OneIf[int](tiesOn)
 		tiesBack = tiesOn
 	}
-	if f := &s.fields[first.field]; f.words != nil {
+	if f := &s.fields[first.field]; f.isNumber() {
 		f.words(s.flags[:n], rows[:n])
 	} else {
 		s.touch(s.textsOf(f, rows[:n]), first.depth)

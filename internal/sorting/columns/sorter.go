@@ -1,8 +1,10 @@
 package columns
 
 import (
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/presorted"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
@@ -72,14 +74,41 @@ func (s *sorter) sort(rows []int) {
 // Order writes the rows of one or more columns of equal length, in stable order. If
 // repeats is not nil, it sets those elements whose row equals the one before.
 func Order(p *engine.Plan, rows []int, repeats []bool, by []Column) {
-	CountFrom(0, rows)
-	if len(rows) < 2 {
-		return
+	if Find(p, rows, repeats, by) == presorted.InOrder {
+		CountFrom(0, rows)
 	}
+}
+
+// Find is [Order], but may find that the rows are in order, and then leaves rows unspecified.
+// It returns Ordered for an order that is short or nearly regular, and Unordered for any other.
+func Find(p *engine.Plan, rows []int, repeats []bool, by []Column) presorted.Finding {
+	switch {
+	case len(rows) < 2:
+		return presorted.InOrder
+	case len(rows) <= InsertedRows:
+		orderFew(p, rows, repeats, by)
+		return presorted.Ordered
+	case repeats == nil:
+		c := comparer{by: by, descending: p.Descending}
+		if found := presorted.Order(rows, raw.NoEscape(&c), rowsPerBreak); found != presorted.Unordered {
+			return found
+		}
+	}
+	CountFrom(0, rows)
 	s := newSorter(p, by)
 	s.repeats = repeats
 	s.sort(rows)
 	s.release()
+	return presorted.Unordered
+}
+
+func orderFew(p *engine.Plan, rows []int, repeats []bool, by []Column) {
+	CountFrom(0, rows)
+	s := fewSorter{by: by, descending: p.Descending}
+	ties := raw.NoEscape(&s).sort(rows)
+	for i := range repeats {
+		repeats[i] = ties>>i&1 != 0
+	}
 }
 
 // CountFrom numbers rows, from the first on.
@@ -105,7 +134,7 @@ func (s *sorter) fill(words []uint64, rows []int, how reading) {
 	}
 	for from := 0; from < len(rows); from += batchRows {
 		to := min(from+batchRows, len(rows))
-		if how.field.words != nil {
+		if how.field.isNumber() {
 			s.readBatch(how.field, words[from:to], rows[from:to], how.filler)
 		} else {
 			s.readTextBatch(&how, words[from:to], rows[from:to])

@@ -6,11 +6,30 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/presorted"
+	"github.com/lanesort/lanesort/internal/sorting/rows"
+	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // OfStrings returns a column of keys.
 func OfStrings[S raw.Text](keys []S) Column {
-	return OfTexts(len(keys), (&stringSlice[S]{keys: keys}).texts)
+	if raw.Size[S]() == raw.Size[string]() {
+		return OfTextsIn(keys, plainStrings)
+	}
+	return OfTextsIn(keys, byteSlices)
+}
+
+// textSlice reads a slice of texts.
+type textSlice[S raw.Text] struct{}
+
+// These are variables, so that no caller compiles them anew.
+var plainStrings, byteSlices TextSource = textSlice[string]{}, textSlice[[]byte]{}
+
+func (textSlice[S]) Texts(items raw.Untyped, dst []string, rows []int) {
+	keys, dst := raw.Retype[S](items), dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = raw.StringAt(keys, row)
+	}
 }
 
 // OfOffsets returns a column in which row i is data[offsets[i]:offsets[i+1]].
@@ -23,69 +42,101 @@ func OfOffsets[O ~int | ~int32 | ~int64](offsets []O, data []byte) Column {
 	})
 }
 
-type stringSlice[S raw.Text] struct {
-	keys   []S
-	column []Column // over keys, once it has been pooled
-}
+// SortStrings sorts keys. It is never inlined, or each caller would compile the sort anew.
+//
+//go:noinline
+func SortStrings(p *engine.Plan, keys []string) { sortTexts(p, keys) }
 
-// borrowStrings returns a column of keys without an allocation. It is for keys that a
-// dictionary would do nothing for, and must be released.
-func borrowStrings[S raw.Text](keys []S, descending bool) *stringSlice[S] {
-	s := scratch.Global[scratch.Pool[stringSlice[S]]]().Get()
-	if s.column == nil {
-		s.column = []Column{OfTexts(0, s.texts)}
-		s.column[0].fields[0].hasFewRepeats = true
-	}
-	s.keys, s.column[0].Rows, s.column[0].Descending = keys, len(keys), descending
-	return s
-}
+// SortByteSlices is [SortStrings] for slices of bytes, and is stable.
+//
+//go:noinline
+func SortByteSlices(p *engine.Plan, keys [][]byte) { sortTexts(p, keys) }
 
-func (s *stringSlice[S]) release() {
-	s.keys = nil
-	scratch.Global[scratch.Pool[stringSlice[S]]]().Put(s)
-}
-
-func (s *stringSlice[S]) texts(dst []string, rows []int) {
-	keys, dst := s.keys, dst[:len(rows)]
-	for i, row := range rows {
-		dst[i] = raw.StringAt(keys, row)
-	}
-}
-
-// SortStrings sorts keys stably.
-func SortStrings[S raw.Text](p *engine.Plan, keys []S) {
-	if len(keys) <= insertionStrings {
+func sortTexts[S raw.Text](p *engine.Plan, keys []S) {
+	switch {
+	case len(keys) <= insertionStrings:
 		sortByInsertion(keys, p.Descending)
-		return
-	}
-	if tryComparing(keys, p.Descending) {
-		return
-	}
-	if len(keys) <= fewStrings {
+	case tryPresortedTexts(p, keys):
+	case len(keys) <= fewStrings:
 		sortFewStrings(p, keys)
-		return
-	}
-	if !tryScattering(p, keys) {
+	case !tryScattering(p, keys):
 		sortByRows(p, keys)
+	}
+}
+
+func tryPresortedTexts[S raw.Text](p *engine.Plan, keys []S) bool {
+	var order []int
+	switch n := len(keys); { // Go clears an array, which must not take as long as the search
+	case n <= fewStrings/4:
+		order = raw.NoEscape(new([fewStrings / 4]int))[:n]
+	case n <= fewStrings:
+		order = raw.NoEscape(new([fewStrings]int))[:n]
+	default:
+		f := scratch.OpenFrame()
+		defer f.Close()
+		order = scratch.Numbers[int](f, n)
+	}
+	found := presorted.Order(order, raw.NoEscape(&stringComparer[S]{keys, outOfOrderSign(p.Descending)}), rowsPerBreak)
+	if found == presorted.Ordered {
+		stage.PermuteInPlace(keys, order)
+	}
+	return found != presorted.Unordered
+}
+
+// OrderStrings writes the stable order of keys.
+//
+//go:noinline
+func OrderStrings(p *engine.Plan, order []int, keys []string) {
+	Order(p, order, nil, []Column{OfStrings(keys)})
+}
+
+// TryRankingStrings sets ranks[i] to the place of keys[i], unless they are more than [InsertedRows].
+// The keys may lie on the stack.
+//
+//go:noinline
+func TryRankingStrings(p *engine.Plan, ranks *stage.Ranks, keys []string) bool {
+	if len(keys) > InsertedRows {
+		return false
+	}
+	order := raw.NoEscape(new([InsertedRows]int))[:len(keys)]
+	OrderStrings(p, order, keys)
+	for rank, row := range order {
+		ranks[row] = uint8(rank)
+	}
+	return true
+}
+
+// SortStringsWith sorts keys stably, and moves the payloads with them.
+//
+//go:noinline
+func SortStringsWith(p *engine.Plan, keys []string, payloads rows.Payloads) {
+	defer payloads.Release()
+	f := scratch.OpenFrame()
+	defer f.Close()
+	order := scratch.Numbers[int](f, len(keys))
+	if found := Find(p, order, nil, []Column{OfStrings(keys)}); found != presorted.InOrder {
+		Permute(f, keys, order, found, p.Threads)
+		payloads.Permute(f, order, MovesInPlace(len(keys), found))
 	}
 }
 
 // sortByRows moves the keys once after the first round, and again in the end. The keys of
 // each run that ties then lie together, which spares the later rounds a cache miss for each.
 func sortByRows[S raw.Text](p *engine.Plan, keys []S) {
-	source := borrowStrings(keys, false)
-	s, all := newSorter(p, source.column), run{to: len(keys)}
+	column := OfStrings(keys)
+	column.hasFewRepeats = true // or the dictionary would have taken them
+	s, all := newSorter(p, []Column{column}), run{to: len(keys)}
 	s.rows, s.words = scratch.Numbers[int](&s.frame, len(keys)), scratch.Numbers[uint64](&s.frame, len(keys))
 	CountFrom(0, s.rows)
 	read := s.sortRound(all)
 
-	source.keys = scratch.Borrow[S](&s.frame, len(keys))
-	gatherTogether(source.keys, keys, s.rows, p.Threads)
+	moved := scratch.Borrow[S](&s.frame, len(keys))
+	s.fields[0].items = raw.Untype(moved)
+	gatherTogether(moved, keys, s.rows, p.Threads)
 	CountFrom(0, s.rows)
 	s.refine(s.refineAfter(all, read))
-	gatherTogether(keys, source.keys, s.rows, p.Threads)
+	gatherTogether(keys, moved, s.rows, p.Threads)
 	s.release()
-	source.release()
 }
 
 // tryScattering sorts keys through a dictionary, which needs no rows.

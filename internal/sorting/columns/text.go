@@ -84,10 +84,10 @@ func (s *sorter) readTexts(r run) round {
 
 // isNull reports whether a single row is null.
 func (s *sorter) isNull(f *field, row []int) bool {
-	if f.valid == nil {
+	if !f.valid.exist() {
 		return false
 	}
-	f.valid(s.flags[:1], row)
+	f.valid.read(s.flags[:1], row)
 	return s.flags[0] == 0
 }
 

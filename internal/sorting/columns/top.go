@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"strings"
@@ -32,48 +33,56 @@ func Top(p *engine.Plan, top []int, by []Column) {
 		h.top(tops[thread*k:][:k], from, to)
 		h.release()
 	})
-	s.sort(tops)
-	copy(top, tops)
+	copy(top, s.best(tops, k))
 }
 
 // With fewer than minRowsEach for each that is wanted, sorting them all is faster than a scan.
 const minRowsEach = 8
 
 // top finds the first rows of a range. It collects those that precede the last of the best
-// so far, and whenever it has many, sorts them to find a better bound.
+// so far, and whenever it has many, sorts them to find a better bound. It visits the chunks
+// in a scattered order, from the last on, so that no trend makes each bound stale.
 func (s *sorter) top(top []int, from, to int) {
 	k, n := len(top), to-from
 	first := min(k+max(k, batchRows), n)
 	if n/minRowsEach < k {
 		first = n
 	}
-	// Bounds that soon go stale mean ordered input, which is sorted faster in bulk.
-	limit, maxLimit := first, min(first+maxExtraRows, n)
-	kept := scratch.Numbers[int](&s.frame, maxLimit+min(stage.ChunkWords, n-first))[:first]
+	kept := scratch.Numbers[int](&s.frame, first+min(stage.ChunkWords, n-first))[:first]
 	CountFrom(from, kept)
 	s.sort(kept)
 	kept = kept[:k]
 
 	bound := s.newBound()
 	s.setBound(bound, kept[k-1])
-	for next, sortedAt := from+first, from+first; next < to; {
-		end := min(next+stage.ChunkWords, to)
-		kept = s.collect(kept, bound, next, end)
-		if next = end; len(kept) >= limit {
-			if next-sortedAt < 2*len(kept) {
-				limit = min(2*limit, maxLimit)
-			}
-			s.sort(kept)
-			kept, sortedAt = kept[:k], next
+	for chunk := range scattered((n - first + stage.ChunkWords - 1) / stage.ChunkWords) {
+		end := to - chunk*stage.ChunkWords
+		if kept = s.collect(kept, bound, max(end-stage.ChunkWords, from+first), end); len(kept) >= first {
+			kept = s.best(kept, k)
 			s.setBound(bound, kept[k-1])
 		}
 	}
-	s.sort(kept)
-	copy(top, kept)
+	copy(top, s.best(kept, k))
 }
 
-// maxExtraRows keep the rows that are collected in cache.
-const maxExtraRows = 4096
+// best returns the first k of some rows, which are in no certain order.
+func (s *sorter) best(rows []int, k int) []int {
+	engine.Sort(s.plan.Ascending(), rows) // which breaks their ties
+	s.sort(rows)
+	return rows[:k]
+}
+
+// scattered yields 0 to n-1, each next one far from those before: their bits count in reverse.
+func scattered(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		width := bits.Len(uint(n))
+		for count := range uint(1) << width {
+			if i := int(bits.Reverse(count) >> (bits.UintSize - width)); i < n && !yield(i) {
+				return
+			}
+		}
+	}
+}
 
 // A bound is a row that others must precede.
 type bound struct {
@@ -98,24 +107,27 @@ func (s *sorter) setBound(b bound, row int) {
 	b.row[0] = row
 	for i := range s.fields {
 		f := &s.fields[i]
-		if b.isNull[i] = s.isNull(f, b.row); f.words != nil {
+		if b.isNull[i] = s.isNull(f, b.row); f.isNumber() {
 			f.words(b.words[i:i+1], b.row)
 		}
 	}
 }
 
-// collect appends the rows of a range that precede the bound, in no certain order but
-// that equal ones keep theirs. The bound is an earlier row, and so wins a tie.
+// collect appends the rows of a range that precede the bound, in no certain order. The
+// bound lies outside the range, and the earlier row wins a tie.
 func (s *sorter) collect(kept []int, b bound, from, to int) []int {
 	for tied := range slices.Chunk(s.screen(b, from, to), batchRows) {
 		for i := 0; i < len(s.fields) && len(tied) > 0; i++ {
 			switch f := &s.fields[i]; {
 			case b.isNull[i]: // and so are the rows that tie
-			case f.words != nil:
+			case f.isNumber():
 				kept, tied = s.siftByWords(kept, tied, f, b.words[i])
 			default:
 				kept, tied = s.siftByTexts(kept, tied, f, b.row)
 			}
+		}
+		if from < b.row[0] {
+			kept = append(kept, tied...)
 		}
 	}
 	return kept
@@ -129,12 +141,13 @@ func (s *sorter) screen(b bound, from, to int) []int {
 		first = 1 // whatever a null's slot holds, the row follows the bound
 	}
 	f := &s.fields[first]
-	if f.keys == nil {
+	source, isSlice := f.wordSource.(keySource)
+	if !isSlice {
 		CountFrom(from, b.tied[:to-from])
 		return b.tied[:to-from]
 	}
 	marks, rows := b.marks[:(to-from+63)/64], b.tied[:0]
-	s.plan.MarkUpTo(marks, b.marks[len(marks):], f.keys.Slice(from, to), b.words[first], f.flip != 0)
+	s.plan.MarkUpTo(marks, b.marks[len(marks):], source.keys(f.items).Slice(from, to), b.words[first], f.flip != 0)
 	for i, mark := range marks {
 		for ; mark != 0; mark &= mark - 1 {
 			rows = append(rows, from+64*i+bits.TrailingZeros64(mark))
@@ -170,7 +183,7 @@ func (s *sorter) siftByTexts(kept, rows []int, f *field, boundRow []int) (_, tie
 		sign := strings.Compare(text, bound)
 		if sign == 0 {
 			tied = append(tied, rows[i])
-		} else if sign^int(f.flip) < 0 {
+		} else if sign != outOfOrderSign(f.flip != 0) {
 			kept = append(kept, rows[i])
 		}
 	}

@@ -8,41 +8,58 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
-// A wide holds keys of two words, end to end.
-type wide struct {
-	bytes    []byte
-	isNumber bool   // with the low half first; otherwise they compare as bytes
-	signBit  uint64 // of a number that has one
-}
+// A wideFormat reads keys of two words, which lie end to end in a slice of bytes.
+type wideFormat uint8
 
 const wideBytes = 16
 
+const (
+	asBytes   wideFormat = iota
+	asUint128            // with the low half first
+	asInt128
+)
+
 // OfBytes16 returns a column of keys of 16 bytes, which are read faster as two numbers.
-func OfBytes16(data []byte) Column { return (&wide{bytes: data}).column("16-byte keys") }
+func OfBytes16(data []byte) Column { return asBytes.column(data) }
 
 // OfNumbers128 returns a column of 128-bit numbers, with the low half of each first.
-func OfNumbers128(halves []uint64, signBit uint64) Column {
-	kind := "uint128"
-	if signBit != 0 {
-		kind = "int128"
+func OfNumbers128(halves []uint64, isSigned bool) Column {
+	if isSigned {
+		return asInt128.column(raw.Bytes(halves))
 	}
-	return (&wide{bytes: raw.Bytes(halves), isNumber: true, signBit: signBit}).column(kind)
+	return asUint128.column(raw.Bytes(halves))
 }
 
-func (w *wide) column(kind string) Column {
-	c := OfWords(kind, len(w.bytes)/wideBytes, func(dst []uint64, rows []int) {
-		w := *w
-		for i, row := range rows {
-			dst[i], _ = w.get(row)
-		}
-	}, func(dst []uint64, rows []int) {
-		w := *w
-		for i, row := range rows {
-			_, dst[i] = w.get(row)
-		}
-	})
-	c.wide = w
+func (f wideFormat) column(data []byte) Column {
+	c := OfWords(data, f, 2)
+	c.Rows /= wideBytes
 	return c
+}
+
+func (f wideFormat) Kind() string {
+	return [...]string{asBytes: Bytes16Kind, asUint128: "uint128", asInt128: "int128"}[f]
+}
+
+// Bytes16Kind is the kind of keys of 16 bytes, whose words are their big-endian halves.
+const Bytes16Kind = "16-byte keys"
+
+func (f wideFormat) Words(items raw.Untyped, part int, dst []uint64, rows []int) {
+	w := f.keys(items)
+	for i, row := range rows {
+		high, low := w.get(row)
+		dst[i] = [2]uint64{high, low}[part&1]
+	}
+}
+
+// A wide is such keys.
+type wide struct {
+	bytes    []byte
+	isNumber bool
+	signBit  uint64 // of a number that has one
+}
+
+func (f wideFormat) keys(items raw.Untyped) wide {
+	return wide{raw.Retype[byte](items), f != asBytes, raw.OneIf[uint64](f == asInt128) << 63}
 }
 
 func (w *wide) get(row int) (high, low uint64) {
@@ -64,14 +81,14 @@ func (w *wide) set(row int, high, low uint64) {
 	}
 }
 
-// TrySortingWide sorts items if they are nothing but the wide keys of a column. Their low
-// halves can then travel in place of the rows, and nothing is left to gather.
-func TrySortingWide[E any](p *engine.Plan, f *scratch.Frame, items []E, by *Column) bool {
-	if by.wide == nil || by.Valid != nil || len(items) < 2 ||
-		raw.Size[E]() != wideBytes || raw.Address(items) != raw.Address(by.wide.bytes) {
+// TrySortingWide sorts the items at an address, if they are nothing but the wide keys of a
+// column. Their low halves can then travel in place of the rows, and nothing is left to gather.
+func TrySortingWide(p *engine.Plan, f *scratch.Frame, address uintptr, itemBytes int, by *Column) bool {
+	format, isWide := by.words.(wideFormat)
+	if !isWide || by.Valid.exist() || by.Rows < 2 || itemBytes != wideBytes || address != raw.Address(raw.Retype[byte](by.items)) {
 		return false
 	}
-	by.wide.sort(p, f, allOnesIf(by.Descending != p.Descending))
+	format.keys(by.items).sort(p, f, allOnesIf(by.Descending != p.Descending))
 	return true
 }
 

@@ -7,6 +7,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -24,9 +26,14 @@ type Keys struct {
 // widthOf returns the logarithm of a key's size. Unlike package bits, it costs no call in generic code.
 func widthOf[N int](size N) uint8 { return uint8(size/2 - size/8) }
 
-// KeysOf returns a view of keys.
-func KeysOf[K order.Key](keys []K) Keys {
-	return Keys{raw.Slice[byte](keys), widthOf(raw.Size[K]()), order.KindOf[K]()}
+// KeysOf returns a view of keys, which must not be strings.
+func KeysOf[K cmp.Ordered](keys []K) Keys {
+	return Keys{raw.BytesOfNumbers(keys), widthOf(raw.Size[K]()), order.KindOf[K]()}
+}
+
+// KeysOfKind returns a view of the bits of keys of some kind.
+func KeysOfKind[W order.Word](bits []W, kind order.Kind) Keys {
+	return Keys{raw.BytesOfNumbers(bits), widthOf(raw.Size[W]()), kind}
 }
 
 // Slice returns keys[from:to].

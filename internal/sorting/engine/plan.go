@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/internal/sorting/words"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
@@ -17,6 +18,8 @@ type optionFields = struct {
 	words.Limits
 	Kernel  string  // empty unless one is forced
 	Profile *[]byte // nil unless one is given
+
+	Resolved *Plan // of all the options, if that has been made
 }
 
 // defaultMaxScratch is far more than a sort takes, short of some billions of keys.
@@ -27,7 +30,7 @@ const defaultMaxScratch = 128 << 20
 func Apply[Own ~optionFields, Option ~func(*Own)](list []Option) Options {
 	o := Own{Limits: words.Limits{Threads: 1, MaxScratch: defaultMaxScratch}}
 	for _, change := range list {
-		change(&o)
+		change(raw.NoEscape(&o)) // the options are this module's, and keep no pointer
 	}
 	return Options(o)
 }
@@ -40,13 +43,14 @@ type Plan struct {
 	// Network is that of the profile, or nil.
 	Network *profiles.Network
 
-	rules  map[recipe.Class][]Rule // each by increasing MinKeys, from 0
-	widths [4]width                // for keys of 1, 2, 4 and 8 bytes
+	variants *variants               // shared by the plans that differ only in their direction and limits
+	rules    map[recipe.Class][]Rule // each by increasing MinKeys, from 0
+	widths   [4]width                // for keys of 1, 2, 4 and 8 bytes
 }
 
 // NewPlan returns the plan of some options in e. It logs nothing.
 func (e *Environment) NewPlan(o Options) *Plan {
-	p := &Plan{Options: o, Problems: slices.Clone(e.problems), rules: map[recipe.Class][]Rule{}}
+	p := &Plan{Options: o, Problems: slices.Clone(e.problems), variants: new(variants), rules: map[recipe.Class][]Rule{}}
 	forced, forcedBy := p.forcedKernel(e)
 	profile, source := p.findProfile(e)
 	if profile != nil {
@@ -68,9 +72,7 @@ func (e *Environment) NewPlan(o Options) *Plan {
 
 // Ascending returns p without its option to descend.
 func (p *Plan) Ascending() *Plan {
-	ascending := *p
-	ascending.Descending = false
-	return &ascending
+	return p.variant(false, p.Limits)
 }
 
 // Rules returns the rules of a class, by increasing MinKeys from 0.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lanesort/lanesort/internal/sorting/words"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
@@ -46,25 +47,50 @@ func firstPlan() *Plan {
 	return p
 }
 
-// PlanOf returns the plan of a list of options, as Apply takes them.
+// OrDefault returns p, or the default plan if that is nil.
+func OrDefault(p *Plan) *Plan {
+	if p == nil {
+		return Default()
+	}
+	return p
+}
+
+// PlanOf returns the plan of a list of options, as Apply takes them, and logs what it
+// passes over.
 func PlanOf[Own ~optionFields, Option ~func(*Own)](list []Option) *Plan {
 	if len(list) == 0 {
 		return Default()
 	}
-	return PlanFor(Apply(list))
+	switch o := Apply(list); {
+	case o.Resolved != nil:
+		return o.Resolved
+	case o.Kernel == "" && o.Profile == nil:
+		return Default().variant(o.Descending, o.Limits)
+	default:
+		p := Here().NewPlan(o)
+		warn(p.Problems)
+		return p
+	}
 }
 
-// PlanFor returns the plan of some options, and logs what it passes over.
-func PlanFor(o Options) *Plan {
-	if o.Kernel == "" && o.Profile == nil {
-		// The other options do not change the methods.
-		p := *Default()
-		p.Options = o
-		return &p
+// variants keep the latest plans of one set of methods, so that options allocate nothing.
+type variants struct {
+	plans [16]atomic.Pointer[Plan] // more than a program has calls with unlike options
+	added atomic.Uint32
+}
+
+// variant returns p with the options that do not change its methods.
+func (p *Plan) variant(descending bool, limits words.Limits) *Plan {
+	plans := &p.variants.plans
+	for i := range plans {
+		if known := plans[i].Load(); known != nil && known.Descending == descending && known.Limits == limits {
+			return known
+		}
 	}
-	p := Here().NewPlan(o)
-	warn(p.Problems)
-	return p
+	added := *p
+	added.Descending, added.Limits = descending, limits
+	plans[(p.variants.added.Add(1)-1)%uint32(len(plans))].Store(&added)
+	return &added
 }
 
 var warned sync.Map

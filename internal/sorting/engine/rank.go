@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/internal/sorting/sample"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
@@ -10,31 +13,31 @@ import (
 // other. They may report false instead, and do if there are more. A nil plan is the default.
 
 // TryRanking sets ranks[i] to the place of keys[i].
-func TryRanking[K order.Key](p *Plan, ranks *stage.Ranks, keys []K) bool {
-	return len(keys) <= stage.MaxRanked && tryRanking(p, ranks, KeysOf(keys))
+func TryRanking[K cmp.Ordered](p *Plan, ranks *stage.Ranks, keys []K) bool {
+	return len(keys) <= stage.MaxRanked && rank(p, ranks, KeysOf(keys), true)
 }
+
+// Rank is [TryRanking] for up to stage.MaxRanked keys, whether or not that is fastest.
+func Rank(p *Plan, ranks *stage.Ranks, keys Keys) { rank(p, ranks, keys, false) }
 
 //go:noinline
-func tryRanking(p *Plan, ranks *stage.Ranks, keys Keys) bool {
-	if p == nil {
-		p = Default()
-	}
-	switch keys.width {
+func rank(p *Plan, ranks *stage.Ranks, keys Keys, mayDecline bool) bool {
+	switch p = OrDefault(p); keys.width {
 	case 3:
-		return methodsOf[uint64](p).tryRanking(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind)
+		return methodsOf[uint64](p).rank(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind, mayDecline)
 	case 2:
-		return methodsOf[uint32](p).tryRanking(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind)
+		return methodsOf[uint32](p).rank(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind, mayDecline)
 	case 1:
-		return tryRankingWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind)
+		return rankWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind, mayDecline)
 	default:
-		return tryRankingWidened(p, ranks, keys.bytes, keys.kind)
+		return rankWidened(p, ranks, keys.bytes, keys.kind, mayDecline)
 	}
 }
 
-func (m *methods[W]) tryRanking(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
+func (m *methods[W]) rank(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind, mayDecline bool) bool {
 	raw.AnnounceRead(keys)
 	t := m.ties(o, kind)
-	if len(keys) > m.rankedKeys || len(keys) > uncheckedKeys && m.isSorted(keys, t) {
+	if mayDecline && (len(keys) > m.rankedKeys || len(keys) > uncheckedKeys && sample.InRuns(keys, t.Code)) {
 		return false
 	}
 	if len(keys) > 0 {
@@ -50,20 +53,20 @@ func (m *methods[W]) isSorted(keys []W, t *order.Ties[W]) bool {
 	return m.ranking.SortedPrefix(keys, t.Code) == len(keys)
 }
 
-func tryRankingWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
-	if len(keys) > methodsOf[W](p).rankedKeys {
+func rankWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind, mayDecline bool) bool {
+	if mayDecline && len(keys) > methodsOf[W](p).rankedKeys {
 		return false
 	}
 	words, flip := raw.NoEscape(new([stage.MaxRanked]uint32))[:len(keys)], order.CodeOf[W](kind).Flip
 	for i, key := range keys {
 		words[i] = uint32(key ^ flip)
 	}
-	return methodsOf[uint32](p).tryRanking(&p.Options, ranks, words, order.Unsigned)
+	return methodsOf[uint32](p).rank(&p.Options, ranks, words, order.Unsigned, mayDecline)
 }
 
 // TrySortingByRank moves the keys to their places, and a payload with them. It also reports false
 // unless both are numbers of 32 or 64 bits, or like them, that are as many and do not overlap.
-func TrySortingByRank[K order.Key, I any](p *Plan, keys []K, payload []I) bool {
+func TrySortingByRank[K cmp.Ordered, I any](p *Plan, keys []K, payload []I) bool {
 	if len(keys) != len(payload) || len(keys) > stage.MaxRanked {
 		return false
 	}

@@ -13,26 +13,30 @@ const (
 	shortBytes = 512
 )
 
-// Sort sorts keys by a plan, or by the default plan if that is nil. The switch is resolved at
-// compile time, which leaves one call.
-func Sort[K order.Key](p *Plan, keys []K) {
-	switch kind := order.KindOf[K](); raw.Size[K]() {
-	case 8:
-		sort64(p, raw.Same[uint64](keys), kind)
-	case 4:
-		sort32(p, raw.Same[uint32](keys), kind)
+// Sort sorts numbers by a plan.
+func Sort[K order.Key](p *Plan, keys []K) { p.Sort(KeysOf(keys)) }
+
+// Sort sorts keys.
+func (p *Plan) Sort(keys Keys) {
+	switch keys.width {
+	case 3:
+		Sort64(p, raw.Slice[uint64](keys.bytes), keys.kind)
 	case 2:
-		sort16(p, raw.Same[uint16](keys), kind)
+		Sort32(p, raw.Slice[uint32](keys.bytes), keys.kind)
+	case 1:
+		sort16(p, raw.Slice[uint16](keys.bytes), keys.kind)
 	default:
-		sort8(p, raw.Same[uint8](keys), kind)
+		sort8(p, keys.bytes, keys.kind)
 	}
 }
 
 // These four are never inlined, or each caller would compile the sorts anew. They are written out,
 // since Go would not inline a generic body either, and a call is a tenth of a short sort.
 
+// Sort64 sorts keys of 64 bits by a plan, or by the default if that is nil.
+//
 //go:noinline
-func sort64(p *Plan, keys []uint64, kind order.Kind) {
+func Sort64(p *Plan, keys []uint64, kind order.Kind) {
 	if p == nil {
 		p = Default()
 	}
@@ -46,8 +50,10 @@ func sort64(p *Plan, keys []uint64, kind order.Kind) {
 	}
 }
 
+// Sort32 is [Sort64] for 32 bits.
+//
 //go:noinline
-func sort32(p *Plan, keys []uint32, kind order.Kind) {
+func Sort32(p *Plan, keys []uint32, kind order.Kind) {
 	if p == nil {
 		p = Default()
 	}
@@ -63,9 +69,6 @@ func sort32(p *Plan, keys []uint32, kind order.Kind) {
 
 //go:noinline
 func sort16(p *Plan, keys []uint16, kind order.Kind) {
-	if p == nil {
-		p = Default()
-	}
 	m := methodsOf[uint16](p)
 	code := &m.ties(&p.Options, kind).Code
 	raw.AnnounceWrite(keys)
@@ -78,9 +81,6 @@ func sort16(p *Plan, keys []uint16, kind order.Kind) {
 
 //go:noinline
 func sort8(p *Plan, keys []uint8, kind order.Kind) {
-	if p == nil {
-		p = Default()
-	}
 	n := len(keys)
 	raw.AnnounceWrite(keys)
 	words.SortBytes(methodsOf[uint8](p).alone.at(n), methodsOf[uint16](p).alone.at(n), keys, methodsOf[uint8](p).ties(&p.Options, kind).Code, p.Limits)

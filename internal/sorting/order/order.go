@@ -3,6 +3,8 @@
 package order
 
 import (
+	"cmp"
+
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -46,15 +48,16 @@ const (
 	Kinds
 )
 
-// KindOf returns the kind of K.
-func KindOf[K Key]() Kind {
-	switch {
-	case IsFloat[K]():
-		return Float
-	case IsSigned[K]():
+// KindOf returns the kind of K, which means nothing for a string.
+func KindOf[K cmp.Ordered]() Kind {
+	var zero K
+	switch ones := raw.AllOnes[K](); {
+	case ones < zero:
 		return Signed
-	default:
+	case ones >= zero:
 		return Unsigned
+	default:
+		return Float // they make a NaN
 	}
 }
 

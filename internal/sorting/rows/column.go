@@ -12,6 +12,8 @@ import (
 // A mover reorders the elements of one array, its data, by way of a spare.
 type mover interface {
 	reverse(from, to int)
+	// permute is [stage.PermuteInPlace] of all the data.
+	permute(order []int)
 	// reserve borrows the spare, if there is none yet. The methods below need it.
 	reserve(f *scratch.Frame)
 	// stash copies a range of the data to the spare, and restore copies it back.
@@ -39,6 +41,7 @@ func (c *column[T]) reserve(f *scratch.Frame) {
 }
 
 func (c *column[T]) reverse(from, to int) { slices.Reverse(c.data[from:to]) }
+func (c *column[T]) permute(order []int)  { stage.PermuteInPlace(c.data, order) }
 func (c *column[T]) stash(from, to int)   { raw.Move(c.spare[from:], c.data[from:to]) }
 func (c *column[T]) restore(from, to int) { raw.Move(c.data[from:], c.spare[from:to]) }
 

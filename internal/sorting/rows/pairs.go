@@ -62,3 +62,8 @@ func (c *pairColumn[W]) rotate(from, middle, to int) {
 	rotate(c.keys[from:to], middle-from, c.room(from, to))
 	rotate(c.payload[from:to], middle-from, c.room(from, to))
 }
+
+func (c *pairColumn[W]) permute(order []int) {
+	stage.PermuteInPlace(c.keys, order)
+	stage.PermuteInPlace(c.payload, order)
+}

@@ -20,6 +20,7 @@ func (c positionColumn) number() {
 }
 
 func (positionColumn) reserve(*scratch.Frame) {}
+func (positionColumn) permute([]int)          {} // the order has been written here
 func (positionColumn) stash(_, _ int)         {}
 func (positionColumn) restore(_, _ int)       {}
 

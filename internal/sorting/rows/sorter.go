@@ -102,7 +102,9 @@ func (s *sorter[W]) sortAll() {
 		s.reverse()
 		return
 	}
-	s.sort(piece{to: len(s.keys), passes: maxPasses})
+	if !s.tryPresorted() {
+		s.sort(piece{to: len(s.keys), passes: maxPasses})
+	}
 }
 
 // A piece is a range of the rows that remains to be sorted.

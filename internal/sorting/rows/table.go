@@ -1,6 +1,9 @@
 package rows
 
 import (
+	"math"
+	"math/bits"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -42,6 +45,37 @@ func (p *Payloads) AddWords(words []byte, wordBytes int) {
 	raw.AnnounceWrite(words)
 	p.list[p.count] = payload{plain: words, wordBytes: wordBytes}
 	p.count++
+}
+
+// Permute sets element i of each array to its old element order[i]. If the order is nearly
+// regular, it needs no copy of them.
+func (p *Payloads) Permute(f *scratch.Frame, order []int, isRegular bool) {
+	for _, payload := range p.list[:p.count] {
+		switch payload.wordBytes {
+		case 4:
+			c := column[uint32]{data: raw.Slice[uint32](payload.plain)}
+			permute(raw.NoEscape(&c), f, order, isRegular)
+		case 8:
+			c := column[uint64]{data: raw.Slice[uint64](payload.plain)}
+			permute(raw.NoEscape(&c), f, order, isRegular)
+		default:
+			permute(payload.other, f, order, isRegular)
+		}
+	}
+}
+
+func permute(m mover, f *scratch.Frame, order []int, isRegular bool) {
+	if isRegular {
+		m.permute(order)
+		return
+	}
+	m.reserve(f)
+	m.stash(0, len(order))
+	if bits.UintSize == 32 {
+		m.gather32(0, raw.Slice[uint32](order), math.MaxUint32)
+	} else {
+		m.gather64(0, raw.Slice[uint64](order), math.MaxUint64)
+	}
 }
 
 // Release ends the use of p.

@@ -69,3 +69,22 @@ func placeByCycles[T any](data []T, ranks Ranks) {
 		}
 	}
 }
+
+// PermuteInPlace sets data[i] to the old data[order[i]], and leaves order as it was. It moves
+// no element that is in its place, but waits for each that it reads: so it is for few
+// elements, or for an order that is nearly regular.
+func PermuteInPlace[T any](data []T, order []int) {
+	data = data[:len(order)]
+	for start, from := range order {
+		if from <= start { // it is in its place, or has been moved and marked
+			order[start] = max(from, ^from)
+			continue
+		}
+		first, to := data[start], start
+		for from != start {
+			data[to], to = data[from], from
+			from, order[to] = order[to], ^order[to]
+		}
+		data[to] = first
+	}
+}
