@@ -6127,92 +6127,127 @@ GLOBL blocks16AVX2U16<>(SB), RODATA|NOPTR, $16
 TEXT ·mergeAVX2U16(SB), $0-96
 	VPBROADCASTW flip+74(FP), Y0
 	VPBROADCASTW offset+76(FP), Y1
+	MOVWQZX      negative+72(FP), AX
+	MOVWQZX      offset+76(FP), CX
+	ORQ          CX, AX
 	VPXOR        allFFFFFFFFFFFF8000AVX2U16<>+0(SB), Y0, Y0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000040, BX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000040, SI
-	XORL         DI, DI
+	SUBQ         $0x00000040, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ         DI, BX
-	JGT          done
-	CMPQ         R8, SI
-	JGT          done
-	XORL         R9, R9
-	VMOVDQU      (CX)(DI*2), Y2
-	VPXOR        Y0, Y2, Y2
-	VPADDW       Y1, Y2, Y2
-	VMOVDQU      96(DX)(R8*2), Y3
-	VPSHUFB      xorBytes14AVX2U16<>+0(SB), Y3, Y3
-	VMOVDQU      xorLanes4AVX2U16<>+0(SB), Y4
-	VPERMD       Y3, Y4, Y3
-	VPXOR        Y0, Y3, Y3
-	VPADDW       Y1, Y3, Y3
+	CMPQ    R8, SI
+	JGT     done
+	CMPQ    R9, DI
+	JGT     done
+	XORL    R10, R10
+	VMOVDQU (DX)(R8*2), Y2
+	VPXOR   Y0, Y2, Y2
+	TESTQ   AX, AX
+	JZ      coded81
+	VPADDW  Y1, Y2, Y2
+
+coded81:
+	VMOVDQU 96(BX)(R9*2), Y3
+	VPSHUFB xorBytes14AVX2U16<>+0(SB), Y3, Y3
+	VMOVDQU xorLanes4AVX2U16<>+0(SB), Y4
+	VPERMD  Y3, Y4, Y3
+	VPXOR   Y0, Y3, Y3
+	TESTQ   AX, AX
+	JZ      coded82
+	VPADDW  Y1, Y3, Y3
+
+coded82:
 	VPCMPGTW     Y3, Y2, Y4
 	VPXOR        X5, X5, X5
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKSSWB    X5, X4, X4
-	VPMOVMSKB    X4, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
+	VPMOVMSKB    X4, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
 	VPMINSW      Y3, Y2, Y2
-	VMOVDQU      64(CX)(DI*2), Y3
+	VMOVDQU      64(DX)(R8*2), Y3
 	VPXOR        Y0, Y3, Y3
+	TESTQ        AX, AX
+	JZ           coded83
 	VPADDW       Y1, Y3, Y3
-	VMOVDQU      32(DX)(R8*2), Y4
-	VPSHUFB      xorBytes14AVX2U16<>+0(SB), Y4, Y4
-	VMOVDQU      xorLanes4AVX2U16<>+0(SB), Y5
-	VPERMD       Y4, Y5, Y4
-	VPXOR        Y0, Y4, Y4
-	VPADDW       Y1, Y4, Y4
+
+coded83:
+	VMOVDQU 32(BX)(R9*2), Y4
+	VPSHUFB xorBytes14AVX2U16<>+0(SB), Y4, Y4
+	VMOVDQU xorLanes4AVX2U16<>+0(SB), Y5
+	VPERMD  Y4, Y5, Y4
+	VPXOR   Y0, Y4, Y4
+	TESTQ   AX, AX
+	JZ      coded84
+	VPADDW  Y1, Y4, Y4
+
+coded84:
 	VPCMPGTW     Y4, Y3, Y5
 	VPXOR        X6, X6, X6
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKSSWB    X6, X5, X5
-	VPMOVMSKB    X5, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
+	VPMOVMSKB    X5, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
 	VPMINSW      Y4, Y3, Y3
 	VPMINSW      Y3, Y2, Y4
 	VPMAXSW      Y3, Y2, Y2
-	VMOVDQU      32(CX)(DI*2), Y3
+	VMOVDQU      32(DX)(R8*2), Y3
 	VPXOR        Y0, Y3, Y3
+	TESTQ        AX, AX
+	JZ           coded85
 	VPADDW       Y1, Y3, Y3
-	VMOVDQU      64(DX)(R8*2), Y5
-	VPSHUFB      xorBytes14AVX2U16<>+0(SB), Y5, Y5
-	VMOVDQU      xorLanes4AVX2U16<>+0(SB), Y6
-	VPERMD       Y5, Y6, Y5
-	VPXOR        Y0, Y5, Y5
-	VPADDW       Y1, Y5, Y5
+
+coded85:
+	VMOVDQU 64(BX)(R9*2), Y5
+	VPSHUFB xorBytes14AVX2U16<>+0(SB), Y5, Y5
+	VMOVDQU xorLanes4AVX2U16<>+0(SB), Y6
+	VPERMD  Y5, Y6, Y5
+	VPXOR   Y0, Y5, Y5
+	TESTQ   AX, AX
+	JZ      coded86
+	VPADDW  Y1, Y5, Y5
+
+coded86:
 	VPCMPGTW     Y5, Y3, Y6
 	VPXOR        X7, X7, X7
 	VEXTRACTI128 $0x01, Y6, X7
 	VPACKSSWB    X7, X6, X6
-	VPMOVMSKB    X6, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
+	VPMOVMSKB    X6, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
 	VPMINSW      Y5, Y3, Y3
-	VMOVDQU      96(CX)(DI*2), Y5
+	VMOVDQU      96(DX)(R8*2), Y5
 	VPXOR        Y0, Y5, Y5
+	TESTQ        AX, AX
+	JZ           coded87
 	VPADDW       Y1, Y5, Y5
-	VMOVDQU      (DX)(R8*2), Y6
-	VPSHUFB      xorBytes14AVX2U16<>+0(SB), Y6, Y6
-	VMOVDQU      xorLanes4AVX2U16<>+0(SB), Y7
-	VPERMD       Y6, Y7, Y6
-	VPXOR        Y0, Y6, Y6
-	VPADDW       Y1, Y6, Y6
+
+coded87:
+	VMOVDQU (BX)(R9*2), Y6
+	VPSHUFB xorBytes14AVX2U16<>+0(SB), Y6, Y6
+	VMOVDQU xorLanes4AVX2U16<>+0(SB), Y7
+	VPERMD  Y6, Y7, Y6
+	VPXOR   Y0, Y6, Y6
+	TESTQ   AX, AX
+	JZ      coded88
+	VPADDW  Y1, Y6, Y6
+
+coded88:
 	VPCMPGTW     Y6, Y5, Y7
 	VPXOR        X8, X8, X8
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKSSWB    X8, X7, X7
-	VPMOVMSKB    X7, R10
-	POPCNTL      R10, R10
-	ADDQ         R10, R9
+	VPMOVMSKB    X7, R11
+	POPCNTL      R11, R11
+	ADDQ         R11, R10
 	VPMINSW      Y6, Y5, Y5
 	VPMINSW      Y5, Y3, Y6
 	VPMAXSW      Y5, Y3, Y3
@@ -6261,30 +6296,46 @@ round:
 	VPUNPCKLWD   Y2, Y6, Y5
 	VPUNPCKHWD   Y2, Y6, Y2
 	VPXOR        Y0, Y4, Y6
+	TESTQ        AX, AX
+	JZ           coded89
 	VPSUBW       Y1, Y4, Y4
 	VPXOR        Y0, Y4, Y6
-	VMOVDQU      Y6, (AX)
-	VPXOR        Y0, Y3, Y4
-	VPSUBW       Y1, Y3, Y3
-	VPXOR        Y0, Y3, Y4
-	VMOVDQU      Y4, 32(AX)
-	VPXOR        Y0, Y5, Y3
-	VPSUBW       Y1, Y5, Y3
-	VPXOR        Y0, Y3, Y3
-	VMOVDQU      Y3, 64(AX)
-	VPXOR        Y0, Y2, Y3
-	VPSUBW       Y1, Y2, Y2
-	VPXOR        Y0, Y2, Y3
-	VMOVDQU      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000040, DI
-	SUBQ         R9, DI
-	ADDQ         R9, R8
-	JMP          round
+
+coded89:
+	VMOVDQU Y6, (CX)
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded90
+	VPSUBW  Y1, Y3, Y3
+	VPXOR   Y0, Y3, Y4
+
+coded90:
+	VMOVDQU Y4, 32(CX)
+	VPXOR   Y0, Y5, Y3
+	TESTQ   AX, AX
+	JZ      coded91
+	VPSUBW  Y1, Y5, Y3
+	VPXOR   Y0, Y3, Y3
+
+coded91:
+	VMOVDQU Y3, 64(CX)
+	VPXOR   Y0, Y2, Y3
+	TESTQ   AX, AX
+	JZ      coded92
+	VPSUBW  Y1, Y2, Y2
+	VPXOR   Y0, Y2, Y3
+
+coded92:
+	VMOVDQU Y3, 96(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000040, R8
+	SUBQ    R10, R8
+	ADDQ    R10, R9
+	JMP     round
 
 done:
-	MOVQ DI, fromA+80(FP)
-	MOVQ R8, fromB+88(FP)
+	MOVQ R8, fromA+80(FP)
+	MOVQ R9, fromB+88(FP)
 	VZEROUPPER
 	RET
 
@@ -7745,10 +7796,10 @@ TEXT ·boundsAVX2U16(SB), $0-36
 	VMOVDQU      (CX), Y2
 	VPXOR        Y0, Y2, Y2
 	TESTQ        AX, AX
-	JZ           coded81
+	JZ           coded93
 	VPADDW       Y1, Y2, Y2
 
-coded81:
+coded93:
 	VMOVDQU Y2, Y3
 	VMOVDQU Y2, Y2
 	MOVQ    keys_base+0(FP), CX
@@ -7768,32 +7819,32 @@ four:
 	VMOVDQU    96(CX)(BX*2), Y8
 	VPXOR      Y0, Y5, Y5
 	TESTQ      AX, AX
-	JZ         coded82
+	JZ         coded94
 	VPADDW     Y1, Y5, Y5
 
-coded82:
+coded94:
 	VPXOR  Y0, Y6, Y6
 	TESTQ  AX, AX
-	JZ     coded83
+	JZ     coded95
 	VPADDW Y1, Y6, Y6
 
-coded83:
+coded95:
 	VPMINUW Y6, Y5, Y9
 	VPMAXUW Y6, Y5, Y5
 	VPXOR   Y0, Y7, Y6
 	TESTQ   AX, AX
-	JZ      coded84
+	JZ      coded96
 	VPADDW  Y1, Y6, Y6
 
-coded84:
+coded96:
 	VPMINUW Y6, Y9, Y7
 	VPMAXUW Y6, Y5, Y5
 	VPXOR   Y0, Y8, Y6
 	TESTQ   AX, AX
-	JZ      coded85
+	JZ      coded97
 	VPADDW  Y1, Y6, Y6
 
-coded85:
+coded97:
 	VPMINUW Y6, Y7, Y7
 	VPMAXUW Y6, Y5, Y5
 	VPMINUW Y7, Y3, Y3
@@ -7812,10 +7863,10 @@ one:
 	VMOVDQU (CX)(BX*2), Y5
 	VPXOR   Y0, Y5, Y5
 	TESTQ   AX, AX
-	JZ      coded86
+	JZ      coded98
 	VPADDW  Y1, Y5, Y5
 
-coded86:
+coded98:
 	VPMINUW Y5, Y3, Y3
 	VMOVDQU Y3, Y3
 	VPMAXUW Y5, Y2, Y2
@@ -7827,10 +7878,10 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y4, Y0
 	TESTQ  AX, AX
-	JZ     coded87
+	JZ     coded99
 	VPADDW Y1, Y0, Y0
 
-coded87:
+coded99:
 	VPMINUW Y0, Y3, Y1
 	VMOVDQU Y1, Y3
 	VPMAXUW Y0, Y2, Y0
@@ -8087,11 +8138,11 @@ value:
 	JGT    done
 	VPXOR  Y0, Y2, Y4
 	TESTQ  AX, AX
-	JZ     coded88
+	JZ     coded100
 	VPSUBW Y1, Y2, Y4
 	VPXOR  Y0, Y4, Y4
 
-coded88:
+coded100:
 line:
 	VMOVDQU Y4, (CX)(SI*2)
 	VMOVDQU Y4, 32(CX)(SI*2)
@@ -8210,26 +8261,26 @@ TEXT ·sort8AVX2U32(SB), $0-60
 	VMOVDQU      (CX), X3
 	VPXOR        X0, X3, X4
 	TESTQ        DX, DX
-	JZ           coded89
+	JZ           coded101
 	VPSRAD       $0x1f, X3, X3
 	VPAND        X2, X3, X3
 	VPXOR        X3, X4, X4
 	VPADDD       X1, X4, X4
 
-coded89:
+coded101:
 	MOVL    $0x00000010, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), X3
 	VPXOR   X0, X3, X5
 	TESTQ   DX, DX
-	JZ      coded90
+	JZ      coded102
 	VPSRAD  $0x1f, X3, X3
 	VPAND   X2, X3, X3
 	VPXOR   X3, X5, X5
 	VPADDD  X1, X5, X5
 
-coded90:
+coded102:
 	VPOR       240(BX)(R8*1), X5, X3
 	VPMINUD    X3, X4, X5
 	VPMAXUD    X3, X4, X3
@@ -8259,14 +8310,14 @@ coded90:
 	VPUNPCKHDQ X3, X5, X3
 	VPXOR      X0, X3, X5
 	TESTQ      DX, DX
-	JZ         coded91
+	JZ         coded103
 	VPSUBD     X1, X3, X3
 	VPXOR      X0, X3, X5
 	VPSRAD     $0x1f, X5, X3
 	VPAND      X2, X3, X3
 	VPXOR      X3, X5, X5
 
-coded91:
+coded103:
 	MOVL      $0x00000010, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8274,14 +8325,14 @@ coded91:
 	VMOVDQU   X3, (SI)(CX*1)
 	VPXOR     X0, X4, X3
 	TESTQ     DX, DX
-	JZ        coded92
+	JZ        coded104
 	VPSUBD    X1, X4, X1
 	VPXOR     X0, X1, X3
 	VPSRAD    $0x1f, X3, X0
 	VPAND     X2, X0, X0
 	VPXOR     X0, X3, X3
 
-coded92:
+coded104:
 	VMOVDQU X3, (SI)
 	VZEROUPPER
 	RET
@@ -8381,26 +8432,26 @@ TEXT ·sort16AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded93
+	JZ           coded105
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded93:
+coded105:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded94
+	JZ      coded106
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded94:
+coded106:
 	VPOR        480(BX)(R8*1), Y5, Y3
 	VPMINUD     Y3, Y4, Y5
 	VPMAXUD     Y3, Y4, Y3
@@ -8450,14 +8501,14 @@ coded94:
 	VPUNPCKHDQ  Y3, Y4, Y3
 	VPXOR       Y0, Y3, Y4
 	TESTQ       DX, DX
-	JZ          coded95
+	JZ          coded107
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y4
 	VPSRAD      $0x1f, Y4, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y4, Y4
 
-coded95:
+coded107:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8466,14 +8517,14 @@ coded95:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded96
+	JZ      coded108
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded96:
+coded108:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -8649,23 +8700,23 @@ TEXT ·sort32AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded97
+	JZ           coded109
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded97:
+coded109:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded98
+	JZ      coded110
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded98:
+coded110:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	MOVL    $0x00000040, R8
@@ -8674,13 +8725,13 @@ coded98:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded99
+	JZ      coded111
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded99:
+coded111:
 	VPOR    448(BX)(R8*1), Y6, Y5
 	MOVL    $0x00000060, R8
 	CMPQ    AX, R8
@@ -8688,13 +8739,13 @@ coded99:
 	VMOVDQU (CX)(R8*1), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded100
+	JZ      coded112
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded100:
+coded112:
 	VPOR        416(BX)(R8*1), Y7, Y6
 	VPMINUD     Y6, Y5, Y7
 	VPMAXUD     Y6, Y5, Y5
@@ -8806,14 +8857,14 @@ coded100:
 	VPUNPCKHDQ  Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y6
 	TESTQ       DX, DX
-	JZ          coded101
+	JZ          coded113
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y6
 	VPSRAD      $0x1f, Y6, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y6, Y6
 
-coded101:
+coded113:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8822,14 +8873,14 @@ coded101:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded102
+	JZ      coded114
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded102:
+coded114:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -8838,25 +8889,25 @@ coded102:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded103
+	JZ      coded115
 	VPSUBD  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded103:
+coded115:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded104
+	JZ      coded116
 	VPSUBD  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded104:
+coded116:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -8880,45 +8931,45 @@ TEXT ·sort64AVX2U32(SB), $0-60
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded105
+	JZ           coded117
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded105:
+coded117:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded106
+	JZ      coded118
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded106:
+coded118:
 	VPMINUD Y5, Y4, Y3
 	VPMAXUD Y5, Y4, Y4
 	VMOVDQU 64(CX), Y5
 	VPXOR   Y0, Y5, Y6
 	TESTQ   DX, DX
-	JZ      coded107
+	JZ      coded119
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y6, Y6
 	VPADDD  Y1, Y6, Y6
 
-coded107:
+coded119:
 	VMOVDQU 96(CX), Y5
 	VPXOR   Y0, Y5, Y7
 	TESTQ   DX, DX
-	JZ      coded108
+	JZ      coded120
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded108:
+coded120:
 	VPMINUD Y7, Y6, Y5
 	VPMAXUD Y7, Y6, Y6
 	VPMINUD Y5, Y3, Y7
@@ -8933,13 +8984,13 @@ coded108:
 	VMOVDQU (CX)(R8*1), Y5
 	VPXOR   Y0, Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded109
+	JZ      coded121
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded109:
+coded121:
 	VPOR    384(BX)(R8*1), Y8, Y5
 	MOVL    $0x000000a0, R8
 	CMPQ    AX, R8
@@ -8947,13 +8998,13 @@ coded109:
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y9
 	TESTQ   DX, DX
-	JZ      coded110
+	JZ      coded122
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y9, Y9
 	VPADDD  Y1, Y9, Y9
 
-coded110:
+coded122:
 	VPOR    352(BX)(R8*1), Y9, Y8
 	VPMINUD Y8, Y5, Y9
 	VPMAXUD Y8, Y5, Y5
@@ -8963,13 +9014,13 @@ coded110:
 	VMOVDQU (CX)(R8*1), Y8
 	VPXOR   Y0, Y8, Y10
 	TESTQ   DX, DX
-	JZ      coded111
+	JZ      coded123
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded111:
+coded123:
 	VPOR    320(BX)(R8*1), Y10, Y8
 	MOVL    $0x000000e0, R8
 	CMPQ    AX, R8
@@ -8977,13 +9028,13 @@ coded111:
 	VMOVDQU (CX)(R8*1), Y10
 	VPXOR   Y0, Y10, Y11
 	TESTQ   DX, DX
-	JZ      coded112
+	JZ      coded124
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y11, Y11
 	VPADDD  Y1, Y11, Y11
 
-coded112:
+coded124:
 	VPOR        288(BX)(R8*1), Y11, Y10
 	VPMINUD     Y10, Y8, Y11
 	VPMAXUD     Y10, Y8, Y8
@@ -9237,14 +9288,14 @@ coded112:
 	VPUNPCKHDQ  Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded113
+	JZ          coded125
 	VPSUBD      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded113:
+coded125:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9253,14 +9304,14 @@ coded113:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded114
+	JZ      coded126
 	VPSUBD  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y10
 	VPAND   Y2, Y10, Y10
 	VPXOR   Y10, Y3, Y3
 
-coded114:
+coded126:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9269,14 +9320,14 @@ coded114:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded115
+	JZ      coded127
 	VPSUBD  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded115:
+coded127:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9285,14 +9336,14 @@ coded115:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded116
+	JZ      coded128
 	VPSUBD  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded116:
+coded128:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -9301,47 +9352,47 @@ coded116:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded117
+	JZ      coded129
 	VPSUBD  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded117:
+coded129:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded118
+	JZ      coded130
 	VPSUBD  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded118:
+coded130:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded119
+	JZ      coded131
 	VPSUBD  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded119:
+coded131:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded120
+	JZ      coded132
 	VPSUBD  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded120:
+coded132:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -9372,45 +9423,45 @@ TEXT ·sort128AVX2U32(SB), $672-60
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded121
+	JZ           coded133
 	VPSRAD       $0x1f, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDD       64(BX), Y1, Y1
 
-coded121:
+coded133:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded122
+	JZ      coded134
 	VPSRAD  $0x1f, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDD  64(BX), Y2, Y2
 
-coded122:
+coded134:
 	VPMINUD Y2, Y1, Y0
 	VPMAXUD Y2, Y1, Y1
 	VMOVDQU 64(CX), Y2
 	VPXOR   32(BX), Y2, Y3
 	TESTQ   DX, DX
-	JZ      coded123
+	JZ      coded135
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y3, Y3
 	VPADDD  64(BX), Y3, Y3
 
-coded123:
+coded135:
 	VMOVDQU 96(CX), Y2
 	VPXOR   32(BX), Y2, Y4
 	TESTQ   DX, DX
-	JZ      coded124
+	JZ      coded136
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 	VPADDD  64(BX), Y4, Y4
 
-coded124:
+coded136:
 	VPMINUD Y4, Y3, Y2
 	VPMAXUD Y4, Y3, Y3
 	VPMINUD Y2, Y0, Y4
@@ -9422,45 +9473,45 @@ coded124:
 	VMOVDQU 128(CX), Y2
 	VPXOR   32(BX), Y2, Y5
 	TESTQ   DX, DX
-	JZ      coded125
+	JZ      coded137
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y5, Y5
 	VPADDD  64(BX), Y5, Y5
 
-coded125:
+coded137:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded126
+	JZ      coded138
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDD  64(BX), Y6, Y6
 
-coded126:
+coded138:
 	VPMINUD Y6, Y5, Y2
 	VPMAXUD Y6, Y5, Y5
 	VMOVDQU 192(CX), Y6
 	VPXOR   32(BX), Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded127
+	JZ      coded139
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  64(BX), Y7, Y7
 
-coded127:
+coded139:
 	VMOVDQU 224(CX), Y6
 	VPXOR   32(BX), Y6, Y8
 	TESTQ   DX, DX
-	JZ      coded128
+	JZ      coded140
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded128:
+coded140:
 	VPMINUD Y8, Y7, Y6
 	VPMAXUD Y8, Y7, Y7
 	VPMINUD Y6, Y2, Y8
@@ -9493,13 +9544,13 @@ coded128:
 	VMOVDQU (CX)(R10*1), Y3
 	VPXOR   32(BX), Y3, Y9
 	TESTQ   DX, DX
-	JZ      coded129
+	JZ      coded141
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded129:
+coded141:
 	VPOR    256(SI)(R10*1), Y9, Y3
 	MOVL    $0x00000120, R10
 	CMPQ    AX, R10
@@ -9507,13 +9558,13 @@ coded129:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y10
 	TESTQ   DX, DX
-	JZ      coded130
+	JZ      coded142
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y10, Y10
 	VPADDD  64(BX), Y10, Y10
 
-coded130:
+coded142:
 	VPOR    224(SI)(R10*1), Y10, Y9
 	VPMINUD Y9, Y3, Y10
 	VPMAXUD Y9, Y3, Y3
@@ -9523,13 +9574,13 @@ coded130:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y11
 	TESTQ   DX, DX
-	JZ      coded131
+	JZ      coded143
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded131:
+coded143:
 	VPOR    192(SI)(R10*1), Y11, Y9
 	MOVL    $0x00000160, R10
 	CMPQ    AX, R10
@@ -9537,13 +9588,13 @@ coded131:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded132
+	JZ      coded144
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded132:
+coded144:
 	VPOR    160(SI)(R10*1), Y12, Y11
 	VPMINUD Y11, Y9, Y12
 	VPMAXUD Y11, Y9, Y9
@@ -9560,13 +9611,13 @@ coded132:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded133
+	JZ      coded145
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded133:
+coded145:
 	VPOR    128(SI)(R10*1), Y12, Y11
 	MOVL    $0x000001a0, R10
 	CMPQ    AX, R10
@@ -9574,13 +9625,13 @@ coded133:
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded134
+	JZ      coded146
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded134:
+coded146:
 	VPOR    96(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y11, Y13
 	VPMAXUD Y12, Y11, Y11
@@ -9592,13 +9643,13 @@ coded134:
 	VMOVDQU (CX)(R10*1), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded135
+	JZ      coded147
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded135:
+coded147:
 	VPOR    64(SI)(R10*1), Y8, Y5
 	MOVL    $0x000001e0, R10
 	CMPQ    AX, R10
@@ -9606,13 +9657,13 @@ coded135:
 	VMOVDQU (CX)(R10*1), Y8
 	VPXOR   32(BX), Y8, Y12
 	TESTQ   DX, DX
-	JZ      coded136
+	JZ      coded148
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded136:
+coded148:
 	VPOR        32(SI)(R10*1), Y12, Y8
 	VPMINUD     Y8, Y5, Y12
 	VPMAXUD     Y8, Y5, Y5
@@ -10276,14 +10327,14 @@ coded136:
 	VPUNPCKHDQ  Y0, Y11, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded137
+	JZ          coded149
 	VPSUBD      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded137:
+coded149:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10292,14 +10343,14 @@ coded137:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded138
+	JZ      coded150
 	VPSUBD  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y0, Y0
 
-coded138:
+coded150:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10308,14 +10359,14 @@ coded138:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded139
+	JZ      coded151
 	VPSUBD  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded139:
+coded151:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10324,14 +10375,14 @@ coded139:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded140
+	JZ      coded152
 	VPSUBD  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded140:
+coded152:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10340,14 +10391,14 @@ coded140:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded141
+	JZ      coded153
 	VPSUBD  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded141:
+coded153:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10356,14 +10407,14 @@ coded141:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded142
+	JZ      coded154
 	VPSUBD  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded142:
+coded154:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10372,14 +10423,14 @@ coded142:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded143
+	JZ      coded155
 	VPSUBD  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded143:
+coded155:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10388,14 +10439,14 @@ coded143:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded144
+	JZ      coded156
 	VPSUBD  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded144:
+coded156:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -10405,95 +10456,95 @@ coded144:
 	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded145
+	JZ      coded157
 	VPSUBD  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded145:
+coded157:
 	VMOVDQU Y1, (R8)
 	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded146
+	JZ      coded158
 	VPSUBD  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded146:
+coded158:
 	VMOVDQU Y1, 32(R8)
 	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded147
+	JZ      coded159
 	VPSUBD  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded147:
+coded159:
 	VMOVDQU Y1, 64(R8)
 	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded148
+	JZ      coded160
 	VPSUBD  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded148:
+coded160:
 	VMOVDQU Y1, 96(R8)
 	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded149
+	JZ      coded161
 	VPSUBD  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded149:
+coded161:
 	VMOVDQU Y1, 128(R8)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded150
+	JZ      coded162
 	VPSUBD  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded150:
+coded162:
 	VMOVDQU Y0, 160(R8)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded151
+	JZ      coded163
 	VPSUBD  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded151:
+coded163:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded152
+	JZ      coded164
 	VPSUBD  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded152:
+coded164:
 	VMOVDQU Y0, 224(R8)
 	VZEROUPPER
 	RET
@@ -10524,45 +10575,45 @@ TEXT ·sort256AVX2U32(SB), $1184-60
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded153
+	JZ           coded165
 	VPSRAD       $0x1f, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDD       64(BX), Y1, Y1
 
-coded153:
+coded165:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded154
+	JZ      coded166
 	VPSRAD  $0x1f, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDD  64(BX), Y2, Y2
 
-coded154:
+coded166:
 	VPMINUD Y2, Y1, Y0
 	VPMAXUD Y2, Y1, Y1
 	VMOVDQU 64(CX), Y2
 	VPXOR   32(BX), Y2, Y3
 	TESTQ   DX, DX
-	JZ      coded155
+	JZ      coded167
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y3, Y3
 	VPADDD  64(BX), Y3, Y3
 
-coded155:
+coded167:
 	VMOVDQU 96(CX), Y2
 	VPXOR   32(BX), Y2, Y4
 	TESTQ   DX, DX
-	JZ      coded156
+	JZ      coded168
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 	VPADDD  64(BX), Y4, Y4
 
-coded156:
+coded168:
 	VPMINUD Y4, Y3, Y2
 	VPMAXUD Y4, Y3, Y3
 	VPMINUD Y2, Y0, Y4
@@ -10574,45 +10625,45 @@ coded156:
 	VMOVDQU 128(CX), Y2
 	VPXOR   32(BX), Y2, Y5
 	TESTQ   DX, DX
-	JZ      coded157
+	JZ      coded169
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y5, Y5
 	VPADDD  64(BX), Y5, Y5
 
-coded157:
+coded169:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded158
+	JZ      coded170
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDD  64(BX), Y6, Y6
 
-coded158:
+coded170:
 	VPMINUD Y6, Y5, Y2
 	VPMAXUD Y6, Y5, Y5
 	VMOVDQU 192(CX), Y6
 	VPXOR   32(BX), Y6, Y7
 	TESTQ   DX, DX
-	JZ      coded159
+	JZ      coded171
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  64(BX), Y7, Y7
 
-coded159:
+coded171:
 	VMOVDQU 224(CX), Y6
 	VPXOR   32(BX), Y6, Y8
 	TESTQ   DX, DX
-	JZ      coded160
+	JZ      coded172
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded160:
+coded172:
 	VPMINUD Y8, Y7, Y6
 	VPMAXUD Y8, Y7, Y7
 	VPMINUD Y6, Y2, Y8
@@ -10642,45 +10693,45 @@ coded160:
 	VMOVDQU 256(CX), Y3
 	VPXOR   32(BX), Y3, Y9
 	TESTQ   DX, DX
-	JZ      coded161
+	JZ      coded173
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded161:
+coded173:
 	VMOVDQU 288(CX), Y3
 	VPXOR   32(BX), Y3, Y10
 	TESTQ   DX, DX
-	JZ      coded162
+	JZ      coded174
 	VPSRAD  $0x1f, Y3, Y3
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y10, Y10
 	VPADDD  64(BX), Y10, Y10
 
-coded162:
+coded174:
 	VPMINUD Y10, Y9, Y3
 	VPMAXUD Y10, Y9, Y9
 	VMOVDQU 320(CX), Y10
 	VPXOR   32(BX), Y10, Y11
 	TESTQ   DX, DX
-	JZ      coded163
+	JZ      coded175
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded163:
+coded175:
 	VMOVDQU 352(CX), Y10
 	VPXOR   32(BX), Y10, Y12
 	TESTQ   DX, DX
-	JZ      coded164
+	JZ      coded176
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded164:
+coded176:
 	VPMINUD Y12, Y11, Y10
 	VPMAXUD Y12, Y11, Y11
 	VMOVDQU Y1, (DI)
@@ -10693,23 +10744,23 @@ coded164:
 	VMOVDQU 384(CX), Y10
 	VPXOR   32(BX), Y10, Y12
 	TESTQ   DX, DX
-	JZ      coded165
+	JZ      coded177
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded165:
+coded177:
 	VMOVDQU 416(CX), Y10
 	VPXOR   32(BX), Y10, Y13
 	TESTQ   DX, DX
-	JZ      coded166
+	JZ      coded178
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   (BX), Y10, Y10
 	VPXOR   Y10, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded166:
+coded178:
 	VPMINUD Y13, Y12, Y10
 	VPMAXUD Y13, Y12, Y12
 	VMOVDQU Y8, 32(DI)
@@ -10717,23 +10768,23 @@ coded166:
 	VMOVDQU 448(CX), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded167
+	JZ      coded179
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDD  64(BX), Y8, Y8
 
-coded167:
+coded179:
 	VMOVDQU 480(CX), Y5
 	VPXOR   32(BX), Y5, Y13
 	TESTQ   DX, DX
-	JZ      coded168
+	JZ      coded180
 	VPSRAD  $0x1f, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded168:
+coded180:
 	VPMINUD Y13, Y8, Y5
 	VPMAXUD Y13, Y8, Y8
 	VMOVDQU Y7, 96(DI)
@@ -10834,13 +10885,13 @@ coded168:
 	VMOVDQU (CX)(R10*1), Y7
 	VPXOR   32(BX), Y7, Y11
 	TESTQ   DX, DX
-	JZ      coded169
+	JZ      coded181
 	VPSRAD  $0x1f, Y7, Y7
 	VPAND   (BX), Y7, Y7
 	VPXOR   Y7, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded169:
+coded181:
 	VPOR    (SI)(R10*1), Y11, Y7
 	MOVL    $0x00000220, R10
 	CMPQ    AX, R10
@@ -10848,13 +10899,13 @@ coded169:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y13
 	TESTQ   DX, DX
-	JZ      coded170
+	JZ      coded182
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded170:
+coded182:
 	VPOR    -32(SI)(R10*1), Y13, Y11
 	VPMINUD Y11, Y7, Y13
 	VPMAXUD Y11, Y7, Y7
@@ -10866,13 +10917,13 @@ coded170:
 	VMOVDQU (CX)(R10*1), Y8
 	VPXOR   32(BX), Y8, Y9
 	TESTQ   DX, DX
-	JZ      coded171
+	JZ      coded183
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded171:
+coded183:
 	VPOR    -64(SI)(R10*1), Y9, Y8
 	MOVL    $0x00000260, R10
 	CMPQ    AX, R10
@@ -10880,13 +10931,13 @@ coded171:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y11
 	TESTQ   DX, DX
-	JZ      coded172
+	JZ      coded184
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDD  64(BX), Y11, Y11
 
-coded172:
+coded184:
 	VPOR    -96(SI)(R10*1), Y11, Y9
 	VPMINUD Y9, Y8, Y11
 	VPMAXUD Y9, Y8, Y8
@@ -10904,13 +10955,13 @@ coded172:
 	VMOVDQU (CX)(R10*1), Y11
 	VPXOR   32(BX), Y11, Y12
 	TESTQ   DX, DX
-	JZ      coded173
+	JZ      coded185
 	VPSRAD  $0x1f, Y11, Y11
 	VPAND   (BX), Y11, Y11
 	VPXOR   Y11, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded173:
+coded185:
 	VPOR    -128(SI)(R10*1), Y12, Y11
 	MOVL    $0x000002a0, R10
 	CMPQ    AX, R10
@@ -10918,13 +10969,13 @@ coded173:
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded174
+	JZ      coded186
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded174:
+coded186:
 	VPOR    -160(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y11, Y13
 	VPMAXUD Y12, Y11, Y11
@@ -10936,13 +10987,13 @@ coded174:
 	VMOVDQU (CX)(R10*1), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded175
+	JZ      coded187
 	VPSRAD  $0x1f, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDD  64(BX), Y2, Y2
 
-coded175:
+coded187:
 	VPOR    -192(SI)(R10*1), Y2, Y0
 	MOVL    $0x000002e0, R10
 	CMPQ    AX, R10
@@ -10950,13 +11001,13 @@ coded175:
 	VMOVDQU (CX)(R10*1), Y2
 	VPXOR   32(BX), Y2, Y12
 	TESTQ   DX, DX
-	JZ      coded176
+	JZ      coded188
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded176:
+coded188:
 	VPOR    -224(SI)(R10*1), Y12, Y2
 	VPMINUD Y2, Y0, Y12
 	VPMAXUD Y2, Y0, Y0
@@ -10992,13 +11043,13 @@ coded176:
 	VMOVDQU (CX)(R10*1), Y8
 	VPXOR   32(BX), Y8, Y12
 	TESTQ   DX, DX
-	JZ      coded177
+	JZ      coded189
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded177:
+coded189:
 	VPOR    -256(SI)(R10*1), Y12, Y8
 	MOVL    $0x00000320, R10
 	CMPQ    AX, R10
@@ -11006,13 +11057,13 @@ coded177:
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded178
+	JZ      coded190
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded178:
+coded190:
 	VPOR    -288(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y8, Y13
 	VPMAXUD Y12, Y8, Y8
@@ -11024,13 +11075,13 @@ coded178:
 	VMOVDQU (CX)(R10*1), Y4
 	VPXOR   32(BX), Y4, Y6
 	TESTQ   DX, DX
-	JZ      coded179
+	JZ      coded191
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y6, Y6
 	VPADDD  64(BX), Y6, Y6
 
-coded179:
+coded191:
 	VPOR    -320(SI)(R10*1), Y6, Y4
 	MOVL    $0x00000360, R10
 	CMPQ    AX, R10
@@ -11038,13 +11089,13 @@ coded179:
 	VMOVDQU (CX)(R10*1), Y6
 	VPXOR   32(BX), Y6, Y12
 	TESTQ   DX, DX
-	JZ      coded180
+	JZ      coded192
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded180:
+coded192:
 	VPOR    -352(SI)(R10*1), Y12, Y6
 	VPMINUD Y6, Y4, Y12
 	VPMAXUD Y6, Y4, Y4
@@ -11062,13 +11113,13 @@ coded180:
 	VMOVDQU (CX)(R10*1), Y6
 	VPXOR   32(BX), Y6, Y12
 	TESTQ   DX, DX
-	JZ      coded181
+	JZ      coded193
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded181:
+coded193:
 	VPOR    -384(SI)(R10*1), Y12, Y6
 	MOVL    $0x000003a0, R10
 	CMPQ    AX, R10
@@ -11076,13 +11127,13 @@ coded181:
 	VMOVDQU (CX)(R10*1), Y12
 	VPXOR   32(BX), Y12, Y13
 	TESTQ   DX, DX
-	JZ      coded182
+	JZ      coded194
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (BX), Y12, Y12
 	VPXOR   Y12, Y13, Y13
 	VPADDD  64(BX), Y13, Y13
 
-coded182:
+coded194:
 	VPOR    -416(SI)(R10*1), Y13, Y12
 	VPMINUD Y12, Y6, Y13
 	VPMAXUD Y12, Y6, Y6
@@ -11094,13 +11145,13 @@ coded182:
 	VMOVDQU (CX)(R10*1), Y7
 	VPXOR   32(BX), Y7, Y9
 	TESTQ   DX, DX
-	JZ      coded183
+	JZ      coded195
 	VPSRAD  $0x1f, Y7, Y7
 	VPAND   (BX), Y7, Y7
 	VPXOR   Y7, Y9, Y9
 	VPADDD  64(BX), Y9, Y9
 
-coded183:
+coded195:
 	VPOR    -448(SI)(R10*1), Y9, Y7
 	MOVL    $0x000003e0, R10
 	CMPQ    AX, R10
@@ -11108,13 +11159,13 @@ coded183:
 	VMOVDQU (CX)(R10*1), Y9
 	VPXOR   32(BX), Y9, Y12
 	TESTQ   DX, DX
-	JZ      coded184
+	JZ      coded196
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y12, Y12
 	VPADDD  64(BX), Y12, Y12
 
-coded184:
+coded196:
 	VPOR        -480(SI)(R10*1), Y12, Y9
 	VPMINUD     Y9, Y7, Y12
 	VPMAXUD     Y9, Y7, Y7
@@ -12826,14 +12877,14 @@ coded184:
 	VPUNPCKHDQ  Y0, Y9, Y0
 	VPXOR       32(BX), Y0, Y9
 	TESTQ       DX, DX
-	JZ          coded185
+	JZ          coded197
 	VPSUBD      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y9
 	VPSRAD      $0x1f, Y9, Y0
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y9, Y9
 
-coded185:
+coded197:
 	MOVL    $0x000003e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12842,14 +12893,14 @@ coded185:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded186
+	JZ      coded198
 	VPSUBD  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y0, Y0
 
-coded186:
+coded198:
 	MOVL    $0x000003c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12858,14 +12909,14 @@ coded186:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded187
+	JZ      coded199
 	VPSUBD  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded187:
+coded199:
 	MOVL    $0x000003a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12874,14 +12925,14 @@ coded187:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y11, Y0
 	TESTQ   DX, DX
-	JZ      coded188
+	JZ      coded200
 	VPSUBD  64(BX), Y11, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded188:
+coded200:
 	MOVL    $0x00000380, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12890,14 +12941,14 @@ coded188:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded189
+	JZ      coded201
 	VPSUBD  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded189:
+coded201:
 	MOVL    $0x00000360, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12906,14 +12957,14 @@ coded189:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded190
+	JZ      coded202
 	VPSUBD  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded190:
+coded202:
 	MOVL    $0x00000340, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12922,14 +12973,14 @@ coded190:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded191
+	JZ      coded203
 	VPSUBD  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded191:
+coded203:
 	MOVL    $0x00000320, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12938,14 +12989,14 @@ coded191:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded192
+	JZ      coded204
 	VPSUBD  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded192:
+coded204:
 	MOVL    $0x00000300, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12954,14 +13005,14 @@ coded192:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded193
+	JZ      coded205
 	VPSUBD  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded193:
+coded205:
 	MOVL    $0x000002e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12970,14 +13021,14 @@ coded193:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded194
+	JZ      coded206
 	VPSUBD  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded194:
+coded206:
 	MOVL    $0x000002c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -12986,14 +13037,14 @@ coded194:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded195
+	JZ      coded207
 	VPSUBD  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded195:
+coded207:
 	MOVL    $0x000002a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -13001,175 +13052,6 @@ coded195:
 	VPERMD  Y0, Y1, Y0
 	VMOVDQU Y0, (R8)(CX*1)
 	VMOVDQU 864(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded196
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded196:
-	MOVL    $0x00000280, CX
-	CMPQ    AX, CX
-	CMOVQLT AX, CX
-	VMOVDQU -128(R9)(CX*1), Y0
-	VPERMD  Y1, Y0, Y0
-	VMOVDQU Y0, (R8)(CX*1)
-	VMOVDQU 640(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded197
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded197:
-	MOVL    $0x00000260, CX
-	CMPQ    AX, CX
-	CMOVQLT AX, CX
-	VMOVDQU -96(R9)(CX*1), Y0
-	VPERMD  Y1, Y0, Y0
-	VMOVDQU Y0, (R8)(CX*1)
-	VMOVDQU 992(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded198
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded198:
-	MOVL    $0x00000240, CX
-	CMPQ    AX, CX
-	CMOVQLT AX, CX
-	VMOVDQU -64(R9)(CX*1), Y0
-	VPERMD  Y1, Y0, Y0
-	VMOVDQU Y0, (R8)(CX*1)
-	VMOVDQU 128(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded199
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded199:
-	MOVL    $0x00000220, CX
-	CMPQ    AX, CX
-	CMOVQLT AX, CX
-	VMOVDQU -32(R9)(CX*1), Y0
-	VPERMD  Y1, Y0, Y0
-	VMOVDQU Y0, (R8)(CX*1)
-	VMOVDQU 416(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded200
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded200:
-	MOVL    $0x00000200, CX
-	CMPQ    AX, CX
-	CMOVQLT AX, CX
-	VMOVDQU (R9)(CX*1), Y0
-	VPERMD  Y1, Y0, Y0
-	VMOVDQU Y0, (R8)(CX*1)
-	VMOVDQU 160(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded201
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded201:
-	VMOVDQU Y1, (R8)
-	VMOVDQU 448(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded202
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded202:
-	VMOVDQU Y1, 32(R8)
-	VMOVDQU 672(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded203
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded203:
-	VMOVDQU Y1, 64(R8)
-	VMOVDQU 960(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded204
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded204:
-	VMOVDQU Y1, 96(R8)
-	VMOVDQU 800(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded205
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded205:
-	VMOVDQU Y1, 128(R8)
-	VMOVDQU 832(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded206
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded206:
-	VMOVDQU Y1, 160(R8)
-	VMOVDQU 288(DI), Y0
-	VPXOR   32(BX), Y0, Y1
-	TESTQ   DX, DX
-	JZ      coded207
-	VPSUBD  64(BX), Y0, Y0
-	VPXOR   32(BX), Y0, Y1
-	VPSRAD  $0x1f, Y1, Y0
-	VPAND   (BX), Y0, Y0
-	VPXOR   Y0, Y1, Y1
-
-coded207:
-	VMOVDQU Y1, 192(R8)
-	VMOVDQU 320(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded208
@@ -13180,8 +13062,13 @@ coded207:
 	VPXOR   Y0, Y1, Y1
 
 coded208:
-	VMOVDQU Y1, 224(R8)
-	VMOVDQU 96(DI), Y0
+	MOVL    $0x00000280, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -128(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 640(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded209
@@ -13192,8 +13079,13 @@ coded208:
 	VPXOR   Y0, Y1, Y1
 
 coded209:
-	VMOVDQU Y1, 256(R8)
-	VMOVDQU 64(DI), Y0
+	MOVL    $0x00000260, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -96(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 992(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded210
@@ -13204,8 +13096,13 @@ coded209:
 	VPXOR   Y0, Y1, Y1
 
 coded210:
-	VMOVDQU Y1, 288(R8)
-	VMOVDQU 608(DI), Y0
+	MOVL    $0x00000240, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -64(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 128(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded211
@@ -13216,8 +13113,13 @@ coded210:
 	VPXOR   Y0, Y1, Y1
 
 coded211:
-	VMOVDQU Y1, 320(R8)
-	VMOVDQU 576(DI), Y0
+	MOVL    $0x00000220, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU -32(R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 416(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded212
@@ -13228,8 +13130,13 @@ coded211:
 	VPXOR   Y0, Y1, Y1
 
 coded212:
-	VMOVDQU Y1, 352(R8)
-	VMOVDQU 704(DI), Y0
+	MOVL    $0x00000200, CX
+	CMPQ    AX, CX
+	CMOVQLT AX, CX
+	VMOVDQU (R9)(CX*1), Y0
+	VPERMD  Y1, Y0, Y0
+	VMOVDQU Y0, (R8)(CX*1)
+	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded213
@@ -13240,8 +13147,8 @@ coded212:
 	VPXOR   Y0, Y1, Y1
 
 coded213:
-	VMOVDQU Y1, 384(R8)
-	VMOVDQU 768(DI), Y0
+	VMOVDQU Y1, (R8)
+	VMOVDQU 448(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded214
@@ -13252,8 +13159,8 @@ coded213:
 	VPXOR   Y0, Y1, Y1
 
 coded214:
-	VMOVDQU Y1, 416(R8)
-	VMOVDQU 192(DI), Y0
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU 672(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded215
@@ -13264,8 +13171,8 @@ coded214:
 	VPXOR   Y0, Y1, Y1
 
 coded215:
-	VMOVDQU Y1, 448(R8)
-	VMOVDQU 256(DI), Y0
+	VMOVDQU Y1, 64(R8)
+	VMOVDQU 960(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
 	JZ      coded216
@@ -13276,6 +13183,150 @@ coded215:
 	VPXOR   Y0, Y1, Y1
 
 coded216:
+	VMOVDQU Y1, 96(R8)
+	VMOVDQU 800(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded217
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded217:
+	VMOVDQU Y1, 128(R8)
+	VMOVDQU 832(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded218
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded218:
+	VMOVDQU Y1, 160(R8)
+	VMOVDQU 288(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded219
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded219:
+	VMOVDQU Y1, 192(R8)
+	VMOVDQU 320(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded220
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded220:
+	VMOVDQU Y1, 224(R8)
+	VMOVDQU 96(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded221
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded221:
+	VMOVDQU Y1, 256(R8)
+	VMOVDQU 64(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded222
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded222:
+	VMOVDQU Y1, 288(R8)
+	VMOVDQU 608(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded223
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded223:
+	VMOVDQU Y1, 320(R8)
+	VMOVDQU 576(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded224
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded224:
+	VMOVDQU Y1, 352(R8)
+	VMOVDQU 704(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded225
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded225:
+	VMOVDQU Y1, 384(R8)
+	VMOVDQU 768(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded226
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded226:
+	VMOVDQU Y1, 416(R8)
+	VMOVDQU 192(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded227
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded227:
+	VMOVDQU Y1, 448(R8)
+	VMOVDQU 256(DI), Y0
+	VPXOR   32(BX), Y0, Y1
+	TESTQ   DX, DX
+	JZ      coded228
+	VPSUBD  64(BX), Y0, Y0
+	VPXOR   32(BX), Y0, Y1
+	VPSRAD  $0x1f, Y1, Y0
+	VPAND   (BX), Y0, Y0
+	VPXOR   Y0, Y1, Y1
+
+coded228:
 	VMOVDQU Y1, 480(R8)
 	VZEROUPPER
 	RET
@@ -13309,13 +13360,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded217
+	JZ      coded229
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded217:
+coded229:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -13324,13 +13375,13 @@ coded217:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded218
+	JZ      coded230
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded218:
+coded230:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
 	VPOR    512(CX)(SI*1), Y0, Y0
@@ -14343,47 +14394,47 @@ four:
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded219
+	JZ         coded231
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded219:
+coded231:
 	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded220
+	JZ      coded232
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded220:
+coded232:
 	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded221
+	JZ      coded233
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded221:
+coded233:
 	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded222
+	JZ      coded234
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded222:
+coded234:
 	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
@@ -14397,14 +14448,14 @@ one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded223
+	JZ      coded235
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded223:
+coded235:
 	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
@@ -14413,14 +14464,14 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y3, Y4
 	TESTQ  CX, CX
-	JZ     coded224
+	JZ     coded236
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded224:
+coded236:
 	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -14463,13 +14514,13 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded225
+	JZ      coded237
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDD  Y1, Y5, Y5
 
-coded225:
+coded237:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -14478,13 +14529,13 @@ coded225:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded226
+	JZ      coded238
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDD  Y1, Y0, Y0
 
-coded226:
+coded238:
 	SUBQ    BX, SI
 	LEAQ    paddingAVX2U32<>+0(SB), CX
 	VPOR    512(CX)(SI*1), Y0, Y0
@@ -16391,47 +16442,47 @@ four:
 	VMOVDQU    96(AX)(SI*4), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded227
+	JZ         coded239
 	VPSUBD     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded227:
+coded239:
 	VMOVDQU Y8, (DX)(SI*4)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded228
+	JZ      coded240
 	VPSUBD  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded228:
+coded240:
 	VMOVDQU Y4, 32(DX)(SI*4)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded229
+	JZ      coded241
 	VPSUBD  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded229:
+coded241:
 	VMOVDQU Y4, 64(DX)(SI*4)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded230
+	JZ      coded242
 	VPSUBD  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded230:
+coded242:
 	VMOVDQU Y4, 96(DX)(SI*4)
 	ADDQ    $0x00000020, SI
 
@@ -16445,14 +16496,14 @@ one:
 	VMOVDQU (AX)(SI*4), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded231
+	JZ      coded243
 	VPSUBD  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded231:
+coded243:
 	VMOVDQU Y5, (DX)(SI*4)
 	ADDQ    $0x00000008, SI
 
@@ -16461,14 +16512,14 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y3, Y4
 	TESTQ  CX, CX
-	JZ     coded232
+	JZ     coded244
 	VPSUBD Y1, Y3, Y1
 	VPXOR  Y0, Y1, Y4
 	VPSRAD $0x1f, Y4, Y0
 	VPAND  Y2, Y0, Y0
 	VPXOR  Y0, Y4, Y4
 
-coded232:
+coded244:
 	VMOVDQU Y4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -16483,100 +16534,135 @@ TEXT ·mergeAVX2U32(SB), $0-104
 	VBROADCASTSS flip+76(FP), Y0
 	VBROADCASTSS offset+80(FP), Y1
 	VBROADCASTSS negative+72(FP), Y2
+	MOVL         negative+72(FP), AX
+	MOVL         offset+80(FP), CX
+	ORQ          CX, AX
 	VPXOR        allFFFFFFFF80000000AVX2U32<>+0(SB), Y0, Y0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000020, BX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000020, SI
-	XORL         DI, DI
+	SUBQ         $0x00000020, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ       DI, BX
-	JGT        done
-	CMPQ       R8, SI
-	JGT        done
-	XORL       R9, R9
-	VMOVDQU    (CX)(DI*4), Y3
-	VPXOR      Y0, Y3, Y4
-	VPSRAD     $0x1f, Y3, Y3
-	VPAND      Y2, Y3, Y3
-	VPXOR      Y3, Y4, Y4
-	VPADDD     Y1, Y4, Y4
-	VMOVDQU    96(DX)(R8*4), Y3
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y5
-	VPERMD     Y3, Y5, Y3
-	VPXOR      Y0, Y3, Y5
-	VPSRAD     $0x1f, Y3, Y3
-	VPAND      Y2, Y3, Y3
-	VPXOR      Y3, Y5, Y5
-	VPADDD     Y1, Y5, Y5
-	VPCMPGTD   Y5, Y4, Y3
-	VMOVMSKPS  Y3, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y5, Y4, Y3
-	VMOVDQU    64(CX)(DI*4), Y4
-	VPXOR      Y0, Y4, Y5
-	VPSRAD     $0x1f, Y4, Y4
-	VPAND      Y2, Y4, Y4
-	VPXOR      Y4, Y5, Y5
-	VPADDD     Y1, Y5, Y5
-	VMOVDQU    32(DX)(R8*4), Y4
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y6
-	VPERMD     Y4, Y6, Y4
-	VPXOR      Y0, Y4, Y6
-	VPSRAD     $0x1f, Y4, Y4
-	VPAND      Y2, Y4, Y4
-	VPXOR      Y4, Y6, Y6
-	VPADDD     Y1, Y6, Y6
-	VPCMPGTD   Y6, Y5, Y4
-	VMOVMSKPS  Y4, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y6, Y5, Y4
-	VPMINSD    Y4, Y3, Y5
-	VPMAXSD    Y4, Y3, Y3
-	VMOVDQU    32(CX)(DI*4), Y4
-	VPXOR      Y0, Y4, Y6
-	VPSRAD     $0x1f, Y4, Y4
-	VPAND      Y2, Y4, Y4
-	VPXOR      Y4, Y6, Y6
-	VPADDD     Y1, Y6, Y6
-	VMOVDQU    64(DX)(R8*4), Y4
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y7
-	VPERMD     Y4, Y7, Y4
-	VPXOR      Y0, Y4, Y7
-	VPSRAD     $0x1f, Y4, Y4
-	VPAND      Y2, Y4, Y4
-	VPXOR      Y4, Y7, Y7
-	VPADDD     Y1, Y7, Y7
-	VPCMPGTD   Y7, Y6, Y4
-	VMOVMSKPS  Y4, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINSD    Y7, Y6, Y4
-	VMOVDQU    96(CX)(DI*4), Y6
-	VPXOR      Y0, Y6, Y7
-	VPSRAD     $0x1f, Y6, Y6
-	VPAND      Y2, Y6, Y6
-	VPXOR      Y6, Y7, Y7
-	VPADDD     Y1, Y7, Y7
-	VMOVDQU    (DX)(R8*4), Y6
-	VMOVDQU    xorLanes7AVX2U32<>+0(SB), Y8
-	VPERMD     Y6, Y8, Y6
-	VPXOR      Y0, Y6, Y8
-	VPSRAD     $0x1f, Y6, Y6
-	VPAND      Y2, Y6, Y6
-	VPXOR      Y6, Y8, Y8
-	VPADDD     Y1, Y8, Y8
+	CMPQ    R8, SI
+	JGT     done
+	CMPQ    R9, DI
+	JGT     done
+	XORL    R10, R10
+	VMOVDQU (DX)(R8*4), Y3
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded245
+	VPSRAD  $0x1f, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y4, Y4
+	VPADDD  Y1, Y4, Y4
+
+coded245:
+	VMOVDQU 96(BX)(R9*4), Y3
+	VMOVDQU xorLanes7AVX2U32<>+0(SB), Y5
+	VPERMD  Y3, Y5, Y3
+	VPXOR   Y0, Y3, Y5
+	TESTQ   AX, AX
+	JZ      coded246
+	VPSRAD  $0x1f, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y5, Y5
+	VPADDD  Y1, Y5, Y5
+
+coded246:
+	VPCMPGTD  Y5, Y4, Y3
+	VMOVMSKPS Y3, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINSD   Y5, Y4, Y3
+	VMOVDQU   64(DX)(R8*4), Y4
+	VPXOR     Y0, Y4, Y5
+	TESTQ     AX, AX
+	JZ        coded247
+	VPSRAD    $0x1f, Y4, Y4
+	VPAND     Y2, Y4, Y4
+	VPXOR     Y4, Y5, Y5
+	VPADDD    Y1, Y5, Y5
+
+coded247:
+	VMOVDQU 32(BX)(R9*4), Y4
+	VMOVDQU xorLanes7AVX2U32<>+0(SB), Y6
+	VPERMD  Y4, Y6, Y4
+	VPXOR   Y0, Y4, Y6
+	TESTQ   AX, AX
+	JZ      coded248
+	VPSRAD  $0x1f, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y6, Y6
+	VPADDD  Y1, Y6, Y6
+
+coded248:
+	VPCMPGTD  Y6, Y5, Y4
+	VMOVMSKPS Y4, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINSD   Y6, Y5, Y4
+	VPMINSD   Y4, Y3, Y5
+	VPMAXSD   Y4, Y3, Y3
+	VMOVDQU   32(DX)(R8*4), Y4
+	VPXOR     Y0, Y4, Y6
+	TESTQ     AX, AX
+	JZ        coded249
+	VPSRAD    $0x1f, Y4, Y4
+	VPAND     Y2, Y4, Y4
+	VPXOR     Y4, Y6, Y6
+	VPADDD    Y1, Y6, Y6
+
+coded249:
+	VMOVDQU 64(BX)(R9*4), Y4
+	VMOVDQU xorLanes7AVX2U32<>+0(SB), Y7
+	VPERMD  Y4, Y7, Y4
+	VPXOR   Y0, Y4, Y7
+	TESTQ   AX, AX
+	JZ      coded250
+	VPSRAD  $0x1f, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y7, Y7
+	VPADDD  Y1, Y7, Y7
+
+coded250:
+	VPCMPGTD  Y7, Y6, Y4
+	VMOVMSKPS Y4, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINSD   Y7, Y6, Y4
+	VMOVDQU   96(DX)(R8*4), Y6
+	VPXOR     Y0, Y6, Y7
+	TESTQ     AX, AX
+	JZ        coded251
+	VPSRAD    $0x1f, Y6, Y6
+	VPAND     Y2, Y6, Y6
+	VPXOR     Y6, Y7, Y7
+	VPADDD    Y1, Y7, Y7
+
+coded251:
+	VMOVDQU (BX)(R9*4), Y6
+	VMOVDQU xorLanes7AVX2U32<>+0(SB), Y8
+	VPERMD  Y6, Y8, Y6
+	VPXOR   Y0, Y6, Y8
+	TESTQ   AX, AX
+	JZ      coded252
+	VPSRAD  $0x1f, Y6, Y6
+	VPAND   Y2, Y6, Y6
+	VPXOR   Y6, Y8, Y8
+	VPADDD  Y1, Y8, Y8
+
+coded252:
 	VPCMPGTD   Y8, Y7, Y6
-	VMOVMSKPS  Y6, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	VMOVMSKPS  Y6, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINSD    Y8, Y7, Y6
 	VPMINSD    Y6, Y4, Y7
 	VPMAXSD    Y6, Y4, Y4
@@ -16617,42 +16703,58 @@ round:
 	VPUNPCKLDQ Y3, Y6, Y5
 	VPUNPCKHDQ Y3, Y6, Y3
 	VPXOR      Y0, Y7, Y6
+	TESTQ      AX, AX
+	JZ         coded253
 	VPSUBD     Y1, Y7, Y6
 	VPXOR      Y0, Y6, Y6
 	VPSRAD     $0x1f, Y6, Y7
 	VPAND      Y2, Y7, Y7
 	VPXOR      Y7, Y6, Y6
-	VMOVDQU    Y6, (AX)
-	VPXOR      Y0, Y4, Y6
-	VPSUBD     Y1, Y4, Y4
-	VPXOR      Y0, Y4, Y6
-	VPSRAD     $0x1f, Y6, Y4
-	VPAND      Y2, Y4, Y4
-	VPXOR      Y4, Y6, Y6
-	VMOVDQU    Y6, 32(AX)
-	VPXOR      Y0, Y5, Y4
-	VPSUBD     Y1, Y5, Y4
-	VPXOR      Y0, Y4, Y4
-	VPSRAD     $0x1f, Y4, Y5
-	VPAND      Y2, Y5, Y5
-	VPXOR      Y5, Y4, Y4
-	VMOVDQU    Y4, 64(AX)
-	VPXOR      Y0, Y3, Y4
-	VPSUBD     Y1, Y3, Y3
-	VPXOR      Y0, Y3, Y4
-	VPSRAD     $0x1f, Y4, Y3
-	VPAND      Y2, Y3, Y3
-	VPXOR      Y3, Y4, Y4
-	VMOVDQU    Y4, 96(AX)
-	ADDQ       $0x00000080, AX
-	ADDQ       $0x00000020, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
+
+coded253:
+	VMOVDQU Y6, (CX)
+	VPXOR   Y0, Y4, Y6
+	TESTQ   AX, AX
+	JZ      coded254
+	VPSUBD  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y6
+	VPSRAD  $0x1f, Y6, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y6, Y6
+
+coded254:
+	VMOVDQU Y6, 32(CX)
+	VPXOR   Y0, Y5, Y4
+	TESTQ   AX, AX
+	JZ      coded255
+	VPSUBD  Y1, Y5, Y4
+	VPXOR   Y0, Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPAND   Y2, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+
+coded255:
+	VMOVDQU Y4, 64(CX)
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded256
+	VPSUBD  Y1, Y3, Y3
+	VPXOR   Y0, Y3, Y4
+	VPSRAD  $0x1f, Y4, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y4, Y4
+
+coded256:
+	VMOVDQU Y4, 96(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000020, R8
+	SUBQ    R10, R8
+	ADDQ    R10, R9
+	JMP     round
 
 done:
-	MOVQ DI, fromA+88(FP)
-	MOVQ R8, fromB+96(FP)
+	MOVQ R8, fromA+88(FP)
+	MOVQ R9, fromB+96(FP)
 	VZEROUPPER
 	RET
 
@@ -20837,13 +20939,13 @@ TEXT ·boundsAVX2U32(SB), $0-48
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded233
+	JZ           coded257
 	VPSRAD       $0x1f, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDD       Y1, Y4, Y4
 
-coded233:
+coded257:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -20863,44 +20965,44 @@ four:
 	VMOVDQU    96(CX)(BX*4), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded234
+	JZ         coded258
 	VPSRAD     $0x1f, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDD     Y1, Y10, Y10
 
-coded234:
+coded258:
 	VPXOR  Y0, Y7, Y6
 	TESTQ  AX, AX
-	JZ     coded235
+	JZ     coded259
 	VPSRAD $0x1f, Y7, Y7
 	VPAND  Y2, Y7, Y7
 	VPXOR  Y7, Y6, Y6
 	VPADDD Y1, Y6, Y6
 
-coded235:
+coded259:
 	VPMINUD Y6, Y10, Y7
 	VPMAXUD Y6, Y10, Y6
 	VPXOR   Y0, Y8, Y10
 	TESTQ   AX, AX
-	JZ      coded236
+	JZ      coded260
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  Y1, Y10, Y10
 
-coded236:
+coded260:
 	VPMINUD Y10, Y7, Y7
 	VPMAXUD Y10, Y6, Y6
 	VPXOR   Y0, Y9, Y8
 	TESTQ   AX, AX
-	JZ      coded237
+	JZ      coded261
 	VPSRAD  $0x1f, Y9, Y9
 	VPAND   Y2, Y9, Y9
 	VPXOR   Y9, Y8, Y8
 	VPADDD  Y1, Y8, Y8
 
-coded237:
+coded261:
 	VPMINUD Y8, Y7, Y7
 	VPMAXUD Y8, Y6, Y6
 	VPMINUD Y7, Y3, Y3
@@ -20919,13 +21021,13 @@ one:
 	VMOVDQU (CX)(BX*4), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded238
+	JZ      coded262
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDD  Y1, Y7, Y7
 
-coded238:
+coded262:
 	VPMINUD Y7, Y3, Y3
 	VMOVDQU Y3, Y3
 	VPMAXUD Y7, Y4, Y4
@@ -20937,13 +21039,13 @@ oneTest:
 	JLT    one
 	VPXOR  Y0, Y5, Y0
 	TESTQ  AX, AX
-	JZ     coded239
+	JZ     coded263
 	VPSRAD $0x1f, Y5, Y5
 	VPAND  Y2, Y5, Y2
 	VPXOR  Y2, Y0, Y0
 	VPADDD Y1, Y0, Y0
 
-coded239:
+coded263:
 	VPMINUD Y0, Y3, Y1
 	VMOVDQU Y1, Y3
 	VPMAXUD Y0, Y4, Y0
@@ -21255,14 +21357,14 @@ value:
 	JGT    done
 	VPXOR  Y0, Y3, Y5
 	TESTQ  AX, AX
-	JZ     coded240
+	JZ     coded264
 	VPSUBD Y1, Y3, Y5
 	VPXOR  Y0, Y5, Y5
 	VPSRAD $0x1f, Y5, Y6
 	VPAND  Y2, Y6, Y6
 	VPXOR  Y6, Y5, Y5
 
-coded240:
+coded264:
 line:
 	VMOVDQU Y5, (CX)(SI*4)
 	VMOVDQU Y5, 32(CX)(SI*4)
@@ -23171,96 +23273,96 @@ segments:
 	VMOVDQU   (BX)(R11*4), Y1
 	VPXOR     32(DX), Y1, Y2
 	TESTQ     CX, CX
-	JZ        coded241
+	JZ        coded265
 	VPSRAD    $0x1f, Y1, Y1
 	VPAND     (DX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDD    64(DX), Y2, Y2
 
-coded241:
+coded265:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*4), Y1
 	VPXOR   32(DX), Y1, Y4
 	TESTQ   CX, CX
-	JZ      coded242
+	JZ      coded266
 	VPSRAD  $0x1f, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDD  64(DX), Y4, Y4
 
-coded242:
+coded266:
 	VPUNPCKLQDQ Y4, Y2, Y1
 	VPUNPCKHQDQ Y4, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*4), Y4
 	VPXOR       32(DX), Y4, Y5
 	TESTQ       CX, CX
-	JZ          coded243
+	JZ          coded267
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y5, Y5
 	VPADDD      64(DX), Y5, Y5
 
-coded243:
+coded267:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*4), Y4
 	VPXOR   32(DX), Y4, Y6
 	TESTQ   CX, CX
-	JZ      coded244
+	JZ      coded268
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y6, Y6
 	VPADDD  64(DX), Y6, Y6
 
-coded244:
+coded268:
 	VPUNPCKLQDQ Y6, Y5, Y4
 	VPUNPCKHQDQ Y6, Y5, Y5
 	MOVQ        32(DI), R11
 	VMOVDQU     (BX)(R11*4), Y6
 	VPXOR       32(DX), Y6, Y7
 	TESTQ       CX, CX
-	JZ          coded245
+	JZ          coded269
 	VPSRAD      $0x1f, Y6, Y6
 	VPAND       (DX), Y6, Y6
 	VPXOR       Y6, Y7, Y7
 	VPADDD      64(DX), Y7, Y7
 
-coded245:
+coded269:
 	MOVQ    40(DI), R11
 	VMOVDQU (BX)(R11*4), Y6
 	VPXOR   32(DX), Y6, Y8
 	TESTQ   CX, CX
-	JZ      coded246
+	JZ      coded270
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(DX), Y8, Y8
 
-coded246:
+coded270:
 	VPUNPCKLQDQ Y8, Y7, Y6
 	VPUNPCKHQDQ Y8, Y7, Y7
 	MOVQ        48(DI), R11
 	VMOVDQU     (BX)(R11*4), Y8
 	VPXOR       32(DX), Y8, Y9
 	TESTQ       CX, CX
-	JZ          coded247
+	JZ          coded271
 	VPSRAD      $0x1f, Y8, Y8
 	VPAND       (DX), Y8, Y8
 	VPXOR       Y8, Y9, Y9
 	VPADDD      64(DX), Y9, Y9
 
-coded247:
+coded271:
 	MOVQ    56(DI), R11
 	VMOVDQU (BX)(R11*4), Y8
 	VPXOR   32(DX), Y8, Y10
 	TESTQ   CX, CX
-	JZ      coded248
+	JZ      coded272
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (DX), Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  64(DX), Y10, Y10
 
-coded248:
+coded272:
 	VPUNPCKLQDQ Y10, Y9, Y8
 	VPUNPCKHQDQ Y10, Y9, Y9
 	VSHUFPS     $0x88, Y4, Y1, Y10
@@ -23299,48 +23401,48 @@ coded248:
 	VMOVDQU     32(BX)(R11*4), Y10
 	VPXOR       32(DX), Y10, Y11
 	TESTQ       CX, CX
-	JZ          coded249
+	JZ          coded273
 	VPSRAD      $0x1f, Y10, Y10
 	VPAND       (DX), Y10, Y10
 	VPXOR       Y10, Y11, Y11
 	VPADDD      64(DX), Y11, Y11
 
-coded249:
+coded273:
 	MOVQ    8(DI), R11
 	VMOVDQU 32(BX)(R11*4), Y10
 	VPXOR   32(DX), Y10, Y12
 	TESTQ   CX, CX
-	JZ      coded250
+	JZ      coded274
 	VPSRAD  $0x1f, Y10, Y10
 	VPAND   (DX), Y10, Y10
 	VPXOR   Y10, Y12, Y12
 	VPADDD  64(DX), Y12, Y12
 
-coded250:
+coded274:
 	VPUNPCKLQDQ Y12, Y11, Y10
 	VPUNPCKHQDQ Y12, Y11, Y11
 	MOVQ        16(DI), R11
 	VMOVDQU     32(BX)(R11*4), Y12
 	VPXOR       32(DX), Y12, Y13
 	TESTQ       CX, CX
-	JZ          coded251
+	JZ          coded275
 	VPSRAD      $0x1f, Y12, Y12
 	VPAND       (DX), Y12, Y12
 	VPXOR       Y12, Y13, Y13
 	VPADDD      64(DX), Y13, Y13
 
-coded251:
+coded275:
 	MOVQ    24(DI), R11
 	VMOVDQU 32(BX)(R11*4), Y12
 	VPXOR   32(DX), Y12, Y14
 	TESTQ   CX, CX
-	JZ      coded252
+	JZ      coded276
 	VPSRAD  $0x1f, Y12, Y12
 	VPAND   (DX), Y12, Y12
 	VPXOR   Y12, Y14, Y14
 	VPADDD  64(DX), Y14, Y14
 
-coded252:
+coded276:
 	VPUNPCKLQDQ Y14, Y13, Y12
 	VPUNPCKHQDQ Y14, Y13, Y13
 	VMOVDQU     Y4, (AX)
@@ -23348,24 +23450,24 @@ coded252:
 	VMOVDQU     32(BX)(R11*4), Y4
 	VPXOR       32(DX), Y4, Y14
 	TESTQ       CX, CX
-	JZ          coded253
+	JZ          coded277
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y14, Y14
 	VPADDD      64(DX), Y14, Y14
 
-coded253:
+coded277:
 	MOVQ    40(DI), R11
 	VMOVDQU 32(BX)(R11*4), Y4
 	VPXOR   32(DX), Y4, Y15
 	TESTQ   CX, CX
-	JZ      coded254
+	JZ      coded278
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y15, Y15
 	VPADDD  64(DX), Y15, Y15
 
-coded254:
+coded278:
 	VPUNPCKLQDQ Y15, Y14, Y4
 	VPUNPCKHQDQ Y15, Y14, Y14
 	VMOVDQU     Y2, 32(AX)
@@ -23374,24 +23476,24 @@ coded254:
 	VMOVDQU     32(BX)(R11*4), Y2
 	VPXOR       32(DX), Y2, Y5
 	TESTQ       CX, CX
-	JZ          coded255
+	JZ          coded279
 	VPSRAD      $0x1f, Y2, Y2
 	VPAND       (DX), Y2, Y2
 	VPXOR       Y2, Y5, Y5
 	VPADDD      64(DX), Y5, Y5
 
-coded255:
+coded279:
 	MOVQ    56(DI), R11
 	VMOVDQU 32(BX)(R11*4), Y2
 	VPXOR   32(DX), Y2, Y15
 	TESTQ   CX, CX
-	JZ      coded256
+	JZ      coded280
 	VPSRAD  $0x1f, Y2, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y15, Y15
 	VPADDD  64(DX), Y15, Y15
 
-coded256:
+coded280:
 	VPUNPCKLQDQ Y15, Y5, Y2
 	VPUNPCKHQDQ Y15, Y5, Y5
 	VMOVDQU     Y1, 96(AX)
@@ -23653,190 +23755,190 @@ coded256:
 	VMOVDQU     384(AX), Y6
 	VPXOR       32(DX), Y6, Y13
 	TESTQ       CX, CX
-	JZ          coded257
+	JZ          coded281
 	VPSUBD      64(DX), Y6, Y6
 	VPXOR       32(DX), Y6, Y13
 	VPSRAD      $0x1f, Y13, Y6
 	VPAND       (DX), Y6, Y6
 	VPXOR       Y6, Y13, Y13
 
-coded257:
+coded281:
 	VMOVDQU Y13, (SI)(R10*4)
 	VPXOR   32(DX), Y7, Y6
 	TESTQ   CX, CX
-	JZ      coded258
+	JZ      coded282
 	VPSUBD  64(DX), Y7, Y6
 	VPXOR   32(DX), Y6, Y6
 	VPSRAD  $0x1f, Y6, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y6, Y6
 
-coded258:
+coded282:
 	VMOVDQU Y6, 32(SI)(R10*4)
 	MOVQ    8(DI), R10
 	VMOVDQU 128(AX), Y6
 	VPXOR   32(DX), Y6, Y7
 	TESTQ   CX, CX
-	JZ      coded259
+	JZ      coded283
 	VPSUBD  64(DX), Y6, Y6
 	VPXOR   32(DX), Y6, Y7
 	VPSRAD  $0x1f, Y7, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 
-coded259:
+coded283:
 	VMOVDQU Y7, (SI)(R10*4)
 	VPXOR   32(DX), Y12, Y6
 	TESTQ   CX, CX
-	JZ      coded260
+	JZ      coded284
 	VPSUBD  64(DX), Y12, Y6
 	VPXOR   32(DX), Y6, Y6
 	VPSRAD  $0x1f, Y6, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y6, Y6
 
-coded260:
+coded284:
 	VMOVDQU Y6, 32(SI)(R10*4)
 	MOVQ    16(DI), R10
 	VMOVDQU 352(AX), Y6
 	VPXOR   32(DX), Y6, Y7
 	TESTQ   CX, CX
-	JZ      coded261
+	JZ      coded285
 	VPSUBD  64(DX), Y6, Y6
 	VPXOR   32(DX), Y6, Y7
 	VPSRAD  $0x1f, Y7, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 
-coded261:
+coded285:
 	VMOVDQU Y7, (SI)(R10*4)
 	VPXOR   32(DX), Y9, Y6
 	TESTQ   CX, CX
-	JZ      coded262
+	JZ      coded286
 	VPSUBD  64(DX), Y9, Y6
 	VPXOR   32(DX), Y6, Y6
 	VPSRAD  $0x1f, Y6, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y6, Y6
 
-coded262:
+coded286:
 	VMOVDQU Y6, 32(SI)(R10*4)
 	MOVQ    24(DI), R10
 	VPXOR   32(DX), Y8, Y6
 	TESTQ   CX, CX
-	JZ      coded263
+	JZ      coded287
 	VPSUBD  64(DX), Y8, Y6
 	VPXOR   32(DX), Y6, Y6
 	VPSRAD  $0x1f, Y6, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y6, Y6
 
-coded263:
+coded287:
 	VMOVDQU Y6, (SI)(R10*4)
 	VPXOR   32(DX), Y11, Y6
 	TESTQ   CX, CX
-	JZ      coded264
+	JZ      coded288
 	VPSUBD  64(DX), Y11, Y6
 	VPXOR   32(DX), Y6, Y6
 	VPSRAD  $0x1f, Y6, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y6, Y6
 
-coded264:
+coded288:
 	VMOVDQU Y6, 32(SI)(R10*4)
 	MOVQ    32(DI), R10
 	VMOVDQU 64(AX), Y6
 	VPXOR   32(DX), Y6, Y7
 	TESTQ   CX, CX
-	JZ      coded265
+	JZ      coded289
 	VPSUBD  64(DX), Y6, Y6
 	VPXOR   32(DX), Y6, Y7
 	VPSRAD  $0x1f, Y7, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y7, Y7
 
-coded265:
+coded289:
 	VMOVDQU Y7, (SI)(R10*4)
 	VPXOR   32(DX), Y5, Y6
 	TESTQ   CX, CX
-	JZ      coded266
+	JZ      coded290
 	VPSUBD  64(DX), Y5, Y5
 	VPXOR   32(DX), Y5, Y6
 	VPSRAD  $0x1f, Y6, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y6, Y6
 
-coded266:
+coded290:
 	VMOVDQU Y6, 32(SI)(R10*4)
 	MOVQ    40(DI), R10
 	VPXOR   32(DX), Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded267
+	JZ      coded291
 	VPSUBD  64(DX), Y4, Y4
 	VPXOR   32(DX), Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded267:
+coded291:
 	VMOVDQU Y5, (SI)(R10*4)
 	VPXOR   32(DX), Y2, Y4
 	TESTQ   CX, CX
-	JZ      coded268
+	JZ      coded292
 	VPSUBD  64(DX), Y2, Y2
 	VPXOR   32(DX), Y2, Y4
 	VPSRAD  $0x1f, Y4, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 
-coded268:
+coded292:
 	VMOVDQU Y4, 32(SI)(R10*4)
 	MOVQ    48(DI), R10
 	VMOVDQU 96(AX), Y2
 	VPXOR   32(DX), Y2, Y4
 	TESTQ   CX, CX
-	JZ      coded269
+	JZ      coded293
 	VPSUBD  64(DX), Y2, Y2
 	VPXOR   32(DX), Y2, Y4
 	VPSRAD  $0x1f, Y4, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y4, Y4
 
-coded269:
+coded293:
 	VMOVDQU Y4, (SI)(R10*4)
 	VPXOR   32(DX), Y10, Y2
 	TESTQ   CX, CX
-	JZ      coded270
+	JZ      coded294
 	VPSUBD  64(DX), Y10, Y2
 	VPXOR   32(DX), Y2, Y2
 	VPSRAD  $0x1f, Y2, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y2, Y2
 
-coded270:
+coded294:
 	VMOVDQU Y2, 32(SI)(R10*4)
 	MOVQ    56(DI), R10
 	VPXOR   32(DX), Y0, Y2
 	TESTQ   CX, CX
-	JZ      coded271
+	JZ      coded295
 	VPSUBD  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded271:
+coded295:
 	VMOVDQU Y2, (SI)(R10*4)
 	VPXOR   32(DX), Y1, Y0
 	TESTQ   CX, CX
-	JZ      coded272
+	JZ      coded296
 	VPSUBD  64(DX), Y1, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded272:
+coded296:
 	VMOVDQU Y0, 32(SI)(R10*4)
 	JMP     next
 
@@ -23846,96 +23948,96 @@ height12:
 	VMOVDQU (BX)(R11*4), Y1
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded273
+	JZ      coded297
 	VPSRAD  $0x1f, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 	VPADDD  64(DX), Y2, Y2
 
-coded273:
+coded297:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*4), Y1
 	VPXOR   32(DX), Y1, Y4
 	TESTQ   CX, CX
-	JZ      coded274
+	JZ      coded298
 	VPSRAD  $0x1f, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDD  64(DX), Y4, Y4
 
-coded274:
+coded298:
 	VPUNPCKLQDQ Y4, Y2, Y1
 	VPUNPCKHQDQ Y4, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*4), Y4
 	VPXOR       32(DX), Y4, Y5
 	TESTQ       CX, CX
-	JZ          coded275
+	JZ          coded299
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y5, Y5
 	VPADDD      64(DX), Y5, Y5
 
-coded275:
+coded299:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*4), Y4
 	VPXOR   32(DX), Y4, Y6
 	TESTQ   CX, CX
-	JZ      coded276
+	JZ      coded300
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y6, Y6
 	VPADDD  64(DX), Y6, Y6
 
-coded276:
+coded300:
 	VPUNPCKLQDQ Y6, Y5, Y4
 	VPUNPCKHQDQ Y6, Y5, Y5
 	MOVQ        32(DI), R11
 	VMOVDQU     (BX)(R11*4), Y6
 	VPXOR       32(DX), Y6, Y7
 	TESTQ       CX, CX
-	JZ          coded277
+	JZ          coded301
 	VPSRAD      $0x1f, Y6, Y6
 	VPAND       (DX), Y6, Y6
 	VPXOR       Y6, Y7, Y7
 	VPADDD      64(DX), Y7, Y7
 
-coded277:
+coded301:
 	MOVQ    40(DI), R11
 	VMOVDQU (BX)(R11*4), Y6
 	VPXOR   32(DX), Y6, Y8
 	TESTQ   CX, CX
-	JZ      coded278
+	JZ      coded302
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(DX), Y8, Y8
 
-coded278:
+coded302:
 	VPUNPCKLQDQ Y8, Y7, Y6
 	VPUNPCKHQDQ Y8, Y7, Y7
 	MOVQ        48(DI), R11
 	VMOVDQU     (BX)(R11*4), Y8
 	VPXOR       32(DX), Y8, Y9
 	TESTQ       CX, CX
-	JZ          coded279
+	JZ          coded303
 	VPSRAD      $0x1f, Y8, Y8
 	VPAND       (DX), Y8, Y8
 	VPXOR       Y8, Y9, Y9
 	VPADDD      64(DX), Y9, Y9
 
-coded279:
+coded303:
 	MOVQ    56(DI), R11
 	VMOVDQU (BX)(R11*4), Y8
 	VPXOR   32(DX), Y8, Y10
 	TESTQ   CX, CX
-	JZ      coded280
+	JZ      coded304
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (DX), Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  64(DX), Y10, Y10
 
-coded280:
+coded304:
 	VPUNPCKLQDQ Y10, Y9, Y8
 	VPUNPCKHQDQ Y10, Y9, Y9
 	VSHUFPS     $0x88, Y4, Y1, Y10
@@ -23976,26 +24078,26 @@ coded280:
 	VINSERTI128 $0x01, 32(BX)(R11*4), Y3, Y10
 	VPXOR       32(DX), Y10, Y11
 	TESTQ       CX, CX
-	JZ          coded281
+	JZ          coded305
 	VPSRAD      $0x1f, Y10, Y10
 	VPAND       (DX), Y10, Y10
 	VPXOR       Y10, Y11, Y11
 	VPADDD      64(DX), Y11, Y11
 
-coded281:
+coded305:
 	MOVQ        24(DI), R11
 	MOVQ        16(DI), R12
 	VMOVDQU     32(BX)(R12*4), X3
 	VINSERTI128 $0x01, 32(BX)(R11*4), Y3, Y10
 	VPXOR       32(DX), Y10, Y12
 	TESTQ       CX, CX
-	JZ          coded282
+	JZ          coded306
 	VPSRAD      $0x1f, Y10, Y10
 	VPAND       (DX), Y10, Y10
 	VPXOR       Y10, Y12, Y12
 	VPADDD      64(DX), Y12, Y12
 
-coded282:
+coded306:
 	VPUNPCKLDQ  Y12, Y11, Y10
 	VPUNPCKHDQ  Y12, Y11, Y11
 	MOVQ        40(DI), R11
@@ -24004,26 +24106,26 @@ coded282:
 	VINSERTI128 $0x01, 32(BX)(R11*4), Y3, Y12
 	VPXOR       32(DX), Y12, Y13
 	TESTQ       CX, CX
-	JZ          coded283
+	JZ          coded307
 	VPSRAD      $0x1f, Y12, Y12
 	VPAND       (DX), Y12, Y12
 	VPXOR       Y12, Y13, Y13
 	VPADDD      64(DX), Y13, Y13
 
-coded283:
+coded307:
 	MOVQ        56(DI), R11
 	MOVQ        48(DI), R12
 	VMOVDQU     32(BX)(R12*4), X3
 	VINSERTI128 $0x01, 32(BX)(R11*4), Y3, Y12
 	VPXOR       32(DX), Y12, Y14
 	TESTQ       CX, CX
-	JZ          coded284
+	JZ          coded308
 	VPSRAD      $0x1f, Y12, Y12
 	VPAND       (DX), Y12, Y12
 	VPXOR       Y12, Y14, Y14
 	VPADDD      64(DX), Y14, Y14
 
-coded284:
+coded308:
 	VPUNPCKLDQ  Y14, Y13, Y12
 	VPUNPCKHDQ  Y14, Y13, Y13
 	VMOVDQU     Y4, (AX)
@@ -24172,145 +24274,145 @@ coded284:
 	VMOVDQU     128(AX), Y8
 	VPXOR       32(DX), Y8, Y13
 	TESTQ       CX, CX
-	JZ          coded285
+	JZ          coded309
 	VPSUBD      64(DX), Y8, Y8
 	VPXOR       32(DX), Y8, Y13
 	VPSRAD      $0x1f, Y13, Y8
 	VPAND       (DX), Y8, Y8
 	VPXOR       Y8, Y13, Y13
 
-coded285:
+coded309:
 	VMOVDQU Y13, (SI)(R10*4)
 	VPXOR   32(DX), Y2, Y8
 	TESTQ   CX, CX
-	JZ      coded286
+	JZ      coded310
 	VPSUBD  64(DX), Y2, Y2
 	VPXOR   32(DX), Y2, Y8
 	VPSRAD  $0x1f, Y8, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y8, Y8
 
-coded286:
+coded310:
 	VEXTRACTI128 $0x00, Y8, 32(SI)(R10*4)
 	MOVQ         8(DI), R10
 	VPXOR        32(DX), Y12, Y2
 	TESTQ        CX, CX
-	JZ           coded287
+	JZ           coded311
 	VPSUBD       64(DX), Y12, Y2
 	VPXOR        32(DX), Y2, Y2
 	VPSRAD       $0x1f, Y2, Y12
 	VPAND        (DX), Y12, Y12
 	VPXOR        Y12, Y2, Y2
 
-coded287:
+coded311:
 	VMOVDQU      Y2, (SI)(R10*4)
 	VEXTRACTI128 $0x01, Y8, 32(SI)(R10*4)
 	MOVQ         16(DI), R10
 	VPXOR        32(DX), Y11, Y2
 	TESTQ        CX, CX
-	JZ           coded288
+	JZ           coded312
 	VPSUBD       64(DX), Y11, Y2
 	VPXOR        32(DX), Y2, Y2
 	VPSRAD       $0x1f, Y2, Y8
 	VPAND        (DX), Y8, Y8
 	VPXOR        Y8, Y2, Y2
 
-coded288:
+coded312:
 	VMOVDQU Y2, (SI)(R10*4)
 	VPXOR   32(DX), Y7, Y2
 	TESTQ   CX, CX
-	JZ      coded289
+	JZ      coded313
 	VPSUBD  64(DX), Y7, Y2
 	VPXOR   32(DX), Y2, Y2
 	VPSRAD  $0x1f, Y2, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y2, Y2
 
-coded289:
+coded313:
 	VEXTRACTI128 $0x00, Y2, 32(SI)(R10*4)
 	MOVQ         24(DI), R10
 	VPXOR        32(DX), Y5, Y7
 	TESTQ        CX, CX
-	JZ           coded290
+	JZ           coded314
 	VPSUBD       64(DX), Y5, Y5
 	VPXOR        32(DX), Y5, Y7
 	VPSRAD       $0x1f, Y7, Y5
 	VPAND        (DX), Y5, Y5
 	VPXOR        Y5, Y7, Y7
 
-coded290:
+coded314:
 	VMOVDQU      Y7, (SI)(R10*4)
 	VEXTRACTI128 $0x01, Y2, 32(SI)(R10*4)
 	MOVQ         32(DI), R10
 	VPXOR        32(DX), Y10, Y2
 	TESTQ        CX, CX
-	JZ           coded291
+	JZ           coded315
 	VPSUBD       64(DX), Y10, Y2
 	VPXOR        32(DX), Y2, Y2
 	VPSRAD       $0x1f, Y2, Y5
 	VPAND        (DX), Y5, Y5
 	VPXOR        Y5, Y2, Y2
 
-coded291:
+coded315:
 	VMOVDQU Y2, (SI)(R10*4)
 	VPXOR   32(DX), Y6, Y2
 	TESTQ   CX, CX
-	JZ      coded292
+	JZ      coded316
 	VPSUBD  64(DX), Y6, Y2
 	VPXOR   32(DX), Y2, Y2
 	VPSRAD  $0x1f, Y2, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y2, Y2
 
-coded292:
+coded316:
 	VEXTRACTI128 $0x00, Y2, 32(SI)(R10*4)
 	MOVQ         40(DI), R10
 	VPXOR        32(DX), Y4, Y5
 	TESTQ        CX, CX
-	JZ           coded293
+	JZ           coded317
 	VPSUBD       64(DX), Y4, Y4
 	VPXOR        32(DX), Y4, Y5
 	VPSRAD       $0x1f, Y5, Y4
 	VPAND        (DX), Y4, Y4
 	VPXOR        Y4, Y5, Y5
 
-coded293:
+coded317:
 	VMOVDQU      Y5, (SI)(R10*4)
 	VEXTRACTI128 $0x01, Y2, 32(SI)(R10*4)
 	MOVQ         48(DI), R10
 	VPXOR        32(DX), Y9, Y2
 	TESTQ        CX, CX
-	JZ           coded294
+	JZ           coded318
 	VPSUBD       64(DX), Y9, Y2
 	VPXOR        32(DX), Y2, Y2
 	VPSRAD       $0x1f, Y2, Y4
 	VPAND        (DX), Y4, Y4
 	VPXOR        Y4, Y2, Y2
 
-coded294:
+coded318:
 	VMOVDQU Y2, (SI)(R10*4)
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded295
+	JZ      coded319
 	VPSUBD  64(DX), Y1, Y1
 	VPXOR   32(DX), Y1, Y2
 	VPSRAD  $0x1f, Y2, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 
-coded295:
+coded319:
 	VEXTRACTI128 $0x00, Y2, 32(SI)(R10*4)
 	MOVQ         56(DI), R10
 	VPXOR        32(DX), Y0, Y1
 	TESTQ        CX, CX
-	JZ           coded296
+	JZ           coded320
 	VPSUBD       64(DX), Y0, Y0
 	VPXOR        32(DX), Y0, Y1
 	VPSRAD       $0x1f, Y1, Y0
 	VPAND        (DX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 
-coded296:
+coded320:
 	VMOVDQU      Y1, (SI)(R10*4)
 	VEXTRACTI128 $0x01, Y2, 32(SI)(R10*4)
 	JMP          next
@@ -24321,96 +24423,96 @@ height8:
 	VMOVDQU (BX)(R11*4), Y1
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded297
+	JZ      coded321
 	VPSRAD  $0x1f, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 	VPADDD  64(DX), Y2, Y2
 
-coded297:
+coded321:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*4), Y1
 	VPXOR   32(DX), Y1, Y4
 	TESTQ   CX, CX
-	JZ      coded298
+	JZ      coded322
 	VPSRAD  $0x1f, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDD  64(DX), Y4, Y4
 
-coded298:
+coded322:
 	VPUNPCKLQDQ Y4, Y2, Y1
 	VPUNPCKHQDQ Y4, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*4), Y4
 	VPXOR       32(DX), Y4, Y5
 	TESTQ       CX, CX
-	JZ          coded299
+	JZ          coded323
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y5, Y5
 	VPADDD      64(DX), Y5, Y5
 
-coded299:
+coded323:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*4), Y4
 	VPXOR   32(DX), Y4, Y6
 	TESTQ   CX, CX
-	JZ      coded300
+	JZ      coded324
 	VPSRAD  $0x1f, Y4, Y4
 	VPAND   (DX), Y4, Y4
 	VPXOR   Y4, Y6, Y6
 	VPADDD  64(DX), Y6, Y6
 
-coded300:
+coded324:
 	VPUNPCKLQDQ Y6, Y5, Y4
 	VPUNPCKHQDQ Y6, Y5, Y5
 	MOVQ        32(DI), R11
 	VMOVDQU     (BX)(R11*4), Y6
 	VPXOR       32(DX), Y6, Y7
 	TESTQ       CX, CX
-	JZ          coded301
+	JZ          coded325
 	VPSRAD      $0x1f, Y6, Y6
 	VPAND       (DX), Y6, Y6
 	VPXOR       Y6, Y7, Y7
 	VPADDD      64(DX), Y7, Y7
 
-coded301:
+coded325:
 	MOVQ    40(DI), R11
 	VMOVDQU (BX)(R11*4), Y6
 	VPXOR   32(DX), Y6, Y8
 	TESTQ   CX, CX
-	JZ      coded302
+	JZ      coded326
 	VPSRAD  $0x1f, Y6, Y6
 	VPAND   (DX), Y6, Y6
 	VPXOR   Y6, Y8, Y8
 	VPADDD  64(DX), Y8, Y8
 
-coded302:
+coded326:
 	VPUNPCKLQDQ Y8, Y7, Y6
 	VPUNPCKHQDQ Y8, Y7, Y7
 	MOVQ        48(DI), R11
 	VMOVDQU     (BX)(R11*4), Y8
 	VPXOR       32(DX), Y8, Y9
 	TESTQ       CX, CX
-	JZ          coded303
+	JZ          coded327
 	VPSRAD      $0x1f, Y8, Y8
 	VPAND       (DX), Y8, Y8
 	VPXOR       Y8, Y9, Y9
 	VPADDD      64(DX), Y9, Y9
 
-coded303:
+coded327:
 	MOVQ    56(DI), R11
 	VMOVDQU (BX)(R11*4), Y8
 	VPXOR   32(DX), Y8, Y10
 	TESTQ   CX, CX
-	JZ      coded304
+	JZ      coded328
 	VPSRAD  $0x1f, Y8, Y8
 	VPAND   (DX), Y8, Y8
 	VPXOR   Y8, Y10, Y10
 	VPADDD  64(DX), Y10, Y10
 
-coded304:
+coded328:
 	VPUNPCKLQDQ Y10, Y9, Y8
 	VPUNPCKHQDQ Y10, Y9, Y9
 	VSHUFPS     $0x88, Y4, Y1, Y10
@@ -24509,98 +24611,98 @@ coded304:
 	VPERM2I128  $0x31, Y0, Y5, Y0
 	VPXOR       32(DX), Y4, Y5
 	TESTQ       CX, CX
-	JZ          coded305
+	JZ          coded329
 	VPSUBD      64(DX), Y4, Y4
 	VPXOR       32(DX), Y4, Y5
 	VPSRAD      $0x1f, Y5, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y5, Y5
 
-coded305:
+coded329:
 	VMOVDQU Y5, (SI)(R10*4)
 	MOVQ    8(DI), R10
 	VPXOR   32(DX), Y9, Y4
 	TESTQ   CX, CX
-	JZ      coded306
+	JZ      coded330
 	VPSUBD  64(DX), Y9, Y4
 	VPXOR   32(DX), Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded306:
+coded330:
 	VMOVDQU Y4, (SI)(R10*4)
 	MOVQ    16(DI), R10
 	VPXOR   32(DX), Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded307
+	JZ      coded331
 	VPSUBD  64(DX), Y7, Y4
 	VPXOR   32(DX), Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded307:
+coded331:
 	VMOVDQU Y4, (SI)(R10*4)
 	MOVQ    24(DI), R10
 	VPXOR   32(DX), Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded308
+	JZ      coded332
 	VPSUBD  64(DX), Y6, Y4
 	VPXOR   32(DX), Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded308:
+coded332:
 	VMOVDQU Y4, (SI)(R10*4)
 	MOVQ    32(DI), R10
 	VPXOR   32(DX), Y1, Y4
 	TESTQ   CX, CX
-	JZ      coded309
+	JZ      coded333
 	VPSUBD  64(DX), Y1, Y1
 	VPXOR   32(DX), Y1, Y4
 	VPSRAD  $0x1f, Y4, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 
-coded309:
+coded333:
 	VMOVDQU Y4, (SI)(R10*4)
 	MOVQ    40(DI), R10
 	VPXOR   32(DX), Y2, Y1
 	TESTQ   CX, CX
-	JZ      coded310
+	JZ      coded334
 	VPSUBD  64(DX), Y2, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded310:
+coded334:
 	VMOVDQU Y1, (SI)(R10*4)
 	MOVQ    48(DI), R10
 	VPXOR   32(DX), Y8, Y1
 	TESTQ   CX, CX
-	JZ      coded311
+	JZ      coded335
 	VPSUBD  64(DX), Y8, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded311:
+coded335:
 	VMOVDQU Y1, (SI)(R10*4)
 	MOVQ    56(DI), R10
 	VPXOR   32(DX), Y0, Y1
 	TESTQ   CX, CX
-	JZ      coded312
+	JZ      coded336
 	VPSUBD  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded312:
+coded336:
 	VMOVDQU Y1, (SI)(R10*4)
 	JMP     next
 
@@ -24612,26 +24714,26 @@ height4:
 	VINSERTI128 $0x01, (BX)(R11*4), Y3, Y1
 	VPXOR       32(DX), Y1, Y2
 	TESTQ       CX, CX
-	JZ          coded313
+	JZ          coded337
 	VPSRAD      $0x1f, Y1, Y1
 	VPAND       (DX), Y1, Y1
 	VPXOR       Y1, Y2, Y2
 	VPADDD      64(DX), Y2, Y2
 
-coded313:
+coded337:
 	MOVQ        24(DI), R11
 	MOVQ        16(DI), R12
 	VMOVDQU     (BX)(R12*4), X3
 	VINSERTI128 $0x01, (BX)(R11*4), Y3, Y1
 	VPXOR       32(DX), Y1, Y4
 	TESTQ       CX, CX
-	JZ          coded314
+	JZ          coded338
 	VPSRAD      $0x1f, Y1, Y1
 	VPAND       (DX), Y1, Y1
 	VPXOR       Y1, Y4, Y4
 	VPADDD      64(DX), Y4, Y4
 
-coded314:
+coded338:
 	VPUNPCKLDQ  Y4, Y2, Y1
 	VPUNPCKHDQ  Y4, Y2, Y2
 	MOVQ        40(DI), R11
@@ -24640,26 +24742,26 @@ coded314:
 	VINSERTI128 $0x01, (BX)(R11*4), Y3, Y4
 	VPXOR       32(DX), Y4, Y5
 	TESTQ       CX, CX
-	JZ          coded315
+	JZ          coded339
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y5, Y5
 	VPADDD      64(DX), Y5, Y5
 
-coded315:
+coded339:
 	MOVQ        56(DI), R11
 	MOVQ        48(DI), R12
 	VMOVDQU     (BX)(R12*4), X3
 	VINSERTI128 $0x01, (BX)(R11*4), Y3, Y4
 	VPXOR       32(DX), Y4, Y6
 	TESTQ       CX, CX
-	JZ          coded316
+	JZ          coded340
 	VPSRAD      $0x1f, Y4, Y4
 	VPAND       (DX), Y4, Y4
 	VPXOR       Y4, Y6, Y6
 	VPADDD      64(DX), Y6, Y6
 
-coded316:
+coded340:
 	VPUNPCKLDQ  Y6, Y5, Y4
 	VPUNPCKHDQ  Y6, Y5, Y5
 	VPERM2I128  $0x20, Y4, Y1, Y6
@@ -24702,56 +24804,56 @@ coded316:
 	VPERM2I128  $0x31, Y0, Y5, Y0
 	VPXOR       32(DX), Y1, Y5
 	TESTQ       CX, CX
-	JZ          coded317
+	JZ          coded341
 	VPSUBD      64(DX), Y1, Y1
 	VPXOR       32(DX), Y1, Y5
 	VPSRAD      $0x1f, Y5, Y1
 	VPAND       (DX), Y1, Y1
 	VPXOR       Y1, Y5, Y5
 
-coded317:
+coded341:
 	VEXTRACTI128 $0x00, Y5, (SI)(R10*4)
 	MOVQ         8(DI), R10
 	VEXTRACTI128 $0x01, Y5, (SI)(R10*4)
 	MOVQ         16(DI), R10
 	VPXOR        32(DX), Y4, Y1
 	TESTQ        CX, CX
-	JZ           coded318
+	JZ           coded342
 	VPSUBD       64(DX), Y4, Y1
 	VPXOR        32(DX), Y1, Y1
 	VPSRAD       $0x1f, Y1, Y4
 	VPAND        (DX), Y4, Y4
 	VPXOR        Y4, Y1, Y1
 
-coded318:
+coded342:
 	VEXTRACTI128 $0x00, Y1, (SI)(R10*4)
 	MOVQ         24(DI), R10
 	VEXTRACTI128 $0x01, Y1, (SI)(R10*4)
 	MOVQ         32(DI), R10
 	VPXOR        32(DX), Y2, Y1
 	TESTQ        CX, CX
-	JZ           coded319
+	JZ           coded343
 	VPSUBD       64(DX), Y2, Y1
 	VPXOR        32(DX), Y1, Y1
 	VPSRAD       $0x1f, Y1, Y2
 	VPAND        (DX), Y2, Y2
 	VPXOR        Y2, Y1, Y1
 
-coded319:
+coded343:
 	VEXTRACTI128 $0x00, Y1, (SI)(R10*4)
 	MOVQ         40(DI), R10
 	VEXTRACTI128 $0x01, Y1, (SI)(R10*4)
 	MOVQ         48(DI), R10
 	VPXOR        32(DX), Y0, Y1
 	TESTQ        CX, CX
-	JZ           coded320
+	JZ           coded344
 	VPSUBD       64(DX), Y0, Y0
 	VPXOR        32(DX), Y0, Y1
 	VPSRAD       $0x1f, Y1, Y0
 	VPAND        (DX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 
-coded320:
+coded344:
 	VEXTRACTI128 $0x00, Y1, (SI)(R10*4)
 	MOVQ         56(DI), R10
 	VEXTRACTI128 $0x01, Y1, (SI)(R10*4)
@@ -27499,28 +27601,28 @@ TEXT ·sort8AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded321
+	JZ           coded345
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded321:
+coded345:
 	MOVL    $0x00000020, R8
 	CMPQ    AX, R8
 	CMOVQLT AX, R8
 	VMOVDQU (CX)(R8*1), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded322
+	JZ      coded346
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded322:
+coded346:
 	VMOVDQU     480(BX)(R8*1), Y3
 	VBLENDVPD   Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y3
 	VPCMPGTQ    Y3, Y4, Y5
@@ -27558,7 +27660,7 @@ coded322:
 	VPUNPCKHQDQ Y3, Y6, Y3
 	VPXOR       Y0, Y3, Y5
 	TESTQ       DX, DX
-	JZ          coded323
+	JZ          coded347
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y5
 	VPSRAD      $0x1f, Y5, Y3
@@ -27566,7 +27668,7 @@ coded322:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y5, Y5
 
-coded323:
+coded347:
 	MOVL    $0x00000020, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -27575,7 +27677,7 @@ coded323:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded324
+	JZ      coded348
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -27583,7 +27685,7 @@ coded323:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded324:
+coded348:
 	VMOVDQU Y3, (SI)
 	VZEROUPPER
 	RET
@@ -27766,25 +27868,25 @@ TEXT ·sort16AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded325
+	JZ           coded349
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded325:
+coded349:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded326
+	JZ      coded350
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded326:
+coded350:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
@@ -27794,14 +27896,14 @@ coded326:
 	VMOVDQU   (CX)(R8*1), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded327
+	JZ        coded351
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded327:
+coded351:
 	VMOVDQU   448(BX)(R8*1), Y4
 	VBLENDVPD Y4, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y4
 	MOVL      $0x00000060, R8
@@ -27810,14 +27912,14 @@ coded327:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y7
 	TESTQ     DX, DX
-	JZ        coded328
+	JZ        coded352
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y7, Y7
 	VPADDQ    Y1, Y7, Y7
 
-coded328:
+coded352:
 	VMOVDQU     416(BX)(R8*1), Y5
 	VBLENDVPD   Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y5
 	VPCMPGTQ    Y5, Y4, Y7
@@ -27906,7 +28008,7 @@ coded328:
 	VPUNPCKHQDQ Y3, Y7, Y3
 	VPXOR       Y0, Y3, Y7
 	TESTQ       DX, DX
-	JZ          coded329
+	JZ          coded353
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y7
 	VPSRAD      $0x1f, Y7, Y3
@@ -27914,7 +28016,7 @@ coded328:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y7, Y7
 
-coded329:
+coded353:
 	MOVL    $0x00000060, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -27923,7 +28025,7 @@ coded329:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded330
+	JZ      coded354
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -27931,7 +28033,7 @@ coded329:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded330:
+coded354:
 	MOVL    $0x00000040, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -27940,7 +28042,7 @@ coded330:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded331
+	JZ      coded355
 	VPSUBQ  Y1, Y5, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
@@ -27948,11 +28050,11 @@ coded330:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded331:
+coded355:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded332
+	JZ      coded356
 	VPSUBQ  Y1, Y4, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -27960,7 +28062,7 @@ coded331:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded332:
+coded356:
 	VMOVDQU Y3, 32(SI)
 	VZEROUPPER
 	RET
@@ -27985,50 +28087,50 @@ TEXT ·sort32AVX2U64(SB), $0-72
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        DX, DX
-	JZ           coded333
+	JZ           coded357
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded333:
+coded357:
 	VMOVDQU 32(CX), Y3
 	VPXOR   Y0, Y3, Y5
 	TESTQ   DX, DX
-	JZ      coded334
+	JZ      coded358
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   Y2, Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded334:
+coded358:
 	VPCMPGTQ  Y5, Y4, Y3
 	VBLENDVPD Y3, Y5, Y4, Y6
 	VBLENDVPD Y3, Y4, Y5, Y3
 	VMOVDQU   64(CX), Y4
 	VPXOR     Y0, Y4, Y5
 	TESTQ     DX, DX
-	JZ        coded335
+	JZ        coded359
 	VPSRAD    $0x1f, Y4, Y4
 	VPSHUFD   $0xf5, Y4, Y4
 	VPAND     Y2, Y4, Y4
 	VPXOR     Y4, Y5, Y5
 	VPADDQ    Y1, Y5, Y5
 
-coded335:
+coded359:
 	VMOVDQU 96(CX), Y4
 	VPXOR   Y0, Y4, Y7
 	TESTQ   DX, DX
-	JZ      coded336
+	JZ      coded360
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded336:
+coded360:
 	VPCMPGTQ  Y7, Y5, Y4
 	VBLENDVPD Y4, Y7, Y5, Y8
 	VBLENDVPD Y4, Y5, Y7, Y4
@@ -28047,14 +28149,14 @@ coded336:
 	VMOVDQU   (CX)(R8*1), Y5
 	VPXOR     Y0, Y5, Y8
 	TESTQ     DX, DX
-	JZ        coded337
+	JZ        coded361
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     Y2, Y5, Y5
 	VPXOR     Y5, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded337:
+coded361:
 	VMOVDQU   384(BX)(R8*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y5
 	MOVL      $0x000000a0, R8
@@ -28063,14 +28165,14 @@ coded337:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded338
+	JZ        coded362
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded338:
+coded362:
 	VMOVDQU   352(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	VPCMPGTQ  Y8, Y5, Y9
@@ -28082,14 +28184,14 @@ coded338:
 	VMOVDQU   (CX)(R8*1), Y8
 	VPXOR     Y0, Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded339
+	JZ        coded363
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    Y1, Y9, Y9
 
-coded339:
+coded363:
 	VMOVDQU   320(BX)(R8*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	MOVL      $0x000000e0, R8
@@ -28098,14 +28200,14 @@ coded339:
 	VMOVDQU   (CX)(R8*1), Y9
 	VPXOR     Y0, Y9, Y11
 	TESTQ     DX, DX
-	JZ        coded340
+	JZ        coded364
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y11, Y11
 	VPADDQ    Y1, Y11, Y11
 
-coded340:
+coded364:
 	VMOVDQU     288(BX)(R8*1), Y9
 	VBLENDVPD   Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y9
 	VPCMPGTQ    Y9, Y8, Y11
@@ -28317,7 +28419,7 @@ coded340:
 	VPUNPCKHQDQ Y3, Y11, Y3
 	VPXOR       Y0, Y3, Y11
 	TESTQ       DX, DX
-	JZ          coded341
+	JZ          coded365
 	VPSUBQ      Y1, Y3, Y3
 	VPXOR       Y0, Y3, Y11
 	VPSRAD      $0x1f, Y11, Y3
@@ -28325,7 +28427,7 @@ coded340:
 	VPAND       Y2, Y3, Y3
 	VPXOR       Y3, Y11, Y11
 
-coded341:
+coded365:
 	MOVL    $0x000000e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -28334,7 +28436,7 @@ coded341:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y8, Y3
 	TESTQ   DX, DX
-	JZ      coded342
+	JZ      coded366
 	VPSUBQ  Y1, Y8, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y8
@@ -28342,7 +28444,7 @@ coded341:
 	VPAND   Y2, Y8, Y8
 	VPXOR   Y8, Y3, Y3
 
-coded342:
+coded366:
 	MOVL    $0x000000c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -28351,7 +28453,7 @@ coded342:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y6, Y3
 	TESTQ   DX, DX
-	JZ      coded343
+	JZ      coded367
 	VPSUBQ  Y1, Y6, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -28359,7 +28461,7 @@ coded342:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded343:
+coded367:
 	MOVL    $0x000000a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -28368,7 +28470,7 @@ coded343:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y9, Y3
 	TESTQ   DX, DX
-	JZ      coded344
+	JZ      coded368
 	VPSUBQ  Y1, Y9, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -28376,7 +28478,7 @@ coded343:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded344:
+coded368:
 	MOVL    $0x00000080, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -28385,7 +28487,7 @@ coded344:
 	VMOVDQU Y3, (SI)(CX*1)
 	VPXOR   Y0, Y7, Y3
 	TESTQ   DX, DX
-	JZ      coded345
+	JZ      coded369
 	VPSUBQ  Y1, Y7, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y6
@@ -28393,11 +28495,11 @@ coded344:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y3, Y3
 
-coded345:
+coded369:
 	VMOVDQU Y3, (SI)
 	VPXOR   Y0, Y4, Y3
 	TESTQ   DX, DX
-	JZ      coded346
+	JZ      coded370
 	VPSUBQ  Y1, Y4, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -28405,11 +28507,11 @@ coded345:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded346:
+coded370:
 	VMOVDQU Y3, 32(SI)
 	VPXOR   Y0, Y10, Y3
 	TESTQ   DX, DX
-	JZ      coded347
+	JZ      coded371
 	VPSUBQ  Y1, Y10, Y3
 	VPXOR   Y0, Y3, Y3
 	VPSRAD  $0x1f, Y3, Y4
@@ -28417,11 +28519,11 @@ coded346:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y3, Y3
 
-coded347:
+coded371:
 	VMOVDQU Y3, 64(SI)
 	VPXOR   Y0, Y5, Y3
 	TESTQ   DX, DX
-	JZ      coded348
+	JZ      coded372
 	VPSUBQ  Y1, Y5, Y1
 	VPXOR   Y0, Y1, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -28429,7 +28531,7 @@ coded347:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded348:
+coded372:
 	VMOVDQU Y3, 96(SI)
 	VZEROUPPER
 	RET
@@ -28461,50 +28563,50 @@ TEXT ·sort64AVX2U64(SB), $672-72
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded349
+	JZ           coded373
 	VPSRAD       $0x1f, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDQ       64(BX), Y1, Y1
 
-coded349:
+coded373:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded350
+	JZ      coded374
 	VPSRAD  $0x1f, Y0, Y0
 	VPSHUFD $0xf5, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDQ  64(BX), Y2, Y2
 
-coded350:
+coded374:
 	VPCMPGTQ  Y2, Y1, Y0
 	VBLENDVPD Y0, Y2, Y1, Y3
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVDQU   64(CX), Y1
 	VPXOR     32(BX), Y1, Y2
 	TESTQ     DX, DX
-	JZ        coded351
+	JZ        coded375
 	VPSRAD    $0x1f, Y1, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPAND     (BX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDQ    64(BX), Y2, Y2
 
-coded351:
+coded375:
 	VMOVDQU 96(CX), Y1
 	VPXOR   32(BX), Y1, Y4
 	TESTQ   DX, DX
-	JZ      coded352
+	JZ      coded376
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDQ  64(BX), Y4, Y4
 
-coded352:
+coded376:
 	VPCMPGTQ  Y4, Y2, Y1
 	VBLENDVPD Y1, Y4, Y2, Y5
 	VBLENDVPD Y1, Y2, Y4, Y1
@@ -28520,50 +28622,50 @@ coded352:
 	VMOVDQU   128(CX), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded353
+	JZ        coded377
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded353:
+coded377:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded354
+	JZ      coded378
 	VPSRAD  $0x1f, Y2, Y2
 	VPSHUFD $0xf5, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDQ  64(BX), Y6, Y6
 
-coded354:
+coded378:
 	VPCMPGTQ  Y6, Y5, Y2
 	VBLENDVPD Y2, Y6, Y5, Y7
 	VBLENDVPD Y2, Y5, Y6, Y2
 	VMOVDQU   192(CX), Y5
 	VPXOR     32(BX), Y5, Y6
 	TESTQ     DX, DX
-	JZ        coded355
+	JZ        coded379
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y6, Y6
 	VPADDQ    64(BX), Y6, Y6
 
-coded355:
+coded379:
 	VMOVDQU 224(CX), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded356
+	JZ      coded380
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDQ  64(BX), Y8, Y8
 
-coded356:
+coded380:
 	VPCMPGTQ  Y8, Y6, Y5
 	VBLENDVPD Y5, Y8, Y6, Y9
 	VBLENDVPD Y5, Y6, Y8, Y5
@@ -28609,14 +28711,14 @@ coded356:
 	VMOVDQU   (CX)(R10*1), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded357
+	JZ        coded381
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded357:
+coded381:
 	VMOVDQU   256(SI)(R10*1), Y2
 	VBLENDVPD Y2, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y5, Y2
 	MOVL      $0x00000120, R10
@@ -28625,14 +28727,14 @@ coded357:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded358
+	JZ        coded382
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded358:
+coded382:
 	VMOVDQU   224(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	VPCMPGTQ  Y5, Y2, Y10
@@ -28644,14 +28746,14 @@ coded358:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded359
+	JZ        coded383
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded359:
+coded383:
 	VMOVDQU   192(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y5
 	MOVL      $0x00000160, R10
@@ -28660,14 +28762,14 @@ coded359:
 	VMOVDQU   (CX)(R10*1), Y10
 	VPXOR     32(BX), Y10, Y12
 	TESTQ     DX, DX
-	JZ        coded360
+	JZ        coded384
 	VPSRAD    $0x1f, Y10, Y10
 	VPSHUFD   $0xf5, Y10, Y10
 	VPAND     (BX), Y10, Y10
 	VPXOR     Y10, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded360:
+coded384:
 	VMOVDQU   160(SI)(R10*1), Y10
 	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y10
 	VPCMPGTQ  Y10, Y5, Y12
@@ -28689,14 +28791,14 @@ coded360:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y12
 	TESTQ     DX, DX
-	JZ        coded361
+	JZ        coded385
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded361:
+coded385:
 	VMOVDQU   128(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y5
 	MOVL      $0x000001a0, R10
@@ -28705,14 +28807,14 @@ coded361:
 	VMOVDQU   (CX)(R10*1), Y12
 	VPXOR     32(BX), Y12, Y13
 	TESTQ     DX, DX
-	JZ        coded362
+	JZ        coded386
 	VPSRAD    $0x1f, Y12, Y12
 	VPSHUFD   $0xf5, Y12, Y12
 	VPAND     (BX), Y12, Y12
 	VPXOR     Y12, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded362:
+coded386:
 	VMOVDQU   96(SI)(R10*1), Y12
 	VBLENDVPD Y12, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y12
 	VPCMPGTQ  Y12, Y5, Y13
@@ -28726,14 +28828,14 @@ coded362:
 	VMOVDQU   (CX)(R10*1), Y6
 	VPXOR     32(BX), Y6, Y8
 	TESTQ     DX, DX
-	JZ        coded363
+	JZ        coded387
 	VPSRAD    $0x1f, Y6, Y6
 	VPSHUFD   $0xf5, Y6, Y6
 	VPAND     (BX), Y6, Y6
 	VPXOR     Y6, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded363:
+coded387:
 	VMOVDQU   64(SI)(R10*1), Y6
 	VBLENDVPD Y6, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y6
 	MOVL      $0x000001e0, R10
@@ -28742,14 +28844,14 @@ coded363:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y12
 	TESTQ     DX, DX
-	JZ        coded364
+	JZ        coded388
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded364:
+coded388:
 	VMOVDQU     32(SI)(R10*1), Y8
 	VBLENDVPD   Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y8
 	VPCMPGTQ    Y8, Y6, Y12
@@ -29320,7 +29422,7 @@ coded364:
 	VPUNPCKHQDQ Y0, Y12, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded365
+	JZ          coded389
 	VPSUBQ      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
@@ -29328,7 +29430,7 @@ coded364:
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded365:
+coded389:
 	MOVL    $0x000001e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29337,7 +29439,7 @@ coded365:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded366
+	JZ      coded390
 	VPSUBQ  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y8
@@ -29345,7 +29447,7 @@ coded365:
 	VPAND   (BX), Y8, Y8
 	VPXOR   Y8, Y0, Y0
 
-coded366:
+coded390:
 	MOVL    $0x000001c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29354,7 +29456,7 @@ coded366:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded367
+	JZ      coded391
 	VPSUBQ  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -29362,7 +29464,7 @@ coded366:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded367:
+coded391:
 	MOVL    $0x000001a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29371,7 +29473,7 @@ coded367:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded368
+	JZ      coded392
 	VPSUBQ  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y5
@@ -29379,7 +29481,7 @@ coded367:
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y0, Y0
 
-coded368:
+coded392:
 	MOVL    $0x00000180, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29388,7 +29490,7 @@ coded368:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded369
+	JZ      coded393
 	VPSUBQ  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -29396,7 +29498,7 @@ coded368:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded369:
+coded393:
 	MOVL    $0x00000160, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29405,7 +29507,7 @@ coded369:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded370
+	JZ      coded394
 	VPSUBQ  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -29413,7 +29515,7 @@ coded369:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded370:
+coded394:
 	MOVL    $0x00000140, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29422,7 +29524,7 @@ coded370:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded371
+	JZ      coded395
 	VPSUBQ  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y4
@@ -29430,7 +29532,7 @@ coded370:
 	VPAND   (BX), Y4, Y4
 	VPXOR   Y4, Y0, Y0
 
-coded371:
+coded395:
 	MOVL    $0x00000120, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29440,7 +29542,7 @@ coded371:
 	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded372
+	JZ      coded396
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -29448,7 +29550,7 @@ coded371:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded372:
+coded396:
 	MOVL    $0x00000100, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -29458,7 +29560,7 @@ coded372:
 	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded373
+	JZ      coded397
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -29466,12 +29568,12 @@ coded372:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded373:
+coded397:
 	VMOVDQU Y4, (R8)
 	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y4
 	TESTQ   DX, DX
-	JZ      coded374
+	JZ      coded398
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -29479,11 +29581,11 @@ coded373:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded374:
+coded398:
 	VMOVDQU Y4, 32(R8)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded375
+	JZ      coded399
 	VPSUBQ  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -29491,11 +29593,11 @@ coded374:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded375:
+coded399:
 	VMOVDQU Y0, 64(R8)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded376
+	JZ      coded400
 	VPSUBQ  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -29503,12 +29605,12 @@ coded375:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded376:
+coded400:
 	VMOVDQU Y0, 96(R8)
 	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded377
+	JZ      coded401
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -29516,12 +29618,12 @@ coded376:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded377:
+coded401:
 	VMOVDQU Y1, 128(R8)
 	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y1
 	TESTQ   DX, DX
-	JZ      coded378
+	JZ      coded402
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -29529,11 +29631,11 @@ coded377:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded378:
+coded402:
 	VMOVDQU Y1, 160(R8)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded379
+	JZ      coded403
 	VPSUBQ  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -29541,11 +29643,11 @@ coded378:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded379:
+coded403:
 	VMOVDQU Y0, 192(R8)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded380
+	JZ      coded404
 	VPSUBQ  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -29553,7 +29655,7 @@ coded379:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded380:
+coded404:
 	VMOVDQU Y0, 224(R8)
 	VZEROUPPER
 	RET
@@ -29585,50 +29687,50 @@ TEXT ·sort128AVX2U64(SB), $1184-72
 	VMOVDQU      (CX), Y0
 	VPXOR        32(BX), Y0, Y1
 	TESTQ        DX, DX
-	JZ           coded381
+	JZ           coded405
 	VPSRAD       $0x1f, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y0
 	VPAND        (BX), Y0, Y0
 	VPXOR        Y0, Y1, Y1
 	VPADDQ       64(BX), Y1, Y1
 
-coded381:
+coded405:
 	VMOVDQU 32(CX), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded382
+	JZ      coded406
 	VPSRAD  $0x1f, Y0, Y0
 	VPSHUFD $0xf5, Y0, Y0
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 	VPADDQ  64(BX), Y2, Y2
 
-coded382:
+coded406:
 	VPCMPGTQ  Y2, Y1, Y0
 	VBLENDVPD Y0, Y2, Y1, Y3
 	VBLENDVPD Y0, Y1, Y2, Y0
 	VMOVDQU   64(CX), Y1
 	VPXOR     32(BX), Y1, Y2
 	TESTQ     DX, DX
-	JZ        coded383
+	JZ        coded407
 	VPSRAD    $0x1f, Y1, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPAND     (BX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDQ    64(BX), Y2, Y2
 
-coded383:
+coded407:
 	VMOVDQU 96(CX), Y1
 	VPXOR   32(BX), Y1, Y4
 	TESTQ   DX, DX
-	JZ      coded384
+	JZ      coded408
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y4, Y4
 	VPADDQ  64(BX), Y4, Y4
 
-coded384:
+coded408:
 	VPCMPGTQ  Y4, Y2, Y1
 	VBLENDVPD Y1, Y4, Y2, Y5
 	VBLENDVPD Y1, Y2, Y4, Y1
@@ -29644,50 +29746,50 @@ coded384:
 	VMOVDQU   128(CX), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded385
+	JZ        coded409
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded385:
+coded409:
 	VMOVDQU 160(CX), Y2
 	VPXOR   32(BX), Y2, Y6
 	TESTQ   DX, DX
-	JZ      coded386
+	JZ      coded410
 	VPSRAD  $0x1f, Y2, Y2
 	VPSHUFD $0xf5, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y6, Y6
 	VPADDQ  64(BX), Y6, Y6
 
-coded386:
+coded410:
 	VPCMPGTQ  Y6, Y5, Y2
 	VBLENDVPD Y2, Y6, Y5, Y7
 	VBLENDVPD Y2, Y5, Y6, Y2
 	VMOVDQU   192(CX), Y5
 	VPXOR     32(BX), Y5, Y6
 	TESTQ     DX, DX
-	JZ        coded387
+	JZ        coded411
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y6, Y6
 	VPADDQ    64(BX), Y6, Y6
 
-coded387:
+coded411:
 	VMOVDQU 224(CX), Y5
 	VPXOR   32(BX), Y5, Y8
 	TESTQ   DX, DX
-	JZ      coded388
+	JZ      coded412
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y8, Y8
 	VPADDQ  64(BX), Y8, Y8
 
-coded388:
+coded412:
 	VPCMPGTQ  Y8, Y6, Y5
 	VBLENDVPD Y5, Y8, Y6, Y9
 	VBLENDVPD Y5, Y6, Y8, Y5
@@ -29730,50 +29832,50 @@ coded388:
 	VMOVDQU   256(CX), Y2
 	VPXOR     32(BX), Y2, Y5
 	TESTQ     DX, DX
-	JZ        coded389
+	JZ        coded413
 	VPSRAD    $0x1f, Y2, Y2
 	VPSHUFD   $0xf5, Y2, Y2
 	VPAND     (BX), Y2, Y2
 	VPXOR     Y2, Y5, Y5
 	VPADDQ    64(BX), Y5, Y5
 
-coded389:
+coded413:
 	VMOVDQU 288(CX), Y2
 	VPXOR   32(BX), Y2, Y10
 	TESTQ   DX, DX
-	JZ      coded390
+	JZ      coded414
 	VPSRAD  $0x1f, Y2, Y2
 	VPSHUFD $0xf5, Y2, Y2
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y10, Y10
 	VPADDQ  64(BX), Y10, Y10
 
-coded390:
+coded414:
 	VPCMPGTQ  Y10, Y5, Y2
 	VBLENDVPD Y2, Y10, Y5, Y11
 	VBLENDVPD Y2, Y5, Y10, Y2
 	VMOVDQU   320(CX), Y5
 	VPXOR     32(BX), Y5, Y10
 	TESTQ     DX, DX
-	JZ        coded391
+	JZ        coded415
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded391:
+coded415:
 	VMOVDQU 352(CX), Y5
 	VPXOR   32(BX), Y5, Y12
 	TESTQ   DX, DX
-	JZ      coded392
+	JZ      coded416
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y12, Y12
 	VPADDQ  64(BX), Y12, Y12
 
-coded392:
+coded416:
 	VPCMPGTQ  Y12, Y10, Y5
 	VBLENDVPD Y5, Y12, Y10, Y13
 	VBLENDVPD Y5, Y10, Y12, Y5
@@ -29790,25 +29892,25 @@ coded392:
 	VMOVDQU   384(CX), Y5
 	VPXOR     32(BX), Y5, Y12
 	TESTQ     DX, DX
-	JZ        coded393
+	JZ        coded417
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded393:
+coded417:
 	VMOVDQU 416(CX), Y5
 	VPXOR   32(BX), Y5, Y13
 	TESTQ   DX, DX
-	JZ      coded394
+	JZ      coded418
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (BX), Y5, Y5
 	VPXOR   Y5, Y13, Y13
 	VPADDQ  64(BX), Y13, Y13
 
-coded394:
+coded418:
 	VPCMPGTQ  Y13, Y12, Y5
 	VBLENDVPD Y5, Y13, Y12, Y14
 	VBLENDVPD Y5, Y12, Y13, Y5
@@ -29817,25 +29919,25 @@ coded394:
 	VMOVDQU   448(CX), Y6
 	VPXOR     32(BX), Y6, Y8
 	TESTQ     DX, DX
-	JZ        coded395
+	JZ        coded419
 	VPSRAD    $0x1f, Y6, Y6
 	VPSHUFD   $0xf5, Y6, Y6
 	VPAND     (BX), Y6, Y6
 	VPXOR     Y6, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded395:
+coded419:
 	VMOVDQU 480(CX), Y6
 	VPXOR   32(BX), Y6, Y12
 	TESTQ   DX, DX
-	JZ      coded396
+	JZ      coded420
 	VPSRAD  $0x1f, Y6, Y6
 	VPSHUFD $0xf5, Y6, Y6
 	VPAND   (BX), Y6, Y6
 	VPXOR   Y6, Y12, Y12
 	VPADDQ  64(BX), Y12, Y12
 
-coded396:
+coded420:
 	VPCMPGTQ  Y12, Y8, Y6
 	VBLENDVPD Y6, Y12, Y8, Y13
 	VBLENDVPD Y6, Y8, Y12, Y6
@@ -29974,14 +30076,14 @@ coded396:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y10
 	TESTQ     DX, DX
-	JZ        coded397
+	JZ        coded421
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded397:
+coded421:
 	VMOVDQU   (SI)(R10*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y8
 	MOVL      $0x00000220, R10
@@ -29990,14 +30092,14 @@ coded397:
 	VMOVDQU   (CX)(R10*1), Y10
 	VPXOR     32(BX), Y10, Y11
 	TESTQ     DX, DX
-	JZ        coded398
+	JZ        coded422
 	VPSRAD    $0x1f, Y10, Y10
 	VPSHUFD   $0xf5, Y10, Y10
 	VPAND     (BX), Y10, Y10
 	VPXOR     Y10, Y11, Y11
 	VPADDQ    64(BX), Y11, Y11
 
-coded398:
+coded422:
 	VMOVDQU   -32(SI)(R10*1), Y10
 	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y10
 	VPCMPGTQ  Y10, Y8, Y11
@@ -30011,14 +30113,14 @@ coded398:
 	VMOVDQU   (CX)(R10*1), Y9
 	VPXOR     32(BX), Y9, Y10
 	TESTQ     DX, DX
-	JZ        coded399
+	JZ        coded423
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     (BX), Y9, Y9
 	VPXOR     Y9, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded399:
+coded423:
 	VMOVDQU   -64(SI)(R10*1), Y9
 	VBLENDVPD Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y9
 	MOVL      $0x00000260, R10
@@ -30027,14 +30129,14 @@ coded399:
 	VMOVDQU   (CX)(R10*1), Y10
 	VPXOR     32(BX), Y10, Y11
 	TESTQ     DX, DX
-	JZ        coded400
+	JZ        coded424
 	VPSRAD    $0x1f, Y10, Y10
 	VPSHUFD   $0xf5, Y10, Y10
 	VPAND     (BX), Y10, Y10
 	VPXOR     Y10, Y11, Y11
 	VPADDQ    64(BX), Y11, Y11
 
-coded400:
+coded424:
 	VMOVDQU   -96(SI)(R10*1), Y10
 	VBLENDVPD Y10, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y11, Y10
 	VPCMPGTQ  Y10, Y9, Y11
@@ -30057,14 +30159,14 @@ coded400:
 	VMOVDQU   (CX)(R10*1), Y9
 	VPXOR     32(BX), Y9, Y12
 	TESTQ     DX, DX
-	JZ        coded401
+	JZ        coded425
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     (BX), Y9, Y9
 	VPXOR     Y9, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded401:
+coded425:
 	VMOVDQU   -128(SI)(R10*1), Y9
 	VBLENDVPD Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y9
 	MOVL      $0x000002a0, R10
@@ -30073,14 +30175,14 @@ coded401:
 	VMOVDQU   (CX)(R10*1), Y12
 	VPXOR     32(BX), Y12, Y13
 	TESTQ     DX, DX
-	JZ        coded402
+	JZ        coded426
 	VPSRAD    $0x1f, Y12, Y12
 	VPSHUFD   $0xf5, Y12, Y12
 	VPAND     (BX), Y12, Y12
 	VPXOR     Y12, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded402:
+coded426:
 	VMOVDQU   -160(SI)(R10*1), Y12
 	VBLENDVPD Y12, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y12
 	VPCMPGTQ  Y12, Y9, Y13
@@ -30094,14 +30196,14 @@ coded402:
 	VMOVDQU   (CX)(R10*1), Y0
 	VPXOR     32(BX), Y0, Y3
 	TESTQ     DX, DX
-	JZ        coded403
+	JZ        coded427
 	VPSRAD    $0x1f, Y0, Y0
 	VPSHUFD   $0xf5, Y0, Y0
 	VPAND     (BX), Y0, Y0
 	VPXOR     Y0, Y3, Y3
 	VPADDQ    64(BX), Y3, Y3
 
-coded403:
+coded427:
 	VMOVDQU   -192(SI)(R10*1), Y0
 	VBLENDVPD Y0, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y3, Y0
 	MOVL      $0x000002e0, R10
@@ -30110,14 +30212,14 @@ coded403:
 	VMOVDQU   (CX)(R10*1), Y3
 	VPXOR     32(BX), Y3, Y12
 	TESTQ     DX, DX
-	JZ        coded404
+	JZ        coded428
 	VPSRAD    $0x1f, Y3, Y3
 	VPSHUFD   $0xf5, Y3, Y3
 	VPAND     (BX), Y3, Y3
 	VPXOR     Y3, Y12, Y12
 	VPADDQ    64(BX), Y12, Y12
 
-coded404:
+coded428:
 	VMOVDQU   -224(SI)(R10*1), Y3
 	VBLENDVPD Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y12, Y3
 	VPCMPGTQ  Y3, Y0, Y12
@@ -30167,14 +30269,14 @@ coded404:
 	VMOVDQU   (CX)(R10*1), Y3
 	VPXOR     32(BX), Y3, Y8
 	TESTQ     DX, DX
-	JZ        coded405
+	JZ        coded429
 	VPSRAD    $0x1f, Y3, Y3
 	VPSHUFD   $0xf5, Y3, Y3
 	VPAND     (BX), Y3, Y3
 	VPXOR     Y3, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded405:
+coded429:
 	VMOVDQU   -256(SI)(R10*1), Y3
 	VBLENDVPD Y3, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y3
 	MOVL      $0x00000320, R10
@@ -30183,14 +30285,14 @@ coded405:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y13
 	TESTQ     DX, DX
-	JZ        coded406
+	JZ        coded430
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded406:
+coded430:
 	VMOVDQU   -288(SI)(R10*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y8
 	VPCMPGTQ  Y8, Y3, Y13
@@ -30204,14 +30306,14 @@ coded406:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y7
 	TESTQ     DX, DX
-	JZ        coded407
+	JZ        coded431
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y7, Y7
 	VPADDQ    64(BX), Y7, Y7
 
-coded407:
+coded431:
 	VMOVDQU   -320(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y7, Y5
 	MOVL      $0x00000360, R10
@@ -30220,14 +30322,14 @@ coded407:
 	VMOVDQU   (CX)(R10*1), Y7
 	VPXOR     32(BX), Y7, Y8
 	TESTQ     DX, DX
-	JZ        coded408
+	JZ        coded432
 	VPSRAD    $0x1f, Y7, Y7
 	VPSHUFD   $0xf5, Y7, Y7
 	VPAND     (BX), Y7, Y7
 	VPXOR     Y7, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded408:
+coded432:
 	VMOVDQU   -352(SI)(R10*1), Y7
 	VBLENDVPD Y7, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y7
 	VPCMPGTQ  Y7, Y5, Y8
@@ -30250,14 +30352,14 @@ coded408:
 	VMOVDQU   (CX)(R10*1), Y5
 	VPXOR     32(BX), Y5, Y8
 	TESTQ     DX, DX
-	JZ        coded409
+	JZ        coded433
 	VPSRAD    $0x1f, Y5, Y5
 	VPSHUFD   $0xf5, Y5, Y5
 	VPAND     (BX), Y5, Y5
 	VPXOR     Y5, Y8, Y8
 	VPADDQ    64(BX), Y8, Y8
 
-coded409:
+coded433:
 	VMOVDQU   -384(SI)(R10*1), Y5
 	VBLENDVPD Y5, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y8, Y5
 	MOVL      $0x000003a0, R10
@@ -30266,14 +30368,14 @@ coded409:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y13
 	TESTQ     DX, DX
-	JZ        coded410
+	JZ        coded434
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y13, Y13
 	VPADDQ    64(BX), Y13, Y13
 
-coded410:
+coded434:
 	VMOVDQU   -416(SI)(R10*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y13, Y8
 	VPCMPGTQ  Y8, Y5, Y13
@@ -30287,14 +30389,14 @@ coded410:
 	VMOVDQU   (CX)(R10*1), Y8
 	VPXOR     32(BX), Y8, Y9
 	TESTQ     DX, DX
-	JZ        coded411
+	JZ        coded435
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     (BX), Y8, Y8
 	VPXOR     Y8, Y9, Y9
 	VPADDQ    64(BX), Y9, Y9
 
-coded411:
+coded435:
 	VMOVDQU   -448(SI)(R10*1), Y8
 	VBLENDVPD Y8, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y9, Y8
 	MOVL      $0x000003e0, R10
@@ -30303,14 +30405,14 @@ coded411:
 	VMOVDQU   (CX)(R10*1), Y9
 	VPXOR     32(BX), Y9, Y10
 	TESTQ     DX, DX
-	JZ        coded412
+	JZ        coded436
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     (BX), Y9, Y9
 	VPXOR     Y9, Y10, Y10
 	VPADDQ    64(BX), Y10, Y10
 
-coded412:
+coded436:
 	VMOVDQU     -480(SI)(R10*1), Y9
 	VBLENDVPD   Y9, all7FFFFFFFFFFFFFFFAVX2U64<>+0(SB), Y10, Y9
 	VPCMPGTQ    Y9, Y8, Y10
@@ -31818,7 +31920,7 @@ coded412:
 	VPUNPCKHQDQ Y0, Y11, Y0
 	VPXOR       32(BX), Y0, Y11
 	TESTQ       DX, DX
-	JZ          coded413
+	JZ          coded437
 	VPSUBQ      64(BX), Y0, Y0
 	VPXOR       32(BX), Y0, Y11
 	VPSRAD      $0x1f, Y11, Y0
@@ -31826,7 +31928,7 @@ coded412:
 	VPAND       (BX), Y0, Y0
 	VPXOR       Y0, Y11, Y11
 
-coded413:
+coded437:
 	MOVL    $0x000003e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31835,7 +31937,7 @@ coded413:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y9, Y0
 	TESTQ   DX, DX
-	JZ      coded414
+	JZ      coded438
 	VPSUBQ  64(BX), Y9, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y9
@@ -31843,7 +31945,7 @@ coded413:
 	VPAND   (BX), Y9, Y9
 	VPXOR   Y9, Y0, Y0
 
-coded414:
+coded438:
 	MOVL    $0x000003c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31852,7 +31954,7 @@ coded414:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y3, Y0
 	TESTQ   DX, DX
-	JZ      coded415
+	JZ      coded439
 	VPSUBQ  64(BX), Y3, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
@@ -31860,7 +31962,7 @@ coded414:
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded415:
+coded439:
 	MOVL    $0x000003a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31869,7 +31971,7 @@ coded415:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y8, Y0
 	TESTQ   DX, DX
-	JZ      coded416
+	JZ      coded440
 	VPSUBQ  64(BX), Y8, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
@@ -31877,7 +31979,7 @@ coded415:
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded416:
+coded440:
 	MOVL    $0x00000380, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31887,7 +31989,7 @@ coded416:
 	VMOVDQU 992(DI), Y0
 	VPXOR   32(BX), Y0, Y3
 	TESTQ   DX, DX
-	JZ      coded417
+	JZ      coded441
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -31895,7 +31997,7 @@ coded416:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded417:
+coded441:
 	MOVL    $0x00000360, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31905,7 +32007,7 @@ coded417:
 	VMOVDQU 640(DI), Y0
 	VPXOR   32(BX), Y0, Y3
 	TESTQ   DX, DX
-	JZ      coded418
+	JZ      coded442
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -31913,7 +32015,7 @@ coded417:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded418:
+coded442:
 	MOVL    $0x00000340, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31923,7 +32025,7 @@ coded418:
 	VMOVDQU 768(DI), Y0
 	VPXOR   32(BX), Y0, Y3
 	TESTQ   DX, DX
-	JZ      coded419
+	JZ      coded443
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -31931,7 +32033,7 @@ coded418:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded419:
+coded443:
 	MOVL    $0x00000320, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31941,7 +32043,7 @@ coded419:
 	VMOVDQU 704(DI), Y0
 	VPXOR   32(BX), Y0, Y3
 	TESTQ   DX, DX
-	JZ      coded420
+	JZ      coded444
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y3
 	VPSRAD  $0x1f, Y3, Y0
@@ -31949,7 +32051,7 @@ coded419:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y3, Y3
 
-coded420:
+coded444:
 	MOVL    $0x00000300, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31958,7 +32060,7 @@ coded420:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y4, Y0
 	TESTQ   DX, DX
-	JZ      coded421
+	JZ      coded445
 	VPSUBQ  64(BX), Y4, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
@@ -31966,7 +32068,7 @@ coded420:
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded421:
+coded445:
 	MOVL    $0x000002e0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31975,7 +32077,7 @@ coded421:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y6, Y0
 	TESTQ   DX, DX
-	JZ      coded422
+	JZ      coded446
 	VPSUBQ  64(BX), Y6, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y3
@@ -31983,7 +32085,7 @@ coded421:
 	VPAND   (BX), Y3, Y3
 	VPXOR   Y3, Y0, Y0
 
-coded422:
+coded446:
 	MOVL    $0x000002c0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -31992,7 +32094,7 @@ coded422:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y2, Y0
 	TESTQ   DX, DX
-	JZ      coded423
+	JZ      coded447
 	VPSUBQ  64(BX), Y2, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -32000,7 +32102,7 @@ coded422:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded423:
+coded447:
 	MOVL    $0x000002a0, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32009,7 +32111,7 @@ coded423:
 	VMOVDQU Y0, (R8)(CX*1)
 	VPXOR   32(BX), Y5, Y0
 	TESTQ   DX, DX
-	JZ      coded424
+	JZ      coded448
 	VPSUBQ  64(BX), Y5, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -32017,7 +32119,7 @@ coded423:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded424:
+coded448:
 	MOVL    $0x00000280, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32027,7 +32129,7 @@ coded424:
 	VMOVDQU 352(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded425
+	JZ      coded449
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32035,7 +32137,7 @@ coded424:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded425:
+coded449:
 	MOVL    $0x00000260, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32045,7 +32147,7 @@ coded425:
 	VMOVDQU 384(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded426
+	JZ      coded450
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32053,7 +32155,7 @@ coded425:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded426:
+coded450:
 	MOVL    $0x00000240, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32063,7 +32165,7 @@ coded426:
 	VMOVDQU 64(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded427
+	JZ      coded451
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32071,7 +32173,7 @@ coded426:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded427:
+coded451:
 	MOVL    $0x00000220, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32081,7 +32183,7 @@ coded427:
 	VMOVDQU 96(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded428
+	JZ      coded452
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32089,7 +32191,7 @@ coded427:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded428:
+coded452:
 	MOVL    $0x00000200, CX
 	CMPQ    AX, CX
 	CMOVQLT AX, CX
@@ -32099,7 +32201,7 @@ coded428:
 	VMOVDQU 160(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded429
+	JZ      coded453
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32107,12 +32209,12 @@ coded428:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded429:
+coded453:
 	VMOVDQU Y2, (R8)
 	VMOVDQU 448(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded430
+	JZ      coded454
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32120,12 +32222,12 @@ coded429:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded430:
+coded454:
 	VMOVDQU Y2, 32(R8)
 	VMOVDQU 480(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded431
+	JZ      coded455
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32133,12 +32235,12 @@ coded430:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded431:
+coded455:
 	VMOVDQU Y2, 64(R8)
 	VMOVDQU 224(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded432
+	JZ      coded456
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32146,12 +32248,12 @@ coded431:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded432:
+coded456:
 	VMOVDQU Y2, 96(R8)
 	VMOVDQU 672(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded433
+	JZ      coded457
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32159,12 +32261,12 @@ coded432:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded433:
+coded457:
 	VMOVDQU Y2, 128(R8)
 	VMOVDQU 960(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded434
+	JZ      coded458
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32172,12 +32274,12 @@ coded433:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded434:
+coded458:
 	VMOVDQU Y2, 160(R8)
 	VMOVDQU 928(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded435
+	JZ      coded459
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32185,12 +32287,12 @@ coded434:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded435:
+coded459:
 	VMOVDQU Y2, 192(R8)
 	VMOVDQU 736(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded436
+	JZ      coded460
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32198,12 +32300,12 @@ coded435:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded436:
+coded460:
 	VMOVDQU Y2, 224(R8)
 	VMOVDQU 800(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded437
+	JZ      coded461
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32211,12 +32313,12 @@ coded436:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded437:
+coded461:
 	VMOVDQU Y2, 256(R8)
 	VMOVDQU 832(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded438
+	JZ      coded462
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32224,12 +32326,12 @@ coded437:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded438:
+coded462:
 	VMOVDQU Y2, 288(R8)
 	VMOVDQU 512(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded439
+	JZ      coded463
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32237,12 +32339,12 @@ coded438:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded439:
+coded463:
 	VMOVDQU Y2, 320(R8)
 	VMOVDQU 544(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded440
+	JZ      coded464
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32250,12 +32352,12 @@ coded439:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded440:
+coded464:
 	VMOVDQU Y2, 352(R8)
 	VMOVDQU 288(DI), Y0
 	VPXOR   32(BX), Y0, Y2
 	TESTQ   DX, DX
-	JZ      coded441
+	JZ      coded465
 	VPSUBQ  64(BX), Y0, Y0
 	VPXOR   32(BX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -32263,11 +32365,11 @@ coded440:
 	VPAND   (BX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded441:
+coded465:
 	VMOVDQU Y2, 384(R8)
 	VPXOR   32(BX), Y7, Y0
 	TESTQ   DX, DX
-	JZ      coded442
+	JZ      coded466
 	VPSUBQ  64(BX), Y7, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -32275,11 +32377,11 @@ coded441:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded442:
+coded466:
 	VMOVDQU Y0, 416(R8)
 	VPXOR   32(BX), Y10, Y0
 	TESTQ   DX, DX
-	JZ      coded443
+	JZ      coded467
 	VPSUBQ  64(BX), Y10, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y2
@@ -32287,11 +32389,11 @@ coded442:
 	VPAND   (BX), Y2, Y2
 	VPXOR   Y2, Y0, Y0
 
-coded443:
+coded467:
 	VMOVDQU Y0, 448(R8)
 	VPXOR   32(BX), Y1, Y0
 	TESTQ   DX, DX
-	JZ      coded444
+	JZ      coded468
 	VPSUBQ  64(BX), Y1, Y0
 	VPXOR   32(BX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -32299,7 +32401,7 @@ coded443:
 	VPAND   (BX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded444:
+coded468:
 	VMOVDQU Y0, 480(R8)
 	VZEROUPPER
 	RET
@@ -32335,14 +32437,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded445
+	JZ      coded469
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded445:
+coded469:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -32351,14 +32453,14 @@ coded445:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded446
+	JZ      coded470
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded446:
+coded470:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   512(CX)(SI*1), Y1
@@ -33429,7 +33531,7 @@ four:
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded447
+	JZ         coded471
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -33437,11 +33539,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded447:
+coded471:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded448
+	JZ      coded472
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -33449,11 +33551,11 @@ coded447:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded448:
+coded472:
 	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded449
+	JZ      coded473
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -33461,11 +33563,11 @@ coded448:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded449:
+coded473:
 	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded450
+	JZ      coded474
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -33473,7 +33575,7 @@ coded449:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded450:
+coded474:
 	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -33487,7 +33589,7 @@ one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded451
+	JZ      coded475
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -33495,7 +33597,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded451:
+coded475:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -33504,7 +33606,7 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded452
+	JZ      coded476
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -33512,7 +33614,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded452:
+coded476:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -33557,14 +33659,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded453
+	JZ      coded477
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded453:
+coded477:
 	VMOVDQU Y5, (DI)
 	ADDQ    $0x20, DI
 	ADDQ    $0x20, BX
@@ -33573,14 +33675,14 @@ coded453:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded454
+	JZ      coded478
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded454:
+coded478:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX2U64<>+0(SB), CX
 	VMOVDQU   512(CX)(SI*1), Y1
@@ -35841,7 +35943,7 @@ four:
 	VMOVDQU    96(AX)(SI*8), Y7
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded455
+	JZ         coded479
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -35849,11 +35951,11 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded455:
+coded479:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPXOR   Y0, Y5, Y4
 	TESTQ   CX, CX
-	JZ      coded456
+	JZ      coded480
 	VPSUBQ  Y1, Y5, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -35861,11 +35963,11 @@ coded455:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded456:
+coded480:
 	VMOVDQU Y4, 32(DX)(SI*8)
 	VPXOR   Y0, Y6, Y4
 	TESTQ   CX, CX
-	JZ      coded457
+	JZ      coded481
 	VPSUBQ  Y1, Y6, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -35873,11 +35975,11 @@ coded456:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded457:
+coded481:
 	VMOVDQU Y4, 64(DX)(SI*8)
 	VPXOR   Y0, Y7, Y4
 	TESTQ   CX, CX
-	JZ      coded458
+	JZ      coded482
 	VPSUBQ  Y1, Y7, Y4
 	VPXOR   Y0, Y4, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -35885,7 +35987,7 @@ coded457:
 	VPAND   Y2, Y5, Y5
 	VPXOR   Y5, Y4, Y4
 
-coded458:
+coded482:
 	VMOVDQU Y4, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -35899,7 +36001,7 @@ one:
 	VMOVDQU (AX)(SI*8), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded459
+	JZ      coded483
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -35907,7 +36009,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded459:
+coded483:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -35916,7 +36018,7 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded460
+	JZ      coded484
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -35924,7 +36026,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded460:
+coded484:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -35939,112 +36041,147 @@ TEXT ·mergeAVX2U64(SB), $0-112
 	VPBROADCASTQ flip+80(FP), Y0
 	VPBROADCASTQ offset+88(FP), Y1
 	VPBROADCASTQ negative+72(FP), Y2
+	MOVQ         negative+72(FP), AX
+	MOVQ         offset+88(FP), CX
+	ORQ          CX, AX
 	VPXOR        all8000000000000000AVX2U64<>+0(SB), Y0, Y0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000010, BX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000010, SI
-	XORL         DI, DI
+	SUBQ         $0x00000010, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ        DI, BX
-	JGT         done
-	CMPQ        R8, SI
-	JGT         done
-	XORL        R9, R9
-	VMOVDQU     (CX)(DI*8), Y3
-	VPXOR       Y0, Y3, Y4
-	VPSRAD      $0x1f, Y3, Y3
-	VPSHUFD     $0xf5, Y3, Y3
-	VPAND       Y2, Y3, Y3
-	VPXOR       Y3, Y4, Y4
-	VPADDQ      Y1, Y4, Y4
-	VMOVDQU     96(DX)(R8*8), Y3
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y5
-	VPERMD      Y3, Y5, Y3
-	VPXOR       Y0, Y3, Y5
-	VPSRAD      $0x1f, Y3, Y3
-	VPSHUFD     $0xf5, Y3, Y3
-	VPAND       Y2, Y3, Y3
-	VPXOR       Y3, Y5, Y5
-	VPADDQ      Y1, Y5, Y5
-	VPCMPGTQ    Y5, Y4, Y3
-	VMOVMSKPD   Y3, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y5, Y4, Y3
-	VBLENDVPD   Y3, Y5, Y4, Y3
-	VMOVDQU     64(CX)(DI*8), Y4
-	VPXOR       Y0, Y4, Y5
-	VPSRAD      $0x1f, Y4, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPXOR       Y4, Y5, Y5
-	VPADDQ      Y1, Y5, Y5
-	VMOVDQU     32(DX)(R8*8), Y4
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y6
-	VPERMD      Y4, Y6, Y4
-	VPXOR       Y0, Y4, Y6
-	VPSRAD      $0x1f, Y4, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPXOR       Y4, Y6, Y6
-	VPADDQ      Y1, Y6, Y6
-	VPCMPGTQ    Y6, Y5, Y4
-	VMOVMSKPD   Y4, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y6, Y5, Y4
-	VBLENDVPD   Y4, Y6, Y5, Y4
-	VPCMPGTQ    Y4, Y3, Y5
-	VBLENDVPD   Y5, Y4, Y3, Y6
-	VBLENDVPD   Y5, Y3, Y4, Y3
-	VMOVDQU     32(CX)(DI*8), Y4
-	VPXOR       Y0, Y4, Y5
-	VPSRAD      $0x1f, Y4, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPXOR       Y4, Y5, Y5
-	VPADDQ      Y1, Y5, Y5
-	VMOVDQU     64(DX)(R8*8), Y4
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y7
-	VPERMD      Y4, Y7, Y4
-	VPXOR       Y0, Y4, Y7
-	VPSRAD      $0x1f, Y4, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPXOR       Y4, Y7, Y7
-	VPADDQ      Y1, Y7, Y7
-	VPCMPGTQ    Y7, Y5, Y4
-	VMOVMSKPD   Y4, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPCMPGTQ    Y7, Y5, Y4
-	VBLENDVPD   Y4, Y7, Y5, Y4
-	VMOVDQU     96(CX)(DI*8), Y5
-	VPXOR       Y0, Y5, Y7
-	VPSRAD      $0x1f, Y5, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y2, Y5, Y5
-	VPXOR       Y5, Y7, Y7
-	VPADDQ      Y1, Y7, Y7
-	VMOVDQU     (DX)(R8*8), Y5
-	VMOVDQU     xorLanes6AVX2U64<>+0(SB), Y8
-	VPERMD      Y5, Y8, Y5
-	VPXOR       Y0, Y5, Y8
-	VPSRAD      $0x1f, Y5, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y2, Y5, Y5
-	VPXOR       Y5, Y8, Y8
-	VPADDQ      Y1, Y8, Y8
+	CMPQ    R8, SI
+	JGT     done
+	CMPQ    R9, DI
+	JGT     done
+	XORL    R10, R10
+	VMOVDQU (DX)(R8*8), Y3
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded485
+	VPSRAD  $0x1f, Y3, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y4, Y4
+	VPADDQ  Y1, Y4, Y4
+
+coded485:
+	VMOVDQU 96(BX)(R9*8), Y3
+	VMOVDQU xorLanes6AVX2U64<>+0(SB), Y5
+	VPERMD  Y3, Y5, Y3
+	VPXOR   Y0, Y3, Y5
+	TESTQ   AX, AX
+	JZ      coded486
+	VPSRAD  $0x1f, Y3, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y5, Y5
+	VPADDQ  Y1, Y5, Y5
+
+coded486:
+	VPCMPGTQ  Y5, Y4, Y3
+	VMOVMSKPD Y3, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPCMPGTQ  Y5, Y4, Y3
+	VBLENDVPD Y3, Y5, Y4, Y3
+	VMOVDQU   64(DX)(R8*8), Y4
+	VPXOR     Y0, Y4, Y5
+	TESTQ     AX, AX
+	JZ        coded487
+	VPSRAD    $0x1f, Y4, Y4
+	VPSHUFD   $0xf5, Y4, Y4
+	VPAND     Y2, Y4, Y4
+	VPXOR     Y4, Y5, Y5
+	VPADDQ    Y1, Y5, Y5
+
+coded487:
+	VMOVDQU 32(BX)(R9*8), Y4
+	VMOVDQU xorLanes6AVX2U64<>+0(SB), Y6
+	VPERMD  Y4, Y6, Y4
+	VPXOR   Y0, Y4, Y6
+	TESTQ   AX, AX
+	JZ      coded488
+	VPSRAD  $0x1f, Y4, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y6, Y6
+	VPADDQ  Y1, Y6, Y6
+
+coded488:
+	VPCMPGTQ  Y6, Y5, Y4
+	VMOVMSKPD Y4, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPCMPGTQ  Y6, Y5, Y4
+	VBLENDVPD Y4, Y6, Y5, Y4
+	VPCMPGTQ  Y4, Y3, Y5
+	VBLENDVPD Y5, Y4, Y3, Y6
+	VBLENDVPD Y5, Y3, Y4, Y3
+	VMOVDQU   32(DX)(R8*8), Y4
+	VPXOR     Y0, Y4, Y5
+	TESTQ     AX, AX
+	JZ        coded489
+	VPSRAD    $0x1f, Y4, Y4
+	VPSHUFD   $0xf5, Y4, Y4
+	VPAND     Y2, Y4, Y4
+	VPXOR     Y4, Y5, Y5
+	VPADDQ    Y1, Y5, Y5
+
+coded489:
+	VMOVDQU 64(BX)(R9*8), Y4
+	VMOVDQU xorLanes6AVX2U64<>+0(SB), Y7
+	VPERMD  Y4, Y7, Y4
+	VPXOR   Y0, Y4, Y7
+	TESTQ   AX, AX
+	JZ      coded490
+	VPSRAD  $0x1f, Y4, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y7, Y7
+	VPADDQ  Y1, Y7, Y7
+
+coded490:
+	VPCMPGTQ  Y7, Y5, Y4
+	VMOVMSKPD Y4, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPCMPGTQ  Y7, Y5, Y4
+	VBLENDVPD Y4, Y7, Y5, Y4
+	VMOVDQU   96(DX)(R8*8), Y5
+	VPXOR     Y0, Y5, Y7
+	TESTQ     AX, AX
+	JZ        coded491
+	VPSRAD    $0x1f, Y5, Y5
+	VPSHUFD   $0xf5, Y5, Y5
+	VPAND     Y2, Y5, Y5
+	VPXOR     Y5, Y7, Y7
+	VPADDQ    Y1, Y7, Y7
+
+coded491:
+	VMOVDQU (BX)(R9*8), Y5
+	VMOVDQU xorLanes6AVX2U64<>+0(SB), Y8
+	VPERMD  Y5, Y8, Y5
+	VPXOR   Y0, Y5, Y8
+	TESTQ   AX, AX
+	JZ      coded492
+	VPSRAD  $0x1f, Y5, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   Y2, Y5, Y5
+	VPXOR   Y5, Y8, Y8
+	VPADDQ  Y1, Y8, Y8
+
+coded492:
 	VPCMPGTQ    Y8, Y7, Y5
-	VMOVMSKPD   Y5, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
+	VMOVMSKPD   Y5, R11
+	POPCNTL     R11, R11
+	ADDQ        R11, R10
 	VPCMPGTQ    Y8, Y7, Y5
 	VBLENDVPD   Y5, Y8, Y7, Y5
 	VPCMPGTQ    Y5, Y4, Y7
@@ -36085,46 +36222,62 @@ round:
 	VPUNPCKLQDQ Y3, Y7, Y6
 	VPUNPCKHQDQ Y3, Y7, Y3
 	VPXOR       Y0, Y5, Y7
+	TESTQ       AX, AX
+	JZ          coded493
 	VPSUBQ      Y1, Y5, Y5
 	VPXOR       Y0, Y5, Y7
 	VPSRAD      $0x1f, Y7, Y5
 	VPSHUFD     $0xf5, Y5, Y5
 	VPAND       Y2, Y5, Y5
 	VPXOR       Y5, Y7, Y7
-	VMOVDQU     Y7, (AX)
-	VPXOR       Y0, Y4, Y5
-	VPSUBQ      Y1, Y4, Y4
-	VPXOR       Y0, Y4, Y5
-	VPSRAD      $0x1f, Y5, Y4
-	VPSHUFD     $0xf5, Y4, Y4
-	VPAND       Y2, Y4, Y4
-	VPXOR       Y4, Y5, Y5
-	VMOVDQU     Y5, 32(AX)
-	VPXOR       Y0, Y6, Y4
-	VPSUBQ      Y1, Y6, Y4
-	VPXOR       Y0, Y4, Y4
-	VPSRAD      $0x1f, Y4, Y5
-	VPSHUFD     $0xf5, Y5, Y5
-	VPAND       Y2, Y5, Y5
-	VPXOR       Y5, Y4, Y4
-	VMOVDQU     Y4, 64(AX)
-	VPXOR       Y0, Y3, Y4
-	VPSUBQ      Y1, Y3, Y3
-	VPXOR       Y0, Y3, Y4
-	VPSRAD      $0x1f, Y4, Y3
-	VPSHUFD     $0xf5, Y3, Y3
-	VPAND       Y2, Y3, Y3
-	VPXOR       Y3, Y4, Y4
-	VMOVDQU     Y4, 96(AX)
-	ADDQ        $0x00000080, AX
-	ADDQ        $0x00000010, DI
-	SUBQ        R9, DI
-	ADDQ        R9, R8
-	JMP         round
+
+coded493:
+	VMOVDQU Y7, (CX)
+	VPXOR   Y0, Y4, Y5
+	TESTQ   AX, AX
+	JZ      coded494
+	VPSUBQ  Y1, Y4, Y4
+	VPXOR   Y0, Y4, Y5
+	VPSRAD  $0x1f, Y5, Y4
+	VPSHUFD $0xf5, Y4, Y4
+	VPAND   Y2, Y4, Y4
+	VPXOR   Y4, Y5, Y5
+
+coded494:
+	VMOVDQU Y5, 32(CX)
+	VPXOR   Y0, Y6, Y4
+	TESTQ   AX, AX
+	JZ      coded495
+	VPSUBQ  Y1, Y6, Y4
+	VPXOR   Y0, Y4, Y4
+	VPSRAD  $0x1f, Y4, Y5
+	VPSHUFD $0xf5, Y5, Y5
+	VPAND   Y2, Y5, Y5
+	VPXOR   Y5, Y4, Y4
+
+coded495:
+	VMOVDQU Y4, 64(CX)
+	VPXOR   Y0, Y3, Y4
+	TESTQ   AX, AX
+	JZ      coded496
+	VPSUBQ  Y1, Y3, Y3
+	VPXOR   Y0, Y3, Y4
+	VPSRAD  $0x1f, Y4, Y3
+	VPSHUFD $0xf5, Y3, Y3
+	VPAND   Y2, Y3, Y3
+	VPXOR   Y3, Y4, Y4
+
+coded496:
+	VMOVDQU Y4, 96(CX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000010, R8
+	SUBQ    R10, R8
+	ADDQ    R10, R9
+	JMP     round
 
 done:
-	MOVQ DI, fromA+96(FP)
-	MOVQ R8, fromB+104(FP)
+	MOVQ R8, fromA+96(FP)
+	MOVQ R9, fromB+104(FP)
 	VZEROUPPER
 	RET
 
@@ -40425,14 +40578,14 @@ TEXT ·boundsAVX2U64(SB), $0-64
 	VMOVDQU      (CX), Y3
 	VPXOR        Y0, Y3, Y4
 	TESTQ        AX, AX
-	JZ           coded461
+	JZ           coded497
 	VPSRAD       $0x1f, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y3
 	VPAND        Y2, Y3, Y3
 	VPXOR        Y3, Y4, Y4
 	VPADDQ       Y1, Y4, Y4
 
-coded461:
+coded497:
 	VMOVDQU Y4, Y3
 	VMOVDQU Y4, Y4
 	MOVQ    keys_base+0(FP), CX
@@ -40452,52 +40605,52 @@ four:
 	VMOVDQU    96(CX)(BX*8), Y9
 	VPXOR      Y0, Y6, Y10
 	TESTQ      AX, AX
-	JZ         coded462
+	JZ         coded498
 	VPSRAD     $0x1f, Y6, Y6
 	VPSHUFD    $0xf5, Y6, Y6
 	VPAND      Y2, Y6, Y6
 	VPXOR      Y6, Y10, Y10
 	VPADDQ     Y1, Y10, Y10
 
-coded462:
+coded498:
 	VPXOR   Y0, Y7, Y6
 	TESTQ   AX, AX
-	JZ      coded463
+	JZ      coded499
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   Y2, Y7, Y7
 	VPXOR   Y7, Y6, Y6
 	VPADDQ  Y1, Y6, Y6
 
-coded463:
+coded499:
 	VPCMPGTQ  Y6, Y10, Y7
 	VBLENDVPD Y7, Y6, Y10, Y7
 	VPCMPGTQ  Y6, Y10, Y11
 	VBLENDVPD Y11, Y10, Y6, Y6
 	VPXOR     Y0, Y8, Y10
 	TESTQ     AX, AX
-	JZ        coded464
+	JZ        coded500
 	VPSRAD    $0x1f, Y8, Y8
 	VPSHUFD   $0xf5, Y8, Y8
 	VPAND     Y2, Y8, Y8
 	VPXOR     Y8, Y10, Y10
 	VPADDQ    Y1, Y10, Y10
 
-coded464:
+coded500:
 	VPCMPGTQ  Y10, Y7, Y8
 	VBLENDVPD Y8, Y10, Y7, Y7
 	VPCMPGTQ  Y10, Y6, Y8
 	VBLENDVPD Y8, Y6, Y10, Y6
 	VPXOR     Y0, Y9, Y8
 	TESTQ     AX, AX
-	JZ        coded465
+	JZ        coded501
 	VPSRAD    $0x1f, Y9, Y9
 	VPSHUFD   $0xf5, Y9, Y9
 	VPAND     Y2, Y9, Y9
 	VPXOR     Y9, Y8, Y8
 	VPADDQ    Y1, Y8, Y8
 
-coded465:
+coded501:
 	VPCMPGTQ  Y8, Y7, Y9
 	VBLENDVPD Y9, Y8, Y7, Y7
 	VPCMPGTQ  Y8, Y6, Y9
@@ -40520,14 +40673,14 @@ one:
 	VMOVDQU (CX)(BX*8), Y6
 	VPXOR   Y0, Y6, Y7
 	TESTQ   AX, AX
-	JZ      coded466
+	JZ      coded502
 	VPSRAD  $0x1f, Y6, Y6
 	VPSHUFD $0xf5, Y6, Y6
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y7, Y7
 	VPADDQ  Y1, Y7, Y7
 
-coded466:
+coded502:
 	VPCMPGTQ  Y7, Y3, Y6
 	VBLENDVPD Y6, Y7, Y3, Y3
 	VMOVDQU   Y3, Y3
@@ -40541,14 +40694,14 @@ oneTest:
 	JLT     one
 	VPXOR   Y0, Y5, Y0
 	TESTQ   AX, AX
-	JZ      coded467
+	JZ      coded503
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   Y2, Y5, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded467:
+coded503:
 	VPCMPGTQ  Y0, Y3, Y1
 	VBLENDVPD Y1, Y0, Y3, Y1
 	VMOVDQU   Y1, Y3
@@ -40882,7 +41035,7 @@ value:
 	JGT     done
 	VPXOR   Y0, Y3, Y5
 	TESTQ   AX, AX
-	JZ      coded468
+	JZ      coded504
 	VPSUBQ  Y1, Y3, Y5
 	VPXOR   Y0, Y5, Y5
 	VPSRAD  $0x1f, Y5, Y6
@@ -40890,7 +41043,7 @@ value:
 	VPAND   Y2, Y6, Y6
 	VPXOR   Y6, Y5, Y5
 
-coded468:
+coded504:
 line:
 	VMOVDQU Y5, (CX)(SI*8)
 	VMOVDQU Y5, 32(CX)(SI*8)
@@ -43137,52 +43290,52 @@ segments:
 	VMOVDQU   (BX)(R11*8), Y1
 	VPXOR     32(DX), Y1, Y2
 	TESTQ     CX, CX
-	JZ        coded469
+	JZ        coded505
 	VPSRAD    $0x1f, Y1, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPAND     (DX), Y1, Y1
 	VPXOR     Y1, Y2, Y2
 	VPADDQ    64(DX), Y2, Y2
 
-coded469:
+coded505:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y3
 	TESTQ   CX, CX
-	JZ      coded470
+	JZ      coded506
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y3, Y3
 	VPADDQ  64(DX), Y3, Y3
 
-coded470:
+coded506:
 	VPUNPCKLQDQ Y3, Y2, Y1
 	VPUNPCKHQDQ Y3, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*8), Y3
 	VPXOR       32(DX), Y3, Y4
 	TESTQ       CX, CX
-	JZ          coded471
+	JZ          coded507
 	VPSRAD      $0x1f, Y3, Y3
 	VPSHUFD     $0xf5, Y3, Y3
 	VPAND       (DX), Y3, Y3
 	VPXOR       Y3, Y4, Y4
 	VPADDQ      64(DX), Y4, Y4
 
-coded471:
+coded507:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*8), Y3
 	VPXOR   32(DX), Y3, Y5
 	TESTQ   CX, CX
-	JZ      coded472
+	JZ      coded508
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  64(DX), Y5, Y5
 
-coded472:
+coded508:
 	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPERM2I128  $0x20, Y3, Y1, Y5
@@ -43201,52 +43354,52 @@ coded472:
 	VMOVDQU     32(BX)(R11*8), Y5
 	VPXOR       32(DX), Y5, Y6
 	TESTQ       CX, CX
-	JZ          coded473
+	JZ          coded509
 	VPSRAD      $0x1f, Y5, Y5
 	VPSHUFD     $0xf5, Y5, Y5
 	VPAND       (DX), Y5, Y5
 	VPXOR       Y5, Y6, Y6
 	VPADDQ      64(DX), Y6, Y6
 
-coded473:
+coded509:
 	MOVQ    8(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y5
 	VPXOR   32(DX), Y5, Y7
 	TESTQ   CX, CX
-	JZ      coded474
+	JZ      coded510
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDQ  64(DX), Y7, Y7
 
-coded474:
+coded510:
 	VPUNPCKLQDQ Y7, Y6, Y5
 	VPUNPCKHQDQ Y7, Y6, Y6
 	MOVQ        16(DI), R11
 	VMOVDQU     32(BX)(R11*8), Y7
 	VPXOR       32(DX), Y7, Y8
 	TESTQ       CX, CX
-	JZ          coded475
+	JZ          coded511
 	VPSRAD      $0x1f, Y7, Y7
 	VPSHUFD     $0xf5, Y7, Y7
 	VPAND       (DX), Y7, Y7
 	VPXOR       Y7, Y8, Y8
 	VPADDQ      64(DX), Y8, Y8
 
-coded475:
+coded511:
 	MOVQ    24(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y7
 	VPXOR   32(DX), Y7, Y9
 	TESTQ   CX, CX
-	JZ      coded476
+	JZ      coded512
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y9, Y9
 	VPADDQ  64(DX), Y9, Y9
 
-coded476:
+coded512:
 	VPUNPCKLQDQ Y9, Y8, Y7
 	VPUNPCKHQDQ Y9, Y8, Y8
 	VPERM2I128  $0x20, Y7, Y5, Y9
@@ -43265,52 +43418,52 @@ coded476:
 	VMOVDQU     64(BX)(R11*8), Y9
 	VPXOR       32(DX), Y9, Y10
 	TESTQ       CX, CX
-	JZ          coded477
+	JZ          coded513
 	VPSRAD      $0x1f, Y9, Y9
 	VPSHUFD     $0xf5, Y9, Y9
 	VPAND       (DX), Y9, Y9
 	VPXOR       Y9, Y10, Y10
 	VPADDQ      64(DX), Y10, Y10
 
-coded477:
+coded513:
 	MOVQ    8(DI), R11
 	VMOVDQU 64(BX)(R11*8), Y9
 	VPXOR   32(DX), Y9, Y11
 	TESTQ   CX, CX
-	JZ      coded478
+	JZ      coded514
 	VPSRAD  $0x1f, Y9, Y9
 	VPSHUFD $0xf5, Y9, Y9
 	VPAND   (DX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDQ  64(DX), Y11, Y11
 
-coded478:
+coded514:
 	VPUNPCKLQDQ Y11, Y10, Y9
 	VPUNPCKHQDQ Y11, Y10, Y10
 	MOVQ        16(DI), R11
 	VMOVDQU     64(BX)(R11*8), Y11
 	VPXOR       32(DX), Y11, Y12
 	TESTQ       CX, CX
-	JZ          coded479
+	JZ          coded515
 	VPSRAD      $0x1f, Y11, Y11
 	VPSHUFD     $0xf5, Y11, Y11
 	VPAND       (DX), Y11, Y11
 	VPXOR       Y11, Y12, Y12
 	VPADDQ      64(DX), Y12, Y12
 
-coded479:
+coded515:
 	MOVQ    24(DI), R11
 	VMOVDQU 64(BX)(R11*8), Y11
 	VPXOR   32(DX), Y11, Y13
 	TESTQ   CX, CX
-	JZ      coded480
+	JZ      coded516
 	VPSRAD  $0x1f, Y11, Y11
 	VPSHUFD $0xf5, Y11, Y11
 	VPAND   (DX), Y11, Y11
 	VPXOR   Y11, Y13, Y13
 	VPADDQ  64(DX), Y13, Y13
 
-coded480:
+coded516:
 	VPUNPCKLQDQ Y13, Y12, Y11
 	VPUNPCKHQDQ Y13, Y12, Y12
 	VMOVDQU     Y5, (AX)
@@ -43330,26 +43483,26 @@ coded480:
 	VMOVDQU     96(BX)(R11*8), Y12
 	VPXOR       32(DX), Y12, Y13
 	TESTQ       CX, CX
-	JZ          coded481
+	JZ          coded517
 	VPSRAD      $0x1f, Y12, Y12
 	VPSHUFD     $0xf5, Y12, Y12
 	VPAND       (DX), Y12, Y12
 	VPXOR       Y12, Y13, Y13
 	VPADDQ      64(DX), Y13, Y13
 
-coded481:
+coded517:
 	MOVQ    8(DI), R11
 	VMOVDQU 96(BX)(R11*8), Y12
 	VPXOR   32(DX), Y12, Y14
 	TESTQ   CX, CX
-	JZ      coded482
+	JZ      coded518
 	VPSRAD  $0x1f, Y12, Y12
 	VPSHUFD $0xf5, Y12, Y12
 	VPAND   (DX), Y12, Y12
 	VPXOR   Y12, Y14, Y14
 	VPADDQ  64(DX), Y14, Y14
 
-coded482:
+coded518:
 	VPUNPCKLQDQ Y14, Y13, Y12
 	VPUNPCKHQDQ Y14, Y13, Y13
 	VMOVDQU     Y9, 32(AX)
@@ -43358,26 +43511,26 @@ coded482:
 	VMOVDQU     96(BX)(R11*8), Y9
 	VPXOR       32(DX), Y9, Y10
 	TESTQ       CX, CX
-	JZ          coded483
+	JZ          coded519
 	VPSRAD      $0x1f, Y9, Y9
 	VPSHUFD     $0xf5, Y9, Y9
 	VPAND       (DX), Y9, Y9
 	VPXOR       Y9, Y10, Y10
 	VPADDQ      64(DX), Y10, Y10
 
-coded483:
+coded519:
 	MOVQ    24(DI), R11
 	VMOVDQU 96(BX)(R11*8), Y9
 	VPXOR   32(DX), Y9, Y14
 	TESTQ   CX, CX
-	JZ      coded484
+	JZ      coded520
 	VPSRAD  $0x1f, Y9, Y9
 	VPSHUFD $0xf5, Y9, Y9
 	VPAND   (DX), Y9, Y9
 	VPXOR   Y9, Y14, Y14
 	VPADDQ  64(DX), Y14, Y14
 
-coded484:
+coded520:
 	VPUNPCKLQDQ Y14, Y10, Y9
 	VPUNPCKHQDQ Y14, Y10, Y10
 	VMOVDQU     Y5, 96(AX)
@@ -43658,7 +43811,7 @@ coded484:
 	VMOVDQU     320(AX), Y10
 	VPXOR       32(DX), Y10, Y12
 	TESTQ       CX, CX
-	JZ          coded485
+	JZ          coded521
 	VPSUBQ      64(DX), Y10, Y10
 	VPXOR       32(DX), Y10, Y12
 	VPSRAD      $0x1f, Y12, Y10
@@ -43666,12 +43819,12 @@ coded484:
 	VPAND       (DX), Y10, Y10
 	VPXOR       Y10, Y12, Y12
 
-coded485:
+coded521:
 	VMOVDQU Y12, (SI)(R10*8)
 	VMOVDQU 480(AX), Y10
 	VPXOR   32(DX), Y10, Y12
 	TESTQ   CX, CX
-	JZ      coded486
+	JZ      coded522
 	VPSUBQ  64(DX), Y10, Y10
 	VPXOR   32(DX), Y10, Y12
 	VPSRAD  $0x1f, Y12, Y10
@@ -43679,11 +43832,11 @@ coded485:
 	VPAND   (DX), Y10, Y10
 	VPXOR   Y10, Y12, Y12
 
-coded486:
+coded522:
 	VMOVDQU Y12, 32(SI)(R10*8)
 	VPXOR   32(DX), Y7, Y10
 	TESTQ   CX, CX
-	JZ      coded487
+	JZ      coded523
 	VPSUBQ  64(DX), Y7, Y7
 	VPXOR   32(DX), Y7, Y10
 	VPSRAD  $0x1f, Y10, Y7
@@ -43691,11 +43844,11 @@ coded486:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y10, Y10
 
-coded487:
+coded523:
 	VMOVDQU Y10, 64(SI)(R10*8)
 	VPXOR   32(DX), Y0, Y7
 	TESTQ   CX, CX
-	JZ      coded488
+	JZ      coded524
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y7
 	VPSRAD  $0x1f, Y7, Y0
@@ -43703,13 +43856,13 @@ coded487:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y7, Y7
 
-coded488:
+coded524:
 	VMOVDQU Y7, 96(SI)(R10*8)
 	MOVQ    8(DI), R10
 	VMOVDQU 288(AX), Y0
 	VPXOR   32(DX), Y0, Y7
 	TESTQ   CX, CX
-	JZ      coded489
+	JZ      coded525
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y7
 	VPSRAD  $0x1f, Y7, Y0
@@ -43717,11 +43870,11 @@ coded488:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y7, Y7
 
-coded489:
+coded525:
 	VMOVDQU Y7, (SI)(R10*8)
 	VPXOR   32(DX), Y8, Y0
 	TESTQ   CX, CX
-	JZ      coded490
+	JZ      coded526
 	VPSUBQ  64(DX), Y8, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y7
@@ -43729,11 +43882,11 @@ coded489:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y0, Y0
 
-coded490:
+coded526:
 	VMOVDQU Y0, 32(SI)(R10*8)
 	VPXOR   32(DX), Y11, Y0
 	TESTQ   CX, CX
-	JZ      coded491
+	JZ      coded527
 	VPSUBQ  64(DX), Y11, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y7
@@ -43741,11 +43894,11 @@ coded490:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y0, Y0
 
-coded491:
+coded527:
 	VMOVDQU Y0, 64(SI)(R10*8)
 	VPXOR   32(DX), Y9, Y0
 	TESTQ   CX, CX
-	JZ      coded492
+	JZ      coded528
 	VPSUBQ  64(DX), Y9, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y7
@@ -43753,13 +43906,13 @@ coded491:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y0, Y0
 
-coded492:
+coded528:
 	VMOVDQU Y0, 96(SI)(R10*8)
 	MOVQ    16(DI), R10
 	VMOVDQU 448(AX), Y0
 	VPXOR   32(DX), Y0, Y7
 	TESTQ   CX, CX
-	JZ      coded493
+	JZ      coded529
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y7
 	VPSRAD  $0x1f, Y7, Y0
@@ -43767,11 +43920,11 @@ coded492:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y7, Y7
 
-coded493:
+coded529:
 	VMOVDQU Y7, (SI)(R10*8)
 	VPXOR   32(DX), Y1, Y0
 	TESTQ   CX, CX
-	JZ      coded494
+	JZ      coded530
 	VPSUBQ  64(DX), Y1, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43779,11 +43932,11 @@ coded493:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded494:
+coded530:
 	VMOVDQU Y0, 32(SI)(R10*8)
 	VPXOR   32(DX), Y5, Y0
 	TESTQ   CX, CX
-	JZ      coded495
+	JZ      coded531
 	VPSUBQ  64(DX), Y5, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43791,11 +43944,11 @@ coded494:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded495:
+coded531:
 	VMOVDQU Y0, 64(SI)(R10*8)
 	VPXOR   32(DX), Y6, Y0
 	TESTQ   CX, CX
-	JZ      coded496
+	JZ      coded532
 	VPSUBQ  64(DX), Y6, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43803,13 +43956,13 @@ coded495:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded496:
+coded532:
 	VMOVDQU Y0, 96(SI)(R10*8)
 	MOVQ    24(DI), R10
 	VMOVDQU 224(AX), Y0
 	VPXOR   32(DX), Y0, Y1
 	TESTQ   CX, CX
-	JZ      coded497
+	JZ      coded533
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -43817,11 +43970,11 @@ coded496:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded497:
+coded533:
 	VMOVDQU Y1, (SI)(R10*8)
 	VPXOR   32(DX), Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded498
+	JZ      coded534
 	VPSUBQ  64(DX), Y4, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43829,11 +43982,11 @@ coded497:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded498:
+coded534:
 	VMOVDQU Y0, 32(SI)(R10*8)
 	VPXOR   32(DX), Y2, Y0
 	TESTQ   CX, CX
-	JZ      coded499
+	JZ      coded535
 	VPSUBQ  64(DX), Y2, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43841,11 +43994,11 @@ coded498:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded499:
+coded535:
 	VMOVDQU Y0, 64(SI)(R10*8)
 	VPXOR   32(DX), Y3, Y0
 	TESTQ   CX, CX
-	JZ      coded500
+	JZ      coded536
 	VPSUBQ  64(DX), Y3, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -43853,7 +44006,7 @@ coded499:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded500:
+coded536:
 	VMOVDQU Y0, 96(SI)(R10*8)
 	JMP     next
 
@@ -43863,52 +44016,52 @@ height12:
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded501
+	JZ      coded537
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 	VPADDQ  64(DX), Y2, Y2
 
-coded501:
+coded537:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y3
 	TESTQ   CX, CX
-	JZ      coded502
+	JZ      coded538
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y3, Y3
 	VPADDQ  64(DX), Y3, Y3
 
-coded502:
+coded538:
 	VPUNPCKLQDQ Y3, Y2, Y1
 	VPUNPCKHQDQ Y3, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*8), Y3
 	VPXOR       32(DX), Y3, Y4
 	TESTQ       CX, CX
-	JZ          coded503
+	JZ          coded539
 	VPSRAD      $0x1f, Y3, Y3
 	VPSHUFD     $0xf5, Y3, Y3
 	VPAND       (DX), Y3, Y3
 	VPXOR       Y3, Y4, Y4
 	VPADDQ      64(DX), Y4, Y4
 
-coded503:
+coded539:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*8), Y3
 	VPXOR   32(DX), Y3, Y5
 	TESTQ   CX, CX
-	JZ      coded504
+	JZ      coded540
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  64(DX), Y5, Y5
 
-coded504:
+coded540:
 	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPERM2I128  $0x20, Y3, Y1, Y5
@@ -43927,52 +44080,52 @@ coded504:
 	VMOVDQU     32(BX)(R11*8), Y5
 	VPXOR       32(DX), Y5, Y6
 	TESTQ       CX, CX
-	JZ          coded505
+	JZ          coded541
 	VPSRAD      $0x1f, Y5, Y5
 	VPSHUFD     $0xf5, Y5, Y5
 	VPAND       (DX), Y5, Y5
 	VPXOR       Y5, Y6, Y6
 	VPADDQ      64(DX), Y6, Y6
 
-coded505:
+coded541:
 	MOVQ    8(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y5
 	VPXOR   32(DX), Y5, Y7
 	TESTQ   CX, CX
-	JZ      coded506
+	JZ      coded542
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDQ  64(DX), Y7, Y7
 
-coded506:
+coded542:
 	VPUNPCKLQDQ Y7, Y6, Y5
 	VPUNPCKHQDQ Y7, Y6, Y6
 	MOVQ        16(DI), R11
 	VMOVDQU     32(BX)(R11*8), Y7
 	VPXOR       32(DX), Y7, Y8
 	TESTQ       CX, CX
-	JZ          coded507
+	JZ          coded543
 	VPSRAD      $0x1f, Y7, Y7
 	VPSHUFD     $0xf5, Y7, Y7
 	VPAND       (DX), Y7, Y7
 	VPXOR       Y7, Y8, Y8
 	VPADDQ      64(DX), Y8, Y8
 
-coded507:
+coded543:
 	MOVQ    24(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y7
 	VPXOR   32(DX), Y7, Y9
 	TESTQ   CX, CX
-	JZ      coded508
+	JZ      coded544
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y9, Y9
 	VPADDQ  64(DX), Y9, Y9
 
-coded508:
+coded544:
 	VPUNPCKLQDQ Y9, Y8, Y7
 	VPUNPCKHQDQ Y9, Y8, Y8
 	VPERM2I128  $0x20, Y7, Y5, Y9
@@ -43991,52 +44144,52 @@ coded508:
 	VMOVDQU     64(BX)(R11*8), Y9
 	VPXOR       32(DX), Y9, Y10
 	TESTQ       CX, CX
-	JZ          coded509
+	JZ          coded545
 	VPSRAD      $0x1f, Y9, Y9
 	VPSHUFD     $0xf5, Y9, Y9
 	VPAND       (DX), Y9, Y9
 	VPXOR       Y9, Y10, Y10
 	VPADDQ      64(DX), Y10, Y10
 
-coded509:
+coded545:
 	MOVQ    8(DI), R11
 	VMOVDQU 64(BX)(R11*8), Y9
 	VPXOR   32(DX), Y9, Y11
 	TESTQ   CX, CX
-	JZ      coded510
+	JZ      coded546
 	VPSRAD  $0x1f, Y9, Y9
 	VPSHUFD $0xf5, Y9, Y9
 	VPAND   (DX), Y9, Y9
 	VPXOR   Y9, Y11, Y11
 	VPADDQ  64(DX), Y11, Y11
 
-coded510:
+coded546:
 	VPUNPCKLQDQ Y11, Y10, Y9
 	VPUNPCKHQDQ Y11, Y10, Y10
 	MOVQ        16(DI), R11
 	VMOVDQU     64(BX)(R11*8), Y11
 	VPXOR       32(DX), Y11, Y12
 	TESTQ       CX, CX
-	JZ          coded511
+	JZ          coded547
 	VPSRAD      $0x1f, Y11, Y11
 	VPSHUFD     $0xf5, Y11, Y11
 	VPAND       (DX), Y11, Y11
 	VPXOR       Y11, Y12, Y12
 	VPADDQ      64(DX), Y12, Y12
 
-coded511:
+coded547:
 	MOVQ    24(DI), R11
 	VMOVDQU 64(BX)(R11*8), Y11
 	VPXOR   32(DX), Y11, Y13
 	TESTQ   CX, CX
-	JZ      coded512
+	JZ      coded548
 	VPSRAD  $0x1f, Y11, Y11
 	VPSHUFD $0xf5, Y11, Y11
 	VPAND   (DX), Y11, Y11
 	VPXOR   Y11, Y13, Y13
 	VPADDQ  64(DX), Y13, Y13
 
-coded512:
+coded548:
 	VPUNPCKLQDQ Y13, Y12, Y11
 	VPUNPCKHQDQ Y13, Y12, Y12
 	VMOVDQU     Y5, (AX)
@@ -44210,7 +44363,7 @@ coded512:
 	VMOVDQU     128(AX), Y3
 	VPXOR       32(DX), Y3, Y12
 	TESTQ       CX, CX
-	JZ          coded513
+	JZ          coded549
 	VPSUBQ      64(DX), Y3, Y3
 	VPXOR       32(DX), Y3, Y12
 	VPSRAD      $0x1f, Y12, Y3
@@ -44218,11 +44371,11 @@ coded512:
 	VPAND       (DX), Y3, Y3
 	VPXOR       Y3, Y12, Y12
 
-coded513:
+coded549:
 	VMOVDQU Y12, (SI)(R10*8)
 	VPXOR   32(DX), Y11, Y3
 	TESTQ   CX, CX
-	JZ      coded514
+	JZ      coded550
 	VPSUBQ  64(DX), Y11, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y11
@@ -44230,11 +44383,11 @@ coded513:
 	VPAND   (DX), Y11, Y11
 	VPXOR   Y11, Y3, Y3
 
-coded514:
+coded550:
 	VMOVDQU Y3, 32(SI)(R10*8)
 	VPXOR   32(DX), Y8, Y3
 	TESTQ   CX, CX
-	JZ      coded515
+	JZ      coded551
 	VPSUBQ  64(DX), Y8, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y8
@@ -44242,12 +44395,12 @@ coded514:
 	VPAND   (DX), Y8, Y8
 	VPXOR   Y8, Y3, Y3
 
-coded515:
+coded551:
 	VMOVDQU Y3, 64(SI)(R10*8)
 	MOVQ    8(DI), R10
 	VPXOR   32(DX), Y10, Y3
 	TESTQ   CX, CX
-	JZ      coded516
+	JZ      coded552
 	VPSUBQ  64(DX), Y10, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y8
@@ -44255,11 +44408,11 @@ coded515:
 	VPAND   (DX), Y8, Y8
 	VPXOR   Y8, Y3, Y3
 
-coded516:
+coded552:
 	VMOVDQU Y3, (SI)(R10*8)
 	VPXOR   32(DX), Y7, Y3
 	TESTQ   CX, CX
-	JZ      coded517
+	JZ      coded553
 	VPSUBQ  64(DX), Y7, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y7
@@ -44267,11 +44420,11 @@ coded516:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y3, Y3
 
-coded517:
+coded553:
 	VMOVDQU Y3, 32(SI)(R10*8)
 	VPXOR   32(DX), Y9, Y3
 	TESTQ   CX, CX
-	JZ      coded518
+	JZ      coded554
 	VPSUBQ  64(DX), Y9, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y7
@@ -44279,12 +44432,12 @@ coded517:
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y3, Y3
 
-coded518:
+coded554:
 	VMOVDQU Y3, 64(SI)(R10*8)
 	MOVQ    16(DI), R10
 	VPXOR   32(DX), Y5, Y3
 	TESTQ   CX, CX
-	JZ      coded519
+	JZ      coded555
 	VPSUBQ  64(DX), Y5, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
@@ -44292,11 +44445,11 @@ coded518:
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded519:
+coded555:
 	VMOVDQU Y3, (SI)(R10*8)
 	VPXOR   32(DX), Y6, Y3
 	TESTQ   CX, CX
-	JZ      coded520
+	JZ      coded556
 	VPSUBQ  64(DX), Y6, Y3
 	VPXOR   32(DX), Y3, Y3
 	VPSRAD  $0x1f, Y3, Y5
@@ -44304,11 +44457,11 @@ coded519:
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y3, Y3
 
-coded520:
+coded556:
 	VMOVDQU Y3, 32(SI)(R10*8)
 	VPXOR   32(DX), Y2, Y3
 	TESTQ   CX, CX
-	JZ      coded521
+	JZ      coded557
 	VPSUBQ  64(DX), Y2, Y2
 	VPXOR   32(DX), Y2, Y3
 	VPSRAD  $0x1f, Y3, Y2
@@ -44316,12 +44469,12 @@ coded520:
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y3, Y3
 
-coded521:
+coded557:
 	VMOVDQU Y3, 64(SI)(R10*8)
 	MOVQ    24(DI), R10
 	VPXOR   32(DX), Y4, Y2
 	TESTQ   CX, CX
-	JZ      coded522
+	JZ      coded558
 	VPSUBQ  64(DX), Y4, Y2
 	VPXOR   32(DX), Y2, Y2
 	VPSRAD  $0x1f, Y2, Y3
@@ -44329,11 +44482,11 @@ coded521:
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y2, Y2
 
-coded522:
+coded558:
 	VMOVDQU Y2, (SI)(R10*8)
 	VPXOR   32(DX), Y0, Y2
 	TESTQ   CX, CX
-	JZ      coded523
+	JZ      coded559
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y2
 	VPSRAD  $0x1f, Y2, Y0
@@ -44341,11 +44494,11 @@ coded522:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y2, Y2
 
-coded523:
+coded559:
 	VMOVDQU Y2, 32(SI)(R10*8)
 	VPXOR   32(DX), Y1, Y0
 	TESTQ   CX, CX
-	JZ      coded524
+	JZ      coded560
 	VPSUBQ  64(DX), Y1, Y0
 	VPXOR   32(DX), Y0, Y0
 	VPSRAD  $0x1f, Y0, Y1
@@ -44353,7 +44506,7 @@ coded523:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y0, Y0
 
-coded524:
+coded560:
 	VMOVDQU Y0, 64(SI)(R10*8)
 	JMP     next
 
@@ -44363,52 +44516,52 @@ height8:
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded525
+	JZ      coded561
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 	VPADDQ  64(DX), Y2, Y2
 
-coded525:
+coded561:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y3
 	TESTQ   CX, CX
-	JZ      coded526
+	JZ      coded562
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y3, Y3
 	VPADDQ  64(DX), Y3, Y3
 
-coded526:
+coded562:
 	VPUNPCKLQDQ Y3, Y2, Y1
 	VPUNPCKHQDQ Y3, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*8), Y3
 	VPXOR       32(DX), Y3, Y4
 	TESTQ       CX, CX
-	JZ          coded527
+	JZ          coded563
 	VPSRAD      $0x1f, Y3, Y3
 	VPSHUFD     $0xf5, Y3, Y3
 	VPAND       (DX), Y3, Y3
 	VPXOR       Y3, Y4, Y4
 	VPADDQ      64(DX), Y4, Y4
 
-coded527:
+coded563:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*8), Y3
 	VPXOR   32(DX), Y3, Y5
 	TESTQ   CX, CX
-	JZ      coded528
+	JZ      coded564
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  64(DX), Y5, Y5
 
-coded528:
+coded564:
 	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPERM2I128  $0x20, Y3, Y1, Y5
@@ -44427,52 +44580,52 @@ coded528:
 	VMOVDQU     32(BX)(R11*8), Y5
 	VPXOR       32(DX), Y5, Y6
 	TESTQ       CX, CX
-	JZ          coded529
+	JZ          coded565
 	VPSRAD      $0x1f, Y5, Y5
 	VPSHUFD     $0xf5, Y5, Y5
 	VPAND       (DX), Y5, Y5
 	VPXOR       Y5, Y6, Y6
 	VPADDQ      64(DX), Y6, Y6
 
-coded529:
+coded565:
 	MOVQ    8(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y5
 	VPXOR   32(DX), Y5, Y7
 	TESTQ   CX, CX
-	JZ      coded530
+	JZ      coded566
 	VPSRAD  $0x1f, Y5, Y5
 	VPSHUFD $0xf5, Y5, Y5
 	VPAND   (DX), Y5, Y5
 	VPXOR   Y5, Y7, Y7
 	VPADDQ  64(DX), Y7, Y7
 
-coded530:
+coded566:
 	VPUNPCKLQDQ Y7, Y6, Y5
 	VPUNPCKHQDQ Y7, Y6, Y6
 	MOVQ        16(DI), R11
 	VMOVDQU     32(BX)(R11*8), Y7
 	VPXOR       32(DX), Y7, Y8
 	TESTQ       CX, CX
-	JZ          coded531
+	JZ          coded567
 	VPSRAD      $0x1f, Y7, Y7
 	VPSHUFD     $0xf5, Y7, Y7
 	VPAND       (DX), Y7, Y7
 	VPXOR       Y7, Y8, Y8
 	VPADDQ      64(DX), Y8, Y8
 
-coded531:
+coded567:
 	MOVQ    24(DI), R11
 	VMOVDQU 32(BX)(R11*8), Y7
 	VPXOR   32(DX), Y7, Y9
 	TESTQ   CX, CX
-	JZ      coded532
+	JZ      coded568
 	VPSRAD  $0x1f, Y7, Y7
 	VPSHUFD $0xf5, Y7, Y7
 	VPAND   (DX), Y7, Y7
 	VPXOR   Y7, Y9, Y9
 	VPADDQ  64(DX), Y9, Y9
 
-coded532:
+coded568:
 	VPUNPCKLQDQ Y9, Y8, Y7
 	VPUNPCKHQDQ Y9, Y8, Y8
 	VPERM2I128  $0x20, Y7, Y5, Y9
@@ -44562,7 +44715,7 @@ coded532:
 	VPERM2I128  $0x31, Y0, Y3, Y0
 	VPXOR       32(DX), Y7, Y3
 	TESTQ       CX, CX
-	JZ          coded533
+	JZ          coded569
 	VPSUBQ      64(DX), Y7, Y3
 	VPXOR       32(DX), Y3, Y3
 	VPSRAD      $0x1f, Y3, Y7
@@ -44570,11 +44723,11 @@ coded532:
 	VPAND       (DX), Y7, Y7
 	VPXOR       Y7, Y3, Y3
 
-coded533:
+coded569:
 	VMOVDQU Y3, (SI)(R10*8)
 	VPXOR   32(DX), Y1, Y3
 	TESTQ   CX, CX
-	JZ      coded534
+	JZ      coded570
 	VPSUBQ  64(DX), Y1, Y1
 	VPXOR   32(DX), Y1, Y3
 	VPSRAD  $0x1f, Y3, Y1
@@ -44582,12 +44735,12 @@ coded533:
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y3, Y3
 
-coded534:
+coded570:
 	VMOVDQU Y3, 32(SI)(R10*8)
 	MOVQ    8(DI), R10
 	VPXOR   32(DX), Y8, Y1
 	TESTQ   CX, CX
-	JZ      coded535
+	JZ      coded571
 	VPSUBQ  64(DX), Y8, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y3
@@ -44595,11 +44748,11 @@ coded534:
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y1, Y1
 
-coded535:
+coded571:
 	VMOVDQU Y1, (SI)(R10*8)
 	VPXOR   32(DX), Y6, Y1
 	TESTQ   CX, CX
-	JZ      coded536
+	JZ      coded572
 	VPSUBQ  64(DX), Y6, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y3
@@ -44607,12 +44760,12 @@ coded535:
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y1, Y1
 
-coded536:
+coded572:
 	VMOVDQU Y1, 32(SI)(R10*8)
 	MOVQ    16(DI), R10
 	VPXOR   32(DX), Y2, Y1
 	TESTQ   CX, CX
-	JZ      coded537
+	JZ      coded573
 	VPSUBQ  64(DX), Y2, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
@@ -44620,11 +44773,11 @@ coded536:
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded537:
+coded573:
 	VMOVDQU Y1, (SI)(R10*8)
 	VPXOR   32(DX), Y5, Y1
 	TESTQ   CX, CX
-	JZ      coded538
+	JZ      coded574
 	VPSUBQ  64(DX), Y5, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
@@ -44632,12 +44785,12 @@ coded537:
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded538:
+coded574:
 	VMOVDQU Y1, 32(SI)(R10*8)
 	MOVQ    24(DI), R10
 	VPXOR   32(DX), Y4, Y1
 	TESTQ   CX, CX
-	JZ      coded539
+	JZ      coded575
 	VPSUBQ  64(DX), Y4, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
@@ -44645,11 +44798,11 @@ coded538:
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded539:
+coded575:
 	VMOVDQU Y1, (SI)(R10*8)
 	VPXOR   32(DX), Y0, Y1
 	TESTQ   CX, CX
-	JZ      coded540
+	JZ      coded576
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -44657,7 +44810,7 @@ coded539:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded540:
+coded576:
 	VMOVDQU Y1, 32(SI)(R10*8)
 	JMP     next
 
@@ -44667,52 +44820,52 @@ height4:
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y2
 	TESTQ   CX, CX
-	JZ      coded541
+	JZ      coded577
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y2, Y2
 	VPADDQ  64(DX), Y2, Y2
 
-coded541:
+coded577:
 	MOVQ    8(DI), R11
 	VMOVDQU (BX)(R11*8), Y1
 	VPXOR   32(DX), Y1, Y3
 	TESTQ   CX, CX
-	JZ      coded542
+	JZ      coded578
 	VPSRAD  $0x1f, Y1, Y1
 	VPSHUFD $0xf5, Y1, Y1
 	VPAND   (DX), Y1, Y1
 	VPXOR   Y1, Y3, Y3
 	VPADDQ  64(DX), Y3, Y3
 
-coded542:
+coded578:
 	VPUNPCKLQDQ Y3, Y2, Y1
 	VPUNPCKHQDQ Y3, Y2, Y2
 	MOVQ        16(DI), R11
 	VMOVDQU     (BX)(R11*8), Y3
 	VPXOR       32(DX), Y3, Y4
 	TESTQ       CX, CX
-	JZ          coded543
+	JZ          coded579
 	VPSRAD      $0x1f, Y3, Y3
 	VPSHUFD     $0xf5, Y3, Y3
 	VPAND       (DX), Y3, Y3
 	VPXOR       Y3, Y4, Y4
 	VPADDQ      64(DX), Y4, Y4
 
-coded543:
+coded579:
 	MOVQ    24(DI), R11
 	VMOVDQU (BX)(R11*8), Y3
 	VPXOR   32(DX), Y3, Y5
 	TESTQ   CX, CX
-	JZ      coded544
+	JZ      coded580
 	VPSRAD  $0x1f, Y3, Y3
 	VPSHUFD $0xf5, Y3, Y3
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y5, Y5
 	VPADDQ  64(DX), Y5, Y5
 
-coded544:
+coded580:
 	VPUNPCKLQDQ Y5, Y4, Y3
 	VPUNPCKHQDQ Y5, Y4, Y4
 	VPERM2I128  $0x20, Y3, Y1, Y5
@@ -44752,7 +44905,7 @@ coded544:
 	VPERM2I128  $0x31, Y0, Y3, Y0
 	VPXOR       32(DX), Y1, Y3
 	TESTQ       CX, CX
-	JZ          coded545
+	JZ          coded581
 	VPSUBQ      64(DX), Y1, Y1
 	VPXOR       32(DX), Y1, Y3
 	VPSRAD      $0x1f, Y3, Y1
@@ -44760,12 +44913,12 @@ coded544:
 	VPAND       (DX), Y1, Y1
 	VPXOR       Y1, Y3, Y3
 
-coded545:
+coded581:
 	VMOVDQU Y3, (SI)(R10*8)
 	MOVQ    8(DI), R10
 	VPXOR   32(DX), Y4, Y1
 	TESTQ   CX, CX
-	JZ      coded546
+	JZ      coded582
 	VPSUBQ  64(DX), Y4, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y3
@@ -44773,12 +44926,12 @@ coded545:
 	VPAND   (DX), Y3, Y3
 	VPXOR   Y3, Y1, Y1
 
-coded546:
+coded582:
 	VMOVDQU Y1, (SI)(R10*8)
 	MOVQ    16(DI), R10
 	VPXOR   32(DX), Y2, Y1
 	TESTQ   CX, CX
-	JZ      coded547
+	JZ      coded583
 	VPSUBQ  64(DX), Y2, Y1
 	VPXOR   32(DX), Y1, Y1
 	VPSRAD  $0x1f, Y1, Y2
@@ -44786,12 +44939,12 @@ coded546:
 	VPAND   (DX), Y2, Y2
 	VPXOR   Y2, Y1, Y1
 
-coded547:
+coded583:
 	VMOVDQU Y1, (SI)(R10*8)
 	MOVQ    24(DI), R10
 	VPXOR   32(DX), Y0, Y1
 	TESTQ   CX, CX
-	JZ      coded548
+	JZ      coded584
 	VPSUBQ  64(DX), Y0, Y0
 	VPXOR   32(DX), Y0, Y1
 	VPSRAD  $0x1f, Y1, Y0
@@ -44799,7 +44952,7 @@ coded547:
 	VPAND   (DX), Y0, Y0
 	VPXOR   Y0, Y1, Y1
 
-coded548:
+coded584:
 	VMOVDQU Y1, (SI)(R10*8)
 
 next:
@@ -47298,14 +47451,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded549
+	JZ      coded585
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded549:
+coded585:
 	VPSRAD  $0x1f, Y5, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPSRLQ  $0x01, Y4, Y4
@@ -47319,14 +47472,14 @@ coded549:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded550
+	JZ      coded586
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded550:
+coded586:
 	VPSRAD    $0x1f, Y0, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPSRLQ    $0x01, Y1, Y1
@@ -48243,7 +48396,7 @@ four:
 	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded551
+	JZ         coded587
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -48251,7 +48404,7 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded551:
+coded587:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -48260,7 +48413,7 @@ coded551:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded552
+	JZ      coded588
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -48268,7 +48421,7 @@ coded551:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded552:
+coded588:
 	VMOVDQU Y5, 32(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -48277,7 +48430,7 @@ coded552:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded553
+	JZ      coded589
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -48285,7 +48438,7 @@ coded552:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded553:
+coded589:
 	VMOVDQU Y5, 64(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -48294,7 +48447,7 @@ coded553:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded554
+	JZ      coded590
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -48302,7 +48455,7 @@ coded553:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded554:
+coded590:
 	VMOVDQU Y5, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -48321,7 +48474,7 @@ one:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded555
+	JZ      coded591
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -48329,7 +48482,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded555:
+coded591:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -48343,7 +48496,7 @@ oneTest:
 	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded556
+	JZ      coded592
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -48351,7 +48504,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded556:
+coded592:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -48400,14 +48553,14 @@ fill:
 	VMOVDQU (BX), Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded557
+	JZ      coded593
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 	VPADDQ  Y1, Y5, Y5
 
-coded557:
+coded593:
 	VPSRAD  $0x1f, Y5, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPSRLQ  $0x01, Y4, Y4
@@ -48421,14 +48574,14 @@ coded557:
 	VMOVDQU (SI), Y4
 	VPXOR   Y0, Y4, Y0
 	TESTQ   CX, CX
-	JZ      coded558
+	JZ      coded594
 	VPSRAD  $0x1f, Y4, Y4
 	VPSHUFD $0xf5, Y4, Y4
 	VPAND   Y2, Y4, Y2
 	VPXOR   Y2, Y0, Y0
 	VPADDQ  Y1, Y0, Y0
 
-coded558:
+coded594:
 	VPSRAD    $0x1f, Y0, Y1
 	VPSHUFD   $0xf5, Y1, Y1
 	VPSRLQ    $0x01, Y1, Y1
@@ -50239,7 +50392,7 @@ four:
 	VPXOR      Y8, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	TESTQ      CX, CX
-	JZ         coded559
+	JZ         coded595
 	VPSUBQ     Y1, Y4, Y4
 	VPXOR      Y0, Y4, Y8
 	VPSRAD     $0x1f, Y8, Y4
@@ -50247,7 +50400,7 @@ four:
 	VPAND      Y2, Y4, Y4
 	VPXOR      Y4, Y8, Y8
 
-coded559:
+coded595:
 	VMOVDQU Y8, (DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y5, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -50256,7 +50409,7 @@ coded559:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded560
+	JZ      coded596
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -50264,7 +50417,7 @@ coded559:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded560:
+coded596:
 	VMOVDQU Y5, 32(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y6, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -50273,7 +50426,7 @@ coded560:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded561
+	JZ      coded597
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -50281,7 +50434,7 @@ coded560:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded561:
+coded597:
 	VMOVDQU Y5, 64(DX)(SI*8)
 	VPSUBQ  all10000000000000AVX2U64<>+0(SB), Y7, Y4
 	VPSRAD  $0x1f, Y4, Y5
@@ -50290,7 +50443,7 @@ coded561:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded562
+	JZ      coded598
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -50298,7 +50451,7 @@ coded561:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded562:
+coded598:
 	VMOVDQU Y5, 96(DX)(SI*8)
 	ADDQ    $0x00000010, SI
 
@@ -50317,7 +50470,7 @@ one:
 	VPXOR   Y5, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	TESTQ   CX, CX
-	JZ      coded563
+	JZ      coded599
 	VPSUBQ  Y1, Y4, Y4
 	VPXOR   Y0, Y4, Y5
 	VPSRAD  $0x1f, Y5, Y4
@@ -50325,7 +50478,7 @@ one:
 	VPAND   Y2, Y4, Y4
 	VPXOR   Y4, Y5, Y5
 
-coded563:
+coded599:
 	VMOVDQU Y5, (DX)(SI*8)
 	ADDQ    $0x00000004, SI
 
@@ -50339,7 +50492,7 @@ oneTest:
 	VPXOR   Y4, Y3, Y3
 	VPXOR   Y0, Y3, Y4
 	TESTQ   CX, CX
-	JZ      coded564
+	JZ      coded600
 	VPSUBQ  Y1, Y3, Y1
 	VPXOR   Y0, Y1, Y4
 	VPSRAD  $0x1f, Y4, Y0
@@ -50347,7 +50500,7 @@ oneTest:
 	VPAND   Y2, Y0, Y0
 	VPXOR   Y0, Y4, Y4
 
-coded564:
+coded600:
 	VMOVDQU Y4, (DX)(BX*8)
 	VZEROUPPER
 	RET

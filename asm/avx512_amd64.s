@@ -6698,79 +6698,114 @@ GLOBL blocks16AVX512U16<>(SB), RODATA|NOPTR, $16
 TEXT ·mergeAVX512U16(SB), $0-96
 	VPBROADCASTW flip+74(FP), Z0
 	VPBROADCASTW offset+76(FP), Z1
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000080, BX
+	MOVWQZX      negative+72(FP), AX
+	MOVWQZX      offset+76(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000080, SI
-	XORL         DI, DI
+	SUBQ         $0x00000080, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ       DI, BX
-	JGT        done
-	CMPQ       R8, SI
-	JGT        done
-	XORL       R9, R9
-	VMOVDQU64  (CX)(DI*2), Z2
-	VPXORQ     Z0, Z2, Z2
-	VPADDW     Z1, Z2, Z2
-	VMOVDQU64  192(DX)(R8*2), Z3
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z3, Z3
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z4
-	VPERMD     Z3, Z4, Z3
-	VPXORQ     Z0, Z3, Z3
-	VPADDW     Z1, Z3, Z3
-	VPCMPUW    $0x01, Z2, Z3, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUW    Z3, Z2, Z2
-	VMOVDQU64  128(CX)(DI*2), Z3
-	VPXORQ     Z0, Z3, Z3
-	VPADDW     Z1, Z3, Z3
-	VMOVDQU64  64(DX)(R8*2), Z4
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z4, Z4
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z5
-	VPERMD     Z4, Z5, Z4
-	VPXORQ     Z0, Z4, Z4
-	VPADDW     Z1, Z4, Z4
-	VPCMPUW    $0x01, Z3, Z4, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUW    Z4, Z3, Z3
-	VPMINUW    Z3, Z2, Z4
-	VPMAXUW    Z3, Z2, Z2
-	VMOVDQU64  64(CX)(DI*2), Z3
-	VPXORQ     Z0, Z3, Z3
-	VPADDW     Z1, Z3, Z3
-	VMOVDQU64  128(DX)(R8*2), Z5
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z5, Z5
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z6
-	VPERMD     Z5, Z6, Z5
-	VPXORQ     Z0, Z5, Z5
-	VPADDW     Z1, Z5, Z5
-	VPCMPUW    $0x01, Z3, Z5, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUW    Z5, Z3, Z3
-	VMOVDQU64  192(CX)(DI*2), Z5
-	VPXORQ     Z0, Z5, Z5
-	VPADDW     Z1, Z5, Z5
-	VMOVDQU64  (DX)(R8*2), Z6
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z6, Z6
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z7
-	VPERMD     Z6, Z7, Z6
-	VPXORQ     Z0, Z6, Z6
-	VPADDW     Z1, Z6, Z6
+	CMPQ      R8, SI
+	JGT       done
+	CMPQ      R9, DI
+	JGT       done
+	XORL      R10, R10
+	VMOVDQU64 (DX)(R8*2), Z2
+	VPXORQ    Z0, Z2, Z2
+	TESTQ     AX, AX
+	JZ        coded77
+	VPADDW    Z1, Z2, Z2
+
+coded77:
+	VMOVDQU64 192(BX)(R9*2), Z3
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z3, Z3
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z4
+	VPERMD    Z3, Z4, Z3
+	VPXORQ    Z0, Z3, Z3
+	TESTQ     AX, AX
+	JZ        coded78
+	VPADDW    Z1, Z3, Z3
+
+coded78:
+	VPCMPUW   $0x01, Z2, Z3, K1
+	KMOVD     K1, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINUW   Z3, Z2, Z2
+	VMOVDQU64 128(DX)(R8*2), Z3
+	VPXORQ    Z0, Z3, Z3
+	TESTQ     AX, AX
+	JZ        coded79
+	VPADDW    Z1, Z3, Z3
+
+coded79:
+	VMOVDQU64 64(BX)(R9*2), Z4
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z4, Z4
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z5
+	VPERMD    Z4, Z5, Z4
+	VPXORQ    Z0, Z4, Z4
+	TESTQ     AX, AX
+	JZ        coded80
+	VPADDW    Z1, Z4, Z4
+
+coded80:
+	VPCMPUW   $0x01, Z3, Z4, K1
+	KMOVD     K1, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINUW   Z4, Z3, Z3
+	VPMINUW   Z3, Z2, Z4
+	VPMAXUW   Z3, Z2, Z2
+	VMOVDQU64 64(DX)(R8*2), Z3
+	VPXORQ    Z0, Z3, Z3
+	TESTQ     AX, AX
+	JZ        coded81
+	VPADDW    Z1, Z3, Z3
+
+coded81:
+	VMOVDQU64 128(BX)(R9*2), Z5
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z5, Z5
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z6
+	VPERMD    Z5, Z6, Z5
+	VPXORQ    Z0, Z5, Z5
+	TESTQ     AX, AX
+	JZ        coded82
+	VPADDW    Z1, Z5, Z5
+
+coded82:
+	VPCMPUW   $0x01, Z3, Z5, K1
+	KMOVD     K1, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINUW   Z5, Z3, Z3
+	VMOVDQU64 192(DX)(R8*2), Z5
+	VPXORQ    Z0, Z5, Z5
+	TESTQ     AX, AX
+	JZ        coded83
+	VPADDW    Z1, Z5, Z5
+
+coded83:
+	VMOVDQU64 (BX)(R9*2), Z6
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z6, Z6
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z7
+	VPERMD    Z6, Z7, Z6
+	VPXORQ    Z0, Z6, Z6
+	TESTQ     AX, AX
+	JZ        coded84
+	VPADDW    Z1, Z6, Z6
+
+coded84:
 	VPCMPUW    $0x01, Z5, Z6, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVD      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUW    Z6, Z5, Z5
 	VPMINUW    Z5, Z3, Z6
 	VPMAXUW    Z5, Z3, Z3
@@ -6831,30 +6866,46 @@ round:
 	VSHUFI64X2 $0x88, Z2, Z3, Z6
 	VSHUFI64X2 $0xdd, Z2, Z3, Z2
 	VPXORQ     Z0, Z5, Z3
+	TESTQ      AX, AX
+	JZ         coded85
 	VPSUBW     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, (AX)
-	VPXORQ     Z0, Z6, Z3
-	VPSUBW     Z1, Z6, Z3
-	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, 64(AX)
-	VPXORQ     Z0, Z4, Z3
-	VPSUBW     Z1, Z4, Z3
-	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, 128(AX)
-	VPXORQ     Z0, Z2, Z3
-	VPSUBW     Z1, Z2, Z2
-	VPXORQ     Z0, Z2, Z3
-	VMOVDQU64  Z3, 192(AX)
-	ADDQ       $0x00000100, AX
-	ADDQ       $0x00000080, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
+
+coded85:
+	VMOVDQU64 Z3, (CX)
+	VPXORQ    Z0, Z6, Z3
+	TESTQ     AX, AX
+	JZ        coded86
+	VPSUBW    Z1, Z6, Z3
+	VPXORQ    Z0, Z3, Z3
+
+coded86:
+	VMOVDQU64 Z3, 64(CX)
+	VPXORQ    Z0, Z4, Z3
+	TESTQ     AX, AX
+	JZ        coded87
+	VPSUBW    Z1, Z4, Z3
+	VPXORQ    Z0, Z3, Z3
+
+coded87:
+	VMOVDQU64 Z3, 128(CX)
+	VPXORQ    Z0, Z2, Z3
+	TESTQ     AX, AX
+	JZ        coded88
+	VPSUBW    Z1, Z2, Z2
+	VPXORQ    Z0, Z2, Z3
+
+coded88:
+	VMOVDQU64 Z3, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000080, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+80(FP)
-	MOVQ R8, fromB+88(FP)
+	MOVQ R8, fromA+80(FP)
+	MOVQ R9, fromB+88(FP)
 	VZEROUPPER
 	RET
 
@@ -6916,10 +6967,10 @@ TEXT ·boundsAVX512U16(SB), $0-36
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        AX, AX
-	JZ           coded77
+	JZ           coded89
 	VPADDW       Z1, Z2, Z2
 
-coded77:
+coded89:
 	VMOVDQU64 Z2, Z3
 	VMOVDQU64 Z2, Z2
 	MOVQ      keys_base+0(FP), CX
@@ -6941,32 +6992,32 @@ four:
 	VMOVDQU64  192(CX)(BX*2), Z8
 	VPXORQ     Z0, Z5, Z5
 	TESTQ      AX, AX
-	JZ         coded78
+	JZ         coded90
 	VPADDW     Z1, Z5, Z5
 
-coded78:
+coded90:
 	VPXORQ Z0, Z6, Z6
 	TESTQ  AX, AX
-	JZ     coded79
+	JZ     coded91
 	VPADDW Z1, Z6, Z6
 
-coded79:
+coded91:
 	VPMINUW Z6, Z5, Z9
 	VPMAXUW Z6, Z5, Z5
 	VPXORQ  Z0, Z7, Z6
 	TESTQ   AX, AX
-	JZ      coded80
+	JZ      coded92
 	VPADDW  Z1, Z6, Z6
 
-coded80:
+coded92:
 	VPMINUW Z6, Z9, Z7
 	VPMAXUW Z6, Z5, Z5
 	VPXORQ  Z0, Z8, Z6
 	TESTQ   AX, AX
-	JZ      coded81
+	JZ      coded93
 	VPADDW  Z1, Z6, Z6
 
-coded81:
+coded93:
 	VPMINUW   Z6, Z7, Z7
 	VPMAXUW   Z6, Z5, Z5
 	VPMINUW   Z7, Z3, Z3
@@ -6985,10 +7036,10 @@ one:
 	VMOVDQU64 (CX)(BX*2), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     AX, AX
-	JZ        coded82
+	JZ        coded94
 	VPADDW    Z1, Z5, Z5
 
-coded82:
+coded94:
 	VPMINUW   Z5, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUW   Z5, Z2, Z2
@@ -7000,10 +7051,10 @@ oneTest:
 	JLT    one
 	VPXORQ Z0, Z4, Z0
 	TESTQ  AX, AX
-	JZ     coded83
+	JZ     coded95
 	VPADDW Z1, Z0, Z0
 
-coded83:
+coded95:
 	VPMINUW   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUW   Z0, Z2, Z0
@@ -7282,11 +7333,11 @@ value:
 	JGT    done
 	VPXORQ Z0, Z2, Z4
 	TESTQ  AX, AX
-	JZ     coded84
+	JZ     coded96
 	VPSUBW Z1, Z2, Z4
 	VPXORQ Z0, Z4, Z4
 
-coded84:
+coded96:
 line:
 	VMOVDQU64 Z4, (CX)(SI*2)
 	ADDQ      $0x20, SI
@@ -7403,20 +7454,20 @@ TEXT ·sort64AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded85
+	JZ           coded97
 	VPADDW       Z1, Z2, Z2
 
-coded85:
+coded97:
 	MOVL      $0x00000040, R8
 	CMPQ      AX, R8
 	CMOVQLT   AX, R8
 	VMOVDQU64 (CX)(R8*1), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded86
+	JZ        coded98
 	VPADDW    Z1, Z3, Z3
 
-coded86:
+coded98:
 	VPORQ       448(BX)(R8*1), Z3, Z3
 	VPMINUW     Z3, Z2, Z4
 	VPTERNLOGQ  $0x96, Z4, Z2, Z3
@@ -7521,11 +7572,11 @@ coded86:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded87
+	JZ          coded99
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded87:
+coded99:
 	MOVL      $0x00000040, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7534,11 +7585,11 @@ coded87:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded88
+	JZ        coded100
 	VPSUBW    Z1, Z3, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded88:
+coded100:
 	VMOVDQU64 Z2, (SI)
 	VZEROUPPER
 	RET
@@ -7561,17 +7612,17 @@ TEXT ·sort128AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded89
+	JZ           coded101
 	VPADDW       Z1, Z2, Z2
 
-coded89:
+coded101:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded90
+	JZ        coded102
 	VPADDW    Z1, Z3, Z3
 
-coded90:
+coded102:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	MOVL       $0x00000080, R8
@@ -7580,10 +7631,10 @@ coded90:
 	VMOVDQU64  (CX)(R8*1), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded91
+	JZ         coded103
 	VPADDW     Z1, Z2, Z2
 
-coded91:
+coded103:
 	VPORQ     384(BX)(R8*1), Z2, Z2
 	MOVL      $0x000000c0, R8
 	CMPQ      AX, R8
@@ -7591,10 +7642,10 @@ coded91:
 	VMOVDQU64 (CX)(R8*1), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded92
+	JZ        coded104
 	VPADDW    Z1, Z5, Z5
 
-coded92:
+coded104:
 	VPORQ       320(BX)(R8*1), Z5, Z5
 	VPMINUW     Z5, Z2, Z6
 	VPTERNLOGQ  $0x96, Z6, Z2, Z5
@@ -7824,11 +7875,11 @@ coded92:
 	VPUNPCKHWD  Z2, Z6, Z2
 	VPXORQ      Z0, Z2, Z6
 	TESTQ       DX, DX
-	JZ          coded93
+	JZ          coded105
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z6
 
-coded93:
+coded105:
 	MOVL      $0x000000c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7837,11 +7888,11 @@ coded93:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded94
+	JZ        coded106
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded94:
+coded106:
 	MOVL      $0x00000080, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -7850,19 +7901,19 @@ coded94:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded95
+	JZ        coded107
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded95:
+coded107:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded96
+	JZ        coded108
 	VPSUBW    Z1, Z4, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded96:
+coded108:
 	VMOVDQU64 Z2, 64(SI)
 	VZEROUPPER
 	RET
@@ -7885,33 +7936,33 @@ TEXT ·sort256AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded97
+	JZ           coded109
 	VPADDW       Z1, Z2, Z2
 
-coded97:
+coded109:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded98
+	JZ        coded110
 	VPADDW    Z1, Z3, Z3
 
-coded98:
+coded110:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded99
+	JZ         coded111
 	VPADDW     Z1, Z2, Z2
 
-coded99:
+coded111:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded100
+	JZ        coded112
 	VPADDW    Z1, Z5, Z5
 
-coded100:
+coded112:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -7926,10 +7977,10 @@ coded100:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded101
+	JZ         coded113
 	VPADDW     Z1, Z4, Z4
 
-coded101:
+coded113:
 	VPORQ     256(BX)(R8*1), Z4, Z4
 	MOVL      $0x00000140, R8
 	CMPQ      AX, R8
@@ -7937,10 +7988,10 @@ coded101:
 	VMOVDQU64 (CX)(R8*1), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded102
+	JZ        coded114
 	VPADDW    Z1, Z7, Z7
 
-coded102:
+coded114:
 	VPORQ      192(BX)(R8*1), Z7, Z7
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
@@ -7950,10 +8001,10 @@ coded102:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded103
+	JZ         coded115
 	VPADDW     Z1, Z4, Z4
 
-coded103:
+coded115:
 	VPORQ     128(BX)(R8*1), Z4, Z4
 	MOVL      $0x000001c0, R8
 	CMPQ      AX, R8
@@ -7961,10 +8012,10 @@ coded103:
 	VMOVDQU64 (CX)(R8*1), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded104
+	JZ        coded116
 	VPADDW    Z1, Z9, Z9
 
-coded104:
+coded116:
 	VPORQ       64(BX)(R8*1), Z9, Z9
 	VPMINUW     Z9, Z4, Z10
 	VPTERNLOGQ  $0x96, Z10, Z4, Z9
@@ -8470,11 +8521,11 @@ coded104:
 	VPUNPCKHWD  Z2, Z4, Z2
 	VPXORQ      Z0, Z2, Z4
 	TESTQ       DX, DX
-	JZ          coded105
+	JZ          coded117
 	VPSUBW      Z1, Z2, Z2
 	VPXORQ      Z0, Z2, Z4
 
-coded105:
+coded117:
 	MOVL      $0x000001c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8483,11 +8534,11 @@ coded105:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z3, Z2
 	TESTQ     DX, DX
-	JZ        coded106
+	JZ        coded118
 	VPSUBW    Z1, Z3, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded106:
+coded118:
 	MOVL      $0x00000180, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8496,11 +8547,11 @@ coded106:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded107
+	JZ        coded119
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded107:
+coded119:
 	MOVL      $0x00000140, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8509,11 +8560,11 @@ coded107:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded108
+	JZ        coded120
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded108:
+coded120:
 	MOVL      $0x00000100, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -8522,35 +8573,35 @@ coded108:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded109
+	JZ        coded121
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded109:
+coded121:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded110
+	JZ        coded122
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded110:
+coded122:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded111
+	JZ        coded123
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded111:
+coded123:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded112
+	JZ        coded124
 	VPSUBW    Z1, Z10, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded112:
+coded124:
 	VMOVDQU64 Z2, 192(SI)
 	VZEROUPPER
 	RET
@@ -8573,33 +8624,33 @@ TEXT ·sort512AVX512U16Ternlog(SB), $0-54
 	VMOVDQU64    (CX), Z2
 	VPXORQ       Z0, Z2, Z2
 	TESTQ        DX, DX
-	JZ           coded113
+	JZ           coded125
 	VPADDW       Z1, Z2, Z2
 
-coded113:
+coded125:
 	VMOVDQU64 64(CX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     DX, DX
-	JZ        coded114
+	JZ        coded126
 	VPADDW    Z1, Z3, Z3
 
-coded114:
+coded126:
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     Z0, Z2, Z2
 	TESTQ      DX, DX
-	JZ         coded115
+	JZ         coded127
 	VPADDW     Z1, Z2, Z2
 
-coded115:
+coded127:
 	VMOVDQU64 192(CX), Z5
 	VPXORQ    Z0, Z5, Z5
 	TESTQ     DX, DX
-	JZ        coded116
+	JZ        coded128
 	VPADDW    Z1, Z5, Z5
 
-coded116:
+coded128:
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
 	VPMINUW    Z6, Z4, Z2
@@ -8611,33 +8662,33 @@ coded116:
 	VMOVDQU64  256(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded117
+	JZ         coded129
 	VPADDW     Z1, Z4, Z4
 
-coded117:
+coded129:
 	VMOVDQU64 320(CX), Z7
 	VPXORQ    Z0, Z7, Z7
 	TESTQ     DX, DX
-	JZ        coded118
+	JZ        coded130
 	VPADDW    Z1, Z7, Z7
 
-coded118:
+coded130:
 	VPMINUW    Z7, Z4, Z8
 	VPTERNLOGQ $0x96, Z8, Z4, Z7
 	VMOVDQU64  384(CX), Z4
 	VPXORQ     Z0, Z4, Z4
 	TESTQ      DX, DX
-	JZ         coded119
+	JZ         coded131
 	VPADDW     Z1, Z4, Z4
 
-coded119:
+coded131:
 	VMOVDQU64 448(CX), Z9
 	VPXORQ    Z0, Z9, Z9
 	TESTQ     DX, DX
-	JZ        coded120
+	JZ        coded132
 	VPADDW    Z1, Z9, Z9
 
-coded120:
+coded132:
 	VPMINUW    Z9, Z4, Z10
 	VPTERNLOGQ $0x96, Z10, Z4, Z9
 	VPMINUW    Z10, Z8, Z4
@@ -8670,10 +8721,10 @@ coded120:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded121
+	JZ         coded133
 	VPADDW     Z1, Z7, Z7
 
-coded121:
+coded133:
 	VPORQ     (BX)(R8*1), Z7, Z7
 	MOVL      $0x00000240, R8
 	CMPQ      AX, R8
@@ -8681,10 +8732,10 @@ coded121:
 	VMOVDQU64 (CX)(R8*1), Z11
 	VPXORQ    Z0, Z11, Z11
 	TESTQ     DX, DX
-	JZ        coded122
+	JZ        coded134
 	VPADDW    Z1, Z11, Z11
 
-coded122:
+coded134:
 	VPORQ      -64(BX)(R8*1), Z11, Z11
 	VPMINUW    Z11, Z7, Z12
 	VPTERNLOGQ $0x96, Z12, Z7, Z11
@@ -8694,10 +8745,10 @@ coded122:
 	VMOVDQU64  (CX)(R8*1), Z7
 	VPXORQ     Z0, Z7, Z7
 	TESTQ      DX, DX
-	JZ         coded123
+	JZ         coded135
 	VPADDW     Z1, Z7, Z7
 
-coded123:
+coded135:
 	VPORQ     -128(BX)(R8*1), Z7, Z7
 	MOVL      $0x000002c0, R8
 	CMPQ      AX, R8
@@ -8705,10 +8756,10 @@ coded123:
 	VMOVDQU64 (CX)(R8*1), Z13
 	VPXORQ    Z0, Z13, Z13
 	TESTQ     DX, DX
-	JZ        coded124
+	JZ        coded136
 	VPADDW    Z1, Z13, Z13
 
-coded124:
+coded136:
 	VPORQ      -192(BX)(R8*1), Z13, Z13
 	VPMINUW    Z13, Z7, Z14
 	VPTERNLOGQ $0x96, Z14, Z7, Z13
@@ -8724,10 +8775,10 @@ coded124:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded125
+	JZ         coded137
 	VPADDW     Z1, Z12, Z12
 
-coded125:
+coded137:
 	VPORQ     -256(BX)(R8*1), Z12, Z12
 	MOVL      $0x00000340, R8
 	CMPQ      AX, R8
@@ -8735,10 +8786,10 @@ coded125:
 	VMOVDQU64 (CX)(R8*1), Z15
 	VPXORQ    Z0, Z15, Z15
 	TESTQ     DX, DX
-	JZ        coded126
+	JZ        coded138
 	VPADDW    Z1, Z15, Z15
 
-coded126:
+coded138:
 	VPORQ      -320(BX)(R8*1), Z15, Z15
 	VPMINUW    Z15, Z12, Z16
 	VPTERNLOGQ $0x96, Z16, Z12, Z15
@@ -8748,10 +8799,10 @@ coded126:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z12
 	TESTQ      DX, DX
-	JZ         coded127
+	JZ         coded139
 	VPADDW     Z1, Z12, Z12
 
-coded127:
+coded139:
 	VPORQ     -384(BX)(R8*1), Z12, Z12
 	MOVL      $0x000003c0, R8
 	CMPQ      AX, R8
@@ -8759,10 +8810,10 @@ coded127:
 	VMOVDQU64 (CX)(R8*1), Z17
 	VPXORQ    Z0, Z17, Z17
 	TESTQ     DX, DX
-	JZ        coded128
+	JZ        coded140
 	VPADDW    Z1, Z17, Z17
 
-coded128:
+coded140:
 	VPORQ       -448(BX)(R8*1), Z17, Z17
 	VPMINUW     Z17, Z12, Z18
 	VPTERNLOGQ  $0x96, Z18, Z12, Z17
@@ -9874,11 +9925,11 @@ coded128:
 	VPUNPCKHWD  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded129
+	JZ          coded141
 	VPSUBW      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 
-coded129:
+coded141:
 	MOVL      $0x000003c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9887,11 +9938,11 @@ coded129:
 	VMOVDQU64 Z3, (SI)(CX*1)
 	VPXORQ    Z0, Z2, Z3
 	TESTQ     DX, DX
-	JZ        coded130
+	JZ        coded142
 	VPSUBW    Z1, Z2, Z2
 	VPXORQ    Z0, Z2, Z3
 
-coded130:
+coded142:
 	MOVL      $0x00000380, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9900,11 +9951,11 @@ coded130:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z6, Z2
 	TESTQ     DX, DX
-	JZ        coded131
+	JZ        coded143
 	VPSUBW    Z1, Z6, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded131:
+coded143:
 	MOVL      $0x00000340, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9913,11 +9964,11 @@ coded131:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z4, Z2
 	TESTQ     DX, DX
-	JZ        coded132
+	JZ        coded144
 	VPSUBW    Z1, Z4, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded132:
+coded144:
 	MOVL      $0x00000300, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9926,11 +9977,11 @@ coded132:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z9, Z2
 	TESTQ     DX, DX
-	JZ        coded133
+	JZ        coded145
 	VPSUBW    Z1, Z9, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded133:
+coded145:
 	MOVL      $0x000002c0, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9939,11 +9990,11 @@ coded133:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z11, Z2
 	TESTQ     DX, DX
-	JZ        coded134
+	JZ        coded146
 	VPSUBW    Z1, Z11, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded134:
+coded146:
 	MOVL      $0x00000280, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9952,11 +10003,11 @@ coded134:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z5, Z2
 	TESTQ     DX, DX
-	JZ        coded135
+	JZ        coded147
 	VPSUBW    Z1, Z5, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded135:
+coded147:
 	MOVL      $0x00000240, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9965,11 +10016,11 @@ coded135:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z7, Z2
 	TESTQ     DX, DX
-	JZ        coded136
+	JZ        coded148
 	VPSUBW    Z1, Z7, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded136:
+coded148:
 	MOVL      $0x00000200, CX
 	CMPQ      AX, CX
 	CMOVQLT   AX, CX
@@ -9978,67 +10029,67 @@ coded136:
 	VMOVDQU64 Z2, (SI)(CX*1)
 	VPXORQ    Z0, Z13, Z2
 	TESTQ     DX, DX
-	JZ        coded137
+	JZ        coded149
 	VPSUBW    Z1, Z13, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded137:
+coded149:
 	VMOVDQU64 Z2, (SI)
 	VPXORQ    Z0, Z15, Z2
 	TESTQ     DX, DX
-	JZ        coded138
+	JZ        coded150
 	VPSUBW    Z1, Z15, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded138:
+coded150:
 	VMOVDQU64 Z2, 64(SI)
 	VPXORQ    Z0, Z10, Z2
 	TESTQ     DX, DX
-	JZ        coded139
+	JZ        coded151
 	VPSUBW    Z1, Z10, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded139:
+coded151:
 	VMOVDQU64 Z2, 128(SI)
 	VPXORQ    Z0, Z8, Z2
 	TESTQ     DX, DX
-	JZ        coded140
+	JZ        coded152
 	VPSUBW    Z1, Z8, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded140:
+coded152:
 	VMOVDQU64 Z2, 192(SI)
 	VPXORQ    Z0, Z16, Z2
 	TESTQ     DX, DX
-	JZ        coded141
+	JZ        coded153
 	VPSUBW    Z1, Z16, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded141:
+coded153:
 	VMOVDQU64 Z2, 256(SI)
 	VPXORQ    Z0, Z12, Z2
 	TESTQ     DX, DX
-	JZ        coded142
+	JZ        coded154
 	VPSUBW    Z1, Z12, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded142:
+coded154:
 	VMOVDQU64 Z2, 320(SI)
 	VPXORQ    Z0, Z18, Z2
 	TESTQ     DX, DX
-	JZ        coded143
+	JZ        coded155
 	VPSUBW    Z1, Z18, Z2
 	VPXORQ    Z0, Z2, Z2
 
-coded143:
+coded155:
 	VMOVDQU64 Z2, 384(SI)
 	VPXORQ    Z0, Z17, Z2
 	TESTQ     DX, DX
-	JZ        coded144
+	JZ        coded156
 	VPSUBW    Z1, Z17, Z1
 	VPXORQ    Z0, Z1, Z2
 
-coded144:
+coded156:
 	VMOVDQU64 Z2, 448(SI)
 	VZEROUPPER
 	RET
@@ -10071,10 +10122,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded145
+	JZ        coded157
 	VPADDW    Z1, Z3, Z3
 
-coded145:
+coded157:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -10083,10 +10134,10 @@ coded145:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded146
+	JZ        coded158
 	VPADDW    Z1, Z0, Z0
 
-coded146:
+coded158:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
 	VPORQ     512(CX)(SI*1), Z0, Z0
@@ -11424,35 +11475,35 @@ four:
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
 	TESTQ      CX, CX
-	JZ         coded147
+	JZ         coded159
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded147:
+coded159:
 	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
 	TESTQ     CX, CX
-	JZ        coded148
+	JZ        coded160
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded148:
+coded160:
 	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
 	TESTQ     CX, CX
-	JZ        coded149
+	JZ        coded161
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded149:
+coded161:
 	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
 	TESTQ     CX, CX
-	JZ        coded150
+	JZ        coded162
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded150:
+coded162:
 	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
@@ -11466,11 +11517,11 @@ one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
 	TESTQ     CX, CX
-	JZ        coded151
+	JZ        coded163
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded151:
+coded163:
 	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
@@ -11479,11 +11530,11 @@ oneTest:
 	JLT    one
 	VPXORQ Z0, Z2, Z3
 	TESTQ  CX, CX
-	JZ     coded152
+	JZ     coded164
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded152:
+coded164:
 	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
@@ -11516,10 +11567,10 @@ fill:
 	VMOVDQU64 (BX), Z3
 	VPXORQ    Z0, Z3, Z3
 	TESTQ     CX, CX
-	JZ        coded153
+	JZ        coded165
 	VPADDW    Z1, Z3, Z3
 
-coded153:
+coded165:
 	VMOVDQU64 Z3, (DI)
 	ADDQ      $0x40, DI
 	ADDQ      $0x40, BX
@@ -11528,10 +11579,10 @@ coded153:
 	VMOVDQU64 (SI), Z3
 	VPXORQ    Z0, Z3, Z0
 	TESTQ     CX, CX
-	JZ        coded154
+	JZ        coded166
 	VPADDW    Z1, Z0, Z0
 
-coded154:
+coded166:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U16<>+0(SB), CX
 	VPORQ     512(CX)(SI*1), Z0, Z0
@@ -13775,35 +13826,35 @@ four:
 	VMOVDQU64  192(AX)(SI*2), Z6
 	VPXORQ     Z0, Z3, Z7
 	TESTQ      CX, CX
-	JZ         coded155
+	JZ         coded167
 	VPSUBW     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z7
 
-coded155:
+coded167:
 	VMOVDQU64 Z7, (DX)(SI*2)
 	VPXORQ    Z0, Z4, Z3
 	TESTQ     CX, CX
-	JZ        coded156
+	JZ        coded168
 	VPSUBW    Z1, Z4, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded156:
+coded168:
 	VMOVDQU64 Z3, 64(DX)(SI*2)
 	VPXORQ    Z0, Z5, Z3
 	TESTQ     CX, CX
-	JZ        coded157
+	JZ        coded169
 	VPSUBW    Z1, Z5, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded157:
+coded169:
 	VMOVDQU64 Z3, 128(DX)(SI*2)
 	VPXORQ    Z0, Z6, Z3
 	TESTQ     CX, CX
-	JZ        coded158
+	JZ        coded170
 	VPSUBW    Z1, Z6, Z3
 	VPXORQ    Z0, Z3, Z3
 
-coded158:
+coded170:
 	VMOVDQU64 Z3, 192(DX)(SI*2)
 	ADDQ      $0x00000080, SI
 
@@ -13817,11 +13868,11 @@ one:
 	VMOVDQU64 (AX)(SI*2), Z3
 	VPXORQ    Z0, Z3, Z4
 	TESTQ     CX, CX
-	JZ        coded159
+	JZ        coded171
 	VPSUBW    Z1, Z3, Z3
 	VPXORQ    Z0, Z3, Z4
 
-coded159:
+coded171:
 	VMOVDQU64 Z4, (DX)(SI*2)
 	ADDQ      $0x00000020, SI
 
@@ -13830,11 +13881,11 @@ oneTest:
 	JLT    one
 	VPXORQ Z0, Z2, Z3
 	TESTQ  CX, CX
-	JZ     coded160
+	JZ     coded172
 	VPSUBW Z1, Z2, Z1
 	VPXORQ Z0, Z1, Z3
 
-coded160:
+coded172:
 	VMOVDQU64 Z3, (DX)(BX*2)
 	VZEROUPPER
 	RET
@@ -13844,79 +13895,114 @@ coded160:
 TEXT ·mergeAVX512U16Ternlog(SB), $0-96
 	VPBROADCASTW flip+74(FP), Z0
 	VPBROADCASTW offset+76(FP), Z1
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000080, BX
+	MOVWQZX      negative+72(FP), AX
+	MOVWQZX      offset+76(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000080, SI
-	XORL         DI, DI
+	SUBQ         $0x00000080, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ       DI, BX
-	JGT        done
-	CMPQ       R8, SI
-	JGT        done
-	XORL       R9, R9
-	VMOVDQU64  (CX)(DI*2), Z2
-	VPXORQ     Z0, Z2, Z2
-	VPADDW     Z1, Z2, Z2
-	VMOVDQU64  192(DX)(R8*2), Z3
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z3, Z3
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z4
-	VPERMD     Z3, Z4, Z3
-	VPXORQ     Z0, Z3, Z3
-	VPADDW     Z1, Z3, Z3
-	VPCMPUW    $0x01, Z2, Z3, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUW    Z3, Z2, Z2
-	VMOVDQU64  128(CX)(DI*2), Z3
-	VPXORQ     Z0, Z3, Z3
-	VPADDW     Z1, Z3, Z3
-	VMOVDQU64  64(DX)(R8*2), Z4
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z4, Z4
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z5
-	VPERMD     Z4, Z5, Z4
-	VPXORQ     Z0, Z4, Z4
-	VPADDW     Z1, Z4, Z4
+	CMPQ      R8, SI
+	JGT       done
+	CMPQ      R9, DI
+	JGT       done
+	XORL      R10, R10
+	VMOVDQU64 (DX)(R8*2), Z2
+	VPXORQ    Z0, Z2, Z2
+	TESTQ     AX, AX
+	JZ        coded173
+	VPADDW    Z1, Z2, Z2
+
+coded173:
+	VMOVDQU64 192(BX)(R9*2), Z3
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z3, Z3
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z4
+	VPERMD    Z3, Z4, Z3
+	VPXORQ    Z0, Z3, Z3
+	TESTQ     AX, AX
+	JZ        coded174
+	VPADDW    Z1, Z3, Z3
+
+coded174:
+	VPCMPUW   $0x01, Z2, Z3, K1
+	KMOVD     K1, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINUW   Z3, Z2, Z2
+	VMOVDQU64 128(DX)(R8*2), Z3
+	VPXORQ    Z0, Z3, Z3
+	TESTQ     AX, AX
+	JZ        coded175
+	VPADDW    Z1, Z3, Z3
+
+coded175:
+	VMOVDQU64 64(BX)(R9*2), Z4
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z4, Z4
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z5
+	VPERMD    Z4, Z5, Z4
+	VPXORQ    Z0, Z4, Z4
+	TESTQ     AX, AX
+	JZ        coded176
+	VPADDW    Z1, Z4, Z4
+
+coded176:
 	VPCMPUW    $0x01, Z3, Z4, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVD      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUW    Z4, Z3, Z3
 	VPMINUW    Z3, Z2, Z4
 	VPTERNLOGQ $0x96, Z4, Z2, Z3
-	VMOVDQU64  64(CX)(DI*2), Z2
+	VMOVDQU64  64(DX)(R8*2), Z2
 	VPXORQ     Z0, Z2, Z2
+	TESTQ      AX, AX
+	JZ         coded177
 	VPADDW     Z1, Z2, Z2
-	VMOVDQU64  128(DX)(R8*2), Z5
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z5, Z5
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z6
-	VPERMD     Z5, Z6, Z5
-	VPXORQ     Z0, Z5, Z5
-	VPADDW     Z1, Z5, Z5
-	VPCMPUW    $0x01, Z2, Z5, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
-	VPMINUW    Z5, Z2, Z2
-	VMOVDQU64  192(CX)(DI*2), Z5
-	VPXORQ     Z0, Z5, Z5
-	VPADDW     Z1, Z5, Z5
-	VMOVDQU64  (DX)(R8*2), Z6
-	VPSHUFB    xorBytes14AVX512U16<>+0(SB), Z6, Z6
-	VMOVDQU64  xorLanes12AVX512U16<>+0(SB), Z7
-	VPERMD     Z6, Z7, Z6
-	VPXORQ     Z0, Z6, Z6
-	VPADDW     Z1, Z6, Z6
+
+coded177:
+	VMOVDQU64 128(BX)(R9*2), Z5
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z5, Z5
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z6
+	VPERMD    Z5, Z6, Z5
+	VPXORQ    Z0, Z5, Z5
+	TESTQ     AX, AX
+	JZ        coded178
+	VPADDW    Z1, Z5, Z5
+
+coded178:
+	VPCMPUW   $0x01, Z2, Z5, K1
+	KMOVD     K1, R11
+	POPCNTL   R11, R11
+	ADDQ      R11, R10
+	VPMINUW   Z5, Z2, Z2
+	VMOVDQU64 192(DX)(R8*2), Z5
+	VPXORQ    Z0, Z5, Z5
+	TESTQ     AX, AX
+	JZ        coded179
+	VPADDW    Z1, Z5, Z5
+
+coded179:
+	VMOVDQU64 (BX)(R9*2), Z6
+	VPSHUFB   xorBytes14AVX512U16<>+0(SB), Z6, Z6
+	VMOVDQU64 xorLanes12AVX512U16<>+0(SB), Z7
+	VPERMD    Z6, Z7, Z6
+	VPXORQ    Z0, Z6, Z6
+	TESTQ     AX, AX
+	JZ        coded180
+	VPADDW    Z1, Z6, Z6
+
+coded180:
 	VPCMPUW    $0x01, Z5, Z6, K1
-	KMOVD      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVD      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUW    Z6, Z5, Z5
 	VPMINUW    Z5, Z2, Z6
 	VPTERNLOGQ $0x96, Z6, Z2, Z5
@@ -13977,30 +14063,46 @@ round:
 	VSHUFI64X2 $0x88, Z2, Z3, Z6
 	VSHUFI64X2 $0xdd, Z2, Z3, Z2
 	VPXORQ     Z0, Z5, Z3
+	TESTQ      AX, AX
+	JZ         coded181
 	VPSUBW     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, (AX)
-	VPXORQ     Z0, Z6, Z3
-	VPSUBW     Z1, Z6, Z3
-	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, 64(AX)
-	VPXORQ     Z0, Z4, Z3
-	VPSUBW     Z1, Z4, Z3
-	VPXORQ     Z0, Z3, Z3
-	VMOVDQU64  Z3, 128(AX)
-	VPXORQ     Z0, Z2, Z3
-	VPSUBW     Z1, Z2, Z2
-	VPXORQ     Z0, Z2, Z3
-	VMOVDQU64  Z3, 192(AX)
-	ADDQ       $0x00000100, AX
-	ADDQ       $0x00000080, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
+
+coded181:
+	VMOVDQU64 Z3, (CX)
+	VPXORQ    Z0, Z6, Z3
+	TESTQ     AX, AX
+	JZ        coded182
+	VPSUBW    Z1, Z6, Z3
+	VPXORQ    Z0, Z3, Z3
+
+coded182:
+	VMOVDQU64 Z3, 64(CX)
+	VPXORQ    Z0, Z4, Z3
+	TESTQ     AX, AX
+	JZ        coded183
+	VPSUBW    Z1, Z4, Z3
+	VPXORQ    Z0, Z3, Z3
+
+coded183:
+	VMOVDQU64 Z3, 128(CX)
+	VPXORQ    Z0, Z2, Z3
+	TESTQ     AX, AX
+	JZ        coded184
+	VPSUBW    Z1, Z2, Z2
+	VPXORQ    Z0, Z2, Z3
+
+coded184:
+	VMOVDQU64 Z3, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000080, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+80(FP)
-	MOVQ R8, fromB+88(FP)
+	MOVQ R8, fromA+80(FP)
+	MOVQ R9, fromB+88(FP)
 	VZEROUPPER
 	RET
 
@@ -14023,24 +14125,24 @@ TEXT ·sort32AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded161
+	JZ           coded185
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded161:
+coded185:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded162
+	JZ         coded186
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded162:
+coded186:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPMAXUD     Z3, Z4, Z3
@@ -14112,13 +14214,13 @@ coded162:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded163
+	JZ          coded187
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded163:
+coded187:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14127,13 +14229,13 @@ coded163:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded164
+	JZ         coded188
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded164:
+coded188:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -14463,21 +14565,21 @@ TEXT ·sort64AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded165
+	JZ           coded189
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded165:
+coded189:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded166
+	JZ         coded190
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded166:
+coded190:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -14486,12 +14588,12 @@ coded166:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded167
+	JZ         coded191
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded167:
+coded191:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -14499,12 +14601,12 @@ coded167:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded168
+	JZ         coded192
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded168:
+coded192:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z5, Z7
 	VPMAXUD     Z6, Z5, Z5
@@ -14664,13 +14766,13 @@ coded168:
 	VPUNPCKHDQ  Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded169
+	JZ          coded193
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAD      $0x1f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded169:
+coded193:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14679,13 +14781,13 @@ coded169:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded170
+	JZ         coded194
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded170:
+coded194:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -14694,23 +14796,23 @@ coded170:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded171
+	JZ         coded195
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded171:
+coded195:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded172
+	JZ         coded196
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded172:
+coded196:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -14734,41 +14836,41 @@ TEXT ·sort128AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded173
+	JZ           coded197
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded173:
+coded197:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded174
+	JZ         coded198
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded174:
+coded198:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded175
+	JZ         coded199
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded175:
+coded199:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded176
+	JZ         coded200
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded176:
+coded200:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -14783,12 +14885,12 @@ coded176:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded177
+	JZ         coded201
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded177:
+coded201:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -14796,12 +14898,12 @@ coded177:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded178
+	JZ         coded202
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded178:
+coded202:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z5, Z9
 	VPMAXUD    Z8, Z5, Z5
@@ -14811,12 +14913,12 @@ coded178:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded179
+	JZ         coded203
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded179:
+coded203:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -14824,12 +14926,12 @@ coded179:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded180
+	JZ         coded204
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded180:
+coded204:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z8, Z11
 	VPMAXUD     Z10, Z8, Z8
@@ -15187,13 +15289,13 @@ coded180:
 	VPUNPCKHDQ  Z3, Z9, Z3
 	VPXORQ      Z0, Z3, Z9
 	TESTQ       DX, DX
-	JZ          coded181
+	JZ          coded205
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z9
 	VPSRAD      $0x1f, Z9, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z9
 
-coded181:
+coded205:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15202,13 +15304,13 @@ coded181:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded182
+	JZ         coded206
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded182:
+coded206:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15217,13 +15319,13 @@ coded182:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded183
+	JZ         coded207
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded183:
+coded207:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15232,13 +15334,13 @@ coded183:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded184
+	JZ         coded208
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded184:
+coded208:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -15247,43 +15349,43 @@ coded184:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded185
+	JZ         coded209
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded185:
+coded209:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded186
+	JZ         coded210
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded186:
+coded210:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded187
+	JZ         coded211
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded187:
+coded211:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded188
+	JZ         coded212
 	VPSUBD     Z1, Z8, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded188:
+coded212:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -15307,41 +15409,41 @@ TEXT ·sort256AVX512U32(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded189
+	JZ           coded213
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded189:
+coded213:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded190
+	JZ         coded214
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded190:
+coded214:
 	VPMINUD    Z5, Z4, Z3
 	VPMAXUD    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded191
+	JZ         coded215
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded191:
+coded215:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded192
+	JZ         coded216
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded192:
+coded216:
 	VPMINUD    Z7, Z6, Z5
 	VPMAXUD    Z7, Z6, Z6
 	VPMINUD    Z5, Z3, Z7
@@ -15353,41 +15455,41 @@ coded192:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded193
+	JZ         coded217
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded193:
+coded217:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded194
+	JZ         coded218
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded194:
+coded218:
 	VPMINUD    Z9, Z8, Z5
 	VPMAXUD    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded195
+	JZ         coded219
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded195:
+coded219:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded196
+	JZ         coded220
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded196:
+coded220:
 	VPMINUD    Z11, Z10, Z9
 	VPMAXUD    Z11, Z10, Z10
 	VPMINUD    Z9, Z5, Z11
@@ -15420,12 +15522,12 @@ coded196:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded197
+	JZ         coded221
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded197:
+coded221:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -15433,12 +15535,12 @@ coded197:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded198
+	JZ         coded222
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded198:
+coded222:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z6, Z13
 	VPMAXUD    Z12, Z6, Z6
@@ -15448,12 +15550,12 @@ coded198:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded199
+	JZ         coded223
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded199:
+coded223:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -15461,12 +15563,12 @@ coded199:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded200
+	JZ         coded224
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded200:
+coded224:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z12, Z15
 	VPMAXUD    Z14, Z12, Z12
@@ -15482,12 +15584,12 @@ coded200:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded201
+	JZ         coded225
 	VPSRAD     $0x1f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded201:
+coded225:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -15495,12 +15597,12 @@ coded201:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded202
+	JZ         coded226
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded202:
+coded226:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z15, Z17
 	VPMAXUD    Z16, Z15, Z15
@@ -15510,12 +15612,12 @@ coded202:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded203
+	JZ         coded227
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded203:
+coded227:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -15523,12 +15625,12 @@ coded203:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded204
+	JZ         coded228
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded204:
+coded228:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z16, Z19
 	VPMAXUD     Z18, Z16, Z16
@@ -16328,13 +16430,13 @@ coded204:
 	VPUNPCKHDQ  Z3, Z14, Z3
 	VPXORQ      Z0, Z3, Z14
 	TESTQ       DX, DX
-	JZ          coded205
+	JZ          coded229
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z14
 	VPSRAD      $0x1f, Z14, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z14
 
-coded205:
+coded229:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16343,13 +16445,13 @@ coded205:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded206
+	JZ         coded230
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded206:
+coded230:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16358,13 +16460,13 @@ coded206:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded207
+	JZ         coded231
 	VPSUBD     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded207:
+coded231:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16373,13 +16475,13 @@ coded207:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded208
+	JZ         coded232
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded208:
+coded232:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16388,13 +16490,13 @@ coded208:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded209
+	JZ         coded233
 	VPSUBD     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded209:
+coded233:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16403,13 +16505,13 @@ coded209:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded210
+	JZ         coded234
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded210:
+coded234:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16418,13 +16520,13 @@ coded210:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded211
+	JZ         coded235
 	VPSUBD     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded211:
+coded235:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16433,13 +16535,13 @@ coded211:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded212
+	JZ         coded236
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded212:
+coded236:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -16448,83 +16550,83 @@ coded212:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded213
+	JZ         coded237
 	VPSUBD     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded213:
+coded237:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded214
+	JZ         coded238
 	VPSUBD     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded214:
+coded238:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded215
+	JZ         coded239
 	VPSUBD     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z3
 
-coded215:
+coded239:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded216
+	JZ         coded240
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded216:
+coded240:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded217
+	JZ         coded241
 	VPSUBD     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded217:
+coded241:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded218
+	JZ         coded242
 	VPSUBD     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded218:
+coded242:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded219
+	JZ         coded243
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded219:
+coded243:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded220
+	JZ         coded244
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded220:
+coded244:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -16555,41 +16657,41 @@ TEXT ·sort512AVX512U32(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded221
+	JZ           coded245
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded221:
+coded245:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded222
+	JZ         coded246
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded222:
+coded246:
 	VPMINUD    Z2, Z1, Z0
 	VPMAXUD    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded223
+	JZ         coded247
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded223:
+coded247:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded224
+	JZ         coded248
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded224:
+coded248:
 	VPMINUD    Z4, Z3, Z2
 	VPMAXUD    Z4, Z3, Z3
 	VPMINUD    Z2, Z0, Z4
@@ -16601,41 +16703,41 @@ coded224:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded225
+	JZ         coded249
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded225:
+coded249:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded226
+	JZ         coded250
 	VPSRAD     $0x1f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded226:
+coded250:
 	VPMINUD    Z6, Z5, Z2
 	VPMAXUD    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded227
+	JZ         coded251
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded227:
+coded251:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded228
+	JZ         coded252
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded228:
+coded252:
 	VPMINUD    Z8, Z7, Z6
 	VPMAXUD    Z8, Z7, Z7
 	VPMINUD    Z6, Z2, Z8
@@ -16665,41 +16767,41 @@ coded228:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded229
+	JZ         coded253
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded229:
+coded253:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded230
+	JZ         coded254
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded230:
+coded254:
 	VPMINUD    Z10, Z9, Z3
 	VPMAXUD    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded231
+	JZ         coded255
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded231:
+coded255:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded232
+	JZ         coded256
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded232:
+coded256:
 	VPMINUD    Z12, Z11, Z10
 	VPMAXUD    Z12, Z11, Z11
 	VPMINUD    Z10, Z3, Z12
@@ -16711,41 +16813,41 @@ coded232:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded233
+	JZ         coded257
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded233:
+coded257:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded234
+	JZ         coded258
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded234:
+coded258:
 	VPMINUD    Z14, Z13, Z10
 	VPMAXUD    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded235
+	JZ         coded259
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded235:
+coded259:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded236
+	JZ         coded260
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded236:
+coded260:
 	VPMINUD    Z16, Z15, Z14
 	VPMAXUD    Z16, Z15, Z15
 	VPMINUD    Z14, Z10, Z16
@@ -16828,12 +16930,12 @@ coded236:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded237
+	JZ         coded261
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded237:
+coded261:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -16841,12 +16943,12 @@ coded237:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded238
+	JZ         coded262
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded238:
+coded262:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z5, Z18
 	VPMAXUD    Z17, Z5, Z5
@@ -16856,12 +16958,12 @@ coded238:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded239
+	JZ         coded263
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded239:
+coded263:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -16869,12 +16971,12 @@ coded239:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded240
+	JZ         coded264
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded240:
+coded264:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z17, Z20
 	VPMAXUD    Z19, Z17, Z17
@@ -16890,12 +16992,12 @@ coded240:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded241
+	JZ         coded265
 	VPSRAD     $0x1f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded241:
+coded265:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -16903,12 +17005,12 @@ coded241:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded242
+	JZ         coded266
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded242:
+coded266:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z20, Z22
 	VPMAXUD    Z21, Z20, Z20
@@ -16918,12 +17020,12 @@ coded242:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded243
+	JZ         coded267
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded243:
+coded267:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -16931,12 +17033,12 @@ coded243:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded244
+	JZ         coded268
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded244:
+coded268:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z21, Z24
 	VPMAXUD    Z23, Z21, Z21
@@ -16970,12 +17072,12 @@ coded244:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded245
+	JZ         coded269
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded245:
+coded269:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -16983,12 +17085,12 @@ coded245:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded246
+	JZ         coded270
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded246:
+coded270:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z18, Z26
 	VPMAXUD    Z25, Z18, Z18
@@ -16998,12 +17100,12 @@ coded246:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded247
+	JZ         coded271
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded247:
+coded271:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -17011,12 +17113,12 @@ coded247:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded248
+	JZ         coded272
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded248:
+coded272:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z25, Z28
 	VPMAXUD    Z27, Z25, Z25
@@ -17033,12 +17135,12 @@ coded248:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded249
+	JZ         coded273
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded249:
+coded273:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -17046,12 +17148,12 @@ coded249:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded250
+	JZ         coded274
 	VPSRAD     $0x1f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded250:
+coded274:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUD    Z28, Z27, Z29
 	VPMAXUD    Z28, Z27, Z27
@@ -17063,12 +17165,12 @@ coded250:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded251
+	JZ         coded275
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded251:
+coded275:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -17076,12 +17178,12 @@ coded251:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded252
+	JZ         coded276
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded252:
+coded276:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUD     Z14, Z7, Z28
 	VPMAXUD     Z14, Z7, Z7
@@ -18967,13 +19069,13 @@ coded252:
 	VPUNPCKHDQ  Z0, Z22, Z0
 	VPXORQ      64(BX), Z0, Z22
 	TESTQ       DX, DX
-	JZ          coded253
+	JZ          coded277
 	VPSUBD      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z22
 	VPSRAD      $0x1f, Z22, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z22
 
-coded253:
+coded277:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -18982,13 +19084,13 @@ coded253:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
-	JZ         coded254
+	JZ         coded278
 	VPSUBD     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded254:
+coded278:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -18997,13 +19099,13 @@ coded254:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded255
+	JZ         coded279
 	VPSUBD     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded255:
+coded279:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19012,13 +19114,13 @@ coded255:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded256
+	JZ         coded280
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z0
 
-coded256:
+coded280:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19027,13 +19129,13 @@ coded256:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded257
+	JZ         coded281
 	VPSUBD     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded257:
+coded281:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19042,13 +19144,13 @@ coded257:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded258
+	JZ         coded282
 	VPSUBD     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded258:
+coded282:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19057,13 +19159,13 @@ coded258:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded259
+	JZ         coded283
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded259:
+coded283:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19072,13 +19174,13 @@ coded259:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded260
+	JZ         coded284
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded260:
+coded284:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19087,13 +19189,13 @@ coded260:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded261
+	JZ         coded285
 	VPSUBD     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded261:
+coded285:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19102,13 +19204,13 @@ coded261:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z0
 	TESTQ      DX, DX
-	JZ         coded262
+	JZ         coded286
 	VPSUBD     128(BX), Z12, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded262:
+coded286:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19117,13 +19219,13 @@ coded262:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded263
+	JZ         coded287
 	VPSUBD     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded263:
+coded287:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19132,13 +19234,13 @@ coded263:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded264
+	JZ         coded288
 	VPSUBD     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded264:
+coded288:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19147,13 +19249,13 @@ coded264:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded265
+	JZ         coded289
 	VPSUBD     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded265:
+coded289:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19162,13 +19264,13 @@ coded265:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded266
+	JZ         coded290
 	VPSUBD     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded266:
+coded290:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19177,13 +19279,13 @@ coded266:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z0
 	TESTQ      DX, DX
-	JZ         coded267
+	JZ         coded291
 	VPSUBD     128(BX), Z27, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded267:
+coded291:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19192,13 +19294,13 @@ coded267:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded268
+	JZ         coded292
 	VPSUBD     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded268:
+coded292:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -19208,167 +19310,167 @@ coded268:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded269
+	JZ         coded293
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
-coded269:
+coded293:
 	VMOVDQU64  Z2, (R8)
 	VMOVDQU64  640(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded270
+	JZ         coded294
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
-coded270:
+coded294:
 	VMOVDQU64  Z2, 64(R8)
 	VMOVDQU64  576(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded271
+	JZ         coded295
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
-coded271:
+coded295:
 	VMOVDQU64  Z2, 128(R8)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded272
+	JZ         coded296
 	VPSUBD     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded272:
+coded296:
 	VMOVDQU64  Z0, 192(R8)
 	VMOVDQU64  1792(DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded273
+	JZ         coded297
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
-coded273:
+coded297:
 	VMOVDQU64  Z2, 256(R8)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded274
+	JZ         coded298
 	VPSUBD     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z0
 
-coded274:
+coded298:
 	VMOVDQU64  Z0, 320(R8)
 	VMOVDQU64  (DI), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded275
+	JZ         coded299
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z2
 	VPSRAD     $0x1f, Z2, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 
-coded275:
+coded299:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded276
+	JZ         coded300
 	VPSUBD     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded276:
+coded300:
 	VMOVDQU64  Z0, 448(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded277
+	JZ         coded301
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded277:
+coded301:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded278
+	JZ         coded302
 	VPSUBD     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded278:
+coded302:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded279
+	JZ         coded303
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded279:
+coded303:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded280
+	JZ         coded304
 	VPSUBD     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded280:
+coded304:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded281
+	JZ         coded305
 	VPSUBD     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded281:
+coded305:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded282
+	JZ         coded306
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded282:
+coded306:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded283
+	JZ         coded307
 	VPSUBD     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded283:
+coded307:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded284
+	JZ         coded308
 	VPSUBD     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded284:
+coded308:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -19402,12 +19504,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded285
+	JZ         coded309
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded285:
+coded309:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -19416,12 +19518,12 @@ coded285:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded286
+	JZ         coded310
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded286:
+coded310:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -20560,43 +20662,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded287
+	JZ         coded311
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded287:
+coded311:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded288
+	JZ         coded312
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded288:
+coded312:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded289
+	JZ         coded313
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded289:
+coded313:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded290
+	JZ         coded314
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded290:
+coded314:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -20610,13 +20712,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded291
+	JZ         coded315
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded291:
+coded315:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -20625,13 +20727,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded292
+	JZ         coded316
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded292:
+coded316:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -20688,12 +20790,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded293
+	JZ         coded317
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded293:
+coded317:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -20702,12 +20804,12 @@ coded293:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded294
+	JZ         coded318
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded294:
+coded318:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -22744,43 +22846,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded295
+	JZ         coded319
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded295:
+coded319:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded296
+	JZ         coded320
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded296:
+coded320:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded297
+	JZ         coded321
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded297:
+coded321:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded298
+	JZ         coded322
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded298:
+coded322:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -22794,13 +22896,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded299
+	JZ         coded323
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded299:
+coded323:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -22809,13 +22911,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded300
+	JZ         coded324
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded300:
+coded324:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -22830,91 +22932,126 @@ TEXT ·mergeAVX512U32(SB), $0-104
 	VBROADCASTSS flip+76(FP), Z0
 	VBROADCASTSS offset+80(FP), Z1
 	VBROADCASTSS negative+72(FP), Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000040, BX
+	MOVL         negative+72(FP), AX
+	MOVL         offset+80(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000040, SI
-	XORL         DI, DI
+	SUBQ         $0x00000040, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ       DI, BX
-	JGT        done
 	CMPQ       R8, SI
 	JGT        done
-	XORL       R9, R9
-	VMOVDQU64  (CX)(DI*4), Z3
+	CMPQ       R9, DI
+	JGT        done
+	XORL       R10, R10
+	VMOVDQU64  (DX)(R8*4), Z3
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded325
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDD     Z1, Z4, Z4
-	VMOVDQU64  192(DX)(R8*4), Z3
+
+coded325:
+	VMOVDQU64  192(BX)(R9*4), Z3
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z5
 	VPERMD     Z3, Z5, Z3
 	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded326
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
+
+coded326:
 	VPCMPUD    $0x01, Z4, Z5, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z5, Z4, Z3
-	VMOVDQU64  128(CX)(DI*4), Z4
+	VMOVDQU64  128(DX)(R8*4), Z4
 	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded327
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
-	VMOVDQU64  64(DX)(R8*4), Z4
+
+coded327:
+	VMOVDQU64  64(BX)(R9*4), Z4
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z6
 	VPERMD     Z4, Z6, Z4
 	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded328
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
+
+coded328:
 	VPCMPUD    $0x01, Z5, Z6, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z6, Z5, Z4
 	VPMINUD    Z4, Z3, Z5
 	VPMAXUD    Z4, Z3, Z3
-	VMOVDQU64  64(CX)(DI*4), Z4
+	VMOVDQU64  64(DX)(R8*4), Z4
 	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded329
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
-	VMOVDQU64  128(DX)(R8*4), Z4
+
+coded329:
+	VMOVDQU64  128(BX)(R9*4), Z4
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z7
 	VPERMD     Z4, Z7, Z4
 	VPXORQ     Z0, Z4, Z7
+	TESTQ      AX, AX
+	JZ         coded330
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
+
+coded330:
 	VPCMPUD    $0x01, Z6, Z7, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z7, Z6, Z4
-	VMOVDQU64  192(CX)(DI*4), Z6
+	VMOVDQU64  192(DX)(R8*4), Z6
 	VPXORQ     Z0, Z6, Z7
+	TESTQ      AX, AX
+	JZ         coded331
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
-	VMOVDQU64  (DX)(R8*4), Z6
+
+coded331:
+	VMOVDQU64  (BX)(R9*4), Z6
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z8
 	VPERMD     Z6, Z8, Z6
 	VPXORQ     Z0, Z6, Z8
+	TESTQ      AX, AX
+	JZ         coded332
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z8
 	VPADDD     Z1, Z8, Z8
+
+coded332:
 	VPCMPUD    $0x01, Z7, Z8, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z8, Z7, Z6
 	VPMINUD    Z6, Z4, Z7
 	VPMAXUD    Z6, Z4, Z4
@@ -22967,38 +23104,54 @@ round:
 	VSHUFI64X2 $0x88, Z3, Z4, Z6
 	VSHUFI64X2 $0xdd, Z3, Z4, Z3
 	VPXORQ     Z0, Z7, Z4
+	TESTQ      AX, AX
+	JZ         coded333
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z4
-	VMOVDQU64  Z4, (AX)
+
+coded333:
+	VMOVDQU64  Z4, (CX)
 	VPXORQ     Z0, Z6, Z4
+	TESTQ      AX, AX
+	JZ         coded334
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z4
-	VMOVDQU64  Z4, 64(AX)
+
+coded334:
+	VMOVDQU64  Z4, 64(CX)
 	VPXORQ     Z0, Z5, Z4
+	TESTQ      AX, AX
+	JZ         coded335
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
-	VMOVDQU64  Z4, 128(AX)
+
+coded335:
+	VMOVDQU64  Z4, 128(CX)
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded336
 	VPSUBD     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAD     $0x1f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
-	VMOVDQU64  Z4, 192(AX)
-	ADDQ       $0x00000100, AX
-	ADDQ       $0x00000040, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
+
+coded336:
+	VMOVDQU64 Z4, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000040, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+88(FP)
-	MOVQ R8, fromB+96(FP)
+	MOVQ R8, fromA+88(FP)
+	MOVQ R9, fromB+96(FP)
 	VZEROUPPER
 	RET
 
@@ -26535,12 +26688,12 @@ TEXT ·boundsAVX512U32(SB), $0-48
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded301
+	JZ           coded337
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded301:
+coded337:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -26562,40 +26715,40 @@ four:
 	VMOVDQU64  192(CX)(BX*4), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded302
+	JZ         coded338
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded302:
+coded338:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded303
+	JZ         coded339
 	VPSRAD     $0x1f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded303:
+coded339:
 	VPMINUD    Z6, Z10, Z7
 	VPMAXUD    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded304
+	JZ         coded340
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded304:
+coded340:
 	VPMINUD    Z10, Z7, Z7
 	VPMAXUD    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded305
+	JZ         coded341
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded305:
+coded341:
 	VPMINUD   Z8, Z7, Z7
 	VPMAXUD   Z8, Z6, Z6
 	VPMINUD   Z7, Z3, Z3
@@ -26614,12 +26767,12 @@ one:
 	VMOVDQU64  (CX)(BX*4), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded306
+	JZ         coded342
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded306:
+coded342:
 	VPMINUD   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUD   Z7, Z4, Z4
@@ -26631,12 +26784,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded307
+	JZ         coded343
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded307:
+coded343:
 	VPMINUD   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUD   Z0, Z4, Z0
@@ -26942,13 +27095,13 @@ value:
 	JGT        done
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      AX, AX
-	JZ         coded308
+	JZ         coded344
 	VPSUBD     Z1, Z3, Z5
 	VPXORQ     Z0, Z5, Z5
 	VPSRAD     $0x1f, Z5, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z5
 
-coded308:
+coded344:
 line:
 	VMOVDQU64 Z5, (CX)(SI*4)
 	ADDQ      $0x10, SI
@@ -28750,24 +28903,24 @@ TEXT ·sort32AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded309
+	JZ           coded345
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded309:
+coded345:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded310
+	JZ         coded346
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded310:
+coded346:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUD     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -28839,13 +28992,13 @@ coded310:
 	VPUNPCKHDQ  Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded311
+	JZ          coded347
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAD      $0x1f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded311:
+coded347:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -28854,13 +29007,13 @@ coded311:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded312
+	JZ         coded348
 	VPSUBD     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded312:
+coded348:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -28884,21 +29037,21 @@ TEXT ·sort64AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded313
+	JZ           coded349
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded313:
+coded349:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded314
+	JZ         coded350
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded314:
+coded350:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -28907,12 +29060,12 @@ coded314:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded315
+	JZ         coded351
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded315:
+coded351:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -28920,12 +29073,12 @@ coded315:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded316
+	JZ         coded352
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded316:
+coded352:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUD     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -29085,13 +29238,13 @@ coded316:
 	VPUNPCKHDQ  Z3, Z5, Z3
 	VPXORQ      Z0, Z3, Z5
 	TESTQ       DX, DX
-	JZ          coded317
+	JZ          coded353
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z5
 	VPSRAD      $0x1f, Z5, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z5
 
-coded317:
+coded353:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29100,13 +29253,13 @@ coded317:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded318
+	JZ         coded354
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded318:
+coded354:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29115,23 +29268,23 @@ coded318:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded319
+	JZ         coded355
 	VPSUBD     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded319:
+coded355:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded320
+	JZ         coded356
 	VPSUBD     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded320:
+coded356:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -29155,41 +29308,41 @@ TEXT ·sort128AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded321
+	JZ           coded357
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded321:
+coded357:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded322
+	JZ         coded358
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded322:
+coded358:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded323
+	JZ         coded359
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded323:
+coded359:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded324
+	JZ         coded360
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded324:
+coded360:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29204,12 +29357,12 @@ coded324:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded325
+	JZ         coded361
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded325:
+coded361:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -29217,12 +29370,12 @@ coded325:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded326
+	JZ         coded362
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded326:
+coded362:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUD    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -29232,12 +29385,12 @@ coded326:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded327
+	JZ         coded363
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded327:
+coded363:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -29245,12 +29398,12 @@ coded327:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded328
+	JZ         coded364
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded328:
+coded364:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUD     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -29608,13 +29761,13 @@ coded328:
 	VPUNPCKHDQ  Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded329
+	JZ          coded365
 	VPSUBD      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAD      $0x1f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded329:
+coded365:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29623,13 +29776,13 @@ coded329:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded330
+	JZ         coded366
 	VPSUBD     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded330:
+coded366:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29638,13 +29791,13 @@ coded330:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded331
+	JZ         coded367
 	VPSUBD     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded331:
+coded367:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29653,13 +29806,13 @@ coded331:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded332
+	JZ         coded368
 	VPSUBD     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded332:
+coded368:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -29668,43 +29821,43 @@ coded332:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded333
+	JZ         coded369
 	VPSUBD     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded333:
+coded369:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded334
+	JZ         coded370
 	VPSUBD     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded334:
+coded370:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded335
+	JZ         coded371
 	VPSUBD     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAD     $0x1f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded335:
+coded371:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded336
+	JZ         coded372
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded336:
+coded372:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -29728,41 +29881,41 @@ TEXT ·sort256AVX512U32Ternlog(SB), $0-60
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded337
+	JZ           coded373
 	VPSRAD       $0x1f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDD       Z1, Z4, Z4
 
-coded337:
+coded373:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded338
+	JZ         coded374
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded338:
+coded374:
 	VPMINUD    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded339
+	JZ         coded375
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
 
-coded339:
+coded375:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded340
+	JZ         coded376
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDD     Z1, Z7, Z7
 
-coded340:
+coded376:
 	VPMINUD    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUD    Z4, Z3, Z6
@@ -29774,41 +29927,41 @@ coded340:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded341
+	JZ         coded377
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDD     Z1, Z8, Z8
 
-coded341:
+coded377:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded342
+	JZ         coded378
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDD     Z1, Z9, Z9
 
-coded342:
+coded378:
 	VPMINUD    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded343
+	JZ         coded379
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDD     Z1, Z10, Z10
 
-coded343:
+coded379:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded344
+	JZ         coded380
 	VPSRAD     $0x1f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDD     Z1, Z11, Z11
 
-coded344:
+coded380:
 	VPMINUD    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUD    Z8, Z3, Z10
@@ -29841,12 +29994,12 @@ coded344:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded345
+	JZ         coded381
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDD     Z1, Z12, Z12
 
-coded345:
+coded381:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -29854,12 +30007,12 @@ coded345:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded346
+	JZ         coded382
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDD     Z1, Z13, Z13
 
-coded346:
+coded382:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUD    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -29869,12 +30022,12 @@ coded346:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded347
+	JZ         coded383
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDD     Z1, Z14, Z14
 
-coded347:
+coded383:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -29882,12 +30035,12 @@ coded347:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded348
+	JZ         coded384
 	VPSRAD     $0x1f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDD     Z1, Z15, Z15
 
-coded348:
+coded384:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUD    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -29903,12 +30056,12 @@ coded348:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded349
+	JZ         coded385
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDD     Z1, Z16, Z16
 
-coded349:
+coded385:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -29916,12 +30069,12 @@ coded349:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded350
+	JZ         coded386
 	VPSRAD     $0x1f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDD     Z1, Z17, Z17
 
-coded350:
+coded386:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUD    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -29931,12 +30084,12 @@ coded350:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded351
+	JZ         coded387
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDD     Z1, Z18, Z18
 
-coded351:
+coded387:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -29944,12 +30097,12 @@ coded351:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded352
+	JZ         coded388
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDD     Z1, Z19, Z19
 
-coded352:
+coded388:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUD     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -30749,13 +30902,13 @@ coded352:
 	VPUNPCKHDQ  Z5, Z12, Z5
 	VPXORQ      Z0, Z5, Z12
 	TESTQ       DX, DX
-	JZ          coded353
+	JZ          coded389
 	VPSUBD      Z1, Z5, Z5
 	VPXORQ      Z0, Z5, Z12
 	VPSRAD      $0x1f, Z12, Z5
 	VPTERNLOGQ  $0x78, Z2, Z5, Z12
 
-coded353:
+coded389:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30764,13 +30917,13 @@ coded353:
 	VMOVDQU64  Z5, (SI)(CX*1)
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      DX, DX
-	JZ         coded354
+	JZ         coded390
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded354:
+coded390:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30779,13 +30932,13 @@ coded354:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z18, Z4
 	TESTQ      DX, DX
-	JZ         coded355
+	JZ         coded391
 	VPSUBD     Z1, Z18, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded355:
+coded391:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30794,13 +30947,13 @@ coded355:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z4
 	TESTQ      DX, DX
-	JZ         coded356
+	JZ         coded392
 	VPSUBD     Z1, Z15, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded356:
+coded392:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30809,13 +30962,13 @@ coded356:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z13, Z4
 	TESTQ      DX, DX
-	JZ         coded357
+	JZ         coded393
 	VPSUBD     Z1, Z13, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded357:
+coded393:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30824,13 +30977,13 @@ coded357:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z4
 	TESTQ      DX, DX
-	JZ         coded358
+	JZ         coded394
 	VPSUBD     Z1, Z9, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded358:
+coded394:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30839,13 +30992,13 @@ coded358:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z4
 	TESTQ      DX, DX
-	JZ         coded359
+	JZ         coded395
 	VPSUBD     Z1, Z11, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded359:
+coded395:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30854,13 +31007,13 @@ coded359:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z4
 	TESTQ      DX, DX
-	JZ         coded360
+	JZ         coded396
 	VPSUBD     Z1, Z8, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded360:
+coded396:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -30869,83 +31022,83 @@ coded360:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded361
+	JZ         coded397
 	VPSUBD     Z1, Z17, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded361:
+coded397:
 	VMOVDQU64  Z4, (SI)
 	VPXORQ     Z0, Z16, Z4
 	TESTQ      DX, DX
-	JZ         coded362
+	JZ         coded398
 	VPSUBD     Z1, Z16, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded362:
+coded398:
 	VMOVDQU64  Z4, 64(SI)
 	VPXORQ     Z0, Z10, Z4
 	TESTQ      DX, DX
-	JZ         coded363
+	JZ         coded399
 	VPSUBD     Z1, Z10, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded363:
+coded399:
 	VMOVDQU64  Z4, 128(SI)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      DX, DX
-	JZ         coded364
+	JZ         coded400
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded364:
+coded400:
 	VMOVDQU64  Z4, 192(SI)
 	VPXORQ     Z0, Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded365
+	JZ         coded401
 	VPSUBD     Z1, Z14, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded365:
+coded401:
 	VMOVDQU64  Z4, 256(SI)
 	VPXORQ     Z0, Z19, Z4
 	TESTQ      DX, DX
-	JZ         coded366
+	JZ         coded402
 	VPSUBD     Z1, Z19, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded366:
+coded402:
 	VMOVDQU64  Z4, 320(SI)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded367
+	JZ         coded403
 	VPSUBD     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAD     $0x1f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded367:
+coded403:
 	VMOVDQU64  Z4, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded368
+	JZ         coded404
 	VPSUBD     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAD     $0x1f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded368:
+coded404:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -30976,41 +31129,41 @@ TEXT ·sort512AVX512U32Ternlog(SB), $2368-60
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded369
+	JZ           coded405
 	VPSRAD       $0x1f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDD       128(BX), Z1, Z1
 
-coded369:
+coded405:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded370
+	JZ         coded406
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDD     128(BX), Z2, Z2
 
-coded370:
+coded406:
 	VPMINUD    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded371
+	JZ         coded407
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDD     128(BX), Z3, Z3
 
-coded371:
+coded407:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded372
+	JZ         coded408
 	VPSRAD     $0x1f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDD     128(BX), Z4, Z4
 
-coded372:
+coded408:
 	VPMINUD    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUD    Z1, Z0, Z3
@@ -31022,41 +31175,41 @@ coded372:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded373
+	JZ         coded409
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDD     128(BX), Z5, Z5
 
-coded373:
+coded409:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded374
+	JZ         coded410
 	VPSRAD     $0x1f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDD     128(BX), Z6, Z6
 
-coded374:
+coded410:
 	VPMINUD    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded375
+	JZ         coded411
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDD     128(BX), Z7, Z7
 
-coded375:
+coded411:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded376
+	JZ         coded412
 	VPSRAD     $0x1f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDD     128(BX), Z8, Z8
 
-coded376:
+coded412:
 	VPMINUD    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUD    Z5, Z0, Z7
@@ -31086,41 +31239,41 @@ coded376:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded377
+	JZ         coded413
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDD     128(BX), Z9, Z9
 
-coded377:
+coded413:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded378
+	JZ         coded414
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded378:
+coded414:
 	VPMINUD    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded379
+	JZ         coded415
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDD     128(BX), Z11, Z11
 
-coded379:
+coded415:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded380
+	JZ         coded416
 	VPSRAD     $0x1f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDD     128(BX), Z12, Z12
 
-coded380:
+coded416:
 	VPMINUD    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUD    Z9, Z6, Z11
@@ -31132,41 +31285,41 @@ coded380:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded381
+	JZ         coded417
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDD     128(BX), Z13, Z13
 
-coded381:
+coded417:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded382
+	JZ         coded418
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDD     128(BX), Z14, Z14
 
-coded382:
+coded418:
 	VPMINUD    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded383
+	JZ         coded419
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDD     128(BX), Z15, Z15
 
-coded383:
+coded419:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded384
+	JZ         coded420
 	VPSRAD     $0x1f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDD     128(BX), Z16, Z16
 
-coded384:
+coded420:
 	VPMINUD    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUD    Z13, Z6, Z15
@@ -31249,12 +31402,12 @@ coded384:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded385
+	JZ         coded421
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDD     128(BX), Z17, Z17
 
-coded385:
+coded421:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -31262,12 +31415,12 @@ coded385:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded386
+	JZ         coded422
 	VPSRAD     $0x1f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDD     128(BX), Z18, Z18
 
-coded386:
+coded422:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUD    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -31277,12 +31430,12 @@ coded386:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded387
+	JZ         coded423
 	VPSRAD     $0x1f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDD     128(BX), Z19, Z19
 
-coded387:
+coded423:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -31290,12 +31443,12 @@ coded387:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded388
+	JZ         coded424
 	VPSRAD     $0x1f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDD     128(BX), Z20, Z20
 
-coded388:
+coded424:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUD    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -31311,12 +31464,12 @@ coded388:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded389
+	JZ         coded425
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded389:
+coded425:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -31324,12 +31477,12 @@ coded389:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded390
+	JZ         coded426
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDD     128(BX), Z22, Z22
 
-coded390:
+coded426:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUD    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -31339,12 +31492,12 @@ coded390:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded391
+	JZ         coded427
 	VPSRAD     $0x1f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDD     128(BX), Z23, Z23
 
-coded391:
+coded427:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -31352,12 +31505,12 @@ coded391:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded392
+	JZ         coded428
 	VPSRAD     $0x1f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDD     128(BX), Z24, Z24
 
-coded392:
+coded428:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUD    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -31391,12 +31544,12 @@ coded392:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded393
+	JZ         coded429
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDD     128(BX), Z25, Z25
 
-coded393:
+coded429:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -31404,12 +31557,12 @@ coded393:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded394
+	JZ         coded430
 	VPSRAD     $0x1f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded394:
+coded430:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUD    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -31419,12 +31572,12 @@ coded394:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded395
+	JZ         coded431
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDD     128(BX), Z27, Z27
 
-coded395:
+coded431:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -31432,12 +31585,12 @@ coded395:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded396
+	JZ         coded432
 	VPSRAD     $0x1f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDD     128(BX), Z28, Z28
 
-coded396:
+coded432:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUD    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -31454,12 +31607,12 @@ coded396:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded397
+	JZ         coded433
 	VPSRAD     $0x1f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDD     128(BX), Z26, Z26
 
-coded397:
+coded433:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -31467,12 +31620,12 @@ coded397:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded398
+	JZ         coded434
 	VPSRAD     $0x1f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDD     128(BX), Z29, Z29
 
-coded398:
+coded434:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUD    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -31484,12 +31637,12 @@ coded398:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded399
+	JZ         coded435
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDD     128(BX), Z10, Z10
 
-coded399:
+coded435:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -31497,12 +31650,12 @@ coded399:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded400
+	JZ         coded436
 	VPSRAD     $0x1f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDD     128(BX), Z21, Z21
 
-coded400:
+coded436:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUD     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -33388,13 +33541,13 @@ coded400:
 	VPUNPCKHDQ  Z1, Z3, Z1
 	VPXORQ      64(BX), Z1, Z3
 	TESTQ       DX, DX
-	JZ          coded401
+	JZ          coded437
 	VPSUBD      128(BX), Z1, Z1
 	VPXORQ      64(BX), Z1, Z3
 	VPSRAD      $0x1f, Z3, Z1
 	VPTERNLOGQ  $0x78, (BX), Z1, Z3
 
-coded401:
+coded437:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33403,13 +33556,13 @@ coded401:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z1
 	TESTQ      DX, DX
-	JZ         coded402
+	JZ         coded438
 	VPSUBD     128(BX), Z10, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded402:
+coded438:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33418,13 +33571,13 @@ coded402:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded403
+	JZ         coded439
 	VPSUBD     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded403:
+coded439:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33433,13 +33586,13 @@ coded403:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z1
 	TESTQ      DX, DX
-	JZ         coded404
+	JZ         coded440
 	VPSUBD     128(BX), Z18, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded404:
+coded440:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33448,13 +33601,13 @@ coded404:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z1
 	TESTQ      DX, DX
-	JZ         coded405
+	JZ         coded441
 	VPSUBD     128(BX), Z9, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded405:
+coded441:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33463,13 +33616,13 @@ coded405:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z1
 	TESTQ      DX, DX
-	JZ         coded406
+	JZ         coded442
 	VPSUBD     128(BX), Z14, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded406:
+coded442:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33478,13 +33631,13 @@ coded406:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
-	JZ         coded407
+	JZ         coded443
 	VPSUBD     128(BX), Z27, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded407:
+coded443:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33493,13 +33646,13 @@ coded407:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z1
 	TESTQ      DX, DX
-	JZ         coded408
+	JZ         coded444
 	VPSUBD     128(BX), Z19, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded408:
+coded444:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33508,13 +33661,13 @@ coded408:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z1
 	TESTQ      DX, DX
-	JZ         coded409
+	JZ         coded445
 	VPSUBD     128(BX), Z5, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded409:
+coded445:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33523,13 +33676,13 @@ coded409:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z1
 	TESTQ      DX, DX
-	JZ         coded410
+	JZ         coded446
 	VPSUBD     128(BX), Z12, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded410:
+coded446:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33538,13 +33691,13 @@ coded410:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z1
 	TESTQ      DX, DX
-	JZ         coded411
+	JZ         coded447
 	VPSUBD     128(BX), Z23, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded411:
+coded447:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33553,13 +33706,13 @@ coded411:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded412
+	JZ         coded448
 	VPSUBD     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded412:
+coded448:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33568,13 +33721,13 @@ coded412:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z1
 	TESTQ      DX, DX
-	JZ         coded413
+	JZ         coded449
 	VPSUBD     128(BX), Z20, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded413:
+coded449:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33583,13 +33736,13 @@ coded413:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z1
 	TESTQ      DX, DX
-	JZ         coded414
+	JZ         coded450
 	VPSUBD     128(BX), Z16, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded414:
+coded450:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33598,13 +33751,13 @@ coded414:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z1
 	TESTQ      DX, DX
-	JZ         coded415
+	JZ         coded451
 	VPSUBD     128(BX), Z24, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded415:
+coded451:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33613,13 +33766,13 @@ coded415:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
-	JZ         coded416
+	JZ         coded452
 	VPSUBD     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z1
 
-coded416:
+coded452:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -33629,167 +33782,167 @@ coded416:
 	VMOVDQU64  320(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded417
+	JZ         coded453
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded417:
+coded453:
 	VMOVDQU64  Z3, (R8)
 	VMOVDQU64  640(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded418
+	JZ         coded454
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded418:
+coded454:
 	VMOVDQU64  Z3, 64(R8)
 	VMOVDQU64  576(DI), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded419
+	JZ         coded455
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z3
 	VPSRAD     $0x1f, Z3, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 
-coded419:
+coded455:
 	VMOVDQU64  Z3, 128(R8)
 	VPXORQ     64(BX), Z2, Z1
 	TESTQ      DX, DX
-	JZ         coded420
+	JZ         coded456
 	VPSUBD     128(BX), Z2, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded420:
+coded456:
 	VMOVDQU64  Z1, 192(R8)
 	VMOVDQU64  1792(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded421
+	JZ         coded457
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded421:
+coded457:
 	VMOVDQU64  Z2, 256(R8)
 	VPXORQ     64(BX), Z4, Z1
 	TESTQ      DX, DX
-	JZ         coded422
+	JZ         coded458
 	VPSUBD     128(BX), Z4, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAD     $0x1f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded422:
+coded458:
 	VMOVDQU64  Z1, 320(R8)
 	VMOVDQU64  (DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded423
+	JZ         coded459
 	VPSUBD     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAD     $0x1f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded423:
+coded459:
 	VMOVDQU64  Z2, 384(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded424
+	JZ         coded460
 	VPSUBD     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAD     $0x1f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded424:
+coded460:
 	VMOVDQU64  Z1, 448(R8)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded425
+	JZ         coded461
 	VPSUBD     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded425:
+coded461:
 	VMOVDQU64  Z0, 512(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded426
+	JZ         coded462
 	VPSUBD     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded426:
+coded462:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded427
+	JZ         coded463
 	VPSUBD     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded427:
+coded463:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded428
+	JZ         coded464
 	VPSUBD     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded428:
+coded464:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded429
+	JZ         coded465
 	VPSUBD     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded429:
+coded465:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded430
+	JZ         coded466
 	VPSUBD     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded430:
+coded466:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded431
+	JZ         coded467
 	VPSUBD     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded431:
+coded467:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded432
+	JZ         coded468
 	VPSUBD     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAD     $0x1f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded432:
+coded468:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -33823,12 +33976,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded433
+	JZ         coded469
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded433:
+coded469:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -33837,12 +33990,12 @@ coded433:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded434
+	JZ         coded470
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded434:
+coded470:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -34981,43 +35134,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded435
+	JZ         coded471
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded435:
+coded471:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded436
+	JZ         coded472
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded436:
+coded472:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded437
+	JZ         coded473
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded437:
+coded473:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded438
+	JZ         coded474
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded438:
+coded474:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -35031,13 +35184,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded439
+	JZ         coded475
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded439:
+coded475:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -35046,13 +35199,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded440
+	JZ         coded476
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded440:
+coded476:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -35086,12 +35239,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded441
+	JZ         coded477
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
 
-coded441:
+coded477:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -35100,12 +35253,12 @@ coded441:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded442
+	JZ         coded478
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDD     Z1, Z0, Z0
 
-coded442:
+coded478:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U32<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -37142,43 +37295,43 @@ four:
 	VMOVDQU64  192(AX)(SI*4), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded443
+	JZ         coded479
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAD     $0x1f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded443:
+coded479:
 	VMOVDQU64  Z8, (DX)(SI*4)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded444
+	JZ         coded480
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded444:
+coded480:
 	VMOVDQU64  Z4, 64(DX)(SI*4)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded445
+	JZ         coded481
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded445:
+coded481:
 	VMOVDQU64  Z4, 128(DX)(SI*4)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded446
+	JZ         coded482
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded446:
+coded482:
 	VMOVDQU64 Z4, 192(DX)(SI*4)
 	ADDQ      $0x00000040, SI
 
@@ -37192,13 +37345,13 @@ one:
 	VMOVDQU64  (AX)(SI*4), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded447
+	JZ         coded483
 	VPSUBD     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAD     $0x1f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded447:
+coded483:
 	VMOVDQU64 Z5, (DX)(SI*4)
 	ADDQ      $0x00000010, SI
 
@@ -37207,13 +37360,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded448
+	JZ         coded484
 	VPSUBD     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAD     $0x1f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded448:
+coded484:
 	VMOVDQU64 Z4, (DX)(BX*4)
 	VZEROUPPER
 	RET
@@ -37224,91 +37377,126 @@ TEXT ·mergeAVX512U32Ternlog(SB), $0-104
 	VBROADCASTSS flip+76(FP), Z0
 	VBROADCASTSS offset+80(FP), Z1
 	VBROADCASTSS negative+72(FP), Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000040, BX
+	MOVL         negative+72(FP), AX
+	MOVL         offset+80(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000040, SI
-	XORL         DI, DI
+	SUBQ         $0x00000040, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ       DI, BX
-	JGT        done
 	CMPQ       R8, SI
 	JGT        done
-	XORL       R9, R9
-	VMOVDQU64  (CX)(DI*4), Z3
+	CMPQ       R9, DI
+	JGT        done
+	XORL       R10, R10
+	VMOVDQU64  (DX)(R8*4), Z3
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded485
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 	VPADDD     Z1, Z4, Z4
-	VMOVDQU64  192(DX)(R8*4), Z3
+
+coded485:
+	VMOVDQU64  192(BX)(R9*4), Z3
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z5
 	VPERMD     Z3, Z5, Z3
 	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded486
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDD     Z1, Z5, Z5
+
+coded486:
 	VPCMPUD    $0x01, Z4, Z5, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z5, Z4, Z3
-	VMOVDQU64  128(CX)(DI*4), Z4
+	VMOVDQU64  128(DX)(R8*4), Z4
 	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded487
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDD     Z1, Z5, Z5
-	VMOVDQU64  64(DX)(R8*4), Z4
+
+coded487:
+	VMOVDQU64  64(BX)(R9*4), Z4
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z6
 	VPERMD     Z4, Z6, Z4
 	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded488
 	VPSRAD     $0x1f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDD     Z1, Z6, Z6
+
+coded488:
 	VPCMPUD    $0x01, Z5, Z6, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z6, Z5, Z4
 	VPMINUD    Z4, Z3, Z5
 	VPTERNLOGQ $0x96, Z5, Z3, Z4
-	VMOVDQU64  64(CX)(DI*4), Z3
+	VMOVDQU64  64(DX)(R8*4), Z3
 	VPXORQ     Z0, Z3, Z6
+	TESTQ      AX, AX
+	JZ         coded489
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z6
 	VPADDD     Z1, Z6, Z6
-	VMOVDQU64  128(DX)(R8*4), Z3
+
+coded489:
+	VMOVDQU64  128(BX)(R9*4), Z3
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z7
 	VPERMD     Z3, Z7, Z3
 	VPXORQ     Z0, Z3, Z7
+	TESTQ      AX, AX
+	JZ         coded490
 	VPSRAD     $0x1f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z7
 	VPADDD     Z1, Z7, Z7
+
+coded490:
 	VPCMPUD    $0x01, Z6, Z7, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z7, Z6, Z3
-	VMOVDQU64  192(CX)(DI*4), Z6
+	VMOVDQU64  192(DX)(R8*4), Z6
 	VPXORQ     Z0, Z6, Z7
+	TESTQ      AX, AX
+	JZ         coded491
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDD     Z1, Z7, Z7
-	VMOVDQU64  (DX)(R8*4), Z6
+
+coded491:
+	VMOVDQU64  (BX)(R9*4), Z6
 	VMOVDQU64  xorLanes15AVX512U32<>+0(SB), Z8
 	VPERMD     Z6, Z8, Z6
 	VPXORQ     Z0, Z6, Z8
+	TESTQ      AX, AX
+	JZ         coded492
 	VPSRAD     $0x1f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z8
 	VPADDD     Z1, Z8, Z8
+
+coded492:
 	VPCMPUD    $0x01, Z7, Z8, K1
-	KMOVW      K1, R10
-	POPCNTL    R10, R10
-	ADDQ       R10, R9
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
 	VPMINUD    Z8, Z7, Z6
 	VPMINUD    Z6, Z3, Z7
 	VPTERNLOGQ $0x96, Z7, Z3, Z6
@@ -37361,38 +37549,54 @@ round:
 	VSHUFI64X2 $0x88, Z3, Z4, Z6
 	VSHUFI64X2 $0xdd, Z3, Z4, Z3
 	VPXORQ     Z0, Z7, Z4
+	TESTQ      AX, AX
+	JZ         coded493
 	VPSUBD     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z4
-	VMOVDQU64  Z4, (AX)
+
+coded493:
+	VMOVDQU64  Z4, (CX)
 	VPXORQ     Z0, Z6, Z4
+	TESTQ      AX, AX
+	JZ         coded494
 	VPSUBD     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z4
-	VMOVDQU64  Z4, 64(AX)
+
+coded494:
+	VMOVDQU64  Z4, 64(CX)
 	VPXORQ     Z0, Z5, Z4
+	TESTQ      AX, AX
+	JZ         coded495
 	VPSUBD     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAD     $0x1f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
-	VMOVDQU64  Z4, 128(AX)
+
+coded495:
+	VMOVDQU64  Z4, 128(CX)
 	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded496
 	VPSUBD     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAD     $0x1f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
-	VMOVDQU64  Z4, 192(AX)
-	ADDQ       $0x00000100, AX
-	ADDQ       $0x00000040, DI
-	SUBQ       R9, DI
-	ADDQ       R9, R8
-	JMP        round
+
+coded496:
+	VMOVDQU64 Z4, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000040, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+88(FP)
-	MOVQ R8, fromB+96(FP)
+	MOVQ R8, fromA+88(FP)
+	MOVQ R9, fromB+96(FP)
 	VZEROUPPER
 	RET
 
@@ -40282,24 +40486,24 @@ TEXT ·sort16AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded449
+	JZ           coded497
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded449:
+coded497:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded450
+	JZ         coded498
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded450:
+coded498:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPMAXUQ     Z3, Z4, Z3
@@ -40350,13 +40554,13 @@ coded450:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded451
+	JZ          coded499
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded451:
+coded499:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40365,13 +40569,13 @@ coded451:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded452
+	JZ         coded500
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded452:
+coded500:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -40701,21 +40905,21 @@ TEXT ·sort32AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded453
+	JZ           coded501
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded453:
+coded501:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded454
+	JZ         coded502
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded454:
+coded502:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	MOVL       $0x00000080, R8
@@ -40724,12 +40928,12 @@ coded454:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded455
+	JZ         coded503
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded455:
+coded503:
 	VPORQ      896(BX)(R8*1), Z6, Z5
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -40737,12 +40941,12 @@ coded455:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded456
+	JZ         coded504
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded456:
+coded504:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z5, Z7
 	VPMAXUQ     Z6, Z5, Z5
@@ -40856,13 +41060,13 @@ coded456:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded457
+	JZ          coded505
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded457:
+coded505:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40871,13 +41075,13 @@ coded457:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded458
+	JZ         coded506
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded458:
+coded506:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -40886,23 +41090,23 @@ coded458:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded459
+	JZ         coded507
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded459:
+coded507:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded460
+	JZ         coded508
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded460:
+coded508:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -40926,41 +41130,41 @@ TEXT ·sort64AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded461
+	JZ           coded509
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded461:
+coded509:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded462
+	JZ         coded510
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded462:
+coded510:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded463
+	JZ         coded511
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded463:
+coded511:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded464
+	JZ         coded512
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded464:
+coded512:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -40975,12 +41179,12 @@ coded464:
 	VMOVDQU64  (CX)(R8*1), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded465
+	JZ         coded513
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded465:
+coded513:
 	VPORQ      768(BX)(R8*1), Z8, Z5
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -40988,12 +41192,12 @@ coded465:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded466
+	JZ         coded514
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded466:
+coded514:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z5, Z9
 	VPMAXUQ    Z8, Z5, Z5
@@ -41003,12 +41207,12 @@ coded466:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded467
+	JZ         coded515
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded467:
+coded515:
 	VPORQ      640(BX)(R8*1), Z10, Z8
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -41016,12 +41220,12 @@ coded467:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded468
+	JZ         coded516
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded468:
+coded516:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z8, Z11
 	VPMAXUQ     Z10, Z8, Z8
@@ -41279,13 +41483,13 @@ coded468:
 	VPUNPCKHQDQ Z3, Z11, Z3
 	VPXORQ      Z0, Z3, Z11
 	TESTQ       DX, DX
-	JZ          coded469
+	JZ          coded517
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z11
 	VPSRAQ      $0x3f, Z11, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z11
 
-coded469:
+coded517:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41294,13 +41498,13 @@ coded469:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded470
+	JZ         coded518
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded470:
+coded518:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41309,13 +41513,13 @@ coded470:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded471
+	JZ         coded519
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded471:
+coded519:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41324,13 +41528,13 @@ coded471:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded472
+	JZ         coded520
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded472:
+coded520:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -41339,43 +41543,43 @@ coded472:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded473
+	JZ         coded521
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded473:
+coded521:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded474
+	JZ         coded522
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded474:
+coded522:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded475
+	JZ         coded523
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded475:
+coded523:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded476
+	JZ         coded524
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded476:
+coded524:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -41399,41 +41603,41 @@ TEXT ·sort128AVX512U64(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded477
+	JZ           coded525
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded477:
+coded525:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded478
+	JZ         coded526
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded478:
+coded526:
 	VPMINUQ    Z5, Z4, Z3
 	VPMAXUQ    Z5, Z4, Z4
 	VMOVDQU64  128(CX), Z5
 	VPXORQ     Z0, Z5, Z6
 	TESTQ      DX, DX
-	JZ         coded479
+	JZ         coded527
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded479:
+coded527:
 	VMOVDQU64  192(CX), Z5
 	VPXORQ     Z0, Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded480
+	JZ         coded528
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded480:
+coded528:
 	VPMINUQ    Z7, Z6, Z5
 	VPMAXUQ    Z7, Z6, Z6
 	VPMINUQ    Z5, Z3, Z7
@@ -41445,41 +41649,41 @@ coded480:
 	VMOVDQU64  256(CX), Z5
 	VPXORQ     Z0, Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded481
+	JZ         coded529
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded481:
+coded529:
 	VMOVDQU64  320(CX), Z5
 	VPXORQ     Z0, Z5, Z9
 	TESTQ      DX, DX
-	JZ         coded482
+	JZ         coded530
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded482:
+coded530:
 	VPMINUQ    Z9, Z8, Z5
 	VPMAXUQ    Z9, Z8, Z8
 	VMOVDQU64  384(CX), Z9
 	VPXORQ     Z0, Z9, Z10
 	TESTQ      DX, DX
-	JZ         coded483
+	JZ         coded531
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded483:
+coded531:
 	VMOVDQU64  448(CX), Z9
 	VPXORQ     Z0, Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded484
+	JZ         coded532
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded484:
+coded532:
 	VPMINUQ    Z11, Z10, Z9
 	VPMAXUQ    Z11, Z10, Z10
 	VPMINUQ    Z9, Z5, Z11
@@ -41512,12 +41716,12 @@ coded484:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z12
 	TESTQ      DX, DX
-	JZ         coded485
+	JZ         coded533
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded485:
+coded533:
 	VPORQ      512(BX)(R8*1), Z12, Z6
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -41525,12 +41729,12 @@ coded485:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded486
+	JZ         coded534
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded486:
+coded534:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z6, Z13
 	VPMAXUQ    Z12, Z6, Z6
@@ -41540,12 +41744,12 @@ coded486:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z14
 	TESTQ      DX, DX
-	JZ         coded487
+	JZ         coded535
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded487:
+coded535:
 	VPORQ      384(BX)(R8*1), Z14, Z12
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -41553,12 +41757,12 @@ coded487:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded488
+	JZ         coded536
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded488:
+coded536:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z12, Z15
 	VPMAXUQ    Z14, Z12, Z12
@@ -41574,12 +41778,12 @@ coded488:
 	VMOVDQU64  (CX)(R8*1), Z15
 	VPXORQ     Z0, Z15, Z16
 	TESTQ      DX, DX
-	JZ         coded489
+	JZ         coded537
 	VPSRAQ     $0x3f, Z15, Z15
 	VPTERNLOGQ $0x78, Z2, Z15, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded489:
+coded537:
 	VPORQ      256(BX)(R8*1), Z16, Z15
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -41587,12 +41791,12 @@ coded489:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded490
+	JZ         coded538
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded490:
+coded538:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z15, Z17
 	VPMAXUQ    Z16, Z15, Z15
@@ -41602,12 +41806,12 @@ coded490:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z18
 	TESTQ      DX, DX
-	JZ         coded491
+	JZ         coded539
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded491:
+coded539:
 	VPORQ      128(BX)(R8*1), Z18, Z16
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -41615,12 +41819,12 @@ coded491:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded492
+	JZ         coded540
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded492:
+coded540:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z16, Z19
 	VPMAXUQ     Z18, Z16, Z16
@@ -42204,13 +42408,13 @@ coded492:
 	VPUNPCKHQDQ Z3, Z12, Z3
 	VPXORQ      Z0, Z3, Z12
 	TESTQ       DX, DX
-	JZ          coded493
+	JZ          coded541
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z12
 	VPSRAQ      $0x3f, Z12, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z12
 
-coded493:
+coded541:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42219,13 +42423,13 @@ coded493:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded494
+	JZ         coded542
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z11
 	VPTERNLOGQ $0x78, Z2, Z11, Z3
 
-coded494:
+coded542:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42234,13 +42438,13 @@ coded494:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded495
+	JZ         coded543
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded495:
+coded543:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42249,13 +42453,13 @@ coded495:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded496
+	JZ         coded544
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z3
 
-coded496:
+coded544:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42264,13 +42468,13 @@ coded496:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded497
+	JZ         coded545
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded497:
+coded545:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42279,13 +42483,13 @@ coded497:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded498
+	JZ         coded546
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded498:
+coded546:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42294,13 +42498,13 @@ coded498:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded499
+	JZ         coded547
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded499:
+coded547:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42309,13 +42513,13 @@ coded499:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded500
+	JZ         coded548
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded500:
+coded548:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -42324,83 +42528,83 @@ coded500:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded501
+	JZ         coded549
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z3
 
-coded501:
+coded549:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded502
+	JZ         coded550
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded502:
+coded550:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded503
+	JZ         coded551
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded503:
+coded551:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded504
+	JZ         coded552
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded504:
+coded552:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded505
+	JZ         coded553
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded505:
+coded553:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded506
+	JZ         coded554
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded506:
+coded554:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z13, Z3
 	TESTQ      DX, DX
-	JZ         coded507
+	JZ         coded555
 	VPSUBQ     Z1, Z13, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded507:
+coded555:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded508
+	JZ         coded556
 	VPSUBQ     Z1, Z7, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded508:
+coded556:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -42431,41 +42635,41 @@ TEXT ·sort256AVX512U64(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded509
+	JZ           coded557
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded509:
+coded557:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded510
+	JZ         coded558
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded510:
+coded558:
 	VPMINUQ    Z2, Z1, Z0
 	VPMAXUQ    Z2, Z1, Z1
 	VMOVDQU64  128(CX), Z2
 	VPXORQ     64(BX), Z2, Z3
 	TESTQ      DX, DX
-	JZ         coded511
+	JZ         coded559
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded511:
+coded559:
 	VMOVDQU64  192(CX), Z2
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded512
+	JZ         coded560
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded512:
+coded560:
 	VPMINUQ    Z4, Z3, Z2
 	VPMAXUQ    Z4, Z3, Z3
 	VPMINUQ    Z2, Z0, Z4
@@ -42477,41 +42681,41 @@ coded512:
 	VMOVDQU64  256(CX), Z2
 	VPXORQ     64(BX), Z2, Z5
 	TESTQ      DX, DX
-	JZ         coded513
+	JZ         coded561
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded513:
+coded561:
 	VMOVDQU64  320(CX), Z2
 	VPXORQ     64(BX), Z2, Z6
 	TESTQ      DX, DX
-	JZ         coded514
+	JZ         coded562
 	VPSRAQ     $0x3f, Z2, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded514:
+coded562:
 	VPMINUQ    Z6, Z5, Z2
 	VPMAXUQ    Z6, Z5, Z5
 	VMOVDQU64  384(CX), Z6
 	VPXORQ     64(BX), Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded515
+	JZ         coded563
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded515:
+coded563:
 	VMOVDQU64  448(CX), Z6
 	VPXORQ     64(BX), Z6, Z8
 	TESTQ      DX, DX
-	JZ         coded516
+	JZ         coded564
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded516:
+coded564:
 	VPMINUQ    Z8, Z7, Z6
 	VPMAXUQ    Z8, Z7, Z7
 	VPMINUQ    Z6, Z2, Z8
@@ -42541,41 +42745,41 @@ coded516:
 	VMOVDQU64  512(CX), Z3
 	VPXORQ     64(BX), Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded517
+	JZ         coded565
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded517:
+coded565:
 	VMOVDQU64  576(CX), Z3
 	VPXORQ     64(BX), Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded518
+	JZ         coded566
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, (BX), Z3, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded518:
+coded566:
 	VPMINUQ    Z10, Z9, Z3
 	VPMAXUQ    Z10, Z9, Z9
 	VMOVDQU64  640(CX), Z10
 	VPXORQ     64(BX), Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded519
+	JZ         coded567
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded519:
+coded567:
 	VMOVDQU64  704(CX), Z10
 	VPXORQ     64(BX), Z10, Z12
 	TESTQ      DX, DX
-	JZ         coded520
+	JZ         coded568
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded520:
+coded568:
 	VPMINUQ    Z12, Z11, Z10
 	VPMAXUQ    Z12, Z11, Z11
 	VPMINUQ    Z10, Z3, Z12
@@ -42587,41 +42791,41 @@ coded520:
 	VMOVDQU64  768(CX), Z10
 	VPXORQ     64(BX), Z10, Z13
 	TESTQ      DX, DX
-	JZ         coded521
+	JZ         coded569
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded521:
+coded569:
 	VMOVDQU64  832(CX), Z10
 	VPXORQ     64(BX), Z10, Z14
 	TESTQ      DX, DX
-	JZ         coded522
+	JZ         coded570
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded522:
+coded570:
 	VPMINUQ    Z14, Z13, Z10
 	VPMAXUQ    Z14, Z13, Z13
 	VMOVDQU64  896(CX), Z14
 	VPXORQ     64(BX), Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded523
+	JZ         coded571
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded523:
+coded571:
 	VMOVDQU64  960(CX), Z14
 	VPXORQ     64(BX), Z14, Z16
 	TESTQ      DX, DX
-	JZ         coded524
+	JZ         coded572
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded524:
+coded572:
 	VPMINUQ    Z16, Z15, Z14
 	VPMAXUQ    Z16, Z15, Z15
 	VPMINUQ    Z14, Z10, Z16
@@ -42704,12 +42908,12 @@ coded524:
 	VMOVDQU64  (CX)(R10*1), Z5
 	VPXORQ     64(BX), Z5, Z17
 	TESTQ      DX, DX
-	JZ         coded525
+	JZ         coded573
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded525:
+coded573:
 	VPORQ      (SI)(R10*1), Z17, Z5
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -42717,12 +42921,12 @@ coded525:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded526
+	JZ         coded574
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded526:
+coded574:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z5, Z18
 	VPMAXUQ    Z17, Z5, Z5
@@ -42732,12 +42936,12 @@ coded526:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z19
 	TESTQ      DX, DX
-	JZ         coded527
+	JZ         coded575
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded527:
+coded575:
 	VPORQ      -128(SI)(R10*1), Z19, Z17
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -42745,12 +42949,12 @@ coded527:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded528
+	JZ         coded576
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded528:
+coded576:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z17, Z20
 	VPMAXUQ    Z19, Z17, Z17
@@ -42766,12 +42970,12 @@ coded528:
 	VMOVDQU64  (CX)(R10*1), Z20
 	VPXORQ     64(BX), Z20, Z21
 	TESTQ      DX, DX
-	JZ         coded529
+	JZ         coded577
 	VPSRAQ     $0x3f, Z20, Z20
 	VPTERNLOGQ $0x78, (BX), Z20, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded529:
+coded577:
 	VPORQ      -256(SI)(R10*1), Z21, Z20
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -42779,12 +42983,12 @@ coded529:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded530
+	JZ         coded578
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded530:
+coded578:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z20, Z22
 	VPMAXUQ    Z21, Z20, Z20
@@ -42794,12 +42998,12 @@ coded530:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z23
 	TESTQ      DX, DX
-	JZ         coded531
+	JZ         coded579
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded531:
+coded579:
 	VPORQ      -384(SI)(R10*1), Z23, Z21
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -42807,12 +43011,12 @@ coded531:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded532
+	JZ         coded580
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded532:
+coded580:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z21, Z24
 	VPMAXUQ    Z23, Z21, Z21
@@ -42846,12 +43050,12 @@ coded532:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z25
 	TESTQ      DX, DX
-	JZ         coded533
+	JZ         coded581
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded533:
+coded581:
 	VPORQ      -512(SI)(R10*1), Z25, Z18
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -42859,12 +43063,12 @@ coded533:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded534
+	JZ         coded582
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded534:
+coded582:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z18, Z26
 	VPMAXUQ    Z25, Z18, Z18
@@ -42874,12 +43078,12 @@ coded534:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z27
 	TESTQ      DX, DX
-	JZ         coded535
+	JZ         coded583
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded535:
+coded583:
 	VPORQ      -640(SI)(R10*1), Z27, Z25
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -42887,12 +43091,12 @@ coded535:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded536
+	JZ         coded584
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded536:
+coded584:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z25, Z28
 	VPMAXUQ    Z27, Z25, Z25
@@ -42909,12 +43113,12 @@ coded536:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded537
+	JZ         coded585
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded537:
+coded585:
 	VPORQ      -768(SI)(R10*1), Z28, Z27
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -42922,12 +43126,12 @@ coded537:
 	VMOVDQU64  (CX)(R10*1), Z28
 	VPXORQ     64(BX), Z28, Z29
 	TESTQ      DX, DX
-	JZ         coded538
+	JZ         coded586
 	VPSRAQ     $0x3f, Z28, Z28
 	VPTERNLOGQ $0x78, (BX), Z28, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded538:
+coded586:
 	VPORQ      -832(SI)(R10*1), Z29, Z28
 	VPMINUQ    Z28, Z27, Z29
 	VPMAXUQ    Z28, Z27, Z27
@@ -42939,12 +43143,12 @@ coded538:
 	VMOVDQU64  (CX)(R10*1), Z7
 	VPXORQ     64(BX), Z7, Z14
 	TESTQ      DX, DX
-	JZ         coded539
+	JZ         coded587
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded539:
+coded587:
 	VPORQ      -896(SI)(R10*1), Z14, Z7
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -42952,12 +43156,12 @@ coded539:
 	VMOVDQU64  (CX)(R10*1), Z14
 	VPXORQ     64(BX), Z14, Z28
 	TESTQ      DX, DX
-	JZ         coded540
+	JZ         coded588
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, (BX), Z14, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded540:
+coded588:
 	VPORQ       -960(SI)(R10*1), Z28, Z14
 	VPMINUQ     Z14, Z7, Z28
 	VPMAXUQ     Z14, Z7, Z7
@@ -44359,13 +44563,13 @@ coded540:
 	VPUNPCKHQDQ Z0, Z12, Z0
 	VPXORQ      64(BX), Z0, Z12
 	TESTQ       DX, DX
-	JZ          coded541
+	JZ          coded589
 	VPSUBQ      128(BX), Z0, Z0
 	VPXORQ      64(BX), Z0, Z12
 	VPSRAQ      $0x3f, Z12, Z0
 	VPTERNLOGQ  $0x78, (BX), Z0, Z12
 
-coded541:
+coded589:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44374,13 +44578,13 @@ coded541:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z0
 	TESTQ      DX, DX
-	JZ         coded542
+	JZ         coded590
 	VPSUBQ     128(BX), Z18, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded542:
+coded590:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44389,13 +44593,13 @@ coded542:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z19, Z0
 	TESTQ      DX, DX
-	JZ         coded543
+	JZ         coded591
 	VPSUBQ     128(BX), Z19, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded543:
+coded591:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44404,13 +44608,13 @@ coded543:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z0
 	TESTQ      DX, DX
-	JZ         coded544
+	JZ         coded592
 	VPSUBQ     128(BX), Z25, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z0
 
-coded544:
+coded592:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44419,13 +44623,13 @@ coded544:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z7, Z0
 	TESTQ      DX, DX
-	JZ         coded545
+	JZ         coded593
 	VPSUBQ     128(BX), Z7, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded545:
+coded593:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44434,13 +44638,13 @@ coded545:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded546
+	JZ         coded594
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z7
 	VPTERNLOGQ $0x78, (BX), Z7, Z0
 
-coded546:
+coded594:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44449,13 +44653,13 @@ coded546:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z6, Z0
 	TESTQ      DX, DX
-	JZ         coded547
+	JZ         coded595
 	VPSUBQ     128(BX), Z6, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded547:
+coded595:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44464,13 +44668,13 @@ coded547:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z23, Z0
 	TESTQ      DX, DX
-	JZ         coded548
+	JZ         coded596
 	VPSUBQ     128(BX), Z23, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z0
 
-coded548:
+coded596:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44479,13 +44683,13 @@ coded548:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z0
 	TESTQ      DX, DX
-	JZ         coded549
+	JZ         coded597
 	VPSUBQ     128(BX), Z5, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded549:
+coded597:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44494,13 +44698,13 @@ coded549:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z13, Z0
 	TESTQ      DX, DX
-	JZ         coded550
+	JZ         coded598
 	VPSUBQ     128(BX), Z13, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded550:
+coded598:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44509,13 +44713,13 @@ coded550:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z0
 	TESTQ      DX, DX
-	JZ         coded551
+	JZ         coded599
 	VPSUBQ     128(BX), Z17, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded551:
+coded599:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44524,13 +44728,13 @@ coded551:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z0
 	TESTQ      DX, DX
-	JZ         coded552
+	JZ         coded600
 	VPSUBQ     128(BX), Z20, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z0
 
-coded552:
+coded600:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44539,13 +44743,13 @@ coded552:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z1, Z0
 	TESTQ      DX, DX
-	JZ         coded553
+	JZ         coded601
 	VPSUBQ     128(BX), Z1, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded553:
+coded601:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44554,13 +44758,13 @@ coded553:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded554
+	JZ         coded602
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded554:
+coded602:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44569,13 +44773,13 @@ coded554:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z0
 	TESTQ      DX, DX
-	JZ         coded555
+	JZ         coded603
 	VPSUBQ     128(BX), Z11, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded555:
+coded603:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44584,13 +44788,13 @@ coded555:
 	VMOVDQU64  Z0, (R8)(CX*1)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded556
+	JZ         coded604
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded556:
+coded604:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -44600,167 +44804,167 @@ coded556:
 	VMOVDQU64  320(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded557
+	JZ         coded605
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded557:
+coded605:
 	VMOVDQU64  Z1, (R8)
 	VMOVDQU64  1600(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded558
+	JZ         coded606
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded558:
+coded606:
 	VMOVDQU64  Z1, 64(R8)
 	VPXORQ     64(BX), Z27, Z0
 	TESTQ      DX, DX
-	JZ         coded559
+	JZ         coded607
 	VPSUBQ     128(BX), Z27, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded559:
+coded607:
 	VMOVDQU64  Z0, 128(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded560
+	JZ         coded608
 	VPSUBQ     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded560:
+coded608:
 	VMOVDQU64  Z0, 192(R8)
 	VMOVDQU64  576(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded561
+	JZ         coded609
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded561:
+coded609:
 	VMOVDQU64  Z1, 256(R8)
 	VMOVDQU64  1664(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded562
+	JZ         coded610
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded562:
+coded610:
 	VMOVDQU64  Z1, 320(R8)
 	VPXORQ     64(BX), Z8, Z0
 	TESTQ      DX, DX
-	JZ         coded563
+	JZ         coded611
 	VPSUBQ     128(BX), Z8, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded563:
+coded611:
 	VMOVDQU64  Z0, 384(R8)
 	VPXORQ     64(BX), Z4, Z0
 	TESTQ      DX, DX
-	JZ         coded564
+	JZ         coded612
 	VPSUBQ     128(BX), Z4, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded564:
+coded612:
 	VMOVDQU64  Z0, 448(R8)
 	VMOVDQU64  640(DI), Z0
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded565
+	JZ         coded613
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded565:
+coded613:
 	VMOVDQU64  Z1, 512(R8)
 	VPXORQ     64(BX), Z14, Z0
 	TESTQ      DX, DX
-	JZ         coded566
+	JZ         coded614
 	VPSUBQ     128(BX), Z14, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded566:
+coded614:
 	VMOVDQU64  Z0, 576(R8)
 	VPXORQ     64(BX), Z15, Z0
 	TESTQ      DX, DX
-	JZ         coded567
+	JZ         coded615
 	VPSUBQ     128(BX), Z15, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded567:
+coded615:
 	VMOVDQU64  Z0, 640(R8)
 	VPXORQ     64(BX), Z9, Z0
 	TESTQ      DX, DX
-	JZ         coded568
+	JZ         coded616
 	VPSUBQ     128(BX), Z9, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded568:
+coded616:
 	VMOVDQU64  Z0, 704(R8)
 	VPXORQ     64(BX), Z22, Z0
 	TESTQ      DX, DX
-	JZ         coded569
+	JZ         coded617
 	VPSUBQ     128(BX), Z22, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded569:
+coded617:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z21, Z0
 	TESTQ      DX, DX
-	JZ         coded570
+	JZ         coded618
 	VPSUBQ     128(BX), Z21, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded570:
+coded618:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z24, Z0
 	TESTQ      DX, DX
-	JZ         coded571
+	JZ         coded619
 	VPSUBQ     128(BX), Z24, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded571:
+coded619:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z2, Z0
 	TESTQ      DX, DX
-	JZ         coded572
+	JZ         coded620
 	VPSUBQ     128(BX), Z2, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded572:
+coded620:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -44794,12 +44998,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded573
+	JZ         coded621
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded573:
+coded621:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -44808,12 +45012,12 @@ coded573:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded574
+	JZ         coded622
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded574:
+coded622:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -45832,43 +46036,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded575
+	JZ         coded623
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded575:
+coded623:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded576
+	JZ         coded624
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded576:
+coded624:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded577
+	JZ         coded625
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded577:
+coded625:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded578
+	JZ         coded626
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded578:
+coded626:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -45882,13 +46086,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded579
+	JZ         coded627
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded579:
+coded627:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -45897,13 +46101,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded580
+	JZ         coded628
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded580:
+coded628:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -45960,12 +46164,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded581
+	JZ         coded629
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded581:
+coded629:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -45974,12 +46178,12 @@ coded581:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded582
+	JZ         coded630
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded582:
+coded630:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -47856,43 +48060,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded583
+	JZ         coded631
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded583:
+coded631:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded584
+	JZ         coded632
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded584:
+coded632:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded585
+	JZ         coded633
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded585:
+coded633:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded586
+	JZ         coded634
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded586:
+coded634:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -47906,13 +48110,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded587
+	JZ         coded635
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded587:
+coded635:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -47921,13 +48125,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded588
+	JZ         coded636
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded588:
+coded636:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -47942,91 +48146,126 @@ TEXT ·mergeAVX512U64(SB), $0-112
 	VPBROADCASTQ flip+80(FP), Z0
 	VPBROADCASTQ offset+88(FP), Z1
 	VPBROADCASTQ negative+72(FP), Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000020, BX
+	MOVQ         negative+72(FP), AX
+	MOVQ         offset+88(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000020, SI
-	XORL         DI, DI
+	SUBQ         $0x00000020, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ        DI, BX
-	JGT         done
-	CMPQ        R8, SI
-	JGT         done
-	XORL        R9, R9
-	VMOVDQU64   (CX)(DI*8), Z3
-	VPXORQ      Z0, Z3, Z4
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z4
-	VPADDQ      Z1, Z4, Z4
-	VMOVDQU64   192(DX)(R8*8), Z3
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z5
-	VPERMD      Z3, Z5, Z3
-	VPXORQ      Z0, Z3, Z5
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z5
-	VPADDQ      Z1, Z5, Z5
-	VPCMPUQ     $0x01, Z4, Z5, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z5, Z4, Z3
-	VMOVDQU64   128(CX)(DI*8), Z4
-	VPXORQ      Z0, Z4, Z5
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z5
-	VPADDQ      Z1, Z5, Z5
-	VMOVDQU64   64(DX)(R8*8), Z4
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z6
-	VPERMD      Z4, Z6, Z4
-	VPXORQ      Z0, Z4, Z6
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z6
-	VPADDQ      Z1, Z6, Z6
-	VPCMPUQ     $0x01, Z5, Z6, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z6, Z5, Z4
-	VPMINUQ     Z4, Z3, Z5
-	VPMAXUQ     Z4, Z3, Z3
-	VMOVDQU64   64(CX)(DI*8), Z4
-	VPXORQ      Z0, Z4, Z6
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z6
-	VPADDQ      Z1, Z6, Z6
-	VMOVDQU64   128(DX)(R8*8), Z4
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z7
-	VPERMD      Z4, Z7, Z4
-	VPXORQ      Z0, Z4, Z7
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z7
-	VPADDQ      Z1, Z7, Z7
-	VPCMPUQ     $0x01, Z6, Z7, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z7, Z6, Z4
-	VMOVDQU64   192(CX)(DI*8), Z6
-	VPXORQ      Z0, Z6, Z7
-	VPSRAQ      $0x3f, Z6, Z6
-	VPTERNLOGQ  $0x78, Z2, Z6, Z7
-	VPADDQ      Z1, Z7, Z7
-	VMOVDQU64   (DX)(R8*8), Z6
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z8
-	VPERMD      Z6, Z8, Z6
-	VPXORQ      Z0, Z6, Z8
-	VPSRAQ      $0x3f, Z6, Z6
-	VPTERNLOGQ  $0x78, Z2, Z6, Z8
-	VPADDQ      Z1, Z8, Z8
+	CMPQ       R8, SI
+	JGT        done
+	CMPQ       R9, DI
+	JGT        done
+	XORL       R10, R10
+	VMOVDQU64  (DX)(R8*8), Z3
+	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded637
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z4
+	VPADDQ     Z1, Z4, Z4
+
+coded637:
+	VMOVDQU64  192(BX)(R9*8), Z3
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD     Z3, Z5, Z3
+	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded638
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z5
+	VPADDQ     Z1, Z5, Z5
+
+coded638:
+	VPCMPUQ    $0x01, Z4, Z5, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z5, Z4, Z3
+	VMOVDQU64  128(DX)(R8*8), Z4
+	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded639
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z5
+	VPADDQ     Z1, Z5, Z5
+
+coded639:
+	VMOVDQU64  64(BX)(R9*8), Z4
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z6
+	VPERMD     Z4, Z6, Z4
+	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded640
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z6
+	VPADDQ     Z1, Z6, Z6
+
+coded640:
+	VPCMPUQ    $0x01, Z5, Z6, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z6, Z5, Z4
+	VPMINUQ    Z4, Z3, Z5
+	VPMAXUQ    Z4, Z3, Z3
+	VMOVDQU64  64(DX)(R8*8), Z4
+	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded641
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z6
+	VPADDQ     Z1, Z6, Z6
+
+coded641:
+	VMOVDQU64  128(BX)(R9*8), Z4
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD     Z4, Z7, Z4
+	VPXORQ     Z0, Z4, Z7
+	TESTQ      AX, AX
+	JZ         coded642
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z7
+	VPADDQ     Z1, Z7, Z7
+
+coded642:
+	VPCMPUQ    $0x01, Z6, Z7, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z7, Z6, Z4
+	VMOVDQU64  192(DX)(R8*8), Z6
+	VPXORQ     Z0, Z6, Z7
+	TESTQ      AX, AX
+	JZ         coded643
+	VPSRAQ     $0x3f, Z6, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z7
+	VPADDQ     Z1, Z7, Z7
+
+coded643:
+	VMOVDQU64  (BX)(R9*8), Z6
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD     Z6, Z8, Z6
+	VPXORQ     Z0, Z6, Z8
+	TESTQ      AX, AX
+	JZ         coded644
+	VPSRAQ     $0x3f, Z6, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z8
+	VPADDQ     Z1, Z8, Z8
+
+coded644:
 	VPCMPUQ     $0x01, Z7, Z8, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	ADDQ        R11, R10
 	VPMINUQ     Z8, Z7, Z6
 	VPMINUQ     Z6, Z4, Z7
 	VPMAXUQ     Z6, Z4, Z4
@@ -48071,38 +48310,54 @@ round:
 	VSHUFI64X2  $0x88, Z3, Z4, Z7
 	VSHUFI64X2  $0xdd, Z3, Z4, Z3
 	VPXORQ      Z0, Z5, Z4
+	TESTQ       AX, AX
+	JZ          coded645
 	VPSUBQ      Z1, Z5, Z4
 	VPXORQ      Z0, Z4, Z4
 	VPSRAQ      $0x3f, Z4, Z5
 	VPTERNLOGQ  $0x78, Z2, Z5, Z4
-	VMOVDQU64   Z4, (AX)
-	VPXORQ      Z0, Z7, Z4
-	VPSUBQ      Z1, Z7, Z4
-	VPXORQ      Z0, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x78, Z2, Z5, Z4
-	VMOVDQU64   Z4, 64(AX)
-	VPXORQ      Z0, Z6, Z4
-	VPSUBQ      Z1, Z6, Z4
-	VPXORQ      Z0, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x78, Z2, Z5, Z4
-	VMOVDQU64   Z4, 128(AX)
-	VPXORQ      Z0, Z3, Z4
-	VPSUBQ      Z1, Z3, Z3
-	VPXORQ      Z0, Z3, Z4
-	VPSRAQ      $0x3f, Z4, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z4
-	VMOVDQU64   Z4, 192(AX)
-	ADDQ        $0x00000100, AX
-	ADDQ        $0x00000020, DI
-	SUBQ        R9, DI
-	ADDQ        R9, R8
-	JMP         round
+
+coded645:
+	VMOVDQU64  Z4, (CX)
+	VPXORQ     Z0, Z7, Z4
+	TESTQ      AX, AX
+	JZ         coded646
+	VPSUBQ     Z1, Z7, Z4
+	VPXORQ     Z0, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x78, Z2, Z5, Z4
+
+coded646:
+	VMOVDQU64  Z4, 64(CX)
+	VPXORQ     Z0, Z6, Z4
+	TESTQ      AX, AX
+	JZ         coded647
+	VPSUBQ     Z1, Z6, Z4
+	VPXORQ     Z0, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x78, Z2, Z5, Z4
+
+coded647:
+	VMOVDQU64  Z4, 128(CX)
+	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded648
+	VPSUBQ     Z1, Z3, Z3
+	VPXORQ     Z0, Z3, Z4
+	VPSRAQ     $0x3f, Z4, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z4
+
+coded648:
+	VMOVDQU64 Z4, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000020, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+96(FP)
-	MOVQ R8, fromB+104(FP)
+	MOVQ R8, fromA+96(FP)
+	MOVQ R9, fromB+104(FP)
 	VZEROUPPER
 	RET
 
@@ -51581,12 +51836,12 @@ TEXT ·boundsAVX512U64(SB), $0-64
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        AX, AX
-	JZ           coded589
+	JZ           coded649
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded589:
+coded649:
 	VMOVDQU64 Z4, Z3
 	VMOVDQU64 Z4, Z4
 	MOVQ      keys_base+0(FP), CX
@@ -51608,40 +51863,40 @@ four:
 	VMOVDQU64  192(CX)(BX*8), Z9
 	VPXORQ     Z0, Z6, Z10
 	TESTQ      AX, AX
-	JZ         coded590
+	JZ         coded650
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded590:
+coded650:
 	VPXORQ     Z0, Z7, Z6
 	TESTQ      AX, AX
-	JZ         coded591
+	JZ         coded651
 	VPSRAQ     $0x3f, Z7, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded591:
+coded651:
 	VPMINUQ    Z6, Z10, Z7
 	VPMAXUQ    Z6, Z10, Z6
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      AX, AX
-	JZ         coded592
+	JZ         coded652
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded592:
+coded652:
 	VPMINUQ    Z10, Z7, Z7
 	VPMAXUQ    Z10, Z6, Z6
 	VPXORQ     Z0, Z9, Z8
 	TESTQ      AX, AX
-	JZ         coded593
+	JZ         coded653
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded593:
+coded653:
 	VPMINUQ   Z8, Z7, Z7
 	VPMAXUQ   Z8, Z6, Z6
 	VPMINUQ   Z7, Z3, Z3
@@ -51660,12 +51915,12 @@ one:
 	VMOVDQU64  (CX)(BX*8), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      AX, AX
-	JZ         coded594
+	JZ         coded654
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded594:
+coded654:
 	VPMINUQ   Z7, Z3, Z3
 	VMOVDQU64 Z3, Z3
 	VPMAXUQ   Z7, Z4, Z4
@@ -51677,12 +51932,12 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z5, Z0
 	TESTQ      AX, AX
-	JZ         coded595
+	JZ         coded655
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded595:
+coded655:
 	VPMINUQ   Z0, Z3, Z1
 	VMOVDQU64 Z1, Z3
 	VPMAXUQ   Z0, Z4, Z0
@@ -51982,13 +52237,13 @@ value:
 	JGT        done
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      AX, AX
-	JZ         coded596
+	JZ         coded656
 	VPSUBQ     Z1, Z3, Z5
 	VPXORQ     Z0, Z5, Z5
 	VPSRAQ     $0x3f, Z5, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z5
 
-coded596:
+coded656:
 line:
 	VMOVDQU64 Z5, (CX)(SI*8)
 	ADDQ      $0x08, SI
@@ -53932,24 +54187,24 @@ TEXT ·sort16AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded597
+	JZ           coded657
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded597:
+coded657:
 	MOVL       $0x00000040, R8
 	CMPQ       AX, R8
 	CMOVQLT    AX, R8
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded598
+	JZ         coded658
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded598:
+coded658:
 	VPORQ       960(BX)(R8*1), Z5, Z3
 	VPMINUQ     Z3, Z4, Z5
 	VPTERNLOGQ  $0x96, Z5, Z4, Z3
@@ -54000,13 +54255,13 @@ coded598:
 	VPUNPCKHQDQ Z3, Z4, Z3
 	VPXORQ      Z0, Z3, Z4
 	TESTQ       DX, DX
-	JZ          coded599
+	JZ          coded659
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z4
 	VPSRAQ      $0x3f, Z4, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z4
 
-coded599:
+coded659:
 	MOVL       $0x00000040, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54015,13 +54270,13 @@ coded599:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded600
+	JZ         coded660
 	VPSUBQ     Z1, Z5, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded600:
+coded660:
 	VMOVDQU64 Z3, (SI)
 	VZEROUPPER
 	RET
@@ -54045,21 +54300,21 @@ TEXT ·sort32AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded601
+	JZ           coded661
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded601:
+coded661:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded602
+	JZ         coded662
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded602:
+coded662:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	MOVL       $0x00000080, R8
@@ -54068,12 +54323,12 @@ coded602:
 	VMOVDQU64  (CX)(R8*1), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded603
+	JZ         coded663
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded603:
+coded663:
 	VPORQ      896(BX)(R8*1), Z6, Z4
 	MOVL       $0x000000c0, R8
 	CMPQ       AX, R8
@@ -54081,12 +54336,12 @@ coded603:
 	VMOVDQU64  (CX)(R8*1), Z6
 	VPXORQ     Z0, Z6, Z7
 	TESTQ      DX, DX
-	JZ         coded604
+	JZ         coded664
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded604:
+coded664:
 	VPORQ       832(BX)(R8*1), Z7, Z6
 	VPMINUQ     Z6, Z4, Z7
 	VPTERNLOGQ  $0x96, Z7, Z4, Z6
@@ -54200,13 +54455,13 @@ coded604:
 	VPUNPCKHQDQ Z3, Z6, Z3
 	VPXORQ      Z0, Z3, Z6
 	TESTQ       DX, DX
-	JZ          coded605
+	JZ          coded665
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z6
 	VPSRAQ      $0x3f, Z6, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z6
 
-coded605:
+coded665:
 	MOVL       $0x000000c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54215,13 +54470,13 @@ coded605:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded606
+	JZ         coded666
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded606:
+coded666:
 	MOVL       $0x00000080, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54230,23 +54485,23 @@ coded606:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded607
+	JZ         coded667
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z3
 
-coded607:
+coded667:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded608
+	JZ         coded668
 	VPSUBQ     Z1, Z4, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded608:
+coded668:
 	VMOVDQU64 Z3, 64(SI)
 	VZEROUPPER
 	RET
@@ -54270,41 +54525,41 @@ TEXT ·sort64AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded609
+	JZ           coded669
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded609:
+coded669:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded610
+	JZ         coded670
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded610:
+coded670:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded611
+	JZ         coded671
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded611:
+coded671:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded612
+	JZ         coded672
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded612:
+coded672:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54319,12 +54574,12 @@ coded612:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded613
+	JZ         coded673
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded613:
+coded673:
 	VPORQ      768(BX)(R8*1), Z8, Z3
 	MOVL       $0x00000140, R8
 	CMPQ       AX, R8
@@ -54332,12 +54587,12 @@ coded613:
 	VMOVDQU64  (CX)(R8*1), Z8
 	VPXORQ     Z0, Z8, Z9
 	TESTQ      DX, DX
-	JZ         coded614
+	JZ         coded674
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded614:
+coded674:
 	VPORQ      704(BX)(R8*1), Z9, Z8
 	VPMINUQ    Z8, Z3, Z9
 	VPTERNLOGQ $0x96, Z9, Z3, Z8
@@ -54347,12 +54602,12 @@ coded614:
 	VMOVDQU64  (CX)(R8*1), Z3
 	VPXORQ     Z0, Z3, Z10
 	TESTQ      DX, DX
-	JZ         coded615
+	JZ         coded675
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded615:
+coded675:
 	VPORQ      640(BX)(R8*1), Z10, Z3
 	MOVL       $0x000001c0, R8
 	CMPQ       AX, R8
@@ -54360,12 +54615,12 @@ coded615:
 	VMOVDQU64  (CX)(R8*1), Z10
 	VPXORQ     Z0, Z10, Z11
 	TESTQ      DX, DX
-	JZ         coded616
+	JZ         coded676
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, Z2, Z10, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded616:
+coded676:
 	VPORQ       576(BX)(R8*1), Z11, Z10
 	VPMINUQ     Z10, Z3, Z11
 	VPTERNLOGQ  $0x96, Z11, Z3, Z10
@@ -54623,13 +54878,13 @@ coded616:
 	VPUNPCKHQDQ Z4, Z11, Z4
 	VPXORQ      Z0, Z4, Z11
 	TESTQ       DX, DX
-	JZ          coded617
+	JZ          coded677
 	VPSUBQ      Z1, Z4, Z4
 	VPXORQ      Z0, Z4, Z11
 	VPSRAQ      $0x3f, Z11, Z4
 	VPTERNLOGQ  $0x78, Z2, Z4, Z11
 
-coded617:
+coded677:
 	MOVL       $0x000001c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54638,13 +54893,13 @@ coded617:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      DX, DX
-	JZ         coded618
+	JZ         coded678
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z7
 	VPTERNLOGQ $0x78, Z2, Z7, Z4
 
-coded618:
+coded678:
 	MOVL       $0x00000180, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54653,13 +54908,13 @@ coded618:
 	VMOVDQU64  Z4, (SI)(CX*1)
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      DX, DX
-	JZ         coded619
+	JZ         coded679
 	VPSUBQ     Z1, Z3, Z3
 	VPXORQ     Z0, Z3, Z4
 	VPSRAQ     $0x3f, Z4, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z4
 
-coded619:
+coded679:
 	MOVL       $0x00000140, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54668,13 +54923,13 @@ coded619:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded620
+	JZ         coded680
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded620:
+coded680:
 	MOVL       $0x00000100, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -54683,43 +54938,43 @@ coded620:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded621
+	JZ         coded681
 	VPSUBQ     Z1, Z10, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded621:
+coded681:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded622
+	JZ         coded682
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded622:
+coded682:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded623
+	JZ         coded683
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded623:
+coded683:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded624
+	JZ         coded684
 	VPSUBQ     Z1, Z6, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded624:
+coded684:
 	VMOVDQU64 Z3, 192(SI)
 	VZEROUPPER
 	RET
@@ -54743,41 +54998,41 @@ TEXT ·sort128AVX512U64Ternlog(SB), $0-72
 	VMOVDQU64    (CX), Z3
 	VPXORQ       Z0, Z3, Z4
 	TESTQ        DX, DX
-	JZ           coded625
+	JZ           coded685
 	VPSRAQ       $0x3f, Z3, Z3
 	VPTERNLOGQ   $0x78, Z2, Z3, Z4
 	VPADDQ       Z1, Z4, Z4
 
-coded625:
+coded685:
 	VMOVDQU64  64(CX), Z3
 	VPXORQ     Z0, Z3, Z5
 	TESTQ      DX, DX
-	JZ         coded626
+	JZ         coded686
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded626:
+coded686:
 	VPMINUQ    Z5, Z4, Z3
 	VPTERNLOGQ $0x96, Z3, Z4, Z5
 	VMOVDQU64  128(CX), Z4
 	VPXORQ     Z0, Z4, Z6
 	TESTQ      DX, DX
-	JZ         coded627
+	JZ         coded687
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z6
 	VPADDQ     Z1, Z6, Z6
 
-coded627:
+coded687:
 	VMOVDQU64  192(CX), Z4
 	VPXORQ     Z0, Z4, Z7
 	TESTQ      DX, DX
-	JZ         coded628
+	JZ         coded688
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z7
 	VPADDQ     Z1, Z7, Z7
 
-coded628:
+coded688:
 	VPMINUQ    Z7, Z6, Z4
 	VPTERNLOGQ $0x96, Z4, Z6, Z7
 	VPMINUQ    Z4, Z3, Z6
@@ -54789,41 +55044,41 @@ coded628:
 	VMOVDQU64  256(CX), Z3
 	VPXORQ     Z0, Z3, Z8
 	TESTQ      DX, DX
-	JZ         coded629
+	JZ         coded689
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z8
 	VPADDQ     Z1, Z8, Z8
 
-coded629:
+coded689:
 	VMOVDQU64  320(CX), Z3
 	VPXORQ     Z0, Z3, Z9
 	TESTQ      DX, DX
-	JZ         coded630
+	JZ         coded690
 	VPSRAQ     $0x3f, Z3, Z3
 	VPTERNLOGQ $0x78, Z2, Z3, Z9
 	VPADDQ     Z1, Z9, Z9
 
-coded630:
+coded690:
 	VPMINUQ    Z9, Z8, Z3
 	VPTERNLOGQ $0x96, Z3, Z8, Z9
 	VMOVDQU64  384(CX), Z8
 	VPXORQ     Z0, Z8, Z10
 	TESTQ      DX, DX
-	JZ         coded631
+	JZ         coded691
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z10
 	VPADDQ     Z1, Z10, Z10
 
-coded631:
+coded691:
 	VMOVDQU64  448(CX), Z8
 	VPXORQ     Z0, Z8, Z11
 	TESTQ      DX, DX
-	JZ         coded632
+	JZ         coded692
 	VPSRAQ     $0x3f, Z8, Z8
 	VPTERNLOGQ $0x78, Z2, Z8, Z11
 	VPADDQ     Z1, Z11, Z11
 
-coded632:
+coded692:
 	VPMINUQ    Z11, Z10, Z8
 	VPTERNLOGQ $0x96, Z8, Z10, Z11
 	VPMINUQ    Z8, Z3, Z10
@@ -54856,12 +55111,12 @@ coded632:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded633
+	JZ         coded693
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z12
 	VPADDQ     Z1, Z12, Z12
 
-coded633:
+coded693:
 	VPORQ      512(BX)(R8*1), Z12, Z9
 	MOVL       $0x00000240, R8
 	CMPQ       AX, R8
@@ -54869,12 +55124,12 @@ coded633:
 	VMOVDQU64  (CX)(R8*1), Z12
 	VPXORQ     Z0, Z12, Z13
 	TESTQ      DX, DX
-	JZ         coded634
+	JZ         coded694
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z13
 	VPADDQ     Z1, Z13, Z13
 
-coded634:
+coded694:
 	VPORQ      448(BX)(R8*1), Z13, Z12
 	VPMINUQ    Z12, Z9, Z13
 	VPTERNLOGQ $0x96, Z13, Z9, Z12
@@ -54884,12 +55139,12 @@ coded634:
 	VMOVDQU64  (CX)(R8*1), Z9
 	VPXORQ     Z0, Z9, Z14
 	TESTQ      DX, DX
-	JZ         coded635
+	JZ         coded695
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, Z2, Z9, Z14
 	VPADDQ     Z1, Z14, Z14
 
-coded635:
+coded695:
 	VPORQ      384(BX)(R8*1), Z14, Z9
 	MOVL       $0x000002c0, R8
 	CMPQ       AX, R8
@@ -54897,12 +55152,12 @@ coded635:
 	VMOVDQU64  (CX)(R8*1), Z14
 	VPXORQ     Z0, Z14, Z15
 	TESTQ      DX, DX
-	JZ         coded636
+	JZ         coded696
 	VPSRAQ     $0x3f, Z14, Z14
 	VPTERNLOGQ $0x78, Z2, Z14, Z15
 	VPADDQ     Z1, Z15, Z15
 
-coded636:
+coded696:
 	VPORQ      320(BX)(R8*1), Z15, Z14
 	VPMINUQ    Z14, Z9, Z15
 	VPTERNLOGQ $0x96, Z15, Z9, Z14
@@ -54918,12 +55173,12 @@ coded636:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded637
+	JZ         coded697
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z16
 	VPADDQ     Z1, Z16, Z16
 
-coded637:
+coded697:
 	VPORQ      256(BX)(R8*1), Z16, Z13
 	MOVL       $0x00000340, R8
 	CMPQ       AX, R8
@@ -54931,12 +55186,12 @@ coded637:
 	VMOVDQU64  (CX)(R8*1), Z16
 	VPXORQ     Z0, Z16, Z17
 	TESTQ      DX, DX
-	JZ         coded638
+	JZ         coded698
 	VPSRAQ     $0x3f, Z16, Z16
 	VPTERNLOGQ $0x78, Z2, Z16, Z17
 	VPADDQ     Z1, Z17, Z17
 
-coded638:
+coded698:
 	VPORQ      192(BX)(R8*1), Z17, Z16
 	VPMINUQ    Z16, Z13, Z17
 	VPTERNLOGQ $0x96, Z17, Z13, Z16
@@ -54946,12 +55201,12 @@ coded638:
 	VMOVDQU64  (CX)(R8*1), Z13
 	VPXORQ     Z0, Z13, Z18
 	TESTQ      DX, DX
-	JZ         coded639
+	JZ         coded699
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, Z2, Z13, Z18
 	VPADDQ     Z1, Z18, Z18
 
-coded639:
+coded699:
 	VPORQ      128(BX)(R8*1), Z18, Z13
 	MOVL       $0x000003c0, R8
 	CMPQ       AX, R8
@@ -54959,12 +55214,12 @@ coded639:
 	VMOVDQU64  (CX)(R8*1), Z18
 	VPXORQ     Z0, Z18, Z19
 	TESTQ      DX, DX
-	JZ         coded640
+	JZ         coded700
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, Z2, Z18, Z19
 	VPADDQ     Z1, Z19, Z19
 
-coded640:
+coded700:
 	VPORQ       64(BX)(R8*1), Z19, Z18
 	VPMINUQ     Z18, Z13, Z19
 	VPTERNLOGQ  $0x96, Z19, Z13, Z18
@@ -55548,13 +55803,13 @@ coded640:
 	VPUNPCKHQDQ Z3, Z13, Z3
 	VPXORQ      Z0, Z3, Z13
 	TESTQ       DX, DX
-	JZ          coded641
+	JZ          coded701
 	VPSUBQ      Z1, Z3, Z3
 	VPXORQ      Z0, Z3, Z13
 	VPSRAQ      $0x3f, Z13, Z3
 	VPTERNLOGQ  $0x78, Z2, Z3, Z13
 
-coded641:
+coded701:
 	MOVL       $0x000003c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55563,13 +55818,13 @@ coded641:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z12, Z3
 	TESTQ      DX, DX
-	JZ         coded642
+	JZ         coded702
 	VPSUBQ     Z1, Z12, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z12
 	VPTERNLOGQ $0x78, Z2, Z12, Z3
 
-coded642:
+coded702:
 	MOVL       $0x00000380, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55578,13 +55833,13 @@ coded642:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z6, Z3
 	TESTQ      DX, DX
-	JZ         coded643
+	JZ         coded703
 	VPSUBQ     Z1, Z6, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded643:
+coded703:
 	MOVL       $0x00000340, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55593,13 +55848,13 @@ coded643:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z14, Z3
 	TESTQ      DX, DX
-	JZ         coded644
+	JZ         coded704
 	VPSUBQ     Z1, Z14, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded644:
+coded704:
 	MOVL       $0x00000300, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55608,13 +55863,13 @@ coded644:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z8, Z3
 	TESTQ      DX, DX
-	JZ         coded645
+	JZ         coded705
 	VPSUBQ     Z1, Z8, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded645:
+coded705:
 	MOVL       $0x000002c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55623,13 +55878,13 @@ coded645:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z11, Z3
 	TESTQ      DX, DX
-	JZ         coded646
+	JZ         coded706
 	VPSUBQ     Z1, Z11, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded646:
+coded706:
 	MOVL       $0x00000280, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55638,13 +55893,13 @@ coded646:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z9, Z3
 	TESTQ      DX, DX
-	JZ         coded647
+	JZ         coded707
 	VPSUBQ     Z1, Z9, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded647:
+coded707:
 	MOVL       $0x00000240, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55653,13 +55908,13 @@ coded647:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z15, Z3
 	TESTQ      DX, DX
-	JZ         coded648
+	JZ         coded708
 	VPSUBQ     Z1, Z15, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded648:
+coded708:
 	MOVL       $0x00000200, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -55668,83 +55923,83 @@ coded648:
 	VMOVDQU64  Z3, (SI)(CX*1)
 	VPXORQ     Z0, Z19, Z3
 	TESTQ      DX, DX
-	JZ         coded649
+	JZ         coded709
 	VPSUBQ     Z1, Z19, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z6
 	VPTERNLOGQ $0x78, Z2, Z6, Z3
 
-coded649:
+coded709:
 	VMOVDQU64  Z3, (SI)
 	VPXORQ     Z0, Z4, Z3
 	TESTQ      DX, DX
-	JZ         coded650
+	JZ         coded710
 	VPSUBQ     Z1, Z4, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded650:
+coded710:
 	VMOVDQU64  Z3, 64(SI)
 	VPXORQ     Z0, Z17, Z3
 	TESTQ      DX, DX
-	JZ         coded651
+	JZ         coded711
 	VPSUBQ     Z1, Z17, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded651:
+coded711:
 	VMOVDQU64  Z3, 128(SI)
 	VPXORQ     Z0, Z5, Z3
 	TESTQ      DX, DX
-	JZ         coded652
+	JZ         coded712
 	VPSUBQ     Z1, Z5, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded652:
+coded712:
 	VMOVDQU64  Z3, 192(SI)
 	VPXORQ     Z0, Z16, Z3
 	TESTQ      DX, DX
-	JZ         coded653
+	JZ         coded713
 	VPSUBQ     Z1, Z16, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded653:
+coded713:
 	VMOVDQU64  Z3, 256(SI)
 	VPXORQ     Z0, Z7, Z3
 	TESTQ      DX, DX
-	JZ         coded654
+	JZ         coded714
 	VPSUBQ     Z1, Z7, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded654:
+coded714:
 	VMOVDQU64  Z3, 320(SI)
 	VPXORQ     Z0, Z18, Z3
 	TESTQ      DX, DX
-	JZ         coded655
+	JZ         coded715
 	VPSUBQ     Z1, Z18, Z3
 	VPXORQ     Z0, Z3, Z3
 	VPSRAQ     $0x3f, Z3, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z3
 
-coded655:
+coded715:
 	VMOVDQU64  Z3, 384(SI)
 	VPXORQ     Z0, Z10, Z3
 	TESTQ      DX, DX
-	JZ         coded656
+	JZ         coded716
 	VPSUBQ     Z1, Z10, Z1
 	VPXORQ     Z0, Z1, Z3
 	VPSRAQ     $0x3f, Z3, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z3
 
-coded656:
+coded716:
 	VMOVDQU64 Z3, 448(SI)
 	VZEROUPPER
 	RET
@@ -55775,41 +56030,41 @@ TEXT ·sort256AVX512U64Ternlog(SB), $2368-72
 	VMOVDQU64    (CX), Z0
 	VPXORQ       64(BX), Z0, Z1
 	TESTQ        DX, DX
-	JZ           coded657
+	JZ           coded717
 	VPSRAQ       $0x3f, Z0, Z0
 	VPTERNLOGQ   $0x78, (BX), Z0, Z1
 	VPADDQ       128(BX), Z1, Z1
 
-coded657:
+coded717:
 	VMOVDQU64  64(CX), Z0
 	VPXORQ     64(BX), Z0, Z2
 	TESTQ      DX, DX
-	JZ         coded658
+	JZ         coded718
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z2
 	VPADDQ     128(BX), Z2, Z2
 
-coded658:
+coded718:
 	VPMINUQ    Z2, Z1, Z0
 	VPTERNLOGQ $0x96, Z0, Z1, Z2
 	VMOVDQU64  128(CX), Z1
 	VPXORQ     64(BX), Z1, Z3
 	TESTQ      DX, DX
-	JZ         coded659
+	JZ         coded719
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z3
 	VPADDQ     128(BX), Z3, Z3
 
-coded659:
+coded719:
 	VMOVDQU64  192(CX), Z1
 	VPXORQ     64(BX), Z1, Z4
 	TESTQ      DX, DX
-	JZ         coded660
+	JZ         coded720
 	VPSRAQ     $0x3f, Z1, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z4
 	VPADDQ     128(BX), Z4, Z4
 
-coded660:
+coded720:
 	VPMINUQ    Z4, Z3, Z1
 	VPTERNLOGQ $0x96, Z1, Z3, Z4
 	VPMINUQ    Z1, Z0, Z3
@@ -55821,41 +56076,41 @@ coded660:
 	VMOVDQU64  256(CX), Z0
 	VPXORQ     64(BX), Z0, Z5
 	TESTQ      DX, DX
-	JZ         coded661
+	JZ         coded721
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z5
 	VPADDQ     128(BX), Z5, Z5
 
-coded661:
+coded721:
 	VMOVDQU64  320(CX), Z0
 	VPXORQ     64(BX), Z0, Z6
 	TESTQ      DX, DX
-	JZ         coded662
+	JZ         coded722
 	VPSRAQ     $0x3f, Z0, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z6
 	VPADDQ     128(BX), Z6, Z6
 
-coded662:
+coded722:
 	VPMINUQ    Z6, Z5, Z0
 	VPTERNLOGQ $0x96, Z0, Z5, Z6
 	VMOVDQU64  384(CX), Z5
 	VPXORQ     64(BX), Z5, Z7
 	TESTQ      DX, DX
-	JZ         coded663
+	JZ         coded723
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z7
 	VPADDQ     128(BX), Z7, Z7
 
-coded663:
+coded723:
 	VMOVDQU64  448(CX), Z5
 	VPXORQ     64(BX), Z5, Z8
 	TESTQ      DX, DX
-	JZ         coded664
+	JZ         coded724
 	VPSRAQ     $0x3f, Z5, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z8
 	VPADDQ     128(BX), Z8, Z8
 
-coded664:
+coded724:
 	VPMINUQ    Z8, Z7, Z5
 	VPTERNLOGQ $0x96, Z5, Z7, Z8
 	VPMINUQ    Z5, Z0, Z7
@@ -55885,41 +56140,41 @@ coded664:
 	VMOVDQU64  512(CX), Z6
 	VPXORQ     64(BX), Z6, Z9
 	TESTQ      DX, DX
-	JZ         coded665
+	JZ         coded725
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z9
 	VPADDQ     128(BX), Z9, Z9
 
-coded665:
+coded725:
 	VMOVDQU64  576(CX), Z6
 	VPXORQ     64(BX), Z6, Z10
 	TESTQ      DX, DX
-	JZ         coded666
+	JZ         coded726
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded666:
+coded726:
 	VPMINUQ    Z10, Z9, Z6
 	VPTERNLOGQ $0x96, Z6, Z9, Z10
 	VMOVDQU64  640(CX), Z9
 	VPXORQ     64(BX), Z9, Z11
 	TESTQ      DX, DX
-	JZ         coded667
+	JZ         coded727
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z11
 	VPADDQ     128(BX), Z11, Z11
 
-coded667:
+coded727:
 	VMOVDQU64  704(CX), Z9
 	VPXORQ     64(BX), Z9, Z12
 	TESTQ      DX, DX
-	JZ         coded668
+	JZ         coded728
 	VPSRAQ     $0x3f, Z9, Z9
 	VPTERNLOGQ $0x78, (BX), Z9, Z12
 	VPADDQ     128(BX), Z12, Z12
 
-coded668:
+coded728:
 	VPMINUQ    Z12, Z11, Z9
 	VPTERNLOGQ $0x96, Z9, Z11, Z12
 	VPMINUQ    Z9, Z6, Z11
@@ -55931,41 +56186,41 @@ coded668:
 	VMOVDQU64  768(CX), Z6
 	VPXORQ     64(BX), Z6, Z13
 	TESTQ      DX, DX
-	JZ         coded669
+	JZ         coded729
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z13
 	VPADDQ     128(BX), Z13, Z13
 
-coded669:
+coded729:
 	VMOVDQU64  832(CX), Z6
 	VPXORQ     64(BX), Z6, Z14
 	TESTQ      DX, DX
-	JZ         coded670
+	JZ         coded730
 	VPSRAQ     $0x3f, Z6, Z6
 	VPTERNLOGQ $0x78, (BX), Z6, Z14
 	VPADDQ     128(BX), Z14, Z14
 
-coded670:
+coded730:
 	VPMINUQ    Z14, Z13, Z6
 	VPTERNLOGQ $0x96, Z6, Z13, Z14
 	VMOVDQU64  896(CX), Z13
 	VPXORQ     64(BX), Z13, Z15
 	TESTQ      DX, DX
-	JZ         coded671
+	JZ         coded731
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z15
 	VPADDQ     128(BX), Z15, Z15
 
-coded671:
+coded731:
 	VMOVDQU64  960(CX), Z13
 	VPXORQ     64(BX), Z13, Z16
 	TESTQ      DX, DX
-	JZ         coded672
+	JZ         coded732
 	VPSRAQ     $0x3f, Z13, Z13
 	VPTERNLOGQ $0x78, (BX), Z13, Z16
 	VPADDQ     128(BX), Z16, Z16
 
-coded672:
+coded732:
 	VPMINUQ    Z16, Z15, Z13
 	VPTERNLOGQ $0x96, Z13, Z15, Z16
 	VPMINUQ    Z13, Z6, Z15
@@ -56048,12 +56303,12 @@ coded672:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z17
 	TESTQ      DX, DX
-	JZ         coded673
+	JZ         coded733
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z17
 	VPADDQ     128(BX), Z17, Z17
 
-coded673:
+coded733:
 	VPORQ      (SI)(R10*1), Z17, Z12
 	MOVL       $0x00000440, R10
 	CMPQ       AX, R10
@@ -56061,12 +56316,12 @@ coded673:
 	VMOVDQU64  (CX)(R10*1), Z17
 	VPXORQ     64(BX), Z17, Z18
 	TESTQ      DX, DX
-	JZ         coded674
+	JZ         coded734
 	VPSRAQ     $0x3f, Z17, Z17
 	VPTERNLOGQ $0x78, (BX), Z17, Z18
 	VPADDQ     128(BX), Z18, Z18
 
-coded674:
+coded734:
 	VPORQ      -64(SI)(R10*1), Z18, Z17
 	VPMINUQ    Z17, Z12, Z18
 	VPTERNLOGQ $0x96, Z18, Z12, Z17
@@ -56076,12 +56331,12 @@ coded674:
 	VMOVDQU64  (CX)(R10*1), Z12
 	VPXORQ     64(BX), Z12, Z19
 	TESTQ      DX, DX
-	JZ         coded675
+	JZ         coded735
 	VPSRAQ     $0x3f, Z12, Z12
 	VPTERNLOGQ $0x78, (BX), Z12, Z19
 	VPADDQ     128(BX), Z19, Z19
 
-coded675:
+coded735:
 	VPORQ      -128(SI)(R10*1), Z19, Z12
 	MOVL       $0x000004c0, R10
 	CMPQ       AX, R10
@@ -56089,12 +56344,12 @@ coded675:
 	VMOVDQU64  (CX)(R10*1), Z19
 	VPXORQ     64(BX), Z19, Z20
 	TESTQ      DX, DX
-	JZ         coded676
+	JZ         coded736
 	VPSRAQ     $0x3f, Z19, Z19
 	VPTERNLOGQ $0x78, (BX), Z19, Z20
 	VPADDQ     128(BX), Z20, Z20
 
-coded676:
+coded736:
 	VPORQ      -192(SI)(R10*1), Z20, Z19
 	VPMINUQ    Z19, Z12, Z20
 	VPTERNLOGQ $0x96, Z20, Z12, Z19
@@ -56110,12 +56365,12 @@ coded676:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z21
 	TESTQ      DX, DX
-	JZ         coded677
+	JZ         coded737
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded677:
+coded737:
 	VPORQ      -256(SI)(R10*1), Z21, Z18
 	MOVL       $0x00000540, R10
 	CMPQ       AX, R10
@@ -56123,12 +56378,12 @@ coded677:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z22
 	TESTQ      DX, DX
-	JZ         coded678
+	JZ         coded738
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z22
 	VPADDQ     128(BX), Z22, Z22
 
-coded678:
+coded738:
 	VPORQ      -320(SI)(R10*1), Z22, Z21
 	VPMINUQ    Z21, Z18, Z22
 	VPTERNLOGQ $0x96, Z22, Z18, Z21
@@ -56138,12 +56393,12 @@ coded678:
 	VMOVDQU64  (CX)(R10*1), Z18
 	VPXORQ     64(BX), Z18, Z23
 	TESTQ      DX, DX
-	JZ         coded679
+	JZ         coded739
 	VPSRAQ     $0x3f, Z18, Z18
 	VPTERNLOGQ $0x78, (BX), Z18, Z23
 	VPADDQ     128(BX), Z23, Z23
 
-coded679:
+coded739:
 	VPORQ      -384(SI)(R10*1), Z23, Z18
 	MOVL       $0x000005c0, R10
 	CMPQ       AX, R10
@@ -56151,12 +56406,12 @@ coded679:
 	VMOVDQU64  (CX)(R10*1), Z23
 	VPXORQ     64(BX), Z23, Z24
 	TESTQ      DX, DX
-	JZ         coded680
+	JZ         coded740
 	VPSRAQ     $0x3f, Z23, Z23
 	VPTERNLOGQ $0x78, (BX), Z23, Z24
 	VPADDQ     128(BX), Z24, Z24
 
-coded680:
+coded740:
 	VPORQ      -448(SI)(R10*1), Z24, Z23
 	VPMINUQ    Z23, Z18, Z24
 	VPTERNLOGQ $0x96, Z24, Z18, Z23
@@ -56190,12 +56445,12 @@ coded680:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z25
 	TESTQ      DX, DX
-	JZ         coded681
+	JZ         coded741
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z25
 	VPADDQ     128(BX), Z25, Z25
 
-coded681:
+coded741:
 	VPORQ      -512(SI)(R10*1), Z25, Z21
 	MOVL       $0x00000640, R10
 	CMPQ       AX, R10
@@ -56203,12 +56458,12 @@ coded681:
 	VMOVDQU64  (CX)(R10*1), Z25
 	VPXORQ     64(BX), Z25, Z26
 	TESTQ      DX, DX
-	JZ         coded682
+	JZ         coded742
 	VPSRAQ     $0x3f, Z25, Z25
 	VPTERNLOGQ $0x78, (BX), Z25, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded682:
+coded742:
 	VPORQ      -576(SI)(R10*1), Z26, Z25
 	VPMINUQ    Z25, Z21, Z26
 	VPTERNLOGQ $0x96, Z26, Z21, Z25
@@ -56218,12 +56473,12 @@ coded682:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z27
 	TESTQ      DX, DX
-	JZ         coded683
+	JZ         coded743
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z27
 	VPADDQ     128(BX), Z27, Z27
 
-coded683:
+coded743:
 	VPORQ      -640(SI)(R10*1), Z27, Z21
 	MOVL       $0x000006c0, R10
 	CMPQ       AX, R10
@@ -56231,12 +56486,12 @@ coded683:
 	VMOVDQU64  (CX)(R10*1), Z27
 	VPXORQ     64(BX), Z27, Z28
 	TESTQ      DX, DX
-	JZ         coded684
+	JZ         coded744
 	VPSRAQ     $0x3f, Z27, Z27
 	VPTERNLOGQ $0x78, (BX), Z27, Z28
 	VPADDQ     128(BX), Z28, Z28
 
-coded684:
+coded744:
 	VPORQ      -704(SI)(R10*1), Z28, Z27
 	VPMINUQ    Z27, Z21, Z28
 	VPTERNLOGQ $0x96, Z28, Z21, Z27
@@ -56253,12 +56508,12 @@ coded684:
 	VMOVDQU64  (CX)(R10*1), Z21
 	VPXORQ     64(BX), Z21, Z26
 	TESTQ      DX, DX
-	JZ         coded685
+	JZ         coded745
 	VPSRAQ     $0x3f, Z21, Z21
 	VPTERNLOGQ $0x78, (BX), Z21, Z26
 	VPADDQ     128(BX), Z26, Z26
 
-coded685:
+coded745:
 	VPORQ      -768(SI)(R10*1), Z26, Z21
 	MOVL       $0x00000740, R10
 	CMPQ       AX, R10
@@ -56266,12 +56521,12 @@ coded685:
 	VMOVDQU64  (CX)(R10*1), Z26
 	VPXORQ     64(BX), Z26, Z29
 	TESTQ      DX, DX
-	JZ         coded686
+	JZ         coded746
 	VPSRAQ     $0x3f, Z26, Z26
 	VPTERNLOGQ $0x78, (BX), Z26, Z29
 	VPADDQ     128(BX), Z29, Z29
 
-coded686:
+coded746:
 	VPORQ      -832(SI)(R10*1), Z29, Z26
 	VPMINUQ    Z26, Z21, Z29
 	VPTERNLOGQ $0x96, Z29, Z21, Z26
@@ -56283,12 +56538,12 @@ coded686:
 	VMOVDQU64  (CX)(R10*1), Z4
 	VPXORQ     64(BX), Z4, Z10
 	TESTQ      DX, DX
-	JZ         coded687
+	JZ         coded747
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z10
 	VPADDQ     128(BX), Z10, Z10
 
-coded687:
+coded747:
 	VPORQ      -896(SI)(R10*1), Z10, Z4
 	MOVL       $0x000007c0, R10
 	CMPQ       AX, R10
@@ -56296,12 +56551,12 @@ coded687:
 	VMOVDQU64  (CX)(R10*1), Z10
 	VPXORQ     64(BX), Z10, Z21
 	TESTQ      DX, DX
-	JZ         coded688
+	JZ         coded748
 	VPSRAQ     $0x3f, Z10, Z10
 	VPTERNLOGQ $0x78, (BX), Z10, Z21
 	VPADDQ     128(BX), Z21, Z21
 
-coded688:
+coded748:
 	VPORQ       -960(SI)(R10*1), Z21, Z10
 	VPMINUQ     Z10, Z4, Z21
 	VPTERNLOGQ  $0x96, Z21, Z4, Z10
@@ -57703,13 +57958,13 @@ coded688:
 	VPUNPCKHQDQ Z4, Z15, Z4
 	VPXORQ      64(BX), Z4, Z15
 	TESTQ       DX, DX
-	JZ          coded689
+	JZ          coded749
 	VPSUBQ      128(BX), Z4, Z4
 	VPXORQ      64(BX), Z4, Z15
 	VPSRAQ      $0x3f, Z15, Z4
 	VPTERNLOGQ  $0x78, (BX), Z4, Z15
 
-coded689:
+coded749:
 	MOVL       $0x000007c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57718,13 +57973,13 @@ coded689:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z17, Z4
 	TESTQ      DX, DX
-	JZ         coded690
+	JZ         coded750
 	VPSUBQ     128(BX), Z17, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z15
 	VPTERNLOGQ $0x78, (BX), Z15, Z4
 
-coded690:
+coded750:
 	MOVL       $0x00000780, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57733,13 +57988,13 @@ coded690:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z5, Z4
 	TESTQ      DX, DX
-	JZ         coded691
+	JZ         coded751
 	VPSUBQ     128(BX), Z5, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded691:
+coded751:
 	MOVL       $0x00000740, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57748,13 +58003,13 @@ coded691:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z20, Z4
 	TESTQ      DX, DX
-	JZ         coded692
+	JZ         coded752
 	VPSUBQ     128(BX), Z20, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded692:
+coded752:
 	MOVL       $0x00000700, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57763,13 +58018,13 @@ coded692:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z14, Z4
 	TESTQ      DX, DX
-	JZ         coded693
+	JZ         coded753
 	VPSUBQ     128(BX), Z14, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded693:
+coded753:
 	MOVL       $0x000006c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57778,13 +58033,13 @@ coded693:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z24, Z4
 	TESTQ      DX, DX
-	JZ         coded694
+	JZ         coded754
 	VPSUBQ     128(BX), Z24, Z4
 	VPXORQ     64(BX), Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, (BX), Z5, Z4
 
-coded694:
+coded754:
 	MOVL       $0x00000680, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57793,13 +58048,13 @@ coded694:
 	VMOVDQU64  Z4, (R8)(CX*1)
 	VPXORQ     64(BX), Z2, Z4
 	TESTQ      DX, DX
-	JZ         coded695
+	JZ         coded755
 	VPSUBQ     128(BX), Z2, Z2
 	VPXORQ     64(BX), Z2, Z4
 	VPSRAQ     $0x3f, Z4, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z4
 
-coded695:
+coded755:
 	MOVL       $0x00000640, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57808,13 +58063,13 @@ coded695:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z11, Z2
 	TESTQ      DX, DX
-	JZ         coded696
+	JZ         coded756
 	VPSUBQ     128(BX), Z11, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded696:
+coded756:
 	MOVL       $0x00000600, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57823,13 +58078,13 @@ coded696:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z12, Z2
 	TESTQ      DX, DX
-	JZ         coded697
+	JZ         coded757
 	VPSUBQ     128(BX), Z12, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded697:
+coded757:
 	MOVL       $0x000005c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57838,13 +58093,13 @@ coded697:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z25, Z2
 	TESTQ      DX, DX
-	JZ         coded698
+	JZ         coded758
 	VPSUBQ     128(BX), Z25, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded698:
+coded758:
 	MOVL       $0x00000580, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57853,13 +58108,13 @@ coded698:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z9, Z2
 	TESTQ      DX, DX
-	JZ         coded699
+	JZ         coded759
 	VPSUBQ     128(BX), Z9, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded699:
+coded759:
 	MOVL       $0x00000540, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57868,13 +58123,13 @@ coded699:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z18, Z2
 	TESTQ      DX, DX
-	JZ         coded700
+	JZ         coded760
 	VPSUBQ     128(BX), Z18, Z2
 	VPXORQ     64(BX), Z2, Z2
 	VPSRAQ     $0x3f, Z2, Z4
 	VPTERNLOGQ $0x78, (BX), Z4, Z2
 
-coded700:
+coded760:
 	MOVL       $0x00000500, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57883,13 +58138,13 @@ coded700:
 	VMOVDQU64  Z2, (R8)(CX*1)
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded701
+	JZ         coded761
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded701:
+coded761:
 	MOVL       $0x000004c0, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57898,13 +58153,13 @@ coded701:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z22, Z1
 	TESTQ      DX, DX
-	JZ         coded702
+	JZ         coded762
 	VPSUBQ     128(BX), Z22, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded702:
+coded762:
 	MOVL       $0x00000480, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57913,13 +58168,13 @@ coded702:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z8, Z1
 	TESTQ      DX, DX
-	JZ         coded703
+	JZ         coded763
 	VPSUBQ     128(BX), Z8, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded703:
+coded763:
 	MOVL       $0x00000440, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57928,13 +58183,13 @@ coded703:
 	VMOVDQU64  Z1, (R8)(CX*1)
 	VPXORQ     64(BX), Z27, Z1
 	TESTQ      DX, DX
-	JZ         coded704
+	JZ         coded764
 	VPSUBQ     128(BX), Z27, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded704:
+coded764:
 	MOVL       $0x00000400, CX
 	CMPQ       AX, CX
 	CMOVQLT    AX, CX
@@ -57944,167 +58199,167 @@ coded704:
 	VMOVDQU64  320(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded705
+	JZ         coded765
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded705:
+coded765:
 	VMOVDQU64  Z2, (R8)
 	VMOVDQU64  1600(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded706
+	JZ         coded766
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded706:
+coded766:
 	VMOVDQU64  Z2, 64(R8)
 	VPXORQ     64(BX), Z23, Z1
 	TESTQ      DX, DX
-	JZ         coded707
+	JZ         coded767
 	VPSUBQ     128(BX), Z23, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded707:
+coded767:
 	VMOVDQU64  Z1, 128(R8)
 	VPXORQ     64(BX), Z6, Z1
 	TESTQ      DX, DX
-	JZ         coded708
+	JZ         coded768
 	VPSUBQ     128(BX), Z6, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded708:
+coded768:
 	VMOVDQU64  Z1, 192(R8)
 	VMOVDQU64  576(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded709
+	JZ         coded769
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded709:
+coded769:
 	VMOVDQU64  Z2, 256(R8)
 	VMOVDQU64  1664(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded710
+	JZ         coded770
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded710:
+coded770:
 	VMOVDQU64  Z2, 320(R8)
 	VPXORQ     64(BX), Z19, Z1
 	TESTQ      DX, DX
-	JZ         coded711
+	JZ         coded771
 	VPSUBQ     128(BX), Z19, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded711:
+coded771:
 	VMOVDQU64  Z1, 384(R8)
 	VPXORQ     64(BX), Z7, Z1
 	TESTQ      DX, DX
-	JZ         coded712
+	JZ         coded772
 	VPSUBQ     128(BX), Z7, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded712:
+coded772:
 	VMOVDQU64  Z1, 448(R8)
 	VMOVDQU64  640(DI), Z1
 	VPXORQ     64(BX), Z1, Z2
 	TESTQ      DX, DX
-	JZ         coded713
+	JZ         coded773
 	VPSUBQ     128(BX), Z1, Z1
 	VPXORQ     64(BX), Z1, Z2
 	VPSRAQ     $0x3f, Z2, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z2
 
-coded713:
+coded773:
 	VMOVDQU64  Z2, 512(R8)
 	VPXORQ     64(BX), Z13, Z1
 	TESTQ      DX, DX
-	JZ         coded714
+	JZ         coded774
 	VPSUBQ     128(BX), Z13, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded714:
+coded774:
 	VMOVDQU64  Z1, 576(R8)
 	VPXORQ     64(BX), Z21, Z1
 	TESTQ      DX, DX
-	JZ         coded715
+	JZ         coded775
 	VPSUBQ     128(BX), Z21, Z1
 	VPXORQ     64(BX), Z1, Z1
 	VPSRAQ     $0x3f, Z1, Z2
 	VPTERNLOGQ $0x78, (BX), Z2, Z1
 
-coded715:
+coded775:
 	VMOVDQU64  Z1, 640(R8)
 	VPXORQ     64(BX), Z0, Z1
 	TESTQ      DX, DX
-	JZ         coded716
+	JZ         coded776
 	VPSUBQ     128(BX), Z0, Z0
 	VPXORQ     64(BX), Z0, Z1
 	VPSRAQ     $0x3f, Z1, Z0
 	VPTERNLOGQ $0x78, (BX), Z0, Z1
 
-coded716:
+coded776:
 	VMOVDQU64  Z1, 704(R8)
 	VPXORQ     64(BX), Z26, Z0
 	TESTQ      DX, DX
-	JZ         coded717
+	JZ         coded777
 	VPSUBQ     128(BX), Z26, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded717:
+coded777:
 	VMOVDQU64  Z0, 768(R8)
 	VPXORQ     64(BX), Z3, Z0
 	TESTQ      DX, DX
-	JZ         coded718
+	JZ         coded778
 	VPSUBQ     128(BX), Z3, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded718:
+coded778:
 	VMOVDQU64  Z0, 832(R8)
 	VPXORQ     64(BX), Z16, Z0
 	TESTQ      DX, DX
-	JZ         coded719
+	JZ         coded779
 	VPSUBQ     128(BX), Z16, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded719:
+coded779:
 	VMOVDQU64  Z0, 896(R8)
 	VPXORQ     64(BX), Z10, Z0
 	TESTQ      DX, DX
-	JZ         coded720
+	JZ         coded780
 	VPSUBQ     128(BX), Z10, Z0
 	VPXORQ     64(BX), Z0, Z0
 	VPSRAQ     $0x3f, Z0, Z1
 	VPTERNLOGQ $0x78, (BX), Z1, Z0
 
-coded720:
+coded780:
 	VMOVDQU64 Z0, 960(R8)
 	VZEROUPPER
 	RET
@@ -58138,12 +58393,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded721
+	JZ         coded781
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded721:
+coded781:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -58152,12 +58407,12 @@ coded721:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded722
+	JZ         coded782
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded722:
+coded782:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -59176,43 +59431,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded723
+	JZ         coded783
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded723:
+coded783:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded724
+	JZ         coded784
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded724:
+coded784:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded725
+	JZ         coded785
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded725:
+coded785:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded726
+	JZ         coded786
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded726:
+coded786:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -59226,13 +59481,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded727
+	JZ         coded787
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded727:
+coded787:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -59241,13 +59496,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded728
+	JZ         coded788
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded728:
+coded788:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -59281,12 +59536,12 @@ fill:
 	VMOVDQU64  (BX), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded729
+	JZ         coded789
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 	VPADDQ     Z1, Z5, Z5
 
-coded729:
+coded789:
 	VMOVDQU64  Z5, (DI)
 	ADDQ       $0x40, DI
 	ADDQ       $0x40, BX
@@ -59295,12 +59550,12 @@ coded729:
 	VMOVDQU64  (SI), Z4
 	VPXORQ     Z0, Z4, Z0
 	TESTQ      CX, CX
-	JZ         coded730
+	JZ         coded790
 	VPSRAQ     $0x3f, Z4, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z0
 	VPADDQ     Z1, Z0, Z0
 
-coded730:
+coded790:
 	SUBQ      BX, SI
 	LEAQ      paddingAVX512U64<>+0(SB), CX
 	VPORQ     1024(CX)(SI*1), Z0, Z0
@@ -61177,43 +61432,43 @@ four:
 	VMOVDQU64  192(AX)(SI*8), Z7
 	VPXORQ     Z0, Z4, Z8
 	TESTQ      CX, CX
-	JZ         coded731
+	JZ         coded791
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z8
 	VPSRAQ     $0x3f, Z8, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z8
 
-coded731:
+coded791:
 	VMOVDQU64  Z8, (DX)(SI*8)
 	VPXORQ     Z0, Z5, Z4
 	TESTQ      CX, CX
-	JZ         coded732
+	JZ         coded792
 	VPSUBQ     Z1, Z5, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded732:
+coded792:
 	VMOVDQU64  Z4, 64(DX)(SI*8)
 	VPXORQ     Z0, Z6, Z4
 	TESTQ      CX, CX
-	JZ         coded733
+	JZ         coded793
 	VPSUBQ     Z1, Z6, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded733:
+coded793:
 	VMOVDQU64  Z4, 128(DX)(SI*8)
 	VPXORQ     Z0, Z7, Z4
 	TESTQ      CX, CX
-	JZ         coded734
+	JZ         coded794
 	VPSUBQ     Z1, Z7, Z4
 	VPXORQ     Z0, Z4, Z4
 	VPSRAQ     $0x3f, Z4, Z5
 	VPTERNLOGQ $0x78, Z2, Z5, Z4
 
-coded734:
+coded794:
 	VMOVDQU64 Z4, 192(DX)(SI*8)
 	ADDQ      $0x00000020, SI
 
@@ -61227,13 +61482,13 @@ one:
 	VMOVDQU64  (AX)(SI*8), Z4
 	VPXORQ     Z0, Z4, Z5
 	TESTQ      CX, CX
-	JZ         coded735
+	JZ         coded795
 	VPSUBQ     Z1, Z4, Z4
 	VPXORQ     Z0, Z4, Z5
 	VPSRAQ     $0x3f, Z5, Z4
 	VPTERNLOGQ $0x78, Z2, Z4, Z5
 
-coded735:
+coded795:
 	VMOVDQU64 Z5, (DX)(SI*8)
 	ADDQ      $0x00000008, SI
 
@@ -61242,13 +61497,13 @@ oneTest:
 	JLT        one
 	VPXORQ     Z0, Z3, Z4
 	TESTQ      CX, CX
-	JZ         coded736
+	JZ         coded796
 	VPSUBQ     Z1, Z3, Z1
 	VPXORQ     Z0, Z1, Z4
 	VPSRAQ     $0x3f, Z4, Z0
 	VPTERNLOGQ $0x78, Z2, Z0, Z4
 
-coded736:
+coded796:
 	VMOVDQU64 Z4, (DX)(BX*8)
 	VZEROUPPER
 	RET
@@ -61259,91 +61514,126 @@ TEXT ·mergeAVX512U64Ternlog(SB), $0-112
 	VPBROADCASTQ flip+80(FP), Z0
 	VPBROADCASTQ offset+88(FP), Z1
 	VPBROADCASTQ negative+72(FP), Z2
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         a_base+24(FP), CX
-	MOVQ         b_base+48(FP), DX
-	MOVQ         a_len+32(FP), BX
-	MOVQ         b_len+56(FP), SI
-	SUBQ         $0x00000020, BX
+	MOVQ         negative+72(FP), AX
+	MOVQ         offset+88(FP), CX
+	ORQ          CX, AX
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         a_base+24(FP), DX
+	MOVQ         b_base+48(FP), BX
+	MOVQ         a_len+32(FP), SI
+	MOVQ         b_len+56(FP), DI
 	SUBQ         $0x00000020, SI
-	XORL         DI, DI
+	SUBQ         $0x00000020, DI
 	XORL         R8, R8
+	XORL         R9, R9
 
 round:
-	CMPQ        DI, BX
-	JGT         done
-	CMPQ        R8, SI
-	JGT         done
-	XORL        R9, R9
-	VMOVDQU64   (CX)(DI*8), Z3
-	VPXORQ      Z0, Z3, Z4
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z4
-	VPADDQ      Z1, Z4, Z4
-	VMOVDQU64   192(DX)(R8*8), Z3
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z5
-	VPERMD      Z3, Z5, Z3
-	VPXORQ      Z0, Z3, Z5
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z5
-	VPADDQ      Z1, Z5, Z5
-	VPCMPUQ     $0x01, Z4, Z5, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z5, Z4, Z3
-	VMOVDQU64   128(CX)(DI*8), Z4
-	VPXORQ      Z0, Z4, Z5
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z5
-	VPADDQ      Z1, Z5, Z5
-	VMOVDQU64   64(DX)(R8*8), Z4
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z6
-	VPERMD      Z4, Z6, Z4
-	VPXORQ      Z0, Z4, Z6
-	VPSRAQ      $0x3f, Z4, Z4
-	VPTERNLOGQ  $0x78, Z2, Z4, Z6
-	VPADDQ      Z1, Z6, Z6
-	VPCMPUQ     $0x01, Z5, Z6, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z6, Z5, Z4
-	VPMINUQ     Z4, Z3, Z5
-	VPTERNLOGQ  $0x96, Z5, Z3, Z4
-	VMOVDQU64   64(CX)(DI*8), Z3
-	VPXORQ      Z0, Z3, Z6
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z6
-	VPADDQ      Z1, Z6, Z6
-	VMOVDQU64   128(DX)(R8*8), Z3
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z7
-	VPERMD      Z3, Z7, Z3
-	VPXORQ      Z0, Z3, Z7
-	VPSRAQ      $0x3f, Z3, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z7
-	VPADDQ      Z1, Z7, Z7
-	VPCMPUQ     $0x01, Z6, Z7, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
-	VPMINUQ     Z7, Z6, Z3
-	VMOVDQU64   192(CX)(DI*8), Z6
-	VPXORQ      Z0, Z6, Z7
-	VPSRAQ      $0x3f, Z6, Z6
-	VPTERNLOGQ  $0x78, Z2, Z6, Z7
-	VPADDQ      Z1, Z7, Z7
-	VMOVDQU64   (DX)(R8*8), Z6
-	VMOVDQU64   xorLanes14AVX512U64<>+0(SB), Z8
-	VPERMD      Z6, Z8, Z6
-	VPXORQ      Z0, Z6, Z8
-	VPSRAQ      $0x3f, Z6, Z6
-	VPTERNLOGQ  $0x78, Z2, Z6, Z8
-	VPADDQ      Z1, Z8, Z8
+	CMPQ       R8, SI
+	JGT        done
+	CMPQ       R9, DI
+	JGT        done
+	XORL       R10, R10
+	VMOVDQU64  (DX)(R8*8), Z3
+	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded797
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z4
+	VPADDQ     Z1, Z4, Z4
+
+coded797:
+	VMOVDQU64  192(BX)(R9*8), Z3
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z5
+	VPERMD     Z3, Z5, Z3
+	VPXORQ     Z0, Z3, Z5
+	TESTQ      AX, AX
+	JZ         coded798
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z5
+	VPADDQ     Z1, Z5, Z5
+
+coded798:
+	VPCMPUQ    $0x01, Z4, Z5, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z5, Z4, Z3
+	VMOVDQU64  128(DX)(R8*8), Z4
+	VPXORQ     Z0, Z4, Z5
+	TESTQ      AX, AX
+	JZ         coded799
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z5
+	VPADDQ     Z1, Z5, Z5
+
+coded799:
+	VMOVDQU64  64(BX)(R9*8), Z4
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z6
+	VPERMD     Z4, Z6, Z4
+	VPXORQ     Z0, Z4, Z6
+	TESTQ      AX, AX
+	JZ         coded800
+	VPSRAQ     $0x3f, Z4, Z4
+	VPTERNLOGQ $0x78, Z2, Z4, Z6
+	VPADDQ     Z1, Z6, Z6
+
+coded800:
+	VPCMPUQ    $0x01, Z5, Z6, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z6, Z5, Z4
+	VPMINUQ    Z4, Z3, Z5
+	VPTERNLOGQ $0x96, Z5, Z3, Z4
+	VMOVDQU64  64(DX)(R8*8), Z3
+	VPXORQ     Z0, Z3, Z6
+	TESTQ      AX, AX
+	JZ         coded801
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z6
+	VPADDQ     Z1, Z6, Z6
+
+coded801:
+	VMOVDQU64  128(BX)(R9*8), Z3
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z7
+	VPERMD     Z3, Z7, Z3
+	VPXORQ     Z0, Z3, Z7
+	TESTQ      AX, AX
+	JZ         coded802
+	VPSRAQ     $0x3f, Z3, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z7
+	VPADDQ     Z1, Z7, Z7
+
+coded802:
+	VPCMPUQ    $0x01, Z6, Z7, K1
+	KMOVW      K1, R11
+	POPCNTL    R11, R11
+	ADDQ       R11, R10
+	VPMINUQ    Z7, Z6, Z3
+	VMOVDQU64  192(DX)(R8*8), Z6
+	VPXORQ     Z0, Z6, Z7
+	TESTQ      AX, AX
+	JZ         coded803
+	VPSRAQ     $0x3f, Z6, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z7
+	VPADDQ     Z1, Z7, Z7
+
+coded803:
+	VMOVDQU64  (BX)(R9*8), Z6
+	VMOVDQU64  xorLanes14AVX512U64<>+0(SB), Z8
+	VPERMD     Z6, Z8, Z6
+	VPXORQ     Z0, Z6, Z8
+	TESTQ      AX, AX
+	JZ         coded804
+	VPSRAQ     $0x3f, Z6, Z6
+	VPTERNLOGQ $0x78, Z2, Z6, Z8
+	VPADDQ     Z1, Z8, Z8
+
+coded804:
 	VPCMPUQ     $0x01, Z7, Z8, K1
-	KMOVW       K1, R10
-	POPCNTL     R10, R10
-	ADDQ        R10, R9
+	KMOVW       K1, R11
+	POPCNTL     R11, R11
+	ADDQ        R11, R10
 	VPMINUQ     Z8, Z7, Z6
 	VPMINUQ     Z6, Z3, Z7
 	VPTERNLOGQ  $0x96, Z7, Z3, Z6
@@ -61388,38 +61678,54 @@ round:
 	VSHUFI64X2  $0x88, Z3, Z5, Z7
 	VSHUFI64X2  $0xdd, Z3, Z5, Z3
 	VPXORQ      Z0, Z4, Z5
+	TESTQ       AX, AX
+	JZ          coded805
 	VPSUBQ      Z1, Z4, Z4
 	VPXORQ      Z0, Z4, Z5
 	VPSRAQ      $0x3f, Z5, Z4
 	VPTERNLOGQ  $0x78, Z2, Z4, Z5
-	VMOVDQU64   Z5, (AX)
-	VPXORQ      Z0, Z7, Z4
-	VPSUBQ      Z1, Z7, Z4
-	VPXORQ      Z0, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x78, Z2, Z5, Z4
-	VMOVDQU64   Z4, 64(AX)
-	VPXORQ      Z0, Z6, Z4
-	VPSUBQ      Z1, Z6, Z4
-	VPXORQ      Z0, Z4, Z4
-	VPSRAQ      $0x3f, Z4, Z5
-	VPTERNLOGQ  $0x78, Z2, Z5, Z4
-	VMOVDQU64   Z4, 128(AX)
-	VPXORQ      Z0, Z3, Z4
-	VPSUBQ      Z1, Z3, Z3
-	VPXORQ      Z0, Z3, Z4
-	VPSRAQ      $0x3f, Z4, Z3
-	VPTERNLOGQ  $0x78, Z2, Z3, Z4
-	VMOVDQU64   Z4, 192(AX)
-	ADDQ        $0x00000100, AX
-	ADDQ        $0x00000020, DI
-	SUBQ        R9, DI
-	ADDQ        R9, R8
-	JMP         round
+
+coded805:
+	VMOVDQU64  Z5, (CX)
+	VPXORQ     Z0, Z7, Z4
+	TESTQ      AX, AX
+	JZ         coded806
+	VPSUBQ     Z1, Z7, Z4
+	VPXORQ     Z0, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x78, Z2, Z5, Z4
+
+coded806:
+	VMOVDQU64  Z4, 64(CX)
+	VPXORQ     Z0, Z6, Z4
+	TESTQ      AX, AX
+	JZ         coded807
+	VPSUBQ     Z1, Z6, Z4
+	VPXORQ     Z0, Z4, Z4
+	VPSRAQ     $0x3f, Z4, Z5
+	VPTERNLOGQ $0x78, Z2, Z5, Z4
+
+coded807:
+	VMOVDQU64  Z4, 128(CX)
+	VPXORQ     Z0, Z3, Z4
+	TESTQ      AX, AX
+	JZ         coded808
+	VPSUBQ     Z1, Z3, Z3
+	VPXORQ     Z0, Z3, Z4
+	VPSRAQ     $0x3f, Z4, Z3
+	VPTERNLOGQ $0x78, Z2, Z3, Z4
+
+coded808:
+	VMOVDQU64 Z4, 192(CX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000020, R8
+	SUBQ      R10, R8
+	ADDQ      R10, R9
+	JMP       round
 
 done:
-	MOVQ DI, fromA+96(FP)
-	MOVQ R8, fromB+104(FP)
+	MOVQ R8, fromA+96(FP)
+	MOVQ R9, fromB+104(FP)
 	VZEROUPPER
 	RET
 

@@ -11,7 +11,7 @@ import (
 // and leaves the other keys alone. It panics if the offsets decrease, if one is
 // negative or beyond len(keys), or if they overlap keys.
 func SortSegments[K Key](keys []K, offsets []int, opts ...Option) {
-	p := engine.PlanOf(opts)
+	p := engine.OrDefault(planOf(opts))
 	checkOffsets(p, offsets, len(keys), raw.Overlap(offsets, keys))
 	p.SortSegments(engine.KeysOf(keys), offsets)
 }
@@ -21,7 +21,7 @@ func SortSegments[K Key](keys []K, offsets []int, opts ...Option) {
 // idx differ, or if idx overlaps keys or offsets.
 func SortSegmentsWithIdx[K Key, I any](keys []K, idx []I, offsets []int, opts ...Option) {
 	checkPayload("idx", keys, idx)
-	p := engine.PlanOf(opts)
+	p := engine.OrDefault(planOf(opts))
 	checkOffsets(p, offsets, len(keys), raw.Overlap(offsets, keys) || raw.Overlap(offsets, idx))
 	if p.Threads > 1 && len(offsets) > 2 {
 		p.ShareSegments(engine.KeysOf(keys), offsets, func(p *engine.Plan, offsets []int) { sortEachWithIdx(p, keys, idx, offsets) })
@@ -32,7 +32,7 @@ func SortSegmentsWithIdx[K Key, I any](keys []K, idx []I, offsets []int, opts ..
 
 func sortEachWithIdx[K Key, I any](p *engine.Plan, keys []K, idx []I, offsets []int) {
 	for i := 1; i < len(offsets); i++ {
-		if from, to := offsets[i-1], offsets[i]; to-from > 1 {
+		if from, to := offsets[i-1], offsets[i]; to-from > 1 && !engine.TrySortingByRank(p, keys[from:to], idx[from:to]) {
 			sortWithIdx(p, keys[from:to], idx[from:to])
 		}
 	}

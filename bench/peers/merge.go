@@ -25,11 +25,11 @@ func mergeRows() []row {
 func mergeRowsOf[K order.Key]() (rows []row) {
 	for _, runs := range []int{2, 4, 8, usualRuns, 64, 250} {
 		for _, d := range []workload.Distribution{workload.Uniform, workload.Zipf, workload.Range1000, workload.FewDistinct} {
-			for _, exponent := range []int{3, 4, 5, 6, 7} {
+			for _, n := range []int{1e3, 1e4, 1e5, 1e6, 1e7} {
 				rows = append(rows, row{
-					name: fmt.Sprintf("merge-%d/%T/%s/1e%d", runs, K(0), d, exponent), stdTarget: heapMergeTarget, target: floor,
-					isExtra: runs != usualRuns || exponent != 4 && exponent != 6,
-					start:   func(r *rand.Rand) (contest, error) { return mergeContest[K](runs, powerOfTen(exponent), d, r), nil },
+					name: fmt.Sprintf("merge-%d/%T/%s/%s", runs, K(0), d, shortCount(n)), stdTarget: heapMergeTarget, target: floor,
+					isExtra: runs != usualRuns || n != 1e4 && n != 1e6,
+					start:   func(r *rand.Rand) (contest, error) { return mergeContest[K](runs, n, d, r), nil },
 				})
 			}
 		}

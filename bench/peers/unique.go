@@ -4,9 +4,9 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -19,21 +19,21 @@ import (
 const ourSort = "Sort"
 
 func uniqueRows() []row {
-	return slices.Concat(uniqueRowsOf[int32](), uniqueRowsOf[uint64](), uniqueRowsOf[float64]())
+	return slices.Concat(uniqueRowsOf[int32](), uniqueRowsOf[uint64](), uniqueRowsOf[float64](), uniqueStringRows())
 }
 
 func uniqueRowsOf[K order.Key]() (rows []row) {
 	fewValues := []workload.Distribution{workload.TwoValues, workload.FewDistinct, workload.FortyValues, workload.Range1000, workload.MostlyOne}
 	for _, d := range append([]workload.Distribution{workload.Uniform, workload.Zipf, workload.Sorted}, fewValues...) {
-		for _, exponent := range []int{1, 2, 3, 4, 6} {
+		for _, n := range []int{10, 100, 1e3, 1e4, 1e6} {
 			target := uniqueTarget
 			if slices.Contains(fewValues, d) {
 				target = floor
 			}
 			rows = append(rows, row{
-				name: fmt.Sprintf("unique/%T/%s/1e%d", K(0), d, exponent), target: target, isExtra: exponent < 4,
+				name: fmt.Sprintf("unique/%T/%s/%s", K(0), d, shortCount(n)), target: target, isExtra: n < 1e4,
 				start: func(r *rand.Rand) (contest, error) {
-					return match[K](uniqueBesideSort[K]).contest(powerOfTen(exponent), race.Generated[K](d, r), r), nil
+					return match[K](uniqueBesideSort[K]).contest(n, race.Generated[K](d, r), r), nil
 				},
 			})
 		}
@@ -41,7 +41,31 @@ func uniqueRowsOf[K order.Key]() (rows []row) {
 	return rows
 }
 
-func powerOfTen(exponent int) int { return int(math.Pow10(exponent)) }
+func uniqueStringRows() (rows []row) {
+	for _, text := range workload.Texts {
+		start := func(r *rand.Rand) (contest, error) { return uniqueStringsContest(text, r) }
+		rows = append(rows, row{name: "unique/string/" + string(text) + "/1e6", target: uniqueTarget, start: start})
+	}
+	return rows
+}
+
+func uniqueStringsContest(text workload.Text, r *rand.Rand) (contest, error) {
+	const n = 1_000_000
+	keys, err := text.Make(n, r)
+	if err != nil {
+		return contest{}, err
+	}
+	b, want := newItems(n, 1, strings.Compare), slices.Compact(slices.Sorted(slices.Values(keys)))
+	copy(b.dealt, keys)
+	deal := func() {
+		workload.Shuffle(b.dealt, r)
+		workload.Pack(b.dealt)
+	}
+	var got []string
+	ours := b.peer(ourName, func(keys []string) { got = sortkernels.Unique(keys) })
+	ours.Check = check(ourName, func() bool { return slices.Equal(got, want) })
+	return contest{collectedHeat(deal, ours, b.peer(ourSort, func(keys []string) { sortkernels.Sort(keys) })), n}, nil
+}
 
 func uniqueBesideSort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 	work, kept, n := make([]K, b.Len()), make([]int, b.Arrays()), b.ArrayLen()

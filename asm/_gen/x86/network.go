@@ -120,7 +120,7 @@ func (v variant) rotate(x vector, window Mem) vector {
 // each pair are the least of them all, and form a bitonic run.
 func (v variant) merge() {
 	round := contract.MergeVectors * v.lanes()
-	c := v.code().comparable()
+	c := v.branchingCode().comparable()
 	dst, a, b := base("dst"), base("a"), base("b")
 	lastA, lastB := length("a"), length("b")
 	SUBQ(U32(round), lastA)

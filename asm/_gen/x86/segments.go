@@ -25,7 +25,7 @@ type segmentSorter struct {
 	minusLengths vector // of the present segments; negated, they can be compared with a constant in memory
 }
 
-// sortSegments is written for AVX2.
+// sortSegments is only for AVX2, whose vectors a block of four rows half fills.
 func (v variant) sortSegments() {
 	v.onlyMinMax = true
 	s := segmentSorter{

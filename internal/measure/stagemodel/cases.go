@@ -81,6 +81,7 @@ func casesOf[W order.Word](implementations []stage.Implementation[W], t *target.
 	l.addCoded("floats", l.floats)
 	l.addHalves("floats", l.floats)
 	l.addColumns()
+	l.addSegments()
 	l.addDigits()
 	l.addScatters()
 	l.addGathers()

@@ -40,6 +40,15 @@ func (l *caseList[W]) addColumns() {
 	})
 }
 
+func (l *caseList[W]) addSegments() {
+	const length = caseWords / stage.MarkWords
+	keys, offsets := slices.Concat(l.src, l.src[:stage.MaxSegmentWords]), make([]int, stage.MarkWords+1)
+	for i := range offsets {
+		offsets[i] = i * length
+	}
+	l.add("segments", func(r *stage.Routines[W]) { r.SortSegments(l.dst, keys, offsets, 0, l.integers.Flip, 0) })
+}
+
 func (l *caseList[W]) addDigits() {
 	one, digits := W(math.Float64bits(1)), make([]uint16, caseWords)
 	if raw.Size[W]() == 4 {

@@ -95,5 +95,6 @@ func (l *caseList[W]) addScans() {
 	counts := slices.Repeat([]uint32{copies}, caseWords/copies)
 	l.add("expand", func(r *stage.Routines[W]) { r.Expand(l.dst, counts, middle, 0, l.integers.Flip, 0) })
 	l.add("remove", func(r *stage.Routines[W]) { r.Remove(words, l.src, middle) })
+	l.add("compact", func(r *stage.Routines[W]) { r.Compact(words, l.other[:caseWords+1]) })
 	l.add("swap reversed", func(r *stage.Routines[W]) { r.SwapReversed(words[:caseWords/2], others[:caseWords/2]) })
 }

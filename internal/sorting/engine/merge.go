@@ -25,12 +25,12 @@ func MergeAll[K order.Key](p *Plan, dst []K, runs [][]K) {
 
 //go:noinline
 func mergeAll64(p *Plan, dst []uint64, runs [][]uint64, kind order.Kind) {
-	mergeAll(p, dst, runs, kind, sort64)
+	mergeAll(p, dst, runs, kind, Sort64)
 }
 
 //go:noinline
 func mergeAll32(p *Plan, dst []uint32, runs [][]uint32, kind order.Kind) {
-	mergeAll(p, dst, runs, kind, sort32)
+	mergeAll(p, dst, runs, kind, Sort32)
 }
 
 //go:noinline

@@ -26,9 +26,9 @@ func (p *Plan) SortSegments(keys Keys, offsets []int) {
 func (p *Plan) sortSegments(keys Keys, offsets []int) {
 	switch keys.width {
 	case 3:
-		sortSegments(p, raw.Slice[uint64](keys.bytes), offsets, keys.kind, sort64)
+		sortSegments(p, raw.Slice[uint64](keys.bytes), offsets, keys.kind, Sort64)
 	case 2:
-		sortSegments(p, raw.Slice[uint32](keys.bytes), offsets, keys.kind, sort32)
+		sortSegments(p, raw.Slice[uint32](keys.bytes), offsets, keys.kind, Sort32)
 	case 1:
 		sortSegments(p, raw.Slice[uint16](keys.bytes), offsets, keys.kind, sort16)
 	default:
@@ -46,13 +46,9 @@ func (p *Plan) ShareSegments(keys Keys, offsets []int, sort func(p *Plan, offset
 		sort(p, offsets)
 		return
 	}
-	_, middle := team.Share(n, threads/2-1, threads)
-	cut, _ := slices.BinarySearch(offsets, offsets[0]+middle)
-	if cut > 1 && offsets[cut]-offsets[0]-middle > offsets[0]+middle-offsets[cut-1] {
-		cut--
-	}
-	cut = min(max(cut, 1), last-1)
+	cut := nearest(offsets, offsets[0]+n/threads*(threads/2))
 	halves := [2][]int{offsets[:cut+1], offsets[cut:]}
+	// The first half's share of the threads is rounded to the nearest.
 	first := int(0.5 + float64(threads)*float64(offsets[cut]-offsets[0])/float64(n))
 	if first == 0 || first == threads {
 		p.ShareSegments(keys, halves[0], sort)
@@ -67,6 +63,15 @@ func (p *Plan) ShareSegments(keys Keys, offsets []int, sort func(p *Plan, offset
 	})
 }
 
+// nearest returns the index of the offset that is nearest to a position, other than the first and the last.
+func nearest(offsets []int, position int) int {
+	i, _ := slices.BinarySearch(offsets[1:len(offsets)-2], position)
+	if i > 0 && position-offsets[i] < offsets[i+1]-position {
+		return i
+	}
+	return i + 1
+}
+
 // A segmentSorter sorts segments of its keys.
 type segmentSorter[W order.Word] struct {
 	plan    *Plan
@@ -78,8 +83,8 @@ type segmentSorter[W order.Word] struct {
 }
 
 const (
-	// batchWords is the most keys in a batch of segments. They fit the first-level cache.
-	batchWords = stage.MarkWords * stage.MaxSegmentWords
+	// spareWords hold the most keys of a batch, and what the stage writes after them.
+	spareWords = (stage.MarkWords + 1) * stage.MaxSegmentWords
 	// minBatchedSegments make up for borrowing a spare, and for the last few, which are sorted singly.
 	minBatchedSegments = 2 * stage.SegmentGroup
 )
@@ -115,11 +120,10 @@ func (s *segmentSorter[W]) sortEach(offsets []int) {
 func (s *segmentSorter[W]) sortBatches(stages *stage.Table[W], offsets []int) []int {
 	f := scratch.OpenFrame()
 	defer f.Close()
-	size := scratch.Size[W](batchWords + stage.MaxSegmentWords)
-	if f.Limit(s.plan.MaxScratch); !f.Reserve(size) {
+	if f.Limit(s.plan.MaxScratch); !f.Reserve(scratch.Size[W](spareWords)) {
 		return offsets
 	}
-	spare := scratch.Numbers[W](f, batchWords+stage.MaxSegmentWords)
+	spare := scratch.Numbers[W](f, spareWords)
 	for len(offsets) > stage.SegmentGroup {
 		n := s.batchSize(offsets)
 		if n > 0 {

@@ -13,9 +13,9 @@ import (
 func (p *Plan) Unique(keys Keys) int {
 	switch keys.width {
 	case 3:
-		return unique(p, raw.Slice[uint64](keys.bytes), keys.kind, sort64)
+		return unique(p, raw.Slice[uint64](keys.bytes), keys.kind, Sort64)
 	case 2:
-		return unique(p, raw.Slice[uint32](keys.bytes), keys.kind, sort32)
+		return unique(p, raw.Slice[uint32](keys.bytes), keys.kind, Sort32)
 	case 1:
 		return unique(p, raw.Slice[uint16](keys.bytes), keys.kind, sort16)
 	default:

@@ -13,7 +13,7 @@ const (
 	maxRuns = 64
 	// minRunRounds is the mean length of runs worth merging, in rounds. The end of each merge costs
 	// several, and a network sorts few keys as fast.
-	minRunRounds = 12
+	minRunRounds = 16
 	// windowBytes of dst, and a spare as long, stay in the second-level cache.
 	windowBytes = 128 << 10
 )
@@ -21,12 +21,12 @@ const (
 // All merges runs into dst, which overlaps none. Their keys that tie may be in any order, and come
 // out in the order of sort. It calls that wherever sorting is the faster way.
 func All[W order.Word](stages *stage.Table[W], dst []W, runs [][]W, ties *order.Ties[W], maxScratch int, sort func([]W)) {
-	m := merger[W]{stages: stages, code: ties.Code, sort: sort}
+	m := merger[W]{stages: stages, code: ties.Code}
 	switch areShort, areBytes := len(dst)/(minRunRounds*stages.MergeRound()) < len(runs), raw.Size[W]() == 1; {
 	case len(runs) <= 2 && !ties.IsFloat():
-		m.merge(dst, runs)
+		m.merge(dst, runs, sort)
 	case len(runs) <= 2 && len(dst) > tailRounds*stages.MergeRound():
-		m.mergeFloats(dst, runs, ties)
+		m.mergeFloats(dst, runs, ties, sort)
 	case len(runs) > maxRuns || areShort || areBytes:
 		sort(concatenate(dst, runs))
 	default:
@@ -36,9 +36,9 @@ func All[W order.Word](stages *stage.Table[W], dst []W, runs [][]W, ties *order.
 			m.spare = scratch.Numbers[W](f, size)
 		}
 		if ties.IsFloat() {
-			m.mergeFloats(dst, runs, ties)
+			m.mergeFloats(dst, runs, ties, sort)
 		} else {
-			m.merge(dst, runs)
+			m.merge(dst, runs, sort)
 		}
 	}
 }
@@ -53,17 +53,17 @@ func concatenate[W order.Word](dst []W, runs [][]W) []W {
 	return dst[:n]
 }
 
-// A merger merges up to maxRuns that are in the order of its code.
+// A merger merges up to maxRuns that are in the order of its code. The sort that its methods take is no
+// field, since it would escape with the others.
 type merger[W order.Word] struct {
 	stages *stage.Table[W]
 	code   order.Code[W]
-	sort   func([]W)
 	spare  []W // as long as a window, or nil
 }
 
 // mergeFloats sorts the NaNs at either end, and the zeros, since a merge needs them in one order. It
 // merges the keys between those.
-func (m *merger[W]) mergeFloats(dst []W, runs [][]W, ties *order.Ties[W]) {
+func (m *merger[W]) mergeFloats(dst []W, runs [][]W, ties *order.Ties[W], sort func([]W)) {
 	var heads, rest [maxRuns][]W
 	copy(rest[:], runs)
 	for i, bound := range [...]W{ties.Min + 1, ties.Zero, ties.Zero + 2, ties.Max} {
@@ -73,30 +73,30 @@ func (m *merger[W]) mergeFloats(dst []W, runs [][]W, ties *order.Ties[W]) {
 			heads[j], rest[j], n = run[:below], run[below:], n+below
 		}
 		if mayTie := i%2 == 0; mayTie {
-			m.sort(concatenate(dst, heads[:len(runs)]))
+			sort(concatenate(dst, heads[:len(runs)]))
 		} else {
-			m.merge(dst[:n], heads[:len(runs)])
+			m.merge(dst[:n], heads[:len(runs)], sort)
 		}
 		dst = dst[n:]
 	}
-	m.sort(concatenate(dst, rest[:len(runs)]))
+	sort(concatenate(dst, rest[:len(runs)]))
 }
 
-func (m *merger[W]) merge(dst []W, runs [][]W) {
+func (m *merger[W]) merge(dst []W, runs [][]W, sort func([]W)) {
 	switch {
 	case len(runs) <= 1:
 		concatenate(dst, runs)
 	case len(runs) == 2:
 		Into(m.stages, dst, runs[0], runs[1], m.code)
 	case m.spare == nil:
-		m.sort(concatenate(dst, runs))
+		sort(concatenate(dst, runs))
 	default:
-		m.mergeByWindows(dst, runs)
+		m.mergeByWindows(dst, runs, sort)
 	}
 }
 
 // mergeByWindows reads and writes memory once, and does all else in cache.
-func (m *merger[W]) mergeByWindows(dst []W, runs [][]W) {
+func (m *merger[W]) mergeByWindows(dst []W, runs [][]W, sort func([]W)) {
 	var rest, parts [maxRuns][]W
 	copy(rest[:], runs)
 	for len(dst) > 0 {
@@ -106,9 +106,9 @@ func (m *merger[W]) mergeByWindows(dst []W, runs [][]W) {
 		case len(window) <= 1:
 			concatenate(dst, window)
 		case m.sortingIsFaster(window):
-			m.sort(concatenate(dst, window))
+			sort(concatenate(dst, window))
 		default:
-			m.tree(dst[:n], m.spare[:n], window)
+			m.mergeWindow(dst[:n], window)
 		}
 		dst = dst[n:]
 	}
@@ -141,8 +141,8 @@ func (m *merger[W]) copyRepeats(dst []W, runs [][]W) (n int) {
 // sortingIsFaster reports whether a window's tree would be deeper than a sort is worth.
 func (m *merger[W]) sortingIsFaster(window [][]W) bool {
 	// Two levels of merges take as long as a sort of narrow or repeated keys, or one without vectors.
-	// Each doubling of the lanes, from two on, lets one more level keep up with other sorts.
-	const alwaysMerged, mergedPerLane = 4, 2
+	// Each doubling of the lanes lets one more level keep up with other sorts.
+	const alwaysMerged, mergedPerLane = 4, 4
 	if len(window) <= alwaysMerged {
 		return false
 	}
@@ -185,17 +185,33 @@ func (m *merger[W]) nextWindow(buffer *[maxRuns][]W, runs [][]W, left int) (wind
 	return buffer[:parts], n
 }
 
-// tree merges runs two at a time, by way of a spare that is as long as dst. It returns dst, or the
-// run itself if there is only one.
-func (m *merger[W]) tree(dst, spare []W, runs [][]W) []W {
-	if len(runs) == 1 {
-		return runs[0]
+// mergeWindow merges two or more parts. It encodes floats once, and not at each level.
+func (m *merger[W]) mergeWindow(dst []W, parts [][]W) {
+	m.tree(dst, m.spare[:len(dst)], parts)
+	if !m.code.OnlyFlips() {
+		m.stages.Decode(dst, m.code)
 	}
-	// Halves of about as many keys let a long run be merged seldom.
-	cut, n := 1, len(runs[0])
-	for cut < len(runs)-1 && n+len(runs[cut])/2 < len(dst)/2 {
-		cut, n = cut+1, n+len(runs[cut])
+}
+
+// tree merges parts two at a time, by way of a spare that is as long as dst. It returns dst, or a
+// single part that needs no encoding.
+func (m *merger[W]) tree(dst, spare []W, parts [][]W) []W {
+	code := m.code
+	if !code.OnlyFlips() {
+		code = order.Code[W]{}
 	}
-	Into(m.stages, dst, m.tree(spare[:n], dst[:n], runs[:cut]), m.tree(spare[n:], dst[n:], runs[cut:]), m.code)
+	if len(parts) == 1 {
+		if code == m.code {
+			return parts[0]
+		}
+		m.stages.Encode(dst, parts[0], m.code)
+		return dst
+	}
+	// Halves of about as many keys let a long part be merged seldom.
+	cut, n := 1, len(parts[0])
+	for cut < len(parts)-1 && n+len(parts[cut])/2 < len(dst)/2 {
+		cut, n = cut+1, n+len(parts[cut])
+	}
+	Into(m.stages, dst, m.tree(spare[:n], dst[:n], parts[:cut]), m.tree(spare[n:], dst[n:], parts[cut:]), code)
 	return dst
 }

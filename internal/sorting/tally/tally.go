@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 )
@@ -131,6 +132,19 @@ func (t *Table[W]) skipAtHome(keys []W) int {
 		}
 	}
 	return len(keys)
+}
+
+// RemoveCollected copies keys to dst, but for most copies of Values, and returns how many it has kept.
+// Dst may overlap keys if it does not start after them.
+//
+//go:noinline
+func (t *Table[W]) RemoveCollected(dst, keys []W) (kept int) {
+	slots, hash := t.slots, t.hash
+	for _, key := range keys {
+		dst[kept] = key
+		kept += raw.OneIf[int](slots[hash.slot(key)] != key)
+	}
+	return kept
 }
 
 // Label is Count, and also sets labels[i] to the slot of keys[i]. There must be at

@@ -15,9 +15,13 @@ import (
 // The passes here drop repeats before a sort that wants each value once. They suit the same keys as
 // the passes that count, but only note which values occur.
 
-// thinSamples is how many times a sort's least sampled piece keys must be to get a sample here. It is
-// one more than the sort draws, and is wasted on keys that do not repeat.
-const thinSamples = 4
+const (
+	// thinSampleFactor raises the least size that gets a sample. This one comes on top of the sort's
+	// own, and is wasted on keys that do not repeat.
+	thinSampleFactor = 4
+	// A pass that drops one key in so many is followed by another. A heavy value is more than that.
+	rethinDivisor = 6
+)
 
 // Thin drops repeats, if a sample shows that to pay. It leaves at least one copy of each key in
 // keys[:kept], in any order, and zeroes the rest. Flip is that of their ascending code.
@@ -30,7 +34,7 @@ func (m *Method[W]) Thin(keys []W, flip W, maxScratch int) (kept int) {
 	for {
 		// What one pass keeps may suit another, such as the values beside a heavy one.
 		kept = s.thinOnce(keys, flip)
-		if isWorthAnother := kept <= len(keys)-len(keys)/heavyDivisor/2 && m.thinningMayPay(keys[:kept]); !isWorthAnother {
+		if isWorthAnother := kept <= len(keys)-len(keys)/rethinDivisor && m.thinningMayPay(keys[:kept]); !isWorthAnother {
 			return kept
 		}
 		keys = keys[:kept]
@@ -38,7 +42,7 @@ func (m *Method[W]) Thin(keys []W, flip W, maxScratch int) (kept int) {
 }
 
 func (m *Method[W]) thinningMayPay(keys []W) bool {
-	return sample.Pays(keys, thinSamples*min(m.Get(recipe.SampleMinKeys), math.MaxInt/thinSamples))
+	return sample.Pays(keys, thinSampleFactor*min(m.Get(recipe.SampleMinKeys), math.MaxInt/thinSampleFactor))
 }
 
 func (s *Sorter[W]) thinOnce(keys []W, flip W) (kept int) {
@@ -151,7 +155,8 @@ func markInside[W order.Word](seen []uint8, keys []W, lo W) (n int) {
 	return n
 }
 
-// thinByHashing keeps one copy of up to limit values, and all keys from the first that is one too many.
+// thinByHashing keeps one copy of each of the first values, up to a limit, and all other keys. It may
+// keep more copies of a value that collides.
 func (s *Sorter[W]) thinByHashing(keys []W, limit int) int {
 	table, hasRoom := tally.New(s.frame, keys, limit)
 	if !hasRoom {
@@ -162,7 +167,7 @@ func (s *Sorter[W]) thinByHashing(keys []W, limit int) int {
 			chunk = chunk[table.Collect(chunk):]
 			hasRoom = len(chunk) == 0
 		}
-		return copy(dst, chunk)
+		return table.RemoveCollected(dst, chunk)
 	})
 	return kept + copy(keys[kept:], table.Values)
 }
