@@ -61,7 +61,7 @@ func mergeContest[K order.Key](runs, n int, d workload.Distribution, r *rand.Ran
 		})
 	}
 	ours := merging(ourName, func(dst []K, runs [][]K) { sortkernels.MergeAll(dst, runs) })
-	return contest{b.Heat(ours, merging("container/heap", new(runHeap[K]).merge), merging(ourSort, copyAndSort[K])), b.Len()}
+	return contest{b.Heat(ours, merging("container/heap", new(runHeap[K]).merge), merging(sortName, copyAndSort[K])), b.Len()}
 }
 
 func copyAndSort[K order.Key](dst []K, runs [][]K) {

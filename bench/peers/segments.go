@@ -99,7 +99,7 @@ func (deal segmentDealer[K]) rows(name string, isShort bool) []row {
 		start := func(r *rand.Rand) (contest, error) { return deal.contest(peer, sort, r) }
 		return row{name: fmt.Sprintf("%s/%T/%s", work, K(0), name), target: t, start: start}
 	}
-	rows := []row{beside("segments-each", floor, ourSort, timeSortOfEach[K])}
+	rows := []row{beside("segments-each", floor, sortName, timeSortOfEach[K])}
 	if isShort {
 		rows = append(rows, beside("segments", segmentTarget(8*raw.Size[K]()), "vqsort", timeVqsortSegments[K]))
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// ourSort is the peer of the functions that should cost no more than sorting.
-const ourSort = "Sort"
+// sortName is the peer of the functions that should cost no more than sorting.
+const sortName = "Sort"
 
 func uniqueRows() []row {
 	return slices.Concat(uniqueRowsOf[int32](), uniqueRowsOf[uint64](), uniqueRowsOf[float64](), uniqueStringRows())
@@ -64,7 +64,7 @@ func uniqueStringsContest(text workload.Text, r *rand.Rand) (contest, error) {
 	var got []string
 	ours := b.peer(ourName, func(keys []string) { got = sortkernels.Unique(keys) })
 	ours.Check = check(ourName, func() bool { return slices.Equal(got, want) })
-	return contest{collectedHeat(deal, ours, b.peer(ourSort, func(keys []string) { sortkernels.Sort(keys) })), n}, nil
+	return contest{collectedHeat(deal, ours, b.peer(sortName, func(keys []string) { sortkernels.Sort(keys) })), n}, nil
 }
 
 func uniqueBesideSort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
@@ -86,6 +86,6 @@ func uniqueBesideSort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
 		}
 		return nil
 	}
-	sort := b.Sort(ourSort, func(keys []K) { sortkernels.Sort(keys) })
+	sort := b.Sort(sortName, ourSort[K])
 	return b.Heat(race.Contestant{Name: ourName, Run: run, Check: check}, sort)
 }
