@@ -135,7 +135,8 @@ func addrs(r *rand.Rand, n int) key {
 
 func ids(r *rand.Rand, n int) key {
 	values := draw(r, n, func() [16]byte { return draw16(r) })
-	return keyOf("16 bytes", values, orderby.Bytes16(values), func(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) })
+	column := pick(r, orderby.Bytes16(values), orderby.Bytes16Of(values, func(id [16]byte) [16]byte { return id }))
+	return keyOf("16 bytes", values, column, func(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) })
 }
 
 func fixedBytes(r *rand.Rand, n int) key {

@@ -71,7 +71,9 @@ func sameTime(t time.Time) time.Time { return t }
 // Addrs returns a column in the order of [netip.Addr.Compare]: the invalid address,
 // then IPv4, then IPv6, and among equal ones by zone.
 func Addrs(keys []netip.Addr) Column {
-	return columnOf(columns.OfWords(keys, addressWords{}, 3).Then(textKey[netip.Addr, string](netip.Addr.Zone)))
+	c := StringsOf(keys, netip.Addr.Zone)
+	c.view().SetWords(raw.Untype(keys), addressWords{}, 3)
+	return c
 }
 
 // addressWords are the family of an address, and then its halves.

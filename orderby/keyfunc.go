@@ -14,28 +14,33 @@ import (
 // for some items never, for others several times, and with [sortkernels.Threads] from
 // several goroutines. It may call it for a row that is null. So key should be cheap,
 // and must always give the same for an item.
-func NumbersOf[E any, K sortkernels.Key](items []E, key func(E) K) Column {
-	return columnOf(columns.OfWords(items, numberKey[E, K](key), 1))
+func NumbersOf[E any, K sortkernels.Key](items []E, key func(E) K) (c Column) {
+	c.view().SetWords(raw.Untype(items), numberKey[E, K](key), 1)
+	return c
 }
 
 // StringsOf is [Strings] of the key of each item, which is called as by [NumbersOf].
-func StringsOf[E any, S ~string | ~[]byte](items []E, key func(E) S) Column {
-	return columnOf(columns.OfTextsIn(items, textKey[E, S](key)))
+func StringsOf[E any, S ~string | ~[]byte](items []E, key func(E) S) (c Column) {
+	c.view().SetTexts(raw.Untype(items), textKey[E, S](key))
+	return c
 }
 
 // BoolsOf is [Bools] of the key of each item, which is called as by [NumbersOf].
-func BoolsOf[E any](items []E, key func(E) bool) Column {
-	return columnOf(columns.OfWords(items, boolKey[E](key), 1))
+func BoolsOf[E any](items []E, key func(E) bool) (c Column) {
+	c.view().SetWords(raw.Untype(items), boolKey[E](key), 1)
+	return c
 }
 
 // TimesOf is [Times] of the key of each item, which is called as by [NumbersOf].
-func TimesOf[E any](items []E, key func(E) time.Time) Column {
-	return columnOf(columns.OfWords(items, timeKey[E](key), 2))
+func TimesOf[E any](items []E, key func(E) time.Time) (c Column) {
+	c.view().SetWords(raw.Untype(items), timeKey[E](key), 2)
+	return c
 }
 
 // Bytes16Of is [Bytes16] of the key of each item, which is called as by [NumbersOf].
-func Bytes16Of[E any, A ~[16]byte](items []E, key func(E) A) Column {
-	return columnOf(columns.OfWords(items, bytes16Key[E, A](key), 2))
+func Bytes16Of[E any, A ~[16]byte](items []E, key func(E) A) (c Column) {
+	c.view().SetWords(raw.Untype(items), bytes16Key[E, A](key), 2)
+	return c
 }
 
 // These key functions are the sources of their columns.

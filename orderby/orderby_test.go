@@ -1,6 +1,7 @@
 package orderby_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/testing/recipes"
 	"github.com/lanesort/lanesort/internal/testing/steady"
+	"github.com/lanesort/lanesort/internal/testing/texts"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -108,6 +110,82 @@ func TestRandomTables(t *testing.T) {
 				orderby.Sort(items, by, opts...)
 				checkRows(t, "Sort of "+what, items, wantOrder)
 			}
+		}
+	}
+}
+
+// Columns that are drawn at random are in no order, so these are views of their rows in one.
+func TestTablesNearlyInOrder(t *testing.T) {
+	type row struct {
+		name   string
+		amount float64
+	}
+	for seed := range uint64(500) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		n := 2 + r.IntN(pick(r, 16, 100, 5000))
+		limit, perName := 1+r.IntN(2*n), 1+r.IntN(20)
+		rows, valid := make([]row, n), make([]bool, n)
+		for i, number := range texts.NearlyInOrder(n, limit, r) {
+			rows[i], valid[i] = row{fmt.Sprintf("%05d", number/perName), float64(-number)}, number%perName > 1
+		}
+		want, _ := reference(n, []key{{compare: func(i, j int) int {
+			sign := cmp.Or(strings.Compare(rows[i].name, rows[j].name), compareBools(valid[i], valid[j]))
+			if sign == 0 && valid[i] {
+				return cmp.Compare(rows[j].amount, rows[i].amount)
+			}
+			return sign
+		}}})
+		by := []orderby.Column{
+			orderby.StringsOf(rows, func(r row) string { return r.name }),
+			orderby.NumbersOf(rows, func(r row) float64 { return r.amount }).Descending().NullsFirst(valid),
+		}
+		what, items, k := fmt.Sprint("seed ", seed), upTo(n), r.IntN(n/8+2)
+		orderby.Sort(items, by)
+		checkRows(t, "Sort with "+what, items, want)
+		checkRows(t, "Argsort with "+what, orderby.Argsort(by), want)
+		checkRows(t, "Top with "+what, orderby.Top(k, by), want[:k])
+	}
+}
+
+func TestScratchOnTheStackFollowsIt(t *testing.T) {
+	steady.OnGrowingStacks(func() {
+		for _, n := range []int{4, 40} {
+			items := upTo(n)
+			slices.Reverse(items)
+			orderby.Sort(items, []orderby.Column{orderby.Numbers(items)}, sortkernels.MaxScratch(0))
+			if !slices.Equal(items, upTo(n)) {
+				t.Errorf("got %v", items)
+			}
+		}
+	})
+}
+
+func TestColumnsWrittenInlineAllocateNothing(t *testing.T) {
+	if raw.Race {
+		t.Skip("the race detector makes pools drop what they are given")
+	}
+	type event struct {
+		host string
+		at   time.Time
+		id   [16]byte
+		size int32
+	}
+	for _, n := range []int{4, 100, 5000} {
+		r, events, sizes, valid := rand.New(rand.NewPCG(3, 3)), make([]event, n), make([]float32, n), make([]bool, n)
+		allocs := steady.Allocs(func() {
+			for i := range events {
+				events[i] = event{host: "ab"[r.IntN(2):], id: [16]byte{15: byte(r.IntN(3))}, size: r.Int32()}
+			}
+			orderby.Sort(events, []orderby.Column{
+				orderby.StringsOf(events, func(e event) string { return e.host }),
+				orderby.TimesOf(events, func(e event) time.Time { return e.at }).Descending(),
+				orderby.Bytes16Of(events, func(e event) [16]byte { return e.id }),
+				orderby.Numbers(sizes).NullsLast(valid),
+				orderby.NumbersOf(events, func(e event) int32 { return e.size }),
+			}, sortkernels.Descending())
+		})
+		if allocs > 0 {
+			t.Errorf("a sort of %d events allocates %v times", n, allocs)
 		}
 	}
 }

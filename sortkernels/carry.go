@@ -8,6 +8,7 @@ import (
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/rows"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
@@ -43,29 +44,54 @@ func SortWithIdx2[K cmp.Ordered, I, J any](keys []K, idx []I, idx2 []J, opts ...
 // SortBy sorts items stably by their keys. It calls key once for each item, in
 // order, before it moves any.
 func SortBy[E any, K cmp.Ordered](items []E, key func(E) K, opts ...Option) {
-	const fewItems = columns.InsertedRows // have their keys on the stack, which Go must clear
-	p := planOf(opts)
-	if len(items) > fewItems {
-		f := scratch.OpenFrame()
+	var keys []K
+	var f *scratch.Frame
+	switch n := len(items); { // Go clears an array, which must not take as long as the sort
+	case n <= fewItems:
+		keys = raw.NoEscape(new([fewItems]K))[:n]
+	case n <= stage.MaxRanked:
+		keys = raw.NoEscape(new([stage.MaxRanked]K))[:n]
+	default:
+		f = scratch.OpenFrame()
 		defer f.Close()
-		keys := scratch.Borrow[K](f, len(items))
-		for i := range keys {
-			keys[i] = key(items[i])
-		}
-		sortWithIdx(p, keys, items)
+		keys = scratch.Borrow[K](f, n)
+	}
+	p := planOf(opts)
+	if readKeys(keys, items, key) && (p == nil || !p.Descending) {
 		return
 	}
-	keys := raw.NoEscape(new([fewItems]K))[:len(items)]
-	ascends := p == nil
-	for i := range keys {
-		keys[i] = key(items[i])
-		ascends = ascends && (i == 0 || keys[i-1] < keys[i])
+	if ranks := new(stage.Ranks); tryRanking(p, ranks, keys) {
+		stage.PlaceByCycles(items, ranks)
+		return
 	}
-	if !ascends {
-		ranks := new(stage.Ranks)
-		rankFew(p, ranks, keys)
-		stage.Place(items, ranks)
+	if f == nil { // the other sorts keep a pointer to their keys in a pool
+		f = scratch.OpenFrame()
+		defer f.Close()
+		keys = append(scratch.Borrow[K](f, len(keys))[:0], keys...)
 	}
+	payloads := rows.Payloads{SpendsKeys: true}
+	rows.Add(&payloads, items)
+	sortRows(p, keys, payloads)
+}
+
+// fewItems is as many as most calls have.
+const fewItems = 32
+
+// readKeys reports whether the keys surely ascend. Floats must do so strictly, since a thread
+// may take subnormal ones for zero.
+func readKeys[E any, K cmp.Ordered](keys []K, items []E, key func(E) K) (ascend bool) {
+	keys = keys[:len(items)]
+	mayTie := raw.IsString[K]() || order.KindOf[K]() != order.Float
+	for i := range items {
+		if keys[i] = key(items[i]); i == 0 || mayTie && keys[i-1] <= keys[i] || keys[i-1] < keys[i] {
+			continue
+		}
+		for i++; i < len(items); i++ {
+			keys[i] = key(items[i])
+		}
+		return false
+	}
+	return true
 }
 
 // Argsort returns the positions of keys in the order that a stable sort would
@@ -117,22 +143,13 @@ func sortWithIdx[K cmp.Ordered, I any](p *engine.Plan, keys []K, idx []I) {
 	sortRows(p, keys, payloads)
 }
 
-// The three functions below choose between numbers and strings.
+// The two functions below choose between numbers and strings.
 
 func tryRanking[K cmp.Ordered](p *engine.Plan, ranks *stage.Ranks, keys []K) bool {
 	if raw.IsString[K]() {
 		return columns.TryRankingStrings(engine.OrDefault(p), ranks, raw.Strings(keys))
 	}
 	return engine.TryRanking(p, ranks, keys)
-}
-
-// rankFew is tryRanking for so few keys that it does not decline, and so keeps no pointer to them.
-func rankFew[K cmp.Ordered](p *engine.Plan, ranks *stage.Ranks, keys []K) {
-	if raw.IsString[K]() {
-		columns.TryRankingStrings(engine.OrDefault(p), ranks, raw.Strings(keys))
-	} else {
-		engine.Rank(p, ranks, engine.KeysOf(keys))
-	}
 }
 
 func sortRows[K cmp.Ordered](p *engine.Plan, keys []K, payloads rows.Payloads) {

@@ -93,7 +93,7 @@ func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant
 	check := func(call string, order []int, got []K) {
 		t.Helper()
 		if !slices.Equal(order, want) || !slices.Equal(got, sorted) {
-			t.Fatalf("%s of %d %s on %s gave the order %.200s", call, len(keys), what, v.name, fmt.Sprint(order))
+			t.Errorf("%s of %d %s on %s gave the order %.200s", call, len(keys), what, v.name, fmt.Sprint(order))
 		}
 	}
 	got, idx := slices.Clone(keys), upTo(len(keys))
@@ -128,6 +128,25 @@ func TestKeysNearlyInOrder(t *testing.T) {
 			checkStrings(t, "strings", words, []variant{v})
 		}
 	}
+}
+
+func TestScratchOnTheStackFollowsIt(t *testing.T) {
+	r := rand.New(rand.NewPCG(17, 18))
+	steady.OnGrowingStacks(func() {
+		numbers := texts.NearlyInOrder([]int{5, 20, 100}[r.IntN(3)], 50, r)
+		words, narrow := make([]string, len(numbers)), make([]int16, len(numbers))
+		for i, number := range numbers {
+			words[i], narrow[i] = fmt.Sprint(number), int16(number)
+		}
+		switch v := descending[0]; r.IntN(3) {
+		case 0:
+			checkCarrying(t, "ints", numbers, v)
+		case 1:
+			checkCarrying(t, "narrow ints", narrow, v)
+		default:
+			checkCarrying(t, "strings", words, v)
+		}
+	})
 }
 
 func TestOptionsAllocateNothing(t *testing.T) {

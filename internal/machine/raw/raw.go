@@ -99,14 +99,18 @@ func Cast[To, From Number](v From) To {
 }
 
 // NoEscape returns p, but lets what it points to stay on the stack although the result is passed
-// to a function value. That function must not keep the pointer.
+// to a function value or an interface. No pointer to it may then reach the heap.
+func NoEscape[T any](p *T) *T { return (*T)(hide(unsafe.Pointer(p))) }
+
+// hide must not be inlined: its caller could then keep the address as a number, which would not
+// follow a stack that moves. A pointer check would be a call, in which the stack could move too.
 //
-// A pointer check would be a call, in which the stack could move and leave the address stale.
-//
+//go:noinline
 //go:nocheckptr
-func NoEscape[T any](p *T) *T {
-	address := uintptr(unsafe.Pointer(p))
-	return *(**T)(unsafe.Pointer(&address))
+//go:norace
+func hide(p unsafe.Pointer) unsafe.Pointer {
+	address := uintptr(p)
+	return *(*unsafe.Pointer)(unsafe.Pointer(&address))
 }
 
 // Address returns where s starts, for alignment and overlap arithmetic.

@@ -97,24 +97,19 @@ func (f *field) isNumber() bool { return f.wordSource != nil }
 func (f *field) words(dst []uint64, rows []int) { f.wordSource.Words(f.items, f.part, dst, rows) }
 func (f *field) texts(dst []string, rows []int) { f.textSource.Texts(f.items, dst, rows) }
 
-// OfWords returns a column of items that compares by each of some parts of a source in turn.
-func OfWords[E any](items []E, source WordSource, parts uint8) Column {
-	return Column{Rows: len(items), items: raw.Untype(items), words: source, wordFields: parts}
+// SetWords makes c a column of items that compares by each of some parts of a source in turn.
+// Unlike a function that returns one, it copies no Column, which would cost a short sort a tenth.
+func (c *Column) SetWords(items raw.Untyped, source WordSource, parts uint8) {
+	c.Rows, c.items, c.words, c.wordFields = items.Len(), items, source, parts
 }
 
-// OfTextsIn returns a column of items that compares by bytes.
-func OfTextsIn[E any](items []E, source TextSource) Column {
-	return Column{Rows: len(items), items: raw.Untype(items), texts: source}
+// SetTexts is [Column.SetWords] for a text, which breaks the ties of any words.
+func (c *Column) SetTexts(items raw.Untyped, source TextSource) {
+	c.Rows, c.items, c.texts = items.Len(), items, source
 }
 
-// OfTexts is [OfTextsIn] for a function that has its items.
+// OfTexts returns a column that compares by bytes.
 func OfTexts(rows int, texts Texts) Column { return Column{Rows: rows, texts: texts} }
-
-// Then returns a column that breaks the ties of the words of c by a text of its items.
-func (c Column) Then(source TextSource) Column {
-	c.texts = source
-	return c
-}
 
 // appendFields appends the fields of c, in the opposite direction if reversed.
 func (c *Column) appendFields(fields []field, reversed bool) []field {

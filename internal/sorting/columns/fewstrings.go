@@ -1,28 +1,42 @@
 package columns
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 )
 
-// fewStrings is the most that are sorted faster where they lie than by way of their rows.
+// fewStrings is the most that are sorted faster with no sorter, and no fields.
 const fewStrings = 128
 
 // sortFewStrings sorts up to fewStrings keys stably.
 func sortFewStrings[S raw.Text](p *engine.Plan, keys []S) {
 	s := sorters.Get()
-	sortFewFrom(p, keys, s.flags[:len(keys)], s.picked[:len(keys)], 0)
+	rows := s.picked[:len(keys)]
+	CountFrom(0, rows)
+	orderFewFrom(p, keys, s.flags[:len(keys)], rows, 0)
+	permuteFew(keys, rows)
 	sorters.Put(s)
 }
 
-// sortFewFrom sorts keys that agree in their bytes up to a depth. It is given room for a word and a
-// row for each.
-func sortFewFrom[S raw.Text](p *engine.Plan, keys []S, words []uint64, rows []int, depth int) {
-	prefix := raw.StringAt(keys, 0)[depth:]
-	for i := len(keys) - 1; i > 0 && prefix != ""; i-- {
-		if text := raw.StringAt(keys, i)[depth:]; !strings.HasPrefix(text, prefix) {
+// orderFewStrings writes the stable order of up to fewStrings keys.
+func orderFewStrings(p *engine.Plan, order []int, keys []string) {
+	s := sorters.Get()
+	rows := s.picked[:len(keys)] // since the sort of their words may keep a pointer
+	CountFrom(0, rows)
+	orderFewFrom(p, keys, s.flags[:len(keys)], rows, 0)
+	copy(order, rows)
+	sorters.Put(s)
+}
+
+// orderFewFrom sorts rows whose keys agree in their bytes up to a depth. It is given room for a
+// word for each.
+func orderFewFrom[S raw.Text](p *engine.Plan, keys []S, words []uint64, rows []int, depth int) {
+	prefix := raw.StringAt(keys, rows[0])[depth:]
+	for i := len(rows) - 1; i > 0 && prefix != ""; i-- {
+		if text := raw.StringAt(keys, rows[i])[depth:]; !strings.HasPrefix(text, prefix) {
 			prefix = prefix[:commonPrefix(prefix, text)]
 		}
 	}
@@ -30,25 +44,37 @@ func sortFewFrom[S raw.Text](p *engine.Plan, keys []S, words []uint64, rows []in
 	// Under its first bytes, a word has the length, which orders a key and its own prefixes.
 	const lengthMask = 1<<8 - 1
 	flip, outOfOrder := allOnesIf(p.Descending), outOfOrderSign(p.Descending)
-	for i := range words {
-		text := raw.StringAt(keys, i)[depth:]
-		words[i], rows[i] = (head(text)&^lengthMask|uint64(min(len(text), lengthMask)))^flip, i
+	for i, row := range rows {
+		text := raw.StringAt(keys, row)[depth:]
+		words[i] = (head(text)&^lengthMask | uint64(min(len(text), lengthMask))) ^ flip
 	}
 	engine.SortPairs(p, words, rows, 1)
-	permuteFew(keys, rows)
 
-	for from, to := 0, 1; to < len(keys); from, to = to, to+1 {
-		for to < len(keys) && words[to]^words[from] <= lengthMask {
+	compare := func(a, b int) int { return outOfOrder * strings.Compare(raw.StringAt(keys, a), raw.StringAt(keys, b)) }
+	for from, to := 0, 1; to < len(rows); from, to = to, to+1 {
+		for to < len(rows) && words[to]^words[from] <= lengthMask {
 			to++
 		}
-		switch tied := keys[from:to]; {
-		case len(tied) == 1 || countCopies(tied) == len(tied) || nextDescent(tied, 1, outOfOrder) == len(tied):
-		case len(tied) == len(keys): // they tie by zeros, which also pad a head
-			insert(tied, 1, outOfOrder, len(tied), 0)
+		tied := rows[from:to]
+		isWhole := len(raw.StringAt(keys, tied[0])) <= depth+plainBytes && words[from] == words[to-1]
+		switch {
+		case len(tied) == 1 || isWhole || areCopies(keys, tied) || slices.IsSortedFunc(tied, compare):
+		case len(tied) == len(rows): // they tie by zeros, which also pad a head
+			slices.SortStableFunc(tied, compare)
 		default:
-			sortFewFrom(p, tied, words[from:to], rows[from:to], depth)
+			orderFewFrom(p, keys, words[from:to], tied, depth)
 		}
 	}
+}
+
+func areCopies[S raw.Text](keys []S, rows []int) bool {
+	first := raw.StringAt(keys, rows[0])
+	for _, row := range rows[1:] {
+		if raw.StringAt(keys, row) != first {
+			return false
+		}
+	}
+	return true
 }
 
 // permuteFew gathers keys by their rows.

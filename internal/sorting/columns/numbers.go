@@ -11,8 +11,9 @@ import (
 )
 
 // OfNumbers returns a column in the order of cmp.Compare.
-func OfNumbers[K order.Key](keys []K) Column {
-	return OfWords(keys, numberWords(order.KindOf[K](), raw.Size[K]()), 1)
+func OfNumbers[K order.Key](keys []K) (c Column) {
+	c.SetWords(raw.Untype(keys), numberWords(order.KindOf[K](), raw.Size[K]()), 1)
+	return c
 }
 
 // numberWords is not inlined, or each caller would compile the sources anew.

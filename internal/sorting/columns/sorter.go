@@ -94,12 +94,16 @@ func Find(p *engine.Plan, rows []int, repeats []bool, by []Column) presorted.Fin
 			return found
 		}
 	}
+	refineAll(p, rows, repeats, by)
+	return presorted.Unordered
+}
+
+func refineAll(p *engine.Plan, rows []int, repeats []bool, by []Column) {
 	CountFrom(0, rows)
 	s := newSorter(p, by)
 	s.repeats = repeats
 	s.sort(rows)
 	s.release()
-	return presorted.Unordered
 }
 
 func orderFew(p *engine.Plan, rows []int, repeats []bool, by []Column) {

@@ -12,11 +12,13 @@ import (
 )
 
 // OfStrings returns a column of keys.
-func OfStrings[S raw.Text](keys []S) Column {
+func OfStrings[S raw.Text](keys []S) (c Column) {
+	source := byteSlices
 	if raw.Size[S]() == raw.Size[string]() {
-		return OfTextsIn(keys, plainStrings)
+		source = plainStrings
 	}
-	return OfTextsIn(keys, byteSlices)
+	c.SetTexts(raw.Untype(keys), source)
+	return c
 }
 
 // textSlice reads a slice of texts.
@@ -87,22 +89,46 @@ func tryPresortedTexts[S raw.Text](p *engine.Plan, keys []S) bool {
 //
 //go:noinline
 func OrderStrings(p *engine.Plan, order []int, keys []string) {
-	Order(p, order, nil, []Column{OfStrings(keys)})
+	if findStrings(p, order, keys) == presorted.InOrder {
+		CountFrom(0, order)
+	}
 }
 
-// TryRankingStrings sets ranks[i] to the place of keys[i], unless they are more than [InsertedRows].
-// The keys may lie on the stack.
+// findStrings is [Find] for one slice. It keeps no pointer to up to fewStrings keys.
+func findStrings(p *engine.Plan, order []int, keys []string) presorted.Finding {
+	if len(keys) <= InsertedRows {
+		CountFrom(0, order)
+		var heads [InsertedRows]uint64
+		insertTexts(order, heads[:len(keys)], keys, allOnesIf(p.Descending), ^tieSet(1))
+		return presorted.Ordered
+	}
+	found := presorted.Order(order, raw.NoEscape(&stringComparer[string]{keys, outOfOrderSign(p.Descending)}), rowsPerBreak)
+	switch {
+	case found != presorted.Unordered:
+	case len(keys) <= fewStrings:
+		orderFewStrings(p, order, keys)
+	default:
+		refineAll(p, order, nil, []Column{OfStrings(keys)})
+	}
+	return found
+}
+
+// TryRankingStrings sets ranks[i] to the place of keys[i], if they are few. It keeps no
+// pointer to them.
 //
 //go:noinline
 func TryRankingStrings(p *engine.Plan, ranks *stage.Ranks, keys []string) bool {
-	if len(keys) > InsertedRows {
+	var order []int
+	switch n := len(keys); {
+	case n <= fewStrings/4:
+		order = raw.NoEscape(new([fewStrings / 4]int))[:n]
+	case n <= fewStrings:
+		order = raw.NoEscape(new([fewStrings]int))[:n]
+	default:
 		return false
 	}
-	order := raw.NoEscape(new([InsertedRows]int))[:len(keys)]
 	OrderStrings(p, order, keys)
-	for rank, row := range order {
-		ranks[row] = uint8(rank)
-	}
+	stage.SetRanks(ranks, order)
 	return true
 }
 
@@ -114,10 +140,14 @@ func SortStringsWith(p *engine.Plan, keys []string, payloads rows.Payloads) {
 	f := scratch.OpenFrame()
 	defer f.Close()
 	order := scratch.Numbers[int](f, len(keys))
-	if found := Find(p, order, nil, []Column{OfStrings(keys)}); found != presorted.InOrder {
-		Permute(f, keys, order, found, p.Threads)
-		payloads.Permute(f, order, MovesInPlace(len(keys), found))
+	found := findStrings(p, order, keys)
+	if found == presorted.InOrder {
+		return
 	}
+	if !payloads.SpendsKeys {
+		Permute(f, keys, order, found, p.Threads)
+	}
+	payloads.Permute(f, order, MovesInPlace(len(keys), found))
 }
 
 // sortByRows moves the keys once after the first round, and again in the end. The keys of

@@ -30,8 +30,8 @@ func OfNumbers128(halves []uint64, isSigned bool) Column {
 	return asUint128.column(raw.Bytes(halves))
 }
 
-func (f wideFormat) column(data []byte) Column {
-	c := OfWords(data, f, 2)
+func (f wideFormat) column(data []byte) (c Column) {
+	c.SetWords(raw.Untype(data), f, 2)
 	c.Rows /= wideBytes
 	return c
 }

@@ -5,45 +5,57 @@ import (
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
-	"github.com/lanesort/lanesort/internal/sorting/sample"
+	"github.com/lanesort/lanesort/internal/sorting/presorted"
 	"github.com/lanesort/lanesort/internal/sorting/stage"
 )
 
 // The sorts here are stable, and for so few keys that it is fastest to compare each with every
 // other. They may report false instead, and do if there are more. A nil plan is the default.
 
-// TryRanking sets ranks[i] to the place of keys[i].
+// TryRanking sets ranks[i] to the place of keys[i]. It keeps no pointer to them.
 func TryRanking[K cmp.Ordered](p *Plan, ranks *stage.Ranks, keys []K) bool {
-	return len(keys) <= stage.MaxRanked && rank(p, ranks, KeysOf(keys), true)
+	return len(keys) <= stage.MaxRanked && tryRanking(p, ranks, KeysOf(keys))
 }
-
-// Rank is [TryRanking] for up to stage.MaxRanked keys, whether or not that is fastest.
-func Rank(p *Plan, ranks *stage.Ranks, keys Keys) { rank(p, ranks, keys, false) }
 
 //go:noinline
-func rank(p *Plan, ranks *stage.Ranks, keys Keys, mayDecline bool) bool {
+func tryRanking(p *Plan, ranks *stage.Ranks, keys Keys) bool {
 	switch p = OrDefault(p); keys.width {
 	case 3:
-		return methodsOf[uint64](p).rank(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind, mayDecline)
+		return methodsOf[uint64](p).tryRanking(&p.Options, ranks, raw.Slice[uint64](keys.bytes), keys.kind)
 	case 2:
-		return methodsOf[uint32](p).rank(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind, mayDecline)
+		return methodsOf[uint32](p).tryRanking(&p.Options, ranks, raw.Slice[uint32](keys.bytes), keys.kind)
 	case 1:
-		return rankWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind, mayDecline)
+		return tryRankingWidened(p, ranks, raw.Slice[uint16](keys.bytes), keys.kind)
 	default:
-		return rankWidened(p, ranks, keys.bytes, keys.kind, mayDecline)
+		return tryRankingWidened(p, ranks, keys.bytes, keys.kind)
 	}
 }
 
-func (m *methods[W]) rank(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind, mayDecline bool) bool {
+func (m *methods[W]) tryRanking(o *Options, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
 	raw.AnnounceRead(keys)
 	t := m.ties(o, kind)
-	if mayDecline && (len(keys) > m.rankedKeys || len(keys) > uncheckedKeys && sample.InRuns(keys, t.Code)) {
+	switch {
+	case len(keys) > uncheckedKeys && presorted.MayOrderNumbers(keys, t) && tryRankingPresorted(ranks, keys, t):
+	case len(keys) > m.rankedKeys:
 		return false
-	}
-	if len(keys) > 0 {
+	case len(keys) > 0:
 		m.ranking.Rank(ranks, keys, t)
 	}
 	return true
+}
+
+func tryRankingPresorted[W order.Word](ranks *stage.Ranks, keys []W, t *order.Ties[W]) bool {
+	rows := raw.NoEscape(new([stage.MaxRanked]int))[:len(keys)]
+	found := presorted.OrderNumbers(rows, keys, t)
+	if found == presorted.InOrder {
+		for i := range rows {
+			rows[i] = i
+		}
+	}
+	if found != presorted.Unordered {
+		stage.SetRanks(ranks, rows)
+	}
+	return found != presorted.Unordered
 }
 
 // uncheckedKeys are ranked so quickly that it does not pay to look first whether they are sorted.
@@ -53,15 +65,15 @@ func (m *methods[W]) isSorted(keys []W, t *order.Ties[W]) bool {
 	return m.ranking.SortedPrefix(keys, t.Code) == len(keys)
 }
 
-func rankWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind, mayDecline bool) bool {
-	if mayDecline && len(keys) > methodsOf[W](p).rankedKeys {
+func tryRankingWidened[W uint8 | uint16](p *Plan, ranks *stage.Ranks, keys []W, kind order.Kind) bool {
+	if len(keys) > methodsOf[W](p).rankedKeys {
 		return false
 	}
 	words, flip := raw.NoEscape(new([stage.MaxRanked]uint32))[:len(keys)], order.CodeOf[W](kind).Flip
 	for i, key := range keys {
 		words[i] = uint32(key ^ flip)
 	}
-	return methodsOf[uint32](p).rank(&p.Options, ranks, words, order.Unsigned, mayDecline)
+	return methodsOf[uint32](p).tryRanking(&p.Options, ranks, words, order.Unsigned)
 }
 
 // TrySortingByRank moves the keys to their places, and a payload with them. It also reports false

@@ -46,27 +46,27 @@ const (
 // A row that is out of place costs a search, so it allows one break in so many rows.
 func Order(order []int, rows Rows, rowsPerBreak int) Finding {
 	signs := order[:len(order)-1]
-	ascents, descents := 0, 0
+	unequal, trend, breaks := 0, 0, 0 // the trend is the descents less the ascents
 	for from, to := 0, min(firstBatchRows, len(signs)); from < to; from, to = to, min(to+BatchRows, len(signs)) {
 		batch := signs[from:to]
 		rows.CompareNeighbours(batch, from)
 		for _, sign := range batch {
-			ascents, descents = ascents+raw.OneIf[int](sign < 0), descents+raw.OneIf[int](sign > 0)
+			unequal, trend = unequal+sign&1, trend+sign
 		}
-		breaks := min(ascents, descents)
+		breaks = (unequal - max(trend, -trend)) / 2
 		if breaks > earlyBreaks && (breaks > earlyBreaks+to/earlyRowsPerBreak || breaks > spareBreaks+len(order)/rowsPerBreak) {
 			return Unordered
 		}
 	}
 	switch {
-	case descents == 0:
+	case unequal+trend == 0:
 		return InOrder
-	case ascents >= descents:
+	case trend <= 0:
 		layForwards(order)
 	default:
 		layBackwards(order)
 	}
-	if breaks := min(ascents, descents); breaks > 0 && !mend(order, rows, breaks) {
+	if breaks > 0 && !mend(order, rows, breaks) {
 		return Unordered
 	}
 	return Ordered

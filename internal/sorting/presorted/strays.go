@@ -41,27 +41,28 @@ func precedes(rows Rows, a, b int) bool { return compareStably(rows, a, b) < 0 }
 
 // takeStrays moves rows that are in order to the front, and appends the others if they fit.
 func takeStrays(order, strays []int, rows Rows) (_ []int, ok bool) {
-	kept, followsLastKept := 0, true // whether the next row has been compared with that one
+	kept, followsLastKept := 0, true // whether the next row's sign compares it with that one
 	for next := 0; next < len(order); next++ {
-		row, isBreak := order[next], order[next] < 0
-		if isBreak {
-			row = ^row
-		}
 		if !followsLastKept {
-			isBreak = kept > 0 && precedes(rows, row, order[kept-1])
+			if order[next] = max(order[next], ^order[next]); kept > 0 && precedes(rows, order[next], order[kept-1]) {
+				order[next] = ^order[next]
+			}
 		}
-		if followsLastKept = true; !isBreak {
-			order[kept] = row
-			kept++
-			continue
+		inOrder := order[next : next+countUnmarked(order[next:])]
+		if kept < next {
+			copy(order[kept:], inOrder)
+		}
+		if kept, next = kept+len(inOrder), next+len(inOrder); next == len(order) {
+			break
 		}
 		if len(strays)+2 > cap(strays) {
 			return nil, false
 		}
+		row := ^order[next]
 		// One of the two is a stray. Taking both is safe, where it is not plain which.
 		switch last := order[kept-1]; {
 		case kept == 1 || precedes(rows, order[kept-2], row):
-			strays, order[kept-1] = append(strays, last), row
+			strays, order[kept-1], followsLastKept = append(strays, last), row, true
 		case next+1 == len(order) || precedes(rows, last, max(order[next+1], ^order[next+1])):
 			strays, followsLastKept = append(strays, row), false
 		default:
@@ -69,4 +70,17 @@ func takeStrays(order, strays []int, rows Rows) (_ []int, ok bool) {
 		}
 	}
 	return strays, true
+}
+
+func countUnmarked(order []int) int {
+	n := 0
+	for ; n+4 <= len(order); n += 4 {
+		if four := order[n : n+4]; four[0]|four[1]|four[2]|four[3] < 0 {
+			break
+		}
+	}
+	for n < len(order) && order[n] >= 0 {
+		n++
+	}
+	return n
 }

@@ -14,6 +14,8 @@ const MaxPayloads = 2
 
 // Payloads are the arrays that move with the keys. They must be released.
 type Payloads struct {
+	SpendsKeys bool // whether the keys may be left in any order
+
 	list  [MaxPayloads]payload
 	count int
 }
@@ -89,10 +91,11 @@ func (p *Payloads) Release() {
 
 // A table is the arrays that one sort reorders.
 type table[W order.Word] struct {
-	movers   []mover // all of them
-	payloads []mover // as few of those as cover all but the keys
-	spares   scratch.Frame
-	reserved bool // whether any has its spare
+	movers     []mover // all of them
+	payloads   []mover // as few of those as cover all but the keys
+	spares     scratch.Frame
+	reserved   bool // whether any has its spare
+	spendsKeys bool
 
 	// An argsort has one mover, and leaves the keys alone.
 	positions positionColumn
@@ -120,7 +123,7 @@ func (t *table[W]) hold(m *Method[W], keys []W, payloads *Payloads) {
 			t.movers = append(t.movers, p.other)
 		}
 	}
-	t.payloads = t.movers[1:]
+	t.payloads, t.spendsKeys = t.movers[1:], payloads.SpendsKeys
 	if first := &payloads.list[0]; payloads.count == 1 && first.wordBytes == raw.Size[W]() {
 		t.pairs = pairColumn[W]{stages: m.stages, keys: keys, payload: raw.Slice[W](first.plain)}
 	}

@@ -40,7 +40,8 @@ func Place[T any](data []T, ranks *Ranks) {
 	const mostCopiedBytes = 32 // a spare of larger elements would take too much of the stack
 	switch n := len(data); {
 	case raw.Size[T]() > mostCopiedBytes:
-		placeByCycles(data, *ranks)
+		spent := *ranks
+		PlaceByCycles(data, &spent)
 	case n <= fewestRanked:
 		var spare [fewestRanked]T
 		placeBy(spare[:n], data, ranks)
@@ -60,13 +61,21 @@ func placeBy[T any](spare, data []T, ranks *Ranks) {
 	}
 }
 
-// placeByCycles needs no spare, and moves no element that is in its place.
-func placeByCycles[T any](data []T, ranks Ranks) {
+// PlaceByCycles is [Place] with no spare. It moves no element that is in its place, and uses
+// up the ranks.
+func PlaceByCycles[T any](data []T, ranks *Ranks) {
 	for i := range data {
-		for to := ranks[i]; int(to) != i; to = ranks[i] {
+		for to := ranks[i]; int(to) != i; {
 			data[i], data[to] = data[to], data[i]
-			ranks[i], ranks[to] = ranks[to], to
+			to, ranks[to] = ranks[to], to
 		}
+	}
+}
+
+// SetRanks sets the ranks of some rows, given those in order.
+func SetRanks(ranks *Ranks, order []int) {
+	for rank, row := range order {
+		ranks[row] = uint8(rank)
 	}
 }
 
@@ -76,8 +85,11 @@ func placeByCycles[T any](data []T, ranks Ranks) {
 func PermuteInPlace[T any](data []T, order []int) {
 	data = data[:len(order)]
 	for start, from := range order {
-		if from <= start { // it is in its place, or has been moved and marked
-			order[start] = max(from, ^from)
+		if from == start {
+			continue
+		}
+		if from < 0 { // it has been moved, and marked
+			order[start] = ^from
 			continue
 		}
 		first, to := data[start], start
