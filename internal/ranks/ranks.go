@@ -15,10 +15,10 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks/wire"
 )
 
-// The tags of the private lane. Tag 0 there is that of comm's collectives. One tag
+// The tags of the private lane, after those of comm's collectives. One tag
 // serves any number of exchanges, since messages between two ranks keep their order.
 const (
-	moveTag = 1 + iota
+	moveTag = wire.FirstFreeTag + iota
 
 	// StepTag and all above it are for the steps of schedules, which may be under way
 	// during other calls.

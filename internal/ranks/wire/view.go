@@ -32,7 +32,7 @@ type Lane int
 const (
 	UserLane Lane = iota
 	LibraryLane
-	PrivateLane // tag 0 for collectives, and the others for the module's own packages
+	PrivateLane // for collectives, and for the module's own packages
 )
 
 // A View is one rank's handle on consecutive ranks of a context.
@@ -40,9 +40,10 @@ type View struct {
 	group *group
 	lane  Lane // of point-to-point messages
 
-	first, size int  // the part of the context's ranks that is in view
-	rank        int  // counted from first
-	ownsContext bool // and so may free it
+	first, size  int  // the part of the context's ranks that is in view
+	rank         int  // counted from first
+	ownsContext  bool // and so may free it
+	agreementTag int  // collectiveTag, unless the view is a range of a wider one
 
 	journal *journal.Journal // of those ranks, once it has been looked up
 	watch   journal.Watch    // of the messages of collectives, during a round of agreement
@@ -82,7 +83,11 @@ func (v *View) Transport() Transport { return v.group.transport }
 
 // Range returns the view of ranks lo to hi-1, which include the caller.
 func (v *View) Range(lo, hi int) *View {
-	return &View{group: v.group, lane: v.lane, first: v.first + lo, size: hi - lo, rank: v.rank - lo}
+	part := &View{group: v.group, lane: v.lane, first: v.first + lo, size: hi - lo, rank: v.rank - lo, agreementTag: v.agreementTag}
+	if part.size < v.size {
+		part.agreementTag = rangeTag(part.first, part.size)
+	}
+	return part
 }
 
 // OnLane returns the view of the same ranks on another lane.
