@@ -37,9 +37,17 @@ func (s *space) schedulePatrol() {
 }
 
 func (s *space) takeClaimsToPartners() {
-	failed := map[uint64]*journal.Journal{} // by ID
-	s.mu.Lock()                             // while it is held, the requests stay without a match
+	for id, failure := range s.findFailures() {
+		s.world.spread(id, failure)
+	}
+}
+
+// findFailures returns the earliest failure of each journal that has a request in the inbox, by ID.
+func (s *space) findFailures() map[uint64]*journal.Failure {
+	s.mu.Lock() // while it is held, the requests stay without a match
+	defer s.mu.Unlock()
 	s.isPatrolDue.Store(false)
+	failures := map[uint64]*journal.Failure{}
 	for _, r := range slices.Concat(s.inbox.Waiting()) {
 		if !r.isWatched.Load() {
 			continue
@@ -49,24 +57,19 @@ func (s *space) takeClaimsToPartners() {
 		if partner == nil {
 			continue
 		}
-		if conflict := partner.Hear(claim, true); conflict != nil {
-			partner.FailAlone(conflict)
-		}
-		for _, j := range []*journal.Journal{r.watch.Journal, partner} {
-			if j.Failure() != nil {
-				failed[claim.JournalID] = j
+		for _, f := range []*journal.Failure{partner.Hear(claim, true), partner.Failure(), r.watch.Journal.Failure()} {
+			if known := failures[claim.JournalID]; f != nil && (known == nil || f.From < known.From) {
+				failures[claim.JournalID] = f
 			}
 		}
 	}
-	s.mu.Unlock()
-	for _, j := range failed {
-		s.world.spread(j)
-	}
+	return failures
 }
 
-// spread makes all ranks' journals fail as one has, and with them their requests.
-func (w *world) spread(failed *journal.Journal) {
-	id, failure := failed.ID(), failed.Failure()
+// spread makes all ranks' journals with some ID fail, and with them their requests.
+func (w *world) spread(id uint64, failure *journal.Failure) {
+	w.spreading.Lock()
+	defer w.spreading.Unlock()
 	for rank := range w.ranks {
 		if j := w.ranks[rank].journals.Find(id); j != nil {
 			j.FailAlone(failure)

@@ -13,6 +13,10 @@ type world struct {
 	running atomic.Int64            // how many have not returned
 	failure atomic.Pointer[failure] // the first, which ends the job
 
+	// A rank must not leave while others have yet to learn of the journal's failure that
+	// made it return, or their errors would name only its return.
+	spreading sync.Mutex
+
 	barrier struct {
 		sync.Mutex
 		waiting [][]*request // by barrier, oldest first: a rank may have started several
@@ -54,6 +58,8 @@ func (w *world) unreachable(peer int) error {
 // leave records that a rank's body has ended with err, and fails the operations
 // that now cannot finish.
 func (w *world) leave(rank int, err error) {
+	w.spreading.Lock()
+	defer w.spreading.Unlock()
 	if err != nil {
 		w.failure.CompareAndSwap(nil, &failure{err})
 	}

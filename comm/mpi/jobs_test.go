@@ -52,7 +52,14 @@ func init() {
 	jobs["steps"] = func() error {
 		patience = 2 * time.Millisecond // so hundreds of mistakes are quick, and right calls make claims too
 		return Run(func(c *comm.Comm) error {
-			return cmp.Or(misuse.DifferentSteps(c), misuse.FarAhead(c), misuse.SlowPartners(c, 20*patience), misuse.SenderReturns(c))
+			return cmp.Or(misuse.DifferentSteps(c), misuse.SlowPartners(c, 20*patience), misuse.SenderReturns(c))
+		})
+	}
+	jobs["drift"] = func() error {
+		patience = 50 * time.Millisecond // in which a rank gets far ahead
+		return Run(func(c *comm.Comm) error {
+			return cmp.Or(misuse.FarAhead(c), misuse.DifferentEarlierStep(c), misuse.DifferentPolledSteps(c),
+				misuse.DifferentOnARange(c), misuse.ManyUnderWay(c))
 		})
 	}
 	jobs["a sender returns"] = func() error { return Run(misuse.SenderReturns) }

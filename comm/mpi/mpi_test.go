@@ -75,6 +75,7 @@ func TestJobs(t *testing.T) {
 		succeeds("reordered and unbuffered", 2)
 		succeeds("misuse", 3)
 		succeeds("steps", 3)
+		succeeds("drift", 3)
 		succeeds("a sender returns", 2)
 		succeeds("slow rank", 3)
 		for _, job := range []string{"multiple", "serialized", "funneled", "single", "never detached"} {

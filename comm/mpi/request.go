@@ -24,6 +24,7 @@ type request struct {
 	// What it waits for, and since when.
 	peer       int
 	sending    bool
+	lastChunk  int64 // of a send, among all to its peer; or 0
 	collective int64 // its number among MPI's own, from 1; or 0
 	stalled    time.Time
 	watch      journal.Watch
@@ -44,7 +45,7 @@ func (s *space) newRequest(buf []byte) *request {
 	}
 	r.active, r.err = true, nil
 	r.sending, r.collective, r.stalled = false, 0, time.Time{}
-	r.watch, r.claimedAt = journal.Watch{}, -1
+	r.watch, r.claimedAt, r.lastChunk = journal.Watch{}, -1, 0
 	r.pin(buf)
 	return r
 }

@@ -41,12 +41,13 @@ type space struct {
 	leftovers   request // the operations that only close waits for
 
 	// What tells a rank that is in another call from one that is slow.
-	journals    journal.Shelf
-	lastWatch   journal.Watch // of the last watched request that ended
-	waits       int           // that have ended
-	remark      [1]remark     // room for the one that is being read
-	remarksRead int64
-	told, heard map[notice]bool // the failures that went to each rank, and came from it
+	journals     journal.Shelf
+	lastWatch    journal.Watch // of the last watched request that ended
+	waits        int           // that have ended
+	remark       [1]remark     // room for the one that is being read
+	remarksRead  int64
+	waitingSends []waitingSend   // of other ranks, whose messages have yet to arrive
+	told, heard  map[notice]bool // the failures that went to each rank, and came from it
 
 	// Free to use again, so that a steady state allocates nothing.
 	idleRequests []*request
@@ -57,6 +58,7 @@ type space struct {
 type arrival struct {
 	src, bytes int
 	chunks     []chunk
+	lastChunk  int64 // its number among all from src
 }
 
 type chunk struct {
@@ -118,6 +120,7 @@ func (s *space) Send(dst, tag int, data []byte) comm.Request {
 		}
 		data, more = data[n:], n == chunkBytes
 	}
+	r.lastChunk = s.sent[dst].Chunks
 	return r
 }
 
@@ -193,6 +196,7 @@ func (s *space) arrive(src, tag int, c chunk) {
 		return
 	}
 	delete(s.partial, src)
+	a.lastChunk = s.arrived[src]
 	if r, matched := s.inbox.Deliver(src, tag, a); matched {
 		s.receive(a, r)
 	}

@@ -4,6 +4,7 @@ package mpi
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/ranks/journal"
@@ -17,9 +18,18 @@ type remark struct {
 	journal.Claim
 	// Arrived is how many chunks had come from the partner, if none of those was the message
 	// that the claimant waits for; or else -1.
-	Arrived      int64
+	Arrived int64
+	// Sent is the number of the last chunk of a send that waits, among all to the partner; or else 0.
+	Sent         int64
 	FailureBytes int
 	Failure      [400]byte // has room for two calls
+}
+
+// A waitingSend is the claim of a send, which may overtake its message.
+type waitingSend struct {
+	claim     journal.Claim
+	peer      int
+	lastChunk int64
 }
 
 // A notice is the failure of a journal, on its way to or from a rank.
@@ -54,7 +64,7 @@ func (s *space) claim(r *request) {
 		return
 	}
 	r.claimedAt = s.arrived[r.peer]
-	m := remark{Claim: r.watch.Claim(), Arrived: -1}
+	m := remark{Claim: r.watch.Claim(), Arrived: -1, Sent: r.lastChunk}
 	if r.unmatched {
 		m.Arrived = r.claimedAt
 	}
@@ -76,16 +86,46 @@ func (s *space) readRemarks() {
 		}
 		s.remarksRead++
 		if m := &s.remark[0]; m.FailureBytes == 0 {
-			s.hear(peer, m.Claim, m.Arrived == s.sent[peer].Chunks)
-		} else if j := s.journals.Find(m.JournalID); j != nil {
-			j.FailAlone(&journal.Failure{From: m.Number, Cause: errors.New(string(m.Failure[:m.FailureBytes]))})
-			s.heard[notice{m.JournalID, m.Number, peer}] = true
-			s.tell(peer, j)
+			s.readClaim(peer, m)
+		} else {
+			s.readFailure(peer, m)
 		}
 	}
+	s.waitingSends = slices.DeleteFunc(s.waitingSends, s.settle)
 	if len(s.leftovers.ops) > 0 && s.leftovers.advance(1) {
 		s.leftovers.pins.Unpin()
 	}
+}
+
+func (s *space) readClaim(peer int, m *remark) {
+	s.hear(peer, m.Claim, m.Arrived == s.sent[peer].Chunks)
+	if m.Sent > 0 {
+		s.waitingSends = append(s.waitingSends, waitingSend{m.Claim, peer, m.Sent})
+	}
+}
+
+// readFailure answers even if the journal has been freed, since the peer may need that to give up a send.
+func (s *space) readFailure(peer int, m *remark) {
+	failure := &journal.Failure{From: m.Number, Cause: errors.New(string(m.Failure[:m.FailureBytes]))}
+	if j := s.journals.Find(m.JournalID); j != nil {
+		j.FailAlone(failure)
+		failure = j.Failure()
+	}
+	s.heard[notice{m.JournalID, m.Number, peer}] = true
+	s.tell(peer, m.JournalID, failure)
+}
+
+// settle reports whether the message of a send has arrived. If no receive has matched it,
+// the sender is starved.
+func (s *space) settle(send waitingSend) bool {
+	if s.arrived[send.peer] < send.lastChunk {
+		return false
+	}
+	unmatched, _ := s.inbox.Waiting()
+	if slices.ContainsFunc(unmatched, func(a *arrival) bool { return a.src == send.peer && a.lastChunk == send.lastChunk }) {
+		s.hear(send.peer, send.claim, true)
+	}
+	return true
 }
 
 func (s *space) hear(peer int, claim journal.Claim, isStarved bool) {
@@ -94,30 +134,29 @@ func (s *space) hear(peer int, claim journal.Claim, isStarved bool) {
 		return
 	}
 	if conflict := j.Hear(claim, isStarved); conflict != nil && j.FailAlone(conflict) {
-		s.tellAll(j)
-	} else if j.Failure() != nil {
-		s.tell(peer, j)
+		s.tellAll(claim.JournalID, conflict)
+	} else if failure := j.Failure(); failure != nil {
+		s.tell(peer, claim.JournalID, failure)
 	}
 }
 
 // spread is tellAll for a caller outside the gate.
-func (s *space) spread(failed *journal.Journal) {
+func (s *space) spread(journalID uint64, failure *journal.Failure) {
 	if s.enter() == nil {
 		defer s.exit()
-		s.tellAll(failed)
+		s.tellAll(journalID, failure)
 	}
 }
 
-func (s *space) tellAll(failed *journal.Journal) {
+func (s *space) tellAll(journalID uint64, failure *journal.Failure) {
 	for peer := range s.size {
-		s.tell(peer, failed)
+		s.tell(peer, journalID, failure)
 	}
 }
 
 // tell sends a rank the failure of a journal, unless it has been sent.
-func (s *space) tell(peer int, failed *journal.Journal) {
-	failure := failed.Failure()
-	n := notice{failed.ID(), failure.From, peer}
+func (s *space) tell(peer int, journalID uint64, failure *journal.Failure) {
+	n := notice{journalID, failure.From, peer}
 	if peer == s.rank || s.told[n] {
 		return
 	}
@@ -132,14 +171,14 @@ func (s *space) tell(peer int, failed *journal.Journal) {
 // back a send, and the caller will reuse its buffer. So the partner must first know not to
 // trust what it gets.
 func (s *space) giveUp(r *request) {
-	j := r.watch.Journal
 	switch {
 	case r.unmatched:
 		s.inbox.Withdraw(func(*arrival) bool { return false }, func(waiting *request) bool { return waiting == r })
 		r.unmatched, r.err = false, r.watch.Err()
 	case r.sending:
-		s.tell(r.peer, j)
-		if _, left := s.inquire(r.peer); left || s.heard[notice{j.ID(), j.Failure().From, r.peer}] {
+		id, failure := r.watch.Journal.ID(), r.watch.Journal.Failure()
+		s.tell(r.peer, id, failure)
+		if _, left := s.inquire(r.peer); left || s.heard[notice{id, failure.From, r.peer}] {
 			s.leftovers.pin(r.buf)
 			s.leftovers.ops = append(s.leftovers.ops, r.ops...)
 			r.ops, r.err = r.ops[:0], r.watch.Err()

@@ -8,7 +8,6 @@ package journal
 
 import (
 	"bytes"
-	"fmt"
 	"math/bits"
 	"slices"
 	"sync"
@@ -49,22 +48,6 @@ type Entry struct {
 	Call
 }
 
-// A Failure ends the calls from some number on, since their messages no longer pair up.
-// Earlier ones, in which a slow rank may still be, are not affected.
-type Failure struct {
-	From  uint64
-	Cause error
-}
-
-// Conflict returns the failure of two ranks whose entries should have been equal.
-func Conflict(rank int, own Entry, partner int, theirs Entry) *Failure {
-	if partner < rank {
-		rank, own, partner, theirs = partner, theirs, rank, own
-	}
-	return &Failure{min(own.Number, theirs.Number), fmt.Errorf("the ranks differ: rank %d began %v as call %d, but rank %d began %v as call %d",
-		rank, own.Text, own.Number, partner, theirs.Text, theirs.Number)}
-}
-
 // Progress is equal on ranks that have begun the same calls.
 type Progress struct{ Count, History uint64 }
 
@@ -79,15 +62,25 @@ type Journal struct {
 	failure atomic.Pointer[Failure]
 	shelf   atomic.Pointer[Shelf] // of the backend, if that watches requests
 
+	hasUnwatched atomic.Bool // some request of a step was hidden from the backend
+
 	mu       sync.Mutex
 	id       uint64
 	progress Progress
-	recent   []*Call // call n is at (n-1) mod remembered
-	early    []Claim // about calls that this rank has yet to begin
+	recent   []record           // call n is at (n-1) mod remembered
+	early    map[uint64][]Claim // by number, about calls that this rank has yet to begin
+}
+
+// A record is a call, and the history of the rank's [Progress] once that had begun.
+type record struct {
+	call    *Call
+	history uint64
 }
 
 // New returns the empty journal of a rank.
-func New(place Place, rank int) *Journal { return &Journal{place: place, rank: rank} }
+func New(place Place, rank int) *Journal {
+	return &Journal{place: place, rank: rank, early: map[uint64][]Claim{}}
+}
 
 var lastID atomic.Uint64
 
@@ -117,15 +110,16 @@ func (j *Journal) Progress() Progress { return j.progress }
 // Begin enters the rank's next call, which must not change afterwards, and returns its number.
 func (j *Journal) Begin(call *Call) uint64 {
 	j.mu.Lock()
+	history := Mix(j.progress.History, call.Pattern)
 	if len(j.recent) == remembered {
-		j.recent[j.progress.Count%remembered] = call
+		j.recent[j.progress.Count%remembered] = record{call, history}
 	} else {
 		if call.Pattern != 0 { // steps must not allocate from the second on
 			j.recent = slices.Grow(j.recent, remembered-len(j.recent))
 		}
-		j.recent = append(j.recent, call)
+		j.recent = append(j.recent, record{call, history})
 	}
-	j.progress = Progress{j.progress.Count + 1, Mix(j.progress.History, call.Pattern)}
+	j.progress = Progress{j.progress.Count + 1, history}
 	var conflict *Failure
 	if len(j.early) > 0 {
 		conflict = j.judgeEarlyClaims()
@@ -137,13 +131,23 @@ func (j *Journal) Begin(call *Call) uint64 {
 	return j.progress.Count
 }
 
-// Entry returns the call with some number, unless that is forgotten or yet to come. It is
-// for the goroutine that begins the calls.
-func (j *Journal) Entry(number uint64) (e Entry, ok bool) {
-	if number == 0 || j.progress.Count-number >= uint64(len(j.recent)) {
-		return Entry{}, false
+// recall returns the record of a call, unless that is forgotten or yet to come.
+func (j *Journal) recall(number uint64) (r record, isRemembered bool) {
+	if number == 0 || number > j.progress.Count || j.progress.Count-number >= uint64(len(j.recent)) {
+		return record{}, false
 	}
-	return Entry{number, *j.recent[(number-1)%remembered]}, true
+	return j.recent[(number-1)%remembered], true
+}
+
+// Trail fills a slice with the calls up to the given one, and leaves zeros for any that are
+// not remembered. It is for the goroutine that begins the calls, or one that holds the lock.
+func (j *Journal) Trail(trail []Entry, last uint64) {
+	clear(trail)
+	for back := range min(uint64(len(trail)), last) {
+		if r, isRemembered := j.recall(last - back); isRemembered {
+			trail[len(trail)-1-int(back)] = Entry{last - back, *r.call}
+		}
+	}
 }
 
 // Failure returns the earliest failure, or nil.
@@ -152,7 +156,7 @@ func (j *Journal) Failure() *Failure { return j.failure.Load() }
 // Fail gives a failure to the journals of all the ranks.
 func (j *Journal) Fail(f *Failure) {
 	if shelf := j.shelf.Load(); j.FailAlone(f) && shelf != nil {
-		shelf.Spread(j)
+		shelf.Spread(j.ID(), f)
 	}
 }
 

@@ -130,7 +130,7 @@ func (st *Step) checkStamp(message []byte, l *link, err error) error {
 	case isSameStep && theirs[stampIsVoid] == 1:
 		err = fmt.Errorf("rank %d had wrong arguments for %v", l.rank, theirs.text())
 	default:
-		began := journal.Entry{Number: theirs[stampNumber], Call: journal.Call{Text: *theirs.text()}}
+		began := journal.Entry{Number: theirs[stampNumber], Call: journal.Call{Pattern: theirs[stampPattern], Text: *theirs.text()}}
 		err = journal.Conflict(st.plan.comm.Rank(), own.Entry(), l.rank, began).Cause
 	}
 	if theirs[stampValueBytes] != uint64(st.valueBytes(l)) {

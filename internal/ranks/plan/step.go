@@ -33,7 +33,7 @@ type Step struct {
 // An arrival is what comes over one link.
 type arrival struct {
 	stamped []byte
-	receive comm.Request // of that; nil for the rank's own values
+	receive comm.Request // of that; nil for the rank's own values, and once it is checked
 	values  []byte       // nil if they are received in place
 }
 
@@ -171,18 +171,28 @@ func (st *Step) eachSection(do func(section, []byte, *link), values []byte, l *l
 
 // Test reports whether End would return without waiting.
 func (st *Step) Test() bool {
-	isPending := func(r comm.Request) bool { return r != nil && !r.Test() }
-	return !slices.ContainsFunc(st.arrivals, func(a arrival) bool { return isPending(a.receive) }) &&
-		!slices.ContainsFunc(st.requests, isPending)
+	for i := range st.arrivals {
+		if r := st.arrivals[i].receive; r != nil && st.wouldWait(r) {
+			return false
+		}
+		st.awaitStamp(i) // a wrong one means that its body will never come
+	}
+	return !slices.ContainsFunc(st.requests, st.wouldWait)
+}
+
+// awaitStamp waits for the i-th arrival's stamp and checks it, unless that has been done.
+func (st *Step) awaitStamp(i int) {
+	if a := &st.arrivals[i]; a.receive != nil {
+		st.Fail(st.checkStamp(a.stamped, &st.in[i], st.await(a.receive)))
+		a.receive = nil
+	}
 }
 
 // End waits for the step and completes it.
 func (st *Step) End() error {
 	defer st.retire()
 	for i := range st.arrivals {
-		if a := &st.arrivals[i]; a.receive != nil {
-			st.Fail(st.checkStamp(a.stamped, &st.in[i], st.await(a.receive)))
-		}
+		st.awaitStamp(i)
 	}
 	// The sends go first, so that no other rank waits while this one unpacks.
 	for _, r := range st.requests {

@@ -127,9 +127,7 @@ func failOnProgress(v *View, progress comparison[journal.Progress]) error {
 	const compared = 64 // calls: seldom do more pass before a rank needs the other
 	last := min(progress.First.Count, progress.Odd.Count)
 	var first, odd [compared]journal.Entry
-	for i := range first {
-		first[i], _ = v.journal.Entry(last - uint64(compared-1-i))
-	}
+	v.journal.Trail(first[:], last)
 	odd = first
 	if err := Bcast(v, 0, first[:]); err != nil {
 		return err
@@ -137,13 +135,7 @@ func failOnProgress(v *View, progress comparison[journal.Progress]) error {
 	if err := Bcast(v, progress.OddRank, odd[:]); err != nil {
 		return err
 	}
-	failure := &journal.Failure{Cause: fmt.Errorf("the ranks differ: ranks 0 and %d began different steps some time before call %d", progress.OddRank, last)}
-	for i := range first {
-		if first[i].Number == odd[i].Number && first[i].Pattern != odd[i].Pattern {
-			failure = journal.Conflict(0, first[i], progress.OddRank, odd[i])
-			break
-		}
-	}
+	failure := journal.FirstConflict(0, first[:], progress.OddRank, odd[:], last)
 	v.journal.Fail(failure)
 	return failure.Cause
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/comm/commtest"
 	"github.com/lanesort/lanesort/comm/local"
 )
 
@@ -34,6 +35,7 @@ func TestSteps(t *testing.T) {
 	for _, ranks := range []int{2, 3, 5} {
 		for name, body := range map[string]func(*comm.Comm) error{
 			"every pair": DifferentSteps, "far ahead": FarAhead, "a sender returns": SenderReturns,
+			"an earlier step": DifferentEarlierStep, "a late field": DifferentLateField, "a range": DifferentOnARange,
 			"slow": func(c *comm.Comm) error { return SlowPartners(c, time.Hour) },
 		} {
 			synctest.Test(t, func(t *testing.T) {
@@ -64,6 +66,25 @@ func TestStepsOnAPlainSpace(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestPollingOnAPlainSpace(t *testing.T) {
+	err := local.Run(2, func(c *comm.Comm) error { return DifferentPolledSteps(comm.New(plainSpace{c.Space()})) })
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+// Behind Delay the backend sees a rank's receives at once, but not its sends.
+func TestDelayedSendsAreNoMistake(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		err := local.Run(2, func(c *comm.Comm) error {
+			return ManyUnderWay(comm.New(commtest.Delay(c.Space(), time.Minute, 1)))
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 type plainSpace struct{ comm.Space }

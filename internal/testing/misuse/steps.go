@@ -151,22 +151,6 @@ func names(err error, texts ...string) error {
 	return nil
 }
 
-// FarAhead has the last rank take more steps without partners than a journal remembers,
-// while rank 0 waits for it in another.
-func FarAhead(c *comm.Comm) error {
-	return onDup(c, func(c *comm.Comm) error {
-		s, ringErr := ring(c, shortLink, true)
-		empty, emptyErr := ring(c, 0, false)
-		err := cmp.Or(ringErr, emptyErr)
-		for range 3000 {
-			if err == nil {
-				err = gathering[int64](onLastRank(c, empty, s), 1, 1)()
-			}
-		}
-		return names(c.Agree(err), "the ranks differ", "Gather(schedule 1; int64)")
-	})
-}
-
 // SenderReturns has the last rank end with a step in which it only sends, while rank 0 waits
 // in a barrier. It must be the last thing that the ranks do.
 func SenderReturns(c *comm.Comm) error {
