@@ -74,7 +74,7 @@ func (c *Comm) Range(lo, hi int) *Comm {
 //
 // Such a package checks its input once, with [Comm.Agree]. Collectives on the
 // view therefore spend no round on comparing arguments, and report bad ones
-// only on the rank that passed them.
+// only on the rank that passed them. [Comm.Barrier] and Agree still compare calls.
 func (c *Comm) Library() *Comm { return (*Comm)(c.view().OnLane(wire.LibraryLane)) }
 
 // Barrier returns once every rank has called it.

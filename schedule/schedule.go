@@ -15,9 +15,9 @@
 // others finish normally, and the schedule stays usable.
 //
 // Each message says which call it belongs to. If ranks differ in the schedule, the
-// direction, the operation, the types or the levels, or one is in another collective,
-// a rank gets the right values or an error that names both calls. Later calls on
-// that communicator may then fail too.
+// direction, the operation, the types or the levels, or one is in another collective
+// on that communicator, a rank gets the right values or an error that names both
+// calls. Later calls on it may then fail too.
 package schedule
 
 import "github.com/lanesort/lanesort/internal/ranks/plan"
