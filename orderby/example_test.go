@@ -51,6 +51,17 @@ func ExampleSort() {
 	// web 1600
 }
 
+func ExampleBytes16Of() {
+	type user struct {
+		id   [16]byte
+		name string
+	}
+	users := []user{{[16]byte{2}, "second"}, {[16]byte{1, 9}, "first"}}
+	orderby.Sort(users, []orderby.Column{orderby.Bytes16Of(users, func(u user) [16]byte { return u.id })})
+	fmt.Println(users[0].name, users[1].name)
+	// Output: first second
+}
+
 // ORDER BY score DESC LIMIT 2.
 func ExampleTop() {
 	score := []int{40, 95, 70, 95, 10}

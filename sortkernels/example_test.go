@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 
 	"github.com/lanesort/lanesort/sortkernels"
@@ -35,6 +36,13 @@ func ExampleSortBy() {
 	// Output: [pdq heap radix quick merge]
 }
 
+func ExampleSortBy_strings() {
+	paths := []string{"b/two.go", "a/one.txt", "c/three.go"}
+	sortkernels.SortBy(paths, path.Ext, sortkernels.Descending())
+	fmt.Println(paths)
+	// Output: [a/one.txt b/two.go c/three.go]
+}
+
 func ExampleSelect() {
 	keys := []int{9, 4, 7, 1, 5}
 	sortkernels.Select(keys, len(keys)/2)
@@ -63,16 +71,16 @@ func ExampleSortStrings() {
 }
 
 func Example() {
-	prices, words, scores := []float64{9.5, 1, 4}, []string{"pear", "fig"}, []int{30, 10, 20}
+	prices, words, scores := []float64{9.5, 1, 4}, []string{"fig", "pear"}, []int{30, 10, 20}
 	ids, records := []uint32{7, 3}, []string{"seven", "three"}
 
-	sortkernels.Sort(prices)              // any integer or float type
-	sortkernels.SortStrings(words)        // strings or byte slices
-	order := sortkernels.Argsort(scores)  // stable; leaves scores alone
-	sortkernels.SortWithIdx(ids, records) // stable; records may be of any type
+	sortkernels.Sort(prices)                          // any number or string type
+	sortkernels.Sort(words, sortkernels.Descending()) // options come last
+	order := sortkernels.Argsort(scores)              // stable; leaves scores alone
+	sortkernels.SortWithIdx(ids, records)             // stable; records may be of any type
 
 	fmt.Println(prices, words, order, records)
-	// Output: [1 4 9.5] [fig pear] [1 2 0] [three seven]
+	// Output: [1 4 9.5] [pear fig] [1 2 0] [three seven]
 }
 
 func ExamplePartialSort() {

@@ -81,7 +81,8 @@ func (c replacement[E]) rows() (rows []row) {
 				ratio = 1
 			}
 			name := fmt.Sprintf("slices/%s/%s/%s", c.name, a.name, shortCount(n))
-			rows = append(rows, row{name: name, target: everywhere(ratio), start: func(r *rand.Rand) (contest, error) { return c.contest(a, n, r) }})
+			start := func(r *rand.Rand) (contest, error) { return c.contest(a, n, r) }
+			rows = append(rows, row{name: name, target: everywhere(ratio), isExtra: n == 1e6, start: start})
 		}
 	}
 	return rows
