@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
@@ -20,67 +21,73 @@ type comparer struct {
 }
 
 func (c *comparer) Compare(i, j int) int {
-	var sign [1]int
 	c.rows[0], c.rows[1] = i, j
-	c.compare(sign[:], c.rows[:2])
-	return sign[0]
+	steps := c.compare(c.rows[:2])
+	return int(steps.Down) - int(steps.Up)
 }
 
-func (c *comparer) CompareNeighbours(signs []int, first int) {
-	rows := c.rows[:len(signs)+1]
-	CountFrom(first, rows)
-	c.compare(signs, rows)
+func (c *comparer) CompareNeighbours(first, n int) presorted.Steps {
+	CountFrom(first, c.rows[:n+1])
+	return c.compare(c.rows[:n+1])
 }
 
-// compare sets signs[i] by rows[i] and the next. It reads a field only while some pairs tie.
-func (c *comparer) compare(signs, rows []int) {
-	ties := tieSet(1)<<len(signs) - 1
+// compare compares each row with the next. It reads a field only while some pairs tie.
+func (c *comparer) compare(rows []int) presorted.Steps {
+	found := comparison{ties: 1<<(len(rows)-1) - 1}
 	words, texts := c.words[:len(rows)], c.texts[:len(rows)]
-	for i := 0; i < len(c.by) && ties != 0; i++ {
+	for i := 0; i < len(c.by) && found.ties != 0; i++ {
 		column := &c.by[i]
-		direction, open := outOfOrderSign(column.Descending != c.descending), ties
-		var nulls tieSet
+		descends := column.Descending != c.descending
+		var nulls uint32 // pairs of which tie, whatever their fields hold
 		if column.Valid.exist() {
 			column.Valid.read(words, rows)
-			ties = compareWords(signs, words, outOfOrderSign(column.Nulls == NullsLast), ties)
+			found.add(compareWords(words), column.Nulls == NullsLast)
 			for j, valid := range words {
-				nulls |= tieSet(1-valid) << j
+				nulls |= uint32(1-valid) << j
 			}
-			open = ties &^ nulls
+			nulls, found.ties = found.ties&nulls, found.ties&^nulls
 		}
-		for part := 0; part < int(column.wordFields) && open != 0; part++ {
+		for part := 0; part < int(column.wordFields) && found.ties != 0; part++ {
 			column.words.Words(column.items, part, words, rows)
-			open = compareWords(signs, words, direction, open)
+			found.add(compareWords(words), descends)
 		}
-		if column.texts != nil && open != 0 {
+		if column.texts != nil && found.ties != 0 {
 			column.texts.Texts(column.items, texts, rows)
-			open = compareTexts(signs, texts, direction, open)
+			found.add(compareTexts(texts, found.ties), descends)
 		}
-		ties = open | ties&nulls
+		found.ties |= nulls
 	}
+	return found.Steps
 }
 
-// compareWords sets the signs of the pairs that tie so far, and returns those that still do.
-func compareWords(signs []int, words []uint64, direction int, ties tieSet) (left tieSet) {
-	for i := range signs {
-		if ties>>i&1 != 0 {
-			a, b := words[i], words[i+1]
-			signs[i] = direction * (raw.OneIf[int](a > b) - raw.OneIf[int](a < b))
-			left |= raw.OneIf[tieSet](a == b) << i
-		}
-	}
-	return left
+// A comparison is the steps that some fields have settled, and the pairs that still tie.
+type comparison struct {
+	presorted.Steps
+	ties uint32
 }
 
-func compareTexts(signs []int, texts []string, direction int, ties tieSet) (left tieSet) {
-	for i := range signs {
-		if ties>>i&1 != 0 {
-			sign := strings.Compare(texts[i], texts[i+1])
-			signs[i] = direction * sign
-			left |= raw.OneIf[tieSet](sign == 0) << i
-		}
+func (c *comparison) add(next presorted.Steps, descends bool) {
+	if descends {
+		next.Up, next.Down = next.Down, next.Up
 	}
-	return left
+	c.Up, c.Down, c.ties = c.Up|next.Up&c.ties, c.Down|next.Down&c.ties, c.ties&^(next.Up|next.Down)
+}
+
+func compareWords(words []uint64) (steps presorted.Steps) {
+	for i := len(words) - 1; i > 0; i-- {
+		a, b := words[i-1], words[i]
+		steps = presorted.Steps{Up: 2*steps.Up + raw.OneIf[uint32](a < b), Down: 2*steps.Down + raw.OneIf[uint32](a > b)}
+	}
+	return steps
+}
+
+// compareTexts compares only the given pairs.
+func compareTexts[S raw.Text](texts []S, pairs uint32) (steps presorted.Steps) {
+	for ; pairs != 0; pairs &= pairs - 1 {
+		i := bits.TrailingZeros32(pairs)
+		steps = steps.Add(i, strings.Compare(raw.StringAt(texts, i), raw.StringAt(texts, i+1)))
+	}
+	return steps
 }
 
 // outOfOrderSign returns what a comparison gives for neighbours that are out of order.
@@ -88,17 +95,16 @@ func outOfOrderSign(descending bool) int { return 1 - 2*raw.OneIf[int](descendin
 
 // A stringComparer is the [presorted.Rows] of a slice of texts.
 type stringComparer[S raw.Text] struct {
-	keys      []S
-	direction int
+	keys       []S
+	descending bool
 }
 
 func (c *stringComparer[S]) Compare(i, j int) int {
-	return c.direction * strings.Compare(raw.StringAt(c.keys, i), raw.StringAt(c.keys, j))
+	return outOfOrderSign(c.descending) * strings.Compare(raw.StringAt(c.keys, i), raw.StringAt(c.keys, j))
 }
 
-func (c *stringComparer[S]) CompareNeighbours(signs []int, first int) {
-	keys, direction := c.keys[first:][:len(signs)+1], c.direction
-	for i := range signs {
-		signs[i] = direction * strings.Compare(raw.StringAt(keys, i), raw.StringAt(keys, i+1))
-	}
+func (c *stringComparer[S]) CompareNeighbours(first, n int) presorted.Steps {
+	found := comparison{ties: 1<<n - 1}
+	found.add(compareTexts(c.keys[first:][:n+1], found.ties), c.descending)
+	return found.Steps
 }

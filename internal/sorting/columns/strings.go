@@ -78,7 +78,7 @@ func tryPresortedTexts[S raw.Text](p *engine.Plan, keys []S) bool {
 		defer f.Close()
 		order = scratch.Numbers[int](f, n)
 	}
-	found := presorted.Order(order, raw.NoEscape(&stringComparer[S]{keys, outOfOrderSign(p.Descending)}), rowsPerBreak)
+	found := presorted.Order(order, raw.NoEscape(&stringComparer[S]{keys, p.Descending}), rowsPerBreak)
 	if found == presorted.Ordered {
 		stage.PermuteInPlace(keys, order)
 	}
@@ -102,7 +102,7 @@ func findStrings(p *engine.Plan, order []int, keys []string) presorted.Finding {
 		insertTexts(order, heads[:len(keys)], keys, allOnesIf(p.Descending), ^tieSet(1))
 		return presorted.Ordered
 	}
-	found := presorted.Order(order, raw.NoEscape(&stringComparer[string]{keys, outOfOrderSign(p.Descending)}), rowsPerBreak)
+	found := presorted.Order(order, raw.NoEscape(&stringComparer[string]{keys, p.Descending}), rowsPerBreak)
 	switch {
 	case found != presorted.Unordered:
 	case len(keys) <= fewStrings:

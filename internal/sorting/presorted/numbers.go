@@ -1,6 +1,9 @@
 package presorted
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/internal/sorting/sample"
@@ -30,21 +33,24 @@ type numbers[W order.Word] struct {
 
 func (n *numbers[W]) wordOf(key W) W { return n.ties.Tie(n.ties.Encode(key)) }
 
-func (n *numbers[W]) Compare(i, j int) int { return signOf(n.wordOf(n.keys[i]), n.wordOf(n.keys[j])) }
-
-func (n *numbers[W]) CompareNeighbours(signs []int, first int) {
-	before, keys, flip := n.wordOf(n.keys[first]), n.keys[first+1:][:len(signs)], n.ties.Flip
-	if n.ties.OnlyFlips() {
-		for i, key := range keys {
-			signs[i], before = signOf(before, key^flip), key^flip
-		}
-		return
-	}
-	for i, key := range keys {
-		word := n.wordOf(key)
-		signs[i], before = signOf(before, word), word
-	}
+func (n *numbers[W]) Compare(i, j int) int {
+	return cmp.Compare(n.wordOf(n.keys[i]), n.wordOf(n.keys[j]))
 }
 
-// signOf is cmp.Compare without a branch.
-func signOf[W order.Word](a, b W) int { return raw.OneIf[int](a > b) - raw.OneIf[int](a < b) }
+// CompareNeighbours goes backwards, so that each bit enters at the bottom.
+func (n *numbers[W]) CompareNeighbours(first, count int) Steps {
+	var up, down uint32
+	keys, next, flip := n.keys[first:][:count], n.wordOf(n.keys[first+count]), n.ties.Flip
+	if n.ties.OnlyFlips() {
+		for _, key := range slices.Backward(keys) {
+			word := key ^ flip
+			up, down, next = 2*up+raw.OneIf[uint32](word < next), 2*down+raw.OneIf[uint32](word > next), word
+		}
+		return Steps{up, down}
+	}
+	for _, key := range slices.Backward(keys) {
+		word := n.wordOf(key)
+		up, down, next = 2*up+raw.OneIf[uint32](word < next), 2*down+raw.OneIf[uint32](word > next), word
+	}
+	return Steps{up, down}
+}
