@@ -122,7 +122,7 @@ func TestTablesNearlyInOrder(t *testing.T) {
 	}
 	for seed := range uint64(500) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		n := 2 + r.IntN(pick(r, 16, 100, 5000))
+		n := 2 + r.IntN(pick(r, 24, 100, 5000))
 		limit, perName := 1+r.IntN(2*n), 1+r.IntN(20)
 		rows, valid := make([]row, n), make([]bool, n)
 		for i, number := range texts.NearlyInOrder(n, limit, r) {

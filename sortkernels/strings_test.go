@@ -58,7 +58,7 @@ func TestStringsCarry(t *testing.T) {
 	type name string
 	r := rand.New(rand.NewPCG(13, 14))
 	for _, pattern := range slices.Sorted(maps.Keys(texts.Patterns)) {
-		for _, n := range []int{0, 1, 2, 9, 16, 17, 64, 65, 700} {
+		for _, n := range []int{0, 1, 2, 9, 24, 25, 33, 128, 129, 161, 700} {
 			var keys []name
 			for _, text := range texts.Patterns[pattern](r, n) {
 				keys = append(keys, name(text))

@@ -81,10 +81,19 @@ func compareWords(words []uint64) (steps presorted.Steps) {
 	return steps
 }
 
-// compareTexts compares only the given pairs.
-func compareTexts[S raw.Text](texts []S, pairs uint32) (steps presorted.Steps) {
-	for ; pairs != 0; pairs &= pairs - 1 {
-		i := bits.TrailingZeros32(pairs)
+// compareTexts is right for the given pairs. It goes by the texts' first words where it can,
+// which takes no branch, and lets their cache misses overlap.
+func compareTexts[S raw.Text](texts []S, pairs uint32) presorted.Steps {
+	var steps presorted.Steps
+	var goOn uint32
+	next := plainWord(raw.StringAt(texts, len(texts)-1))
+	for i := len(texts) - 2; i >= 0; i-- {
+		word := plainWord(raw.StringAt(texts, i))
+		steps = presorted.Steps{Up: 2*steps.Up + raw.OneIf[uint32](word < next), Down: 2*steps.Down + raw.OneIf[uint32](word > next)}
+		goOn, next = 2*goOn+raw.OneIf[uint32](byte(word) > plainBytes), word
+	}
+	for open := pairs & goOn &^ (steps.Up | steps.Down); open != 0; open &= open - 1 {
+		i := bits.TrailingZeros32(open)
 		steps = steps.Add(i, strings.Compare(raw.StringAt(texts, i), raw.StringAt(texts, i+1)))
 	}
 	return steps

@@ -7,7 +7,7 @@ import (
 )
 
 // InsertedRows is the most that are sorted fastest by insertion, with no pool and no vectors.
-const InsertedRows = 16
+const InsertedRows = 24
 
 // A fewSorter sorts up to InsertedRows rows, and lives on the stack.
 type fewSorter struct {

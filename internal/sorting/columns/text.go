@@ -173,10 +173,11 @@ func (how *reading) wordsOf(words []uint64, texts []string) {
 func plainWords(words []uint64, texts []string, depth int) {
 	words = words[:len(texts)]
 	for i, text := range texts {
-		text = text[depth:]
-		words[i] = head(text)&^0xff | uint64(min(len(text), plainBytes+1))
+		words[i] = plainWord(text[depth:])
 	}
 }
+
+func plainWord(text string) uint64 { return head(text)&^0xff | uint64(min(len(text), plainBytes+1)) }
 
 func pivotedWords(words []uint64, texts []string, depth int, pivot string) {
 	pivot = pivot[:min(len(pivot), maxShared)]
