@@ -88,7 +88,7 @@ func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant
 	var records []record
 	var narrow []int32
 	for i, row := range want {
-		sorted, records, narrow = append(sorted, keys[row]), append(records, record{row: &i}), append(narrow, int32(i))
+		sorted, records, narrow = append(sorted, keys[row]), append(records, record{&i, 1}), append(narrow, int32(i))
 	}
 	check := func(call string, order []int, got []K) {
 		t.Helper()
@@ -107,7 +107,9 @@ func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant
 	got = slices.Clone(keys)
 	SortWithIdx2(got, records, narrow, v.option)
 	for i := range idx {
-		idx[i] = max(*records[i].row, int(narrow[i]))
+		if idx[i] = *records[i].row; idx[i] != int(narrow[i]) || records[i].mass != 1 {
+			t.Errorf("SortWithIdx2 of %d %s on %s parted the payloads of row %d", len(keys), what, v.name, i)
+		}
 	}
 	check("SortWithIdx2", idx, got)
 }
