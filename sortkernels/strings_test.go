@@ -58,7 +58,7 @@ func TestStringsCarry(t *testing.T) {
 	type name string
 	r := rand.New(rand.NewPCG(13, 14))
 	for _, pattern := range slices.Sorted(maps.Keys(texts.Patterns)) {
-		for _, n := range []int{0, 1, 2, 9, 16, 17, 64, 65, 700} {
+		for _, n := range []int{0, 1, 2, 9, 24, 25, 33, 128, 129, 161, 700} {
 			var keys []name
 			for _, text := range texts.Patterns[pattern](r, n) {
 				keys = append(keys, name(text))
@@ -88,12 +88,12 @@ func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant
 	var records []record
 	var narrow []int32
 	for i, row := range want {
-		sorted, records, narrow = append(sorted, keys[row]), append(records, record{row: &i}), append(narrow, int32(i))
+		sorted, records, narrow = append(sorted, keys[row]), append(records, record{&i, 1}), append(narrow, int32(i))
 	}
 	check := func(call string, order []int, got []K) {
 		t.Helper()
 		if !slices.Equal(order, want) || !slices.Equal(got, sorted) {
-			t.Fatalf("%s of %d %s on %s gave the order %.200s", call, len(keys), what, v.name, fmt.Sprint(order))
+			t.Errorf("%s of %d %s on %s gave the order %.200s", call, len(keys), what, v.name, fmt.Sprint(order))
 		}
 	}
 	got, idx := slices.Clone(keys), upTo(len(keys))
@@ -107,7 +107,9 @@ func checkCarrying[K cmp.Ordered](t *testing.T, what string, keys []K, v variant
 	got = slices.Clone(keys)
 	SortWithIdx2(got, records, narrow, v.option)
 	for i := range idx {
-		idx[i] = max(*records[i].row, int(narrow[i]))
+		if idx[i] = *records[i].row; idx[i] != int(narrow[i]) || records[i].mass != 1 {
+			t.Errorf("SortWithIdx2 of %d %s on %s parted the payloads of row %d", len(keys), what, v.name, i)
+		}
 	}
 	check("SortWithIdx2", idx, got)
 }
@@ -128,6 +130,25 @@ func TestKeysNearlyInOrder(t *testing.T) {
 			checkStrings(t, "strings", words, []variant{v})
 		}
 	}
+}
+
+func TestScratchOnTheStackFollowsIt(t *testing.T) {
+	r := rand.New(rand.NewPCG(17, 18))
+	steady.OnGrowingStacks(func() {
+		numbers := texts.NearlyInOrder([]int{5, 20, 100}[r.IntN(3)], 50, r)
+		words, narrow := make([]string, len(numbers)), make([]int16, len(numbers))
+		for i, number := range numbers {
+			words[i], narrow[i] = fmt.Sprint(number), int16(number)
+		}
+		switch v := descending[0]; r.IntN(3) {
+		case 0:
+			checkCarrying(t, "ints", numbers, v)
+		case 1:
+			checkCarrying(t, "narrow ints", narrow, v)
+		default:
+			checkCarrying(t, "strings", words, v)
+		}
+	})
 }
 
 func TestOptionsAllocateNothing(t *testing.T) {

@@ -2,7 +2,6 @@ package sortkernels
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
@@ -15,15 +14,7 @@ import (
 func Unique[K cmp.Ordered](keys []K, opts ...Option) []K {
 	p := engine.OrDefault(planOf(opts))
 	if raw.IsString[K]() {
-		return keys[:uniqueStrings(p, raw.Strings(keys))]
+		return keys[:columns.UniqueStrings(p, raw.Strings(keys))]
 	}
 	return keys[:p.Unique(engine.KeysOf(keys))]
-}
-
-// uniqueStrings is never inlined, or each caller would compile it anew.
-//
-//go:noinline
-func uniqueStrings(p *engine.Plan, keys []string) int {
-	columns.SortStrings(p, keys)
-	return len(slices.Compact(keys))
 }

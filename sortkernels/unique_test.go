@@ -100,7 +100,7 @@ func TestUniqueBetweenGuardPages(t *testing.T) {
 func TestUniqueOfStrings(t *testing.T) {
 	type name string
 	r := rand.New(rand.NewPCG(5, 5))
-	for _, n := range []int{0, 1, 9, 100, 5000} {
+	for _, n := range []int{0, 1, 9, 100, 3000, 20_000} {
 		for _, values := range []int{1, 20, 100_000} {
 			keys := make([]name, n)
 			for i := range keys {
