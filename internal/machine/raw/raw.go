@@ -43,7 +43,7 @@ func Slice[To, From Number](s []From) []To {
 func Same[To Number, From cmp.Ordered](s []From) []To {
 	var to To
 	var from From
-	if unsafe.Sizeof(to) != unsafe.Sizeof(from) || IsString[From]() {
+	if unsafe.Sizeof(to) != unsafe.Sizeof(from) || stringsAreShort && IsString[From]() {
 		panic("raw: a cast between numbers of different sizes")
 	}
 	return *(*[]To)(unsafe.Pointer(&s))
@@ -59,7 +59,7 @@ func SameEach[To, From Number](slices [][]From) [][]To {
 
 // BytesOfNumbers returns the memory of s. It panics if the elements are strings.
 func BytesOfNumbers[K cmp.Ordered](s []K) []byte {
-	if IsString[K]() {
+	if unsafe.Sizeof(s[0]) > 8 || stringsAreShort && IsString[K]() {
 		panic("raw: strings cannot be seen as numbers")
 	}
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(s[0]))
@@ -67,7 +67,7 @@ func BytesOfNumbers[K cmp.Ordered](s []K) []byte {
 
 // AllOnes returns the number whose bits are all set, or else the empty string.
 func AllOnes[K cmp.Ordered]() (key K) {
-	if IsString[K]() {
+	if unsafe.Sizeof(key) > 8 || stringsAreShort && IsString[K]() {
 		return key
 	}
 	ones := ^uint64(0)

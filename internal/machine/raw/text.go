@@ -21,11 +21,17 @@ func StringAt[S Text](texts []S, i int) string { return *(*string)(unsafe.Pointe
 // SameStart reports whether two strings start at one address.
 func SameStart(a, b string) bool { return unsafe.StringData(a) == unsafe.StringData(b) }
 
-// IsString reports whether K is a string, and not a number. With 64 bits, the compiler settles it.
+// stringsAreShort says that a string is no longer than a number. As a constant, it spares the
+// casts that ask a call, and so lets the compiler inline them.
+const stringsAreShort = unsafe.Sizeof("") <= 8
+
+// IsString reports whether K is a string, and not a number.
 func IsString[K cmp.Ordered]() bool {
 	var key K
-	const stringSize, longestNumber = unsafe.Sizeof(""), 8
-	return unsafe.Sizeof(key) == stringSize && (stringSize > longestNumber || HasPointers[K]())
+	if stringsAreShort {
+		return HasPointers[K]()
+	}
+	return unsafe.Sizeof(key) == unsafe.Sizeof("")
 }
 
 // Strings returns keys as strings. It panics if they are numbers.
