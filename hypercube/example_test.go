@@ -61,6 +61,17 @@ func ExampleWeights() {
 	// Output: [[1] [2 3 4 5 6]] <nil>
 }
 
+func ExampleKeepTies() {
+	cells := [][]int{{7, 3, 7, 9}, {7, 1, 7, 8}}
+	err := local.Run(len(cells), func(c *comm.Comm) (err error) {
+		me := c.Rank()
+		cells[me], err = hypercube.Sort(c, cells[me], hypercube.KeepTies())
+		return err
+	})
+	fmt.Println(cells, err)
+	// Output: [[1 3 7 7 7 7] [8 9]] <nil>
+}
+
 func ExampleOrder() {
 	cities := [][]string{{"Oslo", "Lima", "Oslo"}, {"Accra", "Oslo", "Lima"}}
 	amounts := [][]int{{10, 20, 30}, {40, 50, 60}}

@@ -25,6 +25,7 @@ func TestFaultsInSorts(t *testing.T) {
 		"one level":  {3, many, hypercube.Using()},
 		"two levels": {3, many, hypercube.FanOut(2)},
 		"counts":     {3, many, hypercube.Counts(many)},
+		"ties":       {3, many, hypercube.KeepTies()},
 		"weights":    {3, few, hypercube.Weights(slices.Repeat([]float64{2}, few))},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -29,7 +29,7 @@ type Key = sortkernels.Key
 // Sort sorts the keys of all ranks and returns the caller's part: the ranks'
 // parts, end to end, are what [sortkernels.Sort] makes of all the keys. Of n
 // keys on p ranks each gets n/p, and the first n%p ranks one more, unless
-// [Counts] or [Weights] ask for other shares.
+// [Counts], [Weights] or [KeepTies] ask for other shares.
 //
 // Sort is collective. It consumes keys, whose storage holds the result if
 // len(keys) is enough; it never touches the capacity beyond. If the ranks'

@@ -47,6 +47,9 @@ func (j *job) open(c *comm.Comm, name, what string, n int, problem error, facts 
 	}[j.strategy]
 	balance := [...]string{byCounts: " into given counts", byWeights: " by weights"}[j.balance]
 	deed := what + direction + form + balance
+	if j.keepTies {
+		deed += " with KeepTies"
+	}
 	facts = slices.Insert(facts, 0, ranks.Fact{Own: "it " + deed, First: "rank 0 " + deed})
 	if j.Comm, err = ranks.Open(c, name, cmp.Or(problem, j.checkBalance(n)), facts...); err != nil {
 		return err

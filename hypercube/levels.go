@@ -22,8 +22,11 @@ func (h *held[K, I]) sortChecked(j *job) error {
 	h.sortOwn(j)
 	j.lap(&j.stats.Sort)
 	run, size := h.run(j), j.Size()
+	if j.keepTies {
+		run = h.runWithTies(j)
+	}
 	var appendWhole func([]byte) []byte
-	if j.balance != byWeights && size > 1 && isTiny(size, len(h.keys), h.keyBytes()) {
+	if !j.sharesFollowKeys() && size > 1 && isTiny(size, len(h.keys), h.keyBytes()) {
 		appendWhole = h.appendWhole
 	}
 	s, err := takeSurvey(j, &run, appendWhole)

@@ -18,6 +18,7 @@ type settings struct {
 	mixedBalance bool // whether options asked for two kinds
 	count        int
 	weights      []float64
+	keepTies     bool
 
 	fanOut int // of every level, in tests; 0 leaves it to the policy
 }
@@ -35,6 +36,9 @@ func (s *settings) setBalance(b balance) {
 	s.mixedBalance = s.mixedBalance || s.balance != evenly && s.balance != b
 	s.balance = b
 }
+
+// sharesFollowKeys reports whether the shares are known only once the keys are searched.
+func (s *settings) sharesFollowKeys() bool { return s.balance == byWeights || s.keepTies }
 
 // A strategy is a way to divide the keys among the ranks.
 type strategy uint8
@@ -64,6 +68,20 @@ func Counts(n int) Option {
 // If all weights are zero, the shares are even.
 func Weights(w []float64) Option {
 	return func(s *settings) { s.setBalance(byWeights); s.weights = w }
+}
+
+// KeepTies ends all equal keys on one rank, so that [Splitters.Owner] names the only rank
+// that holds a key. Keys are equal if [cmp.Compare] says so, and the rows of an [Order] if
+// they tie in every column.
+//
+// A share that would end among equal keys ends before or after them, whichever is nearer
+// by count or by [Weights], and after them if neither is. So no rank exceeds its even share
+// by more than the largest set of equal keys, and some ranks may get nothing.
+//
+// All ranks must pass it or none. It is an error with [Counts] or the classic form, and in
+// [Top], [Select] and [Quantiles].
+func KeepTies() Option {
+	return func(s *settings) { s.keepTies = true }
 }
 
 // Classic makes [Sort] run the textbook algorithm, on a power of two of ranks.

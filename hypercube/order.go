@@ -44,15 +44,15 @@ func Order(c *comm.Comm, by []orderby.Column, opts ...Option) (*schedule.Schedul
 
 // Top is [Order] for only the first k rows of all, or all if there are fewer. They go to
 // rank 0, unless [Counts] shares them out. No other row's key travels, but for samples.
-// All ranks must pass the same k. It takes no [Weights].
+// All ranks must pass the same k. It takes no [Weights] and no [KeepTies].
 func Top(c *comm.Comm, k int, by []orderby.Column, opts ...Option) (*schedule.Schedule, error) {
 	j := newJob(opts)
 	defer j.close()
 	var problem error
 	if k < 0 {
 		problem = fmt.Errorf("hypercube: Top of %d rows", k)
-	} else if j.balance == byWeights {
-		problem = errors.New("hypercube: Top takes no Weights")
+	} else if j.sharesFollowKeys() {
+		problem = errors.New("hypercube: Top takes no Weights and no KeepTies")
 	}
 	t := table{job: j, limit: int64(k), toRoot: j.balance == evenly}
 	if err := t.open(c, "hypercube.Top", fmt.Sprint("finds the top ", k), by, problem); err != nil {

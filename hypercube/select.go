@@ -81,6 +81,8 @@ func partOf(total int64, q float64) int64 {
 func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, problem error, targetsOf func(total int64) ([]int64, error)) ([]K, error) {
 	if j.strategy != exactSplits || j.balance == byCounts {
 		problem = errors.New("hypercube: a selection takes neither Counts nor the classic form")
+	} else if j.keepTies {
+		problem = errors.New("hypercube: a selection takes no KeepTies, since it moves no keys")
 	}
 	if err := j.open(c, name, "selects among "+order.TypeOf[K]().String()+" keys", len(keys), problem, ranks.Does("asks for the %s", where)); err != nil {
 		return nil, err

@@ -60,9 +60,9 @@ func (s Splitters[K]) compare(a, b K) int {
 	return order.Compare(a, b)
 }
 
-// Owner returns the lowest rank that holds key, if any does. Otherwise it returns the rank
-// that holds the next key in order or, beyond all keys, the last one. With no keys at all
-// it returns 0. It sends no message.
+// Owner returns the lowest rank that holds key, if any does; after a sort with [KeepTies],
+// that is the only one. Otherwise it returns the rank that holds the next key in order or,
+// beyond all keys, the last one. With no keys at all it returns 0. It sends no message.
 func (s Splitters[K]) Owner(key K) int {
 	if len(s.Ranks) == 0 {
 		return 0

@@ -11,9 +11,13 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
 )
 
-// checkBalance returns why Counts or Weights do not fit a call on n keys, or nil.
+// checkBalance returns why Counts, Weights or KeepTies do not fit a call on n keys, or nil.
 func (s *settings) checkBalance(n int) error {
 	switch {
+	case s.keepTies && s.balance == byCounts:
+		return errors.New("hypercube: Counts and KeepTies exclude each other")
+	case s.keepTies && s.strategy != exactSplits:
+		return errors.New("hypercube: the classic form takes no KeepTies")
 	case s.balance == evenly:
 		return nil
 	case s.mixedBalance:
@@ -94,26 +98,14 @@ func setWeights[S splitters.Key](j *job, run *splitters.Run[S], reports []report
 	return end, err
 }
 
-// weigh ends each share where the weight so far first reaches a multiple of the mean.
-func (d *division[S]) weigh(j *job, run splitters.Run[S], reports []report) error {
-	end, err := setWeights(j, &run, reports, d.total)
-	if err != nil || run.Weights == nil {
-		return err
+// multiplesOfMean returns the weight that all but the last of some ranks should bring the
+// sum to, rounded up.
+func multiplesOfMean(total int64, size int) []int64 {
+	multiples := make([]int64, size-1)
+	for i := range multiples {
+		hi, lo := bits.Mul64(uint64(total), uint64(i+1))
+		multiple, remainder := bits.Div64(hi, lo, uint64(size))
+		multiples[i] = int64(multiple + min(remainder, 1))
 	}
-	size := uint64(j.Size())
-	targets := make([]int64, size-1)
-	for i := range targets {
-		hi, lo := bits.Mul64(uint64(end.Weight), uint64(i+1))
-		multiple, remainder := bits.Div64(hi, lo, size)
-		targets[i] = int64(multiple + min(remainder, 1))
-	}
-	if d.ends, err = splitters.Find(j.Comm, j.frame, &run, d.sample, end, targets); err != nil {
-		return err
-	}
-	d.ends = append(d.ends, end)
-	var before int64
-	for rank, cut := range d.ends {
-		d.shares[rank], before = cut.Keys-before, cut.Keys
-	}
-	return nil
+	return multiples
 }

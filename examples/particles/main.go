@@ -1,5 +1,6 @@
 // Particles keeps drifting particles in the order of a Morton curve, with an equal load of
-// work on each rank. After the first step, only those that change rank are sent.
+// work on each rank, and each cell's particles on one. After the first step, only those that
+// change rank are sent.
 package main
 
 import (
@@ -53,7 +54,8 @@ func balance(c *comm.Comm, particles []particle, stats *hypercube.Stats) ([]part
 	for i := range particles {
 		keys[i], work[i] = particles[i].mortonKey(), particles[i].work()
 	}
-	_, particles, err := hypercube.SortWithIdx(c, keys, particles, hypercube.Weights(work), hypercube.WithStats(stats))
+	_, particles, err := hypercube.SortWithIdx(c, keys, particles,
+		hypercube.Weights(work), hypercube.KeepTies(), hypercube.WithStats(stats))
 	return particles, err
 }
 
@@ -70,14 +72,19 @@ func logStep(c *comm.Comm, log io.Writer, step int, particles []particle, stats 
 	return err
 }
 
-// printChecksum prints the sum of each particle's id times its place on the curve.
+// printChecksum prints the sum of each particle's id times the number of particles in
+// earlier cells. No cell is split, so each rank knows where its cells start.
 func printChecksum(c *comm.Comm, out io.Writer, particles []particle) error {
 	first, sum := []uint64{uint64(len(particles))}, []uint64{0}
 	if err := comm.Exscan(c, first, comm.Sum); err != nil {
 		return err
 	}
+	cellStart := 0
 	for i, p := range particles {
-		sum[0] += p.id * (first[0] + uint64(i))
+		if p.mortonKey() != particles[cellStart].mortonKey() {
+			cellStart = i
+		}
+		sum[0] += p.id * (first[0] + uint64(cellStart))
 	}
 	if err := comm.Reduce(c, 0, sum, comm.Sum); err != nil || c.Rank() != 0 {
 		return err

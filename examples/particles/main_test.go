@@ -24,10 +24,12 @@ func serial() (output string, work float64) {
 		}
 		work += particles[id].work()
 	}
-	slices.SortFunc(particles, func(a, b particle) int { return cmp.Compare(a.mortonKey(), b.mortonKey()) })
+	byCell := func(a, b particle) int { return cmp.Compare(a.mortonKey(), b.mortonKey()) }
+	slices.SortFunc(particles, byCell)
 	var sum uint64
-	for place, p := range particles {
-		sum += p.id * uint64(place)
+	for _, p := range particles {
+		earlier, _ := slices.BinarySearchFunc(particles, p, byCell)
+		sum += p.id * uint64(earlier)
 	}
 	return fmt.Sprintln("checksum of the order:", sum), work
 }

@@ -37,10 +37,10 @@ func (p *particle) work() float64 {
 	return 1
 }
 
-// mortonKey interleaves the bits of the coordinates. Particles that are near in its
-// order are mostly near in the square.
+// mortonKey numbers the particle's cell, by interleaving the bits of its coordinates. Cells
+// that are near in that order are mostly near in the square.
 func (p *particle) mortonKey() (key uint64) {
-	const bits = 20 // a million cells along each side, so few particles share one
+	const bits = 10 // a thousand cells along each side
 	x, y := uint64(p.position[0]*(1<<bits)), uint64(p.position[1]*(1<<bits))
 	for bit := range bits {
 		key |= (x>>bit&1 | y>>bit&1<<1) << (2 * bit)

@@ -10,20 +10,23 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 
-// A Cut is a place in the order of all keys, given by what lies before it.
-type Cut struct {
-	Own          int   // how many of the caller's keys
-	Keys, Weight int64 // of all ranks
-}
-
 // A gap is where one or more of the cuts that are sought still may be: after lo, and at
 // hi at the latest.
 type gap struct {
 	lo, hi  Cut
 	targets int
+	allTie  bool // whether its keys are known to be one run of ties that must stay whole
 }
 
 func (g gap) size() int64 { return g.hi.Keys - g.lo.Keys }
+
+// nearerEnd returns the end of g whose weight is nearer to a target, or hi if neither is.
+func (g gap) nearerEnd(target int64) Cut {
+	if target-g.lo.Weight < g.hi.Weight-target {
+		return g.lo
+	}
+	return g.hi
+}
 
 type search[K Key] struct {
 	*comm.Comm
@@ -35,8 +38,11 @@ type search[K Key] struct {
 }
 
 // Find returns, for each of some ascending targets, the first cut that has at least that
-// weight before it. End is the cut after all keys. The first sample may be empty. Find
-// is collective on a private view, and takes the same targets on all ranks.
+// weight before it. If the run keeps its ties, it returns the nearer end of the ties in
+// which the weight reaches the target. End is the cut after all keys. The first sample may
+// be empty.
+//
+// Find is collective on a private view, and takes the same targets on all ranks.
 func Find[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], first Sample[K], end Cut, targets []int64) ([]Cut, error) {
 	s := search[K]{c, run, f, rand.NewPCG(uint64(c.Rank()), 1), targets, make([]gap, len(targets))}
 	for i, target := range targets {
@@ -60,6 +66,9 @@ func Find[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], first Sample[K], e
 	cuts := make([]Cut, len(targets))
 	for i, g := range s.gaps {
 		cuts[i] = g.hi
+		if run.KeepTies {
+			cuts[i] = g.nearerEnd(targets[i])
+		}
 	}
 	return cuts, nil
 }
@@ -67,7 +76,8 @@ func Find[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], first Sample[K], e
 // openGaps returns the distinct gaps of the cuts that are not yet known.
 func (s *search[K]) openGaps() (open []gap) {
 	for i, g := range s.gaps {
-		if g.size() <= 1 || s.run.Weights == nil && g.hi.Keys == s.targets[i] {
+		endsAtTarget := s.run.Weights == nil && g.hi.Keys == s.targets[i]
+		if g.size() <= 1 || g.allTie || endsAtTarget {
 			continue
 		}
 		if len(open) == 0 || open[len(open)-1].lo.Keys != g.lo.Keys {
@@ -105,7 +115,7 @@ func (s *search[K]) round(open []gap) error {
 		return err
 	}
 	sample := s.run.ReadSample(blocks, positions)
-	if complete && s.run.Weights == nil {
+	if complete && s.run.Weights == nil && !s.run.KeepTies {
 		s.narrowByCounting(sample, open)
 		return nil
 	}
@@ -119,32 +129,60 @@ func (s *search[K]) orderOf(sample Sample[K]) (order []int, ownFrom, ownTo int) 
 	return order, sample.starts[s.Rank()], sample.starts[s.Rank()+1]
 }
 
-// narrowBySumming finds the cut before each key of a sample, by one reduction.
+// narrowBySumming finds the cuts at each key of a sample, by one reduction.
 func (s *search[K]) narrowBySumming(sample Sample[K]) error {
-	order, ownFrom, ownTo := s.orderOf(sample)
-	n, weighted := len(order), s.run.Weights != nil
-	own, sums := scratch.Numbers[int](s.frame, n), scratch.Numbers[int64](s.frame, 2*n)
-	counts, weights := sums[:n], sums[n:]
-	if !weighted {
-		sums, weights = counts, counts
+	if !s.run.KeepTies {
+		cuts, err := s.run.CutsAt(s.Comm, s.frame, s.positionsOfKeys(sample))
+		if err == nil {
+			s.narrow(cuts)
+		}
+		return err
 	}
-	position := 0
+	cuts, err := s.run.CutsAt(s.Comm, s.frame, s.positionsAroundTies(sample))
+	if err != nil {
+		return err
+	}
+	s.narrow(cuts)
+	for i := range s.gaps {
+		g := &s.gaps[i]
+		ties := sort.Search(len(cuts)/2, func(pair int) bool { return cuts[2*pair].Keys >= g.lo.Keys })
+		if 2*ties < len(cuts) && cuts[2*ties] == g.lo && cuts[2*ties+1] == g.hi {
+			g.allTie = true
+		}
+	}
+	return nil
+}
+
+// positionsOfKeys returns how many of the caller's keys precede each key of a sample, in order.
+func (s *search[K]) positionsOfKeys(sample Sample[K]) []int {
+	order, ownFrom, ownTo := s.orderOf(sample)
+	positions, position := scratch.Numbers[int](s.frame, len(order)), 0
 	for i, j := range order {
 		if ownFrom <= j && j < ownTo {
 			position = sample.own[j-ownFrom]
 		} else {
 			position = s.run.Skip(position, sample.keys[j], j >= ownTo)
 		}
-		own[i], counts[i] = position, int64(position)
-		if weighted {
-			weights[i] = s.run.Weights[position]
+		positions[i] = position
+	}
+	return positions
+}
+
+// positionsAroundTies returns where the caller's ties of each key of a sample start and
+// end, in order.
+func (s *search[K]) positionsAroundTies(sample Sample[K]) []int {
+	order, _, _ := s.orderOf(sample)
+	positions, end := scratch.Numbers[int](s.frame, 2*len(order))[:0], 0
+	for i, j := range order {
+		key := sample.keys[j]
+		if i > 0 && key == sample.keys[order[i-1]] {
+			continue
 		}
+		start := s.run.Skip(end, key, false)
+		end = s.run.Skip(start, key, true)
+		positions = append(positions, start, end)
 	}
-	if err := comm.Allreduce(s.Comm, sums, comm.Sum); err != nil {
-		return err
-	}
-	s.narrow(n, func(i int) Cut { return Cut{own[i], counts[i], weights[i]} })
-	return nil
+	return positions
 }
 
 // narrowByCounting finds the cut before each key of a sample that fills the open gaps.
@@ -162,18 +200,18 @@ func (s *search[K]) narrowByCounting(sample Sample[K], open []gap) {
 			}
 		}
 	}
-	s.narrow(len(cuts), func(i int) Cut { return cuts[i] })
+	s.narrow(cuts)
 }
 
-// narrow shrinks each gap by n ascending cuts.
-func (s *search[K]) narrow(n int, at func(i int) Cut) {
+// narrow shrinks each gap by some ascending cuts.
+func (s *search[K]) narrow(cuts []Cut) {
 	for t, target := range s.targets {
-		g, i := &s.gaps[t], sort.Search(n, func(i int) bool { return at(i).Weight >= target })
-		if i < n && at(i).Keys < g.hi.Keys {
-			g.hi = at(i)
+		g, i := &s.gaps[t], sort.Search(len(cuts), func(i int) bool { return cuts[i].Weight >= target })
+		if i < len(cuts) && cuts[i].Keys < g.hi.Keys {
+			g.hi = cuts[i]
 		}
-		if i > 0 && at(i-1).Keys > g.lo.Keys {
-			g.lo = at(i - 1)
+		if i > 0 && cuts[i-1].Keys > g.lo.Keys {
+			g.lo = cuts[i-1]
 		}
 	}
 }

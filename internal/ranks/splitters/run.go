@@ -24,6 +24,8 @@ type Run[K Key] struct {
 	At  func(i int) K
 	// Weights[i] is the weight of the first i keys. If it is nil, each weighs 1.
 	Weights []int64
+	// KeepTies forbids a cut between equal keys.
+	KeepTies bool
 
 	*coding[K]
 }
