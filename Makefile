@@ -128,7 +128,7 @@ bench-peers: peers engines corpus
 	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
 	go build -C examples/arrow -tags peers -o '$(CURDIR)/bin/timesort' ./timesort
 	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' -corpus '$(CORPUS)' $(ARGS)
-	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers $(ARGS)
+	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers -corpus '$(CORPUS)' $(ARGS)
 
 # Build the real columns that bench-peers times, from Debian's and npm's packages.
 corpus: $(CORPUS)/CREDITS

@@ -15,14 +15,20 @@ type division[S splitters.Key] struct {
 	ends   []splitters.Cut // of every share
 }
 
-// divide returns the division that the options ask for. Weights must be in the order of run.
-func divide[S splitters.Key](j *job, run *splitters.Run[S], s survey[S]) (division[S], error) {
+// divideByCounts returns the division into the ranks' Counts, or else into even shares.
+func divideByCounts[S splitters.Key](j *job, s survey[S]) division[S] {
 	d := division[S]{shares: ranks.EvenShares(s.total, j.Size()), total: s.total, sample: s.sample}
 	if j.balance == byCounts {
 		for rank, r := range s.reports {
 			d.shares[rank] = r.Count
 		}
 	}
+	return d
+}
+
+// divide returns the division that the options ask for. Weights must be in the order of run.
+func divide[S splitters.Key](j *job, run *splitters.Run[S], s survey[S]) (division[S], error) {
+	d := divideByCounts(j, s)
 	if j.sharesFollowKeys() {
 		if err := d.findShares(j, *run, s.reports); err != nil {
 			return division[S]{}, err
@@ -70,11 +76,16 @@ func (d *division[S]) countsFor(j *job, run *splitters.Run[S], groupEnds []int) 
 	if err != nil {
 		return nil, err
 	}
+	return countsBetween(cuts), nil
+}
+
+// countsBetween returns how many of the caller's keys lie between each cut and the one before.
+func countsBetween(cuts []splitters.Cut) []int {
 	counts, before := make([]int, len(cuts)), 0
 	for i, cut := range cuts {
 		counts[i], before = cut.Own-before, cut.Own
 	}
-	return counts, nil
+	return counts
 }
 
 func (d *division[S]) cutsAt(j *job, run *splitters.Run[S], groupEnds []int) ([]splitters.Cut, error) {

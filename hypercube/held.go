@@ -54,9 +54,12 @@ func (h *held[K, I]) run(j *job) splitters.Run[uint64] {
 	return splitters.Words(len(keys), func(i int) uint64 { return h.wordOf(keys[i]) ^ flip })
 }
 
-// runWithTies is like run, but the zeros are equal in it, and so are the NaNs, even if the
-// sort tells them apart.
-func (h *held[K, I]) runWithTies(j *job) splitters.Run[uint64] {
+// runToDivide is the run in which the shares are found. With KeepTies the zeros are equal
+// in it, and so are the NaNs, even if the sort tells them apart.
+func (h *held[K, I]) runToDivide(j *job) splitters.Run[uint64] {
+	if !j.keepTies {
+		return h.run(j)
+	}
 	keys, flip := h.keys, j.flip()
 	return splitters.Words(len(keys), func(i int) uint64 { return columns.WordOf(keys[i]) ^ flip })
 }

@@ -19,20 +19,42 @@ func (h *held[K, I]) sort(j *job) error {
 }
 
 func (h *held[K, I]) sortChecked(j *job) error {
-	h.sortOwn(j)
-	j.lap(&j.stats.Sort)
-	run, size := h.run(j), j.Size()
-	if j.keepTies {
-		run = h.runWithTies(j)
-	}
-	var appendWhole func([]byte) []byte
-	if !j.sharesFollowKeys() && size > 1 && isTiny(size, len(h.keys), h.keyBytes()) {
-		appendWhole = h.appendWhole
-	}
-	s, err := takeSurvey(j, &run, appendWhole)
+	unsorted := h.wantsBuckets(j)
+	s, err := h.survey(j, unsorted)
 	if err != nil {
 		return err
 	}
+	if s.unsorted {
+		if done, err := h.tryBuckets(j, s); done || err != nil {
+			return err
+		}
+		if s, err = h.survey(j, false); err != nil {
+			return err
+		}
+	}
+	return h.mergeSorted(j, s)
+}
+
+// survey takes the survey. Unless the caller's keys are to stay unsorted, it sorts them first.
+func (h *held[K, I]) survey(j *job, unsorted bool) (survey[uint64], error) {
+	if !unsorted {
+		h.sortOwn(j)
+	}
+	j.lap(&j.stats.Sort)
+	run := h.runToDivide(j)
+	switch {
+	case unsorted:
+		return takeSurvey(j, &run, noKeys, nil)
+	case !j.sharesFollowKeys() && j.Size() > 1 && isTiny(j.Size(), len(h.keys), h.keyBytes()):
+		return takeSurvey(j, &run, allKeys, h.appendWhole)
+	default:
+		return takeSurvey(j, &run, sampleOfKeys, nil)
+	}
+}
+
+// mergeSorted is the rest of a sort in which each rank has sorted its own keys.
+func (h *held[K, I]) mergeSorted(j *job, s survey[uint64]) error {
+	run := h.runToDivide(j)
 	d, err := divide(j, &run, s)
 	if err != nil {
 		return err
@@ -56,7 +78,7 @@ func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlac
 		// Keys that are nearly in place have few ranks to go to, and a level would shift them all.
 		size, groups := j.Size(), j.Size()
 		if !nearlyInPlace {
-			groups = min(cmp.Or(j.fanOut, n.fanOut(size, slices.Max(d.shares), int64(h.keyBytes()))), size)
+			groups = h.fanOut(j, n, d.shares)
 		}
 		ends, run := groupEnds(size, groups), h.run(j)
 		counts, err := d.countsFor(j, &run, ends)
@@ -76,6 +98,11 @@ func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlac
 		j.Comm, d = j.Range(first, end), division[uint64]{shares: shares, total: ranks.Sum(shares)}
 	}
 	return nil
+}
+
+// fanOut returns into how many groups the next level should divide the job's ranks.
+func (h *held[K, I]) fanOut(j *job, n network, shares []int64) int {
+	return min(cmp.Or(j.fanOut, n.fanOut(j.Size(), slices.Max(shares), int64(h.keyBytes()))), j.Size())
 }
 
 // groupEnds divides ranks into nearly equal groups, and returns where each ends.

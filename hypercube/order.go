@@ -124,7 +124,7 @@ func routeOf[S splitters.Key](t *table, run splitters.Run[S]) (ranks.Route, []in
 		t.weights = weights
 	}
 	t.lap(&t.stats.Sort)
-	s, err := takeSurvey(t.job, &run, nil)
+	s, err := takeSurvey(t.job, &run, sampleOfKeys, nil)
 	if err != nil {
 		return ranks.Route{}, nil, err
 	}

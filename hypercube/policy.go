@@ -90,3 +90,6 @@ const (
 func isTiny(size, keys, keyBytes int) bool {
 	return keys <= outrightBytes/size/keyBytes || keys <= outrightKeys && keys*keyBytes <= outrightBytes/outrightKeys
 }
+
+// bucketMinKeys on a rank repay the rounds that agree on a digit and count its buckets.
+const bucketMinKeys = 1 << 18

@@ -93,7 +93,7 @@ func selectKeys[K Key](j *job, c *comm.Comm, name, where string, keys []K, probl
 	j.lap(&j.stats.Sort)
 
 	run := h.run(j)
-	s, err := takeSurvey(j, &run, nil)
+	s, err := takeSurvey(j, &run, sampleOfKeys, nil)
 	if err != nil {
 		return nil, ownError(err)
 	}

@@ -12,31 +12,41 @@ type report struct {
 	Held, Count int64 // how many keys it has, and its Counts
 	Weights     weightSummary
 	Network     network
-	Whole       bool // whether all its keys follow, or else a sample
+	Body        body
 }
+
+// A body is what follows a report.
+type body uint8
+
+const (
+	sampleOfKeys body = iota
+	allKeys
+	noKeys // since they are not sorted, in the hope of a sort by buckets
+)
 
 // A survey is all ranks' reports, and what came with them.
 type survey[S splitters.Key] struct {
-	reports []report
-	bodies  [][]byte // of the whole ones
-	sample  splitters.Sample[S]
-	total   int64
-	whole   bool // whether all are
+	reports  []report
+	bodies   [][]byte // of the whole ones
+	sample   splitters.Sample[S]
+	total    int64
+	whole    bool // whether all ranks sent all their keys
+	unsorted bool // whether any has not sorted its keys
 }
 
-// takeSurvey gathers the reports, in one round of messages. The caller's comes with a
-// sample of its run, or else with whatever appendWhole adds, if that is not nil.
-func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func([]byte) []byte) (survey[S], error) {
-	own := []report{{
-		Held: int64(run.Len), Count: int64(j.count), Weights: summarize(j.weights), Network: networkOf(j.plan), Whole: appendWhole != nil,
-	}}
+// takeSurvey gathers the reports, in one round of messages. The caller's comes with the given
+// body. Only allKeys needs appendWhole.
+func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], b body, appendWhole func([]byte) []byte) (survey[S], error) {
+	own := []report{{Held: int64(run.Len), Count: int64(j.count), Weights: summarize(j.weights), Network: networkOf(j.plan), Body: b}}
 	block := append(j.blockBuffer(), raw.Bytes(own)...)
 	var positions []int
-	if appendWhole != nil {
+	switch b {
+	case allKeys:
 		block = appendWhole(block)
-	} else {
+	case sampleOfKeys:
 		positions = splitters.FirstPositions(run.Len, j.Rank(), j.Size())
 		block = run.AppendKeys(block, positions)
+	case noKeys:
 	}
 	blocks, err := ranks.GatherBlocks(j.Comm, j.frame, block)
 	if err != nil {
@@ -47,8 +57,10 @@ func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func
 	for rank, block := range blocks {
 		blocks[rank] = block[copy(raw.Bytes(s.reports[rank:rank+1]), block):]
 		r := &s.reports[rank]
-		s.total, s.whole = s.total+r.Held, s.whole && r.Whole
-		if r.Whole {
+		s.total += r.Held
+		s.whole = s.whole && r.Body == allKeys
+		s.unsorted = s.unsorted || r.Body == noKeys
+		if r.Body == allKeys {
 			s.bodies[rank], blocks[rank] = blocks[rank], nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	machine "github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -23,70 +24,93 @@ const wholeColumn = 0
 // sliceLengths are those into which a column is cut.
 var sliceLengths = []int{6, 20, 50, 150, 400, 1_500, 25_000, wholeColumn}
 
-// corpusRows returns the rows of the columns that make corpus has put in a folder, and the
-// geometric means over them.
-func corpusRows(folder string) ([]row, error) {
+// A column is the keys of one file, whatever their type.
+type column interface {
+	// rows returns its single-core rows, which are named SET/WORK/FILE/LENGTH.
+	rows(set string) []row
+	rowOnRanks(c *comm.Comm) row
+}
+
+// A columnOf has keys of type K. W and I are the unsigned and the signed type of that size.
+type columnOf[K order.Key, W uint32 | uint64, I int32 | int64] struct {
+	name string
+	keys []K
+}
+
+// readCorpus returns the columns that make corpus has put in a folder.
+func readCorpus(folder string) ([]column, error) {
 	paths, err := filepath.Glob(filepath.Join(folder, "*.npy"))
 	if err != nil || len(paths) == 0 {
 		return nil, fmt.Errorf("%s holds no corpus: run make corpus", folder)
 	}
-	return columnRows("corpus", paths)
+	return readColumns(paths)
 }
 
-// columnRows returns the rows of some files of keys. They are named SET/WORK/FILE/LENGTH.
-func columnRows(set string, paths []string) (rows []row, err error) {
+func readColumns(paths []string) (columns []column, err error) {
 	for _, path := range paths {
-		more, err := fileRows(set, path)
+		col, err := readColumn(path)
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, more...)
+		columns = append(columns, col)
 	}
-	return rows, nil
+	return columns, nil
 }
 
-func fileRows(set, path string) ([]row, error) {
+func readColumn(path string) (column, error) {
 	f, err := keyfile.Open(path, keyfile.Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	rowsFor, ok := map[keyfile.Type]func(f *keyfile.File, set, name string) ([]row, error){
-		keyfile.TypeOf[uint32]():  fileRowsOf[uint32, uint32, int32],
-		keyfile.TypeOf[int32]():   fileRowsOf[int32, uint32, int32],
-		keyfile.TypeOf[float32](): fileRowsOf[float32, uint32, int32],
-		keyfile.TypeOf[uint64]():  fileRowsOf[uint64, uint64, int64],
-		keyfile.TypeOf[int64]():   fileRowsOf[int64, uint64, int64],
-		keyfile.TypeOf[float64](): fileRowsOf[float64, uint64, int64],
+	read, ok := map[keyfile.Type]func(f *keyfile.File, name string) (column, error){
+		keyfile.TypeOf[uint32]():  readColumnOf[uint32, uint32, int32],
+		keyfile.TypeOf[int32]():   readColumnOf[int32, uint32, int32],
+		keyfile.TypeOf[float32](): readColumnOf[float32, uint32, int32],
+		keyfile.TypeOf[uint64]():  readColumnOf[uint64, uint64, int64],
+		keyfile.TypeOf[int64]():   readColumnOf[int64, uint64, int64],
+		keyfile.TypeOf[float64](): readColumnOf[float64, uint64, int64],
 	}[f.Type]
 	if !ok || f.Len == 0 {
 		return nil, fmt.Errorf("%q has %d keys of type %s; want some of 32 or 64 bits", path, f.Len, f.Type)
 	}
-	return rowsFor(f, set, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return read(f, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 }
 
-// fileRowsOf is for keys of type K. W and I are the unsigned and the signed type of that size.
-func fileRowsOf[K order.Key, W uint32 | uint64, I int32 | int64](f *keyfile.File, set, name string) (rows []row, err error) {
-	column, err := keyfile.Read[K](f, 0, f.Len)
-	if err != nil {
-		return nil, err
+func readColumnOf[K order.Key, W uint32 | uint64, I int32 | int64](f *keyfile.File, name string) (column, error) {
+	keys, err := keyfile.Read[K](f, 0, f.Len)
+	return columnOf[K, W, I]{name, keys}, err
+}
+
+// columnRows returns the single-core rows of some columns, and the geometric means over them.
+func columnRows(set string, columns []column) (rows []row) {
+	for _, col := range columns {
+		rows = append(rows, col.rows(set)...)
 	}
+	return rows
+}
+
+func (col columnOf[K, W, I]) rowOnRanks(c *comm.Comm) row {
+	return corpusSortRow(c, col.name, col.keys)
+}
+
+func (col columnOf[K, W, I]) rows(set string) (rows []row) {
 	add := func(w work, m match[K]) {
 		for _, length := range sliceLengths {
-			if length > len(column) {
+			if length > len(col.keys) {
 				continue
 			}
 			n, lengthName := length, strconv.Itoa(length)
 			if length == wholeColumn {
-				n, lengthName = len(column), "whole"
+				n, lengthName = len(col.keys), "whole"
 			}
 			start := func(r *rand.Rand) (contest, error) {
-				b := race.CutIntoBatch(column, n)
+				b := race.CutIntoBatch(col.keys, n)
 				return contest{m(b, r), b.Len()}, nil
 			}
 			each, overall := columnTargets(w, length)
 			rows = append(rows, row{
-				name: fmt.Sprintf("%s/%s/%s/%s", set, w, name, lengthName), target: each, start: start,
+				name: fmt.Sprintf("%s/%s/%s/%s", set, w, col.name, lengthName), target: each, start: start,
 				mean: mean{fmt.Sprintf("%s/%s/mean/%s", set, w, lengthName), overall},
 			})
 		}
@@ -96,5 +120,5 @@ func fileRowsOf[K order.Key, W uint32 | uint64, I int32 | int64](f *keyfile.File
 	if machine.Best() == machine.AVX512 && slices.Contains(sortkernels.Kernels(), avx2Kernel) {
 		add(avx2Work, besideVqsortOnAVX2[K])
 	}
-	return rows, nil
+	return rows
 }

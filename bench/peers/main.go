@@ -72,8 +72,12 @@ func run() error {
 		return err
 	}
 	t := table{out: os.Stdout, selected: selected, listOnly: *list, rounds: *rounds, seed: *seed}
+	realColumns, err := readCorpus(*corpus)
+	if err != nil {
+		return err
+	}
 	if mpi.Launched() {
-		return mpi.Run(t.onRanks)
+		return mpi.Run(func(c *comm.Comm) error { return t.onRanks(c, realColumns) })
 	}
 
 	np, err := newNumpy(*python)
@@ -96,14 +100,11 @@ func run() error {
 		return err
 	}
 	defer commands.stop()
-	realRows, err := corpusRows(*corpus)
+	userColumns, err := readColumns(flag.Args())
 	if err != nil {
 		return err
 	}
-	userRows, err := columnRows("files", flag.Args())
-	if err != nil {
-		return err
-	}
+	realRows, userRows := columnRows("corpus", realColumns), columnRows("files", userColumns)
 	rows := slices.Concat(realRows, gridRows(np), stringRows(e), tableRows(e), []row{bytes16Row}, topRows(), []row{releaseRow(*mpirun, builds)}, commands.rows(), userRows)
 	if err := t.print(runtime.Version(), rows); err != nil {
 		return err
@@ -125,7 +126,7 @@ type table struct {
 	seed     uint64
 }
 
-func (t table) onRanks(c *comm.Comm) error {
+func (t table) onRanks(c *comm.Comm, corpus []column) error {
 	seed := []uint64{t.seed}
 	if err := cmp.Or(comm.Bcast(c, 0, seed), startPetsc()); err != nil {
 		return err
@@ -135,7 +136,7 @@ func (t table) onRanks(c *comm.Comm) error {
 		t.out = io.Discard
 	}
 	setting := fmt.Sprintf("PETSc %s, %s on %d ranks", petscVersion(), mpi.Implementation(), c.Size())
-	rows := slices.Concat(sortRows(c), directoryRows(c, rand.New(rand.NewPCG(seed[0], 1))), loopRows(c))
+	rows := slices.Concat(sortRows(c, corpus), directoryRows(c, rand.New(rand.NewPCG(seed[0], 1))), loopRows(c))
 	if err := t.print(setting, rows); err != nil {
 		return err
 	}

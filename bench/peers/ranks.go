@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -17,6 +18,7 @@ import (
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
 const keysPerRank = 4_000_000
@@ -48,7 +50,7 @@ func together(c *comm.Comm, work func() error) (time.Duration, error) {
 // A distributedSort returns a rank's part of the sorted keys.
 type distributedSort[K order.Key] func(c *comm.Comm, keys []K) ([]K, error)
 
-func hypercubeSort(c *comm.Comm, keys []uint64) ([]uint64, error) { return hypercube.Sort(c, keys) }
+func hypercubeSort[K order.Key](c *comm.Comm, keys []K) ([]K, error) { return hypercube.Sort(c, keys) }
 
 func countingSort(c *comm.Comm, keys []int32) ([]int32, error) {
 	return keys, countingsort.Sort(c, keys)
@@ -84,10 +86,30 @@ func baseline[K order.Key](c *comm.Comm, keys []K) timing {
 	}
 }
 
-func sortRows(c *comm.Comm) []row {
-	rows := []row{uniformRow(c), nearlySortedRow(c), orderRow(c)}
+// onOneRank times the local sort of all ranks' keys on rank 0, while the others wait. Gather
+// must be called whenever the keys have changed.
+func onOneRank[K order.Key](c *comm.Comm, keys []K) (gather func() error, sorting timing) {
+	var all, work []K
+	gather = func() (err error) {
+		all, _, err = comm.Gatherv(c, 0, keys, all)
+		return err
+	}
+	return gather, func() (time.Duration, error) {
+		work = append(work[:0], all...)
+		return together(c, func() error {
+			sortkernels.Sort(work)
+			return nil
+		})
+	}
+}
+
+func sortRows(c *comm.Comm, corpus []column) []row {
+	rows := []row{uniformRow(c), scalingRow(c), nearlySortedRow(c), orderRow(c)}
 	for _, input := range sortcases.All[1:] {
 		rows = append(rows, hardInputRow(c, input))
+	}
+	for _, col := range corpus {
+		rows = append(rows, col.rowOnRanks(c))
 	}
 	return append(rows, nasRow(c, nas.A), nasRow(c, nas.B))
 }
@@ -97,6 +119,27 @@ func uniformRow(c *comm.Comm) row {
 		keys, source := make([]uint64, keysPerRank), race.Generated[uint64](workload.Uniform, r)
 		deal := func() error { return source(keys) }
 		return versus(keysPerRank, deal, sortingOnRanks(c, hypercubeSort, keys), "baseline", baseline(c, keys)), nil
+	}}
+}
+
+func scalingRow(c *comm.Comm) row {
+	return row{name: "hypercube/scaling", target: everywhere(1.6), start: func(r *rand.Rand) (contest, error) {
+		keys, source := make([]uint64, keysPerRank), race.Generated[uint64](workload.Uniform, r)
+		gather, alone := onOneRank(c, keys)
+		deal := func() error { return cmp.Or(source(keys), gather()) }
+		return versus(keysPerRank, deal, sortingOnRanks(c, hypercubeSort, keys), oneRank, alone), nil
+	}}
+}
+
+// oneRank is the name of the peer that sorts all keys by itself.
+const oneRank = "one rank"
+
+// corpusSortRow sorts a real column, of which each rank starts with one stretch.
+func corpusSortRow[K order.Key](c *comm.Comm, name string, column []K) row {
+	return row{name: "hypercube/corpus/" + name, mean: mean{name: "hypercube/corpus/mean"}, start: func(*rand.Rand) (contest, error) {
+		keys := sortcases.Deal(column, c.Size())[c.Rank()]
+		gather, alone := onOneRank(c, keys)
+		return versus(len(column)/c.Size(), nil, sortingOnRanks(c, hypercubeSort, keys), oneRank, alone), gather()
 	}}
 }
 
@@ -125,7 +168,11 @@ func hardInputRow(c *comm.Comm, input sortcases.Input) row {
 	sorting := func(input sortcases.Input) timing {
 		return sortingOnRanks(c, hypercubeSort, input.Keys(c.Rank(), c.Size(), keysPerRank))
 	}
-	return row{name: "hypercube/" + input.Name, target: everywhere(1 / 1.3), start: func(*rand.Rand) (contest, error) {
+	target := everywhere(1 / 1.3)
+	if input.Ragged {
+		target = everywhere(0.8)
+	}
+	return row{name: "hypercube/" + input.Name, target: target, start: func(*rand.Rand) (contest, error) {
 		return versus(keysPerRank, nil, sorting(input), "uniform", sorting(sortcases.All[0])), nil
 	}}
 }

@@ -44,30 +44,47 @@ type search[K Key] struct {
 //
 // Find is collective on a private view, and takes the same targets on all ranks.
 func Find[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], first Sample[K], end Cut, targets []int64) ([]Cut, error) {
-	s := search[K]{c, run, f, rand.NewPCG(uint64(c.Rank()), 1), targets, make([]gap, len(targets))}
+	return newSearch(c, f, run, end, targets).finish(first)
+}
+
+// FindAmong is [Find] for a search that starts from some ascending cuts, of which the last
+// is the end. The run need be sorted only between neighbours that have a target between them.
+func FindAmong[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], known []Cut, targets []int64) ([]Cut, error) {
+	s := newSearch(c, f, run, known[len(known)-1], targets)
+	s.narrow(known)
+	return s.finish(Sample[K]{})
+}
+
+func newSearch[K Key](c *comm.Comm, f *scratch.Frame, run *Run[K], end Cut, targets []int64) *search[K] {
+	s := &search[K]{c, run, f, rand.NewPCG(uint64(c.Rank()), 1), targets, make([]gap, len(targets))}
 	for i, target := range targets {
 		if target > 0 {
 			s.gaps[i].hi = end
 		}
 	}
-	start := f.Mark()
-	defer f.Rewind(start)
+	return s
+}
+
+// finish narrows the gaps until all cuts are known, and returns those.
+func (s *search[K]) finish(first Sample[K]) ([]Cut, error) {
+	start := s.frame.Mark()
+	defer s.frame.Rewind(start)
 	if len(first.keys) > 0 && len(s.openGaps()) > 0 {
 		if err := s.narrowBySumming(first); err != nil {
 			return nil, err
 		}
 	}
 	for open := s.openGaps(); len(open) > 0; open = s.openGaps() {
-		f.Rewind(start)
+		s.frame.Rewind(start)
 		if err := s.round(open); err != nil {
 			return nil, err
 		}
 	}
-	cuts := make([]Cut, len(targets))
+	cuts := make([]Cut, len(s.targets))
 	for i, g := range s.gaps {
 		cuts[i] = g.hi
-		if run.KeepTies {
-			cuts[i] = g.nearerEnd(targets[i])
+		if s.run.KeepTies {
+			cuts[i] = g.nearerEnd(s.targets[i])
 		}
 	}
 	return cuts, nil

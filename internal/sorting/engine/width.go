@@ -18,6 +18,11 @@ type width interface {
 	merge(o *Options, dst, a, b Keys)
 	markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool)
 	bounds(keys Keys) (lo, hi uint64)
+
+	distributes(o *Options, keys Keys) bool
+	fitDigit(o *Options, digit *Digit, sample Keys, n int) bool
+	distribute(o *Options, keys Keys, digit *Digit, edges []int)
+	sortBuckets(o *Options, keys Keys, digit *Digit, first int, edges []int)
 }
 
 // methods are a width's rules, resolved.

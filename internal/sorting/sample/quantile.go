@@ -26,15 +26,19 @@ func (s *Sampler[W]) FollowQuantiles(digit *stage.Digit[W], buckets int, stages 
 		return
 	}
 	buffer := scratch.Numbers[W](f, 2*size)
-	second := s.drawInto(buffer[:size], buffer[size:], stages, keys, code)
+	s.drawInto(buffer[:size], buffer[size:], stages, keys, code).Bend(digit, buckets, stages.MaxSegments())
+}
 
-	c := curve{drawsPerPoint: size / points}
+// Bend makes a digit follow the quantiles of s, in at most so many segments. The length of
+// s is a multiple of 64.
+func (s Sample[W]) Bend(digit *stage.Digit[W], buckets, segments int) {
+	c := curve{drawsPerPoint: len(s) / points}
 	for i := 1; i < points; i++ {
-		c.cells[i] = digit.Cell(second[i*c.drawsPerPoint])
+		c.cells[i] = digit.Cell(s[i*c.drawsPerPoint])
 	}
 	c.cells[points] = digit.Cells()
 	var knots [stage.MaxSegments]stage.Knot
-	digit.Bend(buckets, c.simplify(knots[:0], stages.MaxSegments()))
+	digit.Bend(buckets, c.simplify(knots[:0], segments))
 }
 
 // A curve is a cumulative distribution: i/points of the keys are below cells[i].

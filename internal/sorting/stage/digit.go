@@ -38,6 +38,8 @@ const (
 const (
 	// MaxSegments is as many as one vector register can hold a row of.
 	MaxSegments = 16
+	// PortableSegments is as many as every target takes.
+	PortableSegments = 8
 	// MaxBuckets leaves fractionBits in a lane.
 	MaxBuckets   = 1 << (32 - fractionBits)
 	fractionBits = 19

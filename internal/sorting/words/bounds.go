@@ -22,6 +22,18 @@ func (b bounds[W]) cut(pivot W) (below, above bounds[W]) {
 	return bounds[W]{lo: b.lo, hi: pivot - 1}, bounds[W]{lo: pivot, hi: b.hi}
 }
 
+// ofBucket returns the bounds of the words that a digit puts in the given bucket.
+func (b bounds[W]) ofBucket(digit *stage.Digit[W], bucket int) bounds[W] {
+	lo, hi := b.lo, b.hi
+	if bucket > 0 {
+		lo = digit.Start(bucket)
+	}
+	if bucket+1 < digit.Buckets() {
+		hi = digit.Start(bucket+1) - 1
+	}
+	return bounds[W]{lo: lo, hi: hi}
+}
+
 // without returns the bounds that are left once all the copies of a word are gone.
 func (b bounds[W]) without(word W) bounds[W] {
 	return bounds[W]{lo: b.lo + raw.OneIf[W](word == b.lo), hi: b.hi - raw.OneIf[W](word == b.hi)}

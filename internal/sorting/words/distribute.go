@@ -54,7 +54,7 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	lo, hi := drawn.Range(p.lo, p.hi)
 	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
 	even := drawn.Fit(&s.digit, lo, hi, buckets, p.code())
-	if hasFastPartitions := s.Stages.Lanes() > 1 && len(s.team) == 0; !even && hasFastPartitions && len(p.words)/unevenFactor < s.Get(recipe.DistributeMinKeys) {
+	if !even && s.partitionsUnevenKeys(len(p.words)) {
 		return false
 	}
 	if !even && s.followQuantiles {
@@ -68,37 +68,58 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 		copy(p.spare, p.words)
 		p.markMoved()
 	}
+	digit := s.digit // the buckets will have digits of their own
+	defer s.frame.Rewind(s.frame.Mark())
+	if !s.frame.Reserve(scratch.Size[int](digit.Buckets() + 1)) {
+		return false
+	}
+	edges := scratch.Numbers[int](s.frame, digit.Buckets()+1)
+	if !s.distribute(p, edges) {
+		return false
+	}
+	s.sortBuckets(p, &digit, 0, edges)
+	return true
+}
+
+// partitionsUnevenKeys reports whether n uneven keys are too few to repay a distribution.
+func (s *Sorter[W]) partitionsUnevenKeys(n int) bool {
+	hasFastPartitions := s.Stages.Lanes() > 1 && len(s.team) == 0
+	return hasFastPartitions && n/unevenFactor < s.Get(recipe.DistributeMinKeys)
+}
+
+// distribute encodes p and groups it by s.digit, if there is scratch enough. It sets where
+// each bucket starts, and the last ends.
+func (s *Sorter[W]) distribute(p *piece[W], edges []int) bool {
 	d := distribution[W]{
-		stages: s.Stages, words: p.words, code: p.pending, digit: &s.digit, buckets: s.digit.Buckets(),
+		stages: s.Stages, words: p.words, code: p.pending, digit: &s.digit, buckets: s.digit.Buckets(), edges: edges,
 		block: s.Get(recipe.BlockGroups) * stage.GroupBytes / raw.Size[W](), stripes: max(len(s.team), 1),
 	}
 	defer s.frame.Rewind(s.frame.Mark())
-	if !s.frame.Reserve(scratch.Size[int](d.buckets + 1)) {
-		return false
-	}
-	d.edges = scratch.Numbers[int](s.frame, d.buckets+1)
-	afterEdges := s.frame.Mark()
 	if !d.borrow(s.frame) {
 		return false
 	}
 	p.markEncoded()
-	digit := s.digit // the buckets will have digits of their own
-
 	if len(s.team) > 0 {
 		distributeInParallel(d)
-		s.frame.Rewind(afterEdges)
-		s.sortBucketsInParallel(*p, digit, d.edges)
 		return true
 	}
 	d.classify(0)
 	d.plan()
 	d.permute()
 	d.settle()
-	s.frame.Rewind(afterEdges)
-	for i := range d.buckets {
-		s.sort(p.bucket(&digit, d.edges, i))
-	}
 	return true
+}
+
+// sortBuckets sorts the buckets of p that lie between some edges. They are those of a digit
+// from the first given on.
+func (s *Sorter[W]) sortBuckets(p *piece[W], digit *stage.Digit[W], first int, edges []int) {
+	if len(s.team) > 0 {
+		s.sortBucketsInParallel(*p, *digit, first, edges)
+		return
+	}
+	for i := range len(edges) - 1 {
+		s.sort(p.part(edges[i], edges[i+1], p.ofBucket(digit, first+i)))
+	}
 }
 
 // bucketsFor returns how many buckets to cut n words into.
@@ -112,18 +133,6 @@ func (m *Method[W]) bucketsFor(n int) int {
 		pieces = int(math.Sqrt(float64(pieces))) // narrow digits are faster, so they share the work
 	}
 	return min(max(pieces, 2<<m.Get(recipe.RadixMinBits)), most)
-}
-
-// bucket returns the i-th of the pieces into which digit has cut p.
-func (p *piece[W]) bucket(digit *stage.Digit[W], edges []int, i int) piece[W] {
-	lo, hi := p.lo, p.hi
-	if i > 0 {
-		lo = digit.Start(i)
-	}
-	if i+2 < len(edges) {
-		hi = digit.Start(i+1) - 1
-	}
-	return p.part(edges[i], edges[i+1], bounds[W]{lo: lo, hi: hi})
 }
 
 // stride is the distance between buffers. The spare cache line keeps them from

@@ -70,9 +70,9 @@ func distributeInParallel[W order.Word](d distribution[W]) {
 
 // sortBucketsInParallel gives the whole team each bucket that would keep one
 // thread busy for too long, and shares out the rest.
-func (s *Sorter[W]) sortBucketsInParallel(p piece[W], digit stage.Digit[W], edges []int) {
+func (s *Sorter[W]) sortBucketsInParallel(p piece[W], digit stage.Digit[W], first int, edges []int) {
 	members := s.team
-	bucket := func(i int) piece[W] { return p.bucket(&digit, edges, i) }
+	bucket := func(i int) piece[W] { return p.part(edges[i], edges[i+1], p.ofBucket(&digit, first+i)) }
 	large := func(i int) bool { return edges[i+1]-edges[i] > len(p.words)/(2*len(members)) }
 	for i := range len(edges) - 1 {
 		if large(i) {
