@@ -15,6 +15,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -31,21 +32,30 @@ func Sort[K constraints.Integer](c *comm.Comm, keys []K, opts ...Option) error {
 		return err
 	case l.isSparse(keysPerValue):
 		err = sortSparse(l, keys)
-	case l.total <= math.MaxUint32: // narrower counters halve both the cache misses and the traffic
-		err = sortFromCounts[K, uint32](l, keys)
 	default:
-		err = sortFromCounts[K, uint64](l, keys)
+		err = sortFromCounts(l, keys)
 	}
 	return named(err)
 }
 
-func sortFromCounts[K constraints.Integer, C counter](l layout[K], keys []K) error {
-	counts := newHistogram[K, C](keys, l.span)
-	defer counts.release()
-	if err := comm.Allreduce(l.Comm, counts.of, comm.Sum); err != nil {
-		return err
+// sortFromCounts sums the ranks' histograms, and writes the caller's part from the sums.
+func sortFromCounts[K constraints.Integer](l layout[K], keys []K) error {
+	f := scratch.OpenFrame()
+	defer f.Close()
+	counts, first := l.histogram(f, keys), ranks.Sum(l.held[:l.Rank()])
+	if l.total <= math.MaxUint32 { // narrow sums halve the traffic
+		if err := comm.Allreduce(l.Comm, counts, comm.Sum); err != nil {
+			return err
+		}
+		clip(counts, counts, uint32(first), uint32(len(keys)))
+	} else {
+		sums := widen(counts)
+		if err := comm.Allreduce(l.Comm, sums, comm.Sum); err != nil {
+			return err
+		}
+		clip(counts, sums, uint64(first), uint64(len(keys)))
 	}
-	counts.write(keys, C(ranks.Sum(l.held[:l.Rank()])))
+	l.expand(keys, counts)
 	return nil
 }
 
@@ -89,9 +99,9 @@ func SortLocal[K constraints.Integer](keys []K, opts ...Option) error {
 		sortkernels.Sort(keys)
 		return nil
 	}
-	counts := newHistogram[K, uint64](keys, s)
-	defer counts.release()
-	counts.write(keys, 0)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	s.expand(keys, s.histogram(f, keys))
 	return nil
 }
 
@@ -108,10 +118,11 @@ func SortLocalWithIdx[K constraints.Integer, I any](keys []K, idx []I, opts ...O
 		sortkernels.SortWithIdx(keys, idx)
 		return nil
 	}
-	counts := newHistogram[K, uint64](keys, s)
-	defer counts.release()
-	cursors, next := make([]uint64, len(counts.of)), uint64(0)
-	for i, count := range counts.of {
+	f := scratch.OpenFrame()
+	defer f.Close()
+	counts := s.histogram(f, keys)
+	cursors, next := scratch.Numbers[uint32](f, len(counts)), uint32(0)
+	for i, count := range counts {
 		cursors[i], next = next, next+count
 	}
 	for i, element := range append([]I(nil), idx...) {
@@ -119,7 +130,7 @@ func SortLocalWithIdx[K constraints.Integer, I any](keys []K, idx []I, opts ...O
 		idx[*cursor] = element
 		*cursor++
 	}
-	counts.write(keys, 0)
+	s.expand(keys, counts)
 	return nil
 }
 

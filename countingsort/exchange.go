@@ -1,11 +1,10 @@
 package countingsort
 
 import (
-	"slices"
-
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 
@@ -47,9 +46,10 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 // how many of its keys go to each rank. A copy's place follows all lesser keys,
 // and then the copies on lower ranks.
 func route[K constraints.Integer](l layout[K], keys []K) ([]destination, []int, error) {
-	own := newHistogram[K, uint64](keys, l.span)
-	defer own.release()
-	all, lower := slices.Clone(own.of), slices.Clone(own.of)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	own := l.histogram(f, keys)
+	all, lower := widen(own), widen(own)
 	if err := comm.Allreduce(l.Comm, all, comm.Sum); err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +59,7 @@ func route[K constraints.Integer](l layout[K], keys []K) ([]destination, []int, 
 
 	destinations, sendCounts := make([]destination, len(all)), make([]int, l.Size())
 	rank, rankEnd, lesser := 0, l.held[0], int64(0)
-	for value, copies := range own.of {
+	for value, copies := range own {
 		first := lesser + int64(lower[value])
 		lesser += int64(all[value])
 		for place, end := first, first+int64(copies); place < end; {

@@ -1,6 +1,8 @@
 package countingsort
 
 import (
+	"math"
+
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/hypercube"
@@ -11,10 +13,11 @@ import (
 // A payload needs several arrays by value, and a sort at the end.
 const keysPerValue, pairsPerValue = 1, 8
 
-// tooWideFor reports whether a histogram of s would cost more than sorting n keys.
+// tooWideFor reports whether a histogram of s would cost more than sorting n keys, or could not
+// count so many.
 func (s span[K]) tooWideFor(n, perValue int64) bool {
 	const alwaysCheap = 4096 // counts that fit the first-level cache, and one short message
-	return s.offset(s.Hi) >= uint64(min(max(n/perValue, alwaysCheap), MaxRange))
+	return n > math.MaxUint32 || s.offset(s.Hi) >= uint64(min(max(n/perValue, alwaysCheap), MaxRange))
 }
 
 // sortSparse is Sort at a cost that follows the number of keys, whatever their span.

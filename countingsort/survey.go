@@ -2,6 +2,8 @@ package countingsort
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"golang.org/x/exp/constraints"
 
@@ -48,7 +50,8 @@ func survey[K constraints.Integer](c *comm.Comm, name string, keys []K, opts []O
 	return l, nil
 }
 
-// isSparse reports whether the ranks hold too few keys for each to count the whole span.
+// isSparse reports whether the ranks hold too few keys for each to count the whole span, or one
+// holds too many for its counters.
 func (l layout[K]) isSparse(perValue int64) bool {
-	return l.tooWideFor(l.total/int64(l.Size()), perValue)
+	return slices.Max(l.held) > math.MaxUint32 || l.tooWideFor(l.total/int64(l.Size()), perValue)
 }

@@ -63,6 +63,17 @@ func (p *Plan) Partition(keys Keys, pivot uint64) int {
 // Bounds returns the words of the least and the greatest of one or more integers.
 func (p *Plan) Bounds(keys Keys) (lo, hi uint64) { return p.widths[keys.width].bounds(keys) }
 
+// Histogram sets counts[i] to the number of integers whose word is lo+i. Every key must have
+// a count, and there must be fewer than 2^32.
+func (p *Plan) Histogram(counts []uint32, keys Keys, lo uint64) {
+	p.widths[keys.width].histogram(counts, keys, lo)
+}
+
+// Expand is the inverse of Histogram: it writes the sorted keys. The counts must sum to their number.
+func (p *Plan) Expand(keys Keys, counts []uint32, lo uint64) {
+	p.widths[keys.width].expand(keys, counts, lo)
+}
+
 // MarkUpTo sets bit i of marks if keys[i] comes no later than a bound, in the order of
 // stable sorts or its reverse. It may mark a few others. The bound is a word of that order,
 // and the spare is no shorter than marks.

@@ -18,6 +18,8 @@ type width interface {
 	merge(o *Options, dst, a, b Keys)
 	markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool)
 	bounds(keys Keys) (lo, hi uint64)
+	histogram(counts []uint32, keys Keys, lo uint64)
+	expand(keys Keys, counts []uint32, lo uint64)
 
 	distributes(o *Options, keys Keys) bool
 	fitDigit(o *Options, digit *Digit, sample Keys, n int) bool
@@ -106,6 +108,16 @@ func (m *methods[W]) bounds(keys Keys) (lo, hi uint64) {
 	raw.AnnounceRead(words)
 	least, greatest := m.alone.at(len(words)).Stages.Bounds(words, code)
 	return uint64(least), uint64(greatest)
+}
+
+func (m *methods[W]) histogram(counts []uint32, keys Keys, lo uint64) {
+	words.Histogram(counts, raw.Slice[W](keys.bytes), m.ascending(keys).Flip, W(lo))
+}
+
+func (m *methods[W]) expand(keys Keys, counts []uint32, lo uint64) {
+	words := raw.Slice[W](keys.bytes)
+	raw.AnnounceWrite(words)
+	m.alone.at(len(words)).Stages.Expand(words, counts, W(lo), m.ascending(keys).Code)
 }
 
 func (m *methods[W]) markUpTo(marks, spare []uint64, keys Keys, bound uint64, reverse bool) {
