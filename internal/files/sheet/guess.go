@@ -120,8 +120,8 @@ func IsCommentLine(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("#")) && !cell.IsMissing(line) && !IsBinary(line)
 }
 
-// CellOfLine returns a line among numbers without the spaces and the quotes around it.
-func CellOfLine(line []byte) []byte {
+// Trim returns a cell that may be a number without the spaces and the quotes around it.
+func Trim(line []byte) []byte {
 	line = bytes.TrimSpace(line)
 	if last := len(line) - 1; last > 0 && line[0] == '"' && line[last] == '"' {
 		return bytes.TrimSpace(line[1:last])
@@ -136,7 +136,7 @@ func (s *Sheet) titlesOfNumbers(m *sample, place func(row) stream.Place) (end in
 	afterEmptyRow := false // a spreadsheet's is "", which is a missing value unless a title follows
 	for _, r := range m.rows {
 		line := []byte(r.cells[0])
-		text := CellOfLine(line)
+		text := Trim(line)
 		switch {
 		case IsCommentLine(line) && !afterEmptyRow:
 		case header == WithHeader && titles == 0, header == GuessHeader && isTitle(text) && len(line) <= s.MaxRow && !IsCommentLine(line):
@@ -165,8 +165,11 @@ func isTitle(text []byte) bool {
 	return !digitFirst.Match(text) || joinedWords.Match(text)
 }
 
-// hasOneAmount reports whether just one word of a text is an amount.
+// hasOneAmount reports whether a text is an amount, or just one word of it is.
 func hasOneAmount(text string) bool {
+	if classOf(text) == cell.Amount {
+		return true
+	}
 	words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\u00a0=~≈<>", c) })
 	return len(slices.DeleteFunc(words, func(word string) bool { return classOf(strings.TrimRight(word, ",;")) != cell.Amount })) == 1
 }
