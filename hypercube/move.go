@@ -93,10 +93,12 @@ func (h *held[K, I]) insert(j *job, own held[K, I], ownFrom int, arrivals held[K
 	for i := range words {
 		words[i] = arrivalRun.At(i)
 	}
-	places := scratch.Numbers[int](j.frame, n)
-	merge.Places(places, words, lower)
-	for i, place := range places {
-		order[place] = i
+	marks := marksOf(j.frame, words[:lower], words[lower:])
+	next := [2]int{0, lower} // from the lower ranks, and from the higher
+	for place := range order {
+		side := marks[place/merge.MarkBits] >> (place % merge.MarkBits) & 1
+		order[place] = next[side]
+		next[side]++
 	}
 	// Stretch i of the caller's keys has i arrivals before it, and ends at ends[i+1].
 	ends := scratch.Numbers[int](j.frame, n+2)
@@ -127,4 +129,11 @@ func (h *held[K, I]) insert(j *job, own held[K, I], ownFrom int, arrivals held[K
 	for i, arrival := range order {
 		h.keys[ends[i+1]+i], h.idx[ends[i+1]+i] = arrivals.keys[arrival], arrivals.idx[arrival]
 	}
+}
+
+// marksOf returns the [merge.Marks] of two runs, in memory that f lends.
+func marksOf(f *scratch.Frame, a, b []uint64) []uint64 {
+	marks := scratch.Numbers[uint64](f, (len(a)+len(b)+merge.MarkBits-1)/merge.MarkBits)
+	merge.Marks(marks, a, b)
+	return marks
 }

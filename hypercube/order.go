@@ -14,7 +14,6 @@ import (
 	"github.com/lanesort/lanesort/internal/ranks/splitters"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
-	"github.com/lanesort/lanesort/internal/sorting/merge"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/schedule"
 )
@@ -99,11 +98,13 @@ func (t *table) link() (*schedule.Schedule, error) {
 	if columns.FitWord(t.by) {
 		exchange = t.exchangeWords
 	}
-	route, shares, slots, err := exchange()
+	links := plan.Links{Owned: t.owned, Served: t.rows}
+	shares, err := exchange(&links)
 	if err != nil {
 		return nil, ownError(err)
 	}
-	s := plan.FromLinks(t.Comm, plan.Links{Owned: t.owned, Wanted: len(slots), Route: route, Served: t.rows, Slots: slots})
+	links.Wanted = links.Route.Arriving()
+	s := plan.FromLinks(t.Comm, links)
 	t.lap(&t.stats.Merge)
 	t.report(t.statsOut, shares)
 	return (*schedule.Schedule)(s), nil
@@ -140,29 +141,51 @@ func routeOf[S splitters.Key](t *table, run splitters.Run[S]) (ranks.Route, []in
 	return route, d.shares, err
 }
 
-// exchangeWords returns the route of the rows, and the place of each that arrives.
-func (t *table) exchangeWords() (route ranks.Route, shares []int64, slots []int, err error) {
+// exchangeWords sets the route of the rows, and the place of each that arrives. It returns
+// all ranks' shares.
+func (t *table) exchangeWords(links *plan.Links) ([]int64, error) {
 	words := scratch.Numbers[uint64](t.frame, len(t.rows))
 	columns.EncodeWords(t.plan, words, t.rows, t.by)
 	if len(words) > 1 {
 		engine.SortPairs(t.plan, words, t.rows, t.plan.Threads)
 	}
-	if route, shares, err = routeOf(t, splitters.Words(len(words), func(i int) uint64 { return words[i] })); err != nil {
-		return route, nil, nil, err
+	route, shares, err := routeOf(t, splitters.Words(len(words), func(i int) uint64 { return words[i] }))
+	if err != nil {
+		return nil, err
+	}
+	links.Route = route
+	t.stats.BytesSent = int64(route.Leaving(t.Rank())) * int64(raw.Size[uint64]())
+	if len(route.In) == 2 {
+		links.Interleaving, err = t.interleave(route, words)
+		return shares, err
 	}
 	arrivals, err := ranks.Forward(t.Comm, t.frame, route, words)
 	if err != nil {
-		return route, nil, nil, err
+		return nil, err
 	}
-	t.stats.BytesSent = int64(route.Leaving(t.Rank())) * int64(raw.Size[uint64]())
 	t.lap(&t.stats.Exchange)
+	links.Slots = t.slotsOf(columns.OfNumbers(arrivals))
+	return shares, nil
+}
 
-	if len(route.In) != 2 {
-		return route, shares, t.slotsOf(columns.OfNumbers(arrivals)), nil
+// interleave moves sorted words along a route on which two parts arrive, and returns the
+// marks of their merge.
+func (t *table) interleave(route ranks.Route, words []uint64) ([]uint64, error) {
+	ownFrom, ownTo := ranks.Place(route.Out, t.Rank())
+	arrivals := scratch.Numbers[uint64](t.frame, route.Arriving()-(ownTo-ownFrom))
+	if err := comm.WaitAll(ranks.StartMoveAround(t.Comm, route, words, arrivals, nil)...); err != nil {
+		return nil, err
 	}
-	slots = scratch.Numbers[int](t.frame, len(arrivals))
-	merge.Places(slots, arrivals, route.In[0].Count)
-	return route, shares, slots, nil
+	t.lap(&t.stats.Exchange)
+	var runs [2][]uint64
+	for i, p := range route.In {
+		if p.Rank == t.Rank() {
+			runs[i] = words[ownFrom:ownTo]
+		} else {
+			runs[i], arrivals = arrivals[:p.Count], arrivals[p.Count:]
+		}
+	}
+	return marksOf(t.frame, runs[0], runs[1]), nil
 }
 
 // slotsOf returns the place of each key in stable order.
@@ -176,20 +199,22 @@ func (t *table) slotsOf(keys columns.Column) []int {
 }
 
 // exchangeTexts is exchangeWords for rows of any length.
-func (t *table) exchangeTexts() (route ranks.Route, shares []int64, slots []int, err error) {
+func (t *table) exchangeTexts(links *plan.Links) ([]int64, error) {
 	keys := ranks.Ragged[byte]{Offsets: scratch.Numbers[int](t.frame, len(t.rows)+1)}
 	keys.Values = columns.EncodeTexts(t.plan, keys.Offsets, t.rows, t.by)
-	if route, shares, err = routeOf(t, splitters.Texts(len(t.rows), func(i int) string { return raw.String(keys.At(i)) })); err != nil {
-		return route, nil, nil, err
+	route, shares, err := routeOf(t, splitters.Texts(len(t.rows), func(i int) string { return raw.String(keys.At(i)) }))
+	if err != nil {
+		return nil, err
 	}
 	arrivals, err := ranks.ForwardRagged(t.Comm, t.frame, route, keys)
 	if err != nil {
-		return route, nil, nil, err
+		return nil, err
 	}
 	ownFrom, ownTo := ranks.Place(route.Out, t.Rank())
 	sent := ownTo - ownFrom + route.Leaving(t.Rank())
 	t.stats.BytesSent = int64(keys.Offsets[sent] - (keys.Offsets[ownTo] - keys.Offsets[ownFrom]))
 	t.lap(&t.stats.Exchange)
 
-	return route, shares, t.slotsOf(columns.OfOffsets(arrivals.Offsets, arrivals.Values)), nil
+	links.Route, links.Slots = route, t.slotsOf(columns.OfOffsets(arrivals.Offsets, arrivals.Values))
+	return shares, nil
 }

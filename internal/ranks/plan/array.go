@@ -25,7 +25,7 @@ func (a *array[T]) column(e int) []T { return a.data[e/a.width*a.levelStride+e%a
 
 // contiguous returns the elements at p if they lie as in a message, and otherwise nil.
 func (a *array[T]) contiguous(p places) []T {
-	if len(p) != 1 || p[0].offsets != nil || !a.isLikeMessage() {
+	if len(p) != 1 || !p[0].isRun() || !a.isLikeMessage() {
 		return nil
 	}
 	return a.data[p[0].start*a.perID:][:p[0].n*a.perID]
@@ -38,6 +38,10 @@ func (a *array[T]) pack(message []T, p places) {
 		part := message[:seg.n*a.perID]
 		message = message[len(part):]
 		switch {
+		case seg.marks != nil:
+			buffer := listBuffers.Get()
+			a.pack(part, places{seg.listed(buffer)})
+			listBuffers.Put(buffer)
 		case !a.isLikeMessage():
 			for e := range a.perID {
 				column := a.column(e)
@@ -72,6 +76,10 @@ func (a *array[T]) unpack(message []T, p places, m *merger[T]) {
 		part := message[:seg.n*a.perID]
 		message = message[len(part):]
 		switch {
+		case seg.marks != nil:
+			buffer := listBuffers.Get()
+			a.unpack(part, places{seg.listed(buffer)}, m)
+			listBuffers.Put(buffer)
 		case !a.isLikeMessage():
 			for e := range a.perID {
 				column := a.column(e)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/ranks"
 )
@@ -26,13 +28,36 @@ type Links struct {
 	Route  ranks.Route // of a gather, with its parts in order of rank
 	Served []int       // the place in the owned array of each element that goes out
 	Slots  []int       // the place in the wanted array of each that comes in
+
+	// Interleaving may stand for Slots if two parts come in, and fill the wanted array without
+	// changing their order. Bit i is set if place i is filled from the second.
+	Interleaving []uint64
 }
 
 // FromLinks returns a plan without a message, within a collective that is open.
 func FromLinks(c *comm.Comm, l Links) *Plan {
 	p := newPlan(c, l.Owned, l.Wanted)
-	p.serves, p.wants = newLinks(l.Route.Out, l.Served), newLinks(l.Route.In, l.Slots)
+	p.serves = newLinks(l.Route.Out, l.Served)
+	if l.Interleaving != nil {
+		p.wants = interleavedLinks(l.Route.In[0], l.Route.In[1], l.Interleaving)
+	} else {
+		p.wants = newLinks(l.Route.In, l.Slots)
+	}
 	return p
+}
+
+func interleavedLinks(first, second ranks.Part, fromSecond []uint64) []link {
+	fromFirst := make([]uint64, len(fromSecond))
+	for i, marks := range fromSecond {
+		fromFirst[i] = ^marks
+	}
+	if inLastWord := (first.Count + second.Count) % markBits; inLastWord > 0 {
+		fromFirst[len(fromFirst)-1] &= 1<<inLastWord - 1
+	}
+	return []link{
+		{rank: first.Rank, count: first.Count, places: markedPlaces(fromFirst)},
+		{rank: second.Rank, count: second.Count, places: markedPlaces(slices.Clone(fromSecond))},
+	}
 }
 
 // newLinks returns a link for each part, given the places of all their values, end to end.

@@ -11,12 +11,17 @@ import (
 // picked out.
 type places []segment
 
-// A segment is n indexes from start on: a run, or else those at the listed offsets.
+// A segment is n indexes from start on: a run, those at the listed offsets, or those that
+// are marked.
 type segment struct {
 	n, start int
 	offsets  []uint32 // half of what a step reads would otherwise be indexes
+	marks    []uint64 // bit i stands for offset i
 }
 
+func (s *segment) isRun() bool { return s.offsets == nil && s.marks == nil }
+
+// at returns the i-th index of a segment that has no marks.
 func (s *segment) at(i int) int {
 	if s.offsets == nil {
 		return s.start + i
@@ -27,9 +32,15 @@ func (s *segment) at(i int) int {
 // all yields the indexes in order.
 func (p places) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
+		buffer := listBuffers.Get()
+		defer listBuffers.Put(buffer)
 		for i := range p {
-			for j := range p[i].n {
-				if !yield(p[i].at(j)) {
+			seg := p[i]
+			if seg.marks != nil {
+				seg = seg.listed(buffer)
+			}
+			for j := range seg.n {
+				if !yield(seg.at(j)) {
 					return
 				}
 			}
@@ -82,7 +93,7 @@ func (p places) appendList(indexes []int, offsets []uint32) places {
 	for len(indexes) > 0 {
 		start := indexes[0] - int(uint32(indexes[0]))
 		n := narrow(offsets, indexes, start)
-		p, indexes, offsets = append(p, segment{n, start, offsets[:n]}), indexes[n:], offsets[n:]
+		p, indexes, offsets = append(p, segment{n: n, start: start, offsets: offsets[:n]}), indexes[n:], offsets[n:]
 	}
 	return p
 }

@@ -58,3 +58,23 @@ func TestEveryLongRunIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkedPlacesKeepTheirIndexes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 200 {
+		var marks []uint64
+		for range r.IntN(6) {
+			word := []uint64{0, math.MaxUint64, math.MaxUint64 - 1, r.Uint64()}[r.IntN(4)]
+			marks = append(marks, slices.Repeat([]uint64{word}, r.IntN(3*maxMarks/markBits))...)
+		}
+		var want []int
+		for i := range len(marks) * markBits {
+			if marks[i/markBits]>>(i%markBits)&1 == 1 {
+				want = append(want, i)
+			}
+		}
+		if got := slices.Collect(markedPlaces(marks).all()); !slices.Equal(got, want) {
+			t.Fatalf("the marks %x became %v", marks, got)
+		}
+	}
+}

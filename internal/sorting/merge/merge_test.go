@@ -68,3 +68,28 @@ func TestPairsOfSubnormalsInAThreadThatTakesThemForZero(t *testing.T) {
 		t.Errorf("the pairs are in the order %v", merged.Idx)
 	}
 }
+
+func TestMarks(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 500 {
+		var runs [2][]uint64
+		values := 1 + r.Uint64N(1<<r.IntN(14))
+		for i := range runs {
+			least := r.Uint64N(values) * r.Uint64N(2)
+			for range r.IntN(1 << r.IntN(13)) {
+				runs[i] = append(runs[i], least+r.Uint64N(values))
+			}
+			slices.Sort(runs[i])
+		}
+		a, b := runs[0], runs[1]
+		words := (len(a) + len(b) + MarkBits - 1) / MarkBits
+		got, want := slices.Repeat([]uint64{7}, words), make([]uint64, words)
+		for j, key := range b {
+			upTo, _ := slices.BinarySearch(a, key+1)
+			want[(upTo+j)/MarkBits] |= 1 << ((upTo + j) % MarkBits)
+		}
+		if Marks(got, a, b); !slices.Equal(got, want) {
+			t.Fatalf("runs of %d and %d keys have the marks %x, want %x", len(a), len(b), got, want)
+		}
+	}
+}

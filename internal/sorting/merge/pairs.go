@@ -48,31 +48,6 @@ func Pairs[K order.Key, I any](dst, a, b Run[K, I], descending bool) {
 	raw.Move(dst.Idx, a.Idx)
 }
 
-// Places writes where each of words goes in stable order. They ascend before middle, and
-// from it on.
-func Places(places []int, words []uint64, middle int) {
-	// Each step waits for the one before, so both ends advance at once. They cannot
-	// cross while each has taken fewer than half of either run.
-	i, j, endA, endB := 0, middle, middle, len(words)
-	for steps := min(endA-i, endB-j) / 2; steps > 0; steps = min(endA-i, endB-j) / 2 {
-		for range steps {
-			first, last := i+j-middle, endA+endB-middle-1
-			places[i], places[j], places[endA-1], places[endB-1] = first, first, last, last
-			takesB, takesA := raw.OneIf[int](words[j] < words[i]), raw.OneIf[int](words[endB-1] < words[endA-1])
-			i, j, endA, endB = i+(takesB^1), j+takesB, endA-takesA, endB-(takesA^1)
-		}
-	}
-	for i < endA || j < endB {
-		if next := i + j - middle; i == endA || j < endB && words[j] < words[i] {
-			places[j] = next
-			j++
-		} else {
-			places[i] = next
-			i++
-		}
-	}
-}
-
 // place writes where the keys of a and b go in their merge, until one of them runs out.
 // It returns how many of each it has placed.
 //
