@@ -6,7 +6,8 @@
 // rank gets the number of keys that was asked for, whatever the keys and however many
 // ranks there are. Where a message to every rank would cost too much, keys travel in a
 // few levels, first to a group of ranks and then within it. With two groups a level, that
-// is hypercube quicksort. [Classic] chooses the textbook form of it.
+// is hypercube quicksort. [Classic] chooses the textbook form of it. Many keys that carry
+// nothing travel after the first radix pass of the local sort instead, and need no merge.
 //
 // [Sort] and [SortWithIdx] take numbers. [Order] and [Top] take strings, several columns
 // and nulls. [Select] and [Quantiles] find single keys without moving the rest.

@@ -14,8 +14,8 @@ type Stats struct {
 	Setup    time.Duration // comparing the ranks' arguments
 	Split    time.Duration // finding where the keys divide
 	Exchange time.Duration // moving keys and payloads to their places
-	Merge    time.Duration // putting the keys that arrive in order
-	Sort     time.Duration // sorting the caller's own keys
+	Merge    time.Duration // merging the keys that arrive, or joining their buckets
+	Sort     time.Duration // sorting the caller's own keys, and any buckets that it gets
 
 	// BytesSent counts the keys and payloads that the caller sent to other
 	// ranks. It leaves out the samples and counts by which ranks find where
