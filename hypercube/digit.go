@@ -10,12 +10,33 @@ import (
 
 // The functions here decide whether the ranks sort by buckets, and by which digit.
 
-// wantsBuckets reports whether the caller's keys are best left unsorted until the ranks have
-// tried to agree on a digit. That is only for plain keys: the radix pass is not stable,
-// carries no weights, and may part -0 from +0.
-func (h *held[K, I]) wantsBuckets(j *job) bool {
+// mayUseBuckets reports whether the caller should leave its keys unsorted until the ranks have
+// voted. Buckets are only for plain keys: the radix pass is not stable, carries no weights,
+// and may part -0 from +0.
+func (h *held[K, I]) mayUseBuckets(j *job) bool {
 	isPlain := !h.stable && !j.sharesFollowKeys()
-	return isPlain && j.Size() > 1 && len(h.keys) >= bucketMinKeys && j.plan.Distributes(engine.KeysOf(h.keys))
+	return isPlain && j.Size() > 1 && len(h.keys) >= bucketMinKeys
+}
+
+// vote takes a survey in which the caller says whether its keys suit a radix pass. It waits
+// with its sort either way, or the ranks that voted otherwise would wait for that.
+func (h *held[K, I]) vote(j *job) (survey[uint64], error) {
+	run, b := h.run(j), voteForMerge
+	if j.plan.Distributes(engine.KeysOf(h.keys)) {
+		b = voteForBuckets
+	}
+	return takeSurvey(j, &run, b, nil)
+}
+
+// bucketsWin reports whether the ranks that voted for buckets hold at least half of the keys.
+func bucketsWin(s survey[uint64]) bool {
+	var keys int64
+	for _, r := range s.reports {
+		if r.Body == voteForBuckets {
+			keys += r.Held
+		}
+	}
+	return 2*keys >= s.total
 }
 
 // tryBuckets sorts by buckets, unless the keys must travel in several levels or no digit

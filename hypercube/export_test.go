@@ -16,7 +16,7 @@ func TryBuckets[K Key](c *comm.Comm, keys []K, opts ...Option) (sorted []K, done
 		return nil, false, err
 	}
 	h := held[K, struct{}]{keys: keys}
-	s, err := h.survey(j, true)
+	s, err := h.vote(j)
 	if err != nil {
 		return nil, false, err
 	}

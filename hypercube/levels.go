@@ -19,37 +19,37 @@ func (h *held[K, I]) sort(j *job) error {
 }
 
 func (h *held[K, I]) sortChecked(j *job) error {
-	unsorted := h.wantsBuckets(j)
-	s, err := h.survey(j, unsorted)
+	firstSurvey := h.sortAndSurvey
+	if h.mayUseBuckets(j) {
+		firstSurvey = h.vote
+	}
+	s, err := firstSurvey(j)
 	if err != nil {
 		return err
 	}
-	if s.unsorted {
+	if !s.hasVotes {
+		return h.mergeSorted(j, s)
+	}
+	if bucketsWin(s) {
 		if done, err := h.tryBuckets(j, s); done || err != nil {
 			return err
 		}
-		if s, err = h.survey(j, false); err != nil {
-			return err
-		}
+	}
+	if s, err = h.sortAndSurvey(j); err != nil {
+		return err
 	}
 	return h.mergeSorted(j, s)
 }
 
-// survey takes the survey. Unless the caller's keys are to stay unsorted, it sorts them first.
-func (h *held[K, I]) survey(j *job, unsorted bool) (survey[uint64], error) {
-	if !unsorted {
-		h.sortOwn(j)
-	}
+// sortAndSurvey sorts the caller's keys, and takes a survey with a sample of them, or all.
+func (h *held[K, I]) sortAndSurvey(j *job) (survey[uint64], error) {
+	h.sortOwn(j)
 	j.lap(&j.stats.Sort)
 	run := h.runToDivide(j)
-	switch {
-	case unsorted:
-		return takeSurvey(j, &run, noKeys, nil)
-	case !j.sharesFollowKeys() && j.Size() > 1 && isTiny(j.Size(), len(h.keys), h.keyBytes()):
+	if !j.sharesFollowKeys() && j.Size() > 1 && isTiny(j.Size(), len(h.keys), h.keyBytes()) {
 		return takeSurvey(j, &run, allKeys, h.appendWhole)
-	default:
-		return takeSurvey(j, &run, sampleOfKeys, nil)
 	}
+	return takeSurvey(j, &run, sampleOfKeys, nil)
 }
 
 // mergeSorted is the rest of a sort in which each rank has sorted its own keys.

@@ -91,5 +91,5 @@ func isTiny(size, keys, keyBytes int) bool {
 	return keys <= outrightBytes/size/keyBytes || keys <= outrightKeys && keys*keyBytes <= outrightBytes/outrightKeys
 }
 
-// bucketMinKeys on a rank repay the rounds that agree on a digit and count its buckets.
-const bucketMinKeys = 1 << 18
+// bucketMinKeys on a rank repay the rounds that vote on buckets, agree on a digit and count by it.
+const bucketMinKeys = 1 << 17

@@ -21,7 +21,9 @@ type body uint8
 const (
 	sampleOfKeys body = iota
 	allKeys
-	noKeys // since they are not sorted, in the hope of a sort by buckets
+	// No keys follow a vote, since they are not yet sorted.
+	voteForBuckets
+	voteForMerge
 )
 
 // A survey is all ranks' reports, and what came with them.
@@ -31,7 +33,7 @@ type survey[S splitters.Key] struct {
 	sample   splitters.Sample[S]
 	total    int64
 	whole    bool // whether all ranks sent all their keys
-	unsorted bool // whether any has not sorted its keys
+	hasVotes bool // whether any sent a vote instead
 }
 
 // takeSurvey gathers the reports, in one round of messages. The caller's comes with the given
@@ -46,7 +48,7 @@ func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], b body, appendWh
 	case sampleOfKeys:
 		positions = splitters.FirstPositions(run.Len, j.Rank(), j.Size())
 		block = run.AppendKeys(block, positions)
-	case noKeys:
+	case voteForBuckets, voteForMerge:
 	}
 	blocks, err := ranks.GatherBlocks(j.Comm, j.frame, block)
 	if err != nil {
@@ -59,7 +61,7 @@ func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], b body, appendWh
 		r := &s.reports[rank]
 		s.total += r.Held
 		s.whole = s.whole && r.Body == allKeys
-		s.unsorted = s.unsorted || r.Body == noKeys
+		s.hasVotes = s.hasVotes || r.Body == voteForBuckets || r.Body == voteForMerge
 		if r.Body == allKeys {
 			s.bodies[rank], blocks[rank] = blocks[rank], nil
 		}

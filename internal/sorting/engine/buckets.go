@@ -58,7 +58,7 @@ func (keys Keys) Word(i int) uint64 {
 
 func (m *methods[W]) distributes(o *Options, keys Keys) bool {
 	words := raw.Slice[W](keys.bytes)
-	return m.alone.at(len(words)).Distributes(words, m.code(o, keys), o.Limits)
+	return m.alone.at(len(words)).Distributes(words, m.code(o, keys))
 }
 
 func (m *methods[W]) fitDigit(o *Options, digit *Digit, sample Keys, n int) bool {

@@ -54,7 +54,7 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	lo, hi := drawn.Range(p.lo, p.hi)
 	buckets, minBits := s.bucketsFor(len(p.words)), s.Get(recipe.RadixMinBits)
 	even := drawn.Fit(&s.digit, lo, hi, buckets, p.code())
-	if !even && s.partitionsUnevenKeys(len(p.words)) {
+	if hasFastPartitions := s.Stages.Lanes() > 1 && len(s.team) == 0; !even && hasFastPartitions && len(p.words)/unevenFactor < s.Get(recipe.DistributeMinKeys) {
 		return false
 	}
 	if !even && s.followQuantiles {
@@ -79,12 +79,6 @@ func (s *Sorter[W]) tryDistributing(p *piece[W], drawn sample.Sample[W]) bool {
 	}
 	s.sortBuckets(p, &digit, 0, edges)
 	return true
-}
-
-// partitionsUnevenKeys reports whether n uneven keys are too few to repay a distribution.
-func (s *Sorter[W]) partitionsUnevenKeys(n int) bool {
-	hasFastPartitions := s.Stages.Lanes() > 1 && len(s.team) == 0
-	return hasFastPartitions && n/unevenFactor < s.Get(recipe.DistributeMinKeys)
 }
 
 // distribute encodes p and groups it by s.digit, if there is scratch enough. It sets where

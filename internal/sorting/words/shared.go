@@ -15,21 +15,18 @@ import (
 
 // Distributes reports whether a distribution is a good first pass over keys. It is not if
 // they are few or nearly in order, or have so few values that counting is faster.
-func (m *Method[W]) Distributes(keys []W, code order.Code[W], limits Limits) bool {
+func (m *Method[W]) Distributes(keys []W, code order.Code[W]) bool {
 	n := len(keys)
 	if !m.Kernel.Radix || raw.Size[W]() < 4 || n < max(m.Get(recipe.DistributeMinKeys), sample.MaxSize) || sample.InRuns(keys, code) {
 		return false
 	}
-	s := m.NewSorter(n, limits)
+	s := m.NewSorter(0, Limits{})
 	defer s.Release()
 	p := newPiece(keys, code)
 	drawn := s.sampler.Draw(s.Stages, keys, code)
 	_, isCounted := s.countingWindow(n, p.bounds, drawn)
-	if isTallied := drawn.Values() <= s.talliedValues(&p); isCounted || isTallied {
-		return false
-	}
-	lo, hi := drawn.Range(p.lo, p.hi)
-	return drawn.Fit(&s.digit, lo, hi, s.bucketsFor(n), code) || !s.partitionsUnevenKeys(n)
+	isTallied := drawn.Values() <= s.talliedValues(&p)
+	return !isCounted && !isTallied
 }
 
 // DigitSampleSize is the length of a sample for [Method.FitDigit]. It gives each segment's
