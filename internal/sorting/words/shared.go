@@ -33,16 +33,20 @@ func (m *Method[W]) Distributes(keys []W, code order.Code[W]) bool {
 // share within a tenth.
 const DigitSampleSize = 1024
 
-// crowdedDivisor rejects a digit that leaves one key in so many in a single bucket. The pass
-// would then find fewer than four bits of their order.
-const crowdedDivisor = 16
+const (
+	// crowdedDivisor rejects a digit that leaves one key in so many in a single bucket. The
+	// pass would then find fewer than four bits of their order.
+	crowdedDivisor = 16
+	// minSharedBuckets keep even keys well clear of that, whatever the recipe.
+	minSharedBuckets = 4 * crowdedDivisor
+)
 
 // FitDigit makes a digit for n keys, which any Method can use. It is given a sample of them,
 // which it consumes. It reports false if the digit does not spread that well.
 func (m *Method[W]) FitDigit(digit *stage.Digit[W], keys []W, code order.Code[W], n int, limits Limits) bool {
 	m.Stages.Encode(keys, keys, code)
 	m.Sort(keys, order.Code[W]{}, limits)
-	drawn, buckets := sample.Sample[W](keys), m.bucketsFor(n)
+	drawn, buckets := sample.Sample[W](keys), max(m.bucketsFor(n), minSharedBuckets)
 	lo, hi := drawn.Range(0, ^W(0))
 	if lo == hi {
 		return false
