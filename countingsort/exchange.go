@@ -1,11 +1,10 @@
 package countingsort
 
 import (
-	"slices"
-
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/internal/machine/scratch"
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 
@@ -21,8 +20,9 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 	if err != nil {
 		return err
 	}
-	cursors := ranks.Starts(sendCounts)
-	sendKeys, sendIdx := make([]K, len(keys)), make([]I, len(idx))
+	f := scratch.OpenFrame()
+	defer f.Close()
+	g := ranks.Grouping{To: scratch.Numbers[int32](f, len(keys)), Counts: sendCounts}
 	for i, key := range keys {
 		d := &destinations[l.offset(key)]
 		for d.room == 0 {
@@ -30,9 +30,9 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 			d.room = l.held[d.rank]
 		}
 		d.room--
-		sendKeys[cursors[d.rank]], sendIdx[cursors[d.rank]] = key, idx[i]
-		cursors[d.rank]++
+		g.To[i] = int32(d.rank)
 	}
+	sendKeys, sendIdx := ranks.Group(f, g, keys).Data, ranks.Group(f, g, idx).Data
 
 	r, err := ranks.RouteTo(l.Comm, sendCounts)
 	if err != nil {
@@ -47,9 +47,10 @@ func exchange[K constraints.Integer, I any](l layout[K], keys []K, idx []I) erro
 // how many of its keys go to each rank. A copy's place follows all lesser keys,
 // and then the copies on lower ranks.
 func route[K constraints.Integer](l layout[K], keys []K) ([]destination, []int, error) {
-	own := newHistogram[K, uint64](keys, l.span)
-	defer own.release()
-	all, lower := slices.Clone(own.of), slices.Clone(own.of)
+	f := scratch.OpenFrame()
+	defer f.Close()
+	own := l.histogram(f, keys)
+	all, lower := widen(own), widen(own)
 	if err := comm.Allreduce(l.Comm, all, comm.Sum); err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +60,7 @@ func route[K constraints.Integer](l layout[K], keys []K) ([]destination, []int, 
 
 	destinations, sendCounts := make([]destination, len(all)), make([]int, l.Size())
 	rank, rankEnd, lesser := 0, l.held[0], int64(0)
-	for value, copies := range own.of {
+	for value, copies := range own {
 		first := lesser + int64(lower[value])
 		lesser += int64(all[value])
 		for place, end := first, first+int64(copies); place < end; {

@@ -6,7 +6,8 @@
 // rank gets the number of keys that was asked for, whatever the keys and however many
 // ranks there are. Where a message to every rank would cost too much, keys travel in a
 // few levels, first to a group of ranks and then within it. With two groups a level, that
-// is hypercube quicksort. [Classic] chooses the textbook form of it.
+// is hypercube quicksort. [Classic] chooses the textbook form of it. Many keys that carry
+// nothing travel after the first radix pass of the local sort instead, and need no merge.
 //
 // [Sort] and [SortWithIdx] take numbers. [Order] and [Top] take strings, several columns
 // and nulls. [Select] and [Quantiles] find single keys without moving the rest.
@@ -30,7 +31,7 @@ type Key = sortkernels.Key
 // Sort sorts the keys of all ranks and returns the caller's part: the ranks'
 // parts, end to end, are what [sortkernels.Sort] makes of all the keys. Of n
 // keys on p ranks each gets n/p, and the first n%p ranks one more, unless
-// [Counts] or [Weights] ask for other shares.
+// [Counts], [Weights] or [KeepTies] ask for other shares.
 //
 // Sort is collective. It consumes keys, whose storage holds the result if
 // len(keys) is enough; it never touches the capacity beyond. If the ranks'

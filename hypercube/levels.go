@@ -19,17 +19,42 @@ func (h *held[K, I]) sort(j *job) error {
 }
 
 func (h *held[K, I]) sortChecked(j *job) error {
-	h.sortOwn(j)
-	j.lap(&j.stats.Sort)
-	run, size := h.run(j), j.Size()
-	var appendWhole func([]byte) []byte
-	if j.balance != byWeights && size > 1 && isTiny(size, len(h.keys), h.keyBytes()) {
-		appendWhole = h.appendWhole
+	firstSurvey := h.sortAndSurvey
+	if h.mayUseBuckets(j) {
+		firstSurvey = h.vote
 	}
-	s, err := takeSurvey(j, &run, appendWhole)
+	s, err := firstSurvey(j)
 	if err != nil {
 		return err
 	}
+	if !s.hasVotes {
+		return h.mergeSorted(j, s)
+	}
+	if bucketsWin(s) {
+		if done, err := h.tryBuckets(j, s); done || err != nil {
+			return err
+		}
+	}
+	if s, err = h.sortAndSurvey(j); err != nil {
+		return err
+	}
+	return h.mergeSorted(j, s)
+}
+
+// sortAndSurvey sorts the caller's keys, and takes a survey with a sample of them, or all.
+func (h *held[K, I]) sortAndSurvey(j *job) (survey[uint64], error) {
+	h.sortOwn(j)
+	j.lap(&j.stats.Sort)
+	run := h.runToDivide(j)
+	if !j.sharesFollowKeys() && j.Size() > 1 && isTiny(j.Size(), len(h.keys), h.keyBytes()) {
+		return takeSurvey(j, &run, allKeys, h.appendWhole)
+	}
+	return takeSurvey(j, &run, sampleOfKeys, nil)
+}
+
+// mergeSorted is the rest of a sort in which each rank has sorted its own keys.
+func (h *held[K, I]) mergeSorted(j *job, s survey[uint64]) error {
+	run := h.runToDivide(j)
 	d, err := divide(j, &run, s)
 	if err != nil {
 		return err
@@ -53,7 +78,7 @@ func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlac
 		// Keys that are nearly in place have few ranks to go to, and a level would shift them all.
 		size, groups := j.Size(), j.Size()
 		if !nearlyInPlace {
-			groups = min(cmp.Or(j.fanOut, n.fanOut(size, slices.Max(d.shares), int64(h.keyBytes()))), size)
+			groups = h.fanOut(j, n, d.shares)
 		}
 		ends, run := groupEnds(size, groups), h.run(j)
 		counts, err := d.countsFor(j, &run, ends)
@@ -73,6 +98,11 @@ func (h *held[K, I]) descend(j *job, d division[uint64], n network, nearlyInPlac
 		j.Comm, d = j.Range(first, end), division[uint64]{shares: shares, total: ranks.Sum(shares)}
 	}
 	return nil
+}
+
+// fanOut returns into how many groups the next level should divide the job's ranks.
+func (h *held[K, I]) fanOut(j *job, n network, shares []int64) int {
+	return min(cmp.Or(j.fanOut, n.fanOut(j.Size(), slices.Max(shares), int64(h.keyBytes()))), j.Size())
 }
 
 // groupEnds divides ranks into nearly equal groups, and returns where each ends.

@@ -12,31 +12,43 @@ type report struct {
 	Held, Count int64 // how many keys it has, and its Counts
 	Weights     weightSummary
 	Network     network
-	Whole       bool // whether all its keys follow, or else a sample
+	Body        body
 }
+
+// A body is what follows a report.
+type body uint8
+
+const (
+	sampleOfKeys body = iota
+	allKeys
+	// No keys follow a vote, since they are not yet sorted.
+	voteForBuckets
+	voteForMerge
+)
 
 // A survey is all ranks' reports, and what came with them.
 type survey[S splitters.Key] struct {
-	reports []report
-	bodies  [][]byte // of the whole ones
-	sample  splitters.Sample[S]
-	total   int64
-	whole   bool // whether all are
+	reports  []report
+	bodies   [][]byte // of the whole ones
+	sample   splitters.Sample[S]
+	total    int64
+	whole    bool // whether all ranks sent all their keys
+	hasVotes bool // whether any sent a vote instead
 }
 
-// takeSurvey gathers the reports, in one round of messages. The caller's comes with a
-// sample of its run, or else with whatever appendWhole adds, if that is not nil.
-func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func([]byte) []byte) (survey[S], error) {
-	own := []report{{
-		Held: int64(run.Len), Count: int64(j.count), Weights: summarize(j.weights), Network: networkOf(j.plan), Whole: appendWhole != nil,
-	}}
+// takeSurvey gathers the reports, in one round of messages. The caller's comes with the given
+// body. Only allKeys needs appendWhole.
+func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], b body, appendWhole func([]byte) []byte) (survey[S], error) {
+	own := []report{{Held: int64(run.Len), Count: int64(j.count), Weights: summarize(j.weights), Network: networkOf(j.plan), Body: b}}
 	block := append(j.blockBuffer(), raw.Bytes(own)...)
 	var positions []int
-	if appendWhole != nil {
+	switch b {
+	case allKeys:
 		block = appendWhole(block)
-	} else {
+	case sampleOfKeys:
 		positions = splitters.FirstPositions(run.Len, j.Rank(), j.Size())
 		block = run.AppendKeys(block, positions)
+	case voteForBuckets, voteForMerge:
 	}
 	blocks, err := ranks.GatherBlocks(j.Comm, j.frame, block)
 	if err != nil {
@@ -47,8 +59,10 @@ func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func
 	for rank, block := range blocks {
 		blocks[rank] = block[copy(raw.Bytes(s.reports[rank:rank+1]), block):]
 		r := &s.reports[rank]
-		s.total, s.whole = s.total+r.Held, s.whole && r.Whole
-		if r.Whole {
+		s.total += r.Held
+		s.whole = s.whole && r.Body == allKeys
+		s.hasVotes = s.hasVotes || r.Body == voteForBuckets || r.Body == voteForMerge
+		if r.Body == allKeys {
 			s.bodies[rank], blocks[rank] = blocks[rank], nil
 		}
 	}
@@ -61,60 +75,3 @@ func takeSurvey[S splitters.Key](j *job, run *splitters.Run[S], appendWhole func
 
 // blockBuffer returns room for most blocks of a survey.
 func (j *job) blockBuffer() []byte { return scratch.Numbers[byte](j.frame, outrightBytes)[:0] }
-
-// A division says how many keys each rank of a group is to end with.
-type division[S splitters.Key] struct {
-	shares []int64
-	total  int64 // of the keys that are held, which in a Top are more than the shares
-
-	// One of these may help to find the cuts.
-	sample splitters.Sample[S]
-	ends   []splitters.Cut // of every share
-}
-
-// divide returns the division that the options ask for. Weights must be in the order of run.
-func divide[S splitters.Key](j *job, run *splitters.Run[S], s survey[S]) (division[S], error) {
-	d := division[S]{shares: ranks.EvenShares(s.total, j.Size()), total: s.total, sample: s.sample}
-	switch j.balance {
-	case byCounts:
-		for rank, r := range s.reports {
-			d.shares[rank] = r.Count
-		}
-	case byWeights:
-		if err := d.weigh(j, *run, s.reports); err != nil {
-			return division[S]{}, err
-		}
-	case evenly:
-	}
-	return d, nil
-}
-
-// countsFor returns how many keys of run belong to each of some groups of ranks, given
-// where those end.
-func (d *division[S]) countsFor(j *job, run *splitters.Run[S], groupEnds []int) ([]int, error) {
-	cuts, err := d.cutsAt(j, run, groupEnds)
-	if err != nil {
-		return nil, err
-	}
-	counts, before := make([]int, len(cuts)), 0
-	for i, cut := range cuts {
-		counts[i], before = cut.Own-before, cut.Own
-	}
-	return counts, nil
-}
-
-func (d *division[S]) cutsAt(j *job, run *splitters.Run[S], groupEnds []int) ([]splitters.Cut, error) {
-	if d.ends != nil {
-		cuts := make([]splitters.Cut, len(groupEnds))
-		for i, end := range groupEnds {
-			cuts[i] = d.ends[end-1]
-		}
-		return cuts, nil
-	}
-	targets, before, first := make([]int64, len(groupEnds)), int64(0), 0
-	for i, end := range groupEnds {
-		targets[i] = before + ranks.Sum(d.shares[first:end])
-		before, first = targets[i], end
-	}
-	return splitters.Find(j.Comm, j.frame, run, d.sample, splitters.Cut{Own: run.Len, Keys: d.total, Weight: d.total}, targets)
-}

@@ -3,7 +3,10 @@
 //
 // [Sort] sorts numbers or strings, and [SortStrings] slices of bytes too. [SortWithIdx], [SortBy] and [Argsort]
 // carry something along with each key: a payload, an item or its position. [Select],
-// [PartialSort], [Partition] and [Merge] do part of a sort. Each takes any [Option] last, and has
+// [PartialSort], [Partition], [Merge] and [MergeAll] do part of a sort. [Unique] drops repeats
+// too, and [SortSegments] sorts many short arrays in one call.
+//
+// Each takes any [Option] last, and has
 // a getter, such as [GetSortFunction], that returns it with its options given.
 //
 // # One result everywhere
