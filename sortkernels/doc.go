@@ -1,13 +1,13 @@
 // Package sortkernels sorts numbers and strings, alone or with payloads, using the
 // fastest kernel that the CPU can run. Package orderby sorts by several columns.
 //
-// [Sort] sorts numbers or strings, and [SortStrings] slices of bytes too. [SortWithIdx], [SortBy] and [Argsort]
-// carry something along with each key: a payload, an item or its position. [Select],
-// [PartialSort], [Partition], [Merge] and [MergeAll] do part of a sort. [Unique] drops repeats
-// too, and [SortSegments] sorts many short arrays in one call.
+// [Sort] sorts numbers or strings, and [SortStrings] slices of bytes too. [SortWithIdx],
+// [SortBy] and [Argsort] carry something along with each key: a payload, an item or its
+// position. [Unique] also drops repeats, and [SortSegments] sorts many short arrays in one
+// call. [Select], [PartialSort], [Partition], [Merge] and [MergeAll] do part of a sort.
 //
-// Each takes any [Option] last, and has
-// a getter, such as [GetSortFunction], that returns it with its options given.
+// Each takes any [Option] last. A getter, such as [GetSortFunction], returns a function with
+// its options given.
 //
 // # One result everywhere
 //
