@@ -169,14 +169,20 @@ func TestOptionsAllocateNothing(t *testing.T) {
 func TestStringsNearlyInOrder(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for name, change := range map[string]func([]string){
-		"sorted":         func([]string) {},
-		"reversed":       slices.Reverse[[]string],
+		"sorted":   func([]string) {},
+		"reversed": slices.Reverse[[]string],
+		"reversed after ties": func(keys []string) {
+			slices.Reverse(keys)
+			for i := range keys[:len(keys)/20] {
+				keys[i] = strings.Clone(keys[0])
+			}
+		},
 		"half reversed":  func(keys []string) { slices.Reverse(keys[:len(keys)/2]) },
 		"with a swap":    func(keys []string) { keys[1], keys[len(keys)-2] = keys[len(keys)-2], keys[1] },
 		"with a new end": func(keys []string) { copy(keys[len(keys)-5:], keys) },
 	} {
-		for _, n := range []int{8, 40, 1000} {
-			keys := texts.Patterns["two letters"](r, n)
+		for i, n := range []int{8, 40, 1000, 40, 300, 20_000} {
+			keys := texts.Patterns[[]string{"two letters", "paths"}[i/3]](r, n)
 			slices.Sort(keys)
 			change(keys)
 			checkStrings(t, name, keys, ascending[:1])

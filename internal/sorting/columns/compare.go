@@ -83,18 +83,18 @@ func compareWords(words []uint64) (steps presorted.Steps) {
 
 // compareTexts is right for the given pairs. It goes by the texts' first words where it can,
 // which takes no branch, and lets their cache misses overlap.
-func compareTexts[S raw.Text](texts []S, pairs uint32) presorted.Steps {
+func compareTexts(texts []string, pairs uint32) presorted.Steps {
 	var steps presorted.Steps
 	var goOn uint32
-	next := plainWord(raw.StringAt(texts, len(texts)-1))
+	next := plainWord(texts[len(texts)-1])
 	for i := len(texts) - 2; i >= 0; i-- {
-		word := plainWord(raw.StringAt(texts, i))
+		word := plainWord(texts[i])
 		steps = presorted.Steps{Up: 2*steps.Up + raw.OneIf[uint32](word < next), Down: 2*steps.Down + raw.OneIf[uint32](word > next)}
 		goOn, next = 2*goOn+raw.OneIf[uint32](byte(word) > plainBytes), word
 	}
 	for open := pairs & goOn &^ (steps.Up | steps.Down); open != 0; open &= open - 1 {
 		i := bits.TrailingZeros32(open)
-		steps = steps.Add(i, strings.Compare(raw.StringAt(texts, i), raw.StringAt(texts, i+1)))
+		steps = steps.Add(i, strings.Compare(texts[i], texts[i+1]))
 	}
 	return steps
 }
@@ -106,14 +106,44 @@ func outOfOrderSign(descending bool) int { return 1 - 2*raw.OneIf[int](descendin
 type stringComparer[S raw.Text] struct {
 	keys       []S
 	descending bool
+	firstRun   int  // so many keys are known to be in order
+	runFalls   bool // or else strictly in reverse order
+}
+
+// findFirstRun spares keys that are one run the memory for an order, which costs as much as
+// their comparisons if it is fresh.
+func (c *stringComparer[S]) findFirstRun() {
+	keys, outOfOrder := c.keys, outOfOrderSign(c.descending)
+	end := nextDescent(keys, 1, outOfOrder)
+	if c.runFalls = end == 1; c.runFalls {
+		for end++; end < len(keys) && strings.Compare(raw.StringAt(keys, end-1), raw.StringAt(keys, end)) == outOfOrder; {
+			end++
+		}
+	}
+	c.firstRun = end
 }
 
 func (c *stringComparer[S]) Compare(i, j int) int {
 	return outOfOrderSign(c.descending) * strings.Compare(raw.StringAt(c.keys, i), raw.StringAt(c.keys, j))
 }
 
+// CompareNeighbours goes backwards, so that each bit enters at the bottom. Unlike a table's
+// texts, these need not be read first, so words would only add a pass.
 func (c *stringComparer[S]) CompareNeighbours(first, n int) presorted.Steps {
+	switch all := uint32(1)<<n - 1; {
+	case first+n >= c.firstRun:
+	case c.runFalls:
+		return presorted.Steps{Down: all}
+	default:
+		return presorted.Steps{Up: all} // as a stable order has it, ties rise too
+	}
+	var both uint64 // the steps up, and above those the steps down
+	keys := c.keys[first:][:n+1]
+	for i := n; i > 0; i-- {
+		sign := strings.Compare(raw.StringAt(keys, i-1), raw.StringAt(keys, i))
+		both = 2*both + raw.OneIf[uint64](sign < 0) + raw.OneIf[uint64](sign > 0)<<32
+	}
 	found := comparison{ties: 1<<n - 1}
-	found.add(compareTexts(c.keys[first:][:n+1], found.ties), c.descending)
+	found.add(presorted.Steps{Up: uint32(both), Down: uint32(both >> 32)}, c.descending)
 	return found.Steps
 }

@@ -67,8 +67,15 @@ func sortTexts[S raw.Text](p *engine.Plan, keys []S) {
 }
 
 func tryPresortedTexts[S raw.Text](p *engine.Plan, keys []S) bool {
+	comparer := stringComparer[S]{keys: keys, descending: p.Descending}
+	comparer.findFirstRun()
 	var order []int
 	switch n := len(keys); { // Go clears an array, which must not take as long as the search
+	case comparer.firstRun == n:
+		if comparer.runFalls {
+			slices.Reverse(keys)
+		}
+		return true
 	case n <= fewStrings/4:
 		order = raw.NoEscape(new([fewStrings / 4]int))[:n]
 	case n <= fewStrings:
@@ -78,7 +85,7 @@ func tryPresortedTexts[S raw.Text](p *engine.Plan, keys []S) bool {
 		defer f.Close()
 		order = scratch.Numbers[int](f, n)
 	}
-	found := presorted.Order(order, raw.NoEscape(&stringComparer[S]{keys, p.Descending}), rowsPerBreak)
+	found := presorted.Order(order, raw.NoEscape(&comparer), rowsPerBreak)
 	if found == presorted.Ordered {
 		stage.PermuteInPlace(keys, order)
 	}
@@ -102,7 +109,7 @@ func findStrings(p *engine.Plan, order []int, keys []string) presorted.Finding {
 		insertTexts(order, heads[:len(keys)], keys, allOnesIf(p.Descending), ^tieSet(1))
 		return presorted.Ordered
 	}
-	found := presorted.Order(order, raw.NoEscape(&stringComparer[string]{keys, p.Descending}), rowsPerBreak)
+	found := presorted.Order(order, raw.NoEscape(&stringComparer[string]{keys: keys, descending: p.Descending}), rowsPerBreak)
 	switch {
 	case found != presorted.Unordered:
 	case len(keys) <= fewStrings:

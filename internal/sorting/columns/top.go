@@ -40,8 +40,8 @@ func Top(p *engine.Plan, top []int, by []Column) {
 const minRowsEach = 8
 
 // top finds the first rows of a range. It collects those that precede the last of the best
-// so far, and whenever it has many, sorts them to find a better bound. It visits the chunks
-// in a scattered order, from the last on, so that no trend makes each bound stale.
+// so far, and whenever it has many, sorts them to find a better bound. It visits parts of the
+// range in a scattered order, so that no trend makes each bound stale.
 func (s *sorter) top(top []int, from, to int) {
 	k, n := len(top), to-from
 	first := min(k+max(k, batchRows), n)
@@ -55,11 +55,12 @@ func (s *sorter) top(top []int, from, to int) {
 
 	bound := s.newBound()
 	s.setBound(bound, kept[k-1])
-	for chunk := range scattered((n - first + stage.ChunkWords - 1) / stage.ChunkWords) {
-		end := to - chunk*stage.ChunkWords
-		if kept = s.collect(kept, bound, max(end-stage.ChunkWords, from+first), end); len(kept) >= first {
-			kept = s.best(kept, k)
-			s.setBound(bound, kept[k-1])
+	for next, end := range stretches(from+first, to) {
+		for ; next < end; next += stage.ChunkWords {
+			if kept = s.collect(kept, bound, next, min(next+stage.ChunkWords, end)); len(kept) >= first {
+				kept = s.best(kept, k)
+				s.setBound(bound, kept[k-1])
+			}
 		}
 	}
 	copy(top, s.best(kept, k))
@@ -72,12 +73,15 @@ func (s *sorter) best(rows []int, k int) []int {
 	return rows[:k]
 }
 
-// scattered yields 0 to n-1, each next one far from those before: their bits count in reverse.
-func scattered(n int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		width := bits.Len(uint(n))
-		for count := range uint(1) << width {
-			if i := int(bits.Reverse(count) >> (bits.UintSize - width)); i < n && !yield(i) {
+// stretches cuts a range into parts, and yields each far from those before: their numbers
+// count with reversed bits, down from the last.
+func stretches(from, to int) iter.Seq2[int, int] {
+	const partBits = 5 // longer parts stream better, but a trend may have all the rows of one sorted
+	return func(yield func(from, to int) bool) {
+		rows := max((to-from)>>partBits+1, stage.ChunkWords)
+		for count := range uint8(1) << partBits {
+			end := to - rows*int(bits.Reverse8(count)>>(8-partBits))
+			if end > from && !yield(max(end-rows, from), end) {
 				return
 			}
 		}
