@@ -79,7 +79,8 @@ func Sort[E any](items []E, by []Column, opts ...sortkernels.Option) {
 	}
 }
 
-// stackedRows are sorted without a pool, which would keep a pointer to their order.
+// Up to stackedRows items have their order on the stack. The sorts of more would put a
+// pointer to it in a pool.
 const stackedRows = columns.InsertedRows
 
 // findOrder writes the order of a few items, and reports whether any must move.

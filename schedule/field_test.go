@@ -23,8 +23,8 @@ type twin struct {
 	check func() error // that they still are
 }
 
-func twinOf[T comparable](ints schedule.Field[int], from func(int) T) twin {
-	convert := func(values []int) (converted []T) {
+func twinOf[T comparable](ints schedule.Field[int64], from func(int64) T) twin {
+	convert := func(values []int64) (converted []T) {
 		for _, value := range values {
 			converted = append(converted, from(value))
 		}
@@ -39,7 +39,7 @@ func twinOf[T comparable](ints schedule.Field[int], from func(int) T) twin {
 	}}
 }
 
-func as[T constraints.Integer | constraints.Float](x int) T { return T(x) }
+func as[T constraints.Integer | constraints.Float](x int64) T { return T(x) }
 
 type point struct{ X, Y float32 }
 
@@ -51,34 +51,34 @@ func (p pattern) checkMixed(c *comm.Comm, op comm.Op, levels int) error {
 		return err
 	}
 	r := rand.New(rand.NewPCG(uint64(c.Rank()), 1))
-	draw := func(ids int) (values []int) {
+	draw := func(ids int) (values []int64) {
 		for range ids * levels {
-			values = append(values, r.IntN(100))
+			values = append(values, r.Int64N(100))
 		}
 		return values
 	}
-	ints := schedule.Field[int]{
+	ints := schedule.Field[int64]{
 		Owned: draw(s.Owned()), Wanted: draw(s.Wanted()),
 		Levels: levels, OwnedOrder: schedule.Order(r.IntN(2)), WantedOrder: schedule.Order(r.IntN(2)),
 	}
 	// These wrap round as ints do. Their odd sizes put the next out of alignment.
 	twins := []twin{
 		twinOf(ints, as[int8]), twinOf(ints, as[int64]), twinOf(ints, as[uint8]), twinOf(ints, as[int16]), twinOf(ints, as[uint32]),
-		twinOf(ints, func(x int) [3]uint16 { return [3]uint16{uint16(x), uint16(x), uint16(x)} }),
+		twinOf(ints, func(x int64) [3]uint16 { return [3]uint16{uint16(x), uint16(x), uint16(x)} }),
 		twinOf(ints, as[uintptr]), twinOf(ints, as[int32]),
 	}
 	if op != comm.Prod {
 		twins = append(twins,
-			twinOf(ints, func(x int) [3]float64 { return [3]float64{float64(x), 2 * float64(x), 0} }),
-			twinOf(ints, func(x int) [2]point { return [2]point{{X: float32(x)}, {Y: 3 * float32(x)}} }))
+			twinOf(ints, func(x int64) [3]float64 { return [3]float64{float64(x), 2 * float64(x), 0} }),
+			twinOf(ints, func(x int64) [2]point { return [2]point{{X: float32(x)}, {Y: 3 * float32(x)}} }))
 	}
 	if op != comm.Prod && op != comm.Min && op != comm.Max {
 		twins = append(twins,
-			twinOf(ints, func(x int) complex128 { return complex(float64(x), -float64(x)) }),
-			twinOf(ints, func(x int) [2]complex64 { return [2]complex64{complex(0, float32(x))} }))
+			twinOf(ints, func(x int64) complex128 { return complex(float64(x), -float64(x)) }),
+			twinOf(ints, func(x int64) [2]complex64 { return [2]complex64{complex(0, float32(x))} }))
 	}
 	if op == 0 || op == comm.Replace {
-		twins = append(twins, twinOf(ints, func(x int) bool { return x%2 == 0 }), twinOf(ints, func(int) struct{} { return struct{}{} }))
+		twins = append(twins, twinOf(ints, func(x int64) bool { return x%2 == 0 }), twinOf(ints, func(int64) struct{} { return struct{}{} }))
 	}
 	var fields []schedule.AnyField
 	for _, t := range twins {
