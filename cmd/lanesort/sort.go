@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
@@ -28,6 +29,10 @@ run succeeds. What does not fit in memory spills to disk.
   --by COLUMN  the rows of a CSV, TSV or JSON Lines file, or of a NumPy matrix.
                Each comes out as it went in, and ties keep their order
   --lines      whole lines, by their bytes, as LC_ALL=C sort does
+  --record N   raw records of N bytes, by the bytes that --by OFFSET+WIDTH names
+
+With --merge the inputs must each be sorted already. --check only tells whether
+they are. Both fail on the first row that is out of order.
 
 A column is numbers, times or text, as its cells are. To say which, follow its
 name with :number, :time, :dmy, :mdy, :text, :natural or :nocase.
@@ -46,6 +51,7 @@ as text unless --output-format says otherwise.`
 const sortExamples = `  lanesort sort keys.npy -o sorted.npy
   lanesort sort sales.csv --by city --by amount:desc -o sorted.csv.gz
   cat *.log | lanesort sort --lines -u --memory 2G
+  lanesort sort --merge --lines monday.log tuesday.log -o both.log
   mpirun -np 4 lanesort sort keys.bin --type uint64 -o keys.bin`
 
 // A sortJob is a sort as the command line gives it.
@@ -60,7 +66,7 @@ func sortCommand() *cobra.Command {
 	var job sortJob
 	cmd := &cobra.Command{
 		Use:     "sort [IN...] [-o OUT]",
-		Short:   "Sort files of numbers, tables or lines",
+		Short:   "Sort files of numbers, tables, lines or records",
 		Long:    sortHelp,
 		Example: sortExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -68,7 +74,7 @@ func sortCommand() *cobra.Command {
 				return answerH(cmd, args)
 			}
 			job.Unique = job.Unique || job.Counts
-			if err := cmp.Or(checkSortFlags(cmd), job.setFiles(args)); err != nil {
+			if err := cmp.Or(checkSortFlags(cmd), job.checkFields(), job.setFiles(args)); err != nil {
 				return usageError(cmd, err)
 			}
 			if !cmd.Flags().Changed("progress") {
@@ -82,7 +88,7 @@ func sortCommand() *cobra.Command {
 }
 
 func (j *sortJob) setFiles(inputs []string) error {
-	if j.Out == "" && mpi.Launched() {
+	if j.Out == "" && j.Task != filesort.Check && mpi.Launched() {
 		return errors.New("under mpirun, give -o FILE, or -o - for text on standard output, where mpirun may hide a failed write")
 	}
 	j.In = inputs
@@ -105,32 +111,36 @@ func (j *sortJob) terminalIsFree() bool {
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
-// settleResources gives each rank of this process its threads and its memory.
-func (j *sortJob) settleResources(ranks int) {
-	inProcess, allowed := max(int(j.ranks), 1), budget.Memory()
-	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
-	if ranks > 1 || j.Counting {
-		// Nothing can spill, so only what cannot fit is refused.
-		j.Memory = min(cmp.Or(j.Memory, allowed), allowed) / int64(inProcess)
-		lowerMemoryLimit(allowed)
-		return
-	}
-	// Half by default, and two thirds at most: the rest is for garbage, the page cache
+// settleResources is collective. It gives each rank of this process its threads and its memory.
+func (j *sortJob) settleResources(c *comm.Comm) error {
+	neighbours, err := ranksOnHost(c)
+	inProcess, allowed := int64(max(j.ranks, 1)), budget.Memory()
+	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/int(inProcess), 1)
+	// Half by default, and two thirds at most: the rest is for long rows, the page cache
 	// and other programs.
-	j.Memory = min(cmp.Or(j.Memory, allowed/2), allowed/3*2)
-	const runtimeBytes = 16 << 20 // stacks, the kernels' scratch, and a compressor
-	garbage := j.Memory / 8       // with less, the collector would hardly rest
-	lowerMemoryLimit(j.Memory + garbage + runtimeBytes)
+	memory := min(cmp.Or(j.Memory, allowed/2/neighbours*inProcess), allowed/3*2)
+	j.Memory = max(memory/inProcess, filesort.MinMemory)
+	const runtimeBytes = 12 << 20 // stacks, the kernels' scratch, a compressor, and garbage
+	lowerMemoryLimit(j.Memory*inProcess + runtimeBytes)
+	return err
 }
 
-func (j *sortJob) settleTempDir() error {
+// ranksOnHost is collective. It returns how many ranks share the memory of the caller's machine.
+func ranksOnHost(c *comm.Comm) (int64, error) {
+	host, _ := os.Hostname() // ranks that have none are taken to share one
+	hosts, err := gobs.FromAll(c, host)
+	others := slices.DeleteFunc(slices.Clone(hosts), func(other string) bool { return other == host })
+	return int64(max(len(hosts)-len(others), 1)), err
+}
+
+// checkTempDir tries a folder that the user gave. The default need not exist, if nothing spills.
+func (j *sortJob) checkTempDir() error {
 	if j.TempDir == "" {
-		j.TempDir = os.TempDir() // which need not exist, if nothing spills
 		return nil
 	}
 	probe, err := atomicfile.NewScratch(j.TempDir)
 	if err != nil {
-		return fmt.Errorf("cannot use --temp-dir %q: %w", j.TempDir, stream.Cause(err))
+		return fmt.Errorf("cannot use --temp-dir %q: %w", j.TempDir, atomicfile.Cause(err))
 	}
 	return probe.Close()
 }
@@ -139,7 +149,7 @@ func (j *sortJob) settleTempDir() error {
 func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
 
 func (j *sortJob) run(cmd *cobra.Command) error {
-	if err := j.settleTempDir(); err != nil {
+	if err := j.checkTempDir(); err != nil {
 		return err
 	}
 	return j.ranks.run(cmd, j.In, j.Out, func(c *comm.Comm) error {
@@ -153,7 +163,9 @@ func (j *sortJob) run(cmd *cobra.Command) error {
 }
 
 func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {
-	j.settleResources(c.Size())
+	if err := j.settleResources(c); err != nil {
+		return filesort.Report{}, err
+	}
 	if j.showProgress && c.Rank() == 0 {
 		j.Progress = progress.Start(os.Stderr)
 		defer j.Progress.Stop()

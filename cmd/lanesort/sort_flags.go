@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
@@ -26,6 +27,9 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 
 	flags.Func("by", "sort rows by `COLUMN`[:desc][:TYPE], a name or a number from 1; repeat it for further keys", j.addKey)
 	flags.BoolVar(&j.Lines, "lines", false, "sort whole lines, as bytes")
+	flags.Func("record", "sort raw records of `BYTES` each, by the fields that --by gives as OFFSET+WIDTH", j.setRecord)
+	flags.BoolFuncP("merge", "m", "merge inputs that are each sorted", j.setTask(filesort.Merge))
+	flags.BoolFuncP("check", "c", "write nothing, and fail unless each input is sorted", j.setTask(filesort.Check))
 	flags.BoolVarP(&j.Descending, "descending", "r", false, "reverse the order")
 	flags.BoolVarP(&j.Unique, "unique", "u", false, "write only the first of the rows whose keys are equal")
 	flags.BoolVar(&j.Counts, "count", false, "write each distinct key once, after the number of its rows")
@@ -44,13 +48,13 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 	flags.Func("output-format", "write `text|npy|bin`, whatever the name says", setFormat(&j.OutFormat))
 
 	flags.Func("threads", "use `N` threads (default: all cores)", j.setThreads)
-	flags.Func("memory", "spill to disk beyond `SIZE`, such as 500M or 25% (default: half of what is allowed)", func(size string) (err error) {
+	flags.Func("memory", "spill to disk beyond `SIZE`, such as 500M or 25%, and at least 4M (default: half of what is allowed)", func(size string) (err error) {
 		j.Memory, err = budget.ParseSize(size)
 		return err
 	})
-	flags.Func("temp-dir", "spill into `DIR` (default: the system's)", setPath(&j.TempDir))
+	flags.Func("temp-dir", "spill into `DIR` (default: $TMPDIR, or /var/tmp)", setPath(&j.TempDir))
 	flags.Func("ranks", "sort on `N` ranks inside this process", j.ranks.set)
-	flags.Func("algorithm", "sort with `A`: hypercube (the default), or counting for integers of a narrow range", j.setAlgorithm)
+	flags.Func("algorithm", "sort numbers that fit in memory with `A`: hypercube (the default), or counting for integers of a narrow range", j.setAlgorithm)
 
 	flags.BoolVar(&j.showProgress, "progress", false, "show the progress of a long run (default: if stderr is a terminal)")
 	flags.BoolVarP(&j.quiet, "quiet", "q", false, "print nothing on stderr but errors")
@@ -60,13 +64,22 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 // checkSortFlags refuses a flag that would have no effect.
 func checkSortFlags(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
-	for _, pair := range [][2]string{
-		{"by", "lines"}, {"header", "no-header"}, {"type", "by"}, {"type", "lines"},
-		{"missing", "lines"}, {"algorithm", "by"}, {"algorithm", "lines"},
-		{"header-rows", "header"}, {"header-rows", "no-header"}, {"count", "argsort"}, {"count", "unique"},
+	for _, clash := range []struct{ flag, others string }{
+		{"by", "lines"},
+		{"header", "no-header"},
+		{"type", "by lines"},
+		{"missing", "lines"},
+		{"algorithm", "by lines"},
+		{"header-rows", "header no-header"},
+		{"count", "argsort unique"},
+		{"record", "lines type count algorithm input-format header no-header header-rows footer-rows delimiter decimal-comma missing"},
+		{"merge", "check argsort algorithm"},
+		{"check", "output output-format argsort count top algorithm"},
 	} {
-		if given(pair[0]) && given(pair[1]) {
-			return fmt.Errorf("--%s cannot be used with --%s", pair[0], pair[1])
+		for other := range strings.FieldsSeq(clash.others) {
+			if given(clash.flag) && given(other) {
+				return fmt.Errorf("--%s cannot be used with --%s", clash.flag, other)
+			}
 		}
 	}
 	for _, name := range []string{"delimiter", "decimal-comma"} {
@@ -81,6 +94,31 @@ func (j *sortJob) addKey(text string) error {
 	key, err := table.ParseKey(text)
 	j.By = append(j.By, key)
 	return err
+}
+
+func (j *sortJob) setRecord(text string) (err error) {
+	if j.Record, err = strconv.Atoi(text); err != nil || j.Record < 1 || j.Record > stream.MaxRow {
+		return fmt.Errorf("want a number of bytes from 1 to %d", stream.MaxRow)
+	}
+	return nil
+}
+
+// checkFields refuses a key that is no field of a record, if the inputs are records.
+func (j *sortJob) checkFields() (err error) {
+	for i := 0; i < len(j.By) && j.Record > 0 && err == nil; i++ {
+		_, _, err = j.By[i].Field(j.Record)
+	}
+	return err
+}
+
+func (j *sortJob) setTask(task filesort.Task) func(string) error {
+	return func(text string) error {
+		isSet, err := strconv.ParseBool(text)
+		if isSet {
+			j.Task = task
+		}
+		return err
+	}
 }
 
 func parseRows[N int | int64](text string, rows *N) error {

@@ -51,8 +51,10 @@ func TestFullDisk(t *testing.T) {
 	const limited = `ulimit -f 20; exec "$0" sort in.npy --ranks 4 -o "$1"`
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "in.npy"), `: writing "in.npy": file too large`)
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "out.txt"), `: writing "out.txt": file too large`)
-	const spilling = `ulimit -f 20; exec "$0" sort in.npy --memory 16K --temp-dir . -o out.txt`
-	wantFailure(t, run(t, "", "sh", "-c", spilling, self), `spilling to ".": file too large`)
+	const spilling = `ulimit -f 20; exec "$0" sort --lines --memory 4M --temp-dir . -o out.txt --ranks "$1"`
+	for _, ranks := range []string{"1", "3"} {
+		wantFailure(t, run(t, strings.Repeat("a line\n", 1<<20), "sh", "-c", spilling, self, ranks), `spilling to ".": file too large: give another --temp-dir`)
+	}
 	wantDir(t, files)
 }
 
@@ -63,7 +65,7 @@ func TestMoreKeysThanMemory(t *testing.T) {
 	}
 	args := strings.Fields("sort in.bin --type uint8 --argsort -o out")
 	wantFailure(t, run(t, "", self, args...), "need at least 73728.0 GiB of memory and disk")
-	wantFailure(t, run(t, "", self, append(args, "--ranks", "2")...), "need at least 55296.0 GiB of memory")
+	wantFailure(t, run(t, "", self, append(args, "--ranks", "2")...), "need at least 36864.0 GiB of memory and disk")
 }
 
 func TestInputBeyondTheAddressSpaceSpills(t *testing.T) {

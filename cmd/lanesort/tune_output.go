@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
-	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/tune"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -80,7 +79,7 @@ func isSameFile(a, b string) bool {
 }
 
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %q: %w", path, stream.Cause(err))
+	return fmt.Errorf("cannot write %q: %w", path, atomicfile.Cause(err))
 }
 
 // saveAll writes the profiles whose kinds have a path.

@@ -130,3 +130,14 @@ func StartMove[T any](c *comm.Comm, r Route, out, in []T, requests []comm.Reques
 	raw.Move(to, from)
 	return requests
 }
+
+// StartSendSized starts to send a message whose length its receiver does not know, on a [Private] view.
+func StartSendSized(c *comm.Comm, to int, message []byte) comm.Request {
+	return comm.IsendSized(c, to, moveTag, message)
+}
+
+// RecvSized receives such a message, in the buffer if that has the room.
+func RecvSized(c *comm.Comm, from int, buffer []byte) ([]byte, error) {
+	message, _, err := comm.RecvSized(c, from, moveTag, buffer)
+	return message, err
+}

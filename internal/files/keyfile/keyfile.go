@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/files/npy"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 )
 
 // Options say how to read files. The zero value is ready to use.
@@ -61,9 +61,24 @@ func (n *Numbers) Open(in *stream.Input, number int) (Source, error) {
 	return source, in.Explain(err)
 }
 
-// NewBatch returns an empty batch. After Finish, it converts what it is given to the
-// type of all the keys.
-func (n *Numbers) NewBatch() *Keys { return &Keys{Type: n.typ, order: n.opts.Order} }
+// NewBatch returns an empty batch. It converts what it is given to the type of all the keys
+// that have been parsed so far.
+func (n *Numbers) NewBatch() *Keys {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return &Keys{Type: n.typeSoFar(), order: n.opts.Order}
+}
+
+func (n *Numbers) typeSoFar() Type {
+	switch s := &n.survey; {
+	case s.Array.Size > 0:
+		return heldAs(s.Array.Dtype)
+	case n.opts.Type.known():
+		return n.opts.Type
+	default:
+		return s.Needs.leastType(n.opts.rounds)
+	}
+}
 
 // Survey returns what has been found in the inputs.
 func (n *Numbers) Survey() Survey { return n.survey }
@@ -81,11 +96,7 @@ func (n *Numbers) Finish() error {
 	if isGuess := sheets.Header != sheet.WithHeader && sheets.HeaderRows == 0; isGuess && len(sheets.Titles) > 0 && !s.HasKeys && s.Missing.Count == 0 {
 		return fmt.Errorf("%w, and no number follows: %s", sheets.Titles[0][0].Fail(errNotNumber), sheet.OtherShapes)
 	}
-	if s.Array.Size > 0 {
-		n.typ = heldAs(s.Array.Dtype)
-	} else if !n.typ.known() {
-		n.typ = s.Needs.leastType(n.opts.rounds)
-	}
+	n.typ = n.typeSoFar()
 	return nil
 }
 
@@ -95,6 +106,14 @@ func (n *Numbers) dtype() npy.Dtype {
 		return n.survey.Array.Dtype
 	}
 	return n.typ.dtype()
+}
+
+// KeySize returns the bytes of a key in a binary file.
+func (n *Numbers) KeySize() int { return n.dtype().Size }
+
+// IsSettled reports whether the type of the keys, and the heading, are known before all are parsed.
+func (n *Numbers) IsSettled() bool {
+	return n.survey.Array.Size > 0 || n.opts.Type.known() && !n.opts.KeepSkipped
 }
 
 // Describe returns some number of keys in words.

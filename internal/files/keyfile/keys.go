@@ -3,10 +3,11 @@ package keyfile
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/files/npy"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -43,8 +44,28 @@ func keyWeight(t Type, payload bool) int {
 // Len implements [runs.Batch].
 func (k *Keys) Len() int { return len(k.data) / max(k.Type.Size(), 1) }
 
+// Bytes implements [runs.Batch].
+func (k *Keys) Bytes() (rows, keys int) { return len(k.data), 0 }
+
+// Renew implements [runs.Batch].
+func (k *Keys) Renew(old runs.Batch) runs.Batch {
+	if keys, ok := old.(*Keys); ok {
+		keys.Type = k.Type
+		keys.Reset()
+		return keys
+	}
+	return &Keys{Type: k.Type, order: k.order}
+}
+
 // Reset implements [runs.Batch].
 func (k *Keys) Reset() { k.data, k.payload = k.data[:0], k.payload[:0] }
+
+// Grow makes room for n more keys.
+func (k *Keys) Grow(n int) {
+	if k.data = slices.Grow(k.data, n*k.Type.Size()); k.order.HasPayload() {
+		k.payload = slices.Grow(k.payload, n)
+	}
+}
 
 // Payload implements [runs.Batch].
 func (k *Keys) Payload() runs.Payload { return k.payload }
@@ -91,8 +112,10 @@ func (k *Keys) Reach(start, weight int) int {
 
 // Encode implements [runs.Batch]. A block is keys, any payload, and the kind of the keys,
 // which is never 0.
-func (k *Keys) Encode(block []byte, start, limit, weight int) ([]byte, int) {
-	size, end := k.Type.Size(), min(k.Reach(start, weight), limit)
+func (k *Keys) Encode(block []byte, start, limit, blockSize int) ([]byte, int) {
+	size := k.Type.Size()
+	rowSize := size + raw.OneIf[int](k.order.HasPayload())*raw.Size[int64]()
+	end := min(start+max(blockSize/rowSize, 1), limit)
 	block = append(block, k.data[start*size:end*size]...)
 	if k.order.HasPayload() {
 		block = append(block, raw.Bytes(k.payload[start:end])...)
@@ -101,21 +124,16 @@ func (k *Keys) Encode(block []byte, start, limit, weight int) ([]byte, int) {
 }
 
 // Decode implements [runs.Batch].
-func (k *Keys) Decode(block []byte) {
-	t := Type{npy.Kind(block[len(block)-1]), k.Type.size}
-	block = block[:len(block)-1]
-	if k.order.HasPayload() {
-		keyBytes := len(block) / (t.Size() + 8) * t.Size()
-		k.payload.Decode(block[keyBytes:])
-		block = block[:keyBytes]
-	}
-	k.appendAs(t, block)
+func (k *Keys) Decode(block []byte, rows int) {
+	last, keyBytes := len(block)-1, rows*k.Type.Size()
+	k.appendAs(Type{npy.Kind(block[last]), k.Type.size}, block[:keyBytes])
+	k.payload.Decode(block[keyBytes:last])
 }
 
 // DecodeInferred returns the keys of a block as they were parsed, if their type was inferred.
-func DecodeInferred(order runs.Order, block []byte) *Keys {
+func DecodeInferred(order runs.Order, block []byte, rows int) *Keys {
 	k := &Keys{Type: Type{npy.Kind(block[len(block)-1]), 8}, order: order}
-	k.Decode(block)
+	k.Decode(block, rows)
 	return k
 }
 

@@ -35,7 +35,7 @@ type File struct {
 // Open opens the file at path and checks that it holds what its format promises. It
 // reads text, pipes and compressed files whole, and rounds numbers that no type holds.
 func Open(path string, opts Options) (*File, error) {
-	in, err := stream.Open(path, "", io.Discard)
+	in, err := stream.Open(path, stream.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func NewCutter(in *stream.Input, h Header, offset int64, axis int) (*Cutter, err
 	return t, nil
 }
 
-// NewRawCutter returns a cutter of keys that have no header.
+// NewRawCutter returns a cutter of keys, or of records of bytes, that have no header.
 func NewRawCutter(in *stream.Input, key Dtype) (*Cutter, error) {
 	t := &Cutter{Rows: Unknown, RowBytes: key.Size, in: in, element: key, end: Unknown}
 	if !in.Plain {
@@ -68,6 +68,8 @@ func NewRawCutter(in *stream.Input, key Dtype) (*Cutter, error) {
 func (t *Cutter) checkLength(dataBytes int64) error {
 	size := int64(t.RowBytes)
 	switch present := dataBytes / size; {
+	case t.Rows == Unknown && dataBytes%size != 0 && t.element.Kind == Bytes:
+		return fmt.Errorf("its %d bytes are not a whole number of records of %d", dataBytes, size)
 	case t.Rows == Unknown && dataBytes%size != 0:
 		return fmt.Errorf("truncated, or not %v: its %d bytes are not a multiple of %d", t.element, dataBytes, size)
 	case t.Rows == Unknown:
@@ -105,6 +107,7 @@ func (t *Cutter) Cut(c *stream.Chunk, memory int) (err error) {
 	if err != nil {
 		return t.in.Explain(err)
 	}
+	c.Name, c.Line = t.in.Name, t.next+1
 	t.next += int64(len(c.Data) / t.RowBytes)
 	if len(c.Data) == 0 {
 		return io.EOF

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,32 +24,24 @@ func namesAmong(wanted []string, columns int) []string {
 	})
 }
 
-// names returns the cells of a row as a header, which NumPy starts with "# ".
-func (r row) names() []string {
-	names := slices.Clone(r.cells)
-	if len(names) > 0 {
-		names[0] = strings.TrimPrefix(names[0], "# ")
-	}
-	return names
-}
-
 func (r row) hasNames(wanted []string) bool {
-	names := r.names()
-	return !slices.ContainsFunc(wanted, func(name string) bool { return len(matches(names, name)) == 0 })
+	return !slices.ContainsFunc(wanted, func(name string) bool { return len(matches(r.names, name)) == 0 })
 }
 
-// matches returns where a name is: just so, or else but for spaces around it, or else in
+// matches returns the first two places where a name is: just so, or else but for spaces around it, or else in
 // any letter case.
-func matches(names []string, name string) (found []int) {
+func matches(names iter.Seq[string], name string) (found []int) {
 	for _, isSame := range []func(a, b string) bool{
 		func(a, b string) bool { return a == b },
 		func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) },
 		func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) },
 	} {
-		for i := range names {
-			if isSame(names[i], name) {
-				found = append(found, i)
+		column := 0
+		for other := range names {
+			if isSame(other, name) && len(found) < 2 {
+				found = append(found, column)
 			}
+			column++
 		}
 		if len(found) > 0 {
 			break
@@ -59,13 +52,14 @@ func matches(names []string, name string) (found []int) {
 
 // FindColumn returns the column, counted from 0, that has a number or a name. Names is nil
 // if there is no header.
-func FindColumn(wanted string, names []string, columns int) (int, error) {
+func FindColumn(wanted string, names iter.Seq[string], columns int) (int, error) {
 	if column, ok := position(wanted, columns); ok {
 		return column, nil
 	}
-	switch found := matches(names, wanted); {
-	case names == nil:
+	if names == nil {
 		return 0, fmt.Errorf("there is no column %s: without a header, they are numbered from 1 to %d", stream.Quote(wanted), columns)
+	}
+	switch found := matches(names, wanted); {
 	case len(found) == 0:
 		return 0, fmt.Errorf("there is no column %s: want a number from 1 to %d, or one of %s", stream.Quote(wanted), columns, list(names))
 	case len(found) > 1:
@@ -77,20 +71,25 @@ func FindColumn(wanted string, names []string, columns int) (int, error) {
 
 // Column is like [FindColumn]. Rows that blanks part may have any number of columns.
 func (s *Sheet) Column(wanted string) (int, error) {
-	if column, ok := position(wanted, s.MaxRow); ok && s.Delimiter == Blanks && len(matches(s.Names, wanted)) == 0 {
+	var names iter.Seq[string]
+	if s.HasHeader() {
+		names = s.nameRow.names
+	}
+	if column, ok := position(wanted, s.MaxRow); ok && s.Delimiter == Blanks && (names == nil || len(matches(names, wanted)) == 0) {
 		return column, nil
 	}
-	return FindColumn(wanted, s.Names, s.Width)
+	return FindColumn(wanted, names, s.Width)
 }
 
-func list(names []string) string {
+func list(names iter.Seq[string]) string {
 	const most = 100 // more would not help
 	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
+	for name := range names {
+		if len(quoted) == most {
+			quoted = append(quoted, "...")
+			break
+		}
 		quoted = append(quoted, stream.Quote(name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, "...")
 	}
 	return strings.Join(quoted, ", ")
 }

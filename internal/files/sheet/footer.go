@@ -58,8 +58,8 @@ func (s *Sheet) footerAmong(rows []row) int {
 	first := -1
 	for i := len(rows) - 1; i > 0 && s.Width > 1; i-- {
 		switch r := rows[i]; {
-		case r.isBlank(), isComment(s.Syntax, s.Width, []byte(r.cells[0]), len(r.cells)):
-		case r.filled() == 1:
+		case r.isBlank(), isComment(s.Syntax, s.Width, []byte(r.cells[0]), r.width):
+		case r.filled == 1:
 			isApart := rows[i-1].isBlank() && strings.Contains(r.cells[0], " ") && classOf(r.cells[0]) == cell.Word
 			if isApart || noteLabel.MatchString(r.cells[0]) {
 				first = i

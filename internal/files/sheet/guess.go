@@ -18,11 +18,11 @@ import (
 func (m *sample) firstFullRow() int {
 	i := slices.IndexFunc(m.rows, func(r row) bool {
 		if m.Delimiter == Blanks { // whose rows may have any width
-			return !isComment(m.Syntax, m.width, m.text[r.start:r.end], len(r.cells))
+			return !isComment(m.Syntax, m.width, m.text[r.start:r.end], r.width)
 		}
 		// A spreadsheet saves a title with empty cells after it.
-		isPadded := r.filled() == 1 && m.filled > 1 && !isValue(r.cells[0])
-		return len(r.cells) >= m.filled && !isPadded && !strings.HasPrefix(r.cells[0], "# ")
+		isPadded := r.filled == 1 && m.filled > 1 && !isValue(r.cells[0])
+		return r.width >= m.filled && !isPadded && !strings.HasPrefix(r.cells[0], "# ")
 	})
 	if i > maxTitles {
 		return 0

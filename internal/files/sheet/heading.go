@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/raw"
+	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
 
 // maxTitles is the most lines that are taken to stand above the data.
@@ -20,12 +22,25 @@ var rule = regexp.MustCompile(`^[ \t|,+:]*---[ \t|,+:-]*(\r?\n|\r)`)
 
 // A heading is what stands above the data.
 type heading struct {
-	Above  []byte   // the titles
-	Header []byte   // the row that names the columns, and any rows of headings below it
-	Names  []string // nil if there is no header
+	Above  []byte // the titles
+	Header []byte // the row that names the columns, and any rows of headings below it
 
-	WrittenNames [][]byte // with their quotes
-	subheader    string   // the rows below the header
+	nameRow   row    // has no cells if there is no header
+	subheader string // the rows below it
+}
+
+// HasHeader reports whether a row names the columns.
+func (h *heading) HasHeader() bool { return h.nameRow.cells != nil }
+
+// WrittenName returns the name of a column with any quotes, or nil if it has none.
+func (h *heading) WrittenName(column int) []byte {
+	for c := range h.nameRow.allCells {
+		if column == 0 {
+			return c.Written(h.nameRow.text)
+		}
+		column--
+	}
+	return nil
 }
 
 // readHeading parts the first rows into titles, a header and data, and consumes the former two.
@@ -64,12 +79,7 @@ func (s *Sheet) readHeading(m *sample, origin stream.Origin) (err error) {
 	}
 	s.Above, s.Header = bytes.Clone(m.text[:header.start]), s.WithLineEnd(bytes.Clone(m.text[header.start:end]))
 	if header.cells != nil {
-		s.Names, s.Width = header.names(), len(header.cells)
-		line := bytes.Clone(m.text[header.start:header.end])
-		cells, _, _ := split(m.Syntax, 0, line, nil)
-		for _, c := range cells {
-			s.WrittenNames = append(s.WrittenNames, c.Written(line))
-		}
+		s.nameRow, s.Width = header.own(), header.width
 		s.subheader = string(bytes.TrimSpace(m.text[header.end:end]))
 	}
 	s.firstLine = origin.Line + int64(m.CountLines(m.text[:end]))
@@ -94,7 +104,7 @@ func (s *Sheet) givenHeading(m *sample, rows []row) (header row, end int) {
 	names := namesAmong(s.reader.Columns, m.width)
 	i := slices.IndexFunc(rows, func(r row) bool { return len(names) > 0 && r.hasNames(names) })
 	if i < 0 {
-		i = slices.IndexFunc(rows, func(r row) bool { return len(r.cells) >= m.width && !r.isBlank() })
+		i = slices.IndexFunc(rows, func(r row) bool { return r.width >= m.width && !r.isBlank() })
 	}
 	if s.reader.Shape == Numbers || s.IsJSON || i < 0 {
 		return row{start: end, end: end}, end
@@ -112,7 +122,7 @@ func (s *Sheet) findHeader(m *sample, place func(row) stream.Place) (header row,
 		isHeader, isSure := m.startsWithHeader(first)
 		isLater := r.First != nil && r.First.Width > 0
 		switch {
-		case r.Header == WithHeader, isSure && isHeader, !isSure && isLater && r.First.Names != nil:
+		case r.Header == WithHeader, isSure && isHeader, !isSure && isLater && r.First.HasHeader():
 			return m.rows[first], nil
 		case slices.ContainsFunc(r.Columns, func(name string) bool { return strings.Trim(name, "0123456789") != "" }):
 			return m.rows[first], nil // so that the error lists what is there
@@ -122,7 +132,7 @@ func (s *Sheet) findHeader(m *sample, place func(row) stream.Place) (header row,
 	}
 	for _, above := range m.rows[:first] {
 		switch {
-		case isComment(m.Syntax, m.width, m.text[above.start:above.end], len(above.cells)):
+		case isComment(m.Syntax, m.width, m.text[above.start:above.end], above.width):
 			header.start, header.end = above.end, above.end
 		case r.Header == NoHeader:
 			return header, nil
@@ -136,22 +146,31 @@ func (s *Sheet) findHeader(m *sample, place func(row) stream.Place) (header row,
 
 // join takes in the heading of a later input, or refuses one that is not like this.
 func (s *Sheet) join(later *Sheet) error {
-	sameName := func(a, b string) bool {
-		return a == b || s.reader.Shape == Table && strings.TrimSpace(a) == strings.TrimSpace(b)
-	}
 	switch {
 	case s.reader.Shape == Numbers:
 		return nil
 	case later.EOL != s.EOL || later.Delimiter != s.Delimiter:
 		return errors.New("its delimiter or its line ends differ from those of the first input")
-	case s.Names == nil && later.Names != nil:
+	case !s.HasHeader() && later.HasHeader():
 		return errors.New("it has a header, and the first input has none: --header or --no-header settles that")
-	case !slices.EqualFunc(later.Names, s.Names, sameName) || later.subheader != s.subheader:
-		return fmt.Errorf("its header is not that of the first input, which has %s", list(s.Names))
+	case !later.HasHeader() && s.HasHeader(), s.HasHeader() && s.joinedNames(later.nameRow) != s.joinedNames(s.nameRow), later.subheader != s.subheader:
+		return fmt.Errorf("its header is not that of the first input, which has %s", list(s.nameRow.names))
 	case len(bytes.TrimSpace(later.Above)) > 0:
 		s.Above = append(s.Above, later.Above...)
 	}
 	return nil
+}
+
+// joinedNames returns a text that is the same for headers that name the same columns.
+func (s *Sheet) joinedNames(header row) string {
+	var joined []byte
+	for name := range header.names {
+		if s.reader.Shape == Table {
+			name = strings.TrimSpace(name)
+		}
+		joined = keybytes.AppendText(joined, name)
+	}
+	return raw.String(joined)
 }
 
 // TitleNotes say what was done with the titles of each input.

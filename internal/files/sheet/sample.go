@@ -9,41 +9,6 @@ import (
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
 
-// A row is one of the few that a sheet is judged by.
-type row struct {
-	cells      []string
-	start, end int
-}
-
-// splitRows returns the rows of a text, up to a limit on those that are not blank.
-func splitRows(s stream.Syntax, text []byte, limit int) (rows []row) {
-	for at := 0; at < len(text) && limit > 0; {
-		cells, length, err := split(s, 0, text[at:], nil)
-		if err != nil { // a title need not be a proper row; if it is data, parsing will say so
-			cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, text[at:], nil)
-		}
-		r := row{start: at, end: at + length}
-		for _, c := range cells {
-			r.cells = append(r.cells, string(c.In(text[at:])))
-		}
-		if rows, at = append(rows, r), r.end; !r.isBlank() {
-			limit--
-		}
-	}
-	return rows
-}
-
-// filled returns the number of cells up to the last that is not empty.
-func (r row) filled() int {
-	n := len(r.cells)
-	for n > 0 && strings.TrimSpace(r.cells[n-1]) == "" {
-		n--
-	}
-	return n
-}
-
-func (r row) isBlank() bool { return r.filled() == 0 }
-
 // classOf returns whether a cell is a cell.Amount, a cell.Time, a cell.Word or cell.NoValue.
 func classOf(text string) cell.Traits {
 	traits := new(cell.Reader).Read([]byte(strings.TrimSpace(text)))
@@ -75,8 +40,8 @@ type sample struct {
 func (r *Reader) newSample(s stream.Syntax, head []byte) *sample {
 	m := &sample{Syntax: s, text: head, all: splitRows(s, head, sampleRows+min(r.HeaderRows, len(head)))}
 	m.rows = slices.DeleteFunc(slices.Clone(m.all), row.isBlank)
-	m.width, m.fitting = m.commonest(func(r row) int { return len(r.cells) })
-	m.filled, _ = m.commonest(row.filled)
+	m.width, m.fitting = m.commonest(func(r row) int { return r.width })
+	m.filled, _ = m.commonest(func(r row) int { return r.filled })
 	return m
 }
 
@@ -108,7 +73,7 @@ func (r *Reader) tableSample(eol, delimiter byte, head []byte) *sample {
 	if delimiter == '\t' && !r.SpansLines {
 		m := r.newSample(stream.Syntax{EOL: eol, Delimiter: delimiter}, head)
 		isPartOfRow := func(r row) bool {
-			return hasOddQuotes(head[r.start:r.end]) && (len(r.cells) != m.width || m.width == 1)
+			return hasOddQuotes(head[r.start:r.end]) && (r.width != m.width || m.width == 1)
 		}
 		if !slices.ContainsFunc(m.rows, isPartOfRow) {
 			return m

@@ -12,7 +12,7 @@ import (
 // A Scanner steps through the rows of a chunk of a table.
 type Scanner struct {
 	Row    []byte
-	Cells  []Cell
+	Cells  []Cell // the first of the row; FarCell has the others
 	Origin stream.Origin
 	Line   int // of the row, below the origin
 	// Asides are the rows so far that are not data: blank ones, comments and the footer.
@@ -22,11 +22,24 @@ type Scanner struct {
 	sheet        *Sheet
 	rest, footer []byte
 	lines        int // of the row
+	wanted       []int
+	far          farRow
+	addFar       farCells
 }
 
-// Scan returns a scanner that stands before the first row of a chunk.
-func (s *Sheet) Scan(c *stream.Chunk) *Scanner {
-	sc := &Scanner{sheet: s, Origin: c.Origin}
+// A farRow is what is known of the cells of a row that are not listed.
+type farRow struct {
+	count  int
+	filled int // the number of columns up to the last that is not blank, or 0
+	lines  int // that quotes have joined
+	wanted map[int]Cell
+}
+
+// Scan returns a scanner that stands before the first row of a chunk. Only the wanted
+// columns can be had from FarCell.
+func (s *Sheet) Scan(c *stream.Chunk, wanted []int) *Scanner {
+	sc := &Scanner{sheet: s, Origin: c.Origin, wanted: wanted}
+	sc.addFar = sc.noteFarCells
 	sc.rest, sc.footer, sc.Err = s.CutFooter(c)
 	return sc
 }
@@ -41,7 +54,7 @@ func (sc *Scanner) Next() bool {
 		case sc.isAside():
 			sc.Asides = append(sc.Asides, s.WithLineEnd(sc.Row)...)
 			continue
-		case len(sc.Cells) > s.Width && s.Delimiter != Blanks:
+		case sc.width() > s.Width && s.Delimiter != Blanks:
 			err = sc.checkSurplus()
 		case sc.lines > 1 && s.Delimiter == '\t':
 			err = sc.checkStrayQuotes()
@@ -57,11 +70,15 @@ func (sc *Scanner) Next() bool {
 
 func (sc *Scanner) split() error {
 	s := sc.sheet
-	cells, length, err := split(s.Syntax, s.Width, sc.rest, sc.Cells[:0])
-	if err != nil {
-		cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, sc.rest, sc.Cells[:0])
+	if sc.far.count > 0 {
+		sc.far = farRow{}
 	}
-	sc.Cells, sc.Row, sc.rest, sc.lines = cells, sc.rest[:length], sc.rest[length:], 1
+	cells, length, err := split(s.Syntax, s.Width, sc.rest, sc.Cells[:0], sc.addFar)
+	if err != nil {
+		sc.far = farRow{}
+		cells, length, _ = split(stream.Syntax{EOL: s.EOL}, 0, sc.rest, sc.Cells[:0], ignoreCells)
+	}
+	sc.Cells, sc.Row, sc.rest, sc.lines = cells, sc.rest[:length], sc.rest[length:], 1+sc.far.lines
 	// A comment need not be a proper row, so long as it cannot have hidden a line end.
 	if err != nil && isComment(s.Syntax, s.Width, sc.Row, 1) && (!s.SpansLines || !hasOddQuotes(sc.Row)) {
 		return nil
@@ -74,13 +91,43 @@ func (sc *Scanner) split() error {
 	return err
 }
 
+func (sc *Scanner) noteFarCells(cells []Cell) {
+	far, first := &sc.far, maxCells+sc.far.count
+	far.count += len(cells)
+	for i, c := range cells {
+		text := sc.rest[c.from:c.to]
+		if len(bytes.TrimSpace(text)) > 0 {
+			far.filled = first + i + 1
+		}
+		if c.quoted {
+			far.lines += sc.sheet.CountLines(text)
+		}
+	}
+	for _, column := range sc.wanted {
+		if first <= column && column < first+len(cells) {
+			if far.wanted == nil {
+				far.wanted = map[int]Cell{}
+			}
+			far.wanted[column] = cells[column-first]
+		}
+	}
+}
+
+// FarCell returns a wanted cell that is not among the Cells, if the row has it.
+func (sc *Scanner) FarCell(column int) (c Cell, exists bool) {
+	c, exists = sc.far.wanted[column]
+	return c, exists
+}
+
+func (sc *Scanner) width() int { return len(sc.Cells) + sc.far.count }
+
 // isAside reports whether the row is blank or a comment. With one column, those are data.
 func (sc *Scanner) isAside() bool {
 	s := sc.sheet
 	if first := sc.Row[0]; s.Width == 1 && !s.IsJSON || startsWithData(first, s.Delimiter) {
 		return false
 	}
-	return isComment(s.Syntax, s.Width, sc.Row, len(sc.Cells)) || sc.isBlankFrom(0)
+	return isComment(s.Syntax, s.Width, sc.Row, sc.width()) || sc.isBlankFrom(0)
 }
 
 // startsWithData spares most rows the other tests: a comment or a blank cell starts otherwise.
@@ -98,12 +145,12 @@ func isComment(s stream.Syntax, width int, row []byte, cells int) bool {
 }
 
 func (sc *Scanner) isBlankFrom(column int) bool {
-	for _, c := range sc.Cells[column:] {
+	for _, c := range sc.Cells[min(column, len(sc.Cells)):] {
 		if len(bytes.TrimSpace(sc.Row[c.from:c.to])) > 0 {
 			return false
 		}
 	}
-	return true
+	return sc.far.filled <= column
 }
 
 // checkSurplus refuses a row with text past the last column, since its keys may have moved.
@@ -112,7 +159,7 @@ func (sc *Scanner) checkSurplus() error {
 		return nil
 	}
 	return fmt.Errorf("has %d cells, but the table has %d columns: put quotes around a cell that holds %q, or give another --delimiter",
-		len(sc.Cells), sc.sheet.Width, sc.sheet.Delimiter)
+		sc.width(), sc.sheet.Width, sc.sheet.Delimiter)
 }
 
 // checkStrayQuotes refuses a row of a TSV whose first and last lines could each be a row.
@@ -128,6 +175,6 @@ func (sc *Scanner) checkStrayQuotes() error {
 
 // Fail returns an error at the first line of the row, whose cause completes a sentence about it.
 func (sc *Scanner) Fail(cause error) error {
-	line, _, _ := bytes.Cut(sc.Row, []byte{sc.sheet.EOL})
+	line, _, _ := bytes.Cut(stream.Clip(sc.Row), []byte{sc.sheet.EOL})
 	return sc.Origin.At(sc.Line, bytes.TrimSuffix(line, []byte("\r"))).Fail(cause)
 }

@@ -51,11 +51,34 @@ func (c Cell) Written(row []byte) []byte {
 // ErrSpansLines says that a line of a TSV is part of a row, so that its quotes do join lines.
 var ErrSpansLines = errors.New("has a quote that is not closed on its line")
 
+// maxCells is the most cells of a row that are listed, so that a row of millions takes no
+// more memory than its text. Guesses go by those.
+const maxCells = 4096
+
+// A farCells function is given the cells that follow the first maxCells, some at a time.
+type farCells func([]Cell)
+
+func ignoreCells([]Cell) {}
+
+// drain passes on the cells that are not listed, once they are more than some number.
+func (far farCells) drain(cells []Cell, beyond int) []Cell {
+	if len(cells) <= maxCells+beyond {
+		return cells
+	}
+	far(cells[maxCells:])
+	return cells[:maxCells]
+}
+
 // split appends the cells of the row that starts text, and returns the length of that row.
 // The width is that of the table, or 0 if it is not yet known.
-func split(s stream.Syntax, width int, text []byte, cells []Cell) (_ []Cell, length int, err error) {
+func split(s stream.Syntax, width int, text []byte, cells []Cell, far farCells) (_ []Cell, length int, err error) {
+	cells, length, err = splitBySyntax(s, width, text, cells, far)
+	return far.drain(cells, 0), length, err
+}
+
+func splitBySyntax(s stream.Syntax, width int, text []byte, cells []Cell, far farCells) (_ []Cell, length int, err error) {
 	if s.SpansLines {
-		return splitQuoted(s, text, cells)
+		return splitQuoted(s, text, cells, far)
 	}
 	line, _, _ := bytes.Cut(text, []byte{s.EOL})
 	length = min(len(line)+1, len(text))
@@ -64,28 +87,32 @@ func split(s stream.Syntax, width int, text []byte, cells []Cell) (_ []Cell, len
 	case s.Delimiter == 0:
 		return append(cells, Cell{to: len(line)}), length, nil
 	case s.Delimiter == Blanks:
-		return splitAtBlanks(line, cells), length, nil
+		return splitAtBlanks(line, cells, far), length, nil
 	case bytes.IndexByte(line, '"') < 0:
-		return splitQuoted(s, text, cells)
+		return splitQuoted(s, text, cells, far)
 	case bytes.Count(line, []byte{s.Delimiter})+1 == width, width == 0 && hasOddQuotes(line):
-		return splitAtEach(s, line, cells), length, nil
+		return splitAtEach(s, line, cells, far), length, nil
 	case hasOddQuotes(line):
 		return cells, 0, ErrSpansLines
 	}
-	if quoted, _, err := splitQuoted(s, line, cells); err == nil {
-		return quoted, length, nil
+	quoted, _, err := splitQuoted(s, line, cells, ignoreCells)
+	if err != nil {
+		return splitAtEach(s, line, cells, far), length, nil
 	}
-	return splitAtEach(s, line, cells), length, nil
+	if len(quoted) > maxCells {
+		quoted, _, _ = splitQuoted(s, line, cells, far)
+	}
+	return quoted, length, nil
 }
 
 func hasOddQuotes(line []byte) bool { return bytes.Count(line, []byte(`"`))%2 == 1 }
 
-func splitAtBlanks(line []byte, cells []Cell) []Cell {
+func splitAtBlanks(line []byte, cells []Cell, far farCells) []Cell {
 	start := 0
 	for at := 0; at <= len(line); at++ {
 		if at == len(line) || line[at] == ' ' || line[at] == '\t' {
 			if at > start {
-				cells = append(cells, Cell{from: start, to: at})
+				cells = append(far.drain(cells, maxCells), Cell{from: start, to: at})
 			}
 			start = at + 1
 		}
@@ -94,29 +121,29 @@ func splitAtBlanks(line []byte, cells []Cell) []Cell {
 }
 
 // splitAtEach parts a line at every delimiter. Quotes are text, unless they enclose a cell.
-func splitAtEach(s stream.Syntax, line []byte, cells []Cell) []Cell {
+func splitAtEach(s stream.Syntax, line []byte, cells []Cell, far farCells) []Cell {
 	for at := 0; at <= len(line); at++ {
 		c := Cell{from: at, to: cellEnd(s, line, at)}
 		at = c.to
 		if text := line[c.from:c.to]; len(text) > 1 && text[0] == '"' && stream.ClosingQuote(text[1:]) == len(text)-2 {
 			c = Cell{c.from + 1, c.to - 1, true}
 		}
-		cells = append(cells, c)
+		cells = append(far.drain(cells, maxCells), c)
 	}
 	return cells
 }
 
 // splitQuoted is split for cells as RFC 4180 has them.
-func splitQuoted(s stream.Syntax, text []byte, cells []Cell) (_ []Cell, length int, err error) {
+func splitQuoted(s stream.Syntax, text []byte, cells []Cell, far farCells) (_ []Cell, length int, err error) {
 	for at := 0; ; at++ {
 		if at == len(text) || text[at] != '"' {
-			cells, at = appendPlain(s, text, at, cells)
+			cells, at = appendPlain(s, text, at, cells, far)
 		} else {
 			var c Cell
 			if c, at, err = quotedCell(s, text, at); err != nil {
 				return cells, 0, err
 			}
-			cells = append(cells, c)
+			cells = append(far.drain(cells, maxCells), c)
 		}
 		if at < len(text) && text[at] == s.Delimiter {
 			continue
@@ -130,8 +157,9 @@ func splitQuoted(s stream.Syntax, text []byte, cells []Cell) (_ []Cell, length i
 
 // appendPlain appends the cells from some position up to one with a quote, or to the end of
 // the row. It returns where the last of them ends.
-func appendPlain(s stream.Syntax, text []byte, from int, cells []Cell) (_ []Cell, end int) {
+func appendPlain(s stream.Syntax, text []byte, from int, cells []Cell, far farCells) (_ []Cell, end int) {
 	for window := from; ; window += windowSize {
+		cells = far.drain(cells, maxCells)
 		for ends := endsIn(s, text[window:]); ends != 0; ends &= ends - 1 {
 			end = window + bits.TrailingZeros32(ends)
 			cells = append(cells, Cell{from: from, to: end})

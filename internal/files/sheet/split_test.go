@@ -19,7 +19,7 @@ var commas = stream.Syntax{EOL: '\n', Delimiter: ',', SpansLines: true}
 // LF for CRLF.
 func records(text []byte) (all [][]string, err error) {
 	for len(text) > 0 {
-		cells, length, err := split(commas, 0, text, nil)
+		cells, length, err := split(commas, 0, text, nil, ignoreCells)
 		if err != nil {
 			return nil, err
 		}
@@ -38,7 +38,7 @@ func records(text []byte) (all [][]string, err error) {
 func recordsInParts(t *testing.T, path string, ranks, memory int) (all [][]string) {
 	cutters, parts := make([]*stream.Cutter, ranks), make([]stream.Part, ranks)
 	for rank := range cutters {
-		in, err := stream.Open(path, stream.Raw, io.Discard)
+		in, err := stream.Open(path, stream.Options{Format: stream.Raw})
 		if err != nil {
 			t.Fatal(err)
 		}

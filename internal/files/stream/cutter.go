@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/lanesort/lanesort/internal/runs"
 )
 
 // MaxRow is the most bytes in a line, or in a row of a table or an array. It is what makes
@@ -48,7 +50,7 @@ const HeadBytes = 256 << 10
 // byte-order mark, and reports that.
 func (t *Cutter) Decode() (hasBOM bool, err error) {
 	t.in.decode()
-	for size := HeadBytes; ; size *= 2 {
+	for size := HeadBytes; ; size = t.longer(size) {
 		if t.pending, err = t.readOn(t.pending, size); err != nil {
 			return false, err
 		}
@@ -102,7 +104,7 @@ func (t *Cutter) Skip(n int) {
 // fill reads on until text starts with whole rows of about some size, and returns where
 // they end. That is 0 only at the end of the input.
 func (t *Cutter) fill(text []byte, size int) (_ []byte, end int, err error) {
-	for ; ; size = min(2*size, t.MaxRow+1) {
+	for ; ; size = t.longer(size) {
 		if text, err = t.readOn(text, size+t.Tail); err != nil {
 			return text, 0, err
 		}
@@ -117,6 +119,10 @@ func (t *Cutter) fill(text []byte, size int) (_ []byte, end int, err error) {
 		}
 	}
 }
+
+// longer returns how much to read if some bytes hold no whole row. It grows slowly, since all
+// that follows a long row is copied again for each chunk.
+func (t *Cutter) longer(size int) int { return min(size+max(size/4, min(size, HeadBytes)), t.MaxRow+1) }
 
 func (t *Cutter) isLast(text []byte, end int) bool {
 	return t.ended && end == len(text) && !t.hasSequel
@@ -141,14 +147,23 @@ func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 
 // Cut implements [Source]. The last row may lack its line end.
 func (t *Cutter) Cut(c *Chunk, memory int) error {
-	rows := max(memory/(ByteWeight*t.rowSize+RowWeight), 1)
-	text, end, err := t.fill(append(c.Data[:0], t.pending...), rows*t.rowSize)
+	size := memory / (runs.ByteWeight*t.rowSize + runs.RowWeight) * t.rowSize
+	if size == 0 { // the last row was long, but the next need not be
+		size = max(memory/runs.ByteWeight, 1)
+	}
+	var text []byte
+	if len(t.pending) > max(cap(c.Data), 2*HeadBytes) { // a long first row is not copied
+		text, t.pending = t.pending, nil
+	} else {
+		text = append(c.Data[:0], t.pending...)
+	}
+	text, end, err := t.fill(text, size)
 	if end == 0 {
 		return cmp.Or(err, io.EOF)
 	}
 	// Rows may have become much shorter, and so many more.
 	lines := t.CountLines(text[:end])
-	for lines > memory/RowWeight {
+	for lines > memory/runs.RowWeight {
 		half := t.LastRowEnd(text[:min(end/2, max(len(text)-t.Tail, 0))], false)
 		if half == 0 {
 			break

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 )
 
 // The first bytes of the compressed formats, by which a pipe is known.
@@ -36,9 +35,7 @@ func (in *Input) decompress(compression Compression) error {
 		return noEOF(err)
 	}
 	if compression == Zstd {
-		decoder, err := zstd.NewReader(in.Reader)
-		in.Reader, in.zstd = bufio.NewReader(decoder), decoder
-		return err
+		return in.decompressZstd()
 	}
 	members := &gzipMembers{file: in.Reader}
 	in.Reader = bufio.NewReader(members)

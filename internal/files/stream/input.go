@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
+
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
 )
 
 // NPYMagic starts a NumPy array, and tells one in a pipe.
@@ -29,17 +30,27 @@ type Input struct {
 	Size  int64 // on disk, or 0 for a pipe
 	// Encoding is the one that [Cutter.Decode] found, or nil if the text is read as it stands.
 	Encoding encoding.Encoding
+	// Window is the memory that zstd may take to decompress the input, or 0 if it is not zstd.
+	Window int64
 
 	file *os.File  // nil for a recording
 	data io.Reader // its bytes, before they are decompressed
 	done int64
-	zstd *zstd.Decoder
+
+	zstd    *zstd.Decoder
+	windows WindowLimits
 }
 
-// Open opens an input. Unless a format is given, its name decides that. A pipe may also
-// be known by its first bytes, and all that is read from one is copied to the recorder.
-func Open(path string, format Format, recorder io.Writer) (*Input, error) {
-	in := &Input{Name: nameOf(path), Format: format, file: os.Stdin}
+// Options say how to open an input. The zero value is ready to use.
+type Options struct {
+	Format   Format    // if it is not to go by the name, or by the first bytes of a pipe
+	Recorder io.Writer // gets all that is read from a pipe
+	Windows  WindowLimits
+}
+
+// Open opens an input.
+func Open(path string, opts Options) (*Input, error) {
+	in := &Input{Name: nameOf(path), Format: opts.Format, windows: opts.Windows, file: os.Stdin}
 	if path != Stdio {
 		var err error
 		if in.file, err = os.Open(path); err != nil {
@@ -52,7 +63,7 @@ func Open(path string, format Format, recorder io.Writer) (*Input, error) {
 	case info.IsDir():
 		err = errors.New("it is a directory")
 	case IsPipe(path):
-		err = in.start(path, io.TeeReader(in.file, recorder), true)
+		err = in.start(path, io.TeeReader(in.file, cmp.Or(opts.Recorder, io.Discard)), true)
 	default:
 		in.Size, in.Plain = info.Size(), info.Size() > 0
 		err = in.start(path, in.file, false)
@@ -71,8 +82,8 @@ func IsPipe(path string) bool {
 }
 
 // Replay is like [Open], but reads the recording of a pipe.
-func Replay(path string, format Format, recording io.Reader) (*Input, error) {
-	in := &Input{Name: nameOf(path), Format: format}
+func Replay(path string, opts Options, recording io.Reader) (*Input, error) {
+	in := &Input{Name: nameOf(path), Format: opts.Format, windows: opts.Windows}
 	return in, in.Explain(in.start(path, recording, true))
 }
 
@@ -163,16 +174,7 @@ func (in *Input) Explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("reading %s: %w", in.Name, Cause(err))
-}
-
-// Cause returns an error without the path that the system put in it, which is unquoted
-// and may be that of a temporary file.
-func Cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
+	return fmt.Errorf("reading %s: %w", in.Name, atomicfile.Cause(err))
 }
 
 // A counter adds up the bytes that are read.

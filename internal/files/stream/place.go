@@ -60,6 +60,13 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
+// Clip returns as much of a text as tells it from others and serves a message, so that a long
+// one need not be kept.
+func Clip(text []byte) []byte {
+	const most = 1 << 10
+	return text[:min(len(text), most)]
+}
+
 // A Tally counts the lines of some sort, and keeps the first.
 type Tally struct {
 	Count int64
@@ -70,7 +77,7 @@ type Tally struct {
 func (t *Tally) Add(o *Origin, below int, text []byte) {
 	t.Count++
 	if t.Count == 1 {
-		t.First = o.At(below, text)
+		t.First = o.At(below, Clip(text))
 	}
 }
 

@@ -3,7 +3,7 @@ package stream
 // A Chunk is some whole rows of an input.
 type Chunk struct {
 	Data   []byte
-	Origin      // of its first line
+	Origin      // of its first line, or of the first row of an array
 	Lines  int  // the number of line ends in it, if it is text
 	IsLast bool // whether it ends a text
 }
@@ -22,11 +22,3 @@ type Source interface {
 	// Keep narrows the source to the rows that start in one of the parts.
 	Keep(parts []Part, part int)
 }
-
-// The memory that it takes to sort rows of text.
-const (
-	// ByteWeight is for a byte's copies: as read, as parsed, and in a key or as printed.
-	ByteWeight = 3
-	// RowWeight is for a row's offsets and position, and the scratch of the sort.
-	RowWeight = 56
-)

@@ -32,7 +32,7 @@ const (
 )
 
 // AppendText appends a text, which compares by its bytes.
-func AppendText[T string | []byte](key []byte, text T) []byte {
+func AppendText[T ~string | ~[]byte](key []byte, text T) []byte {
 	key = append(key, textTag)
 	for i := range len(text) {
 		b := text[i]

@@ -1,5 +1,5 @@
-// Package filesort sorts files into a file: numbers, lines or tables. One rank sorts any
-// amount with package runs; several hold a share each, and sort those together.
+// Package filesort sorts files into a file: numbers, lines, tables or records, of any size,
+// on one rank or many. It also merges sorted files, and checks them.
 package filesort
 
 import (
@@ -12,15 +12,18 @@ import (
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
 // root is the rank that handles whatever cannot be shared: pipes, compressed files,
 // headings, and the renaming of the output.
 const root = 0
+
+// MinMemory is the least that a rank should be given. With less, a sort would crawl.
+const MinMemory = 4 << 20
 
 // A Job says what to sort. All ranks must have the same, but for Resources and Progress.
 type Job struct {
@@ -29,11 +32,22 @@ type Job struct {
 	InFormat, OutFormat stream.Format // if they are not to go by the names
 	KeepFormat          bool          // an output whose name says nothing has the format of the input
 
+	Task Task
 	table.Options
 	runs.Resources      // of each rank
 	Counting       bool // sort with countingsort instead of hypercube
 	Progress       *progress.Bar
 }
+
+// A Task is what a Job does with its inputs.
+type Task int
+
+// The tasks.
+const (
+	Sort  Task = iota
+	Merge      // inputs that are each sorted
+	Check      // that each input is sorted; it writes nothing
+)
 
 // A Failure is an error that every rank has, so none is left waiting.
 type Failure struct{ error }
@@ -71,15 +85,24 @@ func (r *rank) agree(own error) error { return AsFailure(r.Agree(own)) }
 // unless it is a stream.
 func Run(c *comm.Comm, job Job) (Report, error) {
 	start := time.Now()
-	r := &rank{Comm: c, Job: job, report: Report{Ranks: c.Size()}}
+	if job.Task != Sort && c.Size() > 1 { // these read each input from its start, so the root alone does
+		var report Report
+		var err error
+		if c.Rank() == root {
+			report, err = Run(c.Range(root, root+1), job)
+		}
+		return report, AsFailure(c.Agree(err))
+	}
+	job.Advice = ": give another --temp-dir, or more --memory"
+	r := &rank{Comm: c, Job: job, report: Report{Task: job.Task, Ranks: c.Size()}}
 	if err := r.agree(cmp.Or(sortkernels.Check(), r.prepareOutput())); err != nil {
 		return Report{}, err
 	}
-	r.recorder = newRecorder(r.Resources)
+	r.recorder = newRecorder(r.Resources, r.In)
 	defer r.recorder.stopFor(errNotNeeded)
-	err := r.sort()
+	err := r.attempt()
 	for r.learnFrom(err) {
-		err = r.sort()
+		err = r.attempt()
 	}
 	r.report.Total = time.Since(start)
 	return r.report, err
@@ -87,8 +110,17 @@ func Run(c *comm.Comm, job Job) (Report, error) {
 
 // prepareOutput finds an output that cannot be written, before any work is done.
 func (r *rank) prepareOutput() (err error) {
+	if r.Record > 0 {
+		r.InFormat = stream.Raw
+	}
+	if r.Task == Check {
+		return nil
+	}
 	if r.OutFormat == "" {
 		r.OutFormat, err = stream.FormatOf(r.Out)
+	}
+	if r.Record > 0 && !r.Positions && r.OutFormat == "" {
+		r.OutFormat = stream.Raw
 	}
 	if r.OutFormat.IsText() || r.OutFormat == "" && r.Counts {
 		r.OutFormat = stream.Text
@@ -99,14 +131,23 @@ func (r *rank) prepareOutput() (err error) {
 	return outfile.Explain(r.Out, err)
 }
 
-func (r *rank) sort() (err error) {
+// attempt does the task with the guesses so far.
+func (r *rank) attempt() (err error) {
 	keepSkipped := cmp.Or(r.OutFormat, stream.Text) == stream.Text && outfile.Replaces(r.Out, r.In)
-	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: maxRow(), TempDir: r.TempDir}, keepSkipped)}
+	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: maxRow(), Disk: r.Disk}, keepSkipped)}
 	defer in.table.Close()
 	defer in.close()
-	if r.Size() > 1 || r.Counting {
-		err = sortTogether(r, in)
-	} else if err = sortAlone(r, in); err != nil {
+	switch r.Task {
+	case Sort:
+		err = sortInputs(r, in)
+	case Merge:
+		err = mergeInputs(r, in)
+	case Check:
+		if err = in.start(); err == nil {
+			err = checkInputs(r, in)
+		}
+	}
+	if _, isAgreed := errors.AsType[Failure](err); err != nil && !isAgreed && r.Size() == 1 {
 		err = Failure{err}
 	}
 	if errors.Is(err, sheet.ErrSpansLines) && in.file != nil {
@@ -135,7 +176,7 @@ func (r *rank) learnFrom(err error) bool {
 
 // maxRow is less than usual where memory is so short that the copies of a row would not fit.
 func maxRow() int {
-	const copies = 16        // of a row: as read, keyed, stored, merged and printed, each in a buffer that grows
+	const copies = 16        // a row has several at once, beside the memory of the sort, and leaves as many for the collector
 	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
 	return int(min(stream.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
@@ -122,7 +122,7 @@ func checkType[K sortkernels.Key](t *testing.T) {
 }
 
 func TestSharesOfSeveralBlocks(t *testing.T) {
-	checkSort(t, "in.bin", "out.txt", 2, keysWithTies[int8](blockBytes/2))
+	checkSort(t, "in.bin", "out.txt", 2, keysWithTies[int8](messageBytes/2))
 }
 
 func TestFailureReachesEveryRank(t *testing.T) {

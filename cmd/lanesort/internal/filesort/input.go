@@ -9,8 +9,9 @@ import (
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
-	"github.com/lanesort/lanesort/internal/files/runs"
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 )
 
 // inputs are those of a job, one after another. Only one is open at a time.
@@ -22,6 +23,9 @@ type inputs struct {
 	opened int
 	file   *stream.Input // nil once none is left
 	source table.Source
+	window int64 // the memory that is set aside for zstd
+
+	isMerged bool // these are one input of a merge, which shows its own progress
 }
 
 // start opens the first input, and settles the format of the output.
@@ -30,25 +34,80 @@ func (in *inputs) start() error {
 	r.Progress.Set("reading", 0, 0)
 	for _, path := range r.In[1:] { // a name that is mistyped should not wait for its turn
 		if _, err := os.Stat(path); err != nil && path != stream.Stdio {
-			return fmt.Errorf("reading %q: %w", path, stream.Cause(err))
+			return fmt.Errorf("reading %q: %w", path, atomicfile.Cause(err))
 		}
 	}
 	if err := in.openNext(); err != nil {
 		return err
 	}
-	if r.KeepFormat && !in.format.IsText() {
+	if err := in.reserveWindow(); err != nil {
+		return err
+	}
+	if r.KeepFormat && !in.format.IsText() && r.Record == 0 {
 		r.OutFormat = cmp.Or(r.OutFormat, in.format)
 	}
 	r.OutFormat = cmp.Or(r.OutFormat, stream.Text)
-	return outfile.Explain(r.Out, in.table.CheckOutput(r.OutFormat))
+	return in.checkOutput()
+}
+
+func (in *inputs) checkOutput() error {
+	if in.rank.Task == Check {
+		return nil
+	}
+	return outfile.Explain(in.rank.Out, in.table.CheckOutput(in.rank.OutFormat))
+}
+
+// options bound the window of zstd. That of a first frame may take most of the memory, since
+// it can be seen beforehand. That of a later one gets what has been set aside.
+func (in *inputs) options(canBeSeen bool) stream.Options {
+	const usual = 8 << 20 // the most that zstd takes without --long or --ultra
+	memory := in.rank.Memory
+	limits := stream.WindowLimits{First: max(memory-memory/4, usual), Later: max(memory/8, usual, in.window)}
+	if !canBeSeen {
+		limits.First = limits.Later
+	}
+	return stream.Options{Format: in.rank.InFormat, Windows: limits}
+}
+
+// reserveWindow sets aside the memory that zstd may need for any of the inputs, once the first is open.
+func (in *inputs) reserveWindow() error {
+	in.window = in.file.Window
+	for _, path := range in.rank.In[1:] {
+		if stream.IsPipe(path) {
+			in.window = in.options(false).Windows.Later
+		} else if stream.CompressionOf(path) == stream.Zstd {
+			file, err := stream.Open(path, in.options(true))
+			if err != nil {
+				return err
+			}
+			file.Close()
+			in.window = max(in.window, file.Window)
+		}
+	}
+	return nil
+}
+
+// memory returns what the inputs leave for the sort. Where that is very little, the
+// program's own allowance covers the rest.
+func (in *inputs) memory() int64 {
+	all := in.rank.Memory
+	left := all - in.window - in.rank.recorder.memory()
+	return max(left, min(all, MinMemory))
+}
+
+func (in *inputs) newSorter() *runs.Sorter {
+	resources := in.rank.Resources
+	resources.Memory = in.memory()
+	return runs.New(in.rank.Order, resources, in.table.NewBatch)
 }
 
 func (in *inputs) openNext() (err error) {
+	r := in.rank
 	in.close()
-	if in.opened == len(in.rank.In) {
+	if in.opened == len(r.In) {
 		return io.EOF
 	}
-	if in.file, err = in.rank.recorder.open(in.opened, in.rank.In[in.opened], in.rank.InFormat); err != nil {
+	if in.file, err = r.recorder.open(in.opened, r.In[in.opened], in.options(in.opened == 0)); err != nil {
 		return err
 	}
 	in.format = cmp.Or(in.format, in.file.Format)
@@ -57,8 +116,8 @@ func (in *inputs) openNext() (err error) {
 	}
 	in.source, err = in.table.Open(in.file, in.opened)
 	in.opened++
-	if !in.table.MayReadAgain() {
-		in.rank.recorder.stopFor(errNotNeeded)
+	if r.Task != Merge && !in.table.MayReadAgain() { // a merge decides that by itself
+		r.recorder.stopFor(errNotNeeded)
 	}
 	return err
 }
@@ -68,7 +127,7 @@ func (in *inputs) finish() error {
 	if err := in.table.Finish(); err != nil {
 		return err
 	}
-	return outfile.Explain(in.rank.Out, in.table.CheckOutput(in.rank.OutFormat))
+	return in.checkOutput()
 }
 
 func (in *inputs) close() {
@@ -78,25 +137,41 @@ func (in *inputs) close() {
 	}
 }
 
-// A feed is a [runs.Feed] from the inputs.
+// A feed is a [runs.SortedFeed] from the inputs.
 type feed struct {
 	inputs *inputs
 	chunk  stream.Chunk
 	source table.Source // of the chunk
+	input  int          // its number
+	batch  runs.Batch
 }
 
-func (f *feed) Cut(weight int) error {
+func (in *inputs) newFeed() runs.Feed { return &feed{inputs: in} }
+
+func (f *feed) Cut(weight int) (isOversized bool, err error) {
 	for in := f.inputs; in.file != nil; {
 		if err := in.source.Cut(&f.chunk, weight); !errors.Is(err, io.EOF) {
-			f.source = in.source
-			in.rank.Progress.Set("reading", min(in.file.Done(), in.file.Size), in.file.Size)
-			return err
+			f.source, f.input = in.source, in.opened-1
+			if !in.isMerged {
+				in.rank.Progress.Set("reading", min(in.file.Done(), in.file.Size), in.file.Size)
+			}
+			return runs.IsOversized(len(f.chunk.Data), weight), err
 		}
 		if err := in.openNext(); err != nil {
-			return err
+			return false, err
 		}
 	}
-	return io.EOF
+	return false, io.EOF
 }
 
-func (f *feed) Parse(empty runs.Batch) (runs.Batch, error) { return f.source.Parse(&f.chunk, empty) }
+func (f *feed) Parse() (_ runs.Batch, err error) {
+	f.batch, err = f.source.Parse(&f.chunk, f.batch)
+	return f.batch, err
+}
+
+func (f *feed) OutOfOrder(row int) error {
+	if r := f.inputs.rank; r.Task == Check && r.Unique {
+		return f.source.FailAt(&f.chunk, row, errors.New("is out of order, or a repeat"))
+	}
+	return f.source.FailAt(&f.chunk, row, errors.New("is out of order"))
+}

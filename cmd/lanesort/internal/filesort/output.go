@@ -1,80 +1,111 @@
 package filesort
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"golang.org/x/text/transform"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
-	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
-	"github.com/lanesort/lanesort/internal/files/stream"
-	"github.com/lanesort/lanesort/internal/ranks"
+	"github.com/lanesort/lanesort/internal/runs"
 )
 
-const (
-	bytesTag   = 0
-	blockBytes = 2 << 20 // in one write or message: enough to pay for the call, and little for the root to hold
-)
+// A share is the bytes that one rank gives to the output.
+type share struct {
+	measure func() (int64, error) // is called only if several ranks write to one file
+	write   func(io.Writer) error
+}
 
-// A writer puts the bytes of all ranks, end to end, in the output. It keeps the first
-// error of its file for the ranks to agree on, and goes on communicating. Its other
-// methods return only errors that all ranks have, and those of communication.
+// writeOutput is collective. It writes the heading, which may tell the count of the rows,
+// then each rank's rows, and then what follows them.
+func writeOutput(r *rank, t *table.Table, count int64, rows share) error {
+	w := &writer{rank: r, heading: t.Heading(r.OutFormat, count), encoder: t.Encoder()}
+	if r.Size() == 1 { // whose rows may yet be parsed, in a merge
+		return w.write(share{write: func(out io.Writer) error {
+			if err := rows.write(out); err != nil {
+				return err
+			}
+			return t.WriteTrailer(out, true)
+		}})
+	}
+	const trailerMemory = 1 << 20 // few files have more blank rows and comments
+	trailer, last := runs.NewLog(r.Disk, trailerMemory), r.Size()-1
+	defer trailer.Close()
+	if err := r.relay(last, trailer, func(w io.Writer) error { return t.WriteTrailer(w, r.Rank() == last) }); err != nil {
+		return err
+	}
+	return w.write(share{
+		measure: func() (int64, error) {
+			size, err := rows.measure()
+			return size + trailer.Size(), err
+		},
+		write: func(out io.Writer) error {
+			if err := rows.write(out); err != nil {
+				return err
+			}
+			return trailer.CopyTo(out)
+		},
+	})
+}
+
+// A writer puts the bytes of all ranks, end to end, in the output. Its methods return only
+// errors that all ranks have, and those of communication.
 type writer struct {
 	*rank
 	heading []byte // only the root's counts
 	encoder transform.Transformer
 
-	file    io.WriteCloser // nil on a rank that sends its bytes to the root
-	lengths []int64        // of every rank's bytes
-	err     error
-
-	done, total int64 // bytes that this rank has written, and has to
+	file io.WriteCloser // nil on a rank that sends its bytes to the root
+	err  error          // the first of the file, for the ranks to agree on
 }
 
 // settle makes the error of any rank's file that of all.
 func (w *writer) settle() error { return w.agree(outfile.Explain(w.Out, w.err)) }
 
-func (w *writer) write(data []byte) (err error) {
-	if w.lengths, err = ranks.Counts(w.Comm, len(data)); err != nil {
-		return err
+// Write writes to the rank's file.
+func (w *writer) Write(data []byte) (n int, err error) {
+	if len(data) > 0 {
+		n, err = w.file.Write(data)
 	}
+	return n, outfile.Explain(w.Out, err)
+}
+
+func (w *writer) write(own share) error {
 	var out *outfile.File
 	var draft *atomicfile.File // if the other ranks can write to it
 	if w.Rank() == root {
 		if out, w.err = outfile.Create(w.Out, w.encoder); w.err == nil {
 			defer out.Discard()
 			w.file, draft = out, out.Plain()
-			w.append(w.heading)
 		}
-		if draft != nil {
-			// On NFS, a write past the end that its host knows of may zero what lies before it.
-			w.err = cmp.Or(w.err, draft.Truncate(int64(len(w.heading))+ranks.Sum(w.lengths)))
+		if w.err == nil && len(w.heading) > 0 {
+			_, w.err = out.Write(w.heading)
 		}
+	}
+	if w.Size() == 1 {
+		draft = nil
 	}
 	joined, start, err := w.join(draft)
 	if joined != nil {
 		defer joined.Discard()
-		w.file = joined
+		w.file, draft = joined, joined
 	}
-	if err != nil {
-		return err
-	}
-	if start == throughRoot {
-		err = w.writeThroughRoot(data)
-	} else {
-		err = w.writeShare(joined, start, data)
+	switch {
+	case err != nil:
+	case start == throughRoot:
+		err = w.relay(root, w, own.write)
+	default:
+		err = w.writePages(draft, start, own)
 	}
 	if err != nil {
 		return err
 	}
 	if w.file != nil {
 		w.Progress.Set("flushing", 0, 0)
-		w.err = cmp.Or(w.err, w.file.Close())
+		w.err = w.file.Close()
 	}
 	if err := w.settle(); err != nil {
 		return err
@@ -122,62 +153,8 @@ func (w *writer) tryJoin(draft *atomicfile.File, anyHost bool) (joined *atomicfi
 	}
 	if w.Rank() != root {
 		if joined, err = atomicfile.Join(o.Invitation, w.Out); err != nil {
-			w.err = fmt.Errorf("%w: %s", stream.Cause(err), sharedPathAdvice)
+			w.err = fmt.Errorf("%w: %s", atomicfile.Cause(err), sharedPathAdvice)
 		}
 	}
 	return joined, o, w.settle()
-}
-
-// writeShare writes the rank's pages of the draft. They end with the first bytes of the
-// next ranks.
-func (w *writer) writeShare(joined *atomicfile.File, start int64, data []byte) error {
-	shares := wholePages(w.lengths, start)
-	borders := ranks.Reshare(w.Rank(), w.lengths, shares).Without(w.Rank())
-	last, err := ranks.Forward(ranks.Private(w.Comm), nil, borders, data)
-	if err != nil {
-		return err
-	}
-	if joined != nil {
-		_, w.err = joined.Seek(start+ranks.Sum(shares[:w.Rank()]), io.SeekStart)
-	}
-	w.done, w.total = 0, shares[w.Rank()]
-	w.append(data[borders.Leaving(w.Rank()):])
-	w.append(last)
-	return nil
-}
-
-// writeThroughRoot has the root write every rank's bytes in turn.
-func (w *writer) writeThroughRoot(data []byte) error {
-	if w.Rank() != root {
-		for block := range slices.Chunk(data, blockBytes) {
-			if err := comm.Send(w.Comm, root, bytesTag, block); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	w.done, w.total = 0, ranks.Sum(w.lengths)
-	w.append(data)
-	buffer := make([]byte, min(blockBytes, slices.Max(w.lengths)))
-	for from := root + 1; from < w.Size(); from++ {
-		for left := w.lengths[from]; left > 0; left -= blockBytes {
-			block := buffer[:min(left, blockBytes)]
-			if err := comm.Recv(w.Comm, from, bytesTag, block); err != nil {
-				return err
-			}
-			w.append(block)
-		}
-	}
-	return nil
-}
-
-func (w *writer) append(data []byte) {
-	for block := range slices.Chunk(data, blockBytes) {
-		if w.err != nil {
-			return
-		}
-		w.Progress.Set("writing", w.done, w.total)
-		_, w.err = w.file.Write(block)
-		w.done += int64(len(block))
-	}
 }

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 )
 
 // A model is the rows of an input, and their order.

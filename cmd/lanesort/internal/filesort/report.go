@@ -9,22 +9,32 @@ import (
 
 // A Report is rank 0's account of a finished Job.
 type Report struct {
+	Task          Task
 	Rows, Written int64
 	Subject       string // the rows in words
 	Ranks         int
 	Kernel        string        // of the local sort
-	Spilled       int64         // bytes
+	Spilled       int64         // bytes, on all ranks
 	Sorting       time.Duration // without reading and writing
 	Total         time.Duration
 	Notes         []string
 }
 
 func (r Report) String() string {
+	if r.Task == Check {
+		return "checked " + r.Subject + ": they are in order"
+	}
 	line := "sorted " + r.Subject
+	if r.Task == Merge {
+		line = "merged " + r.Subject
+	}
 	if r.Ranks > 1 {
 		line += fmt.Sprintf(" on %d ranks", r.Ranks)
 	}
-	line += fmt.Sprintf(" with kernel %s in %s; the sort alone took %s", r.Kernel, r.speed(r.Total), r.speed(r.Sorting))
+	line += fmt.Sprintf(" with kernel %s in %s", r.Kernel, r.speed(r.Total))
+	if r.Task == Sort {
+		line += "; the sort alone took " + r.speed(r.Sorting)
+	}
 	if r.Spilled > 0 {
 		line += "; spilled " + budget.Format(float64(r.Spilled))
 	}

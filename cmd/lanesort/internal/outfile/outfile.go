@@ -136,9 +136,9 @@ func Explain(path string, err error) error {
 	case err == nil:
 		return nil
 	case path == stream.Stdio:
-		return fmt.Errorf("writing standard output: %w", stream.Cause(err))
+		return fmt.Errorf("writing standard output: %w", atomicfile.Cause(err))
 	default:
-		return fmt.Errorf("writing %q: %w", path, stream.Cause(err))
+		return fmt.Errorf("writing %q: %w", path, atomicfile.Cause(err))
 	}
 }
 

@@ -4,17 +4,19 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/files/npy"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/internal/sorting/columns"
 	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
 
-// An array is an input that holds a matrix, or a structured array.
+// An array is an input that holds a matrix, a structured array, or raw records.
 type array struct {
 	*npy.Cutter
 	keys   []Key
@@ -23,7 +25,7 @@ type array struct {
 
 func (t *Table) openArray(in *stream.Input) (*array, error) {
 	if in.Format == stream.Raw {
-		return nil, errors.New("a .bin file has no columns: leave out --by")
+		return nil, errors.New("a .bin file has no columns: leave out --by, or give the size of its records with --record")
 	}
 	if err := t.sheets.CheckBinary(); err != nil {
 		return nil, err
@@ -35,14 +37,36 @@ func (t *Table) openArray(in *stream.Input) (*array, error) {
 	if len(h.Shape) > 2 || h.List != "" && npy.Product(h.Shape[1:]) != 1 {
 		return nil, fmt.Errorf("its shape is %s: --by wants a matrix, or a structured array with one axis", h.Tuple())
 	}
-	a := &array{keys: t.keys}
-	if a.Cutter, err = npy.NewCutter(in, h, offset, 0); err != nil {
+	cutter, err := npy.NewCutter(in, h, offset, 0)
+	if err != nil {
 		return nil, err
 	}
-	a.RowWeight = stream.RowWeight + stream.ByteWeight*a.RowBytes
-	found := Survey{ArrayHeader: h.With(0, 0)}
+	return t.newArray(cutter, h.With(0, 0), func(key Key) (npy.Field, error) { return findField(h, key) })
+}
+
+// openRecords opens raw records as a structured array, whose fields are bytes.
+func (t *Table) openRecords(in *stream.Input) (*array, error) {
+	size := t.opts.Record
+	record := npy.Dtype{Kind: npy.Bytes, Size: size}
+	cutter, err := npy.NewRawCutter(in, record)
+	if err != nil {
+		return nil, err
+	}
+	return t.newArray(cutter, npy.Header{Dtype: record, Shape: []int64{0}}, func(key Key) (npy.Field, error) {
+		offset, width, err := key.Field(size)
+		return npy.Field{Dtype: npy.Dtype{Kind: npy.Bytes, Size: width}, Count: 1, Offset: offset}, err
+	})
+}
+
+func (t *Table) newArray(cutter *npy.Cutter, empty npy.Header, find func(Key) (npy.Field, error)) (*array, error) {
+	if cutter.RowBytes > t.limits.MaxRow {
+		return nil, fmt.Errorf("each of its rows %w %d MiB", stream.ErrLongRow, t.limits.MaxRow>>20)
+	}
+	a := &array{Cutter: cutter, keys: t.keys}
+	a.RowWeight = runs.RowWeight + runs.ByteWeight*a.RowBytes
+	found := Survey{ArrayHeader: empty}
 	for _, key := range t.keys {
-		field, err := findField(h, key)
+		field, err := find(key)
 		if err != nil {
 			return nil, err
 		}
@@ -58,10 +82,14 @@ func (t *Table) openArray(in *stream.Input) (*array, error) {
 
 func findField(h npy.Header, key Key) (field npy.Field, err error) {
 	var names []string
+	var named iter.Seq[string]
 	for _, f := range h.Fields {
 		names = append(names, f.Name)
 	}
-	column, err := sheet.FindColumn(key.Column, names, max(len(names), int(npy.Product(h.Shape[1:]))))
+	if names != nil {
+		named = slices.Values(names)
+	}
+	column, err := sheet.FindColumn(key.Column, named, max(len(names), int(npy.Product(h.Shape[1:]))))
 	if err != nil {
 		return field, err
 	}
@@ -81,7 +109,7 @@ func findField(h npy.Header, key Key) (field npy.Field, err error) {
 	}
 }
 
-func (a *array) parse(c *stream.Chunk, rows *Rows) error {
+func (a *array) parse(c *stream.Chunk, rows *runs.Rows) error {
 	for row := range slices.Chunk(c.Data, a.RowBytes) {
 		for i := range a.fields {
 			f, start := &a.fields[i], len(rows.Keys.Bytes)
@@ -90,7 +118,7 @@ func (a *array) parse(c *stream.Chunk, rows *Rows) error {
 				keybytes.Invert(rows.Keys.Bytes[start:])
 			}
 		}
-		rows.add(row)
+		rows.Add(row)
 	}
 	return nil
 }

@@ -60,8 +60,8 @@ func (c *Census) add(r *cell.Reader, origin *stream.Origin, line int, text []byt
 	case r.Traits&(cell.Measure|cell.Code) == 0:
 		return
 	}
-	if !v.Other.Exists() && (!v.First.Exists() || v.First.Part != string(part)) {
-		v.add(Example{origin.At(line, text), string(part)})
+	if part = stream.Clip(part); !v.Other.Exists() && (!v.First.Exists() || v.First.Part != string(part)) {
+		v.add(Example{origin.At(line, stream.Clip(text)), string(part)})
 	}
 }
 

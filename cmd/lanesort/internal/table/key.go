@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -65,6 +66,23 @@ func ParseKey(text string) (Key, error) {
 		key.Column, key.Kind = key.Column[:colon], kind
 	}
 	return key, errors.New("want the name of a column, or its number")
+}
+
+// Field returns the bytes that a key names in a raw record of some size.
+func (k Key) Field(record int) (offset, width int, err error) {
+	before, after, _ := strings.Cut(k.Column, "+")
+	start, errStart := strconv.ParseUint(before, 10, 31)
+	length, errLength := strconv.ParseUint(after, 10, 31)
+	switch {
+	case errStart != nil || errLength != nil || length == 0:
+		return 0, 0, fmt.Errorf("with --record, --by takes OFFSET+WIDTH in bytes, such as 0+10, and not %s", stream.Quote(k.Column))
+	case k.Kind != "":
+		return 0, 0, errors.New("the fields of a record compare by their bytes: leave out the type after " + k.Column)
+	case start+length > uint64(record):
+		return 0, 0, fmt.Errorf("--by %s goes past the end of a record of %d bytes; offsets count from 0", k.Column, record)
+	default:
+		return int(start), int(length), nil
+	}
 }
 
 // describe returns a key in words, with what its cells were taken for.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/lanesort/lanesort/internal/files/cell"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
 )
@@ -23,7 +23,9 @@ func (t *Table) CheckOutput(format stream.Format) error {
 	case t.order.Positions:
 		return nil
 	case t.order.Counts && (!isText || t.isArray()):
-		return errors.New("--count writes text, and so takes no binary output and no array with --by")
+		return errors.New("--count writes text, and so takes no binary output, no records and no array with --by")
+	case t.opts.Record > 0 && format != stream.Raw:
+		return fmt.Errorf("raw records cannot be written as %s, though their positions can, with --argsort", format)
 	case t.numbers != nil:
 		return t.numbers.CheckOutput(format)
 	case t.isArray() && isText:
@@ -92,61 +94,33 @@ func (l lastCR) Transform(dst, src []byte, atEOF bool) (written, read int, err e
 	}
 }
 
-// Print returns a range of a sorted batch. It may use the buffer.
-func (t *Table) Print(format stream.Format, buffer *[]byte, sorted runs.Batch, start, end int) []byte {
-	if keys, isNumbers := sorted.(*keyfile.Keys); isNumbers {
-		return t.numbers.Print(format, buffer, keys, start, end)
-	}
-	data := sorted.(*Rows).print(format, t.survey.Layout.separator(), buffer, start, end)
-	if format == stream.Raw && !t.order.Positions {
-		t.survey.ArrayHeader.MakeLittleEndian(data)
-	}
-	return data
-}
-
-// separator returns what follows a count.
-func (l Layout) separator() byte {
-	switch l.Delimiter {
-	case 0:
-		return '\t'
-	case sheet.Blanks:
-		return ' '
-	default:
-		return l.Delimiter
-	}
-}
-
 // An aside is the rows of a chunk that are not data.
 type aside struct {
 	stream.Place
-	text runs.Block
+	offset, size int64 // in the log
 }
 
 func (t *Table) setAside(origin stream.Origin, text []byte) error {
 	if len(text) == 0 || t.order.HasPayload() {
 		return nil
 	}
-	block, err := t.store.Put(text)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.asides = append(t.asides, aside{stream.Place{Origin: origin}, block})
+	t.asides = append(t.asides, aside{stream.Place{Origin: origin}, t.log.Size(), int64(len(text))})
+	_, err := t.log.Write(text)
 	return err
 }
 
-// WriteTrailer passes to write what follows the rows, from the part of the inputs that
-// this table has parsed. Only the last of several readers gives what they have merged.
-func (t *Table) WriteTrailer(isLastReader bool, write func([]byte) error) error {
+// WriteTrailer writes what follows the rows, from the part of the inputs that this table has
+// parsed. Only the last of several readers gives what they have merged.
+func (t *Table) WriteTrailer(w io.Writer, isLastReader bool) error {
 	if t.numbers != nil && isLastReader {
-		return write(t.numbers.Trailer())
+		_, err := w.Write(t.numbers.Trailer())
+		return err
 	}
 	slices.SortFunc(t.asides, func(a, b aside) int { return a.Compare(b.Place) })
-	var buffer []byte
 	for _, a := range t.asides {
-		text, err := t.store.Get(a.text, &buffer)
-		if err == nil {
-			err = write(text)
-		}
-		if err != nil {
+		if _, err := io.CopyN(w, io.NewSectionReader(t.log, a.offset, a.size), a.size); err != nil {
 			return err
 		}
 	}
@@ -163,7 +137,9 @@ func (t *Table) Describe(rows int64) string {
 	var keys []string
 	for i, reading := range t.readings() {
 		as := map[Kind]string{AsText: "text", AsNumber: "numbers", AsTime: "times"}[reading.Kind]
-		if t.isArray() {
+		if t.opts.Record > 0 {
+			as = "bytes"
+		} else if t.isArray() {
 			as = t.survey.Dtypes[i].String()
 		}
 		keys = append(keys, t.keys[i].describe(as))

@@ -8,7 +8,6 @@ package table
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -17,16 +16,18 @@ import (
 
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/files/npy"
-	"github.com/lanesort/lanesort/internal/files/runs"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
+	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// Options say how to read the inputs. With neither By nor Lines, they are plain numbers.
+// Options say how to read the inputs. With none of By, Lines and Record, they are plain numbers.
 type Options struct {
-	By    []Key
-	Lines bool
-	Type  keyfile.Type // of plain numbers
+	By     []Key
+	Lines  bool
+	Record int          // the bytes of a raw record, whose fields are named as OFFSET+WIDTH
+	Type   keyfile.Type // of plain numbers
 	sheet.Options
 	runs.Order
 
@@ -37,6 +38,8 @@ type Options struct {
 
 // A Table is the rows of some inputs that have the same columns. It must be closed.
 type Table struct {
+	opts    Options
+	limits  Limits
 	order   runs.Order
 	keys    []Key            // with the direction of the whole order in them
 	numbers *keyfile.Numbers // if the rows are plain numbers
@@ -49,7 +52,7 @@ type Table struct {
 
 	mu     sync.Mutex
 	survey Survey
-	store  *runs.Store // of the asides
+	log    *runs.Log // of the asides
 	asides []aside
 }
 
@@ -77,14 +80,17 @@ type Layout struct {
 
 // Limits are those of a rank.
 type Limits struct {
-	MaxRow  int
-	TempDir string
+	MaxRow int
+	Disk   runs.Disk
 }
 
 // New returns a table that has no input yet. KeepSkipped is as for [keyfile.Options].
 func New(opts Options, limits Limits, keepSkipped bool) *Table {
 	const asideMemory = 1 << 20 // few files have more blank rows and comments
-	t := &Table{order: opts.Order, keys: directed(opts.By, opts.Descending), store: runs.NewStore(limits.TempDir, asideMemory)}
+	if opts.Record > 0 && len(opts.By) == 0 {
+		opts.By = []Key{{Column: fmt.Sprint("0+", opts.Record)}}
+	}
+	t := &Table{opts: opts, limits: limits, order: opts.Order, keys: directed(opts.By, opts.Descending), log: runs.NewLog(limits.Disk, asideMemory)}
 	t.survey = Survey{Readings: opts.Readings, Columns: make([]Census, len(t.keys)), IsPresent: make([]bool, len(t.keys))}
 	t.sheets = &sheet.Reader{Options: opts.Options, Shape: sheet.Table, MaxRow: limits.MaxRow, SpansLines: opts.SpansLines}
 	for _, key := range t.keys {
@@ -102,68 +108,42 @@ func New(opts Options, limits Limits, keepSkipped bool) *Table {
 }
 
 // Close frees the table's disk space.
-func (t *Table) Close() { t.store.Close() }
+func (t *Table) Close() { t.log.Close() }
 
-// A Source is an input whose heading has been read.
-type Source struct {
-	stream.Source
-	// Parse is as for a [runs.Feed]. Calls may overlap, and come in any order.
-	Parse func(c *stream.Chunk, empty runs.Batch) (runs.Batch, error)
+// Again returns a table for a second reading of the inputs, which has the types that the
+// first has settled.
+func (t *Table) Again() *Table {
+	opts := t.opts
+	opts.Readings = t.survey.Readings
+	again := New(opts, t.limits, false)
+	again.Merge(Survey{Numbers: keyfile.Survey{Needs: t.Survey().Numbers.Needs}})
+	return again
 }
 
-// Open reads the heading of an input, which has the given number.
-func (t *Table) Open(in *stream.Input, number int) (Source, error) {
-	switch {
-	case t.numbers != nil:
-		source, err := t.numbers.Open(in, number)
-		return Source{source, func(c *stream.Chunk, empty runs.Batch) (runs.Batch, error) {
-			keys := empty.(*keyfile.Keys)
-			if err := source.Parse(c, keys); err != nil || keys.Type != keyfile.Written {
-				return keys, err
-			}
-			return rowsOf(keys, t.order), nil
-		}}, err
-	case in.Format.IsText():
-		source, err := t.openText(in, number)
-		return sourceOfRows(source, source.parse), err
-	case len(t.keys) == 0:
-		return Source{}, in.Explain(errors.New("it is binary, and --lines is for text"))
-	default:
-		source, err := t.openArray(in)
-		return sourceOfRows(source, source.parse), in.Explain(err)
+// NewBatch returns an empty batch. It converts what it is given to the type of all the keys
+// that have been parsed so far.
+func (t *Table) NewBatch() runs.Batch {
+	if t.numbers == nil {
+		return t.newRows()
 	}
-}
-
-func sourceOfRows(source stream.Source, parse func(*stream.Chunk, *Rows) error) Source {
-	return Source{source, func(c *stream.Chunk, empty runs.Batch) (runs.Batch, error) {
-		rows := empty.(*Rows)
-		err := parse(c, rows)
-		rows.Carried.Start(rows.order, rows.Len())
-		return rows, err
-	}}
-}
-
-// A Batch is a [runs.Batch] of a table: *[Rows], or *[keyfile.Keys].
-type Batch interface {
-	runs.Batch
-	// Kernel names the kernel that sorts some number of such rows.
-	Kernel(rows int) string
-	// LastCount returns the count of the last of the sorted rows.
-	LastCount() *int64
-}
-
-// NewBatch returns an empty batch. After Finish, it converts what it is given to the type
-// of all the keys.
-func (t *Table) NewBatch() Batch {
-	if t.numbers != nil {
-		if keys := t.numbers.NewBatch(); keys.Type != keyfile.Written {
-			return keys
-		}
+	if keys := t.numbers.NewBatch(); keys.Type != keyfile.Written {
+		return keys
 	}
-	return t.newRows()
+	return writtenRows{t.newRows(), t.order}
 }
 
-func (t *Table) newRows() *Rows { return newRows(t.order, t.sheets.Shape != sheet.Lines) }
+func (t *Table) newRows() *runs.Rows { return runs.NewRows(t.order, t.sheets.Shape != sheet.Lines) }
+
+// IsNumbers reports whether the rows are plain numbers.
+func (t *Table) IsNumbers() bool { return t.numbers != nil }
+
+// Kernel names the kernel that sorts some number of the rows.
+func (t *Table) Kernel(rows int) string {
+	if keys, isNumbers := t.NewBatch().(*keyfile.Keys); isNumbers {
+		return keys.Kernel(rows)
+	}
+	return sortkernels.Explain[uint64](rows, true).Kernel // for the words of their keys
+}
 
 // Survey returns what has been found in the inputs.
 func (t *Table) Survey() Survey {
@@ -181,7 +161,7 @@ func (t *Table) Merge(other Survey) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s := &t.survey
-	if !t.isArray() {
+	if !t.isArray() && other.Dtypes != nil {
 		s.ArrayHeader, s.Dtypes = other.ArrayHeader, other.Dtypes
 	}
 	if s.Layout.Width == 0 && other.Layout != (Layout{}) {
@@ -228,6 +208,15 @@ func (t *Table) readings() []Reading {
 
 // MayReadAgain reports whether a row that is yet to come could prove a guess wrong.
 func (t *Table) MayReadAgain() bool { return len(t.keys) > 0 && !t.isArray() && !t.isSure }
+
+// IsSettled reports whether the rows that are yet to come can change neither the order of
+// those so far, nor what the output starts with.
+func (t *Table) IsSettled() bool {
+	if t.numbers != nil {
+		return t.numbers.IsSettled()
+	}
+	return !t.MayReadAgain() && (t.sheets.First == nil || t.sheets.First.EOL != '\r')
+}
 
 // A Misread error says that the first rows were not like the rest. Reading the inputs
 // again, with its Readings among the options, mends that.

@@ -11,6 +11,7 @@ import (
 	"github.com/lanesort/lanesort/internal/files/cell"
 	"github.com/lanesort/lanesort/internal/files/sheet"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/internal/sorting/keybytes"
 )
 
@@ -66,7 +67,7 @@ func (s *text) guess() error {
 	return nil
 }
 
-func (s *text) parse(c *stream.Chunk, rows *Rows) (err error) {
+func (s *text) parse(c *stream.Chunk, rows *runs.Rows) (err error) {
 	var asides []byte
 	if len(s.columns) == 0 {
 		asides, err = s.parseLines(c, rows)
@@ -88,16 +89,16 @@ func (s *text) parse(c *stream.Chunk, rows *Rows) (err error) {
 }
 
 // parseLines makes each line its own key, and returns any footer.
-func (s *text) parseLines(c *stream.Chunk, rows *Rows) (footer []byte, err error) {
+func (s *text) parseLines(c *stream.Chunk, rows *runs.Rows) (footer []byte, err error) {
 	rest, footer, err := s.CutFooter(c)
-	rows.Keys.grow(c.Lines+1, len(c.Data))
+	rows.Keys.Grow(c.Lines+1, len(c.Data))
 	for len(rest) > 0 {
 		end := bytes.IndexByte(rest, '\n')
 		if end < 0 {
 			end = len(rest)
 		}
-		rows.Keys.Bytes = appendShort(rows.Keys.Bytes, rest[:end])
-		rows.add(nil)
+		rows.Keys.Bytes = runs.AppendShort(rows.Keys.Bytes, rest[:end])
+		rows.Add(nil)
 		rest = rest[min(end+1, len(rest)):]
 	}
 	return footer, err
@@ -119,14 +120,14 @@ type keyCell struct {
 	written []byte // with its quotes; nil if the row lacks it
 }
 
-func (s *text) parseCells(c *stream.Chunk, rows *Rows, readings []Reading) (found Survey, asides []byte, err error) {
-	p := &parser{text: s, scanner: s.Scan(c), cells: make([]keyCell, len(readings))}
+func (s *text) parseCells(c *stream.Chunk, rows *runs.Rows, readings []Reading) (found Survey, asides []byte, err error) {
+	p := &parser{text: s, scanner: s.Scan(c, s.columns), cells: make([]keyCell, len(readings))}
 	for i, reading := range readings {
 		p.keyers = append(p.keyers, keyer{Key: s.table.keys[i], reading: reading, reader: cell.Reader{Style: reading.Style}})
 	}
-	rows.Keys.grow(c.Lines+1, 0)
-	if rows.hasBodies {
-		rows.Bodies.grow(c.Lines+1, len(c.Data))
+	rows.Keys.Grow(c.Lines+1, 0)
+	if rows.HasBodies() {
+		rows.Bodies.Grow(c.Lines+1, len(c.Data))
 	}
 	count := 0
 	for err == nil && p.scanner.Next() {
@@ -152,6 +153,8 @@ func (p *parser) findCells() error {
 		if c := &p.cells[i]; column < len(cells) {
 			c.written = cells[column].Written(row)
 			c.text = cells[column].Unquote(c.written)
+		} else if far, exists := sc.FarCell(column); exists {
+			*c = keyCell{far.In(row), far.Written(row)}
 		} else {
 			*c = keyCell{}
 		}
@@ -174,7 +177,7 @@ func (p *parser) findFields() error {
 	return nil
 }
 
-func (p *parser) addRow(rows *Rows) {
+func (p *parser) addRow(rows *runs.Rows) {
 	sc, missing := p.scanner, p.table.sheets.Missing
 	key, lacksKey := rows.Keys.Bytes, false
 	for i := range p.keyers {
@@ -200,14 +203,14 @@ func (p *parser) addRow(rows *Rows) {
 			return
 		}
 	}
-	for i := 0; i < len(p.keyers) && rows.order.Unique; i++ { // so that no guess drops a row
+	for i := 0; i < len(p.keyers) && p.table.order.Unique; i++ { // so that no guess drops a row
 		key = keybytes.AppendText(key, p.keyers[i].spelling)
 	}
-	if rows.Keys.Bytes = key; rows.order.Counts {
+	if rows.Keys.Bytes = key; p.table.order.Counts {
 		p.body = p.appendCells(p.body[:0], p.cells)
-		rows.add(p.body)
+		rows.Add(p.body)
 	} else {
-		rows.add(p.WithLineEnd(sc.Row))
+		rows.Add(p.WithLineEnd(sc.Row))
 	}
 }
 
@@ -226,16 +229,14 @@ func (s *text) appendCells(row []byte, cells []keyCell) []byte {
 func (s *text) countHeader() []byte {
 	start := append([]byte("count"), Layout{Delimiter: s.Delimiter}.separator())
 	switch {
-	case s.Names == nil:
+	case !s.HasHeader():
 		return nil
 	case len(s.columns) == 0:
 		return slices.Concat(start, s.Header)
 	}
 	names := make([]keyCell, len(s.columns))
 	for i, column := range s.columns {
-		if column < len(s.WrittenNames) {
-			names[i].written = s.WrittenNames[column]
-		}
+		names[i].written = s.WrittenName(column)
 	}
 	return s.appendCells(start, names)
 }

@@ -6,42 +6,25 @@ import (
 
 	"golang.org/x/exp/constraints"
 
-	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/files/stream"
-	"github.com/lanesort/lanesort/orderby"
-	"github.com/lanesort/lanesort/schedule"
+	"github.com/lanesort/lanesort/internal/runs"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// sortShares is collective. It leaves each rank's share as Sort would.
-func (r *rank) sortShares(share table.Batch) error {
-	if keys, isNumbers := share.(*keyfile.Keys); isNumbers {
-		return numberSorts[keys.Type](r, keys)
-	}
-	if r.Counting {
+// checkAlgorithm refuses keys that the counting sort cannot take, whether or not they fit in memory.
+func (r *rank) checkAlgorithm(kind runs.Batch) error {
+	switch keys, isNumbers := kind.(*keyfile.Keys); {
+	case !r.Counting:
+		return nil
+	case !isNumbers:
 		return Failure{errors.New("the counting sort takes integers of up to 64 bits; use the hypercube algorithm")}
+	case keys.Type == keyfile.TypeOf[float32]() || keys.Type == keyfile.TypeOf[float64]():
+		return Failure{fmt.Errorf("the counting sort takes integers, but the keys are %v; use the hypercube algorithm", keys.Type)}
+	default:
+		return nil
 	}
-	return sortRows(r, share.(*table.Rows))
-}
-
-// memoryFor returns about how much it takes to sort some bytes and rows of an input.
-func (r *rank) memoryFor(format stream.Format, bytes, rows float64) float64 {
-	if r.Lines || len(r.By) > 0 {
-		const sentAndReceived = 2
-		return sentAndReceived * (stream.ByteWeight*bytes + stream.RowWeight*rows)
-	}
-	const withSpare = 1.5 // half of the keys leave at a step
-	if format.IsText() {
-		const widestKey = 8
-		bytes += widestKey * rows
-	}
-	if r.HasPayload() {
-		bytes += positionBytes * rows
-	}
-	return withSpare * bytes
 }
 
 var numberSorts = map[keyfile.Type]func(*rank, *keyfile.Keys) error{
@@ -66,12 +49,9 @@ func (r *rank) localOptions() hypercube.Option {
 
 func byHypercube[K sortkernels.Key](r *rank, share *keyfile.Keys) (err error) {
 	keys, payload := keyfile.View[K](share)
-	switch {
-	case r.Counting:
-		return Failure{fmt.Errorf("the counting sort takes integers, but the keys are %v; use the hypercube algorithm", share.Type)}
-	case r.HasPayload():
+	if r.HasPayload() {
 		keys, payload, err = hypercube.SortWithIdx(r.Comm, keys, payload, r.localOptions())
-	default:
+	} else {
 		keys, err = hypercube.Sort(r.Comm, keys, r.localOptions())
 	}
 	keyfile.SetSorted(share, keys, payload)
@@ -102,38 +82,4 @@ func invert[K constraints.Integer](keys []K) {
 	for i := range keys {
 		keys[i] = ^keys[i]
 	}
-}
-
-func sortRows(r *rank, share *table.Rows) error {
-	keys := make([][]byte, share.Len())
-	for i := range keys {
-		keys[i] = share.Keys.At(i)
-	}
-	by := orderby.Strings(keys)
-	if share.Descending() {
-		by = by.Descending()
-	}
-	order, err := hypercube.Order(r.Comm, []orderby.Column{by}, hypercube.Using(sortkernels.Threads(r.Threads)))
-	if err != nil {
-		return err
-	}
-	gather := func(texts *table.Ragged) (err error) {
-		texts.Bytes, texts.Offsets, err = schedule.GatherRagged(order, texts.Bytes, texts.Offsets)
-		return err
-	}
-	if err := gather(&share.Keys); err != nil {
-		return err
-	}
-	if share.HasBodies() {
-		err = gather(&share.Bodies)
-	}
-	if err == nil && r.HasPayload() {
-		owned := share.Carried
-		share.Carried = make([]int64, share.Keys.Len())
-		err = schedule.Gather(order, owned, share.Carried)
-	}
-	if err == nil {
-		share.SetSorted()
-	}
-	return err
 }

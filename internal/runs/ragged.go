@@ -1,4 +1,4 @@
-package table
+package runs
 
 import (
 	"encoding/binary"
@@ -24,8 +24,8 @@ func (r *Ragged) size(start, end int) int { return r.Offsets[end] - r.Offsets[st
 
 func (r *Ragged) reset() { r.Bytes, r.Offsets = r.Bytes[:0], append(r.Offsets[:0], 0) }
 
-// grow makes room for some more strings and bytes.
-func (r *Ragged) grow(strings, bytes int) {
+// Grow makes room for some more strings and bytes.
+func (r *Ragged) Grow(strings, bytes int) {
 	r.Bytes, r.Offsets = slices.Grow(r.Bytes, bytes), slices.Grow(r.Offsets, strings)
 }
 
@@ -49,29 +49,26 @@ func (r *Ragged) texts(dst []string, rows []int) {
 	}
 }
 
-// lengthBytes hold a length in a block.
-const lengthBytes = 4
-
 // encode appends the lengths of some strings to a block, and then their bytes.
 func (r *Ragged) encode(block []byte, rows []int) []byte {
 	var touched byte // the cache misses of this short loop overlap, where those of the next would not
 	for _, row := range rows {
 		text := r.At(row)
-		block = binary.LittleEndian.AppendUint32(block, uint32(len(text)))
+		block = binary.AppendUvarint(block, uint64(len(text)))
 		if len(text) > 0 {
 			touched |= text[0] | text[len(text)-1]
 		}
 	}
 	runtime.KeepAlive(touched)
 	for _, row := range rows {
-		block = appendShort(block, r.At(row))
+		block = AppendShort(block, r.At(row))
 	}
 	return block
 }
 
-// appendShort is append, but may overwrite more of the capacity. Most rows are then
+// AppendShort is append, but may overwrite more of the capacity. Most rows are then
 // copied in one way, where the runtime would guess wrongly among its ways for each length.
-func appendShort(dst, src []byte) []byte {
+func AppendShort(dst, src []byte) []byte {
 	const part, most = 16, 48
 	if len(src) > most || cap(src) < most || cap(dst)-len(dst) < most {
 		return append(dst, src...)
@@ -88,11 +85,16 @@ func (r *Ragged) decode(block []byte, n int) []byte {
 	held, end := len(r.Offsets), len(r.Bytes)
 	r.Offsets = slices.Grow(r.Offsets, n)[:held+n]
 	added := r.Offsets[held:]
+	at := 0
 	for i := range added {
-		end += int(binary.LittleEndian.Uint32(block[i*lengthBytes:]))
+		length, read := uint64(block[at]), 1
+		if length >= 0x80 { // of more than one byte
+			length, read = binary.Uvarint(block[at:])
+		}
+		end, at = end+int(length), at+read
 		added[i] = end
 	}
-	block, size := block[n*lengthBytes:], end-len(r.Bytes)
+	block, size := block[at:], end-len(r.Bytes)
 	r.Bytes = append(r.Bytes, block[:size]...)
 	return block[size:]
 }

@@ -1,0 +1,114 @@
+package runs
+
+import (
+	"context"
+	"math"
+	"os"
+
+	"github.com/lanesort/lanesort/internal/files/atomicfile"
+)
+
+// Resources are what a sort may use.
+type Resources struct {
+	Threads int
+	Memory  int64
+	Disk
+	// Context ends the sort when it is done. It may be nil.
+	Context context.Context
+}
+
+// A Disk is a place to spill to.
+type Disk struct {
+	TempDir string // if it is empty, the default is used
+	Advice  string // follows an error in writing there
+}
+
+// Dir returns the folder to spill to. The default is not /tmp, since that is often memory.
+func (d Disk) Dir() string {
+	if d.TempDir != "" {
+		return d.TempDir
+	}
+	const onDisk = "/var/tmp"
+	if os.Getenv("TMPDIR") == "" && os.PathSeparator == '/' {
+		if probe, err := atomicfile.NewScratch(onDisk); err == nil {
+			probe.Close()
+			return onDisk
+		}
+	}
+	return os.TempDir()
+}
+
+const (
+	// A batch of this weight stays in a thread's share of the last-level cache.
+	cachedWeight = 8 << 20
+	// Batches grow up to this weight, which keeps a block's size within 32 bits.
+	maxWeight = 512 << 20
+	// A thread with batches lighter than this would spend its time on waiting for turns.
+	minWeight = 256 << 10
+	// Memory is taken to be at least this, so that a batch has some rows.
+	minMemory = 32 << 10
+
+	// Batches double in weight after this many, so that a large memory holds few runs.
+	runsOfAWeight = 128
+	// A block is so small a part of a batch that a merge can hold one of each of about 900
+	// runs. That is enough for 100 times the memory, even in very short rows.
+	blocksInAWeight = 1024
+	// A smaller block would be mostly header.
+	minBlockSize = 128
+	// A cursor holds what it has read and what is left of the time before, and decoding
+	// may double both.
+	cursorCopies = 4
+	// Larger reads would gain little, and push the windows out of the cache.
+	maxReadSize = 128 << 10
+	// A window is lighter than a batch, since the cursors are in cache too.
+	cachedWindow = cachedWeight / 2
+	// Each run gives a window this weight if it can, which pays for the search in that run.
+	offerWeight = 8 << 10
+	// At 16 bytes each, one mark for so many bytes of memory takes under 1% of it.
+	memoryPerMark = 2048
+)
+
+// A division says how a sort uses its memory. An eighth is for the batches that are read,
+// a quarter for merging, and the rest for the runs that are kept in memory.
+type division struct {
+	threads int
+	reading int
+	merging int // half for the windows, and half for the cursors
+	keeping int64
+	marks   int64 // how many the runs should have
+}
+
+func divide(r Resources) division {
+	memory := min(max(r.Memory, minMemory), math.MaxInt)
+	d := division{reading: int(memory / 8), merging: int(memory / 4), marks: memory / memoryPerMark}
+	d.keeping = memory - int64(d.reading+d.merging)
+	d.threads = max(min(r.Threads, d.reading/minWeight), 1)
+	return d
+}
+
+// batchWeight returns the weight of a batch, given the number of runs in memory.
+func (d division) batchWeight(kept int) int {
+	weight := cachedWeight
+	for ; kept >= runsOfAWeight && weight < maxWeight; kept -= runsOfAWeight {
+		weight *= 2
+	}
+	return min(weight, d.reading/d.threads)
+}
+
+func (d division) blockSize() int { return max(d.batchWeight(0)/blocksInAWeight, minBlockSize) }
+
+// windowWeight returns the weight of a window on some number of runs.
+func (d division) windowWeight(runs int) int {
+	return min(max(cachedWindow, runs*offerWeight), maxWeight, d.merging/2/d.threads)
+}
+
+// readable returns the bytes that all cursors together may read at a time.
+func (d division) readable() int { return d.merging / 2 / cursorCopies }
+
+// readSize returns the bytes that a cursor on each of some runs reads at a time.
+func (d division) readSize(runs int) int {
+	return max(min(d.readable()/runs, maxReadSize), 2*d.blockSize())
+}
+
+// ways returns how many long runs one merge can take.
+func (d division) ways() int { return d.readable() / d.blockSize() }

@@ -1,0 +1,119 @@
+package runs
+
+import (
+	"errors"
+	"io"
+	"sync"
+)
+
+// Steps are what is done with each piece of some work that one thread takes.
+type Steps struct {
+	// Take runs alone, and returns io.EOF when no piece is left. If the piece is oversized,
+	// no other is taken until it has been given, so that memory holds only one such.
+	Take func() (isOversized bool, err error)
+	// Work runs beside any other step.
+	Work func() error
+	// Give runs in the order of Take, on the goroutine that called [InTurns]. It may return
+	// io.EOF to stop.
+	Give func() error
+}
+
+// InTurns runs steps on some threads until no piece is left. It returns the error of the
+// earliest piece that has one, so the outcome does not depend on their speeds. The threads
+// have ended when it returns, even if Give panics.
+func InTurns(threads int, newSteps func(thread int) Steps) error {
+	var err error
+	if threads == 1 {
+		err = runAlone(newSteps(0))
+	} else {
+		err = runTogether(threads, newSteps)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func runAlone(steps Steps) (err error) {
+	for err == nil {
+		if _, err = steps.Take(); err == nil {
+			err = steps.Work()
+		}
+		if err == nil {
+			err = steps.Give()
+		}
+	}
+	return err
+}
+
+type turns struct {
+	taking    sync.Mutex
+	exhausted bool
+	taken     chan *worker  // in the order of their pieces
+	quit      chan struct{} // is closed when no more pieces are wanted
+}
+
+type worker struct {
+	Steps
+	worked chan error
+	given  chan struct{}
+}
+
+func runTogether(threads int, newSteps func(thread int) Steps) error {
+	t := &turns{taken: make(chan *worker, threads), quit: make(chan struct{})}
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer close(t.quit)
+	for thread := range threads {
+		w := &worker{newSteps(thread), make(chan error, 1), make(chan struct{}, 1)}
+		workers.Go(func() {
+			for t.handle(w) {
+			}
+		})
+	}
+	for {
+		w := <-t.taken
+		if err := <-w.worked; err != nil {
+			return err
+		}
+		if err := w.Give(); err != nil {
+			return err
+		}
+		w.given <- struct{}{}
+	}
+}
+
+// handle takes one piece through its steps, and reports whether to go on.
+func (t *turns) handle(w *worker) bool {
+	t.taking.Lock()
+	unlock := sync.OnceFunc(t.taking.Unlock)
+	defer unlock()
+	if t.exhausted || t.hasQuit() {
+		return false
+	}
+	isOversized, err := w.Take()
+	t.exhausted = err != nil
+	t.taken <- w
+	if !isOversized {
+		unlock()
+	}
+	if err == nil {
+		err = w.Work()
+	}
+	w.worked <- err
+	select {
+	case <-w.given:
+		return true
+	case <-t.quit:
+		return false
+	}
+}
+
+func (t *turns) hasQuit() bool {
+	select {
+	case <-t.quit:
+		return true
+	default:
+		return false
+	}
+}
