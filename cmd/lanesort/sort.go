@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -111,18 +111,13 @@ func (j *sortJob) terminalIsFree() bool {
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
-// settleResources is collective. It gives each rank of this process its threads and its memory.
-func (j *sortJob) settleResources(c *comm.Comm) error {
-	neighbours, err := ranksOnHost(c)
-	inProcess, allowed := int64(max(j.ranks, 1)), budget.Memory()
-	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/int(inProcess), 1)
+// keepToMemory returns the memory that the ranks of this process have for their rows, given
+// how many processes share its machine.
+func (j *sortJob) keepToMemory(processes int64) int64 {
 	// Half by default, and two thirds at most: the rest is for long rows, the page cache
 	// and other programs.
-	memory := min(cmp.Or(j.Memory, allowed/2/neighbours*inProcess), allowed/3*2)
-	j.Memory = max(memory/inProcess, filesort.MinMemory)
-	const runtimeBytes = 12 << 20 // stacks, the kernels' scratch, a compressor, and garbage
-	lowerMemoryLimit(j.Memory*inProcess + runtimeBytes)
-	return err
+	allowed := budget.Memory()
+	return budget.Keep(min(cmp.Or(j.Memory, allowed/2/processes), allowed/3*2))
 }
 
 // ranksOnHost is collective. It returns how many ranks share the memory of the caller's machine.
@@ -130,7 +125,7 @@ func ranksOnHost(c *comm.Comm) (int64, error) {
 	host, _ := os.Hostname() // ranks that have none are taken to share one
 	hosts, err := gobs.FromAll(c, host)
 	others := slices.DeleteFunc(slices.Clone(hosts), func(other string) bool { return other == host })
-	return int64(max(len(hosts)-len(others), 1)), err
+	return int64(len(hosts) - len(others)), err
 }
 
 // checkTempDir tries a folder that the user gave. The default need not exist, if nothing spills.
@@ -145,15 +140,22 @@ func (j *sortJob) checkTempDir() error {
 	return probe.Close()
 }
 
-// lowerMemoryLimit has the garbage collector keep to a limit, unless GOMEMLIMIT is less.
-func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
-
 func (j *sortJob) run(cmd *cobra.Command) error {
 	if err := j.checkTempDir(); err != nil {
 		return err
 	}
+	inProcess := max(int(j.ranks), 1)
+	var memory int64
+	var once sync.Once
 	return j.ranks.run(cmd, j.In, j.Out, func(c *comm.Comm) error {
+		hostRanks, err := ranksOnHost(c)
+		if err != nil {
+			return err
+		}
+		once.Do(func() { memory = j.keepToMemory(hostRanks / int64(inProcess)) })
 		own := *j
+		own.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
+		own.Memory = max(memory/int64(inProcess), filesort.MinMemory)
 		report, err := own.runRank(c)
 		if err == nil && c.Rank() == 0 {
 			j.printReport(report)
@@ -163,9 +165,6 @@ func (j *sortJob) run(cmd *cobra.Command) error {
 }
 
 func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {
-	if err := j.settleResources(c); err != nil {
-		return filesort.Report{}, err
-	}
 	if j.showProgress && c.Rank() == 0 {
 		j.Progress = progress.Start(os.Stderr)
 		defer j.Progress.Stop()

@@ -48,7 +48,7 @@ func (j *sortJob) addFlags(cmd *cobra.Command) {
 	flags.Func("output-format", "write `text|npy|bin`, whatever the name says", setFormat(&j.OutFormat))
 
 	flags.Func("threads", "use `N` threads (default: all cores)", j.setThreads)
-	flags.Func("memory", "spill to disk beyond `SIZE`, such as 500M or 25%, and at least 4M (default: half of what is allowed)", func(size string) (err error) {
+	flags.Func("memory", "spill to disk beyond `SIZE`, such as 500M or 25%, and at least 16M (default: half of what is allowed)", func(size string) (err error) {
 		j.Memory, err = budget.ParseSize(size)
 		return err
 	})

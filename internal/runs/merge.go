@@ -109,8 +109,8 @@ func (s *Sorter) merge(cursors []*cursor, printer Printer, write Writer) error {
 	}
 	m, left := s.newMerger(cursors), s.limit
 	defer m.close()
-	return InTurns(s.threads, func(thread int) Steps {
-		d := &s.desks[thread]
+	return InTurns(s.threads, func(worker int) Steps {
+		d := &s.desks[worker]
 		var printed []byte
 		var isOversized bool
 		return Steps{

@@ -29,8 +29,17 @@ func (r *Ragged) Grow(strings, bytes int) {
 	r.Bytes, r.Offsets = slices.Grow(r.Bytes, bytes), slices.Grow(r.Offsets, strings)
 }
 
-// end makes a string of the bytes that follow the last one.
-func (r *Ragged) end() { r.Offsets = append(r.Offsets, len(r.Bytes)) }
+// Take makes an empty r the strings of one size that some bytes hold, and returns the memory that it had.
+func (r *Ragged) Take(bytes []byte, size int) (old []byte) {
+	for end := size; end <= len(bytes); end += size {
+		r.Offsets = append(r.Offsets, end)
+	}
+	old, r.Bytes = r.Bytes, bytes
+	return old
+}
+
+// End makes a string of the bytes that follow the last one.
+func (r *Ragged) End() { r.Offsets = append(r.Offsets, len(r.Bytes)) }
 
 func (r *Ragged) append(from *Ragged, start, end int) {
 	held, shift := len(r.Offsets), len(r.Bytes)-from.Offsets[start]

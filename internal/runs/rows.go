@@ -67,10 +67,10 @@ func (r *Rows) Reset() {
 
 // Add ends the key that has been appended to Keys.Bytes, and gives it a body.
 func (r *Rows) Add(body []byte) {
-	r.Keys.end()
+	r.Keys.End()
 	if r.hasBodies {
 		r.Bodies.Bytes = AppendShort(r.Bodies.Bytes, body)
-		r.Bodies.end()
+		r.Bodies.End()
 	}
 }
 

@@ -32,7 +32,7 @@ type Sorter struct {
 	sorting     atomic.Int64 // nanoseconds, of all threads
 }
 
-// A desk is the memory that one thread reuses.
+// A desk is the memory that one worker reuses.
 type desk struct {
 	encoded []byte // of a batch
 	window  Batch
@@ -46,7 +46,7 @@ func New(order Order, r Resources, newBatch func() Batch) *Sorter {
 	if s.ctx == nil {
 		s.ctx = context.Background()
 	}
-	s.memory, s.disk, s.desks = NewLog(r.Disk, s.keeping), NewLog(r.Disk, 0), make([]desk, s.threads)
+	s.memory, s.disk, s.desks = NewLog(r.Disk, s.keeping), NewLog(r.Disk, 0), make([]desk, Workers(s.threads))
 	return s
 }
 
@@ -56,13 +56,13 @@ func (s *Sorter) Threads() int { return s.threads }
 // BatchWeight returns the weight that the next batches should have.
 func (s *Sorter) BatchWeight() int { return s.batchWeight(s.kept) }
 
-// Read sorts some input into runs. It calls newFeed for each thread, and again after
+// Read sorts some input into runs. It calls newFeed for each worker, and again after
 // oversized rows. A later call adds the rows that follow.
 func (s *Sorter) Read(newFeed func() Feed) error {
 	var weight atomic.Int64
 	weight.Store(int64(s.BatchWeight()))
-	return InTurns(s.threads, func(thread int) Steps {
-		feed, encoded := newFeed(), &s.desks[thread].encoded
+	return InTurns(s.threads, func(worker int) Steps {
+		feed, encoded := newFeed(), &s.desks[worker].encoded
 		var rows, bytes int
 		var isOversized bool
 		return Steps{

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Steps are what is done with each piece of some work that one thread takes.
+// Steps are what is done with each piece of some work that one worker takes.
 type Steps struct {
 	// Take runs alone, and returns io.EOF when no piece is left. If the piece is oversized,
 	// no other is taken until it has been given, so that memory holds only one such.
@@ -18,10 +18,19 @@ type Steps struct {
 	Give func() error
 }
 
-// InTurns runs steps on some threads until no piece is left. It returns the error of the
-// earliest piece that has one, so the outcome does not depend on their speeds. The threads
-// have ended when it returns, even if Give panics.
-func InTurns(threads int, newSteps func(thread int) Steps) error {
+// Workers returns how many pieces some threads have under way. One more keeps them busy while
+// a piece waits for its turn.
+func Workers(threads int) int {
+	if threads == 1 {
+		return 1
+	}
+	return threads + 1
+}
+
+// InTurns makes steps for each of the [Workers], and runs them on some threads until no piece
+// is left. It returns the error of the earliest piece that has one, so the outcome does not
+// depend on their speeds. The workers have ended when it returns, even if Give panics.
+func InTurns(threads int, newSteps func(worker int) Steps) error {
 	var err error
 	if threads == 1 {
 		err = runAlone(newSteps(0))
@@ -50,6 +59,7 @@ type turns struct {
 	taking    sync.Mutex
 	exhausted bool
 	taken     chan *worker  // in the order of their pieces
+	running   chan struct{} // has a token for each step that runs
 	quit      chan struct{} // is closed when no more pieces are wanted
 }
 
@@ -59,13 +69,13 @@ type worker struct {
 	given  chan struct{}
 }
 
-func runTogether(threads int, newSteps func(thread int) Steps) error {
-	t := &turns{taken: make(chan *worker, threads), quit: make(chan struct{})}
+func runTogether(threads int, newSteps func(worker int) Steps) error {
+	t := &turns{taken: make(chan *worker, Workers(threads)), running: make(chan struct{}, threads), quit: make(chan struct{})}
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer close(t.quit)
-	for thread := range threads {
-		w := &worker{newSteps(thread), make(chan error, 1), make(chan struct{}, 1)}
+	for i := range Workers(threads) {
+		w := &worker{newSteps(i), make(chan error, 1), make(chan struct{}, 1)}
 		workers.Go(func() {
 			for t.handle(w) {
 			}
@@ -76,11 +86,17 @@ func runTogether(threads int, newSteps func(thread int) Steps) error {
 		if err := <-w.worked; err != nil {
 			return err
 		}
-		if err := w.Give(); err != nil {
+		if err := t.run(w.Give); err != nil {
 			return err
 		}
 		w.given <- struct{}{}
 	}
+}
+
+func (t *turns) run(step func() error) error {
+	t.running <- struct{}{}
+	defer func() { <-t.running }()
+	return step()
 }
 
 // handle takes one piece through its steps, and reports whether to go on.
@@ -91,6 +107,7 @@ func (t *turns) handle(w *worker) bool {
 	if t.exhausted || t.hasQuit() {
 		return false
 	}
+	t.running <- struct{}{}
 	isOversized, err := w.Take()
 	t.exhausted = err != nil
 	t.taken <- w
@@ -100,6 +117,7 @@ func (t *turns) handle(w *worker) bool {
 	if err == nil {
 		err = w.Work()
 	}
+	<-t.running
 	w.worked <- err
 	select {
 	case <-w.given:

@@ -9,12 +9,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// pages returns those of the process that are mapped, resident, and mapped as data.
+func pages() (all, resident, data int64) {
+	if text, err := os.ReadFile("/proc/self/statm"); err == nil {
+		var unused int64
+		_, _ = fmt.Sscan(string(text), &all, &resident, &unused, &unused, &unused, &data)
+	}
+	return all, resident, data
+}
+
+func resident() int64 {
+	_, resident, _ := pages()
+	return resident * int64(os.Getpagesize())
+}
+
 // leftUnderLimits returns what ulimit -v and -d leave.
 func leftUnderLimits() int64 {
-	var all, data, unused int64 // pages that are mapped already
-	if text, err := os.ReadFile("/proc/self/statm"); err == nil {
-		_, _ = fmt.Sscan(string(text), &all, &unused, &unused, &unused, &unused, &data)
-	}
+	all, _, data := pages()
 	return min(leftUnder(unix.RLIMIT_AS, all), leftUnder(unix.RLIMIT_DATA, data))
 }
 
@@ -31,9 +42,8 @@ func leftUnder(resource int, mappedPages int64) int64 {
 	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
 		return math.MaxInt64
 	}
-	const least = 16 << 20
 	slack := heapSlack + stackBytes*int64(runtime.GOMAXPROCS(0))
-	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, least)
+	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, Floor)
 }
 
 // Disk returns the bytes that are free in a folder, or infinity if that is unknown.

@@ -22,8 +22,8 @@ import (
 // headings, and the renaming of the output.
 const root = 0
 
-// MinMemory is the least that a rank should be given. With less, a sort would crawl.
-const MinMemory = 4 << 20
+// MinMemory is the least that a rank should be given. With less, it would merge in many passes.
+const MinMemory = 2 << 20
 
 // A Job says what to sort. All ranks must have the same, but for Resources and Progress.
 type Job struct {

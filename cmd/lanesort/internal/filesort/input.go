@@ -62,7 +62,7 @@ func (in *inputs) checkOutput() error {
 func (in *inputs) options(canBeSeen bool) stream.Options {
 	const usual = 8 << 20 // the most that zstd takes without --long or --ultra
 	memory := in.rank.Memory
-	limits := stream.WindowLimits{First: max(memory-memory/4, usual), Later: max(memory/8, usual, in.window)}
+	limits := stream.WindowLimits{First: max(memory-2*MinMemory, usual), Later: max(memory/8, usual, in.window)}
 	if !canBeSeen {
 		limits.First = limits.Later
 	}

@@ -69,7 +69,7 @@ func (r *rank) checkDisk(in *inputs) error {
 		return nil
 	}
 	if dir := r.Dir(); need > float64(r.Memory)+budget.Disk(dir) {
-		return in.file.Explain(fmt.Errorf("its rows need at least %s of memory and disk, but --memory is %s and %q has %s free: give another --temp-dir",
+		return in.file.Explain(fmt.Errorf("its rows need at least %s of memory and disk, but the sort has %s of memory and %q has %s free: give another --temp-dir",
 			budget.Format(need), budget.Format(float64(r.Memory)), dir, budget.Format(budget.Disk(dir))))
 	}
 	return nil

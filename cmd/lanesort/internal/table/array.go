@@ -118,7 +118,10 @@ func (a *array) parse(c *stream.Chunk, rows *runs.Rows) error {
 				keybytes.Invert(rows.Keys.Bytes[start:])
 			}
 		}
-		rows.Add(row)
+		rows.Keys.End()
+	}
+	if rows.HasBodies() { // they take the memory of the chunk, and give it theirs
+		c.Data = rows.Bodies.Take(c.Data, a.RowBytes)
 	}
 	return nil
 }
