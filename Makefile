@@ -85,7 +85,7 @@ bench: build
 
 # Time each stage in assembly beside its Go twin, and then the kernels.
 bench-stages:
-	go run ./internal/measure/stagemodel -time
+	go run ./bench/internal/stagemodel -time
 	go run ./cmd/lanesort bench $(ARGS)
 
 # Model the NEON stages and their twins with llvm-mca, and fail if a default gains

@@ -14,5 +14,5 @@ command -v qemu-aarch64 >/dev/null || sh scripts/apt.sh qemu-user
 
 program=$(mktemp)
 trap 'rm -f "$program"' EXIT
-GOOS=linux GOARCH=$arch go build -o "$program" ./internal/measure/stagemodel
-go run ./internal/measure/stagemodel -program "$program" -llvm "$llvm" "$@"
+GOOS=linux GOARCH=$arch go build -o "$program" ./bench/internal/stagemodel
+go run ./bench/internal/stagemodel -program "$program" -llvm "$llvm" "$@"

@@ -1,6 +1,6 @@
 // Peertables writes the figures of the peers benchmark into the tables and charts of a page.
 //
-//	make bench-peers | go run ./internal/measure/peertables docs/performance.md
+//	make bench-peers | go run ./bench/internal/peertables docs/performance.md
 //
 // It passes its input on to its output. A table follows a comment that says what it holds,
 // by a regular expression for "ROW/PEER", and is left alone if no such row was measured.
