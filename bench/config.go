@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 )
 
@@ -50,12 +51,12 @@ const (
 const (
 	everything = "all"
 
-	noPayload    = "none"
-	indexPayload = "index"
-
-	strong = "strong"
-	weak   = "weak"
+	noPayload, indexPayload = harness.NoPayload, harness.IndexPayload
+	strong, weak            = harness.Strong, harness.Weak
 )
+
+// A job is one case of a suite.
+type job = harness.Case
 
 var (
 	payloads = []string{noPayload, indexPayload}

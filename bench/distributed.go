@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -32,7 +33,7 @@ func Distributed(c *comm.Comm, cfg Config) (*Report, error) {
 		return nil, err
 	}
 	defer c.Free()
-	s := &suite{Comm: c, cfg: cfg}
+	s := &suite{Comm: c, cfg: cfg, limits: map[traffic]float64{}}
 	if s.in, err = openSharedInput(c, cfg); err != nil {
 		return nil, err
 	}
@@ -65,8 +66,11 @@ type suite struct {
 	in   *input
 	jobs []job
 
+	// Every rank knows which limits have been measured, but only the root has their times.
+	limits map[traffic]float64
+
 	// Only the root has these.
-	seats   cluster
+	seats   harness.Cluster
 	members []member
 	rows    []Row // one for each job
 	done    int
@@ -74,17 +78,17 @@ type suite struct {
 
 // plan lists the jobs, and finds out now if any of them cannot run.
 func (s *suite) plan() (err error) {
-	if s.seats, _, err = comm.Gatherv(s.Comm, root, []seat{ownSeat()}, nil); err != nil {
+	if s.seats, _, err = comm.Gatherv(s.Comm, root, []harness.Seat{harness.OwnSeat()}, nil); err != nil {
 		return err
 	}
 	s.jobs, err = distributedJobs(s.cfg, s.in, s.Size())
 	var counted int64 // the most keys that a counting sort gets
 	for _, j := range s.jobs {
 		if s.Rank() == root && err == nil {
-			err = cmp.Or(s.in.checkLength(j), s.seats.checkMemory(j))
+			err = cmp.Or(s.in.checkLength(j), checkMemory(s.seats, j))
 		}
-		if j.algorithm == counting {
-			counted = max(counted, j.keys())
+		if j.Algorithm == counting {
+			counted = max(counted, j.Keys())
 		}
 	}
 	if err := s.Agree(err); err != nil || s.in == nil || counted == 0 {
@@ -94,7 +98,7 @@ func (s *suite) plan() (err error) {
 	// Only now is it worth reading a long input for its range.
 	if s.Rank() == root {
 		var narrow bool
-		narrow, err = byType[s.in.Type].isNarrow(s.in, counted)
+		narrow, err = byType[s.in.Type.String()].isNarrow(s.in, counted)
 		s.in.wide = !narrow
 	}
 	if err := announce(s.Comm, &s.in.wide); err != nil {
@@ -150,7 +154,7 @@ func (s *suite) sleep() error {
 
 func (s *suite) runJobs(team *comm.Comm) error {
 	for i, j := range s.jobs {
-		if j.ranks != team.Size() {
+		if j.Ranks != team.Size() {
 			continue
 		}
 		if s.Rank() == root {
@@ -164,7 +168,7 @@ func (s *suite) runJobs(team *comm.Comm) error {
 			return err
 		}
 		if s.Rank() == root {
-			row.Kernel, row.Kernels = kernelsOf(s.members[:j.ranks], i)
+			row.Kernel, row.Kernels = kernelsOf(s.members[:j.Ranks], i)
 			s.rows[i] = row
 		}
 	}
@@ -172,18 +176,20 @@ func (s *suite) runJobs(team *comm.Comm) error {
 }
 
 func (s *suite) runJob(team *comm.Comm, j job) (Row, error) {
-	start := byType[j.keyType].newSort
-	if isExchange(j.algorithm) {
-		start = newExchange
-	}
-	t, err := start(team, j, s.in)
+	t, err := newTrial(team, j, s.in)
 	if err != nil {
 		return Row{}, err
 	}
 	row, err := measure(team, j, t, s.cfg)
-	if err != nil || s.Rank() != root {
+	if err != nil {
 		return Row{}, err
 	}
-	row.Oversubscribed = s.seats[:j.ranks].oversubscribed()
-	return row, nil
+	if s.Rank() == root {
+		row.Oversubscribed, row.Bytes = s.seats[:j.Ranks].Oversubscribed(), row.Keys*itemBytes(j)
+	}
+	if err := announce(team, &row.Bytes); err != nil {
+		return Row{}, err
+	}
+	row.AlltoallvNs, err = s.limit(team, j, row.Bytes)
+	return row, err
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/local"
-	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 func runOnRanks(t *testing.T, ranks int, cfg Config) (report *Report) {
@@ -60,8 +60,11 @@ func TestSweeps(t *testing.T) {
 			keys *= int64(row.Ranks)
 		}
 		if i < 4 && row.Ranks != []int{1, 2, 4, 5}[i] || row.Keys != keys || len(row.SamplesNs) != 2 ||
-			len(row.Phases) == 0 || row.Oversubscribed != (row.Ranks > report.Cores) || row.badField() != "" {
+			len(row.Phases) == 0 || row.Oversubscribed != (row.Ranks > report.Cores) || badField(row) != "" {
 			t.Errorf("row %d is %+v", i, row)
+		}
+		if want := map[string]int64{noPayload: 8, indexPayload: 16}[row.Payload] * keys; row.Bytes != want || row.AlltoallvNs <= 0 {
+			t.Errorf("row %d has %d bytes and a limit of %v ns, want %d and a time", i, row.Bytes, row.AlltoallvNs, want)
 		}
 	}
 }
@@ -99,6 +102,47 @@ func TestSeedDecidesTheKeys(t *testing.T) {
 	}
 }
 
+func TestSeedActsOnEveryGeneratedInput(t *testing.T) {
+	cfg := Config{Distributions: list("all"), Payloads: list("none"), Sizes: []int64{200}, Sweep: []int{2}, Rounds: 1}
+	jobs, err := distributedJobs(cfg, nil, 2)
+	check(t, err)
+	// A trial's last input stays in it, as keys to sort or as ids to find.
+	inputOf := func(j job, seed uint64) (fingerprints [2]uint64) {
+		check(t, local.Run(2, func(c *comm.Comm) error {
+			trial, err := newTrial(c, j, nil)
+			if err == nil {
+				_, err = measure(c, j, trial, Config{Seed: seed, Rounds: 1})
+			}
+			switch trial := trial.(type) {
+			case *sortTrial[uint64]:
+				fingerprints[c.Rank()] = trial.before
+			case *exchange:
+				fingerprints[c.Rank()] = workload.Fingerprint(trial.dst)
+			}
+			return err
+		}))
+		return fingerprints
+	}
+	for _, j := range jobs {
+		if first := inputOf(j, 1); first != inputOf(j, 1) || first == inputOf(j, 2) {
+			t.Errorf("the seed does not decide the input of %v", j)
+		}
+	}
+}
+
+func TestLimitMovesAllTheBytesEvenly(t *testing.T) {
+	check(t, local.Run(3, func(c *comm.Comm) error {
+		plain := &alltoallv{c: c, size: 300}
+		_, err := measure(c, job{Size: 900, Ranks: 3}, plain, Config{Rounds: 1})
+		if !slices.Equal(plain.receivedCounts, []int{100, 100, 100}) {
+			t.Errorf("rank %d got parts of %v bytes", c.Rank(), plain.receivedCounts)
+		}
+		plain.received[150]++
+		wantError(t, plain.verify(), "not sent")
+		return err
+	}))
+}
+
 func TestOwnKeysAreCountedOnlyIfNarrow(t *testing.T) {
 	for last, want := range map[string]string{
 		"7": "hypercube classic counting", "16777213": "hypercube classic", "0.5": "hypercube classic",
@@ -116,7 +160,7 @@ func TestSummaryIsOfTheSlowestRank(t *testing.T) {
 	}
 	row := summarize(job{}, list("only"), [][]lap{round(900), round(100), round(200)})
 	if row.MedianNs != 200 || row.Spread != 0.5 || row.KeysPerSecond != 2e8 || row.Imbalance != 1.5 || row.SizeStdDev != 10 ||
-		!slices.Equal(row.Phases, []Phase{{"only", 150}}) {
+		!slices.Equal(row.Phases, []Phase{{Name: "only", MedianNs: 150}}) {
 		t.Errorf("got %+v", row)
 	}
 }
@@ -164,7 +208,7 @@ func TestWrongSortIsCaught(t *testing.T) {
 		{"all-equal", indexPayload, "not sorted", onRank(1, func(s sorted) { slices.Reverse(s.idx[5:7]) })},
 		{"all-equal", indexPayload, "not sorted", swapRanks},
 	} {
-		j := job{exact, keyfile.TypeOf[int64](), test.distribution, test.payload, strong, 300, 3}
+		j := job{Algorithm: exact, Type: "int64", Distribution: test.distribution, Payload: test.payload, Scaling: strong, Size: 300, Ranks: 3}
 		wantErrorOnEveryRank(t, 3, test.want, func(c *comm.Comm) error {
 			right, _ := newHypercubeSort[int64](c, j, nil)
 			_, err := measure(c, j, spoiled{right, func() { test.spoil(right.(sorted)) }}, Config{})
@@ -175,9 +219,9 @@ func TestWrongSortIsCaught(t *testing.T) {
 
 func TestWrongExchangeIsCaught(t *testing.T) {
 	for algorithm, want := range map[string]string{directory: "not its owner's", gather: "not its owner's", scatter: "the sums"} {
-		j := job{algorithm, keyfile.TypeOf[int64](), neighbours, noPayload, strong, 300, 3}
+		j := job{Algorithm: algorithm, Type: "int64", Distribution: neighbours, Payload: noPayload, Scaling: strong, Size: 300, Ranks: 3}
 		wantErrorOnEveryRank(t, 3, want, func(c *comm.Comm) error {
-			right, _ := newExchange(c, j, nil)
+			right := newExchange(c, j)
 			_, err := measure(c, j, spoiled{right, func() {
 				if e := right.(*exchange); c.Rank() == 2 {
 					slices.Reverse(e.wanted[:2])

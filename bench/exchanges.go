@@ -26,14 +26,14 @@ type exchange struct {
 	owned, wanted []int64
 }
 
-func newExchange(c *comm.Comm, j job, _ *input) (trial, error) {
-	first, length := j.share(c.Rank())
+func newExchange(c *comm.Comm, j job) trial {
+	first, length := j.Share(c.Rank())
 	list := func() []int64 { return make([]int64, length) }
-	return &exchange{c: c, job: j, first: first, places: list(), src: list(), dst: list(), owned: list(), wanted: list()}, nil
+	return &exchange{c: c, job: j, first: first, places: list(), src: list(), dst: list(), owned: list(), wanted: list()}
 }
 
 func (e *exchange) phaseNames() []string {
-	if e.job.algorithm == directory {
+	if e.job.Algorithm == directory {
 		return []string{"setup", "step"}
 	}
 	return []string{"begin", "end"}
@@ -43,12 +43,13 @@ func (e *exchange) phaseNames() []string {
 // of which a tenth are the next rank's.
 func (e *exchange) drawIDs(seed uint64) {
 	r := rand.New(rand.NewPCG(seed, uint64(e.c.Rank())))
-	n, shift := e.job.keys(), int64(len(e.places)/10)
+	n, shift := e.job.Keys(), int64(len(e.places)/10)
+	leastID := int64(uint16(seed)) // small, as the ids of a mesh are
 	for i := range e.places {
 		own := e.first + int64(i)
-		if e.job.distribution == neighbours {
+		if e.job.Distribution == neighbours {
 			e.places[i] = (own + shift) % n
-			e.src[i], e.dst[i] = own, e.places[i]
+			e.src[i], e.dst[i] = leastID+own, leastID+e.places[i]
 		} else {
 			e.places[i] = r.Int64N(n)
 			e.src[i], e.dst[i] = scramble(own, seed), scramble(e.places[i], seed)
@@ -60,7 +61,7 @@ func scramble(place int64, salt uint64) int64 { return int64(workload.Scramble(u
 
 func (e *exchange) prepare(seed uint64) error {
 	switch {
-	case e.job.algorithm == directory:
+	case e.job.Algorithm == directory:
 		e.drawIDs(seed)
 	case e.plan == nil: // steps are timed on a schedule that is reused
 		e.drawIDs(seed)
@@ -73,7 +74,7 @@ func (e *exchange) prepare(seed uint64) error {
 	e.salt = ^seed
 	clear(e.wanted)
 	values := e.owned
-	if e.job.algorithm == scatter {
+	if e.job.Algorithm == scatter {
 		clear(e.owned)
 		values = e.wanted
 	}
@@ -87,7 +88,7 @@ func (e *exchange) run() (_ lap, err error) {
 	field := schedule.Field[int64]{Owned: e.owned, Wanted: e.wanted}
 	var step schedule.Step
 	start := time.Now()
-	switch e.job.algorithm {
+	switch e.job.Algorithm {
 	case directory:
 		if e.plan, err = dirdir.NewMap(e.c, e.src, e.dst); err != nil {
 			return lap{}, err
@@ -98,7 +99,7 @@ func (e *exchange) run() (_ lap, err error) {
 		step = schedule.BeginScatter(e.plan, comm.Sum, field)
 	}
 	half := time.Now()
-	if e.job.algorithm == directory {
+	if e.job.Algorithm == directory {
 		step = schedule.BeginGather(e.plan, field)
 	}
 	err = step.End()
@@ -106,7 +107,7 @@ func (e *exchange) run() (_ lap, err error) {
 }
 
 func (e *exchange) verify() error {
-	if e.job.algorithm == scatter {
+	if e.job.Algorithm == scatter {
 		return e.verifySums()
 	}
 	for i, place := range e.places {

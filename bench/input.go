@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
@@ -42,7 +43,7 @@ func openInput(cfg Config) (_ *input, err error) {
 	}
 	if f.Len < minKeys {
 		f.Close()
-		return nil, fmt.Errorf("%q holds %s, too few to time", cfg.Input, count(int(f.Len), "key"))
+		return nil, fmt.Errorf("%q holds %s, too few to time", cfg.Input, harness.Count(int(f.Len), "key"))
 	}
 	return &input{Layout: f.Layout, file: f}, nil
 }
@@ -88,7 +89,7 @@ func (in *input) sizesUpTo(sizes []int64, quick bool) []int64 {
 }
 
 func (in *input) checkLength(j job) error {
-	if in != nil && j.keys() > in.Len {
+	if in != nil && j.Keys() > in.Len {
 		return fmt.Errorf("the input holds only %d keys, too few for %v", in.Len, j)
 	}
 	return nil
@@ -116,7 +117,7 @@ func dealInput[K sortkernels.Key](c *comm.Comm, j job, in *input) ([]K, error) {
 	var failure error
 	for rank := c.Size() - 1; rank >= root; rank-- {
 		if failure == nil {
-			first, length := j.share(rank)
+			first, length := j.Share(rank)
 			keys, failure = keyfile.Read[K](in.file, first, length)
 		}
 		if rank == root {

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
 )
@@ -33,9 +34,9 @@ func Kernels(cfg Config) (*Report, error) {
 	}
 	defer in.close()
 
-	here, jobs := cluster{ownSeat()}, kernelJobs(cfg, in)
+	here, jobs := harness.Cluster{harness.OwnSeat()}, kernelJobs(cfg, in)
 	for _, j := range jobs {
-		if err := cmp.Or(in.checkLength(j), here.checkMemory(j)); err != nil {
+		if err := cmp.Or(in.checkLength(j), checkMemory(here, j)); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +44,7 @@ func Kernels(cfg Config) (*Report, error) {
 	for i, j := range jobs {
 		cfg.progress(i, len(jobs))
 		runtime.GC() // now, rather than during a timing
-		rows, err := byType[j.keyType].race(cfg, j, in)
+		rows, err := byType[j.Type].race(cfg, j, in)
 		if err != nil {
 			return nil, err
 		}
@@ -93,16 +94,16 @@ func defaultKernelGrid(quick bool, payload string) kernelGrid {
 }
 
 func kernelJobs(cfg Config, in *input) (jobs []job) {
-	base := job{ranks: 1}
+	base := job{Ranks: 1}
 	for _, payload := range choose(cfg.Payloads, payloads) {
 		g, payload := defaultKernelGrid(cfg.Quick, payload), []string{payload}
 		if in != nil {
 			sizes := in.sizesUpTo(g.sizes, cfg.Quick)
-			jobs = append(jobs, cross(base, []string{in.Type.String()}, []string{fromInput}, payload, choose(cfg.Sizes, sizes))...)
+			jobs = append(jobs, harness.Cross(base, []string{in.Type.String()}, []string{fromInput}, payload, choose(cfg.Sizes, sizes))...)
 			continue
 		}
 		cut := func(types, distributions []string, sizes []int64) []job {
-			return cross(base, chooseAmong(typeNames(), cfg.Types, types),
+			return harness.Cross(base, chooseAmong(typeNames(), cfg.Types, types),
 				chooseAmong(workloadNames(), cfg.Distributions, distributions), payload, choose(cfg.Sizes, sizes))
 		}
 		jobs = append(jobs, cut(g.types, []string{uniform}, g.sizes)...)

@@ -3,10 +3,8 @@ package bench
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
 )
@@ -43,16 +41,9 @@ func TestEveryContestantRunsEveryCase(t *testing.T) {
 	for i, row := range report.Rows {
 		name := names[i%len(names)]
 		forced := name != registry && name != standard
-		if row.Algorithm != name || forced && row.Kernel != name || row.Batch != race.BatchKeys/50 || row.badField() != "" {
+		if row.Algorithm != name || forced && row.Kernel != name || row.Batch != race.BatchKeys/50 || badField(row) != "" {
 			t.Errorf("row %d, of %s, is %+v", i, name, row)
 		}
-	}
-}
-
-func TestSamplesAreOfOneOperation(t *testing.T) {
-	row := newRow(job{}, 10, 2, []time.Duration{300, 500})
-	if !slices.Equal(row.SamplesNs, []float64{150, 250}) || row.MedianNs != 200 {
-		t.Errorf("got %+v, want the times for one array of a batch", row)
 	}
 }
 

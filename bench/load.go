@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
 const maxReportBytes = 256 << 20
@@ -57,8 +59,8 @@ func parse(data []byte) (*Report, error) {
 	switch {
 	case err != nil || header.Version < 1:
 		return nil, errors.New(`it has no "version" that is an integer of 1 or more; want the output of one run with --format json`)
-	case header.Version > formatVersion:
-		return nil, fmt.Errorf("its format is version %d, and this release reads up to version %d", header.Version, formatVersion)
+	case header.Version > results.Version:
+		return nil, fmt.Errorf("its format is version %d, and this release reads up to version %d", header.Version, results.Version)
 	}
 
 	r := new(Report)
@@ -69,7 +71,7 @@ func parse(data []byte) (*Report, error) {
 		return nil, errors.New(`it has no "rows"`)
 	}
 	for i, row := range r.Rows {
-		if field := row.badField(); field != "" {
+		if field := badField(row); field != "" {
 			return nil, fmt.Errorf("row %d: %q is missing or out of range", i+1, field)
 		}
 	}
@@ -78,16 +80,17 @@ func parse(data []byte) (*Report, error) {
 
 // badField names a field that no run could have written, if there is one. What
 // passes can be divided by, and drawn on a logarithmic axis.
-func (r Row) badField() string {
+func badField(r Row) string {
 	outOfRange := func(x float64) bool { return x < 1e-9 || x > 1e24 }
+	isOfSuite := r.Contest == ""
 	for _, field := range []struct {
 		name string
 		bad  bool
 	}{
 		{"algorithm", r.Algorithm == ""},
-		{"type", r.Type == ""},
-		{"distribution", r.Distribution == ""},
-		{"payload", r.Payload == ""},
+		{"type", isOfSuite && r.Type == ""},
+		{"distribution", isOfSuite && r.Distribution == ""},
+		{"payload", isOfSuite && r.Payload == ""},
 		{"size", r.Size < 1},
 		{"keys", r.Keys < 1},
 		{"ranks", r.Ranks < 1},
@@ -95,6 +98,7 @@ func (r Row) badField() string {
 		{"samples_ns", len(r.SamplesNs) == 0 || slices.ContainsFunc(r.SamplesNs, outOfRange)},
 		{"median_ns", outOfRange(r.MedianNs)},
 		{"keys_per_second", outOfRange(r.KeysPerSecond)},
+		{"alltoallv_ns", r.AlltoallvNs != 0 && outOfRange(r.AlltoallvNs)},
 	} {
 		if field.bad {
 			return field.name

@@ -13,8 +13,8 @@ const version1 = "testdata/version1.json"
 
 func TestVersion1LosesNothing(t *testing.T) {
 	checkLosesNothing(t, version1)
-	checkLosesNothing(t, "testdata/written-by-first-release.json")  // b8a20df
-	checkLosesNothing(t, "testdata/written-by-second-release.json") // 1f0fa26
+	checkLosesNothing(t, "testdata/written-by-first-release.json")
+	checkLosesNothing(t, "testdata/written-by-second-release.json")
 }
 
 func checkLosesNothing(t *testing.T, path string) {

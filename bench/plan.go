@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/sortcases"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 )
@@ -76,13 +76,13 @@ func checkDistributedConfig(cfg Config, ranks int) error {
 // distributedJobs lists the jobs for up to that many ranks, in the order of the report.
 func distributedJobs(cfg Config, in *input, ranks int) ([]job, error) {
 	all := candidates(cfg, in, choose(cfg.Sweep, doublings(ranks)))
-	obstacle := func(j job) error { return j.obstacle(in) }
+	obstacle := func(j job) error { return obstacleTo(j, in) }
 	err := cmp.Or(
-		checkMatched(all, obstacle, cfg.Algorithms, func(j job) string { return j.algorithm }),
-		checkMatched(all, obstacle, cfg.Types, func(j job) string { return j.keyType.String() }),
-		checkMatched(all, obstacle, cfg.Distributions, func(j job) string { return j.distribution }),
-		checkMatched(all, obstacle, cfg.Payloads, func(j job) string { return j.payload }),
-		checkMatched(all, obstacle, cfg.Sweep, func(j job) int { return j.ranks }),
+		checkMatched(all, obstacle, cfg.Algorithms, func(j job) string { return j.Algorithm }),
+		checkMatched(all, obstacle, cfg.Types, func(j job) string { return j.Type }),
+		checkMatched(all, obstacle, cfg.Distributions, func(j job) string { return j.Distribution }),
+		checkMatched(all, obstacle, cfg.Payloads, func(j job) string { return j.Payload }),
+		checkMatched(all, obstacle, cfg.Sweep, func(j job) int { return j.Ranks }),
 	)
 	if err != nil {
 		return nil, err
@@ -126,11 +126,11 @@ func candidates(cfg Config, in *input, sweep []int) (jobs []job) {
 			case isExchange(algorithm):
 				types, distributions = []string{"int64"}, []string{uniform, neighbours}
 			}
-			for _, j := range cross(job{algorithm: algorithm, scaling: scaling},
+			for _, j := range harness.Cross(job{Algorithm: algorithm, Scaling: scaling},
 				chooseAmong(typeNames(), cfg.Types, types),
 				chooseAmong(distributedNames(), cfg.Distributions, distributions),
 				choose(cfg.Payloads, payloads), sizes) {
-				for _, j.ranks = range sweep {
+				for _, j.Ranks = range sweep {
 					jobs = append(jobs, j)
 				}
 			}
@@ -163,40 +163,40 @@ func defaultSizes(quick bool, algorithm, scaling string, in *input, mostRanks in
 	}
 }
 
-// obstacle says why a distributed job cannot run, or is nil if it can.
-func (j job) obstacle(in *input) error {
-	_, hard := hardInputs[j.distribution]
+// obstacleTo says why a distributed job cannot run, or is nil if it can.
+func obstacleTo(j job, in *input) error {
+	_, hard := hardInputs[j.Distribution]
 	switch {
-	case isExchange(j.algorithm):
-		return j.exchangeObstacle()
-	case j.distribution == neighbours:
+	case isExchange(j.Algorithm):
+		return obstacleToExchange(j)
+	case j.Distribution == neighbours:
 		return errors.New("that distribution is only for dirdir, gather and scatter")
-	case hard && j.keyType != keyfile.TypeOf[uint64]():
+	case hard && j.Type != "uint64":
 		return errors.New("that distribution is only of uint64")
-	case j.algorithm == classic && bits.OnesCount(uint(j.ranks)) != 1:
+	case j.Algorithm == classic && bits.OnesCount(uint(j.Ranks)) != 1:
 		return errors.New("the ranks must be a power of two")
-	case j.algorithm == classic && j.carries():
+	case j.Algorithm == classic && j.Carries():
 		return errors.New("there can be no payload")
-	case j.algorithm != counting:
+	case j.Algorithm != counting:
 		return nil
-	case byType[j.keyType].isNarrow == nil:
+	case byType[j.Type].isNarrow == nil:
 		return errors.New("the keys must be integers")
 	case in != nil && in.wide:
 		return errors.New("the keys must lie within a range of 2^24 values")
-	case in == nil && j.keyType.Size() > 2 && !slices.Contains(narrow, j.distribution):
+	case in == nil && byType[j.Type].size > 2 && !slices.Contains(narrow, j.Distribution):
 		return errors.New("keys of over 16 bits must be from " + strings.Join(narrow, ", "))
 	default:
 		return nil
 	}
 }
 
-func (j job) exchangeObstacle() error {
+func obstacleToExchange(j job) error {
 	switch {
-	case j.distribution != uniform && j.distribution != neighbours:
+	case j.Distribution != uniform && j.Distribution != neighbours:
 		return errors.New("the distribution must be uniform or neighbours")
-	case j.keyType != keyfile.TypeOf[int64]():
+	case j.Type != "int64":
 		return errors.New("the type must be int64")
-	case j.carries():
+	case j.Carries():
 		return errors.New("there can be no payload")
 	default:
 		return nil

@@ -2,13 +2,13 @@ package bench
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
@@ -16,32 +16,30 @@ import (
 
 // raceKernels measures one job of the kernel suite.
 func raceKernels[K sortkernels.Key](cfg Config, j job, in *input) ([]Row, error) {
-	r := rand.New(rand.NewPCG(cfg.Seed, uint64(j.size)))
-	source := race.Generated[K](workload.Distribution(j.distribution), r)
+	r := rand.New(rand.NewPCG(cfg.Seed, uint64(j.Size)))
+	source := race.Generated[K](workload.Distribution(j.Distribution), r)
 	if in != nil {
 		source = func(keys []K) error { return readStretch(in, keys, r) }
 	}
-	batch := race.NewBatch(int(j.size), source)
+	batch := race.NewBatch(int(j.Size), source)
 	names := choose(cfg.Algorithms, contestantNames())
 	var heat race.Heat
-	if j.carries() {
+	if j.Carries() {
 		heat = pairHeat(race.WithIdx[int64](batch), names)
 	} else {
 		heat = keyHeat(batch, names)
 	}
 
-	times, err := race.Schedule{Rounds: cfg.rounds(int64(batch.Len()))}.Run(context.Background(), heat)
+	contest := harness.Contest{Case: j, Heat: heat, Batch: batch.Arrays()}
+	rows, err := contest.Measure(race.Schedule{Rounds: cfg.rounds(int64(batch.Len()))})
 	if errors.Is(err, race.ErrWrong) {
 		return nil, fmt.Errorf("%w for %v", err, j)
 	} else if err != nil {
 		return nil, err
 	}
-	rows := make([]Row, len(names))
 	for i, name := range names {
-		rows[i] = newRow(j, j.size, batch.Arrays(), times[i])
-		rows[i].Algorithm = name
 		if name != standard {
-			rows[i].Kernel = sortkernels.Explain[K](int(j.size), j.carries(), optionsOf(name)...).Kernel
+			rows[i].Kernel = sortkernels.Explain[K](int(j.Size), j.Carries(), optionsOf(name)...).Kernel
 		}
 	}
 	return rows, nil

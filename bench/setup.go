@@ -5,26 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/sorting/engine"
-	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
-
-// A Setup is what some of the ranks of a distributed run had in common. The slowest
-// rank sets the time of a round, so one odd setup can explain a whole report.
-type Setup struct {
-	Ranks   []int        `json:"ranks"` // ascending
-	CPU     profiles.CPU `json:"cpu"`
-	ISA     string       `json:"isa"`
-	Profile string       `json:"profile"`
-	Kernels []string     `json:"kernels,omitempty"` // that they choose for the local sorts of the rows
-}
-
-func ownSetup() Setup {
-	s := Setup{CPU: profiles.Host(), ISA: engine.Here().Target.Name}
-	s.Profile = profiles.Find(s.CPU, s.ISA).Source
-	return s
-}
 
 // A member is one rank's setup, and the kernel that it chooses for each job.
 type member struct {
@@ -34,9 +17,9 @@ type member struct {
 
 // gatherMembers returns all ranks' members on the root.
 func gatherMembers(c *comm.Comm, jobs []job) ([]member, error) {
-	own := member{Setup: ownSetup()}
+	own := member{Setup: harness.OwnSetup()}
 	for _, j := range jobs {
-		kernel := j.kernel()
+		kernel := localKernel(j)
 		own.JobKernels = append(own.JobKernels, kernel)
 		if kernel != "" {
 			own.Setup.Kernels = append(own.Setup.Kernels, kernel)
@@ -61,13 +44,13 @@ func gatherMembers(c *comm.Comm, jobs []job) ([]member, error) {
 	return members, nil
 }
 
-// kernel returns what the caller chooses for the local sort of a distributed job, if it has one.
-func (j job) kernel() string {
-	if j.algorithm != exact && j.algorithm != classic && !j.carries() {
+// localKernel returns what the caller chooses for the local sort of a distributed job, if it has one.
+func localKernel(j job) string {
+	if j.Algorithm != exact && j.Algorithm != classic && !j.Carries() {
 		return ""
 	}
-	_, length := j.share(root)
-	return byType[j.keyType].explain(int(length), j.carries()).Kernel
+	_, length := j.Share(root)
+	return byType[j.Type].explain(int(length), j.Carries()).Kernel
 }
 
 // kernelsOf returns the root's kernel for a job, and those of all the team if they differ.

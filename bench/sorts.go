@@ -22,19 +22,18 @@ type sortTrial[K sortkernels.Key] struct {
 	phases []string
 	sort   func() ([maxPhases]time.Duration, error) // replaces keys and idx
 
-	fixed  []K // the input of every round, unless it is drawn anew
-	keys   []K
-	idx    []int64
-	before uint64 // the fingerprint of the input
+	fixed   []K // the input of every round, if isFixed
+	isFixed bool
+	keys    []K
+	idx     []int64
+	before  uint64 // the fingerprint of the input
 }
 
 func newSortTrial[K sortkernels.Key](c *comm.Comm, j job, in *input) (t *sortTrial[K], err error) {
 	t = &sortTrial[K]{c: c, job: j}
-	if hard, ok := hardInputs[j.distribution]; ok {
-		each := max(j.keys()/int64(j.ranks), 1)
-		t.fixed = raw.Slice[K](hard.Keys(c.Rank(), c.Size(), int(each)))
-	} else if in != nil {
+	if in != nil {
 		t.fixed, err = dealInput[K](c, j, in)
+		t.isFixed = true
 	}
 	return t, err
 }
@@ -44,11 +43,11 @@ func newHypercubeSort[K sortkernels.Key](c *comm.Comm, j job, in *input) (trial,
 	var s hypercube.Stats
 	opts := []hypercube.Option{hypercube.WithStats(&s)}
 	t.phases = []string{"setup", "split", "exchange", "sort"}
-	if j.algorithm == classic {
+	if j.Algorithm == classic {
 		opts, t.phases = append(opts, hypercube.Classic()), append(t.phases, "merge")
 	}
 	t.sort = func() (_ [maxPhases]time.Duration, err error) {
-		if j.carries() {
+		if j.Carries() {
 			t.keys, t.idx, err = hypercube.SortWithIdx(c, t.keys, t.idx, opts...)
 		} else {
 			t.keys, err = hypercube.Sort(c, t.keys, opts...)
@@ -59,14 +58,14 @@ func newHypercubeSort[K sortkernels.Key](c *comm.Comm, j job, in *input) (trial,
 }
 
 func newIntegerSort[K constraints.Integer](c *comm.Comm, j job, in *input) (trial, error) {
-	if j.algorithm != counting {
+	if j.Algorithm != counting {
 		return newHypercubeSort[K](c, j, in)
 	}
 	t, err := newSortTrial[K](c, j, in)
 	t.phases = []string{"sort"} // the call cannot be split from outside
 	t.sort = func() (_ [maxPhases]time.Duration, err error) {
 		start := time.Now()
-		if j.carries() {
+		if j.Carries() {
 			err = countingsort.SortWithIdx(c, t.keys, t.idx)
 		} else {
 			err = countingsort.Sort(c, t.keys)
@@ -79,14 +78,19 @@ func newIntegerSort[K constraints.Integer](c *comm.Comm, j job, in *input) (tria
 func (t *sortTrial[K]) phaseNames() []string { return t.phases }
 
 func (t *sortTrial[K]) prepare(seed uint64) error {
-	if _, hard := hardInputs[t.job.distribution]; hard || t.job.distribution == fromInput {
+	// A hard input is drawn once, since another draw may have another length.
+	if hard, ok := hardInputs[t.job.Distribution]; ok && !t.isFixed {
+		each := max(t.job.Keys()/int64(t.job.Ranks), 1)
+		t.fixed, t.isFixed = raw.Slice[K](hard.SeededKeys(seed, t.c.Rank(), t.c.Size(), int(each))), true
+	}
+	if t.isFixed {
 		t.keys = append(t.keys[:0], t.fixed...)
 	} else {
-		_, length := t.job.share(t.c.Rank())
+		_, length := t.job.Share(t.c.Rank())
 		t.keys = resize(t.keys, int(length))
-		workload.FillPart(t.keys, workload.Distribution(t.job.distribution), seed, t.c.Rank())
+		workload.FillPart(t.keys, workload.Distribution(t.job.Distribution), seed, t.c.Rank())
 	}
-	if !t.job.carries() {
+	if !t.job.Carries() {
 		t.before = workload.Fingerprint(t.keys)
 		return nil
 	}
@@ -108,7 +112,7 @@ func (t *sortTrial[K]) run() (lap, error) {
 }
 
 func (t *sortTrial[K]) verify() error {
-	if t.job.carries() {
+	if t.job.Carries() {
 		return sortcases.VerifyWithIdx(t.c, t.keys, t.idx, t.before)
 	}
 	return sortcases.Verify(t.c, t.keys, t.before)

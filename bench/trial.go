@@ -10,6 +10,7 @@ import (
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/measure/race"
 )
@@ -26,6 +27,13 @@ type trial interface {
 	phaseNames() []string
 }
 
+func newTrial(c *comm.Comm, j job, in *input) (trial, error) {
+	if isExchange(j.Algorithm) {
+		return newExchange(c, j), nil
+	}
+	return byType[j.Type].newSort(c, j, in)
+}
+
 const (
 	maxPhases = 5       // those of the classic sort
 	manyKeys  = 1 << 22 // from here on, garbage is worth a collection between jobs
@@ -40,41 +48,34 @@ type lap struct {
 
 // measure races a trial by itself. Only the root gets the row.
 func measure(c *comm.Comm, j job, t trial, cfg Config) (Row, error) {
-	if j.keys() > manyKeys {
+	if j.Keys() > manyKeys {
 		runtime.GC() // or the last job's arrays would count against memory too
 	}
-	seeds := rand.New(rand.NewPCG(cfg.Seed, uint64(j.size)))
+	seeds := rand.New(rand.NewPCG(cfg.Seed, uint64(j.Size)))
 	var rounds [][]lap
 	run := func() (time.Duration, error) {
-		mine, err := runTogether(c, t)
+		var mine lap
+		own, slowest, err := harness.Together(c, func() (err error) {
+			mine, err = t.run()
+			return err
+		})
 		if err != nil {
 			return 0, err
 		}
-		// This comes before the check, so that no rank is verifying while another is timed.
+		mine.Total = own
 		laps, _, err := comm.Gatherv(c, root, []lap{mine}, nil)
 		rounds = append(rounds, laps)
-		return mine.Total, err
+		return slowest, err
 	}
 	heat := race.Heat{
 		Deal:        func() error { return t.prepare(seeds.Uint64()) },
 		Contestants: []race.Contestant{{Run: run, Check: func() error { return c.Agree(t.verify()) }}},
 	}
-	schedule := race.Schedule{Rounds: cfg.rounds(j.keys())}
+	schedule := race.Schedule{Rounds: cfg.rounds(j.Keys())}
 	if _, err := schedule.Run(context.Background(), heat); err != nil || c.Rank() != root {
 		return Row{}, err
 	}
 	return summarize(j, t.phaseNames(), rounds[1:]), nil // the first was the warm-up
-}
-
-// runTogether starts all ranks at once, and returns the caller's lap.
-func runTogether(c *comm.Comm, t trial) (lap, error) {
-	if err := c.Barrier(); err != nil {
-		return lap{}, err
-	}
-	start := time.Now()
-	mine, err := t.run()
-	mine.Total = time.Since(start)
-	return mine, err
 }
 
 // summarize describes the slowest rank of each round, and the ranks' sizes.
@@ -100,10 +101,15 @@ func summarize(j job, phaseNames []string, rounds [][]lap) Row {
 		imbalances = append(imbalances, max(slices.Max(sizes)*float64(len(sizes))/max(keys, 1), 1))
 		deviations = append(deviations, deviation)
 	}
-	row := newRow(j, max(int64(keys), 1), 1, totals)
+	row := j.Row(max(int64(keys), 1), 1, totals)
 	row.Imbalance, row.SizeStdDev = median(imbalances), median(deviations)
 	for i, name := range phaseNames {
-		row.Phases = append(row.Phases, Phase{name, median(phases[i])})
+		row.Phases = append(row.Phases, Phase{Name: name, MedianNs: median(phases[i])})
 	}
 	return row
+}
+
+func median(values []float64) float64 {
+	m, _ := stats.Median(values) // it fails only for no values
+	return m
 }

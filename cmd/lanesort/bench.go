@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,20 +24,22 @@ library. Under mpirun, or with --ranks, it times the distributed algorithms on
 1, 2, 4 and so on of the ranks. Every result is verified.
 
 A LIST is separated by commas, and replaces that part of the default cases.
-With --from, it chooses among the stored rows instead.`
+With --from, it chooses among the stored rows instead. Several --from make one
+table, as of jobs on different numbers of nodes.`
 
 const benchExamples = `  lanesort bench --quick
   lanesort bench --type float64 --size 1e3,1e6 --distribution all --format go
   lanesort bench --ranks 16 --sweep 2,4,8,16 --size 100000 --plot charts
   mpirun -np 4 lanesort bench --input keys.npy --format json -o run.json
-  lanesort bench --from run.json --algorithm hypercube --sweep 2,4 --plot charts`
+  lanesort bench --from run.json --algorithm hypercube --sweep 2,4 --plot charts
+  lanesort bench --from 1-node.json --from 2-nodes.json --plot charts`
 
 // A benchRun is the flags of lanesort bench.
 type benchRun struct {
 	cfg          bench.Config
 	out          benchreport.Output
 	ranks        rankCount
-	from         string
+	from         []string
 	showProgress bool
 }
 
@@ -81,7 +82,10 @@ func benchCommand() *cobra.Command {
 		return err
 	})
 	flags.BoolVar(&b.cfg.Quick, "quick", false, "take under 20 seconds instead of a minute or two")
-	flags.Func("from", "measure nothing, but print or plot the JSON results in `FILE`", setPath(&b.from))
+	flags.Func("from", "measure nothing, but print or plot the JSON results in `FILE`; may be repeated", func(text string) error {
+		b.from = append(b.from, "")
+		return setPath(&b.from[len(b.from)-1])(text)
+	})
 	flags.StringVar(&format, "format", "table", "print as `F`: table, go (for benchstat), json or csv")
 	flags.FuncP("output", "o", "write the results to `FILE` instead of standard output", setPath(&b.out.Path))
 	flags.Func("plot", "draw SVG charts in the folder `DIR`", setPath(&b.out.PlotDir))
@@ -150,7 +154,7 @@ func (b benchRun) runRank(c *comm.Comm) error {
 		}
 		return c.Agree(do())
 	}
-	err := onRoot(func() error { return b.out.Prepare(cmp.Or(b.from, b.cfg.Input)) })
+	err := onRoot(func() error { return b.out.Prepare(append([]string{b.cfg.Input}, b.from...)...) })
 	if err != nil {
 		return err
 	}
@@ -162,7 +166,7 @@ func (b benchRun) runRank(c *comm.Comm) error {
 	}
 	var report *bench.Report
 	switch {
-	case b.from != "":
+	case len(b.from) > 0:
 		err = onRoot(func() (err error) { report, err = b.load(); return err })
 	case !b.onRanks():
 		err = onRoot(func() (err error) { report, err = bench.Kernels(b.cfg); return err })
@@ -176,20 +180,35 @@ func (b benchRun) runRank(c *comm.Comm) error {
 	return onRoot(func() error { return b.write(report) })
 }
 
+// load joins the stored results, and keeps the rows that the flags choose.
 func (b benchRun) load() (*bench.Report, error) {
-	report, err := bench.Load(b.from)
-	if err != nil {
-		return nil, err
+	var stored []*bench.Report
+	for _, path := range b.from {
+		report, err := bench.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, report)
 	}
-	if report.Rows, err = benchreport.Filter(report.Rows, b.cfg); err != nil {
-		return nil, fmt.Errorf("results %q: %w", b.from, err)
+	report, err := benchreport.Join(stored)
+	if err == nil {
+		report.Rows, err = benchreport.Filter(report.Rows, benchreport.Choice{
+			Algorithms: b.cfg.Algorithms, Types: b.cfg.Types, Distributions: b.cfg.Distributions,
+			Payloads: b.cfg.Payloads, Scalings: b.cfg.Scalings, Sizes: b.cfg.Sizes, Sweep: b.cfg.Sweep,
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("results %q: %w", strings.Join(b.from, ", "), err)
 	}
 	return report, nil
 }
 
 func (b benchRun) write(report *bench.Report) error {
-	if report.Note != "" && b.from == "" {
+	if report.Note != "" && len(b.from) == 0 {
 		say(report.Note)
+	}
+	if differences := benchreport.Differences(report); differences != "" {
+		say(differences)
 	}
 	charts, err := b.out.Write(os.Stdout, report)
 	switch {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -29,6 +30,23 @@ func TestBenchStoresResultsThatOpenAgain(t *testing.T) {
 	}
 }
 
+func TestBenchJoinsTheResultsOfBothReleases(t *testing.T) {
+	testdata, err := filepath.Abs("../../bench/testdata")
+	check(t, err)
+	inDirWith(t, nil)
+	first, second := filepath.Join(testdata, "written-by-first-release.json"), filepath.Join(testdata, "written-by-second-release.json")
+	joined := run(t, "", self, "bench", "--from", first, "--from", second, "--format", "json", "-o", "joined.json")
+	wantSuccess(t, joined, "", "machines differ")
+
+	got := run(t, "", self, "bench", "--from", "joined.json", "--plot", "charts")
+	for _, want := range []string{"run 1 ", "run 2 ", "warning  the runs' machines differ", "efficiency"} {
+		if got.ExitCode != 0 || !strings.Contains(got.Stdout, want) {
+			t.Errorf("no %q in %+v", want, got)
+		}
+	}
+	wantFailure(t, run(t, "", self, "bench", "--from", first, "--from", "joined.json", "-o", "joined.json"), "would replace")
+}
+
 func TestBenchFailsBeforeItStarts(t *testing.T) {
 	files := map[string]string{"keys.txt": "2\n1\n"}
 	inDirWith(t, files)
@@ -40,6 +58,7 @@ func TestBenchFailsBeforeItStarts(t *testing.T) {
 		"--from keys.txt --quick":                "[from quick]",
 		"--from keys.txt --progress":             "[from progress]",
 		"--input keys.txt --input other.txt":     `"keys.txt" was given first`,
+		"--from=":                                "the name is empty",
 		"--plot=":                                "the name is empty",
 		"--input keys.txt --ranks 2 --seed 0":    "--seed has no effect",
 		"--quick --size 10 --rounds 1 --ranks 2": "nothing to shorten",

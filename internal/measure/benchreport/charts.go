@@ -3,91 +3,102 @@ package benchreport
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
-// A Chart shows throughput against size or ranks, with a line for each algorithm.
-type Chart struct {
-	FileName string // unique in its report, and safe in any folder
-
-	title, subtitle string
-	byRanks         bool
-	lines           [][]bench.Row // each from left to right
-}
-
-// Charts returns the charts of a report. A case that was measured at only one
-// size, and on one number of ranks, is in none.
-func Charts(r *bench.Report) (charts []Chart) {
-	taken := map[string]int{}
-	add := func(rows []bench.Row, byRanks bool, name, title string) {
-		c, first := Chart{byRanks: byRanks, subtitle: machine(r, rows[0])}, rows[0]
-		c.lines = groupBy(rows, seriesName)
-		for _, line := range c.lines {
-			slices.SortStableFunc(line, func(a, b bench.Row) int { return cmp.Compare(c.x(a), c.x(b)) })
-		}
-		if !slices.ContainsFunc(rows, func(row bench.Row) bool { return c.x(row) != c.x(first) }) {
-			return
-		}
-		c.title = fmt.Sprintf("%s: %s, %s", title, label(first.Type), label(cmp.Or(r.Input, first.Distribution)))
-		name = slug(fmt.Sprintf("%.40s-%.20s-%.40s", name, first.Type, first.Distribution))
-		folded := strings.ToLower(name) // some file systems ignore case
-		taken[folded]++
-		if taken[folded] > 1 {
-			name += fmt.Sprint(".", taken[folded])
-		}
-		c.FileName = name + ".svg"
-		charts = append(charts, c)
-	}
-
-	for _, rows := range groupBy(r.Rows, func(row bench.Row) [3]string { return [...]string{row.Scaling, row.Type, row.Distribution} }) {
-		scaling := rows[0].Scaling
-		if scaling == "" {
-			for _, rows := range groupBy(rows, func(row bench.Row) string { return row.Payload }) {
-				if rows[0].Payload == "none" {
-					add(rows, false, "kernels", "Sorting keys")
-				} else {
-					add(rows, false, "kernels-"+rows[0].Payload, "Sorting keys with an "+label(rows[0].Payload))
-				}
-			}
-			continue
-		}
-		for _, rows := range groupBy(rows, func(row bench.Row) int64 { return row.Size }) {
-			title := "Strong scaling, %s keys in all"
-			if scaling == "weak" {
-				title = "Weak scaling, %s keys a rank"
-			}
-			add(rows, true, fmt.Sprint(scaling, "-", rows[0].Size), fmt.Sprintf(title, grouped(rows[0].Size)))
-		}
-		if scaling == "strong" {
-			most := slices.MaxFunc(rows, func(a, b bench.Row) int { return cmp.Compare(a.Ranks, b.Ranks) }).Ranks
-			rows = slices.DeleteFunc(rows, func(row bench.Row) bool { return row.Ranks != most })
-			add(rows, false, fmt.Sprint("ranks-", most), fmt.Sprintf("Throughput by size, ranks = %d", most))
+// Charts returns the charts of a report.
+func Charts(r *results.Report) []Chart {
+	set := chartSet{report: r, taken: map[string]int{}}
+	ofSuites := slices.DeleteFunc(slices.Clone(r.Rows), isOfContest)
+	for _, rows := range groupBy(ofSuites, func(row results.Row) [3]string { return [...]string{row.Scaling, row.Type, row.Distribution} }) {
+		if isDistributed(rows[0]) {
+			set.addDistributed(rows)
+		} else {
+			set.addKernels(rows)
 		}
 	}
-	return charts
-}
-
-// WriteSVG draws c on w.
-func (c Chart) WriteSVG(w io.Writer) error {
-	canvas, err := c.draw()
-	if err == nil {
-		_, err = canvas.WriteTo(w)
+	for _, rows := range groupBy(r.Rows, workOf) {
+		if standings := Standings(rows); len(standings) > 0 {
+			set.add("peers-"+workOf(rows[0]), LeadChart(r, "Beside the fastest peer: "+label(workOf(rows[0])), standings))
+		}
 	}
-	return err
+	return set.charts
 }
 
-func (c Chart) x(row bench.Row) float64 {
-	if c.byRanks {
-		return float64(row.Ranks)
+// workOf returns the first part of the name of a row's contest.
+func workOf(row results.Row) string {
+	work, _, _ := strings.Cut(row.Contest, "/")
+	return work
+}
+
+// A chartSet collects the charts of one report.
+type chartSet struct {
+	report *results.Report
+	charts []Chart
+	taken  map[string]int // how often each file name has been asked for
+}
+
+func (s *chartSet) add(name string, c Chart) {
+	name = slug(fmt.Sprintf("%.100s", name)) // well within what any file system allows
+	folded := strings.ToLower(name)          // some file systems ignore case
+	if s.taken[folded]++; s.taken[folded] > 1 {
+		name += fmt.Sprint(".", s.taken[folded])
 	}
-	return float64(row.Size)
+	c.FileName = name + ".svg"
+	s.charts = append(s.charts, c)
 }
 
-func seriesName(row bench.Row) string {
+// addOfKeys adds a chart whose name and title end in the kind of keys that a row has.
+func (s *chartSet) addOfKeys(row results.Row, name, title string, content content) {
+	title = fmt.Sprintf("%s: %s, %s", title, label(row.Type), label(cmp.Or(s.report.Input, row.Distribution)))
+	s.add(fmt.Sprintf("%s-%s-%s", name, row.Type, row.Distribution), Chart{title: title, subtitle: machine(s.report, row), content: content})
+}
+
+// addLines leaves out a chart whose points would all stand in one column.
+func (s *chartSet) addLines(t throughput, name, title string) {
+	if len(groupBy(t.rows, t.x)) > 1 {
+		s.addOfKeys(t.rows[0], name, title, t)
+	}
+}
+
+func (s *chartSet) addKernels(rows []results.Row) {
+	for _, rows := range groupBy(rows, func(row results.Row) string { return row.Payload }) {
+		if payload := rows[0].Payload; payload == "none" {
+			s.addLines(throughput{rows: rows}, "kernels", "Sorting keys")
+		} else {
+			s.addLines(throughput{rows: rows}, "kernels-"+payload, "Sorting keys with an "+label(payload))
+		}
+	}
+}
+
+func (s *chartSet) addDistributed(rows []results.Row) {
+	scaling, title := rows[0].Scaling, "Strong scaling, %s keys in all"
+	if scaling == "weak" {
+		title = "Weak scaling, %s keys a rank"
+	}
+	for _, rows := range groupBy(rows, func(row results.Row) int64 { return row.Size }) {
+		name, title := fmt.Sprint(scaling, "-", rows[0].Size), fmt.Sprintf(title, grouped(rows[0].Size))
+		s.addLines(throughput{rows: rows, byRanks: true}, name, title)
+		if divided := slices.DeleteFunc(slices.Clone(rows), func(row results.Row) bool { return len(row.Phases) < 2 }); len(divided) > 0 {
+			s.addOfKeys(rows[0], "phases-"+name, "Phases. "+title, phaseBars(divided))
+		}
+	}
+	if scaling == "strong" {
+		most := slices.MaxFunc(rows, func(a, b results.Row) int { return cmp.Compare(a.Ranks, b.Ranks) }).Ranks
+		rows = slices.DeleteFunc(rows, func(row results.Row) bool { return row.Ranks != most })
+		s.addLines(throughput{rows: rows}, fmt.Sprint("ranks-", most), fmt.Sprintf("Throughput by size, ranks = %d", most))
+	}
+}
+
+// LeadChart returns a chart of lanesort's lead over the fastest peer in some of r's contests.
+func LeadChart(r *results.Report, title string, standings []Standing) Chart {
+	return Chart{title: title, subtitle: machine(r, standings[0].Ours), content: leadBars(standings)}
+}
+
+func seriesName(row results.Row) string {
 	switch {
 	case row.Algorithm == "slices" && row.Payload == "none":
 		return "slices.Sort"
@@ -100,11 +111,20 @@ func seriesName(row bench.Row) string {
 	}
 }
 
-func machine(r *bench.Report, row bench.Row) string {
-	if isDistributed(row) {
-		return fmt.Sprintf("%s; %s; cores: %d", label(cpuNames(r)), transport(r), r.Cores)
+func machine(r *results.Report, row results.Row) string {
+	text := label(cpuNames(r))
+	switch {
+	case isOfContest(row):
+		text += fmt.Sprintf(" (family %d, model %d), %s", r.CPU.Family, r.CPU.Model, label(r.ISA))
+	case isDistributed(row):
+		text += fmt.Sprintf("; %s; cores: %d", transport(r), r.Cores)
+	default:
+		text += "; one core"
 	}
-	return label(r.CPU.Brand) + "; one core"
+	if Differences(r) != "" {
+		text += "; the runs' machines differ"
+	}
+	return text
 }
 
 // label returns text that fits on a chart.

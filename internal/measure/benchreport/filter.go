@@ -8,37 +8,45 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
+
+// A Choice picks rows. An empty list picks any, as does "all" among types or distributions.
+type Choice struct {
+	Algorithms, Types, Distributions, Payloads, Scalings []string
+
+	Sizes []int64
+	Sweep []int // numbers of ranks
+}
 
 // A filter keeps the rows whose field is one of the values asked for, if any were.
 type filter struct {
 	name  string
 	asked []string
-	field func(bench.Row) string
+	field func(results.Row) string
 }
 
-func filtersOf(cfg bench.Config) []filter {
+func filtersOf(choice Choice) []filter {
 	return []filter{
-		{"algorithm", cfg.Algorithms, func(r bench.Row) string { return r.Algorithm }},
-		{"type", unlessAll(cfg.Types), func(r bench.Row) string { return r.Type }},
-		{"distribution", unlessAll(cfg.Distributions), func(r bench.Row) string { return r.Distribution }},
-		{"payload", cfg.Payloads, func(r bench.Row) string { return r.Payload }},
-		{"scaling", cfg.Scalings, func(r bench.Row) string { return cmp.Or(r.Scaling, "none") }},
-		{"size", decimals(cfg.Sizes), func(r bench.Row) string { return strconv.FormatInt(r.Size, 10) }},
-		{"number of ranks", decimals(cfg.Sweep), func(r bench.Row) string { return strconv.Itoa(r.Ranks) }},
+		{"algorithm", choice.Algorithms, func(r results.Row) string { return r.Algorithm }},
+		{"type", unlessAll(choice.Types), func(r results.Row) string { return r.Type }},
+		{"distribution", unlessAll(choice.Distributions), func(r results.Row) string { return r.Distribution }},
+		{"payload", choice.Payloads, func(r results.Row) string { return r.Payload }},
+		{"scaling", choice.Scalings, func(r results.Row) string { return cmp.Or(r.Scaling, "none") }},
+		{"size", decimals(choice.Sizes), func(r results.Row) string { return strconv.FormatInt(r.Size, 10) }},
+		{"number of ranks", decimals(choice.Sweep), func(r results.Row) string { return strconv.Itoa(r.Ranks) }},
 	}
 }
 
-// Filter returns the rows of the cases that cfg chooses. As in a run, it is an error if
+// Filter returns the rows of the cases that were chosen. As in a run, it is an error if
 // anything listed is in no case.
-func Filter(rows []bench.Row, cfg bench.Config) ([]bench.Row, error) {
-	filters, kept := filtersOf(cfg), slices.Clone(rows)
+func Filter(rows []results.Row, choice Choice) ([]results.Row, error) {
+	filters, kept := filtersOf(choice), slices.Clone(rows)
 	for _, f := range filters {
 		if value, ok := f.unmatched(rows); ok {
 			return nil, fmt.Errorf("no row has the %s %s: they have %s", f.name, printable(value), printable(strings.Join(f.values(rows), ", ")))
 		}
-		kept = slices.DeleteFunc(kept, func(r bench.Row) bool { return len(f.asked) > 0 && !slices.Contains(f.asked, f.field(r)) })
+		kept = slices.DeleteFunc(kept, func(r results.Row) bool { return len(f.asked) > 0 && !slices.Contains(f.asked, f.field(r)) })
 	}
 	if len(kept) == 0 {
 		return nil, errors.New("no row matches all the filters together")
@@ -52,7 +60,7 @@ func Filter(rows []bench.Row, cfg bench.Config) ([]bench.Row, error) {
 }
 
 // values returns those that rows have, each once.
-func (f filter) values(rows []bench.Row) (values []string) {
+func (f filter) values(rows []results.Row) (values []string) {
 	for _, group := range groupBy(rows, f.field) {
 		values = append(values, f.field(group[0]))
 	}
@@ -60,7 +68,7 @@ func (f filter) values(rows []bench.Row) (values []string) {
 }
 
 // unmatched returns a value that was asked for, and that no row has.
-func (f filter) unmatched(rows []bench.Row) (value string, ok bool) {
+func (f filter) unmatched(rows []results.Row) (value string, ok bool) {
 	present := f.values(rows)
 	for _, value := range f.asked {
 		if !slices.Contains(present, value) {

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/lanesort/lanesort/bench"
 )
 
 func TestFilter(t *testing.T) {
-	for want, cfg := range map[string]bench.Config{
+	for want, cfg := range map[string]Choice{
 		"registry slices registry slices hypercube hypercube <nil>": {Types: []string{"all"}, Distributions: []string{"range-1000"}},
 		"registry slices <nil>":                                 {Sizes: []int64{100}},
 		"slices slices hypercube <nil>":                         {Algorithms: []string{"hypercube", "slices"}, Sweep: []int{1, 4}},

@@ -1,4 +1,4 @@
-// Package benchreport prints and plots the reports of package bench.
+// Package benchreport joins, prints and plots the reports of the suites and of the peers.
 //
 // A report may come from a file, so every string in it is treated as a user's text.
 package benchreport
@@ -12,11 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
 // A Format is a way to print a report.
-type Format func(w *bufio.Writer, r *bench.Report) error
+type Format func(w *bufio.Writer, r *results.Report) error
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
@@ -35,7 +35,7 @@ func ParseFormat(name string) (Format, error) {
 }
 
 // Write prints r to w.
-func (f Format) Write(w io.Writer, r *bench.Report) error {
+func (f Format) Write(w io.Writer, r *results.Report) error {
 	buffered := bufio.NewWriter(w) // it keeps the first error for Flush
 	if err := f(buffered, r); err != nil {
 		return err
@@ -43,7 +43,7 @@ func (f Format) Write(w io.Writer, r *bench.Report) error {
 	return buffered.Flush()
 }
 
-func writeJSON(w *bufio.Writer, r *bench.Report) error {
+func writeJSON(w *bufio.Writer, r *results.Report) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(r)
@@ -75,10 +75,12 @@ func grouped(n int64) string {
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
-func isDistributed(row bench.Row) bool { return row.Scaling != "" }
+func isDistributed(row results.Row) bool { return row.Scaling != "" }
+
+func isOfContest(row results.Row) bool { return row.Contest != "" }
 
 // transport says what the ranks of a distributed row were.
-func transport(r *bench.Report) string {
+func transport(r *results.Report) string {
 	if r.MPI == "" {
 		return "ranks in one process"
 	}
@@ -86,7 +88,7 @@ func transport(r *bench.Report) string {
 }
 
 // groupBy returns the rows that share each key, in order of first appearance.
-func groupBy[K comparable](rows []bench.Row, key func(bench.Row) K) (groups [][]bench.Row) {
+func groupBy[K comparable](rows []results.Row, key func(results.Row) K) (groups [][]results.Row) {
 	index := map[K]int{}
 	for _, row := range rows {
 		i, seen := index[key(row)]

@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"fmt"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
 // writeGo prints the format of go test -bench, with a line for each round, so
 // that benchstat can judge the spread.
-func writeGo(w *bufio.Writer, r *bench.Report) error {
+func writeGo(w *bufio.Writer, r *results.Report) error {
 	// benchstat compares only runs that agree in these, which is why the
 	// version, the profile and the seed are not among them.
 	for _, setting := range [][2]string{
@@ -32,7 +32,10 @@ func writeGo(w *bufio.Writer, r *bench.Report) error {
 
 // benchmarkName must not end in a distribution such as range-1000, whose number
 // would be taken for GOMAXPROCS.
-func benchmarkName(row bench.Row) string {
+func benchmarkName(row results.Row) string {
+	if isOfContest(row) {
+		return fmt.Sprintf("BenchmarkPeers/algorithm=%s/contest=%s/size=%d", slug(row.Algorithm), slug(row.Contest), row.Size)
+	}
 	name := fmt.Sprintf("algorithm=%s/type=%s/distribution=%s/payload=%s/size=%d",
 		slug(row.Algorithm), slug(row.Type), slug(row.Distribution), slug(row.Payload), row.Size)
 	if !isDistributed(row) {

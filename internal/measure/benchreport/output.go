@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lanesort/lanesort/bench"
 	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
 // An Output says where a report goes.
@@ -22,8 +22,8 @@ type Output struct {
 func (o Output) toFile() bool { return o.Path != "" && o.Path != "-" }
 
 // Prepare makes the folder for the charts. It finds out now, not after the
-// measuring, if anything cannot be written or would replace the file source.
-func (o Output) Prepare(source string) error {
+// measuring, if anything cannot be written or would replace one of the sources.
+func (o Output) Prepare(sources ...string) error {
 	if o.PlotDir != "" {
 		err := os.MkdirAll(o.PlotDir, 0o777)
 		if err == nil {
@@ -36,7 +36,8 @@ func (o Output) Prepare(source string) error {
 	if !o.toFile() {
 		return nil
 	}
-	if old, err := os.Stat(o.Path); err == nil {
+	old, _ := os.Stat(o.Path) // nil, if it is missing, is the same as no file
+	for _, source := range sources {
 		if read, err := os.Stat(source); err == nil && os.SameFile(old, read) {
 			return fmt.Errorf("the output would replace %q, which is also the input", source)
 		}
@@ -56,7 +57,7 @@ func probe(path string) error {
 }
 
 // Write prints r and draws its charts, whose number it returns.
-func (o Output) Write(stdout io.Writer, r *bench.Report) (charts int, err error) {
+func (o Output) Write(stdout io.Writer, r *results.Report) (charts int, err error) {
 	if o.toFile() {
 		err = writeFile(o.Path, func(w io.Writer) error { return o.Format.Write(w, r) })
 	} else {

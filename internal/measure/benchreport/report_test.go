@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
 func check(t *testing.T, err error) {
@@ -22,23 +22,27 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func sample() *bench.Report {
-	row := func(algorithm, scaling string, keys int64, ranks int, ns float64) bench.Row {
-		return bench.Row{
+func sample() *results.Report {
+	row := func(algorithm, scaling string, keys int64, ranks int, ns float64) results.Row {
+		r := results.Row{
 			Algorithm: algorithm, Kernel: "pdq", Type: "uint64", Distribution: "range-1000", Payload: "none",
 			Scaling: scaling, Size: keys, Keys: keys, Ranks: ranks, Oversubscribed: ranks > 2,
-			Batch: 1, SamplesNs: []float64{ns, ns}, MedianNs: ns, Spread: 0.02, KeysPerSecond: 1e9 * float64(keys) / ns,
-			Phases: []bench.Phase{{Name: "split", MedianNs: ns / 4}, {Name: "sort", MedianNs: 3 * ns / 4}}, Imbalance: 1.25, SizeStdDev: 7,
+			Batch: 1, SamplesNs: []float64{ns, ns, ns}, MedianNs: ns, Spread: 0.02, KeysPerSecond: 1e9 * float64(keys) / ns,
+			Phases: []results.Phase{{Name: "split", MedianNs: ns / 4}, {Name: "sort", MedianNs: 3 * ns / 4}}, Imbalance: 1.25, SizeStdDev: 7,
 		}
+		if scaling != "" {
+			r.Bytes, r.AlltoallvNs = 8*keys, ns/10
+		}
+		return r
 	}
-	return &bench.Report{OS: "linux", Rows: []bench.Row{
+	return &results.Report{OS: "linux", Rows: []results.Row{
 		row("registry", "", 100, 1, 250), row("slices", "", 100, 1, 2000),
 		row("registry", "", 1e6, 1, 4e6), row("slices", "", 1e6, 1, 8e7),
 		row("hypercube", "strong", 1e5, 2, 6e5), row("hypercube", "strong", 1e5, 4, 4e5),
 	}}
 }
 
-func printed(t *testing.T, format string, r *bench.Report) string {
+func printed(t *testing.T, format string, r *results.Report) string {
 	f, err := ParseFormat(format)
 	check(t, err)
 	var out strings.Builder
@@ -52,7 +56,7 @@ func TestTable(t *testing.T) {
 	for _, want := range []string{
 		"uint64 range-1000 none 1,000,000 registry (pdq) 4.00 ms 2.0% 250 20.0x",
 		"none 100,000 2 600 µs 2.0% 167 1.00x",
-		"none 100,000 4* 400 µs 2.0% 250 1.50x 1.250 7.0 split 25, sort 75 * More ranks than cores",
+		"none 100,000 4* 400 µs 2.0% 250 1.50x 75.0% 2.00 20.0 1.250 7.0 split 25, sort 75 * More ranks than cores",
 	} {
 		if !strings.Contains(words, want) {
 			t.Errorf("no %q in\n%s", want, table)
@@ -60,24 +64,24 @@ func TestTable(t *testing.T) {
 	}
 }
 
-func parseGo(t *testing.T, r *bench.Report) (results []*benchfmt.Result) {
+func parseGo(t *testing.T, r *results.Report) (parsed []*benchfmt.Result) {
 	reader := benchfmt.NewReader(strings.NewReader(printed(t, "go", r)), "")
 	for reader.Scan() {
 		switch record := reader.Result().(type) {
 		case *benchfmt.Result:
-			results = append(results, record.Clone())
+			parsed = append(parsed, record.Clone())
 		case *benchfmt.SyntaxError:
 			t.Error(record)
 		}
 	}
-	if len(results) != 2*len(r.Rows) {
-		t.Fatalf("got %d results, want one for each round", len(results))
+	if len(parsed) != 3*len(r.Rows) {
+		t.Fatalf("got %d results, want one for each round", len(parsed))
 	}
-	return results
+	return parsed
 }
 
 func TestBenchstatReadsGo(t *testing.T) {
-	last := parseGo(t, sample())[11]
+	last := parseGo(t, sample())[17]
 	const name = "Distributed/algorithm=hypercube/type=uint64/distribution=range-1000/payload=none/size=100000/scaling=strong/ranks=4/oversubscribed=true"
 	seconds, _ := last.Value("sec/op")
 	rate, _ := last.Value("keys/s")
@@ -87,7 +91,7 @@ func TestBenchstatReadsGo(t *testing.T) {
 }
 
 func TestCSV(t *testing.T) {
-	const last = "hypercube,pdq,uint64,range-1000,,none,strong,100000,100000,4,true,2,400000.00,0.0200,250000000,1.500,1.2500,7.0,,100000,,300000,,,,\n"
+	const last = "hypercube,pdq,uint64,range-1000,,none,strong,100000,100000,4,true,3,400000.00,0.0200,250000000,1.500,1.2500,7.0,,100000,,300000,,,,,false,0.750,2000000000,20000000000,,,\n"
 	text := printed(t, "csv", sample())
 	if records, err := csv.NewReader(strings.NewReader(text)).ReadAll(); err != nil || len(records) != 7 || !strings.HasSuffix(text, last) {
 		t.Errorf("%v in\n%s", err, text)
@@ -112,8 +116,9 @@ func textOf(t *testing.T, c Chart) (texts []string) {
 
 func TestCharts(t *testing.T) {
 	want := map[string][]string{
-		"kernels-uint64-range-1000.svg":       {"registry", "slices.Sort", "1,000,000", "500"},
-		"strong-100000-uint64-range-1000.svg": {"hypercube", "perfect scaling", "more ranks than cores", "2", "4"},
+		"kernels-uint64-range-1000.svg":              {"registry", "slices.Sort", "1,000,000", "500"},
+		"strong-100000-uint64-range-1000.svg":        {"hypercube", "perfect scaling", "more ranks than cores", "2", "4", "Alltoallv", "quartiles of the rounds"},
+		"phases-strong-100000-uint64-range-1000.svg": {"hypercube on 4", "split", "sort", "400 µs ± 2%"},
 	}
 	charts := Charts(sample())
 	if len(charts) != len(want) {

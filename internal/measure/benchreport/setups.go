@@ -6,15 +6,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
-// writeSetups prints each kind of rank, and says which ranks it has if there are several.
-func writeSetups(w *bufio.Writer, r *bench.Report) {
-	setups := r.Setups
-	if len(setups) == 0 {
-		setups = []bench.Setup{{CPU: r.CPU, ISA: r.ISA, Profile: r.Profile}}
+// setupsOf returns the kinds of rank in one run.
+func setupsOf(r *results.Report) []results.Setup {
+	if len(r.Setups) == 0 {
+		return []results.Setup{{CPU: r.CPU, ISA: r.ISA, Profile: r.Profile}}
 	}
+	return r.Setups
+}
+
+// writeSetups prints each kind of rank, and says which ranks it has if there are several.
+func writeSetups(w *bufio.Writer, r *results.Report) {
+	setups := setupsOf(r)
 	for _, s := range setups {
 		fmt.Fprintf(w, "cpu      %s (%s)", printable(s.CPU.Brand), printable(s.ISA))
 		if len(setups) > 1 {
@@ -47,12 +52,14 @@ func rankRanges(ranks []int) string {
 	return "ranks " + strings.Join(ranges, ", ")
 }
 
-// cpuNames returns the one CPU of a run, or else each with its instruction set.
-func cpuNames(r *bench.Report) string {
+// cpuNames returns the one CPU of a report, or else each with its instruction set.
+func cpuNames(r *results.Report) string {
 	var names []string
-	for _, s := range r.Setups {
-		if name := fmt.Sprintf("%s (%s)", s.CPU.Brand, s.ISA); !slices.Contains(names, name) {
-			names = append(names, name)
+	for _, run := range runsOf(r) {
+		for _, s := range setupsOf(&run) {
+			if name := fmt.Sprintf("%s (%s)", s.CPU.Brand, s.ISA); !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	if len(names) < 2 {

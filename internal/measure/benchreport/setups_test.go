@@ -4,14 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 func TestAScalarRankShowsInEveryFormat(t *testing.T) {
 	r, cpu := sample(), profiles.CPU{Brand: "Xeon", Model: 85}
 	r.Rows[5].Kernels = []string{"pdq", "radix"}
-	r.Setups = []bench.Setup{
+	r.Setups = []results.Setup{
 		{Ranks: []int{0, 1, 3}, CPU: cpu, ISA: "avx2", Profile: "tuned.json", Kernels: []string{"pdq"}},
 		{Ranks: []int{2}, CPU: cpu, ISA: "scalar", Profile: "the\ndefaults", Kernels: []string{"radix"}},
 	}

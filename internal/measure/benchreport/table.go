@@ -8,85 +8,72 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lanesort/lanesort/bench"
+	"github.com/lanesort/lanesort/internal/measure/results"
 )
 
-// A column is one of a table's, and says how to fill its cells.
-type column struct {
-	title   string
-	numeric bool
-	cell    func(bench.Row) string
+func heading(row results.Row) string {
+	switch {
+	case isOfContest(row):
+		return "Beside the peers. The speedup is lanesort's over that peer, within rounds."
+	case !isDistributed(row):
+		return "Kernels on one core. The speedup is over slices, the standard library."
+	case row.Scaling == "weak":
+		return "Weak scaling: the same keys on each rank. The speedup is in throughput, over the fewest ranks."
+	default:
+		return "Strong scaling: the same keys on more ranks. The speedup is over the fewest ranks."
+	}
 }
 
-var headings = map[string]string{
-	"":       "Kernels on one core. The speedup is over slices, the standard library.",
-	"strong": "Strong scaling: the same keys on more ranks. The speedup is over the fewest ranks.",
-	"weak":   "Weak scaling: the same keys on each rank. The speedup is in throughput, over the fewest ranks.",
+func writeTable(w *bufio.Writer, r *results.Report) error {
+	writeRuns(w, r)
+	for _, rows := range groupBy(r.Rows, heading) {
+		fmt.Fprintf(w, "\n%s\n\n", heading(rows[0]))
+		columns := columnsFor(rows)
+		if len(r.Runs) > 0 {
+			columns = slices.Insert(columns, 0, column{"run", true, func(row results.Row) string { return strconv.Itoa(row.Run) }})
+		}
+		writeColumns(w, columns, rows)
+	}
+
+	base := newBaselines(r.Rows)
+	footnote := func(text string, appliesTo func(results.Row) bool) {
+		if slices.ContainsFunc(r.Rows, appliesTo) {
+			fmt.Fprintf(w, "\n%s\n", text)
+		}
+	}
+	footnote("* More ranks than cores: these times say little of scaling.", func(row results.Row) bool { return row.Oversubscribed })
+	footnote("? Too noisy to trust: the rounds are few or far apart, or the scaling is better than perfect. Try more rounds on a quiet machine.",
+		func(row results.Row) bool { return isNoisy(row) || base.gain(row).isDoubtful })
+	footnote("The limit is the GB/s of a plain Alltoallv of the same bytes.", func(row results.Row) bool { return row.AlltoallvNs > 0 })
+	return nil
 }
 
-func writeTable(w *bufio.Writer, r *bench.Report) error {
-	fmt.Fprintf(w, "lanesort %s, %s, seed %d\n", printable(r.Lanesort), printable(r.Go), r.Seed)
-	writeSetups(w, r)
-	if slices.ContainsFunc(r.Rows, isDistributed) {
-		fmt.Fprintf(w, "ranks    %s; hosts: %d, cores: %d\n", transport(r), r.Hosts, r.Cores)
+// writeRuns says where and on what each run was measured.
+func writeRuns(w *bufio.Writer, r *results.Report) {
+	for i, run := range runsOf(r) {
+		if len(r.Runs) > 0 {
+			fmt.Fprintf(w, "run %-4d ", i+1)
+		}
+		fmt.Fprintf(w, "lanesort %s, %s, seed %d\n", printable(run.Lanesort), printable(run.Go), run.Seed)
+		writeSetups(w, &run)
+		if run.MPI != "" || slices.ContainsFunc(r.Rows, isDistributed) {
+			fmt.Fprintf(w, "ranks    %s; hosts: %d, cores: %d\n", transport(&run), run.Hosts, run.Cores)
+		}
+		if len(run.Peers) > 0 {
+			fmt.Fprintf(w, "peers    %s\n", printable(strings.Join(run.Peers, ", ")))
+		}
 	}
 	if r.Input != "" {
 		fmt.Fprintf(w, "input    %s\n", printable(r.Input))
 	}
-	for _, rows := range groupBy(r.Rows, func(row bench.Row) string { return row.Scaling }) {
-		fmt.Fprintf(w, "\n%s\n\n", headings[rows[0].Scaling])
-		writeColumns(w, columnsFor(rows), rows)
+	if differences := Differences(r); differences != "" {
+		fmt.Fprintf(w, "warning  %s\n", differences)
 	}
-	if slices.ContainsFunc(r.Rows, func(row bench.Row) bool { return row.Oversubscribed }) {
-		fmt.Fprintln(w, "\n* More ranks than cores: these times say little of scaling.")
-	}
-	return nil
-}
-
-func columnsFor(rows []bench.Row) []column {
-	base := newBaselines(rows)
-	algorithm := column{"algorithm", false, func(r bench.Row) string {
-		if r.Algorithm == "registry" {
-			return fmt.Sprintf("registry (%s)", r.Kernel)
-		}
-		return r.Algorithm
-	}}
-	inputs := []column{
-		{"type", false, func(r bench.Row) string { return r.Type }},
-		{"distribution", false, func(r bench.Row) string { return r.Distribution }},
-		{"payload", false, func(r bench.Row) string { return r.Payload }},
-		{"keys", true, func(r bench.Row) string { return grouped(r.Keys) }},
-	}
-	times := []column{
-		{"time", true, func(r bench.Row) string { return duration(r.MedianNs) }},
-		{"spread", true, func(r bench.Row) string { return fmt.Sprintf("%.1f%%", 100*r.Spread) }},
-		{"Mkeys/s", true, func(r bench.Row) string { return threeDigits(r.KeysPerSecond / 1e6) }},
-		{"speedup", true, func(r bench.Row) string {
-			if ratio, ok := base.speedup(r); ok {
-				return threeDigits(ratio) + "x"
-			}
-			return "-"
-		}},
-	}
-	if !isDistributed(rows[0]) {
-		return slices.Concat(inputs, []column{algorithm}, times)
-	}
-	ranks := column{"ranks ", true, func(r bench.Row) string {
-		if r.Oversubscribed {
-			return fmt.Sprint(r.Ranks, "*")
-		}
-		return fmt.Sprint(r.Ranks, " ")
-	}}
-	return slices.Concat([]column{algorithm}, inputs, []column{ranks}, times, []column{
-		{"max/mean", true, func(r bench.Row) string { return fmt.Sprintf("%.3f", r.Imbalance) }},
-		{"stddev", true, func(r bench.Row) string { return fmt.Sprintf("%.1f", r.SizeStdDev) }},
-		{"phases, %", false, phaseShares},
-	})
 }
 
 // writeColumns aligns text on the left and numbers on the right, which package
-// tabwriter cannot mix. A blank line follows each group of peers.
-func writeColumns(w *bufio.Writer, columns []column, rows []bench.Row) {
+// tabwriter cannot mix. A blank line follows each family.
+func writeColumns(w *bufio.Writer, columns []column, rows []results.Row) {
 	widths := make([]int, len(columns))
 	for i, c := range columns {
 		widths[i] = len(c.title)
@@ -105,27 +92,15 @@ func writeColumns(w *bufio.Writer, columns []column, rows []bench.Row) {
 		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
 	}
 	writeLine(func(c column) string { return c.title })
-	groups := groupBy(rows, peersOf)
-	for i, peers := range groups {
+	groups := groupBy(rows, familyOf)
+	for i, kin := range groups {
 		if i > 0 && len(groups) < len(rows) {
 			fmt.Fprintln(w)
 		}
-		for _, row := range peers {
+		for _, row := range kin {
 			writeLine(func(c column) string { return c.cell(row) })
 		}
 	}
-}
-
-func phaseShares(row bench.Row) string {
-	var total float64
-	for _, p := range row.Phases {
-		total += p.MedianNs
-	}
-	shares := make([]string, len(row.Phases))
-	for i, p := range row.Phases {
-		shares[i] = fmt.Sprintf("%s %.0f", p.Name, 100*p.MedianNs/max(total, 1))
-	}
-	return strings.Join(shares, ", ")
 }
 
 func duration(ns float64) string {

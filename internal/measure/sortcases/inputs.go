@@ -17,8 +17,12 @@ type Input struct {
 
 // Keys returns the keys of one rank out of p, for about m keys a rank. They are
 // the same on every call.
-func (in Input) Keys(rank, p, m int) []uint64 {
-	return in.keys(source{rank, p, m, rand.New(rand.NewPCG(uint64(rank), uint64(p)))})
+func (in Input) Keys(rank, p, m int) []uint64 { return in.SeededKeys(0, rank, p, m) }
+
+// SeededKeys is like [Input.Keys] for another member of the family. All ranks must pass one seed.
+func (in Input) SeededKeys(seed uint64, rank, p, m int) []uint64 {
+	const offsets = 1 << 62 // leaves room for any position above the offset
+	return in.keys(source{rank, p, m, seed % offsets, rand.New(rand.NewPCG(uint64(rank), uint64(p)^seed))})
 }
 
 // Parts returns the keys of every rank.
@@ -35,10 +39,10 @@ var All = []Input{
 	{"uniform", false, func(s source) []uint64 { return s.uniform(s.m) }},
 	{"zero", false, func(s source) []uint64 { return make([]uint64, s.m) }},
 	{"sorted", false, func(s source) []uint64 {
-		return fill(s.m, func(i int) uint64 { return uint64(s.position(i)) })
+		return fill(s.m, func(i int) uint64 { return s.offset + uint64(s.position(i)) })
 	}},
 	{"reversed", false, func(s source) []uint64 {
-		return fill(s.m, func(i int) uint64 { return ^uint64(s.position(i)) })
+		return fill(s.m, func(i int) uint64 { return ^(s.offset + uint64(s.position(i))) })
 	}},
 	{"bucket-sorted", false, func(s source) []uint64 {
 		return s.blocks(func(i int) int { return s.scale(i, s.p) })
@@ -59,7 +63,7 @@ var All = []Input{
 	}},
 	{"halving duplicates", false, func(s source) []uint64 {
 		n := int64(s.p) * int64(s.m)
-		return fill(s.m, func(i int) uint64 { return uint64(64 - bits.Len64(uint64(n/(n-s.position(i))))) })
+		return fill(s.m, func(i int) uint64 { return s.offset + uint64(64-bits.Len64(uint64(n/(n-s.position(i))))) })
 	}},
 	{"random duplicates", false, source.runs},
 	{"many at the maximum", false, func(s source) []uint64 {
@@ -74,6 +78,7 @@ var All = []Input{
 // A source makes the keys of one rank.
 type source struct {
 	rank, p, m int
+	offset     uint64 // lets the seed act on the families that draw nothing
 	*rand.Rand
 }
 
