@@ -9,7 +9,7 @@ MPIRUN ?= $(AS_ROOT_TOO) $(LAUNCHER)
 LINTER_VERSION := 2.12.2
 LINTER ?= $(CURDIR)/.cache/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 
-.PHONY: run build test test-more lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers corpus peers engines clean
+.PHONY: run build test test-more lint linter cross-build test-race test-emulated test-cluster fuzz generate-check api api-check dist model model-check bench bench-stages bench-peers performance-page corpus peers engines clean
 
 # Sort some millions of keys, on one core and on in-process ranks.
 run:
@@ -112,10 +112,11 @@ DIST ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 dist:
 	@sh scripts/dist.sh $(DIST)
 
-# Time lanesort beside its peers. ARGS='-run pairs FILE...' picks rows, and
-# adds rows for files of keys. PEERS is a prefix that holds the peers and the
-# Open MPI that they were built for. ENGINES is one whose Python has polars,
-# DuckDB, pyarrow and StringZilla.
+# Time lanesort beside its peers, and store the reports in RESULTS. ARGS='-run pairs FILE...'
+# picks contests, and adds some for files of keys. PEERS is a prefix that holds the
+# peers and the Open MPI that they were built for. ENGINES is one whose Python has
+# polars, DuckDB, pyarrow and StringZilla.
+RESULTS ?= $(CURDIR)/.cache/results
 PEERS ?= $(CURDIR)/.cache/peers
 ENGINES ?= $(CURDIR)/.cache/peers/engines
 CORPUS ?= $(CURDIR)/.cache/corpus
@@ -127,8 +128,12 @@ bench-peers: export OPENBLAS_NUM_THREADS = 1
 bench-peers: peers engines corpus
 	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
 	go build -C examples/arrow -tags peers -o '$(CURDIR)/bin/timesort' ./timesort
-	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' -corpus '$(CORPUS)' $(ARGS)
-	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers -corpus '$(CORPUS)' $(ARGS)
+	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' -corpus '$(CORPUS)' -results '$(RESULTS)' $(ARGS)
+	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers -results '$(RESULTS)' $(ARGS)
+
+# Write the stored reports into the manual. What they lack stays as it is.
+performance-page:
+	go run ./bench/internal/fillpage docs/performance.md '$(RESULTS)'/*.json
 
 # Build the real columns that bench-peers times, from Debian's and npm's packages.
 corpus: $(CORPUS)/CREDITS

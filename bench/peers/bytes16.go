@@ -9,16 +9,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/orderby"
 )
 
-var bytes16Row = row{name: "bytes16/uniform/1e6", stdTarget: bytes16StdTarget, target: bytes16Target, start: bytes16Contest}
-
 func compareBytes16(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) }
 
 // bytes16Contest has every contestant move the keys. Vqsort gets them as numbers of the same order.
-func bytes16Contest(r *rand.Rand) (contest, error) {
+func bytes16Contest(r *rand.Rand) (harness.Contest, error) {
 	const n = 1_000_000
 	b, numbers := newItems(n, 1, compareBytes16), make([]uint128, n)
 	deal := func() {
@@ -35,5 +34,5 @@ func bytes16Contest(r *rand.Rand) (contest, error) {
 		}
 		return timeVqsort128(numbers), nil
 	}}
-	return contest{collectedHeat(deal, ours, std, vqsort), n}, nil
+	return b.contest(deal, ours, std, vqsort), nil
 }

@@ -80,16 +80,10 @@ type pool struct {
 	children []*child
 }
 
-func newPool(children ...*child) (pool, error) {
-	dir, err := os.MkdirTemp("", "lanesort-peers-")
-	return pool{dir, children}, err
-}
-
 func (p pool) stop() {
 	for _, c := range p.children {
 		c.stop()
 	}
-	os.RemoveAll(p.dir)
 }
 
 // versions names the children that have started.

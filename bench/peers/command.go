@@ -16,27 +16,26 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 )
 
 // commands times whole programs, from start to exit and on all cores, as they sort the
 // file "in" of a folder into the file "out".
 type commands struct {
-	pool
+	dir                   string
 	python, enginesPython string
 	build                 func() error
-	peaks                 []*peaks
 }
 
-func newCommands(python, enginesPython string) (*commands, error) {
-	p, err := newPool()
-	c := &commands{pool: p, python: python, enginesPython: enginesPython}
+func newCommands(dir, python, enginesPython string) *commands {
+	c := &commands{dir: dir, python: python, enginesPython: enginesPython}
 	c.build = sync.OnceValue(func() error {
 		build := exec.Command("go", "build", "-o", c.lanesort(), "github.com/lanesort/lanesort/cmd/lanesort")
 		build.Stderr = os.Stderr
 		return build.Run()
 	})
-	return c, err
+	return c
 }
 
 func (c *commands) lanesort() string { return filepath.Join(c.dir, "lanesort") }
@@ -47,7 +46,7 @@ type program struct {
 	args []string
 }
 
-// A fileSort is the work of one row.
+// A fileSort is the work of one contest.
 type fileSort struct {
 	name      string
 	items     int
@@ -58,44 +57,33 @@ type fileSort struct {
 	same      func(ours, theirs string) error
 	// replaces has the output exist beforehand, which makes lanesort flush it to disk.
 	replaces bool
-
-	target, firstTarget target
-	maxPeak             int64 // bytes; 0 for no target
 }
 
-// peaks are the most memory that each program of a row has had.
-type peaks struct {
-	fileSort
-	names []string
-	bytes []int64
-}
-
-func (c *commands) row(s fileSort) row {
-	start := func(r *rand.Rand) (contest, error) {
-		dir := filepath.Join(c.dir, "work") // of one row at a time, since the files are large
+func (c *commands) comparison(s fileSort) comparison {
+	start := func(r *rand.Rand) (harness.Contest, error) {
+		dir := filepath.Join(c.dir, "work") // of one contest at a time, since the files are large
 		if err := errors.Join(c.build(), os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
-			return contest{}, err
+			return harness.Contest{}, err
 		}
 		in, err := os.Create(filepath.Join(dir, "in"+s.extension))
 		if err != nil {
-			return contest{}, err
+			return harness.Contest{}, err
 		}
 		err = errors.Join(s.write(in, s.items, r), in.Sync(), in.Close())
-		return contest{c.heat(s, dir), s.items}, err
+		return c.contest(s, dir), err
 	}
-	return row{name: "command/" + s.name, target: s.target, stdTarget: s.firstTarget, start: start}
+	return comparison{name: "command/" + s.name, start: start, isSlow: true}
 }
 
-func (c *commands) heat(s fileSort, dir string) (heat race.Heat) {
+func (c *commands) contest(s fileSort, dir string) harness.Contest {
 	ours := program{ourName, append([]string{c.lanesort(), "sort", "-q", "in" + s.extension, "-o", "out" + s.extension}, strings.Fields(s.flags)...)}
 	programs := append([]program{ours}, s.peers...)
-	seen := &peaks{fileSort: s, bytes: make([]int64, len(programs))}
-	c.peaks = append(c.peaks, seen)
+	contest := contestOf(race.Heat{}, s.items, 1)
+	contest.PeakBytes = make([]int64, len(programs))
 
 	out, kept := filepath.Join(dir, "out"+s.extension), 0
 	keptPath := func(i int) string { return filepath.Join(dir, fmt.Sprint("kept", i, s.extension)) }
 	for i, p := range programs {
-		seen.names = append(seen.names, p.name)
 		run := func() (time.Duration, error) {
 			if s.replaces {
 				if err := os.WriteFile(out, nil, 0o600); err != nil {
@@ -103,7 +91,7 @@ func (c *commands) heat(s fileSort, dir string) (heat race.Heat) {
 				}
 			}
 			elapsed, peak, err := p.run(dir)
-			seen.bytes[i] = max(seen.bytes[i], peak)
+			contest.PeakBytes[i] = max(contest.PeakBytes[i], peak)
 			return elapsed, err
 		}
 		// The first outputs of lanesort and the first peer are compared. Others are only removed.
@@ -117,9 +105,9 @@ func (c *commands) heat(s fileSort, dir string) (heat race.Heat) {
 			}
 			return errors.Join(s.same(keptPath(0), keptPath(1)), os.Remove(keptPath(0)), os.Remove(keptPath(1)))
 		}
-		heat.Contestants = append(heat.Contestants, race.Contestant{Name: p.name, Run: run, Check: check})
+		contest.Contestants = append(contest.Contestants, race.Contestant{Name: p.name, Run: run, Check: check})
 	}
-	return heat
+	return contest
 }
 
 // run returns the time and the peak memory of a program. It reads the peak while that
@@ -160,21 +148,4 @@ func peakOf(pid int) int64 {
 	}
 	kibibytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
 	return kibibytes << 10
-}
-
-func (c *commands) printPeaks(out io.Writer) {
-	for _, row := range c.peaks {
-		var figures []string
-		for i, name := range row.names {
-			figures = append(figures, fmt.Sprint(name, " ", row.bytes[i]>>20))
-		}
-		line := fmt.Sprintf("command/%s: peak MiB: %s", row.name, strings.Join(figures, ", "))
-		if verdict := "met"; row.maxPeak > 0 {
-			if row.bytes[0] > row.maxPeak {
-				verdict = "missed"
-			}
-			line += fmt.Sprintf("; target %d  %s", row.maxPeak>>20, verdict)
-		}
-		fmt.Fprintln(out, line)
-	}
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lanesort/lanesort/comm"
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	machine "github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -18,24 +18,12 @@ import (
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// wholeColumn is the slice length that stands for no cut.
-const wholeColumn = 0
-
 // sliceLengths are those into which a column is cut.
-var sliceLengths = []int{6, 20, 50, 150, 400, 1_500, 25_000, wholeColumn}
+var sliceLengths = []int{6, 20, 50, 150, 400, 1_500, 25_000}
 
-// A column is the keys of one file, whatever their type.
-type column interface {
-	// rows returns its single-core rows, which are named SET/WORK/FILE/LENGTH.
-	rows(set string) []row
-	rowOnRanks(c *comm.Comm) row
-}
-
-// A columnOf has keys of type K. W and I are the unsigned and the signed type of that size.
-type columnOf[K order.Key, W uint32 | uint64, I int32 | int64] struct {
-	name string
-	keys []K
-}
+// A column is the keys of one file, whatever their type. It returns its comparisons,
+// which are named SET/WORK/FILE/LENGTH.
+type column func(set string) []comparison
 
 // readCorpus returns the columns that make corpus has put in a folder.
 func readCorpus(folder string) ([]column, error) {
@@ -77,48 +65,38 @@ func readColumn(path string) (column, error) {
 	return read(f, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 }
 
+// readColumnOf reads keys of type K. W and I are the unsigned and the signed type of that size.
 func readColumnOf[K order.Key, W uint32 | uint64, I int32 | int64](f *keyfile.File, name string) (column, error) {
 	keys, err := keyfile.Read[K](f, 0, f.Len)
-	return columnOf[K, W, I]{name, keys}, err
+	return func(set string) []comparison {
+		all := slices.Concat(sliced(set+"/sort/"+name, keys, besideVqsort[K]), sliced(set+"/pairs/"+name, keys, pairsBesideVqsort[K, W, I]))
+		if machine.Best() == machine.AVX512 && slices.Contains(sortkernels.Kernels(), avx2Kernel) {
+			all = append(all, sliced(set+"/avx2/"+name, keys, besideVqsortOnAVX2[K])...)
+		}
+		return all
+	}, err
 }
 
-// columnRows returns the single-core rows of some columns, and the geometric means over them.
-func columnRows(set string, columns []column) (rows []row) {
+func columnComparisons(set string, columns []column) (all []comparison) {
 	for _, col := range columns {
-		rows = append(rows, col.rows(set)...)
+		all = append(all, col(set)...)
 	}
-	return rows
+	return all
 }
 
-func (col columnOf[K, W, I]) rowOnRanks(c *comm.Comm) row {
-	return corpusSortRow(c, col.name, col.keys)
-}
-
-func (col columnOf[K, W, I]) rows(set string) (rows []row) {
-	add := func(w work, m match[K]) {
-		for _, length := range sliceLengths {
-			if length > len(col.keys) {
-				continue
-			}
-			n, lengthName := length, strconv.Itoa(length)
-			if length == wholeColumn {
-				n, lengthName = len(col.keys), "whole"
-			}
-			start := func(r *rand.Rand) (contest, error) {
-				b := race.CutIntoBatch(col.keys, n)
-				return contest{m(b, r), b.Len()}, nil
-			}
-			each, overall := columnTargets(w, length)
-			rows = append(rows, row{
-				name: fmt.Sprintf("%s/%s/%s/%s", set, w, col.name, lengthName), target: each, start: start,
-				mean: mean{fmt.Sprintf("%s/%s/mean/%s", set, w, lengthName), overall},
-			})
+// sliced returns a comparison for each length of slice that keys can fill, and one for them whole.
+func sliced[K order.Key](name string, keys []K, m match[K]) (all []comparison) {
+	add := func(length string, n int) {
+		all = append(all, comparison{name: name + "/" + length, start: func(*rand.Rand) (harness.Contest, error) {
+			b := race.CutIntoBatch(keys, n)
+			return contestOf(m(b), n, b.Arrays()), nil
+		}})
+	}
+	for _, n := range sliceLengths {
+		if n <= len(keys) {
+			add(strconv.Itoa(n), n)
 		}
 	}
-	add(sortWork, besideVqsort[K])
-	add(pairsWork, pairsBesideVqsort[K, W, I])
-	if machine.Best() == machine.AVX512 && slices.Contains(sortkernels.Kernels(), avx2Kernel) {
-		add(avx2Work, besideVqsortOnAVX2[K])
-	}
-	return rows
+	add("whole", len(keys))
+	return all
 }

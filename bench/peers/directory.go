@@ -3,13 +3,13 @@
 package main
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/dirdir"
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -62,21 +62,10 @@ func sparse(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
 	return src, dst
 }
 
-// clustered is shuffled, with the ids in tight groups that lie far apart.
-func clustered(c *comm.Comm, n int, seed uint64) (src, dst []int64) {
-	src, dst = shuffled(c, n, seed)
-	for _, ids := range [][]int64{src, dst} {
-		for i, id := range ids {
-			ids[i] = id/7 + 1<<(30+id%7*5)
-		}
-	}
-	return src, dst
-}
-
 // timeNewMap times NewMap, and checks its schedule.
 func timeNewMap(c *comm.Comm, src, dst []int64) (time.Duration, error) {
 	var s *schedule.Schedule
-	elapsed, err := together(c, func() (err error) {
+	elapsed, err := slowest(c, func() (err error) {
 		s, err = dirdir.NewMap(c, src, dst)
 		return err
 	})
@@ -90,10 +79,10 @@ func timeNewMap(c *comm.Comm, src, dst []int64) (time.Duration, error) {
 	return 0, race.ErrWrong
 }
 
-// directoryRows takes a source of seeds that is the same on all ranks.
-func directoryRows(c *comm.Comm, seeds *rand.Rand) []row {
-	besideZoltan := func(name string, d decomposition) row {
-		return row{name: "newmap/" + name, target: everywhere(10), start: func(*rand.Rand) (contest, error) {
+func directoryComparisons(c *comm.Comm, seed uint64) []comparison {
+	besideZoltan := func(name string, d decomposition) comparison {
+		return comparison{name: "newmap/" + name, start: func(*rand.Rand) (harness.Contest, error) {
+			seeds := rand.New(rand.NewPCG(seed, 0)) // the same on all ranks
 			var src, dst []int64
 			deal := func() error {
 				src, dst = d(c, idsPerRank, seeds.Uint64())
@@ -101,45 +90,8 @@ func directoryRows(c *comm.Comm, seeds *rand.Rand) []row {
 			}
 			ours := func() (time.Duration, error) { return timeNewMap(c, src, dst) }
 			peer := func() (time.Duration, error) { return timeZoltan(c, src, dst) }
-			return versus(idsPerRank, deal, ours, "Zoltan", peer), nil
+			return versus(c, idsPerRank, deal, ours, "Zoltan", peer), nil
 		}}
 	}
-	tenTimes := func(name string, d decomposition) row {
-		return row{name: "newmap/" + name + "/1e7", target: everywhere(10. / 15), start: func(*rand.Rand) (contest, error) {
-			var src, dst, fewSrc, fewDst []int64
-			deal := func() error {
-				src, dst = d(c, 10*idsPerRank, seeds.Uint64())
-				fewSrc, fewDst = d(c, idsPerRank, seeds.Uint64())
-				return nil
-			}
-			many := func() (time.Duration, error) { return timeNewMap(c, src, dst) }
-			few := func() (time.Duration, error) {
-				elapsed, err := timeNewMap(c, fewSrc, fewDst)
-				return 10 * elapsed, err
-			}
-			return versus(10*idsPerRank, deal, many, "1e6 ids", few), nil
-		}}
-	}
-	return []row{
-		besideZoltan("ordered", ordered), besideZoltan("shuffled", shuffled), besideZoltan("sparse", sparse),
-		tenTimes("shuffled", shuffled), tenTimes("clustered", clustered),
-	}
-}
-
-// directoryMemory returns the most that a rank allocates in a first NewMap.
-func directoryMemory(c *comm.Comm) (string, error) {
-	var perID []float64
-	for _, d := range []decomposition{shuffled, clustered} {
-		src, dst := d(c, idsPerRank, 1)
-		bytes, err := allocated(func() error {
-			_, err := dirdir.NewMap(c, src, dst)
-			return err
-		})
-		if err != nil {
-			return "", err
-		}
-		perID = append(perID, bytes/(2*idsPerRank))
-	}
-	err := comm.Allreduce(c, perID, comm.Max)
-	return fmt.Sprintf("newmap/memory: %.0f bytes allocated for each id listed when shuffled, and %.0f when clustered", perID[0], perID[1]), err
+	return []comparison{besideZoltan("ordered", ordered), besideZoltan("shuffled", shuffled), besideZoltan("sparse", sparse)}
 }

@@ -20,7 +20,7 @@ var enginesScript string
 const stringZilla = "StringZilla" // the one engine that sorts no tables
 
 // An engine that takes this many times as long as the fastest in a trial cannot be
-// the best peer, even on a noisy machine. It sits out, which halves a row's time.
+// the best peer, even on a noisy machine. It sits out, which halves a contest's time.
 const hopeless = 1.5
 
 // engines are the peers that sort strings and tables. A request to one is
@@ -31,14 +31,13 @@ const hopeless = 1.5
 // last. Buffer B of column C, in Arrow's layout, is the folder's file C.B.
 type engines struct{ pool }
 
-func newEngines(python, arrowGo string) (*engines, error) {
+func newEngines(dir, python, arrowGo string) *engines {
 	children := []*child{newChild("arrow-go", []string{"GOMAXPROCS=1"}, arrowGo)}
 	for _, name := range []string{"polars", "DuckDB", "pyarrow", stringZilla} {
 		oneThread := []string{"POLARS_MAX_THREADS=1", "OMP_NUM_THREADS=1"} // the second is pyarrow's
 		children = append(children, newChild(name, oneThread, python, "-c", enginesScript, name))
 	}
-	p, err := newPool(children...)
-	return &engines{p}, err
+	return &engines{pool{dir, children}}
 }
 
 // join adds to a heat the engines that might be the fastest at sorting n rows.

@@ -7,12 +7,13 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 // items is like a [race.Batch] of what is not a number: arrays of one length, end
-// to end. The row fills dealt.
+// to end. The contest fills dealt.
 type items[E comparable] struct {
 	n           int // in an array
 	compare     func(a, b E) int
@@ -47,6 +48,10 @@ func (b items[E]) peer(name string, sort func([]E)) race.Contestant {
 			}
 		}), nil
 	}}
+}
+
+func (b items[E]) contest(deal func(), contestants ...race.Contestant) harness.Contest {
+	return contestOf(collectedHeat(deal, contestants...), b.n, len(b.dealt)/b.n)
 }
 
 // ordering returns a contestant whose work gives the numbers of rows.

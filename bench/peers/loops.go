@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/datamap"
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -29,7 +30,7 @@ func (l *loop) localize() (time.Duration, error) {
 	if l.m, err = datamap.Block(l.c, int64(l.c.Size())*idsPerRank); err != nil {
 		return 0, err
 	}
-	elapsed, err := together(l.c, func() (err error) {
+	elapsed, err := slowest(l.c, func() (err error) {
 		l.locals, l.s, err = l.m.Localize(l.globals)
 		return err
 	})
@@ -85,7 +86,7 @@ func steady(c *comm.Comm, step func() error) (time.Duration, error) {
 	if err := step(); err != nil {
 		return 0, err
 	}
-	elapsed, err := together(c, func() (err error) {
+	elapsed, err := slowest(c, func() (err error) {
 		for i := 0; i < steps && err == nil; i++ {
 			err = step()
 		}
@@ -94,9 +95,9 @@ func steady(c *comm.Comm, step func() error) (time.Duration, error) {
 	return elapsed / steps, err
 }
 
-// loopRow returns a row beside PETSc, with fresh references in each round.
-func loopRow(c *comm.Comm, name string, t target, ours, peer func(*loop) (time.Duration, error)) row {
-	return row{name: name, target: t, start: func(r *rand.Rand) (contest, error) {
+// besidePetsc returns a comparison with fresh references in each round.
+func besidePetsc(c *comm.Comm, name string, ours, peer func(*loop) (time.Duration, error)) comparison {
+	return comparison{name: name, start: func(r *rand.Rand) (harness.Contest, error) {
 		l := &loop{c: c, globals: make([]int64, idsPerRank)}
 		deal := func() error {
 			for i := range l.globals {
@@ -106,15 +107,15 @@ func loopRow(c *comm.Comm, name string, t target, ours, peer func(*loop) (time.D
 		}
 		timeOurs := func() (time.Duration, error) { return ours(l) }
 		timePeer := func() (time.Duration, error) { return peer(l) }
-		return versus(idsPerRank, deal, timeOurs, "PETSc", timePeer), nil
+		return versus(c, idsPerRank, deal, timeOurs, "PETSc", timePeer), nil
 	}}
 }
 
-func loopRows(c *comm.Comm) []row {
-	setUp := loopRow(c, "localize/random", everywhere(3), (*loop).localize, func(l *loop) (time.Duration, error) {
+func loopComparisons(c *comm.Comm) []comparison {
+	setUp := besidePetsc(c, "localize/random", (*loop).localize, func(l *loop) (time.Duration, error) {
 		return withVecScatter(c, idsPerRank, l.globals, func(_ *vecScatter, setUp time.Duration) (time.Duration, error) { return setUp, nil })
 	})
-	step := func(name string, ours func(*loop) error, wanted func(*loop) []int64, peer func(*vecScatter) error) row {
+	step := func(name string, ours func(*loop) error, wanted func(*loop) []int64, peer func(*vecScatter) error) comparison {
 		timeOurs := func(l *loop) (time.Duration, error) {
 			if _, err := l.localize(); err != nil {
 				return 0, err
@@ -126,9 +127,9 @@ func loopRows(c *comm.Comm) []row {
 				return steady(c, func() error { return peer(v) })
 			})
 		}
-		return loopRow(c, name, everywhere(1.2), timeOurs, timePeer)
+		return besidePetsc(c, name, timeOurs, timePeer)
 	}
-	return []row{
+	return []comparison{
 		setUp,
 		step("gather/references", (*loop).gatherAll, (*loop).references, (*vecScatter).gather),
 		step("scatter/references", (*loop).scatterAll, (*loop).references, (*vecScatter).scatter),

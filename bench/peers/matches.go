@@ -4,19 +4,15 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
-	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
 const (
-	ourName = "lanesort"
 	stdName = "slices.Sort"
 
 	avx2Kernel   = "hybrid-avx2"
@@ -24,12 +20,7 @@ const (
 )
 
 // A match returns a heat on a batch: lanesort, and then its peer.
-type match[K order.Key] func(b *race.Batch[K], r *rand.Rand) race.Heat
-
-func (m match[K]) contest(n int, source race.Source[K], r *rand.Rand) contest {
-	b := race.NewBatch(n, source)
-	return contest{m(b, r), b.Len()}
-}
+type match[K order.Key] func(b *race.Batch[K]) race.Heat
 
 // These are the calls as a program makes them, with no options.
 
@@ -37,32 +28,32 @@ func ourSort[K order.Key](keys []K)                        { sortkernels.Sort(ke
 func ourSortWithIdx[K order.Key, I any](keys []K, idx []I) { sortkernels.SortWithIdx(keys, idx) }
 func ourArgsort[K order.Key](keys []K) []int               { return sortkernels.Argsort(keys) }
 
-func besideVqsort[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func besideVqsort[K order.Key](b *race.Batch[K]) race.Heat {
 	return b.Heat(b.Sort(ourName, ourSort), b.SelfTimedSort("vqsort", timeVqsort))
 }
 
-func besideVqsortOnAVX2[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func besideVqsortOnAVX2[K order.Key](b *race.Batch[K]) race.Heat {
 	ours := sortkernels.GetSortFunction[K](sortkernels.WithKernel(avx2Kernel))
 	return b.Heat(b.Sort(ourName, ours), b.SelfTimedSort("vqsort AVX2", timeVqsortOnAVX2))
 }
 
-func besideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func besideStd[K order.Key](b *race.Batch[K]) race.Heat {
 	return b.Heat(b.Sort(ourName, ourSort), b.Sort(stdName, slices.Sort))
 }
 
-func puregoBesideStd[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func puregoBesideStd[K order.Key](b *race.Batch[K]) race.Heat {
 	ours := sortkernels.GetSortFunction[K](sortkernels.WithKernel(puregoKernel))
 	return b.Heat(b.Sort(ourName, ours), b.Sort(stdName, slices.Sort))
 }
 
-func besideOneThread[K order.Key](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func besideOneThread[K order.Key](b *race.Batch[K]) race.Heat {
 	ours := sortkernels.GetSortFunction[K](sortkernels.Threads(2))
 	return b.Heat(b.Sort(ourName, ours), b.Sort("one thread", ourSort))
 }
 
 // pairsBesideVqsort gives each side the layout that it takes, and counts no
 // conversion. W and I must be as wide as K.
-func pairsBesideVqsort[K order.Key, W uint32 | uint64, I int32 | int64](b *race.Batch[K], _ *rand.Rand) race.Heat {
+func pairsBesideVqsort[K order.Key, W uint32 | uint64, I int32 | int64](b *race.Batch[K]) race.Heat {
 	pairs := make([]pair[W], b.Len())
 	run := func() (time.Duration, error) {
 		for i, key := range b.Keys() {
@@ -71,24 +62,16 @@ func pairsBesideVqsort[K order.Key, W uint32 | uint64, I int32 | int64](b *race.
 		return timeVqsortPairs(pairs, b.ArrayLen()), nil
 	}
 	// Vqsort is not stable, so only the order of its keys is checked.
-	check := func() error {
+	isRight := func() bool {
 		for array := range slices.Chunk(pairs, b.ArrayLen()) {
 			if !slices.IsSortedFunc(array, func(x, y pair[W]) int { return cmp.Compare(x.key, y.key) }) {
-				return fmt.Errorf("vqsort gave %w", race.ErrWrong)
+				return false
 			}
 		}
-		return nil
+		return true
 	}
 	ours := race.WithIdx[I](b).SortWithIdx(ourName, ourSortWithIdx)
-	return b.Heat(ours, race.Contestant{Name: "vqsort", Run: run, Check: check})
-}
-
-func argsortBesideUniform[K order.Key](b *race.Batch[K], r *rand.Rand) race.Heat {
-	uniform := race.NewBatch(b.ArrayLen(), race.Generated[K](workload.Uniform, r))
-	return race.Heat{
-		Deal:        func() error { return cmp.Or(b.Deal(), uniform.Deal()) },
-		Contestants: []race.Contestant{b.Argsort(ourName, ourArgsort), uniform.Argsort("uniform keys", ourArgsort)},
-	}
+	return b.Heat(ours, race.Contestant{Name: "vqsort", Run: run, Check: check("vqsort", isRight)})
 }
 
 // besideNumpy returns a heat of ours, and of NumPy at each of its settings. The
@@ -98,30 +81,25 @@ func besideNumpy[K order.Key](b *race.Batch[K], ours race.Contestant, np *numpy,
 }
 
 func sortBesideNumpy[K order.Key](np *numpy) match[K] {
-	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+	return func(b *race.Batch[K]) race.Heat {
 		return besideNumpy(b, b.Sort(ourName, ourSort), np, "sort")
 	}
 }
 
 func argsortBesideNumpy[K order.Key](np *numpy) match[K] {
-	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+	return func(b *race.Batch[K]) race.Heat {
 		return besideNumpy(b, b.Argsort(ourName, ourArgsort), np, "argsort")
 	}
 }
 
 func selectBesideNumpy[K order.Key](np *numpy) match[K] {
-	return func(b *race.Batch[K], _ *rand.Rand) race.Heat {
+	return func(b *race.Batch[K]) race.Heat {
 		keys, k := make([]K, b.Len()), b.Len()/2
 		run := func() (time.Duration, error) {
 			copy(keys, b.Keys())
 			return race.Time(func() { sortkernels.Select(keys, k) }), nil
 		}
-		check := func() error {
-			if slices.Max(keys[:k]) > keys[k] || slices.Min(keys[k:]) < keys[k] {
-				return fmt.Errorf("%s gave %w", ourName, race.ErrWrong)
-			}
-			return nil
-		}
-		return besideNumpy(b, race.Contestant{Name: ourName, Run: run, Check: check}, np, "partition")
+		isRight := func() bool { return slices.Max(keys[:k]) <= keys[k] && keys[k] <= slices.Min(keys[k:]) }
+		return besideNumpy(b, race.Contestant{Name: ourName, Run: run, Check: check(ourName, isRight)}, np, "partition")
 	}
 }

@@ -9,36 +9,33 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// usualRuns is the number of runs that the target over container/heap is for.
-const usualRuns = 16
-
-func mergeRows() []row {
-	return slices.Concat(mergeRowsOf[int32](), mergeRowsOf[uint64](), mergeRowsOf[float64]())
+func mergeComparisons() []comparison {
+	return slices.Concat(mergesOf[int32](), mergesOf[uint64](), mergesOf[float64]())
 }
 
-func mergeRowsOf[K order.Key]() (rows []row) {
-	for _, runs := range []int{2, 4, 8, usualRuns, 64, 250} {
+func mergesOf[K order.Key]() (all []comparison) {
+	for _, runs := range []int{2, 4, 8, 16, 64, 250} {
 		for _, d := range []workload.Distribution{workload.Uniform, workload.Zipf, workload.Range1000, workload.FewDistinct} {
 			for _, n := range []int{1e3, 1e4, 1e5, 1e6, 1e7} {
-				rows = append(rows, row{
-					name: fmt.Sprintf("merge-%d/%T/%s/%s", runs, K(0), d, shortCount(n)), stdTarget: heapMergeTarget, target: floor,
-					isExtra: runs != usualRuns || n != 1e4 && n != 1e6,
-					start:   func(r *rand.Rand) (contest, error) { return mergeContest[K](runs, n, d, r), nil },
+				all = append(all, comparison{
+					name:  fmt.Sprintf("merge-%d/%T/%s/%s", runs, K(0), d, shortCount(n)),
+					start: func(r *rand.Rand) (harness.Contest, error) { return mergeContest[K](runs, n, d, r), nil },
 				})
 			}
 		}
 	}
-	return rows
+	return all
 }
 
 // mergeContest merges arrays of n keys, each of which is some runs of equal length.
-func mergeContest[K order.Key](runs, n int, d workload.Distribution, r *rand.Rand) contest {
+func mergeContest[K order.Key](runs, n int, d workload.Distribution, r *rand.Rand) harness.Contest {
 	cut := func(keys []K) [][]K { return slices.Collect(slices.Chunk(keys, (n+runs-1)/runs)) }
 	b := race.NewBatch(n, func(keys []K) error {
 		workload.Fill(keys, d, r)
@@ -61,7 +58,7 @@ func mergeContest[K order.Key](runs, n int, d workload.Distribution, r *rand.Ran
 		})
 	}
 	ours := merging(ourName, func(dst []K, runs [][]K) { sortkernels.MergeAll(dst, runs) })
-	return contest{b.Heat(ours, merging("container/heap", new(runHeap[K]).merge), merging(sortName, copyAndSort[K])), b.Len()}
+	return contestOf(b.Heat(ours, merging("container/heap", new(runHeap[K]).merge), merging("our Sort", copyAndSort[K])), n, b.Arrays())
 }
 
 func copyAndSort[K order.Key](dst []K, runs [][]K) {

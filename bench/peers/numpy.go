@@ -22,12 +22,11 @@ type numpy struct{ pool }
 
 // NumPy's sorts are x86-simd-sort, whose AVX-512 code is slower than its AVX2
 // code on some processors. So both run, and the faster is the peer.
-func newNumpy(python string) (*numpy, error) {
+func newNumpy(dir, python string) *numpy {
 	without := func(name, features string) *child {
 		return newChild(name, []string{"NPY_DISABLE_CPU_FEATURES=" + features}, python, "-c", numpyScript)
 	}
-	p, err := newPool(without("NumPy", ""), without("NumPy AVX2", "X86_V4 AVX512_ICL AVX512_SPR"))
-	return &numpy{p}, err
+	return &numpy{pool{dir, []*child{without("NumPy", ""), without("NumPy AVX2", "X86_V4 AVX512_ICL AVX512_SPR")}}}
 }
 
 // numpyContestants returns one for each setting. They time "sort", "argsort" or

@@ -81,7 +81,7 @@ func withVecScatter(c *comm.Comm, owned int, globals []int64, use func(v *vecSca
 	if err := petscError(C.create_vectors(&v.exchange, C.PetscInt(owned), C.PetscInt(len(indices)))); err != nil {
 		return 0, err
 	}
-	elapsed, err := together(c, func() error { return petscError(C.set_up(&v.exchange, &indices[0], C.PetscInt(len(indices)))) })
+	elapsed, err := slowest(c, func() error { return petscError(C.set_up(&v.exchange, &indices[0], C.PetscInt(len(indices)))) })
 	if err == nil {
 		elapsed, err = use(v, elapsed)
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
-	"github.com/lanesort/lanesort/internal/machine/raw"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/order"
@@ -19,9 +19,8 @@ import (
 
 // A lengthMix draws the lengths of segments.
 type lengthMix struct {
-	name    string
-	isShort bool // whether none has over 16 keys
-	draw    func(r *rand.Rand) int
+	name string
+	draw func(r *rand.Rand) int
 }
 
 func evenMix(least, most int) lengthMix {
@@ -29,14 +28,14 @@ func evenMix(least, most int) lengthMix {
 	if least == most {
 		name = fmt.Sprint(most)
 	}
-	return lengthMix{name, most <= 16, func(r *rand.Rand) int { return least + r.IntN(most-least+1) }}
+	return lengthMix{name, func(r *rand.Rand) int { return least + r.IntN(most-least+1) }}
 }
 
 var lengthMixes = []lengthMix{
 	evenMix(2, 2), evenMix(4, 4), evenMix(8, 8), evenMix(12, 12), evenMix(16, 16), evenMix(0, 3), evenMix(1, 16),
 	evenMix(1, 64), evenMix(17, 17), evenMix(32, 32), evenMix(1, 1000),
 	// As the degrees of a graph often are, one in n is at least n.
-	{"power-law", false, func(r *rand.Rand) int { return int(min(1/r.Float64(), 10_000)) }},
+	{"power-law", func(r *rand.Rand) int { return int(min(1/r.Float64(), 10_000)) }},
 }
 
 // segments are keys, and the offsets that cut them.
@@ -48,13 +47,13 @@ type segments[K order.Key] struct {
 // A segmentDealer fills s anew.
 type segmentDealer[K order.Key] func(s *segments[K], r *rand.Rand) error
 
-func segmentRows(corpus string) []row {
+func segmentComparisons(corpus string) []comparison {
 	return slices.Concat(
-		meshDealer[int32](corpus).rows("mesh", true), meshDealer[int64](corpus).rows("mesh", true),
-		mixRows[uint32](), mixRows[float32](), mixRows[int64](), mixRows[float64]())
+		[]comparison{meshDealer[int32](corpus).comparison("mesh"), meshDealer[int64](corpus).comparison("mesh")},
+		mixComparisons[uint32](), mixComparisons[float32](), mixComparisons[int64](), mixComparisons[float64]())
 }
 
-func mixRows[K order.Key]() (rows []row) {
+func mixComparisons[K order.Key]() (all []comparison) {
 	for _, mix := range lengthMixes {
 		deal := func(s *segments[K], r *rand.Rand) error {
 			s.keys, s.offsets = slices.Grow(s.keys[:0], race.BatchKeys)[:race.BatchKeys], append(s.offsets[:0], 0)
@@ -65,9 +64,9 @@ func mixRows[K order.Key]() (rows []row) {
 			}
 			return nil
 		}
-		rows = append(rows, segmentDealer[K](deal).rows(mix.name, mix.isShort)...)
+		all = append(all, segmentDealer[K](deal).comparison(mix.name))
 	}
-	return rows
+	return all
 }
 
 // meshDealer deals the adjacency lists of the corpus's mesh. Each of its edges is the neighbour << 32
@@ -94,16 +93,8 @@ func meshDealer[K int32 | int64](corpus string) segmentDealer[K] {
 	}
 }
 
-func (deal segmentDealer[K]) rows(name string, isShort bool) []row {
-	beside := func(work string, t target, peer string, sort segmentSort[K]) row {
-		start := func(r *rand.Rand) (contest, error) { return deal.contest(peer, sort, r) }
-		return row{name: fmt.Sprintf("%s/%T/%s", work, K(0), name), target: t, start: start}
-	}
-	rows := []row{beside("segments-each", floor, sortName, timeSortOfEach[K])}
-	if isShort {
-		rows = append(rows, beside("segments", segmentTarget(8*raw.Size[K]()), "vqsort", timeVqsortSegments[K]))
-	}
-	return rows
+func (deal segmentDealer[K]) comparison(name string) comparison {
+	return comparison{name: fmt.Sprintf("segments/%T/%s", K(0), name), start: deal.contest}
 }
 
 // A segmentSort sorts each segment, and returns how long that took.
@@ -113,18 +104,10 @@ func timeSortSegments[K order.Key](keys []K, offsets []int) time.Duration {
 	return race.Time(func() { sortkernels.SortSegments(keys, offsets) })
 }
 
-func timeSortOfEach[K order.Key](keys []K, offsets []int) time.Duration {
-	return race.Time(func() {
-		for i, end := range offsets[1:] {
-			sortkernels.Sort(keys[offsets[i]:end])
-		}
-	})
-}
-
-func (deal segmentDealer[K]) contest(peer string, peerSort segmentSort[K], r *rand.Rand) (contest, error) {
+func (deal segmentDealer[K]) contest(r *rand.Rand) (harness.Contest, error) {
 	var s segments[K]
 	if err := deal(&s, r); err != nil {
-		return contest{}, err
+		return harness.Contest{}, err
 	}
 	work := make([]K, len(s.keys))
 	contestant := func(name string, sort segmentSort[K]) race.Contestant {
@@ -132,16 +115,16 @@ func (deal segmentDealer[K]) contest(peer string, peerSort segmentSort[K], r *ra
 			copy(work, s.keys)
 			return sort(work, s.offsets), nil
 		}
-		check := func() error {
+		isRight := func() bool {
 			for i, to := range s.offsets[1:] {
 				if from := s.offsets[i]; !workload.IsSortOf(work[from:to], s.keys[from:to]) {
-					return fmt.Errorf("%s gave %w", name, race.ErrWrong)
+					return false
 				}
 			}
-			return nil
+			return true
 		}
-		return race.Contestant{Name: name, Run: run, Check: check}
+		return race.Contestant{Name: name, Run: run, Check: check(name, isRight)}
 	}
-	contestants := []race.Contestant{contestant(ourName, timeSortSegments[K]), contestant(peer, peerSort)}
-	return contest{race.Heat{Deal: func() error { return deal(&s, r) }, Contestants: contestants}, len(work)}, nil
+	contestants := []race.Contestant{contestant(ourName, timeSortSegments[K]), contestant("vqsort", timeVqsortSegments[K])}
+	return contestOf(race.Heat{Deal: func() error { return deal(&s, r) }, Contestants: contestants}, len(work), 1), nil
 }

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/sortkernels"
 )
 
-// The rows here set the calls that replace those of package slices beside them.
+// The contests here set the calls that replace those of package slices beside them.
 
 // An account is a struct such as programs sort.
 type account struct {
@@ -47,13 +48,13 @@ type replacement[E comparable] struct {
 	ours, std func([]E)
 }
 
-func slicesRows() []row {
+func slicesComparisons() []comparison {
 	newAccount := func(name string, number int64) account { return account{name, number, number / 2} }
 	byID := func(a, b account) int { return cmp.Compare(a.id, b.id) }
 	byName := func(a, b account) int { return strings.Compare(a.name, b.name) }
 	byBoth := func(a, b account) int { return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.id, b.id)) }
-	byFunc := func(name string, compare func(a, b account) int, ours func([]account)) []row {
-		return replacement[account]{name, newAccount, compare, ours, func(items []account) { slices.SortFunc(items, compare) }}.rows()
+	byFunc := func(name string, compare func(a, b account) int, ours func([]account)) []comparison {
+		return replacement[account]{name, newAccount, compare, ours, func(items []account) { slices.SortFunc(items, compare) }}.comparisons()
 	}
 	return slices.Concat(
 		byFunc("orderby", byBoth, func(items []account) {
@@ -67,28 +68,21 @@ func slicesRows() []row {
 		replacement[string]{
 			"strings", func(name string, _ int64) string { return name }, strings.Compare,
 			func(keys []string) { sortkernels.Sort(keys) }, slices.Sort[[]string],
-		}.rows(),
-		[]row{longStringsRow, topBesideArgsortRow})
+		}.comparisons())
 }
 
-func (c replacement[E]) rows() (rows []row) {
+func (c replacement[E]) comparisons() (all []comparison) {
 	for _, a := range arrangements {
 		for _, n := range slicesSizes {
-			ratio := 0.75
-			if n < 10 {
-				ratio = 0.5
-			} else if a.name == "random" {
-				ratio = 1
-			}
 			name := fmt.Sprintf("slices/%s/%s/%s", c.name, a.name, shortCount(n))
-			start := func(r *rand.Rand) (contest, error) { return c.contest(a, n, r) }
-			rows = append(rows, row{name: name, target: everywhere(ratio), isExtra: n == 1e6, start: start})
+			start := func(r *rand.Rand) (harness.Contest, error) { return c.contest(a, n, r) }
+			all = append(all, comparison{name: name, start: start})
 		}
 	}
-	return rows
+	return all
 }
 
-func (c replacement[E]) contest(a arrangement, n int, r *rand.Rand) (contest, error) {
+func (c replacement[E]) contest(a arrangement, n int, r *rand.Rand) (harness.Contest, error) {
 	const fewValues = 4
 	b := newItems(n, max(race.BatchKeys/4/n, 1), c.compare)
 	names, err := workload.Words.Make(len(b.dealt), r)
@@ -110,25 +104,5 @@ func (c replacement[E]) contest(a arrangement, n int, r *rand.Rand) (contest, er
 			}
 		}
 	}
-	return contest{collectedHeat(deal, b.ours(c.ours), b.peer(stdName, c.std)), len(b.dealt)}, err
+	return b.contest(deal, b.ours(c.ours), b.peer(stdName, c.std)), err
 }
-
-var longStringsRow = row{name: "slices/strings/long-equal-but-one/30", target: everywhere(0.75), start: func(r *rand.Rand) (contest, error) {
-	const n, arrays, length = 30, 500, 200
-	return stringsContest(newItems(n, arrays, strings.Compare), func(keys []string) {
-		for i := range keys {
-			keys[i] = strings.Repeat("m", length)
-		}
-		keys[r.IntN(n)] = strings.Repeat("m", length-1) + string("az"[r.IntN(2)])
-	}), nil
-}}
-
-var topBesideArgsortRow = row{name: "slices/top/reversed/2e5", target: everywhere(0.75), start: func(r *rand.Rand) (contest, error) {
-	const n = 200_000
-	keys := make([]float64, n)
-	by := []orderby.Column{orderby.Numbers(keys)}
-	startsRight := func(order []int) bool { return keys[order[0]] == slices.Min(keys) }
-	top := ordering(ourName, func() []int { return orderby.Top(topK, by) }, startsRight)
-	all := ordering("Argsort", func() []int { return orderby.Argsort(by) }, startsRight)
-	return contest{collectedHeat(func() { workload.Fill(keys, workload.Reversed, r) }, top, all), n}, nil
-}}

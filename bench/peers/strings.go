@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/sortkernels"
@@ -20,22 +21,12 @@ const maxNestedBytes = 64 << 20
 // patternSizes are close together where a sort changes its method.
 var patternSizes = []int{8, 12, 16, 24, 32, 64, 100, 1e3, 1e4, 1e5}
 
-func stringRows(e *engines) (rows []row) {
+func stringComparisons(e *engines) (all []comparison) {
 	for _, text := range workload.Texts {
-		std, best := textTargets(text)
-		rows = append(rows, row{name: stringsName(string(text), 1e6), stdTarget: std, target: best, start: func(r *rand.Rand) (contest, error) {
-			c, keys, err := textContest(text, 1e6, r)
-			if err == nil {
-				c.Heat, err = e.join(c.Heat, c.items, func() []arrowColumn { return []arrowColumn{arrowStrings(keys)} })
-			}
-			return c, err
-		}})
-	}
-	for _, text := range []workload.Text{workload.UUIDs, workload.URLs} {
-		rows = append(rows, row{name: stringsName(string(text), 1e7), isExtra: true, start: func(r *rand.Rand) (contest, error) {
-			c, _, err := textContest(text, 1e7, r)
-			return c, err
-		}})
+		for _, n := range []int{1e6, 1e7} {
+			start := func(r *rand.Rand) (harness.Contest, error) { return textContest(e, text, n, r) }
+			all = append(all, comparison{name: stringsName(string(text), n), start: start, isSlow: true})
+		}
 	}
 	for _, d := range workload.StringPatterns {
 		for _, n := range patternSizes {
@@ -44,40 +35,42 @@ func stringRows(e *engines) (rows []row) {
 				arrays = min(arrays, maxNestedBytes/n/(n/2))
 			}
 			if arrays > 0 {
-				rows = append(rows, patternRow(d, n, arrays))
+				all = append(all, patternComparison(d, n, arrays))
 			}
 		}
 	}
-	return rows
+	return all
 }
 
 func stringsName(input string, n int) string {
 	return fmt.Sprintf("strings/%s/%s", input, shortCount(n))
 }
 
-// textContest also returns the keys, which each deal shuffles and lays out anew.
-func textContest(text workload.Text, n int, r *rand.Rand) (contest, []string, error) {
+// textContest shuffles the keys and lays them out anew at each deal.
+func textContest(e *engines, text workload.Text, n int, r *rand.Rand) (harness.Contest, error) {
 	keys, err := text.Make(n, r)
 	if err != nil {
-		return contest{}, nil, err
+		return harness.Contest{}, err
 	}
 	b := newItems(n, 1, strings.Compare)
 	copy(b.dealt, keys)
-	return stringsContest(b, func(keys []string) {
+	c := stringsContest(b, func(keys []string) {
 		workload.Shuffle(keys, r)
 		workload.Pack(keys)
-	}), b.dealt, nil
+	})
+	c.Heat, err = e.join(c.Heat, n, func() []arrowColumn { return []arrowColumn{arrowStrings(b.dealt)} })
+	return c, err
 }
 
-func patternRow(d workload.Distribution, n, arrays int) row {
-	return row{name: stringsName(string(d), n), target: patternTarget, start: func(r *rand.Rand) (contest, error) {
+func patternComparison(d workload.Distribution, n, arrays int) comparison {
+	return comparison{name: stringsName(string(d), n), start: func(r *rand.Rand) (harness.Contest, error) {
 		fill := func(keys []string) { workload.FillStrings(keys, d, r) }
 		return stringsContest(newItems(n, arrays, strings.Compare), fill), nil
 	}}
 }
 
 // stringsContest sets SortStrings beside slices.Sort. A deal calls fill on each array.
-func stringsContest(b items[string], fill func(keys []string)) contest {
+func stringsContest(b items[string], fill func(keys []string)) harness.Contest {
 	deal := func() {
 		clear(b.work) // lets go of the last deal's bytes
 		for array := range slices.Chunk(b.dealt, b.n) {
@@ -85,5 +78,5 @@ func stringsContest(b items[string], fill func(keys []string)) contest {
 		}
 	}
 	ours := b.ours(func(keys []string) { sortkernels.SortStrings(keys) })
-	return contest{collectedHeat(deal, ours, b.peer(stdName, slices.Sort)), len(b.dealt)}
+	return b.contest(deal, ours, b.peer(stdName, slices.Sort))
 }

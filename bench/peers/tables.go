@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/orderby"
 )
@@ -95,26 +96,20 @@ func compareCities(a, b cityRecord) int {
 	}
 }
 
-func tableRows(e *engines) []row { return slices.Concat(byNumbers.rows(e), byCity.rows(e)) }
-
-func (q query[R]) rows(e *engines) []row {
-	million := func(r *rand.Rand) (c contest, err error) {
-		c, sales := q.contest(1e6, r)
-		c.Heat, err = e.join(c.Heat, c.items, func() []arrowColumn { return q.arrow(sales) })
-		return c, err
-	}
-	tenMillion := func(r *rand.Rand) (contest, error) {
-		c, _ := q.contest(1e7, r)
-		return c, nil
-	}
-	return []row{
-		{name: "table/" + q.name + "/1e6", stdTarget: tableStdTarget, target: tableTarget, start: million},
-		{name: "table/" + q.name + "/1e7", isExtra: true, start: tenMillion},
-	}
+func tableComparisons(e *engines) []comparison {
+	return slices.Concat(byNumbers.comparisons(e), byCity.comparisons(e))
 }
 
-// contest sets Argsort beside slices.SortFunc. It also returns the table that each deal replaces.
-func (q query[R]) contest(n int, r *rand.Rand) (contest, *workload.Sales) {
+func (q query[R]) comparisons(e *engines) (all []comparison) {
+	for _, n := range []int{1e6, 1e7} {
+		start := func(r *rand.Rand) (harness.Contest, error) { return q.contest(e, n, r) }
+		all = append(all, comparison{name: "table/" + q.name + "/" + shortCount(n), start: start, isSlow: true})
+	}
+	return all
+}
+
+// contest sets Argsort beside slices.SortFunc and the engines.
+func (q query[R]) contest(e *engines, n int, r *rand.Rand) (c harness.Contest, err error) {
 	sales, records := new(workload.Sales), newItems(n, 1, q.compare)
 	deal := func() {
 		*sales = workload.MakeSales(n, r)
@@ -126,5 +121,7 @@ func (q query[R]) contest(n int, r *rand.Rand) (contest, *workload.Sales) {
 		return workload.IsOrderOf(order, n, func(i, j int) int { return q.compare(records.dealt[i], records.dealt[j]) })
 	})
 	std := records.peer(stdFuncName, func(records []R) { slices.SortFunc(records, q.compare) })
-	return contest{collectedHeat(deal, ours, std), n}, sales
+	c = records.contest(deal, ours, std)
+	c.Heat, err = e.join(c.Heat, n, func() []arrowColumn { return q.arrow(sales) })
+	return c, err
 }

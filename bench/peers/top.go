@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/orderby"
 )
@@ -16,7 +17,7 @@ const (
 	topN = 1_000_000
 )
 
-// A topInput is one deal of a row that times Top.
+// A topInput is one deal of a contest that times Top.
 type topInput struct {
 	by      []orderby.Column
 	compare func(i, j int) int
@@ -26,23 +27,23 @@ type topInput struct {
 // A topDealer makes an input. The worst order is descending: each row displaces one of the best so far.
 type topDealer func(isWorst bool, r *rand.Rand) topInput
 
-func topRows() []row {
-	return slices.Concat(topDealer(dealNumber).rows("number"), topDealer(dealNumbers).rows("numbers"), topDealer(dealString).rows("string"))
+func topComparisons() []comparison {
+	return slices.Concat(topDealer(dealNumber).comparisons("number"), topDealer(dealNumbers).comparisons("numbers"), topDealer(dealString).comparisons("string"))
 }
 
-func (d topDealer) rows(name string) []row {
-	return []row{
-		{name: "top/" + name + "/random/1e6", target: topTarget, start: func(r *rand.Rand) (contest, error) { return d.contest(false, r), nil }},
-		{name: "top/" + name + "/worst/1e6", target: floor, start: func(r *rand.Rand) (contest, error) { return d.contest(true, r), nil }},
+func (d topDealer) comparisons(name string) []comparison {
+	return []comparison{
+		{name: "top/" + name + "/random/1e6", start: func(r *rand.Rand) (harness.Contest, error) { return d.contest(false, r), nil }},
+		{name: "top/" + name + "/worst/1e6", start: func(r *rand.Rand) (harness.Contest, error) { return d.contest(true, r), nil }},
 	}
 }
 
-func (d topDealer) contest(isWorst bool, r *rand.Rand) contest {
+func (d topDealer) contest(isWorst bool, r *rand.Rand) harness.Contest {
 	var in topInput
 	isRight := func(top []int) bool { return isTop(top, in.compare) }
 	ours := ordering(ourName, func() []int { return orderby.Top(topK, in.by) }, isRight)
 	std := ordering("container/heap", func() []int { return in.heapTop() }, isRight)
-	return contest{collectedHeat(func() { in = d(isWorst, r) }, ours, std), topN}
+	return contestOf(collectedHeat(func() { in = d(isWorst, r) }, ours, std), topN, 1)
 }
 
 // isTop reports whether top is the first topK rows in stable order: whether it

@@ -31,7 +31,7 @@ func timeZoltan(c *comm.Comm, src, dst []int64) (time.Duration, error) {
 
 	var directory *C.Zoltan_DD_Directory
 	defer C.Zoltan_DD_Destroy(&directory)
-	return together(c, func() error {
+	return slowest(c, func() error {
 		if C.create(&directory, C.int(len(src))) != C.ZOLTAN_OK ||
 			C.Zoltan_DD_Update(directory, &held[0], &positions[0], nil, nil, C.int(len(src))) != C.ZOLTAN_OK ||
 			C.Zoltan_DD_Find(directory, &wanted[0], &found[0], nil, nil, C.int(len(dst)), &owners[0]) != C.ZOLTAN_OK {

@@ -60,7 +60,7 @@ func (rows phaseBars) plot(p *plot.Plot) error {
 		}
 		times.XYs = append(times.XYs, plotter.XY{X: 100, Y: float64(len(names))})
 		times.Labels = append(times.Labels, fmt.Sprintf("%s ± %.0f%%%s", duration(row.MedianNs), 100*row.Spread, doubtMark(isNoisy(row))))
-		names = append(names, fmt.Sprintf("%s on %d", label(seriesName(row)), row.Ranks))
+		names = append(names, fmt.Sprintf("%s, ranks = %d", label(seriesName(row)), row.Ranks))
 	}
 	var before *plotter.BarChart
 	for i, phase := range phaseNames {

@@ -18,15 +18,18 @@ import (
 // A Format is a way to print a report.
 type Format func(w *bufio.Writer, r *results.Report) error
 
+// The formats that are also used without a name from the user.
+var Table, JSON Format = writeTable, writeJSON
+
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
 	switch name {
 	case "table":
-		return writeTable, nil
+		return Table, nil
 	case "go":
 		return writeGo, nil
 	case "json":
-		return writeJSON, nil
+		return JSON, nil
 	case "csv":
 		return writeCSV, nil
 	default:

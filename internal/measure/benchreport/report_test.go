@@ -118,7 +118,7 @@ func TestCharts(t *testing.T) {
 	want := map[string][]string{
 		"kernels-uint64-range-1000.svg":              {"registry", "slices.Sort", "1,000,000", "500"},
 		"strong-100000-uint64-range-1000.svg":        {"hypercube", "perfect scaling", "more ranks than cores", "2", "4", "Alltoallv", "quartiles of the rounds"},
-		"phases-strong-100000-uint64-range-1000.svg": {"hypercube on 4", "split", "sort", "400 µs ± 2%"},
+		"phases-strong-100000-uint64-range-1000.svg": {"hypercube, ranks = 4", "split", "sort", "400 µs ± 2%"},
 	}
 	charts := Charts(sample())
 	if len(charts) != len(want) {

@@ -26,7 +26,7 @@ import (
 // spillMemory is a tenth of 1e7 UUIDs, in MiB.
 const spillMemory = 35
 
-func (c *commands) rows() (rows []row) {
+func (c *commands) comparisons() (all []comparison) {
 	polars := func(script string) program {
 		return program{"polars", []string{c.enginesPython, "-c", "import polars as pl; " + script}}
 	}
@@ -61,18 +61,18 @@ func (c *commands) rows() (rows []row) {
 	memory := fmt.Sprint(spillMemory, "M")
 
 	for _, s := range []fileSort{
-		{name: "integers/1e7", items: 1e7, write: writeIntegers, peers: onNumbers, target: everywhere(1.5)},
-		{name: "floats/1e7", items: 1e7, write: writeFloats, peers: onNumbers, same: sameFloats, target: everywhere(1.5)},
-		{name: "csv/5e6", items: 5e6, write: writeSales, flags: "--by 2 --by 5", peers: onTable, firstTarget: everywhere(5), target: everywhere(1.5)},
-		{name: "csv-by-time/5e6", items: 5e6, write: writeEvents(eventAsCSV), flags: "--by 1", peers: onTimes, same: sameIDs, target: everywhere(1.5)},
-		{name: "jsonl/5e6", items: 5e6, extension: ".jsonl", write: writeEvents(eventAsJSON), flags: "--by req.ms", peers: onJSON, same: sameIDs, target: everywhere(1.5)},
-		{name: "lines/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines", peers: []program{gnu()}, target: everywhere(3)},
-		{name: "lines/urls/1e7", items: 1e7, write: writeText(workload.URLs), flags: "--lines", peers: []program{gnu()}, target: everywhere(3)},
+		{name: "integers/1e7", items: 1e7, write: writeIntegers, peers: onNumbers},
+		{name: "floats/1e7", items: 1e7, write: writeFloats, peers: onNumbers, same: sameFloats},
+		{name: "csv/5e6", items: 5e6, write: writeSales, flags: "--by 2 --by 5", peers: onTable},
+		{name: "csv-by-time/5e6", items: 5e6, write: writeEvents(eventAsCSV), flags: "--by 1", peers: onTimes, same: sameIDs},
+		{name: "jsonl/5e6", items: 5e6, extension: ".jsonl", write: writeEvents(eventAsJSON), flags: "--by req.ms", peers: onJSON, same: sameIDs},
+		{name: "lines/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines", peers: []program{gnu()}},
+		{name: "lines/urls/1e7", items: 1e7, write: writeText(workload.URLs), flags: "--lines", peers: []program{gnu()}},
 		{
 			name: "spill/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines --memory " + memory,
-			peers: []program{gnu("-S", memory)}, target: everywhere(2), maxPeak: spillMemory<<20*13/10 + 32<<20,
+			peers: []program{gnu("-S", memory)},
 		},
-		{name: "npy/1e8", items: 1e8, extension: ".npy", write: writeArray, replaces: true, peers: []program{numpy}, target: everywhere(1.5)},
+		{name: "npy/1e8", items: 1e8, extension: ".npy", write: writeArray, replaces: true, peers: []program{numpy}},
 	} {
 		if s.extension == "" {
 			s.extension = ".csv"
@@ -80,9 +80,9 @@ func (c *commands) rows() (rows []row) {
 		if s.same == nil {
 			s.same = sameBytes
 		}
-		rows = append(rows, c.row(s))
+		all = append(all, c.comparison(s))
 	}
-	return rows
+	return all
 }
 
 func writeLines(w io.Writer, n int, appendLine func(line []byte, i int) []byte) error {
