@@ -50,15 +50,15 @@ func (b items[E]) peer(name string, sort func([]E)) race.Contestant {
 	}}
 }
 
+// contest returns one that collects each deal's garbage at once, or whoever ran
+// first would share the machine with the collector.
 func (b items[E]) contest(deal func(), contestants ...race.Contestant) harness.Contest {
-	return contestOf(collectedHeat(deal, contestants...), b.n, len(b.dealt)/b.n)
-}
-
-// ordering returns a contestant whose work gives the numbers of rows.
-func ordering(name string, work func() []int, isRight func(order []int) bool) race.Contestant {
-	var order []int
-	run := func() (time.Duration, error) { return race.Time(func() { order = work() }), nil }
-	return race.Contestant{Name: name, Run: run, Check: check(name, func() bool { return isRight(order) })}
+	dealAndCollect := func() error {
+		deal()
+		runtime.GC()
+		return nil
+	}
+	return contestOf(race.Heat{Deal: dealAndCollect, Contestants: contestants}, b.n, len(b.dealt)/b.n)
 }
 
 func check(name string, isRight func() bool) func() error {
@@ -68,14 +68,4 @@ func check(name string, isRight func() bool) func() error {
 		}
 		return nil
 	}
-}
-
-// collectedHeat returns a heat that collects each deal's garbage at once, or
-// whoever ran first would share the machine with the collector.
-func collectedHeat(deal func(), contestants ...race.Contestant) race.Heat {
-	return race.Heat{Contestants: contestants, Deal: func() error {
-		deal()
-		runtime.GC()
-		return nil
-	}}
 }

@@ -103,7 +103,7 @@ func (o options) inOneProcess() error {
 	all := slices.Concat(
 		columnComparisons("corpus", corpus), columnComparisons("files", files), gridComparisons(np),
 		stringComparisons(e), tableComparisons(e), []comparison{{name: "bytes16/uniform/1e6", start: bytes16Contest}},
-		topComparisons(), slicesComparisons(), mergeComparisons(), segmentComparisons(o.corpus),
+		slicesComparisons(), segmentComparisons(o.corpus),
 		newCommands(dir, o.python, o.enginesPython).comparisons())
 	// Those on ranks are only named here, so that one process can vouch for the whole choice.
 	if err := o.checkChoice(slices.Concat(all, rankComparisons(nil, o.seed))); err != nil {

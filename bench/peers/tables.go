@@ -7,8 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lanesort/lanesort/bench/internal/harness"
+	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/orderby"
 )
@@ -117,9 +119,14 @@ func (q query[R]) contest(e *engines, n int, r *rand.Rand) (c harness.Contest, e
 			records.dealt[i] = q.record(sales, i)
 		}
 	}
-	ours := ordering(ourName, func() []int { return orderby.Argsort(q.columns(sales)) }, func(order []int) bool {
+	var order []int
+	argsort := func() (time.Duration, error) {
+		return race.Time(func() { order = orderby.Argsort(q.columns(sales)) }), nil
+	}
+	isRight := func() bool {
 		return workload.IsOrderOf(order, n, func(i, j int) int { return q.compare(records.dealt[i], records.dealt[j]) })
-	})
+	}
+	ours := race.Contestant{Name: ourName, Run: argsort, Check: check(ourName, isRight)}
 	std := records.peer(stdFuncName, func(records []R) { slices.SortFunc(records, q.compare) })
 	c = records.contest(deal, ours, std)
 	c.Heat, err = e.join(c.Heat, n, func() []arrowColumn { return q.arrow(sales) })

@@ -19,7 +19,10 @@ import (
 type Format func(w *bufio.Writer, r *results.Report) error
 
 // The formats that are also used without a name from the user.
-var Table, JSON Format = writeTable, writeJSON
+var (
+	Table Format = writeTable
+	JSON  Format = writeJSON
+)
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {

@@ -8,8 +8,8 @@ import (
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-// Version, of the format, is raised only for a change that an older reader
-// would misunderstand. A new field is not one.
+// Version is that of the format. It is raised only for a change that an older
+// reader would misunderstand. A new field is not one.
 const Version = 1
 
 // Lanesort is the algorithm of our own row in a contest with peers.
