@@ -25,7 +25,7 @@ func stringComparisons(e *engines) (all []comparison) {
 	for _, text := range workload.Texts {
 		for _, n := range []int{1e6, 1e7} {
 			start := func(r *rand.Rand) (harness.Contest, error) { return textContest(e, text, n, r) }
-			all = append(all, comparison{name: stringsName(string(text), n), start: start, isSlow: true})
+			all = append(all, comparison{name: stringsName(string(text), n), start: start, isSlow: n > 1e6})
 		}
 	}
 	for _, d := range workload.StringPatterns {

@@ -105,7 +105,7 @@ func tableComparisons(e *engines) []comparison {
 func (q query[R]) comparisons(e *engines) (all []comparison) {
 	for _, n := range []int{1e6, 1e7} {
 		start := func(r *rand.Rand) (harness.Contest, error) { return q.contest(e, n, r) }
-		all = append(all, comparison{name: "table/" + q.name + "/" + shortCount(n), start: start, isSlow: true})
+		all = append(all, comparison{name: "table/" + q.name + "/" + shortCount(n), start: start, isSlow: n > 1e6})
 	}
 	return all
 }
