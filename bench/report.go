@@ -8,7 +8,8 @@ import (
 )
 
 // The results of a run. Their JSON is the format that the command stores, and that [Load]
-// reads. Each field is described where it is declared, and in docs/benchmarks.md.
+// reads. Their fields are described at [results.Report] and [results.Row], and in
+// docs/benchmarks.md.
 type (
 	// A Report is the rows of one run, and where they were measured.
 	Report = results.Report

@@ -108,7 +108,7 @@ func peak(row results.Row) string {
 	if row.PeakBytes <= 0 {
 		return ""
 	}
-	return fmt.Sprintf(" (%d MiB)", row.PeakBytes>>20)
+	return fmt.Sprintf(" (%.0f MiB)", float64(row.PeakBytes)/(1<<20))
 }
 
 // fillMean goes by the cells, so that it covers the figures that a partial run leaves as they
