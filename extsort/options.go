@@ -28,7 +28,7 @@ func Memory(bytes int64) Option {
 func TempDir(dir string) Option { return Option{func(r *runs.Resources) { r.TempDir = dir }} }
 
 // Threads sets how many goroutines sort at a time. The default, which n < 1 also asks for,
-// is GOMAXPROCS. Each needs 2 MiB of the memory.
+// is GOMAXPROCS. A small memory is shared by fewer: about one for each 16 MiB.
 func Threads(n int) Option { return Option{func(r *runs.Resources) { r.Threads = max(n, 0) }} }
 
 // Context has the sort fail, with the cause of the context, once that is done.

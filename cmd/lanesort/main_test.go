@@ -29,6 +29,7 @@ var self string
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		main()
+		saveStatus()
 		return
 	}
 	var err error

@@ -45,6 +45,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Run("binary in place", l.testBinaryInPlace)
 		t.Run("text", l.testText)
 		t.Run("table in place", l.testTableInPlace)
+		t.Run("more than memory", l.testMoreThanMemory)
 		t.Run("array on standard output", l.testArrayOnStandardOutput)
 		t.Run("ranks that disagree", l.testRanksThatDisagree)
 		t.Run("ranks that differ harmlessly", l.testRanksThatDifferHarmlessly)
@@ -87,6 +88,15 @@ func (l launcher) testTableInPlace(t *testing.T) {
 	inDirWith(t, map[string]string{"t.csv": "name,n\n" + in.String()})
 	wantSuccess(t, l.run(t, 3, "sort t.csv --by n -o t.csv"), "", `30000 rows by "n" (numbers) on 3 ranks`)
 	wantDir(t, map[string]string{"t.csv": "name,n\n" + want.String()})
+}
+
+func (l launcher) testMoreThanMemory(t *testing.T) {
+	records := raw.String(raw.Bytes(randomKeys(3 << 20)))
+	inDirWith(t, map[string]string{"in": records})
+	wantSuccess(t, run(t, "", self, strings.Fields("sort in --record 16 --by 3+1 -o alone")...), "", "sorted ")
+	wantSuccess(t, l.run(t, 2, "sort in --record 16 --by 3+1 --memory 16M --temp-dir . -o out"), "", "; spilled ")
+	wantSuccess(t, run(t, "", "cmp", "alone", "out"), "", "")
+	wantSuccess(t, l.run(t, 2, "sort out --record 16 --by 3+1 --check"), "", "in order")
 }
 
 func (l launcher) testArrayOnStandardOutput(t *testing.T) {

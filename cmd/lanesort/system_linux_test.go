@@ -51,9 +51,9 @@ func TestFullDisk(t *testing.T) {
 	const limited = `ulimit -f 20; exec "$0" sort in.npy --ranks 4 -o "$1"`
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "in.npy"), `: writing "in.npy": file too large`)
 	wantFailure(t, run(t, "", "sh", "-c", limited, self, "out.txt"), `: writing "out.txt": file too large`)
-	const spilling = `ulimit -f 20; exec "$0" sort --lines --memory 4M --temp-dir . -o out.txt --ranks "$1"`
+	const spilling = `ulimit -f 20; exec "$0" sort --lines --memory 16M --temp-dir . -o out.txt --ranks "$1"`
 	for _, ranks := range []string{"1", "3"} {
-		wantFailure(t, run(t, strings.Repeat("a line\n", 1<<20), "sh", "-c", spilling, self, ranks), `spilling to ".": file too large: give another --temp-dir`)
+		wantFailure(t, run(t, strings.Repeat("a line\n", 4<<20), "sh", "-c", spilling, self, ranks), `spilling to ".": file too large: give another --temp-dir`)
 	}
 	wantDir(t, files)
 }
@@ -93,7 +93,7 @@ func TestSignalWhileWritingLeavesNothing(t *testing.T) {
 			t.Log("SIGKILL is left out: this file system has no files without names")
 			continue
 		}
-		cmd := exec.CommandContext(t.Context(), self, strings.Fields("sort in.bin --type uint16 --memory 8M --temp-dir . -o out")...)
+		cmd := exec.CommandContext(t.Context(), self, strings.Fields("sort in.bin --type uint16 --memory 16M --temp-dir . -o out")...)
 		check(t, cmd.Start())
 		for deadline := time.Now().Add(time.Minute); filesWithData(cmd.Process.Pid) < 2; time.Sleep(time.Millisecond) {
 			if time.Now().After(deadline) {
@@ -191,10 +191,10 @@ func TestMountedOutputIsRefusedFirst(t *testing.T) {
 
 func TestPipeIsSortedThoughItsCopyIsLost(t *testing.T) {
 	inDirWith(t, nil)
-	const script = `ulimit -f 20; exec "$0" sort --by k --top 1 --memory 4M --temp-dir .`
-	numbers := "k\n" + strings.Repeat("9\n", 1<<20)
+	const script = `ulimit -f 20; exec "$0" sort --by k --top 1 --memory 16M --temp-dir .`
+	numbers := "k\n" + strings.Repeat("9\n", 3<<20)
 	wantSuccess(t, run(t, numbers, "sh", "-c", script, self), "k\n9\n", "wrote 1")
-	dates := "k\n" + strings.Repeat("03/04/2020\n", 1<<18) + "13/04/2020\n"
+	dates := "k\n" + strings.Repeat("03/04/2020\n", 1<<19) + "13/04/2020\n"
 	wantFailure(t, run(t, dates, "sh", "-c", script, self), "its copy is lost")
-	wantSuccess(t, run(t, dates, self, strings.Fields("sort --by k --top 1 --memory 4M --temp-dir .")...), "k\n03/04/2020\n", "wrote 1")
+	wantSuccess(t, run(t, dates, self, strings.Fields("sort --by k --top 1 --memory 16M --temp-dir .")...), "k\n03/04/2020\n", "wrote 1")
 }

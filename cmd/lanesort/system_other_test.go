@@ -6,3 +6,5 @@ package main
 func hasUnnamedFiles() bool { return false }
 
 func filesWithData(int) int { return 0 }
+
+func saveStatus() {}

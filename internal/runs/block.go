@@ -23,6 +23,9 @@ func (b block) rows() int   { return int(binary.LittleEndian.Uint32(b[rowsAt:]))
 
 func (b block) checksum() uint32 { return crc32.Checksum(b[sizeAt:b.size()], castagnoli) }
 
+// isWhole reports whether some bytes, which start with a block, have all of that.
+func (b block) isWhole() bool { return len(b) >= headerSize && b.size() <= int64(len(b)) }
+
 func (b block) isIntact() bool {
 	return b.size() > headerSize && binary.LittleEndian.Uint32(b) == b.checksum()
 }
@@ -83,6 +86,15 @@ func (r *run) read(offset int64, size int, buffer *[]byte) (block, error) {
 	return data, err
 }
 
+// readWhole is like read, but returns at least the whole of the first block.
+func (r *run) readWhole(offset int64, size int, buffer *[]byte) (block, error) {
+	b, err := r.read(offset, size, buffer)
+	if err != nil || b.isWhole() {
+		return b, err
+	}
+	return r.read(offset, int(b.size()), buffer)
+}
+
 // decode appends the rows of the block that starts b.
 func (r *run) decode(b block, rows Batch, order Order) error {
 	if !b.isIntact() {
@@ -96,10 +108,7 @@ func (r *run) decode(b block, rows Batch, order Order) error {
 
 // load appends the rows of the block at some offset.
 func (r *run) load(offset int64, rows Batch, order Order, buffer *[]byte) error {
-	b, err := r.read(offset, headerSize, buffer)
-	if err == nil {
-		b, err = r.read(offset, int(b.size()), buffer)
-	}
+	b, err := r.readWhole(offset, headerSize, buffer)
 	if err != nil {
 		return err
 	}
@@ -111,20 +120,27 @@ func (r *run) markAfter(row int64) int {
 	return sort.Search(len(r.marks), func(i int) bool { return r.marks[i].row > row })
 }
 
-// find returns the start of the block that has a row.
-func (r *run) find(row int64, buffer *[]byte) (mark, error) {
-	for at := r.marks[r.markAfter(row)-1]; ; {
-		b, err := r.read(at.offset, headerSize, buffer)
-		if err != nil || row < at.row+int64(b.rows()) {
+// find returns the start of the block that has a row. A known start that is a little before
+// that shortens the search.
+func (r *run) find(row int64, known mark, buffer *[]byte) (mark, error) {
+	const stretch = 16 << 10 // pays for a read, and is soon checked
+	at := r.marks[r.markAfter(row)-1]
+	if at.row < known.row && known.row <= row {
+		at = known
+	}
+	for {
+		b, err := r.readWhole(at.offset, stretch, buffer)
+		if err != nil {
 			return at, err
 		}
-		// A damaged count would make the run start at another row, so a header is checked before it is used.
-		if b, err = r.read(at.offset, int(b.size()), buffer); err != nil {
-			return at, err
-		} else if !b.isIntact() {
-			return at, r.log.explain(errDamaged)
+		for ; b.isWhole(); b = b[b.size():] {
+			if !b.isIntact() { // a damaged count would give another row
+				return at, r.log.explain(errDamaged)
+			} else if row < at.row+int64(b.rows()) {
+				return at, nil
+			}
+			at = mark{at.offset + b.size(), at.row + int64(b.rows())}
 		}
-		at = mark{at.offset + b.size(), at.row + int64(b.rows())}
 	}
 }
 
@@ -135,7 +151,7 @@ func slicesOf(all []run, from, to []int64) (parts []run, err error) {
 		if from[i] == to[i] {
 			continue
 		}
-		start, err := r.find(from[i], &buffer)
+		start, err := r.find(from[i], mark{}, &buffer)
 		if err != nil {
 			return nil, err
 		}

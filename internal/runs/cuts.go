@@ -48,7 +48,7 @@ func (s *Sorter) findCuts(c *comm.Comm) ([]cut, error) {
 	}
 	tolerance := end.all / int64(c.Size()) / toleratedPart
 	isSettled := func(q *search) bool { return min(q.target-q.low.all, q.high.all-q.target) <= tolerance }
-	f := &cutFinder{Sorter: s, c: c, kind: s.newBatch(), random: rand.New(rand.NewPCG(1, 2))} // the same numbers on all ranks
+	f := &cutFinder{Sorter: s, c: c, kind: s.newBatch(), blockRun: -1, random: rand.New(rand.NewPCG(1, 2))} // the same numbers on all ranks
 	for open := slices.Clone(searches); ; {
 		if open = slices.DeleteFunc(open, isSettled); len(open) == 0 {
 			break
@@ -85,7 +85,7 @@ type cutFinder struct {
 	// The block that was read last.
 	block      Batch
 	blockRun   int
-	blockStart int64
+	blockStart mark
 	buffer     []byte
 }
 
@@ -243,15 +243,16 @@ func gallop(low, guess, high int64, isBeyond func(int64) bool) int64 {
 
 // rowAt returns the block that has a row of a run, and where the row is in it, unless it sets f.err.
 func (f *cutFinder) rowAt(run int, row int64) (block Batch, at int) {
-	isHeld := f.block != nil && f.blockRun == run && f.blockStart <= row && row < f.blockStart+int64(f.block.Len())
-	if !isHeld && f.err == nil {
-		var start mark
-		if start, f.err = f.runs[run].find(row, &f.buffer); f.err == nil {
-			f.block, f.blockRun, f.blockStart = f.kind.Renew(f.block), run, start.row
-			f.err = f.runs[run].load(start.offset, f.block, f.order, &f.buffer)
+	if f.blockRun != run {
+		f.block, f.blockRun, f.blockStart = f.kind.Renew(f.block), run, mark{}
+	}
+	if isHeld := f.blockStart.row <= row && row < f.blockStart.row+int64(f.block.Len()); !isHeld && f.err == nil {
+		if f.blockStart, f.err = f.runs[run].find(row, f.blockStart, &f.buffer); f.err == nil {
+			f.block.Reset()
+			f.err = f.runs[run].load(f.blockStart.offset, f.block, f.order, &f.buffer)
 		}
 	}
-	return f.block, int(row - f.blockStart)
+	return f.block, int(row - f.blockStart.row)
 }
 
 func (f *cutFinder) encodeRow(run int, row int64) []byte {
@@ -261,6 +262,9 @@ func (f *cutFinder) encodeRow(run int, row int64) []byte {
 	}
 	one := f.kind.Renew(nil)
 	one.Append(block, at, at+1)
+	if rows, ok := one.(*Rows); ok {
+		rows.emptyBodies() // a pivot needs only its key
+	}
 	one.Sort()
 	encoded, _ := one.Encode(nil, 0, 1, 0)
 	return encoded

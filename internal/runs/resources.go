@@ -43,8 +43,11 @@ const (
 	cachedWeight = 8 << 20
 	// Batches grow up to this weight, which keeps a block's size within 32 bits.
 	maxWeight = 512 << 20
-	// A thread with batches lighter than this would spend its time on waiting for turns.
-	minWeight = 256 << 10
+	// The kernels take a huge page of scratch on each thread, and as much to align it.
+	threadScratch = 4 << 20
+	// So a thread needs this much memory. But two are worth it with far less, since their
+	// batches are then too light for such scratch.
+	threadMemory, pairMemory = 4 * threadScratch, 2 << 20
 	// Memory is taken to be at least this, so that a batch has some rows.
 	minMemory = 32 << 10
 
@@ -64,12 +67,12 @@ const (
 	cachedWindow = cachedWeight / 2
 	// Each run gives a window this weight if it can, which pays for the search in that run.
 	offerWeight = 8 << 10
-	// At 16 bytes each, one mark for so many bytes of memory takes under 1% of it.
-	memoryPerMark = 2048
+	// At 16 bytes each, one mark for so many bytes of memory takes under 2% of it.
+	memoryPerMark = 1024
 )
 
 // A division says how a sort uses its memory. An eighth is for the batches that are read,
-// a quarter for merging, and the rest for the runs that are kept in memory.
+// a quarter for merging, and the rest, but for the kernels' scratch, for the runs that are kept in memory.
 type division struct {
 	threads int
 	reading int
@@ -81,8 +84,10 @@ type division struct {
 func divide(r Resources) division {
 	memory := min(max(r.Memory, minMemory), math.MaxInt)
 	d := division{reading: int(memory / 8), merging: int(memory / 4), marks: memory / memoryPerMark}
-	d.keeping = memory - int64(d.reading+d.merging)
-	d.threads = max(min(r.Threads, d.reading/minWeight), 1)
+	affordable := max(memory/threadMemory, min(memory/pairMemory, 2))
+	d.threads = int(max(min(int64(r.Threads), affordable), 1))
+	scratch := min(int64(d.threads), memory/threadMemory) * threadScratch
+	d.keeping = memory - int64(d.reading+d.merging) - scratch
 	return d
 }
 

@@ -74,6 +74,11 @@ func (r *Rows) Add(body []byte) {
 	}
 }
 
+func (r *Rows) emptyBodies() {
+	clear(r.Bodies.Offsets)
+	r.Bodies.Bytes = r.Bodies.Bytes[:0]
+}
+
 // Append implements [Batch].
 func (r *Rows) Append(batch Batch, start, end int) {
 	from := batch.(*Rows)

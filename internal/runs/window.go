@@ -171,7 +171,7 @@ func (m *merger) compact(c *cursor) {
 func (m *merger) readRun(c *cursor) error {
 	r := &c.rest
 	b, err := r.read(r.start, m.readSize, &m.buffer)
-	if err == nil && b.size() > int64(len(b)) {
+	if err == nil && !b.isWhole() {
 		if b.rows() == 1 {
 			c.longSize = b.size()
 			return nil
@@ -182,7 +182,7 @@ func (m *merger) readRun(c *cursor) error {
 		return err
 	}
 	m.compact(c)
-	for r.rows > 0 && len(b) >= headerSize && b.size() <= int64(len(b)) {
+	for r.rows > 0 && b.isWhole() {
 		if err := r.decode(b, c.rows, m.order); err != nil {
 			return err
 		}

@@ -190,7 +190,9 @@ func (methodsOf[K]) compare(a *Keys, i int, b *Keys, j int) int {
 }
 
 func (methodsOf[K]) sort(k *Keys) {
-	var opts []sortkernels.Option
+	// A light batch means a small memory, which has no room for a huge page on each thread.
+	const scratchPerByte = 4
+	opts := []sortkernels.Option{sortkernels.MaxScratch(scratchPerByte * min(len(k.data), math.MaxInt/scratchPerByte))}
 	if k.order.Descending {
 		opts = append(opts, sortkernels.Descending())
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/lanesort/lanesort/countingsort"
 	"github.com/lanesort/lanesort/datamap"
 	"github.com/lanesort/lanesort/dirdir"
+	"github.com/lanesort/lanesort/extsort"
 	"github.com/lanesort/lanesort/hypercube"
 	"github.com/lanesort/lanesort/orderby"
 	"github.com/lanesort/lanesort/schedule"
@@ -118,6 +119,7 @@ func ofPackages(c *comm.Comm) []collective {
 		{"hypercube.SplittersOf", func() error { return errOf(hypercube.SplittersOf(c, mine)) }},
 		{"countingsort.Sort", func() error { return countingsort.Sort(c, []int{2, 1}) }},
 		{"countingsort.SortWithIdx", func() error { return countingsort.SortWithIdx(c, []int{2, 1}, []int{0, 1}) }},
+		{"extsort.Distribute", func() error { return distributeRecord(c) }},
 		{"schedule.New", func() error { return errOf(schedule.New(c, 0, nil)) }},
 		{"Push", func() error { return errOf(schedule.Push(c, []int{0})) }},
 		{"NewMap", func() error { return errOf(dirdir.NewMap(c, mine, mine)) }},
@@ -130,6 +132,12 @@ func ofPackages(c *comm.Comm) []collective {
 		{"Cyclic", func() error { return errOf(datamap.Cyclic(c, n)) }},
 		{"Irregular", func() error { return errOf(datamap.Irregular(c, n, mine)) }},
 	}
+}
+
+func distributeRecord(c *comm.Comm) error {
+	s := extsort.New()
+	defer s.Close()
+	return cmp.Or(s.Add([]byte{byte(-c.Rank())}, nil), s.Distribute(c))
 }
 
 func onBuiltObjects(c *comm.Comm) ([]collective, error) {

@@ -26,23 +26,25 @@ func resident() int64 {
 // leftUnderLimits returns what ulimit -v and -d leave.
 func leftUnderLimits() int64 {
 	all, _, data := pages()
-	return min(leftUnder(unix.RLIMIT_AS, all), leftUnder(unix.RLIMIT_DATA, data))
+	stacks := stackBytes * int64(runtime.GOMAXPROCS(0)+idleThreads)
+	return min(leftUnder(unix.RLIMIT_AS, all, stacks+reservedSlack), leftUnder(unix.RLIMIT_DATA, data, stacks+writableSlack))
 }
 
-// Some of the address space holds no data.
+// Some of what is mapped holds no data.
 const (
-	heapSlack  = 128 << 20 // the heap grows 64 MiB at a time, and aligns what it maps
-	stackBytes = 8 << 20   // of a thread, by the C library's default
+	reservedSlack = 112 << 20 // the heap reserves 64 MiB at a time, and aligns what it maps
+	writableSlack = 16 << 20  // it makes 4 MiB writable at a time, and has tables beside that
+	stackBytes    = 8 << 20   // of a thread, by the C library's default
+	idleThreads   = 2         // that wait for the disk
 )
 
 // leftUnder returns what a limit on mappings leaves for the heap. That is at least a
-// part of the heap's first 64 MiB, which are mapped already.
-func leftUnder(resource int, mappedPages int64) int64 {
+// part of the heap that is mapped already.
+func leftUnder(resource int, mappedPages, slack int64) int64 {
 	var limit unix.Rlimit
 	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
 		return math.MaxInt64
 	}
-	slack := heapSlack + stackBytes*int64(runtime.GOMAXPROCS(0))
 	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, Floor)
 }
 

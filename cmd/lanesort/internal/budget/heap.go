@@ -13,9 +13,9 @@ const (
 	// allowance is what the process may take beyond its memory. It is mostly for its code.
 	allowance = 30 << 20
 	// lateCode is for the code that has not run yet, and for what MPI allocates as it sends.
-	lateCode = 8 << 20
+	lateCode = 5 << 20
 	// bookkeeping is what the runtime counts beside the heap: stacks, and its own tables.
-	bookkeeping = 5 << 20
+	bookkeeping = 8 << 20
 	// maxGarbage lets the collector rest. A small memory spares an eighth for that.
 	maxGarbage = 16 << 20
 )
@@ -40,7 +40,7 @@ func followLiveHeap() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		bytes := int64(live[0].Value.Uint64())
-		debug.SetMemoryLimit(max(bytes+min(bytes/16, maxGarbage)+bookkeeping, debug.SetMemoryLimit(-1)))
+		debug.SetMemoryLimit(max(bytes+min(bytes/8, maxGarbage)+bookkeeping, debug.SetMemoryLimit(-1)))
 		followLiveHeap()
 	}, struct{}{})
 }

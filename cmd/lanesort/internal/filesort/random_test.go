@@ -122,7 +122,7 @@ func (m model) sorted(o runs.Order) string {
 func TestResultIsTheSameForAnyMemoryThreadsAndRanks(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r, passes := rand.New(rand.NewPCG(3, 4)), 0
-	for trial := range 240 {
+	for trial := range 300 {
 		m := []func(*rand.Rand, int) model{numberModel, lineModel, tableModel}[trial%3](r, []int{0, 1, 7, 300, 6000}[r.IntN(5)])
 		job, ranks := Job{Options: m.options}, 1
 		job.In, job.Out, job.InFormat = []string{"a"}, "out", stream.Text
@@ -130,9 +130,8 @@ func TestResultIsTheSameForAnyMemoryThreadsAndRanks(t *testing.T) {
 		job.Counts = job.Unique && !job.Positions && m.count != nil && r.IntN(3) > 0
 		if job.Threads = 1 + r.IntN(3); r.IntN(3) == 0 {
 			ranks = 2 + r.IntN(4)
-		} else {
-			job.Memory = []int64{1, 200 << 10, 3 << 20}[r.IntN(3)]
 		}
+		job.Memory = []int64{1, 200 << 10, 4 << 20, ampleMemory}[r.IntN(4)]
 		cut := len(m.rows)
 		if r.IntN(3) == 0 {
 			cut, job.In = r.IntN(cut+1), []string{"a", "b"}
@@ -150,6 +149,91 @@ func TestResultIsTheSameForAnyMemoryThreadsAndRanks(t *testing.T) {
 	}
 	if passes == 0 {
 		t.Error("no trial merged in passes")
+	}
+}
+
+// TestLongRowsThatTie has rows that a merge cannot hold one of for each run.
+func TestLongRowsThatTie(t *testing.T) {
+	t.Chdir(t.TempDir())
+	r := rand.New(rand.NewPCG(7, 8))
+	lines := make([]string, 300)
+	m := model{options: table.Options{Lines: true}}
+	for i := range lines {
+		lines[i] = strings.Repeat("z", 9000*r.IntN(2)) + fmt.Sprint(r.IntN(20))
+		m.rows = append(m.rows, lines[i]+"\n")
+	}
+	m.compare = func(i, j int, descending bool) int { return directed(cmp.Compare(lines[i], lines[j]), descending) }
+	m.count = func(row, n int) string { return fmt.Sprint(n, "\t", m.rows[row]) }
+	writeFile(t, "in", []byte(strings.Join(m.rows, "")))
+	for _, order := range []runs.Order{{Positions: true}, {Unique: true, Positions: true, Descending: true}, {Unique: true, Counts: true}} {
+		for _, ranks := range []int{1, 3} {
+			job := Job{In: []string{"in"}, Out: "out", Options: m.options}
+			job.Order, job.Memory = order, 200<<10
+			if got, _, err := runJob(job, ranks); err != nil || string(got) != m.sorted(order) {
+				t.Errorf("%+v on %d ranks: the output is wrong, or %v", order, ranks, err)
+			}
+		}
+	}
+}
+
+// inOrder returns the model with some ranges of its rows each sorted, and the text of those.
+func (m model) inOrder(ends []int, descending bool) (_ model, texts []string) {
+	order, start := sequence(len(m.rows)), 0
+	sorted := model{options: m.options, header: m.header}
+	for _, end := range ends {
+		slices.SortStableFunc(order[start:end], func(i, j int64) int { return m.compare(int(i), int(j), descending) })
+		for _, row := range order[start:end] {
+			sorted.rows = append(sorted.rows, m.rows[row])
+		}
+		texts, start = append(texts, m.header+strings.Join(sorted.rows[start:], "")), end
+	}
+	sorted.compare = func(i, j int, descending bool) int { return m.compare(int(order[i]), int(order[j]), descending) }
+	if m.count != nil {
+		sorted.count = func(row, n int) string { return m.count(int(order[row]), n) }
+	}
+	return sorted, texts
+}
+
+func TestMergeAndCheck(t *testing.T) {
+	t.Chdir(t.TempDir())
+	r := rand.New(rand.NewPCG(9, 10))
+	for trial := range 90 {
+		m := []func(*rand.Rand, int) model{numberModel, lineModel, tableModel}[trial%3](r, []int{0, 7, 300, 6000}[r.IntN(4)])
+		job := Job{Out: "out", InFormat: stream.Text, Task: Merge, Options: m.options}
+		job.Order = runs.Order{Descending: r.IntN(2) == 0, Unique: r.IntN(3) == 0, HasTop: r.IntN(4) == 0, Top: r.Int64N(400)}
+		job.Counts = job.Unique && m.count != nil && r.IntN(2) == 0
+		job.Threads, job.Memory = 1+r.IntN(2), []int64{1, 4 << 20, ampleMemory}[r.IntN(3)]
+		ends := []int{len(m.rows)}
+		for range r.IntN(5) {
+			ends = slices.Insert(ends, 0, r.IntN(ends[0]+1))
+		}
+		m, texts := m.inOrder(ends, job.Descending)
+		for i, text := range texts {
+			job.In = append(job.In, fmt.Sprint("in", i))
+			writeFile(t, job.In[i], []byte(text))
+		}
+		got, report, err := runJob(job, 1+r.IntN(2))
+		if want := m.sorted(job.Order); err != nil || string(got) != want || job.Memory == ampleMemory && report.Spilled > 0 {
+			t.Fatalf("trial %d, %+v:\nwrote %.200q, %v, %v\nwant  %.200q", trial, job, got, report, err, want)
+		}
+
+		job.Task, job.Order = Check, runs.Order{Descending: job.Descending}
+		if _, report, err := runJob(job, 1); err != nil || report.Rows != int64(len(m.rows)) {
+			t.Fatalf("trial %d: the check of sorted inputs gave %v, %v", trial, report, err)
+		}
+		// A copy of a row goes below the next one of the first input, which is greater.
+		row := r.IntN(max(ends[0]-1, 1))
+		if row+1 >= ends[0] || m.compare(row, row+1, job.Descending) == 0 {
+			continue
+		}
+		above := m.header + strings.Join(m.rows[:row+2], "")
+		writeFile(t, "in0", []byte(above+m.rows[row]+strings.Join(m.rows[row+2:ends[0]], "")))
+		want := fmt.Sprintf(`"in0": line %d: `, strings.Count(above, "\n")+1)
+		for _, job.Task = range []Task{Check, Merge} {
+			if _, _, err := runJob(job, 1); err == nil || !strings.Contains(err.Error(), want) || !strings.HasSuffix(err.Error(), "is out of order") {
+				t.Fatalf("trial %d, task %d: got %v, want %s", trial, job.Task, err, want)
+			}
+		}
 	}
 }
 
