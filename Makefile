@@ -128,7 +128,8 @@ bench-peers: export OPENBLAS_NUM_THREADS = 1
 bench-peers: peers engines corpus
 	$(PEERS_ENV) go build -tags 'peers mpi' -o bin/peers ./bench/peers
 	go build -C examples/arrow -tags peers -o '$(CURDIR)/bin/timesort' ./timesort
-	bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' -corpus '$(CORPUS)' -results '$(RESULTS)' $(ARGS)
+	$(PEERS_ENV) $(AS_ROOT_TOO) bin/peers -python '$(PEERS)/bin/python' -engines-python '$(ENGINES)/bin/python' \
+		-mpirun '$(PEERS)/bin/mpirun' -corpus '$(CORPUS)' -results '$(RESULTS)' $(ARGS)
 	$(AS_ROOT_TOO) '$(PEERS)/bin/mpirun' --mca btl self,sm -np 2 bin/peers -results '$(RESULTS)' $(ARGS)
 
 # Write the stored reports into the manual. What they lack stays as it is.

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,15 +24,15 @@ import (
 // commands times whole programs, from start to exit and on all cores, as they sort the
 // file "in" of a folder into the file "out".
 type commands struct {
-	dir                   string
-	python, enginesPython string
-	build                 func() error
+	dir                           string
+	python, enginesPython, mpirun string
+	build                         func() error
 }
 
-func newCommands(dir, python, enginesPython string) *commands {
-	c := &commands{dir: dir, python: python, enginesPython: enginesPython}
+func newCommands(dir, python, enginesPython, mpirun string) *commands {
+	c := &commands{dir: dir, python: python, enginesPython: enginesPython, mpirun: mpirun}
 	c.build = sync.OnceValue(func() error {
-		build := exec.Command("go", "build", "-o", c.lanesort(), "github.com/lanesort/lanesort/cmd/lanesort")
+		build := exec.Command("go", "build", "-tags", "mpi", "-o", c.lanesort(), "github.com/lanesort/lanesort/cmd/lanesort")
 		build.Stderr = os.Stderr
 		return build.Run()
 	})
@@ -57,6 +58,8 @@ type fileSort struct {
 	same      func(ours, theirs string) error
 	// replaces has the output exist beforehand, which makes lanesort flush it to disk.
 	replaces bool
+	// parts, if it is not 0, is the number of inputs, each of which is sorted beforehand by its lines.
+	parts int
 }
 
 func (c *commands) comparison(s fileSort) comparison {
@@ -65,18 +68,45 @@ func (c *commands) comparison(s fileSort) comparison {
 		if err := errors.Join(c.build(), os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 			return harness.Contest{}, err
 		}
-		in, err := os.Create(filepath.Join(dir, "in"+s.extension))
-		if err != nil {
-			return harness.Contest{}, err
+		for _, name := range s.inputs() {
+			if err := c.writeInput(s, filepath.Join(dir, name), r); err != nil {
+				return harness.Contest{}, err
+			}
 		}
-		err = errors.Join(s.write(in, s.items, r), in.Sync(), in.Close())
-		return c.contest(s, dir), err
+		return c.contest(s, dir), nil
 	}
 	return comparison{name: "command/" + s.name, start: start, isSlow: true}
 }
 
+func (s fileSort) inputs() []string {
+	if s.parts == 0 {
+		return []string{"in" + s.extension}
+	}
+	var names []string
+	for part := range s.parts {
+		names = append(names, fmt.Sprint("in", part, s.extension))
+	}
+	return names
+}
+
+func (c *commands) writeInput(s fileSort, path string, r *rand.Rand) error {
+	in, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.write(in, s.items/max(s.parts, 1), r), in.Sync(), in.Close()); err != nil || s.parts == 0 {
+		return err
+	}
+	return exec.Command(c.lanesort(), "sort", "-q", "--lines", path, "-o", path).Run()
+}
+
+// commandLine returns that of lanesort, with some further flags.
+func (c *commands) commandLine(s fileSort, flags string) []string {
+	return slices.Concat([]string{c.lanesort(), "sort", "-q", "-o", "out" + s.extension}, s.inputs(), strings.Fields(flags))
+}
+
 func (c *commands) contest(s fileSort, dir string) harness.Contest {
-	ours := program{ourName, append([]string{c.lanesort(), "sort", "-q", "in" + s.extension, "-o", "out" + s.extension}, strings.Fields(s.flags)...)}
+	ours := program{ourName, c.commandLine(s, s.flags)}
 	programs := append([]program{ours}, s.peers...)
 	contest := contestOf(race.Heat{}, s.items, 1)
 	contest.PeakBytes = make([]int64, len(programs))
@@ -133,19 +163,25 @@ func (p program) run(dir string) (elapsed time.Duration, peak int64, err error) 
 		case err := <-ended:
 			return time.Since(start), peak, err
 		case <-time.After(20 * time.Millisecond):
-			peak = max(peak, peakOf(command.Process.Pid))
+			peak = max(peak, peakOf(strconv.Itoa(command.Process.Pid)))
 		}
 	}
 }
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-func peakOf(pid int) int64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+// peakOf returns the sum of the peaks of a process and its children, such as the ranks of mpirun.
+func peakOf(pid string) int64 {
+	status, _ := os.ReadFile("/proc/" + pid + "/status")
 	match := highWaterMark.FindSubmatch(status)
 	if match == nil {
 		return 0 // it has just ended
 	}
 	kibibytes, _ := strconv.ParseInt(string(match[1]), 10, 64)
-	return kibibytes << 10
+	peak := kibibytes << 10
+	children, _ := os.ReadFile("/proc/" + pid + "/task/" + pid + "/children")
+	for child := range strings.FieldsSeq(string(children)) {
+		peak += peakOf(child)
+	}
+	return peak
 }

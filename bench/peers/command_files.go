@@ -23,19 +23,11 @@ import (
 	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
-// spillMemory is a tenth of 1e7 UUIDs, in MiB.
-const spillMemory = 35
-
 func (c *commands) comparisons() (all []comparison) {
 	polars := func(script string) program {
 		return program{"polars", []string{c.enginesPython, "-c", "import polars as pl; " + script}}
 	}
-	duckDB := func(query string) program {
-		return program{"DuckDB", []string{c.enginesPython, "-c", `import duckdb; duckdb.sql("SET enable_progress_bar = false; ` + query + `")`}}
-	}
-	gnu := func(args ...string) program {
-		return program{"GNU sort", append([]string{"sort", "in.csv", "-o", "out.csv"}, args...)}
-	}
+	duckDB := c.duckDB
 	onNumbers := []program{
 		polars("pl.read_csv('in.csv', has_header=False).to_series().sort().to_frame().write_csv('out.csv', include_header=False)"),
 		duckDB("COPY (FROM read_csv('in.csv', header=false) ORDER BY 1) TO 'out.csv' (HEADER false)"),
@@ -58,9 +50,8 @@ func (c *commands) comparisons() (all []comparison) {
 	}
 	numpy := program{"NumPy", []string{c.python, "-c",
 		"import numpy, os; a = numpy.load('in.npy'); a.sort(); f = open('out.npy', 'wb'); numpy.save(f, a); f.flush(); os.fsync(f.fileno())"}}
-	memory := fmt.Sprint(spillMemory, "M")
 
-	for _, s := range []fileSort{
+	for _, s := range append([]fileSort{
 		{name: "integers/1e7", items: 1e7, write: writeIntegers, peers: onNumbers},
 		{name: "floats/1e7", items: 1e7, write: writeFloats, peers: onNumbers, same: sameFloats},
 		{name: "csv/5e6", items: 5e6, write: writeSales, flags: "--by 2 --by 5", peers: onTable},
@@ -68,12 +59,8 @@ func (c *commands) comparisons() (all []comparison) {
 		{name: "jsonl/5e6", items: 5e6, extension: ".jsonl", write: writeEvents(eventAsJSON), flags: "--by req.ms", peers: onJSON, same: sameIDs},
 		{name: "lines/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines", peers: []program{gnu()}},
 		{name: "lines/urls/1e7", items: 1e7, write: writeText(workload.URLs), flags: "--lines", peers: []program{gnu()}},
-		{
-			name: "spill/uuids/1e7", items: 1e7, write: writeText(workload.UUIDs), flags: "--lines --memory " + memory,
-			peers: []program{gnu("-S", memory)},
-		},
 		{name: "npy/1e8", items: 1e8, extension: ".npy", write: writeArray, replaces: true, peers: []program{numpy}},
-	} {
+	}, c.recordSorts()...) {
 		if s.extension == "" {
 			s.extension = ".csv"
 		}
@@ -83,6 +70,14 @@ func (c *commands) comparisons() (all []comparison) {
 		all = append(all, c.comparison(s))
 	}
 	return all
+}
+
+func (c *commands) duckDB(query string) program {
+	return program{"DuckDB", []string{c.enginesPython, "-c", `import duckdb; duckdb.sql("SET enable_progress_bar = false; ` + query + `")`}}
+}
+
+func gnu(args ...string) program {
+	return program{"GNU sort", append([]string{"sort", "in.csv", "-o", "out.csv"}, args...)}
 }
 
 func writeLines(w io.Writer, n int, appendLine func(line []byte, i int) []byte) error {

@@ -34,7 +34,7 @@ type options struct {
 	rounds   int // 0 for the default
 	seed     uint64
 
-	python, enginesPython, arrowGo, corpus string
+	python, enginesPython, arrowGo, corpus, mpirun string
 }
 
 func main() {
@@ -58,6 +58,7 @@ func main() {
 	flag.StringVar(&o.enginesPython, "engines-python", "python3", "the Python that has polars, DuckDB, pyarrow and StringZilla")
 	flag.StringVar(&o.arrowGo, "arrow-go", "bin/timesort", "the `program` built from examples/arrow/timesort")
 	flag.StringVar(&o.corpus, "corpus", ".cache/corpus", "the `folder` that make corpus filled")
+	flag.StringVar(&o.mpirun, "mpirun", "mpirun", "the `launcher` of the Open MPI that the command is built with")
 	flag.Parse()
 
 	if err := o.start(*pagePath); err != nil {
@@ -104,7 +105,7 @@ func (o options) inOneProcess() error {
 		columnComparisons("corpus", corpus), columnComparisons("files", files), gridComparisons(np),
 		stringComparisons(e), tableComparisons(e), []comparison{{name: "bytes16/uniform/1e6", start: bytes16Contest}},
 		slicesComparisons(), segmentComparisons(o.corpus),
-		newCommands(dir, o.python, o.enginesPython).comparisons())
+		newCommands(dir, o.python, o.enginesPython, o.mpirun).comparisons(), []comparison{extsortComparison()})
 	// Those on ranks are only named here, so that one process can vouch for the whole choice.
 	if err := o.checkChoice(slices.Concat(all, rankComparisons(nil, o.seed))); err != nil {
 		return err

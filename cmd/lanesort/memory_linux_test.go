@@ -114,6 +114,15 @@ func TestWhatCannotFitIsRefused(t *testing.T) {
 		}
 	}
 	wantSuccess(t, run(t, "", "sh", "-c", limited+"wide --by 1", self), "", "sorted 20 rows")
+
+	// Down to a limit at which the runtime can hardly start, a sort ends well or in one line.
+	for limit := 160_000; ; limit -= 5000 {
+		got := run(t, lines, "sh", "-c", fmt.Sprintf(`ulimit -d %d; exec "$0" sort --lines --threads 2 --temp-dir . -o /dev/null`, limit), self)
+		if got.ExitCode != 0 {
+			wantFailure(t, got, "and a sort needs 16.0 MiB")
+			break
+		}
+	}
 }
 
 func TestDefaultFolderToSpillTo(t *testing.T) {

@@ -111,13 +111,19 @@ func (j *sortJob) terminalIsFree() bool {
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
-// keepToMemory returns the memory that the ranks of this process have for their rows, given
-// how many processes share its machine.
-func (j *sortJob) keepToMemory(processes int64) int64 {
+// settleResources gives the ranks of this process their threads and their memory, given how
+// many ranks share its machine.
+func (j *sortJob) settleResources(allowed, hostRanks int64) {
+	inProcess := max(int64(j.ranks), 1)
+	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/int(inProcess), 1)
 	// Half by default, and two thirds at most: the rest is for long rows, the page cache
 	// and other programs.
-	allowed := budget.Memory()
-	return budget.Keep(min(cmp.Or(j.Memory, allowed/2/processes), allowed/3*2))
+	memory := min(cmp.Or(j.Memory, allowed/2/hostRanks*inProcess), allowed/3*2)
+	j.Memory = max(budget.Keep(memory)/inProcess, filesort.MinMemory)
+
+	const copies = 16        // a row has several at once, as has its key, and the collector needs room too
+	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
+	j.MaxRow = int(min(stream.MaxRow, max((allowed-memory)/copies/mebibyte, 1)*mebibyte))
 }
 
 // ranksOnHost is collective. It returns how many ranks share the memory of the caller's machine.
@@ -141,21 +147,21 @@ func (j *sortJob) checkTempDir() error {
 }
 
 func (j *sortJob) run(cmd *cobra.Command) error {
+	allowed := budget.Memory()
+	if allowed < budget.Floor {
+		return fmt.Errorf("the limits on this process leave it %s of memory, and a sort needs %s", budget.Format(float64(allowed)), budget.Format(budget.Floor))
+	}
 	if err := j.checkTempDir(); err != nil {
 		return err
 	}
-	inProcess := max(int(j.ranks), 1)
-	var memory int64
 	var once sync.Once
 	return j.ranks.run(cmd, j.In, j.Out, func(c *comm.Comm) error {
 		hostRanks, err := ranksOnHost(c)
 		if err != nil {
 			return err
 		}
-		once.Do(func() { memory = j.keepToMemory(hostRanks / int64(inProcess)) })
+		once.Do(func() { j.settleResources(allowed, hostRanks) })
 		own := *j
-		own.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
-		own.Memory = max(memory/int64(inProcess), filesort.MinMemory)
 		report, err := own.runRank(c)
 		if err == nil && c.Rank() == 0 {
 			j.printReport(report)

@@ -27,25 +27,25 @@ func resident() int64 {
 func leftUnderLimits() int64 {
 	all, _, data := pages()
 	stacks := stackBytes * int64(runtime.GOMAXPROCS(0)+idleThreads)
-	return min(leftUnder(unix.RLIMIT_AS, all, stacks+reservedSlack), leftUnder(unix.RLIMIT_DATA, data, stacks+writableSlack))
+	// The first 64 MiB of the heap are reserved already.
+	return min(max(leftUnder(unix.RLIMIT_AS, all, stacks+reservedSlack), Floor), leftUnder(unix.RLIMIT_DATA, data, stacks+writableSlack))
 }
 
 // Some of what is mapped holds no data.
 const (
-	reservedSlack = 112 << 20 // the heap reserves 64 MiB at a time, and aligns what it maps
+	reservedSlack = 128 << 20 // the heap reserves 64 MiB at a time, and aligns what it maps
 	writableSlack = 16 << 20  // it makes 4 MiB writable at a time, and has tables beside that
-	stackBytes    = 8 << 20   // of a thread, by the C library's default
-	idleThreads   = 2         // that wait for the disk
+	stackBytes    = 1 << 20   // of a thread
+	idleThreads   = 8         // that wait for the disk or a pipe
 )
 
-// leftUnder returns what a limit on mappings leaves for the heap. That is at least a
-// part of the heap that is mapped already.
+// leftUnder returns what a limit on mappings leaves for the heap.
 func leftUnder(resource int, mappedPages, slack int64) int64 {
 	var limit unix.Rlimit
 	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
 		return math.MaxInt64
 	}
-	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, Floor)
+	return max(int64(limit.Cur)-mappedPages*int64(os.Getpagesize())-slack, 0)
 }
 
 // Disk returns the bytes that are free in a folder, or infinity if that is unknown.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
@@ -25,7 +24,7 @@ const root = 0
 // MinMemory is the least that a rank should be given. With less, it would merge in many passes.
 const MinMemory = 2 << 20
 
-// A Job says what to sort. All ranks must have the same, but for Resources and Progress.
+// A Job says what to sort. All ranks must have the same, but for Resources, MaxRow and Progress.
 type Job struct {
 	In                  []string
 	Out                 string
@@ -35,6 +34,7 @@ type Job struct {
 	Task Task
 	table.Options
 	runs.Resources      // of each rank
+	MaxRow         int  // in bytes, if it must be less than usual
 	Counting       bool // sort with countingsort instead of hypercube
 	Progress       *progress.Bar
 }
@@ -134,7 +134,7 @@ func (r *rank) prepareOutput() (err error) {
 // attempt does the task with the guesses so far.
 func (r *rank) attempt() (err error) {
 	keepSkipped := cmp.Or(r.OutFormat, stream.Text) == stream.Text && outfile.Replaces(r.Out, r.In)
-	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: maxRow(), Disk: r.Disk}, keepSkipped)}
+	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: cmp.Or(r.MaxRow, stream.MaxRow), Disk: r.Disk}, keepSkipped)}
 	defer in.table.Close()
 	defer in.close()
 	switch r.Task {
@@ -172,11 +172,4 @@ func (r *rank) learnFrom(err error) bool {
 		return false
 	}
 	return true
-}
-
-// maxRow is less than usual where memory is so short that the copies of a row would not fit.
-func maxRow() int {
-	const copies = 16        // a row has several at once, beside the memory of the sort, and leaves as many for the collector
-	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
-	return int(min(stream.MaxRow, max(budget.Memory()/copies/mebibyte, 1)*mebibyte))
 }
