@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 //go:embed *.json
@@ -67,10 +66,17 @@ func (l *Lookup) tryUserDir(host CPU, isa string) bool {
 		return false
 	}
 	path := filepath.Join(dir, fileName(host, isa))
+	// A service, or a job under another user's name, often has a home that it may not enter.
+	if _, err := os.Stat(path); err != nil {
+		place := fmt.Sprintf("%q", path)
+		if !errors.Is(err, fs.ErrNotExist) {
+			place += ": " + errors.Unwrap(err).Error()
+		}
+		l.Absent = append(l.Absent, place)
+		return false
+	}
 	err = l.tryFile(path, host, isa)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		l.Absent = append(l.Absent, fmt.Sprintf("%q", path))
-	} else if err != nil {
+	if err != nil {
 		l.Refused = append(l.Refused, err)
 	}
 	return err == nil

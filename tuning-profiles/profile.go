@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -27,9 +28,28 @@ type Profile struct {
 	ISA     string `json:"isa"` // scalar, avx2, avx512 or neon: the widest that its kernels may need
 	Rules   []Rule `json:"rules"`
 
+	// Tuned is nil in a profile that was written by hand, or by an early release.
+	Tuned *Tuning `json:"tuned,omitempty"`
 	// Network is nil unless the profile was tuned on several ranks.
 	Network *Network `json:"network,omitempty"`
 }
+
+// A Tuning records how a profile was made. No sort reads it.
+type Tuning struct {
+	At    time.Time `json:"at"`
+	By    string    `json:"by"`              // the version of lanesort
+	Gains []Gain    `json:"gains,omitempty"` // of the classes that have rules
+}
+
+// A Gain is how much faster than the defaults one class of sorts was measured to be.
+type Gain struct {
+	KeyBits int     `json:"key_bits"`
+	Payload bool    `json:"payload"`
+	Percent float64 `json:"percent"`
+	Margin  float64 `json:"margin"` // by which chance may have moved Percent
+}
+
+func (g Gain) String() string { return fmt.Sprintf("%+.1f%% ± %.1f%%", g.Percent, g.Margin) }
 
 // A Network is what a message between two ranks costs, while all others send too.
 // Package hypercube chooses by it in how many levels to move keys.

@@ -199,6 +199,25 @@ func TestLookUpOrder(t *testing.T) {
 	expect(host, "avx512", "embedded", "family 7 model 4, and this is", "cut short")
 }
 
+func TestAHomeThatCannotBeEnteredHoldsNoProfile(t *testing.T) {
+	t.Setenv("LANESORT_PROFILE", "")
+	locked, file := t.TempDir(), filepath.Join(t.TempDir(), "file")
+	write(t, file, "")
+	if err := os.Chmod(locked, 0); err != nil {
+		t.Fatal(err)
+	}
+	defer os.Chmod(locked, 0o700)
+	// Permissions do not stop the superuser, but a name that is too long does.
+	for _, home := range []string{locked, file, filepath.Join(t.TempDir(), strings.Repeat("x", 300))} {
+		for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+			t.Setenv(variable, home)
+		}
+		if l := find(wantVersion1.CPU, "avx512", fstest.MapFS{}); l.Profile != nil || l.Refused != nil {
+			t.Errorf("in %s: %+v", home, l)
+		}
+	}
+}
+
 func TestEmbeddedProfilesAreValidAndRightlyNamed(t *testing.T) {
 	for _, name := range must(fs.Glob(embedded, "*")) {
 		if p, err := Parse(must(embedded.ReadFile(name))); err != nil || p.FileName() != name {
