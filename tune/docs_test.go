@@ -74,13 +74,9 @@ func stageTable() string {
 
 func paramTable() string {
 	var table strings.Builder
-	table.WriteString(row("Parameter", "Range", "Meaning", "Belongs to", "Tuned") + "|---|---|---|---|---|\n")
+	table.WriteString(row("Parameter", "Range", "Meaning", "Belongs to") + "|---|---|---|---|\n")
 	for _, p := range recipe.Params {
-		tuned := "no"
-		if len(p.Trial.Sizes) > 0 {
-			tuned = "yes"
-		}
-		table.WriteString(row(code(p.Name), limit(p.Min)+" to "+limit(p.Max), p.Meaning, code(p.Trial.With), tuned))
+		table.WriteString(row(code(p.Name), limit(p.Min)+" to "+limit(p.Max), p.Meaning, code(p.Trial.With)))
 	}
 	return table.String()
 }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
@@ -11,77 +12,82 @@ import (
 
 // An input is a supply of keys, of whatever type.
 type input interface {
-	// heat returns a contestant for each encoded profile, on arrays of the given shape.
-	heat(shape shape, payload bool, encoded [][]byte) race.Heat
+	// deal makes new arrays of n keys.
+	deal(n int) error
+	// contestant returns a sort of the arrays last dealt, under an encoded profile.
+	contestant(profile []byte, payload bool, threads int) race.Contestant
 }
 
-// A shape is how long the arrays are, and how many threads sort one.
-type shape struct{ n, threads int }
-
-// generatedInputs returns even keys first, and then skewed ones, floats, and keys
-// with many repeats, so that no choice suits only one generator.
-func (t *tuner) generatedInputs(keyBits int) []input {
-	r := t.random
-	switch keyBits {
-	case 8:
-		return []input{generated[uint8](workload.Uniform, r), generated[int8](workload.Normal, r), generated[uint8](workload.Zipf, r)}
-	case 16:
-		return []input{generated[uint16](workload.Uniform, r), generated[int16](workload.Normal, r), generated[uint16](workload.Zipf, r)}
-	case 32:
-		return wideInputs[uint32, int32, float32](r)
-	default:
-		return wideInputs[uint64, int64, float64](r)
-	}
+// A supply is an input of one type. It keeps its memory from race to race.
+type supply[K sortkernels.Key] struct {
+	pairs      race.Pairs[K, int]
+	beforeDeal func()
 }
 
-func wideInputs[Unsigned, Signed, Float sortkernels.Key](r *rand.Rand) []input {
-	return []input{
-		generated[Unsigned](workload.Uniform, r), generated[Signed](workload.Normal, r),
-		generated[Float](workload.Uniform, r), generated[Signed](workload.Zipf, r),
-	}
+func newSupply[K sortkernels.Key](source race.Source[K], beforeDeal func()) input {
+	return supply[K]{race.WithIdx[int](race.NewBatch(1, source)), beforeDeal}
 }
 
-// A pool is an input that deals stretches of its keys, which is far cheaper than
-// making keys anew for each round.
-type pool[K sortkernels.Key] struct {
-	keys         []K
-	distribution workload.Distribution // empty for the caller's keys, which cannot grow
-	random       *rand.Rand
+func (s supply[K]) deal(n int) error {
+	s.beforeDeal()
+	s.pairs.Resize(n)
+	return s.pairs.Deal()
 }
 
-// generated returns keys from a distribution that has no order, so that any
-// stretch of them is as good as a new input.
-func generated[K sortkernels.Key](d workload.Distribution, r *rand.Rand) input {
-	return &pool[K]{distribution: d, random: r}
-}
-
-// spareKeys is how much longer a pool is than an array, so that rounds differ.
-const spareKeys = 4 * race.BatchKeys
-
-// source returns a source of arrays of n keys.
-func (p *pool[K]) source(n int) race.Source[K] {
-	if p.distribution != "" && len(p.keys) < n+spareKeys {
-		p.keys = make([]K, n+2*spareKeys) // with room for somewhat longer arrays
-		workload.Fill(p.keys, p.distribution, p.random)
-	}
-	return race.Stretches(p.keys, p.random)
-}
-
-func (p *pool[K]) heat(shape shape, payload bool, encoded [][]byte) race.Heat {
-	batch := race.NewBatch(shape.n, p.source(shape.n))
-	contestant := func(name string, opts ...sortkernels.Option) race.Contestant {
-		return batch.Sort(name, sortkernels.GetSortFunction[K](opts...))
-	}
+func (s supply[K]) contestant(profile []byte, payload bool, threads int) race.Contestant {
+	name := fmt.Sprintf("a sort of keys of type %T under the profile %s", K(0), profile)
+	opts := []sortkernels.Option{sortkernels.WithProfile(profile), sortkernels.Threads(threads)}
 	if payload {
-		pairs := race.WithIdx[int](batch)
-		contestant = func(name string, opts ...sortkernels.Option) race.Contestant {
-			return pairs.SortWithIdx(name, sortkernels.GetSortWithIdxFunction[K, int](opts...))
-		}
+		return s.pairs.SortWithIdx(name, sortkernels.GetSortWithIdxFunction[K, int](opts...))
 	}
-	var contestants []race.Contestant
-	for _, profile := range encoded {
-		name := fmt.Sprintf("a sort of %d keys of type %T under the profile %s", shape.n, K(0), profile)
-		contestants = append(contestants, contestant(name, sortkernels.WithProfile(profile), sortkernels.Threads(shape.threads)))
-	}
-	return batch.Heat(contestants...)
+	return s.pairs.Sort(name, sortkernels.GetSortFunction[K](opts...))
 }
+
+// generatedInputs returns integers, and floats where the width has them.
+func (t *tuner) generatedInputs(keyBits int) []input {
+	switch r := t.random; keyBits {
+	case 8:
+		return []input{generated[int8](r)}
+	case 16:
+		return []input{generated[int16](r)}
+	case 32:
+		return []input{generated[int32](r), generated[float32](r)}
+	default:
+		return []input{generated[int64](r), generated[float64](r)}
+	}
+}
+
+// generated returns an input that has a new shape in every deal.
+func generated[K sortkernels.Key](r *rand.Rand) input {
+	shape := new(workload.Shape[K])
+	fill := func(keys []K) error {
+		shape.Fill(keys)
+		return nil
+	}
+	return newSupply(fill, func() { shape.Draw(r) })
+}
+
+// A band is a range of lengths, and how many threads sort an array.
+type band struct{ from, to, threads int }
+
+// bandFactor is the most that the lengths of a band differ, so that its rounds cost about alike.
+const bandFactor = 4
+
+// bands cuts a range of lengths into bands. One that lies beyond the longest array is moved to it.
+func (t *tuner) bands(from, to, threads int) []band {
+	to = min(to, t.longest)
+	var bands []band
+	for n := min(from, to/2); n < to; n *= bandFactor {
+		bands = append(bands, band{n, min(n*bandFactor, to), threads})
+	}
+	return bands
+}
+
+// length draws one that is as likely to fall in one octave as in another.
+func (b band) length(r *rand.Rand) int {
+	return int(float64(b.from) * math.Pow(float64(b.to)/float64(b.from), r.Float64()))
+}
+
+// weight is a band's claim on the time. The error of a mean over bands is least if that
+// grows with the root of the cost of a round.
+func (b band) weight() float64 { return math.Sqrt(max(float64(b.to)/race.BatchKeys, 1)) }

@@ -3,85 +3,76 @@ package tune
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
+
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 )
 
 // A phase is one kind of step, taken for every class before the next kind begins.
 type phase struct {
 	steps func(*search) []step
-	// These two are fractions of the budget. Time that is left at the end goes to the next
-	// phase. Past the end, steps run their least rounds, and past the cutoff they are skipped.
-	end, cutoff float64
+	end   float64 // as a fraction of the budget. Time that is left then goes to the next phase
 }
 
-// never is the cutoff of steps that are taken however late it is.
-const never = 0
-
-// The stages get the most time, and may take that of the parameters, since they differ
-// most between processors.
+// The parameters get the most time, since they are the most.
 var phases = []phase{
-	{steps: (*search).stageSteps, end: 0.30, cutoff: 0.55},
-	{steps: (*search).revisitSteps, end: 0.38, cutoff: 0.62},
-	{steps: (*search).paramSteps, end: 0.62, cutoff: 0.62},
-	{steps: (*search).kernelSteps, end: 0.78, cutoff: 0.88},
-	{steps: (*search).reviewSteps, end: 0.88, cutoff: never},
-	{steps: (*search).confirmationSteps, end: 1, cutoff: never},
+	{(*search).openingSteps, 0.04},
+	{(*search).stageSteps, 0.15},
+	{(*search).paramSteps, 0.68},
+	{(*search).revisitSteps, 0.73},
+	{(*search).kernelSteps, 0.82},
+	{(*search).confirmationSteps, 1},
 }
 
-// A step settles one question about one class.
-type step struct {
-	search *search
-	name   string
-	run    func(ctx context.Context, deadline time.Time) error
-}
-
-// weight is a step's claim on the time. Narrow keys are mostly counted, which
-// leaves little to gain.
-func (s step) weight() float64 {
-	if s.search.class.KeyBits < 32 {
-		return 0.2
+// runPhase takes the steps of a phase, each in its share of the time that is left. It skips
+// none: when time is up, they run their least rounds.
+func (t *tuner) runPhase(ctx context.Context, p phase) error {
+	var steps []step
+	for _, s := range t.searches {
+		steps = append(steps, p.steps(s)...)
 	}
-	return 1
-}
-
-// runPhase takes the steps of a phase, each in its share of the time that is left.
-func (t *tuner) runPhase(ctx context.Context, p phase, searches []*search) error {
-	steps := interleave(p, searches)
 	weightLeft := 0.0
 	for _, s := range steps {
 		weightLeft += s.weight()
 	}
 	end := t.began.Add(scale(t.budget, p.end))
 	for _, s := range steps {
-		share := scale(time.Until(end), s.weight()/weightLeft)
+		pace := scale(time.Until(end), weightOf(s.search.class)/weightLeft)
 		weightLeft -= s.weight()
-		if p.cutoff != never && time.Since(t.began) >= scale(t.budget, p.cutoff) {
-			s.search.skipped = append(s.search.skipped, s.name)
-			continue
-		}
 		title := s.search.class.String() + ": " + s.name
 		t.progress(title, min(float64(time.Since(t.began))/float64(t.budget), 1))
-		if err := s.run(ctx, time.Now().Add(share)); err != nil {
+		if err := s.run(ctx, pace); err != nil {
 			return fmt.Errorf("tune: %s: %w", title, err)
 		}
 	}
 	return nil
 }
 
-// interleave lists the first step of every class, then the second, and so on, the
-// widest keys first. If time runs out, no class then loses all of its steps.
-func interleave(p phase, searches []*search) []step {
-	var turns [][]step
-	for _, s := range slices.Backward(searches) {
-		for i, step := range p.steps(s) {
-			if i == len(turns) {
-				turns = append(turns, nil)
-			}
-			turns[i] = append(turns[i], step)
-		}
+// weightOf returns a class's claim on the time. Narrow keys are mostly counted, which leaves little
+// to gain, and a payload makes each round slower.
+func weightOf(class recipe.Class) float64 {
+	switch {
+	case class.KeyBits < 32:
+		return 0.3
+	case class.Payload:
+		return 1.5
+	default:
+		return 1
 	}
-	return slices.Concat(turns...)
+}
+
+func weightOfAll(classes []recipe.Class) (sum float64) {
+	for _, class := range classes {
+		sum += weightOf(class)
+	}
+	return sum
+}
+
+func (s step) weight() (sum float64) {
+	for _, b := range s.bands {
+		sum += weightOf(s.search.class) * b.weight()
+	}
+	return sum
 }
 
 func scale(d time.Duration, factor float64) time.Duration { return time.Duration(float64(d) * factor) }

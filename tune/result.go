@@ -3,9 +3,11 @@ package tune
 import (
 	"encoding/json"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/montanaflynn/stats"
 
@@ -22,79 +24,113 @@ type Result struct {
 	spread   float64 // of the ratio of two timings, as a logarithm
 }
 
-// An outcome is what tuning one class found.
+// An outcome is what tuning one class found, for people.
 type outcome struct {
-	class recipe.Class
-	verdict
-	dropped []string // the changes that showed no gain of their own
-	skipped []string // the steps that there was no time for
+	class   recipe.Class
+	gain    string
+	remarks []string
 }
 
-func (t *tuner) result(searches []*search) *Result {
-	r := &Result{Profile: t.profile(nil)}
-	for _, s := range searches {
-		r.Profile.Rules = append(r.Profile.Rules, s.rules(s.holder)...)
-		r.outcomes = append(r.outcomes, outcome{s.class, s.verdict, s.dropped, s.skipped})
+func (t *tuner) result() *Result {
+	r := &Result{Profile: t.profile(t.rules())}
+	record := &profiles.Tuning{At: time.Now().UTC().Truncate(time.Second), By: moduleVersion()}
+	for _, s := range t.searches {
+		o := outcome{s.class, "-", s.remarks()}
+		if len(s.holder) > 0 {
+			gain := profiles.Gain{KeyBits: s.class.KeyBits, Payload: s.class.Payload, Percent: percent(s.gain.Log), Margin: percent(margin(s.gain))}
+			record.Gains, o.gain = append(record.Gains, gain), gain.String()
+		}
+		r.outcomes = append(r.outcomes, o)
 	}
+	if t.old != nil && t.old.Tuned != nil {
+		for _, gain := range t.old.Tuned.Gains {
+			if !slices.Contains(t.classes, recipe.Class{KeyBits: gain.KeyBits, Payload: gain.Payload}) {
+				record.Gains = append(record.Gains, gain)
+			}
+		}
+	}
+	r.Profile.Tuned = record
 	if spread, err := stats.Median(t.spreads); err == nil {
 		r.spread = spread
 	}
 	return r
 }
 
-// maxSpread is the spread beyond which gains of a tenth go unseen.
-const maxSpread = 0.15
+// moduleVersion returns the version of lanesort, which need not be the main module.
+func moduleVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(build.Deps, &build.Main) {
+			if module.Path == "github.com/lanesort/lanesort" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+func (s *search) remarks() []string {
+	lines := s.changes(s.holder)
+	switch {
+	case len(s.holder) == 0 && len(s.start) == 0:
+		lines = []string{"none: the defaults held"}
+	case len(s.holder) == 0:
+		lines = []string{"none: the defaults beat the old profile"}
+	case s.holder.equals(s.start):
+		lines = append([]string{"as in the old profile:"}, lines...)
+	}
+	for _, change := range s.changes(s.rejected) {
+		if !slices.Contains(lines, change) {
+			lines = append(lines, "dropped, with no clear gain over all lengths: "+change)
+		}
+	}
+	return lines
+}
+
+// changes describes how a candidate differs from the defaults.
+func (s *search) changes(c candidate) []string {
+	var changes []string
+	before, after := s.defaultRecipe(), s.recipeOf(c)
+	for _, stage := range recipe.Stages {
+		if before.Choice(stage) != after.Choice(stage) {
+			changes = append(changes, fmt.Sprintf("%s %s -> %s", stage.Name, before.Choice(stage), after.Choice(stage)))
+		}
+	}
+	for _, p := range recipe.Params {
+		if before.Get(p) != after.Get(p) {
+			changes = append(changes, fmt.Sprintf("%s %d -> %d", p.Name, before.Get(p), after.Get(p)))
+		}
+	}
+	kernel := before.Kernel.Name
+	for _, rule := range c {
+		if rule.Kernel != kernel {
+			changes = append(changes, fmt.Sprintf("%s from %d keys", rule.Kernel, rule.MinKeys))
+		}
+		kernel = rule.Kernel
+	}
+	return changes
+}
+
+// maxSpread is twice what a shared virtual machine shows. Gains of a twentieth then go unseen.
+const maxSpread = 0.2
 
 // Noisy reports whether timings varied so much that gains have likely been
 // missed. The profile is still safe to use: it keeps only what was clearly faster.
 func (r *Result) Noisy() bool { return r.spread > maxSpread }
 
-// String returns a table of what changed, and the gain over the defaults.
+// String returns a table of what differs from the defaults, and the gain over them.
 func (r *Result) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "sorts of\tgain\tchanges")
 	for _, o := range r.outcomes {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", o.class, o.gain(), strings.Join(o.remarks(), "\n\t\t"))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", o.class, o.gain, strings.Join(o.remarks, "\n\t\t"))
 	}
 	table.Flush()
-	fmt.Fprintf(&text, "\nGains are over the defaults, on fresh inputs of all sizes. Single timings varied by %.0f%%.\n", percent(r.spread))
+	fmt.Fprintf(&text, "\nGains are over the defaults, on fresh inputs of all lengths. Single timings varied by %.0f%%.\n", percent(r.spread))
 	if r.Noisy() {
 		text.WriteString("This machine is too noisy to trust: gains have likely been missed. Tune again when it is idle.\n")
 	}
 	return text.String()
-}
-
-func (o outcome) gain() string {
-	if len(o.changes) == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%+.1f%% ± %.1f%%", percent(o.speedup.Log), percent(margin(o.speedup)))
-}
-
-// namesInALine keeps a list of parameters within the width of a terminal.
-const namesInALine = 3
-
-func (o outcome) remarks() []string {
-	var lines []string
-	switch {
-	case len(o.changes) == 0:
-		lines = append(lines, "none: the defaults held")
-	case isClearGain(o.speedup):
-		lines = append(lines, o.changes...)
-	default:
-		lines = append(lines, "none: the defaults are kept, since these showed no clear gain")
-		for _, change := range o.changes {
-			lines = append(lines, "  "+change)
-		}
-	}
-	for _, change := range o.dropped {
-		lines = append(lines, "dropped, with no clear gain of its own: "+change)
-	}
-	for names := range slices.Chunk(o.skipped, namesInALine) {
-		lines = append(lines, "no time to try "+strings.Join(names, ", "))
-	}
-	return lines
 }
 
 // Save writes the profile to a file. A reader sees the old file or the new one,

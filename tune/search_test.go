@@ -3,197 +3,137 @@ package tune
 import (
 	"errors"
 	"math"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 var keys64, pairs32 = recipe.Class{KeyBits: 64}, recipe.Class{KeyBits: 32, Payload: true}
 
-// fasterIf is the cost of a recipe that does or does not have what a model favours.
-// Kernels of other targets are slow, whatever they have.
-func (s *search) fasterIf(r *recipe.Recipe, favoured bool) float64 {
-	switch {
-	case r.Kernel.Target != s.target:
-		return 2
-	case favoured:
-		return 0.8
-	default:
-		return 1
-	}
+// favouring returns a quiet machine on which each wish that a recipe meets saves a fifth of the
+// time. Kernels of other targets are slow, whatever they meet.
+func (s *search) favouring(wishes ...func(r *recipe.Recipe, n int) bool) model {
+	return model{class: s.class, noise: 0.002, cost: func(r *recipe.Recipe, n int) float64 {
+		if r.Kernel.Target != s.target {
+			return 2
+		}
+		cost := 1.0
+		for _, wish := range wishes {
+			if wish(r, n) {
+				cost *= 0.8
+			}
+		}
+		return cost
+	}}
 }
 
-// choosing returns the defaults, with the implementation that a trial belongs to.
-func (s *search) choosing(trial recipe.Trial) candidate {
-	var chosen candidate
-	for _, stage := range recipe.Stages {
-		if stage.Offers(trial.With, s.target, s.class) {
-			chosen = s.withStage(chosen, stage, trial.With)
-		}
+func has(p *recipe.Param, value int) func(*recipe.Recipe, int) bool {
+	return func(r *recipe.Recipe, _ int) bool { return r.Get(p) == value }
+}
+
+func chooses(stage *recipe.Stage, name string) func(*recipe.Recipe, int) bool {
+	return func(r *recipe.Recipe, _ int) bool { return r.Choice(stage) == name }
+}
+
+// otherValue returns the last value that is tried for p, but for its default unless that is the only one.
+func (s *search) otherValue(p *recipe.Param) int {
+	values := s.valuesOf(p)
+	if last := values[len(values)-1]; last != s.defaultRecipe().Get(p) {
+		return last
 	}
-	return chosen
+	return values[0]
 }
 
 func TestEveryImplementationCanBeChosen(t *testing.T) {
 	for _, class := range []recipe.Class{keys64, pairs32} {
 		s := searchOf(t, class)
 		for _, stage := range recipe.Stages {
-			s.holder = s.choosing(stage.Trial)
-			if len(s.shapes(stage.Trial)) == 0 || !s.runs(stage.Trial) {
-				continue
-			}
-			for _, name := range stage.Offered(s.target, class) {
-				result := model{class: class, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
-					return s.fasterIf(r, r.Choice(stage) == name)
-				}}.tune(t, startingFrom(map[recipe.Class]candidate{class: s.holder}))
-				want := s.withStage(s.holder, stage, name)
-				if *recipeAt(t, result, class, 1<<30) != *s.recipeOf(want) {
-					t.Errorf("%s, with %s fastest:\n%s", class, name, result)
+			for _, want := range s.alternatives(nil, stage) {
+				if !s.applies(stage.Trial) || len(want[0].Stages) > 1 {
+					continue
 				}
-				for _, rule := range result.Profile.Rules {
-					if len(rule.Stages) != len(want.stages) || rule.Params != nil {
-						t.Errorf("%s, with %s fastest: %+v spells a default out", class, name, rule)
-					}
+				result := s.favouring(chooses(stage, want[0].Stages[stage.Name])).tune(t, Quick(), noTime)
+				if !want.equals(result.Profile.Rules) {
+					t.Errorf("want %+v, with no default spelled out, but got %+v", want, result.Profile.Rules)
 				}
 			}
 		}
 	}
 }
 
-func TestAStageIsTriedAgainAfterALaterOneChanges(t *testing.T) {
-	s := searchOf(t, keys64)
-	stages := slices.DeleteFunc(slices.Clone(recipe.Stages), func(stage *recipe.Stage) bool {
-		return stage.Trial.With != "" || len(s.stepsFor([]*recipe.Stage{stage})) == 0
-	})
-	if len(stages) < 2 {
-		t.Skip("it takes two stages that offer a choice")
-	}
-	earlier, later, defaults := stages[0], stages[1], s.defaults()
-	changed := func(r *recipe.Recipe, stage *recipe.Stage) bool { return r.Choice(stage) != defaults.Choice(stage) }
-	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
-		return s.fasterIf(r, changed(r, later)) * s.fasterIf(r, changed(r, later) && changed(r, earlier))
-	}}.tune(t)
-	if got := recipeAt(t, result, keys64, 1<<30); !changed(got, earlier) || !changed(got, later) {
-		t.Errorf("%s pays once %s has changed, but got:\n%s", earlier.Name, later.Name, result)
+func noTime(t *tuner) { t.budget = 0 }
+
+func TestALateQuickTuningMovesEveryParameter(t *testing.T) {
+	for _, class := range []recipe.Class{keys64, pairs32} {
+		s := searchOf(t, class)
+		params := slices.DeleteFunc(slices.Clone(recipe.Params), func(p *recipe.Param) bool { return !s.applies(p.Trial) })
+		var wishes []func(*recipe.Recipe, int) bool
+		for _, p := range params {
+			wishes = append(wishes, has(p, s.otherValue(p)))
+		}
+		// The parameters of an implementation would pay as well without it.
+		wishes = append(wishes, chooses(recipe.Finish, s.defaultRecipe().Choice(recipe.Finish)))
+		result := s.favouring(wishes...).tune(t, Quick(), noTime)
+		for _, p := range params {
+			if got := recipeAt(t, result, class, 1<<30).Get(p); got != s.otherValue(p) {
+				t.Errorf("%s is %d, want %d:\n%s", p.Name, got, s.otherValue(p), result)
+			}
+		}
 	}
 }
 
-func TestAStageWithinAnImplementationCannotHideIt(t *testing.T) {
-	s := searchOf(t, keys64)
-	inner := slices.IndexFunc(recipe.Stages, func(stage *recipe.Stage) bool {
-		return stage.Trial.With != "" && len(s.alternatives(stage)) > 0
-	})
-	if inner < 0 {
-		t.Skip("no stage within an implementation offers a choice")
+func TestEveryParameterIsTriedWhereItsImplementationRuns(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	tried := map[string]bool{}
+	for _, class := range recipe.Classes {
+		for _, step := range searchOf(t, class).paramSteps() {
+			tried[step.name] = len(step.bands) > 0
+		}
 	}
-	within, pass := recipe.Stages[inner], recipe.Stages[inner].Trial.With
-	outer := recipe.Stages[slices.IndexFunc(recipe.Stages, func(stage *recipe.Stage) bool { return stage.Check(pass) == nil })]
-	s.holder = s.choosing(within.Trial)
-	needed, start := s.alternatives(within)[0], s.withStage(s.holder, outer, s.alternatives(outer)[0])
-	hasBoth := func(r *recipe.Recipe) bool { return r.Choice(outer) == pass && r.Choice(within) == needed }
-	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
-		return s.fasterIf(r, hasBoth(r))
-	}}.tune(t, startingFrom(map[recipe.Class]candidate{keys64: start}))
-	if !hasBoth(recipeAt(t, result, keys64, 1<<30)) {
-		t.Errorf("%s pays only with %s, but got:\n%s", pass, needed, result)
-	}
-}
-
-// eachTunedParam calls test for each parameter that has a trial, with a search in
-// which it matters, and the candidate that has chosen its implementation.
-func eachTunedParam(t *testing.T, test func(t *testing.T, s *search, p *recipe.Param, chosen candidate)) {
+	chosen := searchOf(t, keys64).defaultRecipe().Choices()
 	for _, p := range recipe.Params {
-		if len(p.Trial.Sizes) == 0 {
-			continue
-		}
-		t.Run(p.Name, func(t *testing.T) {
-			classes := slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return !p.Trial.Sorts.Includes(c) })
-			s := searchOf(t, classes[len(classes)-1])
-			chosen := s.choosing(p.Trial)
-			s.holder = chosen
-			if !slices.ContainsFunc(s.paramSteps(), func(one step) bool { return one.name == p.Name }) {
-				t.Skip("its trial takes more threads, or another instruction set")
-			}
-			test(t, s, p, chosen)
-		})
-	}
-}
-
-func startingFrom(start map[recipe.Class]candidate) Option { return func(t *tuner) { t.start = start } }
-
-// runsAt reports whether the implementation that p belongs to runs on n keys.
-func runsAt(r *recipe.Recipe, p *recipe.Param, n int) bool {
-	choices := r.Choices()
-	if p.Trial.With != "" && !slices.Contains(choices[:], p.Trial.With) {
-		return false
-	}
-	return !slices.ContainsFunc(p.Gates(), func(gate *recipe.Param) bool { return r.Get(gate) > n })
-}
-
-func TestEveryParameterCanBeMoved(t *testing.T) {
-	eachTunedParam(t, func(t *testing.T, s *search, p *recipe.Param, chosen candidate) {
-		start := startingFrom(map[recipe.Class]candidate{s.class: chosen})
-		if p.IsCrossover() {
-			testCrossover(t, s, p, start)
-			return
-		}
-		values := s.otherValues(p)
-		if len(values) == 0 {
-			t.Skip("every multiple of its default is the same")
-		}
-		best := values[len(values)-1]
-		result := model{class: s.class, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
-			return s.fasterIf(r, runsAt(r, p, n) && r.Get(p) == best)
-		}}.tune(t, start)
-		if got := recipeAt(t, result, s.class, 1<<30).Get(p); got != best {
-			t.Errorf("got %d, want %d:\n%s", got, best, result)
-		}
-	})
-}
-
-// testCrossover has the method of p pay from each size of its trial in turn.
-func testCrossover(t *testing.T, s *search, p *recipe.Param, start Option) {
-	for _, paysFrom := range p.Trial.Sizes {
-		used := func(r *recipe.Recipe, n int) bool { return runsAt(r, p, n) && n >= r.Get(p) }
-		result := model{class: s.class, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
-			// A rival implementation is slow, or it would win by dodging the losses.
-			choices := r.Choices()
-			rival := p.Trial.With != "" && !slices.Contains(choices[:], p.Trial.With)
-			return s.fasterIf(r, !rival && (!slices.Contains(p.Trial.Sizes, n) || used(r, n) == (n >= paysFrom)))
-		}}.tune(t, start)
-		for _, n := range p.Trial.Sizes {
-			if used(recipeAt(t, result, s.class, n), n) != (n >= paysFrom) {
-				t.Errorf("it pays from %d keys, but %d get the other side:\n%s", paysFrom, n, result)
-			}
+		if runs := p.Trial.With == "" || slices.Contains(chosen[:], p.Trial.With); tried[p.Name] != runs {
+			t.Errorf("%s is tried: %v, want %v", p.Name, tried[p.Name], runs)
 		}
 	}
 }
 
-func TestParametersOfAnUnusedImplementationAreNotTried(t *testing.T) {
+func TestAStageIsTriedAgainAfterAnotherChange(t *testing.T) {
 	s := searchOf(t, keys64)
-	chosen := s.recipeOf(candidate{}).Choices()
-	for _, step := range s.paramSteps() {
-		p := recipe.Params[slices.IndexFunc(recipe.Params, func(p *recipe.Param) bool { return p.Name == step.name })]
-		if p.Trial.With != "" && !slices.Contains(chosen[:], p.Trial.With) {
-			t.Errorf("%s is tried, though %s does not run", p.Name, p.Trial.With)
-		}
+	first := has(recipe.BlockGroups, s.otherValue(recipe.BlockGroups))
+	second := chooses(recipe.Digit, s.alternatives(nil, recipe.Digit)[0][0].Stages[recipe.Digit.Name])
+	both := func(r *recipe.Recipe, n int) bool { return first(r, n) && second(r, n) }
+	if result := s.favouring(first, both).tune(t); !both(recipeAt(t, result, keys64, 1<<30), 0) {
+		t.Errorf("the other digit pays once block_groups has changed, but got:\n%s", result)
 	}
 }
 
-func TestKernelsAreChosenBySize(t *testing.T) {
+func TestKernelsAreChosenByLength(t *testing.T) {
 	s := searchOf(t, keys64)
-	quickPays := func(n int) bool { return 100_000 < n && n < 300_000 }
-	slowest := startingFrom(map[recipe.Class]candidate{keys64: {bands: bands{{0, recipe.Kernels[0]}}}})
-	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, n int) float64 {
-		return s.fasterIf(r, r.Kernel.Radix != quickPays(n))
-	}}.tune(t, slowest)
-	for _, n := range []int{50, 3_000, 50_000, 200_000, 800_000, 1 << 30} {
+	quickPays := func(n int) bool { return kernelEdges[1] <= n && n < kernelEdges[2] }
+	slowest := s.profile(s.withKernel(nil, recipe.Kernels[0], 0, unbounded))
+	result := s.favouring(func(r *recipe.Recipe, n int) bool { return r.Kernel.Radix != quickPays(n) }).tune(t, inUse(slowest))
+	for _, n := range []int{50, 3_000, 50_000, 200_000, 1 << 30} {
 		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n)); got != want {
 			t.Errorf("%d keys get %s, want %s:\n%s", n, got.Name, want.Name, result)
 		}
+	}
+}
+
+func TestAGainOnSomeKeysDoesNotHideALossOnOthers(t *testing.T) {
+	var baseline, times race.Times
+	for round := range 300 {
+		baseline, times = append(baseline, 100), append(times, []time.Duration{97, 97, 130}[round%3])
+	}
+	if gain := meanGain(baseline, times); !isClear(gain) {
+		t.Errorf("the baseline gains %+v", gain)
 	}
 }
 
@@ -206,51 +146,48 @@ func TestNoiseChangesNothingAndIsReported(t *testing.T) {
 	}
 }
 
-func TestOnlyWhatTheLastMeasurementShowsIsKept(t *testing.T) {
+func TestANoisyRunKeepsTheGainsOfTheProfileInUse(t *testing.T) {
 	s := searchOf(t, keys64)
-	gaining := func(gain float64) func(*recipe.Recipe, int) float64 {
-		return func(r *recipe.Recipe, _ int) float64 {
-			if r.Kernel == recipe.KernelFor(s.target, false) {
-				return 1 / (1 + gain)
-			}
-			return 1
-		}
-	}
-	// A test at two standard errors lets a small gain through now and then.
-	const runs, lucky = 20, 4
-	for _, c := range []struct {
-		lastGain    float64
-		least, most int
-	}{{0.5, runs, runs}, {0.016, 0, lucky}, {0, 0, lucky}, {-0.2, 0, 0}} {
-		kept := 0
-		for seed := range uint64(runs) {
-			result := model{class: keys64, noise: 0.2, seed: seed, cost: gaining(1), lastCost: gaining(c.lastGain)}.tune(t)
-			hasRules := len(result.Profile.Rules) > 0
-			if strings.Contains(result.String(), "defaults are kept") == hasRules {
-				t.Errorf("the report belies the profile:\n%s", result)
-			}
-			if hasRules {
-				kept++
-			}
-		}
-		if kept < c.least || kept > c.most {
-			t.Errorf("a last gain of %v was kept in %d of %d runs, want %d to %d", c.lastGain, kept, runs, c.least, c.most)
+	const neverTried = 13
+	m, good := s.favouring(has(recipe.BlockGroups, neverTried)), s.profile(s.withParam(nil, recipe.BlockGroups, neverTried))
+	m.noise = 0.3
+	for m.seed = range 5 {
+		if result := m.tune(t, inUse(good)); recipeAt(t, result, keys64, 1<<30).Get(recipe.BlockGroups) != neverTried {
+			t.Errorf("seed %d:\n%s", m.seed, result)
 		}
 	}
 }
 
-func TestALuckyChangeDoesNotRideOnARealOne(t *testing.T) {
+func TestTheBestOfTheOldProfilesAndTheDefaultsIsKept(t *testing.T) {
 	s := searchOf(t, keys64)
-	sound, lucky := recipe.DistributeBits, recipe.BlockGroups
-	soundValue, luckyValue := s.otherValues(sound)[0], s.otherValues(lucky)[0]
-	luckHolds := true
-	luckEnds := Progress(func(title string, _ float64) { luckHolds = luckHolds && !strings.Contains(title, "kernels") })
-	result := model{class: keys64, noise: 0.02, cost: func(r *recipe.Recipe, _ int) float64 {
-		return s.fasterIf(r, r.Get(sound) == soundValue) * s.fasterIf(r, luckHolds && r.Get(lucky) == luckyValue)
-	}}.tune(t, luckEnds)
-	got := recipeAt(t, result, keys64, 1<<30)
-	if got.Get(sound) != soundValue || got.Get(lucky) == luckyValue || !strings.Contains(result.String(), "of its own: "+lucky.Name) {
-		t.Errorf("want %s kept and %s dropped:\n%s", sound.Name, lucky.Name, result)
+	withGroups := func(n int) *profiles.Profile { return s.profile(s.withParam(nil, recipe.BlockGroups, n)) }
+	for _, best := range []int{13, 14, s.defaultRecipe().Get(recipe.BlockGroups)} {
+		result := s.favouring(has(recipe.BlockGroups, best)).tune(t, Replacing(withGroups(13)), inUse(withGroups(14)))
+		if !reflect.DeepEqual(result.Profile.Rules, withGroups(best).Rules) {
+			t.Errorf("with %d fastest:\n%s", best, result)
+		}
+	}
+}
+
+func TestOnlyWhatTheLastMeasurementShowsIsKeptAndRecorded(t *testing.T) {
+	s := searchOf(t, keys64)
+	for _, lasts := range []bool{true, false} {
+		pays, wish := true, has(recipe.BlockGroups, s.otherValue(recipe.BlockGroups))
+		luckEnds := Progress(func(title string, _ float64) { pays = lasts || !strings.Contains(title, "confirming") })
+		m := s.favouring(func(r *recipe.Recipe, n int) bool { return pays && wish(r, n) })
+		m.noise = 0
+		result := m.tune(t, luckEnds)
+		var want []profiles.Gain
+		if lasts {
+			want = []profiles.Gain{{KeyBits: 64, Percent: 25}}
+		}
+		tuned := result.Profile.Tuned
+		if len(result.Profile.Rules) != len(want) || !slices.Equal(tuned.Gains, want) || strings.Contains(result.String(), "dropped") == lasts {
+			t.Errorf("the gain lasts: %v, but got %+v after:\n%s", lasts, tuned, result)
+		}
+		if tuned.At.IsZero() || tuned.By == "" {
+			t.Errorf("the record is %+v", tuned)
+		}
 	}
 }
 
@@ -263,32 +200,5 @@ func TestAWrongCandidateEndsTheRun(t *testing.T) {
 	}}
 	if _, err := Run(t.Context(), m.option); !errors.Is(err, race.ErrWrong) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestStagesComeFirstInEveryClass(t *testing.T) {
-	var titles []string
-	m := model{class: keys64, cost: func(*recipe.Recipe, int) float64 { return 1 }}
-	m.tune(t, func(t *tuner) { t.classes = allClasses() }, Progress(func(title string, _ float64) { titles = append(titles, title) }))
-
-	isStage := func(title string) bool {
-		return slices.ContainsFunc(recipe.Stages, func(s *recipe.Stage) bool { return strings.HasSuffix(title, ": "+s.Name) })
-	}
-	firstOther := slices.IndexFunc(titles, func(title string) bool { return !isStage(title) })
-	if firstOther < 1 || slices.ContainsFunc(titles[firstOther:], isStage) {
-		t.Errorf("the steps were %q", titles)
-	}
-	for _, class := range recipe.Classes {
-		if !slices.Contains(titles, class.String()+": kernels") {
-			t.Errorf("%s were not tuned in %q", class, titles)
-		}
-	}
-}
-
-func TestStepsThatFindNoTimeAreReported(t *testing.T) {
-	m := model{class: keys64, cost: func(*recipe.Recipe, int) float64 { return math.NaN() }}
-	result := m.tune(t, func(t *tuner) { t.budget = 0 })
-	if text := result.String(); !strings.Contains(text, "no time to try") || !strings.Contains(text, "kernels") {
-		t.Errorf("got:\n%s", text)
 	}
 }

@@ -4,200 +4,210 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/measure/race"
-	"github.com/lanesort/lanesort/internal/measure/workload"
+	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
+	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-// BenchmarkTargets judges the tuner, for the instruction set that LANESORT_ISA allows, on
-// sizes and distributions that it never uses. It tunes from the defaults, from the worst
-// recipe, and from the defaults of the other vendor. Each figure is a ratio of times, so
-// less is better. A good tuner has choice/best within 1.03, worst-cell within 1.10 and
-// recovered/choice within 1.05. An adapted/other-vendor below 1 is the gain from leaving
-// defaults that suit another CPU. With -short the tunings are quick ones, which may run
-// out of time on the slow kernels of the worst recipe.
+// BenchmarkTargets judges profiles on the real columns of make corpus, which no tuning of
+// them sees. Each figure is a ratio of times, so less is better. A tuning from the worst
+// recipe takes that for the defaults, and so has to find each change by itself.
 func BenchmarkTargets(b *testing.B) {
-	for b.Loop() {
-		var courses []*course
-		worst, foreign := map[recipe.Class]candidate{}, map[recipe.Class]candidate{}
-		for _, class := range wideClasses() {
-			c := newCourse(b, class)
-			courses = append(courses, c)
-			worst[class], foreign[class] = c.worstRecipe(), c.otherVendorsDefaults()
-		}
-		tuned := tuneFrom(b, "the defaults", nil)
-		recovered := tuneFrom(b, "the worst recipe", worst)
-		adapted := tuneFrom(b, "the other vendor's defaults", foreign)
-
-		const best, byDefault, choice, recovery, foreignStart, adaptation = 0, 1, 2, 3, 4, 5
-		var all timings
-		worstCell := math.Inf(-1)
-		for _, c := range courses {
-			for i, cell := range c.unseen {
-				fastest := c.fastestRecipe(b, i)
-				times := c.time(b, cell, finalRounds, fastest, nil, tuned, recovered, c.rules(foreign[c.class]), adapted)
-				all = append(all, times)
-				loss := times[best].Speedup(times[choice])
-				worstCell = max(worstCell, loss.Log)
-				if loss.Factor() > worstCellTarget {
-					fmt.Printf("%s, %d of input %d: %.2f times the time of %s %v\n",
-						c.class, cell.n, slices.Index(c.inputs, cell.input), loss.Factor(), fastest[0].Kernel, fastest[0].Stages)
+	j := newJury(b)
+	extremes := sync.OnceValues(func() (best, worst *profiles.Profile) { return j.extremes(b) })
+	for _, entry := range []struct {
+		name      string
+		effort    *effort // nil for no tuning
+		fromWorst bool
+	}{
+		{"in-use", nil, false}, {"quick", &quickEffort, false}, {"full", &fullEffort, false},
+		{"quick-from-worst", &quickEffort, true}, {"full-from-worst", &fullEffort, true},
+	} {
+		b.Run(entry.name, func(b *testing.B) {
+			best, worst := extremes()
+			for b.Loop() {
+				var start *profiles.Profile
+				if entry.fromWorst {
+					start = worst
 				}
+				judged := engine.Here().ProfileInUse().Profile
+				if entry.effort != nil {
+					judged = tuneFrom(b, start, func(t *tuner) { t.effort = *entry.effort })
+				}
+				j.report(b, judged, start, best)
 			}
-		}
-		timeOver := func(x, y int) float64 { return race.GeometricMean(all.speedups(always(y), always(x))).Factor() }
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(timeOver(byDefault, best), "defaults/best")
-		b.ReportMetric(timeOver(choice, best), "choice/best")
-		b.ReportMetric(math.Exp(worstCell), "worst-cell")
-		b.ReportMetric(timeOver(recovery, choice), "recovered/choice")
-		b.ReportMetric(timeOver(recovery, best), "recovered/best")
-		b.ReportMetric(timeOver(adaptation, foreignStart), "adapted/other-vendor")
+		})
 	}
 }
 
-const (
-	worstCellTarget = 1.10
-	finalists       = 6  // of the hundred or so recipes in a cell, after a short race
-	finalRounds     = 15 // for an error of about 1% in a cell
-)
-
-func wideClasses() []recipe.Class {
-	return slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return !recipe.WideSorts.Includes(c) })
-}
-
-func tuneFrom(b *testing.B, title string, start map[recipe.Class]candidate) []profiles.Rule {
-	opts := []Option{startingFrom(start), func(t *tuner) { t.classes = wideClasses() }}
-	if testing.Short() {
-		opts = append(opts, Quick())
-	}
-	result, err := Run(b.Context(), opts...)
+// tuneFrom tunes as if a profile, which may be nil, were the defaults, and no other were in use.
+func tuneFrom(b *testing.B, start *profiles.Profile, opt Option) *profiles.Profile {
+	result, err := Run(b.Context(), func(t *tuner) { t.old, t.inUse, t.defaults = start, nil, start }, opt)
 	if err != nil {
 		b.Fatal(err)
 	}
-	fmt.Printf("\nTuned from %s, which the table calls the defaults:\n%s", title, result)
-	return result.Profile.Rules
+	fmt.Print("\n", result)
+	return result.Profile
 }
 
-// A course is the cells on which one class is judged, and a short race of every recipe in them.
-type course struct {
-	*search
-	unseen   []cell
-	recipes  [][]profiles.Rule // each of one rule
-	screened timings
+// A column is one file of the corpus.
+type column struct {
+	input
+	keyBits, keys int
 }
 
-func newCourse(b *testing.B, class recipe.Class) *course {
-	c := &course{search: searchOf(b, class)}
-	c.inputs = []input{generated[int64](workload.SharedHighBits, c.random), generated[float64](workload.LogNormal, c.random)}
-	if class.KeyBits == 32 {
-		c.inputs = []input{generated[float32](workload.Unit, c.random), generated[uint32](workload.Clustered, c.random)}
+// A jury has a search for each class of the corpus, whose inputs are the columns.
+type jury struct {
+	*tuner
+	columns []column
+}
+
+func newJury(b *testing.B) *jury {
+	paths, _ := filepath.Glob("../.cache/corpus/*.npy")
+	if len(paths) == 0 {
+		b.Skip("the corpus is missing: run make corpus")
 	}
-	c.unseen = c.cells([]shape{{77, 1}, {900, 1}, {7_700, 1}, {60_000, 1}, {330_000, 1}})
-	for _, kernel := range recipe.Kernels {
-		if c.target.Includes(kernel.Target) {
-			c.addRecipes(kernel)
+	j := new(jury)
+	for _, path := range paths {
+		f, err := keyfile.Open(path, keyfile.Options{})
+		if err != nil {
+			b.Fatal(err)
 		}
+		j.columns = append(j.columns, column{columnReaders[f.Type](b, f), 8 * f.Type.Size(), int(f.Len)})
+		f.Close()
 	}
-	for _, cell := range c.unseen {
-		c.screened = append(c.screened, c.time(b, cell, 2, c.recipes...))
+	var err error
+	if j.tuner, err = newTuner([]Option{j.onCorpus}); err != nil {
+		b.Fatal(err)
 	}
-	return c
+	return j
 }
 
-// addRecipes adds every combination of a kernel's implementations.
-func (c *course) addRecipes(kernel recipe.Kernel) {
-	combinations := []profiles.Stages{nil}
-	for _, stage := range recipe.Stages {
-		if !stage.Trial.Sorts.Includes(c.class) {
+var columnReaders = map[keyfile.Type]func(*testing.B, *keyfile.File) input{
+	keyfile.TypeOf[int32](): readColumn[int32], keyfile.TypeOf[uint32](): readColumn[uint32], keyfile.TypeOf[float32](): readColumn[float32],
+	keyfile.TypeOf[int64](): readColumn[int64], keyfile.TypeOf[uint64](): readColumn[uint64], keyfile.TypeOf[float64](): readColumn[float64],
+}
+
+func readColumn[K sortkernels.Key](b *testing.B, f *keyfile.File) input {
+	keys, err := keyfile.Read[K](f, 0, f.Len)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return newSupply(race.Stretches(keys, rand.New(rand.NewPCG(1, 2))), func() {})
+}
+
+// onCorpus is an option that tunes on the corpus itself.
+func (j *jury) onCorpus(t *tuner) {
+	t.effort = quickEffort
+	t.classes = slices.DeleteFunc(t.classes, func(c recipe.Class) bool { return !recipe.WideSorts.Includes(c) })
+	t.inputsOf = func(keyBits int) (inputs []input) {
+		for _, c := range j.columns {
+			if c.keyBits == keyBits {
+				inputs = append(inputs, c.input)
+			}
+		}
+		return inputs
+	}
+}
+
+// time races profiles on each column of a class at each length, or whole if it is shorter.
+func (j *jury) time(b *testing.B, class recipe.Class, lengths []int, rounds int, field ...*profiles.Profile) (all timings) {
+	for _, c := range j.columns {
+		if c.keyBits != class.KeyBits {
 			continue
 		}
-		var longer []profiles.Stages
-		for _, stages := range combinations {
-			for _, name := range stage.Offered(kernel.Target, c.class) {
-				longer = append(longer, edited(stages, stage.Name, name, ""))
+		var heat race.Heat
+		for _, p := range field {
+			heat.Contestants = append(heat.Contestants, c.contestant(j.encode(cmp.Or(p, j.profile(nil)).Rules), class.Payload, 1))
+		}
+		for _, n := range lengths {
+			heat.Deal = func() error { return c.deal(min(n, c.keys)) }
+			times, err := race.Schedule{Rounds: rounds, CheckOnce: true}.Run(b.Context(), heat)
+			if err != nil {
+				b.Fatal(err)
+			}
+			all = append(all, times)
+		}
+	}
+	return all
+}
+
+// timeOver is the time of one contestant over that of another, as a geometric mean.
+func timeOver(all timings, x, y int) race.Ratio {
+	var ratios []race.Ratio
+	for _, times := range all {
+		ratios = append(ratios, times[y].Speedup(times[x]))
+	}
+	return race.GeometricMean(ratios)
+}
+
+// extremes returns the best and the worst recipe for each class. The best is the fastest of every
+// kernel and choice of stages, then tuned on the corpus itself. The worst is the slowest kernel. So that
+// finding a better one is not enough, it has the slowest stages, and the least value that is tried for each parameter.
+func (j *jury) extremes(b *testing.B) (best, worst *profiles.Profile) {
+	best, worst = j.profile(nil), j.profile(nil)
+	for _, s := range j.searches {
+		field := s.everyRecipe()
+		times, cost := j.time(b, s.class, []int{1_500, 25_000, 250_000}, 1, field...), map[*profiles.Profile]float64{}
+		for i, p := range field {
+			cost[p] = timeOver(times, i, 0).Log
+		}
+		slices.SortFunc(field, func(x, y *profiles.Profile) int { return cmp.Compare(cost[y], cost[x]) })
+		slowest := field[slices.IndexFunc(field, func(p *profiles.Profile) bool { return p.Rules[0].Kernel == s.ownKernel().Name })].Rules[0]
+		slowest.Kernel, slowest.Params = field[0].Rules[0].Kernel, profiles.Params{}
+		for _, p := range recipe.Params {
+			if p.Trial.Sorts.Includes(s.class) {
+				slowest.Params[p.Name] = s.valuesOf(p)[0]
 			}
 		}
-		combinations = longer
+		best.Rules, worst.Rules = append(best.Rules, field[len(field)-1].Rules...), append(worst.Rules, slowest)
 	}
-	for _, stages := range combinations {
-		c.recipes = append(c.recipes, []profiles.Rule{{KeyBits: c.class.KeyBits, Payload: c.class.Payload, Kernel: kernel.Name, Stages: stages}})
-	}
+	return tuneFrom(b, best, func(t *tuner) { j.onCorpus(t); t.defaults = nil }), worst
 }
 
-func (c *course) time(b *testing.B, cell cell, rounds int, candidates ...[]profiles.Rule) []race.Times {
-	var encoded [][]byte
-	for _, rules := range candidates {
-		encoded = append(encoded, c.encode(rules))
-	}
-	times, err := race.Schedule{Rounds: rounds, CheckOnce: true}.Run(b.Context(), cell.input.heat(cell.shape, c.class.Payload, encoded))
-	if err != nil {
-		b.Fatal(err)
-	}
-	return times
-}
-
-// ranking returns the numbers up to n, by increasing cost.
-func ranking(n int, cost func(int) float64) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(cost(i), cost(j)) })
-	return order
-}
-
-// leastTime ranks recipes in a short race, where an interruption would spoil a median.
-func (c *course) leastTime(cell, recipe int) float64 {
-	return float64(slices.Min(c.screened[cell][recipe]))
-}
-
-// fastestRecipe holds a final for one cell. The winner's time in it is lucky, so it is not used.
-func (c *course) fastestRecipe(b *testing.B, cell int) []profiles.Rule {
-	order := ranking(len(c.recipes), func(i int) float64 { return c.leastTime(cell, i) })
-	var field [][]profiles.Rule
-	for _, i := range order[:min(finalists, len(order))] {
-		field = append(field, c.recipes[i])
-	}
-	times := c.time(b, c.unseen[cell], finalRounds, field...)
-	return field[ranking(len(field), func(i int) float64 { return times[0].Speedup(times[i]).Log })[0]]
-}
-
-// worstRecipe returns the slowest kernel over all cells, with the stages that are slowest
-// for the target's radix kernel, so that finding that kernel is not enough.
-func (c *course) worstRecipe() candidate {
-	order := ranking(len(c.recipes), func(i int) (total float64) {
-		for cell := range c.unseen {
-			total -= math.Log(c.leastTime(cell, i))
-		}
-		return total
-	})
-	slowest, _ := recipe.KernelNamed(c.recipes[order[0]][0].Kernel, c.target)
-	radix := slices.IndexFunc(order, func(i int) bool { return c.recipes[i][0].Kernel == c.defaults().Kernel.Name })
-	r := c.defaults().With(c.class, c.recipes[order[radix]][0].Stages, nil)
-	return c.candidateOf(&r).withBands(bands{{0, slowest}})
-}
-
-func (c *course) otherVendorsDefaults() candidate {
-	other := c.host
-	other.Vendor = "Intel"
-	if c.host.Vendor == "Intel" {
-		other.Vendor = "AMD"
-	}
-	return c.candidateOf(new(recipe.Default(c.defaults().Kernel, c.class, other)))
-}
-
-func (c *course) candidateOf(r *recipe.Recipe) candidate {
-	var result candidate
+// everyRecipe returns a profile for each choice of stages in the target's own kernel, and one for each other kernel.
+func (s *search) everyRecipe() (all []*profiles.Profile) {
+	candidates := []candidate{nil}
 	for _, stage := range recipe.Stages {
-		result = c.withStage(result, stage, r.Choice(stage))
+		var longer []candidate
+		for _, c := range candidates {
+			for _, name := range stage.Offered(s.target, s.class) {
+				longer = append(longer, s.withStage(c, stage, name))
+			}
+		}
+		candidates = longer
 	}
-	for _, p := range recipe.Params {
-		result = c.withParam(result, p, r.Get(p))
+	for _, kernel := range recipe.Kernels {
+		if s.target.Includes(kernel.Target) && kernel != s.ownKernel() {
+			candidates = append(candidates, s.withKernel(nil, kernel, 0, unbounded))
+		}
 	}
-	return result
+	for _, c := range candidates {
+		all = append(all, s.profile(s.spelledOut(c)))
+	}
+	return all
+}
+
+// report gives the figures of a profile, which was tuned from a start.
+func (j *jury) report(b *testing.B, judged, start, best *profiles.Profile) {
+	const rounds = 7 // for an error well below 1% in the mean of a class
+	var all timings
+	for _, class := range j.classes {
+		times := j.time(b, class, []int{50, 400, 1_500, 25_000, math.MaxInt}, rounds, judged, start, best)
+		overStart := timeOver(times, 0, 1)
+		fmt.Printf("%s: %.3f ± %.3f of the start's time, %.3f of the best's\n", class, overStart.Factor(), margin(overStart), timeOver(times, 0, 2).Factor())
+		all = append(all, times...)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(timeOver(all, 0, 1).Factor(), "tuned/start")
+	b.ReportMetric(timeOver(all, 0, 2).Factor(), "tuned/best")
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/lanesort/lanesort/internal/measure/workload"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -17,10 +16,8 @@ import (
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
-// hasty times only short arrays.
-func hasty(t *tuner) {
-	t.effort = effort{budget: 2 * time.Second, longest: 1 << 15, longestVaried: 1 << 10}
-}
+// hasty times only short arrays, in the least rounds.
+func hasty(t *tuner) { t.effort = effort{longest: 1 << 6} }
 
 func TestRunMakesAUsableProfile(t *testing.T) {
 	result, err := Run(t.Context(), hasty)
@@ -53,7 +50,9 @@ func TestRunMakesAUsableProfile(t *testing.T) {
 func TestOwnKeys(t *testing.T) {
 	keys := workload.Make[float32](workload.RandomBits, 5000, 1)
 	before := workload.Fingerprint(keys[:100])
-	result, err := Run(t.Context(), hasty, Keys(keys))
+	old := searchOf(t, keys64).profile([]profiles.Rule{{KeyBits: 64, Kernel: "pdq"}})
+	old.Tuned = &profiles.Tuning{Gains: []profiles.Gain{{KeyBits: 64, Percent: 7}}}
+	result, err := Run(t.Context(), hasty, Keys(keys), Replacing(old))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,8 +63,18 @@ func TestOwnKeys(t *testing.T) {
 	if !slices.Equal(tuned, []recipe.Class{{KeyBits: 32}, pairs32}) || workload.Fingerprint(keys[:100]) != before {
 		t.Errorf("the keys changed, or not just their width was tuned:\n%s", result)
 	}
+	if p := result.Profile; !candidate(old.Rules).equals(searchOf(t, keys64).candidateIn(p)) || !slices.Contains(p.Tuned.Gains, old.Tuned.Gains[0]) {
+		t.Errorf("the other width lost its rule or its gain: %+v, %+v", p.Rules, p.Tuned)
+	}
 	if _, err := Run(t.Context(), Keys(keys[:10])); err == nil || !strings.Contains(err.Error(), "too few") {
 		t.Errorf("ten keys give %v", err)
+	}
+}
+
+func TestAProfileForAnotherCPUCannotBeReplaced(t *testing.T) {
+	foreign := &profiles.Profile{Version: 1, CPU: profiles.CPU{Arch: "other"}, ISA: "scalar"}
+	if _, err := Run(t.Context(), Replacing(foreign)); err == nil || !strings.Contains(err.Error(), "it is for") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -79,7 +88,7 @@ func TestCancel(t *testing.T) {
 func TestEveryContestantIsChecked(t *testing.T) {
 	for _, class := range recipe.Classes {
 		s := searchOf(t, class)
-		heat := s.newInputs(class.KeyBits)[0].heat(shape{100, 1}, class.Payload, [][]byte{s.encode(nil)})
+		heat := s.heat(band{100, 200, 1}, [][]byte{s.encode(nil)})
 		c := heat.Contestants[0]
 		if err := heat.Deal(); err != nil {
 			t.Fatal(err)

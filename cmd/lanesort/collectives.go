@@ -10,7 +10,7 @@ import (
 
 // allgatherJSON returns every rank's value. Unlike comm.Allgather, it takes values
 // that hold strings and pointers.
-func allgatherJSON[T seat | tuning | []string](c *comm.Comm, own T) ([]T, error) {
+func allgatherJSON[T seat | tuning | oldProfiles | []string](c *comm.Comm, own T) ([]T, error) {
 	data, err := json.Marshal(own)
 	if err != nil {
 		return nil, err

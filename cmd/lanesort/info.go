@@ -16,6 +16,7 @@ import (
 	"github.com/lanesort/lanesort/internal/files/keyfile"
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
+	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	"github.com/lanesort/lanesort/sortkernels"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -56,11 +57,16 @@ type profileInfo struct {
 	Source  string   `json:"source"`
 	Absent  []string `json:"absent"`  // places before it that held none
 	Refused []string `json:"refused"` // why each one before it cannot be used
+
+	Tuned *profiles.Tuning `json:"tuned,omitempty"`
 }
 
 func describeProfile() profileInfo {
 	found := profiles.Find(profiles.Host(), engine.Here().Target.Name)
 	in := profileInfo{Source: found.Source, Absent: append([]string{}, found.Absent...), Refused: []string{}}
+	if found.Profile != nil {
+		in.Tuned = found.Profile.Tuned
+	}
 	for _, err := range found.Refused {
 		in.Refused = append(in.Refused, err.Error())
 	}
@@ -134,6 +140,12 @@ func (in info) print(w io.Writer) error {
 	fmt.Fprintf(table, "isa\t%s (%s)\n", in.ISA, strings.Join(in.CPU.Features, " "))
 	fmt.Fprintf(table, "kernels\t%s\n", strings.Join(in.Kernels, ", "))
 	fmt.Fprintf(table, "profile\t%s\n", in.Profile.Source)
+	if tuned := in.Profile.Tuned; tuned != nil {
+		fmt.Fprintf(table, "\ttuned on %s by lanesort %s\n", tuned.At.Format("2006-01-02 at 15:04 MST"), tuned.By)
+		for _, gain := range tuned.Gains {
+			fmt.Fprintf(table, "\tgain on %s: %s\n", recipe.Class{KeyBits: gain.KeyBits, Payload: gain.Payload}, gain)
+		}
+	}
 	for _, reason := range in.Profile.Refused {
 		fmt.Fprintf(table, "\tpassed over: %s\n", reason)
 	}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -12,12 +15,14 @@ import (
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/sortkernels"
 	"github.com/lanesort/lanesort/tune"
+	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
 
 const tuneHelp = `Measure this machine and write its tuning profile. Run nothing else meanwhile.
 
 The profile goes into your config folder, under a name for this CPU, where every
-program that uses lanesort finds it. An old profile is replaced only at the end.
+program that uses lanesort finds it. An old profile is replaced only at the end,
+and keeps its choices unless others are clearly faster.
 LANESORT_ISA tunes for a narrower instruction set.
 
 Under mpirun each kind of CPU is tuned once, on one rank, while the others sleep.
@@ -53,7 +58,7 @@ func tuneCommand() *cobra.Command {
 				seat:    seat{Host: hostname, Kind: engine.Here().ProfileName()},
 				output:  f.output,
 				input:   f.input,
-				measure: func() (tuning, error) { return f.measure(cmd.Context()) },
+				measure: func(old *profiles.Profile) (tuning, error) { return f.measure(cmd.Context(), old) },
 				stdout:  cmd.OutOrStdout(),
 			}
 			return rankCount(0).run(cmd, []string{f.input}, f.output, job.run)
@@ -61,25 +66,39 @@ func tuneCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.FuncP("output", "o", "write the profile to `FILE`, or into it if it is a folder or ends in a slash", setPath(&f.output))
-	flags.BoolVar(&f.quick, "quick", false, "take under 30 seconds instead of about 2 minutes")
+	flags.BoolVar(&f.quick, "quick", false, "take under 30 seconds instead of about 2 minutes; so does LANESORT_TUNE_QUICK=1")
 	flags.Func("input", "tune the sorts of one width on the keys in `FILE`, in any format that sort reads", setPath(&f.input))
 	typeFlag(cmd, &f.inputType)
 	return cmd
 }
 
-// measure tunes the CPU that this process runs on.
-func (f tuneFlags) measure(ctx context.Context) (tuning, error) {
-	var opts []tune.Option
-	if f.quick {
+// quickByEnvironment reads the variable that stands for --quick where no flag can be given,
+// as under go generate.
+func quickByEnvironment() (bool, error) {
+	const name = "LANESORT_TUNE_QUICK"
+	quick, err := strconv.ParseBool(cmp.Or(os.Getenv(name), "0"))
+	if err != nil {
+		return false, fmt.Errorf("%s is %q: want 1 or 0", name, os.Getenv(name))
+	}
+	return quick, nil
+}
+
+// measure tunes the CPU that this process runs on. The profile to replace may be nil.
+func (f tuneFlags) measure(ctx context.Context, old *profiles.Profile) (tuning, error) {
+	opts := []tune.Option{tune.Replacing(old)}
+	quick, err := quickByEnvironment()
+	if err != nil {
+		return tuning{}, err
+	}
+	if f.quick || quick {
 		opts = append(opts, tune.Quick())
 	}
-	onlyKeyBits := 0
 	if f.input != "" {
-		keys, keyType, err := ownKeys(f.input, f.inputType)
+		keys, err := ownKeys(f.input, f.inputType)
 		if err != nil {
 			return tuning{}, err
 		}
-		opts, onlyKeyBits = append(opts, keys), 8*keyType.Size()
+		opts = append(opts, keys)
 	}
 	if isTerminal(os.Stderr) {
 		const steps = 1000 // finer than the bar can show
@@ -91,24 +110,23 @@ func (f tuneFlags) measure(ctx context.Context) (tuning, error) {
 	if err != nil {
 		return tuning{}, err
 	}
-	return tuning{Profile: result.Profile, OnlyKeyBits: onlyKeyBits, Report: result.String()}, nil
+	return tuning{Profile: result.Profile, Report: result.String()}, nil
 }
 
-// maxOwnKeys is twice the longest input that the tuner times.
+// maxOwnKeys is four times the longest input that the tuner times.
 const maxOwnKeys = 1 << 24
 
-// ownKeys returns the option that tunes on the keys in a file, and their type.
-func ownKeys(path string, t keyfile.Type) (tune.Option, keyfile.Type, error) {
+// ownKeys returns the option that tunes on the keys in a file.
+func ownKeys(path string, t keyfile.Type) (tune.Option, error) {
 	f, err := keyfile.Open(path, keyfile.Options{Type: t})
 	if err != nil {
-		return nil, t, err
+		return nil, err
 	}
 	defer f.Close()
 	if f.Note != "" {
 		say(f.Note)
 	}
-	keys, err := keyReaders[f.Type](f)
-	return keys, f.Type, err
+	return keyReaders[f.Type](f)
 }
 
 var keyReaders = map[keyfile.Type]func(*keyfile.File) (tune.Option, error){

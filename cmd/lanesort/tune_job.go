@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/internal/measure/link"
@@ -16,15 +18,14 @@ import (
 type tuneJob struct {
 	seat          seat
 	output, input string // as the flags give them
-	measure       func() (tuning, error)
+	measure       func(old *profiles.Profile) (tuning, error)
 	stdout        io.Writer
 }
 
 // A tuning is what one rank measured.
 type tuning struct {
-	Profile     *profiles.Profile
-	OnlyKeyBits int // the one width that was tuned, or 0 for all
-	Report      string
+	Profile *profiles.Profile
+	Report  string
 }
 
 // run tunes each kind of CPU once, and writes nothing unless all of them succeed.
@@ -37,11 +38,15 @@ func (j tuneJob) run(c *comm.Comm) error {
 	if err := c.Agree(err); err != nil {
 		return err
 	}
+	old, err := j.profileToReplace(c, paths)
+	if err != nil {
+		return err
+	}
 	network, err := link.Measure(c)
 	if err != nil {
 		return err
 	}
-	tunings, err := j.takeTurns(c, turnsOf(seats))
+	tunings, err := j.takeTurns(c, turnsOf(seats), old)
 	if err != nil {
 		return err
 	}
@@ -58,13 +63,35 @@ func (j tuneJob) run(c *comm.Comm) error {
 	return c.Agree(err)
 }
 
+// oldProfiles are those that one rank will replace, by kind.
+type oldProfiles map[string]*profiles.Profile
+
+// profileToReplace returns the profile for this rank's kind that lies where the new one will go, or
+// nil. Only the ranks that write can see those files. If they have several, the latest counts.
+func (j tuneJob) profileToReplace(c *comm.Comm, paths map[string]string) (*profiles.Profile, error) {
+	own := oldProfiles{}
+	for kind, path := range paths {
+		own[kind] = oldProfile(path, kind)
+	}
+	all, err := allgatherJSON(c, own)
+	var latest *profiles.Profile
+	for _, byKind := range all {
+		if p := byKind[j.seat.Kind]; p != nil && (latest == nil || tunedAt(p).After(tunedAt(latest))) {
+			latest = p
+		}
+	}
+	return latest, err
+}
+
+func tunedAt(p *profiles.Profile) time.Time { return cmp.Or(p.Tuned, new(profiles.Tuning)).At }
+
 // takeTurns returns the tuning of every rank, which is empty for those that had no turn.
-func (j tuneJob) takeTurns(c *comm.Comm, turns [][]int) ([]tuning, error) {
+func (j tuneJob) takeTurns(c *comm.Comm, turns [][]int, old *profiles.Profile) ([]tuning, error) {
 	var own tuning
 	for _, tuners := range turns {
 		var failure error
 		if slices.Contains(tuners, c.Rank()) {
-			own, failure = j.measure()
+			own, failure = j.measure(old)
 		}
 		if err := sleepUntilArrived(c, tuners); err != nil {
 			return nil, err

@@ -28,8 +28,9 @@ var mixedCluster = []node{{"a", "x"}, {"a", "x"}, {"a", "y"}, {"b", "x"}, {"c", 
 // A clusterRun is what lanesort tune did on a made-up cluster.
 type clusterRun struct {
 	stdout   strings.Builder
-	measured []int   // the ranks that tuned, ascending
-	errs     []error // by rank
+	measured []int    // the ranks that tuned, ascending
+	replaced []string // the vendors of the old profiles that they were given
+	errs     []error  // by rank
 }
 
 // tuneCluster runs the job with a measurement that fails on CPUs of one vendor, if any.
@@ -39,10 +40,13 @@ func tuneCluster(t *testing.T, nodes []node, output, failingVendor string) *clus
 	var lock sync.Mutex
 	check(t, local.Run(len(nodes), func(c *comm.Comm) error {
 		own := nodes[c.Rank()]
-		measure := func() (tuning, error) {
+		measure := func(old *profiles.Profile) (tuning, error) {
 			lock.Lock()
 			defer lock.Unlock()
 			got.measured = append(got.measured, c.Rank())
+			if old != nil {
+				got.replaced = append(got.replaced, old.CPU.Vendor)
+			}
 			if own.vendor == failingVendor {
 				return tuning{}, errors.New("it broke")
 			}
@@ -52,6 +56,7 @@ func tuneCluster(t *testing.T, nodes []node, output, failingVendor string) *clus
 		return nil
 	}))
 	slices.Sort(got.measured)
+	slices.Sort(got.replaced)
 	return got
 }
 
@@ -78,6 +83,9 @@ func TestEachKindIsTunedOnceAndWritten(t *testing.T) {
 			if err != nil || p.CPU.Vendor != n.vendor || strings.Count(got.stdout.String(), "report of "+n.vendor) != 1 {
 				t.Errorf("-o %q: %v has %+v, %v, after:\n%s", output, n, p, err, &got.stdout)
 			}
+		}
+		if again := tuneCluster(t, mixedCluster, output, ""); got.replaced != nil || !slices.Equal(again.replaced, []string{"x", "y", "z"}) {
+			t.Errorf("-o %q: the tuners had the old profiles of %v, and then of %v", output, got.replaced, again.replaced)
 		}
 	}
 }

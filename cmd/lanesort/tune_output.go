@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -91,7 +90,9 @@ func saveAll(tunings []tuning, network *profiles.Network, paths map[string]strin
 		}
 		if path, ok := paths[t.Profile.FileName()]; ok {
 			t.Profile.Network = network
-			t.keepUntuned(path)
+			if old := oldProfile(path, t.Profile.FileName()); old != nil && network == nil {
+				t.Profile.Network = old.Network
+			}
 			if err := (&tune.Result{Profile: t.Profile}).Save(path); err != nil {
 				return cannotWrite(path, err)
 			}
@@ -100,16 +101,12 @@ func saveAll(tunings []tuning, network *profiles.Network, paths map[string]strin
 	return nil
 }
 
-// keepUntuned adds what an old profile at path says of the network and the widths, if
-// this tuning left them out.
-func (t tuning) keepUntuned(path string) {
+// oldProfile returns the profile at path, or nil if there is none for that kind of CPU.
+// A broken one counts as none, so that tuning mends it.
+func oldProfile(path, kind string) *profiles.Profile {
 	old, err := profiles.Load(path)
-	if err != nil || old.FileName() != t.Profile.FileName() {
-		return
+	if err != nil || old.FileName() != kind {
+		return nil
 	}
-	t.Profile.Network = cmp.Or(t.Profile.Network, old.Network)
-	if t.OnlyKeyBits != 0 {
-		untuned := slices.DeleteFunc(old.Rules, func(r profiles.Rule) bool { return r.KeyBits == t.OnlyKeyBits })
-		t.Profile.Rules = append(t.Profile.Rules, untuned...)
-	}
+	return old
 }

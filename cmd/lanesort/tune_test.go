@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,9 +35,9 @@ func TestTuneOnOwnKeysAndFindTheProfile(t *testing.T) {
 		keys += strconv.Itoa(i*7919%251) + "\n"
 	}
 	inDirWith(t, map[string]string{"keys.txt": keys})
-	stale := profiles.Rule{KeyBits: 8, Kernel: "pdq", Params: profiles.Params{"tail_divisor": 54321}}
 	other := profiles.Rule{KeyBits: 64, Kernel: "pdq"}
-	old, err := json.Marshal(profiles.Profile{Version: 1, CPU: profiles.Host(), ISA: engine.Here().Target.Name, Rules: []profiles.Rule{stale, other}})
+	record := &profiles.Tuning{Gains: []profiles.Gain{{KeyBits: 64, Percent: 7, Margin: 1}}}
+	old, err := json.Marshal(profiles.Profile{Version: 1, CPU: profiles.Host(), ISA: engine.Here().Target.Name, Rules: []profiles.Rule{other}, Tuned: record})
 	check(t, err)
 	check(t, os.WriteFile(path, old, 0o666))
 
@@ -47,12 +46,23 @@ func TestTuneOnOwnKeysAndFindTheProfile(t *testing.T) {
 	}
 	p, err := profiles.Load(path)
 	check(t, err)
-	isStale := func(r profiles.Rule) bool { return maps.Equal(r.Params, stale.Params) }
-	if slices.ContainsFunc(p.Rules, isStale) || !slices.ContainsFunc(p.Rules, func(r profiles.Rule) bool { return r.KeyBits == 64 }) {
-		t.Errorf("want the old rule for 64 bits, and not that for 8: %+v", p.Rules)
+	if !slices.ContainsFunc(p.Rules, func(r profiles.Rule) bool { return r.KeyBits == 64 }) {
+		t.Errorf("want the old rule for 64 bits: %+v", p.Rules)
 	}
-	if got := run(t, "", self, "info"); got.ExitCode != 0 || !strings.Contains(got.Stdout, filepath.Base(path)) {
-		t.Errorf("info does not show the profile: %+v", got)
+	got := run(t, "", self, "info")
+	for _, want := range []string{filepath.Base(path), "tuned on " + p.Tuned.At.Format(time.DateOnly), "by lanesort " + p.Tuned.By, "gain on 64-bit keys: +7.0% ± 1.0%"} {
+		if got.ExitCode != 0 || !strings.Contains(got.Stdout, want) {
+			t.Errorf("info does not show %q: %+v", want, got)
+		}
+	}
+}
+
+func TestQuickByEnvironment(t *testing.T) {
+	for value, want := range map[string]bool{"": false, "0": false, "1": true, "soon": false} {
+		t.Setenv("LANESORT_TUNE_QUICK", value)
+		if got, err := quickByEnvironment(); got != want || (err != nil) != (value == "soon") {
+			t.Errorf("%q gives %v, %v", value, got, err)
+		}
 	}
 }
 

@@ -28,9 +28,18 @@ type Batch[K order.Key] struct {
 
 // NewBatch returns a batch of arrays of n > 0 keys.
 func NewBatch[K order.Key](n int, source Source[K]) *Batch[K] {
-	total := max(BatchKeys/n, 1) * n
-	return &Batch[K]{n: n, source: source, dealt: make([]K, total), work: make([]K, total)}
+	b := &Batch[K]{source: source}
+	b.Resize(n)
+	return b
 }
+
+// Resize makes the arrays of the next deal n > 0 keys long. It keeps the memory that b has.
+func (b *Batch[K]) Resize(n int) {
+	total := max(BatchKeys/n, 1) * n
+	b.n, b.dealt, b.work = n, resized(b.dealt, total), resized(b.work, total)
+}
+
+func resized[E any](s []E, n int) []E { return slices.Grow(s[:0], n)[:n] }
 
 // CutIntoBatch returns a batch whose arrays are always the consecutive slices of a column,
 // which has at least n keys. It leaves out a shorter slice at the end.
@@ -94,6 +103,7 @@ func (b *Batch[K]) SelfTimedSort(name string, sort func(keys []K, n int) time.Du
 func (b *Batch[K]) Argsort(name string, argsort func(keys []K) []int) Contestant {
 	results := make([][]int, b.Arrays())
 	run := func() (time.Duration, error) {
+		results = resized(results, b.Arrays())
 		copy(b.work, b.dealt)
 		return Time(func() {
 			for i := range results {

@@ -107,10 +107,7 @@ func (p *Plan) findProfile(e *Environment) (profile *profiles.Profile, source st
 		}
 		p.Problems = append(p.Problems, fmt.Errorf("WithProfile: %w", err))
 	}
-	if profile := processProfile.Load(); profile != nil {
-		return profile, "the profile given to UseProfile or UseProfiles"
-	}
-	found := e.lookUp()
+	found := e.ProfileInUse()
 	p.Problems = append(p.Problems, found.Refused...)
 	return found.Profile, found.Source
 }

@@ -24,6 +24,14 @@ func UseProfile(p *profiles.Profile) {
 	processPlan.Store(nil)
 }
 
+// ProfileInUse returns the profile of the sorts that are not given one.
+func (e *Environment) ProfileInUse() profiles.Lookup {
+	if p := processProfile.Load(); p != nil {
+		return profiles.Lookup{Profile: p, Source: "the profile given to UseProfile or UseProfiles"}
+	}
+	return e.lookUp()
+}
+
 // SwapDefault replaces the plan that Default returns, for tests.
 func SwapDefault(p *Plan) (before *Plan) { return processPlan.Swap(p) }
 

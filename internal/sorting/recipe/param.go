@@ -33,28 +33,26 @@ func (p *Param) Check(value int) error {
 	return nil
 }
 
-// A Trial tells the tuner where a stage or a parameter matters. One with no
-// sizes is not tuned.
+// A Trial tells the tuner where a stage or a parameter matters.
 type Trial struct {
 	Sorts Sorts
-	Sizes []int
-	// Factors give the values of a parameter to try, as multiples of its default. A
-	// parameter with none is a crossover: the least size at which some method is
-	// used. Its two sides are timed at each size.
-	Factors []float64
-	With    string // the implementation that it belongs to, if any
-	Threads int    // 0 for one
+	// From and To are the lengths to time. A parameter without them is itself a length,
+	// and is timed around the values that are tried.
+	From, To int
+	Factors  []float64 // the values of a parameter to try, as multiples of its default
+	With     string    // the implementation that it belongs to, if any
+	Threads  int       // 0 for one
 }
 
 // Sorts is a set of classes.
 type Sorts int
 
-// The sets that trials name. Narrow keys are mostly counted, so they are in few.
+// The sets that trials name. Keys of 8 and 16 bits are mostly counted, so only the last has them.
 const (
 	WideSorts     Sorts = iota // of 32 and 64 bits, with a payload or without
 	KeySorts                   // those without
 	CarryingSorts              // those with
-	NarrowSorts                // of 8 and 16 bits
+	AllSorts
 )
 
 // Includes reports whether class is in s.
@@ -65,9 +63,9 @@ func (s Sorts) Includes(class Class) bool {
 		return wide && !class.Payload
 	case CarryingSorts:
 		return wide && class.Payload
-	case NarrowSorts:
-		return !wide
-	default:
+	case WideSorts:
 		return wide
+	default:
+		return true
 	}
 }

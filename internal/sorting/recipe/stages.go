@@ -25,7 +25,7 @@ var (
 			{Name: "ternlog", Meaning: "a minimum, and the other word by exclusive or", Targets: []*target.Target{target.AVX512}},
 			{Name: "float", Meaning: "in columns and tall networks, those of floats, where the range allows", Targets: []*target.Target{target.AVX2, target.NEON}, WordBytes: []int{8}},
 		},
-		Trial: Trial{Sizes: []int{100, 1_000, 100_000}},
+		Trial: Trial{From: 1 << 6, To: 1 << 16},
 	})
 	Partition = declareStage(Stage{
 		Name: "partition", Meaning: "How a partition into a spare writes its two sides",
@@ -33,7 +33,7 @@ var (
 			{Name: "permute", Meaning: "one arranged vector to both"},
 			{Name: "compress", Meaning: "each side's lanes straight to memory", Targets: []*target.Target{target.AVX512}, WordBytes: []int{4}},
 		},
-		Trial: Trial{Sizes: []int{1_000, 40_000}},
+		Trial: Trial{From: 1 << 12, To: 1 << 16},
 	})
 	Finish = declareStage(Stage{
 		Name: "finish", Meaning: "How a piece that fits in cache is sorted",
@@ -41,7 +41,7 @@ var (
 			{Name: FinishColumns, Meaning: "one bucket to a column of a matrix, a vector of columns at a time"},
 			{Name: FinishBuckets, Meaning: "longer buckets, one network each"},
 		},
-		Trial: Trial{Sizes: []int{4_000, 30_000, 400_000}},
+		Trial: Trial{From: 1 << 10, To: 1 << 18},
 	})
 	ColumnScatter = declareStage(Stage{
 		Name: "column_scatter", Meaning: "How keys are stored in their columns",
@@ -49,7 +49,7 @@ var (
 			{Name: "plain", Meaning: "with no warning to the cache"},
 			{Name: "prefetching", Meaning: "each place is asked for first", Targets: []*target.Target{target.AVX2, target.AVX512}, WordBytes: radixWordBytes},
 		},
-		Trial: Trial{Sizes: []int{3_000, 12_000, 400_000}, With: FinishColumns},
+		Trial: Trial{From: 1 << 12, To: 1 << 18, With: FinishColumns},
 	})
 	Digit = declareStage(Stage{
 		Name: "digit", Meaning: "How a radix pass cuts a long input into pieces",
@@ -57,7 +57,7 @@ var (
 			{Name: DigitQuantile, Meaning: "finer where a sample is denser"},
 			{Name: "linear", Meaning: "evenly; uneven keys are partitioned first"},
 		},
-		Trial: Trial{Sizes: []int{200_000, 1_000_000}},
+		Trial: Trial{From: 1 << 16, To: 1 << 20},
 	})
 	TinySort = declareStage(Stage{
 		Name: "tiny_sort", Meaning: "Where a network holds up to eight keys",
@@ -65,7 +65,7 @@ var (
 			{Name: "registers", Meaning: "in general registers", Targets: goOrNEON},
 			{Name: "vectors", Meaning: "in vectors, unless one holds them all", Targets: vectorTargets},
 		},
-		Trial: Trial{Sizes: []int{5, 8}},
+		Trial: Trial{From: 4, To: 9},
 	})
 	BlockCopy = declareStage(Stage{
 		Name: "block_copy", Meaning: "How a distribution moves its blocks",
@@ -73,7 +73,7 @@ var (
 			{Name: "runtime", Meaning: "by Go's own copy", Targets: goOrNEON},
 			{Name: "lookahead", Meaning: "the next block is asked for meanwhile", Targets: vectorTargets},
 		},
-		Trial: Trial{Sorts: KeySorts, Sizes: []int{1_000_000, 4_000_000}},
+		Trial: Trial{Sorts: KeySorts, From: 1 << 20, To: 1 << 22},
 	})
 )
 
