@@ -32,7 +32,6 @@ type Preference struct {
 var Scalar = &Target{
 	Name: "scalar",
 	Prefers: []Preference{
-		{Implementation: "buckets"},
 		{KeysAlone: true, Implementation: "linear"}, // a search among quantiles costs two passes
 	},
 	available: func() bool { return true },

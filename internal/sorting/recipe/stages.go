@@ -38,8 +38,8 @@ var (
 	Finish = declareStage(Stage{
 		Name: "finish", Meaning: "How a piece that fits in cache is sorted",
 		Implementations: []Implementation{
-			{Name: FinishColumns, Meaning: "one bucket to a column of a matrix, a vector of columns at a time"},
-			{Name: FinishBuckets, Meaning: "longer buckets, one network each"},
+			{Name: FinishColumns, Meaning: "one bucket to a column of a matrix, a vector of columns at a time", Targets: vectorTargets},
+			{Name: FinishBuckets, Meaning: "longer buckets, one network each", Targets: []*target.Target{target.Scalar, target.AVX512, target.NEON}},
 		},
 		Trial: Trial{From: 1 << 10, To: 1 << 18},
 	})
