@@ -38,6 +38,9 @@ func onWideAMD(there, elsewhere func(Setting) int) func(Setting) int {
 	}
 }
 
+// isNarrowAMD tells AVX2 on AMD's processors, whose own defaults were measured on Zen 3.
+func (s Setting) isNarrowAMD() bool { return s.CPU.Vendor == "AMD" && s.Target == target.AVX2 }
+
 // networkKeys is the largest network there is, except where NEON's columns overtake it.
 func networkKeys(s Setting) int {
 	if s.Target == target.NEON && s.Class.WordBytes() > 2 {
@@ -48,14 +51,52 @@ func networkKeys(s Setting) int {
 
 // rankMaxKeys is as modelled for NEON, and as measured for AVX2, whose routine AVX-512 uses too.
 func rankMaxKeys(s Setting) int {
-	switch s.Target {
-	case target.Scalar:
+	switch {
+	case s.Target == target.Scalar:
 		return 16
-	case target.NEON:
+	case s.Target == target.NEON:
 		return 16 * s.Lanes()
+	case s.isNarrowAMD():
+		return maxRankedKeys
 	default:
-		return min(24*target.AVX2.Lanes(s.Class.WordBytes()), 160)
+		return min(24*target.AVX2.Lanes(s.Class.WordBytes()), maxRankedKeys)
 	}
+}
+
+// maxRankedKeys is the most that the stage of ranks has room for.
+const maxRankedKeys = 160
+
+// copyMaxKeys lets a piece and its spare take half of the second-level cache. Zen 3 partitions
+// 32-bit keys faster in place, so there only the pieces that a network takes would qualify.
+func copyMaxKeys(s Setting) int {
+	if s.isNarrowAMD() && s.Class == (Class{KeyBits: 32}) {
+		return networkKeys(s)
+	}
+	return min(s.l2Bytes()/4/s.Class.WordBytes(), 1<<16)
+}
+
+// splitMinKeys is where the rows and their packed words outgrow the second-level cache.
+func splitMinKeys(s Setting) int {
+	if s.isNarrowAMD() && s.Class.KeyBits == 32 {
+		return s.l2Bytes() / 16
+	}
+	return s.l2Bytes() / 32
+}
+
+// splitPieceKeys is, on Zen 3, so few that one network takes even a piece of twice the mean.
+func splitPieceKeys(s Setting) int {
+	if s.isNarrowAMD() && s.Class.KeyBits >= 32 {
+		return 1 << 10
+	}
+	return 4 << 10
+}
+
+// countMinRepeats is higher on Zen 3 for narrow keys with a payload, whose packed words sort fast.
+func countMinRepeats(s Setting) int {
+	if s.isNarrowAMD() && s.Class.Payload && s.Class.KeyBits < 32 {
+		return 16
+	}
+	return 4
 }
 
 // tallRows of vectors are the most that a network takes.
@@ -79,11 +120,14 @@ func byPartitionLanes(scalar int, vector func(lanes int) int) func(Setting) int 
 
 // columnMinKeys is where columns repay the sample that they need. With AVX2, one partition and two
 // tall networks were measured to be as fast on even keys, for as long as both sides are likely to fit.
+// On Zen 3, uneven 32-bit keys gain more from a second partition than even ones lose.
 func columnMinKeys(s Setting) int {
-	switch s.Target {
-	case target.AVX2:
+	switch {
+	case s.isNarrowAMD() && s.Class.KeyBits == 32:
+		return 3 * tallRows * s.Lanes()
+	case s.Target == target.AVX2:
 		return 3 * tallRows / 2 * s.Lanes()
-	case target.AVX512:
+	case s.Target == target.AVX512:
 		return tallRows*s.Lanes() + 1
 	default:
 		return 128 * s.Lanes()

@@ -26,7 +26,7 @@ var (
 		Trial:      Trial{Sorts: KeySorts, From: 1 << 10, To: 1 << 16, Factors: []float64{0, 0.5, 1}},
 	})
 	RankMaxKeys = declareParam(Param{
-		Name: "rank_max_keys", Min: 1, Max: 160,
+		Name: "rank_max_keys", Min: 1, Max: maxRankedKeys,
 		Meaning:    "The most keys with a payload that are sorted by comparing each with every other. A whole sort goes by the first rule",
 		defaultFor: rankMaxKeys,
 		Trial:      Trial{Sorts: CarryingSorts, From: 1 << 4, To: 1 << 8, Factors: []float64{0.33, 0.67, 1, 1.67}},
@@ -34,7 +34,7 @@ var (
 	CopyMaxKeys = declareParam(Param{
 		Name: "copy_max_keys", Min: 0, Max: 1 << 16,
 		Meaning:    "The largest piece that is partitioned into a spare, and not in place",
-		defaultFor: func(s Setting) int { return min(s.l2Bytes()/4/s.Class.WordBytes(), 1<<16) }, // both take half of the second-level cache
+		defaultFor: copyMaxKeys,
 		Trial:      Trial{From: 1 << 12, To: 1 << 16, Factors: []float64{0, 0.25, 1, 4, 16}},
 	})
 	SampleMinKeys = declareParam(Param{
@@ -126,13 +126,13 @@ var (
 	SplitMinKeys = declareParam(Param{
 		Name: "split_min_keys", Min: 64, Max: 1 << 30,
 		Meaning:    "The least carrying sort that is cut into pieces first",
-		defaultFor: shareOfL2(32),
+		defaultFor: splitMinKeys,
 		Trial:      Trial{Sorts: CarryingSorts, Factors: []float64{0.5, 1, 2, 4, 8}},
 	})
 	SplitPieceKeys = declareParam(Param{
 		Name: "split_piece_keys", Min: 16, Max: 1 << 22,
 		Meaning:    "The mean size of those pieces",
-		defaultFor: always(4 << 10),
+		defaultFor: splitPieceKeys,
 		Trial:      Trial{Sorts: CarryingSorts, From: 1 << 15, To: 1 << 19, Factors: []float64{0.25, 0.5, 1, 2}},
 	})
 	SplitBits = declareParam(Param{
@@ -166,7 +166,7 @@ var (
 	CountMinRepeats = declareParam(Param{
 		Name: "count_min_repeats", Min: 1, Max: 1 << 10,
 		Meaning:    "The least keys for each value in that range",
-		defaultFor: always(4),
+		defaultFor: countMinRepeats,
 		Trial:      Trial{Sorts: AllSorts, From: 1 << 9, To: 1 << 17, Factors: []float64{0.25, 0.5, 1, 4}},
 	})
 	CountMinValues = declareParam(Param{
