@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime"
@@ -35,10 +36,12 @@ func (s *search) allBands() []band { return s.bands(shortest, s.longest, 1) }
 
 // openingSteps choose what to improve on, if a profile has rules for the class.
 func (s *search) openingSteps() []step {
-	rivals := []candidate{s.candidateIn(s.defaults), s.candidateIn(s.inUse), s.withKernel(s.start, s.ownKernel(), 0, unbounded)}
-	if len(s.start) == 0 && len(rivals[1]) == 0 {
+	inUse := s.candidateIn(cmp.Or(s.inUse, s.defaults))
+	if len(s.start) == 0 && len(inUse) == 0 {
 		return nil
 	}
+	// Under another kernel, the stages and parameters that follow might have no effect.
+	rivals := []candidate{s.candidateIn(s.defaults), inUse, s.withKernel(s.start, s.ownKernel(), 0, unbounded)}
 	// Longer arrays would take the time, and the last step has them.
 	bands := s.bands(shortest, 1<<18, 1)
 	return []step{s.contest("the profile in use", bands, func() []candidate { return rivals })}

@@ -157,7 +157,7 @@ func (j *jury) extremes(b *testing.B) (best, worst *profiles.Profile) {
 	best, worst = j.profile(nil), j.profile(nil)
 	for _, s := range j.searches {
 		field := s.everyRecipe()
-		times, cost := j.time(b, s.class, []int{1_500, 25_000, 250_000}, 1, field...), map[*profiles.Profile]float64{}
+		times, cost := j.time(b, s.class, []int{1_500, 25_000, 250_000}, 3, field...), map[*profiles.Profile]float64{}
 		for i, p := range field {
 			cost[p] = timeOver(times, i, 0).Log
 		}

@@ -30,10 +30,18 @@ const (
 	segments    = 1 << segmentBits
 )
 
-// Draw gives s new traits.
+// Draw gives s new traits. One shape in four is plain, as hashes and random ids are: even over
+// a wide range, with no repeats and in no order. Chance alone would seldom bring all that together.
 func (s *Shape[K]) Draw(r *rand.Rand) {
+	*s = Shape[K]{place: r.Uint64(), placeMask: math.MaxUint64}
 	s.random.Seed(r.Uint64(), r.Uint64())
-	s.place = r.Uint64()
+	for i := range s.quantiles {
+		s.quantiles[i] = float64(i)
+	}
+	if oneIn(r, 4) {
+		s.stretch(width[K]())
+		return
+	}
 	s.drawDensity(r)
 	s.drawRange(r)
 	s.drawRepeats(r)
@@ -44,7 +52,7 @@ func (s *Shape[K]) drawDensity(r *rand.Rand) {
 	normal := func(i int) float64 { return math.Sqrt2 * math.Erfinv(2*(float64(i)+0.5)/(segments+1)-1) }
 	sigma, sum := 1+2*r.Float64(), 0.0
 	densities := []func(i int) float64{
-		func(i int) float64 { return float64(i) }, // even, as hashes are
+		func(i int) float64 { return float64(i) }, // even
 		normal, // a bell, as measurements are
 		func(i int) float64 { return math.Exp(sigma * normal(i)) }, // a heavy tail, as sizes have
 		func(int) float64 { // clusters, with gaps of all sizes between them
@@ -58,15 +66,23 @@ func (s *Shape[K]) drawDensity(r *rand.Rand) {
 	}
 }
 
-// drawRange leaves floats as they are. Integers fill their type, as hashes do, or else a quarter
-// of its bits or more, as counts and ids do.
+// drawRange has integers fill their type, or else a quarter of its bits or more, as counts and ids do.
 func (s *Shape[K]) drawRange(r *rand.Rand) {
+	if oneIn(r, 4) {
+		s.stretch(width[K]())
+	} else {
+		s.stretch(between(r, width[K]()/4, width[K]()-1))
+	}
+}
+
+// stretch spreads integers over so many bits. It leaves floats as they are.
+func (s *Shape[K]) stretch(bits int) {
 	if order.IsFloat[K]() {
 		return
 	}
-	bits, least := between(r, width[K]()/4, width[K]()-1), 0.0
-	if oneIn(r, 3) {
-		bits, least = width[K](), -math.Ldexp(1, width[K]()-1)
+	least := 0.0
+	if bits == width[K]() {
+		least = -math.Ldexp(1, bits-1)
 	}
 	const withinType = 0.999 // so that no rounding overflows
 	first, span := s.quantiles[0], s.quantiles[segments]-s.quantiles[0]
@@ -78,7 +94,6 @@ func (s *Shape[K]) drawRange(r *rand.Rand) {
 // drawRepeats may round the keys to between 16 and 2^18 values, and may give up to half of them
 // one value, as a default does.
 func (s *Shape[K]) drawRepeats(r *rand.Rand) {
-	s.placeMask, s.leastPlace = math.MaxUint64, 0
 	if oneIn(r, 3) {
 		s.placeMask <<= 64 - between(r, 4, 18)
 	}
@@ -90,7 +105,6 @@ func (s *Shape[K]) drawRepeats(r *rand.Rand) {
 // drawOrder leaves half of the shapes in no order. The steps of the others are short: forwards,
 // which makes sorted runs of 4 to 8,192 keys, or both ways, as a signal drifts.
 func (s *Shape[K]) drawOrder(r *rand.Rand) {
-	s.stepShift, s.stepBack = 0, 0
 	if oneIn(r, 2) {
 		s.stepShift = uint(between(r, 1, 12))
 		if oneIn(r, 2) {
