@@ -34,7 +34,7 @@ func (s *search) confirm(ctx context.Context, pace time.Duration, bands []band) 
 		return slices.IndexFunc(field, c.equals)
 	}
 	defaults, start, winner := enter(s.candidateIn(s.defaults)), enter(s.start), enter(s.holder)
-	times, err := s.race(ctx, pace, bands, field...)
+	times, err := s.race(ctx, pace, s.typical, bands, field...)
 	if err != nil {
 		return err
 	}

@@ -43,22 +43,32 @@ func (s supply[K]) contestant(profile []byte, payload bool, threads int) race.Co
 	return s.pairs.Sort(name, sortkernels.GetSortFunction[K](opts...))
 }
 
+// inputs are what one width is tuned on.
+type inputs struct {
+	typical []input
+	even    []input // none if the caller's keys are all that matters
+}
+
 // generatedInputs returns integers, and floats where the width has them.
-func (t *tuner) generatedInputs(keyBits int) []input {
+func (t *tuner) generatedInputs(keyBits int) inputs {
 	switch r := t.random; keyBits {
 	case 8:
-		return []input{generated[int8](r)}
+		return inputs{[]input{shaped[int8](r)}, uniform[uint8](r)}
 	case 16:
-		return []input{generated[int16](r)}
+		return inputs{[]input{shaped[int16](r)}, uniform[uint16](r)}
 	case 32:
-		return []input{generated[int32](r), generated[float32](r)}
+		return inputs{[]input{shaped[int32](r), shaped[float32](r)}, uniform[uint32](r)}
 	default:
-		return []input{generated[int64](r), generated[float64](r)}
+		return inputs{[]input{shaped[int64](r), shaped[float64](r)}, uniform[uint64](r)}
 	}
 }
 
-// generated returns an input that has a new shape in every deal.
-func generated[K sortkernels.Key](r *rand.Rand) input {
+func uniform[K sortkernels.Key](r *rand.Rand) []input {
+	return []input{newSupply(race.Generated[K](workload.Uniform, r), func() {})}
+}
+
+// shaped returns an input that has a new shape in every deal.
+func shaped[K sortkernels.Key](r *rand.Rand) input {
 	shape := new(workload.Shape[K])
 	fill := func(keys []K) error {
 		shape.Fill(keys)

@@ -49,7 +49,7 @@ func (m *model) contestant(profile []byte, _ bool, _ int) race.Contestant {
 func (m model) option(t *tuner) {
 	m.random, t.random = rand.New(rand.NewPCG(1, m.seed)), rand.New(rand.NewPCG(2, m.seed))
 	t.budget, t.classes, t.inUse = 0, []recipe.Class{m.class}, nil
-	t.inputsOf = func(int) []input { return []input{&m} }
+	t.inputsOf = func(int) inputs { return inputs{typical: []input{&m}} }
 }
 
 func (m model) tune(t *testing.T, opts ...Option) *Result {

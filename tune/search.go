@@ -13,8 +13,8 @@ import (
 // A search tunes one class.
 type search struct {
 	*tuner
-	class  recipe.Class
-	inputs []input
+	inputs
+	class recipe.Class
 
 	start  candidate // the rules of the profile that is being replaced
 	holder candidate // the best so far
@@ -26,12 +26,12 @@ type search struct {
 }
 
 func (t *tuner) startSearches() {
-	inputs := map[int][]input{} // classes of one width share their memory
+	byWidth := map[int]inputs{} // classes of one width share their memory
 	for _, class := range t.classes {
-		if inputs[class.KeyBits] == nil {
-			inputs[class.KeyBits] = t.inputsOf(class.KeyBits)
+		if _, made := byWidth[class.KeyBits]; !made {
+			byWidth[class.KeyBits] = t.inputsOf(class.KeyBits)
 		}
-		s := &search{tuner: t, class: class, inputs: inputs[class.KeyBits]}
+		s := &search{tuner: t, class: class, inputs: byWidth[class.KeyBits]}
 		s.start = s.candidateIn(t.old)
 		s.holder = s.start
 		t.searches = append(t.searches, s)
@@ -44,7 +44,7 @@ const (
 )
 
 // race times candidates in each band, for a time that is pace times the band's weight.
-func (s *search) race(ctx context.Context, pace time.Duration, bands []band, candidates ...candidate) (timings, error) {
+func (s *search) race(ctx context.Context, pace time.Duration, supplies []input, bands []band, candidates ...candidate) (timings, error) {
 	var encoded [][]byte
 	for _, c := range candidates {
 		profile := s.encode(s.amongOthers(c))
@@ -57,7 +57,7 @@ func (s *search) race(ctx context.Context, pace time.Duration, bands []band, can
 	var all timings
 	for _, b := range bands {
 		schedule := race.Schedule{Rounds: minRounds, MaxRounds: maxRounds, Deadline: time.Now().Add(scale(pace, b.weight())), CheckOnce: true}
-		times, err := schedule.Run(ctx, s.heat(b, encoded))
+		times, err := schedule.Run(ctx, s.heat(supplies, b, encoded))
 		if err != nil {
 			return nil, err
 		}
@@ -68,15 +68,15 @@ func (s *search) race(ctx context.Context, pace time.Duration, bands []band, can
 }
 
 // heat returns a contestant for each encoded profile. Each round draws an input and a length.
-func (s *search) heat(b band, encoded [][]byte) race.Heat {
+func (s *search) heat(supplies []input, b band, encoded [][]byte) race.Heat {
 	var dealt int
 	heat := race.Heat{Deal: func() error {
-		dealt = s.random.IntN(len(s.inputs))
-		return s.inputs[dealt].deal(b.length(s.random))
+		dealt = s.random.IntN(len(supplies))
+		return supplies[dealt].deal(b.length(s.random))
 	}}
 	for _, profile := range encoded {
 		var sorts []race.Contestant
-		for _, in := range s.inputs {
+		for _, in := range supplies {
 			sorts = append(sorts, in.contestant(profile, s.class.Payload, b.threads))
 		}
 		heat.Contestants = append(heat.Contestants, race.Contestant{
@@ -99,7 +99,7 @@ func (s *search) challenge(ctx context.Context, pace time.Duration, bands []band
 	if len(field) == 1 {
 		return nil
 	}
-	times, err := s.race(ctx, pace, bands, field...)
+	times, err := s.race(ctx, pace, s.typical, bands, field...)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ const maxRematches = 4
 func (s *search) rematch(ctx context.Context, pace time.Duration, bands []band, challenger candidate) error {
 	var gains []race.Ratio
 	for range maxRematches {
-		times, err := s.race(ctx, pace, bands, s.holder, challenger)
+		times, err := s.race(ctx, pace, s.typical, bands, s.holder, challenger)
 		if err != nil {
 			return err
 		}
@@ -131,9 +131,21 @@ func (s *search) rematch(ctx context.Context, pace time.Duration, bands []band, 
 		case gain.Log < minGain:
 			return nil
 		case gain.Log > winningErrors*gain.StdErr:
-			s.holder, s.wonIn = challenger, append(s.wonIn, bands...)
-			return nil
+			return s.adopt(ctx, pace, bands, challenger, gain)
 		}
 	}
+	return nil
+}
+
+// adopt makes a winner the holder, unless it costs even keys more than it gains on all. The radix
+// passes pay only on those, and a program that sorts nothing else must not lose by a tuning.
+func (s *search) adopt(ctx context.Context, pace time.Duration, bands []band, winner candidate, gain race.Ratio) error {
+	if len(s.even) > 0 {
+		times, err := s.race(ctx, pace, s.even, bands, s.holder, winner)
+		if err != nil || times.gain(0, 1).Log > gain.Log {
+			return err
+		}
+	}
+	s.holder, s.wonIn = winner, append(s.wonIn, bands...)
 	return nil
 }

@@ -117,11 +117,11 @@ func TestAStageIsTriedAgainAfterAnotherChange(t *testing.T) {
 
 func TestKernelsAreChosenByLength(t *testing.T) {
 	s := searchOf(t, keys64)
-	quickPays := func(n int) bool { return kernelEdges[1] <= n && n < kernelEdges[2] }
+	quickPays := func(n int) bool { return n >= s.kernelEdges()[1] }
 	slowest := s.profile(s.withKernel(nil, recipe.Kernels[0], 0, unbounded))
 	result := s.favouring(func(r *recipe.Recipe, n int) bool { return r.Kernel.Radix != quickPays(n) }).tune(t, inUse(slowest))
 	for _, n := range []int{50, 3_000, 50_000, 200_000, 1 << 30} {
-		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n)); got != want {
+		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n) || n > s.longest); got != want {
 			t.Errorf("%d keys get %s, want %s:\n%s", n, got.Name, want.Name, result)
 		}
 	}
@@ -134,6 +134,27 @@ func TestAGainOnSomeKeysDoesNotHideALossOnOthers(t *testing.T) {
 	}
 	if gain := meanGain(baseline, times); !isClear(gain) {
 		t.Errorf("the baseline gains %+v", gain)
+	}
+}
+
+func TestAChangeMayNotCostEvenKeysMoreThanItGains(t *testing.T) {
+	s := searchOf(t, keys64)
+	wish := has(recipe.BlockGroups, s.otherValue(recipe.BlockGroups))
+	for evenCost, kept := range map[float64]bool{1.1: true, 1.4: false} {
+		typical := s.favouring(wish)
+		even := &model{class: keys64, random: s.random, cost: func(r *recipe.Recipe, n int) float64 {
+			if wish(r, n) {
+				return evenCost
+			}
+			return 1
+		}}
+		result := typical.tune(t, func(t *tuner) {
+			in := inputs{t.inputsOf(keys64.KeyBits).typical, []input{even}}
+			t.inputsOf = func(int) inputs { return in }
+		})
+		if wish(recipeAt(t, result, keys64, 1<<30), 0) != kept {
+			t.Errorf("even keys take %v times as long, and the result is:\n%s", evenCost, result)
+		}
 	}
 }
 

@@ -124,8 +124,10 @@ func (s *search) valuesOf(p *recipe.Param) []int {
 }
 
 // kernelEdges divide the lengths that may get different kernels: those for about one network,
-// those that fit in cache, and the rest.
-var kernelEdges = []int{0, 1 << 10, 1 << 16, unbounded}
+// those that fit in cache, and the rest up to the longest that is timed.
+func (t *tuner) kernelEdges() []int {
+	return slices.Compact([]int{0, min(1<<10, t.longest), min(1<<16, t.longest), t.longest})
+}
 
 // kernelSteps try the target's kernels, and the radix kernel of its fallback if that has vectors.
 // The rest have never been close, and are slow to time.
@@ -135,8 +137,9 @@ func (s *search) kernelSteps() []step {
 		kernels = append(kernels, recipe.KernelFor(narrower, true))
 	}
 	var steps []step
-	for i, to := range kernelEdges[1:] {
-		from := kernelEdges[i]
+	edges := s.kernelEdges()
+	for i, to := range edges[1:] {
+		from := edges[i]
 		steps = append(steps, s.contest("kernels", s.bands(max(from, shortest), to, 1), func() (challengers []candidate) {
 			for _, kernel := range kernels {
 				challengers = append(challengers, s.withKernel(s.holder, kernel, from, to))

@@ -109,13 +109,13 @@ func readColumn[K sortkernels.Key](b *testing.B, f *keyfile.File) input {
 func (j *jury) onCorpus(t *tuner) {
 	t.effort = quickEffort
 	t.classes = slices.DeleteFunc(t.classes, func(c recipe.Class) bool { return !recipe.WideSorts.Includes(c) })
-	t.inputsOf = func(keyBits int) (inputs []input) {
+	t.inputsOf = func(keyBits int) (in inputs) {
 		for _, c := range j.columns {
 			if c.keyBits == keyBits {
-				inputs = append(inputs, c.input)
+				in.typical = append(in.typical, c.input)
 			}
 		}
-		return inputs
+		return in
 	}
 }
 

@@ -42,7 +42,9 @@ func Quick() Option { return func(t *tuner) { t.effort = quickEffort } }
 func Keys[K sortkernels.Key](keys []K) Option {
 	return func(t *tuner) {
 		t.classes = slices.DeleteFunc(allClasses(), func(c recipe.Class) bool { return c.KeyBits != 8*raw.Size[K]() })
-		t.inputsOf = func(int) []input { return []input{newSupply(race.Stretches(keys, t.random), func() {})} }
+		t.inputsOf = func(int) inputs {
+			return inputs{typical: []input{newSupply(race.Stretches(keys, t.random), func() {})}}
+		}
 		t.tooFewKeys = nil
 		if len(keys) < minOwnKeys {
 			t.tooFewKeys = fmt.Errorf("tune: %d keys are too few to tune on; it takes at least %d", len(keys), minOwnKeys)
@@ -81,7 +83,7 @@ var (
 type tuner struct {
 	effort
 	classes    []recipe.Class
-	inputsOf   func(keyBits int) []input
+	inputsOf   func(keyBits int) inputs
 	progress   func(phase string, done float64)
 	tooFewKeys error
 

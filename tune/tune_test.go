@@ -88,7 +88,7 @@ func TestCancel(t *testing.T) {
 func TestEveryContestantIsChecked(t *testing.T) {
 	for _, class := range recipe.Classes {
 		s := searchOf(t, class)
-		heat := s.heat(band{100, 200, 1}, [][]byte{s.encode(nil)})
+		heat := s.heat(s.typical, band{100, 200, 1}, [][]byte{s.encode(nil)})
 		c := heat.Contestants[0]
 		if err := heat.Deal(); err != nil {
 			t.Fatal(err)
