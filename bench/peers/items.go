@@ -7,12 +7,13 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/lanesort/lanesort/bench/internal/harness"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/measure/workload"
 )
 
 // items is like a [race.Batch] of what is not a number: arrays of one length, end
-// to end. The row fills dealt.
+// to end. The contest fills dealt.
 type items[E comparable] struct {
 	n           int // in an array
 	compare     func(a, b E) int
@@ -49,11 +50,15 @@ func (b items[E]) peer(name string, sort func([]E)) race.Contestant {
 	}}
 }
 
-// ordering returns a contestant whose work gives the numbers of rows.
-func ordering(name string, work func() []int, isRight func(order []int) bool) race.Contestant {
-	var order []int
-	run := func() (time.Duration, error) { return race.Time(func() { order = work() }), nil }
-	return race.Contestant{Name: name, Run: run, Check: check(name, func() bool { return isRight(order) })}
+// contest returns one that collects each deal's garbage at once, or whoever ran
+// first would share the machine with the collector.
+func (b items[E]) contest(deal func(), contestants ...race.Contestant) harness.Contest {
+	dealAndCollect := func() error {
+		deal()
+		runtime.GC()
+		return nil
+	}
+	return contestOf(race.Heat{Deal: dealAndCollect, Contestants: contestants}, b.n, len(b.dealt)/b.n)
 }
 
 func check(name string, isRight func() bool) func() error {
@@ -63,14 +68,4 @@ func check(name string, isRight func() bool) func() error {
 		}
 		return nil
 	}
-}
-
-// collectedHeat returns a heat that collects each deal's garbage at once, or
-// whoever ran first would share the machine with the collector.
-func collectedHeat(deal func(), contestants ...race.Contestant) race.Heat {
-	return race.Heat{Contestants: contestants, Deal: func() error {
-		deal()
-		runtime.GC()
-		return nil
-	}}
 }

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/filesort"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
@@ -28,6 +29,10 @@ run succeeds. What does not fit in memory spills to disk.
   --by COLUMN  the rows of a CSV, TSV or JSON Lines file, or of a NumPy matrix.
                Each comes out as it went in, and ties keep their order
   --lines      whole lines, by their bytes, as LC_ALL=C sort does
+  --record N   raw records of N bytes, by the bytes that --by OFFSET+WIDTH names
+
+With --merge the inputs must each be sorted already. --check only tells whether
+they are. Both fail on the first row that is out of order.
 
 A column is numbers, times or text, as its cells are. To say which, follow its
 name with :number, :time, :dmy, :mdy, :text, :natural or :nocase.
@@ -46,6 +51,7 @@ as text unless --output-format says otherwise.`
 const sortExamples = `  lanesort sort keys.npy -o sorted.npy
   lanesort sort sales.csv --by city --by amount:desc -o sorted.csv.gz
   cat *.log | lanesort sort --lines -u --memory 2G
+  lanesort sort --merge --lines monday.log tuesday.log -o both.log
   mpirun -np 4 lanesort sort keys.bin --type uint64 -o keys.bin`
 
 // A sortJob is a sort as the command line gives it.
@@ -60,7 +66,7 @@ func sortCommand() *cobra.Command {
 	var job sortJob
 	cmd := &cobra.Command{
 		Use:     "sort [IN...] [-o OUT]",
-		Short:   "Sort files of numbers, tables or lines",
+		Short:   "Sort files of numbers, tables, lines or records",
 		Long:    sortHelp,
 		Example: sortExamples,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -68,7 +74,7 @@ func sortCommand() *cobra.Command {
 				return answerH(cmd, args)
 			}
 			job.Unique = job.Unique || job.Counts
-			if err := cmp.Or(checkSortFlags(cmd), job.setFiles(args)); err != nil {
+			if err := cmp.Or(checkSortFlags(cmd), job.checkFields(), job.setFiles(args)); err != nil {
 				return usageError(cmd, err)
 			}
 			if !cmd.Flags().Changed("progress") {
@@ -82,7 +88,7 @@ func sortCommand() *cobra.Command {
 }
 
 func (j *sortJob) setFiles(inputs []string) error {
-	if j.Out == "" && mpi.Launched() {
+	if j.Out == "" && j.Task != filesort.Check && mpi.Launched() {
 		return errors.New("under mpirun, give -o FILE, or -o - for text on standard output, where mpirun may hide a failed write")
 	}
 	j.In = inputs
@@ -105,45 +111,51 @@ func (j *sortJob) terminalIsFree() bool {
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
-// settleResources gives each rank of this process its threads and its memory.
-func (j *sortJob) settleResources(ranks int) {
-	inProcess, allowed := max(int(j.ranks), 1), budget.Memory()
-	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
-	if ranks > 1 || j.Counting {
-		// Nothing can spill, so only what cannot fit is refused.
-		j.Memory = min(cmp.Or(j.Memory, allowed), allowed) / int64(inProcess)
-		lowerMemoryLimit(allowed)
-		return
-	}
-	// Half by default, and two thirds at most: the rest is for garbage, the page cache
+// keepToMemory returns the memory that the ranks of this process have for their rows, given
+// how many processes share its machine.
+func (j *sortJob) keepToMemory(processes int64) int64 {
+	// Half by default, and two thirds at most: the rest is for long rows, the page cache
 	// and other programs.
-	j.Memory = min(cmp.Or(j.Memory, allowed/2), allowed/3*2)
-	const runtimeBytes = 16 << 20 // stacks, the kernels' scratch, and a compressor
-	garbage := j.Memory / 8       // with less, the collector would hardly rest
-	lowerMemoryLimit(j.Memory + garbage + runtimeBytes)
+	allowed := budget.Memory()
+	return budget.Keep(min(cmp.Or(j.Memory, allowed/2/processes), allowed/3*2))
 }
 
-func (j *sortJob) settleTempDir() error {
+// ranksOnHost is collective. It returns how many ranks share the memory of the caller's machine.
+func ranksOnHost(c *comm.Comm) (int64, error) {
+	host, _ := os.Hostname() // ranks that have none are taken to share one
+	hosts, err := gobs.FromAll(c, host)
+	others := slices.DeleteFunc(slices.Clone(hosts), func(other string) bool { return other == host })
+	return int64(len(hosts) - len(others)), err
+}
+
+// checkTempDir tries a folder that the user gave. The default need not exist, if nothing spills.
+func (j *sortJob) checkTempDir() error {
 	if j.TempDir == "" {
-		j.TempDir = os.TempDir() // which need not exist, if nothing spills
 		return nil
 	}
 	probe, err := atomicfile.NewScratch(j.TempDir)
 	if err != nil {
-		return fmt.Errorf("cannot use --temp-dir %q: %w", j.TempDir, stream.Cause(err))
+		return fmt.Errorf("cannot use --temp-dir %q: %w", j.TempDir, atomicfile.Cause(err))
 	}
 	return probe.Close()
 }
 
-// lowerMemoryLimit has the garbage collector keep to a limit, unless GOMEMLIMIT is less.
-func lowerMemoryLimit(bytes int64) { debug.SetMemoryLimit(min(bytes, debug.SetMemoryLimit(-1))) }
-
 func (j *sortJob) run(cmd *cobra.Command) error {
-	if err := j.settleTempDir(); err != nil {
+	if err := j.checkTempDir(); err != nil {
 		return err
 	}
+	inProcess := max(int(j.ranks), 1)
+	var memory int64
+	var once sync.Once
 	return j.ranks.run(cmd, j.In, j.Out, func(c *comm.Comm) error {
+		hostRanks, err := ranksOnHost(c)
+		if err != nil {
+			return err
+		}
+		once.Do(func() { memory = j.keepToMemory(hostRanks / int64(inProcess)) })
 		own := *j
+		own.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/inProcess, 1)
+		own.Memory = max(memory/int64(inProcess), filesort.MinMemory)
 		report, err := own.runRank(c)
 		if err == nil && c.Rank() == 0 {
 			j.printReport(report)
@@ -153,7 +165,6 @@ func (j *sortJob) run(cmd *cobra.Command) error {
 }
 
 func (j *sortJob) runRank(c *comm.Comm) (filesort.Report, error) {
-	j.settleResources(c.Size())
 	if j.showProgress && c.Rank() == 0 {
 		j.Progress = progress.Start(os.Stderr)
 		defer j.Progress.Stop()
