@@ -4,6 +4,7 @@
 //	go get -tool github.com/lanesort/lanesort/cmd/lanesort
 //
 // and then go generate, on each kind of machine that the program will run on.
+// The manual's page on tuning has the steps for a cluster.
 package main
 
 import (
