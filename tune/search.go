@@ -138,7 +138,7 @@ func (s *search) rematch(ctx context.Context, pace time.Duration, bands []band, 
 }
 
 // adopt makes a winner the holder, unless it costs even keys more than it gains on all. The radix
-// passes pay only on those, and a program that sorts nothing else must not lose by a tuning.
+// passes pay only on those, and a small gain is not worth a large loss to a program that sorts nothing else.
 func (s *search) adopt(ctx context.Context, pace time.Duration, bands []band, winner candidate, gain race.Ratio) error {
 	if len(s.even) > 0 {
 		times, err := s.race(ctx, pace, s.even, bands, s.holder, winner)

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/measure/race"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
@@ -68,6 +69,17 @@ func TestEveryImplementationCanBeChosen(t *testing.T) {
 	}
 }
 
+func TestAStageWithinAnImplementationCannotHideIt(t *testing.T) {
+	s := searchOf(t, keys64)
+	s.target = target.AVX512 // which has both choices; nothing is run
+	challengers := s.alternatives(s.withStage(nil, recipe.Finish, recipe.FinishBuckets), recipe.Finish)
+	for _, scatter := range recipe.ColumnScatter.Offered(s.target, keys64) {
+		if want := s.withStage(nil, recipe.ColumnScatter, scatter); !slices.ContainsFunc(challengers, want.equals) {
+			t.Errorf("columns are not tried with %s, among %+v", scatter, challengers)
+		}
+	}
+}
+
 func noTime(t *tuner) { t.budget = 0 }
 
 func TestALateQuickTuningMovesEveryParameter(t *testing.T) {
@@ -119,11 +131,15 @@ func TestKernelsAreChosenByLength(t *testing.T) {
 	s := searchOf(t, keys64)
 	quickPays := func(n int) bool { return n >= s.kernelEdges()[1] }
 	slowest := s.profile(s.withKernel(nil, recipe.Kernels[0], 0, unbounded))
-	result := s.favouring(func(r *recipe.Recipe, n int) bool { return r.Kernel.Radix != quickPays(n) }).tune(t, inUse(slowest))
-	for _, n := range []int{50, 3_000, 50_000, 200_000, 1 << 30} {
-		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n) || n > s.longest); got != want {
+	m := s.favouring(func(r *recipe.Recipe, n int) bool { return r.Kernel.Radix != quickPays(n) })
+	result := m.tune(t, inUse(slowest))
+	for _, n := range []int{50, 3_000, 50_000, 200_000, s.longest - 1} {
+		if got, want := recipeAt(t, result, keys64, n).Kernel, recipe.KernelFor(s.target, !quickPays(n)); got != want {
 			t.Errorf("%d keys get %s, want %s:\n%s", n, got.Name, want.Name, result)
 		}
+	}
+	if result := m.tune(t); recipeAt(t, result, keys64, s.longest).Kernel != s.ownKernel() {
+		t.Errorf("lengths that were never timed lost their default kernel:\n%s", result)
 	}
 }
 

@@ -201,12 +201,11 @@ func TestLookUpOrder(t *testing.T) {
 
 func TestAHomeThatCannotBeEnteredHoldsNoProfile(t *testing.T) {
 	t.Setenv("LANESORT_PROFILE", "")
-	locked, file := t.TempDir(), filepath.Join(t.TempDir(), "file")
+	locked, file := filepath.Join(t.TempDir(), "locked"), filepath.Join(t.TempDir(), "file")
 	write(t, file, "")
-	if err := os.Chmod(locked, 0); err != nil {
+	if err := os.Mkdir(locked, 0); err != nil {
 		t.Fatal(err)
 	}
-	defer os.Chmod(locked, 0o700)
 	// Permissions do not stop the superuser, but a name that is too long does.
 	for _, home := range []string{locked, file, filepath.Join(t.TempDir(), strings.Repeat("x", 300))} {
 		for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {

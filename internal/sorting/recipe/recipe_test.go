@@ -37,3 +37,14 @@ func TestPreferencesNameImplementations(t *testing.T) {
 		}
 	}
 }
+
+// Profiles of earlier releases may name these.
+func TestAnImplementationThatATargetHasLostIsPassedOver(t *testing.T) {
+	class := Class{KeyBits: 64}
+	for isa, lost := range map[*target.Target]string{target.AVX2: FinishBuckets, target.Scalar: FinishColumns} {
+		defaults := Default(KernelFor(isa, true), class, target.CPU{})
+		if got := defaults.With(class, map[string]string{Finish.Name: lost}, nil); Finish.Check(lost) != nil || got != defaults || got.Choice(Finish) == lost {
+			t.Errorf("%s with %s has %s", isa, lost, got.Choice(Finish))
+		}
+	}
+}
