@@ -69,7 +69,7 @@ func New(opts ...Option) *Sorter {
 	return s
 }
 
-func newBatch() *runs.Rows { return runs.NewRows(runs.Order{}, true) }
+func newBatch() *runs.Rows { return runs.NewRows(runs.Order{}, runs.Layout{HasBodies: true}) }
 
 // Add adds a record, and copies both its key and its value. Either may be empty. It must not
 // be called after [Sorter.All] or [Sorter.Distribute].
@@ -87,7 +87,7 @@ func (s *Sorter) Add(key, value []byte) error {
 		s.batches[s.filling] = newBatch()
 	}
 	batch := s.batches[s.filling]
-	batch.Keys.Bytes = runs.AppendShort(batch.Keys.Bytes, key)
+	batch.Text = runs.AppendShort(batch.Text, key)
 	batch.Add(value)
 	if s.room -= runs.ByteWeight*size + runs.RowWeight; s.room > 0 {
 		return nil
@@ -179,7 +179,7 @@ func (s *Sorter) All() iter.Seq2[[]byte, []byte] {
 		_ = s.fail(s.runs.Write(runs.PrintNothing, func(_ []byte, window runs.Batch, _ int) error {
 			rows := window.(*runs.Rows)
 			for _, row := range rows.Sorted() {
-				if s.check() != nil || !yield(slices.Clip(rows.Keys.At(row)), slices.Clip(rows.Bodies.At(row))) {
+				if s.check() != nil || !yield(slices.Clip(rows.Key(row)), slices.Clip(rows.Body(row))) {
 					return io.EOF
 				}
 			}

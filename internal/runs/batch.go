@@ -31,8 +31,10 @@ func (o Order) HasPayload() bool { return o.Positions || o.Counts }
 // The weight of some rows is the bytes of memory that it takes to sort them.
 type Batch interface {
 	Len() int
-	// Bytes returns the size of the rows as they came, and that of any keys made from them.
-	Bytes() (rows, keys int)
+	// Size returns the bytes of the rows and their keys.
+	Size() int
+	// BodySize returns those of the rows as they came, without any keys that were made from them.
+	BodySize() int
 	Reset()
 	// Renew returns an empty batch like this one. It reuses the old one if it can. That may be nil.
 	Renew(old Batch) Batch

@@ -263,7 +263,7 @@ func (f *cutFinder) encodeRow(run int, row int64) []byte {
 	one := f.kind.Renew(nil)
 	one.Append(block, at, at+1)
 	if rows, ok := one.(*Rows); ok {
-		rows.emptyBodies() // a pivot needs only its key
+		rows.dropOnlyBody() // a pivot needs only its key
 	}
 	one.Sort()
 	encoded, _ := one.Encode(nil, 0, 1, 0)

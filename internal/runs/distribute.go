@@ -119,8 +119,7 @@ func (x *exchange) shareOf(rank int) []run {
 func (x *exchange) send(to int) (bytes int64) {
 	if share := x.shareOf(to); !x.hasStopped {
 		x.fail(x.merge(cursorsOn(share), x.encode, func(blocks []byte, window Batch, _ int) error {
-			rowBytes, _ := window.Bytes()
-			bytes += int64(rowBytes)
+			bytes += int64(window.BodySize())
 			if x.pass(to, blocks); x.hasStopped || x.broken != nil {
 				return io.EOF
 			}

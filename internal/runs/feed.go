@@ -28,8 +28,7 @@ func (f *readyFeed) Cut(weight int) (isOversized bool, err error) {
 		return false, io.EOF
 	}
 	f.next, rest[0], *f.rest = rest[0], nil, rest[1:]
-	rowBytes, keyBytes := f.next.Bytes()
-	return IsOversized(rowBytes+keyBytes, weight), nil
+	return IsOversized(f.next.Size(), weight), nil
 }
 
 func (f *readyFeed) Parse() (Batch, error) { return f.next, nil }

@@ -43,11 +43,11 @@ const (
 	cachedWeight = 8 << 20
 	// Batches grow up to this weight, which keeps a block's size within 32 bits.
 	maxWeight = 512 << 20
-	// The kernels take a huge page of scratch on each thread, and as much to align it.
-	threadScratch = 4 << 20
+	// The kernels take a huge page of scratch on each thread.
+	threadScratch = 2 << 20
 	// So a thread needs this much memory. But two are worth it with far less, since their
 	// batches are then too light for such scratch.
-	threadMemory, pairMemory = 4 * threadScratch, 2 << 20
+	threadMemory, pairMemory = 8 * threadScratch, 2 << 20
 	// Memory is taken to be at least this, so that a batch has some rows.
 	minMemory = 32 << 10
 
@@ -67,12 +67,13 @@ const (
 	cachedWindow = cachedWeight / 2
 	// Each run gives a window this weight if it can, which pays for the search in that run.
 	offerWeight = 8 << 10
-	// At 16 bytes each, one mark for so many bytes of memory takes under 2% of it.
-	memoryPerMark = 1024
+	// At 16 bytes each, one mark for so many bytes of memory takes under 1% of it. Their number
+	// grows with the logarithm of the data, so they are left a 32nd.
+	memoryPerMark, marksShare = 2048, 32
 )
 
 // A division says how a sort uses its memory. An eighth is for the batches that are read,
-// a quarter for merging, and the rest, but for the kernels' scratch, for the runs that are kept in memory.
+// a quarter for merging, and the rest, but for marks and the kernels' scratch, for the runs that are kept in memory.
 type division struct {
 	threads int
 	reading int
@@ -87,7 +88,8 @@ func divide(r Resources) division {
 	affordable := max(memory/threadMemory, min(memory/pairMemory, 2))
 	d.threads = int(max(min(int64(r.Threads), affordable), 1))
 	scratch := min(int64(d.threads), memory/threadMemory) * threadScratch
-	d.keeping = memory - int64(d.reading+d.merging) - scratch
+	d.merging -= int(scratch / 2)
+	d.keeping = memory - int64(d.reading+d.merging) - scratch - memory/marksShare
 	return d
 }
 

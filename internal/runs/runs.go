@@ -80,8 +80,7 @@ func (s *Sorter) Read(newFeed func() Feed) error {
 				if isOversized {
 					feed = newFeed()
 				}
-				rows = batch.Len()
-				bytes, _ = batch.Bytes()
+				rows, bytes = batch.Len(), batch.BodySize()
 				s.sort(batch)
 				s.encode(encoded, batch, int(min(int64(batch.Len()), s.limit)))
 				return nil
@@ -140,8 +139,8 @@ func (s *Sorter) extend(r *run, blocks []byte) error {
 // Rows returns how many rows have been read.
 func (s *Sorter) Rows() int64 { return s.rows }
 
-// Bytes returns the size of the rows that Write gives, as they came, if the order keeps all.
-func (s *Sorter) Bytes() int64 { return s.bytes }
+// BodySize returns that of the rows that Write gives, if the order keeps all.
+func (s *Sorter) BodySize() int64 { return s.bytes }
 
 // LongestBatch returns the most rows that were read at once.
 func (s *Sorter) LongestBatch() int { return s.longest }

@@ -98,8 +98,7 @@ func (m *merger) fill(window Batch) (isOversized bool, err error) {
 	}
 	clear(m.offering)
 	m.longRows.dropTaken()
-	rowBytes, keyBytes := window.Bytes()
-	return IsOversized(rowBytes+keyBytes, m.weight), nil
+	return IsOversized(window.Size(), m.weight), nil
 }
 
 // collectOffers lists the cursors that offer rows to the next window, or returns io.EOF.

@@ -44,8 +44,11 @@ func keyWeight(t Type, payload bool) int {
 // Len implements [runs.Batch].
 func (k *Keys) Len() int { return len(k.data) / max(k.Type.Size(), 1) }
 
-// Bytes implements [runs.Batch].
-func (k *Keys) Bytes() (rows, keys int) { return len(k.data), 0 }
+// Size implements [runs.Batch].
+func (k *Keys) Size() int { return len(k.data) }
+
+// BodySize implements [runs.Batch].
+func (k *Keys) BodySize() int { return len(k.data) }
 
 // Renew implements [runs.Batch].
 func (k *Keys) Renew(old runs.Batch) runs.Batch {

@@ -53,8 +53,7 @@ func loadNumbers(r *rank, in *inputs, sorter *runs.Sorter) (loaded []runs.Batch,
 				return err
 			},
 			Give: func() error {
-				bytes, keyBytes := f.batch.Bytes()
-				total.Add(r.heldBy(int64(f.batch.Len()), int64(bytes+keyBytes)))
+				total.Add(r.heldBy(int64(f.batch.Len()), int64(f.batch.Size())))
 				loaded = append(loaded, f.batch)
 				return nil
 			},

@@ -130,7 +130,7 @@ func (r *rank) printer(t *table.Table) runs.Printer {
 func measureRuns(r *rank, t *table.Table, sorter *runs.Sorter) (size int64, err error) {
 	if _, isKnown := t.PrintedSize(r.OutFormat, 0, 0); isKnown {
 		rows, err := sorter.Count()
-		size, _ = t.PrintedSize(r.OutFormat, rows, sorter.Bytes())
+		size, _ = t.PrintedSize(r.OutFormat, rows, sorter.BodySize())
 		return size, err
 	}
 	err = sorter.Write(r.printer(t), func(text []byte, _ runs.Batch, _ int) error {

@@ -19,8 +19,9 @@ import (
 // An array is an input that holds a matrix, a structured array, or raw records.
 type array struct {
 	*npy.Cutter
-	keys   []Key
-	fields []npy.Field // one for each key
+	keys       []Key
+	fields     []npy.Field // one for each key
+	hasOwnKeys bool        // the key of a row is a field of it as it stands
 }
 
 func (t *Table) openArray(in *stream.Input) (*array, error) {
@@ -62,7 +63,7 @@ func (t *Table) newArray(cutter *npy.Cutter, empty npy.Header, find func(Key) (n
 	if cutter.RowBytes > t.limits.MaxRow {
 		return nil, fmt.Errorf("each of its rows %w %d MiB", stream.ErrLongRow, t.limits.MaxRow>>20)
 	}
-	a := &array{Cutter: cutter, keys: t.keys}
+	a := &array{Cutter: cutter, keys: t.keys, hasOwnKeys: t.layout.KeyWidth > 0}
 	a.RowWeight = runs.RowWeight + runs.ByteWeight*a.RowBytes
 	found := Survey{ArrayHeader: empty}
 	for _, key := range t.keys {
@@ -110,18 +111,19 @@ func findField(h npy.Header, key Key) (field npy.Field, err error) {
 }
 
 func (a *array) parse(c *stream.Chunk, rows *runs.Rows) error {
+	if a.hasOwnKeys { // they take the memory of the chunk, and give it theirs
+		c.Data = rows.Adopt(c.Data, a.RowBytes)
+		return nil
+	}
 	for row := range slices.Chunk(c.Data, a.RowBytes) {
 		for i := range a.fields {
-			f, start := &a.fields[i], len(rows.Keys.Bytes)
-			rows.Keys.Bytes = appendValue(rows.Keys.Bytes, &f.Dtype, row[f.Offset:][:f.Size])
+			f, start := &a.fields[i], len(rows.Text)
+			rows.Text = appendValue(rows.Text, &f.Dtype, row[f.Offset:][:f.Size])
 			if a.keys[i].Descending {
-				keybytes.Invert(rows.Keys.Bytes[start:])
+				keybytes.Invert(rows.Text[start:])
 			}
 		}
-		rows.Keys.End()
-	}
-	if rows.HasBodies() { // they take the memory of the chunk, and give it theirs
-		c.Data = rows.Bodies.Take(c.Data, a.RowBytes)
+		rows.Add(row)
 	}
 	return nil
 }

@@ -21,47 +21,30 @@ func (t *Table) Print(format stream.Format, buffer *[]byte, sorted runs.Batch, s
 	}
 	all := sorted.(*runs.Rows)
 	rows := all.Sorted()[start:end]
-	switch {
-	case t.order.Positions:
+	if t.order.Positions {
 		positions := make([]int64, len(rows))
 		for i, row := range rows {
 			positions[i] = all.Carried[row]
 		}
 		return keyfile.PrintPositions(format, buffer, positions)
-	case t.order.Counts:
-		*buffer = appendCounts((*buffer)[:0], all, rows, t.survey.Layout.separator())
-	default:
-		*buffer = appendRows((*buffer)[:0], all, rows)
 	}
+	*buffer = t.appendRows((*buffer)[:0], all, rows)
 	if format == stream.Raw {
 		t.survey.ArrayHeader.MakeLittleEndian(*buffer)
 	}
 	return *buffer
 }
 
-func appendRows(text []byte, all *runs.Rows, rows []int) []byte {
-	size, _ := all.Bytes()
-	if all.HasBodies() {
-		text = slices.Grow(text, size)
-		for _, row := range rows {
-			text = runs.AppendShort(text, all.Bodies.At(row))
+// appendRows gives lines their ends, which other rows have kept.
+func (t *Table) appendRows(text []byte, all *runs.Rows, rows []int) []byte {
+	text = slices.Grow(text, all.BodySize()+len(rows))
+	isLines, hasCounts, separator := t.opts.Lines, t.order.Counts, t.survey.Layout.separator()
+	for _, row := range rows {
+		if hasCounts {
+			text = append(decimal.AppendInt(text, all.Carried[row]), separator)
 		}
-		return text
-	}
-	text = slices.Grow(text, size+len(rows))
-	for _, row := range rows {
-		text = append(runs.AppendShort(text, all.Keys.At(row)), '\n')
-	}
-	return text
-}
-
-func appendCounts(text []byte, all *runs.Rows, rows []int, separator byte) []byte {
-	for _, row := range rows {
-		text = append(decimal.AppendInt(text, all.Carried[row]), separator)
-		if all.HasBodies() {
-			text = append(text, all.Bodies.At(row)...)
-		} else {
-			text = append(append(text, all.Keys.At(row)...), '\n')
+		if text = runs.AppendShort(text, all.Body(row)); isLines {
+			text = append(text, '\n')
 		}
 	}
 	return text

@@ -41,6 +41,7 @@ type Table struct {
 	opts    Options
 	limits  Limits
 	order   runs.Order
+	layout  runs.Layout
 	keys    []Key            // with the direction of the whole order in them
 	numbers *keyfile.Numbers // if the rows are plain numbers
 	sheets  *sheet.Reader    // or else
@@ -104,6 +105,11 @@ func New(opts Options, limits Limits, keepSkipped bool) *Table {
 	default:
 		t.order.Descending = false
 	}
+	t.layout.HasBodies = !opts.Lines
+	if opts.Record > 0 && len(t.keys) == 1 && !opts.Positions { // a record then holds its key as it stands
+		offset, width, _ := t.keys[0].Field(opts.Record) // Open reports any error
+		t.layout, t.order.Descending = runs.Layout{KeyOffset: offset, KeyWidth: width}, t.keys[0].Descending
+	}
 	return t
 }
 
@@ -132,7 +138,7 @@ func (t *Table) NewBatch() runs.Batch {
 	return writtenRows{t.newRows(), t.order}
 }
 
-func (t *Table) newRows() *runs.Rows { return runs.NewRows(t.order, t.sheets.Shape != sheet.Lines) }
+func (t *Table) newRows() *runs.Rows { return runs.NewRows(t.order, t.layout) }
 
 // IsNumbers reports whether the rows are plain numbers.
 func (t *Table) IsNumbers() bool { return t.numbers != nil }

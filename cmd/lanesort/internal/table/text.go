@@ -91,13 +91,13 @@ func (s *text) parse(c *stream.Chunk, rows *runs.Rows) (err error) {
 // parseLines makes each line its own key, and returns any footer.
 func (s *text) parseLines(c *stream.Chunk, rows *runs.Rows) (footer []byte, err error) {
 	rest, footer, err := s.CutFooter(c)
-	rows.Keys.Grow(c.Lines+1, len(c.Data))
+	rows.Grow(c.Lines+1, len(c.Data))
 	for len(rest) > 0 {
 		end := bytes.IndexByte(rest, '\n')
 		if end < 0 {
 			end = len(rest)
 		}
-		rows.Keys.Bytes = runs.AppendShort(rows.Keys.Bytes, rest[:end])
+		rows.Text = runs.AppendShort(rows.Text, rest[:end])
 		rows.Add(nil)
 		rest = rest[min(end+1, len(rest)):]
 	}
@@ -125,10 +125,7 @@ func (s *text) parseCells(c *stream.Chunk, rows *runs.Rows, readings []Reading) 
 	for i, reading := range readings {
 		p.keyers = append(p.keyers, keyer{Key: s.table.keys[i], reading: reading, reader: cell.Reader{Style: reading.Style}})
 	}
-	rows.Keys.Grow(c.Lines+1, 0)
-	if rows.HasBodies() {
-		rows.Bodies.Grow(c.Lines+1, len(c.Data))
-	}
+	rows.Grow(c.Lines+1, len(c.Data))
 	count := 0
 	for err == nil && p.scanner.Next() {
 		if err = p.findCells(); err == nil {
@@ -179,7 +176,7 @@ func (p *parser) findFields() error {
 
 func (p *parser) addRow(rows *runs.Rows) {
 	sc, missing := p.scanner, p.table.sheets.Missing
-	key, lacksKey := rows.Keys.Bytes, false
+	key, lacksKey := rows.Text, false
 	for i := range p.keyers {
 		k, start := &p.keyers[i], len(key)
 		var isMissing bool
@@ -206,7 +203,7 @@ func (p *parser) addRow(rows *runs.Rows) {
 	for i := 0; i < len(p.keyers) && p.table.order.Unique; i++ { // so that no guess drops a row
 		key = keybytes.AppendText(key, p.keyers[i].spelling)
 	}
-	if rows.Keys.Bytes = key; p.table.order.Counts {
+	if rows.Text = key; p.table.order.Counts {
 		p.body = p.appendCells(p.body[:0], p.cells)
 		rows.Add(p.body)
 	} else {

@@ -24,7 +24,7 @@ func (w writtenRows) Renew(old runs.Batch) runs.Batch {
 		rows.Reset()
 		return rows
 	}
-	return writtenRows{runs.NewRows(w.order, true), w.order}
+	return writtenRows{runs.NewRows(w.order, runs.Layout{HasBodies: true}), w.order}
 }
 
 func (w writtenRows) Append(from runs.Batch, start, end int) {
@@ -52,10 +52,10 @@ func (w writtenRows) Decode(block []byte, rows int) {
 }
 
 func rowsOf(keys *keyfile.Keys, order runs.Order) writtenRows {
-	rows := runs.NewRows(order, true)
+	rows := runs.NewRows(order, runs.Layout{HasBodies: true})
 	for line := range bytes.Lines(keys.Lines()) {
 		n, isNumber := decimal.Split(line[:len(line)-1])
-		key := rows.Keys.Bytes
+		key := rows.Text
 		if isNumber {
 			key = keybytes.AppendDecimal(key, &n)
 		} else {
@@ -67,7 +67,7 @@ func rowsOf(keys *keyfile.Keys, order runs.Order) writtenRows {
 		case isZero && !n.Negative && !order.Positions: // which follows -0
 			key = append(key, 0)
 		}
-		rows.Keys.Bytes = key
+		rows.Text = key
 		rows.Add(line)
 	}
 	if rows.Carried = keys.Payload(); keys.Type == keyfile.Written {
