@@ -153,7 +153,7 @@ func TestEachRecordIsSpilledAtMostTwice(t *testing.T) {
 	err := local.Run(2, func(c *comm.Comm) error {
 		s := New(Memory(MinMemory), dir)
 		defer s.Close()
-		if err := addRandom(s, c.Rank(), n); err != nil {
+		if err := errors.Join(addRandom(s, c.Rank(), n), s.intake.wait()); err != nil {
 			return err
 		}
 		once := s.runs.Spilled()

@@ -32,15 +32,13 @@ const MaxRecord = 1 << 30
 // Every later call then has that error.
 type Sorter struct {
 	ctx   context.Context
+	stop  context.CancelFunc // ends any work of the runs
 	runs  *runs.Sorter
 	stage stage
 	err   error
 
-	// Records wait until each thread has a batch.
-	batches []*runs.Rows
-	filling int   // which of them
-	room    int64 // the weight that it may still take
-	merges  int   // the loops over All that are under way
+	intake *intake
+	merges int // the loops over All that are under way
 }
 
 // A stage is how far a Sorter has come.
@@ -64,12 +62,11 @@ var (
 func New(opts ...Option) *Sorter {
 	resources := resourcesOf(opts)
 	s := &Sorter{ctx: resources.Context}
+	resources.Context, s.stop = context.WithCancel(s.ctx)
 	s.runs = runs.New(runs.Order{}, resources, func() runs.Batch { return newBatch() })
-	s.batches, s.room = make([]*runs.Rows, s.runs.Threads()), int64(s.runs.BatchWeight())
+	s.intake = newIntake(s.runs)
 	return s
 }
-
-func newBatch() *runs.Rows { return runs.NewRows(runs.Order{}, runs.Layout{HasBodies: true}) }
 
 // Add adds a record, and copies both its key and its value. Either may be empty. It must not
 // be called after [Sorter.All] or [Sorter.Distribute].
@@ -83,49 +80,14 @@ func (s *Sorter) Add(key, value []byte) error {
 	case size > MaxRecord: // A sort that lacks a record must not pass for a whole one.
 		return s.fail(fmt.Errorf("a record has %d bytes, and the most is %d", size, MaxRecord))
 	}
-	if s.batches[s.filling] == nil {
-		s.batches[s.filling] = newBatch()
-	}
-	batch := s.batches[s.filling]
-	batch.Text = runs.AppendShort(batch.Text, key)
-	batch.Add(value)
-	if s.room -= runs.ByteWeight*size + runs.RowWeight; s.room > 0 {
-		return nil
-	}
-	return s.endBatch(int(size))
-}
-
-// endBatch starts the next batch, given the size of the last record.
-func (s *Sorter) endBatch(lastSize int) (err error) {
-	isOversized := runs.IsOversized(lastSize, s.runs.BatchWeight())
-	if s.filling++; s.filling == len(s.batches) || isOversized {
-		err = s.sortBatches()
-	}
-	if isOversized {
-		clear(s.batches)
-	}
-	s.room = int64(s.runs.BatchWeight())
-	return err
-}
-
-// sortBatches makes runs of the records that wait.
-func (s *Sorter) sortBatches() error {
-	var filled []runs.Batch
-	for _, batch := range s.batches {
-		if batch != nil && batch.Len() > 0 {
-			filled = append(filled, batch)
-			defer batch.Reset()
-		}
-	}
-	s.filling = 0
-	return s.fail(s.runs.Read(runs.FeedsOf(filled)))
+	return s.fail(s.intake.add(key, value))
 }
 
 // endAdding sorts the last records, unless the sort has failed.
 func (s *Sorter) endAdding() error {
 	if s.check() == nil && s.stage == adding {
-		_ = s.sortBatches() // which sets s.err
-		s.stage, s.batches = sorted, nil
+		s.stage = sorted
+		return s.fail(s.intake.finish())
 	}
 	return s.err
 }
@@ -222,7 +184,8 @@ func (s *Sorter) fail(cause error) error {
 // release leaves the runs to a merge that is under way, which calls it again.
 func (s *Sorter) release() {
 	if s.merges == 0 {
+		s.stop()
+		s.intake.drop()
 		s.runs.Close()
-		s.batches = nil
 	}
 }

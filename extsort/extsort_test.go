@@ -78,7 +78,7 @@ func newFilled(t *testing.T, all []record, opts ...Option) *Sorter {
 	t.Helper()
 	s := New(append([]Option{Memory(MinMemory), TempDir(t.TempDir())}, opts...)...)
 	t.Cleanup(func() { s.Close() })
-	if err := addAll(s, all); err != nil {
+	if err := errors.Join(addAll(s, all), s.intake.wait()); err != nil {
 		t.Fatal(err)
 	}
 	return s

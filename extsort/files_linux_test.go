@@ -100,7 +100,7 @@ func TestDamagedRunIsAnErrorOnAllRanks(t *testing.T) {
 		dir := t.TempDir()
 		s := New(Memory(MinMemory), TempDir(dir))
 		defer s.Close()
-		err := addAll(s, parts[c.Rank()])
+		err := errors.Join(addAll(s, parts[c.Rank()]), s.intake.wait())
 		if c.Rank() == 1 {
 			err = errors.Join(err, damage(openIn(dir)[0], 1000))
 		}

@@ -40,6 +40,8 @@ type Batch interface {
 	Renew(old Batch) Batch
 	// Append appends a range of the rows of a batch, on which Sort has not been called.
 	Append(from Batch, start, end int)
+	// Discard drops the first n rows. Sort must not have been called.
+	Discard(n int)
 	// Payload returns that of the rows, in the order in which they are stored.
 	Payload() Payload
 	// Reach returns the end of the rows from start on that have about some weight. They

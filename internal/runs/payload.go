@@ -31,6 +31,9 @@ func (p Payload) Shift(o Order, start int, by int64) {
 	}
 }
 
+// Discard drops the first n numbers, if p has any.
+func (p *Payload) Discard(n int) { *p = append((*p)[:0], (*p)[min(n, len(*p)):]...) }
+
 // Decode appends numbers from their bytes, which need not be aligned.
 func (p *Payload) Decode(data []byte) {
 	held, more := len(*p), len(data)/raw.Size[int64]()

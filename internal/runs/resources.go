@@ -63,6 +63,8 @@ const (
 	cursorCopies = 4
 	// Larger reads would gain little, and push the windows out of the cache.
 	maxReadSize = 128 << 10
+	// A cursor that holds more than this gains nothing, and in a sorted input each would in turn.
+	maxRoom = 2 * maxReadSize
 	// A window is lighter than a batch, since the cursors are in cache too.
 	cachedWindow = cachedWeight / 2
 	// Each run gives a window this weight if it can, which pays for the search in that run.
@@ -111,11 +113,6 @@ func (d division) windowWeight(runs int) int {
 
 // readable returns the bytes that all cursors together may read at a time.
 func (d division) readable() int { return d.merging / 2 / cursorCopies }
-
-// readSize returns the bytes that a cursor on each of some runs reads at a time.
-func (d division) readSize(runs int) int {
-	return max(min(d.readable()/runs, maxReadSize), 2*d.blockSize())
-}
 
 // ways returns how many long runs one merge can take.
 func (d division) ways() int { return d.readable() / d.blockSize() }

@@ -142,6 +142,17 @@ func (r *Rows) Append(batch Batch, start, end int) {
 	}
 }
 
+// Discard implements [Batch].
+func (r *Rows) Discard(n int) {
+	kept := r.offsets[r.parts*n:]
+	shift := kept[0]
+	for i, offset := range kept {
+		r.offsets[i] = offset - shift
+	}
+	r.Text, r.offsets = append(r.Text[:0], r.Text[shift:]...), r.offsets[:len(kept)]
+	r.Carried.Discard(n)
+}
+
 // Payload implements [Batch].
 func (r *Rows) Payload() Payload { return r.Carried }
 

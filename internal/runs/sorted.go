@@ -35,7 +35,7 @@ func cursorsOnInputs(inputs []SortedFeed) []*cursor {
 // readInput reads and checks the next rows of an input. The cursor does not offer its last
 // row until the input ends, since the next may be out of order, or a repeat.
 func (m *merger) readInput(c *cursor) error {
-	_, err := c.input.Cut(ByteWeight * m.readSize)
+	_, err := c.input.Cut(ByteWeight * m.readSize(c))
 	if errors.Is(err, io.EOF) {
 		c.input, c.end = nil, c.rows.Len()
 		return nil
@@ -46,7 +46,7 @@ func (m *merger) readInput(c *cursor) error {
 	if err != nil {
 		return err
 	}
-	m.compact(c)
+	c.compact()
 	held := c.rows.Len()
 	c.rows.Append(batch, 0, batch.Len())
 	if row := FirstOutOfOrder(c.rows, held, false); row < c.rows.Len() {
@@ -62,8 +62,7 @@ func (m *merger) readInput(c *cursor) error {
 
 // dropRepeats keeps the first of a cursor's rows that tie, and gives it their count.
 func (m *merger) dropRepeats(c *cursor) {
-	firsts := m.spare
-	firsts.Reset()
+	firsts := m.kind.Renew(m.spare)
 	for at := 0; at < c.rows.Len(); {
 		repeat := FirstOutOfOrder(c.rows, at+1, true)
 		firsts.Append(c.rows, at, repeat)

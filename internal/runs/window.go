@@ -11,11 +11,10 @@ type merger struct {
 	kind     Batch     // which all its batches are like
 	cursors  []*cursor // in the order of the input
 	weight   int       // of a window
-	readSize int
 	longRows queue
 
 	offering []*cursor
-	spare    Batch
+	spare    Batch // for inputs with repeats
 	buffer   []byte
 }
 
@@ -23,8 +22,12 @@ type merger struct {
 type cursor struct {
 	rows      Batch
 	at, reach int // the rows that it offers to the next window
+	given     int // to the last window
 	end       int // of the rows that it may offer
 	number    int // among the cursors
+
+	room   int     // the bytes that it may read ahead, which are more for a longer run
+	demand float64 // its part in the latest windows; those of all cursors add up to 1 at most
 
 	rest  run
 	input SortedFeed // if it is not nil, the rest is that
@@ -45,13 +48,42 @@ func cursorsOn(runs []run) []*cursor {
 func (c *cursor) hasRest() bool { return c.rest.rows > 0 || c.input != nil }
 
 func (s *Sorter) newMerger(cursors []*cursor) *merger {
-	m := &merger{Sorter: s, kind: s.newBatch(), cursors: cursors, weight: s.windowWeight(len(cursors)), readSize: s.readSize(len(cursors))}
-	m.spare, m.offering = m.borrow(), make([]*cursor, len(cursors))
+	m := &merger{Sorter: s, kind: s.newBatch(), cursors: cursors, weight: s.windowWeight(len(cursors))}
+	var total float64
+	for _, c := range cursors {
+		total += c.size()
+	}
 	for i, c := range cursors {
-		c.rows, c.number = m.borrow(), i
+		c.rows, c.number, c.demand = m.borrow(), i, c.size()/total
+		c.room = min(int(float64(s.readable())*m.part(c)), maxRoom)
 	}
 	s.idle = nil
 	return m
+}
+
+// size is never 0, so inputs, whose sizes are unknown, are taken to be alike.
+func (c *cursor) size() float64 { return float64(c.rest.end-c.rest.start) + 1 }
+
+// part returns how much of a window a cursor may offer. With equal parts, the densest run
+// would end each window before the others had given much.
+func (m *merger) part(c *cursor) float64 {
+	const even = 0.25 // so that a run whose turn has come can soon show its demand
+	return even/float64(len(m.cursors)) + (1-even)*c.demand
+}
+
+// offerWeight returns the weight of the rows that a cursor should offer.
+func (m *merger) offerWeight(c *cursor) int {
+	return min(int(float64(m.weight)*m.part(c)), ByteWeight*c.room)
+}
+
+func (m *merger) readSize(c *cursor) int { return max(min(c.room, maxReadSize), 2*m.blockSize()) }
+
+// noteDemand moves each cursor's demand towards its part in a window of some rows.
+func (m *merger) noteDemand(rows int) {
+	const memory = 0.75 // of the windows before, which evens out chance
+	for _, c := range m.cursors {
+		c.demand, c.given = memory*c.demand+(1-memory)*float64(c.given)/float64(rows), 0
+	}
 }
 
 // borrow returns an empty batch, from an earlier merge if there is one.
@@ -64,7 +96,6 @@ func (m *merger) borrow() Batch {
 }
 
 func (m *merger) close() {
-	m.idle = append(m.idle, m.spare)
 	for _, c := range m.cursors {
 		m.idle = append(m.idle, c.rows)
 	}
@@ -94,8 +125,9 @@ func (m *merger) fill(window Batch) (isOversized bool, err error) {
 			end = c.endAt(bound, takesTies)
 		}
 		window.Append(c.rows, c.at, end)
-		c.at = end
+		c.at, c.given = end, end-c.at
 	}
+	m.noteDemand(window.Len())
 	clear(m.offering)
 	m.longRows.dropTaken()
 	return IsOversized(window.Size(), m.weight), nil
@@ -103,9 +135,8 @@ func (m *merger) fill(window Batch) (isOversized bool, err error) {
 
 // collectOffers lists the cursors that offer rows to the next window, or returns io.EOF.
 func (m *merger) collectOffers() error {
-	weight := m.weight / max(len(m.offering), len(m.cursors)/2, 1) // runs that have ended leave theirs to the others
 	for _, c := range m.cursors {
-		if err := m.refill(c, weight); err != nil {
+		if err := m.refill(c); err != nil {
 			return err
 		}
 	}
@@ -116,7 +147,7 @@ func (m *merger) collectOffers() error {
 	for _, c := range m.cursors {
 		switch {
 		case c.at < c.end:
-			c.reach = min(c.rows.Reach(c.at, weight), c.end)
+			c.reach = min(c.rows.Reach(c.at, m.offerWeight(c)), c.end)
 			m.offering = append(m.offering, c)
 		case m.longRows.startsWith(c):
 			m.offering = append(m.offering, m.longRows.first)
@@ -140,9 +171,9 @@ func (c *cursor) endAt(bound *cursor, takesTies bool) int {
 	return c.at + sort.Search(c.reach-c.at, isBeyond)
 }
 
-// refill reads on until c holds rows of some weight, or meets a long row.
-func (m *merger) refill(c *cursor, weight int) (err error) {
-	for err == nil && c.hasRest() && (c.at == c.end || c.rows.Reach(c.at, weight) >= c.end) {
+// refill reads on until c holds more than it should offer, or meets a long row.
+func (m *merger) refill(c *cursor) (err error) {
+	for err == nil && c.hasRest() && (c.at == c.end || c.rows.Reach(c.at, m.offerWeight(c)) >= c.end) {
 		switch {
 		case c.input != nil:
 			err = m.readInput(c)
@@ -158,18 +189,15 @@ func (m *merger) refill(c *cursor, weight int) (err error) {
 }
 
 // compact drops the rows that c has given to windows.
-func (m *merger) compact(c *cursor) {
-	if c.at > 0 {
-		m.spare.Reset()
-		m.spare.Append(c.rows, c.at, c.rows.Len())
-		c.rows, m.spare, c.at, c.end = m.spare, c.rows, 0, c.end-c.at
-	}
+func (c *cursor) compact() {
+	c.rows.Discard(c.at)
+	c.at, c.end = 0, c.end-c.at
 }
 
 // readRun reads the next blocks of a run, or finds that the first of them is a long row.
 func (m *merger) readRun(c *cursor) error {
 	r := &c.rest
-	b, err := r.read(r.start, m.readSize, &m.buffer)
+	b, err := r.read(r.start, m.readSize(c), &m.buffer)
 	if err == nil && !b.isWhole() {
 		if b.rows() == 1 {
 			c.longSize = b.size()
@@ -180,7 +208,7 @@ func (m *merger) readRun(c *cursor) error {
 	if err != nil {
 		return err
 	}
-	m.compact(c)
+	c.compact()
 	for r.rows > 0 && b.isWhole() {
 		if err := r.decode(b, c.rows, m.order); err != nil {
 			return err

@@ -70,6 +70,12 @@ func (k *Keys) Grow(n int) {
 	}
 }
 
+// Discard implements [runs.Batch].
+func (k *Keys) Discard(n int) {
+	k.data = append(k.data[:0], k.data[n*k.Type.Size():]...)
+	k.payload.Discard(n)
+}
+
 // Payload implements [runs.Batch].
 func (k *Keys) Payload() runs.Payload { return k.payload }
 
