@@ -47,7 +47,7 @@ $(LINTER):
 # is run, so nothing is optimised.
 CROSS_BUILD = CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false'
 cross-build:
-	GOOS=darwin GOARCH=arm64 $(CROSS_BUILD) ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/files/atomicfile
+	GOOS=darwin GOARCH=arm64 $(CROSS_BUILD) ./hypercube ./countingsort ./datamap ./comm/local ./comm/mpi ./internal/machine/atomicfile
 	GOOS=windows GOARCH=arm64 $(CROSS_BUILD) ./sortkernels
 	GOOS=windows GOARCH=386 $(CROSS_BUILD) -tags purego ./...
 

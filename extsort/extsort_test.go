@@ -92,7 +92,7 @@ func TestOrderIsStable(t *testing.T) {
 			all := records(keyOf, 0, n)
 			want := sortedCopy(all)
 			for _, threads := range []int{1, 2} {
-				s := newFilled(t, all, Memory(int64(threads*threads)*MinMemory), Threads(threads))
+				s := newFilled(t, all, Memory(int64(4*threads-3)*MinMemory), Threads(threads))
 				if got, err := collect(s); err != nil || !areSame(got, want) {
 					t.Errorf("%d %s records on %d threads: got %d, not the ones wanted, and %v", n, name, threads, len(got), err)
 				}
@@ -106,7 +106,7 @@ func TestOrderIsStable(t *testing.T) {
 
 func TestRecordsThatFitStayOffTheDisk(t *testing.T) {
 	absent := TempDir(filepath.Join(t.TempDir(), "absent"))
-	all := slices.Repeat([]record{{[]byte("key"), make([]byte, 97)}}, 16*MinMemory/3/100)
+	all := slices.Repeat([]record{{[]byte("key"), make([]byte, 97)}}, 16*MinMemory*2/5/100)
 	if got, err := collect(newFilled(t, all, absent, Memory(16*MinMemory))); err != nil || len(got) != len(all) {
 		t.Errorf("got %d records of %d, and %v", len(got), len(all), err)
 	}
@@ -142,7 +142,7 @@ func wantNoGoroutinesLeft(t *testing.T, before int) {
 
 func TestLoopMayBeLeft(t *testing.T) {
 	all := records(shapes["random"], 0, 2*spilling)
-	s, before := newFilled(t, all, Memory(4*MinMemory), Threads(2)), runtime.NumGoroutine()
+	s, before := newFilled(t, all, Memory(5*MinMemory), Threads(2)), runtime.NumGoroutine()
 	for range s.All() {
 		break
 	}
@@ -217,6 +217,7 @@ func liveHeap() int64 {
 
 func TestMemoryHoldsAtAHundredTimesItsSize(t *testing.T) {
 	const memory, size = MinMemory, 100
+	newFilled(t, records(shapes["random"], 0, spilling)).Close() // the first sort of a process builds its tables
 	r, before := rand.New(rand.NewPCG(1, 2)), liveHeap()
 	s, value, n := newFilled(t, nil), make([]byte, size-8), 100*memory/size
 	var peak int64

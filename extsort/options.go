@@ -18,7 +18,7 @@ const (
 type Option struct{ apply func(*runs.Resources) }
 
 // Memory bounds the bytes that a Sorter holds, apart from a few copies of its longest record.
-// Records that take up to about half of that stay off the disk. Less than [MinMemory] is raised to that.
+// Records that take up to 40% of that stay off the disk. Less than [MinMemory] is raised to that.
 func Memory(bytes int64) Option {
 	return Option{func(r *runs.Resources) { r.Memory = max(bytes, MinMemory) }}
 }
@@ -41,6 +41,8 @@ func resourcesOf(opts []Option) runs.Resources {
 			opt.apply(&r)
 		}
 	}
+	const maxFilling = 8 << 20              // a large memory has the slack for more
+	r.Memory -= min(r.Memory/8, maxFilling) // for the batches that are filled while others are sorted
 	r.Threads = cmp.Or(r.Threads, runtime.GOMAXPROCS(0))
 	if r.Context == nil {
 		r.Context = context.Background()

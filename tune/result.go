@@ -3,7 +3,6 @@ package tune
 import (
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -11,7 +10,8 @@ import (
 
 	"github.com/montanaflynn/stats"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/host"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )
@@ -33,7 +33,7 @@ type outcome struct {
 
 func (t *tuner) result() *Result {
 	r := &Result{Profile: t.profile(t.rules())}
-	record := &profiles.Tuning{At: time.Now().UTC().Truncate(time.Second), By: moduleVersion()}
+	record := &profiles.Tuning{At: time.Now().UTC().Truncate(time.Second), By: host.ModuleVersion()}
 	for _, s := range t.searches {
 		o := outcome{s.class, "-", s.remarks()}
 		if len(s.holder) > 0 {
@@ -54,18 +54,6 @@ func (t *tuner) result() *Result {
 		r.spread = spread
 	}
 	return r
-}
-
-// moduleVersion returns the version of lanesort, which need not be the main module.
-func moduleVersion() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == "github.com/lanesort/lanesort" && module.Version != "" {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
 }
 
 func (s *search) remarks() []string {

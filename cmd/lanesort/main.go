@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -24,7 +23,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/host"
 )
 
 // errReported ends the command with a failure whose cause is already printed.
@@ -35,7 +35,7 @@ func main() {
 	root := &cobra.Command{
 		Use:           "lanesort",
 		Short:         "Sort numbers, tables and lines, on one machine or across MPI ranks",
-		Version:       version(),
+		Version:       host.ModuleVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -67,13 +67,6 @@ func isLostReader(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }
 
 // cleanUpOnSignal makes an interrupt remove unfinished output before it ends

@@ -17,8 +17,8 @@ import (
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/progress"
 	"github.com/lanesort/lanesort/comm"
 	"github.com/lanesort/lanesort/comm/mpi"
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 )
 
 const sortHelp = `Sort the inputs into OUT. Without IN it reads standard input, and without -o it

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 	"github.com/lanesort/lanesort/tune"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
 )

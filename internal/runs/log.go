@@ -9,7 +9,7 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 	"github.com/lanesort/lanesort/internal/machine/scratch"
 )
 

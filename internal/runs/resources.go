@@ -5,7 +5,7 @@ import (
 	"math"
 	"os"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 )
 
 // Resources are what a sort may use.

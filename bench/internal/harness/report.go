@@ -2,10 +2,10 @@ package harness
 
 import (
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/lanesort/lanesort/comm/mpi"
+	"github.com/lanesort/lanesort/internal/machine/host"
 	"github.com/lanesort/lanesort/internal/measure/results"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	profiles "github.com/lanesort/lanesort/tuning-profiles"
@@ -15,7 +15,7 @@ import (
 func NewReport(seed uint64, seats Cluster) *results.Report {
 	own := OwnSetup()
 	r := &results.Report{
-		Version: results.Version, Lanesort: moduleVersion(), Go: runtime.Version(), OS: runtime.GOOS,
+		Version: results.Version, Lanesort: host.ModuleVersion(), Go: runtime.Version(), OS: runtime.GOOS,
 		Started: time.Now().UTC().Truncate(time.Second),
 		CPU:     own.CPU, ISA: own.ISA, Profile: own.Profile,
 		Hosts: len(seats.ByHost()), Cores: seats.Cores(), Seed: seed,
@@ -31,15 +31,4 @@ func OwnSetup() results.Setup {
 	s := results.Setup{CPU: profiles.Host(), ISA: engine.Here().Target.Name}
 	s.Profile = profiles.Find(s.CPU, s.ISA).Source
 	return s
-}
-
-func moduleVersion() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(build.Deps, &build.Main) {
-			if m.Path == "github.com/lanesort/lanesort" && m.Version != "" {
-				return m.Version
-			}
-		}
-	}
-	return "(devel)"
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 )
 
 // NPYMagic starts a NumPy array, and tells one in a pipe.

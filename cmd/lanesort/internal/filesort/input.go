@@ -9,8 +9,8 @@ import (
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 	"github.com/lanesort/lanesort/internal/runs"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/gobs"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/outfile"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 	"github.com/lanesort/lanesort/internal/runs"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/lanesort/lanesort/comm"
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 	"github.com/lanesort/lanesort/internal/ranks"
 )
 

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
-	"github.com/lanesort/lanesort/internal/files/atomicfile"
 	"github.com/lanesort/lanesort/internal/files/stream"
+	"github.com/lanesort/lanesort/internal/machine/atomicfile"
 )
 
 // A File is a file that changes only at Commit, or else a pipe or a device.
