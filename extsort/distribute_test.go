@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
@@ -101,6 +102,37 @@ func TestFailureOfOneRankIsAnErrorOnAll(t *testing.T) {
 		})
 		if err != nil {
 			t.Errorf("%s: the communicator was left unusable: %v", test.name, err)
+		}
+	}
+}
+
+// A cancellingSpace cancels a context after some sends.
+type cancellingSpace struct {
+	comm.Space
+	sends  int
+	cancel context.CancelCauseFunc
+}
+
+func (s *cancellingSpace) Send(dst, tag int, data []byte) comm.Request {
+	if s.sends--; s.sends == 0 {
+		s.cancel(io.EOF) // which must not pass for the end of the records
+	}
+	return s.Space.Send(dst, tag, data)
+}
+
+func TestCancellingAtAnyPointLosesNoRecordInSilence(t *testing.T) {
+	parts, dir := deal(shapes["random"], []int{20_000, 20_000}), TempDir(t.TempDir())
+	want := sortedCopy(slices.Concat(parts...))
+	for sends := 1; sends < 100; sends += 3 {
+		shares, failures := make([][]record, 2), make([]error, 2)
+		err := local.Run(2, func(c *comm.Comm) error {
+			ctx, cancel := context.WithCancelCause(t.Context())
+			defer cancel(nil)
+			shares[c.Rank()], failures[c.Rank()] = share(comm.New(&cancellingSpace{c.Space(), sends * c.Rank(), cancel}), parts[c.Rank()], dir, Context(ctx))
+			return nil
+		})
+		if half := want[:len(shares[0])]; err != nil || failures[0] == nil && (!areSame(shares[0], half) || len(half) < 19_800) {
+			t.Fatalf("after %d sends rank 0 has %d records and no error; %v", sends, len(half), err)
 		}
 	}
 }

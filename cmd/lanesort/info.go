@@ -14,6 +14,7 @@ import (
 
 	"github.com/lanesort/lanesort/comm/mpi"
 	"github.com/lanesort/lanesort/internal/files/keyfile"
+	"github.com/lanesort/lanesort/internal/machine/host"
 	"github.com/lanesort/lanesort/internal/machine/target"
 	"github.com/lanesort/lanesort/internal/sorting/engine"
 	"github.com/lanesort/lanesort/internal/sorting/recipe"
@@ -88,7 +89,7 @@ type sizeRange struct {
 
 func gatherInfo() info {
 	return info{
-		Version: version(),
+		Version: host.ModuleVersion(),
 		CPU:     target.Host(),
 		ISA:     target.Best().String(),
 		Kernels: sortkernels.Kernels(),

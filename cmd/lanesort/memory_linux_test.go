@@ -70,6 +70,8 @@ func TestMemoryMeansWhatItSays(t *testing.T) {
 		{"tiny memory", "in", short.String(), "--lines --memory 500", 16, 0},
 		{"numbers on many threads", "in", short.String(), "--argsort --threads 64 --memory 40M", 40, 0},
 		{"some long lines", "in", mixed.String(), "--lines --memory 20M", 20, 2},
+		{"a merge of long lines", "in", strings.Repeat("a\n", mebibyte) + strings.Repeat("x", 2*mebibyte), "--lines --memory 40M --merge" + strings.Repeat(" in", 11), 40, 2},
+		{"empty lines", "in", strings.Repeat("\n", 10*mebibyte), "--lines --memory 20M", 20, 0},
 		{"a million cells", "in", wide.String(), "--by 1 --memory 20M", 20, 2},
 		{"the window of zstd", "in.zst", packed(t, short.String(), 32*mebibyte), "--lines --memory 60M", 60, 0},
 	} {
@@ -84,7 +86,7 @@ func TestMemoryMeansWhatItSays(t *testing.T) {
 			if peak, most := numberIn(t, string(status), `VmHWM:\s*(\d+) kB`)/1024, c.memory+30+copies*c.longestRow; peak > float64(most) {
 				t.Errorf("it took %.1f MiB, want at most %d", peak, most)
 			}
-			if spilled := numberIn(t, got.Stderr, `spilled ([\d.]+) MiB`); c.file == "in" && spilled > 1.25*float64(len(c.in))/mebibyte {
+			if spilled := numberIn(t, got.Stderr, `spilled ([\d.]+) MiB`); c.file == "in" && spilled > 1.25*float64(len(c.in)*(1+strings.Count(c.flags, " in")))/mebibyte {
 				t.Errorf("it spilled %.1f MiB of %d bytes", spilled, len(c.in))
 			}
 		})
@@ -102,11 +104,12 @@ func TestWhatCannotFitIsRefused(t *testing.T) {
 	})
 	const limited = `ulimit -d 300000; exec "$0" sort --threads 2 --temp-dir . -o /dev/null `
 	for args, want := range map[string]string{
-		"long.zst --lines":       "it takes 128 MiB of memory to decompress",
-		"wide long.zst --lines":  "it takes 128 MiB of memory to decompress",
-		"later.zst --lines":      "a part of it takes too much memory to decompress",
-		"line --lines":           "line 1 is longer than",
-		"line --record 41943040": "each of its rows is longer than",
+		"long.zst --lines":        "it takes 128 MiB of memory to decompress",
+		"wide long.zst --lines":   "it takes 128 MiB of memory to decompress",
+		"later.zst --lines":       "a part of it takes too much memory to decompress",
+		"line --lines --ranks 64": "and a sort needs 256.0 MiB",
+		"line --lines":            "line 1 is longer than",
+		"line --record 41943040":  "each of its rows is longer than",
 	} {
 		got := run(t, "", "sh", "-c", limited+args, self)
 		if wantFailure(t, got, want); strings.Count(got.Stderr, "\n") != 1 {
@@ -122,6 +125,14 @@ func TestWhatCannotFitIsRefused(t *testing.T) {
 			wantFailure(t, got, "and a sort needs 16.0 MiB")
 			break
 		}
+	}
+}
+
+func TestMergeOfMoreInputsThanMayBeOpen(t *testing.T) {
+	inDirWith(t, map[string]string{"in": "a\nb\n"})
+	got := shell(t, `ulimit -n 32; exec "$0" sort --merge --lines --count --temp-dir .`+strings.Repeat(" in", 50))
+	if want := "50\ta\n50\tb\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

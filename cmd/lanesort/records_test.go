@@ -62,7 +62,11 @@ func TestMerge(t *testing.T) {
 	merge("", "a.npy b.npy --output-format npy", npyOf(t, []int16{-1, 2, 3, 3, 3}), "merged 5 int16 keys")
 	merge("", "a.npy b.npy --output-format npy -u", npyOf(t, []int16{-1, 2, 3}), "wrote 3")
 	slices.SortFunc(lines, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	merge("", strings.Join(many, " "), strings.Join(lines, ""), "merged 500 int64 keys")
+	merge("", strings.Join(many, " ")+" --memory 16M", strings.Join(lines, ""), "merged 500 int64 keys")
+	merge("k\n007\n7\n7\n8.0\n8\nNA\n\"\"\n", "--by k --count", "count,k\n1,007\n2,7\n1,8\n1,8.0\n1,\"\"\n1,NA\n", "merged 7 rows")
+	merge("k,v\nw,a\n", "--by k --top 0", "k,v\n", "wrote 0")
+	merge("a\n"+strings.Repeat("b\n", 1<<20)+"end\n", "--lines --footer-rows 1 --top 1", "a\nend\n", "wrote 1")
+	wantFailure(t, run(t, strings.Repeat("2\n", 1<<20)+"1\n", self, strings.Fields("sort -m --type int8 --top 1")...), "is out of order")
 	for _, flags := range []string{"--lines", "--type int8", "--by 1 --no-header"} {
 		wantFailure(t, run(t, "", self, strings.Fields("sort -m part0 bad -o out "+flags)...), "line 2: ")
 	}

@@ -111,6 +111,12 @@ func (j *sortJob) terminalIsFree() bool {
 	return isTerminal(os.Stderr) && !typed && !shown
 }
 
+// leastMemory is what the ranks of this process need for their buffers, stacks and batches.
+func (j *sortJob) leastMemory() int64 {
+	const perRank = 4 << 20
+	return max(budget.Floor, int64(j.ranks)*perRank)
+}
+
 // settleResources gives the ranks of this process their threads and their memory, given how
 // many ranks share its machine.
 func (j *sortJob) settleResources(allowed, hostRanks int64) {
@@ -118,8 +124,9 @@ func (j *sortJob) settleResources(allowed, hostRanks int64) {
 	j.Threads = max(cmp.Or(j.Threads, runtime.GOMAXPROCS(0))/int(inProcess), 1)
 	// Half by default, and two thirds at most: the rest is for long rows, the page cache
 	// and other programs.
-	memory := min(cmp.Or(j.Memory, allowed/2/hostRanks*inProcess), allowed/3*2)
-	j.Memory = max(budget.Keep(memory)/inProcess, filesort.MinMemory)
+	memory := max(min(cmp.Or(j.Memory, allowed/2/hostRanks*inProcess), allowed/3*2), j.leastMemory())
+	const inputBuffers = 2 << 20 // of each rank; those of the first are among the allowance
+	j.Memory = max((budget.Keep(memory)-(inProcess-1)*inputBuffers)/inProcess, filesort.MinMemory)
 
 	const copies = 16        // a row has several at once, as has its key, and the collector needs room too
 	const mebibyte = 1 << 20 // the limit is whole ones, as a message gives it
@@ -148,8 +155,8 @@ func (j *sortJob) checkTempDir() error {
 
 func (j *sortJob) run(cmd *cobra.Command) error {
 	allowed := budget.Memory()
-	if allowed < budget.Floor {
-		return fmt.Errorf("the limits on this process leave it %s of memory, and a sort needs %s", budget.Format(float64(allowed)), budget.Format(budget.Floor))
+	if allowed < j.leastMemory() {
+		return fmt.Errorf("the limits on this process leave it %s of memory, and a sort needs %s", budget.Format(float64(allowed)), budget.Format(float64(j.leastMemory())))
 	}
 	if err := j.checkTempDir(); err != nil {
 		return err

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -149,7 +148,7 @@ func (f *cutFinder) shareRows(pivots []pivot) (Batch, error) {
 			copy(encoded[start:], f.encodeRow(p.run, p.guess(p.run)))
 		}
 	}
-	if err := f.c.Agree(cmp.Or(f.err, context.Cause(f.ctx))); err != nil {
+	if err := f.c.Agree(cmp.Or(f.err, f.interruption())); err != nil {
 		return nil, err
 	}
 	if err := comm.Allreduce(f.c, encoded, comm.Sum); err != nil {

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"context"
 	"io"
 	"slices"
 )
@@ -105,7 +104,7 @@ func (s *Sorter) reduce() error {
 // merge passes the rows of some cursors through each thread's window.
 func (s *Sorter) merge(cursors []*cursor, printer Printer, write Writer) error {
 	if len(cursors) == 0 || s.limit == 0 {
-		return context.Cause(s.ctx)
+		return s.interruption()
 	}
 	m, left := s.newMerger(cursors), s.limit
 	defer m.close()
@@ -115,7 +114,7 @@ func (s *Sorter) merge(cursors []*cursor, printer Printer, write Writer) error {
 		var isOversized bool
 		return Steps{
 			Take: func() (_ bool, err error) {
-				if err = context.Cause(s.ctx); err == nil {
+				if err = s.interruption(); err == nil {
 					d.window = m.kind.Renew(d.window)
 					isOversized, err = m.fill(d.window)
 				}

@@ -63,8 +63,8 @@ const (
 	cursorCopies = 4
 	// Larger reads would gain little, and push the windows out of the cache.
 	maxReadSize = 128 << 10
-	// A cursor that holds more than this gains nothing, and in a sorted input each would in turn.
-	maxRoom = 2 * maxReadSize
+	// The cursor that leads a merge may hold enough for a good window by itself.
+	maxLeadRoom = 512 << 10
 	// A window is lighter than a batch, since the cursors are in cache too.
 	cachedWindow = cachedWeight / 2
 	// Each run gives a window this weight if it can, which pays for the search in that run.

@@ -8,6 +8,7 @@ package runs
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 )
@@ -23,7 +24,7 @@ type Sorter struct {
 	runs         []run // in the order of the input
 	kept         int   // how many of the last runs were read since memory was last emptied
 	memory, disk *Log
-	stored       int64 // bytes, in all runs so far
+	stored       atomic.Int64 // bytes, in all runs so far
 	desks        []desk
 	idle         []Batch // for cursors
 
@@ -67,7 +68,7 @@ func (s *Sorter) Read(newFeed func() Feed) error {
 		var isOversized bool
 		return Steps{
 			Take: func() (_ bool, err error) {
-				if err = context.Cause(s.ctx); err == nil {
+				if err = s.interruption(); err == nil {
 					isOversized, err = feed.Cut(int(weight.Load()))
 				}
 				return isOversized, err
@@ -96,6 +97,14 @@ func (s *Sorter) Read(newFeed func() Feed) error {
 			},
 		}
 	})
+}
+
+// interruption returns the cause of a context that is done. It wraps that, which could be io.EOF.
+func (s *Sorter) interruption() error {
+	if cause := context.Cause(s.ctx); cause != nil {
+		return fmt.Errorf("%w", cause)
+	}
+	return nil
 }
 
 func (s *Sorter) sort(batch Batch) {
@@ -132,8 +141,7 @@ func (s *Sorter) keep(blocks []byte) error {
 
 // extend spaces its marks ever further apart, so that their number hardly grows with the data.
 func (s *Sorter) extend(r *run, blocks []byte) error {
-	s.stored += int64(len(blocks))
-	return r.extend(blocks, s.stored/s.marks)
+	return r.extend(blocks, s.stored.Add(int64(len(blocks)))/s.marks)
 }
 
 // Rows returns how many rows have been read.

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"errors"
 	"io"
 	"sync"
 )
@@ -37,7 +36,7 @@ func InTurns(threads int, newSteps func(worker int) Steps) error {
 	} else {
 		err = runTogether(threads, newSteps)
 	}
-	if errors.Is(err, io.EOF) {
+	if err == io.EOF { //nolint:errorlint // an error that only wraps it is a failure
 		return nil
 	}
 	return err

@@ -12,6 +12,7 @@ type merger struct {
 	cursors  []*cursor // in the order of the input
 	weight   int       // of a window
 	longRows queue
+	lead     lead
 
 	offering []*cursor
 	spare    Batch // for inputs with repeats
@@ -55,35 +56,10 @@ func (s *Sorter) newMerger(cursors []*cursor) *merger {
 	}
 	for i, c := range cursors {
 		c.rows, c.number, c.demand = m.borrow(), i, c.size()/total
-		c.room = min(int(float64(s.readable())*m.part(c)), maxRoom)
+		c.room = min(int(float64(s.readable())*m.part(c)), maxReadSize)
 	}
 	s.idle = nil
 	return m
-}
-
-// size is never 0, so inputs, whose sizes are unknown, are taken to be alike.
-func (c *cursor) size() float64 { return float64(c.rest.end-c.rest.start) + 1 }
-
-// part returns how much of a window a cursor may offer. With equal parts, the densest run
-// would end each window before the others had given much.
-func (m *merger) part(c *cursor) float64 {
-	const even = 0.25 // so that a run whose turn has come can soon show its demand
-	return even/float64(len(m.cursors)) + (1-even)*c.demand
-}
-
-// offerWeight returns the weight of the rows that a cursor should offer.
-func (m *merger) offerWeight(c *cursor) int {
-	return min(int(float64(m.weight)*m.part(c)), ByteWeight*c.room)
-}
-
-func (m *merger) readSize(c *cursor) int { return max(min(c.room, maxReadSize), 2*m.blockSize()) }
-
-// noteDemand moves each cursor's demand towards its part in a window of some rows.
-func (m *merger) noteDemand(rows int) {
-	const memory = 0.75 // of the windows before, which evens out chance
-	for _, c := range m.cursors {
-		c.demand, c.given = memory*c.demand+(1-memory)*float64(c.given)/float64(rows), 0
-	}
 }
 
 // borrow returns an empty batch, from an earlier merge if there is one.
@@ -97,7 +73,9 @@ func (m *merger) borrow() Batch {
 
 func (m *merger) close() {
 	for _, c := range m.cursors {
-		m.idle = append(m.idle, c.rows)
+		if c != m.lead.holder {
+			m.idle = append(m.idle, c.rows)
+		}
 	}
 }
 
@@ -128,6 +106,7 @@ func (m *merger) fill(window Batch) (isOversized bool, err error) {
 		c.at, c.given = end, end-c.at
 	}
 	m.noteDemand(window.Len())
+	m.passLead(bound)
 	clear(m.offering)
 	m.longRows.dropTaken()
 	return IsOversized(window.Size(), m.weight), nil

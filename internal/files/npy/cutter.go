@@ -83,6 +83,9 @@ func (t *Cutter) checkLength(dataBytes int64) error {
 	}
 }
 
+// Held implements [stream.Source].
+func (t *Cutter) Held() int { return 0 }
+
 // Left implements [stream.Source].
 func (t *Cutter) Left() (rows int64, rowBytes int) {
 	if !t.in.Plain {

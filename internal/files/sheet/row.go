@@ -19,17 +19,19 @@ type row struct {
 	syntax stream.Syntax
 }
 
-// splitRows returns the rows of a text, up to a limit on those that are not blank.
+// splitRows returns the rows of a text, up to a limit on those that are not blank. It leaves
+// out any blank ones that follow so many rows.
 func splitRows(s stream.Syntax, text []byte, limit int) (rows []row) {
-	for at := 0; at < len(text) && limit > 0; {
+	for at, filled := 0, 0; at < len(text) && filled < limit; {
 		r, err := firstRow(s, text[at:])
 		if err != nil { // a title need not be a proper row; if it is data, parsing will say so
 			r, _ = firstRow(stream.Syntax{EOL: s.EOL}, text[at:])
 		}
 		r.start, r.end = at, at+len(r.text)
-		if rows, at = append(rows, r), r.end; !r.isBlank() {
-			limit--
+		if !r.isBlank() || len(rows) < limit {
+			rows = append(rows, r)
 		}
+		at, filled = r.end, filled+raw.OneIf[int](!r.isBlank())
 	}
 	return rows
 }

@@ -142,6 +142,9 @@ func (t *Cutter) readOn(text []byte, size int) ([]byte, error) {
 	return text[:len(text)+n], t.in.Explain(err)
 }
 
+// Held implements [Source].
+func (t *Cutter) Held() int { return cap(t.pending) }
+
 // Left implements [Source].
 func (t *Cutter) Left() (rows int64, rowBytes int) { return 0, 0 }
 

@@ -16,6 +16,8 @@ type Source interface {
 	// Left returns the rows that remain and the bytes of each, or zeros if only reading
 	// them would tell.
 	Left() (rows int64, rowBytes int)
+	// Held returns the memory of the rows that have been read, and not yet cut.
+	Held() int
 
 	// Measure surveys one of some nearly equal parts of a Plain input, before any Cut.
 	Measure(part, parts int) (Part, error)

@@ -12,6 +12,9 @@ import (
 	"github.com/docker/go-units"
 )
 
+// usualFiles is half of the lowest usual limit on the open files of a process.
+const usualFiles = 128
+
 // ParseSize reads a number of bytes such as 500M or 1.5GiB, in powers of 1024, or a
 // percentage of [Memory].
 func ParseSize(text string) (int64, error) {

@@ -56,3 +56,12 @@ func Disk(dir string) float64 {
 	}
 	return float64(stat.Bfree) * float64(stat.Bsize)
 }
+
+// Files returns how many inputs may be open at once. It leaves half of the limit to the rest of the process.
+func Files() int {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) != nil {
+		return usualFiles
+	}
+	return int(min(limit.Cur/2, math.MaxInt32))
+}

@@ -134,7 +134,11 @@ func (r *rank) prepareOutput() (err error) {
 // attempt does the task with the guesses so far.
 func (r *rank) attempt() (err error) {
 	keepSkipped := cmp.Or(r.OutFormat, stream.Text) == stream.Text && outfile.Replaces(r.Out, r.In)
-	in := &inputs{rank: r, table: table.New(r.Options, table.Limits{MaxRow: cmp.Or(r.MaxRow, stream.MaxRow), Disk: r.Disk}, keepSkipped)}
+	opts := r.Options
+	if r.mergeSorts() { // this reading only checks the order of the values
+		opts.Order = runs.Order{Descending: r.Descending}
+	}
+	in := &inputs{rank: r, table: table.New(opts, table.Limits{MaxRow: cmp.Or(r.MaxRow, stream.MaxRow), Disk: r.Disk}, keepSkipped)}
 	defer in.table.Close()
 	defer in.close()
 	switch r.Task {

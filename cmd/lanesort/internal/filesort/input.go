@@ -158,6 +158,7 @@ func (f *feed) Cut(weight int) (isOversized bool, err error) {
 			return runs.IsOversized(len(f.chunk.Data), weight), err
 		}
 		if err := in.openNext(); err != nil {
+			f.chunk, f.batch = stream.Chunk{}, nil // a merge keeps its feeds to the end
 			return false, err
 		}
 	}

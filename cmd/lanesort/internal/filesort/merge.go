@@ -3,41 +3,51 @@ package filesort
 import (
 	"errors"
 	"io"
+	"slices"
 
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/budget"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/internal/files/stream"
 	"github.com/lanesort/lanesort/internal/runs"
 )
 
-const (
-	// An open input holds its first and last rows, and what it has parsed.
-	openInputMemory = 1 << 20
-	// maxOpenInputs is well under the usual limit on a process's open files.
-	maxOpenInputs = 200
-)
+// openInputMemory is for what an open input has parsed, and the last rows that it holds back.
+const openInputMemory = 512 << 10
 
-// mergeInputs merges inputs that are each sorted, on one rank. If it can open all at once,
-// their rows go straight to the output.
+// mergeSorts reports whether a merge must sort its inputs once it has checked them. Without
+// repeats, the spellings of a value come out in an order that a sorted input need not have.
+func (r *rank) mergeSorts() bool {
+	return r.Task == Merge && r.Unique && r.Record == 0 && slices.ContainsFunc(r.By, table.Key.HasSpellings)
+}
+
+// mergeInputs merges inputs that are each sorted, on one rank.
 func mergeInputs(r *rank, in *inputs) error {
 	if err := in.start(); err != nil {
 		return err
 	}
-	first := in.table
-	if first.IsSettled() {
+	if in.table.IsSettled() && !r.HasTop && !r.mergeSorts() {
 		r.recorder.stopFor(errNotNeeded)
-	} else {
-		// The order depends on types that only all the rows can tell.
-		if err := checkInputs(r, in); err != nil {
-			return err
-		}
-		in = &inputs{rank: r, table: first.Again()}
-		defer in.table.Close()
-		defer in.close()
-		if err := in.start(); err != nil {
-			return err
-		}
+		return mergeSettled(r, in.table, in, in.finish)
 	}
+	// Only all the rows can tell their types, or that none of the top is out of its place.
+	if err := checkInputs(r, in); err != nil {
+		return err
+	}
+	again := &inputs{rank: r, table: in.table.Again(r.Order)}
+	defer again.table.Close()
+	defer again.close()
+	if r.mergeSorts() {
+		return sortInputs(r, again)
+	}
+	if err := again.start(); err != nil {
+		return err
+	}
+	return mergeSettled(r, in.table, again, func() error { return nil })
+}
 
+// mergeSettled merges inputs that have been started, and then calls finish. The output goes
+// by the first table that read them. If all can be open at once, their rows go straight there.
+func mergeSettled(r *rank, first *table.Table, in *inputs, finish func() error) error {
 	resources := r.Resources
 	resources.Memory = in.memory() / 2 // the open inputs have the rest
 	sorter := runs.New(r.Order, resources, in.table.NewBatch)
@@ -50,24 +60,24 @@ func mergeInputs(r *rank, in *inputs) error {
 			return err
 		}
 		if count, isCounted := g.count(r); isFirst && in.file == nil && (isCounted || r.OutFormat != stream.NPY) {
-			return writeMerged(r, first, in, sorter, g.feeds, count)
+			return writeMerged(r, first, sorter, g.feeds, count, finish)
 		}
 		if err := sorter.ReadMerged(g.feeds); err != nil {
 			return err
 		}
 	}
-	if err := in.finish(); err != nil {
+	if err := finish(); err != nil {
 		return err
 	}
 	return writeRuns(r, first, sorter)
 }
 
-func writeMerged(r *rank, t *table.Table, in *inputs, sorter *runs.Sorter, feeds []runs.SortedFeed, count int64) error {
+func writeMerged(r *rank, t *table.Table, sorter *runs.Sorter, feeds []runs.SortedFeed, count int64, finish func() error) error {
 	rows := r.printed(t, count, func(printer runs.Printer, write runs.Writer) error {
 		if err := sorter.Merge(feeds, printer, write); err != nil {
 			return err
 		}
-		return in.finish()
+		return finish()
 	})
 	if err := writeOutput(r, t, count, rows); err != nil {
 		return err
@@ -83,11 +93,12 @@ type group struct {
 
 // open takes the next inputs, as many as some memory can hold open, and at least one.
 func (g *group) open(in *inputs, memory int64) error {
-	for in.file != nil && (len(g.members) == 0 || memory > 0 && len(g.members) < maxOpenInputs) {
+	most := budget.Files()
+	for in.file != nil && (len(g.members) == 0 || memory > 0 && len(g.members) < most) {
 		member := *in
 		member.isMerged, member.opened = true, len(in.rank.In) // so that it ends with its own file
 		g.members, g.feeds = append(g.members, &member), append(g.feeds, &feed{inputs: &member})
-		memory -= openInputMemory + in.file.Window
+		memory -= openInputMemory + 2*int64(in.source.Held()) + in.file.Window // the first rows are copied once
 		in.file = nil
 		if err := in.openNext(); err != nil && !errors.Is(err, io.EOF) {
 			return err

@@ -142,7 +142,8 @@ func measureRuns(r *rank, t *table.Table, sorter *runs.Sorter) (size int64, err 
 
 // reportOn is collective. It gives the report the totals of all ranks' sorters.
 func (r *rank) reportOn(t *table.Table, sorter *runs.Sorter) error {
-	totals := []int64{sorter.Rows(), r.report.Written, sorter.Spilled()}
+	rows := max(sorter.Rows(), r.report.Rows) // a merge may stop early, once a check has counted them
+	totals := []int64{rows, r.report.Written, sorter.Spilled()}
 	err := comm.Allreduce(r.Comm, totals, comm.Sum)
 	r.report.Rows, r.report.Written, r.report.Spilled = totals[0], totals[1], totals[2]
 	r.report.Kernel, r.report.Sorting = t.Kernel(sorter.LongestBatch()), sorter.Sorting()

@@ -85,6 +85,9 @@ func (k Key) Field(record int) (offset, width int, err error) {
 	}
 }
 
+// HasSpellings reports whether cells that are written differently may have one value.
+func (k Key) HasSpellings() bool { return k.Kind != AsText || k.Natural }
+
 // describe returns a key in words, with what its cells were taken for.
 func (k Key) describe(as string) string {
 	if k.Descending {

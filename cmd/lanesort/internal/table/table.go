@@ -117,10 +117,10 @@ func New(opts Options, limits Limits, keepSkipped bool) *Table {
 func (t *Table) Close() { t.log.Close() }
 
 // Again returns a table for a second reading of the inputs, which has the types that the
-// first has settled.
-func (t *Table) Again() *Table {
+// first has settled, and some order.
+func (t *Table) Again(order runs.Order) *Table {
 	opts := t.opts
-	opts.Readings = t.survey.Readings
+	opts.Order, opts.Readings = order, t.survey.Readings
 	again := New(opts, t.limits, false)
 	again.Merge(Survey{Numbers: keyfile.Survey{Needs: t.Survey().Numbers.Needs}})
 	return again
