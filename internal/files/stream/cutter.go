@@ -154,11 +154,11 @@ func (t *Cutter) Cut(c *Chunk, memory int) error {
 	if size == 0 { // the last row was long, but the next need not be
 		size = max(memory/runs.ByteWeight, 1)
 	}
-	var text []byte
-	if len(t.pending) > max(cap(c.Data), 2*HeadBytes) { // a long first row is not copied
+	text := c.Data[:0]
+	if len(t.pending) > max(cap(text), 2*HeadBytes) { // a long first row is not copied
 		text, t.pending = t.pending, nil
 	} else {
-		text = append(c.Data[:0], t.pending...)
+		text = append(text, t.pending...)
 	}
 	text, end, err := t.fill(text, size)
 	if end == 0 {
