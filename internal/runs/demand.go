@@ -15,7 +15,13 @@ func (m *merger) offerWeight(c *cursor) int {
 	return min(int(float64(m.weight)*m.part(c)), ByteWeight*m.roomOf(c))
 }
 
-func (m *merger) readSize(c *cursor) int { return max(min(m.roomOf(c), maxReadSize), 2*m.blockSize()) }
+func (m *merger) readSize(c *cursor) int {
+	size := min(m.roomOf(c), maxReadSize)
+	if c.rest.log != nil && c.rest.start < c.rest.log.room { // in memory, reading ahead saves no call
+		size = min(size, m.offerWeight(c)/ByteWeight)
+	}
+	return max(size, 2*m.blockSize())
+}
 
 // noteDemand moves each cursor's demand towards its part in a window of some rows.
 func (m *merger) noteDemand(rows int) {

@@ -27,8 +27,9 @@ type cursor struct {
 	end       int // of the rows that it may offer
 	number    int // among the cursors
 
-	room   int     // the bytes that it may read ahead, which are more for a longer run
-	demand float64 // its part in the latest windows; those of all cursors add up to 1 at most
+	longest int     // the most bytes in a row that it may hold
+	room    int     // the bytes that it may read ahead, which are more for a longer run
+	demand  float64 // its part in the latest windows; those of all cursors add up to 1 at most
 
 	rest  run
 	input SortedFeed // if it is not nil, the rest is that
@@ -56,7 +57,8 @@ func (s *Sorter) newMerger(cursors []*cursor) *merger {
 	}
 	for i, c := range cursors {
 		c.rows, c.number, c.demand = m.borrow(), i, c.size()/total
-		c.room = min(int(float64(s.readable())*m.part(c)), maxReadSize)
+		c.longest = int(float64(s.readable()) * m.part(c))
+		c.room = min(c.longest, maxReadSize)
 	}
 	s.idle = nil
 	return m
@@ -178,11 +180,11 @@ func (m *merger) readRun(c *cursor) error {
 	r := &c.rest
 	b, err := r.read(r.start, m.readSize(c), &m.buffer)
 	if err == nil && !b.isWhole() {
-		if b.rows() == 1 {
+		if b.rows() == 1 && b.size() > int64(c.longest) {
 			c.longSize = b.size()
 			return nil
 		}
-		b, err = r.read(r.start, int(b.size()), &m.buffer) // a rank with more memory wrote it
+		b, err = r.read(r.start, int(b.size()), &m.buffer)
 	}
 	if err != nil {
 		return err
