@@ -31,15 +31,23 @@ type commands struct {
 
 func newCommands(dir, python, enginesPython, mpirun string) *commands {
 	c := &commands{dir: dir, python: python, enginesPython: enginesPython, mpirun: mpirun}
-	c.build = sync.OnceValue(func() error {
-		build := exec.Command("go", "build", "-tags", "mpi", "-o", c.lanesort(), "github.com/lanesort/lanesort/cmd/lanesort")
-		build.Stderr = os.Stderr
-		return build.Run()
-	})
+	build := func(path, tags string) error {
+		command := exec.Command("go", "build", "-tags", tags, "-o", path, "github.com/lanesort/lanesort/cmd/lanesort")
+		command.Stderr = os.Stderr
+		return command.Run()
+	}
+	c.build = sync.OnceValue(func() error { return errors.Join(build(c.lanesort(false), ""), build(c.lanesort(true), "mpi")) })
 	return c
 }
 
-func (c *commands) lanesort() string { return filepath.Join(c.dir, "lanesort") }
+// lanesort returns the path of the command. Only a contest with ranks uses the one with MPI,
+// whose libraries take long to load.
+func (c *commands) lanesort(hasMPI bool) string {
+	if hasMPI {
+		return filepath.Join(c.dir, "lanesort-mpi")
+	}
+	return filepath.Join(c.dir, "lanesort")
+}
 
 // A program is a command line.
 type program struct {
@@ -59,7 +67,8 @@ type fileSort struct {
 	// replaces has the output exist beforehand, which makes lanesort flush it to disk.
 	replaces bool
 	// parts, if it is not 0, is the number of inputs, each of which is sorted beforehand by its lines.
-	parts int
+	parts  int
+	hasMPI bool
 }
 
 func (c *commands) comparison(s fileSort) comparison {
@@ -97,12 +106,12 @@ func (c *commands) writeInput(s fileSort, path string, r *rand.Rand) error {
 	if err := errors.Join(s.write(in, s.items/max(s.parts, 1), r), in.Sync(), in.Close()); err != nil || s.parts == 0 {
 		return err
 	}
-	return exec.Command(c.lanesort(), "sort", "-q", "--lines", path, "-o", path).Run()
+	return exec.Command(c.lanesort(false), "sort", "-q", "--lines", path, "-o", path).Run()
 }
 
 // commandLine returns that of lanesort, with some further flags.
 func (c *commands) commandLine(s fileSort, flags string) []string {
-	return slices.Concat([]string{c.lanesort(), "sort", "-q", "-o", "out" + s.extension}, s.inputs(), strings.Fields(flags))
+	return slices.Concat([]string{c.lanesort(s.hasMPI), "sort", "-q", "-o", "out" + s.extension}, s.inputs(), strings.Fields(flags))
 }
 
 func (c *commands) contest(s fileSort, dir string) harness.Contest {

@@ -55,9 +55,10 @@ func (c *commands) recordSorts() []fileSort {
 	duckDB := c.duckDB(fmt.Sprintf("SET memory_limit = '%dMiB'; SET threads = %d; "+
 		"COPY (FROM read_csv('in.csv', header=false, columns={'line': 'VARCHAR'}) ORDER BY 1) TO 'out.csv' (HEADER false)", recordMemory, recordThreads))
 	launch := []string{c.mpirun, "--mca", "btl", "self,sm", "-np", fmt.Sprint(recordThreads)}
-	onRanks := program{"lanesort on 2 MPI ranks", slices.Concat(launch, c.commandLine(large, byField+within(recordMemory/recordThreads, 1)))}
 
 	small, huge, ranked := large, large, large
+	ranked.hasMPI = true
+	onRanks := program{"lanesort on 2 MPI ranks", slices.Concat(launch, c.commandLine(ranked, byField+within(recordMemory/recordThreads, 1)))}
 	large.peers = []program{gnuSort, duckDB}
 	ranked.name, ranked.peers = "records-on-ranks/2e7", []program{onRanks}
 	small.name, small.items, small.peers = "records/2e6", recordCount/10, []program{gnuSort}
