@@ -101,14 +101,14 @@ func (d division) batchWeight(kept int) int {
 	for ; kept >= runsOfAWeight && weight < maxWeight; kept -= runsOfAWeight {
 		weight *= 2
 	}
-	return min(weight, d.reading/Workers(d.threads))
+	return min(weight, d.reading/workerCount(d.threads))
 }
 
 func (d division) blockSize() int { return max(d.batchWeight(0)/blocksInAWeight, minBlockSize) }
 
 // windowWeight returns the weight of a window on some number of runs.
 func (d division) windowWeight(runs int) int {
-	return min(max(cachedWindow, runs*offerWeight), maxWeight, d.merging/2/Workers(d.threads))
+	return min(max(cachedWindow, runs*offerWeight), maxWeight, d.merging/2/workerCount(d.threads))
 }
 
 // readable returns the bytes that all cursors together may read at a time.

@@ -47,7 +47,7 @@ func New(order Order, r Resources, newBatch func() Batch) *Sorter {
 	if s.ctx == nil {
 		s.ctx = context.Background()
 	}
-	s.memory, s.disk, s.desks = NewLog(r.Disk, s.keeping), NewLog(r.Disk, 0), make([]desk, Workers(s.threads))
+	s.memory, s.disk, s.desks = NewLog(r.Disk, s.keeping), NewLog(r.Disk, 0), make([]desk, workerCount(s.threads))
 	return s
 }
 

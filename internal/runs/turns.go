@@ -17,16 +17,16 @@ type Steps struct {
 	Give func() error
 }
 
-// Workers returns how many pieces some threads have under way. One more keeps them busy while
+// workerCount returns how many pieces some threads have under way. One more keeps them busy while
 // a piece waits for its turn.
-func Workers(threads int) int {
+func workerCount(threads int) int {
 	if threads == 1 {
 		return 1
 	}
 	return threads + 1
 }
 
-// InTurns makes steps for each of the [Workers], and runs them on some threads until no piece
+// InTurns makes steps for each worker, and runs them on some threads until no piece
 // is left. It returns the error of the earliest piece that has one, so the outcome does not
 // depend on their speeds. The workers have ended when it returns, even if Give panics.
 func InTurns(threads int, newSteps func(worker int) Steps) error {
@@ -69,11 +69,11 @@ type worker struct {
 }
 
 func runTogether(threads int, newSteps func(worker int) Steps) error {
-	t := &turns{taken: make(chan *worker, Workers(threads)), running: make(chan struct{}, threads), quit: make(chan struct{})}
+	t := &turns{taken: make(chan *worker, workerCount(threads)), running: make(chan struct{}, threads), quit: make(chan struct{})}
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer close(t.quit)
-	for i := range Workers(threads) {
+	for i := range workerCount(threads) {
 		w := &worker{newSteps(i), make(chan error, 1), make(chan struct{}, 1)}
 		workers.Go(func() {
 			for t.handle(w) {
